@@ -1,0 +1,125 @@
+// Encodes records into a slot. One thread builds; anyone may read the published part at any moment, the
+// kernel after a kill included, because a record is complete before the length that covers it is stored.
+#pragma once
+
+#include <atomic>
+#include <cstring>
+#include <span>
+
+#include "format/chunk.h"
+#include "format/record.h"
+
+namespace extrae::format {
+
+template <typename T>
+std::span<const std::byte> bytes_of(const T& value) {
+  return std::as_bytes(std::span(&value, 1));
+}
+
+// Pairs with the release store in ChunkBuilder::publish.
+inline std::span<const std::byte> published_records(ChunkHeader& slot) {
+  return {reinterpret_cast<const std::byte*>(&slot + 1),
+          std::atomic_ref(slot.length).load(std::memory_order_acquire)};
+}
+
+class ChunkBuilder {
+ public:
+  // Empties `slot` before relabelling it, so that old records never appear under the new header.
+  void start(ChunkHeader* slot, ChunkHeader header) {
+    slot_ = slot;
+    publish(0);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    header.magic = kChunkMagic;
+    header.length = 0;
+    *slot = header;
+    capacity_ = static_cast<uint32_t>(size_t{header.slot_kib} * 1024 - sizeof(ChunkHeader));
+    base_ticks_ = header.base_ticks;
+    types_ = {};
+  }
+
+  // The hot path. False, with nothing written, if the slot is full or the time base must move.
+  [[gnu::always_inline]] bool try_event(uint64_t ticks, uint32_t type, uint64_t value) {
+    const uint64_t offset = ticks - base_ticks_;
+    const size_t length = slot_->length;
+    if (offset > kMaxOffset || length + 2 * kWordSize > capacity_) [[unlikely]] {
+      return false;
+    }
+    const unsigned entry = type_entry(type);
+    if (types_[entry] == type && value <= UINT32_MAX) [[likely]] {
+      store(length, head_word(kFirstShortEventTag + entry, offset, value));
+      publish(length + kWordSize);
+    } else {
+      types_[entry] = type;
+      store(length, head_word(Tag::kEvent, offset, type));
+      store(length + kWordSize, value);
+      publish(length + 2 * kWordSize);
+    }
+    return true;
+  }
+
+  // This and add() are false only when the slot is full.
+  bool add_event(uint64_t ticks, uint32_t type, uint64_t value) {
+    return make_room(ticks, 2 * kWordSize) && try_event(ticks, type, value);
+  }
+
+  // `rest` is the second word or the payload; a payload's length replaces `operand`.
+  bool add(uint64_t ticks, Tag tag, uint32_t operand, std::span<const std::byte> rest = {}) {
+    const size_t size = kWordSize + padded(rest.size());
+    if (!make_room(ticks, size)) return false;
+    const size_t length = slot_->length;
+    if (!rest.empty()) {
+      store(length + size - kWordSize, 0);
+      std::memcpy(records() + length + kWordSize, rest.data(), rest.size());
+    }
+    const bool has_payload = static_cast<unsigned>(tag) >= kFirstPayloadTag;
+    store(length, head_word(tag, ticks - base_ticks_, has_payload ? rest.size() : operand));
+    publish(length + size);
+    return true;
+  }
+
+  ChunkHeader* slot() const { return slot_; }
+
+ private:
+  bool make_room(uint64_t ticks, size_t size) {
+    const size_t length = slot_->length;
+    if (length + kWordSize + size > capacity_) return false;
+    if (ticks - base_ticks_ > kMaxOffset) {
+      store(length, advance_word(ticks - base_ticks_));
+      publish(length + kWordSize);
+      base_ticks_ = ticks;
+    }
+    return true;
+  }
+
+  std::byte* records() const { return reinterpret_cast<std::byte*>(slot_ + 1); }
+  void store(size_t position, uint64_t word) const {
+    *reinterpret_cast<Word*>(records() + position) = {word};
+  }
+  void publish(size_t length) const {
+    std::atomic_ref(slot_->length).store(static_cast<uint32_t>(length), std::memory_order_release);
+  }
+
+  // A type of its own tells the compiler that a record cannot overwrite this object.
+  struct Word {
+    uint64_t bits;
+  };
+
+  ChunkHeader* slot_ = nullptr;
+  uint64_t base_ticks_ = 0;
+  uint32_t capacity_ = 0;
+  TypeTable types_{};
+};
+
+// How many of `records` are the program's own. They must be well formed.
+inline uint64_t count_content(std::span<const std::byte> records) {
+  uint64_t count = 0;
+  for (size_t position = 0; position < records.size();) {
+    uint64_t head = 0;
+    std::memcpy(&head, records.data() + position, sizeof head);
+    count += is_content(tag_of(head)) ? 1 : 0;
+    position += record_size(head);
+  }
+  return count;
+}
+
+}  // namespace extrae::format

@@ -1,0 +1,76 @@
+// The start of a raw data file and of a live file. docs/raw-format.md is the specification.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace extrae::format {
+
+static_assert(std::endian::native == std::endian::little, "raw files are little-endian and mapped as is");
+
+inline constexpr uint32_t kVersion = 1;
+
+using Magic = std::array<char, 8>;
+inline constexpr Magic kDataMagic{'E', 'X', 'T', 'R', 'D', 'A', 'T', 'A'};
+inline constexpr Magic kLiveMagic{'E', 'X', 'T', 'R', 'L', 'I', 'V', 'E'};
+
+inline constexpr std::string_view kRawDirectory = "set-0";
+inline constexpr std::string_view kDataExtension = ".mpit";
+inline constexpr std::string_view kLiveExtension = ".live";
+inline constexpr std::string_view kListExtension = ".mpits";
+
+inline constexpr size_t kMaxAncestors = 16;
+inline constexpr uint32_t kNoTask = UINT32_MAX;
+
+enum class TickSource : uint32_t { kMonotonicClock = 0, kCpuCounter = 1 };
+
+// One moment as three clocks saw it.
+struct ClockAnchor {
+  uint64_t ticks;
+  uint64_t monotonic_ns;
+  uint64_t wall_ns;
+};
+
+// Rewritten in place while recording, which works even on a full disk. Outside the checksum.
+struct FileStatus {
+  uint32_t task;        // kNoTask until the program claims one
+  uint32_t task_count;  // 0 until the program declares it
+  uint64_t lost;        // records that could not be stored
+  uint64_t refused;     // records of calls with unusable arguments
+  uint64_t chunks;      // how many the file holds; set with end_ticks
+  uint64_t end_ticks;   // 0 until the recording ends in order
+};
+
+struct FileHeader {
+  Magic magic;
+  uint32_t version;
+  uint32_t size;  // the first chunk's offset
+  FileStatus status;
+  uint64_t checksum;  // of all that follows it, up to `size`
+
+  uint64_t file_id;
+  uint64_t run_id;        // 0 when none was given
+  uint64_t process_key;   // names a process among all hosts and boots
+  uint64_t family_key;    // of the process that loaded the library; a fork inherits it
+  uint64_t clock_domain;  // equal where CLOCK_MONOTONIC is one clock
+  std::array<uint64_t, kMaxAncestors> ancestor_keys;  // nearest first, padded with 0
+  ClockAnchor start;
+  TickSource tick_source;
+  uint32_t pid;
+  uint32_t parent_pid;
+  uint32_t fork_depth;
+  std::array<char, 72> host;  // texts are padded with NUL
+  std::array<char, 256> program;
+  std::array<char, 3496> live_directory;  // empty when the live file is beside this one
+};
+static_assert(sizeof(FileHeader) == 4096);
+
+struct LiveHeader {
+  Magic magic;
+  uint64_t file_id;  // of the data file that it belongs to
+};
+
+}  // namespace extrae::format

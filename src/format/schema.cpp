@@ -1,0 +1,92 @@
+#include "format/schema.h"
+
+#include <algorithm>
+
+#include "format/file_header.h"
+#include "format/payloads.h"
+
+namespace extrae::format {
+namespace {
+
+using enum FieldType;
+using Fields = decltype(RecordSchema::fields);
+
+constexpr Fields kMessageFields{
+    {{"partner"}, {"tag"}, {"size", kU64}, {"id", kU64}, {"communicator"}, {"lead_ticks"}}};
+
+// clang-format off
+constexpr auto kSchemas = std::to_array<RecordSchema>({
+    {Tag::kThreadEnd, "thread_end", "", {}},
+    {Tag::kSelectRow, "select_row", "row", {}},
+    {Tag::kSuspend, "suspend", "", {}},
+    {Tag::kOverheadBegin, "overhead_begin", "activity", {}},
+    {Tag::kOverheadEnd, "overhead_end", "activity", {}},
+    {Tag::kTracing, "tracing", "enabled", {}},
+    {Tag::kPushState, "push_state", "state", {}},
+    {Tag::kPopState, "pop_state", "", {}},
+    {Tag::kEnter, "enter", "region", {}},
+    {Tag::kLeave, "leave", "region", {}},
+    {Tag::kPause, "pause", "", {}},
+    {Tag::kRestart, "restart", "", {}},
+    {Tag::kBarrierExit, "barrier_exit", "", {}},
+    {Tag::kStackedType, "stacked_type", "type", {}},
+    {Tag::kEvent, "event", "type", {{{"value", kI64}}}},
+    {Tag::kRealEvent, "real_event", "type", {{{"value", kF64}}}},
+    {Tag::kResume, "resume", "", {{{"virtual_thread", kU64}}}},
+    {Tag::kCounterReading, "counter_reading", "type", {{{"total", kU64}}}},
+    {Tag::kSend, "send", "", kMessageFields},
+    {Tag::kReceive, "receive", "", kMessageFields},
+    {Tag::kText, "text", "", {{{"type"}, {"text", kText}}}},
+    {Tag::kCollective, "collective", "",
+     {{{"operation"}, {"communicator"}, {"root"}, {"group_size"}, {"block_size", kU64}, {"sent", kU64},
+       {"received", kU64}}}},
+    {Tag::kTransfer, "transfer", "",
+     {{{"operation"}, {"communicator"}, {"target"}, {"window"}, {"sent", kU64}, {"received", kU64}}}},
+    {Tag::kCallStack, "call_stack", "", {{{"type"}, {"first_level"}, {"addresses", kU64List}}}},
+    {Tag::kPlaced, "placed", "",
+     {{{"track", kU64}, {"time", kI64}, {"clock"}, {"reserved"}, {"record", kRecord}}}},
+    {Tag::kClockAnchor, "clock_anchor", "", {{{"ticks", kU64}, {"monotonic_ns", kU64}, {"wall_ns", kU64}}}},
+    {Tag::kTypeLabel, "type_label", "", {{{"type"}, {"name", kText}}}},
+    {Tag::kValueLabel, "value_label", "", {{{"value", kI64}, {"type"}, {"reserved"}, {"label", kText}}}},
+    {Tag::kLocationTypes, "location_types", "",
+     {{{"function_type"}, {"line_type"}, {"function_name", kText}, {"line_name", kText}}}},
+    {Tag::kFunctionAddress, "function_address", "",
+     {{{"address", kU64}, {"line"}, {"reserved"}, {"function", kText}, {"file", kText}}}},
+    {Tag::kThreadName, "thread_name", "", {{{"stream"}, {"name", kText}}}},
+    {Tag::kRowName, "row_name", "", {{{"row"}, {"name", kText}}}},
+    {Tag::kRegion, "region", "",
+     {{{"region"}, {"line"}, {"type"}, {"role"}, {"value", kI64}, {"name", kText}, {"file", kText},
+       {"group", kText}}}},
+    {Tag::kTrack, "track", "", {{{"track", kU64}, {"parent", kU64}, {"name", kText}}}},
+    {Tag::kCommunicator, "communicator", "",
+     {{{"global_id", kU64}, {"communicator"}, {"local_size"}, {"tasks", kU32List}}}},
+    {Tag::kModule, "module", "",
+     {{{"begin", kU64}, {"end", kU64}, {"bias", kU64}, {"path", kText}, {"build_id", kText}}}},
+    {Tag::kMetric, "metric", "", {{{"type"}, {"kind"}, {"unit", kText}}}},
+    {Tag::kProperty, "property", "", {{{"key", kText}, {"value", kText}}}},
+    {Tag::kClockOffset, "clock_offset", "", {{{"offset_ns", kI64}, {"error_ns", kU64}, {"reference_task"}}}},
+});
+// clang-format on
+
+constexpr const RecordSchema* lookup(Tag tag) {
+  const auto* found = std::ranges::find(kSchemas, tag, &RecordSchema::tag);
+  return found == kSchemas.end() ? nullptr : found;
+}
+
+constexpr size_t fixed_payload_size(Tag tag) { return fixed_size(*lookup(tag)); }
+
+static_assert(fixed_payload_size(Tag::kSend) == sizeof(MessageEnd));
+static_assert(fixed_payload_size(Tag::kClockAnchor) == sizeof(ClockAnchor));
+static_assert(fixed_payload_size(Tag::kTypeLabel) == sizeof(TypeLabel));
+static_assert(fixed_payload_size(Tag::kValueLabel) == sizeof(ValueLabel));
+static_assert(fixed_payload_size(Tag::kLocationTypes) == sizeof(LocationTypes));
+static_assert(fixed_payload_size(Tag::kFunctionAddress) == sizeof(FunctionAddress));
+static_assert(fixed_payload_size(Tag::kThreadName) == sizeof(Name));
+
+}  // namespace
+
+std::span<const RecordSchema> all_schemas() { return kSchemas; }
+
+const RecordSchema* find_schema(Tag tag) { return lookup(tag); }
+
+}  // namespace extrae::format
