@@ -1,0 +1,34 @@
+add_library(extrae_api OBJECT control.cpp events.cpp labels.cpp)
+target_link_libraries(extrae_api PRIVATE extrae_runtime)
+extrae_runs_in_host(extrae_api)
+extrae_uses_tls(events.cpp)
+
+add_library(extrae SHARED $<TARGET_OBJECTS:extrae_api>)
+add_library(Extrae::extrae ALIAS extrae)
+target_link_libraries(extrae PRIVATE extrae_runtime)
+target_include_directories(extrae INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_BINARY_DIR}/include>" $<INSTALL_INTERFACE:include>)
+set_target_properties(extrae PROPERTIES SOVERSION 1)
+extrae_host_library(extrae ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+install(TARGETS extrae EXPORT ExtraeTargets LIBRARY DESTINATION lib)
+
+# The archive holds one prelinked object with only the API global. So the load and exit hooks come along
+# with any call, nothing of ours can clash with the program's symbols, and a C compiler can link it.
+set(modules extrae_runtime extrae_config extrae_platform extrae_format)
+list(TRANSFORM modules REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+set(api_names Extrae_* MPItrace_* OMPItrace_* OMPtrace_* SEQtrace_*)
+list(TRANSFORM api_names PREPEND --keep-global-symbol=)
+add_custom_command(OUTPUT ${EXTRAE_LIB_DIR}/libextrae.a
+  COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -Wl,--force-group-allocation -o extrae.o
+          $<TARGET_OBJECTS:extrae_api> ${archives} -Wl,-Bstatic -lstdc++
+  COMMAND ${CMAKE_OBJCOPY} --wildcard ${api_names} extrae.o
+  COMMAND ${CMAKE_AR} rcs ${EXTRAE_LIB_DIR}/libextrae.a extrae.o
+  DEPENDS extrae_api $<TARGET_OBJECTS:extrae_api> ${modules}
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(extrae_archive ALL DEPENDS ${EXTRAE_LIB_DIR}/libextrae.a)
+install(FILES ${EXTRAE_LIB_DIR}/libextrae.a DESTINATION lib)
+
+# Programs that were linked against Extrae ask for the name with its release in it.
+extrae_other_names(lib libextrae.so.1 libseqtrace.so libpttrace.so
+  libseqtrace-${EXTRAE_API_VERSION}.so libpttrace-${EXTRAE_API_VERSION}.so)
+extrae_other_names(lib libextrae.a libseqtrace.a libpttrace.a)

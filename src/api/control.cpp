@@ -1,0 +1,109 @@
+// The calls that steer a run, and the table for bindings and modules.
+#include <algorithm>
+#include <atomic>
+
+#include "api/legacy_names.h"
+#include "extrae/interface.h"
+#include "runtime/identity.h"
+#include "runtime/lifecycle.h"
+#include "runtime/process.h"
+#include "runtime/recorder.h"
+
+namespace {
+
+namespace config = extrae::config;
+namespace runtime = extrae::runtime;
+using runtime::LockedProcess;
+
+// Relaxed: a module may notice a change a moment late.
+constinit std::atomic<int> option_mask{EXTRAE_ENABLE_ALL_OPTIONS};
+
+static_assert(EXTRAE_GATE_CLOSED == runtime::kClosed);
+
+constexpr extrae_interface_t kInterface{
+    .size = sizeof(extrae_interface_t),
+    .gate = &runtime::fork_wiped.gate,
+    .init = [](extrae_front_end_t front_end) { runtime::init(front_end); },
+    .fini = [](extrae_front_end_t front_end) { runtime::fini(front_end); },
+    .get_options = [] { return option_mask.load(std::memory_order_relaxed); },
+    .setting_name =
+        [](unsigned index) {
+          return index < config::kSettings.size() ? config::kSettings[index].name : nullptr;
+        },
+    .set_setting =
+        [](unsigned index, const char* value) {
+          if (index >= config::kSettings.size() || value == nullptr) return;
+          LockedProcess()->settings().set_in_code(config::kSettings[index].setting, value);
+        },
+    .apply_settings = [] { LockedProcess()->follow_settings(); },
+    .set_task_id = runtime::set_task,
+    .get_task_id = [] { return LockedProcess()->task(); },
+    .set_task_count = runtime::set_task_count,
+    .get_task_count = [] { return std::max(1U, LockedProcess()->task_count()); },
+    .set_thread_id = runtime::select_row,
+    .get_thread_id = runtime::selected_row,
+    .name_this_thread = [](const char* name) { runtime::name_this_thread(name != nullptr ? name : ""); },
+    .resume_virtual_thread = runtime::resume_virtual_thread,
+    .refuse = [](const char* problem, uint64_t records) { runtime::refuse(problem, records); },
+};
+
+}  // namespace
+
+extern "C" {
+
+const extrae_interface_t* Extrae_get_interface() { return &kInterface; }
+
+void Extrae_init() { runtime::init(EXTRAE_FRONT_END_C); }
+void Extrae_fini() { runtime::fini(EXTRAE_FRONT_END_C); }
+void Extrae_flush() { runtime::flush(); }
+void Extrae_shutdown() { runtime::pause(); }
+void Extrae_restart() { runtime::restart(); }
+void Extrae_set_options(int options) { option_mask.store(options, std::memory_order_relaxed); }
+
+extrae_init_type_t Extrae_is_initialized() {
+  return runtime::is_started() ? EXTRAE_INITIALIZED_EXTRAE_INIT : EXTRAE_NOT_INITIALIZED;
+}
+
+void Extrae_get_version(unsigned* major, unsigned* minor, unsigned* revision) {
+  if (major != nullptr) *major = EXTRAE_MAJOR;
+  if (minor != nullptr) *minor = EXTRAE_MINOR;
+  if (revision != nullptr) *revision = EXTRAE_MICRO;
+}
+
+void Extrae_set_taskid_function(unsigned (*task_id)()) { runtime::set_task_callback(task_id); }
+void Extrae_set_numtasks_function(unsigned (*task_count)()) { runtime::set_task_count_callback(task_count); }
+void Extrae_set_barrier_tasks_function(void (*barrier)()) { runtime::set_barrier_callback(barrier); }
+void Extrae_set_threadid_function(unsigned (*thread_id)()) { runtime::set_row_callback(thread_id); }
+
+// Extrae sizes its tables with these. We have none to size.
+void Extrae_set_numthreads_function(unsigned (* /*thread_count*/)()) {}
+void Extrae_change_num_threads(unsigned /*count*/) {}
+void Extrae_set_num_tentative_threads(int /*count*/) {}
+
+// As in an Extrae built without counters.
+void Extrae_counters() {}
+void Extrae_next_hwc_set() {}
+void Extrae_previous_hwc_set() {}
+
+void Extrae_tracing_mode(unsigned long long burst_threshold) {
+  if (burst_threshold != 0) runtime::refuse("this release has no burst mode; everything is recorded", 0);
+}
+
+}  // extern "C"
+
+// clang-format off
+EXTRAE_DEFINE_LEGACY(init)
+EXTRAE_DEFINE_LEGACY(fini)
+EXTRAE_DEFINE_LEGACY(flush)
+EXTRAE_DEFINE_LEGACY(shutdown)
+EXTRAE_DEFINE_LEGACY(restart)
+EXTRAE_DEFINE_LEGACY(set_options)
+EXTRAE_DEFINE_LEGACY(is_initialized)
+EXTRAE_DEFINE_LEGACY(get_version)
+EXTRAE_DEFINE_LEGACY(change_num_threads)
+EXTRAE_DEFINE_LEGACY(set_num_tentative_threads)
+EXTRAE_DEFINE_LEGACY(counters)
+EXTRAE_DEFINE_LEGACY(next_hwc_set)
+EXTRAE_DEFINE_LEGACY(previous_hwc_set)
+EXTRAE_DEFINE_LEGACY(tracing_mode)
+// clang-format on

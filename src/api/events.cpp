@@ -1,0 +1,165 @@
+// The calls that put records on the calling thread's timeline.
+#include <unwind.h>
+
+#include <span>
+
+#include "api/legacy_names.h"
+#include "format/catalogue.h"
+#include "format/payloads.h"
+#include "runtime/lifecycle.h"
+#include "runtime/recorder.h"
+
+namespace {
+
+namespace format = extrae::format;
+namespace runtime = extrae::runtime;
+using runtime::Recorder;
+
+bool is_closed() { return runtime::read_gate() == runtime::kClosed; }
+
+void record_function(Recorder& recorder, uint32_t type, uintptr_t address) {
+  recorder.event(type, address);
+  recorder.event(type + format::kLineTypeOffset, address);
+}
+
+uintptr_t record_function(uint32_t type, uintptr_t address) {
+  auto recorder = Recorder::for_content(2);
+  if (!recorder) return 0;
+  record_function(recorder, type, address);
+  return address;
+}
+
+void record_message_end(Recorder& recorder, const extrae_user_communication_t& end) {
+  static_assert(EXTRAE_COMM_PARTNER_MYSELF == format::kOwnTask);
+  const format::MessageEnd payload{.partner = end.partner,
+                                   .tag = end.tag,
+                                   .size = end.size,
+                                   .id = static_cast<uint64_t>(end.id),
+                                   .communicator = format::kUserCommunicator,
+                                   .lead_ticks = 0};
+  recorder.record(end.type == EXTRAE_USER_SEND ? format::Tag::kSend : format::Tag::kReceive, 0,
+                  format::bytes_of(payload));
+}
+
+// The return address `levels` frames above the frame that returns to `start`, or the outermost one.
+uintptr_t return_address_above(uintptr_t start, unsigned levels) {
+  struct Search {
+    uintptr_t address;
+    unsigned levels_left;
+    bool has_begun;
+  } search{start, levels, false};
+  _Unwind_Backtrace(
+      [](_Unwind_Context* frame, void* state) {
+        auto& walk = *static_cast<Search*>(state);
+        const uintptr_t address = _Unwind_GetIP(frame);
+        if (!walk.has_begun) {
+          walk.has_begun = address == walk.address;
+          return _URC_NO_REASON;
+        }
+        if (address != 0) walk.address = address;
+        return --walk.levels_left == 0 ? _URC_END_OF_STACK : _URC_NO_REASON;
+      },
+      &search);
+  return search.address;
+}
+
+uintptr_t as_number(const void* address) { return reinterpret_cast<uintptr_t>(address); }
+
+}  // namespace
+
+extern "C" {
+
+void Extrae_event(extrae_type_t type, extrae_value_t value) { runtime::record_event(type, value); }
+
+void Extrae_nevent(unsigned count, const extrae_type_t* types, const extrae_value_t* values) {
+  if (is_closed() || count == 0) return;
+  if (types == nullptr || values == nullptr) {
+    runtime::refuse("Extrae_nevent was given a null array; such calls are dropped and counted", count);
+  } else if (auto recorder = Recorder::for_content(count)) {
+    for (unsigned index = 0; index < count; ++index) recorder.event(types[index], values[index]);
+  }
+}
+
+void Extrae_eventandcounters(extrae_type_t type, extrae_value_t value) { runtime::record_event(type, value); }
+
+void Extrae_neventandcounters(unsigned count, const extrae_type_t* types, const extrae_value_t* values) {
+  Extrae_nevent(count, types, values);
+}
+
+void Extrae_init_UserCommunication(extrae_user_communication_t* communication) {
+  if (communication != nullptr) *communication = {};
+}
+
+void Extrae_init_CombinedEvents(extrae_combined_events_t* events) {
+  if (events == nullptr) return;
+  *events = {};
+  events->UserFunction = EXTRAE_USER_FUNCTION_NONE;
+}
+
+void Extrae_emit_CombinedEvents(const extrae_combined_events_t* events) {
+  if (is_closed()) return;
+  if (events == nullptr) {
+    runtime::refuse("Extrae_emit_CombinedEvents was given null; such calls are dropped and counted", 1);
+    return;
+  }
+  const unsigned pairs = events->Types != nullptr && events->Values != nullptr ? events->nEvents : 0;
+  const unsigned ends = events->Communications != nullptr ? events->nCommunications : 0;
+  if (pairs != events->nEvents || ends != events->nCommunications) {
+    runtime::refuse("Extrae_emit_CombinedEvents was given a null array; its records are dropped and counted",
+                    uint64_t{events->nEvents - pairs} + (events->nCommunications - ends));
+  }
+  const bool has_function = events->UserFunction != EXTRAE_USER_FUNCTION_NONE;
+  auto recorder = Recorder::for_content(uint64_t{pairs} + ends + (has_function ? 2 : 0));
+  if (!recorder) return;
+  for (unsigned index = 0; index < pairs; ++index)
+    recorder.event(events->Types[index], events->Values[index]);
+  if (has_function) {
+    const bool leaves = events->UserFunction == EXTRAE_USER_FUNCTION_LEAVE;
+    record_function(recorder, format::kUserFunctionType, leaves ? 0 : as_number(__builtin_return_address(0)));
+  }
+  for (const auto& end : std::span(events->Communications, ends)) record_message_end(recorder, end);
+}
+
+void Extrae_function_from_address(extrae_type_t type, const void* address) {
+  if (is_closed()) return;
+  if (type == format::kUserFunctionType || type == format::kOpenMpFunctionType) {
+    record_function(type, as_number(address));
+  } else {
+    runtime::refuse(
+        "Extrae_function_from_address takes type 60000019 or 60000018; others are dropped and counted", 1);
+  }
+}
+
+unsigned long long Extrae_user_function(unsigned enter) {
+  if (is_closed()) return 0;
+  return record_function(format::kUserFunctionType, enter != 0 ? as_number(__builtin_return_address(0)) : 0);
+}
+
+unsigned long long Extrae_user_function_at_level(unsigned enter, unsigned level) {
+  if (is_closed()) return 0;
+  uintptr_t address = enter != 0 ? as_number(__builtin_return_address(0)) : 0;
+  if (address != 0 && level > 0) address = return_address_above(address, level);
+  return record_function(format::kUserFunctionType, address);
+}
+
+void Extrae_resume_virtual_thread(unsigned id) { runtime::resume_virtual_thread(id); }
+void Extrae_suspend_virtual_thread() { runtime::suspend_virtual_thread(); }
+void Extrae_notify_new_pthread() { static_cast<void>(Recorder::for_control()); }
+
+}  // extern "C"
+
+// clang-format off
+EXTRAE_DEFINE_LEGACY(event)
+EXTRAE_DEFINE_LEGACY(nevent)
+EXTRAE_DEFINE_LEGACY(eventandcounters)
+EXTRAE_DEFINE_LEGACY(neventandcounters)
+EXTRAE_DEFINE_LEGACY(init_UserCommunication)
+EXTRAE_DEFINE_LEGACY(init_CombinedEvents)
+EXTRAE_DEFINE_LEGACY(emit_CombinedEvents)
+EXTRAE_DEFINE_LEGACY(function_from_address)
+EXTRAE_DEFINE_LEGACY(user_function)
+EXTRAE_DEFINE_LEGACY(user_function_at_level)
+EXTRAE_DEFINE_LEGACY(resume_virtual_thread)
+EXTRAE_DEFINE_LEGACY(suspend_virtual_thread)
+EXTRAE_DEFINE_LEGACY(notify_new_pthread)
+// clang-format on

@@ -1,0 +1,84 @@
+// The calls that name things.
+#include <string_view>
+
+#include "api/legacy_names.h"
+#include "runtime/definitions.h"
+#include "runtime/lifecycle.h"
+
+namespace {
+
+namespace runtime = extrae::runtime;
+using runtime::LockedProcess;
+
+// The rest of a definition is still worth having.
+std::string_view or_empty(const char* text, std::string_view problem) {
+  if (text != nullptr) return text;
+  runtime::refuse(problem, 1);
+  return {};
+}
+
+}  // namespace
+
+extern "C" {
+
+void Extrae_define_event_type(const extrae_type_t* type, const char* name, const unsigned* count,
+                              const extrae_value_t* values, const char* const* labels) {
+  if (type == nullptr) {
+    runtime::refuse("Extrae_define_event_type was given a null type; such calls are dropped and counted", 1);
+    return;
+  }
+  const unsigned wanted = count != nullptr ? *count : 0;
+  unsigned missing = name != nullptr ? 0 : 1;
+  {
+    const LockedProcess process;
+    if (name != nullptr) runtime::define_type(process, *type, name);
+    if (values == nullptr || labels == nullptr) {
+      missing += wanted;
+    } else {
+      for (unsigned index = 0; index < wanted; ++index) {
+        if (labels[index] == nullptr) {
+          ++missing;
+        } else {
+          runtime::define_value(process, *type, values[index], labels[index]);
+        }
+      }
+    }
+  }
+  if (missing > 0) {
+    runtime::refuse("an event type was defined with a null name, label or array; those stay unlabelled",
+                    missing);
+  }
+}
+
+void Extrae_register_stacked_type(extrae_type_t type) { runtime::define_stacked_type(LockedProcess(), type); }
+
+void Extrae_register_codelocation_type(extrae_type_t function_type, extrae_type_t line_type,
+                                       const char* function_label, const char* line_label) {
+  constexpr std::string_view kProblem = "a code location type was registered with a null label; it has none";
+  const std::string_view function_name = or_empty(function_label, kProblem);
+  const std::string_view line_name = or_empty(line_label, kProblem);
+  runtime::define_location_types(LockedProcess(), function_type, line_type, function_name, line_name);
+}
+
+void Extrae_register_function_address(const void* address, const char* function, const char* module,
+                                      unsigned line) {
+  constexpr std::string_view kProblem =
+      "a function address was registered with a null name or file; it has none";
+  const std::string_view name = or_empty(function, kProblem);
+  const std::string_view file = or_empty(module, kProblem);
+  runtime::define_function(LockedProcess(), reinterpret_cast<uintptr_t>(address), name, file, line);
+}
+
+void Extrae_set_thread_name(unsigned thread, const char* name) {
+  const std::string_view text = or_empty(name, "Extrae_set_thread_name was given null; the row has no name");
+  runtime::define_row_name(LockedProcess(), thread, text);
+}
+
+}  // extern "C"
+
+// clang-format off
+EXTRAE_DEFINE_LEGACY(define_event_type)
+EXTRAE_DEFINE_LEGACY(register_stacked_type)
+EXTRAE_DEFINE_LEGACY(register_codelocation_type)
+EXTRAE_DEFINE_LEGACY(register_function_address)
+// clang-format on

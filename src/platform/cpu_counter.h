@@ -1,0 +1,13 @@
+// The processor's own clock. Each back end gives:
+//   read_cpu_counter()         the reading
+//   cpu_counter_is_steady()    whether it keeps one rate in all power states
+//   kCpuCounterClockSource     the kernel's name for it; empty where there is no back end
+#pragma once
+
+#if defined(__x86_64__)
+#include "platform/cpu_counter_x86_64.h"
+#elif defined(__aarch64__)
+#include "platform/cpu_counter_aarch64.h"
+#else
+#include "platform/cpu_counter_none.h"
+#endif

@@ -1,0 +1,17 @@
+// The runtime's only way to speak: one line on stderr. All of it is signal-safe.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "platform/fixed_text.h"
+
+namespace extrae::platform {
+
+// Says a given text once in a process's life.
+void warn(TextParts parts);
+
+// "`action` `path`: reason; `consequence`", once for each errno: one full disk is one message.
+void warn_of_error(std::string_view action, std::string_view path, int error, std::string_view consequence);
+
+}  // namespace extrae::platform

@@ -1,0 +1,99 @@
+#include "platform/file_system.h"
+
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/statfs.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <ctime>
+
+#include "platform/host_guard.h"
+
+namespace extrae::platform {
+namespace {
+
+// Appends are atomic on local file systems but not over NFS. A stuck holder must not stall the host, and
+// some file systems have no locks, so the append goes ahead either way.
+void try_to_lock(int descriptor) {
+  const timespec pause{.tv_sec = 0, .tv_nsec = 2'000'000};
+  for (int attempt = 0; attempt < 1000; ++attempt) {
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
+    nanosleep(&pause, nullptr);
+  }
+}
+
+int append_whole(int descriptor, std::string_view text, std::string_view ending) {
+  // An editor or a full disk may have left the last line open.
+  const off_t size = lseek(descriptor, 0, SEEK_END);
+  char last = '\n';
+  if (size > 0 && pread(descriptor, &last, 1, size - 1) != 1) return errno;
+  char newline = '\n';
+  std::array<iovec, 3> pieces{{{&newline, last == '\n' ? 0U : 1U},
+                               {const_cast<char*>(text.data()), text.size()},
+                               {const_cast<char*>(ending.data()), ending.size()}}};
+  const ssize_t written = writev(descriptor, pieces.data(), pieces.size());
+  if (written < 0) return errno;
+  return static_cast<size_t>(written) == pieces[0].iov_len + text.size() + ending.size() ? 0 : ENOSPC;
+}
+
+}  // namespace
+
+std::string_view read_line(const char* path, std::span<char> buffer) {
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return {};
+  const ssize_t size = read(descriptor, buffer.data(), buffer.size());
+  close(descriptor);
+  std::string_view text(buffer.data(), size > 0 ? static_cast<size_t>(size) : 0);
+  if (text.ends_with('\n')) text.remove_suffix(1);
+  return text;
+}
+
+bool resolve_path(std::string_view base, std::string_view path, Path& resolved) {
+  if (path.empty()) return resolved.assign({base});
+  return path.front() == '/' ? resolved.assign({path}) : resolved.assign({base, "/", path});
+}
+
+int make_directories(const Path& path) {
+  constexpr mode_t kAsUmaskAllows = 0777;
+  if (mkdir(path.c_str(), kAsUmaskAllows) == 0 || errno == EEXIST) return 0;
+  if (errno != ENOENT) return errno;
+  const std::string_view whole = path;
+  Path parent;
+  for (size_t end = 1; end <= whole.size(); ++end) {
+    if (end < whole.size() && whole[end] != '/') continue;
+    parent.assign({{whole.data(), end}});
+    if (mkdir(parent.c_str(), kAsUmaskAllows) != 0 && errno != EEXIST) return errno;
+  }
+  return 0;
+}
+
+bool is_safe_to_map(const Path& directory) {
+  struct statfs status{};
+  if (statfs(directory.c_str(), &status) != 0) return false;
+  switch (static_cast<uint32_t>(status.f_type)) {
+    case EXT4_SUPER_MAGIC:
+    case XFS_SUPER_MAGIC:
+    case TMPFS_MAGIC:
+    case OVERLAYFS_SUPER_MAGIC: return true;
+    default: return false;
+  }
+}
+
+int append_line(const Path& path, std::string_view text, std::string_view ending) {
+  const int descriptor = open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+  if (descriptor < 0) return errno;
+  try_to_lock(descriptor);
+  int error = append_whole(descriptor, text, ending);
+  withdraw_signal_for(error);
+  // A fork on another thread may have copied the descriptor, and the lock would live on with it.
+  flock(descriptor, LOCK_UN);
+  if (close(descriptor) != 0 && error == 0) error = errno;
+  return error;
+}
+
+}  // namespace extrae::platform

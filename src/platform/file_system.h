@@ -1,0 +1,26 @@
+// Small file operations without the heap. Those that return an int return an errno, or 0.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "platform/fixed_text.h"
+
+namespace extrae::platform {
+
+// The start of a small file, without a final newline; empty if it cannot be read.
+std::string_view read_line(const char* path, std::span<char> buffer);
+
+// `path` as seen from the directory `base`. False if that is too long.
+bool resolve_path(std::string_view base, std::string_view path, Path& resolved);
+
+int make_directories(const Path& path);
+
+// True where a store into reserved, mapped blocks cannot fail. On network and copy-on-write file systems
+// it can, and the failure would be a SIGBUS in the host.
+bool is_safe_to_map(const Path& directory);
+
+// Adds one line to a file that other processes may be adding to. Needs a HostGuard.
+int append_line(const Path& path, std::string_view text, std::string_view ending);
+
+}  // namespace extrae::platform

@@ -1,0 +1,39 @@
+#include "platform/host_guard.h"
+
+#include <pthread.h>
+
+#include <cerrno>
+#include <ctime>
+#include <initializer_list>
+
+namespace extrae::platform {
+
+QuietSection::QuietSection() : saved_errno_(errno) {
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved_cancel_state_);
+}
+
+QuietSection::~QuietSection() {
+  pthread_setcancelstate(saved_cancel_state_, nullptr);
+  errno = saved_errno_;
+}
+
+HostGuard::HostGuard() {
+  sigset_t deferred;
+  sigfillset(&deferred);
+  // A blocked fault kills the process instead of reaching its handler.
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS}) sigdelset(&deferred, fault);
+  pthread_sigmask(SIG_BLOCK, &deferred, &saved_mask_);
+}
+
+HostGuard::~HostGuard() { pthread_sigmask(SIG_SETMASK, &saved_mask_, nullptr); }
+
+void withdraw_signal_for(int write_error) {
+  if (write_error != EFBIG && write_error != EPIPE) return;
+  sigset_t raised;
+  sigemptyset(&raised);
+  sigaddset(&raised, write_error == EFBIG ? SIGXFSZ : SIGPIPE);
+  const timespec no_wait{};
+  sigtimedwait(&raised, nullptr, &no_wait);
+}
+
+}  // namespace extrae::platform

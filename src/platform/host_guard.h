@@ -1,0 +1,39 @@
+// Keeps the host from noticing our system calls, and from interrupting us while we hold a lock.
+#pragma once
+
+#include <csignal>
+
+namespace extrae::platform {
+
+// Restores errno and defers thread cancellation.
+class QuietSection {
+ public:
+  QuietSection();
+  ~QuietSection();
+  QuietSection(const QuietSection&) = delete;
+  QuietSection& operator=(const QuietSection&) = delete;
+
+ private:
+  int saved_errno_;
+  int saved_cancel_state_ = 0;
+};
+
+// Also defers signals, so a handler that records an event never finds a lock held by its own thread.
+// Every lock is taken, and every file written, inside one of these.
+class HostGuard {
+ public:
+  HostGuard();
+  ~HostGuard();
+  HostGuard(const HostGuard&) = delete;
+  HostGuard& operator=(const HostGuard&) = delete;
+
+ private:
+  QuietSection quiet_;
+  sigset_t saved_mask_{};
+};
+
+// A write that fails with EFBIG or EPIPE also raises a signal that would kill the host. This withdraws it
+// while a HostGuard still holds it back.
+void withdraw_signal_for(int write_error);
+
+}  // namespace extrae::platform

@@ -1,0 +1,76 @@
+#include "platform/process_facts.h"
+
+#include <sys/prctl.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <charconv>
+
+#include "platform/clock.h"
+#include "platform/file_system.h"
+
+namespace extrae::platform {
+namespace {
+
+// Fields count from 1, as in proc(5). The second is a name in parentheses that may hold anything.
+uint64_t stat_field(std::string_view line, int field) {
+  std::string_view rest = after_last(line, ')');
+  for (int skipped = 2; skipped < field; ++skipped) {
+    const size_t space = rest.find(' ');
+    if (space == std::string_view::npos) return 0;
+    rest.remove_prefix(space + 1);
+  }
+  uint64_t number = 0;
+  std::from_chars(rest.data(), rest.data() + rest.size(), number);
+  return number;
+}
+
+template <typename Text>
+Text read_text(const char* path) {
+  std::array<char, 64> buffer{};
+  Text text;
+  text.assign({read_line(path, buffer)});
+  return text;
+}
+
+}  // namespace
+
+ProcessFacts process_facts(pid_t pid) {
+  FixedText<48> path;
+  path.assign({"/proc/", decimal(static_cast<uint64_t>(pid)), "/stat"});
+  std::array<char, 512> buffer{};
+  const std::string_view line = read_line(path.c_str(), buffer);
+  return {.parent = static_cast<pid_t>(stat_field(line, 4)), .start_time = stat_field(line, 22)};
+}
+
+FixedText<48> boot_id() { return read_text<FixedText<48>>("/proc/sys/kernel/random/boot_id"); }
+
+uint64_t namespace_id(const char* kind) {
+  FixedText<48> path;
+  path.assign({"/proc/self/ns/", kind});
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
+}
+
+ThreadName this_thread_name() {
+  std::array<char, 16> buffer{};
+  prctl(PR_GET_NAME, buffer.data());
+  ThreadName name;
+  name.assign({buffer.data()});
+  return name;
+}
+
+ThreadName process_name() { return read_text<ThreadName>("/proc/self/comm"); }
+
+uint32_t this_thread_id() { return static_cast<uint32_t>(syscall(SYS_gettid)); }
+
+uint64_t random_number() {
+  uint64_t number = 0;
+  if (getrandom(&number, sizeof number, GRND_NONBLOCK) == sizeof number) return number;
+  return wall_ns() * 0x9E3779B97F4A7C15U + this_thread_id();
+}
+
+}  // namespace extrae::platform

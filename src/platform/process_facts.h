@@ -1,0 +1,33 @@
+// What the kernel says about this process, its ancestors and its clock.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+
+#include "platform/fixed_text.h"
+
+namespace extrae::platform {
+
+struct ProcessFacts {
+  pid_t parent = 0;
+  uint64_t start_time = 0;  // in clock ticks since boot; 0 if /proc does not tell
+};
+
+ProcessFacts process_facts(pid_t pid);
+
+// Changes at every boot. Empty if /proc does not tell.
+FixedText<48> boot_id();
+
+// Tells this process's namespace of that kind ("pid", "time") from the others on the host. May be 0.
+uint64_t namespace_id(const char* kind);
+
+using ThreadName = FixedText<16>;
+ThreadName this_thread_name();
+ThreadName process_name();
+
+uint32_t this_thread_id();
+
+uint64_t random_number();
+
+}  // namespace extrae::platform

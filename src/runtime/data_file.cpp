@@ -1,0 +1,64 @@
+#include "runtime/data_file.h"
+
+#include "format/checksum.h"
+#include "format/chunk_builder.h"
+#include "platform/diagnostics.h"
+
+namespace extrae::runtime {
+
+int DataFile::create(const platform::Path& directory, std::string_view stem, format::FileHeader& header) {
+  header.magic = format::kDataMagic;
+  header.version = format::kVersion;
+  header.size = sizeof header;
+  header.checksum = format::file_header_checksum(format::bytes_of(header));
+  size_ = sizeof header;
+  int error = file_.create({directory, "/", stem, format::kDataExtension}, 0666);
+  if (error == 0) error = file_.write_at(0, format::bytes_of(header));
+  if (error != 0) file_.remove();
+  return error;
+}
+
+bool DataFile::append(format::ChunkHeader& slot) {
+  const auto records = format::published_records(slot);
+  // Field by field, because the slot's length may be changing.
+  format::ChunkHeader header{.magic = slot.magic,
+                             .version = slot.version,
+                             .slot_kib = slot.slot_kib,
+                             .stream = slot.stream,
+                             .sequence = slot.sequence,
+                             .length = static_cast<uint32_t>(records.size()),
+                             .os_thread = slot.os_thread,
+                             .base_ticks = slot.base_ticks,
+                             .lost = slot.lost,
+                             .context = slot.context,
+                             .checksum = 0};
+  header.checksum = format::chunk_checksum(header, records);
+
+  const uint64_t size = sizeof header + records.size();
+  const uint64_t offset = size_.fetch_add(size, std::memory_order_relaxed);
+  const int error = file_.write_at(offset, format::bytes_of(header), records);
+  if (error == 0) {
+    chunk_count_.fetch_add(1, std::memory_order_relaxed);
+    return true;
+  }
+  // Unless another thread has reserved past it, the range can be used again. If not, it stays a hole.
+  uint64_t end = offset + size;
+  size_.compare_exchange_strong(end, offset, std::memory_order_relaxed);
+  platform::warn_of_error("cannot write", path(), error,
+                          "the program runs on, and events that cannot be stored are counted as lost");
+  return false;
+}
+
+void DataFile::write_status(const format::FileStatus& status) {
+  if (const int error = file_.write_at(offsetof(format::FileHeader, status), format::bytes_of(status))) {
+    platform::warn_of_error("cannot write", path(), error, "the trace may be incomplete");
+  }
+}
+
+void DataFile::close() {
+  if (const int error = file_.close()) {
+    platform::warn_of_error("cannot close", path(), error, "the trace may be incomplete");
+  }
+}
+
+}  // namespace extrae::runtime

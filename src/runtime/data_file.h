@@ -1,0 +1,39 @@
+// The process's .mpit file. Threads append chunks at once, each to a range reserved with one atomic add.
+// Everything needs a HostGuard. Failures are reported here, once.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string_view>
+
+#include "format/chunk.h"
+#include "format/file_header.h"
+#include "platform/guarded_file.h"
+
+namespace extrae::runtime {
+
+class DataFile {
+ public:
+  // An errno, or 0. Fills in the header's magic, version, size and checksum.
+  int create(const platform::Path& directory, std::string_view stem, format::FileHeader& header);
+
+  // Stores the slot's published records, even while its thread adds more.
+  bool append(format::ChunkHeader& slot);
+
+  // The caller serialises these with each other, and close() with append() too.
+  void write_status(const format::FileStatus& status);
+  void close();
+  // In the child of a fork: the file is the parent's.
+  void abandon() { file_.close(); }
+
+  uint64_t chunk_count() const { return chunk_count_; }
+  const platform::Path& path() const { return file_.path(); }
+
+ private:
+  platform::GuardedFile file_;
+  // Plain counters: they order nothing else.
+  std::atomic<uint64_t> size_{0};
+  std::atomic<uint64_t> chunk_count_{0};
+};
+
+}  // namespace extrae::runtime

@@ -1,0 +1,79 @@
+#include "runtime/definitions.h"
+
+#include <algorithm>
+#include <array>
+
+#include "format/payloads.h"
+#include "platform/diagnostics.h"
+
+namespace extrae::runtime {
+namespace {
+
+using format::Tag;
+
+// The process lock guards it.
+constinit std::array<std::byte, format::kMaxRecordSize - format::kWordSize> scratch{};
+static_assert(sizeof(format::FunctionAddress) + 2 * format::kMaxTextSize + 1 <= sizeof scratch);
+
+std::string_view within_limit(std::string_view text) {
+  if (text.size() <= format::kMaxTextSize) return text;
+  platform::warn(
+      {"a name or label is longer than ", platform::decimal(format::kMaxTextSize), " bytes, and is cut"});
+  size_t size = format::kMaxTextSize;
+  const auto continues_a_character = [&] { return (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80; };
+  while (size > format::kMaxTextSize - 3 && continues_a_character()) --size;
+  return {text.data(), size};
+}
+
+template <typename Fields>
+std::span<std::byte> encode(const Fields& fields, platform::TextParts texts) {
+  std::byte* end = std::ranges::copy(format::bytes_of(fields), scratch.data()).out;
+  for (const std::string_view text : texts) {
+    end = std::ranges::copy(std::as_bytes(std::span(within_limit(text))), end).out;
+    *end++ = std::byte{0};
+  }
+  return {scratch.data(), end - 1};
+}
+
+void define_here(const LockedProcess& process, Tag tag, std::span<const std::byte> payload) {
+  if (Recording* recording = process->recording()) recording->define(process->clock().now(), tag, 0, payload);
+}
+
+}  // namespace
+
+void define_type(const LockedProcess& process, uint32_t type, std::string_view name) {
+  process->define(Tag::kTypeLabel, 0, encode(format::TypeLabel{type}, {name}));
+}
+
+void define_value(const LockedProcess& process, uint32_t type, uint64_t value, std::string_view label) {
+  process->define(Tag::kValueLabel, 0, encode(format::ValueLabel{value, type, 0}, {label}));
+}
+
+void define_stacked_type(const LockedProcess& process, uint32_t type) {
+  process->define(Tag::kStackedType, type, {});
+}
+
+void define_location_types(const LockedProcess& process, uint32_t function_type, uint32_t line_type,
+                           std::string_view function_name, std::string_view line_name) {
+  process->define(Tag::kLocationTypes, 0,
+                  encode(format::LocationTypes{function_type, line_type}, {function_name, line_name}));
+}
+
+void define_function(const LockedProcess& process, uint64_t address, std::string_view function,
+                     std::string_view file, uint32_t line) {
+  process->define(Tag::kFunctionAddress, 0,
+                  encode(format::FunctionAddress{address, line, 0}, {function, file}));
+}
+
+void define_row_name(const LockedProcess& process, uint32_t row, std::string_view name) {
+  const std::span<std::byte> payload = encode(format::Name{row}, {name});
+  // Extrae does this, and its users' Paraver configurations select rows by the result.
+  std::ranges::replace(payload.subspan(sizeof(format::Name)), std::byte{' '}, std::byte{'_'});
+  define_here(process, Tag::kRowName, payload);
+}
+
+void define_thread_name(const LockedProcess& process, uint32_t stream_id, std::string_view name) {
+  define_here(process, Tag::kThreadName, encode(format::Name{stream_id}, {name}));
+}
+
+}  // namespace extrae::runtime

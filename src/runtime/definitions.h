@@ -1,0 +1,24 @@
+// Names and labels: what a program says about its records. All of it works while tracing is off or paused.
+// Texts are cut at format::kMaxTextSize, with a warning.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/process.h"
+
+namespace extrae::runtime {
+
+void define_type(const LockedProcess& process, uint32_t type, std::string_view name);
+void define_value(const LockedProcess& process, uint32_t type, uint64_t value, std::string_view label);
+void define_stacked_type(const LockedProcess& process, uint32_t type);
+void define_location_types(const LockedProcess& process, uint32_t function_type, uint32_t line_type,
+                           std::string_view function_name, std::string_view line_name);
+void define_function(const LockedProcess& process, uint64_t address, std::string_view function,
+                     std::string_view file, uint32_t line);
+
+// These two belong to the open recording alone, and the last name wins.
+void define_row_name(const LockedProcess& process, uint32_t row, std::string_view name);
+void define_thread_name(const LockedProcess& process, uint32_t stream_id, std::string_view name);
+
+}  // namespace extrae::runtime

@@ -1,0 +1,116 @@
+#include "runtime/lifecycle.h"
+
+#include "platform/diagnostics.h"
+#include "runtime/identity.h"
+#include "runtime/merge_job.h"
+#include "runtime/process.h"
+#include "runtime/recorder.h"
+#include "runtime/thread_binding.h"
+
+namespace extrae::runtime {
+namespace {
+
+// One bit for each front-end. Guarded by the process lock.
+constinit uint32_t holders = 0;
+
+void end_run() {
+  if (auto recorder = Recorder::if_bound()) recorder.flush();
+  MergeJob* job = nullptr;
+  {
+    const LockedProcess process;
+    note_system_thread_name(process);
+    holders = 0;
+    job = process->stop();
+    // If this is a signal handler, the call that it interrupted still uses the stream.
+    if (this_thread.fast_key != kBusy) unbind_this_thread(process);
+  }
+  run_merge(job);
+}
+
+// The priorities put us before the program's own constructors, and after its destructors, in a static link.
+[[gnu::constructor(101)]] void on_load() {
+  const platform::QuietSection quiet;
+  remember_library_directory();
+  const LockedProcess settled;
+}
+
+[[gnu::destructor(101)]] void on_exit() {
+  if (read_epoch() == kClosed || !LockedProcess::is_available_at_exit()) return;
+  // What a callback relies on may be gone by now, so it is called only if it never was.
+  if (LockedProcess()->recording_if_open() != nullptr) ask_task_callbacks_if_new();
+  end_run();
+}
+
+}  // namespace
+
+void init(unsigned front_end) {
+  bool is_first_holder = false;
+  {
+    const LockedProcess process;
+    config::Settings& settings = process->settings();
+    if (process->recording_if_open() == nullptr) settings.read_environment();
+    if (settings.asks_for_tracing()) process->start();
+    if (!process->is_started()) {
+      if (settings.declines_tracing()) return;
+      platform::warn(
+          {"tracing is off; set EXTRAE_OUTPUT=trace.prv to record, or EXTRAE_ON=0 to hide this line"});
+      return;
+    }
+    is_first_holder = holders == 0;
+    holders |= 1U << front_end;
+  }
+  ask_task_callbacks();
+  // Even if the files cannot be opened: the other tasks are waiting at the barrier.
+  static_cast<void>(Recorder::for_control());
+  if (is_first_holder && wait_at_barrier()) {
+    const LockedProcess process;
+    if (Recording* recording = process->recording_if_open()) {
+      recording->define(process->clock().now(), format::Tag::kBarrierExit, 0);
+    }
+  }
+}
+
+void fini(unsigned front_end) {
+  {
+    const LockedProcess process;
+    holders &= ~(1U << front_end);
+    if (!process->is_started() || holders != 0) return;
+  }
+  ask_task_callbacks();
+  end_run();
+}
+
+bool is_started() {
+  if (read_epoch() == kUnsettled) return LockedProcess()->is_started();
+  return read_epoch() != kClosed;
+}
+
+void flush() {
+  if (!is_started()) return;
+  ask_task_callbacks();
+  if (auto recorder = Recorder::for_control()) recorder.flush();
+}
+
+void pause() {
+  if (read_gate() == kClosed) return;
+  auto recorder = Recorder::for_control();
+  const bool has_changed = LockedProcess()->set_paused(true, recorder.ticks());
+  if (recorder && has_changed) recorder.record(format::Tag::kTracing, 0);
+}
+
+void restart() {
+  if (read_epoch() == kClosed) return;
+  auto recorder = Recorder::for_control();
+  if (read_gate() == kClosed) LockedProcess()->set_paused(false, recorder.ticks());
+  // As in Extrae, also when there was no pause.
+  if (recorder) recorder.record(format::Tag::kTracing, 1);
+}
+
+void refuse(std::string_view problem, uint64_t records) {
+  const LockedProcess process;
+  if (!process->settings().asks_for_tracing()) return;
+  platform::warn({problem});
+  if (Recording* recording = process->recording()) recording->count_refused(records);
+}
+
+}  // namespace extrae::runtime

@@ -1,0 +1,191 @@
+#include "runtime/process.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "platform/diagnostics.h"
+#include "runtime/gate.h"
+#include "runtime/merge_job.h"
+
+namespace extrae::runtime {
+
+constinit ForkWiped fork_wiped;
+
+namespace {
+
+constinit Process the_process;
+// Too large for the stack of a signal handler or a small thread. The process lock guards them.
+constinit format::FileHeader new_header{};
+constinit std::array<char, 4096> current_directory{};
+
+// How long the end of a run waits for other threads' writes.
+constexpr uint64_t kPatienceNs = 10'000'000'000;
+
+}  // namespace
+
+LockedProcess::LockedProcess() {
+  fork_wiped.process_lock.lock();
+  if (read_gate() != kUnsettled) return;
+  if (the_process.pid_ == 0) {
+    the_process.load();
+  } else {
+    the_process.adopt_after_fork();
+  }
+}
+
+LockedProcess::~LockedProcess() { fork_wiped.process_lock.unlock(); }
+
+Process* LockedProcess::operator->() const { return &the_process; }
+
+bool LockedProcess::is_available_at_exit() {
+  const platform::HostGuard guard;
+  if (read_gate() == kUnsettled || the_process.pid_ != getpid()) return false;
+  if (!fork_wiped.process_lock.try_lock_until(platform::monotonic_ns() + kPatienceNs)) return false;
+  fork_wiped.process_lock.unlock();
+  return true;
+}
+
+void Process::load() {
+  pid_ = getpid();
+  first_thread_ = platform::this_thread_id();
+  madvise(&fork_wiped, sizeof fork_wiped, MADV_WIPEONFORK);
+  // Holding the lock across a fork would deadlock other libraries' handlers that record events, so there is
+  // no handler before it. This one frees the parent's files at once, and wipes where the kernel cannot.
+  pthread_atfork(nullptr, nullptr, [] {
+    if (the_process.pid_ != getpid()) new (&fork_wiped) ForkWiped;
+    const LockedProcess settled;
+  });
+  settings_.read_environment();
+  follow_settings();
+}
+
+void Process::adopt_after_fork() {
+  pid_ = getpid();
+  ++incarnation_;
+  first_thread_ = static_cast<uint32_t>(pid_);
+  later_threads_ = 0;
+  has_parent_task_ = has_task_;
+  parent_task_ = task_;
+  lineage_.after_fork();
+  if (recording_ != nullptr) recording_->abandon();
+  recording_ = nullptr;
+  if (is_started_) start_ = clock_.anchor();
+  start_epoch();
+}
+
+void Process::follow_settings() {
+  if (settings_.starts_at_load() && !was_stopped_) {
+    start();
+  } else if (recording_ == nullptr) {
+    is_started_ = false;
+    publish_gate();
+  }
+}
+
+void Process::start() {
+  if (recording_ == nullptr) {
+    // The choice may have been changed in code since the start at load.
+    const TickClock clock = TickClock::chosen_by(settings_.clock());
+    if (!is_started_ || clock.uses_counter() != clock_.uses_counter()) start_ = clock.anchor();
+    clock_ = clock;
+  }
+  if (is_started_) return;
+  const bool has_directory = getcwd(current_directory.data(), current_directory.size()) != nullptr;
+  working_directory_.assign({has_directory ? current_directory.data() : "."});
+  default_thread_name_ = platform::process_name();
+  lineage_.discover();
+  is_started_ = true;
+  is_paused_ = false;
+  start_epoch();
+}
+
+MergeJob* Process::stop() {
+  Recording* recording = recording_;
+  was_stopped_ = was_stopped_ || is_started_;
+  is_started_ = false;
+  recording_ = nullptr;
+  publish_gate();
+  if (recording == nullptr) return nullptr;
+  MergeJob* job = prepare_merge(settings_, *recording, working_directory_);
+  recording->seal(platform::monotonic_ns() + kPatienceNs);
+  return job;
+}
+
+void Process::start_epoch() {
+  ++epochs_;
+  publish_gate();
+}
+
+void Process::publish_gate() const {
+  // The top of the range is left to the marks that threads keep in place of an epoch.
+  const uint32_t epoch = is_started_ ? kFirstEpoch + epochs_ % (1U << 31) : kClosed;
+  __atomic_store_n(&fork_wiped.epoch, epoch, __ATOMIC_RELAXED);
+  __atomic_store_n(&fork_wiped.gate, is_paused_ ? kClosed : epoch, __ATOMIC_RELAXED);
+}
+
+bool Process::set_paused(bool paused, uint64_t ticks) {
+  if (recording() == nullptr || is_paused_ == paused) return false;
+  is_paused_ = paused;
+  publish_gate();
+  recording_->define(ticks != 0 ? ticks : clock_.now(), paused ? format::Tag::kPause : format::Tag::kRestart,
+                     0);
+  return true;
+}
+
+Recording* Process::recording() {
+  if (recording_ != nullptr || !is_started_) return recording_;
+  new_header = {};
+  lineage_.describe(new_header);
+  new_header.start = start_;
+  new_header.status.task = claimed_task();
+  new_header.status.task_count = task_count_;
+  recording_ = Recording::open(settings_, working_directory_, clock_, new_header);
+  if (recording_ == nullptr) {
+    stop();
+    return nullptr;
+  }
+  ++recording_number_;
+  if (!settings_.text(config::Setting::kConfigFile).empty()) {
+    platform::warn({"EXTRAE_CONFIG_FILE turns tracing on, but this release does not read the file"});
+  }
+  if (is_paused_) recording_->define(start_.ticks, format::Tag::kPause, 0);
+  definitions_.replay([this](format::Tag tag, uint32_t operand, std::span<const std::byte> payload) {
+    recording_->define(start_.ticks, tag, operand, payload);
+  });
+  return recording_;
+}
+
+uint32_t Process::new_stream_id() {
+  if (first_thread_ != platform::this_thread_id()) return format::kFirstThreadStream + ++later_threads_;
+  first_thread_ = 0;
+  return format::kFirstThreadStream;
+}
+
+void Process::define(format::Tag tag, uint32_t operand, std::span<const std::byte> payload) {
+  Recording* open = recording();
+  const DefinitionLog::Outcome outcome = definitions_.add(tag, operand, payload);
+  if (open != nullptr && outcome != DefinitionLog::Outcome::kRepeat) {
+    open->define(clock_.now(), tag, operand, payload);
+  } else if (outcome == DefinitionLog::Outcome::kNoRoom && settings_.asks_for_tracing()) {
+    platform::warn({"labels defined while tracing is off are kept up to 16 MiB; the rest are dropped"});
+  }
+}
+
+// A forked child is a task of its own, though it inherits whatever gave its parent's id.
+uint32_t Process::claimed_task() const {
+  return has_task_ && !(has_parent_task_ && task_ == parent_task_) ? task_ : format::kNoTask;
+}
+
+void Process::claim_task(uint32_t task) {
+  has_task_ = true;
+  task_ = task;
+  if (recording_ != nullptr) recording_->set_task(claimed_task(), task_count_);
+}
+
+void Process::declare_task_count(uint32_t count) {
+  task_count_ = count;
+  if (recording_ != nullptr) recording_->set_task(claimed_task(), task_count_);
+}
+
+}  // namespace extrae::runtime

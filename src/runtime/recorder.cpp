@@ -1,0 +1,137 @@
+#include "runtime/recorder.h"
+
+#include <utility>
+
+#include "platform/host_guard.h"
+#include "runtime/definitions.h"
+#include "runtime/identity.h"
+#include "runtime/thread_binding.h"
+
+namespace extrae::runtime {
+
+using format::Tag;
+
+namespace {
+
+void count_interruption(uint64_t records) {
+  const LockedProcess process;
+  if (Recording* recording = process->recording_if_open()) recording->count_lost(records);
+}
+
+}  // namespace
+
+Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
+  if (read_gate() == kUnsettled) [[unlikely]] {
+    const LockedProcess settled;
+  }
+  const uint32_t epoch = need == Need::kOpenGate ? read_gate() : read_epoch();
+  if (epoch == kClosed || (need == Need::kBound && !is_this_thread_bound(LockedProcess()))) return;
+  if (thread_.fast_key == kBusy) [[unlikely]] {
+    if (content_count > 0) count_interruption(content_count);
+    return;
+  }
+  thread_.fast_key = kBusy;
+  holds_thread_ = true;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+
+  uint64_t opening_began = 0;
+  if (thread_.bound_epoch != epoch) [[unlikely]] {
+    if (!bind_this_thread(opening_began)) return;
+    if (need != Need::kBound) ask_task_callbacks_if_new();
+  }
+  const IdCallback choose_row = need == Need::kBound ? nullptr : row_callback.load(std::memory_order_acquire);
+  const uint32_t row = choose_row != nullptr ? choose_row() : thread_.context.row;
+
+  stream_ = thread_.stream;
+  Recording& recording = *thread_.recording;
+  ticks_ = recording.clock().now();
+  if (opening_began != 0) [[unlikely]] {
+    mark_overhead(format::Overhead::kStart, opening_began, ticks_);
+  }
+  if (row != thread_.context.row) {
+    thread_.context.row = row;
+    record(Tag::kSelectRow, row);
+  }
+  if (recording.anchor_is_due(ticks_)) [[unlikely]] {
+    const platform::HostGuard guard;
+    recording.add_anchor_unless_busy();
+  }
+}
+
+Recorder::~Recorder() {
+  if (!holds_thread_) return;
+  while (flush_began_ != 0) {
+    mark_overhead(format::Overhead::kFlush, std::exchange(flush_began_, 0), flush_ended_);
+  }
+  const bool may_go_fast = stream_ != nullptr && thread_.recording->clock().uses_counter() &&
+                           row_callback.load(std::memory_order_acquire) == nullptr;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  thread_.fast_key = may_go_fast ? thread_.bound_epoch : kSlowOnly;
+}
+
+void Recorder::mark_overhead(format::Overhead activity, uint64_t begin, uint64_t end) {
+  record_at(begin, Tag::kOverheadBegin, static_cast<uint32_t>(activity));
+  record_at(end, Tag::kOverheadEnd, static_cast<uint32_t>(activity));
+}
+
+void Recorder::rotate(uint64_t ticks, Recording::Cause cause) {
+  Recording& recording = *thread_.recording;
+  if (flush_began_ == 0) flush_began_ = recording.clock().now();
+  const platform::HostGuard guard;
+  recording.rotate(*stream_, ticks, thread_.context, cause);
+  flush_ended_ = recording.clock().now();
+}
+
+void Recorder::event_slowly(uint32_t type, uint64_t value) {
+  while (!stream_->chunk.add_event(ticks_, type, value)) rotate(ticks_, Recording::Cause::kFull);
+}
+
+void Recorder::record_at(uint64_t ticks, Tag tag, uint32_t operand, std::span<const std::byte> rest) {
+  while (!stream_->chunk.add(ticks, tag, operand, rest)) rotate(ticks, Recording::Cause::kFull);
+}
+
+void Recorder::record(Tag tag, uint32_t operand, std::span<const std::byte> rest) {
+  record_at(ticks_, tag, operand, rest);
+}
+
+void Recorder::flush() {
+  rotate(ticks_, Recording::Cause::kAsked);
+  const platform::HostGuard guard;
+  thread_.recording->flush_definitions();
+}
+
+void record_event_slowly(uint32_t type, uint64_t value) {
+  if (auto recorder = Recorder::for_content(1)) recorder.event(type, value);
+}
+
+void select_row(uint32_t row) {
+  if (this_thread.context.row == row) return;
+  auto recorder = Recorder::for_control();
+  this_thread.context.row = row;
+  if (recorder) recorder.record(Tag::kSelectRow, row);
+}
+
+uint32_t selected_row() { return this_thread.context.row == format::kNoRow ? 0 : this_thread.context.row; }
+
+void resume_virtual_thread(uint64_t id) {
+  auto recorder = Recorder::for_control();
+  this_thread.context.virtual_thread = id;
+  this_thread.context.mount = format::Mount::kResumed;
+  if (recorder) recorder.record(Tag::kResume, 0, format::bytes_of(id));
+}
+
+void suspend_virtual_thread() {
+  if (this_thread.context.mount != format::Mount::kResumed) return;
+  auto recorder = Recorder::for_control();
+  this_thread.context.mount = format::Mount::kSuspended;
+  if (recorder) recorder.record(Tag::kSuspend, 0);
+}
+
+void name_this_thread(std::string_view name) {
+  const auto recorder = Recorder::for_control();
+  if (!recorder) return;
+  this_thread.has_given_name = true;
+  define_thread_name(LockedProcess(), this_thread.stream_id, name);
+}
+
+}  // namespace extrae::runtime

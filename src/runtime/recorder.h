@@ -1,0 +1,88 @@
+// Writing to the calling thread's stream. Neither path locks, allocates or calls the system until a slot
+// is full.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+#include "format/record.h"
+#include "platform/cpu_counter.h"
+#include "runtime/gate.h"
+#include "runtime/thread_state.h"
+
+namespace extrae::runtime {
+
+// One API call's records, all with one timestamp. Test it before use: it is false when there is nowhere to
+// write. A flush that the call causes is shown after its records.
+class Recorder {
+ public:
+  // For the program's own records; `count` of them are lost if this call interrupted another.
+  static Recorder for_content(uint64_t count) { return {Need::kOpenGate, count}; }
+  // For records that say where later ones belong. A pause does not stop them.
+  static Recorder for_control() { return {Need::kStarted, 0}; }
+  // For the end of a run: gives no row to a thread that has none, and calls no callback.
+  static Recorder if_bound() { return {Need::kBound, 0}; }
+
+  ~Recorder();
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+
+  explicit operator bool() const { return stream_ != nullptr; }
+  // 0 when false.
+  uint64_t ticks() const { return ticks_; }
+
+  void event(uint32_t type, uint64_t value) {
+    if (!stream_->chunk.try_event(ticks_, type, value)) [[unlikely]] {
+      event_slowly(type, value);
+    }
+  }
+  void record(format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {});
+  void flush();
+
+ private:
+  enum class Need : uint8_t { kOpenGate, kStarted, kBound };
+  Recorder(Need need, uint64_t content_count);
+
+  void event_slowly(uint32_t type, uint64_t value);
+  void record_at(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {});
+  void rotate(uint64_t ticks, Recording::Cause cause);
+  void mark_overhead(format::Overhead activity, uint64_t begin, uint64_t end);
+
+  ThreadState& thread_;
+  Stream* stream_ = nullptr;
+  bool holds_thread_ = false;
+  uint64_t ticks_ = 0;
+  uint64_t flush_began_ = 0;
+  uint64_t flush_ended_ = 0;
+};
+
+void record_event_slowly(uint32_t type, uint64_t value);
+
+[[gnu::always_inline]] inline void record_event(uint32_t type, uint64_t value) {
+  const uint32_t gate = read_gate();
+  if (gate == kClosed) return;
+  ThreadState& thread = this_thread;
+  if (thread.fast_key == gate) [[likely]] {
+    // The fences only keep the compiler from moving the record outside the mark that a handler looks for.
+    thread.fast_key = kBusy;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    const bool is_done = thread.stream->chunk.try_event(platform::read_cpu_counter(), type, value);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    thread.fast_key = gate;
+    if (is_done) [[likely]] {
+      return;
+    }
+  }
+  record_event_slowly(type, value);
+}
+
+// These take effect even while tracing is off, so that they hold once it starts.
+void select_row(uint32_t row);
+uint32_t selected_row();  // 0 if none
+void resume_virtual_thread(uint64_t id);
+void suspend_virtual_thread();
+
+void name_this_thread(std::string_view name);
+
+}  // namespace extrae::runtime

@@ -1,0 +1,229 @@
+#include "runtime/recording.h"
+
+#include <algorithm>
+
+#include "platform/pages.h"
+#include "platform/process_facts.h"
+
+namespace extrae::runtime {
+
+using format::ChunkHeader;
+using platform::Holding;
+
+ChunkHeader Recording::first_header(const ChunkHeader* slot, uint32_t stream_id, uint64_t ticks) {
+  ChunkHeader header{};
+  header.version = format::kVersion;
+  header.slot_kib = slot->slot_kib;
+  header.stream = stream_id;
+  header.os_thread = platform::this_thread_id();
+  header.base_ticks = ticks;
+  return header;
+}
+
+Stream* Recording::attach(uint32_t stream_id, uint32_t sequence, uint64_t ticks,
+                          const format::ThreadContext& context) {
+  const Holding holding(lock_);
+  auto* stream = platform::create_in_pages<Stream>();
+  if (stream == nullptr) return nullptr;
+  ChunkHeader* slot = slots_.take_small();
+  if (slot == nullptr) {
+    platform::free_pages(stream, sizeof *stream);
+    return nullptr;
+  }
+  ChunkHeader header = first_header(slot, stream_id, ticks);
+  header.sequence = sequence;
+  header.context = context;
+  stream->chunk.start(slot, header);
+  stream->next = streams_;
+  if (streams_ != nullptr) streams_->previous = stream;
+  streams_ = stream;
+  holders_.fetch_add(1, std::memory_order_relaxed);
+  return stream;
+}
+
+uint32_t Recording::detach(Stream* stream) {
+  uint32_t sequence = 0;
+  {
+    const Holding holding(lock_);
+    if (!is_over_) {
+      const ChunkHeader next = write_out(*stream);
+      if (next.lost > 0) publish_status();
+      sequence = next.sequence;
+      slots_.give_back(stream->chunk.slot());
+    }
+    (stream->previous != nullptr ? stream->previous->next : streams_) = stream->next;
+    if (stream->next != nullptr) stream->next->previous = stream->previous;
+  }
+  platform::free_pages(stream, sizeof *stream);
+  release();
+  return sequence;
+}
+
+// Returns the header for the stream's next chunk. A dropped chunk gives up its sequence number, so that a
+// gap in the numbers always means damage to the file.
+ChunkHeader Recording::write_out(Stream& stream) {
+  ChunkHeader& slot = *stream.chunk.slot();
+  ChunkHeader next = slot;
+  if (data_.append(slot)) {
+    ++next.sequence;
+    next.lost = 0;
+  } else {
+    const uint64_t dropped = format::count_content(format::published_records(slot));
+    next.lost += dropped;
+    lost_ += dropped;
+  }
+  return next;
+}
+
+void Recording::rotate(Stream& stream, uint64_t ticks, const format::ThreadContext& context, Cause cause) {
+  ChunkHeader* slot = stream.chunk.slot();
+  // Checked before locking too: after a fork, the lock's holder may not exist.
+  const bool must_lock = !is_over_;
+  if (must_lock) stream.lock.lock();
+
+  ChunkHeader next{};
+  next.slot_kib = format::kSmallSlotSize / 1024;  // after the end, records go nowhere
+  if (!is_over_) {
+    next = write_out(stream);
+    // Never waits: sealing takes the two locks in the other order.
+    if (cause == Cause::kFull && size_t{next.slot_kib} * 1024 < format::kLargeSlotSize && lock_.try_lock()) {
+      if (ChunkHeader* larger = slots_.take_large()) {
+        slots_.give_back(slot);
+        slot = larger;
+        next.slot_kib = larger->slot_kib;
+      }
+      lock_.unlock();
+    }
+  }
+  next.base_ticks = ticks;
+  next.context = context;
+  stream.chunk.start(slot, next);
+
+  if (must_lock) stream.lock.unlock();
+  if (next.lost > 0) count_lost(0);
+}
+
+// On failure the chunk stays in its slot: the first labels are worth more than the latest.
+bool Recording::rotate_definitions() {
+  ChunkHeader* slot = definitions_.chunk.slot();
+  if (!data_.append(*slot)) return false;
+  ChunkHeader next = *slot;
+  ++next.sequence;
+  definitions_.chunk.start(slot, next);
+  return true;
+}
+
+bool Recording::add_definition(uint64_t ticks, format::Tag tag, uint32_t operand,
+                               std::span<const std::byte> payload) {
+  return definitions_.chunk.add(ticks, tag, operand, payload) ||
+         (rotate_definitions() && definitions_.chunk.add(ticks, tag, operand, payload));
+}
+
+void Recording::define(uint64_t ticks, format::Tag tag, uint32_t operand,
+                       std::span<const std::byte> payload) {
+  const Holding holding(lock_);
+  if (!is_over_ && !add_definition(ticks, tag, operand, payload)) {
+    ++lost_;
+    publish_status();
+  }
+}
+
+void Recording::flush_definitions() {
+  const Holding holding(lock_);
+  if (!is_over_ && definitions_.chunk.slot()->length > 0) rotate_definitions();
+}
+
+// Anchors come at doubling intervals, up to about a second. The time after the last one is extrapolated,
+// and this keeps that stretch no longer than the one that was measured.
+void Recording::add_anchor() {
+  constexpr uint64_t kLongestInterval = uint64_t{1} << 31;
+  const format::ClockAnchor anchor = clock_.anchor();
+  add_definition(anchor.ticks, format::Tag::kClockAnchor, 0, format::bytes_of(anchor));
+  next_anchor_.store(anchor.ticks + std::min(anchor.ticks - header_.start.ticks, kLongestInterval),
+                     std::memory_order_relaxed);
+}
+
+void Recording::add_anchor_unless_busy() {
+  if (!lock_.try_lock()) return;
+  if (!is_over_) add_anchor();
+  lock_.unlock();
+}
+
+void Recording::publish_status() {
+  header_.status.lost = lost_;
+  data_.write_status(header_.status);
+}
+
+void Recording::set_task(uint32_t task, uint32_t task_count) {
+  const Holding holding(lock_);
+  if (is_over_ || (header_.status.task == task && header_.status.task_count == task_count)) return;
+  header_.status.task = task;
+  header_.status.task_count = task_count;
+  publish_status();
+}
+
+void Recording::count_lost(uint64_t records) {
+  if (is_over_) return;
+  const Holding holding(lock_);
+  lost_ += records;
+  if (!is_over_) publish_status();
+}
+
+void Recording::count_refused(uint64_t records) {
+  const Holding holding(lock_);
+  header_.status.refused += records;
+  if (!is_over_) publish_status();
+}
+
+// False if the chunk could not be written but is safe in the live file.
+bool Recording::write_last_chunk(Stream& stream) {
+  ChunkHeader& slot = *stream.chunk.slot();
+  if (data_.append(slot)) return true;
+  if (slots_.survives_a_crash(&slot)) return false;
+  lost_ += format::count_content(format::published_records(slot));
+  return true;
+}
+
+void Recording::seal(uint64_t monotonic_deadline_ns) {
+  // Giving up leaves the files as a kill would.
+  if (!lock_.try_lock_until(monotonic_deadline_ns)) return;
+  bool all_are_held = true;
+  bool all_are_written = true;
+  for (Stream* stream = streams_; stream != nullptr; stream = stream->next) {
+    stream->is_held_for_sealing = stream->lock.try_lock_until(monotonic_deadline_ns);
+    all_are_held = all_are_held && stream->is_held_for_sealing;
+  }
+  if (all_are_held) {
+    for (Stream* stream = streams_; stream != nullptr; stream = stream->next) {
+      all_are_written = write_last_chunk(*stream) && all_are_written;
+    }
+    add_anchor();
+    all_are_written = write_last_chunk(definitions_) && all_are_written;
+    header_.status.chunks = data_.chunk_count();
+    header_.status.end_ticks = clock_.now();
+    publish_status();
+    data_.close();
+    slots_.close(!all_are_written);
+    is_over_ = true;
+  }
+  for (Stream* stream = streams_; stream != nullptr; stream = stream->next) {
+    if (stream->is_held_for_sealing) stream->lock.unlock();
+  }
+  lock_.unlock();
+  release();
+}
+
+void Recording::abandon() {
+  is_over_ = true;
+  data_.abandon();
+  slots_.close(true);
+}
+
+// Acquire and release, so that whoever frees the object has seen every other holder's last use.
+void Recording::release() {
+  if (holders_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  slots_.unmap();
+  platform::free_pages(this, sizeof *this);
+}
+
+}  // namespace extrae::runtime

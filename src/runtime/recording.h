@@ -1,0 +1,97 @@
+// One recording, from the opening of a process's raw files to their sealing, and the streams that feed it.
+//
+// Its lock guards the slots, the list of streams, the definition stream and the status; a stream's lock
+// keeps that stream's flush and the sealing apart. Recording an event takes neither. The object outlives
+// its sealing until the last thread has let go, so a thread that races with the end touches valid memory.
+// Every method needs a HostGuard.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+#include "config/settings.h"
+#include "format/chunk_builder.h"
+#include "format/file_header.h"
+#include "platform/futex_lock.h"
+#include "runtime/data_file.h"
+#include "runtime/slot_pool.h"
+#include "runtime/tick_clock.h"
+
+namespace extrae::runtime {
+
+struct Stream {
+  format::ChunkBuilder chunk;
+  platform::FutexLock lock;
+  bool is_held_for_sealing = false;
+  Stream* previous = nullptr;
+  Stream* next = nullptr;
+};
+
+class Recording {
+ public:
+  // Null, after saying why, if the files cannot be made. `identity` says who records, since when.
+  static Recording* open(const config::Settings& settings, std::string_view working_directory,
+                         TickClock clock, const format::FileHeader& identity);
+
+  // Null if there is no memory. A thread that comes back after detaching goes on with its sequence.
+  Stream* attach(uint32_t stream_id, uint32_t sequence, uint64_t ticks, const format::ThreadContext& context);
+  // Writes out the stream and returns its next sequence number. May destroy this object.
+  uint32_t detach(Stream* stream);
+
+  enum class Cause : uint8_t { kFull, kAsked };
+  // Writes out the stream's chunk and starts the next at `ticks`. Only its own thread may call this.
+  void rotate(Stream& stream, uint64_t ticks, const format::ThreadContext& context, Cause cause);
+
+  void define(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload = {});
+  void flush_definitions();
+
+  bool anchor_is_due(uint64_t ticks) const { return ticks >= next_anchor_.load(std::memory_order_relaxed); }
+  void add_anchor_unless_busy();
+
+  void set_task(uint32_t task, uint32_t task_count);
+  void count_lost(uint64_t records);
+  void count_refused(uint64_t records);
+
+  // Writes out every stream and closes the files. Streams whose flush is stuck past the deadline are left
+  // in the live file. May destroy this object.
+  void seal(uint64_t monotonic_deadline_ns);
+  // In the child of a fork. It takes no lock, because a thread that no longer exists may hold it.
+  void abandon();
+
+  const TickClock& clock() const { return clock_; }
+  const platform::Path& data_path() const { return data_.path(); }
+  const platform::Path& list_path() const { return list_path_; }
+
+ private:
+  bool create_files(const config::Settings& settings, std::string_view working_directory);
+  void open_live_file(const config::Settings& settings, std::string_view working_directory,
+                      std::string_view stem);
+  static format::ChunkHeader first_header(const format::ChunkHeader* slot, uint32_t stream_id,
+                                          uint64_t ticks);
+  format::ChunkHeader write_out(Stream& stream);
+  bool add_definition(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload);
+  bool rotate_definitions();
+  void add_anchor();
+  void publish_status();
+  bool write_last_chunk(Stream& stream);
+  void release();
+
+  TickClock clock_;
+  std::atomic<uint64_t> next_anchor_{0};  // a hint: it orders nothing
+  std::atomic<bool> is_over_{false};      // set with every lock held, or where no other thread exists
+  std::atomic<uint64_t> lost_{0};         // added to under any stream's lock
+  std::atomic<uint32_t> holders_{1};      // attached streams and the process; see release()
+
+  platform::FutexLock lock_;
+  Stream definitions_;
+  Stream* streams_ = nullptr;
+  format::FileHeader header_{};
+  DataFile data_;
+  platform::Path list_path_;
+  platform::Path raw_directory_;
+  platform::Path live_directory_;
+  SlotPool slots_;
+};
+
+}  // namespace extrae::runtime

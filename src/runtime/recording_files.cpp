@@ -1,0 +1,99 @@
+// Where a recording's files go, and their creation.
+#include <cerrno>
+#include <cstdlib>
+
+#include "format/checksum.h"
+#include "platform/diagnostics.h"
+#include "platform/file_system.h"
+#include "platform/pages.h"
+#include "platform/process_facts.h"
+#include "runtime/recording.h"
+
+namespace extrae::runtime {
+
+using config::Setting;
+
+Recording* Recording::open(const config::Settings& settings, std::string_view working_directory,
+                           TickClock clock, const format::FileHeader& identity) {
+  auto* recording = platform::create_in_pages<Recording>();
+  if (recording == nullptr) {
+    platform::warn_of_error("cannot allocate", "buffers", ENOMEM, "tracing is off");
+    return nullptr;
+  }
+  recording->clock_ = clock;
+  recording->header_ = identity;
+  if (!recording->create_files(settings, working_directory)) {
+    recording->slots_.close(false);
+    recording->release();
+    return nullptr;
+  }
+  // With the anchor of the start, this one gives the counter's rate to a run that is killed at once.
+  recording->add_anchor();
+  return recording;
+}
+
+bool Recording::create_files(const config::Settings& settings, std::string_view working_directory) {
+  const std::string_view prefix = settings.text(Setting::kProgramName);
+  const std::string_view run_id = settings.text(Setting::kRunId);
+  header_.file_id = platform::random_number();
+  header_.run_id = run_id.empty() ? 0 : format::hash(run_id);
+  header_.tick_source =
+      clock_.uses_counter() ? format::TickSource::kCpuCounter : format::TickSource::kMonotonicClock;
+
+  // Shaped like Extrae's names, with a random number where those have the task and the thread.
+  platform::FixedText<256> stem;
+  const bool fits = platform::resolve_path(working_directory, settings.result_directory(), raw_directory_) &&
+                    list_path_.assign({raw_directory_, "/", prefix, format::kListExtension}) &&
+                    raw_directory_.append({"/", format::kRawDirectory}) &&
+                    stem.assign({prefix, "@", platform::after_last(header_.host.data(), '/'), ".",
+                                 platform::decimal(header_.pid, 10),
+                                 platform::decimal(header_.file_id % 1'000'000'000'000, 12)});
+
+  int error = fits ? platform::make_directories(raw_directory_) : ENAMETOOLONG;
+  format::ChunkHeader* slot = nullptr;
+  if (error == 0) {
+    open_live_file(settings, working_directory, stem);
+    slot = slots_.take_small();
+    error = slot == nullptr ? ENOMEM : data_.create(raw_directory_, stem, header_);
+  }
+  if (error != 0) {
+    platform::warn_of_error("cannot create raw files in", raw_directory_, error, "tracing is off");
+    return false;
+  }
+  definitions_.chunk.start(slot, first_header(slot, format::kDefinitionStream, header_.start.ticks));
+
+  if (const int list_error = platform::append_line(list_path_, data_.path(), " named \n")) {
+    platform::warn_of_error("cannot add this process to", list_path_, list_error,
+                            "merge its directory instead of the list");
+  }
+  return true;
+}
+
+void Recording::open_live_file(const config::Settings& settings, std::string_view working_directory,
+                               std::string_view stem) {
+  // As in Extrae, EXTRAE_DIR is for the files of a running program when the results go elsewhere.
+  const bool has_own_scratch = !settings.text(Setting::kFinalDirectory).empty();
+  const char* temporary = secure_getenv("TMPDIR");
+  int first_error = 0;
+  for (const std::string_view place :
+       {has_own_scratch ? settings.text(Setting::kDirectory) : "", std::string_view(raw_directory_),
+        std::string_view(temporary != nullptr ? temporary : ""), std::string_view("/tmp"),
+        std::string_view("/dev/shm")}) {
+    if (place.empty() || !platform::resolve_path(working_directory, place, live_directory_)) continue;
+    const std::string_view directory = live_directory_;
+    const bool is_beside_data = directory == raw_directory_;
+    if (directory.size() >= header_.live_directory.size()) continue;
+    if (place == settings.text(Setting::kDirectory)) platform::make_directories(live_directory_);
+    if (!platform::is_safe_to_map(live_directory_)) continue;
+    const int error = slots_.open(live_directory_, stem, header_.file_id, !is_beside_data);
+    if (error == 0) {
+      if (!is_beside_data) std::ranges::copy(directory, header_.live_directory.begin());
+      return;
+    }
+    if (first_error == 0) first_error = error;
+  }
+  platform::warn_of_error("cannot keep crash-safe buffers for", raw_directory_,
+                          first_error != 0 ? first_error : EOPNOTSUPP, "events may be lost");
+}
+
+}  // namespace extrae::runtime

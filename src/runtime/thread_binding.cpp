@@ -1,0 +1,102 @@
+#include "runtime/thread_binding.h"
+
+#include <pthread.h>
+
+#include <cerrno>
+
+#include "platform/diagnostics.h"
+#include "runtime/definitions.h"
+#include "runtime/gate.h"
+
+namespace extrae::runtime {
+
+constinit thread_local ThreadState this_thread;
+
+namespace {
+
+// Guarded by the process lock.
+constinit pthread_key_t exit_key{};
+constinit bool has_exit_key = false;
+
+// A stream from before a fork is the parent's: it is neither written out nor freed.
+void forget_parent(ThreadState& thread, const LockedProcess& process) {
+  if (thread.incarnation == process->incarnation()) return;
+  thread.incarnation = process->incarnation();
+  thread.stream = nullptr;
+  thread.stream_id = 0;
+}
+
+void on_thread_exit(void* /*unused*/) {
+  const LockedProcess process;
+  ThreadState& thread = this_thread;
+  if (is_this_thread_bound(process)) {
+    note_system_thread_name(process);
+    const uint64_t now = thread.recording->clock().now();
+    while (!thread.stream->chunk.add(now, format::Tag::kThreadEnd, 0)) {
+      thread.recording->rotate(*thread.stream, now, thread.context, Recording::Cause::kAsked);
+    }
+  }
+  unbind_this_thread(process);
+}
+
+bool attach(ThreadState& thread, const LockedProcess& process, Recording& recording, uint64_t ticks) {
+  if (thread.stream_id == 0) thread.stream_id = process->new_stream_id();
+  if (thread.recording_number != process->recording_number()) {
+    thread.next_sequence = 0;
+    thread.has_given_name = false;
+  }
+  thread.recording_number = process->recording_number();
+  thread.recording = &recording;
+  thread.stream = recording.attach(thread.stream_id, thread.next_sequence, ticks, thread.context);
+  if (thread.stream == nullptr) {
+    platform::warn_of_error("cannot allocate", "a thread's buffer", ENOMEM, "its events are counted as lost");
+    recording.count_lost(1);
+    return false;
+  }
+  // Without a key the stream is simply kept until the recording ends.
+  has_exit_key = has_exit_key || pthread_key_create(&exit_key, on_thread_exit) == 0;
+  if (has_exit_key) pthread_setspecific(exit_key, &thread);
+  note_system_thread_name(process);
+  return true;
+}
+
+}  // namespace
+
+bool is_this_thread_bound(const LockedProcess& process) {
+  const ThreadState& thread = this_thread;
+  return thread.stream != nullptr && thread.incarnation == process->incarnation() &&
+         thread.recording == process->recording_if_open();
+}
+
+bool bind_this_thread(uint64_t& opening_began) {
+  const LockedProcess process;
+  ThreadState& thread = this_thread;
+  if (!is_this_thread_bound(process)) {
+    unbind_this_thread(process);
+    const bool must_open = process->recording_if_open() == nullptr;
+    const uint64_t began = process->clock().now();
+    Recording* recording = process->recording();
+    if (recording == nullptr || !attach(thread, process, *recording, began)) return false;
+    if (must_open) opening_began = began;
+  }
+  thread.bound_epoch = read_epoch();
+  return true;
+}
+
+void unbind_this_thread(const LockedProcess& process) {
+  ThreadState& thread = this_thread;
+  forget_parent(thread, process);
+  if (thread.stream != nullptr) thread.next_sequence = thread.recording->detach(thread.stream);
+  thread.stream = nullptr;
+  thread.bound_epoch = 0;
+  if (thread.fast_key != kBusy) thread.fast_key = kSlowOnly;
+}
+
+void note_system_thread_name(const LockedProcess& process) {
+  const ThreadState& thread = this_thread;
+  if (thread.has_given_name || !is_this_thread_bound(process)) return;
+  const platform::ThreadName name = platform::this_thread_name();
+  if (!process->is_default_name(name)) define_thread_name(process, thread.stream_id, name);
+}
+
+}  // namespace extrae::runtime

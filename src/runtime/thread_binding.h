@@ -1,0 +1,25 @@
+// Ties threads to the current recording, and unties them when they or it end.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/process.h"
+#include "runtime/thread_state.h"
+
+namespace extrae::runtime {
+
+// Gives the calling thread a stream in the current recording; false when tracing is off. If this call had to
+// open the files, `opening_began` is set to the tick when it began to.
+bool bind_this_thread(uint64_t& opening_began);
+
+// Whether it has a stream in the recording that is open now.
+bool is_this_thread_bound(const LockedProcess& process);
+
+// Writes out the thread's stream and lets go of it. A later event binds it again.
+void unbind_this_thread(const LockedProcess& process);
+
+// Records the name from pthread_setname_np, unless the thread has none or was given a better one.
+void note_system_thread_name(const LockedProcess& process);
+
+}  // namespace extrae::runtime

@@ -1,0 +1,35 @@
+// What each thread knows about its own stream.
+#pragma once
+
+#include <cstdint>
+
+#include "format/chunk.h"
+#include "runtime/recording.h"
+
+namespace extrae::runtime {
+
+// Values of `fast_key` that no gate ever has.
+inline constexpr uint32_t kSlowOnly = UINT32_MAX;
+inline constexpr uint32_t kBusy = UINT32_MAX - 1;
+
+// Trivial and small: it needs no constructor, and fits the loader's reserve even under dlopen. It holds no
+// memory of its own, so a thread that vanishes leaves nothing dangling.
+struct ThreadState {
+  // Equal to the gate while the fast path may be taken, so one comparison covers a new epoch, a missing
+  // stream, and a signal handler that interrupted a call.
+  uint32_t fast_key = kSlowOnly;
+  uint32_t bound_epoch = 0;
+  Stream* stream = nullptr;
+  Recording* recording = nullptr;
+  uint32_t recording_number = 0;
+  uint32_t incarnation = 0;
+  uint32_t stream_id = 0;
+  uint32_t next_sequence = 0;
+  format::ThreadContext context;
+  bool has_given_name = false;
+};
+
+// A source that uses it must be listed in extrae_uses_tls(); cmake/BuildSettings.cmake says why.
+[[gnu::visibility("hidden")]] extern constinit thread_local ThreadState this_thread;
+
+}  // namespace extrae::runtime
