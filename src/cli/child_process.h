@@ -1,0 +1,20 @@
+// Runs the user's command as if we were not there.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace extrae::cli {
+
+struct CommandResult {
+  int status = 0;     // as a shell would give it
+  std::string error;  // why it could not be started
+};
+
+// An empty value in `environment` removes the variable. Requests to end that are sent to us alone are
+// passed on, and we outlive them so as to write the trace.
+CommandResult run_command(const std::vector<std::string>& command,
+                          const std::map<std::string, std::string>& environment);
+
+}  // namespace extrae::cli

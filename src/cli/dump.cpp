@@ -1,0 +1,55 @@
+#include <fmt/format.h>
+
+#include "cli/verbs.h"
+#include "reader/cursor.h"
+#include "reader/inputs.h"
+#include "reader/record_text.h"
+
+namespace extrae::cli {
+namespace {
+
+void print_header(const reader::RawFile& file) {
+  fmt::print(
+      "file {}\n  program={} pid={} host={} task={} task_count={} clock={} lost={} refused={} ended={}\n",
+      reader::quoted_text(file.path), reader::quoted_text(file.program), file.pid,
+      reader::quoted_text(file.host),
+      file.status.task == format::kNoTask ? "none" : std::to_string(file.status.task), file.status.task_count,
+      file.tick_source == format::TickSource::kCpuCounter ? "counter" : "system", file.status.lost,
+      file.status.refused, has_ended_in_order(file) ? "yes" : "no");
+}
+
+void print_records(reader::ChunkStore& store, const reader::StreamIndex& stream, uint64_t start_ticks) {
+  for (reader::Cursor cursor(store, stream); cursor.next();) {
+    const reader::Record& record = cursor.record();
+    const auto ticks = static_cast<int64_t>(record.ticks - start_ticks);
+    if (record.tag == reader::kChunkStart) {
+      const format::ChunkHeader& chunk = cursor.chunk();
+      fmt::print("  {:>12} chunk sequence={} bytes={} lost={}\n", ticks, chunk.sequence, chunk.length,
+                 chunk.lost);
+    } else {
+      fmt::print("  {:>12} {}\n", ticks, reader::record_text(record));
+    }
+  }
+}
+
+}  // namespace
+
+// Shows what is stored, before any correction: times are ticks since the start of each process.
+int dump(const std::vector<std::string>& inputs, io::Findings& findings) {
+  for (reader::Run& application : reader::find_applications(inputs, findings)) {
+    for (reader::RawFile& file : application) {
+      reader::ChunkStore store;
+      const reader::FileIndex index = reader::index_file(std::move(file), store, findings);
+      print_header(index.file);
+      fmt::print("definitions\n");
+      print_records(store, index.definitions, index.file.start.ticks);
+      for (const reader::StreamIndex& stream : index.threads) {
+        fmt::print("stream {} os_thread={}\n", stream.id, stream.os_thread);
+        print_records(store, stream, index.file.start.ticks);
+      }
+    }
+  }
+  return kDone;
+}
+
+}  // namespace extrae::cli

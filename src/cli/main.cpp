@@ -1,0 +1,32 @@
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+
+#include "cli/report.h"
+#include "cli/verbs.h"
+#include "io/file.h"
+
+namespace cli = extrae::cli;
+
+int main(int argc, char** argv) {
+  // At the file-size limit a write should fail, not kill us. Unlike ignoring the signal, a handler is not
+  // passed on to a traced command.
+  if (signal(SIGXFSZ, [](int) {}) == SIG_IGN) static_cast<void>(signal(SIGXFSZ, SIG_IGN));
+
+  extrae::io::Findings findings;
+  int status = cli::kFailed;
+  try {
+    const bool is_mpi2prv = argc > 0 && std::filesystem::path(argv[0]).filename() == "mpi2prv";
+    const int result =
+        is_mpi2prv ? cli::mpi2prv({argv + 1, argv + argc}, findings) : cli::dispatch(argc, argv, findings);
+    if (fflush(stdout) != 0) extrae::io::throw_system_error("cannot write", "the standard output");
+    status = result;
+  } catch (const cli::UsageError& error) {
+    findings.fail(error.what());
+    status = cli::kWrongUsage;
+  } catch (const std::exception& error) {
+    findings.fail(error.what());
+  }
+  cli::report(findings);
+  return status;
+}

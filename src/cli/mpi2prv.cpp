@@ -1,0 +1,164 @@
+// Extrae's merger, by its name and with its flags. They have one dash and fall in no pattern that an
+// argument parser knows, hence the table.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "cli/outputs.h"
+#include "cli/verbs.h"
+#include "reader/inputs.h"
+
+namespace extrae::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kHelp =
+    R"(Usage: mpi2prv [-f LIST.mpits] [FILE.mpit ...] [-- more inputs] [-o NAME.prv] [flags]
+Merges raw files into a Paraver trace. It takes the flags of Extrae's mpi2prv; `extrae merge` does the same job.
+
+  -f LIST                  the latest run in a list (also -f-relative, -f-absolute)
+  --                       what follows is another application
+  -o NAME                  the output; by default the program's name
+  -e PROGRAM               gives the default name
+  -[no-]task-view          a row for each virtual thread
+  -no-syn                  align hosts by their wall clocks, even if they met at a barrier
+  -no-trace-overwrite      write NAME.0001.prv if NAME.prv exists
+  -no-keep-mpits           delete the raw files afterwards (also -remove-files)
+  -maxmem MB               memory for sorting states and messages
+  -d, -dump                also print the raw records
+
+Extrae's other flags are accepted. One that asks for something that is not built gets a warning.
+)";
+
+struct Request {
+  MergeRequest merge;
+  std::string executable;
+  bool overwrites = true;
+  bool keeps_raw = true;
+  bool dumps = false;
+  bool wants_help = false;
+};
+
+using Action = void (*)(Request&, const std::string& value);
+
+struct Flag {
+  std::string_view name;
+  bool takes_value = false;
+  Action apply = nullptr;
+  std::string_view why_ignored;
+};
+
+void add_list(Request& request, const std::string& list) { request.merge.inputs.push_back(list); }
+
+void set_memory(Request& request, const std::string& megabytes) {
+  uint32_t number = 0;
+  const char* end = megabytes.data() + megabytes.size();
+  if (std::from_chars(megabytes.data(), end, number).ptr != end || number == 0) {
+    throw UsageError("-maxmem takes a number of megabytes, not " + megabytes);
+  }
+  // Job scripts give Extrae gigabytes, which would make nothing faster here.
+  request.merge.options.sort_memory = size_t{std::min(number, 1024U)} * 1024 * 1024 / 4;
+}
+
+constexpr std::string_view kOneClock = "tasks of one host share a clock, and keep their true distances";
+
+// clang-format off
+constexpr auto kFlags = std::to_array<Flag>({
+    {"-f", true, add_list, ""},
+    {"-f-relative", true, add_list, ""},
+    {"-f-absolute", true, add_list, ""},
+    {"-o", true, [](Request& r, const std::string& name) { r.merge.outputs = {name}; }, ""},
+    {"-e", true, [](Request& r, const std::string& program) { r.executable = program; }, ""},
+    {"-maxmem", true, set_memory, ""},
+    {"-task-view", false, [](Request& r, const std::string&) { r.merge.options.task_view = true; }, ""},
+    {"-no-task-view", false, [](Request& r, const std::string&) { r.merge.options.task_view = false; }, ""},
+    {"-no-syn", false, [](Request& r, const std::string&) { r.merge.options.use_barriers = false; }, ""},
+    {"-trace-overwrite", false, [](Request& r, const std::string&) { r.overwrites = true; }, ""},
+    {"-no-trace-overwrite", false, [](Request& r, const std::string&) { r.overwrites = false; }, ""},
+    {"-keep-mpits", false, [](Request& r, const std::string&) { r.keeps_raw = true; }, ""},
+    {"-no-keep-mpits", false, [](Request& r, const std::string&) { r.keeps_raw = false; }, ""},
+    {"-no-remove-files", false, [](Request& r, const std::string&) { r.keeps_raw = true; }, ""},
+    {"-remove-files", false, [](Request& r, const std::string&) { r.keeps_raw = false; }, ""},
+    {"-d", false, [](Request& r, const std::string&) { r.dumps = true; }, ""},
+    {"-dump", false, [](Request& r, const std::string&) { r.dumps = true; }, ""},
+    {"-h", false, [](Request& r, const std::string&) { r.wants_help = true; }, ""},
+    {"--help", false, [](Request& r, const std::string&) { r.wants_help = true; }, ""},
+    {"-dimemas", false, [](Request&, const std::string&) { throw UsageError("Dimemas traces are not supported"); }, ""},
+    {"-syn-by-task", false, nullptr, kOneClock},
+    {"-syn-apps", false, nullptr, kOneClock},
+    {"-s", true, nullptr, "labels are inside the raw files"},
+    {"-stop-at-percentage", true, nullptr, "the whole trace is written"},
+    {"-evtnum", true, nullptr, "the whole trace is written"},
+    {"-no-translate-addresses", false, nullptr, "addresses always become labelled values"},
+    {"-absolute-counters", false, nullptr, "there are no counters"},
+    {"-tree-fan-out", true, nullptr, ""},
+});
+
+// These ask for what happens anyway, or steer parts of Extrae that have no bearing on our output.
+constexpr auto kHarmlessFlags = std::to_array<std::string_view>({
+    "-paraver", "-syn", "-syn-node", "-syn-by-node", "-v", "-dump-time", "-no-dump-time", "-sort-trace",
+    "-no-sort-trace", "-sort-addresses", "-no-sort-addresses", "-translate-addresses",
+    "-translate-data-addresses", "-no-translate-data-addresses", "-unique-caller-id", "-no-unique-caller-id",
+    "-split-states", "-no-split-states", "-skip-sendrecv", "-no-skip-sendrecv", "-emit-library-events",
+});
+// clang-format on
+
+Request parse(const std::vector<std::string>& arguments, io::Findings& findings) {
+  Request request;
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    const std::string& argument = arguments[index];
+    const auto* flag = std::ranges::find(kFlags, argument, &Flag::name);
+    if (flag != kFlags.end()) {
+      if (flag->takes_value && ++index == arguments.size()) throw UsageError(argument + " needs a value");
+      if (flag->apply != nullptr) flag->apply(request, arguments[index]);
+      if (!flag->why_ignored.empty())
+        findings.warn(fmt::format("ignoring {}: {}", argument, flag->why_ignored));
+    } else if (!argument.starts_with('-') || argument == reader::kApplicationSeparator) {
+      request.merge.inputs.push_back(argument);
+    } else if (std::ranges::count(kHarmlessFlags, argument) == 0) {
+      throw UsageError("unknown flag " + argument + "; see mpi2prv -h");
+    }
+  }
+  return request;
+}
+
+std::string output_name(const Request& request, const reader::RawFile& first_file) {
+  std::string name =
+      fs::path(request.executable.empty() ? first_file.program : request.executable).filename();
+  if (!request.merge.outputs.empty()) name = request.merge.outputs.front();
+  if (name.empty()) name = "EXTRAE_Paraver_Trace";
+  const std::string extension = name.ends_with(".prv.gz") ? ".prv.gz" : ".prv";
+  const std::string stem = name.ends_with(extension) ? name.substr(0, name.size() - extension.size()) : name;
+  name = stem + extension;
+  for (int copy = 1; !request.overwrites && fs::exists(name); ++copy) {
+    name = fmt::format("{}.{:04}{}", stem, copy, extension);
+  }
+  return name;
+}
+
+}  // namespace
+
+int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
+  const Request request = parse(arguments, findings);
+  if (request.wants_help) {
+    fmt::print("{}", kHelp);
+    return kDone;
+  }
+  if (request.merge.inputs.empty())
+    throw UsageError("no input; usual is: mpi2prv -f TRACE.mpits -o NAME.prv");
+  const std::vector<reader::Run> applications = reader::find_applications(request.merge.inputs, findings);
+  const std::vector<std::string> outputs{output_name(request, applications.front().front())};
+  check_formats(outputs);
+  if (request.dumps) {
+    io::Findings repeated;
+    dump(request.merge.inputs, repeated);
+  }
+  fmt::print("{}\n", write_outputs(applications, request.merge.options, outputs, findings));
+  if (!request.keeps_raw) reader::remove_merged(applications, findings);
+  return kDone;
+}
+
+}  // namespace extrae::cli

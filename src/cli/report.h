@@ -1,0 +1,10 @@
+// Tells the user, on stderr.
+#pragma once
+
+#include "io/findings.h"
+
+namespace extrae::cli {
+
+void report(const io::Findings& findings);
+
+}  // namespace extrae::cli

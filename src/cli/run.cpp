@@ -1,0 +1,125 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <random>
+
+#include "cli/child_process.h"
+#include "cli/outputs.h"
+#include "cli/verbs.h"
+#include "config/settings.h"
+#include "format/checksum.h"
+#include "io/file.h"
+#include "io/text.h"
+#include "reader/inputs.h"
+
+namespace extrae::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using config::Setting;
+
+std::string variable(const char* name) {
+  const char* value = secure_getenv(name);
+  return std::string(io::trimmed(value != nullptr ? value : ""));
+}
+
+std::string setting(Setting which) { return variable(config::info(which).variable); }
+
+std::vector<std::string> outputs_for(const RunRequest& request) {
+  std::vector<std::string> outputs = request.outputs;
+  if (outputs.empty()) outputs = split_outputs(setting(Setting::kOutput));
+  if (outputs.empty()) outputs = {fs::path(request.command.front()).filename().string() + ".prv"};
+  // Now, rather than after a long run.
+  check_formats(outputs);
+  for (const std::string& output : outputs) {
+    const fs::path directory = fs::absolute(output).parent_path();
+    std::error_code error;
+    fs::create_directories(directory, error);
+    if (error) throw io::Error(fmt::format("cannot create {}: {}", directory.string(), error.message()));
+    if (access(directory.c_str(), W_OK) != 0) io::throw_system_error("cannot write in", directory);
+  }
+  return outputs;
+}
+
+fs::path make_directory_beside(const std::string& output) {
+  std::string name = fs::absolute(output).string() + ".raw-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) io::throw_system_error("cannot create", name);
+  return name;
+}
+
+// Last, so that it only supplies what would not be found at all: the JNI shim, or the runtime.
+std::string library_path_with_ours() {
+  const std::string ours = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+  const std::string theirs = variable("LD_LIBRARY_PATH");
+  return theirs.empty() ? ours : theirs + ":" + ours;
+}
+
+// In a directory of our own, everything belongs to this run.
+reader::Run files_of_run(const fs::path& directory, bool is_ours, const std::string& run_id,
+                         io::Findings& findings) {
+  reader::Run files;
+  if (!fs::is_directory(directory)) return files;
+  for (reader::Run& run : reader::find_runs(directory, findings)) {
+    if (is_ours || std::ranges::count(run, format::hash(run_id), &reader::RawFile::run_id) > 0) {
+      std::ranges::move(run, std::back_inserter(files));
+    }
+  }
+  reader::sort_by_start(files);
+  return files;
+}
+
+}  // namespace
+
+int run(const RunRequest& request, io::Findings& findings) {
+  const std::vector<std::string> outputs = outputs_for(request);
+  const std::string scratch = setting(Setting::kDirectory);
+  const std::string chosen =
+      setting(Setting::kFinalDirectory).empty() ? scratch : setting(Setting::kFinalDirectory);
+  const bool is_ours = chosen.empty();
+  // Absolute, since the command's children may start anywhere.
+  const fs::path directory = is_ours ? make_directory_beside(outputs.front()) : fs::absolute(chosen);
+  std::random_device random;
+  const std::string run_id = setting(Setting::kRunId).empty()
+                                 ? fmt::format("{:08x}{:08x}", random(), random())
+                                 : setting(Setting::kRunId);
+  const bool has_own_scratch = !scratch.empty() && scratch != chosen;
+
+  const CommandResult result = run_command(
+      request.command,
+      {{config::info(Setting::kOn).variable, "1"},
+       {config::info(Setting::kOutput).variable, ""},
+       {config::info(Setting::kRunId).variable, run_id},
+       {config::info(Setting::kDirectory).variable, has_own_scratch ? fs::absolute(scratch) : directory},
+       {config::info(Setting::kFinalDirectory).variable, has_own_scratch ? directory : ""},
+       {"LD_LIBRARY_PATH", library_path_with_ours()}});
+
+  int status = result.status;
+  bool keeps_raw = request.keep_raw;
+  try {
+    const reader::Run files = files_of_run(directory, is_ours, run_id, findings);
+    keeps_raw = keeps_raw || std::ranges::any_of(files, reader::is_still_recording);
+    if (!result.error.empty()) {
+      findings.fail(fmt::format("cannot run {}: {}", request.command.front(), result.error));
+    } else if (files.empty()) {
+      findings.warn(request.command.front() +
+                    " recorded nothing, so there is no trace; does it call the API?");
+    } else {
+      findings.note("wrote " + write_outputs({files}, request.options, outputs, findings));
+    }
+    keeps_raw = keeps_raw || findings.has_damage();
+    if (is_ours && !keeps_raw) {
+      for (const reader::RawFile& file : files) reader::remove_raw_file(file);
+      fs::remove_all(directory);
+    }
+  } catch (const std::exception& error) {
+    findings.fail(error.what());
+    keeps_raw = true;
+    if (status == kDone) status = kFailed;
+  }
+  if (keeps_raw) findings.note("the raw files are in " + directory.string());
+  return status;
+}
+
+}  // namespace extrae::cli

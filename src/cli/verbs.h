@@ -1,0 +1,53 @@
+// What the command can do. Each verb has a file of its own and returns the exit status. They throw io::Error
+// when they fail and UsageError when they were asked wrongly, and add what the user must know to `findings`.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "io/findings.h"
+#include "merge/options.h"
+
+namespace extrae::cli {
+
+inline constexpr int kDone = 0;
+inline constexpr int kFailed = 1;
+inline constexpr int kWrongUsage = 2;
+
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct MergeRequest {
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  merge::Options options;
+};
+
+struct RunRequest {
+  std::vector<std::string> command;
+  std::vector<std::string> outputs;
+  merge::Options options;
+  bool keep_raw = false;
+};
+
+// From the runtime, at the end of a process that has EXTRAE_OUTPUT.
+struct FinishRequest {
+  std::string own_file;
+  std::string outputs;    // separated by commas
+  std::string directory;  // that relative outputs start from
+};
+
+int merge(const MergeRequest& request, io::Findings& findings);
+int check(const std::vector<std::string>& inputs, io::Findings& findings);
+int dump(const std::vector<std::string>& inputs, io::Findings& findings);
+int run(const RunRequest& request, io::Findings& findings);
+int finish(const FinishRequest& request, io::Findings& findings);
+int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings);
+
+// Parses the arguments of `extrae`, and calls the verb.
+int dispatch(int argc, char** argv, io::Findings& findings);
+
+}  // namespace extrae::cli

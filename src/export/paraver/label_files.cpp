@@ -1,0 +1,93 @@
+#include "export/paraver/label_files.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "export/paraver/thread_numbers.h"
+#include "io/text.h"
+#include "model/states.h"
+
+namespace extrae::exporters::paraver {
+namespace {
+
+constexpr std::string_view kViewDefaults = R"(DEFAULT_OPTIONS
+
+LEVEL               THREAD
+UNITS               NANOSEC
+LOOK_BACK           100
+SPEED               1
+FLAG_ICONS          ENABLED
+NUM_OF_STATE_COLORS 1000
+YMAX_SCALE          37
+
+
+DEFAULT_SEMANTIC
+
+THREAD_FUNC          State As Is
+)";
+
+void write_states(io::OutputFile& file) {
+  const auto states = model::standard_states();
+  file.write("\n\nSTATES\n");
+  for (size_t state = 0; state < states.size(); ++state) {
+    file.write(fmt::format("{}    {}\n", state, states[state].name));
+  }
+  file.write("\n\nSTATES_COLOR\n");
+  for (size_t state = 0; state < states.size(); ++state) {
+    const uint32_t colour = states[state].colour;
+    file.write(fmt::format("{}    {{{},{},{}}}\n", state, colour >> 16, (colour >> 8) & 0xFF, colour & 0xFF));
+  }
+}
+
+// Paraver cannot read an empty text. A type needs one, and a value without one is shown as its number.
+void write_type(uint32_t number, const model::EventType& type, io::OutputFile& file) {
+  constexpr int kUserGradient = 0;
+  constexpr int kGeneralGradient = 6;
+  const std::string name = io::as_one_line(type.name);
+  file.write(fmt::format("\n\nEVENT_TYPE\n{}    {}    {}\n",
+                         type.is_built_in ? kGeneralGradient : kUserGradient, number,
+                         name.empty() ? fmt::format("Type {}", number) : name));
+  std::string_view heading = "VALUES\n";
+  for (const auto& [value, text] : type.values) {
+    const std::string label = io::as_one_line(text);
+    if (!label.empty()) file.write(fmt::format("{}{}      {}\n", std::exchange(heading, ""), value, label));
+  }
+}
+
+std::string node_name(const model::Topology& topology, size_t node) {
+  const std::string name = io::as_one_line(topology.nodes[node].name);
+  return name.empty() ? fmt::format("NODE {}", node + 1) : name;
+}
+
+}  // namespace
+
+void write_pcf(const model::Header& header, io::OutputFile& file) {
+  file.write(kViewDefaults);
+  write_states(file);
+  for (const auto& [number, type] : header.types) write_type(number, type, file);
+  file.write("\n");
+}
+
+void write_row(const model::Topology& topology, io::OutputFile& file) {
+  uint64_t cpus = 0;
+  for (const model::Node& node : topology.nodes) cpus += node.cpus;
+  file.write(fmt::format("LEVEL CPU SIZE {}\n", cpus));
+  for (size_t node = 0; node < topology.nodes.size(); ++node) {
+    const std::string name = node_name(topology, node);
+    for (uint32_t cpu = 0; cpu < topology.nodes[node].cpus; ++cpu)
+      file.write(fmt::format("{}.{}\n", cpu + 1, name));
+  }
+  file.write(fmt::format("\nLEVEL NODE SIZE {}\n", topology.nodes.size()));
+  for (size_t node = 0; node < topology.nodes.size(); ++node) file.write(node_name(topology, node) + "\n");
+
+  file.write(fmt::format("\nLEVEL THREAD SIZE {}\n", topology.threads.size()));
+  const std::vector<ThreadNumber> numbers = number_threads(topology);
+  for (size_t row = 0; row < numbers.size(); ++row) {
+    const std::string name = io::as_one_line(topology.threads[row].name);
+    const auto& [application, task, thread] = numbers[row];
+    file.write(name.empty() ? fmt::format("THREAD {}.{}.{}\n", application, task, thread) : name + "\n");
+  }
+}
+
+}  // namespace extrae::exporters::paraver

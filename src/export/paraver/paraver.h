@@ -1,0 +1,12 @@
+// Writes a Paraver trace: the records in NAME.prv, their labels in NAME.pcf, the rows' names in NAME.row.
+#pragma once
+
+#include <filesystem>
+
+#include "model/trace.h"
+
+namespace extrae::exporters {
+
+void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path);
+
+}  // namespace extrae::exporters

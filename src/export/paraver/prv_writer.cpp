@@ -1,0 +1,95 @@
+#include "export/paraver/prv_writer.h"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <cstring>
+#include <ctime>
+
+namespace extrae::exporters::paraver {
+namespace {
+
+// More than any line but an event's takes, and than each of its pairs.
+constexpr size_t kLineRoom = 320;
+
+template <typename... Numbers>
+char* put_fields(char* out, Numbers... numbers) {
+  ((*out = ':', out = fmt::format_to(out + 1, FMT_COMPILE("{}"), numbers)), ...);
+  return out;
+}
+
+std::string local_date(uint64_t wall_ns) {
+  const auto seconds = static_cast<time_t>(wall_ns / 1'000'000'000);
+  tm date{};
+  localtime_r(&seconds, &date);
+  return fmt::format("{:02}/{:02}/{} at {:02}:{:02}", date.tm_mday, date.tm_mon + 1, date.tm_year + 1900,
+                     date.tm_hour, date.tm_min);
+}
+
+std::string header_line(const model::Header& header) {
+  std::vector<uint32_t> cpus;
+  for (const model::Node& node : header.topology.nodes) cpus.push_back(node.cpus);
+  std::vector<std::vector<std::string>> tasks(header.topology.tasks.back().application + 1);
+  for (const model::Task& task : header.topology.tasks) {
+    tasks[task.application].push_back(fmt::format("{}:{}", task.thread_count, task.node + 1));
+  }
+  std::string line = fmt::format("#Paraver ({}):{}_ns:{}({}):{}:", local_date(header.start_wall_ns),
+                                 header.duration, cpus.size(), fmt::join(cpus, ","), tasks.size());
+  for (const auto& application : tasks)
+    line += fmt::format("{}({}),", application.size(), fmt::join(application, ","));
+  return line + "0\n";  // the number of communicators
+}
+
+}  // namespace
+
+PrvWriter::PrvWriter(const model::Header& header, io::OutputFile& file)
+    : file_(file), numbers_(number_threads(header.topology)), locations_(numbers_.size()) {
+  file_.write(header_line(header));
+}
+
+inline char* PrvWriter::put_location(char* out, model::Location location) {
+  LocationText& text = locations_[location.thread];
+  if (text.size == 0 || text.cpu != location.cpu) [[unlikely]] {
+    const auto& [application, task, thread] = numbers_[location.thread];
+    char* begin = text.characters.data();
+    text.size = static_cast<uint32_t>(put_fields(begin, location.cpu + 1, application, task, thread) - begin);
+    text.cpu = location.cpu;
+  }
+  // All of it, since a copy of fixed size needs no call.
+  std::memcpy(out, text.characters.data(), text.characters.size());
+  return out + text.size;
+}
+
+// Values are signed here and in the .pcf, since that is how Paraver reads them.
+void PrvWriter::events(model::Location location, uint64_t time, std::span<const model::Event> events) {
+  char* out = file_.reserve(kLineRoom);
+  *out++ = '2';
+  out = put_fields(put_location(out, location), time);
+  for (const model::Event& event : events) {
+    file_.advance_to(out);
+    out = put_fields(file_.reserve(kLineRoom), event.type, event.value);
+  }
+  *out++ = '\n';
+  file_.advance_to(out);
+}
+
+void PrvWriter::state(const model::State& state) {
+  char* out = file_.reserve(kLineRoom);
+  *out++ = '1';
+  out = put_fields(put_location(out, state.location), state.begin, state.end, state.state);
+  *out++ = '\n';
+  file_.advance_to(out);
+}
+
+// Each end has a logical and a physical time, which for a user's message are the same.
+void PrvWriter::message(const model::Message& message) {
+  char* out = file_.reserve(kLineRoom);
+  *out++ = '3';
+  out = put_fields(put_location(out, message.sender), message.sent, message.sent);
+  out = put_fields(put_location(out, message.receiver), message.received, message.received, message.size,
+                   message.tag);
+  *out++ = '\n';
+  file_.advance_to(out);
+}
+
+}  // namespace extrae::exporters::paraver

@@ -1,0 +1,38 @@
+// The .prv file: a header line, then a line for each record.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "export/paraver/thread_numbers.h"
+#include "io/output_file.h"
+#include "model/trace.h"
+
+namespace extrae::exporters::paraver {
+
+class PrvWriter final : public model::Sink {
+ public:
+  // Writes the header line.
+  PrvWriter(const model::Header& header, io::OutputFile& file);
+
+  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override;
+  void state(const model::State& state) override;
+  void message(const model::Message& message) override;
+
+ private:
+  // ":cpu:application:task:thread", kept for each thread because nearly every line starts with it.
+  struct LocationText {
+    std::array<char, 48> characters{};
+    uint32_t size = 0;
+    uint32_t cpu = 0;
+  };
+
+  char* put_location(char* out, model::Location location);
+
+  io::OutputFile& file_;
+  std::vector<ThreadNumber> numbers_;
+  std::vector<LocationText> locations_;
+};
+
+}  // namespace extrae::exporters::paraver

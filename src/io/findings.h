@@ -1,0 +1,48 @@
+// What the user must be told about an input. Failures that leave nothing to do are thrown as io::Error.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace extrae::io {
+
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+enum class Severity : uint8_t {
+  kNote,     // the trace is complete, but not quite what the user may expect
+  kWarning,  // something was lost, unmatched or repaired
+  kDamage,   // an input file is missing or is not what was written
+  kFailure,  // the job was not done
+};
+
+struct Finding {
+  Severity severity;
+  std::string text;
+};
+
+class Findings {
+ public:
+  void note(std::string text) { all_.push_back({Severity::kNote, std::move(text)}); }
+  void warn(std::string text) { all_.push_back({Severity::kWarning, std::move(text)}); }
+  void damage(std::string text) { all_.push_back({Severity::kDamage, std::move(text)}); }
+  void fail(std::string text) { all_.push_back({Severity::kFailure, std::move(text)}); }
+
+  const std::vector<Finding>& all() const { return all_; }
+  bool has_damage() const { return std::ranges::count(all_, Severity::kDamage, &Finding::severity) > 0; }
+
+ private:
+  std::vector<Finding> all_;
+};
+
+// "1 thread", "2 threads".
+inline std::string counted(uint64_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace extrae::io

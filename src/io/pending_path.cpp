@@ -1,0 +1,90 @@
+#include "io/pending_path.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <mutex>
+#include <random>
+#include <set>
+#include <thread>
+
+#include "io/file.h"
+#include "io/findings.h"
+
+namespace extrae::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Registry {
+  std::mutex mutex;
+  std::set<fs::path> hidden_paths;
+};
+
+// Never destroyed: the thread that waits for signals outlives main.
+Registry& registry() {
+  static auto* const instance = new Registry;
+  return *instance;
+}
+
+void remove_quietly(const fs::path& path) {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+}
+
+[[noreturn]] void clean_up_after(sigset_t signals) {
+  int received = 0;
+  sigwait(&signals, &received);
+  registry().mutex.lock();
+  for (const fs::path& path : registry().hidden_paths) remove_quietly(path);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  static_cast<void>(raise(received));
+  _exit(128 + received);
+}
+
+}  // namespace
+
+PendingPath::PendingPath(fs::path destination) : destination_(std::move(destination)) {
+  const fs::path directory = destination_.parent_path();
+  std::error_code error;
+  if (!directory.empty()) fs::create_directories(directory, error);
+  if (error) throw Error("cannot create " + directory.string() + ": " + error.message());
+  hidden_ = directory / (".extrae-partial-" + std::to_string(std::random_device()()));
+  const std::scoped_lock lock(registry().mutex);
+  registry().hidden_paths.insert(hidden_);
+}
+
+PendingPath::~PendingPath() {
+  const std::scoped_lock lock(registry().mutex);
+  remove_quietly(hidden_);
+  registry().hidden_paths.erase(hidden_);
+}
+
+void PendingPath::commit(std::initializer_list<const PendingPath*> paths) {
+  const std::scoped_lock lock(registry().mutex);
+  for (const PendingPath* path : paths) {
+    if (fs::is_directory(path->destination_) && !fs::is_directory(path->hidden_)) {
+      throw Error("cannot write " + path->destination_.string() + ": it is a directory");
+    }
+  }
+  for (const PendingPath* path : paths) {
+    if (rename(path->hidden_.c_str(), path->destination_.c_str()) != 0) {
+      throw_system_error("cannot write", path->destination_);
+    }
+  }
+}
+
+void PendingPath::clean_up_on_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    // Under nohup, or in a background job, the user has asked us to carry on.
+    struct sigaction action{};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler != SIG_IGN) sigaddset(&signals, number);
+  }
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::thread(clean_up_after, signals).detach();
+}
+
+}  // namespace extrae::io

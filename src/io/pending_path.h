@@ -1,0 +1,33 @@
+// A file or directory that is made under a hidden name beside its destination. It is moved there when it
+// is whole, and is otherwise removed, also when the user interrupts the program.
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+
+namespace extrae::io {
+
+class PendingPath {
+ public:
+  // Creates the destination's directory, but nothing at the hidden path.
+  explicit PendingPath(std::filesystem::path destination);
+  ~PendingPath();
+  PendingPath(const PendingPath&) = delete;
+  PendingPath& operator=(const PendingPath&) = delete;
+
+  const std::filesystem::path& hidden() const { return hidden_; }
+  const std::filesystem::path& destination() const { return destination_; }
+
+  // Moves them in order. An interruption comes before all of them or after.
+  static void commit(std::initializer_list<const PendingPath*> paths);
+
+  // Makes SIGINT, SIGTERM and SIGHUP remove pending paths before they end the process. Call it before
+  // starting any thread.
+  static void clean_up_on_signals();
+
+ private:
+  std::filesystem::path destination_;
+  std::filesystem::path hidden_;
+};
+
+}  // namespace extrae::io

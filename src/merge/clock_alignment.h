@@ -1,0 +1,16 @@
+// Puts all sources on one timeline that starts at 0.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "io/findings.h"
+#include "merge/options.h"
+#include "merge/source.h"
+
+namespace extrae::merge {
+
+// Returns the wall-clock time of 0.
+uint64_t align_clocks(std::vector<Source>& sources, const Options& options, io::Findings& findings);
+
+}  // namespace extrae::merge

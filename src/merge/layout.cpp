@@ -1,0 +1,80 @@
+#include "merge/layout.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "format/catalogue.h"
+#include "merge/row_plan.h"
+
+namespace extrae::merge {
+namespace {
+
+void add_tasks_and_nodes(const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
+                         model::Topology& topology) {
+  std::map<std::string, uint32_t> node_of_host;
+  for (const TaskPlan& task : tasks) {
+    uint32_t node = 0;  // for a task that is missing
+    if (!task.sources.empty()) {
+      const std::string& host = sources[task.sources.front()].index.file.host;
+      node = node_of_host.try_emplace(host, static_cast<uint32_t>(node_of_host.size())).first->second;
+      if (node == topology.nodes.size()) topology.nodes.push_back({.name = host});
+    }
+    topology.tasks.push_back({.application = task.application, .node = node});
+  }
+}
+
+// As in Extrae, each row of the thread view is a CPU of its node. Returns the CPU of each row.
+std::vector<uint32_t> number_cpus(const RowPlan& threads, model::Topology& topology) {
+  for (const Row& row : threads.rows) ++topology.nodes[topology.tasks[row.task].node].cpus;
+  std::vector<uint32_t> next_of_node{0};
+  for (const model::Node& node : topology.nodes) next_of_node.push_back(next_of_node.back() + node.cpus);
+  std::vector<uint32_t> cpus;
+  cpus.reserve(threads.rows.size());
+  for (const Row& row : threads.rows) cpus.push_back(next_of_node[topology.tasks[row.task].node]++);
+  return cpus;
+}
+
+}  // namespace
+
+Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
+               const Options& options, model::Topology& topology, io::Findings& findings)
+    : survey_(survey), task_view_(options.task_view) {
+  add_tasks_and_nodes(tasks, sources, topology);
+  RowPlan plan = plan_rows(survey.threads, tasks, sources, false, options.max_rows);
+  const std::vector<uint32_t> cpu_of_row = number_cpus(plan, topology);
+  for (const uint32_t row : plan.row_of_lane) cpu_of_lane_.push_back(cpu_of_row[row]);
+  std::vector<uint32_t> first_cpu_of_task(tasks.size());
+  for (size_t row = plan.rows.size(); row-- > 0;) first_cpu_of_task[plan.rows[row].task] = cpu_of_row[row];
+
+  if (task_view_) plan = plan_rows(survey.task_view_rows, tasks, sources, true, options.max_rows);
+  row_of_lane_ = std::move(plan.row_of_lane);
+  for (Row& row : plan.rows) {
+    row_starts_.push_back(
+        {row.first, task_view_ ? first_cpu_of_task[row.task] : cpu_of_row[row_starts_.size()]});
+    ++topology.tasks[row.task].thread_count;
+    topology.threads.push_back({.task = row.task, .name = std::move(row.name)});
+  }
+  if (plan.rows_before_sharing > 0) {
+    findings.warn(
+        fmt::format("{} rows are more than Paraver's {}, so threads whose lives do not overlap share {}",
+                    plan.rows_before_sharing, options.max_rows, io::counted(plan.rows.size(), "row")));
+  }
+}
+
+model::Location Layout::locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const {
+  const LaneId cpu = survey_.threads.find(cpu_lane_key(task, stream, context));
+  return locate(
+      {task_view_ ? survey_.task_view_rows.find(task_view_lane_key(task, stream, context)) : cpu, cpu});
+}
+
+std::vector<model::State> Layout::unborn_states(uint64_t duration) const {
+  std::vector<model::State> states;
+  for (uint32_t row = 0; row < row_starts_.size(); ++row) {
+    const uint64_t end = std::min(row_starts_[row].time, duration);
+    if (end > 0) states.push_back({{row, row_starts_[row].cpu}, 0, end, format::kNotCreatedState});
+  }
+  return states;
+}
+
+}  // namespace extrae::merge

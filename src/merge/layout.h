@@ -1,0 +1,37 @@
+// The trace's nodes, tasks and rows, and the way from a lane to its place among them.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "io/findings.h"
+#include "merge/survey.h"
+#include "model/trace.h"
+
+namespace extrae::merge {
+
+class Layout {
+ public:
+  // Fills in `topology`. The survey must outlive this object.
+  Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
+         const Options& options, model::Topology& topology, io::Findings& findings);
+
+  model::Location locate(LanePair lanes) const { return {row_of_lane_[lanes.row], cpu_of_lane_[lanes.cpu]}; }
+  model::Location locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const;
+
+  // The "Not created" state of each row that starts late, until its start or for the whole trace.
+  std::vector<model::State> unborn_states(uint64_t duration) const;
+
+ private:
+  const Survey& survey_;
+  bool task_view_;
+  std::vector<uint32_t> row_of_lane_;
+  std::vector<uint32_t> cpu_of_lane_;
+  struct RowStart {
+    uint64_t time;
+    uint32_t cpu;
+  };
+  std::vector<RowStart> row_starts_;
+};
+
+}  // namespace extrae::merge

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace extrae::merge {
+
+struct Options {
+  // A row for each virtual thread, instead of one for each thread of the system.
+  bool task_view = false;
+  // Align hosts at the barrier of Extrae_init, when all have one, instead of by their wall clocks.
+  bool use_barriers = true;
+  // Paraver's limit. Beyond it, threads share rows.
+  uint32_t max_rows = 65535;
+  // For each of the four sorts of states and messages. Beyond it they use a temporary file.
+  size_t sort_memory = size_t{4} * 1024 * 1024;
+};
+
+// Ids that nobody used keep their empty rows up to this many, so that task or thread i is row i + 1. More
+// than that means that the ids are sparse, such as process ids, and the rows are closed up.
+inline constexpr uint64_t kMostEmptyRows = 256;
+
+}  // namespace extrae::merge

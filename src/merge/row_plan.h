@@ -1,0 +1,30 @@
+// Gives each lane of one table a row.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "merge/lanes.h"
+#include "merge/options.h"
+#include "merge/source.h"
+#include "merge/tasks.h"
+
+namespace extrae::merge {
+
+struct Row {
+  uint32_t task = 0;
+  uint64_t first = UINT64_MAX;  // when its first lane begins; never, for an empty row
+  std::string name;
+};
+
+struct RowPlan {
+  std::vector<Row> rows;  // in order of task; each task has at least one
+  std::vector<uint32_t> row_of_lane;
+  uint64_t rows_before_sharing = 0;  // 0 if there was no need to share
+};
+
+RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
+                  bool task_view, uint32_t max_rows);
+
+}  // namespace extrae::merge

@@ -1,0 +1,51 @@
+// The records that the survey has prepared, in order of time: states, messages, and each process's beginning
+// and end. They are fed to the sink between the events of the second pass.
+#pragma once
+
+#include <cstdint>
+#include <queue>
+#include <vector>
+
+#include "merge/layout.h"
+#include "merge/survey.h"
+#include "model/trace.h"
+
+namespace extrae::merge {
+
+class SideRecords {
+ public:
+  SideRecords(const Survey& survey, const Layout& layout, const std::vector<Source>& sources,
+              const model::Header& header, model::Sink& sink);
+
+  // Everything that belongs before an event at `time`.
+  void emit_before(uint64_t time) {
+    if (time >= next_due_) emit_due(time);
+  }
+
+ private:
+  struct ProcessMark {
+    uint64_t time;
+    const Source* source;
+    bool is_end;
+  };
+  struct Later {
+    bool operator()(const StateSpan& left, const StateSpan& right) const { return right < left; }
+  };
+
+  void emit_due(uint64_t time);
+  const StateSpan* next_state() const;
+  void emit_state(StateSpan span);
+  void emit_mark(const ProcessMark& mark);
+  void emit_message(const MatchedMessage& message);
+
+  const Layout& layout_;
+  model::Sink& sink_;
+  uint64_t next_due_ = 0;
+  io::SpillSorter<StateSpan>::Reader states_;
+  std::priority_queue<StateSpan, std::vector<StateSpan>, Later> postponed_states_;
+  std::vector<uint64_t> row_busy_until_;
+  std::vector<ProcessMark> marks_;  // the latest first
+  io::SpillSorter<MatchedMessage>::Reader messages_;
+};
+
+}  // namespace extrae::merge

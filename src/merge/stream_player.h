@@ -1,0 +1,61 @@
+// The second pass over one stream: gives its events to the sink, a stretch of time at a go.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "merge/definitions.h"
+#include "merge/layout.h"
+#include "merge/side_records.h"
+#include "merge/virtual_stacks.h"
+#include "model/trace.h"
+#include "reader/cursor.h"
+
+namespace extrae::merge {
+
+// What all players of one replay share.
+struct Stage {
+  reader::ChunkStore& store;
+  Definitions& definitions;
+  const Layout& layout;
+  SideRecords& side_records;
+  model::Sink& sink;
+  bool task_view;
+  size_t buffer_size;
+  VirtualStacks stacks;
+  std::vector<model::Event> instant;  // the events of one thread at one time
+};
+
+class StreamPlayer {
+ public:
+  // The stream must have a chunk.
+  StreamPlayer(Stage& stage, const Source& source, const reader::StreamIndex& stream);
+
+  // Plays the records up to and including `limit`. False when the stream has ended.
+  bool play_until(uint64_t limit);
+
+  // Of the record that comes next.
+  uint64_t time() const { return time_; }
+
+ private:
+  void add(model::Event event);
+  void add_program_event(const reader::Record& record);
+  void play_other();
+  void change_context(const format::ThreadContext& context);
+  bool carries_stack() const { return !stage_.task_view && context_.mount == format::Mount::kResumed; }
+  VirtualStacks::Owner stack_owner() const { return {task_, context_.virtual_thread}; }
+  void end_instant();
+
+  Stage& stage_;
+  uint32_t task_;
+  uint32_t stream_id_;
+  StreamClock clock_;
+  uint64_t latest_ticks_ = 0;
+  uint64_t time_ = 0;
+  format::ThreadContext context_;
+  bool has_location_ = false;
+  model::Location location_;
+  reader::Cursor cursor_;
+};
+
+}  // namespace extrae::merge

@@ -1,0 +1,43 @@
+// The first pass: reads stream after stream to learn all that must be known before the first line of output.
+// That is the lanes, the end of the trace, and the far ends of states and messages.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "io/spill_sorter.h"
+#include "merge/definitions.h"
+#include "merge/lanes.h"
+#include "merge/message_matcher.h"
+#include "merge/options.h"
+#include "merge/tasks.h"
+
+namespace extrae::merge {
+
+struct StateSpan {
+  uint64_t begin;
+  uint64_t end;
+  LanePair lanes;
+  uint64_t state;
+  friend bool operator<(const StateSpan& left, const StateSpan& right) {
+    return std::tie(left.begin, left.lanes.row, left.lanes.cpu, left.end, left.state) <
+           std::tie(right.begin, right.lanes.row, right.lanes.cpu, right.end, right.state);
+  }
+};
+
+struct Survey {
+  Lanes threads;
+  Lanes task_view_rows;  // empty in the thread view
+  io::SpillSorter<StateSpan> states;
+  io::SpillSorter<MatchedMessage> messages;
+  std::set<uint32_t> built_in_types;
+  uint64_t events = 0;  // the program's own
+};
+
+// Sets each source's end.
+Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
+              Definitions& definitions, const Options& options, io::Findings& findings);
+
+}  // namespace extrae::merge

@@ -1,0 +1,113 @@
+#include "merge/tasks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "merge/options.h"
+
+namespace extrae::merge {
+namespace {
+
+// One plan for each process, with its claim as the address.
+std::vector<TaskPlan> group_by_process(const std::vector<Source>& sources, uint32_t application) {
+  std::vector<TaskPlan> processes;
+  std::unordered_map<uint64_t, size_t> by_key;
+  for (uint32_t index = 0; index < sources.size(); ++index) {
+    if (sources[index].application != application) continue;
+    const reader::RawFile& file = sources[index].index.file;
+    const auto known = by_key.find(file.process_key);
+    // A process that starts again under another id is another task.
+    const bool continues = known != by_key.end() && (file.status.task == format::kNoTask ||
+                                                     processes[known->second].address == format::kNoTask ||
+                                                     processes[known->second].address == file.status.task);
+    if (!continues) {
+      by_key[file.process_key] = processes.size();
+      processes.push_back({.application = application, .address = format::kNoTask, .sources = {}});
+    }
+    TaskPlan& process = processes[by_key[file.process_key]];
+    process.sources.push_back(index);
+    if (file.status.task != format::kNoTask) process.address = file.status.task;
+  }
+  return processes;
+}
+
+// The first to claim an id gets it, and the others take the lowest ids that are left.
+std::map<uint32_t, TaskPlan> place(std::vector<TaskPlan> processes, io::Findings& findings) {
+  std::map<uint32_t, TaskPlan> placed;
+  std::vector<TaskPlan> waiting;
+  for (TaskPlan& process : processes) {
+    if (process.address != format::kNoTask && !placed.contains(process.address)) {
+      placed[process.address] = std::move(process);
+    } else {
+      waiting.push_back(std::move(process));
+    }
+  }
+  uint32_t free_id = 0;
+  uint64_t repeats = 0;
+  for (TaskPlan& process : waiting) {
+    while (placed.contains(free_id)) ++free_id;
+    if (process.address == format::kNoTask) {
+      process.address = free_id;
+    } else {
+      ++repeats;
+    }
+    placed[free_id] = std::move(process);
+  }
+  if (repeats > 0) {
+    findings.warn(io::counted(repeats, "task id") +
+                  " had already been claimed; each such process is a task of its own");
+  }
+  return placed;
+}
+
+void report_missing(const std::map<uint32_t, TaskPlan>& placed, const std::vector<Source>& sources,
+                    io::Findings& findings) {
+  uint32_t declared = 0;
+  for (const auto& [id, task] : placed) {
+    for (const uint32_t source : task.sources) {
+      declared = std::max(declared, sources[source].index.file.status.task_count);
+    }
+  }
+  const auto present =
+      std::ranges::count_if(placed, [&](const auto& entry) { return entry.first < declared; });
+  if (present < declared) {
+    findings.warn(fmt::format("the run declares {}, but has raw files of only {} of them",
+                              io::counted(declared, "task"), present));
+  }
+}
+
+void append_application(std::map<uint32_t, TaskPlan> placed, std::vector<TaskPlan>& tasks,
+                        io::Findings& findings) {
+  const size_t first = tasks.size();
+  const bool keeps_gaps = uint64_t{placed.rbegin()->first} + 1 - placed.size() <= kMostEmptyRows;
+  if (!keeps_gaps) findings.note("task ids are sparse, so tasks are shown in order of id with no empty rows");
+  for (auto& [id, task] : placed) {
+    while (keeps_gaps && tasks.size() - first < id) {
+      tasks.push_back({.application = task.application,
+                       .address = static_cast<uint32_t>(tasks.size() - first),
+                       .sources = {}});
+    }
+    task.is_renumbered = task.address != tasks.size() - first;
+    tasks.push_back(std::move(task));
+  }
+}
+
+}  // namespace
+
+std::vector<TaskPlan> assign_tasks(std::vector<Source>& sources, io::Findings& findings) {
+  std::vector<TaskPlan> tasks;
+  for (uint32_t application = 0; application <= sources.back().application; ++application) {
+    std::map<uint32_t, TaskPlan> placed = place(group_by_process(sources, application), findings);
+    report_missing(placed, sources, findings);
+    append_application(std::move(placed), tasks, findings);
+  }
+  for (uint32_t task = 0; task < tasks.size(); ++task) {
+    for (const uint32_t source : tasks[task].sources) sources[source].task = task;
+  }
+  return tasks;
+}
+
+}  // namespace extrae::merge

@@ -1,0 +1,1 @@
+extrae_module(model SOURCES states.cpp)

@@ -1,0 +1,88 @@
+// Decodes one stream's records in order, through a buffer of any size.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "format/record.h"
+#include "reader/file_index.h"
+
+namespace extrae::reader {
+
+// Not in any file: the cursor yields it before each chunk's records, and chunk() then describes that chunk.
+inline constexpr auto kChunkStart = static_cast<format::Tag>(0);
+
+// Both forms of an event come out as Tag::kEvent, and advances do not come out.
+struct Record {
+  format::Tag tag = kChunkStart;
+  uint32_t operand = 0;
+  uint64_t ticks = 0;
+  uint64_t value = 0;               // the second word
+  std::span<const std::byte> rest;  // the payload, if it has one; valid until the cursor moves
+};
+
+// Fields that a short payload lacks read as zero.
+template <typename Fields>
+Fields fields_of(const Record& record) {
+  Fields fields{};
+  std::memcpy(&fields, record.rest.data(), std::min(sizeof fields, record.rest.size()));
+  return fields;
+}
+
+// One of the texts that follow `fields_size` bytes of the payload; empty if it is absent.
+std::string_view text_of(const Record& record, size_t fields_size, size_t index = 0);
+
+class Cursor {
+ public:
+  Cursor(ChunkStore& store, const StreamIndex& stream, size_t buffer_size = format::kLargeSlotSize)
+      : store_(store), chunks_left_(stream.chunks), buffer_size_(buffer_size) {}
+
+  // False at the end of the stream.
+  [[gnu::always_inline]] bool next() {
+    if (end_ - position_ >= format::kWordSize) [[likely]] {
+      const uint64_t head = word_at(position_);
+      const unsigned tag = format::tag_of(head);
+      if (tag >= format::kFirstShortEventTag) [[likely]] {
+        position_ += format::kWordSize;
+        record_.tag = format::Tag::kEvent;
+        record_.operand = types_[tag - format::kFirstShortEventTag];
+        record_.ticks = base_ticks_ + format::offset_of(head);
+        record_.value = format::operand_of(head);
+        return true;
+      }
+    }
+    return next_of_any_kind();
+  }
+
+  const Record& record() const { return record_; }
+  const format::ChunkHeader& chunk() const { return header_; }
+
+ private:
+  bool next_of_any_kind();
+  bool start_chunk();
+  void fill(size_t size);
+
+  uint64_t word_at(size_t position) const {
+    uint64_t word = 0;
+    std::memcpy(&word, buffer_.data() + position, sizeof word);
+    return word;
+  }
+
+  ChunkStore& store_;
+  std::span<const ChunkRef> chunks_left_;
+  size_t buffer_size_;
+  ChunkRef chunk_{};
+  size_t unread_ = 0;  // of the chunk, beyond the buffer
+  std::vector<std::byte> buffer_;
+  size_t position_ = 0;
+  size_t end_ = 0;
+  uint64_t base_ticks_ = 0;
+  Record record_;
+  format::ChunkHeader header_{};
+  format::TypeTable types_{};
+};
+
+}  // namespace extrae::reader

@@ -1,0 +1,121 @@
+#include "reader/file_index.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "reader/chunk_scan.h"
+
+namespace extrae::reader {
+namespace {
+
+auto key_of(const FoundChunk& chunk) { return std::pair(chunk.stream, chunk.sequence); }
+
+// A chunk is found twice when the process died between writing it out and reusing its slot.
+void keep_best_copies(std::vector<FoundChunk>& chunks) {
+  std::ranges::sort(chunks, {}, [](const FoundChunk& chunk) {
+    return std::tuple(key_of(chunk), !chunk.is_verified, UINT32_MAX - chunk.ref.length);
+  });
+  const auto duplicates = std::ranges::unique(chunks, {}, key_of);
+  chunks.erase(duplicates.begin(), duplicates.end());
+}
+
+uint64_t count_gaps(const std::vector<FoundChunk>& chunks) {
+  uint64_t missing = 0;
+  for (size_t index = 0; index < chunks.size(); ++index) {
+    const bool is_first = index == 0 || chunks[index - 1].stream != chunks[index].stream;
+    missing += chunks[index].sequence - (is_first ? 0 : chunks[index - 1].sequence + 1);
+  }
+  return missing;
+}
+
+// A write that the end of the process cut off is no damage: the slot still had the whole chunk.
+bool is_made_good(const BadRange& range, const std::vector<FoundChunk>& chunks) {
+  const auto copies = std::ranges::equal_range(chunks, std::pair(range.stream, range.sequence), {}, key_of);
+  return range.has_header && !copies.empty() && (copies.front().is_verified || is_copy(copies.front().ref));
+}
+
+void report_damage(const RawFile& file, const ChunkScan& scan, uint64_t verified, io::Findings& findings) {
+  uint64_t missing = count_gaps(scan.chunks);
+  if (has_ended_in_order(file) && file.status.chunks > verified) {
+    missing = std::max(missing, file.status.chunks - verified);
+  }
+  const auto bad = std::ranges::find_if(
+      scan.bad_ranges, [&](const BadRange& range) { return !is_made_good(range, scan.chunks); });
+  if (bad != scan.bad_ranges.end()) {
+    findings.damage(fmt::format("{} is damaged or cut short at offset {}: at least {} lost; the rest is used",
+                                file.path, bad->offset,
+                                io::counted(std::max<uint64_t>(missing, 1), "chunk")));
+  } else if (missing > 0) {
+    findings.damage(fmt::format("{} lacks {}; the rest is used", file.path, io::counted(missing, "chunk")));
+  }
+  if (scan.has_damaged_live_file) {
+    findings.damage(fmt::format("the live file of {} is damaged or cut short; the rest is used", file.path));
+  }
+}
+
+void report_losses(const RawFile& file, io::Findings& findings) {
+  if (file.status.lost > 0) {
+    findings.warn(
+        fmt::format("{} lost {}: they could not be written, or were made by a signal handler or "
+                    "callback inside another call",
+                    describe_process(file), io::counted(file.status.lost, "record")));
+  }
+  if (file.status.refused > 0) {
+    findings.warn(fmt::format("{} dropped {} because of null or mismatched arguments", describe_process(file),
+                              io::counted(file.status.refused, "record")));
+  }
+}
+
+void report_ending(const RawFile& file, bool has_live_file, bool was_running, io::Findings& findings) {
+  const std::string process = describe_process(file);
+  if (was_running) {
+    findings.warn(process + " is still running; the trace has its events so far");
+  } else if (has_live_file) {
+    findings.warn(process + " did not end normally; its buffers were recovered");
+  } else {
+    findings.warn(
+        fmt::format("{} did not end normally, and its last events are missing: its {} file is not in {}",
+                    process, format::kLiveExtension,
+                    file.live_directory.empty() ? "the directory of " + file.path
+                                                : file.live_directory + " on " + file.host));
+  }
+}
+
+}  // namespace
+
+FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings) {
+  ChunkScan scan;
+  const std::optional<LiveFile> live = open_live_file(file);
+  const bool was_running = live && live->file.is_locked_by_another();
+  if (live) scan_live_file(live->file, store, scan);
+
+  // The process may have ended since its header was first read.
+  const io::File data = io::File::open(file.path);
+  data.read_some(offsetof(format::FileHeader, status), io::writable_bytes_of(file.status));
+  scan_data_file(data, file.header_size, store.add_file(file.path), scan);
+
+  keep_best_copies(scan.chunks);
+  // Writes in progress look like damage.
+  if (!was_running)
+    report_damage(file, scan, std::ranges::count(scan.chunks, true, &FoundChunk::is_verified), findings);
+  if (!has_ended_in_order(file)) report_ending(file, live.has_value(), was_running, findings);
+  report_losses(file, findings);
+
+  FileIndex index{.file = std::move(file), .definitions = {}, .threads = {}};
+  for (const FoundChunk& chunk : scan.chunks) {
+    if (chunk.stream == format::kDefinitionStream) {
+      index.definitions.chunks.push_back(chunk.ref);
+      continue;
+    }
+    if (index.threads.empty() || index.threads.back().id != chunk.stream) {
+      index.threads.push_back(
+          {.id = chunk.stream, .os_thread = chunk.os_thread, .first_ticks = chunk.base_ticks, .chunks = {}});
+    }
+    index.threads.back().chunks.push_back(chunk.ref);
+  }
+  return index;
+}
+
+}  // namespace extrae::reader

@@ -1,0 +1,29 @@
+// Everything that can be read of one process's recording, by stream and in order.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "io/findings.h"
+#include "reader/chunk_store.h"
+#include "reader/raw_file.h"
+
+namespace extrae::reader {
+
+struct StreamIndex {
+  uint32_t id = 0;
+  uint32_t os_thread = 0;
+  uint64_t first_ticks = 0;
+  std::vector<ChunkRef> chunks;
+};
+
+struct FileIndex {
+  RawFile file;
+  StreamIndex definitions;
+  std::vector<StreamIndex> threads;  // by id
+};
+
+// Verifies every chunk, and reports damage, losses and how the process ended.
+FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings);
+
+}  // namespace extrae::reader
