@@ -1,0 +1,43 @@
+// Copies of Java's strings and arrays, in the forms that the C API takes.
+#pragma once
+
+#include <jni.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdlib>
+
+namespace extrae::jni {
+
+// On the stack when small. Without exceptions, so resize() gives null if memory ran out.
+template <typename T, size_t SmallSize>
+class Buffer {
+ public:
+  Buffer() = default;
+  ~Buffer() { std::free(large_); }
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+
+  T* resize(size_t size) {
+    if (size <= SmallSize) return small_.data();
+    std::free(large_);
+    large_ = static_cast<T*>(std::malloc(size * sizeof(T)));
+    return large_;
+  }
+
+ private:
+  std::array<T, SmallSize> small_;
+  T* large_ = nullptr;
+};
+
+// JNI's own UTF-8 is a variant that other programs reject for anything beyond U+FFFF.
+class Utf8 {
+ public:
+  // Null for null. Valid until the next call.
+  const char* convert(JNIEnv* env, jstring text);
+
+ private:
+  Buffer<char, 128> bytes_;
+};
+
+}  // namespace extrae::jni
