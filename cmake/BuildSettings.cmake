@@ -1,0 +1,68 @@
+# Compiler settings, and the helpers that every folder declares its targets with.
+
+include(CheckCXXCompilerFlag)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree is laid out like an install, because the parts find each other by relative paths.
+set(EXTRAE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
+set(EXTRAE_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
+file(MAKE_DIRECTORY ${EXTRAE_BIN_DIR} ${EXTRAE_LIB_DIR})
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  add_compile_options(-Wno-restrict)  # it misfires on "text" + std::string (GCC bug 105651)
+endif()
+if(EXTRAE_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+
+# One row of the module table in docs/architecture.md.
+function(extrae_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "IN_HOST" "" "SOURCES;USES")
+  add_library(extrae_${name} STATIC ${arg_SOURCES})
+  target_include_directories(extrae_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(extrae_${name} PUBLIC ${arg_USES})
+  if(arg_IN_HOST)
+    extrae_runs_in_host(extrae_${name})
+  endif()
+endfunction()
+
+# For code that is loaded into the traced program.
+function(extrae_runs_in_host target)
+  target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -fno-plt -ffunction-sections -fdata-sections)
+endfunction()
+
+# For sources that touch thread-local storage. TLS descriptors are nearly as fast as the initial-exec model,
+# yet cannot make dlopen fail. Before glibc 2.40 their x86-64 slow path overwrites vector registers, so these
+# sources must keep nothing there.
+check_cxx_compiler_flag("-mtls-dialect=gnu2 -mgeneral-regs-only" EXTRAE_HAS_GNU2_TLS)
+function(extrae_uses_tls)
+  if(EXTRAE_HAS_GNU2_TLS)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-mtls-dialect=gnu2;-mgeneral-regs-only")
+  endif()
+endfunction()
+
+# A shared library that exports what `map` lists, needs no C++ library, and is never unloaded: thread and
+# exit callbacks point into it.
+function(extrae_host_library target map)
+  extrae_runs_in_host(${target})
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
+    LINKER:--version-script=${map},--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
+    LINKER:-z,defs,-z,now,-z,nodelete)
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${map} LIBRARY_OUTPUT_DIRECTORY ${EXTRAE_LIB_DIR})
+endfunction()
+
+# Other names for a file, in the build tree and in the install. `directory` is relative to the prefix.
+function(extrae_other_names directory file)
+  foreach(name IN LISTS ARGN)
+    file(CREATE_LINK ${file} ${PROJECT_BINARY_DIR}/${directory}/${name} SYMBOLIC)
+    install(FILES ${PROJECT_BINARY_DIR}/${directory}/${name} DESTINATION ${directory})
+  endforeach()
+endfunction()

@@ -1,0 +1,19 @@
+# Headers, and the files by which other builds find an install. None of them holds the prefix.
+
+include(CMakePackageConfigHelpers)
+
+install(DIRECTORY include/extrae DESTINATION include)
+foreach(name extrae extrae_user_events mpitrace_user_events extrae_types extrae_internals extrae_version)
+  configure_file(cmake/forwarding_header.h.in include/${name}.h COPYONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/include/${name}.h DESTINATION include)
+endforeach()
+
+install(EXPORT ExtraeTargets NAMESPACE Extrae:: DESTINATION lib/cmake/Extrae)
+write_basic_package_version_file(ExtraeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/ExtraeConfig.cmake ${PROJECT_BINARY_DIR}/ExtraeConfigVersion.cmake
+  DESTINATION lib/cmake/Extrae)
+
+configure_file(cmake/extrae.pc.in extrae.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/extrae.pc DESTINATION lib/pkgconfig)
+install(FILES cmake/extrae.sh DESTINATION etc)
+install(FILES LICENSE NOTICE DESTINATION share/doc/extrae)
