@@ -37,6 +37,8 @@ endfunction()
 # For code that is loaded into the traced program.
 function(extrae_runs_in_host target)
   target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -fno-plt -ffunction-sections -fdata-sections)
+  # A "unique" symbol cannot be made local to the static library.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 endfunction()
 
 # For sources that touch thread-local storage. TLS descriptors are nearly as fast as the initial-exec model,

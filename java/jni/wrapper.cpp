@@ -81,7 +81,15 @@ void define_type(JNIEnv* env, extrae_type_t type, jstring name, jsize count, jlo
     const auto batch_size = static_cast<unsigned>(size);
     Extrae_define_event_type(&type, type_name, &batch_size, numbers.data(), texts.data());
     first += size;
+    if (type_name == nullptr) type_name = "";  // reported once is enough
   } while (first < count);
+}
+
+// For calls that give the thread a row during a pause too.
+void name_even_if_paused(JNIEnv* env) {
+  if (!is_recording(env) && extrae::jni::named_at == EXTRAE_GATE_CLOSED && Extrae_is_initialized() != EXTRAE_NOT_INITIALIZED) {
+    extrae::jni::give_thread_name(env, 0);
+  }
 }
 
 bool is_usable_number(jint number) {
@@ -184,7 +192,7 @@ WRAPPER_METHOD(jint, GetNumTasks)(JNIEnv*, jclass) { return static_cast<jint>(ru
 
 WRAPPER_METHOD(void, SetThreadID)(JNIEnv* env, jclass, jint id) {
   if (is_usable_number(id)) runtime.set_thread_id(id);
-  is_recording(env);
+  name_even_if_paused(env);
 }
 
 WRAPPER_METHOD(jint, GetThreadID)(JNIEnv*, jclass) { return static_cast<jint>(runtime.get_thread_id()); }
@@ -196,7 +204,7 @@ WRAPPER_METHOD(void, SetNumThreads)(JNIEnv*, jclass, jint count) {
 WRAPPER_METHOD(jint, GetNumThreads)(JNIEnv*, jclass) { return thread_count; }
 
 WRAPPER_METHOD(void, resumeVirtualThread)(JNIEnv* env, jclass, jlong id) {
-  is_recording(env);
+  name_even_if_paused(env);
   runtime.resume_virtual_thread(id);
 }
 

@@ -1,6 +1,7 @@
 #include "cli/child_process.h"
 
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,7 +33,8 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
 
 int wait_and_relay(pid_t child, const sigset_t& signals) {
   int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
+  for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) != child && ended >= 0;) {
+    if (ended > 0) continue;  // an orphan
     siginfo_t received{};
     // One from the terminal has reached the child as well.
     if (sigwaitinfo(&signals, &received) > 0 && received.si_signo != SIGCHLD &&
@@ -41,6 +43,13 @@ int wait_and_relay(pid_t child, const sigset_t& signals) {
     }
   }
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+bool has_living_children() {
+  pid_t ended = 0;
+  while ((ended = waitpid(-1, nullptr, WNOHANG)) > 0) {
+  }
+  return ended == 0;
 }
 
 }  // namespace
@@ -60,16 +69,26 @@ CommandResult run_command(const std::vector<std::string>& command,
   posix_spawnattr_setsigmask(&attributes, &original_mask);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, command.front().c_str(), nullptr, &attributes, pointers_to(command).data(),
-                   pointers_to(changed_environment(environment)).data());
+  const auto spawn = [&](const std::vector<std::string>& words) {
+    return posix_spawnp(&child, words.front().c_str(), nullptr, &attributes, pointers_to(words).data(),
+                        pointers_to(changed_environment(environment)).data());
+  };
+  prctl(PR_SET_CHILD_SUBREAPER, 1);  // orphans come to us, so that we can tell if any are left
+  int error = spawn(command);
+  if (error == ENOEXEC) {
+    // A script with no #! line, which a shell would run.
+    std::vector<std::string> words{"/bin/sh", "-c", R"("$0" "$@")"};
+    words.insert(words.end(), command.begin(), command.end());
+    error = spawn(words);
+  }
   posix_spawnattr_destroy(&attributes);
 
   CommandResult result;
   if (error == 0) {
     result.status = wait_and_relay(child, signals);
+    result.has_left_children = has_living_children();
   } else {
-    result = {error == ENOENT ? 127 : 126, std::generic_category().message(error)};
+    result = {error == ENOENT ? 127 : 126, false, std::generic_category().message(error)};
   }
   // What ended the command must not also end the merge.
   const timespec no_wait{};

@@ -28,5 +28,12 @@ int main(int argc, char** argv) {
     findings.fail(error.what());
   }
   cli::report(findings);
+  // A shell stops its script after Ctrl-C only if the command died of it.
+  if (status == 128 + SIGINT) {
+    sigset_t none;
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, nullptr);
+    static_cast<void>(raise(SIGINT));
+  }
   return status;
 }

@@ -8,6 +8,7 @@
 
 #include "cli/outputs.h"
 #include "cli/verbs.h"
+#include "reader/file_list.h"
 #include "reader/inputs.h"
 
 namespace extrae::cli {

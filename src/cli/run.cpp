@@ -56,20 +56,6 @@ std::string library_path_with_ours() {
   return theirs.empty() ? ours : theirs + ":" + ours;
 }
 
-// In a directory of our own, everything belongs to this run.
-reader::Run files_of_run(const fs::path& directory, bool is_ours, const std::string& run_id,
-                         io::Findings& findings) {
-  reader::Run files;
-  if (!fs::is_directory(directory)) return files;
-  for (reader::Run& run : reader::find_runs(directory, findings)) {
-    if (is_ours || std::ranges::count(run, format::hash(run_id), &reader::RawFile::run_id) > 0) {
-      std::ranges::move(run, std::back_inserter(files));
-    }
-  }
-  reader::sort_by_start(files);
-  return files;
-}
-
 }  // namespace
 
 int run(const RunRequest& request, io::Findings& findings) {
@@ -98,13 +84,16 @@ int run(const RunRequest& request, io::Findings& findings) {
   int status = result.status;
   bool keeps_raw = request.keep_raw;
   try {
-    const reader::Run files = files_of_run(directory, is_ours, run_id, findings);
-    keeps_raw = keeps_raw || std::ranges::any_of(files, reader::is_still_recording);
+    // In a directory of our own, everything belongs to this run.
+    const auto is_wanted = [&](const reader::RawFile& file) { return is_ours || file.run_id == format::hash(run_id); };
+    const reader::Run files = fs::is_directory(directory) ? reader::find_run(directory, is_wanted, findings) : reader::Run();
+    if (result.has_left_children) findings.warn("the command left processes running; what they record from now on is not in the trace");
+    keeps_raw = keeps_raw || result.has_left_children || std::ranges::any_of(files, reader::is_still_recording);
     if (!result.error.empty()) {
       findings.fail(fmt::format("cannot run {}: {}", request.command.front(), result.error));
     } else if (files.empty()) {
       findings.warn(request.command.front() +
-                    " recorded nothing, so there is no trace; does it call the API?");
+                    " recorded nothing, so " + outputs.front() + (fs::exists(outputs.front()) ? " is still that of an earlier run" : " was not written") + "; does it call the API?");
     } else {
       findings.note("wrote " + write_outputs({files}, request.options, outputs, findings));
     }

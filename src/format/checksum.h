@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "format/chunk.h"
+#include "format/file_header.h"
 
 namespace extrae::format {
 
@@ -17,6 +18,8 @@ inline uint64_t hash(std::string_view text, uint64_t seed = 0) {
 }
 
 uint64_t chunk_checksum(const ChunkHeader& header, std::span<const std::byte> records);
+
+uint64_t status_checksum(const FileStatus& status);
 
 // `header` is the whole file header, as long as it says it is.
 uint64_t file_header_checksum(std::span<const std::byte> header);

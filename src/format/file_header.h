@@ -34,7 +34,7 @@ struct ClockAnchor {
   uint64_t wall_ns;
 };
 
-// Rewritten in place while recording, which works even on a full disk. Outside the checksum.
+// Rewritten in place while recording, which works even on a full disk.
 struct FileStatus {
   uint32_t task;        // kNoTask until the program claims one
   uint32_t task_count;  // 0 until the program declares it
@@ -42,6 +42,8 @@ struct FileStatus {
   uint64_t refused;     // records of calls with unusable arguments
   uint64_t chunks;      // how many the file holds; set with end_ticks
   uint64_t end_ticks;   // 0 until the recording ends in order
+  uint64_t end_wall_ns;
+  uint64_t checksum;  // of the fields above
 };
 
 struct FileHeader {
@@ -56,6 +58,7 @@ struct FileHeader {
   uint64_t process_key;   // names a process among all hosts and boots
   uint64_t family_key;    // of the process that loaded the library; a fork inherits it
   uint64_t clock_domain;  // equal where CLOCK_MONOTONIC is one clock
+  uint64_t outputs_key;  // equal where EXTRAE_OUTPUT names the same files; 0 without it
   std::array<uint64_t, kMaxAncestors> ancestor_keys;  // nearest first, padded with 0
   ClockAnchor start;
   TickSource tick_source;
@@ -64,13 +67,14 @@ struct FileHeader {
   uint32_t fork_depth;
   std::array<char, 72> host;  // texts are padded with NUL
   std::array<char, 256> program;
-  std::array<char, 3496> live_directory;  // empty when the live file is beside this one
+  std::array<char, 3472> live_directory;  // empty when the live file is beside this one
 };
 static_assert(sizeof(FileHeader) == 4096);
 
 struct LiveHeader {
   Magic magic;
   uint64_t file_id;  // of the data file that it belongs to
+  uint64_t size;  // the least that the file has
 };
 
 }  // namespace extrae::format

@@ -39,6 +39,13 @@ File File::open(const std::filesystem::path& path) {
   return file;
 }
 
+File File::open_locked(const std::filesystem::path& path) {
+  File file(::open(path.c_str(), O_RDWR | O_CLOEXEC), path);
+  if (file.descriptor_ < 0) throw_system_error("cannot change", path);
+  flock(file.descriptor_, LOCK_EX);  // some file systems have no locks, and that need not stop us
+  return file;
+}
+
 File File::create(const std::filesystem::path& path) {
   const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) throw_system_error("cannot create a file in", absolute(path).parent_path());

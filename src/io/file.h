@@ -16,6 +16,8 @@ class File {
  public:
   // Refuses anything but a regular file, since a pipe could block for ever.
   static File open(const std::filesystem::path& path);
+  // For changing in place. Waits for the lock, which lasts until the file is closed.
+  static File open_locked(const std::filesystem::path& path);
   static File create(const std::filesystem::path& path);
   // Has no name, so it cannot be left behind.
   static File temporary();

@@ -35,6 +35,20 @@ std::vector<uint32_t> number_cpus(const RowPlan& threads, model::Topology& topol
   return cpus;
 }
 
+// Threads that keep a row keep the name that they have in the thread view.
+RowPlan plan_task_view(const Survey& survey, const RowPlan& thread_view, const std::vector<TaskPlan>& tasks,
+                       const std::vector<Source>& sources, const Options& options) {
+  const Lanes& lanes = survey.task_view_rows;
+  RowPlan plan = plan_rows(lanes, tasks, sources, true, options.max_rows);
+  if (plan.rows_before_sharing > 0 || thread_view.rows_before_sharing > 0) return plan;
+  for (LaneId id = 0; id < lanes.size(); ++id) {
+    std::string& name = plan.rows[plan.row_of_lane[id]].name;
+    if (lanes[id].key.kind == LaneKind::kVirtualThread || !name.empty()) continue;
+    name = thread_view.rows[thread_view.row_of_lane[survey.threads.find(lanes[id].key)]].name;
+  }
+  return plan;
+}
+
 }  // namespace
 
 Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
@@ -47,7 +61,8 @@ Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const s
   std::vector<uint32_t> first_cpu_of_task(tasks.size());
   for (size_t row = plan.rows.size(); row-- > 0;) first_cpu_of_task[plan.rows[row].task] = cpu_of_row[row];
 
-  if (task_view_) plan = plan_rows(survey.task_view_rows, tasks, sources, true, options.max_rows);
+  if (task_view_) plan = plan_task_view(survey, plan, tasks, sources, options);
+  is_guest_ = std::move(plan.is_guest);
   row_of_lane_ = std::move(plan.row_of_lane);
   for (Row& row : plan.rows) {
     row_starts_.push_back(

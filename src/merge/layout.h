@@ -19,6 +19,8 @@ class Layout {
   model::Location locate(LanePair lanes) const { return {row_of_lane_[lanes.row], cpu_of_lane_[lanes.cpu]}; }
   model::Location locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const;
 
+  bool shows_states_of(LanePair lanes) const { return !is_guest_[lanes.row]; }
+
   // The "Not created" state of each row that starts late, until its start or for the whole trace.
   std::vector<model::State> unborn_states(uint64_t duration) const;
 
@@ -27,6 +29,7 @@ class Layout {
   bool task_view_;
   std::vector<uint32_t> row_of_lane_;
   std::vector<uint32_t> cpu_of_lane_;
+  std::vector<bool> is_guest_;
   struct RowStart {
     uint64_t time;
     uint32_t cpu;

@@ -22,22 +22,21 @@ struct Life {
   uint64_t last;
 };
 
-// A thread that recorded nothing before it chose a row or a virtual thread needs no row of its own. Extrae
-// also puts the first thread's early records on virtual thread 1, which we follow when that is where it went.
+// Extrae puts the first thread's early records on virtual thread 1. We follow when that is where it went.
+bool becomes_virtual_thread_one(const Lane& lane, const Lanes& lanes) {
+  return lane.key == LaneKey{lane.key.task, LaneKind::kThread, format::kFirstThreadStream} &&
+         lane.successor != kNoLane && lanes[lane.successor].key == LaneKey{lane.key.task, LaneKind::kVirtualThread, 1};
+}
+
+// A thread that recorded nothing before it chose a row or a virtual thread needs no row of its own.
 bool yields_to_successor(const Lane& lane, const Lanes& lanes) {
-  if (lane.successor == kNoLane || lane.key.kind == LaneKind::kVirtualThread) return false;
-  const LaneKey& next = lanes[lane.successor].key;
-  if (lane.key.kind == LaneKind::kChosenRow)
-    return !lane.has_content && next.kind == LaneKind::kVirtualThread;
-  return !lane.has_content ||
-         (lane.key.id == format::kFirstThreadStream && next.kind == LaneKind::kVirtualThread && next.id == 1);
+  return lane.successor != kNoLane && lanes[lane.successor].key.kind > lane.key.kind &&
+         (!lane.has_content || becomes_virtual_thread_one(lane, lanes));
 }
 
 LaneId owner_of(LaneId id, const Lanes& lanes) {
   // Each step is to a later kind of lane, so this ends.
-  while (yields_to_successor(lanes[id], lanes) && lanes[lanes[id].successor].key.kind > lanes[id].key.kind) {
-    id = lanes[id].successor;
-  }
+  while (yields_to_successor(lanes[id], lanes)) id = lanes[id].successor;
   return id;
 }
 
@@ -69,7 +68,7 @@ std::vector<Seat> seat_task(std::vector<LaneId> ids, const Lanes& lanes, const T
     seats.push_back({id, "Virtual thread " + std::to_string(lanes[id].key.id)});
   }
   std::map<uint64_t, Seat> threads = number_threads(ids, lanes);
-  // Rows are named by their numbers in the thread view.
+  // Among virtual threads the numbers are not those of the thread view, by which rows are named.
   const bool has_own_numbers = !task_view || seats.empty();
   for (const uint32_t source : task.sources) {
     for (const auto& [number, name] : sources[source].row_names) {
@@ -127,12 +126,15 @@ void add_shared_rows(uint32_t task, std::vector<Seat> seats, const std::vector<L
 RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
                   bool task_view, uint32_t max_rows) {
   std::vector<std::vector<LaneId>> lanes_by_task(tasks.size());
+  std::vector<bool> is_guest(lanes.size());
   std::vector<Life> lives(lanes.size(), {UINT64_MAX, 0});
   for (LaneId id = 0; id < lanes.size(); ++id) {
     const LaneId owner = owner_of(id, lanes);
     if (owner == id) lanes_by_task[lanes[id].key.task].push_back(id);
-    lives[owner] = {std::min(lives[owner].first, lanes[id].first),
-                    std::max(lives[owner].last, lanes[id].last)};
+    is_guest[id] = owner != id && lanes[owner].key.kind == LaneKind::kVirtualThread &&
+                   !becomes_virtual_thread_one(lanes[id], lanes);
+    if (is_guest[id]) continue;
+    lives[owner] = {std::min(lives[owner].first, lanes[id].first), std::max(lives[owner].last, lanes[id].last)};
   }
   std::vector<std::vector<Seat>> seats;
   uint64_t wanted_rows = 0;
@@ -144,7 +146,7 @@ RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const 
   const bool must_share = wanted_rows > max_rows;
   RowPlan plan{.rows = {},
                .row_of_lane = std::vector<uint32_t>(lanes.size()),
-               .rows_before_sharing = must_share ? wanted_rows : 0};
+               .is_guest = std::move(is_guest), .rows_before_sharing = must_share ? wanted_rows : 0};
   for (uint32_t task = 0; task < tasks.size(); ++task) {
     (must_share ? add_shared_rows : add_rows)(task, std::move(seats[task]), lives, plan);
   }

@@ -21,6 +21,8 @@ struct Row {
 struct RowPlan {
   std::vector<Row> rows;  // in order of task; each task has at least one
   std::vector<uint32_t> row_of_lane;
+  // By lane: it only lends a virtual thread's row its bookkeeping events, and its states are not shown.
+  std::vector<bool> is_guest;
   uint64_t rows_before_sharing = 0;  // 0 if there was no need to share
 };
 

@@ -61,6 +61,7 @@ void SideRecords::emit_due(uint64_t time) {
 
 // When threads are on one row at once, a state waits for the one that began before it.
 void SideRecords::emit_state(StateSpan span) {
+  if (!layout_.shows_states_of(span.lanes)) return;
   const model::Location location = layout_.locate(span.lanes);
   uint64_t& busy_until = row_busy_until_[location.thread];
   if (span.begin >= busy_until) {

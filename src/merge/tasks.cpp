@@ -35,7 +35,7 @@ std::vector<TaskPlan> group_by_process(const std::vector<Source>& sources, uint3
 }
 
 // The first to claim an id gets it, and the others take the lowest ids that are left.
-std::map<uint32_t, TaskPlan> place(std::vector<TaskPlan> processes, io::Findings& findings) {
+std::map<uint32_t, TaskPlan> place(std::vector<TaskPlan> processes, uint32_t declared, io::Findings& findings) {
   std::map<uint32_t, TaskPlan> placed;
   std::vector<TaskPlan> waiting;
   for (TaskPlan& process : processes) {
@@ -46,15 +46,15 @@ std::map<uint32_t, TaskPlan> place(std::vector<TaskPlan> processes, io::Findings
     }
   }
   uint32_t free_id = 0;
+  uint32_t spare_id = declared;  // a repeat must not pass for a task that is missing
   uint64_t repeats = 0;
   for (TaskPlan& process : waiting) {
-    while (placed.contains(free_id)) ++free_id;
-    if (process.address == format::kNoTask) {
-      process.address = free_id;
-    } else {
-      ++repeats;
-    }
-    placed[free_id] = std::move(process);
+    const bool is_repeat = process.address != format::kNoTask;
+    uint32_t& id = is_repeat ? spare_id : free_id;
+    while (placed.contains(id)) ++id;
+    repeats += is_repeat ? 1 : 0;
+    if (!is_repeat) process.address = id;
+    placed[id] = std::move(process);
   }
   if (repeats > 0) {
     findings.warn(io::counted(repeats, "task id") +
@@ -63,14 +63,15 @@ std::map<uint32_t, TaskPlan> place(std::vector<TaskPlan> processes, io::Findings
   return placed;
 }
 
-void report_missing(const std::map<uint32_t, TaskPlan>& placed, const std::vector<Source>& sources,
-                    io::Findings& findings) {
+uint32_t declared_tasks(const std::vector<Source>& sources, uint32_t application) {
   uint32_t declared = 0;
-  for (const auto& [id, task] : placed) {
-    for (const uint32_t source : task.sources) {
-      declared = std::max(declared, sources[source].index.file.status.task_count);
-    }
+  for (const Source& source : sources) {
+    if (source.application == application) declared = std::max(declared, source.index.file.status.task_count);
   }
+  return declared;
+}
+
+void report_missing(const std::map<uint32_t, TaskPlan>& placed, uint32_t declared, io::Findings& findings) {
   const auto present =
       std::ranges::count_if(placed, [&](const auto& entry) { return entry.first < declared; });
   if (present < declared) {
@@ -100,8 +101,9 @@ void append_application(std::map<uint32_t, TaskPlan> placed, std::vector<TaskPla
 std::vector<TaskPlan> assign_tasks(std::vector<Source>& sources, io::Findings& findings) {
   std::vector<TaskPlan> tasks;
   for (uint32_t application = 0; application <= sources.back().application; ++application) {
-    std::map<uint32_t, TaskPlan> placed = place(group_by_process(sources, application), findings);
-    report_missing(placed, sources, findings);
+    const uint32_t declared = declared_tasks(sources, application);
+    std::map<uint32_t, TaskPlan> placed = place(group_by_process(sources, application), declared, findings);
+    report_missing(placed, declared, findings);
     append_application(std::move(placed), tasks, findings);
   }
   for (uint32_t task = 0; task < tasks.size(); ++task) {

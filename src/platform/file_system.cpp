@@ -58,18 +58,17 @@ bool resolve_path(std::string_view base, std::string_view path, Path& resolved) 
   return path.front() == '/' ? resolved.assign({path}) : resolved.assign({base, "/", path});
 }
 
-int make_directories(const Path& path) {
-  constexpr mode_t kAsUmaskAllows = 0777;
-  if (mkdir(path.c_str(), kAsUmaskAllows) == 0 || errno == EEXIST) return 0;
-  if (errno != ENOENT) return errno;
-  const std::string_view whole = path;
-  Path parent;
-  for (size_t end = 1; end <= whole.size(); ++end) {
-    if (end < whole.size() && whole[end] != '/') continue;
-    parent.assign({{whole.data(), end}});
-    if (mkdir(parent.c_str(), kAsUmaskAllows) != 0 && errno != EEXIST) return errno;
+int make_directories(Path& path) {
+  const auto make = [&] { return mkdir(path.c_str(), 0777) == 0 || errno == EEXIST ? 0 : errno; };
+  if (const int error = make(); error != ENOENT) return error;
+  for (char* end = path.data() + 1; *end != '\0'; ++end) {
+    if (*end != '/') continue;
+    *end = '\0';
+    const int error = make();
+    *end = '/';
+    if (error != 0) return error;
   }
-  return 0;
+  return make();
 }
 
 bool is_safe_to_map(const Path& directory) {

@@ -14,7 +14,8 @@ std::string_view read_line(const char* path, std::span<char> buffer);
 // `path` as seen from the directory `base`. False if that is too long.
 bool resolve_path(std::string_view base, std::string_view path, Path& resolved);
 
-int make_directories(const Path& path);
+// Splits `path` in place and restores it: a copy would not fit on a small signal stack.
+int make_directories(Path& path);
 
 // True where a store into reserved, mapped blocks cannot fail. On network and copy-on-write file systems
 // it can, and the failure would be a SIGBUS in the host.

@@ -34,6 +34,7 @@ class FixedText {
   }
 
   bool empty() const { return size_ == 0; }
+  char* data() { return characters_.data(); }
   const char* c_str() const { return characters_.data(); }
   // NOLINTNEXTLINE(google-explicit-constructor): it stands in for a string in TextParts.
   operator std::string_view() const { return {characters_.data(), size_}; }

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #include <cstdlib>
 
 #include "platform/host_guard.h"
+#include "platform/pages.h"
 
 namespace extrae::platform {
 namespace {
@@ -28,21 +30,35 @@ std::array<char*, 8> helper_environment() {
   return kept;
 }
 
-int spawn(const char* const* arguments, int output, pid_t& child) {
+int wait_for(pid_t child, int flags) {
+  int status = 0;
+  while (waitpid(child, &status, flags) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
+LaunchResult spawn_and_wait(char* const* arguments) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   sigset_t none;
   sigemptyset(&none);
   posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  const int error = posix_spawnp(&child, arguments[0], &actions, &attributes,
-                                 const_cast<char* const*>(arguments), helper_environment().data());
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments, helper_environment().data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  return error;
+  if (error != 0) return LaunchResult::kNotStarted;
+  return wait_for(child, 0) == 0 ? LaunchResult::kSucceeded : LaunchResult::kFailed;
+}
+
+// It shares the host's memory, but has signal settings of its own.
+int go_between(void* arguments) {
+  static_cast<void>(signal(SIGCHLD, SIG_DFL));
+  return static_cast<int>(spawn_and_wait(static_cast<char* const*>(arguments)));
 }
 
 }  // namespace
@@ -55,22 +71,20 @@ void own_directory(Path& directory) {
   directory.assign({found ? before_last(resolved.data(), '/') : ""});
 }
 
+// A child of the host's would send it SIGCHLD and turn up in its wait(). A clone with no exit signal does
+// neither, but would become an ordinary child by exec, so it starts the program as a child of its own.
 LaunchResult launch_and_wait(const char* const* arguments) {
-  const QuietSection quiet;  // signals stay deliverable: this may take long, and Ctrl-C must work
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return {.error = errno};
-  pid_t child = 0;
-  LaunchResult result{.error = spawn(arguments, ends[1], child)};
-  close(ends[1]);
-  if (result.error == 0) {
-    // The child first: a fork on another thread may hold the pipe open for ever. Its answer is short.
-    while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-    }
-    char first = 0;
-    result.answered = fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0 && read(ends[0], &first, 1) == 1;
-  }
-  close(ends[0]);
-  return result;
+  constexpr size_t kStackSize = size_t{256} * 1024;
+  auto* words = const_cast<char**>(arguments);
+  auto* stack = static_cast<char*>(allocate_pages(kStackSize));
+  if (stack == nullptr) return LaunchResult::kNotStarted;
+  // None of the host's handlers may run in the clone. Ctrl-C still works: it ends the program we wait for.
+  const HostGuard guard;
+  const pid_t helper = clone(go_between, stack + kStackSize, CLONE_VM | CLONE_VFORK, static_cast<void*>(words));
+  const int status = helper > 0 ? wait_for(helper, __WALL) : 0;
+  free_pages(stack, kStackSize);
+  if (helper < 0) return spawn_and_wait(words);  // emulators allow only the usual kinds of clone
+  return WIFEXITED(status) ? static_cast<LaunchResult>(WEXITSTATUS(status)) : LaunchResult::kFailed;
 }
 
 }  // namespace extrae::platform

@@ -70,13 +70,14 @@ void report_losses(const RawFile& file, io::Findings& findings) {
 
 void report_ending(const RawFile& file, bool has_live_file, bool was_running, io::Findings& findings) {
   const std::string process = describe_process(file);
-  if (was_running) {
+  if (file.has_damaged_status) {
+    findings.damage(file.path + " has a damaged status, so its task id and its losses are unknown");
+  } else if (was_running) {
     findings.warn(process + " is still running; the trace has its events so far");
   } else if (has_live_file) {
     findings.warn(process + " did not end normally; its buffers were recovered");
   } else {
-    findings.warn(
-        fmt::format("{} did not end normally, and its last events are missing: its {} file is not in {}",
+    findings.damage(fmt::format("{} did not end normally, and its last events are missing: its {} file is not in {}",
                     process, format::kLiveExtension,
                     file.live_directory.empty() ? "the directory of " + file.path
                                                 : file.live_directory + " on " + file.host));
@@ -91,9 +92,9 @@ FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings) {
   const bool was_running = live && live->file.is_locked_by_another();
   if (live) scan_live_file(live->file, store, scan);
 
-  // The process may have ended since its header was first read.
   const io::File data = io::File::open(file.path);
-  data.read_some(offsetof(format::FileHeader, status), io::writable_bytes_of(file.status));
+  read_status(data, file);
+  scan.has_damaged_live_file = scan.has_damaged_live_file || (live && live->is_cut_short);
   scan_data_file(data, file.header_size, store.add_file(file.path), scan);
 
   keep_best_copies(scan.chunks);

@@ -1,124 +1,123 @@
 #include "reader/inputs.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <iterator>
-#include <set>
+#include <map>
 #include <unordered_set>
 
-#include "io/line_reader.h"
-#include "io/text.h"
+#include "reader/file_list.h"
 
 namespace extrae::reader {
 namespace {
 
 namespace fs = std::filesystem;
-using Paths = std::vector<fs::path>;
 
-constexpr size_t kMaxListLine = size_t{16} * 1024;
+struct Unreadable {
+  fs::path path;
+  std::string problem;
+  size_t readable_before;  // how many readable files precede it
+};
 
-// A line is "PATH named NAME", where both may hold spaces and the name is optional.
-std::string_view path_in(std::string_view line) {
-  const size_t end = line.find(".mpit named");
-  if (end != std::string_view::npos) return line.substr(0, end + format::kDataExtension.size());
-  return line.ends_with(format::kDataExtension) ? line : "";
-}
+struct Headers {
+  Run files;
+  std::vector<Unreadable> unreadable;
+};
 
-// Lists hold absolute paths. Beside the list comes first, so that a moved or copied directory is whole.
-fs::path locate(const fs::path& listed, const fs::path& list) {
-  const fs::path beside = list.parent_path() / listed.parent_path().filename() / listed.filename();
-  std::error_code ignored;
-  return fs::exists(beside, ignored) ? beside : list.parent_path() / listed;
-}
-
-// By application, whether or not they exist.
-std::vector<Paths> read_list(const fs::path& list, io::Findings& findings) {
-  std::vector<Paths> applications(1);
-  io::LineReader lines(list, kMaxListLine);
-  for (std::string_view line; lines.next(line);) {
-    line = io::trimmed(line);
-    if (line.empty() || line.starts_with('#')) continue;
-    if (line == kApplicationSeparator) {
-      applications.emplace_back();
-    } else if (const std::string_view path = path_in(line); !path.empty()) {
-      applications.back().push_back(locate(path, list));
-    } else if (applications.front().empty() && list.extension() != format::kListExtension) {
-      // Scripts give lists any name, so only the content tells that this is something else.
-      throw io::Error("cannot read " + list.string() +
-                      ": an input is a directory, a .mpits list or a .mpit file");
-    } else {
-      findings.damage(lines.place() + ": the line names no .mpit file");
-    }
-  }
-  return applications;
-}
-
-void add_raw_files_in(const fs::path& directory, bool with_sets, Paths& paths) {
+void add_raw_files_in(const fs::path& directory, Paths& paths, Paths* sets) {
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(directory, error)) {
     const std::string name = entry.path().filename();
     // macOS archives leave "._name" beside each file.
     if (name.ends_with(format::kDataExtension) && !name.starts_with("._")) paths.push_back(entry.path());
-    if (with_sets && name.starts_with("set-") && entry.is_directory())
-      add_raw_files_in(entry.path(), false, paths);
+    if (sets != nullptr && name.starts_with("set-") && entry.is_directory()) sets->push_back(entry.path());
   }
   if (error) throw io::Error("cannot read " + directory.string() + ": " + error.message());
 }
 
-Run read_headers(const Paths& paths, io::Findings& findings) {
-  Run files;
-  for (const fs::path& path : paths) {
-    try {
-      files.push_back(read_raw_header(path));
-    } catch (const io::Error& error) {
-      findings.damage(error.what());
-    }
-  }
-  return files;
+Paths raw_files_in(const fs::path& directory) {
+  Paths paths;
+  Paths sets;
+  add_raw_files_in(directory, paths, &sets);
+  for (const fs::path& set : sets) add_raw_files_in(set, paths, nullptr);
+  std::ranges::sort(paths);
+  return paths;
 }
 
-// By application. Only a list can have several.
-std::vector<Paths> paths_in(const fs::path& input, io::Findings& findings) {
-  if (!fs::is_directory(input)) return read_list(input, findings);
-  Paths paths;
-  add_raw_files_in(input, true, paths);
-  std::ranges::sort(paths);
-  return {paths};
+Headers read_headers(const Paths& paths) {
+  Headers headers;
+  for (const fs::path& path : paths) {
+    try {
+      headers.files.push_back(read_raw_header(path));
+    } catch (const io::Error& error) {
+      headers.unreadable.push_back({path, error.what(), headers.files.size()});
+    }
+  }
+  return headers;
+}
+
+// An unreadable file does not say which run it belongs to. Its age does, or else its place in the list.
+void report_unreadable(const Headers& headers, const Run& run, io::Findings& findings) {
+  if (headers.unreadable.empty()) return;
+  std::unordered_set<uint64_t> ids;
+  for (const RawFile& file : run) ids.insert(file.file_id);
+  const size_t first_of_run =
+      std::ranges::find_if(headers.files, [&](const RawFile& file) { return ids.contains(file.file_id); }) -
+      headers.files.begin();
+  std::vector<std::string> earlier;
+  for (const auto& [path, problem, readable_before] : headers.unreadable) {
+    struct stat status{};
+    constexpr uint64_t kSecond = 1'000'000'000;
+    const bool is_earlier = !run.empty() && (stat(path.c_str(), &status) == 0
+                                                 ? static_cast<uint64_t>(status.st_mtime) + 1 < run.front().start.wall_ns / kSecond
+                                                 : readable_before <= first_of_run);
+    if (is_earlier) {
+      earlier.push_back(problem);
+    } else {
+      findings.damage(problem + (run.empty() ? "" : "; the trace is of the latest run that can be read"));
+    }
+  }
+  if (!earlier.empty()) {
+    findings.warn("passed over " + io::counted(earlier.size(), "file") + " from before this run's first: " + earlier.back());
+  }
 }
 
 Run latest_run(const Paths& paths, const std::string& input, io::Findings& findings) {
-  std::vector<Run> runs = split_into_runs(read_headers(paths, findings));
-  if (runs.size() > 1) {
-    findings.note(input + " holds " + io::counted(runs.size(), "run") + "; this is the latest");
-  }
-  return runs.empty() ? Run() : std::move(runs.back());
+  const Headers headers = read_headers(paths);
+  std::vector<Run> runs = split_into_runs(headers.files);
+  if (runs.size() > 1) findings.note(input + " holds " + io::counted(runs.size(), "run") + "; this is the latest");
+  Run latest = runs.empty() ? Run() : std::move(runs.back());
+  report_unreadable(headers, latest, findings);
+  return latest;
 }
 
 void add_input(const std::string& input, std::vector<Run>& applications, io::Findings& findings) {
-  const auto add = [&](Run files) { std::ranges::move(files, std::back_inserter(applications.back())); };
-  if (input.ends_with(format::kDataExtension) && !fs::is_directory(input)) {
-    add(read_headers({input}, findings));
-    return;
+  std::vector<Paths> paths;
+  if (fs::is_directory(input)) {
+    paths = {raw_files_in(input)};
+  } else if (input.ends_with(format::kDataExtension)) {
+    paths = {{input}};
+  } else {
+    paths = read_list(input, findings);
   }
-  const std::vector<Paths> listed = paths_in(input, findings);
-  for (const Paths& paths : listed) {
-    if (&paths != listed.data()) applications.emplace_back();
-    add(latest_run(paths, input, findings));
+  for (const Paths& of_application : paths) {
+    if (&of_application != paths.data()) applications.emplace_back();
+    std::ranges::move(latest_run(of_application, input, findings), std::back_inserter(applications.back()));
   }
-}
-
-bool names_any_file(const fs::path& list) {
-  io::Findings ignored;
-  return std::ranges::any_of(read_list(list, ignored), [](const Paths& paths) {
-    return std::ranges::any_of(paths, [](const fs::path& path) { return fs::exists(path); });
-  });
 }
 
 }  // namespace
 
-std::vector<Run> find_runs(const fs::path& input, io::Findings& findings) {
-  Paths all;
-  for (const Paths& paths : paths_in(input, findings)) all.insert(all.end(), paths.begin(), paths.end());
-  return split_into_runs(read_headers(all, findings));
+Run find_run(const fs::path& directory, const std::function<bool(const RawFile&)>& is_wanted, io::Findings& findings) {
+  const Headers headers = read_headers(raw_files_in(directory));
+  Run files;
+  for (Run& run : split_into_runs(headers.files)) {
+    if (std::ranges::any_of(run, is_wanted)) std::ranges::move(run, std::back_inserter(files));
+  }
+  sort_by_start(files);
+  report_unreadable(headers, files, findings);
+  return files;
 }
 
 std::vector<Run> find_applications(const std::vector<std::string>& inputs, io::Findings& findings) {
@@ -149,16 +148,16 @@ void remove_merged(const std::vector<Run>& applications, io::Findings& findings)
     findings.warn("the raw files are kept, because the trace may not have all that is in them");
     return;
   }
-  std::set<fs::path> lists;
+  std::map<fs::path, std::set<std::string>> names_by_list;
   for (const Run& files : applications) {
     for (const RawFile& file : files) {
-      lists.insert(fs::absolute(file.path).parent_path().parent_path() /
-                   prefix_of(file).append(format::kListExtension));
+      const fs::path path = fs::absolute(file.path);
+      names_by_list[path.parent_path().parent_path() / prefix_of(file).append(format::kListExtension)].insert(path.filename());
       remove_raw_file(file);
     }
   }
-  for (const fs::path& list : lists) {
-    if (fs::is_regular_file(list) && !names_any_file(list)) fs::remove(list);
+  for (const auto& [list, names] : names_by_list) {
+    if (fs::is_regular_file(list)) strike_from_list(list, names);
   }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,18 +12,16 @@
 
 namespace extrae::reader {
 
-// As an input or a line of a list, it starts another application.
-inline constexpr std::string_view kApplicationSeparator = "--";
-
 // One Run for each application, none of them empty. A directory or a list gives its latest run; named files
-// give themselves. Throws if nothing is usable.
+// give themselves; "--" starts another application. Throws if nothing is usable.
 std::vector<Run> find_applications(const std::vector<std::string>& inputs, io::Findings& findings);
 
-// All runs of a directory or list, as split_into_runs orders them.
-std::vector<Run> find_runs(const std::filesystem::path& input, io::Findings& findings);
+// The runs of a directory that have a wanted file, as one. May be empty.
+Run find_run(const std::filesystem::path& directory, const std::function<bool(const RawFile&)>& is_wanted,
+             io::Findings& findings);
 
-// Deletes the files, and any list of theirs that then names nothing that exists. After damage, or while a
-// process still records, it keeps them and says so.
+// Deletes the files, and their lines from the lists beside them. After damage, or while a process still
+// records, it keeps them and says so.
 void remove_merged(const std::vector<Run>& applications, io::Findings& findings);
 
 }  // namespace extrae::reader

@@ -15,9 +15,9 @@ namespace fs = std::filesystem;
 
 std::string text_of(std::span<const char> field) { return {field.begin(), std::ranges::find(field, '\0')}; }
 
-format::FileHeader read_checked_header(const fs::path& path) {
+format::FileHeader read_checked_header(const io::File& data, const fs::path& path) {
   format::FileHeader header{};
-  const size_t size = io::File::open(path).read_some(0, io::writable_bytes_of(header));
+  const size_t size = data.read_some(0, io::writable_bytes_of(header));
   const auto refuse = [&](const std::string& reason) { throw io::Error(path.string() + " " + reason); };
   if (size == 0) refuse("is empty");
   if (size >= sizeof header.magic && header.magic != format::kDataMagic) {
@@ -39,15 +39,17 @@ format::FileHeader read_checked_header(const fs::path& path) {
 }  // namespace
 
 RawFile read_raw_header(const fs::path& path) {
-  const format::FileHeader header = read_checked_header(path);
-  return {.path = path,
+  const io::File data = io::File::open(path);
+  const format::FileHeader header = read_checked_header(data, path);
+  RawFile file{.path = path,
           .header_size = header.size,
-          .status = header.status,
+          
           .file_id = header.file_id,
           .run_id = header.run_id,
           .process_key = header.process_key,
           .family_key = header.family_key,
           .clock_domain = header.clock_domain,
+.outputs_key = header.outputs_key,
           .ancestor_keys = {header.ancestor_keys.begin(), std::ranges::find(header.ancestor_keys, 0)},
           .start = header.start,
           .tick_source = header.tick_source,
@@ -57,6 +59,19 @@ RawFile read_raw_header(const fs::path& path) {
           .host = io::as_one_line(text_of(header.host)),
           .program = io::as_one_line(text_of(header.program)),
           .live_directory = text_of(header.live_directory)};
+  read_status(data, file);
+  return file;
+}
+
+void read_status(const io::File& data, RawFile& file) {
+  // A read that meets a write may get some of each.
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    data.read(offsetof(format::FileHeader, status), io::writable_bytes_of(file.status));
+    file.has_damaged_status = file.status.checksum != format::status_checksum(file.status);
+    if (!file.has_damaged_status) return;
+  }
+  file.status = {};
+  file.status.task = format::kNoTask;
 }
 
 std::string prefix_of(const RawFile& file) {
@@ -78,7 +93,8 @@ std::optional<LiveFile> open_live_file(const RawFile& file) {
       format::LiveHeader header{};
       live.read_some(0, io::writable_bytes_of(header));
       if (header.magic == format::kLiveMagic && header.file_id == file.file_id) {
-        return LiveFile{path, std::move(live)};
+        const bool is_cut_short = live.size() < std::max<uint64_t>(header.size, sizeof header);
+        return LiveFile{path, std::move(live), is_cut_short};
       }
     } catch (const io::Error&) {
       // Its process has just removed it, or it is another user's. The caller reports what that costs.

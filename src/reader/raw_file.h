@@ -16,11 +16,13 @@ struct RawFile {
   std::string path;
   uint32_t header_size = 0;
   format::FileStatus status{};
+  bool has_damaged_status = false;
   uint64_t file_id = 0;
   uint64_t run_id = 0;
   uint64_t process_key = 0;
   uint64_t family_key = 0;
   uint64_t clock_domain = 0;
+  uint64_t outputs_key = 0;
   std::vector<uint64_t> ancestor_keys;
   format::ClockAnchor start{};
   format::TickSource tick_source{};
@@ -35,6 +37,9 @@ struct RawFile {
 // Throws if it is not a raw file that this release can read.
 RawFile read_raw_header(const std::filesystem::path& path);
 
+// The process may have changed it since the header was read.
+void read_status(const io::File& data, RawFile& file);
+
 inline bool has_ended_in_order(const RawFile& file) { return file.status.end_ticks != 0; }
 
 // The EXTRAE_PROGRAM_NAME that it was made with.
@@ -46,6 +51,7 @@ std::string describe_process(const RawFile& file);
 struct LiveFile {
   std::filesystem::path path;
   io::File file;
+  bool is_cut_short;
 };
 
 // The buffers that the process had when it died, or has now.

@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <span>
 #include <tuple>
 #include <unordered_map>
 
@@ -59,27 +60,82 @@ void join_relatives(const Run& files, Groups& groups) {
   }
 }
 
+// Processes that are one run by descent.
+struct Family {
+  size_t first_file = 0;
+  std::set<uint32_t> claims;
+  uint32_t task_count = 0;
+  uint64_t start_ns = 0;
+  uint64_t end_ns = 0;  // as far as is known
+};
+
+std::vector<Family> families_without_run_id(const Run& files, Groups& groups) {
+  std::map<size_t, Family> by_first_file;
+  std::set<size_t> with_run_id;
+  for (size_t index = 0; index < files.size(); ++index) {
+    const RawFile& file = files[index];
+    Family& family = by_first_file[groups.first_of(index)];
+    family.first_file = groups.first_of(index);
+    family.start_ns = files[family.first_file].start.wall_ns;
+    family.end_ns = std::max({family.end_ns, file.start.wall_ns, file.status.end_wall_ns});
+    family.task_count = std::max(family.task_count, file.status.task_count);
+    if (file.status.task != format::kNoTask) {
+      family.claims.insert(file.status.task);
+    } else if (index == family.first_file) {
+      family.claims.insert(0);
+    }
+    if (file.run_id != 0) with_run_id.insert(family.first_file);
+  }
+  std::vector<Family> families;
+  for (auto& [first_file, family] : by_first_file) {
+    if (!with_run_id.contains(first_file)) families.push_back(std::move(family));
+  }
+  return families;
+}
+
+bool shares_a_claim(const Family& family, const std::set<uint32_t>& claims) {
+  return std::ranges::any_of(family.claims, [&](uint32_t task) { return claims.contains(task); });
+}
+
+// The newcomer has claimed a task again, but the tasks of its run that started before it may have claimed
+// ids that the earlier run never had. Returns where in `members` they begin.
+size_t start_of_next_run(std::span<const Family* const> members, const Family& newcomer) {
+  std::vector<uint64_t> latest_end{0};
+  for (const Family* member : members) latest_end.push_back(std::max(latest_end.back(), member->end_ns));
+  size_t start = members.size();
+  bool all_declare_its_count = newcomer.task_count > 0;
+  for (size_t index = members.size() - 1; index > 0 && !shares_a_claim(*members[index], newcomer.claims); --index) {
+    const Family& member = *members[index];
+    all_declare_its_count = all_declare_its_count && member.task_count == newcomer.task_count;
+    const bool differs_from_earlier = all_declare_its_count && members[index - 1]->task_count != member.task_count;
+    const bool lives_with_it_alone = latest_end[index] < member.start_ns && member.end_ns > newcomer.start_ns;
+    if (differs_from_earlier || lives_with_it_alone) start = index;
+  }
+  return start;
+}
+
 // Files of different prefixes are in different lists, and so in different runs.
 void join_by_task_claims(const Run& files, Groups& groups) {
-  std::map<size_t, std::set<uint32_t>> claims_by_family;
-  for (size_t index = 0; index < files.size(); ++index) {
-    std::set<uint32_t>& claims = claims_by_family[groups.first_of(index)];
-    if (files[index].status.task != format::kNoTask) claims.insert(files[index].status.task);
-  }
   struct OpenRun {
-    size_t first_file = 0;
+    std::vector<const Family*> members;
     std::set<uint32_t> claims;
   };
+  const auto close = [&groups](OpenRun& run, size_t count) {
+    for (size_t index = 0; index < count; ++index) {
+      groups.join(run.members[index]->first_file, run.members[0]->first_file);
+      for (const uint32_t task : run.members[index]->claims) run.claims.erase(task);
+    }
+    run.members.erase(run.members.begin(), run.members.begin() + static_cast<ptrdiff_t>(count));
+  };
+  const std::vector<Family> families = families_without_run_id(files, groups);
   std::map<std::string, OpenRun> open_runs;
-  for (auto& [first_file, claims] : claims_by_family) {
-    if (files[first_file].run_id != 0) continue;
-    if (claims.empty()) claims.insert(0);
-    OpenRun& run = open_runs[prefix_of(files[first_file])];
-    const auto is_taken = [&run](uint32_t task) { return run.claims.contains(task); };
-    if (run.claims.empty() || std::ranges::any_of(claims, is_taken)) run = {first_file, {}};
-    run.claims.merge(claims);
-    groups.join(first_file, run.first_file);
+  for (const Family& family : families) {
+    OpenRun& run = open_runs[prefix_of(files[family.first_file])];
+    if (shares_a_claim(family, run.claims)) close(run, start_of_next_run(run.members, family));
+    run.members.push_back(&family);
+    run.claims.insert(family.claims.begin(), family.claims.end());
   }
+  for (auto& [prefix, run] : open_runs) close(run, run.members.size());
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ int DataFile::create(const platform::Path& directory, std::string_view stem, for
   header.magic = format::kDataMagic;
   header.version = format::kVersion;
   header.size = sizeof header;
+  header.status.checksum = format::status_checksum(header.status);
   header.checksum = format::file_header_checksum(format::bytes_of(header));
   size_ = sizeof header;
   int error = file_.create({directory, "/", stem, format::kDataExtension}, 0666);
@@ -49,7 +50,8 @@ bool DataFile::append(format::ChunkHeader& slot) {
   return false;
 }
 
-void DataFile::write_status(const format::FileStatus& status) {
+void DataFile::write_status(format::FileStatus status) {
+  status.checksum = format::status_checksum(status);
   if (const int error = file_.write_at(offsetof(format::FileHeader, status), format::bytes_of(status))) {
     platform::warn_of_error("cannot write", path(), error, "the trace may be incomplete");
   }

@@ -14,14 +14,14 @@ namespace extrae::runtime {
 
 class DataFile {
  public:
-  // An errno, or 0. Fills in the header's magic, version, size and checksum.
+  // An errno, or 0. Fills in the header's magic, version, size and checksums.
   int create(const platform::Path& directory, std::string_view stem, format::FileHeader& header);
 
   // Stores the slot's published records, even while its thread adds more.
   bool append(format::ChunkHeader& slot);
 
   // The caller serialises these with each other, and close() with append() too.
-  void write_status(const format::FileStatus& status);
+  void write_status(format::FileStatus status);
   void close();
   // In the child of a fork: the file is the parent's.
   void abandon() { file_.close(); }

@@ -69,7 +69,11 @@ void define_row_name(const LockedProcess& process, uint32_t row, std::string_vie
   const std::span<std::byte> payload = encode(format::Name{row}, {name});
   // Extrae does this, and its users' Paraver configurations select rows by the result.
   std::ranges::replace(payload.subspan(sizeof(format::Name)), std::byte{' '}, std::byte{'_'});
-  define_here(process, Tag::kRowName, payload);
+  if (process->is_started()) {
+    define_here(process, Tag::kRowName, payload);
+  } else {
+    process->define(Tag::kRowName, 0, payload);
+  }
 }
 
 void define_thread_name(const LockedProcess& process, uint32_t stream_id, std::string_view name) {

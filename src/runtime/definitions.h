@@ -17,7 +17,7 @@ void define_location_types(const LockedProcess& process, uint32_t function_type,
 void define_function(const LockedProcess& process, uint64_t address, std::string_view function,
                      std::string_view file, uint32_t line);
 
-// These two belong to the open recording alone, and the last name wins.
+// The last name wins, and a name given while tracing goes into the open recording alone.
 void define_row_name(const LockedProcess& process, uint32_t row, std::string_view name);
 void define_thread_name(const LockedProcess& process, uint32_t stream_id, std::string_view name);
 

@@ -13,6 +13,7 @@ namespace {
 // One bit for each front-end. Guarded by the process lock.
 constinit uint32_t holders = 0;
 
+// The calling thread keeps its stream like any other: this may be a signal handler inside one of its events.
 void end_run() {
   if (auto recorder = Recorder::if_bound()) recorder.flush();
   MergeJob* job = nullptr;
@@ -21,8 +22,6 @@ void end_run() {
     note_system_thread_name(process);
     holders = 0;
     job = process->stop();
-    // If this is a signal handler, the call that it interrupted still uses the stream.
-    if (this_thread.fast_key != kBusy) unbind_this_thread(process);
   }
   run_merge(job);
 }
@@ -35,10 +34,11 @@ void end_run() {
 }
 
 [[gnu::destructor(101)]] void on_exit() {
-  if (read_epoch() == kClosed || !LockedProcess::is_available_at_exit()) return;
+  if (!LockedProcess::is_available_at_exit()) return;
   // What a callback relies on may be gone by now, so it is called only if it never was.
   if (LockedProcess()->recording_if_open() != nullptr) ask_task_callbacks_if_new();
   end_run();
+  stop_watching_thread_exits(LockedProcess());
 }
 
 }  // namespace

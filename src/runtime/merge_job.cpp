@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 
 #include "platform/diagnostics.h"
@@ -56,14 +57,19 @@ MergeJob* prepare_merge(const config::Settings& settings, const Recording& recor
 void run_merge(MergeJob* job) {
   if (job == nullptr) return;
   const platform::QuietSection quiet;
+  // The program's results should not wait for our merge, nor be lost if it is killed during it.
+  if (ftrylockfile(stdout) == 0) {
+    fflush_unlocked(stdout);
+    funlockfile(stdout);
+  }
   const std::array<const char*, 7> arguments{
       job->command.c_str(),           "finish", "--", job->own_file.c_str(), job->outputs.c_str(),
       job->working_directory.c_str(), nullptr};
   const platform::LaunchResult result = platform::launch_and_wait(arguments.data());
-  if (!result.answered) {
+  if (result != platform::LaunchResult::kSucceeded) {
     platform::warn(
         {job->outputs, " was not written",
-         result.error != 0 ? ": cannot start the extrae command (put it on PATH, or set EXTRAE_HOME)" : "",
+         result == platform::LaunchResult::kNotStarted ? ": cannot start the extrae command (put it on PATH, or set EXTRAE_HOME)" : "",
          "; the raw files are kept for: extrae merge '", job->list, "' -o OUTPUT"});
   }
   platform::free_pages(job, sizeof *job);

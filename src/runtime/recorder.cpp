@@ -15,7 +15,7 @@ namespace {
 
 void count_interruption(uint64_t records) {
   const LockedProcess process;
-  if (Recording* recording = process->recording_if_open()) recording->count_lost(records);
+  if (Recording* recording = process->recording()) recording->count_lost(records);
 }
 
 }  // namespace

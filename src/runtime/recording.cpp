@@ -201,6 +201,7 @@ void Recording::seal(uint64_t monotonic_deadline_ns) {
     all_are_written = write_last_chunk(definitions_) && all_are_written;
     header_.status.chunks = data_.chunk_count();
     header_.status.end_ticks = clock_.now();
+    header_.status.end_wall_ns = platform::wall_ns();
     publish_status();
     data_.close();
     slots_.close(!all_are_written);

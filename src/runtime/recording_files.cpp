@@ -37,6 +37,8 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
   const std::string_view run_id = settings.text(Setting::kRunId);
   header_.file_id = platform::random_number();
   header_.run_id = run_id.empty() ? 0 : format::hash(run_id);
+  const std::string_view outputs = settings.text(Setting::kOutput);
+  header_.outputs_key = outputs.empty() ? 0 : format::hash(outputs, format::hash(working_directory));
   header_.tick_source =
       clock_.uses_counter() ? format::TickSource::kCpuCounter : format::TickSource::kMonotonicClock;
 
@@ -51,14 +53,18 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
 
   int error = fits ? platform::make_directories(raw_directory_) : ENAMETOOLONG;
   format::ChunkHeader* slot = nullptr;
+  int live_error = 0;
   if (error == 0) {
-    open_live_file(settings, working_directory, stem);
+    live_error = open_live_file(settings, working_directory, stem);
     slot = slots_.take_small();
     error = slot == nullptr ? ENOMEM : data_.create(raw_directory_, stem, header_);
   }
   if (error != 0) {
     platform::warn_of_error("cannot create raw files in", raw_directory_, error, "tracing is off");
     return false;
+  }
+  if (live_error != 0) {
+    platform::warn_of_error("cannot keep crash-safe buffers for", raw_directory_, live_error, "events may be lost");
   }
   definitions_.chunk.start(slot, first_header(slot, format::kDefinitionStream, header_.start.ticks));
 
@@ -69,7 +75,8 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
   return true;
 }
 
-void Recording::open_live_file(const config::Settings& settings, std::string_view working_directory,
+// An errno, or 0.
+int Recording::open_live_file(const config::Settings& settings, std::string_view working_directory,
                                std::string_view stem) {
   // As in Extrae, EXTRAE_DIR is for the files of a running program when the results go elsewhere.
   const bool has_own_scratch = !settings.text(Setting::kFinalDirectory).empty();
@@ -88,12 +95,11 @@ void Recording::open_live_file(const config::Settings& settings, std::string_vie
     const int error = slots_.open(live_directory_, stem, header_.file_id, !is_beside_data);
     if (error == 0) {
       if (!is_beside_data) std::ranges::copy(directory, header_.live_directory.begin());
-      return;
+      return 0;
     }
     if (first_error == 0) first_error = error;
   }
-  platform::warn_of_error("cannot keep crash-safe buffers for", raw_directory_,
-                          first_error != 0 ? first_error : EOPNOTSUPP, "events may be lost");
+  return first_error != 0 ? first_error : EOPNOTSUPP;
 }
 
 }  // namespace extrae::runtime

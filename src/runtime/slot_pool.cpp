@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
-#include <cstring>
 #include <span>
 
-#include "format/file_header.h"
 #include "platform/diagnostics.h"
 #include "platform/pages.h"
 
@@ -39,8 +37,8 @@ int SlotPool::open(const platform::Path& directory, std::string_view stem, uint6
     file_.remove();
     return error;
   }
-  const format::LiveHeader header{.magic = format::kLiveMagic, .file_id = file_id};
-  std::memcpy(static_cast<void*>(take(small_, kSmallSlotSize)), &header, sizeof header);
+  header_ = new (take(small_, kSmallSlotSize))
+      format::LiveHeader{.magic = format::kLiveMagic, .file_id = file_id, .size = file_size_};
   return 0;
 }
 
@@ -50,6 +48,7 @@ int SlotPool::add_slab(SizeClass& size_class, size_t size, bool in_file) {
   if (in_file) {
     if (const int error = file_.reserve_and_map(file_size_, size, memory)) return error;
     file_size_ += size;
+    if (header_ != nullptr) header_->size = file_size_;
   } else {
     memory = platform::allocate_pages(size);
     if (memory == nullptr) return ENOMEM;

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "format/chunk.h"
+#include "format/file_header.h"
 #include "platform/guarded_file.h"
 
 namespace extrae::runtime {
@@ -46,6 +47,7 @@ class SlotPool {
   static format::ChunkHeader* take(SizeClass& size_class, size_t slot_size);
 
   platform::GuardedFile file_;
+  format::LiveHeader* header_ = nullptr;
   uint64_t file_size_ = 0;
   SizeClass small_;
   SizeClass large_;

@@ -18,12 +18,19 @@ namespace {
 constinit pthread_key_t exit_key{};
 constinit bool has_exit_key = false;
 
-// A stream from before a fork is the parent's: it is neither written out nor freed.
-void forget_parent(ThreadState& thread, const LockedProcess& process) {
-  if (thread.incarnation == process->incarnation()) return;
-  thread.incarnation = process->incarnation();
+// Writes out the thread's stream and lets go of it. A later event binds it again.
+void unbind_this_thread(const LockedProcess& process) {
+  ThreadState& thread = this_thread;
+  if (thread.incarnation != process->incarnation()) {
+    // A stream from before a fork is the parent's: it is neither written out nor freed.
+    thread.incarnation = process->incarnation();
+    thread.stream_id = 0;
+  } else if (thread.stream != nullptr) {
+    thread.next_sequence = thread.recording->detach(thread.stream);
+  }
   thread.stream = nullptr;
-  thread.stream_id = 0;
+  thread.bound_epoch = 0;
+  if (thread.fast_key != kBusy) thread.fast_key = kSlowOnly;
 }
 
 void on_thread_exit(void* /*unused*/) {
@@ -83,13 +90,9 @@ bool bind_this_thread(uint64_t& opening_began) {
   return true;
 }
 
-void unbind_this_thread(const LockedProcess& process) {
-  ThreadState& thread = this_thread;
-  forget_parent(thread, process);
-  if (thread.stream != nullptr) thread.next_sequence = thread.recording->detach(thread.stream);
-  thread.stream = nullptr;
-  thread.bound_epoch = 0;
-  if (thread.fast_key != kBusy) thread.fast_key = kSlowOnly;
+void stop_watching_thread_exits(const LockedProcess& /*proof_of_lock*/) {
+  if (has_exit_key) pthread_key_delete(exit_key);
+  has_exit_key = false;
 }
 
 void note_system_thread_name(const LockedProcess& process) {

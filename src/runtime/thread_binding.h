@@ -16,8 +16,8 @@ bool bind_this_thread(uint64_t& opening_began);
 // Whether it has a stream in the recording that is open now.
 bool is_this_thread_bound(const LockedProcess& process);
 
-// Writes out the thread's stream and lets go of it. A later event binds it again.
-void unbind_this_thread(const LockedProcess& process);
+// A plugin that holds the static library may be unloaded, and the callback with it.
+void stop_watching_thread_exits(const LockedProcess& process);
 
 // Records the name from pthread_setname_np, unless the thread has none or was given a better one.
 void note_system_thread_name(const LockedProcess& process);

@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what is missing, and builds.
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Takes Debian's names. Elsewhere it can only say what is needed, and let the build tell if something is absent.
+install_packages() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu. If a step fails, install your system's packages for: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { echo "As root, run: apt-get install ${missing[*]}" >&2 && return 1; }
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable source of the user's need not stop us.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# With any more that are given.
+install_build_packages() {
+  local packages=(g++ cmake make ninja-build libxxhash-dev libfmt-dev libspdlog-dev libcli11-dev)
+  command -v javac >/dev/null || packages+=(default-jdk-headless)
+  install_packages "${packages[@]}" "$@"
+}
+
+# configure SOURCE BUILD [OPTION...]
+configure() {
+  local source=$1 build=$2 generator=()
+  shift 2
+  if [[ ! -f $build/CMakeCache.txt ]] && command -v ninja >/dev/null; then generator=(-G Ninja); fi
+  cmake -S "$source" -B "$build" "${generator[@]}" "$@"
+}
+
+# The tests, the benchmarks and the linters share this build.
+test_build=$root/build/test
+
+configure_tests() {
+  install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev pkg-config "$@"
+  configure "$root" "$test_build" -DEXTRAE_BUILD_TESTS=ON -DEXTRAE_WARNINGS_AS_ERRORS="${CI:-OFF}"
+}

@@ -1,0 +1,40 @@
+if(NOT EXTRAE_BUILD_COMMAND)
+  message(FATAL_ERROR "The tests need EXTRAE_BUILD_COMMAND.")
+endif()
+find_package(doctest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(${doctest_DIR}/doctest.cmake)
+
+add_executable(extrae_tests
+  support/main.cpp support/prv_file.cpp support/sandbox.cpp support/synthetic_file.cpp
+  format/properties_test.cpp format/schema_test.cpp
+  io/text_test.cpp
+  reader/damage_test.cpp reader/runs_test.cpp
+  merge/clocks_test.cpp merge/rows_test.cpp
+  api/events_test.cpp api/lifecycle_test.cpp api/messages_test.cpp api/threads_test.cpp
+  faults/death_test.cpp faults/races_test.cpp faults/storage_test.cpp
+  cli/merge_test.cpp cli/run_test.cpp
+  project/install_test.cpp project/layering_test.cpp)
+target_include_directories(extrae_tests PRIVATE .)
+target_link_libraries(extrae_tests PRIVATE extrae extrae_merge doctest::doctest rapidcheck)
+target_compile_definitions(extrae_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TEST_BUILD_DIR="${PROJECT_BINARY_DIR}")
+# More would only lengthen the build.
+target_compile_options(extrae_tests PRIVATE -O1)
+add_dependencies(extrae_tests extrae_archive extrae_cli)
+
+if(EXTRAE_HAS_JAVA)
+  include(UseJava)
+  set(CMAKE_JAVA_COMPILE_FLAGS ${EXTRAE_JAVAC_FLAGS})
+  add_jar(scenarios SOURCES java/programs/Scenarios.java INCLUDE_JARS extrae_jar)
+  add_jar(own_copy SOURCES java/own_copy/es/bsc/cepbatools/extrae/Wrapper.java)
+  target_sources(extrae_tests PRIVATE java/wrapper_test.cpp)
+else()
+  add_test(NAME java COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: there is no JDK, or EXTRAE_BUILD_JAVA is off")
+  set_tests_properties(java PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+endif()
+
+doctest_discover_tests(extrae_tests PROPERTIES
+  TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:" ENVIRONMENT "RC_PARAMS=seed=1")
+
+add_subdirectory(bench)

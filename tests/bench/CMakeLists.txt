@@ -1,0 +1,14 @@
+find_package(benchmark REQUIRED)
+
+add_executable(call_cost call_cost.cpp)
+target_link_libraries(call_cost PRIVATE extrae extrae_platform benchmark::benchmark)
+
+add_executable(footprint footprint.cpp)
+target_link_libraries(footprint PRIVATE extrae extrae_platform)
+
+if(EXTRAE_HAS_JAVA)
+  add_library(counter_probe SHARED counter_probe.cpp)
+  target_include_directories(counter_probe SYSTEM PRIVATE ${EXTRAE_JNI_INCLUDE_DIR} ${EXTRAE_JNI_INCLUDE_DIR}/linux)
+  target_link_libraries(counter_probe PRIVATE extrae_platform)
+  add_jar(call_cost_jar SOURCES CallCost.java INCLUDE_JARS extrae_jar OUTPUT_NAME call_cost)
+endif()

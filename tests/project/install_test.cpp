@@ -1,0 +1,81 @@
+#include "support/sandbox.h"
+
+using namespace test;
+
+namespace {
+
+void install_and_move(const Sandbox& sandbox) { sandbox.succeed("cmake --install \"$BUILD\" --prefix first; mv first prefix"); }
+
+}  // namespace
+
+TEST_CASE("the libraries export exactly what the headers declare") {
+  const Sandbox sandbox;
+  sandbox.succeed(R"(
+    cc -E -P -I"$SOURCE/include" -include extrae/legacy.h "$SOURCE/include/extrae/interface.h" |
+      grep -oE '\b(Extrae|[A-Z]+trace)_\w+' | sort -u >declared
+    nm -D --defined-only -j "$BUILD/lib/libextrae.so" | sort | diff declared -
+    nm -g --defined-only -j "$BUILD/lib/libextrae.a" | grep -vE '^$|:$' | sort | diff declared -)");
+  CHECK(count_lines(sandbox.read("declared")) == 162);
+}
+
+TEST_CASE("the runtime is small and needs only the C library") {
+  const Sandbox sandbox;
+  CHECK(sandbox.run(R"(readelf -d "$BUILD"/lib/lib{extrae,javaseqtrace}.so | grep NEEDED |
+                       grep -vE '\[(libc|libdl|libpthread|libextrae|ld-linux[-a-z0-9]*)\.so')").out == "");
+  CHECK(std::stoi(sandbox.succeed("strip -o small.so \"$BUILD/lib/libextrae.so\"; wc -c <small.so").out) < 256 * 1024);
+  const std::string tls = sandbox.succeed("readelf -lW small.so | awk '$1 == \"TLS\" { print $6 }'").out;
+  CHECK(std::stoi(tls, nullptr, 16) <= 128);
+  CHECK(sandbox.run("readelf -d small.so | grep STATIC_TLS").out == "");
+}
+
+TEST_CASE("programs build against a moved install in every way and are traced from first to last") {
+  const Sandbox sandbox;
+  install_and_move(sandbox);
+  const std::string strict = " -Wall -Wextra -Wpedantic -Werror \"$SOURCE/tests/project/user_program.c\" -o app ";
+  for (const std::string& build : {"cc -std=c99" + strict + "-Iprefix/include -Lprefix/lib -lseqtrace",
+                                   "c++ -std=c++11 -x c++" + strict + "-Iprefix/include -Lprefix/lib -lpttrace",
+                                   "cc" + strict + "$(pkg-config --cflags --libs extrae)",
+                                   "cc" + strict + "-Iprefix/include prefix/lib/libextrae.a",
+                                   "cc -static" + strict + "-Iprefix/include -Lprefix/lib -lseqtrace"}) {
+    CAPTURE(build);
+    const Result result = sandbox.succeed("rm -f out.prv; PATH=/usr/bin:/bin; . prefix/etc/extrae.sh; " + build + "; EXTRAE_OUTPUT=out.prv ./app");
+    CHECK(result.err == "");
+    const PrvFile trace = sandbox.load("out.prv");
+    CHECK(values_of(trace, 1000) == Values{1, 2, 3});
+    CHECK(trace.labels.at(1000).at(2) == "two");
+  }
+}
+
+TEST_CASE("a runtime that is loaded late and unloaded again finds its command and ends in order") {
+  const Sandbox sandbox;
+  install_and_move(sandbox);
+  const Result result = sandbox.succeed(R"(cc "$SOURCE/tests/project/plugin_host.c" -o host -pthread -ldl
+                                           PATH=/nowhere EXTRAE_OUTPUT=out.prv ./host prefix/lib/libseqtrace.so)");
+  CHECK(result.err == "");
+  CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{1});
+}
+
+TEST_CASE("a plugin that holds the static library can be unloaded") {
+  const Sandbox sandbox;
+  sandbox.succeed(R"(cc -shared -Wl,-u,Extrae_event "$BUILD/lib/libextrae.a" -o plugin.so
+                     cc "$SOURCE/tests/project/plugin_host.c" -o host -pthread -ldl; EXTRAE_ON=1 ./host ./plugin.so)");
+  CHECK(values_of(sandbox.merge(), 1000) == Values{1});
+}
+
+TEST_CASE("on aarch64 the runtime records with the CPU counter and with the system clock") {
+  const Sandbox sandbox;
+  if (!sandbox.can("type aarch64-linux-gnu-g++ qemu-aarch64", "build and run for aarch64")) return;
+  sandbox.succeed(R"(
+    cmake -S "$SOURCE" -B arm -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DEXTRAE_WARNINGS_AS_ERRORS=ON \
+      -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
+      -DEXTRAE_BUILD_COMMAND=OFF -DEXTRAE_BUILD_JAVA=OFF
+    cmake --build arm -j 2
+    aarch64-linux-gnu-gcc "$SOURCE/samples/hello/hello.c" -I"$SOURCE/include" -Larm/lib -lextrae -o app)");
+  for (const std::string clock : {"counter", "system"}) {
+    sandbox.succeed("EXTRAE_ON=1 EXTRAE_CLOCK=" + clock + " qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=arm/lib ./app");
+    CHECK_HAS(sandbox.succeed("extrae dump .").out, "clock=" + clock);
+    const auto events = events_of(sandbox.merge(), 1000);
+    REQUIRE(events.size() == 3);
+    CHECK(events[2].time - events[0].time >= 29'900'000);  // it sleeps for 30 ms in between
+  }
+}

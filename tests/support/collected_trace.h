@@ -1,0 +1,45 @@
+// Merges in this process, for tests that do it thousands of times or need options that have no flag.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "merge/merged_trace.h"
+#include "reader/inputs.h"
+
+namespace test {
+
+class CollectedTrace final : extrae::model::Sink {
+ public:
+  struct Event {
+    uint32_t thread;
+    uint64_t time;
+    uint32_t type;
+    int64_t value;
+    auto operator<=>(const Event&) const = default;
+  };
+
+  explicit CollectedTrace(const std::filesystem::path& input, const extrae::merge::Options& options = {}) {
+    extrae::merge::MergedTrace(extrae::reader::find_applications({input}, findings_), options, findings_).replay(*this);
+  }
+
+  // Without the tracer's own.
+  const std::vector<Event>& events() const { return events_; }
+  const std::vector<extrae::model::Message>& messages() const { return messages_; }
+  const extrae::io::Findings& findings() const { return findings_; }
+
+ private:
+  void events(extrae::model::Location location, uint64_t time, std::span<const extrae::model::Event> events) override {
+    for (const auto& [type, value] : events) {
+      if (type / 1000 != 40000) events_.push_back({location.thread, time, type, value});
+    }
+  }
+  void state(const extrae::model::State& /*state*/) override {}
+  void message(const extrae::model::Message& message) override { messages_.push_back(message); }
+
+  extrae::io::Findings findings_;
+  std::vector<Event> events_;
+  std::vector<extrae::model::Message> messages_;
+};
+
+}  // namespace test
