@@ -87,7 +87,8 @@ void define_type(JNIEnv* env, extrae_type_t type, jstring name, jsize count, jlo
 
 // For calls that give the thread a row during a pause too.
 void name_even_if_paused(JNIEnv* env) {
-  if (!is_recording(env) && extrae::jni::named_at == EXTRAE_GATE_CLOSED && Extrae_is_initialized() != EXTRAE_NOT_INITIALIZED) {
+  if (!is_recording(env) && extrae::jni::named_at == EXTRAE_GATE_CLOSED &&
+      Extrae_is_initialized() != EXTRAE_NOT_INITIALIZED) {
     extrae::jni::give_thread_name(env, 0);
   }
 }

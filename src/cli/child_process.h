@@ -8,7 +8,7 @@
 namespace extrae::cli {
 
 struct CommandResult {
-  int status = 0;     // as a shell would give it
+  int status = 0;  // as a shell would give it
   bool has_left_children = false;
   std::string error;  // why it could not be started
 };

@@ -50,8 +50,8 @@ int finish(const FinishRequest& request, io::Findings& findings) {
   if (!wait_for_turn_and_see_if_last(raw_directory, own.outputs_key)) return kDone;
 
   io::Findings found;
-  const reader::Run run =
-      reader::find_run(raw_directory, [&](const reader::RawFile& file) { return file.file_id == own.file_id; }, found);
+  const reader::Run run = reader::find_run(
+      raw_directory, [&](const reader::RawFile& file) { return file.file_id == own.file_id; }, found);
   if (run.empty()) throw io::Error("cannot find " + request.own_file + " in its directory");
   bool is_provisional = false;
   for (const reader::RawFile& file : run) {

@@ -85,15 +85,21 @@ int run(const RunRequest& request, io::Findings& findings) {
   bool keeps_raw = request.keep_raw;
   try {
     // In a directory of our own, everything belongs to this run.
-    const auto is_wanted = [&](const reader::RawFile& file) { return is_ours || file.run_id == format::hash(run_id); };
-    const reader::Run files = fs::is_directory(directory) ? reader::find_run(directory, is_wanted, findings) : reader::Run();
-    if (result.has_left_children) findings.warn("the command left processes running; what they record from now on is not in the trace");
-    keeps_raw = keeps_raw || result.has_left_children || std::ranges::any_of(files, reader::is_still_recording);
+    const auto is_wanted = [&](const reader::RawFile& file) {
+      return is_ours || file.run_id == format::hash(run_id);
+    };
+    const reader::Run files =
+        fs::is_directory(directory) ? reader::find_run(directory, is_wanted, findings) : reader::Run();
+    if (result.has_left_children)
+      findings.warn("the command left processes running; what they record from now on is not in the trace");
+    keeps_raw =
+        keeps_raw || result.has_left_children || std::ranges::any_of(files, reader::is_still_recording);
     if (!result.error.empty()) {
       findings.fail(fmt::format("cannot run {}: {}", request.command.front(), result.error));
     } else if (files.empty()) {
-      findings.warn(request.command.front() +
-                    " recorded nothing, so " + outputs.front() + (fs::exists(outputs.front()) ? " is still that of an earlier run" : " was not written") + "; does it call the API?");
+      findings.warn(request.command.front() + " recorded nothing, so " + outputs.front() +
+                    (fs::exists(outputs.front()) ? " is still that of an earlier run" : " was not written") +
+                    "; does it call the API?");
     } else {
       findings.note("wrote " + write_outputs({files}, request.options, outputs, findings));
     }

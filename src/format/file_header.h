@@ -58,7 +58,7 @@ struct FileHeader {
   uint64_t process_key;   // names a process among all hosts and boots
   uint64_t family_key;    // of the process that loaded the library; a fork inherits it
   uint64_t clock_domain;  // equal where CLOCK_MONOTONIC is one clock
-  uint64_t outputs_key;  // equal where EXTRAE_OUTPUT names the same files; 0 without it
+  uint64_t outputs_key;   // equal where EXTRAE_OUTPUT names the same files; 0 without it
   std::array<uint64_t, kMaxAncestors> ancestor_keys;  // nearest first, padded with 0
   ClockAnchor start;
   TickSource tick_source;
@@ -74,7 +74,7 @@ static_assert(sizeof(FileHeader) == 4096);
 struct LiveHeader {
   Magic magic;
   uint64_t file_id;  // of the data file that it belongs to
-  uint64_t size;  // the least that the file has
+  uint64_t size;     // the least that the file has
 };
 
 }  // namespace extrae::format

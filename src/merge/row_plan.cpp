@@ -25,7 +25,8 @@ struct Life {
 // Extrae puts the first thread's early records on virtual thread 1. We follow when that is where it went.
 bool becomes_virtual_thread_one(const Lane& lane, const Lanes& lanes) {
   return lane.key == LaneKey{lane.key.task, LaneKind::kThread, format::kFirstThreadStream} &&
-         lane.successor != kNoLane && lanes[lane.successor].key == LaneKey{lane.key.task, LaneKind::kVirtualThread, 1};
+         lane.successor != kNoLane &&
+         lanes[lane.successor].key == LaneKey{lane.key.task, LaneKind::kVirtualThread, 1};
 }
 
 // A thread that recorded nothing before it chose a row or a virtual thread needs no row of its own.
@@ -134,7 +135,8 @@ RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const 
     is_guest[id] = owner != id && lanes[owner].key.kind == LaneKind::kVirtualThread &&
                    !becomes_virtual_thread_one(lanes[id], lanes);
     if (is_guest[id]) continue;
-    lives[owner] = {std::min(lives[owner].first, lanes[id].first), std::max(lives[owner].last, lanes[id].last)};
+    lives[owner] = {std::min(lives[owner].first, lanes[id].first),
+                    std::max(lives[owner].last, lanes[id].last)};
   }
   std::vector<std::vector<Seat>> seats;
   uint64_t wanted_rows = 0;
@@ -146,7 +148,8 @@ RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const 
   const bool must_share = wanted_rows > max_rows;
   RowPlan plan{.rows = {},
                .row_of_lane = std::vector<uint32_t>(lanes.size()),
-               .is_guest = std::move(is_guest), .rows_before_sharing = must_share ? wanted_rows : 0};
+               .is_guest = std::move(is_guest),
+               .rows_before_sharing = must_share ? wanted_rows : 0};
   for (uint32_t task = 0; task < tasks.size(); ++task) {
     (must_share ? add_shared_rows : add_rows)(task, std::move(seats[task]), lives, plan);
   }

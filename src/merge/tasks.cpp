@@ -35,7 +35,8 @@ std::vector<TaskPlan> group_by_process(const std::vector<Source>& sources, uint3
 }
 
 // The first to claim an id gets it, and the others take the lowest ids that are left.
-std::map<uint32_t, TaskPlan> place(std::vector<TaskPlan> processes, uint32_t declared, io::Findings& findings) {
+std::map<uint32_t, TaskPlan> place(std::vector<TaskPlan> processes, uint32_t declared,
+                                   io::Findings& findings) {
   std::map<uint32_t, TaskPlan> placed;
   std::vector<TaskPlan> waiting;
   for (TaskPlan& process : processes) {

@@ -48,7 +48,8 @@ LaunchResult spawn_and_wait(char* const* arguments) {
   posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t child = 0;
-  const int error = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments, helper_environment().data());
+  const int error =
+      posix_spawnp(&child, arguments[0], &actions, &attributes, arguments, helper_environment().data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return LaunchResult::kNotStarted;
@@ -80,7 +81,8 @@ LaunchResult launch_and_wait(const char* const* arguments) {
   if (stack == nullptr) return LaunchResult::kNotStarted;
   // None of the host's handlers may run in the clone. Ctrl-C still works: it ends the program we wait for.
   const HostGuard guard;
-  const pid_t helper = clone(go_between, stack + kStackSize, CLONE_VM | CLONE_VFORK, static_cast<void*>(words));
+  const pid_t helper =
+      clone(go_between, stack + kStackSize, CLONE_VM | CLONE_VFORK, static_cast<void*>(words));
   const int status = helper > 0 ? wait_for(helper, __WALL) : 0;
   free_pages(stack, kStackSize);
   if (helper < 0) return spawn_and_wait(words);  // emulators allow only the usual kinds of clone

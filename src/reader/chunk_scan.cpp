@@ -65,9 +65,11 @@ class Window {
   size_t filled_ = 0;
 };
 
+// A kill can end a write inside the header. The rest then reads as zeros, at the end of the file as in a
+// hole.
 ChunkHeader header_in(std::span<const std::byte> bytes) {
   ChunkHeader header{};
-  if (bytes.size() >= sizeof header) std::memcpy(static_cast<void*>(&header), bytes.data(), sizeof header);
+  std::memcpy(static_cast<void*>(&header), bytes.data(), bytes.size());
   return header;
 }
 
@@ -94,14 +96,15 @@ void scan_data_file(const io::File& file, uint64_t first_offset, uint32_t source
     const bool is_zero = start.front() == std::byte{0};
     const ChunkHeader header = header_in(start);
     if (is_plausible(header)) {
-      const auto records = window.at(offset, sizeof header + header.length).subspan(sizeof header);
+      const auto bytes = window.at(offset, sizeof header + header.length);
+      const auto records = bytes.subspan(std::min(bytes.size(), sizeof header));
       if (records.size() == header.length && header.checksum == format::chunk_checksum(header, records)) {
         scan.chunks.push_back(found(header, {offset, source, header.length}, true));
         is_in_bad_range = false;
         offset += sizeof header + header.length;
         continue;
       }
-      if (records.size() < header.length) {
+      if (!records.empty() && records.size() < header.length) {
         const auto length = static_cast<uint32_t>(whole_records(records).size());
         scan.chunks.push_back(found(header, {offset, source, length}, false));
       }

@@ -77,7 +77,8 @@ void report_ending(const RawFile& file, bool has_live_file, bool was_running, io
   } else if (has_live_file) {
     findings.warn(process + " did not end normally; its buffers were recovered");
   } else {
-    findings.damage(fmt::format("{} did not end normally, and its last events are missing: its {} file is not in {}",
+    findings.damage(
+        fmt::format("{} did not end normally, and its last events are missing: its {} file is not in {}",
                     process, format::kLiveExtension,
                     file.live_directory.empty() ? "the directory of " + file.path
                                                 : file.live_directory + " on " + file.host));

@@ -69,9 +69,10 @@ void report_unreadable(const Headers& headers, const Run& run, io::Findings& fin
   for (const auto& [path, problem, readable_before] : headers.unreadable) {
     struct stat status{};
     constexpr uint64_t kSecond = 1'000'000'000;
-    const bool is_earlier = !run.empty() && (stat(path.c_str(), &status) == 0
-                                                 ? static_cast<uint64_t>(status.st_mtime) + 1 < run.front().start.wall_ns / kSecond
-                                                 : readable_before <= first_of_run);
+    const bool is_earlier =
+        !run.empty() && (stat(path.c_str(), &status) == 0 ? static_cast<uint64_t>(status.st_mtime) + 1 <
+                                                                run.front().start.wall_ns / kSecond
+                                                          : readable_before <= first_of_run);
     if (is_earlier) {
       earlier.push_back(problem);
     } else {
@@ -79,14 +80,16 @@ void report_unreadable(const Headers& headers, const Run& run, io::Findings& fin
     }
   }
   if (!earlier.empty()) {
-    findings.warn("passed over " + io::counted(earlier.size(), "file") + " from before this run's first: " + earlier.back());
+    findings.warn("passed over " + io::counted(earlier.size(), "file") +
+                  " from before this run's first: " + earlier.back());
   }
 }
 
 Run latest_run(const Paths& paths, const std::string& input, io::Findings& findings) {
   const Headers headers = read_headers(paths);
   std::vector<Run> runs = split_into_runs(headers.files);
-  if (runs.size() > 1) findings.note(input + " holds " + io::counted(runs.size(), "run") + "; this is the latest");
+  if (runs.size() > 1)
+    findings.note(input + " holds " + io::counted(runs.size(), "run") + "; this is the latest");
   Run latest = runs.empty() ? Run() : std::move(runs.back());
   report_unreadable(headers, latest, findings);
   return latest;
@@ -109,7 +112,8 @@ void add_input(const std::string& input, std::vector<Run>& applications, io::Fin
 
 }  // namespace
 
-Run find_run(const fs::path& directory, const std::function<bool(const RawFile&)>& is_wanted, io::Findings& findings) {
+Run find_run(const fs::path& directory, const std::function<bool(const RawFile&)>& is_wanted,
+             io::Findings& findings) {
   const Headers headers = read_headers(raw_files_in(directory));
   Run files;
   for (Run& run : split_into_runs(headers.files)) {
@@ -152,7 +156,8 @@ void remove_merged(const std::vector<Run>& applications, io::Findings& findings)
   for (const Run& files : applications) {
     for (const RawFile& file : files) {
       const fs::path path = fs::absolute(file.path);
-      names_by_list[path.parent_path().parent_path() / prefix_of(file).append(format::kListExtension)].insert(path.filename());
+      names_by_list[path.parent_path().parent_path() / prefix_of(file).append(format::kListExtension)].insert(
+          path.filename());
       remove_raw_file(file);
     }
   }

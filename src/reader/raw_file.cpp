@@ -42,23 +42,23 @@ RawFile read_raw_header(const fs::path& path) {
   const io::File data = io::File::open(path);
   const format::FileHeader header = read_checked_header(data, path);
   RawFile file{.path = path,
-          .header_size = header.size,
-          
-          .file_id = header.file_id,
-          .run_id = header.run_id,
-          .process_key = header.process_key,
-          .family_key = header.family_key,
-          .clock_domain = header.clock_domain,
-.outputs_key = header.outputs_key,
-          .ancestor_keys = {header.ancestor_keys.begin(), std::ranges::find(header.ancestor_keys, 0)},
-          .start = header.start,
-          .tick_source = header.tick_source,
-          .pid = header.pid,
-          .parent_pid = header.parent_pid,
-          .fork_depth = header.fork_depth,
-          .host = io::as_one_line(text_of(header.host)),
-          .program = io::as_one_line(text_of(header.program)),
-          .live_directory = text_of(header.live_directory)};
+               .header_size = header.size,
+
+               .file_id = header.file_id,
+               .run_id = header.run_id,
+               .process_key = header.process_key,
+               .family_key = header.family_key,
+               .clock_domain = header.clock_domain,
+               .outputs_key = header.outputs_key,
+               .ancestor_keys = {header.ancestor_keys.begin(), std::ranges::find(header.ancestor_keys, 0)},
+               .start = header.start,
+               .tick_source = header.tick_source,
+               .pid = header.pid,
+               .parent_pid = header.parent_pid,
+               .fork_depth = header.fork_depth,
+               .host = io::as_one_line(text_of(header.host)),
+               .program = io::as_one_line(text_of(header.program)),
+               .live_directory = text_of(header.live_directory)};
   read_status(data, file);
   return file;
 }

@@ -104,10 +104,12 @@ size_t start_of_next_run(std::span<const Family* const> members, const Family& n
   for (const Family* member : members) latest_end.push_back(std::max(latest_end.back(), member->end_ns));
   size_t start = members.size();
   bool all_declare_its_count = newcomer.task_count > 0;
-  for (size_t index = members.size() - 1; index > 0 && !shares_a_claim(*members[index], newcomer.claims); --index) {
+  for (size_t index = members.size() - 1; index > 0 && !shares_a_claim(*members[index], newcomer.claims);
+       --index) {
     const Family& member = *members[index];
     all_declare_its_count = all_declare_its_count && member.task_count == newcomer.task_count;
-    const bool differs_from_earlier = all_declare_its_count && members[index - 1]->task_count != member.task_count;
+    const bool differs_from_earlier =
+        all_declare_its_count && members[index - 1]->task_count != member.task_count;
     const bool lives_with_it_alone = latest_end[index] < member.start_ns && member.end_ns > newcomer.start_ns;
     if (differs_from_earlier || lives_with_it_alone) start = index;
   }

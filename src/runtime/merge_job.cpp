@@ -67,10 +67,11 @@ void run_merge(MergeJob* job) {
       job->working_directory.c_str(), nullptr};
   const platform::LaunchResult result = platform::launch_and_wait(arguments.data());
   if (result != platform::LaunchResult::kSucceeded) {
-    platform::warn(
-        {job->outputs, " was not written",
-         result == platform::LaunchResult::kNotStarted ? ": cannot start the extrae command (put it on PATH, or set EXTRAE_HOME)" : "",
-         "; the raw files are kept for: extrae merge '", job->list, "' -o OUTPUT"});
+    platform::warn({job->outputs, " was not written",
+                    result == platform::LaunchResult::kNotStarted
+                        ? ": cannot start the extrae command (put it on PATH, or set EXTRAE_HOME)"
+                        : "",
+                    "; the raw files are kept for: extrae merge '", job->list, "' -o OUTPUT"});
   }
   platform::free_pages(job, sizeof *job);
 }

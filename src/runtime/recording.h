@@ -66,7 +66,7 @@ class Recording {
  private:
   bool create_files(const config::Settings& settings, std::string_view working_directory);
   int open_live_file(const config::Settings& settings, std::string_view working_directory,
-                      std::string_view stem);
+                     std::string_view stem);
   static format::ChunkHeader first_header(const format::ChunkHeader* slot, uint32_t stream_id,
                                           uint64_t ticks);
   format::ChunkHeader write_out(Stream& stream);

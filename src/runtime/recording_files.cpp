@@ -64,7 +64,8 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
     return false;
   }
   if (live_error != 0) {
-    platform::warn_of_error("cannot keep crash-safe buffers for", raw_directory_, live_error, "events may be lost");
+    platform::warn_of_error("cannot keep crash-safe buffers for", raw_directory_, live_error,
+                            "events may be lost");
   }
   definitions_.chunk.start(slot, first_header(slot, format::kDefinitionStream, header_.start.ticks));
 
@@ -77,7 +78,7 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
 
 // An errno, or 0.
 int Recording::open_live_file(const config::Settings& settings, std::string_view working_directory,
-                               std::string_view stem) {
+                              std::string_view stem) {
   // As in Extrae, EXTRAE_DIR is for the files of a running program when the results go elsewhere.
   const bool has_own_scratch = !settings.text(Setting::kFinalDirectory).empty();
   const char* temporary = secure_getenv("TMPDIR");

@@ -54,17 +54,21 @@ TEST_CASE("the tracer's start and flushes are visible as events and states") {
 
 TRACED_PROGRAM(extremes) {
   define_type(1000, "Extremes", {{1ULL << 32, "2^32"}, {1ULL << 63, "2^63"}, {~0ULL, "all ones"}});
-  for (const extrae_value_t value : {0ULL, 1ULL << 32, (1ULL << 63) - 1, 1ULL << 63, ~0ULL}) Extrae_event(1000, value);
+  for (const extrae_value_t value : {0ULL, 1ULL << 32, (1ULL << 63) - 1, 1ULL << 63, ~0ULL})
+    Extrae_event(1000, value);
   for (const extrae_type_t type : {0U, 0x80000000U, 0xFFFFFFFFU, 50000001U}) Extrae_event(type, 3);
   const std::string long_label(5000, 'x');
-  define_type(1001, "", {{1, R"(say "hi")"}, {2, "two\nEVENT_TYPE"}, {3, "caf\xE9 😀"}, {4, ""}, {5, long_label.c_str()}});
+  define_type(
+      1001, "",
+      {{1, R"(say "hi")"}, {2, "two\nEVENT_TYPE"}, {3, "caf\xE9 😀"}, {4, ""}, {5, long_label.c_str()}});
 }
 
 TEST_CASE("extreme numbers and odd labels survive") {
   const PrvFile trace = Sandbox().trace("extremes");
   CHECK(values_of(trace, 1000) == Values{0, int64_t{1} << 32, INT64_MAX, INT64_MIN, -1});
   CHECK(trace.labels.at(1000) == Labels{{int64_t{1} << 32, "2^32"}, {INT64_MIN, "2^63"}, {-1, "all ones"}});
-  for (const int64_t type : {0L, 0x80000000L, 0xFFFFFFFFL, 50000001L}) CHECK(values_of(trace, type) == Values{3});
+  for (const int64_t type : {0L, 0x80000000L, 0xFFFFFFFFL, 50000001L})
+    CHECK(values_of(trace, type) == Values{3});
   CHECK(trace.type_names.at(1001) == "Type 1001");
   CHECK(trace.labels.at(1001) ==
         Labels{{1, R"(say "hi")"}, {2, "two EVENT_TYPE"}, {3, "café 😀"}, {5, std::string(5000, 'x')}});
@@ -121,7 +125,9 @@ TEST_CASE("a typical event takes 8 bytes") {
 
 // Prints the least and the most that the clock says can lie between the two events.
 TRACED_PROGRAM(timed_pair) {
-  const auto now = [] { return static_cast<long long>(std::chrono::steady_clock::now().time_since_epoch().count()); };
+  const auto now = [] {
+    return static_cast<long long>(std::chrono::steady_clock::now().time_since_epoch().count());
+  };
   Extrae_init();
   const long long before_first = now();
   Extrae_event(1000, 1);
@@ -138,11 +144,13 @@ TEST_CASE("times agree with the system clock on either timer and after a crash")
   for (const std::string clock : {"auto", "system"}) {
     for (const char* ending : {"", " crash"}) {
       const Sandbox sandbox;
-      const std::string bounds = sandbox.succeed("EXTRAE_ON=1 EXTRAE_CLOCK=" + clock + " scenario timed_pair" + ending).out;
+      const std::string bounds =
+          sandbox.succeed("EXTRAE_ON=1 EXTRAE_CLOCK=" + clock + " scenario timed_pair" + ending).out;
       const auto events = events_of(sandbox.merge(), 1000);
       constexpr int64_t kAnchorError = 20'000;
       CHECK(events.at(1).time - events.at(0).time >= std::stoll(bounds) - kAnchorError);
-      CHECK(events.at(1).time - events.at(0).time <= std::stoll(bounds.substr(bounds.find(' '))) + kAnchorError);
+      CHECK(events.at(1).time - events.at(0).time <=
+            std::stoll(bounds.substr(bounds.find(' '))) + kAnchorError);
       if (clock == "system") CHECK_HAS(sandbox.succeed("extrae dump .").out, "clock=system");
     }
   }

@@ -71,7 +71,8 @@ TEST_CASE("while off every call does nothing and only init says why") {
   CHECK(count_lines(asked.err) == 1);
   CHECK_HAS(asked.err, "set EXTRAE_OUTPUT=");
   CHECK(sandbox.succeed("scenario calls dewsrtf; EXTRAE_ON=0 scenario calls ief").err == "");
-  CHECK_HAS(sandbox.succeed("EXTRAE_ON=yes scenario calls e").err, "ignoring EXTRAE_ON=yes: it must be 1 or 0");
+  CHECK_HAS(sandbox.succeed("EXTRAE_ON=yes scenario calls e").err,
+            "ignoring EXTRAE_ON=yes: it must be 1 or 0");
   CHECK(sandbox.succeed("ls -A").out == "");
 }
 
@@ -95,7 +96,8 @@ TEST_CASE("a pause drops events and shows as a state") {
 
 TEST_CASE("settings choose the directories and the prefix") {
   const Sandbox sandbox;
-  sandbox.succeed(R"(EXTRAE_ON=$'1\r' EXTRAE_DIR=scratch EXTRAE_FINAL_DIR=a/b EXTRAE_PROGRAM_NAME=job scenario calls cie
+  sandbox.succeed(
+      R"(EXTRAE_ON=$'1\r' EXTRAE_DIR=scratch EXTRAE_FINAL_DIR=a/b EXTRAE_PROGRAM_NAME=job scenario calls cie
                      ls a/b/set-0/job@*.mpit; rmdir scratch; extrae merge a/b/job.mpits -o out.prv)");
   CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{1});
 }

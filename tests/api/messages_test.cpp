@@ -34,8 +34,9 @@ TEST_CASE("ends pair by tasks and tag and the whole id") {
     scenario message_ends 1 'r 0 1 12 2' 'r 0 1 11 1' 'r 0 2 21 0' 'r 0 2 22 0' 'r 0 3 39 0' 'r 0 5 41 0' \
       'r 0 10 1 1' 'r 0 11 3000000000 0')");
   const PrvFile trace = sandbox.merge();
-  CHECK(arrows_of(trace) == Texts{"0>1 size=11 tag=1", "0>1 size=12 tag=1", "0>1 size=21 tag=2", "0>1 size=22 tag=2",
-                                  "0>1 size=39 tag=3", "0>0 size=91 tag=9", "0>1 size=3000000000 tag=11"});
+  CHECK(arrows_of(trace) == Texts{"0>1 size=11 tag=1", "0>1 size=12 tag=1", "0>1 size=21 tag=2",
+                                  "0>1 size=22 tag=2", "0>1 size=39 tag=3", "0>0 size=91 tag=9",
+                                  "0>1 size=3000000000 tag=11"});
   CHECK(trace.messages[0].received > trace.messages[1].received);
   CHECK_HAS(trace.merger_said, "left out 3 sends with no matching receive");
   CHECK_HAS(trace.merger_said, "left out 2 receives with no matching send");

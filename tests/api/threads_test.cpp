@@ -114,7 +114,8 @@ TEST_CASE("in the task view each virtual thread has one row and sparse ids take 
   const Sandbox sandbox;
   sandbox.trace("virtual_threads");
   const PrvFile trace = sandbox.merge("--task-view");
-  CHECK(trace.row_names == Texts{"Virtual thread 0", "Virtual thread 1", "Virtual thread 1000000", "THREAD 1.1.4"});
+  CHECK(trace.row_names ==
+        Texts{"Virtual thread 0", "Virtual thread 1", "Virtual thread 1000000", "THREAD 1.1.4"});
   CHECK(values_of(trace, 2000, 0) == Values{6});
   CHECK(values_of(trace, 1000, 1) == Values{11, 12, 0});
   CHECK(values_of(trace, 3000, 1) == Values{1});

@@ -36,7 +36,11 @@ benchmark::internal::Benchmark* add(const char* name, Call call) {
     uint64_t count = 0;
     for ([[maybe_unused]] auto step : state) call(++count);
   };
-  return benchmark::RegisterBenchmark(name, loop)->Iterations(kCalls)->Repetitions(15)->UseRealTime()->Teardown(stop_tracing);
+  return benchmark::RegisterBenchmark(name, loop)
+      ->Iterations(kCalls)
+      ->Repetitions(15)
+      ->UseRealTime()
+      ->Teardown(stop_tracing);
 }
 
 void register_all() {
@@ -73,12 +77,14 @@ class RatioReporter : public benchmark::BenchmarkReporter {
 
   void Finalize() override {
     for (auto& [name, times] : samples_) std::ranges::sort(times);
-    const auto quartile = [](const std::vector<double>& times, size_t which) { return times.at(times.size() * which / 4); };
+    const auto quartile = [](const std::vector<double>& times, size_t which) {
+      return times.at(times.size() * which / 4);
+    };
     const double unit = quartile(samples_[kUnit], 2);
     std::printf("%-38s %8s %14s %s\n", "C", "ns", "counter reads", "quartiles");
     for (const auto& [name, times] : samples_) {
-      std::printf("%-38s %8.1f %14.2f %.2f-%.2f\n", name.c_str(), quartile(times, 2), quartile(times, 2) / unit,
-                  quartile(times, 1) / unit, quartile(times, 3) / unit);
+      std::printf("%-38s %8.1f %14.2f %.2f-%.2f\n", name.c_str(), quartile(times, 2),
+                  quartile(times, 2) / unit, quartile(times, 1) / unit, quartile(times, 3) / unit);
     }
   }
 

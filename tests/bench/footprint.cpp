@@ -34,7 +34,8 @@ Usage in_a_child(Work work) {
   int status = 0;
   rusage usage{};
   if (wait3(&status, 0, &usage) < 0 || status != 0) std::abort();
-  return {static_cast<double>(extrae::platform::monotonic_ns() - began), static_cast<double>(usage.ru_maxrss) / 1024};
+  return {static_cast<double>(extrae::platform::monotonic_ns() - began),
+          static_cast<double>(usage.ru_maxrss) / 1024};
 }
 
 // Two threads at once, so that the merger has to interleave them.
@@ -77,12 +78,13 @@ int main(int argc, char** argv) {
   for (const uint64_t events : {2'000'000, 20'000'000}) {
     const Usage recorder = in_a_child([&] { record(events); });
     const auto count = static_cast<double>(events);
-    std::printf("%.0f M events on 2 threads: %.2f bytes an event, %.1f MB in the traced process\n", count / 1e6,
-                static_cast<double>(fs::directory_iterator("set-0")->file_size()) / count, recorder.peak_megabytes);
+    std::printf("%.0f M events on 2 threads: %.2f bytes an event, %.1f MB in the traced process\n",
+                count / 1e6, static_cast<double>(fs::directory_iterator("set-0")->file_size()) / count,
+                recorder.peak_megabytes);
     for (const char* output : {"trace.prv"}) {
       const Usage merger = merge(argv[1], output);
-      std::printf("  merge to %-14s %5.2f counter reads an event, %5.1f MB\n", output, merger.nanoseconds / count,
-                  merger.peak_megabytes);
+      std::printf("  merge to %-14s %5.2f counter reads an event, %5.1f MB\n", output,
+                  merger.nanoseconds / count, merger.peak_megabytes);
     }
     fs::remove_all("set-0");
   }

@@ -4,15 +4,17 @@ using namespace test;
 
 TEST_CASE("wrong usage is status 2 and a failure is status 1") {
   const Sandbox sandbox;
-  for (const char* command : {"extrae", "extrae frobnicate", "extrae merge .", "extrae merge . -o out.xyz", "extrae run",
-                              "mpi2prv", "mpi2prv -f", "mpi2prv -bogus x.mpit", "mpi2prv -dimemas x.mpit"}) {
+  for (const char* command :
+       {"extrae", "extrae frobnicate", "extrae merge .", "extrae merge . -o out.xyz", "extrae run", "mpi2prv",
+        "mpi2prv -f", "mpi2prv -bogus x.mpit", "mpi2prv -dimemas x.mpit"}) {
     const Result result = sandbox.run(command);
     CHECK_MESSAGE(result.status == 2, command);
     CHECK(result.err.starts_with("extrae: error: "));
   }
   sandbox.write("notes.txt", "not a list\n");
-  for (const char* command : {"extrae merge . -o out.prv", "extrae check nothing.mpits", "extrae dump nothing.mpit",
-                              "extrae convert notes.txt -o out.prv", "mpi2prv -f TRACE.mpits -o out.prv"}) {
+  for (const char* command :
+       {"extrae merge . -o out.prv", "extrae check nothing.mpits", "extrae dump nothing.mpit",
+        "extrae convert notes.txt -o out.prv", "mpi2prv -f TRACE.mpits -o out.prv"}) {
     const Result result = sandbox.run(command);
     CHECK_MESSAGE(result.status == 1, command);
     CHECK(result.out == "");
@@ -61,7 +63,8 @@ TEST_CASE("mpi2prv takes Extrae's flags and names its output as Extrae does") {
     mpi2prv -f TRACE.mpits)");
   CHECK(sandbox.succeed("echo *.prv").out == "app.prv extrae_tests.prv kept.0001.prv kept.prv tasks.prv\n");
   CHECK(sandbox.load("tasks.prv").row_names.at(1) == "Virtual thread 1");
-  CHECK_HAS(sandbox.succeed("mpi2prv -f TRACE.mpits -stop-at-percentage 50").err, "ignoring -stop-at-percentage");
+  CHECK_HAS(sandbox.succeed("mpi2prv -f TRACE.mpits -stop-at-percentage 50").err,
+            "ignoring -stop-at-percentage");
 }
 
 TEST_CASE("mpi2prv joins applications and removes the raw files on request") {

@@ -6,8 +6,8 @@ using namespace test;
 
 TEST_CASE("run traces a command and its children and leaves only the outputs") {
   const Sandbox sandbox;
-  const Result result =
-      sandbox.run("extrae run -o a.prv -o b.prv -- sh -c 'echo hello; scenario mark 1; cd /; scenario mark 2; exit 5'");
+  const Result result = sandbox.run(
+      "extrae run -o a.prv -o b.prv -- sh -c 'echo hello; scenario mark 1; cd /; scenario mark 2; exit 5'");
   CHECK(result.status == 5);
   CHECK(result.out == "hello\n");
   CHECK_HAS(result.err, "wrote a.prv, b.prv: 2 tasks, 2 threads, 2 events");
@@ -49,7 +49,8 @@ TEST_CASE("run keeps raw files on request and in a directory that the user chose
 
 TEST_CASE("run takes a plain script and tells of processes that outlive it") {
   const Sandbox sandbox;
-  const Result result = sandbox.succeed(R"(echo 'scenario mark $1; sleep 100 & echo $! >pid' >job; chmod +x job
+  const Result result =
+      sandbox.succeed(R"(echo 'scenario mark $1; sleep 100 & echo $! >pid' >job; chmod +x job
                                            extrae run ./job 4; kill $(cat pid))");
   CHECK_HAS(result.err, "the command left processes running");
   CHECK(values_of(sandbox.load("job.prv"), 1000) == Values{4});

@@ -55,7 +55,8 @@ TRACED_PROGRAM(die_under_load) {
   if (how == "term") kill(getpid(), SIGTERM);
   if (how == "abort") std::abort();
   if (how == "_exit") _exit(7);
-  if (how == "segv") *static_cast<volatile int*>(mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) = 1;
+  if (how == "segv")
+    *static_cast<volatile int*>(mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) = 1;
   pause();
 }
 
@@ -71,13 +72,29 @@ TEST_CASE("after a kill at a random moment every returned event and label is the
 }
 
 TEST_CASE("any other death keeps the events and the status") {
-  const std::map<std::string, int> statuses{{"term", 128 + SIGTERM}, {"abort", 128 + SIGABRT}, {"segv", 128 + SIGSEGV}, {"_exit", 7}};
+  const std::map<std::string, int> statuses{
+      {"term", 128 + SIGTERM}, {"abort", 128 + SIGABRT}, {"segv", 128 + SIGSEGV}, {"_exit", 7}};
   for (const auto& entry : statuses) {
     CAPTURE(entry.first);
     const Sandbox sandbox;
     CHECK(sandbox.run("EXTRAE_ON=1 scenario die_under_load " + entry.first + " 3000").status == entry.second);
     check_nothing_returned_is_missing(sandbox);
   }
+}
+
+TRACED_PROGRAM(die_after_ten) {
+  emit_range(1000, 1, 10);
+  _exit(0);
+}
+
+TEST_CASE("a write that the kill cut off at any word is no damage") {
+  const Sandbox sandbox;
+  sandbox.succeed(R"(EXTRAE_ON=1 scenario die_after_ten; data=$(echo set-0/*.mpit)
+    for hole in 0 1000; do for size in $(seq 8 8 160); do
+      truncate -s 4096 $data
+      dd if=$(echo set-0/*.live) bs=1 skip=32768 count=$size status=none >>$data; truncate -s +$hole $data
+      extrae check . | grep '^sound.* 10 events'
+    done; done)");
 }
 
 TEST_CASE("a running process can be merged at any moment") {

@@ -113,13 +113,16 @@ TEST_CASE("an event from a signal handler is recorded or counted and corrupts no
 
 TRACED_PROGRAM(cancelled_thread) {
   pthread_t thread{};
-  pthread_create(&thread, nullptr, [](void*) -> void* {
-    pthread_cancel(pthread_self());
-    emit_range(1000, 1, 100'000);
-    Extrae_flush();
-    pthread_testcancel();
-    std::abort();
-  }, nullptr);
+  pthread_create(
+      &thread, nullptr,
+      [](void*) -> void* {
+        pthread_cancel(pthread_self());
+        emit_range(1000, 1, 100'000);
+        Extrae_flush();
+        pthread_testcancel();
+        std::abort();
+      },
+      nullptr);
   pthread_join(thread, nullptr);
 }
 
@@ -146,7 +149,8 @@ TRACED_PROGRAM(signal_state) {
 TRACED_PROGRAM(first_event_on_a_small_stack) {
   constexpr size_t kGuardSize = 65536;
   constexpr size_t kStackSize = 8192;
-  auto* memory = static_cast<char*>(mmap(nullptr, kGuardSize + kStackSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  auto* memory = static_cast<char*>(
+      mmap(nullptr, kGuardSize + kStackSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   mprotect(memory + kGuardSize, kStackSize, PROT_READ | PROT_WRITE);
   const stack_t stack{.ss_sp = memory + kGuardSize, .ss_flags = 0, .ss_size = kStackSize};
   sigaltstack(&stack, nullptr);
@@ -159,7 +163,8 @@ TRACED_PROGRAM(first_event_on_a_small_stack) {
 
 TEST_CASE("the first event may come from a handler on a small stack") {
   const Sandbox sandbox;
-  sandbox.succeed("LD_BIND_NOW=1 EXTRAE_ON=1 EXTRAE_DIR=a/b scenario first_event_on_a_small_stack; mv a/b/* .");
+  sandbox.succeed(
+      "LD_BIND_NOW=1 EXTRAE_ON=1 EXTRAE_DIR=a/b scenario first_event_on_a_small_stack; mv a/b/* .");
   CHECK(values_of(sandbox.merge(), 1000) == Values{1});
 }
 
@@ -177,6 +182,7 @@ TEST_CASE("the host gets no SIGCHLD from the merge") {
 
 TEST_CASE("tracing installs no signal handler and blocks no signal") {
   const Sandbox sandbox;
-  CHECK(sandbox.succeed("EXTRAE_OUTPUT=out.prv scenario signal_state").out == sandbox.succeed("scenario signal_state").out);
+  CHECK(sandbox.succeed("EXTRAE_OUTPUT=out.prv scenario signal_state").out ==
+        sandbox.succeed("scenario signal_state").out);
   CHECK(sandbox.has("out.prv"));
 }

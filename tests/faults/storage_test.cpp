@@ -16,7 +16,8 @@ namespace {
 
 constexpr int64_t kEvents = 400'000;
 
-void check_every_event_is_kept_or_counted(const Sandbox& sandbox, const Result& run, const std::string& cause) {
+void check_every_event_is_kept_or_counted(const Sandbox& sandbox, const Result& run,
+                                          const std::string& cause) {
   CHECK(run.out == "finished\n");
   CHECK(count_lines(run.err) == 1);
   CHECK_HAS(run.err, cause);
@@ -44,7 +45,8 @@ TRACED_PROGRAM(long_run) {
 
 TEST_CASE("an unusable directory gives one message and the host runs on") {
   const Sandbox sandbox;
-  const Result result = sandbox.succeed("touch file; EXTRAE_DIR=file/x EXTRAE_OUTPUT=out.prv scenario long_run");
+  const Result result =
+      sandbox.succeed("touch file; EXTRAE_DIR=file/x EXTRAE_OUTPUT=out.prv scenario long_run");
   CHECK(result.out == "finished\n");
   CHECK(result.err == "extrae: cannot create raw files in " + sandbox.directory().string() +
                           "/file/x/set-0: Not a directory; tracing is off\n");
@@ -60,7 +62,8 @@ TEST_CASE("at the file size limit the host runs on and losses are counted") {
 }
 
 TEST_CASE("a limit too low for any raw file says that tracing is off") {
-  CHECK_HAS(Sandbox().succeed("ulimit -f 2; EXTRAE_ON=1 scenario long_run").err, "File too large; tracing is off");
+  CHECK_HAS(Sandbox().succeed("ulimit -f 2; EXTRAE_ON=1 scenario long_run").err,
+            "File too large; tracing is off");
 }
 
 TEST_CASE("a message that cannot be written does not kill the host") {
@@ -76,7 +79,8 @@ TEST_CASE("on a full disk the host runs on and losses are counted") {
     const Sandbox sandbox;
     const Result run = sandbox.succeed(std::string(R"(mkdir small; unshare -rm bash -ec '
       mount -t tmpfs -o size=3m none small; head -c 2m /dev/zero >small/ballast
-      EXTRAE_ON=1 EXTRAE_DIR=small scenario long_run )") + freed_half_way + "; cp -r small/* .'");
+      EXTRAE_ON=1 EXTRAE_DIR=small scenario long_run )") +
+                                       freed_half_way + "; cp -r small/* .'");
     check_every_event_is_kept_or_counted(sandbox, run, "No space left on device");
     CHECK(values_of(sandbox.merge(), 1000).back() == kEvents);
   }
@@ -123,7 +127,8 @@ TRACED_PROGRAM(short_threads) {
   for (extrae_value_t batch = 0; batch < 250; ++batch) {
     std::vector<std::jthread> threads;
     threads.reserve(20);
-    for (extrae_value_t index = 1; index <= 20; ++index) threads.emplace_back(Extrae_event, 1000, batch * 20 + index);
+    for (extrae_value_t index = 1; index <= 20; ++index)
+      threads.emplace_back(Extrae_event, 1000, batch * 20 + index);
   }
   _exit(0);  // leaves the live file to be measured
 }

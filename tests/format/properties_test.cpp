@@ -51,7 +51,8 @@ TEST_CASE("any records read back as written through a buffer of any size") {
     const test::Sandbox sandbox;
     reader::ChunkStore store;
     io::Findings findings;
-    const auto index = reader::index_file(reader::read_raw_header(file.save(sandbox.directory())), store, findings);
+    const auto index =
+        reader::index_file(reader::read_raw_header(file.save(sandbox.directory())), store, findings);
     std::vector<Written> read;
     for (reader::Cursor cursor(store, index.threads.at(0), 1 + below(500)); cursor.next();) {
       const reader::Record& record = cursor.record();

@@ -11,7 +11,8 @@ using test::packed;
 TEST_CASE("the format's specification lists every record with its tag and fields") {
   const std::string specification = test::read_file(TEST_SOURCE_DIR "/docs/raw-format.md");
   for (const format::RecordSchema& schema : format::all_schemas()) {
-    const std::string start = "| " + std::to_string(static_cast<int>(schema.tag)) + " | `" + std::string(schema.name) + "` |";
+    const std::string start =
+        "| " + std::to_string(static_cast<int>(schema.tag)) + " | `" + std::string(schema.name) + "` |";
     const size_t position = specification.find(start);
     REQUIRE_MESSAGE(position != std::string::npos, start);
     const std::string row = specification.substr(position, specification.find('\n', position) - position);
@@ -23,7 +24,8 @@ TEST_CASE("records that nothing writes yet are dumped in full and skipped by the
   test::SyntheticFile file(1);
   file.record(0, 1000, Tag::kRegion, 0, packed(7, 42, 0, 0, int64_t{0}) + "solve\0main.c\0math"s);
   file.record(0, 1000, Tag::kCommunicator, 0, packed(uint64_t{9}, 1, 3, 4, 2, 0));
-  file.record(0, 1000, Tag::kModule, 0, packed(uint64_t{1}, uint64_t{2}, uint64_t{3}) + "/lib/a \"b\".so\0beef"s);
+  file.record(0, 1000, Tag::kModule, 0,
+              packed(uint64_t{1}, uint64_t{2}, uint64_t{3}) + "/lib/a \"b\".so\0beef"s);
   file.record(1, 1001, Tag::kEnter, 7);
   file.record(1, 1002, Tag::kRealEvent, 5, packed(2.5));
   file.record(1, 1003, Tag::kCallStack, 0, packed(70000000, 1, uint64_t{0x10}, uint64_t{0x20}));

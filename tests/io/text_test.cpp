@@ -22,14 +22,17 @@ test::Texts lines_of(const std::string& content, size_t limit = 1'000'000) {
 TEST_CASE("text keeps its letters and loses its line breaks") {
   CHECK(io::as_one_line("caf\xC3\xA9 \xF0\x9F\x98\x80") == "café 😀");
   CHECK(io::as_one_line("caf\xE9") == "café");
-  CHECK(io::as_one_line(" a\r\nb\xE2\x80\xA8" "c\t") == "a  b c");
+  CHECK(io::as_one_line(" a\r\nb\xE2\x80\xA8"
+                        "c\t") == "a  b c");
   CHECK(io::as_utf8("a\nb") == "a\nb");
-  CHECK(io::as_utf8("\xC0\xAF") == "À¯");      // too long a form
+  CHECK(io::as_utf8("\xC0\xAF") == "À¯");            // too long a form
   CHECK(io::as_utf8("\xED\xA0\xBD") == "í\u00A0½");  // a surrogate
 }
 
 TEST_CASE("lines read the same with any ending and a byte order mark") {
-  for (const char* content : {"a\n\nb\n", "a\n\nb", "a\r\n\r\nb\r\n", "a\r\rb\r", "\xEF\xBB\xBF" "a\n\nb\n"}) {
+  for (const char* content : {"a\n\nb\n", "a\n\nb", "a\r\n\r\nb\r\n", "a\r\rb\r",
+                              "\xEF\xBB\xBF"
+                              "a\n\nb\n"}) {
     CHECK(lines_of(content) == test::Texts{"a", "", "b"});
   }
   for (size_t size = 262141; size < 262146; ++size) {

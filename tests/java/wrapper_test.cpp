@@ -76,7 +76,9 @@ TEST_CASE("a killed JVM keeps its events and its threads' names") {
 
 TEST_CASE("the trace is written after shutdown hooks and the JVM keeps its status") {
   const Sandbox sandbox;
-  CHECK(sandbox.run("EXTRAE_OUTPUT=no.prv " + java("-Dextrae.output=yes.prv Scenarios exitWithHook")).status == 3);
+  CHECK(
+      sandbox.run("EXTRAE_OUTPUT=no.prv " + java("-Dextrae.output=yes.prv Scenarios exitWithHook")).status ==
+      3);
   CHECK(!sandbox.has("no.prv"));
   const PrvFile trace = sandbox.load("yes.prv");
   CHECK(trace.row_names == Texts{"main", "hook"});
@@ -86,7 +88,9 @@ TEST_CASE("the trace is written after shutdown hooks and the JVM keeps its statu
 TEST_CASE("a program's own Wrapper binds under either library name") {
   for (const std::string library : {"javaseqtrace", "javatrace"}) {
     const Sandbox sandbox;
-    sandbox.succeed("extrae run -o out.prv java -cp \"$BUILD/tests/own_copy.jar\" es.bsc.cepbatools.extrae.Wrapper " + library);
+    sandbox.succeed(
+        "extrae run -o out.prv java -cp \"$BUILD/tests/own_copy.jar\" es.bsc.cepbatools.extrae.Wrapper " +
+        library);
     const PrvFile trace = sandbox.load("out.prv");
     CHECK(trace.labels.at(1000) == Labels{{1, "one"}});
     CHECK(trace.labels.at(1001) == Labels{{2, "two"}});
@@ -103,8 +107,10 @@ TEST_CASE("a jar away from its install says how to find the library") {
 
 TEST_CASE("the shim exports only JNI names and the samples' demo runs from a moved install") {
   const Sandbox sandbox;
-  CHECK(sandbox.succeed("nm -D --defined-only \"$BUILD/lib/libjavaseqtrace.so\" | grep -v ' Java_es_bsc' | cut -c20-").out ==
-        "JNI_OnLoad\n");
+  CHECK(sandbox
+            .succeed(
+                "nm -D --defined-only \"$BUILD/lib/libjavaseqtrace.so\" | grep -v ' Java_es_bsc' | cut -c20-")
+            .out == "JNI_OnLoad\n");
   const Result result = sandbox.succeed(R"(
     cmake --install "$BUILD" --prefix first >/dev/null; mv first 'moved install'
     cmake -S "$SOURCE/samples" -B samples -DCMAKE_PREFIX_PATH="$PWD/moved install" >/dev/null

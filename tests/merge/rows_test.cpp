@@ -95,7 +95,8 @@ TEST_CASE("beyond Paraver's row limit threads share rows without overlapping") {
   size_t overlaps = 0;
   for (size_t row = 0; row < 4; ++row) {
     const Values values = values_of(trace, 1000, row);
-    for (size_t index = 0; index < values.size(); ++index) overlaps += (values[index] == 0) != (index % 2 == 1) ? 1 : 0;
+    for (size_t index = 0; index < values.size(); ++index)
+      overlaps += (values[index] == 0) != (index % 2 == 1) ? 1 : 0;
     seen.insert(values.begin(), values.end());
   }
   CHECK(overlaps == 0);

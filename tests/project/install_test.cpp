@@ -4,7 +4,9 @@ using namespace test;
 
 namespace {
 
-void install_and_move(const Sandbox& sandbox) { sandbox.succeed("cmake --install \"$BUILD\" --prefix first; mv first prefix"); }
+void install_and_move(const Sandbox& sandbox) {
+  sandbox.succeed("cmake --install \"$BUILD\" --prefix first; mv first prefix");
+}
 
 }  // namespace
 
@@ -20,9 +22,12 @@ TEST_CASE("the libraries export exactly what the headers declare") {
 
 TEST_CASE("the runtime is small and needs only the C library") {
   const Sandbox sandbox;
-  CHECK(sandbox.run(R"(readelf -d "$BUILD"/lib/lib{extrae,javaseqtrace}.so | grep NEEDED |
-                       grep -vE '\[(libc|libdl|libpthread|libextrae|ld-linux[-a-z0-9]*)\.so')").out == "");
-  CHECK(std::stoi(sandbox.succeed("strip -o small.so \"$BUILD/lib/libextrae.so\"; wc -c <small.so").out) < 256 * 1024);
+  CHECK(sandbox
+            .run(R"(readelf -d "$BUILD"/lib/lib{extrae,javaseqtrace}.so | grep NEEDED |
+                       grep -vE '\[(libc|libdl|libpthread|libextrae|ld-linux[-a-z0-9]*)\.so')")
+            .out == "");
+  CHECK(std::stoi(sandbox.succeed("strip -o small.so \"$BUILD/lib/libextrae.so\"; wc -c <small.so").out) <
+        256 * 1024);
   const std::string tls = sandbox.succeed("readelf -lW small.so | awk '$1 == \"TLS\" { print $6 }'").out;
   CHECK(std::stoi(tls, nullptr, 16) <= 128);
   CHECK(sandbox.run("readelf -d small.so | grep STATIC_TLS").out == "");
@@ -31,14 +36,17 @@ TEST_CASE("the runtime is small and needs only the C library") {
 TEST_CASE("programs build against a moved install in every way and are traced from first to last") {
   const Sandbox sandbox;
   install_and_move(sandbox);
-  const std::string strict = " -Wall -Wextra -Wpedantic -Werror \"$SOURCE/tests/project/user_program.c\" -o app ";
-  for (const std::string& build : {"cc -std=c99" + strict + "-Iprefix/include -Lprefix/lib -lseqtrace",
-                                   "c++ -std=c++11 -x c++" + strict + "-Iprefix/include -Lprefix/lib -lpttrace",
-                                   "cc" + strict + "$(pkg-config --cflags --libs extrae)",
-                                   "cc" + strict + "-Iprefix/include prefix/lib/libextrae.a",
-                                   "cc -static" + strict + "-Iprefix/include -Lprefix/lib -lseqtrace"}) {
+  const std::string strict =
+      " -Wall -Wextra -Wpedantic -Werror \"$SOURCE/tests/project/user_program.c\" -o app ";
+  for (const std::string& build :
+       {"cc -std=c99" + strict + "-Iprefix/include -Lprefix/lib -lseqtrace",
+        "c++ -std=c++11 -x c++" + strict + "-Iprefix/include -Lprefix/lib -lpttrace",
+        "cc" + strict + "$(pkg-config --cflags --libs extrae)",
+        "cc" + strict + "-Iprefix/include prefix/lib/libextrae.a",
+        "cc -static" + strict + "-Iprefix/include -Lprefix/lib -lseqtrace"}) {
     CAPTURE(build);
-    const Result result = sandbox.succeed("rm -f out.prv; PATH=/usr/bin:/bin; . prefix/etc/extrae.sh; " + build + "; EXTRAE_OUTPUT=out.prv ./app");
+    const Result result = sandbox.succeed("rm -f out.prv; PATH=/usr/bin:/bin; . prefix/etc/extrae.sh; " +
+                                          build + "; EXTRAE_OUTPUT=out.prv ./app");
     CHECK(result.err == "");
     const PrvFile trace = sandbox.load("out.prv");
     CHECK(values_of(trace, 1000) == Values{1, 2, 3});
@@ -72,7 +80,8 @@ TEST_CASE("on aarch64 the runtime records with the CPU counter and with the syst
     cmake --build arm -j 2
     aarch64-linux-gnu-gcc "$SOURCE/samples/hello/hello.c" -I"$SOURCE/include" -Larm/lib -lextrae -o app)");
   for (const std::string clock : {"counter", "system"}) {
-    sandbox.succeed("EXTRAE_ON=1 EXTRAE_CLOCK=" + clock + " qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=arm/lib ./app");
+    sandbox.succeed("EXTRAE_ON=1 EXTRAE_CLOCK=" + clock +
+                    " qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=arm/lib ./app");
     CHECK_HAS(sandbox.succeed("extrae dump .").out, "clock=" + clock);
     const auto events = events_of(sandbox.merge(), 1000);
     REQUIRE(events.size() == 3);

@@ -34,7 +34,8 @@ std::map<std::string, std::vector<std::string>> module_table() {
 bool is_governed(const std::string& directive, const std::string& header) {
   const std::set<std::string> system_folders{"sys", "linux"};
   const size_t slash = header.find('/');
-  if (slash == std::string::npos) return std::set<std::string>{"xxhash.h", "jni.h", "zlib.h"}.contains(header);
+  if (slash == std::string::npos)
+    return std::set<std::string>{"xxhash.h", "jni.h", "zlib.h"}.contains(header);
   return directive.find('"') != std::string::npos || !system_folders.contains(header.substr(0, slash));
 }
 
@@ -44,7 +45,8 @@ TEST_CASE("every include follows the module table") {
   const auto table = module_table();
   size_t checked = 0;
   for (const char* top : {"include", "src", "java/jni"}) {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(fs::path(TEST_SOURCE_DIR) / top)) {
+    for (const fs::directory_entry& entry :
+         fs::recursive_directory_iterator(fs::path(TEST_SOURCE_DIR) / top)) {
       if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp") continue;
       const std::string folder = entry.path().parent_path().lexically_relative(TEST_SOURCE_DIR);
       REQUIRE_MESSAGE(table.contains(folder), folder, " is not in docs/architecture.md");
@@ -52,9 +54,13 @@ TEST_CASE("every include follows the module table") {
       for (std::string line; std::getline(file, line);) {
         if (!line.starts_with("#include ")) continue;
         const std::string header = line.substr(10, line.find_first_of("\">", 10) - 10);
-        if (!is_governed(line, header) || "src/" + fs::path(header).parent_path().string() == folder) continue;
-        const auto allows = [&](const std::string& name) { return header == name || header.starts_with(name + "/"); };
-        CHECK_MESSAGE(std::ranges::any_of(table.at(folder), allows), entry.path().string(), " includes ", header);
+        if (!is_governed(line, header) || "src/" + fs::path(header).parent_path().string() == folder)
+          continue;
+        const auto allows = [&](const std::string& name) {
+          return header == name || header.starts_with(name + "/");
+        };
+        CHECK_MESSAGE(std::ranges::any_of(table.at(folder), allows), entry.path().string(), " includes ",
+                      header);
         ++checked;
       }
     }
@@ -64,5 +70,6 @@ TEST_CASE("every include follows the module table") {
 
 TEST_CASE("every setting is documented") {
   const std::string page = test::read_file(TEST_SOURCE_DIR "/docs/settings.md");
-  for (const auto& setting : extrae::config::kSettings) CHECK_HAS(page, "| `" + std::string(setting.variable) + "` |");
+  for (const auto& setting : extrae::config::kSettings)
+    CHECK_HAS(page, "| `" + std::string(setting.variable) + "` |");
 }

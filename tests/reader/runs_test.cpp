@@ -31,7 +31,8 @@ TEST_CASE("a second run in a directory neither destroys the first nor mixes with
   const Sandbox sandbox;
   sandbox.succeed("export EXTRAE_ON=1; scenario mark 1; ls set-0/*.mpit >first; scenario mark 2");
   CHECK(values_of(sandbox.merge(), 1000) == Values{2});
-  sandbox.succeed("extrae merge . -o dir.prv; extrae merge $(cat first) -o old.prv; extrae merge set-0/* -o all.prv");
+  sandbox.succeed(
+      "extrae merge . -o dir.prv; extrae merge $(cat first) -o old.prv; extrae merge set-0/* -o all.prv");
   CHECK(values_of(sandbox.load("dir.prv"), 1000) == Values{2});
   CHECK(values_of(sandbox.load("old.prv"), 1000) == Values{1});
   CHECK(sandbox.load("all.prv").threads_of_tasks == Values{1, 1});
@@ -55,8 +56,10 @@ TEST_CASE("a task that starts before its run's repeated claim does not join the 
     uint64_t start;
     uint64_t end;
   };
-  const std::vector<Process> by_count{{0, 2, 10, 20}, {1, 2, 11, 20}, {3, 4, 30, 31}, {2, 4, 32, 33}, {1, 4, 34, 35}, {0, 4, 36, 37}};
-  const std::vector<Process> by_time{{0, 0, 10, 20}, {1, 0, 11, 20}, {3, 0, 30, 50}, {2, 0, 32, 50}, {1, 0, 34, 50}, {0, 0, 36, 50}};
+  const std::vector<Process> by_count{{0, 2, 10, 20}, {1, 2, 11, 20}, {3, 4, 30, 31},
+                                      {2, 4, 32, 33}, {1, 4, 34, 35}, {0, 4, 36, 37}};
+  const std::vector<Process> by_time{{0, 0, 10, 20}, {1, 0, 11, 20}, {3, 0, 30, 50},
+                                     {2, 0, 32, 50}, {1, 0, 34, 50}, {0, 0, 36, 50}};
   for (const auto& processes : {by_count, by_time}) {
     const Sandbox sandbox;
     for (const Process& process : processes) {
@@ -79,16 +82,21 @@ TEST_CASE("a parent that claims nothing is task 0 even if its child claims anoth
 
 TEST_CASE("the lines of a deleted run do not damage the next") {
   const Sandbox sandbox;
-  const Result result = sandbox.succeed("export EXTRAE_ON=1; scenario mark 1; rm -r set-0; scenario mark 2; extrae check TRACE.mpits");
+  const Result result = sandbox.succeed(
+      "export EXTRAE_ON=1; scenario mark 1; rm -r set-0; scenario mark 2; extrae check TRACE.mpits");
   CHECK_HAS(result.err, "passed over 1 file from before this run's first");
-  sandbox.succeed("rm -r TRACE.mpits set-0; export EXTRAE_ON=1; scenario mark 1; scenario mark 2; mpi2prv -f TRACE.mpits -no-keep-mpits");
+  sandbox.succeed(
+      "rm -r TRACE.mpits set-0; export EXTRAE_ON=1; scenario mark 1; scenario mark 2; mpi2prv -f TRACE.mpits "
+      "-no-keep-mpits");
   CHECK(values_of(sandbox.merge(), 1000) == Values{1});
   CHECK(sandbox.merge().merger_said == "");
 }
 
 TEST_CASE("a child writes its own EXTRAE_OUTPUT unless its parent is going to") {
   const Sandbox sandbox;
-  sandbox.succeed("EXTRAE_OUTPUT=all.prv scenario mark_around_command 'scenario mark 2; ! ls all.prv && EXTRAE_OUTPUT=own.prv scenario mark 3'");
+  sandbox.succeed(
+      "EXTRAE_OUTPUT=all.prv scenario mark_around_command 'scenario mark 2; ! ls all.prv && "
+      "EXTRAE_OUTPUT=own.prv scenario mark 3'");
   CHECK(values_of(sandbox.load("own.prv"), 1000) == Values{1, 2, 3});
   CHECK(values_of(sandbox.load("all.prv"), 1000) == Values{1, 2, 3});
 }

@@ -20,7 +20,8 @@ class CollectedTrace final : extrae::model::Sink {
   };
 
   explicit CollectedTrace(const std::filesystem::path& input, const extrae::merge::Options& options = {}) {
-    extrae::merge::MergedTrace(extrae::reader::find_applications({input}, findings_), options, findings_).replay(*this);
+    extrae::merge::MergedTrace(extrae::reader::find_applications({input}, findings_), options, findings_)
+        .replay(*this);
   }
 
   // Without the tracer's own.
@@ -29,7 +30,8 @@ class CollectedTrace final : extrae::model::Sink {
   const extrae::io::Findings& findings() const { return findings_; }
 
  private:
-  void events(extrae::model::Location location, uint64_t time, std::span<const extrae::model::Event> events) override {
+  void events(extrae::model::Location location, uint64_t time,
+              std::span<const extrae::model::Event> events) override {
     for (const auto& [type, value] : events) {
       if (type / 1000 != 40000) events_.push_back({location.thread, time, type, value});
     }

@@ -1,5 +1,5 @@
-// Counts, for each of a few threads, the calls that have returned. They live in a mapped file, so they outlast
-// the process just as its events must.
+// Counts, for each of a few threads, the calls that have returned. They live in a mapped file, so they
+// outlast the process just as its events must.
 #pragma once
 
 #include <fcntl.h>

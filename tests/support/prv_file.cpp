@@ -27,7 +27,9 @@ Values numbers_in(const std::string& text) {
   return numbers;
 }
 
-int64_t sum(const Values& values, int64_t count) { return std::accumulate(values.begin(), values.begin() + count, int64_t{0}); }
+int64_t sum(const Values& values, int64_t count) {
+  return std::accumulate(values.begin(), values.begin() + count, int64_t{0});
+}
 int64_t sum(const Values& values) { return sum(values, std::ssize(values)); }
 
 class RecordReader {
@@ -42,7 +44,8 @@ class RecordReader {
     const Values numbers = numbers_in(rest);
     size_t next = 0;
     trace_.duration = numbers.at(next++);
-    for (int64_t nodes = numbers.at(next++); nodes > 0; --nodes) trace_.cpus_of_nodes.push_back(numbers.at(next++));
+    for (int64_t nodes = numbers.at(next++); nodes > 0; --nodes)
+      trace_.cpus_of_nodes.push_back(numbers.at(next++));
     for (int64_t applications = numbers.at(next++); applications > 0; --applications) {
       trace_.tasks_of_applications.push_back(numbers.at(next++));
       for (int64_t tasks = trace_.tasks_of_applications.back(); tasks > 0; --tasks) {
@@ -50,7 +53,8 @@ class RecordReader {
         trace_.threads_of_tasks.push_back(numbers.at(next++));
         rows_ += trace_.threads_of_tasks.back();
         const int64_t node = numbers.at(next++);
-        demand(trace_.threads_of_tasks.back() > 0 && node > 0 && node <= std::ssize(trace_.cpus_of_nodes), "bad task", line);
+        demand(trace_.threads_of_tasks.back() > 0 && node > 0 && node <= std::ssize(trace_.cpus_of_nodes),
+               "bad task", line);
       }
     }
     demand(next + 1 == numbers.size(), "bad header", line);
@@ -67,12 +71,15 @@ class RecordReader {
     demand(now_ <= time && time <= trace_.duration, "out of order", line);
     now_ = time;
     if (fields[0] == 1 && fields.size() == 8) {
-      demand(busy_until_[row] <= time && time <= fields[6] && fields[6] <= trace_.duration, "bad state", line);
+      demand(busy_until_[row] <= time && time <= fields[6] && fields[6] <= trace_.duration, "bad state",
+             line);
       busy_until_[row] = fields[6];
       trace_.states.push_back({row, time, fields[6], fields[7]});
     } else if (fields[0] == 3 && fields.size() == 15) {
-      demand(fields[5] <= fields[12] && fields[12] <= trace_.duration && fields[13] >= 0, "bad message", line);
-      trace_.messages.push_back({row, row_at(fields, 7, line), fields[5], fields[12], fields[13], fields[14]});
+      demand(fields[5] <= fields[12] && fields[12] <= trace_.duration && fields[13] >= 0, "bad message",
+             line);
+      trace_.messages.push_back(
+          {row, row_at(fields, 7, line), fields[5], fields[12], fields[13], fields[14]});
     } else {
       demand(fields[0] == 2 && fields.size() % 2 == 0, "bad record", line);
       for (size_t index = 6; index < fields.size(); index += 2) {
@@ -86,7 +93,8 @@ class RecordReader {
   size_t row_at(const Values& fields, size_t index, const std::string& line) const {
     const int64_t application = fields[index + 1];
     demand(fields[index] >= 0 && fields[index] <= sum(trace_.cpus_of_nodes), "bad cpu", line);
-    demand(fields[index + 2] >= 1 && fields[index + 2] <= trace_.tasks_of_applications.at(application - 1), "bad task", line);
+    demand(fields[index + 2] >= 1 && fields[index + 2] <= trace_.tasks_of_applications.at(application - 1),
+           "bad task", line);
     const int64_t task = sum(trace_.tasks_of_applications, application - 1) + fields[index + 2] - 1;
     demand(fields[index + 3] >= 1 && fields[index + 3] <= trace_.threads_of_tasks[task], "bad thread", line);
     return first_rows_[task] + fields[index + 3] - 1;
@@ -127,7 +135,8 @@ void read_row_names(std::ifstream file, PrvFile& trace) {
   std::string line;
   while (std::getline(file, line) && !line.starts_with("LEVEL THREAD SIZE ")) {
   }
-  demand(line == "LEVEL THREAD SIZE " + std::to_string(sum(trace.threads_of_tasks)), "wrong number of rows", line);
+  demand(line == "LEVEL THREAD SIZE " + std::to_string(sum(trace.threads_of_tasks)), "wrong number of rows",
+         line);
   while (std::getline(file, line)) trace.row_names.push_back(line);
   demand(std::ssize(trace.row_names) == sum(trace.threads_of_tasks), "wrong number of names", ".row");
 }

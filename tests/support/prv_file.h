@@ -1,5 +1,6 @@
-// A strict reader of Paraver traces that shares no code with the writer. Reading fails the test if records are
-// out of order or outside the header, states overlap, an arrow runs backwards, or the three files disagree.
+// A strict reader of Paraver traces that shares no code with the writer. Reading fails the test if records
+// are out of order or outside the header, states overlap, an arrow runs backwards, or the three files
+// disagree.
 #pragma once
 
 #include <doctest/doctest.h>

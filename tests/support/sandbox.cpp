@@ -29,8 +29,8 @@ Sandbox::Sandbox() {
   directory_ = root_ / "work";
   fs::create_directory(directory_);
   fs::create_directory(root_ / "bin");
-  std::ofstream(root_ / "bin/scenario") << "#!/bin/sh\nexec '" << fs::read_symlink("/proc/self/exe").string()
-                                        << "' --scenario \"$@\"\n";
+  std::ofstream(root_ / "bin/scenario")
+      << "#!/bin/sh\nexec '" << fs::read_symlink("/proc/self/exe").string() << "' --scenario \"$@\"\n";
   fs::permissions(root_ / "bin/scenario", fs::perms::owner_all);
 }
 
@@ -45,7 +45,8 @@ Result Sandbox::run(const std::string& script) const {
                                   << "export SOURCE='" TEST_SOURCE_DIR "' BUILD='" TEST_BUILD_DIR "'\n"
                                   << "PATH=" << root << "/bin:$BUILD/bin:$PATH; cd " << root << "/work\n"
                                   << script << "\n";
-  const std::string command = "timeout -k 5 240 bash " + root + "/script </dev/null >" + root + "/out 2>" + root + "/err";
+  const std::string command =
+      "timeout -k 5 240 bash " + root + "/script </dev/null >" + root + "/out 2>" + root + "/err";
   const int status = std::system(command.c_str());
   return {WEXITSTATUS(status), read_file(root_ / "out"), read_file(root_ / "err")};
 }
@@ -69,7 +70,8 @@ PrvFile Sandbox::merge(const std::string& flags) const {
 }
 
 PrvFile Sandbox::load(const std::string& name) const {
-  if (const char* checker = std::getenv("EXTRAE_TEST_CHECKER")) succeed(std::string(checker) + " '" + name + "'");
+  if (const char* checker = std::getenv("EXTRAE_TEST_CHECKER"))
+    succeed(std::string(checker) + " '" + name + "'");
   return read_prv(directory_ / name);
 }
 
@@ -81,7 +83,8 @@ void Sandbox::write(const std::string& name, const std::string& content) const {
 
 bool Sandbox::can(const std::string& probe, const std::string& what) const {
   const Result result = run(probe);
-  if (result.status != 0) std::cout << "SKIPPED: this machine does not let us " << what << ": " << result.err << "\n";
+  if (result.status != 0)
+    std::cout << "SKIPPED: this machine does not let us " << what << ": " << result.err << "\n";
   return result.status == 0;
 }
 

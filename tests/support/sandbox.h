@@ -54,4 +54,5 @@ size_t count_lines(const std::string& text);
 }  // namespace test
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define CHECK_HAS(text, part) CHECK_MESSAGE(std::string(text).find(part) != std::string::npos, std::string(text))
+#define CHECK_HAS(text, part) \
+  CHECK_MESSAGE(std::string(text).find(part) != std::string::npos, std::string(text))

@@ -17,7 +17,8 @@ inline std::map<std::string, void (*)(const Arguments&)>& scenarios() {
   return all;
 }
 
-inline void define_type(extrae_type_t type, const char* name, const std::map<extrae_value_t, const char*>& labels = {}) {
+inline void define_type(extrae_type_t type, const char* name,
+                        const std::map<extrae_value_t, const char*>& labels = {}) {
   std::vector<extrae_value_t> values;
   std::vector<const char*> texts;
   for (const auto& [value, text] : labels) {
@@ -48,7 +49,7 @@ inline void communicate(extrae_user_communication_t end) {
 
 }  // namespace test
 
-#define TRACED_PROGRAM(name)                                                                           \
-  static void scenario_##name(const test::Arguments&);                                           \
+#define TRACED_PROGRAM(name)                                                                        \
+  static void scenario_##name(const test::Arguments&);                                              \
   static const bool has_scenario_##name = test::scenarios().emplace(#name, scenario_##name).second; \
   static void scenario_##name([[maybe_unused]] const test::Arguments& arguments)

@@ -55,7 +55,8 @@ void SyntheticFile::event(uint32_t stream, uint64_t ticks, uint32_t type, uint64
   while (!builder(stream, ticks).add_event(ticks, type, value)) end_chunk(stream);
 }
 
-void SyntheticFile::record(uint32_t stream, uint64_t ticks, Tag tag, uint32_t operand, const std::string& rest) {
+void SyntheticFile::record(uint32_t stream, uint64_t ticks, Tag tag, uint32_t operand,
+                           const std::string& rest) {
   while (!builder(stream, ticks).add(ticks, tag, operand, std::as_bytes(std::span(rest)))) end_chunk(stream);
   format::ThreadContext& context = streams_[stream].context;
   if (tag == Tag::kSelectRow) context.row = operand;
@@ -69,8 +70,10 @@ void SyntheticFile::resume(uint32_t stream, uint64_t ticks, uint64_t id) {
   streams_[stream].context.mount = format::Mount::kResumed;
 }
 
-void SyntheticFile::message(uint32_t stream, uint64_t ticks, Tag end, uint32_t partner, uint32_t tag, uint64_t size) {
-  record(stream, ticks, end, 0, packed(format::MessageEnd{partner, tag, size, 0, format::kUserCommunicator, 0}));
+void SyntheticFile::message(uint32_t stream, uint64_t ticks, Tag end, uint32_t partner, uint32_t tag,
+                            uint64_t size) {
+  record(stream, ticks, end, 0,
+         packed(format::MessageEnd{partner, tag, size, 0, format::kUserCommunicator, 0}));
 }
 
 std::filesystem::path SyntheticFile::save(const std::filesystem::path& directory) {
@@ -78,7 +81,8 @@ std::filesystem::path SyntheticFile::save(const std::filesystem::path& directory
   header_.status.checksum = format::status_checksum(header_.status);
   header_.checksum = format::file_header_checksum(format::bytes_of(header_));
   std::filesystem::create_directories(directory / "set-0");
-  std::filesystem::path path = directory / "set-0" / ("TRACE@here." + std::to_string(header_.file_id) + ".mpit");
+  std::filesystem::path path =
+      directory / "set-0" / ("TRACE@here." + std::to_string(header_.file_id) + ".mpit");
   std::ofstream(path, std::ios::binary) << packed(header_) << chunks_;
   std::ofstream(directory / "TRACE.mpits", std::ios::app) << path.string() << " named \n";
   return path;

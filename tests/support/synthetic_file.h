@@ -21,9 +21,11 @@ class SyntheticFile {
   extrae::format::FileHeader& header() { return header_; }
 
   void event(uint32_t stream, uint64_t ticks, uint32_t type, uint64_t value);
-  void record(uint32_t stream, uint64_t ticks, extrae::format::Tag tag, uint32_t operand, const std::string& rest = "");
+  void record(uint32_t stream, uint64_t ticks, extrae::format::Tag tag, uint32_t operand,
+              const std::string& rest = "");
   void resume(uint32_t stream, uint64_t ticks, uint64_t id);
-  void message(uint32_t stream, uint64_t ticks, extrae::format::Tag end, uint32_t partner, uint32_t tag, uint64_t size = 0);
+  void message(uint32_t stream, uint64_t ticks, extrae::format::Tag end, uint32_t partner, uint32_t tag,
+               uint64_t size = 0);
   void end_chunk(uint32_t stream);
 
   // Into DIRECTORY/set-0, and at the end of DIRECTORY/TRACE.mpits.
