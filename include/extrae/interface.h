@@ -24,8 +24,7 @@ typedef enum extrae_front_end { EXTRAE_FRONT_END_C = 0, EXTRAE_FRONT_END_JAVA = 
 typedef struct extrae_interface {
   size_t size; /* of the table in the runtime that is loaded */
 
-  /* Read it with a relaxed atomic load. Any value but EXTRAE_GATE_CLOSED is a stamp that changes when
-   * what a thread told the runtime about itself must be told again. */
+  /* Read it with a relaxed atomic load, to skip preparing arguments while it is EXTRAE_GATE_CLOSED. */
   const uint32_t* gate;
 
   void (*init)(extrae_front_end_t front_end);
@@ -47,6 +46,13 @@ typedef struct extrae_interface {
   void (*set_thread_id)(unsigned id);
   unsigned (*get_thread_id)(void);
   void (*name_this_thread)(const char* name);
+
+  /* Non-zero while tracing, paused or not, until the calling thread has given its name to this recording. */
+  int (*thread_needs_name)(void);
+  /* Extrae_event, but it first calls name_thread(context) if the thread needs a name. The order of the
+   * arguments lets a JNI method jump straight here. */
+  void (*event_of_named_thread)(void* context, void (*name_thread)(void* context), extrae_type_t type,
+                                extrae_value_t value);
 
   void (*resume_virtual_thread)(uint64_t id);
 

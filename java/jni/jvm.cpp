@@ -8,7 +8,6 @@
 namespace extrae::jni {
 
 constinit extrae_interface_t runtime{};
-constinit thread_local uint32_t named_at = EXTRAE_GATE_CLOSED;
 
 namespace {
 
@@ -34,14 +33,18 @@ bool find_thread_methods(JNIEnv* env) {
   return thread_class != nullptr && get_name != nullptr;
 }
 
+jstring name_of_this_thread(JNIEnv* env) {
+  jobject thread = env->CallStaticObjectMethod(thread_class, current_thread);
+  if (failed(env) || thread == nullptr) return nullptr;
+  auto* name = static_cast<jstring>(env->CallObjectMethod(thread, get_name));
+  return failed(env) ? nullptr : name;
+}
+
 }  // namespace
 
-void give_thread_name(JNIEnv* env, uint32_t gate) {
-  named_at = gate;
-  jobject thread = env->CallStaticObjectMethod(thread_class, current_thread);
-  if (failed(env) || thread == nullptr) return;
-  auto* name = static_cast<jstring>(env->CallObjectMethod(thread, get_name));
-  if (!failed(env)) runtime.name_this_thread(Utf8().convert(env, name));
+void give_thread_name(void* env) {
+  auto* java = static_cast<JNIEnv*>(env);
+  runtime.name_this_thread(Utf8().convert(java, name_of_this_thread(java)));
 }
 
 void read_properties(JNIEnv* env) {

@@ -4,8 +4,6 @@
 
 #include <jni.h>
 
-#include <cstdint>
-
 #include "extrae/interface.h"
 
 namespace extrae::jni {
@@ -13,20 +11,17 @@ namespace extrae::jni {
 // Set by JNI_OnLoad, before any native method can run.
 [[gnu::visibility("hidden")]] extern constinit extrae_interface_t runtime;
 
-// The gate's value when this thread last gave its name.
-[[gnu::visibility("hidden")]] extern constinit thread_local uint32_t named_at;
+// `env` is a JNIEnv.
+void give_thread_name(void* env);
 
-inline uint32_t read_gate() { return __atomic_load_n(runtime.gate, __ATOMIC_RELAXED); }
-
-void give_thread_name(JNIEnv* env, uint32_t gate);
+inline void name_thread_if_needed(JNIEnv* env) {
+  if (runtime.thread_needs_name() != 0) give_thread_name(env);
+}
 
 // False while events would be ignored. Otherwise the thread's row now has its Java name.
 inline bool is_recording(JNIEnv* env) {
-  const uint32_t gate = read_gate();
-  if (gate == EXTRAE_GATE_CLOSED) return false;
-  if (named_at != gate) [[unlikely]] {
-    give_thread_name(env, gate);
-  }
+  if (__atomic_load_n(runtime.gate, __ATOMIC_RELAXED) == EXTRAE_GATE_CLOSED) return false;
+  name_thread_if_needed(env);
   return true;
 }
 

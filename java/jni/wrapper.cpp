@@ -16,27 +16,13 @@ namespace {
 
 using extrae::jni::Buffer;
 using extrae::jni::is_recording;
+using extrae::jni::name_thread_if_needed;
 using extrae::jni::runtime;
 using extrae::jni::Utf8;
 
 constinit std::atomic<jint> thread_count{1};  // orders nothing else
 
 jsize length_of(JNIEnv* env, jarray array) { return array != nullptr ? env->GetArrayLength(array) : 0; }
-
-[[gnu::noinline]] void name_then_record(JNIEnv* env, jint type, jlong value) {
-  if (is_recording(env)) Extrae_event(type, value);
-}
-
-// Every path ends in a jump, so the common one needs no stack frame.
-[[gnu::always_inline]] inline void record_event(JNIEnv* env, jint type, jlong value) {
-  const uint32_t gate = extrae::jni::read_gate();
-  if (gate == EXTRAE_GATE_CLOSED) return;
-  if (extrae::jni::named_at == gate) [[likely]] {
-    Extrae_event(type, value);
-  } else {
-    name_then_record(env, type, value);
-  }
-}
 
 void record_events(JNIEnv* env, jintArray types, jlongArray values) {
   if (!is_recording(env)) return;
@@ -85,14 +71,6 @@ void define_type(JNIEnv* env, extrae_type_t type, jstring name, jsize count, jlo
   } while (first < count);
 }
 
-// For calls that give the thread a row during a pause too.
-void name_even_if_paused(JNIEnv* env) {
-  if (!is_recording(env) && extrae::jni::named_at == EXTRAE_GATE_CLOSED &&
-      Extrae_is_initialized() != EXTRAE_NOT_INITIALIZED) {
-    extrae::jni::give_thread_name(env, 0);
-  }
-}
-
 bool is_usable_number(jint number) {
   if (number < 0)
     runtime.refuse("Wrapper was given a negative id or count of tasks or threads; it is ignored", 1);
@@ -108,7 +86,7 @@ const void* as_address(jlong address) {
 WRAPPER_METHOD(void, Init)(JNIEnv* env, jclass) {
   extrae::jni::read_properties(env);
   runtime.init(EXTRAE_FRONT_END_JAVA);
-  is_recording(env);
+  name_thread_if_needed(env);
 }
 
 WRAPPER_METHOD(void, Fini)(JNIEnv*, jclass) { runtime.fini(EXTRAE_FRONT_END_JAVA); }
@@ -119,12 +97,14 @@ WRAPPER_METHOD(void, Shutdown)(JNIEnv* env, jclass) {
 
 WRAPPER_METHOD(void, Restart)(JNIEnv* env, jclass) {
   Extrae_restart();
-  is_recording(env);
+  name_thread_if_needed(env);
 }
 
 WRAPPER_METHOD(void, SetOptions)(JNIEnv*, jclass, jint options) { Extrae_set_options(options); }
 
-WRAPPER_METHOD(void, Event)(JNIEnv* env, jclass, jint type, jlong value) { record_event(env, type, value); }
+WRAPPER_METHOD(void, Event)(JNIEnv* env, jclass, jint type, jlong value) {
+  runtime.event_of_named_thread(env, extrae::jni::give_thread_name, type, value);
+}
 
 WRAPPER_METHOD(void, nEvent)(JNIEnv* env, jclass, jintArray types, jlongArray values) {
   record_events(env, types, values);
@@ -193,7 +173,7 @@ WRAPPER_METHOD(jint, GetNumTasks)(JNIEnv*, jclass) { return static_cast<jint>(ru
 
 WRAPPER_METHOD(void, SetThreadID)(JNIEnv* env, jclass, jint id) {
   if (is_usable_number(id)) runtime.set_thread_id(id);
-  name_even_if_paused(env);
+  name_thread_if_needed(env);
 }
 
 WRAPPER_METHOD(jint, GetThreadID)(JNIEnv*, jclass) { return static_cast<jint>(runtime.get_thread_id()); }
@@ -205,7 +185,7 @@ WRAPPER_METHOD(void, SetNumThreads)(JNIEnv*, jclass, jint count) {
 WRAPPER_METHOD(jint, GetNumThreads)(JNIEnv*, jclass) { return thread_count; }
 
 WRAPPER_METHOD(void, resumeVirtualThread)(JNIEnv* env, jclass, jlong id) {
-  name_even_if_paused(env);
+  name_thread_if_needed(env);
   runtime.resume_virtual_thread(id);
 }
 

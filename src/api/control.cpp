@@ -43,6 +43,8 @@ constexpr extrae_interface_t kInterface{
     .set_thread_id = runtime::select_row,
     .get_thread_id = runtime::selected_row,
     .name_this_thread = [](const char* name) { runtime::name_this_thread(name != nullptr ? name : ""); },
+    .thread_needs_name = [] { return runtime::thread_needs_name() ? 1 : 0; },
+    .event_of_named_thread = runtime::record_event_of_named_thread,
     .resume_virtual_thread = runtime::resume_virtual_thread,
     .refuse = [](const char* problem, uint64_t records) { runtime::refuse(problem, records); },
 };

@@ -32,7 +32,7 @@ class ChunkBuilder {
     header.magic = kChunkMagic;
     header.length = 0;
     *slot = header;
-    capacity_ = static_cast<uint32_t>(size_t{header.slot_kib} * 1024 - sizeof(ChunkHeader));
+    last_event_start_ = size_t{header.slot_kib} * 1024 - sizeof(ChunkHeader) - 2 * kWordSize;
     base_ticks_ = header.base_ticks;
     types_ = {};
   }
@@ -41,7 +41,7 @@ class ChunkBuilder {
   [[gnu::always_inline]] bool try_event(uint64_t ticks, uint32_t type, uint64_t value) {
     const uint64_t offset = ticks - base_ticks_;
     const size_t length = slot_->length;
-    if (offset > kMaxOffset || length + 2 * kWordSize > capacity_) [[unlikely]] {
+    if (offset > kMaxOffset || length > last_event_start_) [[unlikely]] {
       return false;
     }
     const unsigned entry = type_entry(type);
@@ -82,7 +82,7 @@ class ChunkBuilder {
  private:
   bool make_room(uint64_t ticks, size_t size) {
     const size_t length = slot_->length;
-    if (length + kWordSize + size > capacity_) return false;
+    if (length + size > last_event_start_ + kWordSize) return false;
     if (ticks - base_ticks_ > kMaxOffset) {
       store(length, advance_word(ticks - base_ticks_));
       publish(length + kWordSize);
@@ -106,7 +106,7 @@ class ChunkBuilder {
 
   ChunkHeader* slot_ = nullptr;
   uint64_t base_ticks_ = 0;
-  uint32_t capacity_ = 0;
+  size_t last_event_start_ = 0;  // where two words still fit
   TypeTable types_{};
 };
 

@@ -18,6 +18,11 @@ void count_interruption(uint64_t records) {
   if (Recording* recording = process->recording()) recording->count_lost(records);
 }
 
+[[gnu::noinline]] void name_then_record(void* context, void (*name_thread)(void*), uint32_t type, uint64_t value) {
+  if (thread_needs_name()) name_thread(context);
+  record_event_slowly(type, value);
+}
+
 }  // namespace
 
 Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
@@ -102,6 +107,17 @@ void Recorder::flush() {
 
 void record_event_slowly(uint32_t type, uint64_t value) {
   if (auto recorder = Recorder::for_content(1)) recorder.event(type, value);
+}
+
+bool thread_needs_name() {
+  const uint32_t epoch = read_epoch();
+  return epoch != kClosed && (this_thread.bound_epoch != epoch || !this_thread.has_given_name);
+}
+
+void record_event_of_named_thread(void* context, void (*name_thread)(void*), uint32_t type, unsigned long long value) {
+  if (!try_record_event<true>(type, value)) [[unlikely]] {
+    name_then_record(context, name_thread, type, value);
+  }
 }
 
 void select_row(uint32_t row) {

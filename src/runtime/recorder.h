@@ -59,23 +59,34 @@ class Recorder {
 
 void record_event_slowly(uint32_t type, uint64_t value);
 
-[[gnu::always_inline]] inline void record_event(uint32_t type, uint64_t value) {
+// True if the event is dealt with, also by being ignored.
+template <bool NeedsName>
+[[gnu::always_inline]] inline bool try_record_event(uint32_t type, uint64_t value) {
   const uint32_t gate = read_gate();
-  if (gate == kClosed) return;
-  ThreadState& thread = this_thread;
-  if (thread.fast_key == gate) [[likely]] {
-    // The fences only keep the compiler from moving the record outside the mark that a handler looks for.
-    thread.fast_key = kBusy;
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-    const bool is_done = thread.stream->chunk.try_event(platform::read_cpu_counter(), type, value);
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-    thread.fast_key = gate;
-    if (is_done) [[likely]] {
-      return;
-    }
+  if (gate == kClosed) return true;
+  ThreadState* thread = &this_thread;
+  asm("" : "+r"(thread));  // or the compiler looks the address up again rather than keep it
+  if (thread->fast_key != gate || (NeedsName && !thread->has_given_name)) [[unlikely]] {
+    return false;
   }
-  record_event_slowly(type, value);
+  // The fences only keep the compiler from moving the record outside the mark that a handler looks for.
+  thread->fast_key = kBusy;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  const bool is_done = thread->stream->chunk.try_event(platform::read_cpu_counter(), type, value);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  thread->fast_key = gate;
+  return is_done;
 }
+
+[[gnu::always_inline]] inline void record_event(uint32_t type, uint64_t value) {
+  if (!try_record_event<false>(type, value)) [[unlikely]] {
+    record_event_slowly(type, value);
+  }
+}
+
+// For bindings whose threads have names of their own; see extrae/interface.h.
+bool thread_needs_name();
+void record_event_of_named_thread(void* context, void (*name_thread)(void*), uint32_t type, unsigned long long value);
 
 // These take effect even while tracing is off, so that they hold once it starts.
 void select_row(uint32_t row);
