@@ -18,7 +18,8 @@ void count_interruption(uint64_t records) {
   if (Recording* recording = process->recording()) recording->count_lost(records);
 }
 
-[[gnu::noinline]] void name_then_record(void* context, void (*name_thread)(void*), uint32_t type, uint64_t value) {
+[[gnu::noinline]] void name_then_record(void* context, void (*name_thread)(void*), uint32_t type,
+                                        uint64_t value) {
   if (thread_needs_name()) name_thread(context);
   record_event_slowly(type, value);
 }
@@ -114,7 +115,8 @@ bool thread_needs_name() {
   return epoch != kClosed && (this_thread.bound_epoch != epoch || !this_thread.has_given_name);
 }
 
-void record_event_of_named_thread(void* context, void (*name_thread)(void*), uint32_t type, unsigned long long value) {
+void record_event_of_named_thread(void* context, void (*name_thread)(void*), uint32_t type,
+                                  unsigned long long value) {
   if (!try_record_event<true>(type, value)) [[unlikely]] {
     name_then_record(context, name_thread, type, value);
   }

@@ -86,7 +86,8 @@ template <bool NeedsName>
 
 // For bindings whose threads have names of their own; see extrae/interface.h.
 bool thread_needs_name();
-void record_event_of_named_thread(void* context, void (*name_thread)(void*), uint32_t type, unsigned long long value);
+void record_event_of_named_thread(void* context, void (*name_thread)(void*), uint32_t type,
+                                  unsigned long long value);
 
 // These take effect even while tracing is off, so that they hold once it starts.
 void select_row(uint32_t row);
