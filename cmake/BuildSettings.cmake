@@ -46,7 +46,8 @@ endfunction()
 # sources must keep nothing there.
 check_cxx_compiler_flag("-mtls-dialect=gnu2 -mgeneral-regs-only" EXTRAE_HAS_GNU2_TLS)
 function(extrae_uses_tls)
-  if(EXTRAE_HAS_GNU2_TLS)
+  # Without vector registers clang cannot parse the C++ library's headers.
+  if(EXTRAE_HAS_GNU2_TLS AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-mtls-dialect=gnu2;-mgeneral-regs-only")
   endif()
 endfunction()

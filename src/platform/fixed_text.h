@@ -22,7 +22,7 @@ class FixedText {
       const size_t count = std::min(part.size(), Capacity - 1 - size_);
       std::copy_n(part.data(), count, characters_.data() + size_);
       size_ += count;
-      whole = whole && count == part.size();
+      if (count < part.size()) whole = false;
     }
     characters_[size_] = '\0';
     return whole;

@@ -18,10 +18,9 @@ inline void* allocate_pages(size_t size) {
 inline void free_pages(void* pages, size_t size) { munmap(pages, size); }
 
 // Puts blank private memory in place of a mapping. Pointers into it stay harmless to use.
-inline void blank_pages(void* pages, size_t size) {
-  // Replacing a whole mapping needs no new one, and there is nothing better to do if it fails.
-  static_cast<void>(mmap(pages, size, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0));
+inline bool blank_pages(void* pages, size_t size) {
+  return mmap(pages, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED,
+              -1, 0) != MAP_FAILED;
 }
 
 template <typename T>

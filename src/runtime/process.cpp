@@ -174,7 +174,8 @@ void Process::define(format::Tag tag, uint32_t operand, std::span<const std::byt
 
 // A forked child is a task of its own, though it inherits whatever gave its parent's id.
 uint32_t Process::claimed_task() const {
-  return has_task_ && !(has_parent_task_ && task_ == parent_task_) ? task_ : format::kNoTask;
+  const bool is_parents = has_parent_task_ && task_ == parent_task_;
+  return has_task_ && !is_parents ? task_ : format::kNoTask;
 }
 
 void Process::claim_task(uint32_t task) {

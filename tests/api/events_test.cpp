@@ -193,7 +193,7 @@ namespace {
 }  // namespace
 
 TRACED_PROGRAM(code_locations) {
-  static const char kMadeUp = 0;
+  static constexpr char kMadeUp = 0;
   const auto address = reinterpret_cast<uintptr_t>(&kMadeUp);
   Extrae_register_codelocation_type(3000, 3001, "Task function", "Task line");
   Extrae_event(3000, address);

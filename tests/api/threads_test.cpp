@@ -14,6 +14,7 @@ using namespace test;
 TRACED_PROGRAM(busy_threads) {
   Extrae_set_thread_name(0, "the main thread");
   std::vector<std::jthread> threads;
+  threads.reserve(3);
   std::array<std::latch, 4> turns{std::latch(1), std::latch(1), std::latch(1), std::latch(1)};
   for (unsigned index = 0; index < 3; ++index) {
     threads.emplace_back([&turns, index] {
@@ -145,7 +146,7 @@ TRACED_PROGRAM(late_destructors) {
   struct AtExit {
     ~AtExit() { Extrae_event(1000, 4); }
   };
-  static const AtExit kAtExit;
+  static const AtExit at_exit;
   std::thread([] {
     Extrae_event(1000, 1);
     static pthread_key_t key;  // made after ours, so its destructor runs after ours

@@ -28,6 +28,7 @@ std::string local_date(uint64_t wall_ns) {
 
 std::string header_line(const model::Header& header) {
   std::vector<uint32_t> cpus;
+  cpus.reserve(header.topology.nodes.size());
   for (const model::Node& node : header.topology.nodes) cpus.push_back(node.cpus);
   std::vector<std::vector<std::string>> tasks(header.topology.tasks.back().application + 1);
   for (const model::Task& task : header.topology.tasks) {
