@@ -1,4 +1,5 @@
-# Finds what the build needs. The libraries are all used as headers, so no installed file depends on them.
+# Finds what the build needs. Libraries are used as headers or, where there is one, as an archive, so that
+# an install does not depend on them.
 
 include(FeatureSummary)
 
@@ -15,6 +16,14 @@ function(extrae_header_library name header package)
   target_compile_definitions(extrae_with_${name} INTERFACE ${ARGN})
 endfunction()
 
+# With the library's possible file names after the package.
+function(extrae_linked_library name header package)
+  extrae_header_library(${name} ${header} ${package})
+  list(TRANSFORM ARGN REPLACE ".+" "lib\\0.a" OUTPUT_VARIABLE archives)
+  find_library(EXTRAE_${name}_LIBRARY NAMES ${archives} ${ARGN} REQUIRED)
+  target_link_libraries(extrae_with_${name} INTERFACE ${EXTRAE_${name}_LIBRARY})
+endfunction()
+
 find_package(Threads REQUIRED)
 extrae_header_library(xxhash xxhash.h libxxhash-dev)
 
@@ -22,7 +31,16 @@ if(EXTRAE_BUILD_COMMAND)
   extrae_header_library(fmt fmt/format.h libfmt-dev FMT_HEADER_ONLY)
   extrae_header_library(spdlog spdlog/spdlog.h libspdlog-dev SPDLOG_FMT_EXTERNAL)
   extrae_header_library(CLI11 CLI/CLI.hpp libcli11-dev)
+  extrae_header_library(protozero protozero/pbf_writer.hpp libprotozero-dev)
+  extrae_linked_library(zlib zlib.h zlib1g-dev z)
+  extrae_linked_library(libdeflate libdeflate.h libdeflate-dev deflate)
+  find_path(EXTRAE_otf2_INCLUDE_DIR otf2/otf2.h)
+  if(EXTRAE_otf2_INCLUDE_DIR)
+    extrae_linked_library(otf2 otf2/otf2.h libopen-trace-format2-dev open-trace-format2 otf2)
+    set(EXTRAE_HAS_OTF2 ON)
+  endif()
 endif()
+add_feature_info(otf2 EXTRAE_HAS_OTF2 "OTF2 output (needs the OTF2 library; Debian: libopen-trace-format2-dev)")
 add_feature_info(command EXTRAE_BUILD_COMMAND "extrae and mpi2prv (EXTRAE_BUILD_COMMAND)")
 
 set(EXTRAE_HAS_JAVA OFF)

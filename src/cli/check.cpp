@@ -1,15 +1,28 @@
 #include <fmt/format.h>
 
 #include "cli/outputs.h"
+#include "cli/progress_bar.h"
 #include "cli/verbs.h"
+#include "merge/merged_trace.h"
 #include "reader/inputs.h"
 
 namespace extrae::cli {
 
 // Opening a trace already verifies every chunk and decodes every record.
 int check(const std::vector<std::string>& inputs, io::Findings& findings) {
-  const merge::MergedTrace trace(reader::find_applications(inputs, findings), {}, findings);
-  fmt::print("{}: {}\n", findings.has_damage() ? "damaged" : "sound", summary_of(trace));
+  std::string summary;
+  {
+    ProgressBar progress;
+    std::unique_ptr<model::Trace> trace = import_trace(inputs, progress, findings);
+    if (trace == nullptr) {
+      auto merged = std::make_unique<merge::MergedTrace>(reader::find_applications(inputs, findings),
+                                                         merge::Options(), progress, findings);
+      merged->set_view(merge::View::kThreads);
+      trace = std::move(merged);
+    }
+    summary = summary_of(trace->header());
+  }
+  fmt::print("{}: {}\n", findings.has_damage() ? "damaged" : "sound", summary);
   return findings.has_damage() ? kFailed : kDone;
 }
 

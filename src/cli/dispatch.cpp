@@ -1,5 +1,6 @@
 // The only file that sees the argument parser, whose header is slow to compile.
 #include <CLI/CLI.hpp>
+#include <charconv>
 
 #include "cli/verbs.h"
 #include "extrae/version.h"
@@ -7,30 +8,60 @@
 namespace extrae::cli {
 namespace {
 
-CLI::Option* add_outputs(CLI::App& verb, std::vector<std::string>& outputs, merge::Options& options) {
-  verb.add_flag("--task-view", options.task_view,
-                "A row for each virtual thread, not for each system thread");
+// "1000", or a range such as "2000-2010".
+analysis::ShapeChoice parse_types(const std::string& text, analysis::Shape shape) {
+  analysis::ShapeChoice choice{0, 0, shape};
+  const char* end = text.data() + text.size();
+  std::from_chars_result parsed = std::from_chars(text.data(), end, choice.first_type);
+  choice.last_type = choice.first_type;
+  if (parsed.ec == std::errc() && *parsed.ptr == '-')
+    parsed = std::from_chars(parsed.ptr + 1, end, choice.last_type);
+  if (parsed.ec != std::errc() || parsed.ptr != end || choice.last_type < choice.first_type) {
+    throw UsageError("'" + text + "' is not an event type or a range of them, such as 1000 or 2000-2010");
+  }
+  return choice;
+}
+
+CLI::Option* add_conversion(CLI::App& verb, Conversion& conversion) {
+  verb.add_flag_callback(
+      "--task-view", [&conversion] { conversion.paraver_view = merge::View::kTasks; },
+      "Paraver: a row for each virtual thread, not for each system thread");
+  const auto add_shape = [&](const char* flag, analysis::Shape shape, const std::string& meaning) {
+    const auto choose = [&conversion, shape](const std::vector<std::string>& texts) {
+      for (const std::string& text : texts) conversion.shapes.push_back(parse_types(text, shape));
+    };
+    verb.add_option_function<std::vector<std::string>>(flag, choose,
+                                                       "OTF2, Perfetto: show these types as " + meaning)
+        ->allow_extra_args(false)
+        ->delimiter(',')
+        ->type_name("TYPES");
+  };
+  add_shape("--slices", analysis::Shape::kSlices, "slices that follow each other");
+  add_shape("--nested", analysis::Shape::kNested, "slices that nest");
+  add_shape("--counters", analysis::Shape::kCounter, "counters");
   return verb
-      .add_option("-o,--output", outputs, "A trace to write; the extension picks the format. May be repeated")
+      .add_option("-o,--output", conversion.outputs,
+                  "A trace to write; the extension picks the format. May be repeated")
       ->allow_extra_args(false)
       ->type_name("OUT");
 }
 
 void add_inputs(CLI::App& verb, std::vector<std::string>& inputs) {
   verb.add_option("INPUT", inputs,
-                  "A directory or .mpits list (its latest run), or .mpit files (exactly those)")
+                  "A directory or .mpits list (its latest run), .mpit files, or a .prv[.gz] trace")
       ->required()
       ->type_name("");
 }
 
 // The parser gets only the first word of run's command, since it would take "[a,b]" for a list.
-int start_of_command(int argc, char** argv) {
+int start_of_command(const CLI::App& run_verb, int argc, char** argv) {
   if (argc < 2 || std::string_view(argv[1]) != "run") return argc;
   for (int index = 2; index < argc; ++index) {
     const std::string_view word = argv[index];
     if (word == "--") return index + 1;
     if (!word.starts_with('-')) return index;
-    if (word == "-o" || word == "--output") ++index;
+    const CLI::Option* option = run_verb.get_option_no_throw(std::string(word));
+    if (option != nullptr && option->get_items_expected_min() > 0) ++index;
   }
   return argc;
 }
@@ -44,7 +75,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
 
   RunRequest run_request;
   CLI::App& run_verb = *app.add_subcommand("run", "Trace a command and its children, even if they crash");
-  add_outputs(run_verb, run_request.outputs, run_request.options);
+  add_conversion(run_verb, run_request.conversion);
   run_verb.add_flag("--keep-raw", run_request.keep_raw, "Keep the raw files");
   run_verb.add_option("COMMAND", run_request.command, "The command and its arguments")
       ->required()
@@ -52,9 +83,10 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   run_verb.positionals_at_end();
 
   MergeRequest merge_request;
-  CLI::App& merge_verb = *app.add_subcommand("merge", "Turn raw files into a trace")->alias("convert");
+  CLI::App& merge_verb =
+      *app.add_subcommand("merge", "Turn raw files, or a Paraver trace, into traces")->alias("convert");
   add_inputs(merge_verb, merge_request.inputs);
-  add_outputs(merge_verb, merge_request.outputs, merge_request.options)->required();
+  add_conversion(merge_verb, merge_request.conversion)->required();
 
   std::vector<std::string> inputs;
   CLI::App& check_verb = *app.add_subcommand("check", "Verify raw files; status 1 if any is damaged");
@@ -69,7 +101,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   finish_verb.add_option("OUTPUTS", finish_request.outputs)->required();
   finish_verb.add_option("DIRECTORY", finish_request.directory)->required();
 
-  const int command_start = start_of_command(argc, argv);
+  const int command_start = start_of_command(run_verb, argc, argv);
   try {
     app.parse(std::min(argc, command_start + 1), argv);
   } catch (const CLI::Success& request) {

@@ -41,8 +41,8 @@ bool is_ancestor(const reader::RawFile& file, const reader::RawFile& of) {
 
 int finish(const FinishRequest& request, io::Findings& findings) {
   std::vector<std::string> outputs = split_outputs(request.outputs);
-  check_formats(outputs);
   for (std::string& output : outputs) output = (fs::path(request.directory) / output).lexically_normal();
+  check_outputs(outputs);
 
   // The directory rather than the list, which may not have taken our line.
   const fs::path raw_directory = fs::path(request.own_file).parent_path();
@@ -60,7 +60,7 @@ int finish(const FinishRequest& request, io::Findings& findings) {
     if (is_ancestor(file, own)) return kDone;
     is_provisional = true;
   }
-  write_outputs({run}, {}, outputs, found);
+  write_outputs(std::vector<reader::Run>{run}, {.outputs = outputs}, found);
   // Until the others have ended, messages are unmatched and tasks missing for no fault.
   if (!is_provisional) findings = std::move(found);
   return kDone;

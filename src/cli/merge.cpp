@@ -2,14 +2,12 @@
 
 #include "cli/outputs.h"
 #include "cli/verbs.h"
-#include "reader/inputs.h"
 
 namespace extrae::cli {
 
 int merge(const MergeRequest& request, io::Findings& findings) {
-  check_formats(request.outputs);
-  fmt::print("{}\n", write_outputs(reader::find_applications(request.inputs, findings), request.options,
-                                   request.outputs, findings));
+  check_outputs(request.conversion.outputs);
+  fmt::print("{}\n", write_outputs(request.inputs, request.conversion, findings));
   return kDone;
 }
 

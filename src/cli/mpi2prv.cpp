@@ -35,7 +35,8 @@ Extrae's other flags are accepted. One that asks for something that is not built
 )";
 
 struct Request {
-  MergeRequest merge;
+  std::vector<std::string> inputs;
+  Conversion conversion;
   std::string executable;
   bool overwrites = true;
   bool keeps_raw = true;
@@ -52,7 +53,7 @@ struct Flag {
   std::string_view why_ignored;
 };
 
-void add_list(Request& request, const std::string& list) { request.merge.inputs.push_back(list); }
+void add_list(Request& request, const std::string& list) { request.inputs.push_back(list); }
 
 void set_memory(Request& request, const std::string& megabytes) {
   uint32_t number = 0;
@@ -61,7 +62,7 @@ void set_memory(Request& request, const std::string& megabytes) {
     throw UsageError("-maxmem takes a number of megabytes, not " + megabytes);
   }
   // Job scripts give Extrae gigabytes, which would make nothing faster here.
-  request.merge.options.sort_memory = size_t{std::min(number, 1024U)} * 1024 * 1024 / 4;
+  request.conversion.merge.sort_memory = size_t{std::min(number, 1024U)} * 1024 * 1024 / 4;
 }
 
 constexpr std::string_view kOneClock = "tasks of one host share a clock, and keep their true distances";
@@ -71,12 +72,12 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"-f", true, add_list, ""},
     {"-f-relative", true, add_list, ""},
     {"-f-absolute", true, add_list, ""},
-    {"-o", true, [](Request& r, const std::string& name) { r.merge.outputs = {name}; }, ""},
+    {"-o", true, [](Request& r, const std::string& name) { r.conversion.outputs = {name}; }, ""},
     {"-e", true, [](Request& r, const std::string& program) { r.executable = program; }, ""},
     {"-maxmem", true, set_memory, ""},
-    {"-task-view", false, [](Request& r, const std::string&) { r.merge.options.task_view = true; }, ""},
-    {"-no-task-view", false, [](Request& r, const std::string&) { r.merge.options.task_view = false; }, ""},
-    {"-no-syn", false, [](Request& r, const std::string&) { r.merge.options.use_barriers = false; }, ""},
+    {"-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = merge::View::kTasks; }, ""},
+    {"-no-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = merge::View::kThreads; }, ""},
+    {"-no-syn", false, [](Request& r, const std::string&) { r.conversion.merge.use_barriers = false; }, ""},
     {"-trace-overwrite", false, [](Request& r, const std::string&) { r.overwrites = true; }, ""},
     {"-no-trace-overwrite", false, [](Request& r, const std::string&) { r.overwrites = false; }, ""},
     {"-keep-mpits", false, [](Request& r, const std::string&) { r.keeps_raw = true; }, ""},
@@ -118,7 +119,7 @@ Request parse(const std::vector<std::string>& arguments, io::Findings& findings)
       if (!flag->why_ignored.empty())
         findings.warn(fmt::format("ignoring {}: {}", argument, flag->why_ignored));
     } else if (!argument.starts_with('-') || argument == reader::kApplicationSeparator) {
-      request.merge.inputs.push_back(argument);
+      request.inputs.push_back(argument);
     } else if (std::ranges::count(kHarmlessFlags, argument) == 0) {
       throw UsageError("unknown flag " + argument + "; see mpi2prv -h");
     }
@@ -129,7 +130,7 @@ Request parse(const std::vector<std::string>& arguments, io::Findings& findings)
 std::string output_name(const Request& request, const reader::RawFile& first_file) {
   std::string name =
       fs::path(request.executable.empty() ? first_file.program : request.executable).filename();
-  if (!request.merge.outputs.empty()) name = request.merge.outputs.front();
+  if (!request.conversion.outputs.empty()) name = request.conversion.outputs.front();
   if (name.empty()) name = "EXTRAE_Paraver_Trace";
   const std::string extension = name.ends_with(".prv.gz") ? ".prv.gz" : ".prv";
   const std::string stem = name.ends_with(extension) ? name.substr(0, name.size() - extension.size()) : name;
@@ -143,21 +144,19 @@ std::string output_name(const Request& request, const reader::RawFile& first_fil
 }  // namespace
 
 int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
-  const Request request = parse(arguments, findings);
+  Request request = parse(arguments, findings);
   if (request.wants_help) {
     fmt::print("{}", kHelp);
     return kDone;
   }
-  if (request.merge.inputs.empty())
-    throw UsageError("no input; usual is: mpi2prv -f TRACE.mpits -o NAME.prv");
-  const std::vector<reader::Run> applications = reader::find_applications(request.merge.inputs, findings);
-  const std::vector<std::string> outputs{output_name(request, applications.front().front())};
-  check_formats(outputs);
+  if (request.inputs.empty()) throw UsageError("no input; usual is: mpi2prv -f TRACE.mpits -o NAME.prv");
+  const std::vector<reader::Run> applications = reader::find_applications(request.inputs, findings);
+  request.conversion.outputs = {output_name(request, applications.front().front())};
   if (request.dumps) {
     io::Findings repeated;
-    dump(request.merge.inputs, repeated);
+    dump(request.inputs, repeated);
   }
-  fmt::print("{}\n", write_outputs(applications, request.merge.options, outputs, findings));
+  fmt::print("{}\n", write_outputs(applications, request.conversion, findings));
   if (!request.keeps_raw) reader::remove_merged(applications, findings);
   return kDone;
 }

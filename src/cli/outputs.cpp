@@ -5,38 +5,79 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/verbs.h"
+#include "cli/progress_bar.h"
+#include "export/otf2/otf2.h"
 #include "export/paraver/paraver.h"
+#include "export/perfetto/perfetto.h"
+#include "import/paraver/paraver.h"
 #include "io/pending_path.h"
 #include "io/text.h"
+#include "merge/merged_trace.h"
+#include "reader/inputs.h"
 
 namespace extrae::cli {
 namespace {
 
+namespace fs = std::filesystem;
+
 struct OutputFormat {
   std::string_view extension;
-  void (*write)(model::Trace&, const std::filesystem::path&);
+  bool is_paraver;  // which has two views of virtual threads, and a limit on rows
+  void (*write)(model::Trace&, const analysis::Presentation&, const fs::path&, io::Findings&);
+  void (*check)(const fs::path&) = nullptr;
 };
 
-constexpr auto kFormats = std::to_array<OutputFormat>({
-    {".prv", exporters::write_paraver},
+void write_paraver(model::Trace& trace, const analysis::Presentation&, const fs::path& path, io::Findings&) {
+  exporters::write_paraver(trace, path);
+}
+
+constexpr auto kOutputFormats = std::to_array<OutputFormat>({
+    {".prv", true, write_paraver},
+    {".prv.gz", true, write_paraver},
+    {".pftrace", false, exporters::write_perfetto},
+#ifdef EXTRAE_HAS_OTF2
+    {".otf2", false, exporters::write_otf2, exporters::check_otf2_destination},
+#endif
+});
+
+struct InputFormat {
+  std::string_view extension;
+  std::unique_ptr<model::Trace> (*read)(const fs::path&, io::Progress&, io::Findings&);
+};
+
+constexpr auto kInputFormats = std::to_array<InputFormat>({
+    {".prv", importers::read_paraver},
+    {".prv.gz", importers::read_paraver},
 });
 
 const OutputFormat& format_of(const std::string& output) {
   std::string known;
-  for (const OutputFormat& format : kFormats) {
-    const std::string name = std::filesystem::path(output).filename();
+  for (const OutputFormat& format : kOutputFormats) {
+    const std::string name = fs::path(output).filename();
     if (name.ends_with(format.extension) && name != format.extension) return format;
     known += fmt::format("{}NAME{}", known.empty() ? "" : ", ", format.extension);
   }
-  throw UsageError(fmt::format("cannot write {}: the extension picks the format, and this release writes {}",
+  throw UsageError(fmt::format("cannot write {}: the extension picks the format, and this build writes {}",
                                output, known));
+}
+
+void write_output(model::Trace& trace, const std::string& output, const Conversion& conversion,
+                  io::Progress& progress, io::Findings& findings) {
+  WatchedTrace watched(trace, "writing " + fs::path(output).filename().string(), progress);
+  format_of(output).write(watched, {trace.header(), conversion.shapes}, output, findings);
+}
+
+std::string result_line(const Conversion& conversion, const std::string& summary) {
+  return fmt::format("{}: {}", fmt::join(conversion.outputs, ", "), summary);
 }
 
 }  // namespace
 
-void check_formats(const std::vector<std::string>& outputs) {
-  for (const std::string& output : outputs) format_of(output);
+void check_outputs(const std::vector<std::string>& outputs) {
+  for (const std::string& output : outputs) {
+    const OutputFormat& format = format_of(output);
+    if (format.check != nullptr) format.check(output);
+  }
 }
 
 std::vector<std::string> split_outputs(std::string_view setting) {
@@ -50,20 +91,51 @@ std::vector<std::string> split_outputs(std::string_view setting) {
   return outputs;
 }
 
-std::string summary_of(const merge::MergedTrace& trace) {
-  const model::Header& header = trace.header();
+std::unique_ptr<model::Trace> import_trace(const std::vector<std::string>& inputs, io::Progress& progress,
+                                           io::Findings& findings) {
+  for (const std::string& input : inputs) {
+    for (const InputFormat& format : kInputFormats) {
+      if (!input.ends_with(format.extension) || fs::is_directory(input)) continue;
+      if (inputs.size() > 1)
+        throw UsageError(input + " is a whole trace, and cannot be joined with other inputs");
+      return format.read(input, progress, findings);
+    }
+  }
+  return nullptr;
+}
+
+std::string summary_of(const model::Header& header) {
   return fmt::format("{}, {}, {}, {}, {:.3f} s", io::counted(header.topology.tasks.size(), "task"),
                      io::counted(header.topology.threads.size(), "thread"),
-                     io::counted(trace.event_count(), "event"), io::counted(trace.message_count(), "message"),
+                     io::counted(header.event_count, "event"), io::counted(header.message_count, "message"),
                      static_cast<double>(header.duration) / 1e9);
 }
 
-std::string write_outputs(std::vector<reader::Run> applications, const merge::Options& options,
-                          const std::vector<std::string>& outputs, io::Findings& findings) {
+std::string write_outputs(const std::vector<reader::Run>& applications, const Conversion& conversion,
+                          io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();
-  merge::MergedTrace trace(std::move(applications), options, findings);
-  for (const std::string& output : outputs) format_of(output).write(trace, output);
-  return fmt::format("{}: {}", fmt::join(outputs, ", "), summary_of(trace));
+  ProgressBar progress;
+  merge::Options options = conversion.merge;
+  merge::MergedTrace trace(applications, options, progress, findings);
+  std::string summary;
+  for (const std::string& output : conversion.outputs) {
+    trace.set_view(format_of(output).is_paraver ? conversion.paraver_view : merge::View::kEverything);
+    if (summary.empty()) summary = summary_of(trace.header());
+    write_output(trace, output, conversion, progress, findings);
+  }
+  return result_line(conversion, summary);
+}
+
+std::string write_outputs(const std::vector<std::string>& inputs, const Conversion& conversion,
+                          io::Findings& findings) {
+  io::PendingPath::clean_up_on_signals();
+  ProgressBar progress;
+  const std::unique_ptr<model::Trace> trace = import_trace(inputs, progress, findings);
+  if (trace == nullptr)
+    return write_outputs(reader::find_applications(inputs, findings), conversion, findings);
+  for (const std::string& output : conversion.outputs)
+    write_output(*trace, output, conversion, progress, findings);
+  return result_line(conversion, summary_of(trace->header()));
 }
 
 }  // namespace extrae::cli

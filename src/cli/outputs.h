@@ -1,26 +1,35 @@
-// The table of output formats, and the step from raw files to outputs that all verbs share.
+// The tables of input and output formats, and the step from an input to outputs that all verbs share.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "io/findings.h"
-#include "merge/merged_trace.h"
+#include "cli/verbs.h"
+#include "io/progress.h"
+#include "model/trace.h"
+#include "reader/runs.h"
 
 namespace extrae::cli {
 
-// Throws UsageError for an extension that names no format.
-void check_formats(const std::vector<std::string>& outputs);
+// Before any long work. Throws UsageError for an extension that names no format.
+void check_outputs(const std::vector<std::string>& outputs);
 
 // The files in a value of EXTRAE_OUTPUT.
 std::vector<std::string> split_outputs(std::string_view setting);
 
-// "2 tasks, 5 threads, 120 events, 3 messages, 0.25 s"
-std::string summary_of(const merge::MergedTrace& trace);
+// Null if the inputs are raw files rather than another tool's trace.
+std::unique_ptr<model::Trace> import_trace(const std::vector<std::string>& inputs, io::Progress& progress,
+                                           io::Findings& findings);
 
-// Returns the summary.
-std::string write_outputs(std::vector<reader::Run> applications, const merge::Options& options,
-                          const std::vector<std::string>& outputs, io::Findings& findings);
+// "2 tasks, 5 threads, 120 events, 3 messages, 0.25 s"
+std::string summary_of(const model::Header& header);
+
+// These return the outputs' names and the summary.
+std::string write_outputs(const std::vector<reader::Run>& applications, const Conversion& conversion,
+                          io::Findings& findings);
+std::string write_outputs(const std::vector<std::string>& inputs, const Conversion& conversion,
+                          io::Findings& findings);
 
 }  // namespace extrae::cli

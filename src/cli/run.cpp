@@ -28,11 +28,11 @@ std::string variable(const char* name) {
 std::string setting(Setting which) { return variable(config::info(which).variable); }
 
 std::vector<std::string> outputs_for(const RunRequest& request) {
-  std::vector<std::string> outputs = request.outputs;
+  std::vector<std::string> outputs = request.conversion.outputs;
   if (outputs.empty()) outputs = split_outputs(setting(Setting::kOutput));
   if (outputs.empty()) outputs = {fs::path(request.command.front()).filename().string() + ".prv"};
   // Now, rather than after a long run.
-  check_formats(outputs);
+  check_outputs(outputs);
   for (const std::string& output : outputs) {
     const fs::path directory = fs::absolute(output).parent_path();
     std::error_code error;
@@ -59,7 +59,9 @@ std::string library_path_with_ours() {
 }  // namespace
 
 int run(const RunRequest& request, io::Findings& findings) {
-  const std::vector<std::string> outputs = outputs_for(request);
+  Conversion conversion = request.conversion;
+  conversion.outputs = outputs_for(request);
+  const std::vector<std::string>& outputs = conversion.outputs;
   const std::string scratch = setting(Setting::kDirectory);
   const std::string chosen =
       setting(Setting::kFinalDirectory).empty() ? scratch : setting(Setting::kFinalDirectory);
@@ -101,7 +103,7 @@ int run(const RunRequest& request, io::Findings& findings) {
                     (fs::exists(outputs.front()) ? " is still that of an earlier run" : " was not written") +
                     "; does it call the API?");
     } else {
-      findings.note("wrote " + write_outputs({files}, request.options, outputs, findings));
+      findings.note("wrote " + write_outputs(std::vector<reader::Run>{files}, conversion, findings));
     }
     keeps_raw = keeps_raw || findings.has_damage();
     if (is_ours && !keeps_raw) {

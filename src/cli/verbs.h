@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/presentation.h"
 #include "io/findings.h"
 #include "merge/options.h"
 
@@ -20,16 +21,22 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// What to write, and how.
+struct Conversion {
+  std::vector<std::string> outputs;
+  merge::View paraver_view = merge::View::kThreads;
+  merge::Options merge{};
+  std::vector<analysis::ShapeChoice> shapes{};
+};
+
 struct MergeRequest {
   std::vector<std::string> inputs;
-  std::vector<std::string> outputs;
-  merge::Options options;
+  Conversion conversion;
 };
 
 struct RunRequest {
   std::vector<std::string> command;
-  std::vector<std::string> outputs;
-  merge::Options options;
+  Conversion conversion;
   bool keep_raw = false;
 };
 

@@ -20,7 +20,6 @@ inline constexpr uint32_t kUserFunctionType = 60000019;
 inline constexpr uint32_t kLineTypeOffset = 100;
 
 inline constexpr uint32_t kRunningState = 1;
-inline constexpr uint32_t kNotCreatedState = 2;
 inline constexpr uint32_t kIoState = 12;
 inline constexpr uint32_t kTracingDisabledState = 14;
 inline constexpr uint32_t kOthersState = 15;

@@ -7,6 +7,7 @@
 #include <random>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "io/file.h"
 #include "io/findings.h"
@@ -75,6 +76,8 @@ void PendingPath::commit(std::initializer_list<const PendingPath*> paths) {
 }
 
 void PendingPath::clean_up_on_signals() {
+  static bool is_arranged = false;
+  if (std::exchange(is_arranged, true)) return;
   sigset_t signals;
   sigemptyset(&signals);
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {

@@ -56,6 +56,7 @@ void CodeLocations::add_labels(Labels& labels) const {
     if (!use.is_listed) continue;
     labels.name_type(type, use.default_name);
     labels.name_value(type, 0, "End");
+    if (!use.default_name.empty()) labels.mark_stacked(type);  // functions call each other
     for (const auto& [text, value] : use.is_line ? lines_ : functions_) labels.name_value(type, value, text);
   }
 }

@@ -14,7 +14,7 @@ struct Definitions {
   Labels labels;
   CodeLocations code_locations;
   TypeSet stacked_types;
-  uint64_t unknown_records = 0;  // in any stream: kinds that this release does not show
+  uint64_t unknown_records = 0;  // kinds that this release does not show
 };
 
 // What concerns the one process goes into `source`.

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "format/chunk.h"
+#include "merge/options.h"
 #include "reader/cursor.h"
 
 namespace extrae::merge {
@@ -59,8 +60,8 @@ class Lanes {
   std::unordered_map<LaneKey, LaneId, Hash> ids_;
 };
 
-// A place in both tables: the rows of the view, and the system's threads, which Paraver shows as CPUs. In the
-// thread view they are one table.
+// A place in both tables: the rows of the view, and the system's threads, which Paraver shows as CPUs. Only
+// the task view needs two: otherwise virtual threads, if they have rows, join the threads' table.
 struct LanePair {
   LaneId row = 0;
   LaneId cpu = 0;
@@ -72,10 +73,13 @@ inline LaneKey cpu_lane_key(uint32_t task, uint32_t stream, const format::Thread
   return {task, LaneKind::kChosenRow, context.row};
 }
 
-// As in Extrae, a thread's records stay with its last virtual thread after a suspend.
-inline LaneKey task_view_lane_key(uint32_t task, uint32_t stream, const format::ThreadContext& context) {
-  if (context.mount == format::Mount::kNever) return cpu_lane_key(task, stream, context);
-  return {task, LaneKind::kVirtualThread, context.virtual_thread};
+// As in Extrae, the task view keeps a thread's records with its last virtual thread after a suspend.
+inline LaneKey row_lane_key(View view, uint32_t task, uint32_t stream, const format::ThreadContext& context) {
+  const bool is_virtual = view == View::kTasks
+                              ? context.mount != format::Mount::kNever
+                              : view == View::kEverything && context.mount == format::Mount::kResumed;
+  return is_virtual ? LaneKey{task, LaneKind::kVirtualThread, context.virtual_thread}
+                    : cpu_lane_key(task, stream, context);
 }
 
 // The thread's context after the cursor's record.

@@ -14,11 +14,12 @@ class Layout {
  public:
   // Fills in `topology`. The survey must outlive this object.
   Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-         const Options& options, model::Topology& topology, io::Findings& findings);
+         View view, const Options& options, model::Topology& topology, io::Findings& findings);
 
   model::Location locate(LanePair lanes) const { return {row_of_lane_[lanes.row], cpu_of_lane_[lanes.cpu]}; }
   model::Location locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const;
 
+  bool shares_rows() const { return shares_rows_; }
   bool shows_states_of(LanePair lanes) const { return !is_guest_[lanes.row]; }
 
   // The "Not created" state of each row that starts late, until its start or for the whole trace.
@@ -26,7 +27,8 @@ class Layout {
 
  private:
   const Survey& survey_;
-  bool task_view_;
+  View view_;
+  bool shares_rows_ = false;
   std::vector<uint32_t> row_of_lane_;
   std::vector<uint32_t> cpu_of_lane_;
   std::vector<bool> is_guest_;

@@ -8,17 +8,22 @@
 #include "merge/side_records.h"
 #include "merge/stream_player.h"
 #include "merge/survey.h"
+#include "model/states.h"
 
 namespace extrae::merge {
 
 struct MergedTrace::Parts {
   Options options;
-  reader::ChunkStore store;
-  std::vector<Source> sources;
-  Definitions definitions;
-  std::unique_ptr<Survey> survey;
-  std::unique_ptr<Layout> layout;
-  model::Header header;
+  io::Progress& progress;
+  io::Findings& findings;
+  reader::ChunkStore store{};
+  std::vector<Source> sources{};
+  std::vector<TaskPlan> tasks{};
+  Definitions definitions{};
+  View view = View::kThreads;
+  std::unique_ptr<Survey> survey{};
+  std::unique_ptr<Layout> layout{};
+  model::Header header{};
 };
 
 namespace {
@@ -79,6 +84,7 @@ std::map<uint32_t, model::EventType> all_labels(Definitions& definitions, const 
                                                 io::Findings& findings) {
   Labels& labels = definitions.labels;
   definitions.code_locations.add_labels(labels);
+  for (const uint32_t type : definitions.stacked_types.types()) labels.mark_stacked(type);
   for (const uint32_t type : survey.built_in_types) labels.add_built_in(type);
   for (const uint32_t type : {format::kApplicationType, format::kProcessIdType, format::kParentProcessIdType,
                               format::kForkDepthType}) {
@@ -89,36 +95,55 @@ std::map<uint32_t, model::EventType> all_labels(Definitions& definitions, const 
 
 }  // namespace
 
-MergedTrace::MergedTrace(std::vector<reader::Run> applications, const Options& options,
-                         io::Findings& findings)
-    : parts_(std::make_unique<Parts>()) {
-  auto& [kept_options, store, sources, definitions, surveyed, layout, header] = *parts_;
-  kept_options = options;
+MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Options& options,
+                         io::Progress& progress, io::Findings& findings)
+    : parts_(std::make_unique<Parts>(options, progress, findings)) {
+  Parts& parts = *parts_;
   for (uint32_t application = 0; application < applications.size(); ++application) {
-    for (reader::RawFile& file : applications[application]) {
-      Source& source = sources.emplace_back();
-      source.index = reader::index_file(std::move(file), store, findings);
+    for (const reader::RawFile& file : applications[application]) {
+      Source& source = parts.sources.emplace_back();
+      source.index = reader::index_file(file, parts.store, findings);
       source.application = application;
     }
   }
-  const std::vector<TaskPlan> tasks = assign_tasks(sources, findings);
-  for (Source& source : sources) read_definitions(store, source, definitions);
-  header.start_wall_ns = align_clocks(sources, options, findings);
-  surveyed = std::make_unique<Survey>(survey(store, sources, tasks, definitions, options, findings));
-  layout = std::make_unique<Layout>(*surveyed, tasks, sources, options, header.topology, findings);
-  header.duration = std::ranges::max_element(sources, {}, &Source::end)->end;
-  header.types = all_labels(definitions, *surveyed, findings);
-  if (definitions.unknown_records > 0) {
-    findings.warn("left out " + io::counted(definitions.unknown_records, "record") +
-                  " of kinds that this release does not show; `extrae dump` prints them");
-  }
+  parts.tasks = assign_tasks(parts.sources, findings);
+  for (Source& source : parts.sources) read_definitions(parts.store, source, parts.definitions);
+  parts.header.start_wall_ns = align_clocks(parts.sources, options, findings);
+  parts.header.states = model::standard_states();
 }
 
 MergedTrace::~MergedTrace() = default;
 
+void MergedTrace::set_view(View view) {
+  Parts& parts = *parts_;
+  const bool is_first = parts.survey == nullptr;
+  // Most traces look the same in every view.
+  if (!is_first &&
+      (view == parts.view || (!parts.survey->has_virtual_threads && !parts.layout->shares_rows() &&
+                              parts.header.topology.threads.size() <= parts.options.max_rows))) {
+    return;
+  }
+  parts.view = view;
+  parts.layout = nullptr;
+  parts.survey = nullptr;
+  parts.header.topology = {};
+  io::Findings repeated;
+  parts.survey = std::make_unique<Survey>(survey(parts.store, parts.sources, parts.tasks, parts.definitions,
+                                                 view, parts.options, is_first ? parts.findings : repeated));
+  parts.layout = std::make_unique<Layout>(*parts.survey, parts.tasks, parts.sources, view, parts.options,
+                                          parts.header.topology, parts.findings);
+  if (!is_first) return;
+  parts.header.duration = std::ranges::max_element(parts.sources, {}, &Source::end)->end;
+  parts.header.event_count = parts.survey->events;
+  parts.header.message_count = parts.survey->messages.size();
+  parts.header.types = all_labels(parts.definitions, *parts.survey, parts.findings);
+  if (const uint64_t unknown = parts.definitions.unknown_records + parts.survey->unknown_records) {
+    parts.findings.warn("left out " + io::counted(unknown, "record") +
+                        " of kinds that this release does not show; `extrae dump` prints them");
+  }
+}
+
 const model::Header& MergedTrace::header() const { return parts_->header; }
-uint64_t MergedTrace::event_count() const { return parts_->survey->events; }
-uint64_t MergedTrace::message_count() const { return parts_->survey->messages.size(); }
 
 void MergedTrace::replay(model::Sink& sink) {
   constexpr size_t kBufferBudget = size_t{16} * 1024 * 1024;
@@ -130,7 +155,7 @@ void MergedTrace::replay(model::Sink& sink) {
       .layout = *parts_->layout,
       .side_records = side_records,
       .sink = sink,
-      .task_view = parts_->options.task_view,
+      .view = parts_->view,
       .buffer_size = std::clamp<size_t>(kBufferBudget / (entrances.size() + 1), 1024, size_t{64} * 1024),
       .stacks = {},
       .instant = {}};

@@ -6,8 +6,8 @@
 
 namespace extrae::merge {
 
-Occupancy::Occupancy(Survey& survey, const Source& source, const reader::StreamIndex& stream, bool task_view)
-    : survey_(survey), source_(source), stream_(stream), task_view_(task_view) {}
+Occupancy::Occupancy(Survey& survey, const Source& source, const reader::StreamIndex& stream, View view)
+    : survey_(survey), source_(source), stream_(stream), view_(view) {}
 
 LaneId Occupancy::enter(Lanes& lanes, const LaneKey& key, LaneId from, uint64_t time) const {
   const LaneId id = lanes(key);
@@ -39,9 +39,12 @@ void Occupancy::move(uint64_t time, const format::ThreadContext& context) {
   is_present_ = true;
   context_ = context;
   lanes_.cpu = enter(survey_.threads, cpu_lane_key(source_.task, stream_.id, context), lanes_.cpu, time);
-  lanes_.row = task_view_
-                   ? enter(rows(), task_view_lane_key(source_.task, stream_.id, context), lanes_.row, time)
-                   : lanes_.cpu;
+  const LaneKey row = row_lane_key(view_, source_.task, stream_.id, context);
+  if (view_ == View::kTasks) {
+    lanes_.row = enter(rows(), row, lanes_.row, time);
+  } else {
+    lanes_.row = row.kind == LaneKind::kVirtualThread ? enter(rows(), row, kNoLane, time) : lanes_.cpu;
+  }
   update_span(time);
 }
 
@@ -85,7 +88,7 @@ uint32_t Occupancy::current_state() const {
   if (!is_present_) return kNoState;
   if (!pushed_states_.empty()) return pushed_states_.back();
   // A virtual thread is running only while some thread works for it.
-  if (task_view_ && context_.mount == format::Mount::kSuspended) return kNoState;
+  if (view_ == View::kTasks && context_.mount == format::Mount::kSuspended) return kNoState;
   return is_paused_ ? format::kTracingDisabledState : format::kRunningState;
 }
 

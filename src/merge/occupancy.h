@@ -12,7 +12,7 @@ namespace extrae::merge {
 
 class Occupancy {
  public:
-  Occupancy(Survey& survey, const Source& source, const reader::StreamIndex& stream, bool task_view);
+  Occupancy(Survey& survey, const Source& source, const reader::StreamIndex& stream, View view);
 
   // Also brings back a thread that has left: its destructors may still record.
   void move(uint64_t time, const format::ThreadContext& context);
@@ -30,7 +30,7 @@ class Occupancy {
  private:
   static constexpr uint32_t kNoState = UINT32_MAX;
 
-  Lanes& rows() const { return task_view_ ? survey_.task_view_rows : survey_.threads; }
+  Lanes& rows() const { return view_ == View::kTasks ? survey_.task_view_rows : survey_.threads; }
   LaneId enter(Lanes& lanes, const LaneKey& key, LaneId from, uint64_t time) const;
   void leave_lanes(uint64_t time);
   void pass_pauses_until(uint64_t time);
@@ -40,7 +40,7 @@ class Occupancy {
   Survey& survey_;
   const Source& source_;
   const reader::StreamIndex& stream_;
-  bool task_view_;
+  View view_;
 
   format::ThreadContext context_;
   LanePair lanes_{kNoLane, kNoLane};

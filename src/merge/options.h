@@ -5,9 +5,14 @@
 
 namespace extrae::merge {
 
+// Where the records of virtual threads go.
+enum class View : uint8_t {
+  kThreads,     // on the row of the thread that did the work
+  kTasks,       // on rows of their own, by Extrae's rules, in place of the threads'
+  kEverything,  // on rows of their own while they are resumed, after the threads'; with no limit on rows
+};
+
 struct Options {
-  // A row for each virtual thread, instead of one for each thread of the system.
-  bool task_view = false;
   // Align hosts at the barrier of Extrae_init, when all have one, instead of by their wall clocks.
   bool use_barriers = true;
   // Paraver's limit. Beyond it, threads share rows.

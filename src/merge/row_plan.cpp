@@ -15,6 +15,7 @@ namespace {
 struct Seat {
   LaneId lane = kNoLane;
   std::string name;
+  bool is_virtual = false;
 };
 
 struct Life {
@@ -58,19 +59,22 @@ std::map<uint64_t, Seat> number_threads(const std::vector<LaneId>& ids, const La
 }
 
 std::vector<Seat> seat_task(std::vector<LaneId> ids, const Lanes& lanes, const TaskPlan& task,
-                            const std::vector<Source>& sources, bool task_view) {
+                            const std::vector<Source>& sources, View view) {
   std::ranges::sort(ids, {}, [&](LaneId id) {
     const Lane& lane = lanes[id];
     return std::tuple(lane.key.kind == LaneKind::kThread ? lane.creation_order : 0, lane.key.id);
   });
   std::vector<Seat> seats;
-  for (const LaneId id : ids) {
-    if (lanes[id].key.kind != LaneKind::kVirtualThread) continue;
-    seats.push_back({id, "Virtual thread " + std::to_string(lanes[id].key.id)});
-  }
+  const auto seat_virtual_threads = [&] {
+    for (const LaneId id : ids) {
+      if (lanes[id].key.kind != LaneKind::kVirtualThread) continue;
+      seats.push_back({id, "Virtual thread " + std::to_string(lanes[id].key.id), true});
+    }
+  };
+  if (view == View::kTasks) seat_virtual_threads();
   std::map<uint64_t, Seat> threads = number_threads(ids, lanes);
   // Among virtual threads the numbers are not those of the thread view, by which rows are named.
-  const bool has_own_numbers = !task_view || seats.empty();
+  const bool has_own_numbers = seats.empty();
   for (const uint32_t source : task.sources) {
     for (const auto& [number, name] : sources[source].row_names) {
       if (has_own_numbers) threads[number].name = name;
@@ -85,6 +89,7 @@ std::vector<Seat> seat_task(std::vector<LaneId> ids, const Lanes& lanes, const T
     }
     seats.push_back(std::move(seat));
   }
+  if (view != View::kTasks) seat_virtual_threads();
   if (seats.empty()) seats.emplace_back();
   return seats;
 }
@@ -92,8 +97,8 @@ std::vector<Seat> seat_task(std::vector<LaneId> ids, const Lanes& lanes, const T
 void add_rows(uint32_t task, std::vector<Seat> seats, const std::vector<Life>& lives, RowPlan& plan) {
   for (Seat& seat : seats) {
     if (seat.lane != kNoLane) plan.row_of_lane[seat.lane] = static_cast<uint32_t>(plan.rows.size());
-    plan.rows.push_back(
-        {task, seat.lane != kNoLane ? lives[seat.lane].first : UINT64_MAX, std::move(seat.name)});
+    plan.rows.push_back({task, seat.lane != kNoLane ? lives[seat.lane].first : UINT64_MAX,
+                         std::move(seat.name), seat.is_virtual});
   }
 }
 
@@ -125,7 +130,7 @@ void add_shared_rows(uint32_t task, std::vector<Seat> seats, const std::vector<L
 }  // namespace
 
 RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-                  bool task_view, uint32_t max_rows) {
+                  View view, uint32_t max_rows) {
   std::vector<std::vector<LaneId>> lanes_by_task(tasks.size());
   std::vector<bool> is_guest(lanes.size());
   std::vector<Life> lives(lanes.size(), {UINT64_MAX, 0});
@@ -141,11 +146,11 @@ RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const 
   std::vector<std::vector<Seat>> seats;
   uint64_t wanted_rows = 0;
   for (size_t task = 0; task < tasks.size(); ++task) {
-    seats.push_back(seat_task(std::move(lanes_by_task[task]), lanes, tasks[task], sources, task_view));
+    seats.push_back(seat_task(std::move(lanes_by_task[task]), lanes, tasks[task], sources, view));
     wanted_rows += seats.back().size();
   }
 
-  const bool must_share = wanted_rows > max_rows;
+  const bool must_share = view != View::kEverything && wanted_rows > max_rows;
   RowPlan plan{.rows = {},
                .row_of_lane = std::vector<uint32_t>(lanes.size()),
                .is_guest = std::move(is_guest),

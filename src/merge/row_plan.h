@@ -16,6 +16,7 @@ struct Row {
   uint32_t task = 0;
   uint64_t first = UINT64_MAX;  // when its first lane begins; never, for an empty row
   std::string name;
+  bool is_virtual = false;
 };
 
 struct RowPlan {
@@ -27,6 +28,6 @@ struct RowPlan {
 };
 
 RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-                  bool task_view, uint32_t max_rows);
+                  View view, uint32_t max_rows);
 
 }  // namespace extrae::merge

@@ -88,8 +88,10 @@ void SideRecords::emit_message(const MatchedMessage& message) {
                  .receiver = layout_.locate(message.receiver),
                  .sent = message.sent,
                  .received = message.received,
+                 .departed = message.sent,
+                 .awaited = message.received,
                  .size = message.size,
-                 .tag = static_cast<uint32_t>(message.tag)});
+                 .tag = static_cast<int64_t>(message.tag)});
 }
 
 }  // namespace extrae::merge

@@ -20,7 +20,7 @@ struct Stage {
   const Layout& layout;
   SideRecords& side_records;
   model::Sink& sink;
-  bool task_view;
+  View view;
   size_t buffer_size;
   VirtualStacks stacks;
   std::vector<model::Event> instant;  // the events of one thread at one time
@@ -42,7 +42,9 @@ class StreamPlayer {
   void add_program_event(const reader::Record& record);
   void play_other();
   void change_context(const format::ThreadContext& context);
-  bool carries_stack() const { return !stage_.task_view && context_.mount == format::Mount::kResumed; }
+  bool carries_stack() const {
+    return stage_.view == View::kThreads && context_.mount == format::Mount::kResumed;
+  }
   VirtualStacks::Owner stack_owner() const { return {task_, context_.virtual_thread}; }
   void end_instant();
 

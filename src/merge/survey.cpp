@@ -13,10 +13,11 @@ using format::Tag;
 
 class Surveyor {
  public:
-  Surveyor(reader::ChunkStore& store, Definitions& definitions, const Options& options, Survey& survey)
+  Surveyor(reader::ChunkStore& store, Definitions& definitions, View view, const Options& options,
+           Survey& survey)
       : store_(store),
         definitions_(definitions),
-        options_(options),
+        view_(view),
         survey_(survey),
         matcher_(options.sort_memory) {}
 
@@ -33,7 +34,7 @@ class Surveyor {
     }
     std::vector<Occupancy> present_at_the_end;
     for (const reader::StreamIndex& stream : streams) {
-      Occupancy occupancy(survey_, source, stream, options_.task_view);
+      Occupancy occupancy(survey_, source, stream, view_);
       if (stream.id == format::kFirstThreadStream) occupancy.move(source.start, {});
       source.end = std::max(source.end, read_stream(source, task, stream, occupancy));
       if (occupancy.is_present()) present_at_the_end.push_back(std::move(occupancy));
@@ -78,6 +79,7 @@ class Surveyor {
     const reader::Record& record = cursor.record();
     const format::ThreadContext context = context_after(occupancy.context(), cursor);
     if (!occupancy.is_present() || context != occupancy.context()) occupancy.move(time, context);
+    if (context.mount != format::Mount::kNever) survey_.has_virtual_threads = true;
     if (const auto event = bookkeeping_event(cursor)) survey_.built_in_types.insert(event->type);
     if (format::is_content(static_cast<unsigned>(record.tag))) occupancy.note_content();
     if (record.tag == reader::kChunkStart) return;
@@ -94,7 +96,7 @@ class Surveyor {
       case Tag::kResume:
       case Tag::kSuspend:
       case Tag::kTracing: break;
-      default: ++definitions_.unknown_records;
+      default: ++survey_.unknown_records;
     }
   }
 
@@ -113,7 +115,7 @@ class Surveyor {
 
   reader::ChunkStore& store_;
   Definitions& definitions_;
-  const Options& options_;
+  View view_;
   Survey& survey_;
   MessageMatcher matcher_;
 };
@@ -121,13 +123,13 @@ class Surveyor {
 }  // namespace
 
 Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
-              Definitions& definitions, const Options& options, io::Findings& findings) {
+              Definitions& definitions, View view, const Options& options, io::Findings& findings) {
   Survey result{.threads = {},
                 .task_view_rows = {},
                 .states = io::SpillSorter<StateSpan>(options.sort_memory),
                 .messages = io::SpillSorter<MatchedMessage>(options.sort_memory),
                 .built_in_types = {}};
-  Surveyor surveyor(store, definitions, options, result);
+  Surveyor surveyor(store, definitions, view, options, result);
   for (Source& source : sources) surveyor.read(source, tasks[source.task]);
   std::move(surveyor).finish(findings);
   return result;

@@ -29,15 +29,17 @@ struct StateSpan {
 
 struct Survey {
   Lanes threads;
-  Lanes task_view_rows;  // empty in the thread view
+  Lanes task_view_rows;  // empty in the other views
   io::SpillSorter<StateSpan> states;
   io::SpillSorter<MatchedMessage> messages;
   std::set<uint32_t> built_in_types;
+  bool has_virtual_threads = false;
+  uint64_t unknown_records = 0;
   uint64_t events = 0;  // the program's own
 };
 
 // Sets each source's end.
 Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
-              Definitions& definitions, const Options& options, io::Findings& findings);
+              Definitions& definitions, View view, const Options& options, io::Findings& findings);
 
 }  // namespace extrae::merge

@@ -15,6 +15,7 @@ class TypeSet {
     filter_.set(format::type_entry(type));
     types_.insert(type);
   }
+  const std::set<uint32_t>& types() const { return types_; }
   bool contains(uint32_t type) const { return filter_[format::type_entry(type)] && types_.contains(type); }
 
  private:

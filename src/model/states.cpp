@@ -4,8 +4,8 @@
 
 namespace extrae::model {
 
-std::span<const StateKind> standard_states() {
-  static constexpr auto kStates = std::to_array<StateKind>({
+std::map<uint32_t, StateKind> standard_states() {
+  static constexpr auto kStates = std::to_array<std::pair<const char*, uint32_t>>({
       {"Idle", 0x75C3FF},
       {"Running", 0x0000FF},
       {"Not created", 0xFFFFFF},
@@ -41,7 +41,10 @@ std::span<const StateKind> standard_states() {
       {"Configuring accelerator", 0x76B900},
       {"Stream Registration", 0x50B9A0},
   });
-  return kStates;
+  std::map<uint32_t, StateKind> states;
+  for (uint32_t state = 0; state < kStates.size(); ++state)
+    states[state] = {kStates[state].first, kStates[state].second};
+  return states;
 }
 
 }  // namespace extrae::model

@@ -2,17 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
-#include <string_view>
+#include <map>
+
+#include "model/trace.h"
 
 namespace extrae::model {
 
-struct StateKind {
-  std::string_view name;
-  uint32_t colour;  // 0xRRGGBB
-};
+inline constexpr uint32_t kNotCreatedState = 2;
 
-// Indexed by state.
-std::span<const StateKind> standard_states();
+std::map<uint32_t, StateKind> standard_states();
 
 }  // namespace extrae::model

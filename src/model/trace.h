@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,7 +12,7 @@
 namespace extrae::model {
 
 struct Node {
-  std::string name;
+  std::string name;   // like every name, it may be empty
   uint32_t cpus = 0;  // numbered through all nodes, in order
 };
 
@@ -19,33 +20,55 @@ struct Task {
   uint32_t application = 0;
   uint32_t node = 0;
   uint32_t thread_count = 0;  // at least 1
+  uint32_t pid = 0;           // 0 if unknown; not unique among hosts
+  std::string name{};
 };
 
 // One row of the timeline.
 struct Thread {
   uint32_t task = 0;
-  std::string name;  // may be empty
+  std::string name;
+  bool is_virtual = false;
 };
 
-// Tasks are in order of application, and threads in order of task.
+struct Communicator {
+  uint32_t application = 0;
+  uint64_t id = 0;
+  std::vector<uint32_t> tasks;  // within the application, in order of rank
+};
+
+// There is at least one node and one task. Tasks are in order of application, and threads in order of task.
 struct Topology {
   std::vector<Node> nodes;
   std::vector<Task> tasks;
   std::vector<Thread> threads;
+  std::vector<Communicator> communicators;
 };
 
 struct EventType {
   std::string name;
   std::map<int64_t, std::string> values;
   bool is_built_in = false;  // the tracer's own bookkeeping
+  bool is_stacked = false;   // a non-zero value pushes and 0 pops
+  uint32_t decimals = 0;     // the values are to be divided by this power of ten
+};
+
+struct StateKind {
+  std::string name;
+  std::optional<uint32_t> colour;  // 0xRRGGBB
 };
 
 struct Header {
-  uint64_t start_wall_ns = 0;
-  uint64_t duration = 0;
+  uint64_t start_wall_ns = 0;  // 0 if unknown
+  uint64_t duration = 0;       // no record reaches past it
+  uint64_t event_count = 0;    // without the tracer's bookkeeping, where that can be told
+  uint64_t message_count = 0;
   Topology topology;
-  std::map<uint32_t, EventType> types;  // those that have labels
+  std::map<uint32_t, EventType> types;  // those of which anything is known
+  std::map<uint32_t, StateKind> states;
 };
+
+inline constexpr uint32_t kNoCpu = UINT32_MAX;
 
 struct Location {
   uint32_t thread = 0;
@@ -58,7 +81,7 @@ struct Event {
   int64_t value = 0;
 };
 
-// The states of one thread never overlap.
+// In a recording of ours, the states of one thread never overlap. In another tool's trace they may.
 struct State {
   Location location;
   uint64_t begin = 0;
@@ -66,17 +89,19 @@ struct State {
   uint32_t state = 0;
 };
 
-// It never arrives before it was sent.
+// In a recording of ours it never arrives before it was sent. In another tool's trace it may.
 struct Message {
   Location sender;
   Location receiver;
-  uint64_t sent = 0;
-  uint64_t received = 0;
+  uint64_t sent = 0;      // when the program sent it: Paraver's logical send
+  uint64_t received = 0;  // when the program had it: the physical receive
+  uint64_t departed = 0;  // the physical send
+  uint64_t awaited = 0;   // the logical receive
   uint64_t size = 0;
-  uint32_t tag = 0;
+  int64_t tag = 0;
 };
 
-// States come at their beginning, and messages when they are sent.
+// States come at their beginning, and messages at their departure.
 class Sink {
  public:
   virtual ~Sink() = default;

@@ -20,8 +20,11 @@ class CollectedTrace final : extrae::model::Sink {
   };
 
   explicit CollectedTrace(const std::filesystem::path& input, const extrae::merge::Options& options = {}) {
-    extrae::merge::MergedTrace(extrae::reader::find_applications({input}, findings_), options, findings_)
-        .replay(*this);
+    extrae::io::Progress unwatched;
+    extrae::merge::MergedTrace trace(extrae::reader::find_applications({input}, findings_), options,
+                                     unwatched, findings_);
+    trace.set_view(extrae::merge::View::kThreads);
+    trace.replay(*this);
   }
 
   // Without the tracer's own.

@@ -6,7 +6,6 @@
 
 #include "export/paraver/thread_numbers.h"
 #include "io/text.h"
-#include "model/states.h"
 
 namespace extrae::exporters::paraver {
 namespace {
@@ -27,16 +26,17 @@ DEFAULT_SEMANTIC
 THREAD_FUNC          State As Is
 )";
 
-void write_states(io::OutputFile& file) {
-  const auto states = model::standard_states();
+void write_states(const std::map<uint32_t, model::StateKind>& states, io::OutputFile& file) {
   file.write("\n\nSTATES\n");
-  for (size_t state = 0; state < states.size(); ++state) {
-    file.write(fmt::format("{}    {}\n", state, states[state].name));
+  for (const auto& [number, state] : states) {
+    if (!state.name.empty()) file.write(fmt::format("{}    {}\n", number, io::as_one_line(state.name)));
   }
   file.write("\n\nSTATES_COLOR\n");
-  for (size_t state = 0; state < states.size(); ++state) {
-    const uint32_t colour = states[state].colour;
-    file.write(fmt::format("{}    {{{},{},{}}}\n", state, colour >> 16, (colour >> 8) & 0xFF, colour & 0xFF));
+  for (const auto& [number, state] : states) {
+    if (!state.colour) continue;
+    const uint32_t colour = *state.colour;
+    file.write(
+        fmt::format("{}    {{{},{},{}}}\n", number, colour >> 16, (colour >> 8) & 0xFF, colour & 0xFF));
   }
 }
 
@@ -64,7 +64,7 @@ std::string node_name(const model::Topology& topology, size_t node) {
 
 void write_pcf(const model::Header& header, io::OutputFile& file) {
   file.write(kViewDefaults);
-  write_states(file);
+  write_states(header.states, file);
   for (const auto& [number, type] : header.types) write_type(number, type, file);
   file.write("\n");
 }

@@ -82,12 +82,11 @@ void PrvWriter::state(const model::State& state) {
   file_.advance_to(out);
 }
 
-// Each end has a logical and a physical time, which for a user's message are the same.
 void PrvWriter::message(const model::Message& message) {
   char* out = file_.reserve(kLineRoom);
   *out++ = '3';
-  out = put_fields(put_location(out, message.sender), message.sent, message.sent);
-  out = put_fields(put_location(out, message.receiver), message.received, message.received, message.size,
+  out = put_fields(put_location(out, message.sender), message.sent, message.departed);
+  out = put_fields(put_location(out, message.receiver), message.awaited, message.received, message.size,
                    message.tag);
   *out++ = '\n';
   file_.advance_to(out);

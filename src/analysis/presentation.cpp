@@ -1,0 +1,39 @@
+#include "analysis/presentation.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace extrae::analysis {
+
+Shape Presentation::shape_of(uint32_t type) const {
+  for (const ShapeChoice& choice : std::views::reverse(choices_)) {
+    if (choice.first_type <= type && type <= choice.last_type) return choice.shape;
+  }
+  const auto known = header_.types.find(type);
+  if (known == header_.types.end()) return Shape::kCounter;
+  if (known->second.is_stacked) return Shape::kNested;
+  const auto is_labelled = [](const auto& entry) { return entry.first != 0 && !entry.second.empty(); };
+  return std::ranges::any_of(known->second.values, is_labelled) ? Shape::kSlices : Shape::kCounter;
+}
+
+std::string Presentation::type_name(uint32_t type) const {
+  const auto known = header_.types.find(type);
+  return known != header_.types.end() && !known->second.name.empty() ? known->second.name
+                                                                     : "Type " + std::to_string(type);
+}
+
+std::string Presentation::value_name(uint32_t type, int64_t value) const {
+  if (const auto known = header_.types.find(type); known != header_.types.end()) {
+    const auto label = known->second.values.find(value);
+    if (label != known->second.values.end() && !label->second.empty()) return label->second;
+  }
+  return type_name(type) + " " + std::to_string(value);
+}
+
+std::string Presentation::state_name(uint32_t state) const {
+  const auto known = header_.states.find(state);
+  return known != header_.states.end() && !known->second.name.empty() ? known->second.name
+                                                                      : "State " + std::to_string(state);
+}
+
+}  // namespace extrae::analysis

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "analysis/presentation.h"
+#include "io/findings.h"
+#include "model/trace.h"
+
+namespace extrae::exporters {
+
+void write_otf2(model::Trace& trace, const analysis::Presentation& presentation,
+                const std::filesystem::path& path, io::Findings& findings);
+
+// Throws if writing the archive would replace something that is not an earlier archive.
+void check_otf2_destination(const std::filesystem::path& path);
+
+}  // namespace extrae::exporters

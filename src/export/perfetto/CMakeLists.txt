@@ -1,0 +1,1 @@
+extrae_module(export_perfetto SOURCES perfetto.cpp USES extrae_analysis extrae_with_protozero)

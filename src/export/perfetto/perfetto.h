@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "analysis/presentation.h"
+#include "io/findings.h"
+#include "model/trace.h"
+
+namespace extrae::exporters {
+
+void write_perfetto(model::Trace& trace, const analysis::Presentation& presentation,
+                    const std::filesystem::path& path, io::Findings& findings);
+
+}  // namespace extrae::exporters

@@ -1,0 +1,52 @@
+"""Fixtures for the tests that read our output with other people's readers."""
+
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+BUILD = Path(os.environ["TEST_BUILD_DIR"])
+
+
+class Sandbox:
+    """A scratch directory in which programs are traced and the command is run."""
+
+    def __init__(self, directory):
+        self.directory = directory
+        self.environment = {k: v for k, v in os.environ.items() if not k.startswith("EXTRAE_")}
+        self.environment["PATH"] = f"{BUILD / 'bin'}:{os.environ['PATH']}"
+
+    def __truediv__(self, name):
+        return self.directory / name
+
+    def run(self, *command, status=0, **variables):
+        """Runs a command, checks its status, and returns what subprocess.run does."""
+        words = [str(word) for word in command]
+        words[0] = shutil.which(words[0], path=self.environment["PATH"]) or words[0]
+        result = subprocess.run(
+            words,
+            cwd=self.directory,
+            env=self.environment | variables,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=240,
+            check=False,
+        )
+        assert result.returncode == status, result.stdout + result.stderr
+        return result
+
+    def record(self, program, status=0):
+        """Traces a Python program that has the names of traced_api.py. It leaves raw files."""
+        (self / "program.py").write_text("from traced_api import *\n" + textwrap.dedent(program))
+        return self.run(sys.executable, "-B", "program.py", status=status, EXTRAE_ON="1", PYTHONPATH=str(HERE))
+
+
+@pytest.fixture
+def sandbox(tmp_path):
+    return Sandbox(tmp_path)
