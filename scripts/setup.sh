@@ -26,7 +26,8 @@ install_packages() {
 
 # With any more that are given.
 install_build_packages() {
-  local packages=(g++ cmake make ninja-build libxxhash-dev libfmt-dev libspdlog-dev libcli11-dev)
+  local packages=(g++ cmake make ninja-build libxxhash-dev libfmt-dev libspdlog-dev libcli11-dev libprotozero-dev
+    zlib1g-dev libdeflate-dev libopen-trace-format2-dev)
   command -v javac >/dev/null || packages+=(default-jdk-headless)
   install_packages "${packages[@]}" "$@"
 }
@@ -41,6 +42,17 @@ configure() {
 
 # The tests, the benchmarks and the linters share this build.
 test_build=$root/build/test
+
+# The system's Python, because the OTF2 reader comes from its packages.
+install_python_tools() {
+  install_packages python3-venv python3-otf2
+  local python=$test_build/python system_python=/usr/bin/python3
+  cmp -s "$root/tests/requirements.txt" "$python/requirements.txt" && return
+  [[ -x $system_python ]] || system_python=python3
+  "$system_python" -m venv --system-site-packages "$python"
+  "$python/bin/pip" install --quiet -r "$root/tests/requirements.txt"
+  cp "$root/tests/requirements.txt" "$python"
+}
 
 configure_tests() {
   install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev pkg-config "$@"

@@ -37,4 +37,13 @@ endif()
 doctest_discover_tests(extrae_tests PROPERTIES
   TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:" ENVIRONMENT "RC_PARAMS=seed=1")
 
+# These read our output with other people's Python packages, which scripts/test puts in this environment.
+set(EXTRAE_TEST_PYTHON ${PROJECT_BINARY_DIR}/python/bin/python CACHE FILEPATH "Has tests/requirements.txt and otf2")
+file(GLOB format_tests CONFIGURE_DEPENDS formats/test_*.py)
+foreach(file IN LISTS format_tests)
+  cmake_path(GET file STEM name)
+  add_test(NAME ${name} COMMAND ${EXTRAE_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT TEST_BUILD_DIR=${PROJECT_BINARY_DIR})
+endforeach()
+
 add_subdirectory(bench)

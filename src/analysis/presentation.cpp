@@ -6,12 +6,15 @@
 namespace extrae::analysis {
 
 Shape Presentation::shape_of(uint32_t type) const {
+  constexpr uint32_t kTracingType = 40000012;
   for (const ShapeChoice& choice : std::views::reverse(choices_)) {
     if (choice.first_type <= type && type <= choice.last_type) return choice.shape;
   }
   const auto known = header_.types.find(type);
   if (known == header_.types.end()) return Shape::kCounter;
   if (known->second.is_stacked) return Shape::kNested;
+  // Extrae's "Tracing" is 0 during a pause and never set before one, so as slices it would show the opposite.
+  if (type == kTracingType) return Shape::kCounter;
   const auto is_labelled = [](const auto& entry) { return entry.first != 0 && !entry.second.empty(); };
   return std::ranges::any_of(known->second.values, is_labelled) ? Shape::kSlices : Shape::kCounter;
 }

@@ -1,4 +1,4 @@
-// The fixed fields of the records that have a payload and that this release writes. Texts follow the
+// The fixed fields of the records that have a payload and that this release understands. Texts follow the
 // fields, separated by NUL. schema.cpp describes every kind, and checks these structs against itself.
 #pragma once
 
@@ -37,6 +37,14 @@ struct FunctionAddress {  // texts: function, file
   uint64_t address;
   uint32_t line;
   uint32_t reserved;
+};
+
+struct Region {  // texts: name, file, group
+  uint32_t region;
+  uint32_t line;
+  uint32_t type;  // with `value`, its numbers in Paraver; 0 to have them chosen
+  uint32_t role;
+  int64_t value;
 };
 
 // Of a stream (kThreadName) or of a row of the task (kRowName).

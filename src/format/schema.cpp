@@ -81,6 +81,7 @@ static_assert(fixed_payload_size(Tag::kTypeLabel) == sizeof(TypeLabel));
 static_assert(fixed_payload_size(Tag::kValueLabel) == sizeof(ValueLabel));
 static_assert(fixed_payload_size(Tag::kLocationTypes) == sizeof(LocationTypes));
 static_assert(fixed_payload_size(Tag::kFunctionAddress) == sizeof(FunctionAddress));
+static_assert(fixed_payload_size(Tag::kRegion) == sizeof(Region));
 static_assert(fixed_payload_size(Tag::kThreadName) == sizeof(Name));
 
 }  // namespace

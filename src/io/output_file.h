@@ -1,9 +1,12 @@
-// A buffered output that appears whole or not at all.
+// A buffered output that appears whole or not at all. It is compressed if its name ends in ".gz". Full
+// buffers are compressed and written by other threads, so a write error is thrown by a later call.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <filesystem>
+#include <future>
 #include <string_view>
 #include <vector>
 
@@ -14,7 +17,7 @@ namespace extrae::io {
 
 class OutputFile {
  public:
-  static constexpr size_t kBufferSize = size_t{256} * 1024;
+  static constexpr size_t kBufferSize = size_t{1024} * 1024;
 
   explicit OutputFile(std::filesystem::path destination);
 
@@ -31,13 +34,17 @@ class OutputFile {
   const PendingPath* finish();
 
  private:
+  using Buffer = std::vector<char>;
+
   void flush();
 
   PendingPath path_;
   File file_;
-  std::vector<char> buffer_;
+  bool is_compressed_;
+  Buffer buffer_;
   size_t used_ = 0;
-  uint64_t written_ = 0;
+  std::shared_future<uint64_t> end_of_last_;  // known once the last buffer's stored size is
+  std::deque<std::future<Buffer>> writes_;    // last, so that they end before the file does
 };
 
 }  // namespace extrae::io

@@ -16,4 +16,9 @@ class Progress {
   virtual void advance(uint64_t /*amount*/) {}
 };
 
+inline Progress& unwatched() {
+  static Progress nobody;
+  return nobody;
+}
+
 }  // namespace extrae::io

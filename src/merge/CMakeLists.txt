@@ -1,5 +1,6 @@
 extrae_module(merge
-  SOURCES clock_alignment.cpp code_locations.cpp definitions.cpp labels.cpp layout.cpp merged_trace.cpp
+  SOURCES causality.cpp regions.cpp
+          clock_alignment.cpp code_locations.cpp definitions.cpp labels.cpp layout.cpp merged_trace.cpp
           message_matcher.cpp occupancy.cpp row_plan.cpp side_records.cpp stream_player.cpp survey.cpp tasks.cpp
           tick_map.cpp
   USES extrae_model extrae_reader)

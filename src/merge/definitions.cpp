@@ -10,6 +10,16 @@ using format::Tag;
 using reader::fields_of;
 using reader::text_of;
 
+model::Event region_event(Definitions& definitions, uint32_t task, const reader::Record& enter_or_leave) {
+  const uint32_t region = enter_or_leave.operand;
+  const model::Event* event = definitions.regions.find(task, region);
+  if (event == nullptr) {
+    event = &definitions.regions.define(task, {region, 0, 0, 0, 0}, "Region " + std::to_string(region),
+                                        definitions.labels, definitions.stacked_types);
+  }
+  return {event->type, enter_or_leave.tag == Tag::kEnter ? event->value : 0};
+}
+
 void read_definitions(reader::ChunkStore& store, Source& source, Definitions& definitions) {
   for (reader::Cursor cursor(store, source.index.definitions); cursor.next();) {
     const reader::Record& record = cursor.record();
@@ -44,6 +54,12 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
         definitions.code_locations.add_function(source.task, function.address,
                                                 text_of(record, sizeof function, 0),
                                                 text_of(record, sizeof function, 1), function.line);
+        break;
+      }
+      case Tag::kRegion: {
+        const auto region = fields_of<format::Region>(record);
+        definitions.regions.define(source.task, region, text_of(record, sizeof region), definitions.labels,
+                                   definitions.stacked_types);
         break;
       }
       case Tag::kThreadName:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "format/catalogue.h"
+#include "merge/causality.h"
 #include "merge/clock_alignment.h"
 #include "merge/layout.h"
 #include "merge/side_records.h"
@@ -99,10 +100,15 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
                          io::Progress& progress, io::Findings& findings)
     : parts_(std::make_unique<Parts>(options, progress, findings)) {
   Parts& parts = *parts_;
+  uint64_t bytes = 0;
+  for (const reader::Run& files : applications) {
+    for (const reader::RawFile& file : files) bytes += file.size;
+  }
+  progress.begin("verifying", bytes, io::Progress::Unit::kBytes);
   for (uint32_t application = 0; application < applications.size(); ++application) {
     for (const reader::RawFile& file : applications[application]) {
       Source& source = parts.sources.emplace_back();
-      source.index = reader::index_file(file, parts.store, findings);
+      source.index = reader::index_file(file, parts.store, findings, progress);
       source.application = application;
     }
   }
@@ -125,14 +131,20 @@ void MergedTrace::set_view(View view) {
   }
   parts.view = view;
   parts.layout = nullptr;
-  parts.survey = nullptr;
   parts.header.topology = {};
+  const auto take_survey = [&parts](io::Findings& findings) {
+    parts.survey = nullptr;
+    parts.survey = std::make_unique<Survey>(survey(parts.store, parts.sources, parts.tasks, parts.definitions,
+                                                   parts.view, parts.options, parts.progress, findings));
+  };
   io::Findings repeated;
-  parts.survey = std::make_unique<Survey>(survey(parts.store, parts.sources, parts.tasks, parts.definitions,
-                                                 view, parts.options, is_first ? parts.findings : repeated));
+  take_survey(is_first ? parts.findings : repeated);
+  if (is_first && shift_hosts(*parts.survey, parts.tasks, parts.sources, parts.findings))
+    take_survey(repeated);
   parts.layout = std::make_unique<Layout>(*parts.survey, parts.tasks, parts.sources, view, parts.options,
                                           parts.header.topology, parts.findings);
   if (!is_first) return;
+  report_early_arrivals(*parts.survey, parts.findings);
   parts.header.duration = std::ranges::max_element(parts.sources, {}, &Source::end)->end;
   parts.header.event_count = parts.survey->events;
   parts.header.message_count = parts.survey->messages.size();

@@ -33,8 +33,6 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
   io::SpillSorter<End>::Reader receives(receives_);
   Unmatched lone_sends;
   Unmatched lone_receives;
-  uint64_t early = 0;
-  uint64_t largest_shift = 0;
   while (sends.peek() != nullptr || receives.peek() != nullptr) {
     const End* send = sends.peek();
     const End* receive = receives.peek();
@@ -45,11 +43,8 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
       lone_receives.add(receive->key);
       receives.pop();
     } else {
-      const uint64_t received = std::max(send->time, receive->time);
-      early += received != receive->time ? 1 : 0;
-      largest_shift = std::max(largest_shift, received - receive->time);
-      messages.add(
-          {send->time, send->order, received, receive->size, send->lanes, receive->lanes, send->key.tag});
+      messages.add({send->time, send->order, receive->time, receive->size, send->lanes, receive->lanes,
+                    send->key.tag});
       sends.pop();
       receives.pop();
     }
@@ -57,12 +52,6 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
   messages.finish();
   lone_sends.report("send", "receive", findings);
   lone_receives.report("receive", "send", findings);
-  if (early > 0) {
-    findings.warn(
-        fmt::format("moved the arrival of {} to the time of sending, by at most {} ns; record a send "
-                    "before the data leaves and a receive after it has come",
-                    io::counted(early, "message"), largest_shift));
-  }
 }
 
 }  // namespace extrae::merge

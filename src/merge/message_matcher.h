@@ -24,8 +24,8 @@ struct MessageKey {
 
 struct MatchedMessage {
   uint64_t sent;
-  uint64_t order;  // keeps messages of one instant as they were made
-  uint64_t received;
+  uint64_t order;     // keeps messages of one instant as they were made
+  uint64_t received;  // as recorded, which may be before it was sent
   uint64_t size;
   LanePair sender;
   LanePair receiver;
@@ -43,7 +43,7 @@ class MessageMatcher {
     (is_send ? sends_ : receives_).add({key, time, next_order_++, size, lanes});
   }
 
-  // Reports ends without a partner, and receives that had to be moved to their send.
+  // Reports ends without a partner.
   void match(io::SpillSorter<MatchedMessage>& messages, io::Findings& findings) &&;
 
  private:

@@ -84,12 +84,13 @@ void SideRecords::emit_mark(const ProcessMark& mark) {
 }
 
 void SideRecords::emit_message(const MatchedMessage& message) {
+  const uint64_t received = std::max(message.sent, message.received);
   sink_.message({.sender = layout_.locate(message.sender),
                  .receiver = layout_.locate(message.receiver),
                  .sent = message.sent,
-                 .received = message.received,
+                 .received = received,
                  .departed = message.sent,
-                 .awaited = message.received,
+                 .awaited = received,
                  .size = message.size,
                  .tag = static_cast<int64_t>(message.tag)});
 }

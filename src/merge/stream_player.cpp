@@ -41,21 +41,29 @@ inline void StreamPlayer::add(model::Event event) {
   stage_.instant.push_back(event);
 }
 
+inline void StreamPlayer::add_and_stack(model::Event event) {
+  if (carries_stack() && stage_.definitions.stacked_types.contains(event.type))
+    stage_.stacks.apply(stack_owner(), event);
+  add(event);
+}
+
 inline void StreamPlayer::add_program_event(const reader::Record& record) {
   Definitions& definitions = stage_.definitions;
   model::Event event{record.operand, static_cast<int64_t>(record.value)};
   if (definitions.code_locations.holds_addresses(event.type)) [[unlikely]] {
     event.value = definitions.code_locations.value_for(task_, event.type, record.value);
   }
-  if (carries_stack() && definitions.stacked_types.contains(event.type))
-    stage_.stacks.apply(stack_owner(), event);
-  add(event);
+  add_and_stack(event);
 }
 
 void StreamPlayer::play_other() {
   const format::ThreadContext context = context_after(context_, cursor_);
   if (!has_location_ || context != context_) change_context(context);
   if (const auto event = bookkeeping_event(cursor_)) add(*event);
+  const reader::Record& record = cursor_.record();
+  if (record.tag == format::Tag::kEnter || record.tag == format::Tag::kLeave) {
+    add_and_stack(region_event(stage_.definitions, task_, record));
+  }
 }
 
 void StreamPlayer::change_context(const format::ThreadContext& context) {

@@ -39,6 +39,7 @@ class StreamPlayer {
 
  private:
   void add(model::Event event);
+  void add_and_stack(model::Event event);
   void add_program_event(const reader::Record& record);
   void play_other();
   void change_context(const format::ThreadContext& context);

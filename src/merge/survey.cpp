@@ -14,10 +14,11 @@ using format::Tag;
 class Surveyor {
  public:
   Surveyor(reader::ChunkStore& store, Definitions& definitions, View view, const Options& options,
-           Survey& survey)
+           io::Progress& progress, Survey& survey)
       : store_(store),
         definitions_(definitions),
         view_(view),
+        progress_(progress),
         survey_(survey),
         matcher_(options.sort_memory) {}
 
@@ -62,7 +63,7 @@ class Surveyor {
       if (record.tag == Tag::kEvent && occupancy.is_present()) [[likely]] {
         occupancy.note_content();
       } else {
-        read_other(cursor, clock.advance_to(latest_ticks), task, occupancy);
+        read_other(cursor, clock.advance_to(latest_ticks), source, task, occupancy);
       }
       if (record.tag == Tag::kEvent) {
         ++events;
@@ -75,14 +76,18 @@ class Surveyor {
     return stream.chunks.empty() ? source.start : clock.advance_to(latest_ticks);
   }
 
-  void read_other(const reader::Cursor& cursor, uint64_t time, const TaskPlan& task, Occupancy& occupancy) {
+  void read_other(const reader::Cursor& cursor, uint64_t time, const Source& source, const TaskPlan& task,
+                  Occupancy& occupancy) {
     const reader::Record& record = cursor.record();
     const format::ThreadContext context = context_after(occupancy.context(), cursor);
     if (!occupancy.is_present() || context != occupancy.context()) occupancy.move(time, context);
     if (context.mount != format::Mount::kNever) survey_.has_virtual_threads = true;
     if (const auto event = bookkeeping_event(cursor)) survey_.built_in_types.insert(event->type);
     if (format::is_content(static_cast<unsigned>(record.tag))) occupancy.note_content();
-    if (record.tag == reader::kChunkStart) return;
+    if (record.tag == reader::kChunkStart) {
+      progress_.advance(cursor.chunk().length);
+      return;
+    }
     switch (record.tag) {
       case Tag::kThreadEnd: occupancy.leave(time); break;
       case Tag::kOverheadBegin: occupancy.push_state(time, overhead_state(record)); break;
@@ -91,6 +96,11 @@ class Surveyor {
       case Tag::kPopState: occupancy.pop_state(time); break;
       case Tag::kSend:
       case Tag::kReceive: add_message_end(record, time, task, occupancy.lanes()); break;
+      case Tag::kEnter:
+      case Tag::kLeave:
+        region_event(definitions_, source.task, record);  // for its labels
+        ++survey_.events;
+        break;
       case Tag::kEvent:
       case Tag::kSelectRow:
       case Tag::kResume:
@@ -116,6 +126,7 @@ class Surveyor {
   reader::ChunkStore& store_;
   Definitions& definitions_;
   View view_;
+  io::Progress& progress_;
   Survey& survey_;
   MessageMatcher matcher_;
 };
@@ -123,13 +134,21 @@ class Surveyor {
 }  // namespace
 
 Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
-              Definitions& definitions, View view, const Options& options, io::Findings& findings) {
+              Definitions& definitions, View view, const Options& options, io::Progress& progress,
+              io::Findings& findings) {
   Survey result{.threads = {},
                 .task_view_rows = {},
                 .states = io::SpillSorter<StateSpan>(options.sort_memory),
                 .messages = io::SpillSorter<MatchedMessage>(options.sort_memory),
                 .built_in_types = {}};
-  Surveyor surveyor(store, definitions, view, options, result);
+  uint64_t bytes = 0;
+  for (const Source& source : sources) {
+    for (const reader::StreamIndex& stream : source.index.threads) {
+      for (const reader::ChunkRef& chunk : stream.chunks) bytes += chunk.length;
+    }
+  }
+  progress.begin("reading", bytes, io::Progress::Unit::kBytes);
+  Surveyor surveyor(store, definitions, view, options, progress, result);
   for (Source& source : sources) surveyor.read(source, tasks[source.task]);
   std::move(surveyor).finish(findings);
   return result;

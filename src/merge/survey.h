@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "io/progress.h"
 #include "io/spill_sorter.h"
 #include "merge/definitions.h"
 #include "merge/lanes.h"
@@ -40,6 +41,7 @@ struct Survey {
 
 // Sets each source's end.
 Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
-              Definitions& definitions, View view, const Options& options, io::Findings& findings);
+              Definitions& definitions, View view, const Options& options, io::Progress& progress,
+              io::Findings& findings);
 
 }  // namespace extrae::merge

@@ -86,7 +86,8 @@ bool is_same_chunk(const ChunkHeader& left, const ChunkHeader& right) {
 
 }  // namespace
 
-void scan_data_file(const io::File& file, uint64_t first_offset, uint32_t source, ChunkScan& scan) {
+void scan_data_file(const io::File& file, uint64_t first_offset, uint32_t source, ChunkScan& scan,
+                    io::Progress& progress) {
   Window window(file);
   bool is_in_bad_range = false;
   // Byte by byte through damage, since a careless copy may have shifted what follows.
@@ -101,7 +102,8 @@ void scan_data_file(const io::File& file, uint64_t first_offset, uint32_t source
       if (records.size() == header.length && header.checksum == format::chunk_checksum(header, records)) {
         scan.chunks.push_back(found(header, {offset, source, header.length}, true));
         is_in_bad_range = false;
-        offset += sizeof header + header.length;
+        offset += bytes.size();
+        progress.advance(bytes.size());
         continue;
       }
       if (!records.empty() && records.size() < header.length) {

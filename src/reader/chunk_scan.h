@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/file.h"
+#include "io/progress.h"
 #include "reader/chunk_store.h"
 
 namespace extrae::reader {
@@ -33,7 +34,8 @@ struct ChunkScan {
   bool has_damaged_live_file = false;
 };
 
-void scan_data_file(const io::File& file, uint64_t first_offset, uint32_t source, ChunkScan& scan);
+void scan_data_file(const io::File& file, uint64_t first_offset, uint32_t source, ChunkScan& scan,
+                    io::Progress& progress);
 
 // Safe while the process runs, if the data file is scanned afterwards: a chunk that leaves its slot
 // meanwhile is there by then.

@@ -87,7 +87,7 @@ void report_ending(const RawFile& file, bool has_live_file, bool was_running, io
 
 }  // namespace
 
-FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings) {
+FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io::Progress& progress) {
   ChunkScan scan;
   const std::optional<LiveFile> live = open_live_file(file);
   const bool was_running = live && live->file.is_locked_by_another();
@@ -96,7 +96,7 @@ FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings) {
   const io::File data = io::File::open(file.path);
   read_status(data, file);
   scan.has_damaged_live_file = scan.has_damaged_live_file || (live && live->is_cut_short);
-  scan_data_file(data, file.header_size, store.add_file(file.path), scan);
+  scan_data_file(data, file.header_size, store.add_file(file.path), scan, progress);
 
   keep_best_copies(scan.chunks);
   // Writes in progress look like damage.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/findings.h"
+#include "io/progress.h"
 #include "reader/chunk_store.h"
 #include "reader/raw_file.h"
 
@@ -24,6 +25,7 @@ struct FileIndex {
 };
 
 // Verifies every chunk, and reports damage, losses and how the process ended.
-FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings);
+FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings,
+                     io::Progress& progress = io::unwatched());
 
 }  // namespace extrae::reader

@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "reader/file_list.h"
+#include "reader/salvage.h"
 
 namespace extrae::reader {
 namespace {
@@ -58,7 +59,7 @@ Headers read_headers(const Paths& paths) {
 }
 
 // An unreadable file does not say which run it belongs to. Its age does, or else its place in the list.
-void report_unreadable(const Headers& headers, const Run& run, io::Findings& findings) {
+void salvage_or_report(const Headers& headers, Run& run, io::Findings& findings) {
   if (headers.unreadable.empty()) return;
   std::unordered_set<uint64_t> ids;
   for (const RawFile& file : run) ids.insert(file.file_id);
@@ -75,6 +76,9 @@ void report_unreadable(const Headers& headers, const Run& run, io::Findings& fin
                                                           : readable_before <= first_of_run);
     if (is_earlier) {
       earlier.push_back(problem);
+    } else if (std::optional<RawFile> salvaged = salvage_raw_file(path)) {
+      findings.damage(path.string() + " has a damaged header; its records are used, with an unknown host");
+      run.push_back(std::move(*salvaged));
     } else {
       findings.damage(problem + (run.empty() ? "" : "; the trace is of the latest run that can be read"));
     }
@@ -91,7 +95,7 @@ Run latest_run(const Paths& paths, const std::string& input, io::Findings& findi
   if (runs.size() > 1)
     findings.note(input + " holds " + io::counted(runs.size(), "run") + "; this is the latest");
   Run latest = runs.empty() ? Run() : std::move(runs.back());
-  report_unreadable(headers, latest, findings);
+  salvage_or_report(headers, latest, findings);
   return latest;
 }
 
@@ -120,7 +124,8 @@ Run find_run(const fs::path& directory, const std::function<bool(const RawFile&)
     if (std::ranges::any_of(run, is_wanted)) std::ranges::move(run, std::back_inserter(files));
   }
   sort_by_start(files);
-  report_unreadable(headers, files, findings);
+  salvage_or_report(headers, files, findings);
+  sort_by_start(files);
   return files;
 }
 

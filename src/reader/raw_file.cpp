@@ -42,6 +42,7 @@ RawFile read_raw_header(const fs::path& path) {
   const io::File data = io::File::open(path);
   const format::FileHeader header = read_checked_header(data, path);
   RawFile file{.path = path,
+               .size = data.size(),
                .header_size = header.size,
 
                .file_id = header.file_id,

@@ -1,10 +1,11 @@
-// Disk and memory as a run grows tenfold, and the cost of merging it. Run it in an empty directory, with the
-// path of the extrae command.
+// Disk and memory as a run grows longer or wider, and the cost of merging it. Run it in an empty directory,
+// with the path of the extrae command.
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -21,6 +22,7 @@ namespace fs = std::filesystem;
 struct Usage {
   double nanoseconds;
   double peak_megabytes;
+  double counter_reads = 0;
 };
 
 template <typename Work>
@@ -38,36 +40,104 @@ Usage in_a_child(Work work) {
           static_cast<double>(usage.ru_maxrss) / 1024};
 }
 
-// Two threads at once, so that the merger has to interleave them.
+// Two threads at once, so that the merger has to interleave them. One type of the four is shown as slices.
 void record(uint64_t events) {
   const auto half = [events] {
-    for (uint64_t count = 0; count < events / 2; ++count) Extrae_event(1000 + (count & 3), count % 100);
+    for (uint64_t count = 0; count < events / 2; ++count) Extrae_event(1000 + (count & 3), count / 4 % 100);
   };
-  Extrae_init();
+  const extrae_type_t phase = 1000;
+  const unsigned one = 1;
+  const extrae_value_t value = 1;
+  const char* label = "First";
+  Extrae_define_event_type(&phase, "Phase", &one, &value, &label);
   std::thread other(half);
   half();
   other.join();
   Extrae_fini();
 }
 
-// The median of five.
-Usage merge(const char* command, const char* output) {
+void start_threads() {
+  for (int thread = 0; thread < 100'000; ++thread) std::thread(Extrae_event, 1000, thread).join();
+}
+
+void switch_virtual_threads() {
+  for (unsigned id = 1; id <= 100'000; ++id) {
+    Extrae_resume_virtual_thread(id);
+    Extrae_event(1000, 1);
+    Extrae_event(1000, 0);
+    Extrae_suspend_virtual_thread();
+  }
+}
+
+void fork_processes() {
+  for (int process = 0; process < 10'000; ++process) {
+    in_a_child([] {
+      for (int count = 0; count < 100; ++count) Extrae_event(1000, count);
+      Extrae_fini();
+    });
+  }
+}
+
+void send_then_receive() {
+  for (const auto kind : {EXTRAE_USER_SEND, EXTRAE_USER_RECV}) {
+    for (long long id = 0; id < 1'000'000; ++id) {
+      extrae_user_communication_t end{kind, 0, 8, EXTRAE_COMM_PARTNER_MYSELF, id};
+      const extrae_combined_events_t events{0, 0, EXTRAE_USER_FUNCTION_NONE, 0, nullptr, nullptr, 1, &end};
+      Extrae_emit_CombinedEvents(&events);
+    }
+  }
+}
+
+// The median of `rounds`, with its time in counter reads.
+Usage merge(const char* command, const char* output, int rounds) {
   std::vector<Usage> runs;
-  for (int run = 0; run < 5; ++run) {
+  for (int round = 0; round < rounds; ++round) {
     const double unit = counter_read_ns(4'000'000);
-    fs::create_directory("out");
     Usage usage = in_a_child([&] {
-      if (std::freopen("/dev/null", "w", stdout) != nullptr) {
-        execl(command, "extrae", "merge", ".", "-o", (fs::path("out") / output).c_str(), nullptr);
+      const rlimit few{256, 256};
+      if (setrlimit(RLIMIT_NOFILE, &few) == 0 && std::freopen("/dev/null", "w", stdout) != nullptr &&
+          std::freopen("merge.log", "w", stderr) != nullptr) {
+        execl(command, "extrae", "merge", "--task-view", ".", "-o", (fs::path("out") / output).c_str(),
+              nullptr);
       }
       std::abort();
     });
     fs::remove_all("out");
-    usage.nanoseconds /= unit;
+    usage.counter_reads = usage.nanoseconds / unit;
     runs.push_back(usage);
   }
-  std::ranges::sort(runs, {}, &Usage::nanoseconds);
+  std::ranges::sort(runs, {}, &Usage::counter_reads);
   return runs[runs.size() / 2];
+}
+
+constexpr std::array kOutputs{"t.prv", "t.prv.gz", "t.pftrace", "t.otf2"};
+
+void measure_length(const char* command, uint64_t events) {
+  const Usage recorder = in_a_child([&] { record(events); });
+  const auto count = static_cast<double>(events);
+  std::printf("%.0f M events on 2 threads: %.2f bytes an event, %.1f MB in the traced process\n", count / 1e6,
+              static_cast<double>(fs::directory_iterator("set-0")->file_size()) / count,
+              recorder.peak_megabytes);
+  for (const char* output : kOutputs) {
+    const Usage merger = merge(command, output, 5);
+    std::printf("  to %-10s %6.2f counter reads an event %6.1f MB\n", output + 1,
+                merger.counter_reads / count, merger.peak_megabytes);
+  }
+  fs::remove_all("set-0");
+}
+
+void measure_width(const char* command, const char* name, void (*work)()) {
+  in_a_child([work] {
+    Extrae_init();
+    work();
+    Extrae_fini();
+  });
+  std::printf("%s, merged with 256 descriptors\n", name);
+  for (const char* output : kOutputs) {
+    const Usage merger = merge(command, output, 1);
+    std::printf("  to %-10s %6.2f s %6.1f MB\n", output + 1, merger.nanoseconds / 1e9, merger.peak_megabytes);
+  }
+  fs::remove_all("set-0");
 }
 
 }  // namespace
@@ -75,17 +145,10 @@ Usage merge(const char* command, const char* output) {
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
   setenv("EXTRAE_ON", "1", 1);
-  for (const uint64_t events : {2'000'000, 20'000'000}) {
-    const Usage recorder = in_a_child([&] { record(events); });
-    const auto count = static_cast<double>(events);
-    std::printf("%.0f M events on 2 threads: %.2f bytes an event, %.1f MB in the traced process\n",
-                count / 1e6, static_cast<double>(fs::directory_iterator("set-0")->file_size()) / count,
-                recorder.peak_megabytes);
-    for (const char* output : {"trace.prv"}) {
-      const Usage merger = merge(argv[1], output);
-      std::printf("  merge to %-14s %5.2f counter reads an event, %5.1f MB\n", output,
-                  merger.nanoseconds / count, merger.peak_megabytes);
-    }
-    fs::remove_all("set-0");
-  }
+  measure_length(argv[1], 2'000'000);
+  measure_length(argv[1], 20'000'000);
+  measure_width(argv[1], "10,000 processes of 100 events", fork_processes);
+  measure_width(argv[1], "100,000 threads", start_threads);
+  measure_width(argv[1], "100,000 virtual threads", switch_virtual_threads);
+  measure_width(argv[1], "1,000,000 messages in flight", send_then_receive);
 }

@@ -5,8 +5,9 @@ using namespace test;
 TEST_CASE("wrong usage is status 2 and a failure is status 1") {
   const Sandbox sandbox;
   for (const char* command :
-       {"extrae", "extrae frobnicate", "extrae merge .", "extrae merge . -o out.xyz", "extrae run", "mpi2prv",
-        "mpi2prv -f", "mpi2prv -bogus x.mpit", "mpi2prv -dimemas x.mpit"}) {
+       {"extrae", "extrae frobnicate", "extrae merge .", "extrae merge . -o out.xyz", "extrae run",
+        "extrae merge . -o a.prv --slices 9-1", "extrae merge a.prv b.prv -o c.prv", "mpi2prv", "mpi2prv -f",
+        "mpi2prv -bogus x.mpit", "mpi2prv -dimemas x.mpit"}) {
     const Result result = sandbox.run(command);
     CHECK_MESSAGE(result.status == 2, command);
     CHECK(result.err.starts_with("extrae: error: "));
@@ -51,6 +52,23 @@ TEST_CASE("an interrupted merge leaves nothing behind") {
     until compgen -G 'out/.extrae-*' >/dev/null; do :; done; kill -TERM $!; wait $!)");
   CHECK(result.status == 143);
   CHECK(sandbox.run("ls -A out | grep partial").out == "");
+}
+
+TEST_CASE("a compressed trace holds the same bytes as a plain one") {
+  Sandbox().succeed(
+      R"(EXTRAE_ON=1 scenario many_events; extrae merge . -o a.prv -o b.prv.gz; mpi2prv -f TRACE.mpits -o c.prv.gz
+                       for name in b c; do zcat $name.prv.gz | cmp - a.prv; cmp $name.pcf a.pcf; cmp $name.row a.row; done)");
+}
+
+TEST_CASE("on a terminal a long merge shows its rate and the time left") {
+  const Sandbox sandbox;
+  const std::string merge = "extrae merge . $(for n in $(seq 60); do printf ' -o a.prv.gz'; done) >/dev/null";
+  sandbox.write("job", merge);
+  const std::string screen =
+      sandbox.succeed("EXTRAE_ON=1 scenario many_events; script -qec 'bash job' /dev/null").out;
+  CHECK_HAS(screen, " M events/s 0:0");
+  CHECK_HAS(screen, " left  writing a.prv.gz");
+  CHECK(screen.ends_with("\r\033[K"));
 }
 
 TEST_CASE("mpi2prv takes Extrae's flags and names its output as Extrae does") {

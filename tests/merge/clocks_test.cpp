@@ -1,3 +1,5 @@
+#include <array>
+
 #include "support/sandbox.h"
 #include "support/synthetic_file.h"
 
@@ -71,4 +73,63 @@ TEST_CASE("a receive that was recorded before its send is moved and reported") {
   const PrvFile trace = sandbox.merge();
   CHECK(trace.messages.at(0).received == 350);
   CHECK_HAS(trace.merger_said, "moved the arrival of 1 message to the time of sending, by at most 250 ns");
+}
+
+namespace {
+
+// Each message is sender, receiver, and the two times since the start, which by the wall clocks is shared.
+PrvFile merge_hosts(uint32_t hosts, const std::vector<std::array<uint32_t, 4>>& messages) {
+  const Sandbox sandbox;
+  for (uint32_t host = 0; host < hosts; ++host) {
+    SyntheticFile file(host + 1, 1000);
+    file.header().status.task = host;
+    file.header().clock_domain = host;
+    file.header().host = {static_cast<char>('a' + host)};
+    file.event(1, 1000, 1000, host);
+    uint32_t stream = 1;
+    for (const auto& [sender, receiver, sent, received] : messages) {
+      ++stream;
+      if (sender == host) file.message(stream, 1000 + sent, Tag::kSend, receiver, stream);
+      if (receiver == host) file.message(stream, 1000 + received, Tag::kReceive, sender, stream);
+    }
+    file.save(sandbox.directory());
+  }
+  return sandbox.merge();
+}
+
+}  // namespace
+
+TEST_CASE("hosts are shifted by the least that puts every arrival after its send") {
+  // b is 300 ns behind a. Moving it would make its message to c early, so c follows by 250.
+  const PrvFile trace =
+      merge_hosts(4, {{0, 1, 500, 200}, {1, 2, 600, 650}, {2, 0, 700, 2000}, {3, 0, 10, 20}});
+  for (const auto& [row, start] : std::map<size_t, int64_t>{{0, 0}, {1, 300}, {2, 250}, {3, 0}}) {
+    CHECK(events_of(trace, 1000, row).at(0).time == start);
+  }
+  CHECK(trace.messages.size() == 4);
+  CHECK_HAS(trace.merger_said,
+            "2 hosts so that messages arrive after they are sent; the largest shift is 300 ns, on b");
+  CHECK(count_lines(trace.merger_said) == 1);
+}
+
+TEST_CASE("when no shift of hosts can mend every message the rest are moved as little as can be") {
+  const PrvFile trace = merge_hosts(2, {{0, 1, 500, 200}, {1, 0, 9000, 9100}});
+  CHECK_HAS(trace.merger_said, "the largest shift is 200 ns");
+  CHECK_HAS(trace.merger_said, "moved the arrival of 2 messages to the time of sending, by at most 100 ns");
+}
+
+TEST_CASE("processes with other host names and clocks that are far apart share a timeline") {
+  const Sandbox sandbox;
+  if (!sandbox.can("unshare -rf --uts --time --monotonic 1 true", "make time and UTS namespaces")) return;
+  for (const std::string clock : {"auto", "system"}) {
+    sandbox.succeed("export EXTRAE_ON=1 EXTRAE_CLOCK=" + clock + R"(
+      elsewhere() { unshare -rf --uts --time --monotonic $2 sh -c "hostname $1; $3"; }
+      elsewhere first 500000 "scenario message_ends 0 's 1 1 8 0'"
+      elsewhere second 1000 "scenario message_ends 1 'r 0 1 8 0'")");
+    const PrvFile trace = sandbox.merge();
+    CHECK(trace.merger_said.find("warning") == std::string::npos);
+    CHECK_HAS(sandbox.read("merged.row"), "LEVEL NODE SIZE 2\nfirst\nsecond\n");
+    CHECK(trace.messages.at(0).sent < trace.messages.at(0).received);
+    CHECK(trace.duration < 1000'000'000'000);  // the clocks are 499,000 s apart
+  }
 }

@@ -118,3 +118,40 @@ TEST_CASE("a lost chunk does not put later events on the wrong row") {
   CHECK(values_of(trace, 1000, 0) == Values{1});
   CHECK(values_of(trace, 1000, 1) == Values{3});
 }
+
+TEST_CASE("regions are a stacked type with one value for each name in all tasks") {
+  using namespace std::string_literals;
+  const Sandbox sandbox;
+  for (const uint32_t task : {0, 1}) {
+    SyntheticFile file(task + 1);
+    file.header().status.task = task;
+    file.record(0, 1000, Tag::kRegion, 0, packed(7 + task, 0, 0, 0, int64_t{0}) + "solve\0a.c\0"s);
+    file.record(1, 1001, Tag::kEnter, 7 + task);
+    file.record(1, 1002, Tag::kEnter, 99);
+    file.record(1, 1003, Tag::kLeave, 99);
+    file.record(1, 1004, Tag::kLeave, 7 + task);
+    file.save(sandbox.directory());
+  }
+  const PrvFile trace = sandbox.merge();
+  for (const size_t row : {0, 1}) CHECK(values_of(trace, 60000900, row) == Values{1, 2, 0, 0});
+  CHECK(trace.labels.at(60000900) ==
+        std::map<int64_t, std::string>{{0, "End"}, {1, "solve"}, {2, "Region 99"}});
+}
+
+TEST_CASE("ten thousand processes merge under a limit of 256 descriptors") {
+  constexpr uint32_t kTasks = 10'000;
+  const Sandbox sandbox;
+  for (uint32_t task = 0; task < kTasks; ++task) {
+    SyntheticFile file(task + 1);
+    file.header().status.task = task;
+    file.message(1, 1001, Tag::kSend, (task + 1) % kTasks, 0);
+    file.end_chunk(1);
+    file.event(1, 1002 + task, 1000, task);
+    file.message(1, 50'000, Tag::kReceive, (task + kTasks - 1) % kTasks, 0);
+    file.save(sandbox.directory());
+  }
+  CHECK(sandbox.succeed("ulimit -n 256; extrae merge TRACE.mpits -o out.prv -o out.pftrace").err == "");
+  const PrvFile trace = sandbox.load("out.prv");
+  CHECK(values_of(trace, 1000) == range(0, kTasks - 1));
+  CHECK(trace.messages.size() == kTasks);
+}

@@ -77,6 +77,20 @@ TEST_CASE("empty and foreign and missing files are named and the rest is merged"
   CHECK(check.out.starts_with("damaged: 1 task, 1 thread, 30 events"));
 }
 
+TEST_CASE("a damaged header costs no event and leaves the file in its run") {
+  for (const std::string damage : {"seek=300 count=1", "seek=0 count=4096"}) {
+    const Sandbox sandbox;
+    sandbox.succeed(
+        R"(export EXTRAE_ON=1; scenario mark 1 0; scenario mark 2 1; second=$(tail -1 TRACE.mpits | cut -d' ' -f1)
+                       tr '\0' x </dev/zero | dd of=$second bs=1 conv=notrunc status=none )" +
+        damage + " || true");
+    const PrvFile trace = sandbox.merge();
+    CHECK(values_of(trace, 1000) == Values{1, 2});
+    CHECK(values_of(trace, 1000, 1) == Values{2});
+    CHECK_HAS(trace.merger_said, "has a damaged header; its records are used");
+  }
+}
+
 TEST_CASE("a changed status is noticed and the events are kept") {
   const Sandbox sandbox;
   std::string changed = read_file(small_file(0).save(sandbox.directory()));

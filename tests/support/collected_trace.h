@@ -20,9 +20,8 @@ class CollectedTrace final : extrae::model::Sink {
   };
 
   explicit CollectedTrace(const std::filesystem::path& input, const extrae::merge::Options& options = {}) {
-    extrae::io::Progress unwatched;
     extrae::merge::MergedTrace trace(extrae::reader::find_applications({input}, findings_), options,
-                                     unwatched, findings_);
+                                     extrae::io::unwatched(), findings_);
     trace.set_view(extrae::merge::View::kThreads);
     trace.replay(*this);
   }

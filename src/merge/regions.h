@@ -1,0 +1,34 @@
+// Named regions as events of a stacked type: entering pushes the region's value, and leaving pops.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "format/payloads.h"
+#include "merge/labels.h"
+#include "merge/type_set.h"
+#include "model/trace.h"
+
+namespace extrae::merge {
+
+class Regions {
+ public:
+  // Region numbers are a task's own. Regions of one name get one value in all tasks.
+  const model::Event& define(uint32_t task, const format::Region& region, std::string_view name,
+                             Labels& labels, TypeSet& stacked_types);
+
+  // Null if its definition was lost.
+  const model::Event* find(uint32_t task, uint32_t region) const {
+    const auto found = events_.find({task, region});
+    return found == events_.end() ? nullptr : &found->second;
+  }
+
+ private:
+  std::map<std::pair<uint32_t, uint32_t>, model::Event> events_;
+  std::map<std::string, int64_t, std::less<>> values_;
+};
+
+}  // namespace extrae::merge
