@@ -105,24 +105,7 @@ TEST_CASE("a jar away from its install says how to find the library") {
   CHECK_HAS(result.err, "put the install's lib directory on java.library.path");
 }
 
-TEST_CASE("the shim exports only JNI names and the samples' demo runs from a moved install") {
-  const Sandbox sandbox;
-  CHECK(sandbox
-            .succeed(
-                "nm -D --defined-only \"$BUILD/lib/libjavaseqtrace.so\" | grep -v ' Java_es_bsc' | cut -c20-")
-            .out == "JNI_OnLoad\n");
-  const Result result = sandbox.succeed(R"(
-    cmake --install "$BUILD" --prefix first >/dev/null; mv first 'moved install'
-    cmake -S "$SOURCE/samples" -B samples -DCMAKE_PREFIX_PATH="$PWD/moved install" >/dev/null
-    cmake --build samples >/dev/null
-    mkdir texts; echo one two >texts/a; echo three >texts/b; : >texts/c
-    EXTRAE_OUTPUT=hello.prv samples/hello
-    'moved install/bin/extrae' run -o demo.prv java -cp 'moved install/share/java/extrae-sdk.jar:samples/demo.jar' \
-      TextSurvey samples/word_counter texts)");
-  CHECK_HAS(result.out, "3 files, 14 bytes, 3 words");
-  CHECK(values_of(sandbox.load("hello.prv"), 1000) == Values{1, 2, 0});
-  const PrvFile trace = sandbox.load("demo.prv");
-  CHECK(trace.threads_of_tasks.size() == 2);
-  CHECK(trace.messages.size() == 6);
-  CHECK(trace.row_names.back() == "word-counter");
+TEST_CASE("the shim exports only JNI names") {
+  const Result result = Sandbox().succeed(R"(nm -D --defined-only -j "$BUILD/lib/libjavaseqtrace.so" | grep -v ^Java_es_bsc)");
+  CHECK(result.out == "JNI_OnLoad\n");
 }

@@ -103,9 +103,8 @@ TEST_CASE("hosts are shifted by the least that puts every arrival after its send
   // b is 300 ns behind a. Moving it would make its message to c early, so c follows by 250.
   const PrvFile trace =
       merge_hosts(4, {{0, 1, 500, 200}, {1, 2, 600, 650}, {2, 0, 700, 2000}, {3, 0, 10, 20}});
-  for (const auto& [row, start] : std::map<size_t, int64_t>{{0, 0}, {1, 300}, {2, 250}, {3, 0}}) {
-    CHECK(events_of(trace, 1000, row).at(0).time == start);
-  }
+  CHECK(values_of(trace, 1000) == Values{0, 3, 2, 1});
+  CHECK(times_of(trace, 1000) == Values{0, 0, 250, 300});
   CHECK(trace.messages.size() == 4);
   CHECK_HAS(trace.merger_said,
             "2 hosts so that messages arrive after they are sent; the largest shift is 300 ns, on b");

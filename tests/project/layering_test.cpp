@@ -35,7 +35,7 @@ bool is_governed(const std::string& directive, const std::string& header) {
   const std::set<std::string> system_folders{"sys", "linux"};
   const size_t slash = header.find('/');
   if (slash == std::string::npos)
-    return std::set<std::string>{"xxhash.h", "jni.h", "zlib.h"}.contains(header);
+    return std::set<std::string>{"xxhash.h", "jni.h", "zlib.h", "libdeflate.h"}.contains(header);
   return directive.find('"') != std::string::npos || !system_folders.contains(header.substr(0, slash));
 }
 
