@@ -1,3 +1,4 @@
+// Writes a Perfetto trace: one file of protobuf packets, in which each thread has a group of tracks.
 #pragma once
 
 #include <filesystem>

@@ -1,0 +1,182 @@
+#include "export/perfetto/packet_writer.h"
+
+#include <protozero/basic_pbf_writer.hpp>
+#include <protozero/buffer_fixed.hpp>
+#include <protozero/pbf_writer.hpp>
+#include <string>
+
+#include "export/perfetto/schema.h"
+#include "io/text.h"
+
+namespace extrae::exporters::perfetto {
+namespace {
+
+using protozero::pbf_writer;
+using InPlaceWriter = protozero::basic_pbf_writer<protozero::fixed_size_buffer_adaptor>;
+
+constexpr uint32_t kSequence = 1;
+
+// Names that are always defined. Those of events and of annotations are numbered apart.
+enum EventName : uint32_t { kSendName = 1, kReceiveName, kLastFixedName = kReceiveName };
+enum AnnotationName : uint32_t { kSizeName = 1, kTagName };
+
+// For packets with text, which may be of any length.
+template <typename Fill>
+void write_packet(io::OutputFile& file, Fill fill) {
+  std::string bytes;
+  {
+    pbf_writer trace(bytes);
+    pbf_writer packet(trace, schema::trace::kPacket);
+    packet.add_uint32(schema::packet::kSequenceId, kSequence);
+    fill(packet);
+  }
+  file.write(bytes);
+}
+
+// An event holds only numbers, so it is short and can be encoded in the file's buffer.
+template <typename Fill>
+void write_event(io::OutputFile& file, schema::event::Type type, TrackId track, uint64_t time, Fill fill) {
+  constexpr size_t kEventRoom = 128;
+  protozero::fixed_size_buffer_adaptor buffer(file.reserve(kEventRoom), kEventRoom);
+  {
+    InPlaceWriter trace(buffer);
+    InPlaceWriter packet(trace, schema::trace::kPacket);
+    packet.add_uint64(schema::packet::kTimestamp, time);
+    packet.add_uint32(schema::packet::kSequenceId, kSequence);
+    if (type == schema::event::kSliceBegin || type == schema::event::kInstant) {
+      packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kNeedsInternedData);
+    }
+    InPlaceWriter event(packet, schema::packet::kTrackEvent);
+    event.add_enum(schema::event::kType, type);
+    event.add_uint64(schema::event::kTrackUuid, static_cast<uint64_t>(track));
+    fill(event);
+  }
+  file.advance_to(buffer.end());
+}
+
+void add_text(pbf_writer& message, uint32_t field, std::string_view text) {
+  if (!text.empty()) message.add_string(field, io::as_utf8(text));
+}
+
+void intern(pbf_writer& data, schema::interned_data::Field table, uint32_t id, std::string_view text) {
+  pbf_writer entry(data, table);
+  entry.add_uint32(schema::interned_name::kId, id);
+  add_text(entry, schema::interned_name::kText, text);
+}
+
+void annotate_message(InPlaceWriter& event, uint64_t size, int64_t tag) {
+  {
+    InPlaceWriter annotation(event, schema::event::kAnnotation);
+    annotation.add_uint32(schema::annotation::kNameId, kSizeName);
+    annotation.add_uint64(schema::annotation::kUnsignedValue, size);
+  }
+  InPlaceWriter annotation(event, schema::event::kAnnotation);
+  annotation.add_uint32(schema::annotation::kNameId, kTagName);
+  annotation.add_int64(schema::annotation::kSignedValue, tag);
+}
+
+}  // namespace
+
+PacketWriter::PacketWriter(io::OutputFile& file) : file_(file) { forget_names(); }
+
+template <typename Fill>
+TrackId PacketWriter::write_descriptor(Fill fill) {
+  ++last_track_;
+  write_packet(file_, [&](pbf_writer& packet) {
+    pbf_writer descriptor(packet, schema::packet::kTrackDescriptor);
+    descriptor.add_uint64(schema::track::kUuid, last_track_);
+    fill(descriptor);
+  });
+  return TrackId{last_track_};
+}
+
+TrackId PacketWriter::add_process(uint32_t pid, std::string_view name) {
+  return write_descriptor([&](pbf_writer& descriptor) {
+    pbf_writer process(descriptor, schema::track::kProcess);
+    process.add_uint32(schema::process::kPid, pid);
+    add_text(process, schema::process::kName, name);
+  });
+}
+
+TrackId PacketWriter::add_thread(uint32_t pid, uint32_t tid, std::string_view name) {
+  return write_descriptor([&](pbf_writer& descriptor) {
+    pbf_writer thread(descriptor, schema::track::kThread);
+    thread.add_uint32(schema::thread::kPid, pid);
+    thread.add_uint32(schema::thread::kTid, tid);
+    add_text(thread, schema::thread::kName, name);
+  });
+}
+
+TrackId PacketWriter::add_track(const ChildTrack& track) {
+  return write_descriptor([&](pbf_writer& descriptor) {
+    descriptor.add_uint64(schema::track::kParentUuid, static_cast<uint64_t>(track.parent));
+    add_text(descriptor, schema::track::kName, track.name);
+    add_text(descriptor, schema::track::kDescription, track.description);
+    descriptor.add_int32(schema::track::kSiblingOrderRank, track.rank);
+    if (track.kind == TrackKind::kGroup) {
+      descriptor.add_enum(schema::track::kChildOrdering, schema::track::kOrderByRank);
+    }
+    // A nested writer would drop the message for being empty, and its presence is what counts.
+    if (track.kind == TrackKind::kCounter) descriptor.add_message(schema::track::kCounter, "", 0);
+    if (track.kind == TrackKind::kSlices) {
+      descriptor.add_enum(schema::track::kSiblingMergeBehavior, schema::track::kNeverMerge);
+    }
+  });
+}
+
+NameId PacketWriter::add_name(std::string_view name) {
+  ++last_name_;
+  write_packet(file_, [&](pbf_writer& packet) {
+    packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kNeedsInternedData);
+    pbf_writer data(packet, schema::packet::kInternedData);
+    intern(data, schema::interned_data::kEventName, last_name_, name);
+  });
+  return NameId{last_name_};
+}
+
+void PacketWriter::forget_names() {
+  last_name_ = kLastFixedName;
+  write_packet(file_, [](pbf_writer& packet) {
+    packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kClearsInternedData);
+    pbf_writer data(packet, schema::packet::kInternedData);
+    intern(data, schema::interned_data::kEventName, kSendName, "Send");
+    intern(data, schema::interned_data::kEventName, kReceiveName, "Receive");
+    intern(data, schema::interned_data::kAnnotationName, kSizeName, "size");
+    intern(data, schema::interned_data::kAnnotationName, kTagName, "tag");
+  });
+}
+
+void PacketWriter::begin_slice(TrackId track, uint64_t time, NameId name) {
+  write_event(file_, schema::event::kSliceBegin, track, time, [&](InPlaceWriter& event) {
+    event.add_uint32(schema::event::kNameId, static_cast<uint32_t>(name));
+  });
+}
+
+void PacketWriter::end_slice(TrackId track, uint64_t time) {
+  write_event(file_, schema::event::kSliceEnd, track, time, [](InPlaceWriter&) {});
+}
+
+void PacketWriter::set_counter(TrackId track, uint64_t time, int64_t value) {
+  write_event(file_, schema::event::kCounter, track, time,
+              [&](InPlaceWriter& event) { event.add_int64(schema::event::kCounterValue, value); });
+}
+
+void PacketWriter::set_counter(TrackId track, uint64_t time, double value) {
+  write_event(file_, schema::event::kCounter, track, time,
+              [&](InPlaceWriter& event) { event.add_double(schema::event::kDoubleCounterValue, value); });
+}
+
+void PacketWriter::add_message(MessageEnd send, MessageEnd receive, uint64_t size, int64_t tag) {
+  ++last_flow_;
+  const auto write_end = [&](MessageEnd end, EventName name, schema::event::Field flow_field) {
+    write_event(file_, schema::event::kInstant, end.track, end.time, [&](InPlaceWriter& event) {
+      event.add_uint32(schema::event::kNameId, name);
+      event.add_fixed64(flow_field, last_flow_);
+      annotate_message(event, size, tag);
+    });
+  };
+  write_end(send, kSendName, schema::event::kFlowId);
+  write_end(receive, kReceiveName, schema::event::kTerminatingFlowId);
+}
+
+}  // namespace extrae::exporters::perfetto

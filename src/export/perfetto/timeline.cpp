@@ -1,0 +1,153 @@
+#include "export/perfetto/timeline.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "export/perfetto/thread_tracks.h"
+#include "model/states.h"
+
+namespace extrae::exporters::perfetto {
+namespace {
+
+constexpr TrackId kNoTrack{};
+
+// Perfetto ignores a deeper beginning but not its end, which would cut the slices around it short.
+constexpr uint64_t kMostDepth = 512;
+
+// The order of a thread's tracks. The program's types come between these, by number.
+constexpr int32_t kStateRank = 0;
+constexpr int32_t kMessageRank = 1;
+constexpr int32_t kBuiltInRank = INT32_MAX;
+
+int32_t rank_of_program_type(uint32_t type) {
+  return static_cast<int32_t>(std::min<int64_t>(int64_t{type} + kMessageRank + 1, kBuiltInRank - 1));
+}
+
+}  // namespace
+
+Timeline::Timeline(const model::Header& header, const analysis::Presentation& presentation,
+                   PacketWriter& packets)
+    : header_(header),
+      presentation_(presentation),
+      packets_(packets),
+      names_(presentation, packets),
+      groups_(add_thread_tracks(header.topology, packets)),
+      state_layers_(groups_.size()),
+      message_tracks_(groups_.size(), kNoTrack) {}
+
+const Timeline::TypeStyle& Timeline::style_of(uint32_t type) {
+  if (const auto known = styles_.find(type); known != styles_.end()) return known->second;
+  TypeStyle style{.shape = presentation_.shape_of(type), .rank = rank_of_program_type(type), .divisor = 1};
+  if (const auto defined = header_.types.find(type); defined != header_.types.end()) {
+    if (defined->second.is_built_in) style.rank = kBuiltInRank;
+    style.divisor = std::pow(10.0, defined->second.decimals);
+  }
+  return styles_[type] = style;
+}
+
+Timeline::TypeTrack Timeline::new_type_track(uint32_t thread, uint32_t type) {
+  const TypeStyle& style = style_of(type);
+  const TrackId id = packets_.add_track(
+      {.parent = groups_[thread],
+       .kind = style.shape == analysis::Shape::kCounter ? TrackKind::kCounter : TrackKind::kSlices,
+       .name = presentation_.type_name(type),
+       .description = "Event type " + std::to_string(type),
+       .rank = style.rank});
+  return {.id = id, .style = &style};
+}
+
+inline Timeline::TypeTrack& Timeline::type_track(uint32_t thread, uint32_t type) {
+  const uint64_t key = uint64_t{thread} << 32 | type;
+  const auto known = type_tracks_.find(key);
+  if (known != type_tracks_.end()) [[likely]]
+    return known->second;
+  return type_tracks_.emplace(key, new_type_track(thread, type)).first->second;
+}
+
+inline void Timeline::begin_slice(TypeTrack& track, uint64_t time, const model::Event& event) {
+  if (track.depth++ < kMostDepth) [[likely]] {
+    packets_.begin_slice(track.id, time, names_.of_value(event.type, event.value));
+  } else {
+    ++too_deep_slices_;
+  }
+}
+
+inline void Timeline::end_slice(TypeTrack& track, uint64_t time) {
+  if (--track.depth < kMostDepth) packets_.end_slice(track.id, time);
+}
+
+void Timeline::events(model::Location location, uint64_t time, std::span<const model::Event> events) {
+  for (const model::Event& event : events) {
+    TypeTrack& track = type_track(location.thread, event.type);
+    const TypeStyle& style = *track.style;
+    if (style.shape != analysis::Shape::kCounter) {
+      track.open.apply(
+          style.shape, event.value, repairs_, [&](int64_t) { end_slice(track, time); },
+          [&](int64_t) { begin_slice(track, time, event); });
+    } else if (style.divisor == 1) {
+      packets_.set_counter(track.id, time, event.value);
+    } else {
+      packets_.set_counter(track.id, time, static_cast<double>(event.value) / style.divisor);
+    }
+  }
+}
+
+TrackId Timeline::take_state_layer(uint32_t thread, uint64_t begin, uint64_t end) {
+  std::vector<StateLayer>& layers = state_layers_[thread];
+  if (!layers.empty() && layers.front().busy_until <= begin) {
+    std::ranges::pop_heap(layers, std::greater(), &StateLayer::busy_until);
+    layers.back().busy_until = end;
+  } else {
+    layers.push_back(
+        {end,
+         packets_.add_track(
+             {.parent = groups_[thread], .kind = TrackKind::kLayer, .name = "State", .rank = kStateRank})});
+  }
+  const TrackId id = layers.back().id;
+  std::ranges::push_heap(layers, std::greater(), &StateLayer::busy_until);
+  return id;
+}
+
+void Timeline::state(const model::State& state) {
+  if (state.state == model::kNotCreatedState) return;
+  const uint64_t end = std::max(state.begin, state.end);
+  const TrackId track = take_state_layer(state.location.thread, state.begin, end);
+  packets_.begin_slice(track, state.begin, names_.of_state(state.state));
+  packets_.end_slice(track, end);
+}
+
+TrackId Timeline::message_track(uint32_t thread) {
+  TrackId& id = message_tracks_[thread];
+  if (id == kNoTrack) {
+    id = packets_.add_track(
+        {.parent = groups_[thread], .kind = TrackKind::kSlices, .name = "Messages", .rank = kMessageRank});
+  }
+  return id;
+}
+
+// Perfetto drops an arrow whose end comes before its start.
+void Timeline::message(const model::Message& message) {
+  if (message.received < message.sent) ++backward_messages_;
+  const MessageEnd send{message_track(message.sender.thread), message.sent};
+  const MessageEnd receive{message_track(message.receiver.thread), std::max(message.sent, message.received)};
+  packets_.add_message(send, receive, message.size, message.tag);
+}
+
+void Timeline::finish(const std::string& output, io::Findings& findings) {
+  for (auto& entry : type_tracks_) {
+    TypeTrack& track = entry.second;
+    track.open.close_all(repairs_, [&](int64_t) { end_slice(track, header_.duration); });
+  }
+  analysis::report(repairs_, output, findings);
+  if (too_deep_slices_ > 0) {
+    findings.warn(output + ": left out " + io::counted(too_deep_slices_, "slice") +
+                  " nested deeper than Perfetto's " + std::to_string(kMostDepth) + " levels");
+  }
+  if (backward_messages_ > 0) {
+    findings.warn(output + ": drew " + io::counted(backward_messages_, "message") +
+                  " as received when sent, since the trace has the receive first");
+  }
+}
+
+}  // namespace extrae::exporters::perfetto

@@ -1,0 +1,77 @@
+// Puts each record on a track of its thread, and makes that track when it is first needed. It keeps only
+// what is open: the end of a state or of a message is written together with its beginning.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "analysis/open_slices.h"
+#include "analysis/presentation.h"
+#include "export/perfetto/name_table.h"
+#include "export/perfetto/packet_writer.h"
+#include "io/findings.h"
+#include "model/trace.h"
+
+namespace extrae::exporters::perfetto {
+
+class Timeline final : public model::Sink {
+ public:
+  // Writes the processes and threads.
+  Timeline(const model::Header& header, const analysis::Presentation& presentation, PacketWriter& packets);
+
+  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override;
+  void state(const model::State& state) override;
+  void message(const model::Message& message) override;
+
+  // Closes the slices that are still open, and reports every repair under the name `output`.
+  void finish(const std::string& output, io::Findings& findings);
+
+ private:
+  struct TypeStyle {
+    analysis::Shape shape;
+    int32_t rank;
+    double divisor;
+  };
+
+  // Types overlap freely and slices of one track must nest, so each type has its own.
+  struct TypeTrack {
+    TrackId id;
+    const TypeStyle* style;
+    analysis::OpenSlices open{};
+    uint64_t depth = 0;
+  };
+
+  // For the same reason, states that overlap go on different layers.
+  struct StateLayer {
+    uint64_t busy_until;
+    TrackId id;
+  };
+
+  const TypeStyle& style_of(uint32_t type);
+  TypeTrack& type_track(uint32_t thread, uint32_t type);
+  TypeTrack new_type_track(uint32_t thread, uint32_t type);
+  void begin_slice(TypeTrack& track, uint64_t time, const model::Event& event);
+  void end_slice(TypeTrack& track, uint64_t time);
+  TrackId take_state_layer(uint32_t thread, uint64_t begin, uint64_t end);
+  TrackId message_track(uint32_t thread);
+
+  const model::Header& header_;
+  const analysis::Presentation& presentation_;
+  PacketWriter& packets_;
+  NameTable names_;
+  std::unordered_map<uint32_t, TypeStyle> styles_;
+  std::unordered_map<uint64_t, TypeTrack> type_tracks_;  // by thread and type
+
+  // By thread.
+  std::vector<TrackId> groups_;
+  std::vector<std::vector<StateLayer>> state_layers_;  // a heap, with the first to be free on top
+  std::vector<TrackId> message_tracks_;
+
+  analysis::SliceRepairs repairs_;
+  uint64_t too_deep_slices_ = 0;
+  uint64_t backward_messages_ = 0;
+};
+
+}  // namespace extrae::exporters::perfetto
