@@ -1,18 +1,16 @@
 #include "export/perfetto/packet_writer.h"
 
-#include <protozero/basic_pbf_writer.hpp>
-#include <protozero/buffer_fixed.hpp>
 #include <protozero/pbf_writer.hpp>
 #include <string>
 
 #include "export/perfetto/schema.h"
+#include "export/perfetto/short_message.h"
 #include "io/text.h"
 
 namespace extrae::exporters::perfetto {
 namespace {
 
 using protozero::pbf_writer;
-using InPlaceWriter = protozero::basic_pbf_writer<protozero::fixed_size_buffer_adaptor>;
 
 constexpr uint32_t kSequence = 1;
 
@@ -33,25 +31,23 @@ void write_packet(io::OutputFile& file, Fill fill) {
   file.write(bytes);
 }
 
-// An event holds only numbers, so it is short and can be encoded in the file's buffer.
+// An event holds only numbers. The longest, one end of a message, stays under 100 bytes.
 template <typename Fill>
 void write_event(io::OutputFile& file, schema::event::Type type, TrackId track, uint64_t time, Fill fill) {
-  constexpr size_t kEventRoom = 128;
-  protozero::fixed_size_buffer_adaptor buffer(file.reserve(kEventRoom), kEventRoom);
-  {
-    InPlaceWriter trace(buffer);
-    InPlaceWriter packet(trace, schema::trace::kPacket);
-    packet.add_uint64(schema::packet::kTimestamp, time);
-    packet.add_uint32(schema::packet::kSequenceId, kSequence);
+  ShortMessage trace(file.reserve(ShortMessage::kMostSize));
+  trace.add_message(schema::trace::kPacket, [&](ShortMessage& packet) {
+    packet.add_unsigned(schema::packet::kTimestamp, time);
+    packet.add_unsigned(schema::packet::kSequenceId, kSequence);
     if (type == schema::event::kSliceBegin || type == schema::event::kInstant) {
-      packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kNeedsInternedData);
+      packet.add_unsigned(schema::packet::kSequenceFlags, schema::packet::kNeedsInternedData);
     }
-    InPlaceWriter event(packet, schema::packet::kTrackEvent);
-    event.add_enum(schema::event::kType, type);
-    event.add_uint64(schema::event::kTrackUuid, static_cast<uint64_t>(track));
-    fill(event);
-  }
-  file.advance_to(buffer.end());
+    packet.add_message(schema::packet::kTrackEvent, [&](ShortMessage& event) {
+      event.add_unsigned(schema::event::kType, type);
+      event.add_unsigned(schema::event::kTrackUuid, static_cast<uint64_t>(track));
+      fill(event);
+    });
+  });
+  file.advance_to(trace.end());
 }
 
 void add_text(pbf_writer& message, uint32_t field, std::string_view text) {
@@ -64,15 +60,15 @@ void intern(pbf_writer& data, schema::interned_data::Field table, uint32_t id, s
   add_text(entry, schema::interned_name::kText, text);
 }
 
-void annotate_message(InPlaceWriter& event, uint64_t size, int64_t tag) {
-  {
-    InPlaceWriter annotation(event, schema::event::kAnnotation);
-    annotation.add_uint32(schema::annotation::kNameId, kSizeName);
-    annotation.add_uint64(schema::annotation::kUnsignedValue, size);
-  }
-  InPlaceWriter annotation(event, schema::event::kAnnotation);
-  annotation.add_uint32(schema::annotation::kNameId, kTagName);
-  annotation.add_int64(schema::annotation::kSignedValue, tag);
+void annotate_message(ShortMessage& event, uint64_t size, int64_t tag) {
+  event.add_message(schema::event::kAnnotation, [&](ShortMessage& annotation) {
+    annotation.add_unsigned(schema::annotation::kNameId, kSizeName);
+    annotation.add_unsigned(schema::annotation::kUnsignedValue, size);
+  });
+  event.add_message(schema::event::kAnnotation, [&](ShortMessage& annotation) {
+    annotation.add_unsigned(schema::annotation::kNameId, kTagName);
+    annotation.add_signed(schema::annotation::kSignedValue, tag);
+  });
 }
 
 }  // namespace
@@ -147,30 +143,30 @@ void PacketWriter::forget_names() {
 }
 
 void PacketWriter::begin_slice(TrackId track, uint64_t time, NameId name) {
-  write_event(file_, schema::event::kSliceBegin, track, time, [&](InPlaceWriter& event) {
-    event.add_uint32(schema::event::kNameId, static_cast<uint32_t>(name));
+  write_event(file_, schema::event::kSliceBegin, track, time, [&](ShortMessage& event) {
+    event.add_unsigned(schema::event::kNameId, static_cast<uint32_t>(name));
   });
 }
 
 void PacketWriter::end_slice(TrackId track, uint64_t time) {
-  write_event(file_, schema::event::kSliceEnd, track, time, [](InPlaceWriter&) {});
+  write_event(file_, schema::event::kSliceEnd, track, time, [](ShortMessage&) {});
 }
 
 void PacketWriter::set_counter(TrackId track, uint64_t time, int64_t value) {
   write_event(file_, schema::event::kCounter, track, time,
-              [&](InPlaceWriter& event) { event.add_int64(schema::event::kCounterValue, value); });
+              [&](ShortMessage& event) { event.add_signed(schema::event::kCounterValue, value); });
 }
 
 void PacketWriter::set_counter(TrackId track, uint64_t time, double value) {
   write_event(file_, schema::event::kCounter, track, time,
-              [&](InPlaceWriter& event) { event.add_double(schema::event::kDoubleCounterValue, value); });
+              [&](ShortMessage& event) { event.add_double(schema::event::kDoubleCounterValue, value); });
 }
 
 void PacketWriter::add_message(MessageEnd send, MessageEnd receive, uint64_t size, int64_t tag) {
   ++last_flow_;
   const auto write_end = [&](MessageEnd end, EventName name, schema::event::Field flow_field) {
-    write_event(file_, schema::event::kInstant, end.track, end.time, [&](InPlaceWriter& event) {
-      event.add_uint32(schema::event::kNameId, name);
+    write_event(file_, schema::event::kInstant, end.track, end.time, [&](ShortMessage& event) {
+      event.add_unsigned(schema::event::kNameId, name);
       event.add_fixed64(flow_field, last_flow_);
       annotate_message(event, size, tag);
     });

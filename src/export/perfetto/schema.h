@@ -57,7 +57,7 @@ enum Field : uint32_t {
   kFlowId = 47,
   kTerminatingFlowId = 48,
 };
-enum Type : int32_t { kSliceBegin = 1, kSliceEnd = 2, kInstant = 3, kCounter = 4 };
+enum Type : uint32_t { kSliceBegin = 1, kSliceEnd = 2, kInstant = 3, kCounter = 4 };
 }  // namespace event
 
 namespace annotation {
