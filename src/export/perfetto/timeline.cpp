@@ -66,7 +66,7 @@ inline Timeline::TypeTrack& Timeline::type_track(uint32_t thread, uint32_t type)
 }
 
 inline void Timeline::begin_slice(TypeTrack& track, uint64_t time, const model::Event& event) {
-  if (track.depth++ < kMostDepth) [[likely]] {
+  if (track.stack->depth++ < kMostDepth) [[likely]] {
     packets_.begin_slice(track.id, time, names_.of_value(event.type, event.value));
   } else {
     ++too_deep_slices_;
@@ -74,7 +74,19 @@ inline void Timeline::begin_slice(TypeTrack& track, uint64_t time, const model::
 }
 
 inline void Timeline::end_slice(TypeTrack& track, uint64_t time) {
-  if (--track.depth < kMostDepth) packets_.end_slice(track.id, time);
+  if (--track.stack->depth < kMostDepth) packets_.end_slice(track.id, time);
+}
+
+inline void Timeline::update_slices(TypeTrack& track, uint64_t time, const model::Event& event) {
+  if (track.stack == nullptr) {
+    if (spare_stacks_.empty()) spare_stacks_.push_back(std::make_unique<Stack>());
+    track.stack = std::move(spare_stacks_.back());
+    spare_stacks_.pop_back();
+  }
+  track.stack->open.apply(
+      track.style->shape, event.value, repairs_, [&](int64_t) { end_slice(track, time); },
+      [&](int64_t) { begin_slice(track, time, event); });
+  if (track.stack->open.empty()) spare_stacks_.push_back(std::move(track.stack));
 }
 
 void Timeline::events(model::Location location, uint64_t time, std::span<const model::Event> events) {
@@ -82,9 +94,7 @@ void Timeline::events(model::Location location, uint64_t time, std::span<const m
     TypeTrack& track = type_track(location.thread, event.type);
     const TypeStyle& style = *track.style;
     if (style.shape != analysis::Shape::kCounter) {
-      track.open.apply(
-          style.shape, event.value, repairs_, [&](int64_t) { end_slice(track, time); },
-          [&](int64_t) { begin_slice(track, time, event); });
+      update_slices(track, time, event);
     } else if (style.divisor == 1) {
       packets_.set_counter(track.id, time, event.value);
     } else {
@@ -137,7 +147,8 @@ void Timeline::message(const model::Message& message) {
 void Timeline::finish(const std::string& output, io::Findings& findings) {
   for (auto& entry : type_tracks_) {
     TypeTrack& track = entry.second;
-    track.open.close_all(repairs_, [&](int64_t) { end_slice(track, header_.duration); });
+    if (track.stack == nullptr) continue;
+    track.stack->open.close_all(repairs_, [&](int64_t) { end_slice(track, header_.duration); });
   }
   analysis::report(repairs_, output, findings);
   if (too_deep_slices_ > 0) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -35,12 +36,16 @@ class Timeline final : public model::Sink {
     double divisor;
   };
 
+  struct Stack {
+    analysis::OpenSlices open;
+    uint64_t depth = 0;
+  };
+
   // Types overlap freely and slices of one track must nest, so each type has its own.
   struct TypeTrack {
     TrackId id;
     const TypeStyle* style;
-    analysis::OpenSlices open{};
-    uint64_t depth = 0;
+    std::unique_ptr<Stack> stack{};  // only while a slice is open, since tracks may be very many
   };
 
   // For the same reason, states that overlap go on different layers.
@@ -52,6 +57,7 @@ class Timeline final : public model::Sink {
   const TypeStyle& style_of(uint32_t type);
   TypeTrack& type_track(uint32_t thread, uint32_t type);
   TypeTrack new_type_track(uint32_t thread, uint32_t type);
+  void update_slices(TypeTrack& track, uint64_t time, const model::Event& event);
   void begin_slice(TypeTrack& track, uint64_t time, const model::Event& event);
   void end_slice(TypeTrack& track, uint64_t time);
   TrackId take_state_layer(uint32_t thread, uint64_t begin, uint64_t end);
@@ -63,6 +69,7 @@ class Timeline final : public model::Sink {
   NameTable names_;
   std::unordered_map<uint32_t, TypeStyle> styles_;
   std::unordered_map<uint64_t, TypeTrack> type_tracks_;  // by thread and type
+  std::vector<std::unique_ptr<Stack>> spare_stacks_;
 
   // By thread.
   std::vector<TrackId> groups_;
