@@ -12,19 +12,19 @@ std::string zero_padded(size_t number, size_t largest) {
   return fmt::format("{:0{}}", number, fmt::formatted_size("{}", largest));
 }
 
-// Such as "Task 07: solver, pid 4242, on node3". Tasks count from 1 in each application, as in Paraver.
+// Such as "Task 07: solver (pid 4242 on node3)". Tasks count from 1 in each application, as in Paraver.
 std::string process_name(const model::Topology& topology, const model::Task& task, size_t number) {
   const size_t applications = size_t{topology.tasks.back().application} + 1;
   std::string name = "Task ";
   if (applications > 1) name += zero_padded(size_t{task.application} + 1, applications) + ".";
   name += zero_padded(number, topology.tasks.size());
+  if (!task.name.empty()) name += ": " + task.name;
 
-  std::vector<std::string> details;
-  if (!task.name.empty()) details.push_back(task.name);
-  if (task.pid != 0) details.push_back(fmt::format("pid {}", task.pid));
-  if (const std::string& host = topology.nodes[task.node].name; !host.empty())
-    details.push_back("on " + host);
-  return details.empty() ? name : fmt::format("{}: {}", name, fmt::join(details, ", "));
+  const std::string& host = topology.nodes[task.node].name;
+  std::vector<std::string> place;
+  if (task.pid != 0) place.push_back(fmt::format("pid {}", task.pid));
+  if (!host.empty()) place.push_back("on " + host);
+  return place.empty() ? name : fmt::format("{} ({})", name, fmt::join(place, " "));
 }
 
 }  // namespace
