@@ -272,7 +272,7 @@ def test_odd_text_stays_as_it_was(sandbox):
     labels = ['a "quote" \\ {} %s', "two\nlines\tand a tab", " 火 🔥 ", "<b>&amp;</b>", "x" * 1000]
     sandbox.record(f"""
         define(10, "{{0}} é\\n", dict(enumerate({[*labels, ""]!r}, 1)))
-        lib.Extrae_set_thread_name(0, b"caf\\xe9 {{}}")
+        lib.Extrae_set_thread_name(0, b"caf\\xe9{{}}")
         for value in range(1, 7):
             event(10, value)
     """)
