@@ -15,7 +15,7 @@ using protozero::pbf_writer;
 constexpr uint32_t kSequence = 1;
 
 // Names that are always defined. Those of events and of annotations are numbered apart.
-enum EventName : uint32_t { kSendName = 1, kReceiveName, kLastFixedName = kReceiveName };
+enum EventName : uint32_t { kSendName = 1, kReceiveName };
 enum AnnotationName : uint32_t { kSizeName = 1, kTagName };
 
 // For packets with text, which may be of any length.
@@ -131,7 +131,7 @@ NameId PacketWriter::add_name(std::string_view name) {
 }
 
 void PacketWriter::forget_names() {
-  last_name_ = kLastFixedName;
+  last_name_ = kReceiveName;
   write_packet(file_, [](pbf_writer& packet) {
     packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kClearsInternedData);
     pbf_writer data(packet, schema::packet::kInternedData);
