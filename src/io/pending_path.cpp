@@ -5,9 +5,11 @@
 #include <csignal>
 #include <mutex>
 #include <random>
+#include <ranges>
 #include <set>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "io/file.h"
 #include "io/findings.h"
@@ -33,11 +35,17 @@ void remove_quietly(const fs::path& path) {
   fs::remove_all(path, ignored);
 }
 
+// Another thread may still be adding files to a directory, which it cannot do once the name has gone.
+void remove_while_in_use(const fs::path& path) {
+  const fs::path doomed = path.string() + "-removed";
+  remove_quietly(rename(path.c_str(), doomed.c_str()) == 0 ? doomed : path);
+}
+
 [[noreturn]] void clean_up_after(sigset_t signals) {
   int received = 0;
   sigwait(&signals, &received);
   registry().mutex.lock();
-  for (const fs::path& path : registry().hidden_paths) remove_quietly(path);
+  for (const fs::path& path : registry().hidden_paths) remove_while_in_use(path);
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   static_cast<void>(raise(received));
   _exit(128 + received);
@@ -72,6 +80,25 @@ void PendingPath::commit(std::initializer_list<const PendingPath*> paths) {
     if (rename(path->hidden_.c_str(), path->destination_.c_str()) != 0) {
       throw_system_error("cannot write", path->destination_);
     }
+  }
+}
+
+void PendingPath::commit_entries(std::initializer_list<Move> entries) const {
+  const std::scoped_lock lock(registry().mutex);
+  std::vector<Move> moves;
+  for (const Move& entry : std::views::reverse(entries)) {
+    if (fs::exists(fs::symlink_status(entry.to))) {
+      moves.push_back({entry.to, hidden_ / ("replaced-" + std::to_string(moves.size()))});
+    }
+  }
+  moves.insert(moves.end(), entries);
+  for (size_t done = 0; done < moves.size(); ++done) {
+    std::error_code error;
+    fs::rename(moves[done].from, moves[done].to, error);
+    if (!error) continue;
+    std::error_code ignored;
+    while (done-- > 0) fs::rename(moves[done].to, moves[done].from, ignored);
+    throw Error("cannot write " + destination_.string() + ": " + error.message());
   }
 }
 

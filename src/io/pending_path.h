@@ -21,6 +21,14 @@ class PendingPath {
   // Moves them in order. An interruption comes before all of them or after.
   static void commit(std::initializer_list<const PendingPath*> paths);
 
+  struct Move {
+    std::filesystem::path from;
+    std::filesystem::path to;
+  };
+  // For an output of several entries, made inside hidden(). Moves all of them or none. Whatever was in their
+  // places, even a directory, is deleted with this object. The last is absent while the others change.
+  void commit_entries(std::initializer_list<Move> entries) const;
+
   // Makes SIGINT, SIGTERM and SIGHUP remove pending paths before they end the process. Call it before
   // starting any thread.
   static void clean_up_on_signals();
