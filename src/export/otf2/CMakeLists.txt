@@ -1,1 +1,4 @@
-extrae_module(export_otf2 SOURCES otf2.cpp USES extrae_analysis extrae_with_otf2)
+extrae_module(export_otf2
+  SOURCES archive.cpp communicators.cpp definitions.cpp destination.cpp event_files.cpp otf2.cpp
+          region_names.cpp slicer.cpp span_ends.cpp survey.cpp translator.cpp vocabulary.cpp
+  USES extrae_analysis extrae_with_fmt extrae_with_otf2)

@@ -1,8 +1,52 @@
 #include "export/otf2/otf2.h"
 
+#include <fmt/format.h>
+
+#include "export/otf2/definitions.h"
+#include "export/otf2/destination.h"
+#include "export/otf2/survey.h"
+#include "export/otf2/translator.h"
+#include "io/pending_path.h"
+
 namespace extrae::exporters {
-void write_otf2(model::Trace&, const analysis::Presentation&, const std::filesystem::path&, io::Findings&) {
-  throw io::Error("not written");
+namespace {
+
+void fill(otf2::Archive& archive, model::Trace& trace, const analysis::Presentation& presentation,
+          const std::string& output, io::Findings& findings) {
+  otf2::Vocabulary vocabulary(trace.header(), presentation);
+  otf2::Communicators communicators(trace.header().topology);
+  otf2::SpanEnds span_ends;
+  const std::vector<uint64_t> activity = otf2::survey(trace, vocabulary, span_ends, output, findings);
+  if (const uint64_t unordered = span_ends.finish(communicators)) {
+    findings.warn(
+        fmt::format("{}: {} overtook too many others with the same tag; readers will pair them wrongly",
+                    output, io::counted(unordered, "message")));
+  }
+  otf2::EventFiles files(archive, activity);
+  analysis::report(otf2::translate(trace, vocabulary, span_ends, files), output, findings);
+  otf2::write_definitions(archive, trace.header(), vocabulary, communicators, files.finish());
 }
-void check_otf2_destination(const std::filesystem::path&) {}
+
+}  // namespace
+
+void write_otf2(model::Trace& trace, const analysis::Presentation& presentation,
+                const std::filesystem::path& path, io::Findings& findings) {
+  const io::PendingPath pending(path);
+  const otf2::ArchivePaths made = otf2::paths_of(pending.hidden() / "archive.otf2");
+  otf2::Archive archive(made.anchor, otf2::largest_definition(trace.header()), path);
+  fill(archive, trace, presentation, path.string(), findings);
+  archive.close();
+
+  // Again, since the traced program or another output may have taken a name since the first check.
+  const otf2::ArchivePaths wanted = otf2::paths_of(path);
+  otf2::check_replaceable(wanted);
+  pending.commit_entries({{made.locations, wanted.locations},
+                          {made.definitions, wanted.definitions},
+                          {made.anchor, wanted.anchor}});
+}
+
+void check_otf2_destination(const std::filesystem::path& path) {
+  otf2::check_replaceable(otf2::paths_of(path));
+}
+
 }  // namespace extrae::exporters

@@ -8,6 +8,7 @@
 
 namespace extrae::exporters {
 
+// `path` is the anchor, NAME.otf2. NAME.def and NAME/ appear beside it, in place of an earlier archive.
 void write_otf2(model::Trace& trace, const analysis::Presentation& presentation,
                 const std::filesystem::path& path, io::Findings& findings);
 

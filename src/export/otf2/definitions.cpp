@@ -1,0 +1,254 @@
+#include "export/otf2/definitions.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "export/otf2/record.h"
+#include "export/otf2/region_names.h"
+
+namespace extrae::exporters::otf2 {
+namespace {
+
+std::vector<uint64_t> numbers_from(uint64_t first, size_t count) {
+  std::vector<uint64_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
+
+std::string task_name(const model::Task& task, uint32_t rank, bool has_other_applications) {
+  std::string name = fmt::format("Task {}", rank);
+  if (has_other_applications) name += fmt::format(" of application {}", task.application + 1);
+  if (!task.name.empty()) name += ": " + task.name;
+  if (task.pid != 0) name += fmt::format(" (pid {})", task.pid);
+  return name;
+}
+
+// Strings are written just before their first user, so that the names of threads need not be kept.
+class GlobalDefinitions {
+ public:
+  GlobalDefinitions(Archive& archive, const model::Header& header, const Vocabulary& vocabulary,
+                    const Communicators& communicators)
+      : archive_(archive),
+        writer_(archive.checked(OTF2_Archive_GetGlobalDefWriter(archive.handle()))),
+        header_(header),
+        topology_(header.topology),
+        vocabulary_(vocabulary),
+        communicators_(communicators) {}
+
+  void write(std::span<const uint64_t> event_counts) {
+    archive_.check(OTF2_GlobalDefWriter_WriteClockProperties(
+        writer_, 1'000'000'000, 0, header_.duration,
+        header_.start_wall_ns != 0 ? header_.start_wall_ns : OTF2_UNDEFINED_TIMESTAMP));
+    for (const std::string& text : vocabulary_.strings()) string(text);
+    archive_.check(OTF2_GlobalDefWriter_WriteParadigm(writer_, OTF2_PARADIGM_MPI, string("MPI"),
+                                                      OTF2_PARADIGM_CLASS_PROCESS));
+    write_attribute(kValueAttribute, "Value", "The value of a slice that has no label of its own");
+    write_attribute(kTagAttribute, "Tag", "The whole of a tag that does not fit 32 bits");
+    write_system_tree();
+    write_locations(event_counts);
+    write_regions();
+    write_communicators();
+    write_metrics();
+    write_parameters();
+  }
+
+ private:
+  OTF2_StringRef string(std::string text) {
+    std::ranges::replace(text, '\0', ' ');
+    archive_.check(OTF2_GlobalDefWriter_WriteString(writer_, string_count_, text.c_str()));
+    return string_count_++;
+  }
+
+  void write_attribute(uint32_t attribute, const char* name, const char* description) {
+    const OTF2_StringRef name_string = string(name);
+    archive_.check(OTF2_GlobalDefWriter_WriteAttribute(writer_, attribute, name_string, string(description),
+                                                       OTF2_TYPE_INT64));
+  }
+
+  // The root is 0, and the hosts follow.
+  void write_system_tree() {
+    const OTF2_StringRef machine = string("machine");
+    archive_.check(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer_, 0, machine, machine,
+                                                            OTF2_UNDEFINED_SYSTEM_TREE_NODE));
+    const OTF2_StringRef node_class = string("node");
+    uint32_t number = 0;
+    for (const model::Node& node : topology_.nodes) {
+      ++number;
+      const OTF2_StringRef name = string(node.name.empty() ? fmt::format("Node {}", number) : node.name);
+      archive_.check(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer_, number, name, node_class, 0));
+    }
+    for (uint32_t index = 0; index < topology_.tasks.size(); ++index) {
+      const model::Task& task = topology_.tasks[index];
+      const OTF2_StringRef name = string(task_name(task, index - communicators_.first_task(task.application),
+                                                   communicators_.application_count() > 1));
+      archive_.check(OTF2_GlobalDefWriter_WriteLocationGroup(writer_, index, name,
+                                                             OTF2_LOCATION_GROUP_TYPE_PROCESS, task.node + 1,
+                                                             OTF2_UNDEFINED_LOCATION_GROUP));
+    }
+  }
+
+  // Virtual threads are CPU threads too, since analysers skip or refuse every other kind.
+  void write_locations(std::span<const uint64_t> event_counts) {
+    for (uint32_t index = 0; index < topology_.threads.size(); ++index) {
+      const model::Thread& thread = topology_.threads[index];
+      const OTF2_StringRef name =
+          string(!thread.name.empty()
+                     ? thread.name
+                     : fmt::format("{} {}.{}", thread.is_virtual ? "Virtual thread" : "Thread", thread.task,
+                                   index - communicators_.first_threads()[thread.task]));
+      archive_.check(OTF2_GlobalDefWriter_WriteLocation(writer_, index, name, OTF2_LOCATION_TYPE_CPU_THREAD,
+                                                        event_counts[index], thread.task));
+    }
+  }
+
+  void write_regions() {
+    const std::vector<std::string> names = name_regions(vocabulary_);
+    std::unordered_map<const Type*, OTF2_StringRef> type_names;
+    for (uint32_t index = 0; index < names.size(); ++index) {
+      const Region& region = vocabulary_.regions()[index];
+      const auto [type_name, is_new] = type_names.try_emplace(region.type);
+      if (is_new) type_name->second = string(vocabulary_.name_of(*region.type));
+      const OTF2_StringRef name = string(names[index]);
+      const OTF2_StringRef label = names[index] == region.label ? name : string(region.label);
+      const auto [paradigm, role] = classify(region);
+      archive_.check(OTF2_GlobalDefWriter_WriteRegion(writer_, index, name, label, type_name->second, role,
+                                                      paradigm, OTF2_REGION_FLAG_NONE, kEmptyString, 0, 0));
+    }
+  }
+
+  static std::pair<OTF2_Paradigm, OTF2_RegionRole> classify(const Region& region) {
+    if (is_mpi_call(region.label)) return {OTF2_PARADIGM_MPI, OTF2_REGION_ROLE_FUNCTION};
+    if (is_built_in(*region.type)) return {OTF2_PARADIGM_MEASUREMENT_SYSTEM, OTF2_REGION_ROLE_ARTIFICIAL};
+    return {OTF2_PARADIGM_USER, OTF2_REGION_ROLE_CODE};
+  }
+
+  OTF2_GroupRef group(OTF2_GroupType type, OTF2_Paradigm paradigm, const std::vector<uint64_t>& members) {
+    archive_.check(OTF2_GlobalDefWriter_WriteGroup(writer_, group_count_, kEmptyString, type, paradigm,
+                                                   OTF2_GROUP_FLAG_NONE,
+                                                   static_cast<uint32_t>(members.size()), members.data()));
+    return group_count_++;
+  }
+
+  void communicator(const std::string& name, OTF2_GroupRef members, OTF2_CommRef parent) {
+    archive_.check(OTF2_GlobalDefWriter_WriteComm(writer_, communicator_count_++, string(name), members,
+                                                  parent, OTF2_COMM_FLAG_NONE));
+  }
+
+  std::string world_name(uint32_t application) const {
+    return communicators_.application_count() == 1
+               ? "MPI_COMM_WORLD"
+               : fmt::format("MPI_COMM_WORLD of application {}", application + 1);
+  }
+
+  // A paradigm has one list of locations, and its groups hold indexes into that.
+  void write_communicators() {
+    group(OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI, communicators_.first_threads());
+    std::vector<OTF2_GroupRef> worlds;
+    for (uint32_t application = 0; application < communicators_.application_count(); ++application) {
+      const uint32_t first = communicators_.first_task(application);
+      worlds.push_back(group(OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI,
+                             numbers_from(first, communicators_.first_task(application + 1) - first)));
+      communicator(world_name(application), worlds.back(), OTF2_UNDEFINED_COMM);
+    }
+    for (const model::Communicator& given : topology_.communicators) {
+      std::vector<uint64_t> members(given.tasks.begin(), given.tasks.end());
+      for (uint64_t& member : members) member += communicators_.first_task(given.application);
+      communicator(fmt::format("Communicator {}", given.id),
+                   group(OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, members), given.application);
+    }
+    std::optional<OTF2_GroupRef> all_threads;
+    for (const auto& [application, lane] : communicators_.extras()) {
+      const std::string suffix = lane == 0 ? "" : fmt::format(", copy {}", lane);
+      if (application != Communicators::kAllThreads) {
+        communicator(world_name(application) + suffix, worlds[application], application);
+        continue;
+      }
+      if (!all_threads) all_threads = group_all_threads();
+      communicator("All threads" + suffix, *all_threads, OTF2_UNDEFINED_COMM);
+    }
+  }
+
+  OTF2_GroupRef group_all_threads() {
+    const std::vector<uint64_t> threads = numbers_from(0, topology_.threads.size());
+    group(OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_USER, threads);
+    return group(OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_USER, threads);
+  }
+
+  // A class for each member, since any of them may be recorded alone.
+  void write_metrics() {
+    for (uint32_t index = 0; index < vocabulary_.metrics().size(); ++index) {
+      const Type& type = *vocabulary_.metrics()[index];
+      const OTF2_StringRef name = string(vocabulary_.name_of(type));
+      const int64_t exponent = type.known != nullptr ? -int64_t{type.known->decimals} : 0;
+      archive_.check(OTF2_GlobalDefWriter_WriteMetricMember(
+          writer_, index, name, string(fmt::format("Event type {}", type.id)), OTF2_METRIC_TYPE_USER,
+          OTF2_METRIC_ABSOLUTE_POINT, OTF2_TYPE_INT64, OTF2_BASE_DECIMAL, exponent, kEmptyString));
+    }
+    for (uint32_t index = 0; index < vocabulary_.metrics().size(); ++index) {
+      archive_.check(OTF2_GlobalDefWriter_WriteMetricClass(writer_, index, 1, &index,
+                                                           OTF2_METRIC_ASYNCHRONOUS, OTF2_RECORDER_KIND_CPU));
+    }
+  }
+
+  void write_parameters() {
+    uint32_t number = kStateParameter;
+    const auto parameter = [&](const std::string& name) {
+      archive_.check(
+          OTF2_GlobalDefWriter_WriteParameter(writer_, number++, string(name), OTF2_PARAMETER_TYPE_STRING));
+    };
+    parameter(Vocabulary::kStateParameterName);
+    for (const Type* type : vocabulary_.parameters()) parameter(vocabulary_.name_of(*type));
+  }
+
+  Archive& archive_;
+  OTF2_GlobalDefWriter* writer_;
+  const model::Header& header_;
+  const model::Topology& topology_;
+  const Vocabulary& vocabulary_;
+  const Communicators& communicators_;
+  OTF2_StringRef string_count_ = 0;
+  OTF2_GroupRef group_count_ = 0;
+  OTF2_CommRef communicator_count_ = 0;
+};
+
+// They are empty, but readers complain of a location that has none.
+void write_local_definitions(Archive& archive, size_t location_count) {
+  archive.check(OTF2_Archive_OpenDefFiles(archive.handle()));
+  for (uint64_t location = 0; location < location_count; ++location) {
+    OTF2_DefWriter* writer = archive.checked(OTF2_Archive_GetDefWriter(archive.handle(), location));
+    archive.check(OTF2_Archive_CloseDefWriter(archive.handle(), writer));
+  }
+  archive.check(OTF2_Archive_CloseDefFiles(archive.handle()));
+}
+
+}  // namespace
+
+uint64_t largest_definition(const model::Header& header) {
+  constexpr size_t kBytesPerMember = 10;
+  constexpr size_t kRoomForOtherFields = 1024;
+  const model::Topology& topology = header.topology;
+  size_t largest = topology.threads.size() * kBytesPerMember;
+  const auto allow = [&](size_t size) { largest = std::max(largest, size); };
+  for (const auto& [id, type] : header.types) {
+    allow(2 * type.name.size());
+    for (const auto& [value, label] : type.values) allow(type.name.size() + label.size());
+  }
+  for (const auto& [id, state] : header.states) allow(state.name.size());
+  for (const model::Node& node : topology.nodes) allow(node.name.size());
+  for (const model::Task& task : topology.tasks) allow(task.name.size());
+  for (const model::Thread& thread : topology.threads) allow(thread.name.size());
+  return largest + kRoomForOtherFields;
+}
+
+void write_definitions(Archive& archive, const model::Header& header, const Vocabulary& vocabulary,
+                       const Communicators& communicators, std::span<const uint64_t> event_counts) {
+  write_local_definitions(archive, event_counts.size());
+  GlobalDefinitions(archive, header, vocabulary, communicators).write(event_counts);
+}
+
+}  // namespace extrae::exporters::otf2

@@ -1,0 +1,93 @@
+#include "export/otf2/event_files.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace extrae::exporters::otf2 {
+namespace {
+
+constexpr size_t kMostOpenFiles = 4;
+constexpr size_t kSortMemory = size_t{4} * 1024 * 1024;
+
+}  // namespace
+
+EventFiles::EventFiles(Archive& archive, std::span<const uint64_t> activity)
+    : archive_(archive),
+      writers_(activity.size()),
+      waiting_(kSortMemory),
+      attributes_(archive.checked(OTF2_AttributeList_New()), OTF2_AttributeList_Delete) {
+  archive_.check(OTF2_Archive_OpenEvtFiles(archive_.handle()));
+  std::vector<uint32_t> busiest(std::min(activity.size(), kMostOpenFiles));
+  std::ranges::partial_sort_copy(
+      std::views::iota(uint32_t{0}, static_cast<uint32_t>(activity.size())), busiest,
+      [&](uint32_t left, uint32_t right) { return activity[left] > activity[right]; });
+  for (const uint32_t location : busiest) writers_[location] = open(location);
+}
+
+std::vector<uint64_t> EventFiles::finish() {
+  std::vector<uint64_t> counts(writers_.size());
+  for (uint32_t location = 0; location < writers_.size(); ++location) {
+    if (writers_[location] != nullptr) counts[location] = close(writers_[location]);
+  }
+  waiting_.finish();
+  io::SpillSorter<Waiting>::Reader reader(waiting_);
+  for (uint32_t location = 0; location < writers_.size(); ++location) {
+    if (writers_[location] != nullptr) continue;
+    OTF2_EvtWriter* writer = open(location);
+    for (; reader.peek() != nullptr && reader.peek()->location == location; reader.pop()) {
+      write(writer, reader.peek()->record);
+    }
+    counts[location] = close(writer);
+  }
+  archive_.check(OTF2_Archive_CloseEvtFiles(archive_.handle()));
+  return counts;
+}
+
+OTF2_EvtWriter* EventFiles::open(uint32_t location) {
+  return archive_.checked(OTF2_Archive_GetEvtWriter(archive_.handle(), location));
+}
+
+// The library empties the list of attributes as it writes an event.
+void EventFiles::write(OTF2_EvtWriter* writer, const Record& record) {
+  OTF2_AttributeList* attributes = attributes_.get();
+  const auto size = static_cast<uint64_t>(record.value);
+  switch (record.kind) {
+    case RecordKind::kEnter:
+      archive_.check(OTF2_EvtWriter_Enter(writer, attributes, record.time, record.definition));
+      break;
+    case RecordKind::kLeave:
+      archive_.check(OTF2_EvtWriter_Leave(writer, attributes, record.time, record.definition));
+      break;
+    case RecordKind::kMetric: {
+      const OTF2_Type type = OTF2_TYPE_INT64;
+      const OTF2_MetricValue value{.signed_int = record.value};
+      archive_.check(
+          OTF2_EvtWriter_Metric(writer, attributes, record.time, record.definition, 1, &type, &value));
+      break;
+    }
+    case RecordKind::kParameter:
+      archive_.check(OTF2_EvtWriter_ParameterString(writer, attributes, record.time, record.definition,
+                                                    static_cast<OTF2_StringRef>(record.value)));
+      break;
+    case RecordKind::kSend:
+      archive_.check(OTF2_EvtWriter_MpiSend(writer, attributes, record.time, record.peer, record.definition,
+                                            record.tag, size));
+      break;
+    case RecordKind::kReceive:
+      archive_.check(OTF2_EvtWriter_MpiRecv(writer, attributes, record.time, record.peer, record.definition,
+                                            record.tag, size));
+      break;
+    case RecordKind::kAttribute:
+      archive_.check(OTF2_AttributeList_AddInt64(attributes, record.definition, record.value));
+      break;
+  }
+}
+
+uint64_t EventFiles::close(OTF2_EvtWriter* writer) {
+  uint64_t count = 0;
+  archive_.check(OTF2_EvtWriter_GetNumberOfEvents(writer, &count));
+  archive_.check(OTF2_Archive_CloseEvtWriter(archive_.handle(), writer));
+  return count;
+}
+
+}  // namespace extrae::exporters::otf2

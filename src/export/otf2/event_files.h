@@ -1,0 +1,54 @@
+// Writes the event file of every location. An open file costs the library over 4 MiB, so only the busiest
+// locations are written as their records come. The others wait in a sorter, and follow one at a time.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "export/otf2/archive.h"
+#include "export/otf2/record.h"
+#include "io/spill_sorter.h"
+
+namespace extrae::exporters::otf2 {
+
+class EventFiles {
+ public:
+  // `activity` has an entry for each location, larger for those with more records.
+  EventFiles(Archive& archive, std::span<const uint64_t> activity);
+
+  // Each location's records must come in order of time.
+  void add(uint32_t location, const Record& record) {
+    if (OTF2_EvtWriter* writer = writers_[location]) {
+      write(writer, record);
+    } else {
+      waiting_.add({location, waiting_.size(), record});
+    }
+  }
+
+  // Returns the number of events of each location.
+  std::vector<uint64_t> finish();
+
+ private:
+  struct Waiting {
+    uint32_t location;
+    uint64_t order;
+    Record record;
+    bool operator<(const Waiting& other) const {
+      return std::tie(location, order) < std::tie(other.location, other.order);
+    }
+  };
+
+  OTF2_EvtWriter* open(uint32_t location);
+  void write(OTF2_EvtWriter* writer, const Record& record);
+  uint64_t close(OTF2_EvtWriter* writer);
+
+  Archive& archive_;
+  std::vector<OTF2_EvtWriter*> writers_;  // null for a location that waits
+  io::SpillSorter<Waiting> waiting_;
+  std::unique_ptr<OTF2_AttributeList, OTF2_ErrorCode (*)(OTF2_AttributeList*)> attributes_;
+};
+
+}  // namespace extrae::exporters::otf2

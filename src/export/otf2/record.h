@@ -1,0 +1,31 @@
+// One OTF2 event as plain data, so that it can wait in a temporary file.
+#pragma once
+
+#include <cstdint>
+
+namespace extrae::exporters::otf2 {
+
+enum class RecordKind : uint8_t {
+  kEnter,
+  kLeave,
+  kMetric,
+  kParameter,
+  kSend,
+  kReceive,
+  kAttribute,  // of the location's next record
+};
+
+// The attributes, which carry what an event's own fields cannot.
+inline constexpr uint32_t kValueAttribute = 0;
+inline constexpr uint32_t kTagAttribute = 1;
+
+struct Record {
+  uint64_t time = 0;
+  int64_t value = 0;        // of a metric or attribute; a parameter's string; a message's size
+  uint32_t definition = 0;  // a region, metric, parameter, communicator or attribute
+  uint32_t peer = 0;        // a rank in the communicator
+  uint32_t tag = 0;
+  RecordKind kind = RecordKind::kEnter;
+};
+
+}  // namespace extrae::exporters::otf2

@@ -1,0 +1,64 @@
+#include "export/otf2/span_ends.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace extrae::exporters::otf2 {
+namespace {
+
+constexpr size_t kSortMemory = size_t{2} * 1024 * 1024;
+constexpr size_t kMostLanes = 64;
+
+}  // namespace
+
+SpanEnds::SpanEnds()
+    : messages_(std::make_unique<io::SpillSorter<Message>>(kSortMemory)), ends_(kSortMemory) {}
+
+void SpanEnds::add(const model::State& state) {
+  SpanEnd end{
+      .time = state.begin, .span = ends_.size(), .thread = state.location.thread, .subject = state.state};
+  ends_.add(end);
+  end.time = std::max(state.begin, state.end);
+  end.kind = SpanEnd::Kind::kStateEnd;
+  ends_.add(end);
+}
+
+void SpanEnds::add(const model::Message& message) {
+  messages_->add({message.sender.thread, message.receiver.thread, message.tag, message.sent, message.received,
+                  message.size});
+}
+
+// Readers pair the sends and receives of a channel in order, as MPI does. So a message that overtakes
+// another moves to the first lane on which it overtakes none.
+uint64_t SpanEnds::finish(Communicators& communicators) {
+  uint64_t unordered = 0;
+  messages_->finish();
+  Message previous{};
+  std::vector<uint64_t> last_arrivals;  // of each lane
+  for (io::SpillSorter<Message>::Reader reader(*messages_); reader.peek() != nullptr; reader.pop()) {
+    const Message& message = *reader.peek();
+    if (message.channel() != previous.channel()) last_arrivals.clear();
+    previous = message;
+    uint32_t lane = 0;
+    while (lane < last_arrivals.size() && last_arrivals[lane] > message.received) ++lane;
+    if (lane == kMostLanes) {
+      --lane;
+      ++unordered;
+    } else if (lane == last_arrivals.size()) {
+      last_arrivals.push_back(message.received);
+    } else {
+      last_arrivals[lane] = message.received;
+    }
+    const Route route = communicators.route(message.sender, message.receiver, lane);
+    const uint64_t span = ends_.size();
+    ends_.add({message.sent, span, message.size, message.tag, message.sender, route.communicator,
+               route.receiver_rank, SpanEnd::Kind::kSend});
+    ends_.add({message.received, span, message.size, message.tag, message.receiver, route.communicator,
+               route.sender_rank, SpanEnd::Kind::kReceive});
+  }
+  messages_ = nullptr;
+  ends_.finish();
+  return unordered;
+}
+
+}  // namespace extrae::exporters::otf2

@@ -1,0 +1,65 @@
+// The model gives a state or a message as one record, and OTF2 wants an event at each end. This puts the
+// ends in order of time, however far apart they are and whichever comes first.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <tuple>
+
+#include "export/otf2/communicators.h"
+#include "io/spill_sorter.h"
+#include "model/trace.h"
+
+namespace extrae::exporters::otf2 {
+
+struct SpanEnd {
+  // In their order within an instant. A state that follows another then leaves no gap between them.
+  enum class Kind : uint8_t { kStateBegin, kStateEnd, kReceive, kSend };
+
+  uint64_t time = 0;
+  uint64_t span = 0;  // the same number at both ends
+  uint64_t size = 0;
+  int64_t tag = 0;
+  uint32_t thread = 0;
+  uint32_t subject = 0;  // a state or a communicator
+  uint32_t peer = 0;
+  Kind kind = Kind::kStateBegin;
+
+  bool operator<(const SpanEnd& other) const {
+    return std::tie(time, kind, span) < std::tie(other.time, other.kind, other.span);
+  }
+};
+
+class SpanEnds {
+ public:
+  using Reader = io::SpillSorter<SpanEnd>::Reader;
+
+  SpanEnds();
+
+  void add(const model::State& state);
+  void add(const model::Message& message);
+  // Call once, before read(). Returns the number of messages that readers may pair wrongly.
+  uint64_t finish(Communicators& communicators);
+
+  Reader read() const { return Reader(ends_); }
+
+ private:
+  struct Message {
+    uint32_t sender;
+    uint32_t receiver;
+    int64_t tag;
+    uint64_t sent;
+    uint64_t received;
+    uint64_t size;
+
+    auto channel() const { return std::tuple(sender, receiver, static_cast<uint32_t>(tag)); }
+    bool operator<(const Message& other) const {
+      return std::tuple(channel(), sent, received) < std::tuple(other.channel(), other.sent, other.received);
+    }
+  };
+
+  std::unique_ptr<io::SpillSorter<Message>> messages_;
+  io::SpillSorter<SpanEnd> ends_;
+};
+
+}  // namespace extrae::exporters::otf2

@@ -1,0 +1,106 @@
+#include "export/otf2/survey.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "export/otf2/slicer.h"
+#include "io/text.h"
+
+namespace extrae::exporters::otf2 {
+namespace {
+
+// From each type to those that it crosses, or that cross it.
+using Crossings = std::map<uint32_t, std::set<uint32_t>>;
+
+class Surveyor final : public model::Sink, private Slicer::Listener {
+ public:
+  Surveyor(size_t thread_count, Vocabulary& vocabulary, SpanEnds& span_ends)
+      : activity(thread_count), slicer(thread_count, vocabulary, *this), span_ends_(span_ends) {}
+
+  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
+    activity[location.thread] += events.size();
+    slicer.add(location.thread, time, events);
+  }
+  void state(const model::State& state) override {
+    ++activity[state.location.thread];
+    span_ends_.add(state);
+  }
+  void message(const model::Message& message) override {
+    ++activity[message.sender.thread];
+    ++activity[message.receiver.thread];
+    span_ends_.add(message);
+  }
+
+  std::vector<uint64_t> activity;
+  Crossings crossings;
+  Slicer slicer;
+
+ private:
+  void instant(uint64_t) override {}
+  void count(uint32_t, Type&, int64_t) override {}
+  void begin(uint32_t, Type& type, int64_t) override { ++type.slice_count; }
+  void end(uint32_t, Type&, int64_t) override {}
+  void cross(Type& outer, Type& inner) override {
+    if (crossings[outer.id].insert(inner.id).second) crossings[inner.id].insert(outer.id);
+  }
+
+  SpanEnds& span_ends_;
+};
+
+// Analysers need MPI calls to be regions, and the tracer's own slices matter least.
+auto claim_to_regions(const Type& type) {
+  const bool has_mpi_calls =
+      type.known != nullptr &&
+      std::ranges::any_of(type.known->values, [](const auto& entry) { return is_mpi_call(entry.second); });
+  return std::tuple(!is_built_in(type), has_mpi_calls, type.slice_count);
+}
+
+// Returns the program's own types among those that it made parameters.
+std::vector<const Type*> choose_parameters(const Crossings& crossings, Vocabulary& vocabulary) {
+  std::vector<Type*> contenders;
+  for (const auto& [id, rivals] : crossings) contenders.push_back(&vocabulary.type(id));
+  std::ranges::stable_sort(contenders, std::greater(),
+                           [](const Type* type) { return claim_to_regions(*type); });
+  std::vector<const Type*> displaced;
+  for (const Type* type : contenders) {
+    if (!type->is_parameter) {
+      for (const uint32_t rival : crossings.at(type->id)) vocabulary.type(rival).is_parameter = true;
+    } else if (!is_built_in(*type)) {
+      displaced.push_back(type);
+    }
+  }
+  return displaced;
+}
+
+std::string listed(const std::vector<const Type*>& types, const Vocabulary& vocabulary) {
+  constexpr size_t kMostNames = 3;
+  std::string list;
+  for (size_t index = 0; index < std::min(types.size(), kMostNames); ++index) {
+    list += fmt::format(R"({}{} "{:.60}")", index == 0 ? "" : ", ", types[index]->id,
+                        io::as_one_line(vocabulary.name_of(*types[index])));
+  }
+  return types.size() > kMostNames ? fmt::format("{} and {} more", list, types.size() - kMostNames) : list;
+}
+
+}  // namespace
+
+std::vector<uint64_t> survey(model::Trace& trace, Vocabulary& vocabulary, SpanEnds& span_ends,
+                             const std::string& output, io::Findings& findings) {
+  Surveyor surveyor(trace.header().topology.threads.size(), vocabulary, span_ends);
+  trace.replay(surveyor);
+  surveyor.slicer.finish(trace.header().duration);
+  vocabulary.name_types();
+  const std::vector<const Type*> displaced = choose_parameters(surveyor.crossings, vocabulary);
+  if (!displaced.empty()) {
+    findings.note(
+        fmt::format("{}: OTF2 regions must nest, so slices that cross others are string parameters: {} {}",
+                    output, displaced.size() == 1 ? "type" : "types", listed(displaced, vocabulary)));
+  }
+  return std::move(surveyor.activity);
+}
+
+}  // namespace extrae::exporters::otf2

@@ -1,0 +1,19 @@
+// The first pass. It finds the types whose slices cannot be regions, and gathers the states and messages.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "export/otf2/span_ends.h"
+#include "export/otf2/vocabulary.h"
+#include "io/findings.h"
+#include "model/trace.h"
+
+namespace extrae::exporters::otf2 {
+
+// Sets Type::is_parameter, with a note that names `output`. Returns about how many records each thread has.
+std::vector<uint64_t> survey(model::Trace& trace, Vocabulary& vocabulary, SpanEnds& span_ends,
+                             const std::string& output, io::Findings& findings);
+
+}  // namespace extrae::exporters::otf2

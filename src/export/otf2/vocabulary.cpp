@@ -1,0 +1,75 @@
+#include "export/otf2/vocabulary.h"
+
+#include <fmt/format.h>
+
+namespace extrae::exporters::otf2 {
+namespace {
+
+// A type may count iterations. Readers hold every definition in memory, and so do we.
+constexpr size_t kMostUnlabelledValues = 10'000;
+
+}  // namespace
+
+Type& Vocabulary::add_type(uint32_t id) {
+  const auto known = header_.types.find(id);
+  return types_[id] = {.id = id,
+                       .shape = presentation_.shape_of(id),
+                       .known = known != header_.types.end() ? &known->second : nullptr};
+}
+
+void Vocabulary::name_types() {
+  ++uses_of_type_name_[kStateParameterName];
+  for (const auto& [id, type] : types_) ++uses_of_type_name_[presentation_.type_name(id)];
+}
+
+std::string Vocabulary::name_of(const Type& type) const {
+  const std::string name = presentation_.type_name(type.id);
+  return uses_of_type_name_.at(name) > 1 ? fmt::format("{} ({})", name, type.id) : name;
+}
+
+uint32_t Vocabulary::metric_of(Type& type) {
+  if (!type.definition) {
+    type.definition = static_cast<uint32_t>(metrics_.size());
+    metrics_.push_back(&type);
+  }
+  return *type.definition;
+}
+
+uint32_t Vocabulary::parameter_of(Type& type) {
+  if (!type.definition) {
+    parameters_.push_back(&type);
+    type.definition = kStateParameter + static_cast<uint32_t>(parameters_.size());
+  }
+  return *type.definition;
+}
+
+Label Vocabulary::label_of(Type& type, int64_t value) {
+  if (const auto found = type.labels.find(value); found != type.labels.end()) return {found->second};
+  if (type.known == nullptr || !type.known->values.contains(value)) {
+    if (unlabelled_values_ == kMostUnlabelledValues) {
+      if (!type.shared_label) type.shared_label = add_label(type, presentation_.type_name(type.id));
+      return {.definition = *type.shared_label, .is_shared = true};
+    }
+    ++unlabelled_values_;
+  }
+  return {type.labels[value] = add_label(type, presentation_.value_name(type.id, value))};
+}
+
+uint32_t Vocabulary::string_of_state(uint32_t state) {
+  const auto [entry, is_new] = state_strings_.try_emplace(state);
+  if (is_new) entry->second = add_string(presentation_.state_name(state));
+  return entry->second;
+}
+
+uint32_t Vocabulary::add_label(const Type& type, std::string text) {
+  if (type.is_parameter) return add_string(std::move(text));
+  regions_.push_back({&type, std::move(text)});
+  return static_cast<uint32_t>(regions_.size() - 1);
+}
+
+uint32_t Vocabulary::add_string(std::string text) {
+  strings_.push_back(std::move(text));
+  return static_cast<uint32_t>(strings_.size() - 1);
+}
+
+}  // namespace extrae::exporters::otf2
