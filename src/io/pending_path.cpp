@@ -102,6 +102,8 @@ void PendingPath::commit_entries(std::initializer_list<Move> entries) const {
   }
 }
 
+std::unique_lock<std::mutex> PendingPath::hold_off_signals() { return std::unique_lock(registry().mutex); }
+
 void PendingPath::clean_up_on_signals() {
   static bool is_arranged = false;
   if (std::exchange(is_arranged, true)) return;

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <initializer_list>
+#include <mutex>
 
 namespace extrae::io {
 
@@ -28,6 +29,9 @@ class PendingPath {
   // For an output of several entries, made inside hidden(). Moves all of them or none. Whatever was in their
   // places, even a directory, is deleted with this object. The last is absent while the others change.
   void commit_entries(std::initializer_list<Move> entries) const;
+
+  // While the result lives, no signal removes anything, and no pending path may be made, moved or destroyed.
+  [[nodiscard]] static std::unique_lock<std::mutex> hold_off_signals();
 
   // Makes SIGINT, SIGTERM and SIGHUP remove pending paths before they end the process. Call it before
   // starting any thread.

@@ -6,20 +6,25 @@
 #include <cstdarg>
 #include <cstdint>
 #include <filesystem>
-#include <string>
+
+#include "export/otf2/destination.h"
 
 namespace extrae::exporters::otf2 {
 
 class Archive {
  public:
   // No definition may be larger than `largest_definition` bytes. Errors name `shown_path`.
-  Archive(const std::filesystem::path& anchor, uint64_t largest_definition, std::filesystem::path shown_path);
+  Archive(ArchivePaths paths, uint64_t largest_definition, std::filesystem::path shown_path);
   // Abandons an archive that was not closed: the library is not safe to call after a failed write.
   ~Archive();
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
 
-  OTF2_Archive* handle() const { return handle_; }
+  // Once for each location, with few open at a time. Closing returns the number of events.
+  OTF2_EvtWriter* open_location(uint64_t location);
+  uint64_t close_location(OTF2_EvtWriter* writer);
+
+  OTF2_GlobalDefWriter* definition_writer() { return checked(OTF2_Archive_GetGlobalDefWriter(handle_)); }
   void close();
 
   // The library reports some failures only to its callback, so these also look there.
@@ -37,9 +42,19 @@ class Archive {
   static OTF2_ErrorCode remember_error(void* archive, const char* file, uint64_t line, const char* function,
                                        OTF2_ErrorCode code, const char* format, va_list arguments);
   [[noreturn]] void fail(OTF2_ErrorCode code) const;
+  OTF2_Archive* open(const ArchivePaths& paths, uint64_t definition_chunk) const;
+  void open_batch();
+  void close_batch();
 
+  ArchivePaths paths_;
   std::filesystem::path shown_path_;
   OTF2_Archive* handle_ = nullptr;
+  // The library searches all of an archive's locations for each new one, which takes minutes for 100,000.
+  // So their files are written in small archives, and then moved into this one.
+  ArchivePaths batch_paths_;
+  OTF2_Archive* batch_ = nullptr;
+  size_t batch_size_ = 0;
+  size_t open_locations_ = 0;
   OTF2_ErrorCode first_error_ = OTF2_SUCCESS;
   int first_errno_ = 0;
 };

@@ -34,7 +34,7 @@ class GlobalDefinitions {
   GlobalDefinitions(Archive& archive, const model::Header& header, const Vocabulary& vocabulary,
                     const Communicators& communicators)
       : archive_(archive),
-        writer_(archive.checked(OTF2_Archive_GetGlobalDefWriter(archive.handle()))),
+        writer_(archive.definition_writer()),
         header_(header),
         topology_(header.topology),
         vocabulary_(vocabulary),
@@ -216,16 +216,6 @@ class GlobalDefinitions {
   OTF2_CommRef communicator_count_ = 0;
 };
 
-// They are empty, but readers complain of a location that has none.
-void write_local_definitions(Archive& archive, size_t location_count) {
-  archive.check(OTF2_Archive_OpenDefFiles(archive.handle()));
-  for (uint64_t location = 0; location < location_count; ++location) {
-    OTF2_DefWriter* writer = archive.checked(OTF2_Archive_GetDefWriter(archive.handle(), location));
-    archive.check(OTF2_Archive_CloseDefWriter(archive.handle(), writer));
-  }
-  archive.check(OTF2_Archive_CloseDefFiles(archive.handle()));
-}
-
 }  // namespace
 
 uint64_t largest_definition(const model::Header& header) {
@@ -247,7 +237,6 @@ uint64_t largest_definition(const model::Header& header) {
 
 void write_definitions(Archive& archive, const model::Header& header, const Vocabulary& vocabulary,
                        const Communicators& communicators, std::span<const uint64_t> event_counts) {
-  write_local_definitions(archive, event_counts.size());
   GlobalDefinitions(archive, header, vocabulary, communicators).write(event_counts);
 }
 

@@ -16,35 +16,29 @@ EventFiles::EventFiles(Archive& archive, std::span<const uint64_t> activity)
       writers_(activity.size()),
       waiting_(kSortMemory),
       attributes_(archive.checked(OTF2_AttributeList_New()), OTF2_AttributeList_Delete) {
-  archive_.check(OTF2_Archive_OpenEvtFiles(archive_.handle()));
   std::vector<uint32_t> busiest(std::min(activity.size(), kMostOpenFiles));
   std::ranges::partial_sort_copy(
       std::views::iota(uint32_t{0}, static_cast<uint32_t>(activity.size())), busiest,
       [&](uint32_t left, uint32_t right) { return activity[left] > activity[right]; });
-  for (const uint32_t location : busiest) writers_[location] = open(location);
+  for (const uint32_t location : busiest) writers_[location] = archive_.open_location(location);
 }
 
 std::vector<uint64_t> EventFiles::finish() {
   std::vector<uint64_t> counts(writers_.size());
   for (uint32_t location = 0; location < writers_.size(); ++location) {
-    if (writers_[location] != nullptr) counts[location] = close(writers_[location]);
+    if (writers_[location] != nullptr) counts[location] = archive_.close_location(writers_[location]);
   }
   waiting_.finish();
   io::SpillSorter<Waiting>::Reader reader(waiting_);
   for (uint32_t location = 0; location < writers_.size(); ++location) {
     if (writers_[location] != nullptr) continue;
-    OTF2_EvtWriter* writer = open(location);
+    OTF2_EvtWriter* writer = archive_.open_location(location);
     for (; reader.peek() != nullptr && reader.peek()->location == location; reader.pop()) {
       write(writer, reader.peek()->record);
     }
-    counts[location] = close(writer);
+    counts[location] = archive_.close_location(writer);
   }
-  archive_.check(OTF2_Archive_CloseEvtFiles(archive_.handle()));
   return counts;
-}
-
-OTF2_EvtWriter* EventFiles::open(uint32_t location) {
-  return archive_.checked(OTF2_Archive_GetEvtWriter(archive_.handle(), location));
 }
 
 // The library empties the list of attributes as it writes an event.
@@ -81,13 +75,6 @@ void EventFiles::write(OTF2_EvtWriter* writer, const Record& record) {
       archive_.check(OTF2_AttributeList_AddInt64(attributes, record.definition, record.value));
       break;
   }
-}
-
-uint64_t EventFiles::close(OTF2_EvtWriter* writer) {
-  uint64_t count = 0;
-  archive_.check(OTF2_EvtWriter_GetNumberOfEvents(writer, &count));
-  archive_.check(OTF2_Archive_CloseEvtWriter(archive_.handle(), writer));
-  return count;
 }
 
 }  // namespace extrae::exporters::otf2

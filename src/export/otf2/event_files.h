@@ -41,9 +41,7 @@ class EventFiles {
     }
   };
 
-  OTF2_EvtWriter* open(uint32_t location);
   void write(OTF2_EvtWriter* writer, const Record& record);
-  uint64_t close(OTF2_EvtWriter* writer);
 
   Archive& archive_;
   std::vector<OTF2_EvtWriter*> writers_;  // null for a location that waits

@@ -33,7 +33,7 @@ void write_otf2(model::Trace& trace, const analysis::Presentation& presentation,
                 const std::filesystem::path& path, io::Findings& findings) {
   const io::PendingPath pending(path);
   const otf2::ArchivePaths made = otf2::paths_of(pending.hidden() / "archive.otf2");
-  otf2::Archive archive(made.anchor, otf2::largest_definition(trace.header()), path);
+  otf2::Archive archive(made, otf2::largest_definition(trace.header()), path);
   fill(archive, trace, presentation, path.string(), findings);
   archive.close();
 

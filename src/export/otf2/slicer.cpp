@@ -10,7 +10,7 @@ void Slicer::add(uint32_t thread, uint64_t time, std::span<const model::Event> e
   for (const model::Event& event : events) {
     if (thread != thread_ || time != time_ || event_count_ == kMostEventsAtOnce) {
       take_steps();
-      thread_ = thread;
+      if (thread != thread_) switch_to(thread);
       time_ = time;
       event_count_ = 0;
       listener_.instant(time);
@@ -24,7 +24,8 @@ analysis::SliceRepairs Slicer::finish(uint64_t time) {
   take_steps();
   listener_.instant(time);
   for (thread_ = 0; thread_ < threads_.size(); ++thread_) {
-    Thread& thread = threads_[thread_];
+    if (threads_[thread_] == nullptr) continue;
+    Thread& thread = *threads_[thread_];
     // To pop one slice is the same for either shape, and the stack gives the order.
     analysis::SliceRepairs none;
     for (; !thread.stack.empty(); thread.stack.pop_back()) {
@@ -40,9 +41,19 @@ analysis::SliceRepairs Slicer::finish(uint64_t time) {
   return repairs_;
 }
 
+void Slicer::switch_to(uint32_t thread) {
+  const auto is_closed = [](const auto& entry) { return entry.second.empty(); };
+  if (thread_ < threads_.size() && std::ranges::all_of(threads_[thread_]->open, is_closed)) {
+    spare_ = std::move(threads_[thread_]);
+  }
+  thread_ = thread;
+  if (threads_[thread] == nullptr)
+    threads_[thread] = spare_ != nullptr ? std::move(spare_) : std::make_unique<Thread>();
+}
+
 // An entry with nothing open serves the next type, so the list stays as short as the thread's slices.
 analysis::OpenSlices& Slicer::open_slices(Type& type) {
-  auto& open = threads_[thread_].open;
+  auto& open = threads_[thread_]->open;
   for (auto& [owner, slices] : open) {
     if (owner == &type) return slices;
   }
@@ -68,7 +79,7 @@ void Slicer::add_event(const model::Event& event) {
 // Slices that end together nest in whichever order they were listed, so the innermost may jump the queue.
 void Slicer::take_steps() {
   for (auto next = steps_.begin(); next != steps_.end(); ++next) {
-    const std::vector<Type*>& stack = threads_[thread_].stack;
+    const std::vector<Type*>& stack = threads_[thread_]->stack;
     while (next->type != nullptr && !stack.empty()) {
       const auto innermost = std::ranges::find(next, steps_.end(), stack.back(), &Step::type);
       if (innermost == steps_.end() || !innermost->is_end) break;
@@ -82,7 +93,7 @@ void Slicer::take_steps() {
 void Slicer::take(Step& step) {
   Type& type = *step.type;
   step.type = nullptr;
-  std::vector<Type*>& stack = threads_[thread_].stack;
+  std::vector<Type*>& stack = threads_[thread_]->stack;
   if (!step.is_end) {
     if (!type.is_parameter) stack.push_back(&type);
     listener_.begin(thread_, type, step.value);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -43,6 +44,7 @@ class Slicer {
     bool is_end;
   };
 
+  void switch_to(uint32_t thread);
   analysis::OpenSlices& open_slices(Type& type);
   void add_event(const model::Event& event);
   void take_steps();
@@ -50,7 +52,8 @@ class Slicer {
 
   Vocabulary& vocabulary_;
   Listener& listener_;
-  std::vector<Thread> threads_;
+  std::vector<std::unique_ptr<Thread>> threads_;  // null while it has nothing open, as most have
+  std::unique_ptr<Thread> spare_;
   analysis::SliceRepairs repairs_;
   // The present instant.
   uint32_t thread_ = UINT32_MAX;
