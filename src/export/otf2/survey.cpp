@@ -56,15 +56,15 @@ auto claim_to_regions(const Type& type) {
   const bool has_mpi_calls =
       type.known != nullptr &&
       std::ranges::any_of(type.known->values, [](const auto& entry) { return is_mpi_call(entry.second); });
-  return std::tuple(!is_built_in(type), has_mpi_calls, type.slice_count);
+  return std::tuple(!is_built_in(type), has_mpi_calls, type.slice_count, -int64_t{type.id});
 }
 
 // Returns the program's own types among those that it made parameters.
 std::vector<const Type*> choose_parameters(const Crossings& crossings, Vocabulary& vocabulary) {
   std::vector<Type*> contenders;
+  contenders.reserve(crossings.size());
   for (const auto& [id, rivals] : crossings) contenders.push_back(&vocabulary.type(id));
-  std::ranges::stable_sort(contenders, std::greater(),
-                           [](const Type* type) { return claim_to_regions(*type); });
+  std::ranges::sort(contenders, std::greater(), [](const Type* type) { return claim_to_regions(*type); });
   std::vector<const Type*> displaced;
   for (const Type* type : contenders) {
     if (!type->is_parameter) {
