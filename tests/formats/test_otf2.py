@@ -216,6 +216,49 @@ def test_random_slices_come_back_as_recorded(sandbox, seed):
     assert sorted(s for s in archive.slices if s.type.startswith("Type ")) == sorted(expected)
 
 
+def convert_paraver(sandbox, applications, records):
+    (sandbox / "in.prv").write_text(f"#Paraver (01/01/2026 at 00:00):1000_ns:1(4):{applications}\n{records}")
+    return convert(sandbox, source="in.prv")
+
+
+def test_imported_applications_backward_messages_and_wide_tags(sandbox):
+    archive = convert_paraver(
+        sandbox,
+        "2:1(1:1),0:2(1:1,1:1),1",
+        f"c:2:9:2:2:1\n3:0:2:1:1:100:150:0:2:2:1:20:50:8:-1\n3:0:1:1:1:200:200:0:2:2:1:300:400:{2**40}:{2**33 + 1}\n",
+    )
+    assert sorted(archive.messages) == [(0, 2, 200, 400, 2**40, 2**33 + 1), (1, 2, 100, 50, 8, -1)]
+    assert archive.communicators_used == {"MPI_COMM_WORLD of application 2", "All threads"}
+    (listed,) = (comm for comm in archive.definitions.comms if comm.name == "Communicator 9")
+    assert [location.name for location in listed.group.members] == [archive.threads[2], archive.threads[1]]
+
+
+def test_imported_overlapping_states_and_decimals(sandbox):
+    (sandbox / "in.pcf").write_text("STATES\n1 Running\n2 Waiting\n\nEVENT_TYPE\n0 5 Load\nPRECISION 2\n")
+    archive = convert_paraver(
+        sandbox,
+        "1:1(2:1)",
+        "1:0:1:1:1:0:500:1\n1:0:1:1:1:100:200:2\n2:0:1:1:1:300:5:125\n1:0:1:1:1:400:600:2\n1:0:1:1:1:700:800:1\n",
+    )
+    assert [state[1:] for state in archive.states] == [
+        ("Running", 0, 100),
+        ("Waiting", 100, 200),
+        ("Running", 200, 400),
+        ("Waiting", 400, 600),
+        ("Running", 700, 800),
+    ]
+    assert values(archive, "Load") == [1.25]
+    assert len(archive.threads) == 2
+
+
+def test_too_much_overtaking_is_reported(sandbox):
+    sandbox.record("""
+        for number in range(70): send(0, 1, 8, number)
+        for number in reversed(range(70)): receive(0, 1, 8, number)
+    """)
+    assert "6 messages overtook too many others" in convert(sandbox).remarks
+
+
 def test_more_locations_than_descriptors(sandbox):
     sandbox.record("""
         for thread in range(1, 301):
@@ -269,7 +312,7 @@ def test_the_users_files_are_never_replaced(sandbox, has_archive, setup, obstacl
     assert snapshot(sandbox.directory) == before
 
 
-def test_a_name_taken_while_the_program_ran(sandbox):
+def test_a_name_taken_by_an_earlier_output(sandbox):
     sandbox.record(PHASES)
     result = sandbox.run("extrae", "convert", ".", "-o", "t/t.prv", "-o", "t.otf2", status=1)
     assert "it would replace t, " in result.stderr
@@ -288,7 +331,7 @@ def test_the_file_size_limit_leaves_the_earlier_archive(sandbox, kibibytes):
     assert snapshot(sandbox / "out") == before
 
 
-# A page for each file, so that the events, the local and global definitions and the anchor each fail in turn.
+# Each file takes a page, so a different one fails each time.
 @pytest.mark.parametrize("free_pages", range(4))
 def test_a_full_disk_leaves_nothing(sandbox, free_pages):
     if subprocess.run(["unshare", "-rm", "mount", "-t", "tmpfs", "none", sandbox.directory], check=False).returncode:
