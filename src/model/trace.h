@@ -2,6 +2,7 @@
 // Times are nanoseconds from the start of the trace, indexes count from 0, and text is UTF-8.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -35,6 +36,17 @@ struct Communicator {
   uint32_t application = 0;
   uint64_t id = 0;
   std::vector<uint32_t> tasks;  // within the application, in order of rank
+  // Empty unless the input also lists tasks that the application lacks, as a trace cut from a larger one
+  // does.
+  std::vector<uint32_t> tasks_as_listed{};
+};
+
+// Joins two communicators. The numbers are kept as the input gives them, and may name nothing.
+struct Intercommunicator {
+  uint32_t application = 0;
+  uint64_t id = 0;
+  std::array<int64_t, 2> communicators{};
+  std::array<int64_t, 2> leaders{};
 };
 
 // There is at least one node and one task. Tasks are in order of application, and threads in order of task.
@@ -43,6 +55,9 @@ struct Topology {
   std::vector<Task> tasks;
   std::vector<Thread> threads;
   std::vector<Communicator> communicators;
+  std::vector<Intercommunicator> intercommunicators{};
+  // What a Paraver trace calls its rows at the levels other than THREAD and NODE, such as "CPU" and "APPL".
+  std::map<std::string, std::vector<std::string>> other_row_names{};
 };
 
 struct EventType {

@@ -48,6 +48,7 @@ void write_type(uint32_t number, const model::EventType& type, io::OutputFile& f
   file.write(fmt::format("\n\nEVENT_TYPE\n{}    {}    {}\n",
                          type.is_built_in ? kGeneralGradient : kUserGradient, number,
                          name.empty() ? fmt::format("Type {}", number) : name));
+  if (type.decimals > 0) file.write(fmt::format("PRECISION {}\n", type.decimals));
   std::string_view heading = "VALUES\n";
   for (const auto& [value, text] : type.values) {
     const std::string label = io::as_one_line(text);
@@ -60,6 +61,33 @@ std::string node_name(const model::Topology& topology, size_t node) {
   return name.empty() ? fmt::format("NODE {}", node + 1) : name;
 }
 
+void write_level(std::string_view level, const std::vector<std::string>& names, io::OutputFile& file) {
+  file.write(fmt::format("LEVEL {} SIZE {}\n", level, names.size()));
+  for (const std::string& name : names) file.write(io::as_one_line(name) + "\n");
+}
+
+void write_cpus(const model::Topology& topology, io::OutputFile& file) {
+  if (const auto named = topology.other_row_names.find("CPU"); named != topology.other_row_names.end()) {
+    write_level(named->first, named->second, file);
+    return;
+  }
+  uint64_t cpus = 0;
+  for (const model::Node& node : topology.nodes) cpus += node.cpus;
+  file.write(fmt::format("LEVEL CPU SIZE {}\n", cpus));
+  for (size_t node = 0; node < topology.nodes.size(); ++node) {
+    const std::string name = node_name(topology, node);
+    for (uint32_t cpu = 0; cpu < topology.nodes[node].cpus; ++cpu)
+      file.write(fmt::format("{}.{}\n", cpu + 1, name));
+  }
+}
+
+void write_resources(const model::Topology& topology, io::OutputFile& file) {
+  write_cpus(topology, file);
+  file.write(fmt::format("\nLEVEL NODE SIZE {}\n", topology.nodes.size()));
+  for (size_t node = 0; node < topology.nodes.size(); ++node) file.write(node_name(topology, node) + "\n");
+  file.write("\n");
+}
+
 }  // namespace
 
 void write_pcf(const model::Header& header, io::OutputFile& file) {
@@ -70,23 +98,18 @@ void write_pcf(const model::Header& header, io::OutputFile& file) {
 }
 
 void write_row(const model::Topology& topology, io::OutputFile& file) {
-  uint64_t cpus = 0;
-  for (const model::Node& node : topology.nodes) cpus += node.cpus;
-  file.write(fmt::format("LEVEL CPU SIZE {}\n", cpus));
-  for (size_t node = 0; node < topology.nodes.size(); ++node) {
-    const std::string name = node_name(topology, node);
-    for (uint32_t cpu = 0; cpu < topology.nodes[node].cpus; ++cpu)
-      file.write(fmt::format("{}.{}\n", cpu + 1, name));
-  }
-  file.write(fmt::format("\nLEVEL NODE SIZE {}\n", topology.nodes.size()));
-  for (size_t node = 0; node < topology.nodes.size(); ++node) file.write(node_name(topology, node) + "\n");
-
-  file.write(fmt::format("\nLEVEL THREAD SIZE {}\n", topology.threads.size()));
+  if (has_resources(topology)) write_resources(topology, file);
+  file.write(fmt::format("LEVEL THREAD SIZE {}\n", topology.threads.size()));
   const std::vector<ThreadNumber> numbers = number_threads(topology);
   for (size_t row = 0; row < numbers.size(); ++row) {
     const std::string name = io::as_one_line(topology.threads[row].name);
     const auto& [application, task, thread] = numbers[row];
     file.write(name.empty() ? fmt::format("THREAD {}.{}.{}\n", application, task, thread) : name + "\n");
+  }
+  for (const auto& [level, names] : topology.other_row_names) {
+    if (level == "CPU") continue;
+    file.write("\n");
+    write_level(level, names, file);
   }
 }
 

@@ -16,9 +16,11 @@ void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path) {
     throw io::Error(fmt::format("cannot write {}: it needs {} rows at once, and Paraver loads at most {}",
                                 prv_path.string(), header.topology.threads.size(), kMostRows));
   }
+  std::filesystem::path plain_path = prv_path;
+  if (plain_path.extension() == ".gz") plain_path.replace_extension();
   io::OutputFile prv(prv_path);
-  io::OutputFile pcf(std::filesystem::path(prv_path).replace_extension(".pcf"));
-  io::OutputFile row(std::filesystem::path(prv_path).replace_extension(".row"));
+  io::OutputFile pcf(std::filesystem::path(plain_path).replace_extension(".pcf"));
+  io::OutputFile row(std::filesystem::path(plain_path).replace_extension(".row"));
   paraver::write_pcf(header, pcf);
   paraver::write_row(header.topology, row);
   paraver::PrvWriter writer(header, prv);

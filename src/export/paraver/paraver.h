@@ -1,4 +1,5 @@
 // Writes a Paraver trace: the records in NAME.prv, their labels in NAME.pcf, the rows' names in NAME.row.
+// NAME.prv.gz has the same two beside it.
 #pragma once
 
 #include <filesystem>

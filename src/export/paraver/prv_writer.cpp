@@ -27,18 +27,34 @@ std::string local_date(uint64_t wall_ns) {
 }
 
 std::string header_line(const model::Header& header) {
+  const model::Topology& topology = header.topology;
   std::vector<uint32_t> cpus;
-  cpus.reserve(header.topology.nodes.size());
-  for (const model::Node& node : header.topology.nodes) cpus.push_back(node.cpus);
-  std::vector<std::vector<std::string>> tasks(header.topology.tasks.back().application + 1);
-  for (const model::Task& task : header.topology.tasks) {
-    tasks[task.application].push_back(fmt::format("{}:{}", task.thread_count, task.node + 1));
+  cpus.reserve(topology.nodes.size());
+  for (const model::Node& node : topology.nodes) cpus.push_back(node.cpus);
+  const bool has_nodes = has_resources(topology);
+  std::vector<std::vector<std::string>> tasks(topology.tasks.back().application + 1);
+  for (const model::Task& task : topology.tasks) {
+    tasks[task.application].push_back(fmt::format("{}:{}", task.thread_count, has_nodes ? task.node + 1 : 0));
   }
-  std::string line = fmt::format("#Paraver ({}):{}_ns:{}({}):{}:", local_date(header.start_wall_ns),
-                                 header.duration, cpus.size(), fmt::join(cpus, ","), tasks.size());
+  const std::string nodes = has_nodes ? fmt::format("{}({})", cpus.size(), fmt::join(cpus, ",")) : "0";
+  std::string line = fmt::format("#Paraver ({}):{}_ns:{}:{}:", local_date(header.start_wall_ns),
+                                 header.duration, nodes, tasks.size());
   for (const auto& application : tasks)
     line += fmt::format("{}({}),", application.size(), fmt::join(application, ","));
-  return line + "0\n";  // the number of communicators
+  return line + fmt::format("{}\n", topology.communicators.size() + topology.intercommunicators.size());
+}
+
+void write_communicators(const model::Topology& topology, io::OutputFile& file) {
+  for (const model::Communicator& group : topology.communicators) {
+    const std::vector<uint32_t>& tasks = group.tasks_as_listed.empty() ? group.tasks : group.tasks_as_listed;
+    file.write(fmt::format("c:{}:{}:{}", group.application + 1, group.id, tasks.size()));
+    for (const uint32_t task : tasks) file.write(fmt::format(":{}", task + 1));
+    file.write("\n");
+  }
+  for (const model::Intercommunicator& link : topology.intercommunicators) {
+    file.write(fmt::format("i:{}:{}:{}:{}:{}:{}\n", link.application + 1, link.id, link.communicators[0],
+                           link.leaders[0], link.communicators[1], link.leaders[1]));
+  }
 }
 
 }  // namespace
@@ -46,6 +62,7 @@ std::string header_line(const model::Header& header) {
 PrvWriter::PrvWriter(const model::Header& header, io::OutputFile& file)
     : file_(file), numbers_(number_threads(header.topology)), locations_(numbers_.size()) {
   file_.write(header_line(header));
+  write_communicators(header.topology, file_);
 }
 
 inline char* PrvWriter::put_location(char* out, model::Location location) {
@@ -53,7 +70,8 @@ inline char* PrvWriter::put_location(char* out, model::Location location) {
   if (text.size == 0 || text.cpu != location.cpu) [[unlikely]] {
     const auto& [application, task, thread] = numbers_[location.thread];
     char* begin = text.characters.data();
-    text.size = static_cast<uint32_t>(put_fields(begin, location.cpu + 1, application, task, thread) - begin);
+    const uint32_t cpu = location.cpu == model::kNoCpu ? 0 : location.cpu + 1;
+    text.size = static_cast<uint32_t>(put_fields(begin, cpu, application, task, thread) - begin);
     text.cpu = location.cpu;
   }
   // All of it, since a copy of fixed size needs no call.

@@ -13,7 +13,7 @@ namespace extrae::exporters::paraver {
 
 class PrvWriter final : public model::Sink {
  public:
-  // Writes the header line.
+  // Writes the header line and the communicators.
   PrvWriter(const model::Header& header, io::OutputFile& file);
 
   void events(model::Location location, uint64_t time, std::span<const model::Event> events) override;

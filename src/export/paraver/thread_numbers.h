@@ -14,6 +14,11 @@ struct ThreadNumber {
   uint32_t thread;
 };
 
+// A trace may say nothing of nodes and cpus. The model then has one node without cpus.
+inline bool has_resources(const model::Topology& topology) {
+  return topology.nodes.size() > 1 || topology.nodes.front().cpus > 0;
+}
+
 inline std::vector<ThreadNumber> number_threads(const model::Topology& topology) {
   std::vector<ThreadNumber> numbers;
   ThreadNumber number{0, 0, 0};
