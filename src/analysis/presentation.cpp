@@ -1,15 +1,18 @@
 #include "analysis/presentation.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace extrae::analysis {
 
 Shape Presentation::shape_of(uint32_t type) const {
   constexpr uint32_t kTracingType = 40000012;
-  for (const ShapeChoice& choice : std::views::reverse(choices_)) {
-    if (choice.first_type <= type && type <= choice.last_type) return choice.shape;
+  const auto width = [](const ShapeChoice& choice) { return choice.last_type - choice.first_type; };
+  const ShapeChoice* narrowest = nullptr;
+  for (const ShapeChoice& choice : choices_) {
+    if (type < choice.first_type || type > choice.last_type) continue;
+    if (narrowest == nullptr || width(choice) <= width(*narrowest)) narrowest = &choice;
   }
+  if (narrowest != nullptr) return narrowest->shape;
   const auto known = header_.types.find(type);
   if (known == header_.types.end()) return Shape::kCounter;
   if (known->second.is_stacked) return Shape::kNested;
@@ -28,7 +31,9 @@ std::string Presentation::type_name(uint32_t type) const {
 std::string Presentation::value_name(uint32_t type, int64_t value) const {
   if (const auto known = header_.types.find(type); known != header_.types.end()) {
     const auto label = known->second.values.find(value);
-    if (label != known->second.values.end() && !label->second.empty()) return label->second;
+    if (label != known->second.values.end() && !label->second.empty()) {
+      return label->second == "Begin" ? type_name(type) : label->second;
+    }
   }
   return type_name(type) + " " + std::to_string(value);
 }

@@ -24,14 +24,15 @@ struct ShapeChoice {
 // It looks things up in maps, so keep its answers rather than ask for each event.
 class Presentation {
  public:
-  // The header must outlive it. Of several choices for a type, the last stands.
+  // The header must outlive it. Of several choices for a type, the narrowest stands.
   Presentation(const model::Header& header, std::vector<ShapeChoice> choices)
       : header_(header), choices_(std::move(choices)) {}
 
   // Unless chosen: nested if the type is stacked, slices if any non-zero value has a label, else a counter.
   Shape shape_of(uint32_t type) const;
 
-  // These are never empty. A value without a label is named after its type, as in "Phase 7".
+  // These are never empty. A value without a label is named after its type, as in "Phase 7". So is one
+  // labelled "Begin", which in Paraver is read under the name of its type.
   std::string type_name(uint32_t type) const;
   std::string value_name(uint32_t type, int64_t value) const;
   std::string state_name(uint32_t state) const;

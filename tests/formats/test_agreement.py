@@ -95,6 +95,15 @@ def test_every_format_returns_what_was_recorded(sandbox, seed):
         check_agreement(paraver, others, [SLICES, OTHER_SLICES], [NESTED] if source == "." else [], [COUNTER])
 
 
+def test_the_narrowest_choice_of_shape_stands_in_every_format(sandbox):
+    sandbox.record("define(10, 'Busy', {1: 'Begin'}); define(11, 'Other', {1: 'one'}); nevent((10, 1), (11, 1))")
+    shapes = ["--counters", "5-15", "--slices", "10"]
+    sandbox.run("extrae", "merge", ".", *shapes, "-o", "t.prv", "-o", "t.otf2", "-o", "t.pftrace")
+    for trace in read_everything(sandbox, "t", ".prv")[1]:
+        assert [s.name for s in trace.slices if s.type in ("Busy", "Other")] == ["Busy"]
+        assert [c.value for c in trace.counters if c.type in ("Busy", "Other")] == [1]
+
+
 def test_the_demo_gives_the_same_content_in_every_format(sandbox):
     source = Path(__file__).parents[2]
     sandbox.run("cmake", "--install", BUILD, "--prefix", "first")

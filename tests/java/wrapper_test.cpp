@@ -106,6 +106,7 @@ TEST_CASE("a jar away from its install says how to find the library") {
 }
 
 TEST_CASE("the shim exports only JNI names") {
-  const Result result = Sandbox().succeed(R"(nm -D --defined-only -j "$BUILD/lib/libjavaseqtrace.so" | grep -v ^Java_es_bsc)");
+  const Result result =
+      Sandbox().succeed(R"(nm -D --defined-only -j "$BUILD/lib/libjavaseqtrace.so" | grep -v ^Java_es_bsc)");
   CHECK(result.out == "JNI_OnLoad\n");
 }

@@ -17,9 +17,8 @@ std::vector<std::string> name_regions(const Vocabulary& vocabulary) {
   std::unordered_map<std::string, size_t> repeats;
   for (const Region& region : vocabulary.regions()) {
     std::string wanted = region.label;
-    if (region.label == "Begin") {  // Paraver's custom for a type that is only on or off
-      wanted = vocabulary.name_of(*region.type);
-    } else if (uses_of_label[region.label] > 1 || is_built_in(*region.type)) {
+    const bool names_its_type = region.label == vocabulary.name_of(*region.type);
+    if (!names_its_type && (uses_of_label[region.label] > 1 || is_built_in(*region.type))) {
       wanted = fmt::format("{}: {}", vocabulary.name_of(*region.type), region.label);
     }
     std::string name = wanted;

@@ -45,6 +45,7 @@ void write_type(uint32_t number, const model::EventType& type, io::OutputFile& f
   constexpr int kUserGradient = 0;
   constexpr int kGeneralGradient = 6;
   const std::string name = io::as_one_line(type.name);
+  if (name.empty() && type.values.empty() && type.decimals == 0) return;
   file.write(fmt::format("\n\nEVENT_TYPE\n{}    {}    {}\n",
                          type.is_built_in ? kGeneralGradient : kUserGradient, number,
                          name.empty() ? fmt::format("Type {}", number) : name));
