@@ -10,7 +10,7 @@
 
 #include "io/file.h"
 
-struct z_stream_s;
+struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's name
 
 namespace extrae::io {
 
