@@ -3,7 +3,7 @@
 
 #include "extrae/legacy.h"
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name being declared.
 #define EXTRAE_DEFINE_TWIN(twin, name) \
-  extern "C" [[gnu::alias("Extrae_" #name)]] decltype(Extrae_##name) twin;
+  extern "C"                           \
+      [[gnu::alias("Extrae_" #name)]] decltype(Extrae_##name) twin;  // NOLINT(bugprone-macro-parentheses)
 #define EXTRAE_DEFINE_LEGACY(name) EXTRAE_FOR_LEGACY_PREFIXES(EXTRAE_DEFINE_TWIN, name)

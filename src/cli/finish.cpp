@@ -42,7 +42,6 @@ bool is_ancestor(const reader::RawFile& file, const reader::RawFile& of) {
 int finish(const FinishRequest& request, io::Findings& findings) {
   std::vector<std::string> outputs = split_outputs(request.outputs);
   for (std::string& output : outputs) output = (fs::path(request.directory) / output).lexically_normal();
-  check_outputs(outputs);
 
   // The directory rather than the list, which may not have taken our line.
   const fs::path raw_directory = fs::path(request.own_file).parent_path();
@@ -62,7 +61,7 @@ int finish(const FinishRequest& request, io::Findings& findings) {
   }
   write_outputs(std::vector<reader::Run>{run}, {.outputs = outputs}, found);
   // Until the others have ended, messages are unmatched and tasks missing for no fault.
-  if (!is_provisional) findings = std::move(found);
+  if (!is_provisional || found.has_failure()) findings = std::move(found);
   return kDone;
 }
 

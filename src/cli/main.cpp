@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
     const int result =
         is_mpi2prv ? cli::mpi2prv({argv + 1, argv + argc}, findings) : cli::dispatch(argc, argv, findings);
     if (fflush(stdout) != 0) extrae::io::throw_system_error("cannot write", "the standard output");
-    status = result;
+    status = result == cli::kDone && findings.has_failure() ? cli::kFailed : result;
   } catch (const cli::UsageError& error) {
     findings.fail(error.what());
     status = cli::kWrongUsage;

@@ -7,7 +7,8 @@ namespace extrae::cli {
 
 int merge(const MergeRequest& request, io::Findings& findings) {
   check_outputs(request.conversion.outputs);
-  fmt::print("{}\n", write_outputs(request.inputs, request.conversion, findings));
+  const std::string written = write_outputs(request.inputs, request.conversion, findings);
+  if (!written.empty()) fmt::print("{}\n", written);
   return kDone;
 }
 

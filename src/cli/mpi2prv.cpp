@@ -156,7 +156,10 @@ int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
     io::Findings repeated;
     dump(request.inputs, repeated);
   }
-  fmt::print("{}\n", write_outputs(applications, request.conversion, findings));
+  check_outputs(request.conversion.outputs);
+  const std::string written = write_outputs(applications, request.conversion, findings);
+  if (findings.has_failure()) return kFailed;
+  fmt::print("{}\n", written);
   if (!request.keeps_raw) reader::remove_merged(applications, findings);
   return kDone;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "cli/progress_bar.h"
 #include "export/otf2/otf2.h"
@@ -61,23 +62,46 @@ const OutputFormat& format_of(const std::string& output) {
                                output, known));
 }
 
-void write_output(model::Trace& trace, const std::string& output, const Conversion& conversion,
-                  io::Progress& progress, io::Findings& findings) {
-  WatchedTrace watched(trace, "writing " + fs::path(output).filename().string(), progress);
-  format_of(output).write(watched, {trace.header(), conversion.shapes}, output, findings);
+void check_output(const std::string& output) {
+  const OutputFormat& format = format_of(output);
+  if (format.check != nullptr) format.check(output);
 }
 
-std::string result_line(const Conversion& conversion, const std::string& summary) {
-  return fmt::format("{}: {}", fmt::join(conversion.outputs, ", "), summary);
+void protect_damaged_input(const model::Header& header, const std::string& output,
+                           const io::Findings& findings) {
+  std::error_code is_missing;
+  if (findings.has_damage() && fs::equivalent(header.origin, output, is_missing)) {
+    throw io::Error("cannot write " + output +
+                    ": it is the input, whose damaged part would be lost; choose another name");
+  }
+}
+
+// One that fails does not stop the others. `prepare` readies the trace for a format.
+std::string write_each(model::Trace& trace, const Conversion& conversion,
+                       const std::function<void(const OutputFormat&)>& prepare, io::Progress& progress,
+                       io::Findings& findings) {
+  std::vector<std::string> written;
+  std::string summary;
+  for (const std::string& output : conversion.outputs) {
+    try {
+      check_output(output);
+      prepare(format_of(output));
+      protect_damaged_input(trace.header(), output, findings);
+      WatchedTrace watched(trace, "writing " + fs::path(output).filename().string(), progress);
+      format_of(output).write(watched, {trace.header(), conversion.shapes}, output, findings);
+      if (written.empty()) summary = summary_of(trace.header());
+      written.push_back(output);
+    } catch (const std::runtime_error& error) {
+      findings.fail(error.what());
+    }
+  }
+  return written.empty() ? "" : fmt::format("{}: {}", fmt::join(written, ", "), summary);
 }
 
 }  // namespace
 
 void check_outputs(const std::vector<std::string>& outputs) {
-  for (const std::string& output : outputs) {
-    const OutputFormat& format = format_of(output);
-    if (format.check != nullptr) format.check(output);
-  }
+  for (const std::string& output : outputs) check_output(output);
 }
 
 std::vector<std::string> split_outputs(std::string_view setting) {
@@ -115,15 +139,11 @@ std::string write_outputs(const std::vector<reader::Run>& applications, const Co
                           io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();
   ProgressBar progress;
-  merge::Options options = conversion.merge;
-  merge::MergedTrace trace(applications, options, progress, findings);
-  std::string summary;
-  for (const std::string& output : conversion.outputs) {
-    trace.set_view(format_of(output).is_paraver ? conversion.paraver_view : merge::View::kEverything);
-    if (summary.empty()) summary = summary_of(trace.header());
-    write_output(trace, output, conversion, progress, findings);
-  }
-  return result_line(conversion, summary);
+  merge::MergedTrace trace(applications, conversion.merge, progress, findings);
+  const auto choose_view = [&](const OutputFormat& format) {
+    trace.set_view(format.is_paraver ? conversion.paraver_view : merge::View::kEverything);
+  };
+  return write_each(trace, conversion, choose_view, progress, findings);
 }
 
 std::string write_outputs(const std::vector<std::string>& inputs, const Conversion& conversion,
@@ -133,9 +153,7 @@ std::string write_outputs(const std::vector<std::string>& inputs, const Conversi
   const std::unique_ptr<model::Trace> trace = import_trace(inputs, progress, findings);
   if (trace == nullptr)
     return write_outputs(reader::find_applications(inputs, findings), conversion, findings);
-  for (const std::string& output : conversion.outputs)
-    write_output(*trace, output, conversion, progress, findings);
-  return result_line(conversion, summary_of(trace->header()));
+  return write_each(*trace, conversion, [](const OutputFormat&) {}, progress, findings);
 }
 
 }  // namespace extrae::cli

@@ -26,7 +26,8 @@ std::unique_ptr<model::Trace> import_trace(const std::vector<std::string>& input
 // "2 tasks, 5 threads, 120 events, 3 messages, 0.25 s"
 std::string summary_of(const model::Header& header);
 
-// These return the outputs' names and the summary.
+// These return the names of the outputs that were written and the summary, or nothing if none was. The others
+// are failures in `findings`.
 std::string write_outputs(const std::vector<reader::Run>& applications, const Conversion& conversion,
                           io::Findings& findings);
 std::string write_outputs(const std::vector<std::string>& inputs, const Conversion& conversion,

@@ -11,6 +11,7 @@
 #include "config/settings.h"
 #include "format/checksum.h"
 #include "io/file.h"
+#include "io/pending_path.h"
 #include "io/text.h"
 #include "reader/inputs.h"
 
@@ -83,7 +84,6 @@ int run(const RunRequest& request, io::Findings& findings) {
        {config::info(Setting::kFinalDirectory).variable, has_own_scratch ? directory : ""},
        {"LD_LIBRARY_PATH", library_path_with_ours()}});
 
-  int status = result.status;
   bool keeps_raw = request.keep_raw;
   try {
     // In a directory of our own, everything belongs to this run.
@@ -103,7 +103,11 @@ int run(const RunRequest& request, io::Findings& findings) {
                     (fs::exists(outputs.front()) ? " is still that of an earlier run" : " was not written") +
                     "; does it call the API?");
     } else {
-      findings.note("wrote " + write_outputs(std::vector<reader::Run>{files}, conversion, findings));
+      io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " +
+                                            directory.string());
+      const std::string written = write_outputs(std::vector<reader::Run>{files}, conversion, findings);
+      if (!written.empty()) findings.note("wrote " + written);
+      keeps_raw = keeps_raw || findings.has_failure();
     }
     keeps_raw = keeps_raw || findings.has_damage();
     if (is_ours && !keeps_raw) {
@@ -113,10 +117,9 @@ int run(const RunRequest& request, io::Findings& findings) {
   } catch (const std::exception& error) {
     findings.fail(error.what());
     keeps_raw = true;
-    if (status == kDone) status = kFailed;
   }
   if (keeps_raw) findings.note("the raw files are in " + directory.string());
-  return status;
+  return result.status;
 }
 
 }  // namespace extrae::cli

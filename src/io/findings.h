@@ -35,6 +35,7 @@ class Findings {
 
   const std::vector<Finding>& all() const { return all_; }
   bool has_damage() const { return std::ranges::count(all_, Severity::kDamage, &Finding::severity) > 0; }
+  bool has_failure() const { return std::ranges::count(all_, Severity::kFailure, &Finding::severity) > 0; }
 
  private:
   std::vector<Finding> all_;

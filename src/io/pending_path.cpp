@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <mutex>
 #include <random>
 #include <ranges>
@@ -22,6 +23,7 @@ namespace fs = std::filesystem;
 struct Registry {
   std::mutex mutex;
   std::set<fs::path> hidden_paths;
+  std::string last_words;
 };
 
 // Never destroyed: the thread that waits for signals outlives main.
@@ -46,6 +48,7 @@ void remove_while_in_use(const fs::path& path) {
   sigwait(&signals, &received);
   registry().mutex.lock();
   for (const fs::path& path : registry().hidden_paths) remove_while_in_use(path);
+  std::fputs(registry().last_words.c_str(), stderr);
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   static_cast<void>(raise(received));
   _exit(128 + received);
@@ -54,8 +57,12 @@ void remove_while_in_use(const fs::path& path) {
 }  // namespace
 
 PendingPath::PendingPath(fs::path destination) : destination_(std::move(destination)) {
-  const fs::path directory = destination_.parent_path();
   std::error_code error;
+  // A link often leads to a larger disk, and stays a link.
+  target_ = fs::is_symlink(destination_, error) ? destination_.parent_path() / fs::read_symlink(destination_)
+                                                : destination_;
+  error.clear();
+  const fs::path directory = target_.parent_path();
   if (!directory.empty()) fs::create_directories(directory, error);
   if (error) throw Error("cannot create " + directory.string() + ": " + error.message());
   hidden_ = directory / (".extrae-partial-" + std::to_string(std::random_device()()));
@@ -69,15 +76,15 @@ PendingPath::~PendingPath() {
   registry().hidden_paths.erase(hidden_);
 }
 
-void PendingPath::commit(std::initializer_list<const PendingPath*> paths) {
+void PendingPath::commit(const std::vector<const PendingPath*>& paths) {
   const std::scoped_lock lock(registry().mutex);
   for (const PendingPath* path : paths) {
-    if (fs::is_directory(path->destination_) && !fs::is_directory(path->hidden_)) {
-      throw Error("cannot write " + path->destination_.string() + ": it is a directory");
+    if (fs::exists(path->target_) && !fs::is_regular_file(path->target_)) {
+      throw Error("cannot write " + path->destination_.string() + ": it is not a regular file");
     }
   }
   for (const PendingPath* path : paths) {
-    if (rename(path->hidden_.c_str(), path->destination_.c_str()) != 0) {
+    if (rename(path->hidden_.c_str(), path->target_.c_str()) != 0) {
       throw_system_error("cannot write", path->destination_);
     }
   }
@@ -103,6 +110,11 @@ void PendingPath::commit_entries(std::initializer_list<Move> entries) const {
 }
 
 std::unique_lock<std::mutex> PendingPath::hold_off_signals() { return std::unique_lock(registry().mutex); }
+
+void PendingPath::say_when_interrupted(const std::string& line) {
+  const std::scoped_lock lock(registry().mutex);
+  registry().last_words = line + "\n";
+}
 
 void PendingPath::clean_up_on_signals() {
   static bool is_arranged = false;

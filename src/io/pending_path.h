@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <initializer_list>
 #include <mutex>
+#include <string>
+#include <vector>
 
 namespace extrae::io {
 
@@ -20,7 +22,7 @@ class PendingPath {
   const std::filesystem::path& destination() const { return destination_; }
 
   // Moves them in order. An interruption comes before all of them or after.
-  static void commit(std::initializer_list<const PendingPath*> paths);
+  static void commit(const std::vector<const PendingPath*>& paths);
 
   struct Move {
     std::filesystem::path from;
@@ -36,9 +38,11 @@ class PendingPath {
   // Makes SIGINT, SIGTERM and SIGHUP remove pending paths before they end the process. Call it before
   // starting any thread.
   static void clean_up_on_signals();
+  static void say_when_interrupted(const std::string& line);
 
  private:
   std::filesystem::path destination_;
+  std::filesystem::path target_;
   std::filesystem::path hidden_;
 };
 

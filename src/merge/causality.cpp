@@ -62,7 +62,8 @@ bool shift_hosts(const Survey& survey, const std::vector<TaskPlan>& tasks, std::
     return host_of_source[tasks[survey.threads[lanes.cpu].key.task].sources.front()];
   };
   Earliness earliness;
-  for (Messages messages(survey.messages); const MatchedMessage* message = messages.peek(); messages.pop()) {
+  for (Messages messages(survey.messages); messages.peek() != nullptr; messages.pop()) {
+    const MatchedMessage* message = messages.peek();
     const std::pair hosts(host_of(message->sender), host_of(message->receiver));
     if (hosts.first == hosts.second) continue;
     const auto early = static_cast<int64_t>(message->sent - message->received);
@@ -95,7 +96,8 @@ bool shift_hosts(const Survey& survey, const std::vector<TaskPlan>& tasks, std::
 void report_early_arrivals(const Survey& survey, io::Findings& findings) {
   uint64_t early = 0;
   uint64_t largest_shift = 0;
-  for (Messages messages(survey.messages); const MatchedMessage* message = messages.peek(); messages.pop()) {
+  for (Messages messages(survey.messages); messages.peek() != nullptr; messages.pop()) {
+    const MatchedMessage* message = messages.peek();
     if (message->received >= message->sent) continue;
     ++early;
     largest_shift = std::max(largest_shift, message->sent - message->received);

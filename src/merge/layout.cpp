@@ -73,7 +73,7 @@ Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const s
     topology.threads.push_back({.task = row.task, .name = std::move(row.name), .is_virtual = row.is_virtual});
   }
   shares_rows_ = plan.rows_before_sharing > 0;
-  if (shares_rows_) {
+  if (shares_rows_ && plan.rows.size() <= options.max_rows) {
     findings.warn(
         fmt::format("{} rows are more than Paraver's {}, so threads whose lives do not overlap share {}",
                     plan.rows_before_sharing, options.max_rows, io::counted(plan.rows.size(), "row")));

@@ -122,9 +122,9 @@ MergedTrace::~MergedTrace() = default;
 
 void MergedTrace::set_view(View view) {
   Parts& parts = *parts_;
-  const bool is_first = parts.survey == nullptr;
+  const bool is_first = parts.header.types.empty();
   // Most traces look the same in every view.
-  if (!is_first &&
+  if (!is_first && parts.layout != nullptr &&
       (view == parts.view || (!parts.survey->has_virtual_threads && !parts.layout->shares_rows() &&
                               parts.header.topology.threads.size() <= parts.options.max_rows))) {
     return;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <span>
@@ -78,6 +79,7 @@ struct Header {
   uint64_t duration = 0;       // no record reaches past it
   uint64_t event_count = 0;    // without the tracer's bookkeeping, where that can be told
   uint64_t message_count = 0;
+  std::filesystem::path origin;  // the file, if it is another tool's trace
   Topology topology;
   std::map<uint32_t, EventType> types;  // those of which anything is known
   std::map<uint32_t, StateKind> states;

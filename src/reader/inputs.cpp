@@ -80,7 +80,9 @@ void salvage_or_report(const Headers& headers, Run& run, io::Findings& findings)
       findings.damage(path.string() + " has a damaged header; its records are used, with an unknown host");
       run.push_back(std::move(*salvaged));
     } else {
-      findings.damage(problem + (run.empty() ? "" : "; the trace is of the latest run that can be read"));
+      const fs::path live = fs::path(path).replace_extension(format::kLiveExtension);
+      findings.damage(problem + (fs::exists(live) ? "; " + live.string() + " is of no use without it" : "") +
+                      (run.empty() ? "" : "; the trace is of the latest run that can be read"));
     }
   }
   if (!earlier.empty()) {

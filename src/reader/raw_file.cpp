@@ -67,7 +67,7 @@ RawFile read_raw_header(const fs::path& path) {
 void read_status(const io::File& data, RawFile& file) {
   // A read that meets a write may get some of each.
   for (int attempt = 0; attempt < 5; ++attempt) {
-    data.read(offsetof(format::FileHeader, status), io::writable_bytes_of(file.status));
+    data.read_some(offsetof(format::FileHeader, status), io::writable_bytes_of(file.status));
     file.has_damaged_status = file.status.checksum != format::status_checksum(file.status);
     if (!file.has_damaged_status) return;
   }

@@ -9,16 +9,21 @@
 namespace extrae::reader {
 namespace {
 
+// Looking no further than this lets another program's large file be refused at once.
 struct Beginning {
   format::FileHeader header;
   format::ChunkHeader first_chunk;
 };
 
-// Looking no further lets another program's large file be refused at once.
-bool looks_like_ours(const Beginning& beginning) {
-  const bool is_newer =
-      beginning.header.magic == format::kDataMagic && beginning.header.version > format::kVersion;
-  return !is_newer && beginning.first_chunk.magic == format::kChunkMagic;
+bool is_newer(const format::FileHeader& header) {
+  return header.magic == format::kDataMagic && header.version > format::kVersion;
+}
+
+format::LiveHeader live_header_beside(std::filesystem::path path) {
+  format::LiveHeader header{};
+  if (exists(path.replace_extension(format::kLiveExtension)))
+    io::File::open(path).read_some(0, io::writable_bytes_of(header));
+  return header;
 }
 
 // The first anchor was taken as the files opened, just before the first event.
@@ -43,7 +48,10 @@ std::optional<RawFile> salvage_raw_file(const std::filesystem::path& path) {
     const io::File data = io::File::open(path);
     Beginning beginning{};
     data.read_some(0, io::writable_bytes_of(beginning));
-    if (!looks_like_ours(beginning)) return std::nullopt;
+    const format::LiveHeader live = live_header_beside(path);
+    const bool has_live_file = live.magic == format::kLiveMagic;
+    if (is_newer(beginning.header) || (!has_live_file && beginning.first_chunk.magic != format::kChunkMagic))
+      return std::nullopt;
 
     RawFile file;
     file.path = path;
@@ -51,8 +59,7 @@ std::optional<RawFile> salvage_raw_file(const std::filesystem::path& path) {
     read_status(data, file);
     // With a clock of its own it is aligned by the wall clock, like another host.
     file.clock_domain = file.process_key = file.family_key = format::hash(path.filename().native());
-    file.file_id = beginning.header.file_id;
-    if (!open_live_file(file)) file.file_id = file.process_key;
+    file.file_id = has_live_file ? live.file_id : file.process_key;
     file.host = "unknown";
     file.program = path.filename();
     if (recover_clock(file)) return file;

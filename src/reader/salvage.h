@@ -8,7 +8,8 @@
 
 namespace extrae::reader {
 
-// Nothing if no chunk follows where the header would end, or none tells the time.
+// Nothing unless a chunk follows where the header would end or a live file is beside it, and one tells the
+// time.
 std::optional<RawFile> salvage_raw_file(const std::filesystem::path& path);
 
 }  // namespace extrae::reader

@@ -67,7 +67,7 @@ void run_merge(MergeJob* job) {
       job->working_directory.c_str(), nullptr};
   const platform::LaunchResult result = platform::launch_and_wait(arguments.data());
   if (result != platform::LaunchResult::kSucceeded) {
-    platform::warn({job->outputs, " was not written",
+    platform::warn({"could not write all of EXTRAE_OUTPUT=", job->outputs,
                     result == platform::LaunchResult::kNotStarted
                         ? ": cannot start the extrae command (put it on PATH, or set EXTRAE_HOME)"
                         : "",

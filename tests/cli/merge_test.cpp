@@ -44,6 +44,27 @@ TEST_CASE("an output appears whole or not at all") {
   CHECK(sandbox.succeed("ls -A out; cat out/a.prv").out == "a.prv\nearlier\n");
 }
 
+TEST_CASE("an output that fails does not stop the others and a link stays a link") {
+  const Sandbox sandbox;
+  sandbox.succeed(
+      "EXTRAE_ON=1 scenario mark 1; mkfifo pipe.pftrace; mkdir disk; ln -s disk/real link.pftrace");
+  const Result result = sandbox.run("extrae merge . -o pipe.pftrace -o good.prv -o link.pftrace");
+  CHECK(result.status == 1);
+  CHECK(result.out.starts_with("good.prv, link.pftrace: 1 task"));
+  CHECK_HAS(result.err, "cannot write pipe.pftrace: it is not a regular file");
+  sandbox.succeed("test -p pipe.pftrace; test -L link.pftrace; test -s disk/real");
+  CHECK_HAS(sandbox.succeed("EXTRAE_OUTPUT=a.txt,later.prv scenario mark 2").err, "could not write all of");
+  CHECK(values_of(sandbox.load("later.prv"), 1000) == Values{2});
+}
+
+TEST_CASE("converting in place keeps a damaged input and the input's label files") {
+  const Sandbox sandbox;
+  sandbox.succeed(R"(EXTRAE_ON=1 scenario mark 1; extrae merge . -o a.prv.gz; echo '# mine' >>a.pcf
+                     extrae convert a.prv.gz -o a.prv; grep '# mine' a.pcf; echo 2:oops >>a.prv; cp a.prv before)");
+  CHECK(sandbox.run("extrae convert a.prv -o a.prv").status == 1);
+  CHECK(sandbox.read("a.prv") == sandbox.read("before"));
+}
+
 TEST_CASE("an interrupted merge leaves nothing behind") {
   const Sandbox sandbox;
   const Result result = sandbox.run(R"(

@@ -97,6 +97,12 @@ TEST_CASE("a write that the kill cut off at any word is no damage") {
     done; done)");
 }
 
+TEST_CASE("the buffers of a crashed process are used even if its data file is empty") {
+  const Sandbox sandbox;
+  sandbox.succeed("EXTRAE_ON=1 scenario die_after_ten; truncate -s 0 set-0/*.mpit");
+  CHECK(values_of(sandbox.merge(), 1000) == range(1, 10));
+}
+
 TEST_CASE("a running process can be merged at any moment") {
   const Sandbox sandbox;
   const Result result = sandbox.succeed(R"(

@@ -227,7 +227,7 @@ def test_imported_applications_backward_messages_and_wide_tags(sandbox):
         "2:1(1:1),0:2(1:1,1:1),1",
         f"c:2:9:2:2:1\n3:0:2:1:1:100:150:0:2:2:1:20:50:8:-1\n3:0:1:1:1:200:200:0:2:2:1:300:400:{2**40}:{2**33 + 1}\n",
     )
-    assert sorted(archive.messages) == [(0, 2, 200, 400, 2**40, 2**33 + 1), (1, 2, 100, 50, 8, -1)]
+    assert sorted(archive.messages) == [(0, 2, 200, 400, 2**40, 2**33 + 1), (1, 2, 100, 100, 8, -1)]
     assert archive.communicators_used == {"MPI_COMM_WORLD of application 2", "All threads"}
     (listed,) = (comm for comm in archive.definitions.comms if comm.name == "Communicator 9")
     assert [location.name for location in listed.group.members] == [archive.threads[2], archive.threads[1]]

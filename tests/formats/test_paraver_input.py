@@ -122,6 +122,7 @@ def test_everything_is_kept(sandbox, save):
 
 def test_a_trace_converts_onto_itself(sandbox):
     convert_full(sandbox)
+    (sandbox / "in.row").unlink()
     (sandbox / "in.prv").write_text(f"{DATE}:9_us:1(1):1:1(1:1)\n2:1:1:1:1:5:70:1\n2:1:1:1:1:3:70:2\n")
     sandbox.run("extrae", "convert", "in.prv", "-o", "in.prv", "-o", "second.prv")
     for name in ("in.prv", "second.prv"):

@@ -22,6 +22,7 @@ void fill(otf2::Archive& archive, model::Trace& trace, const analysis::Presentat
         fmt::format("{}: {} overtook too many others with the same tag; readers will pair them wrongly",
                     output, io::counted(unordered, "message")));
   }
+  span_ends.arrivals().report(output, findings);
   otf2::EventFiles files(archive, activity);
   analysis::report(otf2::translate(trace, vocabulary, span_ends, files), output, findings);
   otf2::write_definitions(archive, trace.header(), vocabulary, communicators, files.finish());

@@ -24,8 +24,8 @@ void SpanEnds::add(const model::State& state) {
 }
 
 void SpanEnds::add(const model::Message& message) {
-  messages_->add({message.sender.thread, message.receiver.thread, message.tag, message.sent, message.received,
-                  message.size});
+  messages_->add({message.sender.thread, message.receiver.thread, message.tag, message.sent,
+                  arrivals_.time_of(message), message.size});
 }
 
 // Readers pair the sends and receives of a channel in order, as MPI does. So a message that overtakes

@@ -6,6 +6,7 @@
 #include <memory>
 #include <tuple>
 
+#include "analysis/arrivals.h"
 #include "export/otf2/communicators.h"
 #include "io/spill_sorter.h"
 #include "model/trace.h"
@@ -43,6 +44,8 @@ class SpanEnds {
 
   Reader read() const { return Reader(ends_); }
 
+  const analysis::Arrivals& arrivals() const { return arrivals_; }
+
  private:
   struct Message {
     uint32_t sender;
@@ -60,6 +63,7 @@ class SpanEnds {
 
   std::unique_ptr<io::SpillSorter<Message>> messages_;
   io::SpillSorter<SpanEnd> ends_;
+  analysis::Arrivals arrivals_;
 };
 
 }  // namespace extrae::exporters::otf2

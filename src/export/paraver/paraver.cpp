@@ -8,6 +8,25 @@
 #include "io/output_file.h"
 
 namespace extrae::exporters {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path beside(fs::path prv_path, const char* extension) {
+  if (prv_path.extension() == ".gz") prv_path.replace_extension();
+  return prv_path.replace_extension(extension);
+}
+
+// Null if the input has that very file: it still fits, and may hold more than we read of it.
+std::unique_ptr<io::OutputFile> open_beside(const fs::path& input, const fs::path& output,
+                                            const char* extension) {
+  std::error_code is_missing;
+  if (!input.empty() && fs::equivalent(beside(input, extension), beside(output, extension), is_missing))
+    return nullptr;
+  return std::make_unique<io::OutputFile>(beside(output, extension));
+}
+
+}  // namespace
 
 void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path) {
   constexpr size_t kMostRows = 65535;
@@ -16,16 +35,22 @@ void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path) {
     throw io::Error(fmt::format("cannot write {}: it needs {} rows at once, and Paraver loads at most {}",
                                 prv_path.string(), header.topology.threads.size(), kMostRows));
   }
-  std::filesystem::path plain_path = prv_path;
-  if (plain_path.extension() == ".gz") plain_path.replace_extension();
   io::OutputFile prv(prv_path);
-  io::OutputFile pcf(std::filesystem::path(plain_path).replace_extension(".pcf"));
-  io::OutputFile row(std::filesystem::path(plain_path).replace_extension(".row"));
-  paraver::write_pcf(header, pcf);
-  paraver::write_row(header.topology, row);
   paraver::PrvWriter writer(header, prv);
   trace.replay(writer);
-  io::PendingPath::commit({pcf.finish(), row.finish(), prv.finish()});
+  std::vector<const io::PendingPath*> finished;
+  const auto pcf = open_beside(header.origin, prv_path, ".pcf");
+  if (pcf != nullptr) {
+    paraver::write_pcf(header, *pcf);
+    finished.push_back(pcf->finish());
+  }
+  const auto row = open_beside(header.origin, prv_path, ".row");
+  if (row != nullptr) {
+    paraver::write_row(header.topology, *row);
+    finished.push_back(row->finish());
+  }
+  finished.push_back(prv.finish());
+  io::PendingPath::commit(finished);
 }
 
 }  // namespace extrae::exporters

@@ -138,9 +138,8 @@ TrackId Timeline::message_track(uint32_t thread) {
 
 // Perfetto drops an arrow whose end comes before its start.
 void Timeline::message(const model::Message& message) {
-  if (message.received < message.sent) ++backward_messages_;
   const MessageEnd send{message_track(message.sender.thread), message.sent};
-  const MessageEnd receive{message_track(message.receiver.thread), std::max(message.sent, message.received)};
+  const MessageEnd receive{message_track(message.receiver.thread), arrivals_.time_of(message)};
   packets_.add_message(send, receive, message.size, message.tag);
 }
 
@@ -155,10 +154,7 @@ void Timeline::finish(const std::string& output, io::Findings& findings) {
     findings.warn(output + ": left out " + io::counted(too_deep_slices_, "slice") +
                   " nested deeper than Perfetto's " + std::to_string(kMostDepth) + " levels");
   }
-  if (backward_messages_ > 0) {
-    findings.warn(output + ": drew " + io::counted(backward_messages_, "message") +
-                  " as received when sent, since the trace has the receive first");
-  }
+  arrivals_.report(output, findings);
 }
 
 }  // namespace extrae::exporters::perfetto

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "analysis/arrivals.h"
 #include "analysis/open_slices.h"
 #include "analysis/presentation.h"
 #include "export/perfetto/name_table.h"
@@ -78,7 +79,7 @@ class Timeline final : public model::Sink {
 
   analysis::SliceRepairs repairs_;
   uint64_t too_deep_slices_ = 0;
-  uint64_t backward_messages_ = 0;
+  analysis::Arrivals arrivals_;
 };
 
 }  // namespace extrae::exporters::perfetto

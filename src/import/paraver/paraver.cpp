@@ -35,6 +35,7 @@ class ParaverTrace final : public model::Trace {
   ParaverTrace(const fs::path& path, io::Progress& progress, io::Findings& findings)
       : path_(path), lines_(path, kLongestRecordLine, io::LineReader::Packing::kPlainOrGzip) {
     Flaws flaws;
+    header_.origin = path;
     numbering_ = read_header_line(lines_, header_, flaws);
     // These come before the long pass, so that a refusal is quick.
     if (const fs::path pcf = companion_of(path, ".pcf"); is_there(pcf, "types and values", findings))
