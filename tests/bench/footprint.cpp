@@ -49,6 +49,7 @@ void record(uint64_t events) {
   const unsigned one = 1;
   const extrae_value_t value = 1;
   const char* label = "First";
+  Extrae_init();
   Extrae_define_event_type(&phase, "Phase", &one, &value, &label);
   std::thread other(half);
   half();
