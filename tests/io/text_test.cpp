@@ -30,9 +30,7 @@ TEST_CASE("text keeps its letters and loses its line breaks") {
 }
 
 TEST_CASE("lines read the same with any ending and a byte order mark") {
-  for (const char* content : {"a\n\nb\n", "a\n\nb", "a\r\n\r\nb\r\n", "a\r\rb\r",
-                              "\xEF\xBB\xBF"
-                              "a\n\nb\n"}) {
+  for (const char* content : {"a\n\nb\n", "a\n\nb", "a\r\n\r\nb\r\n", "a\r\rb\r", "\uFEFFa\n\nb\n"}) {
     CHECK(lines_of(content) == test::Texts{"a", "", "b"});
   }
   for (size_t size = 262141; size < 262146; ++size) {

@@ -22,7 +22,10 @@ TRACED_PROGRAM(mark_around_command) {
 
 TRACED_PROGRAM(silent_parent_of_two) {
   for (int child = 1; child <= 2; ++child) {
-    if (fork() == 0) return Extrae_event(1000, child);
+    if (fork() == 0) {
+      Extrae_event(1000, child);
+      return;
+    }
     wait(nullptr);
   }
 }
