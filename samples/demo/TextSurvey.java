@@ -73,7 +73,7 @@ public final class TextSurvey {
     for (int id = nextFile.incrementAndGet(); id <= files.size(); id = nextFile.incrementAndGet()) {
       Path file = files.get(id - 1);
       Wrapper.defineEventType(FILE, "File", new long[] {id}, new String[] {file.toString()});
-      Wrapper.nEvent(new int[] {PHASE, FILE}, new long[] {READ, id});
+      Wrapper.nEvent(new int[] {FILE, PHASE}, new long[] {id, READ});
       byte[] text = Files.readAllBytes(file);
       bytes.add(text.length);
       Wrapper.nEvent(new int[] {PHASE, FILE_SIZE}, new long[] {COMPRESS, text.length});

@@ -30,7 +30,7 @@ uint64_t stat_field(std::string_view line, int field) {
 
 template <typename Text>
 Text read_text(const char* path) {
-  std::array<char, 64> buffer{};
+  std::array<char, 128> buffer{};
   Text text;
   text.assign({read_line(path, buffer)});
   return text;
@@ -48,12 +48,12 @@ ProcessFacts process_facts(pid_t pid) {
 
 FixedText<48> boot_id() { return read_text<FixedText<48>>("/proc/sys/kernel/random/boot_id"); }
 
-uint64_t namespace_id(const char* kind) {
-  FixedText<48> path;
-  path.assign({"/proc/self/ns/", kind});
+uint64_t pid_namespace_id() {
   struct stat status{};
-  return stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
+  return stat("/proc/self/ns/pid", &status) == 0 ? status.st_ino : 0;
 }
+
+FixedText<128> clock_offsets() { return read_text<FixedText<128>>("/proc/self/timens_offsets"); }
 
 ThreadName this_thread_name() {
   std::array<char, 16> buffer{};

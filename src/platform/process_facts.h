@@ -19,8 +19,12 @@ ProcessFacts process_facts(pid_t pid);
 // Changes at every boot. Empty if /proc does not tell.
 FixedText<48> boot_id();
 
-// Tells this process's namespace of that kind ("pid", "time") from the others on the host. May be 0.
-uint64_t namespace_id(const char* kind);
+// Tells this process's PID namespace from the others that exist now. May be 0.
+uint64_t pid_namespace_id();
+
+// How far its time namespace sets the clocks from the host's. The namespace's id would not do, since the
+// kernel gives it to the next one. Empty where there are no such namespaces.
+FixedText<128> clock_offsets();
 
 using ThreadName = FixedText<16>;
 ThreadName this_thread_name();

@@ -34,8 +34,8 @@ uint64_t Lineage::own_key() {
 void Lineage::discover() {
   if (family_key_ != 0) return;
   const auto boot = platform::boot_id();
-  key_seed_ = format::hash(boot, platform::namespace_id("pid"));
-  clock_domain_ = boot.empty() ? 0 : format::hash(boot, platform::namespace_id("time"));
+  key_seed_ = format::hash(boot, platform::pid_namespace_id());
+  clock_domain_ = boot.empty() ? 0 : format::hash(boot, format::hash(platform::clock_offsets()));
   family_key_ = own_key();
   pid_t ancestor = getppid();
   for (uint64_t& key : ancestor_keys_) {

@@ -124,6 +124,7 @@ TEST_CASE("processes with other host names and clocks that are far apart share a
     sandbox.succeed("export EXTRAE_ON=1 EXTRAE_CLOCK=" + clock + R"(
       elsewhere() { unshare -rf --uts --time --monotonic $2 sh -c "hostname $1; $3"; }
       elsewhere first 500000 "scenario message_ends 0 's 1 1 8 0'"
+      sleep 0.2  # the kernel may then give the second namespace the number of the first
       elsewhere second 1000 "scenario message_ends 1 'r 0 1 8 0'")");
     const PrvFile trace = sandbox.merge();
     CHECK(trace.merger_said.find("warning") == std::string::npos);
