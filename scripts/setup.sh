@@ -27,7 +27,7 @@ install_packages() {
 # With any more that are given.
 install_build_packages() {
   local packages=(g++ cmake make ninja-build libxxhash-dev libfmt-dev libspdlog-dev libcli11-dev libprotozero-dev
-    zlib1g-dev libdeflate-dev libopen-trace-format2-dev)
+    zlib1g-dev libdeflate-dev libopen-trace-format2-dev pkg-config)
   command -v javac >/dev/null || packages+=(default-jdk-headless)
   install_packages "${packages[@]}" "$@"
 }
@@ -55,6 +55,6 @@ install_python_tools() {
 }
 
 configure_tests() {
-  install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev pkg-config "$@"
+  install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev "$@"
   configure "$root" "$test_build" -DEXTRAE_BUILD_TESTS=ON -DEXTRAE_WARNINGS_AS_ERRORS="${CI:-OFF}"
 }
