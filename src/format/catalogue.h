@@ -12,9 +12,10 @@ inline constexpr uint32_t kTracingType = 40000012;
 inline constexpr uint32_t kProcessIdType = 40000036;
 inline constexpr uint32_t kParentProcessIdType = 40000037;
 inline constexpr uint32_t kForkDepthType = 40000038;
-// These two are ours: Extrae has no such types.
+// These are ours: Extrae has no such types.
 inline constexpr uint32_t kLostRecordsType = 40000900;
 inline constexpr uint32_t kRegionType = 60000900;
+inline constexpr uint32_t kMarkType = 60000901;
 
 inline constexpr uint32_t kOpenMpFunctionType = 60000018;
 inline constexpr uint32_t kUserFunctionType = 60000019;

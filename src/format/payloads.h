@@ -8,6 +8,10 @@ namespace extrae::format {
 
 inline constexpr uint32_t kOwnTask = UINT32_MAX;
 inline constexpr uint32_t kUserCommunicator = 0;
+// Arrows within a process, whose ids the runtime hands out.
+inline constexpr uint32_t kFlowCommunicator = UINT32_MAX;
+// Set in the id of a track that is known by a number rather than by a name.
+inline constexpr uint64_t kFiberTrackBit = uint64_t{1} << 63;
 
 struct MessageEnd {
   uint32_t partner;  // rank in the communicator; for kUserCommunicator a task id, or kOwnTask
@@ -45,6 +49,34 @@ struct Region {  // texts: name, file, group
   uint32_t type;  // with `value`, its numbers in Paraver; 0 to have them chosen
   uint32_t role;
   int64_t value;
+};
+
+struct Text {  // text: the mark
+  uint32_t type;
+};
+
+struct Metric {  // text: the unit
+  uint32_t type;
+  uint32_t kind;  // 0 for a level, 1 for a running total
+};
+
+struct Track {  // text: the name
+  uint64_t track;
+  uint64_t parent;  // 0 if none
+};
+
+// These two are followed by a whole record, whose own time offset is 0.
+struct OnTrack {
+  uint64_t track;
+};
+
+enum class PlacedClock : uint32_t { kMonotonic = 0, kWall = 1 };
+
+struct Placed {
+  uint64_t track;
+  int64_t time_ns;
+  PlacedClock clock;
+  uint32_t reserved;
 };
 
 // Of a stream (kThreadName) or of a row of the task (kRowName).

@@ -35,6 +35,7 @@ enum class Tag : uint8_t {
   kRealEvent = 33,
   kResume = 34,
   kCounterReading = 35,
+  kSpan = 36,
   // The operand is the payload's length in bytes.
   kSend = 64,
   kReceive = 65,
@@ -43,6 +44,7 @@ enum class Tag : uint8_t {
   kTransfer = 68,
   kCallStack = 69,
   kPlaced = 70,
+  kOnTrack = 71,
   kClockAnchor = 96,
   kTypeLabel = 97,
   kValueLabel = 98,

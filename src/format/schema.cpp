@@ -34,6 +34,7 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kRealEvent, "real_event", "type", {{{"value", kF64}}}},
     {Tag::kResume, "resume", "", {{{"virtual_thread", kU64}}}},
     {Tag::kCounterReading, "counter_reading", "type", {{{"total", kU64}}}},
+    {Tag::kSpan, "span", "region", {{{"duration", kU64}}}},
     {Tag::kSend, "send", "", kMessageFields},
     {Tag::kReceive, "receive", "", kMessageFields},
     {Tag::kText, "text", "", {{{"type"}, {"text", kText}}}},
@@ -45,6 +46,7 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kCallStack, "call_stack", "", {{{"type"}, {"first_level"}, {"addresses", kU64List}}}},
     {Tag::kPlaced, "placed", "",
      {{{"track", kU64}, {"time", kI64}, {"clock"}, {"reserved"}, {"record", kRecord}}}},
+    {Tag::kOnTrack, "on_track", "", {{{"track", kU64}, {"record", kRecord}}}},
     {Tag::kClockAnchor, "clock_anchor", "", {{{"ticks", kU64}, {"monotonic_ns", kU64}, {"wall_ns", kU64}}}},
     {Tag::kTypeLabel, "type_label", "", {{{"type"}, {"name", kText}}}},
     {Tag::kValueLabel, "value_label", "", {{{"value", kI64}, {"type"}, {"reserved"}, {"label", kText}}}},
@@ -82,6 +84,11 @@ static_assert(fixed_payload_size(Tag::kValueLabel) == sizeof(ValueLabel));
 static_assert(fixed_payload_size(Tag::kLocationTypes) == sizeof(LocationTypes));
 static_assert(fixed_payload_size(Tag::kFunctionAddress) == sizeof(FunctionAddress));
 static_assert(fixed_payload_size(Tag::kRegion) == sizeof(Region));
+static_assert(fixed_payload_size(Tag::kText) == sizeof(Text));
+static_assert(fixed_payload_size(Tag::kMetric) == sizeof(Metric));
+static_assert(fixed_payload_size(Tag::kTrack) == sizeof(Track));
+static_assert(fixed_payload_size(Tag::kOnTrack) == sizeof(OnTrack));
+static_assert(fixed_payload_size(Tag::kPlaced) == sizeof(Placed));
 static_assert(fixed_payload_size(Tag::kThreadName) == sizeof(Name));
 
 }  // namespace

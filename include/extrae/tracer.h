@@ -1,0 +1,124 @@
+/* What this SDK adds to Extrae's API: sessions, regions, counters, marks, flows and tracks.
+ *
+ * The rules at the top of extrae.h hold here too. Texts are UTF-8, are copied, and are cut at 8000 bytes.
+ * Definitions may be made at any time, also before tracing starts, and last as long as the process.
+ */
+#ifndef EXTRAE_SDK_TRACER_H
+#define EXTRAE_SDK_TRACER_H
+
+#include <stdint.h>
+
+#include "types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Sessions ---- */
+
+typedef struct extrae_setting {
+  const char* name; /* a variable's name in lower case and without the prefix, such as "output" */
+  const char* value;
+} extrae_setting_t;
+
+/* Starts tracing whatever the environment says, or joins the run that is going on. The settings win over
+ * the environment until that run ends. Returns 0 if nothing can be recorded; otherwise call Extrae_stop. */
+EXTRAE_API int Extrae_start(const extrae_setting_t* settings, unsigned count);
+/* The last holder of a run ends it and writes its outputs. Returns 0 if one could not be written. */
+EXTRAE_API int Extrae_stop(void);
+/* 0 while tracing is off or paused. Signal-safe. */
+EXTRAE_API int Extrae_is_recording(void);
+
+/* ---- Regions: named stretches of a thread's time, which nest ---- */
+
+typedef uint32_t extrae_region_t; /* never 0 */
+
+/* The same arguments give the same region, and then take no lock. `file` may be null. */
+EXTRAE_API extrae_region_t Extrae_define_region(const char* name, const char* file, unsigned line);
+/* Returns whether it was recorded. Signal-safe. */
+EXTRAE_API int Extrae_enter(extrae_region_t region);
+/* Call it if Extrae_enter returned non-zero. It is recorded even during a pause. Signal-safe. */
+EXTRAE_API void Extrae_leave(extrae_region_t region);
+
+/* ---- Event types, counters and marks ---- */
+
+/* A type whose number follows from its name, so that all processes and runs agree on it. The numbers are
+ * from 1000000000 to 1999999999. */
+EXTRAE_API extrae_type_t Extrae_define_type(const char* name);
+/* Labels one value of any type. */
+EXTRAE_API void Extrae_define_value(extrae_type_t type, extrae_value_t value, const char* label);
+/* The same as Extrae_define_type, for a quantity. `unit` may be null. */
+EXTRAE_API extrae_type_t Extrae_define_counter(const char* name, const char* unit);
+
+/* These are signal-safe. The first three are Extrae_nevent without the arrays. */
+EXTRAE_API void Extrae_event2(extrae_type_t type1, extrae_value_t value1, extrae_type_t type2,
+                              extrae_value_t value2);
+EXTRAE_API void Extrae_event3(extrae_type_t type1, extrae_value_t value1, extrae_type_t type2,
+                              extrae_value_t value2, extrae_type_t type3, extrae_value_t value3);
+EXTRAE_API void Extrae_event4(extrae_type_t type1, extrae_value_t value1, extrae_type_t type2,
+                              extrae_value_t value2, extrae_type_t type3, extrae_value_t value3,
+                              extrae_type_t type4, extrae_value_t value4);
+EXTRAE_API void Extrae_real_event(extrae_type_t type, double value);
+/* A moment with a text. */
+EXTRAE_API void Extrae_mark(const char* text);
+
+/* ---- Arrows (signal-safe) ---- */
+
+/* Two ends pair when their tasks, tag and id agree. `partner` is a task id or EXTRAE_COMM_PARTNER_MYSELF. */
+EXTRAE_API void Extrae_send(extrae_comm_partner_t partner, extrae_comm_tag_t tag, uint64_t size,
+                            extrae_comm_id_t id);
+EXTRAE_API void Extrae_receive(extrae_comm_partner_t partner, extrae_comm_tag_t tag, uint64_t size,
+                               extrae_comm_id_t id);
+
+/* An arrow within the process, such as from handing over work to its start. End each flow once. */
+typedef uint64_t extrae_flow_t; /* 0 if nothing was recorded; ending that does nothing */
+EXTRAE_API extrae_flow_t Extrae_begin_flow(void);
+EXTRAE_API void Extrae_end_flow(extrae_flow_t flow);
+
+/* ---- Tracks: rows that belong to no thread, and that any thread may write to ---- */
+
+typedef uint64_t extrae_track_t;
+
+/* The same name gives the same track. */
+EXTRAE_API extrae_track_t Extrae_define_track(const char* name);
+/* For coroutines and the like, which are many: a track by number, which needs no definition and costs the
+ * process no memory. Its name, if it is given one, lasts until the run ends. */
+#define EXTRAE_FIBER_TRACK(number) ((extrae_track_t)(number) | UINT64_C(0x8000000000000000))
+EXTRAE_API void Extrae_name_track(extrae_track_t track, const char* name);
+
+typedef enum extrae_clock {
+  EXTRAE_CLOCK_NOW = 0,       /* the moment of the call; time_ns is not read */
+  EXTRAE_CLOCK_MONOTONIC = 1, /* CLOCK_MONOTONIC, which Java's System.nanoTime reads too */
+  EXTRAE_CLOCK_WALL = 2       /* since 1970 */
+} extrae_clock_t;
+
+/* Where and when a record belongs. Times may come in any order, and lie up to a year from the run. */
+typedef struct extrae_place {
+  extrae_track_t track; /* 0 is the calling thread, which takes only EXTRAE_CLOCK_NOW */
+  int64_t time_ns;
+  extrae_clock_t clock;
+} extrae_place_t;
+
+/* The calls above, for a place. Null is the calling thread, now. They are signal-safe. */
+EXTRAE_API int Extrae_enter_at(const extrae_place_t* place, extrae_region_t region);
+EXTRAE_API void Extrae_leave_at(const extrae_place_t* place, extrae_region_t region);
+EXTRAE_API void Extrae_event_at(const extrae_place_t* place, extrae_type_t type, extrae_value_t value);
+EXTRAE_API void Extrae_nevent_at(const extrae_place_t* place, unsigned count, const extrae_type_t* types,
+                                 const extrae_value_t* values);
+EXTRAE_API void Extrae_real_event_at(const extrae_place_t* place, extrae_type_t type, double value);
+EXTRAE_API void Extrae_mark_at(const extrae_place_t* place, const char* text);
+EXTRAE_API void Extrae_send_at(const extrae_place_t* place, extrae_comm_partner_t partner,
+                               extrae_comm_tag_t tag, uint64_t size, extrae_comm_id_t id);
+EXTRAE_API void Extrae_receive_at(const extrae_place_t* place, extrae_comm_partner_t partner,
+                                  extrae_comm_tag_t tag, uint64_t size, extrae_comm_id_t id);
+EXTRAE_API extrae_flow_t Extrae_begin_flow_at(const extrae_place_t* place);
+EXTRAE_API void Extrae_end_flow_at(const extrae_place_t* place, extrae_flow_t flow);
+/* A whole region, from the place's time, which must be given. Unlike separate ends, spans that start or end
+ * at the same time nest rightly in whatever order they are recorded. */
+EXTRAE_API void Extrae_span_at(const extrae_place_t* place, extrae_region_t region, int64_t end_ns);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
