@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "tracer.h"
 #include "types.h"
 
 #ifdef __cplusplus
@@ -58,6 +59,29 @@ typedef struct extrae_interface {
 
   /* Reports a call with unusable arguments: `problem` is printed once, and `records` count as lost. */
   void (*refuse)(const char* problem, uint64_t records);
+  /* Prints a line on stderr, once for each text. */
+  void (*warn)(const char* problem);
+
+  /* Copies the value in force and a NUL; 4096 bytes are enough. Empty for an unknown name. */
+  void (*get_setting)(const char* name, char* value, size_t size);
+
+  /* Non-zero if outputs are asked for, and there is no `extrae` command beside the library. */
+  int (*lacks_command)(void);
+  /* Opens that executable file and uses it as the command, so the caller may delete it. */
+  void (*adopt_command)(const char* path);
+
+  /* The fast paths alone, for threads that have given a name. They never block or call the system. They
+   * return 0 if they recorded nothing, and the caller then makes the ordinary call. */
+  int (*try_event)(extrae_type_t type, extrae_value_t value);
+  int (*try_events)(unsigned count /* 1 to 4 */, extrae_type_t type1, extrae_value_t value1,
+                    extrae_type_t type2, extrae_value_t value2, extrae_type_t type3, extrae_value_t value3,
+                    extrae_type_t type4, extrae_value_t value4);
+  int (*try_enter)(extrae_region_t region);
+  int (*try_leave)(extrae_region_t region);
+
+  /* A Paraver state for the calling thread, until the matching pop. A pause stops neither. Signal-safe. */
+  void (*push_state)(unsigned state);
+  void (*pop_state)(void);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

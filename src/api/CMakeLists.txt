@@ -1,7 +1,7 @@
-add_library(extrae_api OBJECT control.cpp events.cpp labels.cpp)
+add_library(extrae_api OBJECT control.cpp events.cpp fast_paths.cpp labels.cpp places.cpp)
 target_link_libraries(extrae_api PRIVATE extrae_runtime)
 extrae_runs_in_host(extrae_api)
-extrae_uses_tls(events.cpp)
+extrae_uses_tls(fast_paths.cpp)
 
 add_library(extrae SHARED $<TARGET_OBJECTS:extrae_api>)
 add_library(Extrae::extrae ALIAS extrae)

@@ -2,10 +2,13 @@
 #include <algorithm>
 #include <atomic>
 
+#include "api/fast_paths.h"
 #include "api/legacy_names.h"
 #include "extrae/interface.h"
+#include "platform/diagnostics.h"
 #include "runtime/identity.h"
 #include "runtime/lifecycle.h"
+#include "runtime/merge_job.h"
 #include "runtime/process.h"
 #include "runtime/recorder.h"
 
@@ -20,6 +23,17 @@ constinit std::atomic<int> option_mask{EXTRAE_ENABLE_ALL_OPTIONS};
 
 static_assert(EXTRAE_GATE_CLOSED == runtime::kClosed);
 
+void copy_setting(const char* name, char* value, size_t size) {
+  const config::SettingInfo* known = config::find_setting(name);
+  const LockedProcess process;
+  const std::string_view text = known != nullptr ? process->settings().text(known->setting) : "";
+  if (size > 0) *std::copy_n(text.data(), std::min(text.size(), size - 1), value) = '\0';
+}
+
+void record_state(extrae::format::Tag tag, uint32_t state) {
+  if (auto recorder = runtime::Recorder::for_closing()) recorder.record(tag, state);
+}
+
 constexpr extrae_interface_t kInterface{
     .size = sizeof(extrae_interface_t),
     .gate = &runtime::fork_wiped.gate,
@@ -33,7 +47,7 @@ constexpr extrae_interface_t kInterface{
     .set_setting =
         [](unsigned index, const char* value) {
           if (index >= config::kSettings.size() || value == nullptr) return;
-          LockedProcess()->settings().set_in_code(config::kSettings[index].setting, value);
+          LockedProcess()->settings().set(config::kSettings[index].setting, value, config::Origin::kProperty);
         },
     .apply_settings = [] { LockedProcess()->follow_settings(); },
     .set_task_id = runtime::set_task,
@@ -47,6 +61,24 @@ constexpr extrae_interface_t kInterface{
     .event_of_named_thread = runtime::record_event_of_named_thread,
     .resume_virtual_thread = runtime::resume_virtual_thread,
     .refuse = [](const char* problem, uint64_t records) { runtime::refuse(problem, records); },
+    .warn =
+        [](const char* problem) {
+          const extrae::platform::QuietSection quiet;
+          extrae::platform::warn({problem});
+        },
+    .get_setting = copy_setting,
+    .lacks_command = [] { return runtime::lacks_command(LockedProcess()->settings()) ? 1 : 0; },
+    .adopt_command =
+        [](const char* path) {
+          const LockedProcess process;
+          runtime::adopt_command(path);
+        },
+    .try_event = extrae::api::try_event,
+    .try_events = extrae::api::try_events,
+    .try_enter = extrae::api::try_enter,
+    .try_leave = extrae::api::try_leave,
+    .push_state = [](unsigned state) { record_state(extrae::format::Tag::kPushState, state); },
+    .pop_state = [] { record_state(extrae::format::Tag::kPopState, 0); },
 };
 
 }  // namespace
@@ -61,6 +93,16 @@ void Extrae_flush() { runtime::flush(); }
 void Extrae_shutdown() { runtime::pause(); }
 void Extrae_restart() { runtime::restart(); }
 void Extrae_set_options(int options) { option_mask.store(options, std::memory_order_relaxed); }
+
+int Extrae_start(const extrae_setting_t* settings, unsigned count) {
+  return runtime::start_session({settings, settings != nullptr ? count : 0}) ? 1 : 0;
+}
+
+int Extrae_stop() { return runtime::stop_session() ? 1 : 0; }
+
+int Extrae_is_recording() {
+  return runtime::is_started() && runtime::read_gate() != runtime::kClosed ? 1 : 0;
+}
 
 extrae_init_type_t Extrae_is_initialized() {
   return runtime::is_started() ? EXTRAE_INITIALIZED_EXTRAE_INIT : EXTRAE_NOT_INITIALIZED;

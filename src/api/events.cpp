@@ -1,9 +1,10 @@
-// The calls that put records on the calling thread's timeline.
+// Extrae's calls for the calling thread's timeline, other than its plain events.
 #include <unwind.h>
 
 #include <span>
 
 #include "api/legacy_names.h"
+#include "api/user_message.h"
 #include "format/catalogue.h"
 #include "format/payloads.h"
 #include "runtime/lifecycle.h"
@@ -30,13 +31,7 @@ uintptr_t record_function(uint32_t type, uintptr_t address) {
 }
 
 void record_message_end(Recorder& recorder, const extrae_user_communication_t& end) {
-  static_assert(EXTRAE_COMM_PARTNER_MYSELF == format::kOwnTask);
-  const format::MessageEnd payload{.partner = end.partner,
-                                   .tag = end.tag,
-                                   .size = end.size,
-                                   .id = static_cast<uint64_t>(end.id),
-                                   .communicator = format::kUserCommunicator,
-                                   .lead_ticks = 0};
+  const format::MessageEnd payload = extrae::api::user_message(end.partner, end.tag, end.size, end.id);
   recorder.record(end.type == EXTRAE_USER_SEND ? format::Tag::kSend : format::Tag::kReceive, 0,
                   format::bytes_of(payload));
 }
@@ -68,23 +63,6 @@ uintptr_t as_number(const void* address) { return reinterpret_cast<uintptr_t>(ad
 }  // namespace
 
 extern "C" {
-
-void Extrae_event(extrae_type_t type, extrae_value_t value) { runtime::record_event(type, value); }
-
-void Extrae_nevent(unsigned count, const extrae_type_t* types, const extrae_value_t* values) {
-  if (is_closed() || count == 0) return;
-  if (types == nullptr || values == nullptr) {
-    runtime::refuse("Extrae_nevent was given a null array; such calls are dropped and counted", count);
-  } else if (auto recorder = Recorder::for_content(count)) {
-    for (unsigned index = 0; index < count; ++index) recorder.event(types[index], values[index]);
-  }
-}
-
-void Extrae_eventandcounters(extrae_type_t type, extrae_value_t value) { runtime::record_event(type, value); }
-
-void Extrae_neventandcounters(unsigned count, const extrae_type_t* types, const extrae_value_t* values) {
-  Extrae_nevent(count, types, values);
-}
 
 void Extrae_init_UserCommunication(extrae_user_communication_t* communication) {
   if (communication != nullptr) *communication = {};
@@ -149,10 +127,6 @@ void Extrae_notify_new_pthread() { static_cast<void>(Recorder::for_control()); }
 }  // extern "C"
 
 // clang-format off
-EXTRAE_DEFINE_LEGACY(event)
-EXTRAE_DEFINE_LEGACY(nevent)
-EXTRAE_DEFINE_LEGACY(eventandcounters)
-EXTRAE_DEFINE_LEGACY(neventandcounters)
 EXTRAE_DEFINE_LEGACY(init_UserCommunication)
 EXTRAE_DEFINE_LEGACY(init_CombinedEvents)
 EXTRAE_DEFINE_LEGACY(emit_CombinedEvents)

@@ -2,6 +2,7 @@
 #include <string_view>
 
 #include "api/legacy_names.h"
+#include "format/checksum.h"
 #include "runtime/definitions.h"
 #include "runtime/lifecycle.h"
 
@@ -48,6 +49,42 @@ void Extrae_define_event_type(const extrae_type_t* type, const char* name, const
     runtime::refuse("an event type was defined with a null name, label or array; those stay unlabelled",
                     missing);
   }
+}
+
+extrae_type_t Extrae_define_type(const char* name) {
+  constexpr uint32_t kFirstType = 1'000'000'000;
+  const std::string_view text = or_empty(name, "an event type or counter was given null for its name");
+  const auto type = static_cast<uint32_t>(kFirstType + extrae::format::hash(text) % kFirstType);
+  runtime::define_type(LockedProcess(), type, text);
+  return type;
+}
+
+void Extrae_define_value(extrae_type_t type, extrae_value_t value, const char* label) {
+  const std::string_view text = or_empty(label, "a value was given null for its label");
+  runtime::define_value(LockedProcess(), type, value, text);
+}
+
+extrae_type_t Extrae_define_counter(const char* name, const char* unit) {
+  const extrae_type_t type = Extrae_define_type(name);
+  runtime::define_metric(LockedProcess(), type, unit != nullptr ? unit : "");
+  return type;
+}
+
+extrae_region_t Extrae_define_region(const char* name, const char* file, unsigned line) {
+  return runtime::define_region(or_empty(name, "a region was given null for its name"),
+                                file != nullptr ? file : "", line);
+}
+
+extrae_track_t Extrae_define_track(const char* name) {
+  const std::string_view text = or_empty(name, "a track was given null for its name");
+  const extrae_track_t track = extrae::format::hash(text) >> 1 | 1;  // neither a fiber's nor 0
+  runtime::define_track(LockedProcess(), track, text);
+  return track;
+}
+
+void Extrae_name_track(extrae_track_t track, const char* name) {
+  const std::string_view text = or_empty(name, "a track was given null for its name");
+  runtime::define_track(LockedProcess(), track, text);
 }
 
 void Extrae_register_stacked_type(extrae_type_t type) { runtime::define_stacked_type(LockedProcess(), type); }

@@ -7,7 +7,7 @@ if(EXTRAE_HAS_OTF2)
   set_source_files_properties(outputs.cpp PROPERTIES COMPILE_DEFINITIONS EXTRAE_HAS_OTF2)
 endif()
 # Job scripts often put another compiler's C++ library on the path.
-target_link_options(extrae_cli PRIVATE -static-libstdc++ -static-libgcc)
+target_link_options(extrae_cli PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 set_target_properties(extrae_cli PROPERTIES OUTPUT_NAME extrae RUNTIME_OUTPUT_DIRECTORY ${EXTRAE_BIN_DIR})
 install(TARGETS extrae_cli RUNTIME DESTINATION bin)
 extrae_other_names(bin extrae mpi2prv)

@@ -43,6 +43,12 @@ const char* objection_to(Setting setting, std::string_view value) {
 
 }  // namespace
 
+const SettingInfo* find_setting(std::string_view name) {
+  const auto* found =
+      std::ranges::find_if(kSettings, [&](const SettingInfo& entry) { return name == entry.name; });
+  return found == kSettings.end() ? nullptr : found;
+}
+
 void Settings::store(Setting setting, std::string_view value) {
   platform::Path& stored = values_[static_cast<size_t>(setting)];
   value = trimmed(value);
@@ -58,18 +64,24 @@ void Settings::store(Setting setting, std::string_view value) {
 
 void Settings::read_environment() {
   for (const SettingInfo& entry : kSettings) {
-    if (is_set_in_code_[static_cast<size_t>(entry.setting)]) continue;
     // The caller of a setuid program must not choose files for it to write.
     const char* value = secure_getenv(entry.variable);
     if (value != nullptr || !values_[static_cast<size_t>(entry.setting)].empty()) {
-      store(entry.setting, value != nullptr ? value : "");
+      set(entry.setting, value != nullptr ? value : "", Origin::kEnvironment);
     }
   }
 }
 
-void Settings::set_in_code(Setting setting, std::string_view value) {
+void Settings::set(Setting setting, std::string_view value, Origin origin) {
+  if (origin < origins_[static_cast<size_t>(setting)]) return;
   store(setting, value);
-  is_set_in_code_[static_cast<size_t>(setting)] = true;
+  origins_[static_cast<size_t>(setting)] = origin;
+}
+
+void Settings::forget_session() {
+  if (std::ranges::count(origins_, Origin::kSession) == 0) return;
+  std::ranges::replace(origins_, Origin::kSession, Origin::kDefault);
+  read_environment();
 }
 
 std::string_view Settings::text(Setting setting) const {

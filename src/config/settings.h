@@ -20,6 +20,7 @@ enum class Setting : uint8_t {
   kProgramName,
   kRunId,
   kClock,
+  kFunctions,
 };
 
 struct SettingInfo {
@@ -39,18 +40,26 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {Setting::kProgramName, "program_name", "EXTRAE_PROGRAM_NAME", "TRACE"},
     {Setting::kRunId, "run_id", "EXTRAE_RUN_ID", ""},
     {Setting::kClock, "clock", "EXTRAE_CLOCK", "auto"},
+    {Setting::kFunctions, "functions", "EXTRAE_FUNCTIONS", ""},
 });
 
 constexpr const SettingInfo& info(Setting setting) { return kSettings[static_cast<size_t>(setting)]; }
+
+// Null if there is none of that name.
+const SettingInfo* find_setting(std::string_view name);
+
+// Where a value came from. A later origin wins.
+enum class Origin : uint8_t { kDefault, kEnvironment, kProperty, kSession };
 
 enum class ClockChoice : uint8_t { kAuto, kCounter, kSystem };
 
 // A value that makes no sense is reported on stderr, and the default applies.
 class Settings {
  public:
-  // Leaves alone what was set in code.
   void read_environment();
-  void set_in_code(Setting setting, std::string_view value);
+  void set(Setting setting, std::string_view value, Origin origin);
+  // What a session set ends with its run.
+  void forget_session();
 
   // It ends with a NUL.
   std::string_view text(Setting setting) const;
@@ -66,7 +75,7 @@ class Settings {
   void store(Setting setting, std::string_view value);
 
   std::array<platform::Path, kSettings.size()> values_{};
-  std::array<bool, kSettings.size()> is_set_in_code_{};
+  std::array<Origin, kSettings.size()> origins_{};
 };
 
 }  // namespace extrae::config

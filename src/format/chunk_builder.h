@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstring>
 #include <span>
+#include <string_view>
 
 #include "format/chunk.h"
 #include "format/record.h"
@@ -37,23 +38,41 @@ class ChunkBuilder {
     types_ = {};
   }
 
-  // The hot path. False, with nothing written, if the slot is full or the time base must move.
+  // The hot paths. False, with nothing written, if the slot is full or the time base must move.
   [[gnu::always_inline]] bool try_event(uint64_t ticks, uint32_t type, uint64_t value) {
     const uint64_t offset = ticks - base_ticks_;
     const size_t length = slot_->length;
     if (offset > kMaxOffset || length > last_event_start_) [[unlikely]] {
       return false;
     }
-    const unsigned entry = type_entry(type);
-    if (types_[entry] == type && value <= UINT32_MAX) [[likely]] {
-      store(length, head_word(kFirstShortEventTag + entry, offset, value));
-      publish(length + kWordSize);
-    } else {
-      types_[entry] = type;
-      store(length, head_word(Tag::kEvent, offset, type));
-      store(length + kWordSize, value);
-      publish(length + 2 * kWordSize);
+    publish(store_event(length, offset, type, value));
+    return true;
+  }
+
+  template <typename Value>
+  [[gnu::always_inline]] bool try_events(uint64_t ticks, size_t count, const uint32_t* types,
+                                         const Value* values) {
+    const uint64_t offset = ticks - base_ticks_;
+    size_t length = slot_->length;
+    if (offset > kMaxOffset || length + (count - 1) * 2 * kWordSize > last_event_start_) [[unlikely]] {
+      return false;
     }
+    for (size_t index = 0; index < count; ++index) {
+      length = store_event(length, offset, types[index], values[index]);
+    }
+    publish(length);
+    return true;
+  }
+
+  // For a record of one word.
+  [[gnu::always_inline]] bool try_word(uint64_t ticks, Tag tag, uint32_t operand) {
+    const uint64_t offset = ticks - base_ticks_;
+    const size_t length = slot_->length;
+    if (offset > kMaxOffset || length > last_event_start_) [[unlikely]] {
+      return false;
+    }
+    store(length, head_word(tag, offset, operand));
+    publish(length + kWordSize);
     return true;
   }
 
@@ -62,17 +81,21 @@ class ChunkBuilder {
     return make_room(ticks, 2 * kWordSize) && try_event(ticks, type, value);
   }
 
-  // `rest` is the second word or the payload; a payload's length replaces `operand`.
-  bool add(uint64_t ticks, Tag tag, uint32_t operand, std::span<const std::byte> rest = {}) {
-    const size_t size = kWordSize + padded(rest.size());
+  // `rest` is the second word, or with `text` the payload, whose length replaces `operand`.
+  bool add(uint64_t ticks, Tag tag, uint32_t operand, std::span<const std::byte> rest = {},
+           std::string_view text = {}) {
+    const size_t rest_size = rest.size() + text.size();
+    const size_t size = kWordSize + padded(rest_size);
     if (!make_room(ticks, size)) return false;
     const size_t length = slot_->length;
     if (!rest.empty()) {
       store(length + size - kWordSize, 0);
-      std::memcpy(records() + length + kWordSize, rest.data(), rest.size());
+      std::byte* payload = records() + length + kWordSize;
+      std::memcpy(payload, rest.data(), rest.size());
+      if (!text.empty()) std::memcpy(payload + rest.size(), text.data(), text.size());
     }
     const bool has_payload = static_cast<unsigned>(tag) >= kFirstPayloadTag;
-    store(length, head_word(tag, ticks - base_ticks_, has_payload ? rest.size() : operand));
+    store(length, head_word(tag, ticks - base_ticks_, has_payload ? rest_size : operand));
     publish(length + size);
     return true;
   }
@@ -80,6 +103,19 @@ class ChunkBuilder {
   ChunkHeader* slot() const { return slot_; }
 
  private:
+  // Returns the length after it.
+  [[gnu::always_inline]] size_t store_event(size_t length, uint64_t offset, uint32_t type, uint64_t value) {
+    const unsigned entry = type_entry(type);
+    if (types_[entry] == type && value <= UINT32_MAX) [[likely]] {
+      store(length, head_word(kFirstShortEventTag + entry, offset, value));
+      return length + kWordSize;
+    }
+    types_[entry] = type;
+    store(length, head_word(Tag::kEvent, offset, type));
+    store(length + kWordSize, value);
+    return length + 2 * kWordSize;
+  }
+
   bool make_room(uint64_t ticks, size_t size) {
     const size_t length = slot_->length;
     if (length + size > last_event_start_ + kWordSize) return false;

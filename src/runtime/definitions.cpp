@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "format/checksum.h"
 #include "format/payloads.h"
 #include "platform/diagnostics.h"
+#include "runtime/region_table.h"
 
 namespace extrae::runtime {
 namespace {
@@ -13,17 +15,9 @@ using format::Tag;
 
 // The process lock guards it.
 constinit std::array<std::byte, format::kMaxRecordSize - format::kWordSize> scratch{};
-static_assert(sizeof(format::FunctionAddress) + 2 * format::kMaxTextSize + 1 <= sizeof scratch);
+static_assert(sizeof(format::Region) + 2 * format::kMaxTextSize + 1 <= sizeof scratch);
 
-std::string_view within_limit(std::string_view text) {
-  if (text.size() <= format::kMaxTextSize) return text;
-  platform::warn(
-      {"a name or label is longer than ", platform::decimal(format::kMaxTextSize), " bytes, and is cut"});
-  size_t size = format::kMaxTextSize;
-  const auto continues_a_character = [&] { return (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80; };
-  while (size > format::kMaxTextSize - 3 && continues_a_character()) --size;
-  return {text.data(), size};
-}
+constinit RegionTable regions;
 
 template <typename Fields>
 std::span<std::byte> encode(const Fields& fields, platform::TextParts texts) {
@@ -40,6 +34,16 @@ void define_here(const LockedProcess& process, Tag tag, std::span<const std::byt
 }
 
 }  // namespace
+
+std::string_view within_limit(std::string_view text) {
+  if (text.size() <= format::kMaxTextSize) return text;
+  platform::warn(
+      {"a name or label is longer than ", platform::decimal(format::kMaxTextSize), " bytes, and is cut"});
+  size_t size = format::kMaxTextSize;
+  const auto continues_a_character = [&] { return (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80; };
+  while (size > format::kMaxTextSize - 3 && continues_a_character()) --size;
+  return {text.data(), size};
+}
 
 void define_type(const LockedProcess& process, uint32_t type, std::string_view name) {
   process->define(Tag::kTypeLabel, 0, encode(format::TypeLabel{type}, {name}));
@@ -63,6 +67,38 @@ void define_function(const LockedProcess& process, uint64_t address, std::string
                      std::string_view file, uint32_t line) {
   process->define(Tag::kFunctionAddress, 0,
                   encode(format::FunctionAddress{address, line, 0}, {function, file}));
+}
+
+void define_metric(const LockedProcess& process, uint32_t type, std::string_view unit) {
+  process->define(Tag::kMetric, 0, encode(format::Metric{type, 0}, {unit}));
+}
+
+uint32_t define_region(std::string_view name, std::string_view file, uint32_t line) {
+  const uint64_t key = format::hash(name, format::hash(file, line));
+  if (const uint32_t known = regions.find(key)) return known;
+  const LockedProcess process;
+  if (const uint32_t known = regions.find(key)) return known;
+  uint32_t region = regions.add(key);
+  if (region == 0) {
+    platform::warn({"there is room for ", platform::decimal(RegionTable::kCapacity),
+                    " regions; later ones share one name. Put what varies in a mark or an event"});
+    region = RegionTable::kCapacity + 1;
+    name = "(too many regions)";
+    file = {};
+    line = 0;
+  }
+  process->define(Tag::kRegion, 0, encode(format::Region{region, line, 0, 0, 0}, {name, file}));
+  return region;
+}
+
+void define_track(const LockedProcess& process, uint64_t track, std::string_view name) {
+  const std::span<std::byte> payload = encode(format::Track{track, 0}, {name});
+  // There may be no end of fibers, so their names are not kept in memory.
+  if ((track & format::kFiberTrackBit) != 0) {
+    define_here(process, Tag::kTrack, payload);
+  } else {
+    process->define(Tag::kTrack, 0, payload);
+  }
 }
 
 void define_row_name(const LockedProcess& process, uint32_t row, std::string_view name) {

@@ -9,6 +9,9 @@
 
 namespace extrae::runtime {
 
+// Signal-safe.
+std::string_view within_limit(std::string_view text);
+
 void define_type(const LockedProcess& process, uint32_t type, std::string_view name);
 void define_value(const LockedProcess& process, uint32_t type, uint64_t value, std::string_view label);
 void define_stacked_type(const LockedProcess& process, uint32_t type);
@@ -16,6 +19,11 @@ void define_location_types(const LockedProcess& process, uint32_t function_type,
                            std::string_view function_name, std::string_view line_name);
 void define_function(const LockedProcess& process, uint64_t address, std::string_view function,
                      std::string_view file, uint32_t line);
+void define_metric(const LockedProcess& process, uint32_t type, std::string_view unit);
+void define_track(const LockedProcess& process, uint64_t track, std::string_view name);
+
+// Takes the process lock only if the region is new.
+uint32_t define_region(std::string_view name, std::string_view file, uint32_t line);
 
 // The last name wins, and a name given while tracing goes into the open recording alone.
 void define_row_name(const LockedProcess& process, uint32_t row, std::string_view name);

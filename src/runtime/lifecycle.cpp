@@ -10,26 +10,52 @@
 namespace extrae::runtime {
 namespace {
 
-// One bit for each front-end. Guarded by the process lock.
-constinit uint32_t holders = 0;
+// Who holds the run open. The process lock guards both.
+constinit uint32_t holders = 0;  // one bit for each front-end
+constinit uint32_t sessions = 0;
 
 // The calling thread keeps its stream like any other: this may be a signal handler inside one of its events.
-void end_run() {
+bool end_run() {
   if (auto recorder = Recorder::if_bound()) recorder.flush();
   MergeJob* job = nullptr;
   {
     const LockedProcess process;
     note_system_thread_name(process);
     holders = 0;
+    sessions = 0;
     job = process->stop();
   }
-  run_merge(job);
+  return run_merge(job);
+}
+
+void apply_session_setting(const LockedProcess& process, const extrae_setting_t& wish) {
+  const std::string_view name = wish.name != nullptr ? wish.name : "(null)";
+  const config::SettingInfo* known = config::find_setting(name);
+  if (known == nullptr) {
+    platform::warn({"ignoring the setting '", name, "': there is none of that name"});
+    return;
+  }
+  const std::string_view value = wish.value != nullptr ? wish.value : "";
+  if (process->recording_if_open() != nullptr && known->setting != config::Setting::kOutput) {
+    if (process->settings().text(known->setting) == value) return;
+    platform::warn({"ignoring the setting '", name, "': tracing has already begun"});
+    return;
+  }
+  process->settings().set(known->setting, value, config::Origin::kSession);
+}
+
+// Or its outputs would also hold what this process recorded earlier.
+void set_apart_from_earlier_runs(const LockedProcess& process) {
+  config::Settings& settings = process->settings();
+  if (process->recording_number() == 0 || !settings.text(config::Setting::kRunId).empty()) return;
+  settings.set(config::Setting::kRunId, platform::decimal(platform::random_number()),
+               config::Origin::kSession);
 }
 
 // The priorities put us before the program's own constructors, and after its destructors, in a static link.
 [[gnu::constructor(101)]] void on_load() {
   const platform::QuietSection quiet;
-  remember_library_directory();
+  remember_installed_command();
   const LockedProcess settled;
 }
 
@@ -74,10 +100,36 @@ void fini(unsigned front_end) {
   {
     const LockedProcess process;
     holders &= ~(1U << front_end);
-    if (!process->is_started() || holders != 0) return;
+    if (!process->is_started() || holders != 0 || sessions != 0) return;
   }
   ask_task_callbacks();
   end_run();
+}
+
+bool start_session(std::span<const extrae_setting_t> wishes) {
+  {
+    const LockedProcess process;
+    config::Settings& settings = process->settings();
+    if (process->recording_if_open() == nullptr) settings.read_environment();
+    for (const extrae_setting_t& wish : wishes) apply_session_setting(process, wish);
+    settings.set(config::Setting::kOn, "1", config::Origin::kSession);
+    if (!process->is_started()) set_apart_from_earlier_runs(process);
+    process->start();
+  }
+  ask_task_callbacks();
+  static_cast<void>(Recorder::for_control());
+  const LockedProcess process;
+  if (process->is_started()) ++sessions;
+  return process->is_started();
+}
+
+bool stop_session() {
+  {
+    const LockedProcess process;
+    if (sessions == 0 || --sessions != 0 || holders != 0) return true;
+  }
+  ask_task_callbacks();
+  return end_run();
 }
 
 bool is_started() {

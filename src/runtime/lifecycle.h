@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
+
+#include "extrae/tracer.h"
 
 namespace extrae::runtime {
 
@@ -10,6 +13,12 @@ namespace extrae::runtime {
 // repeated call is harmless, and Java's fini does not cut off a native library's events.
 void init(unsigned front_end);
 void fini(unsigned front_end);
+
+// Sessions hold the run too, and are counted. False if nothing can be recorded.
+bool start_session(std::span<const extrae_setting_t> wishes);
+// False if it ended the run and an output could not be written.
+bool stop_session();
+
 bool is_started();
 
 void flush();

@@ -1,5 +1,7 @@
 #include "runtime/merge_job.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -23,23 +25,52 @@ struct MergeJob {
 
 namespace {
 
-constinit platform::Path library_directory;
+// The process lock guards these.
+constinit platform::Path installed_command;
+constinit int adopted_descriptor = -1;
+constinit struct stat adopted_file{};
+
+// The host may have closed the descriptor, and opened something else under its number.
+bool has_adopted_command() {
+  struct stat now{};
+  return adopted_descriptor >= 0 && fstat(adopted_descriptor, &now) == 0 &&
+         now.st_dev == adopted_file.st_dev && now.st_ino == adopted_file.st_ino;
+}
 
 // Beside the library comes first, because that one is sure to read this library's files.
 void find_command(platform::Path& command) {
-  const auto is_found = [&](std::string_view directory, std::string_view rest) {
-    return !directory.empty() && command.assign({directory, rest}) && access(command.c_str(), X_OK) == 0;
+  const auto is_found = [&](platform::TextParts path) {
+    return command.assign(path) && access(command.c_str(), X_OK) == 0;
   };
   const char* home = secure_getenv("EXTRAE_HOME");
-  if (!is_found(library_directory, "/../bin/extrae") &&
-      !is_found(home != nullptr ? home : "", "/bin/extrae")) {
-    command.assign({"extrae"});
-  }
+  if (is_found({installed_command})) return;
+  if (has_adopted_command() && is_found({"/proc/self/fd/", platform::decimal(adopted_descriptor)})) return;
+  if (home != nullptr && *home != '\0' && is_found({home, "/bin/extrae"})) return;
+  command.assign({"extrae"});
 }
 
 }  // namespace
 
-void remember_library_directory() { platform::own_directory(library_directory); }
+// The check matters: a library that was unpacked loses its directory, and anyone may then make one of that
+// name.
+void remember_installed_command() {
+  platform::own_directory(installed_command);
+  if (installed_command.empty() || !installed_command.append({"/../bin/extrae"}) ||
+      access(installed_command.c_str(), X_OK) != 0) {
+    installed_command.assign({});
+  }
+}
+
+bool lacks_command(const config::Settings& settings) {
+  return !settings.text(config::Setting::kOutput).empty() && installed_command.empty() &&
+         !has_adopted_command();
+}
+
+void adopt_command(const char* path) {
+  if (has_adopted_command()) return;
+  adopted_descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (adopted_descriptor >= 0) fstat(adopted_descriptor, &adopted_file);
+}
 
 MergeJob* prepare_merge(const config::Settings& settings, const Recording& recording,
                         std::string_view working_directory) {
@@ -54,8 +85,8 @@ MergeJob* prepare_merge(const config::Settings& settings, const Recording& recor
   return job;
 }
 
-void run_merge(MergeJob* job) {
-  if (job == nullptr) return;
+bool run_merge(MergeJob* job) {
+  if (job == nullptr) return true;
   const platform::QuietSection quiet;
   // The program's results should not wait for our merge, nor be lost if it is killed during it.
   if (ftrylockfile(stdout) == 0) {
@@ -74,6 +105,7 @@ void run_merge(MergeJob* job) {
                     "; the raw files are kept for: extrae merge '", job->list, "' -o OUTPUT"});
   }
   platform::free_pages(job, sizeof *job);
+  return result == platform::LaunchResult::kSucceeded;
 }
 
 }  // namespace extrae::runtime

@@ -12,13 +12,18 @@ namespace extrae::runtime {
 struct MergeJob;
 
 // Call once, at load: the loader may know the library by a relative path.
-void remember_library_directory();
+void remember_installed_command();
+
+// For bindings that carry the command with them. The file is kept open, so the caller may delete it. Hold the
+// process lock.
+bool lacks_command(const config::Settings& settings);
+void adopt_command(const char* path);
 
 // Copies what the job needs. Null if no output was asked for.
 MergeJob* prepare_merge(const config::Settings& settings, const Recording& recording,
                         std::string_view working_directory);
 
-// Waits for it, then frees it. Hold no lock.
-void run_merge(MergeJob* job);
+// Waits for it, then frees it. Hold no lock. False if it failed.
+bool run_merge(MergeJob* job);
 
 }  // namespace extrae::runtime

@@ -106,9 +106,12 @@ MergeJob* Process::stop() {
   is_started_ = false;
   recording_ = nullptr;
   publish_gate();
-  if (recording == nullptr) return nullptr;
-  MergeJob* job = prepare_merge(settings_, *recording, working_directory_);
-  recording->seal(platform::monotonic_ns() + kPatienceNs);
+  MergeJob* job = nullptr;
+  if (recording != nullptr) {
+    job = prepare_merge(settings_, *recording, working_directory_);
+    recording->seal(platform::monotonic_ns() + kPatienceNs);
+  }
+  settings_.forget_session();
   return job;
 }
 

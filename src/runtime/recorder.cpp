@@ -92,12 +92,13 @@ void Recorder::event_slowly(uint32_t type, uint64_t value) {
   while (!stream_->chunk.add_event(ticks_, type, value)) rotate(ticks_, Recording::Cause::kFull);
 }
 
-void Recorder::record_at(uint64_t ticks, Tag tag, uint32_t operand, std::span<const std::byte> rest) {
-  while (!stream_->chunk.add(ticks, tag, operand, rest)) rotate(ticks, Recording::Cause::kFull);
+void Recorder::record_at(uint64_t ticks, Tag tag, uint32_t operand, std::span<const std::byte> rest,
+                         std::string_view text) {
+  while (!stream_->chunk.add(ticks, tag, operand, rest, text)) rotate(ticks, Recording::Cause::kFull);
 }
 
-void Recorder::record(Tag tag, uint32_t operand, std::span<const std::byte> rest) {
-  record_at(ticks_, tag, operand, rest);
+void Recorder::record(Tag tag, uint32_t operand, std::span<const std::byte> rest, std::string_view text) {
+  record_at(ticks_, tag, operand, rest, text);
 }
 
 void Recorder::flush() {
@@ -117,7 +118,9 @@ bool thread_needs_name() {
 
 void record_event_of_named_thread(void* context, void (*name_thread)(void*), uint32_t type,
                                   unsigned long long value) {
-  if (!try_record_event<true>(type, value)) [[unlikely]] {
+  const uint32_t gate = read_gate();
+  if (gate == kClosed) return;
+  if (!try_event<true>(gate, type, value)) [[unlikely]] {
     name_then_record(context, name_thread, type, value);
   }
 }

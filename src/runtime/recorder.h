@@ -19,6 +19,8 @@ class Recorder {
  public:
   // For the program's own records; `count` of them are lost if this call interrupted another.
   static Recorder for_content(uint64_t count) { return {Need::kOpenGate, count}; }
+  // For the end of what began while recording. A pause does not stop it.
+  static Recorder for_closing() { return {Need::kStarted, 1}; }
   // For records that say where later ones belong. A pause does not stop them.
   static Recorder for_control() { return {Need::kStarted, 0}; }
   // For the end of a run: gives no row to a thread that has none, and calls no callback.
@@ -37,7 +39,8 @@ class Recorder {
       event_slowly(type, value);
     }
   }
-  void record(format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {});
+  void record(format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {},
+              std::string_view text = {});
   void flush();
 
  private:
@@ -45,7 +48,8 @@ class Recorder {
   Recorder(Need need, uint64_t content_count);
 
   void event_slowly(uint32_t type, uint64_t value);
-  void record_at(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {});
+  void record_at(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {},
+                 std::string_view text = {});
   void rotate(uint64_t ticks, Recording::Cause cause);
   void mark_overhead(format::Overhead activity, uint64_t begin, uint64_t end);
 
@@ -59,11 +63,9 @@ class Recorder {
 
 void record_event_slowly(uint32_t type, uint64_t value);
 
-// True if the event is dealt with, also by being ignored.
-template <bool NeedsName>
-[[gnu::always_inline]] inline bool try_record_event(uint32_t type, uint64_t value) {
-  const uint32_t gate = read_gate();
-  if (gate == kClosed) return true;
+// The fast path: write(chunk, ticks) if the thread is ready for it. False if nothing was recorded.
+template <bool NeedsName, typename Write>
+[[gnu::always_inline]] inline bool try_record(uint32_t gate, Write write) {
   ThreadState* thread = &this_thread;
   asm("" : "+r"(thread));  // or the compiler looks the address up again rather than keep it
   if (thread->fast_key != gate || (NeedsName && !thread->has_given_name)) [[unlikely]] {
@@ -72,14 +74,36 @@ template <bool NeedsName>
   // The fences only keep the compiler from moving the record outside the mark that a handler looks for.
   thread->fast_key = kBusy;
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  const bool is_done = thread->stream->chunk.try_event(platform::read_cpu_counter(), type, value);
+  const bool is_done = write(thread->stream->chunk, platform::read_cpu_counter());
   std::atomic_signal_fence(std::memory_order_seq_cst);
   thread->fast_key = gate;
   return is_done;
 }
 
+template <bool NeedsName>
+[[gnu::always_inline]] inline bool try_event(uint32_t gate, uint32_t type, uint64_t value) {
+  return try_record<NeedsName>(
+      gate, [=](format::ChunkBuilder& chunk, uint64_t ticks) { return chunk.try_event(ticks, type, value); });
+}
+
+template <bool NeedsName>
+[[gnu::always_inline]] inline bool try_events(uint32_t gate, size_t count, const uint32_t* types,
+                                              const unsigned long long* values) {
+  return try_record<NeedsName>(gate, [=](format::ChunkBuilder& chunk, uint64_t ticks) {
+    return chunk.try_events(ticks, count, types, values);
+  });
+}
+
+template <bool NeedsName>
+[[gnu::always_inline]] inline bool try_word(uint32_t gate, format::Tag tag, uint32_t operand) {
+  return try_record<NeedsName>(
+      gate, [=](format::ChunkBuilder& chunk, uint64_t ticks) { return chunk.try_word(ticks, tag, operand); });
+}
+
 [[gnu::always_inline]] inline void record_event(uint32_t type, uint64_t value) {
-  if (!try_record_event<false>(type, value)) [[unlikely]] {
+  const uint32_t gate = read_gate();
+  if (gate == kClosed) return;
+  if (!try_event<false>(gate, type, value)) [[unlikely]] {
     record_event_slowly(type, value);
   }
 }
