@@ -3,10 +3,17 @@
 
 include(FeatureSummary)
 
+set(EXTRAE_LICENSE_DIR ${PROJECT_BINARY_DIR}/share/doc/extrae/licenses)
+file(MAKE_DIRECTORY ${EXTRAE_LICENSE_DIR})
+
 function(extrae_header_library name header package)
   find_path(EXTRAE_${name}_INCLUDE_DIR ${header})
   if(NOT EXTRAE_${name}_INCLUDE_DIR)
     message(FATAL_ERROR "${header} was not found. Install ${name} (Debian: ${package}).")
+  endif()
+  # Their licences ask that binaries come with their notices. Debian's packages keep those here.
+  if(EXISTS /usr/share/doc/${package}/copyright)
+    configure_file(/usr/share/doc/${package}/copyright ${EXTRAE_LICENSE_DIR}/${name}.txt COPYONLY)
   endif()
   add_library(extrae_with_${name} INTERFACE)
   # A cross compiler searches /usr/include last by itself; named here, it would hide the target's C library.
@@ -53,8 +60,8 @@ if(EXTRAE_BUILD_JAVA)
     find_path(EXTRAE_JNI_INCLUDE_DIR jni.h HINTS ${jdk_bin}/../include)
     if(EXTRAE_JNI_INCLUDE_DIR)
       set(EXTRAE_HAS_JAVA ON)
-      # Newer compilers warn that Java 8 is old, which is the point of it.
-      set(EXTRAE_JAVAC_FLAGS -encoding UTF-8 -Xlint:all,-options)
+      # Newer compilers warn that Java 8 is old, and all of them that a scope's variable is unused.
+      set(EXTRAE_JAVAC_FLAGS -encoding UTF-8 -Xlint:all,-options,-try)
       if(EXTRAE_WARNINGS_AS_ERRORS)
         list(APPEND EXTRAE_JAVAC_FLAGS -Werror)
       endif()

@@ -1,6 +1,5 @@
-include(UseJava)
-
-add_library(javaseqtrace SHARED jni/java_values.cpp jni/jvm.cpp jni/wrapper.cpp)
+add_library(javaseqtrace SHARED jni/event_arrays.cpp jni/java_values.cpp jni/jvm.cpp jni/native_control.cpp
+  jni/native_records.cpp jni/wrapper.cpp)
 target_include_directories(javaseqtrace SYSTEM PRIVATE ${EXTRAE_JNI_INCLUDE_DIR} ${EXTRAE_JNI_INCLUDE_DIR}/linux)
 target_link_libraries(javaseqtrace PRIVATE extrae)
 extrae_host_library(javaseqtrace ${CMAKE_CURRENT_SOURCE_DIR}/jni/exports.map)
@@ -8,9 +7,39 @@ set_target_properties(javaseqtrace PROPERTIES INSTALL_RPATH $ORIGIN BUILD_WITH_I
 install(TARGETS javaseqtrace LIBRARY DESTINATION lib)
 extrae_other_names(lib libjavaseqtrace.so libjavatrace.so)
 
-set(CMAKE_JAVA_COMPILE_FLAGS ${EXTRAE_JAVAC_FLAGS})
-set(package sdk/src/main/java/es/bsc/cepbatools/extrae)
-add_jar(extrae_jar SOURCES ${package}/NativeLibrary.java ${package}/Wrapper.java
-  OUTPUT_NAME extrae-sdk OUTPUT_DIR ${PROJECT_BINARY_DIR}/share/java)
-install_jar(extrae_jar DESTINATION share/java)
+# What the jar holds beside its classes. Maven packs the same folder.
+set(resources ${CMAKE_CURRENT_BINARY_DIR}/resources)
+string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} platform)
+set(natives ${resources}/META-INF/native/${platform})
+file(MAKE_DIRECTORY ${natives}/lib ${natives}/bin)
+file(COPY ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/NOTICE ${EXTRAE_LICENSE_DIR}
+  DESTINATION ${resources}/META-INF)
+set(bundled)
+macro(extrae_bundle target path)
+  add_custom_command(OUTPUT ${natives}/${path}
+    COMMAND ${CMAKE_STRIP} -o ${natives}/${path} $<TARGET_FILE:${target}> DEPENDS ${target} VERBATIM)
+  list(APPEND bundled ${natives}/${path})
+endmacro()
+extrae_bundle(extrae lib/libextrae.so.1)
+extrae_bundle(javaseqtrace lib/libjavaseqtrace.so)
+if(EXTRAE_BUILD_COMMAND)
+  extrae_bundle(extrae_cli bin/extrae)
+endif()
+add_custom_target(extrae_jar_resources DEPENDS ${bundled})
+
+# Built without Maven, which needs a network. It is stored uncompressed, since inflating the command would take
+# longer than all the rest of loading.
+set(jar ${PROJECT_BINARY_DIR}/share/java/extrae-sdk.jar)
+set(manifest ${CMAKE_CURRENT_SOURCE_DIR}/sdk/src/main/manifest/MANIFEST.MF)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS sdk/src/main/java/*.java)
+add_custom_command(OUTPUT ${jar}
+  COMMAND ${CMAKE_COMMAND} -E rm -rf classes
+  COMMAND ${CMAKE_COMMAND} -E make_directory classes ${PROJECT_BINARY_DIR}/share/java
+  COMMAND ${Java_JAVAC_EXECUTABLE} ${EXTRAE_JAVAC_FLAGS} -d classes ${sources}
+  COMMAND ${Java_JAR_EXECUTABLE} c0fm ${jar} ${manifest} -C classes . -C ${resources} .
+  DEPENDS ${sources} ${manifest} ${bundled} COMMENT "Building extrae-sdk.jar" VERBATIM)
+add_custom_target(extrae_jar ALL DEPENDS ${jar})
+add_dependencies(extrae_jar extrae_jar_resources)
+set_target_properties(extrae_jar PROPERTIES JAR_FILE ${jar})
+install(FILES ${jar} DESTINATION share/java)
 extrae_other_names(lib ../share/java/extrae-sdk.jar javatrace.jar)

@@ -10,7 +10,7 @@
   </module>
   <!-- Wrapper's names and fields are Extrae's. -->
   <module name="SuppressionSingleFilter">
-    <property name="files" value="Wrapper\.java"/>
+    <property name="files" value="Wrapper(Natives)?\.java"/>
     <property name="checks" value="MethodName|StaticVariableName|VisibilityModifier"/>
   </module>
   <module name="TreeWalker">

@@ -129,6 +129,12 @@
       </build>
     </profile>
     <profile>
+      <id>bench</id>
+      <modules>
+        <module>../tests/bench/java</module>
+      </modules>
+    </profile>
+    <profile>
       <id>ci</id>
       <activation>
         <property>

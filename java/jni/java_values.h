@@ -9,6 +9,10 @@
 
 namespace extrae::jni {
 
+inline jsize length_of(JNIEnv* env, jarray array) {
+  return array != nullptr ? env->GetArrayLength(array) : 0;
+}
+
 // On the stack when small. Without exceptions, so resize() gives null if memory ran out.
 template <typename T, size_t SmallSize>
 class Buffer {

@@ -5,46 +5,28 @@
 #include <array>
 #include <atomic>
 
+#include "event_arrays.h"
 #include "extrae/extrae.h"
 #include "java_values.h"
 #include "jvm.h"
 
-#define WRAPPER_METHOD(result, name) \
-  extern "C" JNIEXPORT result JNICALL Java_es_bsc_cepbatools_extrae_Wrapper_##name
+// The jar's own Wrapper has no native methods, and reaches these through WrapperNatives.
+#define WRAPPER_SYMBOL(name) Java_es_bsc_cepbatools_extrae_Wrapper_##name
+#define WRAPPER_METHOD(result, name, ...)                                                            \
+  extern "C" [[gnu::alias("Java_es_bsc_cepbatools_extrae_Wrapper_" #name)]] JNIEXPORT result JNICALL \
+      Java_io_extraesdk_internal_WrapperNatives_##name(__VA_ARGS__);                                 \
+  extern "C" JNIEXPORT result JNICALL WRAPPER_SYMBOL(name)(__VA_ARGS__)
 
 namespace {
 
-using extrae::jni::Buffer;
 using extrae::jni::is_recording;
+using extrae::jni::length_of;
 using extrae::jni::name_thread_if_needed;
+using extrae::jni::record_events;
 using extrae::jni::runtime;
 using extrae::jni::Utf8;
 
 constinit std::atomic<jint> thread_count{1};  // orders nothing else
-
-jsize length_of(JNIEnv* env, jarray array) { return array != nullptr ? env->GetArrayLength(array) : 0; }
-
-void record_events(JNIEnv* env, jintArray types, jlongArray values) {
-  if (!is_recording(env)) return;
-  const jsize count = length_of(env, types);
-  const jsize value_count = length_of(env, values);
-  if (types == nullptr || values == nullptr || count != value_count) {
-    runtime.refuse("Wrapper.nEvent needs two arrays of one length; other calls are dropped and counted",
-                   std::max({count, value_count, 1}));
-    return;
-  }
-  Buffer<extrae_type_t, 64> type_buffer;
-  Buffer<extrae_value_t, 64> value_buffer;
-  extrae_type_t* type_copy = type_buffer.resize(count);
-  extrae_value_t* value_copy = value_buffer.resize(count);
-  if (type_copy == nullptr || value_copy == nullptr) {
-    runtime.refuse("Wrapper.nEvent ran out of memory; such calls are dropped and counted", count);
-    return;
-  }
-  env->GetIntArrayRegion(types, 0, count, reinterpret_cast<jint*>(type_copy));
-  env->GetLongArrayRegion(values, 0, count, reinterpret_cast<jlong*>(value_copy));
-  Extrae_nevent(count, type_copy, value_copy);
-}
 
 // Both arrays have at least `count` entries.
 void define_type(JNIEnv* env, extrae_type_t type, jstring name, jsize count, jlongArray values,
@@ -83,45 +65,45 @@ const void* as_address(jlong address) {
 
 }  // namespace
 
-WRAPPER_METHOD(void, Init)(JNIEnv* env, jclass) {
+WRAPPER_METHOD(void, Init, JNIEnv* env, jclass) {
   extrae::jni::read_properties(env);
   runtime.init(EXTRAE_FRONT_END_JAVA);
   name_thread_if_needed(env);
 }
 
-WRAPPER_METHOD(void, Fini)(JNIEnv*, jclass) { runtime.fini(EXTRAE_FRONT_END_JAVA); }
+WRAPPER_METHOD(void, Fini, JNIEnv*, jclass) { runtime.fini(EXTRAE_FRONT_END_JAVA); }
 
-WRAPPER_METHOD(void, Shutdown)(JNIEnv* env, jclass) {
+WRAPPER_METHOD(void, Shutdown, JNIEnv* env, jclass) {
   if (is_recording(env)) Extrae_shutdown();
 }
 
-WRAPPER_METHOD(void, Restart)(JNIEnv* env, jclass) {
+WRAPPER_METHOD(void, Restart, JNIEnv* env, jclass) {
   Extrae_restart();
   name_thread_if_needed(env);
 }
 
-WRAPPER_METHOD(void, SetOptions)(JNIEnv*, jclass, jint options) { Extrae_set_options(options); }
+WRAPPER_METHOD(void, SetOptions, JNIEnv*, jclass, jint options) { Extrae_set_options(options); }
 
-WRAPPER_METHOD(void, Event)(JNIEnv* env, jclass, jint type, jlong value) {
+WRAPPER_METHOD(void, Event, JNIEnv* env, jclass, jint type, jlong value) {
   runtime.event_of_named_thread(env, extrae::jni::give_thread_name, type, value);
 }
 
-WRAPPER_METHOD(void, nEvent)(JNIEnv* env, jclass, jintArray types, jlongArray values) {
-  record_events(env, types, values);
+WRAPPER_METHOD(void, nEvent, JNIEnv* env, jclass, jintArray types, jlongArray values) {
+  record_events(env, nullptr, types, values);
 }
 
-WRAPPER_METHOD(void, Eventandcounters)(JNIEnv* env, jclass, jint type, jlong value) {
+WRAPPER_METHOD(void, Eventandcounters, JNIEnv* env, jclass, jint type, jlong value) {
   if (is_recording(env)) Extrae_eventandcounters(type, value);
 }
 
-WRAPPER_METHOD(void, nEventandcounters)(JNIEnv* env, jclass, jintArray types, jlongArray values) {
-  record_events(env, types, values);
+WRAPPER_METHOD(void, nEventandcounters, JNIEnv* env, jclass, jintArray types, jlongArray values) {
+  record_events(env, nullptr, types, values);
 }
 
 // The two forms are exported only under their long names. The JVM tries the short name first, and would bind
 // both to it.
-WRAPPER_METHOD(void, defineEventType__ILjava_lang_String_2_3J_3Ljava_lang_String_2)
-(JNIEnv* env, jclass, jint type, jstring name, jlongArray values, jobjectArray labels) {
+WRAPPER_METHOD(void, defineEventType__ILjava_lang_String_2_3J_3Ljava_lang_String_2, JNIEnv* env, jclass,
+               jint type, jstring name, jlongArray values, jobjectArray labels) {
   const jsize count = length_of(env, values);
   const jsize label_count = length_of(env, labels);
   define_type(env, type, name, count == label_count ? count : 0, values, labels);
@@ -131,8 +113,8 @@ WRAPPER_METHOD(void, defineEventType__ILjava_lang_String_2_3J_3Ljava_lang_String
   }
 }
 
-WRAPPER_METHOD(void, defineEventType__ILjava_lang_String_2J_3J_3Ljava_lang_String_2)
-(JNIEnv* env, jclass, jint type, jstring name, jlong count, jlongArray values, jobjectArray labels) {
+WRAPPER_METHOD(void, defineEventType__ILjava_lang_String_2J_3J_3Ljava_lang_String_2, JNIEnv* env, jclass,
+               jint type, jstring name, jlong count, jlongArray values, jobjectArray labels) {
   const jlong usable = std::clamp<jlong>(count, 0, std::min(length_of(env, values), length_of(env, labels)));
   define_type(env, type, name, static_cast<jsize>(usable), values, labels);
   if (usable != count) {
@@ -143,61 +125,52 @@ WRAPPER_METHOD(void, defineEventType__ILjava_lang_String_2J_3J_3Ljava_lang_Strin
   }
 }
 
-WRAPPER_METHOD(void, Comm)(JNIEnv* env, jclass, jboolean send, jint tag, jint size, jint partner, jlong id) {
+WRAPPER_METHOD(void, Comm, JNIEnv* env, jclass, jboolean send, jint tag, jint size, jint partner, jlong id) {
   if (!is_recording(env)) return;
-  extrae_user_communication_t end{.type = send != JNI_FALSE ? EXTRAE_USER_SEND : EXTRAE_USER_RECV,
-                                  .tag = static_cast<unsigned>(tag),
-                                  .size = static_cast<unsigned>(size),
-                                  .partner = static_cast<unsigned>(partner),
-                                  .id = id};
-  extrae_combined_events_t events;
-  Extrae_init_CombinedEvents(&events);
-  events.nCommunications = 1;
-  events.Communications = &end;
-  Extrae_emit_CombinedEvents(&events);
+  (send != JNI_FALSE ? Extrae_send : Extrae_receive)(partner, tag, static_cast<unsigned>(size), id);
 }
 
-WRAPPER_METHOD(jint, GetPID)(JNIEnv*, jclass) { return getpid(); }
+WRAPPER_METHOD(jint, GetPID, JNIEnv*, jclass) { return getpid(); }
 
-WRAPPER_METHOD(void, SetTaskID)(JNIEnv*, jclass, jint id) {
+WRAPPER_METHOD(void, SetTaskID, JNIEnv*, jclass, jint id) {
   if (is_usable_number(id)) runtime.set_task_id(id);
 }
 
-WRAPPER_METHOD(jint, GetTaskID)(JNIEnv*, jclass) { return static_cast<jint>(runtime.get_task_id()); }
+WRAPPER_METHOD(jint, GetTaskID, JNIEnv*, jclass) { return static_cast<jint>(runtime.get_task_id()); }
 
-WRAPPER_METHOD(void, SetNumTasks)(JNIEnv*, jclass, jint count) {
+WRAPPER_METHOD(void, SetNumTasks, JNIEnv*, jclass, jint count) {
   if (is_usable_number(count)) runtime.set_task_count(count);
 }
 
-WRAPPER_METHOD(jint, GetNumTasks)(JNIEnv*, jclass) { return static_cast<jint>(runtime.get_task_count()); }
+WRAPPER_METHOD(jint, GetNumTasks, JNIEnv*, jclass) { return static_cast<jint>(runtime.get_task_count()); }
 
-WRAPPER_METHOD(void, SetThreadID)(JNIEnv* env, jclass, jint id) {
+WRAPPER_METHOD(void, SetThreadID, JNIEnv* env, jclass, jint id) {
   if (is_usable_number(id)) runtime.set_thread_id(id);
   name_thread_if_needed(env);
 }
 
-WRAPPER_METHOD(jint, GetThreadID)(JNIEnv*, jclass) { return static_cast<jint>(runtime.get_thread_id()); }
+WRAPPER_METHOD(jint, GetThreadID, JNIEnv*, jclass) { return static_cast<jint>(runtime.get_thread_id()); }
 
-WRAPPER_METHOD(void, SetNumThreads)(JNIEnv*, jclass, jint count) {
+WRAPPER_METHOD(void, SetNumThreads, JNIEnv*, jclass, jint count) {
   if (is_usable_number(count)) thread_count = count;
 }
 
-WRAPPER_METHOD(jint, GetNumThreads)(JNIEnv*, jclass) { return thread_count; }
+WRAPPER_METHOD(jint, GetNumThreads, JNIEnv*, jclass) { return thread_count; }
 
-WRAPPER_METHOD(void, resumeVirtualThread)(JNIEnv* env, jclass, jlong id) {
+WRAPPER_METHOD(void, resumeVirtualThread, JNIEnv* env, jclass, jlong id) {
   name_thread_if_needed(env);
   runtime.resume_virtual_thread(id);
 }
 
-WRAPPER_METHOD(void, suspendVirtualThread)(JNIEnv*, jclass) { Extrae_suspend_virtual_thread(); }
+WRAPPER_METHOD(void, suspendVirtualThread, JNIEnv*, jclass) { Extrae_suspend_virtual_thread(); }
 
-WRAPPER_METHOD(void, registerFunctionAddres)
-(JNIEnv* env, jclass, jlong address, jstring function, jstring module, jint line) {
+WRAPPER_METHOD(void, registerFunctionAddres, JNIEnv* env, jclass, jlong address, jstring function,
+               jstring module, jint line) {
   Extrae_register_function_address(as_address(address), Utf8().convert(env, function),
                                    Utf8().convert(env, module), line);
 }
 
-WRAPPER_METHOD(void, functionEventFromAddress)(JNIEnv* env, jclass, jlong address) {
+WRAPPER_METHOD(void, functionEventFromAddress, JNIEnv* env, jclass, jlong address) {
   constexpr extrae_type_t kUserFunction = 60000019;
   if (is_recording(env)) Extrae_function_from_address(kUserFunction, as_address(address));
 }

@@ -1,5 +1,10 @@
 package es.bsc.cepbatools.extrae;
 
+import io.extraesdk.internal.Calls;
+import io.extraesdk.internal.Native;
+import io.extraesdk.internal.VirtualThreads;
+import io.extraesdk.internal.WrapperNatives;
+
 /**
  * Extrae's Java API, with the methods of both its older and its newer class.
  *
@@ -21,88 +26,182 @@ public class Wrapper {
   public static int EXTRAE_SAMPLING_OPTION = 512;
   public static int EXTRAE_ENABLE_ALL_OPTIONS = 1023;
 
-  static {
-    NativeLibrary.load();
-  }
+  private static final int USER_FUNCTION = 60000019;
+  private static final int USER_FUNCTION_LINE = 60000119;
+  // Also makes tracing start when this class loads.
+  private static final boolean LOADED = Native.LOADED;
 
   /** Not needed, since all methods are static. Extrae's class has it. */
   public Wrapper() {}
 
   /** Starts tracing if the settings ask for it. Optional: tracing also starts when this class loads. */
-  public static native void Init();
+  public static void Init() {
+    if (LOADED) {
+      WrapperNatives.Init();
+      Native.offerCommand();
+    }
+  }
 
   /** Stops tracing and writes {@code extrae.output}. Optional: it also runs when the JVM exits. */
-  public static native void Fini();
+  public static void Fini() {
+    if (LOADED) {
+      WrapperNatives.Fini();
+    }
+  }
 
   /** Pauses recording in the whole process. */
-  public static native void Shutdown();
+  public static void Shutdown() {
+    if (LOADED) {
+      WrapperNatives.Shutdown();
+    }
+  }
 
   /** Resumes recording. */
-  public static native void Restart();
+  public static void Restart() {
+    if (LOADED) {
+      WrapperNatives.Restart();
+    }
+  }
 
   /** Replaces the mask of option bits, which never affects the program's own events. */
-  public static native void SetOptions(int options);
+  public static void SetOptions(int options) {
+    if (LOADED) {
+      WrapperNatives.SetOptions(options);
+    }
+  }
 
   /** From now on {@code type} has {@code value} on this thread. By convention 0 means "ended". */
-  public static native void Event(int type, long value);
+  public static void Event(int type, long value) {
+    Calls.event(type, value);
+  }
 
   /** Several events with one timestamp. The arrays must be equally long. */
-  public static native void nEvent(int[] types, long[] values);
+  public static void nEvent(int[] types, long[] values) {
+    Calls.events(types, values);
+  }
 
   /** As {@link #Event}; this release reads no counters. */
-  public static native void Eventandcounters(int type, long value);
+  public static void Eventandcounters(int type, long value) {
+    if (VirtualThreads.isCurrent()) {
+      Calls.event(type, value);
+    } else if (Native.isOpen()) {
+      WrapperNatives.Eventandcounters(type, value);
+    }
+  }
 
   /** As {@link #nEvent}; this release reads no counters. */
-  public static native void nEventandcounters(int[] types, long[] values);
+  public static void nEventandcounters(int[] types, long[] values) {
+    if (VirtualThreads.isCurrent()) {
+      Calls.events(types, values);
+    } else if (Native.isOpen()) {
+      WrapperNatives.nEventandcounters(types, values);
+    }
+  }
 
   /** Names a type and its values, before or after their use. Both arrays may be null. */
-  public static native void defineEventType(int type, String name, long[] values, String[] labels);
+  public static void defineEventType(int type, String name, long[] values, String[] labels) {
+    if (LOADED) {
+      WrapperNatives.defineEventType(type, name, values, labels);
+    }
+  }
 
   /** The same, for the first {@code count} entries of the arrays. */
-  public static native void defineEventType(int type, String name, long count, long[] values, String[] labels);
+  public static void defineEventType(int type, String name, long count, long[] values, String[] labels) {
+    if (LOADED) {
+      WrapperNatives.defineEventType(type, name, count, values, labels);
+    }
+  }
 
   /**
    * One end of a message. Two ends become an arrow when their tasks, tag and id agree. The partner is a task
    * id, or -1 for this task. Record a send before the data leaves, and a receive after it has come.
    */
-  public static native void Comm(boolean send, int tag, int size, int partner, long id);
+  public static void Comm(boolean send, int tag, int size, int partner, long id) {
+    Calls.message(send, partner, tag, Integer.toUnsignedLong(size), id);
+  }
 
-  /** Returns the id of this process. */
-  public static native int GetPID();
+  /** Returns the id of this process, or 0 where the native library cannot be loaded. */
+  public static int GetPID() {
+    return LOADED ? WrapperNatives.GetPID() : 0;
+  }
 
   /** Sets this process's task id, from 0. */
-  public static native void SetTaskID(int id);
+  public static void SetTaskID(int id) {
+    if (LOADED) {
+      WrapperNatives.SetTaskID(id);
+    }
+  }
 
   /** Returns the task id that was set, or 0. */
-  public static native int GetTaskID();
+  public static int GetTaskID() {
+    return LOADED ? WrapperNatives.GetTaskID() : 0;
+  }
 
   /** Declares how many tasks the run has, so that the merger can tell when one is missing. */
-  public static native void SetNumTasks(int count);
+  public static void SetNumTasks(int count) {
+    if (LOADED) {
+      WrapperNatives.SetNumTasks(count);
+    }
+  }
 
   /** Returns the number of tasks that was set, or 1. */
-  public static native int GetNumTasks();
+  public static int GetNumTasks() {
+    return LOADED ? WrapperNatives.GetNumTasks() : 1;
+  }
 
   /** Sends the calling thread's later records to this row of its task, from 0. */
-  public static native void SetThreadID(int id);
+  public static void SetThreadID(int id) {
+    if (VirtualThreads.isCurrent()) {
+      Calls.refuse("Wrapper.SetThreadID is ignored on a JDK virtual thread, which has a row of its own");
+    } else if (LOADED) {
+      WrapperNatives.SetThreadID(id);
+    }
+  }
 
   /** Returns the row that the calling thread chose, or 0. */
-  public static native int GetThreadID();
+  public static int GetThreadID() {
+    return LOADED && !VirtualThreads.isCurrent() ? WrapperNatives.GetThreadID() : 0;
+  }
 
   /** Only stores the number, since rows are made on demand. */
-  public static native void SetNumThreads(int count);
+  public static void SetNumThreads(int count) {
+    if (LOADED) {
+      WrapperNatives.SetNumThreads(count);
+    }
+  }
 
   /** Returns the number of threads that was set, or 1. */
-  public static native int GetNumThreads();
+  public static int GetNumThreads() {
+    return LOADED ? WrapperNatives.GetNumThreads() : 1;
+  }
 
-  /** The calling thread now works for this timeline of its task. It is unrelated to the JDK's virtual threads. */
-  public static native void resumeVirtualThread(long id);
+  /** The calling thread now works for this timeline of its task. JDK virtual threads have one without it. */
+  public static void resumeVirtualThread(long id) {
+    if (VirtualThreads.isCurrent()) {
+      VirtualThreads.choose(LOADED ? Native.defineTrack("Virtual thread " + id) : 0);
+    } else if (LOADED) {
+      WrapperNatives.resumeVirtualThread(id);
+    }
+  }
 
   /** The calling thread stops working for its virtual thread. */
-  public static native void suspendVirtualThread();
+  public static void suspendVirtualThread() {
+    if (VirtualThreads.isCurrent()) {
+      VirtualThreads.choose(0);
+    } else if (LOADED) {
+      WrapperNatives.suspendVirtualThread();
+    }
+  }
 
   /** Names an address, which may be made up. The spelling is Extrae's. */
-  public static native void registerFunctionAddres(long address, String function, String module, int line);
+  public static void registerFunctionAddres(long address, String function, String module, int line) {
+    if (LOADED) {
+      WrapperNatives.registerFunctionAddres(address, function, module, line);
+    }
+  }
 
   /** Enters the function at a registered address, or leaves with 0. */
-  public static native void functionEventFromAddress(long address);
+  public static void functionEventFromAddress(long address) {
+    Calls.events(2, USER_FUNCTION, address, USER_FUNCTION_LINE, address, 0, 0, 0, 0);
+  }
 }

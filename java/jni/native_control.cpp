@@ -1,0 +1,116 @@
+// The methods of io.extraesdk.internal.Native that steer a run or name things.
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "extrae/extrae.h"
+#include "java_values.h"
+#include "jvm.h"
+#include "native_method.h"
+
+namespace {
+
+using extrae::jni::runtime;
+using extrae::jni::Utf8;
+
+const char* text_at(JNIEnv* env, jobjectArray texts, jsize index, Utf8& buffer) {
+  auto* text = static_cast<jstring>(env->GetObjectArrayElement(texts, index));
+  const char* converted = buffer.convert(env, text);
+  env->DeleteLocalRef(text);
+  return converted;
+}
+
+template <typename Function>
+jlong address_of(Function* function) {
+  return reinterpret_cast<jlong>(function);
+}
+
+}  // namespace
+
+NATIVE_METHOD(jobject, gate, JNIEnv* env, jclass) {
+  return env->NewDirectByteBuffer(const_cast<uint32_t*>(runtime.gate), sizeof *runtime.gate);
+}
+
+NATIVE_METHOD(jlongArray, fastPaths, JNIEnv* env, jclass) {
+  const std::array addresses{address_of(runtime.try_event), address_of(runtime.try_events),
+                             address_of(runtime.try_enter), address_of(runtime.try_leave)};
+  jlongArray result = env->NewLongArray(addresses.size());
+  if (result != nullptr) env->SetLongArrayRegion(result, 0, addresses.size(), addresses.data());
+  return result;
+}
+
+NATIVE_METHOD(jboolean, lacksCommand, JNIEnv*, jclass) {
+  return static_cast<jboolean>(runtime.lacks_command());
+}
+
+NATIVE_METHOD(void, adoptCommand, JNIEnv* env, jclass, jstring path) {
+  Utf8 buffer;
+  if (const char* text = buffer.convert(env, path)) runtime.adopt_command(text);
+}
+
+// As UTF-8, which JNI's own strings are not.
+NATIVE_METHOD(jbyteArray, setting, JNIEnv* env, jclass, jstring name) {
+  std::array<char, 4096> value{};
+  Utf8 buffer;
+  if (const char* text = buffer.convert(env, name)) runtime.get_setting(text, value.data(), value.size());
+  const auto size = static_cast<jsize>(std::strlen(value.data()));
+  jbyteArray result = env->NewByteArray(size);
+  if (result != nullptr) env->SetByteArrayRegion(result, 0, size, reinterpret_cast<jbyte*>(value.data()));
+  return result;
+}
+
+NATIVE_METHOD(void, warn, JNIEnv* env, jclass, jstring problem) {
+  Utf8 buffer;
+  if (const char* text = buffer.convert(env, problem)) runtime.warn(text);
+}
+
+NATIVE_METHOD(void, refuse, JNIEnv* env, jclass, jstring problem) {
+  Utf8 buffer;
+  if (const char* text = buffer.convert(env, problem)) runtime.refuse(text, 1);
+}
+
+NATIVE_METHOD(jboolean, start, JNIEnv* env, jclass, jobjectArray names_and_values) {
+  constexpr jsize kMostSettings = 64;  // more than there are
+  std::array<Utf8, size_t{2} * kMostSettings> buffers;
+  std::array<extrae_setting_t, kMostSettings> settings{};
+  const jsize count = std::min(kMostSettings, extrae::jni::length_of(env, names_and_values) / 2);
+  for (jsize word = 0; word < 2 * count; word += 2) {
+    settings[word / 2] = {text_at(env, names_and_values, word, buffers[word]),
+                          text_at(env, names_and_values, word + 1, buffers[word + 1])};
+  }
+  extrae::jni::read_properties(env);
+  const int has_started = Extrae_start(settings.data(), count);
+  extrae::jni::name_thread_if_needed(env);
+  return static_cast<jboolean>(has_started);
+}
+
+NATIVE_METHOD(jboolean, stop, JNIEnv*, jclass) { return static_cast<jboolean>(Extrae_stop()); }
+
+NATIVE_METHOD(void, flush, JNIEnv* env, jclass) {
+  extrae::jni::name_thread_if_needed(env);
+  Extrae_flush();
+}
+
+NATIVE_METHOD(jint, defineRegion, JNIEnv* env, jclass, jstring name, jstring file, jint line) {
+  return static_cast<jint>(Extrae_define_region(Utf8().convert(env, name), Utf8().convert(env, file), line));
+}
+
+NATIVE_METHOD(jint, defineType, JNIEnv* env, jclass, jstring name) {
+  return static_cast<jint>(Extrae_define_type(Utf8().convert(env, name)));
+}
+
+NATIVE_METHOD(jint, defineCounter, JNIEnv* env, jclass, jstring name, jstring unit) {
+  return static_cast<jint>(Extrae_define_counter(Utf8().convert(env, name), Utf8().convert(env, unit)));
+}
+
+NATIVE_METHOD(void, defineValue, JNIEnv* env, jclass, jint type, jlong value, jstring label) {
+  Extrae_define_value(type, value, Utf8().convert(env, label));
+}
+
+NATIVE_METHOD(jlong, defineTrack, JNIEnv* env, jclass, jstring name) {
+  return static_cast<jlong>(Extrae_define_track(Utf8().convert(env, name)));
+}
+
+NATIVE_METHOD(void, nameTrack, JNIEnv* env, jclass, jlong track, jstring name) {
+  Extrae_name_track(track, Utf8().convert(env, name));
+}

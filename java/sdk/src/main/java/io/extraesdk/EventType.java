@@ -1,0 +1,53 @@
+package io.extraesdk;
+
+import io.extraesdk.internal.Calls;
+import io.extraesdk.internal.Native;
+import io.extraesdk.internal.WrapperNatives;
+
+/**
+ * Something that has one value at a time on each thread, such as the phase of a computation. Viewers draw each
+ * labelled value as a slice that lasts until the next. See {@link EnumType} for the values of an enum.
+ */
+public final class EventType {
+  private final int number;
+
+  private EventType(int number) {
+    this.number = number;
+  }
+
+  /** A type whose number follows from its name, so that all processes and runs agree on it. */
+  public static EventType named(String name) {
+    return new EventType(Native.LOADED ? Native.defineType(name) : 0);
+  }
+
+  /** A type with a number of your choice, for Paraver views that expect it. */
+  public static EventType numbered(int number, String name) {
+    if (Native.LOADED) {
+      WrapperNatives.defineEventType(number, name, null, null);
+    }
+    return new EventType(number);
+  }
+
+  /** Names a value, before or after its use. The first label for a value stands. Returns this type. */
+  public EventType label(long value, String label) {
+    if (Native.LOADED) {
+      Native.defineValue(number, value, label);
+    }
+    return this;
+  }
+
+  /** From now on it has this value on the calling thread. */
+  public void set(long value) {
+    Calls.event(number, value);
+  }
+
+  /** Sets it to 0, which means that it has no value. */
+  public void end() {
+    set(0);
+  }
+
+  /** Its number in the trace, for {@link Tracer#event(int, long, int, long)} and {@link Track#event}. */
+  public int number() {
+    return number;
+  }
+}

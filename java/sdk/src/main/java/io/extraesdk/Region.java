@@ -1,0 +1,55 @@
+package io.extraesdk;
+
+import io.extraesdk.internal.Calls;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * A named stretch of a thread's time. Regions nest.
+ *
+ * <pre>{@code
+ * private static final Region PARSE = Region.named("parse");
+ *
+ * try (Scope scope = PARSE.enter()) {
+ *   parse();
+ * }
+ * }</pre>
+ */
+public final class Region {
+  // Past this, names are taken to be made up as the program goes, and remembering them would be a leak.
+  private static final int MOST_REMEMBERED = 16_384;
+  private static final ConcurrentHashMap<String, Region> BY_NAME = new ConcurrentHashMap<>();
+
+  private final int number;
+  private final Scope scope;
+
+  private Region(int number) {
+    this.number = number;
+    this.scope = new Scope(number);
+  }
+
+  /** The region of that name. A process has room for 250,000 names. */
+  public static Region named(String name) {
+    Region region = name != null ? BY_NAME.get(name) : null;
+    if (region == null) {
+      region = named(name, null, 0);
+      if (name != null && BY_NAME.size() < MOST_REMEMBERED) {
+        BY_NAME.put(name, region);
+      }
+    }
+    return region;
+  }
+
+  /** A region that also tells where in the source it is. */
+  public static Region named(String name, String file, int line) {
+    return new Region(Calls.defineRegion(name, file, line));
+  }
+
+  /** Enters it on the calling thread. Close the result once, on the same thread. */
+  public Scope enter() {
+    return Calls.enter(number) ? scope : Scope.NOT_RECORDED;
+  }
+
+  int number() {
+    return number;
+  }
+}

@@ -1,0 +1,201 @@
+package io.extraesdk;
+
+import io.extraesdk.internal.Calls;
+import io.extraesdk.internal.Native;
+import io.extraesdk.internal.VirtualThreads;
+import io.extraesdk.internal.WrapperNatives;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Records on the calling thread's timeline. Run the JVM with {@code -Dextrae.output=run.pftrace}, or start a session
+ * in code:
+ *
+ * <pre>{@code
+ * try (Tracer tracer = Tracer.start(new Options().output("run.pftrace"))) {
+ *   try (Scope scope = Tracer.region("load")) {
+ *     load();
+ *   }
+ * }
+ * }</pre>
+ */
+public final class Tracer implements AutoCloseable {
+  /** As a message's partner: this process, whatever its task id. */
+  public static final int THIS_TASK = -1;
+
+  private static final String DEFAULT_TASK_NAME = "Task";
+
+  private final boolean hasStarted;
+  private final AtomicBoolean isStopped = new AtomicBoolean();
+
+  private Tracer(boolean hasStarted) {
+    this.hasStarted = hasStarted;
+  }
+
+  /** Starts a session with the settings of the system properties and the environment. */
+  public static Tracer start() {
+    return start(new Options());
+  }
+
+  /**
+   * Starts tracing, or joins the run that is going on. The options win over system properties and the environment.
+   * If nothing can be recorded, a line on stderr says why and the session does nothing.
+   */
+  public static Tracer start(Options options) {
+    boolean hasStarted = Native.LOADED && Native.start(options != null ? options.namesAndValues() : new String[0]);
+    Native.offerCommand();
+    return new Tracer(hasStarted);
+  }
+
+  /**
+   * Ends this session. The last one to end, or else the JVM's exit, ends the run and writes its outputs.
+   *
+   * @return false if the session never started, or an output could not be written
+   */
+  public boolean stop() {
+    return hasStarted && (isStopped.getAndSet(true) || Native.stop());
+  }
+
+  /** The same as {@link #stop}. */
+  @Override
+  public void close() {
+    stop();
+  }
+
+  /** False while tracing is off or paused. Test it before building a text for {@link #mark}. */
+  public static boolean isRecording() {
+    return Native.isOpen();
+  }
+
+  /** Stops recording in the whole process. Regions that are open still end. Pauses do not nest. */
+  public static void pause() {
+    if (Native.LOADED) {
+      WrapperNatives.Shutdown();
+    }
+  }
+
+  /** Records again after {@link #pause}. */
+  public static void resume() {
+    if (Native.LOADED) {
+      WrapperNatives.Restart();
+    }
+  }
+
+  /** Writes out the calling thread's buffer. Records survive the death of the JVM without it. */
+  public static void flush() {
+    if (Native.LOADED) {
+      Native.flush();
+    }
+  }
+
+  /** Enters a region. It looks the name up; a {@link Region} in a field spares that. */
+  public static Scope region(String name) {
+    return Native.isOpen() ? Region.named(name).enter() : Scope.NOT_RECORDED;
+  }
+
+  /** A moment with a text. */
+  public static void mark(String text) {
+    if (Native.isOpen()) {
+      Native.markAt(VirtualThreads.track(), Native.NOW, 0, text);
+    }
+  }
+
+  /** From now on {@code type} has {@code value} on this thread. By convention 0 means "ended". */
+  public static void event(int type, long value) {
+    Calls.event(type, value);
+  }
+
+  /** Two events with one timestamp. */
+  public static void event(int type1, long value1, int type2, long value2) {
+    Calls.events(2, type1, value1, type2, value2, 0, 0, 0, 0);
+  }
+
+  /** Three events with one timestamp. */
+  public static void event(int type1, long value1, int type2, long value2, int type3, long value3) {
+    Calls.events(3, type1, value1, type2, value2, type3, value3, 0, 0);
+  }
+
+  /** Four events with one timestamp. */
+  public static void event(int type1, long value1, int type2, long value2, int type3, long value3, int type4,
+      long value4) {
+    Calls.events(4, type1, value1, type2, value2, type3, value3, type4, value4);
+  }
+
+  /** Sets this process's task id, from 0, by which other processes' messages name it. */
+  public static void setTask(int id) {
+    if (Native.LOADED) {
+      WrapperNatives.SetTaskID(id);
+    }
+  }
+
+  /**
+   * The start of a message; record it before the data leaves. Two ends become an arrow when their tasks, tag and id
+   * agree.
+   *
+   * @param partner a task id, or {@link #THIS_TASK}
+   * @param size in bytes
+   */
+  public static void send(int partner, int tag, long size, long id) {
+    Calls.message(true, partner, tag, size, id);
+  }
+
+  /** The end of a message; record it after the data has come. */
+  public static void receive(int partner, int tag, long size, long id) {
+    Calls.message(false, partner, tag, size, id);
+  }
+
+  /** Starts an arrow within this process. Give the result to {@link #endFlow} once, on any thread. */
+  public static long beginFlow() {
+    return Native.isOpen() ? Native.beginFlowAt(VirtualThreads.track(), Native.NOW, 0) : 0;
+  }
+
+  /** Ends an arrow here. */
+  public static void endFlow(long flow) {
+    if (flow != 0 && Native.LOADED) {
+      Native.endFlowAt(VirtualThreads.track(), Native.NOW, 0, flow);
+    }
+  }
+
+  /** Draws an arrow from this call to the task's first run, and shows each run as a region named "Task". */
+  public static Runnable wrap(Runnable task) {
+    return wrap(DEFAULT_TASK_NAME, task);
+  }
+
+  /** The same, with a name for the region. */
+  public static Runnable wrap(String name, Runnable task) {
+    return Handoff.of(Region.named(name), task);
+  }
+
+  /** As for a {@code Runnable}. */
+  public static <T> Callable<T> wrap(Callable<T> task) {
+    return wrap(DEFAULT_TASK_NAME, task);
+  }
+
+  /** The same, with a name for the region. */
+  public static <T> Callable<T> wrap(String name, Callable<T> task) {
+    return Handoff.of(Region.named(name), task);
+  }
+
+  /** Wraps each task as it is submitted, unless it is wrapped already. */
+  public static Executor wrap(Executor executor) {
+    return wrap(DEFAULT_TASK_NAME, executor);
+  }
+
+  /** The same, with a name for the tasks' regions. */
+  public static Executor wrap(String name, Executor executor) {
+    Region region = Region.named(name);
+    return executor == null ? null : task -> executor.execute(Handoff.of(region, task));
+  }
+
+  /** As for an {@code Executor}. Everything else, shutting down included, is passed on. */
+  public static ExecutorService wrap(ExecutorService service) {
+    return wrap(DEFAULT_TASK_NAME, service);
+  }
+
+  /** The same, with a name for the tasks' regions. */
+  public static ExecutorService wrap(String name, ExecutorService service) {
+    return service == null ? null : new TracedExecutorService(Region.named(name), service);
+  }
+}

@@ -1,0 +1,138 @@
+package io.extraesdk;
+
+import io.extraesdk.internal.Calls;
+import io.extraesdk.internal.Native;
+
+/**
+ * A row that belongs to no thread, for what happened elsewhere or earlier: a device, a queue, a job on a cluster.
+ * Any thread may write to it. The caller gives the times, in any order and up to a year from the run.
+ *
+ * <pre>{@code
+ * Track jobs = Track.named("cluster", Track.Clock.EPOCH_MILLIS);
+ * jobs.span(Region.named("align"), job.startMillis(), job.endMillis());
+ * }</pre>
+ */
+public final class Track {
+  /** What a track's times are. */
+  public enum Clock {
+    /** Results of {@link System#nanoTime}. */
+    NANO_TIME,
+    /** Nanoseconds since 1970. */
+    EPOCH_NANOS,
+    /** Milliseconds since 1970, as from {@link System#currentTimeMillis}. */
+    EPOCH_MILLIS
+  }
+
+  private static final long NANOS_IN_A_MILLI = 1_000_000;
+
+  private final long id;
+  private final int clock;
+  private final long nanosInAUnit;
+
+  private Track(long id, Clock clock) {
+    this.id = id;
+    this.clock = clock == Clock.EPOCH_NANOS || clock == Clock.EPOCH_MILLIS ? Native.WALL : Native.MONOTONIC;
+    this.nanosInAUnit = clock == Clock.EPOCH_MILLIS ? NANOS_IN_A_MILLI : 1;
+  }
+
+  /** The track of that name, whose times are results of {@link System#nanoTime}. */
+  public static Track named(String name) {
+    return named(name, Clock.NANO_TIME);
+  }
+
+  /** The track of that name, with times on that clock. */
+  public static Track named(String name, Clock clock) {
+    return new Track(Native.LOADED ? Native.defineTrack(name) : 0, clock);
+  }
+
+  /** A whole region. Spans nest rightly in whatever order they are recorded, so prefer this to separate ends. */
+  public void span(Region region, long begin, long end) {
+    if (isUsable(region)) {
+      Native.spanAt(id, clock, nanos(begin), region.number(), nanos(end));
+    }
+  }
+
+  /** The start of a region whose end is not known yet. */
+  public void enter(Region region, long time) {
+    if (isUsable(region)) {
+      Native.enterAt(id, clock, nanos(time), region.number());
+    }
+  }
+
+  /** The end of a region. It is recorded even during a pause. */
+  public void leave(Region region, long time) {
+    if (Native.LOADED && isGiven(region)) {
+      Native.leaveAt(id, clock, nanos(time), region.number());
+    }
+  }
+
+  /** From that time on {@code type} has {@code value} on this track. */
+  public void event(int type, long value, long time) {
+    if (Native.isOpen()) {
+      Native.eventAt(id, clock, nanos(time), type, value);
+    }
+  }
+
+  /** The counter's value from that time on. */
+  public void set(Counter counter, long value, long time) {
+    if (isUsable(counter)) {
+      event(counter.number(), value, time);
+    }
+  }
+
+  /** The counter's value from that time on. */
+  public void set(Counter counter, double value, long time) {
+    if (isUsable(counter)) {
+      Native.realAt(id, clock, nanos(time), counter.number(), value);
+    }
+  }
+
+  /** A moment with a text. */
+  public void mark(String text, long time) {
+    if (Native.isOpen()) {
+      Native.markAt(id, clock, nanos(time), text);
+    }
+  }
+
+  /** As {@link Tracer#send}. */
+  public void send(int partner, int tag, long size, long messageId, long time) {
+    if (Native.isOpen()) {
+      Native.messageAt(id, clock, nanos(time), true, partner, tag, size, messageId);
+    }
+  }
+
+  /** As {@link Tracer#receive}. */
+  public void receive(int partner, int tag, long size, long messageId, long time) {
+    if (Native.isOpen()) {
+      Native.messageAt(id, clock, nanos(time), false, partner, tag, size, messageId);
+    }
+  }
+
+  /** As {@link Tracer#beginFlow}. A flow may end on a thread or on any track. */
+  public long beginFlow(long time) {
+    return Native.isOpen() ? Native.beginFlowAt(id, clock, nanos(time)) : 0;
+  }
+
+  /** As {@link Tracer#endFlow}. */
+  public void endFlow(long flow, long time) {
+    if (Native.LOADED) {
+      Native.endFlowAt(id, clock, nanos(time), flow);
+    }
+  }
+
+  // A time in the wrong unit must stay out of range rather than wrap into it.
+  private long nanos(long time) {
+    return Math.max(Long.MIN_VALUE / nanosInAUnit, Math.min(time, Long.MAX_VALUE / nanosInAUnit)) * nanosInAUnit;
+  }
+
+  private static boolean isUsable(Object regionOrCounter) {
+    return Native.isOpen() && isGiven(regionOrCounter);
+  }
+
+  private static boolean isGiven(Object regionOrCounter) {
+    if (regionOrCounter == null) {
+      Calls.refuse("a track was given null for a region or a counter; such calls are dropped and counted");
+    }
+    return regionOrCounter != null;
+  }
+}

@@ -1,0 +1,132 @@
+package io.extraesdk.internal;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.security.CodeSource;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Loads the JNI shim. The shim names the runtime only by its SONAME, so it takes the one that the process already
+ * has, if any: each class loader has a shim of its own, and all of them write one trace.
+ */
+final class Loader {
+  private static final String LIBRARY = "javaseqtrace";
+
+  // Where the shim could be loaded from, and so the command can be run from. Null if it was not unpacked.
+  private static volatile File executableParent;
+
+  private Loader() {}
+
+  /** Says why on stderr if it cannot. */
+  static boolean load() {
+    List<String> failures = new ArrayList<>();
+    try {
+      String chosen = System.getProperty("extrae.native.dir");
+      if (chosen != null ? loadFrom(new File(chosen), failures)
+          : loadBundled(failures) || loadInstalled(failures) || loadFromLibraryPath(failures)) {
+        return true;
+      }
+    } catch (RuntimeException refusal) {
+      failures.clear();
+      failures.add(refusal.getClass().getSimpleName().equals("IllegalCallerException")
+          ? "the JVM denies native access; pass --enable-native-access=ALL-UNNAMED, or =io.extraesdk on the module path"
+          : refusal.toString());
+    }
+    if (!isTracingDeclined()) {
+      System.err.println("extrae: tracing is off, because its native library cannot be loaded: "
+          + String.join("; ", failures));
+    }
+    return false;
+  }
+
+  /** Hands the bundled command to the runtime if it will need it. The runtime keeps it open, so no file stays. */
+  static synchronized void offerCommand() {
+    if (executableParent == null || !Native.lacksCommand()) {
+      return;
+    }
+    try (Unpacked files = new Unpacked(executableParent)) {
+      Native.adoptCommand(files.add(Unpacked.COMMAND).getPath());
+    } catch (IOException | RuntimeException failure) {
+      Native.warn("cannot unpack the extrae command in " + executableParent + ": " + failure);
+    }
+  }
+
+  private static boolean loadBundled(List<String> failures) {
+    if (!Unpacked.isBundled(Unpacked.SHIM)) {
+      failures.add("this jar has none for " + Unpacked.platform());
+      return false;
+    }
+    for (File parent : Unpacked.parents()) {
+      try (Unpacked files = new Unpacked(parent)) {
+        files.add(Unpacked.RUNTIME);
+        System.load(files.add(Unpacked.SHIM).getPath());
+        executableParent = parent;
+        files.sweepAbandoned();
+        return true;
+      } catch (IOException | IllegalArgumentException unwritable) {
+        failures.add("cannot write to " + parent + " (" + unwritable.getClass().getSimpleName() + ")");
+      } catch (UnsatisfiedLinkError error) {
+        if (!isNoexec(error)) {
+          failures.add(error.getMessage());
+          return false;
+        }
+        failures.add(parent + " is mounted noexec");
+      }
+    }
+    failures.add("name a better directory with -Dextrae.native.tmpdir");
+    return false;
+  }
+
+  // The loader's words for it depend on the locale, so anything but a known, lasting cause is worth another try.
+  private static boolean isNoexec(UnsatisfiedLinkError error) {
+    String message = String.valueOf(error.getMessage());
+    return !message.contains("GLIBC_") && !message.contains("ld-linux") && !message.contains("older than");
+  }
+
+  // Only the two places where an install keeps the jar, so that no stray library is picked up.
+  private static boolean loadInstalled(List<String> failures) {
+    CodeSource source = Loader.class.getProtectionDomain().getCodeSource();
+    if (source == null || source.getLocation() == null) {
+      return false;
+    }
+    File jar;
+    try {
+      jar = new File(source.getLocation().toURI());
+    } catch (URISyntaxException | IllegalArgumentException notAPlainFile) {
+      return false;
+    }
+    boolean isShared = jar.getPath().endsWith("/share/java/extrae-sdk.jar");
+    return (isShared || jar.getPath().endsWith("/lib/javatrace.jar"))
+        && loadFrom(new File(jar.getParentFile(), isShared ? "../../lib" : "."), failures);
+  }
+
+  private static boolean loadFrom(File directory, List<String> failures) {
+    try {
+      System.load(new File(directory, System.mapLibraryName(LIBRARY)).getAbsolutePath());
+      return true;
+    } catch (UnsatisfiedLinkError error) {
+      failures.add(error.getMessage());
+      return false;
+    }
+  }
+
+  private static boolean loadFromLibraryPath(List<String> failures) {
+    try {
+      System.loadLibrary(LIBRARY);
+      return true;
+    } catch (UnsatisfiedLinkError error) {
+      failures.add("java.library.path has no usable " + System.mapLibraryName(LIBRARY));
+      return false;
+    }
+  }
+
+  private static boolean isTracingDeclined() {
+    try {
+      return "0".equals(System.getProperty("extrae.on", System.getenv("EXTRAE_ON")));
+    } catch (SecurityException denied) {
+      return false;
+    }
+  }
+}

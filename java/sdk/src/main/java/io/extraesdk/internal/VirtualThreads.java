@@ -1,0 +1,66 @@
+package io.extraesdk.internal;
+
+/**
+ * A JDK virtual thread records on a track of its own, whichever carrier it is on. Each call passes the track, so
+ * nothing has to watch threads mount and unmount, and the runtime keeps nothing for them.
+ */
+public final class VirtualThreads {
+  private static final long FIBER_BIT = Long.MIN_VALUE;
+  // Null before JDK 19. Testing the class is free, where Thread.isVirtual would need a method handle.
+  private static final Class<?> TYPE = findType();
+  private static final ThreadLocal<State> STATES = new ThreadLocal<>();
+
+  private static final class State {
+    private long chosenTrack;
+    private int namedInEpoch;
+  }
+
+  private VirtualThreads() {}
+
+  public static boolean isCurrent() {
+    return TYPE != null && TYPE.isInstance(Thread.currentThread());
+  }
+
+  /** The calling thread's track, or 0 for a platform thread. */
+  public static long track() {
+    return isCurrent() ? trackOfVirtualThread() : 0;
+  }
+
+  /** Sends the calling virtual thread's records to that track, or back to its own with 0. */
+  public static void choose(long track) {
+    state().chosenTrack = track;
+  }
+
+  @SuppressWarnings("deprecation") // Java 8 has no threadId
+  private static long trackOfVirtualThread() {
+    State state = state();
+    if (state.chosenTrack != 0) {
+      return state.chosenTrack;
+    }
+    Thread thread = Thread.currentThread();
+    long track = thread.getId() | FIBER_BIT;
+    int epoch = Native.epoch();
+    if (state.namedInEpoch != epoch && !thread.getName().isEmpty() && Native.isOpen()) {
+      state.namedInEpoch = epoch;
+      Native.nameTrack(track, thread.getName());
+    }
+    return track;
+  }
+
+  private static State state() {
+    State state = STATES.get();
+    if (state == null) {
+      state = new State();
+      STATES.set(state);
+    }
+    return state;
+  }
+
+  private static Class<?> findType() {
+    try {
+      return Class.forName("java.lang.BaseVirtualThread", false, null);
+    } catch (ClassNotFoundException | SecurityException absent) {
+      return null;
+    }
+  }
+}
