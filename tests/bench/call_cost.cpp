@@ -60,6 +60,13 @@ void register_all() {
     const std::array<extrae_value_t, 4> values{count, count + 1, count + 2, count + 3};
     Extrae_nevent(4, kTypes.data(), values.data());
   })->Setup(start_tracing);
+  add("Extrae_enter or Extrae_leave", [region = Extrae_define_region("work", nullptr, 0)](uint64_t count) {
+    if (count % 2 == 1) {
+      Extrae_enter(region);
+    } else {
+      Extrae_leave(region);
+    }
+  })->Setup(start_tracing);
   add("Extrae_event, off", event);
   add("Extrae_event, paused", event)->Setup(start_paused);
 }

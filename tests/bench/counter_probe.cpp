@@ -1,7 +1,10 @@
+// The benchmarks' unit, and the least that any JNI tracer could cost, for JMH.
 #include <jni.h>
 
-#include "counter_read.h"
+#include "platform/cpu_counter.h"
 
-extern "C" JNIEXPORT jdouble JNICALL Java_CallCost_counterReadNanos(JNIEnv*, jclass, jint reads) {
-  return counter_read_ns(reads);
+extern "C" JNIEXPORT jlong JNICALL Java_io_extraesdk_bench_CallCost_readCounter(JNIEnv*, jclass, jint times) {
+  uint64_t sum = 0;
+  for (jint done = 0; done < times; ++done) sum += extrae::platform::read_cpu_counter();
+  return static_cast<jlong>(sum);
 }
