@@ -32,6 +32,8 @@ install_build_packages() {
   install_packages "${packages[@]}" "$@"
 }
 
+install_maven() { command -v mvn >/dev/null || install_packages maven; }
+
 # configure SOURCE BUILD [OPTION...]
 configure() {
   local source=$1 build=$2 generator=()
@@ -54,7 +56,22 @@ install_python_tools() {
   cp "$root/tests/requirements.txt" "$python"
 }
 
+# The oldest Java that the jar runs on, and a recent one. Debian has neither, so they come from conda-forge.
+install_test_jdks() {
+  local release
+  for release in 8 25; do
+    if compgen -G "/usr/lib/jvm/*-$release-*/bin/java" >/dev/null || [[ -x $test_build/jdks/$release/bin/java ]]; then
+      continue
+    elif command -v micromamba >/dev/null; then
+      micromamba create --quiet --yes --prefix "$test_build/jdks/$release" --channel conda-forge "openjdk=$release"
+    else
+      echo "Without micromamba, the tests for JDK $release run only if TEST_JDKS names its home." >&2
+    fi
+  done
+}
+
 configure_tests() {
   install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev "$@"
+  install_maven
   configure "$root" "$test_build" -DEXTRAE_BUILD_TESTS=ON -DEXTRAE_WARNINGS_AS_ERRORS="${CI:-OFF}"
 }

@@ -11,7 +11,7 @@ add_executable(extrae_tests
   io/text_test.cpp
   reader/damage_test.cpp reader/runs_test.cpp
   merge/clocks_test.cpp merge/rows_test.cpp
-  api/events_test.cpp api/lifecycle_test.cpp api/messages_test.cpp api/threads_test.cpp
+  api/events_test.cpp api/lifecycle_test.cpp api/messages_test.cpp api/threads_test.cpp api/tracer_test.cpp
   faults/death_test.cpp faults/races_test.cpp faults/storage_test.cpp
   cli/merge_test.cpp cli/run_test.cpp
   project/install_test.cpp project/layering_test.cpp)
@@ -26,9 +26,11 @@ add_dependencies(extrae_tests extrae_archive extrae_cli)
 if(EXTRAE_HAS_JAVA)
   include(UseJava)
   set(CMAKE_JAVA_COMPILE_FLAGS ${EXTRAE_JAVAC_FLAGS})
-  add_jar(scenarios SOURCES java/programs/Scenarios.java INCLUDE_JARS extrae_jar)
+  file(GLOB java_programs CONFIGURE_DEPENDS java/programs/*.java)
+  add_jar(scenarios SOURCES ${java_programs} INCLUDE_JARS extrae_jar)
   add_jar(own_copy SOURCES java/own_copy/es/bsc/cepbatools/extrae/Wrapper.java)
   target_sources(extrae_tests PRIVATE java/wrapper_test.cpp)
+  file(GLOB java_tests CONFIGURE_DEPENDS java/test_*.py)
 else()
   add_test(NAME java COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: there is no JDK, or EXTRAE_BUILD_JAVA is off")
   set_tests_properties(java PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
@@ -40,7 +42,7 @@ doctest_discover_tests(extrae_tests PROPERTIES
 # These read our output with other people's Python packages, which scripts/test puts in this environment.
 set(EXTRAE_TEST_PYTHON ${PROJECT_BINARY_DIR}/python/bin/python CACHE FILEPATH "Has tests/requirements.txt and otf2")
 file(GLOB format_tests CONFIGURE_DEPENDS formats/test_*.py)
-foreach(file IN LISTS format_tests)
+foreach(file IN LISTS format_tests java_tests)
   cmake_path(GET file STEM name)
   add_test(NAME ${name} COMMAND ${EXTRAE_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT TEST_BUILD_DIR=${PROJECT_BINARY_DIR})

@@ -67,7 +67,7 @@ bool lacks_command(const config::Settings& settings) {
 }
 
 void adopt_command(const char* path) {
-  if (has_adopted_command()) return;
+  if (has_adopted_command() || access(path, X_OK) != 0) return;  // which noexec fails too
   adopted_descriptor = open(path, O_RDONLY | O_CLOEXEC);
   if (adopted_descriptor >= 0) fstat(adopted_descriptor, &adopted_file);
 }

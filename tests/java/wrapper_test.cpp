@@ -99,14 +99,8 @@ TEST_CASE("a program's own Wrapper binds under either library name") {
   }
 }
 
-TEST_CASE("a jar away from its install says how to find the library") {
-  const Result result = Sandbox().run(
-      R"(cp "$BUILD/lib/javatrace.jar" .; java -cp "javatrace.jar:$BUILD/tests/scenarios.jar" Scenarios manyLabels)");
-  CHECK_HAS(result.err, "put the install's lib directory on java.library.path");
-}
-
 TEST_CASE("the shim exports only JNI names") {
   const Result result =
-      Sandbox().succeed(R"(nm -D --defined-only -j "$BUILD/lib/libjavaseqtrace.so" | grep -v ^Java_es_bsc)");
+      Sandbox().succeed(R"(nm -D --defined-only -j "$BUILD/lib/libjavaseqtrace.so" | grep -v ^Java_)");
   CHECK(result.out == "JNI_OnLoad\n");
 }

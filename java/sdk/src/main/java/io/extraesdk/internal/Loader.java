@@ -14,9 +14,6 @@ import java.util.List;
 final class Loader {
   private static final String LIBRARY = "javaseqtrace";
 
-  // Where the shim could be loaded from, and so the command can be run from. Null if it was not unpacked.
-  private static volatile File executableParent;
-
   private Loader() {}
 
   /** Says why on stderr if it cannot. */
@@ -43,13 +40,23 @@ final class Loader {
 
   /** Hands the bundled command to the runtime if it will need it. The runtime keeps it open, so no file stays. */
   static synchronized void offerCommand() {
-    if (executableParent == null || !Native.lacksCommand()) {
+    if (!Native.lacksCommand()) {
       return;
     }
-    try (Unpacked files = new Unpacked(executableParent)) {
+    for (File parent : Unpacked.parents()) {
+      if (adoptCommandIn(parent)) {
+        return;
+      }
+    }
+  }
+
+  // If no place will do, the runtime looks on PATH when it needs the command, and says what to do without one.
+  private static boolean adoptCommandIn(File parent) {
+    try (Unpacked files = new Unpacked(parent)) {
       Native.adoptCommand(files.add(Unpacked.COMMAND).getPath());
-    } catch (IOException | RuntimeException failure) {
-      Native.warn("cannot unpack the extrae command in " + executableParent + ": " + failure);
+      return !Native.lacksCommand();
+    } catch (IOException | RuntimeException unusable) {
+      return false;
     }
   }
 
@@ -62,27 +69,25 @@ final class Loader {
       try (Unpacked files = new Unpacked(parent)) {
         files.add(Unpacked.RUNTIME);
         System.load(files.add(Unpacked.SHIM).getPath());
-        executableParent = parent;
         files.sweepAbandoned();
         return true;
       } catch (IOException | IllegalArgumentException unwritable) {
         failures.add("cannot write to " + parent + " (" + unwritable.getClass().getSimpleName() + ")");
       } catch (UnsatisfiedLinkError error) {
-        if (!isNoexec(error)) {
-          failures.add(error.getMessage());
+        String cause = String.valueOf(error.getMessage());
+        failures.add(cause.contains("failed to map segment") ? parent + " is mounted noexec" : cause);
+        if (isSameEverywhere(cause)) {
           return false;
         }
-        failures.add(parent + " is mounted noexec");
       }
     }
     failures.add("name a better directory with -Dextrae.native.tmpdir");
     return false;
   }
 
-  // The loader's words for it depend on the locale, so anything but a known, lasting cause is worth another try.
-  private static boolean isNoexec(UnsatisfiedLinkError error) {
-    String message = String.valueOf(error.getMessage());
-    return !message.contains("GLIBC_") && !message.contains("ld-linux") && !message.contains("older than");
+  // The C library is too old or not glibc, or the process has an older runtime.
+  private static boolean isSameEverywhere(String cause) {
+    return cause.contains("GLIBC_") || cause.contains("ld-linux") || cause.contains("older than");
   }
 
   // Only the two places where an install keeps the jar, so that no stray library is picked up.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-HERE = Path(__file__).parent
+FORMATS = Path(__file__).parent / "formats"
 BUILD = Path(os.environ["TEST_BUILD_DIR"])
 
 
@@ -44,7 +44,7 @@ class Sandbox:
     def record(self, program, status=0):
         """Traces a Python program that has the names of traced_api.py. It leaves raw files."""
         (self / "program.py").write_text("from traced_api import *\n" + textwrap.dedent(program))
-        return self.run(sys.executable, "-B", "program.py", status=status, EXTRAE_ON="1", PYTHONPATH=str(HERE))
+        return self.run(sys.executable, "-B", "program.py", status=status, EXTRAE_ON="1", PYTHONPATH=str(FORMATS))
 
 
 @pytest.fixture

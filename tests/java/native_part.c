@@ -1,0 +1,7 @@
+/* A JNI library of the application's that is instrumented itself. */
+#include <extrae/extrae.h>
+
+__attribute__((constructor)) static void on_load(void) {
+  const extrae_region_t region = Extrae_define_region("native", __FILE__, __LINE__);
+  if (Extrae_enter(region)) Extrae_leave(region);
+}

@@ -1,0 +1,41 @@
+import es.bsc.cepbatools.extrae.Wrapper;
+import io.extraesdk.Region;
+import io.extraesdk.Scope;
+import io.extraesdk.Tracer;
+import java.lang.reflect.Field;
+
+/** Records long enough for calls to change from JNI to java.lang.foreign where they can, and says if they did. */
+public final class Busy {
+  private static final Region STEP = Region.named("step");
+
+  private Busy() {}
+
+  public static void main(String[] arguments) throws Exception {
+    Thread first = new Thread(() -> steps(300_000), "first");
+    first.start();
+    first.join();
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().equals("extrae-linker")) {
+        thread.join();
+      }
+    }
+    Field isLinked = Class.forName("io.extraesdk.internal.CriticalCalls").getDeclaredField("isLinked");
+    isLinked.setAccessible(true);
+    System.out.print(isLinked.get(null));
+
+    steps(20_000);
+    try (Scope across = STEP.enter()) {
+      Tracer.pause();
+      steps(20_000);
+    }
+  }
+
+  private static void steps(int count) {
+    for (int step = 1; step <= count; step++) {
+      try (Scope scope = STEP.enter()) {
+        Wrapper.Event(1000, step);
+        Wrapper.nEvent(new int[] {1001, 1002, 1003}, new long[] {step, -step, 3});
+      }
+    }
+  }
+}

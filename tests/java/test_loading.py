@@ -1,0 +1,181 @@
+"""The jar alone, away from any install, under the conditions that break native libraries in jars."""
+
+import os
+import shutil
+import subprocess
+import time
+import zipfile
+
+import paraver_reader
+import perfetto_reader
+import pytest
+from conftest import BUILD
+from jvms import JAR, PROGRAMS, SOURCE, java
+
+CLASS_PATH = f"extrae-sdk.jar:{PROGRAMS}"
+
+
+@pytest.fixture
+def alone(sandbox):
+    """An empty environment, a copy of the jar, and a temporary directory that must end up empty."""
+    shutil.copy(JAR, sandbox.directory)
+    sandbox.environment = {"PATH": "/nowhere"}
+    (sandbox / "tmp").mkdir()
+    yield sandbox
+    assert not list((sandbox / "tmp").iterdir())
+
+
+def program(name, *options, release=17):
+    return [
+        *java(release),
+        "-Djava.io.tmpdir=tmp",
+        "-Dextrae.output=out.prv",
+        "-cp",
+        CLASS_PATH,
+        *options,
+        "Loading",
+        name,
+    ]
+
+
+def regions(sandbox):
+    trace = paraver_reader.read(sandbox / "out.prv")
+    return [trace.labels[each.type, each.value] for each in trace.events if each.type == 60000900 and each.value]
+
+
+def raw_files(sandbox):
+    return len(list(sandbox.directory.glob("set-0/*.mpit")))
+
+
+def with_mounts(sandbox, mounts, command):
+    if subprocess.run(["unshare", "-rm", "true"], check=False).returncode != 0:
+        pytest.skip("cannot make a mount namespace")
+    script = f'PATH=/usr/bin:/bin; {mounts}; PATH=/nowhere exec "$@"'
+    return sandbox.run(shutil.which("unshare"), "-rm", "/bin/sh", "-ec", script, "sh", *command)
+
+
+@pytest.mark.parametrize("release", [8, 17, "21+"])
+def test_two_class_loaders_write_one_trace(alone, release):
+    assert alone.run(*program("twoLoaders", release=release)).stderr == ""
+    assert regions(alone) == ["work", "work"]
+    assert raw_files(alone) == 1
+
+
+@pytest.mark.parametrize("option", ["noexec", "ro", "size=1m", "size=16k"])
+def test_an_unusable_temporary_directory_is_passed_over(alone, option):
+    assert with_mounts(alone, f"mount -t tmpfs -o {option} none tmp", program("work")).stderr == ""
+    assert regions(alone) == ["work"]
+
+
+def test_with_no_usable_directory_the_application_runs(alone):
+    mounts = "for place in tmp /dev/shm /var/tmp; do mount -t tmpfs -o noexec none $place; done"
+    result = with_mounts(
+        alone,
+        mounts,
+        program(
+            "everyKindOfCall",
+            "-Duser.home=/proc",
+            f"-Duser.dir={alone / 'tmp'}",
+            "-cp",
+            f"{alone / 'extrae-sdk.jar'}:{PROGRAMS}",
+        ),
+    )
+    assert result.stdout == "ran false false"
+    (warning,) = result.stderr.splitlines()
+    assert "tmp is mounted noexec" in warning
+    assert "-Dextrae.native.tmpdir" in warning
+
+
+def test_on_another_platform_the_application_runs_after_one_warning(alone):
+    result = alone.run(*program("everyKindOfCall", "-Dos.arch=s390x"))
+    assert result.stdout == "ran false false"
+    (warning,) = result.stderr.splitlines()
+    assert "tracing is off" in warning
+    assert "none for linux-s390x" in warning
+    assert alone.run(*program("work", "-Dos.arch=s390x", "-Dextrae.on=0")).stderr == ""
+
+
+def test_a_chosen_directory_has_no_fallback(alone):
+    assert "/nowhere/libjavaseqtrace.so" in alone.run(*program("work", "-Dextrae.native.dir=/nowhere")).stderr
+    assert alone.run(*program("work", f"-Dextrae.native.dir={BUILD}/lib", "-Dos.arch=s390x")).stderr == ""
+    assert regions(alone) == ["work"]
+
+
+def test_denied_native_access_names_the_flag(alone):
+    command = [word for word in program("everyKindOfCall", release="24+") if "native-access" not in str(word)]
+    result = alone.run(command[0], "--illegal-native-access=deny", *command[1:])
+    assert result.stdout == "ran false false"
+    (warning,) = result.stderr.splitlines()
+    assert "--enable-native-access" in warning
+
+
+def test_native_access_can_be_granted_to_the_module_alone(alone):
+    options = ["--illegal-native-access=deny", "--enable-native-access=io.extraesdk", "--add-modules=io.extraesdk"]
+    command = [java("24+")[0], *options, "-p", "extrae-sdk.jar", "-cp", PROGRAMS, "-Dextrae.output=out.prv"]
+    assert alone.run(*command, "Loading", "work").stderr == ""
+    assert regions(alone) == ["work"]
+
+
+@pytest.mark.parametrize(("name", "order"), [("nativeFirst", ["native", "work"]), ("javaFirst", ["work", "native"])])
+def test_native_code_and_java_share_the_runtime(alone, name, order):
+    build = ["cc", "-shared", "-fPIC", SOURCE / "tests/java/native_part.c", f"-I{SOURCE}/include", f"-L{BUILD}/lib"]
+    subprocess.run([*build, f"-Wl,-rpath,{BUILD}/lib", "-lextrae", "-o", alone / "part.so"], check=True)
+    assert alone.run(*program(name, f"-Dlibrary={alone / 'part.so'}"), EXTRAE_ON="1").stderr == ""
+    assert regions(alone) == order
+    assert raw_files(alone) == 1
+
+
+def test_a_preloaded_runtime_is_the_one_used(alone):
+    assert alone.run(*program("work"), LD_PRELOAD=str(BUILD / "lib/libpttrace.so"), EXTRAE_ON="1").stderr == ""
+    assert regions(alone) == ["work"]
+    assert raw_files(alone) == 1
+
+
+def test_many_jvms_start_at_once(alone):
+    jvms = [
+        subprocess.Popen(program("work", f"-Dvalue={value}", "-Dextrae.run_id=all"), cwd=alone.directory, env={})
+        for value in range(1, 17)
+    ]
+    assert [jvm.wait() for jvm in jvms] == [0] * 16
+    events = paraver_reader.read(alone / "out.prv").events
+    assert sorted(each.value for each in events if each.type == 1000) == list(range(1, 17))
+
+
+def test_halting_still_writes_the_trace(alone):
+    alone.run(*program("halt"), status=3)
+    assert regions(alone) == ["work"]
+
+
+def test_what_a_killed_jvm_left_is_swept(alone):
+    for name, age in (("extrae-sdk-1a", 7200), ("extrae-sdk-2b", 60), ("extrae-sdk-0.1.0", 7200)):
+        (alone / f"tmp/{name}/lib").mkdir(parents=True)
+        (alone / f"tmp/{name}/lib/libextrae.so.1").touch()
+        os.utime(alone / f"tmp/{name}", (time.time() - age,) * 2)
+    alone.run(*program("work"))
+    kept = sorted((alone / "tmp").iterdir())
+    assert [each.name for each in kept] == ["extrae-sdk-0.1.0", "extrae-sdk-2b"]
+    for each in kept:
+        shutil.rmtree(each)
+
+
+@pytest.mark.parametrize("release", [8, "21+"])
+def test_the_jar_is_the_command(alone, release):
+    command = [java(release)[0], "-Djava.io.tmpdir=tmp", "-jar", "extrae-sdk.jar"]
+    alone.run(*command, "run", "-o", "run.prv", "--", *program("halt", release=release), status=3)
+    alone.run(*command, "merge", "run.prv", "-o", "out.pftrace")
+    assert [each.name for each in perfetto_reader.read(alone / "out.pftrace").slices if each.type == "Region"] == [
+        "work"
+    ]
+    assert "missing" in alone.run(*command, "merge", "missing", "-o", "out.prv", status=1).stderr
+
+
+def test_the_command_unpacks_privately(alone):
+    list_modes = ["/bin/sh", "-c", "/usr/bin/stat -c %a tmp/*"]
+    result = alone.run(*java(17), "-Djava.io.tmpdir=tmp", "-jar", "extrae-sdk.jar", "run", "--", *list_modes)
+    assert "700" in result.stdout.split()
+
+
+def test_the_jar_has_its_notices_and_only_java_8_classes():
+    with zipfile.ZipFile(JAR) as jar:
+        assert {"META-INF/LICENSE", "META-INF/NOTICE"} < set(jar.namelist())
+        assert {jar.read(name)[7] for name in jar.namelist() if name.endswith(".class")} == {52}
