@@ -16,6 +16,9 @@ install(TARGETS extrae EXPORT ExtraeTargets LIBRARY DESTINATION lib)
 # with any call, nothing of ours can clash with the program's symbols, and a C compiler can link it.
 set(modules extrae_runtime extrae_config extrae_platform extrae_format)
 list(TRANSFORM modules REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+if(EXTRAE_HAS_XML)
+  list(APPEND archives ${EXTRAE_expat_LIBRARY})
+endif()
 set(api_names Extrae_* MPItrace_* OMPItrace_* OMPtrace_* SEQtrace_*)
 list(TRANSFORM api_names PREPEND --keep-global-symbol=)
 add_custom_command(OUTPUT ${EXTRAE_LIB_DIR}/libextrae.a

@@ -26,7 +26,7 @@ static_assert(EXTRAE_GATE_CLOSED == runtime::kClosed);
 void copy_setting(const char* name, char* value, size_t size) {
   const config::SettingInfo* known = config::find_setting(name);
   const LockedProcess process;
-  const std::string_view text = known != nullptr ? process->settings().text(known->setting) : "";
+  const std::string_view text = known != nullptr ? process->settings().text(config::setting_of(*known)) : "";
   if (size > 0) *std::copy_n(text.data(), std::min(text.size(), size - 1), value) = '\0';
 }
 
@@ -47,7 +47,8 @@ constexpr extrae_interface_t kInterface{
     .set_setting =
         [](unsigned index, const char* value) {
           if (index >= config::kSettings.size() || value == nullptr) return;
-          LockedProcess()->settings().set(config::kSettings[index].setting, value, config::Origin::kProperty);
+          LockedProcess()->settings().set(static_cast<config::Setting>(index), value,
+                                          config::Origin::kProperty);
         },
     .apply_settings = [] { LockedProcess()->follow_settings(); },
     .set_task_id = runtime::set_task,

@@ -26,11 +26,19 @@ std::string variable(const char* name) {
   return std::string(io::trimmed(value != nullptr ? value : ""));
 }
 
-std::string setting(Setting which) { return variable(config::info(which).variable); }
+// The traced processes report what is wrong with them.
+std::unique_ptr<config::Settings> read_settings_quietly() {
+  auto settings = std::make_unique<config::Settings>();
+  settings->report_to([](platform::TextParts) {});
+  settings->read_environment();
+  return settings;
+}
 
-std::vector<std::string> outputs_for(const RunRequest& request) {
+std::vector<std::string> outputs_for(const RunRequest& request, const config::Settings& settings) {
   std::vector<std::string> outputs = request.conversion.outputs;
-  if (outputs.empty()) outputs = split_outputs(setting(Setting::kOutput));
+  platform::Path asked_for;
+  settings.name_outputs(request.command.front(), asked_for);
+  if (outputs.empty()) outputs = split_outputs(asked_for);
   if (outputs.empty()) outputs = {fs::path(request.command.front()).filename().string() + ".prv"};
   // Now, rather than after a long run.
   check_outputs(outputs);
@@ -60,29 +68,30 @@ std::string library_path_with_ours() {
 }  // namespace
 
 int run(const RunRequest& request, io::Findings& findings) {
+  const std::unique_ptr<config::Settings> settings = read_settings_quietly();
   Conversion conversion = request.conversion;
-  conversion.outputs = outputs_for(request);
+  conversion.outputs = outputs_for(request, *settings);
   const std::vector<std::string>& outputs = conversion.outputs;
-  const std::string scratch = setting(Setting::kDirectory);
-  const std::string chosen =
-      setting(Setting::kFinalDirectory).empty() ? scratch : setting(Setting::kFinalDirectory);
-  const bool is_ours = chosen.empty();
+  // An XML's directories are for runs that have to be merged by hand.
+  const bool is_ours = settings->result_directory().empty() ||
+                       (settings->has_xml() && settings->text(Setting::kRunDirectory).empty());
   // Absolute, since the command's children may start anywhere.
-  const fs::path directory = is_ours ? make_directory_beside(outputs.front()) : fs::absolute(chosen);
+  const fs::path directory =
+      is_ours ? make_directory_beside(outputs.front()) : fs::absolute(settings->result_directory());
+  const std::string_view scratch = is_ours ? "" : settings->scratch_directory();
   std::random_device random;
-  const std::string run_id = setting(Setting::kRunId).empty()
-                                 ? fmt::format("{:08x}{:08x}", random(), random())
-                                 : setting(Setting::kRunId);
-  const bool has_own_scratch = !scratch.empty() && scratch != chosen;
+  std::string run_id(settings->text(Setting::kRunId));
+  if (run_id.empty()) run_id = fmt::format("{:08x}{:08x}", random(), random());
 
-  const CommandResult result = run_command(
-      request.command,
-      {{config::info(Setting::kOn).variable, "1"},
-       {config::info(Setting::kOutput).variable, ""},
-       {config::info(Setting::kRunId).variable, run_id},
-       {config::info(Setting::kDirectory).variable, has_own_scratch ? fs::absolute(scratch) : directory},
-       {config::info(Setting::kFinalDirectory).variable, has_own_scratch ? directory : ""},
-       {"LD_LIBRARY_PATH", library_path_with_ours()}});
+  const CommandResult result =
+      run_command(request.command,
+                  {{config::info(Setting::kOn).variable, "1"},
+                   {config::info(Setting::kOutput).variable, ""},
+                   {config::info(Setting::kRunId).variable, run_id},
+                   {config::info(Setting::kRunDirectory).variable, directory},
+                   {config::info(Setting::kDirectory).variable, scratch.empty() ? "" : fs::absolute(scratch)},
+                   {config::info(Setting::kFinalDirectory).variable, ""},
+                   {"LD_LIBRARY_PATH", library_path_with_ours()}});
 
   bool keeps_raw = request.keep_raw;
   try {

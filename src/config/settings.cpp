@@ -1,110 +1,142 @@
 #include "config/settings.h"
 
-#include <strings.h>
-
-#include <algorithm>
 #include <cstdlib>
 
+#include "config/xml_settings.h"
 #include "platform/diagnostics.h"
 
 namespace extrae::config {
 namespace {
 
-static_assert(std::ranges::all_of(kSettings,
-                                  [](const SettingInfo& entry) { return &info(entry.setting) == &entry; }));
-
-bool is_one_of(std::string_view value, platform::TextParts words) {
-  return std::ranges::any_of(words, [&](std::string_view word) {
-    return value.size() == word.size() && strncasecmp(value.data(), word.data(), word.size()) == 0;
-  });
-}
-
-// Variables sourced from a file saved on Windows end in a carriage return.
-std::string_view trimmed(std::string_view value) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  value.remove_prefix(std::min(value.find_first_not_of(kBlanks), value.size()));
-  value.remove_suffix(value.size() - (value.find_last_not_of(kBlanks) + 1));
-  return value;
-}
-
-// What the value should have been, or null if it is fine.
-const char* objection_to(Setting setting, std::string_view value) {
-  switch (setting) {
-    case Setting::kOn: return is_one_of(value, {"0", "1"}) ? nullptr : "1 or 0";
-    case Setting::kSkipAutoStart:
-      return is_one_of(value, {"1", "yes", "true", "0", "no", "false"}) ? nullptr : "1 or 0";
-    case Setting::kClock:
-      return is_one_of(value, {"auto", "counter", "system"}) ? nullptr : "auto, counter or system";
-    case Setting::kProgramName:
-      return value.find_first_of("/\n") == std::string_view::npos ? nullptr : "a file name, not a path";
-    default: return nullptr;
-  }
+// The caller of a setuid program must not choose files for it to write. Variables that were sourced from a
+// file saved on Windows end in a carriage return.
+std::string_view variable(const char* name) {
+  const char* value = secure_getenv(name);
+  return trimmed(value != nullptr ? value : "");
 }
 
 }  // namespace
 
-const SettingInfo* find_setting(std::string_view name) {
-  const auto* found =
-      std::ranges::find_if(kSettings, [&](const SettingInfo& entry) { return name == entry.name; });
-  return found == kSettings.end() ? nullptr : found;
+void Settings::report(platform::TextParts problem) const {
+  (listener_ != nullptr ? listener_ : platform::warn)(problem);
 }
 
-void Settings::store(Setting setting, std::string_view value) {
-  platform::Path& stored = values_[static_cast<size_t>(setting)];
-  value = trimmed(value);
-  const char* expected = value.empty() ? nullptr : objection_to(setting, value);
-  if (expected != nullptr) {
-    platform::warn({"ignoring ", info(setting).variable, "=", value, ": it must be ", expected});
-    stored.assign({});
-  } else if (!stored.assign({value})) {
-    platform::warn({"ignoring ", info(setting).variable, ": it is longer than 4095 bytes"});
-    stored.assign({});
+bool Settings::accept(const SettingInfo& entry, std::string_view value, std::string_view subject) {
+  switch (normalise(entry, value, scratch_)) {
+    case Reading::kExact: return true;
+    case Reading::kFractionCut:
+      report({subject, "=", value, " loses its fraction, as in Extrae; use a smaller unit"});
+      return true;
+    case Reading::kTooLong: report({"ignoring ", subject, ": it is longer than 4095 bytes"}); break;
+    case Reading::kNonsense:
+      report({"ignoring ", subject, "=", value, ": it must be ", expected_form(entry.kind), entry.choices});
+      break;
+  }
+  return false;
+}
+
+void Settings::keep(Setting setting, Origin origin, std::string_view value) {
+  if (!values_.put(setting, origin, value)) {
+    report({"ignoring the setting '", info(setting).name, "': all settings together may take 32 KiB"});
   }
 }
 
 void Settings::read_environment() {
   for (const SettingInfo& entry : kSettings) {
-    // The caller of a setuid program must not choose files for it to write.
-    const char* value = secure_getenv(entry.variable);
-    if (value != nullptr || !values_[static_cast<size_t>(entry.setting)].empty()) {
-      set(entry.setting, value != nullptr ? value : "", Origin::kEnvironment);
+    const Setting setting = setting_of(entry);
+    std::string_view value = variable(entry.variable);
+    if (value.empty() && setting == Setting::kConfigFile) value = variable("MPTRACE_CONFIG_FILE");
+    if (!value.empty() && accept(entry, value, entry.variable)) {
+      keep(setting, Origin::kEnvironment, scratch_);
+    } else {
+      values_.erase(setting, Origin::kEnvironment);
     }
   }
+  // The program may have written the file since the last try.
+  if (!has_xml_) xml_path_.assign({});
+  follow_config_file();
 }
 
 void Settings::set(Setting setting, std::string_view value, Origin origin) {
-  if (origin < origins_[static_cast<size_t>(setting)]) return;
-  store(setting, value);
-  origins_[static_cast<size_t>(setting)] = origin;
+  if (accept(info(setting), value, info(setting).name)) keep(setting, origin, scratch_);
+  follow_config_file();
 }
 
 void Settings::forget_session() {
-  if (std::ranges::count(origins_, Origin::kSession) == 0) return;
-  std::ranges::replace(origins_, Origin::kSession, Origin::kDefault);
-  read_environment();
+  values_.erase_all(Origin::kSession);
+  follow_config_file();
+}
+
+void Settings::follow_config_file() {
+  if (text(Setting::kConfigFile) == xml_path_) return;
+  xml_path_.assign({text(Setting::kConfigFile)});
+  values_.erase_all(Origin::kXml);
+  ignored_xml_.assign({});
+  has_xml_ = !xml_path_.empty() && XmlSettings::read(*this);
+}
+
+bool Settings::is_under_run() const {
+  return values_.find(Setting::kRunDirectory, Origin::kEnvironment).has_value();
+}
+
+bool Settings::is_overruled(const SettingInfo& entry, Origin origin) const {
+  if (has_rule(entry, kRunDecides) && is_under_run()) return origin == Origin::kXml;
+  return origin == Origin::kEnvironment && has_xml_ && has_rule(entry, kXmlDecides);
+}
+
+Origin Settings::origin(Setting setting) const {
+  for (const Origin origin : {Origin::kSession, Origin::kProperty, Origin::kEnvironment, Origin::kXml}) {
+    if (values_.find(setting, origin) && !is_overruled(info(setting), origin)) return origin;
+  }
+  return Origin::kDefault;
 }
 
 std::string_view Settings::text(Setting setting) const {
-  const platform::Path& value = values_[static_cast<size_t>(setting)];
+  const Origin winner = origin(setting);
+  const std::string_view value = winner == Origin::kDefault ? "" : values_.find(setting, winner).value_or("");
   return value.empty() ? info(setting).default_value : value;
 }
 
-bool Settings::asks_for_tracing() const {
-  return text(Setting::kOn) == "1" || !text(Setting::kOutput).empty() || !text(Setting::kConfigFile).empty();
-}
-
-bool Settings::starts_at_load() const {
-  return asks_for_tracing() && !is_one_of(text(Setting::kSkipAutoStart), {"1", "yes", "true"});
-}
-
 ClockChoice Settings::clock() const {
-  if (is_one_of(text(Setting::kClock), {"counter"})) return ClockChoice::kCounter;
-  return is_one_of(text(Setting::kClock), {"system"}) ? ClockChoice::kSystem : ClockChoice::kAuto;
+  if (text(Setting::kClock) == "counter") return ClockChoice::kCounter;
+  return text(Setting::kClock) == "system" ? ClockChoice::kSystem : ClockChoice::kAuto;
 }
 
 std::string_view Settings::result_directory() const {
-  const std::string_view final_directory = text(Setting::kFinalDirectory);
-  return final_directory.empty() ? text(Setting::kDirectory) : final_directory;
+  // The strongest origin decides, and among equals the first of these.
+  Setting chosen = Setting::kDirectory;
+  Origin strongest = Origin::kDefault;
+  for (const Setting setting : {Setting::kRunDirectory, Setting::kFinalDirectory, Setting::kDirectory}) {
+    if (text(setting).empty() || origin(setting) <= strongest) continue;
+    chosen = setting;
+    strongest = origin(setting);
+  }
+  return text(chosen);
+}
+
+// As in Extrae, EXTRAE_DIR is for the files of a running program when the results go elsewhere.
+std::string_view Settings::scratch_directory() const {
+  const std::string_view directory = text(Setting::kDirectory);
+  return directory == result_directory() ? "" : directory;
+}
+
+bool Settings::merges_at_end() const {
+  const bool has_output = !text(Setting::kOutput).empty();
+  if (!has_output && (!is_on(Setting::kMerge) || is_under_run())) return false;
+  return !is_on(Setting::kDisableMerge) ||
+         origin(Setting::kDisableMerge) < origin(has_output ? Setting::kOutput : Setting::kMerge);
+}
+
+void Settings::name_outputs(std::string_view program, platform::Path& outputs) const {
+  outputs.assign({text(Setting::kOutput)});
+  if (!outputs.empty() || !is_on(Setting::kMerge)) return;
+  if (!text(Setting::kMergeBinary).empty()) program = text(Setting::kMergeBinary);
+  std::string_view name = text(Setting::kMergeName);
+  if (name.empty()) name = platform::after_last(program, '/');
+  if (name.empty()) name = "EXTRAE_Paraver_Trace";
+  const bool has_format = std::ranges::any_of(std::array{".prv", ".prv.gz", ".pftrace", ".otf2", ".html"},
+                                              [name](const char* ending) { return name.ends_with(ending); });
+  outputs.assign({name, has_format ? "" : ".prv"});
 }
 
 }  // namespace extrae::config

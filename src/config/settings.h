@@ -1,81 +1,80 @@
-// The table of settings, and their values in this process. Nothing here allocates.
+// The settings in force in this process. Nothing here uses the heap. The caller serialises all calls.
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
+#include "config/setting_table.h"
+#include "config/value_store.h"
+#include "config/values.h"
 #include "platform/fixed_text.h"
 
 namespace extrae::config {
 
-enum class Setting : uint8_t {
-  kOn,
-  kOutput,
-  kConfigFile,
-  kSkipAutoStart,
-  kDirectory,
-  kFinalDirectory,
-  kProgramName,
-  kRunId,
-  kClock,
-  kFunctions,
-};
-
-struct SettingInfo {
-  Setting setting;
-  const char* name;      // after "extrae." it is the Java property
-  const char* variable;  // in the environment
-  std::string_view default_value;
-};
-
-inline constexpr auto kSettings = std::to_array<SettingInfo>({
-    {Setting::kOn, "on", "EXTRAE_ON", ""},
-    {Setting::kOutput, "output", "EXTRAE_OUTPUT", ""},
-    {Setting::kConfigFile, "config_file", "EXTRAE_CONFIG_FILE", ""},
-    {Setting::kSkipAutoStart, "skip_auto_library_initialize", "EXTRAE_SKIP_AUTO_LIBRARY_INITIALIZE", ""},
-    {Setting::kDirectory, "dir", "EXTRAE_DIR", ""},
-    {Setting::kFinalDirectory, "final_dir", "EXTRAE_FINAL_DIR", ""},
-    {Setting::kProgramName, "program_name", "EXTRAE_PROGRAM_NAME", "TRACE"},
-    {Setting::kRunId, "run_id", "EXTRAE_RUN_ID", ""},
-    {Setting::kClock, "clock", "EXTRAE_CLOCK", "auto"},
-    {Setting::kFunctions, "functions", "EXTRAE_FUNCTIONS", ""},
-});
-
-constexpr const SettingInfo& info(Setting setting) { return kSettings[static_cast<size_t>(setting)]; }
-
-// Null if there is none of that name.
-const SettingInfo* find_setting(std::string_view name);
-
-// Where a value came from. A later origin wins.
-enum class Origin : uint8_t { kDefault, kEnvironment, kProperty, kSession };
-
 enum class ClockChoice : uint8_t { kAuto, kCounter, kSystem };
 
-// A value that makes no sense is reported on stderr, and the default applies.
+// A short list for a message.
+using Mentions = platform::FixedText<400>;
+// Adds an item after a comma, or ends the list with "..." when it is nearly full.
+void mention(Mentions& list, platform::TextParts item);
+
+// A value that makes no sense is reported and left out.
 class Settings {
  public:
+  // Problems go to stderr unless there is a listener.
+  using Listener = void (*)(platform::TextParts problem);
+  void report_to(Listener listener) { listener_ = listener; }
+
+  // These three also read the XML, if its name has changed.
   void read_environment();
+  // For code. An empty value stands for the default.
   void set(Setting setting, std::string_view value, Origin origin);
   // What a session set ends with its run.
   void forget_session();
 
-  // It ends with a NUL.
+  // It ends with a NUL, and lasts until the next change.
   std::string_view text(Setting setting) const;
+  Origin origin(Setting setting) const;
+  bool is_on(Setting setting) const { return text(setting) == "1"; }
+  // Times are in nanoseconds. 0 if it is not set.
+  uint64_t number(Setting setting) const { return number_in(text(setting)); }
 
-  bool asks_for_tracing() const;
+  bool has_xml() const { return has_xml_; }
+  // One line about all that was asked for and has no effect, if there is any.
+  void report_ignored() const;
+
+  bool asks_for_tracing() const { return is_on(Setting::kOn) || !text(Setting::kOutput).empty(); }
   bool declines_tracing() const { return text(Setting::kOn) == "0"; }
-  bool starts_at_load() const;
+  bool starts_at_load() const { return asks_for_tracing() && !is_on(Setting::kSkipAutoStart); }
   ClockChoice clock() const;
+
   // Where the list and the raw files go. Empty means the working directory.
   std::string_view result_directory() const;
+  // Where the live buffers go. Empty means beside the raw files.
+  std::string_view scratch_directory() const;
+
+  // Whether the process itself writes traces when its run ends.
+  bool merges_at_end() const;
+  // The traces that are asked for, with commas between them. `program` gives the default name.
+  void name_outputs(std::string_view program, platform::Path& outputs) const;
 
  private:
-  void store(Setting setting, std::string_view value);
+  friend class XmlSettings;
 
-  std::array<platform::Path, kSettings.size()> values_{};
-  std::array<Origin, kSettings.size()> origins_{};
+  void report(platform::TextParts problem) const;
+  // Into `scratch_`. False, after saying why, if it makes no sense. `subject` names it for the user.
+  bool accept(const SettingInfo& entry, std::string_view value, std::string_view subject);
+  void keep(Setting setting, Origin origin, std::string_view value);
+  void follow_config_file();
+  bool is_overruled(const SettingInfo& entry, Origin origin) const;
+  bool is_under_run() const;
+
+  Listener listener_ = nullptr;
+  bool has_xml_ = false;
+  Mentions ignored_xml_;
+  ValueStore values_;
+  platform::Path xml_path_;  // the last one that was tried
+  Value scratch_;            // too large for a small thread's stack
 };
 
 }  // namespace extrae::config

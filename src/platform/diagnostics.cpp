@@ -40,13 +40,13 @@ void write_line(TextParts parts) {
   if (writev(STDERR_FILENO, pieces.data(), static_cast<int>(count)) < 0) withdraw_signal_for(errno);
 }
 
+}  // namespace
+
 // strerror may load a translation, which allocates.
-const char* describe(int error) {
+const char* describe_error(int error) {
   const char* text = strerrordesc_np(error);
   return text != nullptr ? text : "unknown error";
 }
-
-}  // namespace
 
 void warn(TextParts parts) {
   uint64_t topic = 1;
@@ -58,7 +58,7 @@ void warn(TextParts parts) {
 
 void warn_of_error(std::string_view action, std::string_view path, int error, std::string_view consequence) {
   if (is_first_mention(static_cast<uint64_t>(error))) {
-    write_line({action, " ", path, ": ", describe(error), "; ", consequence});
+    write_line({action, " ", path, ": ", describe_error(error), "; ", consequence});
   }
 }
 

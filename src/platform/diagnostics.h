@@ -14,4 +14,7 @@ void warn(TextParts parts);
 // "`action` `path`: reason; `consequence`", once for each errno: one full disk is one message.
 void warn_of_error(std::string_view action, std::string_view path, int error, std::string_view consequence);
 
+// The reason in that line.
+const char* describe_error(int error);
+
 }  // namespace extrae::platform

@@ -1,5 +1,7 @@
 #include "runtime/lifecycle.h"
 
+#include <cstdlib>
+
 #include "platform/diagnostics.h"
 #include "runtime/identity.h"
 #include "runtime/merge_job.h"
@@ -36,12 +38,13 @@ void apply_session_setting(const LockedProcess& process, const extrae_setting_t&
     return;
   }
   const std::string_view value = wish.value != nullptr ? wish.value : "";
-  if (process->recording_if_open() != nullptr && known->setting != config::Setting::kOutput) {
-    if (process->settings().text(known->setting) == value) return;
+  const config::Setting setting = config::setting_of(*known);
+  if (process->recording_if_open() != nullptr && setting != config::Setting::kOutput) {
+    if (process->settings().text(setting) == value) return;
     platform::warn({"ignoring the setting '", name, "': tracing has already begun"});
     return;
   }
-  process->settings().set(known->setting, value, config::Origin::kSession);
+  process->settings().set(setting, value, config::Origin::kSession);
 }
 
 // Or its outputs would also hold what this process recorded earlier.
@@ -56,7 +59,8 @@ void set_apart_from_earlier_runs(const LockedProcess& process) {
 [[gnu::constructor(101)]] void on_load() {
   const platform::QuietSection quiet;
   remember_installed_command();
-  const LockedProcess settled;
+  const bool unsets_preload = LockedProcess()->settings().is_on(config::Setting::kUnsetPreload);
+  if (unsets_preload) unsetenv("LD_PRELOAD");  // NOLINT(concurrency-mt-unsafe): the user asked for it
 }
 
 [[gnu::destructor(101)]] void on_exit() {

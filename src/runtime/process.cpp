@@ -149,9 +149,8 @@ Recording* Process::recording() {
     return nullptr;
   }
   ++recording_number_;
-  if (!settings_.text(config::Setting::kConfigFile).empty()) {
-    platform::warn({"EXTRAE_CONFIG_FILE turns tracing on, but this release does not read the file"});
-  }
+  // Not when they are read, or every shell that has the library preloaded would say it too.
+  settings_.report_ignored();
   if (is_paused_) recording_->define(start_.ticks, format::Tag::kPause, 0);
   definitions_.replay([this](format::Tag tag, uint32_t operand, std::span<const std::byte> payload) {
     recording_->define(start_.ticks, tag, operand, payload);

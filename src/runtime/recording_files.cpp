@@ -79,19 +79,16 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
 // An errno, or 0.
 int Recording::open_live_file(const config::Settings& settings, std::string_view working_directory,
                               std::string_view stem) {
-  // As in Extrae, EXTRAE_DIR is for the files of a running program when the results go elsewhere.
-  const bool has_own_scratch = !settings.text(Setting::kFinalDirectory).empty();
   const char* temporary = secure_getenv("TMPDIR");
   int first_error = 0;
-  for (const std::string_view place :
-       {has_own_scratch ? settings.text(Setting::kDirectory) : "", std::string_view(raw_directory_),
-        std::string_view(temporary != nullptr ? temporary : ""), std::string_view("/tmp"),
-        std::string_view("/dev/shm")}) {
+  for (const std::string_view place : {settings.scratch_directory(), std::string_view(raw_directory_),
+                                       std::string_view(temporary != nullptr ? temporary : ""),
+                                       std::string_view("/tmp"), std::string_view("/dev/shm")}) {
     if (place.empty() || !platform::resolve_path(working_directory, place, live_directory_)) continue;
     const std::string_view directory = live_directory_;
     const bool is_beside_data = directory == raw_directory_;
     if (directory.size() >= header_.live_directory.size()) continue;
-    if (place == settings.text(Setting::kDirectory)) platform::make_directories(live_directory_);
+    if (place == settings.scratch_directory()) platform::make_directories(live_directory_);
     if (!platform::is_safe_to_map(live_directory_)) continue;
     const int error = slots_.open(live_directory_, stem, header_.file_id, !is_beside_data);
     if (error == 0) {

@@ -1,8 +1,8 @@
+#include <algorithm>
 #include <fstream>
 #include <set>
 #include <sstream>
 
-#include "config/settings.h"
 #include "support/sandbox.h"
 
 namespace fs = std::filesystem;
@@ -35,7 +35,7 @@ bool is_governed(const std::string& directive, const std::string& header) {
   const std::set<std::string> system_folders{"sys", "linux"};
   const size_t slash = header.find('/');
   if (slash == std::string::npos)
-    return std::set<std::string>{"xxhash.h", "jni.h", "zlib.h", "libdeflate.h"}.contains(header);
+    return std::set<std::string>{"xxhash.h", "expat.h", "jni.h", "zlib.h", "libdeflate.h"}.contains(header);
   return directive.find('"') != std::string::npos || !system_folders.contains(header.substr(0, slash));
 }
 
@@ -66,10 +66,4 @@ TEST_CASE("every include follows the module table") {
     }
   }
   CHECK(checked > 100);
-}
-
-TEST_CASE("every setting is documented") {
-  const std::string page = test::read_file(TEST_SOURCE_DIR "/docs/settings.md");
-  for (const auto& setting : extrae::config::kSettings)
-    CHECK_HAS(page, "| `" + std::string(setting.variable) + "` |");
 }

@@ -1,0 +1,218 @@
+// Every setting. Parsing, `extrae config` and the tables of docs/settings.md all come from here.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace extrae::config {
+
+// With the form in which the value is stored, and given to modules.
+enum class Kind : uint8_t {
+  kText,
+  kFileName,      // with no directory
+  kSwitch,        // "1" or "0"
+  kStrictSwitch,  // the same, and no other word is understood
+  kChoice,        // in lower case
+  kNumber,
+  kBytes,   // with no suffix
+  kTime,    // in nanoseconds, followed by "ns"
+  kNames,   // with commas and no blanks
+  kRanges,  // such as "1-3,5"
+};
+
+enum Rule : uint8_t {
+  kPlain = 0,
+  kXmlDecides = 1,  // as in Extrae, the variable is ignored when there is an XML
+  kRunDecides = 2,  // the XML's value is ignored under `extrae run`
+  kInverted = 4,    // an XML sets it to 1 unless its element is enabled
+  kPerSet = 8,      // one item for each set of counters, with ';' between them
+};
+
+struct SettingInfo {
+  const char* name;      // after "extrae." it is the Java property
+  const char* variable;  // in the environment
+  Kind kind;
+  int rules;
+  std::string_view default_value;
+  // "a/b" is the element's text, or for a switch whether it is enabled. "a/b@c" is an attribute.
+  std::string_view xml;
+  std::string_view meaning;
+  std::string_view choices{};  // with '|' between them
+};
+
+// clang-format off
+inline constexpr auto kSettings = std::to_array<SettingInfo>({
+    {"output", "EXTRAE_OUTPUT", Kind::kText, kPlain, "", "", "Record, and write these traces at `Fini` or exit. Separate several with commas"},
+    {"on", "EXTRAE_ON", Kind::kStrictSwitch, kXmlDecides | kRunDecides, "", "@enabled", "`1` records raw files. `0` hides the line that says that tracing is off"},
+    {"config_file", "EXTRAE_CONFIG_FILE", Kind::kText, kPlain, "", "", "An `extrae.xml`. `MPTRACE_CONFIG_FILE` is its older name"},
+    {"skip_auto_library_initialize", "EXTRAE_SKIP_AUTO_LIBRARY_INITIALIZE", Kind::kSwitch, kPlain, "0", "", "Start at `Init`, not when the library loads"},
+    {"unset_preload", "EXTRAE_UNSET_PRELOAD", Kind::kSwitch, kPlain, "0", "", "Remove `LD_PRELOAD` when the library loads, so that children do not get it"},
+    {"clock", "EXTRAE_CLOCK", Kind::kChoice, kPlain, "auto", "", "`counter` uses the CPU counter unchecked", "auto|counter|system"},
+    {"control_file", "EXTRAE_CONTROL_FILE", Kind::kText, kXmlDecides, "", "trace-control/file", "Record only while this file exists"},
+    {"control_time", "EXTRAE_CONTROL_TIME", Kind::kTime, kXmlDecides, "1000000000ns", "trace-control/file@frequency", "How often to look for the control file"},
+
+    {"program_name", "EXTRAE_PROGRAM_NAME", Kind::kFileName, kXmlDecides, "TRACE", "storage/trace-prefix", "The prefix of raw files' names"},
+    {"dir", "EXTRAE_DIR", Kind::kText, kXmlDecides | kRunDecides, "", "storage/temporal-directory", "Where raw files go, instead of the working directory. It is created if missing"},
+    {"final_dir", "EXTRAE_FINAL_DIR", Kind::kText, kXmlDecides | kRunDecides, "", "storage/final-directory", "Where raw files go, leaving only the live buffers in the directory above"},
+    {"run_dir", "EXTRAE_RUN_DIR", Kind::kText, kPlain, "", "", "Set by `extrae run`: where it collects the raw files"},
+    {"run_id", "EXTRAE_RUN_ID", Kind::kText, kPlain, "", "", "Processes that share this text are one run"},
+    {"file_size", "EXTRAE_FILE_SIZE", Kind::kNumber, kXmlDecides, "", "storage/size", "A process stops recording when its raw file has this many MiB"},
+    {"minimum_time", "EXTRAE_MINIMUM_TIME", Kind::kTime, kXmlDecides, "", "others/minimum-time", "Record for at least this long, whatever the size of the file"},
+
+    {"buffer_size", "EXTRAE_BUFFER_SIZE", Kind::kNumber, kXmlDecides, "", "buffer/size", "Events that each thread's buffer holds, at 16 bytes each"},
+    {"buffer_bytes", "EXTRAE_BUFFER_BYTES", Kind::kBytes, kPlain, "", "", "The same in bytes"},
+    {"thread_buffer_bytes", "EXTRAE_THREAD_BUFFER_BYTES", Kind::kBytes, kPlain, "", "", "Another size for all threads but the first"},
+    {"vt_buffer_size", "VT_BUFFER_SIZE", Kind::kBytes, kPlain, "", "", "VampirTrace's: the first thread's buffer. Alone, it gives others 10% each, and the first then 70%"},
+    {"vt_thread_buffer_size", "VT_THREAD_BUFFER_SIZE", Kind::kBytes, kPlain, "", "", "VampirTrace's: each other thread's buffer"},
+    {"circular_buffer", "EXTRAE_CIRCULAR_BUFFER", Kind::kSwitch, kXmlDecides, "0", "buffer/circular", "A full buffer overwrites its oldest events"},
+
+    {"merge", "EXTRAE_MERGE", Kind::kSwitch, kPlain, "0", "merge", "Write a Paraver trace at the end, if no output is set"},
+    {"merge_name", "EXTRAE_MERGE_NAME", Kind::kText, kPlain, "", "merge", "Its name, to which `.prv` is added if need be; by default the program's"},
+    {"merge_binary", "EXTRAE_MERGE_BINARY", Kind::kText, kPlain, "", "merge@binary", "The program that gives the default name"},
+    {"disable_merge", "EXTRAE_DISABLE_MERGE", Kind::kSwitch, kPlain, "0", "", "Leave only raw files, whatever the XML and the other variables say"},
+    {"keep_mpits", "EXTRAE_KEEP_MPITS", Kind::kSwitch, kPlain, "1", "merge@keep-mpits", "Off: delete the raw files once the traces are safely written"},
+    {"overwrite", "EXTRAE_OVERWRITE", Kind::kSwitch, kPlain, "1", "merge@overwrite", "Off: write `NAME.0001.prv` if `NAME.prv` exists"},
+    {"synchronization", "EXTRAE_SYNCHRONIZATION", Kind::kChoice, kPlain, "default", "merge@synchronization", "`no` aligns hosts by their wall clocks, the others at their barrier", "default|node|task|no"},
+    {"merge_memory", "EXTRAE_MERGE_MEMORY", Kind::kNumber, kPlain, "", "merge@max-memory", "MiB for sorting states and messages, of which at most 1024 are used"},
+    {"labels", "EXTRAE_LABELS", Kind::kText, kPlain, "", "", "A file of labels in `.pcf` syntax, which every merge adds to the trace"},
+    {"trace_type", "EXTRAE_TRACE_TYPE", Kind::kChoice, kXmlDecides, "paraver", "@type", "Dimemas traces are not supported", "paraver"},
+
+    {"functions", "EXTRAE_FUNCTIONS", Kind::kText, kXmlDecides, "", "user-functions@list", "A file that lists the methods for the Java agent to trace"},
+
+    {"disable_mpi", "EXTRAE_DISABLE_MPI", Kind::kSwitch, kXmlDecides | kInverted, "0", "mpi", "Leave out MPI calls"},
+    {"mpi_comm_calls", "EXTRAE_MPI_COMM_CALLS", Kind::kSwitch, kPlain, "0", "mpi/comm-calls", "Record queries of rank and size"},
+    {"control_glops", "EXTRAE_CONTROL_GLOPS", Kind::kRanges, kXmlDecides, "", "trace-control/global-ops", "Record only between these counts of world collectives"},
+
+    {"disable_omp", "EXTRAE_DISABLE_OMP", Kind::kSwitch, kXmlDecides | kInverted, "0", "openmp", "Leave out OpenMP"},
+    {"omp_locks", "EXTRAE_OMP_LOCKS", Kind::kSwitch, kXmlDecides, "0", "openmp/locks", "Record locks"},
+    {"omp_tasks", "EXTRAE_OMP_TASKS", Kind::kSwitch, kPlain, "", "openmp/task", "Record tasks"},
+    {"omp_task_dependencies", "EXTRAE_OMP_TASK_DEPENDENCIES", Kind::kSwitch, kPlain, "", "openmp/task@dependencies", "Link tasks to their creation"},
+    {"omp_taskloop", "EXTRAE_OMP_TASKLOOP", Kind::kSwitch, kPlain, "", "openmp/taskloop", "Record task loops"},
+    {"omp_taskloop_dependencies", "EXTRAE_OMP_TASKLOOP_DEPENDENCIES", Kind::kSwitch, kPlain, "", "openmp/taskloop@dependencies", "Link their tasks too"},
+
+    {"disable_pthread", "EXTRAE_DISABLE_PTHREAD", Kind::kSwitch, kXmlDecides | kInverted, "0", "pthread", "Leave out pthread calls"},
+    {"pthread_locks", "EXTRAE_PTHREAD_LOCKS", Kind::kSwitch, kXmlDecides, "0", "pthread/locks", "Record locks"},
+
+    {"mpi_caller", "EXTRAE_MPI_CALLER", Kind::kRanges, kXmlDecides, "", "callers/mpi", "Levels of the stack to record at MPI calls"},
+    {"sampling_caller", "EXTRAE_SAMPLING_CALLER", Kind::kRanges, kXmlDecides, "", "callers/sampling", "The same at samples"},
+    {"heap_caller", "EXTRAE_HEAP_CALLER", Kind::kRanges, kPlain, "", "callers/dynamic-memory", "The same at allocations"},
+    {"io_caller", "EXTRAE_IO_CALLER", Kind::kRanges, kPlain, "", "callers/input-output", "The same at I/O calls"},
+
+    {"counters", "EXTRAE_COUNTERS", Kind::kNames, kXmlDecides | kPerSet, "", "counters/cpu/set", "PAPI's names, with `;` between sets here and in the next five"},
+    {"counters_domain", "EXTRAE_COUNTERS_DOMAIN", Kind::kChoice, kXmlDecides | kPerSet, "", "counters/cpu/set@domain", "What is counted", "user|kernel|other|all"},
+    {"counters_change_time", "EXTRAE_COUNTERS_CHANGE_TIME", Kind::kTime, kPerSet, "", "counters/cpu/set@changeat-time", "Go on to the next set after this long"},
+    {"counters_change_glops", "EXTRAE_COUNTERS_CHANGE_GLOPS", Kind::kNumber, kPerSet, "", "counters/cpu/set@changeat-globalops", "Or after this many world collectives"},
+    {"counters_sampled", "EXTRAE_COUNTERS_SAMPLED", Kind::kNames, kPerSet, "", "counters/cpu/set/sampling", "The counter whose overflow takes a sample"},
+    {"counters_sampling_period", "EXTRAE_COUNTERS_SAMPLING_PERIOD", Kind::kText, kPerSet, "", "counters/cpu/set/sampling@period", "Its count between samples"},
+    {"counters_first_set", "EXTRAE_COUNTERS_FIRST_SET", Kind::kText, kPlain, "1", "counters/cpu@starting-set-distribution", "The set to begin with, or the name of a distribution"},
+    {"mpi_counters_on", "EXTRAE_MPI_COUNTERS_ON", Kind::kSwitch, kXmlDecides, "0", "mpi/counters", "Read counters at MPI calls"},
+    {"omp_counters_on", "EXTRAE_OMP_COUNTERS_ON", Kind::kSwitch, kXmlDecides, "0", "openmp/counters", "The same at OpenMP constructs"},
+    {"pthread_counters_on", "EXTRAE_PTHREAD_COUNTERS_ON", Kind::kSwitch, kXmlDecides, "0", "pthread/counters", "The same at pthread calls"},
+    {"functions_counters_on", "EXTRAE_FUNCTIONS_COUNTERS_ON", Kind::kSwitch, kXmlDecides, "0", "user-functions/counters", "The same at user functions"},
+    {"rusage", "EXTRAE_RUSAGE", Kind::kSwitch, kXmlDecides, "0", "counters/resource-usage", "Record the use of resources at each flush"},
+    {"memusage", "EXTRAE_MEMUSAGE", Kind::kSwitch, kXmlDecides, "0", "counters/memory-usage", "Record the size of the heap at each flush"},
+
+    {"sampling_period", "EXTRAE_SAMPLING_PERIOD", Kind::kTime, kXmlDecides, "", "sampling@period", "Take a sample this often"},
+    {"sampling_variability", "EXTRAE_SAMPLING_VARIABILITY", Kind::kTime, kXmlDecides, "", "sampling@variability", "Vary the period by this much"},
+    {"sampling_clocktype", "EXTRAE_SAMPLING_CLOCKTYPE", Kind::kChoice, kXmlDecides, "default", "sampling@type", "The clock that measures it", "default|real|virtual|prof"},
+
+    {"io", "EXTRAE_IO", Kind::kSwitch, kPlain, "0", "input-output", "Record I/O calls"},
+    {"io_internals", "EXTRAE_IO_INTERNALS", Kind::kSwitch, kPlain, "0", "input-output@internals", "Also those inside other traced calls"},
+
+    {"heap_alloc", "EXTRAE_HEAP_ALLOC", Kind::kSwitch, kPlain, "0", "dynamic-memory/alloc", "Record allocations"},
+    {"heap_threshold", "EXTRAE_HEAP_THRESHOLD", Kind::kBytes, kPlain, "0", "dynamic-memory/alloc@threshold", "Only those of at least this size"},
+    {"heap_free", "EXTRAE_HEAP_FREE", Kind::kSwitch, kPlain, "0", "dynamic-memory/free", "Record their release"},
+
+    {"initial_mode", "EXTRAE_INITIAL_MODE", Kind::kChoice, kXmlDecides, "detail", "@initial-mode", "Record every call, or only long stretches of computation", "detail|bursts|burst"},
+    {"burst_threshold", "EXTRAE_BURST_THRESHOLD", Kind::kTime, kXmlDecides, "", "burst@threshold", "The shortest burst that is recorded"},
+    {"mpi_statistics", "EXTRAE_MPI_STATISTICS", Kind::kSwitch, kXmlDecides, "0", "burst@mpi-statistics", "Summarise the MPI calls between bursts"},
+    {"omp_statistics", "EXTRAE_OMP_STATISTICS", Kind::kSwitch, kPlain, "0", "burst@omp-statistics", "The same for OpenMP"},
+    {"omp_summarization", "EXTRAE_OMP_SUMMARIZATION", Kind::kSwitch, kPlain, "0", "burst@omp-summarization", "Summarise whole parallel regions"},
+});
+// clang-format on
+
+// The size of the table if there is none of that name.
+constexpr uint8_t row_of(std::string_view name) {
+  const auto has_name = [name](const SettingInfo& entry) { return name == entry.name; };
+  return static_cast<uint8_t>(std::ranges::find_if(kSettings, has_name) - kSettings.begin());
+}
+
+// A row of the table. Those that only modules read, by name, have no constant.
+enum class Setting : uint8_t {
+  kOutput = row_of("output"),
+  kOn = row_of("on"),
+  kConfigFile = row_of("config_file"),
+  kSkipAutoStart = row_of("skip_auto_library_initialize"),
+  kUnsetPreload = row_of("unset_preload"),
+  kClock = row_of("clock"),
+  kControlFile = row_of("control_file"),
+  kControlTime = row_of("control_time"),
+  kProgramName = row_of("program_name"),
+  kDirectory = row_of("dir"),
+  kFinalDirectory = row_of("final_dir"),
+  kRunDirectory = row_of("run_dir"),
+  kRunId = row_of("run_id"),
+  kFileSize = row_of("file_size"),
+  kMinimumTime = row_of("minimum_time"),
+  kBufferEvents = row_of("buffer_size"),
+  kBufferBytes = row_of("buffer_bytes"),
+  kThreadBufferBytes = row_of("thread_buffer_bytes"),
+  kVampirBuffer = row_of("vt_buffer_size"),
+  kVampirThreadBuffer = row_of("vt_thread_buffer_size"),
+  kCircularBuffer = row_of("circular_buffer"),
+  kMerge = row_of("merge"),
+  kMergeName = row_of("merge_name"),
+  kMergeBinary = row_of("merge_binary"),
+  kDisableMerge = row_of("disable_merge"),
+  kKeepRaw = row_of("keep_mpits"),
+  kOverwrite = row_of("overwrite"),
+  kSynchronization = row_of("synchronization"),
+  kMergeMemory = row_of("merge_memory"),
+  kLabels = row_of("labels"),
+};
+
+constexpr const SettingInfo& info(Setting setting) { return kSettings[static_cast<size_t>(setting)]; }
+constexpr Setting setting_of(const SettingInfo& entry) {
+  return static_cast<Setting>(&entry - kSettings.data());
+}
+constexpr bool has_rule(const SettingInfo& entry, Rule rule) { return (entry.rules & rule) != 0; }
+
+// Null if there is none of that name.
+constexpr const SettingInfo* find_setting(std::string_view name) {
+  const size_t row = row_of(name);
+  return row < kSettings.size() ? &kSettings[row] : nullptr;
+}
+
+// The rows from `first_row` to the next topic's.
+struct Topic {
+  std::string_view title;
+  uint8_t first_row;
+  bool is_built;  // if not, asking for it gets a warning
+};
+
+inline constexpr auto kTopics = std::to_array<Topic>({
+    {"Starting", row_of("output"), true},
+    {"Raw files", row_of("program_name"), true},
+    {"Buffers", row_of("buffer_size"), true},
+    {"Merging", row_of("merge"), true},
+    {"User functions", row_of("functions"), true},
+    {"MPI", row_of("disable_mpi"), false},
+    {"OpenMP", row_of("disable_omp"), false},
+    {"Pthreads", row_of("disable_pthread"), false},
+    {"Callers", row_of("mpi_caller"), false},
+    {"Counters", row_of("counters"), false},
+    {"Sampling", row_of("sampling_period"), false},
+    {"I/O", row_of("io"), false},
+    {"Heap", row_of("heap_alloc"), false},
+    {"Burst mode", row_of("initial_mode"), false},
+});
+
+constexpr const Topic& topic_of(const SettingInfo& entry) {
+  const auto row = static_cast<uint8_t>(setting_of(entry));
+  return *(std::ranges::upper_bound(kTopics, row, {}, &Topic::first_row) - 1);
+}
+
+}  // namespace extrae::config

@@ -1,0 +1,29 @@
+// The spellings that each kind of setting accepts, and the one form in which it is stored.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "config/setting_table.h"
+#include "platform/fixed_text.h"
+
+namespace extrae::config {
+
+using Value = platform::FixedText<4096>;
+
+std::string_view trimmed(std::string_view text);
+bool equals_in_any_case(std::string_view left, std::string_view right);
+// Removes the first item from `list`, and returns it.
+std::string_view take_item(std::string_view& list, char separator);
+
+enum class Reading : uint8_t { kExact, kFractionCut, kTooLong, kNonsense };
+
+Reading normalise(const SettingInfo& entry, std::string_view text, Value& stored);
+
+// For messages: "a whole number". A choice is followed by the entry's choices.
+std::string_view expected_form(Kind kind);
+
+// Of a stored number, size or time. 0 if it is empty.
+uint64_t number_in(std::string_view stored);
+
+}  // namespace extrae::config
