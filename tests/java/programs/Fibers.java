@@ -12,7 +12,8 @@ public final class Fibers {
   private Fibers() {}
 
   public static void main(String[] arguments) throws Exception {
-    ExecutorService threads = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    ExecutorService threads =
+        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
     Fibers.class.getMethod(arguments[0], ExecutorService.class).invoke(null, threads);
     threads.shutdown();
     threads.awaitTermination(1, TimeUnit.HOURS);

@@ -45,7 +45,8 @@ public final class Report {
 
   private void measure(String suffix, ChainedOptionsBuilder options) throws RunnerException {
     for (RunResult run : new Runner(options.build()).run()) {
-      List<Double> samples = nanos.computeIfAbsent(run.getPrimaryResult().getLabel() + suffix, key -> new ArrayList<>());
+      String name = run.getPrimaryResult().getLabel() + suffix;
+      List<Double> samples = nanos.computeIfAbsent(name, key -> new ArrayList<>());
       for (IterationResult iteration : run.getAggregatedResult().getIterationResults()) {
         samples.add(iteration.getPrimaryResult().getScore());
       }
