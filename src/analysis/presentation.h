@@ -13,6 +13,7 @@ enum class Shape : uint8_t {
   kSlices,   // a value lasts until the next one, and 0 is none
   kNested,   // a value lasts until its matching 0, with later ones inside it
   kCounter,  // a quantity
+  kInstant,  // a moment with a label
 };
 
 struct ShapeChoice {
@@ -28,7 +29,8 @@ class Presentation {
   Presentation(const model::Header& header, std::vector<ShapeChoice> choices)
       : header_(header), choices_(std::move(choices)) {}
 
-  // Unless chosen: nested if the type is stacked, slices if any non-zero value has a label, else a counter.
+  // Real numbers are a counter. Otherwise, unless chosen: what the type is declared to be, or else slices if
+  // any non-zero value has a label, or else a counter.
   Shape shape_of(uint32_t type) const;
 
   // These are never empty. A value without a label is named after its type, as in "Phase 7". So is one
@@ -36,6 +38,9 @@ class Presentation {
   std::string type_name(uint32_t type) const;
   std::string value_name(uint32_t type, int64_t value) const;
   std::string state_name(uint32_t state) const;
+
+  // Null if it is not known.
+  const model::SourceLine* source_of(uint32_t type, int64_t value) const;
 
  private:
   const model::Header& header_;

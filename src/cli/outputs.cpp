@@ -28,8 +28,9 @@ struct OutputFormat {
   void (*check)(const fs::path&) = nullptr;
 };
 
-void write_paraver(model::Trace& trace, const analysis::Presentation&, const fs::path& path, io::Findings&) {
-  exporters::write_paraver(trace, path);
+void write_paraver(model::Trace& trace, const analysis::Presentation&, const fs::path& path,
+                   io::Findings& findings) {
+  exporters::write_paraver(trace, path, findings);
 }
 
 constexpr auto kOutputFormats = std::to_array<OutputFormat>({

@@ -1,5 +1,9 @@
 #include "merge/definitions.h"
 
+#include <bit>
+#include <cmath>
+
+#include "format/catalogue.h"
 #include "format/payloads.h"
 #include "io/text.h"
 #include "reader/cursor.h"
@@ -10,14 +14,26 @@ using format::Tag;
 using reader::fields_of;
 using reader::text_of;
 
-model::Event region_event(Definitions& definitions, uint32_t task, const reader::Record& enter_or_leave) {
-  const uint32_t region = enter_or_leave.operand;
-  const model::Event* event = definitions.regions.find(task, region);
-  if (event == nullptr) {
-    event = &definitions.regions.define(task, {region, 0, 0, 0, 0}, "Region " + std::to_string(region),
-                                        definitions.labels, definitions.stacked_types);
+model::Event region_event(Definitions& definitions, uint32_t task, uint32_t region) {
+  if (const model::Event* event = definitions.regions.find(task, region)) return *event;
+  return definitions.regions.define(task, {region, 0, 0, 0, 0}, "Region " + std::to_string(region), "",
+                                    definitions.labels, definitions.stacked_types);
+}
+
+std::optional<model::Event> real_or_mark_event(Definitions& definitions, const reader::Record& record) {
+  if (record.tag == Tag::kText) {
+    if (fields_of<format::Text>(record).type != format::kMarkType) return std::nullopt;
+    return model::Event{format::kMarkType,
+                        definitions.marks.value_for(text_of(record, sizeof(format::Text)))};
   }
-  return {event->type, enter_or_leave.tag == Tag::kEnter ? event->value : 0};
+  if (!std::isfinite(std::bit_cast<double>(record.value))) return std::nullopt;
+  return model::Event{record.operand, static_cast<int64_t>(record.value)};
+}
+
+int64_t as_real(int64_t integer, uint64_t& rounded) {
+  const auto real = static_cast<double>(integer);
+  if (real >= 0x1p63 || static_cast<int64_t>(real) != integer) ++rounded;
+  return std::bit_cast<int64_t>(real);
 }
 
 void read_definitions(reader::ChunkStore& store, Source& source, Definitions& definitions) {
@@ -58,8 +74,21 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
       }
       case Tag::kRegion: {
         const auto region = fields_of<format::Region>(record);
-        definitions.regions.define(source.task, region, text_of(record, sizeof region), definitions.labels,
+        definitions.regions.define(source.task, region, text_of(record, sizeof region, 0),
+                                   text_of(record, sizeof region, 1), definitions.labels,
                                    definitions.stacked_types);
+        break;
+      }
+      case Tag::kMetric: {
+        const auto metric = fields_of<format::Metric>(record);
+        model::EventType& type = definitions.labels.type(metric.type);
+        type.is_counter = true;
+        if (type.unit.empty()) type.unit = io::as_utf8(text_of(record, sizeof metric));
+        break;
+      }
+      case Tag::kTrack: {
+        const auto track = fields_of<format::Track>(record);
+        source.track_names[track.track] = io::as_utf8(text_of(record, sizeof track));
         break;
       }
       case Tag::kThreadName:

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "merge/code_locations.h"
 #include "merge/labels.h"
+#include "merge/marks.h"
 #include "merge/regions.h"
 #include "merge/source.h"
 #include "merge/type_set.h"
@@ -16,12 +18,21 @@ struct Definitions {
   Labels labels;
   CodeLocations code_locations;
   Regions regions;
+  Marks marks;
   TypeSet stacked_types;
+  TypeSet real_types;            // those with any real value; from the survey
   uint64_t unknown_records = 0;  // kinds that this release does not show
 };
 
-// A region whose definition was lost is named by its number.
-model::Event region_event(Definitions& definitions, uint32_t task, const reader::Record& enter_or_leave);
+// The event that enters it. A region whose definition was lost is named by its number.
+model::Event region_event(Definitions& definitions, uint32_t task, uint32_t region);
+
+// The event for a `real_event` or a `text`. Empty for a number that is not finite, which no viewer can scale,
+// and for a text that is not a mark.
+std::optional<model::Event> real_or_mark_event(Definitions& definitions, const reader::Record& record);
+
+// An integer as a value of one of the real types. Counts it in `rounded` if that changes it.
+int64_t as_real(int64_t integer, uint64_t& rounded);
 
 // What concerns the one process goes into `source`.
 void read_definitions(reader::ChunkStore& store, Source& source, Definitions& definitions);

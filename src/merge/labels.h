@@ -19,6 +19,8 @@ class Labels {
   // For a type of format/catalogue.h, once it is known to be used. The program's own texts come first.
   void add_built_in(uint32_t type);
 
+  // For what is not a text.
+  model::EventType& type(uint32_t type) { return types_[type]; }
   void mark_stacked(uint32_t type) { types_[type].is_stacked = true; }
 
   std::map<uint32_t, model::EventType> finish(io::Findings& findings) &&;

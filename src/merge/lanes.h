@@ -15,6 +15,8 @@ namespace extrae::merge {
 
 using LaneId = uint32_t;
 inline constexpr LaneId kNoLane = UINT32_MAX;
+// Set in LanePair::row when the rest of it is one of the lanes of merge/tracks.h.
+inline constexpr LaneId kTrackLaneBit = LaneId{1} << 31;
 
 enum class LaneKind : uint8_t { kThread, kChosenRow, kVirtualThread };
 

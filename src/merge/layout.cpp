@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "merge/row_plan.h"
+#include "merge/level_types.h"
 #include "model/states.h"
 
 namespace extrae::merge {
@@ -38,9 +38,9 @@ std::vector<uint32_t> number_cpus(const RowPlan& threads, model::Topology& topol
 
 // Threads that keep a row keep the name that they have in the thread view.
 RowPlan plan_task_view(const Survey& survey, const RowPlan& thread_view, const std::vector<TaskPlan>& tasks,
-                       const std::vector<Source>& sources, const Options& options) {
+                       const std::vector<Source>& sources, uint32_t max_rows) {
   const Lanes& lanes = survey.task_view_rows;
-  RowPlan plan = plan_rows(lanes, tasks, sources, View::kTasks, options.max_rows);
+  RowPlan plan = plan_rows(lanes, tasks, sources, View::kTasks, max_rows);
   if (plan.rows_before_sharing > 0 || thread_view.rows_before_sharing > 0) return plan;
   for (LaneId id = 0; id < lanes.size(); ++id) {
     std::string& name = plan.rows[plan.row_of_lane[id]].name;
@@ -50,34 +50,78 @@ RowPlan plan_task_view(const Survey& survey, const RowPlan& thread_view, const s
   return plan;
 }
 
+void report_sharing(const RowPlan& threads, const TrackRows& tracks, uint32_t max_rows,
+                    io::Findings& findings) {
+  const size_t track_count = tracks.place_of_lane.size();
+  if (threads.rows.size() + tracks.rows.size() > max_rows) return;  // the output will be refused
+  if (threads.rows_before_sharing > 0) {
+    findings.warn(fmt::format(
+        "{} rows are more than Paraver's {}, so threads whose lives do not overlap share {}",
+        threads.rows_before_sharing + track_count, max_rows, io::counted(threads.rows.size(), "row")));
+  }
+  if (tracks.rows.size() == track_count) return;
+  const std::string how = tracks.levels == 1
+                              ? "those whose lives do not overlap take turns"
+                              : fmt::format(
+                                    "up to {} are on a row at once, and all but the first of them use copies "
+                                    "of the event types, numbered from {}",
+                                    tracks.levels, LevelTypes::kFirstCopy);
+  findings.warn(fmt::format("Paraver loads at most {} rows, so {} share {}: {}", max_rows,
+                            io::counted(track_count, "track"), io::counted(tracks.rows.size(), "row"), how));
+}
+
 }  // namespace
 
 Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
                View view, const Options& options, model::Topology& topology, io::Findings& findings)
     : survey_(survey), view_(view) {
   add_tasks_and_nodes(tasks, sources, topology);
-  RowPlan plan = plan_rows(survey.threads, tasks, sources, view == View::kTasks ? View::kThreads : view,
-                           options.max_rows);
-  const std::vector<uint32_t> cpu_of_row = number_cpus(plan, topology);
+  const std::vector<TrackLane>& track_lanes = survey.tracks.lanes();
+  // Tracks may claim up to half of the rows, and then get all that the threads leave.
+  const auto thread_rows =
+      static_cast<uint32_t>(options.max_rows - std::min<size_t>(track_lanes.size(), options.max_rows / 2));
+  RowPlan plan =
+      plan_rows(survey.threads, tasks, sources, view == View::kTasks ? View::kThreads : view, thread_rows);
+  std::vector<uint32_t> cpu_of_row = number_cpus(plan, topology);
   for (const uint32_t row : plan.row_of_lane) cpu_of_lane_.push_back(cpu_of_row[row]);
-  std::vector<uint32_t> first_cpu_of_task(tasks.size());
-  for (size_t row = plan.rows.size(); row-- > 0;) first_cpu_of_task[plan.rows[row].task] = cpu_of_row[row];
+  if (view == View::kTasks) {
+    std::vector<uint32_t> first_cpu_of_task(tasks.size());
+    for (size_t row = plan.rows.size(); row-- > 0;) first_cpu_of_task[plan.rows[row].task] = cpu_of_row[row];
+    plan = plan_task_view(survey, plan, tasks, sources, thread_rows);
+    cpu_of_row.clear();
+    for (const Row& row : plan.rows) cpu_of_row.push_back(first_cpu_of_task[row.task]);
+  }
+  const uint64_t rows_left = options.max_rows - std::min<size_t>(plan.rows.size(), options.max_rows);
+  TrackRows tracks =
+      plan_track_rows(track_lanes, tasks, sources, view == View::kEverything ? UINT64_MAX : rows_left);
+  shares_rows_ = plan.rows_before_sharing > 0 || tracks.rows.size() < track_lanes.size();
+  report_sharing(plan, tracks, options.max_rows, findings);
+  add_rows(std::move(plan), std::move(tracks), cpu_of_row, topology);
+}
 
-  if (view == View::kTasks) plan = plan_task_view(survey, plan, tasks, sources, options);
-  is_guest_ = std::move(plan.is_guest);
-  row_of_lane_ = std::move(plan.row_of_lane);
-  for (Row& row : plan.rows) {
-    row_starts_.push_back(
-        {row.first, view == View::kTasks ? first_cpu_of_task[row.task] : cpu_of_row[row_starts_.size()]});
-    ++topology.tasks[row.task].thread_count;
-    topology.threads.push_back({.task = row.task, .name = std::move(row.name), .is_virtual = row.is_virtual});
+// In each task, the tracks follow the threads.
+void Layout::add_rows(RowPlan threads, TrackRows tracks, const std::vector<uint32_t>& cpu_of_row,
+                      model::Topology& topology) {
+  const auto add = [&](model::Thread thread) {
+    ++topology.tasks[thread.task].thread_count;
+    topology.threads.push_back(std::move(thread));
+    return static_cast<uint32_t>(topology.threads.size() - 1);
+  };
+  std::vector<uint32_t> track_rows;
+  const auto add_tracks_before = [&](uint32_t task) {
+    while (track_rows.size() < tracks.rows.size() && tracks.rows[track_rows.size()].task < task)
+      track_rows.push_back(add(std::move(tracks.rows[track_rows.size()])));
+  };
+  for (Row& row : threads.rows) {
+    add_tracks_before(row.task);
+    row_starts_.push_back({add({.task = row.task, .name = std::move(row.name), .is_virtual = row.is_virtual}),
+                           row.first, cpu_of_row[row_starts_.size()]});
   }
-  shares_rows_ = plan.rows_before_sharing > 0;
-  if (shares_rows_ && plan.rows.size() <= options.max_rows) {
-    findings.warn(
-        fmt::format("{} rows are more than Paraver's {}, so threads whose lives do not overlap share {}",
-                    plan.rows_before_sharing, options.max_rows, io::counted(plan.rows.size(), "row")));
-  }
+  add_tracks_before(UINT32_MAX);
+  is_guest_ = std::move(threads.is_guest);
+  for (const uint32_t row : threads.row_of_lane) row_of_lane_.push_back(row_starts_[row].row);
+  for (const auto& [row, level] : tracks.place_of_lane) track_places_.push_back({track_rows[row], level});
+  track_levels_ = tracks.levels;
 }
 
 model::Location Layout::locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const {
@@ -88,9 +132,9 @@ model::Location Layout::locate(uint32_t task, uint32_t stream, const format::Thr
 
 std::vector<model::State> Layout::unborn_states(uint64_t duration) const {
   std::vector<model::State> states;
-  for (uint32_t row = 0; row < row_starts_.size(); ++row) {
-    const uint64_t end = std::min(row_starts_[row].time, duration);
-    if (end > 0) states.push_back({{row, row_starts_[row].cpu}, 0, end, model::kNotCreatedState});
+  for (const auto& [row, time, cpu] : row_starts_) {
+    const uint64_t end = std::min(time, duration);
+    if (end > 0) states.push_back({{row, cpu}, 0, end, model::kNotCreatedState});
   }
   return states;
 }

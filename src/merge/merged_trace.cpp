@@ -1,6 +1,7 @@
 #include "merge/merged_trace.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "format/catalogue.h"
 #include "merge/causality.h"
@@ -24,7 +25,9 @@ struct MergedTrace::Parts {
   View view = View::kThreads;
   std::unique_ptr<Survey> survey{};
   std::unique_ptr<Layout> layout{};
+  LevelTypes level_types{};
   model::Header header{};
+  bool has_replayed = false;
 };
 
 namespace {
@@ -85,6 +88,8 @@ std::map<uint32_t, model::EventType> all_labels(Definitions& definitions, const 
                                                 io::Findings& findings) {
   Labels& labels = definitions.labels;
   definitions.code_locations.add_labels(labels);
+  definitions.marks.add_labels(labels);
+  for (const uint32_t type : definitions.real_types.types()) labels.type(type).is_real = true;
   for (const uint32_t type : definitions.stacked_types.types()) labels.mark_stacked(type);
   for (const uint32_t type : survey.built_in_types) labels.add_built_in(type);
   for (const uint32_t type : {format::kApplicationType, format::kProcessIdType, format::kParentProcessIdType,
@@ -92,6 +97,35 @@ std::map<uint32_t, model::EventType> all_labels(Definitions& definitions, const 
     labels.add_built_in(type);
   }
   return std::move(labels).finish(findings);
+}
+
+// Makes room before the run for the earliest time that a caller gave. False if there is no need.
+bool shift_origin(const Survey& survey, std::vector<Source>& sources, model::Header& header) {
+  const int64_t shift = -survey.tracks.earliest();
+  for (Source& source : sources) {
+    source.offset_ns += shift;
+    source.start += shift;
+  }
+  header.start_wall_ns -= std::min<uint64_t>(header.start_wall_ns, shift);
+  return shift > 0;
+}
+
+void report(const ReplayState& replay, io::Findings& findings) {
+  const RegionRepairs& repairs = replay.repairs;
+  if (repairs.stray_leaves > 0)
+    findings.warn("left out " + io::counted(repairs.stray_leaves, "leave") + " with no matching enter");
+  if (repairs.closed_by_outer > 0) {
+    findings.warn("closed " + io::counted(repairs.closed_by_outer, "region") +
+                  " with no leave where an enclosing one was left");
+  }
+  if (repairs.closed_at_the_end > 0) {
+    findings.note("closed " + io::counted(repairs.closed_at_the_end, "region") +
+                  " still open at the end of a thread or process");
+  }
+  if (replay.rounded_integers > 0) {
+    findings.warn("rounded " + io::counted(replay.rounded_integers, "integer") +
+                  " beyond 2^53 in types that also have real values");
+  }
 }
 
 }  // namespace
@@ -141,14 +175,17 @@ void MergedTrace::set_view(View view) {
   take_survey(is_first ? parts.findings : repeated);
   if (is_first && shift_hosts(*parts.survey, parts.tasks, parts.sources, parts.findings))
     take_survey(repeated);
+  if (is_first && shift_origin(*parts.survey, parts.sources, parts.header)) take_survey(repeated);
   parts.layout = std::make_unique<Layout>(*parts.survey, parts.tasks, parts.sources, view, parts.options,
                                           parts.header.topology, parts.findings);
+  if (is_first) parts.header.types = all_labels(parts.definitions, *parts.survey, parts.findings);
+  parts.level_types.assign(parts.layout->track_levels(), parts.survey->tracks.types(), parts.header.types);
   if (!is_first) return;
   report_early_arrivals(*parts.survey, parts.findings);
-  parts.header.duration = std::ranges::max_element(parts.sources, {}, &Source::end)->end;
+  parts.header.duration =
+      std::max<uint64_t>(std::ranges::max(parts.survey->ends_of_tasks), parts.survey->tracks.latest());
   parts.header.event_count = parts.survey->events;
   parts.header.message_count = parts.survey->messages.size();
-  parts.header.types = all_labels(parts.definitions, *parts.survey, parts.findings);
   if (const uint64_t unknown = parts.definitions.unknown_records + parts.survey->unknown_records) {
     parts.findings.warn("left out " + io::counted(unknown, "record") +
                         " of kinds that this release does not show; `extrae dump` prints them");
@@ -160,7 +197,10 @@ const model::Header& MergedTrace::header() const { return parts_->header; }
 void MergedTrace::replay(model::Sink& sink) {
   constexpr size_t kBufferBudget = size_t{16} * 1024 * 1024;
   std::vector<Entrance> entrances = order_of_entrance(parts_->sources);
-  SideRecords side_records(*parts_->survey, *parts_->layout, parts_->sources, parts_->header, sink);
+  ReplayState state{.virtual_regions = {}, .repairs = parts_->survey->tracks.repairs()};
+  SideRecords side_records({*parts_->survey, *parts_->layout, parts_->level_types, parts_->definitions,
+                            parts_->sources, parts_->header, parts_->view},
+                           state, sink);
   Stage stage{
       .store = parts_->store,
       .definitions = parts_->definitions,
@@ -169,10 +209,12 @@ void MergedTrace::replay(model::Sink& sink) {
       .sink = sink,
       .view = parts_->view,
       .buffer_size = std::clamp<size_t>(kBufferBudget / (entrances.size() + 1), 1024, size_t{64} * 1024),
+      .replay = state,
       .stacks = {},
       .instant = {}};
   play_all(stage, std::move(entrances));
   side_records.emit_before(UINT64_MAX);
+  if (!std::exchange(parts_->has_replayed, true)) report(state, parts_->findings);
 }
 
 }  // namespace extrae::merge

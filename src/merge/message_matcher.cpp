@@ -2,14 +2,22 @@
 
 #include <fmt/format.h>
 
+#include "format/payloads.h"
+
 namespace extrae::merge {
 namespace {
 
 class Unmatched {
  public:
   void add(const MessageKey& key) {
-    if (count_++ == 0) example_ = key;
+    if (key.communicator == format::kFlowCommunicator) {
+      ++flows_;
+    } else if (count_++ == 0) {
+      example_ = key;
+    }
   }
+
+  uint64_t flows() const { return flows_; }
 
   void report(const std::string& kind, std::string_view lacking, io::Findings& findings) const {
     if (count_ == 0) return;
@@ -21,6 +29,7 @@ class Unmatched {
 
  private:
   uint64_t count_ = 0;
+  uint64_t flows_ = 0;
   MessageKey example_{};
 };
 
@@ -44,7 +53,8 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
       receives.pop();
     } else {
       messages.add({send->time, send->order, receive->time, receive->size, send->lanes, receive->lanes,
-                    send->key.tag});
+                    static_cast<uint32_t>(send->key.tag),
+                    send->key.communicator == format::kFlowCommunicator});
       sends.pop();
       receives.pop();
     }
@@ -52,6 +62,14 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
   messages.finish();
   lone_sends.report("send", "receive", findings);
   lone_receives.report("receive", "send", findings);
+  if (lone_sends.flows() > 0) {
+    findings.note("drew no arrow for " + io::counted(lone_sends.flows(), "flow") +
+                  " that never ended, as when work is cancelled");
+  }
+  if (lone_receives.flows() > 0) {
+    findings.warn("left out " + io::counted(lone_receives.flows(), "end") +
+                  " of flows that had already ended, or that began before the recording");
+  }
 }
 
 }  // namespace extrae::merge

@@ -29,7 +29,8 @@ struct MatchedMessage {
   uint64_t size;
   LanePair sender;
   LanePair receiver;
-  uint64_t tag;
+  uint32_t tag;
+  bool is_flow;
   friend bool operator<(const MatchedMessage& left, const MatchedMessage& right) {
     return std::tie(left.sent, left.order) < std::tie(right.sent, right.order);
   }

@@ -15,9 +15,9 @@ enum class View : uint8_t {
 struct Options {
   // Align hosts at the barrier of Extrae_init, when all have one, instead of by their wall clocks.
   bool use_barriers = true;
-  // Paraver's limit. Beyond it, threads share rows.
+  // Paraver's limit. Beyond it, threads and tracks share rows.
   uint32_t max_rows = 65535;
-  // For each of the four sorts of states and messages. Beyond it they use a temporary file.
+  // For each sort of states, messages or the records of tracks. Beyond it they use a temporary file.
   size_t sort_memory = size_t{4} * 1024 * 1024;
 };
 

@@ -1,21 +1,39 @@
 #include "merge/regions.h"
 
+#include <fmt/format.h>
+
 #include "format/catalogue.h"
+#include "io/text.h"
 
 namespace extrae::merge {
+namespace {
+
+// Paraver has no place for it but labels, so those of a type without events are a table of the regions'
+// lines.
+void add_source(model::Event event, const model::SourceLine& source, Labels& labels) {
+  constexpr uint32_t kSourceType = format::kRegionType + format::kLineTypeOffset;
+  const bool is_first = labels.type(event.type).sources.try_emplace(event.value, source).second;
+  if (!is_first || event.type != format::kRegionType) return;
+  labels.name_type(kSourceType, "Region line");
+  labels.name_value(kSourceType, event.value, fmt::format("{}:{}", source.file, source.line));
+}
+
+}  // namespace
 
 const model::Event& Regions::define(uint32_t task, const format::Region& region, std::string_view name,
-                                    Labels& labels, TypeSet& stacked_types) {
+                                    std::string_view file, Labels& labels, TypeSet& stacked_types) {
   model::Event event{region.type, region.value};
   if (region.type == 0 || region.value == 0) {
     event = {format::kRegionType,
              values_.try_emplace(std::string(name), std::ssize(values_) + 1).first->second};
     labels.name_type(event.type, "Region");
     labels.name_value(event.type, 0, "End");
+    labels.type(event.type).has_literal_labels = true;
   }
   labels.name_value(event.type, event.value, name);
+  if (!file.empty()) add_source(event, {io::as_utf8(file), region.line}, labels);
   stacked_types.insert(event.type);
-  return events_.try_emplace({task, region.region}, event).first->second;
+  return events_.try_emplace(key(task, region.region), event).first->second;
 }
 
 }  // namespace extrae::merge

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <unordered_map>
 
 #include "format/payloads.h"
 #include "merge/labels.h"
@@ -16,18 +16,21 @@ namespace extrae::merge {
 
 class Regions {
  public:
-  // Region numbers are a task's own. Regions of one name get one value in all tasks.
+  // Region numbers are a task's own. Regions of one name get one value in all tasks, and the first
+  // source line that is given for it.
   const model::Event& define(uint32_t task, const format::Region& region, std::string_view name,
-                             Labels& labels, TypeSet& stacked_types);
+                             std::string_view file, Labels& labels, TypeSet& stacked_types);
 
   // Null if its definition was lost.
   const model::Event* find(uint32_t task, uint32_t region) const {
-    const auto found = events_.find({task, region});
+    const auto found = events_.find(key(task, region));
     return found == events_.end() ? nullptr : &found->second;
   }
 
  private:
-  std::map<std::pair<uint32_t, uint32_t>, model::Event> events_;
+  static uint64_t key(uint32_t task, uint32_t region) { return uint64_t{task} << 32 | region; }
+
+  std::unordered_map<uint64_t, model::Event> events_;
   std::map<std::string, int64_t, std::less<>> values_;
 };
 

@@ -2,20 +2,26 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "format/catalogue.h"
 
 namespace extrae::merge {
 
-SideRecords::SideRecords(const Survey& survey, const Layout& layout, const std::vector<Source>& sources,
-                         const model::Header& header, model::Sink& sink)
-    : layout_(layout),
+SideRecords::SideRecords(const Prepared& prepared, ReplayState& replay, model::Sink& sink)
+    : prepared_(prepared),
+      layout_(prepared.layout),
+      replay_(replay),
       sink_(sink),
-      states_(survey.states),
-      row_busy_until_(header.topology.threads.size()),
-      messages_(survey.messages) {
-  for (const model::State& state : layout.unborn_states(header.duration)) sink.state(state);
-  for (const Source& source : sources) {
+      states_(prepared.survey.states),
+      row_busy_until_(prepared.header.topology.threads.size()),
+      messages_(prepared.survey.messages),
+      track_events_(prepared.survey.tracks.events()) {
+  for (const model::State& state : layout_.unborn_states(prepared.header.duration)) sink.state(state);
+  for (const uint64_t end : prepared.survey.ends_of_tasks)
+    task_ends_.emplace_back(end, static_cast<uint32_t>(task_ends_.size()));
+  std::ranges::sort(task_ends_, std::greater());
+  for (const Source& source : prepared.sources) {
     marks_.push_back({source.start, &source, false});
     // A process that died has no end mark, which is how it shows.
     if (has_ended_in_order(source.index.file)) marks_.push_back({source.end, &source, true});
@@ -30,32 +36,73 @@ const StateSpan* SideRecords::next_state() const {
   return &postponed_states_.top();
 }
 
-// At one time, states come first, then events, then messages.
+StateSpan SideRecords::take_state() {
+  const StateSpan* next = next_state();
+  const StateSpan span = *next;
+  if (next == states_.peek()) {
+    states_.pop();
+  } else {
+    postponed_states_.pop();
+  }
+  return span;
+}
+
+// At one time, states come first, then events, then the ends of regions left open, then messages.
 void SideRecords::emit_due(uint64_t time) {
   while (true) {
     const StateSpan* state = next_state();
     const MatchedMessage* message = messages_.peek();
+    const TrackEvent* on_track = track_events_.peek();
     const uint64_t state_due = state != nullptr ? state->begin : UINT64_MAX;
     const uint64_t mark_due = marks_.empty() ? UINT64_MAX : marks_.back().time;
+    const uint64_t track_due = on_track != nullptr ? static_cast<uint64_t>(on_track->time) : UINT64_MAX;
+    const uint64_t end_due = task_ends_.empty() ? UINT64_MAX : task_ends_.back().first + 1;
     const uint64_t message_due = message != nullptr ? message->sent + 1 : UINT64_MAX;
-    next_due_ = std::min({state_due, mark_due, message_due});
+    next_due_ = std::min({state_due, mark_due, track_due, end_due, message_due});
     if (next_due_ > time || next_due_ == UINT64_MAX) return;
 
-    if (message != nullptr && message_due == next_due_) {
+    if (end_due == next_due_) {
+      close_virtual_regions(task_ends_.back().second, task_ends_.back().first);
+      task_ends_.pop_back();
+    } else if (message != nullptr && message_due == next_due_) {
       emit_message(*message);
       messages_.pop();
-    } else if (state != nullptr && state_due == next_due_) {
-      const StateSpan span = *state;
-      if (state == states_.peek()) {
-        states_.pop();
-      } else {
-        postponed_states_.pop();
-      }
-      emit_state(span);
-    } else {
+    } else if (state_due == next_due_) {
+      emit_state(take_state());
+    } else if (mark_due == next_due_) {
       emit_mark(marks_.back());
       marks_.pop_back();
+    } else {
+      emit_track_instant();
     }
+  }
+}
+
+void SideRecords::emit_track_instant() {
+  constexpr size_t kMostEventsAtOnce = 65536;
+  const TrackEvent first = *track_events_.peek();
+  const TrackPlace place = layout_.track_place(first.lane);
+  instant_.clear();
+  for (; track_events_.peek() != nullptr && instant_.size() < kMostEventsAtOnce; track_events_.pop()) {
+    const TrackEvent& next = *track_events_.peek();
+    if (next.time != first.time || next.lane != first.lane) break;
+    const auto [type, value] = next.event;
+    const bool needs_conversion = next.is_integer && prepared_.definitions.real_types.contains(type);
+    instant_.push_back({prepared_.level_types.type_on(place.level, type),
+                        needs_conversion ? as_real(value, replay_.rounded_integers) : value});
+  }
+  sink_.events({place.row, model::kNoCpu}, static_cast<uint64_t>(first.time), instant_);
+}
+
+// In the thread view they have already ended, on the row of the thread that last worked for them.
+void SideRecords::close_virtual_regions(uint32_t task, uint64_t time) {
+  auto& stacks = replay_.virtual_regions;
+  for (auto entry = stacks.lower_bound({task, 0}); entry != stacks.end() && entry->first.first == task;
+       entry = stacks.erase(entry)) {
+    entry->second.close_all(replay_.repairs, [&](const OpenRegion& open) {
+      const model::Event end{open.type, 0};
+      if (prepared_.view != View::kThreads) sink_.events(open.location, time, {&end, 1});
+    });
   }
 }
 
@@ -92,7 +139,8 @@ void SideRecords::emit_message(const MatchedMessage& message) {
                  .departed = message.sent,
                  .awaited = received,
                  .size = message.size,
-                 .tag = static_cast<int64_t>(message.tag)});
+                 .tag = message.tag,
+                 .is_flow = message.is_flow});
 }
 
 }  // namespace extrae::merge

@@ -1,5 +1,5 @@
-// The records that the survey has prepared, in order of time: states, messages, and each process's beginning
-// and end. They are fed to the sink between the events of the second pass.
+// The records that the survey has prepared, in order of time: states, messages, the events of tracks,
+// and each process's beginning and end. They are fed to the sink between the events of the second pass.
 #pragma once
 
 #include <cstdint>
@@ -7,15 +7,27 @@
 #include <vector>
 
 #include "merge/layout.h"
+#include "merge/level_types.h"
+#include "merge/replay_state.h"
 #include "merge/survey.h"
 #include "model/trace.h"
 
 namespace extrae::merge {
 
+// What the survey and the layout have made of the input.
+struct Prepared {
+  const Survey& survey;
+  const Layout& layout;
+  const LevelTypes& level_types;
+  const Definitions& definitions;
+  const std::vector<Source>& sources;
+  const model::Header& header;
+  View view;
+};
+
 class SideRecords {
  public:
-  SideRecords(const Survey& survey, const Layout& layout, const std::vector<Source>& sources,
-              const model::Header& header, model::Sink& sink);
+  SideRecords(const Prepared& prepared, ReplayState& replay, model::Sink& sink);
 
   // Everything that belongs before an event at `time`.
   void emit_before(uint64_t time) {
@@ -34,11 +46,16 @@ class SideRecords {
 
   void emit_due(uint64_t time);
   const StateSpan* next_state() const;
+  StateSpan take_state();
   void emit_state(StateSpan span);
   void emit_mark(const ProcessMark& mark);
   void emit_message(const MatchedMessage& message);
+  void emit_track_instant();
+  void close_virtual_regions(uint32_t task, uint64_t time);
 
+  Prepared prepared_;
   const Layout& layout_;
+  ReplayState& replay_;
   model::Sink& sink_;
   uint64_t next_due_ = 0;
   io::SpillSorter<StateSpan>::Reader states_;
@@ -46,6 +63,9 @@ class SideRecords {
   std::vector<uint64_t> row_busy_until_;
   std::vector<ProcessMark> marks_;  // the latest first
   io::SpillSorter<MatchedMessage>::Reader messages_;
+  io::SpillSorter<TrackEvent>::Reader track_events_;
+  std::vector<model::Event> instant_;
+  std::vector<std::pair<uint64_t, uint32_t>> task_ends_;  // with their tasks, the latest first
 };
 
 }  // namespace extrae::merge

@@ -30,6 +30,7 @@ struct Source {
   uint64_t last_definition_ticks = 0;
   std::map<uint32_t, std::string> thread_names;  // by stream
   std::map<uint32_t, std::string> row_names;
+  std::map<uint64_t, std::string> track_names;
 
   // From align_clocks.
   std::shared_ptr<const TickMap> tick_map;

@@ -1,5 +1,7 @@
 #include "merge/stream_player.h"
 
+#include <utility>
+
 #include "merge/bookkeeping.h"
 
 namespace extrae::merge {
@@ -8,6 +10,7 @@ StreamPlayer::StreamPlayer(Stage& stage, const Source& source, const reader::Str
     : stage_(stage),
       task_(source.task),
       stream_id_(stream.id),
+      source_end_(source.end),
       clock_(clock_for(source)),
       cursor_(stage.store, stream, stage.buffer_size) {
   cursor_.next();
@@ -16,6 +19,7 @@ StreamPlayer::StreamPlayer(Stage& stage, const Source& source, const reader::Str
 }
 
 bool StreamPlayer::play_until(uint64_t limit) {
+  if (is_closing_) return close_regions(limit);
   while (time_ <= limit) {
     if (cursor_.record().tag == format::Tag::kEvent) [[likely]] {
       add_program_event(cursor_.record());
@@ -24,7 +28,7 @@ bool StreamPlayer::play_until(uint64_t limit) {
     }
     if (!cursor_.next()) {
       end_instant();
-      return false;
+      return begin_closing() && close_regions(limit);
     }
     // The same steps as in the survey, so that both passes give a record the same time.
     latest_ticks_ = std::max(latest_ticks_, cursor_.record().ticks);
@@ -53,6 +57,10 @@ inline void StreamPlayer::add_program_event(const reader::Record& record) {
   if (definitions.code_locations.holds_addresses(event.type)) [[unlikely]] {
     event.value = definitions.code_locations.value_for(task_, event.type, record.value);
   }
+  if (definitions.real_types.contains(event.type)) [[unlikely]] {
+    add({event.type, as_real(event.value, stage_.replay.rounded_integers)});
+    return;
+  }
   add_and_stack(event);
 }
 
@@ -61,9 +69,68 @@ void StreamPlayer::play_other() {
   if (!has_location_ || context != context_) change_context(context);
   if (const auto event = bookkeeping_event(cursor_)) add(*event);
   const reader::Record& record = cursor_.record();
-  if (record.tag == format::Tag::kEnter || record.tag == format::Tag::kLeave) {
-    add_and_stack(region_event(stage_.definitions, task_, record));
+  switch (record.tag) {
+    case format::Tag::kEnter: enter(record.operand); break;
+    case format::Tag::kLeave: leave(record.operand); break;
+    case format::Tag::kRealEvent:
+    case format::Tag::kText:
+      if (const auto event = real_or_mark_event(stage_.definitions, record)) add(*event);
+      break;
+    default: break;
   }
+}
+
+void StreamPlayer::enter(uint32_t region) {
+  const model::Event event = region_event(stage_.definitions, task_, region);
+  const bool is_resumed = context_.mount == format::Mount::kResumed;
+  (is_resumed ? stage_.replay.virtual_regions[stack_owner()] : regions_)
+      .enter({region, event.type, location_});
+  add_and_stack(event);
+}
+
+// A virtual thread with nothing open lets the thread leave a region that it entered before resuming.
+void StreamPlayer::leave(uint32_t region) {
+  ReplayState& replay = stage_.replay;
+  const auto stack = context_.mount == format::Mount::kResumed ? replay.virtual_regions.find(stack_owner())
+                                                               : replay.virtual_regions.end();
+  if (stack == replay.virtual_regions.end()) {
+    regions_.leave(region, replay.repairs, [&](const OpenRegion& open) { close(open); });
+    return;
+  }
+  stack->second.leave(region, replay.repairs, [&](const OpenRegion& open) { add_and_stack({open.type, 0}); });
+  if (stack->second.empty()) replay.virtual_regions.erase(stack);
+}
+
+// On the row where it began, which the thread may have left.
+void StreamPlayer::close(const OpenRegion& region) {
+  if (region.location == location_) [[likely]] {
+    add({region.type, 0});
+    return;
+  }
+  end_instant();
+  const model::Location here = std::exchange(location_, region.location);
+  add({region.type, 0});
+  end_instant();
+  location_ = here;
+}
+
+// False if no region is open. A thread that did not end by itself lives as long as its process.
+bool StreamPlayer::begin_closing() {
+  const auto& stacks = stage_.replay.virtual_regions;
+  if (const auto carried = stacks.find(stack_owner()); carries_stack() && carried != stacks.end())
+    carried_regions_.assign(carried->second.open().rbegin(), carried->second.open().rend());
+  if (cursor_.record().tag != format::Tag::kThreadEnd) time_ = std::max(time_, source_end_);
+  is_closing_ = !regions_.empty() || !carried_regions_.empty();
+  return is_closing_;
+}
+
+// True if it is too early.
+bool StreamPlayer::close_regions(uint64_t limit) {
+  if (time_ > limit) return true;
+  for (const OpenRegion& open : carried_regions_) add({open.type, 0});
+  regions_.close_all(stage_.replay.repairs, [&](const OpenRegion& open) { close(open); });
+  end_instant();
+  return false;
 }
 
 void StreamPlayer::change_context(const format::ThreadContext& context) {

@@ -22,6 +22,7 @@ struct Stage {
   model::Sink& sink;
   View view;
   size_t buffer_size;
+  ReplayState& replay;
   VirtualStacks stacks;
   std::vector<model::Event> instant;  // the events of one thread at one time
 };
@@ -42,6 +43,11 @@ class StreamPlayer {
   void add_and_stack(model::Event event);
   void add_program_event(const reader::Record& record);
   void play_other();
+  void enter(uint32_t region);
+  void leave(uint32_t region);
+  void close(const OpenRegion& region);
+  bool begin_closing();
+  bool close_regions(uint64_t limit);
   void change_context(const format::ThreadContext& context);
   bool carries_stack() const {
     return stage_.view == View::kThreads && context_.mount == format::Mount::kResumed;
@@ -52,12 +58,16 @@ class StreamPlayer {
   Stage& stage_;
   uint32_t task_;
   uint32_t stream_id_;
+  uint64_t source_end_;
   StreamClock clock_;
   uint64_t latest_ticks_ = 0;
   uint64_t time_ = 0;
   format::ThreadContext context_;
   bool has_location_ = false;
   model::Location location_;
+  RegionStack regions_;                      // its own, as opposed to a virtual thread's
+  std::vector<OpenRegion> carried_regions_;  // a virtual thread's that are on its row when the stream ends
+  bool is_closing_ = false;                  // only the ends of open regions remain
   reader::Cursor cursor_;
 };
 

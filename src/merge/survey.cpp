@@ -1,9 +1,12 @@
 #include "merge/survey.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "format/payloads.h"
 #include "merge/bookkeeping.h"
+#include "merge/caller_time.h"
 #include "merge/occupancy.h"
 
 namespace extrae::merge {
@@ -41,14 +44,35 @@ class Surveyor {
       if (occupancy.is_present()) present_at_the_end.push_back(std::move(occupancy));
     }
     for (Occupancy& occupancy : present_at_the_end) occupancy.leave(source.end);
+    survey_.ends_of_tasks[source.task] = std::max(survey_.ends_of_tasks[source.task], source.end);
   }
 
   void finish(io::Findings& findings) && {
     survey_.states.finish();
     std::move(matcher_).match(survey_.messages, findings);
+    survey_.tracks.finish(definitions_, survey_.ends_of_tasks);
+    report(findings);
   }
 
  private:
+  void report(io::Findings& findings) const {
+    const auto warn = [&](uint64_t count, const char* verb, const char* noun, const std::string& rest) {
+      if (count > 0) findings.warn(fmt::format("{} {} {}", verb, io::counted(count, noun), rest));
+    };
+    warn(malformed_, "left out", "malformed record", "of tracks");
+    warn(out_of_reach_, "left out", "record",
+         fmt::format("placed more than {} days from the run; are the times in nanoseconds, and on the clock "
+                     "that the call names?",
+                     kMostDaysAway));
+    warn(not_finite_, "left out", "value", "of NaN or infinity");
+    warn(texts_not_kept_, "did not keep the text of", "mark",
+         fmt::format("past the limit of {} different texts or {} MiB; `extrae dump` prints them",
+                     Marks::kMostTexts, Marks::kMostMebibytes));
+    warn(survey_.tracks.cut_spans(), "cut", "span",
+         fmt::format("short, since overlapping spans get at most {} rows for each track",
+                     Tracks::kMostLayers));
+  }
+
   // Returns the time of its last record.
   uint64_t read_stream(const Source& source, const TaskPlan& task, const reader::StreamIndex& stream,
                        Occupancy& occupancy) {
@@ -95,12 +119,16 @@ class Surveyor {
       case Tag::kOverheadEnd:
       case Tag::kPopState: occupancy.pop_state(time); break;
       case Tag::kSend:
-      case Tag::kReceive: add_message_end(record, time, task, occupancy.lanes()); break;
+      case Tag::kReceive: add_message_end(record, time, source, task, occupancy.lanes()); break;
       case Tag::kEnter:
-      case Tag::kLeave:
-        region_event(definitions_, source.task, record);  // for its labels
+        region_event(definitions_, source.task, record.operand);  // for its labels
         ++survey_.events;
         break;
+      case Tag::kLeave: ++survey_.events; break;
+      case Tag::kRealEvent:
+      case Tag::kText: read_real_or_mark(record); break;
+      case Tag::kOnTrack:
+      case Tag::kPlaced: read_for_track(record, time, source, task, occupancy.lanes().cpu); break;
       case Tag::kEvent:
       case Tag::kSelectRow:
       case Tag::kResume:
@@ -110,14 +138,88 @@ class Surveyor {
     }
   }
 
-  void add_message_end(const reader::Record& record, uint64_t time, const TaskPlan& task, LanePair lanes) {
+  std::optional<model::Event> read_real_or_mark(const reader::Record& record) {
+    const std::optional<model::Event> event = real_or_mark_event(definitions_, record);
+    if (!event) {
+      ++(record.tag == Tag::kText ? survey_.unknown_records : not_finite_);
+      return event;
+    }
+    ++survey_.events;
+    if (record.tag == Tag::kRealEvent) {
+      definitions_.real_types.insert(event->type);
+    } else if (event->value == Marks::kTextNotKept) {
+      ++texts_not_kept_;
+    }
+    return event;
+  }
+
+  void read_for_track(const reader::Record& outer, uint64_t now, const Source& source, const TaskPlan& task,
+                      LaneId cpu) {
+    const bool is_placed = outer.tag == Tag::kPlaced;
+    const auto inner =
+        reader::inner_record(outer, is_placed ? sizeof(format::Placed) : sizeof(format::OnTrack));
+    const auto place = reader::fields_of<format::Placed>(outer);  // both start with the track
+    if (!inner || (is_placed ? place.clock > format::PlacedClock::kWall : inner->tag == Tag::kSpan)) {
+      ++malformed_;
+      return;
+    }
+    const std::optional<int64_t> time =
+        is_placed ? caller_time(source, now, place.clock, place.time_ns) : static_cast<int64_t>(now);
+    const std::optional<int64_t> end =
+        inner->tag == Tag::kSpan ? caller_time(source, now, place.clock, place.time_ns, inner->value) : time;
+    if (!time || !end) {
+      ++out_of_reach_;
+    } else if (inner->tag == Tag::kSend || inner->tag == Tag::kReceive) {
+      const LaneId lane = survey_.tracks.lane_for(source.task, place.track, *time);
+      add_message_end(*inner, static_cast<uint64_t>(*time), source, task, {lane | kTrackLaneBit, cpu});
+    } else if (std::optional<TrackRecord> record = track_record(*inner, source.task, *end)) {
+      record->lane = survey_.tracks.lane_for(source.task, place.track, *time);
+      record->time = *time;
+      record->recorded = now;
+      survey_.tracks.add(*record);
+    }
+  }
+
+  // Without its place and time.
+  std::optional<TrackRecord> track_record(const reader::Record& inner, uint32_t task, int64_t end) {
+    using Kind = TrackRecord::Kind;
+    CodeLocations& code_locations = definitions_.code_locations;
+    switch (inner.tag) {
+      case Tag::kEnter:
+      case Tag::kLeave:
+        ++survey_.events;
+        return TrackRecord{.kind = inner.tag == Tag::kEnter ? Kind::kEnter : Kind::kLeave,
+                           .subject = inner.operand};
+      case Tag::kSpan:
+        survey_.events += 2;
+        return TrackRecord{.kind = Kind::kSpan, .subject = inner.operand, .value = end};
+      case Tag::kEvent:
+        ++survey_.events;
+        return TrackRecord{.kind = Kind::kInteger,
+                           .subject = inner.operand,
+                           .value = code_locations.holds_addresses(inner.operand)
+                                        ? code_locations.value_for(task, inner.operand, inner.value)
+                                        : static_cast<int64_t>(inner.value)};
+      case Tag::kRealEvent:
+      case Tag::kText:
+        if (const auto event = read_real_or_mark(inner))
+          return TrackRecord{.kind = Kind::kEvent, .subject = event->type, .value = event->value};
+        return std::nullopt;
+      default: ++survey_.unknown_records; return std::nullopt;
+    }
+  }
+
+  void add_message_end(const reader::Record& record, uint64_t time, const Source& source,
+                       const TaskPlan& task, LanePair lanes) {
     const auto end = reader::fields_of<format::MessageEnd>(record);
     const bool is_send = record.tag == Tag::kSend;
-    const uint32_t partner = end.partner == format::kOwnTask ? task.address : end.partner;
+    // Two processes may claim one address, and their flows must not mix.
+    const uint32_t self = end.communicator == format::kFlowCommunicator ? source.task : task.address;
+    const uint32_t partner = end.partner == format::kOwnTask ? self : end.partner;
     const MessageKey key{.application = task.application,
                          .communicator = end.communicator,
-                         .sender = is_send ? task.address : partner,
-                         .receiver = is_send ? partner : task.address,
+                         .sender = is_send ? self : partner,
+                         .receiver = is_send ? partner : self,
                          .id = end.id,
                          .tag = end.tag};
     matcher_.add(is_send, key, time, end.size, lanes);
@@ -129,6 +231,10 @@ class Surveyor {
   io::Progress& progress_;
   Survey& survey_;
   MessageMatcher matcher_;
+  uint64_t malformed_ = 0;
+  uint64_t out_of_reach_ = 0;
+  uint64_t not_finite_ = 0;
+  uint64_t texts_not_kept_ = 0;
 };
 
 }  // namespace
@@ -140,7 +246,9 @@ Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std
                 .task_view_rows = {},
                 .states = io::SpillSorter<StateSpan>(options.sort_memory),
                 .messages = io::SpillSorter<MatchedMessage>(options.sort_memory),
-                .built_in_types = {}};
+                .tracks = Tracks(options.sort_memory),
+                .built_in_types = {},
+                .ends_of_tasks = std::vector<uint64_t>(tasks.size())};
   uint64_t bytes = 0;
   for (const Source& source : sources) {
     for (const reader::StreamIndex& stream : source.index.threads) {

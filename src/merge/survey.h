@@ -1,5 +1,5 @@
 // The first pass: reads stream after stream to learn all that must be known before the first line of output.
-// That is the lanes, the end of the trace, and the far ends of states and messages.
+// That is the lanes, the end of the trace, the far ends of states and messages, and what tracks hold.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +14,7 @@
 #include "merge/message_matcher.h"
 #include "merge/options.h"
 #include "merge/tasks.h"
+#include "merge/tracks.h"
 
 namespace extrae::merge {
 
@@ -33,7 +34,9 @@ struct Survey {
   Lanes task_view_rows;  // empty in the other views
   io::SpillSorter<StateSpan> states;
   io::SpillSorter<MatchedMessage> messages;
+  Tracks tracks;
   std::set<uint32_t> built_in_types;
+  std::vector<uint64_t> ends_of_tasks{};
   bool has_virtual_threads = false;
   uint64_t unknown_records = 0;
   uint64_t events = 0;  // the program's own

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -61,12 +62,23 @@ struct Topology {
   std::map<std::string, std::vector<std::string>> other_row_names{};
 };
 
+struct SourceLine {
+  std::string file;
+  uint32_t line = 0;
+};
+
 struct EventType {
   std::string name;
   std::map<int64_t, std::string> values;
-  bool is_built_in = false;  // the tracer's own bookkeeping
-  bool is_stacked = false;   // a non-zero value pushes and 0 pops
-  uint32_t decimals = 0;     // the values are to be divided by this power of ten
+  bool is_built_in = false;         // the tracer's own bookkeeping
+  bool is_stacked = false;          // a non-zero value pushes and 0 pops
+  uint32_t decimals = 0;            // the values are to be divided by this power of ten
+  bool is_counter = false;          // a quantity, whatever labels it has
+  bool is_real = false;             // every value is the bits of a finite double; see real_value
+  bool is_instant = false;          // a value is a moment, and does not last
+  bool has_literal_labels = false;  // a label such as "Begin" is only a name
+  std::string unit{};
+  std::map<int64_t, SourceLine> sources{};  // by value
 };
 
 struct StateKind {
@@ -98,6 +110,8 @@ struct Event {
   int64_t value = 0;
 };
 
+inline double real_value(int64_t value) { return std::bit_cast<double>(value); }
+
 // In a recording of ours, the states of one thread never overlap. In another tool's trace they may.
 struct State {
   Location location;
@@ -116,6 +130,7 @@ struct Message {
   uint64_t awaited = 0;   // the logical receive
   uint64_t size = 0;
   int64_t tag = 0;
+  bool is_flow = false;  // a mere arrow within a process, with no size or tag
 };
 
 // States come at their beginning, and messages at their departure.

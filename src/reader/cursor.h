@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,10 @@ Fields fields_of(const Record& record) {
 
 // One of the texts that follow `fields_size` bytes of the payload; empty if it is absent.
 std::string_view text_of(const Record& record, size_t fields_size, size_t index = 0);
+
+// The record that follows `fields_size` bytes of the payload. Empty unless it is all there, and of a kind
+// that can stand alone. Its ticks are the outer record's.
+std::optional<Record> inner_record(const Record& record, size_t fields_size);
 
 class Cursor {
  public:

@@ -36,18 +36,6 @@ std::string take_list(Bytes& bytes, size_t item_size) {
   return "[" + list + "]";
 }
 
-Record inner_record(Bytes bytes) {
-  const uint64_t head = take_number(bytes, format::kWordSize);
-  Record record{
-      .tag = static_cast<format::Tag>(format::tag_of(head)), .operand = format::operand_of(head), .rest = {}};
-  if (format::tag_of(head) >= format::kFirstPayloadTag) {
-    record.rest = bytes.first(std::min<size_t>(record.operand, bytes.size()));
-  } else {
-    record.value = take_number(bytes, format::kWordSize);
-  }
-  return record;
-}
-
 std::string take_field(Bytes& bytes, FieldType type) {
   switch (type) {
     case FieldType::kU32:
@@ -80,10 +68,9 @@ std::string own_fields(const Record& record) {
 }  // namespace
 
 std::string record_text(const Record& record) {
-  if (record.tag != format::Tag::kPlaced) return own_fields(record);
-  const size_t fields_size =
-      std::min(format::fixed_size(*format::find_schema(record.tag)), record.rest.size());
-  return own_fields(record) + "(" + own_fields(inner_record(record.rest.subspan(fields_size))) + ")";
+  if (record.tag != format::Tag::kPlaced && record.tag != format::Tag::kOnTrack) return own_fields(record);
+  const auto inner = inner_record(record, format::fixed_size(*format::find_schema(record.tag)));
+  return own_fields(record) + "(" + (inner ? own_fields(*inner) : "malformed") + ")";
 }
 
 std::string quoted_text(std::string_view text) {

@@ -50,7 +50,7 @@ TEST_CASE("records that nothing writes yet are dumped in full and skipped by the
 
   const test::PrvFile trace = sandbox.merge();
   CHECK(values_of(trace, 1000) == test::Values{1});
-  CHECK_HAS(trace.merger_said, "left out 8 records");
+  CHECK_HAS(trace.merger_said, "left out 6 records");
 }
 
 TEST_CASE("a stored run of format version 1 merges to the same trace") {

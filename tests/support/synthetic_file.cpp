@@ -76,6 +76,34 @@ void SyntheticFile::message(uint32_t stream, uint64_t ticks, Tag end, uint32_t p
          packed(format::MessageEnd{partner, tag, size, 0, format::kUserCommunicator, 0}));
 }
 
+void SyntheticFile::define_region(uint32_t region, const std::string& name, const std::string& file,
+                                  uint32_t line) {
+  record(0, header_.start.ticks, Tag::kRegion, 0,
+         packed(format::Region{region, line, 0, 0, 0}) + name + '\0' + file);
+}
+
+void SyntheticFile::name_track(uint64_t track, const std::string& name) {
+  record(0, header_.start.ticks, Tag::kTrack, 0, packed(format::Track{track, 0}) + name);
+}
+
+void SyntheticFile::on_track(uint32_t stream, uint64_t ticks, uint64_t track, const std::string& inner) {
+  record(stream, ticks, Tag::kOnTrack, 0, packed(track) + inner);
+}
+
+void SyntheticFile::place(uint64_t track, int64_t time_ns, const std::string& inner,
+                          format::PlacedClock clock) {
+  record(1, header_.start.ticks, Tag::kPlaced, 0, packed(format::Placed{track, time_ns, clock, 0}) + inner);
+}
+
+void SyntheticFile::span(uint64_t track, uint32_t region, int64_t begin_ns, int64_t end_ns) {
+  place(track, begin_ns, inner_record(Tag::kSpan, region, packed(end_ns - begin_ns)));
+}
+
+std::string inner_record(Tag tag, uint32_t operand, const std::string& rest) {
+  const bool has_payload = static_cast<unsigned>(tag) >= format::kFirstPayloadTag;
+  return packed(format::head_word(tag, 0, has_payload ? rest.size() : operand)) + rest;
+}
+
 std::filesystem::path SyntheticFile::save(const std::filesystem::path& directory) {
   for (const auto& [id, stream] : streams_) end_chunk(id);
   header_.status.checksum = format::status_checksum(header_.status);

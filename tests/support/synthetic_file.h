@@ -9,6 +9,7 @@
 
 #include "format/chunk_builder.h"
 #include "format/file_header.h"
+#include "format/payloads.h"
 
 namespace test {
 
@@ -26,6 +27,15 @@ class SyntheticFile {
   void resume(uint32_t stream, uint64_t ticks, uint64_t id);
   void message(uint32_t stream, uint64_t ticks, extrae::format::Tag end, uint32_t partner, uint32_t tag,
                uint64_t size = 0);
+  void define_region(uint32_t region, const std::string& name, const std::string& file = "",
+                     uint32_t line = 0);
+  void name_track(uint64_t track, const std::string& name);
+  // `inner` is a whole record, as from inner_record.
+  void on_track(uint32_t stream, uint64_t ticks, uint64_t track, const std::string& inner);
+  // By the first thread, at the start.
+  void place(uint64_t track, int64_t time_ns, const std::string& inner,
+             extrae::format::PlacedClock clock = extrae::format::PlacedClock::kMonotonic);
+  void span(uint64_t track, uint32_t region, int64_t begin_ns, int64_t end_ns);
   void end_chunk(uint32_t stream);
 
   // Into DIRECTORY/set-0, and at the end of DIRECTORY/TRACE.mpits.
@@ -44,6 +54,8 @@ class SyntheticFile {
   std::map<uint32_t, Stream> streams_;
   std::string chunks_;
 };
+
+std::string inner_record(extrae::format::Tag tag, uint32_t operand, const std::string& rest = "");
 
 template <typename... Parts>
 std::string packed(const Parts&... parts) {

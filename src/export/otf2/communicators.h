@@ -21,8 +21,9 @@ struct Route {
 class Communicators {
  public:
   static constexpr uint32_t kAllThreads = UINT32_MAX;
+  static constexpr uint32_t kFlows = UINT32_MAX - 1;  // of all threads too
   struct Extra {
-    uint32_t application;  // or kAllThreads
+    uint32_t application;  // or one of those two
     uint32_t lane;
   };
 
@@ -30,6 +31,9 @@ class Communicators {
 
   // Each lane is a communicator of its own, with the same members.
   Route route(uint32_t sender, uint32_t receiver, uint32_t lane);
+  Route route_flow(uint32_t sender, uint32_t receiver, uint32_t lane) {
+    return {extra(kFlows, lane), sender, receiver};
+  }
 
   uint32_t application_count() const { return static_cast<uint32_t>(first_tasks_.size() - 1); }
   // Also takes application_count().

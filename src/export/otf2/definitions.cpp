@@ -115,9 +115,11 @@ class GlobalDefinitions {
       if (is_new) type_name->second = string(vocabulary_.name_of(*region.type));
       const OTF2_StringRef name = string(names[index]);
       const OTF2_StringRef label = names[index] == region.label ? name : string(region.label);
+      const OTF2_StringRef file = region.source != nullptr ? string(region.source->file) : kEmptyString;
+      const uint32_t line = region.source != nullptr ? region.source->line : 0;
       const auto [paradigm, role] = classify(region);
       archive_.check(OTF2_GlobalDefWriter_WriteRegion(writer_, index, name, label, type_name->second, role,
-                                                      paradigm, OTF2_REGION_FLAG_NONE, kEmptyString, 0, 0));
+                                                      paradigm, OTF2_REGION_FLAG_NONE, file, line, 0));
     }
   }
 
@@ -164,12 +166,13 @@ class GlobalDefinitions {
     std::optional<OTF2_GroupRef> all_threads;
     for (const auto& [application, lane] : communicators_.extras()) {
       const std::string suffix = lane == 0 ? "" : fmt::format(", copy {}", lane);
-      if (application != Communicators::kAllThreads) {
+      if (application != Communicators::kAllThreads && application != Communicators::kFlows) {
         communicator(world_name(application) + suffix, worlds[application], application);
         continue;
       }
       if (!all_threads) all_threads = group_all_threads();
-      communicator("All threads" + suffix, *all_threads, OTF2_UNDEFINED_COMM);
+      communicator((application == Communicators::kFlows ? "Flows" : "All threads") + suffix, *all_threads,
+                   OTF2_UNDEFINED_COMM);
     }
   }
 
@@ -185,9 +188,12 @@ class GlobalDefinitions {
       const Type& type = *vocabulary_.metrics()[index];
       const OTF2_StringRef name = string(vocabulary_.name_of(type));
       const int64_t exponent = type.known != nullptr ? -int64_t{type.known->decimals} : 0;
+      const bool has_unit = type.known != nullptr && !type.known->unit.empty();
+      const OTF2_StringRef unit = has_unit ? string(type.known->unit) : kEmptyString;
       archive_.check(OTF2_GlobalDefWriter_WriteMetricMember(
           writer_, index, name, string(fmt::format("Event type {}", type.id)), OTF2_METRIC_TYPE_USER,
-          OTF2_METRIC_ABSOLUTE_POINT, OTF2_TYPE_INT64, OTF2_BASE_DECIMAL, exponent, kEmptyString));
+          OTF2_METRIC_ABSOLUTE_POINT, is_real(type) ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64, OTF2_BASE_DECIMAL,
+          exponent, unit));
     }
     for (uint32_t index = 0; index < vocabulary_.metrics().size(); ++index) {
       archive_.check(OTF2_GlobalDefWriter_WriteMetricClass(writer_, index, 1, &index,
@@ -226,6 +232,8 @@ uint64_t largest_definition(const model::Header& header) {
   const auto allow = [&](size_t size) { largest = std::max(largest, size); };
   for (const auto& [id, type] : header.types) {
     allow(2 * type.name.size());
+    allow(type.unit.size());
+    for (const auto& [value, source] : type.sources) allow(source.file.size());
     for (const auto& [value, label] : type.values) allow(type.name.size() + label.size());
   }
   for (const auto& [id, state] : header.states) allow(state.name.size());

@@ -1,6 +1,7 @@
 #include "export/otf2/event_files.h"
 
 #include <algorithm>
+#include <bit>
 #include <ranges>
 
 namespace extrae::exporters::otf2 {
@@ -52,9 +53,13 @@ void EventFiles::write(OTF2_EvtWriter* writer, const Record& record) {
     case RecordKind::kLeave:
       archive_.check(OTF2_EvtWriter_Leave(writer, attributes, record.time, record.definition));
       break;
-    case RecordKind::kMetric: {
-      const OTF2_Type type = OTF2_TYPE_INT64;
-      const OTF2_MetricValue value{.signed_int = record.value};
+    case RecordKind::kMetric:
+    case RecordKind::kRealMetric: {
+      const bool is_real = record.kind == RecordKind::kRealMetric;
+      const OTF2_Type type = is_real ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64;
+      const OTF2_MetricValue value =
+          is_real ? OTF2_MetricValue{.floating_point = std::bit_cast<double>(record.value)}
+                  : OTF2_MetricValue{.signed_int = record.value};
       archive_.check(
           OTF2_EvtWriter_Metric(writer, attributes, record.time, record.definition, 1, &type, &value));
       break;

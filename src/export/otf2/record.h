@@ -9,6 +9,7 @@ enum class RecordKind : uint8_t {
   kEnter,
   kLeave,
   kMetric,
+  kRealMetric,  // the value is the bits of a double
   kParameter,
   kSend,
   kReceive,

@@ -67,7 +67,7 @@ analysis::OpenSlices& Slicer::open_slices(Type& type) {
 
 void Slicer::add_event(const model::Event& event) {
   Type& type = vocabulary_.type(event.type);
-  if (type.shape == analysis::Shape::kCounter) {
+  if (type.shape == analysis::Shape::kCounter || type.shape == analysis::Shape::kInstant) {
     listener_.count(thread_, type, event.value);
     return;
   }

@@ -19,6 +19,7 @@ class Slicer {
    public:
     virtual ~Listener() = default;
     virtual void instant(uint64_t time) = 0;
+    // For a counter or an instant.
     virtual void count(uint32_t thread, Type& type, int64_t value) = 0;
     virtual void begin(uint32_t thread, Type& type, int64_t value) = 0;
     virtual void end(uint32_t thread, Type& type, int64_t value) = 0;

@@ -24,8 +24,10 @@ void SpanEnds::add(const model::State& state) {
 }
 
 void SpanEnds::add(const model::Message& message) {
-  messages_->add({message.sender.thread, message.receiver.thread, message.tag, message.sent,
-                  arrivals_.time_of(message), message.size});
+  // Flows overtake each other freely, as when work is stolen, so each has a tag of its own.
+  const int64_t tag = message.is_flow ? ++last_flow_ : message.tag;
+  messages_->add({message.sender.thread, message.receiver.thread, tag, message.sent,
+                  arrivals_.time_of(message), message.size, message.is_flow});
 }
 
 // Readers pair the sends and receives of a channel in order, as MPI does. So a message that overtakes
@@ -49,7 +51,8 @@ uint64_t SpanEnds::finish(Communicators& communicators) {
     } else {
       last_arrivals[lane] = message.received;
     }
-    const Route route = communicators.route(message.sender, message.receiver, lane);
+    const Route route = message.is_flow ? communicators.route_flow(message.sender, message.receiver, lane)
+                                        : communicators.route(message.sender, message.receiver, lane);
     const uint64_t span = ends_.size();
     ends_.add({message.sent, span, message.size, message.tag, message.sender, route.communicator,
                route.receiver_rank, SpanEnd::Kind::kSend});

@@ -54,8 +54,9 @@ class SpanEnds {
     uint64_t sent;
     uint64_t received;
     uint64_t size;
+    bool is_flow;
 
-    auto channel() const { return std::tuple(sender, receiver, static_cast<uint32_t>(tag)); }
+    auto channel() const { return std::tuple(is_flow, sender, receiver, static_cast<uint32_t>(tag)); }
     bool operator<(const Message& other) const {
       return std::tuple(channel(), sent, received) < std::tuple(other.channel(), other.sent, other.received);
     }
@@ -64,6 +65,7 @@ class SpanEnds {
   std::unique_ptr<io::SpillSorter<Message>> messages_;
   io::SpillSorter<SpanEnd> ends_;
   analysis::Arrivals arrivals_;
+  uint32_t last_flow_ = 0;
 };
 
 }  // namespace extrae::exporters::otf2

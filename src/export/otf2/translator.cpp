@@ -49,10 +49,14 @@ class Translator final : public model::Sink, private Slicer::Listener {
   }
 
   void count(uint32_t thread, Type& type, int64_t value) override {
+    if (type.shape == analysis::Shape::kInstant) {
+      begin(thread, type, value);  // a parameter, which needs no end
+      return;
+    }
     files_.add(thread, {.time = time_,
                         .value = value,
                         .definition = vocabulary_.metric_of(type),
-                        .kind = RecordKind::kMetric});
+                        .kind = is_real(type) ? RecordKind::kRealMetric : RecordKind::kMetric});
   }
 
   void begin(uint32_t thread, Type& type, int64_t value) override {

@@ -12,9 +12,11 @@ constexpr size_t kMostUnlabelledValues = 10'000;
 
 Type& Vocabulary::add_type(uint32_t id) {
   const auto known = header_.types.find(id);
+  const analysis::Shape shape = presentation_.shape_of(id);
   return types_[id] = {.id = id,
-                       .shape = presentation_.shape_of(id),
-                       .known = known != header_.types.end() ? &known->second : nullptr};
+                       .shape = shape,
+                       .known = known != header_.types.end() ? &known->second : nullptr,
+                       .is_parameter = shape == analysis::Shape::kInstant};
 }
 
 void Vocabulary::name_types() {
@@ -52,7 +54,8 @@ Label Vocabulary::label_of(Type& type, int64_t value) {
     }
     ++unlabelled_values_;
   }
-  return {type.labels[value] = add_label(type, presentation_.value_name(type.id, value))};
+  return {type.labels[value] = add_label(type, presentation_.value_name(type.id, value),
+                                         presentation_.source_of(type.id, value))};
 }
 
 uint32_t Vocabulary::string_of_state(uint32_t state) {
@@ -61,9 +64,9 @@ uint32_t Vocabulary::string_of_state(uint32_t state) {
   return entry->second;
 }
 
-uint32_t Vocabulary::add_label(const Type& type, std::string text) {
+uint32_t Vocabulary::add_label(const Type& type, std::string text, const model::SourceLine* source) {
   if (type.is_parameter) return add_string(std::move(text));
-  regions_.push_back({&type, std::move(text)});
+  regions_.push_back({&type, std::move(text), source});
   return static_cast<uint32_t>(regions_.size() - 1);
 }
 

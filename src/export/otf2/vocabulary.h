@@ -26,7 +26,7 @@ struct Type {
   uint32_t id = 0;
   analysis::Shape shape = analysis::Shape::kCounter;
   const model::EventType* known = nullptr;
-  bool is_parameter = false;  // its slices do not fit among the regions
+  bool is_parameter = false;  // it has instants, or its slices do not fit among the regions
   uint64_t slice_count = 0;
   std::optional<uint32_t> definition{};  // its metric or parameter
   std::unordered_map<int64_t, uint32_t> labels{};
@@ -34,11 +34,13 @@ struct Type {
 };
 
 inline bool is_built_in(const Type& type) { return type.known != nullptr && type.known->is_built_in; }
+inline bool is_real(const Type& type) { return type.known != nullptr && type.known->is_real; }
 inline bool is_mpi_call(std::string_view label) { return label.starts_with("MPI_"); }
 
 struct Region {
   const Type* type;
   std::string label;
+  const model::SourceLine* source;  // null if it is not known
 };
 
 class Vocabulary {
@@ -71,7 +73,7 @@ class Vocabulary {
 
  private:
   Type& add_type(uint32_t id);
-  uint32_t add_label(const Type& type, std::string text);
+  uint32_t add_label(const Type& type, std::string text, const model::SourceLine* source = nullptr);
   uint32_t add_string(std::string text);
 
   const model::Header& header_;

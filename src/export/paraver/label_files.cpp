@@ -41,15 +41,16 @@ void write_states(const std::map<uint32_t, model::StateKind>& states, io::Output
 }
 
 // Paraver cannot read an empty text. A type needs one, and a value without one is shown as its number.
-void write_type(uint32_t number, const model::EventType& type, io::OutputFile& file) {
+void write_type(uint32_t number, const model::EventType& type, uint32_t decimals, io::OutputFile& file) {
   constexpr int kUserGradient = 0;
   constexpr int kGeneralGradient = 6;
   const std::string name = io::as_one_line(type.name);
-  if (name.empty() && type.values.empty() && type.decimals == 0) return;
-  file.write(fmt::format("\n\nEVENT_TYPE\n{}    {}    {}\n",
-                         type.is_built_in ? kGeneralGradient : kUserGradient, number,
-                         name.empty() ? fmt::format("Type {}", number) : name));
-  if (type.decimals > 0) file.write(fmt::format("PRECISION {}\n", type.decimals));
+  const std::string unit = io::as_one_line(type.unit);
+  if (name.empty() && type.values.empty() && decimals == 0 && unit.empty()) return;
+  file.write(fmt::format(
+      "\n\nEVENT_TYPE\n{}    {}    {}{}\n", type.is_built_in ? kGeneralGradient : kUserGradient, number,
+      name.empty() ? fmt::format("Type {}", number) : name, unit.empty() ? "" : " (" + unit + ")"));
+  if (decimals > 0) file.write(fmt::format("PRECISION {}\n", decimals));
   std::string_view heading = "VALUES\n";
   for (const auto& [value, text] : type.values) {
     const std::string label = io::as_one_line(text);
@@ -91,10 +92,11 @@ void write_resources(const model::Topology& topology, io::OutputFile& file) {
 
 }  // namespace
 
-void write_pcf(const model::Header& header, io::OutputFile& file) {
+void write_pcf(const model::Header& header, const Decimals& decimals, io::OutputFile& file) {
   file.write(kViewDefaults);
   write_states(header.states, file);
-  for (const auto& [number, type] : header.types) write_type(number, type, file);
+  for (const auto& [number, type] : header.types)
+    write_type(number, type, type.is_real ? decimals.at(number) : type.decimals, file);
   file.write("\n");
 }
 

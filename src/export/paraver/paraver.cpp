@@ -28,7 +28,7 @@ std::unique_ptr<io::OutputFile> open_beside(const fs::path& input, const fs::pat
 
 }  // namespace
 
-void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path) {
+void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path, io::Findings& findings) {
   constexpr size_t kMostRows = 65535;
   const model::Header& header = trace.header();
   if (header.topology.threads.size() > kMostRows) {
@@ -37,11 +37,14 @@ void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path) {
   }
   io::OutputFile prv(prv_path);
   paraver::PrvWriter writer(header, prv);
-  trace.replay(writer);
+  const paraver::Decimals decimals = paraver::choose_decimals(trace);
+  paraver::FixedPointSink fixed_point(decimals, writer);
+  trace.replay(decimals.empty() ? static_cast<model::Sink&>(writer) : fixed_point);
+  fixed_point.report(prv_path.string(), findings);
   std::vector<const io::PendingPath*> finished;
   const auto pcf = open_beside(header.origin, prv_path, ".pcf");
   if (pcf != nullptr) {
-    paraver::write_pcf(header, *pcf);
+    paraver::write_pcf(header, decimals, *pcf);
     finished.push_back(pcf->finish());
   }
   const auto row = open_beside(header.origin, prv_path, ".row");

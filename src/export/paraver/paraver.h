@@ -4,10 +4,11 @@
 
 #include <filesystem>
 
+#include "io/findings.h"
 #include "model/trace.h"
 
 namespace extrae::exporters {
 
-void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path);
+void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path, io::Findings& findings);
 
 }  // namespace extrae::exporters

@@ -8,10 +8,11 @@ NameId NameTable::add(const Key& key) {
     ids_.clear();
     packets_.forget_names();
   }
-  const std::string name = key.type == kStates
-                               ? presentation_.state_name(static_cast<uint32_t>(key.value))
-                               : presentation_.value_name(static_cast<uint32_t>(key.type), key.value);
-  return ids_[key] = packets_.add_name(name);
+  if (key.type == kStates)
+    return ids_[key] = packets_.add_name(presentation_.state_name(static_cast<uint32_t>(key.value)));
+  const auto type = static_cast<uint32_t>(key.type);
+  return ids_[key] = packets_.add_name(presentation_.value_name(type, key.value),
+                                       presentation_.source_of(type, key.value));
 }
 
 }  // namespace extrae::exporters::perfetto

@@ -15,7 +15,7 @@ using protozero::pbf_writer;
 constexpr uint32_t kSequence = 1;
 
 // Names that are always defined. Those of events and of annotations are numbered apart.
-enum EventName : uint32_t { kSendName = 1, kReceiveName };
+enum EventName : uint32_t { kSendName = 1, kReceiveName, kFlowBeginName, kFlowEndName };
 enum AnnotationName : uint32_t { kSizeName = 1, kTagName };
 
 // For packets with text, which may be of any length.
@@ -113,30 +113,42 @@ TrackId PacketWriter::add_track(const ChildTrack& track) {
       descriptor.add_enum(schema::track::kChildOrdering, schema::track::kOrderByRank);
     }
     // A nested writer would drop the message for being empty, and its presence is what counts.
-    if (track.kind == TrackKind::kCounter) descriptor.add_message(schema::track::kCounter, "", 0);
+    if (track.kind == TrackKind::kCounter) {
+      std::string fields;
+      pbf_writer counter(fields);
+      add_text(counter, schema::counter::kUnitName, track.unit);
+      descriptor.add_message(schema::track::kCounter, fields);
+    }
     if (track.kind == TrackKind::kSlices) {
       descriptor.add_enum(schema::track::kSiblingMergeBehavior, schema::track::kNeverMerge);
     }
   });
 }
 
-NameId PacketWriter::add_name(std::string_view name) {
+NameId PacketWriter::add_name(std::string_view name, const model::SourceLine* source) {
   ++last_name_;
   write_packet(file_, [&](pbf_writer& packet) {
     packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kNeedsInternedData);
     pbf_writer data(packet, schema::packet::kInternedData);
     intern(data, schema::interned_data::kEventName, last_name_, name);
+    if (source == nullptr) return;
+    pbf_writer location(data, schema::interned_data::kSourceLocation);
+    location.add_uint32(schema::source_location::kId, last_name_);
+    add_text(location, schema::source_location::kFile, source->file);
+    location.add_uint32(schema::source_location::kLine, source->line);
   });
-  return NameId{last_name_};
+  return {last_name_, source != nullptr};
 }
 
 void PacketWriter::forget_names() {
-  last_name_ = kReceiveName;
+  last_name_ = kFlowEndName;
   write_packet(file_, [](pbf_writer& packet) {
     packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kClearsInternedData);
     pbf_writer data(packet, schema::packet::kInternedData);
     intern(data, schema::interned_data::kEventName, kSendName, "Send");
     intern(data, schema::interned_data::kEventName, kReceiveName, "Receive");
+    intern(data, schema::interned_data::kEventName, kFlowBeginName, "Flow begins");
+    intern(data, schema::interned_data::kEventName, kFlowEndName, "Flow ends");
     intern(data, schema::interned_data::kAnnotationName, kSizeName, "size");
     intern(data, schema::interned_data::kAnnotationName, kTagName, "tag");
   });
@@ -144,8 +156,14 @@ void PacketWriter::forget_names() {
 
 void PacketWriter::begin_slice(TrackId track, uint64_t time, NameId name) {
   write_event(file_, schema::event::kSliceBegin, track, time, [&](ShortMessage& event) {
-    event.add_unsigned(schema::event::kNameId, static_cast<uint32_t>(name));
+    event.add_unsigned(schema::event::kNameId, name.number);
+    if (name.has_source) event.add_unsigned(schema::event::kSourceLocationId, name.number);
   });
+}
+
+void PacketWriter::add_instant(TrackId track, uint64_t time, NameId name) {
+  write_event(file_, schema::event::kInstant, track, time,
+              [&](ShortMessage& event) { event.add_unsigned(schema::event::kNameId, name.number); });
 }
 
 void PacketWriter::end_slice(TrackId track, uint64_t time) {
@@ -173,6 +191,18 @@ void PacketWriter::add_message(MessageEnd send, MessageEnd receive, uint64_t siz
   };
   write_end(send, kSendName, schema::event::kFlowId);
   write_end(receive, kReceiveName, schema::event::kTerminatingFlowId);
+}
+
+void PacketWriter::add_flow(MessageEnd begin, MessageEnd end) {
+  ++last_flow_;
+  const auto write_end = [&](MessageEnd place, EventName name, schema::event::Field flow_field) {
+    write_event(file_, schema::event::kInstant, place.track, place.time, [&](ShortMessage& event) {
+      event.add_unsigned(schema::event::kNameId, name);
+      event.add_fixed64(flow_field, last_flow_);
+    });
+  };
+  write_end(begin, kFlowBeginName, schema::event::kFlowId);
+  write_end(end, kFlowEndName, schema::event::kTerminatingFlowId);
 }
 
 }  // namespace extrae::exporters::perfetto

@@ -6,11 +6,15 @@
 #include <string_view>
 
 #include "io/output_file.h"
+#include "model/trace.h"
 
 namespace extrae::exporters::perfetto {
 
 enum class TrackId : uint64_t {};
-enum class NameId : uint32_t {};
+struct NameId {
+  uint32_t number = 0;
+  bool has_source = false;  // under the same number
+};
 
 enum class TrackKind : uint8_t {
   kGroup,    // holds other tracks, in order of rank
@@ -25,6 +29,7 @@ struct ChildTrack {
   std::string_view name;
   std::string_view description{};
   int32_t rank = 0;
+  std::string_view unit{};
 };
 
 struct MessageEnd {
@@ -41,15 +46,17 @@ class PacketWriter {
   TrackId add_track(const ChildTrack& track);
 
   // The id serves until forget_names().
-  NameId add_name(std::string_view name);
+  NameId add_name(std::string_view name, const model::SourceLine* source = nullptr);
   void forget_names();
 
   void begin_slice(TrackId track, uint64_t time, NameId name);
   void end_slice(TrackId track, uint64_t time);
+  void add_instant(TrackId track, uint64_t time, NameId name);
   void set_counter(TrackId track, uint64_t time, int64_t value);
   void set_counter(TrackId track, uint64_t time, double value);
   // Two instants and an arrow between them. `receive` must not be the earlier one.
   void add_message(MessageEnd send, MessageEnd receive, uint64_t size, int64_t tag);
+  void add_flow(MessageEnd begin, MessageEnd end);
 
  private:
   template <typename Fill>

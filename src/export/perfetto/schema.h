@@ -38,6 +38,10 @@ inline constexpr int32_t kOrderByRank = 3;
 inline constexpr int32_t kNeverMerge = 2;
 }  // namespace track
 
+namespace counter {
+inline constexpr uint32_t kUnitName = 6;
+}  // namespace counter
+
 namespace process {
 enum Field : uint32_t { kPid = 1, kName = 6 };
 }  // namespace process
@@ -53,6 +57,7 @@ enum Field : uint32_t {
   kNameId = 10,
   kTrackUuid = 11,
   kCounterValue = 30,
+  kSourceLocationId = 34,
   kDoubleCounterValue = 44,
   kFlowId = 47,
   kTerminatingFlowId = 48,
@@ -65,8 +70,12 @@ enum Field : uint32_t { kNameId = 1, kUnsignedValue = 3, kSignedValue = 4 };
 }  // namespace annotation
 
 namespace interned_data {
-enum Field : uint32_t { kEventName = 2, kAnnotationName = 3 };
+enum Field : uint32_t { kEventName = 2, kAnnotationName = 3, kSourceLocation = 4 };
 }  // namespace interned_data
+
+namespace source_location {
+enum Field : uint32_t { kId = 1, kFile = 2, kLine = 4 };
+}  // namespace source_location
 
 namespace interned_name {
 enum Field : uint32_t { kId = 1, kText = 2 };

@@ -42,6 +42,8 @@ const Timeline::TypeStyle& Timeline::style_of(uint32_t type) {
   if (const auto defined = header_.types.find(type); defined != header_.types.end()) {
     if (defined->second.is_built_in) style.rank = kBuiltInRank;
     style.divisor = std::pow(10.0, defined->second.decimals);
+    style.is_real = defined->second.is_real;
+    style.unit = defined->second.unit;
   }
   return styles_[type] = style;
 }
@@ -53,7 +55,8 @@ Timeline::TypeTrack Timeline::new_type_track(uint32_t thread, uint32_t type) {
        .kind = style.shape == analysis::Shape::kCounter ? TrackKind::kCounter : TrackKind::kSlices,
        .name = presentation_.type_name(type),
        .description = "Event type " + std::to_string(type),
-       .rank = style.rank});
+       .rank = style.rank,
+       .unit = style.unit});
   return {.id = id, .style = &style};
 }
 
@@ -93,8 +96,12 @@ void Timeline::events(model::Location location, uint64_t time, std::span<const m
   for (const model::Event& event : events) {
     TypeTrack& track = type_track(location.thread, event.type);
     const TypeStyle& style = *track.style;
-    if (style.shape != analysis::Shape::kCounter) {
+    if (style.shape == analysis::Shape::kInstant) {
+      packets_.add_instant(track.id, time, names_.of_value(event.type, event.value));
+    } else if (style.shape != analysis::Shape::kCounter) {
       update_slices(track, time, event);
+    } else if (style.is_real) {
+      packets_.set_counter(track.id, time, model::real_value(event.value));
     } else if (style.divisor == 1) {
       packets_.set_counter(track.id, time, event.value);
     } else {
@@ -140,7 +147,11 @@ TrackId Timeline::message_track(uint32_t thread) {
 void Timeline::message(const model::Message& message) {
   const MessageEnd send{message_track(message.sender.thread), message.sent};
   const MessageEnd receive{message_track(message.receiver.thread), arrivals_.time_of(message)};
-  packets_.add_message(send, receive, message.size, message.tag);
+  if (message.is_flow) {
+    packets_.add_flow(send, receive);
+  } else {
+    packets_.add_message(send, receive, message.size, message.tag);
+  }
 }
 
 void Timeline::finish(const std::string& output, io::Findings& findings) {

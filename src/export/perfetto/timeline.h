@@ -35,6 +35,8 @@ class Timeline final : public model::Sink {
     analysis::Shape shape;
     int32_t rank;
     double divisor;
+    bool is_real = false;
+    std::string_view unit{};
   };
 
   struct Stack {

@@ -13,13 +13,19 @@ inline constexpr uint32_t kProcessIdType = 40000036;
 // The application's life, the tracer's start, and flushing.
 inline bool is_bookkeeping(uint32_t type) { return type >= 40000001 && type <= 40000003; }
 
-// A user function, and its source line.
-inline bool nests(uint32_t type) { return type == 60000019 || type == 60000119; }
+// These two are ours.
+inline constexpr uint32_t kRegionType = 60000900;
+inline constexpr uint32_t kMarkType = 60000901;
+
+// A user function, its source line, and a region.
+inline bool nests(uint32_t type) { return type == 60000019 || type == 60000119 || type == kRegionType; }
 
 inline void mark_extrae_types(std::map<uint32_t, model::EventType>& types) {
   for (auto& [number, type] : types) {
     type.is_built_in = is_bookkeeping(number);
     type.is_stacked = nests(number);
+    type.is_instant = number == kMarkType;
+    type.has_literal_labels = number == kRegionType || number == kMarkType;
   }
 }
 

@@ -1,0 +1,78 @@
+// The regions that are open on one thread, virtual thread or track. Every leave goes through here, so that
+// all formats show the same repairs.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "model/trace.h"
+
+namespace extrae::merge {
+
+struct RegionRepairs {
+  uint64_t stray_leaves = 0;
+  uint64_t closed_by_outer = 0;
+  uint64_t closed_at_the_end = 0;
+};
+
+struct OpenRegion {
+  uint32_t region = 0;
+  uint32_t type = 0;
+  model::Location location{};  // unless on a track
+  int64_t begin = 0;           // only on a track
+};
+
+class RegionStack {
+ public:
+  void enter(const OpenRegion& region) {
+    if (open_.size() >= kSearchedDepth) ++deep_counts_[region.region];
+    open_.push_back(region);
+  }
+
+  // Calls close(OpenRegion) for those inside the region, and then for itself.
+  template <typename Close>
+  void leave(uint32_t region, RegionRepairs& repairs, Close close) {
+    if (!contains(region)) {
+      ++repairs.stray_leaves;
+      return;
+    }
+    for (; open_.back().region != region; ++repairs.closed_by_outer) close(pop());
+    close(pop());
+  }
+
+  template <typename Close>
+  void close_all(RegionRepairs& repairs, Close close) {
+    repairs.closed_at_the_end += open_.size();
+    while (!open_.empty()) close(pop());
+  }
+
+  bool empty() const { return open_.empty(); }
+  // From the outermost.
+  std::span<const OpenRegion> open() const { return open_; }
+
+ private:
+  // Deeper ones are counted by number, or many enters without leaves would make each stray leave slow.
+  static constexpr size_t kSearchedDepth = 64;
+
+  bool contains(uint32_t region) const {
+    if (!open_.empty() && open_.back().region == region) return true;
+    const auto searched = open().first(std::min(open_.size(), kSearchedDepth));
+    return deep_counts_.contains(region) ||
+           std::ranges::find(searched, region, &OpenRegion::region) != searched.end();
+  }
+
+  OpenRegion pop() {
+    const OpenRegion top = open_.back();
+    open_.pop_back();
+    if (open_.size() >= kSearchedDepth && --deep_counts_[top.region] == 0) deep_counts_.erase(top.region);
+    return top;
+  }
+
+  std::vector<OpenRegion> open_;
+  std::unordered_map<uint32_t, uint64_t> deep_counts_;
+};
+
+}  // namespace extrae::merge
