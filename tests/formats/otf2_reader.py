@@ -9,6 +9,7 @@ from otf2 import events
 Slice = namedtuple("Slice", "thread type name begin end depth")
 Counter = namedtuple("Counter", "thread type time value")
 Message = namedtuple("Message", "sender receiver sent received size tag")
+Mark = namedtuple("Mark", "thread time text")
 State = namedtuple("State", "thread name begin end")
 
 STATE_PARAMETER = "Thread state"
@@ -25,6 +26,7 @@ class Archive:
         assert len(self.regions) == len(self.definitions.regions), "two regions have one name"
         self.parameters = {parameter.name for parameter in self.definitions.parameters} - {STATE_PARAMETER}
         self.slices, self.counters, self.messages, self.states = [], [], [], []
+        self.marks = []
         self.communicators_used = set()
         clock = self.definitions.clock_properties
         assert (clock.timer_resolution, clock.global_offset) == (10**9, 0)
@@ -58,6 +60,8 @@ class Archive:
                 self._end(thread, region.description, event.time)
             case events.ParameterString(parameter=parameter) if parameter.name == STATE_PARAMETER:
                 self._change_state(thread, event.string, event.time)
+            case events.ParameterString(parameter=parameter) if parameter.name == "Mark":
+                self.marks.append(Mark(thread, event.time, event.string))
             case events.ParameterString(string=""):
                 self._end(thread, event.parameter.name, event.time)
             case events.ParameterString():

@@ -12,10 +12,12 @@ from perfetto.protos.perfetto.trace.perfetto_trace_pb2 import Trace, TracePacket
 Slice = namedtuple("Slice", "thread type name begin end depth")
 Counter = namedtuple("Counter", "thread type time value")
 Message = namedtuple("Message", "sender receiver sent received size tag")
+Mark = namedtuple("Mark", "thread time text")
+Flow = namedtuple("Flow", "sender receiver sent received")
 State = namedtuple("State", "thread name begin end")
 Track = namedtuple("Track", "thread name role descriptor")
 
-_Event = namedtuple("_Event", "time track name annotations fields")
+_Event = namedtuple("_Event", "time track name source annotations fields")
 
 
 def reject_unknown_fields(message):
@@ -44,7 +46,7 @@ class _InternedNames:
             for entry in entries:
                 assert entry.iid, "a name has no id"
                 assert entry.iid not in self.tables[field.name], "two names have one id"
-                self.tables[field.name][entry.iid] = entry.name
+                self.tables[field.name][entry.iid] = getattr(entry, "name", entry)
 
     def look_up(self, packet, table, name_id):
         assert packet.sequence_flags & TracePacket.SEQ_NEEDS_INCREMENTAL_STATE, "a name is used without the flag"
@@ -62,6 +64,8 @@ class PerfettoTrace:
         self.pid_of_thread = []
         self.tracks = {}  # by uuid
         self.slices, self.states, self.counters, self.messages = [], [], [], []
+        self.marks, self.flows = [], []
+        self.sources = {}  # file and line, by the name of a slice
         self._open_slices = defaultdict(list)
         self._sends = {}
 
@@ -114,14 +118,16 @@ class PerfettoTrace:
             names.look_up(packet, "debug_annotation_names", each.name_iid): getattr(each, each.WhichOneof("value"))
             for each in fields.debug_annotations
         }
-        return _Event(packet.timestamp, self.tracks[fields.track_uuid], name, annotations, fields)
+        has_source = fields.HasField("source_location_iid")
+        source = names.look_up(packet, "source_locations", fields.source_location_iid) if has_source else None
+        return _Event(packet.timestamp, self.tracks[fields.track_uuid], name, source, annotations, fields)
 
     def _add_event(self, event):
         add, roles = {
             TrackEvent.TYPE_SLICE_BEGIN: (self._begin_slice, ("slices", "states")),
             TrackEvent.TYPE_SLICE_END: (self._end_slice, ("slices", "states")),
             TrackEvent.TYPE_COUNTER: (self._add_counter, ("counter",)),
-            TrackEvent.TYPE_INSTANT: (self._add_message_end, ("messages",)),
+            TrackEvent.TYPE_INSTANT: (self._add_instant, ("messages", "slices")),
         }[event.fields.type]
         assert event.track.role in roles, f"an event is on a track of the wrong kind, {event.track.role}"
         add(event)
@@ -135,6 +141,8 @@ class PerfettoTrace:
             items, item = self.slices, Slice(track.thread, track.name, event.name, event.time, None, len(stack))
         stack.append((items, len(items)))
         items.append(item)
+        if event.source is not None:
+            self.sources[event.name] = (event.source.file_name, event.source.line_number)
 
     def _end_slice(self, event):
         stack = self._open_slices[event.fields.track_uuid]
@@ -145,6 +153,20 @@ class PerfettoTrace:
     def _add_counter(self, event):
         value = getattr(event.fields, event.fields.WhichOneof("counter_value_field"))
         self.counters.append(Counter(event.track.thread, event.track.name, event.time, value))
+
+    def _add_instant(self, event):
+        if event.track.role == "slices":
+            self.marks.append(Mark(event.track.thread, event.time, event.name))
+        elif event.name == "Flow begins":
+            (flow,) = event.fields.flow_ids
+            assert flow not in self._sends, "two flows have one id"
+            self._sends[flow] = event
+        elif event.name == "Flow ends":
+            (flow,) = event.fields.terminating_flow_ids
+            begin = self._sends.pop(flow)
+            self.flows.append(Flow(begin.track.thread, event.track.thread, begin.time, event.time))
+        else:
+            self._add_message_end(event)
 
     def _add_message_end(self, event):
         if event.name == "Send":
