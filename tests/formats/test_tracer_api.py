@@ -91,7 +91,13 @@ def test_marks_are_instants_also_from_a_paraver_trace(sandbox):
         """,
     )
     marks = [(e.thread, e.time, paraver.labels[e.type, e.value]) for e in paraver.events if e.type == 60000901]
-    assert [(row, text) for row, _, text in marks] == [(0, "Begin"), (0, "café"), (0, "(no text)"), (0, "café"), (1, "done")]
+    assert [(row, text) for row, _, text in marks] == [
+        (0, "Begin"),
+        (0, "café"),
+        (0, "(no text)"),
+        (0, "café"),
+        (1, "done"),
+    ]
     sandbox.run("extrae", "convert", "t.prv", "-o", "again.pftrace")
     assert otf2.marks == perfetto.marks == perfetto_reader.read(sandbox / "again.pftrace").marks == marks
 

@@ -112,7 +112,7 @@ void read_labels(std::ifstream file, PrvFile& trace) {
   std::string block;
   int64_t type = 0;
   for (std::string line; std::getline(file, line);) {
-    if (line.empty()) continue;
+    if (line.empty() || line.starts_with("PRECISION ")) continue;
     if (line.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == std::string::npos) {
       block = line;
       continue;
