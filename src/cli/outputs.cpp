@@ -26,6 +26,7 @@ struct OutputFormat {
   bool is_paraver;  // which has two views of virtual threads, and a limit on rows
   void (*write)(model::Trace&, const analysis::Presentation&, const fs::path&, io::Findings&);
   void (*check)(const fs::path&) = nullptr;
+  uint32_t max_track_rows = merge::kAnyNumberOfRows;
 };
 
 void write_paraver(model::Trace& trace, const analysis::Presentation&, const fs::path& path,
@@ -38,7 +39,9 @@ constexpr auto kOutputFormats = std::to_array<OutputFormat>({
     {".prv.gz", true, write_paraver},
     {".pftrace", false, exporters::write_perfetto},
 #ifdef EXTRAE_HAS_OTF2
-    {".otf2", false, exporters::write_otf2, exporters::check_otf2_destination},
+    // Its readers take an open file and 256 KiB for each row, and time that grows with the square of the
+    // rows.
+    {".otf2", false, exporters::write_otf2, exporters::check_otf2_destination, 10'000},
 #endif
 });
 
@@ -142,7 +145,8 @@ std::string write_outputs(const std::vector<reader::Run>& applications, const Co
   ProgressBar progress;
   merge::MergedTrace trace(applications, conversion.merge, progress, findings);
   const auto choose_view = [&](const OutputFormat& format) {
-    trace.set_view(format.is_paraver ? conversion.paraver_view : merge::View::kEverything);
+    trace.set_view(format.is_paraver ? conversion.paraver_view : merge::View::kEverything,
+                   format.max_track_rows);
   };
   return write_each(trace, conversion, choose_view, progress, findings);
 }

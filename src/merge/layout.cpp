@@ -50,10 +50,13 @@ RowPlan plan_task_view(const Survey& survey, const RowPlan& thread_view, const s
   return plan;
 }
 
-void report_sharing(const RowPlan& threads, const TrackRows& tracks, uint32_t max_rows,
+void report_sharing(const RowPlan& threads, const TrackRows& tracks, View view, const Options& options,
                     io::Findings& findings) {
+  const uint32_t max_rows = options.max_rows;
+  const bool is_paraver = view != View::kEverything;
   const size_t track_count = tracks.place_of_lane.size();
-  if (threads.rows.size() + tracks.rows.size() > max_rows) return;  // the output will be refused
+  if (is_paraver && threads.rows.size() + tracks.rows.size() > max_rows)
+    return;  // the output will be refused
   if (threads.rows_before_sharing > 0) {
     findings.warn(fmt::format(
         "{} rows are more than Paraver's {}, so threads whose lives do not overlap share {}",
@@ -66,8 +69,12 @@ void report_sharing(const RowPlan& threads, const TrackRows& tracks, uint32_t ma
                                     "up to {} are on a row at once, and all but the first of them use copies "
                                     "of the event types, numbered from {}",
                                     tracks.levels, LevelTypes::kFirstCopy);
-  findings.warn(fmt::format("Paraver loads at most {} rows, so {} share {}: {}", max_rows,
-                            io::counted(track_count, "track"), io::counted(tracks.rows.size(), "row"), how));
+  const std::string why =
+      is_paraver ? fmt::format("Paraver loads at most {} rows", max_rows)
+                 : fmt::format("OTF2's readers need an open file for each row, and tracks get at most {}",
+                               options.max_track_rows);
+  findings.warn(fmt::format("{}, so {} share {}: {}", why, io::counted(track_count, "track"),
+                            io::counted(tracks.rows.size(), "row"), how));
 }
 
 }  // namespace
@@ -92,10 +99,10 @@ Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const s
     for (const Row& row : plan.rows) cpu_of_row.push_back(first_cpu_of_task[row.task]);
   }
   const uint64_t rows_left = options.max_rows - std::min<size_t>(plan.rows.size(), options.max_rows);
-  TrackRows tracks =
-      plan_track_rows(track_lanes, tasks, sources, view == View::kEverything ? UINT64_MAX : rows_left);
+  TrackRows tracks = plan_track_rows(track_lanes, tasks, sources,
+                                     view == View::kEverything ? options.max_track_rows : rows_left);
   shares_rows_ = plan.rows_before_sharing > 0 || tracks.rows.size() < track_lanes.size();
-  report_sharing(plan, tracks, options.max_rows, findings);
+  report_sharing(plan, tracks, view, options, findings);
   add_rows(std::move(plan), std::move(tracks), cpu_of_row, topology);
 }
 

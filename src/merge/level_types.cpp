@@ -16,6 +16,7 @@ void LevelTypes::assign(uint32_t levels, const std::set<uint32_t>& used,
       model::EventType copy = known != types.end() ? known->second : model::EventType();
       copy.name = fmt::format("{}, track {} of the row",
                               copy.name.empty() ? fmt::format("Type {}", type) : copy.name, level + 1);
+      copy.is_copy = true;
       while (types.contains(number) || used.contains(number)) ++number;
       types[number] = std::move(copy);
       copies_[{level, type}] = number;

@@ -154,11 +154,14 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
 
 MergedTrace::~MergedTrace() = default;
 
-void MergedTrace::set_view(View view) {
+void MergedTrace::set_view(View view, uint32_t max_track_rows) {
   Parts& parts = *parts_;
   const bool is_first = parts.header.types.empty();
+  const uint32_t old_limit = std::exchange(parts.options.max_track_rows, max_track_rows);
   // Most traces look the same in every view.
   if (!is_first && parts.layout != nullptr &&
+      (old_limit == max_track_rows ||
+       parts.survey->tracks.lanes().size() <= std::min(old_limit, max_track_rows)) &&
       (view == parts.view || (!parts.survey->has_virtual_threads && !parts.layout->shares_rows() &&
                               parts.header.topology.threads.size() <= parts.options.max_rows))) {
     return;

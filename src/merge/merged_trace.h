@@ -23,8 +23,8 @@ class MergedTrace final : public model::Trace {
   MergedTrace(const MergedTrace&) = delete;
   MergedTrace& operator=(const MergedTrace&) = delete;
 
-  // Call it before anything else. Another view changes the header's topology.
-  void set_view(View view);
+  // Call it before anything else. Another view changes the header's topology. The limit is as in Options.
+  void set_view(View view, uint32_t max_track_rows = kAnyNumberOfRows);
 
   const model::Header& header() const override;
   void replay(model::Sink& sink) override;

@@ -9,14 +9,18 @@ namespace extrae::merge {
 enum class View : uint8_t {
   kThreads,     // on the row of the thread that did the work
   kTasks,       // on rows of their own, by Extrae's rules, in place of the threads'
-  kEverything,  // on rows of their own while they are resumed, after the threads'; with no limit on rows
+  kEverything,  // on rows of their own while they are resumed, after the threads'; threads never share rows
 };
+
+inline constexpr uint32_t kAnyNumberOfRows = UINT32_MAX;
 
 struct Options {
   // Align hosts at the barrier of Extrae_init, when all have one, instead of by their wall clocks.
   bool use_barriers = true;
   // Paraver's limit. Beyond it, threads and tracks share rows.
   uint32_t max_rows = 65535;
+  // In View::kEverything, which has no other limit.
+  uint32_t max_track_rows = kAnyNumberOfRows;
   // For each sort of states, messages or the records of tracks. Beyond it they use a temporary file.
   size_t sort_memory = size_t{4} * 1024 * 1024;
 };

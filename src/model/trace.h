@@ -77,6 +77,7 @@ struct EventType {
   bool is_real = false;             // every value is the bits of a finite double; see real_value
   bool is_instant = false;          // a value is a moment, and does not last
   bool has_literal_labels = false;  // a label such as "Begin" is only a name
+  bool is_copy = false;  // of another type, for a further track on a row; their values overlap freely
   std::string unit{};
   std::map<int64_t, SourceLine> sources{};  // by value
 };

@@ -152,3 +152,29 @@ def test_no_span_is_lost_however_they_overlap(sandbox):
         assert sorted((each.name, each.begin / 1e6, each.end / 1e6) for each in regions_in(trace)) == sorted(spans)
         assert trace.threads[1:3] == ["Jobs", "Jobs (2)"]
     assert said == ""
+
+
+def test_many_fibers_share_locations_in_otf2_only(sandbox):
+    sandbox.record(
+        PRELUDE
+        + textwrap.dedent("""
+        work = region("work")
+        for call in (lib.Extrae_enter_at, lib.Extrae_leave_at):
+            for fiber in range(10_001):
+                call(now(2**63 + fiber), work)
+        """)
+    )
+    said = sandbox.run("extrae", "merge", ".", "-o", "t.pftrace", "-o", "t.otf2", "-o", "t.prv").stderr
+    assert "10001 tracks share 5001 rows" in said
+    perfetto = perfetto_reader.read(sandbox / "t.pftrace")
+    assert len(perfetto.threads) == len(paraver_reader.read(sandbox / "t.prv").threads) == 10_002
+    # One location, since reading all would take more descriptors than a test can count on.
+    printed = sandbox.run("otf2-print", "-Werror", "-L", "1", "t.otf2").stdout.splitlines()
+    events = [(words[0], int(words[2])) for words in map(str.split, printed) if words[1:2] == ["1"]]
+    first, second = regions_in(perfetto)[:2]
+    assert events == [
+        ("ENTER", first.begin),
+        ("PARAMETER_STRING", second.begin),
+        ("LEAVE", first.end),
+        ("PARAMETER_STRING", second.end),
+    ]

@@ -13,10 +13,11 @@ constexpr size_t kMostUnlabelledValues = 10'000;
 Type& Vocabulary::add_type(uint32_t id) {
   const auto known = header_.types.find(id);
   const analysis::Shape shape = presentation_.shape_of(id);
+  const bool is_copy = known != header_.types.end() && known->second.is_copy;
   return types_[id] = {.id = id,
                        .shape = shape,
                        .known = known != header_.types.end() ? &known->second : nullptr,
-                       .is_parameter = shape == analysis::Shape::kInstant};
+                       .is_parameter = is_copy || shape == analysis::Shape::kInstant};
 }
 
 void Vocabulary::name_types() {
