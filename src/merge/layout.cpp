@@ -63,12 +63,13 @@ void report_sharing(const RowPlan& threads, const TrackRows& tracks, View view, 
         threads.rows_before_sharing + track_count, max_rows, io::counted(threads.rows.size(), "row")));
   }
   if (tracks.rows.size() == track_count) return;
+  const std::string others =
+      is_paraver ? fmt::format("use copies of the event types, numbered from {}", LevelTypes::kFirstCopy)
+                 : "have string parameters in place of regions";
   const std::string how = tracks.levels == 1
                               ? "those whose lives do not overlap take turns"
-                              : fmt::format(
-                                    "up to {} are on a row at once, and all but the first of them use copies "
-                                    "of the event types, numbered from {}",
-                                    tracks.levels, LevelTypes::kFirstCopy);
+                              : fmt::format("up to {} are on a row at once, and all but the first of them {}",
+                                            tracks.levels, others);
   const std::string why =
       is_paraver ? fmt::format("Paraver loads at most {} rows", max_rows)
                  : fmt::format("OTF2's readers need an open file for each row, and tracks get at most {}",
