@@ -1,0 +1,26 @@
+package io.extraesdk.agent.internal;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** What was chosen but could not be instrumented, kept for one line per reason at exit. */
+final class Omissions {
+  private final Map<String, Set<String>> namesByReason = new LinkedHashMap<>();
+
+  synchronized void add(String reason, String name) {
+    if (!namesByReason.containsKey(reason)) {
+      namesByReason.put(reason, new LinkedHashSet<String>());
+    }
+    namesByReason.get(reason).add(name);
+  }
+
+  synchronized void report(Warnings warnings) {
+    for (Map.Entry<String, Set<String>> entry : namesByReason.entrySet()) {
+      int others = entry.getValue().size() - 1;
+      warnings.warn(entry.getValue().iterator().next() + " was not traced, because " + entry.getKey()
+          + (others > 0 ? "; nor were " + others + " more" : ""));
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.extraesdk.agent.internal;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The text after {@code -javaagent:extrae-agent.jar=}. An option that makes no sense is noted and ignored. */
+final class Options {
+  private final Map<String, List<String>> lists = new HashMap<>();
+  private final Map<String, Boolean> switches = new HashMap<>();
+  private final List<String> problems = new ArrayList<>();
+
+  Options(String text) {
+    for (String name : new String[] {"include", "exclude", "annotation", "list", "output"}) {
+      lists.put(name, new ArrayList<String>());
+    }
+    switches.put("gc", true);
+    switches.put("exceptions", true);
+    switches.put("threads", true);
+    switches.put("always", false);
+    for (String option : (text == null ? "" : text).split(",")) {
+      String problem = option.trim().isEmpty() ? null : read(option);
+      if (problem != null) {
+        problems.add("the agent ignores its option \"" + option + "\": " + problem);
+      }
+    }
+  }
+
+  List<String> problems() {
+    return problems;
+  }
+
+  List<String> values(String name) {
+    return lists.get(name);
+  }
+
+  boolean isOn(String name) {
+    return switches.get(name);
+  }
+
+  /** Returns what is wrong with the option, or null. */
+  private String read(String option) {
+    int equals = option.indexOf('=');
+    String name = (equals < 0 ? option : option.substring(0, equals)).trim();
+    String value = equals < 0 ? "" : option.substring(equals + 1).trim();
+    if (switches.containsKey(name)) {
+      return readSwitch(name, equals < 0 ? "on" : value);
+    }
+    if (!lists.containsKey(name)) {
+      return "write NAME=VALUE, where NAME is include, exclude, annotation, list, output, gc, exceptions, threads"
+          + " or always; repeat NAME to give several values";
+    }
+    if (value.isEmpty()) {
+      return "it needs a value";
+    }
+    lists.get(name).add(value);
+    return null;
+  }
+
+  private String readSwitch(String name, String value) {
+    switch (value.toLowerCase(Locale.ROOT)) {
+      case "on": case "yes": case "true": case "1":
+        switches.put(name, true);
+        return null;
+      case "off": case "no": case "false": case "0":
+        switches.put(name, false);
+        return null;
+      default:
+        return "it takes on or off";
+    }
+  }
+}

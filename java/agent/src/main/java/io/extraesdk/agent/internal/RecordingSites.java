@@ -1,0 +1,126 @@
+package io.extraesdk.agent.internal;
+
+import io.extraesdk.Tracer;
+import io.extraesdk.internal.Calls;
+
+/**
+ * The sites that write to the trace. Each is defined at its first call, so the trace lists only what ran. Threads
+ * may race to that, since defining twice is harmless.
+ */
+final class RecordingSites implements Sites.Factory {
+  // Extrae's numbers.
+  private static final int EXCEPTION_TYPE = 48000002;
+  private static final int FUNCTION_TYPE = 60000019;
+  private static final int FUNCTION_LINE_TYPE = 60000119;
+  /** User functions are known by address. No code lies here, and programs that invent addresses count from 0. */
+  private static final long FIRST_ADDRESS = 0x4A00_0000_0000_0000L;
+
+  @Override
+  public Site region(String name, String file, int line) {
+    return new Region(name, file, line);
+  }
+
+  @Override
+  public Site userFunction(int number, String name, String file, int line) {
+    return new UserFunction(FIRST_ADDRESS + number, name, file, line);
+  }
+
+  @Override
+  public Site exception(String className) {
+    return new NewException(className);
+  }
+
+  private static final class Region implements Site {
+    private final String name;
+    private final String file;
+    private final int line;
+    private int region;
+
+    Region(String name, String file, int line) {
+      this.name = name;
+      this.file = file;
+      this.line = line;
+    }
+
+    @Override
+    public boolean enter() {
+      if (region == 0) {
+        region = Calls.defineRegion(name, file, line);
+      }
+      return Calls.enter(region);
+    }
+
+    @Override
+    public void leave() {
+      Calls.leave(region);
+    }
+  }
+
+  private static final class UserFunction implements Site {
+    private final long address;
+    private final String name;
+    private final String file;
+    private final int line;
+    private boolean isDefined;
+
+    UserFunction(long address, String name, String file, int line) {
+      this.address = address;
+      this.name = name;
+      this.file = file;
+      this.line = line;
+    }
+
+    @Override
+    public boolean enter() {
+      if (!Tracer.isRecording()) {
+        return false;
+      }
+      if (!isDefined) {
+        Jvm.defineFunction(address, name, file, line);
+        isDefined = true;
+      }
+      Tracer.event(FUNCTION_TYPE, address, FUNCTION_LINE_TYPE, address);
+      return true;
+    }
+
+    @Override
+    public void leave() {
+      Tracer.event(FUNCTION_TYPE, 0, FUNCTION_LINE_TYPE, 0);
+    }
+  }
+
+  /** Extrae's type has no room for the exception's class, so a region of the same extent names it. */
+  private static final class NewException implements Site {
+    private final Region region;
+
+    NewException(String className) {
+      region = new Region("new " + className, "", 0);
+    }
+
+    @Override
+    public boolean enter() {
+      if (!region.enter()) {
+        return false;
+      }
+      if (hasStates()) {
+        Jvm.pushOthersState();
+      }
+      Tracer.event(EXCEPTION_TYPE, 1);
+      return true;
+    }
+
+    @Override
+    public void leave() {
+      Tracer.event(EXCEPTION_TYPE, 0);
+      if (hasStates()) {
+        Jvm.popState();
+      }
+      region.leave();
+    }
+
+    // A state belongs to a thread of the system, which a virtual thread may leave at any time.
+    private static boolean hasStates() {
+      return !Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
+    }
+  }
+}

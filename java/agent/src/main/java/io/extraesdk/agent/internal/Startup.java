@@ -1,0 +1,80 @@
+package io.extraesdk.agent.internal;
+
+import io.extraesdk.Tracer;
+import io.extraesdk.internal.Calls;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Puts the agent's parts together, inside its private class loader. */
+public final class Startup {
+  private static final Warnings STDERR = new Warnings() {
+    @Override
+    public void warn(String problem) {
+      Calls.warn(problem);
+    }
+  };
+
+  private Startup() {}
+
+  public static void run(String text, Instrumentation instrumentation)
+      throws IOException, ReflectiveOperationException {
+    Options options = new Options(text);
+    // The SDK reads its properties as it loads, so even warnings wait until after this.
+    if (!options.values("output").isEmpty()) {
+      System.setProperty("extrae.output", String.join(",", options.values("output")));
+    }
+    for (String problem : options.problems()) {
+      STDERR.warn(problem);
+    }
+    if (options.isOn("always") || isTracingAskedFor()) {
+      instrument(options, instrumentation);
+    } else if (!Calls.setting("on").equals("0")) {
+      STDERR.warn("tracing is off, so the agent does nothing; give it output=trace.pftrace to record,"
+          + " or set EXTRAE_ON=0 to hide this line");
+    }
+  }
+
+  // A program may be told to start tracing only at its own Init, and by then its classes have loaded.
+  private static boolean isTracingAskedFor() {
+    return Tracer.isRecording() || !Calls.setting("skip_auto_library_initialize").isEmpty()
+        && (Calls.setting("on").equals("1") || !Calls.setting("output").isEmpty()
+            || !Calls.setting("config_file").isEmpty());
+  }
+
+  private static void instrument(Options options, Instrumentation instrumentation)
+      throws IOException, ReflectiveOperationException {
+    Selection selection = new Selection(options, listedFunctions(options));
+    Omissions omissions = new Omissions();
+    Sites sites = new Sites(new RecordingSites());
+    BootHook hook = new BootHook(new OpenCalls(sites));
+    if (!Jvm.watch(options.isOn("gc"), options.isOn("threads"), new ExitReport(selection, omissions, hook, STDERR))) {
+      STDERR.warn("this JVM refuses JVMTI events, so collections and threads' lives may be missing");
+    }
+    boolean showsExceptions = options.isOn("exceptions");
+    instrumentation.addTransformer(new Transformer(selection, sites, hook, omissions, showsExceptions), true);
+    if (showsExceptions) {
+      Jvm.defineExceptionType();
+      try {
+        instrumentation.retransformClasses(Throwable.class);
+      } catch (UnmodifiableClassException | LinkageError | UnsupportedOperationException refused) {
+        STDERR.warn("exceptions are not traced, because this JVM refuses a change to Throwable: " + refused);
+      }
+    }
+  }
+
+  private static List<String> listedFunctions(Options options) {
+    List<String> paths = new ArrayList<>(options.values("list"));
+    String configured = Calls.setting("functions");
+    if (!configured.isEmpty()) {
+      paths.add(configured);
+    }
+    List<String> patterns = new ArrayList<>();
+    for (String path : paths) {
+      patterns.addAll(FunctionList.read(path, STDERR));
+    }
+    return patterns;
+  }
+}

@@ -1,0 +1,166 @@
+// The native methods of the agent's class Jvm: collections and threads' lives through JVMTI, and what Java
+// alone cannot do. Everything here is available to a JVM that is already running.
+#include <jvmti.h>
+
+#include <array>
+#include <atomic>
+#include <string_view>
+
+#include "extrae/extrae.h"
+#include "java_values.h"
+#include "jvm.h"
+
+#define AGENT_METHOD(result, name) \
+  extern "C" JNIEXPORT result JNICALL Java_io_extraesdk_agent_internal_Jvm_##name
+
+namespace {
+
+using extrae::jni::name_thread_if_needed;
+using extrae::jni::runtime;
+using extrae::jni::Utf8;
+
+// Extrae's numbers.
+constexpr extrae_type_t kCollectionType = 48000001;
+constexpr extrae_type_t kExceptionType = 48000002;
+constexpr extrae_type_t kThreadRoutineType = 60000020;
+constexpr extrae_type_t kThreadRoutineLineType = 60000120;
+constexpr unsigned kOthersState = 15;
+
+// It stands for the routine of every Java thread, and no real function has its address.
+constexpr char kThreadRoutine = 0;
+
+// Written before the events that read them are enabled.
+constinit jobject exit_task = nullptr;
+constinit jmethodID run_method = nullptr;
+// Relaxed: the JVM orders its pauses.
+constinit std::atomic<bool> is_in_collection{false};
+
+void define_switch(extrae_type_t type, const char* name, const char* when_off, const char* when_on) {
+  constexpr unsigned kCount = 2;
+  constexpr std::array<extrae_value_t, kCount> kValues{0, 1};
+  const std::array labels{when_off, when_on};
+  Extrae_define_event_type(&type, name, &kCount, kValues.data(), labels.data());
+}
+
+// These two run on the JVM's own thread while the world is stopped, where JNI is forbidden.
+void JNICALL on_collection_start(jvmtiEnv* /*tool*/) {
+  if (Extrae_is_recording() == 0 || is_in_collection.exchange(true, std::memory_order_relaxed)) return;
+  if (runtime.thread_needs_name() != 0) runtime.name_this_thread("Garbage collector");
+  runtime.push_state(kOthersState);
+  Extrae_event(kCollectionType, 1);
+}
+
+void JNICALL on_collection_finish(jvmtiEnv* /*tool*/) {
+  if (!is_in_collection.exchange(false, std::memory_order_relaxed)) return;
+  Extrae_event(kCollectionType, 0);
+  runtime.pop_state();
+}
+
+// After main returns, the launcher attaches that thread again only to wait for the others.
+bool is_launcher_waiting(jvmtiEnv* tool, jthread thread) {
+  jvmtiThreadInfo info{};
+  if (tool->GetThreadInfo(thread, &info) != JVMTI_ERROR_NONE || info.name == nullptr) return false;
+  const bool is_waiting = std::string_view(info.name) == "DestroyJavaVM";
+  tool->Deallocate(reinterpret_cast<unsigned char*>(info.name));
+  return is_waiting;
+}
+
+bool has_begun(jvmtiEnv* tool) {
+  void* mark = nullptr;
+  return tool->GetThreadLocalStorage(nullptr, &mark) == JVMTI_ERROR_NONE && mark != nullptr;
+}
+
+void JNICALL on_thread_start(jvmtiEnv* tool, JNIEnv* env, jthread thread) {
+  if (Extrae_is_recording() == 0 || has_begun(tool) || is_launcher_waiting(tool, thread)) return;
+  name_thread_if_needed(env);
+  tool->SetThreadLocalStorage(nullptr, &kThreadRoutine);
+  const auto routine = reinterpret_cast<uintptr_t>(&kThreadRoutine);
+  Extrae_event2(kThreadRoutineType, routine, kThreadRoutineLineType, routine);
+}
+
+void JNICALL on_thread_end(jvmtiEnv* tool, JNIEnv* /*env*/, jthread /*thread*/) {
+  if (!has_begun(tool)) return;
+  tool->SetThreadLocalStorage(nullptr, nullptr);
+  Extrae_event2(kThreadRoutineType, 0, kThreadRoutineLineType, 0);
+}
+
+// Unlike a shutdown hook, this needs no thread, comes after the program's hooks, and follows Runtime.halt
+// too.
+void JNICALL on_death(jvmtiEnv* /*tool*/, JNIEnv* env) {
+  env->CallVoidMethod(exit_task, run_method);
+  env->ExceptionClear();
+}
+
+bool enable(jvmtiEnv* tool, jvmtiEvent event) {
+  return tool->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr) == JVMTI_ERROR_NONE;
+}
+
+bool watch_collections(jvmtiEnv* tool) {
+  define_switch(kCollectionType, "Java Garbage collector", "End", "Garbage collection");
+  jvmtiCapabilities wanted{};
+  wanted.can_generate_garbage_collection_events = 1;
+  return tool->AddCapabilities(&wanted) == JVMTI_ERROR_NONE &&
+         enable(tool, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH) &&
+         enable(tool, JVMTI_EVENT_GARBAGE_COLLECTION_START);
+}
+
+bool watch_threads(jvmtiEnv* tool, JNIEnv* env) {
+  Extrae_register_codelocation_type(kThreadRoutineType, kThreadRoutineLineType, "pthread function",
+                                    "pthread function line and file");
+  Extrae_register_function_address(&kThreadRoutine, "Java thread", "java/lang/Thread.java", 0);
+  on_thread_start(tool, env, nullptr);
+  return enable(tool, JVMTI_EVENT_THREAD_END) && enable(tool, JVMTI_EVENT_THREAD_START);
+}
+
+jvmtiEnv* connect(JNIEnv* env) {
+  JavaVM* machine = nullptr;
+  jvmtiEnv* tool = nullptr;
+  if (env->GetJavaVM(&machine) != JNI_OK ||
+      machine->GetEnv(reinterpret_cast<void**>(&tool), JVMTI_VERSION_1_2) != JNI_OK) {
+    return nullptr;
+  }
+  jvmtiEventCallbacks callbacks{};
+  callbacks.GarbageCollectionStart = on_collection_start;
+  callbacks.GarbageCollectionFinish = on_collection_finish;
+  callbacks.ThreadStart = on_thread_start;
+  callbacks.ThreadEnd = on_thread_end;
+  callbacks.VMDeath = on_death;
+  return tool->SetEventCallbacks(&callbacks, sizeof callbacks) == JVMTI_ERROR_NONE ? tool : nullptr;
+}
+
+}  // namespace
+
+AGENT_METHOD(jboolean, watch)(JNIEnv* env, jclass, jboolean collections, jboolean threads, jobject at_exit) {
+  run_method = env->GetMethodID(env->GetObjectClass(at_exit), "run", "()V");
+  if (run_method == nullptr) return JNI_FALSE;
+  exit_task = env->NewGlobalRef(at_exit);
+  jvmtiEnv* tool = connect(env);
+  if (exit_task == nullptr || tool == nullptr) return JNI_FALSE;
+  const bool sees_exit = enable(tool, JVMTI_EVENT_VM_DEATH);
+  const bool sees_threads = threads == JNI_FALSE || watch_threads(tool, env);
+  const bool sees_collections = collections == JNI_FALSE || watch_collections(tool);
+  return sees_exit && sees_threads && sees_collections ? JNI_TRUE : JNI_FALSE;
+}
+
+AGENT_METHOD(jclass, defineBootClass)(JNIEnv* env, jclass, jbyteArray file) {
+  jbyte* bytes = env->GetByteArrayElements(file, nullptr);
+  if (bytes == nullptr) return nullptr;
+  jclass defined = env->DefineClass(nullptr, nullptr, bytes, env->GetArrayLength(file));
+  env->ReleaseByteArrayElements(file, bytes, JNI_ABORT);
+  return defined;
+}
+
+AGENT_METHOD(void, defineExceptionType)(JNIEnv*, jclass) {
+  define_switch(kExceptionType, "Java exception", "End", "Exception");
+}
+
+AGENT_METHOD(void, defineFunction)(JNIEnv* env, jclass, jlong address, jstring name, jstring file,
+                                   jint line) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed
+  Extrae_register_function_address(reinterpret_cast<const void*>(address), Utf8().convert(env, name),
+                                   Utf8().convert(env, file), line);
+}
+
+AGENT_METHOD(void, pushOthersState)(JNIEnv*, jclass) { runtime.push_state(kOthersState); }
+
+AGENT_METHOD(void, popState)(JNIEnv*, jclass) { runtime.pop_state(); }
