@@ -56,13 +56,15 @@ void JNICALL on_collection_finish(jvmtiEnv* /*tool*/) {
   runtime.pop_state();
 }
 
-// After main returns, the launcher attaches that thread again only to wait for the others.
-bool is_launcher_waiting(jvmtiEnv* tool, jthread thread) {
+// After main returns, the launcher attaches that thread again only to wait for the others. The second name
+// is that of the SDK's own thread.
+bool is_housekeeping(jvmtiEnv* tool, jthread thread) {
   jvmtiThreadInfo info{};
   if (tool->GetThreadInfo(thread, &info) != JVMTI_ERROR_NONE || info.name == nullptr) return false;
-  const bool is_waiting = std::string_view(info.name) == "DestroyJavaVM";
+  const std::string_view name = info.name;
+  const bool is_known = name == "DestroyJavaVM" || name == "extrae-linker";
   tool->Deallocate(reinterpret_cast<unsigned char*>(info.name));
-  return is_waiting;
+  return is_known;
 }
 
 bool has_begun(jvmtiEnv* tool) {
@@ -71,7 +73,7 @@ bool has_begun(jvmtiEnv* tool) {
 }
 
 void JNICALL on_thread_start(jvmtiEnv* tool, JNIEnv* env, jthread thread) {
-  if (Extrae_is_recording() == 0 || has_begun(tool) || is_launcher_waiting(tool, thread)) return;
+  if (Extrae_is_recording() == 0 || has_begun(tool) || is_housekeeping(tool, thread)) return;
   name_thread_if_needed(env);
   tool->SetThreadLocalStorage(nullptr, &kThreadRoutine);
   const auto routine = reinterpret_cast<uintptr_t>(&kThreadRoutine);

@@ -56,8 +56,9 @@ final class PrivateLoader extends ClassLoader {
     return defineClass(name, bytes, 0, bytes.length, domain);
   }
 
+  // The inherited methods for resources would search every module of the JDK first.
   @Override
-  protected URL findResource(String name) {
+  public URL getResource(String name) {
     ZipEntry entry = find(name);
     try {
       return entry == null ? null : URI.create("jar:" + path.toURI() + "!/" + entry.getName()).toURL();
@@ -66,7 +67,6 @@ final class PrivateLoader extends ClassLoader {
     }
   }
 
-  // The inherited method would search every module of the JDK first, and open the jar again.
   @Override
   public InputStream getResourceAsStream(String name) {
     ZipEntry entry = find(name);

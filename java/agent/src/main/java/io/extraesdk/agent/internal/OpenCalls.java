@@ -25,53 +25,53 @@ final class OpenCalls implements IntUnaryOperator, ToIntFunction<Throwable>, Int
 
   @Override
   public int applyAsInt(int site) {
-    return stacks.get().enter(sites.get(site));
+    return enter(site, null);
   }
 
   @Override
   public int applyAsInt(Throwable exception) {
-    return stacks.get().enterException(sites, exception);
+    return enter(0, exception);
   }
 
   @Override
   public void accept(int token) {
-    stacks.get().leave(token);
+    Stack stack = stacks.get();
+    stack.isBusy = true;
+    try {
+      while (stack.depth >= token) {
+        stack.open[stack.depth - 1].leave();
+        stack.depth--;
+      }
+    } finally {
+      stack.isBusy = false;
+    }
+  }
+
+  private int enter(int number, Throwable exception) {
+    Stack stack = stacks.get();
+    if (stack.isBusy) {
+      return 0;
+    }
+    stack.isBusy = true;
+    try {
+      Site site = exception == null ? sites.get(number) : sites.ofException(exception.getClass().getName());
+      if (stack.depth == stack.open.length) {
+        stack.open = Arrays.copyOf(stack.open, 2 * stack.depth);
+      }
+      if (!site.enter()) {
+        return 0;
+      }
+      stack.open[stack.depth] = site;
+      return ++stack.depth;
+    } finally {
+      stack.isBusy = false;
+    }
   }
 
   private static final class Stack {
     private Site[] open = new Site[8];
     private int depth;
-    private boolean isEnteringException;
-
-    int enter(Site site) {
-      if (depth == open.length) {
-        open = Arrays.copyOf(open, 2 * depth);
-      }
-      if (!site.enter()) {
-        return 0;
-      }
-      open[depth] = site;
-      return ++depth;
-    }
-
-    // Recording an exception may itself make one, inside the JDK.
-    int enterException(Sites sites, Throwable exception) {
-      if (isEnteringException) {
-        return 0;
-      }
-      isEnteringException = true;
-      try {
-        return enter(sites.ofException(exception.getClass().getName()));
-      } finally {
-        isEnteringException = false;
-      }
-    }
-
-    void leave(int token) {
-      while (depth >= token) {
-        open[depth - 1].leave();
-        depth--;
-      }
-    }
+    /** Recording may itself make an exception, or call the program's security manager. Neither is traced. */
+    private boolean isBusy;
   }
 }

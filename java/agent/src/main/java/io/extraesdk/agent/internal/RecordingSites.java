@@ -2,6 +2,7 @@ package io.extraesdk.agent.internal;
 
 import io.extraesdk.Tracer;
 import io.extraesdk.internal.Calls;
+import io.extraesdk.internal.VirtualThreads;
 
 /**
  * The sites that write to the trace. Each is defined at its first call, so the trace lists only what ran. Threads
@@ -102,7 +103,8 @@ final class RecordingSites implements Sites.Factory {
       if (!region.enter()) {
         return false;
       }
-      if (hasStates()) {
+      // A state belongs to a thread of the system, which a virtual thread may leave at any time.
+      if (!VirtualThreads.isCurrent()) {
         Jvm.pushOthersState();
       }
       Tracer.event(EXCEPTION_TYPE, 1);
@@ -112,15 +114,10 @@ final class RecordingSites implements Sites.Factory {
     @Override
     public void leave() {
       Tracer.event(EXCEPTION_TYPE, 0);
-      if (hasStates()) {
+      if (!VirtualThreads.isCurrent()) {
         Jvm.popState();
       }
       region.leave();
-    }
-
-    // A state belongs to a thread of the system, which a virtual thread may leave at any time.
-    private static boolean hasStates() {
-      return !Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
     }
   }
 }

@@ -2,6 +2,7 @@ package io.extraesdk.agent.internal;
 
 import io.extraesdk.Tracer;
 import io.extraesdk.internal.Calls;
+import io.extraesdk.internal.Native;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -25,6 +26,9 @@ public final class Startup {
     // The SDK reads its properties as it loads, so even warnings wait until after this.
     if (!options.values("output").isEmpty()) {
       System.setProperty("extrae.output", String.join(",", options.values("output")));
+    }
+    if (!Native.LOADED) {
+      return; // it has said why
     }
     for (String problem : options.problems()) {
       STDERR.warn(problem);

@@ -7,9 +7,8 @@ import org.objectweb.asm.ClassReader;
 /** Sees every class as it loads. One that cannot be instrumented loads as it is. */
 final class Transformer implements ClassFileTransformer {
   /** The tracer itself, and the stubs that reflection generates, whose loaders resolve nothing new. */
-  private static final String[] NEVER_TRACED = {
-    "io/extraesdk/", "es/bsc/cepbatools/extrae/", "sun/reflect/", "jdk/internal/reflect/",
-  };
+  private static final String[] NEVER_TRACED =
+      {"io/extraesdk/", "es/bsc/cepbatools/extrae/", "sun/reflect/", "jdk/internal/reflect/"};
 
   private final ClassLoader ownLoader = Transformer.class.getClassLoader();
   private final Selection selection;

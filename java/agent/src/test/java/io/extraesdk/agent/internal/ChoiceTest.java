@@ -20,10 +20,10 @@ class ChoiceTest {
 
   @ParameterizedTest
   @CsvSource({
-    "a.b.Outer$Inner.run, true", "a.b.Outer.Inner.run, true", "a.b.Outer.Inner, true", "a.*, true", "*.run, true",
-    "run, true", "*, true", "a.*Inner.r*n, true", "a.b.Outer.Inner::run, true", "a.b.Outer.Inner#run(int), true",
-    "a/b/Outer$Inner, true", "a.b, false", "a.b.Outer, false", "a$b.*, false", "*.ru, false", "Inner.run, false",
-    "a.b.Outer.Inner.runs, false", "a.b.Outer.InnerX.*, false",
+      "a.b.Outer$Inner.run, true", "a.b.Outer.Inner.run, true", "a.b.Outer.Inner, true", "a.*, true", "*.run, true",
+      "run, true", "*, true", "a.*Inner.r*n, true", "a.b.Outer.Inner::run, true", "a.b.Outer.Inner#run(int), true",
+      "a/b/Outer$Inner, true", "a.b, false", "a.b.Outer, false", "a$b.*, false", "*.ru, false", "Inner.run, false",
+      "a.b.Outer.Inner.runs, false", "a.b.Outer.InnerX.*, false",
   })
   void patternsMatchAClassOrAMethod(String text, boolean expected) {
     MethodPattern pattern = new MethodPattern(text);
@@ -34,8 +34,8 @@ class ChoiceTest {
 
   @ParameterizedTest
   @CsvSource({
-    "UTF-8, false", "UTF-8, true", "UTF-16LE, true", "UTF-16BE, true", "UTF-16LE, false", "UTF-16BE, false",
-    "ISO-8859-1, false",
+      "UTF-8, false", "UTF-8, true", "UTF-16LE, true", "UTF-16BE, true", "UTF-16LE, false", "UTF-16BE, false",
+      "ISO-8859-1, false",
   })
   void aListReadsTheSameHoweverItWasSaved(String charset, boolean hasMark) {
     String text = (hasMark ? "\uFEFF" : "") + "A.one \r\n\r\n# note\r\n\t B.caf\u00e9\u00a0# why\rC#two(int, long)";

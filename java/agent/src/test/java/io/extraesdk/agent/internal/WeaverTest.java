@@ -156,7 +156,8 @@ class WeaverTest implements Opcodes, Sites.Factory {
     Hook.connect(open, open, open);
     Omissions omissions = new Omissions();
     Selection selection = new Selection(new Options("include=Made"), Collections.emptyList());
-    byte[] woven = new Weaver(selection, sites, Type.getInternalName(Hook.class), omissions).weave(writer.toByteArray());
+    Weaver weaver = new Weaver(selection, sites, Type.getInternalName(Hook.class), omissions);
+    byte[] woven = weaver.weave(writer.toByteArray());
     omissions.report(warnings::add);
     return woven;
   }
