@@ -1,5 +1,5 @@
-add_library(javaseqtrace SHARED jni/event_arrays.cpp jni/java_values.cpp jni/jvm.cpp jni/native_control.cpp
-  jni/native_records.cpp jni/wrapper.cpp)
+add_library(javaseqtrace SHARED jni/event_arrays.cpp jni/java_values.cpp jni/jvm.cpp jni/jvmti_agent.cpp
+  jni/native_control.cpp jni/native_records.cpp jni/wrapper.cpp)
 target_include_directories(javaseqtrace SYSTEM PRIVATE ${EXTRAE_JNI_INCLUDE_DIR} ${EXTRAE_JNI_INCLUDE_DIR}/linux)
 target_link_libraries(javaseqtrace PRIVATE extrae)
 extrae_host_library(javaseqtrace ${CMAKE_CURRENT_SOURCE_DIR}/jni/exports.map)
@@ -43,3 +43,5 @@ add_dependencies(extrae_jar extrae_jar_resources)
 set_target_properties(extrae_jar PROPERTIES JAR_FILE ${jar})
 install(FILES ${jar} DESTINATION share/java)
 extrae_other_names(lib ../share/java/extrae-sdk.jar javatrace.jar)
+
+add_subdirectory(agent)

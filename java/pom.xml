@@ -19,6 +19,7 @@
 
   <modules>
     <module>sdk</module>
+    <module>agent</module>
   </modules>
 
   <properties>
