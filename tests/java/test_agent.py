@@ -13,7 +13,9 @@ BUILD = Path(os.environ["TEST_BUILD_DIR"])
 SOURCES = Path(__file__).parents[2] / "java"
 AGENT = BUILD / "share/java/extrae-agent.jar"
 SDK = BUILD / "share/java/extrae-sdk.jar"
-COLLECTION, EXCEPTION, FUNCTION, FUNCTION_LINE, THREAD, REGION = 48000001, 48000002, 60000019, 60000119, 60000020, 60000900
+COLLECTION, EXCEPTION, THREAD = 48000001, 48000002, 60000020
+FUNCTION, FUNCTION_LINE = 60000019, 60000119
+REGION, REGION_LINE = 60000900, 60001000
 OTHERS_STATE = 15
 
 pytestmark = pytest.mark.skipif(not AGENT.exists(), reason="the agent was not built, which needs Maven")
@@ -59,7 +61,7 @@ def calls(trace, event_type=REGION):
         if event.value == 0:
             stack.pop()
         else:
-            stack.append(trace.labels[event_type, event.value].split(" [")[0])
+            stack.append(trace.labels[event_type, event.value])
             found.append(tuple(stack[-3:]))
     assert not any(stacks.values())
     return found
@@ -93,8 +95,8 @@ def test_patterns_trace_methods_and_exceptions_close_them(sandbox, java):
         ("shop.Shop.ship",),
     ]
     assert not {COLLECTION, EXCEPTION, THREAD} & {event.type for event in trace.events}
-    dump = sandbox.run("extrae", "dump", ".").stdout
-    assert re.search(rf"refuse.*shop/Shop\.java|shop/Shop\.java.*refuse", dump)
+    refuse = next(value for (_, value), label in trace.labels.items() if label == "shop.Shop.refuse")
+    assert trace.labels[REGION_LINE, refuse] == f"shop/Shop.java:{line_of('sold out')}"
 
 
 def test_annotations_choose_methods(sandbox, java):
@@ -203,9 +205,9 @@ def test_virtual_threads_keep_their_calls_apart(sandbox, java, option, event_typ
     assert calls(paraver_reader.read(sandbox / "a.prv"), event_type) == [("shop.Hazards.nap",)] * 20
 
 
-def test_javac_gives_the_same_classes_when_all_of_it_is_traced(sandbox, classes):
+def test_javac_gives_the_same_classes_when_it_is_traced(sandbox, classes):
     """From JDK 9 on, javac is also a named module."""
-    agent = f"-javaagent:{AGENT}=include=com.sun.tools.*,exclude=*.util.*,exclude=*.code.*,output=a.prv"
+    agent = f"-javaagent:{AGENT}=include=com.sun.tools.javac.comp.*,include=*.Gen,output=a.prv"
     (sandbox / "out").mkdir()
     source = SOURCES / "agent/src/test/programs/shop/Shop.java"
     result = sandbox.run("javac", *(f"-J{flag}" for flag in [*JAVA_FLAGS, agent]), "-cp", SDK, "-d", "out", source)

@@ -18,6 +18,14 @@ public final class Startup {
     }
   };
 
+  /**
+   * Recording would otherwise load these on a stack that may be full, where a class can fail for good and the JVM
+   * prints an assertion. The last two are in a catch clause of ByteBuffer, in JDK 17 and in later ones.
+   */
+  private static final String[] LOADED_EARLY = {"io.extraesdk.internal.VirtualThreads",
+      "io.extraesdk.internal.CriticalCalls", "jdk.internal.misc.ScopedMemoryAccess$Scope$ScopedAccessError",
+      "jdk.internal.misc.ScopedMemoryAccess$ScopedAccessError"};
+
   private Startup() {}
 
   public static void run(String text, Instrumentation instrumentation)
@@ -50,6 +58,7 @@ public final class Startup {
 
   private static void instrument(Options options, Instrumentation instrumentation)
       throws IOException, ReflectiveOperationException {
+    loadEarly();
     Selection selection = new Selection(options, listedFunctions(options));
     Omissions omissions = new Omissions();
     Sites sites = new Sites(new RecordingSites());
@@ -65,6 +74,16 @@ public final class Startup {
         instrumentation.retransformClasses(Throwable.class);
       } catch (UnmodifiableClassException | LinkageError | UnsupportedOperationException refused) {
         STDERR.warn("exceptions are not traced, because this JVM refuses a change to Throwable: " + refused);
+      }
+    }
+  }
+
+  private static void loadEarly() {
+    for (String name : LOADED_EARLY) {
+      try {
+        Class.forName(name);
+      } catch (ClassNotFoundException notInThisJdk) {
+        continue;
       }
     }
   }
