@@ -4,18 +4,21 @@ package io.extraesdk.agent.internal;
 final class ExitReport implements Runnable {
   private final Selection selection;
   private final Omissions omissions;
+  private final OpenCalls calls;
   private final BootHook hook;
   private final Warnings warnings;
 
-  ExitReport(Selection selection, Omissions omissions, BootHook hook, Warnings warnings) {
+  ExitReport(Selection selection, Omissions omissions, OpenCalls calls, BootHook hook, Warnings warnings) {
     this.selection = selection;
     this.omissions = omissions;
+    this.calls = calls;
     this.hook = hook;
     this.warnings = warnings;
   }
 
   @Override
   public void run() {
+    calls.ignoreThisThread();
     selection.reportUnmatched(warnings);
     omissions.report(warnings);
     int missed = hook.missedCalls();

@@ -47,6 +47,11 @@ final class OpenCalls implements IntUnaryOperator, ToIntFunction<Throwable>, Int
     }
   }
 
+  /** For the agent's last work, which is not the program's. */
+  void ignoreThisThread() {
+    stacks.get().isBusy = true;
+  }
+
   private int enter(int number, Throwable exception) {
     Stack stack = stacks.get();
     if (stack.isBusy) {

@@ -62,8 +62,10 @@ public final class Startup {
     Selection selection = new Selection(options, listedFunctions(options));
     Omissions omissions = new Omissions();
     Sites sites = new Sites(new RecordingSites());
-    BootHook hook = new BootHook(new OpenCalls(sites));
-    if (!Jvm.watch(options.isOn("gc"), options.isOn("threads"), new ExitReport(selection, omissions, hook, STDERR))) {
+    OpenCalls calls = new OpenCalls(sites);
+    BootHook hook = new BootHook(calls);
+    Runnable atExit = new ExitReport(selection, omissions, calls, hook, STDERR);
+    if (!Jvm.watch(options.isOn("gc"), options.isOn("threads"), atExit)) {
       STDERR.warn("this JVM refuses JVMTI events, so collections and threads' lives may be missing");
     }
     boolean showsExceptions = options.isOn("exceptions");

@@ -27,8 +27,9 @@ final class Transformer implements ClassFileTransformer {
 
   @Override
   public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
+    // Not by `redefined`: JDK 25 also passes Throwable there for classes that load while it is being changed.
+    boolean isThrowable = showsExceptions && "java/lang/Throwable".equals(name);
     // Recording runs on the boot loader's classes, so tracing them would recurse. This test must load no class.
-    boolean isThrowable = showsExceptions && redefined == Throwable.class;
     if (loader == null && !isThrowable || loader == ownLoader) {
       return null;
     }
