@@ -56,13 +56,13 @@ void JNICALL on_collection_finish(jvmtiEnv* /*tool*/) {
   runtime.pop_state();
 }
 
-// After main returns, the launcher attaches that thread again only to wait for the others. The second name
-// is that of the SDK's own thread.
+// Not the program's threads: the launcher's, attached again after main only to wait for the others; the one
+// that the JVM starts after its agents; and the SDK's.
 bool is_housekeeping(jvmtiEnv* tool, jthread thread) {
   jvmtiThreadInfo info{};
   if (tool->GetThreadInfo(thread, &info) != JVMTI_ERROR_NONE || info.name == nullptr) return false;
   const std::string_view name = info.name;
-  const bool is_known = name == "DestroyJavaVM" || name == "extrae-linker";
+  const bool is_known = name == "DestroyJavaVM" || name == "Notification Thread" || name == "extrae-linker";
   tool->Deallocate(reinterpret_cast<unsigned char*>(info.name));
   return is_known;
 }

@@ -114,7 +114,9 @@ def test_collections_exceptions_and_threads_have_extraes_numbers(sandbox, java):
         assert events
         assert [event.value for event in events] == [1, 0] * (len(events) // 2)
         first, last = events[-2:]
-        assert any(thread == first.thread and begin <= first.time <= last.time <= end for thread, begin, end in in_state)
+        assert any(
+            thread == first.thread and begin <= first.time <= last.time <= end for thread, begin, end in in_state
+        )
     made = Counter(call[-1] for call in calls(trace))
     assert made["new java.lang.NumberFormatException"] == made["new java.lang.IllegalStateException"] == 1
     for row in "main", "courier":
@@ -154,7 +156,9 @@ def test_nothing_is_instrumented_while_tracing_is_off(sandbox, java):
 
 
 def test_bad_options_are_reported_and_the_program_runs(java):
-    result = java("colour=red,gc=maybe,list=absent,include=java.util.*,output=a.prv", "-javaagent:agent.jar", "shop.Shop")
+    result = java(
+        "colour=red,gc=maybe,list=absent,include=java.util.*,output=a.prv", "-javaagent:agent.jar", "shop.Shop"
+    )
     assert result.stdout.startswith("12.0\n")
     for cause in "colour=red", "gc=maybe", "absent", "java.util.*", "given twice":
         assert cause in result.stderr
