@@ -1,8 +1,8 @@
 # The agent bundles ASM, so unlike the rest it is built by Maven, which needs its repository.
 
 # Without the agent, it says so.
-configure_file(extraej ${EXTRAE_BIN_DIR}/extraej COPYONLY)
-install(PROGRAMS extraej DESTINATION bin)
+configure_file(extraej.sh ${EXTRAE_BIN_DIR}/extraej COPYONLY)
+install(PROGRAMS extraej.sh DESTINATION bin RENAME extraej)
 
 option(EXTRAE_BUILD_AGENT "Build the Java agent, if there is Maven" ON)
 find_program(EXTRAE_MAVEN mvn)

@@ -1,18 +1,18 @@
-"""The Java agent and extraej, on whichever JDK is first on PATH."""
+"""The Java agent and extraej, on the oldest JDK and the newest."""
 
 import os
 import re
 import subprocess
 from collections import Counter
-from pathlib import Path
 
+import jvms
 import paraver_reader
 import pytest
+from conftest import BUILD
 
-BUILD = Path(os.environ["TEST_BUILD_DIR"])
-SOURCES = Path(__file__).parents[2] / "java"
+PROGRAMS = jvms.SOURCE / "java/agent/src/test/programs/shop"
 AGENT = BUILD / "share/java/extrae-agent.jar"
-SDK = BUILD / "share/java/extrae-sdk.jar"
+SDK = jvms.JAR
 COLLECTION, EXCEPTION, THREAD = 48000001, 48000002, 60000020
 FUNCTION, FUNCTION_LINE = 60000019, 60000119
 REGION, REGION_LINE = 60000900, 60001000
@@ -21,32 +21,28 @@ OTHERS_STATE = 15
 pytestmark = pytest.mark.skipif(not AGENT.exists(), reason="the agent was not built, which needs Maven")
 
 
-def java_version():
-    banner = subprocess.run(["java", "-version"], capture_output=True, text=True, check=True).stderr
-    return int(re.search(r'version "(?:1\.)?(\d+)', banner)[1])
-
-
-VERSION = java_version()
-JAVA_FLAGS = ["--enable-native-access=ALL-UNNAMED"] if VERSION >= 24 else []
+@pytest.fixture(params=[8, "11+"])
+def jvm(request):
+    return jvms.java(request.param)
 
 
 @pytest.fixture(scope="module")
 def classes(tmp_path_factory):
     directory = tmp_path_factory.mktemp("classes")
-    programs = (SOURCES / "agent/src/test/programs").rglob("*.java")
-    subprocess.run(["javac", "-cp", SDK, "-d", directory, *programs], check=True)
+    options = ["-source", "8", "-target", "8", "-Xlint:-options", "-cp", SDK, "-d", directory]
+    subprocess.run(["javac", *options, *PROGRAMS.glob("*.java")], check=True)
     return directory
 
 
 @pytest.fixture
-def java(sandbox, classes):
+def java(sandbox, classes, jvm):
     """Runs a program under a copy of the agent that has no install around it."""
     (sandbox / "agent.jar").write_bytes(AGENT.read_bytes())
 
     def run(options, *arguments, **variables):
         agent = f"-javaagent:agent.jar={options}"
         variables = {"CLASSPATH": str(classes), "PATH": os.environ["PATH"]} | variables
-        return sandbox.run("java", *JAVA_FLAGS, "-Xss400k", agent, f"-Dclasses={classes}", *arguments, **variables)
+        return sandbox.run(*jvm, "-Xss400k", agent, f"-Dclasses={classes}", *arguments, **variables)
 
     return run
 
@@ -72,7 +68,7 @@ def events_of(trace, event_type, row):
 
 
 def line_of(text):
-    lines = (SOURCES / "agent/src/test/programs/shop/Shop.java").read_text().split("\n")
+    lines = (PROGRAMS / "Shop.java").read_text().split("\n")
     return next(number for number, line in enumerate(lines, 1) if text in line)
 
 
@@ -125,10 +121,10 @@ def test_collections_exceptions_and_threads_have_extraes_numbers(sandbox, java):
         assert all(start.time <= event.time <= end.time for event in events_of(trace, REGION, row))
 
 
-def test_extraej_shows_listed_methods_as_user_functions(sandbox, classes):
+def test_extraej_shows_listed_methods_as_user_functions(sandbox, classes, jvm):
     (sandbox / "list").write_bytes("# ours\r\n shop.Shop.order \r\nrefuse\r\nshop.Shop.gone\r\n".encode("utf-16"))
-    variables = {"CLASSPATH": str(classes), "JAVA_HOME": "", "EXTRAE_FUNCTIONS": "list", "EXTRAE_OUTPUT": "a.prv"}
-    result = sandbox.run("extraej", "--", "shop.Shop", **variables)
+    variables = {"CLASSPATH": str(classes), "EXTRAE_FUNCTIONS": "list", "EXTRAE_OUTPUT": "a.prv"}
+    result = sandbox.run("extraej", "--", "shop.Shop", JAVA_HOME=str(jvm[0].parents[1]), **variables)
     assert re.fullmatch(r"extrae: the list of functions .*: shop\.Shop\.gone\n", result.stderr)
     trace = paraver_reader.read(sandbox / "a.prv")
     assert calls(trace, FUNCTION) == [("shop.Shop.order",), ("shop.Shop.order", "shop.Shop.refuse")]
@@ -190,8 +186,8 @@ def test_a_programs_own_sdk_shares_the_trace(sandbox, java, classes):
     assert [event.value for event in events_of(trace, 1000, "main")] == [7]
 
 
-def test_the_agent_lends_the_program_no_sdk(sandbox, classes):
-    command = ["java", *JAVA_FLAGS, f"-javaagent:{AGENT}=output=a.prv", "-cp", classes, "shop.Hazards", "ownSdk"]
+def test_the_agent_lends_the_program_no_sdk(sandbox, classes, jvm):
+    command = [*jvm, f"-javaagent:{AGENT}=output=a.prv", "-cp", classes, "shop.Hazards", "ownSdk"]
     assert "NoClassDefFoundError" in sandbox.run(*command, status=1).stderr
 
 
@@ -201,7 +197,7 @@ def test_tracing_may_start_at_the_programs_init(sandbox, java, classes):
     assert calls(paraver_reader.read(sandbox / "a.prv")) == [("shop.Hazards.nap",)]
 
 
-@pytest.mark.skipif(VERSION < 21, reason="virtual threads need JDK 21")
+@pytest.mark.parametrize("jvm", ["21+"], indirect=True)
 @pytest.mark.parametrize(("option", "event_type"), [("include=nap", REGION), ("list=list", FUNCTION)])
 def test_virtual_threads_keep_their_calls_apart(sandbox, java, option, event_type):
     (sandbox / "list").write_text("nap")
@@ -209,13 +205,12 @@ def test_virtual_threads_keep_their_calls_apart(sandbox, java, option, event_typ
     assert calls(paraver_reader.read(sandbox / "a.prv"), event_type) == [("shop.Hazards.nap",)] * 20
 
 
-def test_javac_gives_the_same_classes_when_it_is_traced(sandbox, classes):
+def test_javac_gives_the_same_classes_when_it_is_traced(sandbox, jvm):
     """From JDK 9 on, javac is also a named module."""
     agent = f"-javaagent:{AGENT}=include=com.sun.tools.javac.comp.*,include=*.Gen,output=a.prv"
-    (sandbox / "out").mkdir()
-    source = SOURCES / "agent/src/test/programs/shop/Shop.java"
-    result = sandbox.run("javac", *(f"-J{flag}" for flag in [*JAVA_FLAGS, agent]), "-cp", SDK, "-d", "out", source)
-    assert result.stderr == ""
-    assert (sandbox / "out/shop/Shop.class").read_bytes() == (classes / "shop/Shop.class").read_bytes()
-    labels = paraver_reader.read(sandbox / "a.prv").labels.values()
-    assert any(label.startswith("com.sun.tools.javac.comp.Attr.visitApply") for label in labels)
+    for directory, flags in ("plain", []), ("traced", [*jvm[1:], agent]):
+        (sandbox / directory).mkdir()
+        options = [*(f"-J{flag}" for flag in flags), "-cp", SDK, "-d", directory]
+        assert sandbox.run(jvm[0].with_name("javac"), *options, PROGRAMS / "Shop.java").stderr == ""
+    assert (sandbox / "traced/shop/Shop.class").read_bytes() == (sandbox / "plain/shop/Shop.class").read_bytes()
+    assert "com.sun.tools.javac.comp.Attr.visitApply" in paraver_reader.read(sandbox / "a.prv").labels.values()
