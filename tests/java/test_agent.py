@@ -165,7 +165,8 @@ def test_a_stack_overflow_leaves_the_trace_balanced(sandbox, java, option):
     (sandbox / "list").write_text("shop.*")
     result = java(f"{option},output=a.prv", "shop.Hazards", "overflow")
     assert result.stdout == "survived\n" * 3
-    assert re.fullmatch(r"(extrae: calls that were not traced .*\n)?", result.stderr)
+    # The JVM prints the first if its compiler happens to load a class at the top of the stack.
+    assert re.fullmatch(r"(\*+ java.lang.instrument .*\n)*(extrae: calls that were not traced .*\n)?", result.stderr)
     found = calls(paraver_reader.read(sandbox / "a.prv"), FUNCTION if option == "list=list" else REGION)
     assert len(found) > 1000
     assert found[-1] == ("shop.Hazards.main", "shop.Hazards.after")

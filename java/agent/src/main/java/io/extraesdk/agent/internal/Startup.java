@@ -20,11 +20,11 @@ public final class Startup {
 
   /**
    * Recording would otherwise load these on a stack that may be full, where a class can fail for good and the JVM
-   * prints an assertion. The last two are in a catch clause of ByteBuffer, in JDK 17 and in later ones.
+   * prints an assertion. The JDK's are those that reading a ByteBuffer may need, in one release or another.
    */
   private static final String[] LOADED_EARLY = {"io.extraesdk.internal.VirtualThreads",
       "io.extraesdk.internal.CriticalCalls", "jdk.internal.misc.ScopedMemoryAccess$Scope$ScopedAccessError",
-      "jdk.internal.misc.ScopedMemoryAccess$ScopedAccessError"};
+      "jdk.internal.misc.ScopedMemoryAccess$ScopedAccessError", "jdk.internal.foreign.MemorySessionImpl"};
 
   private Startup() {}
 
