@@ -39,14 +39,19 @@ class ChunkBuilder {
   }
 
   // The hot paths. False, with nothing written, if the slot is full or the time base must move.
-  [[gnu::always_inline]] bool try_event(uint64_t ticks, uint32_t type, uint64_t value) {
-    const uint64_t offset = ticks - base_ticks_;
-    const size_t length = slot_->length;
-    if (offset > kMaxOffset || length > last_event_start_) [[unlikely]] {
-      return false;
+  // This one asks for the time last, when the fewest values have to be kept in registers.
+  template <typename Clock>
+  [[gnu::always_inline]] bool try_event_now(Clock now, uint32_t type, uint64_t value) {
+    const unsigned entry = type_entry(type);
+    if (types_[entry] != type || value > UINT32_MAX) [[unlikely]] {
+      return try_event(now(), type, value);
     }
-    publish(store_event(length, offset, type, value));
-    return true;
+    const uint64_t head = head_word(kFirstShortEventTag + entry, 0, value);
+    return try_head(now(), head);
+  }
+
+  [[gnu::always_inline]] bool try_event(uint64_t ticks, uint32_t type, uint64_t value) {
+    return try_events(ticks, 1, &type, &value);
   }
 
   template <typename Value>
@@ -64,14 +69,14 @@ class ChunkBuilder {
     return true;
   }
 
-  // For a record of one word.
-  [[gnu::always_inline]] bool try_word(uint64_t ticks, Tag tag, uint32_t operand) {
+  // For a record of one word, whose time offset is still 0.
+  [[gnu::always_inline]] bool try_head(uint64_t ticks, uint64_t head) {
     const uint64_t offset = ticks - base_ticks_;
     const size_t length = slot_->length;
     if (offset > kMaxOffset || length > last_event_start_) [[unlikely]] {
       return false;
     }
-    store(length, head_word(tag, offset, operand));
+    store(length, head | head_word(0U, offset, 0));
     publish(length + kWordSize);
     return true;
   }

@@ -63,7 +63,7 @@ class Recorder {
 
 void record_event_slowly(uint32_t type, uint64_t value);
 
-// The fast path: write(chunk, ticks) if the thread is ready for it. False if nothing was recorded.
+// The fast path: write(chunk) if the thread is ready for it. False if nothing was recorded.
 template <bool NeedsName, typename Write>
 [[gnu::always_inline]] inline bool try_record(uint32_t gate, Write write) {
   ThreadState* thread = &this_thread;
@@ -74,7 +74,7 @@ template <bool NeedsName, typename Write>
   // The fences only keep the compiler from moving the record outside the mark that a handler looks for.
   thread->fast_key = kBusy;
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  const bool is_done = write(thread->stream->chunk, platform::read_cpu_counter());
+  const bool is_done = write(thread->stream->chunk);
   std::atomic_signal_fence(std::memory_order_seq_cst);
   thread->fast_key = gate;
   return is_done;
@@ -82,22 +82,24 @@ template <bool NeedsName, typename Write>
 
 template <bool NeedsName>
 [[gnu::always_inline]] inline bool try_event(uint32_t gate, uint32_t type, uint64_t value) {
-  return try_record<NeedsName>(
-      gate, [=](format::ChunkBuilder& chunk, uint64_t ticks) { return chunk.try_event(ticks, type, value); });
+  return try_record<NeedsName>(gate, [=](format::ChunkBuilder& chunk) {
+    return chunk.try_event_now(platform::read_cpu_counter, type, value);
+  });
 }
 
 template <bool NeedsName>
 [[gnu::always_inline]] inline bool try_events(uint32_t gate, size_t count, const uint32_t* types,
                                               const unsigned long long* values) {
-  return try_record<NeedsName>(gate, [=](format::ChunkBuilder& chunk, uint64_t ticks) {
-    return chunk.try_events(ticks, count, types, values);
+  return try_record<NeedsName>(gate, [=](format::ChunkBuilder& chunk) {
+    return chunk.try_events(platform::read_cpu_counter(), count, types, values);
   });
 }
 
 template <bool NeedsName>
 [[gnu::always_inline]] inline bool try_word(uint32_t gate, format::Tag tag, uint32_t operand) {
-  return try_record<NeedsName>(
-      gate, [=](format::ChunkBuilder& chunk, uint64_t ticks) { return chunk.try_word(ticks, tag, operand); });
+  return try_record<NeedsName>(gate, [=](format::ChunkBuilder& chunk) {
+    return chunk.try_head(platform::read_cpu_counter(), format::head_word(tag, 0, operand));
+  });
 }
 
 [[gnu::always_inline]] inline void record_event(uint32_t type, uint64_t value) {

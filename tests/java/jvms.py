@@ -35,3 +35,8 @@ def java(release):
     if release not in installed():
         pytest.skip(f"there is no JDK {release}; name its home in TEST_JDKS")
     return [installed()[release], *(["--enable-native-access=ALL-UNNAMED"] if release >= 21 else [])]
+
+
+def arrows(trace):
+    """Flows are messages in OTF2, and a kind of their own in Perfetto."""
+    return getattr(trace, "flows", trace.messages)

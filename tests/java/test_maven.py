@@ -11,7 +11,7 @@ import paraver_reader
 import perfetto_reader
 import pytest
 from conftest import BUILD
-from jvms import SOURCE, java
+from jvms import SOURCE, arrows, java
 
 # A repository of the build's own, so that testing installs nothing for the user.
 REPOSITORY = BUILD / "maven-repository"
@@ -88,6 +88,6 @@ def test_a_users_project_writes_every_format_in_an_empty_environment(sandbox, sa
                 "read",
                 "hash",
             ]
-        assert sorted((each.sender, each.receiver) for each in trace.messages) == [(0, 1), (0, 2), (0, 3)]
+        assert sorted((each.sender, each.receiver) for each in arrows(trace)) == [(0, 1), (0, 2), (0, 3)]
         assert sorted(each.value for each in trace.counters if each.type == "File size") == [10, 20, 30]
         assert [each.value for each in trace.counters if each.type == "Done"] == [100 / 3, 200 / 3, 100]

@@ -6,7 +6,7 @@ import otf2_reader
 import paraver_reader
 import perfetto_reader
 import pytest
-from jvms import CLASS_PATH, java
+from jvms import CLASS_PATH, arrows, java
 
 
 @pytest.mark.parametrize(("release", "is_linked"), [(8, "false"), ("22+", "true")])
@@ -37,7 +37,7 @@ def test_a_region_that_changes_carrier_is_one_interval(sandbox, output, reader):
         assert re.fullmatch(r"Virtual thread #\d+" if number % 2 else f"named {number}", trace.threads[row])
         regions = sorted((each.depth, each.name) for each in trace.slices if each.thread == row)
         assert regions == [(0, "request"), (1, "wait")]
-    assert sorted((each.sender, each.receiver) for each in trace.messages) == [(0, row) for row in sorted(numbers)]
+    assert sorted((each.sender, each.receiver) for each in arrows(trace)) == [(0, row) for row in sorted(numbers)]
 
 
 def test_extraes_virtual_threads_follow_a_jdk_virtual_thread(sandbox):

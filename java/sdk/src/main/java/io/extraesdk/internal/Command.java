@@ -16,8 +16,8 @@ public final class Command {
   }
 
   private static int run(String[] arguments) throws InterruptedException {
-    if (!Unpacked.isBundled(Unpacked.COMMAND)) {
-      System.err.println("extrae: this jar has no command for " + Unpacked.platform());
+    if (!Bundle.has(Bundle.COMMAND)) {
+      System.err.println("extrae: this jar has no command for " + Bundle.platform());
       return 1;
     }
     List<String> failures = new ArrayList<>();
@@ -36,10 +36,10 @@ public final class Command {
 
   private static int run(Unpacked files, String[] arguments) throws IOException, InterruptedException {
     // `extrae run` offers the libraries to the program that it starts.
-    files.add(Unpacked.RUNTIME);
-    files.add(Unpacked.SHIM);
+    files.add(Bundle.RUNTIME);
+    files.add(Bundle.SHIM);
     List<String> words = new ArrayList<>(Arrays.asList(arguments));
-    words.add(0, files.add(Unpacked.COMMAND).getPath());
+    words.add(0, files.add(Bundle.COMMAND).getPath());
     Process process = new ProcessBuilder(words).inheritIO().start();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> {
       stop(process);

@@ -2,8 +2,6 @@ package io.extraesdk.internal;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
-import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -53,7 +51,7 @@ final class Loader {
   // If no place will do, the runtime looks on PATH when it needs the command, and says what to do without one.
   private static boolean adoptCommandIn(File parent) {
     try (Unpacked files = new Unpacked(parent)) {
-      Native.adoptCommand(files.add(Unpacked.COMMAND).getPath());
+      Native.adoptCommand(files.add(Bundle.COMMAND).getPath());
       return !Native.lacksCommand();
     } catch (IOException | RuntimeException unusable) {
       return false;
@@ -61,14 +59,14 @@ final class Loader {
   }
 
   private static boolean loadBundled(List<String> failures) {
-    if (!Unpacked.isBundled(Unpacked.SHIM)) {
-      failures.add("this jar has none for " + Unpacked.platform());
+    if (!Bundle.has(Bundle.SHIM)) {
+      failures.add("this jar has none for " + Bundle.platform());
       return false;
     }
     for (File parent : Unpacked.parents()) {
       try (Unpacked files = new Unpacked(parent)) {
-        files.add(Unpacked.RUNTIME);
-        System.load(files.add(Unpacked.SHIM).getPath());
+        files.add(Bundle.RUNTIME);
+        System.load(files.add(Bundle.SHIM).getPath());
         files.sweepAbandoned();
         return true;
       } catch (IOException | IllegalArgumentException unwritable) {
@@ -92,14 +90,8 @@ final class Loader {
 
   // Only the two places where an install keeps the jar, so that no stray library is picked up.
   private static boolean loadInstalled(List<String> failures) {
-    CodeSource source = Loader.class.getProtectionDomain().getCodeSource();
-    if (source == null || source.getLocation() == null) {
-      return false;
-    }
-    File jar;
-    try {
-      jar = new File(source.getLocation().toURI());
-    } catch (URISyntaxException | IllegalArgumentException notAPlainFile) {
+    File jar = Bundle.jar();
+    if (jar == null) {
       return false;
     }
     boolean isShared = jar.getPath().endsWith("/share/java/extrae-sdk.jar");

@@ -1,17 +1,12 @@
 package io.extraesdk.internal;
 
 import java.io.File;
-import java.io.FileNotFoundException;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.LinkedHashSet;
-import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -19,29 +14,15 @@ import java.util.Set;
  * install, and is deleted on closing.
  */
 final class Unpacked implements AutoCloseable {
-  static final String RUNTIME = "lib/libextrae.so.1";
-  static final String SHIM = "lib/libjavaseqtrace.so";
-  static final String COMMAND = "bin/extrae";
   static final long ABANDONED_AFTER_MILLIS = 3_600_000;
 
   private static final String PREFIX = "extrae-sdk-";
-  private static final String[] FILES = {RUNTIME, SHIM, COMMAND, "lib", "bin"};
+  private static final String[] FILES = {Bundle.RUNTIME, Bundle.SHIM, Bundle.COMMAND, "lib", "bin"};
 
   private final File directory;
 
   Unpacked(File parent) throws IOException {
     directory = createPrivateDirectory(parent.getAbsoluteFile());
-  }
-
-  /** As in {@code linux-x86_64}: the system, and the processor as {@code uname -m} calls it. */
-  static String platform() {
-    String system = System.getProperty("os.name", "").toLowerCase(Locale.ROOT).replace(" ", "");
-    String processor = System.getProperty("os.arch", "");
-    return system + "-" + (processor.equals("amd64") ? "x86_64" : processor);
-  }
-
-  static boolean isBundled(String file) {
-    return Unpacked.class.getResource(resourceOf(file)) != null;
   }
 
   /** The places to try, best first. Any of them may be read-only, full or mounted {@code noexec}. */
@@ -61,17 +42,7 @@ final class Unpacked implements AutoCloseable {
   File add(String file) throws IOException {
     File copy = new File(directory, file);
     copy.getParentFile().mkdir();
-    try (InputStream in = Unpacked.class.getResourceAsStream(resourceOf(file))) {
-      if (in == null) {
-        throw new FileNotFoundException("the jar has no " + resourceOf(file));
-      }
-      try (OutputStream out = new FileOutputStream(copy)) {
-        byte[] buffer = new byte[65536];
-        for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-          out.write(buffer, 0, count);
-        }
-      }
-    }
+    Bundle.copy(file, copy);
     copy.setExecutable(true);
     return copy;
   }
@@ -134,9 +105,5 @@ final class Unpacked implements AutoCloseable {
       new File(directory, file).delete();
     }
     directory.delete();
-  }
-
-  private static String resourceOf(String file) {
-    return "/META-INF/native/" + platform() + "/" + file;
   }
 }
