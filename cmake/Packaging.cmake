@@ -2,7 +2,7 @@
 
 include(CMakePackageConfigHelpers)
 
-install(DIRECTORY include/extrae DESTINATION include)
+install(DIRECTORY include/ DESTINATION include)
 foreach(name extrae extrae_user_events mpitrace_user_events extrae_types extrae_internals extrae_version)
   configure_file(cmake/forwarding_header.h.in include/${name}.h COPYONLY)
   install(FILES ${PROJECT_BINARY_DIR}/include/${name}.h DESTINATION include)

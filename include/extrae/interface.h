@@ -19,9 +19,6 @@ extern "C" {
 /* Who holds the run open. It ends when the last front-end that called init calls fini. */
 typedef enum extrae_front_end { EXTRAE_FRONT_END_C = 0, EXTRAE_FRONT_END_JAVA = 1 } extrae_front_end_t;
 
-/* The value of the gate while events would be ignored. */
-#define EXTRAE_GATE_CLOSED 1U
-
 typedef struct extrae_interface {
   size_t size; /* of the table in the runtime that is loaded */
 

@@ -28,6 +28,9 @@ EXTRAE_API int Extrae_start(const extrae_setting_t* settings, unsigned count);
 EXTRAE_API int Extrae_stop(void);
 /* 0 while tracing is off or paused. Signal-safe. */
 EXTRAE_API int Extrae_is_recording(void);
+/* The same with no call: the word is EXTRAE_GATE_CLOSED then. Read it with a relaxed atomic load. */
+EXTRAE_API extern const uint32_t* const Extrae_gate;
+#define EXTRAE_GATE_CLOSED 1U
 
 /* ---- Regions: named stretches of a thread's time, which nest ---- */
 
@@ -61,8 +64,13 @@ EXTRAE_API void Extrae_event4(extrae_type_t type1, extrae_value_t value1, extrae
 EXTRAE_API void Extrae_real_event(extrae_type_t type, double value);
 /* A moment with a text. */
 EXTRAE_API void Extrae_mark(const char* text);
+/* A mark under a type of its own, which should get no other events. */
+EXTRAE_API void Extrae_text_event(extrae_type_t type, const char* text);
 
 /* ---- Arrows (signal-safe) ---- */
+
+/* As the partner at both ends: only tag and id have to agree. */
+#define EXTRAE_COMM_PARTNER_ANY 0xFFFFFFFEU
 
 /* Two ends pair when their tasks, tag and id agree. `partner` is a task id or EXTRAE_COMM_PARTNER_MYSELF. */
 EXTRAE_API void Extrae_send(extrae_comm_partner_t partner, extrae_comm_tag_t tag, uint64_t size,

@@ -86,6 +86,9 @@ constexpr extrae_interface_t kInterface{
 
 extern "C" {
 
+// A pointer, since the linker may copy a variable into the program, away from the page that a fork wipes.
+constinit const uint32_t* const Extrae_gate = &runtime::fork_wiped.gate;
+
 const extrae_interface_t* Extrae_get_interface() { return &kInterface; }
 
 void Extrae_init() { runtime::init(EXTRAE_FRONT_END_C); }

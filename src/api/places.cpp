@@ -74,6 +74,15 @@ void record_closing(const extrae_place_t* place, Tag tag, uint32_t operand, Byte
   if (auto recorder = Recorder::for_closing()) write_at(recorder, place, tag, operand, rest);
 }
 
+void record_text(const extrae_place_t* place, extrae_type_t type, const char* text) {
+  if (is_closed()) return;
+  if (text == nullptr) {
+    runtime::refuse("a mark was given null for its text; such calls are dropped and counted", 1);
+    return;
+  }
+  record(place, Tag::kText, 0, bytes_of(format::Text{type}), runtime::within_limit(text));
+}
+
 format::MessageEnd flow_end(extrae_flow_t flow) {
   return {format::kOwnTask, 0, 0, flow, format::kFlowCommunicator, 0};
 }
@@ -122,13 +131,9 @@ void Extrae_real_event_at(const extrae_place_t* place, extrae_type_t type, doubl
 }
 
 void Extrae_mark_at(const extrae_place_t* place, const char* text) {
-  if (is_closed()) return;
-  if (text == nullptr) {
-    runtime::refuse("a mark was given null for its text; such calls are dropped and counted", 1);
-    return;
-  }
-  record(place, Tag::kText, 0, bytes_of(format::Text{format::kMarkType}), runtime::within_limit(text));
+  record_text(place, format::kMarkType, text);
 }
+void Extrae_text_event(extrae_type_t type, const char* text) { record_text(nullptr, type, text); }
 
 void Extrae_send_at(const extrae_place_t* place, extrae_comm_partner_t partner, extrae_comm_tag_t tag,
                     uint64_t size, extrae_comm_id_t id) {

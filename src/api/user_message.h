@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "extrae/types.h"
+#include "extrae/tracer.h"
 #include "format/payloads.h"
 
 namespace extrae::api {
@@ -10,7 +10,8 @@ namespace extrae::api {
 // One end of a message between tasks, as it is stored.
 inline format::MessageEnd user_message(extrae_comm_partner_t partner, extrae_comm_tag_t tag, uint64_t size,
                                        extrae_comm_id_t id) {
-  static_assert(EXTRAE_COMM_PARTNER_MYSELF == format::kOwnTask);
+  static_assert(EXTRAE_COMM_PARTNER_MYSELF == format::kOwnTask &&
+                EXTRAE_COMM_PARTNER_ANY == format::kAnyTask);
   return {.partner = partner,
           .tag = tag,
           .size = size,

@@ -7,6 +7,7 @@
 namespace extrae::format {
 
 inline constexpr uint32_t kOwnTask = UINT32_MAX;
+inline constexpr uint32_t kAnyTask = UINT32_MAX - 1;
 inline constexpr uint32_t kUserCommunicator = 0;
 // Arrows within a process, whose ids the runtime hands out.
 inline constexpr uint32_t kFlowCommunicator = UINT32_MAX;
@@ -14,7 +15,7 @@ inline constexpr uint32_t kFlowCommunicator = UINT32_MAX;
 inline constexpr uint64_t kFiberTrackBit = uint64_t{1} << 63;
 
 struct MessageEnd {
-  uint32_t partner;  // rank in the communicator; for kUserCommunicator a task id, or kOwnTask
+  uint32_t partner;  // rank in the communicator; for kUserCommunicator a task id, kOwnTask or kAnyTask
   uint32_t tag;
   uint64_t size;
   uint64_t id;

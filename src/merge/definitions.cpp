@@ -22,9 +22,8 @@ model::Event region_event(Definitions& definitions, uint32_t task, uint32_t regi
 
 std::optional<model::Event> real_or_mark_event(Definitions& definitions, const reader::Record& record) {
   if (record.tag == Tag::kText) {
-    if (fields_of<format::Text>(record).type != format::kMarkType) return std::nullopt;
-    return model::Event{format::kMarkType,
-                        definitions.marks.value_for(text_of(record, sizeof(format::Text)))};
+    const uint32_t type = fields_of<format::Text>(record).type;
+    return model::Event{type, definitions.marks.value_for(type, text_of(record, sizeof(format::Text)))};
   }
   if (!std::isfinite(std::bit_cast<double>(record.value))) return std::nullopt;
   return model::Event{record.operand, static_cast<int64_t>(record.value)};

@@ -4,24 +4,27 @@
 
 namespace extrae::merge {
 
-int64_t Marks::value_for(std::string_view text) {
-  if (const auto known = values_.find(text); known != values_.end()) return known->second;
-  if (std::ssize(values_) == kMostTexts || bytes_ >= kMostMebibytes * 1024 * 1024) {
-    has_refused_ = true;
+int64_t Marks::value_for(uint32_t type, std::string_view text) {
+  auto& [values, has_refused] = types_[type];
+  if (const auto known = values.find(text); known != values.end()) return known->second;
+  if (count_ == kMostTexts || bytes_ >= kMostMebibytes * 1024 * 1024) {
+    has_refused = true;
     return kTextNotKept;
   }
+  ++count_;
   bytes_ += text.size();
-  return values_.emplace(text, std::ssize(values_) + 1).first->second;
+  return values.emplace(text, std::ssize(values) + 1).first->second;
 }
 
 void Marks::add_labels(Labels& labels) const {
-  if (values_.empty()) return;
-  labels.name_type(format::kMarkType, "Mark");
-  labels.type(format::kMarkType).is_instant = true;
-  labels.type(format::kMarkType).has_literal_labels = true;
-  for (const auto& [text, value] : values_)
-    labels.name_value(format::kMarkType, value, text.empty() ? "(no text)" : text);
-  if (has_refused_) labels.name_value(format::kMarkType, kTextNotKept, "(text not kept)");
+  for (const auto& [type, texts] : types_) {
+    if (type == format::kMarkType) labels.name_type(type, "Mark");
+    labels.type(type).is_instant = true;
+    labels.type(type).has_literal_labels = true;
+    for (const auto& [text, value] : texts.values)
+      labels.name_value(type, value, text.empty() ? "(no text)" : text);
+    if (texts.has_refused) labels.name_value(type, kTextNotKept, "(text not kept)");
+  }
 }
 
 }  // namespace extrae::merge

@@ -1,5 +1,5 @@
-// The texts of marks as labelled values of one type. Every reader holds all labels in memory, and so do we,
-// so their number is limited.
+// The texts of marks as labelled values of their types. Every reader holds all labels in memory, and so do
+// we, so their number is limited.
 #pragma once
 
 #include <cstdint>
@@ -20,14 +20,19 @@ class Marks {
   static constexpr int64_t kTextNotKept = kMostTexts + 1;
 
   // A text always gets the same answer.
-  int64_t value_for(std::string_view text);
+  int64_t value_for(uint32_t type, std::string_view text);
 
   void add_labels(Labels& labels) const;
 
  private:
-  std::map<std::string, int64_t, std::less<>> values_;
+  struct Texts {
+    std::map<std::string, int64_t, std::less<>> values;
+    bool has_refused = false;
+  };
+
+  std::map<uint32_t, Texts> types_;
+  int64_t count_ = 0;
   size_t bytes_ = 0;
-  bool has_refused_ = false;
 };
 
 }  // namespace extrae::merge

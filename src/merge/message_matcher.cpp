@@ -21,10 +21,13 @@ class Unmatched {
 
   void report(const std::string& kind, std::string_view lacking, io::Findings& findings) const {
     if (count_ == 0) return;
-    findings.warn(
-        fmt::format("left out {} with no matching {}, such as from task {} to task {} with tag {} and id {}",
-                    io::counted(count_, kind), lacking, example_.sender, example_.receiver, example_.tag,
-                    static_cast<int64_t>(example_.id)));
+    const std::string tasks =
+        example_.sender == format::kAnyTask
+            ? "one for any task"
+            : fmt::format("from task {} to task {}", example_.sender, example_.receiver);
+    findings.warn(fmt::format("left out {} with no matching {}, such as {} with tag {} and id {}",
+                              io::counted(count_, kind), lacking, tasks, example_.tag,
+                              static_cast<int64_t>(example_.id)));
   }
 
  private:

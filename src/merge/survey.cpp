@@ -141,7 +141,7 @@ class Surveyor {
   std::optional<model::Event> read_real_or_mark(const reader::Record& record) {
     const std::optional<model::Event> event = real_or_mark_event(definitions_, record);
     if (!event) {
-      ++(record.tag == Tag::kText ? survey_.unknown_records : not_finite_);
+      ++not_finite_;
       return event;
     }
     ++survey_.events;
@@ -214,7 +214,8 @@ class Surveyor {
     const auto end = reader::fields_of<format::MessageEnd>(record);
     const bool is_send = record.tag == Tag::kSend;
     // Two processes may claim one address, and their flows must not mix.
-    const uint32_t self = end.communicator == format::kFlowCommunicator ? source.task : task.address;
+    uint32_t self = end.communicator == format::kFlowCommunicator ? source.task : task.address;
+    if (end.partner == format::kAnyTask) self = format::kAnyTask;
     const uint32_t partner = end.partner == format::kOwnTask ? self : end.partner;
     const MessageKey key{.application = task.application,
                          .communicator = end.communicator,

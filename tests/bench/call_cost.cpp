@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "counter_read.h"
-#include "extrae/extrae.h"
+#include "extrae/extrae.hpp"
 
 namespace {
 
@@ -30,14 +30,15 @@ void stop_tracing(const benchmark::State& /*state*/) {
   std::filesystem::remove_all("set-0");
 }
 
-template <typename Call>
+// `call` makes that many of the calls that are measured.
+template <int Calls = 1, typename Call>
 benchmark::internal::Benchmark* add(const char* name, Call call) {
   const auto loop = [call](benchmark::State& state) {
     uint64_t count = 0;
     for ([[maybe_unused]] auto step : state) call(++count);
   };
   return benchmark::RegisterBenchmark(name, loop)
-      ->Iterations(kCalls)
+      ->Iterations(kCalls / Calls)
       ->Repetitions(15)
       ->UseRealTime()
       ->Teardown(stop_tracing);
@@ -60,13 +61,9 @@ void register_all() {
     const std::array<extrae_value_t, 4> values{count, count + 1, count + 2, count + 3};
     Extrae_nevent(4, kTypes.data(), values.data());
   })->Setup(start_tracing);
-  add("Extrae_enter or Extrae_leave", [region = Extrae_define_region("work", nullptr, 0)](uint64_t count) {
-    if (count % 2 == 1) {
-      Extrae_enter(region);
-    } else {
-      Extrae_leave(region);
-    }
-  })->Setup(start_tracing);
+  const auto scope = [](uint64_t) { EXTRAE_SCOPE("work"); };
+  add<2>("each end of EXTRAE_SCOPE", scope)->Setup(start_tracing);
+  add<2>("each end of EXTRAE_SCOPE, off", scope);
   add("Extrae_event, off", event);
   add("Extrae_event, paused", event)->Setup(start_paused);
 }

@@ -17,7 +17,7 @@ TEST_CASE("the libraries export exactly what the headers declare") {
       grep -oE '\b(Extrae|[A-Z]+trace)_\w+' | sort -u >declared
     nm -D --defined-only -j "$BUILD/lib/libextrae.so" | sort | diff declared -
     nm -g --defined-only -j "$BUILD/lib/libextrae.a" | grep -vE '^$|:$' | sort | diff declared -)");
-  CHECK(count_lines(sandbox.read("declared")) == 193);
+  CHECK(count_lines(sandbox.read("declared")) == 195);
 }
 
 TEST_CASE("the runtime is small and needs only the C library") {

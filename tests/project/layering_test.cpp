@@ -47,7 +47,7 @@ TEST_CASE("every include follows the module table") {
   for (const char* top : {"include", "src", "java/jni"}) {
     for (const fs::directory_entry& entry :
          fs::recursive_directory_iterator(fs::path(TEST_SOURCE_DIR) / top)) {
-      if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp") continue;
+      if (!std::set<fs::path>{".h", ".hpp", ".cpp"}.contains(entry.path().extension())) continue;
       const std::string folder = entry.path().parent_path().lexically_relative(TEST_SOURCE_DIR);
       REQUIRE_MESSAGE(table.contains(folder), folder, " is not in docs/architecture.md");
       std::ifstream file(entry.path());

@@ -1,0 +1,2 @@
+add_executable(primes primes.c)
+target_link_libraries(primes PRIVATE Extrae::extrae)
