@@ -104,9 +104,7 @@ int Extrae_start(const extrae_setting_t* settings, unsigned count) {
 
 int Extrae_stop() { return runtime::stop_session() ? 1 : 0; }
 
-int Extrae_is_recording() {
-  return runtime::is_started() && runtime::read_gate() != runtime::kClosed ? 1 : 0;
-}
+int Extrae_is_recording() { return runtime::is_recording() ? 1 : 0; }
 
 extrae_init_type_t Extrae_is_initialized() {
   return runtime::is_started() ? EXTRAE_INITIALIZED_EXTRAE_INIT : EXTRAE_NOT_INITIALIZED;

@@ -94,12 +94,26 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   CLI::App& dump_verb = *app.add_subcommand("dump", "Print the records of raw files");
   add_inputs(dump_verb, inputs);
 
+  ConfigRequest config_request;
+  CLI::App& config_verb =
+      *app.add_subcommand("config", "Print the settings in force, and where each comes from");
+  config_verb.add_option("FILE", config_request.file, "An extrae.xml, in place of EXTRAE_CONFIG_FILE")
+      ->type_name("");
+  CLI::Option* check_flag = config_verb.add_flag("--check", config_request.only_checks,
+                                                 "Only validate; status 1 if anything is wrong");
+  config_verb
+      .add_flag("--starter", config_request.wants_starter,
+                "Write a commented extrae.xml to FILE, or to stdout")
+      ->excludes(check_flag);
+  config_verb.add_flag("--reference", config_request.wants_reference, "Describe every setting, in Markdown");
+
   FinishRequest finish_request;
   CLI::App& finish_verb =
       *app.add_subcommand("finish", "Started by the runtime for EXTRAE_OUTPUT")->group("");
   finish_verb.add_option("FILE", finish_request.own_file)->required();
   finish_verb.add_option("OUTPUTS", finish_request.outputs)->required();
   finish_verb.add_option("DIRECTORY", finish_request.directory)->required();
+  finish_verb.add_option("SETTINGS", finish_request.settings);
 
   const int command_start = start_of_command(run_verb, argc, argv);
   try {
@@ -116,6 +130,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   if (merge_verb) return merge(merge_request, findings);
   if (check_verb) return check(inputs, findings);
   if (dump_verb) return dump(inputs, findings);
+  if (config_verb) return configuration(config_request, findings);
   if (finish_verb) return finish(finish_request, findings);
   throw UsageError("name what to do\n" + app.help());
 }

@@ -24,8 +24,8 @@ void print_records(reader::ChunkStore& store, const reader::StreamIndex& stream,
     const auto ticks = static_cast<int64_t>(record.ticks - start_ticks);
     if (record.tag == reader::kChunkStart) {
       const format::ChunkHeader& chunk = cursor.chunk();
-      fmt::print("  {:>12} chunk sequence={} bytes={} lost={}\n", ticks, chunk.sequence, chunk.length,
-                 chunk.lost);
+      fmt::print("  {:>12} chunk sequence={} bytes={} {}={}\n", ticks, chunk.sequence, chunk.length,
+                 follows_overwritten(chunk) ? "overwritten" : "lost", records_missing_before(chunk));
     } else {
       fmt::print("  {:>12} {}\n", ticks, reader::record_text(record));
     }

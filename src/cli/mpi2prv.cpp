@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 
+#include "cli/merge_settings.h"
 #include "cli/outputs.h"
 #include "cli/verbs.h"
 #include "reader/file_list.h"
@@ -61,8 +62,7 @@ void set_memory(Request& request, const std::string& megabytes) {
   if (std::from_chars(megabytes.data(), end, number).ptr != end || number == 0) {
     throw UsageError("-maxmem takes a number of megabytes, not " + megabytes);
   }
-  // Job scripts give Extrae gigabytes, which would make nothing faster here.
-  request.conversion.merge.sort_memory = size_t{std::min(number, 1024U)} * 1024 * 1024 / 4;
+  request.conversion.merge.sort_memory = sort_memory_for(number);
 }
 
 constexpr std::string_view kOneClock = "tasks of one host share a clock, and keep their true distances";
@@ -132,13 +132,8 @@ std::string output_name(const Request& request, const reader::RawFile& first_fil
       fs::path(request.executable.empty() ? first_file.program : request.executable).filename();
   if (!request.conversion.outputs.empty()) name = request.conversion.outputs.front();
   if (name.empty()) name = "EXTRAE_Paraver_Trace";
-  const std::string extension = name.ends_with(".prv.gz") ? ".prv.gz" : ".prv";
-  const std::string stem = name.ends_with(extension) ? name.substr(0, name.size() - extension.size()) : name;
-  name = stem + extension;
-  for (int copy = 1; !request.overwrites && fs::exists(name); ++copy) {
-    name = fmt::format("{}.{:04}{}", stem, copy, extension);
-  }
-  return name;
+  if (!name.ends_with(".prv") && !name.ends_with(".prv.gz")) name += ".prv";
+  return request.overwrites ? name : unused_name(name);
 }
 
 }  // namespace

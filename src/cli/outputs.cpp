@@ -6,6 +6,7 @@
 #include <array>
 #include <functional>
 
+#include "cli/labelled_trace.h"
 #include "cli/progress_bar.h"
 #include "export/otf2/otf2.h"
 #include "export/paraver/paraver.h"
@@ -91,8 +92,10 @@ std::string write_each(model::Trace& trace, const Conversion& conversion,
       check_output(output);
       prepare(format_of(output));
       protect_damaged_input(trace.header(), output, findings);
-      WatchedTrace watched(trace, "writing " + fs::path(output).filename().string(), progress);
-      format_of(output).write(watched, {trace.header(), conversion.shapes}, output, findings);
+      io::Findings repeated;
+      LabelledTrace labelled(trace, conversion.labels, written.empty() ? findings : repeated);
+      WatchedTrace watched(labelled, "writing " + fs::path(output).filename().string(), progress);
+      format_of(output).write(watched, {labelled.header(), conversion.shapes}, output, findings);
       if (written.empty()) summary = summary_of(trace.header());
       written.push_back(output);
     } catch (const std::runtime_error& error) {

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "cli/child_process.h"
+#include "cli/merge_settings.h"
 #include "cli/outputs.h"
 #include "cli/verbs.h"
 #include "config/settings.h"
@@ -26,20 +27,15 @@ std::string variable(const char* name) {
   return std::string(io::trimmed(value != nullptr ? value : ""));
 }
 
-// The traced processes report what is wrong with them.
-std::unique_ptr<config::Settings> read_settings_quietly() {
-  auto settings = std::make_unique<config::Settings>();
-  settings->report_to([](platform::TextParts) {});
-  settings->read_environment();
-  return settings;
-}
-
 std::vector<std::string> outputs_for(const RunRequest& request, const config::Settings& settings) {
   std::vector<std::string> outputs = request.conversion.outputs;
   platform::Path asked_for;
   settings.name_outputs(request.command.front(), asked_for);
   if (outputs.empty()) outputs = split_outputs(asked_for);
   if (outputs.empty()) outputs = {fs::path(request.command.front()).filename().string() + ".prv"};
+  if (request.conversion.outputs.empty() && !settings.is_on(Setting::kOverwrite)) {
+    std::ranges::transform(outputs, outputs.begin(), unused_name);
+  }
   // Now, rather than after a long run.
   check_outputs(outputs);
   for (const std::string& output : outputs) {
@@ -65,16 +61,28 @@ std::string library_path_with_ours() {
   return theirs.empty() ? ours : theirs + ":" + ours;
 }
 
+std::map<std::string, std::string> environment_for(const fs::path& directory, std::string_view scratch,
+                                                   const std::string& run_id) {
+  return {{config::info(Setting::kOn).variable, "1"},
+          {config::info(Setting::kOutput).variable, ""},
+          {config::info(Setting::kRunId).variable, run_id},
+          {config::info(Setting::kRunDirectory).variable, directory},
+          {config::info(Setting::kDirectory).variable, scratch.empty() ? "" : fs::absolute(scratch)},
+          {config::info(Setting::kFinalDirectory).variable, ""},
+          {"LD_LIBRARY_PATH", library_path_with_ours()}};
+}
+
 }  // namespace
 
 int run(const RunRequest& request, io::Findings& findings) {
-  const std::unique_ptr<config::Settings> settings = read_settings_quietly();
+  const std::unique_ptr<config::Settings> settings = make_quiet_settings();
+  settings->read_environment();
   Conversion conversion = request.conversion;
+  apply_merge_settings(*settings, conversion);
   conversion.outputs = outputs_for(request, *settings);
   const std::vector<std::string>& outputs = conversion.outputs;
   // An XML's directories are for runs that have to be merged by hand.
-  const bool is_ours = settings->result_directory().empty() ||
-                       (settings->has_xml() && settings->text(Setting::kRunDirectory).empty());
+  const bool is_ours = settings->origin(settings->result_directory_setting()) < config::Origin::kEnvironment;
   // Absolute, since the command's children may start anywhere.
   const fs::path directory =
       is_ours ? make_directory_beside(outputs.front()) : fs::absolute(settings->result_directory());
@@ -83,15 +91,7 @@ int run(const RunRequest& request, io::Findings& findings) {
   std::string run_id(settings->text(Setting::kRunId));
   if (run_id.empty()) run_id = fmt::format("{:08x}{:08x}", random(), random());
 
-  const CommandResult result =
-      run_command(request.command,
-                  {{config::info(Setting::kOn).variable, "1"},
-                   {config::info(Setting::kOutput).variable, ""},
-                   {config::info(Setting::kRunId).variable, run_id},
-                   {config::info(Setting::kRunDirectory).variable, directory},
-                   {config::info(Setting::kDirectory).variable, scratch.empty() ? "" : fs::absolute(scratch)},
-                   {config::info(Setting::kFinalDirectory).variable, ""},
-                   {"LD_LIBRARY_PATH", library_path_with_ours()}});
+  const CommandResult result = run_command(request.command, environment_for(directory, scratch, run_id));
 
   bool keeps_raw = request.keep_raw;
   try {
@@ -122,6 +122,8 @@ int run(const RunRequest& request, io::Findings& findings) {
     if (is_ours && !keeps_raw) {
       for (const reader::RawFile& file : files) reader::remove_raw_file(file);
       fs::remove_all(directory);
+    } else if (!keeps_raw && !settings->is_on(Setting::kKeepRaw)) {
+      reader::remove_merged({files}, findings);
     }
   } catch (const std::exception& error) {
     findings.fail(error.what());

@@ -27,6 +27,7 @@ struct Conversion {
   merge::View paraver_view = merge::View::kThreads;
   merge::Options merge{};
   std::vector<analysis::ShapeChoice> shapes{};
+  std::string labels{};  // a file in .pcf syntax; by default EXTRAE_LABELS
 };
 
 struct MergeRequest {
@@ -40,17 +41,26 @@ struct RunRequest {
   bool keep_raw = false;
 };
 
-// From the runtime, at the end of a process that has EXTRAE_OUTPUT.
+struct ConfigRequest {
+  std::string file;
+  bool only_checks = false;
+  bool wants_starter = false;
+  bool wants_reference = false;
+};
+
+// From the runtime, at the end of a process that is to write traces.
 struct FinishRequest {
   std::string own_file;
-  std::string outputs;    // separated by commas
-  std::string directory;  // that relative outputs start from
+  std::string outputs;                // separated by commas
+  std::string directory;              // that relative outputs start from
+  std::vector<std::string> settings;  // NAME=VALUE
 };
 
 int merge(const MergeRequest& request, io::Findings& findings);
 int check(const std::vector<std::string>& inputs, io::Findings& findings);
 int dump(const std::vector<std::string>& inputs, io::Findings& findings);
 int run(const RunRequest& request, io::Findings& findings);
+int configuration(const ConfigRequest& request, io::Findings& findings);
 int finish(const FinishRequest& request, io::Findings& findings);
 int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings);
 

@@ -102,16 +102,13 @@ ClockChoice Settings::clock() const {
   return text(Setting::kClock) == "system" ? ClockChoice::kSystem : ClockChoice::kAuto;
 }
 
-std::string_view Settings::result_directory() const {
-  // The strongest origin decides, and among equals the first of these.
-  Setting chosen = Setting::kDirectory;
-  Origin strongest = Origin::kDefault;
-  for (const Setting setting : {Setting::kRunDirectory, Setting::kFinalDirectory, Setting::kDirectory}) {
-    if (text(setting).empty() || origin(setting) <= strongest) continue;
-    chosen = setting;
-    strongest = origin(setting);
-  }
-  return text(chosen);
+Setting Settings::strongest(std::initializer_list<Setting> rivals) const {
+  return *std::ranges::max_element(
+      rivals, {}, [this](Setting rival) { return text(rival).empty() ? Origin::kDefault : origin(rival); });
+}
+
+Setting Settings::result_directory_setting() const {
+  return strongest({Setting::kRunDirectory, Setting::kFinalDirectory, Setting::kDirectory});
 }
 
 // As in Extrae, EXTRAE_DIR is for the files of a running program when the results go elsewhere.

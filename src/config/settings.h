@@ -13,6 +13,14 @@ namespace extrae::config {
 
 enum class ClockChoice : uint8_t { kAuto, kCounter, kSystem };
 
+// Starts a run id that a process made up for itself, so that no other has it.
+inline constexpr std::string_view kOwnRunPrefix = "own-run-";
+
+// What the merge at the end of a run needs, besides the outputs.
+inline constexpr auto kMergeSettings =
+    std::to_array<Setting>({Setting::kKeepRaw, Setting::kOverwrite, Setting::kSynchronization,
+                            Setting::kMergeMemory, Setting::kLabels, Setting::kRunId});
+
 // A short list for a message.
 using Mentions = platform::FixedText<400>;
 // Adds an item after a comma, or ends the list with "..." when it is nearly full.
@@ -38,6 +46,8 @@ class Settings {
   bool is_on(Setting setting) const { return text(setting) == "1"; }
   // Times are in nanoseconds. 0 if it is not set.
   uint64_t number(Setting setting) const { return number_in(text(setting)); }
+  // Of several ways to say one thing, the one with the strongest origin; among equals, the first.
+  Setting strongest(std::initializer_list<Setting> rivals) const;
 
   bool has_xml() const { return has_xml_; }
   // One line about all that was asked for and has no effect, if there is any.
@@ -49,7 +59,8 @@ class Settings {
   ClockChoice clock() const;
 
   // Where the list and the raw files go. Empty means the working directory.
-  std::string_view result_directory() const;
+  std::string_view result_directory() const { return text(result_directory_setting()); }
+  Setting result_directory_setting() const;
   // Where the live buffers go. Empty means beside the raw files.
   std::string_view scratch_directory() const;
 

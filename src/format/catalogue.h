@@ -14,6 +14,7 @@ inline constexpr uint32_t kParentProcessIdType = 40000037;
 inline constexpr uint32_t kForkDepthType = 40000038;
 // These are ours: Extrae has no such types.
 inline constexpr uint32_t kLostRecordsType = 40000900;
+inline constexpr uint32_t kOverwrittenRecordsType = 40000901;
 inline constexpr uint32_t kRegionType = 60000900;
 inline constexpr uint32_t kMarkType = 60000901;
 

@@ -28,6 +28,9 @@ struct ThreadContext {
   bool operator==(const ThreadContext&) const = default;
 };
 
+// In `lost`: a circular buffer overwrote those records, and the sequence numbers skip their chunks.
+inline constexpr uint64_t kOverwritten = uint64_t{1} << 63;
+
 struct ChunkHeader {
   uint32_t magic;
   uint16_t version;
@@ -42,6 +45,9 @@ struct ChunkHeader {
   uint64_t checksum;  // of the fields above and the records; 0 in a slot
 };
 static_assert(sizeof(ChunkHeader) == 64);
+
+inline bool follows_overwritten(const ChunkHeader& chunk) { return (chunk.lost & kOverwritten) != 0; }
+inline uint64_t records_missing_before(const ChunkHeader& chunk) { return chunk.lost & ~kOverwritten; }
 
 inline constexpr size_t kMaxChunkLength = kLargeSlotSize - sizeof(ChunkHeader);
 

@@ -30,6 +30,7 @@ enum class Tag : uint8_t {
   kRestart = 13,
   kBarrierExit = 14,
   kStackedType = 15,
+  kSizeLimit = 16,
   // Two words.
   kEvent = 32,
   kRealEvent = 33,

@@ -29,6 +29,7 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kPause, "pause", "", {}},
     {Tag::kRestart, "restart", "", {}},
     {Tag::kBarrierExit, "barrier_exit", "", {}},
+    {Tag::kSizeLimit, "size_limit", "", {}},
     {Tag::kStackedType, "stacked_type", "type", {}},
     {Tag::kEvent, "event", "type", {{{"value", kI64}}}},
     {Tag::kRealEvent, "real_event", "type", {{{"value", kF64}}}},

@@ -27,7 +27,9 @@ inline std::optional<model::Event> bookkeeping_event(const reader::Cursor& curso
   }
   if (record.tag == format::Tag::kTracing) return model::Event{format::kTracingType, record.operand};
   if (record.tag == reader::kChunkStart && cursor.chunk().lost > 0) {
-    return model::Event{format::kLostRecordsType, static_cast<int64_t>(cursor.chunk().lost)};
+    return model::Event{
+        follows_overwritten(cursor.chunk()) ? format::kOverwrittenRecordsType : format::kLostRecordsType,
+        static_cast<int64_t>(records_missing_before(cursor.chunk()))};
   }
   return std::nullopt;
 }

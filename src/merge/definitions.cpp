@@ -45,6 +45,7 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
       case Tag::kPause:
       case Tag::kRestart: source.pauses.push_back({record.ticks, record.tag == Tag::kPause}); break;
       case Tag::kBarrierExit: source.barrier_ticks = record.ticks; break;
+      case Tag::kSizeLimit: source.has_reached_size_limit = true; break;
       case Tag::kStackedType: definitions.stacked_types.insert(record.operand); break;
       case Tag::kTypeLabel: {
         const auto label = fields_of<format::TypeLabel>(record);

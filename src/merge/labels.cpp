@@ -26,6 +26,7 @@ constexpr auto kBuiltInTypes = std::to_array<BuiltInType>({
     {format::kParentProcessIdType, "Parent Process IDentifier", {}},
     {format::kForkDepthType, "fork() depth", {}},
     {format::kLostRecordsType, "Records lost before this point", {}},
+    {format::kOverwrittenRecordsType, "Records overwritten before this point", {}},
 });
 
 }  // namespace

@@ -147,7 +147,13 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
     }
   }
   parts.tasks = assign_tasks(parts.sources, findings);
-  for (Source& source : parts.sources) read_definitions(parts.store, source, parts.definitions);
+  for (Source& source : parts.sources) {
+    read_definitions(parts.store, source, parts.definitions);
+    if (source.has_reached_size_limit) {
+      findings.warn(reader::describe_process(source.index.file) +
+                    " stopped recording at its file-size limit");
+    }
+  }
   parts.header.start_wall_ns = align_clocks(parts.sources, options, findings);
   parts.header.states = model::standard_states();
 }

@@ -27,6 +27,7 @@ struct Source {
   std::vector<format::ClockAnchor> anchors;
   std::vector<PauseSwitch> pauses;
   std::optional<uint64_t> barrier_ticks;
+  bool has_reached_size_limit = false;
   uint64_t last_definition_ticks = 0;
   std::map<uint32_t, std::string> thread_names;  // by stream
   std::map<uint32_t, std::string> row_names;

@@ -33,7 +33,13 @@ std::span<const std::byte> whole_records(std::span<const std::byte> records) {
 }
 
 FoundChunk found(const ChunkHeader& header, ChunkRef ref, bool is_verified) {
-  return {ref, header.base_ticks, header.stream, header.sequence, header.os_thread, is_verified};
+  return {ref,
+          header.base_ticks,
+          header.stream,
+          header.sequence,
+          header.os_thread,
+          is_verified,
+          follows_overwritten(header) ? std::optional(records_missing_before(header)) : std::nullopt};
 }
 
 // Reads a file forwards through a buffer that holds any chunk.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "io/file.h"
@@ -17,6 +18,7 @@ struct FoundChunk {
   uint32_t sequence;
   uint32_t os_thread;
   bool is_verified;  // by its checksum; otherwise its records are only known to be well formed
+  std::optional<uint64_t> overwritten;  // how many records, if a circular buffer left a gap before it
 };
 
 // Bytes that are not zero and are not a good chunk.

@@ -21,9 +21,23 @@ void keep_best_copies(std::vector<FoundChunk>& chunks) {
   chunks.erase(duplicates.begin(), duplicates.end());
 }
 
+// A process may die after it has counted a slot as overwritten, and before it has emptied it.
+void drop_overwritten(std::vector<FoundChunk>& chunks) {
+  size_t kept = 0;
+  for (size_t index = 0; index < chunks.size(); ++index) {
+    const FoundChunk& chunk = chunks[index];
+    const bool is_counted = is_copy(chunk.ref) && index + 1 < chunks.size() &&
+                            chunks[index + 1].overwritten &&
+                            key_of(chunks[index + 1]) == std::pair(chunk.stream, chunk.sequence + 1);
+    if (!is_counted) chunks[kept++] = chunk;
+  }
+  chunks.resize(kept);
+}
+
 uint64_t count_gaps(const std::vector<FoundChunk>& chunks) {
   uint64_t missing = 0;
   for (size_t index = 0; index < chunks.size(); ++index) {
+    if (chunks[index].overwritten) continue;
     const bool is_first = index == 0 || chunks[index - 1].stream != chunks[index].stream;
     missing += chunks[index].sequence - (is_first ? 0 : chunks[index - 1].sequence + 1);
   }
@@ -55,7 +69,13 @@ void report_damage(const RawFile& file, const ChunkScan& scan, uint64_t verified
   }
 }
 
-void report_losses(const RawFile& file, io::Findings& findings) {
+void report_losses(const RawFile& file, const std::vector<FoundChunk>& chunks, io::Findings& findings) {
+  uint64_t overwritten = 0;
+  for (const FoundChunk& chunk : chunks) overwritten += chunk.overwritten.value_or(0);
+  if (overwritten > 0) {
+    findings.warn(fmt::format("{} had a circular buffer, which overwrote its {} oldest records",
+                              describe_process(file), overwritten));
+  }
   if (file.status.lost > 0) {
     findings.warn(
         fmt::format("{} lost {}: they could not be written, or were made by a signal handler or "
@@ -99,11 +119,12 @@ FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io
   scan_data_file(data, file.header_size, store.add_file(file.path), scan, progress);
 
   keep_best_copies(scan.chunks);
+  drop_overwritten(scan.chunks);
   // Writes in progress look like damage.
   if (!was_running)
     report_damage(file, scan, std::ranges::count(scan.chunks, true, &FoundChunk::is_verified), findings);
   if (!has_ended_in_order(file)) report_ending(file, live.has_value(), was_running, findings);
-  report_losses(file, findings);
+  report_losses(file, scan.chunks, findings);
 
   FileIndex index{.file = std::move(file), .definitions = {}, .threads = {}};
   for (const FoundChunk& chunk : scan.chunks) {

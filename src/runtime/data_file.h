@@ -26,6 +26,7 @@ class DataFile {
   // In the child of a fork: the file is the parent's.
   void abandon() { file_.close(); }
 
+  uint64_t size() const { return size_; }
   uint64_t chunk_count() const { return chunk_count_; }
   const platform::Path& path() const { return file_.path(); }
 

@@ -9,8 +9,11 @@ namespace extrae::runtime {
 
 // Before the library's constructor has run, and in the child of a fork until it has looked around.
 inline constexpr uint32_t kUnsettled = 0;
-// Off or paused.
+// Off, paused or at the size limit.
 inline constexpr uint32_t kClosed = 1;
+// While the control file is absent. It looks open, so that calls reach the slow path: that drops them, and
+// watches for the file, which would otherwise take a thread.
+inline constexpr uint32_t kWaiting = UINT32_MAX - 2;
 // Anything else is an epoch. A thread that last checked its stream in this epoch can just record.
 inline constexpr uint32_t kFirstEpoch = 2;
 
@@ -19,6 +22,8 @@ inline constexpr uint32_t kFirstEpoch = 2;
 struct alignas(65536) ForkWiped {
   uint32_t gate = kUnsettled;
   uint32_t epoch = kUnsettled;  // the gate as it would be without a pause
+  bool is_started = false;
+  uint64_t next_poll_ns = 0;  // when to look for the control file; 0 without one
   platform::FutexLock process_lock;
 };
 

@@ -51,8 +51,9 @@ void apply_session_setting(const LockedProcess& process, const extrae_setting_t&
 void set_apart_from_earlier_runs(const LockedProcess& process) {
   config::Settings& settings = process->settings();
   if (process->recording_number() == 0 || !settings.text(config::Setting::kRunId).empty()) return;
-  settings.set(config::Setting::kRunId, platform::decimal(platform::random_number()),
-               config::Origin::kSession);
+  platform::FixedText<48> run_id;
+  run_id.assign({config::kOwnRunPrefix, platform::decimal(platform::random_number())});
+  settings.set(config::Setting::kRunId, run_id, config::Origin::kSession);
 }
 
 // The priorities put us before the program's own constructors, and after its destructors, in a static link.
@@ -138,7 +139,14 @@ bool stop_session() {
 
 bool is_started() {
   if (read_epoch() == kUnsettled) return LockedProcess()->is_started();
-  return read_epoch() != kClosed;
+  return __atomic_load_n(&fork_wiped.is_started, __ATOMIC_RELAXED);
+}
+
+bool is_recording() {
+  if (!is_started()) return false;
+  poll_control_file_if_due();
+  const uint32_t gate = read_gate();
+  return gate != kClosed && gate != kWaiting;
 }
 
 void flush() {

@@ -20,6 +20,7 @@ bool start_session(std::span<const extrae_setting_t> wishes);
 bool stop_session();
 
 bool is_started();
+bool is_recording();
 
 void flush();
 void pause();

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 
@@ -21,6 +22,7 @@ struct MergeJob {
   platform::Path own_file;
   platform::Path outputs;
   platform::Path working_directory;
+  std::array<platform::FixedText<4096 + 64>, config::kMergeSettings.size()> settings;  // NAME=VALUE
 };
 
 namespace {
@@ -62,8 +64,7 @@ void remember_installed_command() {
 }
 
 bool lacks_command(const config::Settings& settings) {
-  return !settings.text(config::Setting::kOutput).empty() && installed_command.empty() &&
-         !has_adopted_command();
+  return settings.merges_at_end() && installed_command.empty() && !has_adopted_command();
 }
 
 void adopt_command(const char* path) {
@@ -74,13 +75,16 @@ void adopt_command(const char* path) {
 
 MergeJob* prepare_merge(const config::Settings& settings, const Recording& recording,
                         std::string_view working_directory) {
-  const std::string_view outputs = settings.text(config::Setting::kOutput);
-  MergeJob* job = outputs.empty() ? nullptr : platform::create_in_pages<MergeJob>();
+  MergeJob* job = settings.merges_at_end() ? platform::create_in_pages<MergeJob>() : nullptr;
   if (job == nullptr) return nullptr;
   find_command(job->command);
   job->list = recording.list_path();
   job->own_file = recording.data_path();
-  job->outputs.assign({outputs});
+  settings.name_outputs(program_invocation_short_name, job->outputs);
+  for (size_t index = 0; index < job->settings.size(); ++index) {
+    const config::Setting setting = config::kMergeSettings[index];
+    job->settings[index].assign({config::info(setting).name, "=", settings.text(setting)});
+  }
   job->working_directory.assign({working_directory});
   return job;
 }
@@ -93,12 +97,15 @@ bool run_merge(MergeJob* job) {
     fflush_unlocked(stdout);
     funlockfile(stdout);
   }
-  const std::array<const char*, 7> arguments{
-      job->command.c_str(),           "finish", "--", job->own_file.c_str(), job->outputs.c_str(),
-      job->working_directory.c_str(), nullptr};
+  constexpr size_t kFixedArguments = 6;
+  std::array<const char*, kFixedArguments + config::kMergeSettings.size() + 1> arguments{
+      job->command.c_str(),          "finish", "--", job->own_file.c_str(), job->outputs.c_str(),
+      job->working_directory.c_str()};
+  std::ranges::transform(job->settings, arguments.begin() + kFixedArguments,
+                         [](const auto& setting) { return setting.c_str(); });
   const platform::LaunchResult result = platform::launch_and_wait(arguments.data());
   if (result != platform::LaunchResult::kSucceeded) {
-    platform::warn({"could not write all of EXTRAE_OUTPUT=", job->outputs,
+    platform::warn({"could not write all of ", job->outputs,
                     result == platform::LaunchResult::kNotStarted
                         ? ": cannot start the extrae command (put it on PATH, or set EXTRAE_HOME)"
                         : "",

@@ -1,4 +1,4 @@
-// Turns the raw files into EXTRAE_OUTPUT at the end of a run, by starting the `extrae` command: the merger
+// Turns the raw files into traces at the end of a run, by starting the `extrae` command: the merger
 // and its libraries never enter the host.
 #pragma once
 

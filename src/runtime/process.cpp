@@ -71,7 +71,10 @@ void Process::adopt_after_fork() {
   if (recording_ != nullptr) recording_->abandon();
   recording_ = nullptr;
   if (is_started_) start_ = clock_.anchor();
+  is_full_ = false;
+  waited_until_ = 0;
   start_epoch();
+  poll_control_file();
 }
 
 void Process::follow_settings() {
@@ -87,16 +90,25 @@ void Process::start() {
   if (recording_ == nullptr) {
     // The choice may have been changed in code since the start at load.
     const TickClock clock = TickClock::chosen_by(settings_.clock());
-    if (!is_started_ || clock.uses_counter() != clock_.uses_counter()) start_ = clock.anchor();
+    if (!is_started_ || clock.uses_counter() != clock_.uses_counter()) {
+      start_ = clock.anchor();
+      waited_until_ = 0;
+    }
     clock_ = clock;
   }
-  if (is_started_) return;
+  if (!is_started_) begin_run();
+  poll_control_file();
+}
+
+void Process::begin_run() {
   const bool has_directory = getcwd(current_directory.data(), current_directory.size()) != nullptr;
   working_directory_.assign({has_directory ? current_directory.data() : "."});
   default_thread_name_ = platform::process_name();
   lineage_.discover();
   is_started_ = true;
   is_paused_ = false;
+  is_waiting_ = false;
+  is_full_ = false;
   start_epoch();
 }
 
@@ -120,22 +132,6 @@ void Process::start_epoch() {
   publish_gate();
 }
 
-void Process::publish_gate() const {
-  // The top of the range is left to the marks that threads keep in place of an epoch.
-  const uint32_t epoch = is_started_ ? kFirstEpoch + epochs_ % (1U << 31) : kClosed;
-  __atomic_store_n(&fork_wiped.epoch, epoch, __ATOMIC_RELAXED);
-  __atomic_store_n(&fork_wiped.gate, is_paused_ ? kClosed : epoch, __ATOMIC_RELAXED);
-}
-
-bool Process::set_paused(bool paused, uint64_t ticks) {
-  if (recording() == nullptr || is_paused_ == paused) return false;
-  is_paused_ = paused;
-  publish_gate();
-  recording_->define(ticks != 0 ? ticks : clock_.now(), paused ? format::Tag::kPause : format::Tag::kRestart,
-                     0);
-  return true;
-}
-
 Recording* Process::recording() {
   if (recording_ != nullptr || !is_started_) return recording_;
   new_header = {};
@@ -151,7 +147,7 @@ Recording* Process::recording() {
   ++recording_number_;
   // Not when they are read, or every shell that has the library preloaded would say it too.
   settings_.report_ignored();
-  if (is_paused_) recording_->define(start_.ticks, format::Tag::kPause, 0);
+  record_pause_so_far();
   definitions_.replay([this](format::Tag tag, uint32_t operand, std::span<const std::byte> payload) {
     recording_->define(start_.ticks, tag, operand, payload);
   });

@@ -36,6 +36,10 @@ class Process {
 
   // False if it already was in that state, or is not started.
   bool set_paused(bool paused, uint64_t ticks);
+  // Recording waits while the control file, if there is one, is absent.
+  void poll_control_file();
+  // Stops recording for the rest of this run if the raw file is large enough.
+  void enforce_size_limit();
   // Sends every thread through its slow path once.
   void start_epoch();
 
@@ -63,13 +67,18 @@ class Process {
   friend class LockedProcess;
   void load();
   void adopt_after_fork();
+  void begin_run();
   void publish_gate() const;
+  void record_pause_so_far();
   uint32_t claimed_task() const;
 
   pid_t pid_ = 0;
   bool is_started_ = false;
   bool was_stopped_ = false;
   bool is_paused_ = false;
+  bool is_waiting_ = false;
+  bool is_full_ = false;
+  uint64_t waited_until_ = 0;  // in ticks, if the wait ended before the files were opened
   uint32_t epochs_ = 0;
   uint32_t incarnation_ = 0;
   uint32_t recording_number_ = 0;
@@ -87,6 +96,7 @@ class Process {
   Lineage lineage_;
   DefinitionLog definitions_;
   platform::Path working_directory_;  // as of the start: relative paths must not follow a chdir
+  platform::Path control_path_;
   config::Settings settings_;
 };
 
@@ -105,5 +115,8 @@ class LockedProcess {
  private:
   platform::HostGuard guard_;
 };
+
+// Costs one load when there is no control file. Hold no lock.
+void poll_control_file_if_due();
 
 }  // namespace extrae::runtime

@@ -30,8 +30,10 @@ Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
   if (read_gate() == kUnsettled) [[unlikely]] {
     const LockedProcess settled;
   }
+  if (need != Need::kBound) poll_control_file_if_due();
   const uint32_t epoch = need == Need::kOpenGate ? read_gate() : read_epoch();
-  if (epoch == kClosed || (need == Need::kBound && !is_this_thread_bound(LockedProcess()))) return;
+  if (epoch == kClosed || epoch == kWaiting) return;
+  if (need == Need::kBound && !is_this_thread_bound(LockedProcess())) return;
   if (thread_.fast_key == kBusy) [[unlikely]] {
     if (content_count > 0) count_interruption(content_count);
     return;
@@ -82,10 +84,13 @@ void Recorder::mark_overhead(format::Overhead activity, uint64_t begin, uint64_t
 
 void Recorder::rotate(uint64_t ticks, Recording::Cause cause) {
   Recording& recording = *thread_.recording;
-  if (flush_began_ == 0) flush_began_ = recording.clock().now();
+  const uint64_t began = recording.clock().now();
   const platform::HostGuard guard;
-  recording.rotate(*stream_, ticks, thread_.context, cause);
-  flush_ended_ = recording.clock().now();
+  if (recording.rotate(*stream_, ticks, thread_.context, cause)) {
+    if (flush_began_ == 0) flush_began_ = began;
+    flush_ended_ = recording.clock().now();
+  }
+  if (recording.is_at_size_limit()) LockedProcess()->enforce_size_limit();
 }
 
 void Recorder::event_slowly(uint32_t type, uint64_t value) {

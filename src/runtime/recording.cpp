@@ -33,7 +33,10 @@ Stream* Recording::attach(uint32_t stream_id, uint32_t sequence, uint64_t ticks,
   ChunkHeader header = first_header(slot, stream_id, ticks);
   header.sequence = sequence;
   header.context = context;
+  stream->id = stream_id;
+  stream->slots.start_with(slot);
   stream->chunk.start(slot, header);
+  if (stream_id != format::kFirstThreadStream) has_other_threads_ = true;
   stream->next = streams_;
   if (streams_ != nullptr) streams_->previous = stream;
   streams_ = stream;
@@ -46,61 +49,19 @@ uint32_t Recording::detach(Stream* stream) {
   {
     const Holding holding(lock_);
     if (!is_over_) {
-      const ChunkHeader next = write_out(*stream);
+      const ChunkHeader next = write_out(stream->slots);
       if (next.lost > 0) publish_status();
       sequence = next.sequence;
-      slots_.give_back(stream->chunk.slot());
+      for (size_t rank = 0; rank < stream->slots.size(); ++rank)
+        slots_.give_back(stream->slots.oldest_first(rank));
     }
     (stream->previous != nullptr ? stream->previous->next : streams_) = stream->next;
     if (stream->next != nullptr) stream->next->previous = stream->previous;
   }
+  stream->slots.release();
   platform::free_pages(stream, sizeof *stream);
   release();
   return sequence;
-}
-
-// Returns the header for the stream's next chunk. A dropped chunk gives up its sequence number, so that a
-// gap in the numbers always means damage to the file.
-ChunkHeader Recording::write_out(Stream& stream) {
-  ChunkHeader& slot = *stream.chunk.slot();
-  ChunkHeader next = slot;
-  if (data_.append(slot)) {
-    ++next.sequence;
-    next.lost = 0;
-  } else {
-    const uint64_t dropped = format::count_content(format::published_records(slot));
-    next.lost += dropped;
-    lost_ += dropped;
-  }
-  return next;
-}
-
-void Recording::rotate(Stream& stream, uint64_t ticks, const format::ThreadContext& context, Cause cause) {
-  ChunkHeader* slot = stream.chunk.slot();
-  // Checked before locking too: after a fork, the lock's holder may not exist.
-  const bool must_lock = !is_over_;
-  if (must_lock) stream.lock.lock();
-
-  ChunkHeader next{};
-  next.slot_kib = format::kSmallSlotSize / 1024;  // after the end, records go nowhere
-  if (!is_over_) {
-    next = write_out(stream);
-    // Never waits: sealing takes the two locks in the other order.
-    if (cause == Cause::kFull && size_t{next.slot_kib} * 1024 < format::kLargeSlotSize && lock_.try_lock()) {
-      if (ChunkHeader* larger = slots_.take_large()) {
-        slots_.give_back(slot);
-        slot = larger;
-        next.slot_kib = larger->slot_kib;
-      }
-      lock_.unlock();
-    }
-  }
-  next.base_ticks = ticks;
-  next.context = context;
-  stream.chunk.start(slot, next);
-
-  if (must_lock) stream.lock.unlock();
-  if (next.lost > 0) count_lost(0);
 }
 
 // On failure the chunk stays in its slot: the first labels are worth more than the latest.
@@ -176,12 +137,21 @@ void Recording::count_refused(uint64_t records) {
 }
 
 // False if the chunk could not be written but is safe in the live file.
-bool Recording::write_last_chunk(Stream& stream) {
-  ChunkHeader& slot = *stream.chunk.slot();
+bool Recording::write_last_chunk(ChunkHeader& slot) {
   if (data_.append(slot)) return true;
   if (slots_.survives_a_crash(&slot)) return false;
   lost_ += format::count_content(format::published_records(slot));
   return true;
+}
+
+bool Recording::write_last_chunks(const SlotChain& slots) {
+  bool all_are_written = true;
+  for (size_t rank = 0; rank < slots.size(); ++rank) {
+    ChunkHeader& slot = *slots.oldest_first(rank);
+    if (&slot == slots.current() || slot.length > 0)
+      all_are_written = write_last_chunk(slot) && all_are_written;
+  }
+  return all_are_written;
 }
 
 void Recording::seal(uint64_t monotonic_deadline_ns) {
@@ -195,10 +165,10 @@ void Recording::seal(uint64_t monotonic_deadline_ns) {
   }
   if (all_are_held) {
     for (Stream* stream = streams_; stream != nullptr; stream = stream->next) {
-      all_are_written = write_last_chunk(*stream) && all_are_written;
+      all_are_written = write_last_chunks(stream->slots) && all_are_written;
     }
     add_anchor();
-    all_are_written = write_last_chunk(definitions_) && all_are_written;
+    all_are_written = write_last_chunk(*definitions_.chunk.slot()) && all_are_written;
     header_.status.chunks = data_.chunk_count();
     header_.status.end_ticks = clock_.now();
     header_.status.end_wall_ns = platform::wall_ns();

@@ -14,7 +14,9 @@
 #include "format/chunk_builder.h"
 #include "format/file_header.h"
 #include "platform/futex_lock.h"
+#include "runtime/buffer_plan.h"
 #include "runtime/data_file.h"
+#include "runtime/slot_chain.h"
 #include "runtime/slot_pool.h"
 #include "runtime/tick_clock.h"
 
@@ -22,6 +24,8 @@ namespace extrae::runtime {
 
 struct Stream {
   format::ChunkBuilder chunk;
+  SlotChain slots;
+  uint32_t id = format::kDefinitionStream;
   platform::FutexLock lock;
   bool is_held_for_sealing = false;
   Stream* previous = nullptr;
@@ -40,8 +44,10 @@ class Recording {
   uint32_t detach(Stream* stream);
 
   enum class Cause : uint8_t { kFull, kAsked };
-  // Writes out the stream's chunk and starts the next at `ticks`. Only its own thread may call this.
-  void rotate(Stream& stream, uint64_t ticks, const format::ThreadContext& context, Cause cause);
+  // Starts the stream's next chunk at `ticks`. True if that wrote out its buffer, as it always does when
+  // asked. Only its own thread may call this.
+  bool rotate(Stream& stream, uint64_t ticks, const format::ThreadContext& context, Cause cause);
+  bool is_at_size_limit() const;
 
   void define(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload = {});
   void flush_definitions();
@@ -69,25 +75,36 @@ class Recording {
                      std::string_view stem);
   static format::ChunkHeader first_header(const format::ChunkHeader* slot, uint32_t stream_id,
                                           uint64_t ticks);
-  format::ChunkHeader write_out(Stream& stream);
+  uint64_t capacity_of(const Stream& stream) const;
+  format::ChunkHeader* take_extra_slot(Stream& stream);
+  format::ChunkHeader move_to_next_slot(SlotChain& slots);
+  format::ChunkHeader write_out(SlotChain& slots);
+  void enlarge_only_slot(SlotChain& slots);
   bool add_definition(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload);
   bool rotate_definitions();
   void add_anchor();
   void publish_status();
-  bool write_last_chunk(Stream& stream);
+  bool write_last_chunk(format::ChunkHeader& slot);
+  bool write_last_chunks(const SlotChain& slots);
   void release();
 
   TickClock clock_;
-  std::atomic<uint64_t> next_anchor_{0};  // a hint: it orders nothing
-  std::atomic<bool> is_over_{false};      // set with every lock held, or where no other thread exists
-  std::atomic<uint64_t> lost_{0};         // added to under any stream's lock
-  std::atomic<uint32_t> holders_{1};      // attached streams and the process; see release()
+  BufferPlan plan_;
+  uint64_t size_limit_ = 0;  // 0 if there is none
+  uint64_t minimum_time_ns_ = 0;
+  std::atomic<uint64_t> unwritten_bytes_{0};    // in full slots that are sure to reach the file; a hint
+  std::atomic<bool> has_other_threads_{false};  // a hint
+  std::atomic<uint64_t> next_anchor_{0};        // a hint: it orders nothing
+  std::atomic<bool> is_over_{false};            // set with every lock held, or where no other thread exists
+  std::atomic<uint64_t> lost_{0};               // added to under any stream's lock
+  std::atomic<uint32_t> holders_{1};            // attached streams and the process; see release()
 
   platform::FutexLock lock_;
   Stream definitions_;
   Stream* streams_ = nullptr;
   format::FileHeader header_{};
   DataFile data_;
+  platform::Path outputs_;  // as of the opening
   platform::Path list_path_;
   platform::Path raw_directory_;
   platform::Path live_directory_;

@@ -22,6 +22,9 @@ Recording* Recording::open(const config::Settings& settings, std::string_view wo
   }
   recording->clock_ = clock;
   recording->header_ = identity;
+  recording->plan_ = plan_buffers(settings);
+  recording->size_limit_ = std::min<uint64_t>(settings.number(Setting::kFileSize), UINT32_MAX) * 1024 * 1024;
+  recording->minimum_time_ns_ = settings.number(Setting::kMinimumTime);
   if (!recording->create_files(settings, working_directory)) {
     recording->slots_.close(false);
     recording->release();
@@ -37,8 +40,10 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
   const std::string_view run_id = settings.text(Setting::kRunId);
   header_.file_id = platform::random_number();
   header_.run_id = run_id.empty() ? 0 : format::hash(run_id);
-  const std::string_view outputs = settings.text(Setting::kOutput);
-  header_.outputs_key = outputs.empty() ? 0 : format::hash(outputs, format::hash(working_directory));
+  if (settings.merges_at_end()) {
+    settings.name_outputs(program_invocation_short_name, outputs_);
+    header_.outputs_key = format::hash(outputs_, format::hash(working_directory));
+  }
   header_.tick_source =
       clock_.uses_counter() ? format::TickSource::kCpuCounter : format::TickSource::kMonotonicClock;
 

@@ -87,10 +87,11 @@ ChunkHeader* SlotPool::take_small() {
   return take(small_, kSmallSlotSize);
 }
 
-ChunkHeader* SlotPool::take_large() {
+ChunkHeader* SlotPool::take_large(Ration ration) {
   if (ChunkHeader* slot = take(large_, kLargeSlotSize)) return slot;
+  if (ration == Ration::kLimited && large_.total_size >= kMostLargeSlots * kLargeSlotSize) return nullptr;
   large_is_exhausted_ =
-      large_is_exhausted_ || large_.total_size >= kMostLargeSlots * kLargeSlotSize ||
+      large_is_exhausted_ ||
       add_slab(large_, std::clamp(large_.total_size, kLargeSlotSize, kLargestSlabSize), file_size_ > 0) != 0;
   return take(large_, kLargeSlotSize);
 }

@@ -20,7 +20,9 @@ class SlotPool {
 
   // The slot has its size in `slot_kib`. Null if none can be had, which is normal for a large one.
   format::ChunkHeader* take_small();
-  format::ChunkHeader* take_large();
+  // Large slots that the user did not ask for are few.
+  enum class Ration : uint8_t { kLimited, kUnlimited };
+  format::ChunkHeader* take_large(Ration ration);
   void give_back(format::ChunkHeader* slot);
 
   bool survives_a_crash(const format::ChunkHeader* slot) const;

@@ -44,6 +44,7 @@ void on_thread_exit(void* /*unused*/) {
     }
   }
   unbind_this_thread(process);
+  process->enforce_size_limit();
 }
 
 bool attach(ThreadState& thread, const LockedProcess& process, Recording& recording, uint64_t ticks) {
@@ -78,6 +79,7 @@ bool is_this_thread_bound(const LockedProcess& process) {
 bool bind_this_thread(uint64_t& opening_began) {
   const LockedProcess process;
   ThreadState& thread = this_thread;
+  if (read_epoch() == kClosed) return false;
   if (!is_this_thread_bound(process)) {
     unbind_this_thread(process);
     const bool must_open = process->recording_if_open() == nullptr;

@@ -1,6 +1,7 @@
 #include <array>
 #include <iostream>
 
+#include "config/configured.h"
 #include "extrae/interface.h"
 #include "support/sandbox.h"
 #include "support/scenario.h"
@@ -18,12 +19,6 @@ TRACED_PROGRAM(configured) {
 }
 
 namespace {
-
-constexpr const char* kWithXml = "EXTRAE_CONFIG_FILE=extrae.xml scenario configured ";
-
-void write_xml(const Sandbox& sandbox, const std::string& children) {
-  sandbox.write("extrae.xml", "<?xml version='1.0'?>\n<trace enabled='yes'>\n" + children + "\n</trace>\n");
-}
 
 constexpr const char* kStorage = R"(<storage enabled="yes">
   <trace-prefix enabled="yes">RUN</trace-prefix>
@@ -139,7 +134,8 @@ TEST_CASE("modules get their settings in one form from the XML and from variable
             .succeed(R"(EXTRAE_DISABLE_OMP=1 EXTRAE_MPI_COUNTERS_ON=yes EXTRAE_MPI_CALLER=1-3,5 \
                 EXTRAE_COUNTERS='A,B,C;E' EXTRAE_COUNTERS_DOMAIN=';user' EXTRAE_COUNTERS_CHANGE_TIME=';120' \
                 EXTRAE_BURST_THRESHOLD=500us EXTRAE_MPI_STATISTICS=1 EXTRAE_SAMPLING_CLOCKTYPE=VIRTUAL \
-                EXTRAE_SAMPLING_PERIOD=50ms EXTRAE_HEAP_ALLOC=1 EXTRAE_HEAP_THRESHOLD=32k scenario configured )" +
+                EXTRAE_SAMPLING_PERIOD=50ms EXTRAE_HEAP_ALLOC=1 EXTRAE_HEAP_THRESHOLD=32k \
+                scenario configured )" +
                      names)
             .out == expected);
 }

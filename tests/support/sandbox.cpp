@@ -41,7 +41,8 @@ Sandbox::~Sandbox() {
 
 Result Sandbox::run(const std::string& script) const {
   const std::string root = "'" + root_.string() + "'";
-  std::ofstream(root_ / "script") << "unset \"${!EXTRAE_@}\" LD_LIBRARY_PATH JAVA_TOOL_OPTIONS; ulimit -c 0\n"
+  std::ofstream(root_ / "script") << "unset \"${!EXTRAE_@}\" \"${!VT_@}\" MPTRACE_CONFIG_FILE "
+                                     "LD_LIBRARY_PATH JAVA_TOOL_OPTIONS; ulimit -c 0\n"
                                   << "export SOURCE='" TEST_SOURCE_DIR "' BUILD='" TEST_BUILD_DIR "'\n"
                                   << "PATH=" << root << "/bin:$BUILD/bin:$PATH; cd " << root << "/work\n"
                                   << script << "\n";

@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <memory>
+#include <utility>
+
+#include "cli/config_texts.h"
+#include "cli/verbs.h"
+#include "config/settings.h"
+#include "io/output_file.h"
+#include "io/text.h"
+
+namespace extrae::cli {
+namespace {
+
+using config::Origin;
+using config::Setting;
+
+// A listener has no context.
+std::vector<std::string> problems;
+
+void note_problem(platform::TextParts parts) {
+  const std::string text = io::as_one_line(fmt::to_string(fmt::join(parts, "")));
+  if (std::ranges::count(problems, text) == 0) problems.push_back(text);
+}
+
+std::string origin_of(const config::Settings& settings, const config::SettingInfo& entry) {
+  switch (settings.origin(setting_of(entry))) {
+    case Origin::kDefault: return "default";
+    case Origin::kXml: return io::as_one_line(settings.text(Setting::kConfigFile));
+    case Origin::kEnvironment: return "environment";
+    default: return "command line";
+  }
+}
+
+void print_settings(const config::Settings& settings) {
+  for (const config::SettingInfo& entry : config::kSettings) {
+    const std::string value = io::as_one_line(readable_value(entry, settings.text(setting_of(entry))));
+    fmt::print("{:<29} {:<30} {}\n", entry.name, value.empty() ? "-" : value, origin_of(settings, entry));
+  }
+}
+
+void write_starter(const std::string& path) {
+  if (path.empty()) {
+    fmt::print("{}", starter_xml());
+    return;
+  }
+  if (std::filesystem::exists(path)) throw io::Error("cannot write " + path + ": it exists already");
+  io::OutputFile file(path);
+  file.write(starter_xml());
+  io::PendingPath::commit({file.finish()});
+  fmt::print("{}\n", path);
+}
+
+}  // namespace
+
+int configuration(const ConfigRequest& request, io::Findings& findings) {
+  if (request.wants_starter) {
+    write_starter(request.file);
+    return kDone;
+  }
+  if (request.wants_reference) {
+    fmt::print("{}", reference_tables());
+    return kDone;
+  }
+  const auto settings = std::make_unique<config::Settings>();
+  settings->report_to(note_problem);
+  if (!request.file.empty()) settings->set(Setting::kConfigFile, request.file, Origin::kSession);
+  settings->read_environment();
+  const std::string_view file = settings->text(Setting::kConfigFile);
+  const bool is_unusable = !file.empty() && !settings->has_xml();
+  const bool has_failed = is_unusable || (request.only_checks && !problems.empty());
+  for (const std::string& problem : std::exchange(problems, {})) {
+    if (has_failed) {
+      findings.fail(problem);
+    } else {
+      findings.warn(problem);
+    }
+  }
+  settings->report_ignored();
+  for (const std::string& problem : problems) findings.warn(problem);
+
+  if (!request.only_checks) {
+    print_settings(*settings);
+  } else if (!has_failed) {
+    fmt::print("{} is valid; tracing is {}\n", file.empty() ? "the environment" : file,
+               settings->asks_for_tracing() ? "on" : "off");
+  }
+  return kDone;
+}
+
+}  // namespace extrae::cli

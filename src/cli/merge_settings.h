@@ -1,0 +1,23 @@
+// What the settings, and mpi2prv's flags of the same meaning, change about a merge.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "cli/verbs.h"
+#include "config/settings.h"
+
+namespace extrae::cli {
+
+// Empty, and silent about problems: the traced processes report them.
+std::unique_ptr<config::Settings> make_quiet_settings();
+
+void apply_merge_settings(const config::Settings& settings, Conversion& conversion);
+
+size_t sort_memory_for(uint64_t mebibytes);
+
+// The output, or if it exists the first of NAME.0001.EXTENSION and so on that does not.
+std::string unused_name(const std::string& output);
+
+}  // namespace extrae::cli

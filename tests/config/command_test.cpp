@@ -1,0 +1,131 @@
+#include <array>
+#include <iostream>
+
+#include "config/configured.h"
+#include "config/setting_table.h"
+#include "extrae/interface.h"
+#include "support/scenario.h"
+
+using namespace test;
+
+namespace {
+
+// "VALUE ORIGIN"
+std::string shown(const Sandbox& sandbox, const std::string& command, const std::string& name) {
+  return sandbox
+      .succeed(command + " | awk '$1 == \"" + name + "\" { $1 = \"\"; printf \"%s\", substr($0, 2) }'")
+      .out;
+}
+
+void print_prefix() {
+  std::array<char, 64> value{};
+  Extrae_get_interface()->get_setting("program_name", value.data(), value.size());
+  std::cout << value.data() << " ";
+}
+
+}  // namespace
+
+TEST_CASE("the reference page has the table of settings") {
+  const std::string tables = Sandbox().succeed("extrae config --reference").out;
+  for (const auto& setting : extrae::config::kSettings)
+    CHECK_HAS(tables, "| `" + std::string(setting.variable) + "`");
+  CHECK_MESSAGE(read_file(TEST_SOURCE_DIR "/docs/settings.md").ends_with(tables),
+                "docs/settings.md must end with the output of: extrae config --reference");
+}
+
+TEST_CASE("config prints each setting with its value and origin") {
+  const Sandbox sandbox;
+  write_xml(sandbox, R"(<storage enabled="yes"><trace-prefix enabled="yes">RUN</trace-prefix></storage>
+                        <merge enabled="yes" overwrite="no" keep-mpits="no"/>)");
+  const std::string command =
+      "EXTRAE_PROGRAM_NAME=X EXTRAE_DIR=d EXTRAE_OVERWRITE=true extrae config extrae.xml";
+  CHECK(shown(sandbox, command, "program_name") == "RUN extrae.xml");
+  CHECK(shown(sandbox, command, "dir") == "- default");
+  CHECK(shown(sandbox, command, "overwrite") == "1 environment");
+  CHECK(shown(sandbox, command, "keep_mpits") == "0 extrae.xml");
+  CHECK(shown(sandbox, command, "config_file") == "extrae.xml command line");
+  CHECK(count_lines(sandbox.succeed(command).out) == extrae::config::kSettings.size());
+}
+
+TEST_CASE("times and sizes are read with their units") {
+  const Sandbox sandbox;
+  const std::map<std::string, std::string> times{
+      {"7", "7s"},  {"7n", "7ns"},  {"7 US", "7us"}, {"7m", "7ms"},  {"7MS", "7ms"},
+      {"7M", "7M"}, {"2H", "120M"}, {"1D", "1440M"}, {"2.0s", "2s"}, {"2.5s", "2s"}};
+  for (const auto& [given, read] : times) {
+    CHECK(shown(sandbox, "EXTRAE_MINIMUM_TIME='" + given + "' extrae config", "minimum_time") ==
+          read + " environment");
+  }
+  CHECK_HAS(sandbox.run("EXTRAE_MINIMUM_TIME=2.5s extrae config").err, "loses its fraction");
+  CHECK(shown(sandbox, "VT_BUFFER_SIZE=2048k extrae config", "vt_buffer_size") == "2M environment");
+  for (const std::string nonsense :
+       {"EXTRAE_MINIMUM_TIME=-1", "EXTRAE_MINIMUM_TIME=999999999D", "EXTRAE_FILE_SIZE=1,000",
+        "EXTRAE_BUFFER_BYTES=1.5M", "EXTRAE_MPI_CALLER=1-", "EXTRAE_CLOCK=sundial"}) {
+    const Result result = sandbox.run(nonsense + " extrae config --check");
+    CHECK(result.status == 1);
+    CHECK_HAS(result.err, "ignoring " + nonsense + ": it must be");
+  }
+}
+
+TEST_CASE("values that are too long, alone or together, are refused") {
+  const Sandbox sandbox;
+  write_xml(sandbox, "<merge enabled='yes'>" + std::string(4096, 'x') + "</merge>");
+  CHECK_HAS(sandbox.run("extrae config --check extrae.xml").err,
+            "extrae.xml:3: <merge>: it is longer than 4095");
+  write_xml(sandbox,
+            "<merge enabled='yes'>" + std::string(5000, ' ') + "x" + std::string(5000, '\n') + "</merge>");
+  CHECK(shown(sandbox, "extrae config extrae.xml", "merge_name") == "x extrae.xml");
+  CHECK_HAS(sandbox
+                .run(
+                    R"(for name in OUTPUT CONTROL_FILE DIR FINAL_DIR RUN_ID \
+                  MERGE_NAME MERGE_BINARY LABELS FUNCTIONS; do
+                             export EXTRAE_$name=$(printf %04000d 0); done; extrae config --check)")
+                .err,
+            "'functions': all settings together may take 32 KiB");
+}
+
+TEST_CASE("config validates a file") {
+  const Sandbox sandbox;
+  write_xml(sandbox, "<cuda enabled='yes'/>");
+  const Result valid = sandbox.succeed("extrae config --check extrae.xml");
+  CHECK(valid.out == "extrae.xml is valid; tracing is on\n");
+  CHECK_HAS(valid.err, "ignoring <cuda> (line 3)");
+  write_xml(sandbox, "<storage>");
+  const Result malformed = sandbox.run("extrae config extrae.xml");
+  CHECK(malformed.status == 1);
+  CHECK(malformed.err == "extrae: error: extrae.xml:4: mismatched tag; this configuration is ignored\n");
+}
+
+TEST_CASE("the starter is valid, gives a trace as it is, and replaces no file") {
+  const Sandbox sandbox;
+  CHECK(sandbox.succeed(std::string("extrae config --starter extrae.xml; ") + kWithXml).err == "");
+  CHECK(values_of(sandbox.load("extrae_tests.prv"), 1000) == Values{1, 2, 3});
+  CHECK(sandbox.succeed("extrae config --starter").out == sandbox.read("extrae.xml"));
+  CHECK(sandbox.run("extrae config --starter extrae.xml").status == 1);
+}
+
+// Prints the prefix as each origin is added, and after the session.
+TRACED_PROGRAM(add_origins) {
+  const extrae_interface_t& runtime = *Extrae_get_interface();
+  print_prefix();
+  const extrae_setting_t own_xml{"config_file", "extrae.xml"};
+  Extrae_start(&own_xml, 1);
+  print_prefix();
+  Extrae_stop();
+  print_prefix();
+  runtime.set_setting(extrae::config::row_of("program_name"), "PROPERTY");
+  Extrae_start(&own_xml, 1);
+  print_prefix();
+  Extrae_stop();
+  const extrae_setting_t own_prefix{"program_name", "SESSION"};
+  Extrae_start(&own_prefix, 1);
+  print_prefix();
+}
+
+TEST_CASE("a session wins over a property, which wins over the XML") {
+  const Sandbox sandbox;
+  write_xml(sandbox, "<storage enabled='yes'><trace-prefix enabled='yes'>XML</trace-prefix></storage>");
+  CHECK(sandbox.succeed("EXTRAE_PROGRAM_NAME=VARIABLE scenario add_origins").out ==
+        "VARIABLE XML VARIABLE PROPERTY SESSION ");
+  CHECK(sandbox.succeed("echo *.mpits").out == "PROPERTY.mpits SESSION.mpits XML.mpits\n");
+}
