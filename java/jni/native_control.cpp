@@ -70,7 +70,7 @@ NATIVE_METHOD(void, refuse, JNIEnv* env, jclass, jstring problem) {
 }
 
 NATIVE_METHOD(jboolean, start, JNIEnv* env, jclass, jobjectArray names_and_values) {
-  constexpr jsize kMostSettings = 64;  // more than there are
+  constexpr jsize kMostSettings = 128;  // more than there are
   std::array<Utf8, size_t{2} * kMostSettings> buffers;
   std::array<extrae_setting_t, kMostSettings> settings{};
   const jsize count = std::min(kMostSettings, extrae::jni::length_of(env, names_and_values) / 2);
