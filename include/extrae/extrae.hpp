@@ -57,8 +57,8 @@ class Session {
   Session() noexcept : Session(std::initializer_list<extrae_setting_t>()) {}
   explicit Session(const Text& output) noexcept : Session({extrae_setting_t{"output", output.c_str()}}) {}
   explicit Session(std::initializer_list<extrae_setting_t> settings) noexcept {
-    EXTRAE_CALL_(is_open_ = Extrae_start(settings.begin(), static_cast<unsigned>(settings.size())) != 0);
-    is_sound_ = is_open_;
+    EXTRAE_CALL_(id_ = Extrae_start(settings.begin(), static_cast<unsigned>(settings.size())));
+    is_sound_ = id_ != 0;
   }
   ~Session() { stop(); }
   Session(const Session&) = delete;
@@ -66,12 +66,12 @@ class Session {
 
   // Ends it early. False if it never started, or an output could not be written.
   bool stop() noexcept {
-    EXTRAE_CALL_(if (std::exchange(is_open_, false)) is_sound_ = Extrae_stop() != 0);
+    EXTRAE_CALL_(if (id_ != 0) is_sound_ = Extrae_stop(std::exchange(id_, 0)) != 0);
     return is_sound_;
   }
 
  private:
-  bool is_open_ = false;
+  int id_ = 0;
   bool is_sound_ = false;
 };
 

@@ -21,11 +21,13 @@ typedef struct extrae_setting {
   const char* value;
 } extrae_setting_t;
 
-/* Starts tracing whatever the environment says, or joins the run that is going on. The settings win over
- * the environment until that run ends. Returns 0 if nothing can be recorded; otherwise call Extrae_stop. */
+/* Starts tracing whatever the environment says, with settings that win over it. If something has been
+ * recorded already it joins that run, and only "output" applies. Returns the session, or 0 if nothing can be
+ * recorded. */
 EXTRAE_API int Extrae_start(const extrae_setting_t* settings, unsigned count);
-/* The last holder of a run ends it and writes its outputs. Returns 0 if one could not be written. */
-EXTRAE_API int Extrae_stop(void);
+/* Writes the session's outputs, with the whole run so far. Tracing goes on if anything else had asked for it.
+ * Returns 0 if the session is 0, or an output could not be written. */
+EXTRAE_API int Extrae_stop(int session);
 /* 0 while tracing is off or paused. Signal-safe. */
 EXTRAE_API int Extrae_is_recording(void);
 /* The same with no call: the word is EXTRAE_GATE_CLOSED then. Read it with a relaxed atomic load. */
@@ -50,7 +52,7 @@ EXTRAE_API void Extrae_leave(extrae_region_t region);
 EXTRAE_API extrae_type_t Extrae_define_type(const char* name);
 /* Labels one value of any type. */
 EXTRAE_API void Extrae_define_value(extrae_type_t type, extrae_value_t value, const char* label);
-/* The same as Extrae_define_type, for a quantity. `unit` may be null. */
+/* A type like those, for a quantity. `unit` may be null. */
 EXTRAE_API extrae_type_t Extrae_define_counter(const char* name, const char* unit);
 
 /* These are signal-safe. The first three are Extrae_nevent without the arrays. */

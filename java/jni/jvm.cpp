@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdio>
+#include <cstring>
 
 #include "java_values.h"
 
@@ -40,6 +41,14 @@ jstring name_of_this_thread(JNIEnv* env) {
   return failed(env) ? nullptr : name;
 }
 
+void set_from_property(unsigned index, const char* value) {
+  if (value != nullptr && std::strstr(value, "\uFFFD") != nullptr) {
+    runtime.warn(
+        "the JVM could not decode a property extrae.*; set a UTF-8 locale, or use the EXTRAE_ variable");
+  }
+  runtime.set_setting(index, value);
+}
+
 }  // namespace
 
 void give_thread_name(void* env) {
@@ -60,7 +69,7 @@ void read_properties(JNIEnv* env) {
     jstring key = env->NewStringUTF(property.data());
     if (failed(env)) return;
     auto* value = static_cast<jstring>(env->CallStaticObjectMethod(system, get_property, key));
-    if (!failed(env) && value != nullptr) runtime.set_setting(index, Utf8().convert(env, value));
+    if (!failed(env) && value != nullptr) set_from_property(index, Utf8().convert(env, value));
     env->DeleteLocalRef(key);
     env->DeleteLocalRef(value);
   }

@@ -69,7 +69,7 @@ NATIVE_METHOD(void, refuse, JNIEnv* env, jclass, jstring problem) {
   if (const char* text = buffer.convert(env, problem)) runtime.refuse(text, 1);
 }
 
-NATIVE_METHOD(jboolean, start, JNIEnv* env, jclass, jobjectArray names_and_values) {
+NATIVE_METHOD(jint, start, JNIEnv* env, jclass, jobjectArray names_and_values) {
   constexpr jsize kMostSettings = 128;  // more than there are
   std::array<Utf8, size_t{2} * kMostSettings> buffers;
   std::array<extrae_setting_t, kMostSettings> settings{};
@@ -79,12 +79,14 @@ NATIVE_METHOD(jboolean, start, JNIEnv* env, jclass, jobjectArray names_and_value
                           text_at(env, names_and_values, word + 1, buffers[word + 1])};
   }
   extrae::jni::read_properties(env);
-  const int has_started = Extrae_start(settings.data(), count);
+  const int session = Extrae_start(settings.data(), count);
   extrae::jni::name_thread_if_needed(env);
-  return static_cast<jboolean>(has_started);
+  return session;
 }
 
-NATIVE_METHOD(jboolean, stop, JNIEnv*, jclass) { return static_cast<jboolean>(Extrae_stop()); }
+NATIVE_METHOD(jboolean, stop, JNIEnv*, jclass, jint session) {
+  return static_cast<jboolean>(Extrae_stop(session));
+}
 
 NATIVE_METHOD(void, flush, JNIEnv* env, jclass) {
   extrae::jni::name_thread_if_needed(env);

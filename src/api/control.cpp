@@ -68,7 +68,7 @@ constexpr extrae_interface_t kInterface{
           extrae::platform::warn({problem});
         },
     .get_setting = copy_setting,
-    .lacks_command = [] { return runtime::lacks_command(LockedProcess()->settings()) ? 1 : 0; },
+    .lacks_command = [] { return runtime::lacks_command() ? 1 : 0; },
     .adopt_command =
         [](const char* path) {
           const LockedProcess process;
@@ -99,10 +99,10 @@ void Extrae_restart() { runtime::restart(); }
 void Extrae_set_options(int options) { option_mask.store(options, std::memory_order_relaxed); }
 
 int Extrae_start(const extrae_setting_t* settings, unsigned count) {
-  return runtime::start_session({settings, settings != nullptr ? count : 0}) ? 1 : 0;
+  return runtime::start_session({settings, settings != nullptr ? count : 0});
 }
 
-int Extrae_stop() { return runtime::stop_session() ? 1 : 0; }
+int Extrae_stop(int session) { return runtime::stop_session(session) ? 1 : 0; }
 
 int Extrae_is_recording() { return runtime::is_recording() ? 1 : 0; }
 

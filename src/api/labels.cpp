@@ -18,6 +18,15 @@ std::string_view or_empty(const char* text, std::string_view problem) {
   return {};
 }
 
+// `kind` keeps a counter apart from an event type of the same name.
+extrae_type_t define_by_name(const char* name, uint64_t kind) {
+  constexpr uint32_t kFirstType = 1'000'000'000;
+  const std::string_view text = or_empty(name, "an event type or counter was given null for its name");
+  const auto type = static_cast<uint32_t>(kFirstType + extrae::format::hash(text, kind) % kFirstType);
+  runtime::define_type(LockedProcess(), type, text);
+  return type;
+}
+
 }  // namespace
 
 extern "C" {
@@ -51,13 +60,7 @@ void Extrae_define_event_type(const extrae_type_t* type, const char* name, const
   }
 }
 
-extrae_type_t Extrae_define_type(const char* name) {
-  constexpr uint32_t kFirstType = 1'000'000'000;
-  const std::string_view text = or_empty(name, "an event type or counter was given null for its name");
-  const auto type = static_cast<uint32_t>(kFirstType + extrae::format::hash(text) % kFirstType);
-  runtime::define_type(LockedProcess(), type, text);
-  return type;
-}
+extrae_type_t Extrae_define_type(const char* name) { return define_by_name(name, 0); }
 
 void Extrae_define_value(extrae_type_t type, extrae_value_t value, const char* label) {
   const std::string_view text = or_empty(label, "a value was given null for its label");
@@ -65,7 +68,7 @@ void Extrae_define_value(extrae_type_t type, extrae_value_t value, const char* l
 }
 
 extrae_type_t Extrae_define_counter(const char* name, const char* unit) {
-  const extrae_type_t type = Extrae_define_type(name);
+  const extrae_type_t type = define_by_name(name, 1);
   runtime::define_metric(LockedProcess(), type, unit != nullptr ? unit : "");
   return type;
 }

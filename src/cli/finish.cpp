@@ -10,6 +10,7 @@
 #include "cli/merge_settings.h"
 #include "cli/outputs.h"
 #include "cli/verbs.h"
+#include "format/checksum.h"
 #include "reader/inputs.h"
 
 namespace extrae::cli {
@@ -49,6 +50,14 @@ std::unique_ptr<config::Settings> settings_in(const FinishRequest& request) {
     }
   }
   return settings;
+}
+
+// From the directory rather than the list, which may not have taken our line.
+reader::Run run_of(const reader::RawFile& own, const fs::path& path, io::Findings& findings) {
+  reader::Run run = reader::find_run(
+      path.parent_path(), [&](const reader::RawFile& file) { return file.file_id == own.file_id; }, findings);
+  if (run.empty()) throw io::Error("cannot find " + path.string() + " in its directory");
+  return run;
 }
 
 // A process that came later would replace the trace with one that lacks all that was removed.
@@ -111,7 +120,6 @@ int finish(const FinishRequest& request, io::Findings& findings) {
   std::vector<std::string>& outputs = conversion.outputs;
   for (std::string& output : outputs) output = (fs::path(request.directory) / output).lexically_normal();
 
-  // The directory rather than the list, which may not have taken our line.
   const fs::path raw_directory = fs::path(request.own_file).parent_path();
   reader::RawFile own;
   // A process that ended at the same time may have written our part too, and removed it.
@@ -125,12 +133,18 @@ int finish(const FinishRequest& request, io::Findings& findings) {
     if (is_done_by_another()) return kDone;
     throw;
   }
+  // A session's traces, which nobody else will write.
+  const bool is_running = is_still_recording(own);
+  if (is_running || format::hash(request.outputs, format::hash(request.directory)) != own.outputs_key) {
+    io::Findings found;
+    write_outputs(std::vector<reader::Run>{run_of(own, request.own_file, found)}, conversion, found);
+    if (!is_running || found.has_failure()) findings = std::move(found);
+    return kDone;
+  }
   if (!wait_for_turn_and_see_if_last(raw_directory, own.outputs_key) || is_done_by_another()) return kDone;
 
   io::Findings found;
-  const reader::Run run = reader::find_run(
-      raw_directory, [&](const reader::RawFile& file) { return file.file_id == own.file_id; }, found);
-  if (run.empty()) throw io::Error("cannot find " + request.own_file + " in its directory");
+  const reader::Run run = run_of(own, request.own_file, found);
   bool is_provisional = false;
   for (const reader::RawFile& file : run) {
     if (file.outputs_key != own.outputs_key || !is_still_recording(file)) continue;

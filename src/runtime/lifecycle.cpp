@@ -7,27 +7,47 @@
 #include "runtime/merge_job.h"
 #include "runtime/process.h"
 #include "runtime/recorder.h"
+#include "runtime/session_list.h"
 #include "runtime/thread_binding.h"
 
 namespace extrae::runtime {
 namespace {
 
-// Who holds the run open. The process lock guards both.
+// Who holds the run open. The process lock guards these.
 constinit uint32_t holders = 0;  // one bit for each front-end
-constinit uint32_t sessions = 0;
+constinit SessionList sessions;
+// What was going on when the first session came, and goes on after the last unless there is a fini.
+enum class BeforeSessions : uint8_t { kNothing, kEmptyRun, kRecordingRun };
+constinit BeforeSessions before_sessions = BeforeSessions::kNothing;
+
+// Frees the session, and puts the job for its outputs before `later`. `later_outputs` need no second job.
+MergeJob* close_session(const LockedProcess& process, Session* session, std::string_view later_outputs,
+                        MergeJob* later) {
+  const bool has_own_outputs = !session->outputs.empty() && session->outputs != later_outputs &&
+                               session->incarnation == process->incarnation();
+  MergeJob* job = has_own_outputs ? process->prepare_outputs(session->outputs) : nullptr;
+  platform::free_pages(session, sizeof *session);
+  return one_after_another(job, later);
+}
 
 // The calling thread keeps its stream like any other: this may be a signal handler inside one of its events.
+MergeJob* stop_process(const LockedProcess& process, Session* stopping) {
+  note_system_thread_name(process);
+  holders = 0;
+  MergeJob* jobs = nullptr;
+  const config::Settings& settings = process->settings();
+  const std::string_view run_outputs =
+      settings.merges_at_end() ? settings.text(config::Setting::kOutput) : "";
+  if (stopping != nullptr) jobs = close_session(process, stopping, run_outputs, jobs);
+  while (Session* session = sessions.take_any()) jobs = close_session(process, session, run_outputs, jobs);
+  // The run's own come last, since they may remove the raw files.
+  return one_after_another(jobs, process->stop());
+}
+
 bool end_run() {
   if (auto recorder = Recorder::if_bound()) recorder.flush();
-  MergeJob* job = nullptr;
-  {
-    const LockedProcess process;
-    note_system_thread_name(process);
-    holders = 0;
-    sessions = 0;
-    job = process->stop();
-  }
-  return run_merge(job);
+  MergeJob* jobs = stop_process(LockedProcess(), nullptr);
+  return run_merge(jobs);
 }
 
 void apply_session_setting(const LockedProcess& process, const extrae_setting_t& wish) {
@@ -39,12 +59,29 @@ void apply_session_setting(const LockedProcess& process, const extrae_setting_t&
   }
   const std::string_view value = wish.value != nullptr ? wish.value : "";
   const config::Setting setting = config::setting_of(*known);
-  if (process->recording_if_open() != nullptr && setting != config::Setting::kOutput) {
-    if (process->settings().text(setting) == value) return;
+  if (process->recording_if_open() != nullptr) {
+    if (setting == config::Setting::kOutput || process->settings().text(setting) == value) return;
     platform::warn({"ignoring the setting '", name, "': tracing has already begun"});
     return;
   }
   process->settings().set(setting, value, config::Origin::kSession);
+}
+
+std::string_view outputs_among(std::span<const extrae_setting_t> wishes) {
+  std::string_view outputs;
+  for (const extrae_setting_t& wish : wishes) {
+    if (wish.name != nullptr && wish.value != nullptr && std::string_view(wish.name) == "output")
+      outputs = wish.value;
+  }
+  return outputs;
+}
+
+void note_what_came_before(const LockedProcess& process) {
+  if (!sessions.empty()) return;
+  before_sessions = BeforeSessions::kNothing;
+  if (!process->is_started()) return;
+  before_sessions =
+      process->recording_if_open() != nullptr ? BeforeSessions::kRecordingRun : BeforeSessions::kEmptyRun;
 }
 
 // Or its outputs would also hold what this process recorded earlier.
@@ -105,36 +142,56 @@ void fini(unsigned front_end) {
   {
     const LockedProcess process;
     holders &= ~(1U << front_end);
-    if (!process->is_started() || holders != 0 || sessions != 0) return;
+    before_sessions = BeforeSessions::kNothing;
+    if (!process->is_started() || holders != 0 || !sessions.empty()) return;
   }
   ask_task_callbacks();
   end_run();
 }
 
-bool start_session(std::span<const extrae_setting_t> wishes) {
+int start_session(std::span<const extrae_setting_t> wishes) {
+  int id = 0;
   {
     const LockedProcess process;
     config::Settings& settings = process->settings();
+    note_what_came_before(process);
     if (process->recording_if_open() == nullptr) settings.read_environment();
     for (const extrae_setting_t& wish : wishes) apply_session_setting(process, wish);
     settings.set(config::Setting::kOn, "1", config::Origin::kSession);
     if (!process->is_started()) set_apart_from_earlier_runs(process);
     process->start();
+    // Opened under this lock, so that a session on another thread joins rather than changes the settings.
+    const Session* session = process->recording() != nullptr
+                                 ? sessions.add(process->incarnation(), outputs_among(wishes))
+                                 : nullptr;
+    if (session != nullptr) id = session->id;
+    if (session == nullptr && before_sessions == BeforeSessions::kEmptyRun) process->start();
   }
   ask_task_callbacks();
-  static_cast<void>(Recorder::for_control());
-  const LockedProcess process;
-  if (process->is_started()) ++sessions;
-  return process->is_started();
+  if (id != 0) static_cast<void>(Recorder::for_control());
+  return id;
 }
 
-bool stop_session() {
+bool stop_session(int id) {
+  ask_task_callbacks();
+  MergeJob* jobs = nullptr;
   {
     const LockedProcess process;
-    if (sessions == 0 || --sessions != 0 || holders != 0) return true;
+    Session* session = sessions.take(id);
+    if (session == nullptr) return id != 0;
+    if (holders != 0 || !sessions.empty() || before_sessions == BeforeSessions::kRecordingRun) {
+      jobs = close_session(process, session, "", nullptr);
+    } else {
+      jobs = stop_process(process, session);
+      if (before_sessions == BeforeSessions::kEmptyRun) process->start();
+    }
   }
-  ask_task_callbacks();
-  return end_run();
+  return run_merge(jobs);
+}
+
+bool lacks_command() {
+  const LockedProcess process;
+  return (process->settings().merges_at_end() || sessions.has_outputs()) && !has_command();
 }
 
 bool is_started() {

@@ -14,10 +14,13 @@ namespace extrae::runtime {
 void init(unsigned front_end);
 void fini(unsigned front_end);
 
-// Sessions hold the run too, and are counted. False if nothing can be recorded.
-bool start_session(std::span<const extrae_setting_t> wishes);
-// False if it ended the run and an output could not be written.
-bool stop_session();
+// Sessions hold the run too. The id is 0 if nothing can be recorded.
+int start_session(std::span<const extrae_setting_t> wishes);
+// Writes the session's outputs, from the live files if the run goes on. False if one could not be written.
+bool stop_session(int id);
+
+// Whether outputs are asked for, and a binding should offer the command that it carries.
+bool lacks_command();
 
 bool is_started();
 bool is_recording();

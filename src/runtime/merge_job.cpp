@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "platform/diagnostics.h"
 #include "platform/host_guard.h"
@@ -23,6 +24,7 @@ struct MergeJob {
   platform::Path outputs;
   platform::Path working_directory;
   std::array<platform::FixedText<4096 + 64>, config::kMergeSettings.size()> settings;  // NAME=VALUE
+  MergeJob* next = nullptr;
 };
 
 namespace {
@@ -51,46 +53,7 @@ void find_command(platform::Path& command) {
   command.assign({"extrae"});
 }
 
-}  // namespace
-
-// The check matters: a library that was unpacked loses its directory, and anyone may then make one of that
-// name.
-void remember_installed_command() {
-  platform::own_directory(installed_command);
-  if (installed_command.empty() || !installed_command.append({"/../bin/extrae"}) ||
-      access(installed_command.c_str(), X_OK) != 0) {
-    installed_command.assign({});
-  }
-}
-
-bool lacks_command(const config::Settings& settings) {
-  return settings.merges_at_end() && installed_command.empty() && !has_adopted_command();
-}
-
-void adopt_command(const char* path) {
-  if (has_adopted_command() || access(path, X_OK) != 0) return;  // which noexec fails too
-  adopted_descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (adopted_descriptor >= 0) fstat(adopted_descriptor, &adopted_file);
-}
-
-MergeJob* prepare_merge(const config::Settings& settings, const Recording& recording,
-                        std::string_view working_directory) {
-  MergeJob* job = settings.merges_at_end() ? platform::create_in_pages<MergeJob>() : nullptr;
-  if (job == nullptr) return nullptr;
-  find_command(job->command);
-  job->list = recording.list_path();
-  job->own_file = recording.data_path();
-  settings.name_outputs(program_invocation_short_name, job->outputs);
-  for (size_t index = 0; index < job->settings.size(); ++index) {
-    const config::Setting setting = config::kMergeSettings[index];
-    job->settings[index].assign({config::info(setting).name, "=", settings.text(setting)});
-  }
-  job->working_directory.assign({working_directory});
-  return job;
-}
-
-bool run_merge(MergeJob* job) {
-  if (job == nullptr) return true;
+bool run_one(const MergeJob* job) {
   const platform::QuietSection quiet;
   // The program's results should not wait for our merge, nor be lost if it is killed during it.
   if (ftrylockfile(stdout) == 0) {
@@ -111,8 +74,61 @@ bool run_merge(MergeJob* job) {
                         : "",
                     "; the raw files are kept for: extrae merge '", job->list, "' -o OUTPUT"});
   }
-  platform::free_pages(job, sizeof *job);
   return result == platform::LaunchResult::kSucceeded;
+}
+
+}  // namespace
+
+// The check matters: a library that was unpacked loses its directory, and anyone may then make one of that
+// name.
+void remember_installed_command() {
+  platform::own_directory(installed_command);
+  if (installed_command.empty() || !installed_command.append({"/../bin/extrae"}) ||
+      access(installed_command.c_str(), X_OK) != 0) {
+    installed_command.assign({});
+  }
+}
+
+bool has_command() { return !installed_command.empty() || has_adopted_command(); }
+
+void adopt_command(const char* path) {
+  if (has_adopted_command() || access(path, X_OK) != 0) return;  // which noexec fails too
+  adopted_descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (adopted_descriptor >= 0) fstat(adopted_descriptor, &adopted_file);
+}
+
+MergeJob* prepare_merge(const config::Settings& settings, const Recording& recording,
+                        std::string_view working_directory, std::string_view outputs) {
+  MergeJob* job =
+      settings.merges_at_end() || !outputs.empty() ? platform::create_in_pages<MergeJob>() : nullptr;
+  if (job == nullptr) return nullptr;
+  find_command(job->command);
+  job->list = recording.list_path();
+  job->own_file = recording.data_path();
+  settings.name_outputs(program_invocation_short_name, job->outputs);
+  if (!outputs.empty()) job->outputs.assign({outputs});
+  for (size_t index = 0; index < job->settings.size(); ++index) {
+    const config::Setting setting = config::kMergeSettings[index];
+    job->settings[index].assign({config::info(setting).name, "=", settings.text(setting)});
+  }
+  job->working_directory.assign({working_directory});
+  return job;
+}
+
+MergeJob* one_after_another(MergeJob* first, MergeJob* second) {
+  MergeJob** end = &first;
+  while (*end != nullptr) end = &(*end)->next;
+  *end = second;
+  return first;
+}
+
+bool run_merge(MergeJob* job) {
+  bool has_succeeded = true;
+  while (job != nullptr) {
+    has_succeeded = run_one(job) && has_succeeded;
+    platform::free_pages(std::exchange(job, job->next), sizeof(MergeJob));
+  }
+  return has_succeeded;
 }
 
 }  // namespace extrae::runtime

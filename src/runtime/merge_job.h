@@ -16,12 +16,15 @@ void remember_installed_command();
 
 // For bindings that carry the command with them. The file is kept open, so the caller may delete it. Hold the
 // process lock.
-bool lacks_command(const config::Settings& settings);
+bool has_command();
 void adopt_command(const char* path);
 
-// Copies what the job needs. Null if no output was asked for.
+// Copies what the job needs. Without `outputs` it is for those of the settings, and null if there are none.
 MergeJob* prepare_merge(const config::Settings& settings, const Recording& recording,
-                        std::string_view working_directory);
+                        std::string_view working_directory, std::string_view outputs = {});
+
+// One job made of two, either of which may be null.
+MergeJob* one_after_another(MergeJob* first, MergeJob* second);
 
 // Waits for it, then frees it. Hold no lock. False if it failed.
 bool run_merge(MergeJob* job);

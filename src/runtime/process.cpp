@@ -127,6 +127,13 @@ MergeJob* Process::stop() {
   return job;
 }
 
+MergeJob* Process::prepare_outputs(std::string_view outputs) {
+  if (recording_ == nullptr) return nullptr;
+  // Or the time since the last anchor would be extrapolated.
+  recording_->add_anchor_unless_busy();
+  return prepare_merge(settings_, *recording_, working_directory_, outputs);
+}
+
 void Process::start_epoch() {
   ++epochs_;
   publish_gate();

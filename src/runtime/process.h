@@ -33,6 +33,8 @@ class Process {
   bool is_started() const { return is_started_; }
   // Returns what is left to do outside the lock, if anything.
   MergeJob* stop();
+  // For traces beside those of the settings. Null if nothing is being recorded.
+  MergeJob* prepare_outputs(std::string_view outputs);
 
   // False if it already was in that state, or is not started.
   bool set_paused(bool paused, uint64_t ticks);

@@ -1,4 +1,6 @@
 // Where a recording's files go, and their creation.
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdlib>
 
@@ -12,6 +14,19 @@
 namespace extrae::runtime {
 
 using config::Setting;
+
+namespace {
+
+// In a container the working directory is often read-only, and the output is on a volume.
+std::string_view place_for_raw_files(const config::Settings& settings, std::string_view working_directory) {
+  if (!settings.result_directory().empty() || access(working_directory.data(), W_OK) == 0) {
+    return settings.result_directory();
+  }
+  const std::string_view outputs = settings.text(Setting::kOutput);
+  return platform::before_last({outputs.data(), std::min(outputs.find(','), outputs.size())}, '/');
+}
+
+}  // namespace
 
 Recording* Recording::open(const config::Settings& settings, std::string_view working_directory,
                            TickClock clock, const format::FileHeader& identity) {
@@ -49,12 +64,14 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
 
   // Shaped like Extrae's names, with a random number where those have the task and the thread.
   platform::FixedText<256> stem;
-  const bool fits = platform::resolve_path(working_directory, settings.result_directory(), raw_directory_) &&
-                    list_path_.assign({raw_directory_, "/", prefix, format::kListExtension}) &&
-                    raw_directory_.append({"/", format::kRawDirectory}) &&
-                    stem.assign({prefix, "@", platform::after_last(header_.host.data(), '/'), ".",
-                                 platform::decimal(header_.pid, 10),
-                                 platform::decimal(header_.file_id % 1'000'000'000'000, 12)});
+  const bool fits =
+      platform::resolve_path(working_directory, place_for_raw_files(settings, working_directory),
+                             raw_directory_) &&
+      list_path_.assign({raw_directory_, "/", prefix, format::kListExtension}) &&
+      raw_directory_.append({"/", format::kRawDirectory}) &&
+      stem.assign({prefix, "@", platform::after_last(header_.host.data(), '/'), ".",
+                   platform::decimal(header_.pid, 10),
+                   platform::decimal(header_.file_id % 1'000'000'000'000, 12)});
 
   int error = fits ? platform::make_directories(raw_directory_) : ENAMETOOLONG;
   format::ChunkHeader* slot = nullptr;
@@ -65,7 +82,8 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
     error = slot == nullptr ? ENOMEM : data_.create(raw_directory_, stem, header_);
   }
   if (error != 0) {
-    platform::warn_of_error("cannot create raw files in", raw_directory_, error, "tracing is off");
+    platform::warn_of_error("cannot create raw files in", raw_directory_, error,
+                            "tracing is off (EXTRAE_DIR chooses the directory)");
     return false;
   }
   if (live_error != 0) {

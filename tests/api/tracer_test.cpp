@@ -35,10 +35,11 @@ TRACED_PROGRAM(sessions) {
   for (const std::string& argument : arguments) {
     const std::string name = argument.substr(0, argument.find('='));
     const extrae_setting_t setting{name.c_str(), argument.c_str() + name.size() + 1};
-    std::printf("%d", Extrae_start(&setting, 1));
+    const int session = Extrae_start(&setting, 1);
+    std::printf("%d", session != 0 ? 1 : 0);
     std::printf("%d", Extrae_is_recording());
     Extrae_event(1000, ++number);
-    std::printf("%d", Extrae_stop());
+    std::printf("%d", Extrae_stop(session));
     std::printf("%d ", Extrae_is_recording());
   }
 }
@@ -47,19 +48,68 @@ TEST_CASE("a session starts regardless and its settings win and end with it") {
   const Sandbox sandbox;
   CHECK(
       sandbox.succeed("EXTRAE_ON=0 EXTRAE_OUTPUT=env.prv scenario sessions output=a.prv clock=system").out ==
-      "1110 1110 ");
+      "1111 1111 ");
   CHECK(values_of(sandbox.load("a.prv"), 1000) == Values{1});
-  CHECK(values_of(sandbox.load("env.prv"), 1000) == Values{2});
+  CHECK(values_of(sandbox.load("env.prv"), 1000) == Values{1, 2});
 }
 
 TEST_CASE("a session says what went wrong and the next one works") {
   const Sandbox sandbox;
   const Result result =
       sandbox.succeed("touch file; scenario sessions dir=file output=file/a.prv outptu=a.prv");
-  CHECK(result.out == "0010 1100 1110 ");
+  CHECK(result.out == "0000 1100 1110 ");
   CHECK_HAS(result.err, "cannot create raw files in");
   CHECK_HAS(result.err, "ignoring the setting 'outptu'");
   CHECK(values_of(sandbox.merge(), 1000) == Values{3});
+}
+
+// A number is an event, a name starts a session with that output, "-" stops the oldest, and "fini" is that
+// call.
+TRACED_PROGRAM(overlapping_sessions) {
+  std::vector<int> open;
+  for (const std::string& word : arguments) {
+    const extrae_setting_t output{"output", word.c_str()};
+    if (word == "-") {
+      if (Extrae_stop(open.at(0)) == 0) std::abort();
+      open.erase(open.begin());
+    } else if (word == "fini") {
+      Extrae_fini();
+    } else if (word.ends_with(".prv")) {
+      open.push_back(Extrae_start(&output, 1));
+    } else {
+      Extrae_event(1000, std::stoi(word));
+    }
+  }
+}
+
+TEST_CASE("every session writes its own outputs and none cuts the run of another short") {
+  using Traces = std::map<std::string, Values>;
+  const auto traces_after = [](const std::string& before, const std::string& calls) {
+    const Sandbox sandbox;
+    sandbox.succeed(before + " scenario overlapping_sessions " + calls);
+    Traces traces;
+    for (const std::string name : {"a", "b", "run"}) {
+      if (sandbox.has(name + ".prv")) traces[name] = values_of(sandbox.load(name + ".prv"), 1000);
+    }
+    return traces;
+  };
+  const std::string output = "EXTRAE_OUTPUT=run.prv";
+  CHECK(traces_after("", "a.prv 1 b.prv 2 - 3 - 4") == Traces{{"a", {1, 2, 3}}, {"b", {1, 2, 3}}});
+  CHECK(traces_after("", "a.prv 1 b.prv 2") == Traces{{"a", {1, 2}}, {"b", {1, 2}}});
+  CHECK(traces_after("", "a.prv 1 - 2 b.prv 3 -") == Traces{{"a", {1}}, {"b", {3}}});
+  CHECK(traces_after(output, "a.prv 1 -") == Traces{{"a", {1}}});
+  CHECK(traces_after(output, "1 a.prv 2 - 3") == Traces{{"a", {1, 2}}, {"run", {1, 2, 3}}});
+  CHECK(traces_after(output, "1 a.prv fini 2 - 3") == Traces{{"a", {1, 2}}, {"run", {1, 2}}});
+  CHECK(traces_after(output + " EXTRAE_KEEP_MPITS=0", "1 a.prv 2") == Traces{{"a", {1, 2}}, {"run", {1, 2}}});
+  CHECK(traces_after("extrae run -o run.prv", "a.prv 1 - 2") == Traces{{"a", {1}}, {"run", {1, 2}}});
+}
+
+TEST_CASE("in a read-only directory the raw files go beside the output") {
+  const Sandbox sandbox;
+  if (!sandbox.can("unshare -rm true", "make a mount namespace")) return;
+  sandbox.succeed(R"(mkdir fixed out; unshare -rm sh -ec 'mount -t tmpfs -o ro none fixed; cd fixed
+                     EXTRAE_OUTPUT=../out/a.prv scenario overlapping_sessions 1')");
+  CHECK(values_of(sandbox.load("out/a.prv"), 1000) == Values{1});
 }
 
 TRACED_PROGRAM(same_regions_on_two_threads) {

@@ -109,14 +109,14 @@ TRACED_PROGRAM(add_origins) {
   const extrae_interface_t& runtime = *Extrae_get_interface();
   print_prefix();
   const extrae_setting_t own_xml{"config_file", "extrae.xml"};
-  Extrae_start(&own_xml, 1);
+  const int first = Extrae_start(&own_xml, 1);
   print_prefix();
-  Extrae_stop();
+  Extrae_stop(first);
   print_prefix();
   runtime.set_setting(extrae::config::row_of("program_name"), "PROPERTY");
-  Extrae_start(&own_xml, 1);
+  const int second = Extrae_start(&own_xml, 1);
   print_prefix();
-  Extrae_stop();
+  Extrae_stop(second);
   const extrae_setting_t own_prefix{"program_name", "SESSION"};
   Extrae_start(&own_prefix, 1);
   print_prefix();

@@ -48,8 +48,9 @@ TEST_CASE("an unusable directory gives one message and the host runs on") {
   const Result result =
       sandbox.succeed("touch file; EXTRAE_DIR=file/x EXTRAE_OUTPUT=out.prv scenario long_run");
   CHECK(result.out == "finished\n");
-  CHECK(result.err == "extrae: cannot create raw files in " + sandbox.directory().string() +
-                          "/file/x/set-0: Not a directory; tracing is off\n");
+  CHECK(result.err ==
+        "extrae: cannot create raw files in " + sandbox.directory().string() +
+            "/file/x/set-0: Not a directory; tracing is off (EXTRAE_DIR chooses the directory)\n");
 }
 
 TEST_CASE("at the file size limit the host runs on and losses are counted") {

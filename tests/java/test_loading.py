@@ -141,6 +141,17 @@ def test_many_jvms_start_at_once(alone):
     assert sorted(each.value for each in events if each.type == 1000) == list(range(1, 17))
 
 
+def test_a_security_manager_that_comes_late_gets_no_exception(alone):
+    result = alone.run(*program("lateSecurityManager", "-Dextrae.output=", release=8))
+    assert result.stdout == "false"
+    assert "security manager" in result.stderr
+
+
+def test_text_that_the_jvm_cannot_decode_is_reported(alone):
+    assert "UTF-8 locale" in alone.run(*program("work", "-Dextrae.output=é.prv")).stderr
+    assert "UTF-8 locale" in alone.run(*java(17), "-jar", "extrae-sdk.jar", "merge", "é", status=2).stderr
+
+
 def test_halting_still_writes_the_trace(alone):
     alone.run(*program("halt"), status=3)
     assert regions(alone) == ["work"]

@@ -58,7 +58,7 @@ TEST_CASE("marks past the limit on texts keep their times") {
 TEST_CASE("long texts of marks are limited by their size") {
   extrae::merge::Marks marks;
   const auto value_of = [&](int number) {
-    return marks.value_for(std::string(8000, 'x') + std::to_string(number));
+    return marks.value_for(kMarkType, std::string(8000, 'x') + std::to_string(number));
   };
   for (int number = 0; number < 3000; ++number) value_of(number);
   CHECK(value_of(2000) == 2001);

@@ -69,6 +69,13 @@ public final class Loading {
     System.load(System.getProperty("library"));
   }
 
+  @SuppressWarnings("removal")
+  public static void lateSecurityManager() {
+    work();
+    System.setSecurityManager(new SecurityManager());
+    System.out.print(Tracer.start(new Options().output("late.prv")).stop());
+  }
+
   public static void halt() {
     work();
     Runtime.getRuntime().halt(3);

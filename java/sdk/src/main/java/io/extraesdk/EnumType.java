@@ -7,6 +7,8 @@ package io.extraesdk;
  * @param <E> the enum
  */
 public final class EnumType<E extends Enum<E>> {
+  private static final int FIRST_NUMBER = 1_000_000_000;
+
   private final EventType type;
 
   private EnumType(EventType type, Class<E> constants) {
@@ -20,7 +22,12 @@ public final class EnumType<E extends Enum<E>> {
 
   /** A type that is named after the enum. */
   public static <E extends Enum<E>> EnumType<E> of(Class<E> constants) {
-    return of(constants, EventType.named(constants != null ? constants.getSimpleName() : null));
+    if (constants == null) {
+      return of(null, null);
+    }
+    // From the full name, since many enums are called State or Phase.
+    int number = FIRST_NUMBER + Math.floorMod(constants.getName().hashCode(), FIRST_NUMBER);
+    return of(constants, EventType.numbered(number, constants.getSimpleName()));
   }
 
   /** Labels a type that has a name or number of your choice. */

@@ -7,7 +7,6 @@ import io.extraesdk.internal.WrapperNatives;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Records on the calling thread's timeline. Run the JVM with {@code -Dextrae.output=run.pftrace}, or start a session
@@ -27,11 +26,12 @@ public final class Tracer implements AutoCloseable {
 
   private static final String DEFAULT_TASK_NAME = "Task";
 
-  private final boolean hasStarted;
-  private final AtomicBoolean isStopped = new AtomicBoolean();
+  private final int session;
+  private boolean isStopped;
+  private boolean hasSucceeded;
 
-  private Tracer(boolean hasStarted) {
-    this.hasStarted = hasStarted;
+  private Tracer(int session) {
+    this.session = session;
   }
 
   /** Starts a session with the settings of the system properties and the environment. */
@@ -40,22 +40,28 @@ public final class Tracer implements AutoCloseable {
   }
 
   /**
-   * Starts tracing, or joins the run that is going on. The options win over system properties and the environment.
-   * If nothing can be recorded, a line on stderr says why and the session does nothing.
+   * Starts tracing, with options that win over system properties and the environment. If something has been recorded
+   * already it joins that run, and only the outputs apply. If nothing can be recorded, a line on stderr says why and
+   * the session does nothing.
    */
   public static Tracer start(Options options) {
-    boolean hasStarted = Native.LOADED && Native.start(options != null ? options.namesAndValues() : new String[0]);
+    int session = Native.LOADED ? Native.start(options != null ? options.namesAndValues() : new String[0]) : 0;
     Native.offerCommand();
-    return new Tracer(hasStarted);
+    return new Tracer(session);
   }
 
   /**
-   * Ends this session. The last one to end, or else the JVM's exit, ends the run and writes its outputs.
+   * Writes this session's outputs, with the whole run so far. Tracing goes on if anything else had asked for it.
    *
    * @return false if the session never started, or an output could not be written
    */
-  public boolean stop() {
-    return hasStarted && (isStopped.getAndSet(true) || Native.stop());
+  public synchronized boolean stop() {
+    if (!isStopped) {
+      isStopped = true;
+      hasSucceeded = session != 0 && Native.stop(session);
+      Native.offerCommand();
+    }
+    return hasSucceeded;
   }
 
   /** The same as {@link #stop}. */

@@ -52,14 +52,12 @@ public final class Track {
     }
   }
 
-  /** The start of a region whose end is not known yet. */
-  public void enter(Region region, long time) {
-    if (isUsable(region)) {
-      Native.enterAt(id, clock, nanos(time), region.number());
-    }
+  /** The start of a region whose end is not known yet. Returns whether it was recorded. */
+  public boolean enter(Region region, long time) {
+    return isUsable(region) && Native.enterAt(id, clock, nanos(time), region.number());
   }
 
-  /** The end of a region. It is recorded even during a pause. */
+  /** Its end. Call it if {@link #enter} returned true; it is recorded even during a pause. */
   public void leave(Region region, long time) {
     if (Native.LOADED && isGiven(region)) {
       Native.leaveAt(id, clock, nanos(time), region.number());

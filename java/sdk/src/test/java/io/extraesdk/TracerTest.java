@@ -3,6 +3,7 @@ package io.extraesdk;
 import static java.util.Arrays.asList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -18,6 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class TracerTest {
   private enum Light { RED, GREEN }
+
+  private enum State { OPEN }
 
   // Defined while tracing is off, and used by many sessions.
   private static final Region OUTER = Region.named("outer 😀");
@@ -69,6 +72,12 @@ class TracerTest {
   @Test
   void aNameAlwaysGivesTheSameType() {
     assertEquals(1402679349, EventType.named("Phase").number());
+  }
+
+  @Test
+  void sharingANameDoesNotMakeTwoTypesOne() {
+    assertNotEquals(EnumType.of(Thread.State.class).number(), EnumType.of(State.class).number());
+    assertNotEquals(EventType.named("Queue").number(), Counter.named("Queue").number());
   }
 
   @Test

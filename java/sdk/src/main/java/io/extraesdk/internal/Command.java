@@ -9,6 +9,8 @@ import java.util.concurrent.TimeUnit;
 
 /** {@code java -jar extrae-sdk.jar ARGUMENTS} is the {@code extrae} command. */
 public final class Command {
+  private static final int UNDECODED = 0xFFFD;
+
   private Command() {}
 
   public static void main(String[] arguments) throws InterruptedException {
@@ -19,6 +21,10 @@ public final class Command {
     if (!Bundle.has(Bundle.COMMAND)) {
       System.err.println("extrae: this jar has no command for " + Bundle.platform());
       return 1;
+    }
+    if (String.join("", arguments).indexOf(UNDECODED) >= 0) {
+      System.err.println("extrae: the JVM could not decode an argument; set a UTF-8 locale, such as LC_ALL=C.UTF-8");
+      return 2;
     }
     List<String> failures = new ArrayList<>();
     for (File parent : Unpacked.parents()) {

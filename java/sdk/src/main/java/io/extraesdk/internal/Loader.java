@@ -23,7 +23,8 @@ final class Loader {
           : loadBundled(failures) || loadInstalled(failures) || loadFromLibraryPath(failures)) {
         return true;
       }
-    } catch (RuntimeException refusal) {
+    } catch (RuntimeException | VirtualMachineError refusal) {
+      // Were it to leave a static initializer, every later call would throw.
       failures.clear();
       failures.add(refusal.getClass().getSimpleName().equals("IllegalCallerException")
           ? "the JVM denies native access; pass --enable-native-access=ALL-UNNAMED, or =io.extraesdk on the module path"
@@ -41,10 +42,14 @@ final class Loader {
     if (!Native.lacksCommand()) {
       return;
     }
-    for (File parent : Unpacked.parents()) {
-      if (adoptCommandIn(parent)) {
-        return;
+    try {
+      for (File parent : Unpacked.parents()) {
+        if (adoptCommandIn(parent)) {
+          return;
+        }
       }
+    } catch (SecurityException | VirtualMachineError | LinkageError refusal) {
+      Native.warn("cannot unpack the extrae command: a security manager forbids it, or memory is short");
     }
   }
 

@@ -63,9 +63,9 @@ public final class Native {
   /** Says it once, and counts a record as refused. */
   static native void refuse(String problem);
 
-  public static native boolean start(String[] namesAndValues);
+  public static native int start(String[] namesAndValues);
 
-  public static native boolean stop();
+  public static native boolean stop(int session);
 
   public static native void flush();
 
