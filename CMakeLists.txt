@@ -23,6 +23,7 @@ add_subdirectory(src)
 if(EXTRAE_HAS_JAVA)
   add_subdirectory(java)
 endif()
+add_subdirectory(bindings/python)
 include(Packaging)
 
 if(EXTRAE_BUILD_TESTS)

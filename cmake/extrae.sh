@@ -14,6 +14,7 @@ if [ -x "${EXTRAE_HOME:-/nonexistent}/bin/extrae" ]; then
   export PATH="$EXTRAE_HOME/bin:$PATH"
   export LD_LIBRARY_PATH="$EXTRAE_HOME/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
   export PKG_CONFIG_PATH="$EXTRAE_HOME/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
+  export PYTHONPATH="$EXTRAE_HOME/libexec${PYTHONPATH:+:$PYTHONPATH}"
 else
   echo "extrae.sh: set EXTRAE_HOME to the install's directory first" >&2
   false

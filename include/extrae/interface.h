@@ -17,7 +17,11 @@ extern "C" {
 #endif
 
 /* Who holds the run open. It ends when the last front-end that called init calls fini. */
-typedef enum extrae_front_end { EXTRAE_FRONT_END_C = 0, EXTRAE_FRONT_END_JAVA = 1 } extrae_front_end_t;
+typedef enum extrae_front_end {
+  EXTRAE_FRONT_END_C = 0,
+  EXTRAE_FRONT_END_JAVA = 1,
+  EXTRAE_FRONT_END_PYTHON = 2
+} extrae_front_end_t;
 
 typedef struct extrae_interface {
   size_t size; /* of the table in the runtime that is loaded */
@@ -79,6 +83,10 @@ typedef struct extrae_interface {
   /* A Paraver state for the calling thread, until the matching pop. A pause stops neither. Signal-safe. */
   void (*push_state)(unsigned state);
   void (*pop_state)(void);
+
+  /* Ends the run whoever holds it, as exit does, for a process that is about to leave in another way.
+   * Returns 0 if an output could not be written. */
+  int (*end_run)(void);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

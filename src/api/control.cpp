@@ -80,6 +80,7 @@ constexpr extrae_interface_t kInterface{
     .try_leave = extrae::api::try_leave,
     .push_state = [](unsigned state) { record_state(extrae::format::Tag::kPushState, state); },
     .pop_state = [] { record_state(extrae::format::Tag::kPopState, 0); },
+    .end_run = [] { return runtime::end_run_now() ? 1 : 0; },
 };
 
 }  // namespace

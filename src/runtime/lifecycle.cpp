@@ -194,6 +194,11 @@ bool lacks_command() {
   return (process->settings().merges_at_end() || sessions.has_outputs()) && !has_command();
 }
 
+bool end_run_now() {
+  ask_task_callbacks_if_new();
+  return end_run();
+}
+
 bool is_started() {
   if (read_epoch() == kUnsettled) return LockedProcess()->is_started();
   return __atomic_load_n(&fork_wiped.is_started, __ATOMIC_RELAXED);

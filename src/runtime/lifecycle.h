@@ -18,6 +18,8 @@ void fini(unsigned front_end);
 int start_session(std::span<const extrae_setting_t> wishes);
 // Writes the session's outputs, from the live files if the run goes on. False if one could not be written.
 bool stop_session(int id);
+// Whoever holds it.
+bool end_run_now();
 
 // Whether outputs are asked for, and a binding should offer the command that it carries.
 bool lacks_command();

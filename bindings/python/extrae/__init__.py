@@ -1,0 +1,43 @@
+"""Records regions, events and counters into traces for Paraver, OTF2 tools and Perfetto.
+
+Nothing is recorded unless the environment asks for it, as with EXTRAE_OUTPUT=run.pftrace, or a Session is open.
+An argument of the wrong type raises TypeError. A failure of tracing is reported on stderr, and never raises.
+"""
+
+from . import _exit, _native, _rows
+from ._decorators import handoff, traced
+from ._native import Region, event, is_recording, pause, region, resume
+from ._records import Counter, EnumType, EventType, begin_flow, end_flow, events, mark, receive, send
+from ._session import Session, set_task
+from ._track import Track
+
+__version__: str = _native.VERSION
+__all__ = [
+    "Counter",
+    "EnumType",
+    "EventType",
+    "Region",
+    "Session",
+    "Track",
+    "begin_flow",
+    "end_flow",
+    "event",
+    "events",
+    "handoff",
+    "is_recording",
+    "mark",
+    "pause",
+    "receive",
+    "region",
+    "resume",
+    "send",
+    "set_task",
+    "traced",
+]
+
+_native.set_row_functions(_rows.name_of_thread, _rows.track_of_task)
+_exit.watch()
+if _native.is_started():
+    from . import _children
+
+    _children.follow()

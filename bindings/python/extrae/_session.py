@@ -1,0 +1,51 @@
+"""Starting and stopping in code."""
+
+import os
+
+from . import _native
+
+Setting = str | os.PathLike[str] | int
+
+
+class Session:
+    """Records from its creation until stop() or the end of `with`, whatever the environment says.
+
+    The outputs are traces to write at the end; an extension picks the format. Keywords are settings, named like the
+    variables without EXTRAE_: Session("run.pftrace", dir="raw"). If a run is going on, the session joins it.
+    """
+
+    def __init__(self, *outputs: str | os.PathLike[str], **settings: Setting) -> None:
+        from . import _children  # it imports multiprocessing, which an untraced program need not wait for
+
+        if any(b"," in os.fsencode(output) for output in outputs):
+            _native.warn("a comma in an output's name separates two outputs")
+        if outputs:
+            settings["output"] = ",".join(map(os.fsdecode, outputs))
+        words = [word for name, value in settings.items() for word in (name.encode(), _encoded(value))]
+        is_new_run = not _native.is_started()
+        self._is_open = _native.start(words)
+        self._has_succeeded = self._is_open
+        if self._is_open:
+            _children.follow(settings, is_new_run=is_new_run)
+
+    def stop(self) -> bool:
+        """The last holder of a run ends it. Returns False if nothing could be recorded, or an output not written."""
+        was_open, self._is_open = self._is_open, False
+        if was_open:
+            self._has_succeeded = _native.stop()
+        return self._has_succeeded
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+
+def _encoded(value: Setting) -> bytes:
+    return b"%d" % value if isinstance(value, int) else os.fsencode(value)
+
+
+def set_task(task: int, count: int = 0) -> None:
+    """Gives this process its task id, from 0, which orders the rows and addresses messages. `count` is of all tasks."""
+    _native.set_task(task, count)

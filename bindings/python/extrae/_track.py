@@ -1,0 +1,64 @@
+"""Rows with the caller's times."""
+
+from typing import Literal, SupportsFloat, SupportsIndex
+
+from . import _native
+from ._native import Region
+from ._records import Counter
+
+_NOW = 0
+_CLOCKS = {"monotonic": 1, "wall": 2}
+
+
+class Track:
+    """A row that belongs to no thread, for what happened elsewhere or earlier. Any thread may write to it.
+
+    Times are from time.monotonic_ns(), or for clock="wall" from time.time_ns(). They may come in any order, and lie
+    up to a year from the run. A time that is left out is now.
+    """
+
+    def __init__(self, name: str, clock: Literal["monotonic", "wall"] = "monotonic") -> None:
+        if clock not in _CLOCKS:
+            raise ValueError(f"the clock must be 'monotonic' or 'wall', not {clock!r}")
+        self._clock = _CLOCKS[clock]
+        self._track = _native.define_track(name)
+
+    def _at(self, time_ns: int | None) -> tuple[int, int, int]:
+        return (self._track, 0, _NOW) if time_ns is None else (self._track, time_ns, self._clock)
+
+    def span(self, region: Region, begin_ns: int, end_ns: int) -> None:
+        """A whole region. Spans nest rightly in whatever order they are recorded, so prefer this to separate ends."""
+        _native.span_at((self._track, begin_ns, self._clock), _native.number_of(region), end_ns)
+
+    def enter(self, region: Region, time_ns: int | None = None) -> None:
+        _native.enter_at(self._at(time_ns), _native.number_of(region))
+
+    def leave(self, region: Region, time_ns: int | None = None) -> None:
+        """It is recorded even during a pause."""
+        _native.leave_at(self._at(time_ns), _native.number_of(region))
+
+    def event(self, type: SupportsIndex, value: SupportsIndex, time_ns: int | None = None) -> None:
+        _native.event_at(self._at(time_ns), type, value)
+
+    def set(self, counter: Counter, value: SupportsFloat, time_ns: int | None = None) -> None:
+        if not isinstance(counter, Counter):
+            raise TypeError(f"expected a Counter, not {type(counter)!r}")
+        _native.count_at(self._at(time_ns), counter.number, value)
+
+    def mark(self, text: str, time_ns: int | None = None) -> None:
+        _native.mark_at(self._at(time_ns), text)
+
+    def send(self, partner: int | None, tag: int = 0, size: int = 0, id: int = 0, time_ns: int | None = None) -> None:
+        _native.send_at(self._at(time_ns), partner, tag, size, id)
+
+    def receive(
+        self, partner: int | None, tag: int = 0, size: int = 0, id: int = 0, time_ns: int | None = None
+    ) -> None:
+        _native.receive_at(self._at(time_ns), partner, tag, size, id)
+
+    def begin_flow(self, time_ns: int | None = None) -> int:
+        """A flow may end on a thread or on any track."""
+        return _native.begin_flow_at(self._at(time_ns))
+
+    def end_flow(self, flow: int, time_ns: int | None = None) -> None:
+        _native.end_flow_at(self._at(time_ns), flow)

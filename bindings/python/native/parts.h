@@ -1,0 +1,12 @@
+// Each part adds its functions to the module, and returns false if that raised.
+#pragma once
+
+#include <Python.h>
+
+namespace extrae::python {
+
+bool add_control(PyObject* module);
+bool add_records(PyObject* module);
+bool add_regions(PyObject* module);
+
+}  // namespace extrae::python

@@ -1,0 +1,74 @@
+"""Programs that were written for Extrae's Python modules."""
+
+import paraver_reader
+import pytest
+from python_programs import run, trace
+
+
+def events_in(path, below=1000):
+    return [(each.thread, each.type, each.value) for each in paraver_reader.read(path).events if each.type < below]
+
+
+@pytest.mark.parametrize("flavour", ["sequential", "multiprocessing", "pthreads", "mpi", "openmp", "cuda"])
+def test_each_flavour_records_events(sandbox, flavour):
+    program = f"""
+        import pyextrae.{flavour} as pyextrae
+        pyextrae.event(1, 10); pyextrae.eventandcounters(2, 20)
+        pyextrae.shutdown(); pyextrae.event(9, 9); pyextrae.restart()
+        pyextrae.nevent([3, 4, 9], [30, 40]); pyextrae.neventandcounters([5], [50, 9])
+    """
+    assert run(sandbox, program, EXTRAE_OUTPUT="t.prv").stderr == ""
+    assert events_in(sandbox / "t.prv") == [(0, kind, kind * 10) for kind in range(1, 6)]
+
+
+@pytest.mark.parametrize(("variables", "cause"), [({}, "tracing is off"), ({"EXTRAE_CONFIG_FILE": "no.xml"}, "no.xml")])
+def test_a_missing_configuration_is_reported_and_the_program_runs(sandbox, variables, cause):
+    result = run(sandbox, "import pyextrae.sequential as p; p.event(1, 1); print('ran')", **variables)
+    assert result.stdout == "ran\n"
+    assert cause in result.stderr
+
+
+def test_ranks_are_tasks_and_old_files_stay(sandbox):
+    (sandbox / "set-0").mkdir()
+    (sandbox / "set-0/old").touch()
+    for rank in "10":
+        program = f"import pyextrae.multiprocessing, pyextrae.mpi as p; p.event(1, 1{rank})"
+        run(sandbox, program, EXTRAE_ON="1", PMI_RANK=rank, PMI_SIZE="2", SLURM_PROCID="0")
+    assert sandbox.run("extrae", "merge", "TRACE.mpits", "-o", "t.prv").stderr.count("warning") == 0
+    assert sorted(events_in(sandbox / "t.prv")) == [(0, 1, 10), (1, 1, 11)]
+    assert (sandbox / "set-0/old").exists()
+
+
+@pytest.mark.parametrize("has_c_calls", [False, True])
+def test_listed_functions_are_traced(sandbox, has_c_calls):
+    (sandbox / "list").write_text("outer\n\n# a comment\ninner\nsorted\n")
+    (sandbox / "extrae.xml").write_text('<trace enabled="yes"><user-functions enabled="yes" list="list"/></trace>')
+    program = """
+        import pyextrae.multiprocessing, multiprocessing, threading
+        def inner(): sorted([])
+        def unlisted(): inner()
+        def outer(): unlisted()
+        if __name__ == "__main__":
+            outer()
+            for worker in (threading.Thread, multiprocessing.get_context("fork").Process):
+                worker = worker(target=inner); worker.start(); worker.join()
+    """
+    found = trace(sandbox, program, EXTRAE_CONFIG_FILE="extrae.xml", EXTRAE_PY_CEVENTS=str(int(has_c_calls)))
+    calls = [(each.thread, each.name, each.depth) for each in found.slices]
+    python_calls = [(0, "outer", 0), (0, "inner", 1), (1, "inner", 0), (2, "inner", 0)]
+    assert [each for each in calls if each[1] != "sorted"] == python_calls
+    assert ((0, "sorted", 2) in calls) == has_c_calls
+    sandbox.run("extrae", "merge", ".", "-o", "t.prv")
+    numbers = [value for _, kind, value in events_in(sandbox / "t.prv", 2**32) if kind == 60000100]
+    assert numbers[:3] == [1, 2, 3 if has_c_calls else 0]
+
+
+def test_profile_counts_calls(sandbox):
+    program = """
+        import pyextrae.profile as profile
+        def counted(): pass
+        counted(); profile.pyEx_profile_pause(); counted(); profile.pyEx_profile_restart(); counted()
+    """
+    result = run(sandbox, program)
+    assert result.stdout == ""
+    assert ["2", "counted", f"{sandbox / 'program.py'}:3"] in [line.split() for line in result.stderr.splitlines()]
