@@ -40,10 +40,22 @@ endif()
 doctest_discover_tests(extrae_tests PROPERTIES
   TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:" ENVIRONMENT "RC_PARAMS=seed=1")
 
+if(TARGET extrae_python)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  if(EXTRAE_HAS_JAVA)
+    add_library(jvm_host MODULE python/jvm_host.cpp)
+    target_include_directories(jvm_host SYSTEM PRIVATE ${EXTRAE_JNI_INCLUDE_DIR} ${EXTRAE_JNI_INCLUDE_DIR}/linux)
+    target_link_libraries(jvm_host PRIVATE extrae)
+  endif()
+else()
+  add_test(NAME python COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: no Python headers, or EXTRAE_BUILD_PYTHON is off")
+  set_tests_properties(python PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+endif()
+
 # These read our output with other people's Python packages, which scripts/test puts in this environment.
 set(EXTRAE_TEST_PYTHON ${PROJECT_BINARY_DIR}/python/bin/python CACHE FILEPATH "Has tests/requirements.txt and otf2")
 file(GLOB format_tests CONFIGURE_DEPENDS formats/test_*.py headers/test_*.py)
-foreach(file IN LISTS format_tests java_tests)
+foreach(file IN LISTS format_tests java_tests python_tests)
   cmake_path(GET file STEM name)
   add_test(NAME ${name} COMMAND ${EXTRAE_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT TEST_BUILD_DIR=${PROJECT_BINARY_DIR})

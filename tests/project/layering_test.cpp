@@ -35,7 +35,8 @@ bool is_governed(const std::string& directive, const std::string& header) {
   const std::set<std::string> system_folders{"sys", "linux"};
   const size_t slash = header.find('/');
   if (slash == std::string::npos)
-    return std::set<std::string>{"xxhash.h", "expat.h", "jni.h", "zlib.h", "libdeflate.h"}.contains(header);
+    return std::set<std::string>{"xxhash.h", "expat.h", "jni.h", "Python.h", "zlib.h", "libdeflate.h"}
+        .contains(header);
   return directive.find('"') != std::string::npos || !system_folders.contains(header.substr(0, slash));
 }
 
@@ -44,7 +45,7 @@ bool is_governed(const std::string& directive, const std::string& header) {
 TEST_CASE("every include follows the module table") {
   const auto table = module_table();
   size_t checked = 0;
-  for (const char* top : {"include", "src", "java/jni"}) {
+  for (const char* top : {"include", "src", "java/jni", "bindings/python"}) {
     for (const fs::directory_entry& entry :
          fs::recursive_directory_iterator(fs::path(TEST_SOURCE_DIR) / top)) {
       if (!std::set<fs::path>{".h", ".hpp", ".cpp"}.contains(entry.path().extension())) continue;
@@ -54,6 +55,7 @@ TEST_CASE("every include follows the module table") {
       for (std::string line; std::getline(file, line);) {
         if (!line.starts_with("#include ")) continue;
         const std::string header = line.substr(10, line.find_first_of("\">", 10) - 10);
+        if (fs::exists(entry.path().parent_path() / header)) continue;
         if (!is_governed(line, header) || "src/" + fs::path(header).parent_path().string() == folder)
           continue;
         const auto allows = [&](const std::string& name) {

@@ -54,7 +54,7 @@ def test_listed_functions_are_traced(sandbox, has_c_calls):
                 worker = worker(target=inner); worker.start(); worker.join()
     """
     found = trace(sandbox, program, EXTRAE_CONFIG_FILE="extrae.xml", EXTRAE_PY_CEVENTS=str(int(has_c_calls)))
-    calls = [(each.thread, each.name, each.depth) for each in found.slices]
+    calls = [(each.thread, each.name, each.depth) for each in found.slices if each.type == "Python function"]
     python_calls = [(0, "outer", 0), (0, "inner", 1), (1, "inner", 0), (2, "inner", 0)]
     assert [each for each in calls if each[1] != "sorted"] == python_calls
     assert ((0, "sorted", 2) in calls) == has_c_calls

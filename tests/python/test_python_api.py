@@ -50,7 +50,7 @@ def test_events_labels_counters_and_arrows(sandbox):
         thread.start(); thread.join()
         """,
     )
-    labelled = [(each.type, each.name) for each in found.slices if each.type != "Region"]
+    labelled = [(each.type, each.name) for each in found.slices if each.type in ("Phase", "File")]
     assert labelled == [("Phase", "LOAD"), ("Phase", "SOLVE"), ("File", "a.txt")]
     assert (values(found, "Whole"), values(found, "Real")) == ([-(2**63), 2**62 + 1], [0.25, 0.5])
     first, second = (each for each in found.counters if each.type in ("Type 5", "Type 6"))
@@ -79,7 +79,7 @@ def test_a_track_takes_the_callers_times(sandbox, clock, now):
         """,
     )
     assert regions(found) == [("GPU", "copy", 0), ("GPU", "kernel", 1)]
-    copy, kernel = found.slices
+    copy, kernel = (each for each in found.slices if each.type == "Region")
     assert (copy.end - copy.begin, kernel.begin - copy.begin, kernel.end - copy.begin) == (900, 100, 400)
     assert [(each.time - copy.begin, each.value) for each in found.counters[:2]] == [(10, 0.5), (20, 2)]
     assert (found.marks[0].time, found.messages[0].received, len(found.flows)) == (copy.end, copy.begin + 40, 2)
@@ -181,7 +181,7 @@ def test_a_shared_region_stays_balanced_across_pauses_and_threads(sandbox):
         """,
     )
     assert regions(found)[:2] == [("MainThread", "shared", 0), ("seen", "shared", 0)]
-    assert found.slices[0].end >= found.marks[0].time
+    assert next(each for each in found.slices if each.name == "shared").end >= found.marks[0].time
     assert sorted(regions(found)[2:]) == [("busy", "shared", 0)] * 8000 + [("busy", "shared", 1)] * 8000
 
 

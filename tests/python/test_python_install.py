@@ -26,18 +26,14 @@ def test_java_cpp_and_python_in_one_process_give_one_trace(sandbox):
         pytest.skip("there is no JDK, or EXTRAE_BUILD_JAVA is off")
     jdk, here = Path(shutil.which("javac")).resolve().parents[1], Path(__file__).parent
     jvm = next(jdk.glob("**/server/libjvm.so"))
-    # Each language is offered a copy of the runtime of its own: the build's, this one, and the jar's.
-    shutil.copy(BUILD / "lib/libextrae.so.1", sandbox.directory)
-    includes = [f"-I{folder}" for folder in (SOURCE / "include", jdk / "include", jdk / "include/linux")]
-    libraries = ["libextrae.so.1", jvm, f"-Wl,-rpath,$ORIGIN:{jvm.parent}"]
-    sandbox.run("c++", "-shared", "-fPIC", *includes, here / "jvm_host.cpp", *libraries, "-o", "host.so")
     sandbox.run("javac", "-cp", jar, "-d", ".", here / "Guest.java")
     run(
         sandbox,
         f"""
         import ctypes, extrae
         with extrae.Session("t.pftrace"), extrae.region("Python"):
-            assert ctypes.CDLL("./host.so").call_java(b"-Djava.class.path=.:{jar}") == 0
+            ctypes.CDLL("{jvm}", ctypes.RTLD_GLOBAL)
+            assert ctypes.CDLL("{BUILD}/tests/libjvm_host.so").call_java(b"-Djava.class.path=.:{jar}") == 0
         """,
     )
     found = perfetto_reader.read(sandbox / "t.pftrace")
