@@ -1,7 +1,13 @@
 option(EXTRAE_BUILD_PYTHON "Build the Python packages, if there are Python's headers" ON)
 
+set(is_wheel OFF)
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
+  set(is_wheel ON)
+endif()
+
 set(has_python OFF)
-if(EXTRAE_BUILD_PYTHON)
+# Left to itself, a cross build would find this machine's headers.
+if(EXTRAE_BUILD_PYTHON AND (NOT CMAKE_CROSSCOMPILING OR Python_INCLUDE_DIR))
   find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
   # A free-threaded Python has no stable ABI.
   if(Python_FOUND AND NOT Python_SOABI MATCHES "^cpython-[0-9]+t")
@@ -11,7 +17,7 @@ endif()
 set(needs "the headers of CPython 3.10 or later, with the GIL; Debian: python3-dev")
 add_feature_info(python has_python "the extrae and pyextrae packages (needs ${needs})")
 if(NOT has_python)
-  if(SKBUILD)
+  if(is_wheel)
     message(FATAL_ERROR "The extrae-sdk package needs ${needs}.")
   endif()
   return()
@@ -34,7 +40,7 @@ if(EXTRAE_BUILD_COMMAND)
   add_dependencies(extrae_python extrae_cli)
 endif()
 
-if(SKBUILD)
+if(is_wheel)
   # In a wheel the package's own folder is the prefix.
   set_target_properties(extrae_python PROPERTIES INSTALL_RPATH $ORIGIN/lib)
   set(destination .)

@@ -55,7 +55,8 @@ TEST_CASE("every include follows the module table") {
       for (std::string line; std::getline(file, line);) {
         if (!line.starts_with("#include ")) continue;
         const std::string header = line.substr(10, line.find_first_of("\">", 10) - 10);
-        if (fs::exists(entry.path().parent_path() / header)) continue;
+        if (header.find('/') == std::string::npos && fs::exists(entry.path().parent_path() / header))
+          continue;
         if (!is_governed(line, header) || "src/" + fs::path(header).parent_path().string() == folder)
           continue;
         const auto allows = [&](const std::string& name) {

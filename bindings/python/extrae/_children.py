@@ -95,7 +95,7 @@ def _join(settings: dict[str, str], is_paused: bool) -> None:
 def _dismiss_idle_workers(pool: Any) -> None:
     """`with Pool()` ends in terminate(), and killed workers would be reported as if they had crashed."""
     with contextlib.suppress(AttributeError):  # these are not Pool's public attributes
-        workers = [worker for worker in pool._pool if isinstance(worker, BaseProcess)]
+        workers = [worker for worker in pool._pool if getattr(worker, "_parent_pid", 0) == os.getpid()]
         if not workers or not all(job.ready() for job in list(pool._cache.values())):
             return
         pool.close()
