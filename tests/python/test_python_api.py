@@ -38,6 +38,7 @@ def test_events_labels_counters_and_arrows(sandbox):
         phase = extrae.EnumType(Phase)
         for member in Phase: phase.set(member)
         phase.end()
+        assert extrae.EnumType(enum.Enum("Phase", "A", module="other")).number != phase.number
         file = extrae.EventType("File", {7: "a.txt"}, number=1000)
         file.set(7); file.end()
         whole, real = extrae.Counter("Whole", "bytes"), extrae.Counter("Real")

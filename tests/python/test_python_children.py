@@ -2,7 +2,7 @@
 
 import perfetto_reader
 import pytest
-from python_programs import PACKAGES, PYTHON, regions, run
+from python_programs import PACKAGES, PYTHON, regions, run, trace
 
 METHODS = ("fork", "spawn", "forkserver")
 PROGRAM = """
@@ -92,3 +92,16 @@ def test_a_busy_worker_is_still_killed_and_keeps_its_events(sandbox):
     ).stderr
     assert "did not end normally; its buffers were recovered" in said
     assert regions(perfetto_reader.read(sandbox / "t.pftrace")) == [("ForkPoolWorker-1", "stuck", 0)]
+
+
+def test_a_message_reaches_a_child_whose_task_is_unknown(sandbox):
+    found = trace(
+        sandbox,
+        """
+        import extrae, multiprocessing
+        extrae.send(extrae.ANY_PARTNER, tag=5)
+        child = multiprocessing.get_context("fork").Process(target=extrae.receive, args=(extrae.ANY_PARTNER, 5))
+        child.start(); child.join()
+        """,
+    )
+    assert [(each.sender, each.receiver, each.tag) for each in found.messages] == [(0, 1, 5)]

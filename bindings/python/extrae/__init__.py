@@ -7,12 +7,13 @@ An argument of the wrong type raises TypeError. A failure of tracing is reported
 from . import _exit, _native, _rows
 from ._decorators import handoff, traced
 from ._native import Region, event, is_recording, pause, region, resume
-from ._records import Counter, EnumType, EventType, begin_flow, end_flow, events, mark, receive, send
+from ._records import ANY_PARTNER, Counter, EnumType, EventType, begin_flow, end_flow, events, mark, receive, send
 from ._session import Session, set_task
 from ._track import Track
 
 __version__: str = _native.VERSION
 __all__ = [
+    "ANY_PARTNER",
     "Counter",
     "EnumType",
     "EventType",

@@ -69,17 +69,24 @@ class _Invitation:
 
     def __reduce__(self) -> tuple[Any, ...]:
         names = _chosen_in_code | {"output", "run_id", "program_name", "config_file"}
-        is_under_run = bool(_native.get_setting("run_dir"))
-        if not is_under_run:
+        if not _native.get_setting("run_dir"):  # `extrae run` chooses them through the environment
             names.update(_DIRECTORIES)
         settings = {name: _native.get_setting(name) for name in names}
-        for name in _PATHS:
-            if settings.get(name) or (name == "dir" and not is_under_run):
-                settings[name] = os.path.join(_start_directory, settings[name])
         settings |= {"on": "1", "skip_auto_library_initialize": "0"}
-        if os.getcwd() != _start_directory:  # the child would write outputs of its own there
-            settings |= {"disable_merge": "1", "output": ""}
+        if os.getcwd() != _start_directory:
+            settings |= _from_another_directory(settings)
         return _join, (settings, not _native.is_recording())
+
+
+def _from_another_directory(settings: dict[str, str]) -> dict[str, str]:
+    paths = {name: settings[name] for name in _PATHS if settings.get(name)}
+    if settings.get("dir") == "":
+        # The runtime's default: the working directory, or beside the output if that is read-only.
+        first_output = settings["output"].split(",")[0]
+        paths["dir"] = "" if os.access(_start_directory, os.W_OK) else os.path.dirname(first_output)
+    absolute = {name: os.path.join(_start_directory, path) for name, path in paths.items()}
+    # The child would write outputs of its own there.
+    return absolute | {"disable_merge": "1", "output": ""}
 
 
 def _join(settings: dict[str, str], is_paused: bool) -> None:

@@ -2,12 +2,17 @@
 
 import enum
 import operator
+import zlib
 from collections.abc import Mapping
 from typing import Generic, SupportsFloat, SupportsIndex, TypeVar
 
 from . import _native
 
 E = TypeVar("E", bound=enum.Enum)
+_FIRST_NAMED_TYPE = 1_000_000_000
+
+# As the partner at both ends of a message: only tag and id have to agree.
+ANY_PARTNER = 0xFFFF_FFFE
 
 
 class EventType:
@@ -48,6 +53,10 @@ class EnumType(Generic[E]):
         distinct = dict.fromkeys(members.__members__.values())
         self._values = {member: value for value, member in enumerate(distinct, 1)}
         labels = {0: "End"} | {value: member.name for member, value in self._values.items()}
+        if name is None and number is None:
+            # From the full name, since many enums are called State. A spawned child renames the main module.
+            full_name = f"{members.__module__.replace('__mp_main__', '__main__')}.{members.__qualname__}"
+            number = _FIRST_NAMED_TYPE + zlib.crc32(full_name.encode(errors="replace")) % _FIRST_NAMED_TYPE
         self.number = EventType(members.__name__ if name is None else name, labels, number=number).number
 
     def __index__(self) -> int:

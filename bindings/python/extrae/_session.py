@@ -23,16 +23,16 @@ class Session:
             settings["output"] = ",".join(map(os.fsdecode, outputs))
         words = [word for name, value in settings.items() for word in (name.encode(), _encoded(value))]
         is_new_run = not _native.is_started()
-        self._is_open = _native.start(words)
-        self._has_succeeded = self._is_open
-        if self._is_open:
+        self._id = _native.start(words)
+        self._has_succeeded = self._id != 0
+        if self._has_succeeded:
             _children.follow(settings, is_new_run=is_new_run)
 
     def stop(self) -> bool:
-        """The last holder of a run ends it. Returns False if nothing could be recorded, or an output not written."""
-        was_open, self._is_open = self._is_open, False
-        if was_open:
-            self._has_succeeded = _native.stop()
+        """Writes the outputs. Returns False if nothing could be recorded, or an output could not be written."""
+        session, self._id = self._id, 0
+        if session != 0:
+            self._has_succeeded = _native.stop(session)
         return self._has_succeeded
 
     def __enter__(self) -> "Session":

@@ -32,10 +32,14 @@ PyObject* start(PyObject* /*module*/, Arguments arguments) {
     }
   }
   if (PyErr_Occurred() != nullptr) return nullptr;
-  return PyBool_FromLong(Extrae_start(settings.get(), static_cast<unsigned>(count)));
+  return PyLong_FromLong(Extrae_start(settings.get(), static_cast<unsigned>(count)));
 }
 
-PyObject* stop(PyObject* /*module*/, Arguments /*none*/) { return PyBool_FromLong(without_gil(Extrae_stop)); }
+PyObject* stop(PyObject* /*module*/, Arguments arguments) {
+  int session = 0;
+  if (PyArg_Parse(arguments[0], "i", &session) == 0) return nullptr;
+  return PyBool_FromLong(without_gil([session] { return Extrae_stop(session); }));
+}
 
 PyObject* end_run(PyObject* /*module*/, Arguments /*none*/) {
   return PyBool_FromLong(without_gil(runtime->end_run));
@@ -157,7 +161,7 @@ PyObject* stack_type(PyObject* /*module*/, Arguments arguments) {
 bool add_control(PyObject* module) {
   static std::array methods{
       method<start, 1>("start"),
-      method<stop, 0>("stop"),
+      method<stop, 1>("stop"),
       method<end_run, 0>("end_run"),
       method<hold_until_exit, 0>("hold_until_exit"),
       method<on_named_thread<Extrae_shutdown>, 0>("pause", "Stop recording on all threads, until resume()."),
