@@ -312,18 +312,19 @@ inline extrae_region_t function_of(extrae_site_t* site, const char* signature) n
 
 #define EXTRAE_HOLD_(handle, region) ::extrae::Scope handle(EXTRAE_IS_RECORDING() ? (region) : 0U)
 
-#define EXTRAE_SITE_SCOPE_(site, handle, name) \
-  EXTRAE_SITE_(site, name);                    \
-  EXTRAE_HOLD_(handle, extrae_region_of_(&(site)))
+#define EXTRAE_SITE_SCOPE_(site, qualifier, handle, name) \
+  EXTRAE_SITE_(site, name);                               \
+  qualifier EXTRAE_HOLD_(handle, extrae_region_of_(&(site)))
 
 #define EXTRAE_FUNCTION_SCOPE_(site)                             \
   static extrae_site_t site = {__func__, __FILE__, __LINE__, 0}; \
   const EXTRAE_HOLD_(EXTRAE_UNIQUE_(extrae_scope_),              \
                      ::extrae::detail::function_of(&(site), __PRETTY_FUNCTION__))
 
-#define EXTRAE_BEGIN(handle, name) EXTRAE_SITE_SCOPE_(EXTRAE_UNIQUE_(extrae_site_), handle, name)
+#define EXTRAE_BEGIN(handle, name) EXTRAE_SITE_SCOPE_(EXTRAE_UNIQUE_(extrae_site_), , handle, name)
 #define EXTRAE_END(handle) (handle).end()
-#define EXTRAE_SCOPE(name) EXTRAE_BEGIN(EXTRAE_UNIQUE_(extrae_scope_), name)
+#define EXTRAE_SCOPE(name) \
+  EXTRAE_SITE_SCOPE_(EXTRAE_UNIQUE_(extrae_site_), const, EXTRAE_UNIQUE_(extrae_scope_), name)
 #define EXTRAE_FUNCTION() EXTRAE_FUNCTION_SCOPE_(EXTRAE_UNIQUE_(extrae_site_))
 #define EXTRAE_SCOPE_DYNAMIC(name) \
   const EXTRAE_HOLD_(EXTRAE_UNIQUE_(extrae_scope_), ::extrae::Region(name, __FILE__, __LINE__).number())

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+// NOLINTBEGIN(misc-use-internal-linkage): the namespace shows in the names of regions
 namespace heat {
 
 enum class Phase { Prepare, Solve };
@@ -45,6 +46,7 @@ class Rod {
 };
 
 }  // namespace heat
+// NOLINTEND(misc-use-internal-linkage)
 
 int main(int argc, char** argv) {
   const extrae::Session session(argc > 1 ? argv[1] : "heat.pftrace");

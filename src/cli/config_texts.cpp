@@ -92,11 +92,11 @@ std::string write_element(const Element& element, const std::string& indent) {
 std::string in_code(std::string_view text) { return text.empty() ? "" : fmt::format("`{}`", text); }
 
 std::string form_of(const SettingInfo& entry) {
-  static const std::map<Kind, std::string> kForms{
+  static const std::map<Kind, std::string> forms{
       {Kind::kText, "text"},     {Kind::kFileName, "name"}, {Kind::kSwitch, "switch"},
       {Kind::kNumber, "number"}, {Kind::kBytes, "size"},    {Kind::kStrictSwitch, "`1`, `0`"},
       {Kind::kTime, "time"},     {Kind::kNames, "names"},   {Kind::kRanges, "ranges"}};
-  return entry.kind == Kind::kChoice ? in_code(replaced(entry.choices, '|', "`, `")) : kForms.at(entry.kind);
+  return entry.kind == Kind::kChoice ? in_code(replaced(entry.choices, '|', "`, `")) : forms.at(entry.kind);
 }
 
 }  // namespace

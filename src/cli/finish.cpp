@@ -1,6 +1,7 @@
 // A process with EXTRAE_OUTPUT writes the whole run as it ends, so the last one leaves the full trace. It
 // spares itself the work only when another is sure to write the same files later.
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
@@ -60,6 +61,14 @@ reader::Run run_of(const reader::RawFile& own, const fs::path& path, io::Finding
   return run;
 }
 
+// Nobody else will write these. While the run goes on, open regions and unmatched messages are no fault.
+void write_for_session(const reader::RawFile& own, const fs::path& path, const Conversion& conversion,
+                       io::Findings& findings) {
+  io::Findings found;
+  write_outputs(std::vector<reader::Run>{run_of(own, path, found)}, conversion, found);
+  if (!is_still_recording(own) || found.has_failure()) findings = std::move(found);
+}
+
 // A process that came later would replace the trace with one that lacks all that was removed.
 bool may_be_joined_later(const reader::Run& run, const reader::RawFile& own, std::string_view run_id) {
   const auto is_founder = [&](const reader::RawFile& file) { return file.process_key == own.family_key; };
@@ -91,8 +100,8 @@ void spare_only_copies(std::vector<std::string>& outputs, const reader::Run& run
   for (std::string& output : outputs) {
     if (!is_only_copy(output, run, own)) continue;
     const std::string name = unused_name(output);
-    findings.warn("writing " + name + ", because another process wrote " + output +
-                  " and removed its raw files");
+    findings.warn(
+        fmt::format("writing {}, because another process wrote {} and removed its raw files", name, output));
     output = name;
   }
 }
@@ -133,12 +142,9 @@ int finish(const FinishRequest& request, io::Findings& findings) {
     if (is_done_by_another()) return kDone;
     throw;
   }
-  // A session's traces, which nobody else will write.
-  const bool is_running = is_still_recording(own);
-  if (is_running || format::hash(request.outputs, format::hash(request.directory)) != own.outputs_key) {
-    io::Findings found;
-    write_outputs(std::vector<reader::Run>{run_of(own, request.own_file, found)}, conversion, found);
-    if (!is_running || found.has_failure()) findings = std::move(found);
+  if (is_still_recording(own) ||
+      format::hash(request.outputs, format::hash(request.directory)) != own.outputs_key) {
+    write_for_session(own, request.own_file, conversion, findings);
     return kDone;
   }
   if (!wait_for_turn_and_see_if_last(raw_directory, own.outputs_key) || is_done_by_another()) return kDone;

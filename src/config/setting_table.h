@@ -80,7 +80,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"labels", "EXTRAE_LABELS", Kind::kText, kPlain, "", "", "A file of labels in `.pcf` syntax, which every merge adds to the trace"},
     {"trace_type", "EXTRAE_TRACE_TYPE", Kind::kChoice, kXmlDecides, "paraver", "@type", "Dimemas traces are not supported", "paraver"},
 
-    {"functions", "EXTRAE_FUNCTIONS", Kind::kText, kXmlDecides, "", "user-functions@list", "A file that lists the methods for the Java agent to trace"},
+    {"functions", "EXTRAE_FUNCTIONS", Kind::kText, kXmlDecides, "", "user-functions@list", "A file that lists what the Java agent or pyextrae is to trace"},
 
     {"disable_mpi", "EXTRAE_DISABLE_MPI", Kind::kSwitch, kXmlDecides | kInverted, "0", "mpi", "Leave out MPI calls"},
     {"mpi_comm_calls", "EXTRAE_MPI_COMM_CALLS", Kind::kSwitch, kPlain, "0", "mpi/comm-calls", "Record queries of rank and size"},

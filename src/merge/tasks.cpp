@@ -75,7 +75,7 @@ uint32_t declared_tasks(const std::vector<Source>& sources, uint32_t application
 void report_missing(const std::map<uint32_t, TaskPlan>& placed, uint32_t declared, io::Findings& findings) {
   const auto present =
       std::ranges::count_if(placed, [&](const auto& entry) { return entry.first < declared; });
-  if (present < declared) {
+  if (std::cmp_less(present, declared)) {
     findings.warn(fmt::format("the run declares {}, but has raw files of only {} of them",
                               io::counted(declared, "task"), present));
   }

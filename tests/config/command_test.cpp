@@ -13,7 +13,7 @@ namespace {
 // "VALUE ORIGIN"
 std::string shown(const Sandbox& sandbox, const std::string& command, const std::string& name) {
   return sandbox
-      .succeed(command + " | awk '$1 == \"" + name + "\" { $1 = \"\"; printf \"%s\", substr($0, 2) }'")
+      .succeed(command + " | awk '$1 == \"" + name + R"(" { $1 = ""; printf "%s", substr($0, 2) }')")
       .out;
 }
 

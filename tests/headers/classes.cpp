@@ -8,9 +8,10 @@
 #include <stdexcept>
 #include <vector>
 
+// NOLINTBEGIN(misc-use-internal-linkage): the namespace shows in the names of regions
 namespace shapes {
 
-enum class Light : unsigned char { kRed, kAmber = 5, kGreen, kFar = 200 };
+enum class Light : unsigned char { kRed = 0, kAmber = 5, kGreen = 6, kFar = 200 };
 enum Plain { kOnly = 3 };
 
 // Defined before main, while tracing is still off.
@@ -72,6 +73,7 @@ void places() {
 }
 
 }  // namespace shapes
+// NOLINTEND(misc-use-internal-linkage)
 
 int main() {
   EXTRAE_SCOPE("before the session");

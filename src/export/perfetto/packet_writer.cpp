@@ -193,7 +193,7 @@ void PacketWriter::add_message(MessageEnd send, MessageEnd receive, uint64_t siz
   write_end(receive, kReceiveName, schema::event::kTerminatingFlowId);
 }
 
-void PacketWriter::add_flow(MessageEnd begin, MessageEnd end) {
+void PacketWriter::add_flow(MessageEnd send, MessageEnd receive) {
   ++last_flow_;
   const auto write_end = [&](MessageEnd place, EventName name, schema::event::Field flow_field) {
     write_event(file_, schema::event::kInstant, place.track, place.time, [&](ShortMessage& event) {
@@ -201,8 +201,8 @@ void PacketWriter::add_flow(MessageEnd begin, MessageEnd end) {
       event.add_fixed64(flow_field, last_flow_);
     });
   };
-  write_end(begin, kFlowBeginName, schema::event::kFlowId);
-  write_end(end, kFlowEndName, schema::event::kTerminatingFlowId);
+  write_end(send, kFlowBeginName, schema::event::kFlowId);
+  write_end(receive, kFlowEndName, schema::event::kTerminatingFlowId);
 }
 
 }  // namespace extrae::exporters::perfetto

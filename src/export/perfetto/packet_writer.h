@@ -56,7 +56,7 @@ class PacketWriter {
   void set_counter(TrackId track, uint64_t time, double value);
   // Two instants and an arrow between them. `receive` must not be the earlier one.
   void add_message(MessageEnd send, MessageEnd receive, uint64_t size, int64_t tag);
-  void add_flow(MessageEnd begin, MessageEnd end);
+  void add_flow(MessageEnd send, MessageEnd receive);
 
  private:
   template <typename Fill>

@@ -11,9 +11,7 @@
 namespace extrae::importers::paraver {
 
 // Types and states have 32 bits, which Extrae prints signed and other tools unsigned.
-inline bool fits_32_bits(uint64_t number) {
-  return number <= UINT32_MAX || number >= static_cast<uint64_t>(INT32_MIN);
-}
+inline bool fits_32_bits(uint64_t number) { return number <= UINT32_MAX || number >= UINT64_MAX - INT32_MAX; }
 
 class Scanner {
  public:
