@@ -8,14 +8,21 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+# The archive is prelinked from real object files, and some sources have flags of their own.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+set(CMAKE_UNITY_BUILD OFF)
 
 # The build tree is laid out like an install, because the parts find each other by relative paths.
 set(EXTRAE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(EXTRAE_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
-file(MAKE_DIRECTORY ${EXTRAE_BIN_DIR} ${EXTRAE_LIB_DIR})
+file(MAKE_DIRECTORY ${EXTRAE_BIN_DIR} ${EXTRAE_LIB_DIR} ${PROJECT_BINARY_DIR}/include)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+if(PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   add_compile_options(-Wno-restrict)  # it misfires on "text" + std::string (GCC bug 105651)
 endif()
@@ -59,7 +66,15 @@ function(extrae_host_library target map)
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
     LINKER:--version-script=${map},--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
     LINKER:-z,defs,-z,now,-z,nodelete)
-  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${map} LIBRARY_OUTPUT_DIRECTORY ${EXTRAE_LIB_DIR})
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${map} LIBRARY_OUTPUT_DIRECTORY $<1:${EXTRAE_LIB_DIR}>)
+endfunction()
+
+# A program in bin. Job scripts often put another compiler's C++ library on the path, so it carries its own.
+function(extrae_program target name)
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+  # With a generator expression, a generator of several configurations adds no folder of its own.
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY $<1:${EXTRAE_BIN_DIR}>)
+  install(TARGETS ${target} RUNTIME DESTINATION bin)
 endfunction()
 
 # Other names for a file, in the build tree and in the install. `directory` is relative to the prefix.

@@ -3,7 +3,9 @@ target_link_libraries(extrae_api PRIVATE extrae_runtime)
 extrae_runs_in_host(extrae_api)
 extrae_uses_tls(fast_paths.cpp)
 
-add_library(extrae SHARED $<TARGET_OBJECTS:extrae_api>)
+set(entry_points $<TARGET_OBJECTS:extrae_api> $<TARGET_OBJECTS:extrae_fortran_routines>)
+
+add_library(extrae SHARED ${entry_points})
 add_library(Extrae::extrae ALIAS extrae)
 target_link_libraries(extrae PRIVATE extrae_runtime)
 target_include_directories(extrae INTERFACE
@@ -19,17 +21,26 @@ list(TRANSFORM modules REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archive
 if(EXTRAE_HAS_XML)
   list(APPEND archives ${EXTRAE_expat_LIBRARY})
 endif()
-set(api_names Extrae_* MPItrace_* OMPItrace_* OMPtrace_* SEQtrace_*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.map)
+file(READ exports.map exports)
+string(REGEX MATCHALL "[A-Za-z]+_\\*" api_names "${exports}")
 list(TRANSFORM api_names PREPEND --keep-global-symbol=)
 add_custom_command(OUTPUT ${EXTRAE_LIB_DIR}/libextrae.a
   COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -Wl,--force-group-allocation -o extrae.o
-          $<TARGET_OBJECTS:extrae_api> ${archives} -Wl,-Bstatic -lstdc++
+          ${entry_points} ${archives} -Wl,-Bstatic -lstdc++
   COMMAND ${CMAKE_OBJCOPY} --wildcard ${api_names} extrae.o
   COMMAND ${CMAKE_AR} rcs ${EXTRAE_LIB_DIR}/libextrae.a extrae.o
-  DEPENDS extrae_api $<TARGET_OBJECTS:extrae_api> ${modules}
+  DEPENDS extrae_api extrae_fortran_routines ${entry_points} ${modules} exports.map
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(extrae_archive ALL DEPENDS ${EXTRAE_LIB_DIR}/libextrae.a)
 install(FILES ${EXTRAE_LIB_DIR}/libextrae.a DESTINATION lib)
+
+add_library(Extrae::extrae_static STATIC IMPORTED GLOBAL)
+set_target_properties(Extrae::extrae_static PROPERTIES
+  IMPORTED_LOCATION ${EXTRAE_LIB_DIR}/libextrae.a
+  INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/include;${PROJECT_BINARY_DIR}/include"
+  INTERFACE_LINK_LIBRARIES "-pthread;${CMAKE_DL_LIBS}")
+add_dependencies(Extrae::extrae_static extrae_archive)
 
 # Programs that were linked against Extrae ask for the name with its release in it.
 extrae_other_names(lib libextrae.so.1 libseqtrace.so libpttrace.so
