@@ -33,6 +33,7 @@ if(EXTRAE_HAS_JAVA)
 endif()
 add_subdirectory(bindings/python)
 include(cmake/Packaging.cmake)
+include(cmake/CommandHelp.cmake)
 include(cmake/ExtraeFortran.cmake)
 extrae_add_fortran_targets(${PROJECT_BINARY_DIR}/include/extrae_module.f90)
 

@@ -10,7 +10,7 @@ endforeach()
 
 install(EXPORT ExtraeTargets NAMESPACE Extrae:: DESTINATION lib/cmake/Extrae)
 write_basic_package_version_file(ExtraeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/ExtraeConfig.cmake ${PROJECT_BINARY_DIR}/ExtraeConfigVersion.cmake
+install(FILES cmake/ExtraeConfig.cmake cmake/ExtraeFortran.cmake ${PROJECT_BINARY_DIR}/ExtraeConfigVersion.cmake
   DESTINATION lib/cmake/Extrae)
 
 configure_file(cmake/extrae.pc.in extrae.pc @ONLY)

@@ -11,10 +11,16 @@ unset extrae_script
 
 if [ -x "${EXTRAE_HOME:-/nonexistent}/bin/extrae" ]; then
   export EXTRAE_HOME
-  export PATH="$EXTRAE_HOME/bin:$PATH"
-  export LD_LIBRARY_PATH="$EXTRAE_HOME/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-  export PKG_CONFIG_PATH="$EXTRAE_HOME/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
-  export PYTHONPATH="$EXTRAE_HOME/libexec${PYTHONPATH:+:$PYTHONPATH}"
+  # The system's directories are searched already, and must not come before the user's.
+  if [ "$EXTRAE_HOME" != /usr ]; then
+    export PATH="$EXTRAE_HOME/bin:$PATH"
+    export LD_LIBRARY_PATH="$EXTRAE_HOME/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+    export PKG_CONFIG_PATH="$EXTRAE_HOME/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
+    # An empty entry stands for man's own directories.
+    export MANPATH="$EXTRAE_HOME/share/man:${MANPATH:-}"
+  fi
+  # Here an empty entry would stand for the working directory.
+  export PYTHONPATH="$EXTRAE_HOME/libexec:$EXTRAE_HOME/lib${PYTHONPATH:+:$PYTHONPATH}"
 else
   echo "extrae.sh: set EXTRAE_HOME to the install's directory first" >&2
   false

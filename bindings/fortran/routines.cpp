@@ -12,7 +12,8 @@ constexpr extrae_type_t kUserFunctionType = 60000019;
 // Fortran's integers have a sign, and -1 must not pass for four thousand million.
 unsigned as_count(const int32_t* count) {
   if (*count >= 0) return *count;
-  Extrae_get_interface()->refuse("a Fortran routine was given a negative count or level; it is taken as 0", 1);
+  Extrae_get_interface()->refuse("a Fortran routine was given a negative count or level; it is taken as 0",
+                                 1);
   return 0;
 }
 

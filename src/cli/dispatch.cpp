@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
+#include "cli/outline.h"
 #include "cli/verbs.h"
 #include "extrae/version.h"
 
@@ -66,6 +67,40 @@ int start_of_command(const CLI::App& run_verb, int argc, char** argv) {
   return argc;
 }
 
+OptionOutline outline_of(const CLI::Option& option) {
+  OptionOutline outline{.meaning = option.get_description(),
+                        .is_required = option.get_required(),
+                        .takes_many = option.get_allow_extra_args()};
+  for (const std::string& name : option.get_snames()) outline.names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) outline.names.push_back("--" + name);
+  if (option.get_items_expected_max() == 0) return outline;
+  // A set of choices is known only by how the parser shows it: "TYPE:{a,b}".
+  const std::string type = option.get_type_name();
+  if (const size_t brace = type.find('{'); brace != std::string::npos) {
+    outline.choices = CLI::detail::split(type.substr(brace + 1, type.find('}') - brace - 1), ',');
+  }
+  outline.value = outline.names.empty() ? option.get_name(true) : type.substr(0, type.find(':'));
+  if (outline.value.empty()) outline.value = "VALUE";
+  return outline;
+}
+
+// The command itself, and then its verbs.
+Outline outline_of(const CLI::App& app) {
+  std::vector<const CLI::App*> parts =
+      app.get_subcommands([](const CLI::App* verb) { return !verb->get_group().empty(); });
+  parts.insert(parts.begin(), &app);
+  Outline outline;
+  for (const CLI::App* part : parts) {
+    VerbOutline& verb = outline.emplace_back(VerbOutline{part->get_aliases(), part->get_description()});
+    verb.names.insert(verb.names.begin(), part->get_name());
+    for (const CLI::Option* option : part->get_options()) {
+      if (option->get_group().empty()) continue;
+      (option->nonpositional() ? verb.options : verb.arguments).push_back(outline_of(*option));
+    }
+  }
+  return outline;
+}
+
 }  // namespace
 
 int dispatch(int argc, char** argv, io::Findings& findings) {
@@ -77,6 +112,8 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   CLI::App& run_verb = *app.add_subcommand("run", "Trace a command and its children, even if they crash");
   add_conversion(run_verb, run_request.conversion);
   run_verb.add_flag("--keep-raw", run_request.keep_raw, "Keep the raw files");
+  run_verb.add_flag("--preload", run_request.preloads,
+                    "Load the runtime into programs that do not link it, and look for the API as they run");
   run_verb.add_option("COMMAND", run_request.command, "The command and its arguments")
       ->required()
       ->type_name("");
@@ -107,6 +144,13 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
       ->excludes(check_flag);
   config_verb.add_flag("--reference", config_request.wants_reference, "Describe every setting, in Markdown");
 
+  std::string shell;
+  CLI::App& completion_verb = *app.add_subcommand("completion", "Print a script that completes this command");
+  completion_verb.add_option("SHELL", shell, "The shell that will read it")
+      ->required()
+      ->check(CLI::IsMember({"bash", "zsh"}));
+  const CLI::App& manual_verb = *app.add_subcommand("manual", "Print the manual page, in roff");
+
   FinishRequest finish_request;
   CLI::App& finish_verb =
       *app.add_subcommand("finish", "Started by the runtime for EXTRAE_OUTPUT")->group("");
@@ -131,6 +175,8 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   if (check_verb) return check(inputs, findings);
   if (dump_verb) return dump(inputs, findings);
   if (config_verb) return configuration(config_request, findings);
+  if (completion_verb) return print_completion(outline_of(app), shell);
+  if (manual_verb) return print_manual_page(outline_of(app));
   if (finish_verb) return finish(finish_request, findings);
   throw UsageError("name what to do\n" + app.help());
 }

@@ -54,9 +54,23 @@ fs::path make_directory_beside(const std::string& output) {
   return name;
 }
 
+fs::path library_directory() {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+}
+
+// After the user's, since a sanitizer's library must be the first.
+std::string preloads_with_ours() {
+  const fs::path runtime = library_directory() / "libextrae.so.1";
+  if (access(runtime.c_str(), R_OK) != 0) io::throw_system_error("cannot preload", runtime);
+  // The loader splits this list at blanks. It then finds the bare name on the library path.
+  const std::string ours = runtime.native().find(' ') == std::string::npos ? runtime : runtime.filename();
+  const std::string theirs = variable("LD_PRELOAD");
+  return theirs.empty() ? ours : theirs + ":" + ours;
+}
+
 // Last, so that it only supplies what would not be found at all: the JNI shim, or the runtime.
 std::string library_path_with_ours() {
-  const std::string ours = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+  const std::string ours = library_directory();
   const std::string theirs = variable("LD_LIBRARY_PATH");
   return theirs.empty() ? ours : theirs + ":" + ours;
 }
@@ -77,6 +91,7 @@ std::map<std::string, std::string> environment_for(const fs::path& directory, st
 int run(const RunRequest& request, io::Findings& findings) {
   const std::unique_ptr<config::Settings> settings = make_quiet_settings();
   settings->read_environment();
+  const std::string preloads = request.preloads ? preloads_with_ours() : "";
   Conversion conversion = request.conversion;
   apply_merge_settings(*settings, conversion);
   conversion.outputs = outputs_for(request, *settings);
@@ -91,7 +106,9 @@ int run(const RunRequest& request, io::Findings& findings) {
   std::string run_id(settings->text(Setting::kRunId));
   if (run_id.empty()) run_id = fmt::format("{:08x}{:08x}", random(), random());
 
-  const CommandResult result = run_command(request.command, environment_for(directory, scratch, run_id));
+  std::map<std::string, std::string> environment = environment_for(directory, scratch, run_id);
+  if (request.preloads) environment["LD_PRELOAD"] = preloads;
+  const CommandResult result = run_command(request.command, environment);
 
   bool keeps_raw = request.keep_raw;
   try {

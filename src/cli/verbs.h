@@ -39,6 +39,7 @@ struct RunRequest {
   std::vector<std::string> command;
   Conversion conversion;
   bool keep_raw = false;
+  bool preloads = false;
 };
 
 struct ConfigRequest {

@@ -59,6 +59,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"final_dir", "EXTRAE_FINAL_DIR", Kind::kText, kXmlDecides | kRunDecides, "", "storage/final-directory", "Where raw files go, leaving only the live buffers in the directory above"},
     {"run_dir", "EXTRAE_RUN_DIR", Kind::kText, kPlain, "", "", "Set by `extrae run`: where it collects the raw files"},
     {"run_id", "EXTRAE_RUN_ID", Kind::kText, kPlain, "", "", "Processes that share this text are one run"},
+    {"cmd_prefix", "EXTRAE_CMD_PREFIX", Kind::kText, kPlain, "", "", "The directory, or the start of the path, of the state file of `extrae-cmd`"},
     {"file_size", "EXTRAE_FILE_SIZE", Kind::kNumber, kXmlDecides, "", "storage/size", "A process stops recording when its raw file has this many MiB"},
     {"minimum_time", "EXTRAE_MINIMUM_TIME", Kind::kTime, kXmlDecides, "", "others/minimum-time", "Record for at least this long, whatever the size of the file"},
 
@@ -155,6 +156,7 @@ enum class Setting : uint8_t {
   kFinalDirectory = row_of("final_dir"),
   kRunDirectory = row_of("run_dir"),
   kRunId = row_of("run_id"),
+  kCommandPrefix = row_of("cmd_prefix"),
   kFileSize = row_of("file_size"),
   kMinimumTime = row_of("minimum_time"),
   kBufferEvents = row_of("buffer_size"),

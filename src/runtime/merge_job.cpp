@@ -41,6 +41,17 @@ bool has_adopted_command() {
          now.st_dev == adopted_file.st_dev && now.st_ino == adopted_file.st_ino;
 }
 
+// Only a build that is part of another project knows where its command will stay.
+#ifndef EXTRAE_BUILT_COMMAND
+#define EXTRAE_BUILT_COMMAND ""
+#endif
+
+// Once that build is deleted, someone else may put a file there.
+bool has_built_command() {
+  struct stat status{};
+  return stat(EXTRAE_BUILT_COMMAND, &status) == 0 && (status.st_uid == geteuid() || status.st_uid == 0);
+}
+
 // Beside the library comes first, because that one is sure to read this library's files.
 void find_command(platform::Path& command) {
   const auto is_found = [&](platform::TextParts path) {
@@ -50,6 +61,7 @@ void find_command(platform::Path& command) {
   if (is_found({installed_command})) return;
   if (has_adopted_command() && is_found({"/proc/self/fd/", platform::decimal(adopted_descriptor)})) return;
   if (home != nullptr && *home != '\0' && is_found({home, "/bin/extrae"})) return;
+  if (has_built_command() && is_found({EXTRAE_BUILT_COMMAND})) return;
   command.assign({"extrae"});
 }
 

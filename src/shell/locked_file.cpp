@@ -41,7 +41,9 @@ uint64_t LockedFile::size() const {
   return status.st_size;
 }
 
-bool LockedFile::truncate(uint64_t size) const { return ftruncate(descriptor_, static_cast<off_t>(size)) == 0; }
+bool LockedFile::truncate(uint64_t size) const {
+  return ftruncate(descriptor_, static_cast<off_t>(size)) == 0;
+}
 
 void LockedFile::remove() const {
   if (unlink(path_.c_str()) != 0) fail("cannot remove ");

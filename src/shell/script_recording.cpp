@@ -67,7 +67,8 @@ std::string state_path() {
   std::error_code ignored;
   if (fs::is_directory(prefix, ignored) && !prefix.ends_with('/')) prefix += '/';
   // There it is found from any working directory, and goes when the run's raw files go.
-  if (prefix.empty() && !variable(Setting::kRunDirectory).empty()) prefix = variable(Setting::kRunDirectory) + "/";
+  if (prefix.empty() && !variable(Setting::kRunDirectory).empty())
+    prefix = variable(Setting::kRunDirectory) + "/";
   return prefix + "extrae-cmd." + host_name();
 }
 
@@ -80,8 +81,9 @@ std::string state_path_for_init() {
 std::string existing_state_path() {
   std::string path = state_path();
   if (access(path.c_str(), F_OK) == 0) return path;
-  throw std::runtime_error("no recording is open (" + path +
-                           " is missing); run init first, in this directory or with the same EXTRAE_CMD_PREFIX");
+  throw std::runtime_error(
+      "no recording is open (" + path +
+      " is missing); run init first, in this directory or with the same EXTRAE_CMD_PREFIX");
 }
 
 // Two scripts in one directory would otherwise mix their events unnoticed.
@@ -186,14 +188,16 @@ void ScriptRecording::create_raw_file(const config::Settings& settings, uint32_t
   const std::string name = prefix + "@" + host_name() + "." + platform::decimal(header_.pid, 10).c_str() +
                            platform::decimal(header_.file_id % 1'000'000'000'000, 12).c_str();
   fs::create_directories(directory / format::kRawDirectory);
-  raw_file_.emplace((directory / format::kRawDirectory / name).concat(format::kDataExtension), O_CREAT | O_EXCL);
+  raw_file_.emplace((directory / format::kRawDirectory / name).concat(format::kDataExtension),
+                    O_CREAT | O_EXCL);
   raw_file_->write_at(0, format::bytes_of(header_));
 
   platform::Path list;
   list.assign({(directory / prefix).native(), format::kListExtension});
   const platform::HostGuard guard;
   if (const int error = platform::append_line(list, raw_file_->path(), " named \n")) {
-    platform::warn_of_error("cannot add this script to", list, error, "merge its directory instead of the list");
+    platform::warn_of_error("cannot add this script to", list, error,
+                            "merge its directory instead of the list");
   }
 }
 

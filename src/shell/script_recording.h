@@ -1,5 +1,5 @@
-// One raw file that many short processes add to. Each record is a chunk, each row is a stream, and after every
-// record the file is one that ended in order, so no call has to come last.
+// One raw file that many short processes add to. Each record is a chunk, each row is a stream, and after
+// every record the file is one that ended in order, so no call has to come last.
 //
 // A state file of text names the raw file, and has its length and the next sequence number of each stream.
 // One write of its first line commits a chunk, so a writer may be killed anywhere.

@@ -38,15 +38,17 @@ std::unique_ptr<config::Settings> read_settings() {
 }
 
 // Calls share no table of regions, so the number follows from the name.
-uint32_t region_of(const Step& step) { return static_cast<uint32_t>(format::hash(step.text) % INT32_MAX) + 1; }
+uint32_t region_of(const Step& step) {
+  return static_cast<uint32_t>(format::hash(step.text) % INT32_MAX) + 1;
+}
 
 void init(const Step& step, Recording& recording) {
   recording.emplace(*read_settings(), first_number(step), static_cast<uint32_t>(step.numbers.at(1)));
 }
 
 void emit(const Step& step, Recording& recording) {
-  opened(recording).add(first_number(step),
-                        {Tag::kEvent, static_cast<uint32_t>(step.numbers.at(1)), bytes_of(step.numbers.at(2))});
+  opened(recording).add(first_number(step), {Tag::kEvent, static_cast<uint32_t>(step.numbers.at(1)),
+                                             bytes_of(step.numbers.at(2))});
 }
 
 void fini(const Step& /*step*/, Recording& recording) {
@@ -66,7 +68,8 @@ void leave(const Step& step, Recording& recording) {
 }
 
 void mark(const Step& step, Recording& recording) {
-  opened(recording).add(first_number(step), {Tag::kText, 0, bytes_of(format::Text{format::kMarkType}), step.text});
+  opened(recording).add(first_number(step),
+                        {Tag::kText, 0, bytes_of(format::Text{format::kMarkType}), step.text});
 }
 
 void name_type(const Step& step, Recording& recording) {
@@ -151,8 +154,9 @@ void take_steps(const std::vector<Step>& steps) {
 }
 
 std::string usage() {
-  std::string text = "Usage: extrae-cmd VERB ARGUMENTS [VERB ARGUMENTS]...\n\n"
-                     "Records events from a shell script. Tasks and threads count from 0.\n";
+  std::string text =
+      "Usage: extrae-cmd VERB ARGUMENTS [VERB ARGUMENTS]...\n\n"
+      "Records events from a shell script. Tasks and threads count from 0.\n";
   for (const Verb& verb : kVerbs) {
     std::string call = "\n  " + std::string(verb.name) + " " + std::string(verb.parameters);
     call.resize(32, ' ');
