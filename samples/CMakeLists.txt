@@ -2,7 +2,19 @@
 cmake_minimum_required(VERSION 3.22)
 project(ExtraeSamples LANGUAGES C CXX)
 
+include(CheckLanguage)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+endif()
+
 find_package(Extrae REQUIRED)
+
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
 
 add_executable(hello hello/hello.c)
 target_link_libraries(hello PRIVATE Extrae::extrae)

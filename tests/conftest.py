@@ -24,7 +24,7 @@ class Sandbox:
     def __truediv__(self, name):
         return self.directory / name
 
-    def run(self, *command, status=0, **variables):
+    def run(self, *command, status=0, timeout=240, **variables):
         """Runs a command, checks its status, and returns what subprocess.run does."""
         words = [str(word) for word in command]
         words[0] = shutil.which(words[0], path=self.environment["PATH"]) or words[0]
@@ -35,7 +35,7 @@ class Sandbox:
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=240,
+            timeout=timeout,
             check=False,
         )
         assert result.returncode == status, result.stdout + result.stderr
@@ -50,3 +50,19 @@ class Sandbox:
 @pytest.fixture
 def sandbox(tmp_path):
     return Sandbox(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """An install of this build, moved after it was made."""
+    place = Sandbox(tmp_path_factory.mktemp("install"))
+    place.run("cmake", "--install", BUILD, "--prefix", "first")
+    return (place / "first").rename(place / "prefix")
+
+
+@pytest.fixture
+def installed(sandbox, prefix):
+    """A sandbox with the variables that the install's extrae.sh sets."""
+    listing = sandbox.run("bash", "-ec", '. "$0"; env -0', prefix / "etc/extrae.sh", PATH=os.environ["PATH"]).stdout
+    sandbox.environment = dict(entry.split("=", 1) for entry in listing.split("\0") if entry)
+    return sandbox

@@ -10,14 +10,19 @@ void install_and_move(const Sandbox& sandbox) {
 
 }  // namespace
 
-TEST_CASE("the libraries export exactly what the headers declare") {
+TEST_CASE("the libraries export exactly what the headers declare, and the Fortran routines") {
   const Sandbox sandbox;
   sandbox.succeed(R"(
     cc -E -P -I"$SOURCE/include" -include extrae/legacy.h "$SOURCE/include/extrae/interface.h" |
-      grep -oE '\b(Extrae|[A-Z]+trace)_\w+' | sort -u >declared
+      grep -oE '\b(Extrae|[A-Z]+trace)_\w+' | sort -u >in_c
+    for routine in init fini flush is_initialized shutdown restart set_options get_version {,n}event{,andcounters} \
+        define_event_type user_function{,_at_level} function_from_address change_num_threads counters \
+        {next,previous}_hwc_set tracing_mode; do
+      for name in {extrae,mpitrace,ompitrace,omptrace,seqtrace}_$routine; do printf '%s\n' $name{,_,__} ${name^^}; done
+    done | sort - in_c >declared
     nm -D --defined-only -j "$BUILD/lib/libextrae.so" | sort | diff declared -
     nm -g --defined-only -j "$BUILD/lib/libextrae.a" | grep -vE '^$|:$' | sort | diff declared -)");
-  CHECK(count_lines(sandbox.read("declared")) == 195);
+  CHECK(count_lines(sandbox.read("in_c")) == 195);
 }
 
 TEST_CASE("the runtime is small and needs only the C library") {
