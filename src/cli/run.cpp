@@ -127,7 +127,7 @@ int run(const RunRequest& request, io::Findings& findings) {
     } else if (files.empty()) {
       findings.warn(request.command.front() + " recorded nothing, so " + outputs.front() +
                     (fs::exists(outputs.front()) ? " is still that of an earlier run" : " was not written") +
-                    "; does it call the API?");
+                    "; does it call the API? If it only looks for it, use --preload");
     } else {
       io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " +
                                             directory.string());

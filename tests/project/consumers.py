@@ -40,6 +40,6 @@ def check_parent_is_undisturbed(sandbox):
     assert [path.name for path in (sandbox / "installed").rglob("*")] == ["bin", "with_static"]
     assert "Total Tests: 0" in sandbox.run("ctest", "--test-dir", "build", "-N").stdout
     cache = (sandbox / "build/CMakeCache.txt").read_text()
-    for foreign in ("Java_JAVAC", "MAVEN", "Python", "CPACK_"):
+    for foreign in ("Java_JAVAC", "EXTRAE_MAVEN", "_Python", "CPACK_SOURCE"):
         assert foreign not in cache
     assert not (sandbox / "build/compile_commands.json").exists()

@@ -1,0 +1,6 @@
+if(NOT CMAKE_Fortran_COMPILER_LOADED)
+  message(STATUS "The Fortran sample is left out: there is no Fortran compiler")
+  return()
+endif()
+add_executable(newton newton.f90)
+target_link_libraries(newton PRIVATE Extrae::fortran)
