@@ -113,7 +113,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   add_conversion(run_verb, run_request.conversion);
   run_verb.add_flag("--keep-raw", run_request.keep_raw, "Keep the raw files");
   run_verb.add_flag("--preload", run_request.preloads,
-                    "Load the runtime into programs that do not link it, and look for the API as they run");
+                    "Preload the runtime, for programs that find the API by weak symbols or dlsym");
   run_verb.add_option("COMMAND", run_request.command, "The command and its arguments")
       ->required()
       ->type_name("");

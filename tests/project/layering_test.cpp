@@ -45,7 +45,7 @@ bool is_governed(const std::string& directive, const std::string& header) {
 TEST_CASE("every include follows the module table") {
   const auto table = module_table();
   size_t checked = 0;
-  for (const char* top : {"include", "src", "java/jni", "bindings/python"}) {
+  for (const char* top : {"include", "src", "bindings", "java/jni"}) {
     for (const fs::directory_entry& entry :
          fs::recursive_directory_iterator(fs::path(TEST_SOURCE_DIR) / top)) {
       if (!std::set<fs::path>{".h", ".hpp", ".cpp"}.contains(entry.path().extension())) continue;

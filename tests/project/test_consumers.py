@@ -47,7 +47,10 @@ def test_preload_keeps_the_users_libraries_first(installed, prefix):
 
 @pytest.mark.parametrize(
     ("before", "after"),
-    [("unset MANPATH PYTHONPATH", "P/share/man: P/libexec:P/lib"), ("MANPATH=/m PYTHONPATH=/p", "P/share/man:/m P/libexec:P/lib:/p")],
+    [
+        ("unset MANPATH PYTHONPATH", "P/share/man: P/libexec:P/lib"),
+        ("MANPATH=/m PYTHONPATH=/p", "P/share/man:/m P/libexec:P/lib:/p"),
+    ],
 )
 def test_the_environment_script_keeps_the_defaults(sandbox, prefix, before, after):
     result = sandbox.run("bash", "-euc", f'{before}; . "$0"; printenv MANPATH PYTHONPATH', prefix / "etc/extrae.sh")

@@ -17,7 +17,9 @@ def values_of(trace, event_type):
     return [event.value for event in trace.events if event.type == event_type]
 
 
-@pytest.mark.parametrize(("mangling", "library"), list(zip(MANGLINGS, ["seqtrace", "pttrace", ":libextrae.a"], strict=True)))
+@pytest.mark.parametrize(
+    ("mangling", "library"), list(zip(MANGLINGS, ["seqtrace", "pttrace", ":libextrae.a"], strict=True))
+)
 def test_fixed_form_without_the_module(installed, prefix, mangling, library):
     installed.run("gfortran", mangling, f"-I{prefix}/include", PROGRAMS / "fixed.f", f"-L{prefix}/lib", f"-l{library}")
     assert "negative count" in installed.run(installed / "a.out", EXTRAE_OUTPUT="out.prv").stderr
