@@ -2,7 +2,7 @@
 
 import shutil
 
-from consumers import PROGRAMS, SOURCE, build_consumer, check_output, check_parent_is_undisturbed
+from consumers import PROGRAMS, SOURCE, build_consumer, check_output, check_parent_is_undisturbed, check_trace
 
 
 def check(sandbox):
@@ -30,3 +30,12 @@ def test_fetch_content_from_a_git_url(sandbox):
 def test_add_subdirectory(sandbox):
     build_consumer(sandbox, "add_subdirectory", f"-DFROM={SOURCE}", "-GNinja")
     check(sandbox)
+
+
+def test_the_runtime_alone_as_a_subdirectory(sandbox):
+    options = (f"-DFROM={SOURCE}", "-DEXTRAE_BUILD_COMMAND=OFF", "-DCMAKE_BUILD_TYPE=Debug")
+    build_consumer(sandbox, "add_subdirectory", *options)
+    for program in PROGRAMS:
+        sandbox.run("extrae", "run", "-o", f"{program}.prv", program)
+        check_trace(sandbox / f"{program}.prv")
+    check_parent_is_undisturbed(sandbox)

@@ -18,7 +18,7 @@ TEST_CASE("the libraries export exactly what the headers declare, and the Fortra
     for routine in init fini flush is_initialized shutdown restart set_options get_version {,n}event{,andcounters} \
         define_event_type user_function{,_at_level} function_from_address change_num_threads counters \
         {next,previous}_hwc_set tracing_mode; do
-      for name in {extrae,mpitrace,ompitrace,omptrace,seqtrace}_$routine; do printf '%s\n' $name{,_,__} ${name^^}; done
+      for name in {extrae,mpitrace,ompitrace,omptrace,seqtrace}_$routine; do printf '%s\n' ${name}{,_,__} ${name^^}; done
     done | sort - in_c >declared
     nm -D --defined-only -j "$BUILD/lib/libextrae.so" | sort | diff declared -
     nm -g --defined-only -j "$BUILD/lib/libextrae.a" | grep -vE '^$|:$' | sort | diff declared -)");

@@ -1,8 +1,8 @@
-"""The ways in which other projects find us. Those that build everything again are in tests/packaging."""
+"""The ways in which other projects find us. Those that compile us again are in tests/packaging."""
 
 import paraver_reader
 import pytest
-from consumers import PROGRAMS, SOURCE, build_consumer, check_output, check_parent_is_undisturbed, check_trace
+from consumers import PROGRAMS, SOURCE, build_consumer, check_output, check_parent_is_undisturbed
 
 
 def test_find_package(sandbox, prefix):
@@ -16,15 +16,6 @@ def test_pkg_config_links_statically(installed):
     flags = installed.run("pkg-config", "--static", "--cflags", "--libs", "extrae").stdout.split()
     installed.run("cc", "-static", SOURCE / "tests/project/user_program.c", *flags)
     check_output(installed, "a.out")
-
-
-def test_the_runtime_alone_as_a_subdirectory(sandbox):
-    options = (f"-DFROM={SOURCE}", "-DEXTRAE_BUILD_COMMAND=OFF", "-DCMAKE_BUILD_TYPE=Debug")
-    build_consumer(sandbox, "add_subdirectory", *options)
-    for program in PROGRAMS:
-        sandbox.run("extrae", "run", "-o", f"{program}.prv", program)
-        check_trace(sandbox / f"{program}.prv")
-    check_parent_is_undisturbed(sandbox)
 
 
 @pytest.mark.parametrize("name", ["weak", "lookup"])
