@@ -1,4 +1,4 @@
-option(EXTRAE_BUILD_PYTHON "Build the Python packages, if there are Python's headers" ON)
+option(EXTRAE_BUILD_PYTHON "Build the Python packages, if there are Python's headers" ${PROJECT_IS_TOP_LEVEL})
 
 set(is_wheel OFF)
 if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
