@@ -1,25 +1,16 @@
 """The public headers, used as programs use them: against an install, with both compilers and strict warnings."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 import perfetto_reader
 import pytest
-from conftest import BUILD
 
 HERE = Path(__file__).parent
 SAMPLES = HERE.parents[1] / "samples"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
 FOREIGN = ["-DVTRACE", "-DSCOREP_USER_ENABLE"]
 C, CXX = ["-std=c99"], ["-x", "c++", "-std=c++17"]
-
-
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    directory = tmp_path_factory.mktemp("prefix")
-    subprocess.run(["cmake", "--install", BUILD, "--prefix", directory], check=True, capture_output=True)
-    return directory
 
 
 def driver(family, language):

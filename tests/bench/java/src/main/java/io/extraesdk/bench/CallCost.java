@@ -101,6 +101,16 @@ public class CallCost {
   }
 
   @Benchmark
+  public void jfrEventWithDuration(FlightRecording recording) {
+    Sample sample = new Sample();
+    sample.begin();
+    sample.type = 1000 + (++count & 3);
+    sample.value = count;
+    sample.end();
+    sample.commit();
+  }
+
+  @Benchmark
   public void wrapperEvent(Tracing tracing) {
     wrapperEventOff();
   }
