@@ -20,11 +20,11 @@
 #endif
 
 #if defined(EXTRAE_VT_) && !defined(VTRACE_NO_REGION)
-#define VT_USER_START(name) extrae_enter_named_(name)
-#define VT_USER_END(name) extrae_leave_named_(name)
+#define VT_USER_START(name) extrae_push_named_(name, __FILE__, __LINE__)
+#define VT_USER_END(name) (EXTRAE_IGNORE_(name), extrae_pop_())
 #define VT_USER_DEF(name, group, file, line) ((void)(group), extrae_region_at_(name, file, line))
-#define VT_USER_START2(id) ((void)Extrae_enter(id))
-#define VT_USER_END2(id) extrae_leave_unless_paused_(id)
+#define VT_USER_START2(id) extrae_push_(id)
+#define VT_USER_END2(id) VT_USER_END(id)
 #ifdef __cplusplus
 class VT_Tracer : extrae_foreign_scope_ {
  public:

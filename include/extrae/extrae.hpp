@@ -54,10 +54,22 @@ inline void mark(const Text& text) noexcept { EXTRAE_CALL_(Extrae_mark(text.c_st
 //   extrae::Session session({{"output", "run.prv"}, {"dir", "/scratch"}});
 class Session {
  public:
-  Session() noexcept : Session(std::initializer_list<extrae_setting_t>()) {}
-  explicit Session(const Text& output) noexcept : Session({extrae_setting_t{"output", output.c_str()}}) {}
-  explicit Session(std::initializer_list<extrae_setting_t> settings) noexcept {
-    EXTRAE_CALL_(id_ = Extrae_start(settings.begin(), static_cast<unsigned>(settings.size())));
+  struct Setting {
+    Text name;
+    Text value;
+  };
+
+  Session() noexcept : Session(std::initializer_list<Setting>()) {}
+  // A template, so that braces can only mean settings.
+  template <typename Path, typename = std::enable_if_t<std::is_convertible_v<const Path&, Text>>>
+  explicit Session(const Path& output) noexcept : Session({Setting{"output", output}}) {}
+  explicit Session(std::initializer_list<Setting> settings) noexcept {
+    std::array<extrae_setting_t, 128> texts{};  // more than there are
+    unsigned count = 0;
+    for (const Setting& each : settings) {
+      if (count < texts.size()) texts[count++] = {each.name.c_str(), each.value.c_str()};
+    }
+    EXTRAE_CALL_(id_ = Extrae_start(texts.data(), count));
     is_sound_ = id_ != 0;
   }
   ~Session() { stop(); }
@@ -200,12 +212,12 @@ class Counter {
   }
 
   template <typename Number>
-  void set(Number value) const noexcept {
-    if (is_recording()) record(nullptr, number_, value);
+  void set(const Number& value) const noexcept {
+    if (is_recording()) record(nullptr, number_, +value);
   }
   extrae_type_t number() const noexcept { return number_; }
 
-  // For the macro and for tracks.
+  // For the macro and for tracks. Their unary plus turns an atomic, or a class that converts, into a number.
   template <typename Number>
   static void record(const extrae_place_t* place, extrae_type_t type, Number value) noexcept {
     if constexpr (!kIsEnabled) {
@@ -251,9 +263,9 @@ class Track {
     EXTRAE_CALL_(Extrae_span_at(&where, region.number(), place(end).time_ns));
   }
   template <typename Number, typename Time>
-  void set(Counter counter, Number value, Time time) const noexcept {
+  void set(Counter counter, const Number& value, Time time) const noexcept {
     const extrae_place_t where = place(time);
-    Counter::record(&where, counter.number(), value);
+    Counter::record(&where, counter.number(), +value);
   }
   template <typename Time>
   void mark(const Text& text, Time time) const noexcept {
@@ -285,9 +297,9 @@ class Track {
 #define EXTRAE_SCOPE(name) EXTRAE_IGNORE_(name)
 #define EXTRAE_SCOPE_DYNAMIC(name) EXTRAE_IGNORE_(name)
 #define EXTRAE_FUNCTION() static_cast<void>(0)
-#define EXTRAE_BEGIN(handle, name) EXTRAE_IGNORE_(name)
-#define EXTRAE_END(handle) static_cast<void>(0)
-#define EXTRAE_COUNTER(name, value) (EXTRAE_IGNORE_(name), EXTRAE_IGNORE_(value))
+#define EXTRAE_BEGIN(handle, name) [[maybe_unused]] const int handle = (EXTRAE_IGNORE_(name), 0)
+#define EXTRAE_END(handle) static_cast<void>(&(handle))
+#define EXTRAE_COUNTER(name, ...) (EXTRAE_IGNORE_(name), EXTRAE_IGNORE_((__VA_ARGS__)))
 
 #else
 
@@ -305,10 +317,11 @@ inline extrae_region_t function_of(extrae_site_t* site, const char* signature) n
 
 }  // namespace extrae::detail
 
-// A name that is not a constant would be remembered from the first pass, so it does not compile.
-#define EXTRAE_SITE_(site, name)                                                               \
-  static_assert((name)[0] == (name)[0], "use EXTRAE_SCOPE_DYNAMIC or extrae::Counter for it"); \
-  static extrae_site_t site = {name, __FILE__, __LINE__, 0}
+// A name that is not a constant would be remembered from the first pass, so it does not compile. Nor does a
+// scope after an `if` without braces, since the site comes first.
+#define EXTRAE_SITE_(site, name)                             \
+  static extrae_site_t site = {name, __FILE__, __LINE__, 0}; \
+  static_assert((name)[0] == (name)[0], "use EXTRAE_SCOPE_DYNAMIC or extrae::Counter for it")
 
 #define EXTRAE_HOLD_(handle, region) ::extrae::Scope handle(EXTRAE_IS_RECORDING() ? (region) : 0U)
 
@@ -329,10 +342,11 @@ inline extrae_region_t function_of(extrae_site_t* site, const char* signature) n
 #define EXTRAE_SCOPE_DYNAMIC(name) \
   const EXTRAE_HOLD_(EXTRAE_UNIQUE_(extrae_scope_), ::extrae::Region(name, __FILE__, __LINE__).number())
 
-#define EXTRAE_COUNTER(name, value)                                                                          \
-  do {                                                                                                       \
-    EXTRAE_SITE_(extrae_site_, name);                                                                        \
-    if (EXTRAE_IS_RECORDING()) ::extrae::Counter::record(nullptr, extrae_counter_of_(&extrae_site_), value); \
+#define EXTRAE_COUNTER(name, ...)                                                            \
+  do {                                                                                       \
+    EXTRAE_SITE_(extrae_site_, name);                                                        \
+    if (EXTRAE_IS_RECORDING())                                                               \
+      ::extrae::Counter::record(nullptr, extrae_counter_of_(&extrae_site_), +(__VA_ARGS__)); \
   } while (false)
 
 #endif

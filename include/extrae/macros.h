@@ -14,7 +14,8 @@
  *   EXTRAE_SEND(partner, tag, size, id);
  *   EXTRAE_RECEIVE(partner, tag, size, id);
  *
- * A line holds one region at most. In C a longjmp passes over the end of a scope; the merger ends it with the
+ * A line holds one region at most. In C, goto and case must not jump into one, which gcc does not refuse;
+ * and a longjmp passes over the end of a scope; the merger ends it with the
  * region around it.
  */
 #ifndef EXTRAE_SDK_MACROS_H

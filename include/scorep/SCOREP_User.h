@@ -35,13 +35,14 @@ typedef uint32_t SCOREP_User_RegionType;
 #define SCOREP_USER_GLOBAL_REGION_EXTERNAL(handle) extern SCOREP_User_RegionHandle handle;
 #define SCOREP_USER_REGION_INIT(handle, name, type) \
   (void)(type), EXTRAE_SET_ONCE_(handle, Extrae_define_region(name, __FILE__, __LINE__));
-#define SCOREP_USER_REGION_ENTER(handle) (void)Extrae_enter(EXTRAE_HANDLE_(handle));
+#define SCOREP_USER_REGION_ENTER(handle) extrae_push_(EXTRAE_HANDLE_(handle));
 #define SCOREP_USER_REGION_BEGIN(handle, name, type)                                      \
   (void)(type), EXTRAE_SET_ONCE_(handle, Extrae_define_region(name, __FILE__, __LINE__)), \
-      (void)Extrae_enter(EXTRAE_HANDLE_(handle));
-#define SCOREP_USER_REGION_END(handle) extrae_leave_unless_paused_(EXTRAE_HANDLE_(handle));
-#define SCOREP_USER_REGION_BY_NAME_BEGIN(name, type) (void)(type), extrae_enter_named_(name);
-#define SCOREP_USER_REGION_BY_NAME_END(name) extrae_leave_named_(name);
+      extrae_push_(EXTRAE_HANDLE_(handle));
+#define SCOREP_USER_REGION_END(handle) EXTRAE_IGNORE_(handle), extrae_pop_();
+#define SCOREP_USER_REGION_BY_NAME_BEGIN(name, type) \
+  (void)(type), extrae_push_named_(name, __FILE__, __LINE__);
+#define SCOREP_USER_REGION_BY_NAME_END(name) EXTRAE_IGNORE_(name), extrae_pop_();
 #define SCOREP_USER_FUNC_BEGIN()              \
   SCOREP_USER_REGION_DEFINE(extrae_function_) \
   SCOREP_USER_REGION_BEGIN(extrae_function_, __func__, SCOREP_USER_REGION_TYPE_FUNCTION)

@@ -39,6 +39,7 @@ class Settings {
   void set(Setting setting, std::string_view value, Origin origin);
   // What a session set ends with its run.
   void forget_session();
+  void forget_session(Setting setting) { values_.erase(setting, Origin::kSession); }
 
   // It ends with a NUL, and lasts until the next change.
   std::string_view text(Setting setting) const;

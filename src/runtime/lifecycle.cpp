@@ -180,6 +180,10 @@ bool stop_session(int id) {
     Session* session = sessions.take(id);
     if (session == nullptr) return id != 0;
     if (holders != 0 || !sessions.empty() || before_sessions == BeforeSessions::kRecordingRun) {
+      // Those of the session that began the run are the run's, which would write them again at its end.
+      if (session->outputs == process->settings().text(config::Setting::kOutput)) {
+        process->settings().forget_session(config::Setting::kOutput);
+      }
       jobs = close_session(process, session, "", nullptr);
     } else {
       jobs = stop_process(process, session);

@@ -94,7 +94,7 @@ TEST_CASE("every session writes its own outputs and none cuts the run of another
     return traces;
   };
   const std::string output = "EXTRAE_OUTPUT=run.prv";
-  CHECK(traces_after("", "a.prv 1 b.prv 2 - 3 - 4") == Traces{{"a", {1, 2, 3}}, {"b", {1, 2, 3}}});
+  CHECK(traces_after("", "a.prv 1 b.prv 2 - 3 - 4") == Traces{{"a", {1, 2}}, {"b", {1, 2, 3}}});
   CHECK(traces_after("", "a.prv 1 b.prv 2") == Traces{{"a", {1, 2}}, {"b", {1, 2}}});
   CHECK(traces_after("", "a.prv 1 - 2 b.prv 3 -") == Traces{{"a", {1}}, {"b", {3}}});
   CHECK(traces_after(output, "a.prv 1 -") == Traces{{"a", {1}}});

@@ -2,9 +2,11 @@
 #include <scorep/SCOREP_User.h>
 #include <vt_user.h>
 
+#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <extrae/extrae.hpp>
+#include <filesystem>
 #include <stdexcept>
 #include <vector>
 
@@ -51,6 +53,11 @@ void types() {
   extrae::EnumType<Plain>(2000, "Plain", {{kOnly, "only"}}).set(kOnly);
   extrae::EventType("Step").label(-2, std::string("minus two")).set(-2);
   extrae::Counter("Queue", "jobs").set(size_t{9});
+  const std::atomic<int> shared{3};
+  const std::atomic<double> share{0.75};
+  EXTRAE_COUNTER("Converted", shared);
+  EXTRAE_COUNTER("Converted", share);
+  EXTRAE_COUNTER("Converted", [] { return std::pair<int, int>(1, 2); }().second);
 }
 
 void places() {
@@ -77,7 +84,7 @@ void places() {
 
 int main() {
   EXTRAE_SCOPE("before the session");
-  extrae::Session session({{"output", "out.pftrace"}, {"dir", "raw"}});
+  extrae::Session session({{"output", std::string("out.pftrace")}, {"dir", std::filesystem::path("raw")}});
   shapes::regions();
   shapes::types();
   shapes::places();

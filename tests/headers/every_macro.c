@@ -45,12 +45,14 @@ static void vampirtrace(void) {
   VT_SEND(other, 2, 30);
   VT_RECV(other, 2, 30);
   VT_RECV(VT_MSG_DEFCOMM, 2, 20);
+  VT_USER_START2(region);
   VT_OFF();
+  VT_USER_END("vt defined");
   VT_USER_START("unseen");
-  VT_USER_END("unseen");
   if (!VT_IS_ON()) {
     VT_ON();
   }
+  VT_USER_END("unseen");
   VT_BUFFER_FLUSH();
   VT_TIMESYNC();
   VT_UPDATE_COUNTER();

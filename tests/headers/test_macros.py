@@ -64,7 +64,7 @@ def test_every_macro_records(sandbox, build, family, language):
     trace = traced(sandbox, status=1)
     assert regions(trace) == [
         *[(0, "ours"), (1, "scope"), (2, "dynamic"), (1, "pair")],
-        *[(0, "vt named"), (1, "vt defined")],
+        *[(0, "vt named"), (1, "vt defined"), (0, "vt defined")],
         *[(0, "scorep"), (1, "scorep defined"), (1, "scorep named")],
     ]
     expected = {"whole": [-1], "real": [0.5], "Type 1000": [7], "vt counter": [-1, 2, 0.25, 0.125]}
@@ -115,6 +115,7 @@ def test_the_classes_record(sandbox, build, family):
     assert slices(trace, "Light") == ["kRed", "kAmber", "go", "far"]
     assert slices(trace, "Plain") + slices(trace, "Step") == ["only", "minus two"]
     assert values(trace, "Queue") + values(trace, "Load") == [9, 0.5]
+    assert values(trace, "Converted") == [3, 0.75, 2]
     assert [(trace.threads[each.thread], each.text) for each in trace.marks] == [
         *[("Device", "an hour ago"), ("Virtual thread 2", "inner"), ("Virtual thread 1", "outer")],
         (trace.threads[0], "thread"),
@@ -129,9 +130,23 @@ def test_disabled_classes_need_no_library(sandbox, build, family):
     assert sandbox.run(sandbox / "app").stdout == "0"
 
 
-def test_a_name_that_is_not_constant_does_not_compile(sandbox, prefix):
-    (sandbox / "bad.cpp").write_text("#include <extrae/extrae.hpp>\nvoid f(const char* name) { EXTRAE_SCOPE(name); }\n")
-    assert "constant" in sandbox.run("g++", f"-I{prefix}/include", "-fsyntax-only", "bad.cpp", status=1).stderr
+def compile_only(sandbox, prefix, command, body, status=0):
+    (sandbox / "f.cpp").write_text(f"#include <extrae/extrae.hpp>\nvoid f(const char* name) {{ {body} }}\n")
+    return sandbox.run(*command, f"-I{prefix}/include", "-fsyntax-only", "f.cpp", status=status).stderr
+
+
+@pytest.mark.parametrize(
+    ("body", "complaint"), [("EXTRAE_SCOPE(name);", "constant"), ('if (name) EXTRAE_SCOPE("a");', "not declared")]
+)
+def test_what_would_record_wrongly_does_not_compile(sandbox, prefix, body, complaint):
+    assert complaint in compile_only(sandbox, prefix, ["g++"], body, status=1)
+
+
+@pytest.mark.parametrize("family", ["gcc", "clang"])
+def test_every_form_of_session_compiles_as_cpp20(sandbox, prefix, family):
+    forms = ['({{"output", name}})', "(name)", "(std::string(name) + name)", '{{"dir", std::string(name)}}', ""]
+    body = " ".join(f"extrae::Session session{number}{form};" for number, form in enumerate(forms))
+    assert compile_only(sandbox, prefix, [driver(family, CXX), "-std=c++20", *STRICT], body) == ""
 
 
 def test_the_cpp_sample(sandbox, build):

@@ -40,8 +40,9 @@ def test_ranks_are_tasks_and_old_files_stay(sandbox):
 
 
 @pytest.mark.parametrize("has_c_calls", [False, True])
-def test_listed_functions_are_traced(sandbox, has_c_calls):
-    (sandbox / "list").write_text("outer\n\n# a comment\ninner\nsorted\n")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "latin-1"])
+def test_listed_functions_are_traced(sandbox, has_c_calls, encoding):
+    (sandbox / "list").write_bytes("outer\r\n\r\n# café\r\n inner\r\nsorted".encode(encoding))
     (sandbox / "extrae.xml").write_text('<trace enabled="yes"><user-functions enabled="yes" list="list"/></trace>')
     program = """
         import pyextrae.multiprocessing, multiprocessing, threading

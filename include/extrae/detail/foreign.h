@@ -15,19 +15,34 @@ EXTRAE_INLINE_ extrae_region_t extrae_region_at_(const char* name, const char* f
   return Extrae_define_region(name, file, line > 0 ? EXTRAE_CAST_(unsigned, line) : 0);
 }
 
-/* These APIs do not tell whether the beginning was recorded. The merger mends an end that a pause has cut
- * off. */
-EXTRAE_INLINE_ void extrae_leave_unless_paused_(extrae_region_t region) {
-  if (EXTRAE_IS_RECORDING()) Extrae_leave(region);
+/* In these APIs regions nest strictly, and an end has no result of its beginning to tell whether that was
+ * recorded. So each thread keeps what it has entered, in one variable for the whole program. */
+#define EXTRAE_MOST_DEPTH_ 1024
+typedef struct extrae_nesting_ {
+  unsigned depth;
+  extrae_region_t entered[EXTRAE_MOST_DEPTH_]; /* 0 if it was not recorded */
+} extrae_nesting_t_;
+extern __thread extrae_nesting_t_ extrae_nesting_of_thread_;
+__attribute__((weak, visibility("default"))) __thread extrae_nesting_t_ extrae_nesting_of_thread_;
+
+EXTRAE_INLINE_ void extrae_push_(extrae_region_t region) {
+  extrae_nesting_t_* nesting = &extrae_nesting_of_thread_;
+  if (nesting->depth++ < EXTRAE_MOST_DEPTH_) {
+    nesting->entered[nesting->depth - 1] = region != 0 ? extrae_enter_scope_(region) : 0;
+  } else if (EXTRAE_IS_RECORDING()) {
+    Extrae_get_interface()->refuse("VampirTrace's and Score-P's regions nest 1024 deep; the rest are dropped",
+                                   1);
+  }
 }
 
-/* The two ends are on different lines and must give one region, so it has no place in the source. */
-EXTRAE_INLINE_ void extrae_enter_named_(const char* name) {
-  if (EXTRAE_IS_RECORDING()) Extrae_enter(Extrae_define_region(name, "", 0));
+EXTRAE_INLINE_ void extrae_push_named_(const char* name, const char* file, int line) {
+  extrae_push_(EXTRAE_IS_RECORDING() ? extrae_region_at_(name, file, line) : 0);
 }
 
-EXTRAE_INLINE_ void extrae_leave_named_(const char* name) {
-  if (EXTRAE_IS_RECORDING()) Extrae_leave(Extrae_define_region(name, "", 0));
+EXTRAE_INLINE_ void extrae_pop_(void) {
+  extrae_nesting_t_* nesting = &extrae_nesting_of_thread_;
+  if (nesting->depth == 0 || --nesting->depth >= EXTRAE_MOST_DEPTH_) return;
+  if (nesting->entered[nesting->depth] != 0) Extrae_leave(nesting->entered[nesting->depth]);
 }
 
 EXTRAE_INLINE_ void extrae_signed_event_(extrae_type_t type, long long value) {

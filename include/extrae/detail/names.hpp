@@ -13,12 +13,13 @@
 
 namespace extrae {
 
-// A parameter that takes `const char*`, `std::string` or `std::string_view`. Only a view is copied.
+// A parameter that takes `const char*`, `std::string`, `std::string_view` or a path. Only a view is copied.
 class Text {
  public:
   // NOLINTBEGIN(google-explicit-constructor)
   Text(const char* text) noexcept : text_(text) {}
-  Text(const std::string& text) noexcept : text_(text.c_str()) {}
+  template <typename String, typename = decltype(std::string_view(std::declval<const String&>().c_str()))>
+  Text(const String& text) noexcept : text_(text.c_str()) {}
   Text(std::string_view text) noexcept {
     if (text.size() >= small_.size()) large_.reset(new (std::nothrow) char[text.size() + 1]);
     char* copy = large_ ? large_.get() : small_.data();

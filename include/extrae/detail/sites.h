@@ -10,7 +10,7 @@
 #define EXTRAE_UNIQUE_(prefix) EXTRAE_JOIN_(prefix, __LINE__)
 
 /* Keeps a variable that is only traced from being reported as unused. */
-#define EXTRAE_IGNORE_(expression) ((void)sizeof((void)(expression), 0))
+#define EXTRAE_IGNORE_(expression) ((void)(0 ? ((void)(expression), 0) : 0))
 
 #ifdef EXTRAE_DISABLE
 
