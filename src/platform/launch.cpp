@@ -56,7 +56,8 @@ LaunchResult spawn_and_wait(char* const* arguments) {
   return wait_for(child, 0) == 0 ? LaunchResult::kSucceeded : LaunchResult::kFailed;
 }
 
-// It shares the host's memory, but has signal settings of its own.
+// It has signal settings of its own, and shares the host's memory and descriptors: with copies of those, a
+// file that another thread closes meanwhile would stay open and locked.
 int go_between(void* arguments) {
   static_cast<void>(signal(SIGCHLD, SIG_DFL));
   return static_cast<int>(spawn_and_wait(static_cast<char* const*>(arguments)));
@@ -82,7 +83,7 @@ LaunchResult launch_and_wait(const char* const* arguments) {
   // None of the host's handlers may run in the clone. Ctrl-C still works: it ends the program we wait for.
   const HostGuard guard;
   const pid_t helper =
-      clone(go_between, stack + kStackSize, CLONE_VM | CLONE_VFORK, static_cast<void*>(words));
+      clone(go_between, stack + kStackSize, CLONE_VM | CLONE_VFORK | CLONE_FILES, static_cast<void*>(words));
   const int status = helper > 0 ? wait_for(helper, __WALL) : 0;
   free_pages(stack, kStackSize);
   if (helper < 0) return spawn_and_wait(words);  // emulators allow only the usual kinds of clone
