@@ -86,6 +86,12 @@ std::map<std::string, std::string> environment_for(const fs::path& directory, st
           {"LD_LIBRARY_PATH", library_path_with_ours()}};
 }
 
+void warn_of_no_records(const std::string& program, const std::string& output, io::Findings& findings) {
+  findings.warn(program + " recorded nothing, so " + output +
+                (fs::exists(output) ? " is still that of an earlier run" : " was not written") +
+                "; does it call the API? If it only looks for it, use --preload");
+}
+
 }  // namespace
 
 int run(const RunRequest& request, io::Findings& findings) {
@@ -125,9 +131,7 @@ int run(const RunRequest& request, io::Findings& findings) {
     if (!result.error.empty()) {
       findings.fail(fmt::format("cannot run {}: {}", request.command.front(), result.error));
     } else if (files.empty()) {
-      findings.warn(request.command.front() + " recorded nothing, so " + outputs.front() +
-                    (fs::exists(outputs.front()) ? " is still that of an earlier run" : " was not written") +
-                    "; does it call the API? If it only looks for it, use --preload");
+      warn_of_no_records(request.command.front(), outputs.front(), findings);
     } else {
       io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " +
                                             directory.string());

@@ -114,7 +114,7 @@ ScriptRecording::ScriptRecording(const config::Settings& settings, uint32_t task
 ScriptRecording::ScriptRecording() : state_file_(existing_state_path(), 0) {
   const std::string path = load_state();
   if (path.empty()) throw std::runtime_error(state_file_.path() + " names no recording; run init");
-  raw_file_.emplace(path, 0);
+  raw_file_ = std::make_unique<LockedFile>(path, 0);
   raw_file_->read_at(0, std::as_writable_bytes(std::span(&header_, 1)));
   const uint64_t size = raw_file_->size();
   if (header_.checksum != format::file_header_checksum(format::bytes_of(header_)) || size < state_.size) {
@@ -188,8 +188,8 @@ void ScriptRecording::create_raw_file(const config::Settings& settings, uint32_t
   const std::string name = prefix + "@" + host_name() + "." + platform::decimal(header_.pid, 10).c_str() +
                            platform::decimal(header_.file_id % 1'000'000'000'000, 12).c_str();
   fs::create_directories(directory / format::kRawDirectory);
-  raw_file_.emplace((directory / format::kRawDirectory / name).concat(format::kDataExtension),
-                    O_CREAT | O_EXCL);
+  raw_file_ = std::make_unique<LockedFile>(
+      (directory / format::kRawDirectory / name).concat(format::kDataExtension), O_CREAT | O_EXCL);
   raw_file_->write_at(0, format::bytes_of(header_));
 
   platform::Path list;

@@ -5,7 +5,7 @@
 // One write of its first line commits a chunk, so a writer may be killed anywhere.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 
 #include "config/settings.h"
@@ -59,7 +59,7 @@ class ScriptRecording {
 
   LockedFile state_file_;
   State state_;
-  std::optional<LockedFile> raw_file_;
+  std::unique_ptr<LockedFile> raw_file_;
   format::FileHeader header_{};
 };
 

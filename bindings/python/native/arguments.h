@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "extrae/interface.h"
 
@@ -38,7 +39,7 @@ class Numbers {
   uint32_t unsigned32(PyObject* object) {
     int overflow = 0;
     const long long number = read(object, overflow);
-    fits_ = fits_ && overflow == 0 && number >= 0 && number <= UINT32_MAX;
+    fits_ = fits_ && overflow == 0 && std::in_range<uint32_t>(number);
     return static_cast<uint32_t>(number);
   }
 
