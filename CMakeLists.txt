@@ -15,6 +15,8 @@ endif()
 
 option(EXTRAE_BUILD_COMMAND "Build the extrae command, which turns raw files into traces" ON)
 option(EXTRAE_BUILD_JAVA "Build the jar and the JNI shim, if there is a JDK" ${PROJECT_IS_TOP_LEVEL})
+option(EXTRAE_BUILD_MODULES "Build the instrumentation of MPI, OpenMP and the like, as far as they are there"
+  ${PROJECT_IS_TOP_LEVEL})
 option(EXTRAE_INSTALL "Build everything by default, and have install rules" ${PROJECT_IS_TOP_LEVEL})
 option(EXTRAE_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(EXTRAE_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)

@@ -23,6 +23,20 @@ typedef enum extrae_front_end {
   EXTRAE_FRONT_END_PYTHON = 2
 } extrae_front_end_t;
 
+/* Flags of write_records. */
+#define EXTRAE_CLOSING 1U       /* they end what began while recording, so a pause does not stop them */
+#define EXTRAE_WITH_COUNTERS 2U /* add a reading of the counters, if a module gives one */
+
+#define EXTRAE_COUNTER_WORDS 64
+
+typedef struct extrae_counter_hooks {
+  /* Encodes the calling thread's reading in up to EXTRAE_COUNTER_WORDS words, and returns how many. It is
+   * called inside another call, perhaps from a signal handler, and so cannot record. */
+  size_t (*read)(uint64_t* words);
+  /* Moves the calling thread to the next set of counters (1) or the previous one (-1). */
+  void (*change_set)(int step);
+} extrae_counter_hooks_t;
+
 typedef struct extrae_interface {
   size_t size; /* of the table in the runtime that is loaded */
 
@@ -87,6 +101,24 @@ typedef struct extrae_interface {
   /* Ends the run whoever holds it, as exit does, for a process that is about to leave in another way.
    * Returns 0 if an output could not be written. */
   int (*end_run)(void);
+
+  /* ---- For instrumentation modules. Words are whole records of docs/raw-format.md, with time offsets of 0
+   * and events in their two-word form. They are not checked. ---- */
+
+  /* The mask of Extrae_set_options. Read it with a relaxed atomic load. */
+  const int* options;
+  /* To the calling thread's stream, with one timestamp. Returns it in ticks, or 0 if nothing was recorded.
+   * Signal-safe. */
+  uint64_t (*write_records)(const uint64_t* words, size_t count, unsigned flags);
+  /* To the definition stream. Lasting ones also go into later recordings and forked children, once each. */
+  void (*write_definitions)(const uint64_t* words, size_t count, int is_lasting);
+  /* A region with fixed numbers in Paraver, during which the thread is in `state` unless that is 0. */
+  extrae_region_t (*define_call)(extrae_type_t type, int64_t value, unsigned state, const char* name,
+                                 const char* group);
+  /* Stores `call_site`, which is the return address of a frame on this stack, and then those above it. */
+  size_t (*walk_stack)(const void* call_site, uint64_t* addresses, size_t room);
+  /* The hooks must last as long as the process. */
+  void (*set_counter_hooks)(const extrae_counter_hooks_t* hooks);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

@@ -1,11 +1,12 @@
 // The calls that steer a run, and the table for bindings and modules.
 #include <algorithm>
-#include <atomic>
 
 #include "api/fast_paths.h"
 #include "api/legacy_names.h"
+#include "api/module_calls.h"
 #include "extrae/interface.h"
 #include "platform/diagnostics.h"
+#include "runtime/definitions.h"
 #include "runtime/identity.h"
 #include "runtime/lifecycle.h"
 #include "runtime/merge_job.h"
@@ -14,12 +15,10 @@
 
 namespace {
 
+namespace api = extrae::api;
 namespace config = extrae::config;
 namespace runtime = extrae::runtime;
 using runtime::LockedProcess;
-
-// Relaxed: a module may notice a change a moment late.
-constinit std::atomic<int> option_mask{EXTRAE_ENABLE_ALL_OPTIONS};
 
 static_assert(EXTRAE_GATE_CLOSED == runtime::kClosed);
 
@@ -39,7 +38,7 @@ constexpr extrae_interface_t kInterface{
     .gate = &runtime::fork_wiped.gate,
     .init = [](extrae_front_end_t front_end) { runtime::init(front_end); },
     .fini = [](extrae_front_end_t front_end) { runtime::fini(front_end); },
-    .get_options = [] { return option_mask.load(std::memory_order_relaxed); },
+    .get_options = [] { return __atomic_load_n(&api::option_mask, __ATOMIC_RELAXED); },
     .setting_name =
         [](unsigned index) {
           return index < config::kSettings.size() ? config::kSettings[index].name : nullptr;
@@ -74,13 +73,22 @@ constexpr extrae_interface_t kInterface{
           const LockedProcess process;
           runtime::adopt_command(path);
         },
-    .try_event = extrae::api::try_event,
-    .try_events = extrae::api::try_events,
-    .try_enter = extrae::api::try_enter,
-    .try_leave = extrae::api::try_leave,
+    .try_event = api::try_event,
+    .try_events = api::try_events,
+    .try_enter = api::try_enter,
+    .try_leave = api::try_leave,
     .push_state = [](unsigned state) { record_state(extrae::format::Tag::kPushState, state); },
     .pop_state = [] { record_state(extrae::format::Tag::kPopState, 0); },
     .end_run = [] { return runtime::end_run_now() ? 1 : 0; },
+    .options = &api::option_mask,
+    .write_records = api::write_records,
+    .write_definitions = api::write_definitions,
+    .define_call =
+        [](extrae_type_t type, int64_t value, unsigned state, const char* name, const char* group) {
+          return runtime::define_region({0, 0, type, state, value}, name, "", group);
+        },
+    .walk_stack = api::walk_stack,
+    .set_counter_hooks = api::set_counter_hooks,
 };
 
 }  // namespace
@@ -97,7 +105,7 @@ void Extrae_fini() { runtime::fini(EXTRAE_FRONT_END_C); }
 void Extrae_flush() { runtime::flush(); }
 void Extrae_shutdown() { runtime::pause(); }
 void Extrae_restart() { runtime::restart(); }
-void Extrae_set_options(int options) { option_mask.store(options, std::memory_order_relaxed); }
+void Extrae_set_options(int options) { __atomic_store_n(&api::option_mask, options, __ATOMIC_RELAXED); }
 
 int Extrae_start(const extrae_setting_t* settings, unsigned count) {
   return runtime::start_session({settings, settings != nullptr ? count : 0});

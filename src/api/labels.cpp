@@ -74,8 +74,8 @@ extrae_type_t Extrae_define_counter(const char* name, const char* unit) {
 }
 
 extrae_region_t Extrae_define_region(const char* name, const char* file, unsigned line) {
-  return runtime::define_region(or_empty(name, "a region was given null for its name"),
-                                file != nullptr ? file : "", line);
+  return runtime::define_region({0, line, 0, 0, 0}, or_empty(name, "a region was given null for its name"),
+                                file != nullptr ? file : "");
 }
 
 extrae_track_t Extrae_define_track(const char* name) {

@@ -112,6 +112,12 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   CLI::App& run_verb = *app.add_subcommand("run", "Trace a command and its children, even if they crash");
   add_conversion(run_verb, run_request.conversion);
   run_verb.add_flag("--keep-raw", run_request.keep_raw, "Keep the raw files");
+  run_verb
+      .add_option("--with", run_request.modules,
+                  "Instrumentation to load into the command, such as mpi,openmp")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->type_name("MODULES");
   run_verb.add_flag("--preload", run_request.preloads,
                     "Preload the runtime, for programs that find the API by weak symbols or dlsym");
   run_verb.add_option("COMMAND", run_request.command, "The command and its arguments")

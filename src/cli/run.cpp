@@ -6,6 +6,7 @@
 #include <random>
 
 #include "cli/child_process.h"
+#include "cli/libraries.h"
 #include "cli/merge_settings.h"
 #include "cli/outputs.h"
 #include "cli/verbs.h"
@@ -13,7 +14,6 @@
 #include "format/checksum.h"
 #include "io/file.h"
 #include "io/pending_path.h"
-#include "io/text.h"
 #include "reader/inputs.h"
 
 namespace extrae::cli {
@@ -21,11 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using config::Setting;
-
-std::string variable(const char* name) {
-  const char* value = secure_getenv(name);
-  return std::string(io::trimmed(value != nullptr ? value : ""));
-}
 
 std::vector<std::string> outputs_for(const RunRequest& request, const config::Settings& settings) {
   std::vector<std::string> outputs = request.conversion.outputs;
@@ -54,27 +49,6 @@ fs::path make_directory_beside(const std::string& output) {
   return name;
 }
 
-fs::path library_directory() {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
-}
-
-// After the user's, since a sanitizer's library must be the first.
-std::string preloads_with_ours() {
-  const fs::path runtime = library_directory() / "libextrae.so.1";
-  if (access(runtime.c_str(), R_OK) != 0) io::throw_system_error("cannot preload", runtime);
-  // The loader splits this list at blanks. It then finds the bare name on the library path.
-  const std::string ours = runtime.native().find(' ') == std::string::npos ? runtime : runtime.filename();
-  const std::string theirs = variable("LD_PRELOAD");
-  return theirs.empty() ? ours : theirs + ":" + ours;
-}
-
-// Last, so that it only supplies what would not be found at all: the JNI shim, or the runtime.
-std::string library_path_with_ours() {
-  const std::string ours = library_directory();
-  const std::string theirs = variable("LD_LIBRARY_PATH");
-  return theirs.empty() ? ours : theirs + ":" + ours;
-}
-
 std::map<std::string, std::string> environment_for(const fs::path& directory, std::string_view scratch,
                                                    const std::string& run_id) {
   return {{config::info(Setting::kOn).variable, "1"},
@@ -82,14 +56,13 @@ std::map<std::string, std::string> environment_for(const fs::path& directory, st
           {config::info(Setting::kRunId).variable, run_id},
           {config::info(Setting::kRunDirectory).variable, directory},
           {config::info(Setting::kDirectory).variable, scratch.empty() ? "" : fs::absolute(scratch)},
-          {config::info(Setting::kFinalDirectory).variable, ""},
-          {"LD_LIBRARY_PATH", library_path_with_ours()}};
+          {config::info(Setting::kFinalDirectory).variable, ""}};
 }
 
 void warn_of_no_records(const std::string& program, const std::string& output, io::Findings& findings) {
   findings.warn(program + " recorded nothing, so " + output +
                 (fs::exists(output) ? " is still that of an earlier run" : " was not written") +
-                "; does it call the API? If it only looks for it, use --preload");
+                "; does it call the API? If not, use --with; if it only looks for it, --preload");
 }
 
 }  // namespace
@@ -97,7 +70,7 @@ void warn_of_no_records(const std::string& program, const std::string& output, i
 int run(const RunRequest& request, io::Findings& findings) {
   const std::unique_ptr<config::Settings> settings = make_quiet_settings();
   settings->read_environment();
-  const std::string preloads = request.preloads ? preloads_with_ours() : "";
+  std::map<std::string, std::string> environment = environment_for_libraries(request);
   Conversion conversion = request.conversion;
   apply_merge_settings(*settings, conversion);
   conversion.outputs = outputs_for(request, *settings);
@@ -112,8 +85,7 @@ int run(const RunRequest& request, io::Findings& findings) {
   std::string run_id(settings->text(Setting::kRunId));
   if (run_id.empty()) run_id = fmt::format("{:08x}{:08x}", random(), random());
 
-  std::map<std::string, std::string> environment = environment_for(directory, scratch, run_id);
-  if (request.preloads) environment["LD_PRELOAD"] = preloads;
+  environment.merge(environment_for(directory, scratch, run_id));
   const CommandResult result = run_command(request.command, environment);
 
   bool keeps_raw = request.keep_raw;

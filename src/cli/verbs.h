@@ -40,6 +40,7 @@ struct RunRequest {
   Conversion conversion;
   bool keep_raw = false;
   bool preloads = false;
+  std::vector<std::string> modules;
 };
 
 struct ConfigRequest {

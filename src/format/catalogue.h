@@ -18,6 +18,10 @@ inline constexpr uint32_t kOverwrittenRecordsType = 40000901;
 inline constexpr uint32_t kRegionType = 60000900;
 inline constexpr uint32_t kMarkType = 60000901;
 
+// With a level added, the types of the functions on a stack.
+inline constexpr uint32_t kCallerType = 70000000;
+inline constexpr uint32_t kSampleType = 30000000;
+
 inline constexpr uint32_t kOpenMpFunctionType = 60000018;
 inline constexpr uint32_t kUserFunctionType = 60000019;
 // Added to either function type, it gives the type of its source line.

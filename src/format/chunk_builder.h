@@ -69,6 +69,27 @@ class ChunkBuilder {
     return true;
   }
 
+  // For whole records, whose time offsets are still 0.
+  [[gnu::always_inline]] bool try_records(uint64_t ticks, std::span<const uint64_t> words) {
+    const uint64_t offset = ticks - base_ticks_;
+    size_t length = slot_->length;
+    if (offset > kMaxOffset || length + words.size_bytes() > last_event_start_) [[unlikely]] {
+      return false;
+    }
+    for (size_t index = 0; index < words.size();) {
+      const uint64_t head = words[index++];
+      if (tag_of(head) == static_cast<unsigned>(Tag::kEvent)) {
+        length = store_event(length, offset, operand_of(head), words[index++]);
+        continue;
+      }
+      const size_t end = length + record_size(head);
+      store(length, head | head_word(0U, offset, 0));
+      while ((length += kWordSize) < end) store(length, words[index++]);
+    }
+    publish(length);
+    return true;
+  }
+
   // For a record of one word, whose time offset is still 0.
   [[gnu::always_inline]] bool try_head(uint64_t ticks, uint64_t head) {
     const uint64_t offset = ticks - base_ticks_;

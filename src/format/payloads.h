@@ -48,12 +48,17 @@ struct Region {  // texts: name, file, group
   uint32_t region;
   uint32_t line;
   uint32_t type;  // with `value`, its numbers in Paraver; 0 to have them chosen
-  uint32_t role;
+  uint32_t role;  // the Paraver state of a thread that is in it; 0 leaves the state as it is
   int64_t value;
 };
 
 struct Text {  // text: the mark
   uint32_t type;
+};
+
+struct CallStack {  // followed by addresses, innermost first; 0 stands for a level that is left out
+  uint32_t type;    // with the level added, the event type of its function
+  uint32_t first_level;
 };
 
 struct Metric {  // text: the unit

@@ -15,7 +15,7 @@ using format::Tag;
 
 // The process lock guards it.
 constinit std::array<std::byte, format::kMaxRecordSize - format::kWordSize> scratch{};
-static_assert(sizeof(format::Region) + 2 * format::kMaxTextSize + 1 <= sizeof scratch);
+static_assert(sizeof(format::Region) + 2 * format::kMaxTextSize + 128 <= sizeof scratch);
 
 constinit RegionTable regions;
 
@@ -73,22 +73,24 @@ void define_metric(const LockedProcess& process, uint32_t type, std::string_view
   process->define(Tag::kMetric, 0, encode(format::Metric{type, 0}, {unit}));
 }
 
-uint32_t define_region(std::string_view name, std::string_view file, uint32_t line) {
-  const uint64_t key = format::hash(name, format::hash(file, line));
+uint32_t define_region(format::Region region, std::string_view name, std::string_view file,
+                       std::string_view group) {
+  const uint64_t key = format::hash(name, format::hash(file, format::hash(format::bytes_of(region))));
   if (const uint32_t known = regions.find(key)) return known;
   const LockedProcess process;
   if (const uint32_t known = regions.find(key)) return known;
-  uint32_t region = regions.add(key);
-  if (region == 0) {
+  region.region = regions.add(key);
+  if (region.region == 0) {
     platform::warn({"there is room for ", platform::decimal(RegionTable::kCapacity),
                     " regions; later ones share one name. Put what varies in a mark or an event"});
-    region = RegionTable::kCapacity + 1;
+    region = {RegionTable::kCapacity + 1, 0, 0, 0, 0};
     name = "(too many regions)";
-    file = {};
-    line = 0;
+    file = group = {};
   }
-  process->define(Tag::kRegion, 0, encode(format::Region{region, line, 0, 0, 0}, {name, file}));
-  return region;
+  constexpr size_t kLongestGroup = 64;
+  process->define(Tag::kRegion, 0,
+                  encode(region, {name, file, {group.data(), std::min(group.size(), kLongestGroup)}}));
+  return region.region;
 }
 
 void define_track(const LockedProcess& process, uint64_t track, std::string_view name) {

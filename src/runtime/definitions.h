@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "format/payloads.h"
 #include "runtime/process.h"
 
 namespace extrae::runtime {
@@ -23,7 +24,8 @@ void define_metric(const LockedProcess& process, uint32_t type, std::string_view
 void define_track(const LockedProcess& process, uint64_t track, std::string_view name);
 
 // Takes the process lock only if the region is new.
-uint32_t define_region(std::string_view name, std::string_view file, uint32_t line);
+uint32_t define_region(format::Region region, std::string_view name, std::string_view file,
+                       std::string_view group = {});
 
 // The last name wins, and a name given while tracing goes into the open recording alone.
 void define_row_name(const LockedProcess& process, uint32_t row, std::string_view name);

@@ -1,0 +1,123 @@
+#include "api/module_calls.h"
+
+#include <unwind.h>
+
+#include <array>
+#include <atomic>
+#include <span>
+
+#include "runtime/process.h"
+
+namespace extrae::api {
+
+constinit int option_mask = EXTRAE_ENABLE_ALL_OPTIONS;
+
+namespace {
+
+using runtime::Recorder;
+using Words = std::span<const uint64_t>;
+
+// Stored with release, once the module is ready to be called.
+constinit std::atomic<const extrae_counter_hooks_t*> hooks_of_counters{nullptr};
+
+// Calls visit(tag, operand, rest).
+template <typename Visitor>
+void for_each_record(Words words, Visitor visit) {
+  while (!words.empty()) {
+    const uint64_t head = words.front();
+    const size_t size = format::record_size(head) / format::kWordSize;
+    const auto rest = std::as_bytes(words.subspan(1, size - 1));
+    const bool has_payload = format::tag_of(head) >= format::kFirstPayloadTag;
+    visit(static_cast<format::Tag>(format::tag_of(head)), format::operand_of(head),
+          has_payload ? rest.first(format::operand_of(head)) : rest);
+    words = words.subspan(size);
+  }
+}
+
+void write_all(Recorder& recorder, Words words) {
+  for_each_record(words, [&](format::Tag tag, uint32_t operand, std::span<const std::byte> rest) {
+    if (tag == format::Tag::kEvent) {
+      recorder.event(operand, *reinterpret_cast<const uint64_t*>(rest.data()));
+    } else {
+      recorder.record(tag, operand, rest);
+    }
+  });
+}
+
+[[gnu::noinline]] void write_reading(Recorder& recorder, const extrae_counter_hooks_t& hooks) {
+  std::array<uint64_t, EXTRAE_COUNTER_WORDS> words;
+  write_all(recorder, {words.data(), hooks.read(words.data())});
+}
+
+[[gnu::noinline]] uint64_t write_slowly(Words words, unsigned flags) {
+  const uint64_t count = format::count_content(std::as_bytes(words));
+  auto recorder = (flags & EXTRAE_CLOSING) != 0 ? Recorder::for_closing() : Recorder::for_content(count);
+  if (!recorder) return 0;
+  write_all(recorder, words);
+  const extrae_counter_hooks_t* hooks = counter_hooks();
+  if ((flags & EXTRAE_WITH_COUNTERS) != 0 && hooks != nullptr) write_reading(recorder, *hooks);
+  return recorder.ticks();
+}
+
+}  // namespace
+
+const extrae_counter_hooks_t* counter_hooks() { return hooks_of_counters.load(std::memory_order_acquire); }
+
+void set_counter_hooks(const extrae_counter_hooks_t* hooks) {
+  hooks_of_counters.store(hooks, std::memory_order_release);
+}
+
+void add_counters(Recorder& recorder, int bit) {
+  const extrae_counter_hooks_t* hooks = counter_hooks();
+  if (hooks != nullptr && has_option(bit)) write_reading(recorder, *hooks);
+}
+
+uint64_t write_records(const uint64_t* words, size_t count, unsigned flags) {
+  const uint32_t gate = (flags & EXTRAE_CLOSING) != 0 ? runtime::read_epoch() : runtime::read_gate();
+  if (gate == runtime::kClosed) return 0;
+  uint64_t ticks = 0;
+  const auto write = [&](format::ChunkBuilder& chunk) {
+    ticks = platform::read_cpu_counter();
+    return chunk.try_records(ticks, {words, count});
+  };
+  const bool reads_counters = (flags & EXTRAE_WITH_COUNTERS) != 0 && counter_hooks() != nullptr;
+  if (!reads_counters && runtime::try_record<false>(gate, write)) [[likely]] {
+    return ticks;
+  }
+  return write_slowly({words, count}, flags);
+}
+
+void write_definitions(const uint64_t* words, size_t count, int is_lasting) {
+  const runtime::LockedProcess process;
+  for_each_record({words, count}, [&](format::Tag tag, uint32_t operand, std::span<const std::byte> rest) {
+    if (is_lasting != 0) {
+      process->define(tag, operand, rest);
+    } else if (runtime::Recording* recording = process->recording()) {
+      recording->define(process->clock().now(), tag, operand, rest);
+    }
+  });
+}
+
+size_t walk_stack(const void* call_site, uint64_t* addresses, size_t room) {
+  struct Walk {
+    uint64_t* addresses;
+    size_t room;
+    size_t count;
+    bool has_begun;
+  } walk{addresses, room, 1, false};
+  if (room == 0) return 0;
+  addresses[0] = reinterpret_cast<uintptr_t>(call_site);
+  if (room == 1) return 1;
+  _Unwind_Backtrace(
+      [](_Unwind_Context* frame, void* state) {
+        auto& so_far = *static_cast<Walk*>(state);
+        const uintptr_t address = _Unwind_GetIP(frame);
+        if (so_far.has_begun && address != 0) so_far.addresses[so_far.count++] = address;
+        so_far.has_begun = so_far.has_begun || address == so_far.addresses[0];
+        return so_far.count == so_far.room ? _URC_END_OF_STACK : _URC_NO_REASON;
+      },
+      &walk);
+  return walk.count;
+}
+
+}  // namespace extrae::api

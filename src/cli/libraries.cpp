@@ -1,0 +1,70 @@
+#include "cli/libraries.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <set>
+
+#include "io/file.h"
+#include "io/text.h"
+
+namespace extrae::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kModulePrefix = "libextrae-";
+
+fs::path library_directory() {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+}
+
+// Ours come last: a sanitizer's library must be the first, and on the path we only supply what is missing.
+std::string list_with(const char* variable, const std::vector<std::string>& ours) {
+  const char* value = secure_getenv(variable);
+  const std::string_view theirs = io::trimmed(value != nullptr ? value : "");
+  return fmt::format("{}{}{}", theirs, theirs.empty() ? "" : ":", fmt::join(ours, ":"));
+}
+
+std::set<std::string> installed_modules() {
+  std::set<std::string> names;
+  std::error_code is_missing;
+  for (const fs::path& file : fs::directory_iterator(library_directory(), is_missing)) {
+    const std::string stem = file.stem();
+    if (stem.starts_with(kModulePrefix) && file.extension() == ".so")
+      names.insert(stem.substr(kModulePrefix.size()));
+  }
+  return names;
+}
+
+std::string file_of_module(const std::string& name) {
+  const std::set<std::string> installed = installed_modules();
+  if (!installed.contains(name)) {
+    throw UsageError(fmt::format("this install has no module '{}'; it has {}", name,
+                                 installed.empty() ? "none" : fmt::format("{}", fmt::join(installed, ", "))));
+  }
+  return fmt::format("{}{}.so", kModulePrefix, name);
+}
+
+// The loader splits its list at blanks. It then finds the bare name on the library path.
+std::string to_preload(const std::string& file) {
+  const fs::path path = library_directory() / file;
+  if (access(path.c_str(), R_OK) != 0) io::throw_system_error("cannot preload", path);
+  return path.native().find(' ') == std::string::npos ? path.native() : file;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> environment_for_libraries(const RunRequest& request) {
+  std::map<std::string, std::string> environment{
+      {"LD_LIBRARY_PATH", list_with("LD_LIBRARY_PATH", {library_directory()})}};
+  std::vector<std::string> preloads;
+  for (const std::string& name : request.modules) preloads.push_back(to_preload(file_of_module(name)));
+  if (request.preloads) preloads.push_back(to_preload("libextrae.so.1"));
+  if (!preloads.empty()) environment["LD_PRELOAD"] = list_with("LD_PRELOAD", preloads);
+  return environment;
+}
+
+}  // namespace extrae::cli

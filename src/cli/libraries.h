@@ -1,0 +1,14 @@
+// How `extrae run` gets our libraries into a command.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "cli/verbs.h"
+
+namespace extrae::cli {
+
+// The variables to set. Throws if a module that is asked for is not in this install.
+std::map<std::string, std::string> environment_for_libraries(const RunRequest& request);
+
+}  // namespace extrae::cli

@@ -1,0 +1,16 @@
+# libextrae-NAME.so: instrumentation that a program gets by linking or preloading it. Its folder's exports.map
+# lists what it takes over.
+function(extrae_instrumentation name)
+  add_library(extrae-${name} SHARED ${ARGN})
+  target_include_directories(extrae-${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(extrae-${name} PRIVATE extrae)
+  extrae_host_library(extrae-${name} ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  set_target_properties(extrae-${name} PROPERTIES INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
+  install(TARGETS extrae-${name} LIBRARY DESTINATION lib)
+endfunction()
+
+file(GLOB module_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(module_list IN LISTS module_lists)
+  cmake_path(GET module_list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,54 @@
+// A module's view of the runtime. Modules link the shared runtime and reach it only through its public table.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "extrae/extrae.h"
+#include "extrae/interface.h"
+
+namespace extrae::modules {
+
+// Safe before the module's constructors have run. A module and its runtime come from one install.
+inline const extrae_interface_t& runtime() {
+  constinit static const extrae_interface_t* table = nullptr;
+  const extrae_interface_t* known = __atomic_load_n(&table, __ATOMIC_RELAXED);
+  if (known == nullptr) [[unlikely]] {
+    known = Extrae_get_interface();
+    __atomic_store_n(&table, known, __ATOMIC_RELAXED);
+  }
+  return *known;
+}
+
+inline bool is_gate_open() { return __atomic_load_n(Extrae_gate, __ATOMIC_RELAXED) != EXTRAE_GATE_CLOSED; }
+
+// One of the EXTRAE_*_OPTION bits.
+inline bool has_option(int bit) { return (__atomic_load_n(runtime().options, __ATOMIC_RELAXED) & bit) != 0; }
+
+// The flag for a call whose counters the bit governs, and that the settings give counters.
+inline unsigned counters_if(bool is_configured, int bit) {
+  return is_configured && has_option(bit) ? EXTRAE_WITH_COUNTERS : 0;
+}
+
+// A copy of a setting in its normal form: a switch is "1" or "0", and times and sizes are nanoseconds and
+// bytes.
+class Setting {
+ public:
+  explicit Setting(const char* name) { runtime().get_setting(name, text_.data(), text_.size()); }
+
+  std::string_view text() const { return text_.data(); }
+  const char* c_str() const { return text_.data(); }
+  bool is_on() const { return text() == "1"; }
+  uint64_t number() const {
+    uint64_t number = 0;
+    for (const char* digit = text_.data(); *digit >= '0' && *digit <= '9'; ++digit)
+      number = number * 10 + (*digit - '0');
+    return number;
+  }
+
+ private:
+  std::array<char, 4096> text_;
+};
+
+}  // namespace extrae::modules
