@@ -1,17 +1,22 @@
 // Extrae's calls for the calling thread's timeline, other than its plain events.
 #include <unwind.h>
 
+#include <array>
 #include <span>
 
+#include "api/function_settings.h"
 #include "api/legacy_names.h"
+#include "api/module_calls.h"
 #include "api/user_message.h"
 #include "format/catalogue.h"
 #include "format/payloads.h"
 #include "runtime/lifecycle.h"
+#include "runtime/loaded_code.h"
 #include "runtime/recorder.h"
 
 namespace {
 
+namespace api = extrae::api;
 namespace format = extrae::format;
 namespace runtime = extrae::runtime;
 using runtime::Recorder;
@@ -24,10 +29,31 @@ void record_function(Recorder& recorder, uint32_t type, uintptr_t address) {
 }
 
 uintptr_t record_function(uint32_t type, uintptr_t address) {
+  runtime::define_code_at(address);
   auto recorder = Recorder::for_content(2);
   if (!recorder) return 0;
   record_function(recorder, type, address);
+  if (type == format::kUserFunctionType && api::reads_counters_at_functions())
+    api::add_counters(recorder, EXTRAE_UF_HWC_OPTION);
   return address;
+}
+
+// The stack above `call_site`, with 0 at the levels that are not wanted.
+std::span<const uint64_t> find_callers(const void* call_site, std::span<uint64_t> room) {
+  const api::Levels levels = api::caller_levels();
+  size_t deepest = levels.size();
+  while (deepest > 0 && !levels[deepest - 1]) --deepest;
+  const std::span<uint64_t> callers = room.first(api::walk_stack(call_site, room.data(), deepest));
+  for (size_t index = 0; index < callers.size(); ++index) {
+    if (!levels[index]) callers[index] = 0;
+    runtime::define_code_at(callers[index]);
+  }
+  return callers;
+}
+
+void record_callers(Recorder& recorder, std::span<const uint64_t> callers) {
+  recorder.record(format::Tag::kCallStack, 0, format::bytes_of(format::CallStack{format::kCallerType, 1}),
+                  {reinterpret_cast<const char*>(callers.data()), callers.size_bytes()});
 }
 
 void record_message_end(Recorder& recorder, const extrae_user_communication_t& end) {
@@ -87,14 +113,21 @@ void Extrae_emit_CombinedEvents(const extrae_combined_events_t* events) {
                     uint64_t{events->nEvents - pairs} + (events->nCommunications - ends));
   }
   const bool has_function = events->UserFunction != EXTRAE_USER_FUNCTION_NONE;
+  const void* call_site = __builtin_return_address(0);
+  const uintptr_t function =
+      has_function && events->UserFunction != EXTRAE_USER_FUNCTION_LEAVE ? as_number(call_site) : 0;
+  runtime::define_code_at(function);
+  std::array<uint64_t, format::kDeepestLevel> room;
+  const bool wants_callers = events->Callers != 0 && api::has_option(EXTRAE_CALLER_OPTION);
+  const auto callers = wants_callers ? find_callers(call_site, room) : std::span<const uint64_t>();
+
   auto recorder = Recorder::for_content(uint64_t{pairs} + ends + (has_function ? 2 : 0));
   if (!recorder) return;
   for (unsigned index = 0; index < pairs; ++index)
     recorder.event(events->Types[index], events->Values[index]);
-  if (has_function) {
-    const bool leaves = events->UserFunction == EXTRAE_USER_FUNCTION_LEAVE;
-    record_function(recorder, format::kUserFunctionType, leaves ? 0 : as_number(__builtin_return_address(0)));
-  }
+  if (events->HardwareCounters != 0) api::add_counters(recorder, EXTRAE_HWC_OPTION);
+  if (has_function) record_function(recorder, format::kUserFunctionType, function);
+  if (!callers.empty()) record_callers(recorder, callers);
   for (const auto& end : std::span(events->Communications, ends)) record_message_end(recorder, end);
 }
 

@@ -6,6 +6,8 @@
 #include <atomic>
 #include <span>
 
+#include "format/code_addresses.h"
+#include "runtime/loaded_code.h"
 #include "runtime/process.h"
 
 namespace extrae::api {
@@ -31,6 +33,19 @@ void for_each_record(Words words, Visitor visit) {
     visit(static_cast<format::Tag>(format::tag_of(head)), format::operand_of(head),
           has_payload ? rest.first(format::operand_of(head)) : rest);
     words = words.subspan(size);
+  }
+}
+
+void define_code_in(Words words) {
+  for (size_t index = 0; index < words.size();
+       index += format::record_size(words[index]) / format::kWordSize) {
+    const auto tag = static_cast<format::Tag>(format::tag_of(words[index]));
+    if (tag == format::Tag::kEvent && format::is_function_type(format::operand_of(words[index]))) {
+      runtime::define_code_at(words[index + 1]);
+    } else if (tag == format::Tag::kCallStack) {
+      const size_t count = format::operand_of(words[index]) / format::kWordSize - 1;
+      for (const uint64_t address : words.subspan(index + 2, count)) runtime::define_code_at(address);
+    }
   }
 }
 
@@ -75,6 +90,7 @@ void add_counters(Recorder& recorder, int bit) {
 uint64_t write_records(const uint64_t* words, size_t count, unsigned flags) {
   const uint32_t gate = (flags & EXTRAE_CLOSING) != 0 ? runtime::read_epoch() : runtime::read_gate();
   if (gate == runtime::kClosed) return 0;
+  define_code_in({words, count});
   uint64_t ticks = 0;
   const auto write = [&](format::ChunkBuilder& chunk) {
     ticks = platform::read_cpu_counter();

@@ -126,6 +126,8 @@ int finish(const FinishRequest& request, io::Findings& findings) {
   Conversion conversion{.outputs = split_outputs(request.outputs)};
   apply_merge_settings(*settings, conversion);
   if (!conversion.labels.empty()) conversion.labels = fs::path(request.directory) / conversion.labels;
+  std::string& program = conversion.merge.program;
+  if (!program.empty()) program = fs::path(request.directory) / program;
   std::vector<std::string>& outputs = conversion.outputs;
   for (std::string& output : outputs) output = (fs::path(request.directory) / output).lexically_normal();
 

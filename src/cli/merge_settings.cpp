@@ -19,6 +19,8 @@ std::unique_ptr<config::Settings> make_quiet_settings() {
 void apply_merge_settings(const config::Settings& settings, Conversion& conversion) {
   conversion.labels = settings.text(Setting::kLabels);
   conversion.merge.use_barriers = settings.text(Setting::kSynchronization) != "no";
+  conversion.merge.translates_addresses = settings.is_on(Setting::kTranslateAddresses);
+  conversion.merge.program = settings.text(Setting::kMergeBinary);
   if (const uint64_t mebibytes = settings.number(Setting::kMergeMemory)) {
     conversion.merge.sort_memory = sort_memory_for(mebibytes);
   }

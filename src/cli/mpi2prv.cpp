@@ -24,7 +24,8 @@ Merges raw files into a Paraver trace. It takes the flags of Extrae's mpi2prv; `
   -f LIST                  the latest run in a list (also -f-relative, -f-absolute)
   --                       what follows is another application
   -o NAME                  the output; by default the program's name
-  -e PROGRAM               gives the default name
+  -e PROGRAM               a copy of the program, to name addresses by; it also gives the default name
+  -no-translate-addresses  leave code addresses as numbers
   -[no-]task-view          a row for each virtual thread
   -no-syn                  align hosts by their wall clocks, even if they met at a barrier
   -no-trace-overwrite      write NAME.0001.prv if NAME.prv exists
@@ -38,7 +39,6 @@ Extrae's other flags are accepted. One that asks for something that is not built
 struct Request {
   std::vector<std::string> inputs;
   Conversion conversion;
-  std::string executable;
   bool overwrites = true;
   bool keeps_raw = true;
   bool dumps = false;
@@ -73,11 +73,13 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"-f-relative", true, add_list, ""},
     {"-f-absolute", true, add_list, ""},
     {"-o", true, [](Request& r, const std::string& name) { r.conversion.outputs = {name}; }, ""},
-    {"-e", true, [](Request& r, const std::string& program) { r.executable = program; }, ""},
+    {"-e", true, [](Request& r, const std::string& program) { r.conversion.merge.program = program; }, ""},
     {"-maxmem", true, set_memory, ""},
     {"-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = merge::View::kTasks; }, ""},
     {"-no-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = merge::View::kThreads; }, ""},
     {"-no-syn", false, [](Request& r, const std::string&) { r.conversion.merge.use_barriers = false; }, ""},
+    {"-translate-addresses", false, [](Request& r, const std::string&) { r.conversion.merge.translates_addresses = true; }, ""},
+    {"-no-translate-addresses", false, [](Request& r, const std::string&) { r.conversion.merge.translates_addresses = false; }, ""},
     {"-trace-overwrite", false, [](Request& r, const std::string&) { r.overwrites = true; }, ""},
     {"-no-trace-overwrite", false, [](Request& r, const std::string&) { r.overwrites = false; }, ""},
     {"-keep-mpits", false, [](Request& r, const std::string&) { r.keeps_raw = true; }, ""},
@@ -94,7 +96,6 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"-s", true, nullptr, "labels are inside the raw files"},
     {"-stop-at-percentage", true, nullptr, "the whole trace is written"},
     {"-evtnum", true, nullptr, "the whole trace is written"},
-    {"-no-translate-addresses", false, nullptr, "addresses always become labelled values"},
     {"-absolute-counters", false, nullptr, "there are no counters"},
     {"-tree-fan-out", true, nullptr, ""},
 });
@@ -102,7 +103,7 @@ constexpr auto kFlags = std::to_array<Flag>({
 // These ask for what happens anyway, or steer parts of Extrae that have no bearing on our output.
 constexpr auto kHarmlessFlags = std::to_array<std::string_view>({
     "-paraver", "-syn", "-syn-node", "-syn-by-node", "-v", "-dump-time", "-no-dump-time", "-sort-trace",
-    "-no-sort-trace", "-sort-addresses", "-no-sort-addresses", "-translate-addresses",
+    "-no-sort-trace", "-sort-addresses", "-no-sort-addresses",
     "-translate-data-addresses", "-no-translate-data-addresses", "-unique-caller-id", "-no-unique-caller-id",
     "-split-states", "-no-split-states", "-skip-sendrecv", "-no-skip-sendrecv", "-emit-library-events",
 });
@@ -128,8 +129,8 @@ Request parse(const std::vector<std::string>& arguments, io::Findings& findings)
 }
 
 std::string output_name(const Request& request, const reader::RawFile& first_file) {
-  std::string name =
-      fs::path(request.executable.empty() ? first_file.program : request.executable).filename();
+  const std::string& program = request.conversion.merge.program;
+  std::string name = fs::path(program.empty() ? first_file.program : program).filename();
   if (!request.conversion.outputs.empty()) name = request.conversion.outputs.front();
   if (name.empty()) name = "EXTRAE_Paraver_Trace";
   if (!name.ends_with(".prv") && !name.ends_with(".prv.gz")) name += ".prv";

@@ -72,7 +72,8 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
 
     {"merge", "EXTRAE_MERGE", Kind::kSwitch, kPlain, "0", "merge", "Write a Paraver trace at the end, if no output is set"},
     {"merge_name", "EXTRAE_MERGE_NAME", Kind::kText, kPlain, "", "merge", "Its name, to which `.prv` is added if need be; by default the program's"},
-    {"merge_binary", "EXTRAE_MERGE_BINARY", Kind::kText, kPlain, "", "merge@binary", "The program that gives the default name"},
+    {"merge_binary", "EXTRAE_MERGE_BINARY", Kind::kText, kPlain, "", "merge@binary", "A copy of the program, to name addresses by. It also gives the default name"},
+    {"translate_addresses", "EXTRAE_TRANSLATE_ADDRESSES", Kind::kSwitch, kPlain, "1", "merge@translate-addresses", "Off: code addresses stay numbers in the trace"},
     {"disable_merge", "EXTRAE_DISABLE_MERGE", Kind::kSwitch, kPlain, "0", "", "Leave only raw files, whatever the XML and the other variables say"},
     {"keep_mpits", "EXTRAE_KEEP_MPITS", Kind::kSwitch, kPlain, "1", "merge@keep-mpits", "Off: delete the raw files once the traces are safely written"},
     {"overwrite", "EXTRAE_OVERWRITE", Kind::kSwitch, kPlain, "1", "merge@overwrite", "Off: write `NAME.0001.prv` if `NAME.prv` exists"},
@@ -81,7 +82,11 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"labels", "EXTRAE_LABELS", Kind::kText, kPlain, "", "", "A file of labels in `.pcf` syntax, which every merge adds to the trace"},
     {"trace_type", "EXTRAE_TRACE_TYPE", Kind::kChoice, kXmlDecides, "paraver", "@type", "Dimemas traces are not supported", "paraver"},
 
-    {"functions", "EXTRAE_FUNCTIONS", Kind::kText, kXmlDecides, "", "user-functions@list", "A file that lists what the Java agent or pyextrae is to trace"},
+    {"functions", "EXTRAE_FUNCTIONS", Kind::kText, kXmlDecides, "", "user-functions@list", "A file that lists the compiled functions, Java methods or Python functions to trace"},
+    {"exclude_automatic_functions", "EXTRAE_EXCLUDE_AUTOMATIC_FUNCTIONS", Kind::kSwitch, kPlain, "0", "user-functions@exclude-automatic-functions", "Without that list, record no compiled function instead of all"},
+    {"filter", "EXTRAE_FILTER", Kind::kText, kPlain, "", "", "A file of rules for compiled functions, in Score-P's or VampirTrace's syntax"},
+    {"scorep_filtering_file", "SCOREP_FILTERING_FILE", Kind::kText, kPlain, "", "", "Score-P's name for it"},
+    {"vt_filter_spec", "VT_FILTER_SPEC", Kind::kText, kPlain, "", "", "VampirTrace's name for it"},
 
     {"disable_mpi", "EXTRAE_DISABLE_MPI", Kind::kSwitch, kXmlDecides | kInverted, "0", "mpi", "Leave out MPI calls"},
     {"mpi_comm_calls", "EXTRAE_MPI_COMM_CALLS", Kind::kSwitch, kPlain, "0", "mpi/comm-calls", "Record queries of rank and size"},
@@ -168,12 +173,15 @@ enum class Setting : uint8_t {
   kMerge = row_of("merge"),
   kMergeName = row_of("merge_name"),
   kMergeBinary = row_of("merge_binary"),
+  kTranslateAddresses = row_of("translate_addresses"),
   kDisableMerge = row_of("disable_merge"),
   kKeepRaw = row_of("keep_mpits"),
   kOverwrite = row_of("overwrite"),
   kSynchronization = row_of("synchronization"),
   kMergeMemory = row_of("merge_memory"),
   kLabels = row_of("labels"),
+  kMpiCaller = row_of("mpi_caller"),
+  kFunctionCounters = row_of("functions_counters_on"),
 };
 
 constexpr const SettingInfo& info(Setting setting) { return kSettings[static_cast<size_t>(setting)]; }

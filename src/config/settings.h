@@ -17,9 +17,9 @@ enum class ClockChoice : uint8_t { kAuto, kCounter, kSystem };
 inline constexpr std::string_view kOwnRunPrefix = "own-run-";
 
 // What the merge at the end of a run needs, besides the outputs.
-inline constexpr auto kMergeSettings =
-    std::to_array<Setting>({Setting::kKeepRaw, Setting::kOverwrite, Setting::kSynchronization,
-                            Setting::kMergeMemory, Setting::kLabels, Setting::kRunId});
+inline constexpr auto kMergeSettings = std::to_array<Setting>(
+    {Setting::kKeepRaw, Setting::kOverwrite, Setting::kSynchronization, Setting::kMergeMemory,
+     Setting::kLabels, Setting::kTranslateAddresses, Setting::kRunId});
 
 // A short list for a message.
 using Mentions = platform::FixedText<400>;

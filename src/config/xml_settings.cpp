@@ -30,10 +30,8 @@ constexpr auto kHarmless = std::to_array<std::string_view>(
 
 // These are harmless with this value alone.
 constexpr auto kHarmlessValues = std::to_array<std::array<std::string_view, 2>>({
-    {"merge@translate-addresses", "yes"},
     {"merge@stop-at-percentage", "100"},
     {"merge@stop-at-percentage", "0"},
-    {"user-functions@exclude-automatic-functions", "no"},
     {"counters/cpu@topdown", "no"},
 });
 

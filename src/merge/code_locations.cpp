@@ -2,20 +2,33 @@
 
 #include <fmt/format.h>
 
-#include "format/catalogue.h"
+#include "format/code_addresses.h"
+#include "format/payloads.h"
+#include "io/text.h"
 
 namespace extrae::merge {
 
+using symbols::AddressKind;
+
 CodeLocations::CodeLocations() {
-  add_type(format::kUserFunctionType, {false, false, "User function"});
-  add_type(format::kUserFunctionType + format::kLineTypeOffset, {true, false, "User function line"});
-  add_type(format::kOpenMpFunctionType, {false, false, "OpenMP function"});
-  add_type(format::kOpenMpFunctionType + format::kLineTypeOffset, {true, false, "OpenMP function line"});
+  constexpr std::array<std::string_view, format::kFunctionTypes.size()> kNames{
+      "OpenMP function", "User function", "pthread function", "Executed OpenMP task function",
+      "Instantiated OpenMP task function"};
+  for (size_t index = 0; index < kNames.size(); ++index) {
+    const std::string name(kNames[index]);
+    add_type(format::kFunctionTypes[index], {false, false, name});
+    add_type(format::kFunctionTypes[index] + format::kLineTypeOffset, {true, false, name + " line"});
+  }
+}
+
+void CodeLocations::configure(const Options& options) {
+  translates_ = options.translates_addresses;
+  code_.prefer_program(options.program);
 }
 
 void CodeLocations::add_type(uint32_t type, TypeUse use) {
   types_.insert(type);
-  uses_[type] = use;
+  uses_[type] = std::move(use);
 }
 
 void CodeLocations::add_types(uint32_t function_type, uint32_t line_type) {
@@ -23,41 +36,101 @@ void CodeLocations::add_types(uint32_t function_type, uint32_t line_type) {
   add_type(function_type, {false, true, ""});
 }
 
-const CodeLocations::Values& CodeLocations::add_address(uint32_t task, uint64_t address,
-                                                        const std::string& function,
-                                                        const std::string& line) {
+CodeLocations::Name& CodeLocations::number(Numbering& numbering, const std::string& key,
+                                           const std::string& label, Family family) {
   // As in Extrae, 0 is the end and 1 is kept for code that is not known at all.
-  const auto number = [](Numbering& numbering, const std::string& text) {
-    return numbering.try_emplace(text, static_cast<int64_t>(numbering.size()) + 2).first->second;
-  };
-  return values_.try_emplace({task, address}, Values{number(functions_, function), number(lines_, line)})
-      .first->second;
+  Name& name =
+      numbering.try_emplace(key, Name{static_cast<int64_t>(numbering.size()) + 2, label}).first->second;
+  name.is_in_family.at(family) = true;
+  return name;
 }
 
 void CodeLocations::add_function(uint32_t task, uint64_t address, std::string_view function,
                                  std::string_view file, uint32_t line) {
-  if (!values_.contains({task, address})) {
-    add_address(task, address, std::string(function), fmt::format("{}:{}", file, line));
-  }
+  if (registered_.contains({task, address})) return;
+  const std::string name(function);
+  const std::string place = fmt::format("{}:{}", file, line);
+  registered_[{task, address}] = {number(functions_, name, name, kFunctions).value,
+                                  number(lines_, place, place, kFunctions).value};
 }
 
-int64_t CodeLocations::value_for(uint32_t task, uint32_t type, uint64_t address) {
-  TypeUse& use = uses_[type];
+CodeLocations::Values CodeLocations::values_at(uint32_t task, uint64_t address, uint64_t ticks,
+                                               AddressKind kind, Family family) {
+  if (address == 0 || !translates_) return {static_cast<int64_t>(address), static_cast<int64_t>(address)};
+  if (const auto known = registered_.find({task, address});
+      known != registered_.end() && family == kFunctions)
+    return known->second;
+  const CodeMap::Place place = code_.place_of(task, address, ticks);
+  const auto [entry, is_new] = located_.try_emplace({place.address, place.file, kind, family});
+  if (!is_new) return entry->second;
+
+  const symbols::Location location = code_.locate(place, kind);
+  const std::string name = location.function.empty() ? code_.spell(place) : location.function;
+  const std::string path =
+      location.file.empty() ? code_.spell(place) : fmt::format("{}:{}", location.file, location.line);
+  Name& function = number(functions_, name, name, family);
+  Name& line = number(lines_, path, path.substr(path.rfind('/') + 1), family);
+  line.source = {io::as_utf8(location.file), location.line};
+  if (function.source.file.empty()) function.source = line.source;
+  return entry->second = {function.value, line.value};
+}
+
+int64_t CodeLocations::value_for(uint32_t task, const reader::Record& event) {
+  TypeUse& use = uses_[event.operand];
   use.is_listed = true;
-  if (address == 0) return 0;
-  const auto known = values_.find({task, address});
-  const std::string digits = known == values_.end() ? fmt::format("{:#x}", address) : "";
-  const Values& values = known == values_.end() ? add_address(task, address, digits, digits) : known->second;
+  const Values values = values_at(task, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);
   return use.is_line ? values.line : values.function;
+}
+
+void CodeLocations::add_level(uint32_t type, bool is_line, Family family, uint32_t level, int64_t value) {
+  stack_.push_back({type + level, value});
+  if (uses_.contains(type + level)) return;
+  std::string name = is_line ? "Sampled line function" : "Sampled function";
+  if (family == kCallers) {
+    name = fmt::format("{} at level {}", is_line ? "Caller line" : "Caller", level);
+  } else if (level > 0) {
+    name += fmt::format(" (depth {})", level);
+  }
+  uses_[type + level] = {is_line, true, name, family};
+}
+
+std::span<const model::Event> CodeLocations::events_of_stack(uint32_t task, const reader::Record& record) {
+  const auto fields = reader::fields_of<format::CallStack>(record);
+  const bool is_sample = fields.type == format::kSampleType;
+  const Family family = is_sample ? kSamples : kCallers;
+  const uint32_t last_level = format::kDeepestLevel - (is_sample ? 1 : 0);
+  stack_.clear();
+  uint32_t level = fields.first_level;
+  for (size_t offset = sizeof fields; offset + sizeof(uint64_t) <= record.rest.size() && level <= last_level;
+       offset += sizeof(uint64_t), ++level) {
+    uint64_t address = 0;
+    std::memcpy(&address, record.rest.data() + offset, sizeof address);
+    if (address == 0) continue;
+    const AddressKind kind = level == 0 ? AddressKind::kInstruction : AddressKind::kReturn;
+    const Values values = values_at(task, address, record.ticks, kind, family);
+    add_level(is_sample ? format::kSampleType : format::kCallerType, false, family, level, values.function);
+    add_level(is_sample ? format::kSampleLineType : format::kCallerLineType, true, family, level,
+              values.line);
+  }
+  return stack_;
 }
 
 void CodeLocations::add_labels(Labels& labels) const {
   for (const auto& [type, use] : uses_) {
     if (!use.is_listed) continue;
-    labels.name_type(type, use.default_name);
+    if (labels.type(type).name.empty()) labels.name_type(type, use.default_name);
     labels.name_value(type, 0, "End");
-    if (!use.default_name.empty()) labels.mark_stacked(type);  // functions call each other
-    for (const auto& [text, value] : use.is_line ? lines_ : functions_) labels.name_value(type, value, text);
+    if (use.family != kFunctions) {
+      labels.type(type).is_instant = true;
+    } else if (!use.default_name.empty()) {
+      labels.mark_stacked(type);  // functions call each other
+    }
+    if (!translates_) continue;
+    for (const auto& [key, name] : use.is_line ? lines_ : functions_) {
+      if (!name.is_in_family.at(use.family)) continue;
+      labels.name_value(type, name.value, name.label);
+      if (!name.source.file.empty()) labels.type(type).sources[name.value] = name.source;
+    }
   }
 }
 

@@ -2,13 +2,19 @@
 // one numbering for functions and one for lines, so that the same function has the same value in all tasks.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
+#include <vector>
 
+#include "merge/code_map.h"
 #include "merge/labels.h"
+#include "merge/options.h"
 #include "merge/type_set.h"
 
 namespace extrae::merge {
@@ -17,37 +23,56 @@ class CodeLocations {
  public:
   CodeLocations();
 
+  void configure(const Options& options);
   void add_types(uint32_t function_type, uint32_t line_type);
   void add_function(uint32_t task, uint64_t address, std::string_view function, std::string_view file,
                     uint32_t line);
+  void add_module(uint32_t task, const reader::Record& record) { code_.add_module(task, record); }
 
   bool holds_addresses(uint32_t type) const { return types_.contains(type); }
-  // An address that nobody named is labelled with its own digits.
-  int64_t value_for(uint32_t task, uint32_t type, uint64_t address);
+  // For an event of such a type. An address that has no name is labelled with its module and digits.
+  int64_t value_for(uint32_t task, const reader::Record& event);
+  // For a `call_stack` record. Valid until the next call.
+  std::span<const model::Event> events_of_stack(uint32_t task, const reader::Record& record);
 
   void add_labels(Labels& labels) const;
+  void report(io::Findings& findings) const { code_.report(findings); }
 
  private:
+  // The types of a family list the same labels, as Paraver's views over several levels expect.
+  enum Family : uint8_t { kFunctions, kCallers, kSamples };
   struct TypeUse {
     bool is_line = false;
     bool is_listed = false;
-    std::string_view default_name;
+    std::string default_name{};
+    Family family = kFunctions;
   };
   struct Values {
     int64_t function;
     int64_t line;
   };
-  using Numbering = std::map<std::string, int64_t>;
+  struct Name {
+    int64_t value;
+    std::string label;
+    model::SourceLine source{};
+    std::array<bool, 3> is_in_family{};
+  };
+  using Numbering = std::map<std::string, Name>;
 
   void add_type(uint32_t type, TypeUse use);
-  const Values& add_address(uint32_t task, uint64_t address, const std::string& function,
-                            const std::string& line);
+  static Name& number(Numbering& numbering, const std::string& key, const std::string& label, Family family);
+  Values values_at(uint32_t task, uint64_t address, uint64_t ticks, symbols::AddressKind kind, Family family);
+  void add_level(uint32_t type, bool is_line, Family family, uint32_t level, int64_t value);
 
+  bool translates_ = true;
+  CodeMap code_;
   TypeSet types_;
   std::map<uint32_t, TypeUse> uses_;
-  std::map<std::pair<uint32_t, uint64_t>, Values> values_;  // by task and address
+  std::map<std::pair<uint32_t, uint64_t>, Values> registered_;  // by task and address
+  std::map<std::tuple<uint64_t, uint32_t, symbols::AddressKind, Family>, Values> located_;  // by place
   Numbering functions_;
   Numbering lines_;
+  std::vector<model::Event> stack_;
 };
 
 }  // namespace extrae::merge

@@ -72,6 +72,7 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
                                                 text_of(record, sizeof function, 1), function.line);
         break;
       }
+      case Tag::kModule: definitions.code_locations.add_module(source.task, record); break;
       case Tag::kRegion: {
         const auto region = fields_of<format::Region>(record);
         definitions.regions.define(source.task, region, text_of(record, sizeof region, 0),

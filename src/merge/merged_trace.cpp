@@ -88,6 +88,7 @@ std::map<uint32_t, model::EventType> all_labels(Definitions& definitions, const 
                                                 io::Findings& findings) {
   Labels& labels = definitions.labels;
   definitions.code_locations.add_labels(labels);
+  definitions.code_locations.report(findings);
   definitions.marks.add_labels(labels);
   for (const uint32_t type : definitions.real_types.types()) labels.type(type).is_real = true;
   for (const uint32_t type : definitions.stacked_types.types()) labels.mark_stacked(type);
@@ -146,6 +147,7 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
       source.application = application;
     }
   }
+  parts.definitions.code_locations.configure(options);
   parts.tasks = assign_tasks(parts.sources, findings);
   for (Source& source : parts.sources) {
     read_definitions(parts.store, source, parts.definitions);

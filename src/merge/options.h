@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace extrae::merge {
 
@@ -23,6 +24,9 @@ struct Options {
   uint32_t max_track_rows = kAnyNumberOfRows;
   // For each sort of states, messages or the records of tracks. Beyond it they use a temporary file.
   size_t sort_memory = size_t{4} * 1024 * 1024;
+  bool translates_addresses = true;
+  // A copy of the traced program, which is preferred to the file that ran. May be empty.
+  std::string program{};
 };
 
 // Ids that nobody used keep their empty rows up to this many, so that task or thread i is row i + 1. More

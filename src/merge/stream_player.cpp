@@ -55,7 +55,7 @@ inline void StreamPlayer::add_program_event(const reader::Record& record) {
   Definitions& definitions = stage_.definitions;
   model::Event event{record.operand, static_cast<int64_t>(record.value)};
   if (definitions.code_locations.holds_addresses(event.type)) [[unlikely]] {
-    event.value = definitions.code_locations.value_for(task_, event.type, record.value);
+    event.value = definitions.code_locations.value_for(task_, record);
   }
   if (definitions.real_types.contains(event.type)) [[unlikely]] {
     add({event.type, as_real(event.value, stage_.replay.rounded_integers)});
@@ -72,6 +72,10 @@ void StreamPlayer::play_other() {
   switch (record.tag) {
     case format::Tag::kEnter: enter(record.operand); break;
     case format::Tag::kLeave: leave(record.operand); break;
+    case format::Tag::kCallStack:
+      for (const model::Event& event : stage_.definitions.code_locations.events_of_stack(task_, record))
+        add(event);
+      break;
     case format::Tag::kRealEvent:
     case format::Tag::kText:
       if (const auto event = real_or_mark_event(stage_.definitions, record)) add(*event);

@@ -92,7 +92,7 @@ class Surveyor {
       if (record.tag == Tag::kEvent) {
         ++events;
         if (code_locations.holds_addresses(record.operand)) {
-          code_locations.value_for(source.task, record.operand, record.value);
+          code_locations.value_for(source.task, record);
         }
       }
     }
@@ -127,6 +127,7 @@ class Surveyor {
       case Tag::kLeave: ++survey_.events; break;
       case Tag::kRealEvent:
       case Tag::kText: read_real_or_mark(record); break;
+      case Tag::kCallStack: definitions_.code_locations.events_of_stack(source.task, record); break;
       case Tag::kOnTrack:
       case Tag::kPlaced: read_for_track(record, time, source, task, occupancy.lanes().cpu); break;
       case Tag::kEvent:
@@ -198,7 +199,7 @@ class Surveyor {
         return TrackRecord{.kind = Kind::kInteger,
                            .subject = inner.operand,
                            .value = code_locations.holds_addresses(inner.operand)
-                                        ? code_locations.value_for(task, inner.operand, inner.value)
+                                        ? code_locations.value_for(task, inner)
                                         : static_cast<int64_t>(inner.value)};
       case Tag::kRealEvent:
       case Tag::kText:

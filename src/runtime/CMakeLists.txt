@@ -1,5 +1,6 @@
 extrae_module(runtime IN_HOST
   SOURCES buffer_plan.cpp data_file.cpp definition_log.cpp definitions.cpp identity.cpp lifecycle.cpp lineage.cpp
+          loaded_code.cpp
           merge_job.cpp process.cpp process_pauses.cpp recorder.cpp recording.cpp recording_buffers.cpp
           recording_files.cpp region_table.cpp slot_chain.cpp slot_pool.cpp thread_binding.cpp
   USES extrae_format extrae_platform extrae_config)

@@ -1,0 +1,31 @@
+// Where records hold code addresses, and the definition that says which file the code came from.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "format/catalogue.h"
+
+namespace extrae::format {
+
+struct Module {  // texts: path, build id in hexadecimal
+  uint64_t begin;
+  uint64_t end;
+  uint64_t bias;  // an address in the process, less this, is the address in the file
+};
+
+inline constexpr auto kFunctionTypes =
+    std::to_array<uint32_t>({kOpenMpFunctionType, kUserFunctionType, 60000020, 60000023, 60000024});
+
+constexpr bool is_function_type(uint32_t type) {
+  return type >= kFunctionTypes.front() && type <= kFunctionTypes.back() &&
+         std::ranges::find(kFunctionTypes, type) != kFunctionTypes.end();
+}
+
+// Callers have levels from 1 to this. Samples have as many depths, from 0.
+inline constexpr uint32_t kDeepestLevel = 100;
+inline constexpr uint32_t kCallerLineType = 80000000;
+inline constexpr uint32_t kSampleLineType = kSampleType + kLineTypeOffset;
+
+}  // namespace extrae::format

@@ -1,0 +1,130 @@
+#include "runtime/loaded_code.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+#include "format/build_id.h"
+#include "format/checksum.h"
+#include "format/code_addresses.h"
+#include "platform/loaded_object.h"
+#include "runtime/gate.h"
+#include "runtime/process.h"
+
+namespace extrae::runtime {
+namespace {
+
+using platform::LoadedObject;
+
+// Written under the process lock. `epoch` is stored last with release, and loaded first with acquire.
+struct Defined {
+  std::atomic<uint32_t> epoch{kUnsettled};  // in which the recording was last known to have it
+  uint32_t recording = 0;
+  std::atomic<uint64_t> begin{0};
+  std::atomic<uint64_t> end{0};
+  std::atomic<uint64_t> identity{0};
+};
+
+template <size_t Size>
+struct Table {
+  std::array<Defined, Size> entries{};
+  std::atomic<size_t> count{0};  // stored with release once the entry is filled
+};
+
+template <size_t Size>
+std::span<Defined> used(Table<Size>& table) {
+  return {table.entries.data(), table.count.load(std::memory_order_acquire)};
+}
+
+// A range settles the matter for the first kind. Another library may take the place of one of the second.
+constinit Table<64> permanent;
+constinit Table<1024> unloadable;
+
+// Too large for the stack of a signal handler. The process lock guards them.
+constinit platform::Path path;
+constinit std::array<char, sizeof(format::Module) + sizeof path + sizeof(format::BuildId::Digits)> payload{};
+
+format::BuildId build_id_of(const LoadedObject& object) {
+  format::BuildId id;
+  for (const auto& segment : object.segments) {
+    if (segment.p_type != PT_NOTE) continue;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
+    id.find_in({reinterpret_cast<const std::byte*>(object.bias + segment.p_vaddr), segment.p_filesz});
+  }
+  return id;
+}
+
+// Never 0.
+uint64_t identity_of(const LoadedObject& object) {
+  return format::hash(std::string_view(object.name),
+                      format::hash(build_id_of(object).bytes(), object.begin)) |
+         1;
+}
+
+void write_definition(Recording& recording, const LoadedObject& object) {
+  platform::find_path(object, path);
+  const format::Module fields{object.begin, object.end, object.bias};
+  std::memcpy(payload.data(), &fields, sizeof fields);
+  char* end = std::ranges::copy(std::string_view(path), payload.data() + sizeof fields).out;
+  *end++ = '\0';
+  format::BuildId::Digits digits;
+  end = std::ranges::copy(build_id_of(object).spell(digits), end).out;
+  recording.define(recording.clock().now(), format::Tag::kModule, 0,
+                   std::as_bytes(std::span(payload.data(), end)));
+}
+
+// Its own entry, or else a vacant one. Null if there is none.
+template <size_t Size>
+Defined* entry_for(Table<Size>& table, const LoadedObject& object, uint64_t identity) {
+  Defined* vacant = nullptr;
+  for (Defined& entry : used(table)) {
+    if (entry.identity == identity) return &entry;
+    if (entry.begin < object.end && object.begin < entry.end) entry.identity = entry.end = 0;
+    if (entry.identity == 0) vacant = &entry;
+  }
+  if (vacant == nullptr && table.count < Size) vacant = &table.entries[table.count++];
+  if (vacant == nullptr) return nullptr;
+  vacant->epoch = kUnsettled;
+  vacant->recording = 0;
+  vacant->begin = object.begin;
+  vacant->end = object.end;
+  vacant->identity = identity;
+  return vacant;
+}
+
+[[gnu::noinline]] void define_unless_known(uint64_t address, uint32_t epoch) {
+  const std::optional<LoadedObject> object = platform::find_loaded_object(address);
+  if (!object) return;
+  const uint64_t identity = identity_of(*object);
+  for (const Defined& entry : used(unloadable)) {
+    if (entry.epoch.load(std::memory_order_acquire) == epoch && entry.identity == identity) return;
+  }
+
+  const LockedProcess process;
+  Recording* recording = process->recording();
+  if (recording == nullptr) return;
+  Defined* entry = platform::is_permanent(*object) ? entry_for(permanent, *object, identity) : nullptr;
+  if (entry == nullptr) entry = entry_for(unloadable, *object, identity);
+  if (entry == nullptr || entry->recording != process->recording_number())
+    write_definition(*recording, *object);
+  if (entry == nullptr) return;
+  entry->recording = process->recording_number();
+  entry->epoch.store(read_epoch(), std::memory_order_release);
+}
+
+}  // namespace
+
+void define_code_at_nonzero(uint64_t address) {
+  const uint32_t epoch = read_epoch();
+  if (epoch == kUnsettled) [[unlikely]] {
+    define_unless_known(address, kClosed);  // which no entry matches
+    return;
+  }
+  for (const Defined& entry : used(permanent)) {
+    if (entry.epoch.load(std::memory_order_acquire) == epoch && address >= entry.begin && address < entry.end)
+      return;
+  }
+  if (epoch != kClosed && read_gate() != kWaiting) define_unless_known(address, epoch);
+}
+
+}  // namespace extrae::runtime
