@@ -17,10 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kModulePrefix = "libextrae-";
 
-fs::path library_directory() {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
-}
-
 // Ours come last: a sanitizer's library must be the first, and on the path we only supply what is missing.
 std::string list_with(const char* variable, const std::vector<std::string>& ours) {
   const char* value = secure_getenv(variable);
@@ -56,6 +52,10 @@ std::string to_preload(const std::string& file) {
 }
 
 }  // namespace
+
+fs::path library_directory() {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+}
 
 std::map<std::string, std::string> environment_for_libraries(const RunRequest& request) {
   std::map<std::string, std::string> environment{

@@ -1,12 +1,16 @@
 // How `extrae run` gets our libraries into a command.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 
 #include "cli/verbs.h"
 
 namespace extrae::cli {
+
+// The lib of the install that this command is part of.
+std::filesystem::path library_directory();
 
 // The variables to set. Throws if a module that is asked for is not in this install.
 std::map<std::string, std::string> environment_for_libraries(const RunRequest& request);

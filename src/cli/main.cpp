@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "cli/ranks.h"
 #include "cli/report.h"
 #include "cli/verbs.h"
 #include "io/file.h"
@@ -14,11 +15,17 @@ int main(int argc, char** argv) {
   if (signal(SIGXFSZ, [](int) {}) == SIG_IGN) static_cast<void>(signal(SIGXFSZ, SIG_IGN));
 
   extrae::io::Findings findings;
+  const cli::Ranks ranks({argv, argv + argc}, findings);
+  if (ranks.is_idle()) return cli::kDone;
   int status = cli::kFailed;
   try {
-    const bool is_mpi2prv = argc > 0 && std::filesystem::path(argv[0]).filename() == "mpi2prv";
-    const int result =
-        is_mpi2prv ? cli::mpi2prv({argv + 1, argv + argc}, findings) : cli::dispatch(argc, argv, findings);
+    const std::string name = argc > 0 ? std::filesystem::path(argv[0]).filename() : "";
+    const bool is_mpi2prv = name == "mpi2prv" || name == "mpimpi2prv";
+    int result = cli::kFailed;
+    cli::team().together([&] {
+      result =
+          is_mpi2prv ? cli::mpi2prv({argv + 1, argv + argc}, findings) : cli::dispatch(argc, argv, findings);
+    });
     if (fflush(stdout) != 0) extrae::io::throw_system_error("cannot write", "the standard output");
     status = result == cli::kDone && findings.has_failure() ? cli::kFailed : result;
   } catch (const cli::UsageError& error) {
@@ -27,7 +34,7 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     findings.fail(error.what());
   }
-  cli::report(findings);
+  if (cli::team().leads()) cli::report(findings);
   // A shell stops its script after Ctrl-C only if the command died of it.
   if (status == 128 + SIGINT) {
     sigset_t none;

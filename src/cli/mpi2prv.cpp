@@ -8,6 +8,7 @@
 
 #include "cli/merge_settings.h"
 #include "cli/outputs.h"
+#include "cli/ranks.h"
 #include "cli/verbs.h"
 #include "reader/file_list.h"
 #include "reader/inputs.h"
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kHelp =
     R"(Usage: mpi2prv [-f LIST.mpits] [FILE.mpit ...] [-- more inputs] [-o NAME.prv] [flags]
 Merges raw files into a Paraver trace. It takes the flags of Extrae's mpi2prv; `extrae merge` does the same job.
+As mpimpi2prv, started by mpirun, it divides the work among the ranks.
 
   -f LIST                  the latest run in a list (also -f-relative, -f-absolute)
   --                       what follows is another application
@@ -31,6 +33,7 @@ Merges raw files into a Paraver trace. It takes the flags of Extrae's mpi2prv; `
   -no-trace-overwrite      write NAME.0001.prv if NAME.prv exists
   -no-keep-mpits           delete the raw files afterwards (also -remove-files)
   -maxmem MB               memory for sorting states and messages
+  --parallel               mpimpi2prv: divide it also if a script starts this on every rank
   -d, -dump                also print the raw records
 
 Extrae's other flags are accepted. One that asks for something that is not built gets a warning.
@@ -98,6 +101,7 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"-evtnum", true, nullptr, "the whole trace is written"},
     {"-absolute-counters", false, nullptr, "there are no counters"},
     {"-tree-fan-out", true, nullptr, ""},
+    {kParallelFlag, false, nullptr, ""},
 });
 
 // These ask for what happens anyway, or steer parts of Extrae that have no bearing on our output.
@@ -106,6 +110,7 @@ constexpr auto kHarmlessFlags = std::to_array<std::string_view>({
     "-no-sort-trace", "-sort-addresses", "-no-sort-addresses",
     "-translate-data-addresses", "-no-translate-data-addresses", "-unique-caller-id", "-no-unique-caller-id",
     "-split-states", "-no-split-states", "-skip-sendrecv", "-no-skip-sendrecv", "-emit-library-events",
+    "-block", "-cyclic", "-size", "-consecutive-size", "-use-disk-for-comms", "-no-use-disk-for-comms",
 });
 // clang-format on
 
@@ -148,7 +153,7 @@ int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
   if (request.inputs.empty()) throw UsageError("no input; usual is: mpi2prv -f TRACE.mpits -o NAME.prv");
   const std::vector<reader::Run> applications = reader::find_applications(request.inputs, findings);
   request.conversion.outputs = {output_name(request, applications.front().front())};
-  if (request.dumps) {
+  if (request.dumps && team().leads()) {
     io::Findings repeated;
     dump(request.inputs, repeated);
   }
@@ -156,7 +161,7 @@ int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
   const std::string written = write_outputs(applications, request.conversion, findings);
   if (findings.has_failure()) return kFailed;
   fmt::print("{}\n", written);
-  if (!request.keeps_raw) reader::remove_merged(applications, findings);
+  if (!request.keeps_raw && team().leads()) reader::remove_merged(applications, findings);
   return kDone;
 }
 

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
+#include <optional>
 
 #include "cli/labelled_trace.h"
 #include "cli/progress_bar.h"
+#include "cli/ranks.h"
 #include "export/otf2/otf2.h"
 #include "export/paraver/paraver.h"
 #include "export/perfetto/perfetto.h"
@@ -22,29 +23,62 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// What one rank has to write an output from.
+struct Material {
+  model::Trace& whole;
+  model::Trace& share;
+  io::Team& team;
+  const analysis::Presentation& presentation;
+};
+
 struct OutputFormat {
   std::string_view extension;
-  bool is_paraver;  // which has two views of virtual threads, and a limit on rows
-  void (*write)(model::Trace&, const analysis::Presentation&, const fs::path&, io::Findings&);
+  bool is_paraver;                          // which has two views of virtual threads, and a limit on rows
+  std::optional<merge::Division> division;  // without one, rank 0 writes it
+  void (*write)(const Material&, const fs::path&, io::Findings&);
   void (*check)(const fs::path&) = nullptr;
   uint32_t max_track_rows = merge::kAnyNumberOfRows;
 };
 
-void write_paraver(model::Trace& trace, const analysis::Presentation&, const fs::path& path,
-                   io::Findings& findings) {
-  exporters::write_paraver(trace, path, findings);
+void write_paraver(const Material& material, const fs::path& path, io::Findings& findings) {
+  exporters::write_paraver(material.whole, material.share, material.team, path, findings);
 }
 
+void write_perfetto(const Material& material, const fs::path& path, io::Findings& findings) {
+  exporters::write_perfetto(material.whole, material.presentation, path, findings);
+}
+
+#ifdef EXTRAE_HAS_OTF2
+void write_otf2(const Material& material, const fs::path& path, io::Findings& findings) {
+  exporters::write_otf2(material.share, material.team, material.presentation, path, findings);
+}
+#endif
+
 constexpr auto kOutputFormats = std::to_array<OutputFormat>({
-    {".prv", true, write_paraver},
-    {".prv.gz", true, write_paraver},
-    {".pftrace", false, exporters::write_perfetto},
+    {".prv", true, merge::Division::kByTime, write_paraver},
+    {".prv.gz", true, merge::Division::kByTime, write_paraver},
+    {".pftrace", false, std::nullopt, write_perfetto},
 #ifdef EXTRAE_HAS_OTF2
     // Its readers take an open file and 256 KiB for each row, and time that grows with the square of the
     // rows.
-    {".otf2", false, exporters::write_otf2, exporters::check_otf2_destination, 10'000},
+    {".otf2", false, merge::Division::kByTask, write_otf2, exporters::check_otf2_destination, 10'000},
 #endif
 });
+
+// One rank's part of a trace.
+class SharedTrace final : public model::Trace {
+ public:
+  SharedTrace(const model::Header& header, merge::MergedTrace& trace, merge::Division division)
+      : header_(header), trace_(trace), division_(division) {}
+
+  const model::Header& header() const override { return header_; }
+  void replay(model::Sink& sink) override { trace_.replay_share(sink, division_, team()); }
+
+ private:
+  const model::Header& header_;
+  merge::MergedTrace& trace_;
+  merge::Division division_;
+};
 
 struct InputFormat {
   std::string_view extension;
@@ -81,21 +115,53 @@ void protect_damaged_input(const model::Header& header, const std::string& outpu
   }
 }
 
-// One that fails does not stop the others. `prepare` readies the trace for a format.
-std::string write_each(model::Trace& trace, const Conversion& conversion,
-                       const std::function<void(const OutputFormat&)>& prepare, io::Progress& progress,
-                       io::Findings& findings) {
+// Parts of different traces would make nonsense, as when ranks see local disks or the run still goes on.
+void check_agreement(const model::Header& header, const std::string& output) {
+  const std::string own = fmt::format("{} {} {} {} {}", output, summary_of(header), header.duration,
+                                      header.start_wall_ns, header.types.size());
+  const std::vector<std::string> all = team().exchange(own);
+  if (std::ranges::count(all, own) != std::ssize(all)) {
+    throw io::Error("cannot write " + output +
+                    ": the ranks do not all have the same command and raw files; has the traced run ended?");
+  }
+}
+
+// `divisible` is null for a trace that only rank 0 reads.
+void write_one(LabelledTrace& trace, merge::MergedTrace* divisible, const std::string& output,
+               const Conversion& conversion, io::Progress& progress, io::Findings& findings) {
+  const OutputFormat& format = format_of(output);
+  const analysis::Presentation presentation(trace.header(), conversion.shapes);
+  WatchedTrace whole(trace, "writing " + fs::path(output).filename().string(), progress);
+  if (divisible != nullptr && format.division && team().size() > 1) {
+    check_agreement(trace.header(), output);
+    SharedTrace share(trace.header(), *divisible, *format.division);
+    format.write({whole, share, team(), presentation}, output, findings);
+  } else if (team().leads()) {
+    format.write({whole, whole, io::alone(), presentation}, output, findings);
+  }
+}
+
+// One that fails does not stop the others. `merged` is the trace, unless that is another tool's.
+std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Conversion& conversion,
+                       io::Progress& progress, io::Findings& findings) {
+  io::Team& writers = merged != nullptr ? team() : io::alone();
   std::vector<std::string> written;
   std::string summary;
   for (const std::string& output : conversion.outputs) {
+    writers.meet();  // here a rank that has failed for good stops the others
     try {
-      check_output(output);
-      prepare(format_of(output));
-      protect_damaged_input(trace.header(), output, findings);
-      io::Findings repeated;
-      LabelledTrace labelled(trace, conversion.labels, written.empty() ? findings : repeated);
-      WatchedTrace watched(labelled, "writing " + fs::path(output).filename().string(), progress);
-      format_of(output).write(watched, {labelled.header(), conversion.shapes}, output, findings);
+      writers.together([&] {
+        check_output(output);
+        const OutputFormat& format = format_of(output);
+        if (merged != nullptr) {
+          merged->set_view(format.is_paraver ? conversion.paraver_view : merge::View::kEverything,
+                           format.max_track_rows);
+        }
+        protect_damaged_input(trace.header(), output, findings);
+        io::Findings repeated;
+        LabelledTrace labelled(trace, conversion.labels, written.empty() ? findings : repeated);
+        write_one(labelled, merged, output, conversion, progress, findings);
+      });
       if (written.empty()) summary = summary_of(trace.header());
       written.push_back(output);
     } catch (const std::runtime_error& error) {
@@ -103,6 +169,14 @@ std::string write_each(model::Trace& trace, const Conversion& conversion,
     }
   }
   return written.empty() ? "" : fmt::format("{}: {}", fmt::join(written, ", "), summary);
+}
+
+// Null if it is raw files.
+const InputFormat* input_format_of(const std::string& input) {
+  for (const InputFormat& format : kInputFormats) {
+    if (input.ends_with(format.extension) && !fs::is_directory(input)) return &format;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -125,12 +199,11 @@ std::vector<std::string> split_outputs(std::string_view setting) {
 std::unique_ptr<model::Trace> import_trace(const std::vector<std::string>& inputs, io::Progress& progress,
                                            io::Findings& findings) {
   for (const std::string& input : inputs) {
-    for (const InputFormat& format : kInputFormats) {
-      if (!input.ends_with(format.extension) || fs::is_directory(input)) continue;
-      if (inputs.size() > 1)
-        throw UsageError(input + " is a whole trace, and cannot be joined with other inputs");
-      return format.read(input, progress, findings);
-    }
+    const InputFormat* format = input_format_of(input);
+    if (format == nullptr) continue;
+    if (inputs.size() > 1)
+      throw UsageError(input + " is a whole trace, and cannot be joined with other inputs");
+    return format->read(input, progress, findings);
   }
   return nullptr;
 }
@@ -147,21 +220,18 @@ std::string write_outputs(const std::vector<reader::Run>& applications, const Co
   io::PendingPath::clean_up_on_signals();
   ProgressBar progress;
   merge::MergedTrace trace(applications, conversion.merge, progress, findings);
-  const auto choose_view = [&](const OutputFormat& format) {
-    trace.set_view(format.is_paraver ? conversion.paraver_view : merge::View::kEverything,
-                   format.max_track_rows);
-  };
-  return write_each(trace, conversion, choose_view, progress, findings);
+  return write_each(trace, &trace, conversion, progress, findings);
 }
 
 std::string write_outputs(const std::vector<std::string>& inputs, const Conversion& conversion,
                           io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();
   ProgressBar progress;
+  if (!team().leads() && std::ranges::any_of(inputs, input_format_of)) return "";
   const std::unique_ptr<model::Trace> trace = import_trace(inputs, progress, findings);
   if (trace == nullptr)
     return write_outputs(reader::find_applications(inputs, findings), conversion, findings);
-  return write_each(*trace, conversion, [](const OutputFormat&) {}, progress, findings);
+  return write_each(*trace, nullptr, conversion, progress, findings);
 }
 
 }  // namespace extrae::cli

@@ -7,9 +7,10 @@
 #include "merge/causality.h"
 #include "merge/clock_alignment.h"
 #include "merge/layout.h"
+#include "merge/playback.h"
 #include "merge/side_records.h"
-#include "merge/stream_player.h"
 #include "merge/survey.h"
+#include "merge/time_slices.h"
 #include "model/states.h"
 
 namespace extrae::merge {
@@ -31,58 +32,6 @@ struct MergedTrace::Parts {
 };
 
 namespace {
-
-struct Entrance {
-  uint64_t time;
-  const Source* source;
-  const reader::StreamIndex* stream;
-};
-
-// The latest first.
-std::vector<Entrance> order_of_entrance(const std::vector<Source>& sources) {
-  std::vector<Entrance> entrances;
-  for (const Source& source : sources) {
-    for (const reader::StreamIndex& stream : source.index.threads) {
-      if (!stream.chunks.empty())
-        entrances.push_back({time_of(source, stream.first_ticks), &source, &stream});
-    }
-  }
-  std::ranges::stable_sort(entrances, {}, &Entrance::time);
-  std::ranges::reverse(entrances);
-  return entrances;
-}
-
-// A stream has a player, and so a buffer, only between its first record and its last.
-void play_all(Stage& stage, std::vector<Entrance> entrances) {
-  struct Turn {
-    uint64_t time;
-    uint64_t order;
-    std::unique_ptr<StreamPlayer> player;
-  };
-  const auto later = [](const Turn& left, const Turn& right) {
-    return std::tie(left.time, left.order) > std::tie(right.time, right.order);
-  };
-  std::vector<Turn> turns;
-  for (uint64_t entered = 0; !turns.empty() || !entrances.empty();) {
-    const uint64_t next_entrance = entrances.empty() ? UINT64_MAX : entrances.back().time;
-    if (turns.empty() || next_entrance <= turns.front().time) {
-      auto player = std::make_unique<StreamPlayer>(stage, *entrances.back().source, *entrances.back().stream);
-      entrances.pop_back();
-      turns.push_back({player->time(), entered++, std::move(player)});
-      std::ranges::push_heap(turns, later);
-      continue;
-    }
-    std::ranges::pop_heap(turns, later);
-    Turn& turn = turns.back();
-    if (turn.player->play_until(
-            std::min(next_entrance, turns.size() > 1 ? turns.front().time : UINT64_MAX))) {
-      turn.time = turn.player->time();
-      std::ranges::push_heap(turns, later);
-    } else {
-      turns.pop_back();
-    }
-  }
-}
 
 std::map<uint32_t, model::EventType> all_labels(Definitions& definitions, const Survey& survey,
                                                 io::Findings& findings) {
@@ -111,6 +60,13 @@ bool shift_origin(const Survey& survey, std::vector<Source>& sources, model::Hea
   return shift > 0;
 }
 
+// Each member has counted only what its own streams needed.
+void add_up(ReplayState& replay, io::Team& team) {
+  RegionRepairs& repairs = replay.repairs;
+  team.add_up({&repairs.stray_leaves, &repairs.closed_by_outer, &repairs.closed_at_the_end,
+               &replay.rounded_integers});
+}
+
 void report(const ReplayState& replay, io::Findings& findings) {
   const RegionRepairs& repairs = replay.repairs;
   if (repairs.stray_leaves > 0)
@@ -123,8 +79,8 @@ void report(const ReplayState& replay, io::Findings& findings) {
     findings.note("closed " + io::counted(repairs.closed_at_the_end, "region") +
                   " still open at the end of a thread or process");
   }
-  if (replay.rounded_integers > 0) {
-    findings.warn("rounded " + io::counted(replay.rounded_integers, "integer") +
+  if (const uint64_t rounded = replay.rounded_integers + replay.rounded_on_tracks) {
+    findings.warn("rounded " + io::counted(rounded, "integer") +
                   " beyond 2^53 in types that also have real values");
   }
 }
@@ -205,26 +161,43 @@ void MergedTrace::set_view(View view, uint32_t max_track_rows) {
 
 const model::Header& MergedTrace::header() const { return parts_->header; }
 
-void MergedTrace::replay(model::Sink& sink) {
+void MergedTrace::replay(model::Sink& sink) { replay_share(sink, Division::kByTask, io::alone()); }
+
+void MergedTrace::replay_share(model::Sink& sink, Division division, io::Team& team) {
   constexpr size_t kBufferBudget = size_t{16} * 1024 * 1024;
   std::vector<Entrance> entrances = order_of_entrance(parts_->sources);
-  ReplayState state{.virtual_regions = {}, .repairs = parts_->survey->tracks.repairs()};
+  TimeSlice slice;
+  if (division == Division::kByTime) {
+    slice = time_slice(parts_->store, parts_->sources, team.size() - 1 - team.rank(), team.size());
+  } else {
+    std::erase_if(entrances, [&](const Entrance& entrance) {
+      return entrance.source->task % team.size() != team.rank();
+    });
+  }
+  SliceGate gate(sink);
+  model::Sink& audience = slice.first > 0 ? gate : sink;
+  ReplayState state{.virtual_regions = {},
+                    .repairs = team.leads() ? parts_->survey->tracks.repairs() : RegionRepairs()};
   SideRecords side_records({*parts_->survey, *parts_->layout, parts_->level_types, parts_->definitions,
                             parts_->sources, parts_->header, parts_->view},
-                           state, sink);
+                           state, audience);
   Stage stage{
       .store = parts_->store,
       .definitions = parts_->definitions,
       .layout = *parts_->layout,
       .side_records = side_records,
-      .sink = sink,
+      .sink = audience,
       .view = parts_->view,
       .buffer_size = std::clamp<size_t>(kBufferBudget / (entrances.size() + 1), 1024, size_t{64} * 1024),
       .replay = state,
       .stacks = {},
       .instant = {}};
-  play_all(stage, std::move(entrances));
-  side_records.emit_before(UINT64_MAX);
+  Playback playback(stage, std::move(entrances));
+  if (slice.first > 0) playback.skip_until(slice.first - 1);
+  gate.open();
+  playback.play_until(slice.last);
+  side_records.emit_before(slice.last);
+  if (division == Division::kByTask) add_up(state, team);
   if (!std::exchange(parts_->has_replayed, true)) report(state, parts_->findings);
 }
 

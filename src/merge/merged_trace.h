@@ -8,11 +8,20 @@
 
 #include "io/findings.h"
 #include "io/progress.h"
+#include "io/team.h"
 #include "merge/options.h"
 #include "model/trace.h"
 #include "reader/runs.h"
 
 namespace extrae::merge {
+
+enum class Division : uint8_t {
+  // In falling order of rank, the shares are the whole replay. So the leader passes, and reports, every
+  // repair.
+  kByTime,
+  // The streams of every n-th task, from that of the member's rank, with all side records.
+  kByTask,
+};
 
 class MergedTrace final : public model::Trace {
  public:
@@ -28,6 +37,8 @@ class MergedTrace final : public model::Trace {
 
   const model::Header& header() const override;
   void replay(model::Sink& sink) override;
+  // One member's part of a replay that the whole team makes.
+  void replay_share(model::Sink& sink, Division division, io::Team& team);
 
  private:
   struct Parts;

@@ -13,6 +13,7 @@ struct ReplayState {
   std::map<VirtualStacks::Owner, RegionStack> virtual_regions;  // of the virtual threads that have any open
   RegionRepairs repairs;
   uint64_t rounded_integers = 0;
+  uint64_t rounded_on_tracks = 0;
 };
 
 }  // namespace extrae::merge

@@ -89,7 +89,7 @@ void SideRecords::emit_track_instant() {
     const auto [type, value] = next.event;
     const bool needs_conversion = next.is_integer && prepared_.definitions.real_types.contains(type);
     instant_.push_back({prepared_.level_types.type_on(place.level, type),
-                        needs_conversion ? as_real(value, replay_.rounded_integers) : value});
+                        needs_conversion ? as_real(value, replay_.rounded_on_tracks) : value});
   }
   sink_.events({place.row, model::kNoCpu}, static_cast<uint64_t>(first.time), instant_);
 }

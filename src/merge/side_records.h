@@ -34,6 +34,10 @@ class SideRecords {
     if (time >= next_due_) emit_due(time);
   }
 
+  // Between these two nothing is due, so streams may be played out of order.
+  void hold() { next_due_ = UINT64_MAX; }
+  void release() { next_due_ = 0; }
+
  private:
   struct ProcessMark {
     uint64_t time;

@@ -11,3 +11,7 @@ if(EXTRAE_HAS_JAVA)
   target_include_directories(counter_probe SYSTEM PRIVATE ${EXTRAE_JNI_INCLUDE_DIR} ${EXTRAE_JNI_INCLUDE_DIR}/linux)
   target_link_libraries(counter_probe PRIVATE extrae_platform)
 endif()
+
+add_executable(synthetic_job synthetic_job.cpp ../support/synthetic_file.cpp)
+target_include_directories(synthetic_job PRIVATE ..)
+target_link_libraries(synthetic_job PRIVATE extrae_format)

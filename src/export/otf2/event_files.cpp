@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <ranges>
 
 namespace extrae::exporters::otf2 {
 namespace {
@@ -12,15 +11,19 @@ constexpr size_t kSortMemory = size_t{4} * 1024 * 1024;
 
 }  // namespace
 
-EventFiles::EventFiles(Archive& archive, std::span<const uint64_t> activity)
+EventFiles::EventFiles(Archive& archive, const Share& share, std::span<const uint64_t> activity)
     : archive_(archive),
+      share_(share),
       writers_(activity.size()),
       waiting_(kSortMemory),
       attributes_(archive.checked(OTF2_AttributeList_New()), OTF2_AttributeList_Delete) {
-  std::vector<uint32_t> busiest(std::min(activity.size(), kMostOpenFiles));
+  std::vector<uint32_t> own;
+  for (uint32_t location = 0; location < activity.size(); ++location) {
+    if (share.has(location)) own.push_back(location);
+  }
+  std::vector<uint32_t> busiest(std::min(own.size(), kMostOpenFiles));
   std::ranges::partial_sort_copy(
-      std::views::iota(uint32_t{0}, static_cast<uint32_t>(activity.size())), busiest,
-      [&](uint32_t left, uint32_t right) { return activity[left] > activity[right]; });
+      own, busiest, [&](uint32_t left, uint32_t right) { return activity[left] > activity[right]; });
   for (const uint32_t location : busiest) writers_[location] = archive_.open_location(location);
 }
 
@@ -32,14 +35,14 @@ std::vector<uint64_t> EventFiles::finish() {
   waiting_.finish();
   io::SpillSorter<Waiting>::Reader reader(waiting_);
   for (uint32_t location = 0; location < writers_.size(); ++location) {
-    if (writers_[location] != nullptr) continue;
+    if (writers_[location] != nullptr || !share_.has(location)) continue;
     OTF2_EvtWriter* writer = archive_.open_location(location);
     for (; reader.peek() != nullptr && reader.peek()->location == location; reader.pop()) {
       write(writer, reader.peek()->record);
     }
     counts[location] = archive_.close_location(writer);
   }
-  return counts;
+  return share_.complete(std::move(counts));
 }
 
 // The library empties the list of attributes as it writes an event.

@@ -10,6 +10,7 @@
 
 #include "export/otf2/archive.h"
 #include "export/otf2/record.h"
+#include "export/otf2/share.h"
 #include "io/spill_sorter.h"
 
 namespace extrae::exporters::otf2 {
@@ -17,18 +18,18 @@ namespace extrae::exporters::otf2 {
 class EventFiles {
  public:
   // `activity` has an entry for each location, larger for those with more records.
-  EventFiles(Archive& archive, std::span<const uint64_t> activity);
+  EventFiles(Archive& archive, const Share& share, std::span<const uint64_t> activity);
 
   // Each location's records must come in order of time.
   void add(uint32_t location, const Record& record) {
     if (OTF2_EvtWriter* writer = writers_[location]) {
       write(writer, record);
-    } else {
+    } else if (share_.has(location)) {
       waiting_.add({location, waiting_.size(), record});
     }
   }
 
-  // Returns the number of events of each location.
+  // Returns the number of events of each location, the other members' too.
   std::vector<uint64_t> finish();
 
  private:
@@ -44,6 +45,7 @@ class EventFiles {
   void write(OTF2_EvtWriter* writer, const Record& record);
 
   Archive& archive_;
+  const Share& share_;
   std::vector<OTF2_EvtWriter*> writers_;  // null for a location that waits
   io::SpillSorter<Waiting> waiting_;
   std::unique_ptr<OTF2_AttributeList, OTF2_ErrorCode (*)(OTF2_AttributeList*)> attributes_;

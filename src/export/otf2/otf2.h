@@ -4,12 +4,14 @@
 
 #include "analysis/presentation.h"
 #include "io/findings.h"
+#include "io/team.h"
 #include "model/trace.h"
 
 namespace extrae::exporters {
 
 // `path` is the anchor, NAME.otf2. NAME.def and NAME/ appear beside it, in place of an earlier archive.
-void write_otf2(model::Trace& trace, const analysis::Presentation& presentation,
+// In a team, `trace` needs all states and messages, but only the events of the tasks that share.h names.
+void write_otf2(model::Trace& trace, io::Team& team, const analysis::Presentation& presentation,
                 const std::filesystem::path& path, io::Findings& findings);
 
 // Throws if writing the archive would replace something that is not an earlier archive.

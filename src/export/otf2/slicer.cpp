@@ -5,9 +5,21 @@
 namespace extrae::exporters::otf2 {
 
 void Slicer::add(uint32_t thread, uint64_t time, std::span<const model::Event> events) {
+  constexpr size_t kMostGathered = size_t{256} * 1024;
+  if (!share_.has(thread)) return;
+  if (time != gathered_time_ || gathered_.size() >= kMostGathered) add_gathered();
+  gathered_time_ = time;
+  for (const model::Event& event : events) gathered_.push_back({thread, event});
+}
+
+// Thread by thread, so that what makes an instant of one does not depend on the records of others.
+void Slicer::add_gathered() {
+  if (!std::ranges::is_sorted(gathered_, {}, &Gathered::thread))
+    std::ranges::stable_sort(gathered_, {}, &Gathered::thread);
+  const uint64_t time = gathered_time_;
   // The steps of an instant are searched, so a huge one is cut up.
   constexpr size_t kMostEventsAtOnce = 256;
-  for (const model::Event& event : events) {
+  for (const auto& [thread, event] : gathered_) {
     if (thread != thread_ || time != time_ || event_count_ == kMostEventsAtOnce) {
       take_steps();
       if (thread != thread_) switch_to(thread);
@@ -18,9 +30,11 @@ void Slicer::add(uint32_t thread, uint64_t time, std::span<const model::Event> e
     ++event_count_;
     add_event(event);
   }
+  gathered_.clear();
 }
 
 analysis::SliceRepairs Slicer::finish(uint64_t time) {
+  add_gathered();
   take_steps();
   listener_.instant(time);
   for (thread_ = 0; thread_ < threads_.size(); ++thread_) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/open_slices.h"
+#include "export/otf2/share.h"
 #include "export/otf2/vocabulary.h"
 
 namespace extrae::exporters::otf2 {
@@ -27,8 +28,9 @@ class Slicer {
     virtual void cross(Type& outer, Type& inner) = 0;
   };
 
-  Slicer(size_t thread_count, Vocabulary& vocabulary, Listener& listener)
-      : vocabulary_(vocabulary), listener_(listener), threads_(thread_count) {}
+  // It passes over threads that are not in the share.
+  Slicer(size_t thread_count, const Share& share, Vocabulary& vocabulary, Listener& listener)
+      : share_(share), vocabulary_(vocabulary), listener_(listener), threads_(thread_count) {}
 
   void add(uint32_t thread, uint64_t time, std::span<const model::Event> events);
   // Ends the slices that are still open.
@@ -45,17 +47,26 @@ class Slicer {
     bool is_end;
   };
 
+  struct Gathered {
+    uint32_t thread;
+    model::Event event;
+  };
+
+  void add_gathered();
   void switch_to(uint32_t thread);
   analysis::OpenSlices& open_slices(Type& type);
   void add_event(const model::Event& event);
   void take_steps();
   void take(Step& step);
 
+  const Share& share_;
   Vocabulary& vocabulary_;
   Listener& listener_;
   std::vector<std::unique_ptr<Thread>> threads_;  // null while it has nothing open, as most have
   std::unique_ptr<Thread> spare_;
   analysis::SliceRepairs repairs_;
+  std::vector<Gathered> gathered_;  // the events of all threads at one time
+  uint64_t gathered_time_ = 0;
   // The present instant.
   uint32_t thread_ = UINT32_MAX;
   uint64_t time_ = 0;

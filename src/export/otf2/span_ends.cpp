@@ -11,16 +11,16 @@ constexpr size_t kMostLanes = 64;
 
 }  // namespace
 
-SpanEnds::SpanEnds()
-    : messages_(std::make_unique<io::SpillSorter<Message>>(kSortMemory)), ends_(kSortMemory) {}
+SpanEnds::SpanEnds(const Share& share)
+    : share_(share), messages_(std::make_unique<io::SpillSorter<Message>>(kSortMemory)), ends_(kSortMemory) {}
 
 void SpanEnds::add(const model::State& state) {
   SpanEnd end{
       .time = state.begin, .span = ends_.size(), .thread = state.location.thread, .subject = state.state};
-  ends_.add(end);
+  keep(end);
   end.time = std::max(state.begin, state.end);
   end.kind = SpanEnd::Kind::kStateEnd;
-  ends_.add(end);
+  keep(end);
 }
 
 void SpanEnds::add(const model::Message& message) {
@@ -54,10 +54,10 @@ uint64_t SpanEnds::finish(Communicators& communicators) {
     const Route route = message.is_flow ? communicators.route_flow(message.sender, message.receiver, lane)
                                         : communicators.route(message.sender, message.receiver, lane);
     const uint64_t span = ends_.size();
-    ends_.add({message.sent, span, message.size, message.tag, message.sender, route.communicator,
-               route.receiver_rank, SpanEnd::Kind::kSend});
-    ends_.add({message.received, span, message.size, message.tag, message.receiver, route.communicator,
-               route.sender_rank, SpanEnd::Kind::kReceive});
+    keep({message.sent, span, message.size, message.tag, message.sender, route.communicator,
+          route.receiver_rank, SpanEnd::Kind::kSend});
+    keep({message.received, span, message.size, message.tag, message.receiver, route.communicator,
+          route.sender_rank, SpanEnd::Kind::kReceive});
   }
   messages_ = nullptr;
   ends_.finish();

@@ -8,6 +8,7 @@
 
 #include "analysis/arrivals.h"
 #include "export/otf2/communicators.h"
+#include "export/otf2/share.h"
 #include "io/spill_sorter.h"
 #include "model/trace.h"
 
@@ -35,7 +36,8 @@ class SpanEnds {
  public:
   using Reader = io::SpillSorter<SpanEnd>::Reader;
 
-  SpanEnds();
+  // It keeps only the ends in the share, but needs all messages to choose their communicators.
+  explicit SpanEnds(const Share& share);
 
   void add(const model::State& state);
   void add(const model::Message& message);
@@ -62,6 +64,11 @@ class SpanEnds {
     }
   };
 
+  void keep(const SpanEnd& end) {
+    if (share_.has(end.thread)) ends_.add(end);
+  }
+
+  const Share& share_;
   std::unique_ptr<io::SpillSorter<Message>> messages_;
   io::SpillSorter<SpanEnd> ends_;
   analysis::Arrivals arrivals_;

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <tuple>
 
+#include "export/otf2/first_uses.h"
 #include "export/otf2/slicer.h"
 #include "io/text.h"
 
@@ -18,8 +20,8 @@ using Crossings = std::map<uint32_t, std::set<uint32_t>>;
 
 class Surveyor final : public model::Sink, private Slicer::Listener {
  public:
-  Surveyor(size_t thread_count, Vocabulary& vocabulary, SpanEnds& span_ends)
-      : activity(thread_count), slicer(thread_count, vocabulary, *this), span_ends_(span_ends) {}
+  Surveyor(size_t thread_count, const Share& share, Vocabulary& vocabulary, SpanEnds& span_ends)
+      : activity(thread_count), slicer(thread_count, share, vocabulary, *this), span_ends_(span_ends) {}
 
   void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
     activity[location.thread] += events.size();
@@ -27,6 +29,7 @@ class Surveyor final : public model::Sink, private Slicer::Listener {
   }
   void state(const model::State& state) override {
     ++activity[state.location.thread];
+    first_uses.add_state(state.state);
     span_ends_.add(state);
   }
   void message(const model::Message& message) override {
@@ -37,19 +40,38 @@ class Surveyor final : public model::Sink, private Slicer::Listener {
 
   std::vector<uint64_t> activity;
   Crossings crossings;
+  FirstUses first_uses;
   Slicer slicer;
 
  private:
-  void instant(uint64_t) override {}
-  void count(uint32_t, Type&, int64_t) override {}
-  void begin(uint32_t, Type& type, int64_t) override { ++type.slice_count; }
+  void instant(uint64_t time) override { time_ = time; }
+  void count(uint32_t, Type& type, int64_t value) override { first_uses.add(type, value, time_); }
+  void begin(uint32_t, Type& type, int64_t value) override {
+    ++type.slice_count;
+    first_uses.add(type, value, time_);
+  }
   void end(uint32_t, Type&, int64_t) override {}
   void cross(Type& outer, Type& inner) override {
     if (crossings[outer.id].insert(inner.id).second) crossings[inner.id].insert(outer.id);
   }
 
   SpanEnds& span_ends_;
+  uint64_t time_ = 0;
 };
+
+// Adds the types, slices and crossings that the other members have seen.
+void pool(Vocabulary& vocabulary, Crossings& crossings, io::Team& team) {
+  std::vector<std::array<uint64_t, 2>> counts;
+  for (const auto& [id, type] : vocabulary.types()) counts.push_back({id, type.slice_count});
+  for (const auto& [id, count] : counts) vocabulary.type(static_cast<uint32_t>(id)).slice_count = 0;
+  for (const auto& [id, count] : team.gather(counts))
+    vocabulary.type(static_cast<uint32_t>(id)).slice_count += count;
+  std::vector<std::array<uint32_t, 2>> pairs;
+  for (const auto& [id, rivals] : crossings) {
+    for (const uint32_t rival : rivals) pairs.push_back({id, rival});
+  }
+  for (const auto& [id, rival] : team.gather(pairs)) crossings[id].insert(rival);
+}
 
 // Analysers need MPI calls to be regions, and the tracer's own slices matter least.
 auto claim_to_regions(const Type& type) {
@@ -88,13 +110,15 @@ std::string listed(const std::vector<const Type*>& types, const Vocabulary& voca
 
 }  // namespace
 
-std::vector<uint64_t> survey(model::Trace& trace, Vocabulary& vocabulary, SpanEnds& span_ends,
-                             const std::string& output, io::Findings& findings) {
-  Surveyor surveyor(trace.header().topology.threads.size(), vocabulary, span_ends);
+std::vector<uint64_t> survey(model::Trace& trace, const Share& share, Vocabulary& vocabulary,
+                             SpanEnds& span_ends, const std::string& output, io::Findings& findings) {
+  Surveyor surveyor(trace.header().topology.threads.size(), share, vocabulary, span_ends);
   trace.replay(surveyor);
   surveyor.slicer.finish(trace.header().duration);
+  pool(vocabulary, surveyor.crossings, share.team());
   vocabulary.name_types();
   const std::vector<const Type*> displaced = choose_parameters(surveyor.crossings, vocabulary);
+  surveyor.first_uses.define_all(vocabulary, share.team());
   if (!displaced.empty()) {
     findings.note(
         fmt::format("{}: OTF2 regions must nest, so slices that cross others are string parameters: {} {}",

@@ -12,8 +12,9 @@
 
 namespace extrae::exporters::otf2 {
 
-// Sets Type::is_parameter, with a note that names `output`. Returns about how many records each thread has.
-std::vector<uint64_t> survey(model::Trace& trace, Vocabulary& vocabulary, SpanEnds& span_ends,
-                             const std::string& output, io::Findings& findings);
+// Sets Type::is_parameter, with a note that names `output`, and numbers the definitions, alike in the whole
+// team. Returns about how many records each thread has.
+std::vector<uint64_t> survey(model::Trace& trace, const Share& share, Vocabulary& vocabulary,
+                             SpanEnds& span_ends, const std::string& output, io::Findings& findings);
 
 }  // namespace extrae::exporters::otf2

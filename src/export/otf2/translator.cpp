@@ -11,11 +11,12 @@ namespace {
 
 class Translator final : public model::Sink, private Slicer::Listener {
  public:
-  Translator(size_t thread_count, Vocabulary& vocabulary, const SpanEnds& span_ends, EventFiles& files)
+  Translator(size_t thread_count, const Share& share, Vocabulary& vocabulary, const SpanEnds& span_ends,
+             EventFiles& files)
       : vocabulary_(vocabulary),
         files_(files),
         span_ends_(span_ends.read()),
-        slicer_(thread_count, vocabulary, *this),
+        slicer_(thread_count, share, vocabulary, *this),
         open_states_(thread_count) {}
 
   void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
@@ -136,9 +137,9 @@ class Translator final : public model::Sink, private Slicer::Listener {
 
 }  // namespace
 
-analysis::SliceRepairs translate(model::Trace& trace, Vocabulary& vocabulary, const SpanEnds& span_ends,
-                                 EventFiles& files) {
-  Translator translator(trace.header().topology.threads.size(), vocabulary, span_ends, files);
+analysis::SliceRepairs translate(model::Trace& trace, const Share& share, Vocabulary& vocabulary,
+                                 const SpanEnds& span_ends, EventFiles& files) {
+  Translator translator(trace.header().topology.threads.size(), share, vocabulary, span_ends, files);
   trace.replay(translator);
   return translator.finish(trace.header().duration);
 }

@@ -9,7 +9,7 @@
 
 namespace extrae::exporters::otf2 {
 
-analysis::SliceRepairs translate(model::Trace& trace, Vocabulary& vocabulary, const SpanEnds& span_ends,
-                                 EventFiles& files);
+analysis::SliceRepairs translate(model::Trace& trace, const Share& share, Vocabulary& vocabulary,
+                                 const SpanEnds& span_ends, EventFiles& files);
 
 }  // namespace extrae::exporters::otf2

@@ -3,12 +3,6 @@
 #include <fmt/format.h>
 
 namespace extrae::exporters::otf2 {
-namespace {
-
-// A type may count iterations. Readers hold every definition in memory, and so do we.
-constexpr size_t kMostUnlabelledValues = 10'000;
-
-}  // namespace
 
 Type& Vocabulary::add_type(uint32_t id) {
   const auto known = header_.types.find(id);
@@ -48,15 +42,24 @@ uint32_t Vocabulary::parameter_of(Type& type) {
 
 Label Vocabulary::label_of(Type& type, int64_t value) {
   if (const auto found = type.labels.find(value); found != type.labels.end()) return {found->second};
-  if (type.known == nullptr || !type.known->values.contains(value)) {
-    if (unlabelled_values_ == kMostUnlabelledValues) {
-      if (!type.shared_label) type.shared_label = add_label(type, presentation_.type_name(type.id));
-      return {.definition = *type.shared_label, .is_shared = true};
-    }
+  if (define_label(type, value)) return {type.labels[value]};
+  return {.definition = shared_label_of(type), .is_shared = true};
+}
+
+bool Vocabulary::define_label(Type& type, int64_t value) {
+  if (type.labels.contains(value)) return true;
+  if (!has_label(type, value)) {
+    if (unlabelled_values_ == kMostUnlabelledValues) return false;
     ++unlabelled_values_;
   }
-  return {type.labels[value] = add_label(type, presentation_.value_name(type.id, value),
-                                         presentation_.source_of(type.id, value))};
+  type.labels[value] =
+      add_label(type, presentation_.value_name(type.id, value), presentation_.source_of(type.id, value));
+  return true;
+}
+
+uint32_t Vocabulary::shared_label_of(Type& type) {
+  if (!type.shared_label) type.shared_label = add_label(type, presentation_.type_name(type.id));
+  return *type.shared_label;
 }
 
 uint32_t Vocabulary::string_of_state(uint32_t state) {

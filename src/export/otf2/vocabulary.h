@@ -1,4 +1,4 @@
-// What the events refer to. Each definition gets its number at its first use, so none is unused.
+// What the events refer to. Each definition gets its number when it is first asked for; see first_uses.h.
 #pragma once
 
 #include <cstdint>
@@ -35,6 +35,9 @@ struct Type {
 
 inline bool is_built_in(const Type& type) { return type.known != nullptr && type.known->is_built_in; }
 inline bool is_real(const Type& type) { return type.known != nullptr && type.known->is_real; }
+inline bool has_label(const Type& type, int64_t value) {
+  return type.known != nullptr && type.known->values.contains(value);
+}
 inline bool is_mpi_call(std::string_view label) { return label.starts_with("MPI_"); }
 
 struct Region {
@@ -45,6 +48,9 @@ struct Region {
 
 class Vocabulary {
  public:
+  // A type may count iterations. Readers hold every definition in memory, and so do we.
+  static constexpr size_t kMostUnlabelledValues = 10'000;
+
   Vocabulary(const model::Header& header, const analysis::Presentation& presentation)
       : header_(header), presentation_(presentation) {}
 
@@ -53,6 +59,7 @@ class Vocabulary {
     const auto found = types_.find(id);
     return found != types_.end() ? found->second : add_type(id);
   }
+  const std::unordered_map<uint32_t, Type>& types() const { return types_; }
   // Call once every type has been seen.
   void name_types();
   // Distinct among the types.
@@ -61,6 +68,9 @@ class Vocabulary {
   uint32_t metric_of(Type& type);
   uint32_t parameter_of(Type& type);
   Label label_of(Type& type, int64_t value);
+  // False if there is no room for another value without a label.
+  bool define_label(Type& type, int64_t value);
+  uint32_t shared_label_of(Type& type);
   uint32_t string_of_state(uint32_t state);
 
   // These are in order of number. The parameters follow kStateParameter.
@@ -68,6 +78,8 @@ class Vocabulary {
   const std::vector<Region>& regions() const { return regions_; }
   const std::vector<const Type*>& metrics() const { return metrics_; }
   const std::vector<const Type*>& parameters() const { return parameters_; }
+
+  size_t size() const { return strings_.size() + regions_.size() + metrics_.size() + parameters_.size(); }
 
   static constexpr const char* kStateParameterName = "Thread state";
 

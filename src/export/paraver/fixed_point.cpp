@@ -85,7 +85,8 @@ void FixedPointSink::events(model::Location location, uint64_t time, std::span<c
   sink_.events(location, time, converted_);
 }
 
-void FixedPointSink::report(const std::string& output, io::Findings& findings) const {
+void FixedPointSink::report(const std::string& output, io::Team& team, io::Findings& findings) {
+  team.add_up({&too_large_, &too_small_});
   if (too_large_ > 0) {
     findings.warn(output + ": wrote " + io::counted(too_large_, "real value") +
                   " beyond Paraver's 64-bit integers as the nearest of those");

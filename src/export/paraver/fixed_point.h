@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/findings.h"
+#include "io/team.h"
 #include "model/trace.h"
 
 namespace extrae::exporters::paraver {
@@ -26,7 +27,8 @@ class FixedPointSink final : public model::Sink {
   void state(const model::State& state) override { sink_.state(state); }
   void message(const model::Message& message) override { sink_.message(message); }
 
-  void report(const std::string& output, io::Findings& findings) const;
+  // Of the whole team.
+  void report(const std::string& output, io::Team& team, io::Findings& findings);
 
  private:
   int64_t scaled(double value, uint32_t decimals);

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <optional>
+
+#include "export/paraver/joint_body.h"
 #include "export/paraver/label_files.h"
 #include "export/paraver/prv_writer.h"
 #include "io/findings.h"
@@ -28,7 +31,8 @@ std::unique_ptr<io::OutputFile> open_beside(const fs::path& input, const fs::pat
 
 }  // namespace
 
-void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path, io::Findings& findings) {
+void write_paraver(model::Trace& trace, model::Trace& share, io::Team& team,
+                   const std::filesystem::path& prv_path, io::Findings& findings) {
   constexpr size_t kMostRows = 65535;
   const model::Header& header = trace.header();
   if (header.topology.threads.size() > kMostRows) {
@@ -36,11 +40,18 @@ void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path, i
                                 prv_path.string(), header.topology.threads.size(), kMostRows));
   }
   io::OutputFile prv(prv_path);
-  paraver::PrvWriter writer(header, prv);
+  if (team.leads()) paraver::write_head(header, prv);
+  // The leader's share comes last, so it cannot follow the head at once.
+  std::optional<io::OutputFile> last_part;
+  io::OutputFile& part = team.leads() && team.size() > 1 ? last_part.emplace(prv_path) : prv;
+  paraver::PrvWriter writer(header, part);
   const paraver::Decimals decimals = paraver::choose_decimals(trace);
   paraver::FixedPointSink fixed_point(decimals, writer);
-  trace.replay(decimals.empty() ? static_cast<model::Sink&>(writer) : fixed_point);
-  fixed_point.report(prv_path.string(), findings);
+  share.replay(decimals.empty() ? static_cast<model::Sink&>(writer) : fixed_point);
+  fixed_point.report(prv_path.string(), team, findings);
+  const io::PendingPath* joint = team.leads() ? prv.finish() : nullptr;
+  if (team.size() > 1) paraver::append_parts(joint, *part.finish(), team);
+  if (!team.leads()) return;
   std::vector<const io::PendingPath*> finished;
   const auto pcf = open_beside(header.origin, prv_path, ".pcf");
   if (pcf != nullptr) {
@@ -52,7 +63,7 @@ void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path, i
     paraver::write_row(header.topology, *row);
     finished.push_back(row->finish());
   }
-  finished.push_back(prv.finish());
+  finished.push_back(joint);
   io::PendingPath::commit(finished);
 }
 

@@ -5,10 +5,13 @@
 #include <filesystem>
 
 #include "io/findings.h"
+#include "io/team.h"
 #include "model/trace.h"
 
 namespace extrae::exporters {
 
-void write_paraver(model::Trace& trace, const std::filesystem::path& prv_path, io::Findings& findings);
+// `share` is this member's stretch of time, in falling order of rank. For one alone it is the whole `trace`.
+void write_paraver(model::Trace& trace, model::Trace& share, io::Team& team,
+                   const std::filesystem::path& prv_path, io::Findings& findings);
 
 }  // namespace extrae::exporters

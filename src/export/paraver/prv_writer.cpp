@@ -59,11 +59,13 @@ void write_communicators(const model::Topology& topology, io::OutputFile& file) 
 
 }  // namespace
 
-PrvWriter::PrvWriter(const model::Header& header, io::OutputFile& file)
-    : file_(file), numbers_(number_threads(header.topology)), locations_(numbers_.size()) {
-  file_.write(header_line(header));
-  write_communicators(header.topology, file_);
+void write_head(const model::Header& header, io::OutputFile& file) {
+  file.write(header_line(header));
+  write_communicators(header.topology, file);
 }
+
+PrvWriter::PrvWriter(const model::Header& header, io::OutputFile& file)
+    : file_(file), numbers_(number_threads(header.topology)), locations_(numbers_.size()) {}
 
 inline char* PrvWriter::put_location(char* out, model::Location location) {
   LocationText& text = locations_[location.thread];

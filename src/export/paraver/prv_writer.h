@@ -11,9 +11,11 @@
 
 namespace extrae::exporters::paraver {
 
+// The header line and the communicators.
+void write_head(const model::Header& header, io::OutputFile& file);
+
 class PrvWriter final : public model::Sink {
  public:
-  // Writes the header line and the communicators.
   PrvWriter(const model::Header& header, io::OutputFile& file);
 
   void events(model::Location location, uint64_t time, std::span<const model::Event> events) override;
