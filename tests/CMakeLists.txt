@@ -61,4 +61,8 @@ foreach(file IN LISTS format_tests java_tests python_tests)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT TEST_BUILD_DIR=${PROJECT_BINARY_DIR})
 endforeach()
 
+add_executable(tangled_job modules/tangled_job.cpp support/synthetic_file.cpp)
+target_include_directories(tangled_job PRIVATE .)
+target_link_libraries(tangled_job PRIVATE extrae_format)
+
 add_subdirectory(bench)

@@ -131,7 +131,8 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
       *app.add_subcommand("merge", "Turn raw files, or a Paraver trace, into traces")->alias("convert");
   add_inputs(merge_verb, merge_request.inputs);
   add_conversion(merge_verb, merge_request.conversion)->required();
-  merge_verb.add_flag(kParallelFlag, "Divide the work: every rank of this MPI job runs this same command");
+  merge_verb.add_flag(kParallelFlag)
+      ->description("Divide the work: every rank of this MPI job runs this same command");
 
   std::vector<std::string> inputs;
   CLI::App& check_verb = *app.add_subcommand("check", "Verify raw files; status 1 if any is damaged");
