@@ -1,0 +1,95 @@
+#include "modules/mpi/call.h"
+
+#include <atomic>
+#include <ctime>
+
+namespace extrae::mpi {
+
+#define EXTRAE_MPI_INFO(name, fortran_name, family, value, state, kind, parameters) \
+  {"MPI_" #name, parameters, Family::family, value, state, Kind::kind, {}},
+constinit std::array<CallInfo, static_cast<size_t>(CallId::kNone)> all_calls{{EXTRAE_MPI_CALLS(EXTRAE_MPI_INFO)}};
+
+constinit Settings settings;
+
+namespace {
+
+constexpr std::array kFamilyNames{"MPI Point-to-point", "MPI Collective Comm", "MPI Other", "MPI One-sided", "MPI I/O"};
+
+// Relaxed: threads that race are given the same number.
+constinit std::array<std::atomic<extrae_region_t>, static_cast<size_t>(CallId::kNone)> regions{};
+
+constinit EventType failed_probes{50000300, "Failed MPI probes"};
+constinit EventType failed_probe_time{50000301, "Time in failed MPI probes (ns)"};
+constinit EventType failed_tests{50000304, "Failed MPI tests"};
+constinit EventType failed_test_time{50000305, "Time in failed MPI tests (ns)"};
+
+template <typename Fields>
+void define_label(format::Tag tag, const Fields& fields, std::string_view name) {
+  modules::Batch<>().add(tag, 0, format::bytes_of(fields), std::as_bytes(std::span(name))).define();
+}
+
+[[gnu::noinline]] extrae_region_t define_region(CallId id) {
+  // The two share a value, which can have only one label.
+  const CallInfo& info = all_calls[static_cast<size_t>(id == CallId::kInit_thread ? CallId::kInit : id)];
+  const auto type = static_cast<uint32_t>(info.family);
+  name_type(type, kFamilyNames[type - static_cast<uint32_t>(Family::kPointToPoint)]);
+  name_value(type, 0, "Outside MPI");
+  return modules::runtime().define_call(type, info.value, info.state, info.name, "MPI");
+}
+
+}  // namespace
+
+void index_parameters() {
+  for (CallInfo& info : all_calls) {
+    info.positions.fill(kAbsent);
+    std::string_view parameters = info.parameters;
+    for (uint8_t position = 0; !parameters.empty(); ++position) {
+      const std::string_view parameter = take_word(parameters);
+      for (size_t role = 0; role < kRoleNames.size(); ++role) {
+        if (has_word(kRoleNames[role], parameter)) info.positions[role] = position;
+      }
+    }
+  }
+}
+
+uint64_t monotonic_ns() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
+}
+
+uint64_t bytes_in(int count, MPI_Datatype type) {
+  // A bad argument is for the real call to report.
+  if (count <= 0 || type == MPI_DATATYPE_NULL || word_of(type) == 0) return 0;
+  MPI_Count size = 0;
+  PMPI_Type_size_x(type, &size);
+  return static_cast<uint64_t>(count) * static_cast<uint64_t>(size);
+}
+
+void name_type(uint32_t type, std::string_view name) {
+  define_label(format::Tag::kTypeLabel, format::TypeLabel{type}, name);
+}
+
+void name_value(uint32_t type, uint64_t value, std::string_view name) {
+  define_label(format::Tag::kValueLabel, format::ValueLabel{value, type, 0}, name);
+}
+
+extrae_region_t Call::region_of(CallId id) {
+  std::atomic<extrae_region_t>& known = regions[static_cast<size_t>(id)];
+  if (known.load(std::memory_order_relaxed) == 0) known.store(define_region(id), std::memory_order_relaxed);
+  return known.load(std::memory_order_relaxed);
+}
+
+void Call::add_failed_polls(Batch& batch) {
+  const auto add = [&](FailedPolls& polls, EventType& count, EventType& time) {
+    if (polls.count == 0) return;
+    count.add(batch, polls.count);
+    time.add(batch, polls.time_ns);
+    polls = {};
+  };
+  add(thread_.probes, failed_probes, failed_probe_time);
+  add(thread_.tests, failed_tests, failed_test_time);
+  thread_.has_failed_polls = false;
+}
+
+}  // namespace extrae::mpi

@@ -1,0 +1,193 @@
+// One call on its way through: its arguments, and the records at its two ends.
+#pragma once
+
+#include <mpi.h>
+
+#include <type_traits>
+
+#include "modules/mpi/calls.h"
+#include "modules/support/batch.h"
+#include "modules/support/callers.h"
+
+namespace extrae::mpi {
+
+using Batch = modules::Batch<modules::Callers::kWords + 48>;
+
+// Read at MPI_Init.
+struct Settings {
+  bool is_enabled = false;
+  bool records_queries = false;
+  bool reads_counters = false;
+  bool logs = false;
+  bool has_statistics = false;
+  bool is_threaded = false;  // MPI_THREAD_MULTIPLE
+  uint64_t burst_threshold_ns = 0;
+  modules::Callers callers;
+};
+extern constinit Settings settings;
+
+struct FailedPolls {
+  uint64_t count = 0;
+  uint64_t time_ns = 0;
+};
+
+// What MPI did since the last burst that was recorded.
+struct Totals {
+  uint64_t messages = 0;
+  uint64_t message_bytes_sent = 0;
+  uint64_t message_bytes_received = 0;
+  uint64_t collectives = 0;
+  uint64_t collective_bytes_sent = 0;
+  uint64_t collective_bytes_received = 0;
+  uint64_t time_ns = 0;
+};
+
+struct ThreadState {
+  bool is_inside = false;
+  CallId fortran_call = CallId::kNone;  // announced, and not yet seen in C
+  const void* fortran_call_site = nullptr;
+  bool has_failed_polls = false;
+  FailedPolls probes;
+  FailedPolls tests;
+  bool is_in_burst_mode = false;
+  uint64_t entered_ns = 0;  // in burst mode, of the latest call
+  uint64_t left_ns = 0;
+  Totals totals;
+};
+
+uint64_t monotonic_ns();
+uint64_t bytes_in(int count, MPI_Datatype type);
+
+template <typename Handle>
+Word word_of(Handle handle) {
+  if constexpr (std::is_pointer_v<Handle>) {
+    return reinterpret_cast<Word>(handle);
+  } else {
+    return static_cast<Word>(handle);
+  }
+}
+
+template <typename Value>
+Value from_word(Word word) {
+  if constexpr (std::is_pointer_v<Value>) {
+    return reinterpret_cast<Value>(word);  // NOLINT(performance-no-int-to-ptr): it was one
+  } else {
+    return static_cast<Value>(word);
+  }
+}
+
+enum class Detail : uint8_t { kNothing, kTotals, kEverything };
+
+class Call {
+ public:
+  Call(Invocation& invocation, ThreadState& thread, Detail detail)
+      : invocation_(invocation),
+        info_(all_calls[static_cast<size_t>(invocation.id)]),
+        thread_(thread),
+        detail_(detail) {}
+
+  const CallInfo& info() const { return info_; }
+  ThreadState& thread() const { return thread_; }
+  bool is_observed() const { return detail_ != Detail::kNothing; }
+  bool is_recorded() const { return detail_ == Detail::kEverything; }
+
+  bool has(Role role) const { return position(role) != kAbsent; }
+  template <typename Value = int>
+  Value get(Role role) const {
+    return from_word<Value>(invocation_.arguments[position(role)]);
+  }
+  void replace(Role role, void* pointer) { invocation_.arguments[position(role)] = word_of(pointer); }
+  uint64_t bytes() const { return bytes_in(get(Role::kCount), get<MPI_Datatype>(Role::kType)); }
+
+  // Starts the batch of the entry, to which the caller may add before `enter`.
+  void begin(Batch& batch) {
+    if (!is_recorded()) return;
+    if (thread_.has_failed_polls) add_failed_polls(batch);
+    batch.enter(region());
+    if (settings.callers.is_wanted()) settings.callers.add_to(batch, invocation_.call_site);
+  }
+  void enter(const Batch& batch) {
+    if (!is_recorded()) return;
+    entered_ = batch.write(counter_flag());
+    if (entered_ == 0) detail_ = Detail::kNothing;
+  }
+  void enter() {
+    Batch batch;
+    begin(batch);
+    enter(batch);
+  }
+  // In ticks; 0 if it was not recorded.
+  uint64_t entered() const { return entered_; }
+
+  int forward() const { return mpi::forward(invocation_); }
+
+  // What the batch holds is written even if the call is not recorded: it ends something that was.
+  void leave(Batch& batch) {
+    if (entered_ != 0) {
+      batch.leave(region()).write(EXTRAE_CLOSING | counter_flag());
+    } else if (!batch.empty()) {
+      batch.write(EXTRAE_CLOSING);
+    }
+  }
+  void leave() {
+    Batch batch;
+    leave(batch);
+  }
+
+  int forward_in_region() {
+    enter();
+    const int result = forward();
+    leave();
+    return result;
+  }
+
+  // A poll is entered only once it has succeeded. These two go around one instead.
+  uint64_t begin_poll() const { return is_recorded() ? monotonic_ns() : 0; }
+  void count_failed_poll(FailedPolls& polls, uint64_t began_ns) {
+    if (!is_recorded()) return;
+    thread_.has_failed_polls = true;
+    ++polls.count;
+    polls.time_ns += monotonic_ns() - began_ns;
+  }
+
+ private:
+  uint8_t position(Role role) const { return info_.positions[static_cast<size_t>(role)]; }
+  static unsigned counter_flag() { return modules::counters_if(settings.reads_counters, EXTRAE_MPI_HWC_OPTION); }
+  extrae_region_t region() {
+    if (region_ == 0) region_ = region_of(invocation_.id);
+    return region_;
+  }
+  static extrae_region_t region_of(CallId id);
+  void add_failed_polls(Batch& batch);
+
+  Invocation& invocation_;
+  const CallInfo& info_;
+  ThreadState& thread_;
+  Detail detail_;
+  extrae_region_t region_ = 0;
+  uint64_t entered_ = 0;
+};
+
+void name_type(uint32_t type, std::string_view name);
+void name_value(uint32_t type, uint64_t value, std::string_view name);
+
+// An event type that gets its name when it is first used, so that a trace lists only those that it has.
+class EventType {
+ public:
+  constexpr EventType(uint32_t type, const char* name) : type_(type), name_(name) {}
+
+  void add(Batch& batch, uint64_t value) {
+    if (!__atomic_load_n(&is_named_, __ATOMIC_RELAXED)) [[unlikely]] {
+      name_type(type_, name_);
+      __atomic_store_n(&is_named_, true, __ATOMIC_RELAXED);
+    }
+    batch.event(type_, value);
+  }
+
+ private:
+  uint32_t type_;
+  bool is_named_ = false;
+  const char* name_;
+};
+
+}  // namespace extrae::mpi

@@ -1,0 +1,67 @@
+// The table of calls as data.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "modules/mpi/recorder.h"
+
+namespace extrae::mpi {
+
+enum class Family : uint32_t { kPointToPoint = 50000001, kCollective, kOther, kOneSided, kFile };
+
+// clang-format off
+enum class Kind : uint8_t {
+  kPlain, kQuery, kInit, kFinalize, kNewCommunicator, kFreeCommunicator,
+  kSend, kReceive, kExchange, kPersistent, kStart, kProbe, kWait, kTest, kFreeRequest,
+  kBarrier, kBroadcast, kReduce, kAllReduce, kReduceScatter, kGather, kScatter, kAllGather, kAllToAll,
+  kNeighborGather, kNeighborToAll,
+  kNewWindow, kFreeWindow, kPut, kGet, kUpdate, kFileAccess,
+};
+
+// What an argument is for. The next table has the parameters that play each role.
+enum class Role : uint8_t {
+  kCount, kType, kDestination, kSource, kTag, kComm, kRoot, kOp,
+  kRequests, kStatuses, kFlag, kIndex, kIndices, kOutCount, kMessage, kNew, kFreed,
+  kSendBuffer, kSendCounts, kSendTypes, kReceiveBuffer, kReceiveCount, kReceiveCounts, kReceiveType, kReceiveTypes,
+  kWindow, kOrigin, kTarget, kDisplacement, kCompared,
+};
+inline constexpr auto kRoleNames = std::to_array<std::string_view>({
+  "count sendcount origin_count", "datatype sendtype origin_datatype", "dest", "source", "tag sendtag", "comm", "root", "op",
+  "request requests", "status statuses", "flag", "index", "indices", "outcount", "message", "newcomm newwin", "freed",
+  "sendbuf", "sendcounts", "sendtypes", "recvbuf", "recvcount result_count", "recvcounts", "recvtype result_datatype", "recvtypes",
+  "win", "origin_addr", "target_rank", "target_disp", "compare_addr",
+});
+// clang-format on
+static_assert(kRoleNames.size() == static_cast<size_t>(Role::kCompared) + 1);
+
+constexpr std::string_view take_word(std::string_view& words) {
+  const std::string_view word(words.data(), std::min(words.find(' '), words.size()));
+  words.remove_prefix(std::min(word.size() + 1, words.size()));
+  return word;
+}
+
+constexpr bool has_word(std::string_view words, std::string_view word) {
+  while (!words.empty()) {
+    if (take_word(words) == word) return true;
+  }
+  return false;
+}
+
+inline constexpr uint8_t kAbsent = UINT8_MAX;
+
+struct CallInfo {
+  const char* name;
+  std::string_view parameters;
+  Family family;
+  uint8_t value;
+  uint8_t state;
+  Kind kind;
+  std::array<uint8_t, kRoleNames.size()> positions;  // by role
+};
+
+// Valid once index_parameters has run.
+extern constinit std::array<CallInfo, static_cast<size_t>(CallId::kNone)> all_calls;
+void index_parameters();
+
+}  // namespace extrae::mpi

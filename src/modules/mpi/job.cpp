@@ -1,0 +1,178 @@
+// Every rank takes part in the exchanges here whatever its settings, so ranks that differ cannot hang.
+#include "modules/mpi/job.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <climits>
+#include <cstdlib>
+
+#include "modules/mpi/communicators.h"
+#include "modules/mpi/live_log.h"
+
+namespace extrae::mpi {
+
+constinit int world_rank = -1;
+
+namespace {
+
+using modules::runtime;
+using modules::Setting;
+
+constexpr int kRoundTrips = 10;
+
+struct ClockOffset {
+  int64_t offset_ns;
+  uint64_t error_ns;
+  uint32_t reference_task;
+};
+constexpr size_t kClockOffsetSize = offsetof(ClockOffset, reference_task) + sizeof(uint32_t);
+
+constinit int world_size = 0;
+MPI_Comm own_world;  // keeps our messages away from the program's wildcards
+
+constinit std::array<char, 4096> recorded_ranges{};
+constinit uint64_t world_collectives = 0;  // MPI lets only one thread at a time into them
+constinit bool is_in_range = true;
+
+void read_settings() {
+  settings.is_enabled = !Setting("disable_mpi").is_on();
+  settings.records_queries = Setting("mpi_comm_calls").is_on();
+  settings.reads_counters = Setting("mpi_counters_on").is_on();
+  settings.logs = Setting("mpi_log").is_on();
+  settings.has_statistics = Setting("mpi_statistics").is_on();
+  const bool starts_in_bursts = Setting("initial_mode").text().starts_with("burst");
+  constexpr uint64_t kUsualThresholdNs = 10'000'000;
+  const Setting threshold("burst_threshold");
+  if (starts_in_bursts)
+    settings.burst_threshold_ns = threshold.text().empty() ? kUsualThresholdNs : std::max<uint64_t>(1, threshold.number());
+  settings.callers.read("mpi_caller");
+  runtime().get_setting("control_glops", recorded_ranges.data(), recorded_ranges.size());
+}
+
+// MPI may spin, and with more ranks than cores each wait would then take a time slice.
+void wait_politely(MPI_Request& request) {
+  int is_done = 0;
+  while (PMPI_Test(&request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && is_done == 0) sched_yield();
+}
+
+uint64_t receive_time(int source) {
+  uint64_t time = 0;
+  MPI_Request request = MPI_REQUEST_NULL;
+  PMPI_Irecv(&time, 1, MPI_UINT64_T, source, 0, own_world, &request);
+  wait_politely(request);
+  return time;
+}
+
+uint64_t send_time(int destination) {
+  const uint64_t now = monotonic_ns();
+  PMPI_Send(&now, 1, MPI_UINT64_T, destination, 0, own_world);
+  return now;
+}
+
+uint64_t least_of_all(uint64_t value) {
+  uint64_t least = 0;
+  MPI_Request request = MPI_REQUEST_NULL;
+  PMPI_Iallreduce(&value, &least, 1, MPI_UINT64_T, MPI_MIN, own_world, &request);
+  wait_politely(request);
+  return least;
+}
+
+// Rank 0 read its clock at some moment of each round trip, so the quickest one bounds the offset best.
+void measure_clock_offset() {
+  ClockOffset best{0, world_rank == 0 ? 0 : UINT64_MAX, 0};
+  for (int trip = 0; world_rank == 0 && trip < (world_size - 1) * kRoundTrips; ++trip) {
+    const int partner = 1 + trip / kRoundTrips;
+    receive_time(partner);
+    send_time(partner);
+  }
+  for (int trip = 0; world_rank != 0 && trip < kRoundTrips; ++trip) {
+    const uint64_t asked = send_time(0);
+    const uint64_t reference = receive_time(0);
+    const uint64_t half = (monotonic_ns() - asked + 1) / 2;
+    if (half < best.error_ns) best = {static_cast<int64_t>(reference - (asked + half)), half, 0};
+  }
+  modules::Batch<>().add(format::Tag::kClockOffset, 0, format::bytes_of(best).first(kClockOffsetSize)).define(false);
+}
+
+void follow_ranges() {
+  bool is_wanted_now = false;
+  for (char* next = recorded_ranges.data(); *next != '\0'; next += *next != '\0' ? 1 : 0) {
+    const uint64_t first = std::strtoul(next, &next, 10);
+    const uint64_t last = *next == '-' ? std::strtoul(next + 1, &next, 10) : UINT64_MAX;
+    is_wanted_now = is_wanted_now || (world_collectives >= first && world_collectives < last);
+  }
+  if (is_wanted_now != is_in_range) (is_wanted_now ? Extrae_restart : Extrae_shutdown)();
+  is_in_range = is_wanted_now;
+}
+
+void join_job() {
+  MPI_Comm parent = MPI_COMM_NULL;
+  PMPI_Comm_get_parent(&parent);
+  if (parent != MPI_COMM_NULL) {
+    // Its ranks would claim the tasks of the job that started it, which may not have passed the module on.
+    if (modules::is_gate_open()) runtime().warn("the MPI calls of spawned processes are not recorded");
+    return;
+  }
+  int thread_level = MPI_THREAD_SINGLE;
+  PMPI_Query_thread(&thread_level);
+  settings.is_threaded = thread_level == MPI_THREAD_MULTIPLE;
+  PMPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
+  PMPI_Comm_size(MPI_COMM_WORLD, &world_size);
+  runtime().set_task_id(world_rank);
+  runtime().set_task_count(world_size);
+  PMPI_Comm_dup(MPI_COMM_WORLD, &own_world);
+  const uint64_t job = least_of_all(world_rank == 0 ? monotonic_ns() << 22 ^ getpid() : UINT64_MAX);
+  runtime().join_job(job);
+  define_world();
+  measure_clock_offset();
+}
+
+}  // namespace
+
+int initialize(Invocation& invocation, ThreadState& thread) {
+  if (world_rank >= 0) return forward(invocation);
+  index_parameters();
+  runtime().init(EXTRAE_FRONT_END_MPI);
+  read_settings();
+  if (settings.logs) log_call(invocation, -1);
+  Call call(invocation, thread, is_wanted() ? Detail::kEverything : Detail::kNothing);
+  call.enter();
+  const int result = call.forward();
+  const int saved_errno = errno;
+  if (result == MPI_SUCCESS) join_job();
+  call.leave();
+  if (world_rank >= 0 && recorded_ranges[0] != '\0') follow_ranges();
+  errno = saved_errno;
+  return result;
+}
+
+int finalize(Call& call) {
+  call.enter();
+  measure_clock_offset();
+  // If the ranks are to write the trace, all but one close their files now, and that one then writes it.
+  const bool has_outputs = runtime().writes_outputs() != 0;
+  const uint64_t writer = least_of_all(has_outputs ? world_rank : UINT64_MAX);
+  const bool ends_early = has_outputs && writer != static_cast<uint64_t>(world_rank);
+  if (ends_early) {
+    call.leave();
+    runtime().end_run_without_outputs();
+  }
+  if (writer != UINT64_MAX) least_of_all(0);
+  PMPI_Comm_free(&own_world);
+  world_rank = -1;
+
+  const int result = call.forward();
+  if (!ends_early) call.leave();
+  runtime().fini(EXTRAE_FRONT_END_MPI);
+  return result;
+}
+
+void count_world_collective() {
+  if (recorded_ranges[0] == '\0') return;
+  ++world_collectives;
+  follow_ranges();
+}
+
+}  // namespace extrae::mpi

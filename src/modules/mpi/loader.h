@@ -1,0 +1,14 @@
+// Finds the MPI that the process uses, at its first call. Until then nothing of MPI is loaded.
+#pragma once
+
+#include "modules/mpi/recorder.h"
+
+namespace extrae::mpi {
+
+// The definition that ours hides. Null, with a warning, if there is none.
+Function find_real(const char* name);
+
+// One that only forwards, with a warning, if there is none for this MPI.
+Recorder load_recorder();
+
+}  // namespace extrae::mpi

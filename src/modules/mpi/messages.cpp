@@ -1,0 +1,222 @@
+#include "modules/mpi/messages.h"
+
+#include <atomic>
+
+#include "modules/mpi/communicators.h"
+#include "modules/mpi/kinds.h"
+
+namespace extrae::mpi {
+
+constinit HandleMap<Operation> requests;
+
+namespace {
+
+using format::MessageEnd;
+
+// A matched probe fixes a message's place in the order, though it is received later.
+constinit HandleMap<MessageEnd> matched_messages;
+constinit std::atomic<uint64_t> last_serial{0};
+
+// Its communicator is 0 if there is no message to record.
+MessageEnd outgoing(const Call& call) {
+  const int destination = call.get(Role::kDestination);
+  if (destination == MPI_PROC_NULL) return {};
+  return {static_cast<uint32_t>(destination), static_cast<uint32_t>(call.get(Role::kTag)), call.bytes(), 0,
+          communicator_of(call).number, 0};
+}
+
+MessageEnd incoming(const Call& call) {
+  MessageEnd end{};
+  if (call.get(Role::kSource) != MPI_PROC_NULL) end.communicator = communicator_of(call).number;
+  end.id = call.entered();
+  return end;
+}
+
+MessageEnd take_matched(const Call& call) {
+  const auto* message = call.get<MPI_Message*>(Role::kMessage);
+  if (message == nullptr) return {};
+  const MessageEnd end = matched_messages.find(word_of(*message)).value_or(MessageEnd{});
+  matched_messages.erase(word_of(*message));
+  return end;
+}
+
+void add_send(Call& call, Batch& batch, const MessageEnd& end) {
+  if (end.communicator == 0) return;
+  if (call.is_recorded()) {
+    batch.add(format::Tag::kSend, 0, format::bytes_of(end));
+  } else if (call.is_observed()) {
+    ++call.thread().totals.messages;
+    call.thread().totals.message_bytes_sent += end.size;
+  }
+}
+
+MessageEnd enter_and_send(Call& call) {
+  MessageEnd end = outgoing(call);
+  Batch batch;
+  call.begin(batch);
+  add_send(call, batch, end);
+  call.enter(batch);
+  end.id = call.entered();
+  return end;
+}
+
+void remember_request(const Call& call, const MessageEnd& end, bool is_send) {
+  if (end.communicator == 0) return;
+  const bool is_persistent = call.info().kind == Kind::kPersistent;
+  // Handles are reused behind our back only when there are other threads.
+  const uint64_t serial = settings.is_threaded ? ++last_serial : 1;
+  requests.set(word_of(*call.get<MPI_Request*>(Role::kRequests)), {end, serial, is_send, is_persistent, !is_persistent});
+}
+
+// The program may not want the status, but the true source, tag and size are only there.
+const MPI_Status& ensure_status(Call& call, MPI_Status& spare) {
+  if (call.get<MPI_Status*>(Role::kStatuses) == MPI_STATUS_IGNORE) call.replace(Role::kStatuses, &spare);
+  return *call.get<MPI_Status*>(Role::kStatuses);
+}
+
+// Starts in one call get successive ticks, to keep their order.
+void start_one(Call& call, MPI_Request handle, int index) {
+  std::optional<Operation> operation = requests.find(word_of(handle));
+  if (!operation || !operation->is_persistent) return;
+  operation->is_active = true;
+  operation->end.id = 0;
+  if (operation->is_send) {
+    Batch batch;
+    add_send(call, batch, operation->end);
+    if (!batch.empty()) operation->end.id = batch.write(EXTRAE_CLOSING);
+  } else if (call.is_recorded()) {
+    operation->end.id = call.entered() + index;
+  }
+  requests.set(word_of(handle), *operation);
+}
+
+}  // namespace
+
+bool has_taken_message(int code) {
+  int error_class = MPI_SUCCESS;
+  if (code != MPI_SUCCESS) PMPI_Error_class(code, &error_class);
+  return code == MPI_SUCCESS || error_class == MPI_ERR_TRUNCATE;
+}
+
+void add_receive(Call& call, Batch& batch, const MessageEnd& posted, const MPI_Status& status) {
+  if (posted.communicator == 0 || status.MPI_SOURCE < 0) return;
+  int small_size = 0;
+  PMPI_Get_count(&status, MPI_BYTE, &small_size);
+  MPI_Count size = small_size;
+  if (small_size == MPI_UNDEFINED) PMPI_Get_elements_x(&status, MPI_BYTE, &size);
+  if (posted.id != 0) {
+    const MessageEnd end{static_cast<uint32_t>(status.MPI_SOURCE), static_cast<uint32_t>(status.MPI_TAG),
+                         static_cast<uint64_t>(size), posted.id, posted.communicator, 0};
+    batch.add(format::Tag::kReceive, 0, format::bytes_of(end));
+  } else if (call.is_observed() && !call.is_recorded()) {
+    ++call.thread().totals.messages;
+    call.thread().totals.message_bytes_received += size;
+  }
+}
+
+void withdraw_send(Batch& batch, MessageEnd sent) {
+  if (sent.communicator == 0 || sent.id == 0) return;
+  sent.size = UINT64_MAX;
+  batch.add(format::Tag::kSend, 0, format::bytes_of(sent));
+}
+
+int send(Call& call) {
+  if (!call.is_observed()) return call.forward();
+  const MessageEnd end = enter_and_send(call);
+  const int result = call.forward();
+  Batch batch;
+  if (result != MPI_SUCCESS) {
+    withdraw_send(batch, end);
+  } else if (call.has(Role::kRequests)) {
+    remember_request(call, end, true);
+  }
+  call.leave(batch);
+  return result;
+}
+
+int receive(Call& call) {
+  const bool is_matched = call.has(Role::kMessage);
+  if (!call.is_observed() && !is_matched) return call.forward();
+  call.enter();
+  const MessageEnd posted = is_matched ? take_matched(call) : incoming(call);
+  Batch batch;
+  int result = MPI_SUCCESS;
+  if (call.has(Role::kRequests)) {
+    result = call.forward();
+    if (result == MPI_SUCCESS) remember_request(call, posted, false);
+  } else {
+    MPI_Status spare;
+    const MPI_Status& status = ensure_status(call, spare);
+    result = call.forward();
+    if (has_taken_message(result)) add_receive(call, batch, posted, status);
+  }
+  call.leave(batch);
+  return result;
+}
+
+int exchange(Call& call) {
+  if (!call.is_observed()) return call.forward();
+  const MessageEnd sent = enter_and_send(call);
+  const MessageEnd posted = incoming(call);
+  MPI_Status spare;
+  const MPI_Status& status = ensure_status(call, spare);
+  const int result = call.forward();
+  Batch batch;
+  if (has_taken_message(result)) {
+    add_receive(call, batch, posted, status);
+  } else {
+    withdraw_send(batch, sent);
+  }
+  call.leave(batch);
+  return result;
+}
+
+// Also while nothing is recorded, since it may be started later.
+int make_persistent(Call& call) {
+  call.enter();
+  const int result = call.forward();
+  const bool is_send = call.has(Role::kDestination);
+  if (result == MPI_SUCCESS) remember_request(call, is_send ? outgoing(call) : incoming(call), is_send);
+  call.leave();
+  return result;
+}
+
+int start(Call& call) {
+  const auto* handles = call.get<MPI_Request*>(Role::kRequests);
+  const int count = call.has(Role::kCount) ? call.get(Role::kCount) : 1;
+  if (handles == nullptr || count <= 0) return call.forward_in_region();
+  const Scratch<MPI_Request> before(count);
+  if (before.data() == nullptr) return call.forward_in_region();
+  std::copy_n(handles, count, before.data());
+  call.enter();
+  for (int index = 0; index < count; ++index) start_one(call, handles[index], index);
+  const int result = call.forward();
+  // Open MPI swaps the handle of a request whose last buffered send is still under way.
+  for (int index = 0; index < count; ++index) {
+    if (handles[index] == before[index]) continue;
+    const std::optional<Operation> operation = requests.find(word_of(before[index]));
+    requests.erase(word_of(before[index]));
+    if (operation) requests.set(word_of(handles[index]), *operation);
+  }
+  call.leave();
+  return result;
+}
+
+int probe(Call& call) {
+  if (!call.is_observed()) return call.forward();
+  const bool is_poll = call.has(Role::kFlag);
+  if (!is_poll) call.enter();
+  const uint64_t began = is_poll ? call.begin_poll() : 0;
+  const int result = call.forward();
+  if (is_poll && result == MPI_SUCCESS && *call.get<int*>(Role::kFlag) == 0) {
+    call.count_failed_poll(call.has(Role::kRequests) ? call.thread().tests : call.thread().probes, began);
+    return result;
+  }
+  if (is_poll) call.enter();
+  if (result == MPI_SUCCESS && call.has(Role::kMessage))
+    matched_messages.set(word_of(*call.get<MPI_Message*>(Role::kMessage)), incoming(call));
+  call.leave();
+  return result;
+}
+
+}  // namespace extrae::mpi
