@@ -20,7 +20,8 @@ extern "C" {
 typedef enum extrae_front_end {
   EXTRAE_FRONT_END_C = 0,
   EXTRAE_FRONT_END_JAVA = 1,
-  EXTRAE_FRONT_END_PYTHON = 2
+  EXTRAE_FRONT_END_PYTHON = 2,
+  EXTRAE_FRONT_END_MPI = 3 /* its fini ends the run only if another's has been waiting for it */
 } extrae_front_end_t;
 
 /* Flags of write_records. */
@@ -119,6 +120,18 @@ typedef struct extrae_interface {
   size_t (*walk_stack)(const void* call_site, uint64_t* addresses, size_t room);
   /* The hooks must last as long as the process. */
   void (*set_counter_hooks)(const extrae_counter_hooks_t* hooks);
+
+  /* Processes that give the same number are one run, unless they have a run id. */
+  void (*join_job)(uint64_t job);
+  /* Non-zero if this process is recording, and would write traces at the end of its run. */
+  int (*writes_outputs)(void);
+  /* Like end_run, for a process whose traces another will write. */
+  void (*end_run_without_outputs)(void);
+  /* The argument of Extrae_tracing_mode, or all ones before that is called. Read it with a relaxed load. */
+  const uint64_t* burst_threshold_ns;
+  /* A region that the calling thread has been in from `ticks`, or from its last record if later, until now.
+   */
+  void (*write_past_region)(extrae_region_t region, uint64_t ticks);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

@@ -22,6 +22,8 @@ using runtime::LockedProcess;
 
 static_assert(EXTRAE_GATE_CLOSED == runtime::kClosed);
 
+constinit uint64_t burst_threshold_ns = UINT64_MAX;
+
 void copy_setting(const char* name, char* value, size_t size) {
   const config::SettingInfo* known = config::find_setting(name);
   const LockedProcess process;
@@ -89,6 +91,18 @@ constexpr extrae_interface_t kInterface{
         },
     .walk_stack = api::walk_stack,
     .set_counter_hooks = api::set_counter_hooks,
+    .join_job =
+        [](uint64_t job) {
+          const LockedProcess process;
+          if (runtime::Recording* recording = process->recording()) recording->join_run(job);
+        },
+    .writes_outputs = [] { return runtime::writes_outputs() ? 1 : 0; },
+    .end_run_without_outputs = runtime::end_run_without_outputs,
+    .burst_threshold_ns = &burst_threshold_ns,
+    .write_past_region =
+        [](extrae_region_t region, uint64_t ticks) {
+          if (auto recorder = runtime::Recorder::for_content(2)) recorder.past_region(region, ticks);
+        },
 };
 
 }  // namespace
@@ -116,7 +130,8 @@ int Extrae_stop(int session) { return runtime::stop_session(session) ? 1 : 0; }
 int Extrae_is_recording() { return runtime::is_recording() ? 1 : 0; }
 
 extrae_init_type_t Extrae_is_initialized() {
-  return runtime::is_started() ? EXTRAE_INITIALIZED_EXTRAE_INIT : EXTRAE_NOT_INITIALIZED;
+  if (!runtime::is_started()) return EXTRAE_NOT_INITIALIZED;
+  return runtime::was_started_by_mpi() ? EXTRAE_INITIALIZED_MPI_INIT : EXTRAE_INITIALIZED_EXTRAE_INIT;
 }
 
 void Extrae_get_version(unsigned* major, unsigned* minor, unsigned* revision) {
@@ -141,7 +156,8 @@ void Extrae_next_hwc_set() {}
 void Extrae_previous_hwc_set() {}
 
 void Extrae_tracing_mode(unsigned long long burst_threshold) {
-  if (burst_threshold != 0) runtime::refuse("this release has no burst mode; everything is recorded", 0);
+  __atomic_store_n(&burst_threshold_ns, std::min<uint64_t>(burst_threshold, UINT64_MAX - 1),
+                   __ATOMIC_RELAXED);
 }
 
 }  // extern "C"

@@ -89,7 +89,8 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"vt_filter_spec", "VT_FILTER_SPEC", Kind::kText, kPlain, "", "", "VampirTrace's name for it"},
 
     {"disable_mpi", "EXTRAE_DISABLE_MPI", Kind::kSwitch, kXmlDecides | kInverted, "0", "mpi", "Leave out MPI calls"},
-    {"mpi_comm_calls", "EXTRAE_MPI_COMM_CALLS", Kind::kSwitch, kPlain, "0", "mpi/comm-calls", "Record queries of rank and size"},
+    {"mpi_comm_calls", "EXTRAE_MPI_COMM_CALLS", Kind::kSwitch, kPlain, "1", "mpi/comm-calls", "Record queries of rank and size"},
+    {"mpi_log", "EXTRAE_MPI_LOG", Kind::kSwitch, kPlain, "0", "", "Print each call with its arguments on stderr"},
     {"control_glops", "EXTRAE_CONTROL_GLOPS", Kind::kRanges, kXmlDecides, "", "trace-control/global-ops", "Record only between these counts of world collectives"},
 
     {"disable_omp", "EXTRAE_DISABLE_OMP", Kind::kSwitch, kXmlDecides | kInverted, "0", "openmp", "Leave out OpenMP"},
@@ -133,10 +134,10 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"heap_free", "EXTRAE_HEAP_FREE", Kind::kSwitch, kPlain, "0", "dynamic-memory/free", "Record their release"},
 
     {"initial_mode", "EXTRAE_INITIAL_MODE", Kind::kChoice, kXmlDecides, "detail", "@initial-mode", "Record every call, or only long stretches of computation", "detail|bursts|burst"},
-    {"burst_threshold", "EXTRAE_BURST_THRESHOLD", Kind::kTime, kXmlDecides, "", "burst@threshold", "The shortest burst that is recorded"},
+    {"burst_threshold", "EXTRAE_BURST_THRESHOLD", Kind::kTime, kXmlDecides, "", "burst@threshold", "The shortest burst that is recorded; 10 ms if unset"},
     {"mpi_statistics", "EXTRAE_MPI_STATISTICS", Kind::kSwitch, kXmlDecides, "0", "burst@mpi-statistics", "Summarise the MPI calls between bursts"},
-    {"omp_statistics", "EXTRAE_OMP_STATISTICS", Kind::kSwitch, kPlain, "0", "burst@omp-statistics", "The same for OpenMP"},
-    {"omp_summarization", "EXTRAE_OMP_SUMMARIZATION", Kind::kSwitch, kPlain, "0", "burst@omp-summarization", "Summarise whole parallel regions"},
+    {"omp_statistics", "EXTRAE_OMP_STATISTICS", Kind::kSwitch, kPlain, "0", "burst@omp-statistics", "No effect: OpenMP has no burst mode"},
+    {"omp_summarization", "EXTRAE_OMP_SUMMARIZATION", Kind::kSwitch, kPlain, "0", "burst@omp-summarization", "No effect either"},
 });
 // clang-format on
 
@@ -209,7 +210,7 @@ inline constexpr auto kTopics = std::to_array<Topic>({
     {"Buffers", row_of("buffer_size"), true},
     {"Merging", row_of("merge"), true},
     {"User functions", row_of("functions"), true},
-    {"MPI", row_of("disable_mpi"), false},
+    {"MPI", row_of("disable_mpi"), true},
     {"OpenMP", row_of("disable_omp"), false},
     {"Pthreads", row_of("disable_pthread"), false},
     {"Callers", row_of("mpi_caller"), false},
@@ -217,7 +218,7 @@ inline constexpr auto kTopics = std::to_array<Topic>({
     {"Sampling", row_of("sampling_period"), false},
     {"I/O", row_of("io"), false},
     {"Heap", row_of("heap_alloc"), false},
-    {"Burst mode", row_of("initial_mode"), false},
+    {"Burst mode", row_of("initial_mode"), true},
 });
 
 constexpr const Topic& topic_of(const SettingInfo& entry) {

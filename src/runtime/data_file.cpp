@@ -57,6 +57,15 @@ void DataFile::write_status(format::FileStatus status) {
   }
 }
 
+void DataFile::write_run_id(format::FileHeader& header) {
+  constexpr size_t kFirst = offsetof(format::FileHeader, checksum);
+  constexpr size_t kEnd = offsetof(format::FileHeader, run_id) + sizeof header.run_id;
+  header.checksum = format::file_header_checksum(format::bytes_of(header));
+  if (const int error = file_.write_at(kFirst, format::bytes_of(header).subspan(kFirst, kEnd - kFirst))) {
+    platform::warn_of_error("cannot write", path(), error, "the trace may be incomplete");
+  }
+}
+
 void DataFile::close() {
   if (const int error = file_.close()) {
     platform::warn_of_error("cannot close", path(), error, "the trace may be incomplete");

@@ -22,6 +22,7 @@ class DataFile {
 
   // The caller serialises these with each other, and close() with append() too.
   void write_status(format::FileStatus status);
+  void write_run_id(format::FileHeader& header);
   void close();
   // In the child of a fork: the file is the parent's.
   void abandon() { file_.close(); }

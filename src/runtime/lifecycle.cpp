@@ -1,7 +1,9 @@
 #include "runtime/lifecycle.h"
 
+#include <atomic>
 #include <cstdlib>
 
+#include "extrae/interface.h"
 #include "platform/diagnostics.h"
 #include "runtime/identity.h"
 #include "runtime/merge_job.h"
@@ -15,6 +17,8 @@ namespace {
 
 // Who holds the run open. The process lock guards these.
 constinit uint32_t holders = 0;  // one bit for each front-end
+constinit bool has_waiting_fini = false;
+constinit std::atomic<bool> is_started_by_mpi{false};  // read without the lock
 constinit SessionList sessions;
 // What was going on when the first session came, and goes on after the last unless there is a fini.
 enum class BeforeSessions : uint8_t { kNothing, kEmptyRun, kRecordingRun };
@@ -34,6 +38,8 @@ MergeJob* close_session(const LockedProcess& process, Session* session, std::str
 MergeJob* stop_process(const LockedProcess& process, Session* stopping) {
   note_system_thread_name(process);
   holders = 0;
+  has_waiting_fini = false;
+  is_started_by_mpi = false;
   MergeJob* jobs = nullptr;
   const config::Settings& settings = process->settings();
   const std::string_view run_outputs =
@@ -117,7 +123,9 @@ void init(unsigned front_end) {
     const LockedProcess process;
     config::Settings& settings = process->settings();
     if (process->recording_if_open() == nullptr) settings.read_environment();
+    const bool was_started = process->is_started();
     if (settings.asks_for_tracing()) process->start();
+    if (!was_started) is_started_by_mpi = process->is_started() && front_end == EXTRAE_FRONT_END_MPI;
     if (!process->is_started()) {
       if (settings.declines_tracing()) return;
       platform::warn(
@@ -142,6 +150,9 @@ void fini(unsigned front_end) {
   {
     const LockedProcess process;
     holders &= ~(1U << front_end);
+    // A program may go on recording after MPI_Finalize.
+    if (front_end == EXTRAE_FRONT_END_MPI && !has_waiting_fini) return;
+    has_waiting_fini = holders != 0;
     before_sessions = BeforeSessions::kNothing;
     if (!process->is_started() || holders != 0 || !sessions.empty()) return;
   }
@@ -202,6 +213,18 @@ bool end_run_now() {
   ask_task_callbacks_if_new();
   return end_run();
 }
+
+bool writes_outputs() {
+  const LockedProcess process;
+  return process->recording_if_open() != nullptr && process->settings().merges_at_end() && sessions.empty();
+}
+
+void end_run_without_outputs() {
+  LockedProcess()->settings().set(config::Setting::kDisableMerge, "1", config::Origin::kSession);
+  end_run();
+}
+
+bool was_started_by_mpi() { return is_started_by_mpi; }
 
 bool is_started() {
   if (read_epoch() == kUnsettled) return LockedProcess()->is_started();

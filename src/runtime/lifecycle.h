@@ -24,7 +24,12 @@ bool end_run_now();
 // Whether outputs are asked for, and a binding should offer the command that it carries.
 bool lacks_command();
 
+// Whether the end of the run would write traces, and an end that leaves that to another process.
+bool writes_outputs();
+void end_run_without_outputs();
+
 bool is_started();
+bool was_started_by_mpi();
 bool is_recording();
 
 void flush();

@@ -41,6 +41,10 @@ class Recorder {
   }
   void record(format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {},
               std::string_view text = {});
+  void past_region(uint32_t region, uint64_t entered) {
+    record_at(entered, format::Tag::kEnter, region);
+    record(format::Tag::kLeave, region);
+  }
   void flush();
 
  private:

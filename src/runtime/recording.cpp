@@ -123,6 +123,13 @@ void Recording::set_task(uint32_t task, uint32_t task_count) {
   publish_status();
 }
 
+void Recording::join_run(uint64_t run_id) {
+  const Holding holding(lock_);
+  if (is_over_ || header_.run_id != 0) return;
+  header_.run_id = run_id;
+  data_.write_run_id(header_);
+}
+
 void Recording::count_lost(uint64_t records) {
   if (is_over_) return;
   const Holding holding(lock_);

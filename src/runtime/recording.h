@@ -56,6 +56,8 @@ class Recording {
   void add_anchor_unless_busy();
 
   void set_task(uint32_t task, uint32_t task_count);
+  // Unless it has a run id.
+  void join_run(uint64_t run_id);
   void count_lost(uint64_t records);
   void count_refused(uint64_t records);
 

@@ -12,7 +12,7 @@ inline uint64_t burst_threshold_ns() {
 }
 
 // At the entry of a call. It also notes a change of mode, which `threshold_ns` 0 is.
-void end_computation(ThreadState& thread, uint64_t threshold_ns);
+void end_computation(ThreadState& thread, uint64_t threshold_ns, bool is_last);
 // At its exit, in burst mode.
 void begin_computation(ThreadState& thread);
 

@@ -7,13 +7,15 @@ namespace extrae::mpi {
 
 #define EXTRAE_MPI_INFO(name, fortran_name, family, value, state, kind, parameters) \
   {"MPI_" #name, parameters, Family::family, value, state, Kind::kind, {}},
-constinit std::array<CallInfo, static_cast<size_t>(CallId::kNone)> all_calls{{EXTRAE_MPI_CALLS(EXTRAE_MPI_INFO)}};
+constinit std::array<CallInfo, static_cast<size_t>(CallId::kNone)> all_calls{
+    {EXTRAE_MPI_CALLS(EXTRAE_MPI_INFO)}};
 
 constinit Settings settings;
 
 namespace {
 
-constexpr std::array kFamilyNames{"MPI Point-to-point", "MPI Collective Comm", "MPI Other", "MPI One-sided", "MPI I/O"};
+constexpr std::array kFamilyNames{"MPI Point-to-point", "MPI Collective Comm", "MPI Other", "MPI One-sided",
+                                  "MPI I/O"};
 
 // Relaxed: threads that race are given the same number.
 constinit std::array<std::atomic<extrae_region_t>, static_cast<size_t>(CallId::kNone)> regions{};

@@ -50,8 +50,10 @@ struct ThreadState {
   FailedPolls probes;
   FailedPolls tests;
   bool is_in_burst_mode = false;
+  uint64_t threshold_ns = 0;
   uint64_t entered_ns = 0;  // in burst mode, of the latest call
-  uint64_t left_ns = 0;
+  uint64_t left_ns = 0;     // 0 if it was not observed
+  uint64_t left_ticks = 0;
   Totals totals;
 };
 
@@ -152,7 +154,9 @@ class Call {
 
  private:
   uint8_t position(Role role) const { return info_.positions[static_cast<size_t>(role)]; }
-  static unsigned counter_flag() { return modules::counters_if(settings.reads_counters, EXTRAE_MPI_HWC_OPTION); }
+  static unsigned counter_flag() {
+    return modules::counters_if(settings.reads_counters, EXTRAE_MPI_HWC_OPTION);
+  }
   extrae_region_t region() {
     if (region_ == 0) region_ = region_of(invocation_.id);
     return region_;

@@ -2,8 +2,8 @@
 //
 // X(C name, Fortran name, family, Paraver value, Paraver state, kind, parameters)
 //
-// The logic of a kind finds its arguments by the names of the parameters; see calls.h. A call with value 0 has
-// no number in Paraver: it is not recorded, and is here for the handle that it makes or frees.
+// The logic of a kind finds its arguments by the names of the parameters; see calls.h. A call with value 0
+// has no number in Paraver: it is not recorded, and is here for the handle that it makes or frees.
 #pragma once
 
 // clang-format off

@@ -115,22 +115,18 @@ Sizes sizes_of(const Call& call, const Communicator& group) {
   const Buffer out = Buffer::to_send(call);
   const Buffer in = Buffer::to_receive(call);
   switch (call.info().kind) {
-    case Kind::kAllReduce:
-      return {call.bytes(), call.bytes()};
-    case Kind::kReduceScatter:
-      return {in.blocks(group.size), in.block(group.rank)};
+    case Kind::kAllReduce: return {call.bytes(), call.bytes()};
+    case Kind::kReduceScatter: return {in.blocks(group.size), in.block(group.rank)};
     case Kind::kAllGather:
       return {out.is_in_place() ? in.block(group.rank) : out.block(0), in.blocks(group.peers)};
-    case Kind::kAllToAll:
-      return {(out.is_in_place() ? in : out).blocks(group.peers), in.blocks(group.peers)};
+    case Kind::kAllToAll: return {(out.is_in_place() ? in : out).blocks(group.peers), in.blocks(group.peers)};
     case Kind::kNeighborGather:
     case Kind::kNeighborToAll: {
       const Neighbors neighbors = neighbors_in(call.get<MPI_Comm>(Role::kComm), group.rank);
       const int blocks_out = call.info().kind == Kind::kNeighborGather ? 1 : neighbors.destinations;
       return {out.blocks(blocks_out), in.blocks(neighbors.sources)};
     }
-    default:
-      return {};
+    default: return {};
   }
 }
 
@@ -163,9 +159,13 @@ int record(Call& call) {
   Batch exit;
   if (call.is_recorded() && result == MPI_SUCCESS && group.number != 0) {
     const int root = call.has(Role::kRoot) ? std::max(call.get(Role::kRoot), -1) : -1;
-    const CollectiveRecord done{call.info().value, group.number, static_cast<uint32_t>(root),
-                                static_cast<uint32_t>(group.size), block_size(call.info().kind, group, sizes),
-                                sizes.sent, sizes.received};
+    const CollectiveRecord done{call.info().value,
+                                group.number,
+                                static_cast<uint32_t>(root),
+                                static_cast<uint32_t>(group.size),
+                                block_size(call.info().kind, group, sizes),
+                                sizes.sent,
+                                sizes.received};
     exit.add(format::Tag::kCollective, 0, format::bytes_of(done));
   }
   call.leave(exit);

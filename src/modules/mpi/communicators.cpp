@@ -1,5 +1,5 @@
-// Members agree on a communicator's id without a message. It is a hash of where it came from, who is in it, and
-// how many like it came before, which all members count alike because they make them together.
+// Members agree on a communicator's id without a message. It is a hash of where it came from, who is in it,
+// and how many like it came before, which all members count alike because they make them together.
 #include "modules/mpi/communicators.h"
 
 #include <atomic>
@@ -18,7 +18,6 @@ struct Definition {
   uint32_t local_size;
 };
 
-constexpr size_t kMostMembers = (format::kMaxRecordSize - format::kWordSize - sizeof(Definition)) / sizeof(int);
 constexpr int kMostDimensions = 32;
 
 constinit HandleMap<Communicator> communicators;
@@ -32,7 +31,9 @@ uint64_t mix(uint64_t hash, uint64_t value) {
   return hash ^ hash >> 29;
 }
 
-uint64_t hash_of(std::span<const int> tasks) { return std::accumulate(tasks.begin(), tasks.end(), uint64_t{0}, mix); }
+uint64_t hash_of(std::span<const int> tasks) {
+  return std::accumulate(tasks.begin(), tasks.end(), uint64_t{0}, mix);
+}
 
 // Frees the group. False if a member is of another job.
 bool find_tasks(MPI_Group group, std::span<int> tasks) {
@@ -67,15 +68,35 @@ void define_topology(MPI_Comm handle, uint32_t number) {
       .define();
 }
 
+// Tasks at equal distances are written as a run, and a long list goes on in further records.
 void define(const Communicator& made, std::span<const int> tasks) {
-  if (tasks.size() > kMostMembers) {
-    modules::runtime().warn("a communicator has too many members for one record; they are left out");
-    tasks = {};
+  constexpr int kRunMark = -1;
+  constexpr size_t kRunWords = 4;
+  constexpr size_t kWordsInRecord = 512;
+  // The records of two lists must not mix.
+  constinit static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&mutex);
+  Definition definition{made.global_id, made.number, static_cast<uint32_t>(made.size)};
+  for (; !tasks.empty(); definition.local_size = 0) {
+    std::array<int, kWordsInRecord> words;
+    size_t size = 0;
+    while (!tasks.empty() && size + kRunWords <= words.size()) {
+      const int stride = tasks.size() > 1 ? tasks[1] - tasks[0] : 0;
+      size_t length = 1;
+      while (length < tasks.size() && tasks[length] - tasks[length - 1] == stride) ++length;
+      if (length > kRunWords) {
+        for (const int word : {kRunMark, tasks[0], static_cast<int>(length), stride}) words[size++] = word;
+      } else {
+        words[size++] = tasks[0];
+      }
+      tasks = tasks.subspan(length > kRunWords ? length : 1);
+    }
+    modules::Batch<kWordsInRecord>()
+        .add(format::Tag::kCommunicator, 0, format::bytes_of(definition),
+             std::as_bytes(std::span(words.data(), size)))
+        .define();
   }
-  using LongBatch = modules::Batch<format::kMaxRecordSize / format::kWordSize>;
-  const Definition definition{made.global_id, made.number, static_cast<uint32_t>(made.size)};
-  LongBatch batch;
-  batch.add(format::Tag::kCommunicator, 0, format::bytes_of(definition), std::as_bytes(tasks)).define();
+  pthread_mutex_unlock(&mutex);
 }
 
 // `identify` makes the global id from a hash of the members.

@@ -18,6 +18,8 @@ inline constexpr uint64_t kWorldId = 1;
 
 void define_world();
 Communicator communicator_of(MPI_Comm handle);
-inline Communicator communicator_of(const Call& call) { return communicator_of(call.get<MPI_Comm>(Role::kComm)); }
+inline Communicator communicator_of(const Call& call) {
+  return communicator_of(call.get<MPI_Comm>(Role::kComm));
+}
 
 }  // namespace extrae::mpi

@@ -30,7 +30,8 @@ Outcome outcome_of(const Call& call, int count, int result) {
     const int* index = call.get<int*>(Role::kIndex);
     return {*index >= 0 && *index < count ? 1 : 0, index};
   }
-  if (call.has(Role::kIndices)) return {std::max(0, *call.get<int*>(Role::kOutCount)), call.get<int*>(Role::kIndices)};
+  if (call.has(Role::kIndices))
+    return {std::max(0, *call.get<int*>(Role::kOutCount)), call.get<int*>(Role::kIndices)};
   return {count, nullptr};
 }
 
@@ -40,7 +41,8 @@ void finish(Call& call, Batch& batch, const Awaited& awaited, const MPI_Status& 
   if (operation.is_persistent) {
     requests.update(awaited.handle, [](Operation& stored) { stored.is_active = false; });
   } else {
-    requests.erase_if(awaited.handle, [&](const Operation& stored) { return stored.serial == operation.serial; });
+    requests.erase_if(awaited.handle,
+                      [&](const Operation& stored) { return stored.serial == operation.serial; });
   }
   int is_cancelled = 0;
   PMPI_Test_cancelled(&status, &is_cancelled);
@@ -88,7 +90,8 @@ int complete(Call& call) {
     has_request = has_request || handles[index] != MPI_REQUEST_NULL;
   }
   // MPI_STATUSES_IGNORE is the same in both ABIs.
-  if (call.get<MPI_Status*>(Role::kStatuses) == MPI_STATUS_IGNORE) call.replace(Role::kStatuses, spare.data());
+  if (call.get<MPI_Status*>(Role::kStatuses) == MPI_STATUS_IGNORE)
+    call.replace(Role::kStatuses, spare.data());
 
   const int result = call.forward();
   const Outcome outcome = outcome_of(call, count, result);

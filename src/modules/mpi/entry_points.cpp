@@ -43,21 +43,21 @@ constinit std::atomic<Recorder> loaded_recorder{nullptr};
 
 }  // namespace
 
-#define EXTRAE_MPI_ENTRY(function, id, binding)                                                            \
-  extern "C" [[gnu::visibility("default")]] int function(Word a, Word b, Word c, Word d, Word e, Word f,   \
-                                                         Word g, Word h, Word i, Word j, Word k, Word l,   \
-                                                         Word m) {                                         \
-    constinit static Symbol symbol{#function, CallId::id, Binding::binding};                               \
-    Invocation invocation;                                                                                 \
-    invocation.arguments = {a, b, c, d, e, f, g, h, i, j, k, l, m};                                        \
-    invocation.call_site = __builtin_return_address(0);                                                    \
-    return enter(symbol, invocation);                                                                      \
+#define EXTRAE_MPI_ENTRY(function, id, binding)                                                          \
+  extern "C" [[gnu::visibility("default")]] int function(Word a, Word b, Word c, Word d, Word e, Word f, \
+                                                         Word g, Word h, Word i, Word j, Word k, Word l, \
+                                                         Word m) {                                       \
+    constinit static Symbol symbol{#function, CallId::id, Binding::binding};                             \
+    Invocation invocation;                                                                               \
+    invocation.arguments = {a, b, c, d, e, f, g, h, i, j, k, l, m};                                      \
+    invocation.call_site = __builtin_return_address(0);                                                  \
+    return enter(symbol, invocation);                                                                    \
   }
-#define EXTRAE_MPI_ENTRIES(name, fortran_name, ...)                \
-  EXTRAE_MPI_ENTRY(MPI_##name, k##name, kC)                        \
-  EXTRAE_MPI_ENTRY(PMPI_##name, k##name, kProfiling)               \
-  EXTRAE_MPI_ENTRY(mpi_##fortran_name##_, k##name, kFortran)       \
-  EXTRAE_MPI_ENTRY(mpi_##fortran_name##_f08_, k##name, kFortran)   \
+#define EXTRAE_MPI_ENTRIES(name, fortran_name, ...)              \
+  EXTRAE_MPI_ENTRY(MPI_##name, k##name, kC)                      \
+  EXTRAE_MPI_ENTRY(PMPI_##name, k##name, kProfiling)             \
+  EXTRAE_MPI_ENTRY(mpi_##fortran_name##_, k##name, kFortran)     \
+  EXTRAE_MPI_ENTRY(mpi_##fortran_name##_f08_, k##name, kFortran) \
   EXTRAE_MPI_ENTRY(mpi_##fortran_name##_f08ts_, k##name, kFortran)
 
 EXTRAE_MPI_CALLS(EXTRAE_MPI_ENTRIES)
@@ -72,7 +72,8 @@ extern "C" [[gnu::visibility("default")]] void Extrae_set_tracing_tasks(unsigned
   }
 }
 
-extern "C" [[gnu::visibility("default")]] void extrae_set_tracing_tasks_(const unsigned* from, const unsigned* to) {
+extern "C" [[gnu::visibility("default")]] void extrae_set_tracing_tasks_(const unsigned* from,
+                                                                         const unsigned* to) {
   Extrae_set_tracing_tasks(*from, *to);
 }
 

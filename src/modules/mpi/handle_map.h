@@ -120,7 +120,8 @@ template <typename Item>
 class Scratch {
  public:
   explicit Scratch(size_t count)
-      : items_(count <= local_.size() ? local_.data() : static_cast<Item*>(std::malloc(count * sizeof(Item)))) {
+      : items_(count <= local_.size() ? local_.data()
+                                      : static_cast<Item*>(std::malloc(count * sizeof(Item)))) {
     if (items_ == nullptr) report_no_memory();
   }
   ~Scratch() {

@@ -46,7 +46,8 @@ void read_settings() {
   constexpr uint64_t kUsualThresholdNs = 10'000'000;
   const Setting threshold("burst_threshold");
   if (starts_in_bursts)
-    settings.burst_threshold_ns = threshold.text().empty() ? kUsualThresholdNs : std::max<uint64_t>(1, threshold.number());
+    settings.burst_threshold_ns =
+        threshold.text().empty() ? kUsualThresholdNs : std::max<uint64_t>(1, threshold.number());
   settings.callers.read("mpi_caller");
   runtime().get_setting("control_glops", recorded_ranges.data(), recorded_ranges.size());
 }
@@ -93,7 +94,9 @@ void measure_clock_offset() {
     const uint64_t half = (monotonic_ns() - asked + 1) / 2;
     if (half < best.error_ns) best = {static_cast<int64_t>(reference - (asked + half)), half, 0};
   }
-  modules::Batch<>().add(format::Tag::kClockOffset, 0, format::bytes_of(best).first(kClockOffsetSize)).define(false);
+  modules::Batch<>()
+      .add(format::Tag::kClockOffset, 0, format::bytes_of(best).first(kClockOffsetSize))
+      .define(false);
 }
 
 void follow_ranges() {

@@ -10,11 +10,13 @@ namespace extrae::mpi {
 namespace {
 
 constexpr std::string_view kIntegers =
-    "count sendcount recvcount origin_count result_count target_count dest source tag sendtag recvtag root rank "
+    "count sendcount recvcount origin_count result_count target_count dest source tag sendtag recvtag root "
+    "rank "
     "target_rank required color key split_type ndims maxdims reorder nnodes indegree outdegree local_leader "
     "remote_leader high maxprocs disp_unit assert lock_type amode";
 constexpr std::string_view kLongIntegers = "size offset target_disp";
-constexpr std::string_view kDatatypes = "datatype sendtype recvtype origin_datatype result_datatype target_datatype";
+constexpr std::string_view kDatatypes =
+    "datatype sendtype recvtype origin_datatype result_datatype target_datatype";
 constexpr std::string_view kCommunicators = "comm local_comm";
 
 using Name = std::array<char, MPI_MAX_OBJECT_NAME>;
@@ -47,11 +49,12 @@ class Line {
 
 std::string_view name_of(MPI_Op op) {
 #define EXTRAE_MPI_NAMED(op) std::pair<MPI_Op, std::string_view>(op, #op)
-  const std::array known{EXTRAE_MPI_NAMED(MPI_MAX),     EXTRAE_MPI_NAMED(MPI_MIN),    EXTRAE_MPI_NAMED(MPI_SUM),
-                         EXTRAE_MPI_NAMED(MPI_PROD),    EXTRAE_MPI_NAMED(MPI_LAND),   EXTRAE_MPI_NAMED(MPI_BAND),
-                         EXTRAE_MPI_NAMED(MPI_LOR),     EXTRAE_MPI_NAMED(MPI_BOR),    EXTRAE_MPI_NAMED(MPI_LXOR),
-                         EXTRAE_MPI_NAMED(MPI_BXOR),    EXTRAE_MPI_NAMED(MPI_MINLOC), EXTRAE_MPI_NAMED(MPI_MAXLOC),
-                         EXTRAE_MPI_NAMED(MPI_REPLACE), EXTRAE_MPI_NAMED(MPI_NO_OP)};
+  const std::array known{
+      EXTRAE_MPI_NAMED(MPI_MAX),     EXTRAE_MPI_NAMED(MPI_MIN),    EXTRAE_MPI_NAMED(MPI_SUM),
+      EXTRAE_MPI_NAMED(MPI_PROD),    EXTRAE_MPI_NAMED(MPI_LAND),   EXTRAE_MPI_NAMED(MPI_BAND),
+      EXTRAE_MPI_NAMED(MPI_LOR),     EXTRAE_MPI_NAMED(MPI_BOR),    EXTRAE_MPI_NAMED(MPI_LXOR),
+      EXTRAE_MPI_NAMED(MPI_BXOR),    EXTRAE_MPI_NAMED(MPI_MINLOC), EXTRAE_MPI_NAMED(MPI_MAXLOC),
+      EXTRAE_MPI_NAMED(MPI_REPLACE), EXTRAE_MPI_NAMED(MPI_NO_OP)};
   for (const auto& [handle, name] : known) {
     if (handle == op) return name;
   }
@@ -118,8 +121,10 @@ void log_call(const Invocation& invocation, int rank) {
   if (!parameters.empty()) line.add(":");
   for (size_t position = 0; !parameters.empty(); ++position) {
     const std::string_view parameter = take_word(parameters);
-    for (const std::string_view part : {std::string_view(" "), parameter, std::string_view(" ")}) line.add(part);
-    add_value(line, parameter, invocation.arguments[position], !may_be_ignored(info, invocation.arguments, parameter));
+    for (const std::string_view part : {std::string_view(" "), parameter, std::string_view(" ")})
+      line.add(part);
+    add_value(line, parameter, invocation.arguments[position],
+              !may_be_ignored(info, invocation.arguments, parameter));
   }
   line.print();
 }

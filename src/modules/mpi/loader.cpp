@@ -23,7 +23,8 @@ constexpr std::array kFlavours{Flavour{"openmpi", "ompi_mpi_comm_world"}, Flavou
 
 void warn(const char* problem, const char* detail) {
   Text line;
-  if (std::snprintf(line.data(), line.size(), "%s%s", problem, detail) > 0) modules::runtime().warn(line.data());
+  if (std::snprintf(line.data(), line.size(), "%s%s", problem, detail) > 0)
+    modules::runtime().warn(line.data());
 }
 
 Dl_info place_of(const void* address) {
@@ -57,7 +58,8 @@ void* find_hidden(const char* name) {
     if (library == nullptr) continue;
     void* symbol = dlsym(library, name);
     const bool is_ours =
-        symbol != nullptr && place_of(symbol).dli_fbase == place_of(dlsym(library, "Extrae_set_tracing_tasks")).dli_fbase;
+        symbol != nullptr &&
+        place_of(symbol).dli_fbase == place_of(dlsym(library, "Extrae_set_tracing_tasks")).dli_fbase;
     if (symbol != nullptr && !is_ours) return symbol;
     dlclose(library);
   }

@@ -21,8 +21,12 @@ constinit std::atomic<uint64_t> last_serial{0};
 MessageEnd outgoing(const Call& call) {
   const int destination = call.get(Role::kDestination);
   if (destination == MPI_PROC_NULL) return {};
-  return {static_cast<uint32_t>(destination), static_cast<uint32_t>(call.get(Role::kTag)), call.bytes(), 0,
-          communicator_of(call).number, 0};
+  return {static_cast<uint32_t>(destination),
+          static_cast<uint32_t>(call.get(Role::kTag)),
+          call.bytes(),
+          0,
+          communicator_of(call).number,
+          0};
 }
 
 MessageEnd incoming(const Call& call) {
@@ -65,7 +69,8 @@ void remember_request(const Call& call, const MessageEnd& end, bool is_send) {
   const bool is_persistent = call.info().kind == Kind::kPersistent;
   // Handles are reused behind our back only when there are other threads.
   const uint64_t serial = settings.is_threaded ? ++last_serial : 1;
-  requests.set(word_of(*call.get<MPI_Request*>(Role::kRequests)), {end, serial, is_send, is_persistent, !is_persistent});
+  requests.set(word_of(*call.get<MPI_Request*>(Role::kRequests)),
+               {end, serial, is_send, is_persistent, !is_persistent});
 }
 
 // The program may not want the status, but the true source, tag and size are only there.
@@ -105,8 +110,12 @@ void add_receive(Call& call, Batch& batch, const MessageEnd& posted, const MPI_S
   MPI_Count size = small_size;
   if (small_size == MPI_UNDEFINED) PMPI_Get_elements_x(&status, MPI_BYTE, &size);
   if (posted.id != 0) {
-    const MessageEnd end{static_cast<uint32_t>(status.MPI_SOURCE), static_cast<uint32_t>(status.MPI_TAG),
-                         static_cast<uint64_t>(size), posted.id, posted.communicator, 0};
+    const MessageEnd end{static_cast<uint32_t>(status.MPI_SOURCE),
+                         static_cast<uint32_t>(status.MPI_TAG),
+                         static_cast<uint64_t>(size),
+                         posted.id,
+                         posted.communicator,
+                         0};
     batch.add(format::Tag::kReceive, 0, format::bytes_of(end));
   } else if (call.is_observed() && !call.is_recorded()) {
     ++call.thread().totals.messages;

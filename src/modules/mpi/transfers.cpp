@@ -66,7 +66,8 @@ int access_window(Call& call) {
   const int target = call.get(Role::kTarget);
   if (!call.is_recorded() || target == MPI_PROC_NULL) return call.forward_in_region();
   const Window window = windows.find(word_of(call.get<MPI_Win>(Role::kWindow))).value_or(Window{});
-  TransferRecord transfer{call.info().value, window.communicator, static_cast<uint32_t>(target), window.number, 0, 0};
+  TransferRecord transfer{
+      call.info().value, window.communicator, static_cast<uint32_t>(target), window.number, 0, 0};
   measure(call, transfer);
   Batch entry;
   call.begin(entry);
