@@ -213,7 +213,7 @@ inline constexpr auto kTopics = std::to_array<Topic>({
     {"MPI", row_of("disable_mpi"), true},
     {"OpenMP", row_of("disable_omp"), false},
     {"Pthreads", row_of("disable_pthread"), false},
-    {"Callers", row_of("mpi_caller"), false},
+    {"Callers", row_of("mpi_caller"), true},
     {"Counters", row_of("counters"), false},
     {"Sampling", row_of("sampling_period"), false},
     {"I/O", row_of("io"), false},

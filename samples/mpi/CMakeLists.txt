@@ -1,0 +1,5 @@
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+  add_executable(ring ring.c)
+  target_link_libraries(ring PRIVATE MPI::MPI_C)
+endif()
