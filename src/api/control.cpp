@@ -103,6 +103,7 @@ constexpr extrae_interface_t kInterface{
         [](extrae_region_t region, uint64_t ticks) {
           if (auto recorder = runtime::Recorder::for_content(2)) recorder.past_region(region, ticks);
         },
+    .write_function = api::write_function,
 };
 
 }  // namespace

@@ -103,6 +103,25 @@ uint64_t write_records(const uint64_t* words, size_t count, unsigned flags) {
   return write_slowly({words, count}, flags);
 }
 
+uint64_t write_function(uint64_t address, unsigned flags) {
+  constexpr std::array kTypes{format::kUserFunctionType, format::kUserFunctionType + format::kLineTypeOffset};
+  const uint32_t gate = (flags & EXTRAE_CLOSING) != 0 ? runtime::read_epoch() : runtime::read_gate();
+  if (gate == runtime::kClosed) return 0;
+  runtime::define_code_at(address);
+  uint64_t ticks = 0;
+  const auto write = [&](format::ChunkBuilder& chunk) {
+    const std::array values{address, address};
+    ticks = platform::read_cpu_counter();
+    return chunk.try_events(ticks, values.size(), kTypes.data(), values.data());
+  };
+  if ((flags & EXTRAE_WITH_COUNTERS) == 0 && runtime::try_record<false>(gate, write)) [[likely]] {
+    return ticks;
+  }
+  const std::array words{format::head_word(format::Tag::kEvent, 0, kTypes[0]), address,
+                         format::head_word(format::Tag::kEvent, 0, kTypes[1]), address};
+  return write_records(words.data(), words.size(), flags);
+}
+
 void write_definitions(const uint64_t* words, size_t count, int is_lasting) {
   const runtime::LockedProcess process;
   for_each_record({words, count}, [&](format::Tag tag, uint32_t operand, std::span<const std::byte> rest) {

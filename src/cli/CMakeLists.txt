@@ -1,4 +1,4 @@
-add_executable(extrae_cli check.cpp child_process.cpp config.cpp config_texts.cpp dispatch.cpp dump.cpp
+add_executable(extrae_cli cc.cpp check.cpp child_process.cpp config.cpp config_texts.cpp dispatch.cpp dump.cpp
   finish.cpp labelled_trace.cpp libraries.cpp main.cpp merge.cpp merge_settings.cpp
   completion.cpp manual_page.cpp mpi2prv.cpp outputs.cpp progress_bar.cpp ranks.cpp report.cpp run.cpp)
 target_link_libraries(extrae_cli PRIVATE extrae_config extrae_export_paraver extrae_export_perfetto

@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
+#include "cli/cc.h"
 #include "cli/outline.h"
 #include "cli/ranks.h"
 #include "cli/verbs.h"
@@ -55,6 +56,19 @@ void add_inputs(CLI::App& verb, std::vector<std::string>& inputs) {
       ->type_name("");
 }
 
+// Only for the help: the parser never sees a compiler's arguments.
+void add_compiler(CLI::App& app, const std::string& name, const std::string& variable) {
+  CLI::App& verb =
+      *app.add_subcommand(name, "Compile or link with $" + variable + ", so that functions are traced");
+  verb.add_flag("--show", "Print the compiler's command instead of running it");
+  verb.add_option("ARGUMENTS", "The compiler's arguments")->type_name("");
+}
+
+bool asks_to_compile(const std::vector<std::string>& words) {
+  return !words.empty() && (words[0] == "cc" || words[0] == "c++") &&
+         (words.size() != 2 || (words[1] != "--help" && words[1] != "-h"));
+}
+
 // The parser gets only the first word of run's command, since it would take "[a,b]" for a list.
 int start_of_command(const CLI::App& run_verb, int argc, char** argv) {
   if (argc < 2 || std::string_view(argv[1]) != "run") return argc;
@@ -105,6 +119,9 @@ Outline outline_of(const CLI::App& app) {
 }  // namespace
 
 int dispatch(int argc, char** argv, io::Findings& findings) {
+  const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  if (asks_to_compile(words)) return compile(words[0] == "c++", {words.begin() + 1, words.end()});
+
   CLI::App app("Records what threads, processes and tasks did, and writes it as a timeline.", "extrae");
   app.set_version_flag("--version", "extrae " EXTRAE_SDK_VERSION " (user API of Extrae " EXTRAE_VERSION ")");
   app.require_subcommand(0, 1);
@@ -152,6 +169,9 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
                 "Write a commented extrae.xml to FILE, or to stdout")
       ->excludes(check_flag);
   config_verb.add_flag("--reference", config_request.wants_reference, "Describe every setting, in Markdown");
+
+  add_compiler(app, "cc", "CC");
+  add_compiler(app, "c++", "CXX");
 
   std::string shell;
   CLI::App& completion_verb = *app.add_subcommand("completion", "Print a script that completes this command");

@@ -1,0 +1,22 @@
+// The module's settings, read once: when an instrumented function first runs while tracing is on.
+#pragma once
+
+#include <atomic>
+
+#include "modules/functions/rules.h"
+
+namespace extrae::functions {
+
+struct Options {
+  // Stored last with release. The rest never changes after that.
+  std::atomic<bool> is_read{false};
+  bool is_selective = false;
+  bool reads_counters = false;
+  Rules rules;
+};
+
+[[gnu::visibility("hidden")]] extern constinit Options options;
+
+void read_options();
+
+}  // namespace extrae::functions

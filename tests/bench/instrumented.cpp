@@ -1,0 +1,4 @@
+#include "instrumented.h"
+
+void recorded_function() {}
+void filtered_function() {}
