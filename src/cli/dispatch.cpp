@@ -60,8 +60,8 @@ void add_inputs(CLI::App& verb, std::vector<std::string>& inputs) {
 void add_compiler(CLI::App& app, const std::string& name, const std::string& variable) {
   CLI::App& verb =
       *app.add_subcommand(name, "Compile or link with $" + variable + ", so that functions are traced");
-  verb.add_flag("--show", "Print the compiler's command instead of running it");
-  verb.add_option("ARGUMENTS", "The compiler's arguments")->type_name("");
+  verb.add_flag("--show")->description("Print the compiler's command instead of running it");
+  verb.add_option("ARGUMENTS")->description("The compiler's arguments")->type_name("");
 }
 
 bool asks_to_compile(const std::vector<std::string>& words) {

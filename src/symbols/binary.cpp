@@ -82,8 +82,8 @@ Location Binary::locate(uint64_t address, AddressKind kind) {
   const SourcePlace place = debug_info_ != nullptr ? debug_info_->find(address, is_entry) : SourcePlace();
 
   Location location;
-  if (place.inlined_function != nullptr || symbol != nullptr) {
-    location.function = demangled(place.inlined_function != nullptr ? place.inlined_function : symbol->name);
+  if (place.function != nullptr || symbol != nullptr) {
+    location.function = demangled(place.function != nullptr ? place.function : symbol->name);
   } else if (!files_.empty() &&
              std::ranges::all_of(files_, [](const auto& file) { return file->section(".symtab").empty(); })) {
     problem_ = "is stripped";

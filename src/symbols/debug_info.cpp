@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstddef>
@@ -21,6 +22,7 @@ constexpr int kInlinedCallTag = 0x1d;
 constexpr int kModuleTag = 0x1e;
 constexpr int kFunctionTag = 0x2e;
 constexpr int kNamespaceTag = 0x39;
+constexpr std::array kFortranLanguages{0x07, 0x08, 0x0e, 0x22, 0x23, 0x2d};
 constexpr unsigned kName = 0x03;
 constexpr unsigned kCompilationDirectory = 0x1b;
 constexpr unsigned kLinkageName = 0x6e;
@@ -35,6 +37,7 @@ struct Libdw {
   int (*child)(Entry* entry, Entry* result);
   int (*siblingof)(Entry* entry, Entry* result);
   int (*tag)(Entry* entry);
+  int (*srclang)(Entry* unit);
   Attribute* (*attr_integrate)(Entry* entry, unsigned name, Attribute* result);
   const char* (*formstring)(Attribute* attribute);
   const char* (*decl_file)(Entry* entry);
@@ -56,10 +59,10 @@ bool load_libdw() {
          bind(dw.addrdie, "dwarf_addrdie") && bind(dw.nextcu, "dwarf_nextcu") &&
          bind(dw.offdie, "dwarf_offdie") && bind(dw.haspc, "dwarf_haspc") && bind(dw.child, "dwarf_child") &&
          bind(dw.siblingof, "dwarf_siblingof") && bind(dw.tag, "dwarf_tag") &&
-         bind(dw.attr_integrate, "dwarf_attr_integrate") && bind(dw.formstring, "dwarf_formstring") &&
-         bind(dw.decl_file, "dwarf_decl_file") && bind(dw.decl_line, "dwarf_decl_line") &&
-         bind(dw.getsrc_die, "dwarf_getsrc_die") && bind(dw.linesrc, "dwarf_linesrc") &&
-         bind(dw.lineno, "dwarf_lineno");
+         bind(dw.srclang, "dwarf_srclang") && bind(dw.attr_integrate, "dwarf_attr_integrate") &&
+         bind(dw.formstring, "dwarf_formstring") && bind(dw.decl_file, "dwarf_decl_file") &&
+         bind(dw.decl_line, "dwarf_decl_line") && bind(dw.getsrc_die, "dwarf_getsrc_die") &&
+         bind(dw.linesrc, "dwarf_linesrc") && bind(dw.lineno, "dwarf_lineno");
 }
 
 const char* text_of(Entry& entry, std::initializer_list<unsigned> names) {
@@ -132,10 +135,13 @@ SourcePlace DebugInfo::find(uint64_t address, bool is_entry) const {
     place.file = dw.linesrc(row, nullptr, nullptr);
     dw.lineno(row, &place.line);
   }
+  const bool is_fortran = std::ranges::count(kFortranLanguages, dw.srclang(&unit)) > 0;
   visit_scopes(unit, address, [&](Entry& scope) {
-    if (!is_entry && dw.tag(&scope) == kInlinedCallTag)
-      place.inlined_function = text_of(scope, {kLinkageName, kName});
-    if (!is_entry || dw.tag(&scope) != kFunctionTag) return;
+    const bool is_function = dw.tag(&scope) == kFunctionTag;
+    const bool is_inlined = !is_entry && dw.tag(&scope) == kInlinedCallTag;
+    if (is_inlined || (is_fortran && is_function))
+      place.function = is_fortran ? text_of(scope, {kName}) : text_of(scope, {kLinkageName, kName});
+    if (!is_entry || !is_function) return;
     const char* file = dw.decl_file(&scope);
     if (file != nullptr && dw.decl_line(&scope, &place.line) == 0) place.file = file;
   });

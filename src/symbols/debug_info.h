@@ -8,8 +8,9 @@ namespace extrae::symbols {
 
 // The texts last as long as the DebugInfo. Null is for what is not known.
 struct SourcePlace {
-  const char* inlined_function = nullptr;  // mangled, where the compiler says how
-  const char* directory = nullptr;         // what `file` is relative to, if it is
+  // Only where the symbol would mislead: for inlined code, and in Fortran. It may be mangled.
+  const char* function = nullptr;
+  const char* directory = nullptr;  // what `file` is relative to, if it is
   const char* file = nullptr;
   int line = 0;
 };

@@ -138,7 +138,8 @@ def test_the_list_and_the_xml(sandbox, shop):
     assert calls(trace_of(sandbox, shop, EXTRAE_FUNCTIONS="list")[0]) == f"{BUY}[tax[] tax[]] tax[]"
     for attribute, expected in (("list='list'", f"{BUY}[tax[] tax[]] tax[]"), ("", "")):
         (sandbox / "x.xml").write_text(
-            f"<trace enabled='yes'><user-functions enabled='yes' exclude-automatic-functions='yes' {attribute}/></trace>"
+            "<trace enabled='yes'>"
+            f"<user-functions enabled='yes' exclude-automatic-functions='yes' {attribute}/></trace>"
         )
         trace, messages = trace_of(sandbox, shop, EXTRAE_CONFIG_FILE="x.xml")
         assert (calls(trace), messages) == (expected, "")

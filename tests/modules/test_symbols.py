@@ -91,6 +91,14 @@ def test_a_lost_binary_gives_offsets_until_a_copy_is_named(sandbox, harm, reason
     assert (labels(trace, FUNCTION), labels(trace, LINE), notes) == (NAMES, LINES, "")
 
 
+def test_fortran_has_its_source_names(sandbox):
+    source = "program demo\ncall extrae_user_function(1)\ncall extrae_user_function(0)\nend program\n"
+    build(sandbox, source, compiler="gfortran", name="main.f90")
+    record(sandbox)
+    trace, _ = merge(sandbox)
+    assert labels(trace, FUNCTION) + labels(trace, LINE) == ["demo", "main.f90:2"]
+
+
 def test_a_separate_debug_file(sandbox):
     build(sandbox, PROGRAM)
     sandbox.run("sh", "-c", "objcopy --only-keep-debug app app.dbg && objcopy -S --add-gnu-debuglink=app.dbg app")
