@@ -22,6 +22,8 @@ foreach(flavour package IN ZIP_LISTS flavours packages)
   target_include_directories(${recorder} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(${recorder} SYSTEM PRIVATE ${${headers}})
   target_compile_definitions(${recorder} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  # Wide loads of fields that were only just stored stall the CPU.
+  target_compile_options(${recorder} PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
   target_link_libraries(${recorder} PRIVATE extrae)
   extrae_host_library(${recorder} ${CMAKE_CURRENT_SOURCE_DIR}/recorder.map)
   target_link_options(${recorder} PRIVATE LINKER:-z,undefs)

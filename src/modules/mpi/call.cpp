@@ -1,6 +1,5 @@
 #include "modules/mpi/call.h"
 
-#include <atomic>
 #include <ctime>
 
 namespace extrae::mpi {
@@ -17,9 +16,6 @@ namespace {
 constexpr std::array kFamilyNames{"MPI Point-to-point", "MPI Collective Comm", "MPI Other", "MPI One-sided",
                                   "MPI I/O"};
 
-// Relaxed: threads that race are given the same number.
-constinit std::array<std::atomic<extrae_region_t>, static_cast<size_t>(CallId::kNone)> regions{};
-
 constinit EventType failed_probes{50000300, "Failed MPI probes"};
 constinit EventType failed_probe_time{50000301, "Time in failed MPI probes (ns)"};
 constinit EventType failed_tests{50000304, "Failed MPI tests"};
@@ -28,15 +24,6 @@ constinit EventType failed_test_time{50000305, "Time in failed MPI tests (ns)"};
 template <typename Fields>
 void define_label(format::Tag tag, const Fields& fields, std::string_view name) {
   modules::Batch<>().add(tag, 0, format::bytes_of(fields), std::as_bytes(std::span(name))).define();
-}
-
-[[gnu::noinline]] extrae_region_t define_region(CallId id) {
-  // The two share a value, which can have only one label.
-  const CallInfo& info = all_calls[static_cast<size_t>(id == CallId::kInit_thread ? CallId::kInit : id)];
-  const auto type = static_cast<uint32_t>(info.family);
-  name_type(type, kFamilyNames[type - static_cast<uint32_t>(Family::kPointToPoint)]);
-  name_value(type, 0, "Outside MPI");
-  return modules::runtime().define_call(type, info.value, info.state, info.name, "MPI");
 }
 
 }  // namespace
@@ -76,10 +63,16 @@ void name_value(uint32_t type, uint64_t value, std::string_view name) {
   define_label(format::Tag::kValueLabel, format::ValueLabel{value, type, 0}, name);
 }
 
-extrae_region_t Call::region_of(CallId id) {
-  std::atomic<extrae_region_t>& known = regions[static_cast<size_t>(id)];
-  if (known.load(std::memory_order_relaxed) == 0) known.store(define_region(id), std::memory_order_relaxed);
-  return known.load(std::memory_order_relaxed);
+extrae_region_t Call::define_region(CallId id) {
+  // The two share a value, which can have only one label.
+  const CallInfo& info = all_calls[static_cast<size_t>(id == CallId::kInit_thread ? CallId::kInit : id)];
+  const auto type = static_cast<uint32_t>(info.family);
+  name_type(type, kFamilyNames[type - static_cast<uint32_t>(Family::kPointToPoint)]);
+  name_value(type, 0, "Outside MPI");
+  const extrae_region_t region =
+      modules::runtime().define_call(type, info.value, info.state, info.name, "MPI");
+  __atomic_store_n(&all_calls[static_cast<size_t>(id)].region, region, __ATOMIC_RELAXED);
+  return region;
 }
 
 void Call::add_failed_polls(Batch& batch) {

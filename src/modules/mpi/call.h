@@ -24,7 +24,7 @@ struct Settings {
   uint64_t burst_threshold_ns = 0;
   modules::Callers callers;
 };
-extern constinit Settings settings;
+[[gnu::visibility("hidden")]] extern constinit Settings settings;
 
 struct FailedPolls {
   uint64_t count = 0;
@@ -158,17 +158,17 @@ class Call {
     return modules::counters_if(settings.reads_counters, EXTRAE_MPI_HWC_OPTION);
   }
   extrae_region_t region() {
-    if (region_ == 0) region_ = region_of(invocation_.id);
-    return region_;
+    // Relaxed: threads that race are given the same number.
+    const extrae_region_t known = __atomic_load_n(&info_.region, __ATOMIC_RELAXED);
+    return known != 0 ? known : define_region(invocation_.id);
   }
-  static extrae_region_t region_of(CallId id);
+  static extrae_region_t define_region(CallId id);
   void add_failed_polls(Batch& batch);
 
   Invocation& invocation_;
   const CallInfo& info_;
   ThreadState& thread_;
   Detail detail_;
-  extrae_region_t region_ = 0;
   uint64_t entered_ = 0;
 };
 

@@ -58,10 +58,12 @@ struct CallInfo {
   uint8_t state;
   Kind kind;
   std::array<uint8_t, kRoleNames.size()> positions;  // by role
+  uint32_t region = 0;                               // until it is first recorded
 };
 
 // Valid once index_parameters has run.
-extern constinit std::array<CallInfo, static_cast<size_t>(CallId::kNone)> all_calls;
+[[gnu::visibility(
+    "hidden")]] extern constinit std::array<CallInfo, static_cast<size_t>(CallId::kNone)> all_calls;
 void index_parameters();
 
 }  // namespace extrae::mpi

@@ -10,6 +10,9 @@
 #include "modules/mpi/kinds.h"
 
 namespace extrae::mpi {
+
+constinit Communicator world{};
+
 namespace {
 
 struct Definition {
@@ -22,7 +25,6 @@ constexpr int kMostDimensions = 32;
 
 constinit HandleMap<Communicator> communicators;
 constinit HandleMap<uint64_t> made_before;
-constinit Communicator world{};
 constinit std::atomic<uint32_t> last_number{0};
 
 uint64_t mix(uint64_t hash, uint64_t value) {
@@ -160,8 +162,7 @@ void define_world() {
   world = describe(MPI_COMM_WORLD, [](uint64_t /*members*/) { return kWorldId; });
 }
 
-Communicator communicator_of(MPI_Comm handle) {
-  if (handle == MPI_COMM_WORLD) return world;
+Communicator find_communicator(MPI_Comm handle) {
   const std::optional<Communicator> known = communicators.find(word_of(handle));
   return known ? *known : remember_unseen(handle);
 }

@@ -16,10 +16,13 @@ struct Communicator {
 
 inline constexpr uint64_t kWorldId = 1;
 
+[[gnu::visibility("hidden")]] extern constinit Communicator world;
 void define_world();
-Communicator communicator_of(MPI_Comm handle);
+
+Communicator find_communicator(MPI_Comm handle);
 inline Communicator communicator_of(const Call& call) {
-  return communicator_of(call.get<MPI_Comm>(Role::kComm));
+  auto handle = call.get<MPI_Comm>(Role::kComm);
+  return handle == MPI_COMM_WORLD ? world : find_communicator(handle);
 }
 
 }  // namespace extrae::mpi

@@ -6,7 +6,7 @@
 namespace extrae::mpi {
 
 // Negative outside MPI_Init and MPI_Finalize, and in a job that is not traced.
-extern constinit int world_rank;
+[[gnu::visibility("hidden")]] extern constinit int world_rank;
 
 int initialize(Invocation& invocation, ThreadState& thread);
 int finalize(Call& call);

@@ -47,7 +47,7 @@ MessageEnd take_matched(const Call& call) {
 void add_send(Call& call, Batch& batch, const MessageEnd& end) {
   if (end.communicator == 0) return;
   if (call.is_recorded()) {
-    batch.add(format::Tag::kSend, 0, format::bytes_of(end));
+    batch.message(format::Tag::kSend, end);
   } else if (call.is_observed()) {
     ++call.thread().totals.messages;
     call.thread().totals.message_bytes_sent += end.size;
@@ -71,6 +71,20 @@ void remember_request(const Call& call, const MessageEnd& end, bool is_send) {
   const uint64_t serial = settings.is_threaded ? ++last_serial : 1;
   requests.set(word_of(*call.get<MPI_Request*>(Role::kRequests)),
                {end, serial, is_send, is_persistent, !is_persistent});
+}
+
+// Asking costs a division, so the field is read where it simply holds the bytes, as Open MPI's does.
+template <typename Status>
+uint64_t bytes_received(const Status& status) {
+  if constexpr (requires { status._ucount; }) {
+    return status._ucount;
+  } else {
+    int small_size = 0;
+    PMPI_Get_count(&status, MPI_BYTE, &small_size);
+    MPI_Count size = small_size;
+    if (small_size == MPI_UNDEFINED) PMPI_Get_elements_x(&status, MPI_BYTE, &size);
+    return size;
+  }
 }
 
 // The program may not want the status, but the true source, tag and size are only there.
@@ -105,18 +119,15 @@ bool has_taken_message(int code) {
 
 void add_receive(Call& call, Batch& batch, const MessageEnd& posted, const MPI_Status& status) {
   if (posted.communicator == 0 || status.MPI_SOURCE < 0) return;
-  int small_size = 0;
-  PMPI_Get_count(&status, MPI_BYTE, &small_size);
-  MPI_Count size = small_size;
-  if (small_size == MPI_UNDEFINED) PMPI_Get_elements_x(&status, MPI_BYTE, &size);
+  const uint64_t size = bytes_received(status);
   if (posted.id != 0) {
     const MessageEnd end{static_cast<uint32_t>(status.MPI_SOURCE),
                          static_cast<uint32_t>(status.MPI_TAG),
-                         static_cast<uint64_t>(size),
+                         size,
                          posted.id,
                          posted.communicator,
                          0};
-    batch.add(format::Tag::kReceive, 0, format::bytes_of(end));
+    batch.message(format::Tag::kReceive, end);
   } else if (call.is_observed() && !call.is_recorded()) {
     ++call.thread().totals.messages;
     call.thread().totals.message_bytes_received += size;
@@ -126,10 +137,10 @@ void add_receive(Call& call, Batch& batch, const MessageEnd& posted, const MPI_S
 void withdraw_send(Batch& batch, MessageEnd sent) {
   if (sent.communicator == 0 || sent.id == 0) return;
   sent.size = UINT64_MAX;
-  batch.add(format::Tag::kSend, 0, format::bytes_of(sent));
+  batch.message(format::Tag::kSend, sent);
 }
 
-int send(Call& call) {
+[[gnu::flatten]] int send(Call& call) {
   if (!call.is_observed()) return call.forward();
   const MessageEnd end = enter_and_send(call);
   const int result = call.forward();
@@ -143,7 +154,7 @@ int send(Call& call) {
   return result;
 }
 
-int receive(Call& call) {
+[[gnu::flatten]] int receive(Call& call) {
   const bool is_matched = call.has(Role::kMessage);
   if (!call.is_observed() && !is_matched) return call.forward();
   call.enter();
@@ -163,7 +174,7 @@ int receive(Call& call) {
   return result;
 }
 
-int exchange(Call& call) {
+[[gnu::flatten]] int exchange(Call& call) {
   if (!call.is_observed()) return call.forward();
   const MessageEnd sent = enter_and_send(call);
   const MessageEnd posted = incoming(call);

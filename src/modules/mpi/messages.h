@@ -13,7 +13,7 @@ struct Operation {
   bool is_active;
 };
 
-extern constinit HandleMap<Operation> requests;
+[[gnu::visibility("hidden")]] extern constinit HandleMap<Operation> requests;
 
 // Whether a receive that ended with this code took a message.
 bool has_taken_message(int code);

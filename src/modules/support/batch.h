@@ -44,6 +44,22 @@ class Batch {
     return *this;
   }
 
+  // Word by word: a wide copy of fields that were only just stored would stall the CPU.
+  [[gnu::always_inline]] Batch& message(format::Tag tag, const format::MessageEnd& end) {
+    constexpr size_t kMessageWords = 1 + sizeof end / format::kWordSize;
+    if (kMessageWords > Words - size_) [[unlikely]] {
+      return add(tag, 0, format::bytes_of(format::MessageEnd{}));
+    }
+    uint64_t* words = words_.data() + size_;
+    size_ += kMessageWords;
+    words[0] = format::head_word(tag, 0, sizeof end);
+    words[1] = end.partner | uint64_t{end.tag} << 32;
+    words[2] = end.size;
+    words[3] = end.id;
+    words[4] = end.communicator | uint64_t{end.lead_ticks} << 32;
+    return *this;
+  }
+
   bool empty() const { return size_ == 0; }
   std::span<const uint64_t> words() const { return {words_.data(), size_}; }
 

@@ -37,7 +37,7 @@ class Callers {
 
   // `call_site` is the return address of the function that the program called, and is level 1.
   template <size_t Words>
-  void add_to(Batch<Words>& batch, const void* call_site) const {
+  [[gnu::noinline]] void add_to(Batch<Words>& batch, const void* call_site) const {
     std::array<uint64_t, kMostLevels> addresses;
     const size_t count = runtime().walk_stack(call_site, addresses.data(), deepest_);
     for (size_t index = 0; index < count; ++index) {
