@@ -132,7 +132,8 @@ typedef struct extrae_interface {
   /* A region that the calling thread has been in from `ticks`, or from its last record if later, until now.
    */
   void (*write_past_region)(extrae_region_t region, uint64_t ticks);
-  /* As write_records of a user function and its line, but faster. Address 0 leaves the function. */
+  /* As write_records of a user function and its line, but faster. Address 0 leaves the function.
+   * Returns non-zero if it was recorded. */
   uint64_t (*write_function)(uint64_t address, unsigned flags);
 } extrae_interface_t;
 

@@ -74,6 +74,12 @@ void write_all(Recorder& recorder, Words words) {
   return recorder.ticks();
 }
 
+[[gnu::noinline]] uint64_t write_function_slowly(uint64_t address, unsigned flags) {
+  runtime::define_code_at(address);
+  const std::array words{format::head_word(format::Tag::kEvent, 0, format::kFunctionWithLineType), address};
+  return write_records(words.data(), words.size(), flags);
+}
+
 }  // namespace
 
 const extrae_counter_hooks_t* counter_hooks() { return hooks_of_counters.load(std::memory_order_acquire); }
@@ -104,22 +110,16 @@ uint64_t write_records(const uint64_t* words, size_t count, unsigned flags) {
 }
 
 uint64_t write_function(uint64_t address, unsigned flags) {
-  constexpr std::array kTypes{format::kUserFunctionType, format::kUserFunctionType + format::kLineTypeOffset};
   const uint32_t gate = (flags & EXTRAE_CLOSING) != 0 ? runtime::read_epoch() : runtime::read_gate();
-  if (gate == runtime::kClosed) return 0;
-  runtime::define_code_at(address);
-  uint64_t ticks = 0;
-  const auto write = [&](format::ChunkBuilder& chunk) {
-    const std::array values{address, address};
-    ticks = platform::read_cpu_counter();
-    return chunk.try_events(ticks, values.size(), kTypes.data(), values.data());
+  const auto write = [=](format::ChunkBuilder& chunk) {
+    return chunk.try_event_now(platform::read_cpu_counter, format::kFunctionWithLineType, address);
   };
-  if ((flags & EXTRAE_WITH_COUNTERS) == 0 && runtime::try_record<false>(gate, write)) [[likely]] {
-    return ticks;
+  const bool is_plain =
+      (flags & EXTRAE_WITH_COUNTERS) == 0 && (address == 0 || runtime::is_defined_for_good(address, gate));
+  if (is_plain && runtime::try_record<false>(gate, write)) [[likely]] {
+    return 1;
   }
-  const std::array words{format::head_word(format::Tag::kEvent, 0, kTypes[0]), address,
-                         format::head_word(format::Tag::kEvent, 0, kTypes[1]), address};
-  return write_records(words.data(), words.size(), flags);
+  return gate == runtime::kClosed ? 0 : write_function_slowly(address, flags);
 }
 
 void write_definitions(const uint64_t* words, size_t count, int is_lasting) {

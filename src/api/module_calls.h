@@ -14,6 +14,7 @@ namespace extrae::api {
 inline bool has_option(int bit) { return (__atomic_load_n(&option_mask, __ATOMIC_RELAXED) & bit) != 0; }
 
 uint64_t write_records(const uint64_t* words, size_t count, unsigned flags);
+// Non-zero if it was recorded.
 uint64_t write_function(uint64_t address, unsigned flags);
 void write_definitions(const uint64_t* words, size_t count, int is_lasting);
 size_t walk_stack(const void* call_site, uint64_t* addresses, size_t room);

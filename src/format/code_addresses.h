@@ -23,6 +23,9 @@ constexpr bool is_function_type(uint32_t type) {
          std::ranges::find(kFunctionTypes, type) != kFunctionTypes.end();
 }
 
+// Only in raw files, where it halves the size of a call: it stands for a user function and its line.
+inline constexpr uint32_t kFunctionWithLineType = 60000902;
+
 // Callers have levels from 1 to this. Samples have as many depths, from 0.
 inline constexpr uint32_t kDeepestLevel = 100;
 inline constexpr uint32_t kCallerLineType = 80000000;

@@ -11,6 +11,7 @@ namespace extrae::merge {
 using symbols::AddressKind;
 
 CodeLocations::CodeLocations() {
+  types_.insert(format::kFunctionWithLineType);
   constexpr std::array<std::string_view, format::kFunctionTypes.size()> kNames{
       "OpenMP function", "User function", "pthread function", "Executed OpenMP task function",
       "Instantiated OpenMP task function"};
@@ -75,7 +76,16 @@ CodeLocations::Values CodeLocations::values_at(uint32_t task, uint64_t address, 
   return entry->second = {function.value, line.value};
 }
 
+std::array<model::Event, 2> CodeLocations::events_for(uint32_t task, const reader::Record& event) {
+  constexpr uint32_t kLineType = format::kUserFunctionType + format::kLineTypeOffset;
+  uses_[format::kUserFunctionType].is_listed = true;
+  uses_[kLineType].is_listed = true;
+  const Values values = values_at(task, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);
+  return {{{format::kUserFunctionType, values.function}, {kLineType, values.line}}};
+}
+
 int64_t CodeLocations::value_for(uint32_t task, const reader::Record& event) {
+  if (event.operand == format::kFunctionWithLineType) return events_for(task, event).front().value;
   TypeUse& use = uses_[event.operand];
   use.is_listed = true;
   const Values values = values_at(task, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);

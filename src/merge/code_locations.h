@@ -32,6 +32,8 @@ class CodeLocations {
   bool holds_addresses(uint32_t type) const { return types_.contains(type); }
   // For an event of such a type. An address that has no name is labelled with its module and digits.
   int64_t value_for(uint32_t task, const reader::Record& event);
+  // The two that an event of format::kFunctionWithLineType stands for.
+  std::array<model::Event, 2> events_for(uint32_t task, const reader::Record& event);
   // For a `call_stack` record. Valid until the next call.
   std::span<const model::Event> events_of_stack(uint32_t task, const reader::Record& record);
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "format/code_addresses.h"
 #include "merge/bookkeeping.h"
 
 namespace extrae::merge {
@@ -55,6 +56,11 @@ inline void StreamPlayer::add_program_event(const reader::Record& record) {
   Definitions& definitions = stage_.definitions;
   model::Event event{record.operand, static_cast<int64_t>(record.value)};
   if (definitions.code_locations.holds_addresses(event.type)) [[unlikely]] {
+    if (event.type == format::kFunctionWithLineType) {
+      for (const model::Event& part : definitions.code_locations.events_for(task_, record))
+        add_and_stack(part);
+      return;
+    }
     event.value = definitions.code_locations.value_for(task_, record);
   }
   if (definitions.real_types.contains(event.type)) [[unlikely]] {

@@ -16,29 +16,8 @@ namespace {
 
 using platform::LoadedObject;
 
-// Written under the process lock. `epoch` is stored last with release, and loaded first with acquire.
-struct Defined {
-  std::atomic<uint32_t> epoch{kUnsettled};  // in which the recording was last known to have it
-  uint32_t recording = 0;
-  std::atomic<uint64_t> begin{0};
-  std::atomic<uint64_t> end{0};
-  std::atomic<uint64_t> identity{0};
-};
-
-template <size_t Size>
-struct Table {
-  std::array<Defined, Size> entries{};
-  std::atomic<size_t> count{0};  // stored with release once the entry is filled
-};
-
-template <size_t Size>
-std::span<Defined> used(Table<Size>& table) {
-  return {table.entries.data(), table.count.load(std::memory_order_acquire)};
-}
-
-// A range settles the matter for the first kind. Another library may take the place of one of the second.
-constinit Table<64> permanent;
-constinit Table<1024> unloadable;
+// A range does not settle the matter for these: another library may take their place.
+constinit CodeTable<1024> unloadable;
 
 // Too large for the stack of a signal handler. The process lock guards them.
 constinit platform::Path path;
@@ -75,9 +54,9 @@ void write_definition(Recording& recording, const LoadedObject& object) {
 
 // Its own entry, or else a vacant one. Null if there is none.
 template <size_t Size>
-Defined* entry_for(Table<Size>& table, const LoadedObject& object, uint64_t identity) {
-  Defined* vacant = nullptr;
-  for (Defined& entry : used(table)) {
+DefinedCode* entry_for(CodeTable<Size>& table, const LoadedObject& object, uint64_t identity) {
+  DefinedCode* vacant = nullptr;
+  for (DefinedCode& entry : used(table)) {
     if (entry.identity == identity) return &entry;
     if (entry.begin < object.end && object.begin < entry.end) entry.identity = entry.end = 0;
     if (entry.identity == 0) vacant = &entry;
@@ -96,14 +75,15 @@ Defined* entry_for(Table<Size>& table, const LoadedObject& object, uint64_t iden
   const std::optional<LoadedObject> object = platform::find_loaded_object(address);
   if (!object) return;
   const uint64_t identity = identity_of(*object);
-  for (const Defined& entry : used(unloadable)) {
+  for (const DefinedCode& entry : used(unloadable)) {
     if (entry.epoch.load(std::memory_order_acquire) == epoch && entry.identity == identity) return;
   }
 
   const LockedProcess process;
   Recording* recording = process->recording();
   if (recording == nullptr) return;
-  Defined* entry = platform::is_permanent(*object) ? entry_for(permanent, *object, identity) : nullptr;
+  DefinedCode* entry =
+      platform::is_permanent(*object) ? entry_for(permanent_code, *object, identity) : nullptr;
   if (entry == nullptr) entry = entry_for(unloadable, *object, identity);
   if (entry == nullptr || entry->recording != process->recording_number())
     write_definition(*recording, *object);
@@ -114,16 +94,15 @@ Defined* entry_for(Table<Size>& table, const LoadedObject& object, uint64_t iden
 
 }  // namespace
 
+constinit CodeTable<64> permanent_code;
+
 void define_code_at_nonzero(uint64_t address) {
   const uint32_t epoch = read_epoch();
   if (epoch == kUnsettled) [[unlikely]] {
     define_unless_known(address, kClosed);  // which no entry matches
     return;
   }
-  for (const Defined& entry : used(permanent)) {
-    if (entry.epoch.load(std::memory_order_acquire) == epoch && address >= entry.begin && address < entry.end)
-      return;
-  }
+  if (is_defined_for_good(address, epoch)) return;
   if (epoch != kClosed && read_gate() != kWaiting) define_unless_known(address, epoch);
 }
 

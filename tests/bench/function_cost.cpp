@@ -19,7 +19,7 @@ extern "C" void __cyg_profile_func_exit(void* function, void* call_site);
 
 namespace {
 
-constexpr uint64_t kCalls = 500'000;
+constexpr uint64_t kCalls = 1'000'000;
 
 [[gnu::noinline]] double call_ns(void (*function)()) {
   __cyg_profile_func_enter(reinterpret_cast<void*>(call_ns), __builtin_return_address(0));

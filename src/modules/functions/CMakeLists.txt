@@ -2,4 +2,3 @@
 extrae_instrumentation(functions hooks.cpp options.cpp rule_files.cpp rules.cpp text_file.cpp verdicts.cpp
   ../../symbols/debug_info.cpp ../../symbols/elf_file.cpp)
 target_link_libraries(extrae-functions PRIVATE extrae_platform ${CMAKE_DL_LIBS})
-extrae_uses_tls(hooks.cpp)

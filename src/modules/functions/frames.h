@@ -20,14 +20,20 @@ struct Frame {
   bool drops_callees;
 };
 
+// The stack is read only between frames this close, so that no guard page lies between them.
+inline constexpr ptrdiff_t kMostWords = 4096 / sizeof(uintptr_t);
+
+// A direct call saves its return address just below the caller's frame.
+inline bool is_called_directly(const uintptr_t* stack, uintptr_t call_site, const Frame& outer) {
+  return stack < outer.stack && (outer.stack - stack > kMostWords || outer.stack[-1] == call_site);
+}
+
 // Whether `inner`, which is being entered, runs inside `outer`. In doubt, yes.
 inline bool is_inside(const Frame& inner, const Frame& outer) {
-  constexpr ptrdiff_t kMostWords = 4096 / sizeof(uintptr_t);  // so no guard page lies between them
   if (inner.call_site == outer.call_site && inner.stack <= outer.stack) return true;  // inlined
   if (inner.stack >= outer.stack) return false;
-  if (outer.stack - inner.stack > kMostWords) return true;
-  // If it does, its return address is saved below the other's frame; after a direct call, just below.
-  return outer.stack[-1] == inner.call_site ||
+  // If it does, its return address is saved somewhere below the other's frame.
+  return is_called_directly(inner.stack, inner.call_site, outer) ||
          std::find(inner.stack, outer.stack, inner.call_site) != outer.stack;
 }
 

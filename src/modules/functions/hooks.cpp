@@ -25,7 +25,9 @@ struct Thread {
   Activity activity = Activity::kNone;
 };
 
-constinit thread_local Thread this_thread;
+// A descriptor would cost a tenth of a call. These few bytes fit the reserve that the loader keeps for
+// dlopen.
+[[gnu::tls_model("initial-exec")]] constinit thread_local Thread this_thread;
 constinit pthread_once_t process_hooks = PTHREAD_ONCE_INIT;
 constinit pthread_key_t exit_key{};
 
@@ -46,12 +48,6 @@ class Doing {
   Thread& thread_;
   Activity before_;
 };
-
-[[gnu::always_inline]] inline Thread& current_thread() {
-  Thread* thread = &this_thread;
-  asm("" : "+r"(thread));  // or the compiler looks the address up again rather than keep it
-  return *thread;
-}
 
 [[gnu::always_inline]] inline bool record(uintptr_t function, unsigned flags) {
   flags |= modules::counters_if(options.reads_counters, EXTRAE_UF_HWC_OPTION);
@@ -152,15 +148,13 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
       2);
 }
 
-[[gnu::always_inline]] inline void enter(uintptr_t function, uintptr_t call_site, const uintptr_t* stack,
-                                         uintptr_t hook_site) {
-  Thread& thread = current_thread();
+[[gnu::noinline]] void enter_in_general(uintptr_t function, uintptr_t call_site, const uintptr_t* stack,
+                                        uintptr_t hook_site) {
+  Thread& thread = this_thread;
   if (thread.activity != Activity::kNone) [[unlikely]] {
     count_interruption(thread);
     return;
   }
-  // Once begun, calls are followed through a pause too, so that each exit finds its own entry.
-  if (thread.capacity == 0 && !modules::is_gate_open()) return;
   const Doing doing(thread, Activity::kRecording);
   if (thread.depth == thread.capacity && !make_room(thread)) return;
   if (options.rules.excludes_all) return;
@@ -188,15 +182,57 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
   frame.is_recorded = record(function, 0);
 }
 
-[[gnu::always_inline]] inline void leave(uintptr_t function, const uintptr_t* highest) {
-  Thread& thread = current_thread();
-  if (thread.depth == 0 || thread.activity != Activity::kNone) return;
+[[gnu::noinline]] void leave_in_general(uintptr_t function, const uintptr_t* highest) {
+  Thread& thread = this_thread;
   if (options.is_selective && thread.frames[thread.depth - 1].function != function) {
     const Verdict* verdict = find_verdict(function);
     if (verdict == nullptr || verdict->is_invisible) return;
   }
-  const Doing doing(thread, Activity::kRecording);
   pop_to(thread, find_exited({thread.frames, thread.depth}, function, highest));
+}
+
+// For a function that no rule counts, called directly by the innermost open one. False leaves it undone.
+[[gnu::always_inline]] inline bool try_enter(uintptr_t function, uintptr_t call_site, const uintptr_t* stack,
+                                             uintptr_t hook_site) {
+  Thread& thread = this_thread;
+  if (thread.activity != Activity::kNone || thread.depth == 0 || thread.depth == thread.capacity)
+    return false;
+  const Verdict* verdict = nullptr;
+  if (options.is_selective) {
+    verdict = find_verdict(function);
+    if (verdict != nullptr && verdict->is_invisible) return true;
+    if (verdict == nullptr || verdict->allowances != nullptr || !verdict->is_included) return false;
+  }
+  const Doing doing(thread, Activity::kRecording);
+  Frame* const frame = thread.frames + thread.depth;
+  if (frame[-1].drops_callees || !is_called_directly(stack, call_site, frame[-1])) return false;
+  *frame = {function, call_site, stack, hook_site, verdict, false, false};
+  ++thread.depth;
+  frame->is_recorded = record(function, 0);
+  return true;
+}
+
+[[gnu::always_inline]] inline void enter(uintptr_t function, uintptr_t call_site, const uintptr_t* stack,
+                                         uintptr_t hook_site) {
+  // Once begun, calls are followed through a pause too, so that each exit finds its own entry.
+  if (this_thread.capacity == 0 && !modules::is_gate_open()) return;
+  if (!try_enter(function, call_site, stack, hook_site))
+    enter_in_general(function, call_site, stack, hook_site);
+}
+
+[[gnu::always_inline]] inline void leave(uintptr_t function, const uintptr_t* highest) {
+  Thread& thread = this_thread;
+  if (thread.depth == 0 || thread.activity != Activity::kNone) return;
+  const Doing doing(thread, Activity::kRecording);
+  const Frame* const top = thread.frames + thread.depth - 1;
+  const bool is_top =
+      top->function == function && (top->stack >= highest || (thread.depth > 1 && top[-1].stack > highest));
+  if (!is_top) {
+    leave_in_general(function, highest);
+    return;
+  }
+  --thread.depth;
+  if (top->is_recorded) record(0, EXTRAE_CLOSING);
 }
 
 uintptr_t as_number(const void* address) { return reinterpret_cast<uintptr_t>(address); }
