@@ -1,5 +1,8 @@
 // What an instrumented function's entry plus exit costs, with its share of the writes. Run it in an empty
 // directory.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -48,10 +51,16 @@ void report(const char* name, void (*function)(), bool is_tracing) {
 }  // namespace
 
 int main() {
+  setenv("EXTRAE_ON", "1", 1);
+  // A process reads its filter once.
+  if (fork() == 0) {
+    report("function entry and exit, off", recorded_function, false);
+    report("function entry and exit", recorded_function, true);
+    return 0;
+  }
+  wait(nullptr);
   std::ofstream("filter") << "filtered_function -- 0\n";
   setenv("EXTRAE_FILTER", "filter", 1);
-  setenv("EXTRAE_ON", "1", 1);
-  report("function entry and exit, off", recorded_function, false);
-  report("function entry and exit", recorded_function, true);
-  report("function entry and exit, filtered", filtered_function, true);
+  report("function entry and exit, past a filter", recorded_function, true);
+  report("function entry and exit, filtered out", filtered_function, true);
 }

@@ -50,8 +50,7 @@ class Doing {
 };
 
 [[gnu::always_inline]] inline bool record(uintptr_t function, unsigned flags) {
-  flags |= modules::counters_if(options.reads_counters, EXTRAE_UF_HWC_OPTION);
-  return modules::runtime().write_function(function, flags) != 0;
+  return options.write_function(function, flags) != 0;
 }
 
 [[gnu::always_inline]] inline void pop_to(Thread& thread, size_t depth) {
@@ -188,6 +187,7 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
     const Verdict* verdict = find_verdict(function);
     if (verdict == nullptr || verdict->is_invisible) return;
   }
+  const Doing doing(thread, Activity::kRecording);
   pop_to(thread, find_exited({thread.frames, thread.depth}, function, highest));
 }
 
@@ -220,19 +220,27 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
     enter_in_general(function, call_site, stack, hook_site);
 }
 
-[[gnu::always_inline]] inline void leave(uintptr_t function, const uintptr_t* highest) {
+// False if the innermost open call is another.
+[[gnu::always_inline]] inline bool try_pop(uintptr_t function, const uintptr_t* highest, bool& is_recorded) {
   Thread& thread = this_thread;
-  if (thread.depth == 0 || thread.activity != Activity::kNone) return;
   const Doing doing(thread, Activity::kRecording);
-  const Frame* const top = thread.frames + thread.depth - 1;
-  const bool is_top =
-      top->function == function && (top->stack >= highest || (thread.depth > 1 && top[-1].stack > highest));
-  if (!is_top) {
+  const size_t depth = thread.depth - 1;
+  const Frame* const top = thread.frames + depth;
+  if (top->function != function || (top->stack < highest && (depth == 0 || top[-1].stack <= highest)))
+    return false;
+  thread.depth = depth;
+  is_recorded = top->is_recorded;
+  return true;
+}
+
+[[gnu::always_inline]] inline void leave(uintptr_t function, const uintptr_t* highest) {
+  if (this_thread.depth == 0 || this_thread.activity != Activity::kNone) return;
+  bool is_recorded = false;
+  if (!try_pop(function, highest, is_recorded)) {
     leave_in_general(function, highest);
-    return;
+  } else if (is_recorded) {
+    record(0, EXTRAE_CLOSING);
   }
-  --thread.depth;
-  if (top->is_recorded) record(0, EXTRAE_CLOSING);
 }
 
 uintptr_t as_number(const void* address) { return reinterpret_cast<uintptr_t>(address); }

@@ -30,6 +30,10 @@ void read_rules(Arena& arena, Rules& rules) {
   }
 }
 
+uint64_t write_with_counters(uint64_t address, unsigned flags) {
+  return modules::runtime().write_function(address, flags | modules::counters_if(true, EXTRAE_UF_HWC_OPTION));
+}
+
 }  // namespace
 
 constinit Options options;
@@ -40,7 +44,9 @@ void read_options() {
   options.rules = {};  // a fork may have cut an earlier reading short
   read_rules(*arena, options.rules);
   options.is_selective = is_selective(options.rules);
-  options.reads_counters = modules::Setting("functions_counters_on").is_on();
+  options.write_function = modules::Setting("functions_counters_on").is_on()
+                               ? write_with_counters
+                               : modules::runtime().write_function;
   options.is_read.store(true, std::memory_order_release);
 }
 

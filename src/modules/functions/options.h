@@ -11,7 +11,8 @@ struct Options {
   // Stored last with release. The rest never changes after that.
   std::atomic<bool> is_read{false};
   bool is_selective = false;
-  bool reads_counters = false;
+  // The runtime's, or one that adds counters.
+  uint64_t (*write_function)(uint64_t address, unsigned flags) = nullptr;
   Rules rules;
 };
 
