@@ -120,6 +120,7 @@ def test_files_as_editors_save_them(sandbox, shop, encoding, newline):
         ("\nmain", "rules:2: expected 'NAMES -- LIMIT'"),
         ("main -- many", "rules:1: the limit is a number of calls, or -1 for all, not 'many'"),
         ("main -- 1 X", "rules:1: expected S:, R, G or C, not 'X'"),
+        ("\x1b[31mmain -- 0", "rules:1: the line has a control character"),
         ("@ 3 - 1", "rules:1: '3 - 1' is not a rank"),
         (regions("main"), "rules:2: expected INCLUDE or EXCLUDE, not 'main'"),
         ("SCOREP_FILE_NAMES_BEGIN\nEXCLUDE x", "rules:2: SCOREP_FILE_NAMES_END is missing"),

@@ -187,6 +187,7 @@ void read_function_list(const char* path, Arena& arena, Rules& rules) {
     }
     prepend(rules.listed, file.line(), {.address = address}, file, arena);
   }
+  if (rules.listed == nullptr) file.fail({"it lists no function"});
   rules.has_list = true;
   rules.excludes_all = rules.excludes_all || file.has_failed();
 }

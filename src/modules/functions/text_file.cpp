@@ -100,6 +100,8 @@ bool TextFile::next_line() {
     line_ = take_until(whole, '#');
     comment_ = trimmed(whole);
   }
+  if (std::ranges::any_of(line_, [](unsigned char letter) { return letter < ' '; }))
+    fail({"the line has a control character, such as a terminal's colour code"});
   return !line_.empty() && !has_failed_;
 }
 
