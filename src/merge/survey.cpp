@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "format/code_addresses.h"
 #include "format/payloads.h"
 #include "merge/bookkeeping.h"
 #include "merge/caller_time.h"
@@ -93,6 +94,7 @@ class Surveyor {
         ++events;
         if (code_locations.holds_addresses(record.operand)) {
           code_locations.value_for(source.task, record);
+          events += record.operand == format::kFunctionWithLineType ? 1 : 0;
         }
       }
     }

@@ -86,8 +86,7 @@ void begin_child() {
   const size_t capacity = std::max<size_t>(1024, 2 * thread.capacity);
   auto* frames = static_cast<Frame*>(platform::allocate_pages(capacity * sizeof(Frame)));
   if (frames == nullptr) {
-    modules::runtime().refuse("there is no memory to follow functions; their calls are dropped and counted",
-                              2);
+    modules::runtime().warn("there is no memory to follow functions, so some calls are left out");
     return false;
   }
   std::copy_n(thread.frames, thread.depth, frames);
@@ -139,19 +138,18 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
   return decide(function, options.rules);
 }
 
-[[gnu::noinline]] void count_interruption(Thread& thread) {
+[[gnu::noinline]] void report_interruption(Thread& thread) {
   if (thread.activity != Activity::kRecording || !modules::is_gate_open()) return;
   const Doing doing(thread, Activity::kDeciding);
-  modules::runtime().refuse(
-      "a signal handler's functions interrupted the recording of another; such calls are dropped and counted",
-      2);
+  modules::runtime().warn(
+      "functions of a signal handler are left out where it interrupted the recording of another");
 }
 
 [[gnu::noinline]] void enter_in_general(uintptr_t function, uintptr_t call_site, const uintptr_t* stack,
                                         uintptr_t hook_site) {
   Thread& thread = this_thread;
   if (thread.activity != Activity::kNone) [[unlikely]] {
-    count_interruption(thread);
+    report_interruption(thread);
     return;
   }
   const Doing doing(thread, Activity::kRecording);
