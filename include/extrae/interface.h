@@ -36,7 +36,22 @@ typedef struct extrae_counter_hooks {
   size_t (*read)(uint64_t* words);
   /* Moves the calling thread to the next set of counters (1) or the previous one (-1). */
   void (*change_set)(int step);
+  /* Like read, but it allocates nothing, and so gives nothing on a thread whose counters are not running. */
+  size_t (*read_if_running)(uint64_t* words);
+  void (*start_thread)(void);
 } extrae_counter_hooks_t;
+
+#define EXTRAE_USAGE_EVENTS 16
+
+typedef struct extrae_run_hooks {
+  /* A run may have begun or ended, or its settings have changed. No lock is held. */
+  void (*follow_run)(void);
+  /* Null, or gives up to EXTRAE_USAGE_EVENTS events for the start of a recording or the end of a flush. It is
+   * called inside another call, perhaps from a signal handler. */
+  size_t (*read_usage)(int is_start, extrae_type_t* types, extrae_value_t* values);
+} extrae_run_hooks_t;
+
+#define EXTRAE_SAMPLE_WORDS 112
 
 typedef struct extrae_interface {
   size_t size; /* of the table in the runtime that is loaded */
@@ -135,6 +150,16 @@ typedef struct extrae_interface {
   /* As write_records of a user function and its line, but faster. Address 0 leaves the function.
    * Returns non-zero if it was recorded. */
   uint64_t (*write_function)(uint64_t address, unsigned flags);
+  /* The same, for up to four modules. It calls follow_run. */
+  void (*add_run_hooks)(const extrae_run_hooks_t* hooks);
+  /* Starts the calling thread's counters, if there are any, without recording. */
+  void (*start_counters)(void);
+  /* Drops the records of modules on this thread meanwhile, so that a module's own calls are not traced. */
+  void (*call_untraced)(void (*work)(void));
+  /* For a timer's handler: writes the up to EXTRAE_SAMPLE_WORDS words that `encode` gives, and the counters.
+   * It calls none of the program's callbacks. Returns 0, and counts no loss, if the thread cannot record now.
+   */
+  int (*write_sample)(size_t (*encode)(uint64_t* words, void* context), void* context);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

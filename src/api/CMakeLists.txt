@@ -5,7 +5,7 @@ extrae_uses_tls(fast_paths.cpp module_calls.cpp)
 
 set(entry_points $<TARGET_OBJECTS:extrae_api> $<TARGET_OBJECTS:extrae_fortran_routines>)
 
-add_library(extrae SHARED ${entry_points})
+add_library(extrae SHARED ${entry_points} module_files.cpp)
 add_library(Extrae::extrae ALIAS extrae)
 target_link_libraries(extrae PRIVATE extrae_runtime)
 target_include_directories(extrae INTERFACE

@@ -12,6 +12,7 @@
 #include "runtime/merge_job.h"
 #include "runtime/process.h"
 #include "runtime/recorder.h"
+#include "runtime/run_hooks.h"
 
 namespace {
 
@@ -51,7 +52,11 @@ constexpr extrae_interface_t kInterface{
           LockedProcess()->settings().set(static_cast<config::Setting>(index), value,
                                           config::Origin::kProperty);
         },
-    .apply_settings = [] { LockedProcess()->follow_settings(); },
+    .apply_settings =
+        [] {
+          LockedProcess()->follow_settings();
+          runtime::start_modules();
+        },
     .set_task_id = runtime::set_task,
     .get_task_id = [] { return LockedProcess()->task(); },
     .set_task_count = runtime::set_task_count,
@@ -104,6 +109,14 @@ constexpr extrae_interface_t kInterface{
           if (auto recorder = runtime::Recorder::for_content(2)) recorder.past_region(region, ticks);
         },
     .write_function = api::write_function,
+    .add_run_hooks = runtime::add_run_hooks,
+    .start_counters = api::start_counters,
+    .call_untraced =
+        [](void (*work)()) {
+          const runtime::Untraced untraced;
+          work();
+        },
+    .write_sample = api::write_sample,
 };
 
 }  // namespace
@@ -151,10 +164,11 @@ void Extrae_set_numthreads_function(unsigned (* /*thread_count*/)()) {}
 void Extrae_change_num_threads(unsigned /*count*/) {}
 void Extrae_set_num_tentative_threads(int /*count*/) {}
 
-// As in an Extrae built without counters.
-void Extrae_counters() {}
-void Extrae_next_hwc_set() {}
-void Extrae_previous_hwc_set() {}
+void Extrae_counters() {
+  if (api::has_counters()) api::record_with_counters(0, nullptr, nullptr);
+}
+void Extrae_next_hwc_set() { api::change_counter_set(1); }
+void Extrae_previous_hwc_set() { api::change_counter_set(-1); }
 
 void Extrae_tracing_mode(unsigned long long burst_threshold) {
   __atomic_store_n(&burst_threshold_ns, std::min<uint64_t>(burst_threshold, UINT64_MAX - 1),

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/legacy_names.h"
+#include "api/module_calls.h"
 #include "runtime/lifecycle.h"
 #include "runtime/recorder.h"
 
@@ -27,6 +28,10 @@ using runtime::Recorder;
   if (!runtime::try_events<false>(gate, count, types, values)) [[unlikely]] {
     record_events_slowly(count, types, values);
   }
+}
+
+[[gnu::noinline]] void record_event_with_counters(extrae_type_t type, extrae_value_t value) {
+  extrae::api::record_with_counters(1, &type, &value);
 }
 
 [[gnu::noinline]] int enter_slowly(extrae_region_t region) {
@@ -95,10 +100,20 @@ void Extrae_nevent(unsigned count, const extrae_type_t* types, const extrae_valu
   }
 }
 
-void Extrae_eventandcounters(extrae_type_t type, extrae_value_t value) { runtime::record_event(type, value); }
+void Extrae_eventandcounters(extrae_type_t type, extrae_value_t value) {
+  if (extrae::api::has_counters()) [[unlikely]] {
+    record_event_with_counters(type, value);
+  } else {
+    runtime::record_event(type, value);
+  }
+}
 
 void Extrae_neventandcounters(unsigned count, const extrae_type_t* types, const extrae_value_t* values) {
-  Extrae_nevent(count, types, values);
+  if (extrae::api::has_counters() && count > 0 && types != nullptr && values != nullptr) [[unlikely]] {
+    extrae::api::record_with_counters(count, types, values);
+  } else {
+    Extrae_nevent(count, types, values);
+  }
 }
 
 int Extrae_enter(extrae_region_t region) {

@@ -9,18 +9,17 @@
 #include "format/code_addresses.h"
 #include "runtime/loaded_code.h"
 #include "runtime/process.h"
+#include "runtime/run_hooks.h"
 
 namespace extrae::api {
 
 constinit int option_mask = EXTRAE_ENABLE_ALL_OPTIONS;
+constinit std::atomic<const extrae_counter_hooks_t*> hooks_of_counters{nullptr};
 
 namespace {
 
 using runtime::Recorder;
 using Words = std::span<const uint64_t>;
-
-// Stored with release, once the module is ready to be called.
-constinit std::atomic<const extrae_counter_hooks_t*> hooks_of_counters{nullptr};
 
 // Calls visit(tag, operand, rest).
 template <typename Visitor>
@@ -61,10 +60,12 @@ void write_all(Recorder& recorder, Words words) {
 
 [[gnu::noinline]] void write_reading(Recorder& recorder, const extrae_counter_hooks_t& hooks) {
   std::array<uint64_t, EXTRAE_COUNTER_WORDS> words;
+  const runtime::Untraced untraced;
   write_all(recorder, {words.data(), hooks.read(words.data())});
 }
 
 [[gnu::noinline]] uint64_t write_slowly(Words words, unsigned flags) {
+  if (runtime::this_thread.is_untraced) return 0;
   const uint64_t count = format::count_content(std::as_bytes(words));
   auto recorder = (flags & EXTRAE_CLOSING) != 0 ? Recorder::for_closing() : Recorder::for_content(count);
   if (!recorder) return 0;
@@ -82,8 +83,6 @@ void write_all(Recorder& recorder, Words words) {
 
 }  // namespace
 
-const extrae_counter_hooks_t* counter_hooks() { return hooks_of_counters.load(std::memory_order_acquire); }
-
 void set_counter_hooks(const extrae_counter_hooks_t* hooks) {
   hooks_of_counters.store(hooks, std::memory_order_release);
 }
@@ -91,6 +90,43 @@ void set_counter_hooks(const extrae_counter_hooks_t* hooks) {
 void add_counters(Recorder& recorder, int bit) {
   const extrae_counter_hooks_t* hooks = counter_hooks();
   if (hooks != nullptr && has_option(bit)) write_reading(recorder, *hooks);
+}
+
+void record_with_counters(unsigned count, const extrae_type_t* types, const extrae_value_t* values) {
+  if (auto recorder = Recorder::for_content(count)) {
+    for (unsigned index = 0; index < count; ++index) recorder.event(types[index], values[index]);
+    add_counters(recorder, EXTRAE_HWC_OPTION);
+  }
+}
+
+void change_counter_set(int step) {
+  const extrae_counter_hooks_t* hooks = counter_hooks();
+  if (hooks == nullptr || !has_option(EXTRAE_HWC_OPTION)) return;
+  hooks->change_set(step);
+  record_with_counters(0, nullptr, nullptr);
+}
+
+void start_counters() {
+  const extrae_counter_hooks_t* hooks = counter_hooks();
+  if (hooks == nullptr || hooks->start_thread == nullptr) return;
+  const runtime::Untraced untraced;
+  hooks->start_thread();
+}
+
+int write_sample(size_t (*encode)(uint64_t* words, void* context), void* context) {
+  // Nothing would release a stream that a thread got after its destructors.
+  if (runtime::this_thread.is_untraced || runtime::this_thread.has_ended) return 0;
+  auto recorder = Recorder::for_sample();
+  if (!recorder) return 0;
+  const runtime::Untraced untraced;
+  std::array<uint64_t, EXTRAE_SAMPLE_WORDS> words;
+  static_assert(EXTRAE_SAMPLE_WORDS >= EXTRAE_COUNTER_WORDS);
+  write_all(recorder, {words.data(), encode(words.data(), context)});
+  const extrae_counter_hooks_t* hooks = counter_hooks();
+  if (hooks != nullptr && hooks->read_if_running != nullptr && has_option(EXTRAE_HWC_OPTION)) {
+    write_all(recorder, {words.data(), hooks->read_if_running(words.data())});
+  }
+  return 1;
 }
 
 uint64_t write_records(const uint64_t* words, size_t count, unsigned flags) {

@@ -1,6 +1,7 @@
 // The entries of these names in extrae/interface.h, and the hooks that modules have set.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -20,8 +21,19 @@ void write_definitions(const uint64_t* words, size_t count, int is_lasting);
 size_t walk_stack(const void* call_site, uint64_t* addresses, size_t room);
 void set_counter_hooks(const extrae_counter_hooks_t* hooks);
 
+void start_counters();
+int write_sample(size_t (*encode)(uint64_t* words, void* context), void* context);
+
+// Stored with release, once the module is ready to be called.
+[[gnu::visibility("hidden")]] extern constinit std::atomic<const extrae_counter_hooks_t*> hooks_of_counters;
 // Null without a module for counters.
-const extrae_counter_hooks_t* counter_hooks();
+inline const extrae_counter_hooks_t* counter_hooks() {
+  return hooks_of_counters.load(std::memory_order_acquire);
+}
+// Whether the program's own calls for counters get any.
+inline bool has_counters() { return counter_hooks() != nullptr && has_option(EXTRAE_HWC_OPTION); }
+void record_with_counters(unsigned count, const extrae_type_t* types, const extrae_value_t* values);
+void change_counter_set(int step);
 // Adds a reading to the call's records, if there is such a module and the option bit is set.
 void add_counters(runtime::Recorder& recorder, int bit);
 

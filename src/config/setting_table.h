@@ -214,7 +214,7 @@ inline constexpr auto kTopics = std::to_array<Topic>({
     {"OpenMP", row_of("disable_omp"), false},
     {"Pthreads", row_of("disable_pthread"), false},
     {"Callers", row_of("mpi_caller"), true},
-    {"Counters", row_of("counters"), false},
+    {"Counters", row_of("counters"), true},
     {"Sampling", row_of("sampling_period"), false},
     {"I/O", row_of("io"), false},
     {"Heap", row_of("heap_alloc"), false},

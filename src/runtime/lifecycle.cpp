@@ -7,8 +7,10 @@
 #include "platform/diagnostics.h"
 #include "runtime/identity.h"
 #include "runtime/merge_job.h"
+#include "runtime/module_files.h"
 #include "runtime/process.h"
 #include "runtime/recorder.h"
+#include "runtime/run_hooks.h"
 #include "runtime/session_list.h"
 #include "runtime/thread_binding.h"
 
@@ -53,6 +55,7 @@ MergeJob* stop_process(const LockedProcess& process, Session* stopping) {
 bool end_run() {
   if (auto recorder = Recorder::if_bound()) recorder.flush();
   MergeJob* jobs = stop_process(LockedProcess(), nullptr);
+  tell_modules();
   return run_merge(jobs);
 }
 
@@ -103,8 +106,10 @@ void set_apart_from_earlier_runs(const LockedProcess& process) {
 [[gnu::constructor(101)]] void on_load() {
   const platform::QuietSection quiet;
   remember_installed_command();
+  remember_module_directory();
   const bool unsets_preload = LockedProcess()->settings().is_on(config::Setting::kUnsetPreload);
   if (unsets_preload) unsetenv("LD_PRELOAD");  // NOLINT(concurrency-mt-unsafe): the user asked for it
+  start_modules();
 }
 
 [[gnu::destructor(101)]] void on_exit() {
@@ -135,6 +140,7 @@ void init(unsigned front_end) {
     is_first_holder = holders == 0;
     holders |= 1U << front_end;
   }
+  start_modules();
   ask_task_callbacks();
   // Even if the files cannot be opened: the other tasks are waiting at the barrier.
   static_cast<void>(Recorder::for_control());
@@ -178,6 +184,7 @@ int start_session(std::span<const extrae_setting_t> wishes) {
     if (session != nullptr) id = session->id;
     if (session == nullptr && before_sessions == BeforeSessions::kEmptyRun) process->start();
   }
+  start_modules();
   ask_task_callbacks();
   if (id != 0) static_cast<void>(Recorder::for_control());
   return id;
@@ -201,6 +208,7 @@ bool stop_session(int id) {
       if (before_sessions == BeforeSessions::kEmptyRun) process->start();
     }
   }
+  tell_modules();
   return run_merge(jobs);
 }
 

@@ -1,10 +1,12 @@
 #include "runtime/recorder.h"
 
+#include <array>
 #include <utility>
 
 #include "platform/host_guard.h"
 #include "runtime/definitions.h"
 #include "runtime/identity.h"
+#include "runtime/run_hooks.h"
 #include "runtime/thread_binding.h"
 
 namespace extrae::runtime {
@@ -31,7 +33,7 @@ Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
     const LockedProcess settled;
   }
   if (need != Need::kBound) poll_control_file_if_due();
-  const uint32_t epoch = need == Need::kOpenGate ? read_gate() : read_epoch();
+  const uint32_t epoch = need == Need::kOpenGate || need == Need::kSample ? read_gate() : read_epoch();
   if (epoch == kClosed || epoch == kWaiting) return;
   if (need == Need::kBound && !is_this_thread_bound(LockedProcess())) return;
   if (thread_.fast_key == kBusy) [[unlikely]] {
@@ -42,12 +44,14 @@ Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
   holds_thread_ = true;
   std::atomic_signal_fence(std::memory_order_seq_cst);
 
+  const bool may_call_back = need != Need::kBound && need != Need::kSample;
+  const bool must_bind = thread_.bound_epoch != epoch;
   uint64_t opening_began = 0;
-  if (thread_.bound_epoch != epoch) [[unlikely]] {
+  if (must_bind) [[unlikely]] {
     if (!bind_this_thread(opening_began)) return;
-    if (need != Need::kBound) ask_task_callbacks_if_new();
+    if (may_call_back) ask_task_callbacks_if_new();
   }
-  const IdCallback choose_row = need == Need::kBound ? nullptr : row_callback.load(std::memory_order_acquire);
+  const IdCallback choose_row = may_call_back ? row_callback.load(std::memory_order_acquire) : nullptr;
   const uint32_t row = choose_row != nullptr ? choose_row() : thread_.context.row;
 
   stream_ = thread_.stream;
@@ -60,6 +64,7 @@ Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
     thread_.context.row = row;
     record(Tag::kSelectRow, row);
   }
+  if (must_bind && is_first_in_recording(thread_.recording_number)) record_usage(true);
   if (recording.anchor_is_due(ticks_)) [[unlikely]] {
     const platform::HostGuard guard;
     recording.add_anchor_unless_busy();
@@ -70,11 +75,20 @@ Recorder::~Recorder() {
   if (!holds_thread_) return;
   while (flush_began_ != 0) {
     mark_overhead(format::Overhead::kFlush, std::exchange(flush_began_, 0), flush_ended_);
+    ticks_ = flush_ended_;
+    record_usage(false);
   }
   const bool may_go_fast = stream_ != nullptr && thread_.recording->clock().uses_counter() &&
                            row_callback.load(std::memory_order_acquire) == nullptr;
   std::atomic_signal_fence(std::memory_order_seq_cst);
   thread_.fast_key = may_go_fast ? thread_.bound_epoch : kSlowOnly;
+}
+
+void Recorder::record_usage(bool is_start) {
+  std::array<extrae_type_t, EXTRAE_USAGE_EVENTS> types;
+  std::array<extrae_value_t, EXTRAE_USAGE_EVENTS> values;
+  const size_t count = read_usage(is_start, types.data(), values.data());
+  for (size_t index = 0; index < count; ++index) event(types[index], values[index]);
 }
 
 void Recorder::mark_overhead(format::Overhead activity, uint64_t begin, uint64_t end) {

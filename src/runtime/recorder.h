@@ -25,6 +25,8 @@ class Recorder {
   static Recorder for_control() { return {Need::kStarted, 0}; }
   // For the end of a run: gives no row to a thread that has none, and calls no callback.
   static Recorder if_bound() { return {Need::kBound, 0}; }
+  // For a timer's handler: calls no callback, and counts no loss.
+  static Recorder for_sample() { return {Need::kSample, 0}; }
 
   ~Recorder();
   Recorder(const Recorder&) = delete;
@@ -48,13 +50,14 @@ class Recorder {
   void flush();
 
  private:
-  enum class Need : uint8_t { kOpenGate, kStarted, kBound };
+  enum class Need : uint8_t { kOpenGate, kStarted, kBound, kSample };
   Recorder(Need need, uint64_t content_count);
 
   void event_slowly(uint32_t type, uint64_t value);
   void record_at(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {},
                  std::string_view text = {});
   void rotate(uint64_t ticks, Recording::Cause cause);
+  void record_usage(bool is_start);
   void mark_overhead(format::Overhead activity, uint64_t begin, uint64_t end);
 
   ThreadState& thread_;

@@ -43,6 +43,7 @@ void on_thread_exit(void* /*unused*/) {
       thread.recording->rotate(*thread.stream, now, thread.context, Recording::Cause::kAsked);
     }
   }
+  thread.has_ended = true;
   unbind_this_thread(process);
   process->enforce_size_limit();
 }
@@ -62,7 +63,7 @@ bool attach(ThreadState& thread, const LockedProcess& process, Recording& record
     return false;
   }
   // Without a key the stream is simply kept until the recording ends.
-  has_exit_key = has_exit_key || pthread_key_create(&exit_key, on_thread_exit) == 0;
+  watch_thread_exits(process);
   if (has_exit_key) pthread_setspecific(exit_key, &thread);
   note_system_thread_name(process);
   return true;
@@ -90,6 +91,10 @@ bool bind_this_thread(uint64_t& opening_began) {
   }
   thread.bound_epoch = read_epoch();
   return true;
+}
+
+void watch_thread_exits(const LockedProcess& /*proof_of_lock*/) {
+  has_exit_key = has_exit_key || pthread_key_create(&exit_key, on_thread_exit) == 0;
 }
 
 void stop_watching_thread_exits(const LockedProcess& /*proof_of_lock*/) {

@@ -22,4 +22,7 @@ void stop_watching_thread_exits(const LockedProcess& process);
 // Records the name from pthread_setname_np, unless the thread has none or was given a better one.
 void note_system_thread_name(const LockedProcess& process);
 
+// Binding does this too. The earlier, the better: using one of a process's first 32 keys never allocates.
+void watch_thread_exits(const LockedProcess& proof_of_lock);
+
 }  // namespace extrae::runtime

@@ -27,6 +27,8 @@ struct ThreadState {
   uint32_t next_sequence = 0;
   format::ThreadContext context;
   bool has_given_name = false;
+  bool is_untraced = false;  // a module is at work, and what it calls is not the program's doing
+  bool has_ended = false;
 };
 
 // A source that uses it must be listed in extrae_uses_tls(); cmake/BuildSettings.cmake says why.

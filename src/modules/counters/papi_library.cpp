@@ -1,0 +1,77 @@
+#include "modules/counters/papi_library.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include "platform/diagnostics.h"
+
+namespace extrae::modules::counters {
+namespace {
+
+constinit Papi functions{};
+constinit bool is_loaded = false;
+constinit pid_t started_in = 0;
+
+template <typename Function>
+bool find(void* library, const char* name, Function& function) {
+  function = reinterpret_cast<Function>(dlsym(library, name));
+  return function != nullptr;
+}
+
+// The user's library path comes before the place where the build found it.
+void* open_library() {
+  platform::FixedText<32> file;
+  file.assign({"libpapi.so.", platform::decimal(PAPI_VERSION_MAJOR(PAPI_VERSION)), ".",
+               platform::decimal(PAPI_VERSION_MINOR(PAPI_VERSION))});
+  if (void* library = dlopen(file.c_str(), RTLD_NOW)) return library;
+  return dlopen(EXTRAE_PAPI_DIRECTORY "/libpapi.so", RTLD_NOW);
+}
+
+bool load() {
+  void* library = open_library();
+  return library != nullptr && find(library, "PAPI_library_init", functions.library_init) &&
+         find(library, "PAPI_thread_init", functions.thread_init) &&
+         find(library, "PAPI_unregister_thread", functions.unregister_thread) &&
+         find(library, "PAPI_strerror", functions.strerror) &&
+         find(library, "PAPI_event_name_to_code", functions.event_name_to_code) &&
+         find(library, "PAPI_get_event_info", functions.get_event_info) &&
+         find(library, "PAPI_get_event_component", functions.get_event_component) &&
+         find(library, "PAPI_create_eventset", functions.create_eventset) &&
+         find(library, "PAPI_assign_eventset_component", functions.assign_eventset_component) &&
+         find(library, "PAPI_set_opt", functions.set_opt) &&
+         find(library, "PAPI_add_event", functions.add_event) &&
+         find(library, "PAPI_start", functions.start) && find(library, "PAPI_read", functions.read) &&
+         find(library, "PAPI_stop", functions.stop) &&
+         find(library, "PAPI_cleanup_eventset", functions.cleanup_eventset) &&
+         find(library, "PAPI_destroy_eventset", functions.destroy_eventset);
+}
+
+}  // namespace
+
+const Papi& papi() { return functions; }
+
+bool open_papi() {
+  if (started_in == getpid()) return true;
+  is_loaded = is_loaded || load();
+  if (!is_loaded) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the text for each thread
+    platform::warn({"going on without counters: ", dlerror()});
+    return false;
+  }
+  int status = functions.library_init(PAPI_VER_CURRENT);
+  if (status == PAPI_VER_CURRENT) status = functions.thread_init(pthread_self);
+  if (status != PAPI_OK) {
+    platform::warn({"going on without counters: PAPI does not start: ", describe_papi_error(status)});
+    return false;
+  }
+  started_in = getpid();
+  return true;
+}
+
+const char* describe_papi_error(int error) {
+  const char* text = functions.strerror(error);
+  return text != nullptr ? text : "unknown error";
+}
+
+}  // namespace extrae::modules::counters

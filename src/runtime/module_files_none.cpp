@@ -1,0 +1,13 @@
+#include "platform/diagnostics.h"
+#include "runtime/module_files.h"
+
+namespace extrae::runtime {
+
+void remember_module_directory() {}
+
+void load_module(std::string_view name) {
+  platform::warn({"going on without the module '", name,
+                  "': it needs the shared runtime, and this one is linked statically"});
+}
+
+}  // namespace extrae::runtime

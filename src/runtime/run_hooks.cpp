@@ -1,0 +1,86 @@
+#include "runtime/run_hooks.h"
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+
+#include "runtime/module_files.h"
+#include "runtime/process.h"
+#include "runtime/thread_binding.h"
+#include "runtime/thread_state.h"
+
+namespace extrae::runtime {
+namespace {
+
+consteval config::Setting named(std::string_view name) {
+  return static_cast<config::Setting>(config::row_of(name));
+}
+
+// Filled from the front. Each store publishes a module that is ready to be called.
+constinit std::array<std::atomic<const extrae_run_hooks_t*>, 4> all_hooks{};
+constinit std::atomic<uint32_t> latest_recording{0};
+
+}  // namespace
+
+void add_run_hooks(const extrae_run_hooks_t* hooks) {
+  watch_thread_exits(LockedProcess());
+  for (auto& place : all_hooks) {
+    const extrae_run_hooks_t* none = nullptr;
+    if (place.compare_exchange_strong(none, hooks)) break;
+  }
+  tell_modules();
+}
+
+void start_modules() {
+  bool wants_counters = false;
+  if (const LockedProcess process; process->is_started()) {
+    const config::Settings& settings = process->settings();
+    wants_counters = !settings.text(named("counters")).empty() || settings.is_on(named("rusage")) ||
+                     settings.is_on(named("memusage"));
+  }
+  if (wants_counters) {
+    const platform::QuietSection quiet;
+    const Untraced untraced;
+    load_module("counters");
+  }
+  tell_modules();
+}
+
+void tell_modules() {
+  for (const auto& place : all_hooks) {
+    const extrae_run_hooks_t* hooks = place.load();
+    if (hooks == nullptr) return;
+    const platform::QuietSection quiet;
+    const Untraced untraced;
+    hooks->follow_run();
+  }
+}
+
+bool is_first_in_recording(uint32_t recording_number) {
+  return latest_recording.exchange(recording_number) != recording_number;
+}
+
+size_t read_usage(bool is_start, extrae_type_t* types, extrae_value_t* values) {
+  for (const auto& place : all_hooks) {
+    const extrae_run_hooks_t* hooks = place.load();
+    if (hooks == nullptr || hooks->read_usage == nullptr) continue;
+    const Untraced untraced;
+    return hooks->read_usage(is_start ? 1 : 0, types, values);
+  }
+  return 0;
+}
+
+// Only the slow path looks at the mark. The next call that takes it opens the fast one again.
+Untraced::Untraced() : saved_errno_(errno), was_untraced_(this_thread.is_untraced) {
+  this_thread.is_untraced = true;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  if (this_thread.fast_key != kBusy) this_thread.fast_key = kSlowOnly;
+}
+
+Untraced::~Untraced() {
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  this_thread.is_untraced = was_untraced_;
+  errno = saved_errno_;
+}
+
+}  // namespace extrae::runtime
