@@ -36,6 +36,7 @@ class CountingSink final : public model::Sink {
     count(1);
     sink_.message(message);
   }
+  void mpi_operation(const model::MpiOperation& operation) override { sink_.mpi_operation(operation); }
 
  private:
   void count(uint64_t records) {

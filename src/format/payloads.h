@@ -23,6 +23,46 @@ struct MessageEnd {
   uint32_t lead_ticks;  // how long before this record the operation was posted
 };
 
+// As the size of a send in an MPI communicator: the send that was posted at `id` did not happen.
+inline constexpr uint64_t kWithdrawn = UINT64_MAX;
+inline constexpr uint64_t kWorldId = 1;
+// In a list of tasks, it is followed by the first task, the count and the stride of a run of them.
+inline constexpr uint32_t kTaskRun = UINT32_MAX;
+// A member from another MPI_COMM_WORLD.
+inline constexpr uint32_t kForeignTask = UINT32_MAX - 2;
+
+struct Communicator {  // followed by tasks, in order of rank
+  uint64_t global_id;
+  uint32_t communicator;
+  uint32_t local_size;  // 0 in a record that continues the list of the one before
+};
+
+struct Collective {
+  uint32_t operation;
+  uint32_t communicator;
+  uint32_t root;  // all ones if there is none
+  uint32_t group_size;
+  uint64_t block_size;
+  uint64_t sent;
+  uint64_t received;
+};
+
+struct Transfer {
+  uint32_t operation;
+  uint32_t communicator;
+  uint32_t target;
+  uint32_t window;
+  uint64_t sent;
+  uint64_t received;
+};
+
+struct ClockOffset {
+  int64_t offset_ns;
+  uint64_t error_ns;
+  uint32_t reference_task;
+  uint32_t padding = 0;  // not a field, and may be left out
+};
+
 struct TypeLabel {  // text: the name
   uint32_t type;
 };

@@ -1,6 +1,7 @@
 #include "format/schema.h"
 
 #include <algorithm>
+#include <cstddef>
 
 #include "format/file_header.h"
 #include "format/payloads.h"
@@ -79,6 +80,10 @@ constexpr const RecordSchema* lookup(Tag tag) {
 constexpr size_t fixed_payload_size(Tag tag) { return fixed_size(*lookup(tag)); }
 
 static_assert(fixed_payload_size(Tag::kSend) == sizeof(MessageEnd));
+static_assert(fixed_payload_size(Tag::kCommunicator) == sizeof(Communicator));
+static_assert(fixed_payload_size(Tag::kCollective) == sizeof(Collective));
+static_assert(fixed_payload_size(Tag::kTransfer) == sizeof(Transfer));
+static_assert(fixed_payload_size(Tag::kClockOffset) == offsetof(ClockOffset, padding));
 static_assert(fixed_payload_size(Tag::kClockAnchor) == sizeof(ClockAnchor));
 static_assert(fixed_payload_size(Tag::kTypeLabel) == sizeof(TypeLabel));
 static_assert(fixed_payload_size(Tag::kValueLabel) == sizeof(ValueLabel));

@@ -22,8 +22,9 @@ inline std::optional<int64_t> caller_time(const Source& source, uint64_t now, fo
   int64_t time = 0;
   if (__builtin_sub_overflow(time_ns, start_on_clock, &time) ||
       __builtin_add_overflow(time, start.monotonic_ns, &time) ||
-      __builtin_add_overflow(time, source.offset_ns, &time) ||
-      __builtin_add_overflow(time, later_by, &time)) {
+      __builtin_add_overflow(time, later_by, &time) ||
+      __builtin_add_overflow(time, source.tick_map->drift_at(time), &time) ||
+      __builtin_add_overflow(time, source.offset_ns, &time)) {
     return std::nullopt;
   }
   if (time < static_cast<int64_t>(source.start) - kReach ||

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "merge/measured_clocks.h"
+
 namespace extrae::merge {
 namespace {
 
@@ -58,7 +60,8 @@ int64_t last_barrier_exit(const Domain& domain) {
 
 }  // namespace
 
-uint64_t align_clocks(std::vector<Source>& sources, const Options& options, io::Findings& findings) {
+uint64_t align_clocks(std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
+                      const Options& options, io::Findings& findings) {
   std::map<uint64_t, Domain> domains;
   for (Source& source : sources) domains[source.index.file.clock_domain].push_back(&source);
   for (const auto& [id, domain] : domains) map_ticks(domain, findings);
@@ -68,14 +71,18 @@ uint64_t align_clocks(std::vector<Source>& sources, const Options& options, io::
                           });
   const Domain& reference = domains[sources.front().index.file.clock_domain];
   const int64_t reference_barrier = last_barrier_exit(reference);
-  int64_t origin = INT64_MAX;
+  constexpr int64_t kLargestOffset = StreamClock::kLargestTime / 4;
+  std::map<uint64_t, int64_t> offsets;
   for (const auto& [id, domain] : domains) {
     const int64_t offset = by_barrier ? reference_barrier - last_barrier_exit(domain)
                                       : wall_offset(domain) - wall_offset(reference);
-    for (Source* source : domain) {
-      source->offset_ns = std::clamp(offset, -StreamClock::kLargestTime / 4, StreamClock::kLargestTime / 4);
-      origin = std::min(origin, local_time(*source, source->index.file.start.ticks) + source->offset_ns);
-    }
+    offsets[id] = std::clamp(offset, -kLargestOffset, kLargestOffset);
+  }
+  if (options.use_barriers) apply_measured_clocks(sources, tasks, offsets, findings);
+  int64_t origin = INT64_MAX;
+  for (Source& source : sources) {
+    source.offset_ns = std::clamp(offsets[source.index.file.clock_domain], -kLargestOffset, kLargestOffset);
+    origin = std::min(origin, local_time(source, source.index.file.start.ticks) + source.offset_ns);
   }
   for (Source& source : sources) {
     source.offset_ns -= origin;

@@ -87,6 +87,20 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
         if (type.unit.empty()) type.unit = io::as_utf8(text_of(record, sizeof metric));
         break;
       }
+      case Tag::kCommunicator: definitions.communicators.define(source, record); break;
+      case Tag::kProperty:
+        if (text_of(record, 0) == "cartesian") {
+          definitions.communicators.define_grid(source, text_of(record, 0, 1));
+        } else {
+          ++definitions.unknown_records;
+        }
+        break;
+      case Tag::kClockOffset: {
+        const auto clock = fields_of<format::ClockOffset>(record);
+        source.clock_readings.push_back(
+            {record.ticks, clock.offset_ns, clock.error_ns, clock.reference_task});
+        break;
+      }
       case Tag::kTrack: {
         const auto track = fields_of<format::Track>(record);
         source.track_names[track.track] = io::as_utf8(text_of(record, sizeof track));

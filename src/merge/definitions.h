@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "merge/code_locations.h"
+#include "merge/communicators.h"
 #include "merge/labels.h"
 #include "merge/marks.h"
 #include "merge/regions.h"
@@ -19,6 +20,7 @@ struct Definitions {
   CodeLocations code_locations;
   Regions regions;
   Marks marks;
+  Communicators communicators;
   TypeSet stacked_types;
   TypeSet real_types;            // those with any real value; from the survey
   uint64_t unknown_records = 0;  // kinds that this release does not show

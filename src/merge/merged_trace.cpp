@@ -112,7 +112,8 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
                     " stopped recording at its file-size limit");
     }
   }
-  parts.header.start_wall_ns = align_clocks(parts.sources, options, findings);
+  parts.header.start_wall_ns = align_clocks(parts.sources, parts.tasks, options, findings);
+  parts.header.mpi = parts.definitions.communicators.finish(parts.tasks, findings);
   parts.header.states = model::standard_states();
 }
 
@@ -145,6 +146,7 @@ void MergedTrace::set_view(View view, uint32_t max_track_rows) {
   if (is_first && shift_origin(*parts.survey, parts.sources, parts.header)) take_survey(repeated);
   parts.layout = std::make_unique<Layout>(*parts.survey, parts.tasks, parts.sources, view, parts.options,
                                           parts.header.topology, parts.findings);
+  parts.definitions.communicators.list_for_paraver(parts.header.topology);
   if (is_first) parts.header.types = all_labels(parts.definitions, *parts.survey, parts.findings);
   parts.level_types.assign(parts.layout->track_levels(), parts.survey->tracks.types(), parts.header.types);
   if (!is_first) return;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "format/payloads.h"
 
 namespace extrae::merge {
@@ -25,9 +27,11 @@ class Unmatched {
         example_.sender == format::kAnyTask
             ? "one for any task"
             : fmt::format("from task {} to task {}", example_.sender, example_.receiver);
-    findings.warn(fmt::format("left out {} with no matching {}, such as {} with tag {} and id {}",
-                              io::counted(count_, kind), lacking, tasks, example_.tag,
-                              static_cast<int64_t>(example_.id)));
+    const std::string rest = example_.communicator == format::kUserCommunicator
+                                 ? fmt::format("and id {}", static_cast<int64_t>(example_.id))
+                                 : "in MPI";
+    findings.warn(fmt::format("left out {} with no matching {}, such as {} with tag {} {}",
+                              io::counted(count_, kind), lacking, tasks, example_.tag, rest));
   }
 
  private:
@@ -38,6 +42,18 @@ class Unmatched {
 
 }  // namespace
 
+void MessageMatcher::skip_withdrawn(io::SpillSorter<End>::Reader& sends) {
+  while (sends.peek() != nullptr && sends.peek()->order == kWithdrawal) {
+    const End first = *sends.peek();
+    int64_t owed = 0;
+    do {
+      owed += sends.peek()->order == kWithdrawal ? 1 : -1;
+      sends.pop();
+    } while (owed > 0 && sends.peek() != nullptr && sends.peek()->key == first.key &&
+             sends.peek()->posted == first.posted);
+  }
+}
+
 void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findings& findings) && {
   sends_.finish();
   receives_.finish();
@@ -45,7 +61,7 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
   io::SpillSorter<End>::Reader receives(receives_);
   Unmatched lone_sends;
   Unmatched lone_receives;
-  while (sends.peek() != nullptr || receives.peek() != nullptr) {
+  for (skip_withdrawn(sends); sends.peek() != nullptr || receives.peek() != nullptr; skip_withdrawn(sends)) {
     const End* send = sends.peek();
     const End* receive = receives.peek();
     if (send != nullptr && (receive == nullptr || send->key < receive->key)) {
@@ -55,9 +71,11 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
       lone_receives.add(receive->key);
       receives.pop();
     } else {
-      messages.add({send->time, send->order, receive->time, receive->size, send->lanes, receive->lanes,
-                    static_cast<uint32_t>(send->key.tag),
-                    send->key.communicator == format::kFlowCommunicator});
+      // A send call may return after the receiver has the data.
+      const uint64_t departed = std::max(send->time, std::min(send->other_time, receive->time));
+      messages.add({send->time, departed, send->order, receive->time, receive->other_time, receive->size,
+                    send->lanes, receive->lanes, static_cast<uint32_t>(send->key.tag),
+                    send->key.communicator});
       sends.pop();
       receives.pop();
     }

@@ -12,6 +12,9 @@
 
 namespace extrae::merge {
 
+// In a key, MPI's communicators are numbered from here, between the user's and the flows'.
+inline constexpr uint32_t kFirstMpiCommunicator = 1;
+
 struct MessageKey {
   uint32_t application;
   uint32_t communicator;
@@ -24,44 +27,58 @@ struct MessageKey {
 
 struct MatchedMessage {
   uint64_t sent;
+  uint64_t departed;  // between the sending and the arrival
   uint64_t order;     // keeps messages of one instant as they were made
   uint64_t received;  // as recorded, which may be before it was sent
+  uint64_t awaited;
   uint64_t size;
   LanePair sender;
   LanePair receiver;
   uint32_t tag;
-  bool is_flow;
+  uint32_t communicator;  // as in the key
   friend bool operator<(const MatchedMessage& left, const MatchedMessage& right) {
-    return std::tie(left.sent, left.order) < std::tie(right.sent, right.order);
+    return std::tie(left.departed, left.order) < std::tie(right.departed, right.order);
   }
 };
 
 class MessageMatcher {
  public:
+  struct End {
+    MessageKey key;
+    uint64_t posted;  // orders the ends of one key
+    uint64_t time;
+    uint64_t other_time;  // when a send departed, or since when a receive was awaited
+    uint64_t size;
+    LanePair lanes;
+    uint64_t order = 0;  // the matcher's own
+    friend bool operator<(const End& left, const End& right) {
+      return std::tie(left.key, left.posted, left.order) < std::tie(right.key, right.posted, right.order);
+    }
+  };
+
   explicit MessageMatcher(size_t sort_memory) : sends_(sort_memory), receives_(sort_memory) {}
 
-  void add(bool is_send, const MessageKey& key, uint64_t time, uint64_t size, LanePair lanes) {
-    (is_send ? sends_ : receives_).add({key, time, next_order_++, size, lanes});
+  void add(bool is_send, End end) {
+    end.order = ++last_order_;
+    (is_send ? sends_ : receives_).add(end);
+  }
+  // Takes back one send with this key and posting, whether that is added before or after.
+  void withdraw(End end) {
+    end.order = kWithdrawal;
+    sends_.add(end);
   }
 
   // Reports ends without a partner.
   void match(io::SpillSorter<MatchedMessage>& messages, io::Findings& findings) &&;
 
  private:
-  struct End {
-    MessageKey key;
-    uint64_t time;
-    uint64_t order;
-    uint64_t size;
-    LanePair lanes;
-    friend bool operator<(const End& left, const End& right) {
-      return std::tie(left.key, left.time, left.order) < std::tie(right.key, right.time, right.order);
-    }
-  };
+  static constexpr uint64_t kWithdrawal = 0;  // which sorts it just before its send
+
+  static void skip_withdrawn(io::SpillSorter<End>::Reader& sends);
 
   io::SpillSorter<End> sends_;
   io::SpillSorter<End> receives_;
-  uint64_t next_order_ = 0;
+  uint64_t last_order_ = 0;
 };
 
 }  // namespace extrae::merge

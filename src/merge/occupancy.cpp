@@ -57,13 +57,25 @@ void Occupancy::leave(uint64_t time) {
 
 void Occupancy::push_state(uint64_t time, uint32_t state) {
   pass_pauses_until(time);
-  pushed_states_.push_back(state);
+  pushed_states_.push_back({state, next_order_++});
   update_span(time);
 }
 
 void Occupancy::pop_state(uint64_t time) {
   pass_pauses_until(time);
   if (!pushed_states_.empty()) pushed_states_.pop_back();
+  update_span(time);
+}
+
+void Occupancy::enter_region(uint64_t time, uint32_t state) {
+  pass_pauses_until(time);
+  region_states_.push_back({state, next_order_++});
+  update_span(time);
+}
+
+void Occupancy::leave_region(uint64_t time) {
+  pass_pauses_until(time);
+  region_states_.pop_back();
   update_span(time);
 }
 
@@ -86,7 +98,10 @@ void Occupancy::pass_pauses_until(uint64_t time) {
 
 uint32_t Occupancy::current_state() const {
   if (!is_present_) return kNoState;
-  if (!pushed_states_.empty()) return pushed_states_.back();
+  if (!region_states_.empty() &&
+      (pushed_states_.empty() || pushed_states_.back().order < region_states_.back().order))
+    return region_states_.back().state;
+  if (!pushed_states_.empty()) return pushed_states_.back().state;
   // A virtual thread is running only while some thread works for it.
   if (view_ == View::kTasks && context_.mount == format::Mount::kSuspended) return kNoState;
   return is_paused_ ? format::kTracingDisabledState : format::kRunningState;

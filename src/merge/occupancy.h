@@ -19,6 +19,9 @@ class Occupancy {
   void leave(uint64_t time);
   void push_state(uint64_t time, uint32_t state);
   void pop_state(uint64_t time);
+  // For regions that have a state. They need not nest with the pushes.
+  void enter_region(uint64_t time, uint32_t state);
+  void leave_region(uint64_t time);
 
   // The program recorded something where the thread now is.
   void note_content() { has_content_ = true; }
@@ -29,6 +32,11 @@ class Occupancy {
 
  private:
   static constexpr uint32_t kNoState = UINT32_MAX;
+
+  struct Held {
+    uint32_t state;
+    uint64_t order;
+  };
 
   Lanes& rows() const { return view_ == View::kTasks ? survey_.task_view_rows : survey_.threads; }
   LaneId enter(Lanes& lanes, const LaneKey& key, LaneId from, uint64_t time) const;
@@ -48,7 +56,10 @@ class Occupancy {
   bool has_content_ = false;
   size_t next_pause_ = 0;
   bool is_paused_ = false;
-  std::vector<uint32_t> pushed_states_;
+  // Of the two tops, the later one is shown.
+  std::vector<Held> pushed_states_;
+  std::vector<Held> region_states_;
+  uint64_t next_order_ = 0;
   StateSpan open_span_{.begin = 0, .end = 0, .lanes = {}, .state = kNoState};
 };
 

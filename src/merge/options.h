@@ -16,7 +16,8 @@ enum class View : uint8_t {
 inline constexpr uint32_t kAnyNumberOfRows = UINT32_MAX;
 
 struct Options {
-  // Align hosts at the barrier of Extrae_init, when all have one, instead of by their wall clocks.
+  // Align hosts by the offsets that MPI measured, or at the barrier of Extrae_init when all have one, instead
+  // of by their wall clocks.
   bool use_barriers = true;
   // Paraver's limit. Beyond it, threads and tracks share rows.
   uint32_t max_rows = 65535;

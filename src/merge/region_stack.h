@@ -22,7 +22,7 @@ struct OpenRegion {
   uint32_t region = 0;
   uint32_t type = 0;
   model::Location location{};  // unless on a track
-  int64_t begin = 0;           // only on a track
+  int64_t begin = 0;           // in ns, or in the survey in ticks
 };
 
 class RegionStack {

@@ -16,6 +16,11 @@ namespace extrae::merge {
 
 class Regions {
  public:
+  struct Meaning {
+    model::Event event;
+    uint32_t state;  // of a thread that is in it; 0 leaves the state as it is
+  };
+
   // Region numbers are a task's own. Regions of one name get one value in all tasks, and the first
   // source line that is given for it.
   const model::Event& define(uint32_t task, const format::Region& region, std::string_view name,
@@ -24,13 +29,18 @@ class Regions {
   // Null if its definition was lost.
   const model::Event* find(uint32_t task, uint32_t region) const {
     const auto found = events_.find(key(task, region));
-    return found == events_.end() ? nullptr : &found->second;
+    return found == events_.end() ? nullptr : &found->second.event;
   }
+  // It must be defined.
+  const Meaning& meaning_of(uint32_t task, uint32_t region) const { return events_.at(key(task, region)); }
+  // Whether any has a state or is one of MPI's.
+  bool has_calls() const { return has_calls_; }
 
  private:
   static uint64_t key(uint32_t task, uint32_t region) { return uint64_t{task} << 32 | region; }
 
-  std::unordered_map<uint64_t, model::Event> events_;
+  std::unordered_map<uint64_t, Meaning> events_;
+  bool has_calls_ = false;
   std::map<std::string, int64_t, std::less<>> values_;
 };
 

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "format/catalogue.h"
+#include "format/payloads.h"
 
 namespace extrae::merge {
 
@@ -57,7 +58,7 @@ void SideRecords::emit_due(uint64_t time) {
     const uint64_t mark_due = marks_.empty() ? UINT64_MAX : marks_.back().time;
     const uint64_t track_due = on_track != nullptr ? static_cast<uint64_t>(on_track->time) : UINT64_MAX;
     const uint64_t end_due = task_ends_.empty() ? UINT64_MAX : task_ends_.back().first + 1;
-    const uint64_t message_due = message != nullptr ? message->sent + 1 : UINT64_MAX;
+    const uint64_t message_due = message != nullptr ? message->departed + 1 : UINT64_MAX;
     next_due_ = std::min({state_due, mark_due, track_due, end_due, message_due});
     if (next_due_ > time || next_due_ == UINT64_MAX) return;
 
@@ -132,15 +133,19 @@ void SideRecords::emit_mark(const ProcessMark& mark) {
 
 void SideRecords::emit_message(const MatchedMessage& message) {
   const uint64_t received = std::max(message.sent, message.received);
-  sink_.message({.sender = layout_.locate(message.sender),
-                 .receiver = layout_.locate(message.receiver),
-                 .sent = message.sent,
-                 .received = received,
-                 .departed = message.sent,
-                 .awaited = received,
-                 .size = message.size,
-                 .tag = message.tag,
-                 .is_flow = message.is_flow});
+  const bool is_flow = message.communicator == format::kFlowCommunicator;
+  const bool is_mpi = !is_flow && message.communicator != format::kUserCommunicator;
+  sink_.message(
+      {.sender = layout_.locate(message.sender),
+       .receiver = layout_.locate(message.receiver),
+       .sent = message.sent,
+       .received = received,
+       .departed = message.departed,
+       .awaited = is_mpi ? message.awaited : received,
+       .size = message.size,
+       .tag = message.tag,
+       .is_flow = is_flow,
+       .communicator = is_mpi ? message.communicator - kFirstMpiCommunicator : model::kNoCommunicator});
 }
 
 }  // namespace extrae::merge

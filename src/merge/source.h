@@ -18,6 +18,13 @@ struct PauseSwitch {
   bool is_paused;
 };
 
+struct ClockReading {
+  uint64_t ticks;
+  int64_t offset_ns;
+  uint64_t error_ns;
+  uint32_t reference_task;
+};
+
 struct Source {
   reader::FileIndex index;
   uint32_t application = 0;
@@ -27,6 +34,7 @@ struct Source {
   std::vector<format::ClockAnchor> anchors;
   std::vector<PauseSwitch> pauses;
   std::optional<uint64_t> barrier_ticks;
+  std::vector<ClockReading> clock_readings;
   bool has_reached_size_limit = false;
   uint64_t last_definition_ticks = 0;
   std::map<uint32_t, std::string> thread_names;  // by stream

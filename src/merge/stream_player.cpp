@@ -4,6 +4,7 @@
 
 #include "format/code_addresses.h"
 #include "merge/bookkeeping.h"
+#include "merge/mpi_operations.h"
 
 namespace extrae::merge {
 
@@ -63,6 +64,9 @@ inline void StreamPlayer::add_program_event(const reader::Record& record) {
     }
     event.value = definitions.code_locations.value_for(task_, record);
   }
+  if (event.type == model::kMpiCommunicatorType) [[unlikely]] {
+    event.value = definitions.communicators.paraver_id(task_, event.value);
+  }
   if (definitions.real_types.contains(event.type)) [[unlikely]] {
     add({event.type, as_real(event.value, stage_.replay.rounded_integers)});
     return;
@@ -82,6 +86,8 @@ void StreamPlayer::play_other() {
       for (const model::Event& event : stage_.definitions.code_locations.events_of_stack(task_, record))
         add(event);
       break;
+    case format::Tag::kCollective:
+    case format::Tag::kTransfer: play_mpi_operation(); break;
     case format::Tag::kRealEvent:
     case format::Tag::kText:
       if (const auto event = real_or_mark_event(stage_.definitions, record)) add(*event);
@@ -90,11 +96,26 @@ void StreamPlayer::play_other() {
   }
 }
 
+// It began with the innermost region, if that is an MPI call on this row.
+void StreamPlayer::play_mpi_operation() {
+  auto operation = mpi_operation(stage_.definitions.communicators, task_, cursor_.record());
+  if (!operation) return;
+  const auto& stacks = stage_.replay.virtual_regions;
+  const auto carried = context_.mount == format::Mount::kResumed ? stacks.find(stack_owner()) : stacks.end();
+  const auto open = (carried != stacks.end() ? carried->second : regions_).open();
+  const bool is_in_call =
+      !open.empty() && model::is_mpi_call_type(open.back().type) && open.back().location == location_;
+  operation->thread = location_.thread;
+  operation->begin = is_in_call ? static_cast<uint64_t>(open.back().begin) : time_;
+  operation->end = time_;
+  stage_.sink.mpi_operation(*operation);
+}
+
 void StreamPlayer::enter(uint32_t region) {
   const model::Event event = region_event(stage_.definitions, task_, region);
   const bool is_resumed = context_.mount == format::Mount::kResumed;
   (is_resumed ? stage_.replay.virtual_regions[stack_owner()] : regions_)
-      .enter({region, event.type, location_});
+      .enter({region, event.type, location_, static_cast<int64_t>(time_)});
   add_and_stack(event);
 }
 

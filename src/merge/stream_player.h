@@ -43,6 +43,7 @@ class StreamPlayer {
   void add_and_stack(model::Event event);
   void add_program_event(const reader::Record& record);
   void play_other();
+  void play_mpi_operation();
   void enter(uint32_t region);
   void leave(uint32_t region);
   void close(const OpenRegion& region);

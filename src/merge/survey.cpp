@@ -7,13 +7,21 @@
 #include "format/code_addresses.h"
 #include "format/payloads.h"
 #include "merge/bookkeeping.h"
+#include "merge/call_tracker.h"
 #include "merge/caller_time.h"
+#include "merge/mpi_operations.h"
 #include "merge/occupancy.h"
 
 namespace extrae::merge {
 namespace {
 
 using format::Tag;
+
+bool is_mpi_message(const reader::Record& record) {
+  if (record.tag != Tag::kSend && record.tag != Tag::kReceive) return false;
+  const uint32_t communicator = reader::fields_of<format::MessageEnd>(record).communicator;
+  return communicator != format::kUserCommunicator && communicator != format::kFlowCommunicator;
+}
 
 class Surveyor {
  public:
@@ -65,6 +73,7 @@ class Surveyor {
          fmt::format("placed more than {} days from the run; are the times in nanoseconds, and on the clock "
                      "that the call names?",
                      kMostDaysAway));
+    warn(without_communicator_, "left out", "MPI record", "whose communicator or rank is not defined");
     warn(not_finite_, "left out", "value", "of NaN or infinity");
     warn(texts_not_kept_, "did not keep the text of", "mark",
          fmt::format("past the limit of {} different texts or {} MiB; `extrae dump` prints them",
@@ -78,6 +87,7 @@ class Surveyor {
   uint64_t read_stream(const Source& source, const TaskPlan& task, const reader::StreamIndex& stream,
                        Occupancy& occupancy) {
     StreamClock clock = clock_for(source);
+    CallTracker calls(definitions_, source, task, occupancy, matcher_);
     CodeLocations& code_locations = definitions_.code_locations;
     // Events need no time here, except that later records must come out no earlier than they do.
     uint64_t latest_ticks = 0;
@@ -88,7 +98,7 @@ class Surveyor {
       if (record.tag == Tag::kEvent && occupancy.is_present()) [[likely]] {
         occupancy.note_content();
       } else {
-        read_other(cursor, clock.advance_to(latest_ticks), source, task, occupancy);
+        read_other(cursor, clock.advance_to(latest_ticks), source, task, occupancy, calls);
       }
       if (record.tag == Tag::kEvent) {
         ++events;
@@ -98,15 +108,19 @@ class Surveyor {
         }
       }
     }
+    calls.finish();
     survey_.events += events;
     return stream.chunks.empty() ? source.start : clock.advance_to(latest_ticks);
   }
 
   void read_other(const reader::Cursor& cursor, uint64_t time, const Source& source, const TaskPlan& task,
-                  Occupancy& occupancy) {
+                  Occupancy& occupancy, CallTracker& calls) {
     const reader::Record& record = cursor.record();
     const format::ThreadContext context = context_after(occupancy.context(), cursor);
-    if (!occupancy.is_present() || context != occupancy.context()) occupancy.move(time, context);
+    if (!occupancy.is_present() || context != occupancy.context()) {
+      calls.prepare_move(context, time);
+      occupancy.move(time, context);
+    }
     if (context.mount != format::Mount::kNever) survey_.has_virtual_threads = true;
     if (const auto event = bookkeeping_event(cursor)) survey_.built_in_types.insert(event->type);
     if (format::is_content(static_cast<unsigned>(record.tag))) occupancy.note_content();
@@ -121,12 +135,26 @@ class Surveyor {
       case Tag::kOverheadEnd:
       case Tag::kPopState: occupancy.pop_state(time); break;
       case Tag::kSend:
-      case Tag::kReceive: add_message_end(record, time, source, task, occupancy.lanes()); break;
+      case Tag::kReceive:
+        if (!is_mpi_message(record)) {
+          add_message_end(record, time, source, task, occupancy.lanes());
+        } else if (!calls.add_message_end(record, time)) {
+          ++without_communicator_;
+        }
+        break;
+      case Tag::kCollective:
+      case Tag::kTransfer:
+        if (!mpi_operation(definitions_.communicators, source.task, record)) ++without_communicator_;
+        break;
       case Tag::kEnter:
         region_event(definitions_, source.task, record.operand);  // for its labels
+        calls.enter(record, time);
         ++survey_.events;
         break;
-      case Tag::kLeave: ++survey_.events; break;
+      case Tag::kLeave:
+        calls.leave(record.operand, time);
+        ++survey_.events;
+        break;
       case Tag::kRealEvent:
       case Tag::kText: read_real_or_mark(record); break;
       case Tag::kCallStack: definitions_.code_locations.events_of_stack(source.task, record); break;
@@ -162,7 +190,8 @@ class Surveyor {
     const auto inner =
         reader::inner_record(outer, is_placed ? sizeof(format::Placed) : sizeof(format::OnTrack));
     const auto place = reader::fields_of<format::Placed>(outer);  // both start with the track
-    if (!inner || (is_placed ? place.clock > format::PlacedClock::kWall : inner->tag == Tag::kSpan)) {
+    if (!inner || is_mpi_message(*inner) ||
+        (is_placed ? place.clock > format::PlacedClock::kWall : inner->tag == Tag::kSpan)) {
       ++malformed_;
       return;
     }
@@ -226,7 +255,7 @@ class Surveyor {
                          .receiver = is_send ? partner : self,
                          .id = end.id,
                          .tag = end.tag};
-    matcher_.add(is_send, key, time, end.size, lanes);
+    matcher_.add(is_send, {key, time, time, time, end.size, lanes});
   }
 
   reader::ChunkStore& store_;
@@ -237,6 +266,7 @@ class Surveyor {
   MessageMatcher matcher_;
   uint64_t malformed_ = 0;
   uint64_t out_of_reach_ = 0;
+  uint64_t without_communicator_ = 0;
   uint64_t not_finite_ = 0;
   uint64_t texts_not_kept_ = 0;
 };

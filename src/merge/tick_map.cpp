@@ -28,7 +28,21 @@ TickMap::TickMap(std::vector<ClockAnchor> anchors) {
   knows_rate_ = anchors_.size() >= 2;
 }
 
+TickMap TickMap::with_drift(int64_t since_ns, double rate) const {
+  TickMap map = *this;
+  map.drift_since_ = since_ns;
+  map.drift_ = rate;
+  return map;
+}
+
 TickMap::Segment TickMap::segment_for(uint64_t ticks) const {
+  Segment segment = local_segment_for(ticks);
+  segment.anchor_ns += drift_at(segment.anchor_ns);
+  segment.ns_per_tick *= 1 + drift_;
+  return segment;
+}
+
+TickMap::Segment TickMap::local_segment_for(uint64_t ticks) const {
   if (anchors_.size() < 2) {
     // Anchored nearby, because a double cannot hold every nanosecond of a long uptime.
     constexpr uint64_t kSpan = uint64_t{1} << 40;

@@ -26,11 +26,22 @@ class TickMap {
   // False when there were not two anchors to tell the counter's rate.
   bool knows_rate() const { return knows_rate_; }
 
+  // A copy whose time gains `rate` ns for each ns after `since_ns`. The rate is at most 0.1 either way.
+  TickMap with_drift(int64_t since_ns, double rate) const;
+  // What the drift adds to a time on the monotonic clock.
+  int64_t drift_at(int64_t ns) const {
+    return static_cast<int64_t>((static_cast<double>(ns) - static_cast<double>(drift_since_)) * drift_);
+  }
+
   Segment segment_for(uint64_t ticks) const;
 
  private:
+  Segment local_segment_for(uint64_t ticks) const;
+
   std::vector<format::ClockAnchor> anchors_;
   bool knows_rate_ = true;
+  int64_t drift_since_ = 0;
+  double drift_ = 0;
 };
 
 // Follows one stream, whose time never runs backwards nor starts before `floor`.

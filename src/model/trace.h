@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "model/mpi.h"
+
 namespace extrae::model {
 
 struct Node {
@@ -96,6 +98,7 @@ struct Header {
   Topology topology;
   std::map<uint32_t, EventType> types;  // those of which anything is known
   std::map<uint32_t, StateKind> states;
+  Mpi mpi{};  // empty in another tool's trace
 };
 
 inline constexpr uint32_t kNoCpu = UINT32_MAX;
@@ -131,7 +134,8 @@ struct Message {
   uint64_t awaited = 0;   // the logical receive
   uint64_t size = 0;
   int64_t tag = 0;
-  bool is_flow = false;  // a mere arrow within a process, with no size or tag
+  bool is_flow = false;                     // a mere arrow within a process, with no size or tag
+  uint32_t communicator = kNoCommunicator;  // among those of Header::mpi
 };
 
 // States come at their beginning, and messages at their departure.
@@ -141,6 +145,8 @@ class Sink {
   virtual void events(Location location, uint64_t time, std::span<const Event> events) = 0;
   virtual void state(const State& state) = 0;
   virtual void message(const Message& message) = 0;
+  // These come at their end. Events say as much of them as most formats can show.
+  virtual void mpi_operation(const MpiOperation& /*operation*/) {}
 };
 
 class Trace {

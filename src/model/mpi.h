@@ -1,0 +1,57 @@
+// What a recording knows about MPI beyond a Paraver trace. Tasks are indexes into the topology's.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+namespace extrae::model {
+
+inline constexpr uint32_t kNoCommunicator = UINT32_MAX;
+inline constexpr uint32_t kNoTask = UINT32_MAX;
+
+// Extrae's event types. The calls of all five share one numbering.
+inline constexpr uint32_t kMpiPointToPointType = 50000001;
+inline constexpr uint32_t kMpiCollectiveType = 50000002;
+inline constexpr uint32_t kMpiOtherType = 50000003;
+inline constexpr uint32_t kMpiOneSidedType = 50000004;
+inline constexpr uint32_t kMpiIoType = 50000005;
+inline constexpr uint32_t kMpiCommunicatorType = 50100004;
+
+constexpr bool is_mpi_call_type(uint32_t type) { return type >= kMpiPointToPointType && type <= kMpiIoType; }
+
+struct Grid {
+  std::vector<uint32_t> sizes;
+  std::vector<uint32_t> periods;                          // 1 where the dimension wraps round
+  std::map<uint32_t, std::vector<uint32_t>> coordinates;  // by task
+};
+
+struct MpiCommunicator {
+  uint32_t application = 0;
+  uint32_t group = 0;
+  std::optional<uint32_t> other_group{};  // of an intercommunicator
+  bool is_world = false;
+  std::optional<Grid> grid{};
+};
+
+struct Mpi {
+  // Tasks in order of rank, without those that the trace lacks.
+  std::vector<std::vector<uint32_t>> groups;
+  std::vector<MpiCommunicator> communicators;
+};
+
+// One thread's part in a collective, or a one-sided transfer that it began.
+struct MpiOperation {
+  uint32_t thread = 0;
+  bool is_collective = false;
+  uint32_t call = 0;  // its value in Paraver
+  uint32_t communicator = 0;
+  uint32_t peer = kNoTask;  // the root or the target
+  uint64_t begin = 0;       // of the call
+  uint64_t end = 0;
+  uint64_t sent = 0;
+  uint64_t received = 0;
+};
+
+}  // namespace extrae::model
