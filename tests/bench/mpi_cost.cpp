@@ -10,8 +10,9 @@
 
 namespace {
 
-constexpr int kCalls = 50'000;
-constexpr int kRounds = 21;
+// A round is short enough to fit a time slice, and long enough to include the writing of a buffer.
+constexpr int kCalls = 6'000;
+constexpr int kRounds = 201;
 
 double call_ns(decltype(&MPI_Sendrecv) sendrecv) {
   const double out = 1;
