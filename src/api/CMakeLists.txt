@@ -43,6 +43,8 @@ set_target_properties(Extrae::extrae_static PROPERTIES
 add_dependencies(Extrae::extrae_static extrae_archive)
 
 # Programs that were linked against Extrae ask for the name with its release in it.
-extrae_other_names(lib libextrae.so.1 libseqtrace.so libpttrace.so
-  libseqtrace-${EXTRAE_API_VERSION}.so libpttrace-${EXTRAE_API_VERSION}.so)
+extrae_other_names(lib libextrae.so.1 libseqtrace.so libseqtrace-${EXTRAE_API_VERSION}.so)
+if(NOT EXTRAE_BUILD_MODULES)
+  extrae_other_names(lib libextrae.so.1 libpttrace.so libpttrace-${EXTRAE_API_VERSION}.so)
+endif()
 extrae_other_names(lib libextrae.a libseqtrace.a libpttrace.a)

@@ -14,3 +14,5 @@ foreach(module_list IN LISTS module_lists)
   cmake_path(GET module_list PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+include(ExtraeNames.cmake)
