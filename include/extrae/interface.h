@@ -160,6 +160,11 @@ typedef struct extrae_interface {
    * It calls none of the program's callbacks. Returns 0, and counts no loss, if the thread cannot record now.
    */
   int (*write_sample)(size_t (*encode)(uint64_t* words, void* context), void* context);
+  /* Non-zero if a call to the C library that this thread makes now must go unrecorded: it is the runtime's
+   * own, it interrupted the runtime, or it tears down a thread whose end is recorded. Signal-safe. */
+  int (*must_pass_through)(void);
+  /* Non-zero once the program has called Extrae_set_options. */
+  int (*has_set_options)(void);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

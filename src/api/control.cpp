@@ -36,6 +36,9 @@ void record_state(extrae::format::Tag tag, uint32_t state) {
   if (auto recorder = runtime::Recorder::for_closing()) recorder.record(tag, state);
 }
 
+// Relaxed, like the mask.
+constinit bool has_set_options = false;
+
 constexpr extrae_interface_t kInterface{
     .size = sizeof(extrae_interface_t),
     .gate = &runtime::fork_wiped.gate,
@@ -117,6 +120,8 @@ constexpr extrae_interface_t kInterface{
           work();
         },
     .write_sample = api::write_sample,
+    .must_pass_through = api::must_pass_through,
+    .has_set_options = [] { return __atomic_load_n(&has_set_options, __ATOMIC_RELAXED) ? 1 : 0; },
 };
 
 }  // namespace
@@ -133,7 +138,10 @@ void Extrae_fini() { runtime::fini(EXTRAE_FRONT_END_C); }
 void Extrae_flush() { runtime::flush(); }
 void Extrae_shutdown() { runtime::pause(); }
 void Extrae_restart() { runtime::restart(); }
-void Extrae_set_options(int options) { __atomic_store_n(&api::option_mask, options, __ATOMIC_RELAXED); }
+void Extrae_set_options(int options) {
+  __atomic_store_n(&has_set_options, true, __ATOMIC_RELAXED);
+  __atomic_store_n(&api::option_mask, options, __ATOMIC_RELAXED);
+}
 
 int Extrae_start(const extrae_setting_t* settings, unsigned count) {
   return runtime::start_session({settings, settings != nullptr ? count : 0});

@@ -169,6 +169,11 @@ void write_definitions(const uint64_t* words, size_t count, int is_lasting) {
   });
 }
 
+int must_pass_through() {
+  const runtime::ThreadState& thread = runtime::this_thread;
+  return platform::is_in_quiet_section() || thread.fast_key == runtime::kBusy || thread.has_ended ? 1 : 0;
+}
+
 size_t walk_stack(const void* call_site, uint64_t* addresses, size_t room) {
   struct Walk {
     uint64_t* addresses;

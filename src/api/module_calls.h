@@ -18,6 +18,7 @@ uint64_t write_records(const uint64_t* words, size_t count, unsigned flags);
 // Non-zero if it was recorded.
 uint64_t write_function(uint64_t address, unsigned flags);
 void write_definitions(const uint64_t* words, size_t count, int is_lasting);
+int must_pass_through();
 size_t walk_stack(const void* call_site, uint64_t* addresses, size_t room);
 void set_counter_hooks(const extrae_counter_hooks_t* hooks);
 

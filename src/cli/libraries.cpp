@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <set>
@@ -60,6 +61,10 @@ fs::path library_directory() {
 std::map<std::string, std::string> environment_for_libraries(const RunRequest& request) {
   std::map<std::string, std::string> environment{
       {"LD_LIBRARY_PATH", list_with("LD_LIBRARY_PATH", {library_directory()})}};
+  if (std::ranges::count(request.modules, "openmp") > 0) {
+    // Its libgomp.so.1 is LLVM's runtime, which has OMPT. The module warns if a program still gets gcc's.
+    environment["LD_LIBRARY_PATH"].insert(0, (library_directory() / "extrae-openmp:").native());
+  }
   std::vector<std::string> preloads;
   for (const std::string& name : request.modules) preloads.push_back(to_preload(file_of_module(name)));
   if (request.preloads) preloads.push_back(to_preload("libextrae.so.1"));

@@ -95,13 +95,13 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
 
     {"disable_omp", "EXTRAE_DISABLE_OMP", Kind::kSwitch, kXmlDecides | kInverted, "0", "openmp", "Leave out OpenMP"},
     {"omp_locks", "EXTRAE_OMP_LOCKS", Kind::kSwitch, kXmlDecides, "0", "openmp/locks", "Record locks"},
-    {"omp_tasks", "EXTRAE_OMP_TASKS", Kind::kSwitch, kPlain, "", "openmp/task", "Record tasks"},
-    {"omp_task_dependencies", "EXTRAE_OMP_TASK_DEPENDENCIES", Kind::kSwitch, kPlain, "", "openmp/task@dependencies", "Link tasks to their creation"},
-    {"omp_taskloop", "EXTRAE_OMP_TASKLOOP", Kind::kSwitch, kPlain, "", "openmp/taskloop", "Record task loops"},
-    {"omp_taskloop_dependencies", "EXTRAE_OMP_TASKLOOP_DEPENDENCIES", Kind::kSwitch, kPlain, "", "openmp/taskloop@dependencies", "Link their tasks too"},
+    {"omp_tasks", "EXTRAE_OMP_TASKS", Kind::kSwitch, kPlain, "1", "openmp/task", "Record tasks"},
+    {"omp_task_dependencies", "EXTRAE_OMP_TASK_DEPENDENCIES", Kind::kSwitch, kPlain, "1", "openmp/task@dependencies", "Link tasks to their creation"},
+    {"omp_taskloop", "EXTRAE_OMP_TASKLOOP", Kind::kSwitch, kPlain, "1", "openmp/taskloop", "Record task loops"},
+    {"omp_taskloop_dependencies", "EXTRAE_OMP_TASKLOOP_DEPENDENCIES", Kind::kSwitch, kPlain, "1", "openmp/taskloop@dependencies", "Link their tasks too"},
 
     {"disable_pthread", "EXTRAE_DISABLE_PTHREAD", Kind::kSwitch, kXmlDecides | kInverted, "0", "pthread", "Leave out pthread calls"},
-    {"pthread_locks", "EXTRAE_PTHREAD_LOCKS", Kind::kSwitch, kXmlDecides, "0", "pthread/locks", "Record locks"},
+    {"pthread_locks", "EXTRAE_PTHREAD_LOCKS", Kind::kSwitch, kXmlDecides, "0", "pthread/locks", "Record locks, conditions and barriers"},
 
     {"mpi_caller", "EXTRAE_MPI_CALLER", Kind::kRanges, kXmlDecides, "", "callers/mpi", "Levels of the stack to record at MPI calls"},
     {"sampling_caller", "EXTRAE_SAMPLING_CALLER", Kind::kRanges, kXmlDecides, "", "callers/sampling", "The same at samples"},
@@ -126,12 +126,13 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"sampling_variability", "EXTRAE_SAMPLING_VARIABILITY", Kind::kTime, kXmlDecides, "", "sampling@variability", "Vary the period by this much"},
     {"sampling_clocktype", "EXTRAE_SAMPLING_CLOCKTYPE", Kind::kChoice, kXmlDecides, "default", "sampling@type", "The clock that measures it", "default|real|virtual|prof"},
 
-    {"io", "EXTRAE_IO", Kind::kSwitch, kPlain, "0", "input-output", "Record I/O calls"},
-    {"io_internals", "EXTRAE_IO_INTERNALS", Kind::kSwitch, kPlain, "0", "input-output@internals", "Also those inside other traced calls"},
+    {"io", "EXTRAE_IO", Kind::kSwitch, kPlain, "1", "input-output", "Record I/O calls, if the `io` module is loaded"},
+    {"io_internals", "EXTRAE_IO_INTERNALS", Kind::kSwitch, kPlain, "0", "input-output@internals", "No effect: those inside other traced calls are always recorded"},
 
-    {"heap_alloc", "EXTRAE_HEAP_ALLOC", Kind::kSwitch, kPlain, "0", "dynamic-memory/alloc", "Record allocations"},
+    {"heap", "EXTRAE_HEAP", Kind::kSwitch, kPlain, "1", "dynamic-memory", "Record heap calls, if the `heap` module is loaded"},
+    {"heap_alloc", "EXTRAE_HEAP_ALLOC", Kind::kSwitch, kPlain, "1", "dynamic-memory/alloc", "Record allocations"},
     {"heap_threshold", "EXTRAE_HEAP_THRESHOLD", Kind::kBytes, kPlain, "0", "dynamic-memory/alloc@threshold", "Only those of at least this size"},
-    {"heap_free", "EXTRAE_HEAP_FREE", Kind::kSwitch, kPlain, "0", "dynamic-memory/free", "Record their release"},
+    {"heap_free", "EXTRAE_HEAP_FREE", Kind::kSwitch, kPlain, "1", "dynamic-memory/free", "Record their release"},
 
     {"initial_mode", "EXTRAE_INITIAL_MODE", Kind::kChoice, kXmlDecides, "detail", "@initial-mode", "Record every call, or only long stretches of computation", "detail|bursts|burst"},
     {"burst_threshold", "EXTRAE_BURST_THRESHOLD", Kind::kTime, kXmlDecides, "", "burst@threshold", "The shortest burst that is recorded; 10 ms if unset"},
@@ -211,13 +212,13 @@ inline constexpr auto kTopics = std::to_array<Topic>({
     {"Merging", row_of("merge"), true},
     {"User functions", row_of("functions"), true},
     {"MPI", row_of("disable_mpi"), true},
-    {"OpenMP", row_of("disable_omp"), false},
-    {"Pthreads", row_of("disable_pthread"), false},
+    {"OpenMP", row_of("disable_omp"), true},
+    {"Pthreads", row_of("disable_pthread"), true},
     {"Callers", row_of("mpi_caller"), true},
     {"Counters", row_of("counters"), true},
     {"Sampling", row_of("sampling_period"), false},
-    {"I/O", row_of("io"), false},
-    {"Heap", row_of("heap_alloc"), false},
+    {"I/O", row_of("io"), true},
+    {"Heap", row_of("heap"), true},
     {"Burst mode", row_of("initial_mode"), true},
 });
 

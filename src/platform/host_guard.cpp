@@ -5,14 +5,23 @@
 #include <cerrno>
 #include <ctime>
 #include <initializer_list>
+#include <utility>
 
 namespace extrae::platform {
+namespace {
 
-QuietSection::QuietSection() : saved_errno_(errno) {
+constinit thread_local bool is_quiet = false;
+
+}  // namespace
+
+bool is_in_quiet_section() { return is_quiet; }
+
+QuietSection::QuietSection() : saved_errno_(errno), was_quiet_(std::exchange(is_quiet, true)) {
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved_cancel_state_);
 }
 
 QuietSection::~QuietSection() {
+  is_quiet = was_quiet_;
   pthread_setcancelstate(saved_cancel_state_, nullptr);
   errno = saved_errno_;
 }

@@ -5,7 +5,7 @@
 
 namespace extrae::platform {
 
-// Restores errno and defers thread cancellation.
+// Restores errno, defers thread cancellation, and tells modules that calls to the C library are ours.
 class QuietSection {
  public:
   QuietSection();
@@ -16,7 +16,10 @@ class QuietSection {
  private:
   int saved_errno_;
   int saved_cancel_state_ = 0;
+  bool was_quiet_;
 };
+
+bool is_in_quiet_section();
 
 // Also defers signals, so a handler that records an event never finds a lock held by its own thread.
 // Every lock is taken, and every file written, inside one of these.
