@@ -1,0 +1,5 @@
+find_package(OpenMP COMPONENTS C)
+if(OpenMP_C_FOUND)
+  add_executable(collatz collatz.c)
+  target_link_libraries(collatz PRIVATE OpenMP::OpenMP_C)
+endif()

@@ -1,0 +1,74 @@
+#include "modules/heap/calls.h"
+
+#include <malloc.h>
+
+#include "modules/support/callers.h"
+#include "modules/support/interposer.h"
+#include "modules/support/preparation.h"
+
+namespace extrae::modules::heap {
+namespace {
+
+constexpr uint32_t kCallType = 40000040;
+constexpr uint32_t kSizeType = 40000041;
+constexpr uint32_t kPassedType = 40000042;
+constexpr uint32_t kReturnedType = 40000043;
+constexpr uint32_t kAllocatingState = 30;
+constexpr uint32_t kFreeingState = 31;
+
+// `reading` publishes them.
+constinit std::atomic<bool> has_allocations{false};
+constinit std::atomic<bool> has_releases{false};
+constinit std::atomic<uint64_t> threshold{0};
+constinit Callers callers;
+constinit OncePerRun reading;
+constinit OncePerRun naming;
+
+void read_settings() {
+  const bool is_enabled = is_setting_on("heap") && !is_our_own_command();
+  has_allocations = is_enabled && is_setting_on("heap_alloc");
+  has_releases = is_enabled && is_setting_on("heap_free");
+  threshold = Setting("heap_threshold").number();
+  Callers levels;  // so that other threads never see it cleared
+  levels.read("heap_caller");
+  callers = levels;
+}
+
+void name_types() {
+  name_nesting_type(
+      kCallType, "Dynamic memory call",
+      {{0, "End"}, {1, "malloc"}, {2, "free"}, {3, "realloc"}, {4, "calloc"}, {5, "posix_memalign"}});
+  name_type(kSizeType, "Requested size in dynamic memory call");
+  name_type(kPassedType, "Pointer passed to dynamic memory call");
+  name_type(kReturnedType, "Pointer returned by dynamic memory call");
+}
+
+// The allocator knows a block's size, which saves a table that all threads would share.
+bool is_large(size_t size, void* block) {
+  return size >= threshold || (block != nullptr && malloc_usable_size(block) >= threshold);
+}
+
+}  // namespace
+
+bool begin_call(Call call, size_t size, void* block, const void* call_site) {
+  const OwnWork own;
+  if (!own.is_programs_call()) return false;
+  reading(read_settings);
+  const bool is_free = call == Call::kFree;
+  if (!(is_free ? has_releases : has_allocations) || !is_large(size, block)) return false;
+  naming(name_types);
+  Batch<8 + Callers::kWords> batch;
+  batch.event(kCallType, static_cast<uint64_t>(call)).push_state(is_free ? kFreeingState : kAllocatingState);
+  if (!is_free) batch.event(kSizeType, size);
+  if (block != nullptr) batch.event(kPassedType, reinterpret_cast<uintptr_t>(block));
+  if (!is_free && callers.is_wanted()) callers.add_to(batch, call_site);
+  return batch.write() != 0;
+}
+
+void end_call(Call call, const void* result) {
+  Batch<8> batch;
+  if (call != Call::kFree) batch.event(kReturnedType, reinterpret_cast<uintptr_t>(result));
+  write_end(batch.event(kCallType, 0).pop_state());
+}
+
+}  // namespace extrae::modules::heap

@@ -1,0 +1,56 @@
+// The records of I/O calls, and whether they are wanted.
+#pragma once
+
+#include <sys/uio.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <optional>
+
+namespace extrae::modules::io {
+
+// Extrae's values.
+enum class Call : uint8_t {
+  kRead = 1,
+  kWrite,
+  kFread,
+  kFwrite,
+  kPread,
+  kPwrite,
+  kReadv,
+  kWritev,
+  kPreadv,
+  kPwritev,
+  kOpen,
+  kFopen,
+  kIoctl,
+  kClose,
+  kFclose,
+};
+
+// The program's arguments. What they point to is read only if the call is recorded.
+struct Request {
+  Call call;
+  int descriptor = -1;
+  FILE* stream = nullptr;
+  uint64_t size = 0;
+  const iovec* parts = nullptr;
+  int part_count = 0;
+  const char* path = nullptr;
+};
+
+struct Outcome {
+  std::optional<uint64_t> transferred{};
+  int opened_descriptor = -1;
+  FILE* opened_stream = nullptr;
+};
+
+struct Begun {
+  bool is_recorded = false;   // if not, there must be no end
+  uint32_t subject_type = 0;  // of the file's name or kind, if one is shown during the call
+};
+
+Begun begin_call(const Request& request, const void* call_site);
+void end_call(Begun begun, const Outcome& outcome);
+
+}  // namespace extrae::modules::io

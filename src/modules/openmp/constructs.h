@@ -1,0 +1,68 @@
+// The constructs that are open on the calling thread, and their records. Those that are not recorded are
+// tracked too, so that every end finds its own start whenever tracing or the option bit changes.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+namespace extrae::modules::openmp {
+
+enum class Construct : uint8_t {
+  // The search for a construct to end stops at these three.
+  kParallel,
+  kBody,  // one thread's share of a parallel region
+  kTask,
+  kLoop,
+  kSections,
+  kSingle,
+  kMasked,
+  kBarrier,
+  kJoin,
+  kTaskCreation,
+  kTaskwait,
+  kTaskgroup,
+  kTaskgroupWait,
+  kTaskloop,
+};
+
+enum class Lock : uint8_t { kExplicit, kCritical, kOrdered };
+
+// Current once is_recording has returned true.
+struct Wishes {
+  std::atomic<bool> is_enabled;
+  std::atomic<bool> counters;
+  std::atomic<bool> locks;
+  std::atomic<bool> tasks;
+  std::atomic<bool> task_arrows;
+  std::atomic<bool> taskloops;
+  std::atomic<bool> taskloop_arrows;
+};
+const Wishes& wishes();
+bool is_recording();
+
+struct Details {
+  const void* code = nullptr;  // a return address in the program
+  const void* task = nullptr;  // the runtime's identity for it
+  uint64_t task_id = 0;
+  bool is_wanted = true;
+};
+
+void begin(Construct construct, const Details& details = {});
+// Also ends what is open inside it. Does nothing unless it is open in the current task.
+void end(Construct construct);
+bool is_open(Construct construct);
+// The explicit task that the thread runs (0), or the one that this suspended (1). Null for an implicit task.
+const void* running_task(unsigned level);
+// Of the innermost parallel region.
+const void* code_of_body();
+
+// A worker is idle whenever it is in no region.
+void begin_worker();
+void end_thread();
+
+void await_lock(Lock lock);
+// `is_new` is false for a nestable lock that the thread holds already.
+void acquire_lock(Lock lock, bool is_new);
+void release_lock(Lock lock);
+
+}  // namespace extrae::modules::openmp
