@@ -116,6 +116,7 @@ constexpr extrae_interface_t kInterface{
     .start_counters = api::start_counters,
     .call_untraced =
         [](void (*work)()) {
+          const extrae::platform::QuietSection quiet;
           const runtime::Untraced untraced;
           work();
         },

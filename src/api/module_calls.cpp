@@ -114,14 +114,18 @@ void start_counters() {
 }
 
 int write_sample(size_t (*encode)(uint64_t* words, void* context), void* context) {
-  // Nothing would release a stream that a thread got after its destructors.
-  if (runtime::this_thread.is_untraced || runtime::this_thread.has_ended) return 0;
+  if (runtime::read_gate() == runtime::kClosed || runtime::this_thread.is_untraced ||
+      must_pass_through() != 0)
+    return 0;
+  const platform::QuietSection quiet;
+  std::array<uint64_t, EXTRAE_SAMPLE_WORDS> words;
+  static_assert(EXTRAE_SAMPLE_WORDS >= EXTRAE_COUNTER_WORDS);
+  const Words sample{words.data(), encode(words.data(), context)};
+  define_code_in(sample);
   auto recorder = Recorder::for_sample();
   if (!recorder) return 0;
   const runtime::Untraced untraced;
-  std::array<uint64_t, EXTRAE_SAMPLE_WORDS> words;
-  static_assert(EXTRAE_SAMPLE_WORDS >= EXTRAE_COUNTER_WORDS);
-  write_all(recorder, {words.data(), encode(words.data(), context)});
+  write_all(recorder, sample);
   const extrae_counter_hooks_t* hooks = counter_hooks();
   if (hooks != nullptr && hooks->read_if_running != nullptr && has_option(EXTRAE_HWC_OPTION)) {
     write_all(recorder, {words.data(), hooks->read_if_running(words.data())});

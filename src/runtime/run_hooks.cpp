@@ -33,15 +33,18 @@ void add_run_hooks(const extrae_run_hooks_t* hooks) {
 
 void start_modules() {
   bool wants_counters = false;
+  bool wants_samples = false;
   if (const LockedProcess process; process->is_started()) {
     const config::Settings& settings = process->settings();
     wants_counters = !settings.text(named("counters")).empty() || settings.is_on(named("rusage")) ||
                      settings.is_on(named("memusage"));
+    wants_samples = !settings.text(named("sampling_period")).empty();
   }
-  if (wants_counters) {
+  if (wants_counters || wants_samples) {
     const platform::QuietSection quiet;
     const Untraced untraced;
-    load_module("counters");
+    if (wants_counters) load_module("counters");
+    if (wants_samples) load_module("sampling");
   }
   tell_modules();
 }

@@ -144,8 +144,9 @@ void Plan::read_settings() {
   read_distribution();
   warn_if_set("counters_change_glops",
               "ignoring changeat-globalops: sets of counters change by time or by call");
-  warn_if_set("counters_sampled",
-              "ignoring the sampling of a set of counters: this release takes no samples");
+  warn_if_set(
+      "counters_sampled",
+      "ignoring the sampling of a set of counters: samples are taken by time; see EXTRAE_SAMPLING_PERIOD");
 }
 
 void Plan::read_distribution() {

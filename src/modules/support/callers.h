@@ -33,6 +33,7 @@ class Callers {
     }
   }
 
+  bool has_level(unsigned level) const { return levels_[level - 1]; }
   bool is_wanted() const { return deepest_ > 0 && has_option(EXTRAE_CALLER_OPTION); }
 
   // `call_site` is the return address of the function that the program called, and is level 1.
