@@ -22,7 +22,9 @@ function(extrae_combination)
       -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/write_stubs.cmake
     DEPENDS extrae ${arg_MODULES} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/write_stubs.cmake VERBATIM)
   add_library(extrae_${name} SHARED ${name}.c)
-  target_compile_options(extrae_${name} PRIVATE -w -fno-builtin)
+  # dlsym goes by its return address.
+  target_compile_options(extrae_${name} PRIVATE -w -fno-builtin -fno-optimize-sibling-calls)
+  target_link_libraries(extrae_${name} PRIVATE ${CMAKE_DL_LIBS})
   target_link_options(extrae_${name} PRIVATE LINKER:-F,libextrae.so.1,-z,nodelete ${filters})
   set_target_properties(extrae_${name} PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY $<1:${EXTRAE_LIB_DIR}>
     INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)

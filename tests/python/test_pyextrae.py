@@ -3,6 +3,7 @@
 import paraver_reader
 import pytest
 from python_programs import run, trace
+from working_counter import working_counter
 
 
 def events_in(path, below=1000):
@@ -19,6 +20,15 @@ def test_each_flavour_records_events(sandbox, flavour):
     """
     assert run(sandbox, program, EXTRAE_OUTPUT="t.prv").stderr == ""
     assert events_in(sandbox / "t.prv") == [(0, kind, kind * 10) for kind in range(1, 6)]
+
+
+def test_only_the_calls_with_counters_read_them(sandbox):
+    counter = working_counter()
+    program = "import pyextrae.sequential as p; p.eventandcounters(1, 1); p.event(2, 1); p.neventandcounters([3], [1])"
+    run(sandbox, program, EXTRAE_OUTPUT="t.prv", EXTRAE_COUNTERS=counter.name)
+    events = paraver_reader.read(sandbox / "t.prv").events
+    readings = {event.time for event in events if event.type == counter.type}
+    assert [event.time in readings for event in events if event.type < 1000] == [True, False, True]
 
 
 @pytest.mark.parametrize(("variables", "cause"), [({}, "tracing is off"), ({"EXTRAE_CONFIG_FILE": "no.xml"}, "no.xml")])

@@ -42,7 +42,8 @@ auto allocate(Py_ssize_t count) {
                                                 PyMem_Free);
 }
 
-// From a tuple of types, and one of as many values.
+// From a tuple of types, and one of as many values. Counters belong to threads, so a track gets none.
+template <bool WithCounters>
 PyObject* events_at(PyObject* /*module*/, Arguments arguments) {
   const Py_ssize_t count = PyTuple_Size(arguments[1]);
   if (count < 0 || count != PyTuple_Size(arguments[2])) {
@@ -57,7 +58,10 @@ PyObject* events_at(PyObject* /*module*/, Arguments arguments) {
     values.get()[index] = numbers.any64(PyTuple_GetItem(arguments[2], index));
   }
   extrae_place_t place{};
-  if (numbers.are_usable(count) && find_place(arguments[0], numbers, place)) {
+  if (!numbers.are_usable(count) || !find_place(arguments[0], numbers, place)) return none_unless_raised();
+  if (WithCounters && place.track == 0) {
+    Extrae_neventandcounters(static_cast<unsigned>(count), types.get(), values.get());
+  } else {
     Extrae_nevent_at(&place, static_cast<unsigned>(count), types.get(), values.get());
   }
   return none_unless_raised();
@@ -136,7 +140,8 @@ bool add_records(PyObject* module) {
   static std::array methods{
       method<event, 2>("event", "event(type, value, /)\n--\n\nFrom now on `type` has `value`. 0 ends it."),
       method<event_at, 3>("event_at"),
-      method<events_at, 3>("events_at"),
+      method<events_at<false>, 3>("events_at"),
+      method<events_at<true>, 3>("events_and_counters_at"),
       method<count_at, 3>("count_at"),
       method<mark_at, 2>("mark_at"),
       method<message_at<Extrae_send_at>, 5>("send_at"),

@@ -13,15 +13,25 @@ def event(type: int, value: int) -> None:
     _native.event(type, value)
 
 
-def nevent(types: Iterable[int], values: Iterable[int]) -> None:
-    """Events with one timestamp. The longer list is cut to the shorter."""
+def _paired(types: Iterable[int], values: Iterable[int]) -> tuple[tuple[int, ...], tuple[int, ...]]:
     all_types, all_values = tuple(types), tuple(values)
     count = min(len(all_types), len(all_values))
-    _native.events_at(None, all_types[:count], all_values[:count])
+    return all_types[:count], all_values[:count]
 
 
-eventandcounters = event
-neventandcounters = nevent
+def nevent(types: Iterable[int], values: Iterable[int]) -> None:
+    """Events with one timestamp. The longer list is cut to the shorter."""
+    _native.events_at(None, *_paired(types, values))
+
+
+def eventandcounters(type: int, value: int) -> None:
+    _native.events_and_counters_at(None, (type,), (value,))
+
+
+def neventandcounters(types: Iterable[int], values: Iterable[int]) -> None:
+    _native.events_and_counters_at(None, *_paired(types, values))
+
+
 shutdown = _native.pause
 restart = _native.resume
 

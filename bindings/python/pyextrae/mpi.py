@@ -1,4 +1,4 @@
-"""Extrae's module for MPI programs. It records the program's events by rank, and no MPI calls."""
+"""Extrae's module for MPI programs. It records events by rank; `extrae run --with mpi` adds the MPI calls."""
 
 import os
 

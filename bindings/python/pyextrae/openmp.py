@@ -1,4 +1,4 @@
-"""Extrae's module for OpenMP programs. It records the program's events, and no OpenMP constructs."""
+"""Extrae's module for OpenMP programs. `extrae run --with openmp` adds the constructs to its events."""
 
 from ._api import event, eventandcounters, nevent, neventandcounters, restart, shutdown
 

@@ -35,12 +35,6 @@ if(NOT recorders)
   return()
 endif()
 
-# Apart, because a library that is to come before MPI's must hold them itself.
-add_library(extrae_mpi_entry_points OBJECT entry_points.cpp loader.cpp)
-target_include_directories(extrae_mpi_entry_points PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(extrae_mpi_entry_points PUBLIC extrae ${CMAKE_DL_LIBS})
-extrae_runs_in_host(extrae_mpi_entry_points)
-
-extrae_instrumentation(mpi)
-target_link_libraries(extrae-mpi PRIVATE extrae_mpi_entry_points)
+extrae_instrumentation(mpi entry_points.cpp loader.cpp)
+target_link_libraries(extrae-mpi PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(extrae-mpi ${recorders})

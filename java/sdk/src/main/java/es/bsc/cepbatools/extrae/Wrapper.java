@@ -80,7 +80,7 @@ public class Wrapper {
     Calls.events(types, values);
   }
 
-  /** As {@link #Event}; this release reads no counters. */
+  /** As {@link #Event}, with the counters that {@code extrae.counters} names. */
   public static void Eventandcounters(int type, long value) {
     if (VirtualThreads.isCurrent()) {
       Calls.event(type, value);
@@ -89,7 +89,7 @@ public class Wrapper {
     }
   }
 
-  /** As {@link #nEvent}; this release reads no counters. */
+  /** As {@link #nEvent}, with the counters that {@code extrae.counters} names. */
   public static void nEventandcounters(int[] types, long[] values) {
     if (VirtualThreads.isCurrent()) {
       Calls.events(types, values);
