@@ -165,6 +165,12 @@ typedef struct extrae_interface {
   int (*must_pass_through)(void);
   /* Non-zero once the program has called Extrae_set_options. */
   int (*has_set_options)(void);
+  /* The fast paths alone of the two ends of a call that moves one message. `route` has the partner in its low
+   * half and the tag in its high. They return the time in ticks, or 0 to send the caller to write_records. */
+  uint64_t (*try_enter_and_send)(extrae_region_t region, uint64_t route, uint64_t size,
+                                 uint32_t communicator);
+  uint64_t (*try_receive_and_leave)(extrae_region_t region, uint64_t route, uint64_t size,
+                                    uint32_t communicator, uint64_t posted);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

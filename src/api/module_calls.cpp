@@ -7,6 +7,7 @@
 #include <span>
 
 #include "format/code_addresses.h"
+#include "format/payloads.h"
 #include "runtime/loaded_code.h"
 #include "runtime/process.h"
 #include "runtime/run_hooks.h"
@@ -81,6 +82,17 @@ void write_all(Recorder& recorder, Words words) {
   return write_records(words.data(), words.size(), flags);
 }
 
+// `encode` gives the words for a time offset.
+template <typename Encode>
+[[gnu::always_inline]] inline uint64_t try_fixed_records(uint32_t gate, Encode encode) {
+  uint64_t ticks = 0;
+  const auto write = [&](format::ChunkBuilder& chunk) {
+    ticks = platform::read_cpu_counter();
+    return chunk.try_words(ticks, encode);
+  };
+  return runtime::try_record<false>(gate, write) ? ticks : 0;
+}
+
 }  // namespace
 
 void set_counter_hooks(const extrae_counter_hooks_t* hooks) {
@@ -147,6 +159,23 @@ uint64_t write_records(const uint64_t* words, size_t count, unsigned flags) {
     return ticks;
   }
   return write_slowly({words, count}, flags);
+}
+
+uint64_t try_enter_and_send(extrae_region_t region, uint64_t route, uint64_t size, uint32_t communicator) {
+  return try_fixed_records(runtime::read_gate(), [=](uint64_t offset) {
+    const uint64_t send = format::head_word(format::Tag::kSend, offset, sizeof(format::MessageEnd));
+    return std::array<uint64_t, 6>{
+        format::head_word(format::Tag::kEnter, offset, region), send, route, size, 0, communicator};
+  });
+}
+
+uint64_t try_receive_and_leave(extrae_region_t region, uint64_t route, uint64_t size, uint32_t communicator,
+                               uint64_t posted) {
+  return try_fixed_records(runtime::read_epoch(), [=](uint64_t offset) {
+    const uint64_t receive = format::head_word(format::Tag::kReceive, offset, sizeof(format::MessageEnd));
+    return std::array<uint64_t, 6>{
+        receive, route, size, posted, communicator, format::head_word(format::Tag::kLeave, offset, region)};
+  });
 }
 
 uint64_t write_function(uint64_t address, unsigned flags) {

@@ -16,6 +16,9 @@ inline bool has_option(int bit) { return (__atomic_load_n(&option_mask, __ATOMIC
 
 uint64_t write_records(const uint64_t* words, size_t count, unsigned flags);
 // Non-zero if it was recorded.
+uint64_t try_enter_and_send(extrae_region_t region, uint64_t route, uint64_t size, uint32_t communicator);
+uint64_t try_receive_and_leave(extrae_region_t region, uint64_t route, uint64_t size, uint32_t communicator,
+                               uint64_t posted);
 uint64_t write_function(uint64_t address, unsigned flags);
 void write_definitions(const uint64_t* words, size_t count, int is_lasting);
 int must_pass_through();

@@ -90,6 +90,21 @@ class ChunkBuilder {
     return true;
   }
 
+  // For whole records other than events. `encode` makes an array of their words from the time offset.
+  template <typename Encode>
+  [[gnu::always_inline]] bool try_words(uint64_t ticks, Encode encode) {
+    const uint64_t offset = ticks - base_ticks_;
+    const auto words = encode(offset);
+    const size_t length = slot_->length;
+    if (offset > kMaxOffset || length + sizeof words > last_event_start_) [[unlikely]] {
+      return false;
+    }
+#pragma GCC unroll 8
+    for (size_t index = 0; index < words.size(); ++index) store(length + index * kWordSize, words[index]);
+    publish(length + sizeof words);
+    return true;
+  }
+
   // For a record of one word, whose time offset is still 0.
   [[gnu::always_inline]] bool try_head(uint64_t ticks, uint64_t head) {
     const uint64_t offset = ticks - base_ticks_;

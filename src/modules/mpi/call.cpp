@@ -47,9 +47,9 @@ uint64_t monotonic_ns() {
   return static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
 }
 
-uint64_t bytes_in(int count, MPI_Datatype type) {
+uint64_t ask_bytes_in(int count, MPI_Datatype type) {
   // A bad argument is for the real call to report.
-  if (count <= 0 || type == MPI_DATATYPE_NULL || word_of(type) == 0) return 0;
+  if (type == MPI_DATATYPE_NULL || word_of(type) == 0) return 0;
   MPI_Count size = 0;
   PMPI_Type_size_x(type, &size);
   return static_cast<uint64_t>(count) * static_cast<uint64_t>(size);

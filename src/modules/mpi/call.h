@@ -58,7 +58,14 @@ struct ThreadState {
 };
 
 uint64_t monotonic_ns();
-uint64_t bytes_in(int count, MPI_Datatype type);
+uint64_t ask_bytes_in(int count, MPI_Datatype type);
+
+inline uint64_t bytes_in(int count, MPI_Datatype type) {
+  if (count <= 0) return 0;
+  if (type == MPI_DOUBLE) return count * sizeof(double);
+  if (type == MPI_INT) return count * sizeof(int);
+  return type == MPI_BYTE ? count : ask_bytes_in(count, type);
+}
 
 template <typename Handle>
 Word word_of(Handle handle) {
@@ -117,6 +124,19 @@ class Call {
     Batch batch;
     begin(batch);
     enter(batch);
+  }
+  // These two are the usual case in one step. After false, nothing has been written.
+  bool try_enter_and_send(const format::MessageEnd& end) {
+    if (!is_recorded() || thread_.has_failed_polls || settings.callers.is_wanted() || counter_flag() != 0)
+      return false;
+    entered_ =
+        modules::runtime().try_enter_and_send(region(), format::route_of(end), end.size, end.communicator);
+    return entered_ != 0;
+  }
+  bool try_receive_and_leave(const format::MessageEnd& end) {
+    return entered_ != 0 && counter_flag() == 0 &&
+           modules::runtime().try_receive_and_leave(region(), format::route_of(end), end.size,
+                                                    end.communicator, end.id) != 0;
   }
   // In ticks; 0 if it was not recorded.
   uint64_t entered() const { return entered_; }

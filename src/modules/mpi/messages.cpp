@@ -56,10 +56,12 @@ void add_send(Call& call, Batch& batch, const MessageEnd& end) {
 
 MessageEnd enter_and_send(Call& call) {
   MessageEnd end = outgoing(call);
-  Batch batch;
-  call.begin(batch);
-  add_send(call, batch, end);
-  call.enter(batch);
+  if (end.communicator == 0 || !call.try_enter_and_send(end)) {
+    Batch batch;
+    call.begin(batch);
+    add_send(call, batch, end);
+    call.enter(batch);
+  }
   end.id = call.entered();
   return end;
 }
@@ -85,6 +87,20 @@ uint64_t bytes_received(const Status& status) {
     if (small_size == MPI_UNDEFINED) PMPI_Get_elements_x(&status, MPI_BYTE, &size);
     return size;
   }
+}
+
+MessageEnd arrived(const MessageEnd& posted, const MPI_Status& status) {
+  return {static_cast<uint32_t>(status.MPI_SOURCE),
+          static_cast<uint32_t>(status.MPI_TAG),
+          bytes_received(status),
+          posted.id,
+          posted.communicator,
+          0};
+}
+
+bool try_receive_and_leave(Call& call, int result, const MessageEnd& posted, const MPI_Status& status) {
+  return result == MPI_SUCCESS && posted.communicator != 0 && posted.id != 0 && status.MPI_SOURCE >= 0 &&
+         call.try_receive_and_leave(arrived(posted, status));
 }
 
 // The program may not want the status, but the true source, tag and size are only there.
@@ -119,18 +135,11 @@ bool has_taken_message(int code) {
 
 void add_receive(Call& call, Batch& batch, const MessageEnd& posted, const MPI_Status& status) {
   if (posted.communicator == 0 || status.MPI_SOURCE < 0) return;
-  const uint64_t size = bytes_received(status);
   if (posted.id != 0) {
-    const MessageEnd end{static_cast<uint32_t>(status.MPI_SOURCE),
-                         static_cast<uint32_t>(status.MPI_TAG),
-                         size,
-                         posted.id,
-                         posted.communicator,
-                         0};
-    batch.message(format::Tag::kReceive, end);
+    batch.message(format::Tag::kReceive, arrived(posted, status));
   } else if (call.is_observed() && !call.is_recorded()) {
     ++call.thread().totals.messages;
-    call.thread().totals.message_bytes_received += size;
+    call.thread().totals.message_bytes_received += bytes_received(status);
   }
 }
 
@@ -168,6 +177,7 @@ void withdraw_send(Batch& batch, MessageEnd sent) {
     MPI_Status spare;
     const MPI_Status& status = ensure_status(call, spare);
     result = call.forward();
+    if (try_receive_and_leave(call, result, posted, status)) return result;
     if (has_taken_message(result)) add_receive(call, batch, posted, status);
   }
   call.leave(batch);
@@ -181,6 +191,7 @@ void withdraw_send(Batch& batch, MessageEnd sent) {
   MPI_Status spare;
   const MPI_Status& status = ensure_status(call, spare);
   const int result = call.forward();
+  if (try_receive_and_leave(call, result, posted, status)) return result;
   Batch batch;
   if (has_taken_message(result)) {
     add_receive(call, batch, posted, status);

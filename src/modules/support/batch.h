@@ -53,7 +53,7 @@ class Batch {
     uint64_t* words = words_.data() + size_;
     size_ += kMessageWords;
     words[0] = format::head_word(tag, 0, sizeof end);
-    words[1] = end.partner | uint64_t{end.tag} << 32;
+    words[1] = format::route_of(end);
     words[2] = end.size;
     words[3] = end.id;
     words[4] = end.communicator | uint64_t{end.lead_ticks} << 32;
