@@ -71,7 +71,8 @@ install_test_jdks() {
 }
 
 configure_tests() {
-  install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev "$@"
+  local for_modules=(libopenmpi-dev libmpich-dev libomp-22-dev libpapi-dev libunwind-dev libdw1)
+  install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev "${for_modules[@]}" "$@"
   install_maven
   configure "$root" "$test_build" -DEXTRAE_BUILD_TESTS=ON -DEXTRAE_WARNINGS_AS_ERRORS="${CI:-OFF}"
 }

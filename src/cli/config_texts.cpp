@@ -110,7 +110,7 @@ std::string readable_value(const SettingInfo& entry, std::string_view stored) {
 std::string starter_xml() {
   Element root{"trace"};
   for (const SettingInfo& entry : config::kSettings) {
-    if (entry.xml.empty() || !topic_of(entry).is_built) continue;
+    if (entry.xml.empty()) continue;
     element_at(root, entry.xml.substr(0, entry.xml.find('@'))).settings.push_back(&entry);
   }
   return R"(<?xml version="1.0" encoding="UTF-8"?>
@@ -126,8 +126,8 @@ std::string reference_tables() {
     const config::Topic& topic = topic_of(entry);
     if (&entry == &config::kSettings[topic.first_row]) {
       page += fmt::format(
-          "\n### {}{}\n\n| Variable | In the XML | Value | Default | Meaning |\n|---|---|---|---|---|\n",
-          topic.title, topic.is_built ? "" : " (no effect in this release)");
+          "\n### {}\n\n| Variable | In the XML | Value | Default | Meaning |\n|---|---|---|---|---|\n",
+          topic.title);
     }
     page += fmt::format("| `{}`{} | {}{} | {} | {} | {} |\n", entry.variable,
                         has_rule(entry, config::kXmlDecides) ? " †" : "",

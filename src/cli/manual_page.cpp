@@ -68,7 +68,6 @@ void print_settings() {
       "\\fBextrae config\\fR shows the values in force, and where each comes from.\n");
   for (const config::SettingInfo& entry : config::kSettings) {
     const config::Topic& topic = topic_of(entry);
-    if (!topic.is_built) continue;
     if (&entry == &config::kSettings[topic.first_row]) fmt::print(".SS {}\n", roff(topic.title));
     fmt::print(".TP\n.B {}\n{}.\n", entry.variable, roff(entry.meaning));
     if (!entry.choices.empty()) fmt::print("One of \\fB{}\\fR.\n", roff(entry.choices));

@@ -202,24 +202,23 @@ constexpr const SettingInfo* find_setting(std::string_view name) {
 struct Topic {
   std::string_view title;
   uint8_t first_row;
-  bool is_built;  // if not, asking for it gets a warning
 };
 
 inline constexpr auto kTopics = std::to_array<Topic>({
-    {"Starting", row_of("output"), true},
-    {"Raw files", row_of("program_name"), true},
-    {"Buffers", row_of("buffer_size"), true},
-    {"Merging", row_of("merge"), true},
-    {"User functions", row_of("functions"), true},
-    {"MPI", row_of("disable_mpi"), true},
-    {"OpenMP", row_of("disable_omp"), true},
-    {"Pthreads", row_of("disable_pthread"), true},
-    {"Callers", row_of("mpi_caller"), true},
-    {"Counters", row_of("counters"), true},
-    {"Sampling", row_of("sampling_period"), true},
-    {"I/O", row_of("io"), true},
-    {"Heap", row_of("heap"), true},
-    {"Burst mode", row_of("initial_mode"), true},
+    {"Starting", row_of("output")},
+    {"Raw files", row_of("program_name")},
+    {"Buffers", row_of("buffer_size")},
+    {"Merging", row_of("merge")},
+    {"User functions", row_of("functions")},
+    {"MPI", row_of("disable_mpi")},
+    {"OpenMP", row_of("disable_omp")},
+    {"Pthreads", row_of("disable_pthread")},
+    {"Callers", row_of("mpi_caller")},
+    {"Counters", row_of("counters")},
+    {"Sampling", row_of("sampling_period")},
+    {"I/O", row_of("io")},
+    {"Heap", row_of("heap")},
+    {"Burst mode", row_of("initial_mode")},
 });
 
 constexpr const Topic& topic_of(const SettingInfo& entry) {

@@ -32,7 +32,7 @@ def scenarios(mpi, tmp_path_factory):
 def traced(sandbox, mpi, *command, **variables):
     run = ("extrae", "run", "--with", "mpi", "-o", "out.prv", "--")
     result = sandbox.run(*run, *mpi.launcher(2), *command, **variables)
-    assert re.findall(r"^extrae: (?!info|ignoring).*", result.stderr, re.MULTILINE) == []
+    assert re.findall(r"^extrae: (?!info).*", result.stderr, re.MULTILINE) == []
     return paraver_reader.read(sandbox / "out.prv")
 
 
