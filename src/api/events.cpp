@@ -13,6 +13,7 @@
 #include "runtime/lifecycle.h"
 #include "runtime/loaded_code.h"
 #include "runtime/recorder.h"
+#include "runtime/thread_binding.h"
 
 namespace {
 
@@ -155,7 +156,9 @@ unsigned long long Extrae_user_function_at_level(unsigned enter, unsigned level)
 
 void Extrae_resume_virtual_thread(unsigned id) { runtime::resume_virtual_thread(id); }
 void Extrae_suspend_virtual_thread() { runtime::suspend_virtual_thread(); }
-void Extrae_notify_new_pthread() { static_cast<void>(Recorder::for_control()); }
+void Extrae_notify_new_pthread() {
+  if (Recorder::for_control()) extrae::runtime::note_system_thread_name(extrae::runtime::LockedProcess());
+}
 
 }  // extern "C"
 

@@ -204,7 +204,8 @@ void write_definitions(const uint64_t* words, size_t count, int is_lasting) {
 
 int must_pass_through() {
   const runtime::ThreadState& thread = runtime::this_thread;
-  return platform::is_in_quiet_section() || thread.fast_key == runtime::kBusy || thread.has_ended ? 1 : 0;
+  const bool is_our_work = thread.is_untraced || platform::is_in_quiet_section();
+  return is_our_work || thread.fast_key == runtime::kBusy || thread.has_ended ? 1 : 0;
 }
 
 size_t walk_stack(const void* call_site, uint64_t* addresses, size_t room) {

@@ -1,5 +1,6 @@
 #include "cli/libraries.h"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -52,6 +53,8 @@ std::string to_preload(const std::string& file) {
   return path.native().find(' ') == std::string::npos ? path.native() : file;
 }
 
+bool can_load(const fs::path& library) { return dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr; }
+
 }  // namespace
 
 fs::path library_directory() {
@@ -62,8 +65,10 @@ std::map<std::string, std::string> environment_for_libraries(const RunRequest& r
   std::map<std::string, std::string> environment{
       {"LD_LIBRARY_PATH", list_with("LD_LIBRARY_PATH", {library_directory()})}};
   if (std::ranges::count(request.modules, "openmp") > 0) {
-    // Its libgomp.so.1 is LLVM's runtime, which has OMPT. The module warns if a program still gets gcc's.
-    environment["LD_LIBRARY_PATH"].insert(0, (library_directory() / "extrae-openmp:").native());
+    // Its libgomp.so.1 brings in LLVM's runtime, which has OMPT. Where that is missing, programs keep gcc's,
+    // and the module says so.
+    const fs::path folder = library_directory() / "extrae-openmp";
+    if (can_load(folder / "libgomp.so.1")) environment["LD_LIBRARY_PATH"].insert(0, folder.native() + ":");
   }
   std::vector<std::string> preloads;
   for (const std::string& name : request.modules) preloads.push_back(to_preload(file_of_module(name)));

@@ -127,7 +127,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"sampling_clocktype", "EXTRAE_SAMPLING_CLOCKTYPE", Kind::kChoice, kXmlDecides, "default", "sampling@type", "`default` and `prof` are the thread's CPU time, `virtual` its user time", "default|real|virtual|prof"},
 
     {"io", "EXTRAE_IO", Kind::kSwitch, kPlain, "1", "input-output", "Record I/O calls, if the `io` module is loaded"},
-    {"io_internals", "EXTRAE_IO_INTERNALS", Kind::kSwitch, kPlain, "0", "input-output@internals", "No effect: those inside other traced calls are always recorded"},
+    {"io_internals", "EXTRAE_IO_INTERNALS", Kind::kSwitch, kPlain, "0", "input-output@internals", "Also record those that MPI makes inside its calls"},
 
     {"heap", "EXTRAE_HEAP", Kind::kSwitch, kPlain, "1", "dynamic-memory", "Record heap calls, if the `heap` module is loaded"},
     {"heap_alloc", "EXTRAE_HEAP_ALLOC", Kind::kSwitch, kPlain, "1", "dynamic-memory/alloc", "Record allocations"},
@@ -137,7 +137,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"initial_mode", "EXTRAE_INITIAL_MODE", Kind::kChoice, kXmlDecides, "detail", "@initial-mode", "Record every call, or only long stretches of computation", "detail|bursts|burst"},
     {"burst_threshold", "EXTRAE_BURST_THRESHOLD", Kind::kTime, kXmlDecides, "", "burst@threshold", "The shortest burst that is recorded; 10 ms if unset"},
     {"mpi_statistics", "EXTRAE_MPI_STATISTICS", Kind::kSwitch, kXmlDecides, "0", "burst@mpi-statistics", "Summarise the MPI calls between bursts"},
-    {"omp_statistics", "EXTRAE_OMP_STATISTICS", Kind::kSwitch, kPlain, "0", "burst@omp-statistics", "No effect: OpenMP has no burst mode"},
+    {"omp_statistics", "EXTRAE_OMP_STATISTICS", Kind::kSwitch, kPlain, "0", "burst@omp-statistics", "No effect: OpenMP bursts carry no totals"},
     {"omp_summarization", "EXTRAE_OMP_SUMMARIZATION", Kind::kSwitch, kPlain, "0", "burst@omp-summarization", "No effect either"},
 });
 // clang-format on

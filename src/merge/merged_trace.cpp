@@ -1,6 +1,7 @@
 #include "merge/merged_trace.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "format/catalogue.h"
@@ -97,9 +98,15 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
   }
   progress.begin("verifying", bytes, io::Progress::Unit::kBytes);
   for (uint32_t application = 0; application < applications.size(); ++application) {
+    std::map<uint64_t, uint64_t> last_start_ns;  // by process
     for (const reader::RawFile& file : applications[application]) {
+      uint64_t& last = last_start_ns[file.process_key];
+      last = std::max(last, file.start.monotonic_ns);
+    }
+    for (const reader::RawFile& file : applications[application]) {
+      const bool has_successor = file.start.monotonic_ns < last_start_ns[file.process_key];
       Source& source = parts.sources.emplace_back();
-      source.index = reader::index_file(file, parts.store, findings, progress);
+      source.index = reader::index_file(file, parts.store, findings, progress, has_successor);
       source.application = application;
     }
   }

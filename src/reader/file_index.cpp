@@ -107,7 +107,8 @@ void report_ending(const RawFile& file, bool has_live_file, bool was_running, io
 
 }  // namespace
 
-FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io::Progress& progress) {
+FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io::Progress& progress,
+                     bool has_successor) {
   ChunkScan scan;
   const std::optional<LiveFile> live = open_live_file(file);
   const bool was_running = live && live->file.is_locked_by_another();
@@ -123,7 +124,9 @@ FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io
   // Writes in progress look like damage.
   if (!was_running)
     report_damage(file, scan, std::ranges::count(scan.chunks, true, &FoundChunk::is_verified), findings);
-  if (!has_ended_in_order(file)) report_ending(file, live.has_value(), was_running, findings);
+  const bool has_left_by_exec = has_successor && live && !was_running && !file.has_damaged_status;
+  if (!has_ended_in_order(file) && !has_left_by_exec)
+    report_ending(file, live.has_value(), was_running, findings);
   report_losses(file, scan.chunks, findings);
 
   FileIndex index{.file = std::move(file), .definitions = {}, .threads = {}};

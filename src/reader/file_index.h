@@ -24,8 +24,9 @@ struct FileIndex {
   std::vector<StreamIndex> threads;  // by id
 };
 
-// Verifies every chunk, and reports damage, losses and how the process ended.
+// Verifies every chunk, and reports damage, losses and how the process ended. `has_successor` says that the
+// process went on in a later file, as after exec.
 FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings,
-                     io::Progress& progress = io::unwatched());
+                     io::Progress& progress = io::unwatched(), bool has_successor = false);
 
 }  // namespace extrae::reader

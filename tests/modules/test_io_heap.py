@@ -5,7 +5,9 @@ import sys
 
 import paraver_reader
 import pytest
+from mpi_jobs import Mpi
 from threads_support import BUILD, build, starts, states_at, traced, values, xml
+from working_counter import working_counter
 
 IO, DESCRIPTOR, SIZE, KIND, NAME, MOVED = 40000004, 40000010, 40000011, 40000013, 40000059, 40000910
 HEAP, REQUESTED, PASSED, RETURNED = 40000040, 40000041, 40000042, 40000043
@@ -50,6 +52,39 @@ def test_every_io_call_with_its_parameters(sandbox, flags):
     assert names(trace) == ["a file", "a file", "missing"]
     assert states_at(trace, IO, 1) == {12}
     assert (sandbox / "a file").stat().st_mode & 0o777 == 0o600
+
+
+def test_bad_pointers_stay_errors(sandbox):
+    build(
+        sandbox,
+        """
+        int main(void) {
+          void *volatile bad = (void *)8;
+          volatile size_t none = 0;
+          int file = open("app.c", O_RDWR);
+          CHECK(readv(file, bad, 2) == -1 && errno == EFAULT && writev(file, bad, 2) == -1 && errno == EFAULT);
+          CHECK(preadv(file, bad, 2, 0) == -1 && pwritev(file, bad, 2, 0) == -1 && readv(file, bad, 0) == 0);
+          CHECK(read(file, bad, 1) == -1 && errno == EFAULT && fopen(bad, "r") == 0 && errno == EFAULT);
+          CHECK(fread(bad, 1, none, bad) == 0 && fwrite(bad, none, 1, bad) == 0);
+        }""",
+    )
+    trace = traced(sandbox, "io")
+    assert starts(trace, IO) == [11, 7, 8, 9, 10, 7, 1, 12, 3, 4]
+    assert values(trace, SIZE) == [0, 1, 0, 0]
+
+
+def test_what_other_modules_read_and_allocate_is_not_recorded(sandbox):
+    counter = working_counter()
+    source = """
+        static void work(void) { Extrae_eventandcounters(1000, 1); }
+        int main(void) { work(), close(-1), free(malloc(77)); }"""
+    build(sandbox, source, "-finstrument-functions", "-fno-builtin")
+    (sandbox / "filter").write_text("SCOREP_FILE_NAMES_BEGIN EXCLUDE *.h SCOREP_FILE_NAMES_END")
+    variables = {"EXTRAE_COUNTERS": counter.name, "EXTRAE_FILTER": "filter", "EXTRAE_PTHREAD_LOCKS": "1"}
+    trace = traced(sandbox, "functions,io,heap,pthread", **variables)
+    assert values(trace, counter.type)
+    assert len(starts(trace, 60000019)) == 2
+    assert (starts(trace, IO), starts(trace, HEAP), starts(trace, 61000000)) == ([14], [1, 2], [])
 
 
 def test_a_call_ends_when_it_is_left_by_longjmp_or_cancellation(sandbox):
@@ -135,6 +170,11 @@ def test_the_settings_choose_what_is_recorded(sandbox):
     assert (starts(trace, HEAP), starts(trace, IO)) == ([1, 4, 5, 3, 1], [])
 
 
+def test_exec_is_not_reported_as_a_crash(sandbox):
+    build(sandbox, 'int main(int count) { close(-1); if (count == 1) execl("./app", "app", "again", NULL); }')
+    assert starts(traced(sandbox, "io"), IO) == [14, 14]
+
+
 def test_real_programs_keep_their_results(sandbox):
     text = bytes(range(256)) * 1000
     (sandbox / "input").write_bytes(text)
@@ -147,3 +187,23 @@ def test_real_programs_keep_their_results(sandbox):
     trace = traced(sandbox, "io,heap,pthread", sys.executable, "-c", script)
     assert trace.stdout == "256000 b'x\\n'\n"
     assert len(text) in values(trace, MOVED)
+
+
+def test_the_io_inside_mpi_calls_is_recorded_when_asked_for(sandbox):
+    mpi = Mpi("openmpi").require()
+    (sandbox / "app.c").write_text("""
+        #include <fcntl.h>
+        #include <mpi.h>
+        int main(void) {
+          MPI_File file;
+          MPI_Init(0, 0);
+          MPI_File_open(MPI_COMM_SELF, "by-mpi", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
+          MPI_File_close(&file);
+          creat("by-program", 0600);
+          MPI_Finalize();
+        }""")
+    command = [*mpi.launcher(1), "env", f"LD_PRELOAD={BUILD}/lib/libextrae-mpi.so:{BUILD}/lib/libextrae-io.so"]
+    command.append(mpi.compile(sandbox, sandbox / "app.c"))
+    for internals, expected in (("0", {"by-program"}), ("1", {"by-program", "by-mpi"})):
+        sandbox.run("extrae", "run", "-o", "t.prv", "--", *command, EXTRAE_IO_INTERNALS=internals)
+        assert set(names(paraver_reader.read(sandbox / "t.prv"))) & {"by-program", "by-mpi"} == expected

@@ -5,12 +5,14 @@ from collections import Counter
 
 import pytest
 from threads_support import BUILD, ROOT, build, starts, state_at, states_at, traced, values, xml
+from working_counter import working_counter
 
 pytestmark = pytest.mark.skipif(
     not (BUILD / "lib/extrae-openmp/libgomp.so.1").exists(), reason="the build found no LLVM OpenMP runtime"
 )
 PARALLEL, WORK, BARRIER, JOIN, BODY, TASK, CREATED = (60000000 + n for n in (1, 2, 5, 16, 18, 23, 24))
 LOCK, CRITICAL, TASKWAIT, TASKGROUP, TASK_ID, TASKLOOP, ORDERED = (60000000 + n for n in (6, 7, 22, 25, 28, 29, 33))
+BURST, MODE = 40000015, 40000018
 
 
 @pytest.fixture(params=["gcc", "clang-22"])
@@ -78,6 +80,7 @@ def test_every_task_has_an_arrow_from_its_creation(sandbox, build_openmp, thread
     assert len(starts(trace, CREATED)) == len(trace.messages) == len(set(values(trace, TASK_ID))) == tasks
     assert set(starts(trace, TASK)) == set(starts(trace, CREATED))
     assert [len(starts(trace, kind)) for kind in (TASKWAIT, TASKLOOP)] == [33, 1]
+    assert all(trace.labels[TASK + 100, line].startswith("app.c:") for line in starts(trace, TASK + 100))
     assert starts(trace, TASKGROUP)[0] == 1
     assert states_at(trace, 1000, 1) == {1}
     assert {state_at(trace, arrow.sender, arrow.sent) for arrow in trace.messages} == {7}
@@ -114,9 +117,6 @@ def test_locks_are_recorded_when_asked_for(sandbox, build_openmp):
 
 def test_the_bits_switch_regions_and_counters_and_what_began_ends(sandbox, build_openmp):
     build_openmp("""
-        #include <extrae/interface.h>
-        static size_t reading(uint64_t *words) { words[0] = 32 | 777ULL << 32; words[1] = 5; return 2; }
-        static const extrae_counter_hooks_t hooks = {reading, 0};
         static void region(int before, int inside) {
           Extrae_set_options(before);
           #pragma omp parallel
@@ -128,18 +128,21 @@ def test_the_bits_switch_regions_and_counters_and_what_began_ends(sandbox, build
         }
         int main(int count, char **words) {
           const int on = EXTRAE_OMP_OPTION | (count > 1 ? EXTRAE_OMP_HWC_OPTION : 0);
-          Extrae_get_interface()->set_counter_hooks(&hooks);
           region(0, 0);
           region(on, 0);
           region(0, on);
           region(on, on);
         }""")
-    trace = traced(sandbox, "openmp", EXTRAE_OMP_COUNTERS_ON="1")
+    trace = traced(sandbox, "openmp")
     assert [len(starts(trace, kind)) for kind in (PARALLEL, BODY, BARRIER)] == [2, 6, 6]
     assert states_at(trace, 1000, 1) == {1}
-    assert not values(trace, 777)
-    assert values(traced(sandbox, "openmp", "./app", "on", EXTRAE_OMP_COUNTERS_ON="1"), 777)
     assert not values(traced(sandbox, "openmp", EXTRAE_DISABLE_OMP="1"), PARALLEL)
+
+    counter = working_counter()
+    variables = {"EXTRAE_OMP_COUNTERS_ON": "1", "EXTRAE_COUNTERS": counter.name}
+    assert not values(traced(sandbox, "openmp", **variables), counter.type)
+    trace = traced(sandbox, "openmp", "./app", "on", **variables)
+    assert all(sum(values(trace, counter.type, row)) > 0 for row in range(3))
 
 
 def test_nested_regions(sandbox, build_openmp):
@@ -165,3 +168,56 @@ def test_the_sample_with_four_modules_and_on_gccs_own_runtime(sandbox):
     assert all(values(trace, kind) for kind in (PARALLEL, TASK, 61000000, 40000040))
     result = sandbox.run("./app", EXTRAE_ON="1", LD_PRELOAD=f"{BUILD}/lib/libextrae-openmp.so")
     assert "runs on gcc's libgomp" in result.stderr
+
+
+def test_without_llvms_runtime_a_program_runs_on_gccs_and_is_told_why(sandbox):
+    sandbox.run("gcc", "-fopenmp", ROOT / "samples/openmp/collatz.c", "-o", "app")
+    for name in ("libomp.so.5", "libomp.so"):
+        (sandbox / name).touch()
+    result = sandbox.run("extrae", "run", "--with", "openmp", "./app", LD_LIBRARY_PATH=str(sandbox.directory))
+    assert result.stdout == sandbox.run("./app").stdout
+    assert "Install LLVM's libomp" in result.stderr
+
+
+def test_burst_mode_keeps_only_long_work(sandbox, build_openmp):
+    build_openmp("""
+        static void region(int pause_us) {
+          #pragma omp parallel
+          {
+            if (omp_get_thread_num() == 1) usleep(pause_us);
+            #pragma omp barrier
+            #pragma omp task
+            usleep(0);
+          }
+        }
+        int main(void) {
+          for (int i = 0; i < 50; i++) region(i == 20 ? 600000 : 0);
+          Extrae_tracing_mode(0);
+          region(0);
+          Extrae_event(1000, 1);
+        }""")
+    trace = traced(sandbox, "openmp", EXTRAE_INITIAL_MODE="bursts", EXTRAE_BURST_THRESHOLD="500ms")
+    ((row, begin), (_, end)) = [(event.thread, event.time) for event in trace.events if event.type == BURST]
+    assert end - begin >= 590e6
+    assert [state_at(trace, thread, (begin + end) // 2) for thread in range(3)] == [int(row == n) for n in range(3)]
+    assert [values(trace, MODE, thread)[-2:] for thread in range(3)] == [[2, 1]] * 3
+    assert [len(starts(trace, kind)) for kind in (PARALLEL, BODY, CREATED)] == [1, 3, 3]
+    assert states_at(trace, 1000, 1) == {1}
+
+
+@pytest.mark.skipif(not shutil.which("gfortran"), reason="there is no gfortran")
+def test_fortran(sandbox):
+    (sandbox / "app.f90").write_text("""
+        use omp_lib
+        integer :: i, total = 0
+        call omp_set_num_threads(2)
+        !$omp parallel do schedule(dynamic) reduction(+:total)
+        do i = 1, 100
+          total = total + i
+        end do
+        print '(i0)', total
+        end""")
+    sandbox.run("gfortran", "-g", "-fopenmp", "app.f90", "-o", "app")
+    trace = traced(sandbox, "openmp")
+    assert (trace.stdout, starts(trace, PARALLEL), starts(trace, WORK)) == ("5050\n", [3], [4, 4])
+    assert {trace.labels[BODY, value] for value in starts(trace, BODY)} == {"MAIN__"}

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from threads_support import BUILD, build, starts, states_at, traced, values, xml
+from working_counter import working_counter
 
 CALL, ROUTINE = 61000000, 60000020
 SPAWN = """
@@ -141,19 +142,39 @@ def test_locks_conditions_exit_and_cancellation(sandbox):
     assert states_at(trace, CALL, 12) == {5}
 
 
+def test_a_thread_that_outlives_the_run_has_its_name(sandbox):
+    build(
+        sandbox,
+        """
+        static pthread_barrier_t named;
+        static void *stay(void *unused) {
+          pthread_setname_np(pthread_self(), "stays");
+          pthread_barrier_wait(&named);
+          pause();
+        }
+        int main(void) {
+          pthread_t thread;
+          pthread_barrier_init(&named, 0, 2);
+          pthread_create(&thread, 0, stay, 0);
+          pthread_barrier_wait(&named);
+        }""",
+    )
+    assert traced(sandbox, "pthread").threads[1] == "stays"
+
+
 def test_counters_follow_their_bit(sandbox):
+    counter = working_counter()
     main = """
-        #include <extrae/interface.h>
-        static size_t reading(uint64_t *words) { words[0] = 32 | 777ULL << 32; words[1] = 5; return 2; }
-        static const extrae_counter_hooks_t hooks = {reading, 0};
         int main(int count, char **words) {
-          Extrae_get_interface()->set_counter_hooks(&hooks);
           Extrae_set_options(EXTRAE_PTHREAD_OPTION | (count > 1 ? EXTRAE_PTHREAD_HWC_OPTION : 0));
           spawn(quiet, 0);
         }"""
     build(sandbox, SPAWN + main)
-    assert values(traced(sandbox, "pthread", "./app", "on", EXTRAE_PTHREAD_COUNTERS_ON="1"), 777) == [5] * 6
-    assert not values(traced(sandbox, "pthread", EXTRAE_PTHREAD_COUNTERS_ON="1"), 777)
+    variables = {"EXTRAE_PTHREAD_COUNTERS_ON": "1", "EXTRAE_COUNTERS": counter.name}
+    trace = traced(sandbox, "pthread", "./app", "on", **variables)
+    assert [len(values(trace, counter.type, row)) for row in (0, 1)] == [4, 2]
+    assert values(trace, counter.type, 1)[1] > 0
+    assert not values(traced(sandbox, "pthread", **variables), counter.type)
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="there is no JDK")

@@ -23,7 +23,9 @@ def build(sandbox, source, *flags, compiler="gcc"):
 def traced(sandbox, modules, *command, **variables):
     """The trace of a command, ./app by default, with its output as `stdout`. Nothing may be warned of."""
     result = sandbox.run("extrae", "run", "--with", modules, "-o", "t.prv", "--", *(command or ["./app"]), **variables)
-    assert all(re.search(r"wrote t\.prv", line) for line in result.stderr.splitlines()), result.stderr
+    assert all(re.search(r"wrote t\.prv|info: .* is stripped", line) for line in result.stderr.splitlines()), (
+        result.stderr
+    )
     trace = paraver_reader.read(sandbox / "t.prv")
     trace.stdout = result.stdout
     return trace

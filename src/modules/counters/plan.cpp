@@ -8,7 +8,7 @@
 
 #include "modules/counters/counter_type.h"
 #include "modules/counters/papi_library.h"
-#include "modules/support/quantity.h"
+#include "modules/support/labels.h"
 #include "platform/diagnostics.h"
 #include "platform/process_facts.h"
 

@@ -8,7 +8,7 @@
 #include <array>
 #include <atomic>
 
-#include "modules/support/quantity.h"
+#include "modules/support/labels.h"
 #include "platform/host_guard.h"
 
 namespace extrae::modules::counters {

@@ -8,6 +8,7 @@
 #include "modules/functions/frames.h"
 #include "modules/functions/options.h"
 #include "modules/support/runtime.h"
+#include "modules/support/untraced.h"
 
 namespace extrae::functions {
 namespace {
@@ -82,7 +83,7 @@ void begin_child() {
     pthread_key_create(&exit_key, end_thread);
     pthread_atfork(nullptr, nullptr, begin_child);
   });
-  if (!options.is_read.load(std::memory_order_acquire)) read_options();
+  if (!options.is_read.load(std::memory_order_acquire)) modules::call_untraced(read_options);
   const size_t capacity = std::max<size_t>(1024, 2 * thread.capacity);
   auto* frames = static_cast<Frame*>(platform::allocate_pages(capacity * sizeof(Frame)));
   if (frames == nullptr) {
@@ -135,7 +136,9 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
 
 [[gnu::noinline]] const Verdict* decide_now(Thread& thread, uintptr_t function) {
   const Doing doing(thread, Activity::kDeciding);
-  return decide(function, options.rules);
+  const Verdict* verdict = nullptr;
+  modules::call_untraced([&] { verdict = decide(function, options.rules); });
+  return verdict;
 }
 
 [[gnu::noinline]] void report_interruption(Thread& thread) {
@@ -272,7 +275,7 @@ extern "C" {
       functions::options.is_read.load(std::memory_order_acquire) && functions::options.is_selective;
   if (has_verdicts && thread.activity == functions::Activity::kNone) {
     const functions::Doing doing(thread, functions::Activity::kDeciding);
-    functions::forget_unloaded_functions();
+    extrae::modules::call_untraced(functions::forget_unloaded_functions);
   }
   return result;
 }

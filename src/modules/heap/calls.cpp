@@ -4,6 +4,7 @@
 
 #include "modules/support/callers.h"
 #include "modules/support/interposer.h"
+#include "modules/support/labels.h"
 #include "modules/support/preparation.h"
 
 namespace extrae::modules::heap {

@@ -7,6 +7,8 @@
 
 #include "modules/support/callers.h"
 #include "modules/support/interposer.h"
+#include "modules/support/io_internals.h"
+#include "modules/support/labels.h"
 #include "modules/support/preparation.h"
 
 namespace extrae::modules::io {
@@ -24,9 +26,12 @@ enum class Kind : uint8_t { kUnknown, kFile, kSocket, kPipe, kTerminal };
 
 // `reading` publishes them.
 constinit std::atomic<bool> is_enabled{false};
+constinit std::atomic<bool> has_internals{false};
 constinit Callers callers;
 constinit OncePerRun reading;
 constinit OncePerRun naming;
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local bool is_in_library_call = false;
 
 // The child of a vfork has another id, and must leave its parent's buffers and descriptors alone.
 constinit pid_t own_process = 0;
@@ -41,6 +46,7 @@ constinit std::array<std::atomic<uint64_t>, 4096> known_names{};
 
 void read_settings() {
   is_enabled = is_setting_on("io") && !is_our_own_command();
+  has_internals = is_setting_on("io_internals");
   Callers levels;  // so that other threads never see it cleared
   levels.read("io_caller");
   callers = levels;
@@ -99,26 +105,35 @@ Kind kind_of(int descriptor) {
   return value;
 }
 
-uint64_t size_of(const Request& request) {
-  if (request.parts == nullptr || request.part_count < 0 || request.part_count > IOV_MAX) return request.size;
+uint64_t size_of(std::span<const iovec> parts) {
   uint64_t size = 0;
-  for (const iovec& part : std::span(request.parts, request.part_count)) size += part.iov_len;
+  for (const iovec& part : parts) size += part.iov_len;
   return size;
 }
 
+// fread and fwrite do not touch their stream when they have nothing to move.
+int descriptor_of(const Request& request) {
+  const bool uses_stream = request.stream != nullptr && (request.size > 0 || request.call == Call::kFclose);
+  return uses_stream ? fileno(request.stream) : request.descriptor;
+}
+
 }  // namespace
+
+extern "C" [[gnu::visibility("default")]] void extrae_io_mark_internals(bool is_inside) {
+  is_in_library_call = is_inside;
+}
 
 Begun begin_call(const Request& request, const void* call_site) {
   const OwnWork own;
   if (!own.is_programs_call() || (own_process != 0 && own_process != getpid())) return {};
   reading(read_settings);
-  if (!is_enabled) return {};
+  if (!is_enabled || (is_in_library_call && !has_internals)) return {};
   naming(name_types);
   Batch<10 + Callers::kWords> batch;
   batch.event(kCallType, static_cast<uint64_t>(request.call)).push_state(format::kIoState);
-  const int descriptor = request.stream != nullptr ? fileno(request.stream) : request.descriptor;
+  const int descriptor = descriptor_of(request);
   if (descriptor >= 0) batch.event(kDescriptorType, descriptor);
-  if (request.call < Call::kOpen) batch.event(kSizeType, size_of(request));
+  if (request.call < Call::kReadv) batch.event(kSizeType, request.size);
   const uint32_t type = descriptor >= 0 ? kKindType : kFileNameType;
   const uint64_t subject =
       descriptor >= 0 ? static_cast<uint64_t>(kind_of(descriptor)) : value_of_path(request.path);
@@ -129,10 +144,11 @@ Begun begin_call(const Request& request, const void* call_site) {
 
 void end_call(Begun begun, const Outcome& outcome) {
   const OwnWork own;
-  Batch<10> batch;
+  Batch<12> batch;
   const int opened =
       outcome.opened_stream != nullptr ? fileno(outcome.opened_stream) : outcome.opened_descriptor;
   if (opened >= 0) batch.event(kDescriptorType, opened);
+  if (outcome.parts) batch.event(kSizeType, size_of(*outcome.parts));
   if (outcome.transferred) batch.event(kTransferredType, *outcome.transferred);
   if (begun.subject_type != 0) batch.event(begun.subject_type, 0);
   batch.event(kCallType, 0).pop_state().write(EXTRAE_CLOSING);

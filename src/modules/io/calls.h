@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <optional>
+#include <span>
 
 namespace extrae::modules::io {
 
@@ -28,19 +29,19 @@ enum class Call : uint8_t {
   kFclose,
 };
 
-// The program's arguments. What they point to is read only if the call is recorded.
+// The program's arguments. What they point to is read only where the C library or the kernel would read it
+// too.
 struct Request {
   Call call;
   int descriptor = -1;
   FILE* stream = nullptr;
   uint64_t size = 0;
-  const iovec* parts = nullptr;
-  int part_count = 0;
   const char* path = nullptr;
 };
 
 struct Outcome {
   std::optional<uint64_t> transferred{};
+  std::optional<std::span<const iovec>> parts{};  // only after a success, which proves them readable
   int opened_descriptor = -1;
   FILE* opened_stream = nullptr;
 };

@@ -20,6 +20,13 @@ template <typename Real, typename Describe>
 }
 
 Outcome bytes(ssize_t count) { return {.transferred = std::max<ssize_t>(count, 0)}; }
+auto bytes_in(const iovec* parts, int part_count) {
+  return [=](ssize_t count) {
+    Outcome outcome = bytes(count);
+    if (count >= 0) outcome.parts = std::span(parts, part_count);
+    return outcome;
+  };
+}
 auto items_of(size_t size) {
   return [size](size_t count) { return Outcome{.transferred = count * size}; };
 }
@@ -93,64 +100,66 @@ EXTRAE_INTERPOSE(ssize_t, pwrite64, int descriptor, const void* data, size_t siz
 
 EXTRAE_INTERPOSE(ssize_t, readv, int descriptor, const iovec* parts, int count) {
   return trace(
-      {.call = Call::kReadv, .descriptor = descriptor, .parts = parts, .part_count = count},
-      [=] { return EXTRAE_NEXT(readv)(descriptor, parts, count); }, bytes);
+      {.call = Call::kReadv, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(readv)(descriptor, parts, count); }, bytes_in(parts, count));
 }
 
 EXTRAE_INTERPOSE(ssize_t, preadv, int descriptor, const iovec* parts, int count, off_t offset) {
   return trace(
-      {.call = Call::kPreadv, .descriptor = descriptor, .parts = parts, .part_count = count},
-      [=] { return EXTRAE_NEXT(preadv)(descriptor, parts, count, offset); }, bytes);
+      {.call = Call::kPreadv, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(preadv)(descriptor, parts, count, offset); }, bytes_in(parts, count));
 }
 
 EXTRAE_INTERPOSE(ssize_t, preadv64, int descriptor, const iovec* parts, int count, off64_t offset) {
   return trace(
-      {.call = Call::kPreadv, .descriptor = descriptor, .parts = parts, .part_count = count},
-      [=] { return EXTRAE_NEXT(preadv64)(descriptor, parts, count, offset); }, bytes);
+      {.call = Call::kPreadv, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(preadv64)(descriptor, parts, count, offset); }, bytes_in(parts, count));
 }
 
 EXTRAE_INTERPOSE(ssize_t, preadv2, int descriptor, const iovec* parts, int count, off_t offset, int flags) {
   return trace(
-      {.call = Call::kPreadv, .descriptor = descriptor, .parts = parts, .part_count = count},
-      [=] { return EXTRAE_NEXT(preadv2)(descriptor, parts, count, offset, flags); }, bytes);
+      {.call = Call::kPreadv, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(preadv2)(descriptor, parts, count, offset, flags); }, bytes_in(parts, count));
 }
 
 EXTRAE_INTERPOSE(ssize_t, preadv64v2, int descriptor, const iovec* parts, int count, off64_t offset,
                  int flags) {
   return trace(
-      {.call = Call::kPreadv, .descriptor = descriptor, .parts = parts, .part_count = count},
-      [=] { return EXTRAE_NEXT(preadv64v2)(descriptor, parts, count, offset, flags); }, bytes);
+      {.call = Call::kPreadv, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(preadv64v2)(descriptor, parts, count, offset, flags); },
+      bytes_in(parts, count));
 }
 
 EXTRAE_INTERPOSE(ssize_t, writev, int descriptor, const iovec* parts, int count) {
   return trace(
-      {.call = Call::kWritev, .descriptor = descriptor, .parts = parts, .part_count = count},
-      [=] { return EXTRAE_NEXT(writev)(descriptor, parts, count); }, bytes);
+      {.call = Call::kWritev, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(writev)(descriptor, parts, count); }, bytes_in(parts, count));
 }
 
 EXTRAE_INTERPOSE(ssize_t, pwritev, int descriptor, const iovec* parts, int count, off_t offset) {
   return trace(
-      {.call = Call::kPwritev, .descriptor = descriptor, .parts = parts, .part_count = count},
-      [=] { return EXTRAE_NEXT(pwritev)(descriptor, parts, count, offset); }, bytes);
+      {.call = Call::kPwritev, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(pwritev)(descriptor, parts, count, offset); }, bytes_in(parts, count));
 }
 
 EXTRAE_INTERPOSE(ssize_t, pwritev64, int descriptor, const iovec* parts, int count, off64_t offset) {
   return trace(
-      {.call = Call::kPwritev, .descriptor = descriptor, .parts = parts, .part_count = count},
-      [=] { return EXTRAE_NEXT(pwritev64)(descriptor, parts, count, offset); }, bytes);
+      {.call = Call::kPwritev, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(pwritev64)(descriptor, parts, count, offset); }, bytes_in(parts, count));
 }
 
 EXTRAE_INTERPOSE(ssize_t, pwritev2, int descriptor, const iovec* parts, int count, off_t offset, int flags) {
   return trace(
-      {.call = Call::kPwritev, .descriptor = descriptor, .parts = parts, .part_count = count},
-      [=] { return EXTRAE_NEXT(pwritev2)(descriptor, parts, count, offset, flags); }, bytes);
+      {.call = Call::kPwritev, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(pwritev2)(descriptor, parts, count, offset, flags); }, bytes_in(parts, count));
 }
 
 EXTRAE_INTERPOSE(ssize_t, pwritev64v2, int descriptor, const iovec* parts, int count, off64_t offset,
                  int flags) {
   return trace(
-      {.call = Call::kPwritev, .descriptor = descriptor, .parts = parts, .part_count = count},
-      [=] { return EXTRAE_NEXT(pwritev64v2)(descriptor, parts, count, offset, flags); }, bytes);
+      {.call = Call::kPwritev, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(pwritev64v2)(descriptor, parts, count, offset, flags); },
+      bytes_in(parts, count));
 }
 
 EXTRAE_INTERPOSE(size_t, fread, void* data, size_t size, size_t count, FILE* stream) {

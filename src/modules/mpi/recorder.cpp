@@ -5,6 +5,7 @@
 #include "modules/mpi/job.h"
 #include "modules/mpi/kinds.h"
 #include "modules/mpi/live_log.h"
+#include "modules/support/io_internals.h"
 
 namespace extrae::mpi {
 namespace {
@@ -94,7 +95,9 @@ extern "C" [[gnu::visibility("default")]] int extrae_mpi_record(Invocation& invo
     return forward(invocation);
   }
   thread.is_inside = true;
+  modules::mark_io_internals(true);
   const int result = record(invocation, thread);
+  modules::mark_io_internals(false);
   thread.is_inside = false;
   return result;
 }

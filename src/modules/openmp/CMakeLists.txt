@@ -8,13 +8,24 @@ if(NOT EXTRAE_OMPT_HEADER)
 endif()
 configure_file(${EXTRAE_OMPT_HEADER} include/omp-tools.h COPYONLY)
 
-extrae_instrumentation(openmp constructs.cpp tasks.cpp tool.cpp)
+extrae_instrumentation(openmp bursts.cpp constructs.cpp program_code.cpp tasks.cpp tool.cpp)
 target_include_directories(extrae-openmp SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 target_link_libraries(extrae-openmp PRIVATE ${CMAKE_DL_LIBS})
 
-# `extrae run` puts this folder on the library path, so that gcc's programs get a runtime with OMPT.
+# `extrae run` puts lib/extrae-openmp on the library path, so that gcc's programs get a runtime with OMPT. The
+# libgomp.so.1 there is empty: it has the versions that programs ask for, and needs LLVM's runtime by its SONAME.
 find_library(EXTRAE_OMP_RUNTIME NAMES libomp.so.5 omp PATHS ${llvm_libraries} DOC "LLVM's OpenMP runtime")
 if(EXTRAE_OMP_RUNTIME)
-  file(MAKE_DIRECTORY ${EXTRAE_LIB_DIR}/extrae-openmp)
-  extrae_other_names(lib/extrae-openmp ${EXTRAE_OMP_RUNTIME} libgomp.so.1)
+  file(STRINGS ${EXTRAE_OMP_RUNTIME} versions REGEX "^G?OMP_[0-9][0-9.]*$")
+  list(REMOVE_DUPLICATES versions)
+  list(JOIN versions " {};\n" versions)
+  file(CONFIGURE OUTPUT gomp.map CONTENT "${versions} {};\n")
+  file(CONFIGURE OUTPUT gomp.c CONTENT "typedef int nothing;\n")
+  add_library(extrae_gomp SHARED ${CMAKE_CURRENT_BINARY_DIR}/gomp.c)
+  target_link_options(extrae_gomp PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/gomp.map,--push-state,--no-as-needed,${EXTRAE_OMP_RUNTIME},--pop-state)
+  set_target_properties(extrae_gomp PROPERTIES OUTPUT_NAME gomp SUFFIX .so.1
+    LIBRARY_OUTPUT_DIRECTORY $<1:${EXTRAE_LIB_DIR}/extrae-openmp>)
+  add_dependencies(extrae-openmp extrae_gomp)
+  install(TARGETS extrae_gomp LIBRARY DESTINATION lib/extrae-openmp)
 endif()

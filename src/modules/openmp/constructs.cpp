@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "format/catalogue.h"
+#include "modules/openmp/bursts.h"
+#include "modules/support/labels.h"
 #include "modules/support/preparation.h"
 
 namespace extrae::modules::openmp {
@@ -75,11 +77,14 @@ struct Thread {
   bool is_worker = false;
   bool has_row = false;
   bool is_shown_idle = false;
+  bool is_in_burst_mode = false;
+  Bursts bursts;
 };
 
 constinit thread_local Thread thread;
 // `reading` publishes it.
 constinit Wishes current_wishes{};
+constinit std::atomic<uint64_t> initial_threshold_ns{0};
 constinit OncePerRun reading;
 constinit OncePerRun naming;
 
@@ -91,6 +96,7 @@ void read_settings() {
   current_wishes.task_arrows = is_setting_on("omp_task_dependencies");
   current_wishes.taskloops = is_setting_on("omp_taskloop");
   current_wishes.taskloop_arrows = is_setting_on("omp_taskloop_dependencies");
+  initial_threshold_ns = initial_burst_threshold_ns();
 }
 
 void name_types() {
@@ -113,6 +119,37 @@ void name_types() {
 }
 
 unsigned counters() { return counters_if(current_wishes.counters, EXTRAE_OMP_HWC_OPTION); }
+
+bool is_wanted() {
+  if (!is_gate_open() || !has_option(EXTRAE_OMP_OPTION)) return false;
+  reading(read_settings);
+  return current_wishes.is_enabled && is_gate_open();
+}
+
+// Only outside every construct, so that the states that were pushed still nest.
+void choose_mode() {
+  const uint64_t asked_for = __atomic_load_n(runtime().burst_threshold_ns, __ATOMIC_RELAXED);
+  uint64_t threshold = 0;
+  if (is_wanted()) threshold = asked_for != UINT64_MAX ? asked_for : initial_threshold_ns.load();
+  thread.is_in_burst_mode = threshold != 0;
+  if (!thread.is_worker && has_mpi_module()) return;
+  thread.bursts.set_threshold(threshold);
+  if (threshold == 0 || thread.is_shown_idle) return;
+  thread.is_shown_idle = Batch<1>().push_state(kIdleState).write() != 0;
+  thread.has_row = thread.has_row || thread.is_shown_idle;
+}
+
+bool is_computing() {
+  for (size_t depth = thread.depth; depth > 0; --depth) {
+    const uint32_t state = kAppearances[static_cast<size_t>((*thread.frames)[depth - 1].construct)].state;
+    if (state != kSameState) return state == format::kRunningState;
+  }
+  return !thread.is_worker;
+}
+
+void follow_bursts(bool is_waiting = false) {
+  if (thread.bursts.is_on()) thread.bursts.follow(!is_waiting && is_computing(), counters());
+}
 
 bool write_start(const Batch<12>& batch) {
   naming(name_types);
@@ -157,11 +194,12 @@ void end_innermost() {
     if (look.type != 0) batch.event(look.type, 0);
     if (look.state != kSameState) batch.pop_state();
   }
-  if (thread.depth == 0 && thread.is_worker && thread.has_row) {
+  if (thread.depth == 0 && thread.is_worker && thread.has_row && !thread.is_shown_idle) {
     batch.push_state(kIdleState);
     thread.is_shown_idle = true;
   }
   if (!batch.empty()) batch.write(EXTRAE_CLOSING | (frame.is_recorded ? counters() : 0));
+  follow_bursts();
 }
 
 bool record_start(Construct construct, const Details& details, bool leaves_idle) {
@@ -189,20 +227,21 @@ void show_locks(Lock lock) {
 
 const Wishes& wishes() { return current_wishes; }
 
-bool is_recording() {
-  if (!is_gate_open() || !has_option(EXTRAE_OMP_OPTION)) return false;
-  reading(read_settings);
-  return current_wishes.is_enabled && is_gate_open();
-}
+bool is_recording() { return !thread.is_in_burst_mode && is_wanted(); }
 
 void begin(Construct construct, const Details& details) {
   if (!has_room()) return;
-  const bool leaves_idle = std::exchange(thread.is_shown_idle, false);
+  if (thread.depth == 0) {
+    follow_bursts(true);
+    choose_mode();
+  }
+  const bool leaves_idle = !thread.bursts.is_on() && std::exchange(thread.is_shown_idle, false);
   const bool is_recorded =
       details.is_wanted && is_recording() && record_start(construct, details, leaves_idle);
   if (leaves_idle && !is_recorded) runtime().pop_state();
   (*thread.frames)[thread.depth++] = {construct == Construct::kTask ? details.task : details.code, construct,
                                       is_recorded};
+  follow_bursts();
 }
 
 void end(Construct construct) {
@@ -221,8 +260,8 @@ const void* running_task(unsigned level) {
   return nullptr;
 }
 
-const void* code_of_body() {
-  const size_t depth = depth_of(Construct::kBody);
+const void* code_of(Construct construct) {
+  const size_t depth = depth_of(construct);
   return depth > 0 ? (*thread.frames)[depth - 1].subject : nullptr;
 }
 
@@ -240,12 +279,14 @@ void end_thread() {
 void await_lock(Lock lock) {
   // Older runtimes report a failed omp_test_lock as a wait that never ends.
   if (thread.awaits_lock) show_locks(lock);
+  if (current_wishes.locks) follow_bursts(true);
   if (!is_recording() || !current_wishes.locks) return;
   thread.awaits_lock = write_start(
       Batch<12>().event(kLockTypes[static_cast<size_t>(lock)], kAcquiring).push_state(kSynchronizationState));
 }
 
 void acquire_lock(Lock lock, bool is_new) {
+  follow_bursts();
   if (!thread.awaits_lock) return;
   if (is_new) ++thread.held_locks[static_cast<size_t>(lock)];
   show_locks(lock);

@@ -38,6 +38,7 @@ struct Wishes {
   std::atomic<bool> taskloop_arrows;
 };
 const Wishes& wishes();
+// False in burst mode too.
 bool is_recording();
 
 struct Details {
@@ -53,8 +54,8 @@ void end(Construct construct);
 bool is_open(Construct construct);
 // The explicit task that the thread runs (0), or the one that this suspended (1). Null for an implicit task.
 const void* running_task(unsigned level);
-// Of the innermost parallel region.
-const void* code_of_body();
+// Of the innermost one that is open in the current task, or null.
+const void* code_of(Construct construct);
 
 // A worker is idle whenever it is in no region.
 void begin_worker();

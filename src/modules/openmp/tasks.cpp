@@ -68,7 +68,8 @@ void on_task_create(ompt_data_t* /*parent*/, const ompt_frame_t* /*frame*/, ompt
   if (!is_recording()) return;
   const bool is_of_loop = is_open(Construct::kTaskloop);
   if (!(is_of_loop ? wishes().taskloops : wishes().tasks)) return;
-  task->value = record_creation(code, is_of_loop ? wishes().taskloop_arrows : wishes().task_arrows);
+  task->value = is_of_loop ? record_creation(code_of(Construct::kTaskloop), wishes().taskloop_arrows)
+                           : record_creation(code, wishes().task_arrows);
 }
 
 void on_task_schedule(ompt_data_t* prior, ompt_task_status_t status, ompt_data_t* next) {

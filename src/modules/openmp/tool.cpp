@@ -5,8 +5,9 @@
 #include <optional>
 
 #include "modules/openmp/constructs.h"
+#include "modules/openmp/program_code.h"
 #include "modules/openmp/tasks.h"
-#include "modules/support/preparation.h"
+#include "modules/support/untraced.h"
 
 namespace extrae::modules::openmp {
 namespace {
@@ -63,12 +64,15 @@ std::optional<Construct> construct_of(ompt_work_t work) {
 }
 
 void on_work(ompt_work_t work, ompt_scope_endpoint_t endpoint, ompt_data_t* /*region*/, ompt_data_t* /*task*/,
-             uint64_t /*count*/, const void* /*code*/) {
+             uint64_t /*count*/, const void* code) {
   const std::optional<Construct> construct = construct_of(work);
   const bool is_taskloop = construct == Construct::kTaskloop;
   if (!is_taskloop) end_worksharing();
   if (!construct) return;
-  begin_or_end(endpoint, *construct, {.is_wanted = !is_taskloop || (is_recording() && wishes().taskloops)});
+  const bool is_wanted = !is_taskloop || (is_recording() && wishes().taskloops);
+  const bool names_tasks = is_taskloop && is_wanted && endpoint != ompt_scope_end;
+  begin_or_end(endpoint, *construct,
+               {.code = names_tasks ? program_code(code) : code, .is_wanted = is_wanted});
 }
 
 void on_masked(ompt_scope_endpoint_t endpoint, ompt_data_t* /*region*/, ompt_data_t* /*task*/,
@@ -82,7 +86,7 @@ void begin_barrier(int kind, const void* code) {
   end_worksharing();
   const bool is_vague = kind == kAnyBarrier || kind == kAnyImplicitBarrier;
   const bool is_last = kind == kBarrierOfParallel || kind == kBarrierOfTeams ||
-                       (is_vague && (code == nullptr || code == code_of_body()));
+                       (is_vague && (code == nullptr || code == code_of(Construct::kBody)));
   if (!is_last) {
     begin(Construct::kBarrier);
     return;
@@ -140,6 +144,7 @@ void on_nest_lock(ompt_scope_endpoint_t endpoint, ompt_wait_id_t /*lock*/, const
 int initialize(ompt_function_lookup_t lookup, int /*device*/, ompt_data_t* /*tool*/) {
   const auto set_callback = reinterpret_cast<ompt_set_callback_t>(lookup("ompt_set_callback"));
   if (set_callback == nullptr) return 0;
+  locate_runtime(reinterpret_cast<const void*>(lookup));
   bool has_all = true;
   const auto set = [&](ompt_callbacks_t event, auto* callback) {
     has_all = set_callback(event, reinterpret_cast<ompt_callback_t>(callback)) > ompt_set_never && has_all;
@@ -163,21 +168,20 @@ int initialize(ompt_function_lookup_t lookup, int /*device*/, ompt_data_t* /*too
   return 1;
 }
 
-[[gnu::constructor]] void warn_of_gccs_runtime() {
-  const int saved_errno = errno;
+void warn_of_gccs_runtime() {
   if (void* gomp = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
     // LLVM's runtime may also have been preloaded in front of it.
     if (dlsym(RTLD_DEFAULT, "__kmpc_fork_call") == nullptr && is_recording()) {
       runtime().warn(
-          "OpenMP is not traced: this program runs on gcc's libgomp, which has no OMPT. Use `extrae run "
-          "--with "
-          "openmp` from a build that found LLVM's libomp, or preload libomp.so.5");
+          "OpenMP is not traced: this program runs on gcc's libgomp, which has no OMPT. "
+          "Install LLVM's libomp.so.5 (Debian: libomp5), and use `extrae run --with openmp`");
     }
     dlclose(gomp);
   }
-  dlerror();  // NOLINT(concurrency-mt-unsafe): the error is not the program's
-  errno = saved_errno;
+  forget_loader_error();
 }
+
+[[gnu::constructor]] void on_load() { call_untraced(warn_of_gccs_runtime); }
 
 }  // namespace
 }  // namespace extrae::modules::openmp

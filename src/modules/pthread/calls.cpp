@@ -1,6 +1,7 @@
 #include "modules/pthread/calls.h"
 
 #include "format/catalogue.h"
+#include "modules/support/labels.h"
 #include "modules/support/preparation.h"
 
 namespace extrae::modules::pthread {

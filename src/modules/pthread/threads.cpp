@@ -15,6 +15,8 @@ struct Launch {
   bool is_traced;
 };
 
+[[gnu::tls_model("initial-exec")]] constinit thread_local bool is_announced = false;
+
 Launch* new_launch(const Launch& launch) {
   const OwnWork own;
   void* page = mmap(nullptr, sizeof launch, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -26,6 +28,7 @@ Launch* new_launch(const Launch& launch) {
 void* run_thread(void* page) {
   const Launch launch = *static_cast<Launch*>(page);
   munmap(page, sizeof launch);
+  is_announced = true;
   if (!launch.is_traced) Extrae_notify_new_pthread();
   if (!launch.is_traced || !begin_routine(reinterpret_cast<uintptr_t>(launch.routine)))
     return launch.routine(launch.argument);
@@ -71,6 +74,14 @@ EXTRAE_INTERPOSE(int, pthread_clockjoin_np, pthread_t thread, void** result, clo
 
 EXTRAE_INTERPOSE(int, pthread_detach, pthread_t thread) {
   return trace(Call::kDetach, [=] { return EXTRAE_NEXT(pthread_detach)(thread); });
+}
+
+// A thread's name is otherwise read at its first record and at its end, which one that outlives the run never
+// has.
+EXTRAE_INTERPOSE(int, pthread_setname_np, pthread_t thread, const char* name) {
+  const int error = EXTRAE_NEXT(pthread_setname_np)(thread, name);
+  if (error == 0 && is_announced && pthread_equal(thread, pthread_self()) != 0) Extrae_notify_new_pthread();
+  return error;
 }
 
 // The call ends at once, so that the cleanup handlers count as the program's own work.

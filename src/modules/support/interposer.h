@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "modules/support/batch.h"
+#include "modules/support/untraced.h"
 
 // Defines the symbol under another C++ name, so that whatever the system's headers do to `name` is no matter.
 #define EXTRAE_INTERPOSE(result, name, ...)                                        \
@@ -67,11 +68,17 @@ struct SymbolName {
 inline void* find_next(const char* name) {
   if (std::exchange(is_resolving, true)) return nullptr;
   const OwnWork own;
-  // Before glibc 2.36, dlsym gives the oldest version, whose conditions have another layout.
-  const bool is_condition = std::string_view(name).starts_with("pthread_cond_");
-  void* found = is_condition ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : nullptr;
+  void* found = nullptr;
+  // Before glibc 2.36, dlsym gives the oldest version, whose conditions have another layout. A miss
+  // allocates.
+  if (std::string_view(name).starts_with("pthread_cond_")) {
+    call_untraced([&] {
+      found = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
+      forget_loader_error();
+    });
+  }
   if (found == nullptr) found = dlsym(RTLD_NEXT, name);
-  if (found == nullptr) dlerror();  // NOLINT(concurrency-mt-unsafe): the error is not the program's
+  if (found == nullptr) forget_loader_error();
   is_resolving = false;
   return found;
 }

@@ -1,12 +1,11 @@
-// What a module does before its first record: it reads its settings, and names its types.
+// What a module does before its first record: it reads its settings, once for each run.
 #pragma once
 
 #include <atomic>
 #include <cerrno>
-#include <initializer_list>
 #include <string_view>
 
-#include "modules/support/batch.h"
+#include "modules/support/runtime.h"
 
 namespace extrae::modules {
 
@@ -40,30 +39,6 @@ class OncePerRun {
 inline bool is_our_own_command() {
   const std::string_view name = program_invocation_short_name;
   return name == "extrae" || name == "extrae-cmd" || name == "mpi2prv" || name == "mpimpi2prv";
-}
-
-struct ValueName {
-  uint64_t value;
-  std::string_view name;
-};
-
-inline void name_type(uint32_t type, std::string_view name, std::initializer_list<ValueName> values = {}) {
-  Batch<>()
-      .add(format::Tag::kTypeLabel, 0, format::bytes_of(format::TypeLabel{type}),
-           std::as_bytes(std::span(name)))
-      .define();
-  for (const ValueName& value : values) {
-    Batch<>()
-        .add(format::Tag::kValueLabel, 0, format::bytes_of(format::ValueLabel{value.value, type, 0}),
-             std::as_bytes(std::span(value.name)))
-        .define();
-  }
-}
-
-// A type whose values nest, each until a 0.
-inline void name_nesting_type(uint32_t type, std::string_view name, std::initializer_list<ValueName> values) {
-  name_type(type, name, values);
-  Batch<1>().add(format::Tag::kStackedType, type).define();
 }
 
 }  // namespace extrae::modules
