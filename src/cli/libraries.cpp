@@ -71,6 +71,7 @@ std::map<std::string, std::string> environment_for_libraries(const RunRequest& r
     if (can_load(folder / "libgomp.so.1")) environment["LD_LIBRARY_PATH"].insert(0, folder.native() + ":");
   }
   std::vector<std::string> preloads;
+  preloads.reserve(request.modules.size() + 1);
   for (const std::string& name : request.modules) preloads.push_back(to_preload(file_of_module(name)));
   if (request.preloads) preloads.push_back(to_preload("libextrae.so.1"));
   if (!preloads.empty()) environment["LD_PRELOAD"] = list_with("LD_PRELOAD", preloads);

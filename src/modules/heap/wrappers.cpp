@@ -7,10 +7,10 @@ namespace {
 
 // `real` is null only while dlsym looks for it, and dlsym bears a failed allocation.
 template <typename Real, typename... Arguments>
-[[gnu::always_inline]] inline void* allocate(Call call, size_t size, void* block, Real* real,
+[[gnu::always_inline]] inline void* allocate(Call call, size_t total, void* block, Real* real,
                                              Arguments... arguments) {
   if (real == nullptr) return nullptr;
-  if (!may_be_recording() || !begin_call(call, size, block, __builtin_return_address(0)))
+  if (!may_be_recording() || !begin_call(call, total, block, __builtin_return_address(0)))
     return real(arguments...);
   void* result = real(arguments...);
   end_call(call, result);

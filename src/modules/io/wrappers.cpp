@@ -41,7 +41,8 @@ mode_t mode_among(va_list& rest, int flags) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the names are glibc's
+// The names and signatures are glibc's.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl50-cpp,modernize-avoid-variadic-functions)
 
 EXTRAE_INTERPOSE(ssize_t, read, int descriptor, void* data, size_t size) {
   return trace(
@@ -304,6 +305,6 @@ EXTRAE_INTERPOSE(int, fclose, FILE* stream) {
       {.call = Call::kFclose, .stream = stream}, [=] { return EXTRAE_NEXT(fclose)(stream); }, nothing);
 }
 
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl50-cpp,modernize-avoid-variadic-functions)
 
 }  // namespace extrae::modules::io

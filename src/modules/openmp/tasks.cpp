@@ -54,7 +54,7 @@ uint64_t record_creation(const void* code, bool wants_arrow) {
   const uint64_t id = flow != 0 ? flow : kFirstPlainId + plain_ids.fetch_add(1, std::memory_order_relaxed);
   end(Construct::kTaskCreation);
   return std::bit_cast<uint64_t>(Task{.is_explicit = 1,
-                                      .has_open_arrow = flow != 0,
+                                      .has_open_arrow = flow != 0 ? 1U : 0U,
                                       .site = site_of(code) & (sites.size() - 1),
                                       .id = id & (UINT64_MAX >> (kSiteBits + 2))});
 }

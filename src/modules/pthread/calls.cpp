@@ -67,9 +67,8 @@ bool begin_call(Call call, uintptr_t routine) {
 
 void end_call(Call call) {
   Batch<8> batch;
-  batch.event(kCallType, 0).pop_state();
   if (call == Call::kCreate) add_routine(batch, 0);
-  write_end(batch, counters());
+  write_end(batch.event(kCallType, 0).pop_state(), counters());
 }
 
 bool begin_routine(uintptr_t routine) {

@@ -14,8 +14,9 @@
 #include "modules/support/untraced.h"
 
 // Defines the symbol under another C++ name, so that whatever the system's headers do to `name` is no matter.
-#define EXTRAE_INTERPOSE(result, name, ...)                                        \
-  [[gnu::visibility("default")]] result traced_##name(__VA_ARGS__) __asm__(#name); \
+// It has C linkage only so that linters see that it is exported.
+#define EXTRAE_INTERPOSE(result, name, ...)                                                   \
+  extern "C" [[gnu::visibility("default")]] result traced_##name(__VA_ARGS__) __asm__(#name); \
   result traced_##name(__VA_ARGS__)
 
 // The function that ours hides.
@@ -87,19 +88,19 @@ template <SymbolName Name, typename Function>
 class Next {
  public:
   static Function* get() {
-    static_cast<void>(&kIsFoundAtLoad);
-    void* known = address_.load(std::memory_order_relaxed);
+    static_cast<void>(&is_found_at_load);
+    void* known = address.load(std::memory_order_relaxed);
     if (known == nullptr) [[unlikely]] {
       known = find_next(Name.text.data());
-      if (known != nullptr) address_.store(known, std::memory_order_relaxed);
+      if (known != nullptr) address.store(known, std::memory_order_relaxed);
     }
     return reinterpret_cast<Function*>(known);
   }
 
  private:
-  static inline constinit std::atomic<void*> address_{nullptr};
+  static inline constinit std::atomic<void*> address{nullptr};
   // The first call may come from a signal handler, where dlsym is not safe.
-  static inline const bool kIsFoundAtLoad = get() != nullptr;
+  static inline const bool is_found_at_load = get() != nullptr;
 };
 
 // Returns call(). If the thread leaves that by cancellation, pthread_exit or longjmp, runs abandon().
