@@ -41,7 +41,7 @@ Traits probe(const std::string& compiler, bool is_cxx) {
   const std::string command = fmt::format(
       "unset CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH; export LC_ALL=C; {} -E -dM -v -x {} /dev/null 2>&1",
       compiler, is_cxx ? "c++" : "c");
-  // NOLINTNEXTLINE(cert-env33-c): the user's own compiler command
+  // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c): the user's own compiler command
   const std::unique_ptr<FILE, int (*)(FILE*)> pipe(popen(command.c_str(), "re"), pclose);
   Traits traits;
   bool is_in_list = false;

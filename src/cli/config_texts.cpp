@@ -65,6 +65,18 @@ std::string xml_default(const SettingInfo& entry) {
   return entry.default_value == "1" ? "yes" : "no";
 }
 
+// A comment cannot hold two hyphens in a row.
+std::string as_comment(std::string_view meaning) {
+  std::string text = replaced(meaning, '`', "");
+  for (size_t place = text.find("--"); place != std::string::npos; place = text.find("--"))
+    text.erase(place, 1);
+  return text;
+}
+
+bool is_on_by_default(const SettingInfo& entry) {
+  return entry.kind == Kind::kSwitch && (entry.default_value == "1") != has_rule(entry, config::kInverted);
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): it is as deep as the table's paths.
 std::string write_element(const Element& element, const std::string& indent) {
   std::string comments;
@@ -75,13 +87,13 @@ std::string write_element(const Element& element, const std::string& indent) {
     const std::string_view attribute = attribute_of(*entry);
     if (attribute == "enabled") continue;
     comments += fmt::format("{}<!-- {}{}{}. -->\n", indent, attribute, attribute.empty() ? "" : ": ",
-                            replaced(entry->meaning, '`', ""));
+                            as_comment(entry->meaning));
     if (!attribute.empty()) {
       attributes += fmt::format(R"( {}="{}")", attribute, xml_default(*entry));
     } else if (entry->kind != Kind::kSwitch) {
       text = xml_default(*entry);
     }
-    is_enabled = is_enabled && (!attribute.empty() || element.name == "merge");
+    is_enabled = is_enabled && (!attribute.empty() || element.name == "merge" || is_on_by_default(*entry));
   }
   for (const Element& child : element.children) text += "\n" + write_element(child, indent + "  ");
   if (!element.children.empty()) text += indent;

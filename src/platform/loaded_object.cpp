@@ -13,7 +13,7 @@
 namespace extrae::platform {
 
 // glibc's dl_find_object, which older headers lack.
-struct FoundObject {
+struct FoundObject {  // NOLINT(misc-use-internal-linkage): a function of the loader takes it
   uint64_t flags;
   uintptr_t begin;
   uintptr_t end;

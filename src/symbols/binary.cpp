@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kDebugRoot = "/usr/lib/debug";
 
 std::string demangled(const char* symbol) {
-  const std::string name(symbol, std::strcspn(symbol, "@"));  // a version may follow
+  std::string name(symbol, std::strcspn(symbol, "@"));  // a version may follow
   if (!name.starts_with("_Z")) return name;
   const std::unique_ptr<char, void (*)(void*)> plain(
       abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
@@ -46,7 +46,7 @@ Binary::Binary(const std::string& path, const std::string& build_id, const std::
     const ElfFile* file = open(candidate, build_id);
     if (file != nullptr && debug_info_ == nullptr) open_debug_file(candidate, *file, build_id);
   }
-  std::sort(symbols_.begin(), symbols_.end());
+  std::ranges::sort(symbols_, std::less{});
   std::error_code ignored;
   if (!files_.empty() || !path.starts_with('/')) return;  // the kernel's vDSO has a name and no file
   if (!fs::exists(path, ignored)) {

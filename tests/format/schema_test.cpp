@@ -20,7 +20,7 @@ TEST_CASE("the format's specification lists every record with its tag and fields
   }
 }
 
-TEST_CASE("records that nothing writes yet are dumped in full and skipped by the merger") {
+TEST_CASE("records are dumped in full, and those of unknown kinds are skipped by the merger") {
   test::SyntheticFile file(1);
   file.record(0, 1000, Tag::kRegion, 0, packed(7, 42, 0, 0, int64_t{0}) + "solve\0main.c\0math"s);
   file.record(0, 1000, Tag::kCommunicator, 0, packed(uint64_t{9}, 1, 3, 4, 2, 0));
@@ -50,7 +50,7 @@ TEST_CASE("records that nothing writes yet are dumped in full and skipped by the
 
   const test::PrvFile trace = sandbox.merge();
   CHECK(values_of(trace, 1000) == test::Values{1});
-  CHECK_HAS(trace.merger_said, "left out 6 records");
+  CHECK_HAS(trace.merger_said, "left out 3 records");
 }
 
 TEST_CASE("a stored run of format version 1 merges to the same trace") {

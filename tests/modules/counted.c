@@ -135,7 +135,7 @@ static void sessions(char** counters) {
   }
 }
 
-static unsigned task(void) { return (unsigned)atoi(getenv("TASK")); }
+static unsigned task(void) { return (unsigned)strtoul(getenv("TASK"), NULL, 10); }
 static unsigned four(void) { return 4; }
 
 int main(int count, char** arguments) {

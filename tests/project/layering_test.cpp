@@ -32,7 +32,7 @@ std::map<std::string, std::vector<std::string>> module_table() {
 
 // The table governs our own headers and those of other projects, but not the system's.
 bool is_governed(const std::string& directive, const std::string& header) {
-  const std::set<std::string> system_folders{"sys", "linux"};
+  const std::set<std::string> system_folders{"sys", "linux", "gnu"};
   const size_t slash = header.find('/');
   if (slash == std::string::npos)
     return std::set<std::string>{"xxhash.h", "expat.h", "jni.h", "Python.h", "zlib.h", "libdeflate.h"}

@@ -14,7 +14,7 @@ def test_the_sample_runs_against_a_moved_install(sandbox):
     for folder in ("src", "bindings/python"):
         sandbox.run("cmake", "--install", BUILD / folder, "--prefix", sandbox / "first")
     (sandbox / "first").rename(sandbox / "prefix")
-    (sandbox / "prefix/etc").mkdir()
+    (sandbox / "prefix/etc").mkdir(exist_ok=True)
     shutil.copy(SOURCE / "cmake/extrae.sh", sandbox / "prefix/etc")
     script = '. prefix/etc/extrae.sh && unset LD_LIBRARY_PATH && "$0" "$1"'
     check_sample(sandbox.run("env", "-i", "bash", "-c", script, PYTHON, SAMPLE), sandbox.directory)

@@ -124,7 +124,7 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
       std::atomic<int64_t>& calls = allowance->calls;
       if (rule.limit == CallRule::kNoLimit) return true;
       return calls.load(std::memory_order_relaxed) < rule.limit &&
-             (!modules::is_gate_open() || calls++ < rule.limit);
+             (!modules::is_gate_open() || calls.fetch_add(1) < rule.limit);
     };
     const bool passes =
         callers.size() + 1 >= rule.least_depth && callers.size() < rule.most_depth && is_within_limit();
@@ -268,8 +268,8 @@ extern "C" {
 }
 
 // The next library may have other functions at the same addresses.
-[[gnu::visibility("default")]] int dlclose(void* library) noexcept {
-  const int result = reinterpret_cast<int (*)(void*)>(dlsym(RTLD_NEXT, "dlclose"))(library);
+[[gnu::visibility("default")]] int dlclose(void* handle) noexcept {
+  const int result = reinterpret_cast<int (*)(void*)>(dlsym(RTLD_NEXT, "dlclose"))(handle);
   functions::Thread& thread = functions::this_thread;
   const bool has_verdicts =
       functions::options.is_read.load(std::memory_order_acquire) && functions::options.is_selective;

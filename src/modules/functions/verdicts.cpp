@@ -46,7 +46,7 @@ void read_symbols(Object& object, const symbols::ElfFile& file) {
   if (list == nullptr) return;
   object.symbols = {list, count};
   file.for_each_function([&](const symbols::Symbol& symbol) { *list++ = symbol; });
-  std::sort(object.symbols.begin(), object.symbols.end());
+  std::ranges::sort(object.symbols, std::less{});
 }
 
 Object* object_for(const platform::LoadedObject& loaded, const Rules& rules) {
@@ -108,7 +108,9 @@ void judge(Verdict& verdict, const Names& names, const Rules& rules) {
   Allowance** last = &verdict.allowances;
   const CallRule* general = nullptr;
   for (const CallRule* rule = rules.calls; rule != nullptr && general == nullptr; rule = rule->next) {
-    if (!applies_to(*rule, names) || (*last = arena.create<Allowance>()) == nullptr) continue;
+    if (!applies_to(*rule, names)) continue;
+    *last = arena.create<Allowance>();
+    if (*last == nullptr) continue;
     (*last)->rule = rule;
     last = &(*last)->next;
     if (rule->subject != CallRule::Subject::kPath) general = rule;
@@ -152,7 +154,8 @@ const Verdict* decide(uintptr_t function, const Rules& rules) {
   auto* verdict = arena.create<Verdict>();
   if (verdict == nullptr) return nullptr;
   Names names;
-  if (Object* object = loaded ? object_for(*loaded, rules) : nullptr) {
+  Object* object = loaded ? object_for(*loaded, rules) : nullptr;
+  if (loaded && object != nullptr) {
     names = names_of(function, *loaded, *object);
     verdict->next_in_object = object->verdicts;
     object->verdicts = verdict;

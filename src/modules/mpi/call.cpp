@@ -21,11 +21,6 @@ constinit EventType failed_probe_time{50000301, "Time in failed MPI probes (ns)"
 constinit EventType failed_tests{50000304, "Failed MPI tests"};
 constinit EventType failed_test_time{50000305, "Time in failed MPI tests (ns)"};
 
-template <typename Fields>
-void define_label(format::Tag tag, const Fields& fields, std::string_view name) {
-  modules::Batch<>().add(tag, 0, format::bytes_of(fields), std::as_bytes(std::span(name))).define();
-}
-
 }  // namespace
 
 void index_parameters() {
@@ -53,14 +48,6 @@ uint64_t ask_bytes_in(int count, MPI_Datatype type) {
   MPI_Count size = 0;
   PMPI_Type_size_x(type, &size);
   return static_cast<uint64_t>(count) * static_cast<uint64_t>(size);
-}
-
-void name_type(uint32_t type, std::string_view name) {
-  define_label(format::Tag::kTypeLabel, format::TypeLabel{type}, name);
-}
-
-void name_value(uint32_t type, uint64_t value, std::string_view name) {
-  define_label(format::Tag::kValueLabel, format::ValueLabel{value, type, 0}, name);
 }
 
 extrae_region_t Call::define_region(CallId id) {

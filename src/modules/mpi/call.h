@@ -8,9 +8,12 @@
 #include "modules/mpi/calls.h"
 #include "modules/support/batch.h"
 #include "modules/support/callers.h"
+#include "modules/support/labels.h"
 
 namespace extrae::mpi {
 
+using modules::name_type;
+using modules::name_value;
 using Batch = modules::Batch<modules::Callers::kWords + 48>;
 
 // Read at MPI_Init.
@@ -191,9 +194,6 @@ class Call {
   Detail detail_;
   uint64_t entered_ = 0;
 };
-
-void name_type(uint32_t type, std::string_view name);
-void name_value(uint32_t type, uint64_t value, std::string_view name);
 
 // An event type that gets its name when it is first used, so that a trace lists only those that it has.
 class EventType {

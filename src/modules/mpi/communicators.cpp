@@ -59,7 +59,7 @@ void define_topology(MPI_Comm handle, uint32_t number) {
   if (dimensions <= 0 || dimensions > kMostDimensions) return;
   std::array<std::array<int, kMostDimensions>, 3> lists{};
   PMPI_Cart_get(handle, dimensions, lists[0].data(), lists[1].data(), lists[2].data());
-  std::array<char, size_t{3 * 12} * kMostDimensions + 32> text;
+  std::array<char, size_t{3} * 12 * kMostDimensions + 32> text;
   size_t size = std::snprintf(text.data(), text.size(), "cartesian%c%u", '\0', number);
   for (const auto& list : lists) {
     for (int index = 0; index < dimensions; ++index)
@@ -144,7 +144,7 @@ void remember_new(const Call& call, MPI_Comm handle) {
     return mix(key, made_before.update(key, [](uint64_t& count) { ++count; }));
   };
   // That of a nonblocking call cannot be asked yet, but is a copy of its parent.
-  MPI_Comm model = call.has(Role::kRequests) ? call.get<MPI_Comm>(Role::kComm) : handle;
+  const auto model = call.has(Role::kRequests) ? call.get<MPI_Comm>(Role::kComm) : handle;
   communicators.set(word_of(handle), describe(model, identify));
 }
 

@@ -72,6 +72,7 @@ extern "C" [[gnu::visibility("default")]] void Extrae_set_tracing_tasks(unsigned
   }
 }
 
+// NOLINTNEXTLINE(readability-identifier-naming): Fortran's name
 extern "C" [[gnu::visibility("default")]] void extrae_set_tracing_tasks_(const unsigned* from,
                                                                          const unsigned* to) {
   Extrae_set_tracing_tasks(*from, *to);

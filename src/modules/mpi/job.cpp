@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
+#include <utility>
 
 #include "modules/mpi/communicators.h"
 #include "modules/mpi/live_log.h"
@@ -157,7 +158,7 @@ int finalize(Call& call) {
   // If the ranks are to write the trace, all but one close their files now, and that one then writes it.
   const bool has_outputs = runtime().writes_outputs() != 0;
   const uint64_t writer = least_of_all(has_outputs ? world_rank : UINT64_MAX);
-  const bool ends_early = has_outputs && writer != static_cast<uint64_t>(world_rank);
+  const bool ends_early = has_outputs && std::cmp_not_equal(writer, world_rank);
   if (ends_early) {
     call.leave();
     runtime().end_run_without_outputs();

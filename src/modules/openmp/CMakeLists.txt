@@ -1,6 +1,8 @@
 # omp-tools.h lies among clang's own headers, which another compiler must not see, so it is copied out.
 file(GLOB llvm_headers /usr/lib/llvm-*/lib/clang/*/include /usr/lib*/clang/*/include)
-file(GLOB llvm_libraries /usr/lib/llvm-*/lib)
+if(NOT CMAKE_CROSSCOMPILING)
+  file(GLOB llvm_libraries /usr/lib/llvm-*/lib)
+endif()
 find_file(EXTRAE_OMPT_HEADER omp-tools.h PATHS ${llvm_headers} DOC "The OpenMP tools interface")
 add_feature_info(OpenMP EXTRAE_OMPT_HEADER "the openmp module (libomp-dev)")
 if(NOT EXTRAE_OMPT_HEADER)

@@ -111,7 +111,7 @@ static void sizes(void) {
   MPI_Win_fence(0, window);
   MPI_Win_free(&window);
   MPI_File_open(WORLD, "data", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
-  MPI_File_write_at_all(file, 24 * me, numbers, 6, MPI_INT, IGNORE);
+  MPI_File_write_at_all(file, 24LL * me, numbers, 6, MPI_INT, IGNORE);
   MPI_File_close(&file);
 }
 
@@ -169,7 +169,7 @@ static void options(void) {
 }
 
 static void bursts(void) {
-  Extrae_tracing_mode(100 * 1000 * 1000);
+  Extrae_tracing_mode(100000000);
   for (int step = 0; step < 20; ++step) swap(10, 1, WORLD);
   usleep(150 * 1000);
   MPI_Barrier(WORLD);
