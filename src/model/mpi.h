@@ -48,6 +48,7 @@ struct MpiOperation {
   uint32_t call = 0;  // its value in Paraver
   uint32_t communicator = 0;
   uint32_t peer = kNoTask;  // the root or the target
+  uint32_t window = 0;      // among those of the communicator
   uint64_t begin = 0;       // of the call
   uint64_t end = 0;
   uint64_t sent = 0;

@@ -11,8 +11,12 @@ Counter = namedtuple("Counter", "thread type time value")
 Message = namedtuple("Message", "sender receiver sent received size tag")
 Mark = namedtuple("Mark", "thread time text")
 State = namedtuple("State", "thread name begin end")
+# A call is the name of the enclosing region, and a root or target is a thread.
+Collective = namedtuple("Collective", "thread call operation communicator root sent received")
+Transfer = namedtuple("Transfer", "thread call window target sent received")
 
 STATE_PARAMETER = "Thread state"
+NO_ROOT = 2**32 - 1
 
 
 class Archive:
@@ -26,12 +30,14 @@ class Archive:
         assert len(self.regions) == len(self.definitions.regions), "two regions have one name"
         self.parameters = {parameter.name for parameter in self.definitions.parameters} - {STATE_PARAMETER}
         self.slices, self.counters, self.messages, self.states = [], [], [], []
-        self.marks = []
+        self.marks, self.collectives, self.transfers = [], [], []
+        self._in_collective = set()
         self.communicators_used = set()
         clock = self.definitions.clock_properties
         assert (clock.timer_resolution, clock.global_offset) == (10**9, 0)
         self.duration = clock.trace_length
 
+        self._locations = locations
         self._row = {location: row for row, location in enumerate(locations)}
         self._stacks = defaultdict(list)
         self._open = defaultdict(list)
@@ -47,6 +53,7 @@ class Archive:
         assert counts == [location.number_of_events for location in locations]
         assert not any(self._open.values()), "a slice never ends"
         assert not self._state, "a state never ends"
+        assert not self._in_collective, "a collective never ends"
         self._pair_messages()
 
     def _add(self, thread, event):
@@ -75,7 +82,36 @@ class Archive:
                 sender = self._peer(thread, event, event.sender)
                 self._add_message_end(self._receives, sender, thread, event, attributes)
             case _:
+                self._add_mpi_operation(thread, event)
+
+    def _add_mpi_operation(self, thread, event):
+        call = self._stacks[thread][-1].name if self._stacks[thread] else None
+        match event:
+            case events.MpiCollectiveBegin():
+                assert thread not in self._in_collective, "collectives overlap"
+                self._in_collective.add(thread)
+            case events.MpiCollectiveEnd(communicator=communicator):
+                self._in_collective.remove(thread)
+                root = self._member(thread, communicator, event.root)
+                sizes = (event.size_sent, event.size_received)
+                self.collectives.append(Collective(thread, call, event.collective_op, communicator.name, root, *sizes))
+            case events.RmaPut():
+                self._add_transfer(thread, call, event, event.bytes, 0)
+            case events.RmaGet():
+                self._add_transfer(thread, call, event, 0, event.bytes)
+            case events.RmaAtomic():
+                self._add_transfer(thread, call, event, event.bytes_sent, event.bytes_received)
+            case _:
                 raise AssertionError(f"unexpected: {event}")
+
+    def _add_transfer(self, thread, call, event, *sizes):
+        target = self._member(thread, event.win.comm, event.remote)
+        self.transfers.append(Transfer(thread, call, event.win.name, target, *sizes))
+
+    def _member(self, thread, communicator, rank):
+        members = communicator.group.members
+        assert self._locations[thread].group in [each.group for each in members], "not a member of its communicator"
+        return self._row[members[rank]] if rank != NO_ROOT else None
 
     def _begin(self, thread, type_name, label, time, attributes):
         name = f"{label} {attributes['Value']}" if "Value" in attributes else label

@@ -66,6 +66,7 @@ class PerfettoTrace:
         self.slices, self.states, self.counters, self.messages = [], [], [], []
         self.marks, self.flows = [], []
         self.sources = {}  # file and line, by the name of a slice
+        self.arguments = {}  # by the index of a slice that has any
         self._open_slices = defaultdict(list)
         self._sends = {}
 
@@ -139,6 +140,8 @@ class PerfettoTrace:
             items, item = self.states, State(track.thread, event.name, event.time, None)
         else:
             items, item = self.slices, Slice(track.thread, track.name, event.name, event.time, None, len(stack))
+        if event.annotations:
+            self.arguments[len(items)] = event.annotations
         stack.append((items, len(items)))
         items.append(item)
         if event.source is not None:
@@ -189,7 +192,7 @@ def _role_of(descriptor, parent):
     # The description tells a type from our own tracks, whatever the user has called it.
     if descriptor.description.startswith("Event type "):
         return "counter" if descriptor.HasField("counter") else "slices"
-    return {"State": "states", "Messages": "messages"}[descriptor.name]
+    return {"State": "states", "Messages": "messages", "MPI": "slices"}[descriptor.name]
 
 
 def read(path):

@@ -6,8 +6,10 @@ import sys
 import textwrap
 from pathlib import Path
 
+import otf2
 import otf2_reader
 import paraver_reader
+import perfetto_reader
 import pytest
 
 TESTS = Path(__file__).parent.parent
@@ -157,6 +159,7 @@ def test_ranks_become_tasks_and_duplicates_keep_their_messages_apart(sandbox, ra
     assert [values(trace, thread, 50100004) for thread in range(3)] == [[1, 1, 5], [3], [5]]
     archive = otf2_reader.read(sandbox / "t.otf2")
     assert sorted(archive.messages) == trace.messages
+    assert archive.communicators_used == {"Communicator 1", "Communicator 2"}
     assert said == ""
 
 
@@ -178,6 +181,21 @@ def test_a_few_ranks_of_a_large_run_can_be_merged(sandbox, rank):
     trace, _ = merge(sandbox, "t.otf2")
     assert [(each.sender, each.receiver) for each in trace.messages] == [(0, 1)]
     assert lines(sandbox, "c")[0] == "c:1:1:2:1:2"
+    assert [each.root for each in otf2_reader.read(sandbox / "t.otf2").collectives] == [1, 1]
+
+
+def test_a_long_irregular_list_of_members_spans_records(sandbox, rank):
+    define = """
+        tasks = [task ^ 1 for task in range(6000)]
+        for first in range(0, 6000, 508): communicator(2, 7, tasks[first : first + 508], 0 if first else 6000)
+        """
+    rank(3, define + 'whole_call("Send", sent(5998, 1, 8, 2)); collective("Bcast", 2, 5998)', ranks=6000)
+    rank(5999, define + 'blocking_receive(2, 1, 8, 2); collective("Bcast", 2, 5998)', ranks=6000)
+    trace, _ = merge(sandbox, "t.otf2")
+    archive = otf2_reader.read(sandbox / "t.otf2")
+    assert [(each.sender, each.receiver) for each in trace.messages] == [(0, 1)]
+    assert (archive.messages, archive.communicators_used) == (trace.messages, {"Communicator 1"})
+    assert [each.root for each in archive.collectives] == [1, 1]
 
 
 def test_damaged_records_are_counted_and_left_out(sandbox, rank):
@@ -200,8 +218,58 @@ def test_damaged_records_are_counted_and_left_out(sandbox, rank):
     assert "left out 9 malformed definitions of MPI communicators" in said
     assert "left out 1 definition of MPI communicators, past the limit" in said
     assert "left out 3 MPI records whose communicator or rank is not defined" in said
+    assert "left out 2 MPI operations" in said
     assert "left out 1 send with no matching receive, such as from task 0 to task 0 with tag 3 in MPI" in said
     otf2_reader.read(sandbox / "t.otf2")
+
+
+def test_otf2_has_collectives_transfers_and_grids(sandbox, rank):
+    for task in range(2):
+        rank(
+            task,
+            f"""
+            communicator(2, 5, [1, 0]); cartesian("2;2,1;1,0;{1 - task},0")
+            collective("Bcast", 2, 0, {(12, 0) if task == 1 else (0, 12)}); collective("Barrier", WORLD)
+            collective("Ibarrier", WORLD); whole_call("Send"); whole_call("Comm_free")
+            transfer("Put", 2, {task}, (8, 0)); transfer("Get", 2, {task}, (0, 16))
+            transfer("Fetch_and_op", 2, {task}, (4, 4))
+            """,
+        )
+    _, said = merge(sandbox, "t.otf2")
+    archive = otf2_reader.read(sandbox / "t.otf2")
+    operations = otf2.CollectiveOp
+    assert archive.collectives == [
+        (0, "MPI_Bcast", operations.BCAST, "Communicator 1", 1, 0, 12),
+        (0, "MPI_Barrier", operations.BARRIER, "MPI_COMM_WORLD", None, 0, 0),
+        (1, "MPI_Bcast", operations.BCAST, "Communicator 1", 1, 12, 0),
+        (1, "MPI_Barrier", operations.BARRIER, "MPI_COMM_WORLD", None, 0, 0),
+    ]
+    assert archive.transfers == [
+        (task, name, "Window 1", 1 - task, *sizes)
+        for task in range(2)
+        for name, sizes in (("MPI_Put", (8, 0)), ("MPI_Get", (0, 16)), ("MPI_Fetch_and_op", (4, 4)))
+    ]
+    roles = {"Bcast": "COLL_ONE2ALL", "Barrier": "BARRIER", "Send": "POINT2POINT", "Put": "RMA", "Comm_free": "FUNCTION"}
+    for name, role in roles.items():
+        region = archive.regions["MPI_" + name]
+        assert (region.paradigm, region.region_role) == (otf2.Paradigm.MPI, getattr(otf2.RegionRole, role))
+    (grid,) = archive.definitions.cart_topologies
+    assert [(each.size, each.cart_periodicity.value) for each in grid.dimensions] == [(2, 1), (1, 0)]
+    places = [(each.rank, list(each.coordinates)) for each in archive.definitions.cart_coordinates]
+    assert sorted(places) == [(0, [0, 0]), (1, [1, 0])]
+    assert said == ""
+
+
+def test_perfetto_has_all_calls_on_one_track(sandbox, rank):
+    rank(0, 'whole_call("Send"); whole_call("Put")\nwith call("Comm_free"): whole_call("Barrier")', ranks=1)
+    merge(sandbox, "t.pftrace")
+    slices = [each for each in perfetto_reader.read(sandbox / "t.pftrace").slices if each.type == "MPI"]
+    assert [(each.name, each.depth) for each in slices] == [
+        ("MPI_Send", 0),
+        ("MPI_Put", 0),
+        ("MPI_Comm_free", 0),
+        ("MPI_Barrier", 1),
+    ]
 
 
 # A stamp prints the clock just before and just after it, so the test knows its time however slow it runs.

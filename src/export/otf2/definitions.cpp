@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "export/otf2/mpi_calls.h"
 #include "export/otf2/record.h"
 #include "export/otf2/region_names.h"
 
@@ -53,6 +56,8 @@ class GlobalDefinitions {
     write_locations(event_counts);
     write_regions();
     write_communicators();
+    write_windows();
+    write_grids();
     write_metrics();
     write_parameters();
   }
@@ -124,7 +129,7 @@ class GlobalDefinitions {
   }
 
   static std::pair<OTF2_Paradigm, OTF2_RegionRole> classify(const Region& region) {
-    if (is_mpi_call(region.label)) return {OTF2_PARADIGM_MPI, OTF2_REGION_ROLE_FUNCTION};
+    if (is_mpi_call(region.label)) return {OTF2_PARADIGM_MPI, role_of_call(region.type->id, region.value)};
     if (is_built_in(*region.type)) return {OTF2_PARADIGM_MEASUREMENT_SYSTEM, OTF2_REGION_ROLE_ARTIFICIAL};
     return {OTF2_PARADIGM_USER, OTF2_REGION_ROLE_CODE};
   }
@@ -141,14 +146,65 @@ class GlobalDefinitions {
                                                   parent, OTF2_COMM_FLAG_NONE));
   }
 
-  std::string world_name(uint32_t application) const {
+  std::string in_application(const char* name, uint32_t application) const {
     return communicators_.application_count() == 1
-               ? "MPI_COMM_WORLD"
-               : fmt::format("MPI_COMM_WORLD of application {}", application + 1);
+               ? name
+               : fmt::format("{} of application {}", name, application + 1);
+  }
+
+  // MPI's own world may lack some tasks, such as forked children.
+  std::string world_name(uint32_t application) const {
+    return in_application(partial_worlds_.contains(application) ? "All tasks" : "MPI_COMM_WORLD",
+                          application);
+  }
+
+  void find_partial_worlds() {
+    for (uint32_t index = 0; index < header_.mpi.communicators.size(); ++index) {
+      const model::MpiCommunicator& each = header_.mpi.communicators[index];
+      if (each.is_world && communicators_.number_of(index) != each.application)
+        partial_worlds_.insert(each.application);
+    }
+  }
+
+  OTF2_GroupRef group_of(const model::MpiCommunicator& each) {
+    const auto [entry, is_new] = mpi_groups_.try_emplace({each.group, each.other_group});
+    if (!is_new) return entry->second;
+    const std::vector<std::vector<uint32_t>>& groups = header_.mpi.groups;
+    std::vector<uint64_t> members(groups[each.group].begin(), groups[each.group].end());
+    if (each.other_group)
+      members.insert(members.end(), groups[*each.other_group].begin(), groups[*each.other_group].end());
+    return entry->second = group(OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, members);
+  }
+
+  void mpi_communicator(uint32_t index, const std::string& suffix) {
+    const model::MpiCommunicator& each = header_.mpi.communicators[index];
+    if (each.is_world) {
+      communicator(in_application("MPI_COMM_WORLD", each.application) + suffix, group_of(each),
+                   OTF2_UNDEFINED_COMM);
+      return;
+    }
+    communicator(fmt::format("{} {}{}", each.other_group ? "Intercommunicator" : "Communicator",
+                             communicators_.number_of(index), suffix),
+                 group_of(each), each.application);
+  }
+
+  // A recording's list in the topology is only Paraver's summary of these.
+  void write_listed_communicators() {
+    for (uint32_t index = 0; index < header_.mpi.communicators.size(); ++index) {
+      if (communicators_.number_of(index) >= communicators_.application_count()) mpi_communicator(index, "");
+    }
+    if (!header_.mpi.communicators.empty()) return;
+    for (const model::Communicator& given : topology_.communicators) {
+      std::vector<uint64_t> members(given.tasks.begin(), given.tasks.end());
+      for (uint64_t& member : members) member += communicators_.first_task(given.application);
+      communicator(fmt::format("Communicator {}", given.id),
+                   group(OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, members), given.application);
+    }
   }
 
   // A paradigm has one list of locations, and its groups hold indexes into that.
   void write_communicators() {
+    find_partial_worlds();
     group(OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI, communicators_.first_threads());
     std::vector<OTF2_GroupRef> worlds;
     for (uint32_t application = 0; application < communicators_.application_count(); ++application) {
@@ -157,15 +213,14 @@ class GlobalDefinitions {
                              numbers_from(first, communicators_.first_task(application + 1) - first)));
       communicator(world_name(application), worlds.back(), OTF2_UNDEFINED_COMM);
     }
-    for (const model::Communicator& given : topology_.communicators) {
-      std::vector<uint64_t> members(given.tasks.begin(), given.tasks.end());
-      for (uint64_t& member : members) member += communicators_.first_task(given.application);
-      communicator(fmt::format("Communicator {}", given.id),
-                   group(OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, members), given.application);
-    }
+    write_listed_communicators();
     std::optional<OTF2_GroupRef> all_threads;
-    for (const auto& [application, lane] : communicators_.extras()) {
+    for (const auto& [application, lane, original] : communicators_.extras()) {
       const std::string suffix = lane == 0 ? "" : fmt::format(", copy {}", lane);
+      if (original != model::kNoCommunicator) {
+        mpi_communicator(original, suffix);
+        continue;
+      }
       if (application != Communicators::kAllThreads && application != Communicators::kFlows) {
         communicator(world_name(application) + suffix, worlds[application], application);
         continue;
@@ -173,6 +228,43 @@ class GlobalDefinitions {
       if (!all_threads) all_threads = group_all_threads();
       communicator((application == Communicators::kFlows ? "Flows" : "All threads") + suffix, *all_threads,
                    OTF2_UNDEFINED_COMM);
+    }
+  }
+
+  void write_windows() {
+    for (const auto& [window, index] : communicators_.windows().definitions()) {
+      archive_.check(OTF2_GlobalDefWriter_WriteRmaWin(writer_, index,
+                                                      string(fmt::format("Window {}", index + 1)),
+                                                      window.communicator, OTF2_RMA_WIN_FLAG_NONE));
+    }
+  }
+
+  void write_grids() {
+    OTF2_CartTopologyRef number = 0;
+    for (uint32_t index = 0; index < header_.mpi.communicators.size(); ++index) {
+      const model::MpiCommunicator& each = header_.mpi.communicators[index];
+      if (each.grid && !each.grid->sizes.empty() && !each.other_group)
+        write_grid(number++, communicators_.number_of(index), *each.grid, header_.mpi.groups[each.group]);
+    }
+  }
+
+  void write_grid(OTF2_CartTopologyRef number, OTF2_CommRef owner, const model::Grid& grid,
+                  const std::vector<uint32_t>& tasks) {
+    std::vector<OTF2_CartDimensionRef> dimensions;
+    for (size_t axis = 0; axis < grid.sizes.size(); ++axis) {
+      dimensions.push_back(dimension_count_++);
+      archive_.check(OTF2_GlobalDefWriter_WriteCartDimension(
+          writer_, dimensions.back(), string(fmt::format("Dimension {}", axis)), grid.sizes[axis],
+          grid.periods[axis] != 0 ? OTF2_CART_PERIODIC_TRUE : OTF2_CART_PERIODIC_FALSE));
+    }
+    const auto count = static_cast<uint8_t>(dimensions.size());
+    archive_.check(OTF2_GlobalDefWriter_WriteCartTopology(
+        writer_, number, string(fmt::format("Grid {}", number + 1)), owner, count, dimensions.data()));
+    for (uint32_t rank = 0; rank < tasks.size(); ++rank) {
+      const auto place = grid.coordinates.find(tasks[rank]);
+      if (place == grid.coordinates.end()) continue;
+      archive_.check(
+          OTF2_GlobalDefWriter_WriteCartCoordinate(writer_, number, rank, count, place->second.data()));
     }
   }
 
@@ -220,6 +312,9 @@ class GlobalDefinitions {
   OTF2_StringRef string_count_ = 0;
   OTF2_GroupRef group_count_ = 0;
   OTF2_CommRef communicator_count_ = 0;
+  OTF2_CartDimensionRef dimension_count_ = 0;
+  std::map<std::pair<uint32_t, std::optional<uint32_t>>, OTF2_GroupRef> mpi_groups_;
+  std::set<uint32_t> partial_worlds_;  // their applications
 };
 
 }  // namespace

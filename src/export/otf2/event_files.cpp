@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "export/otf2/mpi_calls.h"
+
 namespace extrae::exporters::otf2 {
 namespace {
 
@@ -45,6 +47,20 @@ std::vector<uint64_t> EventFiles::finish() {
   return share_.complete(std::move(counts));
 }
 
+OTF2_ErrorCode EventFiles::write_transfer(OTF2_EvtWriter* writer, const Record& record) {
+  const auto sent = static_cast<uint64_t>(record.value);
+  uint64_t id = 0;  // it need only differ within the location
+  archive_.check(OTF2_EvtWriter_GetNumberOfEvents(writer, &id));
+  if (const auto atomic = atomic_of_call(record.tag)) {
+    return OTF2_EvtWriter_RmaAtomic(writer, nullptr, record.time, record.definition, record.peer, *atomic,
+                                    sent, bytes_received_, id);
+  }
+  if (is_get(record.tag, bytes_received_))
+    return OTF2_EvtWriter_RmaGet(writer, nullptr, record.time, record.definition, record.peer,
+                                 bytes_received_, id);
+  return OTF2_EvtWriter_RmaPut(writer, nullptr, record.time, record.definition, record.peer, sent, id);
+}
+
 // The library empties the list of attributes as it writes an event.
 void EventFiles::write(OTF2_EvtWriter* writer, const Record& record) {
   OTF2_AttributeList* attributes = attributes_.get();
@@ -79,6 +95,17 @@ void EventFiles::write(OTF2_EvtWriter* writer, const Record& record) {
       archive_.check(OTF2_EvtWriter_MpiRecv(writer, attributes, record.time, record.peer, record.definition,
                                             record.tag, size));
       break;
+    case RecordKind::kCollectiveBegin:
+      archive_.check(OTF2_EvtWriter_MpiCollectiveBegin(writer, attributes, record.time));
+      break;
+    case RecordKind::kCollectiveEnd:
+      archive_.check(
+          OTF2_EvtWriter_MpiCollectiveEnd(writer, attributes, record.time,
+                                          collective_of_call(record.tag).value_or(OTF2_COLLECTIVE_OP_BARRIER),
+                                          record.definition, record.peer, size, bytes_received_));
+      break;
+    case RecordKind::kTransfer: archive_.check(write_transfer(writer, record)); break;
+    case RecordKind::kBytesReceived: bytes_received_ = size; break;
     case RecordKind::kAttribute:
       archive_.check(OTF2_AttributeList_AddInt64(attributes, record.definition, record.value));
       break;

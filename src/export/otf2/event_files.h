@@ -43,12 +43,14 @@ class EventFiles {
   };
 
   void write(OTF2_EvtWriter* writer, const Record& record);
+  OTF2_ErrorCode write_transfer(OTF2_EvtWriter* writer, const Record& record);
 
   Archive& archive_;
   const Share& share_;
   std::vector<OTF2_EvtWriter*> writers_;  // null for a location that waits
   io::SpillSorter<Waiting> waiting_;
   std::unique_ptr<OTF2_AttributeList, OTF2_ErrorCode (*)(OTF2_AttributeList*)> attributes_;
+  uint64_t bytes_received_ = 0;
 };
 
 }  // namespace extrae::exporters::otf2

@@ -14,13 +14,18 @@ namespace {
 void fill(otf2::Archive& archive, model::Trace& trace, const otf2::Share& share,
           const analysis::Presentation& presentation, const std::string& output, io::Findings& findings) {
   otf2::Vocabulary vocabulary(trace.header(), presentation);
-  otf2::Communicators communicators(trace.header().topology);
-  otf2::SpanEnds span_ends(share);
+  otf2::Communicators communicators(trace.header());
+  otf2::SpanEnds span_ends(share, communicators);
   const std::vector<uint64_t> activity = otf2::survey(trace, share, vocabulary, span_ends, output, findings);
-  if (const uint64_t unordered = span_ends.finish(communicators)) {
+  if (const uint64_t unordered = span_ends.finish()) {
     findings.warn(
         fmt::format("{}: {} overtook too many others with the same tag; readers will pair them wrongly",
                     output, io::counted(unordered, "message")));
+  }
+  if (span_ends.misplaced() > 0) {
+    findings.warn(
+        fmt::format("{}: left out {} whose task or target is not in the communicator, or not in the trace",
+                    output, io::counted(span_ends.misplaced(), "MPI operation")));
   }
   span_ends.arrivals().report(output, findings);
   otf2::EventFiles files(archive, share, activity);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "export/otf2/mpi_calls.h"
+
 namespace extrae::exporters::otf2 {
 namespace {
 
@@ -11,8 +13,11 @@ constexpr size_t kMostLanes = 64;
 
 }  // namespace
 
-SpanEnds::SpanEnds(const Share& share)
-    : share_(share), messages_(std::make_unique<io::SpillSorter<Message>>(kSortMemory)), ends_(kSortMemory) {}
+SpanEnds::SpanEnds(const Share& share, Communicators& communicators)
+    : share_(share),
+      communicators_(communicators),
+      messages_(std::make_unique<io::SpillSorter<Message>>(kSortMemory)),
+      ends_(kSortMemory) {}
 
 void SpanEnds::add(const model::State& state) {
   SpanEnd end{
@@ -27,12 +32,57 @@ void SpanEnds::add(const model::Message& message) {
   // Flows overtake each other freely, as when work is stolen, so each has a tag of its own.
   const int64_t tag = message.is_flow ? ++last_flow_ : message.tag;
   messages_->add({message.sender.thread, message.receiver.thread, tag, message.sent,
-                  arrivals_.time_of(message), message.size, message.is_flow});
+                  arrivals_.time_of(message), message.size, message.is_flow,
+                  communicators_.carrier_of(message)});
+}
+
+// On the root's side of an intercommunicator no root is recorded, and only the root has data.
+uint32_t SpanEnds::root_of(const model::MpiOperation& operation, uint32_t own_rank) {
+  if (!has_root(operation.call)) return OTF2_COLLECTIVE_ROOT_NONE;
+  if (const auto rank = communicators_.rank_of(operation.communicator, operation.peer)) return *rank;
+  const bool has_two_sides =
+      communicators_.header().mpi.communicators[operation.communicator].other_group.has_value();
+  const bool has_data = operation.sent > 0 || operation.received > 0;
+  return has_two_sides && has_data ? own_rank : uint32_t{OTF2_COLLECTIVE_ROOT_NONE};
+}
+
+void SpanEnds::add(const model::MpiOperation& operation) {
+  if (!share_.has(operation.thread) || (operation.is_collective && !collective_of_call(operation.call)))
+    return;
+  const uint32_t task = communicators_.header().topology.threads[operation.thread].task;
+  const std::optional<uint32_t> rank = communicators_.rank_of(operation.communicator, task);
+  const std::optional<uint32_t> peer = operation.is_collective
+                                           ? root_of(operation, rank.value_or(0))
+                                           : communicators_.rank_of(operation.communicator, operation.peer);
+  if (!peer || !rank) {
+    ++misplaced_;
+    return;
+  }
+  SpanEnd end{.time = operation.begin,
+              .span = ends_.size(),
+              .size = operation.sent,
+              .tag = static_cast<int64_t>(operation.received),
+              .thread = operation.thread,
+              .subject = communicators_.number_of(operation.communicator),
+              .peer = *peer,
+              .kind = SpanEnd::Kind::kWholeCollective,
+              .call = static_cast<uint16_t>(operation.call)};
+  if (!operation.is_collective) {
+    end.kind = SpanEnd::Kind::kTransfer;
+    end.window = operation.window;
+    communicators_.windows().add({end.subject, end.window});
+  } else if (operation.end > operation.begin) {
+    end.kind = SpanEnd::Kind::kCollectiveBegin;
+    ends_.add(end);
+    end.kind = SpanEnd::Kind::kCollectiveEnd;
+    end.time = operation.end;
+  }
+  ends_.add(end);
 }
 
 // Readers pair the sends and receives of a channel in order, as MPI does. So a message that overtakes
 // another moves to the first lane on which it overtakes none.
-uint64_t SpanEnds::finish(Communicators& communicators) {
+uint64_t SpanEnds::finish() {
   uint64_t unordered = 0;
   messages_->finish();
   Message previous{};
@@ -51,8 +101,9 @@ uint64_t SpanEnds::finish(Communicators& communicators) {
     } else {
       last_arrivals[lane] = message.received;
     }
-    const Route route = message.is_flow ? communicators.route_flow(message.sender, message.receiver, lane)
-                                        : communicators.route(message.sender, message.receiver, lane);
+    const Route route = message.is_flow
+                            ? communicators_.route_flow(message.sender, message.receiver, lane)
+                            : communicators_.route(message.sender, message.receiver, message.carrier, lane);
     const uint64_t span = ends_.size();
     keep({message.sent, span, message.size, message.tag, message.sender, route.communicator,
           route.receiver_rank, SpanEnd::Kind::kSend});
@@ -61,6 +112,8 @@ uint64_t SpanEnds::finish(Communicators& communicators) {
   }
   messages_ = nullptr;
   ends_.finish();
+  communicators_.windows().define_all(share_.team());
+  share_.team().add_up({&misplaced_});
   return unordered;
 }
 

@@ -37,6 +37,7 @@ class Surveyor final : public model::Sink, private Slicer::Listener {
     ++activity[message.receiver.thread];
     span_ends_.add(message);
   }
+  void mpi_operation(const model::MpiOperation& operation) override { span_ends_.add(operation); }
 
   std::vector<uint64_t> activity;
   Crossings crossings;

@@ -15,6 +15,7 @@ class Translator final : public model::Sink, private Slicer::Listener {
              EventFiles& files)
       : vocabulary_(vocabulary),
         files_(files),
+        spans_(span_ends),
         span_ends_(span_ends.read()),
         slicer_(thread_count, share, vocabulary, *this),
         open_states_(thread_count) {}
@@ -44,7 +45,7 @@ class Translator final : public model::Sink, private Slicer::Listener {
     time_ = time;
     for (; span_ends_.peek() != nullptr; span_ends_.pop()) {
       const SpanEnd& end = *span_ends_.peek();
-      if (end.time > time || (end.time == time && end.kind == SpanEnd::Kind::kSend)) break;
+      if (end.time > time || (end.time == time && end.kind >= SpanEnd::Kind::kSend)) break;
       add(end);
     }
   }
@@ -88,6 +89,10 @@ class Translator final : public model::Sink, private Slicer::Listener {
       case SpanEnd::Kind::kStateEnd: end_state(end); break;
       case SpanEnd::Kind::kReceive: add_message_end(end, RecordKind::kReceive); break;
       case SpanEnd::Kind::kSend: add_message_end(end, RecordKind::kSend); break;
+      case SpanEnd::Kind::kTransfer: add_operation(end, RecordKind::kTransfer, spans_.window_of(end)); break;
+      case SpanEnd::Kind::kCollectiveBegin: begin_collective(end); break;
+      case SpanEnd::Kind::kWholeCollective: begin_collective(end); [[fallthrough]];
+      case SpanEnd::Kind::kCollectiveEnd: add_operation(end, RecordKind::kCollectiveEnd, end.subject); break;
     }
   }
 
@@ -118,6 +123,20 @@ class Translator final : public model::Sink, private Slicer::Listener {
                             .kind = kind});
   }
 
+  void begin_collective(const SpanEnd& end) {
+    files_.add(end.thread, {.time = end.time, .kind = RecordKind::kCollectiveBegin});
+  }
+
+  void add_operation(const SpanEnd& end, RecordKind kind, uint32_t definition) {
+    files_.add(end.thread, {.value = end.tag, .kind = RecordKind::kBytesReceived});
+    files_.add(end.thread, {.time = end.time,
+                            .value = static_cast<int64_t>(end.size),
+                            .definition = definition,
+                            .peer = end.peer,
+                            .tag = end.call,
+                            .kind = kind});
+  }
+
   void set_parameter(uint32_t thread, uint64_t time, uint32_t parameter, uint32_t string) {
     files_.add(thread,
                {.time = time, .value = string, .definition = parameter, .kind = RecordKind::kParameter});
@@ -129,6 +148,7 @@ class Translator final : public model::Sink, private Slicer::Listener {
 
   Vocabulary& vocabulary_;
   EventFiles& files_;
+  const SpanEnds& spans_;
   SpanEnds::Reader span_ends_;
   Slicer slicer_;
   std::vector<std::vector<OpenState>> open_states_;

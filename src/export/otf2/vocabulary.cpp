@@ -52,8 +52,8 @@ bool Vocabulary::define_label(Type& type, int64_t value) {
     if (unlabelled_values_ == kMostUnlabelledValues) return false;
     ++unlabelled_values_;
   }
-  type.labels[value] =
-      add_label(type, presentation_.value_name(type.id, value), presentation_.source_of(type.id, value));
+  type.labels[value] = add_label(type, presentation_.value_name(type.id, value),
+                                 presentation_.source_of(type.id, value), value);
   return true;
 }
 
@@ -68,9 +68,10 @@ uint32_t Vocabulary::string_of_state(uint32_t state) {
   return entry->second;
 }
 
-uint32_t Vocabulary::add_label(const Type& type, std::string text, const model::SourceLine* source) {
+uint32_t Vocabulary::add_label(const Type& type, std::string text, const model::SourceLine* source,
+                               int64_t value) {
   if (type.is_parameter) return add_string(std::move(text));
-  regions_.push_back({&type, std::move(text), source});
+  regions_.push_back({&type, std::move(text), source, value});
   return static_cast<uint32_t>(regions_.size() - 1);
 }
 

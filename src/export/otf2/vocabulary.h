@@ -44,6 +44,7 @@ struct Region {
   const Type* type;
   std::string label;
   const model::SourceLine* source;  // null if it is not known
+  int64_t value;
 };
 
 class Vocabulary {
@@ -85,7 +86,8 @@ class Vocabulary {
 
  private:
   Type& add_type(uint32_t id);
-  uint32_t add_label(const Type& type, std::string text, const model::SourceLine* source = nullptr);
+  uint32_t add_label(const Type& type, std::string text, const model::SourceLine* source = nullptr,
+                     int64_t value = 0);
   uint32_t add_string(std::string text);
 
   const model::Header& header_;

@@ -16,7 +16,7 @@ constexpr uint32_t kSequence = 1;
 
 // Names that are always defined. Those of events and of annotations are numbered apart.
 enum EventName : uint32_t { kSendName = 1, kReceiveName, kFlowBeginName, kFlowEndName };
-enum AnnotationName : uint32_t { kSizeName = 1, kTagName };
+enum AnnotationName : uint32_t { kSizeName = 1, kTagName, kFirstMpiParameterName };
 
 // For packets with text, which may be of any length.
 template <typename Fill>
@@ -31,7 +31,7 @@ void write_packet(io::OutputFile& file, Fill fill) {
   file.write(bytes);
 }
 
-// An event holds only numbers. The longest, one end of a message, stays under 100 bytes.
+// An event holds only numbers. The longest, an MPI call, stays under 120 bytes.
 template <typename Fill>
 void write_event(io::OutputFile& file, schema::event::Type type, TrackId track, uint64_t time, Fill fill) {
   ShortMessage trace(file.reserve(ShortMessage::kMostSize));
@@ -151,6 +151,9 @@ void PacketWriter::forget_names() {
     intern(data, schema::interned_data::kEventName, kFlowEndName, "Flow ends");
     intern(data, schema::interned_data::kAnnotationName, kSizeName, "size");
     intern(data, schema::interned_data::kAnnotationName, kTagName, "tag");
+    uint32_t id = kFirstMpiParameterName;
+    for (const MpiParameter& parameter : kMpiParameters)
+      intern(data, schema::interned_data::kAnnotationName, id++, parameter.name);
   });
 }
 
@@ -158,6 +161,19 @@ void PacketWriter::begin_slice(TrackId track, uint64_t time, NameId name) {
   write_event(file_, schema::event::kSliceBegin, track, time, [&](ShortMessage& event) {
     event.add_unsigned(schema::event::kNameId, name.number);
     if (name.has_source) event.add_unsigned(schema::event::kSourceLocationId, name.number);
+  });
+}
+
+void PacketWriter::begin_call(TrackId track, uint64_t time, NameId name,
+                              std::span<const MpiArgument> arguments) {
+  write_event(file_, schema::event::kSliceBegin, track, time, [&](ShortMessage& event) {
+    event.add_unsigned(schema::event::kNameId, name.number);
+    for (const MpiArgument& argument : arguments) {
+      event.add_message(schema::event::kAnnotation, [&](ShortMessage& annotation) {
+        annotation.add_unsigned(schema::annotation::kNameId, kFirstMpiParameterName + argument.parameter);
+        annotation.add_signed(schema::annotation::kSignedValue, argument.value);
+      });
+    }
   });
 }
 

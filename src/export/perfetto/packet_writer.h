@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
+#include "export/perfetto/mpi_arguments.h"
 #include "io/output_file.h"
 #include "model/trace.h"
 
@@ -39,6 +41,8 @@ struct MessageEnd {
 
 class PacketWriter {
  public:
+  static constexpr size_t kMostArguments = 4;  // which is what MPI's calls have, and fits a short message
+
   explicit PacketWriter(io::OutputFile& file);
 
   TrackId add_process(uint32_t pid, std::string_view name);
@@ -50,6 +54,7 @@ class PacketWriter {
   void forget_names();
 
   void begin_slice(TrackId track, uint64_t time, NameId name);
+  void begin_call(TrackId track, uint64_t time, NameId name, std::span<const MpiArgument> arguments);
   void end_slice(TrackId track, uint64_t time);
   void add_instant(TrackId track, uint64_t time, NameId name);
   void set_counter(TrackId track, uint64_t time, int64_t value);

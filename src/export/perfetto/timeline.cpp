@@ -16,6 +16,7 @@ constexpr TrackId kNoTrack{};
 constexpr uint64_t kMostDepth = 512;
 
 // The order of a thread's tracks. The program's types come between these, by number.
+constexpr int32_t kMpiRank = -1;
 constexpr int32_t kStateRank = 0;
 constexpr int32_t kMessageRank = 1;
 constexpr int32_t kBuiltInRank = INT32_MAX;
@@ -34,7 +35,8 @@ Timeline::Timeline(const model::Header& header, const analysis::Presentation& pr
       names_(presentation, packets),
       groups_(add_thread_tracks(header.topology, packets)),
       state_layers_(groups_.size()),
-      message_tracks_(groups_.size(), kNoTrack) {}
+      message_tracks_(groups_.size(), kNoTrack),
+      mpi_tracks_(groups_.size(), kNoTrack) {}
 
 const Timeline::TypeStyle& Timeline::style_of(uint32_t type) {
   if (const auto known = styles_.find(type); known != styles_.end()) return known->second;
@@ -45,11 +47,24 @@ const Timeline::TypeStyle& Timeline::style_of(uint32_t type) {
     style.is_real = defined->second.is_real;
     style.unit = defined->second.unit;
   }
+  // Only in a recording are the calls regions, which are known to nest across their types.
+  style.is_mpi_call = model::is_mpi_call_type(type) && style.shape == analysis::Shape::kNested &&
+                      !header_.mpi.communicators.empty();
   return styles_[type] = style;
+}
+
+TrackId Timeline::mpi_track(uint32_t thread) {
+  TrackId& id = mpi_tracks_[thread];
+  if (id == kNoTrack) {
+    id = packets_.add_track(
+        {.parent = groups_[thread], .kind = TrackKind::kSlices, .name = "MPI", .rank = kMpiRank});
+  }
+  return id;
 }
 
 Timeline::TypeTrack Timeline::new_type_track(uint32_t thread, uint32_t type) {
   const TypeStyle& style = style_of(type);
+  if (style.is_mpi_call) return {.id = mpi_track(thread), .style = &style};
   const TrackId id = packets_.add_track(
       {.parent = groups_[thread],
        .kind = style.shape == analysis::Shape::kCounter ? TrackKind::kCounter : TrackKind::kSlices,
@@ -69,10 +84,12 @@ inline Timeline::TypeTrack& Timeline::type_track(uint32_t thread, uint32_t type)
 }
 
 inline void Timeline::begin_slice(TypeTrack& track, uint64_t time, const model::Event& event) {
-  if (track.stack->depth++ < kMostDepth) [[likely]] {
-    packets_.begin_slice(track.id, time, names_.of_value(event.type, event.value));
-  } else {
+  if (track.stack->depth++ >= kMostDepth) [[unlikely]] {
     ++too_deep_slices_;
+  } else if (track.style->is_mpi_call) {
+    packets_.begin_call(track.id, time, names_.of_value(event.type, event.value), arguments_);
+  } else {
+    packets_.begin_slice(track.id, time, names_.of_value(event.type, event.value));
   }
 }
 
@@ -92,20 +109,47 @@ inline void Timeline::update_slices(TypeTrack& track, uint64_t time, const model
   if (track.stack->open.empty()) spare_stacks_.push_back(std::move(track.stack));
 }
 
-void Timeline::events(model::Location location, uint64_t time, std::span<const model::Event> events) {
-  for (const model::Event& event : events) {
-    TypeTrack& track = type_track(location.thread, event.type);
-    const TypeStyle& style = *track.style;
-    if (style.shape == analysis::Shape::kInstant) {
-      packets_.add_instant(track.id, time, names_.of_value(event.type, event.value));
-    } else if (style.shape != analysis::Shape::kCounter) {
-      update_slices(track, time, event);
-    } else if (style.is_real) {
-      packets_.set_counter(track.id, time, model::real_value(event.value));
-    } else if (style.divisor == 1) {
-      packets_.set_counter(track.id, time, event.value);
+inline void Timeline::add_event(TypeTrack& track, uint64_t time, const model::Event& event) {
+  const TypeStyle& style = *track.style;
+  if (style.shape == analysis::Shape::kInstant) {
+    packets_.add_instant(track.id, time, names_.of_value(event.type, event.value));
+  } else if (style.shape != analysis::Shape::kCounter) {
+    update_slices(track, time, event);
+  } else if (style.is_real) {
+    packets_.set_counter(track.id, time, model::real_value(event.value));
+  } else if (style.divisor == 1) {
+    packets_.set_counter(track.id, time, event.value);
+  } else {
+    packets_.set_counter(track.id, time, static_cast<double>(event.value) / style.divisor);
+  }
+}
+
+// The first event enters a call. Takes all until the next that enters or leaves one, and returns how many.
+size_t Timeline::add_mpi_call(uint32_t thread, uint64_t time, std::span<const model::Event> events) {
+  arguments_.clear();
+  size_t count = 1;
+  for (; count < events.size() && !model::is_mpi_call_type(events[count].type); ++count) {
+    const model::Event& event = events[count];
+    const std::optional<uint32_t> parameter = mpi_parameter_of(event.type);
+    if (parameter && arguments_.size() < PacketWriter::kMostArguments) {
+      arguments_.push_back({*parameter, event.value});
     } else {
-      packets_.set_counter(track.id, time, static_cast<double>(event.value) / style.divisor);
+      add_event(type_track(thread, event.type), time, event);
+    }
+  }
+  add_event(type_track(thread, events.front().type), time, events.front());
+  return count;
+}
+
+void Timeline::events(model::Location location, uint64_t time, std::span<const model::Event> events) {
+  while (!events.empty()) {
+    const model::Event& event = events.front();
+    TypeTrack& track = type_track(location.thread, event.type);
+    if (track.style->is_mpi_call && event.value != 0) [[unlikely]] {
+      events = events.subspan(add_mpi_call(location.thread, time, events));
+    } else {
+      add_event(track, time, event);
+      events = events.subspan(1);
     }
   }
 }

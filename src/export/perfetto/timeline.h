@@ -36,6 +36,7 @@ class Timeline final : public model::Sink {
     int32_t rank;
     double divisor;
     bool is_real = false;
+    bool is_mpi_call = false;
     std::string_view unit{};
   };
 
@@ -44,7 +45,7 @@ class Timeline final : public model::Sink {
     uint64_t depth = 0;
   };
 
-  // Types overlap freely and slices of one track must nest, so each type has its own.
+  // Types overlap freely and slices of one track must nest, so each type has its own. MPI's calls share one.
   struct TypeTrack {
     TrackId id;
     const TypeStyle* style;
@@ -65,6 +66,9 @@ class Timeline final : public model::Sink {
   void end_slice(TypeTrack& track, uint64_t time);
   TrackId take_state_layer(uint32_t thread, uint64_t begin, uint64_t end);
   TrackId message_track(uint32_t thread);
+  TrackId mpi_track(uint32_t thread);
+  void add_event(TypeTrack& track, uint64_t time, const model::Event& event);
+  size_t add_mpi_call(uint32_t thread, uint64_t time, std::span<const model::Event> events);
 
   const model::Header& header_;
   const analysis::Presentation& presentation_;
@@ -78,6 +82,9 @@ class Timeline final : public model::Sink {
   std::vector<TrackId> groups_;
   std::vector<std::vector<StateLayer>> state_layers_;  // a heap, with the first to be free on top
   std::vector<TrackId> message_tracks_;
+  std::vector<TrackId> mpi_tracks_;
+
+  std::vector<MpiArgument> arguments_;  // of the call that is about to begin
 
   analysis::SliceRepairs repairs_;
   uint64_t too_deep_slices_ = 0;
