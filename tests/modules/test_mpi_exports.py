@@ -25,7 +25,7 @@ def mpi():
 def run(mpi, tmp_path_factory):
     place = Sandbox(tmp_path_factory.mktemp("exports"))
     program = mpi.compile(place, Path(__file__).parent / "mpi/mixed.c")
-    place.run(*mpi.launcher(3), "env", f"LD_PRELOAD={BUILD}/lib/libmpitrace.so", "EXTRAE_ON=1", program)
+    place.run(*mpi.launcher(3), "env", f"LD_PRELOAD={BUILD}/lib/libextrae-mpi.so", "EXTRAE_ON=1", program)
     assert place.run("extrae", "merge", "TRACE.mpits", "-o", "t.prv", "-o", "t.otf2", "-o", "t.pftrace").stderr == ""
     return place
 
@@ -71,7 +71,9 @@ def test_perfetto_has_calls_on_one_track_with_their_arguments(run):
     for task in TASKS:
         names = [each.name for each in trace.slices if (each.thread, each.type) == (task, "MPI")]
         assert names == ["MPI_" + name for name in calls(paraver, task)]
-    arguments = {(trace.slices[index].thread, trace.slices[index].name): each for index, each in trace.arguments.items()}
+    arguments = {
+        (trace.slices[index].thread, trace.slices[index].name): each for index, each in trace.arguments.items()
+    }
     assert arguments[2, "MPI_Reduce"] == {"bytes_sent": 0, "bytes_received": 16, "communicator": 1, "is_root": 1}
     assert arguments[1, "MPI_Put"].items() >= {"bytes": 12, "target": 2, "target_displacement": 4}.items()
     assert [track.name for track in trace.tracks.values() if "MPI" in track.name] == ["MPI"] * 3

@@ -249,7 +249,13 @@ def test_otf2_has_collectives_transfers_and_grids(sandbox, rank):
         for task in range(2)
         for name, sizes in (("MPI_Put", (8, 0)), ("MPI_Get", (0, 16)), ("MPI_Fetch_and_op", (4, 4)))
     ]
-    roles = {"Bcast": "COLL_ONE2ALL", "Barrier": "BARRIER", "Send": "POINT2POINT", "Put": "RMA", "Comm_free": "FUNCTION"}
+    roles = {
+        "Bcast": "COLL_ONE2ALL",
+        "Barrier": "BARRIER",
+        "Send": "POINT2POINT",
+        "Put": "RMA",
+        "Comm_free": "FUNCTION",
+    }
     for name, role in roles.items():
         region = archive.regions["MPI_" + name]
         assert (region.paradigm, region.region_role) == (otf2.Paradigm.MPI, getattr(otf2.RegionRole, role))
