@@ -248,7 +248,7 @@ class GlobalDefinitions {
     }
   }
 
-  void write_grid(OTF2_CartTopologyRef number, OTF2_CommRef owner, const model::Grid& grid,
+  void write_grid(OTF2_CartTopologyRef topology, OTF2_CommRef owner, const model::Grid& grid,
                   const std::vector<uint32_t>& tasks) {
     std::vector<OTF2_CartDimensionRef> dimensions;
     for (size_t axis = 0; axis < grid.sizes.size(); ++axis) {
@@ -257,14 +257,15 @@ class GlobalDefinitions {
           writer_, dimensions.back(), string(fmt::format("Dimension {}", axis)), grid.sizes[axis],
           grid.periods[axis] != 0 ? OTF2_CART_PERIODIC_TRUE : OTF2_CART_PERIODIC_FALSE));
     }
-    const auto count = static_cast<uint8_t>(dimensions.size());
-    archive_.check(OTF2_GlobalDefWriter_WriteCartTopology(
-        writer_, number, string(fmt::format("Grid {}", number + 1)), owner, count, dimensions.data()));
+    const auto dimension_total = static_cast<uint8_t>(dimensions.size());
+    archive_.check(OTF2_GlobalDefWriter_WriteCartTopology(writer_, topology,
+                                                          string(fmt::format("Grid {}", topology + 1)), owner,
+                                                          dimension_total, dimensions.data()));
     for (uint32_t rank = 0; rank < tasks.size(); ++rank) {
       const auto place = grid.coordinates.find(tasks[rank]);
       if (place == grid.coordinates.end()) continue;
-      archive_.check(
-          OTF2_GlobalDefWriter_WriteCartCoordinate(writer_, number, rank, count, place->second.data()));
+      archive_.check(OTF2_GlobalDefWriter_WriteCartCoordinate(writer_, topology, rank, dimension_total,
+                                                              place->second.data()));
     }
   }
 
