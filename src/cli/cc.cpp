@@ -88,10 +88,22 @@ std::string quoted(const std::string& word) {
   return text + "'";
 }
 
+bool precompiles_a_header(const Words& arguments) {
+  const auto has_ending = [&](std::initializer_list<std::string_view> endings) {
+    return std::ranges::find_first_of(arguments, endings, [](std::string_view word, std::string_view ending) {
+             return word.ends_with(ending);
+           }) != arguments.end();
+  };
+  if (has_ending({"c-header", "c++-header"})) return true;
+  return has_ending({".h", ".hh", ".hpp", ".hxx"}) &&
+         !has_ending({".c", ".cc", ".cpp", ".cxx", ".C", ".o", ".a"});
+}
+
 Words instrumented(const std::string& compiler, bool is_cxx, const Words& arguments) {
   const auto is_input = [](const std::string& word) { return word == "-" || !word.starts_with('-'); };
   if (std::ranges::none_of(arguments, is_input)) return arguments;  // such as --version
-  const bool links = !has_any(arguments, {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only"});
+  const bool links = !has_any(arguments, {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only"}) &&
+                     !precompiles_a_header(arguments);
   if (links && has_any(arguments, {"-static", "-static-pie"}))
     throw UsageError("a static program cannot load the functions module; link without -static");
   const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();

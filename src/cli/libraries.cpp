@@ -74,7 +74,10 @@ std::map<std::string, std::string> environment_for_libraries(const RunRequest& r
   preloads.reserve(request.modules.size() + 1);
   for (const std::string& name : request.modules) preloads.push_back(to_preload(file_of_module(name)));
   if (request.preloads) preloads.push_back(to_preload("libextrae.so.1"));
-  if (!preloads.empty()) environment["LD_PRELOAD"] = list_with("LD_PRELOAD", preloads);
+  if (preloads.empty()) return environment;
+  environment["LD_PRELOAD"] = list_with("LD_PRELOAD", preloads);
+  // A program built with AddressSanitizer would refuse to start after another library.
+  environment["ASAN_OPTIONS"] = list_with("ASAN_OPTIONS", {"verify_asan_link_order=0"});
   return environment;
 }
 

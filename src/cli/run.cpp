@@ -14,6 +14,7 @@
 #include "format/checksum.h"
 #include "io/file.h"
 #include "io/pending_path.h"
+#include "parallel/launch.h"
 #include "reader/inputs.h"
 
 namespace extrae::cli {
@@ -59,15 +60,26 @@ std::map<std::string, std::string> environment_for(const fs::path& directory, st
           {config::info(Setting::kFinalDirectory).variable, ""}};
 }
 
-void warn_of_no_records(const std::string& program, const std::string& output, io::Findings& findings) {
-  findings.warn(program + " recorded nothing, so " + output +
+void warn_of_no_records(const RunRequest& request, const std::string& output, io::Findings& findings) {
+  findings.warn(request.command.front() + " recorded nothing, so " + output +
                 (fs::exists(output) ? " is still that of an earlier run" : " was not written") +
-                "; does it call the API? If not, use --with; if it only looks for it, --preload");
+                (request.modules.empty()
+                     ? "; does it call the API? If not, use --with; if it only looks for it, --preload"
+                     : "; it did nothing that those modules trace, or is linked statically"));
+}
+
+// Each rank would make a run of its own, and write over the others' trace.
+void refuse_to_be_a_rank(const RunRequest& request) {
+  if (std::ranges::count(request.modules, "mpi") == 0 || !parallel::find_launch(request.command)) return;
+  throw UsageError(
+      "this is one rank of an MPI job; put the launcher inside, as in: extrae run --with mpi -- mpirun -np 4 "
+      "./app");
 }
 
 }  // namespace
 
 int run(const RunRequest& request, io::Findings& findings) {
+  refuse_to_be_a_rank(request);
   const std::unique_ptr<config::Settings> settings = make_quiet_settings();
   settings->read_environment();
   std::map<std::string, std::string> environment = environment_for_libraries(request);
@@ -103,7 +115,7 @@ int run(const RunRequest& request, io::Findings& findings) {
     if (!result.error.empty()) {
       findings.fail(fmt::format("cannot run {}: {}", request.command.front(), result.error));
     } else if (files.empty()) {
-      warn_of_no_records(request.command.front(), outputs.front(), findings);
+      warn_of_no_records(request, outputs.front(), findings);
     } else {
       io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " +
                                             directory.string());

@@ -9,6 +9,10 @@
 namespace extrae::merge {
 namespace {
 
+bool is_of_mpi(const MessageKey& key) {
+  return key.communicator >= kFirstMpiCommunicator && key.communicator != format::kFlowCommunicator;
+}
+
 class Unmatched {
  public:
   void add(const MessageKey& key) {
@@ -61,6 +65,7 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
   io::SpillSorter<End>::Reader receives(receives_);
   Unmatched lone_sends;
   Unmatched lone_receives;
+  uint64_t unequal = 0;
   for (skip_withdrawn(sends); sends.peek() != nullptr || receives.peek() != nullptr; skip_withdrawn(sends)) {
     const End* send = sends.peek();
     const End* receive = receives.peek();
@@ -71,6 +76,7 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
       lone_receives.add(receive->key);
       receives.pop();
     } else {
+      unequal += is_of_mpi(send->key) && send->size != receive->size ? 1 : 0;
       // A send call may return after the receiver has the data.
       const uint64_t departed = std::max(send->time, std::min(send->other_time, receive->time));
       messages.add({send->time, departed, send->order, receive->time, receive->other_time, receive->size,
@@ -83,6 +89,12 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
   messages.finish();
   lone_sends.report("send", "receive", findings);
   lone_receives.report("receive", "send", findings);
+  if (unequal > 0) {
+    findings.warn(
+        "drew " + io::counted(unequal, "MPI message") +
+        " whose two ends differ in size; unless the receives were truncated, a message was in flight "
+        "when recording was switched, and later arrows with its ranks and tag are shifted");
+  }
   if (lone_sends.flows() > 0) {
     findings.note("drew no arrow for " + io::counted(lone_sends.flows(), "flow") +
                   " that never ended, as when work is cancelled");

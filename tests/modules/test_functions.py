@@ -146,6 +146,18 @@ def test_the_list_and_the_xml(sandbox, shop):
         assert (calls(trace), messages) == (expected, "")
 
 
+def test_a_template_is_listed_by_its_name(sandbox, shop):
+    (sandbox / "list").write_text("shop::price\nshop::bu\n")
+    assert calls(trace_of(sandbox, shop, EXTRAE_FUNCTIONS="list")[0]) == f"{PRICE}[] {PRICE}[]"
+
+
+@pytest.mark.parametrize("words", [["x.h"], ["-x", "c-header", "x.h"]])
+def test_a_header_is_precompiled_and_not_linked(sandbox, words):
+    (sandbox / "x.h").write_text("int f(void);")
+    sandbox.run("extrae", "cc", *words, "-o", "x.gch")
+    assert (sandbox / "x.gch").read_bytes().startswith(b"gpch")
+
+
 def test_a_listed_address_finds_a_function_of_a_stripped_program(sandbox):
     build(sandbox, "void work(void) {}\nint main(void) { work(); }")
     address = re.search(r"(\w+) T work", sandbox.run("nm", "app").stdout)[1]

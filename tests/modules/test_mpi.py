@@ -47,6 +47,22 @@ def test_every_kind_of_message_gets_its_arrow(sandbox, mpi, scenarios):
         assert second.received < first.received
 
 
+def test_a_receive_that_is_only_asked_about_counts_once_and_a_failed_send_never(sandbox, mpi, scenarios):
+    assert arrows(traced(sandbox, mpi, scenarios, "peek")) == {(0, 1, 1, size): 1 for size in (1, 2, 3)}
+
+
+@under_one_mpi
+def test_ends_that_cannot_belong_together_are_reported(sandbox, mpi, scenarios):
+    run = ("extrae", "run", "--with", "mpi", "--", *mpi.launcher(2), scenarios, "in_flight")
+    assert "3 MPI messages whose two ends differ in size" in sandbox.run(*run, EXTRAE_CONTROL_GLOPS="2-5").stderr
+
+
+def test_run_refuses_to_be_a_rank(sandbox, mpi, scenarios):
+    result = sandbox.run(*mpi.launcher(2), "extrae", "run", "--with", "mpi", "--", scenarios, "steps", status=2)
+    assert "put the launcher inside" in result.stderr
+    assert list(sandbox.directory.iterdir()) == []
+
+
 def test_collectives_windows_and_files_carry_sizes(sandbox, mpi, scenarios):
     trace = traced(sandbox, mpi, scenarios, "sizes")
     assert [values(trace, rank, 50100001) for rank in (0, 1)] == [[8, 0, 0, 4, 8, 4], [8, 12, 16, 12, 8, 4]]

@@ -176,7 +176,7 @@ def test_without_llvms_runtime_a_program_runs_on_gccs_and_is_told_why(sandbox):
         (sandbox / name).touch()
     result = sandbox.run("extrae", "run", "--with", "openmp", "./app", LD_LIBRARY_PATH=str(sandbox.directory))
     assert result.stdout == sandbox.run("./app").stdout
-    assert "Install LLVM's libomp" in result.stderr
+    assert "need LLVM's libomp" in result.stderr
 
 
 def test_burst_mode_keeps_only_long_work(sandbox, build_openmp):
@@ -206,7 +206,8 @@ def test_burst_mode_keeps_only_long_work(sandbox, build_openmp):
 
 
 @pytest.mark.skipif(not shutil.which("gfortran"), reason="there is no gfortran")
-def test_fortran(sandbox):
+@pytest.mark.parametrize("flags", [[], ["-fdefault-integer-8"]])
+def test_fortran(sandbox, flags):
     (sandbox / "app.f90").write_text("""
         use omp_lib
         integer :: i, total = 0
@@ -217,7 +218,7 @@ def test_fortran(sandbox):
         end do
         print '(i0)', total
         end""")
-    sandbox.run("gfortran", "-g", "-fopenmp", "app.f90", "-o", "app")
+    sandbox.run("gfortran", "-g", "-fopenmp", *flags, "app.f90", "-o", "app")
     trace = traced(sandbox, "openmp")
     assert (trace.stdout, starts(trace, PARALLEL), starts(trace, WORK)) == ("5050\n", [3], [4, 4])
     assert {trace.labels[BODY, value] for value in starts(trace, BODY)} == {"MAIN__"}

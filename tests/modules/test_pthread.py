@@ -195,3 +195,12 @@ def test_a_jvm_runs_with_its_threads_locks_files_and_heap_traced(sandbox):
     assert 2 in values(trace, 40000004, row)
     assert {2, 8, 12} <= set(values(trace, CALL))
     assert 1 in values(trace, 40000040)
+
+
+def test_a_program_with_address_sanitizer_runs(sandbox):
+    source = (
+        "void* f(void* a) { return a; } int main() { pthread_t t; pthread_create(&t, 0, f, 0); pthread_join(t, 0); }"
+    )
+    (sandbox / "app.c").write_text("#include <pthread.h>\n" + source)
+    sandbox.run("gcc", "-fsanitize=address", "app.c", "-o", "app")
+    assert starts(traced(sandbox, "pthread", ASAN_OPTIONS="detect_leaks=0"), 61000000) == [2, 3]

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <cstring>
+#include <string_view>
 
 namespace extrae::functions {
 namespace {
@@ -16,16 +17,23 @@ const Pattern* first_of(const Pattern* patterns, Predicate matches) {
   return patterns;
 }
 
+// As "ns::f<int>" is of "ns::f".
+bool is_instance_of(std::string_view bare_name, std::string_view name) {
+  return bare_name.starts_with(name) && bare_name.size() > name.size() && bare_name.ends_with('>') &&
+         bare_name[name.size()] == '<';
+}
+
 bool fits_name(const Pattern& pattern, const Names& names) {
   if (pattern.is_mangled || *names.demangled == '\0') return fits(pattern.text, names.symbol);
-  return fits(pattern.text, names.demangled) || fits(pattern.text, names.bare);
+  return fits(pattern.text, names.demangled) || fits(pattern.text, names.bare) ||
+         is_instance_of(names.bare, pattern.text);
 }
 
 }  // namespace
 
 bool is_called(const Names& names, const char* name) {
   return std::strcmp(name, names.symbol) == 0 || std::strcmp(name, names.demangled) == 0 ||
-         std::strcmp(name, names.bare) == 0;
+         std::strcmp(name, names.bare) == 0 || is_instance_of(names.bare, name);
 }
 
 bool is_included(const Rules& rules, const Names& names) {

@@ -20,12 +20,14 @@ constinit std::atomic<uint64_t> last_serial{0};
 // Its communicator is 0 if there is no message to record.
 MessageEnd outgoing(const Call& call) {
   const int destination = call.get(Role::kDestination);
-  if (destination == MPI_PROC_NULL) return {};
+  const Communicator communicator = communicator_of(call);
+  // That is MPI_PROC_NULL, or an error for the real call to report.
+  if (destination < 0 || destination >= communicator.peers) return {};
   return {static_cast<uint32_t>(destination),
           static_cast<uint32_t>(call.get(Role::kTag)),
           call.bytes(),
           0,
-          communicator_of(call).number,
+          communicator.number,
           0};
 }
 
@@ -107,6 +109,21 @@ bool try_receive_and_leave(Call& call, int result, const MessageEnd& posted, con
 const MPI_Status& ensure_status(Call& call, MPI_Status& spare) {
   if (call.get<MPI_Status*>(Role::kStatuses) == MPI_STATUS_IGNORE) call.replace(Role::kStatuses, &spare);
   return *call.get<MPI_Status*>(Role::kStatuses);
+}
+
+// MPI_Request_get_status leaves the request to the program, which may free it with no wait.
+void finish_seen_receive(Call& call, Batch& batch, const MPI_Status& status) {
+  const Word handle = word_of(call.get<MPI_Request>(Role::kRequests));
+  const std::optional<Operation> operation = requests.find(handle);
+  if (!operation || !operation->is_active || operation->is_send) return;
+  int is_cancelled = 0;
+  PMPI_Test_cancelled(&status, &is_cancelled);
+  if (is_cancelled == 0) add_receive(call, batch, operation->end, status);
+  if (operation->is_persistent) {
+    requests.update(handle, [](Operation& stored) { stored.is_active = false; });
+  } else {
+    requests.erase(handle);
+  }
 }
 
 // Starts in one call get successive ticks, to keep their order.
@@ -238,6 +255,8 @@ int probe(Call& call) {
   const bool is_poll = call.has(Role::kFlag);
   if (!is_poll) call.enter();
   const uint64_t began = is_poll ? call.begin_poll() : 0;
+  MPI_Status spare;
+  const MPI_Status& status = ensure_status(call, spare);
   const int result = call.forward();
   if (is_poll && result == MPI_SUCCESS && *call.get<int*>(Role::kFlag) == 0) {
     call.count_failed_poll(call.has(Role::kRequests) ? call.thread().tests : call.thread().probes, began);
@@ -246,7 +265,9 @@ int probe(Call& call) {
   if (is_poll) call.enter();
   if (result == MPI_SUCCESS && call.has(Role::kMessage))
     matched_messages.set(word_of(*call.get<MPI_Message*>(Role::kMessage)), incoming(call));
-  call.leave();
+  Batch batch;
+  if (result == MPI_SUCCESS && call.has(Role::kRequests)) finish_seen_receive(call, batch, status);
+  call.leave(batch);
   return result;
 }
 

@@ -15,15 +15,15 @@ target_include_directories(extrae-openmp SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_D
 target_link_libraries(extrae-openmp PRIVATE ${CMAKE_DL_LIBS})
 
 # `extrae run` puts lib/extrae-openmp on the library path, so that gcc's programs get a runtime with OMPT. The
-# libgomp.so.1 there is empty: it has the versions that programs ask for, and needs LLVM's runtime by its SONAME.
+# libgomp.so.1 there is all but empty: it has the versions that programs ask for, and needs LLVM's runtime by its SONAME.
 find_library(EXTRAE_OMP_RUNTIME NAMES libomp.so.5 omp PATHS ${llvm_libraries} DOC "LLVM's OpenMP runtime")
 if(EXTRAE_OMP_RUNTIME)
   file(STRINGS ${EXTRAE_OMP_RUNTIME} versions REGEX "^G?OMP_[0-9][0-9.]*$")
   list(REMOVE_DUPLICATES versions)
   list(JOIN versions " {};\n" versions)
   file(CONFIGURE OUTPUT gomp.map CONTENT "${versions} {};\n")
-  file(CONFIGURE OUTPUT gomp.c CONTENT "typedef int nothing;\n")
-  add_library(extrae_gomp SHARED ${CMAKE_CURRENT_BINARY_DIR}/gomp.c)
+  add_library(extrae_gomp SHARED gomp.c)
+  set_target_properties(extrae_gomp PROPERTIES C_VISIBILITY_PRESET default)
   target_link_options(extrae_gomp PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/gomp.map,--push-state,--no-as-needed,${EXTRAE_OMP_RUNTIME},--pop-state)
   set_target_properties(extrae_gomp PROPERTIES OUTPUT_NAME gomp SUFFIX .so.1

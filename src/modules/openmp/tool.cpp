@@ -174,7 +174,8 @@ void warn_of_gccs_runtime() {
     if (dlsym(RTLD_DEFAULT, "__kmpc_fork_call") == nullptr && is_recording()) {
       runtime().warn(
           "OpenMP is not traced: this program runs on gcc's libgomp, which has no OMPT. "
-          "Install LLVM's libomp.so.5 (Debian: libomp5), and use `extrae run --with openmp`");
+          "Use `extrae run --with openmp`, or put our lib/extrae-openmp first in LD_LIBRARY_PATH; "
+          "both need LLVM's libomp.so.5 (Debian: libomp5)");
     }
     dlclose(gomp);
   }

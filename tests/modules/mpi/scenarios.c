@@ -189,6 +189,31 @@ static void one_task(void) {
   MPI_Barrier(WORLD);
 }
 
+static void peek(void) {
+  if (me == 0) {
+    for (int size = 1; size <= 3; ++size) send_to(size, 1, 1, WORLD);
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    send_to(1, 99, 1, WORLD);
+    return;
+  }
+  MPI_Request requests[2];
+  for (int slot = 0; slot < 2; ++slot) {
+    post(slot, 1, WORLD, requests);
+    for (int is_done = 0; !is_done;) MPI_Request_get_status(requests[slot], &is_done, IGNORE);
+  }
+  MPI_Request_free(&requests[0]);
+  MPI_Wait(&requests[1], IGNORE);
+  take(0, 1, WORLD);
+}
+
+static void in_flight(void) {
+  for (int size = 1; size <= 6; ++size) {
+    if (me == 0) send_to(size, 1, 1, WORLD);
+    MPI_Barrier(WORLD);
+    if (me == 1) take(0, 1, WORLD);
+  }
+}
+
 int main(int argc, char** argv) {
 #define SCENARIO(name) \
   if (strcmp(argv[1], #name) == 0) name()
@@ -206,6 +231,8 @@ int main(int argc, char** argv) {
   SCENARIO(bursts);
   SCENARIO(steps);
   SCENARIO(one_task);
+  SCENARIO(peek);
+  SCENARIO(in_flight);
   MPI_Finalize();
   MPI_Finalized(&is_finalized);
   return !is_finalized;
