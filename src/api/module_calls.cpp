@@ -82,6 +82,18 @@ void write_all(Recorder& recorder, Words words) {
   return write_records(words.data(), words.size(), flags);
 }
 
+[[gnu::always_inline]] inline uint64_t write_function_as(uint64_t address, unsigned flags) {
+  const uint32_t gate = flags == EXTRAE_CLOSING ? runtime::read_epoch() : runtime::read_gate();
+  const auto write = [=](format::ChunkBuilder& chunk) {
+    return chunk.try_event_now(platform::read_cpu_counter, format::kFunctionWithLineType, address);
+  };
+  const bool is_defined = address == 0 || runtime::is_defined_for_good(address, gate);
+  if (is_defined && runtime::try_record<false>(gate, write)) [[likely]] {
+    return 1;
+  }
+  return gate == runtime::kClosed ? 0 : write_function_slowly(address, flags);
+}
+
 // `encode` gives the words for a time offset.
 template <typename Encode>
 [[gnu::always_inline]] inline uint64_t try_fixed_records(uint32_t gate, Encode encode) {
@@ -179,16 +191,10 @@ uint64_t try_receive_and_leave(extrae_region_t region, uint64_t route, uint64_t 
 }
 
 uint64_t write_function(uint64_t address, unsigned flags) {
-  const uint32_t gate = (flags & EXTRAE_CLOSING) != 0 ? runtime::read_epoch() : runtime::read_gate();
-  const auto write = [=](format::ChunkBuilder& chunk) {
-    return chunk.try_event_now(platform::read_cpu_counter, format::kFunctionWithLineType, address);
-  };
-  const bool is_plain =
-      (flags & EXTRAE_WITH_COUNTERS) == 0 && (address == 0 || runtime::is_defined_for_good(address, gate));
-  if (is_plain && runtime::try_record<false>(gate, write)) [[likely]] {
-    return 1;
-  }
-  return gate == runtime::kClosed ? 0 : write_function_slowly(address, flags);
+  // Apart, so that each of the two usual calls runs straight through.
+  if (flags == 0) return write_function_as(address, 0);
+  if (flags == EXTRAE_CLOSING && address == 0) return write_function_as(0, EXTRAE_CLOSING);
+  return write_function_slowly(address, flags);
 }
 
 void write_definitions(const uint64_t* words, size_t count, int is_lasting) {

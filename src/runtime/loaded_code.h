@@ -37,7 +37,9 @@ std::span<DefinedCode> used(CodeTable<Size>& table) {
   // NOLINTNEXTLINE(readability-use-anyofallof): the algorithm is not inlined
   for (const DefinedCode& entry : used(permanent_code)) {
     if (entry.epoch.load(std::memory_order_acquire) == epoch && address >= entry.begin && address < entry.end)
+        [[likely]] {
       return true;
+    }
   }
   return false;
 }
