@@ -22,13 +22,8 @@ struct MessageEnd {
   uint32_t communicator;
   uint32_t lead_ticks;  // how long before this record the operation was posted
 };
-// Its first word. The halves are read apart: one wide load of two fields that were only just stored stalls
-// the CPU.
-inline uint64_t route_of(const MessageEnd& end) {
-  uint32_t partner = end.partner;
-  asm("" : "+r"(partner));
-  return partner | uint64_t{end.tag} << 32;
-}
+// Its first word.
+constexpr uint64_t route_of(const MessageEnd& end) { return end.partner | uint64_t{end.tag} << 32; }
 
 // As the size of a send in an MPI communicator: the send that was posted at `id` did not happen.
 inline constexpr uint64_t kWithdrawn = UINT64_MAX;
