@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdlib>
+#include <unordered_map>
 
 #include "cli/merge_settings.h"
 #include "cli/outputs.h"
@@ -29,6 +31,7 @@ As mpimpi2prv, started by mpirun, it divides the work among the ranks.
   -e PROGRAM               a copy of the program, to name addresses by; it also gives the default name
   -no-translate-addresses  leave code addresses as numbers
   -[no-]task-view          a row for each virtual thread
+  -[no-]compss             rows and applications as COMPSs' tools need them; on if COMPSS_HOME is set
   -no-syn                  align hosts by their wall clocks, even if they met at a barrier
   -no-trace-overwrite      write NAME.0001.prv if NAME.prv exists
   -no-keep-mpits           delete the raw files afterwards (also -remove-files)
@@ -44,6 +47,8 @@ struct Request {
   Conversion conversion;
   bool overwrites = true;
   bool keeps_raw = true;
+  // COMPSs' scripts cannot be given a flag, but they do not run without this variable.
+  bool is_for_compss = secure_getenv("COMPSS_HOME") != nullptr;
   bool dumps = false;
   bool wants_help = false;
 };
@@ -80,6 +85,8 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"-maxmem", true, set_memory, ""},
     {"-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = merge::View::kTasks; }, ""},
     {"-no-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = merge::View::kThreads; }, ""},
+    {"-compss", false, [](Request& r, const std::string&) { r.is_for_compss = true; }, ""},
+    {"-no-compss", false, [](Request& r, const std::string&) { r.is_for_compss = false; }, ""},
     {"-no-syn", false, [](Request& r, const std::string&) { r.conversion.merge.use_barriers = false; }, ""},
     {"-translate-addresses", false, [](Request& r, const std::string&) { r.conversion.merge.translates_addresses = true; }, ""},
     {"-no-translate-addresses", false, [](Request& r, const std::string&) { r.conversion.merge.translates_addresses = false; }, ""},
@@ -142,6 +149,25 @@ std::string output_name(const Request& request, const reader::RawFile& first_fil
   return request.overwrites ? name : unused_name(name);
 }
 
+// Processes that claim no task id, as Python's do, become an application each.
+std::vector<reader::Run> with_processes_apart(std::vector<reader::Run> applications) {
+  const auto claims_an_id = [](const reader::RawFile& file) { return file.status.task != format::kNoTask; };
+  std::vector<reader::Run> parted;
+  for (reader::Run& files : applications) {
+    if (std::ranges::any_of(files, claims_an_id)) {
+      parted.push_back(std::move(files));
+      continue;
+    }
+    std::unordered_map<uint64_t, size_t> place_of_process;
+    for (reader::RawFile& file : files) {
+      const auto [place, is_new] = place_of_process.try_emplace(file.process_key, parted.size());
+      if (is_new) parted.emplace_back();
+      parted[place->second].push_back(std::move(file));
+    }
+  }
+  return parted;
+}
+
 }  // namespace
 
 int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
@@ -151,7 +177,15 @@ int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
     return kDone;
   }
   if (request.inputs.empty()) throw UsageError("no input; usual is: mpi2prv -f TRACE.mpits -o NAME.prv");
-  const std::vector<reader::Run> applications = reader::find_applications(request.inputs, findings);
+  std::vector<reader::Run> applications = reader::find_applications(request.inputs, findings);
+  if (request.is_for_compss) {
+    // Its tools parse the numbers out of each row's name, take a task's first row for the main thread, and
+    // tell Python's processes by their application.
+    findings.note("for COMPSs' tools, rows have numbers for names; -no-compss keeps the threads' names");
+    request.conversion.merge.names_rows = false;
+    request.conversion.merge.skips_launchers = true;
+    applications = with_processes_apart(std::move(applications));
+  }
   request.conversion.outputs = {output_name(request, applications.front().front())};
   if (request.dumps && team().leads()) {
     io::Findings repeated;

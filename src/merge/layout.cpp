@@ -88,8 +88,8 @@ Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const s
   // Tracks may claim up to half of the rows, and then get all that the threads leave.
   const auto thread_rows =
       static_cast<uint32_t>(options.max_rows - std::min<size_t>(track_lanes.size(), options.max_rows / 2));
-  RowPlan plan =
-      plan_rows(survey.threads, tasks, sources, view == View::kTasks ? View::kThreads : view, thread_rows);
+  RowPlan plan = plan_rows(survey.threads, tasks, sources, view == View::kTasks ? View::kThreads : view,
+                           thread_rows, options.skips_launchers);
   std::vector<uint32_t> cpu_of_row = number_cpus(plan, topology);
   for (const uint32_t row : plan.row_of_lane) cpu_of_lane_.push_back(cpu_of_row[row]);
   if (view == View::kTasks) {
@@ -105,6 +105,8 @@ Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const s
   shares_rows_ = plan.rows_before_sharing > 0 || tracks.rows.size() < track_lanes.size();
   report_sharing(plan, tracks, view, options, findings);
   add_rows(std::move(plan), std::move(tracks), cpu_of_row, topology);
+  if (options.names_rows) return;
+  for (model::Thread& thread : topology.threads) thread.name.clear();
 }
 
 // In each task, the tracks follow the threads.

@@ -26,6 +26,10 @@ struct Options {
   // For each sort of states, messages or the records of tracks. Beyond it they use a temporary file.
   size_t sort_memory = size_t{4} * 1024 * 1024;
   bool translates_addresses = true;
+  // Without names, Paraver's rows are all "THREAD 1.2.1" and so on.
+  bool names_rows = true;
+  // A first thread that records nothing, as a JVM's launcher, leaves row 1 to the next one that does.
+  bool skips_launchers = false;
   // A copy of the traced program, which is preferred to the file that ran. May be empty.
   std::string program{};
 };

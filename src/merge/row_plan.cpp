@@ -42,6 +42,27 @@ LaneId owner_of(LaneId id, const Lanes& lanes) {
   return id;
 }
 
+// By lane, the lane on whose row it goes.
+std::vector<LaneId> find_owners(const Lanes& lanes, size_t task_count, bool skips_launchers) {
+  std::vector<LaneId> owners(lanes.size());
+  for (LaneId id = 0; id < lanes.size(); ++id) owners[id] = owner_of(id, lanes);
+  if (!skips_launchers) return owners;
+  const auto age = [&](LaneId id) { return std::pair(lanes[id].creation_order, lanes[id].key.id); };
+  std::vector<LaneId> first_to_record(task_count, kNoLane);
+  for (LaneId id = 0; id < lanes.size(); ++id) {
+    if (owners[id] != id || lanes[id].key.kind != LaneKind::kThread || !lanes[id].has_content) continue;
+    LaneId& first = first_to_record[lanes[id].key.task];
+    if (first == kNoLane || age(id) < age(first)) first = id;
+  }
+  for (LaneId id = 0; id < lanes.size(); ++id) {
+    const LaneKey& key = lanes[id].key;
+    const bool is_launcher = key == LaneKey{key.task, LaneKind::kThread, format::kFirstThreadStream} &&
+                             owners[id] == id && !lanes[id].has_content;
+    if (is_launcher && first_to_record[key.task] != kNoLane) owners[id] = first_to_record[key.task];
+  }
+  return owners;
+}
+
 // Chosen rows stand at their ids, and other threads fill the free ones in order of creation.
 std::map<uint64_t, Seat> number_threads(const std::vector<LaneId>& ids, const Lanes& lanes) {
   std::map<uint64_t, Seat> seats;
@@ -130,14 +151,15 @@ void add_shared_rows(uint32_t task, std::vector<Seat> seats, const std::vector<L
 }  // namespace
 
 RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-                  View view, uint32_t max_rows) {
+                  View view, uint32_t max_rows, bool skips_launchers) {
+  const std::vector<LaneId> owners = find_owners(lanes, tasks.size(), skips_launchers);
   std::vector<std::vector<LaneId>> lanes_by_task(tasks.size());
   std::vector<bool> is_guest(lanes.size());
   std::vector<Life> lives(lanes.size(), {UINT64_MAX, 0});
   for (LaneId id = 0; id < lanes.size(); ++id) {
-    const LaneId owner = owner_of(id, lanes);
+    const LaneId owner = owners[id];
     if (owner == id) lanes_by_task[lanes[id].key.task].push_back(id);
-    is_guest[id] = owner != id && lanes[owner].key.kind == LaneKind::kVirtualThread &&
+    is_guest[id] = owner != id && lanes[owner].key.kind != LaneKind::kChosenRow &&
                    !becomes_virtual_thread_one(lanes[id], lanes);
     if (is_guest[id]) continue;
     lives[owner] = {std::min(lives[owner].first, lanes[id].first),
@@ -158,7 +180,7 @@ RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const 
   for (uint32_t task = 0; task < tasks.size(); ++task) {
     (must_share ? add_shared_rows : add_rows)(task, std::move(seats[task]), lives, plan);
   }
-  for (LaneId id = 0; id < lanes.size(); ++id) plan.row_of_lane[id] = plan.row_of_lane[owner_of(id, lanes)];
+  for (LaneId id = 0; id < lanes.size(); ++id) plan.row_of_lane[id] = plan.row_of_lane[owners[id]];
   return plan;
 }
 

@@ -22,12 +22,12 @@ struct Row {
 struct RowPlan {
   std::vector<Row> rows;  // in order of task; each task has at least one
   std::vector<uint32_t> row_of_lane;
-  // By lane: it only lends a virtual thread's row its bookkeeping events, and its states are not shown.
+  // By lane: it only lends another lane's row its bookkeeping events, and its states are not shown.
   std::vector<bool> is_guest;
   uint64_t rows_before_sharing = 0;  // 0 if there was no need to share
 };
 
 RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-                  View view, uint32_t max_rows);
+                  View view, uint32_t max_rows, bool skips_launchers = false);
 
 }  // namespace extrae::merge
