@@ -13,7 +13,7 @@ int check(const std::vector<std::string>& inputs, io::Findings& findings) {
   std::string summary;
   {
     ProgressBar progress;
-    std::unique_ptr<model::Trace> trace = import_trace(inputs, progress, findings);
+    std::unique_ptr<model::Trace> trace = import_trace(inputs, merge::Options(), progress, findings);
     if (trace == nullptr) {
       auto merged = std::make_unique<merge::MergedTrace>(reader::find_applications(inputs, findings),
                                                          merge::Options(), progress, findings);

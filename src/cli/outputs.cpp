@@ -12,9 +12,11 @@
 #include "export/otf2/otf2.h"
 #include "export/paraver/paraver.h"
 #include "export/perfetto/perfetto.h"
+#include "import/nextflow/nextflow.h"
 #include "import/paraver/paraver.h"
 #include "io/pending_path.h"
 #include "io/text.h"
+#include "merge/joined_trace.h"
 #include "merge/merged_trace.h"
 #include "reader/inputs.h"
 
@@ -81,13 +83,32 @@ class SharedTrace final : public model::Trace {
 };
 
 struct InputFormat {
-  std::string_view extension;
-  std::unique_ptr<model::Trace> (*read)(const fs::path&, io::Progress&, io::Findings&);
+  bool (*recognises)(const fs::path&);
+  std::unique_ptr<model::Trace> (*read)(const fs::path&, const merge::Options&, io::Progress&, io::Findings&);
 };
 
+bool is_paraver_file(const fs::path& path) {
+  return (path.native().ends_with(".prv") || path.native().ends_with(".prv.gz")) && !fs::is_directory(path);
+}
+
+std::unique_ptr<model::Trace> read_paraver(const fs::path& path, const merge::Options& /*options*/,
+                                           io::Progress& progress, io::Findings& findings) {
+  return importers::read_paraver(path, progress, findings);
+}
+
+bool is_nextflow_file(const fs::path& path) {
+  return path.extension() != ".mpit" && importers::is_nextflow_file(path);
+}
+
+std::unique_ptr<model::Trace> read_nextflow(const fs::path& path, const merge::Options& options,
+                                            io::Progress& progress, io::Findings& findings) {
+  return std::make_unique<merge::JoinedTrace>(importers::read_nextflow(path, findings), options, progress,
+                                              findings);
+}
+
 constexpr auto kInputFormats = std::to_array<InputFormat>({
-    {".prv", importers::read_paraver},
-    {".prv.gz", importers::read_paraver},
+    {is_paraver_file, read_paraver},
+    {is_nextflow_file, read_nextflow},
 });
 
 const OutputFormat& format_of(const std::string& output) {
@@ -141,6 +162,13 @@ void write_one(LabelledTrace& trace, merge::MergedTrace* divisible, const std::s
   }
 }
 
+// Another tool's trace has only one.
+void choose_view(model::Trace& trace, const OutputFormat& format, const Conversion& conversion) {
+  const merge::View view = format.is_paraver ? conversion.paraver_view : merge::View::kEverything;
+  if (auto* merged = dynamic_cast<merge::MergedTrace*>(&trace)) merged->set_view(view, format.max_track_rows);
+  if (auto* joined = dynamic_cast<merge::JoinedTrace*>(&trace)) joined->set_view(view, format.max_track_rows);
+}
+
 // One that fails does not stop the others. `merged` is the trace, unless that is another tool's.
 std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Conversion& conversion,
                        io::Progress& progress, io::Findings& findings) {
@@ -153,10 +181,7 @@ std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Co
       writers.together([&] {
         check_output(output);
         const OutputFormat& format = format_of(output);
-        if (merged != nullptr) {
-          merged->set_view(format.is_paraver ? conversion.paraver_view : merge::View::kEverything,
-                           format.max_track_rows);
-        }
+        choose_view(trace, format, conversion);
         protect_damaged_input(trace.header(), output, findings);
         io::Findings repeated;
         LabelledTrace labelled(trace, conversion.labels, written.empty() ? findings : repeated);
@@ -174,7 +199,7 @@ std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Co
 // Null if it is raw files.
 const InputFormat* input_format_of(const std::string& input) {
   for (const InputFormat& format : kInputFormats) {
-    if (input.ends_with(format.extension) && !fs::is_directory(input)) return &format;
+    if (format.recognises(input)) return &format;
   }
   return nullptr;
 }
@@ -196,14 +221,15 @@ std::vector<std::string> split_outputs(std::string_view setting) {
   return outputs;
 }
 
-std::unique_ptr<model::Trace> import_trace(const std::vector<std::string>& inputs, io::Progress& progress,
+std::unique_ptr<model::Trace> import_trace(const std::vector<std::string>& inputs,
+                                           const merge::Options& options, io::Progress& progress,
                                            io::Findings& findings) {
   for (const std::string& input : inputs) {
     const InputFormat* format = input_format_of(input);
     if (format == nullptr) continue;
     if (inputs.size() > 1)
       throw UsageError(input + " is a whole trace, and cannot be joined with other inputs");
-    return format->read(input, progress, findings);
+    return format->read(input, options, progress, findings);
   }
   return nullptr;
 }
@@ -228,7 +254,7 @@ std::string write_outputs(const std::vector<std::string>& inputs, const Conversi
   io::PendingPath::clean_up_on_signals();
   ProgressBar progress;
   if (!team().leads() && std::ranges::any_of(inputs, input_format_of)) return "";
-  const std::unique_ptr<model::Trace> trace = import_trace(inputs, progress, findings);
+  const std::unique_ptr<model::Trace> trace = import_trace(inputs, conversion.merge, progress, findings);
   if (trace == nullptr)
     return write_outputs(reader::find_applications(inputs, findings), conversion, findings);
   return write_each(*trace, nullptr, conversion, progress, findings);

@@ -20,7 +20,8 @@ void check_outputs(const std::vector<std::string>& outputs);
 std::vector<std::string> split_outputs(std::string_view setting);
 
 // Null if the inputs are raw files rather than another tool's trace.
-std::unique_ptr<model::Trace> import_trace(const std::vector<std::string>& inputs, io::Progress& progress,
+std::unique_ptr<model::Trace> import_trace(const std::vector<std::string>& inputs,
+                                           const merge::Options& options, io::Progress& progress,
                                            io::Findings& findings);
 
 // "2 tasks, 5 threads, 120 events, 3 messages, 0.25 s"

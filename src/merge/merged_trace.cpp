@@ -170,6 +170,12 @@ void MergedTrace::set_view(View view, uint32_t max_track_rows) {
 
 const model::Header& MergedTrace::header() const { return parts_->header; }
 
+std::optional<uint64_t> MergedTrace::start_of(uint32_t task) const {
+  const TaskPlan& plan = parts_->tasks[task];
+  if (plan.sources.empty()) return std::nullopt;
+  return parts_->sources[plan.sources.front()].start;
+}
+
 void MergedTrace::replay(model::Sink& sink) { replay_share(sink, Division::kByTask, io::alone()); }
 
 void MergedTrace::replay_share(model::Sink& sink, Division division, io::Team& team) {

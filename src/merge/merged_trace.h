@@ -36,6 +36,8 @@ class MergedTrace final : public model::Trace {
   void set_view(View view, uint32_t max_track_rows = kAnyNumberOfRows);
 
   const model::Header& header() const override;
+  // When the process of a task began; nothing if it is an empty row.
+  std::optional<uint64_t> start_of(uint32_t task) const;
   void replay(model::Sink& sink) override;
   // One member's part of a replay that the whole team makes.
   void replay_share(model::Sink& sink, Division division, io::Team& team);

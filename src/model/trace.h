@@ -82,6 +82,10 @@ struct EventType {
   bool is_copy = false;  // of another type, for a further track on a row; their values overlap freely
   std::string unit{};
   std::map<int64_t, SourceLine> sources{};  // by value
+  // If not 0, its values are attributes of a slice of that type. They follow the event that begins the slice,
+  // in the same record, and return to 0 where it ends.
+  uint32_t describes = 0;
+  uint32_t shares_track_of = 0;  // if not 0, its slices and those of that type nest
 };
 
 struct StateKind {

@@ -8,10 +8,12 @@ Type& Vocabulary::add_type(uint32_t id) {
   const auto known = header_.types.find(id);
   const analysis::Shape shape = presentation_.shape_of(id);
   const bool is_copy = known != header_.types.end() && known->second.is_copy;
+  const bool is_label =
+      known != header_.types.end() && known->second.describes != 0 && shape != analysis::Shape::kCounter;
   return types_[id] = {.id = id,
                        .shape = shape,
                        .known = known != header_.types.end() ? &known->second : nullptr,
-                       .is_parameter = is_copy || shape == analysis::Shape::kInstant};
+                       .is_parameter = is_copy || is_label || shape == analysis::Shape::kInstant};
 }
 
 void Vocabulary::name_types() {

@@ -2,6 +2,7 @@
 
 #include <protozero/pbf_writer.hpp>
 #include <string>
+#include <vector>
 
 #include "export/perfetto/schema.h"
 #include "export/perfetto/short_message.h"
@@ -69,6 +70,18 @@ void annotate_message(ShortMessage& event, uint64_t size, int64_t tag) {
     annotation.add_unsigned(schema::annotation::kNameId, kTagName);
     annotation.add_signed(schema::annotation::kSignedValue, tag);
   });
+}
+
+void annotate(pbf_writer& event, uint32_t name, const SliceArgument& argument) {
+  pbf_writer annotation(event, schema::event::kAnnotation);
+  annotation.add_uint32(schema::annotation::kNameId, name);
+  if (const auto* integer = std::get_if<int64_t>(&argument.value)) {
+    annotation.add_int64(schema::annotation::kSignedValue, *integer);
+  } else if (const auto* real = std::get_if<double>(&argument.value)) {
+    annotation.add_double(schema::annotation::kDoubleValue, *real);
+  } else {
+    add_text(annotation, schema::annotation::kStringValue, std::get<std::string>(argument.value));
+  }
 }
 
 }  // namespace
@@ -142,6 +155,7 @@ NameId PacketWriter::add_name(std::string_view name, const model::SourceLine* so
 
 void PacketWriter::forget_names() {
   last_name_ = kFlowEndName;
+  argument_names_.clear();
   write_packet(file_, [](pbf_writer& packet) {
     packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kClearsInternedData);
     pbf_writer data(packet, schema::packet::kInternedData);
@@ -161,6 +175,34 @@ void PacketWriter::begin_slice(TrackId track, uint64_t time, NameId name) {
   write_event(file_, schema::event::kSliceBegin, track, time, [&](ShortMessage& event) {
     event.add_unsigned(schema::event::kNameId, name.number);
     if (name.has_source) event.add_unsigned(schema::event::kSourceLocationId, name.number);
+  });
+}
+
+uint32_t PacketWriter::argument_name(std::string_view name) {
+  if (const auto known = argument_names_.find(name); known != argument_names_.end()) return known->second;
+  const auto id =
+      static_cast<uint32_t>(kFirstMpiParameterName + kMpiParameters.size() + argument_names_.size());
+  write_packet(file_, [&](pbf_writer& packet) {
+    packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kNeedsInternedData);
+    pbf_writer data(packet, schema::packet::kInternedData);
+    intern(data, schema::interned_data::kAnnotationName, id, name);
+  });
+  argument_names_.emplace(name, id);
+  return id;
+}
+
+void PacketWriter::begin_slice(TrackId track, uint64_t time, NameId name,
+                               std::span<const SliceArgument> arguments) {
+  std::vector<uint32_t> names;
+  for (const SliceArgument& argument : arguments) names.push_back(argument_name(argument.name));
+  write_packet(file_, [&](pbf_writer& packet) {
+    packet.add_uint64(schema::packet::kTimestamp, time);
+    packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kNeedsInternedData);
+    pbf_writer event(packet, schema::packet::kTrackEvent);
+    event.add_uint32(schema::event::kType, schema::event::kSliceBegin);
+    event.add_uint64(schema::event::kTrackUuid, static_cast<uint64_t>(track));
+    event.add_uint32(schema::event::kNameId, name.number);
+    for (size_t index = 0; index < arguments.size(); ++index) annotate(event, names[index], arguments[index]);
   });
 }
 

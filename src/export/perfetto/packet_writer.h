@@ -3,10 +3,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "export/perfetto/mpi_arguments.h"
+#include "export/perfetto/slice_arguments.h"
 #include "io/output_file.h"
 #include "model/trace.h"
 
@@ -54,6 +57,7 @@ class PacketWriter {
   void forget_names();
 
   void begin_slice(TrackId track, uint64_t time, NameId name);
+  void begin_slice(TrackId track, uint64_t time, NameId name, std::span<const SliceArgument> arguments);
   void begin_call(TrackId track, uint64_t time, NameId name, std::span<const MpiArgument> arguments);
   void end_slice(TrackId track, uint64_t time);
   void add_instant(TrackId track, uint64_t time, NameId name);
@@ -67,7 +71,10 @@ class PacketWriter {
   template <typename Fill>
   TrackId write_descriptor(Fill fill);
 
+  uint32_t argument_name(std::string_view name);
+
   io::OutputFile& file_;
+  std::map<std::string, uint32_t, std::less<>> argument_names_;
   uint64_t last_track_ = 0;
   uint32_t last_name_ = 0;
   uint64_t last_flow_ = 0;

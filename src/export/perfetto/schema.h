@@ -66,7 +66,13 @@ enum Type : uint32_t { kSliceBegin = 1, kSliceEnd = 2, kInstant = 3, kCounter = 
 }  // namespace event
 
 namespace annotation {
-enum Field : uint32_t { kNameId = 1, kUnsignedValue = 3, kSignedValue = 4 };
+enum Field : uint32_t {
+  kNameId = 1,
+  kUnsignedValue = 3,
+  kSignedValue = 4,
+  kDoubleValue = 5,
+  kStringValue = 6
+};
 }  // namespace annotation
 
 namespace interned_data {

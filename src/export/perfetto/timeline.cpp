@@ -36,7 +36,11 @@ Timeline::Timeline(const model::Header& header, const analysis::Presentation& pr
       groups_(add_thread_tracks(header.topology, packets)),
       state_layers_(groups_.size()),
       message_tracks_(groups_.size(), kNoTrack),
-      mpi_tracks_(groups_.size(), kNoTrack) {}
+      mpi_tracks_(groups_.size(), kNoTrack) {
+  for (const auto& [number, type] : header.types) {
+    if (type.describes != 0) described_types_.insert(type.describes);
+  }
+}
 
 const Timeline::TypeStyle& Timeline::style_of(uint32_t type) {
   if (const auto known = styles_.find(type); known != styles_.end()) return known->second;
@@ -46,7 +50,17 @@ const Timeline::TypeStyle& Timeline::style_of(uint32_t type) {
     style.divisor = std::pow(10.0, defined->second.decimals);
     style.is_real = defined->second.is_real;
     style.unit = defined->second.unit;
+    style.describes = defined->second.describes;
+    if (style.describes != 0)
+      style.argument_name =
+          presentation_.type_name(type) + (style.unit.empty() ? "" : " (" + defined->second.unit + ")");
+    // The user may have chosen other shapes.
+    const uint32_t other = defined->second.shares_track_of;
+    if (other != 0 && style.shape == analysis::Shape::kSlices && presentation_.shape_of(other) == style.shape)
+      style.shares_track_of = other;
   }
+  style.is_described = described_types_.contains(type);
+  if (style.is_described) style.rank = kMpiRank;
   // Only in a recording are the calls regions, which are known to nest across their types.
   style.is_mpi_call = model::is_mpi_call_type(type) && style.shape == analysis::Shape::kNested &&
                       !header_.mpi.communicators.empty();
@@ -65,6 +79,9 @@ TrackId Timeline::mpi_track(uint32_t thread) {
 Timeline::TypeTrack Timeline::new_type_track(uint32_t thread, uint32_t type) {
   const TypeStyle& style = style_of(type);
   if (style.is_mpi_call) return {.id = mpi_track(thread), .style = &style};
+  if (style.describes != 0) return {.id = kNoTrack, .style = &style};
+  if (style.shares_track_of != 0)
+    return {.id = type_track(thread, style.shares_track_of).id, .style = &style};
   const TrackId id = packets_.add_track(
       {.parent = groups_[thread],
        .kind = style.shape == analysis::Shape::kCounter ? TrackKind::kCounter : TrackKind::kSlices,
@@ -88,6 +105,8 @@ inline void Timeline::begin_slice(TypeTrack& track, uint64_t time, const model::
     ++too_deep_slices_;
   } else if (track.style->is_mpi_call) {
     packets_.begin_call(track.id, time, names_.of_value(event.type, event.value), arguments_);
+  } else if (track.style->is_described) {
+    packets_.begin_slice(track.id, time, names_.of_value(event.type, event.value), attributes_);
   } else {
     packets_.begin_slice(track.id, time, names_.of_value(event.type, event.value));
   }
@@ -111,6 +130,7 @@ inline void Timeline::update_slices(TypeTrack& track, uint64_t time, const model
 
 inline void Timeline::add_event(TypeTrack& track, uint64_t time, const model::Event& event) {
   const TypeStyle& style = *track.style;
+  if (style.describes != 0) return;  // the end of an attribute, which its slice's end implies
   if (style.shape == analysis::Shape::kInstant) {
     packets_.add_instant(track.id, time, names_.of_value(event.type, event.value));
   } else if (style.shape != analysis::Shape::kCounter) {
@@ -141,12 +161,31 @@ size_t Timeline::add_mpi_call(uint32_t thread, uint64_t time, std::span<const mo
   return count;
 }
 
+// The first event begins the slice. Takes it and the attributes after it, and returns how many.
+size_t Timeline::add_described_slice(TypeTrack& track, uint64_t time, std::span<const model::Event> events) {
+  attributes_.clear();
+  for (const model::Event& event : events.subspan(1)) {
+    const TypeStyle& style = style_of(event.type);
+    if (style.describes != events.front().type) break;
+    SliceArgument& attribute = attributes_.emplace_back(SliceArgument{style.argument_name, event.value});
+    if (style.shape != analysis::Shape::kCounter) {
+      attribute.value = presentation_.value_name(event.type, event.value);
+    } else if (style.divisor != 1) {
+      attribute.value = static_cast<double>(event.value) / style.divisor;
+    }
+  }
+  add_event(track, time, events.front());
+  return attributes_.size() + 1;
+}
+
 void Timeline::events(model::Location location, uint64_t time, std::span<const model::Event> events) {
   while (!events.empty()) {
     const model::Event& event = events.front();
     TypeTrack& track = type_track(location.thread, event.type);
     if (track.style->is_mpi_call && event.value != 0) [[unlikely]] {
       events = events.subspan(add_mpi_call(location.thread, time, events));
+    } else if (track.style->is_described && event.value != 0) [[unlikely]] {
+      events = events.subspan(add_described_slice(track, time, events));
     } else {
       add_event(track, time, event);
       events = events.subspan(1);

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "analysis/arrivals.h"
@@ -38,6 +39,10 @@ class Timeline final : public model::Sink {
     bool is_real = false;
     bool is_mpi_call = false;
     std::string_view unit{};
+    bool is_described = false;
+    uint32_t describes = 0;
+    uint32_t shares_track_of = 0;
+    std::string argument_name{};
   };
 
   struct Stack {
@@ -68,6 +73,7 @@ class Timeline final : public model::Sink {
   TrackId message_track(uint32_t thread);
   TrackId mpi_track(uint32_t thread);
   void add_event(TypeTrack& track, uint64_t time, const model::Event& event);
+  size_t add_described_slice(TypeTrack& track, uint64_t time, std::span<const model::Event> events);
   size_t add_mpi_call(uint32_t thread, uint64_t time, std::span<const model::Event> events);
 
   const model::Header& header_;
@@ -84,7 +90,9 @@ class Timeline final : public model::Sink {
   std::vector<TrackId> message_tracks_;
   std::vector<TrackId> mpi_tracks_;
 
-  std::vector<MpiArgument> arguments_;  // of the call that is about to begin
+  std::vector<MpiArgument> arguments_;     // of the call that is about to begin
+  std::vector<SliceArgument> attributes_;  // of the described slice that is about to begin
+  std::unordered_set<uint32_t> described_types_;
 
   analysis::SliceRepairs repairs_;
   uint64_t too_deep_slices_ = 0;

@@ -1,0 +1,23 @@
+// A text file in memory, however it was saved: packed with gzip or not, as UTF-8 or UTF-16, with any line
+// ending.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace extrae::importers::nextflow {
+
+struct FileText {
+  std::string text;    // with LF, and no byte order mark
+  std::string damage;  // why a gzip file ended early
+};
+
+FileText read_beginning(const std::filesystem::path& path);
+// Throws io::Error beyond the size limit.
+FileText read_whole(const std::filesystem::path& path);
+
+// Removes the first line from `text`, and returns it without its ending.
+std::string_view take_line(std::string_view& text);
+
+}  // namespace extrae::importers::nextflow

@@ -1,0 +1,17 @@
+// A schedule as a trace. Its types and states are listed in docs/nextflow-files.md.
+#pragma once
+
+#include <memory>
+
+#include "import/nextflow/schedule.h"
+#include "model/trace.h"
+
+namespace extrae::importers::nextflow {
+
+// The first row has the counters.
+inline uint32_t thread_of(const Placement& placement) { return placement.row + 1; }
+
+// The schedule points into the run, which the trace keeps.
+std::unique_ptr<model::Trace> draw(std::unique_ptr<const Run> run, Schedule schedule);
+
+}  // namespace extrae::importers::nextflow
