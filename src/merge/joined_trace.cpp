@@ -239,7 +239,10 @@ void JoinedTrace::join_headers() {
 void JoinedTrace::join_topologies() {
   const model::Topology& outside = workflow_.trace->header().topology;
   model::Topology& topology = header_.topology;
+  std::vector<uint32_t> processes(workflow_.jobs.size());
   for (model::Task& task : topology.tasks) {
+    if (const uint32_t number = ++processes[task.application]; number > 1)
+      task.name += fmt::format(" #{}", number);
     const std::string& job = workflow_.jobs[task.application++].name;
     task.name = task.name.empty() ? job : fmt::format("{}: {}", job, task.name);
   }

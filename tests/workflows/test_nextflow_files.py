@@ -81,6 +81,7 @@ SPELLINGS = {
     "human": table(HUMAN),
     "raw": table(RAW),
     "reversed": table([row[::-1] for row in HUMAN], COLUMNS[::-1]),
+    "edited heading": table(HUMAN, [f" {name.replace('_', ' ').title()} " for name in COLUMNS]),
     "commas": table(HUMAN, separator=","),
     "raw commas": table(RAW, separator=","),
     "spaces": table(HUMAN, separator=" "),

@@ -80,16 +80,21 @@ Timeline::TypeTrack Timeline::new_type_track(uint32_t thread, uint32_t type) {
   const TypeStyle& style = style_of(type);
   if (style.is_mpi_call) return {.id = mpi_track(thread), .style = &style};
   if (style.describes != 0) return {.id = kNoTrack, .style = &style};
-  if (style.shares_track_of != 0)
-    return {.id = type_track(thread, style.shares_track_of).id, .style = &style};
-  const TrackId id = packets_.add_track(
-      {.parent = groups_[thread],
-       .kind = style.shape == analysis::Shape::kCounter ? TrackKind::kCounter : TrackKind::kSlices,
-       .name = presentation_.type_name(type),
-       .description = "Event type " + std::to_string(type),
-       .rank = style.rank,
-       .unit = style.unit});
-  return {.id = id, .style = &style};
+  const auto add_track = [&](uint32_t owner) -> TypeTrack {
+    const TypeStyle& own = style_of(owner);
+    const TrackId id = packets_.add_track(
+        {.parent = groups_[thread],
+         .kind = own.shape == analysis::Shape::kCounter ? TrackKind::kCounter : TrackKind::kSlices,
+         .name = presentation_.type_name(owner),
+         .description = "Event type " + std::to_string(owner),
+         .rank = own.rank,
+         .unit = own.unit});
+    return {.id = id, .style = &own};
+  };
+  if (style.shares_track_of == 0) return add_track(type);
+  const uint64_t key = uint64_t{thread} << 32 | style.shares_track_of;
+  if (!type_tracks_.contains(key)) type_tracks_.emplace(key, add_track(style.shares_track_of));
+  return {.id = type_tracks_.at(key).id, .style = &style};
 }
 
 inline Timeline::TypeTrack& Timeline::type_track(uint32_t thread, uint32_t type) {

@@ -97,7 +97,9 @@ bool store_one(const Column& column, std::string_view value, Task& task) {
 }  // namespace
 
 Column column_named(std::string_view name) {
-  const auto* found = std::ranges::find(kColumns, lower_case(io::trimmed(name)), &Column::name);
+  std::string field = lower_case(io::trimmed(name));
+  std::ranges::replace(field, ' ', '_');
+  const auto* found = std::ranges::find(kColumns, field, &Column::name);
   return found != kColumns.end() ? *found : Column();
 }
 

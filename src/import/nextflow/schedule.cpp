@@ -193,10 +193,11 @@ class Planner {
   // The engine may report a cached task after those that read its files. Those have greater ids, so one pass
   // from the last arrow moves whole chains.
   void place_moments() {
-    for (auto arrow = schedule_.arrows.rbegin(); arrow != schedule_.arrows.rend(); ++arrow) {
-      Placement& producer = placements()[arrow->producer];
+    for (size_t index = schedule_.arrows.size(); index-- > 0;) {
+      const Arrow& arrow = schedule_.arrows[index];
+      Placement& producer = placements()[arrow.producer];
       if (producer.is_moment)
-        producer.submit = std::min(producer.submit, placements()[arrow->consumer].submit);
+        producer.submit = std::min(producer.submit, placements()[arrow.consumer].submit);
     }
     int64_t free_from = 0;
     for (Placement* moment : by_submit(true)) {

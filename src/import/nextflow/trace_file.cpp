@@ -52,7 +52,7 @@ std::optional<Heading> find_heading(std::string_view text) {
     const std::string_view line = take_line(text);
     Heading best;
     for (const std::string_view separator :
-         std::to_array<std::string_view>({first_gap(line), "\t", ",", ";"})) {
+         std::to_array<std::string_view>({"\t", ",", ";", first_gap(line)})) {
       if (separator.empty()) continue;
       Heading heading = split_heading(line, separator);
       if (heading.known > best.known) best = std::move(heading);
@@ -118,6 +118,8 @@ class RowMatcher {
     return end;
   }
 
+  // NOLINTBEGIN(misc-no-recursion): one level for each column, of which there are at most 256
+
   // The columns after `column`, whose value ends at `end`. Spreadsheets pad rows with separators.
   size_t match_rest(size_t column, size_t end) {
     if (column + 1 < columns_.size())
@@ -138,7 +140,10 @@ class RowMatcher {
     std::string value;
     size_t end = at + 1;
     for (; end < text_.size(); ++end) {
-      if (text_[end] == '"' && !text_.substr(++end).starts_with('"')) break;
+      if (text_[end] == '"') {
+        ++end;
+        if (!text_.substr(end).starts_with('"')) break;
+      }
       value += text_[end];
     }
     spend(end - at);
@@ -194,6 +199,8 @@ class RowMatcher {
     if (is_strict_ && kind >= Kind::kMoment) return match_quantity(column, at);
     return match_value(column, at, piece_end(at));
   }
+
+  // NOLINTEND(misc-no-recursion)
 
   const std::vector<Column>& columns_;
   std::string_view separator_;
