@@ -1,0 +1,30 @@
+// A table of a report, before it is written as text, CSV, JSON or part of a page.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace extrae::report {
+
+// How a column is shown to people. Files for programs get the plain numbers.
+enum class Unit : uint8_t { kText, kIdentifier, kCount, kNanoseconds, kBytes, kPercent, kNumber };
+
+struct Column {
+  std::string name;  // as in CSV, such as "total_ns"
+  Unit unit = Unit::kText;
+};
+
+// Empty where there is no value.
+using Cell = std::variant<std::monostate, std::string, int64_t, uint64_t, double>;
+
+struct Table {
+  std::string name;  // as for --table
+  std::string title;
+  std::vector<Column> columns;
+  std::vector<std::vector<Cell>> rows{};
+  std::vector<std::string> notes{};
+};
+
+}  // namespace extrae::report
