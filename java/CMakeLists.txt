@@ -44,4 +44,24 @@ set_target_properties(extrae_jar PROPERTIES JAR_FILE ${jar})
 install(FILES ${jar} DESTINATION share/java)
 extrae_other_names(lib ../share/java/extrae-sdk.jar javatrace.jar)
 
+find_program(EXTRAE_MAVEN mvn)
+
+# Has Maven build the module in the current folder, and puts its product in share/java under the given name.
+function(extrae_maven_module target title option product name)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME module)
+  set(file ${PROJECT_BINARY_DIR}/share/java/${name})
+  set(script ${PROJECT_SOURCE_DIR}/java/run_maven.cmake)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/main/*)
+  add_custom_command(OUTPUT ${file}
+    COMMAND ${CMAKE_COMMAND} -DMAVEN=${EXTRAE_MAVEN} -DBUILD_DIR=${PROJECT_BINARY_DIR} -DMODULE=${module}
+      -DPRODUCT=${product} -DTARGET_FILE=${file} -DTITLE=${title} -DOPTION=${option}
+      -DREQUIRED=${EXTRAE_BUILD_TESTS} -P ${script}
+    DEPENDS ${sources} pom.xml ../pom.xml ../sdk/pom.xml ${script} ${PROJECT_BINARY_DIR}/share/java/extrae-sdk.jar
+    COMMENT "Building ${name} with Maven" VERBATIM)
+  add_custom_target(${target} ALL DEPENDS ${file})
+  add_dependencies(${target} extrae_jar)
+  install(FILES ${file} DESTINATION share/java OPTIONAL)
+endfunction()
+
 add_subdirectory(agent)
+add_subdirectory(nextflow)

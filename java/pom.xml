@@ -20,6 +20,7 @@
   <modules>
     <module>sdk</module>
     <module>agent</module>
+    <module>nextflow</module>
   </modules>
 
   <properties>

@@ -70,6 +70,15 @@ install_test_jdks() {
   done
 }
 
+# Real releases of Nextflow, each as a class path into Maven's repository.
+install_test_engines() {
+  local release
+  for release in 22.10.7 24.10.0; do
+    mvn --batch-mode --quiet -f "$root/tests/workflows/engine" -Dnextflow.version="$release" \
+      -Dmdep.outputFile="$test_build/engines/nextflow-$release.classpath" dependency:build-classpath
+  done
+}
+
 configure_tests() {
   local for_modules=(libopenmpi-dev libmpich-dev libomp-22-dev libpapi-dev libunwind-dev libdw1)
   install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev "${for_modules[@]}" "$@"

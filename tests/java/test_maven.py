@@ -40,7 +40,7 @@ def sample(installing, tmp_path_factory):
 
 def test_junit_tests_ran(installing):
     totals = re.findall(r"(?m)Tests run: (\d+), Failures: 0, Errors: 0, Skipped: 0$", installing)
-    assert len(totals) == 2
+    assert len(totals) == 3
     assert "0" not in totals
 
 

@@ -1,0 +1,188 @@
+"""The plugin on real Nextflow, against the engine's own trace file and the pipelines' known graphs."""
+
+import os
+import re
+import shlex
+import signal
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import pytest
+from conftest import BUILD
+from engines import RELEASES, Project, read_journal
+
+SAMPLE = Path(__file__).parents[2] / "samples/nextflow"
+PIPELINES = Path(__file__).parent / "pipelines"
+SIEVES = ["SIEVE (range_00)", "SIEVE (range_01)", "SIEVE (range_02)"]
+ONE_TASK = "process ONE {\n output: stdout\n script: 'echo done ${EXTRAE_ON:-untraced}'\n}\nworkflow { ONE().view() }\n"
+
+
+def graph(tasks):
+    return {task["name"]: task["producers"] for task in tasks}
+
+
+def outcomes(tasks):
+    return sorted((task["name"], task["status"], task["exit"]) for task in tasks)
+
+
+@pytest.fixture(scope="module", params=RELEASES)
+def sample(request, tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("sample"), request.param)
+    config = (SAMPLE / "nextflow.config").read_text() + "extrae.keepJournal = true\n"
+    project.write((SAMPLE / "main.nf").read_text(), config)
+    project.said = project.nextflow()
+    project.rows = project.engine_trace()
+    return project
+
+
+def test_the_sample_gives_its_result_and_no_warning(sample):
+    assert "6057 primes" in sample.said
+    assert "WARN" not in sample.said
+
+
+def test_the_journal_agrees_with_the_engine(sample):
+    tasks = {task["task_id"]: task for task in read_journal(sample.journals()[0])}
+    assert len(tasks) == len(sample.rows) == 6
+    for row in sample.rows:
+        assert {name: tasks[row["task_id"]][name] for name in row} == row
+    assert graph(tasks.values()) == {"SPLIT": [], **dict.fromkeys(SIEVES, ["SPLIT"]), "GATHER": SIEVES}
+
+
+def test_a_traced_run_resumes_without_the_plugin(sample):
+    sample.write((SAMPLE / "main.nf").read_text())
+    assert "nf-extrae" not in sample.nextflow("-resume")
+    assert [row["status"] for row in sample.engine_trace()] == ["CACHED"] * 5
+
+
+def test_an_untraced_run_resumes_with_the_plugin(tmp_path):
+    project = Project(tmp_path)
+    project.write((SAMPLE / "main.nf").read_text())
+    project.nextflow()
+    assert not list(tmp_path.glob("work/*/*/.extrae"))
+    said = project.nextflow("-resume", "-name", "again", *project.with_plugin)
+    assert [row["status"] for row in project.engine_trace()] == ["CACHED"] * 5
+    assert "WARN" not in said
+    assert project.journals() == []
+    #RESUMED
+
+
+@pytest.fixture(scope="module")
+def varied(tmp_path_factory):
+    if not (BUILD / "libexec/extrae").exists():
+        pytest.skip("the Python package is not built")
+    project = Project(tmp_path_factory.mktemp("varied"))
+    jar = BUILD / "share/java/extrae-sdk.jar"
+    (project / "native.cpp").write_text('#include <extrae/extrae.hpp>\nint main() { EXTRAE_SCOPE("in C++"); }')
+    libraries = [f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-lextrae"]
+    project.run("c++", "-std=c++17", f"-I{SAMPLE.parents[1]}/include", "native.cpp", "-o", "native", *libraries)
+    (project / "Guest.java").write_text(
+        'class Guest { public static void main(String[] a) { io.extraesdk.Tracer.region("in Java").close(); } }'
+    )
+    project.run("javac", "-cp", jar, "Guest.java")
+    project.write(
+        (PIPELINES / "varied.nf").read_text(),
+        f"""
+        params {{ jar = '{jar}'; modules = '{BUILD}/libexec'; python = '{sys.executable}' }}
+        env {{ EXTRAE_CLOCK = 'system'; EXTRAE_RUN_ID = 'mine' }}
+        extrae {{ output = 'results/varied.pftrace'; keepJournal = true }}
+        """,
+    )
+    project.said = project.nextflow(*project.with_plugin)
+    return project
+
+
+VARIED_GRAPH = {"LANGUAGES": [], "SCRATCH": ["LANGUAGES"], "LINK": ["SCRATCH"], "STORED": ["LINK"]}
+IGNORED = r"IGNORED (a\tb\\c)"
+
+
+def test_output_patterns_catch_no_raw_files(varied):
+    assert len(list(varied.directory.glob("work/*/*/.extrae/*/*.mpit"))) == 4
+    assert sorted(re.findall(r"(?m)^output (.*)", varied.said)) == ["made", "settings"]
+
+
+def test_the_users_variables_win(varied):
+    assert (varied / "store/kept").read_text() == "system mine\n"
+
+
+def test_links_stored_files_and_ignored_failures(varied):
+    tasks = read_journal(varied.journals()[0])
+    assert graph(tasks) == VARIED_GRAPH | {IGNORED: ["STORED"]}
+    assert outcomes(tasks)[0] == (IGNORED, "FAILED", "7")
+
+#INSIDE
+
+def test_a_task_skipped_for_its_store_keeps_its_arrows(varied):
+    varied.nextflow("-resume", *varied.with_plugin)
+    tasks = read_journal(varied.journals()[1])
+    assert graph(tasks) == VARIED_GRAPH | {IGNORED: ["STORED"]}
+    assert {task["name"] for task in tasks if task["status"] == "CACHED"} == set(VARIED_GRAPH)
+    #STORED
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_an_aborted_run_gets_its_trace(tmp_path, release):
+    project = Project(tmp_path, release)
+    project.write((PIPELINES / "stopped.nf").read_text(), "extrae { output = 'run.pftrace'; keepJournal = true }")
+    project.nextflow("--fail", *project.with_plugin, status=1)
+    expected = [("FAILS", "FAILED", "5"), ("FIRST", "COMPLETED", "0"), ("WAITS", "ABORTED", "-")]
+    assert outcomes(read_journal(project.journals()[0])) == expected
+    #ABORTED
+
+
+def test_a_killed_run_is_recovered_even_after_the_next(tmp_path):
+    project = Project(tmp_path)
+    project.write((PIPELINES / "stopped.nf").read_text())
+    engine = project.start_nextflow(*project.with_plugin)
+    try:
+        deadline = time.monotonic() + 240
+        while not ((project / "waiting").exists() and "WAITS\tRUNNING" in project.journals()[0].read_text()):
+            assert engine.poll() is None
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+    finally:
+        os.killpg(engine.pid, signal.SIGKILL)
+        engine.wait()
+    (project / "go").touch()
+    project.nextflow("-resume", *project.with_plugin)
+
+    (journal,) = project.journals()
+    jar = project.plugin / "lib/extrae-sdk.jar"
+    project.run("java", "-jar", jar, "convert", journal, "-o", "killed.pftrace")
+    #KILLED
+
+
+def test_a_failed_conversion_and_bad_settings_only_warn(tmp_path):
+    project = Project(tmp_path)
+    project.write(ONE_TASK, "extrae { output = 'run.pdf'; outptu = 1; insideTasks = false; metrics = 'maybe' }")
+    said = project.nextflow(*project.with_plugin)
+    assert "done untraced" in said
+    for warning in ("extrae.outptu is not a setting", "extrae.metrics must be true", "run.pdf", "journal is kept"):
+        assert re.search(f"(?m)^WARN: nf-extrae: .*{warning}", said), said
+    assert len(project.journals()) == 1
+
+
+def test_a_journal_that_cannot_be_made_only_warns(tmp_path):
+    project = Project(tmp_path)
+    project.write(ONE_TASK, "extrae.journalDir = 'main.nf/below'")
+    said = project.nextflow(*project.with_plugin)
+    assert "done untraced" in said
+    assert "WARN: nf-extrae: this run is not traced" in said
+
+
+def test_without_a_command_for_the_platform_one_line_says_how_to_convert(tmp_path):
+    project = Project(tmp_path)
+    project.write(ONE_TASK, "extrae.output = 'my run.pftrace'")
+    jar = project.plugin / "lib/extrae-sdk.jar"
+    whole = jar.rename(project / "whole.jar")
+    with zipfile.ZipFile(whole) as source, zipfile.ZipFile(jar, "w") as target:
+        for name in source.namelist():
+            if not name.startswith("META-INF/native/"):
+                target.writestr(name, source.read(name))
+    said = project.nextflow(*project.with_plugin)
+    assert "done 1" in said
+    (command,) = re.findall(r"(?m)^WARN: nf-extrae: this jar has no command for .* run: (.*)", said)
+    whole.replace(jar)
+    project.run(*shlex.split(command))
+    #ELSEWHERE
