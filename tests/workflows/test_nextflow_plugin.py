@@ -9,13 +9,19 @@ import time
 import zipfile
 from pathlib import Path
 
+import paraver_reader
 import pytest
 from conftest import BUILD
 from engines import RELEASES, Project, read_journal
+from plugin_timeline import Timeline
 
 SAMPLE = Path(__file__).parents[2] / "samples/nextflow"
 PIPELINES = Path(__file__).parent / "pipelines"
 SIEVES = ["SIEVE (range_00)", "SIEVE (range_01)", "SIEVE (range_02)"]
+FAILED = "[FAILED] SIEVE (range_01)"
+SUCCEEDED = [SIEVES[0], "[attempt 2] " + SIEVES[1], SIEVES[2]]
+FIELDS = {"Status": "status", "Exit code": "exit", "Attempt": "attempt", "Tag": "tag", "Hash": "hash"}
+FIELDS |= {"Script time": "realtime", "CPU use": "%cpu", "Peak resident memory": "peak_rss", "Read": "rchar"}
 ONE_TASK = "process ONE {\n output: stdout\n script: 'echo done ${EXTRAE_ON:-untraced}'\n}\nworkflow { ONE().view() }\n"
 
 
@@ -34,6 +40,7 @@ def sample(request, tmp_path_factory):
     project.write((SAMPLE / "main.nf").read_text(), config)
     project.said = project.nextflow()
     project.rows = project.engine_trace()
+    project.timeline = Timeline(project / "primes.pftrace")
     return project
 
 
@@ -48,6 +55,38 @@ def test_the_journal_agrees_with_the_engine(sample):
     for row in sample.rows:
         assert {name: tasks[row["task_id"]][name] for name in row} == row
     assert graph(tasks.values()) == {"SPLIT": [], **dict.fromkeys(SIEVES, ["SPLIT"]), "GATHER": SIEVES}
+
+
+def test_the_timeline_has_the_engines_times_and_figures(sample):
+    timeline = sample.timeline
+    titles = {details["Task id"]: title for title, details in timeline.details.items()}
+    assert sorted(titles.values()) == sorted(["SPLIT", "GATHER", FAILED, *SUCCEEDED])
+    origins = set()
+    for row in sample.rows:
+        title = titles[int(row["task_id"])]
+        task, details = timeline.tasks[title], timeline.details[title]
+        submit, start, complete = (int(row[name]) * 10**6 for name in ("submit", "start", "complete"))
+        origin = submit - task.begin
+        origins.add(origin)
+        phases = [(each.name, each.begin + origin, each.end + origin) for each in timeline.trace.states
+                  if each.thread == task.thread and task.begin <= each.begin < task.end]
+        assert phases == [each for each in [("Queued", submit, start), ("Running", start, complete)] if each[1] < each[2]]
+        ours = {name.split(" (")[0]: value for name, value in details.items()}
+        for name, column in FIELDS.items():
+            assert str(ours.get(name, "-")) == row[column], name
+    assert len(origins) == 1
+    assert timeline.details[FAILED]["Exit code"] == 3
+
+
+def test_the_timeline_has_the_pipelines_graph(sample):
+    scatter = {("SPLIT", title) for title in [FAILED, *SUCCEEDED]}
+    assert sample.timeline.arrows() == scatter | {(title, "GATHER") for title in SUCCEEDED}
+
+
+def test_the_timeline_shows_the_instrumented_step(sample):
+    assert sample.timeline.regions() == {FAILED: ["factor"], **dict.fromkeys(SUCCEEDED, ["factor", "select"])}
+    paraver = paraver_reader.read(sample / "primes.prv")
+    assert {FAILED, *SUCCEEDED, "factor", "select"} < set(paraver.labels.values())
 
 
 def test_a_traced_run_resumes_without_the_plugin(sample):
@@ -65,7 +104,10 @@ def test_an_untraced_run_resumes_with_the_plugin(tmp_path):
     assert [row["status"] for row in project.engine_trace()] == ["CACHED"] * 5
     assert "WARN" not in said
     assert project.journals() == []
-    #RESUMED
+    timeline = Timeline(project / "extrae-again.pftrace")
+    cached = [f"[CACHED] {title}" for title in SUCCEEDED]
+    assert sorted(timeline.tasks) == sorted(["[CACHED] SPLIT", "[CACHED] GATHER", *cached])
+    assert len(timeline.trace.flows) == 6
 
 
 @pytest.fixture(scope="module")
@@ -111,14 +153,19 @@ def test_links_stored_files_and_ignored_failures(varied):
     assert graph(tasks) == VARIED_GRAPH | {IGNORED: ["STORED"]}
     assert outcomes(tasks)[0] == (IGNORED, "FAILED", "7")
 
-#INSIDE
+
+def test_programs_of_every_language_appear_in_their_tasks(varied):
+    assert "WARN" not in varied.said
+    regions = Timeline(varied / "results/varied.pftrace").regions()
+    assert regions == {"LANGUAGES": ["in C++", "in Java", "in Python"], "SCRATCH": ["in a script"]}
+
 
 def test_a_task_skipped_for_its_store_keeps_its_arrows(varied):
     varied.nextflow("-resume", *varied.with_plugin)
     tasks = read_journal(varied.journals()[1])
     assert graph(tasks) == VARIED_GRAPH | {IGNORED: ["STORED"]}
     assert {task["name"] for task in tasks if task["status"] == "CACHED"} == set(VARIED_GRAPH)
-    #STORED
+    assert ("[CACHED] STORED", "[FAILED] IGNORED (a\tb\\c)") in Timeline(varied / "results/varied.pftrace").arrows()
 
 
 @pytest.mark.parametrize("release", RELEASES)
@@ -128,7 +175,9 @@ def test_an_aborted_run_gets_its_trace(tmp_path, release):
     project.nextflow("--fail", *project.with_plugin, status=1)
     expected = [("FAILS", "FAILED", "5"), ("FIRST", "COMPLETED", "0"), ("WAITS", "ABORTED", "-")]
     assert outcomes(read_journal(project.journals()[0])) == expected
-    #ABORTED
+    timeline = Timeline(project / "run.pftrace")
+    assert timeline.arrows() == {("FIRST", "[FAILED] FAILS"), ("FIRST", "[ABORTED] WAITS")}
+    assert timeline.regions() == {"[ABORTED] WAITS": ["waiting"]}
 
 
 def test_a_killed_run_is_recovered_even_after_the_next(tmp_path):
@@ -150,7 +199,9 @@ def test_a_killed_run_is_recovered_even_after_the_next(tmp_path):
     (journal,) = project.journals()
     jar = project.plugin / "lib/extrae-sdk.jar"
     project.run("java", "-jar", jar, "convert", journal, "-o", "killed.pftrace")
-    #KILLED
+    timeline = Timeline(project / "killed.pftrace")
+    assert sorted(timeline.tasks) == ["FIRST", "[CUT OFF] WAITS"]
+    assert [each.name for each in timeline.trace.slices if each.type == "Region"] == ["waiting"]
 
 
 def test_a_failed_conversion_and_bad_settings_only_warn(tmp_path):
@@ -185,4 +236,4 @@ def test_without_a_command_for_the_platform_one_line_says_how_to_convert(tmp_pat
     (command,) = re.findall(r"(?m)^WARN: nf-extrae: this jar has no command for .* run: (.*)", said)
     whole.replace(jar)
     project.run(*shlex.split(command))
-    #ELSEWHERE
+    assert list(Timeline(project / "my run.pftrace").tasks) == ["ONE"]
