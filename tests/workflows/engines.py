@@ -12,8 +12,8 @@ from conftest import BUILD, Sandbox
 RELEASES = ["22.10.7", "24.10.0"]
 
 # What Nextflow's own launcher opens.
-OPENED = """java.lang java.io java.nio java.net java.util java.util.regex java.util.concurrent.locks
-    java.util.concurrent.atomic java.nio.file.spi sun.nio.ch sun.nio.fs""".split()
+OPENED = ["java.lang", "java.io", "java.nio", "java.net", "java.util", "java.util.regex", "java.nio.file.spi"]
+OPENED += ["java.util.concurrent.locks", "java.util.concurrent.atomic", "sun.nio.ch", "sun.nio.fs"]
 
 ENGINE_TRACE = """
 trace {
@@ -21,7 +21,7 @@ trace {
   raw = true
   overwrite = true
   file = 'engine.txt'
-  fields = 'task_id,hash,process,tag,name,status,exit,attempt,submit,start,complete,realtime,%cpu,peak_rss,rchar,workdir'
+  fields = 'task_id,hash,tag,name,status,exit,attempt,submit,start,complete,realtime,%cpu,peak_rss,rchar,workdir'
 }
 """
 

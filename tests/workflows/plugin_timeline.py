@@ -24,7 +24,10 @@ class Timeline:
         rows = {task.thread for task in self.tasks.values()}
         flows = [flow for flow in self.trace.flows if flow.receiver in rows]
         # One task may begin on a row just as another ends there.
-        return {(self.task_at(each.sender, each.sent - 0.5), self.task_at(each.receiver, each.received + 0.5)) for each in flows}
+        return {
+            (self.task_at(each.sender, each.sent - 0.5), self.task_at(each.receiver, each.received + 0.5))
+            for each in flows
+        }
 
     def regions(self):
         """The names of the regions inside each task. Each is within its task's time, and has an arrow from it."""

@@ -54,7 +54,7 @@ def test_the_journal_agrees_with_the_engine(sample):
     assert len(tasks) == len(sample.rows) == 6
     for row in sample.rows:
         assert {name: tasks[row["task_id"]][name] for name in row} == row
-    assert graph(tasks.values()) == {"SPLIT": [], **dict.fromkeys(SIEVES, ["SPLIT"]), "GATHER": SIEVES}
+    assert graph(tasks.values()) == {"SPLIT": [], **{key: ["SPLIT"] for key in SIEVES}, "GATHER": SIEVES}
 
 
 def test_the_timeline_has_the_engines_times_and_figures(sample):
@@ -68,9 +68,14 @@ def test_the_timeline_has_the_engines_times_and_figures(sample):
         submit, start, complete = (int(row[name]) * 10**6 for name in ("submit", "start", "complete"))
         origin = submit - task.begin
         origins.add(origin)
-        phases = [(each.name, each.begin + origin, each.end + origin) for each in timeline.trace.states
-                  if each.thread == task.thread and task.begin <= each.begin < task.end]
-        assert phases == [each for each in [("Queued", submit, start), ("Running", start, complete)] if each[1] < each[2]]
+        phases = [
+            (each.name, each.begin + origin, each.end + origin)
+            for each in timeline.trace.states
+            if each.thread == task.thread and task.begin <= each.begin < task.end
+        ]
+        assert phases == [
+            each for each in [("Queued", submit, start), ("Running", start, complete)] if each[1] < each[2]
+        ]
         ours = {name.split(" (")[0]: value for name, value in details.items()}
         for name, column in FIELDS.items():
             assert str(ours.get(name, "-")) == row[column], name
@@ -84,7 +89,7 @@ def test_the_timeline_has_the_pipelines_graph(sample):
 
 
 def test_the_timeline_shows_the_instrumented_step(sample):
-    assert sample.timeline.regions() == {FAILED: ["factor"], **dict.fromkeys(SUCCEEDED, ["factor", "select"])}
+    assert sample.timeline.regions() == {FAILED: ["factor"], **{key: ["factor", "select"] for key in SUCCEEDED}}
     paraver = paraver_reader.read(sample / "primes.prv")
     assert {FAILED, *SUCCEEDED, "factor", "select"} < set(paraver.labels.values())
 
@@ -178,6 +183,14 @@ def test_an_aborted_run_gets_its_trace(tmp_path, release):
     timeline = Timeline(project / "run.pftrace")
     assert timeline.arrows() == {("FIRST", "[FAILED] FAILS"), ("FIRST", "[ABORTED] WAITS")}
     assert timeline.regions() == {"[ABORTED] WAITS": ["waiting"]}
+
+
+def test_a_script_that_calls_exit_gets_its_trace_and_status(tmp_path):
+    project = Project(tmp_path)
+    project.write(ONE_TASK.replace(".view()", ".subscribe { System.exit(4) }"))
+    project.nextflow("-name", "short", *project.with_plugin, status=4)
+    assert [title.split("] ")[-1] for title in Timeline(project / "extrae-short.pftrace").tasks] == ["ONE"]
+    assert project.journals() == []
 
 
 def test_a_killed_run_is_recovered_even_after_the_next(tmp_path):

@@ -22,6 +22,8 @@ public final class ObserverFactory implements TraceObserverFactory {
       Settings settings = new Settings(session.getConfig().get("extrae"), session.getRunName(), Messages::warn);
       if (settings.isEnabled()) {
         TracedRun run = new TracedRun(session, settings);
+        // After an error in the script, or its call of exit, Nextflow may report no end.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> notifySafely(run, "onFlowComplete", null), "nf-extrae"));
         return Collections.singletonList((TraceObserver) Proxy.newProxyInstance(TraceObserver.class.getClassLoader(),
             new Class<?>[] {TraceObserver.class}, (proxy, method, arguments) -> answer(run, proxy, method, arguments)));
       }
@@ -44,12 +46,16 @@ public final class ObserverFactory implements TraceObserverFactory {
       case "enableMetrics":
         return run.wantsMetrics();
       default:
-        try {
-          notify(run, method.getName(), arguments);
-        } catch (RuntimeException | LinkageError failure) {
-          Messages.failed(method.getName(), failure);
-        }
+        notifySafely(run, method.getName(), arguments);
         return method.getReturnType() == boolean.class ? Boolean.FALSE : null;
+    }
+  }
+
+  private static void notifySafely(TracedRun run, String callback, Object[] arguments) {
+    try {
+      notify(run, callback, arguments);
+    } catch (RuntimeException | LinkageError failure) {
+      Messages.failed(callback, failure);
     }
   }
 
