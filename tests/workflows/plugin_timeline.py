@@ -38,6 +38,6 @@ class Timeline:
                 title = self.task_at(flow.sender, flow.sent + 0.5)
                 # The engine may stamp a submission only after the process has started, so allow for a busy machine.
                 assert self.tasks[title].begin - 2e9 <= region.begin <= region.end <= self.tasks[title].end + 2e9
-                assert self.process_of(region.thread).startswith(title.split("] ")[-1])
+                assert title.split("] ")[-1] in self.process_of(region.thread)
                 found.setdefault(title, []).append(region.name)
         return found

@@ -137,6 +137,7 @@ def varied(tmp_path_factory):
         """,
     )
     project.said = project.nextflow(*project.with_plugin)
+    project.timeline = Timeline(project / "results/varied.pftrace")
     return project
 
 
@@ -161,7 +162,7 @@ def test_links_stored_files_and_ignored_failures(varied):
 
 def test_programs_of_every_language_appear_in_their_tasks(varied):
     assert "WARN" not in varied.said
-    regions = Timeline(varied / "results/varied.pftrace").regions()
+    regions = varied.timeline.regions()
     assert regions == {"LANGUAGES": ["in C++", "in Java", "in Python"], "SCRATCH": ["in a script"]}
 
 
