@@ -207,15 +207,19 @@ def test_a_killed_run_is_recovered_even_after_the_next(tmp_path):
     finally:
         os.killpg(engine.pid, signal.SIGKILL)
         engine.wait()
-    (project / "go").touch()
-    project.nextflow("-resume", *project.with_plugin)
-
     (journal,) = project.journals()
-    jar = project.plugin / "lib/extrae-sdk.jar"
-    project.run("java", "-jar", jar, "convert", journal, "-o", "killed.pftrace")
+    recover = ["java", "-jar", project.plugin / "lib/extrae-sdk.jar", "convert", journal, "-o", "killed.pftrace"]
+    project.run(*recover)
     timeline = Timeline(project / "killed.pftrace")
     assert sorted(timeline.tasks) == ["FIRST", "[CUT OFF] WAITS"]
     assert [each.name for each in timeline.trace.slices if each.type == "Region"] == ["waiting"]
+
+    (project / "go").touch()
+    project.nextflow("-resume", *project.with_plugin)
+    assert project.journals() == [journal]
+    (project / "killed.pftrace").unlink()
+    project.run(*recover)
+    assert Timeline(project / "killed.pftrace").tasks == timeline.tasks
 
 
 def test_a_failed_conversion_and_bad_settings_only_warn(tmp_path):
