@@ -7,6 +7,7 @@
 #include "cli/ranks.h"
 #include "cli/verbs.h"
 #include "extrae/version.h"
+#include "report/report.h"
 
 namespace extrae::cli {
 namespace {
@@ -25,16 +26,12 @@ analysis::ShapeChoice parse_types(const std::string& text, analysis::Shape shape
   return choice;
 }
 
-CLI::Option* add_conversion(CLI::App& verb, Conversion& conversion) {
-  verb.add_flag_callback(
-      "--task-view", [&conversion] { conversion.paraver_view = merge::View::kTasks; },
-      "Paraver: a row for each virtual thread, not for each system thread");
+void add_shapes(CLI::App& verb, std::vector<analysis::ShapeChoice>& shapes) {
   const auto add_shape = [&](const char* flag, analysis::Shape shape, const std::string& meaning) {
-    const auto choose = [&conversion, shape](const std::vector<std::string>& texts) {
-      for (const std::string& text : texts) conversion.shapes.push_back(parse_types(text, shape));
+    const auto choose = [&shapes, shape](const std::vector<std::string>& texts) {
+      for (const std::string& text : texts) shapes.push_back(parse_types(text, shape));
     };
-    verb.add_option_function<std::vector<std::string>>(flag, choose,
-                                                       "OTF2, Perfetto: show these types as " + meaning)
+    verb.add_option_function<std::vector<std::string>>(flag, choose, "Take these types as " + meaning)
         ->allow_extra_args(false)
         ->delimiter(',')
         ->type_name("TYPES");
@@ -42,6 +39,13 @@ CLI::Option* add_conversion(CLI::App& verb, Conversion& conversion) {
   add_shape("--slices", analysis::Shape::kSlices, "slices that follow each other");
   add_shape("--nested", analysis::Shape::kNested, "slices that nest");
   add_shape("--counters", analysis::Shape::kCounter, "counters");
+}
+
+CLI::Option* add_conversion(CLI::App& verb, Conversion& conversion) {
+  verb.add_flag_callback(
+      "--task-view", [&conversion] { conversion.paraver_view = merge::View::kTasks; },
+      "Paraver: a row for each virtual thread, not for each system thread");
+  add_shapes(verb, conversion.shapes);
   return verb
       .add_option("-o,--output", conversion.outputs,
                   "A trace to write; the extension picks the format. May be repeated")
@@ -50,10 +54,60 @@ CLI::Option* add_conversion(CLI::App& verb, Conversion& conversion) {
 }
 
 void add_inputs(CLI::App& verb, std::vector<std::string>& inputs) {
-  verb.add_option("INPUT", inputs,
-                  "A directory or .mpits list (its latest run), .mpit files, or a .prv[.gz] trace")
+  verb.add_option(
+          "INPUT", inputs,
+          "A directory or .mpits list (its latest run), .mpit files, a .prv[.gz], or Nextflow's trace")
       ->required()
       ->type_name("");
+}
+
+// It may be repeated, and takes one word each time.
+CLI::Option* add_list(CLI::App& verb, const char* flag, std::vector<std::string>& values,
+                      const char* value_name, const char* meaning) {
+  return verb.add_option(flag, values, meaning)->allow_extra_args(false)->type_name(value_name);
+}
+
+CLI::App& add_report(CLI::App& app, ReportRequest& request) {
+  CLI::App& verb = *app.add_subcommand("report", "Print a summary of a trace, or tables");
+  add_inputs(verb, request.inputs);
+  add_list(verb, "--table", request.tables, "NAME", "A table to print. May be repeated")
+      ->delimiter(',')
+      ->check(CLI::IsMember(report::table_names()));
+  verb.add_option("--format", request.format, "How to print it")
+      ->type_name("FORMAT")
+      ->check(CLI::IsMember({"text", "csv", "json"}));
+  verb.add_option("--limit", request.limit, "The most rows of a table; 0 is all")
+      ->type_name("ROWS")
+      ->check(CLI::NonNegativeNumber.description(""));
+  add_shapes(verb, request.shapes);
+  return verb;
+}
+
+CLI::App& add_filter(CLI::App& app, FilterRequest& request) {
+  CLI::App& verb = *app.add_subcommand("filter", "Cut a trace down, or write a filter file for the next run");
+  add_inputs(verb, request.inputs);
+  add_conversion(verb, request.conversion);
+  verb.add_option("--from", request.from, "Keep what comes after this, such as 1.5s or 20%")
+      ->type_name("TIME");
+  verb.add_option("--to", request.to, "Keep what comes before this")->type_name("TIME");
+  add_list(verb, "--tasks", request.tasks, "TASKS", "Keep these tasks, counted from 1, such as 1,4-7")
+      ->delimiter(',');
+  add_list(verb, "--types", request.types, "TYPES", "Keep these event types")->delimiter(',');
+  add_list(verb, "--exclude-types", request.excluded_types, "TYPES", "Drop these event types")
+      ->delimiter(',');
+  add_list(verb, "--regions", request.regions, "PATTERN",
+           "Keep the regions with such a name. May be repeated");
+  add_list(verb, "--exclude-regions", request.excluded_regions, "PATTERN",
+           "Drop the regions with such a name. May be repeated");
+  verb.add_option("--min-duration", request.min_duration, "Drop shorter regions, such as 10us")
+      ->type_name("TIME");
+  verb.add_option("--rules", request.rules, "Drop the regions that this filter file excludes")
+      ->type_name("FILE");
+  verb.add_option("--generate", request.generated, "Write a filter file that makes the next run smaller")
+      ->type_name("FILE");
+  verb.add_option("--share", request.share, "With --generate: the size to aim at, such as 10%")
+      ->type_name("PERCENT");
+  return verb;
 }
 
 // Only for the help: the parser never sees a compiler's arguments.
@@ -151,6 +205,11 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   merge_verb.add_flag(kParallelFlag)
       ->description("Divide the work: every rank of this MPI job runs this same command");
 
+  ReportRequest report_request;
+  const CLI::App& report_verb = add_report(app, report_request);
+  FilterRequest filter_request;
+  const CLI::App& filter_verb = add_filter(app, filter_request);
+
   std::vector<std::string> inputs;
   CLI::App& check_verb = *app.add_subcommand("check", "Verify raw files; status 1 if any is damaged");
   add_inputs(check_verb, inputs);
@@ -201,6 +260,8 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
     return run(run_request, findings);
   }
   if (merge_verb) return merge(merge_request, findings);
+  if (report_verb) return print_report(report_request, findings);
+  if (filter_verb) return filter_trace(filter_request, findings);
   if (check_verb) return check(inputs, findings);
   if (dump_verb) return dump(inputs, findings);
   if (config_verb) return configuration(config_request, findings);

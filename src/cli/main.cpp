@@ -2,8 +2,8 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "cli/messages.h"
 #include "cli/ranks.h"
-#include "cli/report.h"
 #include "cli/verbs.h"
 #include "io/file.h"
 
@@ -34,7 +34,7 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     findings.fail(error.what());
   }
-  if (cli::team().leads()) cli::report(findings);
+  if (cli::team().leads()) cli::tell(findings);
   // A shell stops its script after Ctrl-C only if the command died of it.
   if (status == 128 + SIGINT) {
     sigset_t none;

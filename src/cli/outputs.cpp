@@ -9,6 +9,7 @@
 #include "cli/labelled_trace.h"
 #include "cli/progress_bar.h"
 #include "cli/ranks.h"
+#include "export/html/html.h"
 #include "export/otf2/otf2.h"
 #include "export/paraver/paraver.h"
 #include "export/perfetto/perfetto.h"
@@ -50,6 +51,10 @@ void write_perfetto(const Material& material, const fs::path& path, io::Findings
   exporters::write_perfetto(material.whole, material.presentation, path, findings);
 }
 
+void write_html(const Material& material, const fs::path& path, io::Findings& findings) {
+  exporters::write_html(material.whole, material.presentation, path, findings);
+}
+
 #ifdef EXTRAE_HAS_OTF2
 void write_otf2(const Material& material, const fs::path& path, io::Findings& findings) {
   exporters::write_otf2(material.share, material.team, material.presentation, path, findings);
@@ -60,6 +65,7 @@ constexpr auto kOutputFormats = std::to_array<OutputFormat>({
     {".prv", true, merge::Division::kByTime, write_paraver},
     {".prv.gz", true, merge::Division::kByTime, write_paraver},
     {".pftrace", false, std::nullopt, write_perfetto},
+    {".html", false, std::nullopt, write_html},
 #ifdef EXTRAE_HAS_OTF2
     // Its readers take an open file and 256 KiB for each row, and time that grows with the square of the
     // rows.
@@ -163,10 +169,9 @@ void write_one(LabelledTrace& trace, merge::MergedTrace* divisible, const std::s
 }
 
 // Another tool's trace has only one.
-void choose_view(model::Trace& trace, const OutputFormat& format, const Conversion& conversion) {
-  const merge::View view = format.is_paraver ? conversion.paraver_view : merge::View::kEverything;
-  if (auto* merged = dynamic_cast<merge::MergedTrace*>(&trace)) merged->set_view(view, format.max_track_rows);
-  if (auto* joined = dynamic_cast<merge::JoinedTrace*>(&trace)) joined->set_view(view, format.max_track_rows);
+void set_view(model::Trace& trace, merge::View view, uint32_t max_track_rows) {
+  if (auto* merged = dynamic_cast<merge::MergedTrace*>(&trace)) merged->set_view(view, max_track_rows);
+  if (auto* joined = dynamic_cast<merge::JoinedTrace*>(&trace)) joined->set_view(view, max_track_rows);
 }
 
 // One that fails does not stop the others. `merged` is the trace, unless that is another tool's.
@@ -181,7 +186,8 @@ std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Co
       writers.together([&] {
         check_output(output);
         const OutputFormat& format = format_of(output);
-        choose_view(trace, format, conversion);
+        set_view(trace, format.is_paraver ? conversion.paraver_view : merge::View::kEverything,
+                 format.max_track_rows);
         protect_damaged_input(trace.header(), output, findings);
         io::Findings repeated;
         LabelledTrace labelled(trace, conversion.labels, written.empty() ? findings : repeated);
@@ -232,6 +238,18 @@ std::unique_ptr<model::Trace> import_trace(const std::vector<std::string>& input
     return format->read(input, options, progress, findings);
   }
   return nullptr;
+}
+
+std::unique_ptr<model::Trace> open_trace(const std::vector<std::string>& inputs,
+                                         const merge::Options& options, io::Progress& progress,
+                                         io::Findings& findings) {
+  std::unique_ptr<model::Trace> trace = import_trace(inputs, options, progress, findings);
+  if (trace == nullptr) {
+    trace = std::make_unique<merge::MergedTrace>(reader::find_applications(inputs, findings), options,
+                                                 progress, findings);
+  }
+  set_view(*trace, merge::View::kEverything, merge::kAnyNumberOfRows);
+  return trace;
 }
 
 std::string summary_of(const model::Header& header) {

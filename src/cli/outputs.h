@@ -24,6 +24,11 @@ std::unique_ptr<model::Trace> import_trace(const std::vector<std::string>& input
                                            const merge::Options& options, io::Progress& progress,
                                            io::Findings& findings);
 
+// Any input, with a row for every thread and track.
+std::unique_ptr<model::Trace> open_trace(const std::vector<std::string>& inputs,
+                                         const merge::Options& options, io::Progress& progress,
+                                         io::Findings& findings);
+
 // "2 tasks, 5 threads, 120 events, 3 messages, 0.25 s"
 std::string summary_of(const model::Header& header);
 

@@ -2,6 +2,7 @@
 // when they fail and UsageError when they were asked wrongly, and add what the user must know to `findings`.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -43,6 +44,31 @@ struct RunRequest {
   std::vector<std::string> modules;
 };
 
+struct ReportRequest {
+  std::vector<std::string> inputs;
+  std::vector<std::string> tables;  // none means the summary
+  std::string format = "text";
+  std::optional<size_t> limit;  // of rows in a table; 0 is all
+  std::vector<analysis::ShapeChoice> shapes;
+};
+
+// The values as they were typed; empty where an option is absent.
+struct FilterRequest {
+  std::vector<std::string> inputs;
+  Conversion conversion;
+  std::string from;
+  std::string to;
+  std::string min_duration;
+  std::vector<std::string> tasks;
+  std::vector<std::string> types;
+  std::vector<std::string> excluded_types;
+  std::vector<std::string> regions;
+  std::vector<std::string> excluded_regions;
+  std::string rules;      // a filter file to apply
+  std::string generated;  // a filter file to write
+  std::string share;
+};
+
 struct ConfigRequest {
   std::string file;
   bool only_checks = false;
@@ -59,6 +85,8 @@ struct FinishRequest {
 };
 
 int merge(const MergeRequest& request, io::Findings& findings);
+int print_report(const ReportRequest& request, io::Findings& findings);
+int filter_trace(const FilterRequest& request, io::Findings& findings);
 int check(const std::vector<std::string>& inputs, io::Findings& findings);
 int dump(const std::vector<std::string>& inputs, io::Findings& findings);
 int run(const RunRequest& request, io::Findings& findings);

@@ -5,6 +5,6 @@
 
 namespace extrae::cli {
 
-void report(const io::Findings& findings);
+void tell(const io::Findings& findings);
 
 }  // namespace extrae::cli

@@ -1,0 +1,1 @@
+extrae_module(export_html SOURCES html.cpp USES extrae_analysis extrae_io extrae_model extrae_report extrae_with_json)

@@ -1,0 +1,2 @@
+extrae_module(report SOURCES report.cpp USES extrae_analysis extrae_critical_path extrae_io extrae_model extrae_with_json)
+add_subdirectory(critical_path)

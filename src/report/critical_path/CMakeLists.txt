@@ -1,0 +1,1 @@
+extrae_module(critical_path SOURCES critical_path.cpp USES extrae_analysis extrae_io extrae_model)

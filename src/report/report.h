@@ -1,0 +1,21 @@
+// The tables that answer questions about a trace, each made while it streams past.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/presentation.h"
+#include "io/findings.h"
+#include "model/trace.h"
+#include "report/table.h"
+
+namespace extrae::report {
+
+std::vector<std::string> table_names();
+
+// In the order of `names`, which are among table_names(). The most important rows come first.
+std::vector<Table> make_tables(model::Trace& trace, const analysis::Presentation& presentation,
+                               std::span<const std::string> names, io::Findings& findings);
+
+}  // namespace extrae::report
