@@ -122,7 +122,7 @@ def test_distributions_choose_the_first_set(record, clock, distribution, task, e
 def test_the_kernel_domain_leaves_out_the_programs_own_faults(record, faults):
     trace = record("work", EXTRAE_COUNTERS=faults.name, EXTRAE_COUNTERS_DOMAIN="kernel")
     if trace.warnings:
-        pytest.skip(f"this user may not count in the kernel: {trace.warnings[0]}")
+        pytest.skip(f"PAPI refuses the kernel domain here: {trace.warnings[0]}")
     assert pages_counted(trace, faults)[1000] < 100
 
 

@@ -38,9 +38,12 @@ def _obstacle(name):
     cache = (Path(os.environ["TEST_BUILD_DIR"]) / "CMakeCache.txt").read_text()
     if re.search(r"EXTRAE_papi_\w+-NOTFOUND", cache):
         return "this build has no PAPI"
-    if not shutil.which("papi_command_line"):
+    # The tool of the very PAPI that the build uses.
+    headers = Path(re.search(r"EXTRAE_papi_INCLUDE_DIR:\w+=(.*)", cache)[1])
+    tool = shutil.which("papi_command_line", path=headers.parent / "bin")
+    if not tool:
         return "papi_command_line is not installed (Debian: papi-tools)"
-    output = subprocess.run(["papi_command_line", name], capture_output=True, text=True, check=False).stdout
+    output = subprocess.run([tool, name], capture_output=True, text=True, check=False).stdout
     return None if re.search(rf"^{name} :\s+\d+", output, re.MULTILINE) else f"PAPI cannot count {name} here"
 
 

@@ -37,6 +37,7 @@ bool load() {
          find(library, "PAPI_event_name_to_code", functions.event_name_to_code) &&
          find(library, "PAPI_get_event_info", functions.get_event_info) &&
          find(library, "PAPI_get_event_component", functions.get_event_component) &&
+         find(library, "PAPI_get_component_info", functions.get_component_info) &&
          find(library, "PAPI_create_eventset", functions.create_eventset) &&
          find(library, "PAPI_assign_eventset_component", functions.assign_eventset_component) &&
          find(library, "PAPI_set_opt", functions.set_opt) &&
@@ -72,6 +73,11 @@ bool open_papi() {
 const char* describe_papi_error(int error) {
   const char* text = functions.strerror(error);
   return text != nullptr ? text : "unknown error";
+}
+
+const char* why_cpu_counters_are_off() {
+  const PAPI_component_info_t* cpu = functions.get_component_info(0);
+  return cpu != nullptr && cpu->disabled != PAPI_OK ? cpu->disabled_reason : "";
 }
 
 }  // namespace extrae::modules::counters

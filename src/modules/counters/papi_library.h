@@ -13,6 +13,7 @@ struct Papi {
   decltype(&PAPI_event_name_to_code) event_name_to_code;
   decltype(&PAPI_get_event_info) get_event_info;
   decltype(&PAPI_get_event_component) get_event_component;
+  decltype(&PAPI_get_component_info) get_component_info;
   decltype(&PAPI_create_eventset) create_eventset;
   decltype(&PAPI_assign_eventset_component) assign_eventset_component;
   decltype(&PAPI_set_opt) set_opt;
@@ -31,5 +32,8 @@ const Papi& papi();
 bool open_papi();
 
 const char* describe_papi_error(int error);
+
+// Empty unless PAPI has switched off its part for the CPU, as it does on a processor newer than itself.
+const char* why_cpu_counters_are_off();
 
 }  // namespace extrae::modules::counters

@@ -137,8 +137,11 @@ void Plan::read_settings() {
     add_counters(set, take_item(names, ';'), problems);
     if (set.size > 0) ++size_;
   }
-  if (!problems.empty())
-    platform::warn({size_ > 0 ? "leaving out the counters " : "going on without counters: ", problems});
+  if (!problems.empty()) {
+    const std::string_view cause = why_cpu_counters_are_off();
+    platform::warn({size_ > 0 ? "leaving out the counters " : "going on without counters: ", problems,
+                    cause.empty() ? "" : "; PAPI cannot use this processor: ", cause});
+  }
   if (!names.empty()) platform::warn({"only the first 64 sets of counters are used"});
   if (size_ == 0) return;
   read_distribution();
