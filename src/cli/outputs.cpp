@@ -154,7 +154,7 @@ void check_agreement(const model::Header& header, const std::string& output) {
 }
 
 // `divisible` is null for a trace that only rank 0 reads.
-void write_one(LabelledTrace& trace, merge::MergedTrace* divisible, const std::string& output,
+void write_one(model::Trace& trace, merge::MergedTrace* divisible, const std::string& output,
                const Conversion& conversion, io::Progress& progress, io::Findings& findings) {
   const OutputFormat& format = format_of(output);
   const analysis::Presentation presentation(trace.header(), conversion.shapes);
@@ -190,10 +190,13 @@ std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Co
                  format.max_track_rows);
         protect_damaged_input(trace.header(), output, findings);
         io::Findings repeated;
-        LabelledTrace labelled(trace, conversion.labels, written.empty() ? findings : repeated);
-        write_one(labelled, merged, output, conversion, progress, findings);
+        io::Findings& once = written.empty() ? findings : repeated;
+        LabelledTrace labelled(trace, conversion.labels, once);
+        const auto reduced = conversion.reduce ? conversion.reduce(labelled, once) : nullptr;
+        model::Trace& result = reduced != nullptr ? *reduced : labelled;
+        write_one(result, reduced != nullptr ? nullptr : merged, output, conversion, progress, findings);
+        if (written.empty()) summary = summary_of(result.header());
       });
-      if (written.empty()) summary = summary_of(trace.header());
       written.push_back(output);
     } catch (const std::runtime_error& error) {
       findings.fail(error.what());

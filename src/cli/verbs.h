@@ -2,6 +2,8 @@
 // when they fail and UsageError when they were asked wrongly, and add what the user must know to `findings`.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -29,6 +31,8 @@ struct Conversion {
   merge::Options merge{};
   std::vector<analysis::ShapeChoice> shapes{};
   std::string labels{};  // a file in .pcf syntax; by default EXTRAE_LABELS
+  // If set, gives what is written in the trace's place. It is asked for each output, whose rows may differ.
+  std::function<std::unique_ptr<model::Trace>(model::Trace&, io::Findings&)> reduce{};
 };
 
 struct MergeRequest {
