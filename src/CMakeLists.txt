@@ -1,6 +1,7 @@
 add_subdirectory(format)
 add_subdirectory(platform)
 add_subdirectory(config)
+add_subdirectory(rules)
 add_subdirectory(runtime)
 add_subdirectory(api)
 if(EXTRAE_BUILD_MODULES)

@@ -7,6 +7,7 @@
 #include "api/module_calls.h"
 #include "runtime/lifecycle.h"
 #include "runtime/recorder.h"
+#include "runtime/region_filter.h"
 
 namespace {
 
@@ -63,10 +64,12 @@ int try_events(unsigned count, extrae_type_t type1, extrae_value_t value1, extra
 }
 
 int try_enter(extrae_region_t region) {
+  if (region == runtime::kExcludedRegion) return 1;  // there is nothing left for the ordinary call to do
   return runtime::try_word<true>(runtime::read_gate(), Tag::kEnter, region) ? 1 : 0;
 }
 
 int try_leave(extrae_region_t region) {
+  if (region == runtime::kExcludedRegion) return 1;
   return runtime::try_word<true>(runtime::read_gate(), Tag::kLeave, region) ? 1 : 0;
 }
 
@@ -118,7 +121,7 @@ void Extrae_neventandcounters(unsigned count, const extrae_type_t* types, const 
 
 int Extrae_enter(extrae_region_t region) {
   const uint32_t gate = runtime::read_gate();
-  if (gate == runtime::kClosed) return 0;
+  if (gate == runtime::kClosed || region == runtime::kExcludedRegion) return 0;
   if (runtime::try_word<false>(gate, Tag::kEnter, region)) [[likely]] {
     return 1;
   }
@@ -127,7 +130,7 @@ int Extrae_enter(extrae_region_t region) {
 
 void Extrae_leave(extrae_region_t region) {
   const uint32_t epoch = runtime::read_epoch();
-  if (epoch == runtime::kClosed) return;
+  if (epoch == runtime::kClosed || region == runtime::kExcludedRegion) return;
   if (!runtime::try_word<false>(epoch, Tag::kLeave, region)) [[unlikely]] {
     leave_slowly(region);
   }

@@ -9,6 +9,7 @@
 #include "runtime/definitions.h"
 #include "runtime/lifecycle.h"
 #include "runtime/recorder.h"
+#include "runtime/region_filter.h"
 
 namespace {
 
@@ -92,15 +93,15 @@ format::MessageEnd flow_end(extrae_flow_t flow) {
 extern "C" {
 
 int Extrae_enter_at(const extrae_place_t* place, extrae_region_t region) {
-  return record(place, Tag::kEnter, region) ? 1 : 0;
+  return region != runtime::kExcludedRegion && record(place, Tag::kEnter, region) ? 1 : 0;
 }
 
 void Extrae_leave_at(const extrae_place_t* place, extrae_region_t region) {
-  record_closing(place, Tag::kLeave, region);
+  if (region != runtime::kExcludedRegion) record_closing(place, Tag::kLeave, region);
 }
 
 void Extrae_span_at(const extrae_place_t* place, extrae_region_t region, int64_t end_ns) {
-  if (is_closed()) return;
+  if (is_closed() || region == runtime::kExcludedRegion) return;
   if (place == nullptr || place->clock == EXTRAE_CLOCK_NOW || end_ns < place->time_ns) {
     runtime::refuse("a span needs a time, and an end that is not before it; others are dropped and counted",
                     1);

@@ -84,7 +84,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
 
     {"functions", "EXTRAE_FUNCTIONS", Kind::kText, kXmlDecides, "", "user-functions@list", "A file that lists the compiled functions, Java methods or Python functions to trace"},
     {"exclude_automatic_functions", "EXTRAE_EXCLUDE_AUTOMATIC_FUNCTIONS", Kind::kSwitch, kPlain, "0", "user-functions@exclude-automatic-functions", "Without that list, record no compiled function instead of all"},
-    {"filter", "EXTRAE_FILTER", Kind::kText, kPlain, "", "", "A file of rules for compiled functions, in Score-P's or VampirTrace's syntax"},
+    {"filter", "EXTRAE_FILTER", Kind::kText, kPlain, "", "", "A file of rules for compiled functions and named regions, in Score-P's or VampirTrace's syntax"},
     {"scorep_filtering_file", "SCOREP_FILTERING_FILE", Kind::kText, kPlain, "", "", "Score-P's name for it"},
     {"vt_filter_spec", "VT_FILTER_SPEC", Kind::kText, kPlain, "", "", "VampirTrace's name for it"},
 

@@ -6,7 +6,7 @@
 #include "format/checksum.h"
 #include "format/payloads.h"
 #include "platform/diagnostics.h"
-#include "runtime/region_table.h"
+#include "runtime/region_filter.h"
 
 namespace extrae::runtime {
 namespace {
@@ -79,6 +79,10 @@ uint32_t define_region(format::Region region, std::string_view name, std::string
   if (const uint32_t known = regions.find(key)) return known;
   const LockedProcess process;
   if (const uint32_t known = regions.find(key)) return known;
+  if (region.type == 0 && is_excluded_region(process, name, file)) {
+    regions.add(key, kExcludedRegion);
+    return kExcludedRegion;
+  }
   region.region = regions.add(key);
   if (region.region == 0) {
     platform::warn({"there is room for ", platform::decimal(RegionTable::kCapacity),

@@ -14,8 +14,8 @@ class RegionTable {
 
   // 0 if it is not there.
   uint32_t find(uint64_t key) const;
-  // Numbers count from 1. 0 if there is no room.
-  uint32_t add(uint64_t key);
+  // Numbers count from 1, unless one is given. 0 if there is no room.
+  uint32_t add(uint64_t key, uint32_t given = 0);
 
  private:
   struct Cell {

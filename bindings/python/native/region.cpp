@@ -100,6 +100,11 @@ PyObject* enter(PyObject* self, Arguments /*none*/) {
     ++region.depth;
     return Py_NewRef(Py_None);
   }
+  // The filter file excludes it, most likely.
+  if (region.depth == 0 && !has_others(region)) {
+    ++region.ignored;
+    return Py_NewRef(Py_None);
+  }
   push_other(region, owner, is_recorded);
   return none_unless_raised();
 }

@@ -107,7 +107,7 @@ void begin_child() {
 }
 
 bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
-  const Pattern* name = rule.patterns->next;
+  const rules::Pattern* name = rule.patterns->next;
   for (; name != nullptr && !callers.empty();
        name = name->next, callers = callers.first(callers.size() - 1)) {
     if (!is_called(callers.back().verdict->names, name->text)) return false;

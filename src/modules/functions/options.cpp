@@ -1,31 +1,33 @@
 #include "modules/functions/options.h"
 
-#include <cstdlib>
-
-#include "modules/functions/rule_files.h"
 #include "modules/functions/verdicts.h"
 #include "modules/support/runtime.h"
+#include "rules/rule_files.h"
 
 namespace extrae::functions {
 namespace {
 
-// From the launcher, because functions run before MPI_Init.
-uint64_t rank() {
-  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
-    if (const char* value = secure_getenv(variable)) return std::strtoull(value, nullptr, 10);
-  }
-  return 0;
+void check(const rules::TextFile& file, Rules& rules) {
+  if (!file.has_failed()) return;
+  rules.excludes_all = true;
+  platform::FixedText<1024> message;
+  message.append({file.problem(), rules::kConsequenceOfMistake});
+  modules::runtime().warn(message.c_str());
 }
 
 void read_rules(Arena& arena, Rules& rules) {
   if (const modules::Setting list("functions"); !list.text().empty()) {
-    read_function_list(list.c_str(), arena, rules);
+    rules::TextFile file(list.c_str(), arena);
+    read_function_list(file, arena, rules);
+    check(file, rules);
   }
   if (!rules.has_list && modules::Setting("exclude_automatic_functions").is_on()) rules.excludes_all = true;
-  for (const char* name : {"filter", "scorep_filtering_file", "vt_filter_spec"}) {
+  for (const char* name : rules::kFilterSettings) {
     const modules::Setting path(name);
     if (path.text().empty()) continue;
-    read_filter(path.c_str(), rank(), arena, rules);
+    rules::TextFile file(path.c_str(), arena);
+    read_filter(file, rules::own_rank(), arena, rules);
+    check(file, rules);
     return;
   }
 }

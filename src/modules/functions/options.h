@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "modules/functions/rules.h"
+#include "rules/rules.h"
 
 namespace extrae::functions {
 
@@ -13,7 +13,7 @@ struct Options {
   bool is_selective = false;
   // The runtime's, or one that adds counters.
   uint64_t (*write_function)(uint64_t address, unsigned flags) = nullptr;
-  Rules rules;
+  rules::Rules rules;
 };
 
 [[gnu::visibility("hidden")]] extern constinit Options options;

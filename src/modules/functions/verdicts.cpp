@@ -73,27 +73,6 @@ Object* object_for(const platform::LoadedObject& loaded, const Rules& rules) {
   return object;
 }
 
-// "ns::f<int>" from "void ns::f<int>(int) const".
-std::string_view without_signature(std::string_view name) {
-  size_t end = name.rfind(')');
-  if (end == std::string_view::npos) return name;
-  for (int depth = 1; depth > 0 && end > 0;) {
-    --end;
-    depth += static_cast<int>(name[end] == ')') - static_cast<int>(name[end] == '(');
-  }
-  name = {name.data(), end};
-  if (!name.ends_with('>')) return name;
-  size_t start = 0;
-  int depth = 0;
-  for (size_t index = 0; index < std::min(name.find("operator"), end); ++index) {
-    depth += static_cast<int>(name[index] == '<' || name[index] == '(') -
-             static_cast<int>(name[index] == '>' || name[index] == ')');
-    if (depth == 0 && name[index] == ' ') start = index + 1;
-  }
-  name.remove_prefix(start);
-  return name;
-}
-
 const char* source_file_of(const Object& object, uint64_t address) {
   const symbols::SourcePlace place =
       object.debug_info ? object.debug_info->find(address, true) : symbols::SourcePlace();
@@ -163,7 +142,7 @@ const Verdict* decide(uintptr_t function, const Rules& rules) {
   const bool is_mangled = std::string_view(names.symbol).starts_with("_Z");
   char* demangled = is_mangled ? abi::__cxa_demangle(names.symbol, nullptr, nullptr, nullptr) : nullptr;
   if (demangled != nullptr) {
-    bare_name.assign({without_signature(demangled)});
+    bare_name.assign({rules::without_signature(demangled)});
     names.demangled = demangled;
     names.bare = bare_name.c_str();
   }

@@ -5,11 +5,16 @@
 #include <atomic>
 #include <cstdint>
 
-#include "modules/functions/arena.h"
-#include "modules/functions/rules.h"
 #include "platform/host_guard.h"
+#include "rules/arena.h"
+#include "rules/rules.h"
 
 namespace extrae::functions {
+
+using rules::Arena;
+using rules::CallRule;
+using rules::Names;
+using rules::Rules;
 
 // A rule that may apply to a function's calls.
 struct Allowance {

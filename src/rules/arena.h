@@ -7,7 +7,7 @@
 
 #include "platform/pages.h"
 
-namespace extrae::functions {
+namespace extrae::rules {
 
 // Its user provides the lock. Every method gives null when memory runs out.
 class Arena {
@@ -43,4 +43,4 @@ class Arena {
   size_t left_ = 0;
 };
 
-}  // namespace extrae::functions
+}  // namespace extrae::rules

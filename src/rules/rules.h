@@ -1,9 +1,11 @@
-// What the function list and the filter files say, and how their patterns meet a function's names.
+// What the function list and the filter files say, and how their patterns meet a function's or region's
+// names.
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
-namespace extrae::functions {
+namespace extrae::rules {
 
 // Any but the first may be empty.
 struct Names {
@@ -44,6 +46,7 @@ struct Rules {
   const Pattern* files = nullptr;
   CallRule* calls = nullptr;
   bool needs_all_frames = false;  // to know depths and paths
+  bool depends_on_rank = false;
   bool excludes_all = false;
 };
 
@@ -57,5 +60,10 @@ bool is_included(const Rules& rules, const Names& names);
 bool applies_to(const CallRule& rule, const Names& names);
 // Without wildcards.
 bool is_called(const Names& names, const char* name);
+// Whatever its depth, callers and number of calls.
+bool is_never_recorded(const Rules& rules, const Names& names);
 
-}  // namespace extrae::functions
+// "ns::f<int>" from "void ns::f<int>(int) const".
+std::string_view without_signature(std::string_view name);
+
+}  // namespace extrae::rules

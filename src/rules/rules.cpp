@@ -1,11 +1,11 @@
-#include "modules/functions/rules.h"
+#include "rules/rules.h"
 
 #include <fnmatch.h>
 
+#include <algorithm>
 #include <cstring>
-#include <string_view>
 
-namespace extrae::functions {
+namespace extrae::rules {
 namespace {
 
 bool fits(const char* pattern, const char* name) { return *name != '\0' && fnmatch(pattern, name, 0) == 0; }
@@ -60,4 +60,31 @@ bool applies_to(const CallRule& rule, const Names& names) {
          }) != nullptr;
 }
 
-}  // namespace extrae::functions
+bool is_never_recorded(const Rules& rules, const Names& names) {
+  if (rules.excludes_all || !is_included(rules, names)) return true;
+  const CallRule* rule = rules.calls;
+  while (rule != nullptr && !applies_to(*rule, names)) rule = rule->next;
+  return rule != nullptr && rule->subject != CallRule::Subject::kPath && rule->limit == 0;
+}
+
+std::string_view without_signature(std::string_view name) {
+  size_t end = name.rfind(')');
+  if (end == std::string_view::npos) return name;
+  for (int depth = 1; depth > 0 && end > 0;) {
+    --end;
+    depth += static_cast<int>(name[end] == ')') - static_cast<int>(name[end] == '(');
+  }
+  name = {name.data(), end};
+  if (!name.ends_with('>')) return name;
+  size_t start = 0;
+  int depth = 0;
+  for (size_t index = 0; index < std::min(name.find("operator"), end); ++index) {
+    depth += static_cast<int>(name[index] == '<' || name[index] == '(') -
+             static_cast<int>(name[index] == '>' || name[index] == ')');
+    if (depth == 0 && name[index] == ' ') start = index + 1;
+  }
+  name.remove_prefix(start);
+  return name;
+}
+
+}  // namespace extrae::rules

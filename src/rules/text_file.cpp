@@ -1,17 +1,14 @@
-#include "modules/functions/text_file.h"
+#include "rules/text_file.h"
 
 #include <fcntl.h>
-#include <iconv.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
 
-#include "modules/support/runtime.h"
 #include "platform/diagnostics.h"
 
-namespace extrae::functions {
+namespace extrae::rules {
 namespace {
 
 // Leaves only spaces as blanks, and only '\n' as a line end. The result is no longer than the text.
@@ -32,6 +29,15 @@ std::string_view normalised(std::string_view text, char* result) {
     text.remove_prefix(changes ? (*change)[0].size() : 1);
   }
   return {result, end};
+}
+
+char* put_utf8(uint32_t code, char* out) {
+  constexpr std::array<uint32_t, 3> kLimits{0x80, 0x800, 0x10000};
+  constexpr std::array<uint32_t, 4> kLeads{0, 0xC0, 0xE0, 0xF0};
+  auto tail = static_cast<size_t>(std::ranges::upper_bound(kLimits, code) - kLimits.begin());
+  *out++ = static_cast<char>(kLeads[tail] | code >> 6 * tail);
+  while (tail-- > 0) *out++ = static_cast<char>(0x80 | (code >> 6 * tail & 0x3F));
+  return out;
 }
 
 }  // namespace
@@ -70,21 +76,29 @@ std::string_view TextFile::read(Arena& arena) {
   if (count < 0) fail({platform::describe_error(errno)});
   if (size == kMostBytes) fail({"it is larger than 64 MiB"});
   if (file >= 0) syscall(SYS_close, file);
-  return {bytes, has_failed_ ? 0 : size};
+  return {bytes, has_failed() ? 0 : size};
 }
 
+// Not through iconv, which loads a library: the runtime reads with its lock held.
 std::string_view TextFile::from_utf16(std::string_view bytes, Arena& arena) {
-  char* input = arena.copy(bytes);
-  size_t input_left = bytes.size();
-  size_t room = 2 * bytes.size();
-  auto* const text = static_cast<char*>(arena.allocate(room));
+  auto* const text = static_cast<char*>(arena.allocate(2 * bytes.size()));
+  const size_t high = bytes.starts_with("\xFE") ? 0 : 1;
+  const auto unit_at = [&](size_t place) -> uint32_t {
+    return static_cast<unsigned char>(bytes[place + high]) << 8 |
+           static_cast<unsigned char>(bytes[place + 1 - high]);
+  };
   char* end = text;
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<intptr_t>(converter) != -1) {
-    if (text != nullptr) iconv(converter, &input, &input_left, &end, &room);
-    iconv_close(converter);
+  size_t place = 2;
+  for (; text != nullptr && place + 2 <= bytes.size(); place += 2) {
+    uint32_t code = unit_at(place);
+    if (code >= 0xD800 && code < 0xE000) {
+      if (code >= 0xDC00 || place + 4 > bytes.size() || unit_at(place + 2) >> 10 != 0xDC00 >> 10) break;
+      place += 2;
+      code = 0x10000 + ((code & 0x3FF) << 10 | (unit_at(place) & 0x3FF));
+    }
+    end = put_utf8(code, end);
   }
-  if (input_left > 0) fail({"its UTF-16 cannot be read; save it as UTF-8"});
+  if (place != bytes.size()) fail({"its UTF-16 cannot be read; save it as UTF-8"});
   return {text, end};
 }
 
@@ -102,19 +116,15 @@ bool TextFile::next_line() {
   }
   if (std::ranges::any_of(line_, [](unsigned char letter) { return letter < ' '; }))
     fail({"the line has a control character, such as a terminal's colour code"});
-  return !line_.empty() && !has_failed_;
+  return !line_.empty() && !has_failed();
 }
 
 void TextFile::fail(platform::TextParts problem) {
-  if (has_failed_) return;
-  has_failed_ = true;
-  platform::FixedText<1024> message;
-  message.append({path_});
-  if (number_ > 0) message.append({":", platform::decimal(number_)});
-  message.append({": "});
-  message.append(problem);
-  message.append({"; no compiled function is recorded"});
-  modules::runtime().warn(message.c_str());
+  if (has_failed()) return;
+  problem_.append({path_});
+  if (number_ > 0) problem_.append({":", platform::decimal(number_)});
+  problem_.append({": "});
+  problem_.append(problem);
 }
 
-}  // namespace extrae::functions
+}  // namespace extrae::rules

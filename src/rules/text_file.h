@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <string_view>
 
-#include "modules/functions/arena.h"
 #include "platform/fixed_text.h"
+#include "rules/arena.h"
 
-namespace extrae::functions {
+namespace extrae::rules {
 
 std::string_view trimmed(std::string_view text);
 // Removes and returns what precedes the first separator that has no backslash before it, trimmed.
@@ -24,16 +24,17 @@ class TextFile {
   std::string_view line() const { return line_; }
   std::string_view comment() const { return comment_; }
 
-  // Reports the first problem, with the current line's number.
+  // Keeps the first problem, with the current line's number.
   void fail(platform::TextParts problem);
-  bool has_failed() const { return has_failed_; }
+  bool has_failed() const { return !problem_.empty(); }
+  std::string_view problem() const { return problem_; }
 
  private:
   std::string_view read(Arena& arena);
   std::string_view from_utf16(std::string_view bytes, Arena& arena);
 
   const char* path_;
-  bool has_failed_ = false;
+  platform::FixedText<512> problem_;
   std::string_view text_;
   std::string_view rest_;
   std::string_view line_;
@@ -41,4 +42,4 @@ class TextFile {
   uint64_t number_ = 0;
 };
 
-}  // namespace extrae::functions
+}  // namespace extrae::rules

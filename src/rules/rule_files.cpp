@@ -1,10 +1,9 @@
-#include "modules/functions/rule_files.h"
+#include "rules/rule_files.h"
 
 #include <charconv>
+#include <cstdlib>
 
-#include "modules/functions/text_file.h"
-
-namespace extrae::functions {
+namespace extrae::rules {
 namespace {
 
 template <typename Number>
@@ -113,6 +112,7 @@ class VampirTraceReader {
  private:
   void read_ranks(std::string_view ranges, std::string_view action) {
     is_for_this_rank_ = false;
+    rules_.depends_on_rank = true;
     if (trimmed(ranges).empty()) file_.fail({"expected ranks after @, such as 0 - 3, 8"});
     while (!ranges.empty()) {
       const std::string_view range = take_until(ranges, ',');
@@ -174,8 +174,7 @@ class VampirTraceReader {
 
 }  // namespace
 
-void read_function_list(const char* path, Arena& arena, Rules& rules) {
-  TextFile file(path, arena);
+void read_function_list(TextFile& file, Arena& arena, Rules& rules) {
   while (file.next_line()) {
     std::string_view digits = file.comment();
     const bool has_prefix = digits.starts_with("0x") || digits.starts_with("0X");
@@ -189,11 +188,10 @@ void read_function_list(const char* path, Arena& arena, Rules& rules) {
   }
   if (rules.listed == nullptr) file.fail({"it lists no function"});
   rules.has_list = true;
-  rules.excludes_all = rules.excludes_all || file.has_failed();
 }
 
-void read_filter(const char* path, uint64_t rank, Arena& arena, Rules& rules) {
-  TextFile file(path, arena);
+void read_filter(TextFile& file, uint64_t rank, Arena& arena, Rules& rules) {
+  file.rewind();
   const bool is_score_p = file.next_line() && file.line().starts_with("SCOREP_") &&
                           file.line().find("--") == std::string_view::npos;
   file.rewind();
@@ -202,7 +200,13 @@ void read_filter(const char* path, uint64_t rank, Arena& arena, Rules& rules) {
   } else {
     VampirTraceReader(file, rank, arena, rules).read();
   }
-  rules.excludes_all = rules.excludes_all || file.has_failed();
 }
 
-}  // namespace extrae::functions
+uint64_t own_rank() {
+  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
+    if (const char* value = secure_getenv(variable)) return std::strtoull(value, nullptr, 10);
+  }
+  return 0;
+}
+
+}  // namespace extrae::rules
