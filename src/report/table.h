@@ -2,13 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 namespace extrae::report {
 
-// How a column is shown to people. Files for programs get the plain numbers.
+// How a column is shown to people. Files for programs get the plain numbers. A percentage is out of 100.
 enum class Unit : uint8_t { kText, kIdentifier, kCount, kNanoseconds, kBytes, kPercent, kNumber };
 
 struct Column {
@@ -25,6 +26,13 @@ struct Table {
   std::vector<Column> columns;
   std::vector<std::vector<Cell>> rows{};
   std::vector<std::string> notes{};
+  // Small tables that follow it. The summary is one row of totals, and its parts say the rest.
+  std::vector<Table> parts{};
+  // In a tree each row follows its parent, and this column holds its depth, from 0. People get the first
+  // column indented by it.
+  std::optional<size_t> depth_column{};
+  // For each row, unless the most important come first. None outweighs its parent.
+  std::vector<uint64_t> weights{};
 };
 
 }  // namespace extrae::report
