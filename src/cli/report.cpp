@@ -1,5 +1,98 @@
+#include "report/report.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <utility>
+
+#include "cli/labelled_trace.h"
+#include "cli/outputs.h"
+#include "cli/progress_bar.h"
 #include "cli/verbs.h"
+#include "io/file.h"
+#include "report/writers.h"
 
 namespace extrae::cli {
-int print_report(const ReportRequest&, io::Findings&) { throw io::Error("not built"); }
+namespace {
+
+constexpr size_t kRowsOnATerminal = 50;
+constexpr size_t kSummaryWidth = 100;
+
+std::vector<report::Table> read_tables(const ReportRequest& request, io::Findings& findings) {
+  std::vector<std::string> names;
+  for (const std::string& name : request.tables) {
+    if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+  }
+  if (names.empty()) names.emplace_back("summary");
+  ProgressBar progress;
+  const std::unique_ptr<model::Trace> trace =
+      open_trace(request.inputs, merge::Options(), progress, findings);
+  LabelledTrace labelled(*trace, "", findings);
+  WatchedTrace watched(labelled, "adding up", progress);
+  return report::make_tables(watched, analysis::Presentation(labelled.header(), request.shapes), names,
+                             findings);
+}
+
+// A reader that has had enough, such as head, is no failure.
+void print(std::string_view text) {
+  static_cast<void>(signal(SIGPIPE, SIG_IGN));
+  while (!text.empty()) {
+    const ssize_t written = write(STDOUT_FILENO, text.data(), text.size());
+    if (written < 0 && errno == EPIPE) return;
+    if (written < 0 && errno != EINTR) io::throw_system_error("cannot write", "the standard output");
+    text.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+}
+
+size_t text_width(const ReportRequest& request) {
+  winsize size{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) return size.ws_col;
+  return request.tables.empty() ? kSummaryWidth : SIZE_MAX;
+}
+
+// On one screen, what the summary says need not be said again.
+void drop_shown_findings(const std::vector<report::Table>& tables, io::Findings& findings) {
+  const auto is_shown = [&](const io::Finding& finding) {
+    return std::ranges::any_of(tables, [&](const report::Table& table) {
+      const auto part = std::ranges::find(table.parts, "findings", &report::Table::name);
+      return part != table.parts.end() && std::ranges::any_of(part->rows, [&](const auto& row) {
+               return row.back() == report::Cell(finding.text);
+             });
+    });
+  };
+  const io::Findings before = std::exchange(findings, {});
+  for (const io::Finding& finding : before.all()) {
+    if (is_shown(finding)) continue;
+    if (finding.severity == io::Severity::kNote) findings.note(finding.text);
+    if (finding.severity == io::Severity::kWarning) findings.warn(finding.text);
+    if (finding.severity == io::Severity::kDamage) findings.damage(finding.text);
+    if (finding.severity == io::Severity::kFailure) findings.fail(finding.text);
+  }
+}
+
+}  // namespace
+
+int print_report(const ReportRequest& request, io::Findings& findings) {
+  std::vector<report::Table> tables = read_tables(request, findings);
+  const bool is_on_screen = request.format == "text" && isatty(STDOUT_FILENO) != 0;
+  const size_t limit = request.limit.value_or(is_on_screen ? kRowsOnATerminal : 0);
+  for (report::Table& table : tables) {
+    if (const size_t dropped = limit > 0 ? report::keep_rows(table, limit) : 0)
+      table.notes.push_back("Left out " + io::counted(dropped, "row") + "; --limit 0 prints them all.");
+  }
+  if (request.format == "csv") {
+    print(report::as_csv(tables));
+    for (const report::Table& table : tables) {
+      for (const std::string& note : table.notes) findings.note(table.name + ": " + note);
+    }
+  } else {
+    print(request.format == "json" ? report::as_json(tables) : report::as_text(tables, text_width(request)));
+  }
+  if (is_on_screen && isatty(STDERR_FILENO) != 0) drop_shown_findings(tables, findings);
+  return kDone;
+}
+
 }  // namespace extrae::cli

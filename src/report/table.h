@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -34,5 +35,9 @@ struct Table {
   // For each row, unless the most important come first. None outweighs its parent.
   std::vector<uint64_t> weights{};
 };
+
+// Keeps the most important, in their order, and returns how many it dropped.
+size_t keep_rows(Table& table, size_t most);
+void keep_columns(Table& table, std::initializer_list<std::string_view> names);
 
 }  // namespace extrae::report

@@ -1,0 +1,121 @@
+#include "report/collect.h"
+
+#include "report/call_collector.h"
+#include "report/known_types.h"
+#include "report/process_collector.h"
+#include "report/region_collector.h"
+#include "report/state_collector.h"
+#include "report/value_collector.h"
+
+namespace extrae::report {
+namespace {
+
+using analysis::Shape;
+
+class Collector final : public model::Sink {
+ public:
+  Collector(const model::Header& header, const analysis::Presentation& presentation, const Needs& needs,
+            Totals& totals)
+      : header_(header),
+        presentation_(presentation),
+        needs_(needs),
+        totals_(totals),
+        is_workflow_(header.types.contains(kProcessType)),
+        regions_(header.topology.threads.size(), needs, totals),
+        values_(totals),
+        states_(header.topology, totals),
+        calls_(header.topology, needs, totals),
+        processes_(totals) {}
+
+  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
+    for (const model::Event& event : events) {
+      const uint32_t index = totals_.types.index_of(event.type);
+      TypeTotals& type = totals_.types[index];
+      if (type.count++ == 0 && index != kOther) [[unlikely]]
+        describe(event.type, type);
+      const Use use = uses_[index];
+      if (use.is_integer) type.integers.add(event.value);
+      if (use.is_region) regions_.add(location.thread, time, event, use.shape);
+      if (use.needs_more) add_rarer(location.thread, time, {&event, events.data() + events.size()}, index);
+    }
+  }
+
+  void state(const model::State& state) override {
+    states_.add(state);
+    if (is_workflow_) processes_.add(state);
+  }
+  void message(const model::Message& message) override { calls_.add(message); }
+  void mpi_operation(const model::MpiOperation& operation) override { calls_.add(operation); }
+
+  void finish(io::Findings& findings) {
+    analysis::report(regions_.finish(header_.duration), "report", findings);
+    values_.finish(header_.duration);
+    states_.finish(header_.duration);
+    calls_.finish(header_.duration);
+    processes_.finish(header_.duration);
+  }
+
+ private:
+  struct Use {
+    Shape shape = Shape::kCounter;
+    Parameter parameter = Parameter::kNone;
+    bool is_integer = false;
+    bool is_real = false;
+    bool is_region = false;
+    bool needs_more = false;
+  };
+
+  // Types are numbered in order of first use.
+  [[gnu::noinline]] void describe(uint32_t number, TypeTotals& type) {
+    static const model::EventType unknown;
+    const auto found = header_.types.find(number);
+    const model::EventType& known = found != header_.types.end() ? found->second : unknown;
+    Use& use = uses_.emplace_back(Use{presentation_.shape_of(number), parameter_of(number)});
+    use.is_real = known.is_real;
+    use.is_integer = use.shape == Shape::kCounter && !known.is_real;
+    use.is_region = needs_.regions && holds_regions(header_, presentation_, number);
+    const bool is_described = known.is_counter || known.is_real || known.decimals > 0 ||
+                              is_reserved(number) || known.values.size() > known.values.count(0);
+    type.lists_values = needs_.values && (use.shape != Shape::kCounter || !is_described);
+    use.needs_more =
+        use.is_real || type.lists_values || use.parameter != Parameter::kNone || number == kProcessType;
+  }
+
+  // For the first of `rest`.
+  [[gnu::noinline]] void add_rarer(uint32_t thread, uint64_t time, std::span<const model::Event> rest,
+                                   uint32_t index) {
+    const model::Event event = rest.front();
+    const Use use = uses_[index];
+    TypeTotals& type = totals_.types[index];
+    if (use.is_real) type.reals.add(model::real_value(event.value));
+    if (type.lists_values) values_.add(thread, time, event, index, use.shape);
+    if (use.parameter != Parameter::kNone) calls_.add(thread, time, event, use.parameter);
+    if (model::is_mpi_call_type(event.type)) states_.add_mpi_call(thread, time, event);
+    if (event.type == kProcessType) processes_.add(thread, time, rest);
+  }
+
+  const model::Header& header_;
+  const analysis::Presentation& presentation_;
+  Needs needs_;
+  Totals& totals_;
+  bool is_workflow_;
+  std::vector<Use> uses_ = std::vector<Use>(1);  // as the totals' types
+  RegionCollector regions_;
+  ValueCollector values_;
+  StateCollector states_;
+  CallCollector calls_;
+  ProcessCollector processes_;
+};
+
+}  // namespace
+
+Totals collect(model::Trace& trace, const analysis::Presentation& presentation, const Needs& needs,
+               io::Findings& findings) {
+  Totals totals;
+  Collector collector(trace.header(), presentation, needs, totals);
+  trace.replay(collector);
+  collector.finish(findings);
+  return totals;
+}
+
+}  // namespace extrae::report

@@ -1,0 +1,69 @@
+#include "report/state_collector.h"
+
+#include <utility>
+
+#include "model/states.h"
+#include "report/known_types.h"
+
+namespace extrae::report {
+
+StateCollector::StateCollector(const model::Topology& topology, Totals& totals)
+    : topology_(topology), totals_(totals), threads_(topology.threads.size()), first_threads_{0} {
+  totals.useful.resize(topology.threads.size());
+  totals.mpi_lives.resize(topology.tasks.size());
+  for (const model::Task& task : topology.tasks)
+    first_threads_.push_back(first_threads_.back() + task.thread_count);
+}
+
+void StateCollector::add(const model::State& state) {
+  if (state.end == state.begin) return;
+  Thread& thread = threads_[state.location.thread];
+  UsefulTime& useful = totals_.useful[state.location.thread];
+  // In another tool's trace they may overlap. A thread is in one state at a time: the latest.
+  if (thread.end > state.begin) {
+    totals_.states[thread.entry] -= thread.end - state.begin;
+    if (thread.is_running) useful.whole_run -= thread.end - state.begin;
+  }
+  thread.end = state.end;
+  thread.entry = totals_.states.index_of({state.location.thread, state.state});
+  thread.is_running = state.state == kRunningState;
+  totals_.states[thread.entry] += state.end - state.begin;
+  if (thread.is_running) useful.whole_run += state.end - state.begin;
+  useful.has_states = useful.has_states || state.state != model::kNotCreatedState;
+}
+
+// A state is counted whole when it begins.
+uint64_t StateCollector::useful_until(uint32_t thread, uint64_t time) const {
+  const Thread& own = threads_[thread];
+  return totals_.useful[thread].whole_run - (own.is_running && own.end > time ? own.end - time : 0);
+}
+
+void StateCollector::close_window(uint32_t task, uint64_t time) {
+  totals_.mpi_lives[task].finalizing = time;
+  for (uint32_t thread = first_threads_[task]; thread < first_threads_[task + 1]; ++thread)
+    totals_.useful[thread].within_mpi = useful_until(thread, time) - threads_[thread].useful_before_mpi;
+}
+
+void StateCollector::add_mpi_call(uint32_t thread, uint64_t time, model::Event event) {
+  constexpr int64_t kInit = 31;
+  constexpr int64_t kFinalize = 32;
+  const uint32_t task = topology_.threads[thread].task;
+  MpiLife& life = totals_.mpi_lives[task];
+  life.has_calls = true;
+  if (event.type != model::kMpiOtherType || life.finalizing) return;
+  if (std::exchange(threads_[thread].is_initializing, event.value == kInit) && !life.initialized) {
+    life.initialized = time;
+    for (uint32_t each = first_threads_[task]; each < first_threads_[task + 1]; ++each)
+      threads_[each].useful_before_mpi = useful_until(each, time);
+  }
+  if (event.value == kFinalize && life.initialized) close_window(task, time);
+}
+
+// A task that died, or whose trace was cut, has no MPI_Finalize.
+void StateCollector::finish(uint64_t time) {
+  for (uint32_t task = 0; task < totals_.mpi_lives.size(); ++task) {
+    if (totals_.mpi_lives[task].initialized && !totals_.mpi_lives[task].finalizing) close_window(task, time);
+  }
+}
+
+}  // namespace extrae::report
