@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <unordered_map>
 
 #include "merge/options.h"
@@ -11,13 +12,17 @@
 namespace extrae::merge {
 namespace {
 
+// A search, because a workflow has an application for each of its tasks.
+std::span<const Source> sources_of(const std::vector<Source>& sources, uint32_t application) {
+  return std::ranges::equal_range(sources, application, {}, &Source::application);
+}
+
 // One plan for each process, with its claim as the address.
 std::vector<TaskPlan> group_by_process(const std::vector<Source>& sources, uint32_t application) {
   std::vector<TaskPlan> processes;
   std::unordered_map<uint64_t, size_t> by_key;
-  for (uint32_t index = 0; index < sources.size(); ++index) {
-    if (sources[index].application != application) continue;
-    const reader::RawFile& file = sources[index].index.file;
+  for (const Source& source : sources_of(sources, application)) {
+    const reader::RawFile& file = source.index.file;
     const auto known = by_key.find(file.process_key);
     // A process that starts again under another id is another task.
     const bool continues = known != by_key.end() && (file.status.task == format::kNoTask ||
@@ -28,7 +33,7 @@ std::vector<TaskPlan> group_by_process(const std::vector<Source>& sources, uint3
       processes.push_back({.application = application, .address = format::kNoTask, .sources = {}});
     }
     TaskPlan& process = processes[by_key[file.process_key]];
-    process.sources.push_back(index);
+    process.sources.push_back(static_cast<uint32_t>(&source - sources.data()));
     if (file.status.task != format::kNoTask) process.address = file.status.task;
   }
   return processes;
@@ -66,9 +71,8 @@ std::map<uint32_t, TaskPlan> place(std::vector<TaskPlan> processes, uint32_t dec
 
 uint32_t declared_tasks(const std::vector<Source>& sources, uint32_t application) {
   uint32_t declared = 0;
-  for (const Source& source : sources) {
-    if (source.application == application) declared = std::max(declared, source.index.file.status.task_count);
-  }
+  for (const Source& source : sources_of(sources, application))
+    declared = std::max(declared, source.index.file.status.task_count);
   return declared;
 }
 
