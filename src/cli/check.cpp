@@ -20,7 +20,7 @@ int check(const std::vector<std::string>& inputs, io::Findings& findings) {
       merged->set_view(merge::View::kThreads);
       trace = std::move(merged);
     }
-    summary = summary_of(trace->header());
+    summary = summary_of(*trace);
   }
   fmt::print("{}: {}\n", findings.has_damage() ? "damaged" : "sound", summary);
   return findings.has_damage() ? kFailed : kDone;

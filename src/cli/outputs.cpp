@@ -174,6 +174,10 @@ void set_view(model::Trace& trace, merge::View view, uint32_t max_track_rows) {
   if (auto* joined = dynamic_cast<merge::JoinedTrace*>(&trace)) joined->set_view(view, max_track_rows);
 }
 
+std::string summary_of_written(const model::Trace& whole, const model::Trace* reduced) {
+  return summary_of(reduced != nullptr ? *reduced : whole);
+}
+
 // One that fails does not stop the others. `merged` is the trace, unless that is another tool's.
 std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Conversion& conversion,
                        io::Progress& progress, io::Findings& findings) {
@@ -195,7 +199,7 @@ std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Co
         const auto reduced = conversion.reduce ? conversion.reduce(labelled, once) : nullptr;
         model::Trace& result = reduced != nullptr ? *reduced : labelled;
         write_one(result, reduced != nullptr ? nullptr : merged, output, conversion, progress, findings);
-        if (written.empty()) summary = summary_of(result.header());
+        if (written.empty()) summary = summary_of_written(trace, reduced.get());
       });
       written.push_back(output);
     } catch (const std::runtime_error& error) {
@@ -260,6 +264,11 @@ std::string summary_of(const model::Header& header) {
                      io::counted(header.topology.threads.size(), "thread"),
                      io::counted(header.event_count, "event"), io::counted(header.message_count, "message"),
                      static_cast<double>(header.duration) / 1e9);
+}
+
+std::string summary_of(const model::Trace& trace) {
+  const auto* workflow = dynamic_cast<const merge::JoinedTrace*>(&trace);
+  return workflow != nullptr ? workflow->summary() : summary_of(trace.header());
 }
 
 std::string write_outputs(const std::vector<reader::Run>& applications, const Conversion& conversion,

@@ -31,6 +31,8 @@ std::unique_ptr<model::Trace> open_trace(const std::vector<std::string>& inputs,
 
 // "2 tasks, 5 threads, 120 events, 3 messages, 0.25 s"
 std::string summary_of(const model::Header& header);
+// The same, but a workflow is told in its engine's terms.
+std::string summary_of(const model::Trace& trace);
 
 // These return the names of the outputs that were written and the summary, or nothing if none was. The others
 // are failures in `findings`.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "merge/merged_trace.h"
@@ -19,6 +20,9 @@ class JoinedTrace final : public model::Trace {
 
   const model::Header& header() const override { return inside_ ? header_ : workflow_.trace->header(); }
   void replay(model::Sink& sink) override;
+
+  // In the engine's terms: its tasks are not those of the topology.
+  std::string summary() const;
 
  private:
   void merge_jobs(std::vector<reader::Run> runs, const Options& options, io::Progress& progress);

@@ -20,7 +20,8 @@ struct Job {
 
 struct Workflow {
   std::unique_ptr<Trace> trace;  // of one task on one node
-  std::vector<Job> jobs;
+  std::vector<Job> jobs;         // those that may have left something
+  size_t task_count = 0;         // all of the engine's
 };
 
 }  // namespace extrae::model

@@ -36,11 +36,11 @@ def table(rows, columns=COLUMNS, separator="\t"):
     return "".join(separator.join(map(str, row)) + "\n" for row in [columns, *rows])
 
 
-def with_script(place):
+def with_script(place, rows=HUMAN, script=SCRIPT):
     def insert(row, value):
         return [*row[:place], value, *row[place:]]
 
-    return table([insert(row, SCRIPT) for row in HUMAN], insert(COLUMNS, "script"))
+    return table([insert(row, script) for row in rows], insert(COLUMNS, "script"))
 
 
 def quoted(rows, quoting):
@@ -50,6 +50,7 @@ def quoted(rows, quoting):
 
 
 def convert(sandbox, content, *outputs, status=0):
+    """Returns the messages."""
     (sandbox / "input").write_bytes(content if isinstance(content, bytes) else content.encode())
     flags = [word for output in outputs or ["out.pftrace"] for word in ("-o", output)]
     return sandbox.run("extrae", "convert", "input", *flags, status=status, TZ="UTC").stderr
@@ -80,6 +81,7 @@ def journal(lines, end=None, begin=EPOCH, directory="/gone"):
 SPELLINGS = {
     "human": table(HUMAN),
     "raw": table(RAW),
+    "data frame": table(RAW).replace("\t-", "\tNaN"),
     "reversed": table([row[::-1] for row in HUMAN], COLUMNS[::-1]),
     "edited heading": table(HUMAN, [f" {name.replace('_', ' ').title()} " for name in COLUMNS]),
     "commas": table(HUMAN, separator=","),
@@ -123,6 +125,29 @@ def test_every_spelling_gives_the_same_tasks(sandbox, spelling):
         "Peak resident memory (bytes)": 1572864,
     }
     assert {counter.thread for counter in trace.counters} == {0}
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", " ", ";"])
+@pytest.mark.parametrize("texts", [["tag", "name"], ["name", "tag"]], ids="-".join)
+def test_a_tag_with_the_separator_is_told_from_the_name_beside_it(sandbox, separator, texts):
+    tags = [f"a{separator}b", f"[a{separator} b{separator} c]", "plain"]
+    values = [{"tag": tag, "name": f"SUB:P ({tag})"} for tag in tags]
+    rows = [["aa/000001", *(each[text] for text in texts), EPOCH, 5, SCRIPT] for each in values]
+    assert "left out" not in convert(sandbox, table(rows, ["hash", *texts, "submit", "duration", "script"], separator))
+    tasks = tasks_of(perfetto_reader.read(sandbox / "out.pftrace"))
+    assert [{"tag": details["Tag"], "name": name} for name, (_, details) in tasks.items()] == values
+
+
+@pytest.mark.parametrize("place", [len(COLUMNS) - 1, len(COLUMNS)], ids=["inside", "last"])
+@pytest.mark.parametrize(
+    ("column", "value", "message", "count"),
+    [(4, "lots", '"lots" for exit', 3), (2, "B (line\nbreak)", "cannot be matched with the columns", 2)],
+    ids=["bad value", "broken name"],
+)
+def test_a_damaged_row_is_not_taken_for_more_of_a_script(sandbox, place, column, value, message, count):
+    rows = [HUMAN[0], [*HUMAN[1][:column], value, *HUMAN[1][column + 1 :]], HUMAN[1]]
+    assert message in convert(sandbox, with_script(place, rows, "\n  ls\n"))
+    assert len(perfetto_reader.read(sandbox / "out.pftrace").arguments) == count
 
 
 def test_rows_are_as_few_as_the_overlap_and_counters_follow_the_states(sandbox):
@@ -180,7 +205,7 @@ def test_refusals_name_the_cause(sandbox, text, message):
 
 def test_check_tells_damage_from_soundness(sandbox):
     (sandbox / "trace.txt").write_text(table(HUMAN))
-    assert sandbox.run("extrae", "check", "trace.txt").stdout.startswith("sound")
+    assert sandbox.run("extrae", "check", "trace.txt").stdout.startswith("sound: 2 tasks, 0 arrows")
     (sandbox / "trace.txt").write_text(table([HUMAN[0], [*HUMAN[1][:-1], "lots"], ["3", "aa/0"]]))
     result = sandbox.run("extrae", "check", "trace.txt", status=1)
     assert 'line 3 has "lots" for peak_rss' in result.stderr
@@ -219,6 +244,23 @@ def test_a_killed_runs_journal(sandbox):
     assert sorted(statuses) == ["CACHED", "COMPLETED", "CUT OFF", "CUT OFF", "FAILED"]
     assert len(trace.flows) == 3
     otf2_reader.validate(sandbox / "out.otf2")
+
+
+def test_pending_tasks_are_counted_and_take_no_row(sandbox):
+    lines = [
+        (1, "first", "COMPLETED", {"submit": 10, "start": 11, "complete": 20}),
+        (2, "second", "FAILED", {"submit": 20, "start": 21, "complete": 30}),
+    ]
+    # The first is reported only after its submission, and the third is never submitted.
+    pending = "".join(f"#pending\t{task}\t{EPOCH + since}\n" for task, since in ((1, 12), (2, 5), (3, 7)))
+    messages = convert(sandbox, journal(lines, end=40, directory="s3://bucket") + pending)
+    assert "never submitted 1 pending task" in messages
+    assert "cannot look inside" not in messages
+    trace = perfetto_reader.read(sandbox / "out.pftrace")
+    assert trace.threads == ["Workflow", "Tasks 1"]
+    counts = [(each.time // MS, each.value) for each in trace.counters if each.type == "Pending tasks"]
+    assert counts == [(0, 0), (5, 1), (7, 2), (20, 1)]
+    assert [details["Pending time (ms)"] for details in trace.arguments.values()] == [0, 15]
 
 
 def record_in(sandbox, task, label):

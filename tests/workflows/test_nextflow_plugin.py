@@ -47,6 +47,7 @@ def sample(request, tmp_path_factory):
 def test_the_sample_gives_its_result_and_no_warning(sample):
     assert "6057 primes" in sample.said
     assert "WARN" not in sample.said
+    assert "primes.prv: 6 tasks, 7 arrows, 4 traced programs" in sample.said
 
 
 def test_the_journal_agrees_with_the_engine(sample):
@@ -81,6 +82,14 @@ def test_the_timeline_has_the_engines_times_and_figures(sample):
             assert str(ours.get(name, "-")) == row[column], name
     assert len(origins) == 1
     assert timeline.details[FAILED]["Exit code"] == 3
+
+
+def test_tasks_are_pending_from_when_their_inputs_exist(sample):
+    timeline = sample.timeline
+    for producer, consumer in timeline.arrows():
+        since = timeline.tasks[consumer].begin - timeline.details[consumer]["Pending time (ms)"] * 10**6
+        assert timeline.tasks[producer].begin < since <= timeline.tasks[consumer].begin
+    assert [each.value for each in timeline.trace.counters if each.type == "Pending tasks"][-1] == 0
 
 
 def test_the_timeline_has_the_pipelines_graph(sample):
@@ -141,7 +150,7 @@ def varied(tmp_path_factory):
     return project
 
 
-VARIED_GRAPH = {"LANGUAGES": [], "SCRATCH": ["LANGUAGES"], "LINK": ["SCRATCH"], "STORED": ["LINK"]}
+VARIED_GRAPH = {"LANGUAGES": [], "SCRATCH": ["LANGUAGES"], "LINK": ["SCRATCH"], "STORED": ["LINK"], "NATIVE": ["LINK"]}
 IGNORED = r"IGNORED (a\tb\\c)"
 
 
@@ -154,7 +163,7 @@ def test_the_users_variables_win(varied):
     assert (varied / "store/kept").read_text() == "system mine\n"
 
 
-def test_links_stored_files_and_ignored_failures(varied):
+def test_links_values_stored_files_and_ignored_failures(varied):
     tasks = read_journal(varied.journals()[0])
     assert graph(tasks) == VARIED_GRAPH | {IGNORED: ["STORED"]}
     assert outcomes(tasks)[0] == (IGNORED, "FAILED", "7")

@@ -1,3 +1,4 @@
 extrae_module(import_nextflow
-  SOURCES columns.cpp file_text.cpp journal.cpp nextflow.cpp picture.cpp schedule.cpp trace_file.cpp values.cpp
+  SOURCES arrows.cpp columns.cpp file_text.cpp heading.cpp journal.cpp legend.cpp nextflow.cpp picture.cpp
+          row_matcher.cpp schedule.cpp trace_file.cpp values.cpp
   USES extrae_io extrae_model)

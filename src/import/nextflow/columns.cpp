@@ -61,14 +61,6 @@ constexpr auto kColumns = std::to_array<Column>({
 
 bool is_number(Kind kind) { return kind >= Kind::kInteger; }
 
-bool is_missing(const Column& column, std::string_view value) {
-  if (value.empty() || value == "-") return true;
-  if (column.kind == Kind::kMoment && value == "0") return true;
-  // The engine's exit code for a task that has none.
-  if (column.name == "exit" && value == "2147483647") return true;
-  return is_number(column.kind) && (value == "NA" || value == "N/A" || value == "null");
-}
-
 std::optional<int64_t> parse_number(Kind kind, std::string_view value) {
   switch (kind) {
     case Kind::kMoment: return parse_moment(value);
@@ -103,10 +95,21 @@ Column column_named(std::string_view name) {
   return found != kColumns.end() ? *found : Column();
 }
 
+bool is_missing(const Column& column, std::string_view value) {
+  if (value.empty() || value == "-") return true;
+  if (column.kind == Kind::kMoment && value == "0") return true;
+  // The engine's exit code for a task that has none.
+  if (column.name == "exit" && value == "2147483647") return true;
+  // As data frames save a gap.
+  constexpr auto kGaps = std::to_array<std::string_view>({"NA", "N/A", "n/a", "NaN", "nan", "null"});
+  return is_number(column.kind) && std::ranges::find(kGaps, value) != kGaps.end();
+}
+
 bool fits(const Column& column, std::string_view value) {
   value = io::trimmed(value);
   if (is_missing(column, value)) return true;
-  if (column.kind == Kind::kHash) return value.size() > 3 && value[2] == '/';
+  if (column.kind == Kind::kHash)
+    return value.size() > 3 && value[2] == '/' && value.find_first_not_of("0123456789abcdef") == 2;
   if (column.kind == Kind::kStatus) return parse_status(value).has_value();
   return !is_number(column.kind) || parse_number(column.kind, value).has_value();
 }

@@ -33,6 +33,7 @@ struct Column {
 
 Column column_named(std::string_view name);
 
+bool is_missing(const Column& column, std::string_view value);
 bool fits(const Column& column, std::string_view value);
 
 // Counts what could not be read, and keeps the first example of each sort.

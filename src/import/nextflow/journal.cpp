@@ -46,6 +46,7 @@ class JournalReader {
   void add(std::string_view line, size_t number) {
     const std::vector<std::string> values = values_of(line);
     if (line.starts_with('#')) {
+      if (values[0] == "#pending") add_pending(values, number);
       if (values.size() > 1) add_property(values[0], values[1]);
     } else if (columns_.empty()) {
       add_columns(values);
@@ -67,6 +68,17 @@ class JournalReader {
     if (key == "#host") run_.host = value;
     if (key == "#begin") run_.begin = parse_moment(value);
     if (key == "#end") run_.end = parse_moment(value);
+  }
+
+  void add_pending(const std::vector<std::string>& values, size_t number) {
+    const std::optional<int64_t> id = values.size() == 3 ? parse_integer(values[1]) : std::nullopt;
+    const std::optional<int64_t> since = parse_moment(values.back());
+    if (id && since) {
+      run_.pending.emplace(*id, *since);
+      check_task_count(run_, run_.pending.size());
+    } else {
+      flaws_.add_line(number);
+    }
   }
 
   void add_columns(const std::vector<std::string>& names) {
@@ -101,7 +113,7 @@ void read_journal(std::string_view text, Run& run, io::Findings& findings) {
   JournalReader reader(run);
   for (size_t number = 2; !text.empty(); ++number) {
     const std::string_view line = take_line(text);
-    if (!line.empty()) reader.add(line, number);
+    if (!io::trimmed(line).empty()) reader.add(line, number);
   }
   reader.flaws().report(run.path, findings);
   if (!run.end) findings.warn(run.path + " has no end: the run was killed, or still goes on");

@@ -41,13 +41,16 @@ model::Workflow read_nextflow(const std::filesystem::path& path, io::Findings& f
   std::unique_ptr<nextflow::Run> run = read_run(path, findings);
   nextflow::Schedule schedule = nextflow::plan(*run, findings);
   model::Workflow workflow;
+  workflow.task_count = schedule.placements.size();
   for (const nextflow::Placement& placement : schedule.placements) {
     const nextflow::Task& task = *placement.task;
-    if (task.status == nextflow::Status::kCached || task.texts[nextflow::kWorkDirectory].empty()) continue;
+    const std::string& directory = task.texts[nextflow::kWorkDirectory];
+    const bool is_remote = directory.find("://") != std::string::npos;
+    if (task.status == nextflow::Status::kCached || directory.empty() || is_remote) continue;
     const int64_t attempt = task.numbers[nextflow::kAttempt].value_or(1);
     workflow.jobs.push_back({.name = io::as_utf8(task.texts[nextflow::kName]) +
                                      (attempt > 1 ? " [attempt " + std::to_string(attempt) + "]" : ""),
-                             .directory = task.texts[nextflow::kWorkDirectory],
+                             .directory = directory,
                              .thread = nextflow::thread_of(placement),
                              .begin = static_cast<uint64_t>(placement.submit),
                              .end = static_cast<uint64_t>(placement.end)});

@@ -1,4 +1,4 @@
-// A schedule as a trace. Its types and states are listed in docs/nextflow-files.md.
+// A schedule as a trace.
 #pragma once
 
 #include <memory>

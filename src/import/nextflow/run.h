@@ -6,6 +6,7 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <unordered_map>
 
 #include "io/findings.h"
 
@@ -28,6 +29,7 @@ enum Number : uint8_t {
   kSeen,
   kDuration,
   kRealtime,
+  kPendingTime,
   kCpuUse,
   kCpus,
   kMemory,
@@ -59,11 +61,17 @@ struct Run {
   bool is_journal = false;
   bool has_start_column = false;
   std::deque<Task> tasks{};
+  // By task id: since when it was ready, and waited for the engine to submit it. Some never are.
+  std::unordered_map<int64_t, int64_t> pending{};
 };
 
-inline Task& add_task(Run& run) {
-  if (run.tasks.size() == kMostTasks)
+inline void check_task_count(const Run& run, size_t count) {
+  if (count > kMostTasks)
     throw io::Error(run.path + " has more than the limit of " + io::counted(kMostTasks, "task"));
+}
+
+inline Task& add_task(Run& run) {
+  check_task_count(run, run.tasks.size() + 1);
   return run.tasks.emplace_back();
 }
 

@@ -7,6 +7,8 @@
 #include <queue>
 #include <unordered_map>
 
+#include "import/nextflow/arrows.h"
+
 namespace extrae::importers::nextflow {
 namespace {
 
@@ -58,13 +60,14 @@ class Planner {
   Schedule plan() && {
     find_extent();
     for (Task& task : run_.tasks) place(task);
+    place_waits();
     std::ranges::stable_sort(placements(), {}, [](const Placement& placement) {
       return std::pair(placement.task->numbers[kId], placement.submit);
     });
-    link();
+    unknown_producers_ = link_tasks(schedule_, run_.path);
     place_moments();
     pack();
-    time_arrows();
+    backward_arrows_ = time_arrows(schedule_);
     for (const Placement& placement : placements())
       schedule_.duration = std::max(schedule_.duration, placement.end);
     infer_attempts();
@@ -96,6 +99,7 @@ class Planner {
                                        ? " lists no task"
                                        : " has no task with a time in submit, start or complete"));
     }
+    for (const auto& [id, since] : run_.pending) cover(since);
     schedule_.origin = first * kMillisecond;
     schedule_.duration = std::max<int64_t>(since_origin(last), 1);
   }
@@ -138,47 +142,20 @@ class Planner {
     placement.start = std::clamp(placement.start, placement.submit, placement.end);
   }
 
-  // The hash column has only 8 digits, which repeat in a large run. A work directory ends in all of them.
-  static std::string_view hash_of(const Task& task) {
-    constexpr size_t kWholeSize = 33;
-    const std::string_view directory = task.texts[kWorkDirectory];
-    if (directory.size() < kWholeSize || directory[directory.size() - kWholeSize + 2] != '/')
-      return task.texts[kHash];
-    return directory.substr(directory.size() - kWholeSize);
-  }
-
-  void link() {
-    constexpr size_t kShortSize = 9;
-    std::unordered_map<std::string_view, uint32_t> by_hash;
-    for (uint32_t index = 0; index < placements().size(); ++index) {
-      const Task& task = *placements()[index].task;
-      const auto entry = by_hash.try_emplace(hash_of(task), index).first;
-      if (task.status == Status::kCompleted) entry->second = index;
+  // The engine may report that a task is pending just after it has submitted it.
+  void place_waits() {
+    std::unordered_map<int64_t, int64_t> unsubmitted = run_.pending;
+    for (Task& task : run_.tasks) {
+      const auto found = unsubmitted.find(task.numbers[kId].value_or(-1));
+      const Moment submit = submit_of(task);
+      if (found == unsubmitted.end() || !submit || is_moment(task)) continue;
+      const int64_t since = std::min(found->second, *submit);
+      task.numbers[kPendingTime] = *submit - since;
+      schedule_.waits.push_back({since_origin(since), since_origin(*submit)});
+      unsubmitted.erase(found);
     }
-    for (uint32_t consumer = 0; consumer < placements().size(); ++consumer) {
-      std::vector<uint32_t> producers;
-      for (std::string_view list = placements()[consumer].task->texts[kProducers]; !list.empty();) {
-        const std::string_view hash = list.substr(0, list.find(','));
-        list.remove_prefix(std::min(hash.size() + 1, list.size()));
-        if (hash.empty()) continue;
-        auto found = by_hash.find(hash);
-        if (found == by_hash.end()) found = by_hash.find(hash.substr(0, kShortSize));
-        if (found == by_hash.end()) {
-          ++unknown_producers_;
-        } else if (found->second != consumer) {
-          producers.push_back(found->second);
-        }
-      }
-      add_arrows(std::move(producers), consumer);
-    }
-  }
-
-  void add_arrows(std::vector<uint32_t> producers, uint32_t consumer) {
-    std::ranges::sort(producers);
-    producers.erase(std::ranges::unique(producers).begin(), producers.end());
-    if (schedule_.arrows.size() + producers.size() > kMostArrows)
-      throw io::Error(run_.path + " has more than the limit of " + io::counted(kMostArrows, "arrow"));
-    for (const uint32_t producer : producers) schedule_.arrows.push_back({producer, consumer, 0, 0});
+    for (const auto& [id, since] : unsubmitted)
+      schedule_.waits.push_back({since_origin(since), std::nullopt});
   }
 
   std::vector<Placement*> by_submit(bool moments) {
@@ -223,26 +200,6 @@ class Planner {
     }
   }
 
-  // The engine may submit, and even start, a consumer before it stamps the producer complete.
-  static bool time_arrow(const Placement& producer, const Placement& consumer, Arrow& arrow) {
-    const int64_t latest = consumer.start < consumer.end ? consumer.start : consumer.submit;
-    arrow.received = producer.end <= consumer.submit ? consumer.submit : latest;
-    if (arrow.received <= producer.submit) arrow.received = producer.submit + 1;
-    arrow.sent = std::min(producer.end, arrow.received);
-    return arrow.received < consumer.end;
-  }
-
-  void time_arrows() {
-    std::vector<Arrow>& arrows = schedule_.arrows;
-    size_t kept = 0;
-    for (Arrow arrow : arrows) {
-      if (time_arrow(placements()[arrow.producer], placements()[arrow.consumer], arrow))
-        arrows[kept++] = arrow;
-    }
-    backward_arrows_ = arrows.size() - kept;
-    arrows.resize(kept);
-  }
-
   // A retry has the name of the task that failed, whose end may be rounded to a second.
   void infer_attempts() {
     if (std::ranges::any_of(run_.tasks, [](const Task& task) { return task.numbers[kAttempt].has_value(); }))
@@ -281,14 +238,17 @@ class Planner {
                                 "add start and complete to trace.fields for the engine's own");
     if (!run_.is_journal) {
       say(kNote, std::ranges::count(placements(), true, &Placement::is_moment), "cached task",
-          "the times of {} are of an earlier run, so each is a moment at the beginning");
+          "drew {} as a moment at the beginning, since the file has an earlier run's times");
     }
     say(kNote, keeps_cached_times_ ? placements().size() : 0, "task",
         "every task was cached, so the {} are shown when they first ran");
     say(kNote, inferred_retries_, "task",
         "there is no attempt column; took {} named like a failed one for a retry");
+    say(kNote, std::ranges::count(schedule_.waits, Moment(), &Wait::end), "pending task",
+        "the run never submitted {}, which only the counter shows");
     say(kNote, unfinished_, "unfinished task", "drew {} up to the end of the run");
-    say(kNote, unknown_producers_, "input", "no arrow for {} from tasks that are not in this run");
+    say(kNote, unknown_producers_, "input",
+        "no arrow for {} that no task of this run made, such as the pieces of a split file");
     say(kWarn, endless_, "task", "drew {} with no end as a moment");
     say(kWarn, timeless_, "task", "left out {} with no time");
     say(kWarn, backward_arrows_, "arrow", "left out {} to a task that ended before its producer began");

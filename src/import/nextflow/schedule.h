@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "import/nextflow/run.h"
@@ -28,12 +29,19 @@ struct Arrow {
   int64_t received;
 };
 
+// While a task was pending. It takes no row, since a whole scatter may be pending at once.
+struct Wait {
+  int64_t begin;
+  std::optional<int64_t> end;  // its submission
+};
+
 struct Schedule {
   int64_t origin = 0;  // since the epoch
   int64_t duration = 0;
   uint32_t rows = 0;  // moments are on one more
   std::vector<Placement> placements;
   std::vector<Arrow> arrows;
+  std::vector<Wait> waits;
 };
 
 // Fills in the names, processes and attempts that the file only implies. The run must outlive the schedule.

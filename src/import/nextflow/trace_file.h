@@ -1,5 +1,4 @@
-// Reads the file of Nextflow's -with-trace. The engine quotes nothing, so a value may hold the separator or
-// line breaks; the forms of the other columns then tell where it ends.
+// Reads the file of Nextflow's -with-trace.
 #pragma once
 
 #include <string_view>

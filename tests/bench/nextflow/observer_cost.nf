@@ -28,6 +28,7 @@ def report(observer, int id) {
     start: submit + 100, complete: submit + 1000, realtime: 880, peak_rss: 1 << 24, rchar: 123456, wchar: 654321,
     workdir: task.workDir.toString())
   def before = System.nanoTime()
+  observer.onProcessPending(handler, record)
   observer.onProcessSubmit(handler, record)
   observer.onProcessStart(handler, record)
   observer.onProcessComplete(handler, record)

@@ -56,6 +56,17 @@ process STORED {
   "cat ${link} > kept"
 }
 
+process NATIVE {
+  input:
+  val link
+
+  output:
+  path 'copy'
+
+  exec:
+  task.workDir.resolve('copy').text = link.text
+}
+
 process IGNORED {
   errorStrategy 'ignore'
   tag "a\tb\\c"
@@ -72,4 +83,5 @@ workflow {
   LANGUAGES().flatten().view { "output ${it.name}" }
   SCRATCH(LANGUAGES.out).flatten().view { "output ${it.name}" }
   IGNORED(STORED(LINK(SCRATCH.out)), SCRATCH.out.collectFile(name: 'collected'))
+  NATIVE(LINK.out)
 }

@@ -62,6 +62,11 @@ final class Journal {
     return new FileOutputStream(file);
   }
 
+  /** The task is ready, and waits for a CPU or for room in the executor's queue. */
+  synchronized void pending(int task) {
+    write("#pending\t" + task + "\t" + System.currentTimeMillis());
+  }
+
   /** Nextflow reports from several threads, so a short task's submission can come after its start or end. */
   synchronized void submitted(int task, Map<String, Object> fields) {
     boolean isLate = started.get(task) || ended.get(task);

@@ -29,7 +29,7 @@ public final class ObserverFactory implements TraceObserverFactory {
       }
     } catch (IOException failure) {
       Messages.warn("this run is not traced: cannot create the journal: " + failure);
-    } catch (RuntimeException | LinkageError failure) {
+    } catch (Exception | LinkageError failure) {
       Messages.failed("starting", failure);
     }
     return Collections.emptyList();
@@ -54,13 +54,17 @@ public final class ObserverFactory implements TraceObserverFactory {
   private static void notifySafely(TracedRun run, String callback, Object[] arguments) {
     try {
       notify(run, callback, arguments);
-    } catch (RuntimeException | LinkageError failure) {
+    } catch (Exception | LinkageError failure) {
+      // Groovy throws checked exceptions without declaring them.
       Messages.failed(callback, failure);
     }
   }
 
   private static void notify(TracedRun run, String callback, Object[] arguments) {
     switch (callback) {
+      case "onProcessPending":
+        run.pending((TaskHandler) arguments[0]);
+        break;
       case "onProcessSubmit":
         run.submitted((TaskHandler) arguments[0], (TraceRecord) arguments[1]);
         break;

@@ -44,23 +44,32 @@ final class Tasks {
     return fields;
   }
 
+  /** Also those that come as a {@code val}, which is the only way into an {@code exec} block. */
   static List<Path> inputFiles(TaskRun task) {
-    // By name, because its type has changed.
-    return collectPaths(InvokerHelper.getProperty(task, "inputFiles"), new ArrayList<>());
+    return pathsIn(task, "inputs", pathsIn(task, "inputFiles", new ArrayList<>()));
   }
 
-  static List<Path> outputFiles(TaskRun task) {
-    return collectPaths(InvokerHelper.getProperty(task, "outputs"), new ArrayList<>());
+  /** Without the files that it only passes on as values. */
+  static List<Path> storedFiles(TaskRun task) {
+    List<Path> files = pathsIn(task, "outputs", new ArrayList<>());
+    Path store = task.getTargetDir();
+    files.removeIf(file -> file.getFileSystem() != store.getFileSystem() || !file.startsWith(store));
+    return files;
   }
 
+  // By name, because the types of these properties have changed.
+  private static List<Path> pathsIn(TaskRun task, String property, List<Path> paths) {
+    Object value = InvokerHelper.getProperty(task, property);
+    return collectPaths(value instanceof Map ? ((Map<?, ?>) value).values() : value, paths);
+  }
+
+  // Not inside maps, which pipelines share between tasks and often change.
   private static List<Path> collectPaths(Object value, List<Path> paths) {
     if (value instanceof Path) {
       paths.add((Path) value);
     } else if (value instanceof FileHolder) {
       // Its other path has links resolved, which would skip a task whose output is a link.
       collectPaths(((FileHolder) value).getSourceObj(), paths);
-    } else if (value instanceof Map) {
-      collectPaths(((Map<?, ?>) value).values(), paths);
     } else if (value instanceof Collection) {
       ((Collection<?>) value).forEach(each -> collectPaths(each, paths));
     }

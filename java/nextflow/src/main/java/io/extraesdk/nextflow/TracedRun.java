@@ -34,13 +34,18 @@ final class TracedRun {
       TaskEnvironment.addVariables(config);
     }
     wantsMetrics = settings.wantsMetrics(isLocal && session.getBucketDir() == null && TaskEnvironment.hasPs(config));
-    if (!wantsMetrics && settings.wantsMetrics(true) && !TaskEnvironment.isOn(config, "trace")) {
+    boolean hasOwnMetrics = TaskEnvironment.isOn(config, "trace") || TaskEnvironment.isOn(config, "report");
+    if (!wantsMetrics && settings.wantsMetrics(true) && !hasOwnMetrics) {
       Messages.note("CPU, memory and I/O figures need ps in every task; if it is there, set extrae.metrics = true");
     }
   }
 
   boolean wantsMetrics() {
     return wantsMetrics;
+  }
+
+  void pending(TaskHandler handler) {
+    journal.pending(Tasks.id(handler.getTask()));
   }
 
   void submitted(TaskHandler handler, TraceRecord record) {
@@ -68,7 +73,7 @@ final class TracedRun {
       fields.put("producers", producersOf(task));
     }
     if (status.equals("COMPLETED") && task.getConfig().getStoreDir() != null) {
-      producers.addStored(Tasks.outputFiles(task), Producers.hashOf(task.getWorkDir()));
+      producers.addStored(Tasks.storedFiles(task), Producers.hashOf(task.getWorkDir()));
     }
     journal.ended(Tasks.id(task), fields);
   }
@@ -84,7 +89,7 @@ final class TracedRun {
           .toString().replace("-", "");
       String hash = digits.substring(0, 2) + "/" + digits.substring(2);
       fields.put("hash", hash);
-      producers.addStored(Tasks.outputFiles(task), hash);
+      producers.addStored(Tasks.storedFiles(task), hash);
     }
     journal.ended(Tasks.id(task), fields);
   }
