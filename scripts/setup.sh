@@ -56,6 +56,25 @@ install_python_tools() {
   cp "$root/tests/requirements.txt" "$python"
 }
 
+# The checkers of the HTML page's sources. The build needs none of them.
+install_page_tools() {
+  command -v npm >/dev/null || install_packages nodejs npm
+  local tools=$test_build/node
+  mkdir -p "$tools"
+  # ESLint looks for its packages beside this file.
+  cp "$root/tests/html/lint/eslint.config.mjs" "$tools"
+  cmp -s "$root/tests/html/lint/package.json" "$tools/installed.json" && return
+  cp "$root/tests/html/lint/package.json" "$tools"
+  npm install --prefix "$tools" --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error >/dev/null
+  cp "$tools/package.json" "$tools/installed.json"
+}
+
+# Ubuntu has Chromium only as a snap, which is left to the user.
+install_browser() {
+  if command -v chromium >/dev/null || command -v google-chrome >/dev/null; then return; fi
+  install_packages chromium fonts-dejavu-core || echo "Without Chromium or Chrome, the tests of the HTML page are skipped." >&2
+}
+
 # The oldest Java that the jar runs on, and a recent one. Debian has neither, so they come from conda-forge.
 install_test_jdks() {
   local release

@@ -155,7 +155,7 @@ size_t Timeline::add_mpi_call(uint32_t thread, uint64_t time, std::span<const mo
   size_t count = 1;
   for (; count < events.size() && !model::is_mpi_call_type(events[count].type); ++count) {
     const model::Event& event = events[count];
-    const std::optional<uint32_t> parameter = mpi_parameter_of(event.type);
+    const std::optional<uint32_t> parameter = analysis::mpi_parameter_of(event.type);
     if (parameter && arguments_.size() < PacketWriter::kMostArguments) {
       arguments_.push_back({*parameter, event.value});
     } else {

@@ -1,0 +1,29 @@
+// Keeps all messages, or a sample in which each had the same chance.
+#pragma once
+
+#include <cstdint>
+#include <random>
+
+#include "export/html/bytes.h"
+#include "model/trace.h"
+
+namespace extrae::exporters::html {
+
+class ArrowSample {
+ public:
+  ArrowSample(uint64_t total, uint64_t wanted) : unseen_(total), wanted_(wanted) {}
+
+  void add(const model::Message& message);
+  void write(Bytes& bytes) const;
+  uint64_t size() const { return kept_; }
+
+ private:
+  uint64_t unseen_;
+  uint64_t wanted_;
+  uint64_t kept_ = 0;
+  uint64_t last_sent_ = 0;
+  std::mt19937_64 random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed): one page for one trace
+  Bytes arrows_;
+};
+
+}  // namespace extrae::exporters::html

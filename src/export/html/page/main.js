@@ -1,0 +1,102 @@
+// Unpacks the trace, and puts the page together.
+import { unpack } from "./bytes.js";
+import { connectControls } from "./controls.js";
+import { byId, element } from "./dom.js";
+import { counted, roundTime } from "./format.js";
+import { heatMap } from "./heat_map.js";
+import { showLegend } from "./legend.js";
+import { connectPointer } from "./pointer.js";
+import { connectSearch } from "./search.js";
+import { headingFor, tableSheet } from "./table.js";
+import { Timeline } from "./timeline.js";
+import { Trace } from "./trace.js";
+
+/** @param {Trace} trace */
+function showFacts({ outline, tasks, threads }) {
+  const facts = [
+    roundTime(outline.duration),
+    counted(tasks.length, "task"),
+    counted(threads.length, "row"),
+    counted(outline.events, "event"),
+    outline.allArrows > 0 && counted(outline.allArrows, "message"),
+    outline.startMs > 0 && `${new Date(outline.startMs).toISOString().slice(0, 16).replace("T", " ")} UTC`,
+  ];
+  document.title = byId("title").textContent = outline.title;
+  byId("facts").textContent = facts.filter(Boolean).join(" · ");
+}
+
+/**
+ * @param {string} label
+ * @param {(() => HTMLElement[]) | null} makeSheet Called when it is first opened. The timeline has none.
+ */
+function addTab(label, makeSheet) {
+  const tab = element("button", "", label);
+  /** @type {HTMLElement[] | undefined} */
+  let sheet;
+  tab.addEventListener("click", () => {
+    for (const other of byId("tabs").children) other.setAttribute("aria-current", String(other === tab));
+    byId("timeline").hidden = makeSheet !== null;
+    byId("sheet").hidden = makeSheet === null;
+    sheet ??= makeSheet?.();
+    byId("sheet").replaceChildren(...(sheet ?? []));
+    byId("sheet").scrollTo(0, 0);
+  });
+  byId("tabs").append(tab);
+  return tab;
+}
+
+/** @param {Outline} outline */
+function addTabs({ tables, traffic, warnings }) {
+  addTab("Timeline", null).click();
+  for (const table of tables) {
+    if (table.name === "comm") addTab("Traffic", () => [...heatMap(traffic), ...tableSheet(table)]);
+    else addTab(headingFor(table.name), () => tableSheet(table));
+  }
+  if (warnings.length === 0) return;
+  const makeSheet = () => [element("h2", "", "Losses and repairs"), ...warnings.map((text) => element("p", "", text))];
+  addTab(`⚠ ${counted(warnings.length, "warning")}`, makeSheet).className = "warning";
+}
+
+/** @param {() => void} changed */
+function connectTheme(changed) {
+  const preference = matchMedia("(prefers-color-scheme: dark)");
+  /** @param {boolean} isDark */
+  function set(isDark) {
+    document.documentElement.classList.toggle("dark", isDark);
+    changed();
+  }
+  preference.addEventListener("change", () => set(preference.matches));
+  byId("theme").addEventListener("click", () => set(!document.documentElement.classList.contains("dark")));
+  set(preference.matches);
+}
+
+async function openTrace() {
+  try {
+    const data = byId("data");
+    data.remove();
+    return new Trace(await unpack(data.textContent ?? ""));
+  } catch (error) {
+    const cause = "DecompressionStream" in window ? "The file is cut short or damaged" : "This browser is too old";
+    byId("loading").textContent = `${cause}, so the trace cannot be shown. (${error})`;
+    return null;
+  }
+}
+
+async function start() {
+  /** @type {Timeline | null} */
+  let timeline = null;
+  connectTheme(() => timeline?.repaint());
+  const trace = await openTrace();
+  if (!trace) return;
+  byId("loading").remove();
+  byId("top").hidden = false;
+  showFacts(trace);
+  addTabs(trace.outline);
+  timeline = new Timeline(trace);
+  showLegend(timeline);
+  connectControls(timeline);
+  connectPointer(timeline);
+  connectSearch(timeline);
+}
+
+start();

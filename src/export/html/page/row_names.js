@@ -1,0 +1,74 @@
+// The names beside the rows in view. They are elements, so that they can be read out and reached by keys.
+import { byId, element } from "./dom.js";
+import { counted } from "./format.js";
+
+/** @import { Timeline } from "./timeline.js" */
+
+const LINE_HEIGHT = 17;
+
+/**
+ * @param {HTMLElement} line
+ * @param {number} top
+ * @param {number} height
+ */
+function placeLine(line, top, height) {
+  Object.assign(line.style, { top: `${top}px`, height: `${height}px` });
+  return line;
+}
+
+/**
+ * @param {Timeline} timeline
+ * @param {VisibleRow} row
+ */
+function headingOf(timeline, { task, top, height }) {
+  const heading = element("button", "task", element("span", "", task.label));
+  heading.title = [task.label, task.place, counted(task.threads.length, "thread")].filter(Boolean).join("\n");
+  heading.dataset.thread = String(task.threads[0].index);
+  heading.setAttribute("aria-expanded", String(task.isOpen));
+  heading.addEventListener("click", (event) => {
+    const isOpen = !task.isOpen;
+    for (const each of event.shiftKey ? timeline.trace.tasks : [task]) each.isOpen = isOpen;
+    timeline.rearrange();
+  });
+  return placeLine(heading, top, height);
+}
+
+/**
+ * A line for the top of each track. The first also has the thread's name.
+ * @param {Timeline} timeline
+ * @param {VisibleRow} row
+ * @param {Thread} thread
+ */
+function linesOf(timeline, row, thread) {
+  const name = element("span", "thread", timeline.layout.labelOf(thread));
+  name.title = [thread.task.label, thread.task.place, thread.name].filter(Boolean).join("\n");
+  const tracks = row.bands.filter(
+    (band, index) => !row.isFlat && band.height >= LINE_HEIGHT && band.lane.kind !== row.bands[index - 1]?.lane.kind,
+  );
+  if (tracks.length === 0) return [placeLine(element("div", "", name), row.top, Math.max(row.height, LINE_HEIGHT))];
+  return tracks.map(({ lane, top, height }, index) => {
+    const track = element("span", "track", lane.kind.type.name);
+    track.title = lane.kind.type.name;
+    return placeLine(element("div", "", ...(index === 0 ? [name, track] : [track])), top, height);
+  });
+}
+
+/** @param {Timeline} timeline */
+export function showRowNames(timeline) {
+  const lines = [];
+  for (const [index, row] of timeline.rows.entries()) {
+    if (!row.thread) {
+      lines.push(headingOf(timeline, row));
+      continue;
+    }
+    // Of thin rows, every so many have a name, if no heading is in its way.
+    const every = Math.ceil(LINE_HEIGHT / row.height);
+    const isNamed = (row.thread.index - (timeline.layout.hasHeadings ? row.task.threads[0].index : 0)) % every === 0;
+    const hasRoom = timeline.rows.slice(index, index + every).every(({ thread }) => thread);
+    if (isNamed && hasRoom) lines.push(...linesOf(timeline, row, row.thread));
+  }
+  const list = byId("row-names");
+  const focused = /** @type {HTMLElement | null} */ (list.querySelector(":focus"));
+  list.replaceChildren(...lines);
+  if (focused) lines.find((line) => line.dataset.thread === focused.dataset.thread)?.focus({ preventScroll: true });
+}

@@ -1,0 +1,82 @@
+#include "export/html/styles.h"
+
+#include <cmath>
+
+#include "analysis/mpi_parameters.h"
+
+namespace extrae::exporters::html {
+namespace {
+
+using analysis::Shape;
+
+// These are Extrae's numbers.
+constexpr uint32_t kSampleType = 30000000;
+
+bool is_sample_detail(uint32_t type) { return type > kSampleType && type < kSampleType + 200; }
+
+bool is_caller(uint32_t type) {
+  return (type > 70000000 && type <= 70000100) || (type > 80000000 && type <= 80000100);
+}
+
+bool is_source_line(uint32_t type) { return type == 60000118 || type == 60000119; }
+
+// From the application's life to its process ids, but for the pauses, which explain gaps.
+bool is_bookkeeping(uint32_t type) {
+  return (type >= 40000001 && type <= 40000003) || (type >= 40000033 && type <= 40000038) || type == 40000018 ||
+         type == 40000050;
+}
+
+bool is_made_of_slices(Shape shape) { return shape == Shape::kSlices || shape == Shape::kNested; }
+
+}  // namespace
+
+Styles::Styles(const model::Header& header, const analysis::Presentation& presentation)
+    : header_(header), presentation_(presentation) {
+  styles_.push_back({.index = kStates, .name = "State", .track = kStates});
+  styles_.push_back({.index = kMpi, .name = "MPI", .track = kMpi});
+  for (const auto& [number, type] : header.types) {
+    if (type.describes != 0) described_types_.insert(type.describes);
+  }
+}
+
+Style Styles::make(uint32_t type) const {
+  const auto index = static_cast<uint32_t>(styles_.size());
+  Style style{.index = index,
+              .type = type,
+              .name = presentation_.type_name(type),
+              .shape = presentation_.shape_of(type),
+              .track = index,
+              .is_described = described_types_.contains(type)};
+  if (model::is_mpi_call_type(type) && is_made_of_slices(style.shape)) {
+    style.track = kMpi;
+    style.takes = model::kMpiPointToPointType;
+  } else if (style.shape != Shape::kCounter && (style.is_described || type == kSampleType)) {
+    style.takes = type;
+  }
+  if (analysis::mpi_parameter_of(type) || is_caller(type)) style.part_of = model::kMpiPointToPointType;
+  if (is_sample_detail(type)) style.part_of = kSampleType;
+  style.is_minor = style.part_of != 0 || is_source_line(type) || is_bookkeeping(type);
+  if (const auto known = header_.types.find(type); known != header_.types.end()) {
+    style.unit = known->second.unit;
+    style.divisor = std::pow(10.0, known->second.decimals);
+    style.is_real = known->second.is_real;
+    style.is_only_attribute = known->second.describes != 0;
+    if (style.is_only_attribute) style.part_of = known->second.describes;
+  }
+  return style;
+}
+
+const Style& Styles::of_type(uint32_t type) {
+  if (const auto known = by_type_.find(type); known != by_type_.end()) return *known->second;
+  Style& style = styles_.emplace_back(make(type));
+  by_type_[type] = &style;
+  const auto known = header_.types.find(type);
+  if (known != header_.types.end() && known->second.shares_track_of != 0 && is_made_of_slices(style.shape)) {
+    // The user may have chosen other shapes.
+    const Style& other = of_type(known->second.shares_track_of);
+    if (is_made_of_slices(other.shape)) style.track = other.track;
+  }
+  return style;
+}
+
+}  // namespace extrae::exporters::html
