@@ -54,6 +54,11 @@ json json_of(const report::Table& table, size_t all_rows) {
   json result{{"name", table.name}, {"title", page_text(table.title)}, {"allRows", all_rows}};
   json& notes = result["notes"] = json::array();
   for (const std::string& note : table.notes) notes.push_back(page_text(note));
+  json& parts = result["parts"] = json::array();
+  for (const report::Table& part : table.parts) {
+    if (!part.rows.empty()) parts.push_back(json_of(part, part.rows.size()));
+  }
+  if (table.depth_column) result["depthColumn"] = *table.depth_column;
   for (const report::Column& column : table.columns)
     result["columns"].push_back({{"name", page_text(column.name)}, {"unit", name_of(column.unit)}});
   for (const auto& row : table.rows) {
@@ -76,7 +81,8 @@ json json_of(const Style& style) {
           {"shape", shape_of(style)},
           {"unit", page_text(style.unit)},
           {"leads", style.index == Styles::kMpi || style.is_described},
-          {"isMinor", style.is_minor},
+          {"isSinceLast", style.is_since_last},
+ {"isMinor", style.is_minor},
           {"isDescribed", style.is_described}};
 }
 

@@ -18,6 +18,8 @@ bool is_caller(uint32_t type) {
   return (type > 70000000 && type <= 70000100) || (type > 80000000 && type <= 80000100);
 }
 
+bool is_hardware_counter(uint32_t type) { return type >= 42000000 && type < 45000000; }
+
 bool is_source_line(uint32_t type) { return type == 60000118 || type == 60000119; }
 
 // From the application's life to its process ids, but for the pauses, which explain gaps.
@@ -46,7 +48,8 @@ Style Styles::make(uint32_t type) const {
               .name = presentation_.type_name(type),
               .shape = presentation_.shape_of(type),
               .track = index,
-              .is_described = described_types_.contains(type)};
+ .is_since_last = is_hardware_counter(type),
+ .is_described = described_types_.contains(type)};
   if (model::is_mpi_call_type(type) && is_made_of_slices(style.shape)) {
     style.track = kMpi;
     style.takes = model::kMpiPointToPointType;

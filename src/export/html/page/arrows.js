@@ -5,6 +5,7 @@
 /** @import { View } from "./view.js" */
 
 const MOST_DRAWN = 250;
+const SAMPLE_DRAWN = 100;
 
 /** @typedef {{ arrow: number, x0: number, y0: number, x1: number, y1: number }} DrawnArrow */
 
@@ -34,7 +35,8 @@ export function chooseArrows({ arrows }, view, anchors, top, height) {
     const [y0, y1] = [anchors[arrows.sender[arrow]] - top, anchors[arrows.receiver[arrow]] - top];
     if (!Number.isNaN(y0 + y1) && ((y0 >= 0 && y0 <= height) || (y1 >= 0 && y1 <= height))) found.push(arrow);
   }
-  const chosen = found.filter((arrow) => lotOf(arrow) * found.length < MOST_DRAWN);
+  const chosen =
+    found.length <= MOST_DRAWN ? found : found.filter((arrow) => lotOf(arrow) * found.length < SAMPLE_DRAWN);
   /** @type {DrawnArrow[]} */
   const drawn = chosen.map((arrow) => {
     const [x0, x1] = [view.xOf(arrows.sent[arrow]), view.xOf(arrows.received[arrow])];
@@ -56,7 +58,7 @@ export function drawArrows(context, drawn, theme) {
   const head = drawn.length > 80 ? 5 : 7;
   context.save();
   context.strokeStyle = context.fillStyle = theme.arrow;
-  context.globalAlpha = Math.min(Math.max(4 / Math.sqrt(drawn.length), 0.25), 0.8);
+  context.globalAlpha = Math.min(Math.max(3 / Math.sqrt(drawn.length), 0.25), 0.8);
   for (const { x0, y0, x1, y1 } of drawn) {
     const angle = Math.atan2(y1 - y0, x1 - x0);
     context.beginPath();

@@ -30,10 +30,11 @@ function rowOf({ trace, layout }, thread) {
  */
 function counterCard(timeline, { lane, item }) {
   const { begin, end, count, low, high, last } = timeline.trace.items;
-  const { name, unit } = lane.kind.type;
+  const { name, unit, isSinceLast } = lane.kind.type;
   const single = [
     ["Value", exactQuantity(last[item], unit)],
     ["Since", exactTime(begin[item])],
+    ["Until", isSinceLast ? exactTime(end[item]) : ""],
   ];
   const several = [
     ["Summary of", `${exactNumber(count[item])} values`],

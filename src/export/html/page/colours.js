@@ -5,9 +5,10 @@ import { OTHER_NAMES } from "./trace.js";
 /** @import { Trace } from "./trace.js" */
 
 const HUES = 8;
+/** And the next one. */
 export const NEUTRAL = 8;
-export const DIMMED = 9;
-export const COLOURS = 10;
+export const DIMMED = 10;
+export const COLOURS = 11;
 
 /**
  * The names of a kind that have one label. Its weight is their time, or their count if they are instants.
@@ -53,6 +54,13 @@ export class Colouring {
     const weights = new Float64Array(trace.names.length).fill(-1);
     /** The heaviest first. */
     this.entries = new Map(trace.kinds.map((kind) => [kind, this.#entriesOf(kind, weights)]));
+    /** Where each of many slices has its own name, as files do, colours would mean nothing. */
+    this.plainKinds = new Set(
+      trace.kinds.filter((kind) => {
+        const items = kind.lanes.reduce((sum, lane) => sum + lane.end - lane.first, 0);
+        return (this.entries.get(kind)?.length ?? 0) > Math.max(items / 2, 10 * HUES);
+      }),
+    );
   }
 
   /**
@@ -105,17 +113,54 @@ export class Colouring {
     return [...byLabel.values()].sort((a, b) => b.weight - a.weight);
   }
 
+  /**
+   * By state: the name of a slice that lasts exactly as long as it once does, such as the call that causes it.
+   * @param {Kind} states
+   */
+  #causesOf(states) {
+    const { items } = this.trace;
+    /** @type {Map<number, { name: number, length: number }>} */
+    const causes = new Map();
+    for (const lane of states.lanes) {
+      const [calls] = lane.thread.lanes;
+      if (calls.kind.type.shape !== "slices" || calls.kind.type.isDescribed || !calls.kind.isShown) continue;
+      for (let item = lane.first; item < lane.end; item++) {
+        const length = items.end[item] - items.begin[item];
+        if (length <= (causes.get(items.nameOf(item))?.length ?? 0)) continue;
+        const call = items.begunBy(calls, items.begin[item]);
+        if (call < calls.first || items.begin[call] !== items.begin[item] || items.end[call] !== items.end[item])
+          continue;
+        causes.set(items.nameOf(item), { name: items.nameOf(call), length });
+      }
+    }
+    return causes;
+  }
+
+  /**
+   * Returns how many colours it took.
+   * @param {Kind} kind
+   * @param {number} first
+   */
+  #assignFrom(kind, first) {
+    const causes = kind.type.shape === "states" ? this.#causesOf(kind) : null;
+    let next = first;
+    for (const [rank, { label, names }] of (this.entries.get(kind) ?? []).entries()) {
+      const cause = causes?.get(names[0]);
+      let colour;
+      if (this.plainKinds.has(kind)) colour = NEUTRAL + (rank % 2);
+      else if (causes && label === "Running") colour = NEUTRAL;
+      else colour = cause ? this.ofName[cause.name] : next++ % HUES;
+      for (const name of names) this.ofName[name] = colour;
+    }
+    return next - first;
+  }
+
   /** Each kind goes on in the palette where the one above stopped, so that neighbours differ if they can. */
   assign() {
     const { kinds } = this.trace;
     let first = 0;
     for (const kind of [...kinds.filter((each) => each.isShown), ...kinds.filter((each) => !each.isShown)]) {
-      let next = first;
-      for (const entry of this.entries.get(kind) ?? []) {
-        const colour = kind.type.shape === "states" && entry.label === "Running" ? NEUTRAL : next++ % HUES;
-        for (const name of entry.names) this.ofName[name] = colour;
-      }
-      first += Math.min(next - first, HUES - 3);
+      first += Math.min(this.#assignFrom(kind, first), HUES - 3);
     }
     for (const [name, parent] of this.parentOf) this.ofName[name] = this.ofName[parent];
   }

@@ -16,7 +16,7 @@ import { pixelOf } from "./raster.js";
 export function paintCounter(raster, trace, view, theme, band) {
   const { items } = trace;
   const { lane } = band;
-  const [line, area] = [pixelOf(theme.counter), pixelOf(theme.counter, 0.2)];
+  const [line, spread, area] = [1, 0.55, 0.2].map((opacity) => pixelOf(theme.counter, opacity));
   const inset = band.height > 8 ? 2 : 0;
   // In halves, since the whole range may be too much for a double.
   const range = lane.kind.high / 2 - lane.kind.low / 2 || 1;
@@ -24,13 +24,14 @@ export function paintCounter(raster, trace, view, theme, band) {
   const yOf = (value) =>
     band.top + band.height - 1 - Math.round(((value / 2 - lane.kind.low / 2) / range) * (band.height - 1 - inset));
   const zero = yOf(0);
-  const width = Math.min(Math.floor(view.xOf(trace.endOf(lane.thread))) + 1, raster.width);
+  const width = Math.min(Math.floor(view.xOf(trace.endOf(lane))) + 1, raster.width);
 
   let next = items.reaching(lane, view.begin);
   let held = next > lane.first ? items.last[next - 1] : NaN;
   for (let x = 0; x < width; x++) {
     const until = x === raster.width - 1 ? view.end : view.timeAt(x + 1);
-    let [low, high] = Number.isNaN(held) ? [Infinity, -Infinity] : [held, held];
+    const isInside = next < lane.end && items.begin[next] < view.timeAt(x);
+    let [low, high] = isInside || Number.isNaN(held) ? [Infinity, -Infinity] : [held, held];
     for (; next < lane.end && items.begin[next] <= until; next++) {
       low = Math.min(low, items.low[next]);
       high = Math.max(high, items.high[next]);
@@ -40,6 +41,7 @@ export function paintCounter(raster, trace, view, theme, band) {
     if (low > high) continue;
     const [top, bottom] = [yOf(high), yOf(low) + 1];
     raster.fill(x, x + 1, Math.min(top, zero), Math.max(bottom, zero + 1), area);
-    raster.fill(x, x + 1, top, bottom, line);
+    raster.fill(x, x + 1, top, bottom, spread);
+    raster.fill(x, x + 1, top, top + 1, line);
   }
 }

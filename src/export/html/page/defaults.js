@@ -34,7 +34,9 @@ export function chooseShownKinds(trace, colouring) {
       kind.isShown = others === 0 || doStatesTell(kind, colouring);
     } else if (kind.type.shape === "counter") {
       counterLanes += kind.lanes.length;
-      kind.isShown = counters++ === 0 || counterLanes <= MOST_COUNTER_LANES;
+      // Hardware counters come by the dozen, and would crowd out the calls that they belong to.
+      const hasRoom = counterLanes <= MOST_COUNTER_LANES && !(kind.type.isSinceLast && others > 0);
+      kind.isShown = hasRoom || others + counters++ === 0;
     } else {
       kind.isShown = others++ < MOST_KINDS;
     }

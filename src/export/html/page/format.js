@@ -1,4 +1,4 @@
-// Numbers for people.
+// Numbers and labels for people.
 
 /** @type {[number, string][]} */
 const TIME_UNITS = [
@@ -98,3 +98,10 @@ export function exactQuantity(value, unit) {
   const isScaled = Math.abs(value) >= 1024 && ["bytes", "ms", "ns"].includes(unit);
   return isScaled ? `${roundQuantity(value, unit)} (${exact})` : exact;
 }
+
+/**
+ * Without the folders, namespaces, packages or workflows in front, which are what long names have in common.
+ * @param {string} label
+ */
+export const unqualified = (label) =>
+  label.replace(/^((?:\[[^\]]*\] )*)(?:[\w.+:/-]+[:/](?=\w)|[a-z][a-z\d_.]*\.(?=[A-Z]))/, "$1…");

@@ -7,8 +7,9 @@ const HEADING_HEIGHT = 24;
 const LANE_HEIGHT = 18;
 const STATE_HEIGHT = 6;
 const COUNTER_HEIGHT = 28;
-export const THIN_HEIGHT = 4;
+const THIN_HEIGHT = 4;
 const ROW_PADDING = 3;
+const LARGEST_SCALE = 2.2;
 
 /** @param {Lane} lane */
 const isCounterLane = (lane) => lane.kind.type.shape === "counter";
@@ -28,6 +29,8 @@ export class Layout {
     this.trace = trace;
     /** "full", "line" or "thin". */
     this.density = "full";
+    /** Of full rows, which grow to use the room there is. */
+    this.scale = 1;
     this.filter = "";
     /** A task with one thread is just that row. */
     this.hasHeadings = trace.tasks.length < trace.threads.length;
@@ -66,17 +69,29 @@ export class Layout {
       return { height, isFlat: true, bands: this.flatLanesOf(thread).map((lane) => ({ lane, ...band })) };
     }
     const hasSlices = shown.some((lane) => lane.kind.type.shape === "slices");
-    let bottom = top + ROW_PADDING;
+    const padding = Math.floor(ROW_PADDING * this.scale);
+    let bottom = top + padding;
     const bands = shown.map((lane) => {
       const isStrip = hasSlices && lane.kind.type.shape === "states";
-      const height = isCounterLane(lane) ? COUNTER_HEIGHT : isStrip ? STATE_HEIGHT : LANE_HEIGHT;
+      const height = Math.floor(
+        this.scale * (isCounterLane(lane) ? COUNTER_HEIGHT : isStrip ? STATE_HEIGHT : LANE_HEIGHT),
+      );
       bottom += height;
       return { lane, top: bottom - height, height: height - 1 };
     });
-    return { height: Math.max(bottom - top, ROW_PADDING + LANE_HEIGHT) + ROW_PADDING, isFlat: false, bands };
+    return { height: Math.max(bottom - top, padding + LANE_HEIGHT) + padding, isFlat: false, bands };
   }
 
-  rebuild() {
+  /** @param {number} room The height of the view. */
+  rebuild(room) {
+    this.scale = 1;
+    this.#stack();
+    if (this.density !== "full" || this.height >= room) return;
+    this.scale = Math.min(room / this.height, LARGEST_SCALE);
+    this.#stack();
+  }
+
+  #stack() {
     this.rows = [];
     this.height = 0;
     this.anchors.fill(NaN);
@@ -97,7 +112,7 @@ export class Layout {
         }
         const { height } = this.#arrange(thread, 0);
         this.rows.push({ task, thread, top: this.height, height });
-        this.anchors[thread.index] = this.height + Math.min(height / 2, ROW_PADDING + LANE_HEIGHT / 2);
+        this.anchors[thread.index] = this.height + Math.min(height / 2, this.scale * (ROW_PADDING + LANE_HEIGHT / 2));
         this.height += height;
       }
     }

@@ -1,7 +1,7 @@
 // Lists the kinds of tracks, each with a switch and its heaviest names. A click on a name searches for it.
 import { swatch } from "./colours.js";
 import { byId, element, inputById } from "./dom.js";
-import { counted, exactNumber, roundTime } from "./format.js";
+import { counted, exactNumber, roundTime, unqualified } from "./format.js";
 import { searchFor } from "./search.js";
 
 /** @import { LegendEntry } from "./colours.js" */
@@ -9,6 +9,7 @@ import { searchFor } from "./search.js";
 
 const FIRST_ENTRIES = 8;
 const MORE_ENTRIES = 100;
+const LONG_LABEL = 22;
 
 /**
  * @param {Timeline} timeline
@@ -18,7 +19,10 @@ const MORE_ENTRIES = 100;
 function entryButton({ trace, colouring }, kind, { label, weight, names }) {
   const rough = trace.items.size < trace.outline.allItems ? "≈ " : "";
   const amount = kind.type.shape === "instants" ? exactNumber(Math.round(weight)) : roundTime(weight);
-  const parts = [element("span", "name", label), element("span", "muted", rough + amount)];
+  const parts = [
+    element("span", "name", label.length > LONG_LABEL ? unqualified(label) : label),
+    element("span", "muted", rough + amount),
+  ];
   const button = element("button", "", swatch(colouring.ofName[names[0]]), ...parts);
   button.title = label;
   button.addEventListener("click", () => searchFor(inputById("search").value === `"${label}"` ? "" : `"${label}"`));
@@ -36,16 +40,15 @@ function kindSection(timeline, kind) {
   function listEntries(count) {
     list.replaceChildren(...entries.slice(0, count).map((entry) => entryButton(timeline, kind, entry)));
     if (entries.length <= count) return;
-    const more = element("button", "", element("span", "muted", `${exactNumber(entries.length - count)} more…`));
+    const text = `${exactNumber(entries.length - count)} ${count === 0 ? "names" : "more"}…`;
+    const more = element("button", "", element("span", "muted", text));
     more.addEventListener("click", () => {
       listEntries(count + MORE_ENTRIES);
       list.querySelectorAll("button")[count].focus();
     });
     list.append(more);
   }
-  // Where no few names stand out, such as those of files, a long list would say little.
-  const weightOf = (/** @type {LegendEntry[]} */ some) => some.reduce((sum, entry) => sum + entry.weight, 0);
-  listEntries(weightOf(entries.slice(0, FIRST_ENTRIES)) < weightOf(entries) / 3 ? 3 : FIRST_ENTRIES);
+  listEntries(timeline.colouring.plainKinds.has(kind) ? 0 : FIRST_ENTRIES);
 
   const box = Object.assign(element("input"), { type: "checkbox", checked: kind.isShown, id: `kind-${kind.order}` });
   list.hidden = !kind.isShown;

@@ -15,7 +15,7 @@ import { Trace } from "./trace.js";
 function showFacts({ outline, tasks, threads }) {
   const facts = [
     roundTime(outline.duration),
-    counted(tasks.length, "task"),
+    tasks.length > 1 && counted(tasks.length, "task"),
     counted(threads.length, "row"),
     counted(outline.events, "event"),
     outline.allArrows > 0 && counted(outline.allArrows, "message"),

@@ -32,7 +32,7 @@ export function pickAt({ trace, view, rows }, x, y) {
     const pixels = (distance / view.span) * view.width;
     if (shape === "counter") {
       const held = items.begunBy(lane, time);
-      if (held >= lane.first && time <= trace.endOf(lane.thread)) return { lane, item: held };
+      if (held >= lane.first && time <= trace.endOf(lane)) return { lane, item: held };
     }
     if (pixels <= (shape === "instants" ? 6 : 2)) return { lane, item };
   }

@@ -1,6 +1,6 @@
 // The names beside the rows in view. They are elements, so that they can be read out and reached by keys.
 import { byId, element } from "./dom.js";
-import { counted } from "./format.js";
+import { counted, roundQuantity } from "./format.js";
 
 /** @import { Timeline } from "./timeline.js" */
 
@@ -47,8 +47,14 @@ function linesOf(timeline, row, thread) {
   );
   if (tracks.length === 0) return [placeLine(element("div", "", name), row.top, Math.max(row.height, LINE_HEIGHT))];
   return tracks.map(({ lane, top, height }, index) => {
-    const track = element("span", "track", lane.kind.type.name);
-    track.title = lane.kind.type.name;
+    const { type, low, high } = lane.kind;
+    const track = element("span", "track", type.name);
+    if (type.shape === "counter") {
+      track.append(
+        element("small", "", `${low && roundQuantity(low, type.unit)} to ${roundQuantity(high, type.unit)}`),
+      );
+    }
+    track.title = type.name;
     return placeLine(element("div", "", ...(index === 0 ? [name, track] : [track])), top, height);
   });
 }

@@ -1,7 +1,7 @@
 // Paints rows: first their pixels, and over those the instants and the labels.
 import { DIMMED, NEUTRAL } from "./colours.js";
 import { paintCounter } from "./counter_painter.js";
-import { exactNumber, roundQuantity } from "./format.js";
+import { exactNumber, unqualified } from "./format.js";
 import { SlicePainter } from "./slice_painter.js";
 
 /** @import { Theme } from "./colours.js" */
@@ -42,7 +42,6 @@ export class RowPainter {
     for (const band of rows.flatMap((row) => row.bands).filter(isInView)) {
       if (band.height < LOWEST_LABEL) continue;
       if (band.lane.kind.type.shape === "instants") this.#drawInstants(band);
-      if (band.lane.kind.type.shape === "counter") this.#drawScale(band);
     }
   }
 
@@ -85,6 +84,7 @@ export class RowPainter {
    */
   #drawFitted(text, x, y, room) {
     const NARROWEST_LETTER = 2.5;
+    if (text.length > room / NARROWEST_LETTER || this.context.measureText(text).width > room) text = unqualified(text);
     let letters = Array.from(text.slice(0, room / NARROWEST_LETTER + 2));
     for (let shown = letters.join(""); letters.length > 0; shown = `${letters.join("")}…`) {
       const { width } = this.context.measureText(shown);
@@ -108,7 +108,7 @@ export class RowPainter {
       context.fillStyle = theme.text;
       context.fillText(text, left + 6, y);
     } else {
-      context.fillStyle = colour === DIMMED ? theme.muted : colour === NEUTRAL ? theme.text : INK;
+      context.fillStyle = colour === DIMMED ? theme.muted : colour >= NEUTRAL ? theme.text : INK;
       this.#drawFitted(names[items.nameOf(item)].label, left + 4, y, right - left - 6);
     }
   }
@@ -151,18 +151,5 @@ export class RowPainter {
       const text = count > 1 ? `${exactNumber(count)} instants` : names[items.nameOf(item)].label;
       this.#drawFitted(text, right + RADIUS + 3, y + 0.5, room);
     }
-  }
-
-  /** @param {Band} band */
-  #drawScale(band) {
-    const { context, theme } = this;
-    const { low, high, type } = band.lane.kind;
-    const text = `${low < 0 ? roundQuantity(low, type.unit) : 0} to ${roundQuantity(high, type.unit)}`;
-    context.globalAlpha = 0.85;
-    context.fillStyle = theme.page;
-    context.fillRect(2, band.top + 3, context.measureText(text).width + 6, 12);
-    context.globalAlpha = 1;
-    context.fillStyle = theme.muted;
-    context.fillText(text, 5, band.top + 9.5);
   }
 }

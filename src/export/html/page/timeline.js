@@ -50,7 +50,8 @@ export class Timeline {
       this.#areNamesStale = true;
       this.redraw();
     });
-    new ResizeObserver(() => this.repaint()).observe(this.plot);
+    // Only a few rows depend on the size, and many take long to arrange.
+    new ResizeObserver(() => (this.layout.rows.length < 100 ? this.rearrange() : this.repaint())).observe(this.plot);
   }
 
   /** How far the rows can move for each pixel of scrolling. */
@@ -90,7 +91,7 @@ export class Timeline {
 
   /** After a change of what the rows show. */
   rearrange() {
-    this.layout.rebuild();
+    this.layout.rebuild(this.plot.clientHeight);
     byId("no-rows").hidden = this.layout.rows.length > 0;
     this.repaint();
   }

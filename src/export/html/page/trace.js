@@ -109,6 +109,7 @@ export class Trace {
       for (let item = first; isCounter && item < lane.end; item++) {
         kind.low = Math.min(kind.low, items.low[item]);
         kind.high = Math.max(kind.high, items.high[item]);
+        if (kind.type.isSinceLast && item > first) items.begin[item] = items.end[item - 1];
       }
     }
     const kinds = all.filter((kind) => kind.lanes.length > 0);
@@ -120,10 +121,11 @@ export class Trace {
 
   /**
    * A counter's last value holds until then.
-   * @param {Thread} thread
+   * @param {Lane} lane
    */
-  endOf(thread) {
+  endOf({ kind, thread, end }) {
+    if (kind.type.isSinceLast) return this.items.end[end - 1];
     if (!thread.lanes.some((lane) => lane.kind.type.shape === "states")) return this.outline.duration;
-    return thread.lanes.reduce((end, lane) => Math.max(end, this.items.end[lane.end - 1]), 0);
+    return thread.lanes.reduce((latest, lane) => Math.max(latest, this.items.end[lane.end - 1]), 0);
   }
 }

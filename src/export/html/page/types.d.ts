@@ -9,6 +9,8 @@ interface EventType {
   unit: string;
   /** Its track comes first. */
   leads: boolean;
+  /** A value counts what happened since the one before, and its item spans that time. */
+  isSinceLast: boolean;
   isMinor: boolean;
   isDescribed: boolean;
 }
@@ -87,6 +89,9 @@ interface Table {
   rows: Cell[][];
   allRows: number;
   notes: string[];
+  parts: Table[];
+  /** In a tree, each row follows its parent. */
+  depthColumn?: number;
 }
 
 interface Traffic {
