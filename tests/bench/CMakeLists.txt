@@ -6,6 +6,9 @@ target_link_libraries(call_cost PRIVATE extrae extrae_platform benchmark::benchm
 add_executable(footprint footprint.cpp)
 target_link_libraries(footprint PRIVATE extrae extrae_platform)
 
+add_executable(busy_rows busy_rows.cpp)
+target_link_libraries(busy_rows PRIVATE extrae Threads::Threads)
+
 if(EXTRAE_HAS_JAVA)
   add_library(counter_probe SHARED counter_probe.cpp)
   target_include_directories(counter_probe SYSTEM PRIVATE ${EXTRAE_JNI_INCLUDE_DIR} ${EXTRAE_JNI_INCLUDE_DIR}/linux)

@@ -22,7 +22,8 @@ class ArrowSample {
   uint64_t wanted_;
   uint64_t kept_ = 0;
   uint64_t last_sent_ = 0;
-  std::mt19937_64 random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed): one page for one trace
+  std::mt19937_64
+      random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed): one page for one trace
   Bytes arrows_;
 };
 

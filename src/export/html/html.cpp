@@ -17,7 +17,7 @@ namespace {
 
 constexpr size_t kMostBytes = 19'500'000;
 // With less than this there would be little to see, so the page is rather too large.
-constexpr html::Budget kLeastBudget{.items = 20'000, .arrows = 5'000};
+constexpr html::Budget kLeastBudget{.items = 1000, .arrows = 1000};
 
 uint64_t share_of(uint64_t count, double share) {
   return static_cast<uint64_t>(static_cast<double>(count) * share);
@@ -30,8 +30,8 @@ void report_detail(const html::Census& census, const html::LaneEncoder& kept, co
                               std::ldexp(1.0, kept.detail().level)));
   }
   if (kept.arrows() < census.arrows()) {
-    findings.note(fmt::format("{}: the arrows are a sample of {} among {}", output, kept.arrows(),
-                              census.arrows()));
+    findings.note(
+        fmt::format("{}: the arrows are a sample of {} among {}", output, kept.arrows(), census.arrows()));
   }
 }
 
@@ -51,7 +51,8 @@ void write_html(model::Trace& trace, const analysis::Presentation& presentation,
                               findings);
 
   // What an item takes depends on its names and attributes, so a page may need another try.
-  for (html::Budget budget;;) {
+  html::Budget budget;
+  for (int attempt = 1;; ++attempt) {
     html::LaneEncoder encoder(census, budget, styles, presentation);
     html::LaneRouter::route(trace, styles, encoder, output, repeated);
     html::Bytes data;
@@ -60,7 +61,8 @@ void write_html(model::Trace& trace, const analysis::Presentation& presentation,
     const html::PageFile page(data.view());
     const bool can_shrink = encoder.items() <= budget.items && budget.items > kLeastBudget.items;
     if (page.size() > kMostBytes && can_shrink) {
-      const double share = 0.75 * kMostBytes / static_cast<double>(page.size());
+      // Summaries take more than slices, and some of the page does not shrink at all.
+      const double share = std::pow(0.6, attempt) * kMostBytes / static_cast<double>(page.size());
       budget = {std::max(share_of(encoder.items(), share), kLeastBudget.items),
                 std::max(share_of(encoder.arrows(), share), kLeastBudget.arrows)};
       continue;

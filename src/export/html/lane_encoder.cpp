@@ -70,10 +70,10 @@ void LaneEncoder::write_slice(Lane& lane) {
   }
 }
 
-// Each name has its thousandths of the summary's length, or of its instants.
+// Each name has its thousandths of the time that the slices take, or of the instants.
 void LaneEncoder::write_summary(Lane& lane) {
   Pending& pending = lane.pending;
-  const uint64_t whole = lane.shape == Shape::kInstant ? pending.count : pending.end - pending.begin;
+  const uint64_t whole = pending.names.total();
   const auto write_part = [&](uint64_t name, uint64_t weight) {
     ++parts_;
     lane.bytes.natural(name);
@@ -81,8 +81,9 @@ void LaneEncoder::write_summary(Lane& lane) {
         std::lround(1000 * static_cast<double>(weight) / static_cast<double>(std::max<uint64_t>(whole, 1))));
   };
   const std::span<const Tally::Entry> main_names = pending.names.heaviest(kNamesOfSummary);
-  uint64_t rest = pending.names.total();
+  uint64_t rest = whole;
   for (const Tally::Entry& entry : main_names) rest -= entry.weight;
+  if (lane.shape != Shape::kInstant) lane.bytes.natural(whole);
   lane.bytes.natural(main_names.size() + (rest > 0 ? 1 : 0));
   for (const Tally::Entry& entry : main_names) write_part(names_.number_of(entry.name), entry.weight);
   if (rest > 0) write_part(Names::kOthers, rest);

@@ -18,7 +18,8 @@ namespace extrae::exporters::html {
 class LaneEncoder final : public LaneSink {
  public:
   // The census is of the same records.
-  LaneEncoder(const Census& census, Budget budget, Styles& styles, const analysis::Presentation& presentation);
+  LaneEncoder(const Census& census, Budget budget, Styles& styles,
+              const analysis::Presentation& presentation);
 
   void add_lane(LanePlace place) override;
   void slice(uint32_t number, const Slice& slice) override;

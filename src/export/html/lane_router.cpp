@@ -31,9 +31,10 @@ inline LaneRouter::Source& LaneRouter::source_of(uint32_t thread, uint32_t type)
 inline LaneRouter::Lane& LaneRouter::lane_of(Track& track, uint32_t depth) {
   if (depth == track.lanes.size()) [[unlikely]] {
     if (lane_count_ == kMostLanes) {
-      throw io::Error(fmt::format(
-          "cannot write {}: its timeline would have over {} lines; choose tasks or types with `extrae filter`",
-          output_, kMostLanes));
+      throw io::Error(
+          fmt::format("cannot write {}: its timeline would have over {} lines; choose tasks or types with "
+                      "`extrae filter`",
+                      output_, kMostLanes));
     }
     lanes_.add_lane(track.place);
     track.lanes.push_back({lane_count_++});

@@ -6,11 +6,10 @@
 
 namespace extrae::exporters::html {
 
-std::string page_text(std::string_view text) {
-  constexpr size_t kMostBytes = 2000;
+std::string page_text(std::string_view text, size_t most_bytes) {
   std::string clean = io::as_utf8(text);
-  if (clean.size() <= kMostBytes) return clean;
-  size_t end = kMostBytes;
+  if (clean.size() <= most_bytes) return clean;
+  size_t end = most_bytes;
   while ((clean[end] & 0xC0) == 0x80) --end;
   return clean.substr(0, end) + "…";
 }

@@ -14,7 +14,7 @@
 namespace extrae::exporters::html {
 
 // Valid UTF-8, cut to a length that a tooltip can hold.
-std::string page_text(std::string_view text);
+std::string page_text(std::string_view text, size_t most_bytes = 2000);
 
 class Names {
  public:
@@ -29,7 +29,9 @@ class Names {
 
  private:
   struct Hash {
-    size_t operator()(Name name) const noexcept { return static_cast<size_t>(name.value) * 1021 + name.style; }
+    size_t operator()(Name name) const noexcept {
+      return static_cast<size_t>(name.value) * 1021 + name.style;
+    }
   };
 
   const Styles& styles_;

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "export/html/names.h"
+#include "report/human.h"
 
 namespace extrae::exporters::html {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 using nlohmann::json;
 
 constexpr size_t kMostRows = 2000;
+constexpr size_t kMostBytesOfCell = 500;
 
 const char* name_of(report::Unit unit) {
   switch (unit) {
@@ -37,7 +39,7 @@ json json_of(const report::Cell& cell) {
   return std::visit(
       []<typename Value>(const Value& value) -> json {
         if constexpr (std::is_same_v<Value, std::string>) {
-          return page_text(value);
+          return page_text(value, kMostBytesOfCell);
         } else if constexpr (std::is_same_v<Value, std::monostate>) {
           return nullptr;
         } else if constexpr (std::is_integral_v<Value>) {
@@ -56,11 +58,13 @@ json json_of(const report::Table& table, size_t all_rows) {
   for (const std::string& note : table.notes) notes.push_back(page_text(note));
   json& parts = result["parts"] = json::array();
   for (const report::Table& part : table.parts) {
-    if (!part.rows.empty()) parts.push_back(json_of(part, part.rows.size()));
+    // The page lists all findings by themselves.
+    if (!part.rows.empty() && part.name != "findings") parts.push_back(json_of(part, part.rows.size()));
   }
   if (table.depth_column) result["depthColumn"] = *table.depth_column;
   for (const report::Column& column : table.columns)
-    result["columns"].push_back({{"name", page_text(column.name)}, {"unit", name_of(column.unit)}});
+    result["columns"].push_back(
+        {{"heading", page_text(report::human_heading(column))}, {"unit", name_of(column.unit)}});
   for (const auto& row : table.rows) {
     json& cells = result["rows"].emplace_back(json::array());
     for (const report::Cell& cell : row) cells.push_back(json_of(cell));
@@ -82,7 +86,7 @@ json json_of(const Style& style) {
           {"unit", page_text(style.unit)},
           {"leads", style.index == Styles::kMpi || style.is_described},
           {"isSinceLast", style.is_since_last},
- {"isMinor", style.is_minor},
+          {"isMinor", style.is_minor},
           {"isDescribed", style.is_described}};
 }
 
@@ -90,7 +94,6 @@ void write_rows(const model::Topology& topology, Bytes& bytes) {
   bytes.natural(topology.tasks.size());
   auto thread = topology.threads.begin();
   for (const model::Task& task : topology.tasks) {
-    bytes.natural(task.application);
     bytes.text(page_text(task.name));
     bytes.text(page_text(topology.nodes[task.node].name));
     bytes.natural(task.pid);
@@ -105,14 +108,14 @@ Outline::Outline(const model::Header& header, std::string title, std::vector<rep
                  const io::Findings& findings)
     : header_(header), title_(std::move(title)) {
   for (const io::Finding& finding : findings.all()) {
-    if (finding.severity == io::Severity::kWarning || finding.severity == io::Severity::kDamage)
-      warnings_.push_back(page_text(finding.text));
+    if (finding.severity != io::Severity::kFailure)
+      (finding.severity == io::Severity::kNote ? notes_ : warnings_).push_back(page_text(finding.text));
   }
   for (report::Table& table : tables) {
     if (table.rows.empty()) continue;
     if (table.name == "comm") traffic_ = traffic_of(table);
     const size_t all_rows = table.rows.size();
-    table.rows.resize(std::min(all_rows, kMostRows));
+    report::keep_rows(table, kMostRows);
     tables_.push_back({std::move(table), all_rows});
   }
 }
@@ -126,6 +129,7 @@ void Outline::write(const Styles& styles, const Census& census, const Detail& de
                {"allItems", census.items()},
                {"resolution", std::ldexp(1.0, detail.level)},
                {"warnings", warnings_},
+               {"notes", notes_},
                {"traffic", json_of(traffic_)},
                {"tables", json::array()}};
   for (const Style& style : styles.all()) outline["types"].push_back(json_of(style));

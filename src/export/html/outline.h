@@ -16,7 +16,7 @@ namespace extrae::exporters::html {
 
 class Outline {
  public:
-  // The page repeats the warnings among the findings, since it is often read by someone who never saw them.
+  // The page repeats the findings, since it is often read by someone who never saw them.
   Outline(const model::Header& header, std::string title, std::vector<report::Table> tables,
           const io::Findings& findings);
 
@@ -31,6 +31,7 @@ class Outline {
   const model::Header& header_;
   std::string title_;
   std::vector<std::string> warnings_;
+  std::vector<std::string> notes_;
   std::vector<CutTable> tables_;
   Traffic traffic_;
 };

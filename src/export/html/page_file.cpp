@@ -35,8 +35,8 @@ PageFile::PageFile(std::string_view data) {
       libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
   if (compressor == nullptr) throw std::bad_alloc();
   deflated_.resize(libdeflate_zlib_compress_bound(compressor.get(), data.size()));
-  deflated_.resize(
-      libdeflate_zlib_compress(compressor.get(), data.data(), data.size(), deflated_.data(), deflated_.size()));
+  deflated_.resize(libdeflate_zlib_compress(compressor.get(), data.data(), data.size(), deflated_.data(),
+                                            deflated_.size()));
 }
 
 size_t PageFile::size() const { return kPageTemplate.size() + deflated_.size() / 3 * 4; }

@@ -1,5 +1,7 @@
 #include "export/html/styles.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "analysis/mpi_parameters.h"
@@ -18,14 +20,16 @@ bool is_caller(uint32_t type) {
   return (type > 70000000 && type <= 70000100) || (type > 80000000 && type <= 80000100);
 }
 
-bool is_hardware_counter(uint32_t type) { return type >= 42000000 && type < 45000000; }
+// Those of the hardware, and the use of resources.
+bool counts_since_last(uint32_t type) { return type >= 42000000 && type < 46000000; }
 
 bool is_source_line(uint32_t type) { return type == 60000118 || type == 60000119; }
 
-// From the application's life to its process ids, but for the pauses, which explain gaps.
+// What the tracer says of itself and of the process. Its pauses and losses are not here: they explain gaps.
 bool is_bookkeeping(uint32_t type) {
-  return (type >= 40000001 && type <= 40000003) || (type >= 40000033 && type <= 40000038) || type == 40000018 ||
-         type == 40000050;
+  constexpr auto kTypes = std::to_array<uint32_t>({40000001, 40000002, 40000003, 40000018, 40000033, 40000036,
+                                                   40000037, 40000038, 40000050, 40000133, 41999999});
+  return std::ranges::binary_search(kTypes, type);
 }
 
 bool is_made_of_slices(Shape shape) { return shape == Shape::kSlices || shape == Shape::kNested; }
@@ -48,8 +52,8 @@ Style Styles::make(uint32_t type) const {
               .name = presentation_.type_name(type),
               .shape = presentation_.shape_of(type),
               .track = index,
- .is_since_last = is_hardware_counter(type),
- .is_described = described_types_.contains(type)};
+              .is_since_last = counts_since_last(type),
+              .is_described = described_types_.contains(type)};
   if (model::is_mpi_call_type(type) && is_made_of_slices(style.shape)) {
     style.track = kMpi;
     style.takes = model::kMpiPointToPointType;

@@ -22,8 +22,8 @@ struct Style {
   double divisor = 1;
   bool is_real = false;
   bool is_since_last = false;  // a value counts what happened since the one before
-  bool is_minor = false;      // hidden until asked for
-  bool is_described = false;  // one of a workflow's tasks, say: each has its own name
+  bool is_minor = false;       // hidden until asked for
+  bool is_described = false;   // one of a workflow's tasks, say: each has its own name
   // A slice or an instant takes the later events of its record as attributes, where `takes` equals `part_of`.
   uint32_t takes = 0;
   uint32_t part_of = 0;

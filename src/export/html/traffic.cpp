@@ -39,6 +39,9 @@ Traffic traffic_of(const report::Table& comm) {
     group_of.try_emplace(row.at(receiver));
   }
 
+  // One row may stand for all the pairs that the report had no room for.
+  group_of.erase(report::Cell());
+
   Traffic traffic;
   const size_t members = (group_of.size() + kMostGroups - 1) / kMostGroups;
   size_t index = 0;
@@ -52,6 +55,7 @@ Traffic traffic_of(const report::Table& comm) {
   traffic.counts.resize(side * side);
   traffic.bytes.resize(side * side);
   for (const auto& row : comm.rows) {
+    if (!group_of.contains(row[sender])) continue;
     const size_t cell = group_of.at(row[sender]) * side + group_of.at(row[receiver]);
     traffic.counts[cell] += amount_of(row.at(count));
     traffic.bytes[cell] += amount_of(row.at(bytes));

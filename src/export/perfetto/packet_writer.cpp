@@ -180,8 +180,8 @@ void PacketWriter::begin_slice(TrackId track, uint64_t time, NameId name) {
 
 uint32_t PacketWriter::argument_name(std::string_view name) {
   if (const auto known = argument_names_.find(name); known != argument_names_.end()) return known->second;
-  const auto id =
-      static_cast<uint32_t>(kFirstMpiParameterName + analysis::kMpiParameters.size() + argument_names_.size());
+  const auto id = static_cast<uint32_t>(kFirstMpiParameterName + analysis::kMpiParameters.size() +
+                                        argument_names_.size());
   write_packet(file_, [&](pbf_writer& packet) {
     packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kNeedsInternedData);
     pbf_writer data(packet, schema::packet::kInternedData);

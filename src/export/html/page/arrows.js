@@ -5,7 +5,8 @@
 /** @import { View } from "./view.js" */
 
 const MOST_DRAWN = 250;
-const SAMPLE_DRAWN = 100;
+// Of more than that, one is drawn for so many pixels of width.
+const SAMPLE_SPACING = 10;
 
 /** @typedef {{ arrow: number, x0: number, y0: number, x1: number, y1: number }} DrawnArrow */
 
@@ -36,7 +37,9 @@ export function chooseArrows({ arrows }, view, anchors, top, height) {
     if (!Number.isNaN(y0 + y1) && ((y0 >= 0 && y0 <= height) || (y1 >= 0 && y1 <= height))) found.push(arrow);
   }
   const chosen =
-    found.length <= MOST_DRAWN ? found : found.filter((arrow) => lotOf(arrow) * found.length < SAMPLE_DRAWN);
+    found.length <= MOST_DRAWN
+      ? found
+      : found.filter((arrow) => lotOf(arrow) * found.length < view.width / SAMPLE_SPACING);
   /** @type {DrawnArrow[]} */
   const drawn = chosen.map((arrow) => {
     const [x0, x1] = [view.xOf(arrows.sent[arrow]), view.xOf(arrows.received[arrow])];

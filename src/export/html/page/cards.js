@@ -57,7 +57,7 @@ function summaryCard(timeline, { lane, item }) {
   for (let part = items.firstPart[item]; part < items.firstPart[item + 1]; part++) {
     const name = items.partName[part];
     const label = element("span", "", swatch(timeline.colouring.ofName[name]), names[name].label);
-    parts.push([`${(100 * items.partShare[part]).toFixed(1)}%`, label]);
+    parts.push([`${Number((100 * items.partShare[part]).toPrecision(3))}%`, label]);
   }
   return card(
     [`Summary of ${exactNumber(items.count[item])} ${lane.kind.type.shape}`],

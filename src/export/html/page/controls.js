@@ -52,8 +52,9 @@ function connectKeys(timeline) {
  * @param {Timeline} timeline
  */
 function connectAddress({ view, plot }) {
-  function follow() {
-    const range = /^#(\d{1,20})-(\d{1,20})$/.exec(location.hash);
+  /** @param {string} address */
+  function follow(address) {
+    const range = /#(\d{1,20})-(\d{1,20})$/.exec(address);
     if (range) view.show(Number(range[1]), Number(range[2]) - Number(range[1]));
   }
   function update() {
@@ -66,8 +67,8 @@ function connectAddress({ view, plot }) {
     clearTimeout(timer);
     timer = setTimeout(update, 300);
   });
-  addEventListener("hashchange", follow);
-  follow();
+  addEventListener("hashchange", (event) => follow(event.newURL));
+  follow(location.href);
 }
 
 /** @param {Timeline} timeline */

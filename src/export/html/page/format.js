@@ -102,6 +102,10 @@ export function exactQuantity(value, unit) {
 /**
  * Without the folders, namespaces, packages or workflows in front, which are what long names have in common.
  * @param {string} label
+ * @param {string} mark Takes their place.
  */
-export const unqualified = (label) =>
-  label.replace(/^((?:\[[^\]]*\] )*)(?:[\w.+:/-]+[:/](?=\w)|[a-z][a-z\d_.]*\.(?=[A-Z]))/, "$1…");
+export const unqualified = (label, mark) =>
+  label.replace(/^((?:\[[^\]]*\] )*)(?:[\w.+:/-]+[:/](?=\w)|[a-z][a-z\d_.]*\.(?=[A-Z]))/, `$1${mark}`);
+
+/** @param {string} words */
+export const capitalised = (words) => words.charAt(0).toUpperCase() + words.slice(1);

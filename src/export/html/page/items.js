@@ -19,6 +19,7 @@ export class Items {
     /** An item has the parts from its own entry up to the next one's, the heaviest first. A slice has one. */
     this.firstPart = new Uint32Array(capacity + 1);
     this.partName = new Uint32Array(parts);
+    /** Of the item's length, or of its instants. */
     this.partShare = new Float32Array(parts);
     /** Offsets in the bytes, or 0. Attributes are decoded only when they are looked at. */
     this.attributesAt = new Uint32Array(capacity);
@@ -29,9 +30,9 @@ export class Items {
 
   /**
    * @param {Reader} reader
-   * @param {boolean} isCounter
+   * @param {EventType["shape"]} shape
    */
-  readLane(reader, isCounter) {
+  readLane(reader, shape) {
     let time = 0;
     for (let left = reader.natural(); left > 0; left--) {
       const item = this.size++;
@@ -39,14 +40,15 @@ export class Items {
       this.end[item] = time += reader.natural();
       const isSummary = (this.count[item] = reader.natural()) > 1;
       let part = this.firstPart[item];
-      if (isCounter) {
+      if (shape === "counter") {
         const last = (this.last[item] = reader.number());
         this.low[item] = isSummary ? reader.number() : last;
         this.high[item] = isSummary ? reader.number() : last;
       } else if (isSummary) {
+        const filled = shape === "instants" ? 1 : reader.natural() / (this.end[item] - this.begin[item] || 1);
         for (const end = part + reader.natural(); part < end; part++) {
           this.partName[part] = reader.natural();
-          this.partShare[part] = reader.natural() / 1000;
+          this.partShare[part] = (filled * reader.natural()) / 1000;
         }
       } else {
         const code = reader.natural();

@@ -110,9 +110,11 @@ export class Layout {
           this.anchors[thread.index] = this.height - HEADING_HEIGHT / 2;
           continue;
         }
-        const { height } = this.#arrange(thread, 0);
+        const { height, bands } = this.#arrange(thread, 0);
         this.rows.push({ task, thread, top: this.height, height });
-        this.anchors[thread.index] = this.height + Math.min(height / 2, this.scale * (ROW_PADDING + LANE_HEIGHT / 2));
+        // Low in the first lane, so that an arrow along the row does not strike out labels.
+        const [first] = bands;
+        this.anchors[thread.index] = this.height + (first ? first.top + 0.85 * first.height : height / 2);
         this.height += height;
       }
     }

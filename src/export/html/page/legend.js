@@ -20,7 +20,7 @@ function entryButton({ trace, colouring }, kind, { label, weight, names }) {
   const rough = trace.items.size < trace.outline.allItems ? "≈ " : "";
   const amount = kind.type.shape === "instants" ? exactNumber(Math.round(weight)) : roundTime(weight);
   const parts = [
-    element("span", "name", label.length > LONG_LABEL ? unqualified(label) : label),
+    element("span", "name", label.length > LONG_LABEL ? unqualified(label, "…") : label),
     element("span", "muted", rough + amount),
   ];
   const button = element("button", "", swatch(colouring.ofName[names[0]]), ...parts);

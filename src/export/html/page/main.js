@@ -2,14 +2,21 @@
 import { unpack } from "./bytes.js";
 import { connectControls } from "./controls.js";
 import { byId, element } from "./dom.js";
-import { counted, roundTime } from "./format.js";
+import { capitalised, counted, roundTime } from "./format.js";
 import { heatMap } from "./heat_map.js";
 import { showLegend } from "./legend.js";
 import { connectPointer } from "./pointer.js";
 import { connectSearch } from "./search.js";
-import { headingFor, tableSheet } from "./table.js";
+import { tableSheet } from "./table.js";
 import { Timeline } from "./timeline.js";
 import { Trace } from "./trace.js";
+
+const TAB_LABELS = new Map([
+  ["tree", "Call tree"],
+  ["comm", "Traffic"],
+  ["thread-comm", "Thread traffic"],
+  ["ops", "Operations"],
+]);
 
 /** @param {Trace} trace */
 function showFacts({ outline, tasks, threads }) {
@@ -45,16 +52,25 @@ function addTab(label, makeSheet) {
   return tab;
 }
 
+/**
+ * @param {string} title
+ * @param {string[]} texts
+ */
+function textSection(title, texts) {
+  return texts.length === 0 ? [] : [element("h2", "", title), ...texts.map((text) => element("p", "", text))];
+}
+
 /** @param {Outline} outline */
-function addTabs({ tables, traffic, warnings }) {
+function addTabs({ tables, traffic, warnings, notes }) {
   addTab("Timeline", null).click();
   for (const table of tables) {
-    if (table.name === "comm") addTab("Traffic", () => [...heatMap(traffic), ...tableSheet(table)]);
-    else addTab(headingFor(table.name), () => tableSheet(table));
+    const hasMap = table.name === "comm" && traffic.groups.length > 1;
+    const label = TAB_LABELS.get(table.name) ?? capitalised(table.name.replaceAll("-", " "));
+    addTab(label, () => [...(hasMap ? heatMap(traffic) : []), ...tableSheet(table)]);
   }
-  if (warnings.length === 0) return;
-  const makeSheet = () => [element("h2", "", "Losses and repairs"), ...warnings.map((text) => element("p", "", text))];
-  addTab(`⚠ ${counted(warnings.length, "warning")}`, makeSheet).className = "warning";
+  const makeSheet = () => [...textSection("Losses and repairs", warnings), ...textSection("Notes", notes)];
+  if (warnings.length > 0) addTab(`⚠ ${counted(warnings.length, "warning")}`, makeSheet).className = "warning";
+  else if (notes.length > 0) addTab(counted(notes.length, "note"), makeSheet);
 }
 
 /** @param {() => void} changed */

@@ -84,13 +84,14 @@ export class RowPainter {
    */
   #drawFitted(text, x, y, room) {
     const NARROWEST_LETTER = 2.5;
-    if (text.length > room / NARROWEST_LETTER || this.context.measureText(text).width > room) text = unqualified(text);
+    if (text.length > room / NARROWEST_LETTER || this.context.measureText(text).width > room)
+      text = unqualified(text, "");
     let letters = Array.from(text.slice(0, room / NARROWEST_LETTER + 2));
     for (let shown = letters.join(""); letters.length > 0; shown = `${letters.join("")}…`) {
       const { width } = this.context.measureText(shown);
       if (width <= room) return this.context.fillText(shown, x, y);
       letters = letters.slice(0, Math.min((letters.length * room) / width, letters.length - 1));
-      if (letters.length < 3) break;
+      if (letters.length < 2) break;
     }
   }
 

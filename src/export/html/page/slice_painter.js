@@ -88,13 +88,16 @@ export class SlicePainter {
     if (items.count[item] === 1) {
       raster.fill(left, right, band.top, bottom, this.solid[colour]);
     } else {
-      raster.fill(left, right, band.top, bottom, this.faint[colour]);
-      let y = bottom;
+      let [y, sum] = [bottom, 0];
       for (let part = first; part < items.firstPart[item + 1]; part++) {
-        const top = Math.max(y - Math.max(Math.round(items.partShare[part] * band.height), 1), band.top);
-        raster.fill(left, right, top, y, this.solid[highlight.colourOf(part)]);
+        sum += items.partShare[part];
+        const own = highlight.colourOf(part);
+        const least = highlight.isSearching && own !== DIMMED ? 2 : 0;
+        const top = Math.max(Math.min(bottom - Math.round(sum * band.height), y - least), band.top);
+        raster.fill(left, right, top, y, this.solid[own]);
         y = top;
       }
+      for (let x = left; x < right; x++) raster.fillBehind(x, band.top, y, this.faint[colour]);
       raster.hatch(left, right, band.top, bottom);
     }
     return { item, left, right, band, colour };

@@ -1,18 +1,10 @@
 // One of the report's tables, in units for people, to be sorted and filtered.
 import { element } from "./dom.js";
-import { exactNumber, roundBytes, roundNumber, roundTime } from "./format.js";
+import { capitalised, exactNumber, roundBytes, roundNumber, roundTime } from "./format.js";
 
 const FIRST_ROWS = 200;
+const DEEPEST_INDENT = 24;
 const collator = new Intl.Collator("en", { numeric: true });
-
-/**
- * "total_ns" becomes "Total", since the cells have the unit.
- * @param {string} name
- */
-export function headingFor(name) {
-  const words = name.replace(/_(ns|percent)$/, "").replace(/[_-]/g, " ");
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
 
 /**
  * @param {Cell} cell
@@ -42,40 +34,77 @@ function compareCells(a, b, unit, direction) {
 }
 
 /**
+ * In a tree, each row stays under its parent.
+ * @param {Table} table
+ * @param {(a: Cell[], b: Cell[]) => number} compare
+ */
+function sortedRows({ rows, depthColumn }, compare) {
+  /** @typedef {{ cells: Cell[], children: Branch[] }} Branch */
+  /** @type {Branch[][]} */
+  const path = [[]];
+  for (const cells of rows) {
+    /** @type {Branch[]} */
+    const children = [];
+    path.length = Math.min(depthColumn === undefined ? 1 : Number(cells[depthColumn]) + 1, path.length);
+    path[path.length - 1].push({ cells, children });
+    path.push(children);
+  }
+  /** @type {(branches: Branch[]) => Cell[][]} */
+  const flatten = (branches) =>
+    branches.sort((a, b) => compare(a.cells, b.cells)).flatMap(({ cells, children }) => [cells, ...flatten(children)]);
+  return flatten(path[0]);
+}
+
+/**
+ * Without those that are empty throughout.
+ * @param {Table} table
+ */
+function shownColumns({ columns, rows, depthColumn }) {
+  return [...columns.keys()].filter((column) => column !== depthColumn && rows.some((cells) => cells[column] !== null));
+}
+
+/**
  * @param {Table} table
  * @param {Cell[]} cells
+ * @param {number} column
  */
-function tableRow({ columns }, cells) {
-  const made = cells.map((cell, column) => {
-    const { unit } = columns[column];
-    const data = element("td", unit === "text" ? "text" : "", cellText(cell, unit));
-    data.title = cell === null ? "" : ["ns", "bytes"].includes(unit) ? `${cell} ${unit}` : String(cell);
-    return data;
-  });
-  return element("tr", "", ...made);
+function tableCell({ columns, depthColumn }, cells, column) {
+  const [cell, { unit }] = [cells[column], columns[column]];
+  const data = element("td", unit === "text" ? "text" : "", cellText(cell, unit));
+  if (cell !== null) data.title = unit === "ns" || unit === "bytes" ? `${cell} ${unit}` : String(cell);
+  if (column === 0 && depthColumn !== undefined) {
+    data.style.textIndent = `${Math.min(Number(cells[depthColumn]), DEEPEST_INDENT)}em`;
+  }
+  return data;
 }
 
 /** @param {Table} table */
-export function tableSheet(table) {
+function sortableTable(table) {
+  const columns = shownColumns(table);
   const body = element("tbody");
   const filter = Object.assign(element("input"), { type: "search", placeholder: "Filter", ariaLabel: "Filter rows" });
-  const more = element("button");
-  let [sortedBy, direction, limit] = [-1, 0, FIRST_ROWS];
+  const more = element("button", "more");
+  let [sortedBy, direction, limit] = [0, 0, FIRST_ROWS];
 
   function fill() {
     const piece = filter.value.toLowerCase();
-    const rows = table.rows.filter((cells) => cells.join("\n").toLowerCase().includes(piece));
-    if (direction) rows.sort((a, b) => compareCells(a[sortedBy], b[sortedBy], table.columns[sortedBy].unit, direction));
-    body.replaceChildren(...rows.slice(0, limit).map((cells) => tableRow(table, cells)));
+    const { unit } = table.columns[sortedBy];
+    const all = direction
+      ? sortedRows(table, (a, b) => compareCells(a[sortedBy], b[sortedBy], unit, direction))
+      : table.rows;
+    const rows = all.filter((cells) => cells.join("\n").toLowerCase().includes(piece));
+    const lineOf = (/** @type {Cell[]} */ cells) => columns.map((column) => tableCell(table, cells, column));
+    body.replaceChildren(...rows.slice(0, limit).map((cells) => element("tr", "", ...lineOf(cells))));
     more.hidden = rows.length <= limit;
     more.textContent = `Show all ${exactNumber(rows.length)} rows`;
   }
 
-  const headings = table.columns.map(({ name, unit }, column) => {
-    const button = element("button", "", headingFor(name));
+  const headings = columns.map((column) => {
+    const { heading: words, unit } = table.columns[column];
+    const button = element("button", "", capitalised(words));
     const heading = element("th", unit === "text" ? "text" : "", button);
     const first = unit === "text" || unit === "identifier" ? 1 : -1;
-    // A third click brings back the report's order, which may be that of a tree or a path.
+    // A third click brings back the report's order, which may be that of a path.
     button.addEventListener("click", () => {
       direction = sortedBy !== column || direction === 0 ? first : direction === first ? -first : 0;
       sortedBy = column;
@@ -92,17 +121,37 @@ export function tableSheet(table) {
     fill();
   });
   fill();
+  return [filter, element("table", "sortable", element("thead", "", element("tr", "", ...headings)), body), more];
+}
 
+/** @param {Table} table It has one row. */
+function figuresOf(table) {
+  const figures = shownColumns(table).map((column) => {
+    const { heading, unit } = table.columns[column];
+    return element(
+      "div",
+      "",
+      element("dt", "", capitalised(heading)),
+      element("dd", "", cellText(table.rows[0][column], unit)),
+    );
+  });
+  return [element("dl", "figures", ...figures)];
+}
+
+/**
+ * @param {Table} table
+ * @returns {HTMLElement[]}
+ */
+export function tableSheet(table) {
   const notes = [...table.notes];
   if (table.rows.length < table.allRows) {
     const counts = `${exactNumber(table.rows.length)} of ${exactNumber(table.allRows)}`;
-    notes.push(`This page has the first ${counts} rows. For all: extrae report --table ${table.name} --format csv`);
+    notes.push(`This page has the main ${counts} rows. For all: extrae report --table ${table.name} --format csv`);
   }
   return [
     element("h2", "", table.title),
     ...notes.map((note) => element("p", "muted", note)),
-    filter,
-    element("table", "sortable", element("thead", "", element("tr", "", ...headings)), body),
-    element("p", "", more),
+    ...(table.name === "summary" ? figuresOf(table) : sortableTable(table)),
+    ...table.parts.flatMap(tableSheet),
   ];
 }

@@ -9,14 +9,12 @@ export const OTHER_NAMES = 0;
 function readTasks(reader) {
   /** @type {Task[]} */
   const tasks = [];
-  const numbers = [];
-  let [threads, application, number] = [0, 0, 0];
-  for (let left = reader.natural(); left > 0; left--) {
-    const own = reader.natural();
-    number = own === application ? number + 1 : 1;
-    application = own;
-    numbers.push([application + 1, number]);
-    const [label, host, pid] = [reader.text(), reader.text(), reader.natural()];
+  let threads = 0;
+  const size = reader.natural();
+  // They count from 1, as in the tables.
+  for (let number = 1; number <= size; number++) {
+    const [name, host, pid] = [reader.text(), reader.text(), reader.natural()];
+    const label = size === 1 && name ? name : `Task ${number}${name && `: ${name}`}`;
     const place = [pid && `pid ${pid}`, host && `on ${host}`].filter(Boolean).join(" ");
     /** @type {Task} */
     const task = { label, place, threads: [], isOpen: true };
@@ -24,12 +22,6 @@ function readTasks(reader) {
       task.threads.push({ index: threads++, name: reader.text() || `Thread ${index}`, task, lanes: [] });
     }
     tasks.push(task);
-  }
-  // They count from 1 in each application, as in Paraver.
-  for (const [index, task] of tasks.entries()) {
-    if (tasks.length === 1 && task.label) break;
-    const prefix = `Task ${numbers[index].slice(application > 0 ? 0 : 1).join(".")}`;
-    task.label = task.label ? `${prefix}: ${task.label}` : prefix;
   }
   return tasks;
 }
@@ -103,7 +95,7 @@ export class Trace {
     for (let left = reader.natural(); left > 0; left--) {
       const [thread, kind, first] = [this.threads[reader.natural()], all[reader.natural()], items.size];
       const isCounter = kind.type.shape === "counter";
-      items.readLane(reader, isCounter);
+      items.readLane(reader, kind.type.shape);
       const lane = { kind, thread, first, end: items.size };
       for (const lanes of [this.lanes, thread.lanes, kind.lanes]) lanes.push(lane);
       for (let item = first; isCounter && item < lane.end; item++) {

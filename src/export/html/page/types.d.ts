@@ -85,7 +85,7 @@ type Cell = string | number | null;
 interface Table {
   name: string;
   title: string;
-  columns: { name: string; unit: string }[];
+  columns: { heading: string; unit: string }[];
   rows: Cell[][];
   allRows: number;
   notes: string[];
@@ -110,6 +110,7 @@ interface Outline {
   allItems: number;
   resolution: number;
   warnings: string[];
+  notes: string[];
   types: EventType[];
   tables: Table[];
   traffic: Traffic;
