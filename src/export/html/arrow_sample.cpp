@@ -4,7 +4,10 @@ namespace extrae::exporters::html {
 
 // Taking every Nth instead would keep only some of the pairs of a regular exchange.
 void ArrowSample::add(const model::Message& message) {
-  if (unseen_ == 0 || random_() % unseen_-- >= wanted_ - kept_) return;
+  if (unseen_ == 0) return;
+  const uint64_t lot = random_() % unseen_;
+  --unseen_;
+  if (lot >= wanted_ - kept_) return;
   ++kept_;
   // They come in order of departure, which is not quite that of sending.
   arrows_.number(static_cast<double>(static_cast<int64_t>(message.sent - last_sent_)));

@@ -11,6 +11,7 @@ namespace extrae::exporters::html {
 
 class ArrowSample {
  public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp): one trace gives one page
   ArrowSample(uint64_t total, uint64_t wanted) : unseen_(total), wanted_(wanted) {}
 
   void add(const model::Message& message);
@@ -22,8 +23,7 @@ class ArrowSample {
   uint64_t wanted_;
   uint64_t kept_ = 0;
   uint64_t last_sent_ = 0;
-  std::mt19937_64
-      random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed): one page for one trace
+  std::mt19937_64 random_;
   Bytes arrows_;
 };
 

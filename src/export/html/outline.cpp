@@ -52,6 +52,7 @@ json json_of(const report::Cell& cell) {
       cell);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): parts are tables
 json json_of(const report::Table& table, size_t all_rows) {
   json result{{"name", table.name}, {"title", page_text(table.title)}, {"allRows", all_rows}};
   json& notes = result["notes"] = json::array();

@@ -73,6 +73,7 @@ Style Styles::make(uint32_t type) const {
   return style;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a type is known before it asks for another
 const Style& Styles::of_type(uint32_t type) {
   if (const auto known = by_type_.find(type); known != by_type_.end()) return *known->second;
   Style& style = styles_.emplace_back(make(type));
