@@ -14,8 +14,7 @@ using format::Tag;
 using reader::fields_of;
 using reader::text_of;
 
-model::Event region_event(Definitions& definitions, uint32_t task, uint32_t region) {
-  if (const model::Event* event = definitions.regions.find(task, region)) return *event;
+const model::Event& define_lost_region(Definitions& definitions, uint32_t task, uint32_t region) {
   return definitions.regions.define(task, {region, 0, 0, 0, 0}, "Region " + std::to_string(region), "",
                                     definitions.labels, definitions.stacked_types);
 }

@@ -26,8 +26,14 @@ struct Definitions {
   uint64_t unknown_records = 0;  // kinds that this release does not show
 };
 
-// The event that enters it. A region whose definition was lost is named by its number.
-model::Event region_event(Definitions& definitions, uint32_t task, uint32_t region);
+// Names a region whose definition was lost by its number.
+const model::Event& define_lost_region(Definitions& definitions, uint32_t task, uint32_t region);
+
+// The event that enters it.
+inline model::Event region_event(Definitions& definitions, uint32_t task, uint32_t region) {
+  const model::Event* event = definitions.regions.find(task, region);
+  return event != nullptr ? *event : define_lost_region(definitions, task, region);
+}
 
 // The event for a `real_event` or a `text`. Empty for a number that is not finite, which no viewer can scale,
 // and for a text that is not a mark.

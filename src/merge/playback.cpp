@@ -27,18 +27,32 @@ void Playback::admit() {
   entrances_.pop_back();
 }
 
+// There must be one.
+inline size_t Playback::earlier_child(size_t parent) const {
+  const size_t left = 2 * parent + 1;
+  return left + (left + 1 < turns_.size() && Later()(turns_[left], turns_[left + 1]) ? 1 : 0);
+}
+
+// A turn is often one record, so the top of the heap sinks in place instead of being popped and pushed.
 inline void Playback::take_turn(uint64_t last) {
-  std::ranges::pop_heap(turns_, Later());
-  Turn& turn = turns_.back();
+  Turn& top = turns_.front();
   if (turns_.size() > 1) {
-    const Turn& rival = turns_.front();
-    last = std::min(last, turn.order < rival.order ? rival.time : rival.time - 1);
+    const Turn& rival = turns_[earlier_child(0)];
+    last = std::min(last, rival.time - (top.order < rival.order ? 0 : 1));
   }
-  if (turn.player->play_until(last)) {
-    turn.time = turn.player->time();
-    std::ranges::push_heap(turns_, Later());
-  } else {
+  if (!top.player->play_until(last)) {
+    std::ranges::pop_heap(turns_, Later());
     turns_.pop_back();
+    return;
+  }
+  top.time = top.player->time();
+  for (size_t place = 0; 2 * place + 1 < turns_.size();) {
+    Turn& turn = turns_[place];
+    place = earlier_child(place);
+    if (!Later()(turn, turns_[place])) break;
+    std::swap(turn.time, turns_[place].time);
+    std::swap(turn.order, turns_[place].order);
+    turn.player.swap(turns_[place].player);
   }
 }
 

@@ -44,6 +44,7 @@ class Playback {
   };
 
   void admit();
+  size_t earlier_child(size_t parent) const;
   void take_turn(uint64_t last);
 
   Stage& stage_;

@@ -1,6 +1,7 @@
 // Named regions as events of a stacked type: entering pushes the region's value, and leaving pops.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -28,18 +29,33 @@ class Regions {
 
   // Null if its definition was lost.
   const model::Event* find(uint32_t task, uint32_t region) const {
-    const auto found = events_.find(key(task, region));
-    return found == events_.end() ? nullptr : &found->second.event;
+    const Meaning* meaning = look_up(key(task, region));
+    return meaning == nullptr ? nullptr : &meaning->event;
   }
   // It must be defined.
-  const Meaning& meaning_of(uint32_t task, uint32_t region) const { return events_.at(key(task, region)); }
+  const Meaning& meaning_of(uint32_t task, uint32_t region) const { return *look_up(key(task, region)); }
   // Whether any has a state or is one of MPI's.
   bool has_calls() const { return has_calls_; }
 
  private:
   static uint64_t key(uint32_t task, uint32_t region) { return uint64_t{task} << 32 | region; }
 
+  // The map's own search takes a division, which is too much for every enter.
+  const Meaning* look_up(uint64_t wanted) const {
+    const Entry*& recent = recent_[(wanted * 0x9E3779B97F4A7C15) >> (64 - kRecentBits)];
+    if (recent == nullptr || recent->first != wanted) [[unlikely]] {
+      const auto found = events_.find(wanted);
+      if (found == events_.end()) return nullptr;
+      recent = &*found;
+    }
+    return &recent->second;
+  }
+
+  using Entry = std::pair<const uint64_t, Meaning>;
+  static constexpr unsigned kRecentBits = 10;
+
   std::unordered_map<uint64_t, Meaning> events_;
+  mutable std::array<const Entry*, size_t{1} << kRecentBits> recent_{};
   bool has_calls_ = false;
   std::map<std::string, int64_t, std::less<>> values_;
 };

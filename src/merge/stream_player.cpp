@@ -23,10 +23,12 @@ StreamPlayer::StreamPlayer(Stage& stage, const Source& source, const reader::Str
 bool StreamPlayer::play_until(uint64_t limit) {
   if (is_closing_) return close_regions(limit);
   while (time_ <= limit) {
-    if (cursor_.record().tag == format::Tag::kEvent) [[likely]] {
-      add_program_event(cursor_.record());
-    } else {
-      play_other();
+    // A stream begins with the start of a chunk, which gives it its location.
+    switch (const reader::Record& record = cursor_.record(); record.tag) {
+      case format::Tag::kEvent: add_program_event(record); break;
+      case format::Tag::kEnter: enter(record.operand); break;
+      case format::Tag::kLeave: leave(record.operand); break;
+      default: play_other();
     }
     if (!cursor_.next()) {
       end_instant();
@@ -47,7 +49,7 @@ inline void StreamPlayer::add(model::Event event) {
   stage_.instant.push_back(event);
 }
 
-inline void StreamPlayer::add_and_stack(model::Event event) {
+[[gnu::always_inline]] inline void StreamPlayer::add_and_stack(model::Event event) {
   if (carries_stack() && stage_.definitions.stacked_types.contains(event.type))
     stage_.stacks.apply(stack_owner(), event);
   add(event);
@@ -80,8 +82,6 @@ void StreamPlayer::play_other() {
   if (const auto event = bookkeeping_event(cursor_)) add(*event);
   const reader::Record& record = cursor_.record();
   switch (record.tag) {
-    case format::Tag::kEnter: enter(record.operand); break;
-    case format::Tag::kLeave: leave(record.operand); break;
     case format::Tag::kCallStack:
       for (const model::Event& event : stage_.definitions.code_locations.events_of_stack(task_, record))
         add(event);
@@ -111,7 +111,7 @@ void StreamPlayer::play_mpi_operation() {
   stage_.sink.mpi_operation(*operation);
 }
 
-void StreamPlayer::enter(uint32_t region) {
+inline void StreamPlayer::enter(uint32_t region) {
   const model::Event event = region_event(stage_.definitions, task_, region);
   const bool is_resumed = context_.mount == format::Mount::kResumed;
   (is_resumed ? stage_.replay.virtual_regions[stack_owner()] : regions_)
@@ -120,7 +120,7 @@ void StreamPlayer::enter(uint32_t region) {
 }
 
 // A virtual thread with nothing open lets the thread leave a region that it entered before resuming.
-void StreamPlayer::leave(uint32_t region) {
+inline void StreamPlayer::leave(uint32_t region) {
   ReplayState& replay = stage_.replay;
   const auto stack = context_.mount == format::Mount::kResumed ? replay.virtual_regions.find(stack_owner())
                                                                : replay.virtual_regions.end();
@@ -133,7 +133,7 @@ void StreamPlayer::leave(uint32_t region) {
 }
 
 // On the row where it began, which the thread may have left.
-void StreamPlayer::close(const OpenRegion& region) {
+inline void StreamPlayer::close(const OpenRegion& region) {
   if (region.location == location_) [[likely]] {
     add({region.type, 0});
     return;

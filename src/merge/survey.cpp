@@ -97,6 +97,13 @@ class Surveyor {
       latest_ticks = std::max(latest_ticks, record.ticks);
       if (record.tag == Tag::kEvent && occupancy.is_present()) [[likely]] {
         occupancy.note_content();
+      } else if ((record.tag == Tag::kEnter || record.tag == Tag::kLeave) && occupancy.is_present() &&
+                 !definitions_.regions.has_calls()) {
+        // Nor do regions, unless some stand for states.
+        occupancy.note_content();
+        if (record.tag == Tag::kEnter)
+          region_event(definitions_, source.task, record.operand);  // for its labels
+        ++events;
       } else {
         read_other(cursor, clock.advance_to(latest_ticks), source, task, occupancy, calls);
       }

@@ -58,6 +58,12 @@ class Cursor {
         record_.value = format::operand_of(head);
         return true;
       }
+      if (const auto kind = static_cast<format::Tag>(tag);
+          kind == format::Tag::kEnter || kind == format::Tag::kLeave) {
+        position_ += format::kWordSize;
+        record_ = {kind, format::operand_of(head), base_ticks_ + format::offset_of(head), 0, {}};
+        return true;
+      }
     }
     return next_of_any_kind();
   }
