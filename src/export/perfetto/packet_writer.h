@@ -44,7 +44,7 @@ struct MessageEnd {
 
 class PacketWriter {
  public:
-  static constexpr size_t kMostArguments = 4;  // which is what MPI's calls have, and fits a short message
+  static constexpr size_t kMostArguments = 5;  // which is what MPI's calls have, and fits a short message
 
   explicit PacketWriter(io::OutputFile& file);
 

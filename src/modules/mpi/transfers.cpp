@@ -29,6 +29,8 @@ constinit EventType transfer_size{50001000, "MPI One-sided size"};
 constinit EventType target_rank{50001001, "MPI One-sided target rank"};
 constinit EventType origin_address{50001002, "MPI One-sided origin address"};
 constinit EventType target_displacement{50001003, "MPI One-sided target displacement"};
+// Without it, a reader of the .prv could not tell which task the target is.
+constinit EventType window_communicator{50100004, "Communicator in MPI Global OP"};
 constinit EventType file_bytes{50000110, "MPI I/O size in bytes"};
 
 void measure(const Call& call, TransferRecord& transfer) {
@@ -75,6 +77,7 @@ int access_window(Call& call) {
   target_rank.add(entry, target);
   origin_address.add(entry, call.get<Word>(Role::kOrigin));
   target_displacement.add(entry, call.get<Word>(Role::kDisplacement));
+  if (window.communicator != 0) window_communicator.add(entry, window.communicator);
   call.enter(entry);
 
   const int result = call.forward();
