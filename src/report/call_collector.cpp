@@ -84,7 +84,10 @@ void CallCollector::count_transfer(uint32_t thread, Call& call) {
     if (rank < group.tasks.size()) target = group.tasks[rank];
     if (target != model::kNoTask && !call.group) ++totals_.caveats.assumed_targets;
   }
-  if (target == model::kNoTask) return;
+  if (target == model::kNoTask) {
+    ++totals_.caveats.unknown_targets;
+    return;
+  }
   if (pattern == Pattern::kPut || (pattern != Pattern::kGet && sent > 0)) {
     count_traffic(thread, first_threads_[target], sent, true);
     call.traffic.add({1, sent});
@@ -160,7 +163,7 @@ void CallCollector::count_oldest_call(uint32_t thread) {
   ++site.calls;
   add_to(site.time, duration);
   site.traffic.add(call.traffic);
-  if (!is_one_sided(pattern)) add_to(site.other_bytes, is_collective(pattern) ? call.sent : call.size);
+  if (!is_one_sided(pattern)) add_to(site.buffer_bytes, is_collective(pattern) ? call.sent : call.size);
 
   const auto count = [&](uint64_t group_size, uint64_t block_size) {
     totals_.operations.of({call.site.call, group_size, block_size}).add(duration);

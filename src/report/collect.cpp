@@ -112,6 +112,8 @@ class Collector final : public model::Sink {
 Totals collect(model::Trace& trace, const analysis::Presentation& presentation, const Needs& needs,
                io::Findings& findings) {
   Totals totals;
+  totals.threads.resize(trace.header().topology.threads.size());
+  totals.mpi_lives.resize(trace.header().topology.tasks.size());
   Collector collector(trace.header(), presentation, needs, totals);
   trace.replay(collector);
   collector.finish(findings);

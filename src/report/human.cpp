@@ -66,8 +66,10 @@ std::string human_text(const Cell& cell, Unit unit) {
 
 std::string human_heading(const Column& column) {
   std::string heading = column.name;
-  for (const auto& [suffix, shown] :
-       {std::pair<std::string_view, const char*>("_ns", ""), {"_percent", ""}, {"_mb_per_s", " MB/s"}}) {
+  for (const auto& [suffix, shown] : {std::pair<std::string_view, const char*>("_ns", ""),
+                                      {"_percent", ""},
+                                      {"_bytes", ""},
+                                      {"_mb_per_s", " MB/s"}}) {
     if (heading.ends_with(suffix)) heading.replace(heading.size() - suffix.size(), suffix.size(), shown);
   }
   std::ranges::replace(heading, '_', ' ');

@@ -6,6 +6,7 @@ inline void RegionCollector::pass_time(Thread& thread, uint64_t time) {
   if (!thread.stack.empty()) {
     const Frame& top = thread.stack.back();
     add_to(totals_.regions[top.region].exclusive, time - thread.since);
+    thread.in_regions += time - thread.since;
     if (needs_.paths) add_to(totals_.paths[top.path].exclusive, time - thread.since);
   }
   thread.since = time;
@@ -73,8 +74,10 @@ void RegionCollector::add(uint32_t thread, uint64_t time, model::Event event, an
 }
 
 analysis::SliceRepairs RegionCollector::finish(uint64_t time) {
-  for (Thread& thread : threads_) {
+  for (size_t index = 0; index < threads_.size(); ++index) {
+    Thread& thread = threads_[index];
     pass_time(thread, time);
+    totals_.threads[index].in_regions = thread.in_regions;
     repairs_.left_open += thread.stack.size();
     for (; !thread.stack.empty(); thread.stack.pop_back()) count(thread.stack.back(), time);
   }

@@ -39,6 +39,7 @@ class RegionCollector {
   struct Thread {
     std::vector<Frame> stack;
     uint64_t since = 0;  // the time before it has been given to someone
+    uint64_t in_regions = 0;
   };
 
   void pass_time(Thread& thread, uint64_t time);

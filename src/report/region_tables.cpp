@@ -23,6 +23,14 @@ std::vector<Spread> spreads_of(const Totals& totals) {
   return spreads;
 }
 
+// A track has no states, so only its regions say how long it lived.
+double time_of_all_threads(const Totals& totals) {
+  double time = 0;
+  for (const ThreadTimes& thread : totals.threads)
+    time += static_cast<double>(std::max(thread.alive, thread.in_regions));
+  return time;
+}
+
 // The region's name and its type's.
 std::vector<Cell> names_of(const Material& material, uint32_t region) {
   if (region == kOther) return {kOtherName, Cell()};
@@ -66,8 +74,7 @@ Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)
   std::vector<uint32_t> order = heaviest_first(
       regions, [&](uint32_t index) { return std::pair(regions[index].exclusive, regions[index].inclusive); });
   std::erase_if(order, [&](uint32_t index) { return !is_wanted(regions.key(index).type); });
-  double all_time = 0;
-  for (const uint32_t index : order) all_time += static_cast<double>(regions[index].exclusive);
+  const double all_time = time_of_all_threads(material.totals);
   if (order.size() > most_rows) {
     table.title += ": the first " + std::to_string(most_rows) + " of " + std::to_string(order.size());
     order.resize(most_rows);
@@ -136,14 +143,14 @@ Table tree_table(const Material& material) {
     for (size_t child = children[path].size(); child-- > 0;)
       pending.emplace_back(children[path][child], depth);
   };
+  const double all_time = time_of_all_threads(material.totals);
   bool is_at_the_limit = false;
   for (descend(root, 0); !pending.empty();) {
     const auto [path, depth] = pending.back();
     pending.pop_back();
     std::vector<Cell>& row = table.rows.emplace_back(names_of(material, paths.key(path).second));
-    row.insert(row.end(),
-               {depth, paths[path].calls, inclusive[path], paths[path].exclusive,
-                percentage(static_cast<double>(inclusive[path]), static_cast<double>(inclusive[root]))});
+    row.insert(row.end(), {depth, paths[path].calls, inclusive[path], paths[path].exclusive,
+                           percentage(static_cast<double>(inclusive[path]), all_time)});
     table.weights.push_back(inclusive[path]);
     is_at_the_limit = is_at_the_limit || depth + 1 == RegionCollector::kDeepestPath;
     descend(path, depth + 1);

@@ -9,8 +9,6 @@ namespace extrae::report {
 
 StateCollector::StateCollector(const model::Topology& topology, Totals& totals)
     : topology_(topology), totals_(totals), threads_(topology.threads.size()), first_threads_{0} {
-  totals.useful.resize(topology.threads.size());
-  totals.mpi_lives.resize(topology.tasks.size());
   for (const model::Task& task : topology.tasks)
     first_threads_.push_back(first_threads_.back() + task.thread_count);
 }
@@ -18,30 +16,33 @@ StateCollector::StateCollector(const model::Topology& topology, Totals& totals)
 void StateCollector::add(const model::State& state) {
   if (state.end == state.begin) return;
   Thread& thread = threads_[state.location.thread];
-  UsefulTime& useful = totals_.useful[state.location.thread];
+  ThreadTimes& times = totals_.threads[state.location.thread];
+  // Moves the end of the thread's latest state, in either direction.
+  const auto end_at = [&](uint64_t time) {
+    const uint64_t change = time - std::exchange(thread.end, time);
+    totals_.states[thread.entry] += change;
+    if (thread.state == kRunningState) times.useful += change;
+    if (thread.state != model::kNotCreatedState) times.alive += change;
+  };
   // In another tool's trace they may overlap. A thread is in one state at a time: the latest.
-  if (thread.end > state.begin) {
-    totals_.states[thread.entry] -= thread.end - state.begin;
-    if (thread.is_running) useful.whole_run -= thread.end - state.begin;
-  }
-  thread.end = state.end;
+  if (thread.end > state.begin) end_at(state.begin);
+  thread.end = state.begin;
+  thread.state = state.state;
   thread.entry = totals_.states.index_of({state.location.thread, state.state});
-  thread.is_running = state.state == kRunningState;
-  totals_.states[thread.entry] += state.end - state.begin;
-  if (thread.is_running) useful.whole_run += state.end - state.begin;
-  useful.has_states = useful.has_states || state.state != model::kNotCreatedState;
+  end_at(state.end);
 }
 
 // A state is counted whole when it begins.
 uint64_t StateCollector::useful_until(uint32_t thread, uint64_t time) const {
   const Thread& own = threads_[thread];
-  return totals_.useful[thread].whole_run - (own.is_running && own.end > time ? own.end - time : 0);
+  return totals_.threads[thread].useful - (own.state == kRunningState && own.end > time ? own.end - time : 0);
 }
 
 void StateCollector::close_window(uint32_t task, uint64_t time) {
   totals_.mpi_lives[task].finalizing = time;
   for (uint32_t thread = first_threads_[task]; thread < first_threads_[task + 1]; ++thread)
-    totals_.useful[thread].within_mpi = useful_until(thread, time) - threads_[thread].useful_before_mpi;
+    totals_.threads[thread].useful_within_mpi =
+        useful_until(thread, time) - threads_[thread].useful_before_mpi;
 }
 
 void StateCollector::add_mpi_call(uint32_t thread, uint64_t time, model::Event event) {

@@ -22,7 +22,7 @@ class StateCollector {
   struct Thread {
     uint64_t end = 0;  // of its latest state
     uint32_t entry = kOther;
-    bool is_running = false;
+    uint32_t state = 0;
     bool is_initializing = false;
     uint64_t useful_before_mpi = 0;
   };

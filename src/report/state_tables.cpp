@@ -48,12 +48,12 @@ Table efficiency_table(const Material& material) {
   std::vector<uint64_t> within_mpi;
   uint64_t first = UINT64_MAX;
   uint64_t last = 0;
-  for (uint32_t thread = 0; thread < totals.useful.size(); ++thread) {
+  for (uint32_t thread = 0; thread < totals.threads.size(); ++thread) {
     const MpiLife& life = totals.mpi_lives[material.header.topology.threads[thread].task];
-    if (!totals.useful[thread].has_states || (has_mpi && !life.has_calls)) continue;
-    whole_run.push_back(totals.useful[thread].whole_run);
+    if (totals.threads[thread].alive == 0 || (has_mpi && !life.has_calls)) continue;
+    whole_run.push_back(totals.threads[thread].useful);
     if (!life.initialized || !life.finalizing) continue;
-    within_mpi.push_back(totals.useful[thread].within_mpi);
+    within_mpi.push_back(totals.threads[thread].useful_within_mpi);
     first = std::min(first, *life.initialized);
     last = std::max(last, *life.finalizing);
   }

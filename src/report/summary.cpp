@@ -69,6 +69,17 @@ bool is_parallel(const Totals& totals) {
   return false;
 }
 
+Table failures_among(Table processes) {
+  processes.name = "failures";
+  processes.title = "Processes with failed or unfinished tasks";
+  processes.notes.clear();
+  keep_columns(processes, {"process", "tasks", "failed", "unfinished"});
+  const Cell none = uint64_t{0};
+  std::erase_if(processes.rows,
+                [&](const std::vector<Cell>& row) { return row[2] == none && row[3] == none; });
+  return processes;
+}
+
 Table findings_table(const io::Findings& findings) {
   Table table{"findings", "Losses, repairs and notes", {{"kind"}, {"text"}}};
   for (const auto& [severity, kind] : {std::pair(io::Severity::kDamage, "damage"),
@@ -89,9 +100,11 @@ Table summary_table(const Material& material) {
 
   Table processes = process_table(material);
   const bool is_workflow = !processes.rows.empty();
-  keep_columns(processes, {"process", "tasks", "failed", "running_ns", "mean_ns", "max_ns", "queued_ns",
-                           "cpu_percent", "peak_memory_bytes"});
+  Table failures = failures_among(processes);
+  keep_columns(processes, {"process", "tasks", "running_ns", "mean_ns", "max_ns", "queued_ns", "cpu_percent",
+                           "peak_memory_bytes"});
   add_part(std::move(processes), kMostProcesses, summary);
+  add_part(std::move(failures), kMostOfOthers, summary);
 
   Table regions = region_table(material, kMostRegions, [](uint32_t type) { return type != kProcessType; });
   keep_columns(regions, {"region", "calls", "inclusive_ns", "exclusive_ns", "share_percent", "mean_ns",

@@ -41,13 +41,13 @@ Table counter_table(const Material& material);
 
 inline constexpr const char* kOtherName = "(other)";
 
-// The indexes of a ledger, heaviest first, and then kOther if it is in use.
+// The indexes of a ledger, heaviest first. kOther is among them if it is in use.
 template <typename Key, typename Value, typename Weight>
 std::vector<uint32_t> heaviest_first(const Ledger<Key, Value>& ledger, Weight weight) {
   std::vector<uint32_t> indexes;
-  for (uint32_t index = 1; index < ledger.end(); ++index) indexes.push_back(index);
+  for (uint32_t index = ledger.has_overflowed() ? kOther : 1; index < ledger.end(); ++index)
+    indexes.push_back(index);
   std::ranges::stable_sort(indexes, std::greater(), weight);
-  if (ledger.has_overflowed()) indexes.push_back(kOther);
   return indexes;
 }
 

@@ -72,7 +72,7 @@ std::string shortened(std::string_view text, size_t width) {
   size_t head = 0;
   size_t tail = 0;
   auto first = characters.begin();
-  for (const size_t kept = (room + 1) / 2; room >= kept + width_of(*first); ++first) {
+  for (const size_t kept = room - room / 3; room >= kept + width_of(*first); ++first) {
     room -= width_of(*first);
     head += first->bytes.size();
   }

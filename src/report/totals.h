@@ -123,8 +123,8 @@ struct Site {
 struct SiteTotals {
   uint64_t calls = 0;
   uint64_t time = 0;
-  Traffic traffic;  // that its calls began
-  uint64_t other_bytes = 0;
+  Traffic traffic;            // that its calls began
+  uint64_t buffer_bytes = 0;  // given to collectives, or asked of I/O and the heap
 };
 
 struct Operation {
@@ -134,11 +134,11 @@ struct Operation {
   bool operator==(const Operation&) const = default;
 };
 
-// What one thread did within a stretch of the run.
-struct UsefulTime {
-  uint64_t whole_run = 0;
-  uint64_t within_mpi = 0;  // from its task's MPI_Init to its MPI_Finalize
-  bool has_states = false;
+struct ThreadTimes {
+  uint64_t alive = 0;  // in any state but "Not created"
+  uint64_t in_regions = 0;
+  uint64_t useful = 0;
+  uint64_t useful_within_mpi = 0;  // from its task's MPI_Init to its MPI_Finalize
 };
 
 struct MpiLife {
@@ -165,6 +165,7 @@ struct ProcessTotals {
 struct Caveats {
   uint64_t slices_left_out = 0;
   uint64_t assumed_targets = 0;
+  uint64_t unknown_targets = 0;
   uint64_t partial_collectives = 0;
   uint64_t unplaced_receives = 0;
 };
@@ -181,8 +182,8 @@ struct Totals {
   Ledger<Site, SiteTotals> sites{250'000};
   Ledger<Operation, Durations> operations{250'000};
   Ledger<int64_t, ProcessTotals> processes{65'536};  // by value of the type of processes
-  std::vector<UsefulTime> useful;                    // by thread
-  std::vector<MpiLife> mpi_lives;                    // by task
+  std::vector<ThreadTimes> threads;
+  std::vector<MpiLife> mpi_lives;  // by task
   Caveats caveats;
 };
 

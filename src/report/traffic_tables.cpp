@@ -14,10 +14,14 @@ constexpr const char* kUnknown = "(unknown)";
 Cell text_or_nothing(const std::string& text) { return text.empty() ? Cell() : Cell(text); }
 
 void note_targets(const Totals& totals, Table& table) {
-  if (totals.caveats.assumed_targets == 0) return;
-  table.notes.push_back(
-      "The targets of " + io::counted(totals.caveats.assumed_targets, "one-sided call") +
-      " are taken as ranks of the world, since the trace does not give the window's group.");
+  if (const uint64_t calls = totals.caveats.assumed_targets) {
+    table.notes.push_back(
+        "The targets of " + io::counted(calls, "one-sided call") +
+        " are taken as ranks of the world, since the trace does not give the window's group.");
+  }
+  if (const uint64_t calls = totals.caveats.unknown_targets)
+    table.notes.push_back("Left out " + io::counted(calls, "one-sided call") +
+                          " whose target is not in the trace.");
 }
 
 // `describe` gives the number and the name of one end.
@@ -95,7 +99,7 @@ Table site_table(const Material& material) {
                {"operation"},
                {"count", Unit::kCount},
                {"bytes", Unit::kBytes},
-               {"other_bytes", Unit::kBytes},
+               {"buffer_bytes", Unit::kBytes},
                {"calls", Unit::kCount},
                {"total_ns", Unit::kNanoseconds}}};
   const auto& sites = material.totals.sites;
@@ -112,7 +116,7 @@ Table site_table(const Material& material) {
     sum.calls += sites[index].calls;
     add_to(sum.time, sites[index].time);
     sum.traffic.add(sites[index].traffic);
-    add_to(sum.other_bytes, sites[index].other_bytes);
+    add_to(sum.buffer_bytes, sites[index].buffer_bytes);
   }
   std::vector<std::pair<Names, SiteTotals>> rows(by_name.begin(), by_name.end());
   std::ranges::stable_sort(rows, std::greater(), [](const auto& row) {
@@ -121,7 +125,7 @@ Table site_table(const Material& material) {
   for (const auto& [names, sum] : rows) {
     const auto& [line, function, call] = names;
     table.rows.push_back({line, text_or_nothing(function), text_or_nothing(call), sum.traffic.count,
-                          sum.traffic.bytes, sum.other_bytes, sum.calls, sum.time});
+                          sum.traffic.bytes, sum.buffer_bytes, sum.calls, sum.time});
   }
   if (table.rows.empty()) {
     table.notes.emplace_back("The trace has no messages, and no calls of MPI, I/O or the heap.");

@@ -1,5 +1,5 @@
-// Disk and memory as a run grows longer or wider, and the cost of merging it. Run it in an empty directory,
-// with the path of the extrae command.
+// Disk and memory as a run grows longer or wider, and the cost of merging it and of its summary. Run it in an
+// empty directory, with the path of the extrae command.
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "counter_read.h"
-#include "extrae/extrae.h"
+#include "extrae/extrae.hpp"
 
 namespace {
 
@@ -57,6 +57,26 @@ void record(uint64_t events) {
   Extrae_fini();
 }
 
+// The report's hardest case: every event is an end of a region, and they nest.
+void record_regions(uint64_t events) {
+  const auto half = [events] {
+    for (uint64_t count = 0; count < events / 12; ++count) {
+      EXTRAE_SCOPE("step");
+      {
+        EXTRAE_SCOPE("read");
+      }
+      {
+        EXTRAE_SCOPE("solve");
+      }
+    }
+  };
+  Extrae_init();
+  std::thread other(half);
+  half();
+  other.join();
+  Extrae_fini();
+}
+
 void start_threads() {
   for (int thread = 0; thread < 100'000; ++thread) std::thread(Extrae_event, 1000, thread).join();
 }
@@ -90,7 +110,8 @@ void send_then_receive() {
 }
 
 // The median of `rounds`, with its time in counter reads.
-Usage merge(const char* command, const char* output, int rounds) {
+Usage run(std::vector<const char*> command, int rounds) {
+  command.push_back(nullptr);
   std::vector<Usage> runs;
   for (int round = 0; round < rounds; ++round) {
     const double unit = counter_read_ns(4'000'000);
@@ -98,8 +119,7 @@ Usage merge(const char* command, const char* output, int rounds) {
       const rlimit few{256, 256};
       if (setrlimit(RLIMIT_NOFILE, &few) == 0 && std::freopen("/dev/null", "w", stdout) != nullptr &&
           std::freopen("merge.log", "w", stderr) != nullptr) {
-        execl(command, "extrae", "merge", "--task-view", ".", "-o", (fs::path("out") / output).c_str(),
-              nullptr);
+        execv(command.front(), const_cast<char* const*>(command.data()));
       }
       std::abort();
     });
@@ -109,6 +129,18 @@ Usage merge(const char* command, const char* output, int rounds) {
   }
   std::ranges::sort(runs, {}, &Usage::counter_reads);
   return runs[runs.size() / 2];
+}
+
+Usage merge(const char* command, const char* output, int rounds) {
+  return run({command, "merge", "--task-view", ".", "-o", (fs::path("out") / output).c_str()}, rounds);
+}
+
+void measure_reports(const char* command, double events) {
+  for (const char* tables : {"summary", "regions,tree,events"}) {
+    const Usage report = run({command, "report", ".", "--table", tables}, 5);
+    std::printf("  %-19s %6.2f counter reads an event %6.1f MB\n", tables, report.counter_reads / events,
+                report.peak_megabytes);
+  }
 }
 
 constexpr std::array kOutputs{"t.prv", "t.prv.gz", "t.pftrace", "t.otf2"};
@@ -121,9 +153,18 @@ void measure_length(const char* command, uint64_t events) {
               recorder.peak_megabytes);
   for (const char* output : kOutputs) {
     const Usage merger = merge(command, output, 5);
-    std::printf("  to %-10s %6.2f counter reads an event %6.1f MB\n", output + 1,
+    std::printf("  to %-16s %6.2f counter reads an event %6.1f MB\n", output + 1,
                 merger.counter_reads / count, merger.peak_megabytes);
   }
+  measure_reports(command, count);
+  fs::remove_all("set-0");
+}
+
+void measure_regions(const char* command, uint64_t events) {
+  in_a_child([&] { record_regions(events); });
+  const auto count = static_cast<double>(events);
+  std::printf("%.0f M ends of nested regions on 2 threads\n", count / 1e6);
+  measure_reports(command, count);
   fs::remove_all("set-0");
 }
 
@@ -138,6 +179,8 @@ void measure_width(const char* command, const char* name, void (*work)()) {
     const Usage merger = merge(command, output, 1);
     std::printf("  to %-10s %6.2f s %6.1f MB\n", output + 1, merger.nanoseconds / 1e9, merger.peak_megabytes);
   }
+  const Usage report = run({command, "report", "."}, 1);
+  std::printf("  %-13s %6.2f s %6.1f MB\n", "summary", report.nanoseconds / 1e9, report.peak_megabytes);
   fs::remove_all("set-0");
 }
 
@@ -148,6 +191,7 @@ int main(int argc, char** argv) {
   setenv("EXTRAE_ON", "1", 1);
   measure_length(argv[1], 2'000'000);
   measure_length(argv[1], 20'000'000);
+  measure_regions(argv[1], 20'000'000);
   measure_width(argv[1], "10,000 processes of 100 events", fork_processes);
   measure_width(argv[1], "100,000 threads", start_threads);
   measure_width(argv[1], "100,000 virtual threads", switch_virtual_threads);

@@ -1,0 +1,5 @@
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+  add_executable(size_sweep size_sweep.c)
+  target_link_libraries(size_sweep PRIVATE MPI::MPI_C)
+endif()
