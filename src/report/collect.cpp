@@ -1,5 +1,8 @@
 #include "report/collect.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "report/call_collector.h"
 #include "report/known_types.h"
 #include "report/process_collector.h"
@@ -12,6 +15,10 @@ namespace {
 
 using analysis::Shape;
 
+constexpr uint32_t kThreadRoutineType = 60000020;
+
+bool creates_a_thread(const model::Event& event) { return event.type == 61000000 && event.value == 2; }
+
 class Collector final : public model::Sink {
  public:
   Collector(const model::Header& header, const analysis::Presentation& presentation, const Needs& needs,
@@ -21,6 +28,7 @@ class Collector final : public model::Sink {
         needs_(needs),
         totals_(totals),
         is_workflow_(header.types.contains(kProcessType)),
+        is_creating_(header.topology.threads.size()),
         regions_(header.topology.threads.size(), needs, totals),
         values_(totals),
         states_(header.topology, totals),
@@ -62,6 +70,7 @@ class Collector final : public model::Sink {
     bool is_integer = false;
     bool is_real = false;
     bool is_region = false;
+    bool is_routine = false;
     bool needs_more = false;
   };
 
@@ -74,11 +83,20 @@ class Collector final : public model::Sink {
     use.is_real = known.is_real;
     use.is_integer = use.shape == Shape::kCounter && !known.is_real;
     use.is_region = needs_.regions && holds_regions(header_, presentation_, number);
+    use.is_routine = number == kThreadRoutineType && std::exchange(use.is_region, false);
     const bool is_described = known.is_counter || known.is_real || known.decimals > 0 ||
                               is_reserved(number) || known.values.size() > known.values.count(0);
     type.lists_values = needs_.values && (use.shape != Shape::kCounter || !is_described);
-    use.needs_more =
-        use.is_real || type.lists_values || use.parameter != Parameter::kNone || number == kProcessType;
+    use.needs_more = use.is_real || use.is_routine || type.lists_values ||
+                     use.parameter != Parameter::kNone || number == kProcessType;
+  }
+
+  // A routine also shows on the creator of its thread, around the call, where it does not run.
+  bool is_of_new_thread(uint32_t thread, std::span<const model::Event> rest) {
+    const bool was_creating = is_creating_[thread];
+    const bool begins = rest.front().value != 0;
+    is_creating_[thread] = begins && std::ranges::any_of(rest, creates_a_thread);
+    return begins ? is_creating_[thread] : was_creating;
   }
 
   // For the first of `rest`.
@@ -88,6 +106,7 @@ class Collector final : public model::Sink {
     const Use use = uses_[index];
     TypeTotals& type = totals_.types[index];
     if (use.is_real) type.reals.add(model::real_value(event.value));
+    if (use.is_routine && !is_of_new_thread(thread, rest)) regions_.add(thread, time, event, use.shape);
     if (type.lists_values) values_.add(thread, time, event, index, use.shape);
     if (use.parameter != Parameter::kNone) calls_.add(thread, time, event, use.parameter);
     if (model::is_mpi_call_type(event.type)) states_.add_mpi_call(thread, time, event);
@@ -100,6 +119,7 @@ class Collector final : public model::Sink {
   Totals& totals_;
   bool is_workflow_;
   std::vector<Use> uses_ = std::vector<Use>(1);  // as the totals' types
+  std::vector<bool> is_creating_;                // by thread
   RegionCollector regions_;
   ValueCollector values_;
   StateCollector states_;

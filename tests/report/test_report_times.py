@@ -184,6 +184,19 @@ def test_a_call_is_the_child_of_what_is_open_and_attributes_are_no_regions(sandb
     assert rows(sandbox, "t.prv", "tree", "region", "depth", options=["--limit", 2]) == [("solve", 0), ("late", 0)]
 
 
+def test_a_routine_counts_on_its_own_thread_and_not_on_its_creator(sandbox):
+    routine, call = 60000020, 61000000
+    made = MadeUp(threads=2)
+    made.define(routine, "pthread function", {2: "parent", 3: "child"})
+    made.define(call, "pthread call", {2: "create"})
+    made.slice(0, 0, 100, routine, 2)
+    made.events(0, 10, (routine, 3), (60000120, 3), (call, 2))
+    made.events(0, 30, (routine, 0), (60000120, 0), (call, 0))
+    made.slice(1, 20, 90, routine, 3)
+    found = rows(sandbox, made.write(sandbox, 200), "tree", "depth", "region", "calls", "inclusive_ns")
+    assert found == [(0, "parent", 1, 100), (1, "create", 1, 20), (0, "child", 1, 70)]
+
+
 def test_what_a_type_is_decides_its_rows(sandbox):
     made = MadeUp()
     made.define(60000901, "Mark", {1: "here"})
