@@ -28,7 +28,7 @@ struct ThreadState {
   format::ThreadContext context;
   bool has_given_name = false;
   bool is_untraced = false;  // a module is at work, and what it calls is not the program's doing
-  bool has_ended = false;  // its exit was recorded
+  bool has_ended = false;    // its exit was recorded
 };
 
 // A source that uses it must be listed in extrae_uses_tls(); cmake/BuildSettings.cmake says why.
