@@ -75,7 +75,7 @@ void CallCollector::count_transfer(uint32_t thread, Call& call) {
   uint64_t sent = pattern == Pattern::kSwap ? 2 * call.size : call.size;
   uint32_t target = model::kNoTask;
   if (const auto exact = std::exchange(threads_[thread]->transfer, {});
-      exact && exact->call == call.site.call.value) {
+      exact && std::cmp_equal(exact->call, call.site.call.value)) {
     sent = exact->sent;
     target = exact->peer;
   } else {

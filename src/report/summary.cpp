@@ -100,11 +100,10 @@ Table summary_table(const Material& material) {
 
   Table processes = process_table(material);
   const bool is_workflow = !processes.rows.empty();
-  Table failures = failures_among(processes);
   keep_columns(processes, {"process", "tasks", "running_ns", "mean_ns", "max_ns", "queued_ns", "cpu_percent",
                            "peak_memory_bytes"});
   add_part(std::move(processes), kMostProcesses, summary);
-  add_part(std::move(failures), kMostOfOthers, summary);
+  add_part(failures_among(process_table(material)), kMostOfOthers, summary);
 
   Table regions = region_table(material, kMostRegions, [](uint32_t type) { return type != kProcessType; });
   keep_columns(regions, {"region", "calls", "inclusive_ns", "exclusive_ns", "share_percent", "mean_ns",
