@@ -92,8 +92,10 @@ CLI::App& add_filter(CLI::App& app, FilterRequest& request) {
   verb.add_option("--to", request.to, "Keep what comes before this")->type_name("TIME");
   add_list(verb, "--tasks", request.tasks, "TASKS", "Keep these tasks, counted from 1, such as 1,4-7")
       ->delimiter(',');
-  add_list(verb, "--types", request.types, "TYPES", "Keep these event types")->delimiter(',');
-  add_list(verb, "--exclude-types", request.excluded_types, "TYPES", "Drop these event types")
+  add_list(verb, "--types", request.types, "TYPES", "Keep these event types, by number, range or name")
+      ->delimiter(',');
+  add_list(verb, "--exclude-types", request.excluded_types, "TYPES",
+           "Drop these event types, or 'states' or 'messages'")
       ->delimiter(',');
   add_list(verb, "--regions", request.regions, "PATTERN",
            "Keep the regions with such a name. May be repeated");
