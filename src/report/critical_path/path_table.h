@@ -1,0 +1,16 @@
+// A path of any length as a table that fits a screen.
+#pragma once
+
+#include "analysis/presentation.h"
+#include "model/trace.h"
+#include "report/critical_path/path.h"
+#include "report/table.h"
+
+namespace extrae::report::critical {
+
+Table path_table(model::Trace& trace, const analysis::Presentation& presentation, const Path& path);
+
+// "1.20 s (80%)"
+std::string time_and_share(uint64_t time, uint64_t whole);
+
+}  // namespace extrae::report::critical
