@@ -22,7 +22,8 @@ void step(int) {
   const auto lambda = [] {};
   for (int index = 0; index < 1400; ++index) tiny(0, "");
   for (int index = 0; index < 1200; ++index) Box<char*>()[0];
-  for (int index = 0; index < 2000; ++index) { EXTRAE_SCOPE("a #1 [*] "); }
+  for (int index = 0; index < 2000; ++index) { EXTRAE_SCOPE("a #1 [*]"); }
+  for (int index = 0; index < 50; ++index) { EXTRAE_SCOPE(" blanks\t "); }
   for (int index = 0; index < 1000; ++index) { EXTRAE_SCOPE("step"); }
   for (int index = 0; index < 500; ++index) { EXTRAE_SCOPE("INCLUDE"); }
   for (int index = 0; index < 800; ++index) lambda();
