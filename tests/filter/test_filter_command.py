@@ -149,6 +149,21 @@ def test_a_task_of_a_workflow_keeps_its_figures_and_takes_them_along(sandbox):
     assert Counter(event.value for event in events if event.type == 68000001) == {1: 2, 0: 2}
 
 
+def test_a_real_counter_is_repeated_at_the_start_of_the_window(sandbox):
+    sandbox.record(
+        """
+        import time
+        lib.Extrae_real_event(7, ctypes.c_double(0.25)), lib.Extrae_real_event(8, ctypes.c_double(0.5))
+        time.sleep(0.05)
+        event(9, 1)
+        """
+    )
+    sandbox.run("extrae", "merge", ".", "-o", "all.prv")
+    last = next(event.time for event in paraver_reader.read(sandbox / "all.prv").events if event.type == 9)
+    trace, _ = cut(sandbox, ".", "--from", f"{last - 10}ns", "--types", "7,9")
+    assert trace.events == [(0, 0, 7, 25), (0, 10, 9, 1)]
+
+
 def test_each_format_keeps_its_own_rows_and_a_crash_still_shows(sandbox):
     sandbox.record(
         """

@@ -72,10 +72,10 @@ class Writer final : public StepListener {
     constexpr size_t kMostNamed = 5;
     if (steps_ > 0) write_row();
     const uint64_t length = path_.end - path_.begin;
-    table_.notes.push_back(
-        fmt::format("The path takes {}: work {}, communication and waiting {}. It changes thread {}.",
-                    human_time(length), time_and_share(all_.work, length),
-                    time_and_share(all_.communication, length), io::counted(links_, "time")));
+    const std::string moves = links_ > 0 ? " It changes thread " + io::counted(links_, "time") + "." : "";
+    table_.notes.push_back(fmt::format("The path takes {}: work {}, communication and waiting {}.{}",
+                                       human_time(length), time_and_share(all_.work, length),
+                                       time_and_share(all_.communication, length), moves));
     const auto list = [&](const char* heading, const auto& times, auto name) {
       std::vector<std::string> texts;
       for (const auto& [key, time] : largest(times, kMostNamed)) {
