@@ -175,42 +175,56 @@ void EventCutter::write(uint32_t thread, uint64_t time) {
   output_.clear();
 }
 
+void EventCutter::list_repeats(uint64_t key, const Track& track, bool is_start,
+                               std::vector<Repeat>& repeats) const {
+  const auto thread = static_cast<uint32_t>(key >> 32);
+  const auto type = static_cast<uint32_t>(key);
+  // A process that crashed has no end, and must not be given one.
+  if (track.role->is_built_in && !is_start && plan_.window.reaches_the_end) return;
+  if (is_start && track.level) repeats.push_back({thread, 0, {type, *track.level}});
+  for (const OpenRegion& open : track.open) {
+    if (!open.is_kept) continue;
+    if (!is_start) {
+      repeats.push_back({thread, ~open.place, {type, 0}});
+      continue;
+    }
+    repeats.push_back({thread, open.place + 1, {type, open.value}});
+    for (const model::Event& detail : open.details) repeats.push_back({thread, open.place + 1, detail});
+  }
+}
+
+void EventCutter::count_open(const Track& track, bool is_start) {
+  const Window& window = plan_.window;
+  for (const OpenRegion& open : track.open) {
+    if (!open.is_kept || track.role->kind != Kind::kRegion) continue;
+    const bool is_early = open.begin < window.from;
+    if (is_start) {
+      counts_.clipped += is_early ? 1 : 0;
+    } else if (window.reaches_the_end) {
+      ++counts_.left_open;
+    } else if (!is_early) {
+      ++counts_.clipped;
+    }
+  }
+}
+
 // Each thread gets one record, with its slices in the order in which they began, or the reverse.
 void EventCutter::write_edge(bool is_start) {
-  struct Item {
-    uint32_t thread;
-    uint64_t order;
-    model::Event event;
-  };
-  const bool is_cut = is_start || !plan_.window.reaches_the_end;
-  std::vector<Item> items;
+  std::vector<Repeat> repeats;
   for (const auto& [key, track] : tracks_) {
-    const auto thread = static_cast<uint32_t>(key >> 32);
-    const auto type = static_cast<uint32_t>(key);
-    // A process that crashed has no end, and must not be given one.
-    if (track.role->is_built_in && !is_cut) continue;
-    const size_t before = items.size();
-    if (is_start && track.level) items.push_back({thread, 0, {type, *track.level}});
-    for (const OpenRegion& open : track.open) {
-      if (!open.is_kept) continue;
-      items.push_back({thread, is_start ? open.place + 1 : ~open.place, {type, is_start ? open.value : 0}});
-      if (is_start) {
-        for (const model::Event& detail : open.details) items.push_back({thread, open.place + 1, detail});
-      }
-      // One that spans the window was counted at its start.
-      const bool is_counted = !is_start && is_cut && plan_.window.from > 0 && open.begin <= plan_.window.from;
-      if (track.role->kind == Kind::kRegion && !track.role->is_built_in && !is_counted)
-        ++(is_cut ? counts_.clipped : counts_.left_open);
-    }
-    if (!track.role->is_built_in) counts_.written += items.size() - before;
+    const size_t before = repeats.size();
+    list_repeats(key, track, is_start, repeats);
+    if (track.role->is_built_in) continue;
+    counts_.written += repeats.size() - before;
+    count_open(track, is_start);
   }
-  std::ranges::stable_sort(items, {}, [](const Item& item) {
-    return std::tuple(item.thread, item.order, item.order == 0 ? item.event.type : 0);
+  std::ranges::stable_sort(repeats, {}, [](const Repeat& repeat) {
+    return std::tuple(repeat.thread, repeat.order, repeat.order == 0 ? repeat.event.type : 0);
   });
-  for (size_t index = 0; index < items.size(); ++index) {
-    output_.push_back(items[index].event);
-    if (index + 1 == items.size() || items[index + 1].thread != items[index].thread)
-      write(items[index].thread, is_start ? plan_.window.from : plan_.window.to);
+  for (size_t index = 0; index < repeats.size(); ++index) {
+    output_.push_back(repeats[index].event);
+    if (index + 1 == repeats.size() || repeats[index + 1].thread != repeats[index].thread)
+      write(repeats[index].thread, is_start ? plan_.window.from : plan_.window.to);
   }
 }
 

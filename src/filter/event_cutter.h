@@ -54,6 +54,12 @@ class EventCutter {
     bool is_wanted;
     bool is_unwanted;
   };
+  // What is written at the start or end of the window.
+  struct Repeat {
+    uint32_t thread;
+    uint64_t order;
+    model::Event event;
+  };
   enum class Fate : uint8_t { kDrop, kKeep, kEnd };
   enum class Phase : uint8_t { kBefore, kInside, kAfter };
 
@@ -65,6 +71,8 @@ class EventCutter {
   const Edge* owner_of(size_t index, uint32_t type) const;
   Fate follow_region(uint32_t thread, size_t index);
   Fate follow_other(size_t index);
+  void list_repeats(uint64_t key, const Track& track, bool is_start, std::vector<Repeat>& repeats) const;
+  void count_open(const Track& track, bool is_start);
   void write_edge(bool is_start);
   void write(uint32_t thread, uint64_t time);
 

@@ -67,7 +67,7 @@ void report(const Window& window, const EventCounts& events, const RecordCounts&
 }
 
 std::string share_of(uint64_t kept, uint64_t all, const std::string& noun) {
-  const std::string text = fmt::format("{} of {}", kept, io::counted(all, noun));
+  std::string text = fmt::format("{} of {}", kept, io::counted(all, noun));
   if (all == 0) return text;
   return fmt::format("{} ({:.1f}%)", text, 100 * static_cast<double>(kept) / static_cast<double>(all));
 }

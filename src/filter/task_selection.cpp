@@ -137,8 +137,9 @@ class Selector {
       numbers_.communicators.push_back(is_gone ? kDropped : 0);
       each.application = applications_[each.application];
       if (!each.grid) continue;
-      for (auto& [task, place] : std::exchange(each.grid->coordinates, {})) {
-        if (numbers_.tasks[task] != kDropped) each.grid->coordinates[numbers_.tasks[task]] = std::move(place);
+      auto& coordinates = each.grid->coordinates;
+      for (auto& [task, place] : std::exchange(coordinates, {})) {
+        if (numbers_.tasks[task] != kDropped) coordinates[numbers_.tasks[task]] = std::move(place);
       }
     }
     count_up(numbers_.communicators);

@@ -10,8 +10,8 @@ namespace {
 // Calls go by Extrae's values.
 // Barrier, Allreduce, Alltoall, Allgather, Reduce_scatter and its block form.
 constexpr auto kHoldingCollectives = std::to_array<int64_t>({8, 10, 11, 17, 80, 168});
-// These name no communicator: Init, Finalize, those that make communicators, Win_create, Win_free, Win_fence,
-// File_open and File_close.
+// These may name no communicator: Init, Finalize, those that make communicators, Win_create, Win_free,
+// Win_fence, File_open and File_close.
 constexpr auto kOtherMeetings =
     std::to_array<int64_t>({31, 32, 21, 22, 23, 43, 49, 194, 63, 64, 68, 141, 142});
 constexpr auto kProbes = std::to_array<int64_t>({61, 62, 190, 191});
@@ -38,7 +38,7 @@ Meetings::Seat MpiWaits::arrive(uint32_t thread, uint64_t time, model::Event eve
   const uint32_t application = topology_.tasks[task].application;
   if (event.type != model::kMpiCollectiveType) {
     if (!is_among(kOtherMeetings, event)) return nullptr;
-    return meetings_.arrive({application, 0, event.type, event.value}, true, thread, time);
+    return meetings_.arrive({application, communicator, event.type, event.value}, true, thread, time);
   }
   int64_t& count = loose_collectives_[{task, communicator}];
   const bool holds_all = is_among(kHoldingCollectives, event);

@@ -94,8 +94,7 @@ class Writer final : public StepListener {
 
  private:
   std::string name_of(const Activity& activity) const {
-    const std::string call =
-        activity.type != 0 ? presentation_.value_name(activity.type, activity.value) : "";
+    std::string call = activity.type != 0 ? presentation_.value_name(activity.type, activity.value) : "";
     const std::string where = call.empty() ? "" : call + ": ";
     switch (activity.reason) {
       case Reason::kAssumedStart: return "start (assumed)";
