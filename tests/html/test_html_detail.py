@@ -70,6 +70,7 @@ def test_a_sample_of_arrows_is_fair_to_every_pair(sandbox, convert):
     viewer.press("0")
     viewer.page.fill("#filter", "pair b")
     assert in_view() == pytest.approx(100_000, rel=0.02)
+    assert [name[-6:] for name in viewer.texts("#row-names .thread")] == ["pair b"] * 2
 
 
 def test_long_labels_do_not_push_a_page_past_20_mb(sandbox, convert):

@@ -36,7 +36,8 @@ export function chooseShownKinds(trace, colouring) {
       counterLanes += kind.lanes.length;
       // Hardware counters come by the dozen, and would crowd out the calls that they belong to.
       const hasRoom = counterLanes <= MOST_COUNTER_LANES && !(kind.type.isSinceLast && others > 0);
-      kind.isShown = hasRoom || others + counters++ === 0;
+      kind.isShown = hasRoom || others + counters === 0;
+      counters++;
     } else {
       kind.isShown = others++ < MOST_KINDS;
     }

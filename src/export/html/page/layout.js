@@ -43,7 +43,10 @@ export class Layout {
 
   /** @param {Thread} thread */
   labelOf(thread) {
-    return this.hasHeadings ? thread.name : thread.task.label;
+    if (this.hasHeadings) return thread.name;
+    const { label } = thread.task;
+    const saysNothing = /^(main|thread [\d.]+)$/i.test(thread.name) || label.includes(thread.name);
+    return saysNothing ? label : `${label} › ${thread.name}`;
   }
 
   /**

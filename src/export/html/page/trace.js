@@ -67,7 +67,8 @@ function readArrows(reader) {
 
 /** @param {EventType} type */
 function rankOf(type) {
-  if (type.isMinor) return 5;
+  if (type.isMinor) return 6;
+  if (type.isSinceLast) return 5;
   return type.leads ? 0 : 1 + ["slices", "states", "instants", "counter"].indexOf(type.shape);
 }
 
