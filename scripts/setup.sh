@@ -98,6 +98,16 @@ install_test_engines() {
   done
 }
 
+# A PAPI that is older than the processor counts nothing, so the counters' tests then get conda-forge's.
+choose_test_papi() {
+  local papi=$test_build/papi
+  if [[ ! -e $papi/lib/libpapi.so ]]; then
+    if [[ $(papi_command_line perf::TASK-CLOCK) == *"Successfully added"* ]] || ! command -v micromamba >/dev/null; then return; fi
+    micromamba create --quiet --yes --prefix "$papi" --channel conda-forge papi || return 0
+  fi
+  configure "$root" "$test_build" -DEXTRAE_papi_INCLUDE_DIR="$papi/include" -DEXTRAE_papi_LIBRARY="$papi/lib/libpapi.so" >/dev/null
+}
+
 configure_tests() {
   local for_modules=(libopenmpi-dev libmpich-dev libomp-22-dev libpapi-dev libunwind-dev libdw1)
   install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev "${for_modules[@]}" "$@"

@@ -230,6 +230,8 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
                 "Write a commented extrae.xml to FILE, or to stdout")
       ->excludes(check_flag);
   config_verb.add_flag("--reference", config_request.wants_reference, "Describe every setting, in Markdown");
+  config_verb.add_flag("--ptp", config_request.wants_ptp_tool,
+                       "Write a tool definition for Eclipse PTP to FILE, or to stdout");
 
   add_compiler(app, "cc", "CC");
   add_compiler(app, "c++", "CXX");

@@ -78,6 +78,7 @@ struct ConfigRequest {
   bool only_checks = false;
   bool wants_starter = false;
   bool wants_reference = false;
+  bool wants_ptp_tool = false;
 };
 
 // From the runtime, at the end of a process that is to write traces.
