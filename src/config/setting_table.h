@@ -93,6 +93,9 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"mpi_log", "EXTRAE_MPI_LOG", Kind::kSwitch, kPlain, "0", "", "Print each call with its arguments on stderr"},
     {"control_glops", "EXTRAE_CONTROL_GLOPS", Kind::kRanges, kXmlDecides, "", "trace-control/global-ops", "Record only between these counts of world collectives"},
 
+    {"local_transfers", "EXTRAE_LOCAL_TRANSFERS", Kind::kSwitch, kPlain, "0", "", "Also record a PE's or a UPC thread's transfers to itself"},
+    {"shmem_caller", "EXTRAE_SHMEM_CALLER", Kind::kRanges, kPlain, "1", "callers/shmem", "Levels of the stack to record at OpenSHMEM calls"},
+
     {"disable_omp", "EXTRAE_DISABLE_OMP", Kind::kSwitch, kXmlDecides | kInverted, "0", "openmp", "Leave out OpenMP"},
     {"omp_locks", "EXTRAE_OMP_LOCKS", Kind::kSwitch, kXmlDecides, "0", "openmp/locks", "Record locks"},
     {"omp_tasks", "EXTRAE_OMP_TASKS", Kind::kSwitch, kPlain, "1", "openmp/task", "Record tasks"},
@@ -211,6 +214,7 @@ inline constexpr auto kTopics = std::to_array<Topic>({
     {"Merging", row_of("merge")},
     {"User functions", row_of("functions")},
     {"MPI", row_of("disable_mpi")},
+    {"PGAS", row_of("local_transfers")},
     {"OpenMP", row_of("disable_omp")},
     {"Pthreads", row_of("disable_pthread")},
     {"Callers", row_of("mpi_caller")},
