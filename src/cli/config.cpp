@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cli/config_texts.h"
+#include "cli/ptp_tool.h"
 #include "cli/verbs.h"
 #include "config/settings.h"
 #include "io/output_file.h"
@@ -40,14 +41,14 @@ void print_settings(const config::Settings& settings) {
   }
 }
 
-void write_starter(const std::string& path) {
+void write_new_file(const std::string& path, const std::string& text) {
   if (path.empty()) {
-    fmt::print("{}", starter_xml());
+    fmt::print("{}", text);
     return;
   }
   if (std::filesystem::exists(path)) throw io::Error("cannot write " + path + ": it exists already");
   io::OutputFile file(path);
-  file.write(starter_xml());
+  file.write(text);
   io::PendingPath::commit({file.finish()});
   fmt::print("{}\n", path);
 }
@@ -55,8 +56,10 @@ void write_starter(const std::string& path) {
 }  // namespace
 
 int configuration(const ConfigRequest& request, io::Findings& findings) {
-  if (request.wants_starter) {
-    write_starter(request.file);
+  if (request.wants_ptp_tool && (request.wants_starter || request.wants_reference || request.only_checks))
+    throw UsageError("--ptp goes with no other option");
+  if (request.wants_starter || request.wants_ptp_tool) {
+    write_new_file(request.file, request.wants_starter ? starter_xml() : ptp_tool_xml());
     return kDone;
   }
   if (request.wants_reference) {
