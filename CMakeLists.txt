@@ -44,6 +44,7 @@ if(EXTRAE_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 
+include(cmake/BuildFacts.cmake)
 feature_summary(WHAT ENABLED_FEATURES DISABLED_FEATURES)
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Packages.cmake)

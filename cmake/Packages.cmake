@@ -25,7 +25,7 @@ configure_file(cmake/DebDependencies.cmake.in deb/Dependencies.cmake @ONLY)
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_BINARY_DIR}/deb/Dependencies.cmake)
 # These are opened at run time, if they are there.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libdw1)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "papi-tools, libomp5, libunwind8")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "papi-tools, libomp5, libunwind8, libhwloc15")
 if(EXTRAE_HAS_JAVA)
   string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", default-jre-headless")
 endif()

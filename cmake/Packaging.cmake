@@ -15,6 +15,7 @@ install(FILES cmake/ExtraeConfig.cmake cmake/ExtraeFortran.cmake ${PROJECT_BINAR
 
 configure_file(cmake/extrae.pc.in extrae.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/extrae.pc DESTINATION lib/pkgconfig)
+install(DIRECTORY cmake/toolchains DESTINATION share/extrae)
 install(FILES cmake/extrae.sh DESTINATION etc)
 install(FILES LICENSE NOTICE DESTINATION share/doc/extrae)
 install(DIRECTORY ${EXTRAE_LICENSE_DIR} DESTINATION share/doc/extrae)

@@ -25,8 +25,16 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.map)
 file(READ exports.map exports)
 string(REGEX MATCHALL "[A-Za-z]+_\\*" api_names "${exports}")
 list(TRANSFORM api_names PREPEND --keep-global-symbol=)
+# A toolchain file may name the target and its libraries apart from the compiler.
+set(for_target "")
+if(CMAKE_SYSROOT)
+  list(APPEND for_target --sysroot=${CMAKE_SYSROOT})
+endif()
+if(CMAKE_CXX_COMPILER_TARGET AND CMAKE_CXX_COMPILE_OPTIONS_TARGET)
+  list(APPEND for_target ${CMAKE_CXX_COMPILE_OPTIONS_TARGET}${CMAKE_CXX_COMPILER_TARGET})
+endif()
 add_custom_command(OUTPUT ${EXTRAE_LIB_DIR}/libextrae.a
-  COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -Wl,--force-group-allocation -o extrae.o
+  COMMAND ${CMAKE_CXX_COMPILER} ${for_target} -r -nostdlib -Wl,--force-group-allocation -o extrae.o
           ${entry_points} ${archives} -Wl,-Bstatic -lstdc++
   COMMAND ${CMAKE_OBJCOPY} --wildcard ${api_names} extrae.o
   COMMAND ${CMAKE_AR} rcs ${EXTRAE_LIB_DIR}/libextrae.a extrae.o

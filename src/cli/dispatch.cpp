@@ -83,6 +83,17 @@ CLI::App& add_report(CLI::App& app, ReportRequest& request) {
   return verb;
 }
 
+CLI::App& add_info(CLI::App& app, InfoRequest& request) {
+  CLI::App& verb =
+      *app.add_subcommand("info", "Describe this build and this machine, or where a trace was recorded");
+  verb.add_option("INPUT", request.inputs, "A trace whose nodes, bindings and topologies to print")
+      ->type_name("");
+  verb.add_option("--format", request.format, "How to print it")
+      ->type_name("FORMAT")
+      ->check(CLI::IsMember({"text", "json"}));
+  return verb;
+}
+
 CLI::App& add_filter(CLI::App& app, FilterRequest& request) {
   CLI::App& verb = *app.add_subcommand("filter", "Cut a trace down, or write a filter file for the next run");
   add_inputs(verb, request.inputs);
@@ -233,6 +244,9 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   config_verb.add_flag("--ptp", config_request.wants_ptp_tool,
                        "Write a tool definition for Eclipse PTP to FILE, or to stdout");
 
+  InfoRequest info_request;
+  const CLI::App& info_verb = add_info(app, info_request);
+
   add_compiler(app, "cc", "CC");
   add_compiler(app, "c++", "CXX");
 
@@ -269,6 +283,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   if (check_verb) return check(inputs, findings);
   if (dump_verb) return dump(inputs, findings);
   if (config_verb) return configuration(config_request, findings);
+  if (info_verb) return print_info(info_request, findings);
   if (completion_verb) return print_completion(outline_of(app), shell);
   if (manual_verb) return print_manual_page(outline_of(app));
   if (finish_verb) return finish(finish_request, findings);

@@ -14,8 +14,8 @@ void print_header(const reader::RawFile& file) {
       reader::quoted_text(file.path), reader::quoted_text(file.program), file.pid,
       reader::quoted_text(file.host),
       file.status.task == format::kNoTask ? "none" : std::to_string(file.status.task), file.status.task_count,
-      file.tick_source == format::TickSource::kCpuCounter ? "counter" : "system", file.status.lost,
-      file.status.refused, has_ended_in_order(file) ? "yes" : "no");
+      name_of(file.tick_source), file.status.lost, file.status.refused,
+      has_ended_in_order(file) ? "yes" : "no");
 }
 
 void print_records(reader::ChunkStore& store, const reader::StreamIndex& stream, uint64_t start_ticks) {

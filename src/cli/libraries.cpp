@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <set>
 
 #include "io/file.h"
 #include "io/text.h"
@@ -24,17 +23,6 @@ std::string list_with(const char* variable, const std::vector<std::string>& ours
   const char* value = secure_getenv(variable);
   const std::string_view theirs = io::trimmed(value != nullptr ? value : "");
   return fmt::format("{}{}{}", theirs, theirs.empty() ? "" : ":", fmt::join(ours, ":"));
-}
-
-std::set<std::string> installed_modules() {
-  std::set<std::string> names;
-  std::error_code is_missing;
-  for (const fs::path& file : fs::directory_iterator(library_directory(), is_missing)) {
-    const std::string stem = file.stem();
-    if (stem.starts_with(kModulePrefix) && file.extension() == ".so")
-      names.insert(stem.substr(kModulePrefix.size()));
-  }
-  return names;
 }
 
 std::string file_of_module(const std::string& name) {
@@ -59,6 +47,17 @@ bool can_load(const fs::path& library) { return dlopen(library.c_str(), RTLD_LAZ
 
 fs::path library_directory() {
   return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+}
+
+std::set<std::string> installed_modules() {
+  std::set<std::string> names;
+  std::error_code is_missing;
+  for (const fs::path& file : fs::directory_iterator(library_directory(), is_missing)) {
+    const std::string stem = file.stem();
+    if (stem.starts_with(kModulePrefix) && file.extension() == ".so")
+      names.insert(stem.substr(kModulePrefix.size()));
+  }
+  return names;
 }
 
 std::map<std::string, std::string> environment_for_libraries(const RunRequest& request) {

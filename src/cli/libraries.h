@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 
 #include "cli/verbs.h"
@@ -11,6 +12,9 @@ namespace extrae::cli {
 
 // The lib of the install that this command is part of.
 std::filesystem::path library_directory();
+
+// The names that --with takes.
+std::set<std::string> installed_modules();
 
 // The variables to set. Throws if a module that is asked for is not in this install.
 std::map<std::string, std::string> environment_for_libraries(const RunRequest& request);

@@ -223,6 +223,12 @@ void check_outputs(const std::vector<std::string>& outputs) {
   for (const std::string& output : outputs) check_output(output);
 }
 
+std::vector<std::string> output_extensions() {
+  std::vector<std::string> extensions(kOutputFormats.size());
+  std::ranges::transform(kOutputFormats, extensions.begin(), &OutputFormat::extension);
+  return extensions;
+}
+
 std::vector<std::string> split_outputs(std::string_view setting) {
   std::vector<std::string> outputs;
   while (!setting.empty()) {

@@ -16,6 +16,9 @@ namespace extrae::cli {
 // Before any long work. Throws UsageError for an extension that names no format.
 void check_outputs(const std::vector<std::string>& outputs);
 
+// Those of the formats that this build writes.
+std::vector<std::string> output_extensions();
+
 // The files in a value of EXTRAE_OUTPUT.
 std::vector<std::string> split_outputs(std::string_view setting);
 

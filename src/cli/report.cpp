@@ -4,15 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <csignal>
 #include <utility>
 
 #include "cli/labelled_trace.h"
 #include "cli/outputs.h"
 #include "cli/progress_bar.h"
+#include "cli/standard_output.h"
 #include "cli/verbs.h"
-#include "io/file.h"
 #include "report/writers.h"
 
 namespace extrae::cli {
@@ -34,17 +32,6 @@ std::vector<report::Table> read_tables(const ReportRequest& request, io::Finding
   WatchedTrace watched(labelled, "adding up", progress);
   return report::make_tables(watched, analysis::Presentation(labelled.header(), request.shapes), names,
                              findings);
-}
-
-// A reader that has had enough, such as head, is no failure.
-void print(std::string_view text) {
-  static_cast<void>(signal(SIGPIPE, SIG_IGN));
-  while (!text.empty()) {
-    const ssize_t written = write(STDOUT_FILENO, text.data(), text.size());
-    if (written < 0 && errno == EPIPE) return;
-    if (written < 0 && errno != EINTR) io::throw_system_error("cannot write", "the standard output");
-    text.remove_prefix(std::max<ssize_t>(written, 0));
-  }
 }
 
 size_t text_width(const ReportRequest& request) {
@@ -84,12 +71,13 @@ int print_report(const ReportRequest& request, io::Findings& findings) {
       table.notes.push_back("Left out " + io::counted(dropped, "row") + "; --limit 0 prints them all.");
   }
   if (request.format == "csv") {
-    print(report::as_csv(tables));
+    print_result(report::as_csv(tables));
     for (const report::Table& table : tables) {
       for (const std::string& note : table.notes) findings.note(table.name + ": " + note);
     }
   } else {
-    print(request.format == "json" ? report::as_json(tables) : report::as_text(tables, text_width(request)));
+    print_result(request.format == "json" ? report::as_json(tables)
+                                          : report::as_text(tables, text_width(request)));
   }
   if (is_on_screen && isatty(STDERR_FILENO) != 0) drop_shown_findings(tables, findings);
   return kDone;

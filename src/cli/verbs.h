@@ -81,6 +81,11 @@ struct ConfigRequest {
   bool wants_ptp_tool = false;
 };
 
+struct InfoRequest {
+  std::vector<std::string> inputs;  // none means this build and this machine
+  std::string format = "text";
+};
+
 // From the runtime, at the end of a process that is to write traces.
 struct FinishRequest {
   std::string own_file;
@@ -96,6 +101,7 @@ int check(const std::vector<std::string>& inputs, io::Findings& findings);
 int dump(const std::vector<std::string>& inputs, io::Findings& findings);
 int run(const RunRequest& request, io::Findings& findings);
 int configuration(const ConfigRequest& request, io::Findings& findings);
+int print_info(const InfoRequest& request, io::Findings& findings);
 int finish(const FinishRequest& request, io::Findings& findings);
 int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings);
 

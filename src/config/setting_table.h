@@ -50,7 +50,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"config_file", "EXTRAE_CONFIG_FILE", Kind::kText, kPlain, "", "", "An `extrae.xml`. `MPTRACE_CONFIG_FILE` is its older name"},
     {"skip_auto_library_initialize", "EXTRAE_SKIP_AUTO_LIBRARY_INITIALIZE", Kind::kSwitch, kPlain, "0", "", "Start at `Init`, not when the library loads"},
     {"unset_preload", "EXTRAE_UNSET_PRELOAD", Kind::kSwitch, kPlain, "0", "", "Remove `LD_PRELOAD` when the library loads, so that children do not get it"},
-    {"clock", "EXTRAE_CLOCK", Kind::kChoice, kPlain, "auto", "", "`counter` uses the CPU counter unchecked", "auto|counter|system"},
+    {"clock", "EXTRAE_CLOCK", Kind::kChoice, kPlain, "auto", "", "`counter` uses the CPU counter even if it may be unsteady; `system` is `monotonic`", "auto|counter|system|monotonic|monotonic_raw"},
     {"control_file", "EXTRAE_CONTROL_FILE", Kind::kText, kXmlDecides, "", "trace-control/file", "Record only while this file exists"},
     {"control_time", "EXTRAE_CONTROL_TIME", Kind::kTime, kXmlDecides, "1000000000ns", "trace-control/file@frequency", "How often to look for the control file"},
 

@@ -98,8 +98,10 @@ std::string_view Settings::text(Setting setting) const {
 }
 
 ClockChoice Settings::clock() const {
-  if (text(Setting::kClock) == "counter") return ClockChoice::kCounter;
-  return text(Setting::kClock) == "system" ? ClockChoice::kSystem : ClockChoice::kAuto;
+  const std::string_view choice = text(Setting::kClock);
+  if (choice == "counter") return ClockChoice::kCounter;
+  if (choice == "monotonic_raw") return ClockChoice::kMonotonicRaw;
+  return choice == "system" || choice == "monotonic" ? ClockChoice::kSystem : ClockChoice::kAuto;
 }
 
 Setting Settings::strongest(std::initializer_list<Setting> rivals) const {

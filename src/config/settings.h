@@ -11,7 +11,7 @@
 
 namespace extrae::config {
 
-enum class ClockChoice : uint8_t { kAuto, kCounter, kSystem };
+enum class ClockChoice : uint8_t { kAuto, kCounter, kSystem, kMonotonicRaw };
 
 // Starts a run id that a process made up for itself, so that no other has it.
 inline constexpr std::string_view kOwnRunPrefix = "own-run-";

@@ -25,7 +25,13 @@ inline constexpr std::string_view kListExtension = ".mpits";
 inline constexpr size_t kMaxAncestors = 16;
 inline constexpr uint32_t kNoTask = UINT32_MAX;
 
-enum class TickSource : uint32_t { kMonotonicClock = 0, kCpuCounter = 1 };
+enum class TickSource : uint32_t { kMonotonicClock = 0, kCpuCounter = 1, kRawClock = 2 };
+
+// As EXTRAE_CLOCK calls it.
+constexpr std::string_view name_of(TickSource source) {
+  if (source == TickSource::kCpuCounter) return "counter";
+  return source == TickSource::kRawClock ? "monotonic_raw" : "system";
+}
 
 // One moment as three clocks saw it.
 struct ClockAnchor {

@@ -3,5 +3,5 @@ extrae_module(merge
           clock_alignment.cpp code_locations.cpp code_map.cpp definitions.cpp labels.cpp layout.cpp merged_trace.cpp
           message_matcher.cpp occupancy.cpp row_plan.cpp side_records.cpp stream_player.cpp survey.cpp tasks.cpp
           call_tracker.cpp communicators.cpp interleaving.cpp joined_trace.cpp measured_clocks.cpp
-          playback.cpp tick_map.cpp time_slices.cpp
+          playback.cpp properties.cpp tick_map.cpp time_slices.cpp
   USES extrae_model extrae_reader extrae_symbols)

@@ -11,23 +11,27 @@ namespace {
 // The sources that share a monotonic clock: one boot of one host.
 using Domain = std::vector<Source*>;
 
-bool uses_counter(const Source& source) {
-  return source.index.file.tick_source == format::TickSource::kCpuCounter;
-}
-
 // Processes of one host read one counter. One map for all of them keeps their events in their true order.
-void map_ticks(const Domain& domain, io::Findings& findings) {
+std::shared_ptr<const TickMap> shared_map(const Domain& domain, format::TickSource ticks) {
   std::vector<format::ClockAnchor> anchors;
   for (Source* source : domain) {
-    if (!uses_counter(*source)) continue;
+    if (source->index.file.tick_source != ticks) continue;
     anchors.push_back(source->index.file.start);
     anchors.insert(anchors.end(), source->anchors.begin(), source->anchors.end());
     source->anchors = {};
   }
-  const auto counter_map = std::make_shared<const TickMap>(std::move(anchors));
+  return std::make_shared<const TickMap>(std::move(anchors));
+}
+
+void map_ticks(const Domain& domain, io::Findings& findings) {
+  using enum format::TickSource;
+  const auto counter_map = shared_map(domain, kCpuCounter);
+  const auto raw_map = shared_map(domain, kRawClock);
   const auto identity_map = std::make_shared<const TickMap>();
   for (Source* source : domain) {
-    source->tick_map = uses_counter(*source) ? counter_map : identity_map;
+    const format::TickSource ticks = source->index.file.tick_source;
+    source->tick_map = ticks == kRawClock ? raw_map : identity_map;
+    if (ticks == kCpuCounter) source->tick_map = counter_map;
     if (!source->tick_map->knows_rate()) {
       findings.warn("the clock rate of " + describe_process(source->index.file) +
                     " was lost, so its times are in processor ticks rather than nanoseconds");

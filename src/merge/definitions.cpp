@@ -6,6 +6,7 @@
 #include "format/catalogue.h"
 #include "format/payloads.h"
 #include "io/text.h"
+#include "merge/properties.h"
 #include "reader/cursor.h"
 
 namespace extrae::merge {
@@ -90,7 +91,7 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
       case Tag::kProperty:
         if (text_of(record, 0) == "cartesian") {
           definitions.communicators.define_grid(source, text_of(record, 0, 1));
-        } else {
+        } else if (!take_property(text_of(record, 0), text_of(record, 0, 1), source)) {
           ++definitions.unknown_records;
         }
         break;

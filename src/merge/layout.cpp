@@ -5,6 +5,7 @@
 #include <map>
 
 #include "merge/level_types.h"
+#include "merge/properties.h"
 #include "model/states.h"
 
 namespace extrae::merge {
@@ -22,6 +23,7 @@ void add_tasks_and_nodes(const std::vector<TaskPlan>& tasks, const std::vector<S
     added.pid = file.pid;
     added.name = file.program;
     if (added.node == topology.nodes.size()) topology.nodes.push_back({.name = file.host});
+    add_properties(sources[task.sources.front()], added, topology.nodes[added.node]);
   }
 }
 

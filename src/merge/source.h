@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "merge/tick_map.h"
+#include "model/trace.h"
 #include "reader/file_index.h"
 
 namespace extrae::merge {
@@ -40,6 +41,8 @@ struct Source {
   std::map<uint32_t, std::string> thread_names;  // by stream
   std::map<uint32_t, std::string> row_names;
   std::map<uint64_t, std::string> track_names;
+  model::Properties node_properties;
+  model::Properties task_properties;
 
   // From align_clocks.
   std::shared_ptr<const TickMap> tick_map;

@@ -16,9 +16,13 @@
 
 namespace extrae::model {
 
+// Facts by name, such as "sockets" or "binding". docs/platforms.md lists them.
+using Properties = std::map<std::string, std::string>;
+
 struct Node {
   std::string name;   // like every name, it may be empty
   uint32_t cpus = 0;  // numbered through all nodes, in order
+  Properties properties{};
 };
 
 struct Task {
@@ -27,6 +31,7 @@ struct Task {
   uint32_t thread_count = 0;  // at least 1
   uint32_t pid = 0;           // 0 if unknown; not unique among hosts
   std::string name{};
+  Properties properties{};
 };
 
 // One row of the timeline.

@@ -8,6 +8,10 @@
 #include "platform/cpu_counter_x86_64.h"
 #elif defined(__aarch64__)
 #include "platform/cpu_counter_aarch64.h"
+#elif defined(__powerpc64__) && defined(__LITTLE_ENDIAN__)
+#include "platform/cpu_counter_ppc64le.h"
+#elif defined(__riscv) && __riscv_xlen == 64
+#include "platform/cpu_counter_riscv64.h"
 #else
 #include "platform/cpu_counter_none.h"
 #endif

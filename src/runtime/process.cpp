@@ -7,6 +7,7 @@
 #include "platform/diagnostics.h"
 #include "runtime/gate.h"
 #include "runtime/merge_job.h"
+#include "runtime/surroundings.h"
 
 namespace extrae::runtime {
 
@@ -90,7 +91,7 @@ void Process::start() {
   if (recording_ == nullptr) {
     // The choice may have been changed in code since the start at load.
     const TickClock clock = TickClock::chosen_by(settings_.clock());
-    if (!is_started_ || clock.uses_counter() != clock_.uses_counter()) {
+    if (!is_started_ || clock.source() != clock_.source()) {
       start_ = clock.anchor();
       waited_until_ = 0;
     }
@@ -154,6 +155,7 @@ Recording* Process::recording() {
   ++recording_number_;
   // Not when they are read, or every shell that has the library preloaded would say it too.
   settings_.report_ignored();
+  record_surroundings(*recording_, start_.ticks);
   record_pause_so_far();
   definitions_.replay([this](format::Tag tag, uint32_t operand, std::span<const std::byte> payload) {
     recording_->define(start_.ticks, tag, operand, payload);

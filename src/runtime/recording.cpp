@@ -97,10 +97,13 @@ void Recording::flush_definitions() {
 // Anchors come at doubling intervals, up to about a second. The time after the last one is extrapolated,
 // and this keeps that stretch no longer than the one that was measured.
 void Recording::add_anchor() {
-  constexpr uint64_t kLongestInterval = uint64_t{1} << 31;
+  constexpr uint64_t kSecond = 1'000'000'000;
   const format::ClockAnchor anchor = clock_.anchor();
   add_definition(anchor.ticks, format::Tag::kClockAnchor, 0, format::bytes_of(anchor));
-  next_anchor_.store(anchor.ticks + std::min(anchor.ticks - header_.start.ticks, kLongestInterval),
+  // Counters run at anything from 1 MHz to several GHz.
+  const uint64_t seconds =
+      std::max<uint64_t>((anchor.monotonic_ns - header_.start.monotonic_ns) / kSecond, 1);
+  next_anchor_.store(anchor.ticks + (anchor.ticks - header_.start.ticks) / seconds,
                      std::memory_order_relaxed);
 }
 

@@ -59,8 +59,7 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
     settings.name_outputs(program_invocation_short_name, outputs_);
     header_.outputs_key = format::hash(outputs_, format::hash(working_directory));
   }
-  header_.tick_source =
-      clock_.uses_counter() ? format::TickSource::kCpuCounter : format::TickSource::kMonotonicClock;
+  header_.tick_source = clock_.source();
 
   // Shaped like Extrae's names, with a random number where those have the task and the thread.
   platform::FixedText<256> stem;

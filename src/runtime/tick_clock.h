@@ -5,32 +5,48 @@
 #include "format/file_header.h"
 #include "platform/clock.h"
 #include "platform/cpu_counter.h"
+#include "platform/diagnostics.h"
 
 namespace extrae::runtime {
 
 class TickClock {
  public:
+  TickClock() = default;
+  explicit TickClock(format::TickSource source) : source_(source) {}
+
   static TickClock chosen_by(config::ClockChoice choice) {
-    TickClock clock;
-    clock.uses_counter_ =
-        choice == config::ClockChoice::kAuto
-            ? platform::cpu_counter_is_safe()
-            : choice == config::ClockChoice::kCounter && !platform::kCpuCounterClockSource.empty();
-    return clock;
+    using enum config::ClockChoice;
+    // Whatever the choice, since the system's clocks must know too.
+    const std::string_view obstacle = platform::why_cpu_counter_is_unreadable();
+    if (choice == kCounter && !obstacle.empty())
+      platform::warn({"using the monotonic clock, not the CPU counter: ", obstacle});
+    if (choice == kMonotonicRaw) return TickClock(format::TickSource::kRawClock);
+    const bool takes_counter =
+        obstacle.empty() &&
+        (choice == kCounter || (choice == kAuto && platform::why_cpu_counter_is_unsafe().empty()));
+    return takes_counter ? TickClock(format::TickSource::kCpuCounter) : TickClock();
   }
 
-  bool uses_counter() const { return uses_counter_; }
-  uint64_t now() const { return uses_counter_ ? platform::read_cpu_counter() : platform::monotonic_ns(); }
+  format::TickSource source() const { return source_; }
+  bool uses_counter() const { return source_ == format::TickSource::kCpuCounter; }
+
+  uint64_t now() const {
+    if (uses_counter()) return platform::read_cpu_counter();
+    return source_ == format::TickSource::kRawClock ? platform::monotonic_raw_ns() : platform::monotonic_ns();
+  }
 
   format::ClockAnchor anchor() const {
-    const platform::CounterReading reading = platform::read_counter_and_clock();
-    return {.ticks = uses_counter_ ? reading.ticks : reading.monotonic_ns,
-            .monotonic_ns = reading.monotonic_ns,
-            .wall_ns = platform::wall_ns()};
+    if (source_ == format::TickSource::kMonotonicClock) {
+      const uint64_t time = platform::monotonic_ns();
+      return {.ticks = time, .monotonic_ns = time, .wall_ns = platform::wall_ns()};
+    }
+    const platform::PairedReading reading = platform::read_with_monotonic_clock(
+        uses_counter() ? platform::read_cpu_counter : platform::monotonic_raw_ns);
+    return {.ticks = reading.ticks, .monotonic_ns = reading.monotonic_ns, .wall_ns = platform::wall_ns()};
   }
 
  private:
-  bool uses_counter_ = false;
+  format::TickSource source_ = format::TickSource::kMonotonicClock;
 };
 
 }  // namespace extrae::runtime

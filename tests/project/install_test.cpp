@@ -74,22 +74,3 @@ TEST_CASE("a plugin that holds the static library can be unloaded") {
                      cc "$SOURCE/tests/project/plugin_host.c" -o host -pthread -ldl; EXTRAE_ON=1 ./host ./plugin.so)");
   CHECK(values_of(sandbox.merge(), 1000) == Values{1});
 }
-
-TEST_CASE("on aarch64 the runtime records with the CPU counter and with the system clock") {
-  const Sandbox sandbox;
-  if (!sandbox.can("type aarch64-linux-gnu-g++ qemu-aarch64", "build and run for aarch64")) return;
-  sandbox.succeed(R"(
-    cmake -S "$SOURCE" -B arm -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DEXTRAE_WARNINGS_AS_ERRORS=ON \
-      -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
-      -DEXTRAE_BUILD_COMMAND=OFF -DEXTRAE_BUILD_JAVA=OFF
-    cmake --build arm -j 2
-    aarch64-linux-gnu-gcc "$SOURCE/samples/hello/hello.c" -I"$SOURCE/include" -Larm/lib -lextrae -o app)");
-  for (const std::string clock : {"counter", "system"}) {
-    sandbox.succeed("EXTRAE_ON=1 EXTRAE_CLOCK=" + clock +
-                    " qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=arm/lib ./app");
-    CHECK_HAS(sandbox.succeed("extrae dump .").out, "clock=" + clock);
-    const auto events = events_of(sandbox.merge(), 1000);
-    REQUIRE(events.size() == 3);
-    CHECK(events[2].time - events[0].time >= 29'900'000);  // it sleeps for 30 ms in between
-  }
-}

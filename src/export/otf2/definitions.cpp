@@ -75,6 +75,19 @@ class GlobalDefinitions {
                                                        OTF2_TYPE_INT64));
   }
 
+  // As strings, the one type that every reader takes. Most recur in each node or task.
+  template <typename Write>
+  void write_properties(Write write_one, uint32_t owner, const model::Properties& properties) {
+    const auto shared = [&](const std::string& text) {
+      const auto [entry, is_new] = property_strings_.try_emplace(text);
+      return is_new ? entry->second = string(text) : entry->second;
+    };
+    for (const auto& [name, value] : properties) {
+      const OTF2_StringRef name_string = shared(name);
+      archive_.check(write_one(writer_, owner, name_string, OTF2_TYPE_STRING, {.stringRef = shared(value)}));
+    }
+  }
+
   // The root is 0, and the hosts follow.
   void write_system_tree() {
     const OTF2_StringRef machine = string("machine");
@@ -86,6 +99,7 @@ class GlobalDefinitions {
       ++number;
       const OTF2_StringRef name = string(node.name.empty() ? fmt::format("Node {}", number) : node.name);
       archive_.check(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer_, number, name, node_class, 0));
+      write_properties(OTF2_GlobalDefWriter_WriteSystemTreeNodeProperty, number, node.properties);
     }
     for (uint32_t index = 0; index < topology_.tasks.size(); ++index) {
       const model::Task& task = topology_.tasks[index];
@@ -94,6 +108,7 @@ class GlobalDefinitions {
       archive_.check(OTF2_GlobalDefWriter_WriteLocationGroup(writer_, index, name,
                                                              OTF2_LOCATION_GROUP_TYPE_PROCESS, task.node + 1,
                                                              OTF2_UNDEFINED_LOCATION_GROUP));
+      write_properties(OTF2_GlobalDefWriter_WriteLocationGroupProperty, index, task.properties);
     }
   }
 
@@ -315,6 +330,7 @@ class GlobalDefinitions {
   OTF2_CommRef communicator_count_ = 0;
   OTF2_CartDimensionRef dimension_count_ = 0;
   std::map<std::pair<uint32_t, std::optional<uint32_t>>, OTF2_GroupRef> mpi_groups_;
+  std::map<std::string, OTF2_StringRef> property_strings_;
   std::set<uint32_t> partial_worlds_;  // their applications
 };
 

@@ -99,11 +99,12 @@ TrackId PacketWriter::write_descriptor(Fill fill) {
   return TrackId{last_track_};
 }
 
-TrackId PacketWriter::add_process(uint32_t pid, std::string_view name) {
+TrackId PacketWriter::add_process(uint32_t pid, std::string_view name, std::span<const std::string> labels) {
   return write_descriptor([&](pbf_writer& descriptor) {
     pbf_writer process(descriptor, schema::track::kProcess);
     process.add_uint32(schema::process::kPid, pid);
     add_text(process, schema::process::kName, name);
+    for (const std::string& label : labels) add_text(process, schema::process::kLabel, label);
   });
 }
 

@@ -48,7 +48,7 @@ class PacketWriter {
 
   explicit PacketWriter(io::OutputFile& file);
 
-  TrackId add_process(uint32_t pid, std::string_view name);
+  TrackId add_process(uint32_t pid, std::string_view name, std::span<const std::string> labels);
   TrackId add_thread(uint32_t pid, uint32_t tid, std::string_view name);
   TrackId add_track(const ChildTrack& track);
 

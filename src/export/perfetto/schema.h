@@ -43,7 +43,7 @@ inline constexpr uint32_t kUnitName = 6;
 }  // namespace counter
 
 namespace process {
-enum Field : uint32_t { kPid = 1, kName = 6 };
+enum Field : uint32_t { kPid = 1, kName = 6, kLabel = 8 };
 }  // namespace process
 
 namespace thread {

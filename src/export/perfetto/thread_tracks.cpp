@@ -27,6 +27,14 @@ std::string process_name(const model::Topology& topology, const model::Task& tas
   return place.empty() ? name : fmt::format("{} ({})", name, fmt::join(place, " "));
 }
 
+std::vector<std::string> labels_of(const model::Topology& topology, const model::Task& task) {
+  std::vector<std::string> labels;
+  for (const model::Properties* properties : {&task.properties, &topology.nodes[task.node].properties}) {
+    for (const auto& [name, value] : *properties) labels.push_back(fmt::format("{}={}", name, value));
+  }
+  return labels;
+}
+
 }  // namespace
 
 // Real ids repeat among hosts, and virtual threads have none. So a tid is the row's number from 1, and a pid
@@ -40,7 +48,7 @@ std::vector<TrackId> add_thread_tracks(const model::Topology& topology, PacketWr
     if (task.application != application) task_number = 0;
     application = task.application;
     const auto pid = static_cast<uint32_t>(groups.size() + 1);
-    packets.add_process(pid, process_name(topology, task, ++task_number));
+    packets.add_process(pid, process_name(topology, task, ++task_number), labels_of(topology, task));
     for (uint32_t index = 0; index < task.thread_count; ++index) {
       const model::Thread& thread = topology.threads[groups.size()];
       const std::string name = thread.name.empty() ? fmt::format("Thread {}", index + 1) : thread.name;

@@ -53,17 +53,24 @@ bool load() {
 const Papi& papi() { return functions; }
 
 bool open_papi() {
+  Obstacle obstacle;
+  if (try_to_open_papi(obstacle)) return true;
+  platform::warn({"going on without counters: ", obstacle});
+  return false;
+}
+
+bool try_to_open_papi(Obstacle& obstacle) {
   if (started_in == getpid()) return true;
   is_loaded = is_loaded || load();
   if (!is_loaded) {
     // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the text for each thread
-    platform::warn({"going on without counters: ", dlerror()});
+    obstacle.assign({dlerror()});
     return false;
   }
   int status = functions.library_init(PAPI_VER_CURRENT);
   if (status == PAPI_VER_CURRENT) status = functions.thread_init(pthread_self);
   if (status != PAPI_OK) {
-    platform::warn({"going on without counters: PAPI does not start: ", describe_papi_error(status)});
+    obstacle.assign({"PAPI does not start: ", describe_papi_error(status)});
     return false;
   }
   started_in = getpid();

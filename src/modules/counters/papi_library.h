@@ -3,6 +3,8 @@
 
 #include <papi.h>
 
+#include "platform/fixed_text.h"
+
 namespace extrae::modules::counters {
 
 struct Papi {
@@ -30,6 +32,10 @@ const Papi& papi();
 
 // False, after saying why. In a forked child it starts PAPI afresh. The caller serialises calls.
 bool open_papi();
+
+// The same, but the reason is left to the caller.
+using Obstacle = platform::FixedText<400>;
+bool try_to_open_papi(Obstacle& obstacle);
 
 const char* describe_papi_error(int error);
 

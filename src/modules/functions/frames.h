@@ -7,6 +7,7 @@
 #include <span>
 
 #include "modules/functions/verdicts.h"
+#include "platform/registers.h"
 
 namespace extrae::functions {
 
@@ -23,9 +24,10 @@ struct Frame {
 // The stack is read only between frames this close, so that no guard page lies between them.
 inline constexpr ptrdiff_t kMostWords = 4096 / sizeof(uintptr_t);
 
-// A direct call saves its return address just below the caller's frame.
+// A direct call saves its return address at the edge of the caller's frame.
 inline bool is_called_directly(const uintptr_t* stack, uintptr_t call_site, const Frame& outer) {
-  return stack < outer.stack && (outer.stack - stack > kMostWords || outer.stack[-1] == call_site);
+  return stack < outer.stack &&
+         (outer.stack - stack > kMostWords || outer.stack[platform::kReturnAddressWord] == call_site);
 }
 
 // Whether `inner`, which is being entered, runs inside `outer`. In doubt, yes.

@@ -9,6 +9,7 @@
 
 #include "modules/sampling/stack.h"
 #include "modules/support/callers.h"
+#include "platform/registers.h"
 
 namespace extrae::modules::sampling {
 namespace {
@@ -26,20 +27,10 @@ constinit std::atomic<bool> must_rearm{false};
 
 constinit struct sigaction programs_action{};
 
-uint64_t interrupted_address([[maybe_unused]] const ucontext_t& context) {
-#if defined(__x86_64__)
-  return context.uc_mcontext.gregs[REG_RIP];
-#elif defined(__aarch64__)
-  return context.uc_mcontext.pc;
-#else
-  return 0;
-#endif
-}
-
 size_t encode(uint64_t* words, void* interrupted) {
   const auto& context = *static_cast<const ucontext_t*>(interrupted);
   const std::span addresses(words + 2, has_option(EXTRAE_CALLER_OPTION) ? deepest + 1 : 1);
-  addresses[0] = interrupted_address(context);
+  addresses[0] = platform::interrupted_address(context);
   const size_t count = 1 + (addresses.size() > 1 ? find_callers(context, addresses.subspan(1)) : 0);
   for (size_t depth = 1; depth < count; ++depth) {
     if (!is_depth_wanted[depth]) addresses[depth] = 0;
