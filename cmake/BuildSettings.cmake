@@ -44,6 +44,10 @@ endfunction()
 # For code that is loaded into the traced program.
 function(extrae_runs_in_host target)
   target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -fno-plt -ffunction-sections -fdata-sections)
+  # There the loader counts on the linker's stub for __tls_get_addr, and a call that goes round it crashes.
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(ppc|powerpc)")
+    target_compile_options(${target} PRIVATE -fplt)
+  endif()
   # A "unique" symbol cannot be made local to the static library.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 endfunction()

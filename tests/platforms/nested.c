@@ -6,7 +6,7 @@ static jmp_buf way_out;
 static volatile unsigned long sum;
 
 __attribute__((noinline)) static void spin(void) {
-  for (const clock_t end = clock() + (CLOCKS_PER_SEC / 5); clock() < end;) {
+  for (const clock_t end = clock() + (CLOCKS_PER_SEC / 10); clock() < end;) {
     for (int step = 0; step < 1000000; ++step) sum += step;
   }
 }
@@ -14,11 +14,12 @@ __attribute__((noinline)) static void spin(void) {
 __attribute__((noinline)) static void leap(void) { longjmp(way_out, 1); }
 
 __attribute__((noinline)) static void outer(void) {
-  if (setjmp(way_out) == 0) leap();
   spin();
+  if (setjmp(way_out) == 0) leap();
 }
 
 int main(void) {
   outer();
+  spin();
   return 0;
 }

@@ -106,5 +106,5 @@ def test_functions_nest_and_samples_find_their_function(sandbox, target):
         events = [event for event in trace.events if event.type == event_type]
         return [trace.labels[event_type, event.value] if event.value else "-" for event in events]
 
-    assert " ".join(names(60000019)) == "main outer leap - spin - - -"
+    assert " ".join(names(60000019)) == "main outer spin - leap - - spin - -"
     assert "spin" in names(30000000)
