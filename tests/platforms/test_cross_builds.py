@@ -70,7 +70,8 @@ def test_large_pages_and_a_kernel_that_keeps_time_otherwise(sandbox, target):
     command = [*target.emulator("-p", 65536), target.compile(sandbox), "kill"]
     run = sandbox.run(*command, status=-signal.SIGKILL, EXTRAE_ON="1")
     assert run.stderr == ""
-    assert check_workload(sandbox, run.stdout, "system", TOLERANCE_NS)["nodes"]["rows"][0]["page_bytes"] == 65536
+    node = check_workload(sandbox, run.stdout, "system", TOLERANCE_NS)["nodes"]["rows"][0]
+    assert node["page_bytes"] == (4096 if target.processor == "riscv64" else 65536)  # RISC-V has no other size
 
 
 def test_the_runtime_needs_only_the_c_library(sandbox, target):
