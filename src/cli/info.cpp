@@ -12,28 +12,32 @@
 namespace extrae::cli {
 namespace {
 
+// A list in braces would copy them.
+template <typename... Tables>
+std::vector<report::Table> list_of(Tables... tables) {
+  std::vector<report::Table> list;
+  (list.push_back(std::move(tables)), ...);
+  return list;
+}
+
 std::vector<report::Table> tables_of_this_machine() {
   const auto settings = std::make_unique<config::Settings>();
   settings->read_environment();
   // Before PAPI and hwloc are loaded, which set variables and try out other bindings.
-  const report::Table variables = info::variables_table();
+  report::Table variables = info::variables_table();
   const model::Topology here = info::this_process();
-  return {info::build_table({library_directory().parent_path(), installed_modules(), output_extensions()}),
-          info::features_table(),
-          info::timers_table(settings->clock()),
-          info::counters_table(),
-          info::nodes_table(here),
-          info::hardware_table(),
-          info::tasks_table(here),
-          variables};
+  return list_of(
+      info::build_table({library_directory().parent_path(), installed_modules(), output_extensions()}),
+      info::features_table(), info::timers_table(settings->clock()), info::counters_table(),
+      info::nodes_table(here), info::hardware_table(), info::tasks_table(here), std::move(variables));
 }
 
 std::vector<report::Table> tables_of_trace(const std::vector<std::string>& inputs, io::Findings& findings) {
   ProgressBar progress;
   const std::unique_ptr<model::Trace> trace = open_trace(inputs, merge::Options(), progress, findings);
   const model::Header& header = trace->header();
-  return {info::nodes_table(header.topology), info::tasks_table(header.topology),
-          info::grids_table(header.mpi), info::coordinates_table(header.mpi)};
+  return list_of(info::nodes_table(header.topology), info::tasks_table(header.topology),
+                 info::grids_table(header.mpi), info::coordinates_table(header.mpi));
 }
 
 }  // namespace
