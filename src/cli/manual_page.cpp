@@ -31,7 +31,11 @@ std::string roff(std::string_view text) {
 }
 
 std::string value_of(const OptionOutline& option) {
-  if (!option.choices.empty()) return roff(fmt::format("`{}`", fmt::join(option.choices, "`|`")));
+  if (!option.choices.empty()) {
+    std::vector<std::string> choices;
+    for (const std::string& choice : option.choices) choices.push_back(roff("`" + choice + "`"));
+    return fmt::format("{}", fmt::join(choices, "|\\:"));  // a line may break after each
+  }
   return fmt::format("\\fI{}\\fR{}", roff(option.value), option.takes_many ? "..." : "");
 }
 
