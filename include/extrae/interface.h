@@ -171,6 +171,9 @@ typedef struct extrae_interface {
                                  uint32_t communicator);
   uint64_t (*try_receive_and_leave)(extrae_region_t region, uint64_t route, uint64_t size,
                                     uint32_t communicator, uint64_t posted);
+  /* For a module that gets its records late: `collect` is called, with no lock held, before a run or a
+   * session ends. There is room for one. */
+  void (*set_collector)(void (*collect)(void));
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

@@ -125,6 +125,7 @@ constexpr extrae_interface_t kInterface{
     .has_set_options = [] { return __atomic_load_n(&has_set_options, __ATOMIC_RELAXED) ? 1 : 0; },
     .try_enter_and_send = api::try_enter_and_send,
     .try_receive_and_leave = api::try_receive_and_leave,
+    .set_collector = runtime::set_collector,
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "merge/definitions.h"
 
 #include <bit>
+#include <charconv>
 #include <cmath>
 
 #include "format/catalogue.h"
@@ -14,6 +15,24 @@ namespace extrae::merge {
 using format::Tag;
 using reader::fields_of;
 using reader::text_of;
+
+namespace {
+
+// "TYPE;DESCRIBED"
+void define_attribute(Definitions& definitions, std::string_view text) {
+  uint32_t type = 0;
+  uint32_t described = 0;
+  const size_t separator = std::min(text.find(';'), text.size());
+  std::from_chars(text.data(), text.data() + separator, type);
+  if (separator < text.size()) std::from_chars(&text[separator] + 1, text.data() + text.size(), described);
+  if (type == 0 || described == 0 || type == described) {
+    ++definitions.unknown_records;
+  } else {
+    definitions.labels.type(type).describes = described;
+  }
+}
+
+}  // namespace
 
 const model::Event& define_lost_region(Definitions& definitions, uint32_t task, uint32_t region) {
   return definitions.regions.define(task, {region, 0, 0, 0, 0}, "Region " + std::to_string(region), "",
@@ -91,6 +110,8 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
       case Tag::kProperty:
         if (text_of(record, 0) == "cartesian") {
           definitions.communicators.define_grid(source, text_of(record, 0, 1));
+        } else if (text_of(record, 0) == "attribute") {
+          define_attribute(definitions, text_of(record, 0, 1));
         } else if (!take_property(text_of(record, 0), text_of(record, 0, 1), source)) {
           ++definitions.unknown_records;
         }

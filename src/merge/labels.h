@@ -21,6 +21,11 @@ class Labels {
 
   // For what is not a text.
   model::EventType& type(uint32_t type) { return types_[type]; }
+  // The type whose slices its values are attributes of, or 0.
+  uint32_t described_by(uint32_t type) const {
+    const auto known = types_.find(type);
+    return known != types_.end() ? known->second.describes : 0;
+  }
   void mark_stacked(uint32_t type) { types_[type].is_stacked = true; }
 
   std::map<uint32_t, model::EventType> finish(io::Findings& findings) &&;

@@ -1,6 +1,7 @@
 #include "merge/tracks.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace extrae::merge {
 
@@ -36,24 +37,29 @@ void Tracks::emit(LaneId lane, int64_t time, model::Event event, bool is_integer
 void Tracks::finish(Definitions& definitions, std::span<const uint64_t> ends_of_tasks) {
   lanes_of_tasks_.clear();
   Spans spans(sort_memory_);
+  Attributes attributes(sort_memory_);
   records_->finish();
   for (io::SpillSorter<TrackRecord>::Reader records(*records_); records.peek() != nullptr;) {
     const auto task_end = static_cast<int64_t>(ends_of_tasks[lanes_[records.peek()->lane].task]);
-    pair_ends(records, definitions, task_end, spans);
+    pair_ends(records, definitions, task_end, spans, attributes);
   }
   records_ = nullptr;
   spans.finish();
-  for (Spans::Reader reader(spans); reader.peek() != nullptr;) stack_spans(reader, definitions);
+  attributes.finish();
+  Attributes::Reader attribute_reader(attributes);
+  for (Spans::Reader reader(spans); reader.peek() != nullptr;)
+    stack_spans(reader, attribute_reader, definitions);
   events_.finish();
 }
 
 // Takes the records of one lane. If it has spans, its other regions become spans too, to be nested with them.
 void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions,
-                       int64_t task_end, Spans& spans) {
+                       int64_t task_end, Spans& spans, Attributes& attributes) {
   const LaneId id = records.peek()->lane;
   const TrackLane lane = lanes_[id];
   RegionStack stack;
   int64_t now = 0;
+  std::optional<Span> latest;
   const auto close = [&](const OpenRegion& open) {
     if (lane.has_spans) {
       spans.add({id, open.region, open.begin, now});
@@ -67,7 +73,11 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
     switch (record.kind) {
       case Kind::kEvent:
       case Kind::kInteger:
-        emit(id, now, {record.subject, record.value}, record.kind == Kind::kInteger);
+        if (latest && latest->begin == now && definitions.labels.described_by(record.subject) != 0) {
+          attributes.add({*latest, {record.subject, record.value}});
+        } else {
+          emit(id, now, {record.subject, record.value}, record.kind == Kind::kInteger);
+        }
         break;
       case Kind::kEnter: {
         const model::Event event = region_event(definitions, lane.task, record.subject);
@@ -76,7 +86,10 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
         break;
       }
       case Kind::kLeave: stack.leave(record.subject, repairs_, close); break;
-      case Kind::kSpan: spans.add({id, record.subject, now, record.value}); break;
+      case Kind::kSpan:
+        latest = {id, record.subject, now, record.value, record.order + 1};
+        spans.add(*latest);
+        break;
     }
   }
   now = std::max(lane.last, task_end);
@@ -84,22 +97,28 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
 }
 
 // Takes the spans of one lane. A span does not include its end, so one that begins there follows it.
-void Tracks::stack_spans(Spans::Reader& spans, Definitions& definitions) {
+void Tracks::stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions) {
   const LaneId id = spans.peek()->lane;
   const uint32_t task = lanes_[id].task;
   std::vector<Layer> layers{{id, {}}};
   const auto close_until = [&](int64_t time) {
     for (auto& [lane, open] : layers) {
-      for (; !open.empty() && open.back().end <= time; open.pop_back())
+      for (; !open.empty() && open.back().end <= time; open.pop_back()) {
         emit(lane, open.back().end, {region_event(definitions, task, open.back().region).type, 0});
+        for (const uint32_t type : open.back().attribute_types) emit(lane, open.back().end, {type, 0});
+      }
     }
   };
   for (; spans.peek() != nullptr && spans.peek()->lane == id; spans.pop()) {
     Span span = *spans.peek();
     close_until(span.begin);
     Layer& layer = layer_for(span, layers);
-    layer.open.push_back(span);
+    layer.open.push_back({span, {}});
     emit(layer.lane, span.begin, region_event(definitions, task, span.region));
+    for (; attributes.peek() != nullptr && attributes.peek()->span.order == span.order; attributes.pop()) {
+      emit(layer.lane, span.begin, attributes.peek()->event);
+      layer.open.back().attribute_types.push_back(attributes.peek()->event.type);
+    }
   }
   close_until(INT64_MAX);
 }

@@ -94,22 +94,35 @@ class Tracks {
     uint32_t region;
     int64_t begin;
     int64_t end;
+    uint64_t order = 0;
     friend bool operator<(const Span& left, const Span& right) {
-      return std::tie(left.lane, left.begin, right.end, left.region) <
-             std::tie(right.lane, right.begin, left.end, right.region);
+      return std::tie(left.lane, left.begin, right.end, left.region, left.order) <
+             std::tie(right.lane, right.begin, left.end, right.region, right.order);
     }
+  };
+  // It is sorted as its span is, and goes with it to whatever layer that gets.
+  struct Attribute {
+    Span span;
+    model::Event event;
+    friend bool operator<(const Attribute& left, const Attribute& right) {
+      return std::tie(left.span, left.event.type) < std::tie(right.span, right.event.type);
+    }
+  };
+  struct OpenSpan : Span {
+    std::vector<uint32_t> attribute_types;
   };
   struct Layer {
     LaneId lane;
-    std::vector<Span> open;
+    std::vector<OpenSpan> open;
   };
   using Spans = io::SpillSorter<Span>;
+  using Attributes = io::SpillSorter<Attribute>;
 
   void reach(LaneId lane, int64_t time);
   void emit(LaneId lane, int64_t time, model::Event event, bool is_integer = false);
   void pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions, int64_t task_end,
-                 Spans& spans);
-  void stack_spans(Spans::Reader& spans, Definitions& definitions);
+                 Spans& spans, Attributes& attributes);
+  void stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions);
   Layer& layer_for(Span& span, std::vector<Layer>& layers);
 
   size_t sort_memory_;

@@ -19,6 +19,7 @@ constexpr auto kReserved = std::to_array<Range>({{30000000, 32999999},
                                                  {50000000, 50999999},
                                                  {54000000, 54999999},
                                                  {60000000, 61999999},
+                                                 {63000000, 63999999},
                                                  {68000000, 68000999},
                                                  {kCallerType, kCallerType + kDeepestCaller},
                                                  {kCallerLineType, kCallerLineType + kDeepestCaller}});

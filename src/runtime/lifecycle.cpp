@@ -53,6 +53,7 @@ MergeJob* stop_process(const LockedProcess& process, Session* stopping) {
 }
 
 bool end_run() {
+  collect_late_records();
   if (auto recorder = Recorder::if_bound()) recorder.flush();
   MergeJob* jobs = stop_process(LockedProcess(), nullptr);
   tell_modules();
@@ -191,6 +192,7 @@ int start_session(std::span<const extrae_setting_t> wishes) {
 }
 
 bool stop_session(int id) {
+  collect_late_records();
   ask_task_callbacks();
   MergeJob* jobs = nullptr;
   {

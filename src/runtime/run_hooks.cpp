@@ -19,6 +19,7 @@ consteval config::Setting named(std::string_view name) {
 // Filled from the front. Each store publishes a module that is ready to be called.
 constinit std::array<std::atomic<const extrae_run_hooks_t*>, 4> all_hooks{};
 constinit std::atomic<uint32_t> latest_recording{0};
+constinit std::atomic<void (*)()> collector{nullptr};
 
 }  // namespace
 
@@ -57,6 +58,12 @@ void tell_modules() {
     const Untraced untraced;
     hooks->follow_run();
   }
+}
+
+void set_collector(void (*collect)()) { collector = collect; }
+
+void collect_late_records() {
+  if (const auto collect = collector.load()) collect();
 }
 
 bool is_first_in_recording(uint32_t recording_number) {

@@ -14,6 +14,10 @@ void add_run_hooks(const extrae_run_hooks_t* hooks);
 void start_modules();
 void tell_modules();
 
+void set_collector(void (*collect)());
+// Hold no lock.
+void collect_late_records();
+
 // True once for each recording.
 bool is_first_in_recording(uint32_t recording_number);
 size_t read_usage(bool is_start, extrae_type_t* types, extrae_value_t* values);
