@@ -1,4 +1,4 @@
-"""Extrae's module for CUDA programs. It records the program's events, and no CUDA calls."""
+"""Extrae's module for CUDA programs. `extrae run --with cuda` adds the calls and kernels to its events."""
 
 from ._api import event, eventandcounters, nevent, neventandcounters, restart, shutdown
 

@@ -1,0 +1,7 @@
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+  find_package(Threads REQUIRED)
+  add_executable(streams streams.cu)
+  target_link_libraries(streams PRIVATE Threads::Threads)
+endif()

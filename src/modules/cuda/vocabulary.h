@@ -1,0 +1,23 @@
+// The types and values of CUDA's events. The first three types are Extrae's.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace extrae::modules::cuda {
+
+inline constexpr uint32_t kCallType = 63000001;
+inline constexpr uint32_t kBytesType = 63000002;
+inline constexpr uint32_t kKernelType = 63000019;
+inline constexpr uint32_t kMemoryType = 63000900;
+inline constexpr uint32_t kGridType = 63000901;  // x, and then y and z
+inline constexpr uint32_t kBlockType = 63000904;
+inline constexpr uint32_t kSharedMemoryType = 63000907;
+inline constexpr uint32_t kRegistersType = 63000908;
+
+void define_types();
+
+// Above the fixed values and below 2^31. All processes and runs agree on it.
+int64_t value_for_name(std::string_view name);
+
+}  // namespace extrae::modules::cuda
