@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdlib>
 #include <string_view>
 
 #include "platform/fixed_text.h"
@@ -48,6 +49,9 @@ bool is_cuda_program() {
 
 const char* what_the_machine_lacks() {
   if (dlopen("libcuda.so.1", RTLD_LAZY) == nullptr) return "there is no NVIDIA driver (libcuda.so.1)";
+  if (const char* visible = secure_getenv("CUDA_VISIBLE_DEVICES");
+      visible != nullptr && (*visible == '\0' || *visible == '-'))
+    return "CUDA_VISIBLE_DEVICES hides every GPU";
   // On Linux, on Windows and on Jetson.
   for (const char* device : {"/dev/nvidiactl", "/dev/dxg", "/dev/nvmap"}) {
     if (access(device, F_OK) == 0) return nullptr;

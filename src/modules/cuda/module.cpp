@@ -60,12 +60,12 @@ void start() {
 }
 
 [[gnu::destructor]] void on_exit() {
-  if (is_injected || loaded_in != getpid() || !is_gate_open()) return;
+  if (loaded_in != getpid() || !is_gate_open()) return;
   call_untraced([] {
     if (!is_cuda_program() || Extrae_is_recording() == 0) return;
     if (const char* lack = what_the_machine_lacks()) {
       give_up({lack});
-    } else if (is_anothers_variable) {
+    } else if (is_anothers_variable && !is_injected) {
       give_up({kInjectionVariable, " names another tool, and CUDA starts only one"});
     }
   });
