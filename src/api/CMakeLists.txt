@@ -16,7 +16,7 @@ install(TARGETS extrae EXPORT ExtraeTargets LIBRARY DESTINATION lib)
 
 # The archive holds one prelinked object with only the API global. So the load and exit hooks come along
 # with any call, nothing of ours can clash with the program's symbols, and a C compiler can link it.
-set(modules extrae_runtime extrae_rules extrae_config extrae_platform extrae_format)
+set(modules extrae_runtime extrae_profile extrae_rules extrae_config extrae_platform extrae_format)
 list(TRANSFORM modules REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
 if(EXTRAE_HAS_XML)
   list(APPEND archives ${EXTRAE_expat_LIBRARY})

@@ -15,8 +15,9 @@ int check(const std::vector<std::string>& inputs, io::Findings& findings) {
     ProgressBar progress;
     std::unique_ptr<model::Trace> trace = import_trace(inputs, merge::Options(), progress, findings);
     if (trace == nullptr) {
-      auto merged = std::make_unique<merge::MergedTrace>(reader::find_applications(inputs, findings),
-                                                         merge::Options(), progress, findings);
+      auto merged =
+          std::make_unique<merge::MergedTrace>(reader::find_applications(inputs, findings),
+                                               merge::Options{.takes_profiles = true}, progress, findings);
       merged->set_view(merge::View::kThreads);
       trace = std::move(merged);
     }

@@ -10,12 +10,12 @@ namespace {
 
 void print_header(const reader::RawFile& file) {
   fmt::print(
-      "file {}\n  program={} pid={} host={} task={} task_count={} clock={} lost={} refused={} ended={}\n",
+      "file {}\n  program={} pid={} host={} task={} task_count={} clock={} lost={} refused={} ended={}{}\n",
       reader::quoted_text(file.path), reader::quoted_text(file.program), file.pid,
       reader::quoted_text(file.host),
       file.status.task == format::kNoTask ? "none" : std::to_string(file.status.task), file.status.task_count,
       name_of(file.tick_source), file.status.lost, file.status.refused,
-      has_ended_in_order(file) ? "yes" : "no");
+      has_ended_in_order(file) ? "yes" : "no", file.is_profile ? " mode=profile" : "");
 }
 
 void print_records(reader::ChunkStore& store, const reader::StreamIndex& stream, uint64_t start_ticks) {
@@ -46,6 +46,10 @@ int dump(const std::vector<std::string>& inputs, io::Findings& findings) {
       for (const reader::StreamIndex& stream : index.threads) {
         fmt::print("stream {} os_thread={}\n", stream.id, stream.os_thread);
         print_records(store, stream, index.file.start.ticks);
+      }
+      for (const reader::TotalsIndex& table : index.totals) {
+        fmt::print("totals of stream {} os_thread={}\n", table.parts.id, table.parts.os_thread);
+        print_records(store, table.parts, index.file.start.ticks);
       }
     }
   }

@@ -43,6 +43,13 @@ struct OutputFormat {
   uint32_t max_track_rows = merge::kAnyNumberOfRows;
 };
 
+constexpr std::string_view kPageExtension = ".html";  // the one format that can show a profile
+
+merge::Options taking_profiles(merge::Options options) {
+  options.takes_profiles = true;
+  return options;
+}
+
 void write_paraver(const Material& material, const fs::path& path, io::Findings& findings) {
   exporters::write_paraver(material.whole, material.share, material.team, path, findings);
 }
@@ -65,7 +72,7 @@ constexpr auto kOutputFormats = std::to_array<OutputFormat>({
     {".prv", true, merge::Division::kByTime, write_paraver},
     {".prv.gz", true, merge::Division::kByTime, write_paraver},
     {".pftrace", false, std::nullopt, write_perfetto},
-    {".html", false, std::nullopt, write_html},
+    {kPageExtension, false, std::nullopt, write_html},
 #ifdef EXTRAE_HAS_OTF2
     // Its readers take an open file and 256 KiB for each row, and time that grows with the square of the
     // rows.
@@ -192,6 +199,7 @@ std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Co
         const OutputFormat& format = format_of(output);
         set_view(trace, format.is_paraver ? conversion.paraver_view : merge::View::kEverything,
                  format.max_track_rows);
+        if (trace.header().profile != nullptr) check_outputs_of_profile({output});
         protect_damaged_input(trace.header(), output, findings);
         io::Findings repeated;
         io::Findings& once = written.empty() ? findings : repeated;
@@ -229,6 +237,15 @@ std::vector<std::string> output_extensions() {
   return extensions;
 }
 
+void check_outputs_of_profile(const std::vector<std::string>& outputs) {
+  for (const std::string& output : outputs) {
+    if (format_of(output).extension == kPageExtension) continue;
+    throw UsageError(
+        "cannot write " + output +
+        ": EXTRAE_MODE=profile keeps totals and no timeline; write NAME.html, or use `extrae report`");
+  }
+}
+
 std::vector<std::string> split_outputs(std::string_view setting) {
   std::vector<std::string> outputs;
   while (!setting.empty()) {
@@ -258,15 +275,16 @@ std::unique_ptr<model::Trace> open_trace(const std::vector<std::string>& inputs,
                                          io::Findings& findings) {
   std::unique_ptr<model::Trace> trace = import_trace(inputs, options, progress, findings);
   if (trace == nullptr) {
-    trace = std::make_unique<merge::MergedTrace>(reader::find_applications(inputs, findings), options,
-                                                 progress, findings);
+    trace = std::make_unique<merge::MergedTrace>(reader::find_applications(inputs, findings),
+                                                 taking_profiles(options), progress, findings);
   }
   set_view(*trace, merge::View::kEverything, merge::kAnyNumberOfRows);
   return trace;
 }
 
 std::string summary_of(const model::Header& header) {
-  return fmt::format("{}, {}, {}, {}, {:.3f} s", io::counted(header.topology.tasks.size(), "task"),
+  return fmt::format("{}{}, {}, {}, {}, {:.3f} s", header.profile != nullptr ? "a profile of " : "",
+                     io::counted(header.topology.tasks.size(), "task"),
                      io::counted(header.topology.threads.size(), "thread"),
                      io::counted(header.event_count, "event"), io::counted(header.message_count, "message"),
                      static_cast<double>(header.duration) / 1e9);
@@ -281,7 +299,7 @@ std::string write_outputs(const std::vector<reader::Run>& applications, const Co
                           io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();
   ProgressBar progress;
-  merge::MergedTrace trace(applications, conversion.merge, progress, findings);
+  merge::MergedTrace trace(applications, taking_profiles(conversion.merge), progress, findings);
   return write_each(trace, &trace, conversion, progress, findings);
 }
 

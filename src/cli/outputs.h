@@ -15,6 +15,8 @@ namespace extrae::cli {
 
 // Before any long work. Throws UsageError for an extension that names no format.
 void check_outputs(const std::vector<std::string>& outputs);
+// The same for one that needs a timeline.
+void check_outputs_of_profile(const std::vector<std::string>& outputs);
 
 // Those of the formats that this build writes.
 std::vector<std::string> output_extensions();

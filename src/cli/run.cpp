@@ -23,17 +23,29 @@ namespace {
 namespace fs = std::filesystem;
 using config::Setting;
 
+// Or a slip of the finger would trace a run that is too long for it.
+void refuse_unknown_mode(const config::Settings& settings) {
+  const config::SettingInfo& mode = config::info(Setting::kMode);
+  const char* value = secure_getenv(mode.variable);
+  if (value == nullptr || config::trimmed(value).empty() ||
+      settings.origin(Setting::kMode) != config::Origin::kDefault)
+    return;
+  throw UsageError(fmt::format("{}={}: it must be one of {}", mode.variable, value, mode.choices));
+}
+
 std::vector<std::string> outputs_for(const RunRequest& request, const config::Settings& settings) {
   std::vector<std::string> outputs = request.conversion.outputs;
   platform::Path asked_for;
   settings.name_outputs(request.command.front(), asked_for);
   if (outputs.empty()) outputs = split_outputs(asked_for);
-  if (outputs.empty()) outputs = {fs::path(request.command.front()).filename().string() + ".prv"};
+  if (outputs.empty())
+    outputs = {fs::path(request.command.front()).filename().string().append(settings.default_extension())};
   if (request.conversion.outputs.empty() && !settings.is_on(Setting::kOverwrite)) {
     std::ranges::transform(outputs, outputs.begin(), unused_name);
   }
   // Now, rather than after a long run.
   check_outputs(outputs);
+  if (settings.profiles()) check_outputs_of_profile(outputs);
   for (const std::string& output : outputs) {
     const fs::path directory = fs::absolute(output).parent_path();
     std::error_code error;
@@ -82,6 +94,7 @@ int run(const RunRequest& request, io::Findings& findings) {
   refuse_to_be_a_rank(request);
   const std::unique_ptr<config::Settings> settings = make_quiet_settings();
   settings->read_environment();
+  refuse_unknown_mode(*settings);
   std::map<std::string, std::string> environment = environment_for_libraries(request);
   Conversion conversion = request.conversion;
   apply_merge_settings(*settings, conversion);
@@ -101,6 +114,7 @@ int run(const RunRequest& request, io::Findings& findings) {
   const CommandResult result = run_command(request.command, environment);
 
   bool keeps_raw = request.keep_raw;
+  bool is_profile = false;
   try {
     // In a directory of our own, everything belongs to this run.
     const auto is_wanted = [&](const reader::RawFile& file) {
@@ -117,11 +131,20 @@ int run(const RunRequest& request, io::Findings& findings) {
     } else if (files.empty()) {
       warn_of_no_records(request, outputs.front(), findings);
     } else {
+      // The program may have chosen the mode itself, as with -Dextrae.mode, and that changes the default
+      // output.
+      is_profile = std::ranges::any_of(files, &reader::RawFile::is_profile);
+      if (is_profile && request.conversion.outputs.empty() && settings->text(Setting::kOutput).empty() &&
+          !settings->is_on(Setting::kMerge)) {
+        settings->set(Setting::kMode, "profile", config::Origin::kSession);
+        conversion.outputs = outputs_for(request, *settings);
+      }
       io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " +
                                             directory.string());
       const std::string written = write_outputs(std::vector<reader::Run>{files}, conversion, findings);
       if (!written.empty()) findings.note("wrote " + written);
-      keeps_raw = keeps_raw || findings.has_failure();
+      // A profile's are small, and no output of it can be read again.
+      keeps_raw = keeps_raw || findings.has_failure() || is_profile;
     }
     keeps_raw = keeps_raw || findings.has_damage();
     if (is_ours && !keeps_raw) {
@@ -134,7 +157,11 @@ int run(const RunRequest& request, io::Findings& findings) {
     findings.fail(error.what());
     keeps_raw = true;
   }
-  if (keeps_raw) findings.note("the raw files are in " + directory.string());
+  if (is_profile) {
+    findings.note("for the tables as text, CSV or JSON: extrae report " + directory.string());
+  } else if (keeps_raw) {
+    findings.note("the raw files are in " + directory.string());
+  }
   return result.status;
 }
 

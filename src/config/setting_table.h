@@ -47,6 +47,8 @@ struct SettingInfo {
 inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"output", "EXTRAE_OUTPUT", Kind::kText, kPlain, "", "", "Record, and write these traces at `Fini` or exit. Separate several with commas"},
     {"on", "EXTRAE_ON", Kind::kStrictSwitch, kXmlDecides | kRunDecides, "", "@enabled", "`1` records raw files. `0` hides the line that says that tracing is off"},
+    {"mode", "EXTRAE_MODE", Kind::kChoice, kPlain, "trace", "", "`profile` keeps only totals, in space that does not grow with the run", "trace|profile"},
+    {"vt_mode", "VT_MODE", Kind::kChoice, kPlain, "", "", "VampirTrace's: `stat` alone is a profile", "trace|stat|stat:trace|trace:stat"},
     {"config_file", "EXTRAE_CONFIG_FILE", Kind::kText, kPlain, "", "", "An `extrae.xml`. `MPTRACE_CONFIG_FILE` is its older name"},
     {"skip_auto_library_initialize", "EXTRAE_SKIP_AUTO_LIBRARY_INITIALIZE", Kind::kSwitch, kPlain, "0", "", "Start at `Init`, not when the library loads"},
     {"unset_preload", "EXTRAE_UNSET_PRELOAD", Kind::kSwitch, kPlain, "0", "", "Remove `LD_PRELOAD` when the library loads, so that children do not get it"},
@@ -69,6 +71,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"vt_buffer_size", "VT_BUFFER_SIZE", Kind::kBytes, kPlain, "", "", "VampirTrace's: the first thread's buffer. Alone, it gives others 10% each, and the first then 70%"},
     {"vt_thread_buffer_size", "VT_THREAD_BUFFER_SIZE", Kind::kBytes, kPlain, "", "", "VampirTrace's: each other thread's buffer"},
     {"circular_buffer", "EXTRAE_CIRCULAR_BUFFER", Kind::kSwitch, kXmlDecides, "0", "buffer/circular", "A full buffer overwrites its oldest events"},
+    {"profile_entries", "EXTRAE_PROFILE_ENTRIES", Kind::kNumber, kPlain, "16384", "", "In profile mode, the totals that each thread has room for; from 256 to 1048576"},
 
     {"merge", "EXTRAE_MERGE", Kind::kSwitch, kPlain, "0", "merge", "Write a Paraver trace at the end, if no output is set"},
     {"merge_name", "EXTRAE_MERGE_NAME", Kind::kText, kPlain, "", "merge", "Its name, to which `.prv` is added if need be; by default the program's"},
@@ -155,6 +158,8 @@ constexpr uint8_t row_of(std::string_view name) {
 enum class Setting : uint8_t {
   kOutput = row_of("output"),
   kOn = row_of("on"),
+  kMode = row_of("mode"),
+  kVampirMode = row_of("vt_mode"),
   kConfigFile = row_of("config_file"),
   kSkipAutoStart = row_of("skip_auto_library_initialize"),
   kUnsetPreload = row_of("unset_preload"),
@@ -175,6 +180,7 @@ enum class Setting : uint8_t {
   kVampirBuffer = row_of("vt_buffer_size"),
   kVampirThreadBuffer = row_of("vt_thread_buffer_size"),
   kCircularBuffer = row_of("circular_buffer"),
+  kProfileEntries = row_of("profile_entries"),
   kMerge = row_of("merge"),
   kMergeName = row_of("merge_name"),
   kMergeBinary = row_of("merge_binary"),

@@ -97,6 +97,11 @@ std::string_view Settings::text(Setting setting) const {
   return value.empty() ? info(setting).default_value : value;
 }
 
+bool Settings::profiles() const {
+  const std::string_view mode = text(strongest({Setting::kMode, Setting::kVampirMode}));
+  return mode == "profile" || mode == "stat";
+}
+
 ClockChoice Settings::clock() const {
   const std::string_view choice = text(Setting::kClock);
   if (choice == "counter") return ClockChoice::kCounter;
@@ -135,7 +140,7 @@ void Settings::name_outputs(std::string_view program, platform::Path& outputs) c
   if (name.empty()) name = "EXTRAE_Paraver_Trace";
   const bool has_format = std::ranges::any_of(std::array{".prv", ".prv.gz", ".pftrace", ".otf2", ".html"},
                                               [name](const char* ending) { return name.ends_with(ending); });
-  outputs.assign({name, has_format ? "" : ".prv"});
+  outputs.assign({name, has_format ? "" : default_extension()});
 }
 
 }  // namespace extrae::config

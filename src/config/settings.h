@@ -57,6 +57,7 @@ class Settings {
   bool asks_for_tracing() const { return is_on(Setting::kOn) || !text(Setting::kOutput).empty(); }
   bool declines_tracing() const { return text(Setting::kOn) == "0"; }
   bool starts_at_load() const { return asks_for_tracing() && !is_on(Setting::kSkipAutoStart); }
+  bool profiles() const;
   ClockChoice clock() const;
 
   // Where the list and the raw files go. Empty means the working directory.
@@ -67,6 +68,7 @@ class Settings {
 
   // Whether the process itself writes traces when its run ends.
   bool merges_at_end() const;
+  std::string_view default_extension() const { return profiles() ? ".html" : ".prv"; }
   // The traces that are asked for, with commas between them. `program` gives the default name.
   void name_outputs(std::string_view program, platform::Path& outputs) const;
 

@@ -33,6 +33,8 @@ constexpr std::string_view name_of(TickSource source) {
   return source == TickSource::kRawClock ? "monotonic_raw" : "system";
 }
 
+enum class Mode : uint32_t { kTrace = 0, kProfile = 1 };
+
 // One moment as three clocks saw it.
 struct ClockAnchor {
   uint64_t ticks;
@@ -73,7 +75,8 @@ struct FileHeader {
   uint32_t fork_depth;
   std::array<char, 72> host;  // texts are padded with NUL
   std::array<char, 256> program;
-  std::array<char, 3472> live_directory;  // empty when the live file is beside this one
+  std::array<char, 3468> live_directory;  // empty when the live file is beside this one
+  Mode mode;
 };
 static_assert(sizeof(FileHeader) == 4096);
 

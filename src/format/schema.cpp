@@ -5,6 +5,7 @@
 
 #include "format/file_header.h"
 #include "format/payloads.h"
+#include "format/totals.h"
 
 namespace extrae::format {
 namespace {
@@ -49,6 +50,23 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kPlaced, "placed", "",
      {{{"track", kU64}, {"time", kI64}, {"clock"}, {"reserved"}, {"record", kRecord}}}},
     {Tag::kOnTrack, "on_track", "", {{{"track", kU64}, {"record", kRecord}}}},
+    {Tag::kTotals, "totals", "", {{{"generation", kU64}, {"stream"}, {"part"}, {"is_last"}, {"first_total"}, {"capacity"}, {"reserved"}}}},
+    {Tag::kTotal, "total", "",
+     {{{"kind"}, {"parent"}, {"type"}, {"detail"}, {"value", kI64}, {"count", kU64}, {"sum", kU64}, {"min", kI64},
+       {"max", kI64}, {"first", kI64}, {"second", kU64}}}},
+    {Tag::kMarkText, "mark_text", "", {{{"text", kText}}}},
+    {Tag::kOpenLane, "open_lane", "", {{{"id", kU64}, {"since", kU64}, {"kind"}, {"row"}, {"left_out", kU64}}}},
+    {Tag::kOpenValue, "open_value", "",
+     {{{"begin", kU64}, {"value", kI64}, {"type"}, {"detail"}, {"region"}, {"reserved"}}}},
+    {Tag::kOpenState, "open_state", "", {{{"state"}, {"region"}}}},
+    {Tag::kOpenCall, "open_call", "",
+     {{{"begin", kU64}, {"caller", kU64}, {"size", kU64}, {"sent", kU64}, {"messages", kU64}, {"bytes", kU64},
+       {"block_size", kU64}, {"group_size"}, {"type"}, {"value", kI64}}}},
+    {Tag::kStanding, "standing", "",
+     {{{"now", kU64}, {"state_since", kU64}, {"paused_before", kU64}, {"virtual_thread", kU64}, {"mount"}, {"row"},
+       {"states_left_out"}, {"is_present"}}}},
+    {Tag::kPauseClock, "pause_clock", "", {{{"paused", kU64}, {"since", kU64}}}},
+    {Tag::kFolded, "folded", "", {{{"stream"}, {"sequence"}, {"records"}}}},
     {Tag::kClockAnchor, "clock_anchor", "", {{{"ticks", kU64}, {"monotonic_ns", kU64}, {"wall_ns", kU64}}}},
     {Tag::kTypeLabel, "type_label", "", {{{"type"}, {"name", kText}}}},
     {Tag::kValueLabel, "value_label", "", {{{"value", kI64}, {"type"}, {"reserved"}, {"label", kText}}}},
@@ -96,6 +114,15 @@ static_assert(fixed_payload_size(Tag::kTrack) == sizeof(Track));
 static_assert(fixed_payload_size(Tag::kOnTrack) == sizeof(OnTrack));
 static_assert(fixed_payload_size(Tag::kPlaced) == sizeof(Placed));
 static_assert(fixed_payload_size(Tag::kThreadName) == sizeof(Name));
+static_assert(fixed_payload_size(Tag::kTotals) == sizeof(TotalsPart));
+static_assert(fixed_payload_size(Tag::kTotal) == sizeof(Total));
+static_assert(fixed_payload_size(Tag::kOpenLane) == sizeof(OpenLane));
+static_assert(fixed_payload_size(Tag::kOpenValue) == sizeof(OpenValue));
+static_assert(fixed_payload_size(Tag::kOpenState) == sizeof(OpenState));
+static_assert(fixed_payload_size(Tag::kOpenCall) == sizeof(OpenCall));
+static_assert(fixed_payload_size(Tag::kStanding) == sizeof(Standing));
+static_assert(fixed_payload_size(Tag::kPauseClock) == sizeof(PauseClock));
+static_assert(fixed_payload_size(Tag::kFolded) == sizeof(Folded));
 
 }  // namespace
 

@@ -30,8 +30,8 @@ struct Field {
 struct RecordSchema {
   Tag tag;
   std::string_view name;
-  std::string_view operand;     // its name; empty when unused, or when it is the payload's length
-  std::array<Field, 8> fields;  // of the second word or the payload; unused entries have no name
+  std::string_view operand;      // its name; empty when unused, or when it is the payload's length
+  std::array<Field, 11> fields;  // of the second word or the payload; unused entries have no name
 };
 
 constexpr size_t fixed_size(FieldType type) {

@@ -4,4 +4,5 @@ extrae_module(merge
           message_matcher.cpp occupancy.cpp row_plan.cpp side_records.cpp stream_player.cpp survey.cpp tasks.cpp
           call_tracker.cpp communicators.cpp interleaving.cpp joined_trace.cpp measured_clocks.cpp
           playback.cpp properties.cpp tick_map.cpp time_slices.cpp
-  USES extrae_model extrae_reader extrae_symbols)
+          merged_profile.cpp profile_part.cpp profile_traffic.cpp refold.cpp
+  USES extrae_model extrae_profile extrae_reader extrae_symbols)

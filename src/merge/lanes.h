@@ -87,13 +87,7 @@ inline LaneKey row_lane_key(View view, uint32_t task, uint32_t stream, const for
 // The thread's context after the cursor's record.
 inline format::ThreadContext context_after(format::ThreadContext context, const reader::Cursor& cursor) {
   const reader::Record& record = cursor.record();
-  if (record.tag == reader::kChunkStart) return cursor.chunk().context;
-  if (record.tag == format::Tag::kSelectRow) context.row = record.operand;
-  if (record.tag == format::Tag::kResume) return {record.value, format::Mount::kResumed, context.row};
-  if (record.tag == format::Tag::kSuspend && context.mount == format::Mount::kResumed) {
-    context.mount = format::Mount::kSuspended;
-  }
-  return context;
+  return record.tag == reader::kChunkStart ? cursor.chunk().context : format::context_after(context, record);
 }
 
 }  // namespace extrae::merge

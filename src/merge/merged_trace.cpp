@@ -8,6 +8,7 @@
 #include "merge/causality.h"
 #include "merge/clock_alignment.h"
 #include "merge/layout.h"
+#include "merge/merged_profile.h"
 #include "merge/playback.h"
 #include "merge/side_records.h"
 #include "merge/survey.h"
@@ -28,6 +29,7 @@ struct MergedTrace::Parts {
   std::unique_ptr<Survey> survey{};
   std::unique_ptr<Layout> layout{};
   LevelTypes level_types{};
+  std::unique_ptr<MergedProfile> profile{};
   model::Header header{};
   bool has_replayed = false;
 };
@@ -61,6 +63,14 @@ bool shift_origin(const Survey& survey, std::vector<Source>& sources, model::Hea
   return shift > 0;
 }
 
+bool is_profile(const Source& source) { return source.index.file.is_profile; }
+
+[[noreturn]] void refuse_timeline(const std::vector<Source>& sources) {
+  throw io::Error(reader::describe_process(std::ranges::find_if(sources, is_profile)->index.file) +
+                  " ran with EXTRAE_MODE=profile, which keeps totals and no timeline; read them with `extrae "
+                  "report`, or write NAME.html");
+}
+
 // Each member has counted only what its own streams needed.
 void add_up(ReplayState& replay, io::Team& team) {
   RegionRepairs& repairs = replay.repairs;
@@ -69,17 +79,7 @@ void add_up(ReplayState& replay, io::Team& team) {
 }
 
 void report(const ReplayState& replay, io::Findings& findings) {
-  const RegionRepairs& repairs = replay.repairs;
-  if (repairs.stray_leaves > 0)
-    findings.warn("left out " + io::counted(repairs.stray_leaves, "leave") + " with no matching enter");
-  if (repairs.closed_by_outer > 0) {
-    findings.warn("closed " + io::counted(repairs.closed_by_outer, "region") +
-                  " with no leave where an enclosing one was left");
-  }
-  if (repairs.closed_at_the_end > 0) {
-    findings.note("closed " + io::counted(repairs.closed_at_the_end, "region") +
-                  " still open at the end of a thread or process");
-  }
+  report_repairs(replay.repairs, findings);
   if (const uint64_t rounded = replay.rounded_integers + replay.rounded_on_tracks) {
     findings.warn("rounded " + io::counted(rounded, "integer") +
                   " beyond 2^53 in types that also have real values");
@@ -110,6 +110,8 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
       source.application = application;
     }
   }
+  const auto profiled = static_cast<size_t>(std::ranges::count_if(parts.sources, is_profile));
+  if (profiled > 0 && !options.takes_profiles) refuse_timeline(parts.sources);
   parts.definitions.code_locations.configure(options);
   parts.tasks = assign_tasks(parts.sources, findings);
   for (Source& source : parts.sources) {
@@ -122,12 +124,23 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
   parts.header.start_wall_ns = align_clocks(parts.sources, parts.tasks, options, findings);
   parts.header.mpi = parts.definitions.communicators.finish(parts.tasks, findings);
   parts.header.states = model::standard_states();
+  if (profiled == 0) return;
+  if (profiled < parts.sources.size()) {
+    findings.note(
+        "added up the events of " + io::counted(parts.sources.size() - profiled, "raw file") +
+        " too, since the rest of the run is a profile; for a timeline, name only the traced .mpit files");
+  }
+  parts.profile = std::make_unique<MergedProfile>(parts.store, parts.sources, parts.definitions);
+  parts.header.profile = parts.profile.get();
+  const Survey& survey = parts.profile->take_survey(parts.tasks, options, parts.header, findings);
+  parts.header.types = all_labels(parts.definitions, survey, findings);
 }
 
 MergedTrace::~MergedTrace() = default;
 
 void MergedTrace::set_view(View view, uint32_t max_track_rows) {
   Parts& parts = *parts_;
+  if (parts.profile != nullptr) return;
   const bool is_first = parts.header.types.empty();
   const uint32_t old_limit = std::exchange(parts.options.max_track_rows, max_track_rows);
   // Most traces look the same in every view.
@@ -179,6 +192,7 @@ std::optional<uint64_t> MergedTrace::start_of(uint32_t task) const {
 void MergedTrace::replay(model::Sink& sink) { replay_share(sink, Division::kByTask, io::alone()); }
 
 void MergedTrace::replay_share(model::Sink& sink, Division division, io::Team& team) {
+  if (parts_->profile != nullptr) refuse_timeline(parts_->sources);
   constexpr size_t kBufferBudget = size_t{16} * 1024 * 1024;
   std::vector<Entrance> entrances = order_of_entrance(parts_->sources);
   TimeSlice slice;

@@ -25,6 +25,8 @@ struct Options {
   uint32_t max_track_rows = kAnyNumberOfRows;
   // For each sort of states, messages or the records of tracks. Beyond it they use a temporary file.
   size_t sort_memory = size_t{4} * 1024 * 1024;
+  // Otherwise raw files that have only totals are refused at once.
+  bool takes_profiles = false;
   bool translates_addresses = true;
   // Without names, Paraver's rows are all "THREAD 1.2.1" and so on.
   bool names_rows = true;

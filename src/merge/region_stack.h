@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "io/findings.h"
 #include "model/trace.h"
 
 namespace extrae::merge {
@@ -17,6 +18,19 @@ struct RegionRepairs {
   uint64_t closed_by_outer = 0;
   uint64_t closed_at_the_end = 0;
 };
+
+inline void report_repairs(const RegionRepairs& repairs, io::Findings& findings) {
+  if (repairs.stray_leaves > 0)
+    findings.warn("left out " + io::counted(repairs.stray_leaves, "leave") + " with no matching enter");
+  if (repairs.closed_by_outer > 0) {
+    findings.warn("closed " + io::counted(repairs.closed_by_outer, "region") +
+                  " with no leave where an enclosing one was left");
+  }
+  if (repairs.closed_at_the_end > 0) {
+    findings.note("closed " + io::counted(repairs.closed_at_the_end, "region") +
+                  " still open at the end of a thread or process");
+  }
+}
 
 struct OpenRegion {
   uint32_t region = 0;

@@ -280,16 +280,20 @@ class Surveyor {
 
 }  // namespace
 
+Survey empty_survey(size_t task_count, const Options& options) {
+  return {.threads = {},
+          .task_view_rows = {},
+          .states = io::SpillSorter<StateSpan>(options.sort_memory),
+          .messages = io::SpillSorter<MatchedMessage>(options.sort_memory),
+          .tracks = Tracks(options.sort_memory),
+          .built_in_types = {},
+          .ends_of_tasks = std::vector<uint64_t>(task_count)};
+}
+
 Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
               Definitions& definitions, View view, const Options& options, io::Progress& progress,
               io::Findings& findings) {
-  Survey result{.threads = {},
-                .task_view_rows = {},
-                .states = io::SpillSorter<StateSpan>(options.sort_memory),
-                .messages = io::SpillSorter<MatchedMessage>(options.sort_memory),
-                .tracks = Tracks(options.sort_memory),
-                .built_in_types = {},
-                .ends_of_tasks = std::vector<uint64_t>(tasks.size())};
+  Survey result = empty_survey(tasks.size(), options);
   uint64_t bytes = 0;
   for (const Source& source : sources) {
     for (const reader::StreamIndex& stream : source.index.threads) {

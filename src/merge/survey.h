@@ -42,6 +42,8 @@ struct Survey {
   uint64_t events = 0;  // the program's own
 };
 
+Survey empty_survey(size_t task_count, const Options& options);
+
 // Sets each source's end.
 Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
               Definitions& definitions, View view, const Options& options, io::Progress& progress,

@@ -98,6 +98,8 @@ struct StateKind {
   std::optional<uint32_t> colour;  // 0xRRGGBB
 };
 
+class Profile;
+
 struct Header {
   uint64_t start_wall_ns = 0;  // 0 if unknown
   uint64_t duration = 0;       // no record reaches past it
@@ -108,6 +110,8 @@ struct Header {
   std::map<uint32_t, EventType> types;  // those of which anything is known
   std::map<uint32_t, StateKind> states;
   Mpi mpi{};  // empty in another tool's trace
+  // If only totals were recorded. It lives as long as the trace, which then refuses a replay.
+  Profile* profile = nullptr;
 };
 
 inline constexpr uint32_t kNoCpu = UINT32_MAX;

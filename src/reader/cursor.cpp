@@ -17,24 +17,6 @@ std::string_view text_of(const Record& record, size_t fields_size, size_t index)
   return texts.substr(0, texts.find('\0'));
 }
 
-std::optional<Record> inner_record(const Record& record, size_t fields_size) {
-  if (record.rest.size() < fields_size + kWordSize) return std::nullopt;
-  uint64_t head = 0;
-  std::memcpy(&head, record.rest.data() + fields_size, kWordSize);
-  const std::span<const std::byte> body = record.rest.subspan(fields_size + kWordSize);
-  const unsigned tag = format::tag_of(head);
-  if (tag == 0 || tag >= format::kFirstShortEventTag) return std::nullopt;
-  Record inner{static_cast<Tag>(tag), format::operand_of(head), record.ticks, 0, {}};
-  if (tag >= format::kFirstPayloadTag) {
-    if (body.size() < inner.operand) return std::nullopt;
-    inner.rest = body.first(inner.operand);
-  } else if (tag >= format::kFirstTwoWordTag) {
-    if (body.size() < kWordSize) return std::nullopt;
-    std::memcpy(&inner.value, body.data(), kWordSize);
-  }
-  return inner;
-}
-
 // Makes the next `size` bytes of the chunk available at position_.
 void Cursor::fill(size_t size) {
   const size_t kept = end_ - position_;

@@ -3,12 +3,11 @@
 
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
-#include "format/record.h"
+#include "format/decoded.h"
 #include "reader/file_index.h"
 
 namespace extrae::reader {
@@ -16,29 +15,12 @@ namespace extrae::reader {
 // Not in any file: the cursor yields it before each chunk's records, and chunk() then describes that chunk.
 inline constexpr auto kChunkStart = static_cast<format::Tag>(0);
 
-// Both forms of an event come out as Tag::kEvent, and advances do not come out.
-struct Record {
-  format::Tag tag = kChunkStart;
-  uint32_t operand = 0;
-  uint64_t ticks = 0;
-  uint64_t value = 0;               // the second word
-  std::span<const std::byte> rest;  // the payload, if it has one; valid until the cursor moves
-};
-
-// Fields that a short payload lacks read as zero.
-template <typename Fields>
-Fields fields_of(const Record& record) {
-  Fields fields{};
-  std::memcpy(&fields, record.rest.data(), std::min(sizeof fields, record.rest.size()));
-  return fields;
-}
+using format::fields_of;
+using format::inner_record;
+using format::Record;
 
 // One of the texts that follow `fields_size` bytes of the payload; empty if it is absent.
 std::string_view text_of(const Record& record, size_t fields_size, size_t index = 0);
-
-// The record that follows `fields_size` bytes of the payload. Empty unless it is all there, and of a kind
-// that can stand alone. Its ticks are the outer record's.
-std::optional<Record> inner_record(const Record& record, size_t fields_size);
 
 class Cursor {
  public:

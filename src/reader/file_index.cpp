@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "format/totals.h"
 #include "reader/chunk_scan.h"
+#include "reader/totals_index.h"
 
 namespace extrae::reader {
 namespace {
@@ -34,10 +36,14 @@ void drop_overwritten(std::vector<FoundChunk>& chunks) {
   chunks.resize(kept);
 }
 
-uint64_t count_gaps(const std::vector<FoundChunk>& chunks) {
+bool holds_totals(const FoundChunk& chunk) { return (chunk.stream & format::kTotalsBit) != 0; }
+
+// A profile keeps only the latest chunks of a stream, except for its definitions.
+uint64_t count_gaps(const std::vector<FoundChunk>& chunks, bool is_profile) {
   uint64_t missing = 0;
   for (size_t index = 0; index < chunks.size(); ++index) {
-    if (chunks[index].overwritten) continue;
+    if (chunks[index].overwritten || (is_profile && chunks[index].stream != format::kDefinitionStream))
+      continue;
     const bool is_first = index == 0 || chunks[index - 1].stream != chunks[index].stream;
     missing += chunks[index].sequence - (is_first ? 0 : chunks[index - 1].sequence + 1);
   }
@@ -51,7 +57,7 @@ bool is_made_good(const BadRange& range, const std::vector<FoundChunk>& chunks) 
 }
 
 void report_damage(const RawFile& file, const ChunkScan& scan, uint64_t verified, io::Findings& findings) {
-  uint64_t missing = count_gaps(scan.chunks);
+  uint64_t missing = count_gaps(scan.chunks, file.is_profile);
   if (has_ended_in_order(file) && file.status.chunks > verified) {
     missing = std::max(missing, file.status.chunks - verified);
   }
@@ -121,6 +127,8 @@ FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io
 
   keep_best_copies(scan.chunks);
   drop_overwritten(scan.chunks);
+  // The header may have been lost.
+  file.is_profile = file.is_profile || std::ranges::any_of(scan.chunks, holds_totals);
   // Writes in progress look like damage.
   if (!was_running)
     report_damage(file, scan, std::ranges::count(scan.chunks, true, &FoundChunk::is_verified), findings);
@@ -129,8 +137,13 @@ FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io
     report_ending(file, live.has_value(), was_running, findings);
   report_losses(file, scan.chunks, findings);
 
-  FileIndex index{.file = std::move(file), .definitions = {}, .threads = {}};
-  for (const FoundChunk& chunk : scan.chunks) {
+  const auto first_totals = std::ranges::find_if(scan.chunks, holds_totals);
+  FileIndex index{.file = std::move(file),
+                  .definitions = {},
+                  .threads = {},
+                  .totals = index_totals({first_totals, scan.chunks.end()}, store),
+                  .was_running = was_running};
+  for (const FoundChunk& chunk : std::span(scan.chunks.begin(), first_totals)) {
     if (chunk.stream == format::kDefinitionStream) {
       index.definitions.chunks.push_back(chunk.ref);
       continue;

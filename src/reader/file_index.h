@@ -18,10 +18,18 @@ struct StreamIndex {
   std::vector<ChunkRef> chunks;
 };
 
+// A table of a profile. The stream's id is that of the thread that it belongs to, or 0.
+struct TotalsIndex {
+  StreamIndex parts;
+  bool is_whole = false;
+};
+
 struct FileIndex {
   RawFile file;
   StreamIndex definitions;
-  std::vector<StreamIndex> threads;  // by id
+  std::vector<StreamIndex> threads;  // by id; in a profile, what was in their slots
+  std::vector<TotalsIndex> totals{};
+  bool was_running = false;
 };
 
 // Verifies every chunk, and reports damage, losses and how the process ended. `has_successor` says that the

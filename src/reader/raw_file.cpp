@@ -59,7 +59,8 @@ RawFile read_raw_header(const fs::path& path) {
                .fork_depth = header.fork_depth,
                .host = io::as_one_line(text_of(header.host)),
                .program = io::as_one_line(text_of(header.program)),
-               .live_directory = text_of(header.live_directory)};
+               .live_directory = text_of(header.live_directory),
+               .is_profile = header.mode == format::Mode::kProfile};
   read_status(data, file);
   return file;
 }

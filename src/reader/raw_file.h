@@ -33,6 +33,7 @@ struct RawFile {
   std::string host;
   std::string program;
   std::string live_directory;
+  bool is_profile = false;
 };
 
 // Throws if it is not a raw file that this release can read.

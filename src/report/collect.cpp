@@ -84,9 +84,7 @@ class Collector final : public model::Sink {
     use.is_integer = use.shape == Shape::kCounter && !known.is_real;
     use.is_region = needs_.regions && holds_regions(header_, presentation_, number);
     use.is_routine = number == kThreadRoutineType && std::exchange(use.is_region, false);
-    const bool is_described = known.is_counter || known.is_real || known.decimals > 0 ||
-                              is_reserved(number) || known.values.size() > known.values.count(0);
-    type.lists_values = needs_.values && (use.shape != Shape::kCounter || !is_described);
+    type.lists_values = needs_.values && (use.shape != Shape::kCounter || !is_described(header_, number));
     use.needs_more = use.is_real || use.is_routine || type.lists_values ||
                      use.parameter != Parameter::kNone || number == kProcessType;
   }

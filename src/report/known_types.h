@@ -32,6 +32,8 @@ bool is_openmp(uint32_t type);
 // A counter of the hardware.
 bool is_measurement(uint32_t type);
 bool is_bookkeeping(const model::Header& header, uint32_t type);
+// Something says whether its values are quantities or names.
+bool is_described(const model::Header& header, uint32_t type);
 
 // Slices, but not the tracer's bookkeeping, nor those that only say more about another slice.
 bool holds_regions(const model::Header& header, const analysis::Presentation& presentation, uint32_t type);

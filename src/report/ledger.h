@@ -28,6 +28,12 @@ class Ledger {
     }
   }
 
+  // For what comes without its key.
+  uint32_t other() {
+    has_overflowed_ = true;
+    return kOther;
+  }
+
   Value& of(const Key& key) { return (*this)[index_of(key)]; }
   Value& operator[](uint32_t index) { return entries_[index].value; }
   const Value& operator[](uint32_t index) const { return entries_[index].value; }

@@ -5,6 +5,7 @@
 
 #include "report/collect.h"
 #include "report/critical_path/critical_path.h"
+#include "report/profile_totals.h"
 #include "report/tables.h"
 
 namespace extrae::report {
@@ -64,13 +65,23 @@ std::vector<std::string> table_names() {
 std::vector<Table> make_tables(model::Trace& trace, const analysis::Presentation& presentation,
                                std::span<const std::string> names, io::Findings& findings) {
   const std::optional<Needs> needs = needs_of(names);
-  const Totals totals = needs ? collect(trace, presentation, *needs, findings) : Totals();
-  const Material material{trace.header(), presentation, totals, findings};
+  const model::Header& header = trace.header();
+  const bool is_profile = header.profile != nullptr;
+  Totals totals;
+  if (needs)
+    totals = is_profile ? totals_of_profile(header, presentation, findings)
+                        : collect(trace, presentation, *needs, findings);
+  const Material material{header, presentation, totals, findings};
   std::vector<Table> tables;
   for (const std::string& name : names) {
     const Kind& kind = kind_of(name);
-    tables.push_back(kind.make != nullptr ? kind.make(material)
-                                          : critical_path(trace, presentation, findings));
+    if (kind.make != nullptr) {
+      tables.push_back(kind.make(material));
+    } else {
+      tables.push_back(is_profile ? Table{name, "Critical path", {}}
+                                  : critical_path(trace, presentation, findings));
+    }
+    if (is_profile) add_profile_notes(header, tables.back());
   }
   return tables;
 }

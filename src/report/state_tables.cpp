@@ -50,7 +50,8 @@ Table efficiency_table(const Material& material) {
   uint64_t last = 0;
   for (uint32_t thread = 0; thread < totals.threads.size(); ++thread) {
     const MpiLife& life = totals.mpi_lives[material.header.topology.threads[thread].task];
-    if (totals.threads[thread].alive == 0 || (has_mpi && !life.has_calls)) continue;
+    if (totals.threads[thread].alive == 0 || totals.threads[thread].is_pooled || (has_mpi && !life.has_calls))
+      continue;
     whole_run.push_back(totals.threads[thread].useful);
     if (!life.initialized || !life.finalizing) continue;
     within_mpi.push_back(totals.threads[thread].useful_within_mpi);

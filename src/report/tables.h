@@ -53,7 +53,10 @@ std::vector<uint32_t> heaviest_first(const Ledger<Key, Value>& ledger, Weight we
 
 template <typename Key, typename Value>
 void note_overflow(const Ledger<Key, Value>& ledger, const std::string& keys, Table& table) {
-  if (ledger.has_overflowed()) {
+  if (ledger.has_overflowed() && ledger.end() <= ledger.limit()) {
+    table.notes.push_back("The " + keys + " that the profile could not keep apart are together in " +
+                          kOtherName + ".");
+  } else if (ledger.has_overflowed()) {
     table.notes.push_back("The " + keys + " after the first " + std::to_string(ledger.limit()) +
                           " are together in " + kOtherName + ".");
   }

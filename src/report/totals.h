@@ -32,7 +32,15 @@ struct Durations {
     min = std::min(min, duration);
     max = std::max(max, duration);
   }
-  uint64_t mean() const { return sum / count + (sum % count * 2 >= count ? 1 : 0); }
+  void add(const Durations& more) {
+    count += more.count;
+    add_to(sum, more.sum);
+    min = std::min(min, more.min);
+    max = std::max(max, more.max);
+  }
+  uint64_t mean() const {
+    return count == 0 ? 0 : sum / count + (sum % count >= count - sum % count ? 1 : 0);
+  }
 };
 
 template <typename Number, typename Sum>
@@ -139,6 +147,7 @@ struct ThreadTimes {
   uint64_t in_regions = 0;
   uint64_t useful = 0;
   uint64_t useful_within_mpi = 0;  // from its task's MPI_Init to its MPI_Finalize
+  bool is_pooled = false;          // a profile's row for any number of threads
 };
 
 struct MpiLife {

@@ -4,5 +4,6 @@ extrae_module(runtime IN_HOST
           merge_job.cpp process.cpp process_pauses.cpp recorder.cpp recording.cpp recording_buffers.cpp
           recording_files.cpp region_table.cpp slot_chain.cpp slot_pool.cpp thread_binding.cpp
           module_files_none.cpp region_filter.cpp run_hooks.cpp surroundings.cpp
-  USES extrae_format extrae_platform extrae_config extrae_rules)
+          profiler.cpp recording_profile.cpp saved_totals.cpp
+  USES extrae_format extrae_platform extrae_config extrae_profile extrae_rules)
 extrae_uses_tls(run_hooks.cpp lifecycle.cpp recorder.cpp thread_binding.cpp)

@@ -24,6 +24,7 @@ uint64_t bytes_in(const config::Settings& settings, Setting setting) {
 }  // namespace
 
 BufferPlan plan_buffers(const config::Settings& settings) {
+  if (settings.profiles()) return {};
   BufferPlan plan{.is_circular = settings.is_on(Setting::kCircularBuffer)};
   const Setting for_all =
       settings.strongest({Setting::kBufferBytes, Setting::kBufferEvents, Setting::kVampirBuffer});

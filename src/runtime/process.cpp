@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "format/totals.h"
 #include "platform/diagnostics.h"
 #include "runtime/gate.h"
 #include "runtime/merge_job.h"
@@ -164,7 +165,11 @@ Recording* Process::recording() {
 }
 
 uint32_t Process::new_stream_id() {
-  if (first_thread_ != platform::this_thread_id()) return format::kFirstThreadStream + ++later_threads_;
+  if (first_thread_ != platform::this_thread_id()) {
+    // A profile may outlast the numbers, whose upper half is for its totals.
+    later_threads_ = later_threads_ % (format::kTotalsBit - 1 - format::kFirstThreadStream) + 1;
+    return format::kFirstThreadStream + later_threads_;
+  }
   first_thread_ = 0;
   return format::kFirstThreadStream;
 }

@@ -4,6 +4,7 @@
 
 #include "platform/pages.h"
 #include "platform/process_facts.h"
+#include "runtime/profiler.h"
 
 namespace extrae::runtime {
 
@@ -36,6 +37,11 @@ Stream* Recording::attach(uint32_t stream_id, uint32_t sequence, uint64_t ticks,
   stream->id = stream_id;
   stream->slots.start_with(slot);
   stream->chunk.start(slot, header);
+  if (profiler_ != nullptr && !profiler_->attach(*stream)) {
+    slots_.give_back(slot);
+    platform::free_pages(stream, sizeof *stream);
+    return nullptr;
+  }
   if (stream_id != format::kFirstThreadStream) has_other_threads_ = true;
   stream->next = streams_;
   if (streams_ != nullptr) streams_->previous = stream;
@@ -48,7 +54,9 @@ uint32_t Recording::detach(Stream* stream) {
   uint32_t sequence = 0;
   {
     const Holding holding(lock_);
-    if (!is_over_) {
+    if (!is_over_ && profiler_ != nullptr) {
+      sequence = end_profile_of(*stream);
+    } else if (!is_over_) {
       const ChunkHeader next = write_out(stream->slots);
       if (next.lost > 0) publish_status();
       sequence = next.sequence;
@@ -58,6 +66,7 @@ uint32_t Recording::detach(Stream* stream) {
     (stream->previous != nullptr ? stream->previous->next : streams_) = stream->next;
     if (stream->next != nullptr) stream->next->previous = stream->previous;
   }
+  if (profiler_ != nullptr) Profiler::release(*stream);
   stream->slots.release();
   platform::free_pages(stream, sizeof *stream);
   release();
@@ -83,7 +92,9 @@ bool Recording::add_definition(uint64_t ticks, format::Tag tag, uint32_t operand
 void Recording::define(uint64_t ticks, format::Tag tag, uint32_t operand,
                        std::span<const std::byte> payload) {
   const Holding holding(lock_);
-  if (!is_over_ && !add_definition(ticks, tag, operand, payload)) {
+  if (is_over_ || (profiler_ != nullptr && !profiler_->define(streams_, ticks, tag, operand, payload)))
+    return;
+  if (!add_definition(ticks, tag, operand, payload)) {
     ++lost_;
     publish_status();
   }
@@ -95,14 +106,17 @@ void Recording::flush_definitions() {
 }
 
 // Anchors come at doubling intervals, up to about a second. The time after the last one is extrapolated,
-// and this keeps that stretch no longer than the one that was measured.
+// and this keeps that stretch no longer than the one that was measured. A profile needs only the mean rate,
+// so there they go on doubling.
 void Recording::add_anchor() {
   constexpr uint64_t kSecond = 1'000'000'000;
   const format::ClockAnchor anchor = clock_.anchor();
   add_definition(anchor.ticks, format::Tag::kClockAnchor, 0, format::bytes_of(anchor));
   // Counters run at anything from 1 MHz to several GHz.
   const uint64_t seconds =
-      std::max<uint64_t>((anchor.monotonic_ns - header_.start.monotonic_ns) / kSecond, 1);
+      profiler_ != nullptr
+          ? 1
+          : std::max<uint64_t>((anchor.monotonic_ns - header_.start.monotonic_ns) / kSecond, 1);
   next_anchor_.store(anchor.ticks + (anchor.ticks - header_.start.ticks) / seconds,
                      std::memory_order_relaxed);
 }
@@ -154,12 +168,15 @@ bool Recording::write_last_chunk(ChunkHeader& slot) {
   return true;
 }
 
-bool Recording::write_last_chunks(const SlotChain& slots) {
+bool Recording::write_trace() {
   bool all_are_written = true;
-  for (size_t rank = 0; rank < slots.size(); ++rank) {
-    ChunkHeader& slot = *slots.oldest_first(rank);
-    if (&slot == slots.current() || slot.length > 0)
-      all_are_written = write_last_chunk(slot) && all_are_written;
+  for (const Stream* stream = streams_; stream != nullptr; stream = stream->next) {
+    const SlotChain& slots = stream->slots;
+    for (size_t rank = 0; rank < slots.size(); ++rank) {
+      ChunkHeader& slot = *slots.oldest_first(rank);
+      if (&slot == slots.current() || slot.length > 0)
+        all_are_written = write_last_chunk(slot) && all_are_written;
+    }
   }
   return all_are_written;
 }
@@ -168,15 +185,12 @@ void Recording::seal(uint64_t monotonic_deadline_ns) {
   // Giving up leaves the files as a kill would.
   if (!lock_.try_lock_until(monotonic_deadline_ns)) return;
   bool all_are_held = true;
-  bool all_are_written = true;
   for (Stream* stream = streams_; stream != nullptr; stream = stream->next) {
     stream->is_held_for_sealing = stream->lock.try_lock_until(monotonic_deadline_ns);
     all_are_held = all_are_held && stream->is_held_for_sealing;
   }
   if (all_are_held) {
-    for (Stream* stream = streams_; stream != nullptr; stream = stream->next) {
-      all_are_written = write_last_chunks(stream->slots) && all_are_written;
-    }
+    bool all_are_written = profiler_ != nullptr ? write_profile() : write_trace();
     add_anchor();
     all_are_written = write_last_chunk(*definitions_.chunk.slot()) && all_are_written;
     header_.status.chunks = data_.chunk_count();
@@ -203,6 +217,7 @@ void Recording::abandon() {
 // Acquire and release, so that whoever frees the object has seen every other holder's last use.
 void Recording::release() {
   if (holders_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (profiler_ != nullptr) profiler_->destroy();
   slots_.unmap();
   platform::free_pages(this, sizeof *this);
 }

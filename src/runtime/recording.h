@@ -22,12 +22,17 @@
 
 namespace extrae::runtime {
 
+class Profiler;
+class SavedTotals;
+struct ThreadProfile;
+
 struct Stream {
   format::ChunkBuilder chunk;
   SlotChain slots;
   uint32_t id = format::kDefinitionStream;
   platform::FutexLock lock;
   bool is_held_for_sealing = false;
+  ThreadProfile* profile = nullptr;  // in profile mode
   Stream* previous = nullptr;
   Stream* next = nullptr;
 };
@@ -44,8 +49,8 @@ class Recording {
   uint32_t detach(Stream* stream);
 
   enum class Cause : uint8_t { kFull, kAsked };
-  // Starts the stream's next chunk at `ticks`. True if that wrote out its buffer, as it always does when
-  // asked. Only its own thread may call this.
+  // Starts the stream's next chunk at `ticks`. True if that wrote out or folded its buffer, as it always does
+  // when asked. Only its own thread may call this.
   bool rotate(Stream& stream, uint64_t ticks, const format::ThreadContext& context, Cause cause);
   bool is_at_size_limit() const;
 
@@ -87,12 +92,17 @@ class Recording {
   void add_anchor();
   void publish_status();
   bool write_last_chunk(format::ChunkHeader& slot);
-  bool write_last_chunks(const SlotChain& slots);
+  bool write_trace();
+  void fold(Stream& stream);
+  bool write_totals(const SavedTotals& totals, bool are_current);
+  uint32_t end_profile_of(Stream& stream);
+  bool write_profile();
   void release();
 
   TickClock clock_;
   BufferPlan plan_;
-  uint64_t size_limit_ = 0;  // 0 if there is none
+  Profiler* profiler_ = nullptr;  // null when it is a trace
+  uint64_t size_limit_ = 0;       // 0 if there is none
   uint64_t minimum_time_ns_ = 0;
   std::atomic<uint64_t> unwritten_bytes_{0};    // in full slots that are sure to reach the file; a hint
   std::atomic<bool> has_other_threads_{false};  // a hint
@@ -102,6 +112,7 @@ class Recording {
   std::atomic<uint32_t> holders_{1};            // attached streams and the process; see release()
 
   platform::FutexLock lock_;
+  bool needs_live_file_ = false;  // for totals that could not be written
   Stream definitions_;
   Stream* streams_ = nullptr;
   format::FileHeader header_{};

@@ -1,4 +1,4 @@
-// What becomes of a thread's full slot: it is kept, written out or overwritten.
+// What becomes of a thread's full slot: it is kept, written out, folded or overwritten.
 #include "platform/clock.h"
 #include "runtime/recording.h"
 
@@ -80,6 +80,7 @@ bool Recording::rotate(Stream& stream, uint64_t ticks, const format::ThreadConte
   // Checked before locking too: after a fork, the lock's holder may not exist.
   const bool must_lock = !is_over_;
   ChunkHeader* extra = must_lock && is_full ? take_extra_slot(stream) : nullptr;
+  if (must_lock && profiler_ != nullptr) fold(stream);
   if (must_lock) stream.lock.lock();
 
   ChunkHeader next{};
@@ -88,7 +89,12 @@ bool Recording::rotate(Stream& stream, uint64_t ticks, const format::ThreadConte
   if (!is_over_) {
     if (extra != nullptr) slots.add(extra);
     has_written = !is_full || (!plan_.is_circular && slots.is_at_last_slot());
-    next = has_written ? write_out(slots) : move_to_next_slot(slots);
+    if (profiler_ != nullptr) {
+      next = *slots.current();
+      ++next.sequence;
+    } else {
+      next = has_written ? write_out(slots) : move_to_next_slot(slots);
+    }
     if (is_full && slots.size() == 1 && capacity_of(stream) == 0) enlarge_only_slot(slots);
     next.slot_kib = slots.current()->slot_kib;
   }

@@ -9,6 +9,7 @@
 #include "platform/file_system.h"
 #include "platform/pages.h"
 #include "platform/process_facts.h"
+#include "runtime/profiler.h"
 #include "runtime/recording.h"
 
 namespace extrae::runtime {
@@ -24,6 +25,16 @@ std::string_view place_for_raw_files(const config::Settings& settings, std::stri
   }
   const std::string_view outputs = settings.text(Setting::kOutput);
   return platform::before_last({outputs.data(), std::min(outputs.find(','), outputs.size())}, '/');
+}
+
+// Now, rather than after a long run.
+void warn_of_timelines(std::string_view outputs) {
+  while (!outputs.empty()) {
+    const std::string_view output = config::trimmed(config::take_item(outputs, ','));
+    if (output.empty() || output.ends_with(".html")) continue;
+    platform::warn(
+        {output, " will not be written: EXTRAE_MODE=profile keeps totals, for NAME.html or `extrae report`"});
+  }
 }
 
 }  // namespace
@@ -60,6 +71,8 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
     header_.outputs_key = format::hash(outputs_, format::hash(working_directory));
   }
   header_.tick_source = clock_.source();
+  header_.mode = settings.profiles() ? format::Mode::kProfile : format::Mode::kTrace;
+  if (settings.profiles()) warn_of_timelines(outputs_);
 
   // Shaped like Extrae's names, with a random number where those have the task and the thread.
   platform::FixedText<256> stem;
@@ -78,7 +91,11 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
   if (error == 0) {
     live_error = open_live_file(settings, working_directory, stem);
     slot = slots_.take_small();
-    error = slot == nullptr ? ENOMEM : data_.create(raw_directory_, stem, header_);
+    if (settings.profiles())
+      profiler_ =
+          Profiler::create(settings.number(Setting::kProfileEntries), slots_, clock_, header_.start.ticks);
+    const bool has_memory = slot != nullptr && (profiler_ != nullptr || !settings.profiles());
+    error = has_memory ? data_.create(raw_directory_, stem, header_) : ENOMEM;
   }
   if (error != 0) {
     platform::warn_of_error("cannot create raw files in", raw_directory_, error,

@@ -77,6 +77,7 @@ ChunkHeader* SlotPool::take(SizeClass& size_class, size_t slot_size) {
 }
 
 ChunkHeader* SlotPool::take_small() {
+  const platform::Holding holding(lock_);
   if (ChunkHeader* slot = take(small_, kSmallSlotSize)) return slot;
   const size_t size = std::clamp(small_.total_size, kFirstSlabSize, kLargestSlabSize);
   const int error = file_size_ > 0 ? add_slab(small_, size, true) : 0;
@@ -88,6 +89,7 @@ ChunkHeader* SlotPool::take_small() {
 }
 
 ChunkHeader* SlotPool::take_large(Ration ration) {
+  const platform::Holding holding(lock_);
   if (ChunkHeader* slot = take(large_, kLargeSlotSize)) return slot;
   if (ration == Ration::kLimited && large_.total_size >= kMostLargeSlots * kLargeSlotSize) return nullptr;
   large_is_exhausted_ =
@@ -97,6 +99,7 @@ ChunkHeader* SlotPool::take_large(Ration ration) {
 }
 
 void SlotPool::give_back(ChunkHeader* slot) {
+  const platform::Holding holding(lock_);
   slot->length = 0;
   std::atomic_signal_fence(std::memory_order_seq_cst);  // a kill must not find the link among records
   SizeClass& size_class = size_t{slot->slot_kib} * 1024 == kLargeSlotSize ? large_ : small_;

@@ -1,5 +1,6 @@
 // The live file: threads' buffers as slots of a shared mapping, so the kernel keeps their content when the
-// process dies. Without a usable file the slots are plain memory. The caller serialises all calls.
+// process dies. Without a usable file the slots are plain memory. Slots may be taken and given back with any
+// lock held; the caller keeps the other calls apart from those.
 #pragma once
 
 #include <array>
@@ -9,6 +10,7 @@
 
 #include "format/chunk.h"
 #include "format/file_header.h"
+#include "platform/futex_lock.h"
 #include "platform/guarded_file.h"
 
 namespace extrae::runtime {
@@ -48,6 +50,7 @@ class SlotPool {
   int add_slab(SizeClass& size_class, size_t size, bool in_file);
   static format::ChunkHeader* take(SizeClass& size_class, size_t slot_size);
 
+  platform::FutexLock lock_;
   platform::GuardedFile file_;
   format::LiveHeader* header_ = nullptr;
   uint64_t file_size_ = 0;

@@ -3,6 +3,9 @@ find_package(benchmark REQUIRED)
 add_executable(call_cost call_cost.cpp)
 target_link_libraries(call_cost PRIVATE extrae extrae_platform benchmark::benchmark)
 
+add_executable(profile_cost profile_cost.cpp)
+target_link_libraries(profile_cost PRIVATE extrae extrae_platform)
+
 add_executable(footprint footprint.cpp)
 target_link_libraries(footprint PRIVATE extrae extrae_platform)
 

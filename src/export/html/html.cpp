@@ -42,19 +42,21 @@ void write_html(model::Trace& trace, const analysis::Presentation& presentation,
   const std::string output = path.string();
   html::Styles styles(trace.header(), presentation);
   html::Census census;
-  html::LaneRouter::route(trace, styles, census, output, findings);
+  const bool is_profile = trace.header().profile != nullptr;
+  if (!is_profile) html::LaneRouter::route(trace, styles, census, output, findings);
 
   // Later passes make the same repairs.
   io::Findings repeated;
-  const html::Outline outline(trace.header(), path.stem().string(),
-                              report::make_tables(trace, presentation, report::table_names(), repeated),
-                              findings);
+  const html::Outline outline(
+      trace.header(), path.stem().string(),
+      report::make_tables(trace, presentation, report::table_names(), is_profile ? findings : repeated),
+      findings);
 
   // What an item takes depends on its names and attributes, so a page may need another try.
   html::Budget budget;
   for (int attempt = 1;; ++attempt) {
     html::LaneEncoder encoder(census, budget, styles, presentation);
-    html::LaneRouter::route(trace, styles, encoder, output, repeated);
+    if (!is_profile) html::LaneRouter::route(trace, styles, encoder, output, repeated);
     html::Bytes data;
     outline.write(styles, census, encoder.detail(), data);
     encoder.finish(data);

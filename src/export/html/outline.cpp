@@ -122,16 +122,12 @@ Outline::Outline(const model::Header& header, std::string title, std::vector<rep
 }
 
 void Outline::write(const Styles& styles, const Census& census, const Detail& detail, Bytes& bytes) const {
-  json outline{{"title", page_text(title_)},
-               {"startMs", header_.start_wall_ns / 1'000'000},
-               {"duration", header_.duration},
-               {"events", header_.event_count},
-               {"allArrows", census.arrows()},
-               {"allItems", census.items()},
-               {"resolution", std::ldexp(1.0, detail.level)},
-               {"warnings", warnings_},
-               {"notes", notes_},
-               {"traffic", json_of(traffic_)},
+  json outline{{"title", page_text(title_)},    {"startMs", header_.start_wall_ns / 1'000'000},
+               {"duration", header_.duration},  {"isProfile", header_.profile != nullptr},
+               {"events", header_.event_count}, {"allArrows", census.arrows()},
+               {"allItems", census.items()},    {"resolution", std::ldexp(1.0, detail.level)},
+               {"warnings", warnings_},         {"notes", notes_},
+               {"traffic", json_of(traffic_)},  {"types", json::array()},
                {"tables", json::array()}};
   for (const Style& style : styles.all()) outline["types"].push_back(json_of(style));
   for (const CutTable& cut : tables_) outline["tables"].push_back(json_of(cut.table, cut.all_rows));

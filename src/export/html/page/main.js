@@ -61,8 +61,8 @@ function textSection(title, texts) {
 }
 
 /** @param {Outline} outline */
-function addTabs({ tables, traffic, warnings, notes }) {
-  addTab("Timeline", null).click();
+function addTabs({ isProfile, tables, traffic, warnings, notes }) {
+  if (!isProfile) addTab("Timeline", null);
   for (const table of tables) {
     const hasMap = table.name === "comm" && traffic.groups.length > 1;
     const label = TAB_LABELS.get(table.name) ?? capitalised(table.name.replaceAll("-", " "));
@@ -71,6 +71,7 @@ function addTabs({ tables, traffic, warnings, notes }) {
   const makeSheet = () => [...textSection("Losses and repairs", warnings), ...textSection("Notes", notes)];
   if (warnings.length > 0) addTab(`⚠ ${counted(warnings.length, "warning")}`, makeSheet).className = "warning";
   else if (notes.length > 0) addTab(counted(notes.length, "note"), makeSheet);
+  byId("tabs").querySelector("button")?.click();
 }
 
 /** @param {() => void} changed */
@@ -108,6 +109,7 @@ async function start() {
   byId("top").hidden = false;
   showFacts(trace);
   addTabs(trace.outline);
+  if (trace.outline.isProfile) return;
   timeline = new Timeline(trace);
   showLegend(timeline);
   connectControls(timeline);

@@ -105,6 +105,7 @@ interface Outline {
   title: string;
   startMs: number;
   duration: number;
+  isProfile: boolean;
   events: number;
   allArrows: number;
   allItems: number;

@@ -1,0 +1,44 @@
+// Folds one thread's traffic, and the calls of MPI, I/O and the heap that it came from.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "format/decoded.h"
+#include "profile/table.h"
+
+namespace extrae::profile {
+
+inline constexpr uint32_t kFirstMpiType = 50000001;
+inline constexpr uint32_t kLastMpiType = 50000005;
+
+constexpr bool is_mpi_type(uint32_t type) { return type >= kFirstMpiType && type <= kLastMpiType; }
+
+class Calls {
+ public:
+  explicit Calls(Table& table) : table_(table) {}
+
+  // A quick test that passes every type that event() has a use for.
+  static bool may_concern(uint32_t type) { return type - 40000004 <= 50100001 - 40000004; }
+
+  // A value of a type of calls begins one, and 0 ends it.
+  void event(uint32_t row, uint64_t ticks, uint32_t type, uint64_t value);
+  // A `send`, `receive`, `collective`, `transfer` or `call_stack`. One on a track belongs to no call.
+  void add(uint32_t row, const format::Record& record, bool is_on_track = false);
+  void end_all(uint32_t row, uint64_t ticks);
+
+  std::span<const format::OpenCall> open() const { return {open_.data(), count_}; }
+  bool reopen(const format::OpenCall& call);
+
+ private:
+  void end(uint32_t row, uint64_t ticks, size_t index);
+  void add_message(uint32_t row, const format::Record& record, format::OpenCall* call);
+  void add_transfer(uint32_t row, const format::Record& record, format::OpenCall* call);
+
+  Table& table_;
+  std::array<format::OpenCall, 8> open_{};  // one of each type at most
+  size_t count_ = 0;
+};
+
+}  // namespace extrae::profile

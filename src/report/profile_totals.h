@@ -1,0 +1,18 @@
+// The totals of a run that was profiled, and what its tables must say about themselves.
+#pragma once
+
+#include "analysis/presentation.h"
+#include "io/findings.h"
+#include "model/trace.h"
+#include "report/table.h"
+#include "report/totals.h"
+
+namespace extrae::report {
+
+// The header must have a profile.
+Totals totals_of_profile(const model::Header& header, const analysis::Presentation& presentation,
+                         io::Findings& findings);
+
+void add_profile_notes(const model::Header& header, Table& table);
+
+}  // namespace extrae::report
