@@ -58,7 +58,8 @@ void Cutter::mpi_operation(const model::MpiOperation& operation) {
   kept.communicator = plan_.numbers.communicators[operation.communicator];
   if (operation.peer != model::kNoTask) kept.peer = plan_.numbers.tasks[operation.peer];
   if (kept.thread == kDropped || kept.communicator == kDropped) return;
-  const uint32_t type = operation.is_collective ? model::kMpiCollectiveType : model::kMpiOneSidedType;
+  const model::ParadigmInfo& paradigm = info(operation.paradigm);
+  const uint32_t type = operation.is_collective ? paradigm.collective_type : paradigm.one_sided_type;
   const bool is_kept = plan_.window.holds(operation.begin) && plan_.window.holds(operation.end) &&
                        events_.keeps_call(operation.thread, type, operation.begin);
   // Without its root a collective is none that MPI knows, and without its target a transfer is none.

@@ -33,7 +33,7 @@ const model::Event& Regions::define(uint32_t task, const format::Region& region,
   labels.name_value(event.type, event.value, name);
   if (!file.empty()) add_source(event, {io::as_utf8(file), region.line}, labels);
   stacked_types.insert(event.type);
-  has_calls_ = has_calls_ || region.role != 0 || model::is_mpi_call_type(event.type);
+  has_calls_ = has_calls_ || region.role != 0 || model::is_call_type(event.type);
   return events_.try_emplace(key(task, region.region), Meaning{event, region.role}).first->second.event;
 }
 

@@ -34,7 +34,7 @@ class Regions {
   }
   // It must be defined.
   const Meaning& meaning_of(uint32_t task, uint32_t region) const { return *look_up(key(task, region)); }
-  // Whether any has a state or is one of MPI's.
+  // Whether any has a state or is a call of communication.
   bool has_calls() const { return has_calls_; }
 
  private:

@@ -96,15 +96,16 @@ void StreamPlayer::play_other() {
   }
 }
 
-// It began with the innermost region, if that is an MPI call on this row.
+// It began with the innermost region, if that is a call on this row.
 void StreamPlayer::play_mpi_operation() {
   auto operation = mpi_operation(stage_.definitions.communicators, task_, cursor_.record());
   if (!operation) return;
   const auto& stacks = stage_.replay.virtual_regions;
   const auto carried = context_.mount == format::Mount::kResumed ? stacks.find(stack_owner()) : stacks.end();
   const auto open = (carried != stacks.end() ? carried->second : regions_).open();
-  const bool is_in_call =
-      !open.empty() && model::is_mpi_call_type(open.back().type) && open.back().location == location_;
+  const auto paradigm = open.empty() ? std::nullopt : model::paradigm_of(open.back().type);
+  const bool is_in_call = paradigm && open.back().location == location_;
+  operation->paradigm = paradigm.value_or(model::Paradigm::kMpi);
   operation->thread = location_.thread;
   operation->begin = is_in_call ? static_cast<uint64_t>(open.back().begin) : time_;
   operation->end = time_;

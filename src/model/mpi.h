@@ -1,4 +1,5 @@
-// What a recording knows about MPI beyond a Paraver trace. Tasks are indexes into the topology's.
+// What a recording knows about MPI beyond a Paraver trace. OpenSHMEM and UPC use the same terms. Tasks are
+// indexes into the topology's.
 #pragma once
 
 #include <cstdint>
@@ -6,20 +7,14 @@
 #include <optional>
 #include <vector>
 
+#include "model/paradigms.h"
+
 namespace extrae::model {
 
 inline constexpr uint32_t kNoCommunicator = UINT32_MAX;
 inline constexpr uint32_t kNoTask = UINT32_MAX;
 
-// Extrae's event types. The calls of all five share one numbering.
-inline constexpr uint32_t kMpiPointToPointType = 50000001;
-inline constexpr uint32_t kMpiCollectiveType = 50000002;
-inline constexpr uint32_t kMpiOtherType = 50000003;
-inline constexpr uint32_t kMpiOneSidedType = 50000004;
-inline constexpr uint32_t kMpiIoType = 50000005;
 inline constexpr uint32_t kMpiCommunicatorType = 50100004;
-
-constexpr bool is_mpi_call_type(uint32_t type) { return type >= kMpiPointToPointType && type <= kMpiIoType; }
 
 struct Grid {
   std::vector<uint32_t> sizes;
@@ -53,6 +48,7 @@ struct MpiOperation {
   uint64_t end = 0;
   uint64_t sent = 0;
   uint64_t received = 0;
+  Paradigm paradigm = Paradigm::kMpi;
 };
 
 }  // namespace extrae::model

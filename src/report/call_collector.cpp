@@ -70,14 +70,17 @@ void CallCollector::end_call(uint32_t thread, size_t index, uint64_t time) {
 }
 
 void CallCollector::count_transfer(uint32_t thread, Call& call) {
-  const Pattern pattern = pattern_of(call.site.call);
+  Pattern pattern = pattern_of(call.site.call);
   if (!is_one_sided(pattern)) return;
+  // Events tell which way a copy went only if they include the bytes received.
+  bool fetches = call.received > 0;
   uint64_t sent = pattern == Pattern::kSwap ? 2 * call.size : call.size;
   uint32_t target = model::kNoTask;
   if (const auto exact = std::exchange(threads_[thread]->transfer, {});
       exact && std::cmp_equal(exact->call, call.site.call.value)) {
     sent = exact->sent;
     target = exact->peer;
+    fetches = exact->received > 0;
   } else {
     const Group& group = groups_.of(topology_.threads[thread].task, call.group);
     const auto rank = static_cast<uint64_t>(call.target.value_or(-1));
@@ -88,6 +91,7 @@ void CallCollector::count_transfer(uint32_t thread, Call& call) {
     ++totals_.caveats.unknown_targets;
     return;
   }
+  if (pattern == Pattern::kCopy) pattern = fetches ? Pattern::kGet : Pattern::kPut;
   if (pattern == Pattern::kPut || (pattern != Pattern::kGet && sent > 0)) {
     count_traffic(thread, first_threads_[target], sent, true);
     call.traffic.add({1, sent});
@@ -176,7 +180,8 @@ void CallCollector::count_oldest_call(uint32_t thread) {
   if (pattern == Pattern::kSend && call.traffic.count > 0) count(2, call.traffic.bytes);
   if (is_one_sided(pattern) && call.target) count(2, call.size);
   if (pattern == Pattern::kLocal) count(1, call.size);
-  if (is_collective(pattern)) {
+  // Extrae gives OpenSHMEM's calls other values than ours, and no group.
+  if (is_collective(pattern) && (call.group || call.site.call.type != model::kShmemType)) {
     const uint32_t task = topology_.threads[thread].task;
     collectives_.add(call.site.call, groups_.of(task, call.group),
                      {task, duration, call.sent, call.received});

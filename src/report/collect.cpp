@@ -107,7 +107,7 @@ class Collector final : public model::Sink {
     if (use.is_routine && !is_of_new_thread(thread, rest)) regions_.add(thread, time, event, use.shape);
     if (type.lists_values) values_.add(thread, time, event, index, use.shape);
     if (use.parameter != Parameter::kNone) calls_.add(thread, time, event, use.parameter);
-    if (model::is_mpi_call_type(event.type)) states_.add_mpi_call(thread, time, event);
+    if (model::is_call_type(event.type)) states_.add_mpi_call(thread, time, event);
     if (event.type == kProcessType) processes_.add(thread, time, rest);
   }
 

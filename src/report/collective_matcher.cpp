@@ -25,6 +25,7 @@ void CollectiveMatcher::add(const Label& call, const Group& group, const Part& p
 uint64_t CollectiveMatcher::block_size(const Series& series, const Collective& collective) {
   switch (pattern_of(series.call)) {
     case Pattern::kGather:
+    case Pattern::kConcatenate:
     case Pattern::kNeighbours: return collective.sent / collective.members;
     case Pattern::kScatter:
     case Pattern::kReduceScatter: return collective.received / collective.members;

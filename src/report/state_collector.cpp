@@ -46,18 +46,16 @@ void StateCollector::close_window(uint32_t task, uint64_t time) {
 }
 
 void StateCollector::add_mpi_call(uint32_t thread, uint64_t time, model::Event event) {
-  constexpr int64_t kInit = 31;
-  constexpr int64_t kFinalize = 32;
   const uint32_t task = topology_.threads[thread].task;
   MpiLife& life = totals_.mpi_lives[task];
   life.has_calls = true;
-  if (event.type != model::kMpiOtherType || life.finalizing) return;
-  if (std::exchange(threads_[thread].is_initializing, event.value == kInit) && !life.initialized) {
+  if (!model::is_life_type(event.type) || life.finalizing) return;
+  if (std::exchange(threads_[thread].is_initializing, event.value == model::kInitCall) && !life.initialized) {
     life.initialized = time;
     for (uint32_t each = first_threads_[task]; each < first_threads_[task + 1]; ++each)
       threads_[each].useful_before_mpi = useful_until(each, time);
   }
-  if (event.value == kFinalize && life.initialized) close_window(task, time);
+  if (event.value == model::kFinalizeCall && life.initialized) close_window(task, time);
 }
 
 // A task that died, or whose trace was cut, has no MPI_Finalize.

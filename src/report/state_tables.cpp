@@ -19,6 +19,14 @@ void add_efficiencies(const char* scope, const std::vector<uint64_t>& useful, ui
                         times.max});
 }
 
+// Of the first library that the trace has, since the others start within it.
+const char* life_name(const model::Header& header) {
+  for (const model::ParadigmInfo& paradigm : model::kParadigms) {
+    if (paradigm.life_type != 0 && header.types.contains(paradigm.life_type)) return paradigm.life_name;
+  }
+  return info(model::Paradigm::kMpi).life_name;
+}
+
 uint64_t time_in_failed_polls(const Totals& totals) {
   uint64_t time = 0;
   for (uint32_t index = 1; index < totals.types.end(); ++index) {
@@ -60,12 +68,12 @@ Table efficiency_table(const Material& material) {
   }
   add_efficiencies("whole run", whole_run, material.header.duration, table);
   if (within_mpi.size() == whole_run.size())
-    add_efficiencies("MPI_Init to MPI_Finalize", within_mpi, last - first, table);
+    add_efficiencies(life_name(material.header), within_mpi, last - first, table);
   if (table.rows.empty()) {
     table.notes.emplace_back("No thread of the trace is ever in the state Running.");
   } else if (const uint64_t polls = time_in_failed_polls(totals)) {
     table.notes.push_back("Useful time includes " + human_time(polls) +
-                          " of MPI tests and probes that found nothing.");
+                          " of tests and probes that found nothing.");
   }
   return table;
 }

@@ -64,7 +64,7 @@ void add_figures(const Material& material, Table& summary) {
 bool is_parallel(const Totals& totals) {
   for (uint32_t index = 1; index < totals.types.end(); ++index) {
     const auto type = static_cast<uint32_t>(totals.types.key(index));
-    if (model::is_mpi_call_type(type) || is_openmp(type) || type == kBurstType) return true;
+    if (model::is_call_type(type) || is_openmp(type) || type == kBurstType) return true;
   }
   return false;
 }

@@ -179,7 +179,7 @@ Table operation_table(const Material& material) {
   }
   table.notes.emplace_back(
       table.rows.empty()
-          ? "The trace has no calls of MPI that move data."
+          ? "The trace has no calls of MPI, OpenSHMEM or UPC that move data."
           : "Bandwidth is factor x block / least time, in 10^6 bytes a second. The factor is a "
             "convention, not the bytes moved.");
   const Caveats& caveats = material.totals.caveats;

@@ -87,14 +87,13 @@ class Archive:
     def _add_mpi_operation(self, thread, event):
         call = self._stacks[thread][-1].name if self._stacks[thread] else None
         match event:
-            case events.MpiCollectiveBegin():
+            case events.MpiCollectiveBegin() | events.RmaCollectiveBegin():
                 assert thread not in self._in_collective, "collectives overlap"
                 self._in_collective.add(thread)
             case events.MpiCollectiveEnd(communicator=communicator):
-                self._in_collective.remove(thread)
-                root = self._member(thread, communicator, event.root)
-                sizes = (event.size_sent, event.size_received)
-                self.collectives.append(Collective(thread, call, event.collective_op, communicator.name, root, *sizes))
+                self._end_collective(thread, call, event, communicator, (event.size_sent, event.size_received))
+            case events.RmaCollectiveEnd(win=window):
+                self._end_collective(thread, call, event, window.comm, (event.bytes_sent, event.bytes_received))
             case events.RmaPut():
                 self._add_transfer(thread, call, event, event.bytes, 0)
             case events.RmaGet():
@@ -103,6 +102,11 @@ class Archive:
                 self._add_transfer(thread, call, event, event.bytes_sent, event.bytes_received)
             case _:
                 raise AssertionError(f"unexpected: {event}")
+
+    def _end_collective(self, thread, call, event, communicator, sizes):
+        self._in_collective.remove(thread)
+        root = self._member(thread, communicator, event.root)
+        self.collectives.append(Collective(thread, call, event.collective_op, communicator.name, root, *sizes))
 
     def _add_transfer(self, thread, call, event, *sizes):
         target = self._member(thread, event.win.comm, event.remote)

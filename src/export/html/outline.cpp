@@ -85,7 +85,8 @@ json json_of(const Style& style) {
           {"number", style.type},
           {"shape", shape_of(style)},
           {"unit", page_text(style.unit)},
-          {"leads", style.index == Styles::kMpi || style.is_described},
+          {"leads", style.index == Styles::kMpi || style.is_described ||
+                        (model::is_call_type(style.type) && style.track == style.index)},
           {"isSinceLast", style.is_since_last},
           {"isMinor", style.is_minor},
           {"isDescribed", style.is_described}};

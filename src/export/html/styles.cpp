@@ -54,8 +54,8 @@ Style Styles::make(uint32_t type) const {
               .track = index,
               .is_since_last = counts_since_last(type),
               .is_described = described_types_.contains(type)};
-  if (model::is_mpi_call_type(type) && is_made_of_slices(style.shape)) {
-    style.track = kMpi;
+  if (model::is_call_type(type) && is_made_of_slices(style.shape)) {
+    if (model::is_mpi_call_type(type)) style.track = kMpi;
     style.takes = model::kMpiPointToPointType;
   } else if (style.shape != Shape::kCounter && (style.is_described || type == kSampleType)) {
     style.takes = type;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "export/otf2/mpi_calls.h"
+#include "export/otf2/pgas_calls.h"
 #include "export/otf2/record.h"
 #include "export/otf2/region_names.h"
 
@@ -48,8 +49,7 @@ class GlobalDefinitions {
         writer_, 1'000'000'000, 0, header_.duration,
         header_.start_wall_ns != 0 ? header_.start_wall_ns : OTF2_UNDEFINED_TIMESTAMP));
     for (const std::string& text : vocabulary_.strings()) string(text);
-    archive_.check(OTF2_GlobalDefWriter_WriteParadigm(writer_, OTF2_PARADIGM_MPI, string("MPI"),
-                                                      OTF2_PARADIGM_CLASS_PROCESS));
+    write_paradigms();
     write_attribute(kValueAttribute, "Value", "The value of a slice that has no label of its own");
     write_attribute(kTagAttribute, "Tag", "The whole of a tag that does not fit 32 bits");
     write_system_tree();
@@ -145,6 +145,9 @@ class GlobalDefinitions {
 
   static std::pair<OTF2_Paradigm, OTF2_RegionRole> classify(const Region& region) {
     if (is_mpi_call(region.label)) return {OTF2_PARADIGM_MPI, role_of_call(region.type->id, region.value)};
+    if (const auto paradigm = model::paradigm_of(region.type->id);
+        paradigm && paradigm != model::Paradigm::kMpi)
+      return {otf2_paradigm(*paradigm), describe_pgas_call(*paradigm, region.value).role};
     if (is_built_in(*region.type)) return {OTF2_PARADIGM_MEASUREMENT_SYSTEM, OTF2_REGION_ROLE_ARTIFICIAL};
     return {OTF2_PARADIGM_USER, OTF2_REGION_ROLE_CODE};
   }
@@ -246,11 +249,40 @@ class GlobalDefinitions {
     }
   }
 
+  // MPI's is always there, since every message goes through one of its communicators.
+  void write_paradigms() {
+    for (size_t index = 0; index < model::kParadigms.size(); ++index) {
+      const auto paradigm = static_cast<model::Paradigm>(index);
+      if (paradigm != model::Paradigm::kMpi && !header_.types.contains(info(paradigm).first_type)) continue;
+      archive_.check(OTF2_GlobalDefWriter_WriteParadigm(
+          writer_, otf2_paradigm(paradigm), string(info(paradigm).name), OTF2_PARADIGM_CLASS_PROCESS));
+    }
+  }
+
+  // A window has the paradigm of its communicator's group. Returns the name of the copy.
+  std::string copy_communicator(uint32_t index, model::Paradigm paradigm) {
+    const model::MpiCommunicator& each = header_.mpi.communicators[index];
+    if (located_paradigms_.insert(paradigm).second)
+      group(OTF2_GROUP_TYPE_COMM_LOCATIONS, otf2_paradigm(paradigm), communicators_.first_threads());
+    const std::vector<uint32_t>& tasks = header_.mpi.groups[each.group];
+    std::string name = each.is_world ? fmt::format("{} world", info(paradigm).name)
+                                     : fmt::format("{} group {}", info(paradigm).name, index);
+    name = in_application(name.c_str(), each.application);
+    communicator(name,
+                 group(OTF2_GROUP_TYPE_COMM_GROUP, otf2_paradigm(paradigm), {tasks.begin(), tasks.end()}),
+                 OTF2_UNDEFINED_COMM);
+    return name;
+  }
+
   void write_windows() {
     for (const auto& [window, index] : communicators_.windows().definitions()) {
-      archive_.check(OTF2_GlobalDefWriter_WriteRmaWin(writer_, index,
-                                                      string(fmt::format("Window {}", index + 1)),
-                                                      window.communicator, OTF2_RMA_WIN_FLAG_NONE));
+      const auto paradigm = static_cast<model::Paradigm>(window.paradigm);
+      const bool is_mpi = paradigm == model::Paradigm::kMpi;
+      const OTF2_CommRef owner = is_mpi ? window.communicator : communicator_count_;
+      const std::string name =
+          is_mpi ? fmt::format("Window {}", index + 1) : copy_communicator(window.communicator, paradigm);
+      archive_.check(
+          OTF2_GlobalDefWriter_WriteRmaWin(writer_, index, string(name), owner, OTF2_RMA_WIN_FLAG_NONE));
     }
   }
 
@@ -331,6 +363,7 @@ class GlobalDefinitions {
   OTF2_CartDimensionRef dimension_count_ = 0;
   std::map<std::pair<uint32_t, std::optional<uint32_t>>, OTF2_GroupRef> mpi_groups_;
   std::map<std::string, OTF2_StringRef> property_strings_;
+  std::set<model::Paradigm> located_paradigms_;
   std::set<uint32_t> partial_worlds_;  // their applications
 };
 

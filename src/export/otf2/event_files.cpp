@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "export/otf2/mpi_calls.h"
+#include "export/otf2/pgas_calls.h"
 
 namespace extrae::exporters::otf2 {
 namespace {
@@ -47,15 +48,31 @@ std::vector<uint64_t> EventFiles::finish() {
   return share_.complete(std::move(counts));
 }
 
+OTF2_ErrorCode EventFiles::write_collective_end(OTF2_EvtWriter* writer, const Record& record) {
+  const auto sent = static_cast<uint64_t>(record.value);
+  if (record.paradigm == model::Paradigm::kMpi) {
+    return OTF2_EvtWriter_MpiCollectiveEnd(
+        writer, attributes_.get(), record.time,
+        collective_of_call(record.tag).value_or(OTF2_COLLECTIVE_OP_BARRIER), record.definition, record.peer,
+        sent, bytes_received_);
+  }
+  const PgasCall call = describe_pgas_call(record.paradigm, record.tag);
+  return OTF2_EvtWriter_RmaCollectiveEnd(
+      writer, attributes_.get(), record.time, call.collective.value_or(OTF2_COLLECTIVE_OP_BARRIER),
+      call.sync_level, record.definition, record.peer, sent, bytes_received_);
+}
+
 OTF2_ErrorCode EventFiles::write_transfer(OTF2_EvtWriter* writer, const Record& record) {
   const auto sent = static_cast<uint64_t>(record.value);
   uint64_t id = 0;  // it need only differ within the location
   archive_.check(OTF2_EvtWriter_GetNumberOfEvents(writer, &id));
-  if (const auto atomic = atomic_of_call(record.tag)) {
+  const bool is_mpi = record.paradigm == model::Paradigm::kMpi;
+  const PgasCall pgas = is_mpi ? PgasCall() : describe_pgas_call(record.paradigm, record.tag);
+  if (const auto atomic = is_mpi ? atomic_of_call(record.tag) : pgas.atomic) {
     return OTF2_EvtWriter_RmaAtomic(writer, nullptr, record.time, record.definition, record.peer, *atomic,
                                     sent, bytes_received_, id);
   }
-  if (is_get(record.tag, bytes_received_))
+  if (is_mpi ? is_get(record.tag, bytes_received_) : pgas.is_get || bytes_received_ > 0)
     return OTF2_EvtWriter_RmaGet(writer, nullptr, record.time, record.definition, record.peer,
                                  bytes_received_, id);
   return OTF2_EvtWriter_RmaPut(writer, nullptr, record.time, record.definition, record.peer, sent, id);
@@ -96,14 +113,11 @@ void EventFiles::write(OTF2_EvtWriter* writer, const Record& record) {
                                             record.tag, size));
       break;
     case RecordKind::kCollectiveBegin:
-      archive_.check(OTF2_EvtWriter_MpiCollectiveBegin(writer, attributes, record.time));
+      archive_.check(record.paradigm == model::Paradigm::kMpi
+                         ? OTF2_EvtWriter_MpiCollectiveBegin(writer, attributes, record.time)
+                         : OTF2_EvtWriter_RmaCollectiveBegin(writer, attributes, record.time));
       break;
-    case RecordKind::kCollectiveEnd:
-      archive_.check(
-          OTF2_EvtWriter_MpiCollectiveEnd(writer, attributes, record.time,
-                                          collective_of_call(record.tag).value_or(OTF2_COLLECTIVE_OP_BARRIER),
-                                          record.definition, record.peer, size, bytes_received_));
-      break;
+    case RecordKind::kCollectiveEnd: archive_.check(write_collective_end(writer, record)); break;
     case RecordKind::kTransfer: archive_.check(write_transfer(writer, record)); break;
     case RecordKind::kBytesReceived: bytes_received_ = size; break;
     case RecordKind::kAttribute:

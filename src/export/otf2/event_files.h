@@ -43,6 +43,7 @@ class EventFiles {
   };
 
   void write(OTF2_EvtWriter* writer, const Record& record);
+  OTF2_ErrorCode write_collective_end(OTF2_EvtWriter* writer, const Record& record);
   OTF2_ErrorCode write_transfer(OTF2_EvtWriter* writer, const Record& record);
 
   Archive& archive_;

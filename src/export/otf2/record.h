@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "model/paradigms.h"
+
 namespace extrae::exporters::otf2 {
 
 enum class RecordKind : uint8_t {
@@ -31,6 +33,7 @@ struct Record {
   uint32_t peer = 0;        // a rank in the communicator
   uint32_t tag = 0;
   RecordKind kind = RecordKind::kEnter;
+  model::Paradigm paradigm = model::Paradigm::kMpi;
 };
 
 }  // namespace extrae::exporters::otf2

@@ -4,12 +4,19 @@
 #include <vector>
 
 #include "export/otf2/mpi_calls.h"
+#include "export/otf2/pgas_calls.h"
 
 namespace extrae::exporters::otf2 {
 namespace {
 
 constexpr size_t kSortMemory = size_t{2} * 1024 * 1024;
 constexpr size_t kMostLanes = 64;
+
+bool has_record(const model::MpiOperation& operation) {
+  if (!operation.is_collective) return true;
+  if (operation.paradigm == model::Paradigm::kMpi) return collective_of_call(operation.call).has_value();
+  return describe_pgas_call(operation.paradigm, operation.call).collective.has_value();
+}
 
 }  // namespace
 
@@ -38,7 +45,8 @@ void SpanEnds::add(const model::Message& message) {
 
 // On the root's side of an intercommunicator no root is recorded, and only the root has data.
 uint32_t SpanEnds::root_of(const model::MpiOperation& operation, uint32_t own_rank) {
-  if (!has_root(operation.call)) return OTF2_COLLECTIVE_ROOT_NONE;
+  if (operation.paradigm == model::Paradigm::kMpi && !has_root(operation.call))
+    return OTF2_COLLECTIVE_ROOT_NONE;
   if (const auto rank = communicators_.rank_of(operation.communicator, operation.peer)) return *rank;
   const bool has_two_sides =
       communicators_.header().mpi.communicators[operation.communicator].other_group.has_value();
@@ -47,8 +55,7 @@ uint32_t SpanEnds::root_of(const model::MpiOperation& operation, uint32_t own_ra
 }
 
 void SpanEnds::add(const model::MpiOperation& operation) {
-  if (!share_.has(operation.thread) || (operation.is_collective && !collective_of_call(operation.call)))
-    return;
+  if (!share_.has(operation.thread) || !has_record(operation)) return;
   const uint32_t task = communicators_.header().topology.threads[operation.thread].task;
   const std::optional<uint32_t> rank = communicators_.rank_of(operation.communicator, task);
   const std::optional<uint32_t> peer = operation.is_collective
@@ -63,20 +70,23 @@ void SpanEnds::add(const model::MpiOperation& operation) {
               .size = operation.sent,
               .tag = static_cast<int64_t>(operation.received),
               .thread = operation.thread,
-              .subject = communicators_.number_of(operation.communicator),
+              .subject = operation.paradigm == model::Paradigm::kMpi
+                             ? communicators_.number_of(operation.communicator)
+                             : operation.communicator,
               .peer = *peer,
               .kind = SpanEnd::Kind::kWholeCollective,
+              .paradigm = operation.paradigm,
               .call = static_cast<uint16_t>(operation.call)};
   if (!operation.is_collective) {
     end.kind = SpanEnd::Kind::kTransfer;
     end.window = operation.window;
-    communicators_.windows().add({end.subject, end.window});
   } else if (operation.end > operation.begin) {
     end.kind = SpanEnd::Kind::kCollectiveBegin;
     ends_.add(end);
     end.kind = SpanEnd::Kind::kCollectiveEnd;
     end.time = operation.end;
   }
+  if (is_on_window(end)) communicators_.windows().add(window_of(end));
   ends_.add(end);
 }
 

@@ -36,6 +36,7 @@ struct SpanEnd {
   uint32_t subject = 0;  // a state or a communicator
   uint32_t peer = 0;
   Kind kind = Kind::kStateBegin;
+  model::Paradigm paradigm = model::Paradigm::kMpi;
   uint16_t call = 0;
   uint32_t window = 0;  // among those of the communicator
 
@@ -59,8 +60,10 @@ class SpanEnds {
 
   Reader read() const { return Reader(ends_); }
 
-  uint32_t window_of(const SpanEnd& transfer) const {
-    return communicators_.windows().definitions().at({transfer.subject, transfer.window});
+  // The window or the communicator of an operation.
+  uint32_t definition_of(const SpanEnd& operation) const {
+    if (!is_on_window(operation)) return operation.subject;
+    return communicators_.windows().definitions().at(window_of(operation));
   }
 
   const analysis::Arrivals& arrivals() const { return arrivals_; }
@@ -86,6 +89,12 @@ class SpanEnds {
     }
   };
 
+  static bool is_on_window(const SpanEnd& operation) {
+    return operation.kind == SpanEnd::Kind::kTransfer || operation.paradigm != model::Paradigm::kMpi;
+  }
+  static Windows::Window window_of(const SpanEnd& operation) {
+    return {operation.subject, operation.window, static_cast<uint32_t>(operation.paradigm)};
+  }
   uint32_t root_of(const model::MpiOperation& operation, uint32_t own_rank);
   void keep(const SpanEnd& end) {
     if (share_.has(end.thread)) ends_.add(end);

@@ -74,12 +74,13 @@ void pool(Vocabulary& vocabulary, Crossings& crossings, io::Team& team) {
   for (const auto& [id, rival] : team.gather(pairs)) crossings[id].insert(rival);
 }
 
-// Analysers need MPI calls to be regions, and the tracer's own slices matter least.
+// Analysers need calls of communication to be regions, and the tracer's own slices matter least.
 auto claim_to_regions(const Type& type) {
   const bool has_mpi_calls =
       type.known != nullptr &&
       std::ranges::any_of(type.known->values, [](const auto& entry) { return is_mpi_call(entry.second); });
-  return std::tuple(!is_built_in(type), has_mpi_calls, type.slice_count, -int64_t{type.id});
+  return std::tuple(!is_built_in(type), has_mpi_calls || model::is_call_type(type.id), type.slice_count,
+                    -int64_t{type.id});
 }
 
 // Returns the program's own types among those that it made parameters.

@@ -89,10 +89,10 @@ class Translator final : public model::Sink, private Slicer::Listener {
       case SpanEnd::Kind::kStateEnd: end_state(end); break;
       case SpanEnd::Kind::kReceive: add_message_end(end, RecordKind::kReceive); break;
       case SpanEnd::Kind::kSend: add_message_end(end, RecordKind::kSend); break;
-      case SpanEnd::Kind::kTransfer: add_operation(end, RecordKind::kTransfer, spans_.window_of(end)); break;
+      case SpanEnd::Kind::kTransfer: add_operation(end, RecordKind::kTransfer); break;
       case SpanEnd::Kind::kCollectiveBegin: begin_collective(end); break;
       case SpanEnd::Kind::kWholeCollective: begin_collective(end); [[fallthrough]];
-      case SpanEnd::Kind::kCollectiveEnd: add_operation(end, RecordKind::kCollectiveEnd, end.subject); break;
+      case SpanEnd::Kind::kCollectiveEnd: add_operation(end, RecordKind::kCollectiveEnd); break;
     }
   }
 
@@ -124,17 +124,19 @@ class Translator final : public model::Sink, private Slicer::Listener {
   }
 
   void begin_collective(const SpanEnd& end) {
-    files_.add(end.thread, {.time = end.time, .kind = RecordKind::kCollectiveBegin});
+    files_.add(end.thread,
+               {.time = end.time, .kind = RecordKind::kCollectiveBegin, .paradigm = end.paradigm});
   }
 
-  void add_operation(const SpanEnd& end, RecordKind kind, uint32_t definition) {
+  void add_operation(const SpanEnd& end, RecordKind kind) {
     files_.add(end.thread, {.value = end.tag, .kind = RecordKind::kBytesReceived});
     files_.add(end.thread, {.time = end.time,
                             .value = static_cast<int64_t>(end.size),
-                            .definition = definition,
+                            .definition = spans_.definition_of(end),
                             .peer = end.peer,
                             .tag = end.call,
-                            .kind = kind});
+                            .kind = kind,
+                            .paradigm = end.paradigm});
   }
 
   void set_parameter(uint32_t thread, uint64_t time, uint32_t parameter, uint32_t string) {

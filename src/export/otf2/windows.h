@@ -13,8 +13,9 @@ namespace extrae::exporters::otf2 {
 class Windows {
  public:
   struct Window {
-    uint32_t communicator;  // of the archive
+    uint32_t communicator;  // MPI's is the archive's; another paradigm's is the model's, and gets a copy
     uint32_t number;        // among the windows of that
+    uint32_t paradigm;      // a whole word, so that the team exchanges no padding
     auto operator<=>(const Window&) const = default;
   };
 

@@ -16,7 +16,7 @@ constexpr TrackId kNoTrack{};
 constexpr uint64_t kMostDepth = 512;
 
 // The order of a thread's tracks. The program's types come between these, by number.
-constexpr int32_t kMpiRank = -1;
+constexpr int32_t kCallRank = -1;
 constexpr int32_t kStateRank = 0;
 constexpr int32_t kMessageRank = 1;
 constexpr int32_t kBuiltInRank = INT32_MAX;
@@ -36,7 +36,7 @@ Timeline::Timeline(const model::Header& header, const analysis::Presentation& pr
       groups_(add_thread_tracks(header.topology, packets)),
       state_layers_(groups_.size()),
       message_tracks_(groups_.size(), kNoTrack),
-      mpi_tracks_(groups_.size(), kNoTrack) {
+      call_tracks_(groups_.size()) {
   for (const auto& [number, type] : header.types) {
     if (type.describes != 0) described_types_.insert(type.describes);
   }
@@ -60,25 +60,28 @@ const Timeline::TypeStyle& Timeline::style_of(uint32_t type) {
       style.shares_track_of = other;
   }
   style.is_described = described_types_.contains(type);
-  if (style.is_described) style.rank = kMpiRank;
+  if (style.is_described) style.rank = kCallRank;
   // Only in a recording are the calls regions, which are known to nest across their types.
-  style.is_mpi_call = model::is_mpi_call_type(type) && style.shape == analysis::Shape::kNested &&
-                      !header_.mpi.communicators.empty();
+  style.is_call = model::is_call_type(type) && style.shape == analysis::Shape::kNested &&
+                  !header_.mpi.communicators.empty();
   return styles_[type] = style;
 }
 
-TrackId Timeline::mpi_track(uint32_t thread) {
-  TrackId& id = mpi_tracks_[thread];
+TrackId Timeline::call_track(uint32_t thread, model::Paradigm paradigm) {
+  TrackId& id = call_tracks_[thread][static_cast<size_t>(paradigm)];
   if (id == kNoTrack) {
-    id = packets_.add_track(
-        {.parent = groups_[thread], .kind = TrackKind::kSlices, .name = "MPI", .rank = kMpiRank});
+    id = packets_.add_track({.parent = groups_[thread],
+                             .kind = TrackKind::kSlices,
+                             .name = info(paradigm).name,
+                             .rank = kCallRank});
   }
   return id;
 }
 
 Timeline::TypeTrack Timeline::new_type_track(uint32_t thread, uint32_t type) {
   const TypeStyle& style = style_of(type);
-  if (style.is_mpi_call) return {.id = mpi_track(thread), .style = &style};
+  if (const auto paradigm = model::paradigm_of(type); paradigm && style.is_call)
+    return {.id = call_track(thread, *paradigm), .style = &style};
   if (style.describes != 0) return {.id = kNoTrack, .style = &style};
   const auto add_track = [&](uint32_t owner) -> TypeTrack {
     const TypeStyle& own = style_of(owner);
@@ -108,7 +111,7 @@ inline Timeline::TypeTrack& Timeline::type_track(uint32_t thread, uint32_t type)
 inline void Timeline::begin_slice(TypeTrack& track, uint64_t time, const model::Event& event) {
   if (track.stack->depth++ >= kMostDepth) [[unlikely]] {
     ++too_deep_slices_;
-  } else if (track.style->is_mpi_call) {
+  } else if (track.style->is_call) {
     packets_.begin_call(track.id, time, names_.of_value(event.type, event.value), arguments_);
   } else if (track.style->is_described) {
     packets_.begin_slice(track.id, time, names_.of_value(event.type, event.value), attributes_);
@@ -150,10 +153,10 @@ inline void Timeline::add_event(TypeTrack& track, uint64_t time, const model::Ev
 }
 
 // The first event enters a call. Takes all until the next that enters or leaves one, and returns how many.
-size_t Timeline::add_mpi_call(uint32_t thread, uint64_t time, std::span<const model::Event> events) {
+size_t Timeline::add_call(uint32_t thread, uint64_t time, std::span<const model::Event> events) {
   arguments_.clear();
   size_t count = 1;
-  for (; count < events.size() && !model::is_mpi_call_type(events[count].type); ++count) {
+  for (; count < events.size() && !model::is_call_type(events[count].type); ++count) {
     const model::Event& event = events[count];
     const std::optional<uint32_t> parameter = analysis::mpi_parameter_of(event.type);
     if (parameter && arguments_.size() < PacketWriter::kMostArguments) {
@@ -187,8 +190,8 @@ void Timeline::events(model::Location location, uint64_t time, std::span<const m
   while (!events.empty()) {
     const model::Event& event = events.front();
     TypeTrack& track = type_track(location.thread, event.type);
-    if (track.style->is_mpi_call && event.value != 0) [[unlikely]] {
-      events = events.subspan(add_mpi_call(location.thread, time, events));
+    if (track.style->is_call && event.value != 0) [[unlikely]] {
+      events = events.subspan(add_call(location.thread, time, events));
     } else if (track.style->is_described && event.value != 0) [[unlikely]] {
       events = events.subspan(add_described_slice(track, time, events));
     } else {

@@ -2,6 +2,7 @@
 // what is open: the end of a state or of a message is written together with its beginning.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -37,7 +38,7 @@ class Timeline final : public model::Sink {
     int32_t rank;
     double divisor;
     bool is_real = false;
-    bool is_mpi_call = false;
+    bool is_call = false;
     std::string_view unit{};
     bool is_described = false;
     uint32_t describes = 0;
@@ -71,10 +72,10 @@ class Timeline final : public model::Sink {
   void end_slice(TypeTrack& track, uint64_t time);
   TrackId take_state_layer(uint32_t thread, uint64_t begin, uint64_t end);
   TrackId message_track(uint32_t thread);
-  TrackId mpi_track(uint32_t thread);
+  TrackId call_track(uint32_t thread, model::Paradigm paradigm);
   void add_event(TypeTrack& track, uint64_t time, const model::Event& event);
   size_t add_described_slice(TypeTrack& track, uint64_t time, std::span<const model::Event> events);
-  size_t add_mpi_call(uint32_t thread, uint64_t time, std::span<const model::Event> events);
+  size_t add_call(uint32_t thread, uint64_t time, std::span<const model::Event> events);
 
   const model::Header& header_;
   const analysis::Presentation& presentation_;
@@ -88,7 +89,7 @@ class Timeline final : public model::Sink {
   std::vector<TrackId> groups_;
   std::vector<std::vector<StateLayer>> state_layers_;  // a heap, with the first to be free on top
   std::vector<TrackId> message_tracks_;
-  std::vector<TrackId> mpi_tracks_;
+  std::vector<std::array<TrackId, model::kParadigms.size()>> call_tracks_;
 
   std::vector<MpiArgument> arguments_;     // of the call that is about to begin
   std::vector<SliceArgument> attributes_;  // of the described slice that is about to begin

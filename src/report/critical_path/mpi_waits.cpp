@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "analysis/call_patterns.h"
+
 namespace extrae::report::critical {
 namespace {
 
@@ -14,6 +16,8 @@ constexpr auto kHoldingCollectives = std::to_array<int64_t>({8, 10, 11, 17, 80, 
 // Win_fence, File_open and File_close.
 constexpr auto kOtherMeetings =
     std::to_array<int64_t>({31, 32, 21, 22, 23, 43, 49, 194, 63, 64, 68, 141, 142});
+// shmem_init, shmem_finalize, and the calls of the symmetric heap.
+constexpr auto kShmemMeetings = std::to_array<int64_t>({31, 32, 70, 71, 72, 73, 74});
 constexpr auto kProbes = std::to_array<int64_t>({61, 62, 190, 191});
 constexpr auto kCompletions = std::to_array<int64_t>({5, 6, 59, 60});
 
@@ -26,6 +30,20 @@ bool is_among(std::span<const int64_t> calls, model::Event event) {
   return std::ranges::find(calls, event.value) != calls.end();
 }
 
+enum class Meeting : uint8_t { kNone, kOther, kLooseCollective, kHoldingCollective };
+
+Meeting meeting_in(model::Event call) {
+  using analysis::Pattern;
+  if (call.type == model::kMpiCollectiveType)
+    return is_among(kHoldingCollectives, call) ? Meeting::kHoldingCollective : Meeting::kLooseCollective;
+  if (model::is_mpi_call_type(call.type))
+    return is_among(kOtherMeetings, call) ? Meeting::kOther : Meeting::kNone;
+  if (call.type == model::kShmemType && is_among(kShmemMeetings, call)) return Meeting::kOther;
+  const Pattern pattern = analysis::pattern_of(call.type, call.value);
+  if (pattern == Pattern::kBarrier || pattern == Pattern::kAllReduce) return Meeting::kHoldingCollective;
+  return is_collective(pattern) ? Meeting::kLooseCollective : Meeting::kNone;
+}
+
 }  // namespace
 
 void MpiWaits::add(uint32_t thread, uint64_t time, model::Event event, std::span<const model::Event> record) {
@@ -36,12 +54,12 @@ void MpiWaits::add(uint32_t thread, uint64_t time, model::Event event, std::span
 Meetings::Seat MpiWaits::arrive(uint32_t thread, uint64_t time, model::Event event, int64_t communicator) {
   const uint32_t task = topology_.threads[thread].task;
   const uint32_t application = topology_.tasks[task].application;
-  if (event.type != model::kMpiCollectiveType) {
-    if (!is_among(kOtherMeetings, event)) return nullptr;
+  const Meeting meeting = meeting_in(event);
+  if (meeting == Meeting::kNone) return nullptr;
+  if (meeting == Meeting::kOther)
     return meetings_.arrive({application, communicator, event.type, event.value}, true, thread, time);
-  }
   int64_t& count = loose_collectives_[{task, communicator}];
-  const bool holds_all = is_among(kHoldingCollectives, event);
+  const bool holds_all = meeting == Meeting::kHoldingCollective;
   count = holds_all ? 0 : count + 1;
   return meetings_.arrive({application, communicator, event.type, holds_all ? -event.value : count},
                           holds_all, thread, time);

@@ -93,7 +93,7 @@ class Meter final : public model::Sink {
     uint64_t innermost = 0;
     for (const auto& [type, open] : row.tracks) {
       if (open.empty()) continue;
-      is_work = is_work && !model::is_mpi_call_type(type);
+      is_work = is_work && !model::is_call_type(type);
       if (open.back().order < innermost) continue;
       innermost = open.back().order;
       activity = {Reason::kNone, type, open.back().value};

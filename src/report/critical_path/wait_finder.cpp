@@ -56,7 +56,7 @@ class Finder final : public model::Sink {
     if (std::exchange(row.last_event, time) == kNever) threads_.start(location.thread, time, events);
     row.first = std::min(row.first, time);
     for (const model::Event& event : events) {
-      if (model::is_mpi_call_type(event.type)) mpi_.add(location.thread, time, event, events);
+      if (model::is_call_type(event.type)) mpi_.add(location.thread, time, event, events);
       if (ThreadWaits::reads(event.type)) threads_.add(location.thread, time, event);
       if (event.value == 0 && row.busy_until != time && has_regions(event.type))
         row.busy_before = std::exchange(row.busy_until, time);

@@ -105,7 +105,7 @@ export function exactQuantity(value, unit) {
  * @param {string} mark Takes their place.
  */
 export const unqualified = (label, mark) =>
-  label.replace(/^((?:\[[^\]]*\] )*)(?:MPI_|[\w.+:/-]+[:/](?=\w)|[a-z][a-z\d_.]*\.(?=[A-Z]))/, `$1${mark}`);
+  label.replace(/^((?:\[[^\]]*\] )*)(?:MPI_|shmem_|[\w.+:/-]+[:/](?=\w)|[a-z][a-z\d_.]*\.(?=[A-Z]))/, `$1${mark}`);
 
 /** @param {string} words */
 export const capitalised = (words) => words.charAt(0).toUpperCase() + words.slice(1);
