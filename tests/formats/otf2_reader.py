@@ -69,6 +69,8 @@ class Archive:
                 self._change_state(thread, event.string, event.time)
             case events.ParameterString(parameter=parameter) if parameter.name == "Mark":
                 self.marks.append(Mark(thread, event.time, event.string))
+            case events.ParameterString(parameter=parameter) if parameter.name.startswith("Caller "):
+                pass  # a moment, which nothing ends
             case events.ParameterString(string=""):
                 self._end(thread, event.parameter.name, event.time)
             case events.ParameterString():

@@ -192,7 +192,9 @@ def _role_of(descriptor, parent):
     # The description tells a type from our own tracks, whatever the user has called it.
     if descriptor.description.startswith("Event type "):
         return "counter" if descriptor.HasField("counter") else "slices"
-    return {"State": "states", "Messages": "messages", "MPI": "slices"}[descriptor.name]
+    if descriptor.name in ("MPI", "OpenSHMEM", "UPC"):
+        return "slices"
+    return {"State": "states", "Messages": "messages"}[descriptor.name]
 
 
 def read(path):
