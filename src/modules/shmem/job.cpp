@@ -1,10 +1,12 @@
 // Every PE takes part in the exchanges here whatever its settings, so PEs that differ cannot hang.
 #include "modules/shmem/job.h"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstddef>
+#include <cstdlib>
 
 #include "modules/shmem/library.h"
 
@@ -100,6 +102,13 @@ uint64_t measure_clock_offset(Exchange& exchange) {
   return number;
 }
 
+// A library finalizes itself at exit without its public function, and meets PEs that did call that. Open
+// MPI's waits for them even after a failure; another may not, and then neither must we.
+void finalize_at_exit(int status, void* /*context*/) {
+  if (status != 0 && dlsym(RTLD_DEFAULT, "oshmem_shmem_finalize") == nullptr) job.pe = -1;
+  const FinalizeCall call(__builtin_return_address(0));
+}
+
 void join_job() {
   if (!my_pe.find() || !n_pes.find()) return;
   job.pe = my_pe();
@@ -109,6 +118,7 @@ void join_job() {
   runtime().set_task_count(job.pe_count);
   if (Exchange exchange; exchange.is_open()) runtime().join_job(measure_clock_offset(exchange));
   define_world(job.pe_count);
+  on_exit(finalize_at_exit, nullptr);  // after the library's handler, and so it runs before
 }
 
 }  // namespace
