@@ -53,10 +53,19 @@ void read_settings() {
   runtime().get_setting("control_glops", recorded_ranges.data(), recorded_ranges.size());
 }
 
-// MPI may spin, and with more ranks than cores each wait would then take a time slice.
+// MPI may spin, and so take the core from a rank that still works. A round trip ends before the first sleep.
 void wait_politely(MPI_Request& request) {
+  constexpr int kYields = 200;
+  constexpr useconds_t kPause = 100;
   int is_done = 0;
-  while (PMPI_Test(&request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && is_done == 0) sched_yield();
+  for (int yields = 0; PMPI_Test(&request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && is_done == 0;) {
+    if (yields == kYields) {
+      usleep(kPause);
+    } else {
+      ++yields;
+      sched_yield();
+    }
+  }
 }
 
 uint64_t receive_time(int source) {

@@ -5,7 +5,6 @@
 #include <dlfcn.h>
 #include <libunwind-x86_64.h>
 #include <pthread.h>
-#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -150,7 +149,7 @@ size_t walk_up(const ucontext_t& context, std::span<uint64_t> addresses) {
 
 void hold_walks() {
   ++forks;
-  while (walks != 0) sched_yield();
+  while (walks != 0) usleep(50);
 }
 
 }  // namespace
