@@ -51,16 +51,20 @@ void CodeLocations::add_function(uint32_t task, uint64_t address, std::string_vi
   if (registered_.contains({task, address})) return;
   const std::string name(function);
   const std::string place = fmt::format("{}:{}", file, line);
-  registered_[{task, address}] = {number(functions_, name, name, kFunctions).value,
-                                  number(lines_, place, place, kFunctions).value};
+  registered_[{task, address}] = {&number(functions_, name, name, kFunctions),
+                                  &number(lines_, place, place, kFunctions)};
 }
 
 CodeLocations::Values CodeLocations::values_at(uint32_t task, uint64_t address, uint64_t ticks,
                                                AddressKind kind, Family family) {
   if (address == 0 || !translates_) return {static_cast<int64_t>(address), static_cast<int64_t>(address)};
+  // A caller may have been registered too, by a module that is given its line as text.
   if (const auto known = registered_.find({task, address});
-      known != registered_.end() && family == kFunctions)
-    return known->second;
+      known != registered_.end() && family != kSamples) {
+    const auto [function, line] = known->second;
+    function->is_in_family.at(family) = line->is_in_family.at(family) = true;
+    return {function->value, line->value};
+  }
   const CodeMap::Place place = code_.place_of(task, address, ticks);
   const auto [entry, is_new] = located_.try_emplace({place.address, place.file, kind, family});
   if (!is_new) return entry->second;

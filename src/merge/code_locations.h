@@ -70,7 +70,8 @@ class CodeLocations {
   CodeMap code_;
   TypeSet types_;
   std::map<uint32_t, TypeUse> uses_;
-  std::map<std::pair<uint32_t, uint64_t>, Values> registered_;  // by task and address
+  // A function and its line, by task and address.
+  std::map<std::pair<uint32_t, uint64_t>, std::pair<Name*, Name*>> registered_;
   std::map<std::tuple<uint64_t, uint32_t, symbols::AddressKind, Family>, Values> located_;  // by place
   Numbering functions_;
   Numbering lines_;

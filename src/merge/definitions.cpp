@@ -8,6 +8,7 @@
 #include "format/payloads.h"
 #include "io/text.h"
 #include "merge/properties.h"
+#include "merge/thread_tasks.h"
 #include "reader/cursor.h"
 
 namespace extrae::merge {
@@ -108,6 +109,7 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
       }
       case Tag::kCommunicator: definitions.communicators.define(source, record); break;
       case Tag::kProperty:
+        if (text_of(record, 0) == kThreadTaskKey) break;  // read before there were tasks
         if (text_of(record, 0) == "cartesian") {
           definitions.communicators.define_grid(source, text_of(record, 0, 1));
         } else if (text_of(record, 0) == "attribute") {

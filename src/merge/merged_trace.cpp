@@ -12,6 +12,7 @@
 #include "merge/playback.h"
 #include "merge/side_records.h"
 #include "merge/survey.h"
+#include "merge/thread_tasks.h"
 #include "merge/time_slices.h"
 #include "model/states.h"
 
@@ -113,6 +114,7 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
   const auto profiled = static_cast<size_t>(std::ranges::count_if(parts.sources, is_profile));
   if (profiled > 0 && !options.takes_profiles) refuse_timeline(parts.sources);
   parts.definitions.code_locations.configure(options);
+  split_thread_tasks(parts.store, parts.sources);
   parts.tasks = assign_tasks(parts.sources, findings);
   for (Source& source : parts.sources) {
     read_definitions(parts.store, source, parts.definitions);

@@ -18,7 +18,7 @@ LaneId Occupancy::enter(Lanes& lanes, const LaneKey& key, LaneId from, uint64_t 
     if (name != source_.thread_names.end()) lane.name = &name->second;
   }
   // The kernel counts thread ids up from the process's, and the subtraction puts those that wrapped last.
-  if (stream_.id != format::kFirstThreadStream)
+  if (stream_.id != source_.first_stream)
     lane.creation_order = stream_.os_thread - source_.index.file.pid + 1;
   if (from != kNoLane && from != id && lanes[from].successor == kNoLane) lanes[from].successor = id;
   return id;

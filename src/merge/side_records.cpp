@@ -127,7 +127,7 @@ void SideRecords::emit_mark(const ProcessMark& mark) {
                                             {format::kProcessIdType, file.pid},
                                             {format::kParentProcessIdType, file.parent_pid},
                                             {format::kForkDepthType, file.fork_depth}}};
-  sink_.events(layout_.locate(mark.source->task, format::kFirstThreadStream, {}), mark.time,
+  sink_.events(layout_.locate(mark.source->task, mark.source->first_stream, {}), mark.time,
                std::span(events).first(mark.is_end ? 1 : events.size()));
 }
 

@@ -1,4 +1,4 @@
-// One raw file, with what the merger has worked out about it.
+// One raw file, or a thread of it that is a task of its own, with what the merger has worked out about it.
 #pragma once
 
 #include <cstdint>
@@ -30,6 +30,8 @@ struct Source {
   reader::FileIndex index;
   uint32_t application = 0;
   uint32_t task = 0;  // into the list from assign_tasks
+  // The thread that has a row from the start, whether or not it recorded.
+  uint32_t first_stream = format::kFirstThreadStream;
 
   // From its definition stream.
   std::vector<format::ClockAnchor> anchors;

@@ -39,16 +39,14 @@ class Surveyor {
     source.end =
         time_of(source, has_ended_in_order(file) ? file.status.end_ticks : source.last_definition_ticks);
 
-    // The thread that loaded the library has a row from the start, whether or not it recorded.
     std::vector<reader::StreamIndex>& streams = source.index.threads;
-    if (streams.empty() || streams.front().id != format::kFirstThreadStream) {
-      streams.insert(streams.begin(),
-                     {.id = format::kFirstThreadStream, .os_thread = file.pid, .chunks = {}});
-    }
+    const auto first = std::ranges::lower_bound(streams, source.first_stream, {}, &reader::StreamIndex::id);
+    if (first == streams.end() || first->id != source.first_stream)
+      streams.insert(first, {.id = source.first_stream, .os_thread = file.pid, .chunks = {}});
     std::vector<Occupancy> present_at_the_end;
     for (const reader::StreamIndex& stream : streams) {
       Occupancy occupancy(survey_, source, stream, view_);
-      if (stream.id == format::kFirstThreadStream) occupancy.move(source.start, {});
+      if (stream.id == source.first_stream) occupancy.move(source.start, {});
       source.end = std::max(source.end, read_stream(source, task, stream, occupancy));
       if (occupancy.is_present()) present_at_the_end.push_back(std::move(occupancy));
     }
