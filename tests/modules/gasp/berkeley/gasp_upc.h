@@ -1,0 +1,46 @@
+/* The standard tags that Berkeley UPC raises: no barrier, which is a notify and a wait, no fence and no loop.
+ */
+#ifndef TEST_GASP_UPC_H
+#define TEST_GASP_UPC_H
+
+/* NOLINTBEGIN(modernize-macro-to-enum): the adapter tests for each with #ifdef */
+#define GASP_UPC_USEREVT_START 100
+#define GASP_UPC_USEREVT_END 999
+#define GASP_UPC_ALLOC 1000
+#define GASP_UPC_GLOBAL_ALLOC 1001
+#define GASP_UPC_ALL_ALLOC 1002
+#define GASP_UPC_FREE 1003
+#define GASP_UPC_GLOBAL_LOCK_ALLOC 1010
+#define GASP_UPC_ALL_LOCK_ALLOC 1011
+#define GASP_UPC_LOCK_FREE 1012
+#define GASP_UPC_LOCK_ATTEMPT 1013
+#define GASP_UPC_LOCK 1014
+#define GASP_UPC_UNLOCK 1015
+#define GASP_C_MALLOC 1020
+#define GASP_C_REALLOC 1021
+#define GASP_C_FREE 1022
+#define GASP_C_FUNC 1023
+#define GASP_UPC_MEMGET 1030
+#define GASP_UPC_MEMPUT 1031
+#define GASP_UPC_MEMCPY 1032
+#define GASP_UPC_MEMSET 1033
+#define GASP_UPC_NOTIFY 1100
+#define GASP_UPC_WAIT 1101
+#define GASP_UPC_PUT 1110
+#define GASP_UPC_GET 1111
+#define GASP_UPC_NB_GET_INIT 1120
+#define GASP_UPC_NB_PUT_INIT 1121
+#define GASP_UPC_NB_SYNC 1122
+#define GASP_UPC_COLLECTIVE_EXIT 1210
+#define GASP_UPC_NONCOLLECTIVE_EXIT 1211
+#define GASP_UPC_ALL_BROADCAST 1300
+#define GASP_UPC_ALL_SCATTER 1310
+#define GASP_UPC_ALL_GATHER 1320
+#define GASP_UPC_ALL_GATHER_ALL 1330
+#define GASP_UPC_ALL_EXCHANGE 1340
+#define GASP_UPC_ALL_PERMUTE 1350
+#define GASP_UPC_ALL_REDUCE 1400
+#define GASP_UPC_ALL_PREFIX_REDUCE 1410
+/* NOLINTEND(modernize-macro-to-enum) */
+
+#endif
