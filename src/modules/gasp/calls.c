@@ -61,12 +61,12 @@ typedef struct {
   int is_named; /* relaxed: threads that race define the same */
 } parameter_t;
 
-static parameter_t size = {50001000, "MPI One-sided size", 0};
-static parameter_t target = {50001001, "MPI One-sided target rank", 0};
-static parameter_t bytes_sent = {50100001, "Send Size in MPI Global OP", 0};
-static parameter_t bytes_received = {50100002, "Recv Size in MPI Global OP", 0};
-static parameter_t root_flag = {50100003, "Root in MPI Global OP", 0};
-static parameter_t communicator = {50100004, "Communicator in MPI Global OP", 0};
+static parameter_t size = {50001000, "Size in bytes", 0};
+static parameter_t target = {50001001, "Target UPC thread", 0};
+static parameter_t bytes_sent = {50100001, "Bytes sent", 0};
+static parameter_t bytes_received = {50100002, "Bytes received", 0};
+static parameter_t root_flag = {50100003, "Is the root", 0};
+static parameter_t communicator = {50100004, "Group of threads", 0};
 static parameter_t barrier_value = {CALL_TYPE + 1, "UPC barrier value", 0};
 static parameter_t lock_result = {CALL_TYPE + 2, "UPC lock was taken", 0};
 static parameter_t exit_status = {CALL_TYPE + 3, "UPC exit status", 0};
