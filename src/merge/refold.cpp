@@ -78,8 +78,9 @@ class Refolder {
     learn_definitions();
     const auto own = std::ranges::find(index.totals, format::kDefinitionStream,
                                        [](const reader::TotalsIndex& table) { return table.parts.id; });
-    const Loaded shared =
-        own != index.totals.end() ? load(*own) : Loaded{new_folder(), {}, !index.file.is_profile};
+    // A thread that is a task of its own leaves the process's table to the process.
+    const bool needs_none = !index.file.is_profile || source_.first_stream != format::kFirstThreadStream;
+    const Loaded shared = own != index.totals.end() ? load(*own) : Loaded{new_folder(), {}, needs_none};
     is_damaged_ = !shared.is_whole;
     for (const auto& [stream, mark] : shared.marks) {
       if (mark.records == format::kAbsorbed) absorbed_ = mark;
@@ -90,9 +91,9 @@ class Refolder {
     for (const reader::StreamIndex& stream : index.threads) {
       if (!continued_.contains(stream.id)) begin_thread(stream);
     }
-    // As in a trace, the thread that loaded the library is there whether or not it recorded.
+    // As in a trace, the first thread is there whether or not it recorded.
     if (!has_first_thread_)
-      begin_thread({.id = format::kFirstThreadStream, .os_thread = index.file.pid, .chunks = {}});
+      begin_thread({.id = source_.first_stream, .os_thread = index.file.pid, .chunks = {}});
     if (shared.is_whole) fold_shared(shared);
     finish(*shared.folder, index.definitions);
     if (is_damaged_ && !index.was_running)
@@ -236,7 +237,7 @@ class Refolder {
   }
 
   void finish(profile::Folder& folder, const reader::StreamIndex& owner) {
-    has_first_thread_ = has_first_thread_ || owner.id == format::kFirstThreadStream;
+    has_first_thread_ = has_first_thread_ || owner.id == source_.first_stream;
     folder.finish(end_ticks_, run_end_ticks_, pauses_at(end_ticks_));
     visit_({folder.table(), owner, regions_});
   }

@@ -32,11 +32,12 @@ Claims claims_in(reader::ChunkStore& store, const reader::FileIndex& index) {
 // `parts` has the process, and gets its other tasks.
 void split(const Claims& claims, std::vector<Source>& parts) {
   std::vector<reader::StreamIndex> threads = std::exchange(parts.front().index.threads, {});
+  std::vector<reader::TotalsIndex> totals = std::exchange(parts.front().index.totals, {});
   const Source blank = parts.front();
   std::map<uint32_t, size_t> part_of_task{{blank.index.file.status.task, 0}};
   const auto index_for = [&](const reader::StreamIndex& stream) -> reader::FileIndex& {
     const auto claim = claims.find(stream.os_thread);
-    if (claim == claims.end()) return parts.front().index;
+    if (claim == claims.end() || stream.id == format::kDefinitionStream) return parts.front().index;
     const auto [entry, is_new] = part_of_task.try_emplace(claim->second, parts.size());
     if (is_new) parts.emplace_back(blank).index.file.status.task = claim->second;
     parts[entry->second].first_stream = stream.id;
@@ -45,6 +46,10 @@ void split(const Claims& claims, std::vector<Source>& parts) {
   for (reader::StreamIndex& stream : threads) {
     reader::FileIndex& owner = index_for(stream);
     owner.threads.push_back(std::move(stream));
+  }
+  for (reader::TotalsIndex& table : totals) {
+    reader::FileIndex& owner = index_for(table.parts);
+    owner.totals.push_back(std::move(table));
   }
 }
 

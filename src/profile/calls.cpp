@@ -17,6 +17,8 @@ constexpr uint32_t kIoSizeType = 40000011;
 constexpr uint32_t kHeapCallType = 40000040;
 constexpr uint32_t kHeapSizeType = 40000041;
 constexpr uint32_t kMpiFileSizeType = 50000110;
+constexpr uint32_t kShmemCallType = 52000000;
+constexpr uint32_t kUpcCallType = 53000000;
 constexpr uint32_t kMpiOneSidedSizeType = 50001000;
 constexpr uint32_t kMpiSentType = 50100001;
 
@@ -47,7 +49,8 @@ uint64_t nearest_caller(const format::Record& record) {
 }  // namespace
 
 void Calls::event(uint32_t row, uint64_t ticks, uint32_t type, uint64_t value) {
-  if (is_mpi_type(type) || type == kIoCallType || type == kHeapCallType) {
+  if (is_mpi_type(type) || type == kShmemCallType || type == kUpcCallType || type == kIoCallType ||
+      type == kHeapCallType) {
     for (size_t index = 0; index < count_; ++index) {
       if (open_[index].type == type) end(row, ticks, index);
     }

@@ -190,6 +190,13 @@ def test_local_accesses_are_recorded_when_asked(sandbox, drivers):
     Ring("gnu", LOCAL).check(sandbox, "TRACE.mpits")
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_profile_has_the_same_traffic(sandbox, drivers, layout):
+    command = (drivers / "berkeley", "ring", THREADS, LAYOUTS[layout])
+    assert sandbox.run(*command, EXTRAE_MODE="profile", EXTRAE_OUTPUT="t.html").stderr == ""
+    Ring("berkeley").check(sandbox, "TRACE.mpits")
+
+
 def test_a_second_run_does_not_mix_with_the_first(sandbox, drivers):
     sandbox.run(drivers / "gnu", "late", 6, 3, EXTRAE_ON="1")
     sandbox.run(drivers / "gnu", "ring", THREADS, 4, EXTRAE_ON="1")
