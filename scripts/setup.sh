@@ -108,9 +108,25 @@ choose_test_papi() {
   configure "$root" "$test_build" -DEXTRAE_papi_INCLUDE_DIR="$papi/include" -DEXTRAE_papi_LIBRARY="$papi/lib/libpapi.so" >/dev/null
 }
 
+# CUPTI and CUDA's headers from NVIDIA's wheels (50 MB), so that the cuda module is built, linted and tested on a
+# machine with no toolkit and no GPU.
+install_test_cuda() {
+  local wheels=$test_build/cuda
+  if [[ ! -f $wheels/nvidia/cu13/include/cupti.h ]]; then
+    install_python_tools
+    if ! "$test_build/python/bin/python" -m pip install --quiet --no-deps --only-binary :all: --upgrade --target "$wheels" \
+      nvidia-cuda-cupti==13.0.85 nvidia-cuda-runtime==13.0.96 nvidia-cuda-crt==13.0.88; then
+      echo "Without NVIDIA's wheels, the cuda module is built and tested only if there is a CUDA toolkit." >&2
+      return
+    fi
+  fi
+  configure "$root" "$test_build" -DCUDAToolkit_ROOT="$wheels/nvidia/cu13" >/dev/null
+}
+
 configure_tests() {
   local for_modules=(libopenmpi-dev libmpich-dev libomp-22-dev libpapi-dev libunwind-dev libhwloc-dev libdw1)
   install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev "${for_modules[@]}" "$@"
   install_maven
   configure "$root" "$test_build" -DEXTRAE_BUILD_TESTS=ON -DEXTRAE_WARNINGS_AS_ERRORS="${CI:-OFF}"
+  install_test_cuda
 }

@@ -23,6 +23,7 @@ inline constexpr auto kReservedTypes = std::to_array<TypeRange>({
     {50000000, 50999999},
     {54000000, 54999999},
     {60000000, 61999999},
+    {63000000, 63999999},
     {68000000, 68000999},
     {kCallerType, kCallerType + kDeepestLevel},
     {kCallerLineType, kCallerLineType + kDeepestLevel},
