@@ -57,7 +57,8 @@ TEST_CASE("any records read back as written through a buffer of any size") {
     for (reader::Cursor cursor(store, index.threads.at(0), 1 + below(500)); cursor.next();) {
       const reader::Record& record = cursor.record();
       if (record.tag == Tag::kEvent) read.push_back({record.ticks, record.operand, record.value, ""});
-      if (record.tag == Tag::kProperty) read.push_back({record.ticks, 0, 0, std::string(text_of(record, 0))});
+      if (record.tag == Tag::kProperty)
+        read.push_back({record.ticks, 0, 0, std::string(reader::text_of(record, 0))});
     }
     RC_ASSERT(findings.all().empty());
     RC_ASSERT(read == written);
