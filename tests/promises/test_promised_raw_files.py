@@ -1,0 +1,122 @@
+"""Raw files that a release wrote open whole. What is expected follows from the programs that were traced."""
+
+import re
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import otf2_reader
+import paraver_reader
+import perfetto_reader
+import pytest
+from mpi_jobs import arrows, calls, values
+from reports import rows
+
+STORED = Path(__file__).parent / "stored"
+PHASE, WIDE, SEQUENCE, CLOCK, STACKED, PAUSED, CHILD = range(1000, 1007)
+INNER = 'inner "é"'
+
+
+@pytest.fixture(params=sorted(path.name for path in STORED.iterdir() if path.is_dir()))
+def stored(request, sandbox):
+    """A copy, far from where they were written."""
+    return shutil.copytree(STORED / request.param, sandbox / "some where", copy_function=shutil.copyfile)
+
+
+def merged(sandbox, source, *options):
+    sandbox.run("extrae", "merge", source, "-o", "out.prv", *options)
+    return paraver_reader.read(sandbox / "out.prv")
+
+
+def test_this_build_writes_a_stored_version(sandbox):
+    sandbox.record("event(1, 1)")
+    (file,) = sandbox.directory.glob("set-0/*.mpit")
+    assert (STORED / str(int.from_bytes(file.read_bytes()[8:12], "little"))).is_dir(), "store it with stored/record.sh"
+
+
+@pytest.mark.parametrize("name", ["trace", "trace/TRACE.mpits"])
+def test_events_labels_and_messages(sandbox, stored, name):
+    trace = merged(sandbox, stored / name)
+    assert sorted(trace.threads) == ["Device", "Killed", "Main", "Virtual thread #9", "Worker"]
+    main, worker, killed = map(trace.threads.index, ("Main", "Worker", "Killed"))
+    assert trace.type_names[PHASE] == "Phase"
+    assert values(trace, main, PHASE) == [1, 2, 0]
+    assert [trace.labels[PHASE, 1], trace.labels[PHASE, 2], trace.labels[CHILD, 3]] == ["Load", "Solve", "Late label"]
+    assert values(trace, main, WIDE) == [5_000_000_000, -7]
+    assert values(trace, main, PAUSED) == []
+    assert values(trace, main, STACKED) == values(trace, worker, STACKED) == [4, 0]
+    assert values(trace, killed, SEQUENCE) == list(range(1, 101))
+    assert values(trace, killed, CHILD) == [3]
+    assert arrows(trace) == Counter([(main, worker, 0, 0), (main, killed, 5, 64), (killed, main, 6, 128)])
+
+
+def test_times_are_those_that_the_program_read(sandbox, stored):
+    notes = [event for event in merged(sandbox, stored / "trace").events if event.type == CLOCK]
+    assert len(notes) == 3
+    assert notes[-1].value - notes[0].value > 50_000_000
+    offsets = [note.value - note.time for note in notes]
+    assert max(offsets) - min(offsets) < 5_000
+
+
+def test_the_virtual_thread_has_one_slice_across_two_threads(sandbox, stored):
+    events = [event for event in merged(sandbox, stored / "trace", "--task-view").events if event.type == STACKED]
+    assert [event.value for event in events] == [4, 0]
+    assert events[0].thread == events[1].thread
+
+
+@pytest.mark.parametrize(("output", "reader"), [("out.pftrace", perfetto_reader), ("out.otf2", otf2_reader)])
+def test_regions_counters_and_tracks(sandbox, stored, output, reader):
+    sandbox.run("extrae", "merge", stored / "trace", "-o", output)
+    trace = reader.read(sandbox / output)
+    regions = [each for each in trace.slices if each.type == "Region"]
+    assert Counter((trace.threads[each.thread], each.name) for each in regions) == {
+        ("Main", "outer"): 1,
+        ("Main", INNER): 3,
+        ("Device", "kernel"): 1,
+        ("Killed", "never left"): 1,
+    }
+    assert [each.end - each.begin for each in regions if each.name == "kernel"] == [1_500_000]
+    assert [each.value for each in trace.counters if each.type == "Residual"] == [0.25, -1.5]
+    marks = {(trace.threads[each.thread], each.text) for each in trace.marks}
+    assert marks == {("Main", "converged"), ("Virtual thread #9", "on a fiber")}
+
+
+def test_the_killed_process_needs_its_live_file(sandbox, stored):
+    (live,) = stored.glob("trace/set-0/*.live")
+    live.unlink()
+    assert [event.value for event in merged(sandbox, stored / "trace").events if event.type == SEQUENCE] == [
+        *range(1, 61)
+    ]
+
+
+@pytest.mark.parametrize("name", ["trace", "profile"])
+def test_totals(sandbox, stored, name):
+    tree = rows(sandbox, stored / name, "tree", "region", "depth", "calls")
+    assert tree[tree.index(("outer", 0, 1)) + 1] == (INNER, 1, 3)
+    times = dict(rows(sandbox, stored / name, "regions", "region", "inclusive_ns"))
+    assert times["kernel"] == 1_500_000
+    assert {"Load", "Solve", "Late label", "never left"} <= set(times)
+    events = rows(sandbox, stored / name, "events", "type", "label", "count", "min", "max")
+    assert {(SEQUENCE, None, 100, 1, 100), (WIDE, None, 2, -7, 5_000_000_000)} <= set(events)
+    assert {("converged", 1, None, None), ("on a fiber", 1, None, None), (None, 2, -1.5, 0.25)} <= {
+        e[1:] for e in events
+    }
+    traffic = rows(sandbox, stored / name, "comm", "sender", "receiver", "count", "bytes")
+    assert sorted(traffic) == [(1, 1, 1, 0), (1, 2, 1, 64), (2, 1, 1, 128)]
+
+
+def test_mpi_calls_messages_and_collectives(sandbox, stored):
+    trace = merged(sandbox, stored / "mpi")
+    expected = ["Init", "Comm_rank", "Comm_size", "Sendrecv_replace", "Sendrecv_replace", "Reduce", "Finalize"]
+    assert calls(trace, 0) == calls(trace, 1) == expected
+    assert arrows(trace) == Counter((rank, 1 - rank, tag, 4) for rank in (0, 1) for tag in (0, 1))
+    assert [values(trace, rank, 50100003) for rank in (0, 1)] == [[1], []]
+    assert ("MPI_Reduce", 2, 4, 1) in rows(
+        sandbox, stored / "mpi", "ops", "operation", "group_size", "block_bytes", "repetitions"
+    )
+
+
+@pytest.mark.parametrize("name", ["trace", "profile", "mpi"])
+def test_nothing_is_damaged_or_unknown(sandbox, stored, name):
+    warnings = re.findall(r"warning: .*", sandbox.run("extrae", "check", stored / name).stderr)
+    assert [line for line in warnings if "did not end normally" not in line] == []
