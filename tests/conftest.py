@@ -60,9 +60,13 @@ def prefix(tmp_path_factory):
     return (place / "first").rename(place / "prefix")
 
 
+def environment_of(sandbox, prefix):
+    listing = sandbox.run("bash", "-ec", '. "$0"; env -0', prefix / "etc/extrae.sh", PATH=os.environ["PATH"]).stdout
+    return dict(entry.split("=", 1) for entry in listing.split("\0") if entry)
+
+
 @pytest.fixture
 def installed(sandbox, prefix):
     """A sandbox with the variables that the install's extrae.sh sets."""
-    listing = sandbox.run("bash", "-ec", '. "$0"; env -0', prefix / "etc/extrae.sh", PATH=os.environ["PATH"]).stdout
-    sandbox.environment = dict(entry.split("=", 1) for entry in listing.split("\0") if entry)
+    sandbox.environment = environment_of(sandbox, prefix)
     return sandbox

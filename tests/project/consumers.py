@@ -19,6 +19,20 @@ def build_consumer(sandbox, way, *options):
     sandbox.run("cmake", "--build", "build", "-j", os.cpu_count(), timeout=3000)
 
 
+def clone_working_tree(sandbox):
+    """A new repository, which also has what is not committed yet."""
+    listing = sandbox.run("git", "-C", SOURCE, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    for name in listing.stdout.split("\0"):
+        if (SOURCE / name).is_file():
+            (sandbox / "origin" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(SOURCE / name, sandbox / "origin" / name)
+    git = ("git", "-C", "origin", "-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+    sandbox.run(*git, "init", "--initial-branch=main")
+    sandbox.run(*git, "add", "--force", ".")
+    sandbox.run(*git, "commit", "--no-gpg-sign", "-m", "All")
+    return sandbox / "origin"
+
+
 def check_trace(path):
     trace = paraver_reader.read(path)
     assert [event.value for event in trace.events if event.type == 1000] == [1, 2, 3]

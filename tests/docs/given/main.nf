@@ -1,0 +1,8 @@
+process greet {
+  script:
+  'echo hello'
+}
+
+workflow {
+  greet()
+}
