@@ -23,6 +23,7 @@ target_compile_definitions(extrae_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERT
 # More would only lengthen the build.
 target_compile_options(extrae_tests PRIVATE -O1)
 add_dependencies(extrae_tests extrae_archive extrae_cli)
+add_subdirectory(campaign)
 
 if(EXTRAE_HAS_JAVA)
   include(UseJava)
@@ -30,6 +31,7 @@ if(EXTRAE_HAS_JAVA)
   file(GLOB java_programs CONFIGURE_DEPENDS java/programs/*.java)
   add_jar(scenarios SOURCES ${java_programs} INCLUDE_JARS extrae_jar)
   add_jar(own_copy SOURCES java/own_copy/es/bsc/cepbatools/extrae/Wrapper.java)
+  add_dependencies(extrae_tests scenarios own_copy)
   target_sources(extrae_tests PRIVATE java/wrapper_test.cpp)
   file(GLOB java_tests CONFIGURE_DEPENDS java/test_*.py)
 else()

@@ -19,12 +19,13 @@ struct Progress {
   std::atomic<int64_t> labels;
 };
 
-inline Progress& map_progress(const std::filesystem::path& directory = ".") {
+template <typename Counts = Progress>
+Counts& map_progress(const std::filesystem::path& directory = ".") {
   const int file = open((directory / "progress").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-  if (ftruncate(file, sizeof(Progress)) != 0) std::abort();
-  void* memory = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (ftruncate(file, sizeof(Counts)) != 0) std::abort();
+  void* memory = mmap(nullptr, sizeof(Counts), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   close(file);
-  return *static_cast<Progress*>(memory);
+  return *static_cast<Counts*>(memory);
 }
 
 }  // namespace test

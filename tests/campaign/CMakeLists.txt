@@ -1,0 +1,8 @@
+target_sources(extrae_tests PRIVATE judge.cpp round.cpp writers.cpp
+  disk_test.cpp hour_test.cpp kills_test.cpp processes_test.cpp)
+
+add_executable(unloading_host unloading_host.cpp)
+target_include_directories(unloading_host PRIVATE ..)
+target_link_libraries(unloading_host PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(unloading_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_dependencies(extrae_tests unloading_host)
