@@ -1,6 +1,7 @@
 # Compiler settings, and the helpers that every folder declares its targets with.
 
 include(CheckCXXCompilerFlag)
+include(${CMAKE_CURRENT_LIST_DIR}/Sanitizers.cmake)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -67,7 +68,7 @@ endfunction()
 # exit callbacks point into it.
 function(extrae_host_library target map)
   extrae_runs_in_host(${target})
-  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
+  target_link_options(${target} PRIVATE ${EXTRAE_OWN_CXX_LIBRARY}
     LINKER:--version-script=${map},--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
     LINKER:-z,defs,-z,now,-z,nodelete)
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${map} LIBRARY_OUTPUT_DIRECTORY $<1:${EXTRAE_LIB_DIR}>)
@@ -75,7 +76,7 @@ endfunction()
 
 # A program in bin. Job scripts often put another compiler's C++ library on the path, so it carries its own.
 function(extrae_program target name)
-  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+  target_link_options(${target} PRIVATE ${EXTRAE_OWN_CXX_LIBRARY} LINKER:--gc-sections)
   # With a generator expression, a generator of several configurations adds no folder of its own.
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY $<1:${EXTRAE_BIN_DIR}>)
   install(TARGETS ${target} RUNTIME DESTINATION bin)
