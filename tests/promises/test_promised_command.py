@@ -70,7 +70,7 @@ def columns_of(name, table):
 def test_tables_and_columns(sandbox):
     offered = set()
     names = [flag.split("=")[1] for flag in flags_in(sandbox.run("extrae", "report", "-h").stdout) if "table=" in flag]
-    for source in (STORED / "1/mpi", SOURCE / "tests/docs/given/trace.txt"):
+    for source in (STORED / "1/mpi", STORED / "version-1.journal"):
         for name in names:
             heading = sandbox.run("extrae", "report", source, "--table", name, "--format", "csv").stdout.split("\n")[0]
             offered |= {(name, column) for column in heading.split(",") if column}

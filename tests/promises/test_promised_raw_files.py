@@ -120,3 +120,13 @@ def test_mpi_calls_messages_and_collectives(sandbox, stored):
 def test_nothing_is_damaged_or_unknown(sandbox, stored, name):
     warnings = re.findall(r"warning: .*", sandbox.run("extrae", "check", stored / name).stderr)
     assert [line for line in warnings if "did not end normally" not in line] == []
+
+
+def test_the_plugins_journal(sandbox):
+    """Of Nextflow 24.10.0, in which one task gathers the files of two."""
+    journal = STORED / "version-1.journal"
+    processes = rows(sandbox, journal, "processes", "process", "tasks", "failed", "running_ns")
+    assert sorted(processes) == [("gather", 1, 0, 868_000_000), ("make", 2, 0, 2_044_000_000)]
+    trace = merged(sandbox, journal)
+    assert {"make (1)", "make (2)", "gather"} <= set(trace.labels.values())
+    assert len(trace.messages) == 2
