@@ -71,8 +71,9 @@ class ParaverNumbers {
     for (uint32_t task = task_count; task-- > 0;) of_group({first_task + task});
   }
 
+  // Extrae ignores the order, but then a one-sided call's target rank would name the wrong task.
   int64_t of_group(const std::vector<uint32_t>& tasks) {
-    const auto [entry, is_new] = group_ids_.try_emplace(sorted(tasks), last_id_ + 1);
+    const auto [entry, is_new] = group_ids_.try_emplace(tasks, last_id_ + 1);
     if (is_new) {
       groups_.push_back({application_, static_cast<uint64_t>(++last_id_), tasks});
       for (uint32_t& task : groups_.back().tasks) task -= first_task_;
@@ -231,7 +232,7 @@ model::Mpi Communicators::finish(const std::vector<TaskPlan>& tasks, io::Finding
 // Sources are in order of application, and so are the communicators.
 void Communicators::number_for_paraver(const std::vector<TaskPlan>& tasks, const model::Mpi& mpi) {
   std::optional<ParaverNumbers> numbers;
-  std::map<Sides, int64_t> known;  // so that a duplicate costs no sorting
+  std::map<Sides, int64_t> known;  // so that a duplicate costs no comparison of lists
   uint32_t application = 0;
   for (const model::MpiCommunicator& each : mpi.communicators) {
     if (!numbers || each.application != application) {

@@ -41,7 +41,7 @@ class Communicators {
   // The same as an index into the trace's tasks, or model::kNoTask.
   uint32_t task_of(const Membership& membership, uint32_t rank) const;
 
-  // As in Extrae, communicators with the same members have one id in Paraver. An unknown number is kept.
+  // In Paraver, those with the same members in the same order have one id. An unknown number is kept.
   int64_t paraver_id(uint32_t task, int64_t number) const;
   void list_for_paraver(model::Topology& topology) const;
 

@@ -155,8 +155,15 @@ def test_ranks_become_tasks_and_duplicates_keep_their_messages_apart(sandbox, ra
     )
     trace, said = merge(sandbox, "t.otf2")
     assert [(each.sender, each.receiver, each.size) for each in trace.messages] == [(0, 2, 10), (0, 2, 20)]
-    assert lines(sandbox, "c") == ["c:1:1:3:1:2:3", "c:1:2:1:3", "c:1:3:1:2", "c:1:4:1:1", "c:1:5:2:3:1"]
-    assert [values(trace, thread, 50100004) for thread in range(3)] == [[1, 1, 5], [3], [5]]
+    assert lines(sandbox, "c") == [
+        "c:1:1:3:1:2:3",
+        "c:1:2:1:3",
+        "c:1:3:1:2",
+        "c:1:4:1:1",
+        "c:1:5:3:3:2:1",
+        "c:1:6:2:3:1",
+    ]
+    assert [values(trace, thread, 50100004) for thread in range(3)] == [[1, 5, 6], [3], [6]]
     archive = otf2_reader.read(sandbox / "t.otf2")
     assert sorted(archive.messages) == trace.messages
     assert archive.communicators_used == {"Communicator 1", "Communicator 2"}
