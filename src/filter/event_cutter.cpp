@@ -17,6 +17,7 @@ constexpr size_t kReach = 16;
 EventCutter::EventCutter(Plan& plan, model::Sink& sink)
     : plan_(plan),
       sink_(sink),
+      targets_(plan.input.topology, plan.numbers),
       phase_(plan.window.from > 0 ? Phase::kBefore : Phase::kInside),
       cpus_(plan.numbers.threads.size(), model::kNoCpu) {
   if (plan.long_regions) long_regions_.emplace(*plan.long_regions);
@@ -170,6 +171,9 @@ void EventCutter::add(model::Location location, uint64_t time, std::span<const m
 }
 
 void EventCutter::write(uint32_t thread, uint64_t time) {
+  const size_t lost = targets_.renumber(thread, output_);
+  counts_.lost_targets += lost;
+  counts_.written -= lost;
   if (output_.empty()) return;
   sink_.events({plan_.numbers.threads[thread], cpus_[thread]}, time - plan_.window.from, output_);
   output_.clear();

@@ -9,6 +9,7 @@
 
 #include "filter/open_region.h"
 #include "filter/plan.h"
+#include "filter/target_ranks.h"
 #include "model/trace.h"
 
 namespace extrae::filter {
@@ -20,6 +21,7 @@ struct EventCounts {
   uint64_t clipped = 0;  // regions
   uint64_t left_open = 0;
   uint64_t stray_ends = 0;
+  uint64_t lost_targets = 0;
 };
 
 class EventCutter {
@@ -78,6 +80,7 @@ class EventCutter {
 
   Plan& plan_;
   model::Sink& sink_;
+  TargetRanks targets_;
   Phase phase_;
   std::optional<LongRegions::Reader> long_regions_;
   std::unordered_map<uint64_t, Track> tracks_;

@@ -64,6 +64,8 @@ void report(const Window& window, const EventCounts& events, const RecordCounts&
     findings.note("dropped " + io::counted(records.messages_with_dropped_tasks, "message") +
                   " to or from other tasks");
   }
+  if (events.lost_targets > 0)
+    findings.note("dropped " + io::counted(events.lost_targets, "one-sided transfer") + " with other tasks");
 }
 
 std::string share_of(uint64_t kept, uint64_t all, const std::string& noun) {

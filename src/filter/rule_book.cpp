@@ -43,6 +43,8 @@ RuleBook::RuleBook(const std::string& path, const model::Header& header,
     rules::read_filter(file, rank, arena_, rules_.emplace_back());
     if (file.has_failed()) throw Refusal(std::string(file.problem()));
   }
+  const auto drops_any = [](const rules::Rules& each) { return each.excludes_all || is_selective(each); };
+  if (std::ranges::none_of(rules_, drops_any)) findings.warn(path + " has no rule that leaves anything out");
   warn_of_blind_spots(rules_.front(), path, header, findings);
 }
 

@@ -18,12 +18,6 @@ std::vector<uint32_t> unchanged(size_t count) {
   return numbers;
 }
 
-// Gives the entries that are not kDropped the numbers from 0.
-void count_up(std::vector<uint32_t>& numbers) {
-  uint32_t next = 0;
-  for (uint32_t& number : numbers) number = number != kDropped ? next++ : kDropped;
-}
-
 template <typename Item>
 void drop_items(std::vector<Item>& items, const std::vector<uint32_t>& numbers) {
   std::vector<Item> kept;
@@ -156,6 +150,11 @@ class Selector {
 };
 
 }  // namespace
+
+void count_up(std::vector<uint32_t>& numbers) {
+  uint32_t next = 0;
+  for (uint32_t& number : numbers) number = number != kDropped ? next++ : kDropped;
+}
 
 Renumbering select_tasks(std::span<const Range> chosen, model::Header& header) {
   if (!chosen.empty()) return Selector(chosen, header).apply();

@@ -19,6 +19,9 @@ struct Renumbering {
   std::vector<uint32_t> communicators;  // of Header::mpi
 };
 
+// Gives the entries that are not kDropped the numbers from 0.
+void count_up(std::vector<uint32_t>& numbers);
+
 // Changes the header's topology and MPI. No ranges choose all. Throws Refusal for a task that it lacks.
 Renumbering select_tasks(std::span<const Range> chosen, model::Header& header);
 

@@ -118,6 +118,11 @@ def test_rules_that_a_trace_cannot_follow_are_warned_of(sandbox):
     assert "rules for file names are ignored" in messages
 
 
+def test_an_empty_filter_file_draws_a_warning(sandbox):
+    (sandbox / "rules").write_text("")
+    assert "rules has no rule that leaves anything out" in cut(sandbox, shop(sandbox), "--rules", "rules")[1]
+
+
 def test_communicators_follow_the_tasks(sandbox):
     prv = Prv([[1], [1, 1, 1, 1]])
     prv.communicators = ["c:1:1:1:1", "c:2:1:4:1:2:3:4", "c:2:2:2:2:1", "c:2:3:2:3:4", "c:2:4:1:3"]

@@ -107,8 +107,7 @@ def tables_of_both_forms(sandbox):
 def test_one_sided_transfers_go_the_way_of_their_data(sandbox, arguments):
     source = Path(__file__).parent / "windows.c"
     record_job(sandbox, source, 4, *arguments)
-    # In a .prv a reordered world has the id of the world.
-    tables = report(sandbox, ".", "comm", "sites") if arguments else tables_of_both_forms(sandbox)
+    tables = tables_of_both_forms(sandbox)
     assert tables["comm"]["notes"] == []
     assert pick(tables["comm"], "sender", "receiver", "count", "bytes", "one_sided_count", "one_sided_bytes") == [
         (2, 4, 2, 28, 1, 20),
@@ -116,6 +115,9 @@ def test_one_sided_transfers_go_the_way_of_their_data(sandbox, arguments):
         (3, 4, 1, 8, 1, 8),
         (4, 3, 1, 4, 1, 4),
     ]
+
+    sandbox.run("extrae", "filter", "t.prv", "--tasks", "2,3", "-o", "cut.prv")
+    assert rows(sandbox, "cut.prv", "comm", "sender", "receiver", "count", "bytes") == [(2, 1, 1, 12)]
 
     def line_of(call):
         lines = source.read_text().split("\n")
