@@ -1,6 +1,8 @@
 #include "report/collect.h"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 #include <utility>
 
 #include "report/call_collector.h"
@@ -16,6 +18,7 @@ namespace {
 using analysis::Shape;
 
 constexpr uint32_t kThreadRoutineType = 60000020;
+constexpr size_t kMostFigures = 128;  // of one slice; a record may be huge
 
 bool creates_a_thread(const model::Event& event) { return event.type == 61000000 && event.value == 2; }
 
@@ -44,7 +47,7 @@ class Collector final : public model::Sink {
       const Use use = uses_[index];
       if (use.is_integer) type.integers.add(event.value);
       if (use.is_region) regions_.add(location.thread, time, event, use.shape);
-      if (use.needs_more) add_rarer(location.thread, time, {&event, events.data() + events.size()}, index);
+      if (use.needs_more) add_rarer(location.thread, time, events, &event - events.data(), index);
     }
   }
 
@@ -61,6 +64,14 @@ class Collector final : public model::Sink {
     states_.finish(header_.duration);
     calls_.finish(header_.duration);
     processes_.finish(header_.duration);
+    for (const auto& [number, figure] : figures_) {
+      TypeTotals& type = totals_.types.of(number);
+      if (type.count == figure.ends) {
+        type.integers.add(0);  // a cut left only ends
+      } else {
+        type.count -= figure.ends;
+      }
+    }
   }
 
  private:
@@ -69,9 +80,15 @@ class Collector final : public model::Sink {
     Parameter parameter = Parameter::kNone;
     bool is_integer = false;
     bool is_real = false;
+    bool is_figure = false;
     bool is_region = false;
     bool is_routine = false;
     bool needs_more = false;
+  };
+
+  struct Figure {
+    uint32_t described = 0;
+    uint64_t ends = 0;
   };
 
   // Types are numbered in order of first use.
@@ -82,10 +99,14 @@ class Collector final : public model::Sink {
     Use& use = uses_.emplace_back(Use{presentation_.shape_of(number), parameter_of(number)});
     use.is_real = known.is_real;
     use.is_integer = use.shape == Shape::kCounter && !known.is_real;
+    if (const uint32_t described = described_type(header_, number); described != 0 && use.is_integer) {
+      use.is_figure = std::exchange(use.is_integer, false);
+      figures_[number].described = described;
+    }
     use.is_region = needs_.regions && holds_regions(header_, presentation_, number);
     use.is_routine = number == kThreadRoutineType && std::exchange(use.is_region, false);
     type.lists_values = needs_.values && (use.shape != Shape::kCounter || !is_described(header_, number));
-    use.needs_more = use.is_real || use.is_routine || type.lists_values ||
+    use.needs_more = use.is_real || use.is_figure || use.is_routine || type.lists_values ||
                      use.parameter != Parameter::kNone || number == kProcessType;
   }
 
@@ -97,12 +118,28 @@ class Collector final : public model::Sink {
     return begins ? is_creating_[thread] : was_creating;
   }
 
-  // For the first of `rest`.
-  [[gnu::noinline]] void add_rarer(uint32_t thread, uint64_t time, std::span<const model::Event> rest,
-                                   uint32_t index) {
+  // A slice's figure follows its beginning. The 0 that comes with its end is no figure.
+  void add_figure(std::span<const model::Event> before, model::Event event, TypeTotals& type) {
+    Figure& figure = figures_[event.type];
+    const auto earlier = before | std::views::reverse | std::views::take(kMostFigures);
+    const auto nearest = std::ranges::find_if(
+        earlier, [&](model::Event each) { return each.type == figure.described || each.type == event.type; });
+    const bool follows_beginning =
+        nearest != earlier.end() && (*nearest).type == figure.described && (*nearest).value != 0;
+    if (event.value == 0 && !follows_beginning) {
+      ++figure.ends;
+    } else {
+      type.integers.add(event.value);
+    }
+  }
+
+  [[gnu::noinline]] void add_rarer(uint32_t thread, uint64_t time, std::span<const model::Event> record,
+                                   size_t position, uint32_t index) {
+    const std::span<const model::Event> rest = record.subspan(position);
     const model::Event event = rest.front();
     const Use use = uses_[index];
     TypeTotals& type = totals_.types[index];
+    if (use.is_figure) add_figure(record.first(position), event, type);
     if (use.is_real) type.reals.add(model::real_value(event.value));
     if (use.is_routine && !is_of_new_thread(thread, rest)) regions_.add(thread, time, event, use.shape);
     if (type.lists_values) values_.add(thread, time, event, index, use.shape);
@@ -118,6 +155,7 @@ class Collector final : public model::Sink {
   bool is_workflow_;
   std::vector<Use> uses_ = std::vector<Use>(1);  // as the totals' types
   std::vector<bool> is_creating_;                // by thread
+  std::map<uint32_t, Figure> figures_;           // by type
   RegionCollector regions_;
   ValueCollector values_;
   StateCollector states_;

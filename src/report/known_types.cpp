@@ -53,6 +53,16 @@ bool is_described(const model::Header& header, uint32_t type) {
          known.values.size() > known.values.count(0);
 }
 
+uint32_t described_type(const model::Header& header, uint32_t type) {
+  constexpr uint32_t kKernelType = 63000019;
+  constexpr uint32_t kGpuMemoryType = 63000900;
+  if (const auto known = header.types.find(type); known != header.types.end() && known->second.describes != 0)
+    return known->second.describes;
+  if (type >= 68000010 && type <= 68000099) return kTaskType;
+  if (type >= 63000901 && type <= 63000908) return kKernelType;
+  return type == 63000002 && header.types.contains(kGpuMemoryType) ? kGpuMemoryType : 0;
+}
+
 bool holds_regions(const model::Header& header, const analysis::Presentation& presentation, uint32_t type) {
   const analysis::Shape shape = presentation.shape_of(type);
   if (shape != analysis::Shape::kSlices && shape != analysis::Shape::kNested) return false;

@@ -35,6 +35,9 @@ bool is_bookkeeping(const model::Header& header, uint32_t type);
 // Something says whether its values are quantities or names.
 bool is_described(const model::Header& header, uint32_t type);
 
+// The type whose slices its values are figures of, or 0.
+uint32_t described_type(const model::Header& header, uint32_t type);
+
 // Slices, but not the tracer's bookkeeping, nor those that only say more about another slice.
 bool holds_regions(const model::Header& header, const analysis::Presentation& presentation, uint32_t type);
 

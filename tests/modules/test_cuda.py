@@ -10,7 +10,8 @@ import otf2_reader
 import paraver_reader
 import perfetto_reader
 import pytest
-from cuda_traces import CALL, KERNEL, launched, slices
+from cuda_traces import BYTES, CALL, KERNEL, launched, slices
+from reports import rows
 from threads_support import BUILD, ROOT, build, state_at
 
 pytestmark = pytest.mark.skipif(
@@ -80,6 +81,18 @@ def test_work_reaches_every_format_and_the_report(sandbox):
     assert {each.name for each in otf2_reader.read(sandbox / "t.otf2").slices} >= {*on_gpu, "cudaLaunchKernel"}
     report = json.dumps(json.loads(sandbox.run("extrae", "report", "t.prv", "--format", "json").stdout))
     assert all(name in report for name in (*on_gpu, "cudaMemcpyAsync"))
+
+
+def test_sizes_have_the_same_statistics_in_a_trace_and_a_profile(sandbox):
+    play(sandbox, "for size in (100, 0, 500): copy(launch('cudaMemcpyAsync_v3020'), size, 1)")
+    command = (sys.executable, "-B", "program.py")
+    assert "warning" not in "".join(
+        run(sandbox, *command, outputs=("t.html",), EXTRAE_MODE="profile", EXTRAE_DIR="profile", **STAND_IN)
+    )
+    for source in ("t.prv", "profile"):
+        found = rows(sandbox, source, "events", "type", "count", "min", "mean", "max")
+        assert (BYTES, 3, 0, 200, 500) in found
+        assert ("Copy host to device", 3) in rows(sandbox, source, "regions", "region", "calls")
 
 
 def test_outermost_calls_are_on_their_threads_with_states(sandbox):
