@@ -10,6 +10,12 @@
 
 namespace extrae::format {
 
+// The calls of MPI have five types. Those of OpenSHMEM and UPC have values of ours.
+inline constexpr uint32_t kFirstMpiType = 50000001;
+inline constexpr uint32_t kLastMpiType = 50000005;
+inline constexpr uint32_t kShmemCallType = 52000000;
+inline constexpr uint32_t kUpcCallType = 53000000;
+
 struct TypeRange {
   uint32_t first;
   uint32_t last = first;
@@ -21,6 +27,8 @@ inline constexpr auto kReservedTypes = std::to_array<TypeRange>({
     {40000000, 46999999},
     {48000000, 48000004},
     {50000000, 50999999},
+    {kShmemCallType},
+    {kUpcCallType, kUpcCallType + 3},
     {54000000, 54999999},
     {60000000, 61999999},
     {63000000, 63999999},
@@ -29,6 +37,7 @@ inline constexpr auto kReservedTypes = std::to_array<TypeRange>({
     {kCallerLineType, kCallerLineType + kDeepestLevel},
 });
 
+// What the tracer says of itself and of the process, in order.
 inline constexpr auto kBookkeepingTypes = std::to_array<TypeRange>({
     {kApplicationType, kFlushType},
     {kTracingType},

@@ -69,7 +69,7 @@ bool is_profile(const Source& source) { return source.index.file.is_profile; }
 [[noreturn]] void refuse_timeline(const std::vector<Source>& sources) {
   throw io::Error(reader::describe_process(std::ranges::find_if(sources, is_profile)->index.file) +
                   " ran with EXTRAE_MODE=profile, which keeps totals and no timeline; read them with `extrae "
-                  "report`, or write NAME.html");
+                  "report`, or `extrae merge -o NAME.html`");
 }
 
 // Each member has counted only what its own streams needed.
@@ -112,6 +112,7 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
     }
   }
   const auto profiled = static_cast<size_t>(std::ranges::count_if(parts.sources, is_profile));
+  const size_t traced = parts.sources.size() - profiled;  // before a file becomes several tasks
   if (profiled > 0 && !options.takes_profiles) refuse_timeline(parts.sources);
   parts.definitions.code_locations.configure(options);
   split_thread_tasks(parts.store, parts.sources);
@@ -127,9 +128,9 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
   parts.header.mpi = parts.definitions.communicators.finish(parts.tasks, findings);
   parts.header.states = model::standard_states();
   if (profiled == 0) return;
-  if (profiled < parts.sources.size()) {
+  if (traced > 0) {
     findings.note(
-        "added up the events of " + io::counted(parts.sources.size() - profiled, "raw file") +
+        "added up the events of " + io::counted(traced, "raw file") +
         " too, since the rest of the run is a profile; for a timeline, name only the traced .mpit files");
   }
   parts.profile = std::make_unique<MergedProfile>(parts.store, parts.sources, parts.definitions);

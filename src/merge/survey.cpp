@@ -162,7 +162,9 @@ class Surveyor {
         break;
       case Tag::kRealEvent:
       case Tag::kText: read_real_or_mark(record); break;
-      case Tag::kCallStack: definitions_.code_locations.events_of_stack(source.task, record); break;
+      case Tag::kCallStack:
+        survey_.events += definitions_.code_locations.events_of_stack(source.task, record).size();
+        break;
       case Tag::kOnTrack:
       case Tag::kPlaced: read_for_track(record, time, source, task, occupancy.lanes().cpu); break;
       case Tag::kEvent:

@@ -17,15 +17,19 @@ constexpr uint32_t kIoSizeType = 40000011;
 constexpr uint32_t kHeapCallType = 40000040;
 constexpr uint32_t kHeapSizeType = 40000041;
 constexpr uint32_t kMpiFileSizeType = 50000110;
-constexpr uint32_t kShmemCallType = 52000000;
-constexpr uint32_t kUpcCallType = 53000000;
 constexpr uint32_t kMpiOneSidedSizeType = 50001000;
 constexpr uint32_t kMpiSentType = 50100001;
 
 constexpr uint64_t kRecv = 2;
 constexpr uint64_t kMrecv = 192;
-constexpr uint32_t kPut = 65;
-constexpr uint32_t kAccumulate = 67;
+
+// The sizes tell which way a transfer goes, unless it is empty. These are the values in
+// analysis/call_patterns.cpp.
+bool fetches_when_empty(uint32_t type, uint32_t call) {
+  if (type == format::kShmemCallType) return call >= 5 && call <= 8;
+  if (type == format::kUpcCallType) return call == 2 || call == 4 || call == 8;
+  return call != 65 && call != 67;
+}
 
 void add_traffic(Total& total, uint64_t count, uint64_t bytes) {
   total.count += count;
@@ -49,8 +53,7 @@ uint64_t nearest_caller(const format::Record& record) {
 }  // namespace
 
 void Calls::event(uint32_t row, uint64_t ticks, uint32_t type, uint64_t value) {
-  if (is_mpi_type(type) || type == kShmemCallType || type == kUpcCallType || type == kIoCallType ||
-      type == kHeapCallType) {
+  if (is_communication_type(type) || type == kIoCallType || type == kHeapCallType) {
     for (size_t index = 0; index < count_; ++index) {
       if (open_[index].type == type) end(row, ticks, index);
     }
@@ -115,8 +118,8 @@ void Calls::add_message(uint32_t row, const format::Record& record, OpenCall* ca
   } else if (is_send) {
     ++call->messages;
     call->bytes += end.size;
-    if (call->type == kFirstMpiType) set_operation(*call, 2, call->bytes);
-  } else if (call->type == kFirstMpiType && (call->value == kRecv || call->value == kMrecv)) {
+    if (call->type == format::kFirstMpiType) set_operation(*call, 2, call->bytes);
+  } else if (call->type == format::kFirstMpiType && (call->value == kRecv || call->value == kMrecv)) {
     set_operation(*call, 2, end.size);
   }
 }
@@ -129,9 +132,11 @@ void Calls::add_transfer(uint32_t row, const format::Record& record, OpenCall* c
     ++call->messages;
     call->bytes += bytes;
   };
-  const bool only_puts = transfer.operation == kPut || transfer.operation == kAccumulate;
-  if (only_puts || transfer.sent > 0) count(TotalKind::kPut, transfer.sent);
-  if (!only_puts) count(TotalKind::kFetched, transfer.received);
+  const bool fetches =
+      transfer.received > 0 ||
+      (transfer.sent == 0 && fetches_when_empty(call != nullptr ? call->type : 0, transfer.operation));
+  if (transfer.sent > 0 || !fetches) count(TotalKind::kPut, transfer.sent);
+  if (fetches) count(TotalKind::kFetched, transfer.received);
 }
 
 void Calls::add(uint32_t row, const format::Record& record, bool is_on_track) {

@@ -1,4 +1,4 @@
-// Folds one thread's traffic, and the calls of MPI, I/O and the heap that it came from.
+// Folds one thread's traffic, and the calls of MPI, PGAS, I/O and the heap that it came from.
 #pragma once
 
 #include <array>
@@ -6,21 +6,23 @@
 #include <span>
 
 #include "format/decoded.h"
+#include "format/type_ranges.h"
 #include "profile/table.h"
 
 namespace extrae::profile {
 
-inline constexpr uint32_t kFirstMpiType = 50000001;
-inline constexpr uint32_t kLastMpiType = 50000005;
-
-constexpr bool is_mpi_type(uint32_t type) { return type >= kFirstMpiType && type <= kLastMpiType; }
+// Of MPI, OpenSHMEM or UPC.
+constexpr bool is_communication_type(uint32_t type) {
+  return (type >= format::kFirstMpiType && type <= format::kLastMpiType) || type == format::kShmemCallType ||
+         type == format::kUpcCallType;
+}
 
 class Calls {
  public:
   explicit Calls(Table& table) : table_(table) {}
 
   // A quick test that passes every type that event() has a use for.
-  static bool may_concern(uint32_t type) { return type - 40000004 <= 50100001 - 40000004; }
+  static bool may_concern(uint32_t type) { return type - 40000004 <= format::kUpcCallType - 40000004; }
 
   // A value of a type of calls begins one, and 0 ends it.
   void event(uint32_t row, uint64_t ticks, uint32_t type, uint64_t value);

@@ -101,11 +101,11 @@ void Folder::follow_region(uint32_t region, const RegionMeaning& meaning, bool i
     states_.pass_time(row_, pauses_);
     is_entered ? states_.hold({meaning.state, region}) : states_.release(region);
   }
-  if (!is_mpi_type(meaning.type)) return;
+  if (!is_communication_type(meaning.type)) return;
   calls_.event(row_, standing_.now, meaning.type, is_entered ? meaning.value : 0);
   constexpr uint64_t kInit = 31;
   constexpr uint64_t kFinalize = 32;
-  if (meaning.value == (is_entered ? kFinalize : kInit))
+  if (meaning.type != format::kUpcCallType && meaning.value == (is_entered ? kFinalize : kInit))
     note_mpi_moment(is_entered ? format::MpiMoment::kFinalizing : format::MpiMoment::kInitialized);
 }
 
@@ -114,7 +114,7 @@ inline void Folder::close_region(Lane& lane, Frame& frame, uint64_t time) {
   values_.close(lane, frame, time);
   if (!is_threads(lane)) return;
   const RegionMeaning meaning = meanings_.region(region);
-  if (meaning.state != 0 || is_mpi_type(meaning.type)) follow_region(region, meaning, false);
+  if (meaning.state != 0 || is_communication_type(meaning.type)) follow_region(region, meaning, false);
 }
 
 // The same repairs as in a merge. A thread may have left the row on which it entered the region.
@@ -167,7 +167,7 @@ void Folder::fold_on(Lane& lane, uint64_t time, const Record& record) {
       ++table_[lane.open.row].count;
       const RegionMeaning meaning = meanings_.region(record.operand);
       values_.enter(lane, time, region, meaning);
-      if ((meaning.state != 0 || is_mpi_type(meaning.type)) && is_threads(lane))
+      if ((meaning.state != 0 || is_communication_type(meaning.type)) && is_threads(lane))
         follow_region(region, meaning, true);
       break;
     }

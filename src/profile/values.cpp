@@ -199,8 +199,9 @@ void Values::add_rarer(uint32_t row, const format::Record& record) {
          offset += format::kWordSize, ++level) {
       uint64_t address = 0;
       std::memcpy(&address, record.rest.data() + offset, sizeof address);
-      if (address != 0 && level <= format::kDeepestLevel)
-        ++table_.of({TotalKind::kAddress, row, stack.type, level, address}).count;
+      if (address == 0 || level > format::kDeepestLevel) continue;
+      ++table_.of({TotalKind::kAddress, row, stack.type, level, address}).count;
+      table_[row].count += 2;  // a function and a line
     }
   }
   if (record.tag != format::Tag::kCallStack) ++table_[row].count;

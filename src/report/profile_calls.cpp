@@ -65,7 +65,7 @@ void ProfileCalls::add(const ProfilePart& part) {
   for (const ProfilePart::Site& site : part.sites) add(site);
   add_operations(part.operations);
   for (const ProfilePart::Value& value : part.values) {
-    if (value.thread != model::kNoThread && model::is_mpi_call_type(value.event.type))
+    if (value.thread != model::kNoThread && model::is_call_type(value.event.type))
       totals_.mpi_lives[header_.topology.threads[value.thread].task].has_calls = true;
   }
 }

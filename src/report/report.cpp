@@ -75,12 +75,8 @@ std::vector<Table> make_tables(model::Trace& trace, const analysis::Presentation
   std::vector<Table> tables;
   for (const std::string& name : names) {
     const Kind& kind = kind_of(name);
-    if (kind.make != nullptr) {
-      tables.push_back(kind.make(material));
-    } else {
-      tables.push_back(is_profile ? Table{name, "Critical path", {}}
-                                  : critical_path(trace, presentation, findings));
-    }
+    tables.push_back(kind.make != nullptr ? kind.make(material)
+                                          : critical_path(trace, presentation, findings));
     if (is_profile) add_profile_notes(header, tables.back());
   }
   return tables;

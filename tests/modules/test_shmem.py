@@ -126,6 +126,35 @@ def test_atomics_count_each_way_and_active_sets_are_groups(run, trace):
     }
 
 
+def test_a_profile_has_the_tables_of_a_trace(sandbox, program, run):
+    settings = (f"LD_PRELOAD={MODULE}", "EXTRAE_ON=1", "EXTRAE_MODE=profile")
+    sandbox.run(*launcher(4), "env", *settings, program, "every_kind")
+    assert traffic(sandbox, ".") == EVERY_KIND_TRAFFIC
+    # In a profile each size of a collect's blocks has a row.
+    expected = operations(run, "t.prv") | {("shmem_collect", 4, 8): 1, ("shmem_collect", 4, 24): 1}
+    del expected["shmem_collect", 4, 16]
+    assert operations(sandbox, ".") == expected
+    for name, columns in {
+        "summary": ("tasks", "events", "messages", "bytes"),
+        "sites": ("site", "function", "operation", "count", "bytes", "buffer_bytes", "calls"),
+        "efficiency": ("scope", "threads"),
+    }.items():
+        profile, raw, paraver = (
+            sorted([row[column] for column in columns] for row in table(place, trace, name))
+            for place, trace in ((sandbox, "."), (run, "TRACE.mpits"), (run, "t.prv"))
+        )
+        assert profile == raw == paraver
+
+
+@pytest.mark.parametrize("trace", ["TRACE.mpits", "t.prv"])
+def test_a_cut_to_some_pes_keeps_the_traffic_among_them(run, trace):
+    run.run("extrae", "filter", trace, "--tasks", "1,3,4", "-o", "cut.prv")
+    assert traffic(run, "cut.prv") == {(1, 2): EVERY_KIND_TRAFFIC[1, 3], (2, 1): EVERY_KIND_TRAFFIC[3, 1]}
+    said = run.run("extrae", "filter", trace, "--tasks", "1,2,4", "-o", "cut.prv").stderr
+    assert "dropped 15 one-sided transfers with other tasks" in said
+    assert traffic(run, "cut.prv") == {}
+
+
 def test_only_the_programs_own_calls_are_recorded(run):
     trace = paraver_reader.read(run / "t.prv")
     collectives = "barrier_all broadcast barrier_all max_to_all barrier_all collect finalize"

@@ -90,6 +90,7 @@ def test_each_table_says_what_a_profile_lacks(sandbox, work):
     for layout in ("text", "csv"):
         result = sandbox.run("extrae", "report", ".", "--table", "critical-path", "--format", layout)
         assert "no critical path" in result.stdout + result.stderr
+    assert result.stdout.startswith("thread,thread_name,begin_ns,")
 
 
 @pytest.mark.parametrize(
@@ -108,7 +109,8 @@ def test_the_ways_to_choose_the_mode(sandbox, work, variables, is_profile):
 
 
 def test_a_script_in_a_profiled_run_is_added_up(sandbox, work):
-    script = f"extrae-cmd init 1 1; extrae-cmd enter 0 stage; {' '.join(map(str, work))}; extrae-cmd leave 0 stage; extrae-cmd fini"
+    program = " ".join(map(str, work))
+    script = f"extrae-cmd init 1 1; extrae-cmd enter 0 stage; {program}; extrae-cmd leave 0 stage; extrae-cmd fini"
     said = sandbox.run("extrae", "run", "--", "bash", "-ec", script, EXTRAE_MODE="profile").stderr
     calls = by_region(report(sandbox, re.search(r"extrae report (.*)", said)[1])[0])
     assert calls == {"stage": 1, "outer": 40_000, "inner 0": 40_000}

@@ -1,18 +1,15 @@
 #include "export/html/styles.h"
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "analysis/mpi_parameters.h"
+#include "format/type_ranges.h"
 
 namespace extrae::exporters::html {
 namespace {
 
 using analysis::Shape;
-
-// These are Extrae's numbers.
-constexpr uint32_t kSampleType = 30000000;
+using format::kSampleType;
 
 bool is_sample_detail(uint32_t type) { return type > kSampleType && type < kSampleType + 200; }
 
@@ -25,11 +22,10 @@ bool counts_since_last(uint32_t type) { return type >= 42000000 && type < 460000
 
 bool is_source_line(uint32_t type) { return type == 60000118 || type == 60000119; }
 
-// What the tracer says of itself and of the process. Its pauses and losses are not here: they explain gaps.
-bool is_bookkeeping(uint32_t type) {
-  constexpr auto kTypes = std::to_array<uint32_t>({40000001, 40000002, 40000003, 40000018, 40000033, 40000036,
-                                                   40000037, 40000038, 40000050, 40000133, 41999999});
-  return std::ranges::binary_search(kTypes, type);
+// Pauses and losses explain gaps, so they stay in view.
+bool is_minor_bookkeeping(uint32_t type) {
+  return is_in(format::kBookkeepingTypes, type) && type != format::kTracingType &&
+         type != format::kLostRecordsType && type != format::kOverwrittenRecordsType;
 }
 
 bool is_made_of_slices(Shape shape) { return shape == Shape::kSlices || shape == Shape::kNested; }
@@ -62,7 +58,7 @@ Style Styles::make(uint32_t type) const {
   }
   if (analysis::mpi_parameter_of(type) || is_caller(type)) style.part_of = model::kMpiPointToPointType;
   if (is_sample_detail(type)) style.part_of = kSampleType;
-  style.is_minor = style.part_of != 0 || is_source_line(type) || is_bookkeeping(type);
+  style.is_minor = style.part_of != 0 || is_source_line(type) || is_minor_bookkeeping(type);
   if (const auto known = header_.types.find(type); known != header_.types.end()) {
     style.unit = known->second.unit;
     style.divisor = std::pow(10.0, known->second.decimals);

@@ -4,18 +4,19 @@
 #include <cstdint>
 #include <map>
 
+#include "format/type_ranges.h"
 #include "model/trace.h"
 
 namespace extrae::importers::paraver {
 
-inline constexpr uint32_t kProcessIdType = 40000036;
+using format::kMarkType;
+using format::kProcessIdType;
+using format::kRegionType;
 
-// The application's life, the tracer's start, and flushing.
-inline bool is_bookkeeping(uint32_t type) { return type >= 40000001 && type <= 40000003; }
-
-// These two are ours.
-inline constexpr uint32_t kRegionType = 60000900;
-inline constexpr uint32_t kMarkType = 60000901;
+inline bool is_bookkeeping(uint32_t type) {
+  return type >= format::kBookkeepingTypes.front().first && type <= format::kBookkeepingTypes.back().last &&
+         is_in(format::kBookkeepingTypes, type);
+}
 
 // A user function, its source line, and a region.
 inline bool nests(uint32_t type) { return type == 60000019 || type == 60000119 || type == kRegionType; }

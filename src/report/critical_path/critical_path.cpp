@@ -7,6 +7,7 @@
 namespace extrae::report {
 
 Table critical_path(model::Trace& trace, const analysis::Presentation& presentation, io::Findings& findings) {
+  if (trace.header().profile != nullptr) return critical::empty_path_table();
   if (std::optional<Table> table = critical::workflow_path(trace, presentation)) return std::move(*table);
   critical::Waits waits;
   const critical::Extent extent = critical::find_waits(trace, presentation, waits);

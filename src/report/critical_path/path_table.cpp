@@ -160,17 +160,21 @@ std::string time_and_share(uint64_t time, uint64_t whole) {
   return fmt::format("{} ({})", human_time(time), percent(time, whole));
 }
 
+Table empty_path_table() {
+  return {"critical-path",
+          "Critical path",
+          {{"thread"},
+           {"thread_name"},
+           {"begin_ns", Unit::kNanoseconds},
+           {"end_ns", Unit::kNanoseconds},
+           {"duration_ns", Unit::kNanoseconds},
+           {"work_ns", Unit::kNanoseconds},
+           {"steps", Unit::kCount},
+           {"what"}}};
+}
+
 Table path_table(model::Trace& trace, const analysis::Presentation& presentation, const Path& path) {
-  Table table{"critical-path",
-              "Critical path",
-              {{"thread"},
-               {"thread_name"},
-               {"begin_ns", Unit::kNanoseconds},
-               {"end_ns", Unit::kNanoseconds},
-               {"duration_ns", Unit::kNanoseconds},
-               {"work_ns", Unit::kNanoseconds},
-               {"steps", Unit::kCount},
-               {"what"}}};
+  Table table = empty_path_table();
   if (path.steps.size() == 0) {
     table.notes.emplace_back("Nothing in the trace takes any time.");
     return table;

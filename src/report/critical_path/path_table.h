@@ -8,6 +8,7 @@
 
 namespace extrae::report::critical {
 
+Table empty_path_table();
 Table path_table(model::Trace& trace, const analysis::Presentation& presentation, const Path& path);
 
 // "1.20 s (80%)"
