@@ -29,6 +29,8 @@ void remember_module_directory() {
   if (stat(directory.c_str(), &directory_at_load) != 0) directory.assign({});
 }
 
+bool is_shared_runtime() { return true; }
+
 void load_module(std::string_view name) {
   platform::FixedText<64> file;
   file.assign({"libextrae-", name, ".so"});

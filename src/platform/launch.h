@@ -14,4 +14,7 @@ enum class LaunchResult : uint8_t { kSucceeded, kFailed, kNotStarted };
 // is discarded.
 LaunchResult launch_and_wait(const char* const* arguments);
 
+// Makes the process that program, which starts with signals blocked. Returns if it cannot.
+void replace_process(const char* const* arguments);
+
 }  // namespace extrae::platform

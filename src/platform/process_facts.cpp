@@ -67,6 +67,11 @@ ThreadName process_name() { return read_text<ThreadName>("/proc/self/comm"); }
 
 uint32_t this_thread_id() { return static_cast<uint32_t>(syscall(SYS_gettid)); }
 
+bool has_other_threads() {
+  struct stat threads{};
+  return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > 3;  // two, and one for each
+}
+
 uint64_t random_number() {
   uint64_t number = 0;
   if (getrandom(&number, sizeof number, GRND_NONBLOCK) == sizeof number) return number;

@@ -32,6 +32,9 @@ ThreadName process_name();
 
 uint32_t this_thread_id();
 
+// False if /proc does not tell.
+bool has_other_threads();
+
 uint64_t random_number();
 
 }  // namespace extrae::platform

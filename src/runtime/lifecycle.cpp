@@ -52,13 +52,15 @@ MergeJob* stop_process(const LockedProcess& process, Session* stopping) {
   return one_after_another(jobs, process->stop());
 }
 
-bool end_run() {
+MergeJob* stop_run() {
   collect_late_records();
   if (auto recorder = Recorder::if_bound()) recorder.flush();
   MergeJob* jobs = stop_process(LockedProcess(), nullptr);
   tell_modules();
-  return run_merge(jobs);
+  return jobs;
 }
+
+bool end_run() { return run_merge(stop_run()); }
 
 void apply_session_setting(const LockedProcess& process, const extrae_setting_t& wish) {
   const std::string_view name = wish.name != nullptr ? wish.name : "(null)";
@@ -113,11 +115,11 @@ void set_apart_from_earlier_runs(const LockedProcess& process) {
   start_modules();
 }
 
-[[gnu::destructor(101)]] void on_exit() {
+[[gnu::destructor(101)]] void on_unload() {
   if (!LockedProcess::is_available_at_exit()) return;
   // What a callback relies on may be gone by now, so it is called only if it never was.
   if (LockedProcess()->recording_if_open() != nullptr) ask_task_callbacks_if_new();
-  end_run();
+  run_merge_at_exit(stop_run());
   stop_watching_thread_exits(LockedProcess());
 }
 

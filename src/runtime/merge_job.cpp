@@ -1,5 +1,6 @@
 #include "runtime/merge_job.h"
 
+#include <cxxabi.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,6 +15,8 @@
 #include "platform/host_guard.h"
 #include "platform/launch.h"
 #include "platform/pages.h"
+#include "platform/process_facts.h"
+#include "runtime/module_files.h"
 
 namespace extrae::runtime {
 
@@ -24,6 +27,9 @@ struct MergeJob {
   platform::Path outputs;
   platform::Path working_directory;
   std::array<platform::FixedText<4096 + 64>, config::kMergeSettings.size()> settings;  // NAME=VALUE
+  platform::FixedText<3 * 4096> complaint;
+  bool has_own_command = false;  // it came with this library
+  pid_t process = 0;
   MergeJob* next = nullptr;
 };
 
@@ -52,41 +58,68 @@ bool has_built_command() {
   return stat(EXTRAE_BUILT_COMMAND, &status) == 0 && (status.st_uid == geteuid() || status.st_uid == 0);
 }
 
-// Beside the library comes first, because that one is sure to read this library's files.
-void find_command(platform::Path& command) {
+// Beside the library comes first, because that one is sure to read this library's files. True if it is such.
+bool find_command(platform::Path& command) {
   const auto is_found = [&](platform::TextParts path) {
     return command.assign(path) && access(command.c_str(), X_OK) == 0;
   };
   const char* home = secure_getenv("EXTRAE_HOME");
-  if (is_found({installed_command})) return;
-  if (has_adopted_command() && is_found({"/proc/self/fd/", platform::decimal(adopted_descriptor)})) return;
-  if (home != nullptr && *home != '\0' && is_found({home, "/bin/extrae"})) return;
-  if (has_built_command() && is_found({EXTRAE_BUILT_COMMAND})) return;
+  if (is_found({installed_command})) return true;
+  if (has_adopted_command() && is_found({"/proc/self/fd/", platform::decimal(adopted_descriptor)}))
+    return true;
+  if (home != nullptr && *home != '\0' && is_found({home, "/bin/extrae"})) return false;
+  if (has_built_command() && is_found({EXTRAE_BUILT_COMMAND})) return true;
   command.assign({"extrae"});
+  return false;
 }
 
-bool run_one(const MergeJob* job) {
+// `first` comes between the command and its verb.
+auto arguments_of(const MergeJob& job, std::initializer_list<const char*> first = {}) {
+  std::array<const char*, 10 + config::kMergeSettings.size()> arguments{job.command.c_str()};
+  const auto fixed = {"finish", "--", job.own_file.c_str(), job.outputs.c_str(),
+                      job.working_directory.c_str()};
+  auto* next = std::ranges::copy(first, &arguments[1]).out;
+  next = std::ranges::copy(fixed, next).out;
+  std::ranges::transform(job.settings, next, [](const auto& setting) { return setting.c_str(); });
+  return arguments;
+}
+
+const char* word_complaint(MergeJob& job, std::string_view cause) {
+  job.complaint.assign({"could not write all of ", job.outputs, cause,
+                        "; the raw files are kept for: extrae merge '", job.list, "' -o OUTPUT"});
+  return job.complaint.c_str();
+}
+
+bool run_one(MergeJob* job) {
   const platform::QuietSection quiet;
   // The program's results should not wait for our merge, nor be lost if it is killed during it.
   if (ftrylockfile(stdout) == 0) {
     fflush_unlocked(stdout);
     funlockfile(stdout);
   }
-  constexpr size_t kFixedArguments = 6;
-  std::array<const char*, kFixedArguments + config::kMergeSettings.size() + 1> arguments{
-      job->command.c_str(),          "finish", "--", job->own_file.c_str(), job->outputs.c_str(),
-      job->working_directory.c_str()};
-  std::ranges::transform(job->settings, arguments.begin() + kFixedArguments,
-                         [](const auto& setting) { return setting.c_str(); });
-  const platform::LaunchResult result = platform::launch_and_wait(arguments.data());
+  const platform::LaunchResult result = platform::launch_and_wait(arguments_of(*job).data());
   if (result != platform::LaunchResult::kSucceeded) {
-    platform::warn({"could not write all of ", job->outputs,
-                    result == platform::LaunchResult::kNotStarted
-                        ? ": cannot start the extrae command (put it on PATH, or set EXTRAE_HOME)"
-                        : "",
-                    "; the raw files are kept for: extrae merge '", job->list, "' -o OUTPUT"});
+    platform::warn(
+        {word_complaint(*job, result == platform::LaunchResult::kNotStarted
+                                  ? ": cannot start the extrae command (put it on PATH, or set EXTRAE_HOME)"
+                                  : "")});
   }
   return result == platform::LaunchResult::kSucceeded;
+}
+
+void end_exit_with_merge(int status, void* pending) {
+  auto* job = static_cast<MergeJob*>(pending);
+  if (job->process != getpid()) return;
+  // A library's destructor may have joined them meanwhile.
+  if (platform::has_other_threads()) {
+    // All that exit() still has to do: handlers from before the program's start, and the streams.
+    abi::__cxa_finalize(nullptr);
+    fcloseall();
+    const auto number = platform::decimal(static_cast<uint8_t>(status));
+    platform::replace_process(
+        arguments_of(*job, {"stand-in", number.c_str(), word_complaint(*job, "")}).data());
+  }
+  run_merge(job);
 }
 
 }  // namespace
@@ -114,7 +147,8 @@ MergeJob* prepare_merge(const config::Settings& settings, const Recording& recor
   MergeJob* job =
       settings.merges_at_end() || !outputs.empty() ? platform::create_in_pages<MergeJob>() : nullptr;
   if (job == nullptr) return nullptr;
-  find_command(job->command);
+  job->has_own_command = find_command(job->command);
+  job->process = getpid();
   job->list = recording.list_path();
   job->own_file = recording.data_path();
   settings.name_outputs(program_invocation_short_name, job->outputs);
@@ -141,6 +175,19 @@ bool run_merge(MergeJob* job) {
     platform::free_pages(std::exchange(job, job->next), sizeof(MergeJob));
   }
   return has_succeeded;
+}
+
+void run_merge_at_exit(MergeJob* job) {
+  // A process can be replaced only once, so the outputs of sessions that were left open do not wait.
+  while (job != nullptr && job->next != nullptr) {
+    MergeJob* later = std::exchange(job->next, nullptr);
+    run_merge(std::exchange(job, later));
+  }
+  // Another command might not give the host's exit status. A handler that is added now runs after the last
+  // destructor.
+  const bool is_put_off = job != nullptr && job->has_own_command && is_shared_runtime() &&
+                          platform::has_other_threads() && on_exit(end_exit_with_merge, job) == 0;
+  if (!is_put_off) run_merge(job);
 }
 
 }  // namespace extrae::runtime

@@ -29,4 +29,9 @@ MergeJob* one_after_another(MergeJob* first, MergeJob* second);
 // Waits for it, then frees it. Hold no lock. False if it failed.
 bool run_merge(MergeJob* job);
 
+// The same for the exit hook. The host's static objects are gone by then, so its other threads must not run
+// on for the length of a merge. If there are any, the job waits until the rest of exit() is done, and the
+// process then replaces itself with the command, which ends them as the exit would have.
+void run_merge_at_exit(MergeJob* job);
+
 }  // namespace extrae::runtime

@@ -5,6 +5,8 @@ namespace extrae::runtime {
 
 void remember_module_directory() {}
 
+bool is_shared_runtime() { return false; }
+
 void load_module(std::string_view name) {
   platform::warn({"going on without the module '", name,
                   "': it needs the shared runtime, and this one is linked statically"});
