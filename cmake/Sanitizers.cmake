@@ -1,10 +1,15 @@
 # For scripts/test-sanitizers. Such a build is not for installing: everything in it needs the sanitizer's library.
 
 set(EXTRAE_SANITIZE "" CACHE STRING "What -fsanitize= gets: address,undefined or thread")
-mark_as_advanced(EXTRAE_SANITIZE)
+set(EXTRAE_UNSANITIZED "" CACHE STRING "Targets that are compiled as usual all the same")
+mark_as_advanced(EXTRAE_SANITIZE EXTRAE_UNSANITIZED)
 
 if(EXTRAE_SANITIZE)
-  add_compile_options(-fsanitize=${EXTRAE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  string(REPLACE ";" "$<SEMICOLON>" exempt_targets "${EXTRAE_UNSANITIZED}")
+  foreach(flag -fsanitize=${EXTRAE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
+      $<$<CONFIG:Release>:-O1> $<$<CONFIG:Release>:-g1>)
+    add_compile_options("$<$<NOT:$<IN_LIST:$<TARGET_PROPERTY:NAME>,${exempt_targets}>>:${flag}>")
+  endforeach()
   add_link_options(-fsanitize=${EXTRAE_SANITIZE})
   # A sanitizer wraps the C++ library's functions, and finds the real ones only in a shared library.
   set(EXTRAE_OWN_CXX_LIBRARY "")

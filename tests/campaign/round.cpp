@@ -6,7 +6,6 @@
 #include <iostream>
 #include <optional>
 #include <stdexcept>
-#include <utility>
 
 namespace test {
 namespace {
@@ -77,18 +76,19 @@ void play(const std::string& name, int64_t rounds, const std::function<void(Roun
   const int64_t seed = option("TEST_FAULT_SEED").value_or(1);
   const std::optional<int64_t> only = option("TEST_FAULT_ROUND");
   Round::Counts counts;
-  int64_t played = 0;
-  int64_t failed = 0;
+  const int64_t jobs = option("TEST_FAULT_JOBS").value_or(1);
+  const int64_t job = option("TEST_FAULT_JOB").value_or(0);
   for (int64_t number = only.value_or(1); number <= only.value_or(std::max<int64_t>(rounds, 1)); ++number) {
+    if (number % jobs != job) continue;
     std::vector<int64_t> sources{seed, seed >> 32, number};
     sources.insert(sources.end(), name.begin(), name.end());
     std::seed_seq sequence(sources.begin(), sources.end());
     Round round(sequence, number, counts);
-    ++played;
+    round.count("rounds");
     try {
       body(round);
     } catch (const std::exception& error) {
-      ++failed;
+      round.count("failed");
       const std::string report = std::string(error.what()) + "\nThe round ran:\n" + round.scripts() +
                                  "To repeat it: scripts/test-faults --seed " + std::to_string(seed) +
                                  " --size " + std::to_string(campaign_size()) + " --case " + name +
@@ -96,13 +96,7 @@ void play(const std::string& name, int64_t rounds, const std::function<void(Roun
       FAIL_CHECK(report);
     }
   }
-  const int64_t events = counts["events"];
-  counts.erase("events");
-  std::cout << "RESULT|" << name << "|" << played << "|" << failed << "|" << events << "|";
-  const char* separator = "";
-  for (const auto& [what, amount] : counts)
-    std::cout << std::exchange(separator, ", ") << amount << " " << what;
-  std::cout << "\n" << std::flush;
+  for (const auto& [what, amount] : counts) std::cout << "COUNT|" << what << "|" << amount << "\n";
 }
 
 std::string words(const std::vector<int64_t>& numbers) {

@@ -1,6 +1,5 @@
 // A case of the campaign is many rounds, each with choices that follow from the seed, the case and its
-// number. scripts/test-faults sets the variables TEST_FAULT_SEED, _SIZE, _ROUND and _EVIDENCE; without them
-// this is the quick form.
+// number. scripts/test-faults sets the variables TEST_FAULT_...; without them this is the quick form.
 #pragma once
 
 #include <cstdint>
@@ -54,7 +53,7 @@ class Round {
 // Ends the round as failed.
 void demand(bool condition, const std::string& complaint);
 
-// Goes on after a failed round. Prints the case's line of the results table.
+// Goes on after a failed round. Prints the counts for the results table.
 void play(const std::string& name, int64_t rounds, const std::function<void(Round&)>& body);
 
 std::string words(const std::vector<int64_t>& numbers);
