@@ -27,7 +27,7 @@ struct MergeJob {
   platform::Path outputs;
   platform::Path working_directory;
   std::array<platform::FixedText<4096 + 64>, config::kMergeSettings.size()> settings;  // NAME=VALUE
-  platform::FixedText<3 * 4096> complaint;
+  platform::FixedText<size_t{3} * 4096> complaint;
   bool has_own_command = false;  // it came with this library
   pid_t process = 0;
   MergeJob* next = nullptr;
