@@ -74,7 +74,7 @@ def test_perfetto_has_calls_on_one_track_with_their_arguments(run):
     arguments = {
         (trace.slices[index].thread, trace.slices[index].name): each for index, each in trace.arguments.items()
     }
-    assert arguments[2, "MPI_Reduce"] == {"bytes_sent": 0, "bytes_received": 16, "communicator": 1, "is_root": 1}
+    assert arguments[2, "MPI_Reduce"] == {"bytes_sent": 0, "bytes_received": 16, "communicator": 5, "is_root": 1}
     assert arguments[1, "MPI_Put"].items() >= {"bytes": 12, "target": 2, "target_displacement": 4}.items()
     assert [track.name for track in trace.tracks.values() if "MPI" in track.name] == ["MPI"] * 3
 
