@@ -123,10 +123,17 @@ install_test_cuda() {
   configure "$root" "$test_build" -DCUDAToolkit_ROOT="$wheels/nvidia/cu13" >/dev/null
 }
 
+# Tracy's client, for the benchmarks and their linting. Debian 12 has none.
+install_tracy() {
+  if [[ -d $test_build/tracy/include ]] || ! command -v micromamba >/dev/null; then return; fi
+  micromamba create --quiet --yes --no-deps --prefix "$test_build/tracy" --channel conda-forge tracy-profiler-client=0.13 || true
+}
+
 configure_tests() {
   local for_modules=(libopenmpi-dev libmpich-dev libomp-22-dev libpapi-dev libunwind-dev libhwloc-dev libdw1)
-  install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev "${for_modules[@]}" "$@"
+  install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev liblttng-ust-dev "${for_modules[@]}" "$@"
   install_maven
+  install_tracy
   configure "$root" "$test_build" -DEXTRAE_BUILD_TESTS=ON -DEXTRAE_WARNINGS_AS_ERRORS="${CI:-OFF}"
   install_test_cuda
 }

@@ -1,7 +1,4 @@
-find_package(benchmark REQUIRED)
-
-add_executable(call_cost call_cost.cpp)
-target_link_libraries(call_cost PRIVATE extrae extrae_platform benchmark::benchmark)
+add_subdirectory(contest EXCLUDE_FROM_ALL)
 
 add_executable(profile_cost profile_cost.cpp)
 target_link_libraries(profile_cost PRIVATE extrae extrae_platform)

@@ -5,9 +5,6 @@ import io.extraesdk.Region;
 import io.extraesdk.Scope;
 import io.extraesdk.Tracer;
 import java.io.File;
-import jdk.jfr.Event;
-import jdk.jfr.Recording;
-import jdk.jfr.StackTrace;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -15,7 +12,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** What a Java call costs, sustained and with its share of the writes. {@link Report} runs it. */
+/** What the Java calls outside the contest cost, sustained. {@link Report} runs it. */
 @State(org.openjdk.jmh.annotations.Scope.Thread)
 public class CallCost {
   private static final int READS = 1000;
@@ -24,10 +21,6 @@ public class CallCost {
   private final int[] types = {1000, 1001, 1002, 1003};
   private final long[] values = new long[types.length];
   private int count;
-
-  static {
-    System.load(System.getProperty("counter.probe"));
-  }
 
   /** A session for each iteration, so that the raw files stay small. */
   @State(org.openjdk.jmh.annotations.Scope.Benchmark)
@@ -50,69 +43,20 @@ public class CallCost {
     }
   }
 
-  /** Flight Recorder at its cheapest: two fields, no stack trace, and no other event enabled. */
-  @State(org.openjdk.jmh.annotations.Scope.Benchmark)
-  public static class FlightRecording {
-    private Recording recording;
-
-    @Setup(Level.Iteration)
-    public void start() {
-      recording = new Recording();
-      recording.enable(Sample.class);
-      recording.start();
-    }
-
-    @TearDown(Level.Iteration)
-    public void stop() {
-      recording.close();
-    }
-  }
-
-  @StackTrace(false)
-  static class Sample extends Event {
-    private int type;
-    private long value;
-  }
-
-  private static native long readCounter(int times);
-
   @Benchmark
   @OperationsPerInvocation(READS)
   public long counterRead() {
-    return readCounter(READS);
+    return CpuCounter.read(READS);
   }
 
   @Benchmark
   public long counterReadThroughJni() {
-    return readCounter(1);
+    return CpuCounter.read(1);
   }
 
   @Benchmark
   public long nanoTime() {
     return System.nanoTime();
-  }
-
-  @Benchmark
-  public void jfrEvent(FlightRecording recording) {
-    Sample sample = new Sample();
-    sample.type = 1000 + (++count & 3);
-    sample.value = count;
-    sample.commit();
-  }
-
-  @Benchmark
-  public void jfrEventWithDuration(FlightRecording recording) {
-    Sample sample = new Sample();
-    sample.begin();
-    sample.type = 1000 + (++count & 3);
-    sample.value = count;
-    sample.end();
-    sample.commit();
-  }
-
-  @Benchmark
-  public void wrapperEvent(Tracing tracing) {
-    wrapperEventOff();
   }
 
   @Benchmark

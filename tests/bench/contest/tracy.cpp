@@ -1,0 +1,13 @@
+// Tracy's client with no viewer attached: it keeps everything in memory, and writes nothing.
+#include <array>
+#include <tracy/Tracy.hpp>
+
+#include "contender.h"
+
+contest::Calls contest::calls() {
+  static constexpr std::array<const char*, kTypes> kPlots{"a", "b", "c", "d"};
+  Calls all =
+      events({}, [](unsigned type, uint64_t value) { TracyPlot(kPlots[type], static_cast<int64_t>(value)); });
+  all.insert({"scope", {{}, [](uint64_t) { ZoneScopedN("work"); }, 2}});
+  return all;
+}
