@@ -83,7 +83,8 @@ std::string field_of(const SettingInfo& entry) {
     std::vector<std::string_view> items;
     for (std::string_view rest = entry.choices; !rest.empty();) items.push_back(config::take_item(rest, '|'));
     return fmt::format(R"(type="combo" items="{}" default="{}")",
-                       escaped(fmt::to_string(fmt::join(items, ":::"))), initial);
+                       escaped(fmt::to_string(fmt::join(items, ":::"))),
+                       initial.empty() ? escaped(items.front()) : initial);
   }
   const bool is_file = std::ranges::count(kFileSettings, entry.name) > 0;
   return fmt::format(R"(type="{}" default="{}")", is_file ? "file" : "text", initial);
