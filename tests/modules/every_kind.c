@@ -12,7 +12,12 @@ static void compute_for(long nanoseconds) {
   struct timespec now;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   const long long end = now.tv_sec * 1000000000LL + now.tv_nsec + nanoseconds;
-  while (now.tv_sec * 1000000000LL + now.tv_nsec < end) clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  while (now.tv_sec * 1000000000LL + now.tv_nsec < end) {
+    /* Asking lets a busy kernel switch threads between two ticks, so a thread that always asks meets no tick.
+     */
+    for (volatile int step = 0; step < 20000000; ++step) continue;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  }
 }
 
 void start_job(void) { MPI_Init(NULL, NULL); }
