@@ -141,12 +141,6 @@ bool equals_in_any_case(std::string_view left, std::string_view right) {
   return std::ranges::equal(left, right, {}, in_lower_case, in_lower_case);
 }
 
-std::string_view take_item(std::string_view& list, char separator) {
-  const std::string_view item(list.data(), std::min(list.find(separator), list.size()));
-  list.remove_prefix(std::min(item.size() + 1, list.size()));
-  return item;
-}
-
 Reading normalise(const SettingInfo& entry, std::string_view text, Value& stored) {
   stored.assign({});
   if (!has_rule(entry, kPerSet)) return append_item(entry, trimmed(text), stored);

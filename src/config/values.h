@@ -6,6 +6,7 @@
 
 #include "config/setting_table.h"
 #include "platform/fixed_text.h"
+#include "platform/list_items.h"
 
 namespace extrae::config {
 
@@ -13,8 +14,7 @@ using Value = platform::FixedText<4096>;
 
 std::string_view trimmed(std::string_view text);
 bool equals_in_any_case(std::string_view left, std::string_view right);
-// Removes the first item from `list`, and returns it.
-std::string_view take_item(std::string_view& list, char separator);
+using platform::take_item;
 
 enum class Reading : uint8_t { kExact, kFractionCut, kTooLong, kNonsense };
 

@@ -60,7 +60,6 @@ class Numbers {
   // From a tuple of track, time and clock.
   extrae_place_t place(PyObject* tuple);
 
-  bool has_raised() const { return has_raised_; }
   // If they are not, an exception is set or the loss of `records` is reported.
   bool are_usable(uint64_t records = 1) const {
     if (!has_raised_ && !fits_) report_misfit(records);

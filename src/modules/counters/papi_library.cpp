@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "modules/support/library_function.h"
 #include "platform/diagnostics.h"
 
 namespace extrae::modules::counters {
@@ -12,12 +13,6 @@ namespace {
 constinit Papi functions{};
 constinit bool is_loaded = false;
 constinit pid_t started_in = 0;
-
-template <typename Function>
-bool find(void* library, const char* name, Function& function) {
-  function = reinterpret_cast<Function>(dlsym(library, name));
-  return function != nullptr;
-}
 
 // The user's library path comes before the place where the build found it.
 void* open_library() {
@@ -30,22 +25,22 @@ void* open_library() {
 
 bool load() {
   void* library = open_library();
-  return library != nullptr && find(library, "PAPI_library_init", functions.library_init) &&
-         find(library, "PAPI_thread_init", functions.thread_init) &&
-         find(library, "PAPI_unregister_thread", functions.unregister_thread) &&
-         find(library, "PAPI_strerror", functions.strerror) &&
-         find(library, "PAPI_event_name_to_code", functions.event_name_to_code) &&
-         find(library, "PAPI_get_event_info", functions.get_event_info) &&
-         find(library, "PAPI_get_event_component", functions.get_event_component) &&
-         find(library, "PAPI_get_component_info", functions.get_component_info) &&
-         find(library, "PAPI_create_eventset", functions.create_eventset) &&
-         find(library, "PAPI_assign_eventset_component", functions.assign_eventset_component) &&
-         find(library, "PAPI_set_opt", functions.set_opt) &&
-         find(library, "PAPI_add_event", functions.add_event) &&
-         find(library, "PAPI_start", functions.start) && find(library, "PAPI_read", functions.read) &&
-         find(library, "PAPI_stop", functions.stop) &&
-         find(library, "PAPI_cleanup_eventset", functions.cleanup_eventset) &&
-         find(library, "PAPI_destroy_eventset", functions.destroy_eventset);
+  return library != nullptr && find_in(library, "PAPI_library_init", functions.library_init) &&
+         find_in(library, "PAPI_thread_init", functions.thread_init) &&
+         find_in(library, "PAPI_unregister_thread", functions.unregister_thread) &&
+         find_in(library, "PAPI_strerror", functions.strerror) &&
+         find_in(library, "PAPI_event_name_to_code", functions.event_name_to_code) &&
+         find_in(library, "PAPI_get_event_info", functions.get_event_info) &&
+         find_in(library, "PAPI_get_event_component", functions.get_event_component) &&
+         find_in(library, "PAPI_get_component_info", functions.get_component_info) &&
+         find_in(library, "PAPI_create_eventset", functions.create_eventset) &&
+         find_in(library, "PAPI_assign_eventset_component", functions.assign_eventset_component) &&
+         find_in(library, "PAPI_set_opt", functions.set_opt) &&
+         find_in(library, "PAPI_add_event", functions.add_event) &&
+         find_in(library, "PAPI_start", functions.start) && find_in(library, "PAPI_read", functions.read) &&
+         find_in(library, "PAPI_stop", functions.stop) &&
+         find_in(library, "PAPI_cleanup_eventset", functions.cleanup_eventset) &&
+         find_in(library, "PAPI_destroy_eventset", functions.destroy_eventset);
 }
 
 }  // namespace

@@ -10,19 +10,15 @@
 #include "modules/counters/papi_library.h"
 #include "modules/support/labels.h"
 #include "platform/diagnostics.h"
+#include "platform/list_items.h"
 #include "platform/process_facts.h"
 
 namespace extrae::modules::counters {
 namespace {
 
+using platform::take_item;
 using Problems = platform::FixedText<600>;
 using Name = platform::FixedText<200>;
-
-std::string_view take_item(std::string_view& list, char separator) {
-  const std::string_view item(list.data(), std::min(list.find(separator), list.size()));
-  list.remove_prefix(std::min(item.size() + 1, list.size()));
-  return item;
-}
 
 int domain_named(std::string_view name) {
   if (name == "kernel") return PAPI_DOM_KERNEL;

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "modules/support/library_function.h"
 #include "modules/support/untraced.h"
 #include "platform/diagnostics.h"
 
@@ -20,8 +21,7 @@ constinit std::atomic<bool> has_warned{false};
 
 template <typename Function>
 bool find(void* library, const char* name, Function& function) {
-  function = reinterpret_cast<Function>(dlsym(library, name));
-  if (function == nullptr) give_up({"this CUPTI lacks ", name});
+  if (!find_in(library, name, function)) give_up({"this CUPTI lacks ", name});
   return function != nullptr;
 }
 

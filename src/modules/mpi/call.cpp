@@ -1,7 +1,5 @@
 #include "modules/mpi/call.h"
 
-#include <ctime>
-
 namespace extrae::mpi {
 
 #define EXTRAE_MPI_INFO(name, fortran_name, family, value, state, kind, parameters) \
@@ -34,12 +32,6 @@ void index_parameters() {
       }
     }
   }
-}
-
-uint64_t monotonic_ns() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
 }
 
 uint64_t ask_bytes_in(int count, MPI_Datatype type) {

@@ -8,6 +8,7 @@
 #include "modules/mpi/calls.h"
 #include "modules/support/batch.h"
 #include "modules/support/callers.h"
+#include "modules/support/clocks.h"
 #include "modules/support/labels.h"
 
 namespace extrae::mpi {
@@ -60,7 +61,7 @@ struct ThreadState {
   Totals totals;
 };
 
-uint64_t monotonic_ns();
+using modules::monotonic_ns;
 uint64_t ask_bytes_in(int count, MPI_Datatype type);
 
 inline uint64_t bytes_in(int count, MPI_Datatype type) {

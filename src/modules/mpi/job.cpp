@@ -21,15 +21,6 @@ namespace {
 using modules::runtime;
 using modules::Setting;
 
-constexpr int kRoundTrips = 10;
-
-struct ClockOffset {
-  int64_t offset_ns;
-  uint64_t error_ns;
-  uint32_t reference_task;
-};
-constexpr size_t kClockOffsetSize = offsetof(ClockOffset, reference_task) + sizeof(uint32_t);
-
 constinit int world_size = 0;
 MPI_Comm own_world;  // keeps our messages away from the program's wildcards
 
@@ -76,10 +67,9 @@ uint64_t receive_time(int source) {
   return time;
 }
 
-uint64_t send_time(int destination) {
+void send_time(int destination) {
   const uint64_t now = monotonic_ns();
   PMPI_Send(&now, 1, MPI_UINT64_T, destination, 0, own_world);
-  return now;
 }
 
 uint64_t least_of_all(uint64_t value) {
@@ -90,23 +80,16 @@ uint64_t least_of_all(uint64_t value) {
   return least;
 }
 
-// Rank 0 read its clock at some moment of each round trip, so the quickest one bounds the offset best.
 void measure_clock_offset() {
-  ClockOffset best{0, world_rank == 0 ? 0 : UINT64_MAX, 0};
-  for (int trip = 0; world_rank == 0 && trip < (world_size - 1) * kRoundTrips; ++trip) {
-    const int partner = 1 + trip / kRoundTrips;
+  for (int trip = 0; world_rank == 0 && trip < (world_size - 1) * modules::kClockRoundTrips; ++trip) {
+    const int partner = 1 + trip / modules::kClockRoundTrips;
     receive_time(partner);
     send_time(partner);
   }
-  for (int trip = 0; world_rank != 0 && trip < kRoundTrips; ++trip) {
-    const uint64_t asked = send_time(0);
-    const uint64_t reference = receive_time(0);
-    const uint64_t half = (monotonic_ns() - asked + 1) / 2;
-    if (half < best.error_ns) best = {static_cast<int64_t>(reference - (asked + half)), half, 0};
-  }
-  modules::Batch<>()
-      .add(format::Tag::kClockOffset, 0, format::bytes_of(best).first(kClockOffsetSize))
-      .define(false);
+  modules::record_clock_offset(world_rank == 0, [] {
+    send_time(0);
+    return receive_time(0);
+  });
 }
 
 void follow_ranges() {

@@ -3,10 +3,10 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <ctime>
 #include <utility>
 
 #include "format/catalogue.h"
+#include "modules/support/clocks.h"
 #include "modules/support/labels.h"
 #include "modules/support/untraced.h"
 
@@ -26,12 +26,6 @@ constinit bool is_mpi_loaded = false;
     is_mpi_loaded = dlopen("libextrae-mpi.so", RTLD_LAZY | RTLD_NOLOAD) != nullptr;
     forget_loader_error();
   });
-}
-
-uint64_t monotonic_ns() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "modules/support/library_function.h"
 #include "modules/support/runtime.h"
 #include "platform/loaded_object.h"
 
@@ -106,19 +107,13 @@ int find_procedure(unw_addr_space_t space, unw_word_t address, unw_proc_info_t* 
   return unwinder.search_table(space, address, &table, info, needs_rules, walk) == 0 ? 0 : -UNW_EINVALIDIP;
 }
 
-template <typename Function>
-bool find(void* library, const char* name, Function& function) {
-  function = reinterpret_cast<Function>(dlsym(library, name));
-  return function != nullptr;
-}
-
 bool load() {
   void* library = dlopen("libunwind-x86_64.so.8", RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr || !find(library, "_Ux86_64_create_addr_space", unwinder.create_space) ||
-      !find(library, "_Ux86_64_init_remote", unwinder.begin) ||
-      !find(library, "_Ux86_64_step", unwinder.step) ||
-      !find(library, "_Ux86_64_get_reg", unwinder.get_register) ||
-      !find(library, "_Ux86_64_dwarf_search_unwind_table", unwinder.search_table)) {
+  if (library == nullptr || !find_in(library, "_Ux86_64_create_addr_space", unwinder.create_space) ||
+      !find_in(library, "_Ux86_64_init_remote", unwinder.begin) ||
+      !find_in(library, "_Ux86_64_step", unwinder.step) ||
+      !find_in(library, "_Ux86_64_get_reg", unwinder.get_register) ||
+      !find_in(library, "_Ux86_64_dwarf_search_unwind_table", unwinder.search_table)) {
     dlerror();  // NOLINT(concurrency-mt-unsafe): the error is not the program's
     return false;
   }

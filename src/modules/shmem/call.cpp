@@ -1,7 +1,6 @@
 #include "modules/shmem/call.h"
 
 #include <atomic>
-#include <ctime>
 #include <utility>
 
 #include "modules/support/io_internals.h"
@@ -81,12 +80,6 @@ std::pair<uint64_t, uint64_t> sizes_of(const Operation& operation, uint64_t bloc
 }
 
 }  // namespace
-
-uint64_t monotonic_ns() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
-}
 
 Scope::Scope(const void* call_site)
     : call_site_(call_site), is_outermost_(!std::exchange(this_thread.is_inside, true)) {

@@ -8,6 +8,7 @@
 #include "modules/shmem/active_sets.h"
 #include "modules/shmem/operations.h"
 #include "modules/support/callers.h"
+#include "modules/support/clocks.h"
 
 namespace extrae::shmem {
 
@@ -21,7 +22,7 @@ struct Job {
 };
 [[gnu::visibility("hidden")]] extern constinit Job job;
 
-uint64_t monotonic_ns();
+using modules::monotonic_ns;
 
 // The library calls its own public functions, and only the outermost call is the program's.
 class Scope {

@@ -16,8 +16,6 @@ namespace {
 using modules::runtime;
 using Word = long;  // NOLINT(google-runtime-int): OpenSHMEM's type
 
-constexpr int kRoundTrips = 10;
-
 // None of these takes a constant, whose values differ among libraries.
 constinit Function<int()> my_pe{"pshmem_my_pe"};
 constinit Function<int()> n_pes{"pshmem_n_pes"};
@@ -77,28 +75,20 @@ class Exchange {
   Cells* cells_ = nullptr;
 };
 
-// PE 0 read its clock at some moment of each round trip, so the quickest one bounds the offset best. It calls
-// each PE up with a number, which all of them return.
+// PE 0 calls each PE up with a number, which all of them return.
 uint64_t measure_clock_offset(Exchange& exchange) {
   const uint64_t number = job.pe == 0 ? monotonic_ns() << 22 | getpid() : exchange.receive();
-  format::ClockOffset best{0, job.pe == 0 ? 0 : UINT64_MAX, 0};
   for (int partner = 1; job.pe == 0 && partner < job.pe_count; ++partner) {
     exchange.send(partner, number);
-    for (int trip = 0; trip < kRoundTrips; ++trip) {
+    for (int trip = 0; trip < modules::kClockRoundTrips; ++trip) {
       exchange.receive();
       exchange.send(partner, monotonic_ns());
     }
   }
-  for (int trip = 0; job.pe != 0 && trip < kRoundTrips; ++trip) {
-    const uint64_t asked = monotonic_ns();
-    exchange.send(0, asked);
-    const uint64_t reference = exchange.receive();
-    const uint64_t half = (monotonic_ns() - asked + 1) / 2;
-    if (half < best.error_ns) best = {static_cast<int64_t>(reference - (asked + half)), half, 0};
-  }
-  modules::Batch<>()
-      .add(format::Tag::kClockOffset, 0, format::bytes_of(best).first(offsetof(format::ClockOffset, padding)))
-      .define(false);
+  modules::record_clock_offset(job.pe == 0, [&] {
+    exchange.send(0, monotonic_ns());
+    return exchange.receive();
+  });
   return number;
 }
 
