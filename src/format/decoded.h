@@ -13,7 +13,7 @@ namespace extrae::format {
 
 // Both forms of an event come out as Tag::kEvent, and advances do not come out.
 struct Record {
-  Tag tag{};
+  Tag tag{};  // NOLINT(bugprone-invalid-enum-default-initialization): 0 is no record
   uint32_t operand = 0;
   uint64_t ticks = 0;
   uint64_t value = 0;               // the second word

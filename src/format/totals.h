@@ -78,7 +78,7 @@ inline constexpr uint32_t kOtherDetail =
     UINT32_MAX;  // the total that takes all of its kind that found no room
 
 struct TotalKey {
-  TotalKind kind{};
+  TotalKind kind{};     // NOLINT(bugprone-invalid-enum-default-initialization): 0 is no total
   uint32_t parent = 0;  // an earlier total, counted from 1; 0 for none
   uint32_t type = 0;
   uint32_t detail = 0;

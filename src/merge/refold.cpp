@@ -38,10 +38,7 @@ class Remainder {
       context_ = context_after(context_, cursor_);
       record_ = cursor_.record();
       record_.ticks = latest_ = std::max(latest_, record_.ticks);
-      if (record_.tag == reader::kChunkStart) {
-        const int32_t ahead = mark_ ? distance(chunk().sequence, *mark_) : 1;
-        to_skip_ = ahead == 0 ? uint64_t{mark_->records} + 1 : ahead < 0 ? UINT64_MAX : 0;
-      }
+      if (record_.tag == reader::kChunkStart) to_skip_ = covered_in_chunk();
       if (to_skip_ == 0) return true;
       --to_skip_;
     }
@@ -59,6 +56,14 @@ class Remainder {
   const format::ThreadContext& context() const { return context_; }
 
  private:
+  // Its start counts as a record.
+  uint64_t covered_in_chunk() const {
+    if (!mark_) return 0;
+    const int32_t ahead = distance(chunk().sequence, *mark_);
+    if (ahead == 0) return uint64_t{mark_->records} + 1;
+    return ahead < 0 ? UINT64_MAX : 0;
+  }
+
   reader::Cursor cursor_;
   std::optional<Folded> mark_;
   uint64_t to_skip_ = 0;

@@ -141,8 +141,14 @@ void Calls::add_transfer(uint32_t row, const format::Record& record, OpenCall* c
 
 void Calls::add(uint32_t row, const format::Record& record, bool is_on_track) {
   OpenCall* call = count_ > 0 && !is_on_track ? &open_[count_ - 1] : nullptr;
-  if (record.tag == Tag::kSend || record.tag == Tag::kReceive) return add_message(row, record, call);
-  if (record.tag == Tag::kTransfer) return add_transfer(row, record, call);
+  if (record.tag == Tag::kSend || record.tag == Tag::kReceive) {
+    add_message(row, record, call);
+    return;
+  }
+  if (record.tag == Tag::kTransfer) {
+    add_transfer(row, record, call);
+    return;
+  }
   if (call == nullptr) return;
   if (record.tag == Tag::kCollective) {
     const auto collective = fields_of<format::Collective>(record);

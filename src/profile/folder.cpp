@@ -130,7 +130,10 @@ void Folder::leave(Lane& lane, uint64_t time, uint32_t region) {
     owner = other;
     frame = Values::find_region(*other, region);
   }
-  if (frame == nullptr) return table_.count(Fault::kStrayLeave);
+  if (frame == nullptr) {
+    table_.count(Fault::kStrayLeave);
+    return;
+  }
   for (Frame* inner = owner->tops[0]; inner != frame;) {
     Frame& next = *std::exchange(inner, inner->below);
     if (next.open.region == 0) continue;
@@ -224,7 +227,10 @@ void Folder::fold_other(const Record& record) {
       break;
     }
     default:
-      if (!is_shared(standing_.context, record.tag)) return fold_on(*lane_, now, record);
+      if (!is_shared(standing_.context, record.tag)) {
+        fold_on(*lane_, now, record);
+        return;
+      }
       has_seen_shared_ = true;
       if (record.tag == Tag::kEnter || record.tag == Tag::kLeave)
         follow_region(record.operand, meanings_.region(record.operand), record.tag == Tag::kEnter);
@@ -240,10 +246,15 @@ void Folder::fold_other(const Record& record) {
   const bool is_own = !is_resumed(standing_.context);
   if (record.tag == Tag::kEvent) {
     if (Calls::may_concern(record.operand)) calls_.event(row_, standing_.now, record.operand, record.value);
-    if (is_own) return fold_event(*lane_, standing_.now, record);
+    if (is_own) {
+      fold_event(*lane_, standing_.now, record);
+      return;
+    }
   }
-  if (is_own && (record.tag == Tag::kEnter || record.tag == Tag::kLeave))
-    return fold_on(*lane_, standing_.now, record);
+  if (is_own && (record.tag == Tag::kEnter || record.tag == Tag::kLeave)) {
+    fold_on(*lane_, standing_.now, record);
+    return;
+  }
   fold_other(record);
 }
 
@@ -281,13 +292,17 @@ Lane& Folder::shared_lane(LaneKind kind, uint64_t id) {
 void Folder::fold_for_track(const Record& outer) {
   const bool is_placed = outer.tag == Tag::kPlaced;
   const auto inner = inner_record(outer, is_placed ? sizeof(format::Placed) : sizeof(format::OnTrack));
-  if (!inner || (inner->tag == Tag::kSpan && !is_placed)) return table_.count(Fault::kUnknown);
+  if (!inner || (inner->tag == Tag::kSpan && !is_placed)) {
+    table_.count(Fault::kUnknown);
+    return;
+  }
   const uint64_t track = format::fields_of<format::OnTrack>(outer).track;
   if (inner->tag == Tag::kSpan) {
     Lane& lane = shared_lane(LaneKind::kSpan, track);
     fold_on(lane, 0, {.tag = Tag::kEnter, .operand = inner->operand, .rest = {}});
     fold_on(lane, inner->value, {.tag = Tag::kLeave, .operand = inner->operand, .rest = {}});
-    return lanes_.release_if_empty(lane);
+    lanes_.release_if_empty(lane);
+    return;
   }
   Lane& lane = shared_lane(is_placed ? LaneKind::kPlacedTrack : LaneKind::kTrack, track);
   // The flipped sign keeps negative times in order.
@@ -300,7 +315,10 @@ void Folder::fold_for_track(const Record& outer) {
 }
 
 void Folder::fold_shared(const format::ThreadContext& context, const Record& record) {
-  if (record.tag == Tag::kOnTrack || record.tag == Tag::kPlaced) return fold_for_track(record);
+  if (record.tag == Tag::kOnTrack || record.tag == Tag::kPlaced) {
+    fold_for_track(record);
+    return;
+  }
   Lane& lane = shared_lane(LaneKind::kVirtualThread, context.virtual_thread);
   fold_on(lane, end_of(lane, record.ticks), record);
   lanes_.release_if_empty(lane);

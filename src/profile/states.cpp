@@ -19,7 +19,10 @@ void States::pass_time(uint32_t row, const format::PauseClock& pauses) {
     if (time > 0) table_.of({TotalKind::kState, row, state}).sum += time;
   };
   if (standing_.is_present == 0) return;
-  if (count_ > 0) return add(held_[count_ - 1].state, length);
+  if (count_ > 0) {
+    add(held_[count_ - 1].state, length);
+    return;
+  }
   add(format::kRunningState, length - disabled);
   add(format::kTracingDisabledState, disabled);
 }

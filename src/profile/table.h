@@ -24,8 +24,10 @@ inline void add_duration(Total& total, uint64_t duration) {
 // These two take the count as it was before.
 inline void add_integers(Total& total, int64_t min, int64_t max, uint64_t sum, uint64_t high_sum) {
   const bool is_first = total.count == 0;
-  if (is_first || min < static_cast<int64_t>(total.min)) total.min = min;
-  if (is_first || max > static_cast<int64_t>(total.max)) total.max = max;
+  const auto least = static_cast<int64_t>(total.min);
+  const auto most = static_cast<int64_t>(total.max);
+  if (is_first || min < least) total.min = min;
+  if (is_first || max > most) total.max = max;
   total.first += high_sum + (__builtin_add_overflow(total.sum, sum, &total.sum) ? 1 : 0);
 }
 void add_reals(Total& total, double min, double max, double sum);

@@ -184,7 +184,10 @@ void Values::close(Lane& lane, Frame& frame, uint64_t time) {
 void Values::add_rarer(uint32_t row, const format::Record& record) {
   if (record.tag == format::Tag::kRealEvent) {
     const auto real = std::bit_cast<double>(record.value);
-    if (!std::isfinite(real)) return table_.count(Fault::kNotFinite);
+    if (!std::isfinite(real)) {
+      table_.count(Fault::kNotFinite);
+      return;
+    }
     Total& total = table_.of({TotalKind::kReals, row, record.operand});
     add_reals(total, real, real, real);
     ++total.count;

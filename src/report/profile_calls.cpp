@@ -16,7 +16,10 @@ Label label_of(model::Event event) { return {event.value, event.type}; }
 }  // namespace
 
 void ProfileCalls::add(const ProfilePart::State& state) {
-  if (state.thread == model::kNoThread) return add_to(totals_.states[totals_.states.other()], state.time);
+  if (state.thread == model::kNoThread) {
+    add_to(totals_.states[totals_.states.other()], state.time);
+    return;
+  }
   add_to(totals_.states.of({state.thread, state.state}), state.time);
   ThreadTimes& times = totals_.threads[state.thread];
   if (state.state == kRunningState) add_to(times.useful, state.time);

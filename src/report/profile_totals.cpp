@@ -87,8 +87,9 @@ class ProfileReader {
     const WideInteger sum = WideInteger{more.high_sum} * (WideInteger{1} << 64) + more.sum;
     const auto known = header_.types.find(more.type);
     if (known != header_.types.end() && known->second.is_real) {
-      return add(ProfilePart::Reals{more.type, more.is_other, more.count, static_cast<double>(more.min),
-                                    static_cast<double>(more.max), static_cast<double>(sum)});
+      add(ProfilePart::Reals{more.type, more.is_other, more.count, static_cast<double>(more.min),
+                             static_cast<double>(more.max), static_cast<double>(sum)});
+      return;
     }
     TypeTotals& type = totals_of(more.type, more.is_other);
     type.count += more.count;
