@@ -7,3 +7,7 @@ extrae_module(runtime IN_HOST
           profiler.cpp recording_profile.cpp saved_totals.cpp
   USES extrae_format extrae_platform extrae_config extrae_profile extrae_rules)
 extrae_uses_tls(run_hooks.cpp lifecycle.cpp recorder.cpp thread_binding.cpp)
+# Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.
+if(EXTRAE_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set_source_files_properties(saved_totals.cpp PROPERTIES COMPILE_OPTIONS -Wno-tsan)
+endif()

@@ -79,36 +79,39 @@ struct Found {
   int64_t enters = 0;
 };
 
-// `found` has ascending values.
+// Returns how many records are missing, where the promise allows that.
+int64_t judge_writer(const std::string& writer, Promise promise, const Calls& calls, const Found& found) {
+  const bool is_cut_off = promise == Promise::kCutOff;
+  const int64_t unreturned = (is_killed(promise) || is_cut_off) && calls.shape != 0 ? 1 : 0;
+  const int64_t least = is_cut_off ? calls.steps_before_end : calls.steps;
+  demand_count(writer + ", last value", found.last, promise == Promise::kKeptOrCounted ? 0 : least,
+               calls.steps + unreturned);
+  if (calls.shape == kRegion) {
+    demand_count(writer + ", regions", found.enters,
+                 is_cut_off ? found.last : std::max(calls.enters, found.last),
+                 std::min(calls.enters, found.last) + unreturned);
+  }
+  if (promise == Promise::kNewest || promise == Promise::kKeptOrCounted) {
+    const int64_t made = std::max(found.last, calls.steps);
+    return made - found.count + (calls.shape == kPair ? made - found.pairs : 0);
+  }
+  demand_count(writer + ", events", found.count, found.last, found.last);
+  // A call's events may lie in two chunks.
+  if (calls.shape == kPair)
+    demand_count(writer + ", second events", found.pairs, std::max(least, found.last - 1), found.last);
+  return 0;
+}
+
 void judge_counts(Round& round, Promise promise, const std::vector<Calls>& ledger,
                   const std::vector<Found>& all_found, const std::string& said) {
-  const bool may_stop_inside_a_call = is_killed(promise) || promise == Promise::kCutOff;
   int64_t missing = 0;
   int64_t may_be_open = 0;
   bool has_unreturned = false;
   for (size_t number = 0; number < ledger.size(); ++number) {
     const Calls& calls = ledger[number];
     const Found& found = all_found[number];
-    const std::string writer = name_of(number);
-    const int64_t unreturned = may_stop_inside_a_call && calls.shape != 0 ? 1 : 0;
-    const int64_t least = promise == Promise::kCutOff ? calls.steps_before_end : calls.steps;
-    demand_count(writer + ", last value", found.last, promise == Promise::kKeptOrCounted ? 0 : least,
-                 calls.steps + unreturned);
-    const int64_t made = std::max(found.last, calls.steps);
-    if (promise == Promise::kNewest || promise == Promise::kKeptOrCounted) {
-      missing += made - found.count + (calls.shape == kPair ? made - found.pairs : 0);
-    } else {
-      demand_count(writer + ", events", found.count, found.last, found.last);
-      // A call's events may lie in two chunks.
-      if (calls.shape == kPair)
-        demand_count(writer + ", second events", found.pairs, std::max(least, found.last - 1), found.last);
-    }
-    if (calls.shape == kRegion) {
-      demand_count(writer + ", regions", found.enters,
-                   promise == Promise::kCutOff ? found.last : std::max(calls.enters, found.last),
-                   std::min(calls.enters, found.last) + unreturned);
-      may_be_open += promise == Promise::kCutOff || found.enters > calls.leaves ? 1 : 0;
-    }
+    missing += judge_writer(name_of(number), promise, calls, found);
+    if (calls.shape == kRegion && (promise == Promise::kCutOff || found.enters > calls.leaves)) ++may_be_open;
     has_unreturned = has_unreturned || found.last > calls.steps || found.enters > calls.enters;
     round.count("events", found.count + found.pairs + found.enters);
   }

@@ -72,6 +72,7 @@ TRACED_PROGRAM(start_children_under_load) {
   const std::string& children = arguments.at(1);
   const int64_t between = std::stoll(arguments.at(2));
   std::vector<Fault> faults;
+  faults.reserve(children.size());
   for (size_t index = 0; index < children.size(); ++index) {
     faults.push_back({between * std::ssize(faults), [&, index] {
                         start_child(ledger, kFirstSpareWriter + index, children[index],
@@ -217,9 +218,9 @@ TRACED_PROGRAM(write_in_destructors) {
   });
 
   leave_running(start_writers(ledger, arguments[0], kForEver));
-  std::vector<std::jthread> threads;
-  for (size_t index = 0; index < std::stoul(arguments.at(1)); ++index) {
-    threads.emplace_back([&, index] {
+  std::vector<std::jthread> threads(std::stoul(arguments.at(1)));
+  for (size_t index = 0; index < threads.size(); ++index) {
+    threads[index] = std::jthread([&, index] {
       const Writer writer(ledger, kFirstSpareWriter + 2 + index, index % 2 == 0 ? kPlain : kRegion);
       if (index % 3 != 0) writer.steps(steps);  // the others record nothing before their destructors
       thread_local const StepsAtTheEnd local{writer, steps};
