@@ -36,7 +36,7 @@ void start_child(Ledger& ledger, size_t number, char how, int64_t steps) {
     if (posix_spawn(&child, words[0], nullptr, nullptr, words, environ) != 0) std::abort();
     return;
   }
-  if ((how == 'c' ? syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) : fork()) != 0) return;
+  if ((how == 'c' && kCanCloneBare ? syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) : fork()) != 0) return;
   if (how != 'i') writer.steps(steps);
   if (how == 'e') {
     execv(words[0], words);

@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "support/sandbox.h"
+#include "support/sanitizers.h"
 #include "support/scenario.h"
 
 using namespace test;
@@ -45,6 +46,7 @@ TRACED_PROGRAM(fork_under_load) {
 
 TEST_CASE("a forked child is a new task and leaves its parent's events alone") {
   for (const std::string how : {"fork", "clone"}) {
+    if (how == "clone" && !kCanCloneBare) continue;
     CAPTURE(how);
     const Sandbox sandbox;
     const Result run = sandbox.succeed("EXTRAE_ON=1 scenario fork_under_load " + how);

@@ -9,4 +9,8 @@ inline constexpr bool kHasThreadSanitizer = true;
 inline constexpr bool kHasThreadSanitizer = false;
 #endif
 
+// ThreadSanitizer does not notice it, and finds races with the parent's threads, which the child does not
+// have.
+inline constexpr bool kCanCloneBare = !kHasThreadSanitizer;
+
 }  // namespace test
