@@ -16,14 +16,18 @@ JAR = BUILD / "share/java/extrae-sdk.jar"
 HAS_UNWINDER = "EXTRAE_unwind_INCLUDE_DIR-NOTFOUND" not in (BUILD / "CMakeCache.txt").read_text()
 needs_unwinder = pytest.mark.skipif(not HAS_UNWINDER, reason="this build has no libunwind")
 
-# Each function runs for that many ms of its thread's CPU time, however busy the machine is.
+# Each function runs for that many ms of its thread's CPU time, however busy the machine is. It asks for that time
+# seldom: a busy kernel switches threads there, and a thread that always asks meets no tick.
 WORK = """#include <time.h>
-    static long cpu_ms(void) {
+    static long ms_of(clockid_t clock) {
       struct timespec now;
-      clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+      clock_gettime(clock, &now);
       return now.tv_sec * 1000 + now.tv_nsec / 1000000;
     }
-    #define FOR_MS(ms) for (long end = cpu_ms() + (ms); cpu_ms() < end;)
+    #define FOR_MS(ms) \\
+      for (long left = (ms), end = ms_of(CLOCK_THREAD_CPUTIME_ID) + left; left > 0; \\
+           left = end - ms_of(CLOCK_THREAD_CPUTIME_ID)) \\
+        for (long look = ms_of(CLOCK_MONOTONIC) + left; ms_of(CLOCK_MONOTONIC) < look;)
     #define WORK(name) __attribute__((noipa)) void* name(void* ms) { \\
       FOR_MS((long)ms) for (volatile int i = 0; i < 100000; ++i) {} return 0; }
     WORK(first)
@@ -63,7 +67,7 @@ def test_an_unmodified_programs_work_is_shared_out_in_every_format(sandbox):
     assert len(trace.threads) == 1
     assert 30 <= found["first"] <= 65
     assert 10 <= found["second"] <= 25
-    assert {"app.c:10", "app.c:11"} <= set(names(trace, LINE))
+    assert {"app.c:13", "app.c:14"} <= set(names(trace, LINE))
     assert not values(trace, FUNCTION + 1)
     assert [mark.text for mark in perfetto_reader.read(sandbox / "t.pftrace").marks].count("first") == found["first"]
     otf2_reader.validate(sandbox / "t.otf2")
