@@ -15,6 +15,7 @@ namespace {
 
 // In all different lists together, since four words of a damaged file can ask for billions.
 constexpr uint64_t kMostMembers = uint64_t{1} << 24;
+constexpr uint64_t kMostMembersOfOne = uint64_t{1} << 21;
 
 // Calls add(first, count, stride) for each part of a list. False if it is cut short.
 template <typename Add>
@@ -152,7 +153,7 @@ std::optional<Communicators::Sides> Communicators::sides_of(const Unfinished& de
   uint64_t size = 0;
   const bool is_whole =
       for_each_run(definition.words, [&](uint32_t, uint32_t count, uint32_t) { size += count; });
-  if (is_whole && size > kMostMembers - members_) {
+  if (is_whole && size > std::min(kMostMembersOfOne, kMostMembers - members_)) {
     ++too_large_;
     return std::nullopt;
   }
@@ -210,8 +211,9 @@ model::Mpi Communicators::finish(const std::vector<TaskPlan>& tasks, io::Finding
   if (malformed_ > 0)
     findings.warn("left out " + io::counted(malformed_, "malformed definition") + " of MPI communicators");
   if (too_large_ > 0) {
-    findings.warn(fmt::format("left out {} of MPI communicators, past the limit of {} members in all",
-                              io::counted(too_large_, "definition"), kMostMembers));
+    findings.warn(
+        fmt::format("left out {} of MPI communicators, past the limit of {} members in one or {} in all",
+                    io::counted(too_large_, "definition"), kMostMembersOfOne, kMostMembers));
   }
   model::Mpi mpi{.groups = {}, .communicators = std::move(communicators_)};
   if (mpi.communicators.empty()) return mpi;

@@ -43,6 +43,10 @@ ElfFile::ElfFile(const char* path) {
     sections_ = array_at<Elf64_Shdr>(header.e_shoff, header.e_shnum);
     section_of_names_ = header.e_shstrndx;
   }
+  // ELF allows one of each. Thousands that share their bytes would multiply the symbols.
+  for (const uint32_t type : {SHT_SYMTAB, SHT_DYNSYM}) {
+    if (std::ranges::count(sections_, type, &Elf64_Shdr::sh_type) > 1) sections_ = {};
+  }
 }
 
 ElfFile::~ElfFile() {

@@ -246,11 +246,24 @@ def test_a_cut_gzip_keeps_its_whole_lines(sandbox):
         (f"{DATE}:9_ns:1(1):1:1(4000000000:1)\n", "limit of 2000000 threads"),
         (f"{DATE}:9_ns:4000000000:1:1(1:1)\n", "limit of 1000000 nodes"),
         (f"{DATE}:9_ns:1(4000000000):1:1(1:1)\n", "limit of 16000000 cpus"),
+        (f"{DATE}:9_ns:1(1):1:1(2000000:1)\n", "threads, the limit for a trace of"),
+        (f"{DATE}:9_ns:1000000:1:1(1:1)\n", "nodes, the limit for a trace of"),
+        (f"{DATE}:9_ns:1(16000000):1:1(1:1)\n", "cpus, the limit for a trace of"),
     ],
 )
 def test_nothing_usable_writes_nothing(sandbox, prv, reason):
     assert reason in convert(sandbox, prv, status=1)
     assert [path.name for path in sandbox.directory.iterdir()] == ["in.prv"]
+
+
+def test_labels_and_names_are_not_multiplied(sandbox):
+    prv = f"{DATE}:9_ns:1(50000):1:1(1:1)\n2:1:1:1:1:1:5:6\n"
+    (sandbox / "in.row").write_text("LEVEL NODE SIZE 1\n" + "n" * 10_000)
+    convert(sandbox, prv)
+    assert (sandbox / "out.row").stat().st_size < 4_000_000
+    lines = [f"0 {number} a\n" for number in range(3000)]
+    (sandbox / "in.pcf").write_text("".join(["EVENT_TYPE\n", *lines, "VALUES\n", *(line[2:] for line in lines)]))
+    assert "in.pcf:3003: more than the limit of 256 types that share" in convert(sandbox, prv, status=1)
 
 
 def test_an_endless_line_is_refused(sandbox):

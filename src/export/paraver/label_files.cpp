@@ -77,7 +77,7 @@ void write_cpus(const model::Topology& topology, io::OutputFile& file) {
   for (const model::Node& node : topology.nodes) cpus += node.cpus;
   file.write(fmt::format("LEVEL CPU SIZE {}\n", cpus));
   for (size_t node = 0; node < topology.nodes.size(); ++node) {
-    const std::string name = node_name(topology, node);
+    const std::string name = fmt::format("{:.64}", node_name(topology, node));  // as long as a host's
     for (uint32_t cpu = 0; cpu < topology.nodes[node].cpus; ++cpu)
       file.write(fmt::format("{}.{}\n", cpu + 1, name));
   }

@@ -26,8 +26,14 @@ uint64_t wall_ns_of(const std::string& date) {
 class HeaderParser {
  public:
   // `fields` is what follows the date.
-  HeaderParser(std::string_view fields, const io::LineReader& lines, model::Header& header, Flaws& flaws)
-      : scanner_(fields), lines_(lines), header_(header), topology_(header.topology), flaws_(flaws) {}
+  HeaderParser(std::string_view fields, const io::LineReader& lines, uint64_t bytes, model::Header& header,
+               Flaws& flaws)
+      : scanner_(fields),
+        lines_(lines),
+        bytes_(bytes),
+        header_(header),
+        topology_(header.topology),
+        flaws_(flaws) {}
 
   Numbering parse() {
     expect(':');
@@ -55,6 +61,15 @@ class HeaderParser {
     throw io::Error(
         fmt::format("{}: the header is not valid: expected {} {}", lines_.place(), expected,
                     rest.empty() ? "by its end" : "before \"" + io::as_one_line(rest.substr(0, 20)) + '"'));
+  }
+
+  // A few digits must not ask for gigabytes of empty rows.
+  void enforce_in_proportion(const Limit& limit, uint64_t count, uint64_t per_byte = 1) const {
+    enforce(limit, count, lines_);
+    const uint64_t most = (kRowsOfAnyTrace + bytes_) * per_byte;
+    if (count <= most) return;
+    throw io::Error(fmt::format("{}: the header announces more than {} {}, the limit for a trace of {}",
+                                lines_.place(), most, limit.things, io::counted(bytes_, "byte")));
   }
 
   void expect(char mark) {
@@ -85,13 +100,13 @@ class HeaderParser {
 
   void read_nodes() {
     const uint64_t count = number("the number of nodes");
-    enforce(kNodeLimit, count, lines_);
+    enforce_in_proportion(kNodeLimit, count);
     const bool lists_cpus = scanner_.take('(');
     for (uint64_t node = 0; node < count; ++node) {
       if (lists_cpus && node > 0) expect(',');
       const uint64_t cpus = lists_cpus ? number("a number of cpus") : 1;
       enforce(kCpuLimit, cpus, lines_);
-      enforce(kCpuLimit, numbering_.cpus += cpus, lines_);
+      enforce_in_proportion(kCpuLimit, numbering_.cpus += cpus, kCpusForEachRow);
       topology_.nodes.push_back({"", static_cast<uint32_t>(cpus)});
     }
     if (lists_cpus && count == 0) scanner_.take('0');
@@ -119,7 +134,7 @@ class HeaderParser {
       threads = 1;
     }
     enforce(kThreadLimit, threads, lines_);
-    enforce(kThreadLimit, topology_.threads.size() + threads, lines_);
+    enforce_in_proportion(kThreadLimit, topology_.threads.size() + threads);
     const bool is_known = node <= topology_.nodes.size();
     if (!is_known && numbering_.cpus > 0) flaws_.add(Flaw::kUnknownNode, lines_);
     topology_.threads.resize(topology_.threads.size() + threads,
@@ -133,6 +148,7 @@ class HeaderParser {
 
   Scanner scanner_;
   const io::LineReader& lines_;
+  uint64_t bytes_;
   model::Header& header_;
   model::Topology& topology_;
   Flaws& flaws_;
@@ -152,14 +168,14 @@ std::string_view find_header_line(io::LineReader& lines) {
   throw io::Error(fmt::format("{}: no header: {}", lines.place(), reason));
 }
 
-Numbering read_header_line(io::LineReader& lines, model::Header& header, Flaws& flaws) {
+Numbering read_header_line(io::LineReader& lines, uint64_t bytes, model::Header& header, Flaws& flaws) {
   const std::string_view line = find_header_line(lines);
   const size_t open = line.find('(');
   const size_t close = line.find(')', open);
   if (close == std::string_view::npos)
     throw io::Error(lines.place() + ": the header is not valid: expected a date in parentheses");
   header.start_wall_ns = wall_ns_of(std::string(line.substr(open + 1, close - open - 1)));
-  return HeaderParser(line.substr(close + 1), lines, header, flaws).parse();
+  return HeaderParser(line.substr(close + 1), lines, bytes, header, flaws).parse();
 }
 
 }  // namespace extrae::importers::paraver

@@ -30,7 +30,8 @@ struct Numbering {
 // Moves `lines` past the header, and returns that line.
 std::string_view find_header_line(io::LineReader& lines);
 
-// Fills in the date, the duration as announced, and the nodes, tasks and threads.
-Numbering read_header_line(io::LineReader& lines, model::Header& header, Flaws& flaws);
+// Fills in the date, the duration as announced, and the nodes, tasks and threads. `bytes` is the size of the
+// files that could mention them.
+Numbering read_header_line(io::LineReader& lines, uint64_t bytes, model::Header& header, Flaws& flaws);
 
 }  // namespace extrae::importers::paraver

@@ -30,13 +30,20 @@ bool is_there(const fs::path& path, std::string_view what_is_lost, io::Findings&
   return false;
 }
 
+uint64_t size_of(const fs::path& path) {
+  std::error_code is_missing;
+  const uint64_t size = fs::file_size(path, is_missing);
+  return is_missing ? 0 : size;
+}
+
 class ParaverTrace final : public model::Trace {
  public:
   ParaverTrace(const fs::path& path, io::Progress& progress, io::Findings& findings)
       : path_(path), lines_(path, kLongestRecordLine, io::LineReader::Packing::kPlainOrGzip) {
     Flaws flaws;
     header_.origin = path;
-    numbering_ = read_header_line(lines_, header_, flaws);
+    numbering_ =
+        read_header_line(lines_, lines_.file_size() + size_of(companion_of(path, ".row")), header_, flaws);
     // These come before the long pass, so that a refusal is quick.
     if (const fs::path pcf = companion_of(path, ".pcf"); is_there(pcf, "types and values", findings))
       read_pcf(pcf, header_, findings);

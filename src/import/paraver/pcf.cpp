@@ -91,6 +91,7 @@ class PcfReader {
 
   bool name_value(uint64_t value, std::string_view label) {
     if (types_.empty()) return false;
+    enforce(kSharingLimit, types_.size(), lines_);
     if (!label.empty()) values_[static_cast<int64_t>(value)] = io::as_utf8(label);
     return true;
   }

@@ -15,7 +15,8 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-// A blank line within a level's size is a row without a name, so it is the size that ends a level.
+// A blank line within a level's size is a row without a name, so it is the size that ends a level. A name may
+// look like a heading, so one ends a level early only after a blank line.
 std::map<std::string, Names> read_levels(const std::filesystem::path& path, Flaws& flaws) {
   std::map<std::string, Names> levels;
   Names* names = nullptr;
@@ -25,7 +26,9 @@ std::map<std::string, Names> read_levels(const std::filesystem::path& path, Flaw
   for (std::string_view line; lines.next(line);) {
     line = io::trimmed(line);
     Scanner scanner(line);
-    const std::string_view level = scanner.take_word() == "LEVEL" ? scanner.take_word() : "";
+    const bool expects_name =
+        names != nullptr && names->size() < size && (names->empty() || !names->back().empty());
+    const std::string_view level = !expects_name && scanner.take_word() == "LEVEL" ? scanner.take_word() : "";
     if (uint64_t count = 0;
         !level.empty() && scanner.take_word() == "SIZE" && scanner.take_whole_number(count)) {
       enforce(kRowNameLimit, count, lines);

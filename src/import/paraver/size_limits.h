@@ -26,7 +26,12 @@ inline constexpr Limit kCpuLimit{16'000'000, "cpus"};
 inline constexpr Limit kCommunicatorLimit{4'000'000, "communicators"};
 inline constexpr Limit kMemberLimit{64'000'000, "members of communicators"};
 inline constexpr Limit kLabelLimit{10'000'000, "labels"};
+inline constexpr Limit kSharingLimit{256, "types that share their VALUES"};
 inline constexpr Limit kRowNameLimit{24'000'000, "names"};
+
+// Each byte of the .prv and the .row allows one more.
+inline constexpr uint64_t kRowsOfAnyTrace = 5'000;
+inline constexpr uint64_t kCpusForEachRow = 16;
 
 inline void enforce(const Limit& limit, uint64_t count, const io::LineReader& lines) {
   if (count <= limit.most) return;
