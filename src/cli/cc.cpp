@@ -59,6 +59,12 @@ bool has_any(const Words& arguments, std::initializer_list<std::string_view> fla
   return std::ranges::find_first_of(arguments, flags) != arguments.end();
 }
 
+std::string as_list_item(const std::string& path) {
+  std::string item;
+  for (const char letter : path) item.append(letter == ',' ? "\\" : "").push_back(letter);
+  return item;
+}
+
 Words compile_flags(const Traits& traits, const fs::path& prefix) {
   Words flags{"-g"};
   // Clang cannot exclude by file, but what it has inlined, as most of the standard library, is left out.
@@ -66,8 +72,10 @@ Words compile_flags(const Traits& traits, const fs::path& prefix) {
     flags.emplace_back("-finstrument-functions-after-inlining");
     return flags;
   }
-  std::string excluded = "-finstrument-functions-exclude-file-list=" + (prefix / "include/extrae/").string();
-  for (const std::string& directory : traits.system_directories) excluded += "," + directory + "/";
+  std::string excluded =
+      "-finstrument-functions-exclude-file-list=" + as_list_item(prefix / "include/extrae/");
+  for (const std::string& directory : traits.system_directories)
+    excluded += "," + as_list_item(directory) + "/";
   flags.insert(flags.end(), {"-finstrument-functions", excluded});
   return flags;
 }

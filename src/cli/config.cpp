@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "cli/config_texts.h"
+#include "cli/outputs.h"
 #include "cli/ptp_tool.h"
 #include "cli/verbs.h"
 #include "config/settings.h"
 #include "io/output_file.h"
 #include "io/text.h"
+#include "rules/rule_files.h"
 
 namespace extrae::cli {
 namespace {
@@ -23,6 +25,36 @@ std::vector<std::string> problems;
 void note_problem(platform::TextParts parts) {
   const std::string text = io::as_one_line(fmt::to_string(fmt::join(parts, "")));
   if (std::ranges::count(problems, text) == 0) problems.push_back(text);
+}
+
+// The mistakes that a run would show only when it reaches them, or at its end.
+void check_named_files(const config::Settings& settings) {
+  platform::Path outputs;
+  settings.name_outputs("program", outputs);
+  try {
+    check_outputs(split_outputs(outputs));
+    if (settings.profiles()) check_outputs_of_profile(split_outputs(outputs));
+  } catch (const std::runtime_error& error) {
+    note_problem({error.what()});
+  }
+  rules::Arena arena;
+  const auto read = [&](std::string_view setting) {
+    const std::string path(settings.text(setting_of(*config::find_setting(setting))));
+    if (path.empty()) return false;
+    rules::TextFile file(path.c_str(), arena);
+    rules::Rules unused;
+    if (setting == "functions") {
+      rules::read_function_list(file, arena, unused);
+    } else {
+      rules::read_filter(file, 0, arena, unused);
+    }
+    if (file.has_failed()) note_problem({file.problem()});
+    return true;
+  };
+  read("functions");
+  for (const char* setting : rules::kFilterSettings) {
+    if (read(setting)) break;
+  }
 }
 
 std::string origin_of(const config::Settings& settings, const config::SettingInfo& entry) {
@@ -70,6 +102,7 @@ int configuration(const ConfigRequest& request, io::Findings& findings) {
   settings->report_to(note_problem);
   if (!request.file.empty()) settings->set(Setting::kConfigFile, request.file, Origin::kSession);
   settings->read_environment();
+  if (request.only_checks) check_named_files(*settings);
   const std::string_view file = settings->text(Setting::kConfigFile);
   const bool is_unusable = !file.empty() && !settings->has_xml();
   const bool has_failed = is_unusable || (request.only_checks && !problems.empty());

@@ -1,6 +1,9 @@
 // The only file that sees the argument parser, whose header is slow to compile.
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <cstdio>
+#include <filesystem>
+#include <span>
 
 #include "cli/cc.h"
 #include "cli/outline.h"
@@ -149,6 +152,19 @@ int start_of_command(const CLI::App& run_verb, int argc, char** argv) {
   return argc;
 }
 
+// In reverse, as the parser takes them. It would read an input called "[a,b]" as a list too.
+std::vector<std::string> words_to_parse(std::span<char* const> arguments) {
+  std::vector<std::string> words(arguments.rbegin(), arguments.rend());
+  for (size_t index = 0; index + 1 < words.size(); ++index) {
+    std::string& word = words[index];
+    std::error_code ignored;
+    const bool is_pattern = words[index + 1].ends_with("regions") || words[index + 1].ends_with("types");
+    if (word.starts_with('[') && word.ends_with(']') && !is_pattern && std::filesystem::exists(word, ignored))
+      word.insert(0, "./");
+  }
+  return words;
+}
+
 OptionOutline outline_of(const CLI::Option& option) {
   OptionOutline outline{.meaning = option.get_description(),
                         .is_required = option.get_required(),
@@ -267,7 +283,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
 
   const int command_start = start_of_command(run_verb, argc, argv);
   try {
-    app.parse(std::min(argc, command_start + 1), argv);
+    app.parse(words_to_parse({argv + std::min(argc, 1), argv + std::min(argc, command_start + 1)}));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
@@ -287,7 +303,8 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   if (completion_verb) return print_completion(outline_of(app), shell);
   if (manual_verb) return print_manual_page(outline_of(app));
   if (finish_verb) return finish(finish_request, findings);
-  throw UsageError("name what to do\n" + app.help());
+  std::fputs(app.help().c_str(), stderr);
+  throw UsageError("name what to do");
 }
 
 }  // namespace extrae::cli

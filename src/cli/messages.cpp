@@ -5,6 +5,8 @@
 
 #include <map>
 
+#include "io/text.h"
+
 namespace extrae::cli {
 namespace {
 
@@ -22,7 +24,8 @@ void tell(const io::Findings& findings) {
   log.set_pattern("%n: %^%l%$: %v");
   std::map<io::Severity, size_t> counts;
   for (const io::Finding& finding : findings.all()) {
-    if (++counts[finding.severity] <= kMostOfAKind) log.log(level_of(finding.severity), "{}", finding.text);
+    if (++counts[finding.severity] <= kMostOfAKind)
+      log.log(level_of(finding.severity), "{}", io::as_one_line(finding.text));
   }
   for (const auto& [severity, count] : counts) {
     if (count > kMostOfAKind) log.log(level_of(severity), "and {} more", count - kMostOfAKind);

@@ -1,4 +1,4 @@
-// Tells the user, on stderr.
+// Tells the user, on stderr. Each finding is one line, whatever the names and paths in it hold.
 #pragma once
 
 #include "io/findings.h"

@@ -9,6 +9,7 @@
 #include "cli/labelled_trace.h"
 #include "cli/progress_bar.h"
 #include "cli/ranks.h"
+#include "config/values.h"
 #include "export/html/html.h"
 #include "export/otf2/otf2.h"
 #include "export/paraver/paraver.h"
@@ -16,7 +17,6 @@
 #include "import/nextflow/nextflow.h"
 #include "import/paraver/paraver.h"
 #include "io/pending_path.h"
-#include "io/text.h"
 #include "merge/joined_trace.h"
 #include "merge/merged_trace.h"
 #include "reader/inputs.h"
@@ -249,10 +249,8 @@ void check_outputs_of_profile(const std::vector<std::string>& outputs) {
 std::vector<std::string> split_outputs(std::string_view setting) {
   std::vector<std::string> outputs;
   while (!setting.empty()) {
-    const size_t end = std::min(setting.find(','), setting.size());
-    const std::string_view output = io::trimmed(setting.substr(0, end));
+    const std::string_view output = config::take_output(setting);
     if (!output.empty()) outputs.emplace_back(output);
-    setting.remove_prefix(std::min(end + 1, setting.size()));
   }
   return outputs;
 }

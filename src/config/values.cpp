@@ -115,7 +115,7 @@ Reading append_item(const SettingInfo& entry, std::string_view text, Value& stor
   switch (entry.kind) {
     case Kind::kText: break;
     case Kind::kFileName:
-      if (text.find_first_of("/\n") != std::string_view::npos) return Reading::kNonsense;
+      if (text.find_first_of("/\n\r") != std::string_view::npos) return Reading::kNonsense;
       break;
     case Kind::kSwitch: return append_switch(text, stored);
     case Kind::kStrictSwitch: return append_choice(text, "1|0", stored);
@@ -139,6 +139,20 @@ std::string_view trimmed(std::string_view text) {
 
 bool equals_in_any_case(std::string_view left, std::string_view right) {
   return std::ranges::equal(left, right, {}, in_lower_case, in_lower_case);
+}
+
+std::string_view take_output(std::string_view& list) {
+  const auto ends_a_name = [](std::string_view text) {
+    const size_t dot =
+        text.find_last_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
+    return text.empty() || (dot < text.size() - 1 && text[dot] == '.' && text[dot + 1] > '9');
+  };
+  size_t end = list.find(',');
+  while (end != std::string_view::npos && !ends_a_name(trimmed({list.data(), end})))
+    end = list.find(',', end + 1);
+  const std::string_view output(list.data(), std::min(end, list.size()));
+  list.remove_prefix(std::min(output.size() + 1, list.size()));
+  return trimmed(output);
 }
 
 Reading normalise(const SettingInfo& entry, std::string_view text, Value& stored) {

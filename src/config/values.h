@@ -16,6 +16,10 @@ std::string_view trimmed(std::string_view text);
 bool equals_in_any_case(std::string_view left, std::string_view right);
 using platform::take_item;
 
+// The same for a list of traces, trimmed. Only a comma after an extension separates, so paths may have
+// others.
+std::string_view take_output(std::string_view& list);
+
 enum class Reading : uint8_t { kExact, kFractionCut, kTooLong, kNonsense };
 
 Reading normalise(const SettingInfo& entry, std::string_view text, Value& stored);

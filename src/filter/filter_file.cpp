@@ -41,7 +41,10 @@ std::string pattern_for(std::string_view name) {
     const auto* changed = std::ranges::find_if(kChanged, [&](auto text) { return name.starts_with(text); });
     if (changed != kChanged.end()) {
       pattern += '*';
-    } else if (static_cast<unsigned char>(letter) < ' ' || name == " ") {
+    } else if (name.size() > 1 && letter == '\xC2' && static_cast<unsigned char>(name[1]) < 0xA0) {
+      pattern += '*';  // a control character of two bytes
+      name.remove_prefix(1);
+    } else if (static_cast<unsigned char>(letter) < ' ' || letter == '\x7F' || name == " ") {
       pattern += '?';
     } else {
       if (std::string_view(" *?[]\\#").find(letter) != std::string_view::npos) pattern += '\\';

@@ -13,7 +13,8 @@ constexpr size_t kMaxLineSize = size_t{16} * 1024;
 
 // Both the path and the name may hold spaces, and the name is optional.
 fs::path path_in(std::string_view line) {
-  const size_t end = line.find(".mpit named");
+  constexpr std::string_view kMark = ".mpit named";
+  const size_t end = line.ends_with(kMark) ? line.size() - kMark.size() : line.find(kMark);
   if (end != std::string_view::npos) return line.substr(0, end + format::kDataExtension.size());
   return line.ends_with(format::kDataExtension) ? line : "";
 }

@@ -77,6 +77,10 @@ std::string quoted_text(std::string_view text) {
   std::string quoted = "\"";
   for (const char byte : io::as_utf8(text)) {
     const auto code = static_cast<unsigned char>(byte);
+    if (quoted.ends_with('\xC2') && code < 0xA0) {
+      quoted.replace(quoted.size() - 1, 1, fmt::format("\\u{:04x}", code));
+      continue;
+    }
     if (byte == '"' || byte == '\\') quoted += '\\';
     quoted += code < 0x20 || code == 0x7F ? fmt::format("\\x{:02x}", code) : std::string(1, byte);
   }

@@ -1,5 +1,6 @@
 #include <array>
 #include <iostream>
+#include <map>
 
 #include "config/configured.h"
 #include "config/setting_table.h"
@@ -94,6 +95,22 @@ TEST_CASE("config validates a file") {
   const Result malformed = sandbox.run("extrae config extrae.xml");
   CHECK(malformed.status == 1);
   CHECK(malformed.err == "extrae: error: extrae.xml:4: mismatched tag; this configuration is ignored\n");
+}
+
+TEST_CASE("config --check finds what a run would meet only later") {
+  const Sandbox sandbox;
+  sandbox.succeed(
+      "echo 'main -- 0' >good; echo 'main' >bad; EXTRAE_FILTER=good EXTRAE_FUNCTIONS=bad extrae config "
+      "--check");
+  for (const auto& [variables, problem] : std::map<std::string, std::string>{
+           {"EXTRAE_OUTPUT=a.prv,b.txt", "cannot write b.txt"},
+           {"EXTRAE_OUTPUT=a.prv EXTRAE_MODE=profile", "keeps totals and no timeline"},
+           {"VT_FILTER_SPEC=bad", "bad:1: expected"},
+           {"EXTRAE_FUNCTIONS=absent", "absent: No such file"}}) {
+    const Result result = sandbox.run(variables + " extrae config --check");
+    CHECK(result.status == 1);
+    CHECK_HAS(result.err, problem);
+  }
 }
 
 TEST_CASE("the starter is valid, gives a trace as it is, and replaces no file") {
