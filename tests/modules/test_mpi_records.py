@@ -209,7 +209,7 @@ def test_damaged_records_are_counted_and_left_out(sandbox, rank):
     rank(
         0,
         """
-        communicator(2, 2, run_of(0, 2**32 - 1), 5)
+        communicator(2, 2, run_of(0, 2**32 - 1), 5); communicator(7, 7, run_of(0, 2**23), 5)
         communicator(3, 3, [0, 0]); communicator(4, 4, [0], 2); communicator(5, 5, [ALL_ONES, 0], 1)
         write_definition(105, b"abc")
         for text in ("1;2;0;2", "9;1;0;0", "1;x;0;0", "1;1,1;0;0,0", ""): cartesian(text)
@@ -223,7 +223,7 @@ def test_damaged_records_are_counted_and_left_out(sandbox, rank):
     trace, said = merge(sandbox, "t.otf2", "t.pftrace")
     assert [each.tag for each in trace.messages] == [2]
     assert "left out 9 malformed definitions of MPI communicators" in said
-    assert "left out 1 definition of MPI communicators, past the limit" in said
+    assert "left out 2 definitions of MPI communicators, past the limit" in said
     assert "left out 3 MPI records whose communicator or rank is not defined" in said
     assert "left out 2 MPI operations" in said
     assert "left out 1 send with no matching receive, such as from task 0 to task 0 with tag 3 in MPI" in said

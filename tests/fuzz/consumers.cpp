@@ -1,0 +1,131 @@
+#include "fuzz/consumers.h"
+
+#include <array>
+
+#include "export/html/html.h"
+#include "export/otf2/otf2.h"
+#include "export/paraver/paraver.h"
+#include "export/perfetto/perfetto.h"
+#include "filter/filter_file.h"
+#include "filter/filtered_trace.h"
+#include "fuzz/targets.h"
+#include "import/paraver/paraver.h"
+#include "io/text.h"
+#include "report/report.h"
+#include "report/writers.h"
+
+namespace fuzz {
+namespace {
+
+using namespace extrae;  // NOLINT(google-build-using-namespace)
+
+class Inspector final : public model::Sink {
+ public:
+  explicit Inspector(const model::Header& header) : header_(header) {
+    const model::Topology& topology = header.topology;
+    require(!topology.nodes.empty() && !topology.tasks.empty(), "there is a node and a task");
+    size_t threads = 0;
+    for (const model::Task& task : topology.tasks) {
+      require(task.thread_count > 0 && task.node < topology.nodes.size(), "a task has a thread and a node");
+      threads += task.thread_count;
+    }
+    require(threads == topology.threads.size(), "the tasks have all the threads");
+    require(header.duration <= INT64_MAX, "times fit 63 bits");
+  }
+
+  void events(model::Location location, uint64_t time, std::span<const model::Event> /*events*/) override {
+    move_to(time);
+    check(location, time);
+  }
+  void state(const model::State& state) override {
+    move_to(state.begin);
+    require(state.begin <= state.end, "a state ends after it begins");
+    check(state.location, state.end);
+  }
+  void message(const model::Message& message) override {
+    move_to(message.departed);
+    check(message.sender, std::max(message.sent, message.departed));
+    check(message.receiver, std::max(message.awaited, message.received));
+  }
+  void mpi_operation(const model::MpiOperation& operation) override {
+    require(operation.begin <= operation.end, "an operation ends after it begins");
+    check({operation.thread, model::kNoCpu}, operation.end);
+  }
+
+ private:
+  void move_to(uint64_t time) {
+    require(time >= now_, "records are in order of time");
+    now_ = time;
+  }
+  void check(model::Location location, uint64_t time) const {
+    require(location.thread < header_.topology.threads.size(), "a record's thread is in the header");
+    require(time <= header_.duration, "no record reaches past the end");
+  }
+
+  const model::Header& header_;
+  uint64_t now_ = 0;
+};
+
+void inspect(model::Trace& trace) {
+  Inspector inspector(trace.header());
+  if (trace.header().profile == nullptr) trace.replay(inspector);
+}
+
+void to_report(model::Trace& trace, io::Findings& findings) {
+  const auto tables = report::make_tables(trace, {trace.header(), {}}, report::table_names(), findings);
+  const std::string text = report::as_text(tables, 100) + report::as_csv(tables) + report::as_json(tables);
+  require(text == io::as_utf8(text), "a report is UTF-8");
+  save("report", text);
+}
+
+void to_html(model::Trace& trace, io::Findings& findings) {
+  exporters::write_html(trace, {trace.header(), {}}, "out.html", findings);
+}
+
+void to_paraver(model::Trace& trace, io::Findings& findings) {
+  exporters::write_paraver(trace, trace, io::alone(), "out.prv", findings);
+  io::Findings again;
+  importers::read_paraver("out.prv", io::unwatched(), again);
+  require(!again.has_damage(), "a .prv of ours reads back without damage");
+}
+
+void to_perfetto(model::Trace& trace, io::Findings& findings) {
+  exporters::write_perfetto(trace, {trace.header(), {}}, "out.pftrace", findings);
+}
+
+void to_otf2([[maybe_unused]] model::Trace& trace, [[maybe_unused]] io::Findings& findings) {
+#ifdef EXTRAE_HAS_OTF2
+  exporters::write_otf2(trace, io::alone(), {trace.header(), {}}, "out.otf2", findings);
+#endif
+}
+
+void to_filter(model::Trace& trace, io::Findings& findings) {
+  const filter::Choice choice{.from = filter::Time("20%", ""),
+                              .to = filter::Time("80%", ""),
+                              .min_duration = filter::Time("1%", ""),
+                              .excluded_regions = {"*o*"}};
+  try {
+    filter::FilteredTrace part(trace, trace, choice, {}, findings);
+    inspect(part);
+    filter::make_filter_file(filter::measure_costs(trace, {trace.header(), {}}), trace.header().duration,
+                             0.5);
+  } catch (const filter::NothingLeft&) {  // NOLINT(bugprone-empty-catch): a refusal with a reason
+  } catch (const filter::Refusal&) {      // NOLINT(bugprone-empty-catch)
+  }
+}
+
+// A profile can go only to the first two.
+constexpr std::array kConsumers{to_report, to_html, to_paraver, to_perfetto, to_otf2, to_filter};
+
+}  // namespace
+
+void consume(model::Trace& trace, int choice) {
+  inspect(trace);
+  const int count = trace.header().profile != nullptr ? 2 : std::ssize(kConsumers);
+  for (int index = 0; index < count; ++index) {
+    io::Findings findings;
+    if (choice < 0 || choice % count == index) kConsumers[index](trace, findings);
+  }
+}
+
+}  // namespace fuzz

@@ -1,0 +1,85 @@
+// The inputs that become a trace.
+#include <cstdlib>
+
+#include "format/checksum.h"
+#include "fuzz/consumers.h"
+#include "fuzz/raw_input.h"
+#include "fuzz/targets.h"
+#include "import/nextflow/nextflow.h"
+#include "import/paraver/paraver.h"
+#include "io/text.h"
+#include "merge/joined_trace.h"
+#include "reader/cursor.h"
+#include "reader/file_list.h"
+#include "reader/inputs.h"
+#include "reader/record_text.h"
+
+namespace fuzz {
+namespace {
+
+using namespace extrae;  // NOLINT(google-build-using-namespace)
+
+// Each output costs many times what the reading does, so an input goes to one, and its mutants to others.
+int choice_for(std::string_view input) {
+  return secure_getenv("FUZZ_EVERY_OUTPUT") != nullptr ? -1 : static_cast<int>(format::hash(input) % 6000);
+}
+
+void dump(const reader::RawFile& file) {
+  reader::ChunkStore store;
+  io::Findings findings;
+  reader::FileIndex index = reader::index_file(file, store, findings);
+  index.threads.push_back(index.definitions);
+  for (const reader::StreamIndex& stream : index.threads) {
+    for (reader::Cursor cursor(store, stream); cursor.next();) {
+      const std::string text = reader::record_text(cursor.record());
+      require(text == io::as_utf8(text) && text.find_first_of("\n\r\x1b") == std::string::npos,
+              "a dumped record is one line of UTF-8");
+    }
+  }
+}
+
+}  // namespace
+
+void raw(std::string_view input) {
+  save_raw_files(input);
+  io::Findings findings;
+  const std::vector<reader::Run> applications = reader::find_applications({"."}, findings);
+  merge::MergedTrace trace(applications, {.takes_profiles = true}, io::unwatched(), findings);
+  const int choice = choice_for(input);
+  for (int view = 0; view < 3; ++view) {
+    if (choice >= 0 && choice / 6 % 3 != view) continue;
+    trace.set_view(static_cast<merge::View>(view));
+    consume(trace, choice);
+  }
+  if (choice < 0 || choice / 18 % 8 == 0) dump(applications.front().front());
+}
+
+void list(std::string_view input) {
+  save("TRACE.mpits", input);
+  io::Findings findings;
+  reader::read_list("TRACE.mpits", findings);
+  reader::strike_from_list("TRACE.mpits", {"a.mpit"});
+  reader::find_applications({"TRACE.mpits"}, findings);
+}
+
+// The .prv, the .pcf and the .row.
+void paraver(std::string_view input) {
+  const int choice = choice_for(input);
+  for (const char* name : {"in.prv", "in.pcf", "in.row"}) {
+    if (!input.empty()) save(name, take_file(input));
+  }
+  io::Findings findings;
+  consume(*importers::read_paraver("in.prv", io::unwatched(), findings), choice);
+}
+
+void nextflow(std::string_view input) {
+  save("trace.txt", input);
+  if (!importers::is_nextflow_file("trace.txt")) throw io::Error("not a file of Nextflow's");
+  io::Findings findings;
+  model::Workflow workflow = importers::read_nextflow("trace.txt", findings);
+  for (model::Job& job : workflow.jobs) job.directory = "work";  // an input must not lead out of the scratch
+  merge::JoinedTrace trace(std::move(workflow), {}, io::unwatched(), findings);
+  consume(trace, choice_for(input));
+}
+
+}  // namespace fuzz
