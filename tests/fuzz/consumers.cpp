@@ -123,7 +123,7 @@ void consume(model::Trace& trace, int choice) {
   inspect(trace);
   const int count = trace.header().profile != nullptr ? 2 : std::ssize(kConsumers);
   for (int index = 0; index < count; ++index) {
-    io::Findings findings;
+    io::Findings findings;  // NOLINT(misc-const-correctness): the consumer adds to it
     if (choice < 0 || choice % count == index) kConsumers[index](trace, findings);
   }
 }

@@ -3,9 +3,14 @@
 #include <stddef.h>
 
 int main(void) {
-  int rank, value = 0, exposed = 0;
-  const int size = 2, wraps = 1;
-  MPI_Comm ring, alone, across;
+  int rank;
+  int value = 0;
+  int exposed = 0;
+  const int size = 2;
+  const int wraps = 1;
+  MPI_Comm ring;
+  MPI_Comm alone;
+  MPI_Comm across;
   MPI_Win window;
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -20,6 +20,7 @@ std::vector<std::span<char>>* mappings = nullptr;
 }  // namespace
 
 void* real_mmap(void* place, size_t size, int access, int flags, int file, off_t offset) asm("__real_mmap");
+// NOLINTNEXTLINE(misc-use-internal-linkage): the linker uses it
 void* noted_mmap(void* place, size_t size, int access, int flags, int file, off_t offset) asm("__wrap_mmap");
 void* noted_mmap(void* place, size_t size, int access, int flags, int file, off_t offset) {
   void* pages = real_mmap(place, size, access, flags, file, offset);
