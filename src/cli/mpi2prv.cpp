@@ -106,7 +106,7 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"-s", true, nullptr, "labels are inside the raw files"},
     {"-stop-at-percentage", true, nullptr, "the whole trace is written"},
     {"-evtnum", true, nullptr, "the whole trace is written"},
-    {"-absolute-counters", false, nullptr, "there are no counters"},
+    {"-absolute-counters", false, nullptr, "counters are written as differences"},
     {"-tree-fan-out", true, nullptr, ""},
     {kParallelFlag, false, nullptr, ""},
 });

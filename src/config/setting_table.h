@@ -117,7 +117,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"counters", "EXTRAE_COUNTERS", Kind::kNames, kXmlDecides | kPerSet, "", "counters/cpu/set", "PAPI's names, with `;` between sets here and in the next five"},
     {"counters_domain", "EXTRAE_COUNTERS_DOMAIN", Kind::kChoice, kXmlDecides | kPerSet, "", "counters/cpu/set@domain", "What is counted", "user|kernel|other|all"},
     {"counters_change_time", "EXTRAE_COUNTERS_CHANGE_TIME", Kind::kTime, kPerSet, "", "counters/cpu/set@changeat-time", "Go on to the next set after this long"},
-    {"counters_change_glops", "EXTRAE_COUNTERS_CHANGE_GLOPS", Kind::kNumber, kPerSet, "", "counters/cpu/set@changeat-globalops", "Or after this many world collectives"},
+    {"counters_change_glops", "EXTRAE_COUNTERS_CHANGE_GLOPS", Kind::kNumber, kPerSet, "", "counters/cpu/set@changeat-globalops", "Ignored, with a warning"},
     {"counters_sampled", "EXTRAE_COUNTERS_SAMPLED", Kind::kNames, kPerSet, "", "counters/cpu/set/sampling", "No effect: samples are taken by time, not by a counter's overflow"},
     {"counters_sampling_period", "EXTRAE_COUNTERS_SAMPLING_PERIOD", Kind::kText, kPerSet, "", "counters/cpu/set/sampling@period", "No effect"},
     {"counters_first_set", "EXTRAE_COUNTERS_FIRST_SET", Kind::kText, kPlain, "1", "counters/cpu@starting-set-distribution", "The set to begin with, or the name of a distribution"},
