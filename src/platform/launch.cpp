@@ -95,6 +95,8 @@ void replace_process(const char* const* arguments) {
   const char* preloaded = secure_getenv("LD_PRELOAD");
   if (preloaded != nullptr && std::string_view(preloaded).find("vgpreload") != std::string_view::npos) return;
   const HostGuard guard;
+  // During an exec, threads that share the working directory with this one cannot start others.
+  if (unshare(CLONE_FS) != 0) return;
   execve(arguments[0], const_cast<char**>(arguments), helper_environment().data());
 }
 

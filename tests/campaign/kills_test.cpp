@@ -97,7 +97,9 @@ TEST_CASE("campaign: kill-jvm") {
     // The newest has two more ways into the runtime, so it gets more turns.
     const int64_t any = round.between(0, std::ssize(javas) - 1);
     const auto& [release, java] = round.one_in(3) ? *javas.rbegin() : *std::next(javas.begin(), any);
-    const std::string way = release >= 21 ? round.one_of({"jni", "foreign", "foreign", "virtual"}) : "jni";
+    std::string way = release >= 21 ? round.one_of({"jni", "foreign", "foreign", "virtual"}) : "jni";
+    // A circular buffer is a carrier's, where one virtual thread overwrites another's newest events.
+    if (way == "virtual" && mode.promise == Promise::kNewest) way = "jni";
     round.count("on JDK " + std::to_string(release));
     if (way != "jni") round.count(way == "foreign" ? "through java.lang.foreign" : "on virtual threads");
     const std::string options = std::string(release >= 21 ? " --enable-native-access=ALL-UNNAMED" : "") +
