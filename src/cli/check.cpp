@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/outputs.h"
+#include "cli/inputs.h"
 #include "cli/progress_bar.h"
 #include "cli/verbs.h"
 #include "merge/merged_trace.h"

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/progress_bar.h"
 #include "cli/verbs.h"

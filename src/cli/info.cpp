@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "cli/inputs.h"
 #include "cli/libraries.h"
 #include "cli/outputs.h"
 #include "cli/progress_bar.h"

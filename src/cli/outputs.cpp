@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 
+#include "cli/inputs.h"
 #include "cli/labelled_trace.h"
 #include "cli/progress_bar.h"
 #include "cli/ranks.h"
@@ -14,10 +15,7 @@
 #include "export/otf2/otf2.h"
 #include "export/paraver/paraver.h"
 #include "export/perfetto/perfetto.h"
-#include "import/nextflow/nextflow.h"
-#include "import/paraver/paraver.h"
 #include "io/pending_path.h"
-#include "merge/joined_trace.h"
 #include "merge/merged_trace.h"
 #include "reader/inputs.h"
 
@@ -44,11 +42,6 @@ struct OutputFormat {
 };
 
 constexpr std::string_view kPageExtension = ".html";  // the one format that can show a profile
-
-merge::Options taking_profiles(merge::Options options) {
-  options.takes_profiles = true;
-  return options;
-}
 
 void write_paraver(const Material& material, const fs::path& path, io::Findings& findings) {
   exporters::write_paraver(material.whole, material.share, material.team, path, findings);
@@ -94,35 +87,6 @@ class SharedTrace final : public model::Trace {
   merge::MergedTrace& trace_;
   merge::Division division_;
 };
-
-struct InputFormat {
-  bool (*recognises)(const fs::path&);
-  std::unique_ptr<model::Trace> (*read)(const fs::path&, const merge::Options&, io::Progress&, io::Findings&);
-};
-
-bool is_paraver_file(const fs::path& path) {
-  return (path.native().ends_with(".prv") || path.native().ends_with(".prv.gz")) && !fs::is_directory(path);
-}
-
-std::unique_ptr<model::Trace> read_paraver(const fs::path& path, const merge::Options& /*options*/,
-                                           io::Progress& progress, io::Findings& findings) {
-  return importers::read_paraver(path, progress, findings);
-}
-
-bool is_nextflow_file(const fs::path& path) {
-  return path.extension() != ".mpit" && importers::is_nextflow_file(path);
-}
-
-std::unique_ptr<model::Trace> read_nextflow(const fs::path& path, const merge::Options& options,
-                                            io::Progress& progress, io::Findings& findings) {
-  return std::make_unique<merge::JoinedTrace>(importers::read_nextflow(path, findings), options, progress,
-                                              findings);
-}
-
-constexpr auto kInputFormats = std::to_array<InputFormat>({
-    {is_paraver_file, read_paraver},
-    {is_nextflow_file, read_nextflow},
-});
 
 const OutputFormat& format_of(const std::string& output) {
   std::string known;
@@ -175,14 +139,24 @@ void write_one(model::Trace& trace, merge::MergedTrace* divisible, const std::st
   }
 }
 
-// Another tool's trace has only one.
-void set_view(model::Trace& trace, merge::View view, uint32_t max_track_rows) {
-  if (auto* merged = dynamic_cast<merge::MergedTrace*>(&trace)) merged->set_view(view, max_track_rows);
-  if (auto* joined = dynamic_cast<merge::JoinedTrace*>(&trace)) joined->set_view(view, max_track_rows);
-}
-
-std::string summary_of_written(const model::Trace& whole, const model::Trace* reduced) {
-  return summary_of(reduced != nullptr ? *reduced : whole);
+// Returns the summary of what it wrote. `once` takes the findings that every output would repeat.
+std::string prepare_and_write(model::Trace& trace, merge::MergedTrace* merged, const std::string& output,
+                              const Conversion& conversion, io::Progress& progress, io::Findings& findings,
+                              io::Findings& once) {
+  check_output(output);
+  const OutputFormat& format = format_of(output);
+  set_view(trace, format.is_paraver ? conversion.paraver_view : merge::View::kEverything,
+           format.max_track_rows);
+  if (trace.header().profile != nullptr) check_outputs_of_profile({output});
+  protect_damaged_input(trace.header(), output, findings);
+  LabelledTrace labelled(trace, conversion.labels, once);
+  if (!conversion.reduce) {
+    write_one(labelled, merged, output, conversion, progress, findings);
+    return summary_of(trace);
+  }
+  const auto reduced = conversion.reduce(labelled, once);
+  write_one(*reduced, nullptr, output, conversion, progress, findings);
+  return summary_of(*reduced);
 }
 
 // One that fails does not stop the others. `merged` is the trace, unless that is another tool's.
@@ -195,19 +169,10 @@ std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Co
     writers.meet();  // here a rank that has failed for good stops the others
     try {
       writers.together([&] {
-        check_output(output);
-        const OutputFormat& format = format_of(output);
-        set_view(trace, format.is_paraver ? conversion.paraver_view : merge::View::kEverything,
-                 format.max_track_rows);
-        if (trace.header().profile != nullptr) check_outputs_of_profile({output});
-        protect_damaged_input(trace.header(), output, findings);
         io::Findings repeated;
-        io::Findings& once = written.empty() ? findings : repeated;
-        LabelledTrace labelled(trace, conversion.labels, once);
-        const auto reduced = conversion.reduce ? conversion.reduce(labelled, once) : nullptr;
-        model::Trace& result = reduced != nullptr ? *reduced : labelled;
-        write_one(result, reduced != nullptr ? nullptr : merged, output, conversion, progress, findings);
-        if (written.empty()) summary = summary_of_written(trace, reduced.get());
+        const std::string figures = prepare_and_write(trace, merged, output, conversion, progress, findings,
+                                                      written.empty() ? findings : repeated);
+        if (written.empty()) summary = figures;
       });
       written.push_back(output);
     } catch (const std::runtime_error& error) {
@@ -215,14 +180,6 @@ std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Co
     }
   }
   return written.empty() ? "" : fmt::format("{}: {}", fmt::join(written, ", "), summary);
-}
-
-// Null if it is raw files.
-const InputFormat* input_format_of(const std::string& input) {
-  for (const InputFormat& format : kInputFormats) {
-    if (format.recognises(input)) return &format;
-  }
-  return nullptr;
 }
 
 }  // namespace
@@ -255,44 +212,6 @@ std::vector<std::string> split_outputs(std::string_view setting) {
   return outputs;
 }
 
-std::unique_ptr<model::Trace> import_trace(const std::vector<std::string>& inputs,
-                                           const merge::Options& options, io::Progress& progress,
-                                           io::Findings& findings) {
-  for (const std::string& input : inputs) {
-    const InputFormat* format = input_format_of(input);
-    if (format == nullptr) continue;
-    if (inputs.size() > 1)
-      throw UsageError(input + " is a whole trace, and cannot be joined with other inputs");
-    return format->read(input, options, progress, findings);
-  }
-  return nullptr;
-}
-
-std::unique_ptr<model::Trace> open_trace(const std::vector<std::string>& inputs,
-                                         const merge::Options& options, io::Progress& progress,
-                                         io::Findings& findings) {
-  std::unique_ptr<model::Trace> trace = import_trace(inputs, options, progress, findings);
-  if (trace == nullptr) {
-    trace = std::make_unique<merge::MergedTrace>(reader::find_applications(inputs, findings),
-                                                 taking_profiles(options), progress, findings);
-  }
-  set_view(*trace, merge::View::kEverything, merge::kAnyNumberOfRows);
-  return trace;
-}
-
-std::string summary_of(const model::Header& header) {
-  return fmt::format("{}{}, {}, {}, {}, {:.3f} s", header.profile != nullptr ? "a profile of " : "",
-                     io::counted(header.topology.tasks.size(), "task"),
-                     io::counted(header.topology.threads.size(), "thread"),
-                     io::counted(header.event_count, "event"), io::counted(header.message_count, "message"),
-                     static_cast<double>(header.duration) / 1e9);
-}
-
-std::string summary_of(const model::Trace& trace) {
-  const auto* workflow = dynamic_cast<const merge::JoinedTrace*>(&trace);
-  return workflow != nullptr ? workflow->summary() : summary_of(trace.header());
-}
-
 std::string write_outputs(const std::vector<reader::Run>& applications, const Conversion& conversion,
                           io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();
@@ -305,7 +224,7 @@ std::string write_outputs(const std::vector<std::string>& inputs, const Conversi
                           io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();
   ProgressBar progress;
-  if (!team().leads() && std::ranges::any_of(inputs, input_format_of)) return "";
+  if (!team().leads() && std::ranges::any_of(inputs, is_whole_trace)) return "";
   const std::unique_ptr<model::Trace> trace = import_trace(inputs, conversion.merge, progress, findings);
   if (trace == nullptr)
     return write_outputs(reader::find_applications(inputs, findings), conversion, findings);

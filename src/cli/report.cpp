@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "cli/inputs.h"
 #include "cli/labelled_trace.h"
-#include "cli/outputs.h"
 #include "cli/progress_bar.h"
 #include "cli/standard_output.h"
 #include "cli/verbs.h"

@@ -4,8 +4,12 @@ using namespace test;
 
 TEST_CASE("wrong usage is status 2 and a failure is status 1") {
   const Sandbox sandbox;
+  const Result bare = sandbox.run("extrae");
+  CHECK(bare.status == 2);
+  CHECK(bare.err.find("\nUsage: extrae") != std::string::npos);
+  CHECK(bare.err.ends_with("extrae: error: name what to do\n"));
   for (const char* command :
-       {"extrae", "extrae frobnicate", "extrae merge .", "extrae merge . -o out.xyz", "extrae run",
+       {"extrae frobnicate", "extrae merge .", "extrae merge . -o out.xyz", "extrae run",
         "extrae merge . -o a.prv --slices 9-1", "extrae merge a.prv b.prv -o c.prv", "mpi2prv", "mpi2prv -f",
         "mpi2prv -bogus x.mpit", "mpi2prv -dimemas x.mpit"}) {
     const Result result = sandbox.run(command);
