@@ -3,6 +3,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -25,15 +26,23 @@ bool is_first_mention(uint64_t topic) {
   return false;
 }
 
+bool is_control(unsigned char character) { return character < ' ' || character == '\x7F'; }
+
+// A control character in a user's path or setting becomes a blank, so that it cannot steer a terminal.
 void write_line(TextParts parts) {
-  std::array<iovec, 16> pieces{};
+  std::array<iovec, 32> pieces{};
   size_t count = 0;
   const auto add = [&](std::string_view text) {
     pieces[count++] = {.iov_base = const_cast<char*>(text.data()), .iov_len = text.size()};
   };
   add("extrae: ");
-  for (const std::string_view part : parts) {
-    if (count + 1 < pieces.size()) add(part);
+  for (std::string_view part : parts) {
+    while (!part.empty() && count + 2 < pieces.size()) {
+      const size_t plain = std::ranges::find_if(part, is_control) - part.begin();
+      add({part.data(), plain});
+      if (plain < part.size()) add(" ");
+      part.remove_prefix(std::min(plain + 1, part.size()));
+    }
   }
   add("\n");
   const HostGuard guard;

@@ -3,6 +3,7 @@
 #include "format/checksum.h"
 #include "format/chunk_builder.h"
 #include "platform/diagnostics.h"
+#include "platform/file_system.h"
 
 namespace extrae::runtime {
 
@@ -70,6 +71,13 @@ void DataFile::close() {
   if (const int error = file_.close()) {
     platform::warn_of_error("cannot close", path(), error, "the trace may be incomplete");
   }
+}
+
+// A line cannot hold a line break, so such a path is given from the list's own directory.
+int add_to_list(const platform::Path& list, std::string_view data_path) {
+  if (data_path.find_first_of("\r\n") != std::string_view::npos)
+    data_path.remove_prefix(platform::before_last(list, '/').size() + 1);
+  return platform::append_line(list, data_path, " named \n");
 }
 
 }  // namespace extrae::runtime

@@ -38,4 +38,7 @@ class DataFile {
   std::atomic<uint64_t> chunk_count_{0};
 };
 
+// Adds a data file to a `.mpits` list. An errno, or 0.
+int add_to_list(const platform::Path& list, std::string_view data_path);
+
 }  // namespace extrae::runtime

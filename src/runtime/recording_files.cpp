@@ -23,14 +23,14 @@ std::string_view place_for_raw_files(const config::Settings& settings, std::stri
   if (!settings.result_directory().empty() || access(working_directory.data(), W_OK) == 0) {
     return settings.result_directory();
   }
-  const std::string_view outputs = settings.text(Setting::kOutput);
-  return platform::before_last({outputs.data(), std::min(outputs.find(','), outputs.size())}, '/');
+  std::string_view outputs = settings.text(Setting::kOutput);
+  return platform::before_last(config::take_output(outputs), '/');
 }
 
 // Now, rather than after a long run.
 void warn_of_timelines(std::string_view outputs) {
   while (!outputs.empty()) {
-    const std::string_view output = config::trimmed(config::take_item(outputs, ','));
+    const std::string_view output = config::take_output(outputs);
     if (output.empty() || output.ends_with(".html")) continue;
     platform::warn(
         {output, " will not be written: EXTRAE_MODE=profile keeps totals, for NAME.html or `extrae report`"});
@@ -108,7 +108,7 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
   }
   definitions_.chunk.start(slot, first_header(slot, format::kDefinitionStream, header_.start.ticks));
 
-  if (const int list_error = platform::append_line(list_path_, data_.path(), " named \n")) {
+  if (const int list_error = add_to_list(list_path_, data_.path())) {
     platform::warn_of_error("cannot add this process to", list_path_, list_error,
                             "merge its directory instead of the list");
   }

@@ -15,6 +15,7 @@
 #include "platform/file_system.h"
 #include "platform/host_guard.h"
 #include "platform/process_facts.h"
+#include "runtime/data_file.h"
 #include "runtime/lineage.h"
 
 namespace extrae::shell {
@@ -195,7 +196,7 @@ void ScriptRecording::create_raw_file(const config::Settings& settings, uint32_t
   platform::Path list;
   list.assign({(directory / prefix).native(), format::kListExtension});
   const platform::HostGuard guard;
-  if (const int error = platform::append_line(list, raw_file_->path(), " named \n")) {
+  if (const int error = runtime::add_to_list(list, raw_file_->path())) {
     platform::warn_of_error("cannot add this script to", list, error,
                             "merge its directory instead of the list");
   }

@@ -173,10 +173,19 @@ def test_paths_through_the_commands_that_we_start(sandbox, name):
     otf2_reader.validate(os.fsencode(sandbox / outputs[2]))
 
     assert shown(sandbox, "check", "--", name).startswith("sound: 1 task")
-    if prefix:  # a list has a path on each line
-        assert shown(sandbox, "check", f"./{name}/{name}.mpits").startswith("sound: 1 task")
+    assert shown(sandbox, "check", f"./{name}/{name if prefix else 'TRACE'}.mpits").startswith("sound: 1 task")
     shown(sandbox, "check", f"./{name}/absent.mpit", status=1)
     assert not list(sandbox.directory.rglob("ran"))
+
+
+def test_the_runtimes_own_messages(sandbox):
+    def message(**settings):
+        return sandbox.run("cat", __file__, LD_PRELOAD=str(BUILD / "lib/libextrae-io.so"), **settings).stderr
+
+    refusal = message(EXTRAE_ON="1", EXTRAE_DIR="/dev/null/two\nlines\x1b[2J")
+    assert "/dev/null/two lines [2J" in refusal
+    assert refusal.count("\n") == 1
+    assert message(EXTRAE_MODE="profile", EXTRAE_OUTPUT="a,b.html") == ""
 
 
 def test_the_compiler_gets_each_word_as_it_is(sandbox):
