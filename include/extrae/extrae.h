@@ -35,9 +35,10 @@ EXTRAE_API void Extrae_get_version(unsigned* major, unsigned* minor, unsigned* r
 /* ---- Events (signal-safe) ---- */
 
 /* From now on `type` has `value` on the calling thread. By convention 0 means "ended". */
-EXTRAE_API void Extrae_event(extrae_type_t type, extrae_value_t value);
+EXTRAE_API EXTRAE_HOT_ void Extrae_event(extrae_type_t type, extrae_value_t value);
 /* Several events with one timestamp, in the order given. */
-EXTRAE_API void Extrae_nevent(unsigned count, const extrae_type_t* types, const extrae_value_t* values);
+EXTRAE_API EXTRAE_HOT_ void Extrae_nevent(unsigned count, const extrae_type_t* types,
+                                          const extrae_value_t* values);
 /* Events, then a user function's entry or exit, then message ends, with one timestamp. */
 EXTRAE_API void Extrae_emit_CombinedEvents(const extrae_combined_events_t* events);
 EXTRAE_API void Extrae_init_CombinedEvents(extrae_combined_events_t* events);

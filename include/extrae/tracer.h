@@ -41,9 +41,9 @@ typedef uint32_t extrae_region_t; /* never 0 */
 /* The same arguments give the same region, and then take no lock. `file` may be null. */
 EXTRAE_API extrae_region_t Extrae_define_region(const char* name, const char* file, unsigned line);
 /* Returns whether it was recorded. Signal-safe. */
-EXTRAE_API int Extrae_enter(extrae_region_t region);
+EXTRAE_API EXTRAE_HOT_ int Extrae_enter(extrae_region_t region);
 /* Call it if Extrae_enter returned non-zero. It is recorded even during a pause. Signal-safe. */
-EXTRAE_API void Extrae_leave(extrae_region_t region);
+EXTRAE_API EXTRAE_HOT_ void Extrae_leave(extrae_region_t region);
 
 /* ---- Event types, counters and marks ---- */
 
@@ -56,13 +56,13 @@ EXTRAE_API void Extrae_define_value(extrae_type_t type, extrae_value_t value, co
 EXTRAE_API extrae_type_t Extrae_define_counter(const char* name, const char* unit);
 
 /* These are signal-safe. The first three are Extrae_nevent without the arrays. */
-EXTRAE_API void Extrae_event2(extrae_type_t type1, extrae_value_t value1, extrae_type_t type2,
-                              extrae_value_t value2);
-EXTRAE_API void Extrae_event3(extrae_type_t type1, extrae_value_t value1, extrae_type_t type2,
-                              extrae_value_t value2, extrae_type_t type3, extrae_value_t value3);
-EXTRAE_API void Extrae_event4(extrae_type_t type1, extrae_value_t value1, extrae_type_t type2,
-                              extrae_value_t value2, extrae_type_t type3, extrae_value_t value3,
-                              extrae_type_t type4, extrae_value_t value4);
+EXTRAE_API EXTRAE_HOT_ void Extrae_event2(extrae_type_t type1, extrae_value_t value1, extrae_type_t type2,
+                                          extrae_value_t value2);
+EXTRAE_API EXTRAE_HOT_ void Extrae_event3(extrae_type_t type1, extrae_value_t value1, extrae_type_t type2,
+                                          extrae_value_t value2, extrae_type_t type3, extrae_value_t value3);
+EXTRAE_API EXTRAE_HOT_ void Extrae_event4(extrae_type_t type1, extrae_value_t value1, extrae_type_t type2,
+                                          extrae_value_t value2, extrae_type_t type3, extrae_value_t value3,
+                                          extrae_type_t type4, extrae_value_t value4);
 EXTRAE_API void Extrae_real_event(extrae_type_t type, double value);
 /* A moment with a text. */
 EXTRAE_API void Extrae_mark(const char* text);

@@ -8,6 +8,14 @@
 #define EXTRAE_API
 #endif
 
+/* For the calls that programs make most: it spares the jump through the linker's stub. */
+#if defined(__GNUC__) && __GNUC__ >= 6 && defined(__x86_64__) && !defined(__clang__) && \
+    !defined(__INTEL_COMPILER) && !defined(__NVCOMPILER) && !defined(__CUDACC__)
+#define EXTRAE_HOT_ __attribute__((noplt))
+#else
+#define EXTRAE_HOT_
+#endif
+
 typedef unsigned extrae_type_t;
 typedef unsigned long long extrae_value_t;
 typedef unsigned extrae_comm_tag_t;

@@ -6,6 +6,10 @@ extrae_uses_tls(fast_paths.cpp module_calls.cpp)
 set(entry_points $<TARGET_OBJECTS:extrae_api> $<TARGET_OBJECTS:extrae_fortran_routines>)
 
 add_library(extrae SHARED ${entry_points} module_files.cpp)
+if(EXTRAE_HAS_GNU2_TLS AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_sources(extrae PRIVATE fixed_tls_x86_64.cpp)
+  extrae_uses_tls(fixed_tls_x86_64.cpp)
+endif()
 add_library(Extrae::extrae ALIAS extrae)
 target_link_libraries(extrae PRIVATE extrae_runtime)
 target_include_directories(extrae INTERFACE

@@ -73,7 +73,7 @@ void record_event_slowly(uint32_t type, uint64_t value);
 // The fast path: write(chunk) if the thread is ready for it. False if nothing was recorded.
 template <bool NeedsName, typename Write>
 [[gnu::always_inline]] inline bool try_record(uint32_t gate, Write write) {
-  ThreadState* thread = &this_thread;
+  ThreadState* thread = address_of_this_thread();
   asm("" : "+r"(thread));  // or the compiler looks the address up again rather than keep it
   if (thread->fast_key != gate || (NeedsName && !thread->has_given_name)) [[unlikely]] {
     return false;

@@ -11,6 +11,7 @@
 namespace extrae::runtime {
 
 constinit thread_local ThreadState this_thread;
+constinit intptr_t fixed_thread_offset = 0;
 
 namespace {
 

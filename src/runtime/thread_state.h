@@ -34,4 +34,17 @@ struct ThreadState {
 // A source that uses it must be listed in extrae_uses_tls(); cmake/BuildSettings.cmake says why.
 [[gnu::visibility("hidden")]] extern constinit thread_local ThreadState this_thread;
 
+// Its distance from the thread pointer, if that is known to be the same in all threads; otherwise 0.
+[[gnu::visibility("hidden")]] extern constinit intptr_t fixed_thread_offset;
+
+// With a fixed offset this spares the call through the TLS descriptor.
+[[gnu::always_inline]] inline ThreadState* address_of_this_thread() {
+#if defined(__x86_64__) && !defined(__clang__)
+  if (const intptr_t offset = __atomic_load_n(&fixed_thread_offset, __ATOMIC_RELAXED)) [[likely]] {
+    return reinterpret_cast<ThreadState*>(reinterpret_cast<intptr_t>(__builtin_thread_pointer()) + offset);
+  }
+#endif
+  return &this_thread;
+}
+
 }  // namespace extrae::runtime
