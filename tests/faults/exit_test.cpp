@@ -52,6 +52,7 @@ TRACED_PROGRAM(exit_beside_a_thread) {
 TEST_CASE("no thread runs on among destroyed statics during the merge at exit") {
   const Sandbox sandbox;
   if (!sandbox.can("cat /proc/locks", "see who waits for a lock")) return;
+  if (!sandbox.can("unshare true", "call unshare")) return;
   const Result result = sandbox.succeed(with_merge_held_up("touch go; sleep 0.1"));
   CHECK(result.out + result.err == "result, status 7\n");
   CHECK(sandbox.read("log") == "log");

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <fstream>
 #include <latch>
+#include <semaphore>
 #include <thread>
 #include <vector>
 
@@ -86,18 +87,18 @@ void idle(const Call& call, int threads, int64_t count) {
   call.lifecycle.start();
   record(0);
   const double before = threads > 1 ? resident_kib() : 0;
-  std::latch recorded(threads - 1);
+  std::binary_semaphore recorded(0);
   std::latch measured(1);
   std::vector<std::thread> others;
   for (int thread = 1; thread < threads; ++thread) {
     others.emplace_back([&, thread] {
       record(thread);
-      recorded.count_down();
+      recorded.release();
       measured.wait();
       call.lifecycle.end_thread();
     });
+    recorded.acquire();
   }
-  recorded.wait();
   const double each_kib = threads > 1 ? (resident_kib() - before) / (threads - 1) : 0;
   measured.count_down();
   for (std::thread& other : others) other.join();

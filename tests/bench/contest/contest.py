@@ -31,7 +31,7 @@ class Results:
         if key not in self.samples:
             return ""
         text = f"{self.median(*key):.{digits}f}"
-        if spread:
+        if spread and len(self.samples[key]) > 1:
             low, _, high = statistics.quantiles(self.samples[key], method="inclusive")
             text += f" ({low:.{digits}f}-{high:.{digits}f})"
         return text
@@ -63,7 +63,12 @@ def measure(tracers: list[Tracer], rounds: int) -> Results:
         waiting = [trial for tracer in tracers for trial in trials_of(tracer, tracers[0], number % 3 == 0)]
         order.shuffle(waiting)
         for key, trial in waiting:
-            results.add(key, trial())
+            try:
+                results.add(key, trial())
+            except trials.TrialError as error:
+                if str(key[0]).startswith((SDK, CLOCKS)):
+                    raise
+                print(f"LEFT OUT, one trial of a peer: {error}")
     return results
 
 
@@ -130,7 +135,7 @@ def main() -> None:
     parser.add_argument("--java", action="append", default=[])
     parser.add_argument("--extrae", type=Path)
     parser.add_argument("--ovni", type=Path)
-    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
     if options.rounds < 4:

@@ -80,7 +80,9 @@ def native_tracers(build: Path, bsc: Path | None, ovni: Path | None) -> Iterator
             print(f"SKIPPED: {name} needs {need}")
         return found
 
-    yield Tracer(CLOCKS, program("clocks"), ("counter", "clock_gettime"), writes=False)
+    yield Tracer(
+        CLOCKS, program("clocks"), ("counter", "clock_gettime", "empty library call", "8 bytes written"), writes=False
+    )
     calls = (*EXTRAE_CALLS, "scope", "macro off", "macro paused")
     merge = [str(build / "bin/extrae"), "merge", ".", "-o", "merged.prv"]
     yield Tracer(SDK, program("sdk"), calls, {"EXTRAE_ON": "1"}, merge=merge)

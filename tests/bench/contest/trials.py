@@ -14,14 +14,18 @@ from tracers import Tracer
 Figures = dict[str, float]
 
 CALLS = 4_000_000
-IDLE_THREADS = 200
+IDLE_THREADS = 20  # BSC's Extrae takes over 100 MB for each
 CALLS_BEFORE_IDLING = 1_000
+
+
+class TrialError(Exception):
+    pass
 
 
 def execute(command: list[str], directory: Path, variables: dict[str, str]) -> str:
     result = subprocess.run(command, cwd=directory, env=os.environ | variables, capture_output=True, text=True)
     if result.returncode != 0:
-        raise SystemExit(f"{' '.join(command)} ended with {result.returncode}:\n{result.stdout}{result.stderr}")
+        raise TrialError(f"{' '.join(command)} ended with {result.returncode}:\n{result.stdout}{result.stderr}")
     return result.stdout
 
 
@@ -46,7 +50,7 @@ def sustained(tracer: Tracer, call: str, threads: int) -> Figures:
             written = sum(file.stat().st_size for file in directory.rglob("*") if file.is_file())
     each = written / figures.get("events", CALLS * threads)
     if tracer.writes and not call.endswith(("off", "paused")) and each < 4:
-        raise SystemExit(f"{tracer.name} wrote {each:.1f} bytes for each of its calls, so it did not record them")
+        raise TrialError(f"{tracer.name} wrote {each:.1f} bytes for each of its calls, so it did not record them")
     return {"ns": figures["ns"], "reads": figures["ns"] / figures["unit"], "bytes": each}
 
 
@@ -80,6 +84,6 @@ def merge(tracer: Tracer, events: int) -> Figures:
         execute(["time", "-f", "%M", "-o", "peak", *(tracer.merge or [])], directory, {})
         nanoseconds = (time.perf_counter() - began) * 1e9
         if sum(file.stat().st_size for file in directory.rglob("*.prv")) < 10 * events:
-            raise SystemExit(f"the .prv of {tracer.name} is too small to have its {events} events")
+            raise TrialError(f"the .prv of {tracer.name} is too small to have its {events} events")
         peak_mb = int((directory / "peak").read_text()) / 1024
     return {"reads": nanoseconds / events / figures["unit"], "mb": peak_mb}
