@@ -73,8 +73,7 @@ LaneId MergedProfile::add_lane(Source& source, const reader::StreamIndex& owner,
   if (const auto name = source.thread_names.find(owner.id);
       lane.name == nullptr && name != source.thread_names.end())
     lane.name = &name->second;
-  if (owner.id != source.first_stream)
-    lane.creation_order = owner.os_thread - source.index.file.pid + 1;
+  if (owner.id != source.first_stream) lane.creation_order = owner.os_thread - source.index.file.pid + 1;
   return id;
 }
 
