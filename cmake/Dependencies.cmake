@@ -54,7 +54,12 @@ endif()
 add_feature_info(xml EXTRAE_HAS_XML "extrae.xml (needs a position-independent libexpat.a; Debian: libexpat1-dev)")
 
 if(EXTRAE_BUILD_COMMAND)
-  extrae_header_library(fmt fmt/format.h libfmt-dev FMT_HEADER_ONLY)
+  extrae_header_library(fmt fmt/format.h libfmt-dev)
+  # src/io/fmt_functions.cpp knows one major version.
+  file(STRINGS ${EXTRAE_fmt_INCLUDE_DIR}/fmt/core.h EXTRAE_HAS_FMT_9 REGEX "^#define FMT_VERSION 9[0-9][0-9][0-9][0-9]$")
+  if(NOT EXTRAE_HAS_FMT_9)
+    target_compile_definitions(extrae_with_fmt INTERFACE FMT_HEADER_ONLY)
+  endif()
   extrae_header_library(spdlog spdlog/spdlog.h libspdlog-dev SPDLOG_FMT_EXTERNAL)
   extrae_header_library(CLI11 CLI/CLI.hpp libcli11-dev)
   extrae_header_library(json nlohmann/json.hpp nlohmann-json3-dev)
