@@ -3,6 +3,9 @@
 
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 
+# The checkout's files that match, new ones included, each ended by a NUL.
+tracked() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+
 # Takes Debian's names. Elsewhere it can only say what is needed, and let the build tell if something is absent.
 install_packages() {
   if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
