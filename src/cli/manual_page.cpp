@@ -33,6 +33,7 @@ std::string roff(std::string_view text) {
 std::string value_of(const OptionOutline& option) {
   if (!option.choices.empty()) {
     std::vector<std::string> choices;
+    choices.reserve(option.choices.size());
     for (const std::string& choice : option.choices) choices.push_back(roff("`" + choice + "`"));
     return fmt::format("{}", fmt::join(choices, "|\\:"));  // a line may break after each
   }

@@ -88,6 +88,16 @@ void refuse_to_be_a_rank(const RunRequest& request) {
       "./app");
 }
 
+// The program may have chosen the mode itself, as with -Dextrae.mode, and that changes the default output.
+void adapt_default_output(const RunRequest& request, config::Settings& settings,
+                          std::vector<std::string>& outputs) {
+  if (!request.conversion.outputs.empty() || !settings.text(Setting::kOutput).empty() ||
+      settings.is_on(Setting::kMerge))
+    return;
+  settings.set(Setting::kMode, "profile", config::Origin::kSession);
+  outputs = outputs_for(request, settings);
+}
+
 }  // namespace
 
 int run(const RunRequest& request, io::Findings& findings) {
@@ -131,14 +141,8 @@ int run(const RunRequest& request, io::Findings& findings) {
     } else if (files.empty()) {
       warn_of_no_records(request, outputs.front(), findings);
     } else {
-      // The program may have chosen the mode itself, as with -Dextrae.mode, and that changes the default
-      // output.
       is_profile = std::ranges::any_of(files, &reader::RawFile::is_profile);
-      if (is_profile && request.conversion.outputs.empty() && settings->text(Setting::kOutput).empty() &&
-          !settings->is_on(Setting::kMerge)) {
-        settings->set(Setting::kMode, "profile", config::Origin::kSession);
-        conversion.outputs = outputs_for(request, *settings);
-      }
+      if (is_profile) adapt_default_output(request, *settings, conversion.outputs);
       io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " +
                                             directory.string());
       const std::string written = write_outputs(std::vector<reader::Run>{files}, conversion, findings);

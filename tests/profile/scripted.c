@@ -15,7 +15,8 @@
 
 #include "extrae/extrae.h"
 
-enum { kPhase = 1000, kStacked, kFew, kMany, kReal, kWorkers = 3, kFibers = 40, kDeepest = 4 };
+enum { kPhase = 1000, kStacked, kFew, kMany, kReal };
+enum { kWorkers = 3, kFibers = 40, kDeepest = 4 };
 
 typedef struct {
   extrae_region_t open[kDeepest];

@@ -4,7 +4,8 @@
 #include "extrae/extrae.h"
 
 int main(int argc, char** argv) {
-  static double out[64], in[128];
+  static double out[64];
+  static double in[128];
   int rank = 0;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static int fibonacci(int n) {
-  return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
-} /* NOLINT(misc-no-recursion) */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
 
 static void* work(void* unused) {
   const int file = open("/dev/zero", O_RDONLY);
