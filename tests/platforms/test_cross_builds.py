@@ -39,6 +39,8 @@ def target(request, tmp_path_factory):
     target = Target(request.param, place / "prefix")
     if target.processor == platform.machine():
         pytest.skip("it is this machine's own processor")
+    if target.processor != "aarch64" and not HAS_MODULES:
+        pytest.skip("its build is slow, and scripts/test-platforms has it")
     for tool in (target.tool("g++"), target.emulator()[0]):
         if not shutil.which(tool):
             pytest.skip(f"{tool} is not installed")
