@@ -7,8 +7,9 @@
 #include <ctime>
 
 #include "contender.h"
+#include "extrae/types.h"
 
-extern "C" [[gnu::noplt]] void do_nothing(unsigned type, unsigned long long value);
+extern "C" EXTRAE_HOT_ void do_nothing(unsigned type, unsigned long long value);
 
 namespace {
 
