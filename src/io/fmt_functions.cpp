@@ -1,5 +1,5 @@
 // What fmt 9 leaves to its library. Debian has no archive of that, and with headers alone every source that
-// formats compiles these again, which makes the build half as long again.
+// formats compiles these again, which takes it about half as long again.
 #include <fmt/format-inl.h>
 
 namespace fmt::detail {

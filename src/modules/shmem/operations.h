@@ -4,9 +4,11 @@
 
 #include <cstdint>
 
+#include "format/type_ranges.h"
+
 namespace extrae::shmem {
 
-inline constexpr uint32_t kCallType = 52000000;
+inline constexpr uint32_t kCallType = format::kShmemCallType;
 
 // Paraver's.
 enum State : uint8_t {
