@@ -1,1 +1,1 @@
-extrae_module(analysis SOURCES call_patterns.cpp presentation.cpp USES extrae_io extrae_model)
+extrae_module(analysis SOURCES presentation.cpp USES extrae_io extrae_model)

@@ -17,15 +17,15 @@ struct MpiParameter {
 };
 
 inline constexpr auto kMpiParameters = std::to_array<MpiParameter>({
-    {50100001, "bytes_sent"},
-    {50100002, "bytes_received"},
-    {50100003, "is_root"},
-    {model::kMpiCommunicatorType, "communicator"},
-    {50001000, "bytes"},
-    {50001001, "target"},
-    {50001002, "origin_address"},
-    {50001003, "target_displacement"},
-    {50000110, "file_bytes"},
+    {format::kBytesSentType, "bytes_sent"},
+    {format::kBytesReceivedType, "bytes_received"},
+    {format::kIsRootType, "is_root"},
+    {format::kCommunicatorType, "communicator"},
+    {format::kTransferSizeType, "bytes"},
+    {format::kTargetRankType, "target"},
+    {format::kOriginAddressType, "origin_address"},
+    {format::kTargetDisplacementType, "target_displacement"},
+    {format::kMpiFileSizeType, "file_bytes"},
 });
 
 inline std::optional<uint32_t> mpi_parameter_of(uint32_t type) {

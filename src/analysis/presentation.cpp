@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "format/catalogue.h"
+
 namespace extrae::analysis {
 
 Shape Presentation::shape_of(uint32_t type) const {
-  constexpr uint32_t kTracingType = 40000012;
   const auto known = header_.types.find(type);
   if (known != header_.types.end() && known->second.is_real) return Shape::kCounter;
   const auto width = [](const ShapeChoice& choice) { return choice.last_type - choice.first_type; };
@@ -19,7 +20,7 @@ Shape Presentation::shape_of(uint32_t type) const {
   if (known->second.is_instant) return Shape::kInstant;
   if (known->second.is_stacked) return Shape::kNested;
   // Extrae's "Tracing" is 0 during a pause and never set before one, so as slices it would show the opposite.
-  if (type == kTracingType) return Shape::kCounter;
+  if (type == format::kTracingType) return Shape::kCounter;
   const auto is_labelled = [](const auto& entry) { return entry.first != 0 && !entry.second.empty(); };
   return std::ranges::any_of(known->second.values, is_labelled) ? Shape::kSlices : Shape::kCounter;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "format/catalogue.h"
+#include "format/type_ranges.h"
 
 namespace extrae::filter {
 namespace {
@@ -22,7 +23,8 @@ constexpr uint64_t kFrameBytes = 10;
 
 // The runtime records these with a function's entry and exit, and not without.
 bool comes_with_calls(uint32_t type) {
-  return type == format::kUserFunctionType + format::kLineTypeOffset || (type >= 42000000 && type < 45000000);
+  return type == format::kUserFunctionType + format::kLineTypeOffset ||
+         format::is_hardware_counter_type(type);
 }
 
 // "app+0x1139" or "0x7f31c4001139", which no rule can name.

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 
+#include "format/catalogue.h"
+
 namespace extrae::filter {
-namespace {
-
-constexpr uint32_t kTargetType = 50001001;
-
-}  // namespace
 
 TargetRanks::TargetRanks(const model::Topology& topology, const Renumbering& numbers) : topology_(topology) {
   if (std::ranges::find(numbers.tasks, kDropped) == numbers.tasks.end()) return;
@@ -29,10 +26,10 @@ TargetRanks::TargetRanks(const model::Topology& topology, const Renumbering& num
 const TargetRanks::Ranks& TargetRanks::ranks_for(uint32_t application,
                                                  std::span<const model::Event> rest) const {
   const auto next = std::ranges::find_if(rest, [](model::Event event) {
-    return event.type == model::kMpiCommunicatorType || event.type == kTargetType ||
+    return event.type == format::kCommunicatorType || event.type == format::kTargetRankType ||
            model::is_call_type(event.type);
   });
-  const auto listed = next != rest.end() && next->type == model::kMpiCommunicatorType
+  const auto listed = next != rest.end() && next->type == format::kCommunicatorType
                           ? communicators_.find({application, next->value})
                           : communicators_.end();
   return listed != communicators_.end() ? listed->second : worlds_[application];
@@ -44,7 +41,7 @@ size_t TargetRanks::renumber(uint32_t thread, std::vector<model::Event>& events)
   size_t kept = 0;
   for (size_t index = 0; index < events.size(); ++index) {
     model::Event event = events[index];
-    if (event.type == kTargetType) {
+    if (event.type == format::kTargetRankType) {
       const Ranks& ranks = ranks_for(application, std::span(events).subspan(index + 1));
       if (const auto rank = static_cast<uint64_t>(event.value); rank < ranks.size()) {
         if (ranks[rank] == kDropped) continue;

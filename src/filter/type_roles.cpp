@@ -10,13 +10,13 @@ namespace extrae::filter {
 namespace {
 
 constexpr auto kDetails = std::to_array<Range>({
-    {40000010, 40000011},  // I/O calls
-    {40000013, 40000013},
-    {40000059, 40000059},
-    {40000041, 40000043},  // the allocator's
-    {50000110, 50000110},  // MPI's
-    {50001000, 50001003},
-    {50100001, 50100004},
+    {format::kDescriptorType, format::kIoSizeType},
+    {format::kDescriptorKindType, format::kDescriptorKindType},
+    {format::kFileNameType, format::kFileNameType},
+    {format::kHeapSizeType, format::kReturnedAddressType},
+    {format::kMpiFileSizeType, format::kMpiFileSizeType},
+    {format::kTransferSizeType, format::kTargetDisplacementType},
+    {format::kBytesSentType, format::kCommunicatorType},
     {format::kCallerType + 1, format::kCallerType + format::kDeepestLevel},
     {format::kCallerLineType + 1, format::kCallerLineType + format::kDeepestLevel},
 });
@@ -24,10 +24,10 @@ constexpr auto kDetails = std::to_array<Range>({
 // To repeat one at the start of a window would count it twice.
 constexpr auto kIncreases = std::to_array<Range>({
     {format::kLostRecordsType, format::kOverwrittenRecordsType},
-    {42000000, 42999999},  // hardware counters
-    {44000000, 45999999},  // native ones, and resource usage
-    {50000300, 50000305},  // MPI's polls
-    {54000000, 54999999},  // totals of a burst
+    {format::kFirstPresetCounterType, format::kFirstAbsoluteCounterType - 1},
+    {format::kFirstNativeCounterType, format::kFirstHeapUsageType - 1},
+    {format::kFailedProbesType, format::kFailedTestTimeType},
+    {format::kFirstBurstTotalType, format::kLastBurstTotalType},
 });
 
 bool is_among(std::span<const Range> ranges, uint32_t type) {

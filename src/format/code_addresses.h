@@ -15,8 +15,8 @@ struct Module {  // texts: path, build id in hexadecimal
   uint64_t bias;  // an address in the process, less this, is the address in the file
 };
 
-inline constexpr auto kFunctionTypes =
-    std::to_array<uint32_t>({kOpenMpFunctionType, kUserFunctionType, 60000020, 60000023, 60000024});
+inline constexpr auto kFunctionTypes = std::to_array<uint32_t>(
+    {kOpenMpFunctionType, kUserFunctionType, kThreadRoutineType, kExecutedTaskType, kCreatedTaskType});
 
 constexpr bool is_function_type(uint32_t type) {
   return type >= kFunctionTypes.front() && type <= kFunctionTypes.back() &&
@@ -30,5 +30,15 @@ inline constexpr uint32_t kFunctionWithLineType = 60000902;
 inline constexpr uint32_t kDeepestLevel = 100;
 inline constexpr uint32_t kCallerLineType = 80000000;
 inline constexpr uint32_t kSampleLineType = kSampleType + kLineTypeOffset;
+
+// A function or a line, at any level.
+constexpr bool is_caller_type(uint32_t type) {
+  return (type > kCallerType && type <= kCallerType + kDeepestLevel) ||
+         (type > kCallerLineType && type <= kCallerLineType + kDeepestLevel);
+}
+
+constexpr bool is_sample_type(uint32_t type) {
+  return type >= kSampleType && type < kSampleLineType + kDeepestLevel;
+}
 
 }  // namespace extrae::format

@@ -66,7 +66,7 @@ inline void StreamPlayer::add_program_event(const reader::Record& record) {
     }
     event.value = definitions.code_locations.value_for(task_, record);
   }
-  if (event.type == model::kMpiCommunicatorType) [[unlikely]] {
+  if (event.type == format::kCommunicatorType) [[unlikely]] {
     event.value = definitions.communicators.paraver_id(task_, event.value);
   }
   if (definitions.real_types.contains(event.type)) [[unlikely]] {

@@ -14,8 +14,6 @@ namespace extrae::model {
 inline constexpr uint32_t kNoCommunicator = UINT32_MAX;
 inline constexpr uint32_t kNoTask = UINT32_MAX;
 
-inline constexpr uint32_t kMpiCommunicatorType = 50100004;
-
 struct Grid {
   std::vector<uint32_t> sizes;
   std::vector<uint32_t> periods;                          // 1 where the dimension wraps round

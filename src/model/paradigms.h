@@ -6,17 +6,9 @@
 #include <cstdint>
 #include <optional>
 
-namespace extrae::model {
+#include "format/catalogue.h"
 
-// Extrae's event types. The calls of all five share one numbering.
-inline constexpr uint32_t kMpiPointToPointType = 50000001;
-inline constexpr uint32_t kMpiCollectiveType = 50000002;
-inline constexpr uint32_t kMpiOtherType = 50000003;
-inline constexpr uint32_t kMpiOneSidedType = 50000004;
-inline constexpr uint32_t kMpiIoType = 50000005;
-// The values of these two are ours.
-inline constexpr uint32_t kShmemType = 52000000;
-inline constexpr uint32_t kUpcType = 53000000;
+namespace extrae::model {
 
 // The calls that start and end a library, as values of its `life_type`.
 inline constexpr int64_t kInitCall = 31;
@@ -35,10 +27,11 @@ struct ParadigmInfo {
 };
 
 inline constexpr auto kParadigms = std::to_array<ParadigmInfo>({
-    {"MPI", kMpiPointToPointType, kMpiIoType, kMpiCollectiveType, kMpiOneSidedType, kMpiOtherType,
-     "MPI_Init to MPI_Finalize"},
-    {"OpenSHMEM", kShmemType, kShmemType, kShmemType, kShmemType, kShmemType, "shmem_init to shmem_finalize"},
-    {"UPC", kUpcType, kUpcType, kUpcType, kUpcType},
+    {"MPI", format::kMpiPointToPointType, format::kMpiIoType, format::kMpiCollectiveType,
+     format::kMpiOneSidedType, format::kMpiOtherType, "MPI_Init to MPI_Finalize"},
+    {"OpenSHMEM", format::kShmemCallType, format::kShmemCallType, format::kShmemCallType,
+     format::kShmemCallType, format::kShmemCallType, "shmem_init to shmem_finalize"},
+    {"UPC", format::kUpcCallType, format::kUpcCallType, format::kUpcCallType, format::kUpcCallType},
 });
 
 constexpr const ParadigmInfo& info(Paradigm paradigm) { return kParadigms[static_cast<size_t>(paradigm)]; }
@@ -52,7 +45,9 @@ constexpr std::optional<Paradigm> paradigm_of(uint32_t type) {
 }
 
 constexpr bool is_call_type(uint32_t type) { return paradigm_of(type).has_value(); }
-constexpr bool is_mpi_call_type(uint32_t type) { return type >= kMpiPointToPointType && type <= kMpiIoType; }
+constexpr bool is_mpi_call_type(uint32_t type) {
+  return type >= format::kMpiPointToPointType && type <= format::kMpiIoType;
+}
 
 constexpr bool is_life_type(uint32_t type) {
   const std::optional<Paradigm> paradigm = paradigm_of(type);

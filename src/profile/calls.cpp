@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "format/catalogue.h"
+#include "format/call_patterns.h"
 #include "format/payloads.h"
 
 namespace extrae::profile {
@@ -10,25 +10,14 @@ namespace {
 
 using format::fields_of;
 using format::OpenCall;
+using format::Pattern;
 using format::Tag;
 
-constexpr uint32_t kIoCallType = 40000004;
-constexpr uint32_t kIoSizeType = 40000011;
-constexpr uint32_t kHeapCallType = 40000040;
-constexpr uint32_t kHeapSizeType = 40000041;
-constexpr uint32_t kMpiFileSizeType = 50000110;
-constexpr uint32_t kMpiOneSidedSizeType = 50001000;
-constexpr uint32_t kMpiSentType = 50100001;
-
-constexpr uint64_t kRecv = 2;
-constexpr uint64_t kMrecv = 192;
-
-// The sizes tell which way a transfer goes, unless it is empty. These are the values in
-// analysis/call_patterns.cpp.
+// The sizes tell which way a transfer goes, unless it is empty.
 bool fetches_when_empty(uint32_t type, uint32_t call) {
-  if (type == format::kShmemCallType) return call >= 5 && call <= 8;
-  if (type == format::kUpcCallType) return call == 2 || call == 4 || call == 8;
-  return call != 65 && call != 67;
+  const bool is_mpi = type != format::kShmemCallType && type != format::kUpcCallType;
+  const Pattern pattern = format::pattern_of(is_mpi ? format::kMpiOneSidedType : type, call);
+  return pattern != Pattern::kPut && pattern != Pattern::kCopy;
 }
 
 void add_traffic(Total& total, uint64_t count, uint64_t bytes) {
@@ -53,7 +42,7 @@ uint64_t nearest_caller(const format::Record& record) {
 }  // namespace
 
 void Calls::event(uint32_t row, uint64_t ticks, uint32_t type, uint64_t value) {
-  if (is_communication_type(type) || type == kIoCallType || type == kHeapCallType) {
+  if (is_communication_type(type) || type == format::kIoCallType || type == format::kHeapCallType) {
     for (size_t index = 0; index < count_; ++index) {
       if (open_[index].type == type) end(row, ticks, index);
     }
@@ -62,12 +51,12 @@ void Calls::event(uint32_t row, uint64_t ticks, uint32_t type, uint64_t value) {
   }
   if (count_ == 0 || static_cast<int64_t>(value) < 0) return;
   OpenCall& call = open_[count_ - 1];
-  if (type == kMpiSentType) call.sent = std::max(call.sent, value);
-  if (type == kIoSizeType || type == kHeapSizeType || type == kMpiFileSizeType ||
-      type == kMpiOneSidedSizeType)
+  if (type == format::kBytesSentType) call.sent = std::max(call.sent, value);
+  if (type == format::kIoSizeType || type == format::kHeapSizeType || type == format::kMpiFileSizeType ||
+      type == format::kTransferSizeType)
     call.size = std::max(call.size, value);
-  if (type == kMpiFileSizeType) set_operation(call, 1, call.size);
-  if (type == kMpiOneSidedSizeType) set_operation(call, 2, call.size);
+  if (type == format::kMpiFileSizeType) set_operation(call, 1, call.size);
+  if (type == format::kTransferSizeType) set_operation(call, 2, call.size);
 }
 
 bool Calls::reopen(const OpenCall& call) {
@@ -118,8 +107,8 @@ void Calls::add_message(uint32_t row, const format::Record& record, OpenCall* ca
   } else if (is_send) {
     ++call->messages;
     call->bytes += end.size;
-    if (call->type == format::kFirstMpiType) set_operation(*call, 2, call->bytes);
-  } else if (call->type == format::kFirstMpiType && (call->value == kRecv || call->value == kMrecv)) {
+    if (call->type == format::kMpiPointToPointType) set_operation(*call, 2, call->bytes);
+  } else if (format::pattern_of(call->type, static_cast<int64_t>(call->value)) == Pattern::kReceive) {
     set_operation(*call, 2, end.size);
   }
 }

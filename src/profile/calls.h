@@ -13,8 +13,8 @@ namespace extrae::profile {
 
 // Of MPI, OpenSHMEM or UPC.
 constexpr bool is_communication_type(uint32_t type) {
-  return (type >= format::kFirstMpiType && type <= format::kLastMpiType) || type == format::kShmemCallType ||
-         type == format::kUpcCallType;
+  return (type >= format::kMpiPointToPointType && type <= format::kMpiIoType) ||
+         type == format::kShmemCallType || type == format::kUpcCallType;
 }
 
 class Calls {
@@ -22,7 +22,9 @@ class Calls {
   explicit Calls(Table& table) : table_(table) {}
 
   // A quick test that passes every type that event() has a use for.
-  static bool may_concern(uint32_t type) { return type - 40000004 <= format::kUpcCallType - 40000004; }
+  static bool may_concern(uint32_t type) {
+    return type - format::kIoCallType <= format::kUpcCallType - format::kIoCallType;
+  }
 
   // A value of a type of calls begins one, and 0 ends it.
   void event(uint32_t row, uint64_t ticks, uint32_t type, uint64_t value);

@@ -53,9 +53,8 @@ bool Values::admits(Lane& lane, const OpenValue& open, Recent& recent) {
 
 // A routine also shows on the creator of its thread, just before the call, where it does not run.
 void Values::disown_routine(Lane& lane, uint64_t time) {
-  constexpr uint32_t kRoutineType = 60000020;
   Frame* top = lane.tops[0];
-  if (top == nullptr || top->open.type != kRoutineType || top->open.begin != time) return;
+  if (top == nullptr || top->open.type != format::kThreadRoutineType || top->open.begin != time) return;
   --table_[top->placement.path].count;
   --table_[top->placement.value].count;
   top->open.detail = format::kOfNewThread;
@@ -65,9 +64,8 @@ void Values::disown_routine(Lane& lane, uint64_t time) {
 }
 
 void Values::change(Lane& lane, OpenValue open, Recent& recent) {
-  constexpr uint32_t kThreadCallType = 61000000;
   constexpr uint64_t kCreate = 2;
-  if (open.type == kThreadCallType && open.value == kCreate) disown_routine(lane, open.begin);
+  if (open.type == format::kPthreadCallType && open.value == kCreate) disown_routine(lane, open.begin);
   const bool nests = recent.use == Use::kNested || recent.use == Use::kSideNested;
   if (recent.use < Use::kSlices) open.detail = format::kOutsidePaths;
   if (nests && open.value == 0 && lane.open.left_out > 0) {

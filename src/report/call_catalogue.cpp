@@ -8,9 +8,6 @@
 namespace extrae::report {
 namespace {
 
-constexpr uint32_t kIoType = 40000004;
-constexpr uint32_t kHeapType = 40000040;
-
 struct ParameterTypes {
   Parameter parameter;
   uint32_t first;
@@ -18,18 +15,18 @@ struct ParameterTypes {
 };
 
 constexpr auto kParameters = std::to_array<ParameterTypes>({
-    {Parameter::kSent, 50100001},
-    {Parameter::kReceived, 50100002},
-    {Parameter::kGroup, model::kMpiCommunicatorType},
-    {Parameter::kSize, 50001000},
-    {Parameter::kTarget, 50001001},
-    {Parameter::kSize, 50000110},
-    {Parameter::kCall, kIoType},
-    {Parameter::kSize, 40000011},
-    {Parameter::kCall, kHeapType},
-    {Parameter::kSize, 40000041},
-    {Parameter::kCaller, kCallerType + 1, kCallerType + kDeepestCaller},
-    {Parameter::kCallerLine, kCallerLineType + 1, kCallerLineType + kDeepestCaller},
+    {Parameter::kSent, format::kBytesSentType},
+    {Parameter::kReceived, format::kBytesReceivedType},
+    {Parameter::kGroup, format::kCommunicatorType},
+    {Parameter::kSize, format::kTransferSizeType},
+    {Parameter::kTarget, format::kTargetRankType},
+    {Parameter::kSize, format::kMpiFileSizeType},
+    {Parameter::kCall, format::kIoCallType},
+    {Parameter::kSize, format::kIoSizeType},
+    {Parameter::kCall, format::kHeapCallType},
+    {Parameter::kSize, format::kHeapSizeType},
+    {Parameter::kCaller, format::kCallerType + 1, format::kCallerType + format::kDeepestLevel},
+    {Parameter::kCallerLine, format::kCallerLineType + 1, format::kCallerLineType + format::kDeepestLevel},
 });
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "analysis/call_patterns.h"
+#include "format/call_patterns.h"
 #include "report/totals.h"
 
 namespace extrae::report {
@@ -23,9 +23,9 @@ enum class Parameter : uint8_t {
 
 Parameter parameter_of(uint32_t type);
 
-using analysis::Pattern;
+using format::Pattern;
 
-inline Pattern pattern_of(const Label& call) { return analysis::pattern_of(call.type, call.value); }
+inline Pattern pattern_of(const Label& call) { return format::pattern_of(call.type, call.value); }
 
 // Aggregated bandwidth is this times the size of a block, over the time.
 uint64_t bandwidth_factor(Pattern pattern, uint64_t group_size);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "format/catalogue.h"
+
 namespace extrae::report {
 namespace {
 
@@ -181,7 +183,7 @@ void CallCollector::count_oldest_call(uint32_t thread) {
   if (is_one_sided(pattern) && call.target) count(2, call.size);
   if (pattern == Pattern::kLocal) count(1, call.size);
   // Extrae gives OpenSHMEM's calls other values than ours, and no group.
-  if (is_collective(pattern) && (call.group || call.site.call.type != model::kShmemType)) {
+  if (is_collective(pattern) && (call.group || call.site.call.type != format::kShmemCallType)) {
     const uint32_t task = topology_.threads[thread].task;
     collectives_.add(call.site.call, groups_.of(task, call.group),
                      {task, duration, call.sent, call.received});

@@ -17,10 +17,11 @@ namespace {
 
 using analysis::Shape;
 
-constexpr uint32_t kThreadRoutineType = 60000020;
 constexpr size_t kMostFigures = 128;  // of one slice; a record may be huge
 
-bool creates_a_thread(const model::Event& event) { return event.type == 61000000 && event.value == 2; }
+bool creates_a_thread(const model::Event& event) {
+  return event.type == format::kPthreadCallType && event.value == 2;
+}
 
 class Collector final : public model::Sink {
  public:
@@ -30,7 +31,7 @@ class Collector final : public model::Sink {
         presentation_(presentation),
         needs_(needs),
         totals_(totals),
-        is_workflow_(header.types.contains(kProcessType)),
+        is_workflow_(header.types.contains(format::kWorkflowProcessType)),
         is_creating_(header.topology.threads.size()),
         regions_(header.topology.threads.size(), needs, totals),
         values_(totals),
@@ -104,10 +105,10 @@ class Collector final : public model::Sink {
       figures_[number].described = described;
     }
     use.is_region = needs_.regions && holds_regions(header_, presentation_, number);
-    use.is_routine = number == kThreadRoutineType && std::exchange(use.is_region, false);
+    use.is_routine = number == format::kThreadRoutineType && std::exchange(use.is_region, false);
     type.lists_values = needs_.values && (use.shape != Shape::kCounter || !is_described(header_, number));
     use.needs_more = use.is_real || use.is_figure || use.is_routine || type.lists_values ||
-                     use.parameter != Parameter::kNone || number == kProcessType;
+                     use.parameter != Parameter::kNone || number == format::kWorkflowProcessType;
   }
 
   // A routine also shows on the creator of its thread, around the call, where it does not run.
@@ -145,7 +146,7 @@ class Collector final : public model::Sink {
     if (type.lists_values) values_.add(thread, time, event, index, use.shape);
     if (use.parameter != Parameter::kNone) calls_.add(thread, time, event, use.parameter);
     if (model::is_call_type(event.type)) states_.add_mpi_call(thread, time, event);
-    if (event.type == kProcessType) processes_.add(thread, time, rest);
+    if (event.type == format::kWorkflowProcessType) processes_.add(thread, time, rest);
   }
 
   const model::Header& header_;

@@ -125,7 +125,8 @@ Table counter_table(const Material& material) {
                {"sum", Unit::kNumber}}};
   for (const uint32_t type : types_in_order(material)) {
     const auto number = static_cast<uint32_t>(material.totals.types.key(type));
-    if (!is_counter(material, number) || (is_reserved(number) && !is_measurement(number))) continue;
+    if (!is_counter(material, number) || (is_reserved(number) && !format::is_hardware_counter_type(number)))
+      continue;
     std::vector<Cell>& row = table.rows.emplace_back();
     row = {name_with_unit(material, number), material.totals.types[type].count};
     add_statistics(known_type(material, number), material.totals.types[type], row);

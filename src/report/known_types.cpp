@@ -4,8 +4,6 @@
 #include <optional>
 #include <string_view>
 
-#include "format/type_ranges.h"
-
 namespace extrae::report {
 namespace {
 
@@ -36,9 +34,7 @@ bool holds_lines(const model::EventType& type) {
 
 bool is_reserved(uint32_t type) { return is_in(format::kReservedTypes, type); }
 
-bool is_openmp(uint32_t type) { return type >= 60000001 && type <= 60000018; }
-
-bool is_measurement(uint32_t type) { return type >= 42000000 && type < 45000000; }
+bool is_openmp(uint32_t type) { return type >= format::kParallelType && type <= format::kOpenMpFunctionType; }
 
 bool is_bookkeeping(const model::Header& header, uint32_t type) {
   const auto known = header.types.find(type);
@@ -54,13 +50,14 @@ bool is_described(const model::Header& header, uint32_t type) {
 }
 
 uint32_t described_type(const model::Header& header, uint32_t type) {
-  constexpr uint32_t kKernelType = 63000019;
-  constexpr uint32_t kGpuMemoryType = 63000900;
   if (const auto known = header.types.find(type); known != header.types.end() && known->second.describes != 0)
     return known->second.describes;
-  if (type >= 68000010 && type <= 68000099) return kTaskType;
-  if (type >= 63000901 && type <= 63000908) return kKernelType;
-  return type == 63000002 && header.types.contains(kGpuMemoryType) ? kGpuMemoryType : 0;
+  if (type >= format::kFirstTaskFigureType && type <= format::kLastTaskFigureType)
+    return format::kWorkflowTaskType;
+  if (type >= format::kKernelGridType && type <= format::kKernelRegistersType) return format::kKernelType;
+  return type == format::kGpuBytesType && header.types.contains(format::kGpuMemoryType)
+             ? format::kGpuMemoryType
+             : 0;
 }
 
 bool holds_regions(const model::Header& header, const analysis::Presentation& presentation, uint32_t type) {

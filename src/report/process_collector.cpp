@@ -5,10 +5,6 @@
 namespace extrae::report {
 namespace {
 
-constexpr uint32_t kStatusType = 68000003;
-constexpr uint32_t kCpuUseType = 68000014;
-constexpr uint32_t kPeakMemoryType = 68000017;
-
 enum Status : uint8_t { kFailed = 2, kAborted = 3, kCached = 4, kCutOff = 5 };
 
 }  // namespace
@@ -19,17 +15,17 @@ void ProcessCollector::add(uint32_t thread, uint64_t time, std::span<const model
   if (events.front().value == 0) return;
   Task& task = row.task.emplace(Task{.process = events.front().value, .begin = time});
   for (const auto& [type, value] : events.subspan(1)) {
-    if (type == kProcessType) break;
-    if (type == kTaskType) task.task = value;
-    if (type == kStatusType) task.status = value;
-    if (type == kCpuUseType) task.cpu_use = value;
-    if (type == kPeakMemoryType) task.peak_memory = value;
+    if (type == format::kWorkflowProcessType) break;
+    if (type == format::kWorkflowTaskType) task.task = value;
+    if (type == format::kTaskStatusType) task.status = value;
+    if (type == format::kTaskCpuUseType) task.cpu_use = value;
+    if (type == format::kTaskPeakMemoryType) task.peak_memory = value;
   }
 }
 
 void ProcessCollector::add(const model::State& state) {
-  if (state.state == kQueuedState) rows_[state.location.thread].queued = state;
-  if (state.state == kRunningState) rows_[state.location.thread].running = state;
+  if (state.state == format::kQueuedState) rows_[state.location.thread].queued = state;
+  if (state.state == format::kRunningState) rows_[state.location.thread].running = state;
 }
 
 void ProcessCollector::close(Row& row, uint64_t time) {

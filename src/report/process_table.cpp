@@ -29,13 +29,16 @@ Table process_table(const Material& material) {
     const Durations& running = process.running;
     const bool has_run = running.count > 0;
     table.rows.push_back(
-        {index == kOther ? kOtherName : material.presentation.value_name(kProcessType, processes.key(index)),
+        {index == kOther
+             ? kOtherName
+             : material.presentation.value_name(format::kWorkflowProcessType, processes.key(index)),
          process.tasks, process.failed, process.unfinished, process.cached, running.sum,
          has_run ? Cell(running.min) : Cell(), has_run ? Cell(running.mean()) : Cell(),
          has_run ? Cell(running.max) : Cell(), process.queued,
          percentage(process.cpu_time, process.measured_time),
          process.peak_memory ? Cell(*process.peak_memory) : Cell(),
-         has_run ? Cell(material.presentation.value_name(kTaskType, process.longest_task)) : Cell()});
+         has_run ? Cell(material.presentation.value_name(format::kWorkflowTaskType, process.longest_task))
+                 : Cell()});
   }
   if (table.rows.empty()) table.notes.emplace_back("The trace is not of a workflow.");
   note_overflow(processes, "processes", table);

@@ -22,7 +22,7 @@ void ProfileCalls::add(const ProfilePart::State& state) {
   }
   add_to(totals_.states.of({state.thread, state.state}), state.time);
   ThreadTimes& times = totals_.threads[state.thread];
-  if (state.state == kRunningState) add_to(times.useful, state.time);
+  if (state.state == format::kRunningState) add_to(times.useful, state.time);
   if (state.state != model::kNotCreatedState) add_to(times.alive, state.time);
 }
 

@@ -21,7 +21,7 @@ void StateCollector::add(const model::State& state) {
   const auto end_at = [&](uint64_t time) {
     const uint64_t change = time - std::exchange(thread.end, time);
     totals_.states[thread.entry] += change;
-    if (thread.state == kRunningState) times.useful += change;
+    if (thread.state == format::kRunningState) times.useful += change;
     if (thread.state != model::kNotCreatedState) times.alive += change;
   };
   // In another tool's trace they may overlap. A thread is in one state at a time: the latest.
@@ -35,7 +35,8 @@ void StateCollector::add(const model::State& state) {
 // A state is counted whole when it begins.
 uint64_t StateCollector::useful_until(uint32_t thread, uint64_t time) const {
   const Thread& own = threads_[thread];
-  return totals_.threads[thread].useful - (own.state == kRunningState && own.end > time ? own.end - time : 0);
+  return totals_.threads[thread].useful -
+         (own.state == format::kRunningState && own.end > time ? own.end - time : 0);
 }
 
 void StateCollector::close_window(uint32_t task, uint64_t time) {

@@ -30,7 +30,8 @@ const char* life_name(const model::Header& header) {
 uint64_t time_in_failed_polls(const Totals& totals) {
   uint64_t time = 0;
   for (uint32_t index = 1; index < totals.types.end(); ++index) {
-    if (totals.types.key(index) == kFailedProbeTimeType || totals.types.key(index) == kFailedTestTimeType)
+    if (totals.types.key(index) == format::kFailedProbeTimeType ||
+        totals.types.key(index) == format::kFailedTestTimeType)
       add_to(time, static_cast<uint64_t>(totals.types[index].integers.sum));
   }
   return time;

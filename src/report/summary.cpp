@@ -35,7 +35,8 @@ void add_figures(const Material& material, Table& summary) {
   const Totals& totals = material.totals;
   uint64_t missing = 0;
   for (uint32_t index = 1; index < totals.types.end(); ++index) {
-    if (totals.types.key(index) == kLostRecordsType || totals.types.key(index) == kOverwrittenRecordsType)
+    if (totals.types.key(index) == format::kLostRecordsType ||
+        totals.types.key(index) == format::kOverwrittenRecordsType)
       add_to(missing, static_cast<uint64_t>(totals.types[index].integers.sum));
   }
   add_figure("duration_ns", Unit::kNanoseconds, header.duration, summary);
@@ -64,7 +65,7 @@ void add_figures(const Material& material, Table& summary) {
 bool is_parallel(const Totals& totals) {
   for (uint32_t index = 1; index < totals.types.end(); ++index) {
     const auto type = static_cast<uint32_t>(totals.types.key(index));
-    if (model::is_call_type(type) || is_openmp(type) || type == kBurstType) return true;
+    if (model::is_call_type(type) || is_openmp(type) || type == format::kBurstType) return true;
   }
   return false;
 }
@@ -105,7 +106,8 @@ Table summary_table(const Material& material) {
   add_part(std::move(processes), kMostProcesses, summary);
   add_part(failures_among(process_table(material)), kMostOfOthers, summary);
 
-  Table regions = region_table(material, kMostRegions, [](uint32_t type) { return type != kProcessType; });
+  Table regions = region_table(material, kMostRegions,
+                               [](uint32_t type) { return type != format::kWorkflowProcessType; });
   keep_columns(regions, {"region", "calls", "inclusive_ns", "exclusive_ns", "share_percent", "mean_ns",
                          "max_ns", "imbalance_percent"});
   add_part(std::move(regions), kMostRegions, summary);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cctype>
 #include <fstream>
 #include <set>
 #include <sstream>
@@ -40,6 +41,15 @@ bool is_governed(const std::string& directive, const std::string& header) {
   return directive.find('"') != std::string::npos || !system_folders.contains(header.substr(0, slash));
 }
 
+std::string words_outside_strings(std::string code) {
+  bool is_in_string = false;
+  for (char& letter : code) {
+    is_in_string = letter != '\n' && is_in_string != (letter == '"');
+    if (is_in_string || std::isalnum(static_cast<unsigned char>(letter)) == 0) letter = ' ';
+  }
+  return code;
+}
+
 }  // namespace
 
 TEST_CASE("every include follows the module table") {
@@ -69,4 +79,22 @@ TEST_CASE("every include follows the module table") {
     }
   }
   CHECK(checked > 100);
+}
+
+TEST_CASE("no two files spell out the same event type") {
+  constexpr size_t kDigits = 8;
+  std::map<std::string, fs::path> files_by_type;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(TEST_SOURCE_DIR "/src")) {
+    // The UPC adapter is installed as source, so it cannot include ours.
+    if (!std::set<fs::path>{".h", ".cpp"}.contains(entry.path().extension()) ||
+        entry.path().parent_path().filename() == "gasp")
+      continue;
+    std::istringstream words(words_outside_strings(test::read_file(entry.path())));
+    for (std::string word; words >> word;) {
+      if (word.size() != kDigits || word.find_first_not_of("0123456789") != std::string::npos) continue;
+      const fs::path& first = files_by_type.emplace(word, entry.path()).first->second;
+      CHECK_MESSAGE(first == entry.path(), word, " belongs in format/catalogue.h");
+    }
+  }
+  CHECK(files_by_type.size() > 100);
 }

@@ -11,16 +11,17 @@ namespace {
 using analysis::Shape;
 using format::kSampleType;
 
-bool is_sample_detail(uint32_t type) { return type > kSampleType && type < kSampleType + 200; }
-
-bool is_caller(uint32_t type) {
-  return (type > 70000000 && type <= 70000100) || (type > 80000000 && type <= 80000100);
-}
+bool is_sample_detail(uint32_t type) { return type != kSampleType && format::is_sample_type(type); }
 
 // Those of the hardware, and the use of resources.
-bool counts_since_last(uint32_t type) { return type >= 42000000 && type < 46000000; }
+bool counts_since_last(uint32_t type) {
+  return type >= format::kFirstPresetCounterType && type < format::kFirstHeapUsageType;
+}
 
-bool is_source_line(uint32_t type) { return type == 60000118 || type == 60000119; }
+bool is_source_line(uint32_t type) {
+  const uint32_t function = type - format::kLineTypeOffset;
+  return function == format::kOpenMpFunctionType || function == format::kUserFunctionType;
+}
 
 // Pauses and losses explain gaps, so they stay in view.
 bool is_minor_bookkeeping(uint32_t type) {
@@ -52,11 +53,12 @@ Style Styles::make(uint32_t type) const {
               .is_described = described_types_.contains(type)};
   if (model::is_call_type(type) && is_made_of_slices(style.shape)) {
     if (model::is_mpi_call_type(type)) style.track = kMpi;
-    style.takes = model::kMpiPointToPointType;
+    style.takes = format::kMpiPointToPointType;
   } else if (style.shape != Shape::kCounter && (style.is_described || type == kSampleType)) {
     style.takes = type;
   }
-  if (analysis::mpi_parameter_of(type) || is_caller(type)) style.part_of = model::kMpiPointToPointType;
+  if (analysis::mpi_parameter_of(type) || format::is_caller_type(type))
+    style.part_of = format::kMpiPointToPointType;
   if (is_sample_detail(type)) style.part_of = kSampleType;
   style.is_minor = style.part_of != 0 || is_source_line(type) || is_minor_bookkeeping(type);
   if (const auto known = header_.types.find(type); known != header_.types.end()) {

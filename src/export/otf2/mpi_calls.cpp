@@ -48,10 +48,10 @@ OTF2_RegionRole role_of_call(uint32_t type, int64_t call) {
   constexpr int64_t kFileOpen = 141;
   constexpr int64_t kFileClose = 142;
   switch (type) {
-    case model::kMpiPointToPointType: return OTF2_REGION_ROLE_POINT2POINT;
-    case model::kMpiCollectiveType: return role_of_collective(call);
-    case model::kMpiOneSidedType: return OTF2_REGION_ROLE_RMA;
-    case model::kMpiIoType:
+    case format::kMpiPointToPointType: return OTF2_REGION_ROLE_POINT2POINT;
+    case format::kMpiCollectiveType: return role_of_collective(call);
+    case format::kMpiOneSidedType: return OTF2_REGION_ROLE_RMA;
+    case format::kMpiIoType:
       return call == kFileOpen || call == kFileClose ? OTF2_REGION_ROLE_FILE_IO_METADATA
                                                      : OTF2_REGION_ROLE_FILE_IO;
     default: return OTF2_REGION_ROLE_FUNCTION;

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/call_patterns.h"
+#include "format/call_patterns.h"
 
 namespace extrae::exporters::otf2 {
 namespace {
 
-using analysis::Pattern;
+using format::Pattern;
 
 struct Collective {
   Pattern pattern;
@@ -62,9 +62,9 @@ OTF2_Paradigm otf2_paradigm(model::Paradigm paradigm) {
 }
 
 PgasCall describe_pgas_call(model::Paradigm paradigm, int64_t call) {
-  const Pattern pattern = analysis::pattern_of(info(paradigm).first_type, call);
+  const Pattern pattern = format::pattern_of(info(paradigm).first_type, call);
   PgasCall described{.is_get = pattern == Pattern::kGet};
-  if (analysis::is_one_sided(pattern)) described.role = OTF2_REGION_ROLE_RMA;
+  if (format::is_one_sided(pattern)) described.role = OTF2_REGION_ROLE_RMA;
   if (paradigm == model::Paradigm::kShmem) described.atomic = shmem_atomic(call);
   if (pattern == Pattern::kBarrier) described.sync_level = barrier_level(paradigm, call);
   if (const auto* found = std::ranges::find(kCollectives, pattern, &Collective::pattern);

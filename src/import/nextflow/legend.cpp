@@ -4,14 +4,12 @@
 
 #include <unordered_map>
 
+#include "format/catalogue.h"
 #include "io/text.h"
 
 namespace extrae::importers::nextflow {
 namespace {
 
-constexpr uint32_t kProcessType = 68000001;
-constexpr uint32_t kTaskType = 68000002;
-constexpr uint32_t kStatusType = 68000003;
 constexpr uint32_t kEstimateType = 68000007;
 constexpr std::array<const char*, kCounterCount> kCounterNames{"Running tasks", "Queued tasks",
                                                                "Failed tasks", "Pending tasks"};
@@ -34,14 +32,14 @@ struct Figure {
 };
 
 constexpr auto kFigures = std::to_array<Figure>({
-    {68000010, kId, "Task id"},
+    {format::kFirstTaskFigureType, kId, "Task id"},
     {68000011, kAttempt, "Attempt"},
     {68000012, kExit, "Exit code"},
     {68000013, kRealtime, "Script time", "ms"},
-    {68000014, kCpuUse, "CPU use", "%", 1},
+    {format::kTaskCpuUseType, kCpuUse, "CPU use", "%", 1},
     {68000015, kCpus, "CPUs requested"},
     {68000016, kMemory, "Memory requested", "bytes"},
-    {68000017, kPeakRss, "Peak resident memory", "bytes"},
+    {format::kTaskPeakMemoryType, kPeakRss, "Peak resident memory", "bytes"},
     {68000018, kPeakVmem, "Peak virtual memory", "bytes"},
     {68000019, kRss, "Resident memory", "bytes"},
     {68000020, kVmem, "Virtual memory", "bytes"},
@@ -78,25 +76,26 @@ model::EventType& add_labelled_type(model::Header& header, uint32_t number, cons
 }  // namespace
 
 Legend::Legend(const Schedule& schedule, model::Header& header) : placements_(schedule.placements) {
-  model::EventType& processes = add_labelled_type(header, kProcessType, "Process", 0);
-  processes.shares_track_of = kTaskType;
+  model::EventType& processes = add_labelled_type(header, format::kWorkflowProcessType, "Process", 0);
+  processes.shares_track_of = format::kWorkflowTaskType;
   number_texts(kProcess, processes);
-  model::EventType& tasks = add_labelled_type(header, kTaskType, "Task", 0);
+  model::EventType& tasks = add_labelled_type(header, format::kWorkflowTaskType, "Task", 0);
   for (const Placement& placement : placements_)
     tasks.values.emplace(std::ssize(tasks.values), title_of(*placement.task));
-  model::EventType& statuses = add_labelled_type(header, kStatusType, "Status", kTaskType);
+  model::EventType& statuses =
+      add_labelled_type(header, format::kTaskStatusType, "Status", format::kWorkflowTaskType);
   for (size_t status = 1; status < kStatusNames.size(); ++status)
     statuses.values[static_cast<int64_t>(status)] = kStatusNames[status];
-  add_labelled_type(header, kEstimateType, "Start time", kTaskType).values[1] = "Estimated";
+  add_labelled_type(header, kEstimateType, "Start time", format::kWorkflowTaskType).values[1] = "Estimated";
   for (const Label& label : kLabels)
-    number_texts(label.text, add_labelled_type(header, label.type, label.name, kTaskType));
+    number_texts(label.text, add_labelled_type(header, label.type, label.name, format::kWorkflowTaskType));
   for (const Figure& figure : kFigures) {
     model::EventType& type = header.types[figure.type];
     type.name = figure.name;
     type.unit = figure.unit;
     type.decimals = figure.decimals;
     type.is_counter = true;
-    type.describes = kTaskType;
+    type.describes = format::kWorkflowTaskType;
   }
   for (uint32_t counter = 0; counter < counters_of(schedule); ++counter) {
     model::EventType& type = header.types[kFirstCounterType + counter];
@@ -118,11 +117,12 @@ void Legend::number_texts(Text text, model::EventType& type) {
 
 void Legend::list_events(uint32_t index, std::vector<model::Event>& events) const {
   const Placement& placement = placements_[index];
-  events = {{kProcessType, values_[kProcess][index]}, {kTaskType, int64_t{index} + 1}};
+  events = {{format::kWorkflowProcessType, values_[kProcess][index]},
+            {format::kWorkflowTaskType, int64_t{index} + 1}};
   const auto add_label = [&](uint32_t type, int64_t value) {
     if (value != 0) events.push_back({type, value});
   };
-  add_label(kStatusType, static_cast<int64_t>(placement.task->status));
+  add_label(format::kTaskStatusType, static_cast<int64_t>(placement.task->status));
   for (const Label& label : kLabels) add_label(label.type, values_[label.text][index]);
   add_label(kEstimateType, placement.has_estimated_start ? 1 : 0);
   for (const Figure& figure : kFigures) {

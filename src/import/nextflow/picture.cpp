@@ -4,15 +4,13 @@
 
 #include <algorithm>
 
+#include "format/catalogue.h"
 #include "import/nextflow/legend.h"
 #include "io/text.h"
 #include "model/states.h"
 
 namespace extrae::importers::nextflow {
 namespace {
-
-constexpr uint32_t kRunningState = 1;
-constexpr uint32_t kQueuedState = 40;
 
 class Picture final : public model::Trace {
  public:
@@ -22,7 +20,7 @@ class Picture final : public model::Trace {
     header_.duration = schedule_.duration;
     header_.message_count = schedule_.arrows.size();
     header_.states = model::standard_states();
-    header_.states[kQueuedState] = {"Queued", 0xFFB000};
+    header_.states[format::kQueuedState] = {"Queued", 0xFFB000};
     add_rows();
     add_steps();
     EventCounter counter;
@@ -108,7 +106,7 @@ class Picture final : public model::Trace {
     const model::Location location = location_of(placement);
     const auto time = static_cast<uint64_t>(step.time);
     if (step.action == Action::kStart) {
-      sink.state({location, time, static_cast<uint64_t>(placement.end), kRunningState});
+      sink.state({location, time, static_cast<uint64_t>(placement.end), format::kRunningState});
       --counts[kQueued];
       ++counts[kRunning];
       return;
@@ -123,7 +121,7 @@ class Picture final : public model::Trace {
       if (placement.task->status == Status::kFailed) ++counts[kFailed];
     } else if (placement.has_phases) {
       if (placement.start > placement.submit)
-        sink.state({location, time, static_cast<uint64_t>(placement.start), kQueuedState});
+        sink.state({location, time, static_cast<uint64_t>(placement.start), format::kQueuedState});
       ++counts[kQueued];
     }
     sink.events(location, time, events);

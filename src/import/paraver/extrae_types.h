@@ -19,19 +19,16 @@ inline bool is_bookkeeping(uint32_t type) {
 }
 
 // A user function, its source line, and a region.
-inline bool nests(uint32_t type) { return type == 60000019 || type == 60000119 || type == kRegionType; }
-
-// The functions and lines of callers and samples, by level.
-inline bool is_stack_level(uint32_t type) {
-  return (type >= 30000000 && type < 30000200) || (type > 70000000 && type <= 70000100) ||
-         (type > 80000000 && type <= 80000100);
+inline bool nests(uint32_t type) {
+  return type == format::kUserFunctionType || type == format::kUserFunctionType + format::kLineTypeOffset ||
+         type == kRegionType;
 }
 
 inline void mark_extrae_types(std::map<uint32_t, model::EventType>& types) {
   for (auto& [number, type] : types) {
     type.is_built_in = is_bookkeeping(number);
     type.is_stacked = nests(number);
-    type.is_instant = number == kMarkType || is_stack_level(number);
+    type.is_instant = number == kMarkType || format::is_sample_type(number) || format::is_caller_type(number);
     type.has_literal_labels = number == kRegionType || number == kMarkType;
   }
 }

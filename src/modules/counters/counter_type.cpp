@@ -2,11 +2,10 @@
 
 #include <papi.h>
 
+#include "format/catalogue.h"
+
 namespace extrae::modules::counters {
 namespace {
-
-constexpr uint32_t kFirstPresetType = 42000000;
-constexpr uint32_t kFirstNativeType = 44000000;
 
 uint32_t little_endian(std::string_view bytes) {
   uint32_t word = 0;
@@ -31,8 +30,8 @@ uint32_t murmur_hash2(std::string_view text) {
 }  // namespace
 
 uint32_t type_of_counter(int papi_code, std::string_view name) {
-  if (IS_PRESET(papi_code)) return kFirstPresetType + (papi_code & 0xffff);
-  return kFirstNativeType + murmur_hash2(name) % 1'000'000;
+  if (IS_PRESET(papi_code)) return format::kFirstPresetCounterType + (papi_code & 0xffff);
+  return format::kFirstNativeCounterType + murmur_hash2(name) % 1'000'000;
 }
 
 }  // namespace extrae::modules::counters

@@ -6,8 +6,6 @@
 
 namespace extrae::modules::counters {
 
-inline constexpr uint32_t kActiveSetType = 41999999;
-
 // A native counter's follows from its name, since PAPI's code for it differs between processes.
 uint32_t type_of_counter(int papi_code, std::string_view name);
 

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <span>
 
+#include "format/catalogue.h"
 #include "modules/counters/counter_type.h"
 #include "modules/counters/papi_library.h"
 #include "modules/support/labels.h"
@@ -105,7 +106,7 @@ void close_event_set(int& event_set) {
 }
 
 void define_labels(const CounterSet& set) {
-  define_quantity(kActiveSetType, "Active hardware counter set");
+  define_quantity(format::kCounterSetType, "Active hardware counter set");
   for (size_t index = 0; index < set.size; ++index) define_quantity(set.types[index], set.labels[index]);
 }
 

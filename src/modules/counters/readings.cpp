@@ -7,6 +7,7 @@
 #include <new>
 #include <utility>
 
+#include "format/catalogue.h"
 #include "modules/counters/counter_type.h"
 #include "modules/counters/papi_library.h"
 #include "modules/counters/plan.h"
@@ -113,7 +114,7 @@ bool add_increases(ThreadCounters& thread, Reading& reading) {
 void announce(ThreadCounters& thread, Reading& reading, std::span<const uint32_t> just_read) {
   if (thread.event_set == PAPI_NULL || papi().read(thread.event_set, thread.totals.data()) != PAPI_OK) return;
   thread.is_announced = true;
-  reading.event(kActiveSetType, thread.set.number);
+  reading.event(format::kCounterSetType, thread.set.number);
   for (const uint32_t type : std::span(thread.set.types).first(thread.set.size)) {
     if (std::ranges::count(just_read, type) == 0) reading.event(type, 0);
   }

@@ -8,6 +8,7 @@
 #include <array>
 #include <atomic>
 
+#include "format/catalogue.h"
 #include "modules/support/labels.h"
 #include "platform/host_guard.h"
 
@@ -19,17 +20,19 @@ struct Figure {
   const char* name;
 };
 
-constexpr auto kResources = std::to_array<Figure>({{45000000, "User time used"},
-                                                   {45000001, "System time used"},
-                                                   {45000006, "Soft page faults"},
-                                                   {45000007, "Hard page faults"},
-                                                   {45000014, "Voluntary context switches"},
-                                                   {45000015, "Involuntary context switches"}});
-constexpr auto kHeap = std::to_array<Figure>({{46000000, "Total bytes allocated with brk/sbrk"},
-                                              {46000001, "Total bytes allocated with mmap"},
-                                              {46000002, "Total sbrk memory in use"},
-                                              {46000003, "Total sbrk memory free"},
-                                              {46000004, "Total memory in use"}});
+constexpr auto kResources =
+    std::to_array<Figure>({{format::kFirstResourceType, "User time used"},
+                           {format::kFirstResourceType + 1, "System time used"},
+                           {format::kFirstResourceType + 6, "Soft page faults"},
+                           {format::kFirstResourceType + 7, "Hard page faults"},
+                           {format::kFirstResourceType + 14, "Voluntary context switches"},
+                           {format::kFirstResourceType + 15, "Involuntary context switches"}});
+constexpr auto kHeap =
+    std::to_array<Figure>({{format::kFirstHeapUsageType, "Total bytes allocated with brk/sbrk"},
+                           {format::kFirstHeapUsageType + 1, "Total bytes allocated with mmap"},
+                           {format::kFirstHeapUsageType + 2, "Total sbrk memory in use"},
+                           {format::kFirstHeapUsageType + 3, "Total sbrk memory free"},
+                           {format::kFirstHeapUsageType + 4, "Total memory in use"}});
 static_assert(kResources.size() + kHeap.size() <= EXTRAE_USAGE_EVENTS);
 
 // glibc's struct mallinfo2, which headers before 2.33 lack.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "format/catalogue.h"
 #include "format/checksum.h"
 #include "modules/cuda/launches.h"
 #include "modules/cuda/vocabulary.h"
@@ -58,7 +59,7 @@ extrae_region_t kernel_region(const char* symbol) {
       name.assign({text});
       std::free(demangled);
     });
-    return runtime().define_call(kKernelType, value_for_name(name), 0, name.c_str(), "CUDA");
+    return runtime().define_call(format::kKernelType, value_for_name(name), 0, name.c_str(), "CUDA");
   });
 }
 
@@ -80,7 +81,7 @@ extrae_region_t memory_region(unsigned value) {
                               "Copy",
                               "Memset"};
   static_assert(CUPTI_ACTIVITY_MEMCPY_KIND_PTOP + 1 == kOtherCopy && kNames.size() == kMemset);
-  return runtime().define_call(kMemoryType, value, 0, kNames[value - 1], "CUDA");
+  return runtime().define_call(format::kGpuMemoryType, value, 0, kNames[value - 1], "CUDA");
 }
 
 // One span, with the attributes that follow it.
@@ -124,13 +125,13 @@ extrae_region_t region_of(const auto& copy) {
 }
 
 void describe(Span& span, const KernelRecord& kernel) {
-  span.describe_extent(kGridType, kernel.gridX, kernel.gridY, kernel.gridZ);
+  span.describe_extent(format::kKernelGridType, kernel.gridX, kernel.gridY, kernel.gridZ);
   span.describe_extent(kBlockType, kernel.blockX, kernel.blockY, kernel.blockZ);
   if (const int64_t shared = int64_t{kernel.staticSharedMemory} + kernel.dynamicSharedMemory; shared > 0)
     span.describe(kSharedMemoryType, shared);
-  span.describe(kRegistersType, kernel.registersPerThread);
+  span.describe(format::kKernelRegistersType, kernel.registersPerThread);
 }
-void describe(Span& span, const auto& operation) { span.describe(kBytesType, operation.bytes); }
+void describe(Span& span, const auto& operation) { span.describe(format::kGpuBytesType, operation.bytes); }
 
 // False if it belongs in the trace, but has no times.
 template <typename Record>

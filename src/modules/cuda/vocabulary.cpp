@@ -1,5 +1,6 @@
 #include "modules/cuda/vocabulary.h"
 
+#include "format/catalogue.h"
 #include "format/checksum.h"
 #include "modules/support/labels.h"
 #include "platform/fixed_text.h"
@@ -19,14 +20,14 @@ void define_attribute(uint32_t quantity, std::string_view name, uint32_t describ
 
 void define_types() {
   name_nesting_type(kCallType, "CUDA library call", {{0, "End"}});
-  name_nesting_type(kKernelType, "CUDA kernel", {{0, "End"}});
-  name_nesting_type(kMemoryType, "CUDA memory operation", {{0, "End"}});
-  define_attribute(kBytesType, "Bytes", kMemoryType);
-  uint32_t type = kGridType;
+  name_nesting_type(format::kKernelType, "CUDA kernel", {{0, "End"}});
+  name_nesting_type(format::kGpuMemoryType, "CUDA memory operation", {{0, "End"}});
+  define_attribute(format::kGpuBytesType, "Bytes", format::kGpuMemoryType);
+  uint32_t type = format::kKernelGridType;
   for (const char* name : {"Grid x", "Grid y", "Grid z", "Block x", "Block y", "Block z"})
-    define_attribute(type++, name, kKernelType);
-  define_attribute(kSharedMemoryType, "Shared memory per block", kKernelType);
-  define_attribute(kRegistersType, "Registers per thread", kKernelType);
+    define_attribute(type++, name, format::kKernelType);
+  define_attribute(kSharedMemoryType, "Shared memory per block", format::kKernelType);
+  define_attribute(format::kKernelRegistersType, "Registers per thread", format::kKernelType);
 }
 
 int64_t value_for_name(std::string_view name) {

@@ -1,4 +1,4 @@
-// The types and values of CUDA's events. The first three types are Extrae's.
+// The types and values of CUDA's events.
 #pragma once
 
 #include <cstdint>
@@ -7,13 +7,8 @@
 namespace extrae::modules::cuda {
 
 inline constexpr uint32_t kCallType = 63000001;
-inline constexpr uint32_t kBytesType = 63000002;
-inline constexpr uint32_t kKernelType = 63000019;
-inline constexpr uint32_t kMemoryType = 63000900;
-inline constexpr uint32_t kGridType = 63000901;  // x, and then y and z
 inline constexpr uint32_t kBlockType = 63000904;
 inline constexpr uint32_t kSharedMemoryType = 63000907;
-inline constexpr uint32_t kRegistersType = 63000908;
 
 void define_types();
 

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include "format/catalogue.h"
 #include "modules/support/callers.h"
 #include "modules/support/interposer.h"
 #include "modules/support/labels.h"
@@ -10,10 +11,6 @@
 namespace extrae::modules::heap {
 namespace {
 
-constexpr uint32_t kCallType = 40000040;
-constexpr uint32_t kSizeType = 40000041;
-constexpr uint32_t kPassedType = 40000042;
-constexpr uint32_t kReturnedType = 40000043;
 constexpr uint32_t kAllocatingState = 30;
 constexpr uint32_t kFreeingState = 31;
 
@@ -37,11 +34,11 @@ void read_settings() {
 
 void name_types() {
   name_nesting_type(
-      kCallType, "Dynamic memory call",
+      format::kHeapCallType, "Dynamic memory call",
       {{0, "End"}, {1, "malloc"}, {2, "free"}, {3, "realloc"}, {4, "calloc"}, {5, "posix_memalign"}});
-  name_type(kSizeType, "Requested size in dynamic memory call");
-  name_type(kPassedType, "Pointer passed to dynamic memory call");
-  name_type(kReturnedType, "Pointer returned by dynamic memory call");
+  name_type(format::kHeapSizeType, "Requested size in dynamic memory call");
+  name_type(format::kPassedAddressType, "Pointer passed to dynamic memory call");
+  name_type(format::kReturnedAddressType, "Pointer returned by dynamic memory call");
 }
 
 // The allocator knows a block's size, which saves a table that all threads would share.
@@ -59,17 +56,18 @@ bool begin_call(Call call, size_t size, void* block, const void* call_site) {
   if (!(is_free ? has_releases : has_allocations) || !is_large(size, block)) return false;
   naming(name_types);
   Batch<8 + Callers::kWords> batch;
-  batch.event(kCallType, static_cast<uint64_t>(call)).push_state(is_free ? kFreeingState : kAllocatingState);
-  if (!is_free) batch.event(kSizeType, size);
-  if (block != nullptr) batch.event(kPassedType, reinterpret_cast<uintptr_t>(block));
+  batch.event(format::kHeapCallType, static_cast<uint64_t>(call))
+      .push_state(is_free ? kFreeingState : kAllocatingState);
+  if (!is_free) batch.event(format::kHeapSizeType, size);
+  if (block != nullptr) batch.event(format::kPassedAddressType, reinterpret_cast<uintptr_t>(block));
   if (!is_free && callers.is_wanted()) callers.add_to(batch, call_site);
   return batch.write() != 0;
 }
 
 void end_call(Call call, const void* result) {
   Batch<8> batch;
-  if (call != Call::kFree) batch.event(kReturnedType, reinterpret_cast<uintptr_t>(result));
-  write_end(batch.event(kCallType, 0).pop_state());
+  if (call != Call::kFree) batch.event(format::kReturnedAddressType, reinterpret_cast<uintptr_t>(result));
+  write_end(batch.event(format::kHeapCallType, 0).pop_state());
 }
 
 }  // namespace extrae::modules::heap

@@ -5,6 +5,7 @@
 
 #include <climits>
 
+#include "format/catalogue.h"
 #include "modules/support/callers.h"
 #include "modules/support/interposer.h"
 #include "modules/support/io_internals.h"
@@ -14,11 +15,6 @@
 namespace extrae::modules::io {
 namespace {
 
-constexpr uint32_t kCallType = 40000004;
-constexpr uint32_t kDescriptorType = 40000010;
-constexpr uint32_t kSizeType = 40000011;
-constexpr uint32_t kKindType = 40000013;
-constexpr uint32_t kFileNameType = 40000059;
 // Ours: Extrae records only what was asked for.
 constexpr uint32_t kTransferredType = 40000910;
 
@@ -53,7 +49,7 @@ void read_settings() {
 }
 
 void name_types() {
-  name_nesting_type(kCallType, "I/O call",
+  name_nesting_type(format::kIoCallType, "I/O call",
                     {{0, "End"},
                      {1, "read"},
                      {2, "write"},
@@ -70,12 +66,12 @@ void name_types() {
                      {13, "ioctl"},
                      {14, "close"},
                      {15, "fclose"}});
-  name_type(kDescriptorType, "I/O descriptor");
-  name_type(kSizeType, "I/O size");
+  name_type(format::kDescriptorType, "I/O descriptor");
+  name_type(format::kIoSizeType, "I/O size");
   name_type(kTransferredType, "I/O bytes transferred");
-  name_nesting_type(kKindType, "I/O descriptor kind",
+  name_nesting_type(format::kDescriptorKindType, "I/O descriptor kind",
                     {{0, "None or unknown"}, {1, "File"}, {2, "Socket"}, {3, "Pipe"}, {4, "Terminal"}});
-  name_nesting_type(kFileNameType, "I/O file name", {{0, "End"}});
+  name_nesting_type(format::kFileNameType, "I/O file name", {{0, "End"}});
 }
 
 Kind kind_of(int descriptor) {
@@ -98,7 +94,8 @@ Kind kind_of(int descriptor) {
   const uint64_t key = value ^ (uint64_t{__atomic_load_n(Extrae_gate, __ATOMIC_RELAXED)} << 49);
   if (known_names[value % known_names.size()].exchange(key, std::memory_order_relaxed) != key) {
     Batch<4 + PATH_MAX / format::kWordSize>()
-        .add(format::Tag::kValueLabel, 0, format::bytes_of(format::ValueLabel{value, kFileNameType, 0}),
+        .add(format::Tag::kValueLabel, 0,
+             format::bytes_of(format::ValueLabel{value, format::kFileNameType, 0}),
              std::as_bytes(std::span(name)))
         .define(false);
   }
@@ -130,11 +127,11 @@ Begun begin_call(const Request& request, const void* call_site) {
   if (!is_enabled || (is_in_library_call && !has_internals)) return {};
   naming(name_types);
   Batch<10 + Callers::kWords> batch;
-  batch.event(kCallType, static_cast<uint64_t>(request.call)).push_state(format::kIoState);
+  batch.event(format::kIoCallType, static_cast<uint64_t>(request.call)).push_state(format::kIoState);
   const int descriptor = descriptor_of(request);
-  if (descriptor >= 0) batch.event(kDescriptorType, descriptor);
-  if (request.call < Call::kReadv) batch.event(kSizeType, request.size);
-  const uint32_t type = descriptor >= 0 ? kKindType : kFileNameType;
+  if (descriptor >= 0) batch.event(format::kDescriptorType, descriptor);
+  if (request.call < Call::kReadv) batch.event(format::kIoSizeType, request.size);
+  const uint32_t type = descriptor >= 0 ? format::kDescriptorKindType : format::kFileNameType;
   const uint64_t subject =
       descriptor >= 0 ? static_cast<uint64_t>(kind_of(descriptor)) : value_of_path(request.path);
   if (subject != 0) batch.event(type, subject);
@@ -147,11 +144,11 @@ void end_call(Begun begun, const Outcome& outcome) {
   Batch<12> batch;
   const int opened =
       outcome.opened_stream != nullptr ? fileno(outcome.opened_stream) : outcome.opened_descriptor;
-  if (opened >= 0) batch.event(kDescriptorType, opened);
-  if (outcome.parts) batch.event(kSizeType, size_of(*outcome.parts));
+  if (opened >= 0) batch.event(format::kDescriptorType, opened);
+  if (outcome.parts) batch.event(format::kIoSizeType, size_of(*outcome.parts));
   if (outcome.transferred) batch.event(kTransferredType, *outcome.transferred);
   if (begun.subject_type != 0) batch.event(begun.subject_type, 0);
-  batch.event(kCallType, 0).pop_state().write(EXTRAE_CLOSING);
+  batch.event(format::kIoCallType, 0).pop_state().write(EXTRAE_CLOSING);
 }
 
 }  // namespace extrae::modules::io

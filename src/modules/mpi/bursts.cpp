@@ -1,22 +1,24 @@
 #include "modules/mpi/bursts.h"
 
+#include "format/catalogue.h"
+
 namespace extrae::mpi {
 namespace {
 
-constexpr uint32_t kBurstType = 40000015;
-constexpr uint32_t kModeType = 40000018;
 constexpr uint64_t kDetailedMode = 1;
 constexpr uint64_t kBurstMode = 2;
 constexpr uint32_t kIdleState = 0;
 
-constinit EventType mode{kModeType, "Tracing mode"};
-constinit EventType messages{54000000, "MPI messages sent and received"};
-constinit EventType message_bytes_sent{54000001, "Bytes sent in MPI messages"};
-constinit EventType message_bytes_received{54000002, "Bytes received in MPI messages"};
-constinit EventType collectives{54000003, "MPI collectives"};
-constinit EventType collective_bytes_sent{54000004, "Bytes sent in MPI collectives"};
-constinit EventType collective_bytes_received{54000005, "Bytes received in MPI collectives"};
-constinit EventType time_in_mpi{54000006, "Time in MPI (ns)"};
+constinit EventType mode{format::kModeType, "Tracing mode"};
+constinit EventType messages{format::kFirstBurstTotalType, "MPI messages sent and received"};
+constinit EventType message_bytes_sent{format::kFirstBurstTotalType + 1, "Bytes sent in MPI messages"};
+constinit EventType message_bytes_received{format::kFirstBurstTotalType + 2,
+                                           "Bytes received in MPI messages"};
+constinit EventType collectives{format::kFirstBurstTotalType + 3, "MPI collectives"};
+constinit EventType collective_bytes_sent{format::kFirstBurstTotalType + 4, "Bytes sent in MPI collectives"};
+constinit EventType collective_bytes_received{format::kFirstBurstTotalType + 5,
+                                              "Bytes received in MPI collectives"};
+constinit EventType time_in_mpi{format::kFirstBurstTotalType + 6, "Time in MPI (ns)"};
 
 void add_totals(Batch& batch, Totals& totals) {
   if (!settings.has_statistics) return;
@@ -32,11 +34,11 @@ void add_totals(Batch& batch, Totals& totals) {
 
 // Only the bursts are shown as running.
 void add_change_of_mode(Batch& batch, bool to_bursts) {
-  name_value(kModeType, kDetailedMode, "Detailed");
-  name_value(kModeType, kBurstMode, "CPU Bursts");
+  name_value(format::kModeType, kDetailedMode, "Detailed");
+  name_value(format::kModeType, kBurstMode, "CPU Bursts");
   mode.add(batch, to_bursts ? kBurstMode : kDetailedMode);
   if (to_bursts) {
-    name_type(kBurstType, "CPU burst");
+    name_type(format::kBurstType, "CPU burst");
     batch.push_state(kIdleState);
   } else {
     batch.pop_state();
@@ -56,7 +58,7 @@ void end_computation(ThreadState& thread, uint64_t threshold_ns, bool is_last) {
 
   if (is_burst) {
     const extrae_region_t burst =
-        modules::runtime().define_call(kBurstType, 1, format::kRunningState, "Computation", "");
+        modules::runtime().define_call(format::kBurstType, 1, format::kRunningState, "Computation", "");
     modules::runtime().write_past_region(burst, thread.left_ticks);
   }
   Batch batch;

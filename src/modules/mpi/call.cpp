@@ -1,5 +1,7 @@
 #include "modules/mpi/call.h"
 
+#include "format/catalogue.h"
+
 namespace extrae::mpi {
 
 #define EXTRAE_MPI_INFO(name, fortran_name, family, value, state, kind, parameters) \
@@ -14,10 +16,10 @@ namespace {
 constexpr std::array kFamilyNames{"MPI Point-to-point", "MPI Collective Comm", "MPI Other", "MPI One-sided",
                                   "MPI I/O"};
 
-constinit EventType failed_probes{50000300, "Failed MPI probes"};
-constinit EventType failed_probe_time{50000301, "Time in failed MPI probes (ns)"};
-constinit EventType failed_tests{50000304, "Failed MPI tests"};
-constinit EventType failed_test_time{50000305, "Time in failed MPI tests (ns)"};
+constinit EventType failed_probes{format::kFailedProbesType, "Failed MPI probes"};
+constinit EventType failed_probe_time{format::kFailedProbeTimeType, "Time in failed MPI probes (ns)"};
+constinit EventType failed_tests{format::kFailedTestsType, "Failed MPI tests"};
+constinit EventType failed_test_time{format::kFailedTestTimeType, "Time in failed MPI tests (ns)"};
 
 }  // namespace
 

@@ -4,11 +4,18 @@
 #include <algorithm>
 #include <string_view>
 
+#include "format/catalogue.h"
 #include "modules/mpi/recorder.h"
 
 namespace extrae::mpi {
 
-enum class Family : uint32_t { kPointToPoint = 50000001, kCollective, kOther, kOneSided, kFile };
+enum class Family : uint32_t {
+  kPointToPoint = format::kMpiPointToPointType,
+  kCollective,
+  kOther,
+  kOneSided,
+  kFile
+};
 
 // clang-format off
 enum class Kind : uint8_t {

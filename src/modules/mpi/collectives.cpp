@@ -1,4 +1,5 @@
 // Sizes are those of this rank's buffers. An argument is read only on the ranks where MPI gives it a meaning.
+#include "format/catalogue.h"
 #include "modules/mpi/communicators.h"
 #include "modules/mpi/job.h"
 #include "modules/mpi/kinds.h"
@@ -21,10 +22,10 @@ struct Sizes {
   uint64_t received = 0;
 };
 
-constinit EventType bytes_sent{50100001, "Send Size in MPI Global OP"};
-constinit EventType bytes_received{50100002, "Recv Size in MPI Global OP"};
-constinit EventType root_flag{50100003, "Root in MPI Global OP"};
-constinit EventType communicator_number{50100004, "Communicator in MPI Global OP"};
+constinit EventType bytes_sent{format::kBytesSentType, "Send Size in MPI Global OP"};
+constinit EventType bytes_received{format::kBytesReceivedType, "Recv Size in MPI Global OP"};
+constinit EventType root_flag{format::kIsRootType, "Root in MPI Global OP"};
+constinit EventType communicator_number{format::kCommunicatorType, "Communicator in MPI Global OP"};
 
 // One of a call's two buffers: a block for each peer, with one count and type or a list of them.
 class Buffer {

@@ -1,6 +1,7 @@
 // One-sided calls and file access.
 #include <atomic>
 
+#include "format/catalogue.h"
 #include "modules/mpi/communicators.h"
 #include "modules/mpi/handle_map.h"
 #include "modules/mpi/kinds.h"
@@ -25,13 +26,13 @@ struct Window {
 constinit HandleMap<Window> windows;
 constinit HandleMap<uint32_t> windows_made;  // by communicator
 
-constinit EventType transfer_size{50001000, "MPI One-sided size"};
-constinit EventType target_rank{50001001, "MPI One-sided target rank"};
-constinit EventType origin_address{50001002, "MPI One-sided origin address"};
-constinit EventType target_displacement{50001003, "MPI One-sided target displacement"};
+constinit EventType transfer_size{format::kTransferSizeType, "MPI One-sided size"};
+constinit EventType target_rank{format::kTargetRankType, "MPI One-sided target rank"};
+constinit EventType origin_address{format::kOriginAddressType, "MPI One-sided origin address"};
+constinit EventType target_displacement{format::kTargetDisplacementType, "MPI One-sided target displacement"};
 // Without it, a reader of the .prv could not tell which task the target is.
-constinit EventType window_communicator{50100004, "Communicator in MPI Global OP"};
-constinit EventType file_bytes{50000110, "MPI I/O size in bytes"};
+constinit EventType window_communicator{format::kCommunicatorType, "Communicator in MPI Global OP"};
+constinit EventType file_bytes{format::kMpiFileSizeType, "MPI I/O size in bytes"};
 
 void measure(const Call& call, TransferRecord& transfer) {
   if (call.info().kind != Kind::kUpdate) {

@@ -13,8 +13,6 @@
 namespace extrae::modules::openmp {
 namespace {
 
-constexpr uint32_t kBurstType = 40000015;
-constexpr uint32_t kModeType = 40000018;
 constexpr uint64_t kDetailedMode = 1;
 constexpr uint64_t kBurstMode = 2;
 constexpr uint64_t kUsualThresholdNs = 10'000'000;
@@ -34,9 +32,9 @@ void Bursts::set_threshold(uint64_t threshold_ns) {
   const bool was_on = std::exchange(threshold_ns_, threshold_ns) != 0;
   if (was_on == is_on()) return;
   began_ns_ = 0;
-  name_type(kModeType, "Tracing mode", {{kDetailedMode, "Detailed"}, {kBurstMode, "CPU Bursts"}});
-  name_type(kBurstType, "CPU burst");
-  Batch<2>().event(kModeType, is_on() ? kBurstMode : kDetailedMode).write(EXTRAE_CLOSING);
+  name_type(format::kModeType, "Tracing mode", {{kDetailedMode, "Detailed"}, {kBurstMode, "CPU Bursts"}});
+  name_type(format::kBurstType, "CPU burst");
+  Batch<2>().event(format::kModeType, is_on() ? kBurstMode : kDetailedMode).write(EXTRAE_CLOSING);
 }
 
 void Bursts::follow(bool is_computing, unsigned flags) {
@@ -47,7 +45,7 @@ void Bursts::follow(bool is_computing, unsigned flags) {
     began_ns_ = began_ticks_ != 0 ? monotonic_ns() : 0;
   } else if (monotonic_ns() - std::exchange(began_ns_, 0) >= threshold_ns_) {
     const extrae_region_t burst =
-        runtime().define_call(kBurstType, 1, format::kRunningState, "Computation", "");
+        runtime().define_call(format::kBurstType, 1, format::kRunningState, "Computation", "");
     runtime().write_past_region(burst, began_ticks_);
     if (flags != 0) runtime().write_records(nullptr, 0, flags);
   }

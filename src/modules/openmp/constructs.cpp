@@ -13,15 +13,8 @@
 namespace extrae::modules::openmp {
 namespace {
 
-constexpr uint32_t kParallelType = 60000001;
 constexpr uint32_t kWorksharingType = 60000002;
-constexpr uint32_t kBarrierType = 60000005;
-constexpr uint32_t kJoinType = 60000016;
 constexpr uint32_t kTaskCreationType = 60000021;
-constexpr uint32_t kTaskwaitType = 60000022;
-constexpr uint32_t kExecutedTaskType = 60000023;
-constexpr uint32_t kCreatedTaskType = 60000024;
-constexpr uint32_t kTaskgroupType = 60000025;
 constexpr uint32_t kTaskIdType = 60000028;
 constexpr uint32_t kTaskloopType = 60000029;
 // By Lock.
@@ -43,19 +36,19 @@ struct Appearance {
 
 // By Construct.
 constexpr auto kAppearances = std::to_array<Appearance>({
-    {kParallelType, 3, kForkJoinState},
+    {format::kParallelType, 3, kForkJoinState},
     {0, 0, format::kRunningState, format::kOpenMpFunctionType},
-    {0, 0, format::kRunningState, kExecutedTaskType},
+    {0, 0, format::kRunningState, format::kExecutedTaskType},
     {kWorksharingType, 4, kSameState},
     {kWorksharingType, 5, kSameState},
     {kWorksharingType, 6, kSameState},
     {kWorksharingType, 7, kSameState},
-    {kBarrierType, 1, kSynchronizationState},
-    {kJoinType, 1, kForkJoinState},
-    {kTaskCreationType, 1, kForkJoinState, kCreatedTaskType},
-    {kTaskwaitType, 1, kSynchronizationState},
-    {kTaskgroupType, 1, kSameState},
-    {kTaskgroupType, 2, kSynchronizationState},
+    {format::kOpenMpBarrierType, 1, kSynchronizationState},
+    {format::kOpenMpJoinType, 1, kForkJoinState},
+    {kTaskCreationType, 1, kForkJoinState, format::kCreatedTaskType},
+    {format::kTaskwaitType, 1, kSynchronizationState},
+    {format::kTaskgroupType, 1, kSameState},
+    {format::kTaskgroupType, 2, kSynchronizationState},
     {kTaskloopType, 1, kForkJoinState},
 });
 static_assert(kAppearances.size() == static_cast<size_t>(Construct::kTaskloop) + 1);
@@ -100,16 +93,16 @@ void read_settings() {
 }
 
 void name_types() {
-  name_nesting_type(kParallelType, "Parallel (OMP)", {{0, "End"}, {3, "Parallel region"}});
+  name_nesting_type(format::kParallelType, "Parallel (OMP)", {{0, "End"}, {3, "Parallel region"}});
   name_nesting_type(kWorksharingType, "Worksharing (OMP)",
                     {{0, "End"}, {4, "Loop"}, {5, "Sections"}, {6, "Single"}, {7, "Master"}});
-  name_nesting_type(kJoinType, "Join (OMP)", {{0, "End"}, {1, "Join"}});
-  name_nesting_type(kTaskgroupType, "OpenMP taskgroup",
+  name_nesting_type(format::kOpenMpJoinType, "Join (OMP)", {{0, "End"}, {1, "Join"}});
+  name_nesting_type(format::kTaskgroupType, "OpenMP taskgroup",
                     {{0, "End"}, {1, "Taskgroup"}, {2, "Taskgroup wait"}});
   const std::initializer_list<ValueName> ends{{0, "End"}, {1, "Begin"}};
-  name_nesting_type(kBarrierType, "OpenMP barrier", ends);
+  name_nesting_type(format::kOpenMpBarrierType, "OpenMP barrier", ends);
   name_nesting_type(kTaskCreationType, "OpenMP task creation", ends);
-  name_nesting_type(kTaskwaitType, "OpenMP taskwait", ends);
+  name_nesting_type(format::kTaskwaitType, "OpenMP taskwait", ends);
   name_nesting_type(kTaskloopType, "OpenMP taskloop", ends);
   name_type(kTaskIdType, "OpenMP task id");
   const std::initializer_list<ValueName> phases{{0, "Free"}, {kAcquiring, "Acquiring"}, {kHeld, "Held"}};

@@ -7,8 +7,6 @@
 namespace extrae::modules::pthread {
 namespace {
 
-constexpr uint32_t kCallType = 61000000;
-constexpr uint32_t kRoutineType = 60000020;
 constexpr uint32_t kSynchronizationState = 5;
 constexpr uint32_t kForkJoinState = 7;
 
@@ -26,7 +24,7 @@ void read_settings() {
 }
 
 void name_types() {
-  name_nesting_type(kCallType, "pthread call",
+  name_nesting_type(format::kPthreadCallType, "pthread call",
                     {{0, "Outside pthread call"},
                      {1, "pthread_exit"},
                      {2, "pthread_create"},
@@ -46,7 +44,8 @@ void name_types() {
 unsigned counters() { return counters_if(has_counters, EXTRAE_PTHREAD_HWC_OPTION); }
 
 Batch<8>& add_routine(Batch<8>& batch, uintptr_t routine) {
-  return batch.event(kRoutineType, routine).event(kRoutineType + format::kLineTypeOffset, routine);
+  return batch.event(format::kThreadRoutineType, routine)
+      .event(format::kThreadRoutineType + format::kLineTypeOffset, routine);
 }
 
 }  // namespace
@@ -61,14 +60,14 @@ bool begin_call(Call call, uintptr_t routine) {
   naming(name_types);
   Batch<8> batch;
   if (call == Call::kCreate) add_routine(batch, routine);
-  batch.event(kCallType, static_cast<uint64_t>(call));
+  batch.event(format::kPthreadCallType, static_cast<uint64_t>(call));
   return batch.push_state(is_lock ? kSynchronizationState : kForkJoinState).write(counters()) != 0;
 }
 
 void end_call(Call call) {
   Batch<8> batch;
   if (call == Call::kCreate) add_routine(batch, 0);
-  write_end(batch.event(kCallType, 0).pop_state(), counters());
+  write_end(batch.event(format::kPthreadCallType, 0).pop_state(), counters());
 }
 
 bool begin_routine(uintptr_t routine) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <utility>
 
+#include "format/catalogue.h"
 #include "modules/support/io_internals.h"
 #include "modules/support/labels.h"
 
@@ -50,14 +51,16 @@ class Parameter {
   const char* name_beside_mpi_;
 };
 
-constinit Parameter transfer_size{50001000, "Size in bytes", "MPI One-sided size"};
-constinit Parameter target_pe{50001001, "Target PE", "MPI One-sided target rank"};
-constinit Parameter bytes_sent{50100001, "Bytes sent", "Send Size in MPI Global OP"};
-constinit Parameter bytes_received{50100002, "Bytes received", "Recv Size in MPI Global OP"};
-constinit Parameter root_flag{50100003, "Is the root", "Root in MPI Global OP"};
-constinit Parameter group_number{50100004, "Group of PEs", "Communicator in MPI Global OP"};
-constinit Parameter failed_tests{50000304, "Failed tests", "Failed MPI tests"};
-constinit Parameter failed_test_time{50000305, "Time in failed tests (ns)", "Time in failed MPI tests (ns)"};
+constinit Parameter transfer_size{format::kTransferSizeType, "Size in bytes", "MPI One-sided size"};
+constinit Parameter target_pe{format::kTargetRankType, "Target PE", "MPI One-sided target rank"};
+constinit Parameter bytes_sent{format::kBytesSentType, "Bytes sent", "Send Size in MPI Global OP"};
+constinit Parameter bytes_received{format::kBytesReceivedType, "Bytes received",
+                                   "Recv Size in MPI Global OP"};
+constinit Parameter root_flag{format::kIsRootType, "Is the root", "Root in MPI Global OP"};
+constinit Parameter group_number{format::kCommunicatorType, "Group of PEs", "Communicator in MPI Global OP"};
+constinit Parameter failed_tests{format::kFailedTestsType, "Failed tests", "Failed MPI tests"};
+constinit Parameter failed_test_time{format::kFailedTestTimeType, "Time in failed tests (ns)",
+                                     "Time in failed MPI tests (ns)"};
 
 [[gnu::noinline]] extrae_region_t define_region(const Operation& operation) {
   modules::name_type(kCallType, "OpenSHMEM", {{0, "Outside OpenSHMEM"}});

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "analysis/call_patterns.h"
+#include "format/call_patterns.h"
 
 namespace extrae::report::critical {
 namespace {
@@ -21,8 +21,6 @@ constexpr auto kShmemMeetings = std::to_array<int64_t>({31, 32, 70, 71, 72, 73, 
 constexpr auto kProbes = std::to_array<int64_t>({61, 62, 190, 191});
 constexpr auto kCompletions = std::to_array<int64_t>({5, 6, 59, 60});
 
-constexpr uint32_t kFailedProbesType = 50000300;
-constexpr uint32_t kFailedTestsType = 50000304;
 // MPIs send smaller messages without waiting for the receiver.
 constexpr uint64_t kLeastRendezvous = 4096;
 
@@ -33,13 +31,13 @@ bool is_among(std::span<const int64_t> calls, model::Event event) {
 enum class Meeting : uint8_t { kNone, kOther, kLooseCollective, kHoldingCollective };
 
 Meeting meeting_in(model::Event call) {
-  using analysis::Pattern;
-  if (call.type == model::kMpiCollectiveType)
+  using format::Pattern;
+  if (call.type == format::kMpiCollectiveType)
     return is_among(kHoldingCollectives, call) ? Meeting::kHoldingCollective : Meeting::kLooseCollective;
   if (model::is_mpi_call_type(call.type))
     return is_among(kOtherMeetings, call) ? Meeting::kOther : Meeting::kNone;
-  if (call.type == model::kShmemType && is_among(kShmemMeetings, call)) return Meeting::kOther;
-  const Pattern pattern = analysis::pattern_of(call.type, call.value);
+  if (call.type == format::kShmemCallType && is_among(kShmemMeetings, call)) return Meeting::kOther;
+  const Pattern pattern = format::pattern_of(call.type, call.value);
   if (pattern == Pattern::kBarrier || pattern == Pattern::kAllReduce) return Meeting::kHoldingCollective;
   return is_collective(pattern) ? Meeting::kLooseCollective : Meeting::kNone;
 }
@@ -71,8 +69,8 @@ void MpiWaits::begin(uint32_t thread, uint64_t time, model::Event event,
   own.previous = std::exchange(own.current, {event, time, kOpen, time});
   int64_t communicator = 0;
   for (const auto& [type, value] : record) {
-    if (type == model::kMpiCommunicatorType) communicator = value;
-    if ((type == kFailedProbesType || type == kFailedTestsType) && value > 0)
+    if (type == format::kCommunicatorType) communicator = value;
+    if ((type == format::kFailedProbesType || type == format::kFailedTestsType) && value > 0)
       own.current.waits_since = own.previous.end;
   }
   if (is_among(kProbes, own.previous.event)) own.current.waits_since = own.previous.waits_since;
@@ -108,7 +106,7 @@ void MpiWaits::offer(uint32_t thread, const Call& call, Cause cause) {
 void MpiWaits::release_sender(const Reception& reception, uint64_t ready) {
   const Cause& sending = reception.sending;
   const Call* call = call_at(sending.thread, ready);
-  if (call == nullptr || call->event.type != model::kMpiPointToPointType) return;
+  if (call == nullptr || call->event.type != format::kMpiPointToPointType) return;
   const bool is_for_this_message = call->begin <= sending.time ||
                                    (is_among(kCompletions, call->event) && sending.size >= kLeastRendezvous);
   if (is_for_this_message && ready > std::max(sending.time, call->begin))

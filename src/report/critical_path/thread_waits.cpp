@@ -2,19 +2,10 @@
 
 #include <algorithm>
 
+#include "format/catalogue.h"
+
 namespace extrae::report::critical {
 namespace {
-
-constexpr uint32_t kParentPidType = 40000037;
-constexpr uint32_t kParallelType = 60000001;
-constexpr uint32_t kBarrierType = 60000005;
-constexpr uint32_t kJoinType = 60000016;
-constexpr uint32_t kShareType = 60000018;
-constexpr uint32_t kRoutineType = 60000020;
-constexpr uint32_t kTaskwaitType = 60000022;
-constexpr uint32_t kOpenMpTaskType = 60000023;
-constexpr uint32_t kTaskgroupType = 60000025;
-constexpr uint32_t kPthreadType = 61000000;
 
 enum PthreadCall : uint8_t {
   kExit = 1,
@@ -44,7 +35,7 @@ void ThreadWaits::start(uint32_t thread, uint64_t time, std::span<const model::E
   if (process.start.reason == Reason::kNone) {
     process.start = {time, Reason::kAssumedStart, thread};
     tasks_by_pid_[topology_.tasks[task].pid] = task;
-    const auto pid = std::ranges::find(record, kParentPidType, &model::Event::type);
+    const auto pid = std::ranges::find(record, format::kParentProcessIdType, &model::Event::type);
     const auto parent = pid != record.end() && pid->value > 0
                             ? tasks_by_pid_.find(static_cast<uint32_t>(pid->value))
                             : tasks_by_pid_.end();
@@ -108,22 +99,23 @@ void ThreadWaits::add(uint32_t thread, uint64_t time, model::Event event) {
   const Cause now{time, Reason::kWakeUp, thread, event};
   if (event.value == 0) {
     // The routine is also shown on the creator, during its call.
-    const bool is_creating = !open.empty() && open.back().call.type == kPthreadType;
-    if (event.type == kRoutineType && !is_creating) process.thread_end = now;
-    if (event.type == kOpenMpTaskType) process.task_end = now;
-    if (event.type == kOpenMpTaskType || event.type == kShareType) process.work_end = now;
+    const bool is_creating = !open.empty() && open.back().call.type == format::kPthreadCallType;
+    if (event.type == format::kThreadRoutineType && !is_creating) process.thread_end = now;
+    if (event.type == format::kExecutedTaskType) process.task_end = now;
+    if (event.type == format::kExecutedTaskType || event.type == format::kOpenMpFunctionType)
+      process.work_end = now;
     end(thread, time, event.type);
     return;
   }
   switch (event.type) {
-    case kPthreadType: begin_pthread_call(thread, time, event); break;
-    case kParallelType: process.fork = now; break;
-    case kShareType: waits_.add(thread, time, process.fork); break;
+    case format::kPthreadCallType: begin_pthread_call(thread, time, event); break;
+    case format::kParallelType: process.fork = now; break;
+    case format::kOpenMpFunctionType: waits_.add(thread, time, process.fork); break;
     // Threads run the tasks that are left while they wait in these. Only the one that forked shows its join.
-    case kBarrierType: begin(thread, time, event, &Process::task_end, true); break;
-    case kJoinType: begin(thread, time, event, &Process::work_end, true); break;
-    case kTaskwaitType: begin(thread, time, event, &Process::task_end, false); break;
-    case kTaskgroupType:
+    case format::kOpenMpBarrierType: begin(thread, time, event, &Process::task_end, true); break;
+    case format::kOpenMpJoinType: begin(thread, time, event, &Process::work_end, true); break;
+    case format::kTaskwaitType: begin(thread, time, event, &Process::task_end, false); break;
+    case format::kTaskgroupType:
       begin(thread, time, event, event.value == 2 ? &Process::task_end : nullptr, false);
       break;
     default: break;

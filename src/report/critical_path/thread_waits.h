@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "format/catalogue.h"
 #include "model/trace.h"
 #include "report/critical_path/meetings.h"
 #include "report/critical_path/waits.h"
@@ -17,7 +18,10 @@ class ThreadWaits {
  public:
   ThreadWaits(const model::Topology& topology, Waits& waits);
 
-  static bool reads(uint32_t type) { return (type > 60000000 && type <= 60000025) || type == 61000000; }
+  static bool reads(uint32_t type) {
+    return (type >= format::kParallelType && type <= format::kTaskgroupType) ||
+           type == format::kPthreadCallType;
+  }
 
   // For a thread's first events, before they are added.
   void start(uint32_t thread, uint64_t time, std::span<const model::Event> record);

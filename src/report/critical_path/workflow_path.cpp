@@ -38,8 +38,8 @@ class TaskLister final : public model::Sink {
   void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
     int64_t process = 0;
     for (const auto& [type, value] : events) {
-      if (type == kProcessType) process = value;
-      if (type != kTaskType) continue;
+      if (type == format::kWorkflowProcessType) process = value;
+      if (type != format::kWorkflowTaskType) continue;
       std::vector<Task>& row = rows[location.thread];
       if (!row.empty()) row.back().end = std::min(row.back().end, time);
       if (value != 0) row.push_back({value, process, time, duration_});
@@ -66,8 +66,8 @@ class Linker final : public model::Sink {
     Task* task = task_at(state.location.thread, state.begin);
     if (task == nullptr) return;
     const uint64_t time = std::min(state.end, task->end) - state.begin;
-    if (state.state == kQueuedState) task->queued += time;
-    if (state.state == kRunningState) task->running += time;
+    if (state.state == format::kQueuedState) task->queued += time;
+    if (state.state == format::kRunningState) task->running += time;
   }
 
   // An arrow leaves at its producer's end at the latest.
@@ -136,8 +136,9 @@ Table table_of(const std::vector<const Task*>& chain, const analysis::Presentati
     const uint64_t gap = task->submit - std::min(task->submit, now);
     const bool has_phases = task->queued + task->running > 0;
     table.rows.push_back(
-        {presentation.value_name(kTaskType, task->value),
-         task->process != 0 ? Cell(presentation.value_name(kProcessType, task->process)) : Cell(),
+        {presentation.value_name(format::kWorkflowTaskType, task->value),
+         task->process != 0 ? Cell(presentation.value_name(format::kWorkflowProcessType, task->process))
+                            : Cell(),
          task->submit, task->end, task->end - task->submit, gap, has_phases ? Cell(task->queued) : Cell(),
          has_phases ? Cell(task->running) : Cell()});
     table.weights.push_back(task->end - task->submit + gap);
@@ -158,7 +159,7 @@ Table table_of(const std::vector<const Task*>& chain, const analysis::Presentati
 }  // namespace
 
 std::optional<Table> workflow_path(model::Trace& trace, const analysis::Presentation& presentation) {
-  if (presentation.type_name(kTaskType) != "Task") return std::nullopt;
+  if (presentation.type_name(format::kWorkflowTaskType) != "Task") return std::nullopt;
   TaskLister lister(trace.header().duration);
   trace.replay(lister);
   const std::vector<Task*> by_end = in_order_of_end(lister.rows);
