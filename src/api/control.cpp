@@ -6,6 +6,7 @@
 #include "api/module_calls.h"
 #include "extrae/interface.h"
 #include "platform/diagnostics.h"
+#include "runtime/controls.h"
 #include "runtime/definitions.h"
 #include "runtime/identity.h"
 #include "runtime/lifecycle.h"

@@ -10,7 +10,7 @@
 #include "api/user_message.h"
 #include "format/catalogue.h"
 #include "format/payloads.h"
-#include "runtime/lifecycle.h"
+#include "runtime/controls.h"
 #include "runtime/loaded_code.h"
 #include "runtime/recorder.h"
 #include "runtime/thread_binding.h"

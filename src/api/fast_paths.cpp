@@ -5,7 +5,7 @@
 
 #include "api/legacy_names.h"
 #include "api/module_calls.h"
-#include "runtime/lifecycle.h"
+#include "runtime/controls.h"
 #include "runtime/recorder.h"
 #include "runtime/region_filter.h"
 

@@ -3,8 +3,8 @@
 
 #include "api/legacy_names.h"
 #include "format/checksum.h"
+#include "runtime/controls.h"
 #include "runtime/definitions.h"
-#include "runtime/lifecycle.h"
 
 namespace {
 

@@ -6,8 +6,8 @@
 #include "api/user_message.h"
 #include "extrae/extrae.h"
 #include "format/catalogue.h"
+#include "runtime/controls.h"
 #include "runtime/definitions.h"
-#include "runtime/lifecycle.h"
 #include "runtime/recorder.h"
 #include "runtime/region_filter.h"
 

@@ -1,12 +1,11 @@
 extrae_module(runtime IN_HOST
-  SOURCES buffer_plan.cpp data_file.cpp definition_log.cpp definitions.cpp identity.cpp lifecycle.cpp lineage.cpp
-          loaded_code.cpp
-          merge_job.cpp process.cpp process_pauses.cpp recorder.cpp recording.cpp recording_buffers.cpp
-          recording_files.cpp region_table.cpp slot_chain.cpp slot_pool.cpp thread_binding.cpp
-          module_files_none.cpp region_filter.cpp run_hooks.cpp surroundings.cpp
-          profiler.cpp recording_profile.cpp saved_totals.cpp
+  SOURCES buffer_plan.cpp controls.cpp data_file.cpp definition_log.cpp definitions.cpp identity.cpp lifecycle.cpp
+          lineage.cpp loaded_code.cpp merge_job.cpp module_files_none.cpp process.cpp process_pauses.cpp profiler.cpp
+          recorder.cpp recording.cpp recording_buffers.cpp recording_files.cpp recording_profile.cpp region_filter.cpp
+          region_table.cpp run_hooks.cpp saved_totals.cpp session_settings.cpp slot_chain.cpp slot_pool.cpp
+          surroundings.cpp thread_binding.cpp
   USES extrae_format extrae_platform extrae_config extrae_profile extrae_rules)
-extrae_uses_tls(run_hooks.cpp lifecycle.cpp recorder.cpp thread_binding.cpp)
+extrae_uses_tls(controls.cpp lifecycle.cpp recorder.cpp run_hooks.cpp thread_binding.cpp)
 # Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.
 if(EXTRAE_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set_source_files_properties(saved_totals.cpp PROPERTIES COMPILE_OPTIONS -Wno-tsan)

@@ -12,6 +12,7 @@
 #include "runtime/recorder.h"
 #include "runtime/run_hooks.h"
 #include "runtime/session_list.h"
+#include "runtime/session_settings.h"
 #include "runtime/thread_binding.h"
 
 namespace extrae::runtime {
@@ -62,47 +63,12 @@ MergeJob* stop_run() {
 
 bool end_run() { return run_merge(stop_run()); }
 
-void apply_session_setting(const LockedProcess& process, const extrae_setting_t& wish) {
-  const std::string_view name = wish.name != nullptr ? wish.name : "(null)";
-  const config::SettingInfo* known = config::find_setting(name);
-  if (known == nullptr) {
-    platform::warn({"ignoring the setting '", name, "': there is none of that name"});
-    return;
-  }
-  const std::string_view value = wish.value != nullptr ? wish.value : "";
-  const config::Setting setting = config::setting_of(*known);
-  if (process->recording_if_open() != nullptr) {
-    if (setting == config::Setting::kOutput || process->settings().text(setting) == value) return;
-    platform::warn({"ignoring the setting '", name, "': tracing has already begun"});
-    return;
-  }
-  process->settings().set(setting, value, config::Origin::kSession);
-}
-
-std::string_view outputs_among(std::span<const extrae_setting_t> wishes) {
-  std::string_view outputs;
-  for (const extrae_setting_t& wish : wishes) {
-    if (wish.name != nullptr && wish.value != nullptr && std::string_view(wish.name) == "output")
-      outputs = wish.value;
-  }
-  return outputs;
-}
-
 void note_what_came_before(const LockedProcess& process) {
   if (!sessions.empty()) return;
   before_sessions = BeforeSessions::kNothing;
   if (!process->is_started()) return;
   before_sessions =
       process->recording_if_open() != nullptr ? BeforeSessions::kRecordingRun : BeforeSessions::kEmptyRun;
-}
-
-// Or its outputs would also hold what this process recorded earlier.
-void set_apart_from_earlier_runs(const LockedProcess& process) {
-  config::Settings& settings = process->settings();
-  if (process->recording_number() == 0 || !settings.text(config::Setting::kRunId).empty()) return;
-  platform::FixedText<48> run_id;
-  run_id.assign({config::kOwnRunPrefix, platform::decimal(platform::random_number())});
-  settings.set(config::Setting::kRunId, run_id, config::Origin::kSession);
 }
 
 // The priorities put us before the program's own constructors, and after its destructors, in a static link.
@@ -173,12 +139,8 @@ int start_session(std::span<const extrae_setting_t> wishes) {
   int id = 0;
   {
     const LockedProcess process;
-    config::Settings& settings = process->settings();
     note_what_came_before(process);
-    if (process->recording_if_open() == nullptr) settings.read_environment();
-    for (const extrae_setting_t& wish : wishes) apply_session_setting(process, wish);
-    settings.set(config::Setting::kOn, "1", config::Origin::kSession);
-    if (!process->is_started()) set_apart_from_earlier_runs(process);
+    apply_session_settings(process, wishes);
     process->start();
     // Opened under this lock, so that a session on another thread joins rather than changes the settings.
     const Session* session = process->recording() != nullptr
@@ -237,45 +199,5 @@ void end_run_without_outputs() {
 }
 
 bool was_started_by_mpi() { return is_started_by_mpi; }
-
-bool is_started() {
-  if (read_epoch() == kUnsettled) return LockedProcess()->is_started();
-  return __atomic_load_n(&fork_wiped.is_started, __ATOMIC_RELAXED);
-}
-
-bool is_recording() {
-  if (!is_started()) return false;
-  poll_control_file_if_due();
-  const uint32_t gate = read_gate();
-  return gate != kClosed && gate != kWaiting;
-}
-
-void flush() {
-  if (!is_started()) return;
-  ask_task_callbacks();
-  if (auto recorder = Recorder::for_control()) recorder.flush();
-}
-
-void pause() {
-  if (read_gate() == kClosed) return;
-  auto recorder = Recorder::for_control();
-  const bool has_changed = LockedProcess()->set_paused(true, recorder.ticks());
-  if (recorder && has_changed) recorder.record(format::Tag::kTracing, 0);
-}
-
-void restart() {
-  if (read_epoch() == kClosed) return;
-  auto recorder = Recorder::for_control();
-  if (read_gate() == kClosed) LockedProcess()->set_paused(false, recorder.ticks());
-  // As in Extrae, also when there was no pause.
-  if (recorder) recorder.record(format::Tag::kTracing, 1);
-}
-
-void refuse(std::string_view problem, uint64_t records) {
-  const LockedProcess process;
-  if (!process->settings().asks_for_tracing()) return;
-  platform::warn({problem});
-  if (Recording* recording = process->recording()) recording->count_refused(records);
-}
 
 }  // namespace extrae::runtime

@@ -1,9 +1,7 @@
-// Starting, pausing and ending a run.
+// Starting and ending a run, and who holds it open.
 #pragma once
 
-#include <cstdint>
 #include <span>
-#include <string_view>
 
 #include "extrae/tracer.h"
 
@@ -28,15 +26,6 @@ bool lacks_command();
 bool writes_outputs();
 void end_run_without_outputs();
 
-bool is_started();
 bool was_started_by_mpi();
-bool is_recording();
-
-void flush();
-void pause();
-void restart();
-
-// For a call with unusable arguments. Silent while tracing is off.
-void refuse(std::string_view problem, uint64_t records);
 
 }  // namespace extrae::runtime
