@@ -5,12 +5,24 @@ import shutil
 import subprocess
 import sys
 import textwrap
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 FORMATS = Path(__file__).parent / "formats"
 BUILD = Path(os.environ["TEST_BUILD_DIR"])
+
+
+@contextmanager
+def input_for(words):
+    """MPICH's launcher dies of SIGPIPE if it passes on the end of its input after the ranks have ended."""
+    if not any("mpirun.mpich" in word for word in words):
+        yield None
+        return
+    reader, writer = os.pipe()
+    with open(reader) as endless, open(writer, "w"):
+        yield endless
 
 
 class Sandbox:
@@ -28,16 +40,18 @@ class Sandbox:
         """Runs a command, checks its status, and returns what subprocess.run does."""
         words = [str(word) for word in command]
         words[0] = shutil.which(words[0], path=self.environment["PATH"]) or words[0]
-        result = subprocess.run(
-            words,
-            cwd=self.directory,
-            env=self.environment | variables,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=timeout,
-            check=False,
-        )
+        with input_for(words) as stdin:
+            result = subprocess.run(
+                words,
+                cwd=self.directory,
+                env=self.environment | variables,
+                stdin=stdin,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=timeout,
+                check=False,
+            )
         assert result.returncode == status, result.stdout + result.stderr
         return result
 
