@@ -8,7 +8,7 @@ include(${doctest_DIR}/doctest.cmake)
 add_executable(extrae_tests
   support/main.cpp support/prv_file.cpp support/sandbox.cpp support/synthetic_file.cpp
   format/properties_test.cpp format/schema_test.cpp
-  io/text_test.cpp
+  formats/decimal_test.cpp io/text_test.cpp
   reader/damage_test.cpp reader/runs_test.cpp
   merge/clocks_test.cpp merge/regions_test.cpp merge/rows_test.cpp merge/tracks_test.cpp merge/values_test.cpp
   api/events_test.cpp api/lifecycle_test.cpp api/messages_test.cpp api/threads_test.cpp api/tracer_test.cpp

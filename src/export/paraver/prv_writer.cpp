@@ -1,10 +1,11 @@
 #include "export/paraver/prv_writer.h"
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <cstring>
 #include <ctime>
+
+#include "export/paraver/decimal.h"
 
 namespace extrae::exporters::paraver {
 namespace {
@@ -13,8 +14,8 @@ namespace {
 constexpr size_t kLineRoom = 320;
 
 template <typename... Numbers>
-char* put_fields(char* out, Numbers... numbers) {
-  ((*out = ':', out = fmt::format_to(out + 1, FMT_COMPILE("{}"), numbers)), ...);
+[[gnu::always_inline]] inline char* put_fields(char* out, Numbers... numbers) {
+  ((*out = ':', out = put_decimal(out + 1, numbers)), ...);
   return out;
 }
 
@@ -67,15 +68,20 @@ void write_head(const model::Header& header, io::OutputFile& file) {
 PrvWriter::PrvWriter(const model::Header& header, io::OutputFile& file)
     : file_(file), numbers_(number_threads(header.topology)), locations_(numbers_.size()) {}
 
-inline char* PrvWriter::put_location(char* out, model::Location location) {
+[[gnu::noinline]] void PrvWriter::spell(model::Location location) {
   LocationText& text = locations_[location.thread];
-  if (text.size == 0 || text.cpu != location.cpu) [[unlikely]] {
-    const auto& [application, task, thread] = numbers_[location.thread];
-    char* begin = text.characters.data();
-    const uint32_t cpu = location.cpu == model::kNoCpu ? 0 : location.cpu + 1;
-    text.size = static_cast<uint32_t>(put_fields(begin, cpu, application, task, thread) - begin);
-    text.cpu = location.cpu;
-  }
+  const auto& [application, task, thread] = numbers_[location.thread];
+  const uint32_t cpu = location.cpu == model::kNoCpu ? 0 : location.cpu + 1;
+  char* begin = text.characters.data();
+  const char* end = fmt::format_to(begin, ":{}:{}:{}:{}", cpu, application, task, thread);
+  text.size = static_cast<uint32_t>(end - begin);
+  text.cpu = location.cpu;
+}
+
+inline char* PrvWriter::put_location(char* out, model::Location location) {
+  const LocationText& text = locations_[location.thread];
+  if (text.size == 0 || text.cpu != location.cpu) [[unlikely]]
+    spell(location);
   // All of it, since a copy of fixed size needs no call.
   std::memcpy(out, text.characters.data(), text.characters.size());
   return out + text.size;

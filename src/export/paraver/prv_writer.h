@@ -30,6 +30,7 @@ class PrvWriter final : public model::Sink {
     uint32_t cpu = 0;
   };
 
+  void spell(model::Location location);
   char* put_location(char* out, model::Location location);
 
   io::OutputFile& file_;
