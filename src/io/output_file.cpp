@@ -52,8 +52,8 @@ void OutputFile::flush() {
     const std::vector<std::byte> member = is_compressed_ ? gzip_member(bytes) : std::vector<std::byte>();
     if (is_compressed_) bytes = member;
     const uint64_t offset = begin.valid() ? begin.get() : 0;
-    own_end.set_value(offset + bytes.size());
     file_.write(offset, bytes);
+    own_end.set_value(offset + bytes.size());  // no earlier, or the next write would spin on the file's lock
     return std::move(buffer);
   }));
   if (writes_.back().wait_for(std::chrono::seconds(0)) == std::future_status::deferred) writes_.back().wait();

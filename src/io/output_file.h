@@ -43,7 +43,7 @@ class OutputFile {
   bool is_compressed_;
   Buffer buffer_;
   size_t used_ = 0;
-  std::shared_future<uint64_t> end_of_last_;  // known once the last buffer's stored size is
+  std::shared_future<uint64_t> end_of_last_;  // known once the last buffer is written
   std::deque<std::future<Buffer>> writes_;    // last, so that they end before the file does
 };
 
