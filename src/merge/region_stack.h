@@ -41,9 +41,11 @@ struct OpenRegion {
 
 class RegionStack {
  public:
-  void enter(const OpenRegion& region) {
-    if (open_.size() >= kSearchedDepth) ++deep_counts_[region.region];
-    open_.push_back(region);
+  // Its address is never taken: a wide load of what was just stored in parts stalls the processor.
+  [[gnu::always_inline]] void enter(OpenRegion region) {
+    const uint32_t number = region.region;
+    if (open_.size() >= kSearchedDepth) ++deep_counts_[number];
+    open_.emplace_back() = region;
   }
 
   // Calls close(OpenRegion) for those inside the region, and then for itself.

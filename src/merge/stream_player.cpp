@@ -43,7 +43,7 @@ bool StreamPlayer::play_until(uint64_t limit) {
   return true;
 }
 
-inline void StreamPlayer::add(model::Event event) {
+[[gnu::always_inline]] inline void StreamPlayer::add(model::Event event) {
   constexpr size_t kMostEventsAtOnce = 65536;
   if (stage_.instant.size() == kMostEventsAtOnce) end_instant();
   stage_.instant.push_back(event);
@@ -112,7 +112,7 @@ void StreamPlayer::play_mpi_operation() {
   stage_.sink.mpi_operation(*operation);
 }
 
-inline void StreamPlayer::enter(uint32_t region) {
+[[gnu::always_inline]] inline void StreamPlayer::enter(uint32_t region) {
   const model::Event event = region_event(stage_.definitions, task_, region);
   const bool is_resumed = context_.mount == format::Mount::kResumed;
   (is_resumed ? stage_.replay.virtual_regions[stack_owner()] : regions_)
@@ -134,11 +134,15 @@ inline void StreamPlayer::leave(uint32_t region) {
 }
 
 // On the row where it began, which the thread may have left.
-inline void StreamPlayer::close(const OpenRegion& region) {
+[[gnu::always_inline]] inline void StreamPlayer::close(const OpenRegion& region) {
   if (region.location == location_) [[likely]] {
     add({region.type, 0});
-    return;
+  } else {
+    close_elsewhere(region);
   }
+}
+
+[[gnu::noinline]] void StreamPlayer::close_elsewhere(OpenRegion region) {
   end_instant();
   const model::Location here = std::exchange(location_, region.location);
   add({region.type, 0});

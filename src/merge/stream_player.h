@@ -47,6 +47,7 @@ class StreamPlayer {
   void enter(uint32_t region);
   void leave(uint32_t region);
   void close(const OpenRegion& region);
+  void close_elsewhere(OpenRegion region);
   bool begin_closing();
   bool close_regions(uint64_t limit);
   void change_context(const format::ThreadContext& context);

@@ -90,18 +90,25 @@ class Surveyor {
     // Events need no time here, except that later records must come out no earlier than they do.
     uint64_t latest_ticks = 0;
     uint64_t events = 0;
+    // Most records need only be counted: regions too, unless some stand for states.
+    const auto is_plain = [&](Tag tag, uint32_t operand) {
+      if (tag == Tag::kEvent) return !code_locations.holds_addresses(operand);
+      if (definitions_.regions.has_calls()) return false;
+      if (tag == Tag::kEnter) region_event(definitions_, source.task, operand);  // for its labels
+      return tag == Tag::kEnter || tag == Tag::kLeave;
+    };
     for (reader::Cursor cursor(store_, stream); cursor.next();) {
       const reader::Record& record = cursor.record();
       latest_ticks = std::max(latest_ticks, record.ticks);
-      if (record.tag == Tag::kEvent && occupancy.is_present()) [[likely]] {
+      if (occupancy.is_present() && is_plain(record.tag, record.operand)) {
         occupancy.note_content();
-      } else if ((record.tag == Tag::kEnter || record.tag == Tag::kLeave) && occupancy.is_present() &&
-                 !definitions_.regions.has_calls()) {
-        // Nor do regions, unless some stand for states.
+        const reader::Cursor::Skipped more = cursor.skip_while(is_plain);
+        events += 1 + more.count;
+        latest_ticks = std::max(latest_ticks, more.latest_ticks);
+        continue;
+      }
+      if (record.tag == Tag::kEvent && occupancy.is_present()) {
         occupancy.note_content();
-        if (record.tag == Tag::kEnter)
-          region_event(definitions_, source.task, record.operand);  // for its labels
-        ++events;
       } else {
         read_other(cursor, clock.advance_to(latest_ticks), source, task, occupancy, calls);
       }

@@ -1,6 +1,7 @@
 // Decodes one stream's records in order, through a buffer of any size.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -40,14 +41,41 @@ class Cursor {
         record_.value = format::operand_of(head);
         return true;
       }
-      if (const auto kind = static_cast<format::Tag>(tag);
-          kind == format::Tag::kEnter || kind == format::Tag::kLeave) {
+      if (is_of_a_region(tag)) {
+        const auto kind = static_cast<format::Tag>(tag);
         position_ += format::kWordSize;
         record_ = {kind, format::operand_of(head), base_ticks_ + format::offset_of(head), 0, {}};
         return true;
       }
     }
     return next_of_any_kind();
+  }
+
+  struct Skipped {
+    uint64_t count = 0;
+    uint64_t latest_ticks = 0;
+  };
+
+  // Passes over short events and ends of regions while accepts(tag, operand), at a third of the cost of
+  // next(). It may stop sooner, and leaves record() as it is.
+  template <typename Accepts>
+  Skipped skip_while(Accepts accepts) {
+    const std::byte* const first = buffer_.data() + position_;
+    const size_t words = (end_ - position_) / format::kWordSize;
+    const uint64_t base_ticks = base_ticks_;
+    Skipped skipped;
+    for (; skipped.count < words; ++skipped.count) {
+      const uint64_t head = word_at(first + skipped.count * format::kWordSize);
+      const unsigned tag = format::tag_of(head);
+      if (tag >= format::kFirstShortEventTag) {
+        if (!accepts(format::Tag::kEvent, types_[tag - format::kFirstShortEventTag])) break;
+      } else if (!is_of_a_region(tag) || !accepts(static_cast<format::Tag>(tag), format::operand_of(head))) {
+        break;
+      }
+      skipped.latest_ticks = std::max(skipped.latest_ticks, base_ticks + format::offset_of(head));
+    }
+    position_ += skipped.count * format::kWordSize;
+    return skipped;
   }
 
   const Record& record() const { return record_; }
@@ -58,11 +86,16 @@ class Cursor {
   bool start_chunk();
   void fill(size_t size);
 
-  uint64_t word_at(size_t position) const {
+  static bool is_of_a_region(unsigned tag) {
+    return tag == static_cast<unsigned>(format::Tag::kEnter) ||
+           tag == static_cast<unsigned>(format::Tag::kLeave);
+  }
+  static uint64_t word_at(const std::byte* place) {
     uint64_t word = 0;
-    std::memcpy(&word, buffer_.data() + position, sizeof word);
+    std::memcpy(&word, place, sizeof word);
     return word;
   }
+  uint64_t word_at(size_t position) const { return word_at(buffer_.data() + position); }
 
   ChunkStore& store_;
   std::span<const ChunkRef> chunks_left_;

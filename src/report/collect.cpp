@@ -40,16 +40,10 @@ class Collector final : public model::Sink {
         processes_(totals) {}
 
   void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
-    for (const model::Event& event : events) {
-      const uint32_t index = totals_.types.index_of(event.type);
-      TypeTotals& type = totals_.types[index];
-      if (type.count++ == 0 && index != kOther) [[unlikely]]
-        describe(event.type, type);
-      const Use use = uses_[index];
-      if (use.is_integer) type.integers.add(event.value);
-      if (use.is_region) regions_.add(location.thread, time, event, use.shape);
-      if (use.needs_more) add_rarer(location.thread, time, events, &event - events.data(), index);
-    }
+    // Most records are one event of a known type. They end in a jump, so that no register has to be saved.
+    const uint32_t index = events.size() == 1 ? totals_.types.find(events.front().type) : kOther;
+    if (index == kOther || uses_[index].needs_more) return add_each(location.thread, time, events);
+    add_usual(location.thread, time, events.front(), index);
   }
 
   void state(const model::State& state) override {
@@ -91,6 +85,23 @@ class Collector final : public model::Sink {
     uint32_t described = 0;
     uint64_t ends = 0;
   };
+
+  [[gnu::always_inline]] void add_usual(uint32_t thread, uint64_t time, model::Event event, uint32_t index) {
+    TypeTotals& type = totals_.types[index];
+    const Use& use = uses_[index];
+    ++type.count;
+    if (use.is_integer) type.integers.add(event.value);
+    if (use.is_region) regions_.add(thread, time, event, use.shape);
+  }
+
+  [[gnu::noinline]] void add_each(uint32_t thread, uint64_t time, std::span<const model::Event> events) {
+    for (const model::Event& event : events) {
+      const uint32_t index = totals_.types.index_of(event.type);
+      if (index == uses_.size()) describe(event.type, totals_.types[index]);
+      add_usual(thread, time, event, index);
+      if (uses_[index].needs_more) add_rarer(thread, time, events, &event - events.data(), index);
+    }
+  }
 
   // Types are numbered in order of first use.
   [[gnu::noinline]] void describe(uint32_t number, TypeTotals& type) {

@@ -17,15 +17,21 @@ class Ledger {
  public:
   explicit Ledger(size_t limit) : limit_(limit) {}
 
-  // A new key moves the values, so keep indexes rather than references.
-  [[gnu::always_inline]] uint32_t index_of(const Key& key) {
-    for (size_t slot = hash_of(key) >> shift_;; slot = (slot + 1) & (SIZE_MAX >> shift_)) {
+  // kOther if it is not there.
+  [[gnu::always_inline]] uint32_t find(const Key& key) const {
+    for (size_t slot = hash_of(key) >> shift_;; slot = (slot + 1) & last_slot_) {
       const uint32_t index = slots_[slot];
-      if (index == kOther) [[unlikely]]
-        return insert(key);
-      if (entries_[index].key == key) [[likely]]
+      if (index == kOther || entries_[index].key == key) [[likely]]
         return index;
     }
+  }
+
+  // A new key moves the values, so keep indexes rather than references.
+  [[gnu::always_inline]] uint32_t index_of(const Key& key) {
+    const uint32_t index = find(key);
+    if (index == kOther) [[unlikely]]
+      return insert(key);
+    return index;
   }
 
   // For what comes without its key.
@@ -65,6 +71,7 @@ class Ledger {
     if (entries_.size() * 3 > slots_.size()) {
       slots_.assign(slots_.size() * 2, kOther);
       --shift_;
+      last_slot_ = slots_.size() - 1;
       for (uint32_t index = 1; index < end(); ++index) place(index);
     }
     entries_.push_back({key});
@@ -74,7 +81,7 @@ class Ledger {
 
   void place(uint32_t index) {
     size_t slot = hash_of(key(index)) >> shift_;
-    while (slots_[slot] != kOther) slot = (slot + 1) % slots_.size();
+    while (slots_[slot] != kOther) slot = (slot + 1) & last_slot_;
     slots_[slot] = index;
   }
 
@@ -83,7 +90,8 @@ class Ledger {
   size_t limit_;
   bool has_overflowed_ = false;
   unsigned shift_ = 64 - kFirstBits;
-  std::vector<uint32_t> slots_ = std::vector<uint32_t>(size_t{1} << kFirstBits);
+  size_t last_slot_ = (size_t{1} << kFirstBits) - 1;
+  std::vector<uint32_t> slots_ = std::vector<uint32_t>(last_slot_ + 1);
   std::vector<Entry> entries_ = std::vector<Entry>(1);
 };
 

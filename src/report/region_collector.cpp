@@ -58,9 +58,13 @@ inline void RegionCollector::close(Thread& thread, uint32_t lane, uint64_t time)
 }
 
 void RegionCollector::add(uint32_t thread, uint64_t time, model::Event event, analysis::Shape shape) {
-  const uint32_t index = lanes_.index_of({thread, event.type});
-  Lane& lane = lanes_[index];
   Thread& own = threads_[thread];
+  if (own.last_type != event.type || own.last_lane == kOther) {
+    own.last_type = event.type;
+    own.last_lane = lanes_.index_of({thread, event.type});
+  }
+  const uint32_t index = own.last_lane;
+  Lane& lane = lanes_[index];
   const bool has_no_room = own.stack.size() >= kMostOpen && shape == analysis::Shape::kNested;
   if (index == kOther || lane.left_out > 0 || (has_no_room && event.value != 0)) [[unlikely]] {
     lane.left_out += event.value != 0 ? 1 : -1;

@@ -40,6 +40,8 @@ class RegionCollector {
     std::vector<Frame> stack;
     uint64_t since = 0;  // the time before it has been given to someone
     uint64_t in_regions = 0;
+    uint32_t last_type = 0;  // spares a search, since the next event's is mostly the same
+    uint32_t last_lane = kOther;
   };
 
   void pass_time(Thread& thread, uint64_t time);
