@@ -32,6 +32,6 @@ TEST_CASE("numbers of every length have the standard library's text") {
     for (const uint64_t number : {power - 1, power, power + 1}) check_as_each_type(number);
   }
   for (const uint64_t limit : {UINT64_MAX, uint64_t{INT64_MAX}, uint64_t{1} << 63}) check_as_each_type(limit);
-  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the same numbers in every run
+  std::mt19937_64 random(1);
   for (int round = 0; round < 10'000; ++round) check_as_each_type(random() >> round % 64);
 }
