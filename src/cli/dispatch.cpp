@@ -228,7 +228,8 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
 
   MergeRequest merge_request;
   CLI::App& merge_verb =
-      *app.add_subcommand("merge", "Turn raw files, or a Paraver trace, into traces")->alias("convert");
+      *app.add_subcommand("merge", "Turn raw files, a Paraver trace or a Nextflow run into traces")
+           ->alias("convert");
   add_inputs(merge_verb, merge_request.inputs);
   add_conversion(merge_verb, merge_request.conversion)->required();
   merge_verb.add_flag(kParallelFlag)
@@ -240,7 +241,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   const CLI::App& filter_verb = add_filter(app, filter_request);
 
   std::vector<std::string> inputs;
-  CLI::App& check_verb = *app.add_subcommand("check", "Verify raw files; status 1 if any is damaged");
+  CLI::App& check_verb = *app.add_subcommand("check", "Verify an input; status 1 if it is damaged");
   add_inputs(check_verb, inputs);
   CLI::App& dump_verb = *app.add_subcommand("dump", "Print the records of raw files");
   add_inputs(dump_verb, inputs);
@@ -287,7 +288,9 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    throw UsageError(std::string(error.what()) + "; see extrae --help");
+    const auto verbs = app.get_subcommands();
+    const std::string verb = verbs.empty() ? "" : verbs.front()->get_name() + " ";
+    throw UsageError(std::string(error.what()) + "; see extrae " + verb + "--help");
   }
   if (run_verb) {
     run_request.command.assign(argv + command_start, argv + argc);

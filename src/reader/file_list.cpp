@@ -41,7 +41,8 @@ std::vector<Paths> read_list(const fs::path& list, io::Findings& findings) {
     } else if (applications.front().empty() && list.extension() != format::kListExtension) {
       // Scripts give lists any name, so only the content tells that this is something else.
       throw io::Error("cannot read " + list.string() +
-                      ": an input is a directory, a .mpits list, a .mpit file or a .prv[.gz] trace");
+                      ": an input is a directory, a .mpits list, a .mpit file, a .prv[.gz] trace or a "
+                      "Nextflow trace file");
     } else {
       findings.damage(lines.place() + ": the line names no .mpit file");
     }

@@ -25,6 +25,8 @@ TEST_CASE("wrong usage is status 2 and a failure is status 1") {
     CHECK(result.out == "");
   }
   CHECK(sandbox.succeed("ls -A").out == "notes.txt\n");
+  CHECK_HAS(sandbox.run("extrae report . --table none").err, "see extrae report --help");
+  CHECK_HAS(sandbox.run("extrae --none").err, "see extrae --help");
   CHECK_HAS(sandbox.succeed("extrae --help").out, "merge");
   CHECK_HAS(sandbox.succeed("extrae --version").out, "user API of Extrae 5.1.2");
 }
