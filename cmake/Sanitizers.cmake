@@ -11,6 +11,10 @@ if(EXTRAE_SANITIZE)
     add_compile_options("$<$<NOT:$<IN_LIST:$<TARGET_PROPERTY:NAME>,${exempt_targets}>>:${flag}>")
   endforeach()
   add_link_options(-fsanitize=${EXTRAE_SANITIZE})
+  if(EXTRAE_SANITIZE MATCHES undefined AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # Beside AddressSanitizer's library, the shared one ignores log_path, and a test may swallow its report.
+    add_link_options(-static-libubsan LINKER:--exclude-libs,libubsan.a)
+  endif()
   # A sanitizer wraps the C++ library's functions, and finds the real ones only in a shared library.
   set(EXTRAE_OWN_CXX_LIBRARY "")
 else()

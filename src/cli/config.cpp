@@ -23,7 +23,10 @@ using config::Setting;
 std::vector<std::string> problems;
 
 void note_problem(platform::TextParts parts) {
-  const std::string text = io::as_one_line(fmt::to_string(fmt::join(parts, "")));
+  // Not by fmt, which passes the null pointer of an empty view to memcpy.
+  std::string joined;
+  for (const std::string_view part : parts) joined += part;
+  const std::string text = io::as_one_line(joined);
   if (std::ranges::count(problems, text) == 0) problems.push_back(text);
 }
 
