@@ -246,12 +246,10 @@ TEST_CASE("campaign: destructors") {
 }
 
 TEST_CASE("campaign: dlclose") {
-  const Sandbox plugins;
-  plugins.succeed(R"(cc -shared -Wl,-u,Extrae_event "$BUILD/lib/libextrae.a" -o static.so)");
-  play("dlclose", campaign_size() / 4, [&](Round& round) {
+  play("dlclose", campaign_size() / 4, [](Round& round) {
     const bool is_static = round.number() % 2 == 0;
     const std::string library =
-        is_static ? "'" + (plugins.directory() / "static.so").string() + "'" : R"("$BUILD/lib/libextrae.so")";
+        is_static ? R"("$BUILD/tests/libstatic_plugin.so")" : R"("$BUILD/lib/libextrae.so")";
     const int64_t loads = round.between(1, 6);
     const std::string settings = round.buffer_settings();
     const std::string numbers = words({loads, round.between(1, 5), round.of_any_magnitude(1, 20'000)});
