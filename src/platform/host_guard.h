@@ -3,9 +3,12 @@
 
 #include <csignal>
 
+#include "platform/race_detector.h"
+
 namespace extrae::platform {
 
-// Restores errno, defers thread cancellation, and tells modules that calls to the C library are ours.
+// Restores errno, defers thread cancellation, and tells modules and sanitizers that calls to the C library
+// are ours.
 class QuietSection {
  public:
   QuietSection();
@@ -17,6 +20,7 @@ class QuietSection {
   int saved_errno_;
   int saved_cancel_state_ = 0;
   bool was_quiet_;
+  UnwatchedSection unwatched_;
 };
 
 bool is_in_quiet_section();

@@ -4,16 +4,22 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdint>
 #include <cstdlib>
 
 #include "platform/host_guard.h"
 #include "platform/pages.h"
+
+// glibc's other name for clone. ThreadSanitizer takes any call by the usual one for a fork, and then dies.
+extern "C" int bare_clone(int (*start)(void*), void* stack, int flags, void* argument,
+                          ...) __asm__("__clone");
 
 namespace extrae::platform {
 namespace {
@@ -59,7 +65,9 @@ LaunchResult spawn_and_wait(char* const* arguments) {
 // It has signal settings of its own, and shares the host's memory and descriptors: with copies of those, a
 // file that another thread closes meanwhile would stay open and locked.
 int go_between(void* arguments) {
-  static_cast<void>(signal(SIGCHLD, SIG_DFL));
+  // Past the C library: a sanitizer keeps the host's handlers in that memory, and would drop this one.
+  const std::array<uint64_t, 4> default_action{};
+  syscall(SYS_rt_sigaction, long{SIGCHLD}, default_action.data(), nullptr, sizeof(uint64_t));
   return static_cast<int>(spawn_and_wait(static_cast<char* const*>(arguments)));
 }
 
@@ -82,8 +90,8 @@ LaunchResult launch_and_wait(const char* const* arguments) {
   if (stack == nullptr) return LaunchResult::kNotStarted;
   // None of the host's handlers may run in the clone. Ctrl-C still works: it ends the program we wait for.
   const HostGuard guard;
-  const pid_t helper =
-      clone(go_between, stack + kStackSize, CLONE_VM | CLONE_VFORK | CLONE_FILES, static_cast<void*>(words));
+  const pid_t helper = bare_clone(go_between, stack + kStackSize, CLONE_VM | CLONE_VFORK | CLONE_FILES,
+                                  static_cast<void*>(words));
   const int status = helper > 0 ? wait_for(helper, __WALL) : 0;
   free_pages(stack, kStackSize);
   if (helper < 0) return spawn_and_wait(words);  // emulators allow only the usual kinds of clone

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <cstddef>
 #include <new>
+
+#include "platform/race_detector.h"
 
 namespace extrae::platform {
 
@@ -19,11 +19,11 @@ inline void* allocate_pages(size_t size) {
 
 inline void free_pages(void* pages, size_t size) { munmap(pages, size); }
 
-// Puts blank private memory in place of a mapping. Pointers into it stay harmless to use, even meanwhile.
-// It goes straight to the kernel, since ThreadSanitizer takes mmap for a write that races with such a use.
-inline void blank_pages(void* pages, size_t size) {
-  constexpr long kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
-  syscall(SYS_mmap, pages, size, long{PROT_READ | PROT_WRITE}, kFlags, -1L, 0L);
+// Puts blank private memory in place of a mapping. Pointers into it stay harmless to use.
+inline bool blank_pages(void* pages, size_t size) {
+  announce_remapping(pages, size);
+  return mmap(pages, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED,
+              -1, 0) != MAP_FAILED;
 }
 
 template <typename T>

@@ -113,6 +113,7 @@ void Recorder::event_slowly(uint32_t type, uint64_t value) {
 
 void Recorder::record_at(uint64_t ticks, Tag tag, uint32_t operand, std::span<const std::byte> rest,
                          std::string_view text) {
+  const platform::UnwatchedSection unwatched;
   while (!stream_->chunk.add(ticks, tag, operand, rest, text)) rotate(ticks, Recording::Cause::kFull);
 }
 
