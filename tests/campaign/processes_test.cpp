@@ -235,8 +235,9 @@ TEST_CASE("campaign: destructors") {
     const bool has_output = round.number() % 4 == 1;
     const std::string settings = is_profile ? "EXTRAE_MODE=profile " : round.buffer_settings();
     const std::string shapes = round.shapes("enrf");
-    // ThreadSanitizer takes the last pass for itself.
-    const int64_t most_passes = PTHREAD_DESTRUCTOR_ITERATIONS - (kHasThreadSanitizer ? 1 : 0);
+    // ThreadSanitizer ends the thread in the last pass, and the runtime's destructor needs the one after an
+    // event.
+    const int64_t most_passes = PTHREAD_DESTRUCTOR_ITERATIONS - (kHasThreadSanitizer ? 2 : 0);
     const std::string numbers =
         words({round.between(1, 8), round.of_any_magnitude(1, 5000), round.between(1, most_passes)});
     round.run(settings + (has_output ? "EXTRAE_OUTPUT=merged.prv" : "EXTRAE_ON=1") +
