@@ -122,6 +122,7 @@ void Extrae_emit_CombinedEvents(const extrae_combined_events_t* events) {
   const bool wants_callers = events->Callers != 0 && api::has_option(EXTRAE_CALLER_OPTION);
   const auto callers = wants_callers ? find_callers(call_site, room) : std::span<const uint64_t>();
 
+  if (ends > 0) runtime::follow_other_threads();
   auto recorder = Recorder::for_content(uint64_t{pairs} + ends + (has_function ? 2 : 0));
   if (!recorder) return;
   for (unsigned index = 0; index < pairs; ++index)

@@ -62,9 +62,14 @@ void write_at(Recorder& recorder, const extrae_place_t* place, Tag tag, uint32_t
   recorder.record(is_now ? Tag::kOnTrack : Tag::kPlaced, 0, {fields.data(), end}, text);
 }
 
+void keep_order(const extrae_place_t* place, Tag tag) {
+  if (is_on_a_track(place) || tag == Tag::kReceive) runtime::follow_other_threads();
+}
+
 bool record(const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest = {},
             std::string_view text = {}) {
   if (is_closed() || !is_usable(place, 1)) return false;
+  keep_order(place, tag);
   auto recorder = Recorder::for_content(1);
   if (recorder) write_at(recorder, place, tag, operand, rest, text);
   return static_cast<bool>(recorder);
@@ -72,6 +77,7 @@ bool record(const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest =
 
 void record_closing(const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest = {}) {
   if (runtime::read_epoch() == runtime::kClosed || !is_usable(place, 1)) return;
+  keep_order(place, tag);
   if (auto recorder = Recorder::for_closing()) write_at(recorder, place, tag, operand, rest);
 }
 
@@ -118,6 +124,7 @@ void Extrae_event_at(const extrae_place_t* place, extrae_type_t type, extrae_val
 void Extrae_nevent_at(const extrae_place_t* place, unsigned count, const extrae_type_t* types,
                       const extrae_value_t* values) {
   if (is_closed() || !is_usable(place, count)) return;
+  keep_order(place, Tag::kEvent);
   if (!is_on_a_track(place) || types == nullptr || values == nullptr) {
     Extrae_nevent(count, types, values);
   } else if (auto recorder = Recorder::for_content(count)) {

@@ -1,5 +1,6 @@
 // The processor's own clock. Each back end gives:
 //   read_cpu_counter()         the reading
+//   hold_back_cpu_counter()    keeps the next reading from overtaking the loads before it
 //   cpu_counter_is_steady()    whether it keeps one rate in all power states
 //   kCpuCounterClockSource     the kernel's name for it; empty where there is no back end
 #pragma once

@@ -14,6 +14,8 @@ inline uint64_t read_cpu_counter() {
   return ticks;
 }
 
+inline void hold_back_cpu_counter() { asm volatile("isync" ::: "memory"); }
+
 // It has an oscillator of its own.
 inline bool cpu_counter_is_steady() { return true; }
 

@@ -14,6 +14,9 @@ inline uint64_t read_cpu_counter() {
   return ticks;
 }
 
+// A read of the time counts as device input.
+inline void hold_back_cpu_counter() { asm volatile("fence r, i" ::: "memory"); }
+
 // The architecture requires it.
 inline bool cpu_counter_is_steady() { return true; }
 

@@ -13,6 +13,10 @@
 
 namespace extrae::runtime {
 
+// Before a record that goes on from another thread's, as on a track or at an arrow's head. The processor
+// could otherwise read the time while it still waits for the handover, and so before that thread did.
+inline void follow_other_threads() { platform::hold_back_cpu_counter(); }
+
 // One API call's records, all with one timestamp. Test it before use: it is false when there is nowhere to
 // write. A flush that the call causes is shown after its records.
 class Recorder {
@@ -22,7 +26,10 @@ class Recorder {
   // For the end of what began while recording. A pause does not stop it.
   static Recorder for_closing() { return {Need::kStarted, 1}; }
   // For records that say where later ones belong. A pause does not stop them.
-  static Recorder for_control() { return {Need::kStarted, 0}; }
+  static Recorder for_control() {
+    follow_other_threads();
+    return {Need::kStarted, 0};
+  }
   // For the end of a run: gives no row to a thread that has none, and calls no callback.
   static Recorder if_bound() { return {Need::kBound, 0}; }
   // For a timer's handler: calls no callback, and counts no loss.

@@ -68,6 +68,14 @@ def test_a_kill_at_any_moment_loses_and_doubles_nothing(sandbox, busy, kind, reg
             assert finished <= sum(calls.values()) <= finished + threads
 
 
+@pytest.mark.parametrize(("mode", "count"), [("profile", 1_000_000), ("trace", 300_000)])
+def test_a_fiber_that_changes_threads_is_never_left_before_it_is_entered(sandbox, busy, mode, count):
+    sandbox.run(busy, "fibers", 3, count, EXTRAE_ON="1", EXTRAE_MODE=mode)
+    tables, said = report(sandbox, "set-0", tables="regions")
+    assert "no matching" not in said
+    assert by_region(tables) == {"outer": 3 * count}
+
+
 def test_the_pauses_of_a_killed_process_are_exact(sandbox, busy):
     for _ in range(4):
         with running(sandbox, busy, "pauses", 1, FOREVER, until=500):
