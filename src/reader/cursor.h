@@ -56,8 +56,8 @@ class Cursor {
     uint64_t latest_ticks = 0;
   };
 
-  // Passes over short events and ends of regions while accepts(tag, operand), at a third of the cost of
-  // next(). It may stop sooner, and leaves record() as it is.
+  // Passes over short events and ends of regions while accepts(tag, operand), for less than
+  // next() costs. It may stop sooner, and leaves record() as it is.
   template <typename Accepts>
   Skipped skip_while(Accepts accepts) {
     const std::byte* const first = buffer_.data() + position_;

@@ -42,8 +42,11 @@ class Collector final : public model::Sink {
   void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
     // Most records are one event of a known type. They end in a jump, so that no register has to be saved.
     const uint32_t index = events.size() == 1 ? totals_.types.find(events.front().type) : kOther;
-    if (index == kOther || uses_[index].needs_more) return add_each(location.thread, time, events);
-    add_usual(location.thread, time, events.front(), index);
+    if (index == kOther || uses_[index].needs_more) {
+      add_each(location.thread, time, events);
+    } else {
+      add_usual(location.thread, time, events.front(), index);
+    }
   }
 
   void state(const model::State& state) override {
