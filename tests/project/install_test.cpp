@@ -79,19 +79,22 @@ TEST_CASE("a sanitized host gets its trace, and reports of its own faults alone"
   for (const std::string sanitizer : {"address,undefined", "thread"}) {
     CAPTURE(sanitizer);
     const Sandbox sandbox;
+    // gcc 12's sanitizers fail at random where a kernel scatters addresses widely.
+    const std::string host = sandbox.run("setarch -R true").status == 0 ? "setarch -R ./a.out" : "./a.out";
     const std::string compile = "cc -g -pthread -fsanitize=" + sanitizer;
-    if (!sandbox.can("echo 'int main(void) {}' | " + compile + " -x c - && ./a.out", "use that sanitizer"))
+    if (!sandbox.can("echo 'int main(void) {}' | " + compile + " -x c - && " + host, "use that sanitizer"))
       continue;
     for (const char* library :
          {R"(-L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lextrae)", R"("$BUILD/lib/libextrae.a")"}) {
       sandbox.succeed(compile +
                       R"( -I"$SOURCE/include" -I"$BUILD/include" "$SOURCE/tests/project/sanitized_host.c" )" +
                       library);
-      const Result run = sandbox.succeed("EXTRAE_OUTPUT=host.prv ./a.out");
+      const Result run = sandbox.succeed("EXTRAE_OUTPUT=host.prv " + host);
       CHECK(run.out == "handled 1\n");
       CHECK(run.err == "");
       CHECK(sandbox.succeed("grep -oE ':1000:[0-9]+' host.prv | wc -l; rm host.prv").out == "90003\n");
     }
-    if (sanitizer == "thread") CHECK_HAS(sandbox.run("EXTRAE_ON=1 ./a.out race").err, "global 'unguarded'");
+    if (sanitizer == "thread")
+      CHECK_HAS(sandbox.run("EXTRAE_ON=1 " + host + " race").err, "global 'unguarded'");
   }
 }
