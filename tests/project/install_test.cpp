@@ -82,8 +82,9 @@ TEST_CASE("a sanitized host gets its trace, and reports of its own faults alone"
     // gcc 12's sanitizers fail at random where a kernel scatters addresses widely.
     const std::string host = sandbox.run("setarch -R true").status == 0 ? "setarch -R ./a.out" : "./a.out";
     const std::string compile = "cc -g -pthread -fsanitize=" + sanitizer;
-    if (!sandbox.can("echo 'int main(void) {}' | " + compile + " -x c - && " + host, "use that sanitizer"))
-      continue;
+    std::string probe = compile + " -x c - <<<'int main(void) {}' && ";
+    probe += host;
+    if (!sandbox.can(probe, "use that sanitizer")) continue;
     for (const char* library :
          {R"(-L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lextrae)", R"("$BUILD/lib/libextrae.a")"}) {
       sandbox.succeed(compile +
