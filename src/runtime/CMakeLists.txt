@@ -3,7 +3,7 @@ extrae_module(runtime IN_HOST
           lineage.cpp loaded_code.cpp merge_job.cpp module_files_none.cpp process.cpp process_pauses.cpp profiler.cpp
           recorder.cpp recording.cpp recording_buffers.cpp recording_files.cpp recording_profile.cpp region_filter.cpp
           region_table.cpp run_hooks.cpp saved_totals.cpp session_settings.cpp slot_chain.cpp slot_pool.cpp
-          surroundings.cpp thread_binding.cpp
+          recording_live_file.cpp surroundings.cpp thread_binding.cpp
   USES extrae_format extrae_platform extrae_config extrae_profile extrae_rules)
 extrae_uses_tls(controls.cpp lifecycle.cpp recorder.cpp run_hooks.cpp thread_binding.cpp)
 # Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.
