@@ -8,6 +8,7 @@
 #include "cli/child_process.h"
 #include "cli/libraries.h"
 #include "cli/merge_settings.h"
+#include "cli/no_records.h"
 #include "cli/outputs.h"
 #include "cli/verbs.h"
 #include "config/settings.h"
@@ -74,10 +75,8 @@ std::map<std::string, std::string> environment_for(const fs::path& directory, st
 
 void warn_of_no_records(const RunRequest& request, const std::string& output, io::Findings& findings) {
   findings.warn(request.command.front() + " recorded nothing, so " + output +
-                (fs::exists(output) ? " is still that of an earlier run" : " was not written") +
-                (request.modules.empty()
-                     ? "; does it call the API? If not, use --with; if it only looks for it, --preload"
-                     : "; it did nothing that those modules trace, or is linked statically"));
+                (fs::exists(output) ? " is still that of an earlier run" : " was not written") + "; " +
+                why_nothing_was_recorded(request));
 }
 
 // Each rank would make a run of its own, and write over the others' trace.
