@@ -99,8 +99,9 @@ template <typename Encode>
 [[gnu::always_inline]] inline uint64_t try_fixed_records(uint32_t gate, Encode encode) {
   uint64_t ticks = 0;
   const auto write = [&](format::ChunkBuilder& chunk) {
-    ticks = platform::read_cpu_counter();
-    return chunk.try_words(ticks, encode);
+    const uint64_t reading = platform::read_cpu_counter();
+    ticks = reading + chunk.correction();
+    return chunk.try_words(reading, encode);
   };
   return runtime::try_record<false>(gate, write) ? ticks : 0;
 }
@@ -163,8 +164,9 @@ uint64_t write_records(const uint64_t* words, size_t count, unsigned flags) {
   define_code_in({words, count});
   uint64_t ticks = 0;
   const auto write = [&](format::ChunkBuilder& chunk) {
-    ticks = platform::read_cpu_counter();
-    return chunk.try_records(ticks, {words, count});
+    const uint64_t reading = platform::read_cpu_counter();
+    ticks = reading + chunk.correction();
+    return chunk.try_records(reading, {words, count});
   };
   const bool reads_counters = (flags & EXTRAE_WITH_COUNTERS) != 0 && counter_hooks() != nullptr;
   if (!reads_counters && runtime::try_record<false>(gate, write)) [[likely]] {

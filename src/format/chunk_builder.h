@@ -1,5 +1,8 @@
 // Encodes records into a slot. One thread builds; anyone may read the published part at any moment, the
 // kernel after a kill included, because a record is complete before the length that covers it is stored.
+//
+// The try_ methods take a bare reading of the clock, so that the hot paths need not correct it. The others
+// take ticks, which are a reading plus the correction for the CPU counter's steps.
 #pragma once
 
 #include <atomic>
@@ -34,8 +37,14 @@ class ChunkBuilder {
     header.length = 0;
     *slot = header;
     last_event_start_ = size_t{header.slot_kib} * 1024 - sizeof(ChunkHeader) - 2 * kWordSize;
-    base_ticks_ = header.base_ticks;
+    base_reading_ = header.base_ticks - correction_;
     types_ = {};
+  }
+
+  uint64_t correction() const { return correction_; }
+  void set_correction(uint64_t correction) {
+    base_reading_ += correction_ - correction;
+    correction_ = correction;
   }
 
   // The hot paths. False, with nothing written, if the slot is full or the time base must move.
@@ -50,14 +59,14 @@ class ChunkBuilder {
     return try_head(now(), head);
   }
 
-  [[gnu::always_inline]] bool try_event(uint64_t ticks, uint32_t type, uint64_t value) {
-    return try_events(ticks, 1, &type, &value);
+  [[gnu::always_inline]] bool try_event(uint64_t reading, uint32_t type, uint64_t value) {
+    return try_events(reading, 1, &type, &value);
   }
 
   template <typename Value>
-  [[gnu::always_inline]] bool try_events(uint64_t ticks, size_t count, const uint32_t* types,
+  [[gnu::always_inline]] bool try_events(uint64_t reading, size_t count, const uint32_t* types,
                                          const Value* values) {
-    const uint64_t offset = ticks - base_ticks_;
+    const uint64_t offset = reading - base_reading_;
     size_t length = slot_->length;
     if (offset > kMaxOffset || length + (count - 1) * 2 * kWordSize > last_event_start_) [[unlikely]] {
       return false;
@@ -70,8 +79,8 @@ class ChunkBuilder {
   }
 
   // For whole records, whose time offsets are still 0.
-  [[gnu::always_inline]] bool try_records(uint64_t ticks, std::span<const uint64_t> words) {
-    const uint64_t offset = ticks - base_ticks_;
+  [[gnu::always_inline]] bool try_records(uint64_t reading, std::span<const uint64_t> words) {
+    const uint64_t offset = reading - base_reading_;
     size_t length = slot_->length;
     if (offset > kMaxOffset || length + words.size_bytes() > last_event_start_) [[unlikely]] {
       return false;
@@ -92,8 +101,8 @@ class ChunkBuilder {
 
   // For whole records other than events. `encode` makes an array of their words from the time offset.
   template <typename Encode>
-  [[gnu::always_inline]] bool try_words(uint64_t ticks, Encode encode) {
-    const uint64_t offset = ticks - base_ticks_;
+  [[gnu::always_inline]] bool try_words(uint64_t reading, Encode encode) {
+    const uint64_t offset = reading - base_reading_;
     const auto words = encode(offset);
     const size_t length = slot_->length;
     if (offset > kMaxOffset || length + sizeof words > last_event_start_) [[unlikely]] {
@@ -106,8 +115,8 @@ class ChunkBuilder {
   }
 
   // For a record of one word, whose time offset is still 0.
-  [[gnu::always_inline]] bool try_head(uint64_t ticks, uint64_t head) {
-    const uint64_t offset = ticks - base_ticks_;
+  [[gnu::always_inline]] bool try_head(uint64_t reading, uint64_t head) {
+    const uint64_t offset = reading - base_reading_;
     const size_t length = slot_->length;
     if (offset > kMaxOffset || length > last_event_start_) [[unlikely]] {
       return false;
@@ -119,7 +128,8 @@ class ChunkBuilder {
 
   // This and add() are false only when the slot is full.
   bool add_event(uint64_t ticks, uint32_t type, uint64_t value) {
-    return make_room(ticks, 2 * kWordSize) && try_event(ticks, type, value);
+    const uint64_t reading = ticks - correction_;
+    return make_room(reading, 2 * kWordSize) && try_event(reading, type, value);
   }
 
   // `rest` is the second word, or with `text` the payload, whose length replaces `operand`.
@@ -127,7 +137,8 @@ class ChunkBuilder {
            std::string_view text = {}) {
     const size_t rest_size = rest.size() + text.size();
     const size_t size = kWordSize + padded(rest_size);
-    if (!make_room(ticks, size)) return false;
+    const uint64_t reading = ticks - correction_;
+    if (!make_room(reading, size)) return false;
     const size_t length = slot_->length;
     if (!rest.empty()) {
       store(length + size - kWordSize, 0);
@@ -136,7 +147,7 @@ class ChunkBuilder {
       if (!text.empty()) std::memcpy(payload + rest.size(), text.data(), text.size());
     }
     const bool has_payload = static_cast<unsigned>(tag) >= kFirstPayloadTag;
-    store(length, head_word(tag, ticks - base_ticks_, has_payload ? rest_size : operand));
+    store(length, head_word(tag, reading - base_reading_, has_payload ? rest_size : operand));
     publish(length + size);
     return true;
   }
@@ -157,13 +168,13 @@ class ChunkBuilder {
     return length + 2 * kWordSize;
   }
 
-  bool make_room(uint64_t ticks, size_t size) {
+  bool make_room(uint64_t reading, size_t size) {
     const size_t length = slot_->length;
     if (length + size > last_event_start_ + kWordSize) return false;
-    if (ticks - base_ticks_ > kMaxOffset) {
-      store(length, advance_word(ticks - base_ticks_));
+    if (reading - base_reading_ > kMaxOffset) {
+      store(length, advance_word(reading - base_reading_));
       publish(length + kWordSize);
-      base_ticks_ = ticks;
+      base_reading_ = reading;
     }
     return true;
   }
@@ -182,9 +193,10 @@ class ChunkBuilder {
   };
 
   ChunkHeader* slot_ = nullptr;
-  uint64_t base_ticks_ = 0;
+  uint64_t base_reading_ = 0;
   size_t last_event_start_ = 0;  // where two words still fit
   TypeTable types_{};
+  uint64_t correction_ = 0;
 };
 
 // How many of `records` are the program's own. They must be well formed.

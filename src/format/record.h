@@ -37,6 +37,7 @@ enum class Tag : uint8_t {
   kResume = 34,
   kCounterReading = 35,
   kSpan = 36,
+  kCounterStep = 40,
   // The operand is the payload's length in bytes.
   kSend = 64,
   kReceive = 65,
@@ -117,7 +118,7 @@ constexpr size_t record_size(uint64_t head) {
 // True for what the program recorded, as opposed to the tracer's notes on time and place.
 constexpr bool is_content(unsigned tag) {
   return tag >= static_cast<unsigned>(Tag::kPushState) && tag != static_cast<unsigned>(Tag::kResume) &&
-         tag != static_cast<unsigned>(Tag::kClockAnchor);
+         tag != static_cast<unsigned>(Tag::kClockAnchor) && tag != static_cast<unsigned>(Tag::kCounterStep);
 }
 
 // The operand of kOverheadBegin and kOverheadEnd.

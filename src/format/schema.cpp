@@ -38,6 +38,7 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kResume, "resume", "", {{{"virtual_thread", kU64}}}},
     {Tag::kCounterReading, "counter_reading", "type", {{{"total", kU64}}}},
     {Tag::kSpan, "span", "region", {{{"duration", kU64}}}},
+    {Tag::kCounterStep, "counter_step", "", {{{"correction", kI64}}}},
     {Tag::kSend, "send", "", kMessageFields},
     {Tag::kReceive, "receive", "", kMessageFields},
     {Tag::kText, "text", "", {{{"type"}, {"text", kText}}}},

@@ -4,40 +4,13 @@
 #include <map>
 
 #include "merge/measured_clocks.h"
+#include "merge/shared_tick_maps.h"
 
 namespace extrae::merge {
 namespace {
 
 // The sources that share a monotonic clock: one boot of one host.
 using Domain = std::vector<Source*>;
-
-// Processes of one host read one counter. One map for all of them keeps their events in their true order.
-std::shared_ptr<const TickMap> shared_map(const Domain& domain, format::TickSource ticks) {
-  std::vector<format::ClockAnchor> anchors;
-  for (Source* source : domain) {
-    if (source->index.file.tick_source != ticks) continue;
-    anchors.push_back(source->index.file.start);
-    anchors.insert(anchors.end(), source->anchors.begin(), source->anchors.end());
-    source->anchors = {};
-  }
-  return std::make_shared<const TickMap>(std::move(anchors));
-}
-
-void map_ticks(const Domain& domain, io::Findings& findings) {
-  using enum format::TickSource;
-  const auto counter_map = shared_map(domain, kCpuCounter);
-  const auto raw_map = shared_map(domain, kRawClock);
-  const auto identity_map = std::make_shared<const TickMap>();
-  for (Source* source : domain) {
-    const format::TickSource ticks = source->index.file.tick_source;
-    source->tick_map = ticks == kRawClock ? raw_map : identity_map;
-    if (ticks == kCpuCounter) source->tick_map = counter_map;
-    if (!source->tick_map->knows_rate()) {
-      findings.warn("the clock rate of " + describe_process(source->index.file) +
-                    " was lost, so its times are in processor ticks rather than nanoseconds");
-    }
-  }
-}
 
 int64_t bounded(uint64_t ns) {
   return static_cast<int64_t>(std::min<uint64_t>(ns, StreamClock::kLargestTime));
@@ -68,7 +41,7 @@ uint64_t align_clocks(std::vector<Source>& sources, const std::vector<TaskPlan>&
                       const Options& options, io::Findings& findings) {
   std::map<uint64_t, Domain> domains;
   for (Source& source : sources) domains[source.index.file.clock_domain].push_back(&source);
-  for (const auto& [id, domain] : domains) map_ticks(domain, findings);
+  for (const auto& [id, domain] : domains) assign_tick_maps(domain, findings);
 
   const bool by_barrier = options.use_barriers && std::ranges::all_of(domains, [](const auto& entry) {
                             return last_barrier_exit(entry.second) >= 0;

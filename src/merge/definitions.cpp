@@ -62,6 +62,7 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
     source.last_definition_ticks = record.ticks;
     switch (record.tag) {
       case Tag::kClockAnchor: source.anchors.push_back(fields_of<format::ClockAnchor>(record)); break;
+      case Tag::kCounterStep: source.has_corrected_ticks = true; break;
       case Tag::kPause:
       case Tag::kRestart: source.pauses.push_back({record.ticks, record.tag == Tag::kPause}); break;
       case Tag::kBarrierExit: source.barrier_ticks = record.ticks; break;

@@ -35,6 +35,7 @@ struct Source {
 
   // From its definition stream.
   std::vector<format::ClockAnchor> anchors;
+  bool has_corrected_ticks = false;  // for a step of the CPU counter
   std::vector<PauseSwitch> pauses;
   std::optional<uint64_t> barrier_ticks;
   std::vector<ClockReading> clock_readings;

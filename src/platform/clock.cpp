@@ -60,7 +60,7 @@ PairedReading read_with_monotonic_clock(uint64_t (*read_ticks)()) {
     const uint64_t width = read_ticks() - before;
     if (width < narrowest) {
       narrowest = width;
-      best = {.ticks = before + width / 2, .monotonic_ns = clock};
+      best = {.ticks = before + width / 2, .monotonic_ns = clock, .error_ticks = width / 2 + 1};
     }
   }
   return best;

@@ -21,6 +21,7 @@ std::string_view why_cpu_counter_is_unsafe();
 struct PairedReading {
   uint64_t ticks;
   uint64_t monotonic_ns;
+  uint64_t error_ticks;  // the most that `ticks` can be off; at least 1
 };
 
 // Both at as nearly one moment as a few tries allow. It never sleeps.

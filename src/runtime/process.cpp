@@ -70,6 +70,7 @@ void Process::adopt_after_fork() {
   has_parent_task_ = has_task_;
   parent_task_ = task_;
   lineage_.after_fork();
+  platform::corrected_counter.after_fork();
   if (recording_ != nullptr) recording_->abandon();
   recording_ = nullptr;
   if (is_started_) start_ = clock_.anchor();

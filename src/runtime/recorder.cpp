@@ -57,6 +57,9 @@ Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
   stream_ = thread_.stream;
   Recording& recording = *thread_.recording;
   ticks_ = recording.clock().now();
+  if (stream_->chunk.correction() != recording.clock().correction()) [[unlikely]] {
+    follow_counter_step();
+  }
   if (opening_began != 0) [[unlikely]] {
     mark_overhead(format::Overhead::kStart, opening_began, ticks_);
   }
@@ -82,6 +85,13 @@ Recorder::~Recorder() {
                            row_callback.load(std::memory_order_acquire) == nullptr;
   std::atomic_signal_fence(std::memory_order_seq_cst);
   thread_.fast_key = may_go_fast ? thread_.bound_epoch : kSlowOnly;
+}
+
+// An idle thread must not take the fast path when the counter passes its old time base a second time.
+void Recorder::follow_counter_step() {
+  stream_->chunk.set_correction(thread_.recording->clock().correction());
+  const LockedProcess process;
+  if (thread_.recording->add_anchor_after_step()) process->start_epoch();
 }
 
 void Recorder::record_usage(bool is_start) {
@@ -121,11 +131,7 @@ void Recorder::record(Tag tag, uint32_t operand, std::span<const std::byte> rest
   record_at(ticks_, tag, operand, rest, text);
 }
 
-void Recorder::flush() {
-  rotate(ticks_, Recording::Cause::kAsked);
-  const platform::HostGuard guard;
-  thread_.recording->flush_definitions();
-}
+void Recorder::flush() { rotate(ticks_, Recording::Cause::kAsked); }
 
 void record_event_slowly(uint32_t type, uint64_t value) {
   if (auto recorder = Recorder::for_content(1)) recorder.event(type, value);

@@ -44,7 +44,7 @@ class Recorder {
   uint64_t ticks() const { return ticks_; }
 
   void event(uint32_t type, uint64_t value) {
-    if (!stream_->chunk.try_event(ticks_, type, value)) [[unlikely]] {
+    if (!stream_->chunk.try_event(ticks_ - stream_->chunk.correction(), type, value)) [[unlikely]] {
       event_slowly(type, value);
     }
   }
@@ -64,6 +64,7 @@ class Recorder {
   void record_at(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {},
                  std::string_view text = {});
   void rotate(uint64_t ticks, Recording::Cause cause);
+  void follow_counter_step();
   void record_usage(bool is_start);
   void mark_overhead(format::Overhead activity, uint64_t begin, uint64_t end);
 

@@ -54,6 +54,7 @@ uint32_t Recording::detach(Stream* stream) {
   uint32_t sequence = 0;
   {
     const Holding holding(lock_);
+    write_new_definitions();
     if (!is_over_ && profiler_ != nullptr) {
       sequence = end_profile_of(*stream);
     } else if (!is_over_) {
@@ -85,6 +86,7 @@ bool Recording::rotate_definitions() {
 
 bool Recording::add_definition(uint64_t ticks, format::Tag tag, uint32_t operand,
                                std::span<const std::byte> payload) {
+  has_new_definitions_ = true;
   return definitions_.chunk.add(ticks, tag, operand, payload) ||
          (rotate_definitions() && definitions_.chunk.add(ticks, tag, operand, payload));
 }
@@ -100,9 +102,16 @@ void Recording::define(uint64_t ticks, format::Tag tag, uint32_t operand,
   }
 }
 
+// This comes before a thread's records are written, so that the data file has their anchors and labels even
+// if the live file is lost.
+void Recording::write_new_definitions() {
+  if (has_new_definitions_ && !is_over_ && rotate_definitions()) has_new_definitions_ = false;
+}
+
 void Recording::flush_definitions() {
+  if (!has_new_definitions_) return;
   const Holding holding(lock_);
-  if (!is_over_ && definitions_.chunk.slot()->length > 0) rotate_definitions();
+  write_new_definitions();
 }
 
 // Anchors come at doubling intervals, up to about a second. The time after the last one is extrapolated,
@@ -112,6 +121,10 @@ void Recording::add_anchor() {
   constexpr uint64_t kSecond = 1'000'000'000;
   const format::ClockAnchor anchor = clock_.anchor();
   add_definition(anchor.ticks, format::Tag::kClockAnchor, 0, format::bytes_of(anchor));
+  if (const uint64_t correction = clock_.correction(); correction != recorded_correction_) {
+    recorded_correction_ = correction;
+    add_definition(anchor.ticks, format::Tag::kCounterStep, 0, format::bytes_of(correction));
+  }
   // Counters run at anything from 1 MHz to several GHz.
   const uint64_t seconds =
       profiler_ != nullptr
@@ -125,6 +138,13 @@ void Recording::add_anchor_unless_busy() {
   if (!lock_.try_lock()) return;
   if (!is_over_) add_anchor();
   lock_.unlock();
+}
+
+bool Recording::add_anchor_after_step() {
+  const Holding holding(lock_);
+  if (is_over_ || clock_.correction() == recorded_correction_) return false;
+  add_anchor();
+  return true;
 }
 
 void Recording::publish_status() {

@@ -55,10 +55,11 @@ class Recording {
   bool is_at_size_limit() const;
 
   void define(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload = {});
-  void flush_definitions();
 
   bool anchor_is_due(uint64_t ticks) const { return ticks >= next_anchor_.load(std::memory_order_relaxed); }
   void add_anchor_unless_busy();
+  // False if the latest step of the CPU counter has its anchor already.
+  bool add_anchor_after_step();
 
   void set_task(uint32_t task, uint32_t task_count);
   // Unless it has a run id.
@@ -89,6 +90,8 @@ class Recording {
   void enlarge_only_slot(SlotChain& slots);
   bool add_definition(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload);
   bool rotate_definitions();
+  void write_new_definitions();
+  void flush_definitions();
   void add_anchor();
   void publish_status();
   bool write_last_chunk(format::ChunkHeader& slot);
@@ -104,15 +107,17 @@ class Recording {
   Profiler* profiler_ = nullptr;  // null when it is a trace
   uint64_t size_limit_ = 0;       // 0 if there is none
   uint64_t minimum_time_ns_ = 0;
-  std::atomic<uint64_t> unwritten_bytes_{0};    // in full slots that are sure to reach the file; a hint
-  std::atomic<bool> has_other_threads_{false};  // a hint
-  std::atomic<uint64_t> next_anchor_{0};        // a hint: it orders nothing
-  std::atomic<bool> is_over_{false};            // set with every lock held, or where no other thread exists
-  std::atomic<uint64_t> lost_{0};               // added to under any stream's lock
-  std::atomic<uint32_t> holders_{1};            // attached streams and the process; see release()
+  std::atomic<uint64_t> unwritten_bytes_{0};      // in full slots that are sure to reach the file; a hint
+  std::atomic<bool> has_other_threads_{false};    // a hint
+  std::atomic<bool> has_new_definitions_{false};  // a hint; set with the lock held
+  std::atomic<uint64_t> next_anchor_{0};          // a hint: it orders nothing
+  std::atomic<bool> is_over_{false};              // set with every lock held, or where no other thread exists
+  std::atomic<uint64_t> lost_{0};                 // added to under any stream's lock
+  std::atomic<uint32_t> holders_{1};              // attached streams and the process; see release()
 
   platform::FutexLock lock_;
   bool needs_live_file_ = false;  // for totals that could not be written
+  uint64_t recorded_correction_ = 0;
   Stream definitions_;
   Stream* streams_ = nullptr;
   format::FileHeader header_{};

@@ -81,6 +81,8 @@ bool Recording::rotate(Stream& stream, uint64_t ticks, const format::ThreadConte
   const bool must_lock = !is_over_;
   ChunkHeader* extra = must_lock && is_full ? take_extra_slot(stream) : nullptr;
   if (must_lock && profiler_ != nullptr) fold(stream);
+  const bool empties_buffer = !is_full || (!plan_.is_circular && extra == nullptr && slots.is_at_last_slot());
+  if (must_lock && empties_buffer) flush_definitions();
   if (must_lock) stream.lock.lock();
 
   ChunkHeader next{};
@@ -88,7 +90,7 @@ bool Recording::rotate(Stream& stream, uint64_t ticks, const format::ThreadConte
   bool has_written = false;
   if (!is_over_) {
     if (extra != nullptr) slots.add(extra);
-    has_written = !is_full || (!plan_.is_circular && slots.is_at_last_slot());
+    has_written = empties_buffer;
     if (profiler_ != nullptr) {
       next = *slots.current();
       ++next.sequence;

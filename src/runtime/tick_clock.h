@@ -4,7 +4,7 @@
 #include "config/settings.h"
 #include "format/file_header.h"
 #include "platform/clock.h"
-#include "platform/cpu_counter.h"
+#include "platform/corrected_counter.h"
 #include "platform/diagnostics.h"
 
 namespace extrae::runtime {
@@ -31,17 +31,21 @@ class TickClock {
   bool uses_counter() const { return source_ == format::TickSource::kCpuCounter; }
 
   uint64_t now() const {
-    if (uses_counter()) return platform::read_cpu_counter();
+    if (uses_counter()) return platform::corrected_counter.now();
     return source_ == format::TickSource::kRawClock ? platform::monotonic_raw_ns() : platform::monotonic_ns();
   }
+
+  // What turns a reading of the CPU counter into ticks.
+  uint64_t correction() const { return uses_counter() ? platform::corrected_counter.correction() : 0; }
 
   format::ClockAnchor anchor() const {
     if (source_ == format::TickSource::kMonotonicClock) {
       const uint64_t time = platform::monotonic_ns();
       return {.ticks = time, .monotonic_ns = time, .wall_ns = platform::wall_ns()};
     }
-    const platform::PairedReading reading = platform::read_with_monotonic_clock(
-        uses_counter() ? platform::read_cpu_counter : platform::monotonic_raw_ns);
+    const platform::PairedReading reading =
+        uses_counter() ? platform::corrected_counter.compare()
+                       : platform::read_with_monotonic_clock(platform::monotonic_raw_ns);
     return {.ticks = reading.ticks, .monotonic_ns = reading.monotonic_ns, .wall_ns = platform::wall_ns()};
   }
 

@@ -44,6 +44,29 @@ TEST_CASE("ticks follow a counter whose rate changes between anchors") {
   CHECK(times_of(sandbox.merge(), 1000) == Values{500'000'000, 1'500'000'000, 3'000'000'000});
 }
 
+TEST_CASE("a step of the counter between two processes moves no event") {
+  constexpr uint64_t kSecond = 1'000'000'000;
+  // The counter gains 2 ticks in a nanosecond. Without a step the second process would start at 26 billion.
+  for (const uint64_t second_start : {uint64_t{1}, 21 * kSecond, 26 * kSecond, 9000 * kSecond}) {
+    CAPTURE(second_start);
+    const Sandbox sandbox;
+    for (const uint32_t task : {0U, 1U}) {
+      const uint64_t ticks = task == 0 ? 20 * kSecond : second_start;
+      const uint64_t ns = (10 + 3 * task) * kSecond;
+      SyntheticFile file(task + 1, ticks);
+      file.header().tick_source = TickSource::kCpuCounter;
+      file.header().status.task = task;
+      file.header().start.monotonic_ns = ns;
+      file.record(0, ticks, Tag::kClockAnchor, 0, packed(ClockAnchor{ticks + 2 * kSecond, ns + kSecond, 0}));
+      file.event(1, ticks + kSecond, 1000, 1);
+      file.event(1, ticks + 3 * kSecond, 1000, 2);
+      file.save(sandbox.directory());
+    }
+    CHECK(times_of(sandbox.merge(), 1000) ==
+          Values{500'000'000, 1'500'000'000, 3'500'000'000, 4'500'000'000});
+  }
+}
+
 TEST_CASE("time never runs backwards on a row") {
   SyntheticFile file(1);
   for (const uint64_t ticks : {900, 1500, 1400, 1600}) file.event(1, ticks, 1000, ticks);
