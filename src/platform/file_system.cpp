@@ -1,15 +1,19 @@
 #include "platform/file_system.h"
 
 #include <fcntl.h>
+#include <linux/fs.h>
 #include <linux/magic.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <sys/uio.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <ctime>
 
 #include "platform/host_guard.h"
@@ -39,6 +43,14 @@ int append_whole(int descriptor, std::string_view text, std::string_view ending)
   const ssize_t written = writev(descriptor, pieces.data(), pieces.size());
   if (written < 0) return errno;
   return static_cast<size_t>(written) == pieces[0].iov_len + text.size() + ending.size() ? 0 : ENOSPC;
+}
+
+bool is_linux_at_least(long major, long minor) {
+  utsname system{};
+  if (uname(&system) != 0) return false;
+  char* dot = nullptr;
+  const long found = std::strtol(system.release, &dot, 10);
+  return found > major || (found == major && std::strtol(dot + 1, nullptr, 10) >= minor);
 }
 
 }  // namespace
@@ -81,6 +93,36 @@ bool is_safe_to_map(const Path& directory) {
     case OVERLAYFS_SUPER_MAGIC: return true;
     default: return false;
   }
+}
+
+bool switch_off_copy_on_write(int descriptor) {
+  struct statfs status{};
+  int flags = 0;
+  if (fstatfs(descriptor, &status) != 0 || status.f_type != OVERLAYFS_SUPER_MAGIC ||
+      ioctl(descriptor, FS_IOC_GETFLAGS, &flags) != 0) {
+    return true;
+  }
+  // btrfs refuses the flag until the file has lost any choice of compression that it inherited.
+  if (int plain = flags & ~(FS_COMPR_FL | FS_NOCOMP_FL); plain != flags) {
+    if (ioctl(descriptor, FS_IOC_SETFLAGS, &plain) != 0) return false;
+    flags = plain;
+  }
+  flags |= FS_NOCOW_FL;
+  // A file system that writes in place refuses the flag, or drops it.
+  const bool has_flag = ioctl(descriptor, FS_IOC_SETFLAGS, &flags) == 0 &&
+                        ioctl(descriptor, FS_IOC_GETFLAGS, &flags) == 0 && (flags & FS_NOCOW_FL) != 0;
+  // Older kernels demand free space for a store into a mapping even when the file has the flag.
+  return !has_flag || is_linux_at_least(6, 17);
+}
+
+int reserve_blocks(int descriptor, uint64_t offset, size_t size) {
+  int error = 0;
+  do {
+    error = posix_fallocate(descriptor, static_cast<off_t>(offset), static_cast<off_t>(size));
+  } while (error == EINTR);
+  struct stat status{};
+  if (error != 0 || fstat(descriptor, &status) != 0) return error;
+  return static_cast<uint64_t>(status.st_blocks) * S_BLKSIZE >= offset + size ? 0 : EOPNOTSUPP;
 }
 
 int append_line(const Path& path, std::string_view text, std::string_view ending) {

@@ -1,6 +1,7 @@
 // Small file operations without the heap. Those that return an int return an errno, or 0.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -18,8 +19,15 @@ bool resolve_path(std::string_view base, std::string_view path, Path& resolved);
 int make_directories(Path& path);
 
 // True where a store into reserved, mapped blocks cannot fail. On network and copy-on-write file systems
-// it can, and the failure would be a SIGBUS in the host.
+// it can, and the failure would be a SIGBUS in the host. overlayfs passes, since it hides what lies under it.
 bool is_safe_to_map(const Path& directory);
+
+// For an empty file in such a directory, which may be on overlayfs over btrfs. False if stores into a mapping
+// of the file would still need new blocks.
+bool switch_off_copy_on_write(int descriptor);
+
+// As posix_fallocate, but EOPNOTSUPP where the file system only pretends, as ZFS does.
+int reserve_blocks(int descriptor, uint64_t offset, size_t size);
 
 // Adds one line to a file that other processes may be adding to. Needs a HostGuard.
 int append_line(const Path& path, std::string_view text, std::string_view ending);

@@ -11,6 +11,7 @@
 #include <array>
 #include <cerrno>
 
+#include "platform/file_system.h"
 #include "platform/host_guard.h"
 
 namespace extrae::platform {
@@ -106,10 +107,8 @@ int GuardedFile::write_at(uint64_t offset, std::span<const std::byte> head, std:
 int GuardedFile::reserve_and_map(uint64_t offset, size_t size, void*& mapping) {
   const int descriptor = usable_descriptor();
   if (descriptor < 0) return errno;
-  int error = 0;
-  do {
-    error = posix_fallocate(descriptor, static_cast<off_t>(offset), static_cast<off_t>(size));
-  } while (error == EINTR);
+  if (offset == 0 && !switch_off_copy_on_write(descriptor)) return EOPNOTSUPP;
+  int error = reserve_blocks(descriptor, offset, size);
   withdraw_signal_for(error);
   if (error == 0) {
     mapping = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, static_cast<off_t>(offset));
