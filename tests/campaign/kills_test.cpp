@@ -94,14 +94,14 @@ TEST_CASE("campaign: kill-jvm") {
   REQUIRE(!javas.empty());
   play("kill-jvm", campaign_size(), [&](Round& round) {
     const Mode mode = choose_mode(round, "enrl", "enr");
-    // The newest has two more ways into the runtime, so it gets more turns.
+    // The newest also has virtual threads, so it gets more turns.
     const int64_t any = round.between(0, std::ssize(javas) - 1);
     const auto& [release, java] = round.one_in(3) ? *javas.rbegin() : *std::next(javas.begin(), any);
-    std::string way = release >= 21 ? round.one_of({"jni", "foreign", "foreign", "virtual"}) : "jni";
+    std::string way = release >= 21 ? round.one_of({"jni", "virtual"}) : "jni";
     // A circular buffer is a carrier's, where one virtual thread overwrites another's newest events.
     if (way == "virtual" && mode.promise == Promise::kNewest) way = "jni";
     round.count("on JDK " + std::to_string(release));
-    if (way != "jni") round.count(way == "foreign" ? "through java.lang.foreign" : "on virtual threads");
+    if (way == "virtual") round.count("on virtual threads");
     const std::string options = std::string(release >= 21 ? " --enable-native-access=ALL-UNNAMED" : "") +
                                 (round.one_in(4) ? "" : " -XX:TieredStopAtLevel=1") + " -XX:-UsePerfData";
     round.run("mkfifo due; " + mode.variables + "EXTRAE_ON=1 '" + java + "'" + options +
@@ -111,6 +111,5 @@ TEST_CASE("campaign: kill-jvm") {
               128 + SIGKILL);
     mode.judge(round, mode.promise);
   });
-  if (javas.rbegin()->first < 21)
-    std::cout << "SKIPPED: kills on virtual threads and java.lang.foreign need JDK 21 or later\n";
+  if (javas.rbegin()->first < 21) std::cout << "SKIPPED: kills on virtual threads need JDK 21 or later\n";
 }

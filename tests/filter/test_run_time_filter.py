@@ -103,7 +103,6 @@ def test_java_with_the_jar_alone(sandbox):
     if not jvms.JAR.exists():
         pytest.skip("the jar was not built")
     (sandbox / "rules").write_text(names("EXCLUDE hot"))
-    # So many calls that they go on as downcalls, where the JDK has those.
     (sandbox / "Main.java").write_text(
         """import io.extraesdk.*;
         public class Main { public static void main(String[] words) {

@@ -1,4 +1,4 @@
-"""The ways by which a call reaches the runtime: JNI, java.lang.foreign, and the tracks of virtual threads."""
+"""The ways by which a call reaches the runtime: on a platform thread, and on the track of a virtual thread."""
 
 import re
 
@@ -9,10 +9,10 @@ import pytest
 from jvms import CLASS_PATH, arrows, java
 
 
-@pytest.mark.parametrize(("release", "is_linked"), [(8, "false"), ("22+", "true")])
-def test_no_record_is_lost_or_changed_on_either_way(sandbox, release, is_linked):
+@pytest.mark.parametrize("release", [8, "22+"])
+def test_no_record_is_lost_or_changed(sandbox, release):
     result = sandbox.run(*java(release), "-cp", CLASS_PATH, "-Dextrae.output=out.prv", "Busy")
-    assert (result.stdout, result.stderr) == (is_linked, "")
+    assert result.stderr == ""
     assert "1920002 events" in sandbox.run("extrae", "merge", ".", "-o", "out.prv").stdout
     assert (sandbox / "out.row").read_text().split()[-2:] == ["main", "first"]
     lines = re.findall(r"(?m)^2:1:1:1:1:\d+:(.*)$", (sandbox / "out.prv").read_text())

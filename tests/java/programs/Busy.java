@@ -2,9 +2,8 @@ import es.bsc.cepbatools.extrae.Wrapper;
 import io.extraesdk.Region;
 import io.extraesdk.Scope;
 import io.extraesdk.Tracer;
-import java.lang.reflect.Field;
 
-/** Records long enough for calls to change from JNI to java.lang.foreign where they can, and says if they did. */
+/** Records long enough for its calls to be compiled. */
 public final class Busy {
   private static final Region STEP = Region.named("step");
 
@@ -14,15 +13,6 @@ public final class Busy {
     Thread first = new Thread(() -> steps(300_000), "first");
     first.start();
     first.join();
-    for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (thread.getName().equals("extrae-linker")) {
-        thread.join();
-      }
-    }
-    Field isLinked = Class.forName("io.extraesdk.internal.CriticalCalls").getDeclaredField("isLinked");
-    isLinked.setAccessible(true);
-    System.out.print(isLinked.get(null));
-
     steps(20_000);
     try (Scope across = STEP.enter()) {
       Tracer.pause();

@@ -3,8 +3,6 @@ import io.extraesdk.Region;
 import io.extraesdk.Scope;
 import io.extraesdk.Tracer;
 import java.io.RandomAccessFile;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -12,7 +10,7 @@ import java.util.concurrent.Phaser;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The writers of tests/campaign/ledger.h. The arguments are the way into the runtime (jni, foreign or virtual), a
+ * The writers of tests/campaign/ledger.h. The arguments are the way into the runtime (jni or virtual), a
  * shape for each thread, and the step at which the first prints a line to ask for the kill.
  */
 public final class Writers {
@@ -44,9 +42,6 @@ public final class Writers {
     try (RandomAccessFile file = new RandomAccessFile("progress", "rw")) {
       ledger = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, LEDGER_SIZE).order(ByteOrder.nativeOrder());
     }
-    if (arguments[0].equals("foreign")) {
-      linkNow();
-    }
     long lastStep = Long.parseLong(arguments[2]);
     Phaser start = new Phaser(arguments[1].length());
     for (int number = 0; number < arguments[1].length(); number++) {
@@ -62,19 +57,6 @@ public final class Writers {
       }
     }
     Thread.currentThread().join();
-  }
-
-  // The SDK would wait for a million calls, whose merge would be most of the round's time.
-  private static void linkNow() throws ReflectiveOperationException {
-    Class<?> calls = Class.forName("io.extraesdk.internal.CriticalCalls");
-    Method link = calls.getDeclaredMethod("link");
-    Field isLinked = calls.getDeclaredField("isLinked");
-    link.setAccessible(true);
-    isLinked.setAccessible(true);
-    link.invoke(null);
-    if (!isLinked.getBoolean(null)) {
-      throw new IllegalStateException("java.lang.foreign could not be linked");
-    }
   }
 
   private void write(long lastStep) {

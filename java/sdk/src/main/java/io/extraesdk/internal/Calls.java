@@ -3,8 +3,11 @@ package io.extraesdk.internal;
 import java.nio.charset.StandardCharsets;
 
 /**
- * Takes a record of the calling thread to the runtime by the cheapest way that there is. Unlike those of
- * {@link Native}, these methods are safe without the shim.
+ * Takes a record of the calling thread to the runtime. Unlike those of {@link Native}, these methods are safe without
+ * the shim.
+ *
+ * <p>They use JNI although a critical downcall would be cheaper. A record is stored into a mapped file, which can wait
+ * for the disk, and a critical downcall that waits stops the whole JVM at its next safepoint.
  */
 public final class Calls {
   private static final int MOST_SCALAR_EVENTS = 4;
@@ -17,7 +20,7 @@ public final class Calls {
     }
     if (VirtualThreads.isCurrent()) {
       Native.eventAt(VirtualThreads.track(), Native.NOW, 0, type, value);
-    } else if (!CriticalCalls.event(type, value)) {
+    } else {
       WrapperNatives.Event(type, value);
     }
   }
@@ -30,7 +33,7 @@ public final class Calls {
     }
     if (VirtualThreads.isCurrent()) {
       Native.eventsOnTrack(VirtualThreads.track(), count, type1, value1, type2, value2, type3, value3, type4, value4);
-    } else if (!CriticalCalls.events(count, type1, value1, type2, value2, type3, value3, type4, value4)) {
+    } else {
       Native.events(count, type1, value1, type2, value2, type3, value3, type4, value4);
     }
   }
@@ -59,13 +62,13 @@ public final class Calls {
     if (VirtualThreads.isCurrent()) {
       return Native.enterAt(VirtualThreads.track(), Native.NOW, 0, region);
     }
-    return CriticalCalls.enter(region) || Native.enter(region);
+    return Native.enter(region);
   }
 
   public static void leave(int region) {
     if (VirtualThreads.isCurrent()) {
       Native.leaveAt(VirtualThreads.track(), Native.NOW, 0, region);
-    } else if (!CriticalCalls.leave(region)) {
+    } else {
       Native.leave(region);
     }
   }

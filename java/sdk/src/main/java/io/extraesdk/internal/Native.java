@@ -49,9 +49,6 @@ public final class Native {
 
   private static native ByteBuffer gate();
 
-  /** The addresses of try_event, try_events, try_enter and try_leave. */
-  static native long[] fastPaths();
-
   static native boolean lacksCommand();
 
   static native void adoptCommand(String path);

@@ -23,7 +23,7 @@ public final class Startup {
    * prints an assertion. The JDK's are those that reading a ByteBuffer may need, in one release or another.
    */
   private static final String[] LOADED_EARLY = {"io.extraesdk.internal.VirtualThreads",
-      "io.extraesdk.internal.CriticalCalls", "jdk.internal.misc.ScopedMemoryAccess$Scope$ScopedAccessError",
+      "jdk.internal.misc.ScopedMemoryAccess$Scope$ScopedAccessError",
       "jdk.internal.misc.ScopedMemoryAccess$ScopedAccessError", "jdk.internal.foreign.MemorySessionImpl"};
 
   private Startup() {}
