@@ -101,8 +101,9 @@ typedef struct extrae_interface {
   /* Opens that executable file and uses it as the command, so the caller may delete it. */
   void (*adopt_command)(const char* path);
 
-  /* The fast paths alone, for threads that have given a name. They never block or call the system. They
-   * return 0 if they recorded nothing, and the caller then makes the ordinary call. */
+  /* The fast paths alone, for threads that have given a name. They take no lock and make no system call,
+   * but their store into the live file can wait for the disk. They return 0 if they recorded nothing, and the
+   * caller then makes the ordinary call. */
   int (*try_event)(extrae_type_t type, extrae_value_t value);
   int (*try_events)(unsigned count /* 1 to 4 */, extrae_type_t type1, extrae_value_t value1,
                     extrae_type_t type2, extrae_value_t value2, extrae_type_t type3, extrae_value_t value3,
@@ -174,6 +175,11 @@ typedef struct extrae_interface {
   /* For a module that gets its records late: `collect` is called, with no lock held, before a run or a
    * session ends. There is room for one. */
   void (*set_collector)(void (*collect)(void));
+  /* As write_records with EXTRAE_CLOSING, at an earlier time on CLOCK_MONOTONIC, or at that of the thread's
+   * last record if that is later. */
+  void (*write_past_records)(const uint64_t* words, size_t count, uint64_t monotonic_ns);
+  /* For a Java property that starts with "extrae", in any case: warns if it is no setting. */
+  void (*check_property)(const char* property);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

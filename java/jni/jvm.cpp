@@ -1,10 +1,8 @@
 #include "jvm.h"
 
-#include <array>
-#include <cstdio>
-#include <cstring>
-
 #include "java_values.h"
+#include "properties.h"
+#include "relocation.h"
 
 namespace extrae::jni {
 
@@ -15,13 +13,6 @@ namespace {
 constinit jclass thread_class = nullptr;
 constinit jmethodID current_thread = nullptr;
 constinit jmethodID get_name = nullptr;
-
-// A security manager, a full heap or a deep stack costs us a name or a setting, and the program nothing.
-bool failed(JNIEnv* env) {
-  if (env->ExceptionCheck() == JNI_FALSE) return false;
-  env->ExceptionClear();
-  return true;
-}
 
 bool find_thread_methods(JNIEnv* env) {
   jclass found = env->FindClass("java/lang/Thread");
@@ -41,38 +32,21 @@ jstring name_of_this_thread(JNIEnv* env) {
   return failed(env) ? nullptr : name;
 }
 
-void set_from_property(unsigned index, const char* value) {
-  if (value != nullptr && std::strstr(value, "\uFFFD") != nullptr) {
-    runtime.warn(
-        "the JVM could not decode a property extrae.*; set a UTF-8 locale, or use the EXTRAE_ variable");
-  }
-  runtime.set_setting(index, value);
-}
-
 }  // namespace
+
+jobject call_getter(JNIEnv* env, jobject object, const char* name, const char* type) {
+  if (failed(env) || object == nullptr) return nullptr;
+  jclass owner = env->GetObjectClass(object);
+  jmethodID method = env->GetMethodID(owner, name, type);
+  env->DeleteLocalRef(owner);
+  if (failed(env)) return nullptr;
+  jobject result = env->CallObjectMethod(object, method);
+  return failed(env) ? nullptr : result;
+}
 
 void give_thread_name(void* env) {
   auto* java = static_cast<JNIEnv*>(env);
   runtime.name_this_thread(Utf8().convert(java, name_of_this_thread(java)));
-}
-
-void read_properties(JNIEnv* env) {
-  jclass system = env->FindClass("java/lang/System");
-  if (failed(env)) return;
-  jmethodID get_property =
-      env->GetStaticMethodID(system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
-  if (failed(env)) return;
-  for (unsigned index = 0; runtime.setting_name(index) != nullptr; ++index) {
-    std::array<char, 64> property{};
-    static_cast<void>(
-        std::snprintf(property.data(), property.size(), "extrae.%s", runtime.setting_name(index)));
-    jstring key = env->NewStringUTF(property.data());
-    if (failed(env)) return;
-    auto* value = static_cast<jstring>(env->CallStaticObjectMethod(system, get_property, key));
-    if (!failed(env) && value != nullptr) set_from_property(index, Utf8().convert(env, value));
-    env->DeleteLocalRef(key);
-    env->DeleteLocalRef(value);
-  }
 }
 
 }  // namespace extrae::jni
@@ -89,7 +63,9 @@ extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* machine, void* /*reserved*/
   }
   jni::runtime = *table;
   if (!jni::find_thread_methods(env)) return JNI_ERR;
+  jni::offer_binding(env);
   jni::read_properties(env);
   jni::runtime.apply_settings();
+  jni::report_unknown_properties(env);
   return JNI_VERSION_1_8;
 }

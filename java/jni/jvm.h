@@ -11,6 +11,16 @@ namespace extrae::jni {
 // Set by JNI_OnLoad, before any native method can run.
 [[gnu::visibility("hidden")]] extern constinit extrae_interface_t runtime;
 
+// A security manager, a full heap or a deep stack costs us a name or a setting, and the program nothing.
+inline bool failed(JNIEnv* env) {
+  if (env->ExceptionCheck() == JNI_FALSE) return false;
+  env->ExceptionClear();
+  return true;
+}
+
+// Calls a method that has no parameters. Null if the object is, or on any failure.
+jobject call_getter(JNIEnv* env, jobject object, const char* name, const char* type);
+
 // `env` is a JNIEnv.
 void give_thread_name(void* env);
 
@@ -24,8 +34,5 @@ inline bool is_recording(JNIEnv* env) {
   name_thread_if_needed(env);
   return true;
 }
-
-// Passes on each system property extrae.NAME as that setting.
-void read_properties(JNIEnv* env);
 
 }  // namespace extrae::jni

@@ -3,9 +3,9 @@
 #include <jvmti.h>
 
 #include <array>
-#include <atomic>
 #include <string_view>
 
+#include "collections.h"
 #include "extrae/extrae.h"
 #include "java_values.h"
 #include "jvm.h"
@@ -15,16 +15,16 @@
 
 namespace {
 
+using extrae::jni::kCollectionType;
+using extrae::jni::kOthersState;
 using extrae::jni::name_thread_if_needed;
 using extrae::jni::runtime;
 using extrae::jni::Utf8;
 
 // Extrae's numbers.
-constexpr extrae_type_t kCollectionType = 48000001;
 constexpr extrae_type_t kExceptionType = 48000002;
 constexpr extrae_type_t kThreadRoutineType = 60000020;
 constexpr extrae_type_t kThreadRoutineLineType = 60000120;
-constexpr unsigned kOthersState = 15;
 
 // It stands for the routine of every Java thread, and no real function has its address.
 constexpr char kThreadRoutine = 0;
@@ -32,8 +32,6 @@ constexpr char kThreadRoutine = 0;
 // Written before the events that read them are enabled.
 constinit jobject exit_task = nullptr;
 constinit jmethodID run_method = nullptr;
-// Relaxed: the JVM orders its pauses.
-constinit std::atomic<bool> is_in_collection{false};
 
 void define_switch(extrae_type_t type, const char* name, const char* when_off, const char* when_on) {
   constexpr unsigned kCount = 2;
@@ -42,27 +40,13 @@ void define_switch(extrae_type_t type, const char* name, const char* when_off, c
   Extrae_define_event_type(&type, name, &kCount, kValues.data(), labels.data());
 }
 
-// These two run on the JVM's own thread while the world is stopped, where JNI is forbidden.
-void JNICALL on_collection_start(jvmtiEnv* /*tool*/) {
-  if (Extrae_is_recording() == 0 || is_in_collection.exchange(true, std::memory_order_relaxed)) return;
-  if (runtime.thread_needs_name() != 0) runtime.name_this_thread("Garbage collector");
-  runtime.push_state(kOthersState);
-  Extrae_event(kCollectionType, 1);
-}
-
-void JNICALL on_collection_finish(jvmtiEnv* /*tool*/) {
-  if (!is_in_collection.exchange(false, std::memory_order_relaxed)) return;
-  Extrae_event(kCollectionType, 0);
-  runtime.pop_state();
-}
-
-// Not the program's threads: the launcher's, attached again after main only to wait for the others; the one
-// that the JVM starts after its agents; and the SDK's.
+// Not the program's threads: the launcher's, attached again after main only to wait for the others, and the
+// one that the JVM starts after its agents.
 bool is_housekeeping(jvmtiEnv* tool, jthread thread) {
   jvmtiThreadInfo info{};
   if (tool->GetThreadInfo(thread, &info) != JVMTI_ERROR_NONE || info.name == nullptr) return false;
   const std::string_view name = info.name;
-  const bool is_known = name == "DestroyJavaVM" || name == "Notification Thread" || name == "extrae-linker";
+  const bool is_known = name == "DestroyJavaVM" || name == "Notification Thread";
   tool->Deallocate(reinterpret_cast<unsigned char*>(info.name));
   return is_known;
 }
@@ -89,6 +73,7 @@ void JNICALL on_thread_end(jvmtiEnv* tool, JNIEnv* /*env*/, jthread /*thread*/) 
 // Unlike a shutdown hook, this needs no thread, comes after the program's hooks, and follows Runtime.halt
 // too.
 void JNICALL on_death(jvmtiEnv* /*tool*/, JNIEnv* env) {
+  extrae::jni::finish_recording_collections();
   env->CallVoidMethod(exit_task, run_method);
   env->ExceptionClear();
 }
@@ -101,7 +86,7 @@ bool watch_collections(jvmtiEnv* tool) {
   define_switch(kCollectionType, "Java Garbage collector", "End", "Garbage collection");
   jvmtiCapabilities wanted{};
   wanted.can_generate_garbage_collection_events = 1;
-  return tool->AddCapabilities(&wanted) == JVMTI_ERROR_NONE &&
+  return tool->AddCapabilities(&wanted) == JVMTI_ERROR_NONE && extrae::jni::start_recording_collections() &&
          enable(tool, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH) &&
          enable(tool, JVMTI_EVENT_GARBAGE_COLLECTION_START);
 }
@@ -122,8 +107,8 @@ jvmtiEnv* connect(JNIEnv* env) {
     return nullptr;
   }
   jvmtiEventCallbacks callbacks{};
-  callbacks.GarbageCollectionStart = on_collection_start;
-  callbacks.GarbageCollectionFinish = on_collection_finish;
+  callbacks.GarbageCollectionStart = extrae::jni::on_collection_start;
+  callbacks.GarbageCollectionFinish = extrae::jni::on_collection_finish;
   callbacks.ThreadStart = on_thread_start;
   callbacks.ThreadEnd = on_thread_end;
   callbacks.VMDeath = on_death;

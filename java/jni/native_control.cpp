@@ -7,6 +7,7 @@
 #include "java_values.h"
 #include "jvm.h"
 #include "native_method.h"
+#include "properties.h"
 
 namespace {
 
@@ -20,23 +21,10 @@ const char* text_at(JNIEnv* env, jobjectArray texts, jsize index, Utf8& buffer) 
   return converted;
 }
 
-template <typename Function>
-jlong address_of(Function* function) {
-  return reinterpret_cast<jlong>(function);
-}
-
 }  // namespace
 
 NATIVE_METHOD(jobject, gate, JNIEnv* env, jclass) {
   return env->NewDirectByteBuffer(const_cast<uint32_t*>(runtime.gate), sizeof *runtime.gate);
-}
-
-NATIVE_METHOD(jlongArray, fastPaths, JNIEnv* env, jclass) {
-  const std::array addresses{address_of(runtime.try_event), address_of(runtime.try_events),
-                             address_of(runtime.try_enter), address_of(runtime.try_leave)};
-  jlongArray result = env->NewLongArray(addresses.size());
-  if (result != nullptr) env->SetLongArrayRegion(result, 0, addresses.size(), addresses.data());
-  return result;
 }
 
 NATIVE_METHOD(jboolean, lacksCommand, JNIEnv*, jclass) {
@@ -80,6 +68,7 @@ NATIVE_METHOD(jint, start, JNIEnv* env, jclass, jobjectArray names_and_values) {
   }
   extrae::jni::read_properties(env);
   const int session = Extrae_start(settings.data(), count);
+  extrae::jni::report_unknown_properties(env);
   extrae::jni::name_thread_if_needed(env);
   return session;
 }

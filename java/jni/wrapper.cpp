@@ -9,6 +9,7 @@
 #include "extrae/extrae.h"
 #include "java_values.h"
 #include "jvm.h"
+#include "properties.h"
 
 // The jar's own Wrapper has no native methods, and reaches these through WrapperNatives.
 #define WRAPPER_SYMBOL(name) Java_es_bsc_cepbatools_extrae_Wrapper_##name
@@ -68,6 +69,7 @@ const void* as_address(jlong address) {
 WRAPPER_METHOD(void, Init, JNIEnv* env, jclass) {
   extrae::jni::read_properties(env);
   runtime.init(EXTRAE_FRONT_END_JAVA);
+  extrae::jni::report_unknown_properties(env);
   name_thread_if_needed(env);
 }
 

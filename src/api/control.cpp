@@ -4,6 +4,7 @@
 #include "api/fast_paths.h"
 #include "api/legacy_names.h"
 #include "api/module_calls.h"
+#include "config/misspellings.h"
 #include "extrae/interface.h"
 #include "platform/diagnostics.h"
 #include "runtime/controls.h"
@@ -31,6 +32,23 @@ void copy_setting(const char* name, char* value, size_t size) {
   const LockedProcess process;
   const std::string_view text = known != nullptr ? process->settings().text(config::setting_of(*known)) : "";
   if (size > 0) *std::copy_n(text.data(), std::min(text.size(), size - 1), value) = '\0';
+}
+
+// A program that is not traced may have properties of its own about tracing, so it hears only of a near miss.
+void check_property(const char* property) {
+  constexpr std::string_view kPrefix = "extrae.";
+  const std::string_view whole = property;
+  if (whole.size() <= kPrefix.size() || whole.find_first_of("._-") != kPrefix.size() - 1) return;
+  const char* name = property + kPrefix.size();
+  const config::SettingInfo* nearest = config::nearest_setting(name);
+  if (nearest != nullptr && whole.starts_with(kPrefix) && std::string_view(name) == nearest->name) return;
+  const LockedProcess process;
+  const bool is_tracing = process->is_started() || process->settings().asks_for_tracing();
+  if (!is_tracing && (nearest == nullptr || process->settings().declines_tracing())) return;
+  extrae::platform::warn(
+      {"the property ", whole, " is no setting, and is ignored; ",
+       nearest != nullptr ? "did you mean extrae." : "`extrae config --reference` lists them",
+       nearest != nullptr ? nearest->name : "", nearest != nullptr ? "?" : ""});
 }
 
 void record_state(extrae::format::Tag tag, uint32_t state) {
@@ -127,6 +145,8 @@ constexpr extrae_interface_t kInterface{
     .try_enter_and_send = api::try_enter_and_send,
     .try_receive_and_leave = api::try_receive_and_leave,
     .set_collector = runtime::set_collector,
+    .write_past_records = api::write_past_records,
+    .check_property = check_property,
 };
 
 }  // namespace

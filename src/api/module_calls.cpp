@@ -175,6 +175,13 @@ uint64_t write_records(const uint64_t* words, size_t count, unsigned flags) {
   return write_slowly({words, count}, flags);
 }
 
+void write_past_records(const uint64_t* words, size_t count, uint64_t monotonic_ns) {
+  if (auto recorder = Recorder::for_closing()) {
+    recorder.backdate(monotonic_ns);
+    write_all(recorder, {words, count});
+  }
+}
+
 uint64_t try_enter_and_send(extrae_region_t region, uint64_t route, uint64_t size, uint32_t communicator) {
   return try_fixed_records(runtime::read_gate(), [=](uint64_t offset) {
     const uint64_t send = format::head_word(format::Tag::kSend, offset, sizeof(format::MessageEnd));

@@ -16,6 +16,7 @@ inline bool has_option(int bit) { return (__atomic_load_n(&option_mask, __ATOMIC
 
 uint64_t write_records(const uint64_t* words, size_t count, unsigned flags);
 // Non-zero if it was recorded.
+void write_past_records(const uint64_t* words, size_t count, uint64_t monotonic_ns);
 uint64_t try_enter_and_send(extrae_region_t region, uint64_t route, uint64_t size, uint32_t communicator);
 uint64_t try_receive_and_leave(extrae_region_t region, uint64_t route, uint64_t size, uint32_t communicator,
                                uint64_t posted);

@@ -54,6 +54,8 @@ class Recorder {
     record_at(entered, format::Tag::kEnter, region);
     record(format::Tag::kLeave, region);
   }
+  // Gives this call's records an earlier time.
+  void backdate(uint64_t monotonic_ns) { ticks_ = thread_.recording->ticks_at(monotonic_ns); }
   void flush();
 
  private:

@@ -147,6 +147,16 @@ bool Recording::add_anchor_after_step() {
   return true;
 }
 
+uint64_t Recording::ticks_at(uint64_t monotonic_ns) const {
+  const format::ClockAnchor& start = header_.start;
+  const format::ClockAnchor now = clock_.anchor();
+  if (monotonic_ns <= start.monotonic_ns) return start.ticks;
+  if (monotonic_ns >= now.monotonic_ns) return now.ticks;
+  const double share = static_cast<double>(now.monotonic_ns - monotonic_ns) /
+                       static_cast<double>(now.monotonic_ns - start.monotonic_ns);
+  return now.ticks - static_cast<uint64_t>(share * static_cast<double>(now.ticks - start.ticks));
+}
+
 void Recording::publish_status() {
   header_.status.lost = lost_;
   data_.write_status(header_.status);

@@ -73,6 +73,8 @@ class Recording {
   // In the child of a fork. It takes no lock, because a thread that no longer exists may hold it.
   void abandon();
 
+  // For a moment in the past; one before the start counts as the start.
+  uint64_t ticks_at(uint64_t monotonic_ns) const;
   const TickClock& clock() const { return clock_; }
   const platform::Path& data_path() const { return data_.path(); }
   const platform::Path& list_path() const { return list_path_; }

@@ -95,6 +95,68 @@ def test_on_another_platform_the_application_runs_after_one_warning(alone):
     assert alone.run(*program("work", "-Dos.arch=s390x", "-Dextrae.on=0")).stderr == ""
 
 
+def rewrite_jars(sandbox, **renamings):
+    """Merges the SDK and the programs as a shading tool does. Names that keep their length need no other change."""
+
+    def renamed(content):
+        for old, new in renamings.items():
+            for separator in "/.":
+                content = content.replace(*(name.replace("_", separator).encode() for name in (old, new)))
+        return content
+
+    with zipfile.ZipFile(sandbox / "app.jar", "w") as merged:
+        for path in JAR, PROGRAMS:
+            with zipfile.ZipFile(path) as jar:
+                for name in set(jar.namelist()) - set(merged.namelist()):
+                    content = jar.read(name)
+                    merged.writestr(renamed(name.encode()).decode(), renamed(content) if ".class" in name else content)
+
+
+@pytest.mark.parametrize("release", [8, "21+"])
+def test_a_relocated_jar_records(alone, release):
+    rewrite_jars(alone, io_extraesdk="my_relocated", es_bsc="my_own")
+    result = alone.run(*program("everyKindOfCall", "-Dextrae.output=", "-cp", "app.jar", release=release))
+    assert result.stdout == "ran true true"
+    assert regions(alone)[0] == "work"
+
+
+def test_a_jar_whose_native_methods_were_renamed_runs_untraced(alone):
+    rewrite_jars(alone, io_extraesdk="my_relocated", defineCounter="obfuscatedOne")
+    result = alone.run(*program("everyKindOfCall", "-cp", "app.jar"))
+    assert result.stdout == "ran false false"
+    (warning,) = result.stderr.splitlines()
+    assert "tracing is off" in warning
+    assert "obfuscatedOne" in warning
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        (["-Dextrae.circularBuffer=1"], "did you mean extrae.circular_buffer?"),
+        (["-Dextrae.output=", "-Dextrae.ouput=a.prv"], "did you mean extrae.output?"),
+        (["-Dextrae.output=", "-DEXTRAE_ON=1"], "did you mean extrae.on?"),
+        (["-Dextrae.colour=red"], "`extrae config --reference` lists them"),
+    ],
+)
+def test_a_property_that_is_no_setting_is_named(alone, options, advice):
+    name = options[-1][2:].split("=")[0]
+    said = alone.run(*program("work", *options)).stderr
+    assert said == f"extrae: the property {name} is no setting, and is ignored; {advice}\n"
+
+
+def test_an_untraced_program_may_have_properties_of_its_own(alone):
+    assert alone.run(*program("work", "-Dextrae.output=", "-Dextrae.colour=red")).stderr == ""
+    assert alone.run(*program("work", "-Dextrae.native.tmpdir=tmp", "-Dextraextra=1")).stderr == ""
+
+
+@pytest.mark.parametrize("cause", ["-Dos.arch=s390x"])
+def test_no_message_goes_into_a_file_that_took_descriptor_2(alone, cause):
+    command = program("workBesideOwnFile", cause, "-cp", "app.jar")
+    rewrite_jars(alone)
+    alone.run("/bin/sh", "-c", 'exec "$@" <&- >&- 2>&-', "sh", *command)
+    assert (alone / "own").read_text() == "descriptor 2"
+
+
 def test_a_chosen_directory_has_no_fallback(alone):
     assert "/nowhere/libjavaseqtrace.so" in alone.run(*program("work", "-Dextrae.native.dir=/nowhere")).stderr
     assert alone.run(*program("work", f"-Dextrae.native.dir={BUILD}/lib", "-Dos.arch=s390x")).stderr == ""

@@ -6,6 +6,7 @@ import io.extraesdk.Scope;
 import io.extraesdk.Tracer;
 import io.extraesdk.Track;
 import java.io.File;
+import java.io.FileOutputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.concurrent.Callable;
@@ -74,6 +75,14 @@ public final class Loading {
     work();
     System.setSecurityManager(new SecurityManager());
     System.out.print(Tracer.start(new Options().output("late.prv")).stop());
+  }
+
+  public static void workBesideOwnFile() throws Exception {
+    try (FileOutputStream own = new FileOutputStream("own")) {
+      work();
+      boolean hasTakenStderr = new File("/proc/self/fd/2").getCanonicalPath().endsWith("/own");
+      own.write((hasTakenStderr ? "descriptor 2" : "another descriptor").getBytes("UTF-8"));
+    }
   }
 
   public static void halt() {

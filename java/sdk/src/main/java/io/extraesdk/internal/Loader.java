@@ -21,8 +21,12 @@ final class Loader {
       String chosen = System.getProperty("extrae.native.dir");
       if (chosen != null ? loadFrom(new File(chosen), failures)
           : loadBundled(failures) || loadInstalled(failures) || loadFromLibraryPath(failures)) {
+        Relocation.bindNatives();
         return true;
       }
+    } catch (LinkageError unbound) {
+      failures.clear();
+      failures.add("a tool has renamed or removed parts of the SDK; have it keep them as they are (" + unbound + ")");
     } catch (RuntimeException | VirtualMachineError refusal) {
       // Were it to leave a static initializer, every later call would throw.
       failures.clear();
@@ -30,7 +34,7 @@ final class Loader {
           ? "the JVM denies native access; pass --enable-native-access=ALL-UNNAMED, or =io.extraesdk on the module path"
           : refusal.toString());
     }
-    if (!isTracingDeclined()) {
+    if (!isTracingDeclined() && !mayHaveStartedWithoutStderr()) {
       System.err.println("extrae: tracing is off, because its native library cannot be loaded: "
           + String.join("; ", failures));
     }
@@ -120,6 +124,18 @@ final class Loader {
       return true;
     } catch (UnsatisfiedLinkError error) {
       failures.add("java.library.path has no usable " + System.mapLibraryName(LIBRARY));
+      return false;
+    }
+  }
+
+  // A JVM that starts with standard streams closed opens its class library as the first of them, and a file of the
+  // program's may then have taken descriptor 2.
+  private static boolean mayHaveStartedWithoutStderr() {
+    try {
+      String home = new File(System.getProperty("java.home")).getCanonicalPath() + "/";
+      return new File("/proc/self/fd/0").getCanonicalPath().startsWith(home)
+          || new File("/proc/self/fd/1").getCanonicalPath().startsWith(home);
+    } catch (IOException | SecurityException unknown) {
       return false;
     }
   }
