@@ -19,10 +19,6 @@ template <typename Real, typename... Arguments>
 
 }  // namespace
 
-EXTRAE_INTERPOSE(void*, malloc, size_t size) {
-  return allocate(Call::kMalloc, size, nullptr, EXTRAE_NEXT(malloc), size);
-}
-
 EXTRAE_INTERPOSE(void*, calloc, size_t count, size_t size) {
   size_t total = 0;
   if (__builtin_mul_overflow(count, size, &total)) total = SIZE_MAX;
@@ -58,6 +54,16 @@ EXTRAE_INTERPOSE(void, free, void* block) {
   const bool is_traced = may_be_recording() && begin_call(Call::kFree, 0, block, nullptr);
   real(block);
   if (is_traced) end_call(Call::kFree, nullptr);
+}
+
+EXTRAE_INTERPOSE(void*, malloc, size_t size) {
+  // The first call of these may come from inside dlerror, where a dlsym would free the error's text again.
+  auto* const real = Next<"malloc", decltype(traced_malloc)>::get([] {
+    EXTRAE_NEXT(free);
+    EXTRAE_NEXT(calloc);
+    EXTRAE_NEXT(realloc);
+  });
+  return allocate(Call::kMalloc, size, nullptr, real, size);
 }
 
 }  // namespace extrae::modules::heap

@@ -87,10 +87,12 @@ inline void* find_next(const char* name) {
 template <SymbolName Name, typename Function>
 class Next {
  public:
-  static Function* get() {
+  // `prepare` runs before the search.
+  static Function* get(void (*prepare)() = [] {}) {
     static_cast<void>(&is_found_at_load);
     void* known = address.load(std::memory_order_relaxed);
     if (known == nullptr) [[unlikely]] {
+      prepare();
       known = find_next(Name.text.data());
       if (known != nullptr) address.store(known, std::memory_order_relaxed);
     }
