@@ -50,22 +50,14 @@ void read_settings() {
 
 void name_types() {
   name_nesting_type(format::kIoCallType, "I/O call",
-                    {{0, "End"},
-                     {1, "read"},
-                     {2, "write"},
-                     {3, "fread"},
-                     {4, "fwrite"},
-                     {5, "pread"},
-                     {6, "pwrite"},
-                     {7, "readv"},
-                     {8, "writev"},
-                     {9, "preadv"},
-                     {10, "pwritev"},
-                     {11, "open"},
-                     {12, "fopen"},
-                     {13, "ioctl"},
-                     {14, "close"},
-                     {15, "fclose"}});
+                    {{0, "End"},     {1, "read"},     {2, "write"},
+                     {3, "fread"},   {4, "fwrite"},   {5, "pread"},
+                     {6, "pwrite"},  {7, "readv"},    {8, "writev"},
+                     {9, "preadv"},  {10, "pwritev"}, {11, "open"},
+                     {12, "fopen"},  {13, "ioctl"},   {14, "close"},
+                     {15, "fclose"}, {101, "fsync"},  {102, "fdatasync"},
+                     {103, "sync"},  {104, "syncfs"}, {105, "sync_file_range"},
+                     {106, "msync"}, {107, "fflush"}});
   name_type(format::kDescriptorType, "I/O descriptor");
   name_type(format::kIoSizeType, "I/O size");
   name_type(kTransferredType, "I/O bytes transferred");
@@ -110,7 +102,7 @@ uint64_t size_of(std::span<const iovec> parts) {
 
 // fread and fwrite do not touch their stream when they have nothing to move.
 int descriptor_of(const Request& request) {
-  const bool uses_stream = request.stream != nullptr && (request.size > 0 || request.call == Call::kFclose);
+  const bool uses_stream = request.stream != nullptr && (request.size > 0 || request.call >= Call::kFclose);
   return uses_stream ? fileno(request.stream) : request.descriptor;
 }
 

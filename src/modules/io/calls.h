@@ -10,7 +10,7 @@
 
 namespace extrae::modules::io {
 
-// Extrae's values.
+// Extrae's values, and from kFsync on our own.
 enum class Call : uint8_t {
   kRead = 1,
   kWrite,
@@ -27,6 +27,13 @@ enum class Call : uint8_t {
   kIoctl,
   kClose,
   kFclose,
+  kFsync = 101,
+  kFdatasync,
+  kSync,
+  kSyncfs,
+  kSyncFileRange,
+  kMsync,
+  kFflush,
 };
 
 // The program's arguments. What they point to is read only where the C library or the kernel would read it

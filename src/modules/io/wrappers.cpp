@@ -305,6 +305,53 @@ EXTRAE_INTERPOSE(int, fclose, FILE* stream) {
       {.call = Call::kFclose, .stream = stream}, [=] { return EXTRAE_NEXT(fclose)(stream); }, nothing);
 }
 
+EXTRAE_INTERPOSE(int, fsync, int descriptor) {
+  return trace(
+      {.call = Call::kFsync, .descriptor = descriptor}, [=] { return EXTRAE_NEXT(fsync)(descriptor); },
+      nothing);
+}
+
+EXTRAE_INTERPOSE(int, fdatasync, int descriptor) {
+  return trace(
+      {.call = Call::kFdatasync, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(fdatasync)(descriptor); }, nothing);
+}
+
+EXTRAE_INTERPOSE(void, sync) {
+  const auto real = [] {
+    EXTRAE_NEXT(sync)();
+    return 0;
+  };
+  trace({.call = Call::kSync}, real, nothing);
+}
+
+EXTRAE_INTERPOSE(int, syncfs, int descriptor) {
+  return trace(
+      {.call = Call::kSyncfs, .descriptor = descriptor}, [=] { return EXTRAE_NEXT(syncfs)(descriptor); },
+      nothing);
+}
+
+EXTRAE_INTERPOSE(int, sync_file_range, int descriptor, off64_t offset, off64_t size, unsigned flags) {
+  return trace(
+      {.call = Call::kSyncFileRange, .descriptor = descriptor},
+      [=] { return EXTRAE_NEXT(sync_file_range)(descriptor, offset, size, flags); }, nothing);
+}
+
+EXTRAE_INTERPOSE(int, msync, void* address, size_t size, int flags) {
+  return trace({.call = Call::kMsync}, [=] { return EXTRAE_NEXT(msync)(address, size, flags); }, nothing);
+}
+
+EXTRAE_INTERPOSE(int, fflush, FILE* stream) {
+  return trace(
+      {.call = Call::kFflush, .stream = stream}, [=] { return EXTRAE_NEXT(fflush)(stream); }, nothing);
+}
+
+EXTRAE_INTERPOSE(int, fflush_unlocked, FILE* stream) {
+  return trace(
+      {.call = Call::kFflush, .stream = stream}, [=] { return EXTRAE_NEXT(fflush_unlocked)(stream); },
+      nothing);
+}
+
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl50-cpp,modernize-avoid-variadic-functions)
 
 }  // namespace extrae::modules::io
