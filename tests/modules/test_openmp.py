@@ -8,7 +8,7 @@ from threads_support import BUILD, ROOT, build, starts, state_at, states_at, tra
 from working_counter import working_counter
 
 pytestmark = pytest.mark.skipif(
-    not (BUILD / "lib/extrae-openmp/libgomp.so.1").exists(), reason="the build found no LLVM OpenMP runtime"
+    not (BUILD / "lib/extrae-openmp/libgomp.so.1").exists(), reason="the build found no omp-tools.h"
 )
 PARALLEL, WORK, BARRIER, JOIN, BODY, TASK, CREATED = (60000000 + n for n in (1, 2, 5, 16, 18, 23, 24))
 LOCK, CRITICAL, TASKWAIT, TASKGROUP, TASK_ID, TASKLOOP, ORDERED = (60000000 + n for n in (6, 7, 22, 25, 28, 29, 33))
@@ -176,7 +176,7 @@ def test_without_llvms_runtime_a_program_runs_on_gccs_and_is_told_why(sandbox):
         (sandbox / name).touch()
     result = sandbox.run("extrae", "run", "--with", "openmp", "./app", LD_LIBRARY_PATH=str(sandbox.directory))
     assert result.stdout == sandbox.run("./app").stdout
-    assert "need LLVM's libomp" in result.stderr
+    assert "it needs LLVM's runtime (Debian: libomp5)" in result.stderr
 
 
 def test_burst_mode_keeps_only_long_work(sandbox, build_openmp):

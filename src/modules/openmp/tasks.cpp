@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "modules/openmp/constructs.h"
+#include "modules/openmp/program_code.h"
 #include "modules/support/runtime.h"
 
 namespace extrae::modules::openmp {
@@ -69,7 +70,7 @@ void on_task_create(ompt_data_t* /*parent*/, const ompt_frame_t* /*frame*/, ompt
   const bool is_of_loop = is_open(Construct::kTaskloop);
   if (!(is_of_loop ? wishes().taskloops : wishes().tasks)) return;
   task->value = is_of_loop ? record_creation(code_of(Construct::kTaskloop), wishes().taskloop_arrows)
-                           : record_creation(code, wishes().task_arrows);
+                           : record_creation(caller_of_forwarder(code), wishes().task_arrows);
 }
 
 void on_task_schedule(ompt_data_t* prior, ompt_task_status_t status, ompt_data_t* next) {

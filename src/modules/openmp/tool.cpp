@@ -1,5 +1,4 @@
 // The OMPT tool: turns the OpenMP runtime's callbacks into constructs.
-#include <dlfcn.h>
 #include <omp-tools.h>
 
 #include <optional>
@@ -7,7 +6,7 @@
 #include "modules/openmp/constructs.h"
 #include "modules/openmp/program_code.h"
 #include "modules/openmp/tasks.h"
-#include "modules/support/untraced.h"
+#include "modules/support/runtime.h"
 
 namespace extrae::modules::openmp {
 namespace {
@@ -36,7 +35,7 @@ void on_thread_end(ompt_data_t* /*thread*/) { end_thread(); }
 
 void on_parallel_begin(ompt_data_t* /*task*/, const ompt_frame_t* /*frame*/, ompt_data_t* region,
                        unsigned /*threads*/, int /*flags*/, const void* code) {
-  region->ptr = const_cast<void*>(code);
+  region->ptr = const_cast<void*>(caller_of_forwarder(code));
   begin(Construct::kParallel);
 }
 
@@ -85,8 +84,9 @@ void on_masked(ompt_scope_endpoint_t endpoint, ompt_data_t* /*region*/, ompt_dat
 void begin_barrier(int kind, const void* code) {
   end_worksharing();
   const bool is_vague = kind == kAnyBarrier || kind == kAnyImplicitBarrier;
-  const bool is_last = kind == kBarrierOfParallel || kind == kBarrierOfTeams ||
-                       (is_vague && (code == nullptr || code == code_of(Construct::kBody)));
+  const bool is_last =
+      kind == kBarrierOfParallel || kind == kBarrierOfTeams ||
+      (is_vague && (code == nullptr || caller_of_forwarder(code) == code_of(Construct::kBody)));
   if (!is_last) {
     begin(Construct::kBarrier);
     return;
@@ -167,22 +167,6 @@ int initialize(ompt_function_lookup_t lookup, int /*device*/, ompt_data_t* /*too
   if (!has_all && is_recording()) runtime().warn("this OpenMP runtime does not report every construct");
   return 1;
 }
-
-void warn_of_gccs_runtime() {
-  if (void* gomp = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
-    // LLVM's runtime may also have been preloaded in front of it.
-    if (dlsym(RTLD_DEFAULT, "__kmpc_fork_call") == nullptr && is_recording()) {
-      runtime().warn(
-          "OpenMP is not traced: this program runs on gcc's libgomp, which has no OMPT. "
-          "Use `extrae run --with openmp`, or put our lib/extrae-openmp first in LD_LIBRARY_PATH; "
-          "both need LLVM's libomp.so.5 (Debian: libomp5)");
-    }
-    dlclose(gomp);
-  }
-  forget_loader_error();
-}
-
-[[gnu::constructor]] void on_load() { call_untraced(warn_of_gccs_runtime); }
 
 }  // namespace
 }  // namespace extrae::modules::openmp
