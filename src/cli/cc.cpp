@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "cli/cc.h"
+#include "cli/libraries.h"
 #include "cli/verbs.h"
 #include "io/file.h"
 #include "io/text.h"
@@ -83,8 +84,7 @@ Words compile_flags(const Traits& traits, const fs::path& prefix) {
 // The C library has hooks that do nothing, so ours must stay even if the linker sees no call yet.
 Words link_flags(const fs::path& prefix) {
   const fs::path directory = prefix / "lib";
-  if (!fs::exists(directory / "libextrae-functions.so"))
-    throw io::Error("this install has no module 'functions'");
+  if (!fs::exists(directory / "libextrae-functions.so")) throw io::Error(explain_missing_module("functions"));
   return {"-L" + directory.string(),         "-Xlinker",           "-rpath",   "-Xlinker",       directory,
           "-Wl,--push-state,--no-as-needed", "-lextrae-functions", "-lextrae", "-Wl,--pop-state"};
 }

@@ -54,6 +54,30 @@ def test_every_io_call_with_its_parameters(sandbox, flags):
     assert (sandbox / "a file").stat().st_mode & 0o777 == 0o600
 
 
+def test_waits_for_the_disk(sandbox):
+    build(
+        sandbox,
+        """
+        #include <sys/mman.h>
+        int main(void) {
+          FILE *stream = fopen("a file", "w+");
+          int file = fileno(stream);
+          CHECK(fputs("text", stream) >= 0 && fflush(stream) == 0 && fflush(0) == 0);
+          CHECK(fsync(file) == 0 && fdatasync(file) == 0 && sync_file_range(file, 0, 4, SYNC_FILE_RANGE_WRITE) == 0);
+          CHECK(msync(mmap(0, 4, PROT_READ, MAP_SHARED, file, 0), 4, MS_SYNC) == 0);
+          CHECK(syncfs(-1) == -1 && errno == EBADF);
+          sync();
+          return printf("%d", file) < 0;
+        }""",
+    )
+    trace = traced(sandbox, "io")
+    calls = starts(trace, IO)[1:]
+    expected = ["fflush", "fflush", "fsync", "fdatasync", "sync_file_range", "msync", "syncfs", "sync"]
+    assert [trace.labels[IO, call] for call in calls] == expected
+    assert values(trace, DESCRIPTOR) == [int(trace.stdout)] * 5
+    assert set().union(*(states_at(trace, IO, call) for call in calls)) == {12}
+
+
 def test_bad_pointers_stay_errors(sandbox):
     build(
         sandbox,
@@ -158,6 +182,27 @@ def test_heap_calls_with_their_parameters(sandbox):
     small, large, aligned, larger, failed = values(trace, RETURNED)
     assert (values(trace, PASSED), aligned % 64, failed) == ([large, small, larger, aligned], 0, 0)
     assert (states_at(trace, HEAP, 1), states_at(trace, HEAP, 2)) == ({30}, {31})
+
+
+ALLOCATOR = """
+    void *__libc_malloc(unsigned long size);
+    void *malloc(unsigned long size) { return __libc_malloc(size); }"""
+
+
+def test_an_allocator_that_the_user_preloads_is_traced(sandbox):
+    (sandbox / "allocator.c").write_text(ALLOCATOR)
+    sandbox.run("gcc", "-shared", "-fPIC", "allocator.c", "-o", "allocator.so")
+    build(sandbox, ALLOCATIONS, "-fno-builtin")
+    assert values(traced(sandbox, "heap", LD_PRELOAD="./allocator.so"), REQUESTED)[0] == 100
+    result = sandbox.run("extrae", "run", "--with", "heap", "sh", "-c", "LD_PRELOAD=./allocator.so:$LD_PRELOAD ./app")
+    assert "malloc is that of ./allocator.so; put libextrae-heap.so before it" in result.stderr
+
+
+def test_an_allocator_inside_the_program_is_named(sandbox):
+    build(sandbox, ALLOCATOR + "int main(void) { return malloc(1) == 0; }", "-fno-builtin")
+    result = sandbox.run("extrae", "run", "--with", "heap", "./app")
+    assert "malloc is that of ./app; link the allocator as a shared library" in result.stderr
+    assert "static" not in result.stderr
 
 
 def test_the_settings_choose_what_is_recorded(sandbox):

@@ -3,9 +3,11 @@
 #include <malloc.h>
 
 #include "format/catalogue.h"
+#include "modules/support/bypassed.h"
 #include "modules/support/callers.h"
 #include "modules/support/interposer.h"
 #include "modules/support/labels.h"
+#include "modules/support/library_function.h"
 #include "modules/support/preparation.h"
 
 namespace extrae::modules::heap {
@@ -21,6 +23,8 @@ constinit std::atomic<uint64_t> threshold{0};
 constinit Callers callers;
 constinit OncePerRun reading;
 constinit OncePerRun naming;
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local bool has_been_called = false;
 
 void read_settings() {
   const bool is_enabled = is_setting_on("heap") && !is_our_own_command();
@@ -46,11 +50,34 @@ bool is_large(size_t size, void* block) {
   return size >= threshold || (block != nullptr && malloc_usable_size(block) >= threshold);
 }
 
+// An allocator in front of the module may pass its calls on, so only a trial tells.
+[[gnu::constructor]] void warn_if_bypassed() {
+  if (!may_be_recording() || !is_setting_on("heap") || is_our_own_command()) return;
+  Dl_info allocator{};
+  call_untraced([&allocator] {
+    decltype(&malloc) allocate = nullptr;
+    decltype(&free) release = nullptr;
+    if (!find_in(RTLD_DEFAULT, "malloc", allocate) || !find_in(RTLD_DEFAULT, "free", release)) return;
+    has_been_called = false;
+    void* block = allocate(1);
+    if (!has_been_called) dladdr(reinterpret_cast<void*>(allocate), &allocator);
+    release(block);
+  });
+  if (allocator.dli_fname == nullptr) return;
+  const bool is_library = std::string_view(allocator.dli_fname).find(".so") != std::string_view::npos;
+  say_why_untraced({"heap calls are not traced: malloc is that of ", allocator.dli_fname,
+                    is_library ? "; put libextrae-heap.so before it in LD_PRELOAD"
+                               : "; link the allocator as a shared library instead"});
+}
+
 }  // namespace
 
 bool begin_call(Call call, size_t size, void* block, const void* call_site) {
   const OwnWork own;
-  if (!own.is_programs_call()) return false;
+  if (!own.is_programs_call()) {
+    has_been_called = true;
+    return false;
+  }
   reading(read_settings);
   const bool is_free = call == Call::kFree;
   if (!(is_free ? has_releases : has_allocations) || !is_large(size, block)) return false;
