@@ -126,6 +126,29 @@ def test_the_kernel_domain_leaves_out_the_programs_own_faults(record, faults):
     assert pages_counted(trace, faults)[1000] < 100
 
 
+def test_a_domain_that_the_system_refuses_is_named(sandbox, record, faults):
+    # The kernel answers so where perf_event_paranoid is 2.
+    (sandbox / "paranoid.c").write_text("""
+        #include <dlfcn.h>
+        #include <errno.h>
+        #include <linux/perf_event.h>
+        #include <sys/syscall.h>
+        long syscall(long number, long a, long b, long c, long d, long e, long f) {
+          static long (*next)(long, ...);
+          if (number == SYS_perf_event_open && !((struct perf_event_attr*)a)->exclude_kernel) return errno = EACCES, -1;
+          if (!next) next = dlsym(RTLD_NEXT, "syscall");
+          return next(number, a, b, c, d, e, f);
+        }""")
+    sandbox.run("gcc", "-D_GNU_SOURCE", "-shared", "-fPIC", "paranoid.c", "-o", "paranoid.so")
+    variables = {"EXTRAE_COUNTERS": faults.name, "LD_PRELOAD": str(sandbox / "paranoid.so")}
+    trace = record("work", EXTRAE_COUNTERS_DOMAIN="all", **variables)
+    assert ["refuses the domain 'all'" in line for line in trace.warnings] == [True]
+    assert pages_counted(trace, faults) == about(1000)
+    trace = record("work", EXTRAE_COUNTERS_DOMAIN="kernel", **variables)
+    assert ["only in the domain 'user'" in line for line in trace.warnings] == [True]
+    assert not values(trace, faults.type)
+
+
 def test_threads_count_apart_and_release_their_counters(record, faults):
     trace = record("threads", EXTRAE_COUNTERS=faults.name)
     assert pages_counted(trace, faults) == about(1000, 2000, 3000)

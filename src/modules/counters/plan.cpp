@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <span>
+#include <utility>
 
 #include "format/catalogue.h"
 #include "modules/counters/counter_type.h"
@@ -34,6 +35,21 @@ int find_code(const Name& name, int& code) {
   return PAPI_OK;
 }
 
+int try_event_set(const CounterSet& set) {
+  int event_set = PAPI_NULL;
+  const int status = start_event_set(set, event_set);
+  close_event_set(event_set);
+  return status;
+}
+
+// PAPI blames the counter when it is the domain that the system refuses.
+bool counts_in_user_domain(CounterSet& set) {
+  const int domain = std::exchange(set.domain, PAPI_DOM_USER);
+  const bool counts = domain != PAPI_DOM_USER && try_event_set(set) == PAPI_OK;
+  set.domain = domain;
+  return counts;
+}
+
 // Null, or why the counter cannot join the set.
 const char* add_counter(CounterSet& set, std::string_view wish) {
   Name name;
@@ -44,9 +60,17 @@ const char* add_counter(CounterSet& set, std::string_view wish) {
   if (set.size == kMostCounters) return "a set holds 8";
   const size_t index = set.size++;
   set.codes[index] = code;
-  int event_set = PAPI_NULL;
-  int status = start_event_set(set, event_set);
-  close_event_set(event_set);
+  int status = try_event_set(set);
+  if (status != PAPI_OK && counts_in_user_domain(set)) {
+    if (set.domain != PAPI_DOM_ALL) {
+      --set.size;
+      return "this system counts it only in the domain 'user'";
+    }
+    platform::warn(
+        {"a set of counters uses the domain 'user': this system refuses the domain 'all' for ", name});
+    set.domain = PAPI_DOM_USER;
+    status = PAPI_OK;
+  }
   static constinit PAPI_event_info_t info{};
   if (status == PAPI_OK) status = papi().get_event_info(code, &info);
   if (status != PAPI_OK) {
@@ -144,9 +168,9 @@ void Plan::read_settings() {
   read_distribution();
   warn_if_set("counters_change_glops",
               "ignoring changeat-globalops: sets of counters change by time or by call");
-  warn_if_set(
-      "counters_sampled",
-      "ignoring the sampling of a set of counters: samples are taken by time; see EXTRAE_SAMPLING_PERIOD");
+  warn_if_set("counters_sampled",
+              "ignoring the sampling of a set of counters: samples are taken by time; see <sampling period> "
+              "in an XML, or else EXTRAE_SAMPLING_PERIOD");
 }
 
 void Plan::read_distribution() {
