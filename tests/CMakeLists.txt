@@ -8,7 +8,7 @@ include(${doctest_DIR}/doctest.cmake)
 add_executable(extrae_tests
   support/main.cpp support/prv_file.cpp support/sandbox.cpp support/synthetic_file.cpp
   format/properties_test.cpp format/schema_test.cpp
-  formats/decimal_test.cpp io/text_test.cpp
+  formats/decimal_test.cpp io/text_test.cpp platforms/loaded_object_test.cpp
   reader/damage_test.cpp reader/runs_test.cpp
   merge/clocks_test.cpp merge/regions_test.cpp merge/rows_test.cpp merge/tracks_test.cpp merge/values_test.cpp
   api/events_test.cpp api/lifecycle_test.cpp api/messages_test.cpp api/threads_test.cpp api/tracer_test.cpp
@@ -18,7 +18,7 @@ add_executable(extrae_tests
   cli/merge_test.cpp cli/run_test.cpp
   project/install_test.cpp project/layering_test.cpp)
 target_include_directories(extrae_tests PRIVATE .)
-target_link_libraries(extrae_tests PRIVATE extrae extrae_merge doctest::doctest rapidcheck)
+target_link_libraries(extrae_tests PRIVATE extrae extrae_merge extrae_platform doctest::doctest rapidcheck)
 target_compile_definitions(extrae_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TEST_BUILD_DIR="${PROJECT_BINARY_DIR}")
 # More would only lengthen the build.

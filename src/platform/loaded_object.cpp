@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,13 +23,18 @@ struct FoundObject {  // NOLINT(misc-use-internal-linkage): a function of the lo
 };
 [[gnu::weak, gnu::visibility("default")]] int find_object(uintptr_t address,
                                                           FoundObject* result) __asm__("_dl_find_object");
+// A static program lacks it.
+[[gnu::weak, gnu::visibility("default")]] extern r_debug loader_state __asm__("_r_debug");
 
 namespace {
 
 // NOLINTBEGIN(performance-no-int-to-ptr): the loader and the kernel give addresses as numbers
+std::span<const ElfW(Phdr)> segments_of_program() {
+  return {reinterpret_cast<const ElfW(Phdr)*>(getauxval(AT_PHDR)), getauxval(AT_PHNUM)};
+}
+
 std::span<const ElfW(Phdr)> segments_of(const FoundObject& found) {
-  if (found.map->l_prev == nullptr && *found.map->l_name == '\0')
-    return {reinterpret_cast<const ElfW(Phdr)*>(getauxval(AT_PHDR)), getauxval(AT_PHNUM)};
+  if (found.map->l_prev == nullptr && *found.map->l_name == '\0') return segments_of_program();
   constexpr size_t kSmallestPage = 4096;
   const auto& header = *reinterpret_cast<const ElfW(Ehdr)*>(found.begin);
   if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
@@ -64,6 +70,14 @@ std::optional<LoadedObject> search_all_objects(uintptr_t address) {
       },
       &search);
   return search.result;
+}
+
+// False rather than a fault if another thread has unloaded it meanwhile.
+template <typename T>
+bool copy_safely(uintptr_t address, T& copy) {
+  const iovec to{&copy, sizeof copy};
+  const iovec from{reinterpret_cast<void*>(address), sizeof copy};  // NOLINT(performance-no-int-to-ptr)
+  return syscall(SYS_process_vm_readv, syscall(SYS_gettid), &to, 1, &from, 1, 0) == sizeof copy;
 }
 
 // Whether a line of /proc/self/maps covers the address.
@@ -107,6 +121,40 @@ std::optional<LoadedObject> find_loaded_object(uintptr_t address) {
   const LoadedObject object = spanning(found.map->l_addr, found.map->l_name, segments_of(found));
   if (address >= object.begin && address < object.end) return object;
   return LoadedObject{found.begin, found.end, found.map->l_addr, found.map->l_name};
+}
+
+std::optional<LoadedObject> find_running_object(uintptr_t address) {
+  return find_object != nullptr ? find_loaded_object(address) : search_link_maps(address);
+}
+
+// The list may change meanwhile, so it is read in copies. Only an object that holds the address is sure to
+// stay.
+std::optional<LoadedObject> search_link_maps(uintptr_t address) {
+  constexpr size_t kMostObjects = 8192;
+  if (&loader_state == nullptr || loader_state.r_map == nullptr) return std::nullopt;
+  const link_map& first = *loader_state.r_map;
+  const LoadedObject program = spanning(first.l_addr, "", segments_of_program());
+  if (address >= program.begin && address < program.end) return program;
+
+  link_map nearest{};
+  link_map map = first;
+  for (size_t count = 0; count < kMostObjects && copy_safely(reinterpret_cast<uintptr_t>(map.l_next), map);
+       ++count) {
+    if (map.l_addr <= address && map.l_addr > nearest.l_addr) nearest = map;
+  }
+  ElfW(Ehdr) header{};
+  if (!copy_safely(nearest.l_addr, header) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
+    return std::nullopt;
+  const uintptr_t table = nearest.l_addr + header.e_phoff;
+  ElfW(Phdr) segment{};
+  for (size_t index = 0; index < header.e_phnum && copy_safely(table + index * sizeof segment, segment);
+       ++index) {
+    if (segment.p_type != PT_LOAD || address - nearest.l_addr - segment.p_vaddr >= segment.p_memsz) continue;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
+    return spanning(nearest.l_addr, nearest.l_name,
+                    {reinterpret_cast<const ElfW(Phdr)*>(table), header.e_phnum});
+  }
+  return std::nullopt;
 }
 
 // Whatever precedes the loader in its own list came with the program.

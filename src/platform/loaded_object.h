@@ -23,6 +23,11 @@ struct LoadedObject {
 
 std::optional<LoadedObject> find_loaded_object(uintptr_t address);
 
+// For a signal handler, with the address of code that it interrupted. It takes no lock in any glibc.
+std::optional<LoadedObject> find_running_object(uintptr_t address);
+// How that is done before glibc 2.35, at a system call for each library.
+std::optional<LoadedObject> search_link_maps(uintptr_t address);
+
 // True only for objects that cannot be unloaded, though not for all of them.
 bool is_permanent(const LoadedObject& object);
 

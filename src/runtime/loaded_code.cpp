@@ -72,7 +72,10 @@ DefinedCode* entry_for(CodeTable<Size>& table, const LoadedObject& object, uint6
 }
 
 [[gnu::noinline]] void define_unless_known(uint64_t address, uint32_t epoch) {
-  const std::optional<LoadedObject> object = platform::find_loaded_object(address);
+  // A sample is taken in a quiet section, and may have interrupted the loader.
+  const std::optional<LoadedObject> object = platform::is_in_quiet_section()
+                                                 ? platform::find_running_object(address)
+                                                 : platform::find_loaded_object(address);
   if (!object) return;
   const uint64_t identity = identity_of(*object);
   for (const DefinedCode& entry : used(unloadable)) {

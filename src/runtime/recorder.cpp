@@ -49,6 +49,7 @@ Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
   uint64_t opening_began = 0;
   if (must_bind) [[unlikely]] {
     if (!bind_this_thread(opening_began)) return;
+    watch_exit_with_late_key(need != Need::kSample);
     if (may_call_back) ask_task_callbacks_if_new();
   }
   const IdCallback choose_row = may_call_back ? row_callback.load(std::memory_order_acquire) : nullptr;

@@ -33,6 +33,8 @@ struct Stream {
   platform::FutexLock lock;
   bool is_held_for_sealing = false;
   ThreadProfile* profile = nullptr;  // in profile mode
+  // The id of its thread, if nothing will detach it when that ends. The process lock guards it.
+  uint32_t unwatched_thread = 0;
   Stream* previous = nullptr;
   Stream* next = nullptr;
 };
@@ -47,6 +49,8 @@ class Recording {
   Stream* attach(uint32_t stream_id, uint32_t sequence, uint64_t ticks, const format::ThreadContext& context);
   // Writes out the stream and returns its next sequence number. May destroy this object.
   uint32_t detach(Stream* stream);
+  // Of those that are unwatched. Hold the process lock.
+  void release_streams_of_ended_threads();
 
   enum class Cause : uint8_t { kFull, kAsked };
   // Starts the stream's next chunk at `ticks`. True if that wrote out or folded its buffer, as it always does

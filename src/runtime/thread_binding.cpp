@@ -15,6 +15,9 @@ constinit intptr_t fixed_thread_offset = 0;
 
 namespace {
 
+// glibc has room for so many keys in each thread. Setting a later one may call malloc.
+constexpr pthread_key_t kKeysWithoutMalloc = 32;
+
 // Guarded by the process lock.
 constinit pthread_key_t exit_key{};
 constinit bool has_exit_key = false;
@@ -65,7 +68,7 @@ bool attach(ThreadState& thread, const LockedProcess& process, Recording& record
   }
   // Without a key the stream is simply kept until the recording ends.
   watch_thread_exits(process);
-  if (has_exit_key) pthread_setspecific(exit_key, &thread);
+  if (has_exit_key && exit_key < kKeysWithoutMalloc) pthread_setspecific(exit_key, &thread);
   note_system_thread_name(process);
   return true;
 }
@@ -92,6 +95,18 @@ bool bind_this_thread(uint64_t& opening_began) {
   }
   thread.bound_epoch = read_epoch();
   return true;
+}
+
+void watch_exit_with_late_key(bool may_allocate) {
+  if (exit_key < kKeysWithoutMalloc) return;
+  const platform::HostGuard guard;
+  // Not under the lock, for which a sample that has interrupted malloc may be waiting.
+  if (may_allocate) pthread_setspecific(exit_key, &this_thread);
+  const LockedProcess process;
+  if (!is_this_thread_bound(process)) return;
+  const bool is_watched = pthread_getspecific(exit_key) != nullptr;
+  this_thread.stream->unwatched_thread = is_watched ? 0 : platform::this_thread_id();
+  if (!is_watched) this_thread.recording->release_streams_of_ended_threads();
 }
 
 void watch_thread_exits(const LockedProcess& /*proof_of_lock*/) {

@@ -12,6 +12,9 @@ namespace extrae::runtime {
 // Gives the calling thread a stream in the current recording; false when tracing is off. If this call had to
 // open the files, `opening_began` is set to the tick when it began to.
 bool bind_this_thread(uint64_t& opening_began);
+// Call it after that, with no lock. In a process with many pthread keys, learning of a thread's end takes
+// malloc. A thread that may not call it keeps its stream until another such thread finds that it has ended.
+void watch_exit_with_late_key(bool may_allocate);
 
 // Whether it has a stream in the recording that is open now.
 bool is_this_thread_bound(const LockedProcess& process);

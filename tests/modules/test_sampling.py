@@ -172,6 +172,24 @@ def test_storms_of_malloc_dlopen_and_short_threads(sandbox):
     assert sum(count for name, count in names(trace).items() if re.search("malloc|free|libc", name)) > 20
 
 
+def test_a_sample_does_not_allocate_in_a_process_with_many_pthread_keys(sandbox):
+    main = """void* __libc_calloc(size_t, size_t);
+        static __thread volatile int holds_allocator;
+        void* calloc(size_t count, size_t size) { CHECK(!holds_allocator); return __libc_calloc(count, size); }
+        static void make_keys(void) { pthread_key_t key; for (int i = 0; i < 40; ++i) pthread_key_create(&key, 0); }
+        __attribute__((section(".preinit_array"), used)) static void (*before_the_runtime)(void) = make_keys;
+        void* work(void* ms) { holds_allocator = 1; first(ms); holds_allocator = 0; return 0; }
+        int main(void) {
+          for (int i = 0; i < 3; ++i) { pthread_t one; pthread_create(&one, 0, work, (void*)80); pthread_join(one, 0); }
+        }"""
+    build(sandbox, WORK + main)
+    trace = traced(sandbox, "sampling")
+    rows = [row for row in range(len(trace.threads)) if names(trace, thread=row)["first"]]
+    assert len(rows) == 3
+    last_sample = max(event.time for event in trace.events if event.type == FUNCTION)
+    assert max(span.end for span in trace.states if (span.thread, span.state) == (rows[0], 1)) < last_sample
+
+
 def test_a_storm_of_events_loses_none(sandbox):
     main = """int main(void) {
           for (int i = 1; i <= 200000; ++i) { Extrae_event(7, i); if (i % 2000 == 0) first((void*)1); }
@@ -239,7 +257,7 @@ def test_it_yields_to_the_programs_own_handler(sandbox):
 @pytest.mark.parametrize("others", ["pthread,io", "heap"])
 def test_other_modules_do_not_see_it(sandbox, others):
     build(sandbox, WORK + "int main(void) { first((void*)200); }")
-    trace = traced(sandbox, f"sampling,{others}", **DEEP, EXTRAE_PTHREAD_LOCKS="1")
+    trace = traced(sandbox, f"sampling,{others}", **DEEP, EXTRAE_PTHREAD_LOCKS=str(int("pthread" in others)))
     assert names(trace)["first"] > 5
     assert len(trace.threads) == 1
     assert not {61000000, 40000004, 40000040} & {event.type for event in trace.events}

@@ -89,7 +89,7 @@ struct FrameIndex {
 // Any error but UNW_ENOINFO ends the walk. That one would make libunwind guess.
 int find_procedure(unw_addr_space_t space, unw_word_t address, unw_proc_info_t* info, int needs_rules,
                    void* walk) {
-  const std::optional<platform::LoadedObject> object = platform::find_loaded_object(address);
+  const std::optional<platform::LoadedObject> object = platform::find_running_object(address);
   if (!object) return -UNW_EINVALIDIP;
   const auto segment = std::ranges::find(object->segments, uint32_t{PT_GNU_EH_FRAME}, &Elf64_Phdr::p_type);
   if (segment == object->segments.end()) return -UNW_EINVALIDIP;
