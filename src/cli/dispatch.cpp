@@ -243,7 +243,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   std::vector<std::string> inputs;
   CLI::App& check_verb = *app.add_subcommand("check", "Verify an input; status 1 if it is damaged");
   add_inputs(check_verb, inputs);
-  CLI::App& dump_verb = *app.add_subcommand("dump", "Print the records of raw files");
+  CLI::App& dump_verb = *app.add_subcommand("dump", "Print the records of an input as text");
   add_inputs(dump_verb, inputs);
 
   ConfigRequest config_request;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cli/inputs.h"
 #include "cli/verbs.h"
 #include "reader/cursor.h"
 #include "reader/inputs.h"
@@ -32,10 +33,48 @@ void print_records(reader::ChunkStore& store, const reader::StreamIndex& stream,
   }
 }
 
+// Times are in nanoseconds.
+class RecordPrinter final : public model::Sink {
+ public:
+  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
+    for (const model::Event& event : events)
+      fmt::print("  {:>12} event thread={} type={} value={}\n", time, location.thread, event.type,
+                 event.value);
+  }
+  void state(const model::State& state) override {
+    fmt::print("  {:>12} state thread={} state={} end={}\n", state.begin, state.location.thread, state.state,
+               state.end);
+  }
+  void message(const model::Message& message) override {
+    fmt::print("  {:>12} message thread={} receiver={} received={} size={} tag={}\n", message.sent,
+               message.sender.thread, message.receiver.thread, message.received, message.size, message.tag);
+  }
+};
+
+void print_trace(model::Trace& trace) {
+  const model::Header& header = trace.header();
+  fmt::print("trace of {}\n", summary_of(trace));
+  for (size_t index = 0; const model::Thread& thread : header.topology.threads)
+    fmt::print("thread {} task={} name={}\n", index++, thread.task, reader::quoted_text(thread.name));
+  for (const auto& [number, type] : header.types) {
+    fmt::print("type {} name={}\n", number, reader::quoted_text(type.name));
+    for (const auto& [value, name] : type.values)
+      fmt::print("  value {} name={}\n", value, reader::quoted_text(name));
+  }
+  fmt::print("records\n");
+  RecordPrinter printer;
+  trace.replay(printer);
+}
+
 }  // namespace
 
-// Shows what is stored, before any correction: times are ticks since the start of each process.
+// Shows what is stored, before any correction: times in raw files are ticks since the start of each process.
 int dump(const std::vector<std::string>& inputs, io::Findings& findings) {
+  if (const std::unique_ptr<model::Trace> trace =
+          import_trace(inputs, merge::Options(), io::unwatched(), findings)) {
+    print_trace(*trace);
+    return kDone;
+  }
   for (reader::Run& application : reader::find_applications(inputs, findings)) {
     for (reader::RawFile& file : application) {
       reader::ChunkStore store;
