@@ -1,8 +1,9 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <filesystem>
 #include <memory>
-#include <utility>
 
 #include "cli/config_texts.h"
 #include "cli/outputs.h"
@@ -11,6 +12,7 @@
 #include "config/settings.h"
 #include "io/output_file.h"
 #include "io/text.h"
+#include "platform/diagnostics.h"
 #include "rules/rule_files.h"
 
 namespace extrae::cli {
@@ -30,6 +32,18 @@ void note_problem(platform::TextParts parts) {
   if (std::ranges::count(problems, text) == 0) problems.push_back(text);
 }
 
+// A missing directory is created, so it is the nearest existing one that must be writable.
+void check_directory(const config::Settings& settings, Setting setting) {
+  const std::string_view directory = settings.text(setting);
+  if (directory.empty()) return;
+  std::filesystem::path existing = std::filesystem::absolute(directory);
+  while (access(existing.c_str(), F_OK) != 0 && errno == ENOENT) existing = existing.parent_path();
+  if (access((existing / ".").c_str(), W_OK | X_OK) == 0) return;
+  const char* reason = platform::describe_error(errno);
+  note_problem({"cannot create raw files in ", directory, ": ", reason, " (", settings.source_of(setting),
+                " chooses the directory)"});
+}
+
 // The mistakes that a run would show only when it reaches them, or at its end.
 void check_named_files(const config::Settings& settings) {
   platform::Path outputs;
@@ -40,6 +54,8 @@ void check_named_files(const config::Settings& settings) {
   } catch (const std::runtime_error& error) {
     note_problem({error.what()});
   }
+  for (const Setting setting : {Setting::kDirectory, Setting::kFinalDirectory})
+    check_directory(settings, setting);
   rules::Arena arena;
   const auto read = [&](std::string_view setting) {
     const std::string path(settings.text(setting_of(*config::find_setting(setting))));
@@ -105,19 +121,22 @@ int configuration(const ConfigRequest& request, io::Findings& findings) {
   settings->report_to(note_problem);
   if (!request.file.empty()) settings->set(Setting::kConfigFile, request.file, Origin::kSession);
   settings->read_environment();
-  if (request.only_checks) check_named_files(*settings);
+  if (request.only_checks) {
+    settings->report_misspelt();
+    check_named_files(*settings);
+  }
   const std::string_view file = settings->text(Setting::kConfigFile);
   const bool is_unusable = !file.empty() && !settings->has_xml();
   const bool has_failed = is_unusable || (request.only_checks && !problems.empty());
-  for (const std::string& problem : std::exchange(problems, {})) {
-    if (has_failed) {
-      findings.fail(problem);
+  const size_t failures = has_failed ? problems.size() : 0;
+  settings->report_ignored();
+  for (size_t index = 0; index < problems.size(); ++index) {
+    if (index < failures) {
+      findings.fail(problems[index]);
     } else {
-      findings.warn(problem);
+      findings.warn(problems[index]);
     }
   }
-  settings->report_ignored();
-  for (const std::string& problem : problems) findings.warn(problem);
 
   if (!request.only_checks) {
     print_settings(*settings);

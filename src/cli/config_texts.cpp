@@ -4,8 +4,10 @@
 
 #include <map>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "config/absent_modules.h"
 #include "config/values.h"
 
 namespace extrae::cli {
@@ -77,8 +79,16 @@ bool is_on_by_default(const SettingInfo& entry) {
   return entry.kind == Kind::kSwitch && (entry.default_value == "1") != has_rule(entry, config::kInverted);
 }
 
+// Such an element is on if it is absent and its module is loaded. Present, it would ask for the module.
+bool needs_module(const SettingInfo* entry) {
+  return entry->default_value == "1" &&
+         std::ranges::count(config::kPreloadedModules, entry->name, &config::PreloadedModule::setting) > 0;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): it is as deep as the table's paths.
-std::string write_element(const Element& element, const std::string& indent) {
+std::string write_element(const Element& element, const std::string& indent,
+                          std::string* outer_comments = nullptr) {
+  const bool is_commented_out = std::ranges::any_of(element.settings, needs_module);
   std::string comments;
   std::string attributes;
   std::string text;
@@ -95,10 +105,14 @@ std::string write_element(const Element& element, const std::string& indent) {
     }
     is_enabled = is_enabled && (!attribute.empty() || element.name == "merge" || is_on_by_default(*entry));
   }
-  for (const Element& child : element.children) text += "\n" + write_element(child, indent + "  ");
+  // Comments do not nest, so those from inside go before the element.
+  if (outer_comments != nullptr) *outer_comments += std::exchange(comments, {});
+  for (const Element& child : element.children)
+    text += "\n" + write_element(child, indent + "  ", is_commented_out ? &comments : outer_comments);
   if (!element.children.empty()) text += indent;
-  return fmt::format("{0}{1}<{2} enabled=\"{3}\"{4}>{5}</{2}>\n", comments, indent, element.name,
-                     is_enabled ? "yes" : "no", attributes, text);
+  const std::string tags = fmt::format(R"(<{0} enabled="{1}"{2}>{3}</{0}>)", element.name,
+                                       is_enabled ? "yes" : "no", attributes, text);
+  return comments + indent + (is_commented_out ? "<!-- " + tags + " -->" : tags) + "\n";
 }
 
 std::string in_code(std::string_view text) { return text.empty() ? "" : fmt::format("`{}`", text); }

@@ -91,6 +91,22 @@ Origin Settings::origin(Setting setting) const {
   return Origin::kDefault;
 }
 
+Mentions Settings::source_of(Setting setting) const {
+  const SettingInfo& entry = info(setting);
+  const Origin winner = origin(setting);
+  Mentions source;
+  if (winner == Origin::kXml || (winner == Origin::kDefault && is_overruled(entry, Origin::kEnvironment))) {
+    std::string_view attribute = platform::after_last(entry.xml, '/');
+    const std::string_view element = take_item(attribute, '@');
+    source.assign({"<", element, ">", attribute.empty() ? "" : " ", attribute, " in ", xml_path_});
+  } else if (winner == Origin::kProperty || winner == Origin::kSession) {
+    source.assign({winner == Origin::kProperty ? "the property extrae." : "the setting ", entry.name});
+  } else {
+    source.assign({entry.variable});
+  }
+  return source;
+}
+
 std::string_view Settings::text(Setting setting) const {
   const Origin winner = origin(setting);
   const std::string_view value = winner == Origin::kDefault ? "" : values_.find(setting, winner).value_or("");
@@ -115,7 +131,8 @@ Setting Settings::strongest(std::initializer_list<Setting> rivals) const {
 }
 
 Setting Settings::result_directory_setting() const {
-  return strongest({Setting::kRunDirectory, Setting::kFinalDirectory, Setting::kDirectory});
+  const Setting winner = strongest({Setting::kRunDirectory, Setting::kFinalDirectory, Setting::kDirectory});
+  return text(winner).empty() ? Setting::kDirectory : winner;
 }
 
 // As in Extrae, EXTRAE_DIR is for the files of a running program when the results go elsewhere.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "config/absent_modules.h"
 #include "config/setting_table.h"
 #include "config/value_store.h"
 #include "config/values.h"
@@ -53,6 +54,13 @@ class Settings {
   bool has_xml() const { return has_xml_; }
   // One line about all that was asked for and has no effect, if there is any.
   void report_ignored() const;
+  // Those that a setting asks for. If they are absent, report_ignored says so.
+  ModuleSet wanted_modules() const;
+  void note_absent_modules(ModuleSet modules) { absent_modules_ = modules; }
+  // One line about the variables that are nearly ours, if there are any.
+  void report_misspelt() const;
+  // For advice: what gives the setting its value, or would, such as "EXTRAE_DIR" or "<size> in extrae.xml".
+  Mentions source_of(Setting setting) const;
 
   bool asks_for_tracing() const { return is_on(Setting::kOn) || !text(Setting::kOutput).empty(); }
   bool declines_tracing() const { return text(Setting::kOn) == "0"; }
@@ -85,6 +93,7 @@ class Settings {
 
   Listener listener_ = nullptr;
   bool has_xml_ = false;
+  ModuleSet absent_modules_;
   Mentions ignored_xml_;
   ValueStore values_;
   platform::Path xml_path_;  // the last one that was tried

@@ -98,8 +98,10 @@ bool Recording::create_files(const config::Settings& settings, std::string_view 
     error = has_memory ? data_.create(raw_directory_, stem, header_) : ENOMEM;
   }
   if (error != 0) {
-    platform::warn_of_error("cannot create raw files in", raw_directory_, error,
-                            "tracing is off (EXTRAE_DIR chooses the directory)");
+    config::Mentions advice;
+    advice.assign({"tracing is off (", settings.source_of(settings.result_directory_setting()),
+                   " chooses the directory)"});
+    platform::warn_of_error("cannot create raw files in", raw_directory_, error, advice);
     return false;
   }
   if (live_error != 0) {

@@ -35,11 +35,20 @@ void add_run_hooks(const extrae_run_hooks_t* hooks) {
 void start_modules() {
   bool wants_counters = false;
   bool wants_samples = false;
-  if (const LockedProcess process; process->is_started()) {
+  bool wants_others = false;
+  if (const LockedProcess process; !process->is_started()) {
+    // A misspelt variable may be why tracing is off.
+    if (!process->settings().declines_tracing()) process->settings().report_misspelt();
+  } else {
     const config::Settings& settings = process->settings();
+    wants_others = settings.wanted_modules().any();
     wants_counters = !settings.text(named("counters")).empty() || settings.is_on(named("rusage")) ||
                      settings.is_on(named("memusage"));
     wants_samples = !settings.text(named("sampling_period")).empty();
+  }
+  if (wants_others) {
+    const config::ModuleSet absent = config::find_absent_modules();
+    LockedProcess()->settings().note_absent_modules(absent);
   }
   if (wants_counters || wants_samples) {
     const platform::QuietSection quiet;

@@ -1,5 +1,6 @@
 #include "runtime/session_settings.h"
 
+#include "config/misspellings.h"
 #include "platform/diagnostics.h"
 
 namespace extrae::runtime {
@@ -9,7 +10,9 @@ void apply_session_setting(const LockedProcess& process, const extrae_setting_t&
   const std::string_view name = wish.name != nullptr ? wish.name : "(null)";
   const config::SettingInfo* known = config::find_setting(name);
   if (known == nullptr) {
-    platform::warn({"ignoring the setting '", name, "': there is none of that name"});
+    const config::SettingInfo* meant = config::nearest_setting(name);
+    platform::warn({"ignoring the setting '", name, "': there is none of that name",
+                    meant != nullptr ? "; the nearest is " : "", meant != nullptr ? meant->name : ""});
     return;
   }
   const std::string_view value = wish.value != nullptr ? wish.value : "";

@@ -1,4 +1,5 @@
 #include <array>
+#include <filesystem>
 #include <iostream>
 #include <map>
 
@@ -111,6 +112,73 @@ TEST_CASE("config --check finds what a run would meet only later") {
     CHECK(result.status == 1);
     CHECK_HAS(result.err, problem);
   }
+}
+
+TEST_CASE("an unusable directory is named with the setting that chose it") {
+  const Sandbox sandbox;
+  sandbox.write("file", "");
+  write_xml(sandbox,
+            "<storage enabled='yes'><final-directory enabled='yes'>file/x</final-directory></storage>");
+  for (const auto& [variables, source] : std::map<std::string, std::string>{
+           {"EXTRAE_DIR=good EXTRAE_CONFIG_FILE=extrae.xml", "<final-directory> in extrae.xml"},
+           {"EXTRAE_ON=1 EXTRAE_DIR=good EXTRAE_FINAL_DIR=file/x", "EXTRAE_FINAL_DIR"}}) {
+    const Result check = sandbox.run(variables + " extrae config --check");
+    CHECK(check.status == 1);
+    CHECK_HAS(check.err, "file/x: Not a directory (" + source + " chooses");
+    CHECK_HAS(sandbox.succeed(variables + " scenario configured").err, "(" + source + " chooses");
+  }
+  sandbox.succeed("EXTRAE_DIR=yet/to/be/made extrae config --check; test ! -e yet");
+}
+
+TEST_CASE("a misspelt variable is named with the nearest real one") {
+  const Sandbox sandbox;
+  for (const auto& [given, meant] :
+       std::map<std::string, std::string>{{"EXTRAE_OUPUT", "EXTRAE_OUTPUT"},
+                                          {"extrae_output", "EXTRAE_OUTPUT"},
+                                          {"EXTRAE_OUTPUT_FILE", "EXTRAE_OUTPUT"},
+                                          {"EXTRAE_CONFIG", "EXTRAE_CONFIG_FILE"},
+                                          {"EXTRAE_BUFFERSIZE", "EXTRAE_BUFFER_SIZE"},
+                                          {"EXTRAE_COUTNERS", "EXTRAE_COUNTERS"}}) {
+    std::string line = "extrae: ignoring " + given;
+    line += " (did you mean " + meant + "?)\n";
+    CHECK(sandbox.succeed(given + "=1 scenario configured").err == line);
+    CHECK(sandbox.succeed(given + "=1 EXTRAE_ON=1 scenario configured").err == line);
+    CHECK(sandbox.run(given + "=1 extrae config --check").status == 1);
+  }
+  CHECK(
+      sandbox.succeed("EXTRAE_HOME=a EXTRAE_LIB=a EXTRAE_CC=a EXTRAE_WORK=a EXTRAE_ON=1 scenario configured")
+          .err == "");
+}
+
+TEST_CASE("a setting that needs a module says so when it is not loaded") {
+  const Sandbox sandbox;
+  write_xml(sandbox, "<input-output enabled='yes'/><dynamic-memory enabled='no'/><mpi enabled='yes'/>");
+  CHECK(sandbox.succeed(kWithXml).err ==
+        "extrae: ignoring <input-output> in extrae.xml (it needs a module: extrae run --with io)\n");
+  CHECK_HAS(sandbox.succeed("EXTRAE_ON=1 EXTRAE_PTHREAD_LOCKS=1 scenario configured").err, "--with pthread");
+  if (!std::filesystem::exists(TEST_BUILD_DIR "/lib/libextrae-io.so")) return;
+  const Result with_module =
+      sandbox.succeed("EXTRAE_CONFIG_FILE=extrae.xml extrae run --with io scenario configured");
+  CHECK(with_module.err.find("ignoring") == std::string::npos);
+}
+
+TEST_CASE("a module that an install lacks is told from one that does not exist") {
+  const Sandbox sandbox;
+  sandbox.succeed("mkdir bin lib etc; touch etc/extrae.sh; cp " TEST_BUILD_DIR
+                  "/bin/extrae bin; cp " TEST_BUILD_DIR "/lib/libextrae.so.1 lib");
+  CHECK_HAS(sandbox.run("bin/extrae run --with openmp true").err, "EXTRAE_BUILD_MODULES=ON and omp-tools.h");
+  CHECK_HAS(sandbox.run("bin/extrae run --with omp true").err, "there is no module 'omp'");
+  CHECK_HAS(sandbox.succeed("LD_PRELOAD=lib/libextrae.so.1 EXTRAE_ON=1 EXTRAE_RUSAGE=1 /bin/true").err,
+            "libextrae-counters.so is not in this install");
+}
+
+TEST_CASE("dump prints a Paraver trace") {
+  const Sandbox sandbox;
+  sandbox.write("a.prv",
+                "#Paraver (01/01/2026 at 00:00):90_ns:1(1):1:1(1:1)\n1:1:1:1:1:10:90:1\n2:1:1:1:1:20:7:8\n");
+  const std::string text = sandbox.succeed("extrae dump a.prv").out;
+  CHECK_HAS(text, "10 state thread=0 state=1 end=90\n");
+  CHECK_HAS(text, "20 event thread=0 type=7 value=8\n");
 }
 
 TEST_CASE("the starter is valid, gives a trace as it is, and replaces no file") {
