@@ -44,7 +44,8 @@ class Project(Sandbox):
         self.environment = {name: value for name, value in self.environment.items() if not name.startswith("NXF_")}
         self.environment |= {"NXF_HOME": str(self / ".home"), "NXF_OFFLINE": "true", "NXF_ANSI_LOG": "false"}
         self.environment |= {"NXF_DISABLE_CHECK_LATEST": "true"}
-        self.launcher = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", class_path.read_text().strip()]
+        self.class_path = class_path.read_text().strip()
+        self.launcher = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", self.class_path]
         self.launcher += [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED]
         self.launcher += ["nextflow.cli.Launcher", "run", "main.nf"]
 

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import signal
 import sys
 import time
@@ -229,6 +230,40 @@ def test_a_killed_run_is_recovered_even_after_the_next(tmp_path):
     (project / "killed.pftrace").unlink()
     project.run(*recover)
     assert Timeline(project / "killed.pftrace").tasks == timeline.tasks
+
+
+def test_a_task_without_ps_passes_as_it_does_untraced(tmp_path):
+    project = Project(tmp_path)
+    tools = "basename bash cat cp cut date dirname env grep head ln ls mkdir mktemp mv rm sed sh sleep sync tee touch"
+    (project / "slim").mkdir()
+    for tool in tools.split():
+        (project / f"slim/{tool}").symlink_to(shutil.which(tool))
+    # The plugin cannot see this directive when it has to decide, just as it cannot see into an image.
+    (project / "main.nf").write_text(ONE_TASK.replace("output:", f"beforeScript 'PATH={tmp_path}/slim'\n output:"))
+    assert "done 1" in project.nextflow("-name", "slim", *project.with_plugin)
+    assert list(Timeline(project / "extrae-slim.pftrace").tasks) == ["ONE"]
+
+
+OWN_PLUGIN = """public class Own extends nextflow.plugin.BasePlugin {
+  public Own(org.pf4j.PluginWrapper wrapper) { super(wrapper); }
+  @Override public void start() { System.out.println("the pipeline's plugin has started"); }
+}"""
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_documented_way_keeps_a_pipelines_own_plugins(tmp_path, release):
+    project = Project(tmp_path, release)
+    classes = project / ".home/plugins/nf-own-1.0.0/classes"
+    (classes / "META-INF").mkdir(parents=True)
+    (classes / "META-INF/MANIFEST.MF").write_text("Plugin-Id: nf-own\nPlugin-Version: 1.0.0\nPlugin-Class: Own\n")
+    (project / "Own.java").write_text(OWN_PLUGIN)
+    project.run("javac", "-proc:none", "-cp", project.class_path, "-d", classes, "Own.java")
+    (project / "main.nf").write_text(ONE_TASK)
+    (project / "nextflow.config").write_text("plugins { id 'nf-own@1.0.0' }\nextrae.metrics = true\n")
+    (documented,) = re.findall(r"(NXF_\w+)=(\S+) nextflow run main.nf", (SAMPLE.parents[1] / "README.md").read_text())
+    project.environment.update([documented])
+    assert "the pipeline's plugin has started" in project.nextflow("-name", "both")
+    assert any(name.startswith("CPU use") for name in Timeline(project / "extrae-both.pftrace").details["ONE"])
 
 
 def test_a_failed_conversion_and_bad_settings_only_warn(tmp_path):

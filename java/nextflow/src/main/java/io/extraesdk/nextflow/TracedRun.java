@@ -33,10 +33,10 @@ final class TracedRun {
     if (settings.tracesInsideTasks() && isLocal) {
       TaskEnvironment.addVariables(config);
     }
-    wantsMetrics = settings.wantsMetrics(isLocal && session.getBucketDir() == null && TaskEnvironment.hasPs(config));
-    boolean hasOwnMetrics = TaskEnvironment.isOn(config, "trace") || TaskEnvironment.isOn(config, "report");
-    if (!wantsMetrics && settings.wantsMetrics(true) && !hasOwnMetrics) {
-      Messages.note("CPU, memory and I/O figures need ps in every task; if it is there, set extrae.metrics = true");
+    // Nextflow fails a task that is asked for its figures and lacks ps, and nothing here tells what a task will have.
+    wantsMetrics = settings.wantsMetrics(false);
+    if (!wantsMetrics && settings.wantsMetrics(true) && !isOn(config, "trace") && !isOn(config, "report")) {
+      Messages.note("for CPU, memory and I/O figures set extrae.metrics = true; every task then needs ps");
     }
   }
 
@@ -116,6 +116,11 @@ final class TracedRun {
       producers.addWorkDirectory(task.getWorkDir());
     }
     return producers.of(Tasks.inputFiles(task));
+  }
+
+  private static boolean isOn(Map<Object, Object> config, String scope) {
+    Object values = config.get(scope);
+    return values instanceof Map && String.valueOf(((Map<?, ?>) values).get("enabled")).equals("true");
   }
 
   // InetAddress would ask a name server, and may wait for it.
