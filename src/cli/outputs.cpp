@@ -18,6 +18,7 @@
 #include "io/pending_path.h"
 #include "merge/merged_trace.h"
 #include "reader/inputs.h"
+#include "reader/live_file_move.h"
 
 namespace extrae::cli {
 namespace {
@@ -215,6 +216,9 @@ std::vector<std::string> split_outputs(std::string_view setting) {
 std::string write_outputs(const std::vector<reader::Run>& applications, const Conversion& conversion,
                           io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();
+  for (const reader::Run& files : applications) std::ranges::for_each(files, reader::move_live_file_beside);
+  // Each rank then finds the live files that were on the others' hosts.
+  team().meet();
   ProgressBar progress;
   merge::MergedTrace trace(applications, taking_profiles(conversion.merge), progress, findings);
   return write_each(trace, &trace, conversion, progress, findings);

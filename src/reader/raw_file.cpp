@@ -87,7 +87,8 @@ std::string describe_process(const RawFile& file) {
 
 std::optional<LiveFile> open_live_file(const RawFile& file) {
   const fs::path beside = fs::path(file.path).replace_extension(format::kLiveExtension);
-  for (const fs::path& path : {beside, fs::path(file.live_directory) / beside.filename()}) {
+  // Another merge may move it between the first two tries.
+  for (const fs::path& path : {beside, fs::path(file.live_directory) / beside.filename(), beside}) {
     std::error_code ignored;
     if (!fs::is_regular_file(path, ignored)) continue;
     try {

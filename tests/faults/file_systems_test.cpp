@@ -97,3 +97,15 @@ TEST_CASE("a data file whose live file is lost still has true times and its labe
   CHECK(measured >= std::stoll(run.out) - kToleranceNs);
   CHECK(measured <= std::stoll(run.out.substr(run.out.find(' '))) + kToleranceNs);
 }
+
+TEST_CASE(
+    "a merge moves the live file of a dead process beside its data file and leaves that of a running one") {
+  const Sandbox sandbox;
+  sandbox.run(R"(EXTRAE_ON=1 EXTRAE_DIR=node EXTRAE_FINAL_DIR=. scenario record_around \
+    'extrae merge . -o early.prv; ls node >during')");
+  CHECK(values_of(sandbox.load("early.prv"), 1000) == range(1, 100));
+  CHECK(sandbox.read("during").ends_with(".live\n"));
+  CHECK(values_of(sandbox.merge(), 1000) == range(1, 200));
+  sandbox.succeed("rmdir node; [[ $(stat -c %a set-0/*.live) == $(stat -c %a set-0/*.mpit) ]]");
+  CHECK(values_of(sandbox.merge(), 1000) == range(1, 200));
+}
