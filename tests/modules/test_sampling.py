@@ -254,6 +254,34 @@ def test_it_yields_to_the_programs_own_handler(sandbox):
     assert (names(trace)["first"] > 3, names(trace)["second"]) == (True, 0)
 
 
+def test_preloaded_it_sends_the_programs_own_handler_nothing(sandbox):
+    main = """volatile int calls;
+        void count(int signal) { ++calls; }
+        int main(void) {
+          first((void*)50);
+          CHECK(signal(SIGURG, count) == SIG_DFL);
+          second((void*)50);
+          CHECK(calls == 0);
+        }"""
+    build(sandbox, WORK + main)
+    trace = plain_run(sandbox, options=["--with", "sampling"], **STORM)
+    assert trace.warnings == ["extrae: going on without sampling: the program handles SIGURG itself"]
+
+
+def test_a_call_that_needs_a_single_thread_succeeds_and_sampling_goes_on(sandbox):
+    # This flag asks only whether the process has one thread, and needs no privilege.
+    main = """#include <sched.h>
+        int main(void) {
+          if (unshare(0) != 0) return puts("forbidden"), 0;
+          for (int i = 0; i < 10; ++i) CHECK(unshare(CLONE_THREAD) == 0);
+          first((void*)150);
+        }"""
+    build(sandbox, WORK + main)
+    if sandbox.run("./app").stdout:
+        pytest.skip("unshare is forbidden here")
+    assert names(traced(sandbox, "sampling"))["first"] > 3
+
+
 @pytest.mark.parametrize("others", ["pthread,io", "heap"])
 def test_other_modules_do_not_see_it(sandbox, others):
     build(sandbox, WORK + "int main(void) { first((void*)200); }")

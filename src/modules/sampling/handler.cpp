@@ -90,6 +90,10 @@ bool has_signal() {
   return sigaction(kSignal, nullptr, &action) == 0 && action.sa_sigaction == on_signal;
 }
 
+bool is_our_handler(sighandler_t handler) {
+  return reinterpret_cast<void*>(handler) == reinterpret_cast<void*>(on_signal);
+}
+
 void give_signal_back() {
   if (has_signal()) sigaction(kSignal, &programs_action, nullptr);
 }

@@ -18,6 +18,7 @@ void read_caller_levels();
 // False if the program has a handler of its own.
 bool take_signal(const Plan& plan);
 bool has_signal();
+bool is_our_handler(sighandler_t handler);
 void give_signal_back();
 
 }  // namespace extrae::modules::sampling

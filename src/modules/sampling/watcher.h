@@ -9,4 +9,11 @@ namespace extrae::modules::sampling {
 void follow_plan(const Plan& plan);
 void follow_plan_in_child();
 
+// The thread is gone when the first returns, and the second starts another.
+void suspend_watcher();
+void resume_watcher();
+
+// Stops the timers at once, because the program is about to install a handler of its own. Signal-safe.
+void leave_signal_to_program();
+
 }  // namespace extrae::modules::sampling
