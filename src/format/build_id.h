@@ -5,9 +5,12 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstring>
 #include <span>
 #include <string_view>
+
+#include "format/checksum.h"
 
 namespace extrae::format {
 
@@ -48,5 +51,15 @@ class BuildId {
  private:
   std::span<const std::byte> bytes_;
 };
+
+// What stands for the id of a file that has none: a mark, and a hash of its .eh_frame_hdr, which lists where
+// its functions start.
+inline constexpr char kNoBuildIdMark = '~';
+inline std::string_view spell_function_table(std::span<const std::byte> table, BuildId::Digits& digits) {
+  if (table.empty()) return {};
+  digits[0] = kNoBuildIdMark;
+  return {digits.data(),
+          std::to_chars(digits.data() + 1, digits.data() + digits.size(), hash(table, 0), 16).ptr};
+}
 
 }  // namespace extrae::format

@@ -23,14 +23,24 @@ constinit CodeTable<1024> unloadable;
 constinit platform::Path path;
 constinit std::array<char, sizeof(format::Module) + sizeof path + sizeof(format::BuildId::Digits)> payload{};
 
+std::span<const std::byte> content_of(const LoadedObject& object, const Elf64_Phdr& segment) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
+  return {reinterpret_cast<const std::byte*>(object.bias + segment.p_vaddr), segment.p_filesz};
+}
+
 format::BuildId build_id_of(const LoadedObject& object) {
   format::BuildId id;
   for (const auto& segment : object.segments) {
-    if (segment.p_type != PT_NOTE) continue;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
-    id.find_in({reinterpret_cast<const std::byte*>(object.bias + segment.p_vaddr), segment.p_filesz});
+    if (segment.p_type == PT_NOTE) id.find_in(content_of(object, segment));
   }
   return id;
+}
+
+std::string_view spell_build(const LoadedObject& object, format::BuildId::Digits& digits) {
+  const std::string_view id = build_id_of(object).spell(digits);
+  const auto table = std::ranges::find(object.segments, uint32_t{PT_GNU_EH_FRAME}, &Elf64_Phdr::p_type);
+  if (!id.empty() || table == object.segments.end()) return id;
+  return format::spell_function_table(content_of(object, *table), digits);
 }
 
 // Never 0.
@@ -47,7 +57,7 @@ void write_definition(Recording& recording, const LoadedObject& object) {
   char* end = std::ranges::copy(std::string_view(path), payload.data() + sizeof fields).out;
   *end++ = '\0';
   format::BuildId::Digits digits;
-  end = std::ranges::copy(build_id_of(object).spell(digits), end).out;
+  end = std::ranges::copy(spell_build(object, digits), end).out;
   recording.define(recording.clock().now(), format::Tag::kModule, 0,
                    std::as_bytes(std::span(payload.data(), end)));
 }

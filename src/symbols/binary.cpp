@@ -21,6 +21,11 @@ std::string demangled(const char* symbol) {
   return plain != nullptr ? plain.get() : name;
 }
 
+bool has_function_table(const std::string& path, std::string_view expected) {
+  format::BuildId::Digits digits;
+  return format::spell_function_table(ElfFile(path.c_str()).section(".eh_frame_hdr"), digits) == expected;
+}
+
 // Where debuggers look.
 std::vector<std::string> debug_file_candidates(const std::string& path, const ElfFile& file,
                                                const std::string& build_id) {
@@ -42,9 +47,12 @@ std::vector<std::string> debug_file_candidates(const std::string& path, const El
 
 Binary::Binary(const std::string& path, const std::string& build_id, const std::string& copy) {
   const bool may_be_copy = !build_id.empty() || fs::path(copy).filename() == fs::path(path).filename();
+  const bool goes_by_table = build_id.starts_with(format::kNoBuildIdMark);
+  const std::string id = goes_by_table ? "" : build_id;
   for (const std::string& candidate : {may_be_copy ? copy : "", path}) {
-    const ElfFile* file = open(candidate, build_id);
-    if (file != nullptr && debug_info_ == nullptr) open_debug_file(candidate, *file, build_id);
+    if (goes_by_table && !has_function_table(candidate, build_id)) continue;
+    const ElfFile* file = open(candidate, id);
+    if (file != nullptr && debug_info_ == nullptr) open_debug_file(candidate, *file, id);
   }
   std::ranges::sort(symbols_, std::less{});
   std::error_code ignored;

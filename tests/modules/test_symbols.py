@@ -60,6 +60,13 @@ def test_names_and_the_lines_of_calls(sandbox, command):
     assert (labels(trace, FUNCTION), labels(trace, LINE), notes) == (NAMES, LINES, "")
 
 
+def test_a_rebuilt_binary_without_a_build_id_gives_no_names(sandbox):
+    build(sandbox, PROGRAM, "-Wl,--build-id=none")
+    record(sandbox)
+    build(sandbox, "void added(void) {}\n" + PROGRAM, "-Wl,--build-id=none")
+    assert "has changed since the run" in sandbox.run("extrae", "merge", ".", "-o", "t.prv").stderr
+
+
 def test_cxx_names_are_demangled(sandbox):
     source = """#include <extrae/extrae.h>
         namespace shop { template <class T> struct Cart { void add(T) { Extrae_user_function(1); } }; }
