@@ -39,10 +39,13 @@ void load_module(std::string_view name) {
   if (!is_same_directory() || !path.assign({directory, "/", file}) || access(path.c_str(), F_OK) != 0) {
     const bool is_install = is_same_directory() && path.assign({directory, "/../etc/extrae.sh"}) &&
                             access(path.c_str(), F_OK) == 0;
-    platform::warn({"going on without the module '", name, "': ", file,
-                    is_install ? " is not in this install; it takes a build with EXTRAE_BUILD_MODULES=ON"
-                               : " is not beside this copy of the runtime; use that of a full install, by "
-                                 "sourcing its etc/extrae.sh"});
+    if (is_install) {
+      platform::warn({"going on without the module '", name, "': ", file,
+                      " is not in this install; it takes a build with EXTRAE_BUILD_MODULES=ON"});
+    } else {
+      platform::warn({"going on without the module '", name, "': ", file,
+                      " is not beside the runtime; use a full install's extrae run --with ", name});
+    }
   } else if (dlopen(path.c_str(), RTLD_NOW) == nullptr) {
     // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the text for each thread
     platform::warn({"going on without the module '", name, "': ", dlerror()});

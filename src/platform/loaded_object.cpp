@@ -151,8 +151,8 @@ std::optional<LoadedObject> search_link_maps(uintptr_t address) {
        ++index) {
     if (segment.p_type != PT_LOAD || address - nearest.l_addr - segment.p_vaddr >= segment.p_memsz) continue;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
-    return spanning(nearest.l_addr, nearest.l_name,
-                    {reinterpret_cast<const ElfW(Phdr)*>(table), header.e_phnum});
+    const auto* segments = reinterpret_cast<const ElfW(Phdr)*>(table);
+    return spanning(nearest.l_addr, nearest.l_name, {segments, header.e_phnum});
   }
   return std::nullopt;
 }

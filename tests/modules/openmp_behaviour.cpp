@@ -20,7 +20,7 @@ namespace {
 // The compiler must not know these.
 volatile uint64_t low = 3;
 volatile uint64_t high = 40;
-volatile bool never = false;
+[[maybe_unused]] volatile bool never = false;
 
 std::string own_cpus() {
   cpu_set_t cpus;
@@ -31,7 +31,7 @@ std::string own_cpus() {
 }
 
 void print_controls(const char* where) {
-  omp_sched_t schedule{};
+  omp_sched_t schedule = omp_sched_auto;
   int chunk = 0;
   omp_get_schedule(&schedule, &chunk);
   std::printf(
@@ -115,6 +115,7 @@ struct Counted {
 void print_loops() {
   const uint64_t from = low;
   const uint64_t to = high;
+  const auto signed_to = static_cast<int64_t>(to);
   const uint64_t middle = uint64_t{1} << 63;
   LOOP(schedule(dynamic), (uint64_t i = to; i > from; --i))
   LOOP(schedule(guided), (uint64_t i = to; i > from; i -= 2))
@@ -124,7 +125,7 @@ void print_loops() {
   LOOP(schedule(dynamic), (uint64_t i = from; i > to; --i))
   LOOP(schedule(dynamic, 3), (uint64_t i = from; i < to; i += 2))
   TASKLOOP(untied, (uint64_t i = from; i < to; ++i))
-  TASKLOOP(num_tasks(4), (auto i = static_cast<int>(to); i > static_cast<int>(from); i -= 2))
+  TASKLOOP(num_tasks(4), (int64_t i = signed_to; i > -5; i -= 2))
   TASKLOOP(num_tasks(100), (uint64_t i = to; i > from; i -= 2))
   TASKLOOP(num_tasks(4), (uint64_t i = to; i < from; ++i))
   TASKLOOP(grainsize(5) if (never), (uint64_t i = from; i < to; ++i))
@@ -135,7 +136,7 @@ void print_loops() {
 
 void print_constructs() {
   print_loops();
-  Counted original;
+  const Counted original;
 #pragma omp parallel
 #pragma omp single
 #pragma omp task if (never) firstprivate(original)

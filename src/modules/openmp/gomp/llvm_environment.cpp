@@ -70,7 +70,7 @@ std::optional<uint64_t> read_amount(const char* name, std::string_view units, ui
 uint64_t stack_size() {
   for (const char* name : {"OMP_STACKSIZE", "OMP_STACKSIZE_ALL", "GOMP_STACKSIZE"}) {
     const uint64_t size = read_amount(name, "bkmg", 1024, 1024).value_or(0);
-    if (size >= static_cast<uint64_t>(PTHREAD_STACK_MIN)) return size;
+    if (std::cmp_greater_equal(size, PTHREAD_STACK_MIN)) return size;
   }
   pthread_attr_t defaults;
   size_t size = 0;

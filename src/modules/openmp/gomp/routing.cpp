@@ -40,10 +40,9 @@ void say_unless_disabled(platform::TextParts reason) {
 }
 
 void say_what_is_lacking(size_t entry, const char* importer) {
-  say_unless_disabled(
-      {"OpenMP is not traced: ", importer, " needs ", kEntryPoints[entry].name,
-       ", which LLVM's runtime does not support, so it runs on its own libgomp; build it with clang "
-       "or flang to trace it"});
+  say_unless_disabled({"OpenMP is not traced: ", importer, " needs ", kEntryPoints[entry].name,
+                       ", which LLVM's runtime does not support, so it runs on its own libgomp",
+                       "; build it with clang or flang to trace it"});
 }
 
 bool is_lacking(size_t entry) { return adapted_llvm.functions[entry] == nullptr; }
