@@ -17,7 +17,7 @@ inline format::MessageEnd user_message(extrae_comm_partner_t partner, extrae_com
           .size = size,
           .id = static_cast<uint64_t>(id),
           .communicator = format::kUserCommunicator,
-          .lead_ticks = 0};
+          .channel = 0};
 }
 
 }  // namespace extrae::api

@@ -38,12 +38,12 @@ enum class Pattern : uint8_t {
 struct CallsOfPattern {
   uint32_t type;
   Pattern pattern;
-  std::array<uint8_t, 12> values;  // the unused ones are 0
+  std::array<uint16_t, 12> values;  // the unused ones are 0
 };
 
 // Each has its nonblocking and vector forms with it.
 inline constexpr auto kCallPatterns = std::to_array<CallsOfPattern>({
-    {kMpiPointToPointType, Pattern::kSend, {1, 3, 33, 34, 35, 36, 37, 38, 41, 42}},
+    {kMpiPointToPointType, Pattern::kSend, {1, 3, 33, 34, 35, 36, 37, 38, 41, 42, 301, 302}},
     {kMpiPointToPointType, Pattern::kReceive, {2, 192}},
     {kMpiCollectiveType, Pattern::kBroadcast, {7, 157}},
     {kMpiCollectiveType, Pattern::kScatter, {15, 16, 164, 165}},
@@ -56,9 +56,9 @@ inline constexpr auto kCallPatterns = std::to_array<CallsOfPattern>({
     {kMpiCollectiveType, Pattern::kScan, {30, 167, 214, 215}},
     {kMpiCollectiveType, Pattern::kReduceScatter, {80, 166, 168, 169}},
     {kMpiCollectiveType, Pattern::kNeighbours, {174, 175, 176, 177, 178, 179, 180, 181, 182, 183}},
-    {kMpiOneSidedType, Pattern::kPut, {65, 67}},
-    {kMpiOneSidedType, Pattern::kGet, {66}},
-    {kMpiOneSidedType, Pattern::kUpdate, {172, 184}},
+    {kMpiOneSidedType, Pattern::kPut, {65, 67, 351, 353}},
+    {kMpiOneSidedType, Pattern::kGet, {66, 352}},
+    {kMpiOneSidedType, Pattern::kUpdate, {172, 184, 354}},
     {kMpiOneSidedType, Pattern::kSwap, {185}},
     {kMpiIoType, Pattern::kLocal, {143, 144, 145, 146, 147, 148, 149, 150, 199, 202, 207, 210}},
 

@@ -20,13 +20,29 @@ struct MessageEnd {
   uint64_t size;
   uint64_t id;
   uint32_t communicator;
-  uint32_t lead_ticks;  // how long before this record the operation was posted
+  uint32_t channel;  // 0, or which pair of MPI's partitioned requests carries the message
 };
 // Its first word.
 constexpr uint64_t route_of(const MessageEnd& end) { return end.partner | uint64_t{end.tag} << 32; }
 
 // As the size of a send in an MPI communicator: the send that was posted at `id` did not happen.
 inline constexpr uint64_t kWithdrawn = UINT64_MAX;
+// A receive in an MPI communicator has these, and kAnyTask as its partner, for what MPI did not tell.
+inline constexpr uint64_t kUnknownSize = UINT64_MAX;
+inline constexpr uint32_t kAnyTag = UINT32_MAX;
+
+// Ends of MPI messages that were posted at the tick `id`, and not recorded.
+struct SkippedEnds {
+  uint32_t partner;
+  uint32_t tag;
+  int64_t count;  // negative to take back sends that did not happen
+  uint64_t id;
+  uint32_t communicator;
+  uint32_t channel;
+  uint32_t is_send;
+  uint32_t reserved = 0;
+};
+
 inline constexpr uint64_t kWorldId = 1;
 // In a list of tasks, it is followed by the first task, the count and the stride of a run of them.
 inline constexpr uint32_t kTaskRun = UINT32_MAX;

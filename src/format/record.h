@@ -57,6 +57,7 @@ enum class Tag : uint8_t {
   kStanding = 79,
   kPauseClock = 80,
   kFolded = 81,
+  kSkippedEnds = 90,
   kClockAnchor = 96,
   kTypeLabel = 97,
   kValueLabel = 98,
@@ -118,7 +119,8 @@ constexpr size_t record_size(uint64_t head) {
 // True for what the program recorded, as opposed to the tracer's notes on time and place.
 constexpr bool is_content(unsigned tag) {
   return tag >= static_cast<unsigned>(Tag::kPushState) && tag != static_cast<unsigned>(Tag::kResume) &&
-         tag != static_cast<unsigned>(Tag::kClockAnchor) && tag != static_cast<unsigned>(Tag::kCounterStep);
+         tag != static_cast<unsigned>(Tag::kClockAnchor) && tag != static_cast<unsigned>(Tag::kCounterStep) &&
+         tag != static_cast<unsigned>(Tag::kSkippedEnds);
 }
 
 // The operand of kOverheadBegin and kOverheadEnd.

@@ -14,7 +14,7 @@ using enum FieldType;
 using Fields = decltype(RecordSchema::fields);
 
 constexpr Fields kMessageFields{
-    {{"partner"}, {"tag"}, {"size", kU64}, {"id", kU64}, {"communicator"}, {"lead_ticks"}}};
+    {{"partner"}, {"tag"}, {"size", kU64}, {"id", kU64}, {"communicator"}, {"channel"}}};
 
 // clang-format off
 constexpr auto kSchemas = std::to_array<RecordSchema>({
@@ -41,6 +41,8 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kCounterStep, "counter_step", "", {{{"correction", kI64}}}},
     {Tag::kSend, "send", "", kMessageFields},
     {Tag::kReceive, "receive", "", kMessageFields},
+    {Tag::kSkippedEnds, "skipped_ends", "",
+     {{{"partner"}, {"tag"}, {"count", kI64}, {"id", kU64}, {"communicator"}, {"channel"}, {"is_send"}, {"reserved"}}}},
     {Tag::kText, "text", "", {{{"type"}, {"text", kText}}}},
     {Tag::kCollective, "collective", "",
      {{{"operation"}, {"communicator"}, {"root"}, {"group_size"}, {"block_size", kU64}, {"sent", kU64},
@@ -99,6 +101,7 @@ constexpr const RecordSchema* lookup(Tag tag) {
 constexpr size_t fixed_payload_size(Tag tag) { return fixed_size(*lookup(tag)); }
 
 static_assert(fixed_payload_size(Tag::kSend) == sizeof(MessageEnd));
+static_assert(fixed_payload_size(Tag::kSkippedEnds) == sizeof(SkippedEnds));
 static_assert(fixed_payload_size(Tag::kCommunicator) == sizeof(Communicator));
 static_assert(fixed_payload_size(Tag::kCollective) == sizeof(Collective));
 static_assert(fixed_payload_size(Tag::kTransfer) == sizeof(Transfer));

@@ -191,6 +191,7 @@ void Folder::fold_other(const Record& record) {
   const bool is_flush = record.operand == static_cast<uint32_t>(format::Overhead::kFlush);
   switch (record.tag) {
     case Tag::kThreadEnd: leave_process(); break;
+    case Tag::kSkippedEnds: break;
     case Tag::kSelectRow:
     case Tag::kResume:
     case Tag::kSuspend: move(format::context_after(standing_.context, record)); break;

@@ -56,7 +56,7 @@ class Batch {
     words[1] = format::route_of(end);
     words[2] = end.size;
     words[3] = end.id;
-    words[4] = end.communicator | uint64_t{end.lead_ticks} << 32;
+    words[4] = end.communicator | uint64_t{end.channel} << 32;
     return *this;
   }
 
