@@ -16,7 +16,10 @@ bool posts_receives(int64_t call) {
   constexpr int64_t kStart = 123;
   constexpr int64_t kStartall = 124;
   constexpr int64_t kImrecv = 193;
-  return call == kIrecv || call == kStart || call == kStartall || call == kImrecv;
+  constexpr int64_t kIsendrecv = 301;
+  constexpr int64_t kIsendrecvReplace = 302;
+  return call == kIrecv || call == kStart || call == kStartall || call == kImrecv || call == kIsendrecv ||
+         call == kIsendrecvReplace;
 }
 
 }  // namespace
@@ -74,20 +77,38 @@ uint64_t CallTracker::awaited_since(uint64_t posted_ticks) const {
                                                                         : time_of(source_, posted_ticks);
 }
 
-bool CallTracker::add_message_end(const reader::Record& record, uint64_t time) {
-  const auto fields = reader::fields_of<format::MessageEnd>(record);
+template <typename Fields>
+std::optional<MessageKey> CallTracker::key_of(const Fields& fields, bool is_send) const {
   const Communicators& communicators = definitions_.communicators;
   const Communicators::Membership* membership = communicators.find(source_.task, fields.communicator);
-  const std::optional<uint32_t> partner =
-      membership != nullptr ? communicators.address_of(*membership, fields.partner) : std::nullopt;
-  if (!partner) return false;
+  if (membership == nullptr) return std::nullopt;
+  const std::optional<uint32_t> partner = !is_send && fields.partner == format::kAnyTask
+                                              ? format::kAnyTask
+                                              : communicators.address_of(*membership, fields.partner);
+  if (!partner) return std::nullopt;
+  return MessageKey{.application = task_.application,
+                    .communicator = membership->communicator + kFirstMpiCommunicator,
+                    .sender = is_send ? task_.address : *partner,
+                    .receiver = is_send ? *partner : task_.address,
+                    .id = fields.channel,
+                    .tag = fields.tag};
+}
+
+void CallTracker::add_skipped_ends(const reader::Record& record) {
+  const auto fields = reader::fields_of<format::SkippedEnds>(record);
+  const bool is_send = fields.is_send != 0;
+  const std::optional<MessageKey> key = key_of(fields, is_send);
+  if (!key) return;
+  const uint64_t time = time_of(source_, fields.id);
+  matcher_.skip(is_send, {*key, fields.id, time, time, 0, occupancy_.lanes()}, fields.count);
+}
+
+bool CallTracker::add_message_end(const reader::Record& record, uint64_t time) {
+  const auto fields = reader::fields_of<format::MessageEnd>(record);
   const bool is_send = record.tag == format::Tag::kSend;
-  MessageMatcher::End end{.key = {.application = task_.application,
-                                  .communicator = membership->communicator + kFirstMpiCommunicator,
-                                  .sender = is_send ? task_.address : *partner,
-                                  .receiver = is_send ? *partner : task_.address,
-                                  .id = 0,
-                                  .tag = fields.tag},
+  const std::optional<MessageKey> key = key_of(fields, is_send);
+  if (!key) return false;
+  MessageMatcher::End end{.key = *key,
                           .posted = fields.id != 0 ? fields.id : record.ticks,
                           .time = time,
                           .other_time = time,
@@ -97,7 +118,7 @@ bool CallTracker::add_message_end(const reader::Record& record, uint64_t time) {
     if (fields.id != 0) end.other_time = std::min(time, awaited_since(fields.id));
     matcher_.add(false, end);
   } else if (fields.size == format::kWithdrawn) {
-    matcher_.withdraw(end);
+    matcher_.skip(true, end, -1);
   } else {
     if (fields.id != 0) end.time = std::min(time, time_of(source_, fields.id));
     sends_.push_back(end);

@@ -27,6 +27,7 @@ class CallTracker {
   void prepare_move(const format::ThreadContext& context, uint64_t time);
   // False if it names a communicator or a rank that is not defined.
   bool add_message_end(const reader::Record& record, uint64_t time);
+  void add_skipped_ends(const reader::Record& record);
   // At the end of the stream.
   void finish() { release_sends(std::nullopt); }
 
@@ -38,6 +39,8 @@ class CallTracker {
 
   bool is_resumed() const { return occupancy_.context().mount == format::Mount::kResumed; }
   void close(const OpenRegion& region, uint64_t time);
+  template <typename Fields>
+  std::optional<MessageKey> key_of(const Fields& fields, bool is_send) const;
   void release_sends(std::optional<uint64_t> departure);
   uint64_t awaited_since(uint64_t posted_ticks) const;
 

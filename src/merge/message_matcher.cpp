@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <optional>
 
 #include "format/payloads.h"
+#include "merge/end_queue.h"
+#include "merge/wildcard_receives.h"
 
 namespace extrae::merge {
 namespace {
@@ -44,56 +48,131 @@ class Unmatched {
   MessageKey example_{};
 };
 
+using End = MessageMatcher::End;
+
+// A damaged count must not make a sum overflow.
+constexpr int64_t kMostSkipped = int64_t{1} << 40;
+
+bool involves(const MessageMatcher::Tasks& tasks, const MessageKey& key) {
+  return tasks.contains({key.application, key.sender}) || tasks.contains({key.application, key.receiver});
+}
+
+// Where a circular buffer took the first ends of a key, both sides still end with the same message.
+class TailAligner {
+ public:
+  TailAligner(const io::SpillSorter<End>& sends, const io::SpillSorter<End>& receives)
+      : sends_ahead_(sends), receives_ahead_(receives) {}
+
+  // Call it with ascending keys. Only the first call for a key has an effect.
+  void align(const MessageKey& key, bool has_common_end, EndQueue& sends, EndQueue& receives) {
+    const uint64_t sent = sends_ahead_.drop(key);
+    const uint64_t received = receives_ahead_.drop(key);
+    const uint64_t pairs = has_common_end ? std::min(sent, received) : 0;
+    sends.drop(key, sent - pairs);
+    receives.drop(key, received - pairs);
+    if (!has_common_end) unpaired_ += std::min(sent, received);
+  }
+
+  uint64_t unpaired() const { return unpaired_; }
+
+ private:
+  EndQueue sends_ahead_;
+  EndQueue receives_ahead_;
+  uint64_t unpaired_ = 0;
+};
+
+MatchedMessage message_of(const End& send, const End& receive) {
+  // A send call may return after the receiver has the data.
+  const uint64_t departed = std::max(send.time, std::min(send.other_time, receive.time));
+  const uint64_t size =
+      is_of_mpi(send.key) && receive.size == format::kUnknownSize ? send.size : receive.size;
+  return {send.time,
+          departed,
+          send.order,
+          receive.time,
+          receive.other_time,
+          size,
+          send.lanes,
+          receive.lanes,
+          static_cast<uint32_t>(send.key.tag),
+          send.key.communicator};
+}
+
 }  // namespace
 
-void MessageMatcher::skip_withdrawn(io::SpillSorter<End>::Reader& sends) {
-  while (sends.peek() != nullptr && sends.peek()->order == kWithdrawal) {
-    const End first = *sends.peek();
-    int64_t owed = 0;
-    do {
-      owed += sends.peek()->order == kWithdrawal ? 1 : -1;
-      sends.pop();
-    } while (owed > 0 && sends.peek() != nullptr && sends.peek()->key == first.key &&
-             sends.peek()->posted == first.posted);
+void MessageMatcher::add(bool is_send, End end) {
+  end.order = ++last_order_;
+  if (!is_send && is_of_mpi(end.key) && has_wildcard(end.key)) {
+    wildcards_.push_back(end);
+  } else {
+    (is_send ? sends_ : receives_).add(end);
+  }
+}
+
+void MessageMatcher::skip(bool is_send, End end, int64_t count) {
+  end.skipped = std::abs(std::clamp(count, -kMostSkipped, kMostSkipped));
+  if (count > 0) {
+    add(is_send, end);
+  } else if (count < 0 && is_send) {
+    end.order = EndQueue::kWithdrawal;
+    sends_.add(end);
   }
 }
 
 void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findings& findings) && {
   sends_.finish();
   receives_.finish();
-  io::SpillSorter<End>::Reader sends(sends_);
-  io::SpillSorter<End>::Reader receives(receives_);
+  if (!wildcards_.empty()) receives_ = resolve_wildcards(sends_, receives_, wildcards_, sort_memory_);
+  EndQueue sends(sends_);
+  EndQueue receives(receives_);
+  std::optional<TailAligner> aligner;
+  if (!overwritten_.empty()) aligner.emplace(sends_, receives_);
+  std::optional<MessageKey> aligned;
   Unmatched lone_sends;
   Unmatched lone_receives;
   uint64_t unequal = 0;
-  for (skip_withdrawn(sends); sends.peek() != nullptr || receives.peek() != nullptr; skip_withdrawn(sends)) {
-    const End* send = sends.peek();
-    const End* receive = receives.peek();
-    if (send != nullptr && (receive == nullptr || send->key < receive->key)) {
-      lone_sends.add(send->key);
-      sends.pop();
-    } else if (send == nullptr || receive->key < send->key) {
-      lone_receives.add(receive->key);
-      receives.pop();
+  uint64_t half_recorded = 0;
+  while (sends.front() != nullptr || receives.front() != nullptr) {
+    const End* send = sends.front();
+    const End* receive = receives.front();
+    const bool is_send_first = send != nullptr && (receive == nullptr || send->key < receive->key);
+    const End& first = is_send_first ? *send : *receive;
+    if (aligner && aligned != first.key && is_of_mpi(first.key) && involves(overwritten_, first.key)) {
+      aligned = first.key;
+      aligner->align(*aligned, !involves(unfinished_, *aligned), sends, receives);
+    } else if (send == nullptr || receive == nullptr || send->key != receive->key) {
+      if (first.skipped == 0) (is_send_first ? lone_sends : lone_receives).add(first.key);
+      EndQueue& queue = is_send_first ? sends : receives;
+      queue.pop(queue.left());
     } else {
-      unequal += is_of_mpi(send->key) && send->size != receive->size ? 1 : 0;
-      // A send call may return after the receiver has the data.
-      const uint64_t departed = std::max(send->time, std::min(send->other_time, receive->time));
-      messages.add({send->time, departed, send->order, receive->time, receive->other_time, receive->size,
-                    send->lanes, receive->lanes, static_cast<uint32_t>(send->key.tag),
-                    send->key.communicator});
-      sends.pop();
-      receives.pop();
+      if (send->skipped == 0 && receive->skipped == 0) {
+        const MatchedMessage message = message_of(*send, *receive);
+        unequal += is_of_mpi(send->key) && send->size != message.size ? 1 : 0;
+        messages.add(message);
+      } else if (send->skipped == 0 || receive->skipped == 0) {
+        ++half_recorded;
+      }
+      const uint64_t count = std::min(sends.left(), receives.left());
+      sends.pop(count);
+      receives.pop(count);
     }
   }
   messages.finish();
   lone_sends.report("send", "receive", findings);
   lone_receives.report("receive", "send", findings);
   if (unequal > 0) {
-    findings.warn(
-        "drew " + io::counted(unequal, "MPI message") +
-        " whose two ends differ in size; unless the receives were truncated, a message was in flight "
-        "when recording was switched, and later arrows with its ranks and tag are shifted");
+    findings.warn("drew " + io::counted(unequal, "MPI message") +
+                  " whose two ends differ in size; unless the receives were truncated, the trace lacks an "
+                  "earlier end with the same ranks and tag, and these arrows are shifted");
+  }
+  if (half_recorded > 0) {
+    findings.note("drew no arrow for " + io::counted(half_recorded, "MPI message") +
+                  " of which only one end was recorded, as across a pause");
+  }
+  if (aligner && aligner->unpaired() > 0) {
+    findings.warn("left out " + io::counted(aligner->unpaired(), "MPI message") +
+                  " whose ends cannot be paired: a circular buffer lost the first ones, and a rank died "
+                  "before the last");
   }
   if (lone_sends.flows() > 0) {
     findings.note("drew no arrow for " + io::counted(lone_sends.flows(), "flow") +

@@ -4,7 +4,10 @@
 
 #include <compare>
 #include <cstdint>
+#include <set>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "io/findings.h"
 #include "io/spill_sorter.h"
@@ -50,35 +53,42 @@ class MessageMatcher {
     uint64_t other_time;  // when a send departed, or since when a receive was awaited
     uint64_t size;
     LanePair lanes;
-    uint64_t order = 0;  // the matcher's own
+    // These two are the matcher's own.
+    uint64_t order = 0;
+    uint64_t skipped = 0;  // if it is not 0, this stands for that many ends that were not recorded
     friend bool operator<(const End& left, const End& right) {
       return std::tie(left.key, left.posted, left.order) < std::tie(right.key, right.posted, right.order);
     }
   };
 
-  explicit MessageMatcher(size_t sort_memory) : sends_(sort_memory), receives_(sort_memory) {}
+  using Tasks = std::set<std::pair<uint32_t, uint32_t>>;  // by application and address
 
-  void add(bool is_send, End end) {
-    end.order = ++last_order_;
-    (is_send ? sends_ : receives_).add(end);
+  explicit MessageMatcher(size_t sort_memory)
+      : sort_memory_(sort_memory), sends_(sort_memory), receives_(sort_memory) {}
+
+  void add(bool is_send, End end);
+  // Ends that were not recorded take their partners, which get no arrow. A negative count takes back sends
+  // with this key and posting, whether they are added before or after.
+  void skip(bool is_send, End end, int64_t count);
+
+  // The task's first ends were overwritten, so its MPI messages are paired from the last one back.
+  void note_overwritten(uint32_t application, uint32_t address) {
+    overwritten_.emplace(application, address);
   }
-  // Takes back one send with this key and posting, whether that is added before or after.
-  void withdraw(End end) {
-    end.order = kWithdrawal;
-    sends_.add(end);
-  }
+  // The task died, so its last ends may have no partners.
+  void note_unfinished(uint32_t application, uint32_t address) { unfinished_.emplace(application, address); }
 
   // Reports ends without a partner.
   void match(io::SpillSorter<MatchedMessage>& messages, io::Findings& findings) &&;
 
  private:
-  static constexpr uint64_t kWithdrawal = 0;  // which sorts it just before its send
-
-  static void skip_withdrawn(io::SpillSorter<End>::Reader& sends);
-
+  size_t sort_memory_;
   io::SpillSorter<End> sends_;
   io::SpillSorter<End> receives_;
+  std::vector<End> wildcards_;
   uint64_t last_order_ = 0;
+  Tasks overwritten_;
+  Tasks unfinished_;
 };
 
 }  // namespace extrae::merge

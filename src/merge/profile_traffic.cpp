@@ -60,7 +60,9 @@ std::vector<model::PairTraffic> ProfileTraffic::finish(io::Findings& findings) c
   for (const auto& [key, ends] : pairs_) {
     const auto [sender, receiver, channel] = key;
     const bool is_checked = channel != Channel::kOneSided && !has_unknown;
-    const Amount& amount = is_checked && ends.sent.count < ends.received.count ? ends.sent : ends.received;
+    Amount amount = is_checked && ends.sent.count < ends.received.count ? ends.sent : ends.received;
+    // One receive of unknown size makes the sum unknown.
+    if (amount.bytes == format::kUnknownSize && ends.sent.count > 0) amount.bytes = ends.sent.bytes;
     if (amount.count > 0)
       traffic.push_back({sender, receiver, channel == Channel::kOneSided, amount.count, amount.bytes});
     if (!is_checked) continue;

@@ -38,6 +38,7 @@ class Surveyor {
     const reader::RawFile& file = source.index.file;
     source.end =
         time_of(source, has_ended_in_order(file) ? file.status.end_ticks : source.last_definition_ticks);
+    if (!has_ended_in_order(file)) matcher_.note_unfinished(task.application, task.address);
 
     std::vector<reader::StreamIndex>& streams = source.index.threads;
     const auto first = std::ranges::lower_bound(streams, source.first_stream, {}, &reader::StreamIndex::id);
@@ -137,6 +138,7 @@ class Surveyor {
     if (const auto event = bookkeeping_event(cursor)) survey_.built_in_types.insert(event->type);
     if (format::is_content(static_cast<unsigned>(record.tag))) occupancy.note_content();
     if (record.tag == reader::kChunkStart) {
+      if (follows_overwritten(cursor.chunk())) matcher_.note_overwritten(task.application, task.address);
       progress_.advance(cursor.chunk().length);
       return;
     }
@@ -154,6 +156,7 @@ class Surveyor {
           ++without_communicator_;
         }
         break;
+      case Tag::kSkippedEnds: calls.add_skipped_ends(record); break;
       case Tag::kCollective:
       case Tag::kTransfer:
         if (!mpi_operation(definitions_.communicators, source.task, record)) ++without_communicator_;
