@@ -15,7 +15,7 @@ foreach(name package IN ZIP_LISTS bridge_names bridge_packages)
   add_library(extrae_bridge_${name} MODULE bridge.cpp)
   target_include_directories(extrae_bridge_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(extrae_bridge_${name} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-  target_link_libraries(extrae_bridge_${name} PRIVATE PkgConfig::EXTRAE_BRIDGE_${name})
+  target_link_libraries(extrae_bridge_${name} PRIVATE PkgConfig::EXTRAE_BRIDGE_${name} ${CMAKE_DL_LIBS})
   target_link_options(extrae_bridge_${name} PRIVATE LINKER:--as-needed)
   set_target_properties(extrae_bridge_${name} PROPERTIES PREFIX "" OUTPUT_NAME merge-${name}
     LIBRARY_OUTPUT_DIRECTORY $<1:${EXTRAE_LIB_DIR}/extrae> INSTALL_RPATH_USE_LINK_PATH ON)

@@ -1,5 +1,6 @@
 #include "parallel/bridge.h"
 
+#include <dlfcn.h>
 #include <mpi.h>
 #include <unistd.h>
 
@@ -7,20 +8,20 @@ namespace {
 
 int own_rank = 0;
 
-// By their PMPI names, so that a preloaded tracer does not record the merge.
+// By their PMPI names, so that a preloaded tracer does not record the merge. The mpi module also takes
+// PMPI_Init_thread over, so that one comes straight from MPI's library.
 void start(int* rank, int* size) {
   int provided = 0;
-  PMPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  const auto init = reinterpret_cast<decltype(&PMPI_Init_thread)>(dlsym(RTLD_NEXT, "PMPI_Init_thread"));
+  init(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   PMPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
   PMPI_Comm_size(MPI_COMM_WORLD, size);
   *rank = own_rank;
 }
 
 // A blocking call would spin, and take the core from a rank that still works.
-void all_gather(const void* own, void* all, const int* counts, const int* offsets) {
+void wait_for(MPI_Request& request) {
   constexpr useconds_t kLongestPause = 2000;
-  MPI_Request request = MPI_REQUEST_NULL;
-  PMPI_Iallgatherv(own, counts[own_rank], MPI_BYTE, all, counts, offsets, MPI_BYTE, MPI_COMM_WORLD, &request);
   for (useconds_t pause = 10;; pause += pause < kLongestPause ? 10 : 0) {
     int is_done = 0;
     PMPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
@@ -29,7 +30,21 @@ void all_gather(const void* own, void* all, const int* counts, const int* offset
   }
 }
 
-void finish() { PMPI_Finalize(); }
+void all_gather(const void* own, void* all, const int* counts, const int* offsets) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  PMPI_Iallgatherv(own, counts[own_rank], MPI_BYTE, all, counts, offsets, MPI_BYTE, MPI_COMM_WORLD, &request);
+  wait_for(request);
+}
+
+// Over TCP, MPICH 4.0 hangs unless the ranks enter MPI_Finalize together, and after all have stopped polling.
+void finish() {
+  constexpr useconds_t kPause = 20'000;
+  MPI_Request request = MPI_REQUEST_NULL;
+  PMPI_Ibarrier(MPI_COMM_WORLD, &request);
+  wait_for(request);
+  usleep(kPause);
+  PMPI_Finalize();
+}
 
 }  // namespace
 

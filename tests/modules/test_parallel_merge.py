@@ -106,6 +106,13 @@ def test_mpimpi2prv_merges_a_real_run_as_compss_calls_it(sandbox, mpirun):
     assert not list(sandbox.directory.rglob("*.mpit"))
 
 
+def test_a_preloaded_mpi_module_leaves_the_merge_alone(sandbox, mpirun):
+    tangle(sandbox)
+    command = ("env", f"LD_PRELOAD={BUILD}/lib/libextrae-mpi.so", "extrae", "merge", "--parallel", "raw", "-o", "a.prv")
+    mpirun(2, *command, EXTRAE_ON="1", EXTRAE_DIR="of_merge")
+    assert not (sandbox / "of_merge").exists()
+
+
 def test_rank_0_converts_a_paraver_trace(sandbox, mpirun):
     tangle(sandbox)
     sandbox.run("extrae", "merge", "raw", "-o", "in.prv")
