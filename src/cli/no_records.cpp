@@ -56,9 +56,14 @@ std::string why_nothing_was_recorded(const RunRequest& request) {
   const auto has = [&](std::string_view name) { return std::ranges::count(request.modules, name) > 0; };
   if (has("openmp") && contains_libgomp(program))
     return "libgomp is linked statically into it; link it with -fopenmp and without libgomp.a";
-  return fmt::format("--with {} saw nothing to record{}{}", fmt::join(request.modules, ","),
-                     has("functions") ? "; only code from `extrae cc` or -finstrument-functions counts" : "",
-                     has("sampling") ? "; a sample takes a whole period of CPU time" : "");
+  return fmt::format(
+      "--with {} saw nothing to record{}{}{}", fmt::join(request.modules, ","),
+      has("functions") ? "; only code from `extrae cc` or -finstrument-functions counts" : "",
+      has("mpi") ? "; it cannot see the MPI calls of a library opened with RTLD_DEEPBIND, unless that is "
+                   "linked with -Wl,--no-as-needed -lextrae-mpi, nor those through dlsym on a handle of "
+                   "MPI's library"
+                 : "",
+      has("sampling") ? "; a sample takes a whole period of CPU time" : "");
 }
 
 }  // namespace extrae::cli

@@ -8,7 +8,7 @@ string(REGEX MATCHALL "\n[A-Za-z0-9_]+ [TWDRB] " symbols "${listing}")
 # With --as-needed the linker keeps this library for MPI_Init, and MPI's own for the other calls.
 set(inits ${symbols})
 list(FILTER inits INCLUDE REGEX "\n(MPI_Init|mpi_init_)")
-list(FILTER symbols EXCLUDE REGEX "\n(P?MPI|mpi)_")
+list(FILTER symbols EXCLUDE REGEX "\n(P?MPIX?|mpix?)_")
 list(APPEND symbols ${inits})
 list(TRANSFORM symbols REPLACE "\n(.*) [TW] " [[
 static void* after_\1(void) { return dlsym(RTLD_NEXT, "\1")@ }

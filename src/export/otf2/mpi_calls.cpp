@@ -73,8 +73,12 @@ std::optional<OTF2_RmaAtomicType> atomic_of_call(uint32_t call) {
   constexpr uint32_t kGetAccumulate = 172;
   constexpr uint32_t kFetchAndOp = 184;
   constexpr uint32_t kCompareAndSwap = 185;
+  constexpr uint32_t kRaccumulate = 353;
+  constexpr uint32_t kRgetAccumulate = 354;
   switch (call) {
+    case kRaccumulate:
     case kAccumulate: return OTF2_RMA_ATOMIC_TYPE_ACCUMULATE;
+    case kRgetAccumulate:
     case kGetAccumulate:
     case kFetchAndOp: return OTF2_RMA_ATOMIC_TYPE_FETCH_AND_ACCUMULATE;
     case kCompareAndSwap: return OTF2_RMA_ATOMIC_TYPE_COMPARE_AND_SWAP;
@@ -84,7 +88,8 @@ std::optional<OTF2_RmaAtomicType> atomic_of_call(uint32_t call) {
 
 bool is_get(uint32_t call, uint64_t received) {
   constexpr uint32_t kGet = 66;
-  return call == kGet || received > 0;
+  constexpr uint32_t kRget = 352;
+  return call == kGet || call == kRget || received > 0;
 }
 
 }  // namespace extrae::exporters::otf2

@@ -18,7 +18,7 @@ foreach(flavour package IN ZIP_LISTS flavours packages)
   set(recorder extrae_mpi_${flavour})
   add_library(${recorder} MODULE
     bursts.cpp call.cpp collectives.cpp communicators.cpp completions.cpp job.cpp live_log.cpp messages.cpp
-    recorder.cpp transfers.cpp)
+    partitions.cpp recorder.cpp skipped_messages.cpp transfers.cpp)
   target_include_directories(${recorder} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(${recorder} SYSTEM PRIVATE ${${headers}})
   target_compile_definitions(${recorder} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
@@ -35,6 +35,6 @@ if(NOT recorders)
   return()
 endif()
 
-extrae_instrumentation(mpi entry_points.cpp loader.cpp)
+extrae_instrumentation(mpi bindings.cpp entry_points.cpp imports.cpp loader.cpp)
 target_link_libraries(extrae-mpi PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(extrae-mpi ${recorders})

@@ -4,7 +4,7 @@
 
 namespace extrae::mpi {
 
-#define EXTRAE_MPI_INFO(name, fortran_name, family, value, state, kind, parameters) \
+#define EXTRAE_MPI_INFO(name, fortran_name, forms, family, value, state, kind, parameters) \
   {"MPI_" #name, parameters, Family::family, value, state, Kind::kind, {}},
 constinit std::array<CallInfo, static_cast<size_t>(CallId::kNone)> all_calls{
     {EXTRAE_MPI_CALLS(EXTRAE_MPI_INFO)}};
@@ -36,7 +36,7 @@ void index_parameters() {
   }
 }
 
-uint64_t ask_bytes_in(int count, MPI_Datatype type) {
+uint64_t ask_bytes_in(int64_t count, MPI_Datatype type) {
   // A bad argument is for the real call to report.
   if (type == MPI_DATATYPE_NULL || word_of(type) == 0) return 0;
   MPI_Count size = 0;

@@ -24,7 +24,8 @@ struct Settings {
   bool reads_counters = false;
   bool logs = false;
   bool has_statistics = false;
-  bool is_threaded = false;  // MPI_THREAD_MULTIPLE
+  bool is_behind_tool = false;  // MPI_Init was called by its PMPI_ name
+  bool is_threaded = false;     // MPI_THREAD_MULTIPLE
   uint64_t burst_threshold_ns = 0;
   modules::Callers callers;
 };
@@ -47,7 +48,8 @@ struct Totals {
 };
 
 struct ThreadState {
-  bool is_inside = false;
+  const Invocation* outer_call = nullptr;  // on the stack, unless the thread jumped out of it
+  CallId outer_id = CallId::kNone;
   CallId fortran_call = CallId::kNone;  // announced, and not yet seen in C
   const void* fortran_call_site = nullptr;
   bool has_failed_polls = false;
@@ -62,9 +64,9 @@ struct ThreadState {
 };
 
 using modules::monotonic_ns;
-uint64_t ask_bytes_in(int count, MPI_Datatype type);
+uint64_t ask_bytes_in(int64_t count, MPI_Datatype type);
 
-inline uint64_t bytes_in(int count, MPI_Datatype type) {
+inline uint64_t bytes_in(int64_t count, MPI_Datatype type) {
   if (count <= 0) return 0;
   if (type == MPI_DOUBLE) return count * sizeof(double);
   if (type == MPI_INT) return count * sizeof(int);
@@ -95,7 +97,7 @@ class Call {
  public:
   Call(Invocation& invocation, ThreadState& thread, Detail detail)
       : invocation_(invocation),
-        info_(all_calls[static_cast<size_t>(invocation.id)]),
+        info_(all_calls[static_cast<size_t>(invocation.form.id)]),
         thread_(thread),
         detail_(detail) {}
 
@@ -110,7 +112,9 @@ class Call {
     return from_word<Value>(invocation_.arguments[position(role)]);
   }
   void replace(Role role, void* pointer) { invocation_.arguments[position(role)] = word_of(pointer); }
-  uint64_t bytes() const { return bytes_in(get(Role::kCount), get<MPI_Datatype>(Role::kType)); }
+  bool has_large_counts() const { return invocation_.form.has_large_counts; }
+  int64_t count(Role role) const { return has_large_counts() ? get<int64_t>(role) : get(role); }
+  uint64_t bytes() const { return bytes_in(count(Role::kCount), get<MPI_Datatype>(Role::kType)); }
 
   // Starts the batch of the entry, to which the caller may add before `enter`.
   void begin(Batch& batch) {
@@ -184,7 +188,7 @@ class Call {
   extrae_region_t region() {
     // Relaxed: threads that race are given the same number.
     const extrae_region_t known = __atomic_load_n(&info_.region, __ATOMIC_RELAXED);
-    return known != 0 ? known : define_region(invocation_.id);
+    return known != 0 ? known : define_region(invocation_.form.id);
   }
   static extrae_region_t define_region(CallId id);
   void add_failed_polls(Batch& batch);

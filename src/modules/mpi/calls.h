@@ -19,8 +19,8 @@ enum class Family : uint32_t {
 
 // clang-format off
 enum class Kind : uint8_t {
-  kPlain, kQuery, kInit, kFinalize, kNewCommunicator, kFreeCommunicator,
-  kSend, kReceive, kExchange, kPersistent, kStart, kProbe, kWait, kTest, kFreeRequest,
+  kPlain, kQuery, kPoll, kInit, kFinalize, kSessionInit, kSessionFinalize, kNewCommunicator, kFreeCommunicator,
+  kSend, kReceive, kExchange, kPersistent, kStart, kReady, kProbe, kWait, kTest, kFreeRequest,
   kBarrier, kBroadcast, kReduce, kAllReduce, kReduceScatter, kGather, kScatter, kAllGather, kAllToAll,
   kNeighborGather, kNeighborToAll,
   kNewWindow, kFreeWindow, kPut, kGet, kUpdate, kFileAccess,
@@ -28,15 +28,17 @@ enum class Kind : uint8_t {
 
 // What an argument is for. The next table has the parameters that play each role.
 enum class Role : uint8_t {
-  kCount, kType, kDestination, kSource, kTag, kComm, kRoot, kOp,
+  kCount, kType, kDestination, kSource, kTag, kReceiveTag, kComm, kRoot, kOp,
   kRequests, kStatuses, kFlag, kIndex, kIndices, kOutCount, kMessage, kNew, kFreed,
   kSendBuffer, kSendCounts, kSendTypes, kReceiveBuffer, kReceiveCount, kReceiveCounts, kReceiveType, kReceiveTypes,
+  kInfo, kSession, kPartitions, kFirstPartition, kLastPartition,
   kWindow, kOrigin, kTarget, kDisplacement, kCompared,
 };
 inline constexpr auto kRoleNames = std::to_array<std::string_view>({
-  "count sendcount origin_count", "datatype sendtype origin_datatype", "dest", "source", "tag sendtag", "comm", "root", "op",
+  "count sendcount origin_count", "datatype sendtype origin_datatype", "dest", "source", "tag sendtag", "tag recvtag", "comm", "root", "op",
   "request requests", "status statuses", "flag", "index", "indices", "outcount", "message", "newcomm newwin", "freed",
   "sendbuf", "sendcounts", "sendtypes", "recvbuf", "recvcount result_count", "recvcounts", "recvtype result_datatype", "recvtypes",
+  "info", "session", "partitions", "partition_low", "partition_high",
   "win", "origin_addr", "target_rank", "target_disp", "compare_addr",
 });
 // clang-format on
@@ -61,7 +63,7 @@ struct CallInfo {
   const char* name;
   std::string_view parameters;
   Family family;
-  uint8_t value;
+  uint16_t value;
   uint8_t state;
   Kind kind;
   std::array<uint8_t, kRoleNames.size()> positions;  // by role

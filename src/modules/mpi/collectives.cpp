@@ -1,6 +1,9 @@
 // Sizes are those of this rank's buffers. An argument is read only on the ranks where MPI gives it a meaning.
+#include "modules/mpi/collectives.h"
+
 #include "format/catalogue.h"
 #include "modules/mpi/communicators.h"
+#include "modules/mpi/handle_map.h"
 #include "modules/mpi/job.h"
 #include "modules/mpi/kinds.h"
 
@@ -22,6 +25,15 @@ struct Sizes {
   uint64_t received = 0;
 };
 
+// This rank's part in a collective.
+struct Share {
+  Sizes sizes;
+  uint32_t communicator = 0;
+  bool is_root = false;
+};
+
+constinit HandleMap<Share> persistent_collectives;  // by request
+
 constinit EventType bytes_sent{format::kBytesSentType, "Send Size in MPI Global OP"};
 constinit EventType bytes_received{format::kBytesReceivedType, "Recv Size in MPI Global OP"};
 constinit EventType root_flag{format::kIsRootType, "Root in MPI Global OP"};
@@ -41,7 +53,9 @@ class Buffer {
   bool is_in_place() const { return call_.get<void*>(address_) == MPI_IN_PLACE; }
 
   uint64_t block(int peer) const {
-    return bytes_in(item<int>(count_, counts_, peer), item<MPI_Datatype>(type_, types_, peer));
+    const int64_t count =
+        call_.has_large_counts() ? item<MPI_Count>(count_, counts_, peer) : item<int>(count_, counts_, peer);
+    return bytes_in(count, item<MPI_Datatype>(type_, types_, peer));
   }
 
   uint64_t blocks(int peers) const {
@@ -138,22 +152,45 @@ uint64_t block_size(Kind kind, const Communicator& group, Sizes sizes) {
   return std::min(sizes.sent, sizes.received);
 }
 
+void add_to_totals(Totals& totals, Sizes sizes) {
+  ++totals.collectives;
+  totals.collective_bytes_sent += sizes.sent;
+  totals.collective_bytes_received += sizes.received;
+}
+
+void add_share(Batch& entry, const Share& share) {
+  bytes_sent.add(entry, share.sizes.sent);
+  bytes_received.add(entry, share.sizes.received);
+  if (share.communicator != 0) communicator_number.add(entry, share.communicator);
+  if (share.is_root) root_flag.add(entry, 1);
+}
+
+// Also while nothing is recorded, since it may be started later. No data moves until then.
+int make_persistent_collective(Call& call) {
+  const Communicator group = communicator_of(call);
+  Batch entry;
+  call.begin(entry);
+  if (call.is_recorded() && group.number != 0) communicator_number.add(entry, group.number);
+  call.enter(entry);
+  const int result = call.forward();
+  if (result == MPI_SUCCESS) {
+    persistent_collectives.set(word_of(*call.get<MPI_Request*>(Role::kRequests)),
+                               {sizes_of(call, group), group.number, is_root(call, group)});
+  }
+  call.leave();
+  return result;
+}
+
 int record(Call& call) {
   const Communicator group = communicator_of(call);
   const Sizes sizes = sizes_of(call, group);
   if (!call.is_recorded()) {
-    Totals& totals = call.thread().totals;
-    ++totals.collectives;
-    totals.collective_bytes_sent += sizes.sent;
-    totals.collective_bytes_received += sizes.received;
+    add_to_totals(call.thread().totals, sizes);
     return call.forward();
   }
   Batch entry;
   call.begin(entry);
-  bytes_sent.add(entry, sizes.sent);
-  bytes_received.add(entry, sizes.received);
-  if (group.number != 0) communicator_number.add(entry, group.number);
-  if (is_root(call, group)) root_flag.add(entry, 1);
+  add_share(entry, {sizes, group.number, is_root(call, group)});
   call.enter(entry);
 
   const int result = call.forward();
@@ -175,7 +212,27 @@ int record(Call& call) {
 
 }  // namespace
 
+int start_collectives(Call& call, Batch& entry, std::span<const MPI_Request> handles) {
+  std::optional<Share> sum;
+  int of_world = 0;
+  for (const auto handle : handles) {
+    const std::optional<Share> share = persistent_collectives.find(word_of(handle));
+    if (!share) continue;
+    of_world += share->communicator == world.number ? 1 : 0;
+    if (call.is_observed() && !call.is_recorded()) add_to_totals(call.thread().totals, share->sizes);
+    if (!sum) sum = {{}, share->communicator};
+    *sum = {{sum->sizes.sent + share->sizes.sent, sum->sizes.received + share->sizes.received},
+            sum->communicator == share->communicator ? sum->communicator : 0,
+            sum->is_root || share->is_root};
+  }
+  if (sum && call.is_recorded()) add_share(entry, *sum);
+  return of_world;
+}
+
+void forget_collective(MPI_Request handle) { persistent_collectives.erase(word_of(handle)); }
+
 int collective(Call& call) {
+  if (call.has(Role::kInfo)) return make_persistent_collective(call);
   const int result = call.is_observed() ? record(call) : call.forward();
   if (call.get<MPI_Comm>(Role::kComm) == MPI_COMM_WORLD) count_world_collective();
   return result;

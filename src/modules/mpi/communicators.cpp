@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "modules/mpi/handle_map.h"
+#include "modules/mpi/job.h"
 #include "modules/mpi/kinds.h"
 
 namespace extrae::mpi {
@@ -27,12 +28,6 @@ constinit HandleMap<Communicator> communicators;
 constinit HandleMap<uint64_t> made_before;
 constinit std::atomic<uint32_t> last_number{0};
 
-uint64_t mix(uint64_t hash, uint64_t value) {
-  hash = (hash ^ value) * 0x9E3779B97F4A7C15U + 1;
-  hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93U;
-  return hash ^ hash >> 29;
-}
-
 uint64_t hash_of(std::span<const int> tasks) {
   return std::accumulate(tasks.begin(), tasks.end(), uint64_t{0}, mix);
 }
@@ -42,10 +37,8 @@ bool find_tasks(MPI_Group group, std::span<int> tasks) {
   const Scratch<int> ranks(tasks.size());
   if (ranks.data() != nullptr) {
     std::iota(ranks.data(), ranks.data() + tasks.size(), 0);
-    MPI_Group everyone = MPI_GROUP_NULL;
-    PMPI_Comm_group(MPI_COMM_WORLD, &everyone);
-    PMPI_Group_translate_ranks(group, static_cast<int>(tasks.size()), ranks.data(), everyone, tasks.data());
-    PMPI_Group_free(&everyone);
+    PMPI_Group_translate_ranks(group, static_cast<int>(tasks.size()), ranks.data(), world_group,
+                               tasks.data());
   }
   PMPI_Group_free(&group);
   return ranks.data() != nullptr && std::ranges::count(tasks, MPI_UNDEFINED) == 0;

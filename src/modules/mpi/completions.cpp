@@ -1,6 +1,8 @@
 // The waits and tests. Their forms differ only in how they say which requests are done.
+#include "modules/mpi/collectives.h"
 #include "modules/mpi/kinds.h"
 #include "modules/mpi/messages.h"
+#include "modules/mpi/partitions.h"
 
 namespace extrae::mpi {
 namespace {
@@ -48,7 +50,7 @@ void finish(Call& call, Batch& batch, const Awaited& awaited, const MPI_Status& 
   PMPI_Test_cancelled(&status, &is_cancelled);
   const bool has_happened = is_cancelled == 0 && has_taken_message(code);
   if (operation.is_send && !has_happened) withdraw_send(batch, operation.end);
-  if (!operation.is_send && has_happened) add_receive(call, batch, operation.end, status);
+  if (!operation.is_send && has_happened) add_receive(call, batch, operation, status);
 }
 
 void finish_and_leave(Call& call, const Awaited* awaited, Outcome outcome, int result) {
@@ -104,9 +106,31 @@ int complete(Call& call) {
   return result;
 }
 
+// A test that completes no request.
+int poll(Call& call) {
+  const uint64_t began = call.begin_poll();
+  const int result = call.forward();
+  if (result == MPI_SUCCESS && *call.get<int*>(Role::kFlag) == 0) {
+    call.count_failed_poll(call.thread().tests, began);
+  } else {
+    call.enter();
+    call.leave();
+  }
+  return result;
+}
+
 int free_request(Call& call) {
-  if (const auto* handle = call.get<MPI_Request*>(Role::kRequests)) requests.erase(word_of(*handle));
-  return call.forward_in_region();
+  call.enter();
+  Batch batch;
+  if (const auto* handle = call.get<MPI_Request*>(Role::kRequests)) {
+    abandon_receive(call, batch, *handle);
+    requests.erase(word_of(*handle));
+    forget_collective(*handle);
+    forget_partitions(*handle);
+  }
+  const int result = call.forward();
+  call.leave(batch);
+  return result;
 }
 
 }  // namespace extrae::mpi

@@ -2,11 +2,12 @@
 //
 // A Fortran routine only announces itself and goes on to MPI's own, which converts the handles and calls the
 // C function by its MPI_ or PMPI_ name. That call is the one recorded, so all bindings share one logic. Other
-// calls by a PMPI_ name pass untouched.
+// calls by a PMPI_ name are recorded only behind another tool, which passes the program's calls on that way.
 #include <algorithm>
 #include <atomic>
 
 #include "modules/mpi/loader.h"
+#include "modules/mpi/symbols.h"
 #include "modules/support/runtime.h"
 
 namespace extrae::mpi {
@@ -16,8 +17,7 @@ constexpr int kFailure = 1;  // MPI_SUCCESS is 0 everywhere
 
 struct Symbol {
   const char* name;
-  CallId id;
-  Binding binding;
+  std::atomic<Form> form;  // final once `real` is stored, with release
   std::atomic<Function> real{nullptr};
 };
 
@@ -29,6 +29,9 @@ constinit std::atomic<Recorder> loaded_recorder{nullptr};
   if (real == nullptr) return false;
   if (loaded_recorder.load(std::memory_order_acquire) == nullptr)
     loaded_recorder.store(load_recorder(), std::memory_order_release);
+  Form form = symbol.form.load(std::memory_order_relaxed);
+  if (form.binding == Binding::kProfiling) form.binding = binding_of_profiling_name(symbol.name);
+  symbol.form.store(form, std::memory_order_relaxed);
   symbol.real.store(real, std::memory_order_release);
   return true;
 }
@@ -36,31 +39,24 @@ constinit std::atomic<Recorder> loaded_recorder{nullptr};
 [[gnu::noinline]] int enter(Symbol& symbol, Invocation& invocation) {
   if (symbol.real.load(std::memory_order_acquire) == nullptr && !resolve(symbol)) return kFailure;
   invocation.real = symbol.real.load(std::memory_order_relaxed);
-  invocation.id = symbol.id;
-  invocation.binding = symbol.binding;
+  invocation.form = symbol.form.load(std::memory_order_relaxed);
   return loaded_recorder.load(std::memory_order_acquire)(invocation);
 }
 
 }  // namespace
 
-#define EXTRAE_MPI_ENTRY(function, id, binding)                                                          \
+#define EXTRAE_MPI_SYMBOL(function, id, binding, has_large_counts)                                       \
   extern "C" [[gnu::visibility("default")]] int function(Word a, Word b, Word c, Word d, Word e, Word f, \
                                                          Word g, Word h, Word i, Word j, Word k, Word l, \
-                                                         Word m) {                                       \
-    constinit static Symbol symbol{#function, CallId::id, Binding::binding};                             \
+                                                         Word m, Word n) {                               \
+    constinit static Symbol symbol{#function, Form{CallId::id, Binding::binding, has_large_counts}};     \
     Invocation invocation;                                                                               \
-    invocation.arguments = {a, b, c, d, e, f, g, h, i, j, k, l, m};                                      \
+    invocation.arguments = {a, b, c, d, e, f, g, h, i, j, k, l, m, n};                                   \
     invocation.call_site = __builtin_return_address(0);                                                  \
     return enter(symbol, invocation);                                                                    \
   }
-#define EXTRAE_MPI_ENTRIES(name, fortran_name, ...)              \
-  EXTRAE_MPI_ENTRY(MPI_##name, k##name, kC)                      \
-  EXTRAE_MPI_ENTRY(PMPI_##name, k##name, kProfiling)             \
-  EXTRAE_MPI_ENTRY(mpi_##fortran_name##_, k##name, kFortran)     \
-  EXTRAE_MPI_ENTRY(mpi_##fortran_name##_f08_, k##name, kFortran) \
-  EXTRAE_MPI_ENTRY(mpi_##fortran_name##_f08ts_, k##name, kFortran)
 
-EXTRAE_MPI_CALLS(EXTRAE_MPI_ENTRIES)
+EXTRAE_MPI_CALLS(EXTRAE_MPI_SYMBOLS)
 
 extern "C" [[gnu::visibility("default")]] void Extrae_set_tracing_tasks(unsigned from, unsigned to) {
   const unsigned last = modules::runtime().get_task_count() - 1;

@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <optional>
+#include <utility>
 
 #include "modules/mpi/call.h"
 
@@ -12,6 +13,13 @@ namespace extrae::mpi {
 
 inline void report_no_memory() {
   modules::runtime().refuse("out of memory: some MPI messages or communicators are not recorded", 1);
+}
+
+// Makes a key of several values.
+inline uint64_t mix(uint64_t hash, uint64_t value) {
+  hash = (hash ^ value) * 0x9E3779B97F4A7C15U + 1;
+  hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93U;
+  return hash ^ hash >> 29;
 }
 
 // It locks only under MPI_THREAD_MULTIPLE; otherwise the program keeps its calls apart. Keys are not 0.
@@ -61,6 +69,17 @@ class HandleMap {
 
   void erase(Word key) {
     erase_if(key, [](const Value& /*value*/) { return true; });
+  }
+
+  // Empties the map if it has at least `least` values, and gives each to `take`.
+  template <typename Take>
+  void drain(size_t least, Take take) {
+    const Lock lock(mutex_);
+    if (size_ < least) return;
+    for (Slot& slot : std::span(slots_, capacity_)) {
+      if (std::exchange(slot.key, 0) != 0) take(slot.value);
+    }
+    size_ = 0;
   }
 
  private:

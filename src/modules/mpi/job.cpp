@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
@@ -11,10 +12,17 @@
 
 #include "modules/mpi/communicators.h"
 #include "modules/mpi/live_log.h"
+#include "modules/mpi/skipped_messages.h"
+
+#if MPI_VERSION >= 4
+// An older library with the same ABI lacks it, and must still be able to load the recorder.
+#pragma weak PMPI_Group_from_session_pset
+#endif
 
 namespace extrae::mpi {
 
 constinit int world_rank = -1;
+MPI_Group world_group;
 
 namespace {
 
@@ -23,6 +31,11 @@ using modules::Setting;
 
 constinit int world_size = 0;
 MPI_Comm own_world;  // keeps our messages away from the program's wildcards
+
+constinit bool has_world = false;  // between MPI_Init and MPI_Finalize
+constinit bool has_seen_init = false;
+constinit bool is_spawned = false;
+constinit std::atomic<int> open_sessions{0};
 
 constinit std::array<char, 4096> recorded_ranges{};
 constinit uint64_t world_collectives = 0;  // MPI lets only one thread at a time into them
@@ -80,6 +93,16 @@ uint64_t least_of_all(uint64_t value) {
   return least;
 }
 
+// Over TCP, MPICH 4.0 hangs if one rank enters MPI_Finalize while another still polls for an earlier message,
+// as after our exchanges. No call can tell that all have stopped polling, so they get time to.
+void let_other_hosts_finish() {
+#ifdef MPICH
+  constexpr useconds_t kPause = 20'000;
+  const char* local_ranks = secure_getenv("MPI_LOCALNRANKS");
+  if (world_size > (local_ranks != nullptr ? std::strtol(local_ranks, nullptr, 10) : 1)) usleep(kPause);
+#endif
+}
+
 void measure_clock_offset() {
   for (int trip = 0; world_rank == 0 && trip < (world_size - 1) * modules::kClockRoundTrips; ++trip) {
     const int partner = 1 + trip / modules::kClockRoundTrips;
@@ -103,48 +126,111 @@ void follow_ranges() {
   is_in_range = is_wanted_now;
 }
 
-void join_job() {
+// Call it once world_group is set.
+void become_task() {
+  PMPI_Group_size(world_group, &world_size);
+  PMPI_Group_rank(world_group, &world_rank);
+  runtime().set_task_id(world_rank);
+  runtime().set_task_count(world_size);
+}
+
+// Call it before the real call that ends MPI_COMM_WORLD or a session. True if that ends MPI.
+bool leave_job_if_last() {
+  if (has_world || open_sessions != 0) return false;
+  PMPI_Group_free(&world_group);
+  world_rank = -1;
+  return true;
+}
+
+// False in a spawned process.
+bool become_task_of_world() {
   MPI_Comm parent = MPI_COMM_NULL;
   PMPI_Comm_get_parent(&parent);
-  if (parent != MPI_COMM_NULL) {
+  is_spawned = parent != MPI_COMM_NULL;
+  if (is_spawned) {
     // Its ranks would claim the tasks of the job that started it, which may not have passed the module on.
     if (modules::is_gate_open()) runtime().warn("the MPI calls of spawned processes are not recorded");
-    return;
+    return false;
   }
   int thread_level = MPI_THREAD_SINGLE;
   PMPI_Query_thread(&thread_level);
-  settings.is_threaded = thread_level == MPI_THREAD_MULTIPLE;
-  PMPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
-  PMPI_Comm_size(MPI_COMM_WORLD, &world_size);
-  runtime().set_task_id(world_rank);
-  runtime().set_task_count(world_size);
+  settings.is_threaded = settings.is_threaded || thread_level == MPI_THREAD_MULTIPLE;
+  if (world_rank >= 0) PMPI_Group_free(&world_group);
+  PMPI_Comm_group(MPI_COMM_WORLD, &world_group);
+  define_world();
+  become_task();
+  return true;
+}
+
+void join_job() {
+  if (!become_task_of_world()) return;
+  has_world = true;
   PMPI_Comm_dup(MPI_COMM_WORLD, &own_world);
   const uint64_t job = least_of_all(world_rank == 0 ? monotonic_ns() << 22 ^ getpid() : UINT64_MAX);
   runtime().join_job(job);
-  define_world();
   measure_clock_offset();
+}
+
+// Other ranks need not open a session, so nothing is exchanged with them.
+void join_session([[maybe_unused]] const Call& call) {
+#if MPI_VERSION >= 4
+  if (is_spawned) return;
+  settings.is_threaded = true;  // each session has a level of its own
+  if (open_sessions++ > 0 || world_rank >= 0) return;
+  if (PMPI_Group_from_session_pset(*call.get<MPI_Session*>(Role::kSession), "mpi://WORLD", &world_group) ==
+      MPI_SUCCESS)
+    become_task();
+#else
+  if (world_rank < 0)
+    runtime().warn("MPI calls in a session are not recorded: this install was built for MPI 3");
+#endif
 }
 
 }  // namespace
 
 int initialize(Invocation& invocation, ThreadState& thread) {
-  if (world_rank >= 0) return forward(invocation);
-  index_parameters();
-  runtime().init(EXTRAE_FRONT_END_MPI);
-  read_settings();
-  if (settings.logs) log_call(invocation, -1);
+  const bool is_session = invocation.form.id == CallId::kSession_init;
+  if (has_world && !is_session) return forward(invocation);
+  has_seen_init = true;
+  if (world_rank < 0) {
+    index_parameters();
+    runtime().init(EXTRAE_FRONT_END_MPI);
+    read_settings();
+  }
+  if (settings.logs) log_call(invocation, world_rank);
   Call call(invocation, thread, is_wanted() ? Detail::kEverything : Detail::kNothing);
   call.enter();
   const int result = call.forward();
   const int saved_errno = errno;
-  if (result == MPI_SUCCESS) join_job();
+  if (result == MPI_SUCCESS) is_session ? join_session(call) : join_job();
   call.leave();
-  if (world_rank >= 0 && recorded_ranges[0] != '\0') follow_ranges();
+  if (has_world && !is_session && recorded_ranges[0] != '\0') follow_ranges();
   errno = saved_errno;
   return result;
 }
 
+// Other ranks may make no call, so nothing is exchanged with them.
+bool adopt_started_mpi() {
+  if (has_seen_init || is_spawned) return false;
+  int is_started = 0;
+  int has_ended = 0;
+  PMPI_Initialized(&is_started);
+  PMPI_Finalized(&has_ended);
+  if (is_started == 0 || has_ended != 0) return false;
+  constinit static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&mutex);
+  if (world_rank < 0) {
+    index_parameters();
+    read_settings();
+    become_task_of_world();
+  }
+  pthread_mutex_unlock(&mutex);
+  return world_rank >= 0;
+}
+
 int finalize(Call& call) {
+  end_gap();
+  if (!has_world) return call.forward_in_region();
   call.enter();
   measure_clock_offset();
   // If the ranks are to write the trace, all but one close their files now, and that one then writes it.
@@ -157,11 +243,21 @@ int finalize(Call& call) {
   }
   if (writer != UINT64_MAX) least_of_all(0);
   PMPI_Comm_free(&own_world);
-  world_rank = -1;
+  let_other_hosts_finish();
+  has_world = false;
+  const bool is_last = leave_job_if_last();
 
   const int result = call.forward();
   if (!ends_early) call.leave();
-  runtime().fini(EXTRAE_FRONT_END_MPI);
+  if (is_last) runtime().fini(EXTRAE_FRONT_END_MPI);
+  return result;
+}
+
+int finalize_session(Call& call) {
+  end_gap();
+  const bool is_last = --open_sessions == 0 && leave_job_if_last();
+  const int result = call.forward_in_region();
+  if (is_last) runtime().fini(EXTRAE_FRONT_END_MPI);
   return result;
 }
 

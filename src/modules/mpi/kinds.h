@@ -13,8 +13,12 @@ int make_persistent(Call& call);
 int start(Call& call);
 int probe(Call& call);
 
+// partitions.cpp
+int mark_ready(Call& call);
+
 // completions.cpp
 int complete(Call& call);
+int poll(Call& call);
 int free_request(Call& call);
 
 // collectives.cpp

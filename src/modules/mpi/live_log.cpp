@@ -10,10 +10,11 @@ namespace extrae::mpi {
 namespace {
 
 constexpr std::string_view kIntegers =
-    "count sendcount recvcount origin_count result_count target_count dest source tag sendtag recvtag root "
-    "rank "
-    "target_rank required color key split_type ndims maxdims reorder nnodes indegree outdegree local_leader "
-    "remote_leader high maxprocs disp_unit assert lock_type amode";
+    "dest source tag sendtag recvtag root rank target_rank required color key split_type ndims maxdims "
+    "reorder "
+    "nnodes indegree outdegree local_leader remote_leader high maxprocs disp_unit assert lock_type amode "
+    "partitions partition partition_low partition_high fd whence atomic";
+constexpr std::string_view kCounts = "count sendcount recvcount origin_count result_count target_count";
 constexpr std::string_view kLongIntegers = "size offset target_disp";
 constexpr std::string_view kDatatypes =
     "datatype sendtype recvtype origin_datatype result_datatype target_datatype";
@@ -88,10 +89,12 @@ std::string_view name_of(std::string_view parameter, Word value, Name& name) {
   return {name.data(), static_cast<size_t>(size)};
 }
 
-void add_value(Line& line, std::string_view parameter, Word value, bool may_ask) {
+void add_value(Line& line, std::string_view parameter, Word value, bool may_ask, bool has_large_counts) {
   Name room;
   if (const std::string_view name = may_ask ? name_of(parameter, value, room) : ""; !name.empty()) {
     line.add(name);
+  } else if (has_word(kCounts, parameter)) {
+    line.add_number(has_large_counts ? from_word<int64_t>(value) : from_word<int>(value));
   } else if (has_word(kIntegers, parameter)) {
     line.add_number(from_word<int>(value));
   } else if (has_word(kLongIntegers, parameter)) {
@@ -106,7 +109,7 @@ void add_value(Line& line, std::string_view parameter, Word value, bool may_ask)
 }  // namespace
 
 void log_call(const Invocation& invocation, int rank) {
-  const CallInfo& info = all_calls[static_cast<size_t>(invocation.id)];
+  const CallInfo& info = all_calls[static_cast<size_t>(invocation.form.id)];
   Line line;
   for (const char letter : std::string_view(info.name)) {
     const char capital = letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
@@ -124,7 +127,7 @@ void log_call(const Invocation& invocation, int rank) {
     for (const std::string_view part : {std::string_view(" "), parameter, std::string_view(" ")})
       line.add(part);
     add_value(line, parameter, invocation.arguments[position],
-              !may_be_ignored(info, invocation.arguments, parameter));
+              !may_be_ignored(info, invocation.arguments, parameter), invocation.form.has_large_counts);
   }
   line.print();
 }

@@ -3,12 +3,18 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <atomic>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
 #include <cstring>
 
+#include "modules/mpi/bindings.h"
 #include "modules/support/runtime.h"
+
+// Null unless MPI was loaded with the program.
+// NOLINTNEXTLINE(readability-identifier-naming): MPI's name
+extern "C" [[gnu::weak, gnu::visibility("default")]] int PMPI_Get_version(int* version, int* subversion);
 
 namespace extrae::mpi {
 namespace {
@@ -20,6 +26,10 @@ struct Flavour {
   const char* telltale;  // a symbol that its mpi.h makes part of the ABI
 };
 constexpr std::array kFlavours{Flavour{"openmpi", "ompi_mpi_comm_world"}, Flavour{"mpich", "MPIR_Dup_fn"}};
+
+// Threads that race store the same values. They are published with the recorder.
+constinit std::atomic<void*> mpi_library{nullptr};
+constinit std::atomic<bool> has_tool{false};
 
 void warn(const char* problem, const char* detail) {
   Text line;
@@ -51,7 +61,11 @@ bool find_loaded_library(size_t index, Text& path) {
 // An interpreter opens MPI in a scope of its own, where RTLD_NEXT does not look. Handles stay open, since we
 // keep pointers into their libraries.
 void* find_hidden(const char* name) {
-  if (void* next = dlsym(RTLD_NEXT, name)) return next;
+  void* next = dlsym(RTLD_NEXT, name);
+  // Such a scope may have a tool ahead of MPI, which we have since made global.
+  void* mpi = mpi_library.load(std::memory_order_relaxed);
+  const bool may_pass_tool = PMPI_Get_version == nullptr && mpi != nullptr && next == dlsym(mpi, name);
+  if (next != nullptr && !may_pass_tool) return next;
   Text path;
   for (size_t index = 1; find_loaded_library(index, path); ++index) {
     void* library = dlopen(path.data(), RTLD_LAZY | RTLD_NOLOAD);
@@ -63,7 +77,7 @@ void* find_hidden(const char* name) {
     if (symbol != nullptr && !is_ours) return symbol;
     dlclose(library);
   }
-  return nullptr;
+  return next;
 }
 
 Recorder open_recorder(const Flavour& flavour) {
@@ -80,10 +94,19 @@ Recorder open_recorder(const Flavour& flavour) {
   return nullptr;
 }
 
-Recorder find_recorder() {
+// Null if the process has none.
+void* open_mpi_library() {
   const char* path = place_of(find_hidden("PMPI_Get_version")).dli_fname;
   // A recorder links no MPI, and takes its symbols from the one that is here.
   void* library = path != nullptr ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL) : nullptr;
+  if (library != nullptr && mpi_library.exchange(library, std::memory_order_relaxed) == nullptr)
+    hide_missing_functions(library);
+  return library;
+}
+
+Recorder find_recorder() {
+  void* library = open_mpi_library();
+  has_tool.store(library != nullptr && is_any_taken_by_tool(library), std::memory_order_relaxed);
   for (const Flavour& flavour : kFlavours) {
     if (library != nullptr && dlsym(library, flavour.telltale) != nullptr) return open_recorder(flavour);
   }
@@ -91,21 +114,52 @@ Recorder find_recorder() {
   return nullptr;
 }
 
+// The program sees neither errno nor a text of dlerror from our lookups.
+class Lookup {
+ public:
+  Lookup() = default;
+  ~Lookup() {
+    dlerror();  // NOLINT(concurrency-mt-unsafe): glibc keeps the text for each thread
+    errno = saved_errno_;
+  }
+  Lookup(const Lookup&) = delete;
+  Lookup& operator=(const Lookup&) = delete;
+
+ private:
+  int saved_errno_ = errno;
+};
+
+// The program may ask which functions exist before it calls any.
+[[gnu::constructor]] void on_load() {
+  if (PMPI_Get_version == nullptr) return;
+  const Lookup lookup;
+  open_mpi_library();
+}
+
+[[gnu::destructor]] void on_unload() {
+  if (modules::is_gate_open()) warn_of_direct_calls();
+}
+
 }  // namespace
 
 Function find_real(const char* name) {
-  const int saved_errno = errno;
+  const Lookup lookup;
   void* symbol = find_hidden(name);
   if (symbol == nullptr) warn("the program calls an MPI function that none of its libraries has: ", name);
-  errno = saved_errno;
   return reinterpret_cast<Function>(symbol);
 }
 
 Recorder load_recorder() {
-  const int saved_errno = errno;
+  const Lookup lookup;
   const Recorder recorder = find_recorder();
-  errno = saved_errno;
   return recorder != nullptr ? recorder : [](Invocation& invocation) { return forward(invocation); };
+}
+
+Binding binding_of_profiling_name(const char* name) {
+  if (!has_tool.load(std::memory_order_relaxed)) return Binding::kProfiling;
+  const Lookup lookup;
+  return is_taken_by_tool(mpi_library.load(std::memory_order_relaxed), name + 1) ? Binding::kC
+                                                                                 : Binding::kBesideTool;
 }
 
 }  // namespace extrae::mpi

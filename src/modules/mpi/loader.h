@@ -11,4 +11,7 @@ Function find_real(const char* name);
 // One that only forwards, with a warning, if there is none for this MPI.
 Recorder load_recorder();
 
+// Call it after load_recorder.
+Binding binding_of_profiling_name(const char* name);
+
 }  // namespace extrae::mpi

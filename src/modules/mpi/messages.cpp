@@ -2,8 +2,12 @@
 
 #include <atomic>
 
+#include "modules/mpi/collectives.h"
 #include "modules/mpi/communicators.h"
+#include "modules/mpi/job.h"
 #include "modules/mpi/kinds.h"
+#include "modules/mpi/partitions.h"
+#include "modules/mpi/skipped_messages.h"
 
 namespace extrae::mpi {
 
@@ -12,6 +16,13 @@ constinit HandleMap<Operation> requests;
 namespace {
 
 using format::MessageEnd;
+
+// MPICH 4.0 leaves the status of another request in that of MPI_Isendrecv, and all its releases have one ABI.
+#ifdef MPICH
+constexpr bool kExchangeHasStatus = false;
+#else
+constexpr bool kExchangeHasStatus = true;
+#endif
 
 // A matched probe fixes a message's place in the order, though it is received later.
 constinit HandleMap<MessageEnd> matched_messages;
@@ -34,9 +45,21 @@ MessageEnd outgoing(const Call& call) {
 MessageEnd incoming(const Call& call) {
   MessageEnd end{};
   if (call.get(Role::kSource) != MPI_PROC_NULL) end.communicator = communicator_of(call).number;
-  end.id = call.entered();
+  end.id = posting_of(call);
   return end;
 }
+
+// For an end whose status may never be seen.
+MessageEnd with_route(const Call& call, MessageEnd end) {
+  const int source = call.get(Role::kSource);
+  const int tag = call.get(Role::kReceiveTag);
+  end.partner = source != MPI_ANY_SOURCE ? source : format::kAnyTask;
+  end.tag = tag != MPI_ANY_TAG ? tag : format::kAnyTag;
+  return end;
+}
+
+// False if there is no recording, and so no order of messages to keep.
+bool is_followed(const Call& call) { return call.is_observed() || enter_gap() != 0; }
 
 MessageEnd take_matched(const Call& call) {
   const auto* message = call.get<MPI_Message*>(Role::kMessage);
@@ -46,35 +69,29 @@ MessageEnd take_matched(const Call& call) {
   return end;
 }
 
-void add_send(Call& call, Batch& batch, const MessageEnd& end) {
+void skip_send(Call& call, MessageEnd end) {
   if (end.communicator == 0) return;
-  if (call.is_recorded()) {
-    batch.message(format::Tag::kSend, end);
-  } else if (call.is_observed()) {
-    ++call.thread().totals.messages;
-    call.thread().totals.message_bytes_sent += end.size;
-  }
+  end.id = enter_gap();
+  skip_end(format::Tag::kSend, end);
+  if (!call.is_observed()) return;
+  ++call.thread().totals.messages;
+  call.thread().totals.message_bytes_sent += end.size;
 }
 
 MessageEnd enter_and_send(Call& call) {
   MessageEnd end = outgoing(call);
-  if (end.communicator == 0 || !call.try_enter_and_send(end)) {
-    Batch batch;
-    call.begin(batch);
-    add_send(call, batch, end);
-    call.enter(batch);
-  }
-  end.id = call.entered();
+  if (end.communicator == 0 || !call.try_enter_and_send(end)) enter_with_send(call, end);
+  end.id = posting_of(call);
   return end;
 }
 
-void remember_request(const Call& call, const MessageEnd& end, bool is_send) {
+void remember_request(const Call& call, const MessageEnd& end, bool is_send, bool has_status = true) {
   if (end.communicator == 0) return;
   const bool is_persistent = call.info().kind == Kind::kPersistent;
   // Handles are reused behind our back only when there are other threads.
   const uint64_t serial = settings.is_threaded ? ++last_serial : 1;
   requests.set(word_of(*call.get<MPI_Request*>(Role::kRequests)),
-               {end, serial, is_send, is_persistent, !is_persistent});
+               {end, serial, is_send, is_persistent, !is_persistent, has_status});
 }
 
 // Asking costs a division, so the field is read where it simply holds the bytes, as Open MPI's does.
@@ -101,8 +118,23 @@ MessageEnd arrived(const MessageEnd& posted, const MPI_Status& status) {
 }
 
 bool try_receive_and_leave(Call& call, int result, const MessageEnd& posted, const MPI_Status& status) {
-  return result == MPI_SUCCESS && posted.communicator != 0 && posted.id != 0 && status.MPI_SOURCE >= 0 &&
+  return result == MPI_SUCCESS && posted.communicator != 0 && is_recorded(posted) && status.MPI_SOURCE >= 0 &&
          call.try_receive_and_leave(arrived(posted, status));
+}
+
+void add_arrival(Call& call, Batch& batch, const MessageEnd& end) {
+  if (is_recorded(end)) {
+    batch.message(format::Tag::kReceive, end);
+    return;
+  }
+  skip_end(format::Tag::kReceive, end);
+  if (!call.is_observed() || call.is_recorded()) return;
+  ++call.thread().totals.messages;
+  if (end.size != format::kUnknownSize) call.thread().totals.message_bytes_received += end.size;
+}
+
+void add_arrival(Call& call, Batch& batch, const MessageEnd& posted, const MPI_Status& status) {
+  if (posted.communicator != 0 && status.MPI_SOURCE >= 0) add_arrival(call, batch, arrived(posted, status));
 }
 
 // The program may not want the status, but the true source, tag and size are only there.
@@ -112,18 +144,33 @@ const MPI_Status& ensure_status(Call& call, MPI_Status& spare) {
 }
 
 // MPI_Request_get_status leaves the request to the program, which may free it with no wait.
-void finish_seen_receive(Call& call, Batch& batch, const MPI_Status& status) {
-  const Word handle = word_of(call.get<MPI_Request>(Role::kRequests));
+void finish_seen_receive(Call& call, Batch& batch, Word handle, const MPI_Status& status) {
   const std::optional<Operation> operation = requests.find(handle);
   if (!operation || !operation->is_active || operation->is_send) return;
   int is_cancelled = 0;
   PMPI_Test_cancelled(&status, &is_cancelled);
-  if (is_cancelled == 0) add_receive(call, batch, operation->end, status);
+  if (is_cancelled == 0) add_receive(call, batch, *operation, status);
   if (operation->is_persistent) {
     requests.update(handle, [](Operation& stored) { stored.is_active = false; });
   } else {
     requests.erase(handle);
   }
+}
+
+// Its one request stands for the receive, since the send is recorded already.
+[[gnu::noinline]] int post_exchange(Call& call) {
+  const MessageEnd sent = enter_and_send(call);
+  MessageEnd posted = with_route(call, incoming(call));
+  posted.size = format::kUnknownSize;
+  const int result = call.forward();
+  Batch batch;
+  if (result == MPI_SUCCESS) {
+    remember_request(call, posted, false, kExchangeHasStatus);
+  } else {
+    withdraw_send(batch, sent);
+  }
+  call.leave(batch);
+  return result;
 }
 
 // Starts in one call get successive ticks, to keep their order.
@@ -132,11 +179,12 @@ void start_one(Call& call, MPI_Request handle, int index) {
   if (!operation || !operation->is_persistent) return;
   operation->is_active = true;
   operation->end.id = 0;
-  if (operation->is_send) {
-    Batch batch;
-    add_send(call, batch, operation->end);
-    if (!batch.empty()) operation->end.id = batch.write(EXTRAE_CLOSING);
-  } else if (call.is_recorded()) {
+  if (call.entered() == 0) {
+    if (operation->is_send) skip_send(call, operation->end);
+    operation->end.id = enter_gap();
+  } else if (operation->is_send) {
+    operation->end.id = Batch().message(format::Tag::kSend, operation->end).write(EXTRAE_CLOSING);
+  } else {
     operation->end.id = call.entered() + index;
   }
   requests.set(word_of(handle), *operation);
@@ -150,24 +198,47 @@ bool has_taken_message(int code) {
   return code == MPI_SUCCESS || error_class == MPI_ERR_TRUNCATE;
 }
 
-void add_receive(Call& call, Batch& batch, const MessageEnd& posted, const MPI_Status& status) {
-  if (posted.communicator == 0 || status.MPI_SOURCE < 0) return;
-  if (posted.id != 0) {
-    batch.message(format::Tag::kReceive, arrived(posted, status));
-  } else if (call.is_observed() && !call.is_recorded()) {
-    ++call.thread().totals.messages;
-    call.thread().totals.message_bytes_received += bytes_received(status);
-  }
+void enter_with_send(Call& call, const MessageEnd& end) {
+  Batch batch;
+  call.begin(batch);
+  if (end.communicator != 0 && call.is_recorded()) batch.message(format::Tag::kSend, end);
+  call.enter(batch);
+  if (!call.is_recorded()) skip_send(call, end);
 }
 
 void withdraw_send(Batch& batch, MessageEnd sent) {
-  if (sent.communicator == 0 || sent.id == 0) return;
-  sent.size = UINT64_MAX;
-  batch.message(format::Tag::kSend, sent);
+  if (sent.communicator == 0) return;
+  sent.size = format::kWithdrawn;
+  if (is_recorded(sent)) {
+    batch.message(format::Tag::kSend, sent);
+  } else {
+    skip_end(format::Tag::kSend, sent, -1);
+  }
+}
+
+void add_receive(Call& call, Batch& batch, const Operation& operation, const MPI_Status& status) {
+  if (operation.has_status) {
+    add_arrival(call, batch, operation.end, status);
+  } else {
+    add_arrival(call, batch, operation.end);
+  }
+}
+
+void abandon_receive(Call& call, Batch& batch, MPI_Request handle) {
+  const std::optional<Operation> operation = requests.find(word_of(handle));
+  if (!operation || !operation->is_active || operation->is_send) return;
+  int is_done = 0;
+  MPI_Status status;
+  PMPI_Request_get_status(handle, &is_done, &status);
+  if (is_done != 0) {
+    finish_seen_receive(call, batch, word_of(handle), status);
+  } else {
+    skip_end(format::Tag::kReceive, operation->end);
+  }
 }
 
 [[gnu::flatten]] int send(Call& call) {
-  if (!call.is_observed()) return call.forward();
+  if (!is_followed(call)) return call.forward();
   const MessageEnd end = enter_and_send(call);
   const int result = call.forward();
   Batch batch;
@@ -182,27 +253,28 @@ void withdraw_send(Batch& batch, MessageEnd sent) {
 
 [[gnu::flatten]] int receive(Call& call) {
   const bool is_matched = call.has(Role::kMessage);
-  if (!call.is_observed() && !is_matched) return call.forward();
+  if (!is_followed(call) && !is_matched) return call.forward();
   call.enter();
   const MessageEnd posted = is_matched ? take_matched(call) : incoming(call);
   Batch batch;
   int result = MPI_SUCCESS;
   if (call.has(Role::kRequests)) {
     result = call.forward();
-    if (result == MPI_SUCCESS) remember_request(call, posted, false);
+    if (result == MPI_SUCCESS) remember_request(call, is_matched ? posted : with_route(call, posted), false);
   } else {
     MPI_Status spare;
     const MPI_Status& status = ensure_status(call, spare);
     result = call.forward();
     if (try_receive_and_leave(call, result, posted, status)) return result;
-    if (has_taken_message(result)) add_receive(call, batch, posted, status);
+    if (has_taken_message(result)) add_arrival(call, batch, posted, status);
   }
   call.leave(batch);
   return result;
 }
 
 [[gnu::flatten]] int exchange(Call& call) {
-  if (!call.is_observed()) return call.forward();
+  if (!is_followed(call)) return call.forward();
+  if (call.has(Role::kRequests)) return post_exchange(call);
   const MessageEnd sent = enter_and_send(call);
   const MessageEnd posted = incoming(call);
   MPI_Status spare;
@@ -211,7 +283,7 @@ void withdraw_send(Batch& batch, MessageEnd sent) {
   if (try_receive_and_leave(call, result, posted, status)) return result;
   Batch batch;
   if (has_taken_message(result)) {
-    add_receive(call, batch, posted, status);
+    add_arrival(call, batch, posted, status);
   } else {
     withdraw_send(batch, sent);
   }
@@ -224,7 +296,12 @@ int make_persistent(Call& call) {
   call.enter();
   const int result = call.forward();
   const bool is_send = call.has(Role::kDestination);
-  if (result == MPI_SUCCESS) remember_request(call, is_send ? outgoing(call) : incoming(call), is_send);
+  if (result == MPI_SUCCESS) {
+    MessageEnd end = is_send ? outgoing(call) : with_route(call, incoming(call));
+    const bool has_partitions = call.has(Role::kPartitions);
+    if (has_partitions) set_up_partitions(call, end, is_send);
+    if (!has_partitions || !is_send) remember_request(call, end, is_send, !has_partitions);
+  }
   call.leave();
   return result;
 }
@@ -236,7 +313,10 @@ int start(Call& call) {
   const Scratch<MPI_Request> before(count);
   if (before.data() == nullptr) return call.forward_in_region();
   std::copy_n(handles, count, before.data());
-  call.enter();
+  Batch entry;
+  call.begin(entry);
+  const int world_collectives = start_collectives(call, entry, {handles, static_cast<size_t>(count)});
+  call.enter(entry);
   for (int index = 0; index < count; ++index) start_one(call, handles[index], index);
   const int result = call.forward();
   // Open MPI swaps the handle of a request whose last buffered send is still under way.
@@ -247,11 +327,12 @@ int start(Call& call) {
     if (operation) requests.set(word_of(handles[index]), *operation);
   }
   call.leave();
+  for (int done = 0; done < world_collectives; ++done) count_world_collective();
   return result;
 }
 
 int probe(Call& call) {
-  if (!call.is_observed()) return call.forward();
+  if (!is_followed(call)) return call.forward();
   const bool is_poll = call.has(Role::kFlag);
   if (!is_poll) call.enter();
   const uint64_t began = is_poll ? call.begin_poll() : 0;
@@ -264,9 +345,10 @@ int probe(Call& call) {
   }
   if (is_poll) call.enter();
   if (result == MPI_SUCCESS && call.has(Role::kMessage))
-    matched_messages.set(word_of(*call.get<MPI_Message*>(Role::kMessage)), incoming(call));
+    matched_messages.set(word_of(*call.get<MPI_Message*>(Role::kMessage)), arrived(incoming(call), status));
   Batch batch;
-  if (result == MPI_SUCCESS && call.has(Role::kRequests)) finish_seen_receive(call, batch, status);
+  if (result == MPI_SUCCESS && call.has(Role::kRequests))
+    finish_seen_receive(call, batch, word_of(call.get<MPI_Request>(Role::kRequests)), status);
   call.leave(batch);
   return result;
 }

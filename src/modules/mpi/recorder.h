@@ -19,17 +19,28 @@ enum class CallId : uint8_t {
 // Every argument of these calls is an integer or a pointer, and on 64-bit Linux takes one register or stack
 // slot. So one signature, with as many words as the longest call has, fits every call of every MPI.
 using Word = uintptr_t;
-using Arguments = std::array<Word, 13>;
-using Function = int (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
+using Arguments = std::array<Word, 14>;
+using Function = int (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
 
-enum class Binding : uint8_t { kC, kProfiling, kFortran };
+enum class Binding : uint8_t {
+  kC,           // also a PMPI_ name, if another tool has taken the MPI_ name and so calls this one
+  kProfiling,   // a PMPI_ name
+  kBesideTool,  // a PMPI_ name, while another tool has taken other names
+  kFortran,
+};
+
+// What the name that was called says about the call.
+struct alignas(4) Form {
+  CallId id;
+  Binding binding;
+  bool has_large_counts;
+};
 
 struct Invocation {
   Arguments arguments;
   Function real;
   const void* call_site;
-  CallId id;
-  Binding binding;
+  Form form;
 };
 
 inline int forward(const Invocation& invocation) { return std::apply(invocation.real, invocation.arguments); }

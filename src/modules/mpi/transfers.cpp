@@ -41,7 +41,7 @@ void measure(const Call& call, TransferRecord& transfer) {
   }
   const bool only_reads = call.has(Role::kOp) && call.get<MPI_Op>(Role::kOp) == MPI_NO_OP;
   if (call.has(Role::kCount)) {
-    transfer.received = bytes_in(call.get(Role::kReceiveCount), call.get<MPI_Datatype>(Role::kReceiveType));
+    transfer.received = bytes_in(call.count(Role::kReceiveCount), call.get<MPI_Datatype>(Role::kReceiveType));
     if (!only_reads) transfer.sent = call.bytes();
   } else {
     transfer.received = bytes_in(1, call.get<MPI_Datatype>(Role::kType));

@@ -12,10 +12,10 @@ namespace {
 // Calls go by Extrae's values.
 // Barrier, Allreduce, Alltoall, Allgather, Reduce_scatter and its block form.
 constexpr auto kHoldingCollectives = std::to_array<int64_t>({8, 10, 11, 17, 80, 168});
-// These may name no communicator: Init, Finalize, those that make communicators, Win_create, Win_free,
+// These may name no communicator: Init, Finalize, those that make communicators or windows, Win_free,
 // Win_fence, File_open and File_close.
 constexpr auto kOtherMeetings =
-    std::to_array<int64_t>({31, 32, 21, 22, 23, 43, 49, 194, 63, 64, 68, 141, 142});
+    std::to_array<int64_t>({31, 32, 21, 22, 23, 43, 49, 194, 63, 64, 68, 141, 142, 355, 356, 357});
 // shmem_init, shmem_finalize, and the calls of the symmetric heap.
 constexpr auto kShmemMeetings = std::to_array<int64_t>({31, 32, 70, 71, 72, 73, 74});
 constexpr auto kProbes = std::to_array<int64_t>({61, 62, 190, 191});

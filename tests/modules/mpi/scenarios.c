@@ -3,6 +3,7 @@
 #include <extrae/interface.h>
 #include <mpi.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -214,6 +215,71 @@ static void in_flight(void) {
   }
 }
 
+/* Every message has the same ranks and tag, and its size says which it is. */
+static void pause_in_flight(void) {
+  MPI_Request requests[3];
+  MPI_Message message;
+  if (me == 0) {
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    send_to(1, 1, 1, WORLD);
+    send_to(2, 1, 1, WORLD);
+    Extrae_shutdown();
+    for (int size = 3; size <= 6; ++size) send_to(size, 1, 1, WORLD);
+    MPI_Send(out, 1, MPI_DATATYPE_NULL, 1, 1, WORLD);
+    for (int tag = 100; tag < 5000; ++tag)
+      MPI_Sendrecv(out, 0, MPI_CHAR, 0, tag, in, 0, MPI_CHAR, 0, tag, WORLD, IGNORE);
+    MPI_Send_init(out, 7, MPI_CHAR, 1, 1, WORLD, requests);
+    MPI_Start(requests);
+    MPI_Wait(requests, IGNORE);
+    MPI_Request_free(requests);
+    Extrae_restart();
+    for (int size = 8; size <= 12; ++size) send_to(size, 1, 1, WORLD);
+    MPI_Barrier(WORLD);
+    for (int size = 13; size <= 14; ++size) send_to(size, 1, 1, WORLD);
+    return;
+  }
+  take(0, 1, WORLD);
+  Extrae_shutdown();
+  take(0, 1, WORLD);
+  Extrae_restart();
+  for (int size = 3; size <= 7; ++size) take(0, 1, WORLD);
+  post(0, 1, WORLD, requests); /* 8 is posted while recording */
+  Extrae_shutdown();
+  post(1, 1, WORLD, requests); /* 9 is not, and completes after 11 */
+  MPI_Mprobe(0, 1, WORLD, &message, IGNORE);
+  MPI_Wait(&requests[0], IGNORE);
+  Extrae_restart();
+  take(0, 1, WORLD);
+  MPI_Mrecv(in, 256, MPI_CHAR, &message, IGNORE);
+  MPI_Wait(&requests[1], IGNORE);
+  take(0, 1, WORLD);
+  MPI_Irecv(in[2], 256, MPI_CHAR, 0, 1, WORLD, &requests[2]); /* 13 is freed before it is sent */
+  MPI_Request_free(&requests[2]);
+  MPI_Barrier(WORLD);
+  take(0, 1, WORLD);
+}
+
+/* The sender records more, and so loses more to a circular buffer. */
+static void many(void) {
+  for (int step = 0; step < 3000; ++step) {
+    if (me == 0) Extrae_event(1001, step);
+    if (me == 0) send_to(1 + step % 251, 1, 1, WORLD);
+    if (me == 1) take(0, 1, WORLD);
+  }
+}
+
+static jmp_buf before_error;
+static void jump_out(MPI_Comm* comm, int* code, ...) { longjmp(before_error, 1); }
+
+static void jump(void) {
+  MPI_Errhandler handler;
+  MPI_Comm_create_errhandler(jump_out, &handler);
+  MPI_Comm_set_errhandler(WORLD, handler);
+  if (setjmp(before_error) == 0) send_to(1, 99, 1, WORLD);
+  MPI_Barrier(WORLD);
+  swap(1, 1, WORLD);
+}
+
 int main(int argc, char** argv) {
 #define SCENARIO(name) \
   if (strcmp(argv[1], #name) == 0) name()
@@ -233,6 +299,9 @@ int main(int argc, char** argv) {
   SCENARIO(one_task);
   SCENARIO(peek);
   SCENARIO(in_flight);
+  SCENARIO(pause_in_flight);
+  SCENARIO(many);
+  SCENARIO(jump);
   MPI_Finalize();
   MPI_Finalized(&is_finalized);
   return !is_finalized;
