@@ -160,6 +160,7 @@ def test_only_the_programs_own_calls_are_recorded(run):
     collectives = "barrier_all broadcast barrier_all max_to_all barrier_all collect finalize"
     assert " ".join(calls(trace, 1)) == f"init test wait_until set_lock clear_lock {collectives}"
     assert values(trace, 1, 50000304) == [3]
+    assert len(values(trace, 1, 50100002)) == len(values(trace, 1, 50100001)) - 1  # a collect's is not known
     assert "put" not in calls(trace, 3)
     states = {row["label"] for row in table(run, "t.prv", "states")}
     assert states >= {"Remote memory access", "Atomic memory operation", "Distributed locking", "Synchronization"}
@@ -207,9 +208,10 @@ def test_a_pe_that_fails_ends_the_job_and_leaves_a_trace(sandbox, program, scena
     assert traffic(sandbox, "t.prv") == TWO_PUTS
 
 
-def test_it_combines_with_mpi(sandbox, program):
+@pytest.mark.parametrize("scenario", ["with_mpi", "with_mpi_unstarted"])
+def test_it_combines_with_mpi(sandbox, program, scenario):
     command = ("extrae", "run", "--with", "mpi,shmem", "-o", "t.prv", "-o", "t.otf2", "--", *launcher(2), program)
-    assert "warning" not in sandbox.run(*command, "with_mpi").stderr
+    assert "warning" not in sandbox.run(*command, scenario).stderr
     assert traffic(sandbox, "t.prv") == {(1, 2): (2, 32), (2, 1): (1, 16)}
     archive = otf2_reader.read(sandbox / "t.otf2")
     assert (len(archive.messages), len(archive.transfers)) == (1, 2)

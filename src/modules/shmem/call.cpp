@@ -169,7 +169,8 @@ CollectiveCall::CollectiveCall(const void* call_site, const Operation& operation
              .sent = sent,
              .received = received};
   Entry entry;
-  begin(entry, operation).event(bytes_sent.type(), sent).event(bytes_received.type(), received);
+  begin(entry, operation).event(bytes_sent.type(), sent);
+  if (&operation != &operations::collect) entry.event(bytes_received.type(), received);
   entry.event(group_number.type(), communicator);
   if (is_root) entry.event(root_flag.type(), 1);
   enter(entry);

@@ -68,8 +68,9 @@ static void every_kind(int pe) {
 int main(int argc, char** argv) {
   const char* scenario = argc > 1 ? argv[1] : "";
   for (int index = 0; index < SHMEM_SYNC_SIZE; ++index) flags[index] = SHMEM_SYNC_VALUE;
-  const int has_mpi = strcmp(scenario, "with_mpi") == 0;
-  if (has_mpi) MPI_Init(&argc, &argv);
+  const int starts_mpi = strcmp(scenario, "with_mpi") == 0;
+  const int has_mpi = starts_mpi || strcmp(scenario, "with_mpi_unstarted") == 0;
+  if (starts_mpi) MPI_Init(&argc, &argv);
   shmem_init();
   const int pe = shmem_my_pe();
   if (strcmp(scenario, "every_kind") == 0) {
@@ -91,7 +92,7 @@ int main(int argc, char** argv) {
   }
   if (strcmp(scenario, "no_finalize") != 0) shmem_finalize();
   int has_ended = 1;
-  if (has_mpi) MPI_Finalized(&has_ended);
+  if (starts_mpi) MPI_Finalized(&has_ended);
   if (!has_ended) MPI_Finalize();
   return 0;
 }
