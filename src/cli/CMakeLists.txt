@@ -1,6 +1,6 @@
 add_executable(extrae_cli cc.cpp check.cpp child_process.cpp config.cpp config_texts.cpp dispatch.cpp dump.cpp
   filter.cpp finish.cpp labelled_trace.cpp libraries.cpp main.cpp merge.cpp merge_settings.cpp messages.cpp
-  completion.cpp inputs.cpp manual_page.cpp mpi2prv.cpp outputs.cpp progress_bar.cpp ranks.cpp report.cpp run.cpp
+  completion.cpp inputs.cpp manual_page.cpp mpi2prv.cpp outputs.cpp progress_bar.cpp ranks.cpp remote_ranks.cpp report.cpp run.cpp
   info.cpp stand_in.cpp standard_output.cpp)
 target_link_libraries(extrae_cli PRIVATE extrae_config extrae_export_html extrae_export_paraver extrae_export_perfetto
   extrae_filter extrae_import_nextflow extrae_import_paraver extrae_merge extrae_parallel extrae_report

@@ -10,6 +10,7 @@
 #include "cli/merge_settings.h"
 #include "cli/no_records.h"
 #include "cli/outputs.h"
+#include "cli/remote_ranks.h"
 #include "cli/verbs.h"
 #include "config/settings.h"
 #include "format/checksum.h"
@@ -120,6 +121,7 @@ int run(const RunRequest& request, io::Findings& findings) {
   if (run_id.empty()) run_id = fmt::format("{:08x}{:08x}", random(), random());
 
   environment.merge(environment_for(directory, scratch, run_id));
+  forward_to_other_hosts(request.command, environment);
   const CommandResult result = run_command(request.command, environment);
 
   bool keeps_raw = request.keep_raw;
