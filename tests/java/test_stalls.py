@@ -25,6 +25,8 @@ def run_on_frozen_disk(sandbox, *options):
     probe = "mkdir disk; truncate -s 128M image; mkfs.ext4 -q image; unshare -m mount -o loop image disk"
     if subprocess.run(["sh", "-ec", probe], cwd=sandbox.directory, env=sandbox.environment, check=False).returncode:
         pytest.skip("cannot mount a file system of our own, which needs root")
+    # A circular buffer is never written out, so what meets the frozen disk is a store into the live file.
+    options += ("-Dextrae.circular_buffer=1", "-Dextrae.buffer_size=4000")
     command = [*java("21+"), *options, "-cp", CLASS_PATH, "-Dextrae.on=1", "-Dextrae.dir=disk", "Stalls", "disk"]
     result = sandbox.run("unshare", "-m", "sh", "-ec", ON_OWN_DISK, "sh", *command)
     assert result.stdout == "collected while the writer waited"
@@ -38,8 +40,7 @@ def test_a_thread_that_waits_for_the_disk_does_not_hold_up_a_collection(sandbox)
 def test_the_agent_records_collections_during_a_stall_without_prolonging_them(sandbox):
     # The thread that waits for fsfreeze must record nothing.
     agent = f"-javaagent:{AGENT}=exceptions=off,threads=off"
-    options = ["-XX:+UseSerialGC", "-Xmn200m", agent, "-Dextrae.circular_buffer=1"]
-    run_on_frozen_disk(sandbox, *options, "-Dextrae.buffer_size=4000", f"-Dextrae.output={sandbox / 'out.prv'}")
+    run_on_frozen_disk(sandbox, "-XX:+UseSerialGC", "-Xmn200m", agent, f"-Dextrae.output={sandbox / 'out.prv'}")
     events = [each for each in paraver_reader.read(sandbox / "out.prv").events if each.type == COLLECTION]
     assert [each.value for each in events] == [1, 0] * 3
     # Each has its own times, though all were written together.

@@ -1,6 +1,5 @@
 import io.extraesdk.Tracer;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 
 /** Collects garbage while the file system of the raw files, which the argument names, is frozen. */
 public final class Stalls {
@@ -12,10 +11,10 @@ public final class Stalls {
     Thread writer = new Thread(Stalls::record);
     writer.setDaemon(true);
     writer.start();
-    while (RECORDED.get() < 2_000_000) {
+    // By then the JVM has optimised the calls as far as it will.
+    while (RECORDED.get() < 50_000_000) {
       Thread.sleep(10);
     }
-    Thread.sleep(500);
     fsfreeze("--freeze", arguments[0]);
     long before;
     int triesLeft = 100;
@@ -30,13 +29,10 @@ public final class Stalls {
     fsfreeze("--unfreeze", arguments[0]);
   }
 
-  // After a start at full speed it slows down, so that what meets the frozen disk is a store and not a flush.
   private static void record() {
     while (true) {
       Tracer.event(1000, 1);
-      if (RECORDED.incrementAndGet() > 2_000_000) {
-        LockSupport.parkNanos(5_000);
-      }
+      RECORDED.incrementAndGet();
     }
   }
 
