@@ -41,6 +41,8 @@ class ChunkBuilder {
     types_ = {};
   }
 
+  // The hot paths accept only such readings, since any other may follow a step of the counter.
+  bool is_near_base(uint64_t reading) const { return reading - base_reading_ <= kMaxOffset; }
   uint64_t correction() const { return correction_; }
   void set_correction(uint64_t correction) {
     base_reading_ += correction_ - correction;

@@ -36,10 +36,10 @@ Readings take_readings(const TickClock& clock) {
   constexpr int kBatchSize = 1000;
   Readings readings;
   for (int batch = 0; batch < kBatches; ++batch) {
-    uint64_t previous = clock.now();
+    uint64_t previous = clock.bare_reading();
     const uint64_t began = platform::monotonic_ns();
     for (int count = 0; count < kBatchSize; ++count) {
-      const uint64_t ticks = clock.now();
+      const uint64_t ticks = clock.bare_reading();
       if (ticks > previous) readings.least_step = std::min(readings.least_step, ticks - previous);
       previous = ticks;
     }

@@ -57,9 +57,10 @@ Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
 
   stream_ = thread_.stream;
   Recording& recording = *thread_.recording;
-  ticks_ = recording.clock().now();
-  if (stream_->chunk.correction() != recording.clock().correction()) [[unlikely]] {
-    follow_counter_step();
+  const uint64_t reading = recording.clock().bare_reading();
+  ticks_ = reading + stream_->chunk.correction();
+  if (must_bind || !stream_->chunk.is_near_base(reading) || recording.anchor_is_due(ticks_)) [[unlikely]] {
+    check_clock();
   }
   if (opening_began != 0) [[unlikely]] {
     mark_overhead(format::Overhead::kStart, opening_began, ticks_);
@@ -69,10 +70,6 @@ Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
     record(Tag::kSelectRow, row);
   }
   if (must_bind && is_first_in_recording(thread_.recording_number)) record_usage(true);
-  if (recording.anchor_is_due(ticks_)) [[unlikely]] {
-    const platform::HostGuard guard;
-    recording.add_anchor_unless_busy();
-  }
 }
 
 Recorder::~Recorder() {
@@ -88,11 +85,20 @@ Recorder::~Recorder() {
   thread_.fast_key = may_go_fast ? thread_.bound_epoch : kSlowOnly;
 }
 
-// An idle thread must not take the fast path when the counter passes its old time base a second time.
-void Recorder::follow_counter_step() {
-  stream_->chunk.set_correction(thread_.recording->clock().correction());
-  const LockedProcess process;
-  if (thread_.recording->add_anchor_after_step()) process->start_epoch();
+// Takes the time again, with any step of the CPU counter cancelled.
+[[gnu::noinline]] void Recorder::check_clock() {
+  Recording& recording = *thread_.recording;
+  ticks_ = recording.clock().now();
+  if (const uint64_t correction = recording.clock().correction(); correction != stream_->chunk.correction()) {
+    stream_->chunk.set_correction(correction);
+    const LockedProcess process;
+    // An idle thread must not trust the counter when that passes its old time base a second time.
+    if (recording.add_anchor_after_step()) process->start_epoch();
+  }
+  if (recording.anchor_is_due(ticks_)) {
+    const platform::HostGuard guard;
+    recording.add_anchor_unless_busy();
+  }
 }
 
 void Recorder::record_usage(bool is_start) {

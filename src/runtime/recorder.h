@@ -66,7 +66,7 @@ class Recorder {
   void record_at(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {},
                  std::string_view text = {});
   void rotate(uint64_t ticks, Recording::Cause cause);
-  void follow_counter_step();
+  void check_clock();
   void record_usage(bool is_start);
   void mark_overhead(format::Overhead activity, uint64_t begin, uint64_t end);
 

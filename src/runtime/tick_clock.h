@@ -30,8 +30,11 @@ class TickClock {
   format::TickSource source() const { return source_; }
   bool uses_counter() const { return source_ == format::TickSource::kCpuCounter; }
 
-  uint64_t now() const {
-    if (uses_counter()) return platform::corrected_counter.now();
+  uint64_t now() const { return uses_counter() ? platform::corrected_counter.now() : bare_reading(); }
+
+  // Without the correction, and without looking for a step.
+  uint64_t bare_reading() const {
+    if (uses_counter()) return platform::read_cpu_counter();
     return source_ == format::TickSource::kRawClock ? platform::monotonic_raw_ns() : platform::monotonic_ns();
   }
 
