@@ -7,7 +7,7 @@ namespace extrae::mpi {
 
 // 0 in detailed mode.
 inline uint64_t burst_threshold_ns() {
-  const uint64_t chosen = __atomic_load_n(modules::runtime().burst_threshold_ns, __ATOMIC_RELAXED);
+  const uint64_t chosen = __atomic_load_n(settings.chosen_threshold_ns, __ATOMIC_RELAXED);
   return chosen != UINT64_MAX ? chosen : settings.burst_threshold_ns;
 }
 

@@ -27,6 +27,9 @@ struct Settings {
   bool is_behind_tool = false;  // MPI_Init was called by its PMPI_ name
   bool is_threaded = false;     // MPI_THREAD_MULTIPLE
   uint64_t burst_threshold_ns = 0;
+  // These two point into the runtime, which saves each call a look at its table.
+  const int* options = nullptr;
+  const uint64_t* chosen_threshold_ns = nullptr;
   modules::Callers callers;
 };
 [[gnu::visibility("hidden")]] extern constinit Settings settings;

@@ -27,8 +27,8 @@
   X(Recv_init, recv_init, LARGE, kPointToPoint, 116, 11, kPersistent, "buf count datatype source tag comm request") \
   X(Sendrecv, sendrecv, LARGE, kPointToPoint, 41, 16, kExchange, "sendbuf sendcount sendtype dest sendtag recvbuf recvcount recvtype source recvtag comm status") \
   X(Sendrecv_replace, sendrecv_replace, LARGE, kPointToPoint, 42, 16, kExchange, "buf count datatype dest sendtag source recvtag comm status") \
-  X(Isendrecv, isendrecv, LARGE, kPointToPoint, 301, 16, kExchange, "sendbuf sendcount sendtype dest sendtag recvbuf recvcount recvtype source recvtag comm request") \
-  X(Isendrecv_replace, isendrecv_replace, LARGE, kPointToPoint, 302, 16, kExchange, "buf count datatype dest sendtag source recvtag comm request") \
+  X(Isendrecv, isendrecv, LARGE, kPointToPoint, 301, 16, kPostExchange, "sendbuf sendcount sendtype dest sendtag recvbuf recvcount recvtype source recvtag comm request") \
+  X(Isendrecv_replace, isendrecv_replace, LARGE, kPointToPoint, 302, 16, kPostExchange, "buf count datatype dest sendtag source recvtag comm request") \
   X(Psend_init, psend_init, PLAIN, kPointToPoint, 303, 10, kPersistent, "buf partitions count datatype dest tag comm info request") \
   X(Precv_init, precv_init, PLAIN, kPointToPoint, 304, 11, kPersistent, "buf partitions count datatype source tag comm info request") \
   X(Probe, probe, PLAIN, kPointToPoint, 61, 6, kProbe, "source tag comm status") \

@@ -20,7 +20,7 @@ enum class Family : uint32_t {
 // clang-format off
 enum class Kind : uint8_t {
   kPlain, kQuery, kPoll, kInit, kFinalize, kSessionInit, kSessionFinalize, kNewCommunicator, kFreeCommunicator,
-  kSend, kReceive, kExchange, kPersistent, kStart, kReady, kProbe, kWait, kTest, kFreeRequest,
+  kSend, kReceive, kExchange, kPostExchange, kPersistent, kStart, kReady, kProbe, kWait, kTest, kFreeRequest,
   kBarrier, kBroadcast, kReduce, kAllReduce, kReduceScatter, kGather, kScatter, kAllGather, kAllToAll,
   kNeighborGather, kNeighborToAll,
   kNewWindow, kFreeWindow, kPut, kGet, kUpdate, kFileAccess,

@@ -5,6 +5,7 @@
 // calls by a PMPI_ name are recorded only behind another tool, which passes the program's calls on that way.
 #include <algorithm>
 #include <atomic>
+#include <string_view>
 
 #include "modules/mpi/loader.h"
 #include "modules/mpi/symbols.h"
@@ -14,6 +15,18 @@ namespace extrae::mpi {
 namespace {
 
 constexpr int kFailure = 1;  // MPI_SUCCESS is 0 everywhere
+
+#define EXTRAE_MPI_PARAMETERS(name, fortran_name, forms, family, value, state, kind, parameters) \
+  std::string_view(parameters),
+constexpr std::array kParameters{EXTRAE_MPI_CALLS(EXTRAE_MPI_PARAMETERS)};
+
+// Copying only the words that a C function has makes its entry point shorter. A Fortran routine has more.
+template <CallId Id, Binding Language>
+[[gnu::always_inline]] inline Arguments used_words(Arguments words) {
+  constexpr auto kCount = std::ranges::count(kParameters[static_cast<size_t>(Id)], ' ') + 1;
+  if (Language != Binding::kFortran) std::fill(words.begin() + kCount, words.end(), 0);
+  return words;
+}
 
 struct Symbol {
   const char* name;
@@ -51,7 +64,8 @@ constinit std::atomic<Recorder> loaded_recorder{nullptr};
                                                          Word m, Word n) {                               \
     constinit static Symbol symbol{#function, Form{CallId::id, Binding::binding, has_large_counts}};     \
     Invocation invocation;                                                                               \
-    invocation.arguments = {a, b, c, d, e, f, g, h, i, j, k, l, m, n};                                   \
+    invocation.arguments =                                                                               \
+        used_words<CallId::id, Binding::binding>({a, b, c, d, e, f, g, h, i, j, k, l, m, n});            \
     invocation.call_site = __builtin_return_address(0);                                                  \
     return enter(symbol, invocation);                                                                    \
   }

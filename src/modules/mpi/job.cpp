@@ -14,10 +14,11 @@
 #include "modules/mpi/live_log.h"
 #include "modules/mpi/skipped_messages.h"
 
-#if MPI_VERSION >= 4
-// An older library with the same ABI lacks it, and must still be able to load the recorder.
-#pragma weak PMPI_Group_from_session_pset
-#endif
+// The recorder must also build and load with a release that has no sessions. In both ABIs a session's handle
+// is passed as a group's is.
+using SessionHandle = MPI_Group;
+extern "C" [[gnu::weak, gnu::visibility("default")]] int group_from_session(
+    SessionHandle session, const char* set, MPI_Group* group) __asm__("PMPI_Group_from_session_pset");
 
 namespace extrae::mpi {
 
@@ -42,6 +43,8 @@ constinit uint64_t world_collectives = 0;  // MPI lets only one thread at a time
 constinit bool is_in_range = true;
 
 void read_settings() {
+  settings.options = runtime().options;
+  settings.chosen_threshold_ns = runtime().burst_threshold_ns;
   settings.is_enabled = !Setting("disable_mpi").is_on();
   settings.records_queries = Setting("mpi_comm_calls").is_on();
   settings.reads_counters = Setting("mpi_counters_on").is_on();
@@ -172,18 +175,13 @@ void join_job() {
 }
 
 // Other ranks need not open a session, so nothing is exchanged with them.
-void join_session([[maybe_unused]] const Call& call) {
-#if MPI_VERSION >= 4
+void join_session(const Call& call) {
   if (is_spawned) return;
   settings.is_threaded = true;  // each session has a level of its own
   if (open_sessions++ > 0 || world_rank >= 0) return;
-  if (PMPI_Group_from_session_pset(*call.get<MPI_Session*>(Role::kSession), "mpi://WORLD", &world_group) ==
+  if (group_from_session(*call.get<SessionHandle*>(Role::kSession), "mpi://WORLD", &world_group) ==
       MPI_SUCCESS)
     become_task();
-#else
-  if (world_rank < 0)
-    runtime().warn("MPI calls in a session are not recorded: this install was built for MPI 3");
-#endif
 }
 
 }  // namespace

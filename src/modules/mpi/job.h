@@ -22,7 +22,8 @@ int finalize_session(Call& call);
 void count_world_collective();
 
 inline bool is_wanted() {
-  return settings.is_enabled && modules::is_gate_open() && modules::has_option(EXTRAE_MPI_OPTION);
+  return settings.is_enabled && modules::is_gate_open() &&
+         (__atomic_load_n(settings.options, __ATOMIC_RELAXED) & EXTRAE_MPI_OPTION) != 0;
 }
 
 }  // namespace extrae::mpi

@@ -9,6 +9,7 @@ namespace extrae::mpi {
 int send(Call& call);
 int receive(Call& call);
 int exchange(Call& call);
+int post_exchange(Call& call);
 int make_persistent(Call& call);
 int start(Call& call);
 int probe(Call& call);

@@ -157,22 +157,6 @@ void finish_seen_receive(Call& call, Batch& batch, Word handle, const MPI_Status
   }
 }
 
-// Its one request stands for the receive, since the send is recorded already.
-[[gnu::noinline]] int post_exchange(Call& call) {
-  const MessageEnd sent = enter_and_send(call);
-  MessageEnd posted = with_route(call, incoming(call));
-  posted.size = format::kUnknownSize;
-  const int result = call.forward();
-  Batch batch;
-  if (result == MPI_SUCCESS) {
-    remember_request(call, posted, false, kExchangeHasStatus);
-  } else {
-    withdraw_send(batch, sent);
-  }
-  call.leave(batch);
-  return result;
-}
-
 // Starts in one call get successive ticks, to keep their order.
 void start_one(Call& call, MPI_Request handle, int index) {
   std::optional<Operation> operation = requests.find(word_of(handle));
@@ -216,7 +200,8 @@ void withdraw_send(Batch& batch, MessageEnd sent) {
   }
 }
 
-void add_receive(Call& call, Batch& batch, const Operation& operation, const MPI_Status& status) {
+[[gnu::flatten]] void add_receive(Call& call, Batch& batch, const Operation& operation,
+                                  const MPI_Status& status) {
   if (operation.has_status) {
     add_arrival(call, batch, operation.end, status);
   } else {
@@ -274,7 +259,6 @@ void abandon_receive(Call& call, Batch& batch, MPI_Request handle) {
 
 [[gnu::flatten]] int exchange(Call& call) {
   if (!is_followed(call)) return call.forward();
-  if (call.has(Role::kRequests)) return post_exchange(call);
   const MessageEnd sent = enter_and_send(call);
   const MessageEnd posted = incoming(call);
   MPI_Status spare;
@@ -284,6 +268,23 @@ void abandon_receive(Call& call, Batch& batch, MPI_Request handle) {
   Batch batch;
   if (has_taken_message(result)) {
     add_arrival(call, batch, posted, status);
+  } else {
+    withdraw_send(batch, sent);
+  }
+  call.leave(batch);
+  return result;
+}
+
+// Its one request stands for the receive, since the send is recorded already.
+int post_exchange(Call& call) {
+  if (!is_followed(call)) return call.forward();
+  const MessageEnd sent = enter_and_send(call);
+  MessageEnd posted = with_route(call, incoming(call));
+  posted.size = format::kUnknownSize;
+  const int result = call.forward();
+  Batch batch;
+  if (result == MPI_SUCCESS) {
+    remember_request(call, posted, false, kExchangeHasStatus);
   } else {
     withdraw_send(batch, sent);
   }

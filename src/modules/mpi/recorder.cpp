@@ -20,6 +20,7 @@ int dispatch(Call& call) {
     case Kind::kSend: return send(call);
     case Kind::kReceive: return receive(call);
     case Kind::kExchange: return exchange(call);
+    case Kind::kPostExchange: return post_exchange(call);
     case Kind::kPersistent: return make_persistent(call);
     case Kind::kStart: return start(call);
     case Kind::kReady: return mark_ready(call);

@@ -30,10 +30,11 @@ enum class Binding : uint8_t {
 };
 
 // What the name that was called says about the call.
-struct alignas(4) Form {
+struct Form {
   CallId id;
   Binding binding;
   bool has_large_counts;
+  uint8_t padding = 0;  // makes it one word to copy
 };
 
 struct Invocation {

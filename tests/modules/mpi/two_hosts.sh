@@ -20,7 +20,7 @@ done
 cat >remote-shell <<END
 #!/bin/sh
 shift
-exec nsenter --target $second --net --uts env -i PATH=/usr/bin:/bin LD_LIBRARY_PATH=/of/second sh -c "\$*"
+exec nsenter --target $second --net --uts env -i HOME="$PWD" PATH=/usr/bin:/bin LD_LIBRARY_PATH=/of/second sh -c "\$*"
 END
 chmod +x remote-shell
 "$@"
