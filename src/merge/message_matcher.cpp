@@ -60,24 +60,38 @@ bool involves(const MessageMatcher::Tasks& tasks, const MessageKey& key) {
 // Where a circular buffer took the first ends of a key, both sides still end with the same message.
 class TailAligner {
  public:
-  TailAligner(const io::SpillSorter<End>& sends, const io::SpillSorter<End>& receives)
-      : sends_ahead_(sends), receives_ahead_(receives) {}
-
-  // Call it with ascending keys. Only the first call for a key has an effect.
-  void align(const MessageKey& key, bool has_common_end, EndQueue& sends, EndQueue& receives) {
-    const uint64_t sent = sends_ahead_.drop(key);
-    const uint64_t received = receives_ahead_.drop(key);
-    const uint64_t pairs = has_common_end ? std::min(sent, received) : 0;
-    sends.drop(key, sent - pairs);
-    receives.drop(key, received - pairs);
-    if (!has_common_end) unpaired_ += std::min(sent, received);
+  TailAligner(const io::SpillSorter<End>& sends, const io::SpillSorter<End>& receives,
+              const MessageMatcher::Tasks& overwritten, const MessageMatcher::Tasks& unfinished)
+      : overwritten_(overwritten), unfinished_(unfinished) {
+    if (!overwritten.empty()) ahead_.emplace(EndQueue(sends), EndQueue(receives));
   }
 
-  uint64_t unpaired() const { return unpaired_; }
+  // Call it with the first key of the two queues. True if it may have dropped ends, which it does once for a
+  // key.
+  bool align(const MessageKey& key, EndQueue& sends, EndQueue& receives) {
+    if (!ahead_ || aligned_ == key || !is_of_mpi(key) || !involves(overwritten_, key)) return false;
+    aligned_ = key;
+    const uint64_t sent = ahead_->first.drop(key);
+    const uint64_t received = ahead_->second.drop(key);
+    const uint64_t pairs = involves(unfinished_, key) ? 0 : std::min(sent, received);
+    sends.drop(key, sent - pairs);
+    receives.drop(key, received - pairs);
+    unpaired_ += std::min(sent, received) - pairs;
+    return true;
+  }
+
+  void report(io::Findings& findings) const {
+    if (unpaired_ == 0) return;
+    findings.warn("left out " + io::counted(unpaired_, "MPI message") +
+                  " whose ends cannot be paired: a circular buffer lost the first ones, and a rank died "
+                  "before the last");
+  }
 
  private:
-  EndQueue sends_ahead_;
-  EndQueue receives_ahead_;
+  const MessageMatcher::Tasks& overwritten_;
+  const MessageMatcher::Tasks& unfinished_;
+  std::optional<std::pair<EndQueue, EndQueue>> ahead_;  // they count a key's sends and receives
+  std::optional<MessageKey> aligned_;
   uint64_t unpaired_ = 0;
 };
 
@@ -97,6 +111,58 @@ MatchedMessage message_of(const End& send, const End& receive) {
           static_cast<uint32_t>(send.key.tag),
           send.key.communicator};
 }
+
+// Takes ends from the front of the queues, and counts those that give no arrow or a doubtful one.
+class Pairing {
+ public:
+  void pair(EndQueue& sends, EndQueue& receives, io::SpillSorter<MatchedMessage>& messages) {
+    const End& send = *sends.front();
+    const End& receive = *receives.front();
+    if (send.skipped == 0 && receive.skipped == 0) {
+      const MatchedMessage message = message_of(send, receive);
+      unequal_ += is_of_mpi(send.key) && send.size != message.size ? 1 : 0;
+      messages.add(message);
+    } else if (send.skipped == 0 || receive.skipped == 0) {
+      ++half_recorded_;
+    }
+    const uint64_t count = std::min(sends.left(), receives.left());
+    sends.pop(count);
+    receives.pop(count);
+  }
+
+  void leave_out(bool is_send, EndQueue& ends) {
+    if (ends.front()->skipped == 0) (is_send ? lone_sends_ : lone_receives_).add(ends.front()->key);
+    ends.pop(ends.left());
+  }
+
+  void report(io::Findings& findings) const {
+    lone_sends_.report("send", "receive", findings);
+    lone_receives_.report("receive", "send", findings);
+    if (unequal_ > 0) {
+      findings.warn("drew " + io::counted(unequal_, "MPI message") +
+                    " whose two ends differ in size; unless the receives were truncated, the trace lacks an "
+                    "earlier end with the same ranks and tag, and these arrows are shifted");
+    }
+    if (half_recorded_ > 0) {
+      findings.note("drew no arrow for " + io::counted(half_recorded_, "MPI message") +
+                    " of which only one end was recorded, as across a pause");
+    }
+    if (lone_sends_.flows() > 0) {
+      findings.note("drew no arrow for " + io::counted(lone_sends_.flows(), "flow") +
+                    " that never ended, as when work is cancelled");
+    }
+    if (lone_receives_.flows() > 0) {
+      findings.warn("left out " + io::counted(lone_receives_.flows(), "end") +
+                    " of flows that had already ended, or that began before the recording");
+    }
+  }
+
+ private:
+  Unmatched lone_sends_;
+  Unmatched lone_receives_;
+  uint64_t unequal_ = 0;
+  uint64_t half_recorded_ = 0;
+};
 
 }  // namespace
 
@@ -125,63 +191,22 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
   if (!wildcards_.empty()) receives_ = resolve_wildcards(sends_, receives_, wildcards_, sort_memory_);
   EndQueue sends(sends_);
   EndQueue receives(receives_);
-  std::optional<TailAligner> aligner;
-  if (!overwritten_.empty()) aligner.emplace(sends_, receives_);
-  std::optional<MessageKey> aligned;
-  Unmatched lone_sends;
-  Unmatched lone_receives;
-  uint64_t unequal = 0;
-  uint64_t half_recorded = 0;
+  TailAligner aligner(sends_, receives_, overwritten_, unfinished_);
+  Pairing pairing;
   while (sends.front() != nullptr || receives.front() != nullptr) {
-    const End* send = sends.front();
-    const End* receive = receives.front();
-    const bool is_send_first = send != nullptr && (receive == nullptr || send->key < receive->key);
-    const End& first = is_send_first ? *send : *receive;
-    if (aligner && aligned != first.key && is_of_mpi(first.key) && involves(overwritten_, first.key)) {
-      aligned = first.key;
-      aligner->align(*aligned, !involves(unfinished_, *aligned), sends, receives);
-    } else if (send == nullptr || receive == nullptr || send->key != receive->key) {
-      if (first.skipped == 0) (is_send_first ? lone_sends : lone_receives).add(first.key);
-      EndQueue& queue = is_send_first ? sends : receives;
-      queue.pop(queue.left());
+    const bool is_send_first = receives.front() == nullptr ||
+                               (sends.front() != nullptr && sends.front()->key < receives.front()->key);
+    const MessageKey key = (is_send_first ? sends : receives).front()->key;
+    if (aligner.align(key, sends, receives)) continue;
+    if (!is_send_first && sends.front() != nullptr && sends.front()->key == key) {
+      pairing.pair(sends, receives, messages);
     } else {
-      if (send->skipped == 0 && receive->skipped == 0) {
-        const MatchedMessage message = message_of(*send, *receive);
-        unequal += is_of_mpi(send->key) && send->size != message.size ? 1 : 0;
-        messages.add(message);
-      } else if (send->skipped == 0 || receive->skipped == 0) {
-        ++half_recorded;
-      }
-      const uint64_t count = std::min(sends.left(), receives.left());
-      sends.pop(count);
-      receives.pop(count);
+      pairing.leave_out(is_send_first, is_send_first ? sends : receives);
     }
   }
   messages.finish();
-  lone_sends.report("send", "receive", findings);
-  lone_receives.report("receive", "send", findings);
-  if (unequal > 0) {
-    findings.warn("drew " + io::counted(unequal, "MPI message") +
-                  " whose two ends differ in size; unless the receives were truncated, the trace lacks an "
-                  "earlier end with the same ranks and tag, and these arrows are shifted");
-  }
-  if (half_recorded > 0) {
-    findings.note("drew no arrow for " + io::counted(half_recorded, "MPI message") +
-                  " of which only one end was recorded, as across a pause");
-  }
-  if (aligner && aligner->unpaired() > 0) {
-    findings.warn("left out " + io::counted(aligner->unpaired(), "MPI message") +
-                  " whose ends cannot be paired: a circular buffer lost the first ones, and a rank died "
-                  "before the last");
-  }
-  if (lone_sends.flows() > 0) {
-    findings.note("drew no arrow for " + io::counted(lone_sends.flows(), "flow") +
-                  " that never ended, as when work is cancelled");
-  }
-  if (lone_receives.flows() > 0) {
-    findings.warn("left out " + io::counted(lone_receives.flows(), "end") +
-                  " of flows that had already ended, or that began before the recording");
-  }
+  pairing.report(findings);
+  aligner.report(findings);
 }
 
 }  // namespace extrae::merge

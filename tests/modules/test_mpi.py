@@ -95,6 +95,14 @@ def test_nor_do_ends_that_a_circular_buffer_lost(sandbox, mpi, scenarios):
     assert sizes == [1 + step % 251 for step in range(3000 - len(sizes), 3000)]
 
 
+@under_one_mpi
+def test_messages_whose_first_and_last_ends_are_both_lost_get_no_arrows(sandbox, mpi, scenarios):
+    variables = {"EXTRAE_CIRCULAR_BUFFER": "1", "EXTRAE_BUFFER_BYTES": "64K"}
+    run = ("extrae", "run", "--with", "mpi", "-o", "out.prv", "--", *mpi.launcher(2), scenarios, "many_and_die")
+    assert "cannot be paired" in sandbox.run(*run, status=3, **variables).stderr
+    assert paraver_reader.read(sandbox / "out.prv").messages == []
+
+
 def test_persistent_collectives_and_one_sided_requests_carry_sizes(sandbox, mpi, newer_calls):
     trace = traced(sandbox, mpi, newer_calls, "requests")
     assert " ".join(calls(trace, 0)[2:-1]) == (

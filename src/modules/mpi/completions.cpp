@@ -74,7 +74,7 @@ void finish_and_leave(Call& call, const Awaited* awaited, Outcome outcome, int r
 }  // namespace
 
 // Also while nothing is recorded, to forget the requests and to end the messages that were.
-int complete(Call& call) {
+[[gnu::flatten]] int complete(Call& call) {
   const auto* handles = call.get<MPI_Request*>(Role::kRequests);
   const int count = call.has(Role::kCount) ? call.get(Role::kCount) : 1;
   if (count < 0 || (handles == nullptr && count > 0)) return call.forward_in_region();

@@ -11,8 +11,8 @@ namespace {
 
 template <typename Value>
 Value* pointer_to(uintptr_t address) {
-  return reinterpret_cast<Value*>(
-      address);  // NOLINT(performance-no-int-to-ptr): ELF gives addresses as numbers
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): ELF gives addresses as numbers
+  return reinterpret_cast<Value*>(address);
 }
 
 // The standard entries of a dynamic section. Those that it lacks are 0.

@@ -176,10 +176,10 @@ void start_one(Call& call, MPI_Request handle, int index) {
 
 }  // namespace
 
-bool has_taken_message(int code) {
+bool is_truncation(int code) {
   int error_class = MPI_SUCCESS;
-  if (code != MPI_SUCCESS) PMPI_Error_class(code, &error_class);
-  return code == MPI_SUCCESS || error_class == MPI_ERR_TRUNCATE;
+  PMPI_Error_class(code, &error_class);
+  return error_class == MPI_ERR_TRUNCATE;
 }
 
 void enter_with_send(Call& call, const MessageEnd& end) {

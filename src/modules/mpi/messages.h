@@ -16,8 +16,9 @@ struct Operation {
 
 [[gnu::visibility("hidden")]] extern constinit HandleMap<Operation> requests;
 
+bool is_truncation(int code);
 // Whether a receive that ended with this code took a message.
-bool has_taken_message(int code);
+inline bool has_taken_message(int code) { return code == MPI_SUCCESS || is_truncation(code); }
 
 // The end is left out if its communicator is 0.
 void enter_with_send(Call& call, const format::MessageEnd& end);

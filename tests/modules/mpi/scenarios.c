@@ -268,6 +268,12 @@ static void many(void) {
   }
 }
 
+static void many_and_die(void) {
+  many();
+  MPI_Barrier(WORLD);
+  _exit(3);
+}
+
 static jmp_buf before_error;
 static void jump_out(MPI_Comm* comm, int* code, ...) { longjmp(before_error, 1); }
 
@@ -301,6 +307,7 @@ int main(int argc, char** argv) {
   SCENARIO(in_flight);
   SCENARIO(pause_in_flight);
   SCENARIO(many);
+  SCENARIO(many_and_die);
   SCENARIO(jump);
   MPI_Finalize();
   MPI_Finalized(&is_finalized);
