@@ -180,6 +180,16 @@ typedef struct extrae_interface {
   void (*write_past_records)(const uint64_t* words, size_t count, uint64_t monotonic_ns);
   /* For a Java property that starts with "extrae", in any case: warns if it is no setting. */
   void (*check_property)(const char* property);
+  /* Extrae_nevent_at, but a pause does not stop it. It is for both ends of a slice that begins while
+   * Extrae_is_recording, so that a pause never parts them. Signal-safe. */
+  void (*write_events_at)(const extrae_place_t* place, unsigned count, const extrae_type_t* types,
+                          const extrae_value_t* values);
+  /* Extrae_define_type for a binding that derives the number itself, from a `full_name` that is not shown.
+   * The result differs from `number` if another type has that. */
+  extrae_type_t (*define_type_as)(extrae_type_t number, const char* full_name, const char* name);
+  /* 0 if the calling thread is surely outside all signal handlers, so that work which one of them had
+   * interrupted will never go on. It walks the stack. Signal-safe. */
+  int (*may_be_in_signal_handler)(void);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

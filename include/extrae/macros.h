@@ -14,9 +14,8 @@
  *   EXTRAE_SEND(partner, tag, size, id);
  *   EXTRAE_RECEIVE(partner, tag, size, id);
  *
- * A line holds one region at most. In C, goto and case must not jump into one, which gcc does not refuse;
- * and a longjmp passes over the end of a scope; the merger ends it with the
- * region around it.
+ * A line holds one region at most, and a goto or case that jumps into one does not compile. A longjmp passes
+ * over the end of a scope: the merger ends it with the region around it, and marks it as not measured.
  */
 #ifndef EXTRAE_SDK_MACROS_H
 #define EXTRAE_SDK_MACROS_H
@@ -44,7 +43,15 @@ static inline void extrae_end_scope_(extrae_region_t* scope) {
   *scope = 0;
 }
 
+/* A jump into a scope would leave its handle without a value, and its end would close some other region. gcc
+ * allows that for a cleanup, but not for a type of variable size, which costs no code. */
+#define EXTRAE_REFUSE_JUMPS_()                                                                            \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wvla\"") typedef char EXTRAE_UNIQUE_( \
+      extrae_no_jump_into_a_region_)[((void)0, 1)] __attribute__((unused));                               \
+  _Pragma("GCC diagnostic pop")
+
 #define EXTRAE_HOLD_(handle, region)                                           \
+  EXTRAE_REFUSE_JUMPS_()                                                       \
   __attribute__((cleanup(extrae_end_scope_), unused)) extrae_region_t handle = \
       EXTRAE_IS_RECORDING() ? extrae_enter_scope_(region) : 0
 

@@ -23,8 +23,9 @@ using extrae::jni::Utf8;
 
 // Extrae's numbers.
 constexpr extrae_type_t kExceptionType = 48000002;
+constexpr extrae_type_t kUserFunctionType = 60000019;
 constexpr extrae_type_t kThreadRoutineType = 60000020;
-constexpr extrae_type_t kThreadRoutineLineType = 60000120;
+constexpr extrae_type_t kLineTypeOffset = 100;
 
 // It stands for the routine of every Java thread, and no real function has its address.
 constexpr char kThreadRoutine = 0;
@@ -38,6 +39,19 @@ void define_switch(extrae_type_t type, const char* name, const char* when_off, c
   constexpr std::array<extrae_value_t, kCount> kValues{0, 1};
   const std::array labels{when_off, when_on};
   Extrae_define_event_type(&type, name, &kCount, kValues.data(), labels.data());
+}
+
+// A slice that began while recording must end, and so these two record during a pause as well.
+void set_value(extrae_track_t track, extrae_type_t type, extrae_value_t value) {
+  const extrae_place_t place{track, 0, EXTRAE_CLOCK_NOW};
+  runtime.write_events_at(&place, 1, &type, &value);
+}
+
+// Address 0 ends it.
+void set_function(extrae_track_t track, extrae_type_t type, extrae_value_t address) {
+  const extrae_place_t place{track, 0, EXTRAE_CLOCK_NOW};
+  runtime.write_events_at(&place, 2, std::array{type, type + kLineTypeOffset}.data(),
+                          std::array{address, address}.data());
 }
 
 // Not the program's threads: the launcher's, attached again after main only to wait for the others, and the
@@ -60,14 +74,13 @@ void JNICALL on_thread_start(jvmtiEnv* tool, JNIEnv* env, jthread thread) {
   if (Extrae_is_recording() == 0 || has_begun(tool) || is_housekeeping(tool, thread)) return;
   name_thread_if_needed(env);
   tool->SetThreadLocalStorage(nullptr, &kThreadRoutine);
-  const auto routine = reinterpret_cast<uintptr_t>(&kThreadRoutine);
-  Extrae_event2(kThreadRoutineType, routine, kThreadRoutineLineType, routine);
+  set_function(0, kThreadRoutineType, reinterpret_cast<uintptr_t>(&kThreadRoutine));
 }
 
 void JNICALL on_thread_end(jvmtiEnv* tool, JNIEnv* /*env*/, jthread /*thread*/) {
   if (!has_begun(tool)) return;
   tool->SetThreadLocalStorage(nullptr, nullptr);
-  Extrae_event2(kThreadRoutineType, 0, kThreadRoutineLineType, 0);
+  set_function(0, kThreadRoutineType, 0);
 }
 
 // Unlike a shutdown hook, this needs no thread, comes after the program's hooks, and follows Runtime.halt
@@ -92,8 +105,8 @@ bool watch_collections(jvmtiEnv* tool) {
 }
 
 bool watch_threads(jvmtiEnv* tool, JNIEnv* env) {
-  Extrae_register_codelocation_type(kThreadRoutineType, kThreadRoutineLineType, "pthread function",
-                                    "pthread function line and file");
+  Extrae_register_codelocation_type(kThreadRoutineType, kThreadRoutineType + kLineTypeOffset,
+                                    "pthread function", "pthread function line and file");
   Extrae_register_function_address(&kThreadRoutine, "Java thread", "java/lang/Thread.java", 0);
   on_thread_start(tool, env, nullptr);
   return enable(tool, JVMTI_EVENT_THREAD_END) && enable(tool, JVMTI_EVENT_THREAD_START);
@@ -146,6 +159,20 @@ AGENT_METHOD(void, defineFunction)(JNIEnv* env, jclass, jlong address, jstring n
   // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed
   Extrae_register_function_address(reinterpret_cast<const void*>(address), Utf8().convert(env, name),
                                    Utf8().convert(env, file), line);
+}
+
+AGENT_METHOD(jboolean, setFunction)(JNIEnv* env, jclass, jlong track, jlong address) {
+  constexpr extrae_type_t kLineType = kUserFunctionType + kLineTypeOffset;
+  if (track == 0 && runtime.try_events(2, kUserFunctionType, address, kLineType, address, 0, 0, 0, 0) != 0)
+    return JNI_TRUE;
+  if (address != 0 && Extrae_is_recording() == 0) return JNI_FALSE;
+  name_thread_if_needed(env);
+  set_function(track, kUserFunctionType, address);
+  return JNI_TRUE;
+}
+
+AGENT_METHOD(void, setException)(JNIEnv*, jclass, jlong track, jlong value) {
+  set_value(track, kExceptionType, value);
 }
 
 AGENT_METHOD(void, pushOthersState)(JNIEnv*, jclass) { runtime.push_state(kOthersState); }

@@ -90,6 +90,11 @@ NATIVE_METHOD(jint, defineType, JNIEnv* env, jclass, jstring name) {
   return static_cast<jint>(Extrae_define_type(Utf8().convert(env, name)));
 }
 
+NATIVE_METHOD(jint, defineTypeAs, JNIEnv* env, jclass, jint number, jstring full_name, jstring name) {
+  return static_cast<jint>(
+      runtime.define_type_as(number, Utf8().convert(env, full_name), Utf8().convert(env, name)));
+}
+
 NATIVE_METHOD(jint, defineCounter, JNIEnv* env, jclass, jstring name, jstring unit) {
   return static_cast<jint>(Extrae_define_counter(Utf8().convert(env, name), Utf8().convert(env, unit)));
 }

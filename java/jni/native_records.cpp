@@ -62,6 +62,7 @@ NATIVE_METHOD(jboolean, enterAt, JNIEnv* env, jclass, jlong track, jint clock, j
 }
 
 NATIVE_METHOD(void, leaveAt, JNIEnv* env, jclass, jlong track, jint clock, jlong time, jint region) {
+  if (region == 0) return;  // the call only links this method, and must not give the thread a row
   const extrae_place_t place = place_of(env, track, clock, time);
   Extrae_leave_at(&place, region);
 }

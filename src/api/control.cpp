@@ -7,6 +7,7 @@
 #include "config/misspellings.h"
 #include "extrae/interface.h"
 #include "platform/diagnostics.h"
+#include "runtime/abandoned_call.h"
 #include "runtime/controls.h"
 #include "runtime/definitions.h"
 #include "runtime/identity.h"
@@ -147,6 +148,13 @@ constexpr extrae_interface_t kInterface{
     .set_collector = runtime::set_collector,
     .write_past_records = api::write_past_records,
     .check_property = check_property,
+    .write_events_at = api::write_events_at,
+    .define_type_as =
+        [](extrae_type_t number, const char* full_name, const char* name) {
+          return runtime::define_named_type(LockedProcess(),
+                                            {extrae::format::hash(full_name, number), 0, number}, name);
+        },
+    .may_be_in_signal_handler = [] { return runtime::may_be_in_signal_handler() ? 1 : 0; },
 };
 
 }  // namespace

@@ -22,21 +22,54 @@ namespace format = extrae::format;
 namespace runtime = extrae::runtime;
 using runtime::Recorder;
 
+constexpr std::string_view kTooManyPauses =
+    "a thread is in user functions that were entered during four different pauses; those inside are dropped";
+
 bool is_closed() { return runtime::read_gate() == runtime::kClosed; }
 
-void record_function(Recorder& recorder, uint32_t type, uintptr_t address) {
+void add_function(Recorder& recorder, uint32_t type, uintptr_t address) {
   recorder.event(type, address);
   recorder.event(type + format::kLineTypeOffset, address);
 }
 
-uintptr_t record_function(uint32_t type, uintptr_t address) {
-  runtime::define_code_at(address);
-  auto recorder = Recorder::for_content(2);
-  if (!recorder) return 0;
-  record_function(recorder, type, address);
+void record_function(Recorder& recorder, uint32_t type, uintptr_t address) {
+  add_function(recorder, type, address);
   if (type == format::kUserFunctionType && api::reads_counters_at_functions())
     api::add_counters(recorder, EXTRAE_UF_HWC_OPTION);
+}
+
+// During a pause user functions are still followed.
+bool is_off() { return runtime::read_epoch() == runtime::kClosed; }
+
+uintptr_t enter_function(uint32_t type, uintptr_t address) {
+  runtime::UserFunctionStack& functions = runtime::address_of_this_thread()->user_functions;
+  if (is_closed() || !functions.has_room()) {
+    if (!is_closed()) runtime::refuse(kTooManyPauses, 2);
+    functions.push(false);
+    return 0;
+  }
+  runtime::define_code_at(address);
+  auto recorder = Recorder::for_content(2);
+  functions.push(static_cast<bool>(recorder));
+  if (!recorder) return 0;
+  record_function(recorder, type, address);
   return address;
+}
+
+void leave_function(uint32_t type) {
+  runtime::UserFunctionStack& functions = runtime::address_of_this_thread()->user_functions;
+  // With none open, a virtual thread may have entered it on another thread.
+  const bool must_record = functions.empty() ? !is_closed() : functions.is_top_recorded();
+  functions.pop();
+  if (!must_record) return;
+  if (auto recorder = Recorder::for_closing(2)) record_function(recorder, type, 0);
+}
+
+// Address 0 leaves the function.
+uintptr_t follow_function(uint32_t type, uintptr_t address) {
+  if (address != 0) return enter_function(type, address);
+  leave_function(type);
+  return 0;
 }
 
 // The stack above `call_site`, with 0 at the levels that are not wanted.
@@ -102,6 +135,20 @@ void Extrae_init_CombinedEvents(extrae_combined_events_t* events) {
 }
 
 void Extrae_emit_CombinedEvents(const extrae_combined_events_t* events) {
+  if (is_off()) return;
+  const bool has_function = events != nullptr && events->UserFunction != EXTRAE_USER_FUNCTION_NONE;
+  const void* call_site = __builtin_return_address(0);
+  const uintptr_t function =
+      has_function && events->UserFunction != EXTRAE_USER_FUNCTION_LEAVE ? as_number(call_site) : 0;
+  runtime::UserFunctionStack& functions = runtime::address_of_this_thread()->user_functions;
+  // Unless a pause is involved, the function has the time of the other records.
+  const bool joins_function = has_function && runtime::is_recording() &&
+                              (function != 0 ? functions.has_room() : functions.is_top_recorded());
+  if (joins_function) {
+    function != 0 ? functions.push(true) : functions.pop();
+  } else if (has_function) {
+    follow_function(format::kUserFunctionType, function);
+  }
   if (is_closed()) return;
   if (events == nullptr) {
     runtime::refuse("Extrae_emit_CombinedEvents was given null; such calls are dropped and counted", 1);
@@ -113,46 +160,42 @@ void Extrae_emit_CombinedEvents(const extrae_combined_events_t* events) {
     runtime::refuse("Extrae_emit_CombinedEvents was given a null array; its records are dropped and counted",
                     uint64_t{events->nEvents - pairs} + (events->nCommunications - ends));
   }
-  const bool has_function = events->UserFunction != EXTRAE_USER_FUNCTION_NONE;
-  const void* call_site = __builtin_return_address(0);
-  const uintptr_t function =
-      has_function && events->UserFunction != EXTRAE_USER_FUNCTION_LEAVE ? as_number(call_site) : 0;
   runtime::define_code_at(function);
   std::array<uint64_t, format::kDeepestLevel> room;
   const bool wants_callers = events->Callers != 0 && api::has_option(EXTRAE_CALLER_OPTION);
   const auto callers = wants_callers ? find_callers(call_site, room) : std::span<const uint64_t>();
 
   if (ends > 0) runtime::follow_other_threads();
-  auto recorder = Recorder::for_content(uint64_t{pairs} + ends + (has_function ? 2 : 0));
+  auto recorder = Recorder::for_content(uint64_t{pairs} + ends + (joins_function ? 2 : 0));
   if (!recorder) return;
   for (unsigned index = 0; index < pairs; ++index)
     recorder.event(events->Types[index], events->Values[index]);
   if (events->HardwareCounters != 0) api::add_counters(recorder, EXTRAE_HWC_OPTION);
-  if (has_function) record_function(recorder, format::kUserFunctionType, function);
+  if (joins_function) add_function(recorder, format::kUserFunctionType, function);
   if (!callers.empty()) record_callers(recorder, callers);
   for (const auto& end : std::span(events->Communications, ends)) record_message_end(recorder, end);
 }
 
 void Extrae_function_from_address(extrae_type_t type, const void* address) {
-  if (is_closed()) return;
+  if (is_off()) return;
   if (type == format::kUserFunctionType || type == format::kOpenMpFunctionType) {
-    record_function(type, as_number(address));
-  } else {
+    follow_function(type, as_number(address));
+  } else if (!is_closed()) {
     runtime::refuse(
         "Extrae_function_from_address takes type 60000019 or 60000018; others are dropped and counted", 1);
   }
 }
 
 unsigned long long Extrae_user_function(unsigned enter) {
-  if (is_closed()) return 0;
-  return record_function(format::kUserFunctionType, enter != 0 ? as_number(__builtin_return_address(0)) : 0);
+  if (is_off()) return 0;
+  return follow_function(format::kUserFunctionType, enter != 0 ? as_number(__builtin_return_address(0)) : 0);
 }
 
 unsigned long long Extrae_user_function_at_level(unsigned enter, unsigned level) {
-  if (is_closed()) return 0;
+  if (is_off()) return 0;
   uintptr_t address = enter != 0 ? as_number(__builtin_return_address(0)) : 0;
-  if (address != 0 && level > 0) address = return_address_above(address, level);
-  return record_function(format::kUserFunctionType, address);
+  if (address != 0 && level > 0 && !is_closed()) address = return_address_above(address, level);
+  return follow_function(format::kUserFunctionType, address);
 }
 
 void Extrae_resume_virtual_thread(unsigned id) { runtime::resume_virtual_thread(id); }

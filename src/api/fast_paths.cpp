@@ -37,7 +37,8 @@ using runtime::Recorder;
 
 [[gnu::noinline]] int enter_slowly(extrae_region_t region) {
   auto recorder = Recorder::for_content(1);
-  if (!recorder) return 0;
+  // The recorder may have opened the files, and only then is the filter read.
+  if (!recorder || runtime::is_excluded(region)) return 0;
   recorder.record(Tag::kEnter, region);
   return 1;
 }
@@ -64,12 +65,12 @@ int try_events(unsigned count, extrae_type_t type1, extrae_value_t value1, extra
 }
 
 int try_enter(extrae_region_t region) {
-  if (region == runtime::kExcludedRegion) return 1;  // there is nothing left for the ordinary call to do
+  if (runtime::is_excluded(region)) return 1;  // there is nothing left for the ordinary call to do
   return runtime::try_word<true>(runtime::read_gate(), Tag::kEnter, region) ? 1 : 0;
 }
 
 int try_leave(extrae_region_t region) {
-  if (region == runtime::kExcludedRegion) return 1;
+  if (runtime::is_excluded(region)) return 1;
   return runtime::try_word<true>(runtime::read_gate(), Tag::kLeave, region) ? 1 : 0;
 }
 
@@ -121,7 +122,7 @@ void Extrae_neventandcounters(unsigned count, const extrae_type_t* types, const 
 
 int Extrae_enter(extrae_region_t region) {
   const uint32_t gate = runtime::read_gate();
-  if (gate == runtime::kClosed || region == runtime::kExcludedRegion) return 0;
+  if (gate == runtime::kClosed || runtime::is_excluded(region)) return 0;
   if (runtime::try_word<false>(gate, Tag::kEnter, region)) [[likely]] {
     return 1;
   }
@@ -130,7 +131,7 @@ int Extrae_enter(extrae_region_t region) {
 
 void Extrae_leave(extrae_region_t region) {
   const uint32_t epoch = runtime::read_epoch();
-  if (epoch == runtime::kClosed || region == runtime::kExcludedRegion) return;
+  if (epoch == runtime::kClosed || runtime::is_excluded(region)) return;
   if (!runtime::try_word<false>(epoch, Tag::kLeave, region)) [[unlikely]] {
     leave_slowly(region);
   }

@@ -8,6 +8,7 @@
 
 namespace {
 
+namespace format = extrae::format;
 namespace runtime = extrae::runtime;
 using runtime::LockedProcess;
 
@@ -19,12 +20,11 @@ std::string_view or_empty(const char* text, std::string_view problem) {
 }
 
 // `kind` keeps a counter apart from an event type of the same name.
-extrae_type_t define_by_name(const char* name, uint64_t kind) {
-  constexpr uint32_t kFirstType = 1'000'000'000;
+extrae_type_t define_by_name(const char* name, uint64_t kind, std::string_view unit) {
   const std::string_view text = or_empty(name, "an event type or counter was given null for its name");
-  const auto type = static_cast<uint32_t>(kFirstType + extrae::format::hash(text, kind) % kFirstType);
-  runtime::define_type(LockedProcess(), type, text);
-  return type;
+  const uint64_t key = format::hash(text, kind);
+  const auto preferred = static_cast<uint32_t>(format::kFirstNamedType + key % format::kNamedTypeCount);
+  return runtime::define_named_type(LockedProcess(), {key, 0, preferred}, text, unit);
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ void Extrae_define_event_type(const extrae_type_t* type, const char* name, const
   }
 }
 
-extrae_type_t Extrae_define_type(const char* name) { return define_by_name(name, 0); }
+extrae_type_t Extrae_define_type(const char* name) { return define_by_name(name, 0, ""); }
 
 void Extrae_define_value(extrae_type_t type, extrae_value_t value, const char* label) {
   const std::string_view text = or_empty(label, "a value was given null for its label");
@@ -68,8 +68,9 @@ void Extrae_define_value(extrae_type_t type, extrae_value_t value, const char* l
 }
 
 extrae_type_t Extrae_define_counter(const char* name, const char* unit) {
-  const extrae_type_t type = define_by_name(name, 1);
-  runtime::define_metric(LockedProcess(), type, unit != nullptr ? unit : "");
+  const std::string_view unit_text = unit != nullptr ? unit : "";
+  const extrae_type_t type = define_by_name(name, 1, unit_text);
+  runtime::define_metric(LockedProcess(), type, unit_text);
   return type;
 }
 
@@ -80,14 +81,14 @@ extrae_region_t Extrae_define_region(const char* name, const char* file, unsigne
 
 extrae_track_t Extrae_define_track(const char* name) {
   const std::string_view text = or_empty(name, "a track was given null for its name");
-  const extrae_track_t track = extrae::format::hash(text) >> 1 | 1;  // neither a fiber's nor 0
+  const extrae_track_t track = format::hash(text) >> 1 | 1;  // neither a fiber's nor 0
   runtime::define_track(LockedProcess(), track, text);
   return track;
 }
 
 void Extrae_name_track(extrae_track_t track, const char* name) {
   const std::string_view text = or_empty(name, "a track was given null for its name");
-  runtime::define_track(LockedProcess(), track, text);
+  runtime::rename_track(LockedProcess(), track, text);
 }
 
 void Extrae_register_stacked_type(extrae_type_t type) { runtime::define_stacked_type(LockedProcess(), type); }

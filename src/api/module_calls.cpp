@@ -8,6 +8,7 @@
 
 #include "format/code_addresses.h"
 #include "format/payloads.h"
+#include "runtime/abandoned_call.h"
 #include "runtime/loaded_code.h"
 #include "runtime/process.h"
 #include "runtime/run_hooks.h"
@@ -219,8 +220,8 @@ void write_definitions(const uint64_t* words, size_t count, int is_lasting) {
 
 int must_pass_through() {
   const runtime::ThreadState& thread = runtime::this_thread;
-  const bool is_our_work = thread.is_untraced || platform::is_in_quiet_section();
-  return is_our_work || thread.fast_key == runtime::kBusy || thread.has_ended ? 1 : 0;
+  if (thread.is_untraced || platform::is_in_quiet_section() || thread.has_ended) return 1;
+  return thread.fast_key == runtime::kBusy && !runtime::release_abandoned_call(nullptr) ? 1 : 0;
 }
 
 size_t walk_stack(const void* call_site, uint64_t* addresses, size_t room) {

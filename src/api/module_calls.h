@@ -22,6 +22,8 @@ uint64_t try_receive_and_leave(extrae_region_t region, uint64_t route, uint64_t 
                                uint64_t posted);
 uint64_t write_function(uint64_t address, unsigned flags);
 void write_definitions(const uint64_t* words, size_t count, int is_lasting);
+void write_events_at(const extrae_place_t* place, unsigned count, const extrae_type_t* types,
+                     const extrae_value_t* values);
 int must_pass_through();
 size_t walk_stack(const void* call_site, uint64_t* addresses, size_t room);
 void set_counter_hooks(const extrae_counter_hooks_t* hooks);

@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 
+#include "api/module_calls.h"
 #include "api/user_message.h"
 #include "extrae/extrae.h"
 #include "format/catalogue.h"
@@ -71,8 +72,10 @@ bool record(const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest =
   if (is_closed() || !is_usable(place, 1)) return false;
   keep_order(place, tag);
   auto recorder = Recorder::for_content(1);
-  if (recorder) write_at(recorder, place, tag, operand, rest, text);
-  return static_cast<bool>(recorder);
+  // The recorder may have opened the files, and only then is the filter read.
+  if (!recorder || ((tag == Tag::kEnter || tag == Tag::kSpan) && runtime::is_excluded(operand))) return false;
+  write_at(recorder, place, tag, operand, rest, text);
+  return true;
 }
 
 void record_closing(const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest = {}) {
@@ -90,24 +93,47 @@ void record_text(const extrae_place_t* place, extrae_type_t type, const char* te
   record(place, Tag::kText, 0, bytes_of(format::Text{type}), runtime::within_limit(text));
 }
 
+// The ids begin at random, because a process that calls exec, or has two runtimes, is still one task.
+extrae_flow_t new_flow() {
+  if (extrae_flow_t none = 0; last_flow.load(std::memory_order_relaxed) == none) [[unlikely]] {
+    const extrae::platform::HostGuard guard;
+    last_flow.compare_exchange_strong(none, extrae::platform::random_number() >> 2);
+  }
+  return last_flow.fetch_add(1, std::memory_order_relaxed) + 1;
+}
+
 format::MessageEnd flow_end(extrae_flow_t flow) {
   return {format::kOwnTask, 0, 0, flow, format::kFlowCommunicator, 0};
 }
 
 }  // namespace
 
+void extrae::api::write_events_at(const extrae_place_t* place, unsigned count, const extrae_type_t* types,
+                                  const extrae_value_t* values) {
+  if (runtime::read_epoch() == runtime::kClosed || !is_usable(place, count)) return;
+  keep_order(place, Tag::kEvent);
+  auto recorder = Recorder::for_closing(count);
+  for (unsigned index = 0; recorder && index < count; ++index) {
+    if (is_on_a_track(place)) {
+      write_at(recorder, place, Tag::kEvent, types[index], bytes_of(values[index]));
+    } else {
+      recorder.event(types[index], values[index]);
+    }
+  }
+}
+
 extern "C" {
 
 int Extrae_enter_at(const extrae_place_t* place, extrae_region_t region) {
-  return region != runtime::kExcludedRegion && record(place, Tag::kEnter, region) ? 1 : 0;
+  return !runtime::is_excluded(region) && record(place, Tag::kEnter, region) ? 1 : 0;
 }
 
 void Extrae_leave_at(const extrae_place_t* place, extrae_region_t region) {
-  if (region != runtime::kExcludedRegion) record_closing(place, Tag::kLeave, region);
+  if (!runtime::is_excluded(region)) record_closing(place, Tag::kLeave, region);
 }
 
 void Extrae_span_at(const extrae_place_t* place, extrae_region_t region, int64_t end_ns) {
-  if (is_closed() || region == runtime::kExcludedRegion) return;
+  if (is_closed() || runtime::is_excluded(region)) return;
   if (place == nullptr || place->clock == EXTRAE_CLOCK_NOW || end_ns < place->time_ns) {
     runtime::refuse("a span needs a time, and an end that is not before it; others are dropped and counted",
                     1);
@@ -155,7 +181,7 @@ void Extrae_receive_at(const extrae_place_t* place, extrae_comm_partner_t partne
 
 extrae_flow_t Extrae_begin_flow_at(const extrae_place_t* place) {
   if (is_closed()) return 0;
-  const extrae_flow_t flow = last_flow.fetch_add(1, std::memory_order_relaxed) + 1;
+  const extrae_flow_t flow = new_flow();
   return record(place, Tag::kSend, 0, bytes_of(flow_end(flow))) ? flow : 0;
 }
 

@@ -18,6 +18,8 @@ inline constexpr uint32_t kParentProcessIdType = 40000037;
 inline constexpr uint32_t kForkDepthType = 40000038;
 inline constexpr uint32_t kLostRecordsType = 40000900;
 inline constexpr uint32_t kOverwrittenRecordsType = 40000901;
+// The event after it ends a slice whose true beginning or end was not recorded.
+inline constexpr uint32_t kUnmeasuredType = 40000902;
 
 inline constexpr uint32_t kRegionType = 60000900;
 inline constexpr uint32_t kMarkType = 60000901;

@@ -154,6 +154,20 @@ class ChunkBuilder {
     return true;
   }
 
+  // A call that never finished may have changed the type table or the time base without publishing the record
+  // that does so, or the reverse. This takes both from the published records again.
+  void follow_published_records() {
+    base_reading_ = slot_->base_ticks - correction_;
+    types_ = {};
+    for (size_t position = 0; position < slot_->length;) {
+      const uint64_t head = reinterpret_cast<const Word*>(records() + position)->bits;
+      const auto tag = static_cast<Tag>(tag_of(head));
+      if (tag == Tag::kAdvance) base_reading_ += advance_of(head);
+      if (tag == Tag::kEvent) types_[type_entry(operand_of(head))] = operand_of(head);
+      position += record_size(head);
+    }
+  }
+
   ChunkHeader* slot() const { return slot_; }
 
  private:

@@ -72,6 +72,7 @@ enum class Tag : uint8_t {
   kMetric = 107,
   kProperty = 108,
   kClockOffset = 109,
+  kNamedType = 110,
 };
 
 inline constexpr unsigned kFirstTwoWordTag = 32;

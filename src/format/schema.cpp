@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "format/file_header.h"
+#include "format/named_types.h"
 #include "format/payloads.h"
 #include "format/totals.h"
 
@@ -90,6 +91,7 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kMetric, "metric", "", {{{"type"}, {"kind"}, {"unit", kText}}}},
     {Tag::kProperty, "property", "", {{{"key", kText}, {"value", kText}}}},
     {Tag::kClockOffset, "clock_offset", "", {{{"offset_ns", kI64}, {"error_ns", kU64}, {"reference_task"}}}},
+    {Tag::kNamedType, "named_type", "", {{{"key", kU64}, {"type"}, {"preferred"}, {"name", kText}, {"unit", kText}}}},
 });
 // clang-format on
 
@@ -108,6 +110,7 @@ static_assert(fixed_payload_size(Tag::kTransfer) == sizeof(Transfer));
 static_assert(fixed_payload_size(Tag::kClockOffset) == offsetof(ClockOffset, padding));
 static_assert(fixed_payload_size(Tag::kClockAnchor) == sizeof(ClockAnchor));
 static_assert(fixed_payload_size(Tag::kTypeLabel) == sizeof(TypeLabel));
+static_assert(fixed_payload_size(Tag::kNamedType) == sizeof(NamedType));
 static_assert(fixed_payload_size(Tag::kValueLabel) == sizeof(ValueLabel));
 static_assert(fixed_payload_size(Tag::kLocationTypes) == sizeof(LocationTypes));
 static_assert(fixed_payload_size(Tag::kFunctionAddress) == sizeof(FunctionAddress));

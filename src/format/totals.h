@@ -46,6 +46,7 @@ enum class TotalKind : uint32_t {
   kPut = 17,
   kFetched = 18,
   kFault = 19,
+  kUnmeasured = 20,
 };
 
 // The type of a kRow, whose value is the chosen row or the track.

@@ -26,7 +26,7 @@ QuietSection::~QuietSection() {
   errno = saved_errno_;
 }
 
-HostGuard::HostGuard() {
+DeferredSignals::DeferredSignals() {
   sigset_t deferred;
   sigfillset(&deferred);
   // A blocked fault kills the process instead of reaching its handler.
@@ -34,7 +34,7 @@ HostGuard::HostGuard() {
   pthread_sigmask(SIG_BLOCK, &deferred, &saved_mask_);
 }
 
-HostGuard::~HostGuard() { pthread_sigmask(SIG_SETMASK, &saved_mask_, nullptr); }
+DeferredSignals::~DeferredSignals() { pthread_sigmask(SIG_SETMASK, &saved_mask_, nullptr); }
 
 void withdraw_signal_for(int write_error) {
   if (write_error != EFBIG && write_error != EPIPE) return;

@@ -25,18 +25,24 @@ class QuietSection {
 
 bool is_in_quiet_section();
 
-// Also defers signals, so a handler that records an event never finds a lock held by its own thread.
-// Every lock is taken, and every file written, inside one of these.
-class HostGuard {
+class DeferredSignals {
  public:
-  HostGuard();
-  ~HostGuard();
-  HostGuard(const HostGuard&) = delete;
-  HostGuard& operator=(const HostGuard&) = delete;
+  DeferredSignals();
+  ~DeferredSignals();
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
 
  private:
-  QuietSection quiet_;
   sigset_t saved_mask_{};
+};
+
+// A quiet section that also defers signals, so a handler that records an event never finds a lock held by its
+// own thread. Every lock is taken, and every file written, inside one of these.
+class HostGuard {
+ private:
+  // First, because a handler runs as soon as the deferral ends, and may leave by longjmp.
+  DeferredSignals signals_;
+  QuietSection quiet_;
 };
 
 // A write that fails with EFBIG or EPIPE also raises a signal that would kill the host. This withdraws it

@@ -1,9 +1,10 @@
-// Memory that lasts as long as the process. It is not the host's, whose allocator may be instrumented.
+// Memory that lasts until it is all released. It is not the host's, whose allocator may be instrumented.
 #pragma once
 
 #include <algorithm>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "platform/pages.h"
 
@@ -17,9 +18,13 @@ class Arena {
     constexpr size_t kBlockSize = size_t{256} * 1024;
     size = (size + 7) / 8 * 8;
     if (size > left_) {
-      next_ = static_cast<char*>(platform::allocate_pages(std::max(size, kBlockSize)));
-      left_ = next_ != nullptr ? std::max(size, kBlockSize) : 0;
-      if (next_ == nullptr) return nullptr;
+      const size_t bytes = std::max(sizeof(Block) + size, kBlockSize);
+      auto* block = static_cast<Block*>(platform::allocate_pages(bytes));
+      if (block == nullptr) return nullptr;
+      *block = {last_block_, bytes};
+      last_block_ = block;
+      next_ = reinterpret_cast<char*>(block + 1);
+      left_ = bytes - sizeof(Block);
     }
     left_ -= size;
     next_ += size;
@@ -38,7 +43,21 @@ class Arena {
     return place;
   }
 
+  void release() {
+    left_ = 0;
+    for (Block* block = std::exchange(last_block_, nullptr); block != nullptr;) {
+      const Block freed = *block;
+      platform::free_pages(std::exchange(block, freed.previous), freed.size);
+    }
+  }
+
  private:
+  struct Block {
+    Block* previous;
+    size_t size;
+  };
+
+  Block* last_block_ = nullptr;
   char* next_ = nullptr;
   size_t left_ = 0;
 };

@@ -4,9 +4,10 @@ extrae_module(runtime IN_HOST
           recorder.cpp recording.cpp recording_buffers.cpp recording_files.cpp recording_profile.cpp region_filter.cpp
           region_table.cpp run_hooks.cpp saved_totals.cpp session_settings.cpp slot_chain.cpp slot_pool.cpp
           recording_live_file.cpp surroundings.cpp thread_binding.cpp
+          abandoned_call.cpp process_definitions.cpp
   USES extrae_format extrae_platform extrae_config extrae_profile extrae_rules)
 target_sources(extrae_runtime PRIVATE recording_unwatched.cpp)
-extrae_uses_tls(controls.cpp lifecycle.cpp recorder.cpp run_hooks.cpp thread_binding.cpp)
+extrae_uses_tls(abandoned_call.cpp controls.cpp lifecycle.cpp recorder.cpp run_hooks.cpp thread_binding.cpp)
 # Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.
 if(EXTRAE_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set_source_files_properties(saved_totals.cpp PROPERTIES COMPILE_OPTIONS -Wno-tsan)

@@ -4,57 +4,84 @@
 #include <atomic>
 
 #include "format/checksum.h"
+#include "format/payloads.h"
 #include "platform/pages.h"
 
 namespace extrae::runtime {
 namespace {
 
-size_t table_bytes(size_t cells) { return (cells + 1) * sizeof(uint64_t); }
+using format::Tag;
+using Bytes = std::span<const std::byte>;
 
-// The cell that holds `hash`, or the empty one where it belongs.
-uint64_t& cell_for(uint64_t* table, uint64_t hash) {
-  const uint64_t mask = table[0] - 1;
-  uint64_t index = (hash >> 1) & mask;
-  while (table[1 + index] != 0 && table[1 + index] != hash) index = (index + 1) & mask;
-  return table[1 + index];
+uint64_t head_of(Tag tag, uint32_t operand, Bytes payload) {
+  return format::head_word(tag, 0, payload.empty() ? operand : payload.size());
+}
+
+// It is never 0, which is no key.
+uint64_t hash_of(Tag tag, uint32_t operand, Bytes payload) {
+  return format::hash(payload, head_of(tag, operand, payload)) | 1;
+}
+
+// The fields before the name say which track or row is meant.
+uint64_t hash_of_subject(Tag tag, Bytes payload) {
+  const size_t size = tag == Tag::kTrack ? sizeof(format::Track) : sizeof(format::Name);
+  return hash_of(tag, 0, payload.first(std::min(size, payload.size())));
 }
 
 }  // namespace
 
-bool DefinitionLog::make_room_for_a_hash() {
-  const size_t old_cells = hashes_ == nullptr ? 0 : hashes_[0];
-  if (count_ * 2 < old_cells) return true;
-  const size_t cells = std::max<size_t>(256, old_cells * 2);
-  auto* table = static_cast<uint64_t*>(platform::allocate_pages(table_bytes(cells)));
-  if (table == nullptr) return false;
-  table[0] = cells;
-  uint64_t* old_table = hashes_;
-  for (size_t index = 1; index <= old_cells; ++index) {
-    if (old_table[index] != 0) cell_for(table, old_table[index]) = old_table[index];
-  }
+DefinitionLog::Block* DefinitionLog::block_with_room_for(size_t size) {
+  constexpr size_t kSmallestBlock = size_t{16} * 1024;
+  constexpr size_t kLargestBlock = size_t{1024} * 1024;
+  static_assert(sizeof(Block) + format::kMaxRecordSize <= kSmallestBlock);
+  // A fork may have come between the two stores below.
+  if (last_ == nullptr || last_->next != nullptr) last_ = last_ == nullptr ? first_ : last_->next;
+  if (last_ != nullptr && last_->size + size <= last_->capacity) return last_;
+
+  const size_t bytes =
+      last_ == nullptr ? kSmallestBlock : std::min(2 * (sizeof(Block) + last_->capacity), kLargestBlock);
+  auto* block = static_cast<Block*>(platform::allocate_pages(bytes));
+  if (block == nullptr) return nullptr;
+  block->capacity = bytes - sizeof(Block);
   std::atomic_signal_fence(std::memory_order_release);
-  hashes_ = table;
-  if (old_table != nullptr) platform::free_pages(old_table, table_bytes(old_cells));
-  return true;
+  (last_ == nullptr ? first_ : last_->next) = block;
+  std::atomic_signal_fence(std::memory_order_release);
+  last_ = block;
+  return block;
 }
 
-DefinitionLog::Outcome DefinitionLog::add(format::Tag tag, uint32_t operand,
-                                          std::span<const std::byte> payload) {
-  const uint64_t head = format::head_word(tag, 0, payload.empty() ? operand : payload.size());
-  const uint64_t hash = format::hash(payload, head) | 1;  // 0 marks an empty cell
-  if (hashes_ != nullptr && cell_for(hashes_, hash) == hash) return Outcome::kRepeat;
+DefinitionLog::Outcome DefinitionLog::add(Tag tag, uint32_t operand, Bytes payload) {
+  bool* is_stored = is_stored_.find_or_add(hash_of(tag, operand, payload));
+  if (is_stored == nullptr) return Outcome::kNoMemory;
+  if (*is_stored) return Outcome::kRepeat;
 
-  if (entries_ == nullptr) entries_ = static_cast<std::byte*>(platform::allocate_pages(kCapacity));
-  const size_t new_size = size_ + format::record_size(head);
-  if (entries_ == nullptr || new_size > kCapacity || !make_room_for_a_hash()) return Outcome::kNoRoom;
-  std::memcpy(entries_ + size_, &head, sizeof head);
-  std::ranges::copy(payload, entries_ + size_ + sizeof head);
+  const uint64_t head = head_of(tag, operand, payload);
+  Block* block = block_with_room_for(format::record_size(head));
+  if (block == nullptr) return Outcome::kNoMemory;
+  std::byte* record = reinterpret_cast<std::byte*>(block + 1) + block->size;
+  std::memcpy(record, &head, sizeof head);
+  std::ranges::copy(payload, record + sizeof head);
   std::atomic_signal_fence(std::memory_order_release);
-  size_ = new_size;
+  block->size += format::record_size(head);
   std::atomic_signal_fence(std::memory_order_release);
-  cell_for(hashes_, hash) = hash;
-  ++count_;
+  *is_stored = true;
   return Outcome::kRemembered;
+}
+
+DefinitionLog::Outcome DefinitionLog::rename(Tag tag, Bytes payload) {
+  uint64_t* last_name = last_names_.find_or_add(hash_of_subject(tag, payload));
+  const uint64_t hash = hash_of(tag, 0, payload);
+  if (last_name != nullptr && *last_name == hash) return Outcome::kRepeat;
+  if (last_name == nullptr || add(tag, 0, payload) == Outcome::kNoMemory) return Outcome::kNoMemory;
+  std::atomic_signal_fence(std::memory_order_release);
+  *last_name = hash;
+  return Outcome::kRemembered;
+}
+
+bool DefinitionLog::is_replaced(Tag tag, Bytes payload) const {
+  if (tag != Tag::kTrack && tag != Tag::kRowName) return false;
+  const uint64_t last_name = last_names_.get(hash_of_subject(tag, payload));
+  return last_name != 0 && last_name != hash_of(tag, 0, payload);
 }
 
 }  // namespace extrae::runtime

@@ -6,7 +6,8 @@
 #include "format/checksum.h"
 #include "format/payloads.h"
 #include "platform/diagnostics.h"
-#include "runtime/region_filter.h"
+#include "runtime/hash_table.h"
+#include "runtime/region_table.h"
 
 namespace extrae::runtime {
 namespace {
@@ -18,6 +19,7 @@ constinit std::array<std::byte, format::kMaxRecordSize - format::kWordSize> scra
 static_assert(sizeof(format::Region) + 2 * format::kMaxTextSize + 128 <= sizeof scratch);
 
 constinit RegionTable regions;
+constinit HashTable<format::TypeOwner> type_owners;  // by number
 
 template <typename Fields>
 std::span<std::byte> encode(const Fields& fields, platform::TextParts texts) {
@@ -73,18 +75,24 @@ void define_metric(const LockedProcess& process, uint32_t type, std::string_view
   process->define(Tag::kMetric, 0, encode(format::Metric{type, 0}, {unit}));
 }
 
+uint32_t define_named_type(const LockedProcess& process, format::NamedType type, std::string_view name,
+                           std::string_view unit) {
+  type.type = format::claim_number(type, within_limit(unit),
+                                   [](uint32_t number) { return type_owners.find_or_add(number); });
+  process->define(Tag::kNamedType, 0, encode(type, {name, unit}));
+  define_type(process, type.type, name);
+  return type.type;
+}
+
 uint32_t define_region(format::Region region, std::string_view name, std::string_view file,
                        std::string_view group) {
   const uint64_t key = format::hash(name, format::hash(file, format::hash(format::bytes_of(region))));
   if (const uint32_t known = regions.find(key)) return known;
   const LockedProcess process;
   if (const uint32_t known = regions.find(key)) return known;
-  if (region.type == 0 && is_excluded_region(process, name, file)) {
-    regions.add(key, kExcludedRegion);
-    return kExcludedRegion;
-  }
-  region.region = regions.add(key);
-  if (region.region == 0) {
+  region.region = regions.take_number();
+  const bool has_room = region.region != 0;
+  if (!has_room) {
     platform::warn({"there is room for ", platform::decimal(RegionTable::kCapacity),
                     " regions; later ones share one name. Put what varies in a mark or an event"});
     region = {RegionTable::kCapacity + 1, 0, 0, 0, 0};
@@ -94,16 +102,22 @@ uint32_t define_region(format::Region region, std::string_view name, std::string
   constexpr size_t kLongestGroup = 64;
   process->define(Tag::kRegion, 0,
                   encode(region, {name, file, {group.data(), std::min(group.size(), kLongestGroup)}}));
+  // Only now, since no thread may enter it before the filter has judged it.
+  if (has_room) regions.publish(key);
   return region.region;
 }
 
 void define_track(const LockedProcess& process, uint64_t track, std::string_view name) {
+  process->define(Tag::kTrack, 0, encode(format::Track{track, 0}, {name}));
+}
+
+void rename_track(const LockedProcess& process, uint64_t track, std::string_view name) {
   const std::span<std::byte> payload = encode(format::Track{track, 0}, {name});
   // There may be no end of fibers, so their names are not kept in memory.
   if ((track & format::kFiberTrackBit) != 0) {
     define_here(process, Tag::kTrack, payload);
   } else {
-    process->define(Tag::kTrack, 0, payload);
+    process->rename(Tag::kTrack, payload);
   }
 }
 
@@ -114,7 +128,7 @@ void define_row_name(const LockedProcess& process, uint32_t row, std::string_vie
   if (process->is_started()) {
     define_here(process, Tag::kRowName, payload);
   } else {
-    process->define(Tag::kRowName, 0, payload);
+    process->rename(Tag::kRowName, payload);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "format/named_types.h"
 #include "format/payloads.h"
 #include "runtime/process.h"
 
@@ -21,7 +22,13 @@ void define_location_types(const LockedProcess& process, uint32_t function_type,
 void define_function(const LockedProcess& process, uint64_t address, std::string_view function,
                      std::string_view file, uint32_t line);
 void define_metric(const LockedProcess& process, uint32_t type, std::string_view unit);
+// Returns its number, which is the preferred one unless another type has that. `type.type` is not read.
+uint32_t define_named_type(const LockedProcess& process, format::NamedType type, std::string_view name,
+                           std::string_view unit = {});
+
+// Defining a track again does not take back a name that it was given since.
 void define_track(const LockedProcess& process, uint64_t track, std::string_view name);
+void rename_track(const LockedProcess& process, uint64_t track, std::string_view name);
 
 // Takes the process lock only if the region is new.
 uint32_t define_region(format::Region region, std::string_view name, std::string_view file,

@@ -8,6 +8,7 @@
 #include "platform/diagnostics.h"
 #include "runtime/gate.h"
 #include "runtime/merge_job.h"
+#include "runtime/region_filter.h"
 #include "runtime/surroundings.h"
 
 namespace extrae::runtime {
@@ -127,6 +128,7 @@ MergeJob* Process::stop() {
     recording->seal(platform::monotonic_ns() + kPatienceNs);
   }
   settings_.forget_session();
+  forget_region_filter();
   return job;
 }
 
@@ -159,9 +161,7 @@ Recording* Process::recording() {
   settings_.report_ignored();
   record_surroundings(*recording_, start_.ticks);
   record_pause_so_far();
-  definitions_.replay([this](format::Tag tag, uint32_t operand, std::span<const std::byte> payload) {
-    recording_->define(start_.ticks, tag, operand, payload);
-  });
+  write_definitions_so_far();
   return recording_;
 }
 
@@ -173,16 +173,6 @@ uint32_t Process::new_stream_id() {
   }
   first_thread_ = 0;
   return format::kFirstThreadStream;
-}
-
-void Process::define(format::Tag tag, uint32_t operand, std::span<const std::byte> payload) {
-  Recording* open = recording();
-  const DefinitionLog::Outcome outcome = definitions_.add(tag, operand, payload);
-  if (open != nullptr && outcome != DefinitionLog::Outcome::kRepeat) {
-    open->define(clock_.now(), tag, operand, payload);
-  } else if (outcome == DefinitionLog::Outcome::kNoRoom && settings_.asks_for_tracing()) {
-    platform::warn({"labels defined while tracing is off are kept up to 16 MiB; the rest are dropped"});
-  }
 }
 
 // A forked child is a task of its own, though it inherits whatever gave its parent's id.

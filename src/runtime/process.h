@@ -59,6 +59,8 @@ class Process {
 
   // Goes into this recording and every later one.
   void define(format::Tag tag, uint32_t operand, std::span<const std::byte> payload);
+  // The same for a `track` or a `row_name`, which replaces the name that was given before.
+  void rename(format::Tag tag, std::span<const std::byte> payload);
 
   void claim_task(uint32_t task);
   void declare_task_count(uint32_t count);
@@ -72,6 +74,9 @@ class Process {
   void begin_run();
   void publish_gate() const;
   void record_pause_so_far();
+  void write_definitions_so_far();
+  void write_definition(DefinitionLog::Outcome outcome, format::Tag tag, uint32_t operand,
+                        std::span<const std::byte> payload);
   uint32_t claimed_task() const;
 
   pid_t pid_ = 0;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "platform/host_guard.h"
+#include "runtime/abandoned_call.h"
 #include "runtime/definitions.h"
 #include "runtime/identity.h"
 #include "runtime/run_hooks.h"
@@ -28,7 +29,7 @@ void count_interruption(uint64_t records) {
 
 }  // namespace
 
-Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
+Recorder::Recorder(Need need, uint64_t content_count, CallFrame call) : thread_(this_thread) {
   if (read_gate() == kUnsettled) [[unlikely]] {
     const LockedProcess settled;
   }
@@ -36,13 +37,14 @@ Recorder::Recorder(Need need, uint64_t content_count) : thread_(this_thread) {
   const uint32_t epoch = need == Need::kOpenGate || need == Need::kSample ? read_gate() : read_epoch();
   if (epoch == kClosed || epoch == kWaiting) return;
   if (need == Need::kBound && !is_this_thread_bound(LockedProcess())) return;
-  if (thread_.fast_key == kBusy) [[unlikely]] {
+  if (thread_.fast_key == kBusy && !release_abandoned_call(call.address)) [[unlikely]] {
     if (content_count > 0) count_interruption(content_count);
     return;
   }
   thread_.fast_key = kBusy;
   holds_thread_ = true;
   std::atomic_signal_fence(std::memory_order_seq_cst);
+  thread_.recording_call = call;
 
   const bool may_call_back = need != Need::kBound && need != Need::kSample;
   const bool must_bind = thread_.bound_epoch != epoch;
@@ -81,6 +83,7 @@ Recorder::~Recorder() {
   }
   const bool may_go_fast = stream_ != nullptr && thread_.recording->clock().uses_counter() &&
                            row_callback.load(std::memory_order_acquire) == nullptr;
+  thread_.recording_call.address = nullptr;
   std::atomic_signal_fence(std::memory_order_seq_cst);
   thread_.fast_key = may_go_fast ? thread_.bound_epoch : kSlowOnly;
 }

@@ -22,18 +22,22 @@ inline void follow_other_threads() { platform::hold_back_cpu_counter(); }
 class Recorder {
  public:
   // For the program's own records; `count` of them are lost if this call interrupted another.
-  static Recorder for_content(uint64_t count) { return {Need::kOpenGate, count}; }
+  [[gnu::always_inline]] static Recorder for_content(uint64_t count) {
+    return {Need::kOpenGate, count, this_call()};
+  }
   // For the end of what began while recording. A pause does not stop it.
-  static Recorder for_closing() { return {Need::kStarted, 1}; }
+  [[gnu::always_inline]] static Recorder for_closing(uint64_t count = 1) {
+    return {Need::kStarted, count, this_call()};
+  }
   // For records that say where later ones belong. A pause does not stop them.
-  static Recorder for_control() {
+  [[gnu::always_inline]] static Recorder for_control() {
     follow_other_threads();
-    return {Need::kStarted, 0};
+    return {Need::kStarted, 0, this_call()};
   }
   // For the end of a run: gives no row to a thread that has none, and calls no callback.
-  static Recorder if_bound() { return {Need::kBound, 0}; }
+  [[gnu::always_inline]] static Recorder if_bound() { return {Need::kBound, 0, this_call()}; }
   // For a timer's handler: calls no callback, and counts no loss.
-  static Recorder for_sample() { return {Need::kSample, 0}; }
+  [[gnu::always_inline]] static Recorder for_sample() { return {Need::kSample, 0, this_call()}; }
 
   ~Recorder();
   Recorder(const Recorder&) = delete;
@@ -60,7 +64,12 @@ class Recorder {
 
  private:
   enum class Need : uint8_t { kOpenGate, kStarted, kBound, kSample };
-  Recorder(Need need, uint64_t content_count);
+  Recorder(Need need, uint64_t content_count, CallFrame call);
+
+  // That of the function into which it is inlined.
+  [[gnu::always_inline]] static CallFrame this_call() {
+    return {__builtin_dwarf_cfa(), __builtin_return_address(0)};
+  }
 
   void event_slowly(uint32_t type, uint64_t value);
   void record_at(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {},

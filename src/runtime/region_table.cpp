@@ -39,17 +39,17 @@ bool RegionTable::grow() {
   return true;
 }
 
-uint32_t RegionTable::add(uint64_t key, uint32_t given) {
+uint32_t RegionTable::take_number() {
   const Cells* cells = cells_.load(std::memory_order_relaxed);
   const bool is_crowded = cells == nullptr || size_t{size_} * 2 >= cells->count;
-  if (size_ == kCapacity || (is_crowded && !grow())) return 0;
+  return size_ == kCapacity || (is_crowded && !grow()) ? 0 : ++size_;
+}
+
+void RegionTable::publish(uint64_t key) {
   uint32_t unused = 0;
   Cell& cell = cell_for(*cells_.load(std::memory_order_relaxed), key, unused);
   cell.key = key;
-  ++size_;
-  const uint32_t region = given != 0 ? given : size_;
-  cell.region.store(region, std::memory_order_release);
-  return region;
+  cell.region.store(size_, std::memory_order_release);
 }
 
 }  // namespace extrae::runtime

@@ -14,8 +14,10 @@ class RegionTable {
 
   // 0 if it is not there.
   uint32_t find(uint64_t key) const;
-  // Numbers count from 1, unless one is given. 0 if there is no room.
-  uint32_t add(uint64_t key, uint32_t given = 0);
+  // Numbers count from 1. 0 if there is no room.
+  uint32_t take_number();
+  // From now on other threads find it. It takes the number of the last call above.
+  void publish(uint64_t key);
 
  private:
   struct Cell {

@@ -42,6 +42,7 @@ void on_thread_exit(void* /*unused*/) {
   ThreadState& thread = this_thread;
   if (is_this_thread_bound(process)) {
     note_system_thread_name(process);
+    if (thread.fast_key == kBusy) thread.stream->chunk.follow_published_records();
     const uint64_t now = thread.recording->clock().now();
     while (!thread.stream->chunk.add(now, format::Tag::kThreadEnd, 0)) {
       thread.recording->rotate(*thread.stream, now, thread.context, Recording::Cause::kAsked);

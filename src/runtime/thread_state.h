@@ -5,12 +5,19 @@
 
 #include "format/chunk.h"
 #include "runtime/recording.h"
+#include "runtime/user_function_stack.h"
 
 namespace extrae::runtime {
 
 // Values of `fast_key` that no gate ever has.
 inline constexpr uint32_t kSlowOnly = UINT32_MAX;
 inline constexpr uint32_t kBusy = UINT32_MAX - 1;
+
+// One call of a function, as a walk of the stack finds it.
+struct CallFrame {
+  const void* address = nullptr;  // the canonical frame address
+  const void* return_address = nullptr;
+};
 
 // Trivial and small: it needs no constructor, and fits the loader's reserve even under dlopen. It holds no
 // memory of its own, so a thread that vanishes leaves nothing dangling.
@@ -26,6 +33,8 @@ struct ThreadState {
   uint32_t stream_id = 0;
   uint32_t next_sequence = 0;
   format::ThreadContext context;
+  CallFrame recording_call;  // the one that has a Recorder, if any
+  UserFunctionStack user_functions;
   bool has_given_name = false;
   bool is_untraced = false;  // a module is at work, and what it calls is not the program's doing
   bool has_ended = false;    // its exit was recorded

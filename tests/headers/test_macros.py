@@ -183,3 +183,15 @@ def test_the_scorep_sample(sandbox, build):
     trace = traced(sandbox)
     assert regions(trace) == [(0, "iterate"), (1, "halve"), (1, "halve")]
     assert values(trace, "Error") == [0.5, 0.25]
+
+
+@pytest.mark.parametrize("family", ["gcc", "clang"])
+def test_a_jump_into_a_scope_does_not_compile(sandbox, prefix, family):
+    def compiled(body, status):
+        (sandbox / "main.c").write_text(f"#include <extrae/macros.h>\nvoid work(int kind) {{ {body} }}\n")
+        options = (*STRICT, "-Wvla", f"-I{prefix}/include", *C, "-fsyntax-only")
+        return sandbox.run(driver(family, C), *options, "main.c", status=status, LC_ALL="C").stderr
+
+    compiled('switch (kind) { case 0: { EXTRAE_SCOPE("read"); if (kind) goto out; } case 1: break; } out:;', 0)
+    assert "jump" in compiled('switch (kind) { case 0:; EXTRAE_SCOPE("read"); break; case 1: break; }', 1)
+    assert "jump" in compiled('if (kind) goto out; EXTRAE_BEGIN(read, "read"); out: EXTRAE_END(read);', 1)

@@ -293,3 +293,45 @@ def test_the_choice_of_compiler(sandbox):
     assert "-lextrae" not in shown("-c", "a.c")
     assert "no-such-cc" in sandbox.run("extrae", "cc", "a.c", status=127, CC="no-such-cc").stderr
     assert "-static" in sandbox.run("extrae", "cc", "-static", "a.c", status=2).stderr
+
+
+def test_each_session_has_its_own_filter(sandbox):
+    source = """#include <extrae/extrae.h>
+        void hot(void) {}
+        void cold(void) {}
+        __attribute__((no_instrument_function)) int main(void) {
+          const char* filters[] = {"hot.filter", "", "cold.filter"};
+          const char* outputs[] = {"0.prv", "1.prv", "2.prv"};
+          for (int index = 0; index < 3; ++index) {
+            const extrae_setting_t settings[] = {{"output", outputs[index]}, {"filter", filters[index]}};
+            const int session = Extrae_start(settings, 2);
+            hot();
+            cold();
+            Extrae_stop(session);
+          }
+        }"""
+    build(sandbox, source)
+    for name in ("hot", "cold"):
+        (sandbox / f"{name}.filter").write_text(f"{name} -- 0")
+    sandbox.run(sandbox / "app")
+    found = [calls(paraver_reader.read(sandbox / f"{number}.prv")) for number in range(3)]
+    assert found == ["cold[]", "hot[] cold[]", "hot[]"]
+
+
+def test_calls_are_recorded_after_a_handler_leaves_a_hook_by_longjmp(sandbox):
+    source = """#include <setjmp.h>
+        #include <signal.h>
+        #include <unistd.h>
+        static sigjmp_buf back;
+        __attribute__((no_instrument_function)) static void jump(int number) { siglongjmp(back, number); }
+        void busy(void) {}
+        void after(void) {}
+        int main(void) {
+          signal(SIGALRM, jump);
+          for (volatile int timeout = 0; timeout < 50; ++timeout) {
+            if (sigsetjmp(back, 1) == 0) for (ualarm(50, 0);;) busy();
+            after();
+          }
+        }"""
+    build(sandbox, source)
+    assert calls(trace_of(sandbox)[0]).count("after[]") == 50

@@ -83,3 +83,16 @@ def test_profile_counts_calls(sandbox):
     result = run(sandbox, program)
     assert result.stdout == ""
     assert ["2", "counted", f"{sandbox / 'program.py'}:3"] in [line.split() for line in result.stderr.splitlines()]
+
+
+def test_a_listed_function_that_returns_during_a_pause_has_its_end(sandbox):
+    (sandbox / "list").write_text("pauses\nafter")
+    program = """
+        import extrae, pyextrae.sequential
+        def pauses(): extrae.pause()
+        def after(): pass
+        pauses(); extrae.resume(); after()
+    """
+    found = trace(sandbox, program, EXTRAE_FUNCTIONS="list", EXTRAE_ON="1")
+    calls = [(each.name, each.depth) for each in found.slices if each.type == "Python function"]
+    assert calls == [("pauses", 0), ("after", 0)]

@@ -57,6 +57,7 @@ class EnumType(Generic[E]):
             # From the full name, since many enums are called State. A spawned child renames the main module.
             full_name = f"{members.__module__.replace('__mp_main__', '__main__')}.{members.__qualname__}"
             number = _FIRST_NAMED_TYPE + zlib.crc32(full_name.encode(errors="replace")) % _FIRST_NAMED_TYPE
+            number = _native.define_type_as(number, full_name, members.__name__)
         self.number = EventType(members.__name__ if name is None else name, labels, number=number).number
 
     def __index__(self) -> int:

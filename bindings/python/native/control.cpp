@@ -112,6 +112,16 @@ PyObject* define_by_name(PyObject* /*module*/, Arguments arguments) {
   return name.get() != nullptr ? PyLong_FromUnsignedLongLong(Define(name.get())) : nullptr;
 }
 
+PyObject* define_type_as(PyObject* /*module*/, Arguments arguments) {
+  const auto number = static_cast<extrae_type_t>(PyLong_AsUnsignedLong(arguments[0]));
+  if (PyErr_Occurred() != nullptr) return nullptr;
+  const Text full_name(arguments[1]);
+  if (full_name.get() == nullptr) return nullptr;
+  const Text name(arguments[2]);
+  if (name.get() == nullptr) return nullptr;
+  return PyLong_FromUnsignedLong(runtime->define_type_as(number, full_name.get(), name.get()));
+}
+
 PyObject* define_counter(PyObject* /*module*/, Arguments arguments) {
   const Text name(arguments[0]);
   if (name.get() == nullptr) return nullptr;
@@ -176,6 +186,7 @@ bool add_control(PyObject* module) {
       method<set_row_functions, 2>("set_row_functions"),
       method<define_by_name<Extrae_define_type>, 1>("define_type"),
       method<define_by_name<Extrae_define_track>, 1>("define_track"),
+      method<define_type_as, 3>("define_type_as"),
       method<define_counter, 2>("define_counter"),
       method<name_type, 2>("name_type"),
       method<name_value, 3>("name_value"),

@@ -36,6 +36,16 @@ PyObject* event_at(PyObject* /*module*/, Arguments arguments) {
   return record_event(arguments[0], arguments.subspan(1));
 }
 
+// One end of a slice that begins while recording. A pause does not stop it.
+PyObject* write_event(PyObject* /*module*/, Arguments arguments) {
+  Numbers numbers;
+  const extrae_type_t type = numbers.unsigned32(arguments[0]);
+  const extrae_value_t value = numbers.any64(arguments[1]);
+  extrae_place_t place{};
+  if (find_place(Py_None, numbers, place, true)) runtime->write_events_at(&place, 1, &type, &value);
+  return none_unless_raised();
+}
+
 template <typename Item>
 auto allocate(Py_ssize_t count) {
   return std::unique_ptr<Item, void (*)(void*)>(static_cast<Item*>(PyMem_Calloc(count, sizeof(Item))),
@@ -139,6 +149,7 @@ PyObject* region_end_at(PyObject* /*module*/, Arguments arguments) {
 bool add_records(PyObject* module) {
   static std::array methods{
       method<event, 2>("event", "event(type, value, /)\n--\n\nFrom now on `type` has `value`. 0 ends it."),
+      method<write_event, 2>("write_event"),
       method<event_at, 3>("event_at"),
       method<events_at<false>, 3>("events_at"),
       method<events_at<true>, 3>("events_and_counters_at"),

@@ -66,10 +66,10 @@ def _watch(values: dict[str, int]) -> None:
         if what.endswith("call"):
             if _native.is_recording():
                 frames.append((frame, is_c))
-                _native.event(_TYPE, values[name])
+                _native.write_event(_TYPE, values[name])
         elif frames and frames[-1] == (frame, is_c):
             frames.pop()
-            _native.event(_TYPE, 0)
+            _native.write_event(_TYPE, 0)
 
     os.register_at_fork(after_in_child=lambda: open_calls.frames.clear())
     threading.setprofile(on_call)

@@ -110,7 +110,9 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
   const rules::Pattern* name = rule.patterns->next;
   for (; name != nullptr && !callers.empty();
        name = name->next, callers = callers.first(callers.size() - 1)) {
-    if (!is_called(callers.back().verdict->names, name->text)) return false;
+    // A caller from before this session's rules has no verdict.
+    const Verdict* caller = callers.back().verdict;
+    if (caller == nullptr || !is_called(caller->names, name->text)) return false;
   }
   return name == nullptr && callers.empty();
 }
@@ -141,6 +143,16 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
   return verdict;
 }
 
+// For a thread with an activity. A signal handler that interrupted it may have left by longjmp.
+[[gnu::noinline]] bool end_abandoned_activity(Thread& thread) {
+  const extrae_interface_t& runtime = modules::runtime();
+  if (thread.activity != Activity::kRecording || runtime.must_pass_through() != 0 ||
+      runtime.may_be_in_signal_handler() != 0)
+    return false;
+  thread.activity = Activity::kNone;
+  return true;
+}
+
 [[gnu::noinline]] void report_interruption(Thread& thread) {
   if (thread.activity != Activity::kRecording || !modules::is_gate_open()) return;
   const Doing doing(thread, Activity::kDeciding);
@@ -151,7 +163,7 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
 [[gnu::noinline]] void enter_in_general(uintptr_t function, uintptr_t call_site, const uintptr_t* stack,
                                         uintptr_t hook_site) {
   Thread& thread = this_thread;
-  if (thread.activity != Activity::kNone) [[unlikely]] {
+  if (thread.activity != Activity::kNone && !end_abandoned_activity(thread)) [[unlikely]] {
     report_interruption(thread);
     return;
   }
@@ -190,6 +202,10 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
   }
   const Doing doing(thread, Activity::kRecording);
   pop_to(thread, find_exited({thread.frames, thread.depth}, function, highest));
+}
+
+[[gnu::noinline]] void leave_unless_busy(uintptr_t function, const uintptr_t* highest) {
+  if (end_abandoned_activity(this_thread)) leave_in_general(function, highest);
 }
 
 // For a function that no rule counts, called directly by the innermost open one. False leaves it undone.
@@ -235,7 +251,11 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
 }
 
 [[gnu::always_inline]] inline void leave(uintptr_t function, const uintptr_t* highest) {
-  if (this_thread.depth == 0 || this_thread.activity != Activity::kNone) return;
+  if (this_thread.depth == 0) return;
+  if (this_thread.activity != Activity::kNone) [[unlikely]] {
+    leave_unless_busy(function, highest);
+    return;
+  }
   bool is_recorded = false;
   if (!try_pop(function, highest, is_recorded)) {
     leave_in_general(function, highest);

@@ -1,5 +1,9 @@
 #include "modules/functions/options.h"
 
+#include <algorithm>
+#include <functional>
+
+#include "extrae/extrae.h"
 #include "modules/functions/verdicts.h"
 #include "modules/support/runtime.h"
 #include "rules/rule_files.h"
@@ -36,6 +40,43 @@ uint64_t write_with_counters(uint64_t address, unsigned flags) {
   return modules::runtime().write_function(address, flags | modules::counters_if(true, EXTRAE_UF_HWC_OPTION));
 }
 
+uint64_t hash_of_settings() {
+  uint64_t hash = 0;
+  const auto add = [&hash](const char* name) {
+    hash = hash * 31 + std::hash<std::string_view>()(modules::Setting(name).text());
+  };
+  std::ranges::for_each(std::array{"functions", "exclude_automatic_functions", "functions_counters_on"}, add);
+  std::ranges::for_each(rules::kFilterSettings, add);
+  return hash;
+}
+
+constinit uint64_t settings_that_were_read = 0;  // the module's lock guards it
+
+void read_anew(const LockedArena& arena) {
+  Rules rules;
+  read_rules(*arena, rules);
+  options.rules = rules;
+  // Only the general path looks at `excludes_all`, and a function with no verdict takes that.
+  options.is_selective = is_selective(rules) || rules.excludes_all;
+  options.write_function = modules::Setting("functions_counters_on").is_on()
+                               ? write_with_counters
+                               : modules::runtime().write_function;
+  settings_that_were_read = hash_of_settings();
+}
+
+void follow_run() {
+  if (!options.is_read || Extrae_is_initialized() == EXTRAE_NOT_INITIALIZED) return;
+  const LockedArena arena;
+  if (hash_of_settings() == settings_that_were_read) return;
+  forget_verdicts(arena);
+  read_anew(arena);
+}
+
+[[gnu::constructor]] void on_load() {
+  static constexpr extrae_run_hooks_t kHooks{follow_run, nullptr};
+  modules::runtime().add_run_hooks(&kHooks);
+}
+
 }  // namespace
 
 constinit Options options;
@@ -43,12 +84,7 @@ constinit Options options;
 void read_options() {
   const LockedArena arena;
   if (options.is_read) return;
-  options.rules = {};  // a fork may have cut an earlier reading short
-  read_rules(*arena, options.rules);
-  options.is_selective = is_selective(options.rules);
-  options.write_function = modules::Setting("functions_counters_on").is_on()
-                               ? write_with_counters
-                               : modules::runtime().write_function;
+  read_anew(arena);
   options.is_read.store(true, std::memory_order_release);
 }
 

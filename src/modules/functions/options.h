@@ -1,4 +1,5 @@
-// The module's settings, read once: when an instrumented function first runs while tracing is on.
+// The module's settings. They are read when an instrumented function first runs while tracing is on, and
+// again when a later session has other ones.
 #pragma once
 
 #include <atomic>
@@ -8,9 +9,9 @@
 namespace extrae::functions {
 
 struct Options {
-  // Stored last with release. The rest never changes after that.
+  // Stored last with release. The rest changes again only as a session begins.
   std::atomic<bool> is_read{false};
-  bool is_selective = false;
+  std::atomic<bool> is_selective{false};
   // The runtime's, or one that adds counters.
   uint64_t (*write_function)(uint64_t address, unsigned flags) = nullptr;
   rules::Rules rules;

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <optional>
+#include <utility>
 
 #include "modules/support/runtime.h"
 #include "platform/futex_lock.h"
@@ -113,6 +114,16 @@ Names names_of(uintptr_t function, const platform::LoadedObject& loaded, const O
           .address_in_program = *loaded.name == '\0' ? address : 0};
 }
 
+void forget(Object& object) {
+  for (Verdict* verdict = object.verdicts; verdict != nullptr; verdict = verdict->next_in_object) {
+    // Taken off its bucket if that is simple, so that reloading a library does not lengthen the search.
+    Verdict* expected = verdict;
+    bucket_of(verdict->function.exchange(0)).compare_exchange_strong(expected, verdict->next_in_bucket);
+  }
+  if (!object.symbols.empty()) platform::free_pages(object.symbols.data(), object.symbols.size_bytes());
+  object.~Object();
+}
+
 }  // namespace
 
 constinit Buckets buckets{};
@@ -161,16 +172,18 @@ void forget_unloaded_functions() {
     const std::optional<platform::LoadedObject> now = platform::find_loaded_object(object.begin);
     if (now && now->begin == object.begin && std::strcmp(now->name, object.name) == 0) {
       link = &object.next;
-      continue;
+    } else {
+      *link = object.next;
+      forget(object);
     }
-    *link = object.next;
-    for (Verdict* verdict = object.verdicts; verdict != nullptr; verdict = verdict->next_in_object) {
-      // Taken off its bucket if that is simple, so that reloading a library does not lengthen the search.
-      Verdict* expected = verdict;
-      bucket_of(verdict->function.exchange(0)).compare_exchange_strong(expected, verdict->next_in_bucket);
-    }
-    if (!object.symbols.empty()) platform::free_pages(object.symbols.data(), object.symbols.size_bytes());
-    object.~Object();
+  }
+}
+
+void forget_verdicts(const LockedArena& /*proof_of_lock*/) {
+  while (objects != nullptr) forget(*std::exchange(objects, objects->next));
+  // Most pages of the table have never been touched, and should stay so.
+  for (std::atomic<Verdict*>& bucket : buckets) {
+    if (bucket.load(std::memory_order_relaxed) != nullptr) bucket = nullptr;
   }
 }
 

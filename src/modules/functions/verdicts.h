@@ -67,4 +67,7 @@ class LockedArena {
   platform::HostGuard guard_;
 };
 
+// For other rules. The old verdicts stay in memory, since threads may be looking at them.
+void forget_verdicts(const LockedArena& proof_of_lock);
+
 }  // namespace extrae::functions

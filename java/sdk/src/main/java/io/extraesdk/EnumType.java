@@ -27,7 +27,7 @@ public final class EnumType<E extends Enum<E>> {
     }
     // From the full name, since many enums are called State or Phase.
     int number = FIRST_NUMBER + Math.floorMod(constants.getName().hashCode(), FIRST_NUMBER);
-    return of(constants, EventType.numbered(number, constants.getSimpleName()));
+    return of(constants, EventType.derived(number, constants.getName(), constants.getSimpleName()));
   }
 
   /** Labels a type that has a name or number of your choice. */

@@ -28,6 +28,11 @@ public final class EventType {
     return new EventType(number);
   }
 
+  // The number follows from the full name. If another type has it already, this one gets the next.
+  static EventType derived(int number, String fullName, String name) {
+    return new EventType(Native.LOADED ? Native.defineTypeAs(number, fullName, name) : number);
+  }
+
   /** Names a value, before or after its use. The first label for a value stands. Returns this type. */
   public EventType label(long value, String label) {
     if (Native.LOADED) {

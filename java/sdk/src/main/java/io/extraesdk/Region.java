@@ -1,6 +1,8 @@
 package io.extraesdk;
 
 import io.extraesdk.internal.Calls;
+import io.extraesdk.internal.Native;
+import io.extraesdk.internal.StackReserve;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -18,6 +20,10 @@ public final class Region {
   // Past this, names are taken to be made up as the program goes, and remembering them would be a leak.
   private static final int MOST_REMEMBERED = 16_384;
   private static final ConcurrentHashMap<String, Region> BY_NAME = new ConcurrentHashMap<>();
+
+  static {
+    StackReserve.linkLeaving();
+  }
 
   private final int number;
   private final Scope scope;
@@ -46,7 +52,7 @@ public final class Region {
 
   /** Enters it on the calling thread. Close the result once, on the same thread. */
   public Scope enter() {
-    return Calls.enter(number) ? scope : Scope.NOT_RECORDED;
+    return Native.isOpen() && StackReserve.enter(number) ? scope : Scope.NOT_RECORDED;
   }
 
   int number() {

@@ -70,6 +70,8 @@ public final class Native {
 
   public static native int defineType(String name);
 
+  public static native int defineTypeAs(int number, String fullName, String name);
+
   public static native int defineCounter(String name, String unit);
 
   public static native void defineValue(int type, long value, String label);

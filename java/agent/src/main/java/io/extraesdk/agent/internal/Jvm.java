@@ -13,6 +13,12 @@ final class Jvm {
 
   static native void defineFunction(long address, String name, String file, int line);
 
+  /** Enters a user function, and returns whether that was recorded. Address 0 leaves it, even during a pause. */
+  static native boolean setFunction(long track, long address);
+
+  /** It is recorded even during a pause. */
+  static native void setException(long track, long value);
+
   static native void pushOthersState();
 
   static native void popState();

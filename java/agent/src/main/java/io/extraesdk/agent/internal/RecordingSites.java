@@ -9,10 +9,6 @@ import io.extraesdk.internal.VirtualThreads;
  * may race to that, since defining twice is harmless.
  */
 final class RecordingSites implements Sites.Factory {
-  // Extrae's numbers.
-  private static final int EXCEPTION_TYPE = 48000002;
-  private static final int FUNCTION_TYPE = 60000019;
-  private static final int FUNCTION_LINE_TYPE = 60000119;
   /** User functions are known by address. No code lies here, and programs that invent addresses count from 0. */
   private static final long FIRST_ADDRESS = 0x4A00_0000_0000_0000L;
 
@@ -80,13 +76,12 @@ final class RecordingSites implements Sites.Factory {
         Jvm.defineFunction(address, name, file, line);
         isDefined = true;
       }
-      Tracer.event(FUNCTION_TYPE, address, FUNCTION_LINE_TYPE, address);
-      return true;
+      return Jvm.setFunction(VirtualThreads.track(), address);
     }
 
     @Override
     public void leave() {
-      Tracer.event(FUNCTION_TYPE, 0, FUNCTION_LINE_TYPE, 0);
+      Jvm.setFunction(VirtualThreads.track(), 0);
     }
   }
 
@@ -107,13 +102,13 @@ final class RecordingSites implements Sites.Factory {
       if (!VirtualThreads.isCurrent()) {
         Jvm.pushOthersState();
       }
-      Tracer.event(EXCEPTION_TYPE, 1);
+      Jvm.setException(VirtualThreads.track(), 1);
       return true;
     }
 
     @Override
     public void leave() {
-      Tracer.event(EXCEPTION_TYPE, 0);
+      Jvm.setException(VirtualThreads.track(), 0);
       if (!VirtualThreads.isCurrent()) {
         Jvm.popState();
       }
