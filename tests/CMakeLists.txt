@@ -59,7 +59,7 @@ endif()
 set(EXTRAE_TEST_PYTHON ${PROJECT_BINARY_DIR}/python/bin/python CACHE FILEPATH "Has tests/requirements.txt and otf2")
 file(GLOB format_tests CONFIGURE_DEPENDS formats/test_*.py headers/test_*.py modules/test_*.py project/test_*.py
   workflows/test_*.py report/test_*.py filter/test_*.py html/test_*.py profile/test_*.py platforms/test_*.py
-  docs/test_*.py promises/test_*.py fuzz/test_*.py)
+  api/test_*.py docs/test_*.py promises/test_*.py fuzz/test_*.py)
 foreach(file IN LISTS format_tests java_tests python_tests)
   cmake_path(GET file STEM name)
   add_test(NAME ${name} COMMAND ${EXTRAE_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})

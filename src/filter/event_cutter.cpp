@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/unmeasured.h"
+
 namespace extrae::filter {
 namespace {
 
@@ -75,6 +77,15 @@ EventCutter::Fate EventCutter::step(Track& track, std::optional<OpenRegion> next
   if (phase_ == Phase::kBefore) return Fate::kDrop;
   if (begins_one) return Fate::kKeep;
   return ends_one ? Fate::kEnd : Fate::kDrop;
+}
+
+// One that began before the window is drawn from its start, and so has a length that no call had.
+bool EventCutter::ends_unmeasured_slice(size_t index) const {
+  const Track& track = *event_tracks_[index];
+  const bool ends_one = !track.open.empty() && (events_[index].value == 0 || !track.role->nests);
+  if (!ends_one || !track.open.back().is_kept || track.role->is_built_in || phase_ == Phase::kBefore)
+    return false;
+  return track.open.back().begin < plan_.window.from || !model::is_measured(events_, index);
 }
 
 EventCutter::Fate EventCutter::follow_region(uint32_t thread, size_t index) {
@@ -156,14 +167,19 @@ void EventCutter::add(model::Location location, uint64_t time, std::span<const m
   // Regions first, since what accompanies one may come before it.
   edges_.clear();
   fates_.resize(events.size());
+  ends_unmeasured_.assign(events.size(), false);
   for (size_t index = 0; index < events.size(); ++index) {
-    if (event_tracks_[index]->role->kind == Kind::kRegion)
-      fates_[index] = follow_region(location.thread, index);
+    if (event_tracks_[index]->role->kind != Kind::kRegion) continue;
+    ends_unmeasured_[index] = ends_unmeasured_slice(index);
+    fates_[index] = follow_region(location.thread, index);
   }
   for (size_t index = 0; index < events.size(); ++index) {
     const TypeRole& role = *event_tracks_[index]->role;
+    if (events[index].type == model::kUnmeasured.type)
+      continue;  // it is written with the end that it is about
     const Fate fate = role.kind == Kind::kRegion ? fates_[index] : follow_other(index);
     if (fate == Fate::kDrop) continue;
+    if (ends_unmeasured_[index]) output_.push_back(model::kUnmeasured);
     output_.push_back({events[index].type, fate == Fate::kKeep ? events[index].value : 0});
     counts_.written += role.is_built_in ? 0 : 1;
   }
@@ -189,6 +205,8 @@ void EventCutter::list_repeats(uint64_t key, const Track& track, bool is_start,
   for (const OpenRegion& open : track.open) {
     if (!open.is_kept) continue;
     if (!is_start) {
+      if (track.role->kind == Kind::kRegion && !track.role->is_built_in)
+        repeats.push_back({thread, ~open.place, model::kUnmeasured});
       repeats.push_back({thread, ~open.place, {type, 0}});
       continue;
     }
@@ -219,7 +237,9 @@ void EventCutter::write_edge(bool is_start) {
     const size_t before = repeats.size();
     list_repeats(key, track, is_start, repeats);
     if (track.role->is_built_in) continue;
-    counts_.written += repeats.size() - before;
+    counts_.written += std::ranges::count_if(std::span(repeats).subspan(before), [](const Repeat& repeat) {
+      return repeat.event.type != model::kUnmeasured.type;
+    });
     count_open(track, is_start);
   }
   std::ranges::stable_sort(repeats, {}, [](const Repeat& repeat) {

@@ -71,6 +71,7 @@ class EventCutter {
   bool judge(uint32_t thread, size_t index, const Track& track, OpenRegion& region);
   Fate step(Track& track, std::optional<OpenRegion> next);
   const Edge* owner_of(size_t index, uint32_t type) const;
+  bool ends_unmeasured_slice(size_t index) const;
   Fate follow_region(uint32_t thread, size_t index);
   Fate follow_other(size_t index);
   void list_repeats(uint64_t key, const Track& track, bool is_start, std::vector<Repeat>& repeats) const;
@@ -94,6 +95,7 @@ class EventCutter {
   uint64_t first_place_ = 0;
   std::vector<Track*> event_tracks_;
   std::vector<Fate> fates_;
+  std::vector<bool> ends_unmeasured_;  // a slice that is kept
   std::vector<Edge> edges_;
   std::vector<model::Event> output_;
 };

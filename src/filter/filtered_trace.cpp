@@ -2,27 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "filter/cutter.h"
 #include "filter/plan.h"
-#include "format/catalogue.h"
+#include "filter/used_labels.h"
+#include "model/unmeasured.h"
 
 namespace extrae::filter {
 namespace {
-
-// Notes which types are left.
-class Survey final : public model::Sink {
- public:
-  void events(model::Location /*location*/, uint64_t /*time*/,
-              std::span<const model::Event> events) override {
-    for (const model::Event& event : events) types.insert(event.type);
-  }
-  void state(const model::State& /*state*/) override {}
-  void message(const model::Message& /*message*/) override {}
-
-  std::set<uint32_t> types;
-};
 
 // A slip in a list that keeps things would leave a trace that looks as if nothing had happened.
 void check_patterns(const NamePatterns& wanted, const NamePatterns& unwanted, std::string_view subject,
@@ -32,17 +18,6 @@ void check_patterns(const NamePatterns& wanted, const NamePatterns& unwanted, st
   for (const NamePatterns* patterns : {&wanted, &unwanted}) {
     for (const std::string& pattern : patterns->unmatched())
       findings.warn(fmt::format("no {} matches '{}'", subject, pattern));
-  }
-}
-
-void drop_labels(const std::set<uint32_t>& left, std::map<uint32_t, model::EventType>& types) {
-  constexpr uint32_t kRegionLines = format::kRegionType + format::kLineTypeOffset;  // only labels
-  std::erase_if(types, [&](const auto& entry) {
-    return !left.contains(entry.first == kRegionLines ? format::kRegionType : entry.first);
-  });
-  for (auto& [number, type] : types) {
-    if (!types.contains(type.describes)) type.describes = 0;
-    if (!types.contains(type.shares_track_of)) type.shares_track_of = 0;
   }
 }
 
@@ -88,8 +63,8 @@ FilteredTrace::FilteredTrace(model::Trace& input, model::Trace& surveyed, const 
   if (const uint64_t least = choice.min_duration ? choice.min_duration->within(plan.input.duration) : 0)
     find_long_regions(surveyed, plan.roles, plan.window, least, plan.long_regions.emplace(kSortMemory));
 
-  Survey survey;
-  Cutter cutter(plan, survey);
+  UsedLabels used(plan.input);
+  Cutter cutter(plan, used);
   surveyed.replay(cutter);
   cutter.finish();
   const EventCounts& events = cutter.event_counts();
@@ -97,7 +72,7 @@ FilteredTrace::FilteredTrace(model::Trace& input, model::Trace& surveyed, const 
   check_patterns(plan.roles.wanted(), plan.roles.unwanted(), "event type of the trace", findings);
   check_patterns(plan.wanted_regions, plan.unwanted_regions, "region of the chosen tasks, types and time",
                  findings);
-  if (survey.types.empty() && records.states == 0 && records.messages == 0)
+  if (!used.has_events() && records.states == 0 && records.messages == 0)
     throw NothingLeft("the filter leaves no event, state or message");
   if (events.written == 0 && events.seen > 0) findings.warn("the filter leaves none of the program's events");
   report(plan.window, events, records, findings);
@@ -106,7 +81,9 @@ FilteredTrace::FilteredTrace(model::Trace& input, model::Trace& surveyed, const 
   header_.duration = plan.window.to - plan.window.from;
   header_.event_count = events.written;
   header_.message_count = records.messages;
-  if (!choice.types.empty() || !choice.excluded_types.empty()) drop_labels(survey.types, header_.types);
+  if (!choice.types.empty() || !choice.excluded_types.empty()) used.drop_unused_types(header_.types);
+  used.drop_unused_values(header_.types, plan.presentation);
+  if (used.has(model::kUnmeasured.type)) header_.types[model::kUnmeasured.type] = model::unmeasured_type();
   share_kept_ = "kept " + share_of(events.written, events.seen, "event");
   if (plan.input.message_count > 0)
     share_kept_ += " and " + share_of(records.messages, plan.input.message_count, "message");

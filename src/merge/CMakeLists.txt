@@ -5,4 +5,5 @@ extrae_module(merge
           call_tracker.cpp communicators.cpp interleaving.cpp joined_trace.cpp measured_clocks.cpp
           playback.cpp properties.cpp tick_map.cpp time_slices.cpp
           merged_profile.cpp profile_part.cpp profile_traffic.cpp refold.cpp
+          gaps.cpp thread_numbers.cpp
   USES extrae_model extrae_profile extrae_reader extrae_symbols)

@@ -18,6 +18,11 @@ inline uint32_t overhead_state(const reader::Record& overhead) {
   return is_flush(overhead) ? format::kIoState : format::kOthersState;
 }
 
+// Whether records are missing just before the cursor's.
+inline bool follows_gap(const reader::Cursor& cursor) {
+  return cursor.record().tag == reader::kChunkStart && records_missing_before(cursor.chunk()) > 0;
+}
+
 // The event, if any, that stands for the cursor's record.
 inline std::optional<model::Event> bookkeeping_event(const reader::Cursor& cursor) {
   const reader::Record& record = cursor.record();

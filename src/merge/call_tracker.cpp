@@ -26,7 +26,7 @@ bool posts_receives(int64_t call) {
 
 void CallTracker::enter(const reader::Record& record, uint64_t time) {
   if (!definitions_.regions.has_calls()) return;
-  const Regions::Meaning& meaning = definitions_.regions.meaning_of(source_.task, record.operand);
+  const Regions::Meaning& meaning = definitions_.regions.meaning_of(source_, record.operand);
   (is_resumed() ? carried_ : own_)
       .enter({.region = record.operand,
               .type = meaning.event.type,
@@ -49,8 +49,13 @@ void CallTracker::prepare_move(const format::ThreadContext& context, uint64_t ti
   carried_.close_all(repairs_, [&](const OpenRegion& open) { close(open, time); });
 }
 
+void CallTracker::close_all(uint64_t time) {
+  for (RegionStack* stack : {&carried_, &own_})
+    stack->close_all(repairs_, [&](const OpenRegion& open) { close(open, time); });
+}
+
 void CallTracker::close(const OpenRegion& region, uint64_t time) {
-  const Regions::Meaning& meaning = definitions_.regions.meaning_of(source_.task, region.region);
+  const Regions::Meaning& meaning = definitions_.regions.meaning_of(source_, region.region);
   if (meaning.state != 0) occupancy_.leave_region(time);
   if (!model::is_mpi_call_type(region.type)) return;
   --open_calls_;

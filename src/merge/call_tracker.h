@@ -30,6 +30,8 @@ class CallTracker {
   void add_skipped_ends(const reader::Record& record);
   // At the end of the stream.
   void finish() { release_sends(std::nullopt); }
+  // Where records of the stream are missing.
+  void close_all(uint64_t time);
 
  private:
   struct Posting {

@@ -13,8 +13,8 @@ using symbols::AddressKind;
 CodeLocations::CodeLocations() {
   types_.insert(format::kFunctionWithLineType);
   constexpr std::array<std::string_view, format::kFunctionTypes.size()> kNames{
-      "OpenMP function", "User function", "pthread function", "Executed OpenMP task function",
-      "Instantiated OpenMP task function"};
+      "OpenMP function", "User function", "pthread function", "Executed OpenMP raw_file function",
+      "Instantiated OpenMP raw_file function"};
   for (size_t index = 0; index < kNames.size(); ++index) {
     const std::string name(kNames[index]);
     add_type(format::kFunctionTypes[index], {false, false, name});
@@ -46,26 +46,26 @@ CodeLocations::Name& CodeLocations::number(Numbering& numbering, const std::stri
   return name;
 }
 
-void CodeLocations::add_function(uint32_t task, uint64_t address, std::string_view function,
+void CodeLocations::add_function(uint32_t raw_file, uint64_t address, std::string_view function,
                                  std::string_view file, uint32_t line) {
-  if (registered_.contains({task, address})) return;
+  if (registered_.contains({raw_file, address})) return;
   const std::string name(function);
   const std::string place = fmt::format("{}:{}", file, line);
-  registered_[{task, address}] = {&number(functions_, name, name, kFunctions),
-                                  &number(lines_, place, place, kFunctions)};
+  registered_[{raw_file, address}] = {&number(functions_, name, name, kFunctions),
+                                      &number(lines_, place, place, kFunctions)};
 }
 
-CodeLocations::Values CodeLocations::values_at(uint32_t task, uint64_t address, uint64_t ticks,
+CodeLocations::Values CodeLocations::values_at(uint32_t raw_file, uint64_t address, uint64_t ticks,
                                                AddressKind kind, Family family) {
   if (address == 0 || !translates_) return {static_cast<int64_t>(address), static_cast<int64_t>(address)};
   // A caller may have been registered too, by a module that is given its line as text.
-  if (const auto known = registered_.find({task, address});
+  if (const auto known = registered_.find({raw_file, address});
       known != registered_.end() && family != kSamples) {
     const auto [function, line] = known->second;
     function->is_in_family.at(family) = line->is_in_family.at(family) = true;
     return {function->value, line->value};
   }
-  const CodeMap::Place place = code_.place_of(task, address, ticks);
+  const CodeMap::Place place = code_.place_of(raw_file, address, ticks);
   const auto [entry, is_new] = located_.try_emplace({place.address, place.file, kind, family});
   if (!is_new) return entry->second;
 
@@ -80,19 +80,21 @@ CodeLocations::Values CodeLocations::values_at(uint32_t task, uint64_t address, 
   return entry->second = {function.value, line.value};
 }
 
-std::array<model::Event, 2> CodeLocations::events_for(uint32_t task, const reader::Record& event) {
+std::array<model::Event, 2> CodeLocations::events_for(uint32_t raw_file, const reader::Record& event) {
   constexpr uint32_t kLineType = format::kUserFunctionType + format::kLineTypeOffset;
   uses_[format::kUserFunctionType].is_listed = true;
   uses_[kLineType].is_listed = true;
-  const Values values = values_at(task, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);
+  const Values values =
+      values_at(raw_file, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);
   return {{{format::kUserFunctionType, values.function}, {kLineType, values.line}}};
 }
 
-int64_t CodeLocations::value_for(uint32_t task, const reader::Record& event) {
-  if (event.operand == format::kFunctionWithLineType) return events_for(task, event).front().value;
+int64_t CodeLocations::value_for(uint32_t raw_file, const reader::Record& event) {
+  if (event.operand == format::kFunctionWithLineType) return events_for(raw_file, event).front().value;
   TypeUse& use = uses_[event.operand];
   use.is_listed = true;
-  const Values values = values_at(task, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);
+  const Values values =
+      values_at(raw_file, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);
   return use.is_line ? values.line : values.function;
 }
 
@@ -108,7 +110,8 @@ void CodeLocations::add_level(uint32_t type, bool is_line, Family family, uint32
   uses_[type + level] = {is_line, true, name, family};
 }
 
-std::span<const model::Event> CodeLocations::events_of_stack(uint32_t task, const reader::Record& record) {
+std::span<const model::Event> CodeLocations::events_of_stack(uint32_t raw_file,
+                                                             const reader::Record& record) {
   const auto fields = reader::fields_of<format::CallStack>(record);
   const bool is_sample = fields.type == format::kSampleType;
   const Family family = is_sample ? kSamples : kCallers;
@@ -121,7 +124,7 @@ std::span<const model::Event> CodeLocations::events_of_stack(uint32_t task, cons
     std::memcpy(&address, record.rest.data() + offset, sizeof address);
     if (address == 0) continue;
     const AddressKind kind = level == 0 ? AddressKind::kInstruction : AddressKind::kReturn;
-    const Values values = values_at(task, address, record.ticks, kind, family);
+    const Values values = values_at(raw_file, address, record.ticks, kind, family);
     add_level(is_sample ? format::kSampleType : format::kCallerType, false, family, level, values.function);
     add_level(is_sample ? format::kSampleLineType : format::kCallerLineType, true, family, level,
               values.line);

@@ -25,17 +25,18 @@ class CodeLocations {
 
   void configure(const Options& options);
   void add_types(uint32_t function_type, uint32_t line_type);
-  void add_function(uint32_t task, uint64_t address, std::string_view function, std::string_view file,
+  // An address has its meaning in one raw file, which is given by Source::number.
+  void add_function(uint32_t raw_file, uint64_t address, std::string_view function, std::string_view file,
                     uint32_t line);
-  void add_module(uint32_t task, const reader::Record& record) { code_.add_module(task, record); }
+  void add_module(uint32_t raw_file, const reader::Record& record) { code_.add_module(raw_file, record); }
 
   bool holds_addresses(uint32_t type) const { return types_.contains(type); }
   // For an event of such a type. An address that has no name is labelled with its module and digits.
-  int64_t value_for(uint32_t task, const reader::Record& event);
+  int64_t value_for(uint32_t raw_file, const reader::Record& event);
   // The two that an event of format::kFunctionWithLineType stands for.
-  std::array<model::Event, 2> events_for(uint32_t task, const reader::Record& event);
+  std::array<model::Event, 2> events_for(uint32_t raw_file, const reader::Record& event);
   // For a `call_stack` record. Valid until the next call.
-  std::span<const model::Event> events_of_stack(uint32_t task, const reader::Record& record);
+  std::span<const model::Event> events_of_stack(uint32_t raw_file, const reader::Record& record);
 
   void add_labels(Labels& labels) const;
   void report(io::Findings& findings) const { code_.report(findings); }
@@ -63,14 +64,15 @@ class CodeLocations {
 
   void add_type(uint32_t type, TypeUse use);
   static Name& number(Numbering& numbering, const std::string& key, const std::string& label, Family family);
-  Values values_at(uint32_t task, uint64_t address, uint64_t ticks, symbols::AddressKind kind, Family family);
+  Values values_at(uint32_t raw_file, uint64_t address, uint64_t ticks, symbols::AddressKind kind,
+                   Family family);
   void add_level(uint32_t type, bool is_line, Family family, uint32_t level, int64_t value);
 
   bool translates_ = true;
   CodeMap code_;
   TypeSet types_;
   std::map<uint32_t, TypeUse> uses_;
-  // A function and its line, by task and address.
+  // A function and its line, by raw file and address.
   std::map<std::pair<uint32_t, uint64_t>, std::pair<Name*, Name*>> registered_;
   std::map<std::tuple<uint64_t, uint32_t, symbols::AddressKind, Family>, Values> located_;  // by place
   Numbering functions_;

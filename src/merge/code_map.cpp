@@ -9,24 +9,24 @@
 
 namespace extrae::merge {
 
-void CodeMap::add_module(uint32_t task, const reader::Record& record) {
+void CodeMap::add_module(uint32_t raw_file, const reader::Record& record) {
   const auto fields = reader::fields_of<format::Module>(record);
   const std::string path(reader::text_of(record, sizeof fields, 0));
   const std::string build_id(reader::text_of(record, sizeof fields, 1));
   const auto [number, is_new] =
       file_numbers_.try_emplace({path, build_id}, static_cast<uint32_t>(files_.size()));
   if (is_new) files_.push_back({path, build_id});
-  if (task >= modules_.size()) modules_.resize(size_t{task} + 1);
-  std::vector<Module>& modules = modules_[task];
+  if (raw_file >= modules_.size()) modules_.resize(size_t{raw_file} + 1);
+  std::vector<Module>& modules = modules_[raw_file];
   modules.insert(std::ranges::upper_bound(modules, record.ticks, {}, &Module::ticks),
                  {record.ticks, fields.begin, fields.end, fields.bias, number->second});
 }
 
 // The last module that was there by then. Failing that the first, since CPUs' counters may differ a little.
-CodeMap::Place CodeMap::place_of(uint32_t task, uint64_t address, uint64_t ticks) const {
+CodeMap::Place CodeMap::place_of(uint32_t raw_file, uint64_t address, uint64_t ticks) const {
   Place place{kNoFile, address};
-  if (task >= modules_.size()) return place;
-  for (const Module& module : modules_[task]) {
+  if (raw_file >= modules_.size()) return place;
+  for (const Module& module : modules_[raw_file]) {
     if (module.ticks > ticks && place.file != kNoFile) break;
     if (address >= module.begin && address < module.end) place = {module.file, address - module.bias};
   }

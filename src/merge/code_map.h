@@ -1,4 +1,5 @@
-// Which file's code each task had at an address, at any time, and what that file says about it.
+// Which file's code the process of each raw file had at an address, at any time, and what that file says
+// about it.
 #pragma once
 
 #include <cstdint>
@@ -25,9 +26,9 @@ class CodeMap {
   };
 
   void prefer_program(std::string path) { program_ = std::move(path); }
-  void add_module(uint32_t task, const reader::Record& record);
+  void add_module(uint32_t raw_file, const reader::Record& record);
 
-  Place place_of(uint32_t task, uint64_t address, uint64_t ticks) const;
+  Place place_of(uint32_t raw_file, uint64_t address, uint64_t ticks) const;
   // Opens the file on first use.
   symbols::Location locate(Place place, symbols::AddressKind kind);
   // Such as "libm.so.6+0x1f20".
@@ -50,7 +51,7 @@ class CodeMap {
   };
 
   std::string program_;
-  std::vector<std::vector<Module>> modules_;  // by task, in order of time
+  std::vector<std::vector<Module>> modules_;  // by raw file, in order of time
   std::vector<File> files_;
   std::map<std::pair<std::string, std::string>, uint32_t> file_numbers_;
 };

@@ -33,20 +33,32 @@ void define_attribute(Definitions& definitions, std::string_view text) {
   }
 }
 
+// It comes before the type's other definitions.
+void define_named_type(Definitions& definitions, Source& source, const reader::Record& record) {
+  const auto named = fields_of<format::NamedType>(record);
+  const uint32_t number = format::claim_number(named, text_of(record, sizeof named, 1),
+                                               [&](uint32_t each) { return &definitions.type_owners[each]; });
+  source.type_numbers.erase(named.type);
+  if (number != named.type) source.type_numbers[named.type] = number;
+  // A counter that gets its unit late may move to another number then.
+  definitions.labels.name_type(number, text_of(record, sizeof named, 0));
+}
+
 }  // namespace
 
-const model::Event& define_lost_region(Definitions& definitions, uint32_t task, uint32_t region) {
-  return definitions.regions.define(task, {region, 0, 0, 0, 0}, "Region " + std::to_string(region), "",
+const Regions::Meaning& define_lost_region(Definitions& definitions, const Source& source, uint32_t region) {
+  return definitions.regions.define(source, {region, 0, 0, 0, 0}, "Region " + std::to_string(region), "",
                                     definitions.labels, definitions.stacked_types);
 }
 
-std::optional<model::Event> real_or_mark_event(Definitions& definitions, const reader::Record& record) {
+std::optional<model::Event> real_or_mark_event(Definitions& definitions, const Source& source,
+                                               const reader::Record& record) {
   if (record.tag == Tag::kText) {
-    const uint32_t type = fields_of<format::Text>(record).type;
+    const uint32_t type = type_number(source, fields_of<format::Text>(record).type);
     return model::Event{type, definitions.marks.value_for(type, text_of(record, sizeof(format::Text)))};
   }
   if (!std::isfinite(std::bit_cast<double>(record.value))) return std::nullopt;
-  return model::Event{record.operand, static_cast<int64_t>(record.value)};
+  return model::Event{type_number(source, record.operand), static_cast<int64_t>(record.value)};
 }
 
 int64_t as_real(int64_t integer, uint64_t& rounded) {
@@ -66,21 +78,28 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
       case Tag::kPause:
       case Tag::kRestart: source.pauses.push_back({record.ticks, record.tag == Tag::kPause}); break;
       case Tag::kBarrierExit: source.barrier_ticks = record.ticks; break;
-      case Tag::kSizeLimit: source.has_reached_size_limit = true; break;
-      case Tag::kStackedType: definitions.stacked_types.insert(record.operand); break;
+      case Tag::kSizeLimit: source.size_limit_ticks = record.ticks; break;
+      case Tag::kStackedType: definitions.stacked_types.insert(type_number(source, record.operand)); break;
+      case Tag::kNamedType: define_named_type(definitions, source, record); break;
       case Tag::kTypeLabel: {
         const auto label = fields_of<format::TypeLabel>(record);
-        definitions.labels.name_type(label.type, text_of(record, sizeof label));
+        definitions.labels.name_type(type_number(source, label.type), text_of(record, sizeof label));
         break;
       }
       case Tag::kValueLabel: {
         const auto label = fields_of<format::ValueLabel>(record);
-        definitions.labels.name_value(label.type, static_cast<int64_t>(label.value),
-                                      text_of(record, sizeof label));
+        const uint32_t type = type_number(source, label.type);
+        const std::string_view text = text_of(record, sizeof label);
+        definitions.labels.name_value(type, static_cast<int64_t>(label.value), text);
+        if (label.value != 0 && !text.empty()) definitions.labelled_types.insert(type);
         break;
       }
       case Tag::kLocationTypes: {
-        const auto types = fields_of<format::LocationTypes>(record);
+        auto types = fields_of<format::LocationTypes>(record);
+        for (uint32_t* type : {&types.function_type, &types.line_type}) {
+          *type = type_number(source, *type);
+          definitions.labelled_types.insert(*type);
+        }
         definitions.code_locations.add_types(types.function_type, types.line_type);
         definitions.labels.name_type(types.function_type, text_of(record, sizeof types, 0));
         definitions.labels.name_type(types.line_type, text_of(record, sizeof types, 1));
@@ -88,22 +107,23 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
       }
       case Tag::kFunctionAddress: {
         const auto function = fields_of<format::FunctionAddress>(record);
-        definitions.code_locations.add_function(source.task, function.address,
+        definitions.code_locations.add_function(source.number, function.address,
                                                 text_of(record, sizeof function, 0),
                                                 text_of(record, sizeof function, 1), function.line);
         break;
       }
-      case Tag::kModule: definitions.code_locations.add_module(source.task, record); break;
+      case Tag::kModule: definitions.code_locations.add_module(source.number, record); break;
       case Tag::kRegion: {
         const auto region = fields_of<format::Region>(record);
-        definitions.regions.define(source.task, region, text_of(record, sizeof region, 0),
+        definitions.regions.define(source, region, text_of(record, sizeof region, 0),
                                    text_of(record, sizeof region, 1), definitions.labels,
                                    definitions.stacked_types);
         break;
       }
       case Tag::kMetric: {
         const auto metric = fields_of<format::Metric>(record);
-        model::EventType& type = definitions.labels.type(metric.type);
+        definitions.counter_types.insert(type_number(source, metric.type));
+        model::EventType& type = definitions.labels.type(type_number(source, metric.type));
         type.is_counter = true;
         if (type.unit.empty()) type.unit = io::as_utf8(text_of(record, sizeof metric));
         break;

@@ -7,6 +7,7 @@
 
 #include "format/catalogue.h"
 #include "io/text.h"
+#include "model/unmeasured.h"
 
 namespace extrae::merge {
 namespace {
@@ -48,6 +49,10 @@ void Labels::name_value(uint32_t type, int64_t value, std::string_view label) {
 }
 
 void Labels::add_built_in(uint32_t type) {
+  if (type == format::kUnmeasuredType) {
+    types_[type] = model::unmeasured_type();
+    return;
+  }
   const BuiltInType& known = *std::ranges::find(kBuiltInTypes, type, &BuiltInType::type);
   model::EventType& labels = types_[type];
   labels.is_built_in = true;

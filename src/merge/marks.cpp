@@ -5,25 +5,18 @@
 namespace extrae::merge {
 
 int64_t Marks::value_for(uint32_t type, std::string_view text) {
-  auto& [values, has_refused] = types_[type];
+  Values& values = types_[type];
   if (const auto known = values.find(text); known != values.end()) return known->second;
-  if (count_ == kMostTexts || bytes_ >= kMostMebibytes * 1024 * 1024) {
-    has_refused = true;
-    return kTextNotKept;
-  }
-  ++count_;
-  bytes_ += text.size();
   return values.emplace(text, std::ssize(values) + 1).first->second;
 }
 
 void Marks::add_labels(Labels& labels) const {
-  for (const auto& [type, texts] : types_) {
+  for (const auto& [type, values] : types_) {
     if (type == format::kMarkType) labels.name_type(type, "Mark");
     labels.type(type).is_instant = true;
     labels.type(type).has_literal_labels = true;
-    for (const auto& [text, value] : texts.values)
+    for (const auto& [text, value] : values)
       labels.name_value(type, value, text.empty() ? "(no text)" : text);
-    if (texts.has_refused) labels.name_value(type, kTextNotKept, "(text not kept)");
   }
 }
 

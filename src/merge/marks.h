@@ -1,5 +1,4 @@
-// The texts of marks as labelled values of their types. Every reader holds all labels in memory, and so do
-// we, so their number is limited.
+// The texts of marks as labelled values of their types.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "merge/labels.h"
 
@@ -14,25 +14,18 @@ namespace extrae::merge {
 
 class Marks {
  public:
-  static constexpr int64_t kMostTexts = 100'000;
-  static constexpr size_t kMostMebibytes = 16;
-  // The value of every text past those limits.
-  static constexpr int64_t kTextNotKept = kMostTexts + 1;
-
-  // A text always gets the same answer.
+  // A text always gets the same answer. Each type's values count from 1.
   int64_t value_for(uint32_t type, std::string_view text);
 
   void add_labels(Labels& labels) const;
 
  private:
-  struct Texts {
-    std::map<std::string, int64_t, std::less<>> values;
-    bool has_refused = false;
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
   };
+  using Values = std::unordered_map<std::string, int64_t, Hash, std::equal_to<>>;
 
-  std::map<uint32_t, Texts> types_;
-  int64_t count_ = 0;
-  size_t bytes_ = 0;
+  std::map<uint32_t, Values> types_;
 };
 
 }  // namespace extrae::merge

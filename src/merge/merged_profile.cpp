@@ -65,7 +65,8 @@ LaneId MergedProfile::add_lane(Source& source, const reader::StreamIndex& owner,
     if (track_of(row) == kVirtualThreadsTrack) source.track_names[kVirtualThreadsTrack] = "Virtual threads";
     return kNoLane;
   }
-  const LaneId id = survey_->threads(cpu_lane_key(source.task, owner.id, context_of(row)));
+  const LaneId id =
+      survey_->threads(cpu_lane_key(source.task, thread_number(source, owner.id), context_of(row)));
   Lane& lane = survey_->threads[id];
   lane.first = std::min({lane.first, time_of(source, row.min), source.end});
   lane.last = std::max(lane.last, source.end);
@@ -73,12 +74,14 @@ LaneId MergedProfile::add_lane(Source& source, const reader::StreamIndex& owner,
   if (const auto name = source.thread_names.find(owner.id);
       lane.name == nullptr && name != source.thread_names.end())
     lane.name = &name->second;
-  if (owner.id != source.first_stream) lane.creation_order = owner.os_thread - source.index.file.pid + 1;
+  if (thread_number(source, owner.id) != source.first_stream)
+    lane.creation_order = owner.os_thread - source.index.file.pid + 1;
   return id;
 }
 
 uint32_t MergedProfile::thread_of(const Source& source, uint32_t stream, const Total& row) {
-  if (kind_of(row) < RowKind::kTrack) return layout_->locate(source.task, stream, context_of(row)).thread;
+  if (kind_of(row) < RowKind::kTrack)
+    return layout_->locate(source.task, thread_number(source, stream), context_of(row)).thread;
   return layout_
       ->track_place(survey_->tracks.lane_for(source.task, track_of(row), static_cast<int64_t>(source.start)))
       .row;

@@ -12,6 +12,7 @@
 #include "merge/playback.h"
 #include "merge/side_records.h"
 #include "merge/survey.h"
+#include "merge/thread_numbers.h"
 #include "merge/thread_tasks.h"
 #include "merge/time_slices.h"
 #include "model/states.h"
@@ -46,6 +47,8 @@ std::map<uint32_t, model::EventType> all_labels(Definitions& definitions, const 
   for (const uint32_t type : definitions.real_types.types()) labels.type(type).is_real = true;
   for (const uint32_t type : definitions.stacked_types.types()) labels.mark_stacked(type);
   for (const uint32_t type : survey.built_in_types) labels.add_built_in(type);
+  // Whether a region needs it shows only in the replay.
+  if (!definitions.regions.empty()) labels.add_built_in(format::kUnmeasuredType);
   for (const uint32_t type : {format::kApplicationType, format::kProcessIdType, format::kParentProcessIdType,
                               format::kForkDepthType}) {
     labels.add_built_in(type);
@@ -76,7 +79,7 @@ bool is_profile(const Source& source) { return source.index.file.is_profile; }
 void add_up(ReplayState& replay, io::Team& team) {
   RegionRepairs& repairs = replay.repairs;
   team.add_up({&repairs.stray_leaves, &repairs.closed_by_outer, &repairs.closed_at_the_end,
-               &replay.rounded_integers});
+               &repairs.closed_at_gaps, &replay.rounded_integers});
 }
 
 void report(const ReplayState& replay, io::Findings& findings) {
@@ -117,9 +120,11 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
   parts.definitions.code_locations.configure(options);
   split_thread_tasks(parts.store, parts.sources);
   parts.tasks = assign_tasks(parts.sources, findings);
+  number_threads_across_files(parts.tasks, parts.sources);
   for (Source& source : parts.sources) {
+    source.number = static_cast<uint32_t>(&source - parts.sources.data());
     read_definitions(parts.store, source, parts.definitions);
-    if (source.has_reached_size_limit) {
+    if (source.size_limit_ticks) {
       findings.warn(reader::describe_process(source.index.file) +
                     " stopped recording at its file-size limit");
     }

@@ -18,7 +18,7 @@ LaneId Occupancy::enter(Lanes& lanes, const LaneKey& key, LaneId from, uint64_t 
     if (name != source_.thread_names.end()) lane.name = &name->second;
   }
   // The kernel counts thread ids up from the process's, and the subtraction puts those that wrapped last.
-  if (stream_.id != source_.first_stream)
+  if (thread_number(source_, stream_.id) != source_.first_stream)
     lane.creation_order = stream_.os_thread - source_.index.file.pid + 1;
   if (from != kNoLane && from != id && lanes[from].successor == kNoLane) lanes[from].successor = id;
   return id;
@@ -38,8 +38,9 @@ void Occupancy::move(uint64_t time, const format::ThreadContext& context) {
   leave_lanes(time);
   is_present_ = true;
   context_ = context;
-  lanes_.cpu = enter(survey_.threads, cpu_lane_key(source_.task, stream_.id, context), lanes_.cpu, time);
-  const LaneKey row = row_lane_key(view_, source_.task, stream_.id, context);
+  const uint32_t thread = thread_number(source_, stream_.id);
+  lanes_.cpu = enter(survey_.threads, cpu_lane_key(source_.task, thread, context), lanes_.cpu, time);
+  const LaneKey row = row_lane_key(view_, source_.task, thread, context);
   if (view_ == View::kTasks) {
     lanes_.row = enter(rows(), row, lanes_.row, time);
   } else {

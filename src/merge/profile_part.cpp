@@ -31,7 +31,8 @@ class Translator {
   ProfilePart run() && {
     places_[0].ns_per_tick = context_.ns_per_tick;
     for (uint32_t index = 1; index < table_.totals.end(); ++index) {
-      const Total& total = table_.totals[index];
+      Total total = table_.totals[index];
+      total.key.type = type_number(context_.source, total.key.type);
       const Place above = places_[total.key.parent];
       here_ = &places_[index];
       *here_ = {.thread = above.thread, .ns_per_tick = above.ns_per_tick};
@@ -47,6 +48,7 @@ class Translator {
     double ns_per_tick = 1;
     uint32_t path = model::kNoParent;
     uint32_t site = model::kNoParent;
+    uint32_t value = model::kNoParent;
   };
 
   // A time that was cut short by damage may have gone below 0.
@@ -65,16 +67,18 @@ class Translator {
   }
 
   model::Event event_of(const format::TotalKey& key) {
-    const uint32_t task = context_.source.task;
+    const Source& source = context_.source;
     if (key.detail == format::kOtherDetail) return {};
     if (key.type == format::kRegionType && key.value > UINT32_MAX) {
       const auto known = table_.regions.find(key.value);
-      return region_event(definitions_, task,
-                          known != table_.regions.end() ? known->second : static_cast<uint32_t>(key.value));
+      const uint32_t region =
+          known != table_.regions.end() ? known->second : static_cast<uint32_t>(key.value);
+      return region_meaning(definitions_, source, region).event;
     }
     if (!definitions_.code_locations.holds_addresses(key.type))
       return {key.type, static_cast<int64_t>(key.value)};
-    return {key.type, definitions_.code_locations.value_for(task, event_record(key.type, key.value))};
+    return {key.type,
+            definitions_.code_locations.value_for(source.number, event_record(key.type, key.value))};
   }
 
   // Its function and its line, or nothing.
@@ -84,7 +88,7 @@ class Translator {
       uint64_t address;
     } stack{{type, level}, address};
     return definitions_.code_locations.events_of_stack(
-        context_.source.task, {format::Tag::kCallStack, 0, context_.end_ticks, 0, format::bytes_of(stack)});
+        context_.source.number, {format::Tag::kCallStack, 0, context_.end_ticks, 0, format::bytes_of(stack)});
   }
 
   void add_integers(const Total& total) {
@@ -113,6 +117,7 @@ class Translator {
         total.min <= total.max,
         total.key.detail != format::kOfNewThread,
         is_other(total) ? total.key.type == 0 : total.key.detail != format::kOutsidePaths};
+    here_->value = static_cast<uint32_t>(part_.values.size());
     part_.values.push_back(value);
     if (total.key.detail != format::kWithLine) return;
     value.event = event_of({.type = total.key.type + format::kLineTypeOffset, .value = total.key.value});
@@ -153,6 +158,11 @@ class Translator {
                                std::bit_cast<double>(total.max), std::bit_cast<double>(total.sum)});
         break;
       case TotalKind::kValue: add_value(total); break;
+      case TotalKind::kUnmeasured:
+        if (above.value == model::kNoParent) break;
+        part_.values[above.value].is_timed = true;
+        part_.values[above.value].unmeasured = std::min(total.count, part_.values[above.value].times.count);
+        break;
       case TotalKind::kPath:
       case TotalKind::kBeyond:
         here_->path = static_cast<uint32_t>(part_.paths.size());

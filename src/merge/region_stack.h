@@ -17,6 +17,7 @@ struct RegionRepairs {
   uint64_t stray_leaves = 0;
   uint64_t closed_by_outer = 0;
   uint64_t closed_at_the_end = 0;
+  uint64_t closed_at_gaps = 0;
 };
 
 inline void report_repairs(const RegionRepairs& repairs, io::Findings& findings) {
@@ -25,6 +26,10 @@ inline void report_repairs(const RegionRepairs& repairs, io::Findings& findings)
   if (repairs.closed_by_outer > 0) {
     findings.warn("closed " + io::counted(repairs.closed_by_outer, "region") +
                   " with no leave where an enclosing one was left");
+  }
+  if (repairs.closed_at_gaps > 0) {
+    findings.note("closed " + io::counted(repairs.closed_at_gaps, "region") +
+                  " where records are missing, since the leave may be among those");
   }
   if (repairs.closed_at_the_end > 0) {
     findings.note("closed " + io::counted(repairs.closed_at_the_end, "region") +
@@ -48,20 +53,31 @@ class RegionStack {
     open_.emplace_back() = region;
   }
 
-  // Calls close(OpenRegion) for those inside the region, and then for itself.
-  template <typename Close>
-  void leave(uint32_t region, RegionRepairs& repairs, Close close) {
+  // Calls cut(OpenRegion) for those inside the region, whose ends were not recorded, and then close() for
+  // itself.
+  template <typename Close, typename Cut>
+  void leave(uint32_t region, RegionRepairs& repairs, Close close, Cut cut) {
     if (!contains(region)) {
       ++repairs.stray_leaves;
       return;
     }
-    for (; open_.back().region != region; ++repairs.closed_by_outer) close(pop());
+    for (; open_.back().region != region; ++repairs.closed_by_outer) cut(pop());
     close(pop());
+  }
+  template <typename Close>
+  void leave(uint32_t region, RegionRepairs& repairs, Close close) {
+    leave(region, repairs, close, close);
   }
 
   template <typename Close>
   void close_all(RegionRepairs& repairs, Close close) {
     repairs.closed_at_the_end += open_.size();
+    while (!open_.empty()) close(pop());
+  }
+
+  template <typename Close>
+  void close_at_gap(RegionRepairs& repairs, Close close) {
+    repairs.closed_at_gaps += open_.size();
     while (!open_.empty()) close(pop());
   }
 

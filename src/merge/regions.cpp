@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "format/catalogue.h"
+#include "format/checksum.h"
+#include "format/chunk_builder.h"
 #include "io/text.h"
 
 namespace extrae::merge {
@@ -20,8 +22,9 @@ void add_source(model::Event event, const model::SourceLine& source, Labels& lab
 
 }  // namespace
 
-const model::Event& Regions::define(uint32_t task, const format::Region& region, std::string_view name,
-                                    std::string_view file, Labels& labels, TypeSet& stacked_types) {
+const Regions::Meaning& Regions::define(const Source& source, const format::Region& region,
+                                        std::string_view name, std::string_view file, Labels& labels,
+                                        TypeSet& stacked_types) {
   model::Event event{region.type, region.value};
   if (region.type == 0 || region.value == 0) {
     event = {format::kRegionType,
@@ -34,7 +37,13 @@ const model::Event& Regions::define(uint32_t task, const format::Region& region,
   if (!file.empty()) add_source(event, {io::as_utf8(file), region.line}, labels);
   stacked_types.insert(event.type);
   has_calls_ = has_calls_ || region.role != 0 || model::is_call_type(event.type);
-  return events_.try_emplace(key(task, region.region), Meaning{event, region.role}).first->second.event;
+  const std::array<uint64_t, 4> fields{source.task, region.line, event.type,
+                                       static_cast<uint64_t>(event.value)};
+  const auto [id, is_new] = ids_.try_emplace(format::hash(file, format::hash(format::bytes_of(fields))),
+                                             static_cast<uint32_t>(events_.size()));
+  if (is_new) events_.push_back(event);
+  return meanings_.try_emplace(key(source, region.region), Meaning{event, region.role, id->second})
+      .first->second;
 }
 
 }  // namespace extrae::merge

@@ -7,9 +7,11 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "format/payloads.h"
 #include "merge/labels.h"
+#include "merge/source.h"
 #include "merge/type_set.h"
 #include "model/trace.h"
 
@@ -20,32 +22,35 @@ class Regions {
   struct Meaning {
     model::Event event;
     uint32_t state;  // of a thread that is in it; 0 leaves the state as it is
+    // From 0. Equal definitions of one task share it, so that a region may end in another raw file.
+    uint32_t id;
   };
 
-  // Region numbers are a task's own. Regions of one name get one value in all tasks, and the first
+  // Region numbers are a source's own. Regions of one name get one value in all of them, and the first
   // source line that is given for it.
-  const model::Event& define(uint32_t task, const format::Region& region, std::string_view name,
-                             std::string_view file, Labels& labels, TypeSet& stacked_types);
+  const Meaning& define(const Source& source, const format::Region& region, std::string_view name,
+                        std::string_view file, Labels& labels, TypeSet& stacked_types);
 
   // Null if its definition was lost.
-  const model::Event* find(uint32_t task, uint32_t region) const {
-    const Meaning* meaning = look_up(key(task, region));
-    return meaning == nullptr ? nullptr : &meaning->event;
-  }
+  const Meaning* find(const Source& source, uint32_t region) const { return look_up(key(source, region)); }
   // It must be defined.
-  const Meaning& meaning_of(uint32_t task, uint32_t region) const { return *look_up(key(task, region)); }
+  const Meaning& meaning_of(const Source& source, uint32_t region) const { return *find(source, region); }
+  model::Event event_of(uint32_t id) const { return events_[id]; }
+  bool empty() const { return events_.empty(); }
   // Whether any has a state or is a call of communication.
   bool has_calls() const { return has_calls_; }
 
  private:
-  static uint64_t key(uint32_t task, uint32_t region) { return uint64_t{task} << 32 | region; }
+  static uint64_t key(const Source& source, uint32_t region) {
+    return uint64_t{source.number} << 32 | region;
+  }
 
   // The map's own search takes a division, which is too much for every enter.
   const Meaning* look_up(uint64_t wanted) const {
     const Entry*& recent = recent_[(wanted * 0x9E3779B97F4A7C15) >> (64 - kRecentBits)];
     if (recent == nullptr || recent->first != wanted) [[unlikely]] {
-      const auto found = events_.find(wanted);
-      if (found == events_.end()) return nullptr;
+      const auto found = meanings_.find(wanted);
+      if (found == meanings_.end()) return nullptr;
       recent = &*found;
     }
     return &recent->second;
@@ -54,7 +59,9 @@ class Regions {
   using Entry = std::pair<const uint64_t, Meaning>;
   static constexpr unsigned kRecentBits = 10;
 
-  std::unordered_map<uint64_t, Meaning> events_;
+  std::unordered_map<uint64_t, Meaning> meanings_;
+  std::unordered_map<uint64_t, uint32_t> ids_;  // by a hash of the task and the definition
+  std::vector<model::Event> events_;            // by id
   mutable std::array<const Entry*, size_t{1} << kRecentBits> recent_{};
   bool has_calls_ = false;
   std::map<std::string, int64_t, std::less<>> values_;

@@ -6,6 +6,7 @@
 
 #include "format/catalogue.h"
 #include "format/payloads.h"
+#include "model/unmeasured.h"
 
 namespace extrae::merge {
 
@@ -101,8 +102,8 @@ void SideRecords::close_virtual_regions(uint32_t task, uint64_t time) {
   for (auto entry = stacks.lower_bound({task, 0}); entry != stacks.end() && entry->first.first == task;
        entry = stacks.erase(entry)) {
     entry->second.close_all(replay_.repairs, [&](const OpenRegion& open) {
-      const model::Event end{open.type, 0};
-      if (prepared_.view != View::kThreads) sink_.events(open.location, time, {&end, 1});
+      const std::array end{model::kUnmeasured, model::Event{open.type, 0}};
+      if (prepared_.view != View::kThreads) sink_.events(open.location, time, end);
     });
   }
 }
@@ -127,8 +128,8 @@ void SideRecords::emit_mark(const ProcessMark& mark) {
                                             {format::kProcessIdType, file.pid},
                                             {format::kParentProcessIdType, file.parent_pid},
                                             {format::kForkDepthType, file.fork_depth}}};
-  sink_.events(layout_.locate(mark.source->task, mark.source->first_stream, {}), mark.time,
-               std::span(events).first(mark.is_end ? 1 : events.size()));
+  sink_.events(layout_.locate(mark.source->task, thread_number(*mark.source, mark.source->first_stream), {}),
+               mark.time, std::span(events).first(mark.is_end ? 1 : events.size()));
 }
 
 void SideRecords::emit_message(const MatchedMessage& message) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "merge/gaps.h"
 #include "merge/tick_map.h"
 #include "model/trace.h"
 #include "reader/file_index.h"
@@ -28,18 +29,21 @@ struct ClockReading {
 
 struct Source {
   reader::FileIndex index;
+  uint32_t number = 0;  // among all sources; numbers of regions and addresses have a meaning only in one
   uint32_t application = 0;
   uint32_t task = 0;  // into the list from assign_tasks
   // The thread that has a row from the start, whether or not it recorded.
   uint32_t first_stream = format::kFirstThreadStream;
+  std::map<uint32_t, uint32_t> thread_numbers;  // in its task, by stream, where the two differ
 
   // From its definition stream.
+  std::map<uint32_t, uint32_t> type_numbers;  // in the trace, by those in the file, where the two differ
   std::vector<format::ClockAnchor> anchors;
   bool has_corrected_ticks = false;  // for a step of the CPU counter
   std::vector<PauseSwitch> pauses;
   std::optional<uint64_t> barrier_ticks;
   std::vector<ClockReading> clock_readings;
-  bool has_reached_size_limit = false;
+  std::optional<uint64_t> size_limit_ticks;
   uint64_t last_definition_ticks = 0;
   std::map<uint32_t, std::string> thread_names;  // by stream
   std::map<uint32_t, std::string> row_names;
@@ -53,7 +57,22 @@ struct Source {
   uint64_t start = 0;
   // From the survey.
   uint64_t end = 0;
+  Gaps gaps;                 // of all its streams
+  Gaps virtual_thread_gaps;  // of those that have worked for a virtual thread
 };
+
+inline uint32_t thread_number(const Source& source, uint32_t stream) {
+  const auto other = source.thread_numbers.find(stream);
+  return other != source.thread_numbers.end() ? other->second : stream;
+}
+
+inline uint32_t type_number(const Source& source, uint32_t type) {
+  if (source.type_numbers.empty()) [[likely]] {
+    return type;
+  }
+  const auto other = source.type_numbers.find(type);
+  return other != source.type_numbers.end() ? other->second : type;
+}
 
 inline StreamClock clock_for(const Source& source) {
   return {*source.tick_map, source.offset_ns, source.start};

@@ -5,14 +5,16 @@
 #include "format/code_addresses.h"
 #include "merge/bookkeeping.h"
 #include "merge/mpi_operations.h"
+#include "model/unmeasured.h"
 
 namespace extrae::merge {
 
 StreamPlayer::StreamPlayer(Stage& stage, const Source& source, const reader::StreamIndex& stream)
     : stage_(stage),
+      source_(source),
       task_(source.task),
-      stream_id_(stream.id),
-      source_end_(source.end),
+      thread_(thread_number(source, stream.id)),
+      follows_values_(!source.gaps.empty()),
       clock_(clock_for(source)),
       cursor_(stage.store, stream, stage.buffer_size) {
   cursor_.next();
@@ -33,6 +35,9 @@ bool StreamPlayer::play_until(uint64_t limit) {
     if (!cursor_.next()) {
       end_instant();
       return begin_closing() && close_regions(limit);
+    }
+    if (follows_gap(cursor_)) [[unlikely]] {
+      cut_at_gap();
     }
     // The same steps as in the survey, so that both passes give a record the same time.
     latest_ticks_ = std::max(latest_ticks_, cursor_.record().ticks);
@@ -57,14 +62,20 @@ bool StreamPlayer::play_until(uint64_t limit) {
 
 inline void StreamPlayer::add_program_event(const reader::Record& record) {
   Definitions& definitions = stage_.definitions;
-  model::Event event{record.operand, static_cast<int64_t>(record.value)};
+  model::Event event{type_number(source_, record.operand), static_cast<int64_t>(record.value)};
+  const auto add_value = [&](model::Event value) {
+    if (follows_values_ && context_.mount != format::Mount::kResumed) [[unlikely]] {
+      values_.apply(definitions, value);
+    }
+    add_and_stack(value);
+  };
   if (definitions.code_locations.holds_addresses(event.type)) [[unlikely]] {
     if (event.type == format::kFunctionWithLineType) {
-      for (const model::Event& part : definitions.code_locations.events_for(task_, record))
-        add_and_stack(part);
+      for (const model::Event& part : definitions.code_locations.events_for(source_.number, record))
+        add_value(part);
       return;
     }
-    event.value = definitions.code_locations.value_for(task_, record);
+    event.value = definitions.code_locations.value_for(source_.number, with_type_number(source_, record));
   }
   if (event.type == format::kCommunicatorType) [[unlikely]] {
     event.value = definitions.communicators.paraver_id(task_, event.value);
@@ -73,7 +84,7 @@ inline void StreamPlayer::add_program_event(const reader::Record& record) {
     add({event.type, as_real(event.value, stage_.replay.rounded_integers)});
     return;
   }
-  add_and_stack(event);
+  add_value(event);
 }
 
 void StreamPlayer::play_other() {
@@ -83,14 +94,15 @@ void StreamPlayer::play_other() {
   const reader::Record& record = cursor_.record();
   switch (record.tag) {
     case format::Tag::kCallStack:
-      for (const model::Event& event : stage_.definitions.code_locations.events_of_stack(task_, record))
+      for (const model::Event& event :
+           stage_.definitions.code_locations.events_of_stack(source_.number, record))
         add(event);
       break;
     case format::Tag::kCollective:
     case format::Tag::kTransfer: play_mpi_operation(); break;
     case format::Tag::kRealEvent:
     case format::Tag::kText:
-      if (const auto event = real_or_mark_event(stage_.definitions, record)) add(*event);
+      if (const auto event = real_or_mark_event(stage_.definitions, source_, record)) add(*event);
       break;
     default: break;
   }
@@ -112,12 +124,13 @@ void StreamPlayer::play_mpi_operation() {
   stage_.sink.mpi_operation(*operation);
 }
 
+// A virtual thread's regions are known by their ids, since it may go on in another raw file.
 [[gnu::always_inline]] inline void StreamPlayer::enter(uint32_t region) {
-  const model::Event event = region_event(stage_.definitions, task_, region);
+  const Regions::Meaning& meaning = region_meaning(stage_.definitions, source_, region);
   const bool is_resumed = context_.mount == format::Mount::kResumed;
   (is_resumed ? stage_.replay.virtual_regions[stack_owner()] : regions_)
-      .enter({region, event.type, location_, static_cast<int64_t>(time_)});
-  add_and_stack(event);
+      .enter({is_resumed ? meaning.id : region, meaning.event.type, location_, static_cast<int64_t>(time_)});
+  add_and_stack(meaning.event);
 }
 
 // A virtual thread with nothing open lets the thread leave a region that it entered before resuming.
@@ -126,11 +139,21 @@ inline void StreamPlayer::leave(uint32_t region) {
   const auto stack = context_.mount == format::Mount::kResumed ? replay.virtual_regions.find(stack_owner())
                                                                : replay.virtual_regions.end();
   if (stack == replay.virtual_regions.end()) {
-    regions_.leave(region, replay.repairs, [&](const OpenRegion& open) { close(open); });
+    regions_.leave(
+        region, replay.repairs, [&](const OpenRegion& open) { close(open); },
+        [&](OpenRegion open) { cut(open); });
     return;
   }
-  stack->second.leave(region, replay.repairs, [&](const OpenRegion& open) { add_and_stack({open.type, 0}); });
+  leave_on_virtual_thread(region, stack->second);
   if (stack->second.empty()) replay.virtual_regions.erase(stack);
+}
+
+void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) {
+  const Regions::Meaning* meaning = stage_.definitions.regions.find(source_, region);
+  stack.leave(
+      meaning != nullptr ? meaning->id : UINT32_MAX, stage_.replay.repairs,
+      [&](const OpenRegion& open) { add_and_stack({open.type, 0}); },
+      [&](const OpenRegion& open) { cut_on_virtual_thread(open); });
 }
 
 // On the row where it began, which the thread may have left.
@@ -138,49 +161,91 @@ inline void StreamPlayer::leave(uint32_t region) {
   if (region.location == location_) [[likely]] {
     add({region.type, 0});
   } else {
-    close_elsewhere(region);
+    close_elsewhere(region, true);
   }
 }
 
-[[gnu::noinline]] void StreamPlayer::close_elsewhere(OpenRegion region) {
+[[gnu::noinline]] void StreamPlayer::close_elsewhere(OpenRegion region, bool is_measured) {
   end_instant();
   const model::Location here = std::exchange(location_, region.location);
+  if (!is_measured) add(model::kUnmeasured);
   add({region.type, 0});
   end_instant();
   location_ = here;
 }
 
-// False if no region is open. A thread that did not end by itself lives as long as its process.
+// Closes one whose end was not recorded.
+[[gnu::noinline]] void StreamPlayer::cut(const OpenRegion& region) {
+  if (region.location != location_) {
+    close_elsewhere(region, false);
+    return;
+  }
+  add(model::kUnmeasured);
+  stage_.instant.push_back({region.type, 0});  // add() might begin another record
+}
+
+void StreamPlayer::cut_on_virtual_thread(const OpenRegion& region) {
+  if (carries_stack()) stage_.stacks.apply(stack_owner(), {region.type, 0});
+  cut({.type = region.type, .location = location_});
+}
+
+// At the last record before the gap.
+[[gnu::noinline]] void StreamPlayer::cut_at_gap() {
+  cut_virtual_regions_if_missing(time_, time_ + 1);
+  values_.close_all([&](uint32_t type) { cut({.type = type, .location = location_}); });
+  regions_.close_at_gap(stage_.replay.repairs, [&](const OpenRegion& open) { cut(open); });
+}
+
+// Another thread may have worked for the virtual thread between the two times, and its records be missing.
+void StreamPlayer::cut_virtual_regions_if_missing(uint64_t from, uint64_t to) {
+  if (context_.mount != format::Mount::kResumed) return;
+  auto& stacks = stage_.replay.virtual_regions;
+  const auto stack = stacks.find(stack_owner());
+  if (stack == stacks.end()) return;
+  const auto begin = static_cast<uint64_t>(stack->second.open().front().begin);
+  if (!source_.virtual_thread_gaps.first_between(std::max(from, begin), to)) return;
+  stack->second.close_at_gap(stage_.replay.repairs,
+                             [&](const OpenRegion& open) { cut_on_virtual_thread(open); });
+  stacks.erase(stack);
+}
+
+// False if no region is open. A thread that did not end by itself lives as long as its process records.
 bool StreamPlayer::begin_closing() {
   const auto& stacks = stage_.replay.virtual_regions;
   if (const auto carried = stacks.find(stack_owner()); carries_stack() && carried != stacks.end())
     carried_regions_.assign(carried->second.open().rbegin(), carried->second.open().rend());
-  if (cursor_.record().tag != format::Tag::kThreadEnd) time_ = std::max(time_, source_end_);
-  is_closing_ = !regions_.empty() || !carried_regions_.empty();
+  const uint64_t end = source_.size_limit_ticks ? time_of(source_, *source_.size_limit_ticks) : source_.end;
+  if (cursor_.record().tag != format::Tag::kThreadEnd) time_ = std::max(time_, end);
+  is_closing_ = !regions_.empty() || !carried_regions_.empty() || source_.size_limit_ticks;
   return is_closing_;
 }
 
 // True if it is too early.
 bool StreamPlayer::close_regions(uint64_t limit) {
   if (time_ > limit) return true;
-  for (const OpenRegion& open : carried_regions_) add({open.type, 0});
-  regions_.close_all(stage_.replay.repairs, [&](const OpenRegion& open) { close(open); });
+  const auto cut_here = [&](uint32_t type) { cut({.type = type, .location = location_}); };
+  for (const OpenRegion& open : carried_regions_) cut_here(open.type);
+  if (source_.size_limit_ticks) values_.close_all(cut_here);
+  regions_.close_all(stage_.replay.repairs, [&](const OpenRegion& open) { cut(open); });
   end_instant();
   return false;
 }
 
 void StreamPlayer::change_context(const format::ThreadContext& context) {
+  cut_virtual_regions_if_missing(time_, time_ + 1);
+  if (context.row != context_.row) values_ = {};
   if (carries_stack()) {
     const auto open = stage_.stacks.open_values(stack_owner());
     for (size_t depth = open.size(); depth-- > 0;) add({open[depth].type, 0});
   }
   end_instant();
   context_ = context;
-  location_ = stage_.layout.locate(task_, stream_id_, context);
+  location_ = stage_.layout.locate(task_, thread_, context);
   has_location_ = true;
   if (carries_stack()) {
     for (const model::Event& event : stage_.stacks.open_values(stack_owner())) add(event);
   }
+  cut_virtual_regions_if_missing(0, time_);
 }
 
 inline void StreamPlayer::end_instant() {

@@ -6,6 +6,7 @@
 
 #include "merge/definitions.h"
 #include "merge/layout.h"
+#include "merge/open_values.h"
 #include "merge/side_records.h"
 #include "merge/virtual_stacks.h"
 #include "model/trace.h"
@@ -46,8 +47,13 @@ class StreamPlayer {
   void play_mpi_operation();
   void enter(uint32_t region);
   void leave(uint32_t region);
+  void leave_on_virtual_thread(uint32_t region, RegionStack& stack);
+  void cut_on_virtual_thread(const OpenRegion& region);
   void close(const OpenRegion& region);
-  void close_elsewhere(OpenRegion region);
+  void close_elsewhere(OpenRegion region, bool is_measured);
+  void cut(const OpenRegion& region);
+  void cut_at_gap();
+  void cut_virtual_regions_if_missing(uint64_t from, uint64_t to);
   bool begin_closing();
   bool close_regions(uint64_t limit);
   void change_context(const format::ThreadContext& context);
@@ -58,9 +64,10 @@ class StreamPlayer {
   void end_instant();
 
   Stage& stage_;
+  const Source& source_;
   uint32_t task_;
-  uint32_t stream_id_;
-  uint64_t source_end_;
+  uint32_t thread_;
+  bool follows_values_;
   StreamClock clock_;
   uint64_t latest_ticks_ = 0;
   uint64_t time_ = 0;
@@ -68,6 +75,7 @@ class StreamPlayer {
   bool has_location_ = false;
   model::Location location_;
   RegionStack regions_;                      // its own, as opposed to a virtual thread's
+  OpenValues values_;                        // likewise
   std::vector<OpenRegion> carried_regions_;  // a virtual thread's that are on its row when the stream ends
   bool is_closing_ = false;                  // only the ends of open regions remain
   reader::Cursor cursor_;

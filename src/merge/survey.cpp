@@ -44,6 +44,7 @@ class Surveyor {
     const auto first = std::ranges::lower_bound(streams, source.first_stream, {}, &reader::StreamIndex::id);
     if (first == streams.end() || first->id != source.first_stream)
       streams.insert(first, {.id = source.first_stream, .os_thread = file.pid, .chunks = {}});
+    source.gaps = source.virtual_thread_gaps = {};
     std::vector<Occupancy> present_at_the_end;
     for (const reader::StreamIndex& stream : streams) {
       Occupancy occupancy(survey_, source, stream, view_);
@@ -52,6 +53,9 @@ class Surveyor {
       if (occupancy.is_present()) present_at_the_end.push_back(std::move(occupancy));
     }
     for (Occupancy& occupancy : present_at_the_end) occupancy.leave(source.end);
+    if (source.size_limit_ticks) source.gaps.add(time_of(source, *source.size_limit_ticks), source.end);
+    if (!source.gaps.empty()) survey_.built_in_types.insert(format::kUnmeasuredType);
+    survey_.tracks.add_gaps_of_task(source.task, source.gaps);
     survey_.ends_of_tasks[source.task] = std::max(survey_.ends_of_tasks[source.task], source.end);
   }
 
@@ -74,16 +78,13 @@ class Surveyor {
                      kMostDaysAway));
     warn(without_communicator_, "left out", "MPI record", "whose communicator or rank is not defined");
     warn(not_finite_, "left out", "value", "of NaN or infinity");
-    warn(texts_not_kept_, "did not keep the text of", "mark",
-         fmt::format("past the limit of {} different texts or {} MiB; `extrae dump` prints them",
-                     Marks::kMostTexts, Marks::kMostMebibytes));
     warn(survey_.tracks.cut_spans(), "cut", "span",
          fmt::format("short, since overlapping spans get at most {} rows for each track",
                      Tracks::kMostLayers));
   }
 
   // Returns the time of its last record.
-  uint64_t read_stream(const Source& source, const TaskPlan& task, const reader::StreamIndex& stream,
+  uint64_t read_stream(Source& source, const TaskPlan& task, const reader::StreamIndex& stream,
                        Occupancy& occupancy) {
     StreamClock clock = clock_for(source);
     CallTracker calls(definitions_, source, task, occupancy, matcher_);
@@ -91,15 +92,21 @@ class Surveyor {
     // Events need no time here, except that later records must come out no earlier than they do.
     uint64_t latest_ticks = 0;
     uint64_t events = 0;
+    Gaps gaps;
     // Most records need only be counted: regions too, unless some stand for states.
     const auto is_plain = [&](Tag tag, uint32_t operand) {
-      if (tag == Tag::kEvent) return !code_locations.holds_addresses(operand);
+      if (tag == Tag::kEvent) return !code_locations.holds_addresses(type_number(source, operand));
       if (definitions_.regions.has_calls()) return false;
-      if (tag == Tag::kEnter) region_event(definitions_, source.task, operand);  // for its labels
+      if (tag == Tag::kEnter) region_meaning(definitions_, source, operand);  // for its labels
       return tag == Tag::kEnter || tag == Tag::kLeave;
     };
     for (reader::Cursor cursor(store_, stream); cursor.next();) {
       const reader::Record& record = cursor.record();
+      if (follows_gap(cursor)) [[unlikely]] {
+        const uint64_t begin = latest_ticks == 0 ? source.start : clock.advance_to(latest_ticks);
+        calls.close_all(begin);
+        gaps.add(begin, clock.advance_to(std::max(latest_ticks, record.ticks)));
+      }
       latest_ticks = std::max(latest_ticks, record.ticks);
       if (occupancy.is_present() && is_plain(record.tag, record.operand)) {
         occupancy.note_content();
@@ -115,14 +122,17 @@ class Surveyor {
       }
       if (record.tag == Tag::kEvent) {
         ++events;
-        if (code_locations.holds_addresses(record.operand)) {
-          code_locations.value_for(source.task, record);
+        if (code_locations.holds_addresses(type_number(source, record.operand))) {
+          code_locations.value_for(source.number, with_type_number(source, record));
           events += record.operand == format::kFunctionWithLineType ? 1 : 0;
         }
       }
     }
     calls.finish();
     survey_.events += events;
+    source.gaps.add(gaps);
+    if (occupancy.context().mount != format::Mount::kNever) source.virtual_thread_gaps.add(gaps);
+    survey_.tracks.end_stream(source.task, gaps);
     return stream.chunks.empty() ? source.start : clock.advance_to(latest_ticks);
   }
 
@@ -162,7 +172,7 @@ class Surveyor {
         if (!mpi_operation(definitions_.communicators, source.task, record)) ++without_communicator_;
         break;
       case Tag::kEnter:
-        region_event(definitions_, source.task, record.operand);  // for its labels
+        region_meaning(definitions_, source, record.operand);  // for its labels
         calls.enter(record, time);
         ++survey_.events;
         break;
@@ -171,9 +181,9 @@ class Surveyor {
         ++survey_.events;
         break;
       case Tag::kRealEvent:
-      case Tag::kText: read_real_or_mark(record); break;
+      case Tag::kText: read_real_or_mark(source, record); break;
       case Tag::kCallStack:
-        survey_.events += definitions_.code_locations.events_of_stack(source.task, record).size();
+        survey_.events += definitions_.code_locations.events_of_stack(source.number, record).size();
         break;
       case Tag::kOnTrack:
       case Tag::kPlaced: read_for_track(record, time, source, task, occupancy.lanes().cpu); break;
@@ -186,18 +196,14 @@ class Surveyor {
     }
   }
 
-  std::optional<model::Event> read_real_or_mark(const reader::Record& record) {
-    const std::optional<model::Event> event = real_or_mark_event(definitions_, record);
+  std::optional<model::Event> read_real_or_mark(const Source& source, const reader::Record& record) {
+    const std::optional<model::Event> event = real_or_mark_event(definitions_, source, record);
     if (!event) {
       ++not_finite_;
       return event;
     }
     ++survey_.events;
-    if (record.tag == Tag::kRealEvent) {
-      definitions_.real_types.insert(event->type);
-    } else if (event->value == Marks::kTextNotKept) {
-      ++texts_not_kept_;
-    }
+    if (record.tag == Tag::kRealEvent) definitions_.real_types.insert(event->type);
     return event;
   }
 
@@ -219,10 +225,10 @@ class Surveyor {
     if (!time || !end) {
       ++out_of_reach_;
     } else if (inner->tag == Tag::kSend || inner->tag == Tag::kReceive) {
-      const LaneId lane = survey_.tracks.lane_for(source.task, place.track, *time);
+      const LaneId lane = survey_.tracks.lane_for(source, place.track, *time);
       add_message_end(*inner, static_cast<uint64_t>(*time), source, task, {lane | kTrackLaneBit, cpu});
-    } else if (std::optional<TrackRecord> record = track_record(*inner, source.task, *end)) {
-      record->lane = survey_.tracks.lane_for(source.task, place.track, *time);
+    } else if (std::optional<TrackRecord> record = track_record(*inner, source, *end)) {
+      record->lane = survey_.tracks.lane_for(source, place.track, *time);
       record->time = *time;
       record->recorded = now;
       survey_.tracks.add(*record);
@@ -230,7 +236,7 @@ class Surveyor {
   }
 
   // Without its place and time.
-  std::optional<TrackRecord> track_record(const reader::Record& inner, uint32_t task, int64_t end) {
+  std::optional<TrackRecord> track_record(const reader::Record& inner, const Source& source, int64_t end) {
     using Kind = TrackRecord::Kind;
     CodeLocations& code_locations = definitions_.code_locations;
     switch (inner.tag) {
@@ -238,20 +244,24 @@ class Surveyor {
       case Tag::kLeave:
         ++survey_.events;
         return TrackRecord{.kind = inner.tag == Tag::kEnter ? Kind::kEnter : Kind::kLeave,
-                           .subject = inner.operand};
+                           .subject = region_meaning(definitions_, source, inner.operand).id};
       case Tag::kSpan:
         survey_.events += 2;
-        return TrackRecord{.kind = Kind::kSpan, .subject = inner.operand, .value = end};
-      case Tag::kEvent:
+        return TrackRecord{.kind = Kind::kSpan,
+                           .subject = region_meaning(definitions_, source, inner.operand).id,
+                           .value = end};
+      case Tag::kEvent: {
         ++survey_.events;
+        const reader::Record event = with_type_number(source, inner);
         return TrackRecord{.kind = Kind::kInteger,
-                           .subject = inner.operand,
-                           .value = code_locations.holds_addresses(inner.operand)
-                                        ? code_locations.value_for(task, inner)
-                                        : static_cast<int64_t>(inner.value)};
+                           .subject = event.operand,
+                           .value = code_locations.holds_addresses(event.operand)
+                                        ? code_locations.value_for(source.number, event)
+                                        : static_cast<int64_t>(event.value)};
+      }
       case Tag::kRealEvent:
       case Tag::kText:
-        if (const auto event = read_real_or_mark(inner))
+        if (const auto event = read_real_or_mark(source, inner))
           return TrackRecord{.kind = Kind::kEvent, .subject = event->type, .value = event->value};
         return std::nullopt;
       default: ++survey_.unknown_records; return std::nullopt;
@@ -285,7 +295,6 @@ class Surveyor {
   uint64_t out_of_reach_ = 0;
   uint64_t without_communicator_ = 0;
   uint64_t not_finite_ = 0;
-  uint64_t texts_not_kept_ = 0;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <functional>
 #include <numeric>
 #include <queue>
+#include <tuple>
 
 #include "format/payloads.h"
 #include "io/findings.h"
@@ -21,17 +22,18 @@ struct TaskSlots {
   std::vector<Slot> shared;
 };
 
-bool is_fiber(const TrackLane& lane) { return (lane.id & format::kFiberTrackBit) != 0; }
+bool is_of_a_fiber(const TrackLane& lane) { return is_fiber(lane.id); }
 
 std::string name_of(const TrackLane& lane, const TaskPlan& task, const std::vector<Source>& sources) {
   std::string name;
   for (const uint32_t source : task.sources) {
+    if (lane.source != kAllSources && lane.source != source) continue;
     const auto& names = sources[source].track_names;
     if (const auto given = names.find(lane.id); given != names.end()) name = given->second;
   }
   if (name.empty()) {
-    name = is_fiber(lane) ? fmt::format("Virtual thread #{}", lane.id & ~format::kFiberTrackBit)
-                          : fmt::format("Track {}", lane.id);
+    name = is_of_a_fiber(lane) ? fmt::format("Virtual thread #{}", lane.id & ~format::kFiberTrackBit)
+                               : fmt::format("Track {}", lane.id);
   }
   return lane.layer == 0 ? name : fmt::format("{} ({})", name, lane.layer + 1);
 }
@@ -60,13 +62,14 @@ std::vector<Slot> take_turns(std::vector<LaneId> ids, const std::vector<TrackLan
 std::vector<TaskSlots> make_slots(const std::vector<TrackLane>& lanes, size_t task_count, uint64_t max_rows) {
   std::vector<LaneId> ids(lanes.size());
   std::iota(ids.begin(), ids.end(), 0);
-  std::ranges::sort(ids, {}, [&](LaneId id) { return std::pair(lanes[id].id, lanes[id].layer); });
+  std::ranges::sort(ids, {},
+                    [&](LaneId id) { return std::tuple(lanes[id].id, lanes[id].source, lanes[id].layer); });
   const bool all_fit = lanes.size() <= max_rows;
-  const bool others_fit = lanes.size() - std::ranges::count_if(lanes, is_fiber) <= max_rows / 2;
+  const bool others_fit = lanes.size() - std::ranges::count_if(lanes, is_of_a_fiber) <= max_rows / 2;
   std::vector<TaskSlots> slots(task_count);
   std::vector<std::vector<LaneId>> sharing(task_count);
   for (const LaneId id : ids) {
-    if (all_fit || (others_fit && !is_fiber(lanes[id]))) {
+    if (all_fit || (others_fit && !is_of_a_fiber(lanes[id]))) {
       slots[lanes[id].task].own.push_back({id});
     } else {
       sharing[lanes[id].task].push_back(id);
@@ -106,7 +109,7 @@ TrackRows plan_track_rows(const std::vector<TrackLane>& lanes, const std::vector
     const TrackLane& lane = lanes[slot.front()];
     const std::string name = slot.size() == 1 ? name_of(lane, tasks[lane.task], sources)
                                               : "Shared by " + io::counted(slot.size(), "track");
-    if (level == 0) plan.rows.push_back({.task = lane.task, .name = {}, .is_virtual = is_fiber(lane)});
+    if (level == 0) plan.rows.push_back({.task = lane.task, .name = {}, .is_virtual = is_of_a_fiber(lane)});
     plan.rows.back().name += level == 0 ? name : " + " + name;
     for (const LaneId id : slot)
       plan.place_of_lane[id] = {static_cast<uint32_t>(plan.rows.size() - 1), level};

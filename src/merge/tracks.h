@@ -3,11 +3,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <set>
 #include <span>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "io/spill_sorter.h"
@@ -17,16 +19,21 @@
 
 namespace extrae::merge {
 
+inline constexpr uint32_t kAllSources = UINT32_MAX;
+
 // Times here are signed, since a caller's may lie before the run. The trace is then shifted and surveyed
 // again.
 struct TrackLane {
   uint32_t task = 0;
   uint32_t layer = 0;  // from 1 for the further lanes that a track gets when its spans overlap
   uint64_t id = 0;
-  int64_t first = INT64_MAX;  // its life
+  uint32_t source = kAllSources;  // a fiber's; its number means another fiber after exec
+  int64_t first = INT64_MAX;      // its life
   int64_t last = INT64_MIN;
   bool has_spans = false;
 };
+
+inline bool is_fiber(uint64_t track) { return (track & format::kFiberTrackBit) != 0; }
 
 struct TrackRecord {
   enum class Kind : uint8_t {
@@ -39,7 +46,7 @@ struct TrackRecord {
 
   LaneId lane = 0;
   Kind kind = Kind::kEvent;
-  uint32_t subject = 0;  // a type or a region
+  uint32_t subject = 0;  // a type, or the id of a region
   int64_t value = 0;     // of an event, or the end of a span
   int64_t time = 0;
   uint64_t recorded = 0;  // when the call was made, which orders the records of one time
@@ -73,8 +80,14 @@ class Tracks {
         events_(sort_memory) {}
 
   // Makes it if it is new, and makes its life include `time`.
-  LaneId lane_for(uint32_t task, uint64_t track, int64_t time);
+  LaneId lane_for(uint32_t task, uint64_t track, int64_t time, uint32_t source = kAllSources);
+  LaneId lane_for(const Source& source, uint64_t track, int64_t time);
   void add(TrackRecord record);
+  // After the records of one stream. What is missing of it may have been for the tracks that those are on,
+  // and for any fiber if one of them is a fiber.
+  void end_stream(uint32_t task, const Gaps& gaps);
+  // A region that is never left may have ended in a gap of any stream.
+  void add_gaps_of_task(uint32_t task, const Gaps& gaps);
   // Call once. Regions that are never left end with their task.
   void finish(Definitions& definitions, std::span<const uint64_t> ends_of_tasks);
 
@@ -95,6 +108,7 @@ class Tracks {
     int64_t begin;
     int64_t end;
     uint64_t order = 0;
+    bool is_measured = true;
     friend bool operator<(const Span& left, const Span& right) {
       return std::tie(left.lane, left.begin, right.end, left.region, left.order) <
              std::tie(right.lane, right.begin, left.end, right.region, right.order);
@@ -120,6 +134,7 @@ class Tracks {
 
   void reach(LaneId lane, int64_t time);
   void emit(LaneId lane, int64_t time, model::Event event, bool is_integer = false);
+  const Gaps& gaps_of(LaneId lane) const;
   void pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions, int64_t task_end,
                  Spans& spans, Attributes& attributes);
   void stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions);
@@ -127,7 +142,13 @@ class Tracks {
 
   size_t sort_memory_;
   std::vector<TrackLane> lanes_;
-  std::vector<std::unordered_map<uint64_t, LaneId>> lanes_of_tasks_;
+  std::map<std::pair<uint32_t, uint32_t>, std::unordered_map<uint64_t, LaneId>>
+      lane_ids_;                                 // by task and source
+  std::unordered_set<LaneId> tracks_of_stream_;  // without the fibers
+  bool stream_has_fibers_ = false;
+  std::map<LaneId, Gaps> gaps_of_tracks_;
+  std::map<uint32_t, Gaps> gaps_of_fibers_;  // by task
+  std::map<uint32_t, Gaps> gaps_of_tasks_;
   std::unique_ptr<io::SpillSorter<TrackRecord>> records_;
   io::SpillSorter<TrackEvent> events_;
   std::set<uint32_t> types_;

@@ -52,6 +52,7 @@ struct ProfilePart {
     bool is_timed = false;
     bool runs_here = true;  // unlike the routine of a thread that it creates
     bool is_in_paths = true;
+    uint64_t unmeasured = 0;  // calls with no recorded end, which `times` counts but has no durations of
   };
   struct Path {
     uint32_t thread = kNoThread;

@@ -84,7 +84,14 @@ void Calls::end(uint32_t row, uint64_t ticks, size_t index) {
   for (--count_; index < count_; ++index) open_[index] = open_[index + 1];
 }
 
+void Calls::forget_operation(uint32_t type) {
+  for (OpenCall& call : std::span(open_.data(), count_)) {
+    if (call.type == type) call.group_size = 0;
+  }
+}
+
 void Calls::end_all(uint32_t row, uint64_t ticks) {
+  for (OpenCall& call : std::span(open_.data(), count_)) call.group_size = 0;
   while (count_ > 0) end(row, ticks, count_ - 1);
 }
 

@@ -30,6 +30,9 @@ class Calls {
   void event(uint32_t row, uint64_t ticks, uint32_t type, uint64_t value);
   // A `send`, `receive`, `collective`, `transfer` or `call_stack`. One on a track belongs to no call.
   void add(uint32_t row, const format::Record& record, bool is_on_track = false);
+  // For a call whose end was not recorded, which has no duration as an operation.
+  void forget_operation(uint32_t type);
+  // Their ends were not recorded.
   void end_all(uint32_t row, uint64_t ticks);
 
   std::span<const format::OpenCall> open() const { return {open_.data(), count_}; }

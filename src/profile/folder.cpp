@@ -72,6 +72,7 @@ void Folder::enter_chunk(const format::ChunkHeader& chunk, uint64_t start_ticks,
   }
   values_.forget_uses();
   pauses_ = pauses;
+  if (chunk.lost != 0) close_regions(standing_.now);
   standing_.now = std::max(standing_.now, chunk.base_ticks);
   move(chunk.context);
   if (chunk.lost == 0) return;
@@ -109,11 +110,12 @@ void Folder::follow_region(uint32_t region, const RegionMeaning& meaning, bool i
     note_mpi_moment(is_entered ? format::MpiMoment::kFinalizing : format::MpiMoment::kInitialized);
 }
 
-inline void Folder::close_region(Lane& lane, Frame& frame, uint64_t time) {
+inline void Folder::close_region(Lane& lane, Frame& frame, uint64_t time, bool is_measured) {
   const uint32_t region = frame.open.region;
-  values_.close(lane, frame, time);
+  values_.close(lane, frame, time, is_measured);
   if (!is_threads(lane)) return;
   const RegionMeaning meaning = meanings_.region(region);
+  if (!is_measured) calls_.forget_operation(meaning.type);
   if (meaning.state != 0 || is_communication_type(meaning.type)) follow_region(region, meaning, false);
 }
 
@@ -138,9 +140,9 @@ void Folder::leave(Lane& lane, uint64_t time, uint32_t region) {
     Frame& next = *std::exchange(inner, inner->below);
     if (next.open.region == 0) continue;
     table_.count(Fault::kClosedByOuter);
-    close_region(*owner, next, time);
+    close_region(*owner, next, time, false);
   }
-  close_region(*owner, *frame, time);
+  close_region(*owner, *frame, time, true);
 }
 
 void Folder::close_regions(uint64_t ticks) {
@@ -149,7 +151,7 @@ void Folder::close_regions(uint64_t ticks) {
       Frame& frame = *std::exchange(inner, inner->below);
       if (frame.open.region == 0) continue;
       table_.count(Fault::kOpenAtEnd);
-      close_region(lane, frame, end_of(lane, ticks));
+      close_region(lane, frame, end_of(lane, ticks), false);
     }
   }
 }
@@ -337,7 +339,7 @@ void Folder::finish(uint64_t process_end, uint64_t run_end, const format::PauseC
   for (Lane& lane : lanes_) {
     const uint64_t end = end_of(lane, run_end);
     for (Frame* const& top : lane.tops) {
-      while (top != nullptr) values_.close(lane, *top, end);
+      while (top != nullptr) values_.close(lane, *top, end, false);
     }
   }
 }

@@ -66,7 +66,7 @@ class Folder {
   void fold_event(Lane& lane, uint64_t time, const format::Record& record);
   void fold_for_track(const format::Record& outer);
   void leave(Lane& lane, uint64_t time, uint32_t region);
-  void close_region(Lane& lane, Frame& frame, uint64_t time);
+  void close_region(Lane& lane, Frame& frame, uint64_t time, bool is_measured);
   void close_regions(uint64_t ticks);
   void follow_region(uint32_t region, const RegionMeaning& meaning, bool is_entered);
   void note_mpi_moment(format::MpiMoment moment);

@@ -22,6 +22,7 @@ uint32_t share_for(TotalKind kind) {
     case TotalKind::kIntegers:
     case TotalKind::kReals:
     case TotalKind::kState:
+    case TotalKind::kUnmeasured:
     case TotalKind::kMpiLife: return 16;
     default: return 15;
   }

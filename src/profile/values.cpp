@@ -158,12 +158,16 @@ bool Values::reopen(Lane& lane, const OpenValue& open) {
 }
 
 // `first` is the time as the innermost of its type, and `second` the time with recursion counted once.
-void Values::close(Lane& lane, Frame& frame, uint64_t time) {
+void Values::close(Lane& lane, Frame& frame, uint64_t time, bool is_measured) {
   const bool is_side = is_on_side(frame.open);
   if (!is_side) pass_time(lane, time);
   const uint64_t duration = time - frame.open.begin;
   Total& total = table_[frame.placement.value];
-  add_duration(total, duration);
+  if (is_measured) [[likely]] {
+    add_duration(total, duration);
+  } else {
+    ++table_.of({TotalKind::kUnmeasured, frame.placement.value}).count;
+  }
   total.first += duration;
   if (frame.placement.outer != 0) table_[frame.placement.outer].first -= duration;
   if (frame.placement.is_recursive == 0) total.second += duration;

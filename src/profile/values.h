@@ -49,7 +49,8 @@ class Values {
     while (frame != nullptr && frame->open.region != region) frame = frame->below;
     return frame;
   }
-  void close(Lane& lane, Frame& frame, uint64_t time);
+  // One whose end was not recorded adds its time to the totals, but no duration.
+  void close(Lane& lane, Frame& frame, uint64_t time, bool is_measured = true);
 
   // Puts back a value that was open, without counting it again.
   bool reopen(Lane& lane, const format::OpenValue& open);

@@ -32,12 +32,13 @@ CallCollector::Thread& CallCollector::thread_at(uint32_t thread) {
   return *threads_[thread];
 }
 
-void CallCollector::add(uint32_t thread, uint64_t time, model::Event event, Parameter parameter) {
+void CallCollector::add(uint32_t thread, uint64_t time, model::Event event, Parameter parameter,
+                        bool is_measured) {
   std::vector<Call>& open = thread_at(thread).open;
   if (parameter == Parameter::kCall) {
     const auto same =
         std::ranges::find(open, event.type, [](const Call& call) { return call.site.call.type; });
-    if (same != open.end()) end_call(thread, same - open.begin(), time);
+    if (same != open.end()) end_call(thread, same - open.begin(), time, is_measured);
     if (event.value != 0) open.push_back({.site = {{}, {}, {event.value, event.type}}, .begin = time});
     return;
   }
@@ -61,10 +62,11 @@ void CallCollector::add(const model::MpiOperation& operation) {
   if (!operation.is_collective) thread_at(operation.thread).transfer = operation;
 }
 
-void CallCollector::end_call(uint32_t thread, size_t index, uint64_t time) {
+void CallCollector::end_call(uint32_t thread, size_t index, uint64_t time, bool is_measured) {
   Thread& own = *threads_[thread];
   Call& call = own.open[index];
   call.end = time;
+  call.is_measured = is_measured;
   if (call.target) count_transfer(thread, call);
   if (needs_.calls) own.kept.push_back(call);
   own.open.erase(own.open.begin() + static_cast<ptrdiff_t>(index));
@@ -172,7 +174,11 @@ void CallCollector::count_oldest_call(uint32_t thread) {
   if (!is_one_sided(pattern)) add_to(site.buffer_bytes, is_collective(pattern) ? call.sent : call.size);
 
   const auto count = [&](uint64_t group_size, uint64_t block_size) {
-    totals_.operations.of({call.site.call, group_size, block_size}).add(duration);
+    if (call.is_measured) {
+      totals_.operations.of({call.site.call, group_size, block_size}).add(duration);
+    } else {
+      ++totals_.caveats.unmeasured_operations;
+    }
   };
   if (pattern == Pattern::kReceive) {
     if (const auto size = take_arrivals(own, call.end, call.end)) count(2, *size);
@@ -186,14 +192,14 @@ void CallCollector::count_oldest_call(uint32_t thread) {
   if (is_collective(pattern) && (call.group || call.site.call.type != format::kShmemCallType)) {
     const uint32_t task = topology_.threads[thread].task;
     collectives_.add(call.site.call, groups_.of(task, call.group),
-                     {task, duration, call.sent, call.received});
+                     {task, duration, call.sent, call.received, call.is_measured});
   }
 }
 
 void CallCollector::finish(uint64_t time) {
   for (uint32_t thread = 0; thread < threads_.size(); ++thread) {
     if (threads_[thread] == nullptr) continue;
-    while (!threads_[thread]->open.empty()) end_call(thread, threads_[thread]->open.size() - 1, time);
+    while (!threads_[thread]->open.empty()) end_call(thread, threads_[thread]->open.size() - 1, time, false);
     while (!threads_[thread]->kept.empty()) count_oldest_call(thread);
   }
   collectives_.finish();

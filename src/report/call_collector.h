@@ -19,7 +19,7 @@ class CallCollector {
  public:
   CallCollector(const model::Topology& topology, const Needs& needs, Totals& totals);
 
-  void add(uint32_t thread, uint64_t time, model::Event event, Parameter parameter);
+  void add(uint32_t thread, uint64_t time, model::Event event, Parameter parameter, bool is_measured);
   void add(const model::Message& message);
   void add(const model::MpiOperation& operation);
   void finish(uint64_t time);
@@ -39,6 +39,7 @@ class CallCollector {
     std::optional<int64_t> group{};
     std::optional<int64_t> target{};
     Traffic traffic{};
+    bool is_measured = true;
   };
   struct Arrival {
     uint64_t time;
@@ -53,7 +54,7 @@ class CallCollector {
   };
 
   Thread& thread_at(uint32_t thread);
-  void end_call(uint32_t thread, size_t index, uint64_t time);
+  void end_call(uint32_t thread, size_t index, uint64_t time, bool is_measured);
   void count_transfer(uint32_t thread, Call& call);
   void count_traffic(uint32_t sender, uint32_t receiver, uint64_t bytes, bool is_one_sided);
   void count_oldest_call(uint32_t thread);

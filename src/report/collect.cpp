@@ -5,6 +5,7 @@
 #include <ranges>
 #include <utility>
 
+#include "model/unmeasured.h"
 #include "report/call_collector.h"
 #include "report/known_types.h"
 #include "report/process_collector.h"
@@ -45,7 +46,7 @@ class Collector final : public model::Sink {
     if (index == kOther || uses_[index].needs_more) {
       add_each(location.thread, time, events);
     } else {
-      add_usual(location.thread, time, events.front(), index);
+      add_usual(location.thread, time, events.front(), index, true);
     }
   }
 
@@ -89,20 +90,22 @@ class Collector final : public model::Sink {
     uint64_t ends = 0;
   };
 
-  [[gnu::always_inline]] void add_usual(uint32_t thread, uint64_t time, model::Event event, uint32_t index) {
+  [[gnu::always_inline]] void add_usual(uint32_t thread, uint64_t time, model::Event event, uint32_t index,
+                                        bool is_measured) {
     TypeTotals& type = totals_.types[index];
     const Use& use = uses_[index];
     ++type.count;
     if (use.is_integer) type.integers.add(event.value);
-    if (use.is_region) regions_.add(thread, time, event, use.shape);
+    if (use.is_region) regions_.add(thread, time, event, use.shape, is_measured);
   }
 
   [[gnu::noinline]] void add_each(uint32_t thread, uint64_t time, std::span<const model::Event> events) {
     for (const model::Event& event : events) {
       const uint32_t index = totals_.types.index_of(event.type);
       if (index == uses_.size()) describe(event.type, totals_.types[index]);
-      add_usual(thread, time, event, index);
-      if (uses_[index].needs_more) add_rarer(thread, time, events, &event - events.data(), index);
+      const auto position = static_cast<size_t>(&event - events.data());
+      add_usual(thread, time, event, index, model::is_measured(events, position));
+      if (uses_[index].needs_more) add_rarer(thread, time, events, position, index);
     }
   }
 
@@ -153,12 +156,14 @@ class Collector final : public model::Sink {
     const std::span<const model::Event> rest = record.subspan(position);
     const model::Event event = rest.front();
     const Use use = uses_[index];
+    const bool is_measured = model::is_measured(record, position);
     TypeTotals& type = totals_.types[index];
     if (use.is_figure) add_figure(record.first(position), event, type);
     if (use.is_real) type.reals.add(model::real_value(event.value));
-    if (use.is_routine && !is_of_new_thread(thread, rest)) regions_.add(thread, time, event, use.shape);
+    if (use.is_routine && !is_of_new_thread(thread, rest))
+      regions_.add(thread, time, event, use.shape, is_measured);
     if (type.lists_values) values_.add(thread, time, event, index, use.shape);
-    if (use.parameter != Parameter::kNone) calls_.add(thread, time, event, use.parameter);
+    if (use.parameter != Parameter::kNone) calls_.add(thread, time, event, use.parameter, is_measured);
     if (model::is_call_type(event.type)) states_.add_mpi_call(thread, time, event);
     if (event.type == format::kWorkflowProcessType) processes_.add(thread, time, rest);
   }

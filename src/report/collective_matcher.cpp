@@ -14,6 +14,7 @@ void CollectiveMatcher::add(const Label& call, const Group& group, const Part& p
   }
   Collective& collective = series.waiting[number - series.counted];
   ++collective.members;
+  collective.is_measured = collective.is_measured && part.is_measured;
   collective.duration = std::max(collective.duration, part.duration);
   add_to(collective.sent, part.sent);
   add_to(collective.received, part.received);
@@ -37,8 +38,12 @@ uint64_t CollectiveMatcher::block_size(const Series& series, const Collective& c
 
 void CollectiveMatcher::count_oldest(Series& series) {
   const Collective& collective = series.waiting.front();
-  totals_.operations.of({series.call, series.group->size, block_size(series, collective)})
-      .add(collective.duration);
+  if (collective.is_measured) {
+    totals_.operations.of({series.call, series.group->size, block_size(series, collective)})
+        .add(collective.duration);
+  } else {
+    ++totals_.caveats.unmeasured_operations;
+  }
   if (collective.members < series.group->size) ++totals_.caveats.partial_collectives;
   series.waiting.pop_front();
   ++series.counted;

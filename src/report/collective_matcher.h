@@ -21,6 +21,7 @@ class CollectiveMatcher {
     uint64_t duration;
     uint64_t sent;
     uint64_t received;
+    bool is_measured;
   };
 
   explicit CollectiveMatcher(Totals& totals) : totals_(totals) {}
@@ -38,6 +39,7 @@ class CollectiveMatcher {
     uint64_t sent = 0;
     uint64_t received = 0;
     uint64_t largest = 0;
+    bool is_measured = true;
   };
   struct Series {
     Label call;

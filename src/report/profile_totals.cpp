@@ -141,7 +141,9 @@ class ProfileReader {
 
     const uint32_t index = region_of(event);
     RegionTotals& region = totals_.regions[index];
-    region.calls.add({value.times.count, value.times.sum, value.times.min, value.times.max});
+    if (const uint64_t measured = value.times.count - value.unmeasured; measured > 0)
+      region.calls.add({measured, value.times.sum, value.times.min, value.times.max});
+    region.unmeasured_calls += value.unmeasured;
     add_to(region.inclusive, value.inclusive);
     const bool has_thread = value.thread != model::kNoThread && !totals_.threads[value.thread].is_pooled;
     const uint32_t on_thread = has_thread ? totals_.thread_regions.index_of({value.thread, index}) : kOther;
@@ -173,10 +175,6 @@ Totals totals_of_profile(const model::Header& header, const analysis::Presentati
   ProfileReader reader(header, presentation, totals);
   header.profile->visit_parts([&](const ProfilePart& part) { reader.add(part); });
   reader.finish(findings);
-  // Damage may have left the time of a region whose calls are lost.
-  for (uint32_t index = 0; index < totals.regions.end(); ++index) {
-    if (totals.regions[index].calls.count == 0) totals.regions[index].calls.min = 0;
-  }
   return totals;
 }
 

@@ -30,11 +30,15 @@ inline void RegionCollector::open(uint32_t thread, uint32_t lane, uint64_t time,
   if (stack.size() <= kDeepestPath) ++totals_.paths[frame.path].calls;
 }
 
-inline void RegionCollector::count(const Frame& frame, uint64_t time) {
+inline void RegionCollector::count(const Frame& frame, uint64_t time, bool is_measured) {
   const uint64_t duration = time - frame.begin;
   RegionTotals& region = totals_.regions[frame.region];
-  region.calls.add(duration);
-  if (needs_.percentiles) region.histogram.add(duration);
+  if (is_measured) [[likely]] {
+    region.calls.add(duration);
+    if (needs_.percentiles) region.histogram.add(duration);
+  } else {
+    ++region.unmeasured_calls;
+  }
   ThreadRegionTotals& on_thread = totals_.thread_regions[frame.thread_region];
   --on_thread.open_calls;
   if (frame.thread_region == kOther) [[unlikely]] {
@@ -46,18 +50,19 @@ inline void RegionCollector::count(const Frame& frame, uint64_t time) {
   on_thread.inclusive += duration;
 }
 
-inline void RegionCollector::close(Thread& thread, uint32_t lane, uint64_t time) {
+inline void RegionCollector::close(Thread& thread, uint32_t lane, uint64_t time, bool is_measured) {
   std::vector<Frame>& stack = thread.stack;
   auto frame = stack.end() - 1;
   while (frame->lane != lane) --frame;
-  count(*frame, time);
+  count(*frame, time, is_measured);
   const auto removed = static_cast<size_t>(frame - stack.begin());
   stack.erase(frame);
   if (!needs_.paths) return;
   for (size_t depth = removed; depth < stack.size(); ++depth) stack[depth].path = path_at(thread, depth);
 }
 
-void RegionCollector::add(uint32_t thread, uint64_t time, model::Event event, analysis::Shape shape) {
+void RegionCollector::add(uint32_t thread, uint64_t time, model::Event event, analysis::Shape shape,
+                          bool is_measured) {
   Thread& own = threads_[thread];
   if (own.last_type != event.type || own.last_lane == kOther) {
     own.last_type = event.type;
@@ -73,7 +78,7 @@ void RegionCollector::add(uint32_t thread, uint64_t time, model::Event event, an
   }
   pass_time(own, time);
   lane.slices.apply(
-      shape, event.value, repairs_, [&](int64_t) { close(own, index, time); },
+      shape, event.value, repairs_, [&](int64_t) { close(own, index, time, is_measured); },
       [&](int64_t) { open(thread, index, time, event); });
 }
 
@@ -83,7 +88,7 @@ analysis::SliceRepairs RegionCollector::finish(uint64_t time) {
     pass_time(thread, time);
     totals_.threads[index].in_regions = thread.in_regions;
     repairs_.left_open += thread.stack.size();
-    for (; !thread.stack.empty(); thread.stack.pop_back()) count(thread.stack.back(), time);
+    for (; !thread.stack.empty(); thread.stack.pop_back()) count(thread.stack.back(), time, false);
   }
   return repairs_;
 }

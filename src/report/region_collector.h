@@ -19,7 +19,8 @@ class RegionCollector {
   RegionCollector(size_t threads, const Needs& needs, Totals& totals)
       : needs_(needs), totals_(totals), threads_(threads) {}
 
-  void add(uint32_t thread, uint64_t time, model::Event event, analysis::Shape shape);
+  // `is_measured` is about the slice that the event ends.
+  void add(uint32_t thread, uint64_t time, model::Event event, analysis::Shape shape, bool is_measured);
   // Closes what is open.
   analysis::SliceRepairs finish(uint64_t time);
 
@@ -46,8 +47,8 @@ class RegionCollector {
 
   void pass_time(Thread& thread, uint64_t time);
   void open(uint32_t thread, uint32_t lane, uint64_t time, model::Event event);
-  void close(Thread& thread, uint32_t lane, uint64_t time);
-  void count(const Frame& frame, uint64_t time);
+  void close(Thread& thread, uint32_t lane, uint64_t time, bool is_measured);
+  void count(const Frame& frame, uint64_t time, bool is_measured);
   uint32_t path_at(const Thread& thread, size_t depth);
 
   Needs needs_;

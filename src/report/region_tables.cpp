@@ -80,6 +80,7 @@ Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)
     order.resize(most_rows);
   }
   const std::vector<Spread> spreads = spreads_of(material.totals);
+  uint64_t unmeasured_calls = 0;
   for (const uint32_t index : order) {
     const RegionTotals& region = regions[index];
     const Spread& spread = spreads[index];
@@ -87,15 +88,24 @@ Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)
         static_cast<double>(region.inclusive) / static_cast<double>(std::max<uint64_t>(spread.threads, 1));
     const bool is_shared = region.knows_its_threads && spread.threads > 1;
     std::vector<Cell>& row = table.rows.emplace_back(names_of(material, index));
-    row.insert(row.end(), {region.calls.count, region.inclusive, region.exclusive,
-                           percentage(static_cast<double>(region.exclusive), all_time), region.calls.min,
-                           region.calls.mean(), percentile_of(region, 50), percentile_of(region, 90),
-                           percentile_of(region, 99), region.calls.max,
-                           region.knows_its_threads ? Cell(spread.threads) : Cell(),
-                           is_shared ? percentage(static_cast<double>(spread.most) - mean, mean) : Cell()});
+    const auto if_measured = [&](uint64_t duration) {
+      return region.calls.count > 0 ? Cell(duration) : Cell();
+    };
+    unmeasured_calls += region.unmeasured_calls;
+    row.insert(row.end(),
+               {region.calls.count + region.unmeasured_calls, region.inclusive, region.exclusive,
+                percentage(static_cast<double>(region.exclusive), all_time), if_measured(region.calls.min),
+                if_measured(region.calls.mean()), percentile_of(region, 50), percentile_of(region, 90),
+                percentile_of(region, 99), if_measured(region.calls.max),
+                region.knows_its_threads ? Cell(spread.threads) : Cell(),
+                is_shared ? percentage(static_cast<double>(spread.most) - mean, mean) : Cell()});
   }
   if (table.rows.empty()) table.notes.emplace_back(kNoRegions);
   note_overflow(regions, "regions", table);
+  if (unmeasured_calls > 0) {
+    table.notes.push_back("The times of a call leave out " + io::counted(unmeasured_calls, "call") +
+                          " whose beginning or end the trace lacks.");
+  }
   if (material.totals.thread_regions.has_overflowed()) {
     table.notes.push_back(
         "There are over " + std::to_string(material.totals.thread_regions.limit()) +

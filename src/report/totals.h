@@ -82,7 +82,8 @@ struct Label {
 
 struct RegionTotals {
   Durations calls;
-  uint64_t inclusive = 0;  // time in a recursive call counts once
+  uint64_t unmeasured_calls = 0;  // further ones, which lack an end or a beginning
+  uint64_t inclusive = 0;         // time in a recursive call counts once
   uint64_t exclusive = 0;
   Histogram histogram;            // may be empty
   bool knows_its_threads = true;  // false if `thread_regions` had no room for one
@@ -176,6 +177,7 @@ struct Caveats {
   uint64_t assumed_targets = 0;
   uint64_t unknown_targets = 0;
   uint64_t partial_collectives = 0;
+  uint64_t unmeasured_operations = 0;
   uint64_t unplaced_receives = 0;
 };
 

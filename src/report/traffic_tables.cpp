@@ -186,6 +186,9 @@ Table operation_table(const Material& material) {
   if (caveats.partial_collectives > 0)
     table.notes.push_back("The calls of some members are missing from " +
                           io::counted(caveats.partial_collectives, "collective") + ".");
+  if (caveats.unmeasured_operations > 0)
+    table.notes.push_back("Left out " + io::counted(caveats.unmeasured_operations, "operation") +
+                          " whose beginning or end the trace lacks.");
   if (caveats.unplaced_receives > 0)
     table.notes.push_back("Left out " + io::counted(caveats.unplaced_receives, "receive") +
                           ": too many messages were under way.");

@@ -13,6 +13,7 @@ import pytest
 from made_traces import COLLECTIVE, FUNCTION, LINE, MARK, Prv
 
 PHASE, LEVEL, CYCLES, BYTES, CALLER = 1000, 2000, 42000050, 50100001, 70000001
+UNMEASURED = 40000902
 LABELS = {
     FUNCTION: ("User function", {1: "main", 2: "solve", 3: "solve_inner", 4: "io"}),
     LINE: ("User function line", {value: f"a.c:{value}" for value in range(1, 5)}),
@@ -32,6 +33,7 @@ class Region:
     begin: int
     end: int = DURATION
     details: tuple = ()
+    is_measured: bool = False
 
 
 @dataclass
@@ -53,6 +55,7 @@ def fill_thread(draw, prv, content, thread):
         stack = stacks[kind]
         value = 0 if stack and draw.random() < 0.5 else draw.choice(list(LABELS[kind][1]))
         if stack and (value == 0 or kind != FUNCTION):
+            stack[-1].is_measured = True
             stack.pop().end = time
         details = ((BYTES, draw.randrange(3)), (CALLER, 1)) if kind == COLLECTIVE and value else ()
         prv.events(thread, time, (kind, value), *([(LINE, value)] if kind == FUNCTION else []), *details)
@@ -121,7 +124,8 @@ def expected(content, tasks_of_threads, options):
         if each.thread in row and is_chosen(each.type) and meets_window and is_named and is_long:
             details = tuple(detail for detail in each.details if detail[0] not in banned)
             span = clipped(each.begin, each.end)
-            left.regions.append(Region(row[each.thread], each.type, each.value, *span, details))
+            is_measured = each.is_measured and is_inside(each.begin) and is_inside(each.end)
+            left.regions.append(Region(row[each.thread], each.type, each.value, *span, details, is_measured))
             if each.type == FUNCTION and LINE not in banned:
                 left.regions.append(Region(row[each.thread], LINE, each.value, *span))
     points = [point for point in content.points if point[0] in row and is_chosen(point[2])]
@@ -145,15 +149,16 @@ def expected(content, tasks_of_threads, options):
 def content_of(trace):
     """It asserts that the slices are balanced."""
     found, stacks = Content(states=trace.states, messages=trace.messages), defaultdict(list)
-    for thread, time, kind, value in trace.events:
+    for previous, (thread, time, kind, value) in pairwise([None, *trace.events]):
         stack = stacks[thread, kind]
         if kind in (LEVEL, CYCLES, MARK):
             found.points.append((thread, time, kind, value))
         elif kind in (BYTES, CALLER):
             assert stacks[thread, COLLECTIVE][-1].begin == time
             stacks[thread, COLLECTIVE][-1].details += ((kind, value),)
-        else:
+        elif kind != UNMEASURED:
             if value == 0 or (stack and kind not in (FUNCTION, LINE)):
+                stack[-1].is_measured = kind != LINE and previous.type != UNMEASURED
                 stack.pop().end = time
             if value:
                 stack.append(Region(thread, kind, value, time))
@@ -189,7 +194,8 @@ def test_what_is_left_is_what_the_model_leaves(sandbox, seed):
         assert unordered(content_of(trace)) == unordered(left), words
         assert (trace.threads, trace.duration) == (names, options.get("to", DURATION) - options.get("from", 0))
         counts = re.search(r"(\d+) events?, (\d+) messages?.*\nkept \1 of", result.stdout)
-        assert tuple(map(int, counts.groups())) == (len(trace.events), len(trace.messages))
+        events = [event for event in trace.events if event.type != UNMEASURED]
+        assert tuple(map(int, counts.groups())) == (len(events), len(trace.messages))
         assert re.findall(r"dropped (\d+) messages? under way", result.stderr) == [str(cut)] * (cut > 0)
         if attempt == 0:
             otf2_reader.validate(sandbox / "out.otf2")

@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "format/catalogue.h"
-#include "merge/marks.h"
 #include "merge/merged_regions.h"
 
 using namespace test;
@@ -39,30 +38,19 @@ TEST_CASE("each type of real numbers gets the decimals that it needs and that fi
   CHECK_HAS(said, "rounded 1 integer");
 }
 
-TEST_CASE("marks past the limit on texts keep their times") {
-  using extrae::merge::Marks;
+TEST_CASE("marks keep their texts, however many and long those are") {
+  constexpr size_t kCount = 110'000;
+  const auto text_of = [](size_t number) { return std::to_string(number) + std::string(160, 'x'); };
   SyntheticFile file(1);
-  for (int64_t number = 0; number < Marks::kMostTexts + 2; ++number)
-    file.record(1, 1001 + number, Tag::kText, 0, packed(kMarkType) + "mark " + std::to_string(number));
-  file.record(1, 900'000, Tag::kText, 0, packed(kMarkType) + "mark 0");
+  for (size_t number = 0; number <= kCount; ++number)
+    file.record(1, 1001 + number, Tag::kText, 0, packed(kMarkType) + text_of(number % kCount));
   const PrvFile trace = merged(file);
   const Values values = values_of(trace, kMarkType);
-  REQUIRE(values.size() == Marks::kMostTexts + 3);
-  Texts last;
-  for (size_t index = values.size() - 4; index < values.size(); ++index)
-    last.push_back(trace.labels.at(kMarkType).at(values[index]));
-  CHECK(last == Texts{"mark 99999", "(text not kept)", "(text not kept)", "mark 0"});
-  CHECK_HAS(trace.merger_said, "did not keep the text of 2 marks");
-}
-
-TEST_CASE("long texts of marks are limited by their size") {
-  extrae::merge::Marks marks;
-  const auto value_of = [&](int number) {
-    return marks.value_for(kMarkType, std::string(8000, 'x') + std::to_string(number));
-  };
-  for (int number = 0; number < 3000; ++number) value_of(number);
-  CHECK(value_of(2000) == 2001);
-  CHECK(value_of(2999) == extrae::merge::Marks::kTextNotKept);
+  REQUIRE(values.size() == kCount + 1);
+  CHECK(trace.labels.at(kMarkType).size() == kCount);
+  CHECK(trace.labels.at(kMarkType).at(values[kCount - 1]) == text_of(kCount - 1));
+  CHECK(values.back() == values.front());
+  CHECK(trace.merger_said == "");
 }
 
 TEST_CASE("flows pair within their process, and one that never ends is only noted") {

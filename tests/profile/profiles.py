@@ -43,7 +43,7 @@ def rows(tables, name, without=()):
             path[row["depth"] :] = [row["region"]]
             kept["region"] = tuple(path)
         if name == "events":
-            if row["type"] in (40000001, 40000002, 40000003, 40000036, 40000037, 40000038):
+            if row["type"] in (40000001, 40000002, 40000003, 40000036, 40000037, 40000038, 40000902):
                 continue
             kept["value"] = row["label"] or row["value"]
         result.append(kept)

@@ -16,14 +16,14 @@ TABLES = ("regions", "tree", "events", "comm", "thread-comm", "states", "efficie
 
 
 def slices_of(trace):
-    """For each thread, [type, label, begin, end] in order of beginning."""
+    """For each thread, [type, label, begin, end, has ended] in order of beginning."""
     slices, stacks = defaultdict(list), defaultdict(list)
     for thread, time, event_type, value in trace.events:
         stack = stacks[thread, event_type]
         if stack and (value == 0 or event_type != CALL):
-            stack.pop()[3] = time
+            stack.pop()[3:] = time, True
         if event_type in NAMES and value != 0:
-            stack.append([event_type, trace.labels[event_type, value], time, trace.duration])
+            stack.append([event_type, trace.labels[event_type, value], time, trace.duration, False])
             slices[thread].append(stack[-1])
     return slices
 
@@ -31,7 +31,7 @@ def slices_of(trace):
 def stretches_of(slices):
     """The thread, the length and the open slices of each stretch in which nothing begins or ends."""
     for thread, own in slices.items():
-        times = sorted({time for each in own for time in each[2:]})
+        times = sorted({time for each in own for time in each[2:4]})
         for begin, end in pairwise(times):
             yield thread, end - begin, [each for each in own if each[2] <= begin and end <= each[3]]
 
@@ -45,11 +45,12 @@ def paths_in(tree):
 
 def check_regions(trace, tables):
     slices = slices_of(trace)
-    durations, on_threads = defaultdict(list), defaultdict(Counter)
+    calls, durations, on_threads = Counter(), defaultdict(list), defaultdict(Counter)
     exclusive, current, under, at = Counter(), Counter(), Counter(), Counter()
     for thread, own in slices.items():
-        for _, label, begin, end in own:
-            durations[label].append(end - begin)
+        for _, label, begin, end, has_ended in own:
+            calls[label] += 1
+            durations[label] += [end - begin] * has_ended
             on_threads[label][thread] += 0
     for thread, length, stack in stretches_of(slices):
         path = tuple(each[1] for each in stack)
@@ -63,10 +64,11 @@ def check_regions(trace, tables):
     assert sorted(row["region"] for row in tables["regions"]["rows"]) == sorted(durations)
     for row in tables["regions"]["rows"]:
         times, threads = sorted(durations[row["region"]]), on_threads[row["region"]]
-        assert (row["calls"], row["min_ns"], row["max_ns"]) == (len(times), times[0], times[-1])
+        assert row["calls"] == calls[row["region"]]
+        assert (row["min_ns"], row["max_ns"]) == (min(times, default=None), max(times, default=None))
         assert (row["inclusive_ns"], row["exclusive_ns"]) == (threads.total(), exclusive[row["region"]])
-        assert abs(row["mean_ns"] - sum(times) / len(times)) <= 0.5
-        for percent in (50, 90, 99):
+        assert row["mean_ns"] == (pytest.approx(sum(times) / len(times), abs=0.5) if times else None)
+        for percent in (50, 90, 99) if times else ():
             assert row[f"p{percent}_ns"] == pytest.approx(times[math.ceil(len(times) * percent / 100) - 1], rel=1 / 64)
         assert row["threads"] == len(threads)
         if len(threads) > 1 and threads.total():
@@ -76,10 +78,10 @@ def check_regions(trace, tables):
     tree = dict(paths_in(tables["tree"]))
     assert {path: row["inclusive_ns"] for path, row in tree.items() if row["inclusive_ns"]} == under
     assert all(row["exclusive_ns"] == at[path] for path, row in tree.items())
-    assert sum(row["calls"] for row in tree.values()) == sum(map(len, durations.values()))
+    assert sum(row["calls"] for row in tree.values()) == calls.total()
 
     listed = {row["label"]: (row["count"], row["total_ns"]) for row in tables["events"]["rows"] if row["type"] in NAMES}
-    assert listed == {label: (len(times), current[label]) for label, times in durations.items()}
+    assert listed == {label: (count, current[label]) for label, count in calls.items()}
 
 
 def check_the_rest(trace, tables, ids):

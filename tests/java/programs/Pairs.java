@@ -1,0 +1,61 @@
+import io.extraesdk.EnumType;
+import io.extraesdk.Region;
+import io.extraesdk.Scope;
+import io.extraesdk.Tracer;
+
+/** The programs of test_java_pairs.py. The argument chooses one. */
+@SuppressWarnings("try")
+public final class Pairs {
+  private static final Region PARSE = Region.named("parse");
+
+  // Their names have one hash code.
+  private enum Aa { FIRST }
+
+  private enum BB { SECOND }
+
+  private Pairs() {}
+
+  public static void main(String[] words) {
+    if (words[0].equals("enums")) {
+      EnumType.of(Aa.class).set(Aa.FIRST);
+      EnumType.of(BB.class).set(BB.SECOND);
+    } else if (words[0].equals("pause")) {
+      listedPause();
+      listedResume();
+      listedAfter();
+    } else {
+      overflow();
+    }
+  }
+
+  private static void overflow() {
+    for (int round = 0; round < 30; round++) {
+      try {
+        recurse(round % 3 == 2);
+      } catch (StackOverflowError expected) {
+        Tracer.region("later").close();
+      }
+    }
+  }
+
+  private static void recurse(boolean asLeaves) {
+    try (Scope scope = PARSE.enter()) {
+      if (!asLeaves) {
+        recurse(false);
+      }
+    }
+    recurse(true);
+  }
+
+  private static void listedPause() {
+    Tracer.pause();
+  }
+
+  private static void listedResume() {
+    Tracer.resume();
+  }
+
+  private static void listedAfter() {
+    Tracer.mark("after");
+  }
+}
