@@ -32,10 +32,19 @@ void add_function(Recorder& recorder, uint32_t type, uintptr_t address) {
   recorder.event(type + format::kLineTypeOffset, address);
 }
 
-void record_function(Recorder& recorder, uint32_t type, uintptr_t address) {
+// Returns whether it was recorded. Address 0 ends a function that began while recording.
+bool record_function(uint32_t type, uintptr_t address) {
+  const bool reads_counters = type == format::kUserFunctionType && api::counter_hooks() != nullptr &&
+                              api::reads_counters_at_functions();
+  const std::array types{type, type + format::kLineTypeOffset};
+  const std::array<extrae_value_t, 2> values{address, address};
+  const uint32_t gate = address != 0 ? runtime::read_gate() : runtime::read_epoch();
+  if (!reads_counters && runtime::try_events<false>(gate, 2, types.data(), values.data())) return true;
+  auto recorder = address != 0 ? Recorder::for_content(2) : Recorder::for_closing(2);
+  if (!recorder) return false;
   add_function(recorder, type, address);
-  if (type == format::kUserFunctionType && api::reads_counters_at_functions())
-    api::add_counters(recorder, EXTRAE_UF_HWC_OPTION);
+  if (reads_counters) api::add_counters(recorder, EXTRAE_UF_HWC_OPTION);
+  return true;
 }
 
 // During a pause user functions are still followed.
@@ -49,11 +58,9 @@ uintptr_t enter_function(uint32_t type, uintptr_t address) {
     return 0;
   }
   runtime::define_code_at(address);
-  auto recorder = Recorder::for_content(2);
-  functions.push(static_cast<bool>(recorder));
-  if (!recorder) return 0;
-  record_function(recorder, type, address);
-  return address;
+  const bool is_recorded = record_function(type, address);
+  functions.push(is_recorded);
+  return is_recorded ? address : 0;
 }
 
 void leave_function(uint32_t type) {
@@ -61,8 +68,7 @@ void leave_function(uint32_t type) {
   // With none open, a virtual thread may have entered it on another thread.
   const bool must_record = functions.empty() ? !is_closed() : functions.is_top_recorded();
   functions.pop();
-  if (!must_record) return;
-  if (auto recorder = Recorder::for_closing(2)) record_function(recorder, type, 0);
+  if (must_record) record_function(type, 0);
 }
 
 // Address 0 leaves the function.

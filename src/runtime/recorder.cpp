@@ -29,7 +29,7 @@ void count_interruption(uint64_t records) {
 
 }  // namespace
 
-Recorder::Recorder(Need need, uint64_t content_count, CallFrame call) : thread_(this_thread) {
+Recorder::Recorder(Need need, uint64_t content_count, CallFrame call) : thread_(*address_of_this_thread()) {
   if (read_gate() == kUnsettled) [[unlikely]] {
     const LockedProcess settled;
   }

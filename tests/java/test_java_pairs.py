@@ -27,6 +27,11 @@ def test_enums_whose_names_have_one_hash_code_are_two_types(sandbox):
     assert sorted(rows(sandbox, "t.prv", "regions", "type", "region")) == [("Aa", "FIRST"), ("BB", "SECOND")]
 
 
+def test_a_renamed_virtual_thread_has_its_last_name(sandbox):
+    run(sandbox, "21+", "Pairs", "rename")
+    assert paraver_reader.read(sandbox / "t.prv").threads[-1] == "busy"
+
+
 @pytest.mark.skipif(not AGENT.exists(), reason="the agent was not built, which needs Maven")
 def test_a_listed_method_ends_exactly_if_it_began_outside_a_pause(sandbox):
     (sandbox / "list").write_text("Pairs.listed*")

@@ -15,7 +15,7 @@ public final class Pairs {
 
   private Pairs() {}
 
-  public static void main(String[] words) {
+  public static void main(String[] words) throws Exception {
     if (words[0].equals("enums")) {
       EnumType.of(Aa.class).set(Aa.FIRST);
       EnumType.of(BB.class).set(BB.SECOND);
@@ -23,8 +23,18 @@ public final class Pairs {
       listedPause();
       listedResume();
       listedAfter();
+    } else if (words[0].equals("rename")) {
+      Runnable work = Pairs::rename;
+      ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, work)).join();
     } else {
       overflow();
+    }
+  }
+
+  private static void rename() {
+    for (String name : new String[] {"idle", "busy"}) {
+      Thread.currentThread().setName(name);
+      Tracer.mark("renamed");
     }
   }
 

@@ -13,6 +13,7 @@ public final class VirtualThreads {
   private static final class State {
     private long chosenTrack;
     private int namedInEpoch;
+    private String givenName;
   }
 
   private VirtualThreads() {}
@@ -40,9 +41,11 @@ public final class VirtualThreads {
     Thread thread = Thread.currentThread();
     long track = thread.getId() | FIBER_BIT;
     int epoch = Native.epoch();
-    if (state.namedInEpoch != epoch && !thread.getName().isEmpty() && Native.isOpen()) {
+    String name = thread.getName();
+    if (!name.isEmpty() && (state.namedInEpoch != epoch || !name.equals(state.givenName)) && Native.isOpen()) {
       state.namedInEpoch = epoch;
-      Native.nameTrack(track, thread.getName());
+      state.givenName = name;
+      Native.nameTrack(track, name);
     }
     return track;
   }
