@@ -78,6 +78,18 @@ uintptr_t follow_function(uint32_t type, uintptr_t address) {
   return 0;
 }
 
+// True if the caller is to record it, so that it has the time of the call's other records. Where a pause is
+// involved, this does all that is needed.
+bool prepare_combined_function(uintptr_t address) {
+  runtime::UserFunctionStack& functions = runtime::address_of_this_thread()->user_functions;
+  if (!runtime::is_recording() || !(address != 0 ? functions.has_room() : functions.is_top_recorded())) {
+    follow_function(format::kUserFunctionType, address);
+    return false;
+  }
+  address != 0 ? functions.push(true) : functions.pop();
+  return true;
+}
+
 // The stack above `call_site`, with 0 at the levels that are not wanted.
 std::span<const uint64_t> find_callers(const void* call_site, std::span<uint64_t> room) {
   const api::Levels levels = api::caller_levels();
@@ -146,15 +158,7 @@ void Extrae_emit_CombinedEvents(const extrae_combined_events_t* events) {
   const void* call_site = __builtin_return_address(0);
   const uintptr_t function =
       has_function && events->UserFunction != EXTRAE_USER_FUNCTION_LEAVE ? as_number(call_site) : 0;
-  runtime::UserFunctionStack& functions = runtime::address_of_this_thread()->user_functions;
-  // Unless a pause is involved, the function has the time of the other records.
-  const bool joins_function = has_function && runtime::is_recording() &&
-                              (function != 0 ? functions.has_room() : functions.is_top_recorded());
-  if (joins_function) {
-    function != 0 ? functions.push(true) : functions.pop();
-  } else if (has_function) {
-    follow_function(format::kUserFunctionType, function);
-  }
+  const bool joins_function = has_function && prepare_combined_function(function);
   if (is_closed()) return;
   if (events == nullptr) {
     runtime::refuse("Extrae_emit_CombinedEvents was given null; such calls are dropped and counted", 1);

@@ -33,6 +33,14 @@ void define_attribute(Definitions& definitions, std::string_view text) {
   }
 }
 
+void define_value(Definitions& definitions, const Source& source, const reader::Record& record) {
+  const auto label = fields_of<format::ValueLabel>(record);
+  const uint32_t type = type_number(source, label.type);
+  const std::string_view text = text_of(record, sizeof label);
+  definitions.labels.name_value(type, static_cast<int64_t>(label.value), text);
+  if (label.value != 0 && !text.empty()) definitions.labelled_types.insert(type);
+}
+
 // It comes before the type's other definitions.
 void define_named_type(Definitions& definitions, Source& source, const reader::Record& record) {
   const auto named = fields_of<format::NamedType>(record);
@@ -86,14 +94,7 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
         definitions.labels.name_type(type_number(source, label.type), text_of(record, sizeof label));
         break;
       }
-      case Tag::kValueLabel: {
-        const auto label = fields_of<format::ValueLabel>(record);
-        const uint32_t type = type_number(source, label.type);
-        const std::string_view text = text_of(record, sizeof label);
-        definitions.labels.name_value(type, static_cast<int64_t>(label.value), text);
-        if (label.value != 0 && !text.empty()) definitions.labelled_types.insert(type);
-        break;
-      }
+      case Tag::kValueLabel: define_value(definitions, source, record); break;
       case Tag::kLocationTypes: {
         auto types = fields_of<format::LocationTypes>(record);
         for (uint32_t* type : {&types.function_type, &types.line_type}) {

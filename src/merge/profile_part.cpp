@@ -124,6 +124,13 @@ class Translator {
     part_.values.push_back(value);
   }
 
+  void add_unmeasured(const Total& total, const Place& above) {
+    if (above.value == model::kNoParent) return;
+    ProfilePart::Value& value = part_.values[above.value];
+    value.is_timed = true;
+    value.unmeasured = std::min(total.count, value.times.count);
+  }
+
   void add_instant(model::Event event, const Total& total) {
     part_.values.push_back({.thread = here_->thread, .event = event, .times = {.count = total.count}});
   }
@@ -158,11 +165,7 @@ class Translator {
                                std::bit_cast<double>(total.max), std::bit_cast<double>(total.sum)});
         break;
       case TotalKind::kValue: add_value(total); break;
-      case TotalKind::kUnmeasured:
-        if (above.value == model::kNoParent) break;
-        part_.values[above.value].is_timed = true;
-        part_.values[above.value].unmeasured = std::min(total.count, part_.values[above.value].times.count);
-        break;
+      case TotalKind::kUnmeasured: add_unmeasured(total, above); break;
       case TotalKind::kPath:
       case TotalKind::kBeyond:
         here_->path = static_cast<uint32_t>(part_.paths.size());

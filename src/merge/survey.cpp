@@ -88,7 +88,7 @@ class Surveyor {
                        Occupancy& occupancy) {
     StreamClock clock = clock_for(source);
     CallTracker calls(definitions_, source, task, occupancy, matcher_);
-    CodeLocations& code_locations = definitions_.code_locations;
+    const CodeLocations& code_locations = definitions_.code_locations;
     // Events need no time here, except that later records must come out no earlier than they do.
     uint64_t latest_ticks = 0;
     uint64_t events = 0;
@@ -120,13 +120,7 @@ class Surveyor {
       } else {
         read_other(cursor, clock.advance_to(latest_ticks), source, task, occupancy, calls);
       }
-      if (record.tag == Tag::kEvent) {
-        ++events;
-        if (code_locations.holds_addresses(type_number(source, record.operand))) {
-          code_locations.value_for(source.number, with_type_number(source, record));
-          events += record.operand == format::kFunctionWithLineType ? 1 : 0;
-        }
-      }
+      if (record.tag == Tag::kEvent) events += read_event(source, record);
     }
     calls.finish();
     survey_.events += events;
@@ -134,6 +128,14 @@ class Surveyor {
     if (occupancy.context().mount != format::Mount::kNever) source.virtual_thread_gaps.add(gaps);
     survey_.tracks.end_stream(source.task, gaps);
     return stream.chunks.empty() ? source.start : clock.advance_to(latest_ticks);
+  }
+
+  // Returns how many events of the trace it stands for.
+  uint64_t read_event(const Source& source, const reader::Record& record) {
+    const reader::Record event = with_type_number(source, record);
+    if (!definitions_.code_locations.holds_addresses(event.operand)) return 1;
+    definitions_.code_locations.value_for(source.number, event);
+    return event.operand == format::kFunctionWithLineType ? 2 : 1;
   }
 
   void read_other(const reader::Cursor& cursor, uint64_t time, const Source& source, const TaskPlan& task,

@@ -30,9 +30,8 @@ void number_threads_across_files(const std::vector<TaskPlan>& tasks, std::vector
       const std::map<uint32_t, uint32_t> threads = threads_of(source.index);
       for (const auto& [stream, os_thread] : threads) {
         const auto known = numbers.find(os_thread);
-        const uint32_t number = &source == &first        ? stream
-                                : known != numbers.end() ? known->second
-                                                         : last_number + 1;
+        uint32_t number = known != numbers.end() ? known->second : last_number + 1;
+        if (&source == &first) number = stream;
         last_number = std::max(last_number, number);
         if (number != stream) source.thread_numbers[stream] = number;
       }

@@ -16,9 +16,13 @@ using format::Tag;
 
 namespace {
 
-void count_interruption(uint64_t records) {
+// For a thread that is marked as busy. If it does, its records are counted as lost.
+[[gnu::cold]] bool interrupts_another_call(CallFrame call, uint64_t records) {
+  if (release_abandoned_call(call.address)) return false;
+  if (records == 0) return true;
   const LockedProcess process;
   if (Recording* recording = process->recording()) recording->count_lost(records);
+  return true;
 }
 
 [[gnu::noinline]] void name_then_record(void* context, void (*name_thread)(void*), uint32_t type,
@@ -37,8 +41,7 @@ Recorder::Recorder(Need need, uint64_t content_count, CallFrame call) : thread_(
   const uint32_t epoch = need == Need::kOpenGate || need == Need::kSample ? read_gate() : read_epoch();
   if (epoch == kClosed || epoch == kWaiting) return;
   if (need == Need::kBound && !is_this_thread_bound(LockedProcess())) return;
-  if (thread_.fast_key == kBusy && !release_abandoned_call(call.address)) [[unlikely]] {
-    if (content_count > 0) count_interruption(content_count);
+  if (thread_.fast_key == kBusy && interrupts_another_call(call, content_count)) [[unlikely]] {
     return;
   }
   thread_.fast_key = kBusy;
@@ -58,7 +61,7 @@ Recorder::Recorder(Need need, uint64_t content_count, CallFrame call) : thread_(
   const uint32_t row = choose_row != nullptr ? choose_row() : thread_.context.row;
 
   stream_ = thread_.stream;
-  Recording& recording = *thread_.recording;
+  const Recording& recording = *thread_.recording;
   const uint64_t reading = recording.clock().bare_reading();
   ticks_ = reading + stream_->chunk.correction();
   if (must_bind || !stream_->chunk.is_near_base(reading) || recording.anchor_is_due(ticks_)) [[unlikely]] {

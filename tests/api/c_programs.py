@@ -10,5 +10,5 @@ from profiles import WITH_RUNTIME
 def compiled(name: str, directories: pytest.TempPathFactory, *options: str) -> Path:
     place = Sandbox(directories.mktemp(name))
     source = Path(__file__).with_name(f"{name}.c")
-    place.run("cc", "-O1", "-D_GNU_SOURCE", source, "-o", name, *options, *WITH_RUNTIME)
+    place.run("cc", "-O1", source, "-o", name, *options, *WITH_RUNTIME)
     return place / name

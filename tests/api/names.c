@@ -1,4 +1,5 @@
 /* The programs of test_names.py. The first argument chooses one. */
+#define _GNU_SOURCE
 #include <extrae/macros.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -45,10 +46,11 @@ static void counters(char** words) {
   const extrae_place_t track = {Extrae_define_track("track"), 0, EXTRAE_CLOCK_NOW};
   for (words += 2; *words != NULL; words += 3) {
     const extrae_type_t type = Extrae_define_counter(words[0], words[1]);
+    const int value = (int)strtol(words[2], NULL, 10);
     printf("%u\n", type);
-    Extrae_event(type, atoi(words[2]));
-    Extrae_event_at(&track, type, atoi(words[2]));
-    Extrae_real_event(type, atoi(words[2]));
+    Extrae_event(type, value);
+    Extrae_event_at(&track, type, value);
+    Extrae_real_event(type, value);
   }
 }
 
@@ -65,11 +67,11 @@ static void many_labels(void) {
 }
 
 static long mapped_kib(void) {
-  long pages = 0;
+  char line[128];
   FILE* file = fopen("/proc/self/statm", "r");
-  if (fscanf(file, "%ld", &pages) != 1) abort();
+  if (fgets(line, sizeof line, file) == NULL) abort();
   fclose(file);
-  return pages * (sysconf(_SC_PAGESIZE) / 1024);
+  return strtol(line, NULL, 10) * (sysconf(_SC_PAGESIZE) / 1024);
 }
 
 static void first_labels(void) {

@@ -47,7 +47,9 @@ static void timeouts(const char* how) {
   }
 }
 
-static void function(extrae_value_t address) { Extrae_function_from_address(60000019, (void*)address); }
+static const char addresses[6];
+
+static void function(int number) { Extrae_function_from_address(60000019, &addresses[number]); }
 
 static void combined(extrae_user_function_t what) {
   extrae_combined_events_t events;
@@ -59,7 +61,7 @@ static void combined(extrae_user_function_t what) {
 static void pauses(void) {
   const char* names[] = {"outer", "ends paused", "begins paused", "inner", "unseen"};
   for (extrae_value_t index = 0; index < 5; ++index)
-    Extrae_register_function_address((void*)(index + 1), names[index], "file.c", 1);
+    Extrae_register_function_address(&addresses[index + 1], names[index], "file.c", 1);
   function(1);
   function(2);
   Extrae_shutdown();
