@@ -9,10 +9,10 @@ add_executable(extrae_tests
   support/main.cpp support/prv_file.cpp support/sandbox.cpp support/synthetic_file.cpp
   format/properties_test.cpp format/schema_test.cpp
   formats/decimal_test.cpp io/text_test.cpp platforms/loaded_object_test.cpp
-  reader/damage_test.cpp reader/runs_test.cpp
+  reader/damage_test.cpp reader/joining_test.cpp reader/runs_test.cpp
   merge/clocks_test.cpp merge/regions_test.cpp merge/rows_test.cpp merge/tracks_test.cpp merge/values_test.cpp
   api/events_test.cpp api/lifecycle_test.cpp api/messages_test.cpp api/threads_test.cpp api/tracer_test.cpp
-  faults/death_test.cpp faults/exit_test.cpp faults/races_test.cpp faults/storage_test.cpp
+  faults/death_test.cpp faults/exit_test.cpp faults/outputs_test.cpp faults/races_test.cpp faults/storage_test.cpp
   faults/file_systems_test.cpp
   config/buffers_test.cpp config/command_test.cpp config/control_test.cpp config/merging_test.cpp config/xml_test.cpp
   cli/merge_test.cpp cli/run_test.cpp

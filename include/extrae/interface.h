@@ -190,6 +190,9 @@ typedef struct extrae_interface {
   /* 0 if the calling thread is surely outside all signal handlers, so that work which one of them had
    * interrupted will never go on. It walks the stack. Signal-safe. */
   int (*may_be_in_signal_handler)(void);
+  /* For up to four modules: `count` says how many other threads will run none of the program's code unless
+   * the calling thread makes them. An exit need not merge early for their sake. */
+  void (*add_idle_threads)(unsigned (*count)(void));
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

@@ -1,4 +1,4 @@
-add_library(extrae_api OBJECT control.cpp events.cpp fast_paths.cpp function_settings.cpp labels.cpp module_calls.cpp places.cpp)
+add_library(extrae_api OBJECT control.cpp events.cpp exit.cpp fast_paths.cpp function_settings.cpp labels.cpp module_calls.cpp places.cpp)
 target_link_libraries(extrae_api PRIVATE extrae_runtime)
 extrae_runs_in_host(extrae_api)
 extrae_uses_tls(events.cpp fast_paths.cpp module_calls.cpp)
@@ -28,6 +28,7 @@ endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.map)
 file(READ exports.map exports)
 string(REGEX MATCHALL "[A-Za-z]+_\\*" api_names "${exports}")
+list(APPEND api_names exit)
 list(TRANSFORM api_names PREPEND --keep-global-symbol=)
 # A toolchain file may name the target and its libraries apart from the compiler.
 set(for_target "")

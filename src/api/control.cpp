@@ -11,8 +11,9 @@
 #include "runtime/controls.h"
 #include "runtime/definitions.h"
 #include "runtime/identity.h"
+#include "runtime/idle_threads.h"
 #include "runtime/lifecycle.h"
-#include "runtime/merge_job.h"
+#include "runtime/merge_command.h"
 #include "runtime/process.h"
 #include "runtime/recorder.h"
 #include "runtime/run_hooks.h"
@@ -155,6 +156,7 @@ constexpr extrae_interface_t kInterface{
                                             {extrae::format::hash(full_name, number), 0, number}, name);
         },
     .may_be_in_signal_handler = [] { return runtime::may_be_in_signal_handler() ? 1 : 0; },
+    .add_idle_threads = runtime::add_idle_threads,
 };
 
 }  // namespace

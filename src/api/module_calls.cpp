@@ -9,6 +9,7 @@
 #include "format/code_addresses.h"
 #include "format/payloads.h"
 #include "runtime/abandoned_call.h"
+#include "runtime/lifecycle.h"
 #include "runtime/loaded_code.h"
 #include "runtime/process.h"
 #include "runtime/run_hooks.h"
@@ -141,7 +142,7 @@ void start_counters() {
 
 int write_sample(size_t (*encode)(uint64_t* words, void* context), void* context) {
   if (runtime::read_gate() == runtime::kClosed || runtime::this_thread.is_untraced ||
-      must_pass_through() != 0)
+      must_pass_through() != 0 || runtime::is_merging_at_exit())
     return 0;
   const platform::QuietSection quiet;
   std::array<uint64_t, EXTRAE_SAMPLE_WORDS> words;

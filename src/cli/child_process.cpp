@@ -5,8 +5,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
+#include <optional>
 #include <system_error>
+#include <thread>
+
+#include "cli/group_signals.h"
 
 namespace extrae::cli {
 namespace {
@@ -31,25 +36,42 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
   return pointers;
 }
 
-int wait_and_relay(pid_t child, const sigset_t& signals) {
+void discard_pending(const sigset_t& signals) {
+  const timespec no_wait{};
+  while (sigtimedwait(&signals, nullptr, &no_wait) > 0) {
+  }
+}
+
+void relay(int number, pid_t child, const GroupSignals& group) {
+  const bool is_for_group = group.got(number);
+  if (!is_for_group || getpgid(child) != getpgrp()) kill(child, number);
+  // One that was sent to us and then to the group may be pending a second time.
+  sigset_t same;
+  sigemptyset(&same);
+  sigaddset(&same, number);
+  if (is_for_group) discard_pending(same);
+}
+
+int wait_and_relay(pid_t child, const sigset_t& signals, const GroupSignals& group) {
   int status = 0;
   for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) != child && ended >= 0;) {
     if (ended > 0) continue;  // an orphan
-    siginfo_t received{};
-    // One from the terminal has reached the child as well.
-    if (sigwaitinfo(&signals, &received) > 0 && received.si_signo != SIGCHLD &&
-        received.si_code != SI_KERNEL) {
-      kill(child, received.si_signo);
-    }
+    const int number = sigwaitinfo(&signals, nullptr);
+    if (number > 0 && number != SIGCHLD) relay(number, child, group);
   }
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-bool has_living_children() {
-  pid_t ended = 0;
-  while ((ended = waitpid(-1, nullptr, WNOHANG)) > 0) {
+// Helpers such as that of Python's multiprocessing end only when they see that their parent has.
+bool has_lasting_children() {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 2s;
+  for (pid_t ended = 0; (ended = waitpid(-1, nullptr, WNOHANG)) >= 0;) {
+    if (ended > 0) continue;
+    if (std::chrono::steady_clock::now() > deadline) return true;
+    std::this_thread::sleep_for(2ms);
   }
-  return ended == 0;
+  return false;
 }
 
 }  // namespace
@@ -58,7 +80,7 @@ CommandResult run_command(const std::vector<std::string>& command,
                           const std::map<std::string, std::string>& environment) {
   sigset_t signals;
   sigemptyset(&signals);
-  for (const int number : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2})
+  for (const int number : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM})
     sigaddset(&signals, number);
   sigset_t original_mask;
   pthread_sigmask(SIG_BLOCK, &signals, &original_mask);
@@ -74,6 +96,7 @@ CommandResult run_command(const std::vector<std::string>& command,
                         pointers_to(changed_environment(environment)).data());
   };
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // orphans come to us, so that we can tell if any are left
+  std::optional<GroupSignals> group(std::in_place);
   int error = spawn(command);
   if (error == ENOEXEC) {
     // A script with no #! line, which a shell would run.
@@ -85,15 +108,14 @@ CommandResult run_command(const std::vector<std::string>& command,
 
   CommandResult result;
   if (error == 0) {
-    result.status = wait_and_relay(child, signals);
-    result.has_left_children = has_living_children();
+    result.status = wait_and_relay(child, signals, *group);
+    group.reset();
+    result.has_left_children = has_lasting_children();
   } else {
     result = {error == ENOENT ? 127 : 126, false, std::generic_category().message(error)};
   }
   // What ended the command must not also end the merge.
-  const timespec no_wait{};
-  while (sigtimedwait(&signals, nullptr, &no_wait) > 0) {
-  }
+  discard_pending(signals);
   pthread_sigmask(SIG_SETMASK, &original_mask, nullptr);
   return result;
 }

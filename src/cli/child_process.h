@@ -13,8 +13,8 @@ struct CommandResult {
   std::string error;  // why it could not be started
 };
 
-// An empty value in `environment` removes the variable. Requests to end that are sent to us alone are
-// passed on, and we outlive them so as to write the trace.
+// An empty value in `environment` removes the variable. Signals that are sent to us alone are passed on,
+// and we outlive them so as to write the trace.
 CommandResult run_command(const std::vector<std::string>& command,
                           const std::map<std::string, std::string>& environment);
 

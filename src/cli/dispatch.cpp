@@ -6,8 +6,10 @@
 #include <span>
 
 #include "cli/cc.h"
+#include "cli/finish.h"
 #include "cli/outline.h"
 #include "cli/ranks.h"
+#include "cli/runs.h"
 #include "cli/verbs.h"
 #include "extrae/version.h"
 #include "report/report.h"
@@ -56,7 +58,25 @@ CLI::Option* add_conversion(CLI::App& verb, Conversion& conversion) {
       ->type_name("OUT");
 }
 
+constexpr const char* kRunOption = "--run";
+
+void add_run_option(CLI::App& verb) {
+  verb.add_option(kRunOption)
+      ->description("Read this run of the directory or list, as `extrae runs` numbers them")
+      ->type_name("N");
+}
+
+void follow_run_option(const CLI::App& verb, std::vector<std::string>& inputs, io::Findings& findings) {
+  if (!verb || verb.count(kRunOption) == 0) return;
+  size_t number = 0;
+  const std::string& text = verb.get_option(kRunOption)->results().back();
+  if (std::from_chars(text.data(), text.data() + text.size(), number).ptr != text.data() + text.size())
+    throw UsageError("--run takes a whole number, not '" + text + "'");
+  inputs = files_of_run(inputs, number, findings);
+}
+
 void add_inputs(CLI::App& verb, std::vector<std::string>& inputs) {
+  add_run_option(verb);
   verb.add_option(
           "INPUT", inputs,
           "A directory or .mpits list (its latest run), .mpit files, a .prv[.gz], or Nextflow's trace")
@@ -70,15 +90,17 @@ CLI::Option* add_list(CLI::App& verb, const char* flag, std::vector<std::string>
   return verb.add_option(flag, values, meaning)->allow_extra_args(false)->type_name(value_name);
 }
 
+void add_format(CLI::App& verb, std::string& format, const std::vector<std::string>& choices) {
+  verb.add_option("--format", format, "How to print it")->type_name("FORMAT")->check(CLI::IsMember(choices));
+}
+
 CLI::App& add_report(CLI::App& app, ReportRequest& request) {
   CLI::App& verb = *app.add_subcommand("report", "Print a summary of a trace, or tables");
   add_inputs(verb, request.inputs);
   add_list(verb, "--table", request.tables, "NAME", "A table to print. May be repeated")
       ->delimiter(',')
       ->check(CLI::IsMember(report::table_names()));
-  verb.add_option("--format", request.format, "How to print it")
-      ->type_name("FORMAT")
-      ->check(CLI::IsMember({"text", "csv", "json"}));
+  add_format(verb, request.format, {"text", "csv", "json"});
   verb.add_option("--limit", request.limit, "The most rows of a table; 0 is all")
       ->type_name("ROWS")
       ->check(CLI::NonNegativeNumber.description(""));
@@ -91,9 +113,15 @@ CLI::App& add_info(CLI::App& app, InfoRequest& request) {
       *app.add_subcommand("info", "Describe this build and this machine, or where a trace was recorded");
   verb.add_option("INPUT", request.inputs, "A trace whose nodes, bindings and topologies to print")
       ->type_name("");
-  verb.add_option("--format", request.format, "How to print it")
-      ->type_name("FORMAT")
-      ->check(CLI::IsMember({"text", "json"}));
+  add_run_option(verb);
+  add_format(verb, request.format, {"text", "json"});
+  return verb;
+}
+
+CLI::App& add_runs(CLI::App& app, RunsRequest& request) {
+  CLI::App& verb = *app.add_subcommand("runs", "List the runs whose raw files are in a directory");
+  verb.add_option("INPUT", request.input, "A directory or a .mpits list")->required()->type_name("");
+  add_format(verb, request.format, {"text", "csv", "json"});
   return verb;
 }
 
@@ -204,6 +232,7 @@ Outline outline_of(const CLI::App& app) {
 int dispatch(int argc, char** argv, io::Findings& findings) {
   const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
   if (asks_to_compile(words)) return compile(words[0] == "c++", {words.begin() + 1, words.end()});
+  if (!words.empty() && words[0] == "finish") return finish(std::span(words).subspan(1), findings);
 
   CLI::App app("Records what threads, processes and tasks did, and writes it as a timeline.", "extrae");
   app.set_version_flag("--version", "extrae " EXTRAE_SDK_VERSION " (user API of Extrae " EXTRAE_VERSION ")");
@@ -246,6 +275,9 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   CLI::App& dump_verb = *app.add_subcommand("dump", "Print the records of an input as text");
   add_inputs(dump_verb, inputs);
 
+  RunsRequest runs_request;
+  const CLI::App& runs_verb = add_runs(app, runs_request);
+
   ConfigRequest config_request;
   CLI::App& config_verb =
       *app.add_subcommand("config", "Print the settings in force, and where each comes from");
@@ -274,14 +306,6 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
       ->check(CLI::IsMember({"bash", "zsh"}));
   const CLI::App& manual_verb = *app.add_subcommand("manual", "Print the manual page, in roff");
 
-  FinishRequest finish_request;
-  CLI::App& finish_verb =
-      *app.add_subcommand("finish", "Started by the runtime for EXTRAE_OUTPUT")->group("");
-  finish_verb.add_option("FILE", finish_request.own_file)->required();
-  finish_verb.add_option("OUTPUTS", finish_request.outputs)->required();
-  finish_verb.add_option("DIRECTORY", finish_request.directory)->required();
-  finish_verb.add_option("SETTINGS", finish_request.settings);
-
   const int command_start = start_of_command(run_verb, argc, argv);
   try {
     app.parse(words_to_parse({argv + std::min(argc, 1), argv + std::min(argc, command_start + 1)}));
@@ -296,6 +320,13 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
     run_request.command.assign(argv + command_start, argv + argc);
     return run(run_request, findings);
   }
+  follow_run_option(merge_verb, merge_request.inputs, findings);
+  follow_run_option(report_verb, report_request.inputs, findings);
+  follow_run_option(filter_verb, filter_request.inputs, findings);
+  follow_run_option(check_verb, inputs, findings);
+  follow_run_option(dump_verb, inputs, findings);
+  follow_run_option(info_verb, info_request.inputs, findings);
+  if (runs_verb) return print_runs(runs_request, findings);
   if (merge_verb) return merge(merge_request, findings);
   if (report_verb) return print_report(report_request, findings);
   if (filter_verb) return filter_trace(filter_request, findings);
@@ -305,7 +336,6 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   if (info_verb) return print_info(info_request, findings);
   if (completion_verb) return print_completion(outline_of(app), shell);
   if (manual_verb) return print_manual_page(outline_of(app));
-  if (finish_verb) return finish(finish_request, findings);
   std::fputs(app.help().c_str(), stderr);
   throw UsageError("name what to do");
 }

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "cli/inputs.h"
+#include "cli/merge_settings.h"
+#include "cli/output_names.h"
 #include "cli/outputs.h"
 #include "cli/progress_bar.h"
 #include "cli/verbs.h"
@@ -12,8 +12,6 @@
 
 namespace extrae::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 bool asks_to_cut(const FilterRequest& request) {
   return !(request.from + request.to + request.min_duration + request.rules).empty() ||
@@ -40,25 +38,8 @@ filter::Choice choice_of(const FilterRequest& request) {
   return choice;
 }
 
-// With the .pcf and .row of a Paraver trace.
-std::vector<fs::path> files_of(const std::string& trace) {
-  const fs::path plain = trace.ends_with(".gz") ? fs::path(trace).replace_extension() : fs::path(trace);
-  if (plain.extension() != ".prv") return {trace};
-  return {trace, fs::path(plain).replace_extension(".pcf"), fs::path(plain).replace_extension(".row")};
-}
-
-void protect_inputs(const std::vector<std::string>& inputs, const std::string& output) {
-  for (const std::string& input : inputs) {
-    for (const fs::path& read : files_of(input)) {
-      for (const fs::path& written : files_of(output)) {
-        if (std::error_code is_missing; fs::equivalent(read, written, is_missing)) {
-          throw UsageError(
-              fmt::format("cannot write {}: it would replace {} of the input; choose another name", output,
-                          read.string()));
-        }
-      }
-    }
-  }
+void protect_traces(const std::vector<std::string>& inputs, const std::string& output) {
+  for (const std::string& input : inputs) protect_inputs(files_of(input), output);
 }
 
 void cut(const FilterRequest& request, io::Findings& findings) {
@@ -68,10 +49,11 @@ void cut(const FilterRequest& request, io::Findings& findings) {
     throw UsageError("say what to keep, such as with --from, --tasks or --regions; see extrae filter --help");
   const filter::Choice choice = choice_of(request);
   check_outputs(request.conversion.outputs);
-  for (const std::string& output : request.conversion.outputs) protect_inputs(request.inputs, output);
+  for (const std::string& output : request.conversion.outputs) protect_traces(request.inputs, output);
 
   std::string share_kept;
   Conversion conversion = request.conversion;
+  apply_merge_settings(*read_quiet_settings(), conversion);
   conversion.reduce = [&](model::Trace& input, io::Findings& found) {
     ProgressBar progress;
     WatchedTrace watched(input, "filtering", progress);
@@ -90,7 +72,7 @@ void generate(const FilterRequest& request, io::Findings& findings) {
     throw UsageError(
         "--generate cuts no trace; to see what its file leaves, pass that to --rules afterwards");
   const double share = filter::parse_share(request.share);
-  protect_inputs(request.inputs, request.generated);
+  protect_traces(request.inputs, request.generated);
   io::PendingPath::clean_up_on_signals();
   io::OutputFile output(request.generated);
 

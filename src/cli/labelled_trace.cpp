@@ -1,16 +1,11 @@
 #include "cli/labelled_trace.h"
 
-#include <cstdlib>
-
-#include "config/setting_table.h"
 #include "import/paraver/pcf.h"
-#include "io/text.h"
 
 namespace extrae::cli {
 
-LabelledTrace::LabelledTrace(model::Trace& trace, std::string path, io::Findings& findings) : trace_(trace) {
-  const char* variable = secure_getenv(config::info(config::Setting::kLabels).variable);
-  if (path.empty() && variable != nullptr) path = io::trimmed(variable);
+LabelledTrace::LabelledTrace(model::Trace& trace, const std::string& path, io::Findings& findings)
+    : trace_(trace) {
   if (path.empty()) return;
   io::Findings flaws;
   try {

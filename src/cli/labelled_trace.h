@@ -11,8 +11,8 @@ namespace extrae::cli {
 
 class LabelledTrace final : public model::Trace {
  public:
-  // An empty `path` stands for the variable. A file that cannot be read costs only its labels.
-  LabelledTrace(model::Trace& trace, std::string path, io::Findings& findings);
+  // `path` may be empty. A file that cannot be read costs only its labels.
+  LabelledTrace(model::Trace& trace, const std::string& path, io::Findings& findings);
 
   const model::Header& header() const override { return header_ ? *header_ : trace_.header(); }
   void replay(model::Sink& sink) override { trace_.replay(sink); }

@@ -5,14 +5,12 @@
 #include "cli/messages.h"
 #include "cli/ranks.h"
 #include "cli/remote_ranks.h"
-#include "cli/stand_in.h"
 #include "cli/verbs.h"
 #include "io/file.h"
 
 namespace cli = extrae::cli;
 
 int main(int argc, char** argv) {
-  cli::stand_in_if_asked(argc, argv);
   cli::become_daemon_if_asked(argc, argv);
   // At the file-size limit a write should fail, not kill us. Unlike ignoring the signal, a handler is not
   // passed on to a traced command.

@@ -12,12 +12,11 @@ namespace extrae::cli {
 
 // Empty, and silent about problems: the traced processes report them.
 std::unique_ptr<config::Settings> make_quiet_settings();
+// The same, with those of the environment and its XML.
+std::unique_ptr<config::Settings> read_quiet_settings();
 
 void apply_merge_settings(const config::Settings& settings, Conversion& conversion);
 
 size_t sort_memory_for(uint64_t mebibytes);
-
-// The output, or if it exists the first of NAME.0001.EXTENSION and so on that does not.
-std::string unused_name(const std::string& output);
 
 }  // namespace extrae::cli

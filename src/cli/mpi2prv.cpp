@@ -14,6 +14,7 @@
 #include "cli/verbs.h"
 #include "reader/file_list.h"
 #include "reader/inputs.h"
+#include "reader/removal.h"
 
 namespace extrae::cli {
 namespace {
@@ -146,7 +147,7 @@ std::string output_name(const Request& request, const reader::RawFile& first_fil
   if (!request.conversion.outputs.empty()) name = request.conversion.outputs.front();
   if (name.empty()) name = "EXTRAE_Paraver_Trace";
   if (!name.ends_with(".prv") && !name.ends_with(".prv.gz")) name += ".prv";
-  return request.overwrites ? name : unused_name(name);
+  return name;
 }
 
 // Processes that claim no task id, as Python's do, become an application each.
@@ -187,6 +188,8 @@ int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
     applications = with_processes_apart(std::move(applications));
   }
   request.conversion.outputs = {output_name(request, applications.front().front())};
+  request.conversion.overwrites = request.overwrites;
+  request.conversion.labels = read_quiet_settings()->text(config::Setting::kLabels);
   if (request.dumps && team().leads()) {
     io::Findings repeated;
     dump(request.inputs, repeated);

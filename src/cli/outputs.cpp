@@ -8,6 +8,7 @@
 
 #include "cli/inputs.h"
 #include "cli/labelled_trace.h"
+#include "cli/output_names.h"
 #include "cli/progress_bar.h"
 #include "cli/ranks.h"
 #include "config/values.h"
@@ -105,13 +106,10 @@ void check_output(const std::string& output) {
   if (format.check != nullptr) format.check(output);
 }
 
-void protect_damaged_input(const model::Header& header, const std::string& output,
-                           const io::Findings& findings) {
-  std::error_code is_missing;
-  if (findings.has_damage() && fs::equivalent(header.origin, output, is_missing)) {
-    throw io::Error("cannot write " + output +
-                    ": it is the input, whose damaged part would be lost; choose another name");
-  }
+std::string final_name(const std::string& output, const model::Header& header, const Conversion& conversion) {
+  if (conversion.has_final_names) return output;
+  const std::string name = expanded_name(output, header);
+  return conversion.overwrites ? name : unused_name(name);
 }
 
 // Parts of different traces would make nonsense, as when ranks see local disks or the run still goes on.
@@ -140,16 +138,18 @@ void write_one(model::Trace& trace, merge::MergedTrace* divisible, const std::st
   }
 }
 
-// Returns the summary of what it wrote. `once` takes the findings that every output would repeat.
-std::string prepare_and_write(model::Trace& trace, merge::MergedTrace* merged, const std::string& output,
+// Makes `output` the name that it wrote, and returns the summary. `once` takes the findings that every output
+// would repeat.
+std::string prepare_and_write(model::Trace& trace, merge::MergedTrace* merged, std::string& output,
                               const Conversion& conversion, io::Progress& progress, io::Findings& findings,
                               io::Findings& once) {
-  check_output(output);
   const OutputFormat& format = format_of(output);
   set_view(trace, format.is_paraver ? conversion.paraver_view : merge::View::kEverything,
            format.max_track_rows);
+  output = final_name(output, trace.header(), conversion);
+  check_output(output);
   if (trace.header().profile != nullptr) check_outputs_of_profile({output});
-  protect_damaged_input(trace.header(), output, findings);
+  protect_inputs({trace.header().origin, conversion.labels}, output);
   LabelledTrace labelled(trace, conversion.labels, once);
   if (!conversion.reduce) {
     write_one(labelled, merged, output, conversion, progress, findings);
@@ -166,7 +166,7 @@ std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Co
   io::Team& writers = merged != nullptr ? team() : io::alone();
   std::vector<std::string> written;
   std::string summary;
-  for (const std::string& output : conversion.outputs) {
+  for (std::string output : conversion.outputs) {
     writers.meet();  // here a rank that has failed for good stops the others
     try {
       writers.together([&] {

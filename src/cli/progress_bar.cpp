@@ -15,12 +15,23 @@ namespace {
 
 using namespace std::chrono_literals;
 
+bool uses_standard_output = false;
+
+std::FILE* terminal() { return uses_standard_output ? stdout : stderr; }
+
 // A job in the background must not draw over what the user is typing.
-bool has_the_terminal() { return isatty(STDERR_FILENO) != 0 && tcgetpgrp(STDERR_FILENO) == getpgrp(); }
+bool has_the_terminal() {
+  return isatty(fileno(terminal())) != 0 && tcgetpgrp(fileno(terminal())) == getpgrp();
+}
 
 size_t terminal_width() {
   winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+  return ioctl(fileno(terminal()), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+void draw(const std::string& text) {
+  std::fputs(text.c_str(), terminal());
+  std::fflush(terminal());
 }
 
 class CountingSink final : public model::Sink {
@@ -53,10 +64,12 @@ class CountingSink final : public model::Sink {
 
 }  // namespace
 
+void ProgressBar::use_standard_output() { uses_standard_output = true; }
+
 ProgressBar::ProgressBar() : is_on_terminal_(has_the_terminal()), next_drawing_(Clock::now() + 300ms) {}
 
 ProgressBar::~ProgressBar() {
-  if (is_shown_) std::fputs("\r\033[K", stderr);
+  if (is_shown_) draw("\r\033[K");
 }
 
 void ProgressBar::begin(std::string_view step, uint64_t total, Unit unit) {
@@ -83,7 +96,7 @@ void ProgressBar::advance(uint64_t amount) {
                   std::string(static_cast<size_t>(share * kBarWidth), '='), kBarWidth, share * 100,
                   static_cast<double>(done_) / seconds / 1e6, unit_ == Unit::kBytes ? "MB" : "M events",
                   left / 60, left % 60, step_);
-  std::fputs(fmt::format("\r{:.{}}\033[K", line, terminal_width() - 1).c_str(), stderr);
+  draw(fmt::format("\r{:.{}}\033[K", line, terminal_width() - 1));
   is_shown_ = true;
 }
 

@@ -17,6 +17,9 @@ class ProgressBar final : public io::Progress {
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
+  // For a process whose stderr is being collected.
+  static void use_standard_output();
+
   void begin(std::string_view step, uint64_t total, Unit unit) override;
   void advance(uint64_t amount) override;
 

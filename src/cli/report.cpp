@@ -8,6 +8,7 @@
 
 #include "cli/inputs.h"
 #include "cli/labelled_trace.h"
+#include "cli/merge_settings.h"
 #include "cli/progress_bar.h"
 #include "cli/standard_output.h"
 #include "cli/verbs.h"
@@ -26,9 +27,11 @@ std::vector<report::Table> read_tables(const ReportRequest& request, io::Finding
   }
   if (names.empty()) names.emplace_back("summary");
   ProgressBar progress;
+  Conversion conversion;
+  apply_merge_settings(*read_quiet_settings(), conversion);
   const std::unique_ptr<model::Trace> trace =
-      open_trace(request.inputs, merge::Options(), progress, findings);
-  LabelledTrace labelled(*trace, "", findings);
+      open_trace(request.inputs, conversion.merge, progress, findings);
+  LabelledTrace labelled(*trace, conversion.labels, findings);
   WatchedTrace watched(labelled, "adding up", progress);
   return report::make_tables(watched, analysis::Presentation(labelled.header(), request.shapes), names,
                              findings);

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -9,15 +8,19 @@
 #include "cli/libraries.h"
 #include "cli/merge_settings.h"
 #include "cli/no_records.h"
+#include "cli/output_names.h"
 #include "cli/outputs.h"
 #include "cli/remote_ranks.h"
+#include "cli/run_destination.h"
 #include "cli/verbs.h"
 #include "config/settings.h"
 #include "format/checksum.h"
-#include "io/file.h"
 #include "io/pending_path.h"
 #include "parallel/launch.h"
+#include "platform/clock.h"
+#include "platform/shell_word.h"
 #include "reader/inputs.h"
+#include "reader/removal.h"
 
 namespace extrae::cli {
 namespace {
@@ -35,35 +38,6 @@ void refuse_unknown_mode(const config::Settings& settings) {
   throw UsageError(fmt::format("{}={}: it must be one of {}", mode.variable, value, mode.choices));
 }
 
-std::vector<std::string> outputs_for(const RunRequest& request, const config::Settings& settings) {
-  std::vector<std::string> outputs = request.conversion.outputs;
-  platform::Path asked_for;
-  settings.name_outputs(request.command.front(), asked_for);
-  if (outputs.empty()) outputs = split_outputs(asked_for);
-  if (outputs.empty())
-    outputs = {fs::path(request.command.front()).filename().string().append(settings.default_extension())};
-  if (request.conversion.outputs.empty() && !settings.is_on(Setting::kOverwrite)) {
-    std::ranges::transform(outputs, outputs.begin(), unused_name);
-  }
-  // Now, rather than after a long run.
-  check_outputs(outputs);
-  if (settings.profiles()) check_outputs_of_profile(outputs);
-  for (const std::string& output : outputs) {
-    const fs::path directory = fs::absolute(output).parent_path();
-    std::error_code error;
-    fs::create_directories(directory, error);
-    if (error) throw io::Error(fmt::format("cannot create {}: {}", directory.string(), error.message()));
-    if (access(directory.c_str(), W_OK) != 0) io::throw_system_error("cannot write in", directory);
-  }
-  return outputs;
-}
-
-fs::path make_directory_beside(const std::string& output) {
-  std::string name = fs::absolute(output).string() + ".raw-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) io::throw_system_error("cannot create", name);
-  return name;
-}
-
 std::map<std::string, std::string> environment_for(const fs::path& directory, std::string_view scratch,
                                                    const std::string& run_id) {
   return {{config::info(Setting::kOn).variable, "1"},
@@ -75,8 +49,9 @@ std::map<std::string, std::string> environment_for(const fs::path& directory, st
 }
 
 void warn_of_no_records(const RunRequest& request, const std::string& output, io::Findings& findings) {
-  findings.warn(request.command.front() + " recorded nothing, so " + output +
-                (fs::exists(output) ? " is still that of an earlier run" : " was not written") + "; " +
+  const fs::path earlier = io::earlier_run_of(output);
+  findings.warn(request.command.front() + " recorded nothing, so " + output + " was not written" +
+                (fs::exists(earlier) ? " (the earlier run's is now " + earlier.string() + ")" : "") + "; " +
                 why_nothing_was_recorded(request));
 }
 
@@ -98,23 +73,65 @@ void adapt_default_output(const RunRequest& request, config::Settings& settings,
   outputs = outputs_for(request, settings);
 }
 
+// The runs of two commands have directories of their own, so they cannot be joined.
+void spare_other_runs(const reader::Run& files, uint64_t start_ns, Conversion& conversion,
+                      io::Findings& findings) {
+  const std::string& output = conversion.outputs.front();
+  if (!conversion.overwrites || written_ns(output) < start_ns ||
+      std::ranges::any_of(files, reader::names_outputs))
+    return;
+  findings.warn(
+      fmt::format("writing {}, because another process wrote {} meanwhile", unused_name(output), output));
+  conversion.overwrites = false;
+}
+
+std::string as_shell_word(const fs::path& path) {
+  platform::FixedText<4 * platform::Path::kCapacity> word;
+  platform::append_shell_word(path.native(), word);
+  return word.c_str();
+}
+
+reader::Run files_of_command(const fs::path& directory, bool is_ours, const std::string& run_id,
+                             io::Findings& findings) {
+  if (!fs::is_directory(directory)) return {};
+  if (is_ours) return reader::read_whole_directory(directory, findings);
+  for (reader::Run& run : reader::list_runs(directory, findings)) {
+    if (std::ranges::count(run, format::hash(run_id), &reader::RawFile::run_id) > 0) return std::move(run);
+  }
+  return {};
+}
+
+// The command may have removed the directory, or put another in its place.
+void return_to(const fs::path& working_directory, const std::vector<std::string>& outputs) {
+  if (std::ranges::any_of(outputs, [](const fs::path& output) { return output.is_relative(); }))
+    fs::create_directories(working_directory);
+  std::error_code is_missing;
+  fs::current_path(working_directory, is_missing);
+}
+
+fs::path raw_directory_for(const std::vector<std::string>& outputs, const config::Settings& settings,
+                           bool is_ours) {
+  if (is_ours) return make_directory_beside(outputs.front());
+  return settings.result_directory().empty() ? fs::current_path() : fs::absolute(settings.result_directory());
+}
+
 }  // namespace
 
 int run(const RunRequest& request, io::Findings& findings) {
   refuse_to_be_a_rank(request);
-  const std::unique_ptr<config::Settings> settings = make_quiet_settings();
-  settings->read_environment();
+  const std::unique_ptr<config::Settings> settings = read_quiet_settings();
   refuse_unknown_mode(*settings);
   std::map<std::string, std::string> environment = environment_for_libraries(request);
   Conversion conversion = request.conversion;
   apply_merge_settings(*settings, conversion);
+  conversion.overwrites = conversion.overwrites || !request.conversion.outputs.empty();
   conversion.outputs = outputs_for(request, *settings);
   const std::vector<std::string>& outputs = conversion.outputs;
   // An XML's directories are for runs that have to be merged by hand.
-  const bool is_ours = settings->origin(settings->result_directory_setting()) < config::Origin::kEnvironment;
-  // Absolute, since the command's children may start anywhere.
-  const fs::path directory =
-      is_ours ? make_directory_beside(outputs.front()) : fs::absolute(settings->result_directory());
+  const bool is_ours = !outputs.empty() &&
+                       settings->origin(settings->result_directory_setting()) < config::Origin::kEnvironment;
+  const fs::path working_directory = fs::current_path();
+  const fs::path directory = raw_directory_for(outputs, *settings, is_ours);
   const std::string_view scratch = is_ours ? "" : settings->scratch_directory();
   std::random_device random;
   std::string run_id(settings->text(Setting::kRunId));
@@ -122,31 +139,30 @@ int run(const RunRequest& request, io::Findings& findings) {
 
   environment.merge(environment_for(directory, scratch, run_id));
   forward_to_other_hosts(request.command, environment);
+  if (conversion.overwrites) set_aside(outputs);
+  const uint64_t start_ns = platform::wall_ns();
   const CommandResult result = run_command(request.command, environment);
+  if (!result.error.empty())
+    findings.fail(fmt::format("cannot run {}: {}", request.command.front(), result.error));
+  if (outputs.empty()) return result.status;
 
   bool keeps_raw = request.keep_raw;
   bool is_profile = false;
   try {
-    // In a directory of our own, everything belongs to this run.
-    const auto is_wanted = [&](const reader::RawFile& file) {
-      return is_ours || file.run_id == format::hash(run_id);
-    };
-    const reader::Run files =
-        fs::is_directory(directory) ? reader::find_run(directory, is_wanted, findings) : reader::Run();
+    const reader::Run files = files_of_command(directory, is_ours, run_id, findings);
     if (result.has_left_children)
       findings.warn("the command left processes running; what they record from now on is not in the trace");
-    keeps_raw =
-        keeps_raw || result.has_left_children || std::ranges::any_of(files, reader::is_still_recording);
-    if (!result.error.empty()) {
-      findings.fail(fmt::format("cannot run {}: {}", request.command.front(), result.error));
-    } else if (files.empty()) {
-      warn_of_no_records(request, outputs.front(), findings);
-    } else {
+    keeps_raw = keeps_raw || result.has_left_children || std::ranges::any_of(files, reader::is_in_use);
+    if (files.empty() && result.error.empty()) warn_of_no_records(request, outputs.front(), findings);
+    if (!files.empty()) {
+      return_to(working_directory, outputs);
       is_profile = std::ranges::any_of(files, &reader::RawFile::is_profile);
       if (is_profile) adapt_default_output(request, *settings, conversion.outputs);
+      spare_other_runs(files, start_ns, conversion, findings);
       io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " +
                                             directory.string());
       const std::string written = write_outputs(std::vector<reader::Run>{files}, conversion, findings);
+      if (result.status == 0) findings.drop_lone_explanations();
       if (!written.empty()) findings.note("wrote " + written);
       // A profile's are small, and no output of it can be read again.
       keeps_raw = keeps_raw || findings.has_failure() || is_profile;
@@ -163,7 +179,7 @@ int run(const RunRequest& request, io::Findings& findings) {
     keeps_raw = true;
   }
   if (is_profile) {
-    findings.note("for the tables as text, CSV or JSON: extrae report " + directory.string());
+    findings.note("for the tables as text, CSV or JSON: extrae report " + as_shell_word(directory));
   } else if (keeps_raw) {
     findings.note("the raw files are in " + directory.string());
   }

@@ -30,7 +30,9 @@ struct Conversion {
   merge::View paraver_view = merge::View::kThreads;
   merge::Options merge{};
   std::vector<analysis::ShapeChoice> shapes{};
-  std::string labels{};  // a file in .pcf syntax; by default EXTRAE_LABELS
+  std::string labels{};          // a file in .pcf syntax
+  bool has_final_names = false;  // otherwise the placeholders in `outputs` are still to be replaced
+  bool overwrites = true;        // otherwise an output that exists gets a number
   // If set, gives what is written in the trace's place. It is asked for each output, whose rows may differ.
   std::function<std::unique_ptr<model::Trace>(model::Trace&, io::Findings&)> reduce{};
 };
@@ -86,12 +88,9 @@ struct InfoRequest {
   std::string format = "text";
 };
 
-// From the runtime, at the end of a process that is to write traces.
-struct FinishRequest {
-  std::string own_file;
-  std::string outputs;                // separated by commas
-  std::string directory;              // that relative outputs start from
-  std::vector<std::string> settings;  // NAME=VALUE
+struct RunsRequest {
+  std::string input;
+  std::string format = "text";
 };
 
 int merge(const MergeRequest& request, io::Findings& findings);
@@ -102,7 +101,7 @@ int dump(const std::vector<std::string>& inputs, io::Findings& findings);
 int run(const RunRequest& request, io::Findings& findings);
 int configuration(const ConfigRequest& request, io::Findings& findings);
 int print_info(const InfoRequest& request, io::Findings& findings);
-int finish(const FinishRequest& request, io::Findings& findings);
+int print_runs(const RunsRequest& request, io::Findings& findings);
 int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings);
 
 // Parses the arguments of `extrae`, and calls the verb.

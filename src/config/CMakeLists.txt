@@ -1,5 +1,7 @@
-extrae_module(config IN_HOST SOURCES absent_modules.cpp ignored.cpp misspellings.cpp settings.cpp value_store.cpp
-  values.cpp xml_settings.cpp USES extrae_platform)
+extrae_module(config IN_HOST
+  SOURCES absent_modules.cpp ignored.cpp misspellings.cpp output_names.cpp parent_run.cpp settings.cpp
+          value_store.cpp values.cpp xml_settings.cpp
+  USES extrae_platform)
 if(EXTRAE_HAS_XML)
   target_sources(extrae_config PRIVATE xml_file_expat.cpp)
   target_link_libraries(extrae_config PRIVATE extrae_with_expat)

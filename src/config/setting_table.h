@@ -29,6 +29,7 @@ enum Rule : uint8_t {
   kRunDecides = 2,  // the XML's value is ignored under `extrae run`
   kInverted = 4,    // an XML sets it to 1 unless its element is enabled
   kPerSet = 8,      // one item for each set of counters, with ';' between them
+  kInputFile = 16,  // a child in another directory reads its parent's
 };
 
 struct SettingInfo {
@@ -49,7 +50,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"on", "EXTRAE_ON", Kind::kStrictSwitch, kXmlDecides | kRunDecides, "", "@enabled", "`1` records raw files. `0` hides the line that says that tracing is off"},
     {"mode", "EXTRAE_MODE", Kind::kChoice, kPlain, "trace", "", "`profile` keeps only totals, in space that does not grow with the run", "trace|profile"},
     {"vt_mode", "VT_MODE", Kind::kChoice, kPlain, "", "", "VampirTrace's: `stat` alone is a profile", "trace|stat|stat:trace|trace:stat"},
-    {"config_file", "EXTRAE_CONFIG_FILE", Kind::kText, kPlain, "", "", "An `extrae.xml`. `MPTRACE_CONFIG_FILE` is its older name"},
+    {"config_file", "EXTRAE_CONFIG_FILE", Kind::kText, kInputFile, "", "", "An `extrae.xml`. `MPTRACE_CONFIG_FILE` is its older name"},
     {"skip_auto_library_initialize", "EXTRAE_SKIP_AUTO_LIBRARY_INITIALIZE", Kind::kSwitch, kPlain, "0", "", "Start at `Init`, not when the library loads"},
     {"unset_preload", "EXTRAE_UNSET_PRELOAD", Kind::kSwitch, kPlain, "0", "", "Remove `LD_PRELOAD` when the library loads, so that children do not get it"},
     {"clock", "EXTRAE_CLOCK", Kind::kChoice, kPlain, "auto", "", "`counter` uses the CPU counter even if it may be unsteady; `system` is `monotonic`", "auto|counter|system|monotonic|monotonic_raw"},
@@ -61,6 +62,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"final_dir", "EXTRAE_FINAL_DIR", Kind::kText, kXmlDecides | kRunDecides, "", "storage/final-directory", "Where raw files go, leaving only the live buffers in the directory above"},
     {"run_dir", "EXTRAE_RUN_DIR", Kind::kText, kPlain, "", "", "Set by `extrae run`: where it collects the raw files"},
     {"run_id", "EXTRAE_RUN_ID", Kind::kText, kPlain, "", "", "Processes that share this text are one run"},
+    {"parent_run", "EXTRAE_PARENT_RUN", Kind::kText, kPlain, "", "", "Set by a traced process, so that its children join its run"},
     {"cmd_prefix", "EXTRAE_CMD_PREFIX", Kind::kText, kPlain, "", "", "The directory, or the start of the path, of the state file of `extrae-cmd`"},
     {"file_size", "EXTRAE_FILE_SIZE", Kind::kNumber, kXmlDecides, "", "storage/size", "A process stops recording when its raw file has this many MiB"},
     {"minimum_time", "EXTRAE_MINIMUM_TIME", Kind::kTime, kXmlDecides, "", "others/minimum-time", "Record for at least this long, whatever the size of the file"},
@@ -85,11 +87,11 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"labels", "EXTRAE_LABELS", Kind::kText, kPlain, "", "", "A file of labels in `.pcf` syntax, which every merge adds to the trace"},
     {"trace_type", "EXTRAE_TRACE_TYPE", Kind::kChoice, kXmlDecides, "paraver", "@type", "Dimemas traces are not supported", "paraver"},
 
-    {"functions", "EXTRAE_FUNCTIONS", Kind::kText, kXmlDecides, "", "user-functions@list", "A file that lists the compiled functions, Java methods or Python functions to trace"},
+    {"functions", "EXTRAE_FUNCTIONS", Kind::kText, kXmlDecides | kInputFile, "", "user-functions@list", "A file that lists the compiled functions, Java methods or Python functions to trace"},
     {"exclude_automatic_functions", "EXTRAE_EXCLUDE_AUTOMATIC_FUNCTIONS", Kind::kSwitch, kPlain, "0", "user-functions@exclude-automatic-functions", "Without that list, record no compiled function instead of all"},
-    {"filter", "EXTRAE_FILTER", Kind::kText, kPlain, "", "", "A file of rules for compiled functions and named regions, in Score-P's or VampirTrace's syntax"},
-    {"scorep_filtering_file", "SCOREP_FILTERING_FILE", Kind::kText, kPlain, "", "", "Score-P's name for it"},
-    {"vt_filter_spec", "VT_FILTER_SPEC", Kind::kText, kPlain, "", "", "VampirTrace's name for it"},
+    {"filter", "EXTRAE_FILTER", Kind::kText, kInputFile, "", "", "A file of rules for compiled functions and named regions, in Score-P's or VampirTrace's syntax"},
+    {"scorep_filtering_file", "SCOREP_FILTERING_FILE", Kind::kText, kInputFile, "", "", "Score-P's name for it"},
+    {"vt_filter_spec", "VT_FILTER_SPEC", Kind::kText, kInputFile, "", "", "VampirTrace's name for it"},
 
     {"disable_mpi", "EXTRAE_DISABLE_MPI", Kind::kSwitch, kXmlDecides | kInverted, "0", "mpi", "Leave out MPI calls"},
     {"mpi_comm_calls", "EXTRAE_MPI_COMM_CALLS", Kind::kSwitch, kPlain, "1", "mpi/comm-calls", "Record queries of rank and size"},
@@ -171,6 +173,7 @@ enum class Setting : uint8_t {
   kFinalDirectory = row_of("final_dir"),
   kRunDirectory = row_of("run_dir"),
   kRunId = row_of("run_id"),
+  kParentRun = row_of("parent_run"),
   kCommandPrefix = row_of("cmd_prefix"),
   kFileSize = row_of("file_size"),
   kMinimumTime = row_of("minimum_time"),

@@ -1,7 +1,10 @@
 #include "config/settings.h"
 
+#include <unistd.h>
+
 #include <cstdlib>
 
+#include "config/parent_run.h"
 #include "config/xml_settings.h"
 #include "platform/diagnostics.h"
 
@@ -13,6 +16,13 @@ namespace {
 std::string_view variable(const char* name) {
   const char* value = secure_getenv(name);
   return trimmed(value != nullptr ? value : "");
+}
+
+// Leaves the path to use in `path`.
+void find_in_parents_directory(std::string_view name, Value& path) {
+  const std::optional<ParentRun> parent = parse_parent_run(variable(info(Setting::kParentRun).variable));
+  if (!parent || name.starts_with('/') || access(path.c_str(), F_OK) == 0) return;
+  if (!path.assign({parent->directory, "/", name}) || access(path.c_str(), F_OK) != 0) path.assign({name});
 }
 
 }  // namespace
@@ -47,6 +57,7 @@ void Settings::read_environment() {
     std::string_view value = variable(entry.variable);
     if (value.empty() && setting == Setting::kConfigFile) value = variable("MPTRACE_CONFIG_FILE");
     if (!value.empty() && accept(entry, value, entry.variable)) {
+      if (has_rule(entry, kInputFile)) find_in_parents_directory(value, scratch_);
       keep(setting, Origin::kEnvironment, scratch_);
     } else {
       values_.erase(setting, Origin::kEnvironment);

@@ -20,7 +20,7 @@ inline constexpr std::string_view kOwnRunPrefix = "own-run-";
 // What the merge at the end of a run needs, besides the outputs.
 inline constexpr auto kMergeSettings = std::to_array<Setting>(
     {Setting::kKeepRaw, Setting::kOverwrite, Setting::kSynchronization, Setting::kMergeMemory,
-     Setting::kLabels, Setting::kTranslateAddresses, Setting::kRunId});
+     Setting::kLabels, Setting::kTranslateAddresses, Setting::kMergeBinary, Setting::kRunId});
 
 // A short list for a message.
 using Mentions = platform::FixedText<400>;
@@ -51,6 +51,7 @@ class Settings {
   // Of several ways to say one thing, the one with the strongest origin; among equals, the first.
   Setting strongest(std::initializer_list<Setting> rivals) const;
 
+  bool is_under_run() const;
   bool has_xml() const { return has_xml_; }
   // One line about all that was asked for and has no effect, if there is any.
   void report_ignored() const;
@@ -89,7 +90,6 @@ class Settings {
   void keep(Setting setting, Origin origin, std::string_view value);
   void follow_config_file();
   bool is_overruled(const SettingInfo& entry, Origin origin) const;
-  bool is_under_run() const;
 
   Listener listener_ = nullptr;
   bool has_xml_ = false;

@@ -21,6 +21,8 @@ inline constexpr std::string_view kRawDirectory = "set-0";
 inline constexpr std::string_view kDataExtension = ".mpit";
 inline constexpr std::string_view kLiveExtension = ".live";
 inline constexpr std::string_view kListExtension = ".mpits";
+// After a data file's name until it has its header, so that no merge takes it for a damaged one.
+inline constexpr std::string_view kUnfinishedSuffix = ".part";
 
 inline constexpr size_t kMaxAncestors = 16;
 inline constexpr uint32_t kNoTask = UINT32_MAX;
@@ -66,7 +68,7 @@ struct FileHeader {
   uint64_t process_key;   // names a process among all hosts and boots
   uint64_t family_key;    // of the process that loaded the library; a fork inherits it
   uint64_t clock_domain;  // equal where CLOCK_MONOTONIC is one clock
-  uint64_t outputs_key;   // equal where EXTRAE_OUTPUT names the same files; 0 without it
+  uint64_t outputs_key;   // equal where the outputs are the same files; 0 without any
   std::array<uint64_t, kMaxAncestors> ancestor_keys;  // nearest first, padded with 0
   ClockAnchor start;
   TickSource tick_source;
@@ -75,7 +77,10 @@ struct FileHeader {
   uint32_t fork_depth;
   std::array<char, 72> host;  // texts are padded with NUL
   std::array<char, 256> program;
-  std::array<char, 3468> live_directory;  // empty when the live file is beside this one
+  std::array<char, 3448> live_directory;  // empty when the live file is beside this one
+  uint64_t descent_id;  // shared by a traced process and the descendants that are in its run
+  uint64_t overlap_id;  // shared by processes that named the same outputs at one time; 0 without outputs
+  uint32_t is_founder;  // 1 if the descent id is this process's own
   Mode mode;
 };
 static_assert(sizeof(FileHeader) == 4096);

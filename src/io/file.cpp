@@ -40,10 +40,13 @@ File File::open(const std::filesystem::path& path) {
 }
 
 File File::open_locked(const std::filesystem::path& path) {
-  File file(::open(path.c_str(), O_RDWR | O_CLOEXEC), path);
-  if (file.descriptor_ < 0) throw_system_error("cannot change", path);
-  flock(file.descriptor_, LOCK_EX);  // some file systems have no locks, and that need not stop us
-  return file;
+  while (true) {
+    File file(::open(path.c_str(), O_RDWR | O_CLOEXEC), path);
+    if (file.descriptor_ < 0) throw_system_error("cannot change", path);
+    flock(file.descriptor_, LOCK_EX);  // some file systems have no locks, and that need not stop us
+    // The process that had the lock may have removed the file.
+    if (struct stat status{}; fstat(file.descriptor_, &status) != 0 || status.st_nlink > 0) return file;
+  }
 }
 
 File File::create(const std::filesystem::path& path) {

@@ -24,14 +24,25 @@ enum class Severity : uint8_t {
 struct Finding {
   Severity severity;
   std::string text;
+  bool is_explanation = false;  // of other warnings; alone, it may be nothing wrong
 };
 
 class Findings {
  public:
   void note(std::string text) { all_.push_back({Severity::kNote, std::move(text)}); }
   void warn(std::string text) { all_.push_back({Severity::kWarning, std::move(text)}); }
+  void explain(std::string text) { all_.push_back({Severity::kWarning, std::move(text), true}); }
   void damage(std::string text) { all_.push_back({Severity::kDamage, std::move(text)}); }
   void fail(std::string text) { all_.push_back({Severity::kFailure, std::move(text)}); }
+
+  // For a caller that knows that the run went well.
+  void drop_lone_explanations() {
+    const auto needs_explaining = [](const Finding& finding) {
+      return finding.severity != Severity::kNote && !finding.is_explanation;
+    };
+    if (std::ranges::none_of(all_, needs_explaining))
+      std::erase_if(all_, [](const Finding& finding) { return finding.is_explanation; });
+  }
 
   const std::vector<Finding>& all() const { return all_; }
   bool has_damage() const { return std::ranges::count(all_, Severity::kDamage, &Finding::severity) > 0; }

@@ -1,5 +1,6 @@
 #include "io/pending_path.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -12,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "format/output_lock.h"
 #include "io/file.h"
 #include "io/findings.h"
 
@@ -43,6 +45,15 @@ void remove_while_in_use(const fs::path& path) {
   remove_quietly(rename(path.c_str(), doomed.c_str()) == 0 ? doomed : path);
 }
 
+// Only root may give a file away, and some file systems have no permissions. Neither need stop the output.
+void copy_permissions(const fs::path& replaced, const fs::path& to) {
+  struct stat status{};
+  if (stat(replaced.c_str(), &status) != 0 && stat(earlier_run_of(replaced).c_str(), &status) != 0) return;
+  [[maybe_unused]] const bool has_owner =
+      chown(to.c_str(), status.st_uid, status.st_gid) == 0 || chown(to.c_str(), -1, status.st_gid) == 0;
+  chmod(to.c_str(), status.st_mode & 07777);
+}
+
 [[noreturn]] void clean_up_after(sigset_t signals) {
   int received = 0;
   sigwait(&signals, &received);
@@ -56,12 +67,20 @@ void remove_while_in_use(const fs::path& path) {
 
 }  // namespace
 
-PendingPath::PendingPath(fs::path destination) : destination_(std::move(destination)) {
+// A link often leads to a larger disk, and stays a link.
+fs::path target_of(const fs::path& destination) {
+  std::error_code ignored;
+  return fs::is_symlink(destination, ignored) ? destination.parent_path() / fs::read_symlink(destination)
+                                              : destination;
+}
+
+fs::path earlier_run_of(const fs::path& destination) {
+  return target_of(destination).concat(format::kEarlierRunSuffix);
+}
+
+PendingPath::PendingPath(fs::path destination)
+    : destination_(std::move(destination)), target_(target_of(destination_)) {
   std::error_code error;
-  // A link often leads to a larger disk, and stays a link.
-  target_ = fs::is_symlink(destination_, error) ? destination_.parent_path() / fs::read_symlink(destination_)
-                                                : destination_;
-  error.clear();
   const fs::path directory = target_.parent_path();
   if (!directory.empty()) fs::create_directories(directory, error);
   if (error) throw Error("cannot create " + directory.string() + ": " + error.message());
@@ -84,9 +103,11 @@ void PendingPath::commit(const std::vector<const PendingPath*>& paths) {
     }
   }
   for (const PendingPath* path : paths) {
+    copy_permissions(path->target_, path->hidden_);
     if (rename(path->hidden_.c_str(), path->target_.c_str()) != 0) {
       throw_system_error("cannot write", path->destination_);
     }
+    unlink(earlier_run_of(path->target_).c_str());
   }
 }
 
@@ -94,6 +115,7 @@ void PendingPath::commit_entries(std::initializer_list<Move> entries) const {
   const std::scoped_lock lock(registry().mutex);
   std::vector<Move> moves;
   for (const Move& entry : std::views::reverse(entries)) {
+    copy_permissions(entry.to, entry.from);
     if (fs::exists(fs::symlink_status(entry.to))) {
       moves.push_back({entry.to, hidden_ / ("replaced-" + std::to_string(moves.size()))});
     }
@@ -107,6 +129,7 @@ void PendingPath::commit_entries(std::initializer_list<Move> entries) const {
     while (done-- > 0) fs::rename(moves[done].to, moves[done].from, ignored);
     throw Error("cannot write " + destination_.string() + ": " + error.message());
   }
+  unlink(earlier_run_of(target_).c_str());
 }
 
 std::unique_lock<std::mutex> PendingPath::hold_off_signals() { return std::unique_lock(registry().mutex); }

@@ -10,6 +10,11 @@
 
 namespace extrae::io {
 
+// The file that an output at `destination` replaces.
+std::filesystem::path target_of(const std::filesystem::path& destination);
+// Where a run that begins puts that file.
+std::filesystem::path earlier_run_of(const std::filesystem::path& destination);
+
 class PendingPath {
  public:
   // Creates the destination's directory, but nothing at the hidden path.
@@ -21,7 +26,8 @@ class PendingPath {
   const std::filesystem::path& hidden() const { return hidden_; }
   const std::filesystem::path& destination() const { return destination_; }
 
-  // Moves them in order. An interruption comes before all of them or after.
+  // Moves them in order, with the permissions of the files that they replace. An interruption comes before
+  // all of them or after.
   static void commit(const std::vector<const PendingPath*>& paths);
 
   struct Move {

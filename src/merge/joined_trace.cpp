@@ -26,7 +26,7 @@ std::vector<reader::Run> find_runs(std::vector<model::Job>& jobs, io::Findings& 
       continue;
     }
     try {
-      reader::Run run = reader::find_run(directory, [](const reader::RawFile&) { return true; }, findings);
+      reader::Run run = reader::read_whole_directory(directory, findings);
       if (run.empty()) continue;
       runs.push_back(std::move(run));
       traced.push_back(std::move(job));
@@ -106,9 +106,11 @@ void JoinedTrace::merge_jobs(std::vector<reader::Run> runs, const Options& optio
 
 void JoinedTrace::pass_on_findings() {
   const io::Findings found = std::exchange(inside_findings_, {});
-  for (const auto& [severity, text] : found.all()) {
+  for (const auto& [severity, text, is_explanation] : found.all()) {
     if (severity == io::Severity::kNote) {
       findings_.note(text);
+    } else if (is_explanation) {
+      findings_.explain(text);
     } else if (severity == io::Severity::kWarning) {
       findings_.warn(text);
     } else {

@@ -1,5 +1,7 @@
 #include "platform/diagnostics.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -8,6 +10,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstring>
+#include <span>
 
 #include "platform/host_guard.h"
 
@@ -24,6 +27,29 @@ bool is_first_mention(uint64_t topic) {
     if (known == topic) return false;
   }
   return false;
+}
+
+constexpr uint64_t kNoFile = 1;
+constinit std::atomic<uint64_t> error_file_at_load{0};  // orders nothing else
+
+// A descriptor that closes on exec was opened by this program, and so is not what it was started with.
+uint64_t error_file() {
+  struct stat status{};
+  if (fcntl(STDERR_FILENO, F_GETFD) != 0 || fstat(STDERR_FILENO, &status) != 0) return kNoFile;
+  const uint64_t access = fcntl(STDERR_FILENO, F_GETFL) & O_ACCMODE;
+  return (status.st_ino * 0x9E3779B97F4A7C15U + status.st_dev) << 3 | 4 | access;
+}
+
+[[gnu::constructor(101)]] void remember_standard_error() {
+  const QuietSection quiet;
+  uint64_t unknown = 0;
+  error_file_at_load.compare_exchange_strong(unknown, error_file());
+}
+
+void write_pieces(std::span<const iovec> pieces) {
+  const HostGuard guard;
+  if (has_standard_error() && writev(STDERR_FILENO, pieces.data(), static_cast<int>(pieces.size())) < 0)
+    withdraw_signal_for(errno);
 }
 
 bool is_control(unsigned char character) { return character < ' ' || character == '\x7F'; }
@@ -45,11 +71,21 @@ void write_line(TextParts parts) {
     }
   }
   add("\n");
-  const HostGuard guard;
-  if (writev(STDERR_FILENO, pieces.data(), static_cast<int>(count)) < 0) withdraw_signal_for(errno);
+  write_pieces({pieces.data(), count});
 }
 
 }  // namespace
+
+bool has_standard_error() {
+  remember_standard_error();  // another library's constructor may have called us before ours ran
+  const uint64_t file = error_file();
+  return file != kNoFile && file == error_file_at_load;
+}
+
+void relay(std::string_view lines) {
+  const iovec whole{.iov_base = const_cast<char*>(lines.data()), .iov_len = lines.size()};
+  if (!lines.empty()) write_pieces({&whole, 1});
+}
 
 // strerror may load a translation, which allocates.
 const char* describe_error(int error) {

@@ -8,6 +8,13 @@
 
 namespace extrae::platform {
 
+// False once descriptor 2 is no longer the file that it was at load. A program that closes it and opens a
+// database has not asked for our messages there.
+bool has_standard_error();
+
+// Whole lines from one of our programs, as they are.
+void relay(std::string_view lines);
+
 // Says a given text once in a process's life.
 void warn(TextParts parts);
 

@@ -126,9 +126,15 @@ int reserve_blocks(int descriptor, uint64_t offset, size_t size) {
 }
 
 int append_line(const Path& path, std::string_view text, std::string_view ending) {
-  const int descriptor = open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-  if (descriptor < 0) return errno;
-  try_to_lock(descriptor);
+  int descriptor = -1;
+  // The process that had the lock may have removed the file.
+  for (struct stat status{}; status.st_nlink == 0;) {
+    if (descriptor >= 0) close(descriptor);
+    descriptor = open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (descriptor < 0) return errno;
+    try_to_lock(descriptor);
+    if (fstat(descriptor, &status) != 0) break;
+  }
   int error = append_whole(descriptor, text, ending);
   withdraw_signal_for(error);
   // A fork on another thread may have copied the descriptor, and the lock would live on with it.

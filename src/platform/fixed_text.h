@@ -15,12 +15,16 @@ using TextParts = std::initializer_list<std::string_view>;
 template <size_t Capacity>
 class FixedText {
  public:
-  // False if the text did not fit, in which case it is cut short.
-  bool append(TextParts parts) {
+  static constexpr size_t kCapacity = Capacity;
+
+  // False if the text did not fit, in which case it is cut short. Inlined, it would be a tenth of the
+  // runtime.
+  [[gnu::noinline]] bool append(TextParts parts) {
     bool whole = true;
     for (const std::string_view part : parts) {
       const size_t count = std::min(part.size(), Capacity - 1 - size_);
-      std::copy_n(part.data(), count, characters_.data() + size_);
+      // A part may be of this very text.
+      std::char_traits<char>::move(characters_.data() + size_, part.data(), count);
       size_ += count;
       if (count < part.size()) whole = false;
     }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdio>
 
 #include "platform/file_system.h"
 #include "platform/host_guard.h"
@@ -17,18 +19,8 @@
 namespace extrae::platform {
 namespace {
 
-// Keeps out of the numbers that hosts count on: 0 to 2 above all, where their output would land in our
-// file. Past 63 the kernel would have to grow the table, which stalls a threaded process.
 int open_out_of_the_way(const char* path, int flags, mode_t mode) {
-  const int opened = open(path, flags | O_RDWR | O_CLOEXEC, mode);
-  if (opened < 0) return opened;
-  int moved = fcntl(opened, F_DUPFD_CLOEXEC, 56);
-  if (moved < 0 && opened > STDERR_FILENO) return opened;
-  if (moved < 0) moved = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  const int error = errno;
-  close(opened);
-  errno = error;
-  return moved;
+  return move_out_of_the_way(open(path, flags | O_RDWR | O_CLOEXEC, mode));
 }
 
 iovec rest_of(std::span<const std::byte> bytes, size_t done) {
@@ -48,6 +40,18 @@ void zero_range(int descriptor, uint64_t offset, size_t size) {
 }
 
 }  // namespace
+
+// Past 63 the kernel would have to grow the table, which stalls a threaded process.
+int move_out_of_the_way(int descriptor) {
+  if (descriptor < 0) return descriptor;
+  int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, 56);
+  if (moved < 0 && descriptor > STDERR_FILENO) return descriptor;
+  if (moved < 0) moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  const int error = errno;
+  close(descriptor);
+  errno = error;
+  return moved;
+}
 
 int GuardedFile::create(TextParts path, mode_t mode) {
   if (!path_.assign(path)) return ENAMETOOLONG;
@@ -82,6 +86,7 @@ int GuardedFile::usable_descriptor() {
   // If two threads get here at once, one descriptor stays open unused. Closing it is not safe: it may have
   // the old number, which a third thread has just found good.
   descriptor_ = reopened;
+  if (is_marked_in_use_) flock(reopened, LOCK_EX | LOCK_NB);
   return reopened;
 }
 
@@ -121,7 +126,32 @@ int GuardedFile::reserve_and_map(uint64_t offset, size_t size, void*& mapping) {
   return error;
 }
 
-void GuardedFile::mark_in_use() { flock(usable_descriptor(), LOCK_EX | LOCK_NB); }
+void GuardedFile::mark_in_use() {
+  is_marked_in_use_ = true;
+  flock(usable_descriptor(), LOCK_EX | LOCK_NB);
+}
+
+void GuardedFile::mark_unused() { flock(usable_descriptor(), LOCK_UN); }
+
+int GuardedFile::rename(const Path& path) {
+  if (::rename(path_.c_str(), path.c_str()) != 0) return errno;
+  path_ = path;
+  return 0;
+}
+
+int GuardedFile::move_to_copy(TextParts path, mode_t mode) {
+  const int original = usable_descriptor();
+  if (original < 0) return errno;
+  if (const int error = create(path, mode)) return error;
+  if (is_marked_in_use_) mark_in_use();
+  off_t offset = 0;
+  ssize_t copied = 1;
+  while (copied > 0) copied = sendfile(descriptor_, original, &offset, size_t{1} << 30);
+  const int error = copied < 0 ? errno : 0;
+  withdraw_signal_for(error);
+  ::close(original);
+  return error;
+}
 
 int GuardedFile::close() {
   const int descriptor = descriptor_.exchange(-1);

@@ -14,6 +14,10 @@
 
 namespace extrae::platform {
 
+// Returns the same open file under a number that hosts do not count on, or -1. Above all that is not 0 to 2,
+// where the host's output would land in our file.
+int move_out_of_the_way(int descriptor);
+
 class GuardedFile {
  public:
   // Fails if the file exists.
@@ -27,6 +31,12 @@ class GuardedFile {
 
   // Takes a lock that tells other processes that the file is in use. Its mappings keep the lock alive.
   void mark_in_use();
+  // Closing is not enough where a fork on another thread has copied the descriptor.
+  void mark_unused();
+
+  int rename(const Path& path);
+  // Goes on in a new file with the same content. No other thread may write meanwhile.
+  int move_to_copy(TextParts path, mode_t mode);
 
   // Reports late write errors, and ENOENT if someone deleted the file.
   int close();
@@ -41,6 +51,7 @@ class GuardedFile {
   std::atomic<int> descriptor_{-1};  // orders nothing else
   dev_t device_ = 0;
   ino_t inode_ = 0;
+  bool is_marked_in_use_ = false;
   Path path_;
 };
 

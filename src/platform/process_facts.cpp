@@ -1,13 +1,17 @@
 #include "platform/process_facts.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
 #include <charconv>
+#include <ctime>
 
 #include "platform/clock.h"
 #include "platform/file_system.h"
@@ -26,6 +30,16 @@ uint64_t stat_field(std::string_view line, int field) {
   uint64_t number = 0;
   std::from_chars(rest.data(), rest.data() + rest.size(), number);
   return number;
+}
+
+// The kernel still lists a thread that was joined a moment ago, and a main thread that has left.
+bool is_alive(std::string_view thread) {
+  constexpr uint64_t kExitingFlag = 4;
+  FixedText<48> path;
+  path.assign({"/proc/self/task/", thread, "/stat"});
+  std::array<char, 256> buffer{};
+  const std::string_view line = thread.starts_with('.') ? "" : read_line(path.c_str(), buffer);
+  return !line.empty() && (stat_field(line, 9) & kExitingFlag) == 0;
 }
 
 template <typename Text>
@@ -67,9 +81,36 @@ ThreadName process_name() { return read_text<ThreadName>("/proc/self/comm"); }
 
 uint32_t this_thread_id() { return static_cast<uint32_t>(syscall(SYS_gettid)); }
 
-bool has_other_threads() {
-  struct stat threads{};
-  return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > 3;  // two, and one for each
+bool has_other_threads(unsigned spared) {
+  struct stat status{};
+  // The directory has two links, and one for each thread.
+  if (stat("/proc/self/task", &status) != 0 || status.st_nlink <= 3 + spared) return false;
+  const int directory = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  alignas(dirent64) std::array<char, 512> entries{};
+  unsigned alive = 0;
+  for (ssize_t size = 0;
+       alive <= spared + 1 && (size = getdents64(directory, entries.data(), entries.size())) > 0;) {
+    for (const char* next = entries.data(); next < entries.data() + size && alive <= spared + 1;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(next);
+      if (is_alive(entry->d_name)) ++alive;
+      next += entry->d_reclen;
+    }
+  }
+  close(directory);
+  return directory < 0 || alive > spared + 1;
+}
+
+bool has_had_children() {
+  rusage children{};
+  return getrusage(RUSAGE_CHILDREN, &children) == 0 && children.ru_minflt != 0;
+}
+
+uint64_t birth_wall_ns() {
+  constexpr int64_t kSecond = 1'000'000'000;
+  const auto tick = static_cast<int64_t>(process_facts(getpid()).start_time);
+  timespec up{};
+  if (tick == 0 || syscall(SYS_clock_gettime, CLOCK_BOOTTIME, &up) != 0) return UINT64_MAX;
+  return wall_ns() - (up.tv_sec * kSecond + up.tv_nsec - (tick + 1) * (kSecond / sysconf(_SC_CLK_TCK)));
 }
 
 uint64_t random_number() {

@@ -32,8 +32,15 @@ ThreadName process_name();
 
 uint32_t this_thread_id();
 
-// False if /proc does not tell.
-bool has_other_threads();
+// Whether more than `spared` other threads are alive and not ending. False if /proc does not tell.
+bool has_other_threads(unsigned spared);
+
+// Whether it has waited for a child, also before an exec.
+bool has_had_children();
+
+// A time on the wall clock by which this process existed, at most 10 ms late. UINT64_MAX if /proc does not
+// tell.
+uint64_t birth_wall_ns();
 
 uint64_t random_number();
 

@@ -14,10 +14,13 @@ namespace {
 
 auto key_of(const FoundChunk& chunk) { return std::pair(chunk.stream, chunk.sequence); }
 
-// A chunk is found twice when the process died between writing it out and reusing its slot.
+bool is_whole(const FoundChunk& chunk) { return chunk.is_verified || is_copy(chunk.ref); }
+
+// A chunk is found twice when the process died between writing it out and reusing its slot, or went on adding
+// to it during its exit.
 void keep_best_copies(std::vector<FoundChunk>& chunks) {
   std::ranges::sort(chunks, {}, [](const FoundChunk& chunk) {
-    return std::tuple(key_of(chunk), !chunk.is_verified, UINT32_MAX - chunk.ref.length);
+    return std::tuple(key_of(chunk), !is_whole(chunk), UINT32_MAX - chunk.ref.length, !chunk.is_verified);
   });
   const auto duplicates = std::ranges::unique(chunks, {}, key_of);
   chunks.erase(duplicates.begin(), duplicates.end());
@@ -53,13 +56,13 @@ uint64_t count_gaps(const std::vector<FoundChunk>& chunks, bool is_profile) {
 // A write that the end of the process cut off is no damage: the slot still had the whole chunk.
 bool is_made_good(const BadRange& range, const std::vector<FoundChunk>& chunks) {
   const auto copies = std::ranges::equal_range(chunks, std::pair(range.stream, range.sequence), {}, key_of);
-  return range.has_header && !copies.empty() && (copies.front().is_verified || is_copy(copies.front().ref));
+  return range.has_header && !copies.empty() && is_whole(copies.front());
 }
 
-void report_damage(const RawFile& file, const ChunkScan& scan, uint64_t verified, io::Findings& findings) {
+void report_damage(const RawFile& file, const ChunkScan& scan, uint64_t whole, io::Findings& findings) {
   uint64_t missing = count_gaps(scan.chunks, file.is_profile);
-  if (has_ended_in_order(file) && file.status.chunks > verified) {
-    missing = std::max(missing, file.status.chunks - verified);
+  if (has_ended_in_order(file) && file.status.chunks > whole) {
+    missing = std::max(missing, file.status.chunks - whole);
   }
   const auto bad = std::ranges::find_if(
       scan.bad_ranges, [&](const BadRange& range) { return !is_made_good(range, scan.chunks); });
@@ -101,7 +104,8 @@ void report_ending(const RawFile& file, bool has_live_file, bool was_running, io
   } else if (was_running) {
     findings.warn(process + " is still running; the trace has its events so far");
   } else if (has_live_file) {
-    findings.warn(process + " did not end normally; its buffers were recovered");
+    // It may just as well have left by exec or _exit.
+    findings.explain(process + " did not end normally; its buffers were recovered");
   } else {
     findings.damage(
         fmt::format("{} did not end normally, and its last events are missing: its {} file is not in {}",
@@ -116,8 +120,8 @@ void report_ending(const RawFile& file, bool has_live_file, bool was_running, io
 FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io::Progress& progress,
                      bool has_successor) {
   ChunkScan scan;
+  const bool was_running = is_in_use(file);
   const std::optional<LiveFile> live = open_live_file(file);
-  const bool was_running = live && live->file.is_locked_by_another();
   if (live) scan_live_file(live->file, store, scan);
 
   const io::File data = io::File::open(file.path);
@@ -130,8 +134,7 @@ FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io
   // The header may have been lost.
   file.is_profile = file.is_profile || std::ranges::any_of(scan.chunks, holds_totals);
   // Writes in progress look like damage.
-  if (!was_running)
-    report_damage(file, scan, std::ranges::count(scan.chunks, true, &FoundChunk::is_verified), findings);
+  if (!was_running) report_damage(file, scan, std::ranges::count_if(scan.chunks, is_whole), findings);
   const bool has_left_by_exec = has_successor && live && !was_running && !file.has_damaged_status;
   if (!has_ended_in_order(file) && !has_left_by_exec)
     report_ending(file, live.has_value(), was_running, findings);

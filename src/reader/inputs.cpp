@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <map>
 #include <unordered_set>
 
 #include "reader/file_list.h"
@@ -46,12 +45,18 @@ Paths raw_files_in(const fs::path& directory) {
   return paths;
 }
 
-Headers read_headers(const Paths& paths) {
+// Another job may remove its files between the listing of a directory and their reading.
+enum class IfMissing : uint8_t { kReport, kSkip };
+
+Headers read_headers(const Paths& paths, IfMissing if_missing) {
   Headers headers;
   for (const fs::path& path : paths) {
     try {
       headers.files.push_back(read_raw_header(path));
     } catch (const io::Error& error) {
+      if (std::error_code ignored;
+          if_missing == IfMissing::kSkip && !fs::exists(fs::symlink_status(path, ignored)))
+        continue;
       headers.unreadable.push_back({path, error.what(), headers.files.size()});
     }
   }
@@ -92,24 +97,26 @@ void salvage_or_report(const Headers& headers, Run& run, io::Findings& findings)
 }
 
 Run latest_run(const Paths& paths, const std::string& input, io::Findings& findings) {
-  const Headers headers = read_headers(paths);
+  const Headers headers =
+      read_headers(paths, fs::is_directory(input) ? IfMissing::kSkip : IfMissing::kReport);
   std::vector<Run> runs = split_into_runs(headers.files);
   if (runs.size() > 1)
-    findings.note(input + " holds " + io::counted(runs.size(), "run") + "; this is the latest");
+    findings.note(input + " holds " + io::counted(runs.size(), "run") +
+                  "; this is the latest (extrae runs lists them, and --run picks another)");
   Run latest = runs.empty() ? Run() : std::move(runs.back());
   salvage_or_report(headers, latest, findings);
   return latest;
 }
 
+// By application.
+std::vector<Paths> paths_in(const std::string& input, io::Findings& findings) {
+  if (fs::is_directory(input)) return {raw_files_in(input)};
+  if (input.ends_with(format::kDataExtension)) return {{input}};
+  return read_list(input, findings);
+}
+
 void add_input(const std::string& input, std::vector<Run>& applications, io::Findings& findings) {
-  std::vector<Paths> paths;
-  if (fs::is_directory(input)) {
-    paths = {raw_files_in(input)};
-  } else if (input.ends_with(format::kDataExtension)) {
-    paths = {{input}};
-  } else {
-    paths = read_list(input, findings);
-  }
+  const std::vector<Paths> paths = paths_in(input, findings);
   for (const Paths& of_application : paths) {
     if (&of_application != paths.data()) applications.emplace_back();
     std::ranges::move(latest_run(of_application, input, findings), std::back_inserter(applications.back()));
@@ -118,17 +125,22 @@ void add_input(const std::string& input, std::vector<Run>& applications, io::Fin
 
 }  // namespace
 
-Run find_run(const fs::path& directory, const std::function<bool(const RawFile&)>& is_wanted,
-             io::Findings& findings) {
-  const Headers headers = read_headers(raw_files_in(directory));
-  Run files;
-  for (Run& run : split_into_runs(headers.files)) {
-    if (std::ranges::any_of(run, is_wanted)) std::ranges::move(run, std::back_inserter(files));
-  }
+Run read_whole_directory(const fs::path& directory, io::Findings& findings) {
+  const Headers headers = read_headers(raw_files_in(directory), IfMissing::kSkip);
+  Run files = headers.files;
   sort_by_start(files);
   salvage_or_report(headers, files, findings);
   sort_by_start(files);
   return files;
+}
+
+std::vector<Run> list_runs(const std::string& input, io::Findings& findings) {
+  Paths paths;
+  for (const Paths& of_application : paths_in(input, findings))
+    paths.insert(paths.end(), of_application.begin(), of_application.end());
+  Headers headers = read_headers(paths, IfMissing::kSkip);
+  for (const Unreadable& file : headers.unreadable) findings.warn(file.problem + ", so it is in no run");
+  return split_into_runs(std::move(headers.files));
 }
 
 std::vector<Run> find_applications(const std::vector<std::string>& inputs, io::Findings& findings) {
@@ -151,26 +163,6 @@ std::vector<Run> find_applications(const std::vector<std::string>& inputs, io::F
     throw io::Error("found no usable raw file in " + (inputs.size() == 1 ? inputs.front() : "the inputs"));
   }
   return applications;
-}
-
-void remove_merged(const std::vector<Run>& applications, io::Findings& findings) {
-  const auto has_running = [](const Run& files) { return std::ranges::any_of(files, is_still_recording); };
-  if (findings.has_damage() || std::ranges::any_of(applications, has_running)) {
-    findings.warn("the raw files are kept, because the trace may not have all that is in them");
-    return;
-  }
-  std::map<fs::path, std::set<std::string>> names_by_list;
-  for (const Run& files : applications) {
-    for (const RawFile& file : files) {
-      const fs::path path = fs::absolute(file.path);
-      names_by_list[path.parent_path().parent_path() / prefix_of(file).append(format::kListExtension)].insert(
-          path.filename());
-      remove_raw_file(file);
-    }
-  }
-  for (const auto& [list, names] : names_by_list) {
-    if (fs::is_regular_file(list)) strike_from_list(list, names);
-  }
 }
 
 }  // namespace extrae::reader

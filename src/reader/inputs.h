@@ -3,7 +3,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,12 +15,10 @@ namespace extrae::reader {
 // give themselves; "--" starts another application. Throws if nothing is usable.
 std::vector<Run> find_applications(const std::vector<std::string>& inputs, io::Findings& findings);
 
-// The runs of a directory that have a wanted file, as one. May be empty.
-Run find_run(const std::filesystem::path& directory, const std::function<bool(const RawFile&)>& is_wanted,
-             io::Findings& findings);
+// For a directory that holds the files of one job alone, whatever their runs. May be empty.
+Run read_whole_directory(const std::filesystem::path& directory, io::Findings& findings);
 
-// Deletes the files, and their lines from the lists beside them. After damage, or while a process still
-// records, it keeps them and says so.
-void remove_merged(const std::vector<Run>& applications, io::Findings& findings);
+// All runs of a directory or a list, the latest last. Files that cannot be read are reported and left out.
+std::vector<Run> list_runs(const std::string& input, io::Findings& findings);
 
 }  // namespace extrae::reader

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "format/checksum.h"
+#include "format/output_lock.h"
 #include "io/findings.h"
 #include "io/text.h"
 
@@ -51,6 +52,9 @@ RawFile read_raw_header(const fs::path& path) {
                .family_key = header.family_key,
                .clock_domain = header.clock_domain,
                .outputs_key = header.outputs_key,
+               .descent_id = header.descent_id,
+               .overlap_id = header.overlap_id,
+               .is_founder = header.is_founder != 0,
                .ancestor_keys = {header.ancestor_keys.begin(), std::ranges::find(header.ancestor_keys, 0)},
                .start = header.start,
                .tick_source = header.tick_source,
@@ -107,10 +111,20 @@ std::optional<LiveFile> open_live_file(const RawFile& file) {
   return std::nullopt;
 }
 
-bool is_still_recording(const RawFile& file) {
-  if (has_ended_in_order(file)) return false;
+// The data file's lock is seen from other hosts. The live file's outlasts a program that closes our
+// descriptors.
+bool is_in_use(const RawFile& file) {
+  try {
+    if (io::File::open(file.path).is_locked_by_another()) return true;
+  } catch (const io::Error&) {
+    return false;  // it has been removed
+  }
   const std::optional<LiveFile> live = open_live_file(file);
   return live && live->file.is_locked_by_another();
+}
+
+fs::path lock_path_of(const RawFile& file) {
+  return fs::path(file.path).replace_filename(fmt::format(".{}{}", file.outputs_key, format::kLockExtension));
 }
 
 void remove_raw_file(const RawFile& file) {

@@ -24,6 +24,9 @@ struct RawFile {
   uint64_t family_key = 0;
   uint64_t clock_domain = 0;
   uint64_t outputs_key = 0;
+  uint64_t descent_id = 0;
+  uint64_t overlap_id = 0;
+  bool is_founder = false;
   std::vector<uint64_t> ancestor_keys;
   format::ClockAnchor start{};
   format::TickSource tick_source{};
@@ -59,7 +62,13 @@ struct LiveFile {
 // The buffers that the process had when it died, or has now.
 std::optional<LiveFile> open_live_file(const RawFile& file);
 
-bool is_still_recording(const RawFile& file);
+// Its process has it open. One that is exiting does so after its end in order.
+bool is_in_use(const RawFile& file);
+inline bool is_still_recording(const RawFile& file) { return !has_ended_in_order(file) && is_in_use(file); }
+
+inline bool names_outputs(const RawFile& file) { return file.overlap_id != 0; }
+// That of its outputs.
+std::filesystem::path lock_path_of(const RawFile& file);
 
 // With its live file, and its directory if that leaves it empty.
 void remove_raw_file(const RawFile& file);

@@ -1,4 +1,4 @@
-// Tells apart the runs that share a directory. The rules are in docs/raw-format.md.
+// Tells apart the runs that share a directory. The rules are in docs/runs.md.
 #pragma once
 
 #include <vector>

@@ -1,5 +1,9 @@
 #include "runtime/data_file.h"
 
+#include <unistd.h>
+
+#include <cerrno>
+
 #include "format/checksum.h"
 #include "format/chunk_builder.h"
 #include "platform/diagnostics.h"
@@ -7,17 +11,36 @@
 
 namespace extrae::runtime {
 
-int DataFile::create(const platform::Path& directory, std::string_view stem, format::FileHeader& header) {
+using format::kUnfinishedSuffix;
+
+int DataFile::create(const platform::Path& directory, std::string_view stem) {
+  path_.assign({directory, "/", stem, format::kDataExtension});
+  const int error = file_.create({path_, kUnfinishedSuffix}, 0666);
+  // Unlike that of the live file, this lock is seen from other hosts.
+  if (error == 0) file_.mark_in_use();
+  return error;
+}
+
+int DataFile::write_header(format::FileHeader& header) {
   header.magic = format::kDataMagic;
   header.version = format::kVersion;
   header.size = sizeof header;
   header.status.checksum = format::status_checksum(header.status);
   header.checksum = format::file_header_checksum(format::bytes_of(header));
   size_ = sizeof header;
-  int error = file_.create({directory, "/", stem, format::kDataExtension}, 0666);
-  if (error == 0) error = file_.write_at(0, format::bytes_of(header));
-  if (error != 0) file_.remove();
-  return error;
+  const int error = file_.write_at(0, format::bytes_of(header));
+  return error != 0 ? error : file_.rename(path_);
+}
+
+bool DataFile::was_removed() const { return access(path_.c_str(), F_OK) != 0 && errno == ENOENT; }
+
+bool DataFile::restore(platform::Path& directory) {
+  int error = platform::make_directories(directory);
+  if (error == 0) error = file_.move_to_copy({path_, kUnfinishedSuffix}, 0666);
+  if (error == 0) error = file_.rename(path_);
+  if (error != 0)
+    platform::warn_of_error("cannot bring back the removed", path_, error, "its events are lost");
+  return error == 0;
 }
 
 bool DataFile::append(format::ChunkHeader& slot) {
@@ -68,6 +91,7 @@ void DataFile::write_run_id(format::FileHeader& header) {
 }
 
 void DataFile::close() {
+  file_.mark_unused();
   if (const int error = file_.close()) {
     platform::warn_of_error("cannot close", path(), error, "the trace may be incomplete");
   }

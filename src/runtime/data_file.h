@@ -14,8 +14,11 @@ namespace extrae::runtime {
 
 class DataFile {
  public:
-  // An errno, or 0. Fills in the header's magic, version, size and checksums.
-  int create(const platform::Path& directory, std::string_view stem, format::FileHeader& header);
+  // These two return an errno, or 0. The second fills in the header's magic, version, size and checksums, and
+  // gives the file its name.
+  int create(const platform::Path& directory, std::string_view stem);
+  int write_header(format::FileHeader& header);
+  void remove() { file_.remove(); }
 
   // Stores the slot's published records, even while its thread adds more.
   bool append(format::ChunkHeader& slot);
@@ -24,15 +27,21 @@ class DataFile {
   void write_status(format::FileStatus status);
   void write_run_id(format::FileHeader& header);
   void close();
+  bool was_removed() const;
+  // Copies the open file back to its path. `directory` is that of the path. Not while others append.
+  bool restore(platform::Path& directory);
   // In the child of a fork: the file is the parent's.
   void abandon() { file_.close(); }
 
   uint64_t size() const { return size_; }
   uint64_t chunk_count() const { return chunk_count_; }
-  const platform::Path& path() const { return file_.path(); }
+  // For chunks that will be written again, and must not count twice.
+  void reset_chunk_count(uint64_t count) { chunk_count_ = count; }
+  const platform::Path& path() const { return path_; }
 
  private:
   platform::GuardedFile file_;
+  platform::Path path_;
   // Plain counters: they order nothing else.
   std::atomic<uint64_t> size_{0};
   std::atomic<uint64_t> chunk_count_{0};

@@ -1,11 +1,16 @@
 #include "runtime/lifecycle.h"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <cstdlib>
+#include <utility>
 
 #include "extrae/interface.h"
 #include "platform/diagnostics.h"
 #include "runtime/identity.h"
+#include "runtime/idle_threads.h"
+#include "runtime/merge_command.h"
 #include "runtime/merge_job.h"
 #include "runtime/module_files.h"
 #include "runtime/process.h"
@@ -14,6 +19,7 @@
 #include "runtime/session_list.h"
 #include "runtime/session_settings.h"
 #include "runtime/thread_binding.h"
+#include "runtime/thread_state.h"
 
 namespace extrae::runtime {
 namespace {
@@ -27,12 +33,31 @@ constinit SessionList sessions;
 enum class BeforeSessions : uint8_t { kNothing, kEmptyRun, kRecordingRun };
 constinit BeforeSessions before_sessions = BeforeSessions::kNothing;
 
-// Frees the session, and puts the job for its outputs before `later`. `later_outputs` need no second job.
+// An exit destroys what other threads may use, and untraced it would end them a moment later. So if there are
+// any, the merge comes first, and after that no merge is waited for while they run.
+constinit std::atomic<pid_t> exiting_process{0};  // a forked child has its own exit
+constinit std::atomic<bool> is_merging_first{false};
+constinit bool has_merged_first = false;  // only the exiting thread uses it
+// Their messages wait until it is known that no later merge takes their place.
+constinit std::atomic<MergeJob*> first_jobs{nullptr};
+
+std::string_view run_outputs(const LockedProcess& process) {
+  const config::Settings& settings = process->settings();
+  return settings.merges_at_end() ? settings.text(config::Setting::kOutput) : "";
+}
+
+// `later_outputs` need no second job.
+MergeJob* prepare_session(const LockedProcess& process, const Session& session,
+                          std::string_view later_outputs) {
+  const bool has_own_outputs = !session.outputs.empty() && session.outputs != later_outputs &&
+                               session.incarnation == process->incarnation();
+  return has_own_outputs ? process->prepare_outputs(session.outputs) : nullptr;
+}
+
+// Frees the session, and puts the job for its outputs before `later`.
 MergeJob* close_session(const LockedProcess& process, Session* session, std::string_view later_outputs,
                         MergeJob* later) {
-  const bool has_own_outputs = !session->outputs.empty() && session->outputs != later_outputs &&
-                               session->incarnation == process->incarnation();
-  MergeJob* job = has_own_outputs ? process->prepare_outputs(session->outputs) : nullptr;
+  MergeJob* job = prepare_session(process, *session, later_outputs);
   platform::free_pages(session, sizeof *session);
   return one_after_another(job, later);
 }
@@ -44,24 +69,72 @@ MergeJob* stop_process(const LockedProcess& process, Session* stopping) {
   has_waiting_fini = false;
   is_started_by_mpi = false;
   MergeJob* jobs = nullptr;
-  const config::Settings& settings = process->settings();
-  const std::string_view run_outputs =
-      settings.merges_at_end() ? settings.text(config::Setting::kOutput) : "";
-  if (stopping != nullptr) jobs = close_session(process, stopping, run_outputs, jobs);
-  while (Session* session = sessions.take_any()) jobs = close_session(process, session, run_outputs, jobs);
+  if (stopping != nullptr) jobs = close_session(process, stopping, run_outputs(process), jobs);
+  while (Session* session = sessions.take_any())
+    jobs = close_session(process, session, run_outputs(process), jobs);
   // The run's own come last, since they may remove the raw files.
   return one_after_another(jobs, process->stop());
 }
 
-MergeJob* stop_run() {
+void collect_last_records() {
   collect_late_records();
   if (auto recorder = Recorder::if_bound()) recorder.flush();
+}
+
+MergeJob* stop_run() {
+  collect_last_records();
   MergeJob* jobs = stop_process(LockedProcess(), nullptr);
   tell_modules();
   return jobs;
 }
 
-bool end_run() { return run_merge(stop_run()); }
+bool merge(MergeJob* jobs) {
+  if (jobs == nullptr) return true;
+  first_jobs = nullptr;
+  if (exiting_process != getpid() || !has_active_threads()) return run_merge(jobs);
+  run_detached(jobs, Later::kAtOnce);
+  discard(jobs);
+  return true;
+}
+
+bool end_run() { return merge(stop_run()); }
+
+const Stream* own_stream(const LockedProcess& process) {
+  return is_this_thread_bound(process) ? this_thread.stream : nullptr;
+}
+
+// Leaves the sessions and the run open.
+MergeJob* save_run() {
+  collect_last_records();
+  const LockedProcess process;
+  note_system_thread_name(process);
+  MergeJob* jobs = process->prepare_run_outputs();
+  for (const Session* session = sessions.first(); session != nullptr; session = session->next)
+    jobs = one_after_another(prepare_session(process, *session, run_outputs(process)), jobs);
+  if (Recording* recording = process->recording_if_open()) recording->save(own_stream(process));
+  return jobs;
+}
+
+// Every microsecond here is one more in which other threads run among destroyed objects.
+void end_after_first_merge() {
+  Recording::SinceSave since{.has_records = false, .has_own_records = false};
+  if (const LockedProcess process; Recording* recording = process->recording_if_open())
+    since = recording->leave(own_stream(process));
+  const bool merges_again = since.has_records && !has_active_threads();
+  if (!merges_again && !since.has_own_records) relay_messages(first_jobs);
+  if (!merges_again && since.are_in_files) return;
+  MergeJob* jobs = stop_run();
+  if (since.has_records) {
+    merge(jobs);
+  } else {
+    discard(jobs);
+  }
+}
+
+// What a callback relies on may be gone during exit, so it is called only if it never was.
+void ask_task_callbacks_at_exit() {
+  if (LockedProcess()->recording_if_open() != nullptr) ask_task_callbacks_if_new();
+}
 
 void note_what_came_before(const LockedProcess& process) {
   if (!sessions.empty()) return;
@@ -83,13 +156,30 @@ void note_what_came_before(const LockedProcess& process) {
 
 [[gnu::destructor(101)]] void on_unload() {
   if (!LockedProcess::is_available_at_exit()) return;
-  // What a callback relies on may be gone by now, so it is called only if it never was.
-  if (LockedProcess()->recording_if_open() != nullptr) ask_task_callbacks_if_new();
-  run_merge_at_exit(stop_run());
+  if (exiting_process.exchange(getpid()) == getpid() && has_merged_first) {
+    end_after_first_merge();
+    return;
+  }
+  ask_task_callbacks_at_exit();
+  end_run();
   stop_watching_thread_exits(LockedProcess());
 }
 
 }  // namespace
+
+void begin_exit() {
+  if (!LockedProcess::is_available_at_exit() || exiting_process.exchange(getpid()) == getpid()) return;
+  has_merged_first = LockedProcess()->is_started() && has_active_threads();
+  if (!has_merged_first) return;
+  ask_task_callbacks_at_exit();
+  is_merging_first = true;
+  MergeJob* jobs = save_run();
+  if (run_quietly(jobs)) run_detached(jobs, Later::kAfterExit);
+  first_jobs = jobs;
+  is_merging_first = false;
+}
+
+bool is_merging_at_exit() { return is_merging_first; }
 
 void init(unsigned front_end) {
   bool is_first_holder = false;
@@ -146,7 +236,10 @@ int start_session(std::span<const extrae_setting_t> wishes) {
     const Session* session = process->recording() != nullptr
                                  ? sessions.add(process->incarnation(), outputs_among(wishes))
                                  : nullptr;
-    if (session != nullptr) id = session->id;
+    if (session != nullptr) {
+      id = session->id;
+      process->set_aside(session->outputs);
+    }
     if (session == nullptr && before_sessions == BeforeSessions::kEmptyRun) process->start();
   }
   start_modules();
@@ -175,7 +268,7 @@ bool stop_session(int id) {
     }
   }
   tell_modules();
-  return run_merge(jobs);
+  return merge(jobs);
 }
 
 bool lacks_command() {

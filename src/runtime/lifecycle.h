@@ -19,6 +19,11 @@ bool stop_session(int id);
 // Whoever holds it.
 bool end_run_now();
 
+// Call it as exit() begins, before anything is destroyed.
+void begin_exit();
+// True during the merge that begin_exit may start, which is no part of the program. Signal-safe.
+bool is_merging_at_exit();
+
 // Whether outputs are asked for, and a binding should offer the command that it carries.
 bool lacks_command();
 

@@ -1,5 +1,5 @@
-// Which process this is and whom it descends from. The merger joins a traced parent's children to its run
-// by these keys, so the host's environment need not be changed to pass a run id down.
+// Which process this is and whom it descends from. By these keys the merger finds the parent of a child
+// that was started without its parent's environment.
 #pragma once
 
 #include <array>
@@ -15,10 +15,9 @@ class Lineage {
   void discover();
   void after_fork();
   void describe(format::FileHeader& header);
-
- private:
   uint64_t own_key();
 
+ private:
   uint64_t key_seed_ = 0;
   uint64_t own_key_ = 0;
   uint64_t family_key_ = 0;

@@ -2,36 +2,51 @@
 // and its libraries never enter the host.
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "config/settings.h"
-#include "runtime/recording.h"
+#include "platform/launch.h"
+#include "runtime/output_claim.h"
+#include "runtime/run_plan.h"
 
 namespace extrae::runtime {
 
-struct MergeJob;
+// The functions below take lists of jobs, which may be empty. Those that run one need that no lock is held.
+struct MergeJob {
+  platform::Path command;
+  int command_file = -1;
+  platform::Path own_file;   // empty if this process recorded nothing
+  platform::Path lock_path;  // empty for outputs that are a session's alone
+  platform::FixedText<24> descent_id;
+  bool is_founder = false;
+  platform::Path outputs;
+  platform::Path directory;
+  platform::Path result_directory;
+  std::array<platform::FixedText<4096 + 64>, config::kMergeSettings.size()> settings;  // NAME=VALUE
+  OutputClaim claim;  // released when the job is freed
+  platform::Messages messages;
+  MergeJob* next = nullptr;
+};
 
-// Call once, at load: the loader may know the library by a relative path.
-void remember_installed_command();
+// Copies what the job needs. `outputs` have their placeholders replaced. Hold the process lock.
+MergeJob* prepare_merge(const config::Settings& settings, RunPlan& plan, std::string_view own_file,
+                        std::string_view outputs);
 
-// For bindings that carry the command with them. The file is kept open, so the caller may delete it. Hold the
-// process lock.
-bool has_command();
-void adopt_command(const char* path);
-
-// Copies what the job needs. Without `outputs` it is for those of the settings, and null if there are none.
-MergeJob* prepare_merge(const config::Settings& settings, const Recording& recording,
-                        std::string_view working_directory, std::string_view outputs = {});
-
-// One job made of two, either of which may be null.
 MergeJob* one_after_another(MergeJob* first, MergeJob* second);
 
-// Waits for it, then frees it. Hold no lock. False if it failed.
-bool run_merge(MergeJob* job);
+// Waits for them, and keeps their messages unless they failed. False if one failed.
+bool run_quietly(MergeJob* jobs);
+void relay_messages(const MergeJob* jobs);
 
-// The same for the exit hook. The host's static objects are gone by then, so its other threads must not run
-// on for the length of a merge. If there are any, the job waits until the rest of exit() is done, and the
-// process then replaces itself with the command, which ends them as the exit would have.
-void run_merge_at_exit(MergeJob* job);
+enum class Later : uint8_t { kAtOnce, kAfterExit };
+// Starts them in processes that outlive this one. After the exit, they write only if there are new records.
+void run_detached(MergeJob* jobs, Later when);
+
+// Frees them.
+void discard(MergeJob* jobs);
+
+// Runs them, relays their messages and frees them. False if one failed.
+bool run_merge(MergeJob* jobs);
 
 }  // namespace extrae::runtime

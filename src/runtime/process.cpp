@@ -4,6 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <utility>
+
 #include "format/totals.h"
 #include "platform/diagnostics.h"
 #include "runtime/gate.h"
@@ -18,12 +20,8 @@ constinit ForkWiped fork_wiped;
 namespace {
 
 constinit Process the_process;
-// Too large for the stack of a signal handler or a small thread. The process lock guards them.
+// Too large for the stack of a signal handler or a small thread. The process lock guards it.
 constinit format::FileHeader new_header{};
-constinit std::array<char, 4096> current_directory{};
-
-// How long the end of a run waits for other threads' writes.
-constexpr uint64_t kPatienceNs = 10'000'000'000;
 
 }  // namespace
 
@@ -74,7 +72,9 @@ void Process::adopt_after_fork() {
   platform::corrected_counter.after_fork();
   if (recording_ != nullptr) recording_->abandon();
   recording_ = nullptr;
+  claim_.forget();
   if (is_started_) start_ = clock_.anchor();
+  is_planned_ = false;
   is_full_ = false;
   waited_until_ = 0;
   start_epoch();
@@ -85,6 +85,7 @@ void Process::follow_settings() {
   if (settings_.starts_at_load() && !was_stopped_) {
     start();
   } else if (recording_ == nullptr) {
+    if (is_started_) RunPlan::withdraw(settings_);
     is_started_ = false;
     publish_gate();
   }
@@ -101,12 +102,21 @@ void Process::start() {
     clock_ = clock;
   }
   if (!is_started_) begin_run();
+  if (recording_ == nullptr) {
+    plan_run();
+    plan_.announce(settings_);
+  }
   poll_control_file();
 }
 
+void Process::plan_run() {
+  plan_.follow(settings_,
+               {static_cast<uint32_t>(pid_), lineage_.own_key(), start_.wall_ns, incarnation_ > 0});
+  is_planned_ = true;
+}
+
 void Process::begin_run() {
-  const bool has_directory = getcwd(current_directory.data(), current_directory.size()) != nullptr;
-  working_directory_.assign({has_directory ? current_directory.data() : "."});
+  plan_.note_working_directory();
   default_thread_name_ = platform::process_name();
   lineage_.discover();
   is_started_ = true;
@@ -117,26 +127,57 @@ void Process::begin_run() {
 }
 
 MergeJob* Process::stop() {
-  Recording* recording = recording_;
-  was_stopped_ = was_stopped_ || is_started_;
-  is_started_ = false;
-  recording_ = nullptr;
+  MergeJob* job = prepare_run_outputs();
+  Recording* recording = std::exchange(recording_, nullptr);
+  const bool was_started = std::exchange(is_started_, false);
+  was_stopped_ = was_stopped_ || was_started;
   publish_gate();
-  MergeJob* job = nullptr;
-  if (recording != nullptr) {
-    job = prepare_merge(settings_, *recording, working_directory_);
-    recording->seal(platform::monotonic_ns() + kPatienceNs);
-  }
+  if (recording != nullptr) recording->seal();
+  // The process lives until its merge is done.
+  if (job != nullptr) job->claim = std::exchange(claim_, {});
+  claim_.release(plan_.lock_path());
   settings_.forget_session();
   forget_region_filter();
+  if (was_started && !settings_.asks_for_tracing()) RunPlan::withdraw(settings_);
   return job;
+}
+
+MergeJob* Process::prepare_run_outputs() {
+  if (recording_ != nullptr && (settings_.merges_at_end() || settings_.is_under_run()))
+    recording_->restore_if_removed();
+  if (!is_started_ || !settings_.merges_at_end()) return nullptr;
+  if (!is_planned_) plan_run();
+  // A parent that recorded nothing still merges for its children, which may have been killed.
+  const bool has_records =
+      recording_ != nullptr || ((plan_.is_founder() || platform::has_had_children()) &&
+                                OutputClaim::was_active_since(plan_.lock_path(), start_.wall_ns));
+  if (!has_records || plan_.outputs().empty()) return nullptr;
+  return prepare_merge(settings_, plan_, recording_ != nullptr ? recording_->data_path().c_str() : "",
+                       plan_.outputs());
 }
 
 MergeJob* Process::prepare_outputs(std::string_view outputs) {
   if (recording_ == nullptr) return nullptr;
+  recording_->restore_if_removed();
   // Or the time since the last anchor would be extrapolated.
   recording_->add_anchor_unless_busy();
-  return prepare_merge(settings_, *recording_, working_directory_, outputs);
+  plan_.expand(outputs, session_outputs_);
+  return prepare_merge(settings_, plan_, recording_->data_path(), session_outputs_);
+}
+
+void Process::set_aside(std::string_view outputs) {
+  if (!settings_.is_on(config::Setting::kOverwrite)) return;
+  plan_.expand(outputs, session_outputs_);
+  plan_.set_aside(session_outputs_);
+}
+
+// A pipe's first program may end before the second has loaded the runtime. But a process that has had
+// children was a shell before, and one that had a session or an earlier run has not named this output all its
+// life.
+uint64_t Process::birth_wall_ns() const {
+  const bool is_from_birth = recording_number_ == 0 && !platform::has_had_children() &&
+                             settings_.origin(config::Setting::kOutput) != config::Origin::kSession;
+  return std::min(start_.wall_ns, is_from_birth ? platform::birth_wall_ns() : UINT64_MAX);
 }
 
 void Process::start_epoch() {
@@ -146,14 +187,21 @@ void Process::start_epoch() {
 
 Recording* Process::recording() {
   if (recording_ != nullptr || !is_started_) return recording_;
+  plan_run();
+  plan_.make_raw_directory();  // a failure is reported when the files cannot be made
   new_header = {};
   lineage_.describe(new_header);
+  plan_.describe(settings_, new_header);
+  if (!plan_.outputs().empty()) {
+    new_header.overlap_id = claim_.take(plan_.lock_path(), birth_wall_ns());
+    if (settings_.is_on(config::Setting::kOverwrite)) plan_.set_aside(plan_.outputs());
+  }
   new_header.start = start_;
   new_header.status.task = claimed_task();
   new_header.status.task_count = task_count_;
-  recording_ = Recording::open(settings_, working_directory_, clock_, new_header);
+  recording_ = Recording::open(settings_, plan_, clock_, new_header);
   if (recording_ == nullptr) {
-    stop();
+    discard(stop());
     return nullptr;
   }
   ++recording_number_;

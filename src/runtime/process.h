@@ -16,7 +16,9 @@
 #include "platform/process_facts.h"
 #include "runtime/definition_log.h"
 #include "runtime/lineage.h"
+#include "runtime/output_claim.h"
 #include "runtime/recording.h"
+#include "runtime/run_plan.h"
 
 namespace extrae::runtime {
 
@@ -33,8 +35,12 @@ class Process {
   bool is_started() const { return is_started_; }
   // Returns what is left to do outside the lock, if anything.
   MergeJob* stop();
-  // For traces beside those of the settings. Null if nothing is being recorded.
+  // The job for the outputs of the settings, if there is one, without stopping.
+  MergeJob* prepare_run_outputs();
+  // For a session's outputs. Null if nothing is being recorded.
   MergeJob* prepare_outputs(std::string_view outputs);
+  // So that a failed run leaves no earlier trace under these names.
+  void set_aside(std::string_view outputs);
 
   // False if it already was in that state, or is not started.
   bool set_paused(bool paused, uint64_t ticks);
@@ -72,6 +78,8 @@ class Process {
   void load();
   void adopt_after_fork();
   void begin_run();
+  void plan_run();
+  uint64_t birth_wall_ns() const;
   void publish_gate() const;
   void record_pause_so_far();
   void write_definitions_so_far();
@@ -82,6 +90,7 @@ class Process {
   pid_t pid_ = 0;
   bool is_started_ = false;
   bool was_stopped_ = false;
+  bool is_planned_ = false;  // false in a forked child until it needs a plan of its own
   bool is_paused_ = false;
   bool is_waiting_ = false;
   bool is_full_ = false;
@@ -102,7 +111,9 @@ class Process {
   platform::ThreadName default_thread_name_;
   Lineage lineage_;
   DefinitionLog definitions_;
-  platform::Path working_directory_;  // as of the start: relative paths must not follow a chdir
+  RunPlan plan_;
+  OutputClaim claim_;
+  platform::Path session_outputs_;  // too large for a small thread's stack
   platform::Path control_path_;
   config::Settings settings_;
 };

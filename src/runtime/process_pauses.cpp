@@ -42,7 +42,7 @@ void Process::poll_control_file() {
   const uint64_t next_poll =
       is_watched ? platform::monotonic_ns() + settings_.number(Setting::kControlTime) : 0;
   __atomic_store_n(&fork_wiped.next_poll_ns, next_poll, __ATOMIC_RELAXED);
-  const bool must_wait = is_watched && (!platform::resolve_path(working_directory_, name, control_path_) ||
+  const bool must_wait = is_watched && (!platform::resolve_path(plan_.directory(), name, control_path_) ||
                                         access(control_path_.c_str(), F_OK) != 0);
   if (is_full_ || must_wait == is_waiting_) return;
   is_waiting_ = must_wait;

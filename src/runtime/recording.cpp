@@ -190,54 +190,6 @@ void Recording::count_refused(uint64_t records) {
   if (!is_over_) publish_status();
 }
 
-// False if the chunk could not be written but is safe in the live file.
-bool Recording::write_last_chunk(ChunkHeader& slot) {
-  if (data_.append(slot)) return true;
-  if (slots_.survives_a_crash(&slot)) return false;
-  lost_ += format::count_content(format::published_records(slot));
-  return true;
-}
-
-bool Recording::write_trace() {
-  bool all_are_written = true;
-  for (const Stream* stream = streams_; stream != nullptr; stream = stream->next) {
-    const SlotChain& slots = stream->slots;
-    for (size_t rank = 0; rank < slots.size(); ++rank) {
-      ChunkHeader& slot = *slots.oldest_first(rank);
-      if (&slot == slots.current() || slot.length > 0)
-        all_are_written = write_last_chunk(slot) && all_are_written;
-    }
-  }
-  return all_are_written;
-}
-
-void Recording::seal(uint64_t monotonic_deadline_ns) {
-  // Giving up leaves the files as a kill would.
-  if (!lock_.try_lock_until(monotonic_deadline_ns)) return;
-  bool all_are_held = true;
-  for (Stream* stream = streams_; stream != nullptr; stream = stream->next) {
-    stream->is_held_for_sealing = stream->lock.try_lock_until(monotonic_deadline_ns);
-    all_are_held = all_are_held && stream->is_held_for_sealing;
-  }
-  if (all_are_held) {
-    bool all_are_written = profiler_ != nullptr ? write_profile() : write_trace();
-    add_anchor();
-    all_are_written = write_last_chunk(*definitions_.chunk.slot()) && all_are_written;
-    header_.status.chunks = data_.chunk_count();
-    header_.status.end_ticks = clock_.now();
-    header_.status.end_wall_ns = platform::wall_ns();
-    publish_status();
-    data_.close();
-    slots_.close(!all_are_written);
-    is_over_ = true;
-  }
-  for (Stream* stream = streams_; stream != nullptr; stream = stream->next) {
-    if (stream->is_held_for_sealing) stream->lock.unlock();
-  }
-  lock_.unlock();
-  release();
-}
-
 void Recording::abandon() {
   is_over_ = true;
   data_.abandon();

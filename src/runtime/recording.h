@@ -23,15 +23,19 @@
 namespace extrae::runtime {
 
 class Profiler;
+class RunPlan;
 class SavedTotals;
 struct ThreadProfile;
+
+// How long the end of a run waits for other threads' writes.
+inline constexpr uint64_t kPatienceNs = 10'000'000'000;
 
 struct Stream {
   format::ChunkBuilder chunk;
   SlotChain slots;
   uint32_t id = format::kDefinitionStream;
   platform::FutexLock lock;
-  bool is_held_for_sealing = false;
+  bool is_held_for_ending = false;
   ThreadProfile* profile = nullptr;  // in profile mode
   // The id of its thread, if nothing will detach it when that ends. The process lock guards it.
   uint32_t unwatched_thread = 0;
@@ -42,8 +46,8 @@ struct Stream {
 class Recording {
  public:
   // Null, after saying why, if the files cannot be made. `identity` says who records, since when.
-  static Recording* open(const config::Settings& settings, std::string_view working_directory,
-                         TickClock clock, const format::FileHeader& identity);
+  static Recording* open(const config::Settings& settings, const RunPlan& plan, TickClock clock,
+                         const format::FileHeader& identity);
 
   // Null if there is no memory. A thread that comes back after detaching goes on with its sequence.
   Stream* attach(uint32_t stream_id, uint32_t sequence, uint64_t ticks, const format::ThreadContext& context);
@@ -71,9 +75,22 @@ class Recording {
   void count_lost(uint64_t records);
   void count_refused(uint64_t records);
 
-  // Writes out every stream and closes the files. Streams whose flush is stuck past the deadline are left
-  // in the live file. May destroy this object.
-  void seal(uint64_t monotonic_deadline_ns);
+  // Writes out every stream and closes the files. Streams whose flush is stuck for long are left in the live
+  // file. May destroy this object.
+  void seal();
+  // For a merge that is about to read the files: if the program has removed them, they are written again.
+  void restore_if_removed();
+
+  // As exit begins: makes the files those of a process that has ended in order, but leaves them open. `own`
+  // is the calling thread's stream, or null.
+  void save(const Stream* own);
+  struct SinceSave {
+    bool has_records = true;
+    bool has_own_records = true;
+    bool are_in_files = false;  // so that sealing can be left out
+  };
+  // At the very end of exit. Removes the live file if it has nothing new.
+  SinceSave leave(const Stream* own);
   // In the child of a fork. It takes no lock, because a thread that no longer exists may hold it.
   void abandon();
 
@@ -81,10 +98,10 @@ class Recording {
   uint64_t ticks_at(uint64_t monotonic_ns) const;
   const TickClock& clock() const { return clock_; }
   const platform::Path& data_path() const { return data_.path(); }
-  const platform::Path& list_path() const { return list_path_; }
 
  private:
-  bool create_files(const config::Settings& settings, std::string_view working_directory);
+  int create_files(const config::Settings& settings, const RunPlan& plan);
+  void add_to_list();
   int open_live_file(const config::Settings& settings, std::string_view working_directory,
                      std::string_view stem);
   static format::ChunkHeader first_header(const format::ChunkHeader* slot, uint32_t stream_id,
@@ -106,6 +123,12 @@ class Recording {
   bool write_totals(const SavedTotals& totals, bool are_current);
   uint32_t end_profile_of(Stream& stream);
   bool write_profile();
+  template <typename Work>
+  bool with_every_lock(Work work);
+  void write_end();
+  bool write_copy_of_buffers();
+  uint64_t position_of_threads() const;
+  uint64_t position_of_files() const;
   void release();
 
   TickClock clock_;
@@ -124,11 +147,15 @@ class Recording {
   platform::FutexLock lock_;
   bool needs_live_file_ = false;  // for totals that could not be written
   uint64_t recorded_correction_ = 0;
+  // As of save(). A position changes with every record, and means nothing else.
+  bool is_saved_ = false;
+  bool has_saved_buffers_ = false;
+  uint64_t saved_position_ = 0;
+  uint64_t saved_own_position_ = 0;
   Stream definitions_;
   Stream* streams_ = nullptr;
   format::FileHeader header_{};
   DataFile data_;
-  platform::Path outputs_;  // as of the opening
   platform::Path list_path_;
   platform::Path raw_directory_;
   platform::Path live_directory_;

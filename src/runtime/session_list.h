@@ -41,6 +41,7 @@ class SessionList {
   }
 
   Session* take_any() { return empty() ? nullptr : take(first_->id); }
+  const Session* first() const { return first_; }
   bool empty() const { return first_ == nullptr; }
 
   bool has_outputs() const {

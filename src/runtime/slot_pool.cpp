@@ -1,5 +1,7 @@
 #include "runtime/slot_pool.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
@@ -112,6 +114,12 @@ bool SlotPool::survives_a_crash(const ChunkHeader* slot) const {
   return std::ranges::any_of(std::span(slabs_.data(), slab_count_), [&](const Slab& slab) {
     return slab.is_in_file && address - reinterpret_cast<uintptr_t>(slab.memory) < slab.size;
   });
+}
+
+bool SlotPool::has_file() const { return header_ != nullptr && access(file_.path().c_str(), F_OK) == 0; }
+
+void SlotPool::unlink_file() const {
+  if (header_ != nullptr) unlink(file_.path().c_str());
 }
 
 void SlotPool::close(bool keep_file) {

@@ -29,6 +29,11 @@ class SlotPool {
 
   bool survives_a_crash(const format::ChunkHeader* slot) const;
 
+  // False if there never was one, or the program has removed it.
+  bool has_file() const;
+  // Quicker than close(), which must change every mapping.
+  void unlink_file() const;
+
   // Cuts the slots off from the file. Threads may still store into them, to no effect.
   void close(bool keep_file);
   // Only once no thread holds a slot.

@@ -17,6 +17,8 @@
 #include "platform/process_facts.h"
 #include "runtime/data_file.h"
 #include "runtime/lineage.h"
+#include "runtime/output_claim.h"
+#include "shell/write_outputs.h"
 
 namespace extrae::shell {
 namespace {
@@ -170,33 +172,35 @@ void ScriptRecording::create_raw_file(const config::Settings& settings, uint32_t
   // Not the shell's key, or all that one terminal ever starts would be one run.
   header_.process_key = header_.family_key = header_.file_id;
   header_.pid = static_cast<uint32_t>(getppid());
-  const std::string_view run_id = settings.text(Setting::kRunId);
-  header_.run_id = run_id.empty() ? 0 : format::hash(run_id);
-  const fs::path working_directory = fs::current_path();
-  if (settings.merges_at_end()) {
-    platform::Path outputs;
-    settings.name_outputs(header_.program.data(), outputs);
-    header_.outputs_key = format::hash(outputs, format::hash(working_directory.native()));
-  }
   const uint64_t now = platform::monotonic_ns();
   header_.start = {now, now, platform::wall_ns()};
   header_.status = {task, 0, 0, 0, 0, now, header_.start.wall_ns, 0};
+
+  const platform::HostGuard guard;
+  const std::unique_ptr<runtime::RunPlan> plan = plan_run(settings, header_);
+  plan->make_raw_directory();
+  plan->describe(settings, header_);
+  if (!plan->outputs().empty()) {
+    header_.overlap_id = runtime::OutputClaim().take(plan->lock_path(), header_.start.wall_ns);
+    runtime::OutputClaim::name_script(plan->lock_path(), header_.pid);
+    if (settings.is_on(Setting::kOverwrite)) plan->set_aside(plan->outputs());
+  }
   header_.status.checksum = format::status_checksum(header_.status);
   header_.checksum = format::file_header_checksum(format::bytes_of(header_));
 
-  const fs::path directory = working_directory / settings.result_directory();
   const std::string prefix(settings.text(Setting::kProgramName));
-  const std::string name = prefix + "@" + host_name() + "." + platform::decimal(header_.pid, 10).c_str() +
-                           platform::decimal(header_.file_id % 1'000'000'000'000, 12).c_str();
-  fs::create_directories(directory / format::kRawDirectory);
-  raw_file_ = std::make_unique<LockedFile>(
-      (directory / format::kRawDirectory / name).concat(format::kDataExtension), O_CREAT | O_EXCL);
-  raw_file_->write_at(0, format::bytes_of(header_));
+  const std::string path = std::string(plan->raw_directory()) + "/" + prefix + "@" + host_name() + "." +
+                           platform::decimal(header_.pid, 10).c_str() +
+                           platform::decimal(header_.file_id % 1'000'000'000'000, 12).c_str() +
+                           std::string(format::kDataExtension);
+  const std::string unfinished = path + std::string(format::kUnfinishedSuffix);
+  LockedFile(unfinished, O_CREAT | O_EXCL).write_at(0, format::bytes_of(header_));
+  fs::rename(unfinished, path);
+  raw_file_ = std::make_unique<LockedFile>(path, 0);
 
   platform::Path list;
-  list.assign({(directory / prefix).native(), format::kListExtension});
-  const platform::HostGuard guard;
-  if (const int error = runtime::add_to_list(list, raw_file_->path())) {
+  list.assign({plan->result_directory(), "/", prefix, format::kListExtension});
+  if (const int error = runtime::add_to_list(list, path)) {
     platform::warn_of_error("cannot add this script to", list, error,
                             "merge its directory instead of the list");
   }

@@ -37,6 +37,7 @@ class ScriptRecording {
   void add(uint32_t row, const Record& record) { append(format::kFirstThreadStream + row, &record); }
   // Returns the raw file's path.
   std::string finish();
+  const format::FileHeader& header() const { return header_; }
 
  private:
   struct State {

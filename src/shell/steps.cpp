@@ -53,8 +53,9 @@ void emit(const Step& step, Recording& recording) {
 
 void fini(const Step& /*step*/, Recording& recording) {
   const std::string raw_file = opened(recording).finish();
+  const format::FileHeader header = opened(recording).header();
   recording.reset();
-  write_outputs(*read_settings(), raw_file);
+  write_outputs(*read_settings(), header, raw_file);
 }
 
 void enter(const Step& step, Recording& recording) {

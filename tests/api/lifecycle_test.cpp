@@ -114,7 +114,7 @@ TEST_CASE("an output that cannot be written leaves the raw files and the host's 
   const Sandbox sandbox;
   const Result result = sandbox.succeed("EXTRAE_OUTPUT=trace.txt scenario calls ief");
   CHECK_HAS(result.err, "the extension picks the format");
-  CHECK_HAS(result.err, "extrae merge '" + (sandbox.directory() / "TRACE.mpits").string());
+  CHECK_HAS(result.err, "extrae merge " + sandbox.directory().string());
   CHECK(values_of(sandbox.merge(), 1000) == Values{1});
 }
 

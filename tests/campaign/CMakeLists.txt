@@ -1,5 +1,5 @@
 target_sources(extrae_tests PRIVATE judge.cpp round.cpp writers.cpp
-  disk_test.cpp hour_test.cpp kills_test.cpp processes_test.cpp)
+  disk_test.cpp hour_test.cpp jobs_test.cpp kills_test.cpp processes_test.cpp)
 
 add_executable(unloading_host unloading_host.cpp)
 target_include_directories(unloading_host PRIVATE ..)

@@ -63,11 +63,11 @@ TEST_CASE("an output that fails does not stop the others and a link stays a link
   CHECK(values_of(sandbox.load("later.prv"), 1000) == Values{2});
 }
 
-TEST_CASE("converting in place keeps a damaged input and the input's label files") {
+TEST_CASE("converting keeps the input and its label files") {
   const Sandbox sandbox;
   sandbox.succeed(R"(EXTRAE_ON=1 scenario mark 1; extrae merge . -o a.prv.gz; echo '# mine' >>a.pcf
                      extrae convert a.prv.gz -o a.prv; grep '# mine' a.pcf; echo 2:oops >>a.prv; cp a.prv before)");
-  CHECK(sandbox.run("extrae convert a.prv -o a.prv").status == 1);
+  CHECK(sandbox.run("extrae convert a.prv -o a.prv").status == 2);
   CHECK(sandbox.read("a.prv") == sandbox.read("before"));
 }
 

@@ -1,6 +1,12 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <atomic>
 #include <csignal>
+#include <cstdio>
 
 #include "support/sandbox.h"
+#include "support/scenario.h"
 
 using namespace test;
 
@@ -36,6 +42,47 @@ TEST_CASE("run passes on a request to end and still writes the trace") {
     until [ -e ready ]; do sleep 0.01; done; kill -TERM $!; wait $!)");
   CHECK(result.status == 128 + SIGTERM);
   CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{1});
+}
+
+// Prints how many SIGTERMs came before a SIGUSR1.
+TRACED_PROGRAM(count_signals) {
+  static std::atomic<int> count = 0;
+  static std::atomic<bool> is_over = false;
+  static_cast<void>(std::signal(SIGTERM, [](int) {
+    ++count;
+    close(creat("got", 0666));
+  }));
+  static_cast<void>(std::signal(SIGUSR1, [](int) { is_over = true; }));
+  Extrae_event(1000, 1);
+  close(creat("ready", 0666));
+  while (!is_over) usleep(1000);
+  std::printf("%d", count.load());
+}
+
+TEST_CASE("under run a signal arrives once whether it was sent to the command or its group or both") {
+  for (const std::string targets : {"$!", "-$!", "$! -$!"}) {
+    const Result result = Sandbox().succeed(R"(set -m; extrae run scenario count_signals &
+        until [ -e ready ]; do sleep 0.01; done
+        kill -TERM -- )" + targets + "; until [ -e got ]; do sleep 0.01; done; kill -USR1 $!; wait $!");
+    CHECK_MESSAGE(result.out == "1", targets);
+  }
+}
+
+TEST_CASE("run gives no warning for processes that leave by exec or _exit or soon after the command") {
+  const Result result = Sandbox().succeed(
+      "extrae run sh -c 'scenario leave_without_exit _exit; sleep 0.1 & exec scenario leave_without_exit "
+      "exec'");
+  CHECK(count_lines(result.err) == 1);
+  CHECK_HAS(result.err, "wrote sh.prv: 2 tasks");
+}
+
+TEST_CASE("run without an output writes none inside another run or when merging is off") {
+  const Sandbox sandbox;
+  sandbox.succeed(
+      "extrae run -o out.prv extrae run scenario mark 1; EXTRAE_DISABLE_MERGE=1 extrae run scenario mark 2");
+  CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{1});
+  CHECK(!sandbox.has("scenario.prv"));
+  CHECK(values_of(sandbox.merge(), 1000) == Values{2});
 }
 
 TEST_CASE("run keeps raw files on request and in a directory that the user chose") {

@@ -1,6 +1,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
 
 #include "config/configured.h"
@@ -54,16 +55,8 @@ TEST_CASE("raw files stay when an output fails") {
   CHECK(values_of(sandbox.merge(), 1000) == Values{1, 2, 3});
 }
 
-// TASK of two.
-TRACED_PROGRAM(one_of_two_tasks) {
-  claim_task(std::stoi(arguments.at(0)));
-  Extrae_set_numtasks_function([] { return 2U; });
-  Extrae_event(1000, std::stoi(arguments.at(0)));
-}
-
 // Its child, a copy or another program, has ended before it records anything.
 TRACED_PROGRAM(late_parent) {
-  usleep(20'000);  // more than a step of the clock that stamps files
   if (fork() == 0) {
     if (arguments.at(0) == "exec") execlp("scenario", "scenario", "configured", nullptr);
     emit_range(1000, 1, 3);
@@ -76,23 +69,33 @@ TRACED_PROGRAM(late_parent) {
 TEST_CASE("removing raw files loses no process that comes later") {
   const Sandbox sandbox;
   const std::string removing = "rm -f out.*; export EXTRAE_KEEP_MPITS=0 EXTRAE_OUTPUT=out.prv; ";
-  sandbox.succeed(removing + "scenario one_of_two_tasks 0; scenario one_of_two_tasks 1");
-  CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{0, 1});
-  CHECK(files_in(sandbox) == "out.pcf out.prv out.row\n");
-
-  sandbox.succeed(removing + "scenario late_parent fork");
-  CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{1, 2, 3, 4});
-  CHECK(files_in(sandbox) == "out.pcf out.prv out.row\n");
-
-  CHECK_HAS(sandbox.succeed(removing + "scenario late_parent exec").err,
-            "out.0001.prv, because another process");
-  CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{1, 2, 3});
-  CHECK(values_of(sandbox.load("out.0001.prv"), 1000) == Values{4});
+  for (const std::string how : {"fork", "exec"}) {
+    CHECK(sandbox.succeed(removing + "scenario late_parent " + how).err == "");
+    CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{1, 2, 3, 4});
+    CHECK(files_in(sandbox) == "out.pcf out.prv out.row\n");
+  }
 
   CHECK_HAS(
       sandbox.succeed(removing + "export EXTRAE_RUN_ID=job; scenario configured; scenario configured").err,
       "the raw files are kept");
   CHECK(values_of(sandbox.load("out.prv"), 1000).size() == 6);
+}
+
+TRACED_PROGRAM(one_user_function) {
+  std::printf("%llu", static_cast<unsigned long long>(Extrae_user_function(1)));
+  Extrae_user_function(0);
+}
+
+TEST_CASE("the command's merge obeys the settings") {
+  const Sandbox sandbox;
+  const int64_t address = std::stoll(sandbox.succeed("EXTRAE_ON=1 scenario one_user_function").out);
+  sandbox.succeed(R"(extrae merge . -o a.prv
+      export EXTRAE_TRANSLATE_ADDRESSES=0 EXTRAE_OVERWRITE=0; extrae filter . --from 0 -o a.prv
+      EXTRAE_KEEP_MPITS=0 extrae merge . -o a.prv)");
+  CHECK(values_of(sandbox.load("a.prv"), 60000019).front() != address);
+  CHECK(values_of(sandbox.load("a.0001.prv"), 60000019).front() == address);
+  CHECK(values_of(sandbox.load("a.0002.prv"), 60000019).front() == address);
+  CHECK(!sandbox.has("set-0"));
 }
 
 TEST_CASE("every kind of merge adds the labels of EXTRAE_LABELS") {

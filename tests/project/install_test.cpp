@@ -10,7 +10,7 @@ void install_and_move(const Sandbox& sandbox) {
 
 }  // namespace
 
-TEST_CASE("the libraries export exactly what the headers declare, and the Fortran routines") {
+TEST_CASE("the libraries export exactly what the headers declare, the Fortran routines and exit") {
   const Sandbox sandbox;
   sandbox.succeed(R"(
     cc -E -P -I"$SOURCE/include" -include extrae/legacy.h "$SOURCE/include/extrae/interface.h" |
@@ -19,7 +19,7 @@ TEST_CASE("the libraries export exactly what the headers declare, and the Fortra
         define_event_type user_function{,_at_level} function_from_address change_num_threads counters \
         {next,previous}_hwc_set tracing_mode; do
       for name in {extrae,mpitrace,ompitrace,omptrace,seqtrace}_$routine; do printf '%s\n' ${name}{,_,__} ${name^^}; done
-    done | sort - in_c >declared
+    done | sort - in_c <(echo exit) >declared
     nm -D --defined-only -j "$BUILD/lib/libextrae.so" | sort | diff declared -
     nm -g --defined-only -j "$BUILD/lib/libextrae.a" | grep -vE '^$|:$' | sort | diff declared -)");
   CHECK(count_lines(sandbox.read("in_c")) == 195);

@@ -49,7 +49,6 @@ def check_family(sandbox, name):
     expected = ["parent", "grandchild", "late thread", *[name, "executor"] * 4]
     assert sorted(each[1] for each in found) == sorted(expected)
     assert ("small", "grandchild", 0) in found
-    assert not list(sandbox.directory.rglob("*.live"))
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -67,10 +66,33 @@ def test_children_follow_each_session(sandbox, method):
     assert not list((sandbox / "elsewhere").iterdir())
 
 
+POOL = """
+    import extrae, multiprocessing, os, subprocess, sys
+
+    def work(_):
+        with extrae.region("job"): pass
+
+    if __name__ == "__main__":
+        os.chdir("elsewhere")
+        with multiprocessing.get_context(sys.argv[1]).Pool(2, maxtasksperchild=2) as pool:
+            pool.map(work, range(7), 1)
+        subprocess.run([sys.executable, "-c", "import extrae\\nwith extrae.region('job'): pass"], env={**os.environ})
+"""
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_parent_that_records_nothing_gathers_its_children(sandbox, method):
+    (sandbox / "elsewhere").mkdir()
+    assert run(sandbox, POOL, method, EXTRAE_OUTPUT="t.pftrace").stderr == ""
+    assert [each[1] for each in regions(perfetto_reader.read(sandbox / "t.pftrace"))] == ["job"] * 8
+    assert not list((sandbox / "elsewhere").iterdir())
+
+
 def test_the_command_collects_children(sandbox):
     run(sandbox, PROGRAM, "fork", "environment")
     command = [PYTHON, "-B", "-m", "extrae", "run", "-o", "one.pftrace", "--", PYTHON, "-B", "program.py"]
-    assert "did not end" not in sandbox.run(*command, "spawn", "environment", PYTHONPATH=PACKAGES).stderr
+    assert "warning" not in sandbox.run(*command, "spawn", "environment", PYTHONPATH=PACKAGES).stderr
+    assert not list(sandbox.directory.glob("*.raw-*"))
     check_family(sandbox, "one")
 
 

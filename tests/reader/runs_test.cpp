@@ -95,15 +95,6 @@ TEST_CASE("the lines of a deleted run do not damage the next") {
   CHECK(sandbox.merge().merger_said == "");
 }
 
-TEST_CASE("a child writes its own EXTRAE_OUTPUT unless its parent is going to") {
-  const Sandbox sandbox;
-  sandbox.succeed(
-      "EXTRAE_OUTPUT=all.prv scenario mark_around_command 'scenario mark 2; ! ls all.prv && "
-      "EXTRAE_OUTPUT=own.prv scenario mark 3'");
-  CHECK(values_of(sandbox.load("own.prv"), 1000) == Values{1, 2, 3});
-  CHECK(values_of(sandbox.load("all.prv"), 1000) == Values{1, 2, 3});
-}
-
 TEST_CASE("a run id joins processes whatever they claim") {
   const Sandbox sandbox;
   sandbox.succeed(R"(export EXTRAE_ON=1 EXTRAE_RUN_ID=old; scenario mark 9 5

@@ -42,3 +42,4 @@ if _native.is_started():
     from . import _children
 
     _children.follow()
+    _children.export_run()

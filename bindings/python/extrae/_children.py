@@ -4,22 +4,18 @@ import contextlib
 import functools
 import multiprocessing
 import os
-import sys
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from multiprocessing.process import BaseProcess
 from typing import Any
 
 from . import _exit, _native
 
-_DIRECTORIES = ("dir", "final_dir")
-_PATHS = (*_DIRECTORIES, "config_file", "control_file", "functions", "labels")
-# How long idle workers get to leave by themselves.
-_PATIENCE_SECONDS = 2.0
+# The runtime finds the other relative paths through "parent_run".
+_INPUTS = ("config_file", "functions", "filter")
 
 _chosen_in_code: set[str] = set()
 _start_directory = ""  # where the runtime's relative paths start
-_wrapped: set[str] = set()
+_is_wrapped = False
 
 
 def follow(settings: Iterable[str] = (), *, is_new_run: bool = True) -> None:
@@ -31,9 +27,14 @@ def follow(settings: Iterable[str] = (), *, is_new_run: bool = True) -> None:
         with contextlib.suppress(OSError):
             _start_directory = os.getcwd()
     _chosen_in_code.update(settings)
-    _run_before(BaseProcess, "start", _prepare_child)
+    _wrap_start()
     if is_child():
         _exit.end_before_os_exit()
+
+
+def export_run() -> None:
+    """os.environ is older than the runtime's variable, and programs build their children's environments from it."""
+    os.environ["EXTRAE_PARENT_RUN"] = _native.get_setting("parent_run")
 
 
 def is_child() -> bool:
@@ -42,51 +43,34 @@ def is_child() -> bool:
     return is_starting or multiprocessing.parent_process() is not None
 
 
-def _run_before(owner: type, name: str, action: Callable[[Any], None]) -> None:
-    if name in _wrapped:
+def _wrap_start() -> None:
+    global _is_wrapped
+    if _is_wrapped:
         return
-    _wrapped.add(name)
-    method = getattr(owner, name)
+    _is_wrapped = True
+    original = BaseProcess.start
 
-    @functools.wraps(method)
-    def wrapper(self: object) -> Any:
+    @functools.wraps(original)
+    def start(process: BaseProcess) -> None:
         if _native.is_started():
-            action(self)
-        return method(self)
+            # Under spawn and forkserver the process object is pickled. A forked child has everything already.
+            vars(process)["_extrae_run"] = _Invitation()
+        original(process)
 
-    setattr(owner, name, wrapper)
-
-
-def _prepare_child(process: BaseProcess) -> None:
-    # Under spawn and forkserver the process object is pickled. A forked child has everything already.
-    vars(process)["_extrae_run"] = _Invitation()
-    if pools := sys.modules.get("multiprocessing.pool"):
-        _run_before(pools.Pool, "terminate", _dismiss_idle_workers)
+    BaseProcess.start = start  # type: ignore[method-assign, assignment]
 
 
 class _Invitation:
     """Unpickling it joins the run. The environment would not do: a fork server keeps the one it started with."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        names = _chosen_in_code | {"output", "run_id", "program_name", "config_file"}
+        names = _chosen_in_code | {"parent_run", "output", "run_id", "program_name", "config_file"}
         if not _native.get_setting("run_dir"):  # `extrae run` chooses them through the environment
-            names.update(_DIRECTORIES)
+            names.update(("dir", "final_dir"))
         settings = {name: _native.get_setting(name) for name in names}
+        settings |= {name: os.path.join(_start_directory, settings[name]) for name in _INPUTS if settings.get(name)}
         settings |= {"on": "1", "skip_auto_library_initialize": "0"}
-        if os.getcwd() != _start_directory:
-            settings |= _from_another_directory(settings)
         return _join, (settings, not _native.is_recording())
-
-
-def _from_another_directory(settings: dict[str, str]) -> dict[str, str]:
-    paths = {name: settings[name] for name in _PATHS if settings.get(name)}
-    if settings.get("dir") == "":
-        # The runtime's default: the working directory, or beside the output if that is read-only.
-        first_output = settings["output"].split(",")[0]
-        paths["dir"] = "" if os.access(_start_directory, os.W_OK) else os.path.dirname(first_output)
-    absolute = {name: os.path.join(_start_directory, path) for name, path in paths.items()}
-    # The child would write outputs of its own there.
-    return absolute | {"disable_merge": "1", "output": ""}
 
 
 def _join(settings: dict[str, str], is_paused: bool) -> None:
@@ -97,15 +81,3 @@ def _join(settings: dict[str, str], is_paused: bool) -> None:
     follow(settings)
     if is_paused:
         _native.pause()
-
-
-def _dismiss_idle_workers(pool: Any) -> None:
-    """`with Pool()` ends in terminate(), and killed workers would be reported as if they had crashed."""
-    with contextlib.suppress(AttributeError):  # these are not Pool's public attributes
-        workers = [worker for worker in pool._pool if getattr(worker, "_parent_pid", 0) == os.getpid()]
-        if not workers or not all(job.ready() for job in list(pool._cache.values())):
-            return
-        pool.close()
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        for worker in workers:
-            worker.join(max(0.0, deadline - time.monotonic()))

@@ -8,6 +8,7 @@
 
 #include "io/file.h"
 #include "io/findings.h"
+#include "io/pending_path.h"
 
 namespace extrae::exporters::otf2 {
 namespace {
@@ -58,8 +59,9 @@ ArchivePaths paths_of(const fs::path& anchor) {
 }
 
 void check_replaceable(const ArchivePaths& paths) {
-  const bool has_anchor = is_taken(paths.anchor);
-  if (has_anchor && !is_otf2_file(paths.anchor, "OTF2")) refuse(paths, paths.anchor);
+  const fs::path anchor = is_taken(paths.anchor) ? paths.anchor : io::earlier_run_of(paths.anchor);
+  const bool has_anchor = is_taken(anchor);
+  if (has_anchor && !is_otf2_file(anchor, "OTF2")) refuse(paths, anchor);
   if (is_taken(paths.definitions) && !(has_anchor && is_otf2_file(paths.definitions, ""))) {
     refuse(paths, paths.definitions);
   }

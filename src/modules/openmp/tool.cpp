@@ -1,6 +1,8 @@
 // The OMPT tool: turns the OpenMP runtime's callbacks into constructs.
 #include <omp-tools.h>
+#include <pthread.h>
 
+#include <atomic>
 #include <optional>
 
 #include "modules/openmp/constructs.h"
@@ -27,11 +29,30 @@ void end_worksharing() {
   for (const Construct open : {Construct::kSingle, Construct::kSections, Construct::kLoop}) end(open);
 }
 
-void on_thread_begin(ompt_thread_t kind, ompt_data_t* /*thread*/) {
-  if (kind == ompt_thread_worker) begin_worker();
+// Outside a parallel region the workers run none of the program's code.
+constinit std::atomic<unsigned> workers{0};
+constinit ompt_get_parallel_info_t get_parallel_info = nullptr;
+
+unsigned count_idle_workers() {
+  ompt_data_t* region = nullptr;
+  int team_size = 0;
+  for (int level = 0; get_parallel_info(level, &region, &team_size) != 0; ++level) {
+    if (team_size > 1) return 0;
+  }
+  return workers;
 }
 
-void on_thread_end(ompt_data_t* /*thread*/) { end_thread(); }
+void on_thread_begin(ompt_thread_t kind, ompt_data_t* thread) {
+  thread->value = kind;
+  if (kind != ompt_thread_worker) return;
+  ++workers;
+  begin_worker();
+}
+
+void on_thread_end(ompt_data_t* thread) {
+  if (thread->value == ompt_thread_worker) --workers;
+  end_thread();
+}
 
 void on_parallel_begin(ompt_data_t* /*task*/, const ompt_frame_t* /*frame*/, ompt_data_t* region,
                        unsigned /*threads*/, int /*flags*/, const void* code) {
@@ -145,6 +166,9 @@ int initialize(ompt_function_lookup_t lookup, int /*device*/, ompt_data_t* /*too
   const auto set_callback = reinterpret_cast<ompt_set_callback_t>(lookup("ompt_set_callback"));
   if (set_callback == nullptr) return 0;
   locate_runtime(reinterpret_cast<const void*>(lookup));
+  get_parallel_info = reinterpret_cast<ompt_get_parallel_info_t>(lookup("ompt_get_parallel_info"));
+  if (get_parallel_info != nullptr) runtime().add_idle_threads(count_idle_workers);
+  pthread_atfork(nullptr, nullptr, [] { workers = 0; });
   bool has_all = true;
   const auto set = [&](ompt_callbacks_t event, auto* callback) {
     has_all = set_callback(event, reinterpret_cast<ompt_callback_t>(callback)) > ompt_set_never && has_all;

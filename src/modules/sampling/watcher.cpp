@@ -139,6 +139,13 @@ void start_watcher() {
 
 }  // namespace
 
+unsigned count_watchers() {
+  if (owner != getpid()) return 0;
+  const platform::HostGuard guard;
+  const platform::Holding holding(lock);
+  return is_watching ? 1 : 0;
+}
+
 void follow_plan(const Plan& plan) {
   if (plan.period_ns != 0 && runtime_library == nullptr) {
     Dl_info unused;

@@ -16,4 +16,7 @@ void resume_watcher();
 // Stops the timers at once, because the program is about to install a handler of its own. Signal-safe.
 void leave_signal_to_program();
 
+// 1 while the thread runs.
+unsigned count_watchers();
+
 }  // namespace extrae::modules::sampling
