@@ -48,7 +48,8 @@ void prepare_directory(const fs::path& directory) {
 
 std::vector<std::string> outputs_for(const RunRequest& request, const config::Settings& settings) {
   std::vector<std::string> outputs = request.conversion.outputs;
-  const bool is_merged_elsewhere = settings.is_under_run() || settings.is_on(Setting::kDisableMerge);
+  const bool is_merged_elsewhere = settings.is_under_run() || settings.is_on(Setting::kInWorkflow) ||
+                                   settings.is_on(Setting::kDisableMerge);
   if (outputs.empty() && is_merged_elsewhere && !settings.merges_at_end()) return {};
   platform::Path asked_for;
   settings.name_outputs(request.command.front(), asked_for);

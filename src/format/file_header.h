@@ -18,6 +18,9 @@ inline constexpr Magic kDataMagic{'E', 'X', 'T', 'R', 'D', 'A', 'T', 'A'};
 inline constexpr Magic kLiveMagic{'E', 'X', 'T', 'R', 'L', 'I', 'V', 'E'};
 
 inline constexpr std::string_view kRawDirectory = "set-0";
+// A workflow's task has its raw files here. Output patterns such as */* look inside, so all of it is hidden.
+inline constexpr std::string_view kTaskDirectory = ".extrae";
+inline constexpr std::string_view kHiddenRawDirectory = ".set-0";
 inline constexpr std::string_view kDataExtension = ".mpit";
 inline constexpr std::string_view kLiveExtension = ".live";
 inline constexpr std::string_view kListExtension = ".mpits";

@@ -19,7 +19,7 @@ std::vector<reader::Run> find_runs(std::vector<model::Job>& jobs, io::Findings& 
   std::vector<model::Job> traced;
   std::vector<std::string> gone;
   for (model::Job& job : jobs) {
-    const fs::path directory = job.directory / ".extrae";
+    const fs::path directory = job.directory / format::kTaskDirectory;
     std::error_code ignored;
     if (!fs::is_directory(directory, ignored)) {
       if (!fs::is_directory(job.directory, ignored)) gone.push_back(job.directory);

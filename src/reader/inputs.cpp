@@ -31,7 +31,8 @@ void add_raw_files_in(const fs::path& directory, Paths& paths, Paths* sets) {
     const std::string name = entry.path().filename();
     // macOS archives leave "._name" beside each file.
     if (name.ends_with(format::kDataExtension) && !name.starts_with("._")) paths.push_back(entry.path());
-    if (sets != nullptr && name.starts_with("set-") && entry.is_directory()) sets->push_back(entry.path());
+    const bool is_set = name.starts_with("set-") || name == format::kHiddenRawDirectory;
+    if (sets != nullptr && is_set && entry.is_directory()) sets->push_back(entry.path());
   }
   if (error) throw io::Error("cannot read " + directory.string() + ": " + error.message());
 }

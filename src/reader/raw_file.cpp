@@ -132,7 +132,8 @@ void remove_raw_file(const RawFile& file) {
   fs::remove(file.path);
   const fs::path directory = fs::path(file.path).parent_path();
   std::error_code not_empty;
-  if (directory.filename() == format::kRawDirectory) fs::remove(directory, not_empty);
+  if (directory.filename() == format::kRawDirectory || directory.filename() == format::kHiddenRawDirectory)
+    fs::remove(directory, not_empty);
 }
 
 }  // namespace extrae::reader

@@ -95,7 +95,9 @@ void RunPlan::follow(const config::Settings& settings, const Owner& owner) {
 void RunPlan::place_results(std::string_view directory) {
   result_directory_.assign({directory});
   platform::normalise(result_directory_);  // so that it does not lead through a directory that may be removed
-  raw_directory_.assign({result_directory_, "/", format::kRawDirectory});
+  const bool is_hidden = platform::after_last(result_directory_, '/') == format::kTaskDirectory;
+  raw_directory_.assign(
+      {result_directory_, "/", is_hidden ? format::kHiddenRawDirectory : format::kRawDirectory});
   outputs_key_ = key_of(outputs_);
   lock_path_.assign({});
   if (!outputs_.empty()) name_lock_file(raw_directory_, outputs_key_, lock_path_);

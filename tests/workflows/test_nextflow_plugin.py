@@ -11,6 +11,7 @@ import zipfile
 from pathlib import Path
 
 import paraver_reader
+import perfetto_reader
 import pytest
 from conftest import BUILD
 from engines import RELEASES, Project, read_journal
@@ -242,6 +243,31 @@ def test_a_task_without_ps_passes_as_it_does_untraced(tmp_path):
     (project / "main.nf").write_text(ONE_TASK.replace("output:", f"beforeScript 'PATH={tmp_path}/slim'\n output:"))
     assert "done 1" in project.nextflow("-name", "slim", *project.with_plugin)
     assert list(Timeline(project / "extrae-slim.pftrace").tasks) == ["ONE"]
+
+
+RUN_IN_TASK = """
+process RUN {
+  output: path '{*,*/*}'
+  script:
+  '''
+  mkdir below
+  extrae run --with io -- cp /etc/passwd below/copy
+  extrae run --with io -o first.pftrace -- cp /etc/passwd /dev/null
+  EXTRAE_OUTPUT=second.pftrace extrae run --with io -- cp /etc/passwd /dev/null
+  '''
+}
+workflow { RUN().flatten().view { "output ${it.name}" } }
+"""
+
+
+def test_extrae_run_in_a_task_writes_only_the_traces_that_it_is_asked_for(tmp_path):
+    project = Project(tmp_path)
+    project.write(RUN_IN_TASK, "extrae.output = 'run.pftrace'")
+    said = project.nextflow(*project.with_plugin)
+    assert sorted(re.findall(r"(?m)^output (.*)", said)) == ["below", "copy", "first.pftrace", "second.pftrace"]
+    assert "3 traced programs" in said
+    (second,) = tmp_path.glob("work/*/*/second.pftrace")
+    assert len(perfetto_reader.read(second).threads) == 1
 
 
 OWN_PLUGIN = """public class Own extends nextflow.plugin.BasePlugin {

@@ -21,6 +21,7 @@ final class TaskEnvironment {
       variables.put("EXTRAE_DIR", "$PWD/.extrae");
       // The files are hidden as well as their directory, because an output pattern with ** looks inside it.
       variables.putIfAbsent("EXTRAE_PROGRAM_NAME", ".TRACE");
+      variables.putIfAbsent("EXTRAE_IN_WORKFLOW", "1");
     }
     variables.putIfAbsent("EXTRAE_CMD_PREFIX", "$PWD/.extrae/.state.");
     config.put("env", variables);
