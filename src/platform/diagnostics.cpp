@@ -40,10 +40,14 @@ uint64_t error_file() {
   return (status.st_ino * 0x9E3779B97F4A7C15U + status.st_dev) << 3 | 4 | access;
 }
 
+// A JVM that starts with its standard streams closed fills their numbers with files that it only reads, and
+// then with the program's. It loads us later.
+bool has_reused_standard_output() { return (fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) == O_RDONLY; }
+
 [[gnu::constructor(101)]] void remember_standard_error() {
   const QuietSection quiet;
   uint64_t unknown = 0;
-  error_file_at_load.compare_exchange_strong(unknown, error_file());
+  error_file_at_load.compare_exchange_strong(unknown, has_reused_standard_output() ? kNoFile : error_file());
 }
 
 void write_pieces(std::span<const iovec> pieces) {

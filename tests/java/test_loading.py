@@ -149,7 +149,7 @@ def test_an_untraced_program_may_have_properties_of_its_own(alone):
     assert alone.run(*program("work", "-Dextrae.native.tmpdir=tmp", "-Dextraextra=1")).stderr == ""
 
 
-@pytest.mark.parametrize("cause", ["-Dos.arch=s390x"])
+@pytest.mark.parametrize("cause", ["-Dos.arch=s390x", "-Dextrae.colour=red"])
 def test_no_message_goes_into_a_file_that_took_descriptor_2(alone, cause):
     command = program("workBesideOwnFile", cause, "-cp", "app.jar")
     rewrite_jars(alone)
