@@ -193,6 +193,9 @@ typedef struct extrae_interface {
   /* For up to four modules: `count` says how many other threads will run none of the program's code unless
    * the calling thread makes them. An exit need not merge early for their sake. */
   void (*add_idle_threads)(unsigned (*count)(void));
+  /* Makes the raw files complete so far, for another process that will write the traces. Recording goes on,
+   * and this process writes them again only if it records more. */
+  void (*leave_outputs_to_another)(void);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

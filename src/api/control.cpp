@@ -10,6 +10,7 @@
 #include "runtime/abandoned_call.h"
 #include "runtime/controls.h"
 #include "runtime/definitions.h"
+#include "runtime/ending.h"
 #include "runtime/identity.h"
 #include "runtime/idle_threads.h"
 #include "runtime/lifecycle.h"
@@ -157,6 +158,7 @@ constexpr extrae_interface_t kInterface{
         },
     .may_be_in_signal_handler = [] { return runtime::may_be_in_signal_handler() ? 1 : 0; },
     .add_idle_threads = runtime::add_idle_threads,
+    .leave_outputs_to_another = runtime::leave_outputs_to_another,
 };
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include "format/code_addresses.h"
 #include "format/payloads.h"
 #include "runtime/abandoned_call.h"
-#include "runtime/lifecycle.h"
+#include "runtime/ending.h"
 #include "runtime/loaded_code.h"
 #include "runtime/process.h"
 #include "runtime/run_hooks.h"

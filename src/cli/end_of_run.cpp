@@ -60,7 +60,9 @@ class RunOutputs {
   }
 
   bool is_own_running() const { return own_ && !has_ended_in_order(*own_); }
-  bool is_merged(const RawFile& file) const { return lock_.has_whole(file) && lock_.outputs_are_unchanged(); }
+  bool is_merged(const RawFile& file) const {
+    return lock_.has_current(file) && lock_.outputs_are_unchanged();
+  }
 
   bool names_these_outputs(const RawFile& file) const {
     return names_outputs(file) && lock_path_of(file).filename() == request_.lock_path.filename();
@@ -156,9 +158,10 @@ class RunOutputs {
     const auto is_founder = [&](const RawFile& file) {
       return file.is_founder && file.descent_id == request_.descent_id;
     };
-    // The founder will see to it, or the merge that follows this process's exit.
+    // The founder will see to it, or the merge that follows the exit of a process which is not yet gone.
+    const auto is_exiting = [](const RawFile& file) { return has_ended_in_order(file) && is_in_use(file); };
     if (!request_.is_founder && std::ranges::none_of(run_, is_founder)) return;
-    if (own_ && is_in_use(*own_)) return;
+    if (std::ranges::any_of(run_, is_exiting)) return;
     const auto has_other_outputs = [&](const RawFile& file) {
       return names_outputs(file) && !names_these_outputs(file);
     };

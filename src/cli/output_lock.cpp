@@ -85,7 +85,11 @@ bool OutputLock::had_more_than(const reader::Run& run) const {
 
 bool OutputLock::has_whole(const reader::RawFile& file) const {
   const auto merged = sizes_.find(file.file_id);
-  return is_whole_ && merged != sizes_.end() && merged->second == file.size;
+  return is_whole_ && merged != sizes_.end() && merged->second != 0;
+}
+
+bool OutputLock::has_current(const reader::RawFile& file) const {
+  return has_whole(file) && sizes_.at(file.file_id) == file.size;
 }
 
 void OutputLock::remember(const reader::Run& run, const reader::Run& ended,

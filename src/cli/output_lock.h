@@ -28,8 +28,10 @@ class OutputLock {
   bool is_of(const reader::Run& run) const;
   // Whether it had files that the run no longer has.
   bool had_more_than(const reader::Run& run) const;
-  // Whether the file's process had ended, and all of the file is in the outputs.
+  // Whether it was sound and came after the end of the file's process.
   bool has_whole(const reader::RawFile& file) const;
+  // The same, and nothing has been added to the file during that process's exit.
+  bool has_current(const reader::RawFile& file) const;
 
   // `ended` are the files of `run` whose processes had ended when the merge began.
   void remember(const reader::Run& run, const reader::Run& ended, const std::vector<std::string>& outputs,

@@ -1,6 +1,6 @@
 extrae_module(runtime IN_HOST
   SOURCES abandoned_call.cpp buffer_plan.cpp controls.cpp data_file.cpp definition_log.cpp definitions.cpp
-          exit_hooks.cpp identity.cpp idle_threads.cpp lifecycle.cpp lineage.cpp loaded_code.cpp merge_command.cpp
+          ending.cpp exit_hooks.cpp identity.cpp idle_threads.cpp lifecycle.cpp lineage.cpp loaded_code.cpp merge_command.cpp
           merge_job.cpp module_files_none.cpp output_claim.cpp process.cpp process_definitions.cpp
           process_pauses.cpp profiler.cpp recorder.cpp recording.cpp recording_buffers.cpp recording_end.cpp
           recording_files.cpp recording_live_file.cpp recording_profile.cpp recording_unwatched.cpp

@@ -8,7 +8,7 @@
 
 #include "platform/host_guard.h"
 #include "platform/process_facts.h"
-#include "runtime/lifecycle.h"
+#include "runtime/ending.h"
 #include "runtime/module_files.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's and glibc's names

@@ -1,15 +1,12 @@
 #include "runtime/lifecycle.h"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <cstdlib>
-#include <utility>
 
 #include "extrae/interface.h"
 #include "platform/diagnostics.h"
+#include "runtime/ending.h"
 #include "runtime/identity.h"
-#include "runtime/idle_threads.h"
 #include "runtime/merge_command.h"
 #include "runtime/merge_job.h"
 #include "runtime/module_files.h"
@@ -19,7 +16,6 @@
 #include "runtime/session_list.h"
 #include "runtime/session_settings.h"
 #include "runtime/thread_binding.h"
-#include "runtime/thread_state.h"
 
 namespace extrae::runtime {
 namespace {
@@ -32,14 +28,6 @@ constinit SessionList sessions;
 // What was going on when the first session came, and goes on after the last unless there is a fini.
 enum class BeforeSessions : uint8_t { kNothing, kEmptyRun, kRecordingRun };
 constinit BeforeSessions before_sessions = BeforeSessions::kNothing;
-
-// An exit destroys what other threads may use, and untraced it would end them a moment later. So if there are
-// any, the merge comes first, and after that no merge is waited for while they run.
-constinit std::atomic<pid_t> exiting_process{0};  // a forked child has its own exit
-constinit std::atomic<bool> is_merging_first{false};
-constinit bool has_merged_first = false;  // only the exiting thread uses it
-// Their messages wait until it is known that no later merge takes their place.
-constinit std::atomic<MergeJob*> first_jobs{nullptr};
 
 std::string_view run_outputs(const LockedProcess& process) {
   const config::Settings& settings = process->settings();
@@ -81,61 +69,6 @@ void collect_last_records() {
   if (auto recorder = Recorder::if_bound()) recorder.flush();
 }
 
-MergeJob* stop_run() {
-  collect_last_records();
-  MergeJob* jobs = stop_process(LockedProcess(), nullptr);
-  tell_modules();
-  return jobs;
-}
-
-bool merge(MergeJob* jobs) {
-  if (jobs == nullptr) return true;
-  first_jobs = nullptr;
-  if (exiting_process != getpid() || !has_active_threads()) return run_merge(jobs);
-  run_detached(jobs, Later::kAtOnce);
-  discard(jobs);
-  return true;
-}
-
-bool end_run() { return merge(stop_run()); }
-
-const Stream* own_stream(const LockedProcess& process) {
-  return is_this_thread_bound(process) ? this_thread.stream : nullptr;
-}
-
-// Leaves the sessions and the run open.
-MergeJob* save_run() {
-  collect_last_records();
-  const LockedProcess process;
-  note_system_thread_name(process);
-  MergeJob* jobs = process->prepare_run_outputs();
-  for (const Session* session = sessions.first(); session != nullptr; session = session->next)
-    jobs = one_after_another(prepare_session(process, *session, run_outputs(process)), jobs);
-  if (Recording* recording = process->recording_if_open()) recording->save(own_stream(process));
-  return jobs;
-}
-
-// Every microsecond here is one more in which other threads run among destroyed objects.
-void end_after_first_merge() {
-  Recording::SinceSave since{.has_records = false, .has_own_records = false};
-  if (const LockedProcess process; Recording* recording = process->recording_if_open())
-    since = recording->leave(own_stream(process));
-  const bool merges_again = since.has_records && !has_active_threads();
-  if (!merges_again && !since.has_own_records) relay_messages(first_jobs);
-  if (!merges_again && since.are_in_files) return;
-  MergeJob* jobs = stop_run();
-  if (since.has_records) {
-    merge(jobs);
-  } else {
-    discard(jobs);
-  }
-}
-
-// What a callback relies on may be gone during exit, so it is called only if it never was.
-void ask_task_callbacks_at_exit() {
-  if (LockedProcess()->recording_if_open() != nullptr) ask_task_callbacks_if_new();
-}
-
 void note_what_came_before(const LockedProcess& process) {
   if (!sessions.empty()) return;
   before_sessions = BeforeSessions::kNothing;
@@ -144,7 +77,7 @@ void note_what_came_before(const LockedProcess& process) {
       process->recording_if_open() != nullptr ? BeforeSessions::kRecordingRun : BeforeSessions::kEmptyRun;
 }
 
-// The priorities put us before the program's own constructors, and after its destructors, in a static link.
+// The priority puts us before the program's own constructors in a static link.
 [[gnu::constructor(101)]] void on_load() {
   const platform::QuietSection quiet;
   remember_installed_command();
@@ -154,32 +87,25 @@ void note_what_came_before(const LockedProcess& process) {
   start_modules();
 }
 
-[[gnu::destructor(101)]] void on_unload() {
-  if (!LockedProcess::is_available_at_exit()) return;
-  if (exiting_process.exchange(getpid()) == getpid() && has_merged_first) {
-    end_after_first_merge();
-    return;
-  }
-  ask_task_callbacks_at_exit();
-  end_run();
-  stop_watching_thread_exits(LockedProcess());
-}
-
 }  // namespace
 
-void begin_exit() {
-  if (!LockedProcess::is_available_at_exit() || exiting_process.exchange(getpid()) == getpid()) return;
-  has_merged_first = LockedProcess()->is_started() && has_active_threads();
-  if (!has_merged_first) return;
-  ask_task_callbacks_at_exit();
-  is_merging_first = true;
-  MergeJob* jobs = save_run();
-  if (run_quietly(jobs)) run_detached(jobs, Later::kAfterExit);
-  first_jobs = jobs;
-  is_merging_first = false;
+MergeJob* stop_run() {
+  collect_last_records();
+  MergeJob* jobs = stop_process(LockedProcess(), nullptr);
+  tell_modules();
+  return jobs;
 }
 
-bool is_merging_at_exit() { return is_merging_first; }
+MergeJob* save_run() {
+  collect_last_records();
+  const LockedProcess process;
+  note_system_thread_name(process);
+  MergeJob* jobs = process->prepare_run_outputs();
+  for (const Session* session = sessions.first(); session != nullptr; session = session->next)
+    jobs = one_after_another(prepare_session(process, *session, run_outputs(process)), jobs);
+  if (Recording* recording = process->recording_if_open()) recording->save(stream_of_this_thread(process));
+  return jobs;
+}
 
 void init(unsigned front_end) {
   bool is_first_holder = false;

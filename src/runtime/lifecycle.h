@@ -7,6 +7,8 @@
 
 namespace extrae::runtime {
 
+struct MergeJob;
+
 // `front_end` is a small number. The run ends when no front-end that called init still holds it, so a
 // repeated call is harmless, and Java's fini does not cut off a native library's events.
 void init(unsigned front_end);
@@ -19,10 +21,10 @@ bool stop_session(int id);
 // Whoever holds it.
 bool end_run_now();
 
-// Call it as exit() begins, before anything is destroyed.
-void begin_exit();
-// True during the merge that begin_exit may start, which is no part of the program. Signal-safe.
-bool is_merging_at_exit();
+// These two return the merges that are due, and run none. The second leaves the run and its sessions open,
+// with files that are complete so far.
+MergeJob* stop_run();
+MergeJob* save_run();
 
 // Whether outputs are asked for, and a binding should offer the command that it carries.
 bool lacks_command();

@@ -81,7 +81,7 @@ class Recording {
   // For a merge that is about to read the files: if the program has removed them, they are written again.
   void restore_if_removed();
 
-  // As exit begins: makes the files those of a process that has ended in order, but leaves them open. `own`
+  // Makes the files those of a process that has ended in order, but leaves them open. `own`
   // is the calling thread's stream, or null.
   void save(const Stream* own);
   struct SinceSave {
@@ -89,8 +89,9 @@ class Recording {
     bool has_own_records = true;
     bool are_in_files = false;  // so that sealing can be left out
   };
-  // At the very end of exit. Removes the live file if it has nothing new.
-  SinceSave leave(const Stream* own);
+  SinceSave since_save(const Stream* own);
+  // For the very end of exit, instead of sealing. Threads may still store into their slots, to no effect.
+  void remove_live_file() const { slots_.unlink_file(); }
   // In the child of a fork. It takes no lock, because a thread that no longer exists may hold it.
   void abandon();
 

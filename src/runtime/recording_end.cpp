@@ -118,7 +118,7 @@ void Recording::save(const Stream* own) {
   });
 }
 
-Recording::SinceSave Recording::leave(const Stream* own) {
+Recording::SinceSave Recording::since_save(const Stream* own) {
   SinceSave since;
   if (!is_saved_) return since;
   with_every_lock([&] {
@@ -127,7 +127,6 @@ Recording::SinceSave Recording::leave(const Stream* own) {
     if (!has_saved_buffers_) return;
     // A live file in another directory is not seen from other hosts, and may be wiped.
     since.are_in_files = !since.has_records || (header_.live_directory[0] == '\0' && slots_.has_file());
-    if (!since.has_records) slots_.unlink_file();
   });
   return since;
 }

@@ -82,6 +82,10 @@ bool is_this_thread_bound(const LockedProcess& process) {
          thread.recording == process->recording_if_open();
 }
 
+const Stream* stream_of_this_thread(const LockedProcess& process) {
+  return is_this_thread_bound(process) ? this_thread.stream : nullptr;
+}
+
 bool bind_this_thread(uint64_t& opening_began) {
   const LockedProcess process;
   ThreadState& thread = this_thread;

@@ -18,6 +18,8 @@ void watch_exit_with_late_key(bool may_allocate);
 
 // Whether it has a stream in the recording that is open now.
 bool is_this_thread_bound(const LockedProcess& process);
+// Null unless it is bound.
+const Stream* stream_of_this_thread(const LockedProcess& process);
 
 // A plugin that holds the static library may be unloaded, and the callback with it.
 void stop_watching_thread_exits(const LockedProcess& process);

@@ -231,13 +231,13 @@ int finalize(Call& call) {
   if (!has_world) return call.forward_in_region();
   call.enter();
   measure_clock_offset();
-  // If the ranks are to write the trace, all but one close their files now, and that one then writes it.
+  // If the ranks are to write the trace, all but one complete their files now, and that one then writes it.
   const bool has_outputs = runtime().writes_outputs() != 0;
   const uint64_t writer = least_of_all(has_outputs ? world_rank : UINT64_MAX);
-  const bool ends_early = has_outputs && std::cmp_not_equal(writer, world_rank);
-  if (ends_early) {
+  const bool leaves_outputs = has_outputs && std::cmp_not_equal(writer, world_rank);
+  if (leaves_outputs) {
     call.leave();
-    runtime().end_run_without_outputs();
+    runtime().leave_outputs_to_another();
   }
   if (writer != UINT64_MAX) least_of_all(0);
   PMPI_Comm_free(&own_world);
@@ -246,7 +246,7 @@ int finalize(Call& call) {
   const bool is_last = leave_job_if_last();
 
   const int result = call.forward();
-  if (!ends_early) call.leave();
+  if (!leaves_outputs) call.leave();
   if (is_last) runtime().fini(EXTRAE_FRONT_END_MPI);
   return result;
 }

@@ -136,10 +136,10 @@ FinalizeCall::FinalizeCall(const void* call_site)
   if (is_wanted()) enter(operations::finalize);
   if (Exchange exchange; exchange.is_open()) {
     measure_clock_offset(exchange);
-    // If the PEs are to write the trace, all but one close their files now, and that one then writes it.
+    // If the PEs are to write the trace, all but one complete their files now, and that one then writes it.
     if (runtime().writes_outputs() != 0 && !exchange.is_first_to_ask()) {
       leave();
-      runtime().end_run_without_outputs();
+      runtime().leave_outputs_to_another();
     }
   }
   job.pe = -1;
