@@ -311,6 +311,16 @@ def test_preloaded_ranks_are_one_run_and_write_one_trace(sandbox, mpi, scenarios
     assert sandbox.run("extrae", "dump", ".").stdout.count("clock_offset") == 4
 
 
+@pytest.mark.parametrize("keeps_raw", ["1", "0"])
+def test_what_any_rank_records_after_finalize_is_in_the_trace(sandbox, mpi, scenarios, keeps_raw):
+    variables = {"EXTRAE_OUTPUT": "out.prv", "EXTRAE_KEEP_MPITS": keeps_raw}
+    job = sandbox.run(*mpi.launcher(2), "env", f"LD_PRELOAD={MODULE}", scenarios, "late", **variables)
+    assert "extrae" not in job.stderr
+    trace = paraver_reader.read(sandbox / "out.prv")
+    assert [values(trace, rank, 1000)[1:] for rank in (0, 1)] == [[9], [9]]
+    assert (sandbox / "set-0").exists() == (keeps_raw == "1")
+
+
 @under_one_mpi
 def test_the_live_log_agrees_with_libompitrace(sandbox, mpi, scenarios):
     def lines(library):

@@ -311,5 +311,6 @@ int main(int argc, char** argv) {
   SCENARIO(jump);
   MPI_Finalize();
   MPI_Finalized(&is_finalized);
+  if (strcmp(argv[1], "late") == 0) Extrae_event(1000, 9);
   return !is_finalized;
 }
