@@ -64,6 +64,11 @@ function(extrae_uses_tls)
   endif()
 endfunction()
 
+# For sources in the host that run once in a process, or once for each of its runs.
+function(extrae_runs_rarely)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
+endfunction()
+
 # A shared library that exports what `map` lists, needs no C++ library, and is never unloaded: thread and
 # exit callbacks point into it.
 function(extrae_host_library target map)

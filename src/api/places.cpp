@@ -7,6 +7,7 @@
 #include "api/user_message.h"
 #include "extrae/extrae.h"
 #include "format/catalogue.h"
+#include "format/flow_ids.h"
 #include "runtime/controls.h"
 #include "runtime/definitions.h"
 #include "runtime/recorder.h"
@@ -93,11 +94,10 @@ void record_text(const extrae_place_t* place, extrae_type_t type, const char* te
   record(place, Tag::kText, 0, bytes_of(format::Text{type}), runtime::within_limit(text));
 }
 
-// The ids begin at random, because a process that calls exec, or has two runtimes, is still one task.
 extrae_flow_t new_flow() {
   if (extrae_flow_t none = 0; last_flow.load(std::memory_order_relaxed) == none) [[unlikely]] {
     const extrae::platform::HostGuard guard;
-    last_flow.compare_exchange_strong(none, extrae::platform::random_number() >> 2);
+    last_flow.compare_exchange_strong(none, format::flow_base(extrae::platform::random_number()));
   }
   return last_flow.fetch_add(1, std::memory_order_relaxed) + 1;
 }

@@ -8,3 +8,5 @@ if(EXTRAE_HAS_XML)
 else()
   target_sources(extrae_config PRIVATE xml_file_none.cpp)
 endif()
+extrae_runs_rarely(absent_modules.cpp ignored.cpp misspellings.cpp output_names.cpp parent_run.cpp settings.cpp
+  values.cpp xml_file_expat.cpp xml_settings.cpp)

@@ -4,3 +4,4 @@ extrae_module(platform IN_HOST
           process_facts.cpp
   USES Threads::Threads ${CMAKE_DL_LIBS})
 extrae_uses_tls(host_guard.cpp)
+extrae_runs_rarely(diagnostics.cpp file_system.cpp launch.cpp node_facts.cpp paths.cpp process_facts.cpp)

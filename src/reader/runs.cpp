@@ -77,7 +77,12 @@ void join_relatives(const Run& files, Groups& groups) {
     keys.insert(keys.end(), file.ancestor_keys.begin(), file.ancestor_keys.end());
     const auto nearest =
         std::ranges::find_if(keys, [&](uint64_t key) { return latest_with_key.contains(key); });
-    if (file.run_id == 0 && nearest != keys.end()) groups.join_child(index, latest_with_key[*nearest]);
+    if (file.run_id == 0 && nearest != keys.end()) {
+      const size_t relative = latest_with_key[*nearest];
+      // It is the same program, which went on after a session or a fini.
+      if (nearest == keys.begin() && has_ended_in_order(files[relative])) groups.join(index, relative);
+      groups.join_child(index, relative);
+    }
     latest_with_key[file.process_key] = index;
     latest_with_key.try_emplace(file.family_key, index);
   }

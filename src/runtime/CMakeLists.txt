@@ -9,6 +9,8 @@ extrae_module(runtime IN_HOST
   USES extrae_format extrae_platform extrae_config extrae_profile extrae_rules)
 extrae_uses_tls(abandoned_call.cpp controls.cpp exit_hooks.cpp lifecycle.cpp recorder.cpp run_hooks.cpp
   thread_binding.cpp)
+extrae_runs_rarely(ending.cpp lifecycle.cpp lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp
+  recording_end.cpp recording_files.cpp recording_live_file.cpp run_plan.cpp session_settings.cpp surroundings.cpp)
 # Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.
 if(EXTRAE_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set_source_files_properties(saved_totals.cpp PROPERTIES COMPILE_OPTIONS -Wno-tsan)

@@ -20,8 +20,10 @@ constinit ForkWiped fork_wiped;
 namespace {
 
 constinit Process the_process;
-// Too large for the stack of a signal handler or a small thread. The process lock guards it.
+// Too large for the stack of a signal handler or a small thread. The process lock guards them.
 constinit format::FileHeader new_header{};
+constinit platform::Path unexpanded_outputs;
+constinit platform::Path expanded_outputs;
 
 }  // namespace
 
@@ -105,6 +107,8 @@ void Process::start() {
   if (recording_ == nullptr) {
     plan_run();
     plan_.announce(settings_);
+  } else if (settings_.origin(config::Setting::kOutput) == config::Origin::kProperty) {
+    set_aside(settings_.text(config::Setting::kOutput));
   }
   poll_control_file();
 }
@@ -143,17 +147,18 @@ MergeJob* Process::stop() {
 }
 
 MergeJob* Process::prepare_run_outputs() {
-  if (recording_ != nullptr && (settings_.merges_at_end() || settings_.is_under_run()))
-    recording_->restore_if_removed();
+  if (recording_ != nullptr && settings_.is_under_run()) recording_->restore_if_removed();
   if (!is_started_ || !settings_.merges_at_end()) return nullptr;
   if (!is_planned_) plan_run();
+  if (recording_ != nullptr) {
+    // They may differ from the plan's, as when Java's properties came after the files were opened.
+    settings_.name_outputs(program_invocation_short_name, unexpanded_outputs);
+    return prepare_outputs(unexpanded_outputs);
+  }
   // A parent that recorded nothing still merges for its children, which may have been killed.
-  const bool has_records =
-      recording_ != nullptr || ((plan_.is_founder() || platform::has_had_children()) &&
-                                OutputClaim::was_active_since(plan_.lock_path(), start_.wall_ns));
-  if (!has_records || plan_.outputs().empty()) return nullptr;
-  return prepare_merge(settings_, plan_, recording_ != nullptr ? recording_->data_path().c_str() : "",
-                       plan_.outputs());
+  const bool has_traced_children = (plan_.is_founder() || platform::has_had_children()) &&
+                                   OutputClaim::was_active_since(plan_.lock_path(), start_.wall_ns);
+  return has_traced_children ? prepare_merge(settings_, plan_, "", plan_.outputs()) : nullptr;
 }
 
 MergeJob* Process::prepare_outputs(std::string_view outputs) {
@@ -161,14 +166,14 @@ MergeJob* Process::prepare_outputs(std::string_view outputs) {
   recording_->restore_if_removed();
   // Or the time since the last anchor would be extrapolated.
   recording_->add_anchor_unless_busy();
-  plan_.expand(outputs, session_outputs_);
-  return prepare_merge(settings_, plan_, recording_->data_path(), session_outputs_);
+  plan_.expand(outputs, expanded_outputs);
+  return prepare_merge(settings_, plan_, recording_->data_path(), expanded_outputs);
 }
 
 void Process::set_aside(std::string_view outputs) {
   if (!settings_.is_on(config::Setting::kOverwrite)) return;
-  plan_.expand(outputs, session_outputs_);
-  plan_.set_aside(session_outputs_);
+  plan_.expand(outputs, expanded_outputs);
+  plan_.set_aside(expanded_outputs);
 }
 
 // A pipe's first program may end before the second has loaded the runtime. But a process that has had

@@ -113,7 +113,6 @@ class Process {
   DefinitionLog definitions_;
   RunPlan plan_;
   OutputClaim claim_;
-  platform::Path session_outputs_;  // too large for a small thread's stack
   platform::Path control_path_;
   config::Settings settings_;
 };

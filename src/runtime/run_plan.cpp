@@ -53,6 +53,7 @@ void name_lock_file(std::string_view raw_directory, uint64_t outputs_key, platfo
 void RunPlan::note_working_directory() {
   const char* found = getcwd(scratch_.data(), platform::Path::kCapacity);
   working_directory_.assign({found != nullptr ? found : "."});
+  is_placed_without_session_ = false;
 }
 
 void RunPlan::follow(const config::Settings& settings, const Owner& owner) {
@@ -80,8 +81,14 @@ void RunPlan::follow(const config::Settings& settings, const Owner& owner) {
   // Beside the output, processes that name it find each other from any working directory.
   std::string_view outputs = outputs_;
   const std::string_view first_output = config::take_output(outputs);
-  is_beside_output_ = settings.result_directory().empty() && !first_output.empty();
-  if (is_beside_output_) {
+  // A run that the environment started goes on after a session, so all of it must be in one directory.
+  const bool has_session = settings.origin(Setting::kOn) == Origin::kSession;
+  const bool keeps_place = has_session && is_placed_without_session_ && settings.result_directory().empty();
+  is_placed_without_session_ = is_placed_without_session_ || !has_session;
+  is_beside_output_ = !keeps_place && settings.result_directory().empty() && !first_output.empty();
+  if (keeps_place) {
+    scratch_.assign({result_directory_});
+  } else if (is_beside_output_) {
     platform::resolve_path(directory_, first_output, scratch_);
     scratch_.assign({platform::before_last(scratch_, '/'), "/"});
   } else if (settings.result_directory().empty() && joins_parent) {

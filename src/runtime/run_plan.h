@@ -67,6 +67,7 @@ class RunPlan {
   uint64_t start_wall_ns_ = 0;  // of the founder
   bool is_founder_ = false;
   bool is_beside_output_ = false;
+  bool is_placed_without_session_ = false;
   // Too large for the stack of a signal handler or a small thread.
   platform::Path scratch_;
   platform::Path other_scratch_;

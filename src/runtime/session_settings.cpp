@@ -17,10 +17,8 @@ void apply_session_setting(const LockedProcess& process, const extrae_setting_t&
   }
   const std::string_view value = wish.value != nullptr ? wish.value : "";
   const config::Setting setting = config::setting_of(*known);
-  // A run that the environment has started keeps its own outputs, and the session's are written beside them.
-  if (setting == config::Setting::kOutput && process->is_started()) return;
   if (process->recording_if_open() != nullptr) {
-    if (process->settings().text(setting) == value) return;
+    if (setting == config::Setting::kOutput || process->settings().text(setting) == value) return;
     platform::warn({"ignoring the setting '", name, "': tracing has already begun"});
     return;
   }

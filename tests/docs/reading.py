@@ -22,7 +22,7 @@ LOCAL_MPI = {
     "UCX_TLS": "self,sm",
 }
 OPTIONAL_TOOLS = {"gfortran", "java", "javac", "mpirun", "mvn", "oshcc", "otf2-print", "python"}
-WRITTEN = re.compile(r"(?:\s-o |--starter |--generate |OUTPUT=|output=|# writes )([\w./-]+)")
+WRITTEN = re.compile(r"(?:\s-o |--starter |--generate |OUTPUT=|output=|# writes )([\w./%-]+)")
 COMPLAINT = re.compile(r"^(nf-)?extrae: .*(ignor(ing|es)|unknown|no effect|tracing is off|error).*", re.M | re.I)
 TRACERS_OWN_TYPES = range(40000000, 40001000)
 
@@ -86,7 +86,7 @@ class Reader:
         self.sandbox.directory = Path(self.sandbox.environment["PWD"])
         assert not COMPLAINT.search(result.stdout + result.stderr), result.stdout + result.stderr
         for name in written:
-            assert list(self.sandbox.directory.glob(name.replace("RUN_NAME", "*"))), f"{name} was not written"
+            assert list(self.sandbox.directory.glob(re.sub("RUN_NAME|%.", "*", name))), f"{name} was not written"
 
     def _program(self, file, text, build, start):
         """It must record something of its own. Later blocks find it under the name that the manual uses."""

@@ -120,12 +120,13 @@ def test_everything_is_kept(sandbox, save):
         assert part in row
 
 
-def test_a_trace_converts_onto_itself(sandbox):
+def test_a_conversion_keeps_its_input_and_sorts_the_records(sandbox):
     convert_full(sandbox)
     (sandbox / "in.row").unlink()
     (sandbox / "in.prv").write_text(f"{DATE}:9_us:1(1):1:1(1:1)\n2:1:1:1:1:5:70:1\n2:1:1:1:1:3:70:2\n")
-    sandbox.run("extrae", "convert", "in.prv", "-o", "in.prv", "-o", "second.prv")
-    for name in ("in.prv", "second.prv"):
+    sandbox.run("extrae", "convert", "in.prv", "-o", "in.prv", status=2)
+    sandbox.run("extrae", "convert", "in.prv", "-o", "in.prv.gz", "-o", "second.prv")
+    for name in ("in.prv.gz", "second.prv"):
         trace = paraver_reader.read(sandbox / name)
         assert trace.events == [(0, 3000, 70, 2), (0, 5000, 70, 1)]
         assert trace.labels[70, 1] == "One"

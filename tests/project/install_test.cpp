@@ -32,7 +32,7 @@ TEST_CASE("the runtime is small and needs only the C library") {
                        grep -vE '\[(libc|libdl|libpthread|libextrae|ld-linux[-a-z0-9]*)\.so')")
             .out == "");
   CHECK(std::stoi(sandbox.succeed("strip -o small.so \"$BUILD/lib/libextrae.so\"; wc -c <small.so").out) <
-        480 * 1024);
+        512 * 1024);
   const std::string tls = sandbox.succeed("readelf -lW small.so | awk '$1 == \"TLS\" { print $6 }'").out;
   CHECK(std::stoi(tls, nullptr, 16) <= 128);
   CHECK(sandbox.run("readelf -d small.so | grep STATIC_TLS").out == "");

@@ -112,7 +112,7 @@ def test_a_busy_worker_is_still_killed_and_keeps_its_events(sandbox):
             has_begun.acquire()
         """,
     ).stderr
-    assert "did not end normally; its buffers were recovered" in said
+    assert "closed 1 region still open at the end of a thread or process" in said
     assert regions(perfetto_reader.read(sandbox / "t.pftrace")) == [("ForkPoolWorker-1", "stuck", 0)]
 
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/process_slice.h"
 #include "model/states.h"
 
 namespace extrae::exporters::html {
@@ -139,8 +140,10 @@ void LaneRouter::route(model::Trace& trace, Styles& styles, LaneSink& lanes, con
   trace.replay(router);
   for (auto& entry : router.sources_) {
     Source& source = entry.second;
-    source.open.close_all(router.repairs_,
-                          [&](int64_t value) { router.end_slice(source, trace.header().duration, value); });
+    analysis::SliceRepairs unreported;
+    source.open.close_all(
+        analysis::is_process_slice(static_cast<uint32_t>(entry.first)) ? unreported : router.repairs_,
+        [&](int64_t value) { router.end_slice(source, trace.header().duration, value); });
   }
   analysis::report(router.repairs_, output, findings);
   if (router.too_deep_slices_ > 0) {

@@ -1,5 +1,7 @@
 #include "export/otf2/slicer.h"
 
+#include "analysis/process_slice.h"
+
 #include <algorithm>
 
 namespace extrae::exporters::otf2 {
@@ -46,10 +48,11 @@ analysis::SliceRepairs Slicer::finish(uint64_t time) {
       Type& type = *thread.stack.back();
       open_slices(type).apply(
           type.shape, 0, none, [&](int64_t value) { listener_.end(thread_, type, value); }, [](int64_t) {});
-      ++repairs_.left_open;
+      if (!analysis::is_process_slice(type.id)) ++repairs_.left_open;
     }
     for (auto& entry : thread.open) {
-      entry.second.close_all(repairs_, [&](int64_t value) { listener_.end(thread_, *entry.first, value); });
+      entry.second.close_all(analysis::is_process_slice(entry.first->id) ? none : repairs_,
+                             [&](int64_t value) { listener_.end(thread_, *entry.first, value); });
     }
   }
   return repairs_;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "analysis/process_slice.h"
 #include "export/perfetto/thread_tracks.h"
 #include "model/states.h"
 
@@ -249,7 +250,10 @@ void Timeline::finish(const std::string& output, io::Findings& findings) {
   for (auto& entry : type_tracks_) {
     TypeTrack& track = entry.second;
     if (track.stack == nullptr) continue;
-    track.stack->open.close_all(repairs_, [&](int64_t) { end_slice(track, header_.duration); });
+    analysis::SliceRepairs unreported;
+    track.stack->open.close_all(
+        analysis::is_process_slice(static_cast<uint32_t>(entry.first)) ? unreported : repairs_,
+        [&](int64_t) { end_slice(track, header_.duration); });
   }
   analysis::report(repairs_, output, findings);
   if (too_deep_slices_ > 0) {

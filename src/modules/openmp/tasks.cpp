@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "format/flow_ids.h"
 #include "modules/openmp/constructs.h"
 #include "modules/openmp/program_code.h"
 #include "modules/support/runtime.h"
@@ -82,7 +83,7 @@ void on_task_schedule(ompt_data_t* prior, ompt_task_status_t status, ompt_data_t
   if (is_switch && task.is_explicit != 0 && next != running_task(1)) {
     begin(Construct::kTask, {.code = sites[task.site].load(std::memory_order_relaxed),
                              .task = next,
-                             .task_id = task.id,
+                             .task_id = format::count_in_flow(task.id),
                              .is_wanted = task.id != 0});
     end_arrow(next);
     return;
