@@ -125,11 +125,22 @@ class RunOutputs {
     write_outputs(std::vector<Run>{run_}, conversion_, found_);
     if (replaces_earlier && !found_.has_failure()) remove_earlier_runs();
     lock_.remember(run_, ended_, conversion_.outputs, !found_.has_failure() && !found_.has_damage());
+    if (!request_.is_waited_for) make_way_for_later_run();
     // A parent knows how its children ended, and most leave by exec or _exit, or are ended when idle.
     const auto is_accounted_for = [&](const RawFile& file) {
       return has_ended_in_order(file) || !file.is_founder || file.descent_id == request_.descent_id;
     };
     if (std::ranges::all_of(run_, is_accounted_for)) found_.drop_lone_explanations();
+  }
+
+  // A run that began during this merge found no output to set aside, or has had it put back.
+  void make_way_for_later_run() const {
+    io::Findings of_any_job;
+    const std::vector<Run> runs = reader::list_runs(request_.lock_path.parent_path(), of_any_job);
+    const bool has_later_run = std::ranges::any_of(runs, [&](const Run& run) {
+      return run.front().start.wall_ns > run_.back().start.wall_ns && names_these_outputs(run.front());
+    });
+    if (has_later_run && conversion_.overwrites) std::ranges::for_each(conversion_.outputs, set_aside);
   }
 
   void remove_earlier_runs() const {

@@ -4,6 +4,7 @@
 
 #include "cli/verbs.h"
 #include "config/output_names.h"
+#include "io/pending_path.h"
 #include "platform/paths.h"
 
 namespace extrae::cli {
@@ -47,6 +48,10 @@ void protect_inputs(const std::vector<fs::path>& inputs, const std::string& outp
       }
     }
   }
+}
+
+void set_aside(const fs::path& output) {
+  if (fs::is_regular_file(output)) fs::rename(io::target_of(output), io::earlier_run_of(output));
 }
 
 uint64_t written_ns(const fs::path& output) {

@@ -21,6 +21,9 @@ std::vector<std::filesystem::path> files_of(const std::string& trace);
 // Throws UsageError if writing the output would replace one of these files.
 void protect_inputs(const std::vector<std::filesystem::path>& inputs, const std::string& output);
 
+// Renames it, so that it does not pass for the trace of a later run that fails.
+void set_aside(const std::filesystem::path& output);
+
 // When the file was last written, on the wall clock. 0 if there is none.
 uint64_t written_ns(const std::filesystem::path& output);
 

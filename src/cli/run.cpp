@@ -139,7 +139,7 @@ int run(const RunRequest& request, io::Findings& findings) {
 
   environment.merge(environment_for(directory, scratch, run_id));
   forward_to_other_hosts(request.command, environment);
-  if (conversion.overwrites) set_aside(outputs);
+  if (conversion.overwrites) set_aside_earlier(outputs);
   const uint64_t start_ns = platform::wall_ns();
   const CommandResult result = run_command(request.command, environment);
   if (!result.error.empty())

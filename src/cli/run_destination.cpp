@@ -10,7 +10,6 @@
 #include "cli/outputs.h"
 #include "config/output_names.h"
 #include "io/file.h"
-#include "io/pending_path.h"
 
 namespace extrae::cli {
 namespace {
@@ -71,11 +70,8 @@ fs::path make_directory_beside(const std::string& output) {
   return name;
 }
 
-void set_aside(const std::vector<std::string>& outputs) {
-  for (const std::string& output : outputs) {
-    const fs::path name = name_with(output, 0, 0);
-    if (fs::is_regular_file(name)) fs::rename(io::target_of(name), io::earlier_run_of(name));
-  }
+void set_aside_earlier(const std::vector<std::string>& outputs) {
+  for (const std::string& output : outputs) set_aside(name_with(output, 0, 0));
 }
 
 }  // namespace extrae::cli
