@@ -134,13 +134,13 @@ class RunOutputs {
   }
 
   // A run that began during this merge found no output to set aside, or has had it put back.
-  void make_way_for_later_run() const {
+  void make_way_for_later_run() {
     io::Findings of_any_job;
     const std::vector<Run> runs = reader::list_runs(request_.lock_path.parent_path(), of_any_job);
-    const bool has_later_run = std::ranges::any_of(runs, [&](const Run& run) {
+    has_later_run_ = std::ranges::any_of(runs, [&](const Run& run) {
       return run.front().start.wall_ns > run_.back().start.wall_ns && names_these_outputs(run.front());
     });
-    if (has_later_run && conversion_.overwrites) std::ranges::for_each(conversion_.outputs, set_aside);
+    if (has_later_run_ && conversion_.overwrites) std::ranges::for_each(conversion_.outputs, set_aside);
   }
 
   void remove_earlier_runs() const {
@@ -172,11 +172,11 @@ class RunOutputs {
     // The founder will see to it, or the merge that follows the exit of a process which is not yet gone.
     const auto is_exiting = [](const RawFile& file) { return has_ended_in_order(file) && is_in_use(file); };
     if (!request_.is_founder && std::ranges::none_of(run_, is_founder)) return;
-    if (std::ranges::any_of(run_, is_exiting)) return;
+    if (has_later_run_ || std::ranges::any_of(run_, is_exiting)) return;
     const auto has_other_outputs = [&](const RawFile& file) {
       return names_outputs(file) && !names_these_outputs(file);
     };
-    if (std::ranges::any_of(run_, has_other_outputs) || may_be_joined_later()) {
+    if (std::ranges::any_of(run_, has_other_outputs) || lock_.has_holder() || may_be_joined_later()) {
       found_.note("the raw files are kept, because other processes of this run may need them");
     } else {
       reader::remove_merged(std::vector<Run>{run_}, found_);
@@ -191,6 +191,7 @@ class RunOutputs {
   Run ended_;
   std::vector<Run> earlier_runs_;  // those that name these outputs
   std::vector<Run> later_runs_;
+  bool has_later_run_ = false;
   io::Findings found_;
 };
 

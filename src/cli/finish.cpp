@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 FinishRequest parse(std::span<const std::string> words) {
-  constexpr size_t kFixedWords = 7;
+  constexpr size_t kFixedWords = 8;
   if (words.size() < kFixedWords) throw UsageError("finish is for the runtime; use extrae merge");
   FinishRequest request{.is_waited_for = words[0] == "now",
                         .follows_exit = words[0] == "after-exit",
@@ -37,12 +37,16 @@ FinishRequest parse(std::span<const std::string> words) {
   }
   Conversion& conversion = request.conversion;
   apply_merge_settings(*request.settings, conversion);
-  const auto resolve = [directory = fs::path(words[6])](std::string& path) {
+  const auto resolve = [directory = fs::path(words[7])](std::string& path) {
     if (!path.empty()) path = (directory / path).lexically_normal();
   };
   std::ranges::for_each(conversion.outputs, resolve);
   resolve(conversion.labels);
   resolve(conversion.merge.program);
+  fs::path escaped;
+  for (const char letter : words[7]) escaped += std::string(letter == '%' ? 2 : 1, letter);
+  for (const std::string& output : split_outputs(words[6]))
+    request.descendants_outputs.push_back((escaped / output).lexically_normal());
   if (conversion.outputs.empty()) throw UsageError("'" + words[5] + "' names no output");
   return request;
 }
@@ -75,6 +79,23 @@ void write_session_outputs(const FinishRequest& request, io::Findings& findings)
   if (has_ended_in_order(own) || found.has_failure()) findings = std::move(found);
 }
 
+// Those that were killed or left by _exit, as a pool's workers do, could not write theirs.
+void write_descendants_outputs(const FinishRequest& request, io::Findings& findings) {
+  const auto needs_us = [&](const reader::RawFile& file) {
+    return file.descent_id == request.descent_id && !file.is_founder && !has_ended_in_order(file) &&
+           !is_in_use(file);
+  };
+  Conversion conversion = request.conversion;
+  conversion.outputs = request.descendants_outputs;
+  conversion.has_final_names = false;
+  io::Findings of_any_job;
+  for (const reader::Run& run : reader::list_runs(request.lock_path.parent_path(), of_any_job)) {
+    if (std::ranges::all_of(run, needs_us))
+      write_outputs(std::vector<reader::Run>{run}, conversion, findings);
+  }
+  findings.drop_lone_explanations();
+}
+
 }  // namespace
 
 int finish(std::span<const std::string> words, io::Findings& findings) {
@@ -91,6 +112,10 @@ int finish(std::span<const std::string> words, io::Findings& findings) {
   }
   if (!request.lock_path.empty()) {
     write_run_outputs(request, has_late_records, findings);
+    if (request.is_founder && !request.follows_exit && !request.descendants_outputs.empty() &&
+        fs::exists(request.lock_path.parent_path())) {
+      write_descendants_outputs(request, findings);
+    }
   } else if (!request.follows_exit || has_late_records) {
     write_session_outputs(request, findings);
   }

@@ -1,5 +1,5 @@
 // The hidden verb that a traced process starts for its outputs:
-//   extrae finish now|detached|after-exit FILE LOCK DESCENT founder|descendant OUTPUTS DIRECTORY
+//   extrae finish now|detached|after-exit FILE LOCK DESCENT founder|descendant OUTPUTS PATTERNS DIRECTORY
 //   NAME=VALUE...
 #pragma once
 
@@ -21,6 +21,7 @@ struct FinishRequest {
   std::filesystem::path lock_path;  // empty for outputs that are a session's alone
   uint64_t descent_id = 0;
   bool is_founder = false;
+  std::vector<std::string> descendants_outputs{};  // with placeholders, if each process has its own
   std::unique_ptr<config::Settings> settings;
   Conversion conversion;  // with absolute paths
 };

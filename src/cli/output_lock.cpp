@@ -9,6 +9,7 @@
 #include "cli/output_names.h"
 #include "format/checksum.h"
 #include "format/output_lock.h"
+#include "platform/process_facts.h"
 
 namespace extrae::cli {
 namespace {
@@ -67,6 +68,12 @@ void OutputLock::load() {
     outputs_.emplace_back(name);
     rest.remove_prefix(std::min(name.size() + 1, rest.size()));
   }
+}
+
+bool OutputLock::has_holder() const {
+  format::OutputUse use{};
+  return pread(descriptor_, &use, sizeof use, 0) > 0 && use.holder_pid != 0 &&
+         platform::process_facts(static_cast<pid_t>(use.holder_pid)).start_time == use.holder_start_time;
 }
 
 bool OutputLock::outputs_are_unchanged() const {

@@ -20,6 +20,9 @@ class OutputLock {
   OutputLock(const OutputLock&) = delete;
   OutputLock& operator=(const OutputLock&) = delete;
 
+  // Whether a script or a launcher may still start processes of the run.
+  bool has_holder() const;
+
   // As they were named; empty if there was no merge.
   const std::vector<std::string>& outputs() const { return outputs_; }
   // Whether nothing has replaced or removed them since.

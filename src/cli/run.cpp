@@ -109,6 +109,25 @@ void return_to(const fs::path& working_directory, const std::vector<std::string>
   fs::current_path(working_directory, is_missing);
 }
 
+void write_trace(const reader::Run& files, const Conversion& conversion, const fs::path& directory,
+                 int status, io::Findings& findings) {
+  io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " + directory.string());
+  const std::string written = write_outputs(std::vector<reader::Run>{files}, conversion, findings);
+  if (status == 0) findings.drop_lone_explanations();
+  if (!written.empty()) findings.note("wrote " + written);
+}
+
+// `own_directory` is empty if the user chose the directory.
+void clean_up(const reader::Run& files, const fs::path& own_directory, const config::Settings& settings,
+              io::Findings& findings) {
+  if (!own_directory.empty()) {
+    for (const reader::RawFile& file : files) reader::remove_raw_file(file);
+    fs::remove_all(own_directory);
+  } else if (!settings.is_on(Setting::kKeepRaw)) {
+    reader::remove_merged({files}, findings);
+  }
+}
+
 fs::path raw_directory_for(const std::vector<std::string>& outputs, const config::Settings& settings,
                            bool is_ours) {
   if (is_ours) return make_directory_beside(outputs.front());
@@ -159,21 +178,12 @@ int run(const RunRequest& request, io::Findings& findings) {
       is_profile = std::ranges::any_of(files, &reader::RawFile::is_profile);
       if (is_profile) adapt_default_output(request, *settings, conversion.outputs);
       spare_other_runs(files, start_ns, conversion, findings);
-      io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " +
-                                            directory.string());
-      const std::string written = write_outputs(std::vector<reader::Run>{files}, conversion, findings);
-      if (result.status == 0) findings.drop_lone_explanations();
-      if (!written.empty()) findings.note("wrote " + written);
+      write_trace(files, conversion, directory, result.status, findings);
       // A profile's are small, and no output of it can be read again.
       keeps_raw = keeps_raw || findings.has_failure() || is_profile;
     }
     keeps_raw = keeps_raw || findings.has_damage();
-    if (is_ours && !keeps_raw) {
-      for (const reader::RawFile& file : files) reader::remove_raw_file(file);
-      fs::remove_all(directory);
-    } else if (!keeps_raw && !settings->is_on(Setting::kKeepRaw)) {
-      reader::remove_merged({files}, findings);
-    }
+    if (!keeps_raw) clean_up(files, is_ours ? directory : fs::path(), *settings, findings);
   } catch (const std::exception& error) {
     findings.fail(error.what());
     keeps_raw = true;

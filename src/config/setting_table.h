@@ -58,7 +58,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"control_time", "EXTRAE_CONTROL_TIME", Kind::kTime, kXmlDecides, "1000000000ns", "trace-control/file@frequency", "How often to look for the control file"},
 
     {"program_name", "EXTRAE_PROGRAM_NAME", Kind::kFileName, kXmlDecides, "TRACE", "storage/trace-prefix", "The prefix of raw files' names"},
-    {"dir", "EXTRAE_DIR", Kind::kText, kXmlDecides | kRunDecides, "", "storage/temporal-directory", "Where raw files go, instead of the working directory. It is created if missing"},
+    {"dir", "EXTRAE_DIR", Kind::kText, kXmlDecides | kRunDecides, "", "storage/temporal-directory", "Where raw files go, instead of beside the output or in the working directory. It is created if missing"},
     {"final_dir", "EXTRAE_FINAL_DIR", Kind::kText, kXmlDecides | kRunDecides, "", "storage/final-directory", "Where raw files go, leaving only the live buffers in the directory above"},
     {"run_dir", "EXTRAE_RUN_DIR", Kind::kText, kPlain, "", "", "Set by `extrae run`: where it collects the raw files"},
     {"run_id", "EXTRAE_RUN_ID", Kind::kText, kPlain, "", "", "Processes that share this text are one run"},

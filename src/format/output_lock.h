@@ -21,9 +21,13 @@ inline constexpr int kMergeByte = 1;
 struct OutputUse {
   uint64_t overlap_id;
   uint64_t active_wall_ns;  // when one of them last began or ended
-  // A shell script holds no lock between its calls, so it names its process instead.
-  uint64_t script_pid;
-  uint64_t script_start_time;
+  // While this process lives, the run goes on without the lock. It is a shell script between its calls, or a
+  // launcher between its jobs.
+  uint64_t holder_pid;
+  uint64_t holder_start_time;
+  // The launcher of the latest process, and that launcher's child; 0 if it has none.
+  uint32_t launcher_pid;
+  uint32_t job_pid;
 };
 
 // The merger writes this after it, then a MergedFile for each file, then the outputs' names, each with a NUL.

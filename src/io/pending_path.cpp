@@ -98,7 +98,8 @@ PendingPath::~PendingPath() {
 void PendingPath::commit(const std::vector<const PendingPath*>& paths) {
   const std::scoped_lock lock(registry().mutex);
   for (const PendingPath* path : paths) {
-    if (fs::exists(path->target_) && !fs::is_regular_file(path->target_)) {
+    if (const fs::file_status status = fs::status(path->target_);
+        exists(status) && !is_regular_file(status)) {
       throw Error("cannot write " + path->destination_.string() + ": it is not a regular file");
     }
   }

@@ -1,7 +1,5 @@
 #include "platform/process_facts.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/resource.h>
@@ -19,7 +17,16 @@
 namespace extrae::platform {
 namespace {
 
-// Fields count from 1, as in proc(5). The second is a name in parentheses that may hold anything.
+template <typename Text>
+Text read_text(const char* path) {
+  std::array<char, 128> buffer{};
+  Text text;
+  text.assign({read_line(path, buffer)});
+  return text;
+}
+
+}  // namespace
+
 uint64_t stat_field(std::string_view line, int field) {
   std::string_view rest = after_last(line, ')');
   for (int skipped = 2; skipped < field; ++skipped) {
@@ -32,32 +39,17 @@ uint64_t stat_field(std::string_view line, int field) {
   return number;
 }
 
-// The kernel still lists a thread that was joined a moment ago, and a main thread that has left.
-bool is_alive(std::string_view thread) {
-  constexpr uint64_t kExitingFlag = 4;
-  FixedText<48> path;
-  path.assign({"/proc/self/task/", thread, "/stat"});
-  std::array<char, 256> buffer{};
-  const std::string_view line = thread.starts_with('.') ? "" : read_line(path.c_str(), buffer);
-  return !line.empty() && (stat_field(line, 9) & kExitingFlag) == 0;
-}
-
-template <typename Text>
-Text read_text(const char* path) {
-  std::array<char, 128> buffer{};
-  Text text;
-  text.assign({read_line(path, buffer)});
-  return text;
-}
-
-}  // namespace
-
 ProcessFacts process_facts(pid_t pid) {
   FixedText<48> path;
   path.assign({"/proc/", decimal(static_cast<uint64_t>(pid)), "/stat"});
   std::array<char, 512> buffer{};
   const std::string_view line = read_line(path.c_str(), buffer);
-  return {.parent = static_cast<pid_t>(stat_field(line, 4)), .start_time = stat_field(line, 22)};
+  ThreadName name;
+  std::string_view head = before_last(line, ')');
+  head.remove_prefix(head.find('(') + 1);
+  name.assign({head});
+  return {
+      .name = name, .parent = static_cast<pid_t>(stat_field(line, 4)), .start_time = stat_field(line, 22)};
 }
 
 FixedText<48> boot_id() { return read_text<FixedText<48>>("/proc/sys/kernel/random/boot_id"); }
@@ -80,25 +72,6 @@ ThreadName this_thread_name() {
 ThreadName process_name() { return read_text<ThreadName>("/proc/self/comm"); }
 
 uint32_t this_thread_id() { return static_cast<uint32_t>(syscall(SYS_gettid)); }
-
-bool has_other_threads(unsigned spared) {
-  struct stat status{};
-  // The directory has two links, and one for each thread.
-  if (stat("/proc/self/task", &status) != 0 || status.st_nlink <= 3 + spared) return false;
-  const int directory = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  alignas(dirent64) std::array<char, 512> entries{};
-  unsigned alive = 0;
-  for (ssize_t size = 0;
-       alive <= spared + 1 && (size = getdents64(directory, entries.data(), entries.size())) > 0;) {
-    for (const char* next = entries.data(); next < entries.data() + size && alive <= spared + 1;) {
-      const auto* entry = reinterpret_cast<const dirent64*>(next);
-      if (is_alive(entry->d_name)) ++alive;
-      next += entry->d_reclen;
-    }
-  }
-  close(directory);
-  return directory < 0 || alive > spared + 1;
-}
 
 bool has_had_children() {
   rusage children{};

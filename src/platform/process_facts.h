@@ -9,7 +9,10 @@
 
 namespace extrae::platform {
 
+using ThreadName = FixedText<16>;
+
 struct ProcessFacts {
+  ThreadName name;
   pid_t parent = 0;
   uint64_t start_time = 0;  // in clock ticks since boot; 0 if /proc does not tell
 };
@@ -26,14 +29,14 @@ uint64_t pid_namespace_id();
 // kernel gives it to the next one. Empty where there are no such namespaces.
 FixedText<128> clock_offsets();
 
-using ThreadName = FixedText<16>;
 ThreadName this_thread_name();
 ThreadName process_name();
 
 uint32_t this_thread_id();
 
-// Whether more than `spared` other threads are alive and not ending. False if /proc does not tell.
-bool has_other_threads(unsigned spared);
+// A number in a line of /proc/PID/stat. Fields count from 1, as in proc(5). The second is a name in
+// parentheses that may hold anything.
+uint64_t stat_field(std::string_view line, int field);
 
 // Whether it has waited for a child, also before an exec.
 bool has_had_children();

@@ -67,7 +67,7 @@ bool may_be_nested(CallFrame frame) {
   if (walk.is_whole && !platform::kIsInstrumented) return false;
   // In the middle of its records, a call runs only the callback that chooses rows, and modules' hooks.
   const bool calls_back = row_callback.load(std::memory_order_relaxed) != nullptr || this_thread.is_untraced;
-  return (calls_back && std::greater<const void*>()(frame.address, &walk)) || mask_allows_a_handler();
+  return (calls_back && std::greater<>()(frame.address, &walk)) || mask_allows_a_handler();
 }
 
 }  // namespace

@@ -42,15 +42,16 @@ void end_after_first_merge() {
     since = recording->since_save(stream_of_this_thread(process));
     if (!since.has_records && since.are_in_files) recording->remove_live_file();
   }
-  const bool merges_again = since.has_records && !has_active_threads();
+  const bool merges_again = since.has_records && !has_threads_able_to_run();
   if (!merges_again && !since.has_own_records) relay_messages(first_jobs);
   if (!merges_again && since.are_in_files) return;
   MergeJob* jobs = stop_run();
-  if (since.has_records) {
-    merge(jobs);
-  } else {
-    discard(jobs);
+  if (merges_again) {
+    run_merge(jobs);
+    return;
   }
+  if (since.has_records) run_detached(jobs, Later::kAtOnce);
+  discard(jobs);
 }
 
 // What a callback relies on may be gone during exit, so it is called only if it never was.

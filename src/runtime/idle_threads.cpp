@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "platform/host_guard.h"
-#include "platform/process_facts.h"
+#include "platform/other_threads.h"
 
 namespace extrae::runtime {
 namespace {
@@ -27,7 +27,12 @@ bool has_active_threads() {
   for (const auto& place : counters) {
     if (const auto count = place.load()) idle += count();
   }
-  return platform::has_other_threads(idle);
+  return platform::has_other_threads(platform::Counted::kAlive, idle);
+}
+
+bool has_threads_able_to_run() {
+  const platform::QuietSection quiet;
+  return has_active_threads() && platform::has_other_threads(platform::Counted::kAbleToRun, 0);
 }
 
 }  // namespace extrae::runtime

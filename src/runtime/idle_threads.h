@@ -7,5 +7,7 @@ namespace extrae::runtime {
 void add_idle_threads(unsigned (*count)());
 
 bool has_active_threads();
+// For when no destructor is left that could wake those that wait.
+bool has_threads_able_to_run();
 
 }  // namespace extrae::runtime

@@ -13,7 +13,7 @@ namespace {
 
 // In the order that cli/finish.h gives.
 auto arguments_of(const MergeJob& job, const char* when) {
-  std::array<const char*, 10 + config::kMergeSettings.size()> arguments{
+  std::array<const char*, 11 + config::kMergeSettings.size()> arguments{
       job.command.c_str(),
       "finish",
       when,
@@ -22,8 +22,9 @@ auto arguments_of(const MergeJob& job, const char* when) {
       job.descent_id.c_str(),
       job.is_founder ? "founder" : "descendant",
       job.outputs.c_str(),
+      job.descendants_outputs.c_str(),
       job.directory.c_str()};
-  std::ranges::transform(job.settings, &arguments[9], [](const auto& setting) { return setting.c_str(); });
+  std::ranges::transform(job.settings, &arguments[10], [](const auto& setting) { return setting.c_str(); });
   return arguments;
 }
 
@@ -50,6 +51,8 @@ MergeJob* prepare_merge(const config::Settings& settings, RunPlan& plan, std::st
   job->descent_id = platform::decimal(plan.descent_id());
   job->is_founder = plan.is_founder();
   job->outputs.assign({outputs});
+  if (plan.has_outputs_for_each_process() && !job->lock_path.empty())
+    job->descendants_outputs.assign({settings.text(config::Setting::kOutput)});
   job->directory.assign({plan.directory()});
   job->result_directory.assign({plan.result_directory()});
   for (size_t index = 0; index < job->settings.size(); ++index) {

@@ -21,6 +21,7 @@ struct MergeJob {
   platform::FixedText<24> descent_id;
   bool is_founder = false;
   platform::Path outputs;
+  platform::Path descendants_outputs;  // with placeholders, if each process has its own
   platform::Path directory;
   platform::Path result_directory;
   std::array<platform::FixedText<4096 + 64>, config::kMergeSettings.size()> settings;  // NAME=VALUE

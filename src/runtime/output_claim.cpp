@@ -4,6 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstddef>
 #include <utility>
@@ -65,22 +67,59 @@ class LockFile {
 
 uint64_t start_time_of(uint64_t pid) { return platform::process_facts(static_cast<pid_t>(pid)).start_time; }
 
+bool has_holder(const OutputUse& use) {
+  return use.holder_pid != 0 && start_time_of(use.holder_pid) == use.holder_start_time;
+}
+
+void name_holder(const LockFile& file, uint32_t pid) {
+  file.write(offsetof(OutputUse, holder_start_time), start_time_of(pid));
+  file.write(offsetof(OutputUse, holder_pid), pid);
+}
+
+// The lock comes first, so that whoever sees it reads the id that its owner wrote.
+bool overlaps(const LockFile& file, uint64_t birth_wall_ns, OutputUse& use) {
+  const bool is_claimed = file.is_claimed();
+  use = file.read();
+  return use.overlap_id != 0 && (is_claimed || has_holder(use) || use.active_wall_ns > birth_wall_ns);
+}
+
+// Jobs of equal length end together, so for a moment a launcher has none. Once two of its jobs have
+// overlapped, it holds the run open for the rest.
+void follow_launcher(const LockFile& file, const OutputUse& use, bool has_overlapped) {
+  constexpr auto kLaunchers =
+      std::to_array<std::string_view>({"xargs", "make", "gmake", "ninja", "parallel"});
+  uint32_t job = getpid();
+  uint32_t launcher = getppid();
+  for (int shells = 0;; ++shells) {
+    const platform::ProcessFacts facts = platform::process_facts(static_cast<pid_t>(launcher));
+    const std::string_view name = facts.name;
+    if (std::ranges::count(kLaunchers, name) > 0) break;
+    if (shells == 2 || !name.ends_with("sh")) return;
+    job = std::exchange(launcher, facts.parent);
+  }
+  if (has_overlapped && launcher == use.launcher_pid && job != use.job_pid && !has_holder(use))
+    name_holder(file, launcher);
+  file.write(offsetof(OutputUse, launcher_pid), uint64_t{job} << 32 | launcher);
+}
+
 }  // namespace
 
-// The id is written before the lock is taken, so whoever sees the lock reads the right id. Two that begin at
-// the same instant may each write one; their times then show the overlap.
+// Two that begin at the same instant may each write an id; their times then show the overlap.
 uint64_t OutputClaim::take(const platform::Path& lock_path, uint64_t birth_wall_ns) {
   const LockFile file(lock_path, O_CREAT);
-  const bool is_claimed = file.is_claimed();
-  const OutputUse use = file.read();
-  const bool has_script = use.script_pid != 0 && start_time_of(use.script_pid) == use.script_start_time;
-  const bool overlaps =
-      use.overlap_id != 0 && (is_claimed || has_script || use.active_wall_ns > birth_wall_ns);
-  const uint64_t id = overlaps ? use.overlap_id : platform::random_number();
-  if (!overlaps) file.write(offsetof(OutputUse, overlap_id), id);
+  OutputUse use{};
+  const bool joins = overlaps(file, birth_wall_ns, use);
+  const uint64_t id = joins ? use.overlap_id : platform::random_number();
+  if (!joins) file.write(offsetof(OutputUse, overlap_id), id);
+  follow_launcher(file, use, joins);
   file.write(offsetof(OutputUse, active_wall_ns), platform::wall_ns());
   lock_ = file.claim();
   return id;
+}
+
+bool OutputClaim::would_join(const platform::Path& lock_path, uint64_t birth_wall_ns) {
+  OutputUse use{};
+  return overlaps(LockFile(lock_path), birth_wall_ns, use);
 }
 
 void OutputClaim::release(const platform::Path& lock_path) {
@@ -90,9 +129,7 @@ void OutputClaim::release(const platform::Path& lock_path) {
 }
 
 void OutputClaim::name_script(const platform::Path& lock_path, uint32_t pid) {
-  const LockFile file(lock_path);
-  file.write(offsetof(OutputUse, script_start_time), start_time_of(pid));
-  file.write(offsetof(OutputUse, script_pid), pid);
+  name_holder(LockFile(lock_path), pid);
 }
 
 bool OutputClaim::was_active_since(const platform::Path& lock_path, uint64_t wall_ns) {

@@ -12,6 +12,7 @@ class OutputClaim {
  public:
   // Returns the overlap id: that of the others if one of them was alive after `birth_wall_ns`, or a new one.
   uint64_t take(const platform::Path& lock_path, uint64_t birth_wall_ns);
+  static bool would_join(const platform::Path& lock_path, uint64_t birth_wall_ns);
   // Notes that this process was alive until now.
   void release(const platform::Path& lock_path);
   // In the child of a fork.

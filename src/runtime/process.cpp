@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <utility>
 
 #include "format/totals.h"
@@ -107,6 +108,10 @@ void Process::start() {
   if (recording_ == nullptr) {
     plan_run();
     plan_.announce(settings_);
+    // The program may fail before its first record. But every command of a script inherits a preload.
+    const char* preload = secure_getenv("LD_PRELOAD");
+    if (plan_.is_founder() && !was_stopped_ && (preload == nullptr || *preload == '\0'))
+      set_aside_earlier_run();
   } else if (settings_.origin(config::Setting::kOutput) == config::Origin::kProperty) {
     set_aside(settings_.text(config::Setting::kOutput));
   }
@@ -157,7 +162,9 @@ MergeJob* Process::prepare_run_outputs() {
   }
   // A parent that recorded nothing still merges for its children, which may have been killed.
   const bool has_traced_children = (plan_.is_founder() || platform::has_had_children()) &&
-                                   OutputClaim::was_active_since(plan_.lock_path(), start_.wall_ns);
+                                   (plan_.has_outputs_for_each_process()
+                                        ? access(plan_.raw_directory().c_str(), F_OK) == 0
+                                        : OutputClaim::was_active_since(plan_.lock_path(), start_.wall_ns));
   return has_traced_children ? prepare_merge(settings_, plan_, "", plan_.outputs()) : nullptr;
 }
 
@@ -168,6 +175,13 @@ MergeJob* Process::prepare_outputs(std::string_view outputs) {
   recording_->add_anchor_unless_busy();
   plan_.expand(outputs, expanded_outputs);
   return prepare_merge(settings_, plan_, recording_->data_path(), expanded_outputs);
+}
+
+void Process::set_aside_earlier_run() {
+  if (!plan_.outputs().empty() && settings_.is_on(config::Setting::kOverwrite) &&
+      !OutputClaim::would_join(plan_.lock_path(), birth_wall_ns())) {
+    plan_.set_aside(plan_.outputs());
+  }
 }
 
 void Process::set_aside(std::string_view outputs) {
@@ -198,8 +212,8 @@ Recording* Process::recording() {
   lineage_.describe(new_header);
   plan_.describe(settings_, new_header);
   if (!plan_.outputs().empty()) {
+    set_aside_earlier_run();
     new_header.overlap_id = claim_.take(plan_.lock_path(), birth_wall_ns());
-    if (settings_.is_on(config::Setting::kOverwrite)) plan_.set_aside(plan_.outputs());
   }
   new_header.start = start_;
   new_header.status.task = claimed_task();

@@ -79,6 +79,7 @@ class Process {
   void adopt_after_fork();
   void begin_run();
   void plan_run();
+  void set_aside_earlier_run();
   uint64_t birth_wall_ns() const;
   void publish_gate() const;
   void record_pause_so_far();

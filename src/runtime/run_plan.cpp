@@ -77,6 +77,7 @@ void RunPlan::follow(const config::Settings& settings, const Owner& owner) {
   scratch_.assign({});
   if (settings.merges_at_end()) settings.name_outputs(program_invocation_short_name, scratch_);
   expand(scratch_, outputs_);
+  names_process_ = settings.text(Setting::kOutput).find("%p") != std::string_view::npos;
 
   // Beside the output, processes that name it find each other from any working directory.
   std::string_view outputs = outputs_;

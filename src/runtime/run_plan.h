@@ -48,6 +48,7 @@ class RunPlan {
   const platform::Path& lock_path() const { return lock_path_; }
   uint64_t descent_id() const { return descent_id_; }
   uint64_t start_wall_ns() const { return start_wall_ns_; }
+  bool has_outputs_for_each_process() const { return names_process_; }
   bool is_founder() const { return is_founder_; }
 
  private:
@@ -66,6 +67,7 @@ class RunPlan {
   uint64_t descent_id_ = 0;
   uint64_t start_wall_ns_ = 0;  // of the founder
   bool is_founder_ = false;
+  bool names_process_ = false;
   bool is_beside_output_ = false;
   bool is_placed_without_session_ = false;
   // Too large for the stack of a signal handler or a small thread.

@@ -17,6 +17,9 @@ void apply_session_setting(const LockedProcess& process, const extrae_setting_t&
   }
   const std::string_view value = wish.value != nullptr ? wish.value : "";
   const config::Setting setting = config::setting_of(*known);
+  // The environment's outputs stay those of the run, and the session's are written beside them.
+  if (setting == config::Setting::kOutput && process->is_started() && process->settings().merges_at_end())
+    return;
   if (process->recording_if_open() != nullptr) {
     if (setting == config::Setting::kOutput || process->settings().text(setting) == value) return;
     platform::warn({"ignoring the setting '", name, "': tracing has already begun"});

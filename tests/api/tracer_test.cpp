@@ -97,7 +97,7 @@ TEST_CASE("every session writes its own outputs and none cuts the run of another
   CHECK(traces_after("", "a.prv 1 b.prv 2 - 3 - 4") == Traces{{"a", {1, 2}}, {"b", {1, 2, 3}}});
   CHECK(traces_after("", "a.prv 1 b.prv 2") == Traces{{"a", {1, 2}}, {"b", {1, 2}}});
   CHECK(traces_after("", "a.prv 1 - 2 b.prv 3 -") == Traces{{"a", {1}}, {"b", {3}}});
-  CHECK(traces_after(output, "a.prv 1 -") == Traces{{"a", {1}}});
+  CHECK(traces_after(output, "a.prv 1 -") == Traces{{"a", {1}}, {"run", {1}}});
   CHECK(traces_after(output, "1 a.prv 2 - 3") == Traces{{"a", {1, 2}}, {"run", {1, 2, 3}}});
   CHECK(traces_after(output, "1 a.prv fini 2 - 3") == Traces{{"a", {1, 2}}, {"run", {1, 2}}});
   CHECK(traces_after(output + " EXTRAE_KEEP_MPITS=0", "1 a.prv 2") == Traces{{"a", {1, 2}}, {"run", {1, 2}}});

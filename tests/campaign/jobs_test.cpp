@@ -89,10 +89,9 @@ TEST_CASE("campaign: signals-at-exit") {
         shapes + numbers + thread + "; echo $?; " + kWaitForMerges + "; ls -A | grep partial || true");
     const bool was_signalled = result.out == std::to_string(128 + signal) + "\n";
     demand(was_signalled || result.out == "0\n", "the status or the leftovers are: " + result.out);
-    demand(was_signalled || round.sandbox().has("merged.prv"), "it ended by itself and wrote no trace");
-    round.count(!was_signalled                      ? "ended first"
-                : round.sandbox().has("merged.prv") ? "signalled after the merge"
-                                                    : "signalled before its end");
+    const bool has_trace = round.sandbox().has("merged.prv");
+    demand(was_signalled || has_trace, "it ended by itself and wrote no trace");
+    if (was_signalled) round.count(has_trace ? "signalled after the merge" : "signalled before its end");
     judge_trace(round, was_signalled ? Promise::kKilled : Promise::kExact);
   });
 }

@@ -70,7 +70,7 @@ TEST_CASE("removing raw files loses no process that comes later") {
   const Sandbox sandbox;
   const std::string removing = "rm -f out.*; export EXTRAE_KEEP_MPITS=0 EXTRAE_OUTPUT=out.prv; ";
   for (const std::string how : {"fork", "exec"}) {
-    CHECK(sandbox.succeed(removing + "scenario late_parent " + how).err == "");
+    CHECK(sandbox.succeed((removing + "scenario late_parent ").append(how)).err == "");
     CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{1, 2, 3, 4});
     CHECK(files_in(sandbox) == "out.pcf out.prv out.row\n");
   }
@@ -82,7 +82,7 @@ TEST_CASE("removing raw files loses no process that comes later") {
 }
 
 TRACED_PROGRAM(one_user_function) {
-  std::printf("%llu", static_cast<unsigned long long>(Extrae_user_function(1)));
+  std::printf("%llu", Extrae_user_function(1));
   Extrae_user_function(0);
 }
 

@@ -145,6 +145,19 @@ TEST_CASE("a pool that a destructor joins is in the trace when the process has e
   CHECK_HAS(sandbox.read("seen"), ":1000:2");
 }
 
+TRACED_PROGRAM(record_in_exit_handler) {
+  pause_for_ever();
+  Extrae_event(1000, 1);
+  static_cast<void>(std::atexit([] { Extrae_event(1000, 2); }));
+}
+
+TEST_CASE("beside threads that wait for ever an exit handler's events are there when the process has ended") {
+  const Sandbox sandbox;
+  if (!sandbox.can("cat /proc/self/syscall", "see what a thread waits for")) return;
+  sandbox.succeed("EXTRAE_OUTPUT=out.prv scenario record_in_exit_handler; cp out.prv seen");
+  CHECK_HAS(sandbox.read("seen"), ":1000:2");
+}
+
 // [open]
 TRACED_PROGRAM(exit_beside_an_idle_thread) {
   pause_for_ever();

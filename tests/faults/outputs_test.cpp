@@ -21,7 +21,8 @@ TEST_CASE("a run that writes no trace leaves the earlier one under another name"
   for (const std::string failure :
        {"EXTRAE_OUTPUT=out.prv scenario leave_without_exit exec",
         "EXTRAE_OUTPUT=out.prv scenario leave_without_exit _exit",
-        "EXTRAE_OUTPUT=out.prv scenario leave_without_exit abort || true", "extrae run -o out.prv true"}) {
+        "EXTRAE_OUTPUT=out.prv scenario leave_without_exit abort || true",
+        "EXTRAE_OUTPUT=out.prv scenario silent_around_command false || true", "extrae run -o out.prv true"}) {
     const Sandbox sandbox;
     sandbox.succeed("EXTRAE_OUTPUT=out.prv scenario mark 1; cp out.prv first; " + failure);
     CHECK(!sandbox.has("out.prv"));
@@ -40,10 +41,12 @@ TEST_CASE("an output keeps the permissions of the file that it replaces and a li
                   " scenario mark 1; chmod 640 ?.*");
   for (const std::string command :
        {"scenario mark 2", "extrae run scenario mark 3", "extrae merge . -o a.prv >&2"}) {
-    CHECK(
-        sandbox
-            .succeed("EXTRAE_OUTPUT=" + outputs + " " + command + "; test -L b.html; stat -Lc %a ?.* | uniq")
-            .out == "640\n");
+    CHECK(sandbox
+              .succeed(("EXTRAE_OUTPUT=" + outputs)
+                           .append(" ")
+                           .append(command)
+                           .append("; test -L b.html; stat -Lc %a ?.* | uniq"))
+              .out == "640\n");
   }
 }
 
@@ -85,10 +88,9 @@ TEST_CASE("an output that has records which the raw files lack is not replaced")
   const Sandbox sandbox;
   for (const std::string other : {"EXTRAE_DIR=elsewhere scenario mark 2", "extrae run scenario mark 2"}) {
     for (const std::string first : {"", "extrae run "}) {
-      const Result result = sandbox.succeed(
-          "rm -rf ./*; EXTRAE_OUTPUT=out.prv " + first +
-          "scenario mark_around_command 'sleep 0.02; env -i PATH=\"$PATH\" EXTRAE_OUTPUT=out.prv " + other +
-          "'");
+      sandbox.write("other", "sleep 0.02; env -i PATH=\"$PATH\" EXTRAE_OUTPUT=out.prv " + other);
+      const Result result = sandbox.succeed("rm -rf out.* set-0 elsewhere; EXTRAE_OUTPUT=out.prv " + first +
+                                            "scenario mark_around_command 'sh other'");
       CHECK_HAS(result.err, "out.0001.prv, because another process wrote");
       CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{2});
       CHECK(values_of(sandbox.load("out.0001.prv"), 1000) == Values{1});
@@ -109,6 +111,11 @@ TEST_CASE("an output's name can have the process id and the host and the time") 
   const std::string host = sandbox.succeed("uname -n | tr -d '\\n'").out;
   CHECK(values_of(sandbox.load(host + "/" + pid + "-100%.prv"), 1000) == Values{std::stoll(pid)});
   CHECK(sandbox.succeed("ls \"$(uname -n)\"/*.prv | grep -c .").out == "2\n");
+
+  sandbox.succeed(
+      "EXTRAE_OUTPUT=child-%p.prv scenario silent_around_command 'scenario leave_without_exit _exit'");
+  CHECK(values_of(sandbox.load(sandbox.succeed("printf %s child-*.prv").out), 1000) == Values{2});
+  sandbox.succeed("rm child-*");
 
   const std::string timed = sandbox
                                 .succeed(R"(before=$(date -u +%Y%m%d-%H%M%S-%3N)

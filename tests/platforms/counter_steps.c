@@ -27,6 +27,7 @@ static pthread_barrier_t turn;
 static void emulate_rdtsc(int signal, siginfo_t* information, void* context) {
   (void)signal, (void)information;
   greg_t* registers = ((ucontext_t*)context)->uc_mcontext.gregs;
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): the register holds an address */
   const unsigned char* instruction = (const unsigned char*)registers[REG_RIP];
   if (instruction[0] != 0x0f || (instruction[1] != 0x31 && instruction[1] != 0x01)) _exit(139);
   prctl(PR_SET_TSC, PR_TSC_ENABLE);
@@ -74,7 +75,7 @@ static void* take_turns(void* parity) {
 int main(int count, char** arguments) {
   if (count != 4) return 2;
   step = arguments[1];
-  step_after = atoi(arguments[2]);
+  step_after = (int)strtol(arguments[2], NULL, 10);
   const struct sigaction action = {.sa_sigaction = emulate_rdtsc, .sa_flags = SA_SIGINFO};
   sigaction(SIGSEGV, &action, NULL);
   pthread_barrier_init(&turn, NULL, 2);

@@ -20,10 +20,12 @@ Values sorted_values(const Sandbox& sandbox, const std::string& name) {
 }
 
 // `start NAME ARGUMENTS` returns once the process has recorded, and `end NAME` once it has ended.
-const std::string kHelpers = R"(
+std::string with_helpers() {
+  return R"(
   start() { scenario mark_until "$@" & echo $! >$1.pid; until [ -e $1.began ]; do sleep 0.01; done; }
   end() { touch $1.ends; wait $(cat $1.pid); }
 )";
+}
 
 }  // namespace
 
@@ -61,15 +63,33 @@ TEST_CASE("processes that name one output at the same time are one run") {
   for (const auto& [script, values] : cases) {
     CAPTURE(script);
     const Sandbox sandbox;
-    CHECK(sandbox.succeed(kHelpers + "export EXTRAE_OUTPUT=out.prv; " + script).err == "");
+    CHECK(sandbox.succeed(with_helpers().append("export EXTRAE_OUTPUT=out.prv; ").append(script)).err == "");
     CHECK(sorted_values(sandbox, "out.prv") == values);
   }
+}
+
+// VALUE. Each pair of values overlaps, and the second pair begins only when the first has ended.
+TRACED_PROGRAM(mark_in_pair) {
+  const int value = std::stoi(arguments.at(0));
+  Extrae_event(1000, value);
+  close(creat(("began" + arguments[0]).c_str(), 0666));
+  while (access(("began" + std::to_string(value ^ 1)).c_str(), F_OK) != 0) usleep(1000);
+}
+
+TEST_CASE("the jobs of a parallel launcher are one run even if at some moment it has none") {
+  const Sandbox sandbox;
+  sandbox.write("Makefile", "all: 2 3\n2 3: 0 1\n0 1 2 3:\n\tscenario mark_in_pair $@; true\n");
+  CHECK(sandbox.succeed("EXTRAE_OUTPUT=out.prv make -s -j2").err == "");
+  CHECK(sorted_values(sandbox, "out.prv") == Values{0, 1, 2, 3});
+  sandbox.succeed("export EXTRAE_OUTPUT=out.prv; seq 2 | xargs -n1 scenario mark");
+  CHECK(sorted_values(sandbox, "out.prv") == Values{2});
 }
 
 TEST_CASE("a replica that is killed while idle stays in the run and is reported") {
   const Sandbox sandbox;
   const Result result = sandbox.succeed(
-      kHelpers + "export EXTRAE_OUTPUT=out.prv; start a 1; start b 2; kill -9 $(cat a.pid); end a || end b");
+      with_helpers() +
+      "export EXTRAE_OUTPUT=out.prv; start a 1; start b 2; kill -9 $(cat a.pid); end a || end b");
   CHECK_HAS(result.err, "did not end normally");
   CHECK(sorted_values(sandbox, "out.prv") == Values{1, 2});
 }
@@ -77,7 +97,7 @@ TEST_CASE("a replica that is killed while idle stays in the run and is reported"
 TEST_CASE("jobs with different outputs never share a task") {
   const Sandbox sandbox;
   CHECK(sandbox
-            .succeed(kHelpers + R"(
+            .succeed(with_helpers() + R"(
       EXTRAE_OUTPUT=a.prv start a0 10 0; EXTRAE_OUTPUT=b.prv start b1 21 1; EXTRAE_ON=1 scenario mark 30 2
       EXTRAE_OUTPUT=b.prv start b0 20 0; EXTRAE_OUTPUT=a.prv start a1 11 1
       end a0; end b1; end b0; end a1; EXTRAE_OUTPUT=c.prv scenario mark 40 3)")
@@ -98,7 +118,8 @@ TEST_CASE("a traced ancestor's children are one run wherever they start and whet
       sandbox.write("extrae.xml", "<trace enabled='yes'><merge enabled='yes'>out.prv</merge></trace>");
       const std::string parent =
           records ? " scenario mark_around_command" : " scenario silent_around_command";
-      CHECK(sandbox.succeed("mkdir sub; " + settings + parent + children + "; rmdir sub").err == "");
+      CHECK(sandbox.succeed(("mkdir sub; " + settings).append(parent).append(children).append("; rmdir sub"))
+                .err == "");
       if (settings == "EXTRAE_ON=1") sandbox.succeed("extrae merge . -o out.prv");
       CHECK(sorted_values(sandbox, "out.prv") == (records ? Values{1, 2, 2, 3} : Values{2, 2, 3}));
     }
@@ -168,7 +189,7 @@ TEST_CASE("every verb that reads takes the number of a run") {
 
 TEST_CASE("another job's unreadable file is not taken into a run") {
   const Sandbox sandbox;
-  const Result result = sandbox.succeed(kHelpers + R"(
+  const Result result = sandbox.succeed(with_helpers() + R"(
       EXTRAE_OUTPUT=a.prv start a 1; ls set-0/*.mpit >own; EXTRAE_OUTPUT=b.prv scenario mark 2
       dd if=/dev/zero of=$(ls set-0/*.mpit | grep -vFf own) bs=4096 count=1 conv=notrunc status=none; end a)");
   CHECK(result.err == "");
@@ -177,7 +198,7 @@ TEST_CASE("another job's unreadable file is not taken into a run") {
 
 TEST_CASE("a process whose live file is on another host is not taken for dead") {
   const Sandbox sandbox;
-  const Result result = sandbox.succeed(kHelpers + R"(export EXTRAE_OUTPUT=out.prv
+  const Result result = sandbox.succeed(with_helpers() + R"(export EXTRAE_OUTPUT=out.prv
       start a 1; mv set-0/*.live .; scenario mark 2; extrae runs . --format csv | cut -d, -f4; mv *.live set-0; end a)");
   CHECK(result.out + result.err == "status\nrunning\n");
   CHECK(sorted_values(sandbox, "out.prv") == Values{1, 2});

@@ -275,7 +275,10 @@ static void many_and_die(void) {
 }
 
 static jmp_buf before_error;
-static void jump_out(MPI_Comm* comm, int* code, ...) { longjmp(before_error, 1); }
+static void jump_out(MPI_Comm* comm, int* code, ...) {
+  (void)comm, (void)code;
+  longjmp(before_error, 1);
+}
 
 static void jump(void) {
   MPI_Errhandler handler;
