@@ -129,7 +129,7 @@ TEST_CASE("campaign: fini-race") {
     const std::string how = round.one_of({"fini", "two-finis", "exit"});
     round.run(settings + (has_output ? "EXTRAE_OUTPUT=merged.prv" : "EXTRAE_ON=1") +
               " scenario end_under_load " + shapes + step + " " + how +
-              (has_output ? " && ls merged.prv && " + kWaitForMerges : ""));
+              (has_output ? std::string(" && ls merged.prv && ") + kWaitForMerges : ""));
     round.count("by " + how);
     (is_profile ? judge_totals : judge_trace)(round, Promise::kCutOff);
   });
@@ -243,7 +243,7 @@ TEST_CASE("campaign: destructors") {
         words({round.between(1, 8), round.of_any_magnitude(1, 5000), round.between(1, most_passes)});
     round.run(settings + (has_output ? "EXTRAE_OUTPUT=merged.prv" : "EXTRAE_ON=1") +
               " scenario write_in_destructors " + shapes + numbers +
-              (has_output ? " && ls merged.prv && " + kWaitForMerges : ""));
+              (has_output ? std::string(" && ls merged.prv && ") + kWaitForMerges : ""));
     (is_profile ? judge_totals : judge_trace)(round, Promise::kCutOff);
   });
 }
