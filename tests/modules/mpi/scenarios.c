@@ -275,6 +275,7 @@ static void many_and_die(void) {
 }
 
 static jmp_buf before_error;
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI gives the signature */
 static void jump_out(MPI_Comm* comm, int* code, ...) {
   (void)comm, (void)code;
   longjmp(before_error, 1);
