@@ -31,7 +31,7 @@ if(EXTRAE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
-# One row of the module table in docs/architecture.md.
+# A static library of our own.
 function(extrae_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "IN_HOST" "" "SOURCES;USES")
   add_library(extrae_${name} STATIC ${arg_SOURCES})
@@ -40,6 +40,16 @@ function(extrae_module name)
   if(arg_IN_HOST)
     extrae_runs_in_host(extrae_${name})
   endif()
+endfunction()
+
+# Compiles the sources of each folder as one, since most of the time goes to the headers that they share.
+function(extrae_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${EXTRAE_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "in/${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 # For code that is loaded into the traced program.

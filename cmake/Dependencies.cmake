@@ -55,7 +55,7 @@ add_feature_info(xml EXTRAE_HAS_XML "extrae.xml (needs a position-independent li
 
 if(EXTRAE_BUILD_COMMAND)
   extrae_header_library(fmt fmt/format.h libfmt-dev)
-  # src/io/fmt_functions.cpp knows one major version.
+  # src/offline/io/fmt_functions.cpp knows one major version.
   file(STRINGS ${EXTRAE_fmt_INCLUDE_DIR}/fmt/core.h EXTRAE_HAS_FMT_9 REGEX "^#define FMT_VERSION 9[0-9][0-9][0-9][0-9]$")
   if(NOT EXTRAE_HAS_FMT_9)
     target_compile_definitions(extrae_with_fmt INTERFACE FMT_HEADER_ONLY)

@@ -65,9 +65,9 @@ install_page_tools() {
   local tools=$test_build/node
   mkdir -p "$tools"
   # ESLint looks for its packages beside this file.
-  cp "$root/tests/html/lint/eslint.config.mjs" "$tools"
-  cmp -s "$root/tests/html/lint/package.json" "$tools/installed.json" && return
-  cp "$root/tests/html/lint/package.json" "$tools"
+  cp "$root/tests/offline/write/html/lint/eslint.config.mjs" "$tools"
+  cmp -s "$root/tests/offline/write/html/lint/package.json" "$tools/installed.json" && return
+  cp "$root/tests/offline/write/html/lint/package.json" "$tools"
   npm install --prefix "$tools" --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error >/dev/null
   cp "$tools/package.json" "$tools/installed.json"
 }
@@ -96,7 +96,7 @@ install_test_jdks() {
 install_test_engines() {
   local release
   for release in 22.10.7 24.10.0; do
-    mvn --batch-mode --quiet -f "$root/tests/workflows/engine" -Dnextflow.version="$release" \
+    mvn --batch-mode --quiet -f "$root/tests/system/workflows/engine" -Dnextflow.version="$release" \
       -Dmdep.outputFile="$test_build/engines/nextflow-$release.classpath" dependency:build-classpath
   done
 }

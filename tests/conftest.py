@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-FORMATS = Path(__file__).parent / "formats"
+SUPPORT = Path(__file__).parent / "support"
 BUILD = Path(os.environ["TEST_BUILD_DIR"])
 
 
@@ -58,7 +58,7 @@ class Sandbox:
     def record(self, program, status=0):
         """Traces a Python program that has the names of traced_api.py. It leaves raw files."""
         (self / "program.py").write_text("from traced_api import *\n" + textwrap.dedent(program))
-        return self.run(sys.executable, "-B", "program.py", status=status, EXTRAE_ON="1", PYTHONPATH=str(FORMATS))
+        return self.run(sys.executable, "-B", "program.py", status=status, EXTRAE_ON="1", PYTHONPATH=str(SUPPORT))
 
 
 @pytest.fixture

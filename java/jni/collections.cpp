@@ -9,7 +9,7 @@
 #include <csignal>
 #include <ctime>
 
-#include "format/record.h"
+#include "shared/format/record.h"
 #include "jvm.h"
 
 namespace extrae::jni {

@@ -1,7 +1,7 @@
 // The benchmarks' unit, and the least that any JNI tracer could cost, for the JVM.
 #include <jni.h>
 
-#include "platform/cpu_counter.h"
+#include "shared/platform/cpu_counter.h"
 
 extern "C" JNIEXPORT jlong JNICALL Java_io_extraesdk_bench_CpuCounter_read(JNIEnv*, jclass, jint times) {
   uint64_t sum = 0;

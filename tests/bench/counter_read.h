@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "platform/clock.h"
-#include "platform/cpu_counter.h"
+#include "shared/platform/clock.h"
+#include "shared/platform/cpu_counter.h"
 
 inline double counter_read_ns(uint64_t reads) {
   const uint64_t began = extrae::platform::monotonic_ns();

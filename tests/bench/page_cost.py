@@ -12,7 +12,7 @@ from pathlib import Path
 
 from nextflow_size import write_journal
 
-sys.path.append(str(Path(__file__).parents[1] / "html"))
+sys.path.append(str(Path(__file__).parents[1] / "offline/write/html"))
 from browsers import headless_browser
 
 # Zooms in from the whole run, a step in each frame, and times the page's own work for each.

@@ -13,7 +13,7 @@
 #include <thread>
 
 #include "extrae/extrae.hpp"
-#include "platform/cpu_counter.h"
+#include "shared/platform/cpu_counter.h"
 
 namespace {
 

@@ -2,17 +2,17 @@
 
 #include <array>
 
-#include "export/html/html.h"
-#include "export/otf2/otf2.h"
-#include "export/paraver/paraver.h"
-#include "export/perfetto/perfetto.h"
-#include "filter/filter_file.h"
-#include "filter/filtered_trace.h"
+#include "offline/write/html/html.h"
+#include "offline/write/otf2/otf2.h"
+#include "offline/write/paraver/paraver.h"
+#include "offline/write/perfetto/perfetto.h"
+#include "offline/analyse/filter/filter_file.h"
+#include "offline/analyse/filter/filtered_trace.h"
 #include "fuzz/targets.h"
-#include "import/paraver/paraver.h"
-#include "io/text.h"
-#include "report/report.h"
-#include "report/writers.h"
+#include "offline/read/paraver/paraver.h"
+#include "offline/io/text.h"
+#include "offline/analyse/tables/report.h"
+#include "offline/analyse/tables/writers.h"
 
 namespace fuzz {
 namespace {

@@ -1,7 +1,7 @@
 // What a trace goes through once it has been read.
 #pragma once
 
-#include "model/trace.h"
+#include "offline/model/trace.h"
 
 namespace fuzz {
 

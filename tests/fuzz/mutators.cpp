@@ -5,7 +5,7 @@
 #include <cstring>
 #include <vector>
 
-#include "format/schema.h"
+#include "shared/format/schema.h"
 #include "fuzz/raw_input.h"
 
 namespace fuzz {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "format/checksum.h"
-#include "format/chunk_builder.h"
+#include "shared/format/checksum.h"
+#include "shared/format/chunk_builder.h"
 #include "fuzz/targets.h"
 
 namespace fuzz {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "format/file_header.h"
+#include "shared/format/file_header.h"
 
 namespace fuzz {
 

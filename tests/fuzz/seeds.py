@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 TESTS = Path(__file__).parents[1]
-sys.path += [str(TESTS), str(TESTS / "modules"), str(TESTS / "profile")]
+sys.path += [str(TESTS), *(str(TESTS / folder) for folder in ("support", "host/modules", "shared/fold"))]
 
 from conftest import BUILD, Sandbox  # noqa: E402
 from mpi_jobs import Mpi  # noqa: E402
@@ -92,7 +92,7 @@ def recordings(place):
     """Yields the names of directories of raw files."""
     place.run(BUILD / "tests/tangled_job", "tangled", 1, 2, 30)
     yield "tangled"
-    place.run("cc", TESTS / "profile/scripted.c", "-o", "scripted", *WITH_RUNTIME)
+    place.run("cc", TESTS / "shared/fold/scripted.c", "-o", "scripted", *WITH_RUNTIME)
     jobs = {
         "threads": (["./scripted", 1, 25, "tvkf"], {"EXTRAE_CLOCK": "system"}),
         "rows": (["./scripted", 2, 40, "rcl"], {"EXTRAE_CLOCK": "system"}),
@@ -134,7 +134,7 @@ def seeds(place):
     starter = place.run("extrae", "config", "--starter").stdout
     bare = "".join(line for line in starter.splitlines(True)[4:] if "<!--" not in line)
     yield "settings", "starter", "\f" + bare.replace('"no"', '"yes"').replace('""', '"$EXTRAE_ON$"')
-    for path in TESTS.glob("workflows/*/extrae.xml"):
+    for path in TESTS.glob("system/workflows/*/extrae.xml"):
         yield "settings", path.parent.name, VARIABLES + "\f" + path.read_text()
     (place / "small.cpp").write_text("namespace n { int f(int x) { return x; } }\nstatic void g() {}\nauto p = g;\n")
     place.run("c++", "-shared", "-nostdlib", "-Wl,--build-id,-z,noseparate-code,-z,norelro", "small.cpp", "-o", "small")

@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "config/settings.h"
+#include "shared/config/settings.h"
 #include "fuzz/targets.h"
-#include "io/findings.h"
-#include "rules/rule_files.h"
-#include "symbols/binary.h"
+#include "offline/io/findings.h"
+#include "shared/rules/rule_files.h"
+#include "offline/read/raw/definitions/binary.h"
 
 namespace {
 

@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "io/findings.h"
+#include "offline/io/findings.h"
 
 namespace fuzz {
 namespace {

@@ -1,18 +1,18 @@
 // The inputs that become a trace.
 #include <cstdlib>
 
-#include "format/checksum.h"
+#include "shared/format/checksum.h"
 #include "fuzz/consumers.h"
 #include "fuzz/raw_input.h"
 #include "fuzz/targets.h"
-#include "import/nextflow/nextflow.h"
-#include "import/paraver/paraver.h"
-#include "io/text.h"
-#include "merge/joined_trace.h"
-#include "reader/cursor.h"
-#include "reader/file_list.h"
-#include "reader/inputs.h"
-#include "reader/record_text.h"
+#include "offline/read/nextflow/nextflow.h"
+#include "offline/read/paraver/paraver.h"
+#include "offline/io/text.h"
+#include "offline/read/nextflow/joined_trace.h"
+#include "offline/read/raw/files/cursor.h"
+#include "offline/read/raw/files/file_list.h"
+#include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/files/record_text.h"
 
 namespace fuzz {
 namespace {

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "merge/merged_trace.h"
-#include "reader/inputs.h"
+#include "offline/read/raw/merged_trace.h"
+#include "offline/read/raw/files/inputs.h"
 
 namespace test {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <fstream>
 
-#include "format/checksum.h"
-#include "format/payloads.h"
+#include "shared/format/checksum.h"
+#include "shared/format/payloads.h"
 
 namespace test {
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "format/chunk_builder.h"
-#include "format/file_header.h"
-#include "format/payloads.h"
+#include "shared/format/chunk_builder.h"
+#include "shared/format/file_header.h"
+#include "shared/format/payloads.h"
 
 namespace test {
 

@@ -11,7 +11,7 @@
 #include <span>
 #include <string>
 
-#include "platform/cpu_counter.h"
+#include "shared/platform/cpu_counter.h"
 
 namespace contest {
 

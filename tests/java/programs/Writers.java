@@ -10,7 +10,7 @@ import java.util.concurrent.Phaser;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The writers of tests/campaign/ledger.h. The arguments are the way into the runtime (jni or virtual), a
+ * The writers of tests/system/campaign/ledger.h. The arguments are the way into the runtime (jni or virtual), a
  * shape for each thread, and the step at which the first prints a line to ask for the kill.
  */
 public final class Writers {

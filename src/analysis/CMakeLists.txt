@@ -1,1 +1,0 @@
-extrae_module(analysis SOURCES presentation.cpp USES extrae_io extrae_model)

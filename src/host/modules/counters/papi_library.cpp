@@ -1,0 +1,85 @@
+#include "host/modules/counters/papi_library.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include "host/modules/support/library_function.h"
+#include "shared/platform/diagnostics.h"
+
+namespace extrae::modules::counters {
+namespace {
+
+constinit Papi functions{};
+constinit bool is_loaded = false;
+constinit pid_t started_in = 0;
+
+// The user's library path comes before the place where the build found it.
+void* open_library() {
+  platform::FixedText<32> file;
+  file.assign({"libpapi.so.", platform::decimal(PAPI_VERSION_MAJOR(PAPI_VERSION)), ".",
+               platform::decimal(PAPI_VERSION_MINOR(PAPI_VERSION))});
+  if (void* library = dlopen(file.c_str(), RTLD_NOW)) return library;
+  return dlopen(EXTRAE_PAPI_DIRECTORY "/libpapi.so", RTLD_NOW);
+}
+
+bool load() {
+  void* library = open_library();
+  return library != nullptr && find_in(library, "PAPI_library_init", functions.library_init) &&
+         find_in(library, "PAPI_thread_init", functions.thread_init) &&
+         find_in(library, "PAPI_unregister_thread", functions.unregister_thread) &&
+         find_in(library, "PAPI_strerror", functions.strerror) &&
+         find_in(library, "PAPI_event_name_to_code", functions.event_name_to_code) &&
+         find_in(library, "PAPI_get_event_info", functions.get_event_info) &&
+         find_in(library, "PAPI_get_event_component", functions.get_event_component) &&
+         find_in(library, "PAPI_get_component_info", functions.get_component_info) &&
+         find_in(library, "PAPI_create_eventset", functions.create_eventset) &&
+         find_in(library, "PAPI_assign_eventset_component", functions.assign_eventset_component) &&
+         find_in(library, "PAPI_set_opt", functions.set_opt) &&
+         find_in(library, "PAPI_add_event", functions.add_event) &&
+         find_in(library, "PAPI_start", functions.start) && find_in(library, "PAPI_read", functions.read) &&
+         find_in(library, "PAPI_stop", functions.stop) &&
+         find_in(library, "PAPI_cleanup_eventset", functions.cleanup_eventset) &&
+         find_in(library, "PAPI_destroy_eventset", functions.destroy_eventset);
+}
+
+}  // namespace
+
+const Papi& papi() { return functions; }
+
+bool open_papi() {
+  Obstacle obstacle;
+  if (try_to_open_papi(obstacle)) return true;
+  platform::warn({"going on without counters: ", obstacle});
+  return false;
+}
+
+bool try_to_open_papi(Obstacle& obstacle) {
+  if (started_in == getpid()) return true;
+  is_loaded = is_loaded || load();
+  if (!is_loaded) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the text for each thread
+    obstacle.assign({dlerror()});
+    return false;
+  }
+  int status = functions.library_init(PAPI_VER_CURRENT);
+  if (status == PAPI_VER_CURRENT) status = functions.thread_init(pthread_self);
+  if (status != PAPI_OK) {
+    obstacle.assign({"PAPI does not start: ", describe_papi_error(status)});
+    return false;
+  }
+  started_in = getpid();
+  return true;
+}
+
+const char* describe_papi_error(int error) {
+  const char* text = functions.strerror(error);
+  return text != nullptr ? text : "unknown error";
+}
+
+const char* why_cpu_counters_are_off() {
+  const PAPI_component_info_t* cpu = functions.get_component_info(0);
+  return cpu != nullptr && cpu->disabled != PAPI_OK ? cpu->disabled_reason : "";
+}
+
+}  // namespace extrae::modules::counters

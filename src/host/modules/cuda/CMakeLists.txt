@@ -1,0 +1,26 @@
+# Only headers are needed. CUPTI is opened when a program starts CUDA.
+set(toolkits ${CUDAToolkit_ROOT} $ENV{CUDAToolkit_ROOT} $ENV{CUDA_HOME} $ENV{CUDA_PATH} /usr/local/cuda)
+find_path(EXTRAE_cupti_INCLUDE_DIR cupti_activity.h HINTS ${toolkits} PATH_SUFFIXES include extras/CUPTI/include)
+find_path(EXTRAE_cuda_INCLUDE_DIR cuda.h HINTS ${EXTRAE_cupti_INCLUDE_DIR} ${toolkits} PATH_SUFFIXES include)
+set(has_cuda OFF)
+if(EXTRAE_cupti_INCLUDE_DIR AND EXTRAE_cuda_INCLUDE_DIR)
+  file(STRINGS ${EXTRAE_cuda_INCLUDE_DIR}/cuda.h version REGEX "^#define CUDA_VERSION 1[23][0-9][0-9][0-9]$")
+  if(version)
+    set(has_cuda ON)
+  endif()
+endif()
+add_feature_info(cuda has_cuda "the cuda module (needs the headers of CUDA 12 or 13 with CUPTI's; set CUDAToolkit_ROOT)")
+if(NOT has_cuda)
+  return()
+endif()
+
+extrae_instrumentation(cuda absence.cpp activities.cpp calls.cpp collector.cpp cupti_library.cpp launches.cpp module.cpp
+  vocabulary.cpp)
+target_include_directories(extrae-cuda SYSTEM PRIVATE ${EXTRAE_cupti_INCLUDE_DIR} ${EXTRAE_cuda_INCLUDE_DIR})
+target_link_libraries(extrae-cuda PRIVATE extrae_format extrae_platform ${CMAKE_DL_LIBS})
+cmake_path(GET EXTRAE_cupti_INCLUDE_DIR PARENT_PATH cupti_root)
+set_source_files_properties(cupti_library.cpp PROPERTIES COMPILE_DEFINITIONS EXTRAE_CUPTI_ROOT="${cupti_root}")
+
+if(EXTRAE_BUILD_TESTS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/host/modules/cuda ${PROJECT_BINARY_DIR}/tests/cuda)
+endif()

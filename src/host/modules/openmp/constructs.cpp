@@ -1,0 +1,295 @@
+#include "host/modules/openmp/constructs.h"
+
+#include <sys/mman.h>
+
+#include <new>
+#include <utility>
+
+#include "shared/format/catalogue.h"
+#include "host/modules/openmp/bursts.h"
+#include "host/modules/support/labels.h"
+#include "host/modules/support/preparation.h"
+
+namespace extrae::modules::openmp {
+namespace {
+
+constexpr uint32_t kWorksharingType = 60000002;
+constexpr uint32_t kTaskCreationType = 60000021;
+constexpr uint32_t kTaskIdType = 60000028;
+constexpr uint32_t kTaskloopType = 60000029;
+// By Lock.
+constexpr std::array<uint32_t, 3> kLockTypes{60000006, 60000007, 60000033};
+constexpr uint64_t kAcquiring = 3;
+constexpr uint64_t kHeld = 6;
+
+constexpr uint32_t kIdleState = 0;
+constexpr uint32_t kSynchronizationState = 5;
+constexpr uint32_t kForkJoinState = 7;
+constexpr uint32_t kSameState = UINT32_MAX;
+
+struct Appearance {
+  uint32_t type;
+  uint32_t value;
+  uint32_t state;
+  uint32_t function_type = 0;
+};
+
+// By Construct.
+constexpr auto kAppearances = std::to_array<Appearance>({
+    {format::kParallelType, 3, kForkJoinState},
+    {0, 0, format::kRunningState, format::kOpenMpFunctionType},
+    {0, 0, format::kRunningState, format::kExecutedTaskType},
+    {kWorksharingType, 4, kSameState},
+    {kWorksharingType, 5, kSameState},
+    {kWorksharingType, 6, kSameState},
+    {kWorksharingType, 7, kSameState},
+    {format::kOpenMpBarrierType, 1, kSynchronizationState},
+    {format::kOpenMpJoinType, 1, kForkJoinState},
+    {kTaskCreationType, 1, kForkJoinState, format::kCreatedTaskType},
+    {format::kTaskwaitType, 1, kSynchronizationState},
+    {format::kTaskgroupType, 1, kSameState},
+    {format::kTaskgroupType, 2, kSynchronizationState},
+    {kTaskloopType, 1, kForkJoinState},
+});
+static_assert(kAppearances.size() == static_cast<size_t>(Construct::kTaskloop) + 1);
+
+struct Frame {
+  const void* subject;  // a task's identity, or else the code
+  Construct construct;
+  bool is_recorded;
+};
+
+// Mapped, so only the part in use takes memory. A thread's own stack overflows long before this.
+using Frames = std::array<Frame, size_t{1} << 18>;
+
+struct Thread {
+  Frames* frames = nullptr;
+  size_t depth = 0;
+  std::array<uint32_t, kLockTypes.size()> held_locks{};
+  bool awaits_lock = false;
+  bool is_worker = false;
+  bool has_row = false;
+  bool is_shown_idle = false;
+  bool is_in_burst_mode = false;
+  Bursts bursts;
+};
+
+constinit thread_local Thread thread;
+// `reading` publishes it.
+constinit Wishes current_wishes{};
+constinit std::atomic<uint64_t> initial_threshold_ns{0};
+constinit OncePerRun reading;
+constinit OncePerRun naming;
+
+void read_settings() {
+  current_wishes.is_enabled = !is_setting_on("disable_omp");
+  current_wishes.counters = is_setting_on("omp_counters_on");
+  current_wishes.locks = is_setting_on("omp_locks");
+  current_wishes.tasks = is_setting_on("omp_tasks");
+  current_wishes.task_arrows = is_setting_on("omp_task_dependencies");
+  current_wishes.taskloops = is_setting_on("omp_taskloop");
+  current_wishes.taskloop_arrows = is_setting_on("omp_taskloop_dependencies");
+  initial_threshold_ns = initial_burst_threshold_ns();
+}
+
+void name_types() {
+  name_nesting_type(format::kParallelType, "Parallel (OMP)", {{0, "End"}, {3, "Parallel region"}});
+  name_nesting_type(kWorksharingType, "Worksharing (OMP)",
+                    {{0, "End"}, {4, "Loop"}, {5, "Sections"}, {6, "Single"}, {7, "Master"}});
+  name_nesting_type(format::kOpenMpJoinType, "Join (OMP)", {{0, "End"}, {1, "Join"}});
+  name_nesting_type(format::kTaskgroupType, "OpenMP taskgroup",
+                    {{0, "End"}, {1, "Taskgroup"}, {2, "Taskgroup wait"}});
+  const std::initializer_list<ValueName> ends{{0, "End"}, {1, "Begin"}};
+  name_nesting_type(format::kOpenMpBarrierType, "OpenMP barrier", ends);
+  name_nesting_type(kTaskCreationType, "OpenMP task creation", ends);
+  name_nesting_type(format::kTaskwaitType, "OpenMP taskwait", ends);
+  name_nesting_type(kTaskloopType, "OpenMP taskloop", ends);
+  name_type(kTaskIdType, "OpenMP task id");
+  const std::initializer_list<ValueName> phases{{0, "Free"}, {kAcquiring, "Acquiring"}, {kHeld, "Held"}};
+  name_type(kLockTypes[0], "OpenMP lock", phases);
+  name_type(kLockTypes[1], "OpenMP critical section", phases);
+  name_type(kLockTypes[2], "OpenMP ordered section", phases);
+}
+
+unsigned counters() { return counters_if(current_wishes.counters, EXTRAE_OMP_HWC_OPTION); }
+
+bool is_wanted() {
+  if (!is_gate_open() || !has_option(EXTRAE_OMP_OPTION)) return false;
+  reading(read_settings);
+  return current_wishes.is_enabled && is_gate_open();
+}
+
+// Only outside every construct, so that the states that were pushed still nest.
+void choose_mode() {
+  const uint64_t asked_for = __atomic_load_n(runtime().burst_threshold_ns, __ATOMIC_RELAXED);
+  uint64_t threshold = 0;
+  if (is_wanted()) threshold = asked_for != UINT64_MAX ? asked_for : initial_threshold_ns.load();
+  thread.is_in_burst_mode = threshold != 0;
+  if (!thread.is_worker && has_mpi_module()) return;
+  thread.bursts.set_threshold(threshold);
+  if (threshold == 0 || thread.is_shown_idle) return;
+  thread.is_shown_idle = Batch<1>().push_state(kIdleState).write() != 0;
+  thread.has_row = thread.has_row || thread.is_shown_idle;
+}
+
+bool is_computing() {
+  for (size_t depth = thread.depth; depth > 0; --depth) {
+    const uint32_t state = kAppearances[static_cast<size_t>((*thread.frames)[depth - 1].construct)].state;
+    if (state != kSameState) return state == format::kRunningState;
+  }
+  return !thread.is_worker;
+}
+
+void follow_bursts(bool is_waiting = false) {
+  if (thread.bursts.is_on()) thread.bursts.follow(!is_waiting && is_computing(), counters());
+}
+
+bool write_start(const Batch<12>& batch) {
+  naming(name_types);
+  const bool is_written = batch.write(counters()) != 0;
+  thread.has_row = thread.has_row || is_written;
+  return is_written;
+}
+
+void add_function(Batch<12>& batch, uint32_t type, uintptr_t address) {
+  if (type != 0) batch.event(type, address).event(type + format::kLineTypeOffset, address);
+}
+
+bool has_room() {
+  if (thread.frames == nullptr) {
+    const int saved_errno = errno;
+    void* pages = mmap(nullptr, sizeof(Frames), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages != MAP_FAILED) thread.frames = new (pages) Frames;
+    errno = saved_errno;
+  }
+  if (thread.frames != nullptr && thread.depth < thread.frames->size()) return true;
+  runtime().refuse("no room to track an OpenMP construct; it is dropped and counted", 1);
+  return false;
+}
+
+// The depth with that construct innermost, or 0.
+size_t depth_of(Construct construct) {
+  for (size_t depth = thread.depth; depth > 0; --depth) {
+    const Construct open = (*thread.frames)[depth - 1].construct;
+    if (open == construct) return depth;
+    if (open <= Construct::kTask) break;
+  }
+  return 0;
+}
+
+void end_innermost() {
+  const Frame& frame = (*thread.frames)[--thread.depth];
+  Batch<12> batch;
+  if (frame.is_recorded) {
+    const Appearance& look = kAppearances[static_cast<size_t>(frame.construct)];
+    add_function(batch, look.function_type, 0);
+    if (look.type != 0) batch.event(look.type, 0);
+    if (look.state != kSameState) batch.pop_state();
+  }
+  if (thread.depth == 0 && thread.is_worker && thread.has_row && !thread.is_shown_idle) {
+    batch.push_state(kIdleState);
+    thread.is_shown_idle = true;
+  }
+  if (!batch.empty()) batch.write(EXTRAE_CLOSING | (frame.is_recorded ? counters() : 0));
+  follow_bursts();
+}
+
+bool record_start(Construct construct, const Details& details, bool leaves_idle) {
+  const Appearance& look = kAppearances[static_cast<size_t>(construct)];
+  Batch<12> batch;
+  if (leaves_idle) batch.pop_state();
+  if (look.type != 0) batch.event(look.type, look.value);
+  // One byte back is inside the call, and so on the construct's line. 0 would read as an end.
+  const auto code = reinterpret_cast<uintptr_t>(details.code);
+  add_function(batch, look.function_type, code > 1 ? code - 1 : 1);
+  if (details.task_id != 0) batch.event(kTaskIdType, details.task_id);
+  if (look.state != kSameState) batch.push_state(look.state);
+  return write_start(batch);
+}
+
+// Ends a wait, if one is shown, and shows whether the thread holds any lock of that kind.
+void show_locks(Lock lock) {
+  const auto index = static_cast<size_t>(lock);
+  Batch<12> batch;
+  if (std::exchange(thread.awaits_lock, false)) batch.pop_state();
+  batch.event(kLockTypes[index], thread.held_locks[index] > 0 ? kHeld : 0).write(EXTRAE_CLOSING | counters());
+}
+
+}  // namespace
+
+const Wishes& wishes() { return current_wishes; }
+
+bool is_recording() { return !thread.is_in_burst_mode && is_wanted(); }
+
+void begin(Construct construct, const Details& details) {
+  if (!has_room()) return;
+  if (thread.depth == 0) {
+    follow_bursts(true);
+    choose_mode();
+  }
+  const bool leaves_idle = !thread.bursts.is_on() && std::exchange(thread.is_shown_idle, false);
+  const bool is_recorded =
+      details.is_wanted && is_recording() && record_start(construct, details, leaves_idle);
+  if (leaves_idle && !is_recorded) runtime().pop_state();
+  (*thread.frames)[thread.depth++] = {construct == Construct::kTask ? details.task : details.code, construct,
+                                      is_recorded};
+  follow_bursts();
+}
+
+void end(Construct construct) {
+  const size_t depth = depth_of(construct);
+  while (depth > 0 && thread.depth >= depth) end_innermost();
+}
+
+bool is_open(Construct construct) { return depth_of(construct) > 0; }
+
+const void* running_task(unsigned level) {
+  for (size_t depth = thread.depth; depth > 0; --depth) {
+    const Frame& frame = (*thread.frames)[depth - 1];
+    if (frame.construct < Construct::kTask) break;
+    if (frame.construct == Construct::kTask && level-- == 0) return frame.subject;
+  }
+  return nullptr;
+}
+
+const void* code_of(Construct construct) {
+  const size_t depth = depth_of(construct);
+  return depth > 0 ? (*thread.frames)[depth - 1].subject : nullptr;
+}
+
+void begin_worker() {
+  thread.is_worker = true;
+  thread.is_shown_idle = is_recording() && Batch<1>().push_state(kIdleState).write() != 0;
+  thread.has_row = thread.is_shown_idle;
+}
+
+void end_thread() {
+  if (thread.frames != nullptr) munmap(thread.frames, sizeof(Frames));
+  thread = {};
+}
+
+void await_lock(Lock lock) {
+  // Older runtimes report a failed omp_test_lock as a wait that never ends.
+  if (thread.awaits_lock) show_locks(lock);
+  if (current_wishes.locks) follow_bursts(true);
+  if (!is_recording() || !current_wishes.locks) return;
+  thread.awaits_lock = write_start(
+      Batch<12>().event(kLockTypes[static_cast<size_t>(lock)], kAcquiring).push_state(kSynchronizationState));
+}
+
+void acquire_lock(Lock lock, bool is_new) {
+  follow_bursts();
+  if (!thread.awaits_lock) return;
+  if (is_new) ++thread.held_locks[static_cast<size_t>(lock)];
+  show_locks(lock);
+}
+
+void release_lock(Lock lock) {
+  uint32_t& held = thread.held_locks[static_cast<size_t>(lock)];
+  if (held == 0) return;
+  --held;
+  show_locks(lock);
+}
+
+}  // namespace extrae::modules::openmp

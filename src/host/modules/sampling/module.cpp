@@ -1,0 +1,34 @@
+// Connects sampling to the runtime.
+#include <pthread.h>
+
+#include "host/modules/sampling/handler.h"
+#include "host/modules/sampling/watcher.h"
+#include "host/modules/support/runtime.h"
+
+namespace extrae::modules::sampling {
+namespace {
+
+// Written once, at load.
+constinit uint64_t default_period_ns = 0;
+
+void follow_run() {
+  const Plan plan = read_plan(default_period_ns);
+  if (plan.period_ns != 0) {
+    read_caller_levels();
+    runtime().start_counters();
+  }
+  follow_plan(plan);
+}
+
+constexpr extrae_run_hooks_t kRunHooks{.follow_run = follow_run, .read_usage = nullptr};
+
+[[gnu::constructor]] void on_load() {
+  // If the settings brought the module in, a later run that gives no period wants no samples.
+  if (Setting("sampling_period").text().empty()) default_period_ns = 10'000'000;
+  pthread_atfork(nullptr, nullptr, [] { runtime().call_untraced(follow_plan_in_child); });
+  runtime().add_idle_threads(count_watchers);
+  runtime().add_run_hooks(&kRunHooks);
+}
+
+}  // namespace
+}  // namespace extrae::modules::sampling

@@ -1,0 +1,112 @@
+// It calls the kernel directly: a handler knows a timer only by the kernel's number, and other modules may be
+// tracing the C library's calls.
+#include "host/modules/sampling/thread_timers.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <span>
+
+#include "host/modules/sampling/handler.h"
+#include "host/modules/support/runtime.h"
+
+namespace extrae::modules::sampling {
+namespace {
+
+constexpr const char* kThreadList = "/proc/self/task";
+
+// The kernel's encoding. pthread_getcpuclockid gives the same, but needs a pthread_t.
+clockid_t clock_of(pid_t thread, Clock clock) {
+  constexpr unsigned kOfThread = 4;
+  constexpr unsigned kUserTime = 1;
+  constexpr unsigned kRunTime = 2;
+  if (clock == Clock::kReal) return CLOCK_MONOTONIC;
+  return static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3 | kOfThread |
+                                (clock == Clock::kUserCpu ? kUserTime : kRunTime));
+}
+
+int start_timer(pid_t thread, const Plan& plan) {
+  sigevent event{};
+  event.sigev_notify = SIGEV_THREAD_ID;
+  event.sigev_signo = kSignal;
+  event.sigev_value.sival_int = kTimerMark;
+  event._sigev_un._tid = thread;
+  int timer = -1;
+  if (syscall(SYS_timer_create, clock_of(thread, plan.clock), &event, &timer) != 0) {
+    const bool has_ended = errno == EINVAL;
+    if (!has_ended) runtime().warn("some threads are not sampled: the system gives no timer (see ulimit -i)");
+    return -1;
+  }
+  const itimerspec expiries = next_expiries(plan.period_ns, plan.variability_ns);
+  syscall(SYS_timer_settime, timer, 0, &expiries, nullptr);
+  return timer;
+}
+
+void delete_timer(int timer) {
+  if (timer >= 0) syscall(SYS_timer_delete, timer);
+}
+
+}  // namespace
+
+size_t count_threads() {
+  struct stat list{};
+  return stat(kThreadList, &list) == 0 && list.st_nlink > 2 ? list.st_nlink - 2 : 0;
+}
+
+void ThreadTimers::update(const Plan& plan) {
+  const pid_t process = getpid();
+  size_t kept = 0;
+  for (const Entry entry : std::span(entries_).first(size_)) {
+    if (syscall(SYS_tgkill, process, entry.thread, 0) == 0) {
+      entries_[kept++] = entry;
+    } else {
+      delete_timer(entry.timer);
+    }
+  }
+  size_ = kept;
+  add(process, plan);
+  // Only when needed: a program with one thread may count on getting the lowest free descriptor.
+  if (count_threads() != size_ + 1) add_listed(plan);
+}
+
+void ThreadTimers::clear() {
+  for (const Entry& entry : std::span(entries_).first(size_)) delete_timer(entry.timer);
+  size_ = 0;
+}
+
+void ThreadTimers::add(pid_t thread, const Plan& plan) {
+  Entry* const end = entries_.data() + size_;
+  Entry* const place = std::ranges::lower_bound(entries_.data(), end, thread, {}, &Entry::thread);
+  if (place != end && place->thread == thread) return;
+  if (size_ == entries_.size()) {
+    runtime().warn("only 32768 threads are sampled at a time");
+    return;
+  }
+  std::copy_backward(place, end, end + 1);
+  *place = {thread, start_timer(thread, plan)};
+  ++size_;
+}
+
+void ThreadTimers::add_listed(const Plan& plan) {
+  const auto list = syscall(SYS_openat, AT_FDCWD, kThreadList, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (list < 0) return;
+  const auto self = syscall(SYS_gettid);
+  alignas(dirent64) std::array<char, 4096> block;
+  for (ssize_t size = 0; (size = syscall(SYS_getdents64, list, block.data(), block.size())) > 0;) {
+    for (ssize_t offset = 0; offset < size;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(block.data() + offset);
+      const auto thread = static_cast<pid_t>(std::strtol(&entry->d_name[0], nullptr, 10));
+      if (thread > 0 && thread != self) add(thread, plan);
+      offset += entry->d_reclen;
+    }
+  }
+  syscall(SYS_close, list);
+}
+
+}  // namespace extrae::modules::sampling

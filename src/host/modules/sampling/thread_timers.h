@@ -1,0 +1,36 @@
+// A timer for each thread of the process but the caller.
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <cstddef>
+
+#include "host/modules/sampling/plan.h"
+
+namespace extrae::modules::sampling {
+
+// With the main thread, also after it has ended. 0 without /proc.
+size_t count_threads();
+
+class ThreadTimers {
+ public:
+  // Deletes the timers of threads that have ended, and makes those of new ones.
+  void update(const Plan& plan);
+  void clear();
+  size_t size() const { return size_; }
+
+ private:
+  struct Entry {
+    pid_t thread;
+    int timer;  // the kernel's number, or -1 if it gave none
+  };
+
+  void add(pid_t thread, const Plan& plan);
+  void add_listed(const Plan& plan);
+
+  std::array<Entry, 32768> entries_;  // in order of thread
+  size_t size_ = 0;
+};
+
+}  // namespace extrae::modules::sampling

@@ -1,0 +1,61 @@
+// Labels and other definitions, remembered so that each new recording gets them: the first one if they were
+// made before it, a forked child's, and the one after a fini. It also tells repeats apart, which keeps a
+// program that redefines a growing list from writing it all again. The caller serialises all calls, but a
+// fork may copy the log at any moment, so each change takes effect with its last store.
+//
+// Memory is taken in proportion to what is stored, because under mlockall every mapped page is resident.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+#include "shared/format/record.h"
+#include "host/runtime/hash_table.h"
+
+namespace extrae::runtime {
+
+class DefinitionLog {
+ public:
+  enum class Outcome : uint8_t { kRemembered, kRepeat, kNoMemory };
+  Outcome add(format::Tag tag, uint32_t operand, std::span<const std::byte> payload);
+  // For a `track` or a `row_name`, whose last name stands. It is a repeat only if that is the name already.
+  Outcome rename(format::Tag tag, std::span<const std::byte> payload);
+
+  // Calls visit(tag, operand, payload) in the order of definition, without the names that were replaced.
+  template <typename Visitor>
+  void replay(Visitor visit) const {
+    for (const Block* block = first_; block != nullptr; block = block->next) {
+      const auto* records = reinterpret_cast<const std::byte*>(block + 1);
+      for (size_t position = 0; position < block->size;) {
+        uint64_t head = 0;
+        std::memcpy(&head, records + position, sizeof head);
+        const auto tag = static_cast<format::Tag>(format::tag_of(head));
+        const uint32_t operand = format::operand_of(head);
+        const bool has_payload = format::tag_of(head) >= format::kFirstPayloadTag;
+        const std::span payload(records + position + sizeof head, has_payload ? operand : 0);
+        if (!is_replaced(tag, payload)) visit(tag, operand, payload);
+        position += format::record_size(head);
+      }
+    }
+  }
+
+ private:
+  // Its records follow it.
+  struct Block {
+    Block* next;
+    size_t capacity;
+    size_t size;
+  };
+
+  Block* block_with_room_for(size_t size);
+  bool is_replaced(format::Tag tag, std::span<const std::byte> payload) const;
+
+  Block* first_ = nullptr;
+  Block* last_ = nullptr;
+  HashTable<bool> is_stored_;       // by the hash of a definition
+  HashTable<uint64_t> last_names_;  // the hash of a definition, by that of the track or row that it names
+};
+
+}  // namespace extrae::runtime

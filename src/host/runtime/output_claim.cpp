@@ -1,0 +1,139 @@
+#include "host/runtime/output_claim.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstddef>
+#include <utility>
+
+#include "shared/format/output_lock.h"
+#include "shared/platform/clock.h"
+#include "shared/platform/guarded_file.h"
+#include "shared/platform/host_guard.h"
+#include "shared/platform/process_facts.h"
+
+namespace extrae::runtime {
+namespace {
+
+using format::OutputUse;
+
+// Failures are ignored: without the file, the merger still goes by the times in the raw files.
+class LockFile {
+ public:
+  explicit LockFile(const platform::Path& path, int flags = 0)
+      : descriptor_(platform::move_out_of_the_way(
+            open(path.c_str(), O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags, 0666))) {}
+  ~LockFile() {
+    if (descriptor_ >= 0) close(descriptor_);
+  }
+  LockFile(const LockFile&) = delete;
+  LockFile& operator=(const LockFile&) = delete;
+
+  OutputUse read() const {
+    OutputUse use{};
+    return pread(descriptor_, &use, sizeof use, 0) > 0 ? use : OutputUse{};
+  }
+
+  void write(size_t offset, uint64_t value) const {
+    if (pwrite(descriptor_, &value, sizeof value, static_cast<off_t>(offset)) < 0)
+      platform::withdraw_signal_for(errno);
+  }
+
+  bool is_claimed() const { return request(F_OFD_GETLK, F_WRLCK) != F_UNLCK; }
+
+  void* claim() const {
+    request(F_OFD_SETLK, F_RDLCK);
+    void* mapping = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE, descriptor_, 0);
+    if (mapping == MAP_FAILED) return nullptr;
+    madvise(mapping, 1, MADV_DONTFORK);
+    return mapping;
+  }
+
+ private:
+  int request(int command, short type) const {
+    struct flock byte{};
+    byte.l_type = type;
+    byte.l_start = format::kAliveByte;
+    byte.l_len = 1;
+    return fcntl(descriptor_, command, &byte) == 0 ? byte.l_type : F_UNLCK;
+  }
+
+  int descriptor_;
+};
+
+uint64_t start_time_of(uint64_t pid) { return platform::process_facts(static_cast<pid_t>(pid)).start_time; }
+
+bool has_holder(const OutputUse& use) {
+  return use.holder_pid != 0 && start_time_of(use.holder_pid) == use.holder_start_time;
+}
+
+void name_holder(const LockFile& file, uint32_t pid) {
+  file.write(offsetof(OutputUse, holder_start_time), start_time_of(pid));
+  file.write(offsetof(OutputUse, holder_pid), pid);
+}
+
+// The lock comes first, so that whoever sees it reads the id that its owner wrote.
+bool overlaps(const LockFile& file, uint64_t birth_wall_ns, OutputUse& use) {
+  const bool is_claimed = file.is_claimed();
+  use = file.read();
+  return use.overlap_id != 0 && (is_claimed || has_holder(use) || use.active_wall_ns > birth_wall_ns);
+}
+
+// Jobs of equal length end together, so for a moment a launcher has none. Once two of its jobs have
+// overlapped, it holds the run open for the rest.
+void follow_launcher(const LockFile& file, const OutputUse& use, bool has_overlapped) {
+  constexpr auto kLaunchers =
+      std::to_array<std::string_view>({"xargs", "make", "gmake", "ninja", "parallel"});
+  uint32_t job = getpid();
+  uint32_t launcher = getppid();
+  for (int shells = 0;; ++shells) {
+    const platform::ProcessFacts facts = platform::process_facts(static_cast<pid_t>(launcher));
+    const std::string_view name = facts.name;
+    if (std::ranges::count(kLaunchers, name) > 0) break;
+    if (shells == 2 || !name.ends_with("sh")) return;
+    job = std::exchange(launcher, facts.parent);
+  }
+  if (has_overlapped && launcher == use.launcher_pid && job != use.job_pid && !has_holder(use))
+    name_holder(file, launcher);
+  file.write(offsetof(OutputUse, launcher_pid), uint64_t{job} << 32 | launcher);
+}
+
+}  // namespace
+
+// Two that begin at the same instant may each write an id; their times then show the overlap.
+uint64_t OutputClaim::take(const platform::Path& lock_path, uint64_t birth_wall_ns) {
+  const LockFile file(lock_path, O_CREAT);
+  OutputUse use{};
+  const bool joins = overlaps(file, birth_wall_ns, use);
+  const uint64_t id = joins ? use.overlap_id : platform::random_number();
+  if (!joins) file.write(offsetof(OutputUse, overlap_id), id);
+  follow_launcher(file, use, joins);
+  file.write(offsetof(OutputUse, active_wall_ns), platform::wall_ns());
+  lock_ = file.claim();
+  return id;
+}
+
+bool OutputClaim::would_join(const platform::Path& lock_path, uint64_t birth_wall_ns) {
+  OutputUse use{};
+  return overlaps(LockFile(lock_path), birth_wall_ns, use);
+}
+
+void OutputClaim::release(const platform::Path& lock_path) {
+  if (lock_ == nullptr) return;
+  LockFile(lock_path).write(offsetof(OutputUse, active_wall_ns), platform::wall_ns());
+  munmap(std::exchange(lock_, nullptr), 1);
+}
+
+void OutputClaim::name_script(const platform::Path& lock_path, uint32_t pid) {
+  name_holder(LockFile(lock_path), pid);
+}
+
+bool OutputClaim::was_active_since(const platform::Path& lock_path, uint64_t wall_ns) {
+  return LockFile(lock_path).read().active_wall_ns > wall_ns;
+}
+
+}  // namespace extrae::runtime

@@ -1,0 +1,262 @@
+#include "host/runtime/process.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <utility>
+
+#include "shared/format/totals.h"
+#include "shared/platform/diagnostics.h"
+#include "host/runtime/gate.h"
+#include "host/runtime/merge_job.h"
+#include "host/runtime/region_filter.h"
+#include "host/runtime/surroundings.h"
+
+namespace extrae::runtime {
+
+constinit ForkWiped fork_wiped;
+
+namespace {
+
+constinit Process the_process;
+// Too large for the stack of a signal handler or a small thread. The process lock guards them.
+constinit format::FileHeader new_header{};
+constinit platform::Path unexpanded_outputs;
+constinit platform::Path expanded_outputs;
+
+}  // namespace
+
+LockedProcess::LockedProcess() {
+  fork_wiped.process_lock.lock();
+  if (read_gate() != kUnsettled) return;
+  if (the_process.pid_ == 0) {
+    the_process.load();
+  } else {
+    the_process.adopt_after_fork();
+  }
+}
+
+LockedProcess::~LockedProcess() { fork_wiped.process_lock.unlock(); }
+
+Process* LockedProcess::operator->() const { return &the_process; }
+
+bool LockedProcess::is_available_at_exit() {
+  const platform::HostGuard guard;
+  if (read_gate() == kUnsettled || the_process.pid_ != getpid()) return false;
+  if (!fork_wiped.process_lock.try_lock_until(platform::monotonic_ns() + kPatienceNs)) return false;
+  fork_wiped.process_lock.unlock();
+  return true;
+}
+
+void Process::load() {
+  pid_ = getpid();
+  first_thread_ = platform::this_thread_id();
+  madvise(&fork_wiped, sizeof fork_wiped, MADV_WIPEONFORK);
+  // Holding the lock across a fork would deadlock other libraries' handlers that record events, so there is
+  // no handler before it. This one frees the parent's files at once, and wipes where the kernel cannot.
+  pthread_atfork(nullptr, nullptr, [] {
+    if (the_process.pid_ != getpid()) new (&fork_wiped) ForkWiped;
+    const LockedProcess settled;
+  });
+  settings_.read_environment();
+  follow_settings();
+}
+
+void Process::adopt_after_fork() {
+  pid_ = getpid();
+  ++incarnation_;
+  first_thread_ = static_cast<uint32_t>(pid_);
+  later_threads_ = 0;
+  has_parent_task_ = has_task_;
+  parent_task_ = task_;
+  lineage_.after_fork();
+  platform::corrected_counter.after_fork();
+  if (recording_ != nullptr) recording_->abandon();
+  recording_ = nullptr;
+  claim_.forget();
+  if (is_started_) start_ = clock_.anchor();
+  is_planned_ = false;
+  is_full_ = false;
+  waited_until_ = 0;
+  start_epoch();
+  poll_control_file();
+}
+
+void Process::follow_settings() {
+  if (settings_.starts_at_load() && !was_stopped_) {
+    start();
+  } else if (recording_ == nullptr) {
+    if (is_started_) RunPlan::withdraw(settings_);
+    is_started_ = false;
+    publish_gate();
+  }
+}
+
+void Process::start() {
+  if (recording_ == nullptr) {
+    // The choice may have been changed in code since the start at load.
+    const TickClock clock = TickClock::chosen_by(settings_.clock());
+    if (!is_started_ || clock.source() != clock_.source()) {
+      start_ = clock.anchor();
+      waited_until_ = 0;
+    }
+    clock_ = clock;
+  }
+  if (!is_started_) begin_run();
+  if (recording_ == nullptr) {
+    plan_run();
+    plan_.announce(settings_);
+    // The program may fail before its first record. But every command of a script inherits a preload.
+    const char* preload = secure_getenv("LD_PRELOAD");
+    if (plan_.is_founder() && !was_stopped_ && (preload == nullptr || *preload == '\0'))
+      set_aside_earlier_run();
+  } else if (settings_.origin(config::Setting::kOutput) == config::Origin::kProperty) {
+    set_aside(settings_.text(config::Setting::kOutput));
+  }
+  poll_control_file();
+}
+
+void Process::plan_run() {
+  plan_.follow(settings_,
+               {static_cast<uint32_t>(pid_), lineage_.own_key(), start_.wall_ns, incarnation_ > 0});
+  is_planned_ = true;
+}
+
+void Process::begin_run() {
+  plan_.note_working_directory();
+  default_thread_name_ = platform::process_name();
+  lineage_.discover();
+  is_started_ = true;
+  is_paused_ = false;
+  is_waiting_ = false;
+  is_full_ = false;
+  start_epoch();
+}
+
+MergeJob* Process::stop() {
+  MergeJob* job = prepare_run_outputs();
+  Recording* recording = std::exchange(recording_, nullptr);
+  const bool was_started = std::exchange(is_started_, false);
+  was_stopped_ = was_stopped_ || was_started;
+  publish_gate();
+  if (recording != nullptr) recording->seal();
+  // The process lives until its merge is done.
+  if (job != nullptr) job->claim = std::exchange(claim_, {});
+  claim_.release(plan_.lock_path());
+  settings_.forget_session();
+  forget_region_filter();
+  if (was_started && !settings_.asks_for_tracing()) RunPlan::withdraw(settings_);
+  return job;
+}
+
+MergeJob* Process::prepare_run_outputs() {
+  if (recording_ != nullptr && settings_.is_under_run()) recording_->restore_if_removed();
+  if (!is_started_ || !settings_.merges_at_end()) return nullptr;
+  if (!is_planned_) plan_run();
+  if (recording_ != nullptr) {
+    // They may differ from the plan's, as when Java's properties came after the files were opened.
+    settings_.name_outputs(program_invocation_short_name, unexpanded_outputs);
+    return prepare_outputs(unexpanded_outputs);
+  }
+  // A parent that recorded nothing still merges for its children, which may have been killed.
+  const bool has_traced_children = (plan_.is_founder() || platform::has_had_children()) &&
+                                   (plan_.has_outputs_for_each_process()
+                                        ? access(plan_.raw_directory().c_str(), F_OK) == 0
+                                        : OutputClaim::was_active_since(plan_.lock_path(), start_.wall_ns));
+  return has_traced_children ? prepare_merge(settings_, plan_, "", plan_.outputs()) : nullptr;
+}
+
+MergeJob* Process::prepare_outputs(std::string_view outputs) {
+  if (recording_ == nullptr) return nullptr;
+  recording_->restore_if_removed();
+  // Or the time since the last anchor would be extrapolated.
+  recording_->add_anchor_unless_busy();
+  plan_.expand(outputs, expanded_outputs);
+  return prepare_merge(settings_, plan_, recording_->data_path(), expanded_outputs);
+}
+
+void Process::set_aside_earlier_run() {
+  if (!plan_.outputs().empty() && settings_.is_on(config::Setting::kOverwrite) &&
+      !OutputClaim::would_join(plan_.lock_path(), birth_wall_ns())) {
+    plan_.set_aside(plan_.outputs());
+  }
+}
+
+void Process::set_aside(std::string_view outputs) {
+  if (!settings_.is_on(config::Setting::kOverwrite)) return;
+  plan_.expand(outputs, expanded_outputs);
+  plan_.set_aside(expanded_outputs);
+}
+
+// A pipe's first program may end before the second has loaded the runtime. But a process that has had
+// children was a shell before, and one that had a session or an earlier run has not named this output all its
+// life.
+uint64_t Process::birth_wall_ns() const {
+  const bool is_from_birth = recording_number_ == 0 && !platform::has_had_children() &&
+                             settings_.origin(config::Setting::kOutput) != config::Origin::kSession;
+  return std::min(start_.wall_ns, is_from_birth ? platform::birth_wall_ns() : UINT64_MAX);
+}
+
+void Process::start_epoch() {
+  ++epochs_;
+  publish_gate();
+}
+
+Recording* Process::recording() {
+  if (recording_ != nullptr || !is_started_) return recording_;
+  plan_run();
+  plan_.make_raw_directory();  // a failure is reported when the files cannot be made
+  new_header = {};
+  lineage_.describe(new_header);
+  plan_.describe(settings_, new_header);
+  if (!plan_.outputs().empty()) {
+    set_aside_earlier_run();
+    new_header.overlap_id = claim_.take(plan_.lock_path(), birth_wall_ns());
+  }
+  new_header.start = start_;
+  new_header.status.task = claimed_task();
+  new_header.status.task_count = task_count_;
+  recording_ = Recording::open(settings_, plan_, clock_, new_header);
+  if (recording_ == nullptr) {
+    discard(stop());
+    return nullptr;
+  }
+  ++recording_number_;
+  // Not when they are read, or every shell that has the library preloaded would say it too.
+  settings_.report_ignored();
+  record_surroundings(*recording_, start_.ticks);
+  record_pause_so_far();
+  write_definitions_so_far();
+  return recording_;
+}
+
+uint32_t Process::new_stream_id() {
+  if (first_thread_ != platform::this_thread_id()) {
+    // A profile may outlast the numbers, whose upper half is for its totals.
+    later_threads_ = later_threads_ % (format::kTotalsBit - 1 - format::kFirstThreadStream) + 1;
+    return format::kFirstThreadStream + later_threads_;
+  }
+  first_thread_ = 0;
+  return format::kFirstThreadStream;
+}
+
+// A forked child is a task of its own, though it inherits whatever gave its parent's id.
+uint32_t Process::claimed_task() const {
+  const bool is_parents = has_parent_task_ && task_ == parent_task_;
+  return has_task_ && !is_parents ? task_ : format::kNoTask;
+}
+
+void Process::claim_task(uint32_t task) {
+  has_task_ = true;
+  task_ = task;
+  if (recording_ != nullptr) recording_->set_task(claimed_task(), task_count_);
+}
+
+void Process::declare_task_count(uint32_t count) {
+  task_count_ = count;
+  if (recording_ != nullptr) recording_->set_task(claimed_task(), task_count_);
+}
+
+}  // namespace extrae::runtime

@@ -1,0 +1,44 @@
+// The definitions that last as long as the process, on their way into each of its recordings.
+#include "shared/platform/diagnostics.h"
+#include "host/runtime/process.h"
+#include "host/runtime/region_filter.h"
+
+namespace extrae::runtime {
+namespace {
+
+using format::Tag;
+
+void write_unless_excluded(Recording& recording, uint64_t ticks, Tag tag, uint32_t operand,
+                           std::span<const std::byte> payload) {
+  if (tag != Tag::kRegion || judge_region(payload)) recording.define(ticks, tag, operand, payload);
+}
+
+}  // namespace
+
+void Process::write_definitions_so_far() {
+  read_region_filter(settings_);
+  definitions_.replay([this](Tag tag, uint32_t operand, std::span<const std::byte> payload) {
+    write_unless_excluded(*recording_, start_.ticks, tag, operand, payload);
+  });
+}
+
+// These two open the files first, or the new definition would be written twice.
+void Process::define(Tag tag, uint32_t operand, std::span<const std::byte> payload) {
+  recording();
+  write_definition(definitions_.add(tag, operand, payload), tag, operand, payload);
+}
+
+void Process::rename(Tag tag, std::span<const std::byte> payload) {
+  recording();
+  write_definition(definitions_.rename(tag, payload), tag, 0, payload);
+}
+
+void Process::write_definition(DefinitionLog::Outcome outcome, Tag tag, uint32_t operand,
+                               std::span<const std::byte> payload) {
+  if (outcome == DefinitionLog::Outcome::kRepeat) return;
+  if (recording_ != nullptr) write_unless_excluded(*recording_, clock_.now(), tag, operand, payload);
+  if (outcome == DefinitionLog::Outcome::kNoMemory && settings_.asks_for_tracing())
+    platform::warn({"there is no memory to remember a label, so later sessions and forked children lack it"});
+}
+
+}  // namespace extrae::runtime

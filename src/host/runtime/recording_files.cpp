@@ -1,0 +1,106 @@
+// The creation of a recording's files.
+#include <cerrno>
+
+#include "shared/platform/diagnostics.h"
+#include "shared/platform/file_system.h"
+#include "shared/platform/pages.h"
+#include "shared/platform/process_facts.h"
+#include "host/runtime/profiler.h"
+#include "host/runtime/recording.h"
+#include "host/runtime/run_plan.h"
+
+namespace extrae::runtime {
+
+using config::Setting;
+
+namespace {
+
+// Now, rather than after a long run.
+void warn_of_timelines(std::string_view outputs) {
+  while (!outputs.empty()) {
+    const std::string_view output = config::take_output(outputs);
+    if (output.empty() || output.ends_with(".html")) continue;
+    platform::warn(
+        {output, " will not be written: EXTRAE_MODE=profile keeps totals, for NAME.html or `extrae report`"});
+  }
+}
+
+}  // namespace
+
+Recording* Recording::open(const config::Settings& settings, const RunPlan& plan, TickClock clock,
+                           const format::FileHeader& identity) {
+  auto* recording = platform::create_in_pages<Recording>();
+  if (recording == nullptr) {
+    platform::warn_of_error("cannot allocate", "buffers", ENOMEM, "tracing is off");
+    return nullptr;
+  }
+  recording->clock_ = clock;
+  recording->header_ = identity;
+  recording->plan_ = plan_buffers(settings);
+  recording->size_limit_ = std::min<uint64_t>(settings.number(Setting::kFileSize), UINT32_MAX) * 1024 * 1024;
+  recording->minimum_time_ns_ = settings.number(Setting::kMinimumTime);
+  if (const int error = recording->create_files(settings, plan)) {
+    config::Mentions advice;
+    advice.assign({"tracing is off (", settings.source_of(settings.result_directory_setting()),
+                   " chooses the directory)"});
+    platform::warn_of_error("cannot create raw files in", plan.raw_directory(), error, advice);
+    recording->data_.remove();
+    recording->slots_.close(false);
+    recording->release();
+    return nullptr;
+  }
+  // With the anchor of the start, this one gives the counter's rate to a run that is killed at once.
+  recording->add_anchor();
+  return recording;
+}
+
+// An errno, or 0.
+int Recording::create_files(const config::Settings& settings, const RunPlan& plan) {
+  const std::string_view prefix = settings.text(Setting::kProgramName);
+  header_.file_id = platform::random_number();
+  header_.tick_source = clock_.source();
+  header_.mode = settings.profiles() ? format::Mode::kProfile : format::Mode::kTrace;
+  if (settings.profiles()) warn_of_timelines(plan.outputs());
+
+  raw_directory_ = plan.raw_directory();
+  // Shaped like Extrae's names, with a random number where those have the task and the thread.
+  platform::FixedText<256> stem;
+  if (!list_path_.assign({plan.result_directory(), "/", prefix, format::kListExtension}) ||
+      !stem.assign({prefix, "@", platform::after_last(header_.host.data(), '/'), ".",
+                    platform::decimal(header_.pid, 10),
+                    platform::decimal(header_.file_id % 1'000'000'000'000, 12)})) {
+    return ENAMETOOLONG;
+  }
+  int error = ENOENT;
+  // Another job's merge may remove the directory while it is empty.
+  for (int attempt = 0; attempt < 10 && error == ENOENT; ++attempt) {
+    error = platform::make_directories(raw_directory_);
+    if (error == 0) error = data_.create(raw_directory_, stem);
+  }
+  if (error != 0) return error;
+
+  const int live_error = open_live_file(settings, plan.directory(), stem);
+  format::ChunkHeader* slot = slots_.take_small();
+  if (settings.profiles())
+    profiler_ =
+        Profiler::create(settings.number(Setting::kProfileEntries), slots_, clock_, header_.start.ticks);
+  if (slot == nullptr || (profiler_ == nullptr && settings.profiles())) return ENOMEM;
+  error = data_.write_header(header_);
+  if (error != 0) return error;
+  if (live_error != 0) {
+    platform::warn_of_error("cannot keep crash-safe buffers for", raw_directory_, live_error,
+                            "events may be lost");
+  }
+  definitions_.chunk.start(slot, first_header(slot, format::kDefinitionStream, header_.start.ticks));
+  add_to_list();
+  return 0;
+}
+
+void Recording::add_to_list() {
+  if (const int error = runtime::add_to_list(list_path_, data_.path())) {
+    platform::warn_of_error("cannot add this process to", list_path_, error,
+                            "merge its directory instead of the list");
+  }
+}
+
+}  // namespace extrae::runtime

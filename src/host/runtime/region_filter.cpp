@@ -1,0 +1,81 @@
+#include "host/runtime/region_filter.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "shared/format/payloads.h"
+#include "shared/platform/diagnostics.h"
+#include "shared/rules/rule_files.h"
+
+namespace extrae::runtime {
+namespace {
+
+// The process lock guards these.
+constinit bool has_read = false;
+constinit bool has_filter = false;
+constinit rules::Arena arena;
+constinit rules::Rules filter;
+constinit platform::Path name_text;
+constinit platform::Path file_text;
+
+// `texts` begins with the name and the file, each followed by a NUL.
+bool is_never_recorded(std::string_view texts) {
+  const auto take_text = [&texts](platform::Path& text) {
+    const size_t size = std::min(texts.find('\0'), texts.size());
+    text.assign({{texts.data(), size}});
+    texts.remove_prefix(std::min(size + 1, texts.size()));
+    return text.c_str();
+  };
+  return rules::is_never_recorded(filter, {.symbol = take_text(name_text), .file = take_text(file_text)});
+}
+
+}  // namespace
+
+constinit RegionVerdicts region_verdicts;
+
+void read_region_filter(const config::Settings& settings) {
+  constexpr std::array kRows{config::row_of(rules::kFilterSettings[0]),
+                             config::row_of(rules::kFilterSettings[1]),
+                             config::row_of(rules::kFilterSettings[2])};
+  if (has_read) return;
+  for (const auto row : kRows) {
+    const std::string_view path = settings.text(static_cast<config::Setting>(row));
+    if (path.empty()) continue;
+    file_text.assign({path});
+    rules::TextFile file(file_text.c_str(), arena);
+    filter = {};
+    rules::read_filter(file, rules::own_rank(), arena, filter);
+    if (file.has_failed()) platform::warn({file.problem(), rules::kConsequenceOfMistake});
+    has_filter = !file.has_failed();
+    break;
+  }
+  has_read = true;
+}
+
+void forget_region_filter() {
+  region_verdicts.highest_excluded.store(0, std::memory_order_relaxed);
+  has_filter = false;
+  has_read = false;
+  std::atomic_signal_fence(std::memory_order_release);
+  arena.release();
+}
+
+bool judge_region(std::span<const std::byte> definition) {
+  format::Region region{};
+  std::memcpy(&region, definition.data(), sizeof region);
+  const std::span<const std::byte> texts = definition.subspan(sizeof region);
+  // A region with a type of its own is a module's call, which the filter is not about.
+  const bool is_kept = !has_filter || region.type != 0 ||
+                       !is_never_recorded({reinterpret_cast<const char*>(texts.data()), texts.size()});
+  auto& [highest_excluded, kept_bits] = region_verdicts;
+  const uint64_t bit = uint64_t{1} << region.region % 64;
+  if (is_kept) {
+    kept_bits[region.region / 64] |= bit;
+  } else {
+    kept_bits[region.region / 64] &= ~bit;
+    highest_excluded = std::max(highest_excluded.load(), region.region);
+  }
+  return is_kept;
+}
+
+}  // namespace extrae::runtime

@@ -1,0 +1,39 @@
+// Which named regions the filter file excludes. Programs keep a region's number for as long as they run,
+// while each session has a filter of its own, so the verdict is looked up by number at every enter and leave.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "shared/config/settings.h"
+#include "host/runtime/region_table.h"
+
+namespace extrae::runtime {
+
+// The accesses are relaxed. A thread gets a verdict with the region's number, or with the process lock when
+// it joins a recording.
+struct RegionVerdicts {
+  std::atomic<uint32_t> highest_excluded{0};
+  std::array<std::atomic<uint64_t>, (RegionTable::kCapacity + 1) / 64 + 1> is_kept{};  // a bit for each
+};
+[[gnu::visibility("hidden")]] extern constinit RegionVerdicts region_verdicts;
+
+// Without a filter it is one comparison. It is true for 0, which is no region.
+[[gnu::always_inline]] inline bool is_excluded(uint32_t region) {
+  if (region > region_verdicts.highest_excluded.load(std::memory_order_relaxed)) [[likely]] {
+    return false;
+  }
+  return (region_verdicts.is_kept[region / 64].load(std::memory_order_relaxed) >> region % 64 & 1) == 0;
+}
+
+// These three need the process lock. The first does nothing if it has been called since the second, so that a
+// forked child keeps its parent's filter.
+void read_region_filter(const config::Settings& settings);
+void forget_region_filter();
+// Takes the payload of a `region`, and stores the verdict. False if the region is excluded.
+bool judge_region(std::span<const std::byte> definition);
+
+}  // namespace extrae::runtime

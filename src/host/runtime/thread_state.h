@@ -1,0 +1,59 @@
+// What each thread knows about its own stream.
+#pragma once
+
+#include <cstdint>
+
+#include "shared/format/chunk.h"
+#include "host/runtime/recording.h"
+#include "host/runtime/user_function_stack.h"
+
+namespace extrae::runtime {
+
+// Values of `fast_key` that no gate ever has.
+inline constexpr uint32_t kSlowOnly = UINT32_MAX;
+inline constexpr uint32_t kBusy = UINT32_MAX - 1;
+
+// One call of a function, as a walk of the stack finds it.
+struct CallFrame {
+  const void* address = nullptr;  // the canonical frame address
+  const void* return_address = nullptr;
+};
+
+// Trivial and small: it needs no constructor, and fits the loader's reserve even under dlopen. It holds no
+// memory of its own, so a thread that vanishes leaves nothing dangling.
+struct ThreadState {
+  // Equal to the gate while the fast path may be taken, so one comparison covers a new epoch, a missing
+  // stream, and a signal handler that interrupted a call.
+  uint32_t fast_key = kSlowOnly;
+  uint32_t bound_epoch = 0;
+  Stream* stream = nullptr;
+  Recording* recording = nullptr;
+  uint32_t recording_number = 0;
+  uint32_t incarnation = 0;
+  uint32_t stream_id = 0;
+  uint32_t next_sequence = 0;
+  format::ThreadContext context;
+  CallFrame recording_call;  // the one that has a Recorder, if any
+  UserFunctionStack user_functions;
+  bool has_given_name = false;
+  bool is_untraced = false;  // a module is at work, and what it calls is not the program's doing
+  bool has_ended = false;    // its exit was recorded
+};
+
+// A source that uses it must be listed in extrae_uses_tls(); cmake/BuildSettings.cmake says why.
+[[gnu::visibility("hidden")]] extern constinit thread_local ThreadState this_thread;
+
+// Its distance from the thread pointer, if that is known to be the same in all threads; otherwise 0.
+[[gnu::visibility("hidden")]] extern constinit intptr_t fixed_thread_offset;
+
+// With a fixed offset this spares the call through the TLS descriptor.
+[[gnu::always_inline]] inline ThreadState* address_of_this_thread() {
+#if defined(__x86_64__) && !defined(__clang__)
+  if (const intptr_t offset = __atomic_load_n(&fixed_thread_offset, __ATOMIC_RELAXED)) [[likely]] {
+    return reinterpret_cast<ThreadState*>(reinterpret_cast<intptr_t>(__builtin_thread_pointer()) + offset);
+  }
+#endif
+  return &this_thread;
+}
+
+}  // namespace extrae::runtime

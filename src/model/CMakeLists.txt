@@ -1,1 +1,0 @@
-extrae_module(model SOURCES states.cpp)

@@ -1,4 +1,0 @@
-# The two readers are compiled again, as code for the host.
-extrae_instrumentation(functions hooks.cpp options.cpp verdicts.cpp
-  ../../symbols/debug_info.cpp ../../symbols/elf_file.cpp)
-target_link_libraries(extrae-functions PRIVATE extrae_platform extrae_rules ${CMAKE_DL_LIBS})

@@ -1,0 +1,21 @@
+add_subdirectory(io)
+add_subdirectory(parallel)
+
+file(GLOB page_files CONFIGURE_DEPENDS write/html/page/*)
+add_custom_command(OUTPUT page_sources.cpp DEPENDS write/html/embed_page.cmake ${page_files}
+  COMMAND ${CMAKE_COMMAND} -DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/write/html/page -DOUTPUT=page_sources.cpp
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/write/html/embed_page.cmake
+  VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp ../shared/symbols/*.cpp)
+list(FILTER sources EXCLUDE REGEX "^(io|parallel)/")
+if(NOT EXTRAE_HAS_OTF2)
+  list(FILTER sources EXCLUDE REGEX "/otf2/")
+endif()
+extrae_module(offline SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_sources.cpp
+  USES extrae_fold extrae_io extrae_rules extrae_with_json extrae_with_protozero ${CMAKE_DL_LIBS})
+extrae_compile_by_folder(extrae_offline ${sources})
+if(EXTRAE_HAS_OTF2)
+  target_link_libraries(extrae_offline PUBLIC extrae_with_otf2)
+  target_compile_definitions(extrae_offline PUBLIC EXTRAE_HAS_OTF2)
+endif()

@@ -1,0 +1,13 @@
+// The chain of work and messages that set the length of a run.
+#pragma once
+
+#include "offline/model/presentation.h"
+#include "offline/io/findings.h"
+#include "offline/model/trace.h"
+#include "offline/analyse/tables/table.h"
+
+namespace extrae::report {
+
+Table critical_path(model::Trace& trace, const analysis::Presentation& presentation, io::Findings& findings);
+
+}  // namespace extrae::report

@@ -1,0 +1,188 @@
+#include "offline/analyse/critical_path/path_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "offline/analyse/critical_path/step_meter.h"
+#include "offline/analyse/tables/human.h"
+#include "offline/analyse/tables/tables.h"
+
+namespace extrae::report::critical {
+namespace {
+
+// A longer path is merged: a step of this part of its length keeps its row, and shorter ones share one until
+// they are that long together. That gives at most twice as many rows.
+constexpr uint64_t kMostRows = 50;
+constexpr uint64_t kParts = kMostRows / 2;
+
+std::string percent(uint64_t part, uint64_t whole) {
+  return fmt::format("{:.0f}%",
+                     100 * static_cast<double>(part) / static_cast<double>(std::max<uint64_t>(whole, 1)));
+}
+
+struct Sums {
+  uint64_t work = 0;
+  uint64_t communication = 0;
+  std::map<Activity, uint64_t> activities{};
+  std::map<uint32_t, uint64_t> threads{};
+
+  void add(uint32_t thread, const Activity& activity, bool is_work, uint64_t time) {
+    constexpr size_t kMostActivities = 100'000;  // values may be ids that never come again
+    (is_work ? work : communication) += time;
+    threads[thread] += time;
+    if (activities.size() < kMostActivities || activities.contains(activity)) activities[activity] += time;
+  }
+};
+
+template <typename Key>
+std::vector<std::pair<Key, uint64_t>> largest(const std::map<Key, uint64_t>& times, size_t count) {
+  std::vector<std::pair<Key, uint64_t>> entries(times.begin(), times.end());
+  std::ranges::stable_sort(entries, std::greater(), &std::pair<Key, uint64_t>::second);
+  entries.resize(std::min(count, entries.size()));
+  return entries;
+}
+
+class Writer final : public StepListener {
+ public:
+  Writer(const model::Header& header, const analysis::Presentation& presentation, const Path& path,
+         Table& table)
+      : header_(header),
+        presentation_(presentation),
+        numbers_(thread_numbers(header.topology)),
+        path_(path),
+        row_length_(path.steps.size() > kMostRows ? (path.end - path.begin) / kParts + 1 : 0),
+        table_(table) {}
+
+  void begin(const Step& step) override {
+    if (steps_ > 0 && std::max(last_.end - row_begin_, step.end - step.begin) >= row_length_) write_row();
+    if (steps_++ == 0) row_begin_ = step.begin;
+    last_ = step;
+    links_ += step.is_link() ? 1 : 0;
+  }
+
+  void spend(const Activity& activity, bool is_work, uint64_t time) override {
+    row_.add(last_.thread, activity, is_work, time);
+    all_.add(last_.thread, activity, is_work, time);
+  }
+
+  void finish() {
+    constexpr size_t kMostNamed = 5;
+    if (steps_ > 0) write_row();
+    const uint64_t length = path_.end - path_.begin;
+    const std::string moves = links_ > 0 ? " It changes thread " + io::counted(links_, "time") + "." : "";
+    table_.notes.push_back(fmt::format("The path takes {}: work {}, communication and waiting {}.{}",
+                                       human_time(length), time_and_share(all_.work, length),
+                                       time_and_share(all_.communication, length), moves));
+    const auto list = [&](const char* heading, const auto& times, auto name) {
+      std::vector<std::string> texts;
+      for (const auto& [key, time] : largest(times, kMostNamed)) {
+        if (time >= length / 100) texts.push_back(fmt::format("{} {}", name(key), percent(time, length)));
+      }
+      if (!texts.empty()) table_.notes.push_back(fmt::format("{}: {}.", heading, fmt::join(texts, "; ")));
+    };
+    list("Mostly in", all_.activities, [&](const Activity& activity) { return name_of(activity); });
+    if (links_ > 0) list("Mostly on", all_.threads, [&](uint32_t thread) { return numbers_[thread]; });
+    if (row_length_ > 0) {
+      table_.notes.push_back(
+          fmt::format("It has {} steps. Those under {} share rows, named after their largest part.",
+                      path_.steps.size(), human_time(row_length_)));
+    }
+  }
+
+ private:
+  std::string name_of(const Activity& activity) const {
+    std::string call = activity.type != 0 ? presentation_.value_name(activity.type, activity.value) : "";
+    const std::string where = call.empty() ? "" : call + ": ";
+    switch (activity.reason) {
+      case Reason::kAssumedStart: return "start (assumed)";
+      case Reason::kStart: return "start";
+      case Reason::kWakeUp: return where + "woken";
+      case Reason::kLastArrival: return where + "last arrival";
+      case Reason::kLateReceiver: return where + "late receiver";
+      case Reason::kFlow: return where + "flow";
+      case Reason::kMessage: return where + "message";
+      case Reason::kNone: break;
+    }
+    if (!call.empty()) return call;
+    if (activity.value == Activity::kNoState) return "(nothing recorded)";
+    return presentation_.state_name(static_cast<uint32_t>(activity.value));
+  }
+
+  std::string describe_link(const Cause& cause) const {
+    std::string text = name_of({cause.reason, cause.call.type, cause.call.value});
+    if (cause.reason == Reason::kMessage || cause.reason == Reason::kFlow) text += " from";
+    if (cause.reason <= Reason::kLastArrival) text += " by";
+    text += " " + numbers_[cause.thread];
+    if (cause.reason != Reason::kMessage && cause.reason != Reason::kLateReceiver) return text;
+    return fmt::format("{}, {}, tag {}", text, human_text(cause.size, Unit::kBytes), cause.tag);
+  }
+
+  std::string describe_row() const {
+    if (steps_ == 1 && last_.is_link()) return describe_link(last_.cause);
+    const auto [activity, time] = largest(row_.activities, 1).front();
+    const uint64_t length = last_.end - row_begin_;
+    if (time >= length - length / 200) return name_of(activity);
+    return fmt::format("{} ({})", name_of(activity), percent(time, length));
+  }
+
+  void write_row() {
+    const uint32_t thread = largest(row_.threads, 1).front().first;
+    const std::string& name = header_.topology.threads[thread].name;
+    table_.rows.push_back({numbers_[thread], name.empty() ? Cell() : Cell(name), row_begin_, last_.end,
+                           last_.end - row_begin_, row_.work, steps_, describe_row()});
+    table_.weights.push_back(last_.end - row_begin_);
+    row_ = {};
+    steps_ = 0;
+  }
+
+  const model::Header& header_;
+  const analysis::Presentation& presentation_;
+  std::vector<std::string> numbers_;
+  const Path& path_;
+  uint64_t row_length_;
+  Table& table_;
+  Sums all_;
+  uint64_t links_ = 0;
+
+  // The row that is being filled.
+  Sums row_;
+  uint64_t row_begin_ = 0;
+  uint64_t steps_ = 0;
+  Step last_{};
+};
+
+}  // namespace
+
+std::string time_and_share(uint64_t time, uint64_t whole) {
+  return fmt::format("{} ({})", human_time(time), percent(time, whole));
+}
+
+Table empty_path_table() {
+  return {"critical-path",
+          "Critical path",
+          {{"thread"},
+           {"thread_name"},
+           {"begin_ns", Unit::kNanoseconds},
+           {"end_ns", Unit::kNanoseconds},
+           {"duration_ns", Unit::kNanoseconds},
+           {"work_ns", Unit::kNanoseconds},
+           {"steps", Unit::kCount},
+           {"what"}}};
+}
+
+Table path_table(model::Trace& trace, const analysis::Presentation& presentation, const Path& path) {
+  Table table = empty_path_table();
+  if (path.steps.size() == 0) {
+    table.notes.emplace_back("Nothing in the trace takes any time.");
+    return table;
+  }
+  Writer writer(trace.header(), presentation, path, table);
+  measure_steps(trace, presentation, path, writer);
+  writer.finish();
+  return table;
+}
+
+}  // namespace extrae::report::critical

@@ -1,0 +1,162 @@
+#include "offline/analyse/critical_path/wait_finder.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "offline/analyse/critical_path/mpi_waits.h"
+#include "offline/analyse/critical_path/thread_waits.h"
+#include "offline/analyse/totals/known_types.h"
+
+namespace extrae::report::critical {
+namespace {
+
+constexpr uint64_t kNever = UINT64_MAX;
+
+// Messages come at their departure, and are needed when they arrive.
+class ReceptionLister final : public model::Sink {
+ public:
+  void events(model::Location /*location*/, uint64_t /*time*/,
+              std::span<const model::Event> /*all*/) override {}
+  void state(const model::State& /*state*/) override {}
+
+  void message(const model::Message& message) override {
+    backward += message.received < message.sent ? 1 : 0;
+    if (message.received < message.sent || message.sender.thread == message.receiver.thread) return;
+    // In a .prv nothing else tells a flow from a message.
+    const bool is_flow =
+        message.is_flow || (message.size == 0 && message.tag == 0 && message.awaited == message.received);
+    const Cause sending{message.sent,          is_flow ? Reason::kFlow : Reason::kMessage,
+                        message.sender.thread, {},
+                        message.size,          message.tag};
+    receptions.add({message.received, sending, message.receiver.thread, true, message.awaited});
+    if (message.awaited > message.sent && message.awaited < message.received)
+      receptions.add({message.awaited, sending, message.receiver.thread, false, message.awaited});
+  }
+
+  io::SpillSorter<Reception> receptions{kSortMemory};
+  uint64_t backward = 0;
+};
+
+class Finder final : public model::Sink {
+ public:
+  Finder(const model::Header& header, const analysis::Presentation& presentation,
+         const io::SpillSorter<Reception>& receptions, Waits& waits)
+      : header_(header),
+        presentation_(presentation),
+        receptions_(receptions),
+        waits_(waits),
+        mpi_(header.topology, waits),
+        threads_(header.topology, waits),
+        rows_(header.topology.threads.size()) {}
+
+  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
+    receive_before(time);
+    Row& row = rows_[location.thread];
+    if (std::exchange(row.last_event, time) == kNever) threads_.start(location.thread, time, events);
+    row.first = std::min(row.first, time);
+    for (const model::Event& event : events) {
+      if (model::is_call_type(event.type)) mpi_.add(location.thread, time, event, events);
+      if (ThreadWaits::reads(event.type)) threads_.add(location.thread, time, event);
+      if (event.value == 0 && row.busy_until != time && has_regions(event.type))
+        row.busy_before = std::exchange(row.busy_until, time);
+    }
+  }
+
+  void state(const model::State& state) override {
+    receive_before(state.begin);
+    Row& row = rows_[state.location.thread];
+    if (is_waiting_state(state.state)) {
+      if (state.begin != row.waiting_since) row.waited_before = std::exchange(row.waiting_since, state.begin);
+    } else {
+      row.first = std::min(row.first, state.begin);
+      row.last_work = std::max(row.last_work, state.end);
+    }
+  }
+
+  void message(const model::Message& message) override {
+    Row& sender = rows_[message.sender.thread];
+    sender.first = std::min(sender.first, message.sent);
+  }
+
+  // States reach to the end of a process also where a thread does nothing more, so events come first.
+  Extent finish() {
+    receive_before(kNever);
+    Extent extent;
+    for (uint32_t thread = 0; thread < rows_.size(); ++thread) {
+      const Row& row = rows_[thread];
+      extent.first_times.push_back(row.first);
+      const bool has_events = row.last_event != kNever;
+      const bool leads_process = thread == 0 || header_.topology.threads[thread - 1].task != task_of(thread);
+      const uint64_t last = std::max({has_events ? row.last_event : 0, row.last_arrival,
+                                      !has_events || leads_process ? row.last_work : 0});
+      if (last <= extent.last_time) continue;
+      extent.last_time = last;
+      extent.last_thread = thread;
+    }
+    return extent;
+  }
+
+ private:
+  // Two of the times come with the one before, since they may be of the very instant of a reception.
+  struct Row {
+    uint64_t first = kNever;
+    uint64_t last_event = kNever;
+    uint64_t last_work = 0;
+    uint64_t last_arrival = 0;
+    uint64_t busy_until = 0;
+    uint64_t busy_before = 0;
+    uint64_t waiting_since = 0;
+    uint64_t waited_before = 0;
+  };
+
+  uint32_t task_of(uint32_t thread) const { return header_.topology.threads[thread].task; }
+
+  bool has_regions(uint32_t type) {
+    const auto [entry, is_new] = region_types_.try_emplace(type);
+    if (is_new) entry->second = holds_regions(header_, presentation_, type);
+    return entry->second;
+  }
+
+  // Outside MPI nothing marks a wait. The receiver is taken to have been free since it last ended a region.
+  void receive(const Reception& reception) {
+    Row& row = rows_[reception.receiver];
+    const uint64_t time = reception.time;
+    if (reception.is_arrival) row.last_arrival = time;
+    if (mpi_.add(reception) || !reception.is_arrival) return;
+    const uint64_t free_since = std::max({row.busy_until < time ? row.busy_until : row.busy_before,
+                                          row.waiting_since < time ? row.waiting_since : row.waited_before,
+                                          reception.awaited < time ? reception.awaited : 0});
+    if (reception.sending.time > free_since) waits_.add(reception.receiver, time, reception.sending);
+  }
+
+  void receive_before(uint64_t time) {
+    for (; receptions_.peek() != nullptr && receptions_.peek()->time < time; receptions_.pop())
+      receive(*receptions_.peek());
+  }
+
+  const model::Header& header_;
+  const analysis::Presentation& presentation_;
+  io::SpillSorter<Reception>::Reader receptions_;
+  Waits& waits_;
+  MpiWaits mpi_;
+  ThreadWaits threads_;
+  std::vector<Row> rows_;
+  std::unordered_map<uint32_t, bool> region_types_;
+};
+
+}  // namespace
+
+Extent find_waits(model::Trace& trace, const analysis::Presentation& presentation, Waits& waits) {
+  ReceptionLister lister;
+  if (trace.header().message_count > 0) trace.replay(lister);
+  lister.receptions.finish();
+  Finder finder(trace.header(), presentation, lister.receptions, waits);
+  trace.replay(finder);
+  Extent extent = finder.finish();
+  extent.backward_messages = lister.backward;
+  waits.sorted().finish();
+  return extent;
+}
+
+}  // namespace extrae::report::critical

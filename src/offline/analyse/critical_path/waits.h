@@ -1,0 +1,68 @@
+// A trace does not say who waited for whom. These are the waits that can be inferred from it.
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+
+#include "offline/io/spill_sorter.h"
+#include "offline/model/trace.h"
+
+namespace extrae::report::critical {
+
+inline constexpr size_t kSortMemory = size_t{4} * 1024 * 1024;
+
+// Of two at one time, the later in this list is the better explanation.
+enum class Reason : uint8_t {
+  kNone,
+  kAssumedStart,
+  kStart,
+  kWakeUp,
+  kLastArrival,
+  kLateReceiver,
+  kFlow,
+  kMessage,
+};
+
+// What another thread did that let the waiting one go on.
+struct Cause {
+  uint64_t time = 0;
+  Reason reason = Reason::kNone;
+  uint32_t thread = 0;
+  model::Event call{};  // in which the wait was, if in any
+  uint64_t size = 0;    // of a message
+  int64_t tag = 0;
+
+  auto rank() const { return std::tuple(time, reason, thread); }
+};
+
+struct Wait {
+  uint64_t end;
+  uint32_t thread;
+  Cause cause;
+
+  // Backwards in time, and of a wait's causes the latest first.
+  bool operator<(const Wait& other) const {
+    return std::tuple(other.end, other.cause.rank(), other.thread) < std::tuple(end, cause.rank(), thread);
+  }
+};
+
+class Waits {
+ public:
+  // It takes only what leads to another thread and not forwards in time, so no path has a cycle.
+  void add(uint32_t thread, uint64_t end, const Cause& cause) {
+    if (cause.reason != Reason::kNone && cause.thread != thread && cause.time <= end)
+      sorted_.add({end, thread, cause});
+  }
+
+  io::SpillSorter<Wait>& sorted() { return sorted_; }
+
+ private:
+  io::SpillSorter<Wait> sorted_{kSortMemory};
+};
+
+// Paraver's states for being idle, for MPI's blocking calls and for synchronisation.
+inline bool is_waiting_state(uint32_t state) {
+  return state == 0 || (state >= 2 && state <= 9) || state == 13 || state == 16;
+}
+
+}  // namespace extrae::report::critical

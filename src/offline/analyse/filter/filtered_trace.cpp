@@ -1,0 +1,100 @@
+#include "offline/analyse/filter/filtered_trace.h"
+
+#include <fmt/format.h>
+
+#include "offline/analyse/filter/cutter.h"
+#include "offline/analyse/filter/plan.h"
+#include "offline/analyse/filter/used_labels.h"
+#include "offline/model/unmeasured.h"
+
+namespace extrae::filter {
+namespace {
+
+// A slip in a list that keeps things would leave a trace that looks as if nothing had happened.
+void check_patterns(const NamePatterns& wanted, const NamePatterns& unwanted, std::string_view subject,
+                    io::Findings& findings) {
+  if (!wanted.empty() && !wanted.has_matched())
+    throw NothingLeft(fmt::format("no {} matches '{}'", subject, fmt::join(wanted.unmatched(), "' or '")));
+  for (const NamePatterns* patterns : {&wanted, &unwanted}) {
+    for (const std::string& pattern : patterns->unmatched())
+      findings.warn(fmt::format("no {} matches '{}'", subject, pattern));
+  }
+}
+
+void report(const Window& window, const EventCounts& events, const RecordCounts& records,
+            io::Findings& findings) {
+  if (window.from > 0)
+    findings.note(fmt::format("time 0 is {} s of the input", static_cast<double>(window.from) / 1e9));
+  if (events.clipped > 0)
+    findings.note("clipped " + io::counted(events.clipped, "region") + " to the window");
+  if (events.left_open > 0)
+    findings.note("closed " + io::counted(events.left_open, "slice") + " still open at the end of the trace");
+  if (events.stray_ends > 0)
+    findings.warn("left out " + io::counted(events.stray_ends, "end") + " with no beginning");
+  if (records.messages_across_edges > 0) {
+    findings.note("dropped " + io::counted(records.messages_across_edges, "message") +
+                  " under way at an edge of the window");
+  }
+  if (records.messages_with_dropped_tasks > 0) {
+    findings.note("dropped " + io::counted(records.messages_with_dropped_tasks, "message") +
+                  " to or from other tasks");
+  }
+  if (events.lost_targets > 0)
+    findings.note("dropped " + io::counted(events.lost_targets, "one-sided transfer") + " with other tasks");
+}
+
+std::string share_of(uint64_t kept, uint64_t all, const std::string& noun) {
+  std::string text = fmt::format("{} of {}", kept, io::counted(all, noun));
+  if (all == 0) return text;
+  return fmt::format("{} ({:.1f}%)", text, 100 * static_cast<double>(kept) / static_cast<double>(all));
+}
+
+}  // namespace
+
+FilteredTrace::FilteredTrace(model::Trace& input, model::Trace& surveyed, const Choice& choice,
+                             std::vector<analysis::ShapeChoice> shapes, io::Findings& findings)
+    : input_(input),
+      plan_(new Plan{input.header(), choice, {input.header(), std::move(shapes)}}),
+      header_(input.header()) {
+  constexpr size_t kSortMemory = size_t{8} * 1024 * 1024;
+  Plan& plan = *plan_;
+  plan.numbers = select_tasks(choice.tasks, header_);
+  if (!choice.rules.empty()) plan.rules.emplace(choice.rules, plan.input, plan.presentation, findings);
+  if (const uint64_t least = choice.min_duration ? choice.min_duration->within(plan.input.duration) : 0)
+    find_long_regions(surveyed, plan.roles, plan.window, least, plan.long_regions.emplace(kSortMemory));
+
+  UsedLabels used(plan.input);
+  Cutter cutter(plan, used);
+  surveyed.replay(cutter);
+  cutter.finish();
+  const EventCounts& events = cutter.event_counts();
+  const RecordCounts& records = cutter.counts();
+  check_patterns(plan.roles.wanted(), plan.roles.unwanted(), "event type of the trace", findings);
+  check_patterns(plan.wanted_regions, plan.unwanted_regions, "region of the chosen tasks, types and time",
+                 findings);
+  if (!used.has_events() && records.states == 0 && records.messages == 0)
+    throw NothingLeft("the filter leaves no event, state or message");
+  if (events.written == 0 && events.seen > 0) findings.warn("the filter leaves none of the program's events");
+  report(plan.window, events, records, findings);
+
+  if (header_.start_wall_ns != 0) header_.start_wall_ns += plan.window.from;
+  header_.duration = plan.window.to - plan.window.from;
+  header_.event_count = events.written;
+  header_.message_count = records.messages;
+  if (!choice.types.empty() || !choice.excluded_types.empty()) used.drop_unused_types(header_.types);
+  used.drop_unused_values(header_.types, plan.presentation);
+  if (used.has(model::kUnmeasured.type)) header_.types[model::kUnmeasured.type] = model::unmeasured_type();
+  share_kept_ = "kept " + share_of(events.written, events.seen, "event");
+  if (plan.input.message_count > 0)
+    share_kept_ += " and " + share_of(records.messages, plan.input.message_count, "message");
+}
+
+FilteredTrace::~FilteredTrace() = default;
+
+void FilteredTrace::replay(model::Sink& sink) {
+  Cutter cutter(*plan_, sink);
+  input_.replay(cutter);
+  cutter.finish();
+}
+
+}  // namespace extrae::filter

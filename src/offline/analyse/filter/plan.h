@@ -1,0 +1,33 @@
+// A choice worked out for one trace. Every replay follows it, and so gives the same records.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "offline/model/presentation.h"
+#include "offline/analyse/filter/choice.h"
+#include "offline/analyse/filter/long_regions.h"
+#include "offline/analyse/filter/name_patterns.h"
+#include "offline/analyse/filter/rule_book.h"
+#include "offline/analyse/filter/task_selection.h"
+#include "offline/analyse/filter/type_roles.h"
+
+namespace extrae::filter {
+
+struct Plan {
+  const model::Header& input;
+  const Choice& choice;
+  const analysis::Presentation presentation;
+  const Window window = window_of(choice, input.duration);
+  TypeRoles roles{input, presentation, choice};
+  NamePatterns wanted_regions{choice.regions};
+  NamePatterns unwanted_regions{choice.excluded_regions};
+  Renumbering numbers{};
+  std::optional<RuleBook> rules{};
+  std::optional<LongRegions> long_regions{};
+  // By communicator and in order, the collectives of which some task's part is dropped. The first replay
+  // finds them.
+  std::vector<std::vector<bool>> broken_collectives{input.mpi.communicators.size()};
+};
+
+}  // namespace extrae::filter

@@ -1,0 +1,48 @@
+// The processes of a workflow.
+#include "offline/analyse/totals/known_types.h"
+#include "offline/analyse/tables/tables.h"
+
+namespace extrae::report {
+
+Table process_table(const Material& material) {
+  Table table{"processes",
+              "Processes, by running time",
+              {{"process"},
+               {"tasks", Unit::kCount},
+               {"failed", Unit::kCount},
+               {"unfinished", Unit::kCount},
+               {"cached", Unit::kCount},
+               {"running_ns", Unit::kNanoseconds},
+               {"min_ns", Unit::kNanoseconds},
+               {"mean_ns", Unit::kNanoseconds},
+               {"max_ns", Unit::kNanoseconds},
+               {"queued_ns", Unit::kNanoseconds},
+               {"cpu_percent", Unit::kPercent},
+               {"peak_memory_bytes", Unit::kBytes},
+               {"longest_task"}}};
+  const auto& processes = material.totals.processes;
+  const auto weight = [&](uint32_t index) {
+    return std::pair(processes[index].running.sum, processes[index].tasks);
+  };
+  for (const uint32_t index : heaviest_first(processes, weight)) {
+    const ProcessTotals& process = processes[index];
+    const Durations& running = process.running;
+    const bool has_run = running.count > 0;
+    table.rows.push_back(
+        {index == kOther
+             ? kOtherName
+             : material.presentation.value_name(format::kWorkflowProcessType, processes.key(index)),
+         process.tasks, process.failed, process.unfinished, process.cached, running.sum,
+         has_run ? Cell(running.min) : Cell(), has_run ? Cell(running.mean()) : Cell(),
+         has_run ? Cell(running.max) : Cell(), process.queued,
+         percentage(process.cpu_time, process.measured_time),
+         process.peak_memory ? Cell(*process.peak_memory) : Cell(),
+         has_run ? Cell(material.presentation.value_name(format::kWorkflowTaskType, process.longest_task))
+                 : Cell()});
+  }
+  if (table.rows.empty()) table.notes.emplace_back("The trace is not of a workflow.");
+  note_overflow(processes, "processes", table);
+  return table;
+}
+
+}  // namespace extrae::report

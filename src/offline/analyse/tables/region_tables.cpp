@@ -1,0 +1,179 @@
+// Regions, flat and as a tree.
+#include "offline/analyse/totals/region_collector.h"
+#include "offline/analyse/tables/tables.h"
+
+namespace extrae::report {
+namespace {
+
+constexpr const char* kNoRegions =
+    "The trace has no regions. A type whose values have no labels needs --slices or --nested.";
+
+struct Spread {
+  uint64_t threads = 0;
+  uint64_t most = 0;  // on one of them
+};
+
+std::vector<Spread> spreads_of(const Totals& totals) {
+  std::vector<Spread> spreads(totals.regions.end());
+  for (uint32_t index = 1; index < totals.thread_regions.end(); ++index) {
+    Spread& spread = spreads[totals.thread_regions.key(index).second];
+    ++spread.threads;
+    spread.most = std::max(spread.most, totals.thread_regions[index].inclusive);
+  }
+  return spreads;
+}
+
+// A track has no states, so only its regions say how long it lived.
+double time_of_all_threads(const Totals& totals) {
+  double time = 0;
+  for (const ThreadTimes& thread : totals.threads)
+    time += static_cast<double>(std::max(thread.alive, thread.in_regions));
+  return time;
+}
+
+// The region's name and its type's.
+std::vector<Cell> names_of(const Material& material, uint32_t region) {
+  if (region == kOther) return {kOtherName, Cell()};
+  const Label& label = material.totals.regions.key(region);
+  return {material.presentation.value_name(label.type, label.value),
+          material.presentation.type_name(label.type)};
+}
+
+Cell percentile_of(const RegionTotals& region, unsigned percent) {
+  if (region.histogram.empty()) return {};
+  return std::clamp(region.histogram.percentile(percent), region.calls.min, region.calls.max);
+}
+
+void note_left_out(const Totals& totals, Table& table) {
+  if (totals.caveats.slices_left_out == 0) return;
+  table.notes.push_back("Left out " + io::counted(totals.caveats.slices_left_out, "slice") + " beyond " +
+                        std::to_string(RegionCollector::kMostOpen) + " open on a thread, or " +
+                        std::to_string(RegionCollector::kMostLanes) + " pairs of thread and type.");
+}
+
+}  // namespace
+
+Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)(uint32_t type)) {
+  Table table{"regions",
+              "Regions, by exclusive time",
+              {{"region"},
+               {"type"},
+               {"calls", Unit::kCount},
+               {"inclusive_ns", Unit::kNanoseconds},
+               {"exclusive_ns", Unit::kNanoseconds},
+               {"share_percent", Unit::kPercent},
+               {"min_ns", Unit::kNanoseconds},
+               {"mean_ns", Unit::kNanoseconds},
+               {"p50_ns", Unit::kNanoseconds},
+               {"p90_ns", Unit::kNanoseconds},
+               {"p99_ns", Unit::kNanoseconds},
+               {"max_ns", Unit::kNanoseconds},
+               {"threads", Unit::kCount},
+               {"imbalance_percent", Unit::kPercent}}};
+  const auto& regions = material.totals.regions;
+  std::vector<uint32_t> order = heaviest_first(
+      regions, [&](uint32_t index) { return std::pair(regions[index].exclusive, regions[index].inclusive); });
+  std::erase_if(order, [&](uint32_t index) { return !is_wanted(regions.key(index).type); });
+  const double all_time = time_of_all_threads(material.totals);
+  if (order.size() > most_rows) {
+    table.title += ": the first " + std::to_string(most_rows) + " of " + std::to_string(order.size());
+    order.resize(most_rows);
+  }
+  const std::vector<Spread> spreads = spreads_of(material.totals);
+  uint64_t unmeasured_calls = 0;
+  for (const uint32_t index : order) {
+    const RegionTotals& region = regions[index];
+    const Spread& spread = spreads[index];
+    const double mean =
+        static_cast<double>(region.inclusive) / static_cast<double>(std::max<uint64_t>(spread.threads, 1));
+    const bool is_shared = region.knows_its_threads && spread.threads > 1;
+    std::vector<Cell>& row = table.rows.emplace_back(names_of(material, index));
+    const auto if_measured = [&](uint64_t duration) {
+      return region.calls.count > 0 ? Cell(duration) : Cell();
+    };
+    unmeasured_calls += region.unmeasured_calls;
+    row.insert(row.end(),
+               {region.calls.count + region.unmeasured_calls, region.inclusive, region.exclusive,
+                percentage(static_cast<double>(region.exclusive), all_time), if_measured(region.calls.min),
+                if_measured(region.calls.mean()), percentile_of(region, 50), percentile_of(region, 90),
+                percentile_of(region, 99), if_measured(region.calls.max),
+                region.knows_its_threads ? Cell(spread.threads) : Cell(),
+                is_shared ? percentage(static_cast<double>(spread.most) - mean, mean) : Cell()});
+  }
+  if (table.rows.empty()) table.notes.emplace_back(kNoRegions);
+  note_overflow(regions, "regions", table);
+  if (unmeasured_calls > 0) {
+    table.notes.push_back("The times of a call leave out " + io::counted(unmeasured_calls, "call") +
+                          " whose beginning or end the trace lacks.");
+  }
+  if (material.totals.thread_regions.has_overflowed()) {
+    table.notes.push_back(
+        "There are over " + std::to_string(material.totals.thread_regions.limit()) +
+        " pairs of thread and region. Rows with no count of threads count recursion twice.");
+  }
+  note_left_out(material.totals, table);
+  return table;
+}
+
+Table region_table(const Material& material) {
+  return region_table(material, SIZE_MAX, [](uint32_t) { return true; });
+}
+
+Table tree_table(const Material& material) {
+  Table table{.name = "tree",
+              .title = "Call tree",
+              .columns = {{"region"},
+                          {"type"},
+                          {"depth", Unit::kCount},
+                          {"calls", Unit::kCount},
+                          {"inclusive_ns", Unit::kNanoseconds},
+                          {"exclusive_ns", Unit::kNanoseconds},
+                          {"share_percent", Unit::kPercent}},
+              .depth_column = 2};
+  const auto& paths = material.totals.paths;
+  // A parent comes before its children, and the last place stands for the root.
+  const uint32_t root = paths.end();
+  const auto parent_of = [&](uint32_t path) {
+    return path == kOther ? root : std::min(paths.key(path).first, root);
+  };
+  std::vector<uint64_t> inclusive(root + 1);
+  std::vector<uint64_t> calls_under(root + 1);
+  for (uint32_t path = root; path-- > 0;) {
+    add_to(inclusive[path], paths[path].exclusive);
+    add_to(inclusive[parent_of(path)], inclusive[path]);
+    calls_under[parent_of(path)] += calls_under[path] += paths[path].calls;
+  }
+  std::vector<std::vector<uint32_t>> children(root + 1);
+  for (const uint32_t path : heaviest_first(paths, [&](uint32_t index) { return inclusive[index]; })) {
+    // Regions that end together may leave in any order, through paths that last no time.
+    if (inclusive[path] > 0 || calls_under[path] > 0) children[parent_of(path)].push_back(path);
+  }
+  std::vector<std::pair<uint32_t, uint64_t>> pending;  // with their depths
+  const auto descend = [&](uint32_t path, uint64_t depth) {
+    for (size_t child = children[path].size(); child-- > 0;)
+      pending.emplace_back(children[path][child], depth);
+  };
+  const double all_time = time_of_all_threads(material.totals);
+  bool is_at_the_limit = false;
+  for (descend(root, 0); !pending.empty();) {
+    const auto [path, depth] = pending.back();
+    pending.pop_back();
+    std::vector<Cell>& row = table.rows.emplace_back(names_of(material, paths.key(path).second));
+    row.insert(row.end(), {depth, paths[path].calls, inclusive[path], paths[path].exclusive,
+                           percentage(static_cast<double>(inclusive[path]), all_time)});
+    table.weights.push_back(inclusive[path]);
+    is_at_the_limit = is_at_the_limit || depth + 1 == RegionCollector::kDeepestPath;
+    descend(path, depth + 1);
+  }
+  if (table.rows.empty()) table.notes.emplace_back(kNoRegions);
+  if (is_at_the_limit) {
+    table.notes.push_back("The tree has " + std::to_string(RegionCollector::kDeepestPath) +
+                          " levels. Deeper time is exclusive time of the last.");
+  }
+  note_overflow(paths, "paths", table);
+  note_overflow(material.totals.regions, "regions", table);
+  note_left_out(material.totals, table);
+  return table;
+}
+
+}  // namespace extrae::report

@@ -1,0 +1,22 @@
+// The tables that answer questions about a trace, each made while it streams past.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "offline/model/presentation.h"
+#include "offline/io/findings.h"
+#include "offline/model/trace.h"
+#include "offline/analyse/tables/table.h"
+
+namespace extrae::report {
+
+std::vector<std::string> table_names();
+
+// In the order of `names`, which are among table_names(). The most important rows come first, unless a table
+// has weights. A table that the trace has nothing for has no rows, and a note. "comm" counts tasks from 1.
+std::vector<Table> make_tables(model::Trace& trace, const analysis::Presentation& presentation,
+                               std::span<const std::string> names, io::Findings& findings);
+
+}  // namespace extrae::report

@@ -1,0 +1,111 @@
+// Time in each state, and the efficiencies that follow from it.
+#include "offline/analyse/tables/human.h"
+#include "offline/analyse/totals/known_types.h"
+#include "offline/analyse/tables/tables.h"
+
+namespace extrae::report {
+namespace {
+
+// The metrics of the POP centre of excellence.
+void add_efficiencies(const char* scope, const std::vector<uint64_t>& useful, uint64_t runtime,
+                      Table& table) {
+  Durations times;
+  for (const uint64_t time : useful) times.add(time);
+  if (times.max == 0) return;
+  const double mean = static_cast<double>(times.sum) / static_cast<double>(times.count);
+  const auto most = static_cast<double>(times.max);
+  table.rows.push_back({scope, percentage(mean, static_cast<double>(runtime)), percentage(mean, most),
+                        percentage(most, static_cast<double>(runtime)), times.count, runtime, times.mean(),
+                        times.max});
+}
+
+// Of the first library that the trace has, since the others start within it.
+const char* life_name(const model::Header& header) {
+  for (const model::ParadigmInfo& paradigm : model::kParadigms) {
+    if (paradigm.life_type != 0 && header.types.contains(paradigm.life_type)) return paradigm.life_name;
+  }
+  return info(model::Paradigm::kMpi).life_name;
+}
+
+uint64_t time_in_failed_polls(const Totals& totals) {
+  uint64_t time = 0;
+  for (uint32_t index = 1; index < totals.types.end(); ++index) {
+    if (totals.types.key(index) == format::kFailedProbeTimeType ||
+        totals.types.key(index) == format::kFailedTestTimeType)
+      add_to(time, static_cast<uint64_t>(totals.types[index].integers.sum));
+  }
+  return time;
+}
+
+}  // namespace
+
+Table efficiency_table(const Material& material) {
+  Table table{"efficiency",
+              "Efficiency",
+              {{"scope"},
+               {"parallel_efficiency_percent", Unit::kPercent},
+               {"load_balance_percent", Unit::kPercent},
+               {"communication_efficiency_percent", Unit::kPercent},
+               {"threads", Unit::kCount},
+               {"runtime_ns", Unit::kNanoseconds},
+               {"mean_useful_ns", Unit::kNanoseconds},
+               {"max_useful_ns", Unit::kNanoseconds}}};
+  const Totals& totals = material.totals;
+  // A launcher or a shell that was traced beside the ranks is no part of the parallel program.
+  const bool has_mpi = std::ranges::any_of(totals.mpi_lives, &MpiLife::has_calls);
+  std::vector<uint64_t> whole_run;
+  std::vector<uint64_t> within_mpi;
+  uint64_t first = UINT64_MAX;
+  uint64_t last = 0;
+  for (uint32_t thread = 0; thread < totals.threads.size(); ++thread) {
+    const MpiLife& life = totals.mpi_lives[material.header.topology.threads[thread].task];
+    if (totals.threads[thread].alive == 0 || totals.threads[thread].is_pooled || (has_mpi && !life.has_calls))
+      continue;
+    whole_run.push_back(totals.threads[thread].useful);
+    if (!life.initialized || !life.finalizing) continue;
+    within_mpi.push_back(totals.threads[thread].useful_within_mpi);
+    first = std::min(first, *life.initialized);
+    last = std::max(last, *life.finalizing);
+  }
+  add_efficiencies("whole run", whole_run, material.header.duration, table);
+  if (within_mpi.size() == whole_run.size())
+    add_efficiencies(life_name(material.header), within_mpi, last - first, table);
+  if (table.rows.empty()) {
+    table.notes.emplace_back("No thread of the trace is ever in the state Running.");
+  } else if (const uint64_t polls = time_in_failed_polls(totals)) {
+    table.notes.push_back("Useful time includes " + human_time(polls) +
+                          " of tests and probes that found nothing.");
+  }
+  return table;
+}
+
+Table state_table(const Material& material) {
+  Table table{"states",
+              "States, by thread",
+              {{"thread"},
+               {"thread_name"},
+               {"state", Unit::kIdentifier},
+               {"label"},
+               {"total_ns", Unit::kNanoseconds},
+               {"share_percent", Unit::kPercent}}};
+  const auto& states = material.totals.states;
+  const std::vector<std::string> numbers = thread_numbers(material.header.topology);
+  const auto weight = [&](uint32_t index) { return std::pair(~states.key(index).first, states[index]); };
+  for (const uint32_t index : heaviest_first(states, weight)) {
+    const auto [thread, state] = states.key(index);
+    if (index == kOther) {
+      table.rows.push_back({kOtherName, Cell(), Cell(), Cell(), states[index], Cell()});
+    } else if (states[index] > 0) {
+      const std::string& name = material.header.topology.threads[thread].name;
+      table.rows.push_back(
+          {numbers[thread], name.empty() ? Cell() : Cell(name), uint64_t{state},
+           material.presentation.state_name(state), states[index],
+           percentage(static_cast<double>(states[index]), static_cast<double>(material.header.duration))});
+    }
+  }
+  if (table.rows.empty()) table.notes.emplace_back("The trace has no states.");
+  note_overflow(states, "pairs of thread and state", table);
+  return table;
+}
+
+}  // namespace extrae::report

@@ -1,0 +1,132 @@
+// One screen: a row of totals, and the first rows of those tables that the trace has something for.
+#include <functional>
+
+#include "offline/analyse/totals/known_types.h"
+#include "offline/analyse/tables/tables.h"
+
+namespace extrae::report {
+namespace {
+
+constexpr size_t kMostRegions = 8;
+constexpr size_t kMostProcesses = 12;
+constexpr size_t kMostOfOthers = 4;
+
+void add_figure(const char* name, Unit unit, Cell value, Table& summary) {
+  summary.columns.push_back({name, unit});
+  summary.rows.front().push_back(std::move(value));
+}
+
+void add_part(Table part, size_t most_rows, Table& summary) {
+  if (part.rows.empty()) return;
+  if (const size_t dropped = keep_rows(part, most_rows))
+    part.title += ": the first " + std::to_string(most_rows) + " of " + std::to_string(most_rows + dropped);
+  summary.parts.push_back(std::move(part));
+}
+
+template <typename Key, typename Value, typename Amount>
+uint64_t sum_of(const Ledger<Key, Value>& ledger, Amount amount) {
+  uint64_t sum = 0;
+  for (uint32_t index = 0; index < ledger.end(); ++index) add_to(sum, std::invoke(amount, ledger[index]));
+  return sum;
+}
+
+void add_figures(const Material& material, Table& summary) {
+  const model::Header& header = material.header;
+  const Totals& totals = material.totals;
+  uint64_t missing = 0;
+  for (uint32_t index = 1; index < totals.types.end(); ++index) {
+    if (totals.types.key(index) == format::kLostRecordsType ||
+        totals.types.key(index) == format::kOverwrittenRecordsType)
+      add_to(missing, static_cast<uint64_t>(totals.types[index].integers.sum));
+  }
+  add_figure("duration_ns", Unit::kNanoseconds, header.duration, summary);
+  if (totals.processes.end() > 1) {
+    add_figure("processes", Unit::kCount, uint64_t{totals.processes.end() - 1}, summary);
+    add_figure("tasks", Unit::kCount, sum_of(totals.processes, &ProcessTotals::tasks), summary);
+    add_figure("failed", Unit::kCount, sum_of(totals.processes, &ProcessTotals::failed), summary);
+    add_figure("unfinished", Unit::kCount, sum_of(totals.processes, &ProcessTotals::unfinished), summary);
+    add_figure("cached", Unit::kCount, sum_of(totals.processes, &ProcessTotals::cached), summary);
+    add_figure("running_ns", Unit::kNanoseconds,
+               sum_of(totals.processes, [](const ProcessTotals& process) { return process.running.sum; }),
+               summary);
+    add_figure("queued_ns", Unit::kNanoseconds, sum_of(totals.processes, &ProcessTotals::queued), summary);
+  } else {
+    add_figure("tasks", Unit::kCount, uint64_t{header.topology.tasks.size()}, summary);
+    add_figure("threads", Unit::kCount, uint64_t{header.topology.threads.size()}, summary);
+    add_figure("events", Unit::kCount, header.event_count, summary);
+    add_figure("messages", Unit::kCount,
+               sum_of(totals.task_pairs, [](const PairTotals& pair) { return pair.all.count; }), summary);
+    add_figure("bytes", Unit::kBytes,
+               sum_of(totals.task_pairs, [](const PairTotals& pair) { return pair.all.bytes; }), summary);
+  }
+  add_figure("missing_records", Unit::kCount, missing > 0 ? Cell(missing) : Cell(), summary);
+}
+
+bool is_parallel(const Totals& totals) {
+  for (uint32_t index = 1; index < totals.types.end(); ++index) {
+    const auto type = static_cast<uint32_t>(totals.types.key(index));
+    if (model::is_call_type(type) || is_openmp(type) || type == format::kBurstType) return true;
+  }
+  return false;
+}
+
+Table failures_among(Table processes) {
+  processes.name = "failures";
+  processes.title = "Processes with failed or unfinished tasks";
+  processes.notes.clear();
+  keep_columns(processes, {"process", "tasks", "failed", "unfinished"});
+  const Cell none = uint64_t{0};
+  std::erase_if(processes.rows,
+                [&](const std::vector<Cell>& row) { return row[2] == none && row[3] == none; });
+  return processes;
+}
+
+Table findings_table(const io::Findings& findings) {
+  Table table{"findings", "Losses, repairs and notes", {{"kind"}, {"text"}}};
+  for (const auto& [severity, kind] : {std::pair(io::Severity::kDamage, "damage"),
+                                       {io::Severity::kWarning, "warning"},
+                                       {io::Severity::kNote, "note"}}) {
+    for (const io::Finding& finding : findings.all()) {
+      if (finding.severity == severity) table.rows.push_back({kind, finding.text});
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+Table summary_table(const Material& material) {
+  Table summary{"summary", "Summary", {}, {{}}};
+  add_figures(material, summary);
+
+  Table processes = process_table(material);
+  const bool is_workflow = !processes.rows.empty();
+  keep_columns(processes, {"process", "tasks", "running_ns", "mean_ns", "max_ns", "queued_ns", "cpu_percent",
+                           "peak_memory_bytes"});
+  add_part(std::move(processes), kMostProcesses, summary);
+  add_part(failures_among(process_table(material)), kMostOfOthers, summary);
+
+  Table regions = region_table(material, kMostRegions,
+                               [](uint32_t type) { return type != format::kWorkflowProcessType; });
+  keep_columns(regions, {"region", "calls", "inclusive_ns", "exclusive_ns", "share_percent", "mean_ns",
+                         "max_ns", "imbalance_percent"});
+  add_part(std::move(regions), kMostRegions, summary);
+  add_part(counter_table(material), kMostOfOthers, summary);
+
+  // A workflow's arrows carry no bytes, and its threads belong to different programs.
+  if (!is_workflow) {
+    Table pairs = task_pair_table(material, kMostOfOthers);
+    keep_columns(pairs, {"sender", "receiver", "count", "bytes", "sender_name", "receiver_name"});
+    add_part(std::move(pairs), kMostOfOthers, summary);
+  }
+  if (!is_workflow && is_parallel(material.totals)) {
+    Table efficiency = efficiency_table(material);
+    keep_columns(efficiency, {"scope", "parallel_efficiency_percent", "load_balance_percent",
+                              "communication_efficiency_percent", "runtime_ns"});
+    add_part(std::move(efficiency), kMostOfOthers, summary);
+  }
+  add_part(findings_table(material.findings), kMostOfOthers, summary);
+  return summary;
+}
+
+}  // namespace extrae::report

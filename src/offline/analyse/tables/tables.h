@@ -1,0 +1,71 @@
+// The tables that are made from totals, and what their makers share.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "offline/model/presentation.h"
+#include "offline/io/findings.h"
+#include "offline/model/trace.h"
+#include "offline/analyse/tables/table.h"
+#include "offline/analyse/totals/totals.h"
+
+namespace extrae::report {
+
+struct Material {
+  const model::Header& header;
+  const analysis::Presentation& presentation;
+  const Totals& totals;
+  const io::Findings& findings;
+};
+
+Table summary_table(const Material& material);
+Table region_table(const Material& material);
+Table tree_table(const Material& material);
+Table event_table(const Material& material);
+Table task_pair_table(const Material& material);
+Table thread_pair_table(const Material& material);
+Table site_table(const Material& material);
+Table operation_table(const Material& material);
+Table efficiency_table(const Material& material);
+Table state_table(const Material& material);
+Table process_table(const Material& material);
+
+// For the summary. The first two give their most important rows, and a note if there are more.
+Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)(uint32_t type));
+Table task_pair_table(const Material& material, size_t most_rows);
+Table counter_table(const Material& material);
+
+inline constexpr const char* kOtherName = "(other)";
+
+// The indexes of a ledger, heaviest first. kOther is among them if it is in use.
+template <typename Key, typename Value, typename Weight>
+std::vector<uint32_t> heaviest_first(const Ledger<Key, Value>& ledger, Weight weight) {
+  std::vector<uint32_t> indexes;
+  for (uint32_t index = ledger.has_overflowed() ? kOther : 1; index < ledger.end(); ++index)
+    indexes.push_back(index);
+  std::ranges::stable_sort(indexes, std::greater(), weight);
+  return indexes;
+}
+
+template <typename Key, typename Value>
+void note_overflow(const Ledger<Key, Value>& ledger, const std::string& keys, Table& table) {
+  if (ledger.has_overflowed() && ledger.end() <= ledger.limit()) {
+    table.notes.push_back("The " + keys + " that the profile could not keep apart are together in " +
+                          kOtherName + ".");
+  } else if (ledger.has_overflowed()) {
+    table.notes.push_back("The " + keys + " after the first " + std::to_string(ledger.limit()) +
+                          " are together in " + kOtherName + ".");
+  }
+}
+
+// Empty if the whole is 0.
+Cell percentage(double part, double whole);
+
+// As Paraver numbers them: "1.2.1" is application, task and thread.
+std::vector<std::string> thread_numbers(const model::Topology& topology);
+
+}  // namespace extrae::report

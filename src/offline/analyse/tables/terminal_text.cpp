@@ -1,0 +1,86 @@
+#include "offline/analyse/tables/terminal_text.h"
+
+#include <algorithm>
+#include <bit>
+#include <clocale>
+#include <cwchar>
+#include <vector>
+
+#include "offline/io/text.h"
+
+namespace extrae::report {
+namespace {
+
+struct Character {
+  wchar_t code;
+  std::string_view bytes;
+};
+
+std::vector<Character> characters_of(std::string_view text) {
+  std::vector<Character> characters;
+  while (!text.empty()) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    const int ones = std::countl_one(lead);
+    const std::string_view bytes = text.substr(0, std::max(ones, 1));
+    int code = lead & (0x7F >> ones);
+    for (const char byte : bytes.substr(1)) code = code << 6 | (byte & 0x3F);
+    characters.push_back({static_cast<wchar_t>(code), bytes});
+    text.remove_prefix(bytes.size());
+  }
+  return characters;
+}
+
+// The C library knows the widths only in a locale of UTF-8, which the user's may not be.
+size_t width_of(const Character& character) {
+  static locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  if (character.bytes.size() == 1 || unicode == nullptr) return 1;
+  locale_t before = uselocale(unicode);
+  const int width = wcwidth(character.code);
+  uselocale(before);
+  return width < 0 ? 1 : width;
+}
+
+bool is_plain(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; });
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  if (is_plain(text)) return std::string(text);
+  const std::string line = io::as_one_line(text);
+  std::string result;
+  for (const auto& [code, bytes] : characters_of(line)) {
+    const bool sets_direction = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    result += sets_direction ? " " : bytes;
+  }
+  return result;
+}
+
+size_t width_of(std::string_view text) {
+  if (is_plain(text)) return text.size();
+  size_t width = 0;
+  for (const Character& character : characters_of(text)) width += width_of(character);
+  return width;
+}
+
+std::string shortened(std::string_view text, size_t width) {
+  constexpr std::string_view kGap = "...";
+  if (width_of(text) <= width) return std::string(text);
+  const std::vector<Character> characters = characters_of(text);
+  size_t room = width - std::min(width, kGap.size());
+  size_t head = 0;
+  size_t tail = 0;
+  auto first = characters.begin();
+  for (const size_t kept = room - room / 3; room >= kept + width_of(*first); ++first) {
+    room -= width_of(*first);
+    head += first->bytes.size();
+  }
+  for (auto last = characters.rbegin(); room >= width_of(*last); ++last) {
+    room -= width_of(*last);
+    tail += last->bytes.size();
+  }
+  return std::string(text.substr(0, head)).append(kGap).append(text.substr(text.size() - tail));
+}
+
+}  // namespace extrae::report

@@ -1,0 +1,98 @@
+#include <algorithm>
+
+#include "offline/analyse/tables/human.h"
+#include "offline/analyse/tables/terminal_text.h"
+#include "offline/analyse/tables/writers.h"
+
+namespace extrae::report {
+namespace {
+
+constexpr size_t kGap = 2;
+
+struct ShownColumn {
+  std::vector<std::string> cells;  // from the heading
+  size_t width = 0;
+  bool is_text = false;
+};
+
+std::string indentation_of(const Table& table, const std::vector<Cell>& row) {
+  constexpr uint64_t kDeepest = 24;
+  const auto* depth = table.depth_column ? std::get_if<uint64_t>(&row[*table.depth_column]) : nullptr;
+  if (depth == nullptr) return "";
+  return std::string(2 * std::min(*depth, kDeepest), ' ') +
+         (*depth > kDeepest ? "[" + std::to_string(*depth) + "] " : "");
+}
+
+std::vector<ShownColumn> columns_of(const Table& table) {
+  std::vector<ShownColumn> columns;
+  for (size_t index = 0; index < table.columns.size(); ++index) {
+    const auto is_empty = [&](const auto& row) { return std::holds_alternative<std::monostate>(row[index]); };
+    if (index == table.depth_column || std::ranges::all_of(table.rows, is_empty)) continue;
+    const Column& column = table.columns[index];
+    ShownColumn& shown =
+        columns.emplace_back(ShownColumn{{human_heading(column)}, 0, column.unit == Unit::kText});
+    for (const std::vector<Cell>& row : table.rows) {
+      shown.cells.push_back((index == 0 ? indentation_of(table, row) : "") +
+                            printable(human_text(row[index], column.unit)));
+    }
+    for (const std::string& cell : shown.cells) shown.width = std::max(shown.width, width_of(cell));
+  }
+  return columns;
+}
+
+// Text at the end of a line may run over, since that moves no other column.
+void narrow(std::vector<ShownColumn>& columns, size_t width) {
+  constexpr size_t kNarrowest = 28;
+  constexpr size_t kWidest = 200;
+  size_t total = 0;
+  std::vector<size_t*> widths;
+  for (ShownColumn& column : columns) {
+    if (column.is_text && &column == &columns.back()) column.width = std::min(column.width, kNarrowest);
+    column.width = std::min(column.width, kWidest);
+    if (column.is_text) widths.push_back(&column.width);
+    total += kGap + column.width;
+  }
+  for (; total > width && !widths.empty(); --total) {
+    size_t& widest = *std::ranges::max(widths, {}, [](const size_t* each) { return *each; });
+    if (widest <= kNarrowest) return;
+    --widest;
+  }
+}
+
+void add_line(const std::vector<ShownColumn>& columns, size_t line, std::string& text) {
+  for (const ShownColumn& column : columns) {
+    const bool runs_over = column.is_text && &column == &columns.back();
+    const std::string& whole = column.cells[line];
+    const size_t indent = std::min({whole.find_first_not_of(' '), whole.size(), column.width / 2});
+    const std::string cell =
+        runs_over ? whole : whole.substr(0, indent) + shortened(whole.substr(indent), column.width - indent);
+    const size_t padding = column.width - std::min(column.width, width_of(cell));
+    text.append(kGap + (column.is_text ? 0 : padding), ' ')
+        .append(cell)
+        .append(column.is_text ? padding : 0, ' ');
+  }
+  text.erase(text.find_last_not_of(' ') + 1);
+  text += '\n';
+}
+
+void add_table(const Table& table, size_t width, std::string& text) {
+  if (!text.empty()) text += '\n';
+  text.append(printable(table.title)) += '\n';
+  std::vector<ShownColumn> columns = columns_of(table);
+  narrow(columns, width);
+  for (size_t line = 0; !columns.empty() && line <= table.rows.size(); ++line) add_line(columns, line, text);
+  for (const std::string& note : table.notes) text.append(kGap, ' ').append(printable(note)) += '\n';
+}
+
+}  // namespace
+
+std::string as_text(std::span<const Table> tables, size_t width) {
+  std::string text;
+  for (const Table& table : tables) {
+    add_table(table, width, text);
+    for (const Table& part : table.parts) add_table(part, width, text);
+  }
+  return text;
+}
+
+}  // namespace extrae::report

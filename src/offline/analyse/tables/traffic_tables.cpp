@@ -1,0 +1,199 @@
+// Who sent how much to whom, from which line, and how fast.
+#include <map>
+#include <tuple>
+
+#include "offline/analyse/totals/call_catalogue.h"
+#include "offline/analyse/totals/known_types.h"
+#include "offline/analyse/tables/tables.h"
+
+namespace extrae::report {
+namespace {
+
+constexpr const char* kUnknown = "(unknown)";
+
+Cell text_or_nothing(const std::string& text) { return text.empty() ? Cell() : Cell(text); }
+
+void note_targets(const Totals& totals, Table& table) {
+  if (const uint64_t calls = totals.caveats.assumed_targets) {
+    table.notes.push_back(
+        "The targets of " + io::counted(calls, "one-sided call") +
+        " are taken as ranks of the world, since the trace does not give the window's group.");
+  }
+  if (const uint64_t calls = totals.caveats.unknown_targets)
+    table.notes.push_back("Left out " + io::counted(calls, "one-sided call") +
+                          " whose target is not in the trace.");
+}
+
+// `describe` gives the number and the name of one end.
+template <typename Describe>
+void add_pairs(const Ledger<IndexPair, PairTotals>& pairs, size_t most_rows, Unit end_unit, Describe describe,
+               Table& table) {
+  table.columns = {{"sender", end_unit},
+                   {"receiver", end_unit},
+                   {"count", Unit::kCount},
+                   {"bytes", Unit::kBytes},
+                   {"one_sided_count", Unit::kCount},
+                   {"one_sided_bytes", Unit::kBytes},
+                   {"sender_name"},
+                   {"receiver_name"}};
+  std::vector<uint32_t> order = heaviest_first(pairs, [&](uint32_t index) {
+    return std::tuple(pairs[index].all.bytes, pairs[index].all.count, ~pairs.key(index).first,
+                      ~pairs.key(index).second);
+  });
+  if (order.size() > most_rows) {
+    table.title +=
+        ": the first " + std::to_string(most_rows) + " of " + std::to_string(order.size()) + " pairs";
+    order.resize(most_rows);
+  }
+  const bool has_one_sided =
+      std::ranges::any_of(order, [&](uint32_t index) { return pairs[index].one_sided.count > 0; });
+  for (const uint32_t index : order) {
+    const std::pair<Cell, Cell> other{Cell(), kOtherName};
+    const auto [sender, sender_name] = index == kOther ? other : describe(pairs.key(index).first);
+    const auto [receiver, receiver_name] = index == kOther ? other : describe(pairs.key(index).second);
+    const auto& [all, one_sided] = pairs[index];
+    table.rows.push_back({sender, receiver, all.count, all.bytes,
+                          has_one_sided ? Cell(one_sided.count) : Cell(),
+                          has_one_sided ? Cell(one_sided.bytes) : Cell(), sender_name, receiver_name});
+  }
+  if (table.rows.empty()) table.notes.emplace_back("The trace has no messages or one-sided transfers.");
+  note_overflow(pairs, "pairs", table);
+}
+
+std::string name_of(const Material& material, const Label& label, const char* if_absent) {
+  return label.type == 0 ? if_absent : material.presentation.value_name(label.type, label.value);
+}
+
+}  // namespace
+
+Table task_pair_table(const Material& material, size_t most_rows) {
+  Table table{"comm", "Traffic between tasks", {}};
+  const auto describe = [&](uint32_t task) {
+    return std::pair<Cell, Cell>(uint64_t{task} + 1,
+                                 text_or_nothing(material.header.topology.tasks[task].name));
+  };
+  add_pairs(material.totals.task_pairs, most_rows, Unit::kIdentifier, describe, table);
+  note_targets(material.totals, table);
+  return table;
+}
+
+Table task_pair_table(const Material& material) { return task_pair_table(material, SIZE_MAX); }
+
+Table thread_pair_table(const Material& material) {
+  Table table{"thread-comm", "Traffic between threads", {}};
+  const std::vector<std::string> numbers = thread_numbers(material.header.topology);
+  const auto describe = [&](uint32_t thread) {
+    return std::pair<Cell, Cell>(numbers[thread],
+                                 text_or_nothing(material.header.topology.threads[thread].name));
+  };
+  add_pairs(material.totals.thread_pairs, SIZE_MAX, Unit::kText, describe, table);
+  note_targets(material.totals, table);
+  return table;
+}
+
+Table site_table(const Material& material) {
+  Table table{"sites",
+              "Traffic and calls, by source line",
+              {{"site"},
+               {"function"},
+               {"operation"},
+               {"count", Unit::kCount},
+               {"bytes", Unit::kBytes},
+               {"buffer_bytes", Unit::kBytes},
+               {"calls", Unit::kCount},
+               {"total_ns", Unit::kNanoseconds}}};
+  const auto& sites = material.totals.sites;
+  // Extrae gives each address a value, so one line may have several.
+  using Names = std::tuple<std::string, std::string, std::string>;
+  std::map<Names, SiteTotals> by_name;
+  bool has_lines = false;
+  for (uint32_t index = sites.has_overflowed() ? kOther : 1; index < sites.end(); ++index) {
+    const Site& site = sites.key(index);
+    has_lines = has_lines || site.line.type != 0;
+    SiteTotals& sum =
+        by_name[{place_in(name_of(material, site.line, index == kOther ? kOtherName : kUnknown)),
+                 name_of(material, site.function, ""), name_of(material, site.call, "")}];
+    sum.calls += sites[index].calls;
+    add_to(sum.time, sites[index].time);
+    sum.traffic.add(sites[index].traffic);
+    add_to(sum.buffer_bytes, sites[index].buffer_bytes);
+  }
+  std::vector<std::pair<Names, SiteTotals>> rows(by_name.begin(), by_name.end());
+  std::ranges::stable_sort(rows, std::greater(), [](const auto& row) {
+    return std::pair(row.second.time, row.second.traffic.bytes);
+  });
+  for (const auto& [names, sum] : rows) {
+    const auto& [line, function, call] = names;
+    table.rows.push_back({line, text_or_nothing(function), text_or_nothing(call), sum.traffic.count,
+                          sum.traffic.bytes, sum.buffer_bytes, sum.calls, sum.time});
+  }
+  if (table.rows.empty()) {
+    table.notes.emplace_back("The trace has no messages, and no calls of MPI, I/O or the heap.");
+  } else if (!has_lines) {
+    table.notes.emplace_back(
+        "The trace has no callers. Record them with EXTRAE_MPI_CALLER=1, of a program built with -g.");
+  }
+  note_overflow(sites, "sites", table);
+  return table;
+}
+
+Table operation_table(const Material& material) {
+  Table table{"ops",
+              "Operations, by group and block size",
+              {{"operation"},
+               {"group_size", Unit::kCount},
+               {"block_bytes", Unit::kBytes},
+               {"repetitions", Unit::kCount},
+               {"min_ns", Unit::kNanoseconds},
+               {"max_ns", Unit::kNanoseconds},
+               {"mean_ns", Unit::kNanoseconds},
+               {"factor", Unit::kCount},
+               {"bandwidth_mb_per_s", Unit::kNumber}}};
+  const auto& operations = material.totals.operations;
+  std::map<std::pair<uint32_t, int64_t>, uint64_t> times;  // by call
+  const auto call_of = [&](uint32_t index) {
+    return std::pair(operations.key(index).call.type, operations.key(index).call.value);
+  };
+  for (uint32_t index = 1; index < operations.end(); ++index)
+    add_to(times[call_of(index)], operations[index].sum);
+  const auto weight = [&](uint32_t index) {
+    const Operation& operation = operations.key(index);
+    return std::tuple(times[call_of(index)], call_of(index), ~operation.group_size, ~operation.block_size);
+  };
+  for (const uint32_t index : heaviest_first(operations, weight)) {
+    const Durations& durations = operations[index];
+    std::vector<Cell>& row = table.rows.emplace_back();
+    row = {kOtherName,    Cell(),           Cell(), durations.count, durations.min,
+           durations.max, durations.mean(), Cell(), Cell()};
+    table.weights.push_back(durations.sum);
+    if (index == kOther) continue;
+    const auto& [call, group_size, block_size] = operations.key(index);
+    const uint64_t factor = bandwidth_factor(pattern_of(call), group_size);
+    row[0] = name_of(material, call, "");
+    row[1] = group_size;
+    row[2] = block_size;
+    row[7] = factor;
+    if (block_size > 0 && durations.min > 0)
+      row[8] = static_cast<double>(factor) * static_cast<double>(block_size) * 1e3 /
+               static_cast<double>(durations.min);
+  }
+  table.notes.emplace_back(
+      table.rows.empty()
+          ? "The trace has no calls of MPI, OpenSHMEM or UPC that move data."
+          : "Bandwidth is factor x block / least time, in 10^6 bytes a second. The factor is a "
+            "convention, not the bytes moved.");
+  const Caveats& caveats = material.totals.caveats;
+  if (caveats.partial_collectives > 0)
+    table.notes.push_back("The calls of some members are missing from " +
+                          io::counted(caveats.partial_collectives, "collective") + ".");
+  if (caveats.unmeasured_operations > 0)
+    table.notes.push_back("Left out " + io::counted(caveats.unmeasured_operations, "operation") +
+                          " whose beginning or end the trace lacks.");
+  if (caveats.unplaced_receives > 0)
+    table.notes.push_back("Left out " + io::counted(caveats.unplaced_receives, "receive") +
+                          ": too many messages were under way.");
+  note_overflow(operations, "sizes", table);
+  return table;
+}
+
+}  // namespace extrae::report

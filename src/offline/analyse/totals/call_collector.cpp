@@ -1,0 +1,208 @@
+#include "offline/analyse/totals/call_collector.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "shared/format/catalogue.h"
+
+namespace extrae::report {
+namespace {
+
+// Of several levels of callers, the nearest.
+void keep_nearest(Label& kept, model::Event event) {
+  if (event.value != 0 && (kept.type == 0 || event.type < kept.type)) kept = {event.value, event.type};
+}
+
+}  // namespace
+
+CallCollector::CallCollector(const model::Topology& topology, const Needs& needs, Totals& totals)
+    : topology_(topology),
+      needs_(needs),
+      totals_(totals),
+      groups_(topology),
+      collectives_(totals),
+      threads_(topology.threads.size()),
+      first_threads_{0} {
+  for (const model::Task& task : topology.tasks)
+    first_threads_.push_back(first_threads_.back() + task.thread_count);
+}
+
+CallCollector::Thread& CallCollector::thread_at(uint32_t thread) {
+  if (threads_[thread] == nullptr) threads_[thread] = std::make_unique<Thread>();
+  return *threads_[thread];
+}
+
+void CallCollector::add(uint32_t thread, uint64_t time, model::Event event, Parameter parameter,
+                        bool is_measured) {
+  std::vector<Call>& open = thread_at(thread).open;
+  if (parameter == Parameter::kCall) {
+    const auto same =
+        std::ranges::find(open, event.type, [](const Call& call) { return call.site.call.type; });
+    if (same != open.end()) end_call(thread, same - open.begin(), time, is_measured);
+    if (event.value != 0) open.push_back({.site = {{}, {}, {event.value, event.type}}, .begin = time});
+    return;
+  }
+  if (open.empty()) return;
+  Call& call = open.back();
+  const auto bytes = static_cast<uint64_t>(std::max<int64_t>(event.value, 0));
+  // Paraver's cutter sets every value back to 0 where it cuts.
+  switch (parameter) {
+    case Parameter::kSent: call.sent = std::max(call.sent, bytes); break;
+    case Parameter::kReceived: call.received = std::max(call.received, bytes); break;
+    case Parameter::kSize: call.size = std::max(call.size, bytes); break;
+    case Parameter::kGroup: call.group = call.group.value_or(event.value); break;
+    case Parameter::kTarget: call.target = call.target.value_or(event.value); break;
+    case Parameter::kCaller: keep_nearest(call.site.function, event); break;
+    default: keep_nearest(call.site.line, event);
+  }
+}
+
+// It comes just before the end of its call.
+void CallCollector::add(const model::MpiOperation& operation) {
+  if (!operation.is_collective) thread_at(operation.thread).transfer = operation;
+}
+
+void CallCollector::end_call(uint32_t thread, size_t index, uint64_t time, bool is_measured) {
+  Thread& own = *threads_[thread];
+  Call& call = own.open[index];
+  call.end = time;
+  call.is_measured = is_measured;
+  if (call.target) count_transfer(thread, call);
+  if (needs_.calls) own.kept.push_back(call);
+  own.open.erase(own.open.begin() + static_cast<ptrdiff_t>(index));
+  if (own.kept.size() > kKeptCalls) count_oldest_call(thread);
+}
+
+void CallCollector::count_transfer(uint32_t thread, Call& call) {
+  Pattern pattern = pattern_of(call.site.call);
+  if (!is_one_sided(pattern)) return;
+  // Events tell which way a copy went only if they include the bytes received.
+  bool fetches = call.received > 0;
+  uint64_t sent = pattern == Pattern::kSwap ? 2 * call.size : call.size;
+  uint32_t target = model::kNoTask;
+  if (const auto exact = std::exchange(threads_[thread]->transfer, {});
+      exact && std::cmp_equal(exact->call, call.site.call.value)) {
+    sent = exact->sent;
+    target = exact->peer;
+    fetches = exact->received > 0;
+  } else {
+    const Group& group = groups_.of(topology_.threads[thread].task, call.group);
+    const auto rank = static_cast<uint64_t>(call.target.value_or(-1));
+    if (rank < group.tasks.size()) target = group.tasks[rank];
+    if (target != model::kNoTask && !call.group) ++totals_.caveats.assumed_targets;
+  }
+  if (target == model::kNoTask) {
+    ++totals_.caveats.unknown_targets;
+    return;
+  }
+  if (pattern == Pattern::kCopy) pattern = fetches ? Pattern::kGet : Pattern::kPut;
+  if (pattern == Pattern::kPut || (pattern != Pattern::kGet && sent > 0)) {
+    count_traffic(thread, first_threads_[target], sent, true);
+    call.traffic.add({1, sent});
+  }
+  if (pattern != Pattern::kPut) {
+    count_traffic(first_threads_[target], thread, call.size, true);
+    call.traffic.add({1, call.size});
+  }
+}
+
+void CallCollector::count_traffic(uint32_t sender, uint32_t receiver, uint64_t bytes, bool is_one_sided) {
+  const auto add_to_pair = [&](PairTotals& pair) {
+    pair.all.add({1, bytes});
+    if (is_one_sided) pair.one_sided.add({1, bytes});
+  };
+  add_to_pair(totals_.task_pairs.of({topology_.threads[sender].task, topology_.threads[receiver].task}));
+  if (needs_.thread_pairs) add_to_pair(totals_.thread_pairs.of({sender, receiver}));
+}
+
+void CallCollector::add(const model::Message& message) {
+  count_traffic(message.sender.thread, message.receiver.thread, message.size, false);
+  if (!needs_.calls) return;
+  Thread& sender = thread_at(message.sender.thread);
+  // Where calls touch, one that begins at that time is likelier than one that ends, and each sends one.
+  const auto fit = [&](const Call& call) {
+    if (call.begin > message.sent || call.end < message.sent || call.end < message.departed) return 0;
+    const bool awaits_one = pattern_of(call.site.call) == Pattern::kSend && call.traffic.count == 0;
+    return 1 + (call.begin == message.sent ? 1 : 0) + (awaits_one ? 2 : 0);
+  };
+  Call* best = nullptr;
+  int best_fit = 0;
+  for (std::vector<Call>* calls : {&sender.kept, &sender.open}) {
+    for (Call& call : *calls) {
+      if (const int own_fit = fit(call); own_fit > best_fit)
+        std::tie(best, best_fit) = std::pair(&call, own_fit);
+    }
+  }
+  (best != nullptr ? best->traffic : totals_.sites.of({}).traffic).add({1, message.size});
+  if (!message.is_flow) expect(message);
+}
+
+void CallCollector::expect(const model::Message& message) {
+  Thread& receiver = thread_at(message.receiver.thread);
+  // A thread that makes no calls would keep them for ever.
+  if (receiver.open.empty() && receiver.kept.empty() && message.departed > 0)
+    take_arrivals(receiver, UINT64_MAX, message.departed - 1);
+  if (arrivals_ == kMostArrivals) {
+    ++totals_.caveats.unplaced_receives;
+    return;
+  }
+  receiver.arrivals.push({message.received, message.size});
+  ++arrivals_;
+}
+
+// Drops those before `first`, and returns the size of the earliest of the rest.
+std::optional<uint64_t> CallCollector::take_arrivals(Thread& thread, uint64_t first, uint64_t last) {
+  while (!thread.arrivals.empty() && thread.arrivals.top().time <= last) {
+    const Arrival arrival = thread.arrivals.top();
+    thread.arrivals.pop();
+    --arrivals_;
+    if (arrival.time >= first) return arrival.size;
+  }
+  return std::nullopt;
+}
+
+void CallCollector::count_oldest_call(uint32_t thread) {
+  Thread& own = *threads_[thread];
+  const Call call = own.kept.front();
+  own.kept.erase(own.kept.begin());
+  const uint64_t duration = call.end - call.begin;
+  const Pattern pattern = pattern_of(call.site.call);
+  SiteTotals& site = totals_.sites.of(call.site);
+  ++site.calls;
+  add_to(site.time, duration);
+  site.traffic.add(call.traffic);
+  if (!is_one_sided(pattern)) add_to(site.buffer_bytes, is_collective(pattern) ? call.sent : call.size);
+
+  const auto count = [&](uint64_t group_size, uint64_t block_size) {
+    if (call.is_measured) {
+      totals_.operations.of({call.site.call, group_size, block_size}).add(duration);
+    } else {
+      ++totals_.caveats.unmeasured_operations;
+    }
+  };
+  if (pattern == Pattern::kReceive) {
+    if (const auto size = take_arrivals(own, call.end, call.end)) count(2, *size);
+    return;
+  }
+  if (call.end > 0) take_arrivals(own, UINT64_MAX, call.end - 1);
+  if (pattern == Pattern::kSend && call.traffic.count > 0) count(2, call.traffic.bytes);
+  if (is_one_sided(pattern) && call.target) count(2, call.size);
+  if (pattern == Pattern::kLocal) count(1, call.size);
+  // Extrae gives OpenSHMEM's calls other values than ours, and no group.
+  if (is_collective(pattern) && (call.group || call.site.call.type != format::kShmemCallType)) {
+    const uint32_t task = topology_.threads[thread].task;
+    collectives_.add(call.site.call, groups_.of(task, call.group),
+                     {task, duration, call.sent, call.received, call.is_measured});
+  }
+}
+
+void CallCollector::finish(uint64_t time) {
+  for (uint32_t thread = 0; thread < threads_.size(); ++thread) {
+    if (threads_[thread] == nullptr) continue;
+    while (!threads_[thread]->open.empty()) end_call(thread, threads_[thread]->open.size() - 1, time, false);
+    while (!threads_[thread]->kept.empty()) count_oldest_call(thread);
+  }
+  collectives_.finish();
+}
+
+}  // namespace extrae::report

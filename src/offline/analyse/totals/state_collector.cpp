@@ -1,0 +1,69 @@
+#include "offline/analyse/totals/state_collector.h"
+
+#include <utility>
+
+#include "offline/model/states.h"
+#include "offline/analyse/totals/known_types.h"
+
+namespace extrae::report {
+
+StateCollector::StateCollector(const model::Topology& topology, Totals& totals)
+    : topology_(topology), totals_(totals), threads_(topology.threads.size()), first_threads_{0} {
+  for (const model::Task& task : topology.tasks)
+    first_threads_.push_back(first_threads_.back() + task.thread_count);
+}
+
+void StateCollector::add(const model::State& state) {
+  if (state.end == state.begin) return;
+  Thread& thread = threads_[state.location.thread];
+  ThreadTimes& times = totals_.threads[state.location.thread];
+  // Moves the end of the thread's latest state, in either direction.
+  const auto end_at = [&](uint64_t time) {
+    const uint64_t change = time - std::exchange(thread.end, time);
+    totals_.states[thread.entry] += change;
+    if (thread.state == format::kRunningState) times.useful += change;
+    if (thread.state != model::kNotCreatedState) times.alive += change;
+  };
+  // In another tool's trace they may overlap. A thread is in one state at a time: the latest.
+  if (thread.end > state.begin) end_at(state.begin);
+  thread.end = state.begin;
+  thread.state = state.state;
+  thread.entry = totals_.states.index_of({state.location.thread, state.state});
+  end_at(state.end);
+}
+
+// A state is counted whole when it begins.
+uint64_t StateCollector::useful_until(uint32_t thread, uint64_t time) const {
+  const Thread& own = threads_[thread];
+  return totals_.threads[thread].useful -
+         (own.state == format::kRunningState && own.end > time ? own.end - time : 0);
+}
+
+void StateCollector::close_window(uint32_t task, uint64_t time) {
+  totals_.mpi_lives[task].finalizing = time;
+  for (uint32_t thread = first_threads_[task]; thread < first_threads_[task + 1]; ++thread)
+    totals_.threads[thread].useful_within_mpi =
+        useful_until(thread, time) - threads_[thread].useful_before_mpi;
+}
+
+void StateCollector::add_mpi_call(uint32_t thread, uint64_t time, model::Event event) {
+  const uint32_t task = topology_.threads[thread].task;
+  MpiLife& life = totals_.mpi_lives[task];
+  life.has_calls = true;
+  if (!model::is_life_type(event.type) || life.finalizing) return;
+  if (std::exchange(threads_[thread].is_initializing, event.value == model::kInitCall) && !life.initialized) {
+    life.initialized = time;
+    for (uint32_t each = first_threads_[task]; each < first_threads_[task + 1]; ++each)
+      threads_[each].useful_before_mpi = useful_until(each, time);
+  }
+  if (event.value == model::kFinalizeCall && life.initialized) close_window(task, time);
+}
+
+// A task that died, or whose trace was cut, has no MPI_Finalize.
+void StateCollector::finish(uint64_t time) {
+  for (uint32_t task = 0; task < totals_.mpi_lives.size(); ++task) {
+    if (totals_.mpi_lives[task].initialized && !totals_.mpi_lives[task].finalizing) close_window(task, time);
+  }
+}
+
+}  // namespace extrae::report

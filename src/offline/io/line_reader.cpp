@@ -1,0 +1,80 @@
+#include "offline/io/line_reader.h"
+
+#include <algorithm>
+
+#include "offline/io/findings.h"
+
+namespace extrae::io {
+namespace {
+
+// The library's search for one byte is the fast one. Short steps keep it from running through a whole block
+// after the kind of ending that the file does not use.
+size_t size_before_ending(std::string_view text) {
+  constexpr size_t kStep = 256;
+  for (size_t start = 0; start < text.size(); start += kStep) {
+    const std::string_view part = text.substr(start, kStep);
+    const size_t feed = part.find('\n');
+    const size_t ending = std::min(feed, part.substr(0, feed).find('\r'));
+    if (ending != std::string_view::npos) return start + ending;
+  }
+  return text.size();
+}
+
+}  // namespace
+
+LineReader::LineReader(std::filesystem::path path, size_t max_line_size, Packing packing)
+    : path_(std::move(path)),
+      file_(File::open(path_)),
+      is_gzip_(packing == Packing::kPlainOrGzip && GzipReader::recognises(file_)),
+      max_line_size_(max_line_size) {
+  rewind();
+}
+
+void LineReader::rewind() {
+  if (is_gzip_) gzip_.emplace(file_);
+  buffer_.clear();
+  position_ = 0;
+  file_offset_ = 0;
+  line_number_ = 0;
+  follows_carriage_return_ = false;
+  read_more();
+  if (buffer_.starts_with("\xEF\xBB\xBF")) position_ = 3;
+  if (buffer_.starts_with("\xFF\xFE") || buffer_.starts_with("\xFE\xFF")) {
+    throw Error(path_.string() + " is saved as UTF-16; save it as UTF-8");
+  }
+}
+
+bool LineReader::read_more() {
+  constexpr size_t kBlockSize = size_t{256} * 1024;
+  buffer_.erase(0, position_);
+  position_ = 0;
+  const size_t kept = buffer_.size();
+  buffer_.resize(kept + kBlockSize);
+  const std::span<std::byte> room = std::as_writable_bytes(std::span(buffer_).subspan(kept));
+  const size_t count = gzip_ ? gzip_->read_some(room) : file_.read_some(file_offset_, room);
+  file_offset_ += count;
+  buffer_.resize(kept + count);
+  return count > 0;
+}
+
+bool LineReader::next(std::string_view& line) {
+  if (position_ == buffer_.size() && !read_more()) return false;
+  if (follows_carriage_return_ && buffer_[position_] == '\n') ++position_;
+  if (position_ == buffer_.size() && !read_more()) return false;
+  ++line_number_;
+  size_t size = 0;
+  do {
+    size += size_before_ending(std::string_view(buffer_).substr(position_ + size));
+    if (size > max_line_size_) {
+      throw Error(place() + ": the line is longer than the limit of " + counted(max_line_size_, "byte"));
+    }
+  } while (position_ + size == buffer_.size() && read_more());
+  line = std::string_view(buffer_).substr(position_, size);
+  position_ += size;
+  line_had_ending_ = position_ < buffer_.size();
+  follows_carriage_return_ = line_had_ending_ && buffer_[position_] == '\r';
+  position_ = std::min(position_ + 1, buffer_.size());
+  return line_had_ending_ || damage().empty();
+}
+
+}  // namespace extrae::io

@@ -1,0 +1,150 @@
+#include "offline/read/nextflow/columns.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "offline/read/nextflow/values.h"
+#include "offline/io/text.h"
+
+namespace extrae::importers::nextflow {
+namespace {
+
+// Unused fields are listed too, since their forms tell where the others are in a line.
+constexpr auto kColumns = std::to_array<Column>({
+    {"task_id", Kind::kInteger, kId},
+    {"hash", Kind::kHash, kHash},
+    {"native_id", Kind::kWord},
+    {"process", Kind::kWord, kProcess},
+    {"tag", Kind::kText, kTag},
+    {"name", Kind::kText, kName},
+    {"status", Kind::kStatus, 0},
+    {"exit", Kind::kInteger, kExit},
+    {"attempt", Kind::kInteger, kAttempt},
+    {"submit", Kind::kMoment, kSubmit},
+    {"start", Kind::kMoment, kStart},
+    {"complete", Kind::kMoment, kComplete},
+    {"seen", Kind::kMoment, kSeen},
+    {"duration", Kind::kTime, kDuration},
+    {"realtime", Kind::kTime, kRealtime},
+    {"time", Kind::kTime},
+    {"%cpu", Kind::kPercent, kCpuUse},
+    {"%mem", Kind::kPercent},
+    {"cpus", Kind::kInteger, kCpus},
+    {"memory", Kind::kBytes, kMemory},
+    {"disk", Kind::kBytes},
+    {"rss", Kind::kBytes, kRss},
+    {"vmem", Kind::kBytes, kVmem},
+    {"peak_rss", Kind::kBytes, kPeakRss},
+    {"peak_vmem", Kind::kBytes, kPeakVmem},
+    {"rchar", Kind::kBytes, kCharsRead},
+    {"wchar", Kind::kBytes, kCharsWritten},
+    {"read_bytes", Kind::kBytes, kBytesRead},
+    {"write_bytes", Kind::kBytes, kBytesWritten},
+    {"syscr", Kind::kInteger},
+    {"syscw", Kind::kInteger},
+    {"vol_ctxt", Kind::kInteger},
+    {"inv_ctxt", Kind::kInteger},
+    {"hostname", Kind::kWord, kHost},
+    {"workdir", Kind::kText, kWorkDirectory},
+    {"producers", Kind::kText, kProducers},
+    {"container", Kind::kWord},
+    {"error_action", Kind::kWord},
+    {"module", Kind::kText},
+    {"queue", Kind::kText},
+    {"scratch", Kind::kText},
+    {"cpu_model", Kind::kText},
+    {"script", Kind::kLines},
+    {"env", Kind::kLines},
+});
+
+bool is_number(Kind kind) { return kind >= Kind::kInteger; }
+
+std::optional<int64_t> parse_number(Kind kind, std::string_view value) {
+  switch (kind) {
+    case Kind::kMoment: return parse_moment(value);
+    case Kind::kTime: return parse_milliseconds(value);
+    case Kind::kBytes: return parse_bytes(value);
+    case Kind::kPercent: return parse_tenths_of_percent(value);
+    default: return parse_integer(value);
+  }
+}
+
+bool store_one(const Column& column, std::string_view value, Task& task) {
+  if (column.kind == Kind::kStatus) {
+    const std::optional<Status> status = parse_status(value);
+    task.status = status.value_or(task.status);
+    return status.has_value();
+  }
+  if (!is_number(column.kind)) {
+    task.texts[column.slot] = value;
+    return true;
+  }
+  const std::optional<int64_t> number = parse_number(column.kind, value);
+  if (number) task.numbers[column.slot] = number;
+  return number.has_value();
+}
+
+}  // namespace
+
+Column column_named(std::string_view name) {
+  std::string field = lower_case(io::trimmed(name));
+  std::ranges::replace(field, ' ', '_');
+  const auto* found = std::ranges::find(kColumns, field, &Column::name);
+  return found != kColumns.end() ? *found : Column();
+}
+
+bool is_missing(const Column& column, std::string_view value) {
+  if (value.empty() || value == "-") return true;
+  if (column.kind == Kind::kMoment && value == "0") return true;
+  // The engine's exit code for a task that has none.
+  if (column.name == "exit" && value == "2147483647") return true;
+  // As data frames save a gap.
+  constexpr auto kGaps = std::to_array<std::string_view>({"NA", "N/A", "n/a", "NaN", "nan", "null"});
+  return is_number(column.kind) && std::ranges::find(kGaps, value) != kGaps.end();
+}
+
+bool fits(const Column& column, std::string_view value) {
+  value = io::trimmed(value);
+  if (is_missing(column, value)) return true;
+  if (column.kind == Kind::kHash)
+    return value.size() > 3 && value[2] == '/' && value.find_first_not_of("0123456789abcdef") == 2;
+  if (column.kind == Kind::kStatus) return parse_status(value).has_value();
+  return !is_number(column.kind) || parse_number(column.kind, value).has_value();
+}
+
+void store(std::span<const Column> columns, std::span<const std::string> values, size_t line, Task& task,
+           Flaws& flaws) {
+  for (size_t index = 0; index < columns.size(); ++index) {
+    const Column& column = columns[index];
+    const std::string_view value = io::trimmed(values[index]);
+    if (column.slot == kUnused || is_missing(column, value)) continue;
+    if (!store_one(column, value, task)) flaws.add_value(line, column, value);
+  }
+}
+
+void Flaws::add_value(size_t line, const Column& column, std::string_view value) {
+  if (values_++ > 0) return;
+  first_value_ = fmt::format(R"(line {} has "{:.60}" for {})", line, io::as_one_line(value), column.name);
+  if (column.kind == Kind::kMoment)
+    first_value_ += ", where a date must be like 2024-12-31 23:59:59.999, or whole milliseconds since 1970";
+}
+
+void Flaws::add_line(size_t line) {
+  if (lines_++ == 0) first_line_ = line;
+}
+
+void Flaws::report(const std::string& path, io::Findings& findings) const {
+  if (values_ > 0) {
+    findings.damage(fmt::format("{}: left out {} that cannot be read; {}", path,
+                                io::counted(values_, "value"), first_value_));
+  }
+  if (lines_ > 0) {
+    findings.damage(
+        fmt::format("{}: left out {} that cannot be matched with the columns; the first is line {}", path,
+                    io::counted(lines_, "line"), first_line_));
+  }
+}
+
+}  // namespace extrae::importers::nextflow

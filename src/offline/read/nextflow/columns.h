@@ -1,0 +1,57 @@
+// Nextflow's fields: what their values look like, and where in a task they go.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "offline/read/nextflow/run.h"
+
+namespace extrae::importers::nextflow {
+
+enum class Kind : uint8_t {
+  kWord,
+  kText,
+  kLines,
+  kHash,
+  kStatus,
+  kInteger,
+  kMoment,
+  kTime,
+  kBytes,
+  kPercent
+};
+
+inline constexpr uint8_t kUnused = UINT8_MAX;
+
+struct Column {
+  std::string_view name;  // empty if the field is unknown
+  Kind kind = Kind::kText;
+  uint8_t slot = kUnused;  // a Text or a Number, by kind
+};
+
+Column column_named(std::string_view name);
+
+bool is_missing(const Column& column, std::string_view value);
+bool fits(const Column& column, std::string_view value);
+
+// Counts what could not be read, and keeps the first example of each sort.
+class Flaws {
+ public:
+  void add_value(size_t line, const Column& column, std::string_view value);
+  void add_line(size_t line);
+  void report(const std::string& path, io::Findings& findings) const;
+
+ private:
+  uint64_t values_ = 0;
+  uint64_t lines_ = 0;
+  std::string first_value_;
+  size_t first_line_ = 0;
+};
+
+// A missing value leaves the task's field as it is.
+void store(std::span<const Column> columns, std::span<const std::string> values, size_t line, Task& task,
+           Flaws& flaws);
+
+}  // namespace extrae::importers::nextflow

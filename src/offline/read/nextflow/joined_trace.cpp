@@ -1,0 +1,219 @@
+#include "offline/read/nextflow/joined_trace.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "offline/read/nextflow/interleaving.h"
+#include "offline/read/raw/files/inputs.h"
+
+namespace extrae::merge {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Keeps the jobs that left raw files, and returns those.
+std::vector<reader::Run> find_runs(std::vector<model::Job>& jobs, io::Findings& findings) {
+  std::vector<reader::Run> runs;
+  std::vector<model::Job> traced;
+  std::vector<std::string> gone;
+  for (model::Job& job : jobs) {
+    const fs::path directory = job.directory / format::kTaskDirectory;
+    std::error_code ignored;
+    if (!fs::is_directory(directory, ignored)) {
+      if (!fs::is_directory(job.directory, ignored)) gone.push_back(job.directory);
+      continue;
+    }
+    try {
+      reader::Run run = reader::read_whole_directory(directory, findings);
+      if (run.empty()) continue;
+      runs.push_back(std::move(run));
+      traced.push_back(std::move(job));
+    } catch (const std::runtime_error& error) {
+      findings.warn(fmt::format("left out what ran inside {}: {}", job.name, error.what()));
+    }
+  }
+  if (!gone.empty()) {
+    findings.note(fmt::format("cannot look inside {} with no work directory here, such as {}",
+                              io::counted(gone.size(), "task"), gone.front()));
+  }
+  jobs = std::move(traced);
+  return runs;
+}
+
+// The workflow becomes the first task and the first application.
+void make_room(model::Mpi& mpi) {
+  for (std::vector<uint32_t>& group : mpi.groups) {
+    for (uint32_t& task : group) ++task;
+  }
+  for (model::MpiCommunicator& communicator : mpi.communicators) {
+    ++communicator.application;
+    if (!communicator.grid) continue;
+    auto& coordinates = communicator.grid->coordinates;
+    for (auto& [task, place] : std::exchange(coordinates, {})) coordinates[task + 1] = std::move(place);
+  }
+}
+
+}  // namespace
+
+JoinedTrace::JoinedTrace(model::Workflow workflow, Options options, io::Progress& progress,
+                         io::Findings& findings)
+    : workflow_(std::move(workflow)), findings_(findings) {
+  // The barriers of different jobs have nothing to do with each other.
+  options.use_barriers = false;
+  const size_t rows = workflow_.trace->header().topology.threads.size();
+  options.max_rows -= static_cast<uint32_t>(std::min<size_t>(rows, options.max_rows / 2));
+  merge_jobs(find_runs(workflow_.jobs, findings), options, progress);
+  if (inside_ == nullptr) return;
+  set_view(View::kThreads, kAnyNumberOfRows);
+  if (stray_processes_ > 0) {
+    findings.warn(
+        fmt::format("{} began over a minute outside the time of its task: the hosts' clocks differ, or "
+                    "the workflow's dates are of another time zone than TZ",
+                    io::counted(stray_processes_, "program")));
+  }
+}
+
+// If they fail together, each is tried alone to find those at fault.
+void JoinedTrace::merge_jobs(std::vector<reader::Run> runs, const Options& options, io::Progress& progress) {
+  const auto failure_of = [&](const std::vector<reader::Run>& some) -> std::optional<std::string> {
+    try {
+      inside_findings_ = {};
+      inside_ = std::make_unique<MergedTrace>(some, options, progress, inside_findings_);
+      inside_->set_view(View::kThreads);
+      return std::nullopt;
+    } catch (const std::runtime_error& error) {
+      inside_ = nullptr;
+      return error.what();
+    }
+  };
+  if (runs.empty() || !failure_of(runs)) return;
+  std::vector<reader::Run> usable;
+  std::vector<model::Job> jobs = std::exchange(workflow_.jobs, {});
+  for (size_t index = 0; index < runs.size(); ++index) {
+    if (const auto failure = failure_of({runs[index]})) {
+      findings_.warn(fmt::format("left out what ran inside {}: {}", jobs[index].name, *failure));
+    } else {
+      usable.push_back(std::move(runs[index]));
+      workflow_.jobs.push_back(std::move(jobs[index]));
+    }
+  }
+  if (usable.empty()) return;
+  if (const auto failure = failure_of(usable))
+    findings_.warn("left out what ran inside the tasks: " + *failure);
+}
+
+void JoinedTrace::pass_on_findings() {
+  const io::Findings found = std::exchange(inside_findings_, {});
+  for (const auto& [severity, text, is_explanation] : found.all()) {
+    if (severity == io::Severity::kNote) {
+      findings_.note(text);
+    } else if (is_explanation) {
+      findings_.explain(text);
+    } else if (severity == io::Severity::kWarning) {
+      findings_.warn(text);
+    } else {
+      findings_.damage(text);
+    }
+  }
+}
+
+void JoinedTrace::set_view(View view, uint32_t max_track_rows) {
+  if (inside_ == nullptr) return;
+  inside_->set_view(view, max_track_rows);
+  pass_on_findings();
+  join_headers();
+  join_topologies();
+  add_launches();
+}
+
+void JoinedTrace::join_headers() {
+  const model::Header& outside = workflow_.trace->header();
+  const model::Header& inside = inside_->header();
+  header_ = inside;
+  header_.start_wall_ns = std::min(outside.start_wall_ns, inside.start_wall_ns);
+  workflow_delay_ = outside.start_wall_ns - header_.start_wall_ns;
+  inside_delay_ = inside.start_wall_ns - header_.start_wall_ns;
+  header_.duration = std::max(outside.duration + workflow_delay_, inside.duration + inside_delay_);
+  header_.event_count += outside.event_count;
+  header_.message_count += outside.message_count;
+  for (const auto& [number, type] : outside.types) header_.types[number] = type;
+  header_.states.insert(outside.states.begin(), outside.states.end());
+  make_room(header_.mpi);
+}
+
+void JoinedTrace::join_topologies() {
+  const model::Topology& outside = workflow_.trace->header().topology;
+  model::Topology& topology = header_.topology;
+  std::vector<uint32_t> processes(workflow_.jobs.size());
+  for (model::Task& task : topology.tasks) {
+    if (const uint32_t number = ++processes[task.application]; number > 1)
+      task.name += fmt::format(" #{}", number);
+    const std::string& job = workflow_.jobs[task.application++].name;
+    task.name = task.name.empty() ? job : fmt::format("{}: {}", job, task.name);
+  }
+  uint32_t number = 0;
+  uint32_t previous_task = model::kNoTask;
+  for (model::Thread& thread : topology.threads) {
+    // Paraver shows only the names of rows.
+    number = std::exchange(previous_task, thread.task) == thread.task ? number + 1 : 1;
+    thread.name = fmt::format("{}: {}", topology.tasks[thread.task].name,
+                              thread.name.empty() ? fmt::format("Thread {}", number) : thread.name);
+    ++thread.task;
+  }
+  for (model::Communicator& communicator : topology.communicators) ++communicator.application;
+  for (model::Intercommunicator& communicator : topology.intercommunicators) ++communicator.application;
+  model::Task engine = outside.tasks.front();
+  engine.node = static_cast<uint32_t>(
+      std::ranges::find(topology.nodes, outside.nodes.front().name, &model::Node::name) -
+      topology.nodes.begin());
+  if (engine.node == topology.nodes.size()) topology.nodes.push_back(outside.nodes.front());
+  topology.tasks.insert(topology.tasks.begin(), std::move(engine));
+  topology.threads.insert(topology.threads.begin(), outside.threads.begin(), outside.threads.end());
+}
+
+// The engine stamps a job after it launches it, so a process may seem to begin first.
+void JoinedTrace::add_launches() {
+  constexpr uint64_t kMinute = 60'000'000'000;
+  launches_.clear();
+  stray_processes_ = 0;
+  const std::vector<model::Task>& tasks = header_.topology.tasks;
+  uint32_t thread = tasks.front().thread_count;
+  for (uint32_t task = 1; task < tasks.size(); thread += tasks[task++].thread_count) {
+    const std::optional<uint64_t> start = inside_->start_of(task - 1);
+    if (!start) continue;
+    const model::Job& job = workflow_.jobs[tasks[task].application - 1];
+    const uint64_t began = *start + inside_delay_;
+    const uint64_t sent = std::clamp(began, job.begin + workflow_delay_ + 1, job.end + workflow_delay_);
+    const uint64_t received = std::max(sent, began);
+    if (received - std::min(sent, began) > kMinute) ++stray_processes_;
+    launches_.push_back({.sender = {job.thread, model::kNoCpu},
+                         .receiver = {thread, model::kNoCpu},
+                         .sent = sent,
+                         .received = received,
+                         .departed = sent,
+                         .awaited = received,
+                         .is_flow = true});
+  }
+  header_.message_count += launches_.size();
+}
+
+void JoinedTrace::replay(model::Sink& sink) {
+  if (inside_ == nullptr) {
+    workflow_.trace->replay(sink);
+    return;
+  }
+  replay_interleaved({*workflow_.trace, workflow_delay_}, {*inside_, inside_delay_}, launches_, sink);
+  pass_on_findings();
+}
+
+std::string JoinedTrace::summary() const {
+  const model::Header& whole = header();
+  return fmt::format("{}, {}, {}, {:.3f} s", io::counted(workflow_.task_count, "task"),
+                     io::counted(workflow_.trace->header().message_count, "arrow"),
+                     io::counted(whole.topology.tasks.size() - 1, "traced program"),
+                     static_cast<double>(whole.duration) / 1e9);
+}
+
+}  // namespace extrae::merge

@@ -1,0 +1,122 @@
+#include "offline/read/nextflow/journal.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <vector>
+
+#include "offline/read/nextflow/columns.h"
+#include "offline/read/nextflow/file_text.h"
+#include "offline/read/nextflow/values.h"
+#include "offline/io/text.h"
+
+namespace extrae::importers::nextflow {
+namespace {
+
+constexpr std::string_view kSignature = "#nf-extrae ";
+
+char unescaped(char letter) {
+  switch (letter) {
+    case 't': return '\t';
+    case 'r': return '\r';
+    case 'n': return '\n';
+    default: return letter;
+  }
+}
+
+std::vector<std::string> values_of(std::string_view line) {
+  std::vector<std::string> values(1);
+  for (size_t at = 0; at < line.size(); ++at) {
+    if (line[at] == '\t') {
+      values.emplace_back();
+    } else if (line[at] == '\\' && at + 1 < line.size()) {
+      values.back() += unescaped(line[++at]);
+    } else {
+      values.back() += line[at];
+    }
+  }
+  return values;
+}
+
+class JournalReader {
+ public:
+  explicit JournalReader(Run& run) : run_(run) {}
+
+  void add(std::string_view line, size_t number) {
+    const std::vector<std::string> values = values_of(line);
+    if (line.starts_with('#')) {
+      if (values[0] == "#pending") add_pending(values, number);
+      if (values.size() > 1) add_property(values[0], values[1]);
+    } else if (columns_.empty()) {
+      add_columns(values);
+    } else if (values.size() != columns_.size()) {
+      flaws_.add_line(number);
+    } else {
+      const std::string& id = values[id_column_];
+      Task*& task = tasks_[id];
+      if (task == nullptr || id == "-") task = &add_task(run_);
+      store(columns_, values, number, *task, flaws_);
+    }
+  }
+
+  const Flaws& flaws() const { return flaws_; }
+
+ private:
+  void add_property(std::string_view key, const std::string& value) {
+    if (key == "#run") run_.name = value;
+    if (key == "#host") run_.host = value;
+    if (key == "#begin") run_.begin = parse_moment(value);
+    if (key == "#end") run_.end = parse_moment(value);
+  }
+
+  void add_pending(const std::vector<std::string>& values, size_t number) {
+    const std::optional<int64_t> id = values.size() == 3 ? parse_integer(values[1]) : std::nullopt;
+    const std::optional<int64_t> since = parse_moment(values.back());
+    if (id && since) {
+      run_.pending.emplace(*id, *since);
+      check_task_count(run_, run_.pending.size());
+    } else {
+      flaws_.add_line(number);
+    }
+  }
+
+  void add_columns(const std::vector<std::string>& names) {
+    for (const std::string& name : names) columns_.push_back(column_named(name));
+    id_column_ = std::ranges::find(columns_, "task_id", &Column::name) - columns_.begin();
+    if (id_column_ == columns_.size()) throw io::Error(run_.path + " is a journal with no task_id column");
+  }
+
+  Run& run_;
+  std::vector<Column> columns_;
+  size_t id_column_ = 0;
+  std::unordered_map<std::string, Task*> tasks_;  // by id
+  Flaws flaws_;
+};
+
+}  // namespace
+
+bool is_journal(std::string_view text) { return text.starts_with(kSignature); }
+
+void read_journal(std::string_view text, Run& run, io::Findings& findings) {
+  const std::string_view version = io::trimmed(take_line(text).substr(kSignature.size()));
+  if (version != "1") {
+    throw io::Error(fmt::format("{} is a journal of version {:.20}, and this release reads version 1",
+                                run.path, io::as_one_line(version)));
+  }
+  run.is_journal = true;
+  run.has_start_column = true;
+  if (!text.empty() && !text.ends_with('\n')) {
+    findings.warn(run.path + ": left out the last line, which is cut short");
+    text = text.substr(0, text.rfind('\n') + 1);
+  }
+  JournalReader reader(run);
+  for (size_t number = 2; !text.empty(); ++number) {
+    const std::string_view line = take_line(text);
+    if (!io::trimmed(line).empty()) reader.add(line, number);
+  }
+  reader.flaws().report(run.path, findings);
+  if (!run.end) findings.warn(run.path + " has no end: the run was killed, or still goes on");
+}
+
+}  // namespace extrae::importers::nextflow

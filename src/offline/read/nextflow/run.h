@@ -1,0 +1,78 @@
+// A workflow's run as its file tells it. Moments are milliseconds since the epoch.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "offline/io/findings.h"
+
+namespace extrae::importers::nextflow {
+
+inline constexpr size_t kMostTasks = 1'000'000;
+inline constexpr size_t kMostArrows = 10'000'000;
+
+// The numbers are the values of the status type.
+enum class Status : uint8_t { kUnknown, kCompleted, kFailed, kAborted, kCached, kCutOff };
+
+// Durations are milliseconds, sizes are bytes, and a percentage is in tenths.
+enum Number : uint8_t {
+  kId,
+  kExit,
+  kAttempt,
+  kSubmit,
+  kStart,
+  kComplete,
+  kSeen,
+  kDuration,
+  kRealtime,
+  kPendingTime,
+  kCpuUse,
+  kCpus,
+  kMemory,
+  kRss,
+  kVmem,
+  kPeakRss,
+  kPeakVmem,
+  kCharsRead,
+  kCharsWritten,
+  kBytesRead,
+  kBytesWritten,
+  kNumberCount
+};
+
+enum Text : uint8_t { kName, kProcess, kTag, kHash, kHost, kWorkDirectory, kProducers, kTextCount };
+
+struct Task {
+  std::array<std::optional<int64_t>, kNumberCount> numbers{};
+  std::array<std::string, kTextCount> texts{};
+  Status status = Status::kUnknown;
+};
+
+struct Run {
+  std::string path;
+  std::string name{};
+  std::string host{};
+  std::optional<int64_t> begin{};
+  std::optional<int64_t> end{};
+  bool is_journal = false;
+  bool has_start_column = false;
+  std::deque<Task> tasks{};
+  // By task id: since when it was ready, and waited for the engine to submit it. Some never are.
+  std::unordered_map<int64_t, int64_t> pending{};
+};
+
+inline void check_task_count(const Run& run, size_t count) {
+  if (count > kMostTasks)
+    throw io::Error(run.path + " has more than the limit of " + io::counted(kMostTasks, "task"));
+}
+
+inline Task& add_task(Run& run) {
+  check_task_count(run, run.tasks.size() + 1);
+  return run.tasks.emplace_back();
+}
+
+}  // namespace extrae::importers::nextflow

@@ -1,0 +1,50 @@
+// When and where each task is drawn, and the arrows between them. Times are nanoseconds from the beginning.
+// Every task lasts at least 1 ns, and an arrow leaves in (submit, end] and arrives in [submit, end), so its
+// row and time name one task.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "offline/read/nextflow/run.h"
+
+namespace extrae::importers::nextflow {
+
+struct Placement {
+  const Task* task = nullptr;
+  int64_t submit = 0;
+  int64_t start = 0;  // the end, if it never started
+  int64_t end = 0;
+  uint32_t row = 0;
+  bool is_moment = false;  // a cached task, which took no time in this run
+  bool has_phases = true;
+  bool has_estimated_start = false;
+};
+
+struct Arrow {
+  uint32_t producer;  // among the placements
+  uint32_t consumer;
+  int64_t sent;
+  int64_t received;
+};
+
+// While a task was pending. It takes no row, since a whole scatter may be pending at once.
+struct Wait {
+  int64_t begin;
+  std::optional<int64_t> end;  // its submission
+};
+
+struct Schedule {
+  int64_t origin = 0;  // since the epoch
+  int64_t duration = 0;
+  uint32_t rows = 0;  // moments are on one more
+  std::vector<Placement> placements;
+  std::vector<Arrow> arrows;
+  std::vector<Wait> waits;
+};
+
+// Fills in the names, processes and attempts that the file only implies. The run must outlive the schedule.
+Schedule plan(Run& run, io::Findings& findings);
+
+}  // namespace extrae::importers::nextflow

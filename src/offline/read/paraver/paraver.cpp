@@ -1,0 +1,155 @@
+#include "offline/read/paraver/paraver.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "offline/read/paraver/communicators.h"
+#include "offline/read/paraver/extrae_types.h"
+#include "offline/read/paraver/late_records.h"
+#include "offline/read/paraver/pcf.h"
+#include "offline/read/paraver/row.h"
+#include "offline/model/states.h"
+
+namespace extrae::importers {
+namespace paraver {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path companion_of(fs::path prv_path, const char* extension) {
+  if (prv_path.extension() == ".gz") prv_path.replace_extension();
+  return prv_path.replace_extension(extension);
+}
+
+bool is_there(const fs::path& path, std::string_view what_is_lost, io::Findings& findings) {
+  std::error_code ignored;
+  if (fs::status(path, ignored).type() != fs::file_type::not_found) return true;
+  findings.note(fmt::format("there is no {}, so {} have no names", path.string(), what_is_lost));
+  return false;
+}
+
+uint64_t size_of(const fs::path& path) {
+  std::error_code is_missing;
+  const uint64_t size = fs::file_size(path, is_missing);
+  return is_missing ? 0 : size;
+}
+
+class ParaverTrace final : public model::Trace {
+ public:
+  ParaverTrace(const fs::path& path, io::Progress& progress, io::Findings& findings)
+      : path_(path), lines_(path, kLongestRecordLine, io::LineReader::Packing::kPlainOrGzip) {
+    Flaws flaws;
+    header_.origin = path;
+    numbering_ =
+        read_header_line(lines_, lines_.file_size() + size_of(companion_of(path, ".row")), header_, flaws);
+    // These come before the long pass, so that a refusal is quick.
+    if (const fs::path pcf = companion_of(path, ".pcf"); is_there(pcf, "types and values", findings))
+      read_pcf(pcf, header_, findings);
+    if (const fs::path row = companion_of(path, ".row"); is_there(row, "threads and nodes", findings))
+      read_row(row, numbering_, header_.topology, findings);
+    if (header_.states.empty()) header_.states = model::standard_states();
+
+    survey(progress, flaws);
+    mark_extrae_types(header_.types);
+    flaws.report(findings);
+    if (!lines_.damage().empty()) findings.damage(fmt::format("{}: {}", lines_.place(), lines_.damage()));
+    if (record_count_ == 0)
+      throw io::Error(path.string() + " has no state, event or message that can be used");
+  }
+
+  const model::Header& header() const override { return header_; }
+
+  void replay(model::Sink& sink) override {
+    lines_.rewind();
+    find_header_line(lines_);
+    RecordParser parser(numbering_);
+    LateRecords::Player late(late_records_, sink);
+    uint64_t now = 0;
+    // By count, since a file that is still being written has grown past what the header covers.
+    for (uint64_t left = record_count_; left > 0;) {
+      std::string_view line;
+      if (!lines_.next(line)) throw_changed();
+      const Record& record = parser.parse(line);
+      if (!record.is_timed()) continue;
+      if (record.latest_time > header_.duration) throw_changed();
+      --left;
+      if (record.time < now) continue;
+      now = record.time;
+      late.play_before(now);
+      if (record.kind == LineKind::kEvents) sink.events(record.location, now, record.events);
+      if (record.kind == LineKind::kState) sink.state(record.state);
+      if (record.kind == LineKind::kMessage) sink.message(record.message);
+    }
+    late.play_before(UINT64_MAX);
+  }
+
+ private:
+  [[noreturn]] void throw_changed() const { throw io::Error(path_.string() + " changed while it was read"); }
+
+  void survey(io::Progress& progress, Flaws& flaws) {
+    progress.begin("reading " + path_.filename().string(), lines_.file_size(), io::Progress::Unit::kBytes);
+    RecordParser parser(numbering_);
+    Communicators communicators(numbering_, lines_, header_.topology);
+    const uint64_t announced_end = header_.duration;
+    uint64_t reported_offset = 0;
+    for (std::string_view line; lines_.next(line);) {
+      const Record& record = parser.parse(line);
+      std::optional<Flaw> flaw = record.flaw;
+      if (record.is_timed()) {
+        take_in(record, flaws);
+        if (record.latest_time > announced_end) flaws.add(Flaw::kPastTheEnd, lines_);
+      } else if (record.kind != LineKind::kNothing) {
+        flaw = communicators.add(record);
+      }
+      if (!lines_.line_had_ending()) {
+        // A whole record that an editor left so looks just like one whose last number was cut.
+        if (record.is_timed()) flaws.add(Flaw::kNoEnding, lines_);
+        if (flaw == Flaw::kMalformed) flaw = Flaw::kCutShort;
+      }
+      if (flaw) flaws.add(*flaw, lines_);
+      if (const uint64_t offset = lines_.file_offset(); offset != reported_offset)
+        progress.advance(offset - std::exchange(reported_offset, offset));
+    }
+    late_records_.finish();
+  }
+
+  void take_in(const Record& record, Flaws& flaws) {
+    ++record_count_;
+    header_.duration = std::max(header_.duration, record.latest_time);
+    if (record.time < surveyed_time_) {
+      flaws.add(Flaw::kOutOfOrder, lines_);
+      late_records_.add(record);
+    }
+    surveyed_time_ = std::max(surveyed_time_, record.time);
+    if (record.kind == LineKind::kMessage) ++header_.message_count;
+    if (record.kind != LineKind::kEvents) return;
+    for (const auto& [type, value] : record.events) {
+      if (!is_bookkeeping(type)) ++header_.event_count;
+      if (is_bookkeeping(type) || nests(type)) header_.types.try_emplace(type);
+      if (type == kProcessIdType && value > 0 && value <= INT32_MAX) {
+        model::Topology& topology = header_.topology;
+        topology.tasks[topology.threads[record.location.thread].task].pid = static_cast<uint32_t>(value);
+      }
+    }
+  }
+
+  fs::path path_;
+  io::LineReader lines_;
+  model::Header header_;
+  Numbering numbering_;
+  LateRecords late_records_;
+  uint64_t record_count_ = 0;
+  uint64_t surveyed_time_ = 0;
+};
+
+}  // namespace
+}  // namespace paraver
+
+std::unique_ptr<model::Trace> read_paraver(const std::filesystem::path& prv_path, io::Progress& progress,
+                                           io::Findings& findings) {
+  return std::make_unique<paraver::ParaverTrace>(prv_path, progress, findings);
+}
+
+}  // namespace extrae::importers

@@ -1,0 +1,18 @@
+// Reads any tool's Paraver trace: NAME.prv or NAME.prv.gz, with NAME.pcf and NAME.row if they are there.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "offline/io/findings.h"
+#include "offline/io/progress.h"
+#include "offline/model/trace.h"
+
+namespace extrae::importers {
+
+// Reads the file through, for the header and all findings; each replay reads it again. The file stays open,
+// so an output may take its name meanwhile. Throws io::Error if no record can be used.
+std::unique_ptr<model::Trace> read_paraver(const std::filesystem::path& prv_path, io::Progress& progress,
+                                           io::Findings& findings);
+
+}  // namespace extrae::importers

@@ -1,0 +1,15 @@
+// The .row file: for each level, such as THREAD or NODE, a heading and then one name a line.
+#pragma once
+
+#include <filesystem>
+
+#include "offline/read/paraver/header_line.h"
+#include "offline/io/findings.h"
+#include "offline/model/trace.h"
+
+namespace extrae::importers::paraver {
+
+void read_row(const std::filesystem::path& path, const Numbering& numbering, model::Topology& topology,
+              io::Findings& findings);
+
+}  // namespace extrae::importers::paraver

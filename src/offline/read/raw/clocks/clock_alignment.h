@@ -1,0 +1,18 @@
+// Puts all sources on one timeline that starts at 0.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "offline/io/findings.h"
+#include "offline/read/raw/options.h"
+#include "offline/read/raw/source.h"
+#include "offline/read/raw/rows/tasks.h"
+
+namespace extrae::merge {
+
+// Returns the wall-clock time of 0.
+uint64_t align_clocks(std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
+                      const Options& options, io::Findings& findings);
+
+}  // namespace extrae::merge

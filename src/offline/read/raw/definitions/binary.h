@@ -1,0 +1,50 @@
+// A program or library that a traced process had loaded, as found on this machine now.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "shared/symbols/debug_info.h"
+#include "shared/symbols/elf_file.h"
+
+namespace extrae::symbols {
+
+enum class AddressKind : uint8_t {
+  kInstruction,
+  kReturn,  // stands for the call before it
+  kEntryOrReturn,
+};
+
+// Whatever is not known is empty.
+struct Location {
+  std::string function;
+  std::string file;
+  uint32_t line = 0;
+};
+
+class Binary {
+ public:
+  // `copy` is used instead of `path` if it is the same build. It may be empty, and so may the build id.
+  Binary(const std::string& path, const std::string& build_id, const std::string& copy);
+
+  // The address is the file's.
+  Location locate(uint64_t address, AddressKind kind);
+
+  // Why a function could not be named, such as "is stripped". Empty if all were.
+  const std::string& problem() const { return problem_; }
+  bool lacks_libdw() const { return lacks_libdw_; }
+
+ private:
+  const ElfFile* open(const std::string& path, const std::string& build_id);
+  void open_debug_file(const std::string& path, const ElfFile& file, const std::string& build_id);
+
+  std::vector<std::unique_ptr<ElfFile>> files_;
+  std::vector<Symbol> symbols_;
+  std::unique_ptr<DebugInfo> debug_info_;
+  std::string problem_;
+  bool lacks_libdw_ = false;
+};
+
+}  // namespace extrae::symbols

@@ -1,0 +1,83 @@
+// Event types whose values are code addresses. In the trace each address becomes a small number with a label,
+// one numbering for functions and one for lines, so that the same function has the same value in all tasks.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "offline/read/raw/definitions/code_map.h"
+#include "offline/read/raw/definitions/labels.h"
+#include "offline/read/raw/options.h"
+#include "offline/read/raw/definitions/type_set.h"
+
+namespace extrae::merge {
+
+class CodeLocations {
+ public:
+  CodeLocations();
+
+  void configure(const Options& options);
+  void add_types(uint32_t function_type, uint32_t line_type);
+  // An address has its meaning in one raw file, which is given by Source::number.
+  void add_function(uint32_t raw_file, uint64_t address, std::string_view function, std::string_view file,
+                    uint32_t line);
+  void add_module(uint32_t raw_file, const reader::Record& record) { code_.add_module(raw_file, record); }
+
+  bool holds_addresses(uint32_t type) const { return types_.contains(type); }
+  // For an event of such a type. An address that has no name is labelled with its module and digits.
+  int64_t value_for(uint32_t raw_file, const reader::Record& event);
+  // The two that an event of format::kFunctionWithLineType stands for.
+  std::array<model::Event, 2> events_for(uint32_t raw_file, const reader::Record& event);
+  // For a `call_stack` record. Valid until the next call.
+  std::span<const model::Event> events_of_stack(uint32_t raw_file, const reader::Record& record);
+
+  void add_labels(Labels& labels) const;
+  void report(io::Findings& findings) const { code_.report(findings); }
+
+ private:
+  // The types of a family list the same labels, as Paraver's views over several levels expect.
+  enum Family : uint8_t { kFunctions, kCallers, kSamples };
+  struct TypeUse {
+    bool is_line = false;
+    bool is_listed = false;
+    std::string default_name{};
+    Family family = kFunctions;
+  };
+  struct Values {
+    int64_t function;
+    int64_t line;
+  };
+  struct Name {
+    int64_t value;
+    std::string label;
+    model::SourceLine source{};
+    std::array<bool, 3> is_in_family{};
+  };
+  using Numbering = std::map<std::string, Name>;
+
+  void add_type(uint32_t type, TypeUse use);
+  static Name& number(Numbering& numbering, const std::string& key, const std::string& label, Family family);
+  Values values_at(uint32_t raw_file, uint64_t address, uint64_t ticks, symbols::AddressKind kind,
+                   Family family);
+  void add_level(uint32_t type, bool is_line, Family family, uint32_t level, int64_t value);
+
+  bool translates_ = true;
+  CodeMap code_;
+  TypeSet types_;
+  std::map<uint32_t, TypeUse> uses_;
+  // A function and its line, by raw file and address.
+  std::map<std::pair<uint32_t, uint64_t>, std::pair<Name*, Name*>> registered_;
+  std::map<std::tuple<uint64_t, uint32_t, symbols::AddressKind, Family>, Values> located_;  // by place
+  Numbering functions_;
+  Numbering lines_;
+  std::vector<model::Event> stack_;
+};
+
+}  // namespace extrae::merge

@@ -1,0 +1,70 @@
+#include "offline/read/raw/definitions/code_map.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "shared/format/code_addresses.h"
+#include "offline/io/text.h"
+
+namespace extrae::merge {
+
+void CodeMap::add_module(uint32_t raw_file, const reader::Record& record) {
+  const auto fields = reader::fields_of<format::Module>(record);
+  const std::string path(reader::text_of(record, sizeof fields, 0));
+  const std::string build_id(reader::text_of(record, sizeof fields, 1));
+  const auto [number, is_new] =
+      file_numbers_.try_emplace({path, build_id}, static_cast<uint32_t>(files_.size()));
+  if (is_new) files_.push_back({path, build_id});
+  if (raw_file >= modules_.size()) modules_.resize(size_t{raw_file} + 1);
+  std::vector<Module>& modules = modules_[raw_file];
+  modules.insert(std::ranges::upper_bound(modules, record.ticks, {}, &Module::ticks),
+                 {record.ticks, fields.begin, fields.end, fields.bias, number->second});
+}
+
+// The last module that was there by then. Failing that the first, since CPUs' counters may differ a little.
+CodeMap::Place CodeMap::place_of(uint32_t raw_file, uint64_t address, uint64_t ticks) const {
+  Place place{kNoFile, address};
+  if (raw_file >= modules_.size()) return place;
+  for (const Module& module : modules_[raw_file]) {
+    if (module.ticks > ticks && place.file != kNoFile) break;
+    if (address >= module.begin && address < module.end) place = {module.file, address - module.bias};
+  }
+  return place;
+}
+
+symbols::Location CodeMap::locate(Place place, symbols::AddressKind kind) {
+  if (place.file == kNoFile) return {};
+  File& file = files_[place.file];
+  if (file.binary == nullptr)
+    file.binary = std::make_unique<symbols::Binary>(file.path, file.build_id, program_);
+  return file.binary->locate(place.address, kind);
+}
+
+std::string CodeMap::spell(Place place) const {
+  if (place.file == kNoFile) return fmt::format("{:#x}", place.address);
+  const std::string& path = files_[place.file].path;
+  return fmt::format("{}+{:#x}", path.substr(path.rfind('/') + 1), place.address);
+}
+
+void CodeMap::report(io::Findings& findings) const {
+  constexpr size_t kMostListed = 4;
+  std::string problems;
+  size_t count = 0;
+  bool lacks_libdw = false;
+  for (const File& file : files_) {
+    if (file.binary == nullptr) continue;
+    lacks_libdw = lacks_libdw || file.binary->lacks_libdw();
+    if (file.binary->problem().empty() || ++count > kMostListed) continue;
+    problems +=
+        fmt::format("{}{} {}", count > 1 ? "; " : "", io::as_one_line(file.path), file.binary->problem());
+  }
+  if (count > kMostListed) problems += fmt::format("; and {} more", count - kMostListed);
+  if (count > 0) findings.note("some code is shown as module and offset: " + problems);
+  if (lacks_libdw) {
+    findings.note(
+        "source lines need libdw.so.1, from the package libdw1 (Debian, Ubuntu) or elfutils-libs (Fedora)");
+  }
+}
+
+}  // namespace extrae::merge

@@ -1,0 +1,59 @@
+// Which file's code the process of each raw file had at an address, at any time, and what that file says
+// about it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "offline/io/findings.h"
+#include "offline/read/raw/files/cursor.h"
+#include "offline/read/raw/definitions/binary.h"
+
+namespace extrae::merge {
+
+class CodeMap {
+ public:
+  static constexpr uint32_t kNoFile = UINT32_MAX;
+
+  // The same in every task that runs this code.
+  struct Place {
+    uint32_t file;
+    uint64_t address;  // in the file, or without one in the process
+  };
+
+  void prefer_program(std::string path) { program_ = std::move(path); }
+  void add_module(uint32_t raw_file, const reader::Record& record);
+
+  Place place_of(uint32_t raw_file, uint64_t address, uint64_t ticks) const;
+  // Opens the file on first use.
+  symbols::Location locate(Place place, symbols::AddressKind kind);
+  // Such as "libm.so.6+0x1f20".
+  std::string spell(Place place) const;
+
+  void report(io::Findings& findings) const;
+
+ private:
+  struct Module {
+    uint64_t ticks;
+    uint64_t begin;
+    uint64_t end;
+    uint64_t bias;
+    uint32_t file;
+  };
+  struct File {
+    std::string path;
+    std::string build_id;
+    std::unique_ptr<symbols::Binary> binary{};
+  };
+
+  std::string program_;
+  std::vector<std::vector<Module>> modules_;  // by raw file, in order of time
+  std::vector<File> files_;
+  std::map<std::pair<std::string, std::string>, uint32_t> file_numbers_;
+};
+
+}  // namespace extrae::merge

@@ -1,0 +1,74 @@
+#include "offline/read/raw/definitions/labels.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "shared/format/catalogue.h"
+#include "offline/io/text.h"
+#include "offline/model/unmeasured.h"
+
+namespace extrae::merge {
+namespace {
+
+struct BuiltInType {
+  uint32_t type;
+  std::string_view name;
+  std::array<std::string_view, 2> values;  // for 0 and 1
+};
+
+constexpr auto kBuiltInTypes = std::to_array<BuiltInType>({
+    {format::kApplicationType, "Application", {"End", "Begin"}},
+    {format::kTraceStartType, "Trace initialization", {"End", "Begin"}},
+    {format::kFlushType, "Flushing Traces", {"End", "Begin"}},
+    {format::kTracingType, "Tracing", {"Disabled", "Enabled"}},
+    {format::kProcessIdType, "Process IDentifier", {}},
+    {format::kParentProcessIdType, "Parent Process IDentifier", {}},
+    {format::kForkDepthType, "fork() depth", {}},
+    {format::kLostRecordsType, "Records lost before this point", {}},
+    {format::kOverwrittenRecordsType, "Records overwritten before this point", {}},
+});
+
+}  // namespace
+
+void Labels::settle(std::string& kept, std::string_view offered, uint32_t type) {
+  const std::string text = io::as_utf8(offered);
+  if (kept.empty()) {
+    kept = text;
+  } else if (!text.empty() && text != kept && conflicts_++ == 0) {
+    first_conflict_ = fmt::format(R"("{:.60}" rather than "{:.60}" in type {})", io::as_one_line(kept),
+                                  io::as_one_line(text), type);
+  }
+}
+
+void Labels::name_type(uint32_t type, std::string_view name) { settle(types_[type].name, name, type); }
+
+void Labels::name_value(uint32_t type, int64_t value, std::string_view label) {
+  settle(types_[type].values[value], label, type);
+}
+
+void Labels::add_built_in(uint32_t type) {
+  if (type == format::kUnmeasuredType) {
+    types_[type] = model::unmeasured_type();
+    return;
+  }
+  const BuiltInType& known = *std::ranges::find(kBuiltInTypes, type, &BuiltInType::type);
+  model::EventType& labels = types_[type];
+  labels.is_built_in = true;
+  if (labels.name.empty()) labels.name = known.name;
+  for (size_t value = 0; value < known.values.size(); ++value) {
+    if (!known.values[value].empty())
+      labels.values.try_emplace(static_cast<int64_t>(value), known.values[value]);
+  }
+}
+
+std::map<uint32_t, model::EventType> Labels::finish(io::Findings& findings) && {
+  if (conflicts_ > 0) {
+    findings.warn(fmt::format("{} gave a new text to something already named; the first stands, such as {}",
+                              io::counted(conflicts_, "definition"), first_conflict_));
+  }
+  return std::move(types_);
+}
+
+}  // namespace extrae::merge

@@ -1,0 +1,41 @@
+// The names of event types and values, gathered from all processes. The first text for each wins.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "offline/io/findings.h"
+#include "offline/model/trace.h"
+
+namespace extrae::merge {
+
+class Labels {
+ public:
+  void name_type(uint32_t type, std::string_view name);
+  void name_value(uint32_t type, int64_t value, std::string_view label);
+
+  // For a type of format/catalogue.h, once it is known to be used. The program's own texts come first.
+  void add_built_in(uint32_t type);
+
+  // For what is not a text.
+  model::EventType& type(uint32_t type) { return types_[type]; }
+  // The type whose slices its values are attributes of, or 0.
+  uint32_t described_by(uint32_t type) const {
+    const auto known = types_.find(type);
+    return known != types_.end() ? known->second.describes : 0;
+  }
+  void mark_stacked(uint32_t type) { types_[type].is_stacked = true; }
+
+  std::map<uint32_t, model::EventType> finish(io::Findings& findings) &&;
+
+ private:
+  void settle(std::string& kept, std::string_view offered, uint32_t type);
+
+  std::map<uint32_t, model::EventType> types_;
+  uint64_t conflicts_ = 0;
+  std::string first_conflict_;
+};
+
+}  // namespace extrae::merge

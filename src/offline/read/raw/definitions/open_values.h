@@ -1,0 +1,40 @@
+// The types that have a slice open on one thread or track, apart from its regions. They are followed only
+// where records are missing, so that the slices can be ended there.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "shared/format/code_addresses.h"
+#include "offline/read/raw/definitions/definitions.h"
+
+namespace extrae::merge {
+
+class OpenValues {
+ public:
+  void apply(const Definitions& definitions, model::Event event) {
+    const bool nests = definitions.stacked_types.contains(event.type) ||
+                       format::is_function_type(event.type) ||
+                       format::is_function_type(event.type - format::kLineTypeOffset);
+    const bool is_counter =
+        definitions.counter_types.contains(event.type) || definitions.real_types.contains(event.type);
+    if (is_counter || (!nests && !definitions.labelled_types.contains(event.type))) return;
+    if (!nests || event.value == 0) {
+      const auto latest = std::ranges::find(types_.rbegin(), types_.rend(), event.type);
+      if (latest != types_.rend()) types_.erase(std::next(latest).base());
+    }
+    if (event.value != 0) types_.push_back(event.type);
+  }
+
+  // Calls close(type) for each, from the latest.
+  template <typename Close>
+  void close_all(Close close) {
+    for (; !types_.empty(); types_.pop_back()) close(types_.back());
+  }
+
+ private:
+  std::vector<uint32_t> types_;
+};
+
+}  // namespace extrae::merge

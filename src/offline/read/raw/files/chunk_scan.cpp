@@ -1,0 +1,154 @@
+#include "offline/read/raw/files/chunk_scan.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "shared/format/checksum.h"
+#include "shared/format/file_header.h"
+#include "shared/format/record.h"
+
+namespace extrae::reader {
+namespace {
+
+using format::ChunkHeader;
+
+bool is_plausible(const ChunkHeader& header) {
+  const size_t slot_size = size_t{header.slot_kib} * 1024;
+  return header.magic == format::kChunkMagic && header.version == format::kVersion &&
+         slot_size >= format::kSmallSlotSize && slot_size <= format::kLargeSlotSize &&
+         slot_size % format::kSmallSlotSize == 0 && header.length <= slot_size - sizeof header &&
+         header.length % format::kWordSize == 0;
+}
+
+std::span<const std::byte> whole_records(std::span<const std::byte> records) {
+  size_t end = 0;
+  while (records.size() - end >= format::kWordSize) {
+    uint64_t head = 0;
+    std::memcpy(&head, records.data() + end, sizeof head);
+    const size_t size = format::record_size(head);
+    if (format::tag_of(head) == 0 || size > format::kMaxRecordSize || size > records.size() - end) break;
+    end += size;
+  }
+  return records.first(end);
+}
+
+FoundChunk found(const ChunkHeader& header, ChunkRef ref, bool is_verified) {
+  return {ref,
+          header.base_ticks,
+          header.stream,
+          header.sequence,
+          header.os_thread,
+          is_verified,
+          follows_overwritten(header) ? std::optional(records_missing_before(header)) : std::nullopt};
+}
+
+// Reads a file forwards through a buffer that holds any chunk.
+class Window {
+ public:
+  explicit Window(const io::File& file)
+      : file_(file), size_(file.size()), buffer_(std::min<uint64_t>(size_, 2 * format::kLargeSlotSize)) {}
+
+  uint64_t file_size() const { return size_; }
+
+  // Shorter than `size` only at the end of the file.
+  std::span<const std::byte> at(uint64_t offset, size_t size) {
+    size = std::min<uint64_t>(size, size_ - offset);
+    if (offset < begin_ || offset + size > begin_ + filled_) {
+      begin_ = offset;
+      // Small chunks are read many at a time, and large ones without overlap.
+      const size_t wanted = std::min<uint64_t>(
+          std::max(size + sizeof(ChunkHeader), format::kSmallSlotSize * 4), size_ - offset);
+      filled_ = file_.read_some(offset, std::span(buffer_).first(wanted));
+    }
+    return std::span(buffer_).subspan(offset - begin_, std::min<uint64_t>(size, begin_ + filled_ - offset));
+  }
+
+ private:
+  const io::File& file_;
+  uint64_t size_;
+  std::vector<std::byte> buffer_;
+  uint64_t begin_ = 0;
+  size_t filled_ = 0;
+};
+
+// A kill can end a write inside the header. The rest then reads as zeros, at the end of the file as in a
+// hole.
+ChunkHeader header_in(std::span<const std::byte> bytes) {
+  ChunkHeader header{};
+  std::memcpy(static_cast<void*>(&header), bytes.data(), bytes.size());
+  return header;
+}
+
+ChunkHeader read_slot_header(const io::File& file, uint64_t offset) {
+  ChunkHeader header{};
+  file.read_some(offset, io::writable_bytes_of(header));
+  return header;
+}
+
+bool is_same_chunk(const ChunkHeader& left, const ChunkHeader& right) {
+  return left.stream == right.stream && left.sequence == right.sequence &&
+         left.base_ticks == right.base_ticks && left.lost == right.lost && left.length <= right.length;
+}
+
+}  // namespace
+
+void scan_data_file(const io::File& file, uint64_t first_offset, uint32_t source, ChunkScan& scan,
+                    io::Progress& progress) {
+  Window window(file);
+  bool is_in_bad_range = false;
+  // Byte by byte through damage, since a careless copy may have shifted what follows.
+  for (uint64_t offset = first_offset; offset < window.file_size();) {
+    const std::span<const std::byte> start = window.at(offset, sizeof(ChunkHeader));
+    if (start.empty()) break;
+    const bool is_zero = start.front() == std::byte{0};
+    const ChunkHeader header = header_in(start);
+    if (is_plausible(header)) {
+      const auto bytes = window.at(offset, sizeof header + header.length);
+      const auto records = bytes.subspan(std::min(bytes.size(), sizeof header));
+      if (records.size() == header.length && header.checksum == format::chunk_checksum(header, records)) {
+        scan.chunks.push_back(found(header, {offset, source, header.length}, true));
+        is_in_bad_range = false;
+        offset += bytes.size();
+        progress.advance(bytes.size());
+        continue;
+      }
+      if (!records.empty() && records.size() < header.length) {
+        const auto length = static_cast<uint32_t>(whole_records(records).size());
+        scan.chunks.push_back(found(header, {offset, source, length}, false));
+      }
+      scan.bad_ranges.push_back({offset, true, header.stream, header.sequence});
+      is_in_bad_range = true;
+    } else if (!is_zero && !is_in_bad_range) {
+      scan.bad_ranges.push_back({.offset = offset});
+      is_in_bad_range = true;
+    }
+    ++offset;
+  }
+}
+
+void scan_live_file(const io::File& file, ChunkStore& store, ChunkScan& scan) {
+  std::vector<std::byte> buffer;
+  const uint64_t file_size = file.size();
+  for (uint64_t offset = format::kSmallSlotSize; offset < file_size;) {
+    const ChunkHeader before = read_slot_header(file, offset);
+    if (!is_plausible(before)) {
+      offset += format::kSmallSlotSize;
+      continue;
+    }
+    // A read is not atomic. Only between two others that agree with it is a header known not to be torn,
+    // and the records known to be that chunk's.
+    const ChunkHeader header = read_slot_header(file, offset);
+    if (is_plausible(header) && header.length > 0) {
+      buffer.resize(header.length);
+      buffer.resize(file.read_some(offset + sizeof header, buffer));
+      if (is_same_chunk(before, header) && is_same_chunk(header, read_slot_header(file, offset))) {
+        const auto records = whole_records(buffer);
+        scan.chunks.push_back(found(header, store.add_copy(header, records), false));
+        if (records.size() < header.length) scan.has_damaged_live_file = true;
+      }
+    }
+    offset += size_t{before.slot_kib} * 1024;
+  }
+}
+
+}  // namespace extrae::reader

@@ -1,0 +1,44 @@
+// Where chunks are read from: any number of raw files through a few descriptors, and copies of the chunks
+// that were found in live files, which may change or vanish at any moment.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "shared/format/chunk.h"
+#include "offline/io/scratch_file.h"
+
+namespace extrae::reader {
+
+struct ChunkRef {
+  uint64_t offset;  // of its header
+  uint32_t source;
+  uint32_t length;  // of its usable records, which is less than the header says if it was cut short
+};
+
+inline constexpr uint32_t kCopies = UINT32_MAX;
+inline bool is_copy(const ChunkRef& chunk) { return chunk.source == kCopies; }
+
+class ChunkStore {
+ public:
+  uint32_t add_file(std::string path);
+  ChunkRef add_copy(const format::ChunkHeader& header, std::span<const std::byte> records);
+
+  // `position` counts from the chunk's header.
+  void read(const ChunkRef& chunk, uint64_t position, std::span<std::byte> buffer);
+
+  // "path at offset N", for messages.
+  std::string describe(const ChunkRef& chunk) const;
+
+ private:
+  static constexpr size_t kMostOpenFiles = 16;
+
+  std::vector<std::string> paths_;
+  std::vector<std::pair<uint32_t, io::File>> open_files_;  // the last used comes first
+  io::ScratchFile copies_;
+};
+
+}  // namespace extrae::reader

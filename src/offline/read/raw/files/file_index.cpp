@@ -1,0 +1,163 @@
+#include "offline/read/raw/files/file_index.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "shared/format/totals.h"
+#include "offline/read/raw/files/chunk_scan.h"
+#include "offline/read/raw/files/totals_index.h"
+
+namespace extrae::reader {
+namespace {
+
+auto key_of(const FoundChunk& chunk) { return std::pair(chunk.stream, chunk.sequence); }
+
+bool is_whole(const FoundChunk& chunk) { return chunk.is_verified || is_copy(chunk.ref); }
+
+// A chunk is found twice when the process died between writing it out and reusing its slot, or went on adding
+// to it during its exit.
+void keep_best_copies(std::vector<FoundChunk>& chunks) {
+  std::ranges::sort(chunks, {}, [](const FoundChunk& chunk) {
+    return std::tuple(key_of(chunk), !is_whole(chunk), UINT32_MAX - chunk.ref.length, !chunk.is_verified);
+  });
+  const auto duplicates = std::ranges::unique(chunks, {}, key_of);
+  chunks.erase(duplicates.begin(), duplicates.end());
+}
+
+// A process may die after it has counted a slot as overwritten, and before it has emptied it.
+void drop_overwritten(std::vector<FoundChunk>& chunks) {
+  size_t kept = 0;
+  for (size_t index = 0; index < chunks.size(); ++index) {
+    const FoundChunk& chunk = chunks[index];
+    const bool is_counted = is_copy(chunk.ref) && index + 1 < chunks.size() &&
+                            chunks[index + 1].overwritten &&
+                            key_of(chunks[index + 1]) == std::pair(chunk.stream, chunk.sequence + 1);
+    if (!is_counted) chunks[kept++] = chunk;
+  }
+  chunks.resize(kept);
+}
+
+bool holds_totals(const FoundChunk& chunk) { return (chunk.stream & format::kTotalsBit) != 0; }
+
+// A profile keeps only the latest chunks of a stream, except for its definitions.
+uint64_t count_gaps(const std::vector<FoundChunk>& chunks, bool is_profile) {
+  uint64_t missing = 0;
+  for (size_t index = 0; index < chunks.size(); ++index) {
+    if (chunks[index].overwritten || (is_profile && chunks[index].stream != format::kDefinitionStream))
+      continue;
+    const bool is_first = index == 0 || chunks[index - 1].stream != chunks[index].stream;
+    missing += chunks[index].sequence - (is_first ? 0 : chunks[index - 1].sequence + 1);
+  }
+  return missing;
+}
+
+// A write that the end of the process cut off is no damage: the slot still had the whole chunk.
+bool is_made_good(const BadRange& range, const std::vector<FoundChunk>& chunks) {
+  const auto copies = std::ranges::equal_range(chunks, std::pair(range.stream, range.sequence), {}, key_of);
+  return range.has_header && !copies.empty() && is_whole(copies.front());
+}
+
+void report_damage(const RawFile& file, const ChunkScan& scan, uint64_t whole, io::Findings& findings) {
+  uint64_t missing = count_gaps(scan.chunks, file.is_profile);
+  if (has_ended_in_order(file) && file.status.chunks > whole) {
+    missing = std::max(missing, file.status.chunks - whole);
+  }
+  const auto bad = std::ranges::find_if(
+      scan.bad_ranges, [&](const BadRange& range) { return !is_made_good(range, scan.chunks); });
+  if (bad != scan.bad_ranges.end()) {
+    findings.damage(fmt::format("{} is damaged or cut short at offset {}: at least {} lost; the rest is used",
+                                file.path, bad->offset,
+                                io::counted(std::max<uint64_t>(missing, 1), "chunk")));
+  } else if (missing > 0) {
+    findings.damage(fmt::format("{} lacks {}; the rest is used", file.path, io::counted(missing, "chunk")));
+  }
+  if (scan.has_damaged_live_file) {
+    findings.damage(fmt::format("the live file of {} is damaged or cut short; the rest is used", file.path));
+  }
+}
+
+void report_losses(const RawFile& file, const std::vector<FoundChunk>& chunks, io::Findings& findings) {
+  uint64_t overwritten = 0;
+  for (const FoundChunk& chunk : chunks) overwritten += chunk.overwritten.value_or(0);
+  if (overwritten > 0) {
+    findings.warn(fmt::format("{} had a circular buffer, which overwrote its {} oldest records",
+                              describe_process(file), overwritten));
+  }
+  if (file.status.lost > 0) {
+    findings.warn(
+        fmt::format("{} lost {}: they could not be written, or were made by a signal handler or "
+                    "callback inside another call",
+                    describe_process(file), io::counted(file.status.lost, "record")));
+  }
+  if (file.status.refused > 0) {
+    findings.warn(fmt::format("{} dropped {} because of null or mismatched arguments", describe_process(file),
+                              io::counted(file.status.refused, "record")));
+  }
+}
+
+void report_ending(const RawFile& file, bool has_live_file, bool was_running, io::Findings& findings) {
+  const std::string process = describe_process(file);
+  if (file.has_damaged_status) {
+    findings.damage(file.path + " has a damaged status, so its task id and its losses are unknown");
+  } else if (was_running) {
+    findings.warn(process + " is still running; the trace has its events so far");
+  } else if (has_live_file) {
+    // It may just as well have left by exec or _exit.
+    findings.explain(process + " did not end normally; its buffers were recovered");
+  } else {
+    findings.damage(
+        fmt::format("{} did not end normally, and its last events are missing: its {} file is not in {}",
+                    process, format::kLiveExtension,
+                    file.live_directory.empty() ? "the directory of " + file.path
+                                                : file.live_directory + " on " + file.host));
+  }
+}
+
+}  // namespace
+
+FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io::Progress& progress,
+                     bool has_successor) {
+  ChunkScan scan;
+  const bool was_running = is_in_use(file);
+  const std::optional<LiveFile> live = open_live_file(file);
+  if (live) scan_live_file(live->file, store, scan);
+
+  const io::File data = io::File::open(file.path);
+  read_status(data, file);
+  scan.has_damaged_live_file = scan.has_damaged_live_file || (live && live->is_cut_short);
+  scan_data_file(data, file.header_size, store.add_file(file.path), scan, progress);
+
+  keep_best_copies(scan.chunks);
+  drop_overwritten(scan.chunks);
+  // The header may have been lost.
+  file.is_profile = file.is_profile || std::ranges::any_of(scan.chunks, holds_totals);
+  // Writes in progress look like damage.
+  if (!was_running) report_damage(file, scan, std::ranges::count_if(scan.chunks, is_whole), findings);
+  const bool has_left_by_exec = has_successor && live && !was_running && !file.has_damaged_status;
+  if (!has_ended_in_order(file) && !has_left_by_exec)
+    report_ending(file, live.has_value(), was_running, findings);
+  report_losses(file, scan.chunks, findings);
+
+  const auto first_totals = std::ranges::find_if(scan.chunks, holds_totals);
+  FileIndex index{.file = std::move(file),
+                  .definitions = {},
+                  .threads = {},
+                  .totals = index_totals({first_totals, scan.chunks.end()}, store),
+                  .was_running = was_running};
+  for (const FoundChunk& chunk : std::span(scan.chunks.begin(), first_totals)) {
+    if (chunk.stream == format::kDefinitionStream) {
+      index.definitions.chunks.push_back(chunk.ref);
+      continue;
+    }
+    if (index.threads.empty() || index.threads.back().id != chunk.stream) {
+      index.threads.push_back(
+          {.id = chunk.stream, .os_thread = chunk.os_thread, .first_ticks = chunk.base_ticks, .chunks = {}});
+    }
+    index.threads.back().chunks.push_back(chunk.ref);
+  }
+  return index;
+}
+
+}  // namespace extrae::reader

@@ -1,0 +1,40 @@
+// Everything that can be read of one process's recording, by stream and in order.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "offline/io/findings.h"
+#include "offline/io/progress.h"
+#include "offline/read/raw/files/chunk_store.h"
+#include "offline/read/raw/files/raw_file.h"
+
+namespace extrae::reader {
+
+struct StreamIndex {
+  uint32_t id = 0;
+  uint32_t os_thread = 0;
+  uint64_t first_ticks = 0;
+  std::vector<ChunkRef> chunks;
+};
+
+// A table of a profile. The stream's id is that of the thread that it belongs to, or 0.
+struct TotalsIndex {
+  StreamIndex parts;
+  bool is_whole = false;
+};
+
+struct FileIndex {
+  RawFile file;
+  StreamIndex definitions;
+  std::vector<StreamIndex> threads;  // by id; in a profile, what was in their slots
+  std::vector<TotalsIndex> totals{};
+  bool was_running = false;
+};
+
+// Verifies every chunk, and reports damage, losses and how the process ended. `has_successor` says that the
+// process went on in a later file, as after exec.
+FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings,
+                     io::Progress& progress = io::unwatched(), bool has_successor = false);
+
+}  // namespace extrae::reader

@@ -1,0 +1,24 @@
+// From what the user names (directories, .mpits lists, .mpit files) to the raw files to read. A file that
+// cannot be used is reported and left out.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "offline/io/findings.h"
+#include "offline/read/raw/files/runs.h"
+
+namespace extrae::reader {
+
+// One Run for each application, none of them empty. A directory or a list gives its latest run; named files
+// give themselves; "--" starts another application. Throws if nothing is usable.
+std::vector<Run> find_applications(const std::vector<std::string>& inputs, io::Findings& findings);
+
+// For a directory that holds the files of one job alone, whatever their runs. May be empty.
+Run read_whole_directory(const std::filesystem::path& directory, io::Findings& findings);
+
+// All runs of a directory or a list, the latest last. Files that cannot be read are reported and left out.
+std::vector<Run> list_runs(const std::string& input, io::Findings& findings);
+
+}  // namespace extrae::reader

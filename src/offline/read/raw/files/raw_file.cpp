@@ -1,0 +1,139 @@
+#include "offline/read/raw/files/raw_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "shared/format/checksum.h"
+#include "shared/format/output_lock.h"
+#include "offline/io/findings.h"
+#include "offline/io/text.h"
+
+namespace extrae::reader {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string text_of(std::span<const char> field) { return {field.begin(), std::ranges::find(field, '\0')}; }
+
+format::FileHeader read_checked_header(const io::File& data, const fs::path& path) {
+  format::FileHeader header{};
+  const size_t size = data.read_some(0, io::writable_bytes_of(header));
+  const auto refuse = [&](const std::string& reason) { throw io::Error(path.string() + " " + reason); };
+  if (size == 0) refuse("is empty");
+  if (size >= sizeof header.magic && header.magic != format::kDataMagic) {
+    refuse("is not a raw file of this SDK (those of BSC Extrae need its own mpi2prv)");
+  }
+  if (size < sizeof header) refuse("is cut short inside its header");
+  if (header.version > format::kVersion) {
+    refuse(
+        fmt::format("has raw format version {}, but this release reads up to version {}; use a newer release",
+                    header.version, format::kVersion));
+  }
+  if (header.version == 0 || header.size != sizeof header ||
+      header.checksum != format::file_header_checksum(io::writable_bytes_of(header))) {
+    refuse("has a damaged header");
+  }
+  return header;
+}
+
+}  // namespace
+
+RawFile read_raw_header(const fs::path& path) {
+  const io::File data = io::File::open(path);
+  const format::FileHeader header = read_checked_header(data, path);
+  RawFile file{.path = path,
+               .size = data.size(),
+               .header_size = header.size,
+
+               .file_id = header.file_id,
+               .run_id = header.run_id,
+               .process_key = header.process_key,
+               .family_key = header.family_key,
+               .clock_domain = header.clock_domain,
+               .outputs_key = header.outputs_key,
+               .descent_id = header.descent_id,
+               .overlap_id = header.overlap_id,
+               .is_founder = header.is_founder != 0,
+               .ancestor_keys = {header.ancestor_keys.begin(), std::ranges::find(header.ancestor_keys, 0)},
+               .start = header.start,
+               .tick_source = header.tick_source,
+               .pid = header.pid,
+               .parent_pid = header.parent_pid,
+               .fork_depth = header.fork_depth,
+               .host = io::as_one_line(text_of(header.host)),
+               .program = io::as_one_line(text_of(header.program)),
+               .live_directory = text_of(header.live_directory),
+               .is_profile = header.mode == format::Mode::kProfile};
+  read_status(data, file);
+  return file;
+}
+
+void read_status(const io::File& data, RawFile& file) {
+  // A read that meets a write may get some of each.
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    data.read_some(offsetof(format::FileHeader, status), io::writable_bytes_of(file.status));
+    file.has_damaged_status = file.status.checksum != format::status_checksum(file.status);
+    if (!file.has_damaged_status) return;
+  }
+  file.status = {};
+  file.status.task = format::kNoTask;
+}
+
+std::string prefix_of(const RawFile& file) {
+  const std::string name = fs::path(file.path).filename();
+  return name.substr(0, name.rfind('@'));
+}
+
+std::string describe_process(const RawFile& file) {
+  return fmt::format("{} (process {})", file.program, file.pid);
+}
+
+std::optional<LiveFile> open_live_file(const RawFile& file) {
+  const fs::path beside = fs::path(file.path).replace_extension(format::kLiveExtension);
+  // Another merge may move it between the first two tries.
+  for (const fs::path& path : {beside, fs::path(file.live_directory) / beside.filename(), beside}) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored)) continue;
+    try {
+      io::File live = io::File::open(path);
+      format::LiveHeader header{};
+      live.read_some(0, io::writable_bytes_of(header));
+      if (header.magic == format::kLiveMagic && header.file_id == file.file_id) {
+        const bool is_cut_short = live.size() < std::max<uint64_t>(header.size, sizeof header);
+        return LiveFile{path, std::move(live), is_cut_short};
+      }
+    } catch (const io::Error&) {
+      // Its process has just removed it, or it is another user's. The caller reports what that costs.
+      continue;
+    }
+  }
+  return std::nullopt;
+}
+
+// The data file's lock is seen from other hosts. The live file's outlasts a program that closes our
+// descriptors.
+bool is_in_use(const RawFile& file) {
+  try {
+    if (io::File::open(file.path).is_locked_by_another()) return true;
+  } catch (const io::Error&) {
+    return false;  // it has been removed
+  }
+  const std::optional<LiveFile> live = open_live_file(file);
+  return live && live->file.is_locked_by_another();
+}
+
+fs::path lock_path_of(const RawFile& file) {
+  return fs::path(file.path).replace_filename(fmt::format(".{}{}", file.outputs_key, format::kLockExtension));
+}
+
+void remove_raw_file(const RawFile& file) {
+  if (const std::optional<LiveFile> live = open_live_file(file)) fs::remove(live->path);
+  fs::remove(file.path);
+  const fs::path directory = fs::path(file.path).parent_path();
+  std::error_code not_empty;
+  if (directory.filename() == format::kRawDirectory || directory.filename() == format::kHiddenRawDirectory)
+    fs::remove(directory, not_empty);
+}
+
+}  // namespace extrae::reader

@@ -1,0 +1,76 @@
+// A raw data file, as far as its header tells. Raw files are untrusted input.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shared/format/file_header.h"
+#include "offline/io/file.h"
+
+namespace extrae::reader {
+
+struct RawFile {
+  std::string path;
+  uint64_t size = 0;  // when its header was read
+  uint32_t header_size = 0;
+  format::FileStatus status{};
+  bool has_damaged_status = false;
+  uint64_t file_id = 0;
+  uint64_t run_id = 0;
+  uint64_t process_key = 0;
+  uint64_t family_key = 0;
+  uint64_t clock_domain = 0;
+  uint64_t outputs_key = 0;
+  uint64_t descent_id = 0;
+  uint64_t overlap_id = 0;
+  bool is_founder = false;
+  std::vector<uint64_t> ancestor_keys;
+  format::ClockAnchor start{};
+  format::TickSource tick_source{};
+  uint32_t pid = 0;
+  uint32_t parent_pid = 0;
+  uint32_t fork_depth = 0;
+  std::string host;
+  std::string program;
+  std::string live_directory;
+  bool is_profile = false;
+};
+
+// Throws if it is not a raw file that this release can read.
+RawFile read_raw_header(const std::filesystem::path& path);
+
+// The process may have changed it since the header was read.
+void read_status(const io::File& data, RawFile& file);
+
+inline bool has_ended_in_order(const RawFile& file) { return file.status.end_ticks != 0; }
+
+// The EXTRAE_PROGRAM_NAME that it was made with.
+std::string prefix_of(const RawFile& file);
+
+// "program (process 123)", for messages.
+std::string describe_process(const RawFile& file);
+
+struct LiveFile {
+  std::filesystem::path path;
+  io::File file;
+  bool is_cut_short;
+};
+
+// The buffers that the process had when it died, or has now.
+std::optional<LiveFile> open_live_file(const RawFile& file);
+
+// Its process has it open. One that is exiting does so after its end in order.
+bool is_in_use(const RawFile& file);
+inline bool is_still_recording(const RawFile& file) { return !has_ended_in_order(file) && is_in_use(file); }
+
+inline bool names_outputs(const RawFile& file) { return file.overlap_id != 0; }
+// That of its outputs.
+std::filesystem::path lock_path_of(const RawFile& file);
+
+// With its live file, and its directory if that leaves it empty.
+void remove_raw_file(const RawFile& file);
+
+}  // namespace extrae::reader

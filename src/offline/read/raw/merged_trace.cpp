@@ -1,0 +1,241 @@
+#include "offline/read/raw/merged_trace.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "shared/format/catalogue.h"
+#include "offline/read/raw/clocks/causality.h"
+#include "offline/read/raw/clocks/clock_alignment.h"
+#include "offline/read/raw/rows/layout.h"
+#include "offline/read/raw/profile/merged_profile.h"
+#include "offline/read/raw/replay/playback.h"
+#include "offline/read/raw/replay/side_records.h"
+#include "offline/read/raw/survey/survey.h"
+#include "offline/read/raw/rows/thread_numbers.h"
+#include "offline/read/raw/rows/thread_tasks.h"
+#include "offline/read/raw/replay/time_slices.h"
+#include "offline/model/states.h"
+
+namespace extrae::merge {
+
+struct MergedTrace::Parts {
+  Options options;
+  io::Progress& progress;
+  io::Findings& findings;
+  reader::ChunkStore store{};
+  std::vector<Source> sources{};
+  std::vector<TaskPlan> tasks{};
+  Definitions definitions{};
+  View view = View::kThreads;
+  std::unique_ptr<Survey> survey{};
+  std::unique_ptr<Layout> layout{};
+  LevelTypes level_types{};
+  std::unique_ptr<MergedProfile> profile{};
+  model::Header header{};
+  bool has_replayed = false;
+};
+
+namespace {
+
+std::map<uint32_t, model::EventType> all_labels(Definitions& definitions, const Survey& survey,
+                                                io::Findings& findings) {
+  Labels& labels = definitions.labels;
+  definitions.code_locations.add_labels(labels);
+  definitions.code_locations.report(findings);
+  definitions.marks.add_labels(labels);
+  for (const uint32_t type : definitions.real_types.types()) labels.type(type).is_real = true;
+  for (const uint32_t type : definitions.stacked_types.types()) labels.mark_stacked(type);
+  for (const uint32_t type : survey.built_in_types) labels.add_built_in(type);
+  // Whether a region needs it shows only in the replay.
+  if (!definitions.regions.empty()) labels.add_built_in(format::kUnmeasuredType);
+  for (const uint32_t type : {format::kApplicationType, format::kProcessIdType, format::kParentProcessIdType,
+                              format::kForkDepthType}) {
+    labels.add_built_in(type);
+  }
+  return std::move(labels).finish(findings);
+}
+
+// Makes room before the run for the earliest time that a caller gave. False if there is no need.
+bool shift_origin(const Survey& survey, std::vector<Source>& sources, model::Header& header) {
+  const int64_t shift = -survey.tracks.earliest();
+  for (Source& source : sources) {
+    source.offset_ns += shift;
+    source.start += shift;
+  }
+  header.start_wall_ns -= std::min<uint64_t>(header.start_wall_ns, shift);
+  return shift > 0;
+}
+
+bool is_profile(const Source& source) { return source.index.file.is_profile; }
+
+[[noreturn]] void refuse_timeline(const std::vector<Source>& sources) {
+  throw io::Error(reader::describe_process(std::ranges::find_if(sources, is_profile)->index.file) +
+                  " ran with EXTRAE_MODE=profile, which keeps totals and no timeline; read them with `extrae "
+                  "report`, or `extrae merge -o NAME.html`");
+}
+
+// Each member has counted only what its own streams needed.
+void add_up(ReplayState& replay, io::Team& team) {
+  RegionRepairs& repairs = replay.repairs;
+  team.add_up({&repairs.stray_leaves, &repairs.closed_by_outer, &repairs.closed_at_the_end,
+               &repairs.closed_at_gaps, &replay.rounded_integers});
+}
+
+void report(const ReplayState& replay, io::Findings& findings) {
+  report_repairs(replay.repairs, findings);
+  if (const uint64_t rounded = replay.rounded_integers + replay.rounded_on_tracks) {
+    findings.warn("rounded " + io::counted(rounded, "integer") +
+                  " beyond 2^53 in types that also have real values");
+  }
+}
+
+}  // namespace
+
+MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Options& options,
+                         io::Progress& progress, io::Findings& findings)
+    : parts_(std::make_unique<Parts>(options, progress, findings)) {
+  Parts& parts = *parts_;
+  uint64_t bytes = 0;
+  for (const reader::Run& files : applications) {
+    for (const reader::RawFile& file : files) bytes += file.size;
+  }
+  progress.begin("verifying", bytes, io::Progress::Unit::kBytes);
+  for (uint32_t application = 0; application < applications.size(); ++application) {
+    std::map<uint64_t, uint64_t> last_start_ns;  // by process
+    for (const reader::RawFile& file : applications[application]) {
+      uint64_t& last = last_start_ns[file.process_key];
+      last = std::max(last, file.start.monotonic_ns);
+    }
+    for (const reader::RawFile& file : applications[application]) {
+      const bool has_successor = file.start.monotonic_ns < last_start_ns[file.process_key];
+      Source& source = parts.sources.emplace_back();
+      source.index = reader::index_file(file, parts.store, findings, progress, has_successor);
+      source.application = application;
+    }
+  }
+  const auto profiled = static_cast<size_t>(std::ranges::count_if(parts.sources, is_profile));
+  const size_t traced = parts.sources.size() - profiled;  // before a file becomes several tasks
+  if (profiled > 0 && !options.takes_profiles) refuse_timeline(parts.sources);
+  parts.definitions.code_locations.configure(options);
+  split_thread_tasks(parts.store, parts.sources);
+  parts.tasks = assign_tasks(parts.sources, findings);
+  number_threads_across_files(parts.tasks, parts.sources);
+  for (Source& source : parts.sources) {
+    source.number = static_cast<uint32_t>(&source - parts.sources.data());
+    read_definitions(parts.store, source, parts.definitions);
+    if (source.size_limit_ticks) {
+      findings.warn(reader::describe_process(source.index.file) +
+                    " stopped recording at its file-size limit");
+    }
+  }
+  parts.header.start_wall_ns = align_clocks(parts.sources, parts.tasks, options, findings);
+  parts.header.mpi = parts.definitions.communicators.finish(parts.tasks, findings);
+  parts.header.states = model::standard_states();
+  if (profiled == 0) return;
+  if (traced > 0) {
+    findings.note(
+        "added up the events of " + io::counted(traced, "raw file") +
+        " too, since the rest of the run is a profile; for a timeline, name only the traced .mpit files");
+  }
+  parts.profile = std::make_unique<MergedProfile>(parts.store, parts.sources, parts.definitions);
+  parts.header.profile = parts.profile.get();
+  const Survey& survey = parts.profile->take_survey(parts.tasks, options, parts.header, findings);
+  parts.header.types = all_labels(parts.definitions, survey, findings);
+}
+
+MergedTrace::~MergedTrace() = default;
+
+void MergedTrace::set_view(View view, uint32_t max_track_rows) {
+  Parts& parts = *parts_;
+  if (parts.profile != nullptr) return;
+  const bool is_first = parts.header.types.empty();
+  const uint32_t old_limit = std::exchange(parts.options.max_track_rows, max_track_rows);
+  // Most traces look the same in every view.
+  if (!is_first && parts.layout != nullptr &&
+      (old_limit == max_track_rows ||
+       parts.survey->tracks.lanes().size() <= std::min(old_limit, max_track_rows)) &&
+      (view == parts.view || (!parts.survey->has_virtual_threads && !parts.layout->shares_rows() &&
+                              parts.header.topology.threads.size() <= parts.options.max_rows))) {
+    return;
+  }
+  parts.view = view;
+  parts.layout = nullptr;
+  parts.header.topology = {};
+  const auto take_survey = [&parts](io::Findings& findings) {
+    parts.survey = nullptr;
+    parts.survey = std::make_unique<Survey>(survey(parts.store, parts.sources, parts.tasks, parts.definitions,
+                                                   parts.view, parts.options, parts.progress, findings));
+  };
+  io::Findings repeated;
+  take_survey(is_first ? parts.findings : repeated);
+  if (is_first && shift_hosts(*parts.survey, parts.tasks, parts.sources, parts.findings))
+    take_survey(repeated);
+  if (is_first && shift_origin(*parts.survey, parts.sources, parts.header)) take_survey(repeated);
+  parts.layout = std::make_unique<Layout>(*parts.survey, parts.tasks, parts.sources, view, parts.options,
+                                          parts.header.topology, parts.findings);
+  parts.definitions.communicators.list_for_paraver(parts.header.topology);
+  if (is_first) parts.header.types = all_labels(parts.definitions, *parts.survey, parts.findings);
+  parts.level_types.assign(parts.layout->track_levels(), parts.survey->tracks.types(), parts.header.types);
+  if (!is_first) return;
+  report_early_arrivals(*parts.survey, parts.findings);
+  parts.header.duration =
+      std::max<uint64_t>(std::ranges::max(parts.survey->ends_of_tasks), parts.survey->tracks.latest());
+  parts.header.event_count = parts.survey->events;
+  parts.header.message_count = parts.survey->messages.size();
+  if (const uint64_t unknown = parts.definitions.unknown_records + parts.survey->unknown_records) {
+    parts.findings.warn("left out " + io::counted(unknown, "record") +
+                        " of kinds that this release does not show; `extrae dump` prints them");
+  }
+}
+
+const model::Header& MergedTrace::header() const { return parts_->header; }
+
+std::optional<uint64_t> MergedTrace::start_of(uint32_t task) const {
+  const TaskPlan& plan = parts_->tasks[task];
+  if (plan.sources.empty()) return std::nullopt;
+  return parts_->sources[plan.sources.front()].start;
+}
+
+void MergedTrace::replay(model::Sink& sink) { replay_share(sink, Division::kByTask, io::alone()); }
+
+void MergedTrace::replay_share(model::Sink& sink, Division division, io::Team& team) {
+  if (parts_->profile != nullptr) refuse_timeline(parts_->sources);
+  constexpr size_t kBufferBudget = size_t{16} * 1024 * 1024;
+  std::vector<Entrance> entrances = order_of_entrance(parts_->sources);
+  TimeSlice slice;
+  if (division == Division::kByTime) {
+    slice = time_slice(parts_->store, parts_->sources, team.size() - 1 - team.rank(), team.size());
+  } else {
+    std::erase_if(entrances, [&](const Entrance& entrance) {
+      return entrance.source->task % team.size() != team.rank();
+    });
+  }
+  SliceGate gate(sink);
+  model::Sink& audience = slice.first > 0 ? gate : sink;
+  ReplayState state{.virtual_regions = {},
+                    .repairs = team.leads() ? parts_->survey->tracks.repairs() : RegionRepairs()};
+  SideRecords side_records({*parts_->survey, *parts_->layout, parts_->level_types, parts_->definitions,
+                            parts_->sources, parts_->header, parts_->view},
+                           state, audience);
+  Stage stage{
+      .store = parts_->store,
+      .definitions = parts_->definitions,
+      .layout = *parts_->layout,
+      .side_records = side_records,
+      .sink = audience,
+      .view = parts_->view,
+      .buffer_size = std::clamp<size_t>(kBufferBudget / (entrances.size() + 1), 1024, size_t{64} * 1024),
+      .replay = state,
+      .stacks = {},
+      .instant = {}};
+  Playback playback(stage, std::move(entrances));
+  if (slice.first > 0) playback.skip_until(slice.first - 1);
+  gate.open();
+  playback.play_until(slice.last);
+  side_records.emit_before(slice.last);
+  if (division == Division::kByTask) add_up(state, team);
+  if (!std::exchange(parts_->has_replayed, true)) report(state, parts_->findings);
+}
+
+}  // namespace extrae::merge

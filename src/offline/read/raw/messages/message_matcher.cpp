@@ -1,0 +1,212 @@
+#include "offline/read/raw/messages/message_matcher.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include "shared/format/payloads.h"
+#include "offline/read/raw/messages/end_queue.h"
+#include "offline/read/raw/messages/wildcard_receives.h"
+
+namespace extrae::merge {
+namespace {
+
+bool is_of_mpi(const MessageKey& key) {
+  return key.communicator >= kFirstMpiCommunicator && key.communicator != format::kFlowCommunicator;
+}
+
+class Unmatched {
+ public:
+  void add(const MessageKey& key) {
+    if (key.communicator == format::kFlowCommunicator) {
+      ++flows_;
+    } else if (count_++ == 0) {
+      example_ = key;
+    }
+  }
+
+  uint64_t flows() const { return flows_; }
+
+  void report(const std::string& kind, std::string_view lacking, io::Findings& findings) const {
+    if (count_ == 0) return;
+    const std::string tasks =
+        example_.sender == format::kAnyTask
+            ? "one for any task"
+            : fmt::format("from task {} to task {}", example_.sender, example_.receiver);
+    const std::string rest = example_.communicator == format::kUserCommunicator
+                                 ? fmt::format("and id {}", static_cast<int64_t>(example_.id))
+                                 : "in MPI";
+    findings.warn(fmt::format("left out {} with no matching {}, such as {} with tag {} {}",
+                              io::counted(count_, kind), lacking, tasks, example_.tag, rest));
+  }
+
+ private:
+  uint64_t count_ = 0;
+  uint64_t flows_ = 0;
+  MessageKey example_{};
+};
+
+using End = MessageMatcher::End;
+
+// A damaged count must not make a sum overflow.
+constexpr int64_t kMostSkipped = int64_t{1} << 40;
+
+bool involves(const MessageMatcher::Tasks& tasks, const MessageKey& key) {
+  return tasks.contains({key.application, key.sender}) || tasks.contains({key.application, key.receiver});
+}
+
+// Where a circular buffer took the first ends of a key, both sides still end with the same message.
+class TailAligner {
+ public:
+  TailAligner(const io::SpillSorter<End>& sends, const io::SpillSorter<End>& receives,
+              const MessageMatcher::Tasks& overwritten, const MessageMatcher::Tasks& unfinished)
+      : overwritten_(overwritten), unfinished_(unfinished) {
+    if (!overwritten.empty()) ahead_.emplace(EndQueue(sends), EndQueue(receives));
+  }
+
+  // Call it with the first key of the two queues. True if it may have dropped ends, which it does once for a
+  // key.
+  bool align(const MessageKey& key, EndQueue& sends, EndQueue& receives) {
+    if (!ahead_ || aligned_ == key || !is_of_mpi(key) || !involves(overwritten_, key)) return false;
+    aligned_ = key;
+    const uint64_t sent = ahead_->first.drop(key);
+    const uint64_t received = ahead_->second.drop(key);
+    const uint64_t pairs = involves(unfinished_, key) ? 0 : std::min(sent, received);
+    sends.drop(key, sent - pairs);
+    receives.drop(key, received - pairs);
+    unpaired_ += std::min(sent, received) - pairs;
+    return true;
+  }
+
+  void report(io::Findings& findings) const {
+    if (unpaired_ == 0) return;
+    findings.warn("left out " + io::counted(unpaired_, "MPI message") +
+                  " whose ends cannot be paired: a circular buffer lost the first ones, and a rank died "
+                  "before the last");
+  }
+
+ private:
+  const MessageMatcher::Tasks& overwritten_;
+  const MessageMatcher::Tasks& unfinished_;
+  std::optional<std::pair<EndQueue, EndQueue>> ahead_;  // they count a key's sends and receives
+  std::optional<MessageKey> aligned_;
+  uint64_t unpaired_ = 0;
+};
+
+MatchedMessage message_of(const End& send, const End& receive) {
+  // A send call may return after the receiver has the data.
+  const uint64_t departed = std::max(send.time, std::min(send.other_time, receive.time));
+  const uint64_t size =
+      is_of_mpi(send.key) && receive.size == format::kUnknownSize ? send.size : receive.size;
+  return {send.time,
+          departed,
+          send.order,
+          receive.time,
+          receive.other_time,
+          size,
+          send.lanes,
+          receive.lanes,
+          static_cast<uint32_t>(send.key.tag),
+          send.key.communicator};
+}
+
+// Takes ends from the front of the queues, and counts those that give no arrow or a doubtful one.
+class Pairing {
+ public:
+  void pair(EndQueue& sends, EndQueue& receives, io::SpillSorter<MatchedMessage>& messages) {
+    const End& send = *sends.front();
+    const End& receive = *receives.front();
+    if (send.skipped == 0 && receive.skipped == 0) {
+      const MatchedMessage message = message_of(send, receive);
+      unequal_ += is_of_mpi(send.key) && send.size != message.size ? 1 : 0;
+      messages.add(message);
+    } else if (send.skipped == 0 || receive.skipped == 0) {
+      ++half_recorded_;
+    }
+    const uint64_t count = std::min(sends.left(), receives.left());
+    sends.pop(count);
+    receives.pop(count);
+  }
+
+  void leave_out(bool is_send, EndQueue& ends) {
+    if (ends.front()->skipped == 0) (is_send ? lone_sends_ : lone_receives_).add(ends.front()->key);
+    ends.pop(ends.left());
+  }
+
+  void report(io::Findings& findings) const {
+    lone_sends_.report("send", "receive", findings);
+    lone_receives_.report("receive", "send", findings);
+    if (unequal_ > 0) {
+      findings.warn("drew " + io::counted(unequal_, "MPI message") +
+                    " whose two ends differ in size; unless the receives were truncated, the trace lacks an "
+                    "earlier end with the same ranks and tag, and these arrows are shifted");
+    }
+    if (half_recorded_ > 0) {
+      findings.note("drew no arrow for " + io::counted(half_recorded_, "MPI message") +
+                    " of which only one end was recorded, as across a pause");
+    }
+    if (lone_sends_.flows() > 0) {
+      findings.note("drew no arrow for " + io::counted(lone_sends_.flows(), "flow") +
+                    " that never ended, as when work is cancelled");
+    }
+    if (lone_receives_.flows() > 0) {
+      findings.warn("left out " + io::counted(lone_receives_.flows(), "end") +
+                    " of flows that had already ended, or that began before the recording");
+    }
+  }
+
+ private:
+  Unmatched lone_sends_;
+  Unmatched lone_receives_;
+  uint64_t unequal_ = 0;
+  uint64_t half_recorded_ = 0;
+};
+
+}  // namespace
+
+void MessageMatcher::add(bool is_send, End end) {
+  end.order = ++last_order_;
+  if (!is_send && is_of_mpi(end.key) && has_wildcard(end.key)) {
+    wildcards_.push_back(end);
+  } else {
+    (is_send ? sends_ : receives_).add(end);
+  }
+}
+
+void MessageMatcher::skip(bool is_send, End end, int64_t count) {
+  end.skipped = std::abs(std::clamp(count, -kMostSkipped, kMostSkipped));
+  if (count > 0) {
+    add(is_send, end);
+  } else if (count < 0 && is_send) {
+    end.order = EndQueue::kWithdrawal;
+    sends_.add(end);
+  }
+}
+
+void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findings& findings) && {
+  sends_.finish();
+  receives_.finish();
+  if (!wildcards_.empty()) receives_ = resolve_wildcards(sends_, receives_, wildcards_, sort_memory_);
+  EndQueue sends(sends_);
+  EndQueue receives(receives_);
+  TailAligner aligner(sends_, receives_, overwritten_, unfinished_);
+  Pairing pairing;
+  while (sends.front() != nullptr || receives.front() != nullptr) {
+    const bool is_send_first = receives.front() == nullptr ||
+                               (sends.front() != nullptr && sends.front()->key < receives.front()->key);
+    const MessageKey key = (is_send_first ? sends : receives).front()->key;
+    if (aligner.align(key, sends, receives)) continue;
+    if (!is_send_first && sends.front() != nullptr && sends.front()->key == key) {
+      pairing.pair(sends, receives, messages);
+    } else {
+      pairing.leave_out(is_send_first, is_send_first ? sends : receives);
+    }
+  }
+  messages.finish();
+  pairing.report(findings);
+  aligner.report(findings);
+}
+
+}  // namespace extrae::merge

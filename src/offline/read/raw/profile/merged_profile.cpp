@@ -1,0 +1,185 @@
+#include "offline/read/raw/profile/merged_profile.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "shared/format/catalogue.h"
+#include "shared/format/payloads.h"
+#include "offline/read/raw/profile/profile_traffic.h"
+#include "offline/read/raw/replay/region_stack.h"
+
+namespace extrae::merge {
+namespace {
+
+using format::Fault;
+using format::RowKind;
+using format::Total;
+using format::TotalKind;
+
+// The rows of many threads are laid out as tracks that come last.
+constexpr uint64_t kEndedThreadsTrack = format::kFiberTrackBit - 1;
+constexpr uint64_t kVirtualThreadsTrack = UINT64_MAX;
+
+RowKind kind_of(const Total& row) { return static_cast<RowKind>(row.key.type); }
+
+uint64_t track_of(const Total& row) {
+  if (kind_of(row) == RowKind::kTrack) return row.key.value;
+  return kind_of(row) == RowKind::kEndedThreads ? kEndedThreadsTrack : kVirtualThreadsTrack;
+}
+
+format::ThreadContext context_of(const Total& row) {
+  return {.row = kind_of(row) == RowKind::kChosen ? static_cast<uint32_t>(row.key.value) : format::kNoRow};
+}
+
+bool is_bookkeeping(uint32_t type) {
+  return type == format::kTraceStartType || type == format::kFlushType || type == format::kTracingType ||
+         type == format::kLostRecordsType || type == format::kOverwrittenRecordsType;
+}
+
+}  // namespace
+
+void MergedProfile::find_ends() {
+  for (Source& source : sources_) {
+    end_ticks_.push_back(last_ticks_of(store_, source));
+    source.end = time_of(source, end_ticks_.back());
+    duration_ = std::max(duration_, source.end);
+  }
+}
+
+// Totals do not say when their ticks passed, so they get the mean rate of the process's life.
+PartContext MergedProfile::context_for(const Source& source) const {
+  const uint64_t end_ticks = end_ticks_[&source - sources_.data()];
+  const uint64_t ticks = end_ticks - source.index.file.start.ticks;
+  const uint64_t time = source.end - source.start;
+  return {source, end_ticks,
+          ticks > 0 && time > 0 ? static_cast<double>(time) / static_cast<double>(ticks) : 1,
+          [](const Total&) { return 0; }};
+}
+
+// kNoLane for a track.
+LaneId MergedProfile::add_lane(Source& source, const reader::StreamIndex& owner, const Total& row) {
+  if (kind_of(row) >= RowKind::kTrack) {
+    survey_->tracks.lane_for(source.task, track_of(row), static_cast<int64_t>(source.start));
+    if (kind_of(row) == RowKind::kEndedThreads)
+      source.track_names[kEndedThreadsTrack] = io::counted(row.second, "later thread");
+    if (track_of(row) == kVirtualThreadsTrack) source.track_names[kVirtualThreadsTrack] = "Virtual threads";
+    return kNoLane;
+  }
+  const LaneId id =
+      survey_->threads(cpu_lane_key(source.task, thread_number(source, owner.id), context_of(row)));
+  Lane& lane = survey_->threads[id];
+  lane.first = std::min({lane.first, time_of(source, row.min), source.end});
+  lane.last = std::max(lane.last, source.end);
+  lane.has_content = lane.has_content || row.count > 0 || row.first > 0;
+  if (const auto name = source.thread_names.find(owner.id);
+      lane.name == nullptr && name != source.thread_names.end())
+    lane.name = &name->second;
+  if (thread_number(source, owner.id) != source.first_stream)
+    lane.creation_order = owner.os_thread - source.index.file.pid + 1;
+  return id;
+}
+
+uint32_t MergedProfile::thread_of(const Source& source, uint32_t stream, const Total& row) {
+  if (kind_of(row) < RowKind::kTrack)
+    return layout_->locate(source.task, thread_number(source, stream), context_of(row)).thread;
+  return layout_
+      ->track_place(survey_->tracks.lane_for(source.task, track_of(row), static_cast<int64_t>(source.start)))
+      .row;
+}
+
+void MergedProfile::survey_table(Source& source, const FoldedTable& table, Faults& faults) {
+  LaneId previous = kNoLane;
+  for (uint32_t index = 1; index < table.totals.end(); ++index) {
+    const Total& total = table.totals[index];
+    if (total.key.kind == TotalKind::kFault && total.key.type < faults.size())
+      faults[total.key.type] += total.count;
+    if (total.key.kind == TotalKind::kIntegers && is_bookkeeping(total.key.type))
+      survey_->built_in_types.insert(total.key.type);
+    if (total.key.kind != TotalKind::kRow) continue;
+    survey_->events += total.count;
+    const LaneId lane =
+        total.key.detail != format::kOtherDetail ? add_lane(source, table.owner, total) : kNoLane;
+    if (lane == kNoLane) continue;
+    if (previous != kNoLane && survey_->threads[previous].successor == kNoLane)
+      survey_->threads[previous].successor = lane;
+    previous = lane;
+  }
+}
+
+const Survey& MergedProfile::take_survey(const std::vector<TaskPlan>& tasks, const Options& options,
+                                         model::Header& header, io::Findings& findings) {
+  find_ends();
+  survey_ = std::make_unique<Survey>(empty_survey(tasks.size(), options));
+  ProfileTraffic traffic(tasks, definitions_.communicators);
+  Faults faults{};
+  uint64_t full_files = 0;
+  for (Source& source : sources_) {
+    const PartContext context = context_for(source);
+    bool has_overflowed = false;
+    const auto visit = [&](const FoldedTable& table) {
+      survey_table(source, table, faults);
+      translate(table, context, definitions_);
+      for (uint32_t index = 1; index < table.totals.end(); ++index) {
+        const format::TotalKey& key = table.totals[index].key;
+        traffic.add(source.task, table.totals[index]);
+        has_overflowed =
+            has_overflowed || key.detail == format::kOtherDetail ||
+            (key.kind == TotalKind::kBeyond && table.totals[key.parent].key.kind == TotalKind::kRow);
+      }
+    };
+    refold(store_, source, context.end_ticks, context.end_ticks, visit, findings);
+    full_files += has_overflowed ? 1 : 0;
+  }
+  if (full_files > 0) {
+    findings.warn("a table was full in " + io::counted(full_files, "raw file") +
+                  ", so some totals are together as (other); raise EXTRAE_PROFILE_ENTRIES");
+  }
+  report(faults, findings);
+  pairs_ = traffic.finish(findings);
+  layout_ = std::make_unique<Layout>(*survey_, tasks, sources_, View::kEverything, options, header.topology,
+                                     findings);
+  const std::vector<TrackLane>& tracks = survey_->tracks.lanes();
+  for (LaneId lane = 0; lane < tracks.size(); ++lane) {
+    if (tracks[lane].id == kEndedThreadsTrack || tracks[lane].id == kVirtualThreadsTrack)
+      pooled_threads_.push_back(layout_->track_place(lane).row);
+  }
+  header.duration = duration_;
+  header.event_count = survey_->events;
+  for (const model::PairTraffic& pair : pairs_) header.message_count += pair.is_one_sided ? 0 : pair.count;
+  return *survey_;
+}
+
+void MergedProfile::report(const Faults& faults, io::Findings& findings) {
+  const auto count = [&](Fault fault) { return faults[static_cast<size_t>(fault)]; };
+  const auto warn = [&](Fault fault, const char* verb, const char* noun, const char* rest) {
+    if (count(fault) > 0) findings.warn(verb + io::counted(count(fault), noun) + rest);
+  };
+  warn(Fault::kNoRoom, "left out ", "slice", " while too many were open; raise EXTRAE_PROFILE_ENTRIES");
+  report_repairs({count(Fault::kStrayLeave), count(Fault::kClosedByOuter), count(Fault::kOpenAtEnd)},
+                 findings);
+  warn(Fault::kStrayEnd, "left out ", "end", " with no beginning");
+  warn(Fault::kNotFinite, "left out ", "value", " of NaN or infinity");
+  warn(Fault::kUnknown, "left out ", "record", " of kinds that this release does not show");
+  warn(Fault::kOutOfOrder, "moved ", "placed record",
+       " to the time of an earlier call's, since a profile cannot sort them");
+}
+
+void MergedProfile::visit_parts(const std::function<void(const model::ProfilePart&)>& visit) {
+  io::Findings repeated;
+  for (const Source& source : sources_) {
+    PartContext context = context_for(source);
+    const double later = std::round(static_cast<double>(duration_ - source.end) / context.ns_per_tick);
+    const auto translate_and_visit = [&](const FoldedTable& table) {
+      context.thread_of = [&](const Total& row) { return thread_of(source, table.owner.id, row); };
+      visit(translate(table, context, definitions_));
+    };
+    refold(store_, source, context.end_ticks,
+           context.end_ticks + static_cast<uint64_t>(std::min(later, 0x1p62)), translate_and_visit, repeated);
+  }
+  model::ProfilePart unborn;
+  for (const model::State& state : layout_->unborn_states(duration_))
+    unborn.states.push_back({state.location.thread, state.state, state.end});
+  visit(unborn);
+}
+
+}  // namespace extrae::merge

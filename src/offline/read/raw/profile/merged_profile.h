@@ -1,0 +1,50 @@
+// Raw files as one profile. A process among them that was traced is folded here.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "offline/read/raw/rows/layout.h"
+#include "offline/read/raw/profile/profile_part.h"
+#include "offline/model/profile.h"
+
+namespace extrae::merge {
+
+class MergedProfile final : public model::Profile {
+ public:
+  // The sources must be aligned. They and the definitions must outlive it.
+  MergedProfile(reader::ChunkStore& store, std::vector<Source>& sources, Definitions& definitions)
+      : store_(store), sources_(sources), definitions_(definitions) {}
+
+  // Call once, first. It gives labels to the definitions, and to the header its topology and figures.
+  const Survey& take_survey(const std::vector<TaskPlan>& tasks, const Options& options, model::Header& header,
+                            io::Findings& findings);
+
+  void visit_parts(const std::function<void(const model::ProfilePart&)>& visit) override;
+  const std::vector<model::PairTraffic>& pairs() const override { return pairs_; }
+  const std::vector<uint32_t>& pooled_threads() const override { return pooled_threads_; }
+
+ private:
+  using Faults = std::array<uint64_t, static_cast<size_t>(format::Fault::kOutOfOrder) + 1>;
+
+  void find_ends();
+  PartContext context_for(const Source& source) const;
+  void survey_table(Source& source, const FoldedTable& table, Faults& faults);
+  LaneId add_lane(Source& source, const reader::StreamIndex& owner, const format::Total& row);
+  uint32_t thread_of(const Source& source, uint32_t stream, const format::Total& row);
+  static void report(const Faults& faults, io::Findings& findings);
+
+  reader::ChunkStore& store_;
+  std::vector<Source>& sources_;
+  Definitions& definitions_;
+  std::vector<uint64_t> end_ticks_;  // by source
+  uint64_t duration_ = 0;
+  std::unique_ptr<Survey> survey_;
+  std::unique_ptr<Layout> layout_;
+  std::vector<model::PairTraffic> pairs_;
+  std::vector<uint32_t> pooled_threads_;
+};
+
+}  // namespace extrae::merge

@@ -1,0 +1,110 @@
+// The regions that are open on one thread, virtual thread or track. Every leave goes through here, so that
+// all formats show the same repairs.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "offline/io/findings.h"
+#include "offline/model/trace.h"
+
+namespace extrae::merge {
+
+struct RegionRepairs {
+  uint64_t stray_leaves = 0;
+  uint64_t closed_by_outer = 0;
+  uint64_t closed_at_the_end = 0;
+  uint64_t closed_at_gaps = 0;
+};
+
+inline void report_repairs(const RegionRepairs& repairs, io::Findings& findings) {
+  if (repairs.stray_leaves > 0)
+    findings.warn("left out " + io::counted(repairs.stray_leaves, "leave") + " with no matching enter");
+  if (repairs.closed_by_outer > 0) {
+    findings.warn("closed " + io::counted(repairs.closed_by_outer, "region") +
+                  " with no leave where an enclosing one was left");
+  }
+  if (repairs.closed_at_gaps > 0) {
+    findings.note("closed " + io::counted(repairs.closed_at_gaps, "region") +
+                  " where records are missing, since the leave may be among those");
+  }
+  if (repairs.closed_at_the_end > 0) {
+    findings.note("closed " + io::counted(repairs.closed_at_the_end, "region") +
+                  " still open at the end of a thread or process");
+  }
+}
+
+struct OpenRegion {
+  uint32_t region = 0;
+  uint32_t type = 0;
+  model::Location location{};  // unless on a track
+  int64_t begin = 0;           // in ns, or in the survey in ticks
+};
+
+class RegionStack {
+ public:
+  // Its address is never taken: a wide load of what was just stored in parts stalls the processor.
+  [[gnu::always_inline]] void enter(OpenRegion region) {
+    const uint32_t number = region.region;
+    if (open_.size() >= kSearchedDepth) ++deep_counts_[number];
+    open_.emplace_back() = region;
+  }
+
+  // Calls cut(OpenRegion) for those inside the region, whose ends were not recorded, and then close() for
+  // itself.
+  template <typename Close, typename Cut>
+  void leave(uint32_t region, RegionRepairs& repairs, Close close, Cut cut) {
+    if (!contains(region)) {
+      ++repairs.stray_leaves;
+      return;
+    }
+    for (; open_.back().region != region; ++repairs.closed_by_outer) cut(pop());
+    close(pop());
+  }
+  template <typename Close>
+  void leave(uint32_t region, RegionRepairs& repairs, Close close) {
+    leave(region, repairs, close, close);
+  }
+
+  template <typename Close>
+  void close_all(RegionRepairs& repairs, Close close) {
+    repairs.closed_at_the_end += open_.size();
+    while (!open_.empty()) close(pop());
+  }
+
+  template <typename Close>
+  void close_at_gap(RegionRepairs& repairs, Close close) {
+    repairs.closed_at_gaps += open_.size();
+    while (!open_.empty()) close(pop());
+  }
+
+  bool empty() const { return open_.empty(); }
+  // From the outermost.
+  std::span<const OpenRegion> open() const { return open_; }
+
+ private:
+  // Deeper ones are counted by number, or many enters without leaves would make each stray leave slow.
+  static constexpr size_t kSearchedDepth = 64;
+
+  bool contains(uint32_t region) const {
+    if (!open_.empty() && open_.back().region == region) return true;
+    const auto searched = open().first(std::min(open_.size(), kSearchedDepth));
+    return deep_counts_.contains(region) ||
+           std::ranges::find(searched, region, &OpenRegion::region) != searched.end();
+  }
+
+  OpenRegion pop() {
+    const OpenRegion top = open_.back();
+    open_.pop_back();
+    if (open_.size() >= kSearchedDepth && --deep_counts_[top.region] == 0) deep_counts_.erase(top.region);
+    return top;
+  }
+
+  std::vector<OpenRegion> open_;
+  std::unordered_map<uint32_t, uint64_t> deep_counts_;
+};
+
+}  // namespace extrae::merge

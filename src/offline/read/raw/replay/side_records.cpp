@@ -1,0 +1,152 @@
+#include "offline/read/raw/replay/side_records.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+
+#include "shared/format/catalogue.h"
+#include "shared/format/payloads.h"
+#include "offline/model/unmeasured.h"
+
+namespace extrae::merge {
+
+SideRecords::SideRecords(const Prepared& prepared, ReplayState& replay, model::Sink& sink)
+    : prepared_(prepared),
+      layout_(prepared.layout),
+      replay_(replay),
+      sink_(sink),
+      states_(prepared.survey.states),
+      row_busy_until_(prepared.header.topology.threads.size()),
+      messages_(prepared.survey.messages),
+      track_events_(prepared.survey.tracks.events()) {
+  for (const model::State& state : layout_.unborn_states(prepared.header.duration)) sink.state(state);
+  for (const uint64_t end : prepared.survey.ends_of_tasks)
+    task_ends_.emplace_back(end, static_cast<uint32_t>(task_ends_.size()));
+  std::ranges::sort(task_ends_, std::greater());
+  for (const Source& source : prepared.sources) {
+    marks_.push_back({source.start, &source, false});
+    // A process that died has no end mark, which is how it shows.
+    if (has_ended_in_order(source.index.file)) marks_.push_back({source.end, &source, true});
+  }
+  std::ranges::stable_sort(marks_, {}, &ProcessMark::time);
+  std::ranges::reverse(marks_);
+}
+
+const StateSpan* SideRecords::next_state() const {
+  const StateSpan* next = states_.peek();
+  if (postponed_states_.empty() || (next != nullptr && *next < postponed_states_.top())) return next;
+  return &postponed_states_.top();
+}
+
+StateSpan SideRecords::take_state() {
+  const StateSpan* next = next_state();
+  const StateSpan span = *next;
+  if (next == states_.peek()) {
+    states_.pop();
+  } else {
+    postponed_states_.pop();
+  }
+  return span;
+}
+
+// At one time, states come first, then events, then the ends of regions left open, then messages.
+void SideRecords::emit_due(uint64_t time) {
+  while (true) {
+    const StateSpan* state = next_state();
+    const MatchedMessage* message = messages_.peek();
+    const TrackEvent* on_track = track_events_.peek();
+    const uint64_t state_due = state != nullptr ? state->begin : UINT64_MAX;
+    const uint64_t mark_due = marks_.empty() ? UINT64_MAX : marks_.back().time;
+    const uint64_t track_due = on_track != nullptr ? static_cast<uint64_t>(on_track->time) : UINT64_MAX;
+    const uint64_t end_due = task_ends_.empty() ? UINT64_MAX : task_ends_.back().first + 1;
+    const uint64_t message_due = message != nullptr ? message->departed + 1 : UINT64_MAX;
+    next_due_ = std::min({state_due, mark_due, track_due, end_due, message_due});
+    if (next_due_ > time || next_due_ == UINT64_MAX) return;
+
+    if (end_due == next_due_) {
+      close_virtual_regions(task_ends_.back().second, task_ends_.back().first);
+      task_ends_.pop_back();
+    } else if (message != nullptr && message_due == next_due_) {
+      emit_message(*message);
+      messages_.pop();
+    } else if (state_due == next_due_) {
+      emit_state(take_state());
+    } else if (mark_due == next_due_) {
+      emit_mark(marks_.back());
+      marks_.pop_back();
+    } else {
+      emit_track_instant();
+    }
+  }
+}
+
+void SideRecords::emit_track_instant() {
+  constexpr size_t kMostEventsAtOnce = 65536;
+  const TrackEvent first = *track_events_.peek();
+  const TrackPlace place = layout_.track_place(first.lane);
+  instant_.clear();
+  for (; track_events_.peek() != nullptr && instant_.size() < kMostEventsAtOnce; track_events_.pop()) {
+    const TrackEvent& next = *track_events_.peek();
+    if (next.time != first.time || next.lane != first.lane) break;
+    const auto [type, value] = next.event;
+    const bool needs_conversion = next.is_integer && prepared_.definitions.real_types.contains(type);
+    instant_.push_back({prepared_.level_types.type_on(place.level, type),
+                        needs_conversion ? as_real(value, replay_.rounded_on_tracks) : value});
+  }
+  sink_.events({place.row, model::kNoCpu}, static_cast<uint64_t>(first.time), instant_);
+}
+
+// In the thread view they have already ended, on the row of the thread that last worked for them.
+void SideRecords::close_virtual_regions(uint32_t task, uint64_t time) {
+  auto& stacks = replay_.virtual_regions;
+  for (auto entry = stacks.lower_bound({task, 0}); entry != stacks.end() && entry->first.first == task;
+       entry = stacks.erase(entry)) {
+    entry->second.close_all(replay_.repairs, [&](const OpenRegion& open) {
+      const std::array end{model::kUnmeasured, model::Event{open.type, 0}};
+      if (prepared_.view != View::kThreads) sink_.events(open.location, time, end);
+    });
+  }
+}
+
+// When threads are on one row at once, a state waits for the one that began before it.
+void SideRecords::emit_state(StateSpan span) {
+  if (!layout_.shows_states_of(span.lanes)) return;
+  const model::Location location = layout_.locate(span.lanes);
+  uint64_t& busy_until = row_busy_until_[location.thread];
+  if (span.begin >= busy_until) {
+    busy_until = span.end;
+    sink_.state({location, span.begin, span.end, static_cast<uint32_t>(span.state)});
+  } else if (span.end > busy_until) {
+    span.begin = busy_until;
+    postponed_states_.push(span);
+  }
+}
+
+void SideRecords::emit_mark(const ProcessMark& mark) {
+  const reader::RawFile& file = mark.source->index.file;
+  const std::array<model::Event, 4> events{{{format::kApplicationType, mark.is_end ? 0 : 1},
+                                            {format::kProcessIdType, file.pid},
+                                            {format::kParentProcessIdType, file.parent_pid},
+                                            {format::kForkDepthType, file.fork_depth}}};
+  sink_.events(layout_.locate(mark.source->task, thread_number(*mark.source, mark.source->first_stream), {}),
+               mark.time, std::span(events).first(mark.is_end ? 1 : events.size()));
+}
+
+void SideRecords::emit_message(const MatchedMessage& message) {
+  const uint64_t received = std::max(message.sent, message.received);
+  const bool is_flow = message.communicator == format::kFlowCommunicator;
+  const bool is_mpi = !is_flow && message.communicator != format::kUserCommunicator;
+  sink_.message(
+      {.sender = layout_.locate(message.sender),
+       .receiver = layout_.locate(message.receiver),
+       .sent = message.sent,
+       .received = received,
+       .departed = message.departed,
+       .awaited = is_mpi ? message.awaited : received,
+       .size = message.size,
+       .tag = message.tag,
+       .is_flow = is_flow,
+       .communicator = is_mpi ? message.communicator - kFirstMpiCommunicator : model::kNoCommunicator});
+}
+
+}  // namespace extrae::merge

@@ -1,0 +1,75 @@
+// The records that the survey has prepared, in order of time: states, messages, the events of tracks,
+// and each process's beginning and end. They are fed to the sink between the events of the second pass.
+#pragma once
+
+#include <cstdint>
+#include <queue>
+#include <vector>
+
+#include "offline/read/raw/rows/layout.h"
+#include "offline/read/raw/definitions/level_types.h"
+#include "offline/read/raw/replay/replay_state.h"
+#include "offline/read/raw/survey/survey.h"
+#include "offline/model/trace.h"
+
+namespace extrae::merge {
+
+// What the survey and the layout have made of the input.
+struct Prepared {
+  const Survey& survey;
+  const Layout& layout;
+  const LevelTypes& level_types;
+  const Definitions& definitions;
+  const std::vector<Source>& sources;
+  const model::Header& header;
+  View view;
+};
+
+class SideRecords {
+ public:
+  SideRecords(const Prepared& prepared, ReplayState& replay, model::Sink& sink);
+
+  // Everything that belongs before an event at `time`.
+  void emit_before(uint64_t time) {
+    if (time >= next_due_) emit_due(time);
+  }
+
+  // Between these two nothing is due, so streams may be played out of order.
+  void hold() { next_due_ = UINT64_MAX; }
+  void release() { next_due_ = 0; }
+
+ private:
+  struct ProcessMark {
+    uint64_t time;
+    const Source* source;
+    bool is_end;
+  };
+  struct Later {
+    bool operator()(const StateSpan& left, const StateSpan& right) const { return right < left; }
+  };
+
+  void emit_due(uint64_t time);
+  const StateSpan* next_state() const;
+  StateSpan take_state();
+  void emit_state(StateSpan span);
+  void emit_mark(const ProcessMark& mark);
+  void emit_message(const MatchedMessage& message);
+  void emit_track_instant();
+  void close_virtual_regions(uint32_t task, uint64_t time);
+
+  Prepared prepared_;
+  const Layout& layout_;
+  ReplayState& replay_;
+  model::Sink& sink_;
+  uint64_t next_due_ = 0;
+  io::SpillSorter<StateSpan>::Reader states_;
+  std::priority_queue<StateSpan, std::vector<StateSpan>, Later> postponed_states_;
+  std::vector<uint64_t> row_busy_until_;
+  std::vector<ProcessMark> marks_;  // the latest first
+  io::SpillSorter<MatchedMessage>::Reader messages_;
+  io::SpillSorter<TrackEvent>::Reader track_events_;
+  std::vector<model::Event> instant_;
+  std::vector<std::pair<uint64_t, uint32_t>> task_ends_;  // with their tasks, the latest first
+};
+
+}  // namespace extrae::merge

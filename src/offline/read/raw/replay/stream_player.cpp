@@ -1,0 +1,258 @@
+#include "offline/read/raw/replay/stream_player.h"
+
+#include <utility>
+
+#include "shared/format/code_addresses.h"
+#include "offline/read/raw/definitions/bookkeeping.h"
+#include "offline/read/raw/definitions/mpi_operations.h"
+#include "offline/model/unmeasured.h"
+
+namespace extrae::merge {
+
+StreamPlayer::StreamPlayer(Stage& stage, const Source& source, const reader::StreamIndex& stream)
+    : stage_(stage),
+      source_(source),
+      task_(source.task),
+      thread_(thread_number(source, stream.id)),
+      follows_values_(!source.gaps.empty()),
+      clock_(clock_for(source)),
+      cursor_(stage.store, stream, stage.buffer_size) {
+  cursor_.next();
+  latest_ticks_ = cursor_.record().ticks;
+  time_ = clock_.advance_to(latest_ticks_);
+}
+
+bool StreamPlayer::play_until(uint64_t limit) {
+  if (is_closing_) return close_regions(limit);
+  while (time_ <= limit) {
+    // A stream begins with the start of a chunk, which gives it its location.
+    switch (const reader::Record& record = cursor_.record(); record.tag) {
+      case format::Tag::kEvent: add_program_event(record); break;
+      case format::Tag::kEnter: enter(record.operand); break;
+      case format::Tag::kLeave: leave(record.operand); break;
+      default: play_other();
+    }
+    if (!cursor_.next()) {
+      end_instant();
+      return begin_closing() && close_regions(limit);
+    }
+    if (follows_gap(cursor_)) [[unlikely]] {
+      cut_at_gap();
+    }
+    // The same steps as in the survey, so that both passes give a record the same time.
+    latest_ticks_ = std::max(latest_ticks_, cursor_.record().ticks);
+    const uint64_t next_time = clock_.advance_to(latest_ticks_);
+    if (next_time != time_) end_instant();
+    time_ = next_time;
+  }
+  return true;
+}
+
+[[gnu::always_inline]] inline void StreamPlayer::add(model::Event event) {
+  constexpr size_t kMostEventsAtOnce = 65536;
+  if (stage_.instant.size() == kMostEventsAtOnce) end_instant();
+  stage_.instant.push_back(event);
+}
+
+[[gnu::always_inline]] inline void StreamPlayer::add_and_stack(model::Event event) {
+  if (carries_stack() && stage_.definitions.stacked_types.contains(event.type))
+    stage_.stacks.apply(stack_owner(), event);
+  add(event);
+}
+
+inline void StreamPlayer::add_program_event(const reader::Record& record) {
+  Definitions& definitions = stage_.definitions;
+  model::Event event{type_number(source_, record.operand), static_cast<int64_t>(record.value)};
+  const auto add_value = [&](model::Event value) {
+    if (follows_values_ && context_.mount != format::Mount::kResumed) [[unlikely]] {
+      values_.apply(definitions, value);
+    }
+    add_and_stack(value);
+  };
+  if (definitions.code_locations.holds_addresses(event.type)) [[unlikely]] {
+    if (event.type == format::kFunctionWithLineType) {
+      for (const model::Event& part : definitions.code_locations.events_for(source_.number, record))
+        add_value(part);
+      return;
+    }
+    event.value = definitions.code_locations.value_for(source_.number, with_type_number(source_, record));
+  }
+  if (event.type == format::kCommunicatorType) [[unlikely]] {
+    event.value = definitions.communicators.paraver_id(task_, event.value);
+  }
+  if (definitions.real_types.contains(event.type)) [[unlikely]] {
+    add({event.type, as_real(event.value, stage_.replay.rounded_integers)});
+    return;
+  }
+  add_value(event);
+}
+
+void StreamPlayer::play_other() {
+  const format::ThreadContext context = context_after(context_, cursor_);
+  if (!has_location_ || context != context_) change_context(context);
+  if (const auto event = bookkeeping_event(cursor_)) add(*event);
+  const reader::Record& record = cursor_.record();
+  switch (record.tag) {
+    case format::Tag::kCallStack:
+      for (const model::Event& event :
+           stage_.definitions.code_locations.events_of_stack(source_.number, record))
+        add(event);
+      break;
+    case format::Tag::kCollective:
+    case format::Tag::kTransfer: play_mpi_operation(); break;
+    case format::Tag::kRealEvent:
+    case format::Tag::kText:
+      if (const auto event = real_or_mark_event(stage_.definitions, source_, record)) add(*event);
+      break;
+    default: break;
+  }
+}
+
+// It began with the innermost region, if that is a call on this row.
+void StreamPlayer::play_mpi_operation() {
+  auto operation = mpi_operation(stage_.definitions.communicators, task_, cursor_.record());
+  if (!operation) return;
+  const auto& stacks = stage_.replay.virtual_regions;
+  const auto carried = context_.mount == format::Mount::kResumed ? stacks.find(stack_owner()) : stacks.end();
+  const auto open = (carried != stacks.end() ? carried->second : regions_).open();
+  const auto paradigm = open.empty() ? std::nullopt : model::paradigm_of(open.back().type);
+  const bool is_in_call = paradigm && open.back().location == location_;
+  operation->paradigm = paradigm.value_or(model::Paradigm::kMpi);
+  operation->thread = location_.thread;
+  operation->begin = is_in_call ? static_cast<uint64_t>(open.back().begin) : time_;
+  operation->end = time_;
+  stage_.sink.mpi_operation(*operation);
+}
+
+// A virtual thread's regions are known by their ids, since it may go on in another raw file.
+[[gnu::always_inline]] inline void StreamPlayer::enter(uint32_t region) {
+  const Regions::Meaning& meaning = region_meaning(stage_.definitions, source_, region);
+  const bool is_resumed = context_.mount == format::Mount::kResumed;
+  (is_resumed ? stage_.replay.virtual_regions[stack_owner()] : regions_)
+      .enter({is_resumed ? meaning.id : region, meaning.event.type, location_, static_cast<int64_t>(time_)});
+  add_and_stack(meaning.event);
+}
+
+// A virtual thread with nothing open lets the thread leave a region that it entered before resuming.
+inline void StreamPlayer::leave(uint32_t region) {
+  ReplayState& replay = stage_.replay;
+  const auto stack = context_.mount == format::Mount::kResumed ? replay.virtual_regions.find(stack_owner())
+                                                               : replay.virtual_regions.end();
+  if (stack == replay.virtual_regions.end()) {
+    regions_.leave(
+        region, replay.repairs, [&](const OpenRegion& open) { close(open); },
+        [&](OpenRegion open) { cut(open); });
+    return;
+  }
+  leave_on_virtual_thread(region, stack->second);
+  if (stack->second.empty()) replay.virtual_regions.erase(stack);
+}
+
+void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) {
+  const Regions::Meaning* meaning = stage_.definitions.regions.find(source_, region);
+  stack.leave(
+      meaning != nullptr ? meaning->id : UINT32_MAX, stage_.replay.repairs,
+      [&](const OpenRegion& open) { add_and_stack({open.type, 0}); },
+      [&](const OpenRegion& open) { cut_on_virtual_thread(open); });
+}
+
+// On the row where it began, which the thread may have left.
+[[gnu::always_inline]] inline void StreamPlayer::close(const OpenRegion& region) {
+  if (region.location == location_) [[likely]] {
+    add({region.type, 0});
+  } else {
+    close_elsewhere(region, true);
+  }
+}
+
+[[gnu::noinline]] void StreamPlayer::close_elsewhere(OpenRegion region, bool is_measured) {
+  end_instant();
+  const model::Location here = std::exchange(location_, region.location);
+  if (!is_measured) add(model::kUnmeasured);
+  add({region.type, 0});
+  end_instant();
+  location_ = here;
+}
+
+// Closes one whose end was not recorded.
+[[gnu::noinline]] void StreamPlayer::cut(const OpenRegion& region) {
+  if (region.location != location_) {
+    close_elsewhere(region, false);
+    return;
+  }
+  add(model::kUnmeasured);
+  stage_.instant.push_back({region.type, 0});  // add() might begin another record
+}
+
+void StreamPlayer::cut_on_virtual_thread(const OpenRegion& region) {
+  if (carries_stack()) stage_.stacks.apply(stack_owner(), {region.type, 0});
+  cut({.type = region.type, .location = location_});
+}
+
+// At the last record before the gap.
+[[gnu::noinline]] void StreamPlayer::cut_at_gap() {
+  cut_virtual_regions_if_missing(time_, time_ + 1);
+  values_.close_all([&](uint32_t type) { cut({.type = type, .location = location_}); });
+  regions_.close_at_gap(stage_.replay.repairs, [&](const OpenRegion& open) { cut(open); });
+}
+
+// Another thread may have worked for the virtual thread between the two times, and its records be missing.
+void StreamPlayer::cut_virtual_regions_if_missing(uint64_t from, uint64_t to) {
+  if (context_.mount != format::Mount::kResumed) return;
+  auto& stacks = stage_.replay.virtual_regions;
+  const auto stack = stacks.find(stack_owner());
+  if (stack == stacks.end()) return;
+  const auto begin = static_cast<uint64_t>(stack->second.open().front().begin);
+  if (!source_.virtual_thread_gaps.first_between(std::max(from, begin), to)) return;
+  stack->second.close_at_gap(stage_.replay.repairs,
+                             [&](const OpenRegion& open) { cut_on_virtual_thread(open); });
+  stacks.erase(stack);
+}
+
+// False if no region is open. A thread that did not end by itself lives as long as its process records.
+bool StreamPlayer::begin_closing() {
+  const auto& stacks = stage_.replay.virtual_regions;
+  if (const auto carried = stacks.find(stack_owner()); carries_stack() && carried != stacks.end())
+    carried_regions_.assign(carried->second.open().rbegin(), carried->second.open().rend());
+  const uint64_t end = source_.size_limit_ticks ? time_of(source_, *source_.size_limit_ticks) : source_.end;
+  if (cursor_.record().tag != format::Tag::kThreadEnd) time_ = std::max(time_, end);
+  is_closing_ = !regions_.empty() || !carried_regions_.empty() || source_.size_limit_ticks;
+  return is_closing_;
+}
+
+// True if it is too early.
+bool StreamPlayer::close_regions(uint64_t limit) {
+  if (time_ > limit) return true;
+  const auto cut_here = [&](uint32_t type) { cut({.type = type, .location = location_}); };
+  for (const OpenRegion& open : carried_regions_) cut_here(open.type);
+  if (source_.size_limit_ticks) values_.close_all(cut_here);
+  regions_.close_all(stage_.replay.repairs, [&](const OpenRegion& open) { cut(open); });
+  end_instant();
+  return false;
+}
+
+void StreamPlayer::change_context(const format::ThreadContext& context) {
+  cut_virtual_regions_if_missing(time_, time_ + 1);
+  if (context.row != context_.row) values_ = {};
+  if (carries_stack()) {
+    const auto open = stage_.stacks.open_values(stack_owner());
+    for (size_t depth = open.size(); depth-- > 0;) add({open[depth].type, 0});
+  }
+  end_instant();
+  context_ = context;
+  location_ = stage_.layout.locate(task_, thread_, context);
+  has_location_ = true;
+  if (carries_stack()) {
+    for (const model::Event& event : stage_.stacks.open_values(stack_owner())) add(event);
+  }
+  cut_virtual_regions_if_missing(0, time_);
+}
+
+inline void StreamPlayer::end_instant() {
+  if (stage_.instant.empty()) return;
+  stage_.side_records.emit_before(time_);
+  stage_.sink.events(location_, time_, stage_.instant);
+  stage_.instant.clear();
+}
+
+}  // namespace extrae::merge

@@ -1,0 +1,84 @@
+// The second pass over one stream: gives its events to the sink, a stretch of time at a go.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "offline/read/raw/definitions/definitions.h"
+#include "offline/read/raw/rows/layout.h"
+#include "offline/read/raw/definitions/open_values.h"
+#include "offline/read/raw/replay/side_records.h"
+#include "offline/read/raw/replay/virtual_stacks.h"
+#include "offline/model/trace.h"
+#include "offline/read/raw/files/cursor.h"
+
+namespace extrae::merge {
+
+// What all players of one replay share.
+struct Stage {
+  reader::ChunkStore& store;
+  Definitions& definitions;
+  const Layout& layout;
+  SideRecords& side_records;
+  model::Sink& sink;
+  View view;
+  size_t buffer_size;
+  ReplayState& replay;
+  VirtualStacks stacks;
+  std::vector<model::Event> instant;  // the events of one thread at one time
+};
+
+class StreamPlayer {
+ public:
+  // The stream must have a chunk.
+  StreamPlayer(Stage& stage, const Source& source, const reader::StreamIndex& stream);
+
+  // Plays the records up to and including `limit`. False when the stream has ended.
+  bool play_until(uint64_t limit);
+
+  // Of the record that comes next.
+  uint64_t time() const { return time_; }
+
+ private:
+  void add(model::Event event);
+  void add_and_stack(model::Event event);
+  void add_program_event(const reader::Record& record);
+  void play_other();
+  void play_mpi_operation();
+  void enter(uint32_t region);
+  void leave(uint32_t region);
+  void leave_on_virtual_thread(uint32_t region, RegionStack& stack);
+  void cut_on_virtual_thread(const OpenRegion& region);
+  void close(const OpenRegion& region);
+  void close_elsewhere(OpenRegion region, bool is_measured);
+  void cut(const OpenRegion& region);
+  void cut_at_gap();
+  void cut_virtual_regions_if_missing(uint64_t from, uint64_t to);
+  bool begin_closing();
+  bool close_regions(uint64_t limit);
+  void change_context(const format::ThreadContext& context);
+  bool carries_stack() const {
+    return stage_.view == View::kThreads && context_.mount == format::Mount::kResumed;
+  }
+  VirtualStacks::Owner stack_owner() const { return {task_, context_.virtual_thread}; }
+  void end_instant();
+
+  Stage& stage_;
+  const Source& source_;
+  uint32_t task_;
+  uint32_t thread_;
+  bool follows_values_;
+  StreamClock clock_;
+  uint64_t latest_ticks_ = 0;
+  uint64_t time_ = 0;
+  format::ThreadContext context_;
+  bool has_location_ = false;
+  model::Location location_;
+  RegionStack regions_;                      // its own, as opposed to a virtual thread's
+  OpenValues values_;                        // likewise
+  std::vector<OpenRegion> carried_regions_;  // a virtual thread's that are on its row when the stream ends
+  bool is_closing_ = false;                  // only the ends of open regions remain
+  reader::Cursor cursor_;
+};
+
+}  // namespace extrae::merge

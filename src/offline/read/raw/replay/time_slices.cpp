@@ -1,0 +1,74 @@
+#include "offline/read/raw/replay/time_slices.h"
+
+#include <algorithm>
+
+#include "offline/io/file.h"
+
+namespace extrae::merge {
+namespace {
+
+// A chunk, whose records are taken to be spread evenly until the next one.
+struct Stretch {
+  uint64_t begin;
+  uint64_t end;
+  uint64_t bytes;
+};
+
+std::vector<Stretch> stretches_of(reader::ChunkStore& store, const std::vector<Source>& sources) {
+  std::vector<Stretch> stretches;
+  for (const Source& source : sources) {
+    for (const reader::StreamIndex& stream : source.index.threads) {
+      StreamClock clock = clock_for(source);
+      for (const reader::ChunkRef& chunk : stream.chunks) {
+        format::ChunkHeader header{};
+        store.read(chunk, 0, io::writable_bytes_of(header));
+        const uint64_t begin = clock.advance_to(header.base_ticks);
+        if (&chunk != stream.chunks.data()) stretches.back().end = begin;
+        stretches.push_back({begin, std::max(begin, source.end), chunk.length});
+      }
+    }
+  }
+  return stretches;
+}
+
+uint64_t bytes_before(const std::vector<Stretch>& stretches, uint64_t time) {
+  uint64_t bytes = 0;
+  for (const Stretch& stretch : stretches) {
+    if (time > stretch.end) {
+      bytes += stretch.bytes;
+    } else if (time > stretch.begin) {
+      const double part =
+          static_cast<double>(time - stretch.begin) / static_cast<double>(stretch.end - stretch.begin);
+      bytes += static_cast<uint64_t>(part * static_cast<double>(stretch.bytes));
+    }
+  }
+  return bytes;
+}
+
+// The earliest time after 0 that has `index` of `count` parts before it.
+uint64_t boundary(const std::vector<Stretch>& stretches, uint32_t index, uint32_t count) {
+  const uint64_t wanted = bytes_before(stretches, UINT64_MAX) / count * index;
+  uint64_t low = 1;
+  for (uint64_t high = UINT64_MAX - 1; low < high;) {
+    const uint64_t middle = low + (high - low) / 2;
+    if (bytes_before(stretches, middle) < wanted) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+}  // namespace
+
+TimeSlice time_slice(reader::ChunkStore& store, const std::vector<Source>& sources, uint32_t index,
+                     uint32_t count) {
+  const std::vector<Stretch> stretches = stretches_of(store, sources);
+  TimeSlice slice;
+  if (index > 0) slice.first = boundary(stretches, index, count);
+  if (index + 1 < count) slice.last = boundary(stretches, index + 1, count) - 1;
+  return slice;
+}
+
+}  // namespace extrae::merge

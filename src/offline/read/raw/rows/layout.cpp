@@ -1,0 +1,154 @@
+#include "offline/read/raw/rows/layout.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "offline/read/raw/definitions/level_types.h"
+#include "offline/read/raw/definitions/properties.h"
+#include "offline/model/states.h"
+
+namespace extrae::merge {
+namespace {
+
+void add_tasks_and_nodes(const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
+                         model::Topology& topology) {
+  std::map<std::string, uint32_t> node_of_host;
+  for (const TaskPlan& task : tasks) {
+    model::Task& added = topology.tasks.emplace_back(model::Task{.application = task.application});
+    if (task.sources.empty()) continue;
+    const reader::RawFile& file = sources[task.sources.front()].index.file;
+    added.node =
+        node_of_host.try_emplace(file.host, static_cast<uint32_t>(node_of_host.size())).first->second;
+    added.pid = file.pid;
+    added.name = file.program;
+    if (added.node == topology.nodes.size()) topology.nodes.push_back({.name = file.host});
+    add_properties(sources[task.sources.front()], added, topology.nodes[added.node]);
+  }
+}
+
+// As in Extrae, each row of the thread view is a CPU of its node. Returns the CPU of each row.
+std::vector<uint32_t> number_cpus(const RowPlan& threads, model::Topology& topology) {
+  for (const Row& row : threads.rows) ++topology.nodes[topology.tasks[row.task].node].cpus;
+  std::vector<uint32_t> next_of_node{0};
+  for (const model::Node& node : topology.nodes) next_of_node.push_back(next_of_node.back() + node.cpus);
+  std::vector<uint32_t> cpus;
+  cpus.reserve(threads.rows.size());
+  for (const Row& row : threads.rows) cpus.push_back(next_of_node[topology.tasks[row.task].node]++);
+  return cpus;
+}
+
+// Threads that keep a row keep the name that they have in the thread view.
+RowPlan plan_task_view(const Survey& survey, const RowPlan& thread_view, const std::vector<TaskPlan>& tasks,
+                       const std::vector<Source>& sources, uint32_t max_rows) {
+  const Lanes& lanes = survey.task_view_rows;
+  RowPlan plan = plan_rows(lanes, tasks, sources, View::kTasks, max_rows);
+  if (plan.rows_before_sharing > 0 || thread_view.rows_before_sharing > 0) return plan;
+  for (LaneId id = 0; id < lanes.size(); ++id) {
+    std::string& name = plan.rows[plan.row_of_lane[id]].name;
+    if (lanes[id].key.kind == LaneKind::kVirtualThread || !name.empty()) continue;
+    name = thread_view.rows[thread_view.row_of_lane[survey.threads.find(lanes[id].key)]].name;
+  }
+  return plan;
+}
+
+void report_sharing(const RowPlan& threads, const TrackRows& tracks, View view, const Options& options,
+                    io::Findings& findings) {
+  const uint32_t max_rows = options.max_rows;
+  const bool is_paraver = view != View::kEverything;
+  const size_t track_count = tracks.place_of_lane.size();
+  if (is_paraver && threads.rows.size() + tracks.rows.size() > max_rows)
+    return;  // the output will be refused
+  if (threads.rows_before_sharing > 0) {
+    findings.warn(fmt::format(
+        "{} rows are more than Paraver's {}, so threads whose lives do not overlap share {}",
+        threads.rows_before_sharing + track_count, max_rows, io::counted(threads.rows.size(), "row")));
+  }
+  if (tracks.rows.size() == track_count) return;
+  const std::string others =
+      is_paraver ? fmt::format("use copies of the event types, numbered from {}", LevelTypes::kFirstCopy)
+                 : "have string parameters in place of regions";
+  const std::string how = tracks.levels == 1
+                              ? "those whose lives do not overlap take turns"
+                              : fmt::format("up to {} are on a row at once, and all but the first of them {}",
+                                            tracks.levels, others);
+  const std::string why =
+      is_paraver ? fmt::format("Paraver loads at most {} rows", max_rows)
+                 : fmt::format("OTF2's readers need an open file for each row, and tracks get at most {}",
+                               options.max_track_rows);
+  findings.warn(fmt::format("{}, so {} share {}: {}", why, io::counted(track_count, "track"),
+                            io::counted(tracks.rows.size(), "row"), how));
+}
+
+}  // namespace
+
+Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
+               View view, const Options& options, model::Topology& topology, io::Findings& findings)
+    : survey_(survey), view_(view) {
+  add_tasks_and_nodes(tasks, sources, topology);
+  const std::vector<TrackLane>& track_lanes = survey.tracks.lanes();
+  // Tracks may claim up to half of the rows, and then get all that the threads leave.
+  const auto thread_rows =
+      static_cast<uint32_t>(options.max_rows - std::min<size_t>(track_lanes.size(), options.max_rows / 2));
+  RowPlan plan = plan_rows(survey.threads, tasks, sources, view == View::kTasks ? View::kThreads : view,
+                           thread_rows, options.skips_launchers);
+  std::vector<uint32_t> cpu_of_row = number_cpus(plan, topology);
+  for (const uint32_t row : plan.row_of_lane) cpu_of_lane_.push_back(cpu_of_row[row]);
+  if (view == View::kTasks) {
+    std::vector<uint32_t> first_cpu_of_task(tasks.size());
+    for (size_t row = plan.rows.size(); row-- > 0;) first_cpu_of_task[plan.rows[row].task] = cpu_of_row[row];
+    plan = plan_task_view(survey, plan, tasks, sources, thread_rows);
+    cpu_of_row.clear();
+    for (const Row& row : plan.rows) cpu_of_row.push_back(first_cpu_of_task[row.task]);
+  }
+  const uint64_t rows_left = options.max_rows - std::min<size_t>(plan.rows.size(), options.max_rows);
+  TrackRows tracks = plan_track_rows(track_lanes, tasks, sources,
+                                     view == View::kEverything ? options.max_track_rows : rows_left);
+  shares_rows_ = plan.rows_before_sharing > 0 || tracks.rows.size() < track_lanes.size();
+  report_sharing(plan, tracks, view, options, findings);
+  add_rows(std::move(plan), std::move(tracks), cpu_of_row, topology);
+  if (options.names_rows) return;
+  for (model::Thread& thread : topology.threads) thread.name.clear();
+}
+
+// In each task, the tracks follow the threads.
+void Layout::add_rows(RowPlan threads, TrackRows tracks, const std::vector<uint32_t>& cpu_of_row,
+                      model::Topology& topology) {
+  const auto add = [&](model::Thread thread) {
+    ++topology.tasks[thread.task].thread_count;
+    topology.threads.push_back(std::move(thread));
+    return static_cast<uint32_t>(topology.threads.size() - 1);
+  };
+  std::vector<uint32_t> track_rows;
+  const auto add_tracks_before = [&](uint32_t task) {
+    while (track_rows.size() < tracks.rows.size() && tracks.rows[track_rows.size()].task < task)
+      track_rows.push_back(add(std::move(tracks.rows[track_rows.size()])));
+  };
+  for (Row& row : threads.rows) {
+    add_tracks_before(row.task);
+    row_starts_.push_back({add({.task = row.task, .name = std::move(row.name), .is_virtual = row.is_virtual}),
+                           row.first, cpu_of_row[row_starts_.size()]});
+  }
+  add_tracks_before(UINT32_MAX);
+  is_guest_ = std::move(threads.is_guest);
+  for (const uint32_t row : threads.row_of_lane) row_of_lane_.push_back(row_starts_[row].row);
+  for (const auto& [row, level] : tracks.place_of_lane) track_places_.push_back({track_rows[row], level});
+  track_levels_ = tracks.levels;
+}
+
+model::Location Layout::locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const {
+  const Lanes& rows = view_ == View::kTasks ? survey_.task_view_rows : survey_.threads;
+  return locate({rows.find(row_lane_key(view_, task, stream, context)),
+                 survey_.threads.find(cpu_lane_key(task, stream, context))});
+}
+
+std::vector<model::State> Layout::unborn_states(uint64_t duration) const {
+  std::vector<model::State> states;
+  for (const auto& [row, time, cpu] : row_starts_) {
+    const uint64_t end = std::min(time, duration);
+    if (end > 0) states.push_back({{row, cpu}, 0, end, model::kNotCreatedState});
+  }
+  return states;
+}
+
+}  // namespace extrae::merge

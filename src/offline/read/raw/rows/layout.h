@@ -1,0 +1,56 @@
+// The trace's nodes, tasks and rows, and the way from a lane to its place among them.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "offline/io/findings.h"
+#include "offline/read/raw/rows/row_plan.h"
+#include "offline/read/raw/survey/survey.h"
+#include "offline/read/raw/rows/track_rows.h"
+#include "offline/model/trace.h"
+
+namespace extrae::merge {
+
+class Layout {
+ public:
+  // Fills in `topology`. The survey must outlive this object.
+  Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
+         View view, const Options& options, model::Topology& topology, io::Findings& findings);
+
+  model::Location locate(LanePair lanes) const {
+    if ((lanes.row & kTrackLaneBit) != 0) return {track_place(lanes.row & ~kTrackLaneBit).row, model::kNoCpu};
+    return {row_of_lane_[lanes.row], cpu_of_lane_[lanes.cpu]};
+  }
+  model::Location locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const;
+
+  TrackPlace track_place(LaneId lane) const { return track_places_[lane]; }
+  uint32_t track_levels() const { return track_levels_; }
+
+  bool shares_rows() const { return shares_rows_; }
+  bool shows_states_of(LanePair lanes) const { return !is_guest_[lanes.row]; }
+
+  // The "Not created" state of each row that starts late, until its start or for the whole trace.
+  std::vector<model::State> unborn_states(uint64_t duration) const;
+
+ private:
+  void add_rows(RowPlan threads, TrackRows tracks, const std::vector<uint32_t>& cpu_of_row,
+                model::Topology& topology);
+
+  const Survey& survey_;
+  View view_;
+  bool shares_rows_ = false;
+  std::vector<uint32_t> row_of_lane_;
+  std::vector<uint32_t> cpu_of_lane_;
+  std::vector<bool> is_guest_;
+  std::vector<TrackPlace> track_places_;
+  uint32_t track_levels_ = 1;
+  struct RowStart {
+    uint32_t row;
+    uint64_t time;
+    uint32_t cpu;
+  };
+  std::vector<RowStart> row_starts_;
+};
+
+}  // namespace extrae::merge

@@ -1,0 +1,120 @@
+#include "offline/read/raw/rows/tasks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <unordered_map>
+
+#include "offline/read/raw/options.h"
+
+namespace extrae::merge {
+namespace {
+
+// A search, because a workflow has an application for each of its tasks.
+std::span<const Source> sources_of(const std::vector<Source>& sources, uint32_t application) {
+  return std::ranges::equal_range(sources, application, {}, &Source::application);
+}
+
+// One plan for each process, with its claim as the address.
+std::vector<TaskPlan> group_by_process(const std::vector<Source>& sources, uint32_t application) {
+  std::vector<TaskPlan> processes;
+  std::unordered_map<uint64_t, size_t> by_key;
+  for (const Source& source : sources_of(sources, application)) {
+    const reader::RawFile& file = source.index.file;
+    const auto known = by_key.find(file.process_key);
+    // A process that starts again under another id is another task.
+    const bool continues = known != by_key.end() && (file.status.task == format::kNoTask ||
+                                                     processes[known->second].address == format::kNoTask ||
+                                                     processes[known->second].address == file.status.task);
+    if (!continues) {
+      by_key[file.process_key] = processes.size();
+      processes.push_back({.application = application, .address = format::kNoTask, .sources = {}});
+    }
+    TaskPlan& process = processes[by_key[file.process_key]];
+    process.sources.push_back(static_cast<uint32_t>(&source - sources.data()));
+    if (file.status.task != format::kNoTask) process.address = file.status.task;
+  }
+  return processes;
+}
+
+// The first to claim an id gets it, and the others take the lowest ids that are left.
+std::map<uint32_t, TaskPlan> place(std::vector<TaskPlan> processes, uint32_t declared,
+                                   io::Findings& findings) {
+  std::map<uint32_t, TaskPlan> placed;
+  std::vector<TaskPlan> waiting;
+  for (TaskPlan& process : processes) {
+    if (process.address != format::kNoTask && !placed.contains(process.address)) {
+      placed[process.address] = std::move(process);
+    } else {
+      waiting.push_back(std::move(process));
+    }
+  }
+  uint32_t free_id = 0;
+  uint32_t spare_id = declared;  // a repeat must not pass for a task that is missing
+  uint64_t repeats = 0;
+  for (TaskPlan& process : waiting) {
+    const bool is_repeat = process.address != format::kNoTask;
+    uint32_t& id = is_repeat ? spare_id : free_id;
+    while (placed.contains(id)) ++id;
+    repeats += is_repeat ? 1 : 0;
+    if (!is_repeat) process.address = id;
+    placed[id] = std::move(process);
+  }
+  if (repeats > 0) {
+    findings.warn(io::counted(repeats, "task id") +
+                  " had already been claimed; each such process is a task of its own");
+  }
+  return placed;
+}
+
+uint32_t declared_tasks(const std::vector<Source>& sources, uint32_t application) {
+  uint32_t declared = 0;
+  for (const Source& source : sources_of(sources, application))
+    declared = std::max(declared, source.index.file.status.task_count);
+  return declared;
+}
+
+void report_missing(const std::map<uint32_t, TaskPlan>& placed, uint32_t declared, io::Findings& findings) {
+  const auto present =
+      std::ranges::count_if(placed, [&](const auto& entry) { return entry.first < declared; });
+  if (std::cmp_less(present, declared)) {
+    findings.warn(fmt::format("the run declares {}, but has raw files of only {} of them",
+                              io::counted(declared, "task"), present));
+  }
+}
+
+void append_application(std::map<uint32_t, TaskPlan> placed, std::vector<TaskPlan>& tasks,
+                        io::Findings& findings) {
+  const size_t first = tasks.size();
+  const bool keeps_gaps = uint64_t{placed.rbegin()->first} + 1 - placed.size() <= kMostEmptyRows;
+  if (!keeps_gaps) findings.note("task ids are sparse, so tasks are shown in order of id with no empty rows");
+  for (auto& [id, task] : placed) {
+    while (keeps_gaps && tasks.size() - first < id) {
+      tasks.push_back({.application = task.application,
+                       .address = static_cast<uint32_t>(tasks.size() - first),
+                       .sources = {}});
+    }
+    task.is_renumbered = task.address != tasks.size() - first;
+    tasks.push_back(std::move(task));
+  }
+}
+
+}  // namespace
+
+std::vector<TaskPlan> assign_tasks(std::vector<Source>& sources, io::Findings& findings) {
+  std::vector<TaskPlan> tasks;
+  for (uint32_t application = 0; application <= sources.back().application; ++application) {
+    const uint32_t declared = declared_tasks(sources, application);
+    std::map<uint32_t, TaskPlan> placed = place(group_by_process(sources, application), declared, findings);
+    report_missing(placed, declared, findings);
+    append_application(std::move(placed), tasks, findings);
+  }
+  for (uint32_t task = 0; task < tasks.size(); ++task) {
+    for (const uint32_t source : tasks[task].sources) sources[source].task = task;
+  }
+  return tasks;
+}
+
+}  // namespace extrae::merge

@@ -1,0 +1,30 @@
+// Gives each lane of a track a row. When rows are short, tracks whose lives do not overlap take turns on one.
+// If that is not enough, several are on a row at once, each on a level that has event types of its own.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "offline/read/raw/source.h"
+#include "offline/read/raw/rows/tasks.h"
+#include "offline/read/raw/survey/tracks.h"
+#include "offline/model/trace.h"
+
+namespace extrae::merge {
+
+struct TrackPlace {
+  uint32_t row = 0;
+  uint32_t level = 0;
+};
+
+struct TrackRows {
+  std::vector<model::Thread> rows;  // in order of task
+  std::vector<TrackPlace> place_of_lane;
+  uint32_t levels = 1;
+};
+
+// It passes `max_rows` only if more tasks than that have tracks.
+TrackRows plan_track_rows(const std::vector<TrackLane>& lanes, const std::vector<TaskPlan>& tasks,
+                          const std::vector<Source>& sources, uint64_t max_rows);
+
+}  // namespace extrae::merge

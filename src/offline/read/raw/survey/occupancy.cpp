@@ -1,0 +1,119 @@
+#include "offline/read/raw/survey/occupancy.h"
+
+#include <algorithm>
+
+#include "shared/format/catalogue.h"
+
+namespace extrae::merge {
+
+Occupancy::Occupancy(Survey& survey, const Source& source, const reader::StreamIndex& stream, View view)
+    : survey_(survey), source_(source), stream_(stream), view_(view) {}
+
+LaneId Occupancy::enter(Lanes& lanes, const LaneKey& key, LaneId from, uint64_t time) const {
+  const LaneId id = lanes(key);
+  Lane& lane = lanes[id];
+  lane.first = std::min(lane.first, time);
+  if (key.kind != LaneKind::kVirtualThread && lane.name == nullptr) {
+    const auto name = source_.thread_names.find(stream_.id);
+    if (name != source_.thread_names.end()) lane.name = &name->second;
+  }
+  // The kernel counts thread ids up from the process's, and the subtraction puts those that wrapped last.
+  if (thread_number(source_, stream_.id) != source_.first_stream)
+    lane.creation_order = stream_.os_thread - source_.index.file.pid + 1;
+  if (from != kNoLane && from != id && lanes[from].successor == kNoLane) lanes[from].successor = id;
+  return id;
+}
+
+void Occupancy::leave_lanes(uint64_t time) {
+  if (!is_present_) return;
+  for (Lane* lane : {&survey_.threads[lanes_.cpu], &rows()[lanes_.row]}) {
+    lane->last = std::max(lane->last, time);
+    lane->has_content = lane->has_content || has_content_;
+  }
+  has_content_ = false;
+}
+
+void Occupancy::move(uint64_t time, const format::ThreadContext& context) {
+  pass_pauses_until(time);
+  leave_lanes(time);
+  is_present_ = true;
+  context_ = context;
+  const uint32_t thread = thread_number(source_, stream_.id);
+  lanes_.cpu = enter(survey_.threads, cpu_lane_key(source_.task, thread, context), lanes_.cpu, time);
+  const LaneKey row = row_lane_key(view_, source_.task, thread, context);
+  if (view_ == View::kTasks) {
+    lanes_.row = enter(rows(), row, lanes_.row, time);
+  } else {
+    lanes_.row = row.kind == LaneKind::kVirtualThread ? enter(rows(), row, kNoLane, time) : lanes_.cpu;
+  }
+  update_span(time);
+}
+
+void Occupancy::leave(uint64_t time) {
+  pass_pauses_until(time);
+  leave_lanes(time);
+  is_present_ = false;
+  update_span(time);
+}
+
+void Occupancy::push_state(uint64_t time, uint32_t state) {
+  pass_pauses_until(time);
+  pushed_states_.push_back({state, next_order_++});
+  update_span(time);
+}
+
+void Occupancy::pop_state(uint64_t time) {
+  pass_pauses_until(time);
+  if (!pushed_states_.empty()) pushed_states_.pop_back();
+  update_span(time);
+}
+
+void Occupancy::enter_region(uint64_t time, uint32_t state) {
+  pass_pauses_until(time);
+  region_states_.push_back({state, next_order_++});
+  update_span(time);
+}
+
+void Occupancy::leave_region(uint64_t time) {
+  pass_pauses_until(time);
+  region_states_.pop_back();
+  update_span(time);
+}
+
+void Occupancy::pass_pauses_until(uint64_t time) {
+  const std::vector<PauseSwitch>& pauses = source_.pauses;
+  if (!is_present_) {
+    // Those before the thread's life are skipped, or many threads and many pauses would multiply.
+    const auto is_past = [&](const PauseSwitch& pause) { return time_of(source_, pause.ticks) <= time; };
+    next_pause_ = std::ranges::partition_point(pauses, is_past) - pauses.begin();
+    is_paused_ = next_pause_ > 0 && pauses[next_pause_ - 1].is_paused;
+    return;
+  }
+  for (; next_pause_ < pauses.size(); ++next_pause_) {
+    const uint64_t when = time_of(source_, pauses[next_pause_].ticks);
+    if (when > time) break;
+    is_paused_ = pauses[next_pause_].is_paused;
+    update_span(std::max(when, open_span_.begin));
+  }
+}
+
+uint32_t Occupancy::current_state() const {
+  if (!is_present_) return kNoState;
+  if (!region_states_.empty() &&
+      (pushed_states_.empty() || pushed_states_.back().order < region_states_.back().order))
+    return region_states_.back().state;
+  if (!pushed_states_.empty()) return pushed_states_.back().state;
+  // A virtual thread is running only while some thread works for it.
+  if (view_ == View::kTasks && context_.mount == format::Mount::kSuspended) return kNoState;
+  return is_paused_ ? format::kTracingDisabledState : format::kRunningState;
+}
+
+void Occupancy::update_span(uint64_t time) {
+  const uint32_t state = current_state();
+  if (state == open_span_.state && lanes_ == open_span_.lanes) return;
+  open_span_.end = time;
+  if (open_span_.state != kNoState && open_span_.end > open_span_.begin) survey_.states.add(open_span_);
+  open_span_ = {.begin = time, .end = time, .lanes = lanes_, .state = state};
+}
+
+}  // namespace extrae::merge

@@ -1,0 +1,331 @@
+#include "offline/read/raw/survey/survey.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "shared/format/code_addresses.h"
+#include "shared/format/payloads.h"
+#include "offline/read/raw/definitions/bookkeeping.h"
+#include "offline/read/raw/messages/call_tracker.h"
+#include "offline/read/raw/clocks/caller_time.h"
+#include "offline/read/raw/definitions/mpi_operations.h"
+#include "offline/read/raw/survey/occupancy.h"
+
+namespace extrae::merge {
+namespace {
+
+using format::Tag;
+
+bool is_mpi_message(const reader::Record& record) {
+  if (record.tag != Tag::kSend && record.tag != Tag::kReceive) return false;
+  const uint32_t communicator = reader::fields_of<format::MessageEnd>(record).communicator;
+  return communicator != format::kUserCommunicator && communicator != format::kFlowCommunicator;
+}
+
+class Surveyor {
+ public:
+  Surveyor(reader::ChunkStore& store, Definitions& definitions, View view, const Options& options,
+           io::Progress& progress, Survey& survey)
+      : store_(store),
+        definitions_(definitions),
+        view_(view),
+        progress_(progress),
+        survey_(survey),
+        matcher_(options.sort_memory) {}
+
+  void read(Source& source, const TaskPlan& task) {
+    const reader::RawFile& file = source.index.file;
+    source.end =
+        time_of(source, has_ended_in_order(file) ? file.status.end_ticks : source.last_definition_ticks);
+    if (!has_ended_in_order(file)) matcher_.note_unfinished(task.application, task.address);
+
+    std::vector<reader::StreamIndex>& streams = source.index.threads;
+    const auto first = std::ranges::lower_bound(streams, source.first_stream, {}, &reader::StreamIndex::id);
+    if (first == streams.end() || first->id != source.first_stream)
+      streams.insert(first, {.id = source.first_stream, .os_thread = file.pid, .chunks = {}});
+    source.gaps = source.virtual_thread_gaps = {};
+    std::vector<Occupancy> present_at_the_end;
+    for (const reader::StreamIndex& stream : streams) {
+      Occupancy occupancy(survey_, source, stream, view_);
+      if (stream.id == source.first_stream) occupancy.move(source.start, {});
+      source.end = std::max(source.end, read_stream(source, task, stream, occupancy));
+      if (occupancy.is_present()) present_at_the_end.push_back(std::move(occupancy));
+    }
+    for (Occupancy& occupancy : present_at_the_end) occupancy.leave(source.end);
+    if (source.size_limit_ticks) source.gaps.add(time_of(source, *source.size_limit_ticks), source.end);
+    if (!source.gaps.empty()) survey_.built_in_types.insert(format::kUnmeasuredType);
+    survey_.tracks.add_gaps_of_task(source.task, source.gaps);
+    survey_.ends_of_tasks[source.task] = std::max(survey_.ends_of_tasks[source.task], source.end);
+  }
+
+  void finish(io::Findings& findings) && {
+    survey_.states.finish();
+    std::move(matcher_).match(survey_.messages, findings);
+    survey_.tracks.finish(definitions_, survey_.ends_of_tasks);
+    report(findings);
+  }
+
+ private:
+  void report(io::Findings& findings) const {
+    const auto warn = [&](uint64_t count, const char* verb, const char* noun, const std::string& rest) {
+      if (count > 0) findings.warn(fmt::format("{} {} {}", verb, io::counted(count, noun), rest));
+    };
+    warn(malformed_, "left out", "malformed record", "of tracks");
+    warn(out_of_reach_, "left out", "record",
+         fmt::format("placed more than {} days from the run; are the times in nanoseconds, and on the clock "
+                     "that the call names?",
+                     kMostDaysAway));
+    warn(without_communicator_, "left out", "MPI record", "whose communicator or rank is not defined");
+    warn(not_finite_, "left out", "value", "of NaN or infinity");
+    warn(survey_.tracks.cut_spans(), "cut", "span",
+         fmt::format("short, since overlapping spans get at most {} rows for each track",
+                     Tracks::kMostLayers));
+  }
+
+  // Returns the time of its last record.
+  uint64_t read_stream(Source& source, const TaskPlan& task, const reader::StreamIndex& stream,
+                       Occupancy& occupancy) {
+    StreamClock clock = clock_for(source);
+    CallTracker calls(definitions_, source, task, occupancy, matcher_);
+    const CodeLocations& code_locations = definitions_.code_locations;
+    // Events need no time here, except that later records must come out no earlier than they do.
+    uint64_t latest_ticks = 0;
+    uint64_t events = 0;
+    Gaps gaps;
+    // Most records need only be counted: regions too, unless some stand for states.
+    const auto is_plain = [&](Tag tag, uint32_t operand) {
+      if (tag == Tag::kEvent) return !code_locations.holds_addresses(type_number(source, operand));
+      if (definitions_.regions.has_calls()) return false;
+      if (tag == Tag::kEnter) region_meaning(definitions_, source, operand);  // for its labels
+      return tag == Tag::kEnter || tag == Tag::kLeave;
+    };
+    for (reader::Cursor cursor(store_, stream); cursor.next();) {
+      const reader::Record& record = cursor.record();
+      if (follows_gap(cursor)) [[unlikely]] {
+        const uint64_t begin = latest_ticks == 0 ? source.start : clock.advance_to(latest_ticks);
+        calls.close_all(begin);
+        gaps.add(begin, clock.advance_to(std::max(latest_ticks, record.ticks)));
+      }
+      latest_ticks = std::max(latest_ticks, record.ticks);
+      if (occupancy.is_present() && is_plain(record.tag, record.operand)) {
+        occupancy.note_content();
+        const reader::Cursor::Skipped more = cursor.skip_while(is_plain);
+        events += 1 + more.count;
+        latest_ticks = std::max(latest_ticks, more.latest_ticks);
+        continue;
+      }
+      if (record.tag == Tag::kEvent && occupancy.is_present()) {
+        occupancy.note_content();
+      } else {
+        read_other(cursor, clock.advance_to(latest_ticks), source, task, occupancy, calls);
+      }
+      if (record.tag == Tag::kEvent) events += read_event(source, record);
+    }
+    calls.finish();
+    survey_.events += events;
+    source.gaps.add(gaps);
+    if (occupancy.context().mount != format::Mount::kNever) source.virtual_thread_gaps.add(gaps);
+    survey_.tracks.end_stream(source.task, gaps);
+    return stream.chunks.empty() ? source.start : clock.advance_to(latest_ticks);
+  }
+
+  // Returns how many events of the trace it stands for.
+  uint64_t read_event(const Source& source, const reader::Record& record) {
+    const reader::Record event = with_type_number(source, record);
+    if (!definitions_.code_locations.holds_addresses(event.operand)) return 1;
+    definitions_.code_locations.value_for(source.number, event);
+    return event.operand == format::kFunctionWithLineType ? 2 : 1;
+  }
+
+  void read_other(const reader::Cursor& cursor, uint64_t time, const Source& source, const TaskPlan& task,
+                  Occupancy& occupancy, CallTracker& calls) {
+    const reader::Record& record = cursor.record();
+    const format::ThreadContext context = context_after(occupancy.context(), cursor);
+    if (!occupancy.is_present() || context != occupancy.context()) {
+      calls.prepare_move(context, time);
+      occupancy.move(time, context);
+    }
+    if (context.mount != format::Mount::kNever) survey_.has_virtual_threads = true;
+    if (const auto event = bookkeeping_event(cursor)) survey_.built_in_types.insert(event->type);
+    if (format::is_content(static_cast<unsigned>(record.tag))) occupancy.note_content();
+    if (record.tag == reader::kChunkStart) {
+      if (follows_overwritten(cursor.chunk())) matcher_.note_overwritten(task.application, task.address);
+      progress_.advance(cursor.chunk().length);
+      return;
+    }
+    switch (record.tag) {
+      case Tag::kThreadEnd: occupancy.leave(time); break;
+      case Tag::kOverheadBegin: occupancy.push_state(time, overhead_state(record)); break;
+      case Tag::kPushState: occupancy.push_state(time, record.operand); break;
+      case Tag::kOverheadEnd:
+      case Tag::kPopState: occupancy.pop_state(time); break;
+      case Tag::kSend:
+      case Tag::kReceive:
+        if (!is_mpi_message(record)) {
+          add_message_end(record, time, source, task, occupancy.lanes());
+        } else if (!calls.add_message_end(record, time)) {
+          ++without_communicator_;
+        }
+        break;
+      case Tag::kSkippedEnds: calls.add_skipped_ends(record); break;
+      case Tag::kCollective:
+      case Tag::kTransfer:
+        if (!mpi_operation(definitions_.communicators, source.task, record)) ++without_communicator_;
+        break;
+      case Tag::kEnter:
+        region_meaning(definitions_, source, record.operand);  // for its labels
+        calls.enter(record, time);
+        ++survey_.events;
+        break;
+      case Tag::kLeave:
+        calls.leave(record.operand, time);
+        ++survey_.events;
+        break;
+      case Tag::kRealEvent:
+      case Tag::kText: read_real_or_mark(source, record); break;
+      case Tag::kCallStack:
+        survey_.events += definitions_.code_locations.events_of_stack(source.number, record).size();
+        break;
+      case Tag::kOnTrack:
+      case Tag::kPlaced: read_for_track(record, time, source, task, occupancy.lanes().cpu); break;
+      case Tag::kEvent:
+      case Tag::kSelectRow:
+      case Tag::kResume:
+      case Tag::kSuspend:
+      case Tag::kTracing: break;
+      default: ++survey_.unknown_records;
+    }
+  }
+
+  std::optional<model::Event> read_real_or_mark(const Source& source, const reader::Record& record) {
+    const std::optional<model::Event> event = real_or_mark_event(definitions_, source, record);
+    if (!event) {
+      ++not_finite_;
+      return event;
+    }
+    ++survey_.events;
+    if (record.tag == Tag::kRealEvent) definitions_.real_types.insert(event->type);
+    return event;
+  }
+
+  void read_for_track(const reader::Record& outer, uint64_t now, const Source& source, const TaskPlan& task,
+                      LaneId cpu) {
+    const bool is_placed = outer.tag == Tag::kPlaced;
+    const auto inner =
+        reader::inner_record(outer, is_placed ? sizeof(format::Placed) : sizeof(format::OnTrack));
+    const auto place = reader::fields_of<format::Placed>(outer);  // both start with the track
+    if (!inner || is_mpi_message(*inner) ||
+        (is_placed ? place.clock > format::PlacedClock::kWall : inner->tag == Tag::kSpan)) {
+      ++malformed_;
+      return;
+    }
+    const std::optional<int64_t> time =
+        is_placed ? caller_time(source, now, place.clock, place.time_ns) : static_cast<int64_t>(now);
+    const std::optional<int64_t> end =
+        inner->tag == Tag::kSpan ? caller_time(source, now, place.clock, place.time_ns, inner->value) : time;
+    if (!time || !end) {
+      ++out_of_reach_;
+    } else if (inner->tag == Tag::kSend || inner->tag == Tag::kReceive) {
+      const LaneId lane = survey_.tracks.lane_for(source, place.track, *time);
+      add_message_end(*inner, static_cast<uint64_t>(*time), source, task, {lane | kTrackLaneBit, cpu});
+    } else if (std::optional<TrackRecord> record = track_record(*inner, source, *end)) {
+      record->lane = survey_.tracks.lane_for(source, place.track, *time);
+      record->time = *time;
+      record->recorded = now;
+      survey_.tracks.add(*record);
+    }
+  }
+
+  // Without its place and time.
+  std::optional<TrackRecord> track_record(const reader::Record& inner, const Source& source, int64_t end) {
+    using Kind = TrackRecord::Kind;
+    CodeLocations& code_locations = definitions_.code_locations;
+    switch (inner.tag) {
+      case Tag::kEnter:
+      case Tag::kLeave:
+        ++survey_.events;
+        return TrackRecord{.kind = inner.tag == Tag::kEnter ? Kind::kEnter : Kind::kLeave,
+                           .subject = region_meaning(definitions_, source, inner.operand).id};
+      case Tag::kSpan:
+        survey_.events += 2;
+        return TrackRecord{.kind = Kind::kSpan,
+                           .subject = region_meaning(definitions_, source, inner.operand).id,
+                           .value = end};
+      case Tag::kEvent: {
+        ++survey_.events;
+        const reader::Record event = with_type_number(source, inner);
+        return TrackRecord{.kind = Kind::kInteger,
+                           .subject = event.operand,
+                           .value = code_locations.holds_addresses(event.operand)
+                                        ? code_locations.value_for(source.number, event)
+                                        : static_cast<int64_t>(event.value)};
+      }
+      case Tag::kRealEvent:
+      case Tag::kText:
+        if (const auto event = read_real_or_mark(source, inner))
+          return TrackRecord{.kind = Kind::kEvent, .subject = event->type, .value = event->value};
+        return std::nullopt;
+      default: ++survey_.unknown_records; return std::nullopt;
+    }
+  }
+
+  void add_message_end(const reader::Record& record, uint64_t time, const Source& source,
+                       const TaskPlan& task, LanePair lanes) {
+    const auto end = reader::fields_of<format::MessageEnd>(record);
+    const bool is_send = record.tag == Tag::kSend;
+    // Two processes may claim one address, and their flows must not mix.
+    uint32_t self = end.communicator == format::kFlowCommunicator ? source.task : task.address;
+    if (end.partner == format::kAnyTask) self = format::kAnyTask;
+    const uint32_t partner = end.partner == format::kOwnTask ? self : end.partner;
+    const MessageKey key{.application = task.application,
+                         .communicator = end.communicator,
+                         .sender = is_send ? self : partner,
+                         .receiver = is_send ? partner : self,
+                         .id = end.id,
+                         .tag = end.tag};
+    matcher_.add(is_send, {key, time, time, time, end.size, lanes});
+  }
+
+  reader::ChunkStore& store_;
+  Definitions& definitions_;
+  View view_;
+  io::Progress& progress_;
+  Survey& survey_;
+  MessageMatcher matcher_;
+  uint64_t malformed_ = 0;
+  uint64_t out_of_reach_ = 0;
+  uint64_t without_communicator_ = 0;
+  uint64_t not_finite_ = 0;
+};
+
+}  // namespace
+
+Survey empty_survey(size_t task_count, const Options& options) {
+  return {.threads = {},
+          .task_view_rows = {},
+          .states = io::SpillSorter<StateSpan>(options.sort_memory),
+          .messages = io::SpillSorter<MatchedMessage>(options.sort_memory),
+          .tracks = Tracks(options.sort_memory),
+          .built_in_types = {},
+          .ends_of_tasks = std::vector<uint64_t>(task_count)};
+}
+
+Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
+              Definitions& definitions, View view, const Options& options, io::Progress& progress,
+              io::Findings& findings) {
+  Survey result = empty_survey(tasks.size(), options);
+  uint64_t bytes = 0;
+  for (const Source& source : sources) {
+    for (const reader::StreamIndex& stream : source.index.threads) {
+      for (const reader::ChunkRef& chunk : stream.chunks) bytes += chunk.length;
+    }
+  }
+  progress.begin("reading", bytes, io::Progress::Unit::kBytes);
+  Surveyor surveyor(store, definitions, view, options, progress, result);
+  for (Source& source : sources) surveyor.read(source, tasks[source.task]);
+  std::move(surveyor).finish(findings);
+  return result;
+}
+
+}  // namespace extrae::merge

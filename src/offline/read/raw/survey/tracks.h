@@ -1,0 +1,161 @@
+// The records of tracks come from any stream, and in any order. The survey gathers them here, and they come
+// out as events in order of time whose regions nest. Memory grows with the tracks, not with their records.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <set>
+#include <span>
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "offline/io/spill_sorter.h"
+#include "offline/read/raw/definitions/definitions.h"
+#include "offline/read/raw/rows/lanes.h"
+#include "offline/read/raw/replay/region_stack.h"
+
+namespace extrae::merge {
+
+inline constexpr uint32_t kAllSources = UINT32_MAX;
+
+// Times here are signed, since a caller's may lie before the run. The trace is then shifted and surveyed
+// again.
+struct TrackLane {
+  uint32_t task = 0;
+  uint32_t layer = 0;  // from 1 for the further lanes that a track gets when its spans overlap
+  uint64_t id = 0;
+  uint32_t source = kAllSources;  // a fiber's; its number means another fiber after exec
+  int64_t first = INT64_MAX;      // its life
+  int64_t last = INT64_MIN;
+  bool has_spans = false;
+};
+
+inline bool is_fiber(uint64_t track) { return (track & format::kFiberTrackBit) != 0; }
+
+struct TrackRecord {
+  enum class Kind : uint8_t {
+    kEvent,    // with the value that the trace shows
+    kInteger,  // an event whose type may turn out to hold real numbers
+    kEnter,
+    kLeave,
+    kSpan,
+  };
+
+  LaneId lane = 0;
+  Kind kind = Kind::kEvent;
+  uint32_t subject = 0;  // a type, or the id of a region
+  int64_t value = 0;     // of an event, or the end of a span
+  int64_t time = 0;
+  uint64_t recorded = 0;  // when the call was made, which orders the records of one time
+  uint64_t order = 0;
+
+  friend bool operator<(const TrackRecord& left, const TrackRecord& right) {
+    return std::tie(left.lane, left.time, left.recorded, left.order) <
+           std::tie(right.lane, right.time, right.recorded, right.order);
+  }
+};
+
+struct TrackEvent {
+  int64_t time;
+  uint64_t order;
+  model::Event event;
+  LaneId lane;
+  bool is_integer;
+
+  friend bool operator<(const TrackEvent& left, const TrackEvent& right) {
+    return std::tie(left.time, left.lane, left.order) < std::tie(right.time, right.lane, right.order);
+  }
+};
+
+class Tracks {
+ public:
+  static constexpr size_t kMostLayers = 1024;
+
+  explicit Tracks(size_t sort_memory)
+      : sort_memory_(sort_memory),
+        records_(std::make_unique<io::SpillSorter<TrackRecord>>(sort_memory)),
+        events_(sort_memory) {}
+
+  // Makes it if it is new, and makes its life include `time`.
+  LaneId lane_for(uint32_t task, uint64_t track, int64_t time, uint32_t source = kAllSources);
+  LaneId lane_for(const Source& source, uint64_t track, int64_t time);
+  void add(TrackRecord record);
+  // After the records of one stream. What is missing of it may have been for the tracks that those are on,
+  // and for any fiber if one of them is a fiber.
+  void end_stream(uint32_t task, const Gaps& gaps);
+  // A region that is never left may have ended in a gap of any stream.
+  void add_gaps_of_task(uint32_t task, const Gaps& gaps);
+  // Call once. Regions that are never left end with their task.
+  void finish(Definitions& definitions, std::span<const uint64_t> ends_of_tasks);
+
+  const std::vector<TrackLane>& lanes() const { return lanes_; }
+  const io::SpillSorter<TrackEvent>& events() const { return events_; }
+  const std::set<uint32_t>& types() const { return types_; }
+  const RegionRepairs& repairs() const { return repairs_; }
+  uint64_t cut_spans() const { return cut_spans_; }
+  // Neither is on the wrong side of 0.
+  int64_t earliest() const { return earliest_; }
+  int64_t latest() const { return latest_; }
+
+ private:
+  // The outer one of two comes first. Among equal ones the region decides, not the order of the calls.
+  struct Span {
+    LaneId lane;
+    uint32_t region;
+    int64_t begin;
+    int64_t end;
+    uint64_t order = 0;
+    bool is_measured = true;
+    friend bool operator<(const Span& left, const Span& right) {
+      return std::tie(left.lane, left.begin, right.end, left.region, left.order) <
+             std::tie(right.lane, right.begin, left.end, right.region, right.order);
+    }
+  };
+  // It is sorted as its span is, and goes with it to whatever layer that gets.
+  struct Attribute {
+    Span span;
+    model::Event event;
+    friend bool operator<(const Attribute& left, const Attribute& right) {
+      return std::tie(left.span, left.event.type) < std::tie(right.span, right.event.type);
+    }
+  };
+  struct OpenSpan : Span {
+    std::vector<uint32_t> attribute_types;
+  };
+  struct Layer {
+    LaneId lane;
+    std::vector<OpenSpan> open;
+  };
+  using Spans = io::SpillSorter<Span>;
+  using Attributes = io::SpillSorter<Attribute>;
+
+  void reach(LaneId lane, int64_t time);
+  void emit(LaneId lane, int64_t time, model::Event event, bool is_integer = false);
+  const Gaps& gaps_of(LaneId lane) const;
+  void pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions, int64_t task_end,
+                 Spans& spans, Attributes& attributes);
+  void stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions);
+  Layer& layer_for(Span& span, std::vector<Layer>& layers);
+
+  size_t sort_memory_;
+  std::vector<TrackLane> lanes_;
+  std::map<std::pair<uint32_t, uint32_t>, std::unordered_map<uint64_t, LaneId>>
+      lane_ids_;                                 // by task and source
+  std::unordered_set<LaneId> tracks_of_stream_;  // without the fibers
+  bool stream_has_fibers_ = false;
+  std::map<LaneId, Gaps> gaps_of_tracks_;
+  std::map<uint32_t, Gaps> gaps_of_fibers_;  // by task
+  std::map<uint32_t, Gaps> gaps_of_tasks_;
+  std::unique_ptr<io::SpillSorter<TrackRecord>> records_;
+  io::SpillSorter<TrackEvent> events_;
+  std::set<uint32_t> types_;
+  RegionRepairs repairs_;
+  uint64_t cut_spans_ = 0;
+  int64_t earliest_ = 0;
+  int64_t latest_ = 0;
+};
+
+}  // namespace extrae::merge

@@ -1,0 +1,82 @@
+#include "offline/write/html/html.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "offline/write/html/detail.h"
+#include "offline/write/html/lane_encoder.h"
+#include "offline/write/html/lane_router.h"
+#include "offline/write/html/outline.h"
+#include "offline/write/html/page_file.h"
+#include "offline/analyse/tables/report.h"
+
+namespace extrae::exporters {
+namespace {
+
+constexpr size_t kMostBytes = 19'500'000;
+// With less than this there would be little to see, so the page is rather too large.
+constexpr html::Budget kLeastBudget{.items = 1000, .arrows = 1000};
+
+uint64_t share_of(uint64_t count, double share) {
+  return static_cast<uint64_t>(static_cast<double>(count) * share);
+}
+
+void report_detail(const html::Census& census, const html::LaneEncoder& kept, const std::string& output,
+                   io::Findings& findings) {
+  if (kept.items() < census.items()) {
+    findings.note(fmt::format("{}: on busy rows, what is shorter than {:.0f} ns is summarised", output,
+                              std::ldexp(1.0, kept.detail().level)));
+  }
+  if (kept.arrows() < census.arrows()) {
+    findings.note(
+        fmt::format("{}: the arrows are a sample of {} among {}", output, kept.arrows(), census.arrows()));
+  }
+}
+
+}  // namespace
+
+void write_html(model::Trace& trace, const analysis::Presentation& presentation,
+                const std::filesystem::path& path, io::Findings& findings) {
+  const std::string output = path.string();
+  html::Styles styles(trace.header(), presentation);
+  html::Census census;
+  const bool is_profile = trace.header().profile != nullptr;
+  if (!is_profile) html::LaneRouter::route(trace, styles, census, output, findings);
+
+  // Later passes make the same repairs.
+  io::Findings repeated;
+  const html::Outline outline(
+      trace.header(), path.stem().string(),
+      report::make_tables(trace, presentation, report::table_names(), is_profile ? findings : repeated),
+      findings);
+
+  // What an item takes depends on its names and attributes, so a page may need another try.
+  html::Budget budget;
+  for (int attempt = 1;; ++attempt) {
+    html::LaneEncoder encoder(census, budget, styles, presentation);
+    if (!is_profile) html::LaneRouter::route(trace, styles, encoder, output, repeated);
+    html::Bytes data;
+    outline.write(styles, census, encoder.detail(), data);
+    encoder.finish(data);
+    const html::PageFile page(data.view());
+    const bool can_shrink = encoder.items() <= budget.items && budget.items > kLeastBudget.items;
+    if (page.size() > kMostBytes && can_shrink) {
+      // Summaries take more than slices, and some of the page does not shrink at all.
+      const double share = std::pow(0.6, attempt) * kMostBytes / static_cast<double>(page.size());
+      budget = {std::max(share_of(encoder.items(), share), kLeastBudget.items),
+                std::max(share_of(encoder.arrows(), share), kLeastBudget.arrows)};
+      continue;
+    }
+    page.write(path);
+    report_detail(census, encoder, output, findings);
+    if (page.size() > kMostBytes) {
+      findings.note(fmt::format("{}: it takes {} MB even so, for its {} and their names", output,
+                                page.size() / 1'000'000, io::counted(census.lanes(), "line")));
+    }
+    return;
+  }
+}
+
+}  // namespace extrae::exporters

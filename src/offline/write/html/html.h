@@ -1,0 +1,15 @@
+// Writes one page that needs nothing else: a timeline, and the tables of the report.
+#pragma once
+
+#include <filesystem>
+
+#include "offline/model/presentation.h"
+#include "offline/io/findings.h"
+#include "offline/model/trace.h"
+
+namespace extrae::exporters {
+
+void write_html(model::Trace& trace, const analysis::Presentation& presentation,
+                const std::filesystem::path& path, io::Findings& findings);
+
+}  // namespace extrae::exporters

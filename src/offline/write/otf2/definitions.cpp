@@ -1,0 +1,396 @@
+#include "offline/write/otf2/definitions.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "offline/write/otf2/mpi_calls.h"
+#include "offline/write/otf2/pgas_calls.h"
+#include "offline/write/otf2/record.h"
+#include "offline/write/otf2/region_names.h"
+
+namespace extrae::exporters::otf2 {
+namespace {
+
+std::vector<uint64_t> numbers_from(uint64_t first, size_t count) {
+  std::vector<uint64_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
+
+std::string task_name(const model::Task& task, uint32_t rank, bool has_other_applications) {
+  std::string name = fmt::format("Task {}", rank);
+  if (has_other_applications) name += fmt::format(" of application {}", task.application + 1);
+  if (!task.name.empty()) name += ": " + task.name;
+  if (task.pid != 0) name += fmt::format(" (pid {})", task.pid);
+  return name;
+}
+
+// Strings are written just before their first user, so that the names of threads need not be kept.
+class GlobalDefinitions {
+ public:
+  GlobalDefinitions(Archive& archive, const model::Header& header, const Vocabulary& vocabulary,
+                    const Communicators& communicators)
+      : archive_(archive),
+        writer_(archive.definition_writer()),
+        header_(header),
+        topology_(header.topology),
+        vocabulary_(vocabulary),
+        communicators_(communicators) {}
+
+  void write(std::span<const uint64_t> event_counts) {
+    archive_.check(OTF2_GlobalDefWriter_WriteClockProperties(
+        writer_, 1'000'000'000, 0, header_.duration,
+        header_.start_wall_ns != 0 ? header_.start_wall_ns : OTF2_UNDEFINED_TIMESTAMP));
+    for (const std::string& text : vocabulary_.strings()) string(text);
+    write_paradigms();
+    write_attribute(kValueAttribute, "Value", "The value of a slice that has no label of its own");
+    write_attribute(kTagAttribute, "Tag", "The whole of a tag that does not fit 32 bits");
+    write_system_tree();
+    write_locations(event_counts);
+    write_regions();
+    write_communicators();
+    write_windows();
+    write_grids();
+    write_metrics();
+    write_parameters();
+  }
+
+ private:
+  OTF2_StringRef string(std::string text) {
+    std::ranges::replace(text, '\0', ' ');
+    archive_.check(OTF2_GlobalDefWriter_WriteString(writer_, string_count_, text.c_str()));
+    return string_count_++;
+  }
+
+  void write_attribute(uint32_t attribute, const char* name, const char* description) {
+    const OTF2_StringRef name_string = string(name);
+    archive_.check(OTF2_GlobalDefWriter_WriteAttribute(writer_, attribute, name_string, string(description),
+                                                       OTF2_TYPE_INT64));
+  }
+
+  // As strings, the one type that every reader takes. Most recur in each node or task.
+  template <typename Write>
+  void write_properties(Write write_one, uint32_t owner, const model::Properties& properties) {
+    const auto shared = [&](const std::string& text) {
+      const auto [entry, is_new] = property_strings_.try_emplace(text);
+      return is_new ? entry->second = string(text) : entry->second;
+    };
+    for (const auto& [name, value] : properties) {
+      const OTF2_StringRef name_string = shared(name);
+      archive_.check(write_one(writer_, owner, name_string, OTF2_TYPE_STRING, {.stringRef = shared(value)}));
+    }
+  }
+
+  // The root is 0, and the hosts follow.
+  void write_system_tree() {
+    const OTF2_StringRef machine = string("machine");
+    archive_.check(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer_, 0, machine, machine,
+                                                            OTF2_UNDEFINED_SYSTEM_TREE_NODE));
+    const OTF2_StringRef node_class = string("node");
+    uint32_t number = 0;
+    for (const model::Node& node : topology_.nodes) {
+      ++number;
+      const OTF2_StringRef name = string(node.name.empty() ? fmt::format("Node {}", number) : node.name);
+      archive_.check(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer_, number, name, node_class, 0));
+      write_properties(OTF2_GlobalDefWriter_WriteSystemTreeNodeProperty, number, node.properties);
+    }
+    for (uint32_t index = 0; index < topology_.tasks.size(); ++index) {
+      const model::Task& task = topology_.tasks[index];
+      const OTF2_StringRef name = string(task_name(task, index - communicators_.first_task(task.application),
+                                                   communicators_.application_count() > 1));
+      archive_.check(OTF2_GlobalDefWriter_WriteLocationGroup(writer_, index, name,
+                                                             OTF2_LOCATION_GROUP_TYPE_PROCESS, task.node + 1,
+                                                             OTF2_UNDEFINED_LOCATION_GROUP));
+      write_properties(OTF2_GlobalDefWriter_WriteLocationGroupProperty, index, task.properties);
+    }
+  }
+
+  // Virtual threads are CPU threads too, since analysers skip or refuse every other kind.
+  void write_locations(std::span<const uint64_t> event_counts) {
+    for (uint32_t index = 0; index < topology_.threads.size(); ++index) {
+      const model::Thread& thread = topology_.threads[index];
+      const OTF2_StringRef name =
+          string(!thread.name.empty()
+                     ? thread.name
+                     : fmt::format("{} {}.{}", thread.is_virtual ? "Virtual thread" : "Thread", thread.task,
+                                   index - communicators_.first_threads()[thread.task]));
+      archive_.check(OTF2_GlobalDefWriter_WriteLocation(writer_, index, name, OTF2_LOCATION_TYPE_CPU_THREAD,
+                                                        event_counts[index], thread.task));
+    }
+  }
+
+  void write_regions() {
+    const std::vector<std::string> names = name_regions(vocabulary_);
+    std::unordered_map<const Type*, OTF2_StringRef> type_names;
+    for (uint32_t index = 0; index < names.size(); ++index) {
+      const Region& region = vocabulary_.regions()[index];
+      const auto [type_name, is_new] = type_names.try_emplace(region.type);
+      if (is_new) type_name->second = string(vocabulary_.name_of(*region.type));
+      const OTF2_StringRef name = string(names[index]);
+      const OTF2_StringRef label = names[index] == region.label ? name : string(region.label);
+      const OTF2_StringRef file = region.source != nullptr ? string(region.source->file) : kEmptyString;
+      const uint32_t line = region.source != nullptr ? region.source->line : 0;
+      const auto [paradigm, role] = classify(region);
+      archive_.check(OTF2_GlobalDefWriter_WriteRegion(writer_, index, name, label, type_name->second, role,
+                                                      paradigm, OTF2_REGION_FLAG_NONE, file, line, 0));
+    }
+  }
+
+  static std::pair<OTF2_Paradigm, OTF2_RegionRole> classify(const Region& region) {
+    if (is_mpi_call(region.label)) return {OTF2_PARADIGM_MPI, role_of_call(region.type->id, region.value)};
+    if (const auto paradigm = model::paradigm_of(region.type->id);
+        paradigm && paradigm != model::Paradigm::kMpi)
+      return {otf2_paradigm(*paradigm), describe_pgas_call(*paradigm, region.value).role};
+    if (is_built_in(*region.type)) return {OTF2_PARADIGM_MEASUREMENT_SYSTEM, OTF2_REGION_ROLE_ARTIFICIAL};
+    return {OTF2_PARADIGM_USER, OTF2_REGION_ROLE_CODE};
+  }
+
+  OTF2_GroupRef group(OTF2_GroupType type, OTF2_Paradigm paradigm, const std::vector<uint64_t>& members) {
+    archive_.check(OTF2_GlobalDefWriter_WriteGroup(writer_, group_count_, kEmptyString, type, paradigm,
+                                                   OTF2_GROUP_FLAG_NONE,
+                                                   static_cast<uint32_t>(members.size()), members.data()));
+    return group_count_++;
+  }
+
+  void communicator(const std::string& name, OTF2_GroupRef members, OTF2_CommRef parent) {
+    archive_.check(OTF2_GlobalDefWriter_WriteComm(writer_, communicator_count_++, string(name), members,
+                                                  parent, OTF2_COMM_FLAG_NONE));
+  }
+
+  std::string in_application(const char* name, uint32_t application) const {
+    return communicators_.application_count() == 1
+               ? name
+               : fmt::format("{} of application {}", name, application + 1);
+  }
+
+  // MPI's own world may lack some tasks, such as forked children.
+  std::string world_name(uint32_t application) const {
+    return in_application(partial_worlds_.contains(application) ? "All tasks" : "MPI_COMM_WORLD",
+                          application);
+  }
+
+  void find_partial_worlds() {
+    for (uint32_t index = 0; index < header_.mpi.communicators.size(); ++index) {
+      const model::MpiCommunicator& each = header_.mpi.communicators[index];
+      if (each.is_world && communicators_.number_of(index) != each.application)
+        partial_worlds_.insert(each.application);
+    }
+  }
+
+  OTF2_GroupRef group_of(const model::MpiCommunicator& each) {
+    const auto [entry, is_new] = mpi_groups_.try_emplace({each.group, each.other_group});
+    if (!is_new) return entry->second;
+    const std::vector<std::vector<uint32_t>>& groups = header_.mpi.groups;
+    std::vector<uint64_t> members(groups[each.group].begin(), groups[each.group].end());
+    if (each.other_group)
+      members.insert(members.end(), groups[*each.other_group].begin(), groups[*each.other_group].end());
+    return entry->second = group(OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, members);
+  }
+
+  void mpi_communicator(uint32_t index, const std::string& suffix) {
+    const model::MpiCommunicator& each = header_.mpi.communicators[index];
+    if (each.is_world) {
+      communicator(in_application("MPI_COMM_WORLD", each.application) + suffix, group_of(each),
+                   OTF2_UNDEFINED_COMM);
+      return;
+    }
+    communicator(fmt::format("{} {}{}", each.other_group ? "Intercommunicator" : "Communicator",
+                             communicators_.number_of(index), suffix),
+                 group_of(each), each.application);
+  }
+
+  // A recording's list in the topology is only Paraver's summary of these.
+  void write_listed_communicators() {
+    for (uint32_t index = 0; index < header_.mpi.communicators.size(); ++index) {
+      if (communicators_.number_of(index) >= communicators_.application_count()) mpi_communicator(index, "");
+    }
+    if (!header_.mpi.communicators.empty()) return;
+    for (const model::Communicator& given : topology_.communicators) {
+      std::vector<uint64_t> members(given.tasks.begin(), given.tasks.end());
+      for (uint64_t& member : members) member += communicators_.first_task(given.application);
+      communicator(fmt::format("Communicator {}", given.id),
+                   group(OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, members), given.application);
+    }
+  }
+
+  // A paradigm has one list of locations, and its groups hold indexes into that.
+  void write_communicators() {
+    find_partial_worlds();
+    group(OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI, communicators_.first_threads());
+    std::vector<OTF2_GroupRef> worlds;
+    for (uint32_t application = 0; application < communicators_.application_count(); ++application) {
+      const uint32_t first = communicators_.first_task(application);
+      worlds.push_back(group(OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI,
+                             numbers_from(first, communicators_.first_task(application + 1) - first)));
+      communicator(world_name(application), worlds.back(), OTF2_UNDEFINED_COMM);
+    }
+    write_listed_communicators();
+    std::optional<OTF2_GroupRef> all_threads;
+    for (const auto& [application, lane, original] : communicators_.extras()) {
+      const std::string suffix = lane == 0 ? "" : fmt::format(", copy {}", lane);
+      if (original != model::kNoCommunicator) {
+        mpi_communicator(original, suffix);
+        continue;
+      }
+      if (application != Communicators::kAllThreads && application != Communicators::kFlows) {
+        communicator(world_name(application) + suffix, worlds[application], application);
+        continue;
+      }
+      if (!all_threads) all_threads = group_all_threads();
+      communicator((application == Communicators::kFlows ? "Flows" : "All threads") + suffix, *all_threads,
+                   OTF2_UNDEFINED_COMM);
+    }
+  }
+
+  // MPI's is always there, since every message goes through one of its communicators.
+  void write_paradigms() {
+    for (size_t index = 0; index < model::kParadigms.size(); ++index) {
+      const auto paradigm = static_cast<model::Paradigm>(index);
+      if (paradigm != model::Paradigm::kMpi && !header_.types.contains(info(paradigm).first_type)) continue;
+      archive_.check(OTF2_GlobalDefWriter_WriteParadigm(
+          writer_, otf2_paradigm(paradigm), string(info(paradigm).name), OTF2_PARADIGM_CLASS_PROCESS));
+    }
+  }
+
+  // A window has the paradigm of its communicator's group. Returns the name of the copy.
+  std::string copy_communicator(uint32_t index, model::Paradigm paradigm) {
+    const model::MpiCommunicator& each = header_.mpi.communicators[index];
+    if (located_paradigms_.insert(paradigm).second)
+      group(OTF2_GROUP_TYPE_COMM_LOCATIONS, otf2_paradigm(paradigm), communicators_.first_threads());
+    const std::vector<uint32_t>& tasks = header_.mpi.groups[each.group];
+    std::string name = each.is_world ? fmt::format("{} world", info(paradigm).name)
+                                     : fmt::format("{} group {}", info(paradigm).name, index);
+    name = in_application(name.c_str(), each.application);
+    communicator(name,
+                 group(OTF2_GROUP_TYPE_COMM_GROUP, otf2_paradigm(paradigm), {tasks.begin(), tasks.end()}),
+                 OTF2_UNDEFINED_COMM);
+    return name;
+  }
+
+  void write_windows() {
+    for (const auto& [window, index] : communicators_.windows().definitions()) {
+      const auto paradigm = static_cast<model::Paradigm>(window.paradigm);
+      const bool is_mpi = paradigm == model::Paradigm::kMpi;
+      const OTF2_CommRef owner = is_mpi ? window.communicator : communicator_count_;
+      const std::string name =
+          is_mpi ? fmt::format("Window {}", index + 1) : copy_communicator(window.communicator, paradigm);
+      archive_.check(
+          OTF2_GlobalDefWriter_WriteRmaWin(writer_, index, string(name), owner, OTF2_RMA_WIN_FLAG_NONE));
+    }
+  }
+
+  void write_grids() {
+    OTF2_CartTopologyRef number = 0;
+    for (uint32_t index = 0; index < header_.mpi.communicators.size(); ++index) {
+      const model::MpiCommunicator& each = header_.mpi.communicators[index];
+      if (each.grid && !each.grid->sizes.empty() && !each.other_group)
+        write_grid(number++, communicators_.number_of(index), *each.grid, header_.mpi.groups[each.group]);
+    }
+  }
+
+  void write_grid(OTF2_CartTopologyRef topology, OTF2_CommRef owner, const model::Grid& grid,
+                  const std::vector<uint32_t>& tasks) {
+    std::vector<OTF2_CartDimensionRef> dimensions;
+    for (size_t axis = 0; axis < grid.sizes.size(); ++axis) {
+      dimensions.push_back(dimension_count_++);
+      archive_.check(OTF2_GlobalDefWriter_WriteCartDimension(
+          writer_, dimensions.back(), string(fmt::format("Dimension {}", axis)), grid.sizes[axis],
+          grid.periods[axis] != 0 ? OTF2_CART_PERIODIC_TRUE : OTF2_CART_PERIODIC_FALSE));
+    }
+    const auto dimension_total = static_cast<uint8_t>(dimensions.size());
+    archive_.check(OTF2_GlobalDefWriter_WriteCartTopology(writer_, topology,
+                                                          string(fmt::format("Grid {}", topology + 1)), owner,
+                                                          dimension_total, dimensions.data()));
+    for (uint32_t rank = 0; rank < tasks.size(); ++rank) {
+      const auto place = grid.coordinates.find(tasks[rank]);
+      if (place == grid.coordinates.end()) continue;
+      archive_.check(OTF2_GlobalDefWriter_WriteCartCoordinate(writer_, topology, rank, dimension_total,
+                                                              place->second.data()));
+    }
+  }
+
+  OTF2_GroupRef group_all_threads() {
+    const std::vector<uint64_t> threads = numbers_from(0, topology_.threads.size());
+    group(OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_USER, threads);
+    return group(OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_USER, threads);
+  }
+
+  // A class for each member, since any of them may be recorded alone.
+  void write_metrics() {
+    for (uint32_t index = 0; index < vocabulary_.metrics().size(); ++index) {
+      const Type& type = *vocabulary_.metrics()[index];
+      const OTF2_StringRef name = string(vocabulary_.name_of(type));
+      const int64_t exponent = type.known != nullptr ? -int64_t{type.known->decimals} : 0;
+      const bool has_unit = type.known != nullptr && !type.known->unit.empty();
+      const OTF2_StringRef unit = has_unit ? string(type.known->unit) : kEmptyString;
+      archive_.check(OTF2_GlobalDefWriter_WriteMetricMember(
+          writer_, index, name, string(fmt::format("Event type {}", type.id)), OTF2_METRIC_TYPE_USER,
+          OTF2_METRIC_ABSOLUTE_POINT, is_real(type) ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64, OTF2_BASE_DECIMAL,
+          exponent, unit));
+    }
+    for (uint32_t index = 0; index < vocabulary_.metrics().size(); ++index) {
+      archive_.check(OTF2_GlobalDefWriter_WriteMetricClass(writer_, index, 1, &index,
+                                                           OTF2_METRIC_ASYNCHRONOUS, OTF2_RECORDER_KIND_CPU));
+    }
+  }
+
+  void write_parameters() {
+    uint32_t number = kStateParameter;
+    const auto parameter = [&](const std::string& name) {
+      archive_.check(
+          OTF2_GlobalDefWriter_WriteParameter(writer_, number++, string(name), OTF2_PARAMETER_TYPE_STRING));
+    };
+    parameter(Vocabulary::kStateParameterName);
+    for (const Type* type : vocabulary_.parameters()) parameter(vocabulary_.name_of(*type));
+  }
+
+  Archive& archive_;
+  OTF2_GlobalDefWriter* writer_;
+  const model::Header& header_;
+  const model::Topology& topology_;
+  const Vocabulary& vocabulary_;
+  const Communicators& communicators_;
+  OTF2_StringRef string_count_ = 0;
+  OTF2_GroupRef group_count_ = 0;
+  OTF2_CommRef communicator_count_ = 0;
+  OTF2_CartDimensionRef dimension_count_ = 0;
+  std::map<std::pair<uint32_t, std::optional<uint32_t>>, OTF2_GroupRef> mpi_groups_;
+  std::map<std::string, OTF2_StringRef> property_strings_;
+  std::set<model::Paradigm> located_paradigms_;
+  std::set<uint32_t> partial_worlds_;  // their applications
+};
+
+}  // namespace
+
+uint64_t largest_definition(const model::Header& header) {
+  constexpr size_t kBytesPerMember = 10;
+  constexpr size_t kRoomForOtherFields = 1024;
+  const model::Topology& topology = header.topology;
+  size_t largest = topology.threads.size() * kBytesPerMember;
+  const auto allow = [&](size_t size) { largest = std::max(largest, size); };
+  for (const auto& [id, type] : header.types) {
+    allow(2 * type.name.size());
+    allow(type.unit.size());
+    for (const auto& [value, source] : type.sources) allow(source.file.size());
+    for (const auto& [value, label] : type.values) allow(type.name.size() + label.size());
+  }
+  for (const auto& [id, state] : header.states) allow(state.name.size());
+  for (const model::Node& node : topology.nodes) allow(node.name.size());
+  for (const model::Task& task : topology.tasks) allow(task.name.size());
+  for (const model::Thread& thread : topology.threads) allow(thread.name.size());
+  return largest + kRoomForOtherFields;
+}
+
+void write_definitions(Archive& archive, const model::Header& header, const Vocabulary& vocabulary,
+                       const Communicators& communicators, std::span<const uint64_t> event_counts) {
+  GlobalDefinitions(archive, header, vocabulary, communicators).write(event_counts);
+}
+
+}  // namespace extrae::exporters::otf2

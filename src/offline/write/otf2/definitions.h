@@ -1,0 +1,21 @@
+// Writes the definitions of an archive whose events are written. A location has the number of its thread in
+// the model, and a location group that of its task.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "offline/write/otf2/archive.h"
+#include "offline/write/otf2/communicators.h"
+#include "offline/write/otf2/vocabulary.h"
+#include "offline/model/trace.h"
+
+namespace extrae::exporters::otf2 {
+
+// In bytes; an upper bound.
+uint64_t largest_definition(const model::Header& header);
+
+void write_definitions(Archive& archive, const model::Header& header, const Vocabulary& vocabulary,
+                       const Communicators& communicators, std::span<const uint64_t> event_counts);
+
+}  // namespace extrae::exporters::otf2

@@ -1,0 +1,129 @@
+#include "offline/write/otf2/event_files.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "offline/write/otf2/mpi_calls.h"
+#include "offline/write/otf2/pgas_calls.h"
+
+namespace extrae::exporters::otf2 {
+namespace {
+
+constexpr size_t kMostOpenFiles = 4;
+constexpr size_t kSortMemory = size_t{4} * 1024 * 1024;
+
+}  // namespace
+
+EventFiles::EventFiles(Archive& archive, const Share& share, std::span<const uint64_t> activity)
+    : archive_(archive),
+      share_(share),
+      writers_(activity.size()),
+      waiting_(kSortMemory),
+      attributes_(archive.checked(OTF2_AttributeList_New()), OTF2_AttributeList_Delete) {
+  std::vector<uint32_t> own;
+  for (uint32_t location = 0; location < activity.size(); ++location) {
+    if (share.has(location)) own.push_back(location);
+  }
+  std::vector<uint32_t> busiest(std::min(own.size(), kMostOpenFiles));
+  std::ranges::partial_sort_copy(
+      own, busiest, [&](uint32_t left, uint32_t right) { return activity[left] > activity[right]; });
+  for (const uint32_t location : busiest) writers_[location] = archive_.open_location(location);
+}
+
+std::vector<uint64_t> EventFiles::finish() {
+  std::vector<uint64_t> counts(writers_.size());
+  for (uint32_t location = 0; location < writers_.size(); ++location) {
+    if (writers_[location] != nullptr) counts[location] = archive_.close_location(writers_[location]);
+  }
+  waiting_.finish();
+  io::SpillSorter<Waiting>::Reader reader(waiting_);
+  for (uint32_t location = 0; location < writers_.size(); ++location) {
+    if (writers_[location] != nullptr || !share_.has(location)) continue;
+    OTF2_EvtWriter* writer = archive_.open_location(location);
+    for (; reader.peek() != nullptr && reader.peek()->location == location; reader.pop()) {
+      write(writer, reader.peek()->record);
+    }
+    counts[location] = archive_.close_location(writer);
+  }
+  return share_.complete(std::move(counts));
+}
+
+OTF2_ErrorCode EventFiles::write_collective_end(OTF2_EvtWriter* writer, const Record& record) {
+  const auto sent = static_cast<uint64_t>(record.value);
+  if (record.paradigm == model::Paradigm::kMpi) {
+    return OTF2_EvtWriter_MpiCollectiveEnd(
+        writer, attributes_.get(), record.time,
+        collective_of_call(record.tag).value_or(OTF2_COLLECTIVE_OP_BARRIER), record.definition, record.peer,
+        sent, bytes_received_);
+  }
+  const PgasCall call = describe_pgas_call(record.paradigm, record.tag);
+  return OTF2_EvtWriter_RmaCollectiveEnd(
+      writer, attributes_.get(), record.time, call.collective.value_or(OTF2_COLLECTIVE_OP_BARRIER),
+      call.sync_level, record.definition, record.peer, sent, bytes_received_);
+}
+
+OTF2_ErrorCode EventFiles::write_transfer(OTF2_EvtWriter* writer, const Record& record) {
+  const auto sent = static_cast<uint64_t>(record.value);
+  uint64_t id = 0;  // it need only differ within the location
+  archive_.check(OTF2_EvtWriter_GetNumberOfEvents(writer, &id));
+  const bool is_mpi = record.paradigm == model::Paradigm::kMpi;
+  const PgasCall pgas = is_mpi ? PgasCall() : describe_pgas_call(record.paradigm, record.tag);
+  if (const auto atomic = is_mpi ? atomic_of_call(record.tag) : pgas.atomic) {
+    return OTF2_EvtWriter_RmaAtomic(writer, nullptr, record.time, record.definition, record.peer, *atomic,
+                                    sent, bytes_received_, id);
+  }
+  if (is_mpi ? is_get(record.tag, bytes_received_) : pgas.is_get || bytes_received_ > 0)
+    return OTF2_EvtWriter_RmaGet(writer, nullptr, record.time, record.definition, record.peer,
+                                 bytes_received_, id);
+  return OTF2_EvtWriter_RmaPut(writer, nullptr, record.time, record.definition, record.peer, sent, id);
+}
+
+// The library empties the list of attributes as it writes an event.
+void EventFiles::write(OTF2_EvtWriter* writer, const Record& record) {
+  OTF2_AttributeList* attributes = attributes_.get();
+  const auto size = static_cast<uint64_t>(record.value);
+  switch (record.kind) {
+    case RecordKind::kEnter:
+      archive_.check(OTF2_EvtWriter_Enter(writer, attributes, record.time, record.definition));
+      break;
+    case RecordKind::kLeave:
+      archive_.check(OTF2_EvtWriter_Leave(writer, attributes, record.time, record.definition));
+      break;
+    case RecordKind::kMetric:
+    case RecordKind::kRealMetric: {
+      const bool is_real = record.kind == RecordKind::kRealMetric;
+      const OTF2_Type type = is_real ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64;
+      const OTF2_MetricValue value =
+          is_real ? OTF2_MetricValue{.floating_point = std::bit_cast<double>(record.value)}
+                  : OTF2_MetricValue{.signed_int = record.value};
+      archive_.check(
+          OTF2_EvtWriter_Metric(writer, attributes, record.time, record.definition, 1, &type, &value));
+      break;
+    }
+    case RecordKind::kParameter:
+      archive_.check(OTF2_EvtWriter_ParameterString(writer, attributes, record.time, record.definition,
+                                                    static_cast<OTF2_StringRef>(record.value)));
+      break;
+    case RecordKind::kSend:
+      archive_.check(OTF2_EvtWriter_MpiSend(writer, attributes, record.time, record.peer, record.definition,
+                                            record.tag, size));
+      break;
+    case RecordKind::kReceive:
+      archive_.check(OTF2_EvtWriter_MpiRecv(writer, attributes, record.time, record.peer, record.definition,
+                                            record.tag, size));
+      break;
+    case RecordKind::kCollectiveBegin:
+      archive_.check(record.paradigm == model::Paradigm::kMpi
+                         ? OTF2_EvtWriter_MpiCollectiveBegin(writer, attributes, record.time)
+                         : OTF2_EvtWriter_RmaCollectiveBegin(writer, attributes, record.time));
+      break;
+    case RecordKind::kCollectiveEnd: archive_.check(write_collective_end(writer, record)); break;
+    case RecordKind::kTransfer: archive_.check(write_transfer(writer, record)); break;
+    case RecordKind::kBytesReceived: bytes_received_ = size; break;
+    case RecordKind::kAttribute:
+      archive_.check(OTF2_AttributeList_AddInt64(attributes, record.definition, record.value));
+      break;
+  }
+}
+
+}  // namespace extrae::exporters::otf2

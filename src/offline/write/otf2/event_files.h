@@ -1,0 +1,57 @@
+// Writes the event file of every location. An open file costs the library over 4 MiB, so only the busiest
+// locations are written as their records come. The others wait in a sorter, and follow one at a time.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "offline/write/otf2/archive.h"
+#include "offline/write/otf2/record.h"
+#include "offline/write/otf2/share.h"
+#include "offline/io/spill_sorter.h"
+
+namespace extrae::exporters::otf2 {
+
+class EventFiles {
+ public:
+  // `activity` has an entry for each location, larger for those with more records.
+  EventFiles(Archive& archive, const Share& share, std::span<const uint64_t> activity);
+
+  // Each location's records must come in order of time.
+  void add(uint32_t location, const Record& record) {
+    if (OTF2_EvtWriter* writer = writers_[location]) {
+      write(writer, record);
+    } else if (share_.has(location)) {
+      waiting_.add({location, waiting_.size(), record});
+    }
+  }
+
+  // Returns the number of events of each location, the other members' too.
+  std::vector<uint64_t> finish();
+
+ private:
+  struct Waiting {
+    uint32_t location;
+    uint64_t order;
+    Record record;
+    bool operator<(const Waiting& other) const {
+      return std::tie(location, order) < std::tie(other.location, other.order);
+    }
+  };
+
+  void write(OTF2_EvtWriter* writer, const Record& record);
+  OTF2_ErrorCode write_collective_end(OTF2_EvtWriter* writer, const Record& record);
+  OTF2_ErrorCode write_transfer(OTF2_EvtWriter* writer, const Record& record);
+
+  Archive& archive_;
+  const Share& share_;
+  std::vector<OTF2_EvtWriter*> writers_;  // null for a location that waits
+  io::SpillSorter<Waiting> waiting_;
+  std::unique_ptr<OTF2_AttributeList, OTF2_ErrorCode (*)(OTF2_AttributeList*)> attributes_;
+  uint64_t bytes_received_ = 0;
+};
+
+}  // namespace extrae::exporters::otf2

@@ -1,0 +1,32 @@
+// When each definition is first needed. They are numbered in that order before any event is written, so the
+// members of a team, which see different events, give each the number that one process would.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <unordered_map>
+
+#include "offline/write/otf2/vocabulary.h"
+#include "offline/io/team.h"
+
+namespace extrae::exporters::otf2 {
+
+class FirstUses {
+ public:
+  // In order of time. A counter has one definition for all values.
+  void add(const Type& type, int64_t value, uint64_t time);
+  // Every member sees every state.
+  void add_state(uint32_t state) { states_.insert(state); }
+
+  // Call once it is known which types are parameters.
+  void define_all(Vocabulary& vocabulary, io::Team& team) const;
+
+ private:
+  std::unordered_map<uint32_t, std::unordered_map<int64_t, uint64_t>> times_;  // by type and value
+  std::set<uint32_t> states_;
+  std::set<uint32_t> types_with_unlabelled_values_;
+  size_t unlabelled_values_ = 0;
+  uint64_t last_time_for_unlabelled_ = UINT64_MAX;  // later ones cannot get a definition of their own
+};
+
+}  // namespace extrae::exporters::otf2

@@ -1,0 +1,70 @@
+#include "offline/write/otf2/otf2.h"
+
+#include <fmt/format.h>
+
+#include "offline/write/otf2/definitions.h"
+#include "offline/write/otf2/destination.h"
+#include "offline/write/otf2/survey.h"
+#include "offline/write/otf2/translator.h"
+#include "offline/io/pending_path.h"
+
+namespace extrae::exporters {
+namespace {
+
+void fill(otf2::Archive& archive, model::Trace& trace, const otf2::Share& share,
+          const analysis::Presentation& presentation, const std::string& output, io::Findings& findings) {
+  otf2::Vocabulary vocabulary(trace.header(), presentation);
+  otf2::Communicators communicators(trace.header());
+  otf2::SpanEnds span_ends(share, communicators);
+  const std::vector<uint64_t> activity = otf2::survey(trace, share, vocabulary, span_ends, output, findings);
+  if (const uint64_t unordered = span_ends.finish()) {
+    findings.warn(
+        fmt::format("{}: {} overtook too many others with the same tag; readers will pair them wrongly",
+                    output, io::counted(unordered, "message")));
+  }
+  if (span_ends.misplaced() > 0) {
+    findings.warn(
+        fmt::format("{}: left out {} whose task or target is not in the communicator, or not in the trace",
+                    output, io::counted(span_ends.misplaced(), "MPI operation")));
+  }
+  span_ends.arrivals().report(output, findings);
+  otf2::EventFiles files(archive, share, activity);
+  const size_t defined = vocabulary.size();
+  analysis::SliceRepairs repairs = otf2::translate(trace, share, vocabulary, span_ends, files);
+  // The other members would not know a new definition.
+  if (share.team().size() > 1 && vocabulary.size() != defined)
+    throw io::Error("cannot write " + output +
+                    ": its two passes need different definitions; merge on one rank");
+  const std::vector<uint64_t> event_counts = files.finish();
+  share.team().add_up({&repairs.stray_ends, &repairs.left_open});
+  analysis::report(repairs, output, findings);
+  if (share.team().leads())
+    otf2::write_definitions(archive, trace.header(), vocabulary, communicators, event_counts);
+}
+
+}  // namespace
+
+void write_otf2(model::Trace& trace, io::Team& team, const analysis::Presentation& presentation,
+                const std::filesystem::path& path, io::Findings& findings) {
+  const io::PendingPath pending(path);
+  const otf2::ArchivePaths made = otf2::paths_of(pending.hidden() / "archive.otf2");
+  otf2::Archive archive(made, otf2::largest_definition(trace.header()), path);
+  const otf2::Share share(trace.header().topology, team);
+  fill(archive, trace, share, presentation, path.string(), findings);
+  archive.close();
+  share.hand_over(made.locations, path);
+  if (!team.leads()) return;
+
+  // Again, since the traced program or another output may have taken a name since the first check.
+  const otf2::ArchivePaths wanted = otf2::paths_of(path);
+  otf2::check_replaceable(wanted);
+  pending.commit_entries({{made.locations, wanted.locations},
+                          {made.definitions, wanted.definitions},
+                          {made.anchor, wanted.anchor}});
+}
+
+void check_otf2_destination(const std::filesystem::path& path) {
+  otf2::check_replaceable(otf2::paths_of(path));
+}
+
+}  // namespace extrae::exporters

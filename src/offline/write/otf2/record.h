@@ -1,0 +1,39 @@
+// One OTF2 event as plain data, so that it can wait in a temporary file.
+#pragma once
+
+#include <cstdint>
+
+#include "offline/model/paradigms.h"
+
+namespace extrae::exporters::otf2 {
+
+enum class RecordKind : uint8_t {
+  kEnter,
+  kLeave,
+  kMetric,
+  kRealMetric,  // the value is the bits of a double
+  kParameter,
+  kSend,
+  kReceive,
+  kCollectiveBegin,
+  kCollectiveEnd,  // for these two, the value is the bytes sent and the tag is the call
+  kTransfer,
+  kAttribute,      // of the location's next record
+  kBytesReceived,  // the same
+};
+
+// The attributes, which carry what an event's own fields cannot.
+inline constexpr uint32_t kValueAttribute = 0;
+inline constexpr uint32_t kTagAttribute = 1;
+
+struct Record {
+  uint64_t time = 0;
+  int64_t value = 0;        // of a metric or attribute; a parameter's string; a message's size
+  uint32_t definition = 0;  // a region, metric, parameter, communicator, window or attribute
+  uint32_t peer = 0;        // a rank in the communicator
+  uint32_t tag = 0;
+  RecordKind kind = RecordKind::kEnter;
+  model::Paradigm paradigm = model::Paradigm::kMpi;
+};
+
+}  // namespace extrae::exporters::otf2

@@ -1,0 +1,43 @@
+// Paraver's values are integers. A type of real numbers is multiplied by a power of ten, which its PRECISION
+// in the .pcf undoes.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "offline/io/findings.h"
+#include "offline/io/team.h"
+#include "offline/model/trace.h"
+
+namespace extrae::exporters::paraver {
+
+using Decimals = std::map<uint32_t, uint32_t>;  // by type
+
+// For each type of real numbers, the fewest that keep its values exact, within 15 digits for the largest.
+// It replays the trace if there is such a type.
+Decimals choose_decimals(model::Trace& trace);
+
+class FixedPointSink final : public model::Sink {
+ public:
+  FixedPointSink(const Decimals& decimals, model::Sink& sink) : decimals_(decimals), sink_(sink) {}
+
+  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override;
+  void state(const model::State& state) override { sink_.state(state); }
+  void message(const model::Message& message) override { sink_.message(message); }
+
+  // Of the whole team.
+  void report(const std::string& output, io::Team& team, io::Findings& findings);
+
+ private:
+  int64_t scaled(double value, uint32_t decimals);
+
+  const Decimals& decimals_;
+  model::Sink& sink_;
+  std::vector<model::Event> converted_;
+  uint64_t too_large_ = 0;
+  uint64_t too_small_ = 0;
+};
+
+}  // namespace extrae::exporters::paraver

@@ -1,0 +1,22 @@
+#include "offline/write/perfetto/perfetto.h"
+
+#include "offline/write/perfetto/packet_writer.h"
+#include "offline/write/perfetto/timeline.h"
+#include "offline/io/output_file.h"
+
+namespace extrae::exporters {
+
+void write_perfetto(model::Trace& trace, const analysis::Presentation& presentation,
+                    const std::filesystem::path& path, io::Findings& findings) {
+  if (trace.header().duration > INT64_MAX) {
+    throw io::Error("cannot write " + path.string() + ": the trace is longer than Perfetto's 2^63 ns");
+  }
+  io::OutputFile file(path);
+  perfetto::PacketWriter packets(file);
+  perfetto::Timeline timeline(trace.header(), presentation, packets);
+  trace.replay(timeline);
+  timeline.finish(path.string(), findings);
+  io::PendingPath::commit({file.finish()});
+}
+
+}  // namespace extrae::exporters

@@ -1,0 +1,15 @@
+// Writes a Perfetto trace: one file of protobuf packets, in which each thread has a group of tracks.
+#pragma once
+
+#include <filesystem>
+
+#include "offline/model/presentation.h"
+#include "offline/io/findings.h"
+#include "offline/model/trace.h"
+
+namespace extrae::exporters {
+
+void write_perfetto(model::Trace& trace, const analysis::Presentation& presentation,
+                    const std::filesystem::path& path, io::Findings& findings);
+
+}  // namespace extrae::exporters

@@ -1,3 +1,0 @@
-extrae_module(profile IN_HOST
-  SOURCES calls.cpp folder.cpp lanes.cpp meanings.cpp saving.cpp shared_feed.cpp states.cpp table.cpp values.cpp
-  USES extrae_format)

@@ -1,0 +1,33 @@
+// The spellings that each kind of setting accepts, and the one form in which it is stored.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "shared/config/setting_table.h"
+#include "shared/platform/fixed_text.h"
+#include "shared/platform/list_items.h"
+
+namespace extrae::config {
+
+using Value = platform::FixedText<4096>;
+
+std::string_view trimmed(std::string_view text);
+bool equals_in_any_case(std::string_view left, std::string_view right);
+using platform::take_item;
+
+// The same for a list of traces, trimmed. Only a comma after an extension separates, so paths may have
+// others.
+std::string_view take_output(std::string_view& list);
+
+enum class Reading : uint8_t { kExact, kFractionCut, kTooLong, kNonsense };
+
+Reading normalise(const SettingInfo& entry, std::string_view text, Value& stored);
+
+// For messages: "a whole number". A choice is followed by the entry's choices.
+std::string_view expected_form(Kind kind);
+
+// Of a stored number, size or time. 0 if it is empty.
+uint64_t number_in(std::string_view stored);
+
+}  // namespace extrae::config

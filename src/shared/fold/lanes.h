@@ -1,0 +1,87 @@
+// The values that are open on each lane, in a fixed space. A lane takes room only while it has any.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "shared/format/totals.h"
+#include "shared/fold/arena.h"
+
+namespace extrae::profile {
+
+// What counting a value needs, besides its times. All are indexes of totals.
+struct Placement {
+  uint32_t value;
+  uint32_t outer;  // the nearest open value of its type, or 0
+  uint32_t is_recursive;
+  uint32_t path;
+};
+
+inline bool is_on_side(const format::OpenValue& open) { return open.detail == format::kOutsidePaths; }
+
+struct Frame {
+  format::OpenValue open;
+  Placement placement;
+  Frame* below;
+  Frame* above;
+};
+
+struct Lane {
+  format::OpenLane open;
+  std::array<Frame*, 2> tops;  // of those that make up paths, and of the side ones
+  uint32_t depth;              // of the first
+  bool is_used;
+  Lane* next;  // in its bucket, or among the free ones
+};
+
+class Lanes {
+ public:
+  // There is room for `capacity` lanes, and as many open values.
+  Lanes(Arena& arena, uint32_t capacity);
+
+  // A new one has no row. Without room it is a spare that can hold nothing.
+  Lane& lane_for(format::LaneKind kind, uint64_t id);
+  void release_if_empty(Lane& lane);
+  // Some are not in use.
+  Lane* begin() const { return lanes_; }
+  Lane* end() const { return lanes_ + lanes_taken_; }
+
+  // Null without room.
+  Frame* push(Lane& lane, bool is_side) {
+    if (!lane.is_used || (free_frames_ == nullptr && frames_taken_ == capacity_)) [[unlikely]] {
+      return nullptr;
+    }
+    Frame* frame = free_frames_ != nullptr ? free_frames_ : frames_ + frames_taken_++;
+    free_frames_ = frame->below;
+    Frame*& top = lane.tops[is_side ? 1 : 0];
+    frame->below = top;
+    frame->above = nullptr;
+    if (top != nullptr) top->above = frame;
+    top = frame;
+    lane.depth += is_side ? 0 : 1;
+    return frame;
+  }
+
+  void remove(Lane& lane, Frame& frame) {
+    (frame.above != nullptr ? frame.above->below : lane.tops[is_on_side(frame.open) ? 1 : 0]) = frame.below;
+    if (frame.below != nullptr) frame.below->above = frame.above;
+    lane.depth -= is_on_side(frame.open) ? 0 : 1;
+    frame.below = free_frames_;
+    free_frames_ = &frame;
+  }
+
+ private:
+  Lane*& bucket_of(format::LaneKind kind, uint64_t id) const;
+
+  uint32_t capacity_;
+  uint32_t lanes_taken_ = 0;
+  uint32_t frames_taken_ = 0;
+  Lane* free_lanes_ = nullptr;
+  Frame* free_frames_ = nullptr;
+  Lane spare_{};
+  Lane** buckets_;
+  Lane* lanes_;
+  Frame* frames_;
+};
+
+}  // namespace extrae::profile

@@ -1,0 +1,55 @@
+// A folder as records, and back. What is loaded may come from a damaged file.
+#include "shared/format/chunk_builder.h"
+#include "shared/fold/folder.h"
+
+namespace extrae::profile {
+
+using format::bytes_of;
+using format::fields_of;
+using format::Tag;
+
+void Folder::save(RecordSink& sink) const {
+  table_.save(sink);
+  for (const Lane& lane : lanes_) {
+    if (!lane.is_used) continue;
+    sink.add(Tag::kOpenLane, bytes_of(lane.open));
+    for (const Frame* frame : lane.tops) {
+      while (frame != nullptr && frame->below != nullptr) frame = frame->below;
+      for (; frame != nullptr; frame = frame->above) sink.add(Tag::kOpenValue, bytes_of(frame->open));
+    }
+  }
+  for (const format::OpenState& state : states_.held()) sink.add(Tag::kOpenState, bytes_of(state));
+  for (const format::OpenCall& call : calls_.open()) sink.add(Tag::kOpenCall, bytes_of(call));
+  if (lane_ != nullptr) sink.add(Tag::kStanding, bytes_of(standing_));
+}
+
+bool Folder::load(const format::Record& record) {
+  switch (record.tag) {
+    case Tag::kTotal: {
+      const auto total = fields_of<Total>(record);
+      const bool is_track = total.key.kind == TotalKind::kRow &&
+                            total.key.type == static_cast<uint32_t>(format::RowKind::kTrack);
+      track_rows_ += is_track ? 1 : 0;
+      return table_.load(total);
+    }
+    case Tag::kMarkText: return table_.load_text(record.rest);
+    case Tag::kOpenLane: {
+      const auto open = fields_of<format::OpenLane>(record);
+      if (open.row == 0 || open.row >= table_.end()) return false;
+      lane_ = &lanes_.lane_for(open.kind, open.id);
+      lane_->open = open;
+      return true;
+    }
+    case Tag::kOpenValue:
+      return lane_ != nullptr && values_.reopen(*lane_, fields_of<format::OpenValue>(record));
+    case Tag::kOpenState: states_.hold(fields_of<format::OpenState>(record)); return true;
+    case Tag::kOpenCall: return calls_.reopen(fields_of<format::OpenCall>(record));
+    case Tag::kStanding:
+      standing_ = fields_of<format::Standing>(record);
+      settle();
+      return true;
+    default: return false;
+  }
+}
+
+}  // namespace extrae::profile

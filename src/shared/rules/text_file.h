@@ -1,0 +1,45 @@
+// A small text file as editors save it: UTF-8 or UTF-16, with any line ends, and with `#` comments.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "shared/platform/fixed_text.h"
+#include "shared/rules/arena.h"
+
+namespace extrae::rules {
+
+std::string_view trimmed(std::string_view text);
+// Removes and returns what precedes the first separator that has no backslash before it, trimmed.
+std::string_view take_until(std::string_view& text, char separator);
+
+class TextFile {
+ public:
+  TextFile(const char* path, Arena& arena);
+
+  // Moves to the next line that has more than a comment. False at the end, and after a failure.
+  bool next_line();
+  void rewind();
+  // Both are trimmed, and their only blank is the space.
+  std::string_view line() const { return line_; }
+  std::string_view comment() const { return comment_; }
+
+  // Keeps the first problem, with the current line's number.
+  void fail(platform::TextParts problem);
+  bool has_failed() const { return !problem_.empty(); }
+  std::string_view problem() const { return problem_; }
+
+ private:
+  std::string_view read(Arena& arena);
+  std::string_view from_utf16(std::string_view bytes, Arena& arena);
+
+  const char* path_;
+  platform::FixedText<512> problem_;
+  std::string_view text_;
+  std::string_view rest_;
+  std::string_view line_;
+  std::string_view comment_;
+  uint64_t number_ = 0;
+};
+
+}  // namespace extrae::rules

@@ -1,0 +1,20 @@
+// EXTRAE_OUTPUT, for a script: the same plan and the same merge as in the runtime.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "shared/config/settings.h"
+#include "shared/format/file_header.h"
+#include "host/runtime/run_plan.h"
+
+namespace extrae::shell {
+
+std::unique_ptr<runtime::RunPlan> plan_run(const config::Settings& settings,
+                                           const format::FileHeader& header);
+
+// Does nothing unless the settings ask for traces. Throws if one could not be written.
+void write_outputs(const config::Settings& settings, const format::FileHeader& header,
+                   const std::string& raw_file);
+
+}  // namespace extrae::shell

@@ -1,0 +1,123 @@
+#include "tools/extrae/child_process.h"
+
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <optional>
+#include <system_error>
+#include <thread>
+
+#include "tools/extrae/group_signals.h"
+
+namespace extrae::cli {
+namespace {
+
+std::vector<std::string> changed_environment(const std::map<std::string, std::string>& changes) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string text = *entry;
+    if (!changes.contains(text.substr(0, text.find('=')))) entries.push_back(text);
+  }
+  for (const auto& [name, value] : changes) {
+    if (!value.empty()) entries.emplace_back(name).append("=").append(value);
+  }
+  return entries;
+}
+
+std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+void discard_pending(const sigset_t& signals) {
+  const timespec no_wait{};
+  while (sigtimedwait(&signals, nullptr, &no_wait) > 0) {
+  }
+}
+
+void relay(int number, pid_t child, const GroupSignals& group) {
+  const bool is_for_group = group.got(number);
+  if (!is_for_group || getpgid(child) != getpgrp()) kill(child, number);
+  // One that was sent to us and then to the group may be pending a second time.
+  sigset_t same;
+  sigemptyset(&same);
+  sigaddset(&same, number);
+  if (is_for_group) discard_pending(same);
+}
+
+int wait_and_relay(pid_t child, const sigset_t& signals, const GroupSignals& group) {
+  int status = 0;
+  for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) != child && ended >= 0;) {
+    if (ended > 0) continue;  // an orphan
+    const int number = sigwaitinfo(&signals, nullptr);
+    if (number > 0 && number != SIGCHLD) relay(number, child, group);
+  }
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+// Helpers such as that of Python's multiprocessing end only when they see that their parent has.
+bool has_lasting_children() {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 2s;
+  for (pid_t ended = 0; (ended = waitpid(-1, nullptr, WNOHANG)) >= 0;) {
+    if (ended > 0) continue;
+    if (std::chrono::steady_clock::now() > deadline) return true;
+    std::this_thread::sleep_for(2ms);
+  }
+  return false;
+}
+
+}  // namespace
+
+CommandResult run_command(const std::vector<std::string>& command,
+                          const std::map<std::string, std::string>& environment) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM})
+    sigaddset(&signals, number);
+  sigset_t original_mask;
+  pthread_sigmask(SIG_BLOCK, &signals, &original_mask);
+  static_cast<void>(signal(SIGCHLD, SIG_DFL));  // if it were ignored, the status would be thrown away
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &original_mask);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  pid_t child = 0;
+  const auto spawn = [&](const std::vector<std::string>& words) {
+    return posix_spawnp(&child, words.front().c_str(), nullptr, &attributes, pointers_to(words).data(),
+                        pointers_to(changed_environment(environment)).data());
+  };
+  prctl(PR_SET_CHILD_SUBREAPER, 1);  // orphans come to us, so that we can tell if any are left
+  std::optional<GroupSignals> group(std::in_place);
+  int error = spawn(command);
+  if (error == ENOEXEC) {
+    // A script with no #! line, which a shell would run.
+    std::vector<std::string> words{"/bin/sh", "-c", R"("$0" "$@")"};
+    words.insert(words.end(), command.begin(), command.end());
+    error = spawn(words);
+  }
+  posix_spawnattr_destroy(&attributes);
+
+  CommandResult result;
+  if (error == 0) {
+    result.status = wait_and_relay(child, signals, *group);
+    group.reset();
+    result.has_left_children = has_lasting_children();
+  } else {
+    result = {error == ENOENT ? 127 : 126, false, std::generic_category().message(error)};
+  }
+  // What ended the command must not also end the merge.
+  discard_pending(signals);
+  pthread_sigmask(SIG_SETMASK, &original_mask, nullptr);
+  return result;
+}
+
+}  // namespace extrae::cli

@@ -1,0 +1,343 @@
+// The only file that sees the argument parser, whose header is slow to compile.
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cstdio>
+#include <filesystem>
+#include <span>
+
+#include "tools/extrae/cc.h"
+#include "tools/extrae/finish.h"
+#include "tools/extrae/outline.h"
+#include "tools/extrae/ranks.h"
+#include "tools/extrae/runs.h"
+#include "tools/extrae/verbs.h"
+#include "extrae/version.h"
+#include "offline/analyse/tables/report.h"
+
+namespace extrae::cli {
+namespace {
+
+// "1000", or a range such as "2000-2010".
+analysis::ShapeChoice parse_types(const std::string& text, analysis::Shape shape) {
+  analysis::ShapeChoice choice{0, 0, shape};
+  const char* end = text.data() + text.size();
+  std::from_chars_result parsed = std::from_chars(text.data(), end, choice.first_type);
+  choice.last_type = choice.first_type;
+  if (parsed.ec == std::errc() && *parsed.ptr == '-')
+    parsed = std::from_chars(parsed.ptr + 1, end, choice.last_type);
+  if (parsed.ec != std::errc() || parsed.ptr != end || choice.last_type < choice.first_type) {
+    throw UsageError("'" + text + "' is not an event type or a range of them, such as 1000 or 2000-2010");
+  }
+  return choice;
+}
+
+void add_shapes(CLI::App& verb, std::vector<analysis::ShapeChoice>& shapes) {
+  const auto add_shape = [&](const char* flag, analysis::Shape shape, const std::string& meaning) {
+    const auto choose = [&shapes, shape](const std::vector<std::string>& texts) {
+      for (const std::string& text : texts) shapes.push_back(parse_types(text, shape));
+    };
+    verb.add_option_function<std::vector<std::string>>(flag, choose, "Take these types as " + meaning)
+        ->allow_extra_args(false)
+        ->delimiter(',')
+        ->type_name("TYPES");
+  };
+  add_shape("--slices", analysis::Shape::kSlices, "slices that follow each other");
+  add_shape("--nested", analysis::Shape::kNested, "slices that nest");
+  add_shape("--counters", analysis::Shape::kCounter, "counters");
+}
+
+CLI::Option* add_conversion(CLI::App& verb, Conversion& conversion) {
+  verb.add_flag_callback(
+      "--task-view", [&conversion] { conversion.paraver_view = merge::View::kTasks; },
+      "Paraver: a row for each virtual thread, not for each system thread");
+  add_shapes(verb, conversion.shapes);
+  return verb
+      .add_option("-o,--output", conversion.outputs,
+                  "A trace to write; the extension picks the format. May be repeated")
+      ->allow_extra_args(false)
+      ->type_name("OUT");
+}
+
+constexpr const char* kRunOption = "--run";
+
+void add_run_option(CLI::App& verb) {
+  verb.add_option(kRunOption)
+      ->description("Read this run of the directory or list, as `extrae runs` numbers them")
+      ->type_name("N");
+}
+
+void follow_run_option(const CLI::App& verb, std::vector<std::string>& inputs, io::Findings& findings) {
+  if (!verb || verb.count(kRunOption) == 0) return;
+  size_t number = 0;
+  const std::string& text = verb.get_option(kRunOption)->results().back();
+  if (std::from_chars(text.data(), text.data() + text.size(), number).ptr != text.data() + text.size())
+    throw UsageError("--run takes a whole number, not '" + text + "'");
+  inputs = files_of_run(inputs, number, findings);
+}
+
+void add_inputs(CLI::App& verb, std::vector<std::string>& inputs) {
+  add_run_option(verb);
+  verb.add_option(
+          "INPUT", inputs,
+          "A directory or .mpits list (its latest run), .mpit files, a .prv[.gz], or Nextflow's trace")
+      ->required()
+      ->type_name("");
+}
+
+// It may be repeated, and takes one word each time.
+CLI::Option* add_list(CLI::App& verb, const char* flag, std::vector<std::string>& values,
+                      const char* value_name, const char* meaning) {
+  return verb.add_option(flag, values, meaning)->allow_extra_args(false)->type_name(value_name);
+}
+
+void add_format(CLI::App& verb, std::string& format, const std::vector<std::string>& choices) {
+  verb.add_option("--format", format, "How to print it")->type_name("FORMAT")->check(CLI::IsMember(choices));
+}
+
+CLI::App& add_report(CLI::App& app, ReportRequest& request) {
+  CLI::App& verb = *app.add_subcommand("report", "Print a summary of a trace, or tables");
+  add_inputs(verb, request.inputs);
+  add_list(verb, "--table", request.tables, "NAME", "A table to print. May be repeated")
+      ->delimiter(',')
+      ->check(CLI::IsMember(report::table_names()));
+  add_format(verb, request.format, {"text", "csv", "json"});
+  verb.add_option("--limit", request.limit, "The most rows of a table; 0 is all")
+      ->type_name("ROWS")
+      ->check(CLI::NonNegativeNumber.description(""));
+  add_shapes(verb, request.shapes);
+  return verb;
+}
+
+CLI::App& add_info(CLI::App& app, InfoRequest& request) {
+  CLI::App& verb =
+      *app.add_subcommand("info", "Describe this build and this machine, or where a trace was recorded");
+  verb.add_option("INPUT", request.inputs, "A trace whose nodes, bindings and topologies to print")
+      ->type_name("");
+  add_run_option(verb);
+  add_format(verb, request.format, {"text", "json"});
+  return verb;
+}
+
+CLI::App& add_runs(CLI::App& app, RunsRequest& request) {
+  CLI::App& verb = *app.add_subcommand("runs", "List the runs whose raw files are in a directory");
+  verb.add_option("INPUT", request.input, "A directory or a .mpits list")->required()->type_name("");
+  add_format(verb, request.format, {"text", "csv", "json"});
+  return verb;
+}
+
+CLI::App& add_filter(CLI::App& app, FilterRequest& request) {
+  CLI::App& verb = *app.add_subcommand("filter", "Cut a trace down, or write a filter file for the next run");
+  add_inputs(verb, request.inputs);
+  add_conversion(verb, request.conversion);
+  verb.add_option("--from", request.from, "Keep what comes after this, such as 1.5s or 20%")
+      ->type_name("TIME");
+  verb.add_option("--to", request.to, "Keep what comes before this")->type_name("TIME");
+  add_list(verb, "--tasks", request.tasks, "TASKS", "Keep these tasks, counted from 1, such as 1,4-7")
+      ->delimiter(',');
+  add_list(verb, "--types", request.types, "TYPES", "Keep these event types, by number, range or name")
+      ->delimiter(',');
+  add_list(verb, "--exclude-types", request.excluded_types, "TYPES",
+           "Drop these event types, or 'states' or 'messages'")
+      ->delimiter(',');
+  add_list(verb, "--regions", request.regions, "PATTERN",
+           "Keep the regions with such a name. May be repeated");
+  add_list(verb, "--exclude-regions", request.excluded_regions, "PATTERN",
+           "Drop the regions with such a name. May be repeated");
+  verb.add_option("--min-duration", request.min_duration, "Drop shorter regions, such as 10us")
+      ->type_name("TIME");
+  verb.add_option("--rules", request.rules, "Drop the regions that this filter file excludes")
+      ->type_name("FILE");
+  verb.add_option("--generate", request.generated, "Write a filter file that makes the next run smaller")
+      ->type_name("FILE");
+  verb.add_option("--share", request.share, "With --generate: the size to aim at, such as 10%")
+      ->type_name("PERCENT");
+  return verb;
+}
+
+// Only for the help: the parser never sees a compiler's arguments.
+void add_compiler(CLI::App& app, const std::string& name, const std::string& variable) {
+  CLI::App& verb =
+      *app.add_subcommand(name, "Compile or link with $" + variable + ", so that functions are traced");
+  verb.add_flag("--show")->description("Print the compiler's command instead of running it");
+  verb.add_option("ARGUMENTS")->description("The compiler's arguments")->type_name("");
+}
+
+bool asks_to_compile(const std::vector<std::string>& words) {
+  return !words.empty() && (words[0] == "cc" || words[0] == "c++") &&
+         (words.size() != 2 || (words[1] != "--help" && words[1] != "-h"));
+}
+
+// The parser gets only the first word of run's command, since it would take "[a,b]" for a list.
+int start_of_command(const CLI::App& run_verb, int argc, char** argv) {
+  if (argc < 2 || std::string_view(argv[1]) != "run") return argc;
+  for (int index = 2; index < argc; ++index) {
+    const std::string_view word = argv[index];
+    if (word == "--") return index + 1;
+    if (!word.starts_with('-')) return index;
+    const CLI::Option* option = run_verb.get_option_no_throw(std::string(word));
+    if (option != nullptr && option->get_items_expected_min() > 0) ++index;
+  }
+  return argc;
+}
+
+// In reverse, as the parser takes them. It would read an input called "[a,b]" as a list too.
+std::vector<std::string> words_to_parse(std::span<char* const> arguments) {
+  std::vector<std::string> words(arguments.rbegin(), arguments.rend());
+  for (size_t index = 0; index + 1 < words.size(); ++index) {
+    std::string& word = words[index];
+    std::error_code ignored;
+    const bool is_pattern = words[index + 1].ends_with("regions") || words[index + 1].ends_with("types");
+    if (word.starts_with('[') && word.ends_with(']') && !is_pattern && std::filesystem::exists(word, ignored))
+      word.insert(0, "./");
+  }
+  return words;
+}
+
+OptionOutline outline_of(const CLI::Option& option) {
+  OptionOutline outline{.meaning = option.get_description(),
+                        .is_required = option.get_required(),
+                        .takes_many = option.get_allow_extra_args()};
+  for (const std::string& name : option.get_snames()) outline.names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) outline.names.push_back("--" + name);
+  if (option.get_items_expected_max() == 0) return outline;
+  // A set of choices is known only by how the parser shows it: "TYPE:{a,b}".
+  const std::string type = option.get_type_name();
+  if (const size_t brace = type.find('{'); brace != std::string::npos) {
+    outline.choices = CLI::detail::split(type.substr(brace + 1, type.find('}') - brace - 1), ',');
+  }
+  outline.value = outline.names.empty() ? option.get_name(true) : type.substr(0, type.find(':'));
+  if (outline.value.empty()) outline.value = "VALUE";
+  return outline;
+}
+
+// The command itself, and then its verbs.
+Outline outline_of(const CLI::App& app) {
+  std::vector<const CLI::App*> parts =
+      app.get_subcommands([](const CLI::App* verb) { return !verb->get_group().empty(); });
+  parts.insert(parts.begin(), &app);
+  Outline outline;
+  for (const CLI::App* part : parts) {
+    VerbOutline& verb = outline.emplace_back(VerbOutline{part->get_aliases(), part->get_description()});
+    verb.names.insert(verb.names.begin(), part->get_name());
+    for (const CLI::Option* option : part->get_options()) {
+      if (option->get_group().empty()) continue;
+      (option->nonpositional() ? verb.options : verb.arguments).push_back(outline_of(*option));
+    }
+  }
+  return outline;
+}
+
+}  // namespace
+
+int dispatch(int argc, char** argv, io::Findings& findings) {
+  const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  if (asks_to_compile(words)) return compile(words[0] == "c++", {words.begin() + 1, words.end()});
+  if (!words.empty() && words[0] == "finish") return finish(std::span(words).subspan(1), findings);
+
+  CLI::App app("Records what threads, processes and tasks did, and writes it as a timeline.", "extrae");
+  app.set_version_flag("--version", "extrae " EXTRAE_SDK_VERSION " (user API of Extrae " EXTRAE_VERSION ")");
+  app.require_subcommand(0, 1);
+
+  RunRequest run_request;
+  CLI::App& run_verb = *app.add_subcommand("run", "Trace a command and its children, even if they crash");
+  add_conversion(run_verb, run_request.conversion);
+  run_verb.add_flag("--keep-raw", run_request.keep_raw, "Keep the raw files");
+  run_verb
+      .add_option("--with", run_request.modules,
+                  "Instrumentation to load into the command, such as mpi,openmp")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->type_name("MODULES");
+  run_verb.add_flag("--preload", run_request.preloads,
+                    "Preload the runtime, for programs that find the API by weak symbols or dlsym");
+  run_verb.add_option("COMMAND", run_request.command, "The command and its arguments")
+      ->required()
+      ->type_name("");
+  run_verb.positionals_at_end();
+
+  MergeRequest merge_request;
+  CLI::App& merge_verb =
+      *app.add_subcommand("merge", "Turn raw files, a Paraver trace or a Nextflow run into traces")
+           ->alias("convert");
+  add_inputs(merge_verb, merge_request.inputs);
+  add_conversion(merge_verb, merge_request.conversion)->required();
+  merge_verb.add_flag(kParallelFlag)
+      ->description("Divide the work: every rank of this MPI job runs this same command");
+
+  ReportRequest report_request;
+  const CLI::App& report_verb = add_report(app, report_request);
+  FilterRequest filter_request;
+  const CLI::App& filter_verb = add_filter(app, filter_request);
+
+  std::vector<std::string> inputs;
+  CLI::App& check_verb = *app.add_subcommand("check", "Verify an input; status 1 if it is damaged");
+  add_inputs(check_verb, inputs);
+  CLI::App& dump_verb = *app.add_subcommand("dump", "Print the records of an input as text");
+  add_inputs(dump_verb, inputs);
+
+  RunsRequest runs_request;
+  const CLI::App& runs_verb = add_runs(app, runs_request);
+
+  ConfigRequest config_request;
+  CLI::App& config_verb =
+      *app.add_subcommand("config", "Print the settings in force, and where each comes from");
+  config_verb.add_option("FILE", config_request.file, "An extrae.xml, in place of EXTRAE_CONFIG_FILE")
+      ->type_name("");
+  CLI::Option* check_flag = config_verb.add_flag("--check", config_request.only_checks,
+                                                 "Only validate; status 1 if anything is wrong");
+  config_verb
+      .add_flag("--starter", config_request.wants_starter,
+                "Write a commented extrae.xml to FILE, or to stdout")
+      ->excludes(check_flag);
+  config_verb.add_flag("--reference", config_request.wants_reference, "Describe every setting, in Markdown");
+  config_verb.add_flag("--ptp", config_request.wants_ptp_tool,
+                       "Write a tool definition for Eclipse PTP to FILE, or to stdout");
+
+  InfoRequest info_request;
+  const CLI::App& info_verb = add_info(app, info_request);
+
+  add_compiler(app, "cc", "CC");
+  add_compiler(app, "c++", "CXX");
+
+  std::string shell;
+  CLI::App& completion_verb = *app.add_subcommand("completion", "Print a script that completes this command");
+  completion_verb.add_option("SHELL", shell, "The shell that will read it")
+      ->required()
+      ->check(CLI::IsMember({"bash", "zsh"}));
+  const CLI::App& manual_verb = *app.add_subcommand("manual", "Print the manual page, in roff");
+
+  const int command_start = start_of_command(run_verb, argc, argv);
+  try {
+    app.parse(words_to_parse({argv + std::min(argc, 1), argv + std::min(argc, command_start + 1)}));
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const auto verbs = app.get_subcommands();
+    const std::string verb = verbs.empty() ? "" : verbs.front()->get_name() + " ";
+    throw UsageError(std::string(error.what()) + "; see extrae " + verb + "--help");
+  }
+  if (run_verb) {
+    run_request.command.assign(argv + command_start, argv + argc);
+    return run(run_request, findings);
+  }
+  follow_run_option(merge_verb, merge_request.inputs, findings);
+  follow_run_option(report_verb, report_request.inputs, findings);
+  follow_run_option(filter_verb, filter_request.inputs, findings);
+  follow_run_option(check_verb, inputs, findings);
+  follow_run_option(dump_verb, inputs, findings);
+  follow_run_option(info_verb, info_request.inputs, findings);
+  if (runs_verb) return print_runs(runs_request, findings);
+  if (merge_verb) return merge(merge_request, findings);
+  if (report_verb) return print_report(report_request, findings);
+  if (filter_verb) return filter_trace(filter_request, findings);
+  if (check_verb) return check(inputs, findings);
+  if (dump_verb) return dump(inputs, findings);
+  if (config_verb) return configuration(config_request, findings);
+  if (info_verb) return print_info(info_request, findings);
+  if (completion_verb) return print_completion(outline_of(app), shell);
+  if (manual_verb) return print_manual_page(outline_of(app));
+  std::fputs(app.help().c_str(), stderr);
+  throw UsageError("name what to do");
+}
+
+}  // namespace extrae::cli

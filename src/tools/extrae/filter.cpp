@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include "tools/extrae/inputs.h"
+#include "tools/extrae/merge_settings.h"
+#include "tools/extrae/output_names.h"
+#include "tools/extrae/outputs.h"
+#include "tools/extrae/progress_bar.h"
+#include "tools/extrae/verbs.h"
+#include "offline/analyse/filter/filter_file.h"
+#include "offline/analyse/filter/filtered_trace.h"
+#include "offline/io/output_file.h"
+
+namespace extrae::cli {
+namespace {
+
+bool asks_to_cut(const FilterRequest& request) {
+  return !(request.from + request.to + request.min_duration + request.rules).empty() ||
+         !request.tasks.empty() || !request.types.empty() || !request.excluded_types.empty() ||
+         !request.regions.empty() || !request.excluded_regions.empty();
+}
+
+filter::Choice choice_of(const FilterRequest& request) {
+  filter::Choice choice{.types = request.types,
+                        .excluded_types = request.excluded_types,
+                        .regions = request.regions,
+                        .excluded_regions = request.excluded_regions,
+                        .rules = request.rules};
+  if (!request.from.empty()) choice.from.emplace(request.from, "--from");
+  if (!request.to.empty()) choice.to.emplace(request.to, "--to");
+  if (!request.min_duration.empty()) choice.min_duration.emplace(request.min_duration, "--min-duration");
+  for (const std::string& text : request.tasks) {
+    const std::optional<filter::Range> range = filter::parse_range(text);
+    if (!range) throw UsageError("'" + text + "' is not a task or a range of them, such as 1 or 4-7");
+    choice.tasks.push_back(*range);
+  }
+  choice.keeps_states = std::erase(choice.excluded_types, "states") == 0;
+  choice.keeps_messages = std::erase(choice.excluded_types, "messages") == 0;
+  return choice;
+}
+
+void protect_traces(const std::vector<std::string>& inputs, const std::string& output) {
+  for (const std::string& input : inputs) protect_inputs(files_of(input), output);
+}
+
+void cut(const FilterRequest& request, io::Findings& findings) {
+  if (request.conversion.outputs.empty())
+    throw UsageError("name a trace to write with -o, or a filter file with --generate");
+  if (!asks_to_cut(request))
+    throw UsageError("say what to keep, such as with --from, --tasks or --regions; see extrae filter --help");
+  const filter::Choice choice = choice_of(request);
+  check_outputs(request.conversion.outputs);
+  for (const std::string& output : request.conversion.outputs) protect_traces(request.inputs, output);
+
+  std::string share_kept;
+  Conversion conversion = request.conversion;
+  apply_merge_settings(*read_quiet_settings(), conversion);
+  conversion.reduce = [&](model::Trace& input, io::Findings& found) {
+    ProgressBar progress;
+    WatchedTrace watched(input, "filtering", progress);
+    auto filtered = std::make_unique<filter::FilteredTrace>(input, watched, choice, conversion.shapes, found);
+    if (share_kept.empty()) share_kept = filtered->share_kept();
+    return filtered;
+  };
+  const std::string written = write_outputs(request.inputs, conversion, findings);
+  if (!written.empty()) fmt::print("{}\n{}\n", written, share_kept);
+}
+
+void generate(const FilterRequest& request, io::Findings& findings) {
+  if (request.generated.empty() || request.share.empty())
+    throw UsageError("--generate and --share go together, as in --generate app.filter --share 10%");
+  if (asks_to_cut(request) || !request.conversion.outputs.empty())
+    throw UsageError(
+        "--generate cuts no trace; to see what its file leaves, pass that to --rules afterwards");
+  const double share = filter::parse_share(request.share);
+  protect_traces(request.inputs, request.generated);
+  io::PendingPath::clean_up_on_signals();
+  io::OutputFile output(request.generated);
+
+  ProgressBar progress;
+  const std::unique_ptr<model::Trace> trace = open_trace(request.inputs, {}, progress, findings);
+  WatchedTrace watched(*trace, "measuring", progress);
+  const filter::Costs costs = filter::measure_costs(watched, {trace->header(), {}});
+  const filter::FilterFile file = filter::make_filter_file(costs, trace->header().duration, share);
+  output.write(file.text);
+  io::PendingPath::commit(std::vector{output.finish()});
+  if (!file.shortfall.empty()) findings.warn(file.shortfall);
+  fmt::print("{} {}\n", request.generated, file.summary);
+}
+
+}  // namespace
+
+int filter_trace(const FilterRequest& request, io::Findings& findings) {
+  try {
+    if (request.generated.empty() && request.share.empty()) {
+      cut(request, findings);
+    } else {
+      generate(request, findings);
+    }
+  } catch (const filter::Refusal& refusal) {
+    throw UsageError(refusal.what());
+  }
+  return kDone;
+}
+
+}  // namespace extrae::cli

@@ -1,0 +1,58 @@
+#include "tools/extrae/info/info.h"
+
+#include <memory>
+
+#include "tools/extrae/inputs.h"
+#include "tools/extrae/libraries.h"
+#include "tools/extrae/outputs.h"
+#include "tools/extrae/progress_bar.h"
+#include "tools/extrae/standard_output.h"
+#include "tools/extrae/verbs.h"
+#include "offline/analyse/tables/writers.h"
+
+namespace extrae::cli {
+namespace {
+
+// A list in braces would copy them.
+template <typename... Tables>
+std::vector<report::Table> list_of(Tables... tables) {
+  std::vector<report::Table> list;
+  (list.push_back(std::move(tables)), ...);
+  return list;
+}
+
+std::vector<report::Table> tables_of_this_machine() {
+  const auto settings = std::make_unique<config::Settings>();
+  settings->read_environment();
+  // Before PAPI and hwloc are loaded, which set variables and try out other bindings.
+  report::Table variables = info::variables_table();
+  const model::Topology here = info::this_process();
+  return list_of(
+      info::build_table({library_directory().parent_path(), installed_modules(), output_extensions()}),
+      info::features_table(), info::timers_table(settings->clock()), info::counters_table(),
+      info::nodes_table(here), info::hardware_table(), info::tasks_table(here), std::move(variables));
+}
+
+std::vector<report::Table> tables_of_trace(const std::vector<std::string>& inputs, io::Findings& findings) {
+  ProgressBar progress;
+  const std::unique_ptr<model::Trace> trace = open_trace(inputs, merge::Options(), progress, findings);
+  const model::Header& header = trace->header();
+  return list_of(info::nodes_table(header.topology), info::tasks_table(header.topology),
+                 info::grids_table(header.mpi), info::coordinates_table(header.mpi));
+}
+
+}  // namespace
+
+int print_info(const InfoRequest& request, io::Findings& findings) {
+  std::vector<report::Table> tables =
+      request.inputs.empty() ? tables_of_this_machine() : tables_of_trace(request.inputs, findings);
+  if (request.format == "json") {
+    print_result(report::as_json(tables));
+    return kDone;
+  }
+  std::erase_if(tables, [](const report::Table& table) { return table.rows.empty() && table.notes.empty(); });
+  print_result(report::as_text(tables, SIZE_MAX));
+  return kDone;
+}
+
+}  // namespace extrae::cli

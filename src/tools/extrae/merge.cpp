@@ -1,0 +1,37 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tools/extrae/inputs.h"
+#include "tools/extrae/merge_settings.h"
+#include "tools/extrae/output_names.h"
+#include "tools/extrae/outputs.h"
+#include "tools/extrae/ranks.h"
+#include "tools/extrae/verbs.h"
+#include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/files/removal.h"
+
+namespace extrae::cli {
+
+int merge(const MergeRequest& request, io::Findings& findings) {
+  const std::unique_ptr<config::Settings> settings = read_quiet_settings();
+  Conversion conversion = request.conversion;
+  apply_merge_settings(*settings, conversion);
+  check_outputs(conversion.outputs);
+  std::string written;
+  if (std::ranges::any_of(request.inputs, is_whole_trace)) {
+    for (const std::string& output : conversion.outputs) {
+      if (conversion.overwrites) protect_inputs({request.inputs.begin(), request.inputs.end()}, output);
+    }
+    written = write_outputs(request.inputs, conversion, findings);
+  } else {
+    const std::vector<reader::Run> applications = reader::find_applications(request.inputs, findings);
+    written = write_outputs(applications, conversion, findings);
+    if (!settings->is_on(config::Setting::kKeepRaw) && !findings.has_failure() && team().leads())
+      reader::remove_merged(applications, findings);
+  }
+  if (!written.empty()) fmt::print("{}\n", written);
+  return kDone;
+}
+
+}  // namespace extrae::cli

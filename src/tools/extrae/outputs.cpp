@@ -1,0 +1,238 @@
+#include "tools/extrae/outputs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "tools/extrae/inputs.h"
+#include "tools/extrae/labelled_trace.h"
+#include "tools/extrae/output_names.h"
+#include "tools/extrae/progress_bar.h"
+#include "tools/extrae/ranks.h"
+#include "shared/config/values.h"
+#include "offline/write/html/html.h"
+#include "offline/write/otf2/otf2.h"
+#include "offline/write/paraver/paraver.h"
+#include "offline/write/perfetto/perfetto.h"
+#include "offline/io/pending_path.h"
+#include "offline/read/raw/merged_trace.h"
+#include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/files/live_file_move.h"
+
+namespace extrae::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What one rank has to write an output from.
+struct Material {
+  model::Trace& whole;
+  model::Trace& share;
+  io::Team& team;
+  const analysis::Presentation& presentation;
+};
+
+struct OutputFormat {
+  std::string_view extension;
+  bool is_paraver;                          // which has two views of virtual threads, and a limit on rows
+  std::optional<merge::Division> division;  // without one, rank 0 writes it
+  void (*write)(const Material&, const fs::path&, io::Findings&);
+  void (*check)(const fs::path&) = nullptr;
+  uint32_t max_track_rows = merge::kAnyNumberOfRows;
+};
+
+constexpr std::string_view kPageExtension = ".html";  // the one format that can show a profile
+
+void write_paraver(const Material& material, const fs::path& path, io::Findings& findings) {
+  exporters::write_paraver(material.whole, material.share, material.team, path, findings);
+}
+
+void write_perfetto(const Material& material, const fs::path& path, io::Findings& findings) {
+  exporters::write_perfetto(material.whole, material.presentation, path, findings);
+}
+
+void write_html(const Material& material, const fs::path& path, io::Findings& findings) {
+  exporters::write_html(material.whole, material.presentation, path, findings);
+}
+
+#ifdef EXTRAE_HAS_OTF2
+void write_otf2(const Material& material, const fs::path& path, io::Findings& findings) {
+  exporters::write_otf2(material.share, material.team, material.presentation, path, findings);
+}
+#endif
+
+constexpr auto kOutputFormats = std::to_array<OutputFormat>({
+    {".prv", true, merge::Division::kByTime, write_paraver},
+    {".prv.gz", true, merge::Division::kByTime, write_paraver},
+    {".pftrace", false, std::nullopt, write_perfetto},
+    {kPageExtension, false, std::nullopt, write_html},
+#ifdef EXTRAE_HAS_OTF2
+    // Its readers take an open file and 256 KiB for each row, and time that grows with the square of the
+    // rows.
+    {".otf2", false, merge::Division::kByTask, write_otf2, exporters::check_otf2_destination, 10'000},
+#endif
+});
+
+// One rank's part of a trace.
+class SharedTrace final : public model::Trace {
+ public:
+  SharedTrace(const model::Header& header, merge::MergedTrace& trace, merge::Division division)
+      : header_(header), trace_(trace), division_(division) {}
+
+  const model::Header& header() const override { return header_; }
+  void replay(model::Sink& sink) override { trace_.replay_share(sink, division_, team()); }
+
+ private:
+  const model::Header& header_;
+  merge::MergedTrace& trace_;
+  merge::Division division_;
+};
+
+const OutputFormat& format_of(const std::string& output) {
+  std::string known;
+  for (const OutputFormat& format : kOutputFormats) {
+    const std::string name = fs::path(output).filename();
+    if (name.ends_with(format.extension) && name != format.extension) return format;
+    known += fmt::format("{}NAME{}", known.empty() ? "" : ", ", format.extension);
+  }
+  throw UsageError(fmt::format("cannot write {}: the extension picks the format, and this build writes {}",
+                               output, known));
+}
+
+void check_output(const std::string& output) {
+  const OutputFormat& format = format_of(output);
+  if (format.check != nullptr) format.check(output);
+}
+
+std::string final_name(const std::string& output, const model::Header& header, const Conversion& conversion) {
+  if (conversion.has_final_names) return output;
+  const std::string name = expanded_name(output, header);
+  return conversion.overwrites ? name : unused_name(name);
+}
+
+// Parts of different traces would make nonsense, as when ranks see local disks or the run still goes on.
+void check_agreement(const model::Header& header, const std::string& output) {
+  const std::string own = fmt::format("{} {} {} {} {}", output, summary_of(header), header.duration,
+                                      header.start_wall_ns, header.types.size());
+  const std::vector<std::string> all = team().exchange(own);
+  if (std::ranges::count(all, own) != std::ssize(all)) {
+    throw io::Error("cannot write " + output +
+                    ": the ranks do not all have the same command and raw files; has the traced run ended?");
+  }
+}
+
+// `divisible` is null for a trace that only rank 0 reads.
+void write_one(model::Trace& trace, merge::MergedTrace* divisible, const std::string& output,
+               const Conversion& conversion, io::Progress& progress, io::Findings& findings) {
+  const OutputFormat& format = format_of(output);
+  const analysis::Presentation presentation(trace.header(), conversion.shapes);
+  WatchedTrace whole(trace, "writing " + fs::path(output).filename().string(), progress);
+  if (divisible != nullptr && format.division && team().size() > 1) {
+    check_agreement(trace.header(), output);
+    SharedTrace share(trace.header(), *divisible, *format.division);
+    format.write({whole, share, team(), presentation}, output, findings);
+  } else if (team().leads()) {
+    format.write({whole, whole, io::alone(), presentation}, output, findings);
+  }
+}
+
+// Makes `output` the name that it wrote, and returns the summary. `once` takes the findings that every output
+// would repeat.
+std::string prepare_and_write(model::Trace& trace, merge::MergedTrace* merged, std::string& output,
+                              const Conversion& conversion, io::Progress& progress, io::Findings& findings,
+                              io::Findings& once) {
+  const OutputFormat& format = format_of(output);
+  set_view(trace, format.is_paraver ? conversion.paraver_view : merge::View::kEverything,
+           format.max_track_rows);
+  output = final_name(output, trace.header(), conversion);
+  check_output(output);
+  if (trace.header().profile != nullptr) check_outputs_of_profile({output});
+  protect_inputs({trace.header().origin, conversion.labels}, output);
+  LabelledTrace labelled(trace, conversion.labels, once);
+  if (!conversion.reduce) {
+    write_one(labelled, merged, output, conversion, progress, findings);
+    return summary_of(trace);
+  }
+  const auto reduced = conversion.reduce(labelled, once);
+  write_one(*reduced, nullptr, output, conversion, progress, findings);
+  return summary_of(*reduced);
+}
+
+// One that fails does not stop the others. `merged` is the trace, unless that is another tool's.
+std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Conversion& conversion,
+                       io::Progress& progress, io::Findings& findings) {
+  io::Team& writers = merged != nullptr ? team() : io::alone();
+  std::vector<std::string> written;
+  std::string summary;
+  for (std::string output : conversion.outputs) {
+    writers.meet();  // here a rank that has failed for good stops the others
+    try {
+      writers.together([&] {
+        io::Findings repeated;
+        const std::string figures = prepare_and_write(trace, merged, output, conversion, progress, findings,
+                                                      written.empty() ? findings : repeated);
+        if (written.empty()) summary = figures;
+      });
+      written.push_back(output);
+    } catch (const std::runtime_error& error) {
+      findings.fail(error.what());
+    }
+  }
+  return written.empty() ? "" : fmt::format("{}: {}", fmt::join(written, ", "), summary);
+}
+
+}  // namespace
+
+void check_outputs(const std::vector<std::string>& outputs) {
+  for (const std::string& output : outputs) check_output(output);
+}
+
+std::vector<std::string> output_extensions() {
+  std::vector<std::string> extensions(kOutputFormats.size());
+  std::ranges::transform(kOutputFormats, extensions.begin(), &OutputFormat::extension);
+  return extensions;
+}
+
+void check_outputs_of_profile(const std::vector<std::string>& outputs) {
+  for (const std::string& output : outputs) {
+    if (format_of(output).extension == kPageExtension) continue;
+    throw UsageError(
+        "cannot write " + output +
+        ": EXTRAE_MODE=profile keeps totals and no timeline; write NAME.html, or use `extrae report`");
+  }
+}
+
+std::vector<std::string> split_outputs(std::string_view setting) {
+  std::vector<std::string> outputs;
+  while (!setting.empty()) {
+    const std::string_view output = config::take_output(setting);
+    if (!output.empty()) outputs.emplace_back(output);
+  }
+  return outputs;
+}
+
+std::string write_outputs(const std::vector<reader::Run>& applications, const Conversion& conversion,
+                          io::Findings& findings) {
+  io::PendingPath::clean_up_on_signals();
+  for (const reader::Run& files : applications) std::ranges::for_each(files, reader::move_live_file_beside);
+  // Each rank then finds the live files that were on the others' hosts.
+  team().meet();
+  ProgressBar progress;
+  merge::MergedTrace trace(applications, taking_profiles(conversion.merge), progress, findings);
+  return write_each(trace, &trace, conversion, progress, findings);
+}
+
+std::string write_outputs(const std::vector<std::string>& inputs, const Conversion& conversion,
+                          io::Findings& findings) {
+  io::PendingPath::clean_up_on_signals();
+  ProgressBar progress;
+  if (!team().leads() && std::ranges::any_of(inputs, is_whole_trace)) return "";
+  const std::unique_ptr<model::Trace> trace = import_trace(inputs, conversion.merge, progress, findings);
+  if (trace == nullptr)
+    return write_outputs(reader::find_applications(inputs, findings), conversion, findings);
+  return write_each(*trace, nullptr, conversion, progress, findings);
+}
+
+}  // namespace extrae::cli

@@ -1,0 +1,89 @@
+#include "offline/analyse/tables/report.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "tools/extrae/inputs.h"
+#include "tools/extrae/labelled_trace.h"
+#include "tools/extrae/merge_settings.h"
+#include "tools/extrae/progress_bar.h"
+#include "tools/extrae/standard_output.h"
+#include "tools/extrae/verbs.h"
+#include "offline/analyse/tables/writers.h"
+
+namespace extrae::cli {
+namespace {
+
+constexpr size_t kRowsOnATerminal = 50;
+constexpr size_t kSummaryWidth = 100;
+
+std::vector<report::Table> read_tables(const ReportRequest& request, io::Findings& findings) {
+  std::vector<std::string> names;
+  for (const std::string& name : request.tables) {
+    if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+  }
+  if (names.empty()) names.emplace_back("summary");
+  ProgressBar progress;
+  Conversion conversion;
+  apply_merge_settings(*read_quiet_settings(), conversion);
+  const std::unique_ptr<model::Trace> trace =
+      open_trace(request.inputs, conversion.merge, progress, findings);
+  LabelledTrace labelled(*trace, conversion.labels, findings);
+  WatchedTrace watched(labelled, "adding up", progress);
+  return report::make_tables(watched, analysis::Presentation(labelled.header(), request.shapes), names,
+                             findings);
+}
+
+size_t text_width(const ReportRequest& request) {
+  winsize size{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) return size.ws_col;
+  return request.tables.empty() ? kSummaryWidth : SIZE_MAX;
+}
+
+// On one screen, what the summary says need not be said again.
+void drop_shown_findings(const std::vector<report::Table>& tables, io::Findings& findings) {
+  const auto is_shown = [&](const io::Finding& finding) {
+    return std::ranges::any_of(tables, [&](const report::Table& table) {
+      const auto part = std::ranges::find(table.parts, "findings", &report::Table::name);
+      return part != table.parts.end() && std::ranges::any_of(part->rows, [&](const auto& row) {
+               return row.back() == report::Cell(finding.text);
+             });
+    });
+  };
+  const io::Findings before = std::exchange(findings, {});
+  for (const io::Finding& finding : before.all()) {
+    if (is_shown(finding)) continue;
+    if (finding.severity == io::Severity::kNote) findings.note(finding.text);
+    if (finding.severity == io::Severity::kWarning) findings.warn(finding.text);
+    if (finding.severity == io::Severity::kDamage) findings.damage(finding.text);
+    if (finding.severity == io::Severity::kFailure) findings.fail(finding.text);
+  }
+}
+
+}  // namespace
+
+int print_report(const ReportRequest& request, io::Findings& findings) {
+  std::vector<report::Table> tables = read_tables(request, findings);
+  const bool is_on_screen = request.format == "text" && isatty(STDOUT_FILENO) != 0;
+  const size_t limit = request.limit.value_or(is_on_screen ? kRowsOnATerminal : 0);
+  for (report::Table& table : tables) {
+    if (const size_t dropped = limit > 0 ? report::keep_rows(table, limit) : 0)
+      table.notes.push_back("Left out " + io::counted(dropped, "row") + "; --limit 0 prints them all.");
+  }
+  if (request.format == "csv") {
+    print_result(report::as_csv(tables));
+    for (const report::Table& table : tables) {
+      for (const std::string& note : table.notes) findings.note(table.name + ": " + note);
+    }
+  } else {
+    print_result(request.format == "json" ? report::as_json(tables)
+                                          : report::as_text(tables, text_width(request)));
+  }
+  if (is_on_screen && isatty(STDERR_FILENO) != 0) drop_shown_findings(tables, findings);
+  return kDone;
+}
+
+}  // namespace extrae::cli

@@ -1,0 +1,95 @@
+#include "tools/extrae/runs.h"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "tools/extrae/inputs.h"
+#include "tools/extrae/standard_output.h"
+#include "tools/extrae/verbs.h"
+#include "offline/read/raw/files/inputs.h"
+#include "offline/analyse/tables/writers.h"
+
+namespace extrae::cli {
+namespace {
+
+using reader::RawFile;
+using report::Unit;
+
+std::vector<reader::Run> runs_in(const std::string& input, io::Findings& findings) {
+  if (is_whole_trace(input))
+    throw UsageError(input + " is one trace; only a directory or a .mpits list holds runs");
+  std::vector<reader::Run> runs = reader::list_runs(input, findings);
+  if (runs.empty()) throw io::Error("found no usable raw file in " + input);
+  return runs;
+}
+
+std::string status_of(const reader::Run& run) {
+  if (std::ranges::any_of(run, reader::is_still_recording)) return "running";
+  return std::ranges::all_of(run, reader::has_ended_in_order) ? "ended" : "interrupted";
+}
+
+std::vector<report::Cell> row_of(uint64_t number, const reader::Run& run) {
+  const RawFile& first = run.front();
+  std::set<uint64_t> processes;
+  std::set<std::string> hosts;
+  uint64_t size = 0;
+  uint64_t end_ns = first.start.wall_ns;
+  for (const RawFile& file : run) {
+    processes.insert(file.process_key);
+    hosts.insert(file.host);
+    size += file.size;
+    end_ns = std::max(end_ns, file.status.end_wall_ns);
+  }
+  const std::string status = status_of(run);
+  const auto start = static_cast<std::time_t>(first.start.wall_ns / 1'000'000'000);
+  return {number,
+          fmt::format("{:%F %T}", fmt::localtime(start)),
+          status == "ended" ? report::Cell(end_ns - first.start.wall_ns) : report::Cell(),
+          status,
+          uint64_t{processes.size()},
+          size,
+          first.program,
+          fmt::format("{}", fmt::join(hosts, " "))};
+}
+
+}  // namespace
+
+int print_runs(const RunsRequest& request, io::Findings& findings) {
+  report::Table table{.name = "runs",
+                      .title = "Runs, the latest last",
+                      .columns = {{"run", Unit::kIdentifier},
+                                  {"start"},
+                                  {"duration_ns", Unit::kNanoseconds},
+                                  {"status"},
+                                  {"processes", Unit::kCount},
+                                  {"size_bytes", Unit::kBytes},
+                                  {"program"},
+                                  {"hosts"}}};
+  for (const reader::Run& run : runs_in(request.input, findings))
+    table.rows.push_back(row_of(table.rows.size() + 1, run));
+  const std::span tables(&table, 1);
+  if (request.format == "text") {
+    print_result(report::as_text(tables, SIZE_MAX));
+  } else {
+    print_result(request.format == "csv" ? report::as_csv(tables) : report::as_json(tables));
+  }
+  return kDone;
+}
+
+std::vector<std::string> files_of_run(const std::vector<std::string>& inputs, size_t number,
+                                      io::Findings& findings) {
+  if (inputs.size() != 1) throw UsageError("--run takes one input, which is a directory or a .mpits list");
+  const std::vector<reader::Run> runs = runs_in(inputs.front(), findings);
+  if (number == 0 || number > runs.size()) {
+    throw UsageError(fmt::format("there is no run {}: {} holds {}, counted from 1; extrae runs lists them",
+                                 number, inputs.front(), io::counted(runs.size(), "run")));
+  }
+  std::vector<std::string> files;
+  for (const RawFile& file : runs[number - 1]) files.push_back(file.path);
+  return files;
+}
+
+}  // namespace extrae::cli

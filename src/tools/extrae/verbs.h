@@ -1,0 +1,110 @@
+// What the command can do. Each verb has a file of its own and returns the exit status. They throw io::Error
+// when they fail and UsageError when they were asked wrongly, and add what the user must know to `findings`.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "offline/model/presentation.h"
+#include "offline/io/findings.h"
+#include "offline/read/raw/options.h"
+
+namespace extrae::cli {
+
+inline constexpr int kDone = 0;
+inline constexpr int kFailed = 1;
+inline constexpr int kWrongUsage = 2;
+
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// What to write, and how.
+struct Conversion {
+  std::vector<std::string> outputs;
+  merge::View paraver_view = merge::View::kThreads;
+  merge::Options merge{};
+  std::vector<analysis::ShapeChoice> shapes{};
+  std::string labels{};          // a file in .pcf syntax
+  bool has_final_names = false;  // otherwise the placeholders in `outputs` are still to be replaced
+  bool overwrites = true;        // otherwise an output that exists gets a number
+  // If set, gives what is written in the trace's place. It is asked for each output, whose rows may differ.
+  std::function<std::unique_ptr<model::Trace>(model::Trace&, io::Findings&)> reduce{};
+};
+
+struct MergeRequest {
+  std::vector<std::string> inputs;
+  Conversion conversion;
+};
+
+struct RunRequest {
+  std::vector<std::string> command;
+  Conversion conversion;
+  bool keep_raw = false;
+  bool preloads = false;
+  std::vector<std::string> modules;
+};
+
+struct ReportRequest {
+  std::vector<std::string> inputs;
+  std::vector<std::string> tables;  // none means the summary
+  std::string format = "text";
+  std::optional<size_t> limit;  // of rows in a table; 0 is all
+  std::vector<analysis::ShapeChoice> shapes;
+};
+
+// The values as they were typed; empty where an option is absent.
+struct FilterRequest {
+  std::vector<std::string> inputs;
+  Conversion conversion;
+  std::string from;
+  std::string to;
+  std::string min_duration;
+  std::vector<std::string> tasks;
+  std::vector<std::string> types;
+  std::vector<std::string> excluded_types;
+  std::vector<std::string> regions;
+  std::vector<std::string> excluded_regions;
+  std::string rules;      // a filter file to apply
+  std::string generated;  // a filter file to write
+  std::string share;
+};
+
+struct ConfigRequest {
+  std::string file;
+  bool only_checks = false;
+  bool wants_starter = false;
+  bool wants_reference = false;
+  bool wants_ptp_tool = false;
+};
+
+struct InfoRequest {
+  std::vector<std::string> inputs;  // none means this build and this machine
+  std::string format = "text";
+};
+
+struct RunsRequest {
+  std::string input;
+  std::string format = "text";
+};
+
+int merge(const MergeRequest& request, io::Findings& findings);
+int print_report(const ReportRequest& request, io::Findings& findings);
+int filter_trace(const FilterRequest& request, io::Findings& findings);
+int check(const std::vector<std::string>& inputs, io::Findings& findings);
+int dump(const std::vector<std::string>& inputs, io::Findings& findings);
+int run(const RunRequest& request, io::Findings& findings);
+int configuration(const ConfigRequest& request, io::Findings& findings);
+int print_info(const InfoRequest& request, io::Findings& findings);
+int print_runs(const RunsRequest& request, io::Findings& findings);
+int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings);
+
+// Parses the arguments of `extrae`, and calls the verb.
+int dispatch(int argc, char** argv, io::Findings& findings);
+
+}  // namespace extrae::cli

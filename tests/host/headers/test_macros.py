@@ -1,0 +1,197 @@
+"""The public headers, used as programs use them: against an install, with both compilers and strict warnings."""
+
+import shutil
+from pathlib import Path
+
+import perfetto_reader
+import pytest
+
+HERE = Path(__file__).parent
+SAMPLES = HERE.parents[2] / "samples"
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
+FOREIGN = ["-DVTRACE", "-DSCOREP_USER_ENABLE"]
+C, CXX = ["-std=c99"], ["-x", "c++", "-std=c++17"]
+
+
+def driver(family, language):
+    if family == "gcc":
+        return "gcc" if language == C else "g++"
+    name = "clang" if language == C else "clang++"
+    return shutil.which(f"{name}-22") or shutil.which(name) or pytest.skip("there is no clang")
+
+
+@pytest.fixture
+def build(sandbox, prefix):
+    def run(family, language, source, *options, output="app", library=True):
+        link = [f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lextrae", "-pthread"] if library else []
+        sandbox.run(
+            driver(family, language), *STRICT, f"-I{prefix}/include", *language, source, *options, *link, "-o", output
+        )
+
+    return run
+
+
+def traced(sandbox, status=0):
+    assert sandbox.run(sandbox / "app", status=status, EXTRAE_OUTPUT="out.pftrace").stderr == ""
+    return perfetto_reader.read(sandbox / "out.pftrace")
+
+
+def regions(trace, thread=0):
+    return [(each.depth, each.name) for each in trace.slices if (each.type, each.thread) == ("Region", thread)]
+
+
+def values(trace, name):
+    return [each.value for each in trace.counters if each.type == name]
+
+
+def slices(trace, name):
+    return [each.name for each in trace.slices if each.type == name]
+
+
+def symbols(sandbox, name):
+    return sandbox.run("nm", name).stdout.lower()
+
+
+everywhere = pytest.mark.parametrize(
+    ("family", "language"), [("gcc", C), ("gcc", CXX), ("clang", C), ("clang", CXX)], ids=lambda each: each[-1]
+)
+
+
+@everywhere
+def test_every_macro_records(sandbox, build, family, language):
+    build(family, language, HERE / "every_macro.c", *FOREIGN)
+    assert sandbox.run(sandbox / "app").stderr == ""
+    trace = traced(sandbox, status=1)
+    assert regions(trace) == [
+        *[(0, "ours"), (1, "scope"), (2, "dynamic"), (1, "pair")],
+        *[(0, "vt named"), (1, "vt defined"), (0, "vt defined")],
+        *[(0, "scorep"), (1, "scorep defined"), (1, "scorep named")],
+    ]
+    expected = {"whole": [-1], "real": [0.5], "Type 1000": [7], "vt counter": [-1, 2, 0.25, 0.125]}
+    expected |= {"scorep metric": [-3, 4], "signed": [-5], "unsigned": [6]}
+    assert {name: values(trace, name) for name in expected} == expected
+    assert [each.text for each in trace.marks] == ["dynamic", "marked", "whole trace", "timed", "text"]
+    assert [(each.tag, each.size) for each in trace.messages] == [(1, 10), (2, 20), (2, 30)]
+
+
+@everywhere
+def test_disabled_macros_vanish(sandbox, build, family, language):
+    build(family, language, HERE / "every_macro.c", "-DEXTRAE_DISABLE", *FOREIGN, library=False)
+    sandbox.run(sandbox / "app", status=0, EXTRAE_ON="1")
+    assert "extrae" not in symbols(sandbox, "app")
+
+
+@pytest.mark.parametrize("language", [C, CXX], ids=["c", "c++"])
+def test_headers_link_from_several_files_and_shared_objects(sandbox, build, language):
+    source = HERE / "every_macro.c"
+    build("gcc", language, source, *FOREIGN, "-DNAME=in_library", "-shared", "-fPIC", output="part.so")
+    build("gcc", language, source, *FOREIGN, "-DNAME=in_file", "-c", output="one.o", library=False)
+    build("gcc", language, source, "-DEXTRAE_DISABLE", "-DNAME=disabled", "-c", output="two.o", library=False)
+    calls = "int in_library(void), in_file(void), disabled(void);"
+    main = "int main(void) { EXTRAE_FUNCTION(); return in_library() + in_file() + disabled(); }"
+    (sandbox / "main.c").write_text(f"#include <extrae/macros.h>\n#include <vt_user.h>\n{calls}\n{main}\n")
+    build("gcc", language, "main.c", *FOREIGN, "-x", "none", "one.o", "two.o", sandbox / "part.so")
+    assert regions(traced(sandbox, status=2)).count((2, "scope")) == 2
+    assert sandbox.run("extrae", "dump", ".").stdout.count('name="scope"') == 1
+
+
+def test_vampirtraces_families_are_switched_off_one_by_one(sandbox, build):
+    build("gcc", C, HERE / "every_macro.c", "-DVTRACE", "-DVTRACE_NO_REGION", "-DVTRACE_NO_MSG")
+    trace = traced(sandbox, status=1)
+    assert (len(regions(trace)), len(trace.messages), len(values(trace, "vt counter"))) == (4, 1, 4)
+
+
+@pytest.mark.parametrize("family", ["gcc", "clang"])
+def test_the_classes_record(sandbox, build, family):
+    build(family, CXX, HERE / "classes.cpp", *FOREIGN)
+    result = sandbox.run(sandbox / "app")
+    assert (result.stdout, result.stderr.count("warning")) == ("1", 0)
+    trace = perfetto_reader.read(sandbox / "out.pftrace")
+    box = "shapes::Box<T>::" if family == "gcc" else "shapes::Box<int>::"
+    assert regions(trace) == [
+        *[(0, f"{box}Box"), (0, f"{box}box"), (0, "try"), (1, f"{box}operator<"), (0, "x" * 200)],
+        *[(0, "cut"), (1, "vt"), (2, "scorep")],
+    ]
+    assert slices(trace, "Light") == ["kRed", "kAmber", "go", "far"]
+    assert slices(trace, "Plain") + slices(trace, "Step") == ["only", "minus two"]
+    assert values(trace, "Queue") + values(trace, "Load") == [9, 0.5]
+    assert values(trace, "Converted") == [3, 0.75, 2]
+    assert [(trace.threads[each.thread], each.text) for each in trace.marks] == [
+        *[("Device", "an hour ago"), ("Virtual thread 2", "inner"), ("Virtual thread 1", "outer")],
+        (trace.threads[0], "thread"),
+    ]
+    assert 3599e9 < trace.marks[1].time < 3700e9
+    assert [each.end - each.begin for each in trace.slices if each.name == "kernel"] == [1_500_000]
+
+
+@pytest.mark.parametrize("family", ["gcc", "clang"])
+def test_disabled_classes_need_no_library(sandbox, build, family):
+    build(family, CXX, HERE / "classes.cpp", "-DEXTRAE_DISABLE", library=False)
+    assert sandbox.run(sandbox / "app").stdout == "0"
+
+
+def compile_only(sandbox, prefix, command, body, status=0):
+    (sandbox / "f.cpp").write_text(f"#include <extrae/extrae.hpp>\nvoid f(const char* name) {{ {body} }}\n")
+    return sandbox.run(*command, f"-I{prefix}/include", "-fsyntax-only", "f.cpp", status=status).stderr
+
+
+@pytest.mark.parametrize(
+    ("body", "complaint"), [("EXTRAE_SCOPE(name);", "constant"), ('if (name) EXTRAE_SCOPE("a");', "not declared")]
+)
+def test_what_would_record_wrongly_does_not_compile(sandbox, prefix, body, complaint):
+    assert complaint in compile_only(sandbox, prefix, ["g++"], body, status=1)
+
+
+@pytest.mark.parametrize("family", ["gcc", "clang"])
+def test_every_form_of_session_compiles_as_cpp20(sandbox, prefix, family):
+    forms = ['({{"output", name}})', "(name)", "(std::string(name) + name)", '{{"dir", std::string(name)}}', ""]
+    body = " ".join(f"extrae::Session session{number}{form};" for number, form in enumerate(forms))
+    assert compile_only(sandbox, prefix, [driver(family, CXX), "-std=c++20", *STRICT], body) == ""
+
+
+def test_the_cpp_sample(sandbox, build):
+    build("gcc", CXX, SAMPLES / "cpp/heat.cpp")
+    printed = sandbox.run(sandbox / "app").stdout.split()
+    trace = perfetto_reader.read(sandbox / "heat.pftrace")
+    assert regions(trace) == [(0, "heat::Rod::step"), (1, "relax"), (1, "wait")] * 3
+    assert slices(trace, "Phase") == ["Prepare", "Solve"]
+    assert values(trace, "Change") == [float(word) for word in printed]
+    assert [(each.sender, each.receiver) for each in trace.flows] == [(0, 1), (0, 2), (0, 3)]
+    sandbox.run("extrae", "merge", ".", "-o", "heat.prv")
+    line = next(n for n, text in enumerate((SAMPLES / "cpp/heat.cpp").open(), 1) if '"relax"' in text)
+    assert f"heat.cpp:{line}" in (sandbox / "heat.pcf").read_text()
+
+
+def test_the_c_sample(sandbox, build):
+    build("gcc", C, SAMPLES / "c/primes.c")
+    trace = traced(sandbox)
+    assert regions(trace) == [(0, "block"), (1, "count_primes")] * 3
+    assert values(trace, "Primes") == [1229, 1033, 983]
+    assert values(trace, "Density") == [0.1229, 0.1033, 0.0983]
+
+
+def test_the_vampirtrace_sample(sandbox, build):
+    build("gcc", C, SAMPLES / "vampirtrace/relay.c", "-DVTRACE")
+    trace = traced(sandbox)
+    assert (regions(trace, 0), regions(trace, 1)) == ([(0, "send")], [(0, "receive")])
+    assert [(each.sender, each.receiver, each.tag, each.size) for each in trace.messages] == [(0, 1, 5, 4)]
+    assert values(trace, "Value") == [-7]
+
+
+def test_the_scorep_sample(sandbox, build):
+    build("gcc", C, SAMPLES / "scorep/iterate.c", "-DSCOREP_USER_ENABLE")
+    trace = traced(sandbox)
+    assert regions(trace) == [(0, "iterate"), (1, "halve"), (1, "halve")]
+    assert values(trace, "Error") == [0.5, 0.25]
+
+
+@pytest.mark.parametrize("family", ["gcc", "clang"])
+def test_a_jump_into_a_scope_does_not_compile(sandbox, prefix, family):
+    def compiled(body, status):
+        (sandbox / "main.c").write_text(f"#include <extrae/macros.h>\nvoid work(int kind) {{ {body} }}\n")
+        options = (*STRICT, "-Wvla", f"-I{prefix}/include", *C, "-fsyntax-only")
+        return sandbox.run(driver(family, C), *options, "main.c", status=status, LC_ALL="C").stderr
+
+    compiled('switch (kind) { case 0: { EXTRAE_SCOPE("read"); if (kind) goto out; } case 1: break; } out:;', 0)
+    assert "jump" in compiled('switch (kind) { case 0:; EXTRAE_SCOPE("read"); break; case 1: break; }', 1)
+    assert "jump" in compiled('if (kind) goto out; EXTRAE_BEGIN(read, "read"); out: EXTRAE_END(read);', 1)
