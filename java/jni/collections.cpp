@@ -9,8 +9,8 @@
 #include <csignal>
 #include <ctime>
 
-#include "shared/format/record.h"
 #include "jvm.h"
+#include "shared/format/record.h"
 
 namespace extrae::jni {
 namespace {

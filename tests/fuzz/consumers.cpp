@@ -2,17 +2,17 @@
 
 #include <array>
 
+#include "fuzz/targets.h"
+#include "offline/analyse/filter/filter_file.h"
+#include "offline/analyse/filter/filtered_trace.h"
+#include "offline/analyse/tables/report.h"
+#include "offline/analyse/tables/writers.h"
+#include "offline/io/text.h"
+#include "offline/read/paraver/paraver.h"
 #include "offline/write/html/html.h"
 #include "offline/write/otf2/otf2.h"
 #include "offline/write/paraver/paraver.h"
 #include "offline/write/perfetto/perfetto.h"
-#include "offline/analyse/filter/filter_file.h"
-#include "offline/analyse/filter/filtered_trace.h"
-#include "fuzz/targets.h"
-#include "offline/read/paraver/paraver.h"
-#include "offline/io/text.h"
-#include "offline/analyse/tables/report.h"
-#include "offline/analyse/tables/writers.h"
 
 namespace fuzz {
 namespace {
@@ -79,23 +79,23 @@ void to_report(model::Trace& trace, io::Findings& findings) {
 }
 
 void to_html(model::Trace& trace, io::Findings& findings) {
-  exporters::write_html(trace, {trace.header(), {}}, "out.html", findings);
+  writers::write_html(trace, {trace.header(), {}}, "out.html", findings);
 }
 
 void to_paraver(model::Trace& trace, io::Findings& findings) {
-  exporters::write_paraver(trace, trace, io::alone(), "out.prv", findings);
+  writers::write_paraver(trace, trace, io::alone(), "out.prv", findings);
   io::Findings again;
-  importers::read_paraver("out.prv", io::unwatched(), again);
+  readers::read_paraver("out.prv", io::unwatched(), again);
   require(!again.has_damage(), "a .prv of ours reads back without damage");
 }
 
 void to_perfetto(model::Trace& trace, io::Findings& findings) {
-  exporters::write_perfetto(trace, {trace.header(), {}}, "out.pftrace", findings);
+  writers::write_perfetto(trace, {trace.header(), {}}, "out.pftrace", findings);
 }
 
 void to_otf2([[maybe_unused]] model::Trace& trace, [[maybe_unused]] io::Findings& findings) {
 #ifdef EXTRAE_HAS_OTF2
-  exporters::write_otf2(trace, io::alone(), {trace.header(), {}}, "out.otf2", findings);
+  writers::write_otf2(trace, io::alone(), {trace.header(), {}}, "out.otf2", findings);
 #endif
 }
 

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <vector>
 
-#include "shared/format/schema.h"
 #include "fuzz/raw_input.h"
+#include "shared/format/schema.h"
 
 namespace fuzz {
 namespace {

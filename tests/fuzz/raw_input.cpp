@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <string>
 
+#include "fuzz/targets.h"
 #include "shared/format/checksum.h"
 #include "shared/format/chunk_builder.h"
-#include "fuzz/targets.h"
 
 namespace fuzz {
 namespace {

@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "shared/config/settings.h"
 #include "fuzz/targets.h"
 #include "offline/io/findings.h"
-#include "shared/rules/rule_files.h"
 #include "offline/read/raw/definitions/binary.h"
+#include "shared/config/settings.h"
+#include "shared/rules/rule_files.h"
 
 namespace {
 

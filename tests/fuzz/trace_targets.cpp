@@ -1,18 +1,18 @@
 // The inputs that become a trace.
 #include <cstdlib>
 
-#include "shared/format/checksum.h"
 #include "fuzz/consumers.h"
 #include "fuzz/raw_input.h"
 #include "fuzz/targets.h"
-#include "offline/read/nextflow/nextflow.h"
-#include "offline/read/paraver/paraver.h"
 #include "offline/io/text.h"
 #include "offline/read/nextflow/joined_trace.h"
+#include "offline/read/nextflow/nextflow.h"
+#include "offline/read/paraver/paraver.h"
 #include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/files/file_list.h"
 #include "offline/read/raw/files/inputs.h"
 #include "offline/read/raw/files/record_text.h"
+#include "shared/format/checksum.h"
 
 namespace fuzz {
 namespace {
@@ -24,14 +24,14 @@ int choice_for(std::string_view input) {
   return secure_getenv("FUZZ_EVERY_OUTPUT") != nullptr ? -1 : static_cast<int>(format::hash(input) % 6000);
 }
 
-void dump(const reader::RawFile& file) {
-  reader::ChunkStore store;
+void dump(const raw::RawFile& file) {
+  raw::ChunkStore store;
   io::Findings findings;
-  reader::FileIndex index = reader::index_file(file, store, findings);
+  raw::FileIndex index = raw::index_file(file, store, findings);
   index.threads.push_back(index.definitions);
-  for (const reader::StreamIndex& stream : index.threads) {
-    for (reader::Cursor cursor(store, stream); cursor.next();) {
-      const std::string text = reader::record_text(cursor.record());
+  for (const raw::StreamIndex& stream : index.threads) {
+    for (raw::Cursor cursor(store, stream); cursor.next();) {
+      const std::string text = raw::record_text(cursor.record());
       require(text == io::as_utf8(text) && text.find_first_of("\n\r\x1b") == std::string::npos,
               "a dumped record is one line of UTF-8");
     }
@@ -43,12 +43,12 @@ void dump(const reader::RawFile& file) {
 void raw(std::string_view input) {
   save_raw_files(input);
   io::Findings findings;
-  const std::vector<reader::Run> applications = reader::find_applications({"."}, findings);
-  merge::MergedTrace trace(applications, {.takes_profiles = true}, io::unwatched(), findings);
+  const std::vector<raw::Run> applications = raw::find_applications({"."}, findings);
+  raw::MergedTrace trace(applications, {.takes_profiles = true}, io::unwatched(), findings);
   const int choice = choice_for(input);
   for (int view = 0; view < 3; ++view) {
     if (choice >= 0 && choice / 6 % 3 != view) continue;
-    trace.set_view(static_cast<merge::View>(view));
+    trace.set_view(static_cast<raw::View>(view));
     consume(trace, choice);
   }
   if (choice < 0 || choice / 18 % 8 == 0) dump(applications.front().front());
@@ -57,9 +57,9 @@ void raw(std::string_view input) {
 void list(std::string_view input) {
   save("TRACE.mpits", input);
   io::Findings findings;
-  reader::read_list("TRACE.mpits", findings);
-  reader::strike_from_list("TRACE.mpits", {"a.mpit"});
-  reader::find_applications({"TRACE.mpits"}, findings);
+  raw::read_list("TRACE.mpits", findings);
+  raw::strike_from_list("TRACE.mpits", {"a.mpit"});
+  raw::find_applications({"TRACE.mpits"}, findings);
 }
 
 // The .prv, the .pcf and the .row.
@@ -69,16 +69,16 @@ void paraver(std::string_view input) {
     if (!input.empty()) save(name, take_file(input));
   }
   io::Findings findings;
-  consume(*importers::read_paraver("in.prv", io::unwatched(), findings), choice);
+  consume(*readers::read_paraver("in.prv", io::unwatched(), findings), choice);
 }
 
 void nextflow(std::string_view input) {
   save("trace.txt", input);
-  if (!importers::is_nextflow_file("trace.txt")) throw io::Error("not a file of Nextflow's");
+  if (!readers::is_nextflow_file("trace.txt")) throw io::Error("not a file of Nextflow's");
   io::Findings findings;
-  model::Workflow workflow = importers::read_nextflow("trace.txt", findings);
+  model::Workflow workflow = readers::read_nextflow("trace.txt", findings);
   for (model::Job& job : workflow.jobs) job.directory = "work";  // an input must not lead out of the scratch
-  merge::JoinedTrace trace(std::move(workflow), {}, io::unwatched(), findings);
+  raw::JoinedTrace trace(std::move(workflow), {}, io::unwatched(), findings);
   consume(trace, choice_for(input));
 }
 

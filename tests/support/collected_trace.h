@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "offline/read/raw/merged_trace.h"
 #include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/merged_trace.h"
 
 namespace test {
 
@@ -19,10 +19,10 @@ class CollectedTrace final : extrae::model::Sink {
     auto operator<=>(const Event&) const = default;
   };
 
-  explicit CollectedTrace(const std::filesystem::path& input, const extrae::merge::Options& options = {}) {
-    extrae::merge::MergedTrace trace(extrae::reader::find_applications({input}, findings_), options,
-                                     extrae::io::unwatched(), findings_);
-    trace.set_view(extrae::merge::View::kThreads);
+  explicit CollectedTrace(const std::filesystem::path& input, const extrae::raw::Options& options = {}) {
+    extrae::raw::MergedTrace trace(extrae::raw::find_applications({input}, findings_), options,
+                                   extrae::io::unwatched(), findings_);
+    trace.set_view(extrae::raw::View::kThreads);
     trace.replay(*this);
   }
 

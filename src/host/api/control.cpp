@@ -1,12 +1,10 @@
 // The calls that steer a run, and the table for bindings and modules.
 #include <algorithm>
 
+#include "extrae/interface.h"
 #include "host/api/fast_paths.h"
 #include "host/api/legacy_names.h"
 #include "host/api/module_calls.h"
-#include "shared/config/misspellings.h"
-#include "extrae/interface.h"
-#include "shared/platform/diagnostics.h"
 #include "host/runtime/abandoned_call.h"
 #include "host/runtime/controls.h"
 #include "host/runtime/definitions.h"
@@ -18,6 +16,8 @@
 #include "host/runtime/process.h"
 #include "host/runtime/recorder.h"
 #include "host/runtime/run_hooks.h"
+#include "shared/config/misspellings.h"
+#include "shared/platform/diagnostics.h"
 
 namespace {
 

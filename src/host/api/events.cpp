@@ -8,12 +8,12 @@
 #include "host/api/legacy_names.h"
 #include "host/api/module_calls.h"
 #include "host/api/user_message.h"
-#include "shared/format/catalogue.h"
-#include "shared/format/payloads.h"
 #include "host/runtime/controls.h"
 #include "host/runtime/loaded_code.h"
 #include "host/runtime/recorder.h"
 #include "host/runtime/thread_binding.h"
+#include "shared/format/catalogue.h"
+#include "shared/format/payloads.h"
 
 namespace {
 

@@ -2,9 +2,9 @@
 #include <string_view>
 
 #include "host/api/legacy_names.h"
-#include "shared/format/checksum.h"
 #include "host/runtime/controls.h"
 #include "host/runtime/definitions.h"
+#include "shared/format/checksum.h"
 
 namespace {
 

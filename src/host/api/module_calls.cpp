@@ -6,13 +6,13 @@
 #include <atomic>
 #include <span>
 
-#include "shared/format/code_addresses.h"
-#include "shared/format/payloads.h"
 #include "host/runtime/abandoned_call.h"
 #include "host/runtime/ending.h"
 #include "host/runtime/loaded_code.h"
 #include "host/runtime/process.h"
 #include "host/runtime/run_hooks.h"
+#include "shared/format/code_addresses.h"
+#include "shared/format/payloads.h"
 
 namespace extrae::api {
 

@@ -3,15 +3,15 @@
 #include <array>
 #include <atomic>
 
+#include "extrae/extrae.h"
 #include "host/api/module_calls.h"
 #include "host/api/user_message.h"
-#include "extrae/extrae.h"
-#include "shared/format/catalogue.h"
-#include "shared/format/flow_ids.h"
 #include "host/runtime/controls.h"
 #include "host/runtime/definitions.h"
 #include "host/runtime/recorder.h"
 #include "host/runtime/region_filter.h"
+#include "shared/format/catalogue.h"
+#include "shared/format/flow_ids.h"
 
 namespace {
 

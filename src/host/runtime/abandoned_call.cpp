@@ -5,10 +5,10 @@
 #include <csignal>
 #include <functional>
 
-#include "shared/platform/host_guard.h"
 #include "host/runtime/identity.h"
 #include "host/runtime/process.h"
 #include "host/runtime/thread_binding.h"
+#include "shared/platform/host_guard.h"
 
 namespace extrae::runtime {
 namespace {

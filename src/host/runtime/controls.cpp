@@ -1,9 +1,9 @@
 #include "host/runtime/controls.h"
 
-#include "shared/platform/diagnostics.h"
 #include "host/runtime/identity.h"
 #include "host/runtime/process.h"
 #include "host/runtime/recorder.h"
+#include "shared/platform/diagnostics.h"
 
 namespace extrae::runtime {
 

@@ -11,8 +11,8 @@
 #include <cstring>
 #include <span>
 
-#include "shared/format/record.h"
 #include "host/runtime/hash_table.h"
+#include "shared/format/record.h"
 
 namespace extrae::runtime {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "host/runtime/hash_table.h"
+#include "host/runtime/region_table.h"
 #include "shared/format/checksum.h"
 #include "shared/format/payloads.h"
 #include "shared/platform/diagnostics.h"
-#include "host/runtime/hash_table.h"
-#include "host/runtime/region_table.h"
 
 namespace extrae::runtime {
 namespace {

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <string_view>
 
+#include "host/runtime/process.h"
 #include "shared/format/named_types.h"
 #include "shared/format/payloads.h"
-#include "host/runtime/process.h"
 
 namespace extrae::runtime {
 

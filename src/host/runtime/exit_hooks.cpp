@@ -7,11 +7,11 @@
 #include <cstdlib>
 #include <utility>
 
-#include "shared/platform/host_guard.h"
-#include "shared/platform/process_facts.h"
 #include "host/runtime/ending.h"
 #include "host/runtime/module_files.h"
 #include "host/runtime/thread_state.h"
+#include "shared/platform/host_guard.h"
+#include "shared/platform/process_facts.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's and glibc's names
 extern "C" {

@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include "extrae/interface.h"
-#include "shared/platform/diagnostics.h"
 #include "host/runtime/ending.h"
 #include "host/runtime/identity.h"
 #include "host/runtime/merge_command.h"
@@ -16,6 +15,7 @@
 #include "host/runtime/session_list.h"
 #include "host/runtime/session_settings.h"
 #include "host/runtime/thread_binding.h"
+#include "shared/platform/diagnostics.h"
 
 namespace extrae::runtime {
 namespace {

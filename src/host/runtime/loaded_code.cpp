@@ -4,12 +4,12 @@
 #include <array>
 #include <atomic>
 
+#include "host/runtime/gate.h"
+#include "host/runtime/process.h"
 #include "shared/format/build_id.h"
 #include "shared/format/checksum.h"
 #include "shared/format/code_addresses.h"
 #include "shared/platform/loaded_object.h"
-#include "host/runtime/gate.h"
-#include "host/runtime/process.h"
 
 namespace extrae::runtime {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <utility>
 
+#include "host/runtime/merge_command.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/host_guard.h"
 #include "shared/platform/pages.h"
 #include "shared/platform/shell_word.h"
-#include "host/runtime/merge_command.h"
 
 namespace extrae::runtime {
 namespace {

@@ -5,10 +5,10 @@
 #include <array>
 #include <string_view>
 
-#include "shared/config/settings.h"
-#include "shared/platform/launch.h"
 #include "host/runtime/output_claim.h"
 #include "host/runtime/run_plan.h"
+#include "shared/config/settings.h"
+#include "shared/platform/launch.h"
 
 namespace extrae::runtime {
 

@@ -1,5 +1,5 @@
-#include "shared/platform/diagnostics.h"
 #include "host/runtime/module_files.h"
+#include "shared/platform/diagnostics.h"
 
 namespace extrae::runtime {
 

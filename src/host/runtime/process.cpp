@@ -7,12 +7,12 @@
 #include <cstdlib>
 #include <utility>
 
-#include "shared/format/totals.h"
-#include "shared/platform/diagnostics.h"
 #include "host/runtime/gate.h"
 #include "host/runtime/merge_job.h"
 #include "host/runtime/region_filter.h"
 #include "host/runtime/surroundings.h"
+#include "shared/format/totals.h"
+#include "shared/platform/diagnostics.h"
 
 namespace extrae::runtime {
 

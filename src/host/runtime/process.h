@@ -10,15 +10,15 @@
 #include <cstdint>
 #include <span>
 
-#include "shared/config/settings.h"
-#include "shared/format/file_header.h"
-#include "shared/platform/host_guard.h"
-#include "shared/platform/process_facts.h"
 #include "host/runtime/definition_log.h"
 #include "host/runtime/lineage.h"
 #include "host/runtime/output_claim.h"
 #include "host/runtime/recording.h"
 #include "host/runtime/run_plan.h"
+#include "shared/config/settings.h"
+#include "shared/format/file_header.h"
+#include "shared/platform/host_guard.h"
+#include "shared/platform/process_facts.h"
 
 namespace extrae::runtime {
 

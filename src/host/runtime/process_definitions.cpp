@@ -1,7 +1,7 @@
 // The definitions that last as long as the process, on their way into each of its recordings.
-#include "shared/platform/diagnostics.h"
 #include "host/runtime/process.h"
 #include "host/runtime/region_filter.h"
+#include "shared/platform/diagnostics.h"
 
 namespace extrae::runtime {
 namespace {

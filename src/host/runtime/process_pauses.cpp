@@ -1,11 +1,11 @@
 // What keeps a started process from recording: its own pause, the control file and the size limit.
 #include <unistd.h>
 
+#include "host/runtime/gate.h"
+#include "host/runtime/process.h"
 #include "shared/platform/clock.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/file_system.h"
-#include "host/runtime/gate.h"
-#include "host/runtime/process.h"
 
 namespace extrae::runtime {
 

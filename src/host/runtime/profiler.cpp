@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "host/runtime/recording.h"
 #include "shared/format/payloads.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/pages.h"
-#include "host/runtime/recording.h"
 
 namespace extrae::runtime {
 namespace {
@@ -98,7 +98,7 @@ void Profiler::fold(Stream& stream) {
 }
 
 void Profiler::merge_feeds(Stream* streams, uint64_t until) {
-  profile::FeedQueue queue;
+  fold::FeedQueue queue;
   for (Stream* stream = streams; stream != nullptr; stream = stream->next) {
     stream->profile->feed.follow(*stream->slots.current());
     queue.add(stream->profile->feed);
@@ -120,7 +120,7 @@ void Profiler::save(Stream* streams, const format::Folded* absorbed) {
   shared_.save(saved_);
   saved_.add(Tag::kPauseClock, format::bytes_of(pauses_));
   for (const Stream* stream = streams; stream != nullptr; stream = stream->next) {
-    const profile::SharedFeed& feed = stream->profile->feed;
+    const fold::SharedFeed& feed = stream->profile->feed;
     if (feed.has_given_any()) saved_.add(Tag::kFolded, format::bytes_of(feed.mark()));
   }
   if (absorbed != nullptr) saved_.add(Tag::kFolded, format::bytes_of(*absorbed));

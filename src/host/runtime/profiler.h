@@ -8,20 +8,20 @@
 #include <cstdint>
 #include <span>
 
+#include "host/runtime/saved_totals.h"
+#include "host/runtime/tick_clock.h"
 #include "shared/fold/folder.h"
 #include "shared/fold/meanings.h"
 #include "shared/fold/shared_feed.h"
-#include "host/runtime/saved_totals.h"
-#include "host/runtime/tick_clock.h"
 
 namespace extrae::runtime {
 
 struct Stream;
 
 struct ThreadProfile {
-  profile::Folder folder;
-  profile::Decoder decoder{};
-  profile::SharedFeed feed{};
+  fold::Folder folder;
+  fold::Decoder decoder{};
+  fold::SharedFeed feed{};
   bool has_shared_records = false;  // in its slot, that the process's table may lack
   bool is_saved = false;            // as it is now
   SavedTotals saved;
@@ -74,8 +74,8 @@ class Profiler {
   // Changes only when all that was published has been folded, so one value serves for every unfolded record.
   format::PauseClock pauses_{};
   bool is_saved_ = false;
-  profile::Meanings meanings_;
-  profile::Folder shared_;
+  fold::Meanings meanings_;
+  fold::Folder shared_;
   SavedTotals saved_;
 };
 

@@ -3,12 +3,12 @@
 #include <array>
 #include <utility>
 
-#include "shared/platform/host_guard.h"
 #include "host/runtime/abandoned_call.h"
 #include "host/runtime/definitions.h"
 #include "host/runtime/identity.h"
 #include "host/runtime/run_hooks.h"
 #include "host/runtime/thread_binding.h"
+#include "shared/platform/host_guard.h"
 
 namespace extrae::runtime {
 

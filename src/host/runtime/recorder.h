@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <span>
 
-#include "shared/format/record.h"
-#include "shared/platform/cpu_counter.h"
 #include "host/runtime/gate.h"
 #include "host/runtime/thread_state.h"
+#include "shared/format/record.h"
+#include "shared/platform/cpu_counter.h"
 
 namespace extrae::runtime {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "host/runtime/profiler.h"
 #include "shared/platform/pages.h"
 #include "shared/platform/process_facts.h"
-#include "host/runtime/profiler.h"
 
 namespace extrae::runtime {
 

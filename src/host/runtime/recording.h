@@ -10,15 +10,15 @@
 #include <cstdint>
 #include <span>
 
-#include "shared/config/settings.h"
-#include "shared/format/chunk_builder.h"
-#include "shared/format/file_header.h"
-#include "shared/platform/futex_lock.h"
 #include "host/runtime/buffer_plan.h"
 #include "host/runtime/data_file.h"
 #include "host/runtime/slot_chain.h"
 #include "host/runtime/slot_pool.h"
 #include "host/runtime/tick_clock.h"
+#include "shared/config/settings.h"
+#include "shared/format/chunk_builder.h"
+#include "shared/format/file_header.h"
+#include "shared/platform/futex_lock.h"
 
 namespace extrae::runtime {
 

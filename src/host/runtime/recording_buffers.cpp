@@ -1,6 +1,6 @@
 // What becomes of a thread's full slot: it is kept, written out, folded or overwritten.
-#include "shared/platform/clock.h"
 #include "host/runtime/recording.h"
+#include "shared/platform/clock.h"
 
 namespace extrae::runtime {
 

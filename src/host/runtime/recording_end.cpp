@@ -1,6 +1,6 @@
 // The ways in which a recording's files are made complete.
-#include "shared/platform/clock.h"
 #include "host/runtime/recording.h"
+#include "shared/platform/clock.h"
 
 namespace extrae::runtime {
 

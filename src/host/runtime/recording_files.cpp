@@ -1,13 +1,13 @@
 // The creation of a recording's files.
 #include <cerrno>
 
+#include "host/runtime/profiler.h"
+#include "host/runtime/recording.h"
+#include "host/runtime/run_plan.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/file_system.h"
 #include "shared/platform/pages.h"
 #include "shared/platform/process_facts.h"
-#include "host/runtime/profiler.h"
-#include "host/runtime/recording.h"
-#include "host/runtime/run_plan.h"
 
 namespace extrae::runtime {
 

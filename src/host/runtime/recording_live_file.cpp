@@ -3,8 +3,8 @@
 #include <cerrno>
 #include <cstdlib>
 
-#include "shared/platform/file_system.h"
 #include "host/runtime/recording.h"
+#include "shared/platform/file_system.h"
 
 namespace extrae::runtime {
 

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <span>
 
-#include "shared/config/settings.h"
 #include "host/runtime/region_table.h"
+#include "shared/config/settings.h"
 
 namespace extrae::runtime {
 

@@ -7,13 +7,13 @@
 #include <cstdint>
 #include <span>
 
-#include "shared/format/totals.h"
-#include "shared/fold/record_sink.h"
 #include "host/runtime/slot_pool.h"
+#include "shared/fold/record_sink.h"
+#include "shared/format/totals.h"
 
 namespace extrae::runtime {
 
-class SavedTotals final : public profile::RecordSink {
+class SavedTotals final : public fold::RecordSink {
  public:
   // `stream` is the thread's, or the definition stream for the process's table.
   SavedTotals(SlotPool& pool, uint32_t table, uint32_t capacity, uint32_t stream, uint32_t os_thread);

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "shared/format/chunk.h"
 #include "host/runtime/buffer_plan.h"
+#include "shared/format/chunk.h"
 
 namespace extrae::runtime {
 

@@ -4,9 +4,9 @@
 
 #include <cerrno>
 
-#include "shared/platform/diagnostics.h"
 #include "host/runtime/definitions.h"
 #include "host/runtime/gate.h"
+#include "shared/platform/diagnostics.h"
 
 namespace extrae::runtime {
 

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "shared/format/chunk.h"
 #include "host/runtime/recording.h"
 #include "host/runtime/user_function_stack.h"
+#include "shared/format/chunk.h"
 
 namespace extrae::runtime {
 

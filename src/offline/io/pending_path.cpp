@@ -13,9 +13,9 @@
 #include <utility>
 #include <vector>
 
-#include "shared/format/output_lock.h"
 #include "offline/io/file.h"
 #include "offline/io/findings.h"
+#include "shared/format/output_lock.h"
 
 namespace extrae::io {
 namespace {

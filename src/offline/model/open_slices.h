@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "offline/model/presentation.h"
 #include "offline/io/findings.h"
+#include "offline/model/presentation.h"
 
 namespace extrae::analysis {
 

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <span>
 
-#include "shared/format/catalogue.h"
 #include "offline/model/trace.h"
+#include "shared/format/catalogue.h"
 
 namespace extrae::model {
 

@@ -5,7 +5,7 @@
 
 #include "shared/platform/pages.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 class Arena {
  public:
@@ -32,4 +32,4 @@ class Arena {
   size_t used_ = 0;
 };
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -5,7 +5,7 @@
 #include "shared/format/call_patterns.h"
 #include "shared/format/payloads.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 namespace {
 
 using format::fields_of;
@@ -154,4 +154,4 @@ void Calls::add(uint32_t row, const format::Record& record, bool is_on_track) {
   }
 }
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

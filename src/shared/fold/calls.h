@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <span>
 
+#include "shared/fold/table.h"
 #include "shared/format/decoded.h"
 #include "shared/format/type_ranges.h"
-#include "shared/fold/table.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 // Of MPI, OpenSHMEM or UPC.
 constexpr bool is_communication_type(uint32_t type) {
@@ -48,4 +48,4 @@ class Calls {
   size_t count_ = 0;
 };
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -10,7 +10,7 @@
 #include "shared/format/decoded.h"
 #include "shared/format/totals.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 class Decoder {
  public:
@@ -79,4 +79,4 @@ class Decoder {
   format::TypeTable types_{};
 };
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -5,7 +5,7 @@
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 using format::Fault;
 using format::LaneKind;
@@ -349,4 +349,4 @@ void Folder::absorb(Folder& ended_thread) {
   table_.absorb(ended_thread.table_);
 }
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -8,7 +8,6 @@
 
 #include <cstdint>
 
-#include "shared/format/decoded.h"
 #include "shared/fold/calls.h"
 #include "shared/fold/decoder.h"
 #include "shared/fold/lanes.h"
@@ -16,8 +15,9 @@
 #include "shared/fold/states.h"
 #include "shared/fold/table.h"
 #include "shared/fold/values.h"
+#include "shared/format/decoded.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 // Whether the process's folder needs a record, given its thread's context.
 constexpr bool is_shared(const format::ThreadContext& context, format::Tag tag) {
@@ -91,4 +91,4 @@ class Folder {
   bool has_seen_shared_ = false;
 };
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -1,6 +1,6 @@
 #include "shared/fold/lanes.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 Lanes::Lanes(Arena& arena, uint32_t capacity)
     : capacity_(capacity),
@@ -37,4 +37,4 @@ void Lanes::release_if_empty(Lane& lane) {
   free_lanes_ = &lane;
 }
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

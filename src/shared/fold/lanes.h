@@ -4,10 +4,10 @@
 #include <array>
 #include <cstdint>
 
-#include "shared/format/totals.h"
 #include "shared/fold/arena.h"
+#include "shared/format/totals.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 // What counting a value needs, besides its times. All are indexes of totals.
 struct Placement {
@@ -84,4 +84,4 @@ class Lanes {
   Frame* frames_;
 };
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -6,7 +6,7 @@
 #include "shared/format/payloads.h"
 #include "shared/format/type_ranges.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 namespace {
 
 using format::fields_of;
@@ -105,4 +105,4 @@ Use Meanings::use_of(uint32_t type) const {
   return is_side ? Use::kSideSlices : Use::kSlices;
 }
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -5,11 +5,11 @@
 #include <atomic>
 #include <cstdint>
 
+#include "shared/fold/arena.h"
 #include "shared/format/decoded.h"
 #include "shared/format/totals.h"
-#include "shared/fold/arena.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 struct RegionMeaning {
   uint64_t value;
@@ -74,4 +74,4 @@ class Meanings {
   uint32_t type_count_ = 0;
 };
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

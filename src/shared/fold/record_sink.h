@@ -6,7 +6,7 @@
 
 #include "shared/format/record.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 class RecordSink {
  public:
@@ -16,4 +16,4 @@ class RecordSink {
   ~RecordSink() = default;
 };
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

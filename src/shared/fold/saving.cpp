@@ -1,8 +1,8 @@
 // A folder as records, and back. What is loaded may come from a damaged file.
-#include "shared/format/chunk_builder.h"
 #include "shared/fold/folder.h"
+#include "shared/format/chunk_builder.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 using format::bytes_of;
 using format::fields_of;
@@ -52,4 +52,4 @@ bool Folder::load(const format::Record& record) {
   }
 }
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 void SharedFeed::follow(format::ChunkHeader& slot) {
   if (!std::exchange(is_started_, true) || slot.sequence != decoder_.mark().sequence) {
@@ -57,4 +57,4 @@ void FeedQueue::fold_until(uint64_t ticks, Folder& folder) {
   }
 }
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

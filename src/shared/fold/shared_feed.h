@@ -6,7 +6,7 @@
 #include "shared/fold/decoder.h"
 #include "shared/fold/folder.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 // Those of one stream.
 class SharedFeed {
@@ -44,4 +44,4 @@ class FeedQueue {
   SharedFeed* earliest_ = nullptr;
 };
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

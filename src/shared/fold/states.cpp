@@ -5,7 +5,7 @@
 
 #include "shared/format/catalogue.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 States::States(Arena& arena, Table& table, format::Standing& standing)
     : table_(table), standing_(standing), held_(arena.take<format::OpenState>(kMostHeld)) {}
@@ -47,4 +47,4 @@ void States::release(uint32_t region) {
   }
 }
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <span>
 
-#include "shared/format/totals.h"
 #include "shared/fold/arena.h"
 #include "shared/fold/table.h"
+#include "shared/format/totals.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 class States {
  public:
@@ -33,4 +33,4 @@ class States {
   uint32_t count_ = 0;
 };
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -5,7 +5,7 @@
 #include "shared/format/checksum.h"
 #include "shared/format/chunk_builder.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 namespace {
 
 constexpr size_t kCellsForEach = 3;
@@ -152,4 +152,4 @@ bool Table::load(const Total& total) {
   return true;
 }
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

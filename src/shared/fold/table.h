@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <span>
 
-#include "shared/format/totals.h"
 #include "shared/fold/arena.h"
 #include "shared/fold/record_sink.h"
+#include "shared/format/totals.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 using format::Total;
 using format::TotalKey;
@@ -113,4 +113,4 @@ class Table {
 // The value of a mark that has this text.
 uint64_t value_of_text(std::span<const std::byte> text);
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -7,7 +7,7 @@
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 using format::Fault;
 using format::OpenValue;
@@ -212,4 +212,4 @@ void Values::add_rarer(uint32_t row, const format::Record& record) {
   if (record.tag != format::Tag::kCallStack) ++table_[row].count;
 }
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

@@ -6,12 +6,12 @@
 #include <array>
 #include <cstdint>
 
-#include "shared/format/decoded.h"
 #include "shared/fold/lanes.h"
 #include "shared/fold/meanings.h"
 #include "shared/fold/table.h"
+#include "shared/format/decoded.h"
 
-namespace extrae::profile {
+namespace extrae::fold {
 
 class Values {
  public:
@@ -79,4 +79,4 @@ class Values {
   std::array<Recent, std::tuple_size_v<format::TypeTable>> recent_{};
 };
 
-}  // namespace extrae::profile
+}  // namespace extrae::fold

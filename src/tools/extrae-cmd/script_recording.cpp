@@ -8,6 +8,9 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "host/runtime/data_file.h"
+#include "host/runtime/lineage.h"
+#include "host/runtime/output_claim.h"
 #include "shared/format/checksum.h"
 #include "shared/format/chunk_builder.h"
 #include "shared/platform/clock.h"
@@ -15,9 +18,6 @@
 #include "shared/platform/file_system.h"
 #include "shared/platform/host_guard.h"
 #include "shared/platform/process_facts.h"
-#include "host/runtime/data_file.h"
-#include "host/runtime/lineage.h"
-#include "host/runtime/output_claim.h"
 #include "tools/extrae-cmd/write_outputs.h"
 
 namespace extrae::shell {

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "shared/platform/host_guard.h"
 #include "host/runtime/merge_job.h"
+#include "shared/platform/host_guard.h"
 
 namespace extrae::shell {
 

@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
+#include "host/runtime/run_plan.h"
 #include "shared/config/settings.h"
 #include "shared/format/file_header.h"
-#include "host/runtime/run_plan.h"
 
 namespace extrae::shell {
 

@@ -9,11 +9,11 @@
 #include <filesystem>
 #include <memory>
 
+#include "offline/io/file.h"
+#include "offline/io/text.h"
 #include "tools/extrae/cc.h"
 #include "tools/extrae/libraries.h"
 #include "tools/extrae/verbs.h"
-#include "offline/io/file.h"
-#include "offline/io/text.h"
 
 namespace extrae::cli {
 namespace {

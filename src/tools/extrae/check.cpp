@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/merged_trace.h"
 #include "tools/extrae/inputs.h"
 #include "tools/extrae/progress_bar.h"
 #include "tools/extrae/verbs.h"
-#include "offline/read/raw/merged_trace.h"
-#include "offline/read/raw/files/inputs.h"
 
 namespace extrae::cli {
 
@@ -13,12 +13,11 @@ int check(const std::vector<std::string>& inputs, io::Findings& findings) {
   std::string summary;
   {
     ProgressBar progress;
-    std::unique_ptr<model::Trace> trace = import_trace(inputs, merge::Options(), progress, findings);
+    std::unique_ptr<model::Trace> trace = import_trace(inputs, raw::Options(), progress, findings);
     if (trace == nullptr) {
-      auto merged =
-          std::make_unique<merge::MergedTrace>(reader::find_applications(inputs, findings),
-                                               merge::Options{.takes_profiles = true}, progress, findings);
-      merged->set_view(merge::View::kThreads);
+      auto merged = std::make_unique<raw::MergedTrace>(
+          raw::find_applications(inputs, findings), raw::Options{.takes_profiles = true}, progress, findings);
+      merged->set_view(raw::View::kThreads);
       trace = std::move(merged);
     }
     summary = summary_of(*trace);

@@ -5,15 +5,15 @@
 #include <filesystem>
 #include <memory>
 
+#include "offline/io/output_file.h"
+#include "offline/io/text.h"
+#include "shared/config/settings.h"
+#include "shared/platform/diagnostics.h"
+#include "shared/rules/rule_files.h"
 #include "tools/extrae/config_texts.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/ptp_tool.h"
 #include "tools/extrae/verbs.h"
-#include "shared/config/settings.h"
-#include "offline/io/output_file.h"
-#include "offline/io/text.h"
-#include "shared/platform/diagnostics.h"
-#include "shared/rules/rule_files.h"
 
 namespace extrae::cli {
 namespace {

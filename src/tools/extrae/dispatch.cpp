@@ -5,14 +5,14 @@
 #include <filesystem>
 #include <span>
 
+#include "extrae/version.h"
+#include "offline/analyse/tables/report.h"
 #include "tools/extrae/cc.h"
 #include "tools/extrae/finish.h"
 #include "tools/extrae/outline.h"
 #include "tools/extrae/ranks.h"
 #include "tools/extrae/runs.h"
 #include "tools/extrae/verbs.h"
-#include "extrae/version.h"
-#include "offline/analyse/tables/report.h"
 
 namespace extrae::cli {
 namespace {
@@ -48,7 +48,7 @@ void add_shapes(CLI::App& verb, std::vector<analysis::ShapeChoice>& shapes) {
 
 CLI::Option* add_conversion(CLI::App& verb, Conversion& conversion) {
   verb.add_flag_callback(
-      "--task-view", [&conversion] { conversion.paraver_view = merge::View::kTasks; },
+      "--task-view", [&conversion] { conversion.paraver_view = raw::View::kTasks; },
       "Paraver: a row for each virtual thread, not for each system thread");
   add_shapes(verb, conversion.shapes);
   return verb

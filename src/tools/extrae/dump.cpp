@@ -1,34 +1,33 @@
 #include <fmt/format.h>
 
-#include "tools/extrae/inputs.h"
-#include "tools/extrae/verbs.h"
 #include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/files/inputs.h"
 #include "offline/read/raw/files/record_text.h"
+#include "tools/extrae/inputs.h"
+#include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
 namespace {
 
-void print_header(const reader::RawFile& file) {
+void print_header(const raw::RawFile& file) {
   fmt::print(
       "file {}\n  program={} pid={} host={} task={} task_count={} clock={} lost={} refused={} ended={}{}\n",
-      reader::quoted_text(file.path), reader::quoted_text(file.program), file.pid,
-      reader::quoted_text(file.host),
+      raw::quoted_text(file.path), raw::quoted_text(file.program), file.pid, raw::quoted_text(file.host),
       file.status.task == format::kNoTask ? "none" : std::to_string(file.status.task), file.status.task_count,
       name_of(file.tick_source), file.status.lost, file.status.refused,
       has_ended_in_order(file) ? "yes" : "no", file.is_profile ? " mode=profile" : "");
 }
 
-void print_records(reader::ChunkStore& store, const reader::StreamIndex& stream, uint64_t start_ticks) {
-  for (reader::Cursor cursor(store, stream); cursor.next();) {
-    const reader::Record& record = cursor.record();
+void print_records(raw::ChunkStore& store, const raw::StreamIndex& stream, uint64_t start_ticks) {
+  for (raw::Cursor cursor(store, stream); cursor.next();) {
+    const raw::Record& record = cursor.record();
     const auto ticks = static_cast<int64_t>(record.ticks - start_ticks);
-    if (record.tag == reader::kChunkStart) {
+    if (record.tag == raw::kChunkStart) {
       const format::ChunkHeader& chunk = cursor.chunk();
       fmt::print("  {:>12} chunk sequence={} bytes={} {}={}\n", ticks, chunk.sequence, chunk.length,
                  follows_overwritten(chunk) ? "overwritten" : "lost", records_missing_before(chunk));
     } else {
-      fmt::print("  {:>12} {}\n", ticks, reader::record_text(record));
+      fmt::print("  {:>12} {}\n", ticks, raw::record_text(record));
     }
   }
 }
@@ -55,11 +54,11 @@ void print_trace(model::Trace& trace) {
   const model::Header& header = trace.header();
   fmt::print("trace of {}\n", summary_of(trace));
   for (size_t index = 0; const model::Thread& thread : header.topology.threads)
-    fmt::print("thread {} task={} name={}\n", index++, thread.task, reader::quoted_text(thread.name));
+    fmt::print("thread {} task={} name={}\n", index++, thread.task, raw::quoted_text(thread.name));
   for (const auto& [number, type] : header.types) {
-    fmt::print("type {} name={}\n", number, reader::quoted_text(type.name));
+    fmt::print("type {} name={}\n", number, raw::quoted_text(type.name));
     for (const auto& [value, name] : type.values)
-      fmt::print("  value {} name={}\n", value, reader::quoted_text(name));
+      fmt::print("  value {} name={}\n", value, raw::quoted_text(name));
   }
   fmt::print("records\n");
   RecordPrinter printer;
@@ -71,22 +70,22 @@ void print_trace(model::Trace& trace) {
 // Shows what is stored, before any correction: times in raw files are ticks since the start of each process.
 int dump(const std::vector<std::string>& inputs, io::Findings& findings) {
   if (const std::unique_ptr<model::Trace> trace =
-          import_trace(inputs, merge::Options(), io::unwatched(), findings)) {
+          import_trace(inputs, raw::Options(), io::unwatched(), findings)) {
     print_trace(*trace);
     return kDone;
   }
-  for (reader::Run& application : reader::find_applications(inputs, findings)) {
-    for (reader::RawFile& file : application) {
-      reader::ChunkStore store;
-      const reader::FileIndex index = reader::index_file(std::move(file), store, findings);
+  for (raw::Run& application : raw::find_applications(inputs, findings)) {
+    for (raw::RawFile& file : application) {
+      raw::ChunkStore store;
+      const raw::FileIndex index = raw::index_file(std::move(file), store, findings);
       print_header(index.file);
       fmt::print("definitions\n");
       print_records(store, index.definitions, index.file.start.ticks);
-      for (const reader::StreamIndex& stream : index.threads) {
+      for (const raw::StreamIndex& stream : index.threads) {
         fmt::print("stream {} os_thread={}\n", stream.id, stream.os_thread);
         print_records(store, stream, index.file.start.ticks);
       }
-      for (const reader::TotalsIndex& table : index.totals) {
+      for (const raw::TotalsIndex& table : index.totals) {
         fmt::print("totals of stream {} os_thread={}\n", table.parts.id, table.parts.os_thread);
         print_records(store, table.parts, index.file.start.ticks);
       }

@@ -8,19 +8,19 @@
 #include <optional>
 #include <set>
 
+#include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/files/removal.h"
 #include "tools/extrae/output_lock.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/outputs.h"
-#include "offline/read/raw/files/inputs.h"
-#include "offline/read/raw/files/removal.h"
 
 namespace extrae::cli {
 namespace {
 
 namespace fs = std::filesystem;
 using config::Setting;
-using reader::RawFile;
-using reader::Run;
+using raw::RawFile;
+using raw::Run;
 
 bool is_ancestor(const RawFile& file, const RawFile& of) {
   return file.process_key != of.process_key &&
@@ -40,7 +40,7 @@ class RunOutputs {
     if ((own_ && !has_late_records && is_merged(*own_) && keeps_raw) || !find_runs() || is_left_to_another())
       return;
 
-    std::ranges::copy_if(run_, std::back_inserter(ended_), std::not_fn(reader::is_still_recording));
+    std::ranges::copy_if(run_, std::back_inserter(ended_), std::not_fn(raw::is_still_recording));
     const auto is_ours = [&](const RawFile& file) { return names_these_outputs(file); };
     const bool is_provisional = std::ranges::count_if(ended_, is_ours) < std::ranges::count_if(run_, is_ours);
     if (has_late_records || !std::ranges::all_of(run_, [&](const RawFile& file) { return is_merged(file); }))
@@ -55,7 +55,7 @@ class RunOutputs {
   bool read_own_file() {
     const auto exists = [](const fs::path& path) { return fs::exists(path); };
     if (!exists(request_.own_file) && std::ranges::all_of(conversion_.outputs, exists)) return false;
-    own_ = reader::read_raw_header(request_.own_file);
+    own_ = raw::read_raw_header(request_.own_file);
     return true;
   }
 
@@ -77,7 +77,7 @@ class RunOutputs {
                   : file.descent_id == request_.descent_id && names_these_outputs(file);
     };
     io::Findings of_any_job;
-    for (Run& run : reader::list_runs(request_.lock_path.parent_path(), of_any_job)) {
+    for (Run& run : raw::list_runs(request_.lock_path.parent_path(), of_any_job)) {
       if (std::ranges::any_of(run, is_ours)) {
         run_ = std::move(run);
       } else if (std::ranges::any_of(run, [&](const RawFile& file) { return names_these_outputs(file); })) {
@@ -136,7 +136,7 @@ class RunOutputs {
   // A run that began during this merge found no output to set aside, or has had it put back.
   void make_way_for_later_run() {
     io::Findings of_any_job;
-    const std::vector<Run> runs = reader::list_runs(request_.lock_path.parent_path(), of_any_job);
+    const std::vector<Run> runs = raw::list_runs(request_.lock_path.parent_path(), of_any_job);
     has_later_run_ = std::ranges::any_of(runs, [&](const Run& run) {
       return run.front().start.wall_ns > run_.back().start.wall_ns && names_these_outputs(run.front());
     });
@@ -148,7 +148,7 @@ class RunOutputs {
       return lock_.has_whole(file) && (!names_outputs(file) || names_these_outputs(file));
     };
     for (const Run& run : earlier_runs_) {
-      if (std::ranges::all_of(run, is_replaced)) reader::remove_files(run);
+      if (std::ranges::all_of(run, is_replaced)) raw::remove_files(run);
     }
   }
 
@@ -179,7 +179,7 @@ class RunOutputs {
     if (std::ranges::any_of(run_, has_other_outputs) || lock_.has_holder() || may_be_joined_later()) {
       found_.note("the raw files are kept, because other processes of this run may need them");
     } else {
-      reader::remove_merged(std::vector<Run>{run_}, found_);
+      raw::remove_merged(std::vector<Run>{run_}, found_);
     }
   }
 

@@ -2,8 +2,8 @@
 // itself the work only when another has done it, or is sure to.
 #pragma once
 
-#include "tools/extrae/finish.h"
 #include "offline/io/findings.h"
+#include "tools/extrae/finish.h"
 
 namespace extrae::cli {
 

@@ -1,14 +1,14 @@
 #include <fmt/format.h>
 
+#include "offline/analyse/filter/filter_file.h"
+#include "offline/analyse/filter/filtered_trace.h"
+#include "offline/io/output_file.h"
 #include "tools/extrae/inputs.h"
 #include "tools/extrae/merge_settings.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/progress_bar.h"
 #include "tools/extrae/verbs.h"
-#include "offline/analyse/filter/filter_file.h"
-#include "offline/analyse/filter/filtered_trace.h"
-#include "offline/io/output_file.h"
 
 namespace extrae::cli {
 namespace {

@@ -9,11 +9,11 @@
 #include <csignal>
 #include <thread>
 
+#include "offline/read/raw/files/inputs.h"
 #include "tools/extrae/end_of_run.h"
 #include "tools/extrae/merge_settings.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/progress_bar.h"
-#include "offline/read/raw/files/inputs.h"
 
 namespace extrae::cli {
 namespace {
@@ -59,7 +59,7 @@ void end_with_the_process() {
   if (poll(&messages, 1, 0) > 0) static_cast<void>(raise(SIGTERM));
 }
 
-void wait_for_exit(const reader::RawFile& own) {
+void wait_for_exit(const raw::RawFile& own) {
   using namespace std::chrono_literals;
   for (auto pause = 1ms; is_in_use(own); pause = std::min(2 * pause, 200ms))
     std::this_thread::sleep_for(pause);
@@ -67,11 +67,11 @@ void wait_for_exit(const reader::RawFile& own) {
 
 // While the run goes on, open regions and unmatched messages are no fault.
 void write_session_outputs(const FinishRequest& request, io::Findings& findings) {
-  const reader::RawFile own = reader::read_raw_header(request.own_file);
+  const raw::RawFile own = raw::read_raw_header(request.own_file);
   io::Findings found;
-  std::vector<reader::Run> runs = reader::list_runs(request.own_file.parent_path(), found);
-  std::erase_if(runs, [&](const reader::Run& run) {
-    return std::ranges::count(run, own.file_id, &reader::RawFile::file_id) == 0;
+  std::vector<raw::Run> runs = raw::list_runs(request.own_file.parent_path(), found);
+  std::erase_if(runs, [&](const raw::Run& run) {
+    return std::ranges::count(run, own.file_id, &raw::RawFile::file_id) == 0;
   });
   if (runs.empty()) throw io::Error("cannot find " + own.path + " in its directory");
   write_outputs(runs, request.conversion, found);
@@ -81,7 +81,7 @@ void write_session_outputs(const FinishRequest& request, io::Findings& findings)
 
 // Those that were killed or left by _exit, as a pool's workers do, could not write theirs.
 void write_descendants_outputs(const FinishRequest& request, io::Findings& findings) {
-  const auto needs_us = [&](const reader::RawFile& file) {
+  const auto needs_us = [&](const raw::RawFile& file) {
     return file.descent_id == request.descent_id && !file.is_founder && !has_ended_in_order(file) &&
            !is_in_use(file);
   };
@@ -89,9 +89,8 @@ void write_descendants_outputs(const FinishRequest& request, io::Findings& findi
   conversion.outputs = request.descendants_outputs;
   conversion.has_final_names = false;
   io::Findings of_any_job;
-  for (const reader::Run& run : reader::list_runs(request.lock_path.parent_path(), of_any_job)) {
-    if (std::ranges::all_of(run, needs_us))
-      write_outputs(std::vector<reader::Run>{run}, conversion, findings);
+  for (const raw::Run& run : raw::list_runs(request.lock_path.parent_path(), of_any_job)) {
+    if (std::ranges::all_of(run, needs_us)) write_outputs(std::vector<raw::Run>{run}, conversion, findings);
   }
   findings.drop_lone_explanations();
 }
@@ -105,7 +104,7 @@ int finish(std::span<const std::string> words, io::Findings& findings) {
   bool has_late_records = false;
   if (request.follows_exit) {
     if (request.own_file.empty()) return kDone;
-    const reader::RawFile own = reader::read_raw_header(request.own_file);
+    const raw::RawFile own = raw::read_raw_header(request.own_file);
     wait_for_exit(own);
     // The process removes its live file if that has nothing new.
     has_late_records = open_live_file(own).has_value();

@@ -9,8 +9,8 @@
 #include <span>
 #include <string>
 
-#include "tools/extrae/verbs.h"
 #include "shared/config/settings.h"
+#include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
 

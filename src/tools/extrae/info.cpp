@@ -2,13 +2,13 @@
 
 #include <memory>
 
+#include "offline/analyse/tables/writers.h"
 #include "tools/extrae/inputs.h"
 #include "tools/extrae/libraries.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/progress_bar.h"
 #include "tools/extrae/standard_output.h"
 #include "tools/extrae/verbs.h"
-#include "offline/analyse/tables/writers.h"
 
 namespace extrae::cli {
 namespace {
@@ -35,7 +35,7 @@ std::vector<report::Table> tables_of_this_machine() {
 
 std::vector<report::Table> tables_of_trace(const std::vector<std::string>& inputs, io::Findings& findings) {
   ProgressBar progress;
-  const std::unique_ptr<model::Trace> trace = open_trace(inputs, merge::Options(), progress, findings);
+  const std::unique_ptr<model::Trace> trace = open_trace(inputs, raw::Options(), progress, findings);
   const model::Header& header = trace->header();
   return list_of(info::nodes_table(header.topology), info::tasks_table(header.topology),
                  info::grids_table(header.mpi), info::coordinates_table(header.mpi));

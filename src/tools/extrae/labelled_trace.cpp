@@ -9,7 +9,7 @@ LabelledTrace::LabelledTrace(model::Trace& trace, const std::string& path, io::F
   if (path.empty()) return;
   io::Findings flaws;
   try {
-    importers::paraver::read_pcf(path, header_.emplace(trace.header()), flaws);
+    readers::paraver::read_pcf(path, header_.emplace(trace.header()), flaws);
   } catch (const io::Error& error) {
     header_.reset();
     findings.warn(std::string("EXTRAE_LABELS is ignored: ") + error.what());

@@ -2,11 +2,11 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "offline/io/file.h"
 #include "tools/extrae/messages.h"
 #include "tools/extrae/ranks.h"
 #include "tools/extrae/remote_ranks.h"
 #include "tools/extrae/verbs.h"
-#include "offline/io/file.h"
 
 namespace cli = extrae::cli;
 

@@ -2,11 +2,11 @@
 
 #include <span>
 
+#include "extrae/version.h"
+#include "shared/config/setting_table.h"
 #include "tools/extrae/config_texts.h"
 #include "tools/extrae/outline.h"
 #include "tools/extrae/verbs.h"
-#include "shared/config/setting_table.h"
-#include "extrae/version.h"
 
 namespace extrae::cli {
 namespace {

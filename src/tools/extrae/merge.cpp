@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/files/removal.h"
 #include "tools/extrae/inputs.h"
 #include "tools/extrae/merge_settings.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/ranks.h"
 #include "tools/extrae/verbs.h"
-#include "offline/read/raw/files/inputs.h"
-#include "offline/read/raw/files/removal.h"
 
 namespace extrae::cli {
 
@@ -25,10 +25,10 @@ int merge(const MergeRequest& request, io::Findings& findings) {
     }
     written = write_outputs(request.inputs, conversion, findings);
   } else {
-    const std::vector<reader::Run> applications = reader::find_applications(request.inputs, findings);
+    const std::vector<raw::Run> applications = raw::find_applications(request.inputs, findings);
     written = write_outputs(applications, conversion, findings);
     if (!settings->is_on(config::Setting::kKeepRaw) && !findings.has_failure() && team().leads())
-      reader::remove_merged(applications, findings);
+      raw::remove_merged(applications, findings);
   }
   if (!written.empty()) fmt::print("{}\n", written);
   return kDone;

@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "tools/extrae/verbs.h"
 #include "shared/config/settings.h"
+#include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
 

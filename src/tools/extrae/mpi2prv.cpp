@@ -8,13 +8,13 @@
 #include <cstdlib>
 #include <unordered_map>
 
+#include "offline/read/raw/files/file_list.h"
+#include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/files/removal.h"
 #include "tools/extrae/merge_settings.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/ranks.h"
 #include "tools/extrae/verbs.h"
-#include "offline/read/raw/files/file_list.h"
-#include "offline/read/raw/files/inputs.h"
-#include "offline/read/raw/files/removal.h"
 
 namespace extrae::cli {
 namespace {
@@ -84,8 +84,8 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"-o", true, [](Request& r, const std::string& name) { r.conversion.outputs = {name}; }, ""},
     {"-e", true, [](Request& r, const std::string& program) { r.conversion.merge.program = program; }, ""},
     {"-maxmem", true, set_memory, ""},
-    {"-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = merge::View::kTasks; }, ""},
-    {"-no-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = merge::View::kThreads; }, ""},
+    {"-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = raw::View::kTasks; }, ""},
+    {"-no-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = raw::View::kThreads; }, ""},
     {"-compss", false, [](Request& r, const std::string&) { r.is_for_compss = true; }, ""},
     {"-no-compss", false, [](Request& r, const std::string&) { r.is_for_compss = false; }, ""},
     {"-no-syn", false, [](Request& r, const std::string&) { r.conversion.merge.use_barriers = false; }, ""},
@@ -132,7 +132,7 @@ Request parse(const std::vector<std::string>& arguments, io::Findings& findings)
       if (flag->apply != nullptr) flag->apply(request, arguments[index]);
       if (!flag->why_ignored.empty())
         findings.warn(fmt::format("ignoring {}: {}", argument, flag->why_ignored));
-    } else if (!argument.starts_with('-') || argument == reader::kApplicationSeparator) {
+    } else if (!argument.starts_with('-') || argument == raw::kApplicationSeparator) {
       request.inputs.push_back(argument);
     } else if (std::ranges::count(kHarmlessFlags, argument) == 0) {
       throw UsageError("unknown flag " + argument + "; see mpi2prv -h");
@@ -141,7 +141,7 @@ Request parse(const std::vector<std::string>& arguments, io::Findings& findings)
   return request;
 }
 
-std::string output_name(const Request& request, const reader::RawFile& first_file) {
+std::string output_name(const Request& request, const raw::RawFile& first_file) {
   const std::string& program = request.conversion.merge.program;
   std::string name = fs::path(program.empty() ? first_file.program : program).filename();
   if (!request.conversion.outputs.empty()) name = request.conversion.outputs.front();
@@ -151,16 +151,16 @@ std::string output_name(const Request& request, const reader::RawFile& first_fil
 }
 
 // Processes that claim no task id, as Python's do, become an application each.
-std::vector<reader::Run> with_processes_apart(std::vector<reader::Run> applications) {
-  const auto claims_an_id = [](const reader::RawFile& file) { return file.status.task != format::kNoTask; };
-  std::vector<reader::Run> parted;
-  for (reader::Run& files : applications) {
+std::vector<raw::Run> with_processes_apart(std::vector<raw::Run> applications) {
+  const auto claims_an_id = [](const raw::RawFile& file) { return file.status.task != format::kNoTask; };
+  std::vector<raw::Run> parted;
+  for (raw::Run& files : applications) {
     if (std::ranges::any_of(files, claims_an_id)) {
       parted.push_back(std::move(files));
       continue;
     }
     std::unordered_map<uint64_t, size_t> place_of_process;
-    for (reader::RawFile& file : files) {
+    for (raw::RawFile& file : files) {
       const auto [place, is_new] = place_of_process.try_emplace(file.process_key, parted.size());
       if (is_new) parted.emplace_back();
       parted[place->second].push_back(std::move(file));
@@ -178,7 +178,7 @@ int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
     return kDone;
   }
   if (request.inputs.empty()) throw UsageError("no input; usual is: mpi2prv -f TRACE.mpits -o NAME.prv");
-  std::vector<reader::Run> applications = reader::find_applications(request.inputs, findings);
+  std::vector<raw::Run> applications = raw::find_applications(request.inputs, findings);
   if (request.is_for_compss) {
     // Its tools parse the numbers out of each row's name, take a task's first row for the main thread, and
     // tell Python's processes by their application.
@@ -198,7 +198,7 @@ int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
   const std::string written = write_outputs(applications, request.conversion, findings);
   if (findings.has_failure()) return kFailed;
   fmt::print("{}\n", written);
-  if (!request.keeps_raw && team().leads()) reader::remove_merged(applications, findings);
+  if (!request.keeps_raw && team().leads()) raw::remove_merged(applications, findings);
   return kDone;
 }
 

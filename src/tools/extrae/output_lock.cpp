@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "tools/extrae/output_names.h"
 #include "shared/format/checksum.h"
 #include "shared/format/output_lock.h"
 #include "shared/platform/process_facts.h"
+#include "tools/extrae/output_names.h"
 
 namespace extrae::cli {
 namespace {
@@ -80,30 +80,29 @@ bool OutputLock::outputs_are_unchanged() const {
   return !outputs_.empty() && written_ns_ != 0 && cli::written_ns(outputs_.front()) == written_ns_;
 }
 
-bool OutputLock::is_of(const reader::Run& run) const {
-  return std::ranges::any_of(run, [&](const reader::RawFile& file) { return sizes_.contains(file.file_id); });
+bool OutputLock::is_of(const raw::Run& run) const {
+  return std::ranges::any_of(run, [&](const raw::RawFile& file) { return sizes_.contains(file.file_id); });
 }
 
-bool OutputLock::had_more_than(const reader::Run& run) const {
-  return std::ranges::count_if(run, [&](const reader::RawFile& file) {
-           return sizes_.contains(file.file_id);
-         }) < std::ssize(sizes_);
+bool OutputLock::had_more_than(const raw::Run& run) const {
+  return std::ranges::count_if(run, [&](const raw::RawFile& file) { return sizes_.contains(file.file_id); }) <
+         std::ssize(sizes_);
 }
 
-bool OutputLock::has_whole(const reader::RawFile& file) const {
+bool OutputLock::has_whole(const raw::RawFile& file) const {
   const auto merged = sizes_.find(file.file_id);
   return is_whole_ && merged != sizes_.end() && merged->second != 0;
 }
 
-bool OutputLock::has_current(const reader::RawFile& file) const {
+bool OutputLock::has_current(const raw::RawFile& file) const {
   return has_whole(file) && sizes_.at(file.file_id) == file.size;
 }
 
-void OutputLock::remember(const reader::Run& run, const reader::Run& ended,
-                          const std::vector<std::string>& outputs, bool is_whole) {
+void OutputLock::remember(const raw::Run& run, const raw::Run& ended, const std::vector<std::string>& outputs,
+                          bool is_whole) {
   sizes_.clear();
-  for (const reader::RawFile& file : run) sizes_[file.file_id] = 0;
-  for (const reader::RawFile& file : ended) sizes_[file.file_id] = file.size;
+  for (const raw::RawFile& file : run) sizes_[file.file_id] = 0;
+  for (const raw::RawFile& file : ended) sizes_[file.file_id] = file.size;
   outputs_ = outputs;
   written_ns_ = cli::written_ns(outputs.front());
   is_whole_ = is_whole;

@@ -28,16 +28,16 @@ class OutputLock {
   // Whether nothing has replaced or removed them since.
   bool outputs_are_unchanged() const;
   uint64_t written_ns() const { return written_ns_; }
-  bool is_of(const reader::Run& run) const;
+  bool is_of(const raw::Run& run) const;
   // Whether it had files that the run no longer has.
-  bool had_more_than(const reader::Run& run) const;
+  bool had_more_than(const raw::Run& run) const;
   // Whether it was sound and came after the end of the file's process.
-  bool has_whole(const reader::RawFile& file) const;
+  bool has_whole(const raw::RawFile& file) const;
   // The same, and nothing has been added to the file during that process's exit.
-  bool has_current(const reader::RawFile& file) const;
+  bool has_current(const raw::RawFile& file) const;
 
   // `ended` are the files of `run` whose processes had ended when the merge began.
-  void remember(const reader::Run& run, const reader::Run& ended, const std::vector<std::string>& outputs,
+  void remember(const raw::Run& run, const raw::Run& ended, const std::vector<std::string>& outputs,
                 bool is_whole);
 
  private:

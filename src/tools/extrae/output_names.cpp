@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "tools/extrae/verbs.h"
-#include "shared/config/output_names.h"
 #include "offline/io/pending_path.h"
+#include "shared/config/output_names.h"
 #include "shared/platform/paths.h"
+#include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
 

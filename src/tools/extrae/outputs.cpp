@@ -6,20 +6,20 @@
 #include <array>
 #include <optional>
 
+#include "offline/io/pending_path.h"
+#include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/files/live_file_move.h"
+#include "offline/read/raw/merged_trace.h"
+#include "offline/write/html/html.h"
+#include "offline/write/otf2/otf2.h"
+#include "offline/write/paraver/paraver.h"
+#include "offline/write/perfetto/perfetto.h"
+#include "shared/config/values.h"
 #include "tools/extrae/inputs.h"
 #include "tools/extrae/labelled_trace.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/progress_bar.h"
 #include "tools/extrae/ranks.h"
-#include "shared/config/values.h"
-#include "offline/write/html/html.h"
-#include "offline/write/otf2/otf2.h"
-#include "offline/write/paraver/paraver.h"
-#include "offline/write/perfetto/perfetto.h"
-#include "offline/io/pending_path.h"
-#include "offline/read/raw/merged_trace.h"
-#include "offline/read/raw/files/inputs.h"
-#include "offline/read/raw/files/live_file_move.h"
 
 namespace extrae::cli {
 namespace {
@@ -36,49 +36,49 @@ struct Material {
 
 struct OutputFormat {
   std::string_view extension;
-  bool is_paraver;                          // which has two views of virtual threads, and a limit on rows
-  std::optional<merge::Division> division;  // without one, rank 0 writes it
+  bool is_paraver;                        // which has two views of virtual threads, and a limit on rows
+  std::optional<raw::Division> division;  // without one, rank 0 writes it
   void (*write)(const Material&, const fs::path&, io::Findings&);
   void (*check)(const fs::path&) = nullptr;
-  uint32_t max_track_rows = merge::kAnyNumberOfRows;
+  uint32_t max_track_rows = raw::kAnyNumberOfRows;
 };
 
 constexpr std::string_view kPageExtension = ".html";  // the one format that can show a profile
 
 void write_paraver(const Material& material, const fs::path& path, io::Findings& findings) {
-  exporters::write_paraver(material.whole, material.share, material.team, path, findings);
+  writers::write_paraver(material.whole, material.share, material.team, path, findings);
 }
 
 void write_perfetto(const Material& material, const fs::path& path, io::Findings& findings) {
-  exporters::write_perfetto(material.whole, material.presentation, path, findings);
+  writers::write_perfetto(material.whole, material.presentation, path, findings);
 }
 
 void write_html(const Material& material, const fs::path& path, io::Findings& findings) {
-  exporters::write_html(material.whole, material.presentation, path, findings);
+  writers::write_html(material.whole, material.presentation, path, findings);
 }
 
 #ifdef EXTRAE_HAS_OTF2
 void write_otf2(const Material& material, const fs::path& path, io::Findings& findings) {
-  exporters::write_otf2(material.share, material.team, material.presentation, path, findings);
+  writers::write_otf2(material.share, material.team, material.presentation, path, findings);
 }
 #endif
 
 constexpr auto kOutputFormats = std::to_array<OutputFormat>({
-    {".prv", true, merge::Division::kByTime, write_paraver},
-    {".prv.gz", true, merge::Division::kByTime, write_paraver},
+    {".prv", true, raw::Division::kByTime, write_paraver},
+    {".prv.gz", true, raw::Division::kByTime, write_paraver},
     {".pftrace", false, std::nullopt, write_perfetto},
     {kPageExtension, false, std::nullopt, write_html},
 #ifdef EXTRAE_HAS_OTF2
     // Its readers take an open file and 256 KiB for each row, and time that grows with the square of the
     // rows.
-    {".otf2", false, merge::Division::kByTask, write_otf2, exporters::check_otf2_destination, 10'000},
+    {".otf2", false, raw::Division::kByTask, write_otf2, writers::check_otf2_destination, 10'000},
 #endif
 });
 
 // One rank's part of a trace.
 class SharedTrace final : public model::Trace {
  public:
-  SharedTrace(const model::Header& header, merge::MergedTrace& trace, merge::Division division)
+  SharedTrace(const model::Header& header, raw::MergedTrace& trace, raw::Division division)
       : header_(header), trace_(trace), division_(division) {}
 
   const model::Header& header() const override { return header_; }
@@ -86,8 +86,8 @@ class SharedTrace final : public model::Trace {
 
  private:
   const model::Header& header_;
-  merge::MergedTrace& trace_;
-  merge::Division division_;
+  raw::MergedTrace& trace_;
+  raw::Division division_;
 };
 
 const OutputFormat& format_of(const std::string& output) {
@@ -124,7 +124,7 @@ void check_agreement(const model::Header& header, const std::string& output) {
 }
 
 // `divisible` is null for a trace that only rank 0 reads.
-void write_one(model::Trace& trace, merge::MergedTrace* divisible, const std::string& output,
+void write_one(model::Trace& trace, raw::MergedTrace* divisible, const std::string& output,
                const Conversion& conversion, io::Progress& progress, io::Findings& findings) {
   const OutputFormat& format = format_of(output);
   const analysis::Presentation presentation(trace.header(), conversion.shapes);
@@ -140,11 +140,11 @@ void write_one(model::Trace& trace, merge::MergedTrace* divisible, const std::st
 
 // Makes `output` the name that it wrote, and returns the summary. `once` takes the findings that every output
 // would repeat.
-std::string prepare_and_write(model::Trace& trace, merge::MergedTrace* merged, std::string& output,
+std::string prepare_and_write(model::Trace& trace, raw::MergedTrace* merged, std::string& output,
                               const Conversion& conversion, io::Progress& progress, io::Findings& findings,
                               io::Findings& once) {
   const OutputFormat& format = format_of(output);
-  set_view(trace, format.is_paraver ? conversion.paraver_view : merge::View::kEverything,
+  set_view(trace, format.is_paraver ? conversion.paraver_view : raw::View::kEverything,
            format.max_track_rows);
   output = final_name(output, trace.header(), conversion);
   check_output(output);
@@ -161,7 +161,7 @@ std::string prepare_and_write(model::Trace& trace, merge::MergedTrace* merged, s
 }
 
 // One that fails does not stop the others. `merged` is the trace, unless that is another tool's.
-std::string write_each(model::Trace& trace, merge::MergedTrace* merged, const Conversion& conversion,
+std::string write_each(model::Trace& trace, raw::MergedTrace* merged, const Conversion& conversion,
                        io::Progress& progress, io::Findings& findings) {
   io::Team& writers = merged != nullptr ? team() : io::alone();
   std::vector<std::string> written;
@@ -213,14 +213,14 @@ std::vector<std::string> split_outputs(std::string_view setting) {
   return outputs;
 }
 
-std::string write_outputs(const std::vector<reader::Run>& applications, const Conversion& conversion,
+std::string write_outputs(const std::vector<raw::Run>& applications, const Conversion& conversion,
                           io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();
-  for (const reader::Run& files : applications) std::ranges::for_each(files, reader::move_live_file_beside);
+  for (const raw::Run& files : applications) std::ranges::for_each(files, raw::move_live_file_beside);
   // Each rank then finds the live files that were on the others' hosts.
   team().meet();
   ProgressBar progress;
-  merge::MergedTrace trace(applications, taking_profiles(conversion.merge), progress, findings);
+  raw::MergedTrace trace(applications, taking_profiles(conversion.merge), progress, findings);
   return write_each(trace, &trace, conversion, progress, findings);
 }
 
@@ -230,8 +230,7 @@ std::string write_outputs(const std::vector<std::string>& inputs, const Conversi
   ProgressBar progress;
   if (!team().leads() && std::ranges::any_of(inputs, is_whole_trace)) return "";
   const std::unique_ptr<model::Trace> trace = import_trace(inputs, conversion.merge, progress, findings);
-  if (trace == nullptr)
-    return write_outputs(reader::find_applications(inputs, findings), conversion, findings);
+  if (trace == nullptr) return write_outputs(raw::find_applications(inputs, findings), conversion, findings);
   return write_each(*trace, nullptr, conversion, progress, findings);
 }
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/extrae/verbs.h"
 #include "offline/read/raw/files/runs.h"
+#include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
 
@@ -23,7 +23,7 @@ std::vector<std::string> split_outputs(std::string_view setting);
 
 // These return the names of the outputs that were written and the summary, or nothing if none was. The others
 // are failures in `findings`.
-std::string write_outputs(const std::vector<reader::Run>& applications, const Conversion& conversion,
+std::string write_outputs(const std::vector<raw::Run>& applications, const Conversion& conversion,
                           io::Findings& findings);
 std::string write_outputs(const std::vector<std::string>& inputs, const Conversion& conversion,
                           io::Findings& findings);

@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "offline/analyse/tables/report.h"
+#include "shared/config/values.h"
 #include "tools/extrae/config_texts.h"
 #include "tools/extrae/libraries.h"
-#include "shared/config/values.h"
-#include "offline/analyse/tables/report.h"
 
 namespace extrae::cli {
 namespace {

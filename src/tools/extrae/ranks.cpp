@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "tools/extrae/libraries.h"
 #include "offline/io/pending_path.h"
 #include "offline/parallel/launch.h"
+#include "tools/extrae/libraries.h"
 
 namespace extrae::cli {
 namespace {

@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "offline/analyse/tables/writers.h"
 #include "tools/extrae/inputs.h"
 #include "tools/extrae/labelled_trace.h"
 #include "tools/extrae/merge_settings.h"
 #include "tools/extrae/progress_bar.h"
 #include "tools/extrae/standard_output.h"
 #include "tools/extrae/verbs.h"
-#include "offline/analyse/tables/writers.h"
 
 namespace extrae::cli {
 namespace {

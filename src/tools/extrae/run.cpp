@@ -4,6 +4,14 @@
 #include <cstdlib>
 #include <random>
 
+#include "offline/io/pending_path.h"
+#include "offline/parallel/launch.h"
+#include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/files/removal.h"
+#include "shared/config/settings.h"
+#include "shared/format/checksum.h"
+#include "shared/platform/clock.h"
+#include "shared/platform/shell_word.h"
 #include "tools/extrae/child_process.h"
 #include "tools/extrae/libraries.h"
 #include "tools/extrae/merge_settings.h"
@@ -13,14 +21,6 @@
 #include "tools/extrae/remote_ranks.h"
 #include "tools/extrae/run_destination.h"
 #include "tools/extrae/verbs.h"
-#include "shared/config/settings.h"
-#include "shared/format/checksum.h"
-#include "offline/io/pending_path.h"
-#include "offline/parallel/launch.h"
-#include "shared/platform/clock.h"
-#include "shared/platform/shell_word.h"
-#include "offline/read/raw/files/inputs.h"
-#include "offline/read/raw/files/removal.h"
 
 namespace extrae::cli {
 namespace {
@@ -74,11 +74,11 @@ void adapt_default_output(const RunRequest& request, config::Settings& settings,
 }
 
 // The runs of two commands have directories of their own, so they cannot be joined.
-void spare_other_runs(const reader::Run& files, uint64_t start_ns, Conversion& conversion,
+void spare_other_runs(const raw::Run& files, uint64_t start_ns, Conversion& conversion,
                       io::Findings& findings) {
   const std::string& output = conversion.outputs.front();
   if (!conversion.overwrites || written_ns(output) < start_ns ||
-      std::ranges::any_of(files, reader::names_outputs))
+      std::ranges::any_of(files, raw::names_outputs))
     return;
   findings.warn(
       fmt::format("writing {}, because another process wrote {} meanwhile", unused_name(output), output));
@@ -91,12 +91,12 @@ std::string as_shell_word(const fs::path& path) {
   return word.c_str();
 }
 
-reader::Run files_of_command(const fs::path& directory, bool is_ours, const std::string& run_id,
-                             io::Findings& findings) {
+raw::Run files_of_command(const fs::path& directory, bool is_ours, const std::string& run_id,
+                          io::Findings& findings) {
   if (!fs::is_directory(directory)) return {};
-  if (is_ours) return reader::read_whole_directory(directory, findings);
-  for (reader::Run& run : reader::list_runs(directory, findings)) {
-    if (std::ranges::count(run, format::hash(run_id), &reader::RawFile::run_id) > 0) return std::move(run);
+  if (is_ours) return raw::read_whole_directory(directory, findings);
+  for (raw::Run& run : raw::list_runs(directory, findings)) {
+    if (std::ranges::count(run, format::hash(run_id), &raw::RawFile::run_id) > 0) return std::move(run);
   }
   return {};
 }
@@ -109,22 +109,22 @@ void return_to(const fs::path& working_directory, const std::vector<std::string>
   fs::current_path(working_directory, is_missing);
 }
 
-void write_trace(const reader::Run& files, const Conversion& conversion, const fs::path& directory,
-                 int status, io::Findings& findings) {
+void write_trace(const raw::Run& files, const Conversion& conversion, const fs::path& directory, int status,
+                 io::Findings& findings) {
   io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " + directory.string());
-  const std::string written = write_outputs(std::vector<reader::Run>{files}, conversion, findings);
+  const std::string written = write_outputs(std::vector<raw::Run>{files}, conversion, findings);
   if (status == 0) findings.drop_lone_explanations();
   if (!written.empty()) findings.note("wrote " + written);
 }
 
 // `own_directory` is empty if the user chose the directory.
-void clean_up(const reader::Run& files, const fs::path& own_directory, const config::Settings& settings,
+void clean_up(const raw::Run& files, const fs::path& own_directory, const config::Settings& settings,
               io::Findings& findings) {
   if (!own_directory.empty()) {
-    for (const reader::RawFile& file : files) reader::remove_raw_file(file);
+    for (const raw::RawFile& file : files) raw::remove_raw_file(file);
     fs::remove_all(own_directory);
   } else if (!settings.is_on(Setting::kKeepRaw)) {
-    reader::remove_merged({files}, findings);
+    raw::remove_merged({files}, findings);
   }
 }
 
@@ -168,14 +168,14 @@ int run(const RunRequest& request, io::Findings& findings) {
   bool keeps_raw = request.keep_raw;
   bool is_profile = false;
   try {
-    const reader::Run files = files_of_command(directory, is_ours, run_id, findings);
+    const raw::Run files = files_of_command(directory, is_ours, run_id, findings);
     if (result.has_left_children)
       findings.warn("the command left processes running; what they record from now on is not in the trace");
-    keeps_raw = keeps_raw || result.has_left_children || std::ranges::any_of(files, reader::is_in_use);
+    keeps_raw = keeps_raw || result.has_left_children || std::ranges::any_of(files, raw::is_in_use);
     if (files.empty() && result.error.empty()) warn_of_no_records(request, outputs.front(), findings);
     if (!files.empty()) {
       return_to(working_directory, outputs);
-      is_profile = std::ranges::any_of(files, &reader::RawFile::is_profile);
+      is_profile = std::ranges::any_of(files, &raw::RawFile::is_profile);
       if (is_profile) adapt_default_output(request, *settings, conversion.outputs);
       spare_other_runs(files, start_ns, conversion, findings);
       write_trace(files, conversion, directory, result.status, findings);

@@ -6,10 +6,10 @@
 #include <array>
 #include <cstdlib>
 
+#include "offline/io/file.h"
+#include "shared/config/output_names.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/outputs.h"
-#include "shared/config/output_names.h"
-#include "offline/io/file.h"
 
 namespace extrae::cli {
 namespace {

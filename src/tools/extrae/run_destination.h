@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/extrae/verbs.h"
 #include "shared/config/settings.h"
+#include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
 

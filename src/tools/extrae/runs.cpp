@@ -6,32 +6,32 @@
 #include <algorithm>
 #include <set>
 
+#include "offline/analyse/tables/writers.h"
+#include "offline/read/raw/files/inputs.h"
 #include "tools/extrae/inputs.h"
 #include "tools/extrae/standard_output.h"
 #include "tools/extrae/verbs.h"
-#include "offline/read/raw/files/inputs.h"
-#include "offline/analyse/tables/writers.h"
 
 namespace extrae::cli {
 namespace {
 
-using reader::RawFile;
+using raw::RawFile;
 using report::Unit;
 
-std::vector<reader::Run> runs_in(const std::string& input, io::Findings& findings) {
+std::vector<raw::Run> runs_in(const std::string& input, io::Findings& findings) {
   if (is_whole_trace(input))
     throw UsageError(input + " is one trace; only a directory or a .mpits list holds runs");
-  std::vector<reader::Run> runs = reader::list_runs(input, findings);
+  std::vector<raw::Run> runs = raw::list_runs(input, findings);
   if (runs.empty()) throw io::Error("found no usable raw file in " + input);
   return runs;
 }
 
-std::string status_of(const reader::Run& run) {
-  if (std::ranges::any_of(run, reader::is_still_recording)) return "running";
-  return std::ranges::all_of(run, reader::has_ended_in_order) ? "ended" : "interrupted";
+std::string status_of(const raw::Run& run) {
+  if (std::ranges::any_of(run, raw::is_still_recording)) return "running";
+  return std::ranges::all_of(run, raw::has_ended_in_order) ? "ended" : "interrupted";
 }
 
-std::vector<report::Cell> row_of(uint64_t number, const reader::Run& run) {
+std::vector<report::Cell> row_of(uint64_t number, const raw::Run& run) {
   const RawFile& first = run.front();
   std::set<uint64_t> processes;
   std::set<std::string> hosts;
@@ -68,7 +68,7 @@ int print_runs(const RunsRequest& request, io::Findings& findings) {
                                   {"size_bytes", Unit::kBytes},
                                   {"program"},
                                   {"hosts"}}};
-  for (const reader::Run& run : runs_in(request.input, findings))
+  for (const raw::Run& run : runs_in(request.input, findings))
     table.rows.push_back(row_of(table.rows.size() + 1, run));
   const std::span tables(&table, 1);
   if (request.format == "text") {
@@ -82,7 +82,7 @@ int print_runs(const RunsRequest& request, io::Findings& findings) {
 std::vector<std::string> files_of_run(const std::vector<std::string>& inputs, size_t number,
                                       io::Findings& findings) {
   if (inputs.size() != 1) throw UsageError("--run takes one input, which is a directory or a .mpits list");
-  const std::vector<reader::Run> runs = runs_in(inputs.front(), findings);
+  const std::vector<raw::Run> runs = runs_in(inputs.front(), findings);
   if (number == 0 || number > runs.size()) {
     throw UsageError(fmt::format("there is no run {}: {} holds {}, counted from 1; extrae runs lists them",
                                  number, inputs.front(), io::counted(runs.size(), "run")));

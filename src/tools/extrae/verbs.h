@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "offline/model/presentation.h"
 #include "offline/io/findings.h"
+#include "offline/model/presentation.h"
 #include "offline/read/raw/options.h"
 
 namespace extrae::cli {
@@ -27,8 +27,8 @@ class UsageError : public std::runtime_error {
 // What to write, and how.
 struct Conversion {
   std::vector<std::string> outputs;
-  merge::View paraver_view = merge::View::kThreads;
-  merge::Options merge{};
+  raw::View paraver_view = raw::View::kThreads;
+  raw::Options merge{};
   std::vector<analysis::ShapeChoice> shapes{};
   std::string labels{};          // a file in .pcf syntax
   bool has_final_names = false;  // otherwise the placeholders in `outputs` are still to be replaced

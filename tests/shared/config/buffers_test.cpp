@@ -6,8 +6,8 @@
 #include <random>
 #include <thread>
 
-#include "shared/config/configured.h"
 #include "extrae/tracer.h"
+#include "shared/config/configured.h"
 #include "support/progress.h"
 #include "support/scenario.h"
 

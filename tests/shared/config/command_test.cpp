@@ -3,9 +3,9 @@
 #include <iostream>
 #include <map>
 
+#include "extrae/interface.h"
 #include "shared/config/configured.h"
 #include "shared/config/setting_table.h"
-#include "extrae/interface.h"
 #include "support/scenario.h"
 
 using namespace test;

@@ -5,8 +5,8 @@
 #include <csignal>
 #include <fstream>
 
-#include "shared/config/configured.h"
 #include "extrae/tracer.h"
+#include "shared/config/configured.h"
 #include "support/scenario.h"
 
 using namespace test;

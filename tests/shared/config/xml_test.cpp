@@ -1,8 +1,8 @@
 #include <array>
 #include <iostream>
 
-#include "shared/config/configured.h"
 #include "extrae/interface.h"
+#include "shared/config/configured.h"
 #include "support/sandbox.h"
 #include "support/scenario.h"
 

@@ -102,7 +102,11 @@ def mpi():
 
 @pytest.mark.parametrize(
     ("source", "ranks", "arguments"),
-    [("modules/mpi/scenarios.c", 2, ["messages"]), ("report/windows.c", 4, []), ("profile/stencil.c", 2, [])],
+    [
+        ("host/modules/mpi/scenarios.c", 2, ["messages"]),
+        ("offline/analyse/tables/windows.c", 4, []),
+        ("shared/fold/stencil.c", 2, []),
+    ],
 )
 def test_mpi_counts_and_bytes_are_the_same(sandbox, mpi, source, ranks, arguments):
     program = mpi.compile(sandbox, SOURCE / "tests" / source, "-w", *WITH_RUNTIME)

@@ -1,8 +1,6 @@
 """What the command and the settings do with a profile."""
 
 import re
-import sys
-from pathlib import Path
 
 import pytest
 from profiles import PROFILE, by_region, compiled, report

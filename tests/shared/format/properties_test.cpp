@@ -49,16 +49,15 @@ TEST_CASE("any records read back as written through a buffer of any size") {
     file.record(1, 0, Tag::kThreadEnd, 0);
 
     const test::Sandbox sandbox;
-    reader::ChunkStore store;
+    raw::ChunkStore store;
     io::Findings findings;
-    const auto index =
-        reader::index_file(reader::read_raw_header(file.save(sandbox.directory())), store, findings);
+    const auto index = raw::index_file(raw::read_raw_header(file.save(sandbox.directory())), store, findings);
     std::vector<Written> read;
-    for (reader::Cursor cursor(store, index.threads.at(0), 1 + below(500)); cursor.next();) {
-      const reader::Record& record = cursor.record();
+    for (raw::Cursor cursor(store, index.threads.at(0), 1 + below(500)); cursor.next();) {
+      const raw::Record& record = cursor.record();
       if (record.tag == Tag::kEvent) read.push_back({record.ticks, record.operand, record.value, ""});
       if (record.tag == Tag::kProperty)
-        read.push_back({record.ticks, 0, 0, std::string(reader::text_of(record, 0))});
+        read.push_back({record.ticks, 0, 0, std::string(raw::text_of(record, 0))});
     }
     RC_ASSERT(findings.all().empty());
     RC_ASSERT(read == written);

@@ -6,10 +6,10 @@
 #include <cerrno>
 #include <sstream>
 
-#include "system/campaign/judge.h"
-#include "system/campaign/writers.h"
 #include "support/progress.h"
 #include "support/scenario.h"
+#include "system/campaign/judge.h"
+#include "system/campaign/writers.h"
 
 using namespace test;
 

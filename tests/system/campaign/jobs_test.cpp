@@ -6,11 +6,11 @@
 #include <csignal>
 #include <numeric>
 
-#include "system/campaign/judge.h"
-#include "system/campaign/writers.h"
 #include "support/merges.h"
 #include "support/progress.h"
 #include "support/scenario.h"
+#include "system/campaign/judge.h"
+#include "system/campaign/writers.h"
 
 using namespace test;
 

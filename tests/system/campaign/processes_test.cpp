@@ -9,12 +9,12 @@
 #include <csignal>
 #include <semaphore>
 
-#include "system/campaign/judge.h"
-#include "system/campaign/writers.h"
 #include "support/merges.h"
 #include "support/progress.h"
 #include "support/sanitizers.h"
 #include "support/scenario.h"
+#include "system/campaign/judge.h"
+#include "system/campaign/writers.h"
 
 using namespace test;
 

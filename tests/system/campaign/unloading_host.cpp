@@ -9,8 +9,8 @@
 #include <thread>
 #include <vector>
 
-#include "system/campaign/ledger.h"
 #include "support/progress.h"
+#include "system/campaign/ledger.h"
 
 int main(int argc, char** argv) {
   const std::vector<std::string> arguments(argv + 1, argv + argc);

@@ -62,7 +62,8 @@ TEST_CASE("programs build against a moved install in every way and are traced fr
 TEST_CASE("a runtime that is loaded late and unloaded again finds its command and ends in order") {
   const Sandbox sandbox;
   install_and_move(sandbox);
-  const Result result = sandbox.succeed(R"(cc "$SOURCE/tests/system/project/plugin_host.c" -o host -pthread -ldl
+  const Result result =
+      sandbox.succeed(R"(cc "$SOURCE/tests/system/project/plugin_host.c" -o host -pthread -ldl
                                            PATH=/nowhere EXTRAE_OUTPUT=out.prv ./host prefix/lib/libseqtrace.so)");
   CHECK(result.err == "");
   CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{1});
@@ -87,9 +88,10 @@ TEST_CASE("a sanitized host gets its trace, and reports of its own faults alone"
     if (!sandbox.can(probe, "use that sanitizer")) continue;
     for (const char* library :
          {R"(-L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lextrae)", R"("$BUILD/lib/libextrae.a")"}) {
-      sandbox.succeed(compile +
-                      R"( -I"$SOURCE/include" -I"$BUILD/include" "$SOURCE/tests/system/project/sanitized_host.c" )" +
-                      library);
+      sandbox.succeed(
+          compile +
+          R"( -I"$SOURCE/include" -I"$BUILD/include" "$SOURCE/tests/system/project/sanitized_host.c" )" +
+          library);
       const Result run = sandbox.succeed("EXTRAE_OUTPUT=host.prv " + host);
       CHECK(run.out == "handled 1\n");
       CHECK(run.err == "");

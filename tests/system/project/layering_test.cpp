@@ -10,28 +10,41 @@ namespace fs = std::filesystem;
 
 namespace {
 
-std::vector<std::string> words_in_backticks(const std::string& text) {
-  std::vector<std::string> words;
-  std::istringstream parts(text);
-  for (std::string outside, inside; std::getline(parts, outside, '`') && std::getline(parts, inside, '`');) {
-    words.push_back(inside);
-  }
-  return words;
+struct Layer {
+  std::string folder;
+  std::vector<std::string> may_include;  // beside the folder itself and the system's headers
+};
+
+// The first that a file is in applies. docs/architecture.md draws them.
+std::vector<Layer> layers() {
+  return {
+      {"include", {"..", "detail", "extrae"}},
+      {"bindings", {"extrae", "Python.h"}},
+      {"java/jni", {"extrae", "shared/format/record.h", "jni.h"}},
+      {"shared", {"xxhash.h", "expat.h"}},
+      {"host/modules", {"extrae", "shared"}},
+      {"host/runtime", {"extrae", "shared"}},
+      {"host/api", {"extrae", "shared", "host/runtime"}},
+      {"offline/io", {"shared", "fmt", "zlib.h", "libdeflate.h"}},
+      {"offline/parallel", {"offline/io"}},
+      {"offline/model", {"shared", "offline/io", "fmt"}},
+      {"offline/read", {"shared", "offline/io", "offline/model", "fmt"}},
+      {"offline/analyse", {"shared", "offline/io", "offline/model", "fmt", "nlohmann"}},
+      {"offline/write",
+       {"shared", "offline/io", "offline/model", "offline/analyse", "fmt", "nlohmann", "otf2", "protozero",
+        "libdeflate.h"}},
+      {"tools/extrae-cmd", {"shared", "host/runtime"}},
+      {"tools/extrae",
+       {"extrae", "shared", "offline", "host/runtime/tick_clock.h", "host/modules/counters", "fmt", "spdlog",
+        "CLI"}},
+  };
 }
 
-// From each folder to the prefixes of the headers that it may include.
-std::map<std::string, std::vector<std::string>> module_table() {
-  const std::string page = test::read_file(TEST_SOURCE_DIR "/docs/architecture.md");
-  std::istringstream lines(page.substr(page.find("| Folder |")));
-  std::map<std::string, std::vector<std::string>> table;
-  for (std::string line; std::getline(lines, line) && line.starts_with('|');) {
-    if (!line.starts_with("| `")) continue;
-    table[words_in_backticks(line).at(0)] = words_in_backticks(line.substr(line.rfind('|', line.size() - 2)));
-  }
-  return table;
+bool is_under(const std::string& path, const std::string& folder) {
+  return path == folder || path.starts_with(folder + "/");
 }
 
-// The table governs our own headers and those of other projects, but not the system's.
+// Our own headers and those of other projects, but not the system's.
 bool is_governed(const std::string& directive, const std::string& header) {
   const std::set<std::string> system_folders{"sys", "linux", "gnu"};
   const size_t slash = header.find('/');
@@ -39,6 +52,25 @@ bool is_governed(const std::string& directive, const std::string& header) {
     return std::set<std::string>{"xxhash.h", "expat.h", "jni.h", "Python.h", "zlib.h", "libdeflate.h"}
         .contains(header);
   return directive.find('"') != std::string::npos || !system_folders.contains(header.substr(0, slash));
+}
+
+// What each source includes. Those in `src` are named as they are in includes.
+std::map<std::string, std::vector<std::string>> includes_by_file() {
+  std::map<std::string, std::vector<std::string>> files;
+  for (const std::string top : {"include", "src", "bindings", "java/jni"}) {
+    const fs::path base = top == "src" ? TEST_SOURCE_DIR "/src" : TEST_SOURCE_DIR;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(TEST_SOURCE_DIR "/" + top)) {
+      if (!std::set<fs::path>{".h", ".hpp", ".cpp"}.contains(entry.path().extension())) continue;
+      std::vector<std::string>& headers = files[entry.path().lexically_relative(base)];
+      std::ifstream file(entry.path());
+      for (std::string line; std::getline(file, line);) {
+        if (!line.starts_with("#include ")) continue;
+        const std::string header = line.substr(10, line.find_first_of("\">", 10) - 10);
+        if (is_governed(line, header)) headers.push_back(header);
+      }
+    }
+  }
+  return files;
 }
 
 std::string words_outside_strings(std::string code) {
@@ -52,30 +84,19 @@ std::string words_outside_strings(std::string code) {
 
 }  // namespace
 
-TEST_CASE("every include follows the module table") {
-  const auto table = module_table();
+TEST_CASE("every include follows the layers") {
+  const std::vector<Layer> all = layers();
   size_t checked = 0;
-  for (const char* top : {"include", "src", "bindings", "java/jni"}) {
-    for (const fs::directory_entry& entry :
-         fs::recursive_directory_iterator(fs::path(TEST_SOURCE_DIR) / top)) {
-      if (!std::set<fs::path>{".h", ".hpp", ".cpp"}.contains(entry.path().extension())) continue;
-      const std::string folder = entry.path().parent_path().lexically_relative(TEST_SOURCE_DIR);
-      REQUIRE_MESSAGE(table.contains(folder), folder, " is not in docs/architecture.md");
-      std::ifstream file(entry.path());
-      for (std::string line; std::getline(file, line);) {
-        if (!line.starts_with("#include ")) continue;
-        const std::string header = line.substr(10, line.find_first_of("\">", 10) - 10);
-        if (header.find('/') == std::string::npos && fs::exists(entry.path().parent_path() / header))
-          continue;
-        if (!is_governed(line, header) || "src/" + fs::path(header).parent_path().string() == folder)
-          continue;
-        const auto allows = [&](const std::string& name) {
-          return header == name || header.starts_with(name + "/");
-        };
-        CHECK_MESSAGE(std::ranges::any_of(table.at(folder), allows), entry.path().string(), " includes ",
-                      header);
-        ++checked;
-      }
+  for (const auto& [file, headers] : includes_by_file()) {
+    const std::string& name = file;
+    const auto layer =
+        std::ranges::find_if(all, [&](const Layer& each) { return is_under(name, each.folder); });
+    REQUIRE_MESSAGE(layer != all.end(), name, " is in no layer");
+    for (const std::string& header : headers) {
+      const auto allows = [&](const std::string& folder) { return is_under(header, folder); };
+      const bool is_allowed = allows(layer->folder) || std::ranges::any_of(layer->may_include, allows);
+      CHECK_MESSAGE(is_allowed, name, " includes ", header);
+      ++checked;
     }
   }
   CHECK(checked > 100);
@@ -93,7 +114,7 @@ TEST_CASE("no two files spell out the same event type") {
     for (std::string word; words >> word;) {
       if (word.size() != kDigits || word.find_first_not_of("0123456789") != std::string::npos) continue;
       const fs::path& first = files_by_type.emplace(word, entry.path()).first->second;
-      CHECK_MESSAGE(first == entry.path(), word, " belongs in format/catalogue.h");
+      CHECK_MESSAGE(first == entry.path(), word, " belongs in shared/format/catalogue.h");
     }
   }
   CHECK(files_by_type.size() > 100);

@@ -23,7 +23,9 @@ def flags_in(help_text):
 
 def flags_of_mpi2prv(sandbox):
     """Its help leaves out those that it only accepts."""
-    names = set(re.findall(r'"(--?[a-z][-a-z]*)"', (SOURCE / "src/tools/extrae/mpi2prv.cpp").read_text())) | {"--parallel"}
+    names = set(re.findall(r'"(--?[a-z][-a-z]*)"', (SOURCE / "src/tools/extrae/mpi2prv.cpp").read_text())) | {
+        "--parallel"
+    }
     names -= {"-dimemas"}
     # The number is the value of a flag that takes one, and otherwise an input.
     sandbox.run("mpi2prv", *(word for name in names for word in (name, "1")), "-h")

@@ -7,10 +7,10 @@
 #include <span>
 #include <utility>
 
-#include "shared/format/catalogue.h"
 #include "host/modules/counters/counter_type.h"
 #include "host/modules/counters/papi_library.h"
 #include "host/modules/support/labels.h"
+#include "shared/format/catalogue.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/list_items.h"
 #include "shared/platform/process_facts.h"

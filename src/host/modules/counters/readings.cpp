@@ -7,11 +7,11 @@
 #include <new>
 #include <utility>
 
-#include "shared/format/catalogue.h"
 #include "host/modules/counters/counter_type.h"
 #include "host/modules/counters/papi_library.h"
 #include "host/modules/counters/plan.h"
 #include "host/modules/support/batch.h"
+#include "shared/format/catalogue.h"
 #include "shared/platform/clock.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/futex_lock.h"

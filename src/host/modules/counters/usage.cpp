@@ -8,8 +8,8 @@
 #include <array>
 #include <atomic>
 
-#include "shared/format/catalogue.h"
 #include "host/modules/support/labels.h"
+#include "shared/format/catalogue.h"
 #include "shared/platform/host_guard.h"
 
 namespace extrae::modules::counters {

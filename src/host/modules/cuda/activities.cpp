@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "shared/format/catalogue.h"
-#include "shared/format/checksum.h"
 #include "host/modules/cuda/launches.h"
 #include "host/modules/cuda/vocabulary.h"
 #include "host/modules/support/batch.h"
 #include "host/modules/support/untraced.h"
+#include "shared/format/catalogue.h"
+#include "shared/format/checksum.h"
 
 namespace extrae::modules::cuda {
 namespace {

@@ -1,8 +1,8 @@
 #include "host/modules/cuda/vocabulary.h"
 
+#include "host/modules/support/labels.h"
 #include "shared/format/catalogue.h"
 #include "shared/format/checksum.h"
-#include "host/modules/support/labels.h"
 #include "shared/platform/fixed_text.h"
 
 namespace extrae::modules::cuda {

@@ -2,7 +2,7 @@
 #ifndef EXTRAE_GASP_EVENTS_H
 #define EXTRAE_GASP_EVENTS_H
 
-/* The values of event type 53000000. The report and the exporters know those up to CALL_PREFIX_REDUCE. */
+/* The values of event type 53000000. The report and the writers know those up to CALL_PREFIX_REDUCE. */
 /* clang-format off */
 typedef enum {
   CALL_NONE,

@@ -2,13 +2,13 @@
 
 #include <malloc.h>
 
-#include "shared/format/catalogue.h"
 #include "host/modules/support/bypassed.h"
 #include "host/modules/support/callers.h"
 #include "host/modules/support/interposer.h"
 #include "host/modules/support/labels.h"
 #include "host/modules/support/library_function.h"
 #include "host/modules/support/preparation.h"
+#include "shared/format/catalogue.h"
 
 namespace extrae::modules::heap {
 namespace {

@@ -5,12 +5,12 @@
 
 #include <climits>
 
-#include "shared/format/catalogue.h"
 #include "host/modules/support/callers.h"
 #include "host/modules/support/interposer.h"
 #include "host/modules/support/io_internals.h"
 #include "host/modules/support/labels.h"
 #include "host/modules/support/preparation.h"
+#include "shared/format/catalogue.h"
 
 namespace extrae::modules::io {
 namespace {

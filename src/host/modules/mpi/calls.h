@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <string_view>
 
-#include "shared/format/catalogue.h"
 #include "host/modules/mpi/recorder.h"
+#include "shared/format/catalogue.h"
 
 namespace extrae::mpi {
 

@@ -1,10 +1,10 @@
 // One-sided calls and file access.
 #include <atomic>
 
-#include "shared/format/catalogue.h"
 #include "host/modules/mpi/communicators.h"
 #include "host/modules/mpi/handle_map.h"
 #include "host/modules/mpi/kinds.h"
+#include "shared/format/catalogue.h"
 
 namespace extrae::mpi {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "shared/format/catalogue.h"
 #include "host/modules/support/clocks.h"
 #include "host/modules/support/labels.h"
 #include "host/modules/support/untraced.h"
+#include "shared/format/catalogue.h"
 
 namespace extrae::modules::openmp {
 namespace {

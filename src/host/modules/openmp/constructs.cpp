@@ -5,10 +5,10 @@
 #include <new>
 #include <utility>
 
-#include "shared/format/catalogue.h"
 #include "host/modules/openmp/bursts.h"
 #include "host/modules/support/labels.h"
 #include "host/modules/support/preparation.h"
+#include "shared/format/catalogue.h"
 
 namespace extrae::modules::openmp {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <bit>
 
-#include "shared/format/flow_ids.h"
 #include "host/modules/openmp/constructs.h"
 #include "host/modules/openmp/program_code.h"
 #include "host/modules/support/runtime.h"
+#include "shared/format/flow_ids.h"
 
 namespace extrae::modules::openmp {
 namespace {

@@ -1,8 +1,8 @@
 #include "host/modules/pthread/calls.h"
 
-#include "shared/format/catalogue.h"
 #include "host/modules/support/labels.h"
 #include "host/modules/support/preparation.h"
+#include "shared/format/catalogue.h"
 
 namespace extrae::modules::pthread {
 namespace {

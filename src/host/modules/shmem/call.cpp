@@ -3,9 +3,9 @@
 #include <atomic>
 #include <utility>
 
-#include "shared/format/catalogue.h"
 #include "host/modules/support/io_internals.h"
 #include "host/modules/support/labels.h"
+#include "shared/format/catalogue.h"
 
 // Null without the mpi module.
 // NOLINTNEXTLINE(readability-redundant-declaration): to make it weak

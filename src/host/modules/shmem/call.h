@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "shared/format/payloads.h"
 #include "host/modules/shmem/active_sets.h"
 #include "host/modules/shmem/operations.h"
 #include "host/modules/support/callers.h"
 #include "host/modules/support/clocks.h"
+#include "shared/format/payloads.h"
 
 namespace extrae::shmem {
 

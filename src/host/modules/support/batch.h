@@ -6,9 +6,9 @@
 #include <span>
 #include <string_view>
 
+#include "host/modules/support/runtime.h"
 #include "shared/format/chunk_builder.h"
 #include "shared/format/payloads.h"
-#include "host/modules/support/runtime.h"
 
 namespace extrae::modules {
 

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "shared/format/catalogue.h"
 #include "host/modules/support/batch.h"
+#include "shared/format/catalogue.h"
 
 namespace extrae::modules {
 

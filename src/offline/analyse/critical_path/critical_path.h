@@ -1,10 +1,10 @@
 // The chain of work and messages that set the length of a run.
 #pragma once
 
-#include "offline/model/presentation.h"
-#include "offline/io/findings.h"
-#include "offline/model/trace.h"
 #include "offline/analyse/tables/table.h"
+#include "offline/io/findings.h"
+#include "offline/model/presentation.h"
+#include "offline/model/trace.h"
 
 namespace extrae::report {
 

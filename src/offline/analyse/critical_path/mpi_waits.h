@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "offline/model/trace.h"
 #include "offline/analyse/critical_path/meetings.h"
 #include "offline/analyse/critical_path/waits.h"
+#include "offline/model/trace.h"
 
 namespace extrae::report::critical {
 

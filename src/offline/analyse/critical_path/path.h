@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "offline/io/spill_sorter.h"
 #include "offline/analyse/critical_path/wait_finder.h"
 #include "offline/analyse/critical_path/waits.h"
+#include "offline/io/spill_sorter.h"
 
 namespace extrae::report::critical {
 

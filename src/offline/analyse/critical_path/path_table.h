@@ -1,10 +1,10 @@
 // A path of any length as a table that fits a screen.
 #pragma once
 
-#include "offline/model/presentation.h"
-#include "offline/model/trace.h"
 #include "offline/analyse/critical_path/path.h"
 #include "offline/analyse/tables/table.h"
+#include "offline/model/presentation.h"
+#include "offline/model/trace.h"
 
 namespace extrae::report::critical {
 

@@ -4,9 +4,9 @@
 #include <compare>
 #include <cstdint>
 
+#include "offline/analyse/critical_path/path.h"
 #include "offline/model/presentation.h"
 #include "offline/model/trace.h"
-#include "offline/analyse/critical_path/path.h"
 
 namespace extrae::report::critical {
 

@@ -7,10 +7,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "shared/format/catalogue.h"
-#include "offline/model/trace.h"
 #include "offline/analyse/critical_path/meetings.h"
 #include "offline/analyse/critical_path/waits.h"
+#include "offline/model/trace.h"
+#include "shared/format/catalogue.h"
 
 namespace extrae::report::critical {
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "offline/analyse/critical_path/waits.h"
 #include "offline/model/presentation.h"
 #include "offline/model/trace.h"
-#include "offline/analyse/critical_path/waits.h"
 
 namespace extrae::report::critical {
 

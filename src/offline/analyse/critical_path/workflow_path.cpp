@@ -6,10 +6,10 @@
 #include <map>
 #include <vector>
 
-#include "offline/io/findings.h"
 #include "offline/analyse/critical_path/path_table.h"
 #include "offline/analyse/tables/human.h"
 #include "offline/analyse/totals/known_types.h"
+#include "offline/io/findings.h"
 
 namespace extrae::report::critical {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "offline/analyse/tables/table.h"
 #include "offline/model/presentation.h"
 #include "offline/model/trace.h"
-#include "offline/analyse/tables/table.h"
 
 namespace extrae::report::critical {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "offline/model/presentation.h"
 #include "offline/analyse/filter/choice.h"
 #include "offline/io/findings.h"
+#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
 namespace extrae::filter {

@@ -4,13 +4,13 @@
 #include <optional>
 #include <vector>
 
-#include "offline/model/presentation.h"
 #include "offline/analyse/filter/choice.h"
 #include "offline/analyse/filter/long_regions.h"
 #include "offline/analyse/filter/name_patterns.h"
 #include "offline/analyse/filter/rule_book.h"
 #include "offline/analyse/filter/task_selection.h"
 #include "offline/analyse/filter/type_roles.h"
+#include "offline/model/presentation.h"
 
 namespace extrae::filter {
 

@@ -8,9 +8,9 @@
 #include <tuple>
 #include <vector>
 
-#include "offline/model/presentation.h"
 #include "offline/analyse/filter/open_region.h"
 #include "offline/io/findings.h"
+#include "offline/model/presentation.h"
 #include "shared/rules/arena.h"
 #include "shared/rules/rules.h"
 

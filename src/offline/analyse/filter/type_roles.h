@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <unordered_map>
 
-#include "offline/model/presentation.h"
 #include "offline/analyse/filter/choice.h"
 #include "offline/analyse/filter/name_patterns.h"
+#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
 namespace extrae::filter {

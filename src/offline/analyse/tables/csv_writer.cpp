@@ -1,8 +1,8 @@
 #include <array>
 #include <charconv>
 
-#include "offline/io/text.h"
 #include "offline/analyse/tables/writers.h"
+#include "offline/io/text.h"
 
 namespace extrae::report {
 namespace {

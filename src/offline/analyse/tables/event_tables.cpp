@@ -2,8 +2,8 @@
 #include <cmath>
 #include <map>
 
-#include "offline/analyse/totals/known_types.h"
 #include "offline/analyse/tables/tables.h"
+#include "offline/analyse/totals/known_types.h"
 
 namespace extrae::report {
 namespace {

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "offline/io/text.h"
 #include "offline/analyse/tables/writers.h"
+#include "offline/io/text.h"
 
 namespace extrae::report {
 namespace {

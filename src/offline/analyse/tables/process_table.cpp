@@ -1,6 +1,6 @@
 // The processes of a workflow.
-#include "offline/analyse/totals/known_types.h"
 #include "offline/analyse/tables/tables.h"
+#include "offline/analyse/totals/known_types.h"
 
 namespace extrae::report {
 

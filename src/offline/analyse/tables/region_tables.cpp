@@ -1,6 +1,6 @@
 // Regions, flat and as a tree.
-#include "offline/analyse/totals/region_collector.h"
 #include "offline/analyse/tables/tables.h"
+#include "offline/analyse/totals/region_collector.h"
 
 namespace extrae::report {
 namespace {

@@ -3,10 +3,10 @@
 #include <array>
 #include <optional>
 
-#include "offline/analyse/totals/collect.h"
 #include "offline/analyse/critical_path/critical_path.h"
-#include "offline/analyse/totals/profile_totals.h"
 #include "offline/analyse/tables/tables.h"
+#include "offline/analyse/totals/collect.h"
+#include "offline/analyse/totals/profile_totals.h"
 
 namespace extrae::report {
 namespace {

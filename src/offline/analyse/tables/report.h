@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "offline/model/presentation.h"
-#include "offline/io/findings.h"
-#include "offline/model/trace.h"
 #include "offline/analyse/tables/table.h"
+#include "offline/io/findings.h"
+#include "offline/model/presentation.h"
+#include "offline/model/trace.h"
 
 namespace extrae::report {
 

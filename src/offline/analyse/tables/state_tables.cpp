@@ -1,7 +1,7 @@
 // Time in each state, and the efficiencies that follow from it.
 #include "offline/analyse/tables/human.h"
-#include "offline/analyse/totals/known_types.h"
 #include "offline/analyse/tables/tables.h"
+#include "offline/analyse/totals/known_types.h"
 
 namespace extrae::report {
 namespace {

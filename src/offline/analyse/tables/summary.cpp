@@ -1,8 +1,8 @@
 // One screen: a row of totals, and the first rows of those tables that the trace has something for.
 #include <functional>
 
-#include "offline/analyse/totals/known_types.h"
 #include "offline/analyse/tables/tables.h"
+#include "offline/analyse/totals/known_types.h"
 
 namespace extrae::report {
 namespace {

@@ -7,11 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "offline/model/presentation.h"
-#include "offline/io/findings.h"
-#include "offline/model/trace.h"
 #include "offline/analyse/tables/table.h"
 #include "offline/analyse/totals/totals.h"
+#include "offline/io/findings.h"
+#include "offline/model/presentation.h"
+#include "offline/model/trace.h"
 
 namespace extrae::report {
 

@@ -31,7 +31,7 @@ std::vector<Character> characters_of(std::string_view text) {
 }
 
 // The C library knows the widths only in a locale of UTF-8, which the user's may not be.
-size_t width_of(const Character& character) {
+size_t columns_for(const Character& character) {
   static locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   if (character.bytes.size() == 1 || unicode == nullptr) return 1;
   locale_t before = uselocale(unicode);
@@ -60,7 +60,7 @@ std::string printable(std::string_view text) {
 size_t width_of(std::string_view text) {
   if (is_plain(text)) return text.size();
   size_t width = 0;
-  for (const Character& character : characters_of(text)) width += width_of(character);
+  for (const Character& character : characters_of(text)) width += columns_for(character);
   return width;
 }
 
@@ -72,12 +72,12 @@ std::string shortened(std::string_view text, size_t width) {
   size_t head = 0;
   size_t tail = 0;
   auto first = characters.begin();
-  for (const size_t kept = room - room / 3; room >= kept + width_of(*first); ++first) {
-    room -= width_of(*first);
+  for (const size_t kept = room - room / 3; room >= kept + columns_for(*first); ++first) {
+    room -= columns_for(*first);
     head += first->bytes.size();
   }
-  for (auto last = characters.rbegin(); room >= width_of(*last); ++last) {
-    room -= width_of(*last);
+  for (auto last = characters.rbegin(); room >= columns_for(*last); ++last) {
+    room -= columns_for(*last);
     tail += last->bytes.size();
   }
   return std::string(text.substr(0, head)).append(kGap).append(text.substr(text.size() - tail));

@@ -2,9 +2,9 @@
 #include <map>
 #include <tuple>
 
+#include "offline/analyse/tables/tables.h"
 #include "offline/analyse/totals/call_catalogue.h"
 #include "offline/analyse/totals/known_types.h"
-#include "offline/analyse/tables/tables.h"
 
 namespace extrae::report {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "offline/model/mpi.h"
 #include "offline/analyse/totals/known_types.h"
+#include "offline/model/mpi.h"
 
 namespace extrae::report {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "shared/format/call_patterns.h"
 #include "offline/analyse/totals/totals.h"
+#include "shared/format/call_patterns.h"
 
 namespace extrae::report {
 

@@ -7,11 +7,11 @@
 #include <queue>
 #include <vector>
 
-#include "offline/model/trace.h"
 #include "offline/analyse/totals/call_catalogue.h"
 #include "offline/analyse/totals/collective_matcher.h"
 #include "offline/analyse/totals/groups.h"
 #include "offline/analyse/totals/totals.h"
+#include "offline/model/trace.h"
 
 namespace extrae::report {
 

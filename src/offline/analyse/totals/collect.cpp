@@ -5,13 +5,13 @@
 #include <ranges>
 #include <utility>
 
-#include "offline/model/unmeasured.h"
 #include "offline/analyse/totals/call_collector.h"
 #include "offline/analyse/totals/known_types.h"
 #include "offline/analyse/totals/process_collector.h"
 #include "offline/analyse/totals/region_collector.h"
 #include "offline/analyse/totals/state_collector.h"
 #include "offline/analyse/totals/value_collector.h"
+#include "offline/model/unmeasured.h"
 
 namespace extrae::report {
 namespace {

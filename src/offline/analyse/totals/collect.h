@@ -1,10 +1,10 @@
 // One replay of a trace, for all the tables that are asked for.
 #pragma once
 
-#include "offline/model/presentation.h"
-#include "offline/io/findings.h"
-#include "offline/model/trace.h"
 #include "offline/analyse/totals/totals.h"
+#include "offline/io/findings.h"
+#include "offline/model/presentation.h"
+#include "offline/model/trace.h"
 
 namespace extrae::report {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "offline/model/presentation.h"
-#include "shared/format/type_ranges.h"
 #include "offline/model/trace.h"
+#include "shared/format/type_ranges.h"
 
 namespace extrae::report {
 

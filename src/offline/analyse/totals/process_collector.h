@@ -6,8 +6,8 @@
 #include <span>
 #include <unordered_map>
 
-#include "offline/model/trace.h"
 #include "offline/analyse/totals/totals.h"
+#include "offline/model/trace.h"
 
 namespace extrae::report {
 

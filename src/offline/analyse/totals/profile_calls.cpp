@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "offline/model/states.h"
 #include "offline/analyse/totals/call_catalogue.h"
 #include "offline/analyse/totals/known_types.h"
+#include "offline/model/states.h"
 
 namespace extrae::report {
 namespace {

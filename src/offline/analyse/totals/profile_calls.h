@@ -6,8 +6,8 @@
 #include <optional>
 #include <tuple>
 
-#include "offline/model/profile.h"
 #include "offline/analyse/totals/totals.h"
+#include "offline/model/profile.h"
 
 namespace extrae::report {
 

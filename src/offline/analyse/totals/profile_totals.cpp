@@ -4,10 +4,10 @@
 
 #include <map>
 
-#include "offline/model/profile.h"
 #include "offline/analyse/totals/known_types.h"
 #include "offline/analyse/totals/profile_calls.h"
 #include "offline/analyse/totals/value_collector.h"
+#include "offline/model/profile.h"
 
 namespace extrae::report {
 namespace {

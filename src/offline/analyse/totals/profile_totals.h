@@ -1,11 +1,11 @@
 // The totals of a run that was profiled, and what its tables must say about themselves.
 #pragma once
 
-#include "offline/model/presentation.h"
-#include "offline/io/findings.h"
-#include "offline/model/trace.h"
 #include "offline/analyse/tables/table.h"
 #include "offline/analyse/totals/totals.h"
+#include "offline/io/findings.h"
+#include "offline/model/presentation.h"
+#include "offline/model/trace.h"
 
 namespace extrae::report {
 

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "offline/model/states.h"
 #include "offline/analyse/totals/known_types.h"
+#include "offline/model/states.h"
 
 namespace extrae::report {
 

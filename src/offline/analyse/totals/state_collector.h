@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "offline/model/trace.h"
 #include "offline/analyse/totals/totals.h"
+#include "offline/model/trace.h"
 
 namespace extrae::report {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "offline/model/open_slices.h"
 #include "offline/analyse/totals/totals.h"
+#include "offline/model/open_slices.h"
 
 namespace extrae::report {
 

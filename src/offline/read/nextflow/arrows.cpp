@@ -4,7 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 namespace {
 
 // The hash column has only 8 digits, which repeat in a large run. A work directory ends in all of them.
@@ -72,4 +72,4 @@ uint64_t time_arrows(Schedule& schedule) {
   return removed;
 }
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

@@ -3,7 +3,7 @@
 
 #include "offline/read/nextflow/schedule.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 
 // Adds them in order of consumer, without times. Returns how many producers are not among the placements.
 uint64_t link_tasks(Schedule& schedule, const std::string& path);
@@ -11,4 +11,4 @@ uint64_t link_tasks(Schedule& schedule, const std::string& path);
 // Needs the placements' final times. Removes those that would point back in time, and returns how many.
 uint64_t time_arrows(Schedule& schedule);
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "offline/read/nextflow/values.h"
 #include "offline/io/text.h"
+#include "offline/read/nextflow/values.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 namespace {
 
 // Unused fields are listed too, since their forms tell where the others are in a line.
@@ -147,4 +147,4 @@ void Flaws::report(const std::string& path, io::Findings& findings) const {
   }
 }
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

@@ -8,7 +8,7 @@
 
 #include "offline/read/nextflow/run.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 
 enum class Kind : uint8_t {
   kWord,
@@ -54,4 +54,4 @@ class Flaws {
 void store(std::span<const Column> columns, std::span<const std::string> values, size_t line, Task& task,
            Flaws& flaws);
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

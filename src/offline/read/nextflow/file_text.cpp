@@ -8,7 +8,7 @@
 #include "offline/io/findings.h"
 #include "offline/io/gzip_reader.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 namespace {
 
 constexpr size_t kBlockSize = size_t{64} * 1024;
@@ -96,4 +96,4 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

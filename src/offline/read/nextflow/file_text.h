@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 
 struct FileText {
   std::string text;    // with LF, and no byte order mark
@@ -20,4 +20,4 @@ FileText read_whole(const std::filesystem::path& path);
 // Removes the first line from `text`, and returns it without its ending.
 std::string_view take_line(std::string_view& text);
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

@@ -4,7 +4,7 @@
 
 #include "offline/read/nextflow/file_text.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 namespace {
 
 Heading split_heading(std::string_view line, std::string_view separator) {
@@ -53,4 +53,4 @@ std::optional<Heading> find_heading(std::string_view text) {
   return std::nullopt;
 }
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

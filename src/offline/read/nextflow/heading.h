@@ -8,7 +8,7 @@
 
 #include "offline/read/nextflow/columns.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 
 struct Heading {
   std::string separator;
@@ -21,4 +21,4 @@ struct Heading {
 
 std::optional<Heading> find_heading(std::string_view text);
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 // Passes records on, later and on other rows.
@@ -117,4 +117,4 @@ void replay_interleaved(DelayedTrace first, DelayedTrace second, std::span<const
   recording.play_until(UINT64_MAX, sink);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

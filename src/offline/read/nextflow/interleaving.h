@@ -5,7 +5,7 @@
 
 #include "offline/model/trace.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct DelayedTrace {
   model::Trace& trace;
@@ -17,4 +17,4 @@ struct DelayedTrace {
 void replay_interleaved(DelayedTrace first, DelayedTrace second, std::span<const model::Message> links,
                         model::Sink& sink);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -8,14 +8,14 @@
 #include "offline/read/nextflow/interleaving.h"
 #include "offline/read/raw/files/inputs.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 namespace fs = std::filesystem;
 
 // Keeps the jobs that left raw files, and returns those.
-std::vector<reader::Run> find_runs(std::vector<model::Job>& jobs, io::Findings& findings) {
-  std::vector<reader::Run> runs;
+std::vector<raw::Run> find_runs(std::vector<model::Job>& jobs, io::Findings& findings) {
+  std::vector<raw::Run> runs;
   std::vector<model::Job> traced;
   std::vector<std::string> gone;
   for (model::Job& job : jobs) {
@@ -26,7 +26,7 @@ std::vector<reader::Run> find_runs(std::vector<model::Job>& jobs, io::Findings& 
       continue;
     }
     try {
-      reader::Run run = reader::read_whole_directory(directory, findings);
+      raw::Run run = raw::read_whole_directory(directory, findings);
       if (run.empty()) continue;
       runs.push_back(std::move(run));
       traced.push_back(std::move(job));
@@ -76,8 +76,8 @@ JoinedTrace::JoinedTrace(model::Workflow workflow, Options options, io::Progress
 }
 
 // If they fail together, each is tried alone to find those at fault.
-void JoinedTrace::merge_jobs(std::vector<reader::Run> runs, const Options& options, io::Progress& progress) {
-  const auto failure_of = [&](const std::vector<reader::Run>& some) -> std::optional<std::string> {
+void JoinedTrace::merge_jobs(std::vector<raw::Run> runs, const Options& options, io::Progress& progress) {
+  const auto failure_of = [&](const std::vector<raw::Run>& some) -> std::optional<std::string> {
     try {
       inside_findings_ = {};
       inside_ = std::make_unique<MergedTrace>(some, options, progress, inside_findings_);
@@ -89,7 +89,7 @@ void JoinedTrace::merge_jobs(std::vector<reader::Run> runs, const Options& optio
     }
   };
   if (runs.empty() || !failure_of(runs)) return;
-  std::vector<reader::Run> usable;
+  std::vector<raw::Run> usable;
   std::vector<model::Job> jobs = std::exchange(workflow_.jobs, {});
   for (size_t index = 0; index < runs.size(); ++index) {
     if (const auto failure = failure_of({runs[index]})) {
@@ -216,4 +216,4 @@ std::string JoinedTrace::summary() const {
                      static_cast<double>(whole.duration) / 1e9);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

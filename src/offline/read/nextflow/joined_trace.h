@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "offline/read/raw/merged_trace.h"
 #include "offline/model/workflow.h"
+#include "offline/read/raw/merged_trace.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class JoinedTrace final : public model::Trace {
  public:
@@ -25,7 +25,7 @@ class JoinedTrace final : public model::Trace {
   std::string summary() const;
 
  private:
-  void merge_jobs(std::vector<reader::Run> runs, const Options& options, io::Progress& progress);
+  void merge_jobs(std::vector<raw::Run> runs, const Options& options, io::Progress& progress);
   void pass_on_findings();
   void join_headers();
   void join_topologies();
@@ -42,4 +42,4 @@ class JoinedTrace final : public model::Trace {
   uint64_t stray_processes_ = 0;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

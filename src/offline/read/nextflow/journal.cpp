@@ -6,12 +6,12 @@
 #include <unordered_map>
 #include <vector>
 
+#include "offline/io/text.h"
 #include "offline/read/nextflow/columns.h"
 #include "offline/read/nextflow/file_text.h"
 #include "offline/read/nextflow/values.h"
-#include "offline/io/text.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 namespace {
 
 constexpr std::string_view kSignature = "#nf-extrae ";
@@ -119,4 +119,4 @@ void read_journal(std::string_view text, Run& run, io::Findings& findings) {
   if (!run.end) findings.warn(run.path + " has no end: the run was killed, or still goes on");
 }
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

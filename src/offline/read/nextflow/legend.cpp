@@ -4,10 +4,10 @@
 
 #include <unordered_map>
 
-#include "shared/format/catalogue.h"
 #include "offline/io/text.h"
+#include "shared/format/catalogue.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 namespace {
 
 constexpr uint32_t kEstimateType = 68000007;
@@ -130,4 +130,4 @@ void Legend::list_events(uint32_t index, std::vector<model::Event>& events) cons
   }
 }
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

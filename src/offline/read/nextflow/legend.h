@@ -5,10 +5,10 @@
 #include <array>
 #include <vector>
 
-#include "offline/read/nextflow/schedule.h"
 #include "offline/model/trace.h"
+#include "offline/read/nextflow/schedule.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 
 // Counts of tasks. Their types follow kFirstCounterType in this order.
 enum Counter : uint8_t { kRunning, kQueued, kFailed, kPending, kCounterCount };
@@ -34,4 +34,4 @@ class Legend {
   std::array<std::vector<uint32_t>, kTextCount> values_;  // by placement, for the texts that are shown
 };
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

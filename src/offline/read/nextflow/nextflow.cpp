@@ -1,12 +1,12 @@
 #include "offline/read/nextflow/nextflow.h"
 
+#include "offline/io/text.h"
 #include "offline/read/nextflow/file_text.h"
 #include "offline/read/nextflow/journal.h"
 #include "offline/read/nextflow/picture.h"
 #include "offline/read/nextflow/trace_file.h"
-#include "offline/io/text.h"
 
-namespace extrae::importers {
+namespace extrae::readers {
 namespace {
 
 std::unique_ptr<nextflow::Run> read_run(const std::filesystem::path& path, io::Findings& findings) {
@@ -59,4 +59,4 @@ model::Workflow read_nextflow(const std::filesystem::path& path, io::Findings& f
   return workflow;
 }
 
-}  // namespace extrae::importers
+}  // namespace extrae::readers

@@ -6,7 +6,7 @@
 #include "offline/io/findings.h"
 #include "offline/model/workflow.h"
 
-namespace extrae::importers {
+namespace extrae::readers {
 
 // By its content. False for whatever cannot be read.
 bool is_nextflow_file(const std::filesystem::path& path);
@@ -14,4 +14,4 @@ bool is_nextflow_file(const std::filesystem::path& path);
 // Reads the whole file into memory. Throws io::Error if it gives no times.
 model::Workflow read_nextflow(const std::filesystem::path& path, io::Findings& findings);
 
-}  // namespace extrae::importers
+}  // namespace extrae::readers

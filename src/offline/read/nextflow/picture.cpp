@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "shared/format/catalogue.h"
-#include "offline/read/nextflow/legend.h"
 #include "offline/io/text.h"
 #include "offline/model/states.h"
+#include "offline/read/nextflow/legend.h"
+#include "shared/format/catalogue.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 namespace {
 
 class Picture final : public model::Trace {
@@ -169,4 +169,4 @@ std::unique_ptr<model::Trace> draw(std::unique_ptr<const Run> run, Schedule sche
   return std::make_unique<Picture>(std::move(run), std::move(schedule));
 }
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

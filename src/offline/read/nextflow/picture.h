@@ -3,10 +3,10 @@
 
 #include <memory>
 
-#include "offline/read/nextflow/schedule.h"
 #include "offline/model/trace.h"
+#include "offline/read/nextflow/schedule.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 
 // The first row has the counters.
 inline uint32_t thread_of(const Placement& placement) { return placement.row + 1; }
@@ -14,4 +14,4 @@ inline uint32_t thread_of(const Placement& placement) { return placement.row + 1
 // The schedule points into the run, which the trace keeps.
 std::unique_ptr<model::Trace> draw(std::unique_ptr<const Run> run, Schedule schedule);
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

@@ -5,7 +5,7 @@
 
 #include "offline/io/text.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 namespace {
 
 // Whether a script would hardly have this value there by chance.
@@ -164,4 +164,4 @@ size_t RowMatcher::match_from(size_t column, size_t at) {
 
 // NOLINTEND(misc-no-recursion)
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

@@ -9,7 +9,7 @@
 
 #include "offline/read/nextflow/heading.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 
 inline constexpr size_t kNowhere = std::string_view::npos;
 
@@ -52,4 +52,4 @@ class RowMatcher {
   bool is_strict_ = true;
 };
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

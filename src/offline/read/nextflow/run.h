@@ -10,7 +10,7 @@
 
 #include "offline/io/findings.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 
 inline constexpr size_t kMostTasks = 1'000'000;
 inline constexpr size_t kMostArrows = 10'000'000;
@@ -75,4 +75,4 @@ inline Task& add_task(Run& run) {
   return run.tasks.emplace_back();
 }
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

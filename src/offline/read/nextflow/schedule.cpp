@@ -9,7 +9,7 @@
 
 #include "offline/read/nextflow/arrows.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 namespace {
 
 constexpr int64_t kMillisecond = 1'000'000;
@@ -270,4 +270,4 @@ class Planner {
 
 Schedule plan(Run& run, io::Findings& findings) { return Planner(run, findings).plan(); }
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

@@ -9,7 +9,7 @@
 
 #include "offline/read/nextflow/run.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 
 struct Placement {
   const Task* task = nullptr;
@@ -47,4 +47,4 @@ struct Schedule {
 // Fills in the names, processes and attempts that the file only implies. The run must outlive the schedule.
 Schedule plan(Run& run, io::Findings& findings);
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

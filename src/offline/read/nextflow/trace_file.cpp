@@ -4,7 +4,7 @@
 
 #include "offline/read/nextflow/row_matcher.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 namespace {
 
 bool has_column(const Heading& heading, std::string_view name) {
@@ -56,4 +56,4 @@ void read_trace_file(std::string_view text, Run& run, io::Findings& findings) {
   flaws.report(run.path, findings);
 }
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

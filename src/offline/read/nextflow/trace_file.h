@@ -5,9 +5,9 @@
 
 #include "offline/read/nextflow/run.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 
 bool is_trace_file(std::string_view text);
 void read_trace_file(std::string_view text, Run& run, io::Findings& findings);
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

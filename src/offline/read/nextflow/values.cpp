@@ -9,7 +9,7 @@
 
 #include "offline/io/text.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 namespace {
 
 // A moment plus a duration, in nanoseconds, still fits 63 bits.
@@ -173,4 +173,4 @@ std::optional<Status> parse_status(std::string_view text) {
   return std::nullopt;
 }
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

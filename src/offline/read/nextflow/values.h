@@ -8,7 +8,7 @@
 
 #include "offline/read/nextflow/run.h"
 
-namespace extrae::importers::nextflow {
+namespace extrae::readers::nextflow {
 
 std::optional<int64_t> parse_integer(std::string_view text);
 // Milliseconds since the epoch. A date without a zone is in local time.
@@ -20,4 +20,4 @@ std::optional<Status> parse_status(std::string_view text);
 
 std::string lower_case(std::string_view text);
 
-}  // namespace extrae::importers::nextflow
+}  // namespace extrae::readers::nextflow

@@ -5,7 +5,7 @@
 
 #include "offline/read/paraver/size_limits.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 std::optional<Flaw> Communicators::add(const Record& record) {
   if (numbering_.tasks_in(record.fields.front()) == 0) return Flaw::kUnknownThread;
@@ -46,4 +46,4 @@ bool Communicators::add_intercommunicator(std::span<const uint64_t> fields) {
   return true;
 }
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

@@ -5,11 +5,11 @@
 #include <optional>
 #include <span>
 
-#include "offline/read/paraver/record_parser.h"
 #include "offline/io/line_reader.h"
 #include "offline/model/trace.h"
+#include "offline/read/paraver/record_parser.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 class Communicators {
  public:
@@ -29,4 +29,4 @@ class Communicators {
   uint64_t members_ = 0;
 };
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <map>
 
-#include "shared/format/type_ranges.h"
 #include "offline/model/trace.h"
+#include "shared/format/type_ranges.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 using format::kMarkType;
 using format::kProcessIdType;
@@ -33,4 +33,4 @@ inline void mark_extrae_types(std::map<uint32_t, model::EventType>& types) {
   }
 }
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

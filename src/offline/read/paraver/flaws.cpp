@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 namespace {
 
 struct Wording {
@@ -52,4 +52,4 @@ void Flaws::report(io::Findings& findings) const {
   }
 }
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

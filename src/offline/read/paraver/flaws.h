@@ -8,7 +8,7 @@
 #include "offline/io/findings.h"
 #include "offline/io/line_reader.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 enum class Flaw : uint8_t {
   kMalformed,
@@ -43,4 +43,4 @@ class Flaws {
   std::map<Flaw, Tally> tallies_;
 };
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

@@ -7,7 +7,7 @@
 #include "offline/read/paraver/scanner.h"
 #include "offline/read/paraver/size_limits.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 namespace {
 
 // It has no zone, so it is taken as local time, which is also how we write it. 0 if it cannot be read.
@@ -178,4 +178,4 @@ Numbering read_header_line(io::LineReader& lines, uint64_t bytes, model::Header&
   return HeaderParser(line.substr(close + 1), lines, bytes, header, flaws).parse();
 }
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

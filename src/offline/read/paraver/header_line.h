@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "offline/read/paraver/flaws.h"
 #include "offline/io/line_reader.h"
 #include "offline/model/trace.h"
+#include "offline/read/paraver/flaws.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 // Turns the numbers in records into the model's.
 struct Numbering {
@@ -34,4 +34,4 @@ std::string_view find_header_line(io::LineReader& lines);
 // files that could mention them.
 Numbering read_header_line(io::LineReader& lines, uint64_t bytes, model::Header& header, Flaws& flaws);
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 void LateRecords::add(const Record& record) {
   if (record.kind == LineKind::kState) {
@@ -41,4 +41,4 @@ void LateRecords::Player::play_before(uint64_t time) {
   }
 }
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

@@ -8,11 +8,11 @@
 #include <variant>
 #include <vector>
 
-#include "offline/read/paraver/record_parser.h"
 #include "offline/io/spill_sorter.h"
 #include "offline/model/trace.h"
+#include "offline/read/paraver/record_parser.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 class LateRecords {
   // Items have one size, so a line of many events takes several in a row.
@@ -55,4 +55,4 @@ class LateRecords {
   io::SpillSorter<Item> sorter_{size_t{16} << 20};
 };
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

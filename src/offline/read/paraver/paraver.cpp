@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "offline/model/states.h"
 #include "offline/read/paraver/communicators.h"
 #include "offline/read/paraver/extrae_types.h"
 #include "offline/read/paraver/late_records.h"
 #include "offline/read/paraver/pcf.h"
 #include "offline/read/paraver/row.h"
-#include "offline/model/states.h"
 
-namespace extrae::importers {
+namespace extrae::readers {
 namespace paraver {
 namespace {
 
@@ -152,4 +152,4 @@ std::unique_ptr<model::Trace> read_paraver(const std::filesystem::path& prv_path
   return std::make_unique<paraver::ParaverTrace>(prv_path, progress, findings);
 }
 
-}  // namespace extrae::importers
+}  // namespace extrae::readers

@@ -9,7 +9,7 @@
 #include "offline/read/paraver/scanner.h"
 #include "offline/read/paraver/size_limits.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 namespace {
 
 enum class Block : uint8_t { kNone, kOfNoUse, kStates, kColours, kTypes, kValues };
@@ -131,4 +131,4 @@ void read_pcf(const std::filesystem::path& path, model::Header& header, io::Find
   flaws.report(findings);
 }
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

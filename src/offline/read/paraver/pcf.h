@@ -6,8 +6,8 @@
 #include "offline/io/findings.h"
 #include "offline/model/trace.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 void read_pcf(const std::filesystem::path& path, model::Header& header, io::Findings& findings);
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

@@ -5,7 +5,7 @@
 
 #include "offline/read/paraver/scanner.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 namespace {
 
 LineKind kind_named(std::string_view name) {
@@ -140,4 +140,4 @@ bool RecordParser::refuse(Flaw flaw) {
   return false;
 }
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

@@ -6,12 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include "offline/model/trace.h"
 #include "offline/read/paraver/flaws.h"
 #include "offline/read/paraver/header_line.h"
 #include "offline/read/paraver/size_limits.h"
-#include "offline/model/trace.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 enum class LineKind : uint8_t { kNothing, kState, kEvents, kMessage, kCommunicator, kIntercommunicator };
 
@@ -55,4 +55,4 @@ class RecordParser {
   Record record_;
 };
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

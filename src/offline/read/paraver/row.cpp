@@ -10,7 +10,7 @@
 #include "offline/read/paraver/scanner.h"
 #include "offline/read/paraver/size_limits.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 namespace {
 
 using Names = std::vector<std::string>;
@@ -83,4 +83,4 @@ void read_row(const std::filesystem::path& path, const Numbering& numbering, mod
   flaws.report(findings);
 }
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

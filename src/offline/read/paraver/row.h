@@ -3,13 +3,13 @@
 
 #include <filesystem>
 
-#include "offline/read/paraver/header_line.h"
 #include "offline/io/findings.h"
 #include "offline/model/trace.h"
+#include "offline/read/paraver/header_line.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 void read_row(const std::filesystem::path& path, const Numbering& numbering, model::Topology& topology,
               io::Findings& findings);
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

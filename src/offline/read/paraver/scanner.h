@@ -8,7 +8,7 @@
 
 #include "offline/io/text.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 // Types and states have 32 bits, which Extrae prints signed and other tools unsigned.
 inline bool fits_32_bits(uint64_t number) { return number <= UINT32_MAX || number >= UINT64_MAX - INT32_MAX; }
@@ -79,4 +79,4 @@ class Scanner {
   const char* end_;
 };
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

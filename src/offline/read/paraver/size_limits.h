@@ -9,7 +9,7 @@
 #include "offline/io/findings.h"
 #include "offline/io/line_reader.h"
 
-namespace extrae::importers::paraver {
+namespace extrae::readers::paraver {
 
 struct Limit {
   uint64_t most;
@@ -39,4 +39,4 @@ inline void enforce(const Limit& limit, uint64_t count, const io::LineReader& li
                   limit.things);
 }
 
-}  // namespace extrae::importers::paraver
+}  // namespace extrae::readers::paraver

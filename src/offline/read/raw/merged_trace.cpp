@@ -4,26 +4,26 @@
 #include <map>
 #include <utility>
 
-#include "shared/format/catalogue.h"
+#include "offline/model/states.h"
 #include "offline/read/raw/clocks/causality.h"
 #include "offline/read/raw/clocks/clock_alignment.h"
-#include "offline/read/raw/rows/layout.h"
 #include "offline/read/raw/profile/merged_profile.h"
 #include "offline/read/raw/replay/playback.h"
 #include "offline/read/raw/replay/side_records.h"
-#include "offline/read/raw/survey/survey.h"
+#include "offline/read/raw/replay/time_slices.h"
+#include "offline/read/raw/rows/layout.h"
 #include "offline/read/raw/rows/thread_numbers.h"
 #include "offline/read/raw/rows/thread_tasks.h"
-#include "offline/read/raw/replay/time_slices.h"
-#include "offline/model/states.h"
+#include "offline/read/raw/survey/survey.h"
+#include "shared/format/catalogue.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct MergedTrace::Parts {
   Options options;
   io::Progress& progress;
   io::Findings& findings;
-  reader::ChunkStore store{};
+  ChunkStore store{};
   std::vector<Source> sources{};
   std::vector<TaskPlan> tasks{};
   Definitions definitions{};
@@ -70,7 +70,7 @@ bool shift_origin(const Survey& survey, std::vector<Source>& sources, model::Hea
 bool is_profile(const Source& source) { return source.index.file.is_profile; }
 
 [[noreturn]] void refuse_timeline(const std::vector<Source>& sources) {
-  throw io::Error(reader::describe_process(std::ranges::find_if(sources, is_profile)->index.file) +
+  throw io::Error(describe_process(std::ranges::find_if(sources, is_profile)->index.file) +
                   " ran with EXTRAE_MODE=profile, which keeps totals and no timeline; read them with `extrae "
                   "report`, or `extrae merge -o NAME.html`");
 }
@@ -92,25 +92,25 @@ void report(const ReplayState& replay, io::Findings& findings) {
 
 }  // namespace
 
-MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Options& options,
-                         io::Progress& progress, io::Findings& findings)
+MergedTrace::MergedTrace(const std::vector<Run>& applications, const Options& options, io::Progress& progress,
+                         io::Findings& findings)
     : parts_(std::make_unique<Parts>(options, progress, findings)) {
   Parts& parts = *parts_;
   uint64_t bytes = 0;
-  for (const reader::Run& files : applications) {
-    for (const reader::RawFile& file : files) bytes += file.size;
+  for (const Run& files : applications) {
+    for (const RawFile& file : files) bytes += file.size;
   }
   progress.begin("verifying", bytes, io::Progress::Unit::kBytes);
   for (uint32_t application = 0; application < applications.size(); ++application) {
     std::map<uint64_t, uint64_t> last_start_ns;  // by process
-    for (const reader::RawFile& file : applications[application]) {
+    for (const RawFile& file : applications[application]) {
       uint64_t& last = last_start_ns[file.process_key];
       last = std::max(last, file.start.monotonic_ns);
     }
-    for (const reader::RawFile& file : applications[application]) {
+    for (const RawFile& file : applications[application]) {
       const bool has_successor = file.start.monotonic_ns < last_start_ns[file.process_key];
       Source& source = parts.sources.emplace_back();
-      source.index = reader::index_file(file, parts.store, findings, progress, has_successor);
+      source.index = index_file(file, parts.store, findings, progress, has_successor);
       source.application = application;
     }
   }
@@ -125,8 +125,7 @@ MergedTrace::MergedTrace(const std::vector<reader::Run>& applications, const Opt
     source.number = static_cast<uint32_t>(&source - parts.sources.data());
     read_definitions(parts.store, source, parts.definitions);
     if (source.size_limit_ticks) {
-      findings.warn(reader::describe_process(source.index.file) +
-                    " stopped recording at its file-size limit");
+      findings.warn(describe_process(source.index.file) + " stopped recording at its file-size limit");
     }
   }
   parts.header.start_wall_ns = align_clocks(parts.sources, parts.tasks, options, findings);
@@ -238,4 +237,4 @@ void MergedTrace::replay_share(model::Sink& sink, Division division, io::Team& t
   if (!std::exchange(parts_->has_replayed, true)) report(state, parts_->findings);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -9,11 +9,11 @@
 #include "offline/io/findings.h"
 #include "offline/io/progress.h"
 #include "offline/io/team.h"
-#include "offline/read/raw/options.h"
 #include "offline/model/trace.h"
 #include "offline/read/raw/files/runs.h"
+#include "offline/read/raw/options.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 enum class Division : uint8_t {
   // In falling order of rank, the shares are the whole replay. So the leader passes, and reports, every
@@ -25,8 +25,8 @@ enum class Division : uint8_t {
 
 class MergedTrace final : public model::Trace {
  public:
-  // `applications` is as from reader::find_applications. `progress` and `findings` must outlive the trace.
-  MergedTrace(const std::vector<reader::Run>& applications, const Options& options, io::Progress& progress,
+  // `applications` is as from find_applications. `progress` and `findings` must outlive the trace.
+  MergedTrace(const std::vector<Run>& applications, const Options& options, io::Progress& progress,
               io::Findings& findings);
   ~MergedTrace() override;
   MergedTrace(const MergedTrace&) = delete;
@@ -47,4 +47,4 @@ class MergedTrace final : public model::Trace {
   std::unique_ptr<Parts> parts_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 // Where the records of virtual threads go.
 enum class View : uint8_t {
@@ -40,4 +40,4 @@ struct Options {
 // than that means that the ids are sparse, such as process ids, and the rows are closed up.
 inline constexpr uint64_t kMostEmptyRows = 256;
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

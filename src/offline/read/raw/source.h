@@ -8,12 +8,12 @@
 #include <string>
 #include <vector>
 
-#include "offline/read/raw/survey/gaps.h"
-#include "offline/read/raw/clocks/tick_map.h"
 #include "offline/model/trace.h"
+#include "offline/read/raw/clocks/tick_map.h"
 #include "offline/read/raw/files/file_index.h"
+#include "offline/read/raw/survey/gaps.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct PauseSwitch {
   uint64_t ticks;
@@ -28,7 +28,7 @@ struct ClockReading {
 };
 
 struct Source {
-  reader::FileIndex index;
+  FileIndex index;
   uint32_t number = 0;  // among all sources; numbers of regions and addresses have a meaning only in one
   uint32_t application = 0;
   uint32_t task = 0;  // into the list from assign_tasks
@@ -80,4 +80,4 @@ inline StreamClock clock_for(const Source& source) {
 
 inline uint64_t time_of(const Source& source, uint64_t ticks) { return clock_for(source).advance_to(ticks); }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

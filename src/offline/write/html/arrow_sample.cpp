@@ -1,6 +1,6 @@
 #include "offline/write/html/arrow_sample.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 // Taking every Nth instead would keep only some of the pairs of a regular exchange.
 void ArrowSample::add(const model::Message& message) {
@@ -25,4 +25,4 @@ void ArrowSample::write(Bytes& bytes) const {
   bytes.append(arrows_);
 }
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

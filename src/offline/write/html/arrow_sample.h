@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <random>
 
-#include "offline/write/html/bytes.h"
 #include "offline/model/trace.h"
+#include "offline/write/html/bytes.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 class ArrowSample {
  public:
@@ -27,4 +27,4 @@ class ArrowSample {
   Bytes arrows_;
 };
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 class Bytes {
  public:
@@ -41,4 +41,4 @@ class Bytes {
   std::string data_;
 };
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

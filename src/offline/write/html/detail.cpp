@@ -3,7 +3,7 @@
 #include <map>
 #include <numeric>
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 uint64_t Census::items() const { return std::reduce(joined_at_.begin(), joined_at_.end()); }
 
@@ -27,4 +27,4 @@ Detail Census::finest_within(uint64_t most_items) const {
   return detail;
 }
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

@@ -7,7 +7,7 @@
 
 #include "offline/write/html/lanes.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 // An item is a slice, an instant, a counter's sample, or a summary of several.
 struct Budget {
@@ -51,4 +51,4 @@ class Census final : public LaneSink {
   uint64_t arrows_ = 0;
 };
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

@@ -40,7 +40,7 @@ string(SHA256 style_digest "${style}")
 string(CONFIGURE "${page}" page @ONLY)
 string(HEX "${page}" page)
 
-set(code "#include \"export/html/page_sources.h\"\n\nnamespace extrae::exporters::html {\n")
+set(code "#include \"offline/write/html/page_sources.h\"\n\nnamespace extrae::writers::html {\n")
 add_constant(kPageTemplate ${page})
 add_constant(kScriptDigest ${script_digest})
 add_constant(kStyleDigest ${style_digest})

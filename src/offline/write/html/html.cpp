@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "offline/analyse/tables/report.h"
 #include "offline/write/html/detail.h"
 #include "offline/write/html/lane_encoder.h"
 #include "offline/write/html/lane_router.h"
 #include "offline/write/html/outline.h"
 #include "offline/write/html/page_file.h"
-#include "offline/analyse/tables/report.h"
 
-namespace extrae::exporters {
+namespace extrae::writers {
 namespace {
 
 constexpr size_t kMostBytes = 19'500'000;
@@ -79,4 +79,4 @@ void write_html(model::Trace& trace, const analysis::Presentation& presentation,
   }
 }
 
-}  // namespace extrae::exporters
+}  // namespace extrae::writers

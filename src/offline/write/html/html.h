@@ -3,13 +3,13 @@
 
 #include <filesystem>
 
-#include "offline/model/presentation.h"
 #include "offline/io/findings.h"
+#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
-namespace extrae::exporters {
+namespace extrae::writers {
 
 void write_html(model::Trace& trace, const analysis::Presentation& presentation,
                 const std::filesystem::path& path, io::Findings& findings);
 
-}  // namespace extrae::exporters
+}  // namespace extrae::writers

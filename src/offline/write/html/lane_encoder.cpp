@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 namespace {
 
 using analysis::Shape;
@@ -130,4 +130,4 @@ void LaneEncoder::finish(Bytes& bytes) {
   arrows_.write(bytes);
 }
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

@@ -13,7 +13,7 @@
 #include "offline/write/html/styles.h"
 #include "offline/write/html/tally.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 class LaneEncoder final : public LaneSink {
  public:
@@ -72,4 +72,4 @@ class LaneEncoder final : public LaneSink {
   uint64_t parts_ = 0;  // a slice has one, and a summary one for each of its names
 };
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

@@ -7,7 +7,7 @@
 #include "offline/model/process_slice.h"
 #include "offline/model/states.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 namespace {
 
 constexpr uint32_t kMostDepth = 512;
@@ -153,4 +153,4 @@ void LaneRouter::route(model::Trace& trace, Styles& styles, LaneSink& lanes, con
   router.arrivals_.report(output, findings);
 }
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

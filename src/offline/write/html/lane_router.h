@@ -7,14 +7,14 @@
 #include <unordered_map>
 #include <vector>
 
+#include "offline/io/findings.h"
 #include "offline/model/arrivals.h"
 #include "offline/model/open_slices.h"
+#include "offline/model/trace.h"
 #include "offline/write/html/lanes.h"
 #include "offline/write/html/styles.h"
-#include "offline/io/findings.h"
-#include "offline/model/trace.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 class LaneRouter final : private model::Sink {
  public:
@@ -74,4 +74,4 @@ class LaneRouter final : private model::Sink {
   uint64_t too_deep_slices_ = 0;
 };
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

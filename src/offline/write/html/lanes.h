@@ -8,7 +8,7 @@
 
 #include "offline/model/trace.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 struct LanePlace {
   uint32_t thread = 0;
@@ -59,4 +59,4 @@ class Neighbour {
   uint64_t length_ = 0;
 };
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

@@ -4,7 +4,7 @@
 
 #include "offline/io/text.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 std::string page_text(std::string_view text, size_t most_bytes) {
   std::string clean = io::as_utf8(text);
@@ -36,4 +36,4 @@ void Names::write(Bytes& bytes) const {
   bytes.append(definitions_);
 }
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

@@ -11,7 +11,7 @@
 #include "offline/write/html/lanes.h"
 #include "offline/write/html/styles.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 // Valid UTF-8, cut to a length that a tooltip can hold.
 std::string page_text(std::string_view text, size_t most_bytes = 2000);
@@ -40,4 +40,4 @@ class Names {
   Bytes definitions_;
 };
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

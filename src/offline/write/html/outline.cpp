@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <type_traits>
 
-#include "offline/write/html/names.h"
 #include "offline/analyse/tables/human.h"
+#include "offline/write/html/names.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 namespace {
 
 using nlohmann::json;
@@ -136,4 +136,4 @@ void Outline::write(const Styles& styles, const Census& census, const Detail& de
   write_rows(header_.topology, bytes);
 }
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "offline/analyse/tables/table.h"
+#include "offline/io/findings.h"
+#include "offline/model/trace.h"
 #include "offline/write/html/bytes.h"
 #include "offline/write/html/detail.h"
 #include "offline/write/html/styles.h"
 #include "offline/write/html/traffic.h"
-#include "offline/io/findings.h"
-#include "offline/model/trace.h"
-#include "offline/analyse/tables/table.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 class Outline {
  public:
@@ -36,4 +36,4 @@ class Outline {
   Traffic traffic_;
 };
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

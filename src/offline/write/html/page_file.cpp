@@ -7,10 +7,10 @@
 #include <memory>
 #include <utility>
 
-#include "offline/write/html/page_sources.h"
 #include "offline/io/output_file.h"
+#include "offline/write/html/page_sources.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 namespace {
 
 void write_base64(std::string_view bytes, io::OutputFile& file) {
@@ -56,4 +56,4 @@ void PageFile::write(const std::filesystem::path& path) const {
   io::PendingPath::commit({file.finish()});
 }
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

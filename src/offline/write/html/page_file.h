@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 class PageFile {
  public:
@@ -20,4 +20,4 @@ class PageFile {
   std::string deflated_;
 };
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

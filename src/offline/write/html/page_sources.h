@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 // NOLINTBEGIN(readability-identifier-naming)
 // With gaps for the digests and the data, such as %DATA%.
@@ -13,4 +13,4 @@ extern const std::string_view kScriptDigest;
 extern const std::string_view kStyleDigest;
 // NOLINTEND(readability-identifier-naming)
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

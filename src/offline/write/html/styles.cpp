@@ -5,7 +5,7 @@
 #include "offline/model/mpi_parameters.h"
 #include "shared/format/type_ranges.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 namespace {
 
 using analysis::Shape;
@@ -85,4 +85,4 @@ const Style& Styles::of_type(uint32_t type) {
   return style;
 }
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

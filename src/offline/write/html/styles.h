@@ -10,7 +10,7 @@
 #include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 struct Style {
   uint32_t index = 0;  // in Styles::all
@@ -55,4 +55,4 @@ class Styles {
   std::unordered_map<uint32_t, const Style*> by_type_;
 };
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

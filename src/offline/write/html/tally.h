@@ -10,7 +10,7 @@
 
 #include "offline/write/html/lanes.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 class Tally {
  public:
@@ -50,4 +50,4 @@ class Tally {
   uint64_t total_ = 0;
 };
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

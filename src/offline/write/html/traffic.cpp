@@ -5,7 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 namespace {
 
 constexpr size_t kMostGroups = 64;
@@ -63,4 +63,4 @@ Traffic traffic_of(const report::Table& comm) {
   return traffic;
 }
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

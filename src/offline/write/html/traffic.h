@@ -6,7 +6,7 @@
 
 #include "offline/analyse/tables/table.h"
 
-namespace extrae::exporters::html {
+namespace extrae::writers::html {
 
 struct Traffic {
   // Those that send or receive, in order. Neighbours share a row and a column if they are many.
@@ -22,4 +22,4 @@ struct Traffic {
 
 Traffic traffic_of(const report::Table& comm);
 
-}  // namespace extrae::exporters::html
+}  // namespace extrae::writers::html

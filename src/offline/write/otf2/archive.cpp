@@ -12,7 +12,7 @@
 #include "offline/io/findings.h"
 #include "offline/io/pending_path.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 namespace {
 
 namespace fs = std::filesystem;
@@ -130,4 +130,4 @@ void Archive::fail(OTF2_ErrorCode code) const {
   throw io::Error(fmt::format("cannot write {}: {}", shown_path_.string(), cause));
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -9,7 +9,7 @@
 
 #include "offline/write/otf2/destination.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 class Archive {
  public:
@@ -59,4 +59,4 @@ class Archive {
   int first_errno_ = 0;
 };
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 Communicators::Communicators(const model::Header& header)
     : header_(header), topology_(header.topology), ranks_(header.mpi.groups.size()) {
@@ -80,4 +80,4 @@ uint32_t Communicators::extra(const Extra& wanted) {
   return entry->second;
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include "offline/write/otf2/windows.h"
 #include "offline/model/trace.h"
+#include "offline/write/otf2/windows.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 struct Route {
   uint32_t communicator;
@@ -75,4 +75,4 @@ class Communicators {
       ranks_;  // for each group, by task; made when needed
 };
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -15,7 +15,7 @@
 #include "offline/write/otf2/record.h"
 #include "offline/write/otf2/region_names.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 namespace {
 
 std::vector<uint64_t> numbers_from(uint64_t first, size_t count) {
@@ -393,4 +393,4 @@ void write_definitions(Archive& archive, const model::Header& header, const Voca
   GlobalDefinitions(archive, header, vocabulary, communicators).write(event_counts);
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

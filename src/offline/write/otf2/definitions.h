@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <span>
 
+#include "offline/model/trace.h"
 #include "offline/write/otf2/archive.h"
 #include "offline/write/otf2/communicators.h"
 #include "offline/write/otf2/vocabulary.h"
-#include "offline/model/trace.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 // In bytes; an upper bound.
 uint64_t largest_definition(const model::Header& header);
@@ -18,4 +18,4 @@ uint64_t largest_definition(const model::Header& header);
 void write_definitions(Archive& archive, const model::Header& header, const Vocabulary& vocabulary,
                        const Communicators& communicators, std::span<const uint64_t> event_counts);
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -10,7 +10,7 @@
 #include "offline/io/findings.h"
 #include "offline/io/pending_path.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 namespace {
 
 namespace fs = std::filesystem;
@@ -72,4 +72,4 @@ void check_replaceable(const ArchivePaths& paths) {
   }
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 struct ArchivePaths {
   std::filesystem::path anchor;       // NAME.otf2
@@ -16,4 +16,4 @@ ArchivePaths paths_of(const std::filesystem::path& anchor);
 // Throws unless each of them is absent or belongs to an earlier archive.
 void check_replaceable(const ArchivePaths& paths);
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

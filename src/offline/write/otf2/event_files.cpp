@@ -6,7 +6,7 @@
 #include "offline/write/otf2/mpi_calls.h"
 #include "offline/write/otf2/pgas_calls.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 namespace {
 
 constexpr size_t kMostOpenFiles = 4;
@@ -126,4 +126,4 @@ void EventFiles::write(OTF2_EvtWriter* writer, const Record& record) {
   }
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

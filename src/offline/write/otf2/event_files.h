@@ -8,12 +8,12 @@
 #include <tuple>
 #include <vector>
 
+#include "offline/io/spill_sorter.h"
 #include "offline/write/otf2/archive.h"
 #include "offline/write/otf2/record.h"
 #include "offline/write/otf2/share.h"
-#include "offline/io/spill_sorter.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 class EventFiles {
  public:
@@ -54,4 +54,4 @@ class EventFiles {
   uint64_t bytes_received_ = 0;
 };
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

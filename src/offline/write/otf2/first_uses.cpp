@@ -4,7 +4,7 @@
 #include <compare>
 #include <vector>
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 namespace {
 
 struct Use {
@@ -62,4 +62,4 @@ void FirstUses::define_all(Vocabulary& vocabulary, io::Team& team) const {
   }
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

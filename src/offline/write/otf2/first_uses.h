@@ -6,10 +6,10 @@
 #include <set>
 #include <unordered_map>
 
-#include "offline/write/otf2/vocabulary.h"
 #include "offline/io/team.h"
+#include "offline/write/otf2/vocabulary.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 class FirstUses {
  public:
@@ -29,4 +29,4 @@ class FirstUses {
   uint64_t last_time_for_unlabelled_ = UINT64_MAX;  // later ones cannot get a definition of their own
 };
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

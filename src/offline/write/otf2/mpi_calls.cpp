@@ -5,7 +5,7 @@
 
 #include "offline/model/mpi.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 namespace {
 
 struct Collective {
@@ -92,4 +92,4 @@ bool is_get(uint32_t call, uint64_t received) {
   return call == kGet || call == kRget || received > 0;
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

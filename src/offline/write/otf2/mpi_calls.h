@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 OTF2_RegionRole role_of_call(uint32_t type, int64_t call);
 
@@ -19,4 +19,4 @@ bool has_root(uint32_t call);
 std::optional<OTF2_RmaAtomicType> atomic_of_call(uint32_t call);
 bool is_get(uint32_t call, uint64_t received);
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

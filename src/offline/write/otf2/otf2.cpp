@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "offline/io/pending_path.h"
 #include "offline/write/otf2/definitions.h"
 #include "offline/write/otf2/destination.h"
 #include "offline/write/otf2/survey.h"
 #include "offline/write/otf2/translator.h"
-#include "offline/io/pending_path.h"
 
-namespace extrae::exporters {
+namespace extrae::writers {
 namespace {
 
 void fill(otf2::Archive& archive, model::Trace& trace, const otf2::Share& share,
@@ -67,4 +67,4 @@ void check_otf2_destination(const std::filesystem::path& path) {
   otf2::check_replaceable(otf2::paths_of(path));
 }
 
-}  // namespace extrae::exporters
+}  // namespace extrae::writers

@@ -2,12 +2,12 @@
 
 #include <filesystem>
 
-#include "offline/model/presentation.h"
 #include "offline/io/findings.h"
 #include "offline/io/team.h"
+#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
-namespace extrae::exporters {
+namespace extrae::writers {
 
 // `path` is the anchor, NAME.otf2. NAME.def and NAME/ appear beside it, in place of an earlier archive.
 // In a team, `trace` needs all states and messages, but only the events of the tasks that share.h names.
@@ -17,4 +17,4 @@ void write_otf2(model::Trace& trace, io::Team& team, const analysis::Presentatio
 // Throws if writing the archive would replace something that is not an earlier archive.
 void check_otf2_destination(const std::filesystem::path& path);
 
-}  // namespace extrae::exporters
+}  // namespace extrae::writers

@@ -5,18 +5,18 @@
 
 #include "shared/format/call_patterns.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 namespace {
 
 using format::Pattern;
 
-struct Collective {
+struct PatternOperation {
   Pattern pattern;
   OTF2_CollectiveOp operation;
   OTF2_RegionRole role;
 };
 
-constexpr auto kCollectives = std::to_array<Collective>({
+constexpr auto kPatternOperations = std::to_array<PatternOperation>({
     {Pattern::kBarrier, OTF2_COLLECTIVE_OP_BARRIER, OTF2_REGION_ROLE_BARRIER},
     {Pattern::kBroadcast, OTF2_COLLECTIVE_OP_BCAST, OTF2_REGION_ROLE_COLL_ONE2ALL},
     {Pattern::kScatter, OTF2_COLLECTIVE_OP_SCATTER, OTF2_REGION_ROLE_COLL_ONE2ALL},
@@ -67,12 +67,12 @@ PgasCall describe_pgas_call(model::Paradigm paradigm, int64_t call) {
   if (format::is_one_sided(pattern)) described.role = OTF2_REGION_ROLE_RMA;
   if (paradigm == model::Paradigm::kShmem) described.atomic = shmem_atomic(call);
   if (pattern == Pattern::kBarrier) described.sync_level = barrier_level(paradigm, call);
-  if (const auto* found = std::ranges::find(kCollectives, pattern, &Collective::pattern);
-      found != kCollectives.end()) {
+  if (const auto* found = std::ranges::find(kPatternOperations, pattern, &PatternOperation::pattern);
+      found != kPatternOperations.end()) {
     described.role = found->role;
     described.collective = found->operation;
   }
   return described;
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -8,7 +8,7 @@
 
 #include "offline/model/paradigms.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 OTF2_Paradigm otf2_paradigm(model::Paradigm paradigm);
 
@@ -22,4 +22,4 @@ struct PgasCall {
 
 PgasCall describe_pgas_call(model::Paradigm paradigm, int64_t call);
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -5,7 +5,7 @@
 
 #include "offline/model/paradigms.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 enum class RecordKind : uint8_t {
   kEnter,
@@ -36,4 +36,4 @@ struct Record {
   model::Paradigm paradigm = model::Paradigm::kMpi;
 };
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 std::vector<std::string> name_regions(const Vocabulary& vocabulary) {
   std::unordered_map<std::string_view, size_t> uses_of_label;
@@ -28,4 +28,4 @@ std::vector<std::string> name_regions(const Vocabulary& vocabulary) {
   return names;
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

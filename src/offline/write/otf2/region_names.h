@@ -6,9 +6,9 @@
 
 #include "offline/write/otf2/vocabulary.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 // One for each region: its label, with as much more as it takes to tell it from the others.
 std::vector<std::string> name_regions(const Vocabulary& vocabulary);
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -2,7 +2,7 @@
 
 #include "offline/io/findings.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 namespace fs = std::filesystem;
 
@@ -36,4 +36,4 @@ void Share::hand_over(const fs::path& locations, const fs::path& shown_path) con
   team_.meet();
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -8,7 +8,7 @@
 #include "offline/io/team.h"
 #include "offline/model/trace.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 class Share {
  public:
@@ -28,4 +28,4 @@ class Share {
   std::vector<bool> is_own_;
 };
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

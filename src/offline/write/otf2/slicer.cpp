@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 void Slicer::add(uint32_t thread, uint64_t time, std::span<const model::Event> events) {
   constexpr size_t kMostGathered = size_t{256} * 1024;
@@ -124,4 +124,4 @@ void Slicer::take(Step& step) {
   listener_.end(thread_, type, step.value);
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -11,7 +11,7 @@
 #include "offline/write/otf2/share.h"
 #include "offline/write/otf2/vocabulary.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 class Slicer {
  public:
@@ -74,4 +74,4 @@ class Slicer {
   std::vector<Step> steps_;
 };
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -6,10 +6,10 @@
 #include "offline/write/otf2/mpi_calls.h"
 #include "offline/write/otf2/pgas_calls.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 namespace {
 
-constexpr size_t kSortMemory = size_t{2} * 1024 * 1024;
+constexpr size_t kMemoryOfEnds = size_t{2} * 1024 * 1024;
 constexpr size_t kMostLanes = 64;
 
 bool has_record(const model::MpiOperation& operation) {
@@ -23,8 +23,8 @@ bool has_record(const model::MpiOperation& operation) {
 SpanEnds::SpanEnds(const Share& share, Communicators& communicators)
     : share_(share),
       communicators_(communicators),
-      messages_(std::make_unique<io::SpillSorter<Message>>(kSortMemory)),
-      ends_(kSortMemory) {}
+      messages_(std::make_unique<io::SpillSorter<Message>>(kMemoryOfEnds)),
+      ends_(kMemoryOfEnds) {}
 
 void SpanEnds::add(const model::State& state) {
   SpanEnd end{
@@ -127,4 +127,4 @@ uint64_t SpanEnds::finish() {
   return unordered;
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -6,13 +6,13 @@
 #include <memory>
 #include <tuple>
 
+#include "offline/io/spill_sorter.h"
 #include "offline/model/arrivals.h"
+#include "offline/model/trace.h"
 #include "offline/write/otf2/communicators.h"
 #include "offline/write/otf2/share.h"
-#include "offline/io/spill_sorter.h"
-#include "offline/model/trace.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 struct SpanEnd {
   // In their order within an instant. A state that follows another then leaves no gap between them.
@@ -109,4 +109,4 @@ class SpanEnds {
   uint64_t misplaced_ = 0;
 };
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

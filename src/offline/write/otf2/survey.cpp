@@ -8,11 +8,11 @@
 #include <set>
 #include <tuple>
 
+#include "offline/io/text.h"
 #include "offline/write/otf2/first_uses.h"
 #include "offline/write/otf2/slicer.h"
-#include "offline/io/text.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 namespace {
 
 // From each type to those that it crosses, or that cross it.
@@ -129,4 +129,4 @@ std::vector<uint64_t> survey(model::Trace& trace, const Share& share, Vocabulary
   return std::move(surveyor.activity);
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

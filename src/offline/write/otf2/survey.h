@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "offline/write/otf2/span_ends.h"
-#include "offline/write/otf2/vocabulary.h"
 #include "offline/io/findings.h"
 #include "offline/model/trace.h"
+#include "offline/write/otf2/span_ends.h"
+#include "offline/write/otf2/vocabulary.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 // Sets Type::is_parameter, with a note that names `output`, and numbers the definitions, alike in the whole
 // team. Returns about how many records each thread has.
 std::vector<uint64_t> survey(model::Trace& trace, const Share& share, Vocabulary& vocabulary,
                              SpanEnds& span_ends, const std::string& output, io::Findings& findings);
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -6,7 +6,7 @@
 
 #include "offline/write/otf2/slicer.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 namespace {
 
 class Translator final : public model::Sink, private Slicer::Listener {
@@ -166,4 +166,4 @@ analysis::SliceRepairs translate(model::Trace& trace, const Share& share, Vocabu
   return translator.finish(trace.header().duration);
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

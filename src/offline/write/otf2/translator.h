@@ -2,14 +2,14 @@
 #pragma once
 
 #include "offline/model/open_slices.h"
+#include "offline/model/trace.h"
 #include "offline/write/otf2/event_files.h"
 #include "offline/write/otf2/span_ends.h"
 #include "offline/write/otf2/vocabulary.h"
-#include "offline/model/trace.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 analysis::SliceRepairs translate(model::Trace& trace, const Share& share, Vocabulary& vocabulary,
                                  const SpanEnds& span_ends, EventFiles& files);
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 Type& Vocabulary::add_type(uint32_t id) {
   const auto known = header_.types.find(id);
@@ -82,4 +82,4 @@ uint32_t Vocabulary::add_string(std::string text) {
   return static_cast<uint32_t>(strings_.size() - 1);
 }
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -11,7 +11,7 @@
 #include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 inline constexpr uint32_t kEmptyString = 0;
 inline constexpr uint32_t kStateParameter = 0;
@@ -102,4 +102,4 @@ class Vocabulary {
   std::vector<const Type*> parameters_;
 };
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

@@ -8,7 +8,7 @@
 
 #include "offline/io/team.h"
 
-namespace extrae::exporters::otf2 {
+namespace extrae::writers::otf2 {
 
 class Windows {
  public:
@@ -37,4 +37,4 @@ class Windows {
   std::map<Window, uint32_t> definitions_;
 };
 
-}  // namespace extrae::exporters::otf2
+}  // namespace extrae::writers::otf2

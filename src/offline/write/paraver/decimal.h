@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace extrae::exporters::paraver {
+namespace extrae::writers::paraver {
 namespace decimal {
 
 static_assert(std::endian::native == std::endian::little);
@@ -62,4 +62,4 @@ template <std::integral Integer>
   return put_digits(out, digits_of(size % kGroup));
 }
 
-}  // namespace extrae::exporters::paraver
+}  // namespace extrae::writers::paraver

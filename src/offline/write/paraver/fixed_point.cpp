@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-namespace extrae::exporters::paraver {
+namespace extrae::writers::paraver {
 namespace {
 
 constexpr uint32_t kMostDecimals = 18;
@@ -97,4 +97,4 @@ void FixedPointSink::report(const std::string& output, io::Team& team, io::Findi
   }
 }
 
-}  // namespace extrae::exporters::paraver
+}  // namespace extrae::writers::paraver

@@ -11,7 +11,7 @@
 #include "offline/io/team.h"
 #include "offline/model/trace.h"
 
-namespace extrae::exporters::paraver {
+namespace extrae::writers::paraver {
 
 using Decimals = std::map<uint32_t, uint32_t>;  // by type
 
@@ -40,4 +40,4 @@ class FixedPointSink final : public model::Sink {
   uint64_t too_small_ = 0;
 };
 
-}  // namespace extrae::exporters::paraver
+}  // namespace extrae::writers::paraver

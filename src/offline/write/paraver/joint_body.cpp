@@ -6,7 +6,7 @@
 #include "offline/io/findings.h"
 #include "offline/io/output_file.h"
 
-namespace extrae::exporters::paraver {
+namespace extrae::writers::paraver {
 
 namespace fs = std::filesystem;
 
@@ -32,4 +32,4 @@ void append_parts(const io::PendingPath* head, const io::PendingPath& part, io::
   team.meet();
 }
 
-}  // namespace extrae::exporters::paraver
+}  // namespace extrae::writers::paraver

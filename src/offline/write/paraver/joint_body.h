@@ -7,9 +7,9 @@
 #include "offline/io/pending_path.h"
 #include "offline/io/team.h"
 
-namespace extrae::exporters::paraver {
+namespace extrae::writers::paraver {
 
 // The parts are in falling order of rank. `head` is the leader's finished file, and null in the others.
 void append_parts(const io::PendingPath* head, const io::PendingPath& part, io::Team& team);
 
-}  // namespace extrae::exporters::paraver
+}  // namespace extrae::writers::paraver

@@ -4,10 +4,10 @@
 
 #include <utility>
 
-#include "offline/write/paraver/thread_numbers.h"
 #include "offline/io/text.h"
+#include "offline/write/paraver/thread_numbers.h"
 
-namespace extrae::exporters::paraver {
+namespace extrae::writers::paraver {
 namespace {
 
 constexpr std::string_view kViewDefaults = R"(DEFAULT_OPTIONS
@@ -116,4 +116,4 @@ void write_row(const model::Topology& topology, io::OutputFile& file) {
   }
 }
 
-}  // namespace extrae::exporters::paraver
+}  // namespace extrae::writers::paraver

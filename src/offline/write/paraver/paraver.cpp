@@ -4,13 +4,13 @@
 
 #include <optional>
 
+#include "offline/io/findings.h"
+#include "offline/io/output_file.h"
 #include "offline/write/paraver/joint_body.h"
 #include "offline/write/paraver/label_files.h"
 #include "offline/write/paraver/prv_writer.h"
-#include "offline/io/findings.h"
-#include "offline/io/output_file.h"
 
-namespace extrae::exporters {
+namespace extrae::writers {
 namespace {
 
 namespace fs = std::filesystem;
@@ -67,4 +67,4 @@ void write_paraver(model::Trace& trace, model::Trace& share, io::Team& team,
   io::PendingPath::commit(finished);
 }
 
-}  // namespace extrae::exporters
+}  // namespace extrae::writers

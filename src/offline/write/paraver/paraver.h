@@ -8,10 +8,10 @@
 #include "offline/io/team.h"
 #include "offline/model/trace.h"
 
-namespace extrae::exporters {
+namespace extrae::writers {
 
 // `share` is this member's stretch of time, in falling order of rank. For one alone it is the whole `trace`.
 void write_paraver(model::Trace& trace, model::Trace& share, io::Team& team,
                    const std::filesystem::path& prv_path, io::Findings& findings);
 
-}  // namespace extrae::exporters
+}  // namespace extrae::writers

@@ -7,7 +7,7 @@
 
 #include "offline/write/paraver/decimal.h"
 
-namespace extrae::exporters::paraver {
+namespace extrae::writers::paraver {
 namespace {
 
 // More than any line but an event's takes, and than each of its pairs.
@@ -118,4 +118,4 @@ void PrvWriter::message(const model::Message& message) {
   file_.advance_to(out);
 }
 
-}  // namespace extrae::exporters::paraver
+}  // namespace extrae::writers::paraver

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "offline/write/paraver/thread_numbers.h"
 #include "offline/io/output_file.h"
 #include "offline/model/trace.h"
+#include "offline/write/paraver/thread_numbers.h"
 
-namespace extrae::exporters::paraver {
+namespace extrae::writers::paraver {
 
 // The header line and the communicators.
 void write_head(const model::Header& header, io::OutputFile& file);
@@ -38,4 +38,4 @@ class PrvWriter final : public model::Sink {
   std::vector<LocationText> locations_;
 };
 
-}  // namespace extrae::exporters::paraver
+}  // namespace extrae::writers::paraver

@@ -6,7 +6,7 @@
 
 #include "offline/model/trace.h"
 
-namespace extrae::exporters::paraver {
+namespace extrae::writers::paraver {
 
 struct ThreadNumber {
   uint32_t application;
@@ -30,4 +30,4 @@ inline std::vector<ThreadNumber> number_threads(const model::Topology& topology)
   return numbers;
 }
 
-}  // namespace extrae::exporters::paraver
+}  // namespace extrae::writers::paraver

@@ -5,11 +5,11 @@
 
 #include "offline/model/mpi_parameters.h"
 
-namespace extrae::exporters::perfetto {
+namespace extrae::writers::perfetto {
 
 struct MpiArgument {
   uint32_t parameter;  // an index into analysis::kMpiParameters
   int64_t value;
 };
 
-}  // namespace extrae::exporters::perfetto
+}  // namespace extrae::writers::perfetto

@@ -1,6 +1,6 @@
 #include "offline/write/perfetto/name_table.h"
 
-namespace extrae::exporters::perfetto {
+namespace extrae::writers::perfetto {
 
 NameId NameTable::add(const Key& key) {
   constexpr size_t kMostNames = 65536;
@@ -15,4 +15,4 @@ NameId NameTable::add(const Key& key) {
                                        presentation_.source_of(type, key.value));
 }
 
-}  // namespace extrae::exporters::perfetto
+}  // namespace extrae::writers::perfetto

@@ -8,7 +8,7 @@
 #include "offline/model/presentation.h"
 #include "offline/write/perfetto/packet_writer.h"
 
-namespace extrae::exporters::perfetto {
+namespace extrae::writers::perfetto {
 
 // Use an id before asking for the next one: the table starts afresh when it is full, since a type may have
 // as many values as events.
@@ -47,4 +47,4 @@ class NameTable {
   std::unordered_map<Key, NameId, Hash> ids_;
 };
 
-}  // namespace extrae::exporters::perfetto
+}  // namespace extrae::writers::perfetto

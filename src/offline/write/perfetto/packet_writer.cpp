@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "offline/io/text.h"
 #include "offline/write/perfetto/schema.h"
 #include "offline/write/perfetto/short_message.h"
-#include "offline/io/text.h"
 
-namespace extrae::exporters::perfetto {
+namespace extrae::writers::perfetto {
 namespace {
 
 using protozero::pbf_writer;
@@ -264,4 +264,4 @@ void PacketWriter::add_flow(MessageEnd send, MessageEnd receive) {
   write_end(receive, kFlowEndName, schema::event::kTerminatingFlowId);
 }
 
-}  // namespace extrae::exporters::perfetto
+}  // namespace extrae::writers::perfetto

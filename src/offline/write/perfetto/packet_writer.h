@@ -8,12 +8,12 @@
 #include <string>
 #include <string_view>
 
-#include "offline/write/perfetto/mpi_arguments.h"
-#include "offline/write/perfetto/slice_arguments.h"
 #include "offline/io/output_file.h"
 #include "offline/model/trace.h"
+#include "offline/write/perfetto/mpi_arguments.h"
+#include "offline/write/perfetto/slice_arguments.h"
 
-namespace extrae::exporters::perfetto {
+namespace extrae::writers::perfetto {
 
 enum class TrackId : uint64_t {};
 struct NameId {
@@ -80,4 +80,4 @@ class PacketWriter {
   uint64_t last_flow_ = 0;
 };
 
-}  // namespace extrae::exporters::perfetto
+}  // namespace extrae::writers::perfetto

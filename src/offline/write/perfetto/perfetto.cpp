@@ -1,10 +1,10 @@
 #include "offline/write/perfetto/perfetto.h"
 
+#include "offline/io/output_file.h"
 #include "offline/write/perfetto/packet_writer.h"
 #include "offline/write/perfetto/timeline.h"
-#include "offline/io/output_file.h"
 
-namespace extrae::exporters {
+namespace extrae::writers {
 
 void write_perfetto(model::Trace& trace, const analysis::Presentation& presentation,
                     const std::filesystem::path& path, io::Findings& findings) {
@@ -19,4 +19,4 @@ void write_perfetto(model::Trace& trace, const analysis::Presentation& presentat
   io::PendingPath::commit({file.finish()});
 }
 
-}  // namespace extrae::exporters
+}  // namespace extrae::writers

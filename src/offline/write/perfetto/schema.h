@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace extrae::exporters::perfetto::schema {
+namespace extrae::writers::perfetto::schema {
 
 namespace trace {
 inline constexpr uint32_t kPacket = 1;
@@ -87,4 +87,4 @@ namespace interned_name {
 enum Field : uint32_t { kId = 1, kText = 2 };
 }  // namespace interned_name
 
-}  // namespace extrae::exporters::perfetto::schema
+}  // namespace extrae::writers::perfetto::schema

@@ -7,7 +7,7 @@
 #include <protozero/types.hpp>
 #include <protozero/varint.hpp>
 
-namespace extrae::exporters::perfetto {
+namespace extrae::writers::perfetto {
 
 class ShortMessage {
  public:
@@ -48,4 +48,4 @@ class ShortMessage {
   char* end_;
 };
 
-}  // namespace extrae::exporters::perfetto
+}  // namespace extrae::writers::perfetto

@@ -6,11 +6,11 @@
 #include <string_view>
 #include <variant>
 
-namespace extrae::exporters::perfetto {
+namespace extrae::writers::perfetto {
 
 struct SliceArgument {
   std::string_view name;
   std::variant<int64_t, double, std::string> value;
 };
 
-}  // namespace extrae::exporters::perfetto
+}  // namespace extrae::writers::perfetto

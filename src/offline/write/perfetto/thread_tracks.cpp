@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace extrae::exporters::perfetto {
+namespace extrae::writers::perfetto {
 namespace {
 
 // Perfetto sorts processes by name.
@@ -63,4 +63,4 @@ std::vector<TrackId> add_thread_tracks(const model::Topology& topology, PacketWr
   return groups;
 }
 
-}  // namespace extrae::exporters::perfetto
+}  // namespace extrae::writers::perfetto

@@ -3,12 +3,12 @@
 
 #include <vector>
 
-#include "offline/write/perfetto/packet_writer.h"
 #include "offline/model/trace.h"
+#include "offline/write/perfetto/packet_writer.h"
 
-namespace extrae::exporters::perfetto {
+namespace extrae::writers::perfetto {
 
 // Returns, for each thread, the group that its tracks go in.
 std::vector<TrackId> add_thread_tracks(const model::Topology& topology, PacketWriter& packets);
 
-}  // namespace extrae::exporters::perfetto
+}  // namespace extrae::writers::perfetto

@@ -5,10 +5,10 @@
 #include <functional>
 
 #include "offline/model/process_slice.h"
-#include "offline/write/perfetto/thread_tracks.h"
 #include "offline/model/states.h"
+#include "offline/write/perfetto/thread_tracks.h"
 
-namespace extrae::exporters::perfetto {
+namespace extrae::writers::perfetto {
 namespace {
 
 constexpr TrackId kNoTrack{};
@@ -263,4 +263,4 @@ void Timeline::finish(const std::string& output, io::Findings& findings) {
   arrivals_.report(output, findings);
 }
 
-}  // namespace extrae::exporters::perfetto
+}  // namespace extrae::writers::perfetto

@@ -10,15 +10,15 @@
 #include <unordered_set>
 #include <vector>
 
+#include "offline/io/findings.h"
 #include "offline/model/arrivals.h"
 #include "offline/model/open_slices.h"
 #include "offline/model/presentation.h"
+#include "offline/model/trace.h"
 #include "offline/write/perfetto/name_table.h"
 #include "offline/write/perfetto/packet_writer.h"
-#include "offline/io/findings.h"
-#include "offline/model/trace.h"
 
-namespace extrae::exporters::perfetto {
+namespace extrae::writers::perfetto {
 
 class Timeline final : public model::Sink {
  public:
@@ -100,4 +100,4 @@ class Timeline final : public model::Sink {
   analysis::Arrivals arrivals_;
 };
 
-}  // namespace extrae::exporters::perfetto
+}  // namespace extrae::writers::perfetto

@@ -3,9 +3,9 @@
 
 #include <array>
 
-#include "tools/extrae/info/info.h"
-#include "offline/io/text.h"
 #include "host/modules/counters/papi_library.h"
+#include "offline/io/text.h"
+#include "tools/extrae/info/info.h"
 
 namespace extrae::info {
 namespace {

@@ -7,8 +7,8 @@
 #include <memory>
 #include <span>
 
-#include "tools/extrae/info/info.h"
 #include "shared/platform/node_facts.h"
+#include "tools/extrae/info/info.h"
 
 namespace extrae::info {
 namespace {

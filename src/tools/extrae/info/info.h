@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "shared/config/settings.h"
-#include "offline/model/trace.h"
 #include "offline/analyse/tables/table.h"
+#include "offline/model/trace.h"
+#include "shared/config/settings.h"
 
 namespace extrae::info {
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "tools/extrae/info/info.h"
 #include "shared/platform/node_facts.h"
+#include "tools/extrae/info/info.h"
 
 namespace extrae::info {
 namespace {

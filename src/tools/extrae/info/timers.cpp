@@ -6,8 +6,8 @@
 #include <cmath>
 #include <thread>
 
-#include "tools/extrae/info/info.h"
 #include "host/runtime/tick_clock.h"
+#include "tools/extrae/info/info.h"
 
 namespace extrae::info {
 namespace {

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "shared/format/catalogue.h"
 #include "offline/read/raw/merged_regions.h"
+#include "shared/format/catalogue.h"
 
 using namespace test;
 using extrae::format::kMarkType;

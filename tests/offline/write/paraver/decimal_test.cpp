@@ -11,7 +11,7 @@ template <typename Integer>
 void check_text_of(Integer number) {
   const std::string expected = std::to_string(number);
   std::string room(40, '.');
-  const char* end = extrae::exporters::paraver::put_decimal(room.data(), number);
+  const char* end = extrae::writers::paraver::put_decimal(room.data(), number);
   REQUIRE(std::string(room.c_str(), end) == expected);
   REQUIRE(room.find_last_not_of('.') < expected.size() + 7);
 }

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "shared/format/payloads.h"
 #include "offline/read/raw/source.h"
+#include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 inline constexpr int64_t kMostDaysAway = 366;
 
@@ -34,4 +34,4 @@ inline std::optional<int64_t> caller_time(const Source& source, uint64_t now, fo
   return time;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 using Messages = io::SpillSorter<MatchedMessage>::Reader;
@@ -109,4 +109,4 @@ void report_early_arrivals(const Survey& survey, io::Findings& findings) {
       io::counted(early, "message"), largest_shift));
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

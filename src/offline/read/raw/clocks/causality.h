@@ -8,7 +8,7 @@
 #include "offline/read/raw/source.h"
 #include "offline/read/raw/survey/survey.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 // True if it moved any source, in which case the survey's times are stale. The trace still starts at 0.
 bool shift_hosts(const Survey& survey, const std::vector<TaskPlan>& tasks, std::vector<Source>& sources,
@@ -17,4 +17,4 @@ bool shift_hosts(const Survey& survey, const std::vector<TaskPlan>& tasks, std::
 // The replay moves these arrivals to the time of sending.
 void report_early_arrivals(const Survey& survey, io::Findings& findings);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

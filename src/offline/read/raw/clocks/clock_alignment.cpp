@@ -6,7 +6,7 @@
 #include "offline/read/raw/clocks/measured_clocks.h"
 #include "offline/read/raw/clocks/shared_tick_maps.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 // The sources that share a monotonic clock: one boot of one host.
@@ -68,4 +68,4 @@ uint64_t align_clocks(std::vector<Source>& sources, const std::vector<TaskPlan>&
   return static_cast<uint64_t>(std::max<int64_t>(origin + wall_offset(reference), 0));
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 constexpr int64_t kLargestOffset = StreamClock::kLargestTime / 4;
@@ -70,7 +70,7 @@ Correction correction_from(const Readings& readings, io::Findings& findings) {
   const auto interval = static_cast<double>(last.time - first.time);
   if (std::abs(static_cast<double>(change)) <= interval * kLargestDrift)
     return {first, static_cast<double>(change) / interval};
-  findings.warn("the clock offsets of " + reader::describe_process(readings.example->index.file) +
+  findings.warn("the clock offsets of " + describe_process(readings.example->index.file) +
                 " differ by more than a tenth of the time between them, so only the first is used");
   return {first};
 }
@@ -123,4 +123,4 @@ void apply_measured_clocks(std::vector<Source>& sources, const std::vector<TaskP
   }
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "offline/io/findings.h"
-#include "offline/read/raw/source.h"
 #include "offline/read/raw/rows/tasks.h"
+#include "offline/read/raw/source.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 // `offsets` has, for each clock domain, what to add to its clock to get a common one. This replaces those
 // that were measured, and gives the drift to the tick maps of their sources. A domain gets one correction for
@@ -17,4 +17,4 @@ namespace extrae::merge {
 void apply_measured_clocks(std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
                            std::map<uint64_t, int64_t>& offsets, io::Findings& findings);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

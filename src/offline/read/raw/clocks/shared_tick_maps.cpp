@@ -8,7 +8,7 @@
 #include <map>
 #include <utility>
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 using format::ClockAnchor;
@@ -62,7 +62,7 @@ void assign_tick_maps(std::vector<Source*> sources, io::Findings& findings) {
   const auto identity_map = std::make_shared<const TickMap>();
   std::map<TickSource, Group> groups;
   for (Source* source : sources) {
-    const reader::RawFile& file = source->index.file;
+    const RawFile& file = source->index.file;
     if (file.tick_source != TickSource::kCpuCounter && file.tick_source != TickSource::kRawClock) {
       source->tick_map = identity_map;
     } else if (source->has_corrected_ticks) {
@@ -83,4 +83,4 @@ void assign_tick_maps(std::vector<Source*> sources, io::Findings& findings) {
   }
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

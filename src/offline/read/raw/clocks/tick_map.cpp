@@ -1,6 +1,6 @@
 #include "offline/read/raw/clocks/tick_map.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 using format::ClockAnchor;
 
@@ -67,4 +67,4 @@ TickMap::Segment TickMap::local_segment_for(uint64_t ticks) const {
                          static_cast<double>(to->ticks - from->ticks)};
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -7,7 +7,7 @@
 
 #include "shared/format/file_header.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class TickMap {
  public:
@@ -72,4 +72,4 @@ class StreamClock {
   int64_t now_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -4,34 +4,34 @@
 #include <cstdint>
 #include <optional>
 
-#include "shared/format/catalogue.h"
 #include "offline/model/trace.h"
 #include "offline/read/raw/files/cursor.h"
+#include "shared/format/catalogue.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
-inline bool is_flush(const reader::Record& overhead) {
+inline bool is_flush(const Record& overhead) {
   return overhead.operand == static_cast<uint32_t>(format::Overhead::kFlush);
 }
 
-inline uint32_t overhead_state(const reader::Record& overhead) {
+inline uint32_t overhead_state(const Record& overhead) {
   return is_flush(overhead) ? format::kIoState : format::kOthersState;
 }
 
 // Whether records are missing just before the cursor's.
-inline bool follows_gap(const reader::Cursor& cursor) {
-  return cursor.record().tag == reader::kChunkStart && records_missing_before(cursor.chunk()) > 0;
+inline bool follows_gap(const Cursor& cursor) {
+  return cursor.record().tag == kChunkStart && records_missing_before(cursor.chunk()) > 0;
 }
 
 // The event, if any, that stands for the cursor's record.
-inline std::optional<model::Event> bookkeeping_event(const reader::Cursor& cursor) {
-  const reader::Record& record = cursor.record();
+inline std::optional<model::Event> bookkeeping_event(const Cursor& cursor) {
+  const Record& record = cursor.record();
   if (record.tag == format::Tag::kOverheadBegin || record.tag == format::Tag::kOverheadEnd) {
     return model::Event{is_flush(record) ? format::kFlushType : format::kTraceStartType,
                         record.tag == format::Tag::kOverheadBegin ? 1 : 0};
   }
   if (record.tag == format::Tag::kTracing) return model::Event{format::kTracingType, record.operand};
-  if (record.tag == reader::kChunkStart && cursor.chunk().lost > 0) {
+  if (record.tag == kChunkStart && cursor.chunk().lost > 0) {
     return model::Event{
         follows_overwritten(cursor.chunk()) ? format::kOverwrittenRecordsType : format::kLostRecordsType,
         static_cast<int64_t>(records_missing_before(cursor.chunk()))};
@@ -39,4 +39,4 @@ inline std::optional<model::Event> bookkeeping_event(const reader::Cursor& curso
   return std::nullopt;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "offline/io/text.h"
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
-#include "offline/io/text.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 using symbols::AddressKind;
 
@@ -80,7 +80,7 @@ CodeLocations::Values CodeLocations::values_at(uint32_t raw_file, uint64_t addre
   return entry->second = {function.value, line.value};
 }
 
-std::array<model::Event, 2> CodeLocations::events_for(uint32_t raw_file, const reader::Record& event) {
+std::array<model::Event, 2> CodeLocations::events_for(uint32_t raw_file, const Record& event) {
   constexpr uint32_t kLineType = format::kUserFunctionType + format::kLineTypeOffset;
   uses_[format::kUserFunctionType].is_listed = true;
   uses_[kLineType].is_listed = true;
@@ -89,7 +89,7 @@ std::array<model::Event, 2> CodeLocations::events_for(uint32_t raw_file, const r
   return {{{format::kUserFunctionType, values.function}, {kLineType, values.line}}};
 }
 
-int64_t CodeLocations::value_for(uint32_t raw_file, const reader::Record& event) {
+int64_t CodeLocations::value_for(uint32_t raw_file, const Record& event) {
   if (event.operand == format::kFunctionWithLineType) return events_for(raw_file, event).front().value;
   TypeUse& use = uses_[event.operand];
   use.is_listed = true;
@@ -110,9 +110,8 @@ void CodeLocations::add_level(uint32_t type, bool is_line, Family family, uint32
   uses_[type + level] = {is_line, true, name, family};
 }
 
-std::span<const model::Event> CodeLocations::events_of_stack(uint32_t raw_file,
-                                                             const reader::Record& record) {
-  const auto fields = reader::fields_of<format::CallStack>(record);
+std::span<const model::Event> CodeLocations::events_of_stack(uint32_t raw_file, const Record& record) {
+  const auto fields = fields_of<format::CallStack>(record);
   const bool is_sample = fields.type == format::kSampleType;
   const Family family = is_sample ? kSamples : kCallers;
   const uint32_t last_level = format::kDeepestLevel - (is_sample ? 1 : 0);
@@ -151,4 +150,4 @@ void CodeLocations::add_labels(Labels& labels) const {
   }
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

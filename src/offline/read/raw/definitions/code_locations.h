@@ -14,10 +14,10 @@
 
 #include "offline/read/raw/definitions/code_map.h"
 #include "offline/read/raw/definitions/labels.h"
-#include "offline/read/raw/options.h"
 #include "offline/read/raw/definitions/type_set.h"
+#include "offline/read/raw/options.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class CodeLocations {
  public:
@@ -28,15 +28,15 @@ class CodeLocations {
   // An address has its meaning in one raw file, which is given by Source::number.
   void add_function(uint32_t raw_file, uint64_t address, std::string_view function, std::string_view file,
                     uint32_t line);
-  void add_module(uint32_t raw_file, const reader::Record& record) { code_.add_module(raw_file, record); }
+  void add_module(uint32_t raw_file, const Record& record) { code_.add_module(raw_file, record); }
 
   bool holds_addresses(uint32_t type) const { return types_.contains(type); }
   // For an event of such a type. An address that has no name is labelled with its module and digits.
-  int64_t value_for(uint32_t raw_file, const reader::Record& event);
+  int64_t value_for(uint32_t raw_file, const Record& event);
   // The two that an event of format::kFunctionWithLineType stands for.
-  std::array<model::Event, 2> events_for(uint32_t raw_file, const reader::Record& event);
+  std::array<model::Event, 2> events_for(uint32_t raw_file, const Record& event);
   // For a `call_stack` record. Valid until the next call.
-  std::span<const model::Event> events_of_stack(uint32_t raw_file, const reader::Record& record);
+  std::span<const model::Event> events_of_stack(uint32_t raw_file, const Record& record);
 
   void add_labels(Labels& labels) const;
   void report(io::Findings& findings) const { code_.report(findings); }
@@ -80,4 +80,4 @@ class CodeLocations {
   std::vector<model::Event> stack_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include "shared/format/code_addresses.h"
 #include "offline/io/text.h"
+#include "shared/format/code_addresses.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
-void CodeMap::add_module(uint32_t raw_file, const reader::Record& record) {
-  const auto fields = reader::fields_of<format::Module>(record);
-  const std::string path(reader::text_of(record, sizeof fields, 0));
-  const std::string build_id(reader::text_of(record, sizeof fields, 1));
+void CodeMap::add_module(uint32_t raw_file, const Record& record) {
+  const auto fields = fields_of<format::Module>(record);
+  const std::string path(text_of(record, sizeof fields, 0));
+  const std::string build_id(text_of(record, sizeof fields, 1));
   const auto [number, is_new] =
       file_numbers_.try_emplace({path, build_id}, static_cast<uint32_t>(files_.size()));
   if (is_new) files_.push_back({path, build_id});
@@ -67,4 +67,4 @@ void CodeMap::report(io::Findings& findings) const {
   }
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "offline/io/findings.h"
-#include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/definitions/binary.h"
+#include "offline/read/raw/files/cursor.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class CodeMap {
  public:
@@ -26,7 +26,7 @@ class CodeMap {
   };
 
   void prefer_program(std::string path) { program_ = std::move(path); }
-  void add_module(uint32_t raw_file, const reader::Record& record);
+  void add_module(uint32_t raw_file, const Record& record);
 
   Place place_of(uint32_t raw_file, uint64_t address, uint64_t ticks) const;
   // Opens the file on first use.
@@ -56,4 +56,4 @@ class CodeMap {
   std::map<std::pair<std::string, std::string>, uint32_t> file_numbers_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

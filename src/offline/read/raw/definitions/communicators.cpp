@@ -10,7 +10,7 @@
 
 #include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 // In all different lists together, since four words of a damaged file can ask for billions.
@@ -108,12 +108,12 @@ class ParaverNumbers {
 
 }  // namespace
 
-void Communicators::define(const Source& source, const reader::Record& record) {
+void Communicators::define(const Source& source, const Record& record) {
   if (record.rest.size() < sizeof(format::Communicator)) {
     ++malformed_;
     return;
   }
-  const auto fields = reader::fields_of<format::Communicator>(record);
+  const auto fields = fields_of<format::Communicator>(record);
   const bool continues = unfinished_ && unfinished_->task == source.task &&
                          unfinished_->number == fields.communicator && fields.local_size == 0;
   if (!continues) {
@@ -284,4 +284,4 @@ void Communicators::list_for_paraver(model::Topology& topology) const {
   topology.intercommunicators = paraver_links_;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

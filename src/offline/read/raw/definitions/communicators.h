@@ -12,11 +12,11 @@
 #include <vector>
 
 #include "offline/io/findings.h"
-#include "offline/read/raw/rows/tasks.h"
 #include "offline/model/trace.h"
 #include "offline/read/raw/files/cursor.h"
+#include "offline/read/raw/rows/tasks.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class Communicators {
  public:
@@ -28,7 +28,7 @@ class Communicators {
   };
 
   // A `communicator` record. The parts of one definition follow each other.
-  void define(const Source& source, const reader::Record& record);
+  void define(const Source& source, const Record& record);
   // The value of the property "cartesian".
   void define_grid(const Source& source, std::string_view text);
   // Call once, after the last definition and before the rest.
@@ -82,4 +82,4 @@ class Communicators {
   std::vector<model::Intercommunicator> paraver_links_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -4,18 +4,16 @@
 #include <charconv>
 #include <cmath>
 
-#include "shared/format/catalogue.h"
-#include "shared/format/payloads.h"
 #include "offline/io/text.h"
 #include "offline/read/raw/definitions/properties.h"
-#include "offline/read/raw/rows/thread_tasks.h"
 #include "offline/read/raw/files/cursor.h"
+#include "offline/read/raw/rows/thread_tasks.h"
+#include "shared/format/catalogue.h"
+#include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 using format::Tag;
-using reader::fields_of;
-using reader::text_of;
 
 namespace {
 
@@ -33,7 +31,7 @@ void define_attribute(Definitions& definitions, std::string_view text) {
   }
 }
 
-void define_value(Definitions& definitions, const Source& source, const reader::Record& record) {
+void define_value(Definitions& definitions, const Source& source, const Record& record) {
   const auto label = fields_of<format::ValueLabel>(record);
   const uint32_t type = type_number(source, label.type);
   const std::string_view text = text_of(record, sizeof label);
@@ -42,7 +40,7 @@ void define_value(Definitions& definitions, const Source& source, const reader::
 }
 
 // It comes before the type's other definitions.
-void define_named_type(Definitions& definitions, Source& source, const reader::Record& record) {
+void define_named_type(Definitions& definitions, Source& source, const Record& record) {
   const auto named = fields_of<format::NamedType>(record);
   const uint32_t number = format::claim_number(named, text_of(record, sizeof named, 1),
                                                [&](uint32_t each) { return &definitions.type_owners[each]; });
@@ -60,7 +58,7 @@ const Regions::Meaning& define_lost_region(Definitions& definitions, const Sourc
 }
 
 std::optional<model::Event> real_or_mark_event(Definitions& definitions, const Source& source,
-                                               const reader::Record& record) {
+                                               const Record& record) {
   if (record.tag == Tag::kText) {
     const uint32_t type = type_number(source, fields_of<format::Text>(record).type);
     return model::Event{type, definitions.marks.value_for(type, text_of(record, sizeof(format::Text)))};
@@ -75,10 +73,10 @@ int64_t as_real(int64_t integer, uint64_t& rounded) {
   return std::bit_cast<int64_t>(real);
 }
 
-void read_definitions(reader::ChunkStore& store, Source& source, Definitions& definitions) {
-  for (reader::Cursor cursor(store, source.index.definitions); cursor.next();) {
-    const reader::Record& record = cursor.record();
-    if (record.tag == reader::kChunkStart) continue;
+void read_definitions(ChunkStore& store, Source& source, Definitions& definitions) {
+  for (Cursor cursor(store, source.index.definitions); cursor.next();) {
+    const Record& record = cursor.record();
+    if (record.tag == kChunkStart) continue;
     source.last_definition_ticks = record.ticks;
     switch (record.tag) {
       case Tag::kClockAnchor: source.anchors.push_back(fields_of<format::ClockAnchor>(record)); break;
@@ -163,4 +161,4 @@ void read_definitions(reader::ChunkStore& store, Source& source, Definitions& de
   }
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

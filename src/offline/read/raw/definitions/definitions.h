@@ -5,17 +5,17 @@
 #include <optional>
 #include <unordered_map>
 
-#include "shared/format/named_types.h"
 #include "offline/read/raw/definitions/code_locations.h"
 #include "offline/read/raw/definitions/communicators.h"
 #include "offline/read/raw/definitions/labels.h"
 #include "offline/read/raw/definitions/marks.h"
 #include "offline/read/raw/definitions/regions.h"
-#include "offline/read/raw/source.h"
 #include "offline/read/raw/definitions/type_set.h"
 #include "offline/read/raw/files/cursor.h"
+#include "offline/read/raw/source.h"
+#include "shared/format/named_types.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct Definitions {
   Labels labels;
@@ -41,7 +41,7 @@ inline const Regions::Meaning& region_meaning(Definitions& definitions, const So
 }
 
 // An `event`, with the number that its type has in the trace.
-inline reader::Record with_type_number(const Source& source, reader::Record event) {
+inline Record with_type_number(const Source& source, Record event) {
   event.operand = type_number(source, event.operand);
   return event;
 }
@@ -49,12 +49,12 @@ inline reader::Record with_type_number(const Source& source, reader::Record even
 // The event for a `real_event` or a `text`. Empty for a number that is not finite, which no viewer can scale,
 // and for a text that is not a mark.
 std::optional<model::Event> real_or_mark_event(Definitions& definitions, const Source& source,
-                                               const reader::Record& record);
+                                               const Record& record);
 
 // An integer as a value of one of the real types. Counts it in `rounded` if that changes it.
 int64_t as_real(int64_t integer, uint64_t& rounded);
 
 // What concerns the one process goes into `source`.
-void read_definitions(reader::ChunkStore& store, Source& source, Definitions& definitions);
+void read_definitions(ChunkStore& store, Source& source, Definitions& definitions);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

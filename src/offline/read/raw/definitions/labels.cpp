@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
-#include "shared/format/catalogue.h"
 #include "offline/io/text.h"
 #include "offline/model/unmeasured.h"
+#include "shared/format/catalogue.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 struct BuiltInType {
@@ -71,4 +71,4 @@ std::map<uint32_t, model::EventType> Labels::finish(io::Findings& findings) && {
   return std::move(types_);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

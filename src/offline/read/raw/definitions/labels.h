@@ -9,7 +9,7 @@
 #include "offline/io/findings.h"
 #include "offline/model/trace.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class Labels {
  public:
@@ -38,4 +38,4 @@ class Labels {
   std::string first_conflict_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 void LevelTypes::assign(uint32_t levels, const std::set<uint32_t>& used,
                         std::map<uint32_t, model::EventType>& types) {
@@ -24,4 +24,4 @@ void LevelTypes::assign(uint32_t levels, const std::set<uint32_t>& used,
   }
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -9,7 +9,7 @@
 
 #include "offline/model/trace.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class LevelTypes {
  public:
@@ -28,4 +28,4 @@ class LevelTypes {
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> copies_;  // by level and type
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -2,7 +2,7 @@
 
 #include "shared/format/catalogue.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 int64_t Marks::value_for(uint32_t type, std::string_view text) {
   Values& values = types_[type];
@@ -20,4 +20,4 @@ void Marks::add_labels(Labels& labels) const {
   }
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

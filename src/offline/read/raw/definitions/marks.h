@@ -10,7 +10,7 @@
 
 #include "offline/read/raw/definitions/labels.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class Marks {
  public:
@@ -28,4 +28,4 @@ class Marks {
   std::map<uint32_t, Values> types_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

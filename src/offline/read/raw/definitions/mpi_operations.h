@@ -3,16 +3,16 @@
 
 #include <optional>
 
-#include "shared/format/payloads.h"
-#include "offline/read/raw/definitions/communicators.h"
 #include "offline/model/mpi.h"
+#include "offline/read/raw/definitions/communicators.h"
 #include "offline/read/raw/files/cursor.h"
+#include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 // Without its thread and times. Empty if its communicator is not defined.
 inline std::optional<model::MpiOperation> mpi_operation(const Communicators& communicators, uint32_t task,
-                                                        const reader::Record& record) {
+                                                        const Record& record) {
   const auto convert = [&](const auto& fields, uint32_t rank,
                            uint32_t window) -> std::optional<model::MpiOperation> {
     const Communicators::Membership* membership = communicators.find(task, fields.communicator);
@@ -26,11 +26,11 @@ inline std::optional<model::MpiOperation> mpi_operation(const Communicators& com
                                .received = fields.received};
   };
   if (record.tag == format::Tag::kCollective) {
-    const auto collective = reader::fields_of<format::Collective>(record);
+    const auto collective = fields_of<format::Collective>(record);
     return convert(collective, collective.root, 0);
   }
-  const auto transfer = reader::fields_of<format::Transfer>(record);
+  const auto transfer = fields_of<format::Transfer>(record);
   return convert(transfer, transfer.target, transfer.window);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

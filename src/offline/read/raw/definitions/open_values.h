@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "shared/format/code_addresses.h"
 #include "offline/read/raw/definitions/definitions.h"
+#include "shared/format/code_addresses.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class OpenValues {
  public:
@@ -37,4 +37,4 @@ class OpenValues {
   std::vector<uint32_t> types_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -1,9 +1,9 @@
 #include "offline/read/raw/definitions/properties.h"
 
-#include "shared/format/properties.h"
 #include "offline/io/text.h"
+#include "shared/format/properties.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 bool take_property(std::string_view key, std::string_view value, Source& source) {
   const auto take = [&](std::string_view owner, model::Properties& properties) {
@@ -21,4 +21,4 @@ void add_properties(const Source& source, model::Task& task, model::Node& node) 
   task.properties["clock"] = name_of(source.index.file.tick_source);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -3,10 +3,10 @@
 
 #include <string_view>
 
-#include "offline/read/raw/source.h"
 #include "offline/model/trace.h"
+#include "offline/read/raw/source.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 // False if the key is about neither.
 bool take_property(std::string_view key, std::string_view value, Source& source);
@@ -14,4 +14,4 @@ bool take_property(std::string_view key, std::string_view value, Source& source)
 // Of the tasks on one node, the first that knows a fact gives it.
 void add_properties(const Source& source, model::Task& task, model::Node& node);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

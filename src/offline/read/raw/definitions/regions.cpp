@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "offline/io/text.h"
 #include "shared/format/catalogue.h"
 #include "shared/format/checksum.h"
 #include "shared/format/chunk_builder.h"
-#include "offline/io/text.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 // Paraver has no place for it but labels, so those of a type without events are a table of the regions'
@@ -46,4 +46,4 @@ const Regions::Meaning& Regions::define(const Source& source, const format::Regi
       .first->second;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

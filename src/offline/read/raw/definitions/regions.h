@@ -9,13 +9,13 @@
 #include <unordered_map>
 #include <vector>
 
-#include "shared/format/payloads.h"
-#include "offline/read/raw/definitions/labels.h"
-#include "offline/read/raw/source.h"
-#include "offline/read/raw/definitions/type_set.h"
 #include "offline/model/trace.h"
+#include "offline/read/raw/definitions/labels.h"
+#include "offline/read/raw/definitions/type_set.h"
+#include "offline/read/raw/source.h"
+#include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class Regions {
  public:
@@ -67,4 +67,4 @@ class Regions {
   std::map<std::string, int64_t, std::less<>> values_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

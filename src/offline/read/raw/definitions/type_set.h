@@ -7,7 +7,7 @@
 
 #include "shared/format/record.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class TypeSet {
  public:
@@ -23,4 +23,4 @@ class TypeSet {
   std::set<uint32_t> types_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -7,7 +7,7 @@
 #include "shared/format/file_header.h"
 #include "shared/format/record.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 namespace {
 
 using format::ChunkHeader;
@@ -151,4 +151,4 @@ void scan_live_file(const io::File& file, ChunkStore& store, ChunkScan& scan) {
   }
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -9,7 +9,7 @@
 #include "offline/io/progress.h"
 #include "offline/read/raw/files/chunk_store.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 struct FoundChunk {
   ChunkRef ref;
@@ -43,4 +43,4 @@ void scan_data_file(const io::File& file, uint64_t first_offset, uint32_t source
 // meanwhile is there by then.
 void scan_live_file(const io::File& file, ChunkStore& store, ChunkScan& scan);
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

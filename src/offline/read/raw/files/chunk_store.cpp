@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 uint32_t ChunkStore::add_file(std::string path) {
   paths_.push_back(std::move(path));
@@ -35,4 +35,4 @@ std::string ChunkStore::describe(const ChunkRef& chunk) const {
   return paths_[chunk.source] + " at offset " + std::to_string(chunk.offset);
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "shared/format/chunk.h"
 #include "offline/io/scratch_file.h"
+#include "shared/format/chunk.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 struct ChunkRef {
   uint64_t offset;  // of its header
@@ -41,4 +41,4 @@ class ChunkStore {
   io::ScratchFile copies_;
 };
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 using format::kWordSize;
 using format::Tag;
@@ -76,4 +76,4 @@ bool Cursor::next_of_any_kind() {
   return start_chunk();
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

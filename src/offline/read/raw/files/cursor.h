@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "shared/format/decoded.h"
 #include "offline/read/raw/files/file_index.h"
+#include "shared/format/decoded.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 // Not in any file: the cursor yields it before each chunk's records, and chunk() then describes that chunk.
 inline constexpr auto kChunkStart = static_cast<format::Tag>(0);
@@ -111,4 +111,4 @@ class Cursor {
   format::TypeTable types_{};
 };
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <tuple>
 
-#include "shared/format/totals.h"
 #include "offline/read/raw/files/chunk_scan.h"
 #include "offline/read/raw/files/totals_index.h"
+#include "shared/format/totals.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 namespace {
 
 auto key_of(const FoundChunk& chunk) { return std::pair(chunk.stream, chunk.sequence); }
@@ -160,4 +160,4 @@ FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io
   return index;
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -9,7 +9,7 @@
 #include "offline/read/raw/files/chunk_store.h"
 #include "offline/read/raw/files/raw_file.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 struct StreamIndex {
   uint32_t id = 0;
@@ -37,4 +37,4 @@ struct FileIndex {
 FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings,
                      io::Progress& progress = io::unwatched(), bool has_successor = false);
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

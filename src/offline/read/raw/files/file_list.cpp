@@ -1,10 +1,10 @@
 #include "offline/read/raw/files/file_list.h"
 
-#include "shared/format/file_header.h"
 #include "offline/io/line_reader.h"
 #include "offline/io/text.h"
+#include "shared/format/file_header.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 namespace {
 
 namespace fs = std::filesystem;
@@ -63,4 +63,4 @@ void strike_from_list(const fs::path& list, const std::set<std::string>& names) 
   if (kept.find(format::kDataExtension) == std::string::npos) fs::remove(list);
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -9,7 +9,7 @@
 
 #include "offline/io/findings.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 using Paths = std::vector<std::filesystem::path>;
 
@@ -21,4 +21,4 @@ std::vector<Paths> read_list(const std::filesystem::path& list, io::Findings& fi
 // Takes out the lines of these file names, and deletes a list that is left with none.
 void strike_from_list(const std::filesystem::path& list, const std::set<std::string>& names);
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

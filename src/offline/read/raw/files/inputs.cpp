@@ -9,7 +9,7 @@
 #include "offline/read/raw/files/file_list.h"
 #include "offline/read/raw/files/salvage.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 namespace {
 
 namespace fs = std::filesystem;
@@ -166,4 +166,4 @@ std::vector<Run> find_applications(const std::vector<std::string>& inputs, io::F
   return applications;
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

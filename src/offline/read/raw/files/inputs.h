@@ -9,7 +9,7 @@
 #include "offline/io/findings.h"
 #include "offline/read/raw/files/runs.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 // One Run for each application, none of them empty. A directory or a list gives its latest run; named files
 // give themselves; "--" starts another application. Throws if nothing is usable.
@@ -21,4 +21,4 @@ Run read_whole_directory(const std::filesystem::path& directory, io::Findings& f
 // All runs of a directory or a list, the latest last. Files that cannot be read are reported and left out.
 std::vector<Run> list_runs(const std::string& input, io::Findings& findings);
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

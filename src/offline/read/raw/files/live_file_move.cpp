@@ -4,7 +4,7 @@
 
 #include "offline/io/pending_path.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 namespace fs = std::filesystem;
 
@@ -26,4 +26,4 @@ void move_live_file_beside(const RawFile& file) {
   }
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -4,17 +4,19 @@
 
 #include <algorithm>
 
-#include "shared/format/checksum.h"
-#include "shared/format/output_lock.h"
 #include "offline/io/findings.h"
 #include "offline/io/text.h"
+#include "shared/format/checksum.h"
+#include "shared/format/output_lock.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string text_of(std::span<const char> field) { return {field.begin(), std::ranges::find(field, '\0')}; }
+std::string terminated_text(std::span<const char> field) {
+  return {field.begin(), std::ranges::find(field, '\0')};
+}
 
 format::FileHeader read_checked_header(const io::File& data, const fs::path& path) {
   format::FileHeader header{};
@@ -61,9 +63,9 @@ RawFile read_raw_header(const fs::path& path) {
                .pid = header.pid,
                .parent_pid = header.parent_pid,
                .fork_depth = header.fork_depth,
-               .host = io::as_one_line(text_of(header.host)),
-               .program = io::as_one_line(text_of(header.program)),
-               .live_directory = text_of(header.live_directory),
+               .host = io::as_one_line(terminated_text(header.host)),
+               .program = io::as_one_line(terminated_text(header.program)),
+               .live_directory = terminated_text(header.live_directory),
                .is_profile = header.mode == format::Mode::kProfile};
   read_status(data, file);
   return file;
@@ -136,4 +138,4 @@ void remove_raw_file(const RawFile& file) {
     fs::remove(directory, not_empty);
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

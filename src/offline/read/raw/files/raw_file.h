@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "shared/format/file_header.h"
 #include "offline/io/file.h"
+#include "shared/format/file_header.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 struct RawFile {
   std::string path;
@@ -73,4 +73,4 @@ std::filesystem::path lock_path_of(const RawFile& file);
 // With its live file, and its directory if that leaves it empty.
 void remove_raw_file(const RawFile& file);
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -4,10 +4,10 @@
 
 #include <bit>
 
-#include "shared/format/schema.h"
 #include "offline/io/text.h"
+#include "shared/format/schema.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 namespace {
 
 using format::FieldType;
@@ -87,4 +87,4 @@ std::string quoted_text(std::string_view text) {
   return quoted + '"';
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -6,7 +6,7 @@
 
 #include "offline/read/raw/files/file_list.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 namespace fs = std::filesystem;
 
@@ -37,4 +37,4 @@ void remove_merged(const std::vector<Run>& applications, io::Findings& findings)
   }
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

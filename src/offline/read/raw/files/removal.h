@@ -6,7 +6,7 @@
 #include "offline/io/findings.h"
 #include "offline/read/raw/files/runs.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 // With their lines in the lists beside them.
 void remove_files(const Run& files);
@@ -15,4 +15,4 @@ void remove_files(const Run& files);
 // it keeps them and says so.
 void remove_merged(const std::vector<Run>& applications, io::Findings& findings);
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <unordered_map>
 
-namespace extrae::reader {
+namespace extrae::raw {
 namespace {
 
 uint64_t outputs_of(const RawFile& file) { return names_outputs(file) ? file.outputs_key : 0; }
@@ -207,4 +207,4 @@ std::vector<Run> split_into_runs(std::vector<RawFile> files) {
   return runs;
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -5,7 +5,7 @@
 
 #include "offline/read/raw/files/raw_file.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 using Run = std::vector<RawFile>;
 
@@ -14,4 +14,4 @@ std::vector<Run> split_into_runs(std::vector<RawFile> files);
 
 void sort_by_start(Run& files);
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "shared/format/checksum.h"
 #include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/files/file_index.h"
+#include "shared/format/checksum.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 namespace {
 
 // Looking no further than this lets another program's large file be refused at once.
@@ -69,4 +69,4 @@ std::optional<RawFile> salvage_raw_file(const std::filesystem::path& path) {
   return std::nullopt;
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

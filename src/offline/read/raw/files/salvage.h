@@ -6,10 +6,10 @@
 
 #include "offline/read/raw/files/raw_file.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 // Nothing unless a chunk follows where the header would end or a live file is beside it, and one tells the
 // time.
 std::optional<RawFile> salvage_raw_file(const std::filesystem::path& path);
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

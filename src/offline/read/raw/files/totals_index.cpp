@@ -7,7 +7,7 @@
 #include "shared/format/record.h"
 #include "shared/format/totals.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 namespace {
 
 struct Part {
@@ -76,4 +76,4 @@ std::vector<TotalsIndex> index_totals(std::span<const FoundChunk> chunks, ChunkS
   return tables;
 }
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -7,9 +7,9 @@
 #include "offline/read/raw/files/chunk_scan.h"
 #include "offline/read/raw/files/file_index.h"
 
-namespace extrae::reader {
+namespace extrae::raw {
 
 // `chunks` are those of totals, in order of stream.
 std::vector<TotalsIndex> index_totals(std::span<const FoundChunk> chunks, ChunkStore& store);
 
-}  // namespace extrae::reader
+}  // namespace extrae::raw

@@ -4,7 +4,7 @@
 
 #include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 // Beyond these, a message gets the entry of the call in place of its exit.
@@ -24,7 +24,7 @@ bool posts_receives(int64_t call) {
 
 }  // namespace
 
-void CallTracker::enter(const reader::Record& record, uint64_t time) {
+void CallTracker::enter(const Record& record, uint64_t time) {
   if (!definitions_.regions.has_calls()) return;
   const Regions::Meaning& meaning = definitions_.regions.meaning_of(source_, record.operand);
   (is_resumed() ? carried_ : own_)
@@ -99,8 +99,8 @@ std::optional<MessageKey> CallTracker::key_of(const Fields& fields, bool is_send
                     .tag = fields.tag};
 }
 
-void CallTracker::add_skipped_ends(const reader::Record& record) {
-  const auto fields = reader::fields_of<format::SkippedEnds>(record);
+void CallTracker::add_skipped_ends(const Record& record) {
+  const auto fields = fields_of<format::SkippedEnds>(record);
   const bool is_send = fields.is_send != 0;
   const std::optional<MessageKey> key = key_of(fields, is_send);
   if (!key) return;
@@ -108,8 +108,8 @@ void CallTracker::add_skipped_ends(const reader::Record& record) {
   matcher_.skip(is_send, {*key, fields.id, time, time, 0, occupancy_.lanes()}, fields.count);
 }
 
-bool CallTracker::add_message_end(const reader::Record& record, uint64_t time) {
-  const auto fields = reader::fields_of<format::MessageEnd>(record);
+bool CallTracker::add_message_end(const Record& record, uint64_t time) {
+  const auto fields = fields_of<format::MessageEnd>(record);
   const bool is_send = record.tag == format::Tag::kSend;
   const std::optional<MessageKey> key = key_of(fields, is_send);
   if (!key) return false;
@@ -132,4 +132,4 @@ bool CallTracker::add_message_end(const reader::Record& record, uint64_t time) {
   return true;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

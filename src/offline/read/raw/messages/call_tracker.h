@@ -9,10 +9,10 @@
 
 #include "offline/read/raw/definitions/definitions.h"
 #include "offline/read/raw/messages/message_matcher.h"
-#include "offline/read/raw/survey/occupancy.h"
 #include "offline/read/raw/replay/region_stack.h"
+#include "offline/read/raw/survey/occupancy.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class CallTracker {
  public:
@@ -21,13 +21,13 @@ class CallTracker {
       : definitions_(definitions), source_(source), task_(task), occupancy_(occupancy), matcher_(matcher) {}
 
   // The region must be defined.
-  void enter(const reader::Record& record, uint64_t time);
+  void enter(const Record& record, uint64_t time);
   void leave(uint32_t region, uint64_t time);
   // Call before the thread takes this context. A virtual thread's states do not stay behind.
   void prepare_move(const format::ThreadContext& context, uint64_t time);
   // False if it names a communicator or a rank that is not defined.
-  bool add_message_end(const reader::Record& record, uint64_t time);
-  void add_skipped_ends(const reader::Record& record);
+  bool add_message_end(const Record& record, uint64_t time);
+  void add_skipped_ends(const Record& record);
   // At the end of the stream.
   void finish() { release_sends(std::nullopt); }
   // Where records of the stream are missing.
@@ -59,4 +59,4 @@ class CallTracker {
   std::deque<Posting> postings_;            // the latest calls that may have posted a receive
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -5,7 +5,7 @@
 
 #include "offline/read/raw/messages/message_matcher.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class EndQueue {
  public:
@@ -60,4 +60,4 @@ class EndQueue {
   uint64_t owed_ = 0;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -6,11 +6,11 @@
 #include <cstdlib>
 #include <optional>
 
-#include "shared/format/payloads.h"
 #include "offline/read/raw/messages/end_queue.h"
 #include "offline/read/raw/messages/wildcard_receives.h"
+#include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 bool is_of_mpi(const MessageKey& key) {
@@ -209,4 +209,4 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
   aligner.report(findings);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

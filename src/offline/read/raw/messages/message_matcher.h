@@ -13,7 +13,7 @@
 #include "offline/io/spill_sorter.h"
 #include "offline/read/raw/rows/lanes.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 // In a key, MPI's communicators are numbered from here, between the user's and the flows'.
 inline constexpr uint32_t kFirstMpiCommunicator = 1;
@@ -91,4 +91,4 @@ class MessageMatcher {
   Tasks unfinished_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -8,7 +8,7 @@
 
 #include "offline/read/raw/messages/end_queue.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 using End = MessageMatcher::End;
@@ -132,4 +132,4 @@ io::SpillSorter<End> resolve_wildcards(const io::SpillSorter<End>& sends,
   return resolved;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

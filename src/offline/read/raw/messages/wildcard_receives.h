@@ -6,10 +6,10 @@
 
 #include <span>
 
-#include "shared/format/payloads.h"
 #include "offline/read/raw/messages/message_matcher.h"
+#include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 inline bool has_wildcard(const MessageKey& key) {
   return key.sender == format::kAnyTask || key.tag == format::kAnyTag;
@@ -21,4 +21,4 @@ io::SpillSorter<MessageMatcher::End> resolve_wildcards(const io::SpillSorter<Mes
                                                        std::span<const MessageMatcher::End> wildcards,
                                                        size_t sort_memory);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "shared/format/catalogue.h"
-#include "shared/format/payloads.h"
 #include "offline/read/raw/profile/profile_traffic.h"
 #include "offline/read/raw/replay/region_stack.h"
+#include "shared/format/catalogue.h"
+#include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 using format::Fault;
@@ -57,7 +57,7 @@ PartContext MergedProfile::context_for(const Source& source) const {
 }
 
 // kNoLane for a track.
-LaneId MergedProfile::add_lane(Source& source, const reader::StreamIndex& owner, const Total& row) {
+LaneId MergedProfile::add_lane(Source& source, const StreamIndex& owner, const Total& row) {
   if (kind_of(row) >= RowKind::kTrack) {
     survey_->tracks.lane_for(source.task, track_of(row), static_cast<int64_t>(source.start));
     if (kind_of(row) == RowKind::kEndedThreads)
@@ -182,4 +182,4 @@ void MergedProfile::visit_parts(const std::function<void(const model::ProfilePar
   visit(unborn);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

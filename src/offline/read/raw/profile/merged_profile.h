@@ -6,16 +6,16 @@
 #include <memory>
 #include <vector>
 
-#include "offline/read/raw/rows/layout.h"
-#include "offline/read/raw/profile/profile_part.h"
 #include "offline/model/profile.h"
+#include "offline/read/raw/profile/profile_part.h"
+#include "offline/read/raw/rows/layout.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class MergedProfile final : public model::Profile {
  public:
   // The sources must be aligned. They and the definitions must outlive it.
-  MergedProfile(reader::ChunkStore& store, std::vector<Source>& sources, Definitions& definitions)
+  MergedProfile(ChunkStore& store, std::vector<Source>& sources, Definitions& definitions)
       : store_(store), sources_(sources), definitions_(definitions) {}
 
   // Call once, first. It gives labels to the definitions, and to the header its topology and figures.
@@ -32,11 +32,11 @@ class MergedProfile final : public model::Profile {
   void find_ends();
   PartContext context_for(const Source& source) const;
   void survey_table(Source& source, const FoldedTable& table, Faults& faults);
-  LaneId add_lane(Source& source, const reader::StreamIndex& owner, const format::Total& row);
+  LaneId add_lane(Source& source, const StreamIndex& owner, const format::Total& row);
   uint32_t thread_of(const Source& source, uint32_t stream, const format::Total& row);
   static void report(const Faults& faults, io::Findings& findings);
 
-  reader::ChunkStore& store_;
+  ChunkStore& store_;
   std::vector<Source>& sources_;
   Definitions& definitions_;
   std::vector<uint64_t> end_ticks_;  // by source
@@ -47,4 +47,4 @@ class MergedProfile final : public model::Profile {
   std::vector<uint32_t> pooled_threads_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

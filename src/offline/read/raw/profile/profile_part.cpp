@@ -9,7 +9,7 @@
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 using format::Total;
@@ -24,7 +24,7 @@ class Translator {
   Translator(const FoldedTable& table, const PartContext& context, Definitions& definitions)
       : table_(table), context_(context), definitions_(definitions), places_(table.totals.end()) {
     table.totals.for_each_text([&](std::span<const std::byte> text) {
-      texts_[profile::value_of_text(text)] = {reinterpret_cast<const char*>(text.data()), text.size()};
+      texts_[fold::value_of_text(text)] = {reinterpret_cast<const char*>(text.data()), text.size()};
     });
   }
 
@@ -62,7 +62,7 @@ class Translator {
     return {total.count, ns(total.sum), ns(std::min(total.min, total.max)), ns(total.max)};
   }
 
-  reader::Record event_record(uint32_t type, uint64_t value) const {
+  Record event_record(uint32_t type, uint64_t value) const {
     return {format::Tag::kEvent, type, context_.end_ticks, value, {}};
   }
 
@@ -224,4 +224,4 @@ model::ProfilePart translate(const FoldedTable& table, const PartContext& contex
   return Translator(table, context, definitions).run();
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

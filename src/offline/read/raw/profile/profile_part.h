@@ -4,11 +4,11 @@
 
 #include <functional>
 
+#include "offline/model/profile.h"
 #include "offline/read/raw/definitions/definitions.h"
 #include "offline/read/raw/profile/refold.h"
-#include "offline/model/profile.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct PartContext {
   const Source& source;
@@ -19,4 +19,4 @@ struct PartContext {
 
 model::ProfilePart translate(const FoldedTable& table, const PartContext& context, Definitions& definitions);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -4,7 +4,7 @@
 
 #include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 using format::TotalKind;
 using model::kNoTask;
@@ -80,4 +80,4 @@ std::vector<model::PairTraffic> ProfileTraffic::finish(io::Findings& findings) c
   return traffic;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -8,12 +8,12 @@
 #include <utility>
 #include <vector>
 
-#include "shared/format/totals.h"
 #include "offline/io/findings.h"
-#include "offline/read/raw/definitions/communicators.h"
 #include "offline/model/profile.h"
+#include "offline/read/raw/definitions/communicators.h"
+#include "shared/format/totals.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class ProfileTraffic {
  public:
@@ -43,4 +43,4 @@ class ProfileTraffic {
   uint64_t without_partner_ = 0;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -8,17 +8,16 @@
 #include <queue>
 #include <set>
 
-#include "shared/format/payloads.h"
+#include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/rows/lanes.h"
 #include "shared/fold/folder.h"
-#include "offline/read/raw/files/cursor.h"
+#include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 using format::Folded;
 using format::Tag;
-using reader::fields_of;
 
 constexpr uint32_t kCapacityForTraces = uint32_t{1} << 18;
 
@@ -30,7 +29,7 @@ int32_t distance(uint32_t sequence, const Folded& mark) {
 // A stream's records after those that a mark covers.
 class Remainder {
  public:
-  Remainder(reader::ChunkStore& store, const reader::StreamIndex& stream, std::optional<Folded> mark)
+  Remainder(ChunkStore& store, const StreamIndex& stream, std::optional<Folded> mark)
       : cursor_(store, stream, format::kSmallSlotSize), mark_(mark) {}
 
   bool next() {
@@ -38,7 +37,7 @@ class Remainder {
       context_ = context_after(context_, cursor_);
       record_ = cursor_.record();
       record_.ticks = latest_ = std::max(latest_, record_.ticks);
-      if (record_.tag == reader::kChunkStart) to_skip_ = covered_in_chunk();
+      if (record_.tag == kChunkStart) to_skip_ = covered_in_chunk();
       if (to_skip_ == 0) return true;
       --to_skip_;
     }
@@ -46,12 +45,12 @@ class Remainder {
   }
   bool next_shared() {
     while (next()) {
-      if (profile::is_shared(context_, record_.tag)) return true;
+      if (fold::is_shared(context_, record_.tag)) return true;
     }
     return false;
   }
 
-  const reader::Record& record() const { return record_; }
+  const Record& record() const { return record_; }
   const format::ChunkHeader& chunk() const { return cursor_.chunk(); }
   const format::ThreadContext& context() const { return context_; }
 
@@ -64,25 +63,25 @@ class Remainder {
     return ahead < 0 ? UINT64_MAX : 0;
   }
 
-  reader::Cursor cursor_;
+  Cursor cursor_;
   std::optional<Folded> mark_;
   uint64_t to_skip_ = 0;
   uint64_t latest_ = 0;
-  reader::Record record_;
+  Record record_;
   format::ThreadContext context_;
 };
 
 class Refolder {
  public:
-  Refolder(reader::ChunkStore& store, const Source& source, uint64_t end_ticks, uint64_t run_end_ticks,
+  Refolder(ChunkStore& store, const Source& source, uint64_t end_ticks, uint64_t run_end_ticks,
            const std::function<void(const FoldedTable&)>& visit)
       : store_(store), source_(source), end_ticks_(end_ticks), run_end_ticks_(run_end_ticks), visit_(visit) {}
 
   void run(io::Findings& findings) {
-    const reader::FileIndex& index = source_.index;
+    const FileIndex& index = source_.index;
     learn_definitions();
     const auto own = std::ranges::find(index.totals, format::kDefinitionStream,
-                                       [](const reader::TotalsIndex& table) { return table.parts.id; });
+                                       [](const TotalsIndex& table) { return table.parts.id; });
     // A thread that is a task of its own leaves the process's table to the process.
     const bool needs_none = !index.file.is_profile || source_.first_stream != format::kFirstThreadStream;
     const Loaded shared = own != index.totals.end() ? load(*own) : Loaded{new_folder(), {}, needs_none};
@@ -90,10 +89,10 @@ class Refolder {
     for (const auto& [stream, mark] : shared.marks) {
       if (mark.records == format::kAbsorbed) absorbed_ = mark;
     }
-    for (const reader::TotalsIndex& table : index.totals) {
+    for (const TotalsIndex& table : index.totals) {
       if (table.parts.id != format::kDefinitionStream) continue_thread(table);
     }
-    for (const reader::StreamIndex& stream : index.threads) {
+    for (const StreamIndex& stream : index.threads) {
       if (!continued_.contains(stream.id)) begin_thread(stream);
     }
     // As in a trace, the first thread is there whether or not it recorded.
@@ -108,7 +107,7 @@ class Refolder {
 
  private:
   struct Loaded {
-    std::unique_ptr<profile::Folder> folder;
+    std::unique_ptr<fold::Folder> folder;
     std::map<uint32_t, Folded> marks;  // by stream
     bool is_whole;
   };
@@ -116,11 +115,11 @@ class Refolder {
 
   void learn_definitions() {
     if (!meanings_.has_memory()) throw io::Error("there is not enough memory to read a profile");
-    for (reader::Cursor cursor(store_, source_.index.definitions); cursor.next();) {
-      const reader::Record& record = cursor.record();
+    for (Cursor cursor(store_, source_.index.definitions); cursor.next();) {
+      const Record& record = cursor.record();
       meanings_.learn(record);
       if (record.tag == Tag::kRegion)
-        regions_.try_emplace(profile::meaning_in(record).value, fields_of<format::Region>(record).region);
+        regions_.try_emplace(fold::meaning_in(record).value, fields_of<format::Region>(record).region);
     }
     for (const auto& [ticks, is_paused] : source_.pauses) {
       const auto [latest, clock] = pauses_.back();
@@ -132,18 +131,18 @@ class Refolder {
     return (std::ranges::upper_bound(pauses_, ticks, {}, &Switch::first) - 1)->second;
   }
 
-  std::unique_ptr<profile::Folder> new_folder() const {
-    auto folder = std::make_unique<profile::Folder>(capacity_, meanings_);
+  std::unique_ptr<fold::Folder> new_folder() const {
+    auto folder = std::make_unique<fold::Folder>(capacity_, meanings_);
     if (!folder->has_memory()) throw io::Error("there is not enough memory to read a profile");
     return folder;
   }
 
   // With the process's own capacity, so that the rest is folded as it would have been there.
-  Loaded load(const reader::TotalsIndex& table) {
+  Loaded load(const TotalsIndex& table) {
     Loaded loaded{nullptr, {}, table.is_whole};
-    for (reader::Cursor cursor(store_, table.parts); cursor.next();) {
-      const reader::Record& record = cursor.record();
-      if (record.tag == reader::kChunkStart) continue;
+    for (Cursor cursor(store_, table.parts); cursor.next();) {
+      const Record& record = cursor.record();
+      if (record.tag == kChunkStart) continue;
       const auto part = fields_of<format::TotalsPart>(record);
       if (loaded.folder == nullptr) {
         capacity_ = std::clamp(part.capacity, format::kFewestTotals, format::kMostTotals);
@@ -170,7 +169,7 @@ class Refolder {
   }
 
   // A thread that records after its end has a further table, or none yet.
-  void continue_thread(const reader::TotalsIndex& table) {
+  void continue_thread(const TotalsIndex& table) {
     const uint32_t id = table.parts.id;
     const Loaded loaded = load(table);
     const auto mark = loaded.marks.find(id);
@@ -180,9 +179,9 @@ class Refolder {
       return;
     is_damaged_ = is_damaged_ || !has_mark;
     const auto& streams = source_.index.threads;
-    const auto stream = std::ranges::lower_bound(streams, id, {}, &reader::StreamIndex::id);
+    const auto stream = std::ranges::lower_bound(streams, id, {}, &StreamIndex::id);
     if (stream != streams.end() && stream->id == id) {
-      reader::Cursor first(store_, *stream, sizeof(format::ChunkHeader));
+      Cursor first(store_, *stream, sizeof(format::ChunkHeader));
       first.next();
       const int32_t ahead = has_mark ? distance(first.chunk().sequence, mark->second) : 0;
       if (ahead <= 0 || loaded.folder->is_present()) continued_.insert(id);
@@ -195,8 +194,8 @@ class Refolder {
     finish(*loaded.folder, table.parts);
   }
 
-  void begin_thread(const reader::StreamIndex& stream) {
-    const std::unique_ptr<profile::Folder> folder = new_folder();
+  void begin_thread(const StreamIndex& stream) {
+    const std::unique_ptr<fold::Folder> folder = new_folder();
     if (stream.chunks.empty()) {
       format::ChunkHeader chunk{};
       chunk.stream = stream.id;
@@ -206,10 +205,10 @@ class Refolder {
     finish(*folder, stream);
   }
 
-  void fold_own(profile::Folder& folder, const reader::StreamIndex& stream, std::optional<Folded> mark) {
+  void fold_own(fold::Folder& folder, const StreamIndex& stream, std::optional<Folded> mark) {
     for (Remainder rest(store_, stream, mark); rest.next();) {
       const format::PauseClock& pauses = pauses_at(rest.record().ticks);
-      if (rest.record().tag == reader::kChunkStart) {
+      if (rest.record().tag == kChunkStart) {
         folder.enter_chunk(rest.chunk(), source_.index.file.start.ticks, pauses);
       } else {
         folder.fold(rest.record(), pauses);
@@ -223,7 +222,7 @@ class Refolder {
     };
     std::deque<Remainder> streams;
     std::priority_queue<Remainder*, std::vector<Remainder*>, decltype(is_later)> queue;
-    for (const reader::StreamIndex& stream : source_.index.threads) {
+    for (const StreamIndex& stream : source_.index.threads) {
       const auto mark = shared.marks.find(stream.id);
       streams.emplace_back(store_, stream,
                            mark != shared.marks.end() ? std::optional(mark->second) : std::nullopt);
@@ -241,18 +240,18 @@ class Refolder {
     }
   }
 
-  void finish(profile::Folder& folder, const reader::StreamIndex& owner) {
+  void finish(fold::Folder& folder, const StreamIndex& owner) {
     has_first_thread_ = has_first_thread_ || owner.id == source_.first_stream;
     folder.finish(end_ticks_, run_end_ticks_, pauses_at(end_ticks_));
     visit_({folder.table(), owner, regions_});
   }
 
-  reader::ChunkStore& store_;
+  ChunkStore& store_;
   const Source& source_;
   uint64_t end_ticks_;
   uint64_t run_end_ticks_;
   const std::function<void(const FoldedTable&)>& visit_;
-  profile::Meanings meanings_;
+  fold::Meanings meanings_;
   std::unordered_map<uint64_t, uint32_t> regions_;
   std::vector<Switch> pauses_ = std::vector<Switch>(1);  // the clock from each tick on
   uint32_t capacity_ = kCapacityForTraces;
@@ -264,20 +263,20 @@ class Refolder {
 
 }  // namespace
 
-uint64_t last_ticks_of(reader::ChunkStore& store, const Source& source) {
-  const reader::FileIndex& index = source.index;
+uint64_t last_ticks_of(ChunkStore& store, const Source& source) {
+  const FileIndex& index = source.index;
   uint64_t last =
       std::max({index.file.start.ticks, index.file.status.end_ticks, source.last_definition_ticks});
-  for (const reader::TotalsIndex& table : index.totals) last = std::max(last, table.parts.first_ticks);
-  for (const reader::StreamIndex& stream : index.threads) {
-    for (reader::Cursor cursor(store, stream); cursor.next();) last = std::max(last, cursor.record().ticks);
+  for (const TotalsIndex& table : index.totals) last = std::max(last, table.parts.first_ticks);
+  for (const StreamIndex& stream : index.threads) {
+    for (Cursor cursor(store, stream); cursor.next();) last = std::max(last, cursor.record().ticks);
   }
   return last;
 }
 
-void refold(reader::ChunkStore& store, const Source& source, uint64_t end_ticks, uint64_t run_end_ticks,
+void refold(ChunkStore& store, const Source& source, uint64_t end_ticks, uint64_t run_end_ticks,
             const std::function<void(const FoldedTable&)>& visit, io::Findings& findings) {
   Refolder(store, source, end_ticks, run_end_ticks, visit).run(findings);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -7,23 +7,23 @@
 #include <unordered_map>
 
 #include "offline/io/findings.h"
+#include "offline/read/raw/files/chunk_store.h"
 #include "offline/read/raw/source.h"
 #include "shared/fold/table.h"
-#include "offline/read/raw/files/chunk_store.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct FoldedTable {
-  const profile::Table& totals;
-  const reader::StreamIndex& owner;                       // its id is 0 for the process's table
+  const fold::Table& totals;
+  const StreamIndex& owner;                               // its id is 0 for the process's table
   const std::unordered_map<uint64_t, uint32_t>& regions;  // by the value that the totals give them
 };
 
 // Of its last record, or of its orderly end.
-uint64_t last_ticks_of(reader::ChunkStore& store, const Source& source);
+uint64_t last_ticks_of(ChunkStore& store, const Source& source);
 
 // What is open ends at `end_ticks` if it is a region, and otherwise at `run_end_ticks`.
-void refold(reader::ChunkStore& store, const Source& source, uint64_t end_ticks, uint64_t run_end_ticks,
+void refold(ChunkStore& store, const Source& source, uint64_t end_ticks, uint64_t run_end_ticks,
             const std::function<void(const FoldedTable&)>& visit, io::Findings& findings);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <map>
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 std::vector<Entrance> order_of_entrance(const std::vector<Source>& sources) {
   std::vector<Entrance> entrances;
   for (const Source& source : sources) {
-    for (const reader::StreamIndex& stream : source.index.threads) {
+    for (const StreamIndex& stream : source.index.threads) {
       if (!stream.chunks.empty())
         entrances.push_back({time_of(source, stream.first_ticks), &source, &stream});
     }
@@ -87,4 +87,4 @@ void Playback::skip_until(uint64_t last) {
   stage_.side_records.emit_before(last);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -8,12 +8,12 @@
 
 #include "offline/read/raw/replay/stream_player.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct Entrance {
   uint64_t time;
   const Source* source;
-  const reader::StreamIndex* stream;
+  const StreamIndex* stream;
   uint64_t order = 0;
 };
 
@@ -52,4 +52,4 @@ class Playback {
   std::vector<Turn> turns_;  // a heap
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

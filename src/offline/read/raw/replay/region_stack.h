@@ -11,7 +11,7 @@
 #include "offline/io/findings.h"
 #include "offline/model/trace.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct RegionRepairs {
   uint64_t stray_leaves = 0;
@@ -107,4 +107,4 @@ class RegionStack {
   std::unordered_map<uint32_t, uint64_t> deep_counts_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

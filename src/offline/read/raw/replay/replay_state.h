@@ -7,7 +7,7 @@
 #include "offline/read/raw/replay/region_stack.h"
 #include "offline/read/raw/replay/virtual_stacks.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct ReplayState {
   std::map<VirtualStacks::Owner, RegionStack> virtual_regions;  // of the virtual threads that have any open
@@ -16,4 +16,4 @@ struct ReplayState {
   uint64_t rounded_on_tracks = 0;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -4,11 +4,11 @@
 #include <array>
 #include <functional>
 
+#include "offline/model/unmeasured.h"
 #include "shared/format/catalogue.h"
 #include "shared/format/payloads.h"
-#include "offline/model/unmeasured.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 SideRecords::SideRecords(const Prepared& prepared, ReplayState& replay, model::Sink& sink)
     : prepared_(prepared),
@@ -123,7 +123,7 @@ void SideRecords::emit_state(StateSpan span) {
 }
 
 void SideRecords::emit_mark(const ProcessMark& mark) {
-  const reader::RawFile& file = mark.source->index.file;
+  const RawFile& file = mark.source->index.file;
   const std::array<model::Event, 4> events{{{format::kApplicationType, mark.is_end ? 0 : 1},
                                             {format::kProcessIdType, file.pid},
                                             {format::kParentProcessIdType, file.parent_pid},
@@ -149,4 +149,4 @@ void SideRecords::emit_message(const MatchedMessage& message) {
        .communicator = is_mpi ? message.communicator - kFirstMpiCommunicator : model::kNoCommunicator});
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

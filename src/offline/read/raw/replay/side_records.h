@@ -6,13 +6,13 @@
 #include <queue>
 #include <vector>
 
-#include "offline/read/raw/rows/layout.h"
+#include "offline/model/trace.h"
 #include "offline/read/raw/definitions/level_types.h"
 #include "offline/read/raw/replay/replay_state.h"
+#include "offline/read/raw/rows/layout.h"
 #include "offline/read/raw/survey/survey.h"
-#include "offline/model/trace.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 // What the survey and the layout have made of the input.
 struct Prepared {
@@ -72,4 +72,4 @@ class SideRecords {
   std::vector<std::pair<uint64_t, uint32_t>> task_ends_;  // with their tasks, the latest first
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "shared/format/code_addresses.h"
+#include "offline/model/unmeasured.h"
 #include "offline/read/raw/definitions/bookkeeping.h"
 #include "offline/read/raw/definitions/mpi_operations.h"
-#include "offline/model/unmeasured.h"
+#include "shared/format/code_addresses.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
-StreamPlayer::StreamPlayer(Stage& stage, const Source& source, const reader::StreamIndex& stream)
+StreamPlayer::StreamPlayer(Stage& stage, const Source& source, const StreamIndex& stream)
     : stage_(stage),
       source_(source),
       task_(source.task),
@@ -26,7 +26,7 @@ bool StreamPlayer::play_until(uint64_t limit) {
   if (is_closing_) return close_regions(limit);
   while (time_ <= limit) {
     // A stream begins with the start of a chunk, which gives it its location.
-    switch (const reader::Record& record = cursor_.record(); record.tag) {
+    switch (const Record& record = cursor_.record(); record.tag) {
       case format::Tag::kEvent: add_program_event(record); break;
       case format::Tag::kEnter: enter(record.operand); break;
       case format::Tag::kLeave: leave(record.operand); break;
@@ -60,7 +60,7 @@ bool StreamPlayer::play_until(uint64_t limit) {
   add(event);
 }
 
-inline void StreamPlayer::add_program_event(const reader::Record& record) {
+inline void StreamPlayer::add_program_event(const Record& record) {
   Definitions& definitions = stage_.definitions;
   model::Event event{type_number(source_, record.operand), static_cast<int64_t>(record.value)};
   const auto add_value = [&](model::Event value) {
@@ -91,7 +91,7 @@ void StreamPlayer::play_other() {
   const format::ThreadContext context = context_after(context_, cursor_);
   if (!has_location_ || context != context_) change_context(context);
   if (const auto event = bookkeeping_event(cursor_)) add(*event);
-  const reader::Record& record = cursor_.record();
+  const Record& record = cursor_.record();
   switch (record.tag) {
     case format::Tag::kCallStack:
       for (const model::Event& event :
@@ -255,4 +255,4 @@ inline void StreamPlayer::end_instant() {
   stage_.instant.clear();
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -4,19 +4,19 @@
 #include <cstdint>
 #include <vector>
 
+#include "offline/model/trace.h"
 #include "offline/read/raw/definitions/definitions.h"
-#include "offline/read/raw/rows/layout.h"
 #include "offline/read/raw/definitions/open_values.h"
+#include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/replay/side_records.h"
 #include "offline/read/raw/replay/virtual_stacks.h"
-#include "offline/model/trace.h"
-#include "offline/read/raw/files/cursor.h"
+#include "offline/read/raw/rows/layout.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 // What all players of one replay share.
 struct Stage {
-  reader::ChunkStore& store;
+  ChunkStore& store;
   Definitions& definitions;
   const Layout& layout;
   SideRecords& side_records;
@@ -31,7 +31,7 @@ struct Stage {
 class StreamPlayer {
  public:
   // The stream must have a chunk.
-  StreamPlayer(Stage& stage, const Source& source, const reader::StreamIndex& stream);
+  StreamPlayer(Stage& stage, const Source& source, const StreamIndex& stream);
 
   // Plays the records up to and including `limit`. False when the stream has ended.
   bool play_until(uint64_t limit);
@@ -42,7 +42,7 @@ class StreamPlayer {
  private:
   void add(model::Event event);
   void add_and_stack(model::Event event);
-  void add_program_event(const reader::Record& record);
+  void add_program_event(const Record& record);
   void play_other();
   void play_mpi_operation();
   void enter(uint32_t region);
@@ -78,7 +78,7 @@ class StreamPlayer {
   OpenValues values_;                        // likewise
   std::vector<OpenRegion> carried_regions_;  // a virtual thread's that are on its row when the stream ends
   bool is_closing_ = false;                  // only the ends of open regions remain
-  reader::Cursor cursor_;
+  Cursor cursor_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

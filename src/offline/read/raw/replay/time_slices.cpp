@@ -4,7 +4,7 @@
 
 #include "offline/io/file.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 // A chunk, whose records are taken to be spread evenly until the next one.
@@ -14,12 +14,12 @@ struct Stretch {
   uint64_t bytes;
 };
 
-std::vector<Stretch> stretches_of(reader::ChunkStore& store, const std::vector<Source>& sources) {
+std::vector<Stretch> stretches_of(ChunkStore& store, const std::vector<Source>& sources) {
   std::vector<Stretch> stretches;
   for (const Source& source : sources) {
-    for (const reader::StreamIndex& stream : source.index.threads) {
+    for (const StreamIndex& stream : source.index.threads) {
       StreamClock clock = clock_for(source);
-      for (const reader::ChunkRef& chunk : stream.chunks) {
+      for (const ChunkRef& chunk : stream.chunks) {
         format::ChunkHeader header{};
         store.read(chunk, 0, io::writable_bytes_of(header));
         const uint64_t begin = clock.advance_to(header.base_ticks);
@@ -62,8 +62,7 @@ uint64_t boundary(const std::vector<Stretch>& stretches, uint32_t index, uint32_
 
 }  // namespace
 
-TimeSlice time_slice(reader::ChunkStore& store, const std::vector<Source>& sources, uint32_t index,
-                     uint32_t count) {
+TimeSlice time_slice(ChunkStore& store, const std::vector<Source>& sources, uint32_t index, uint32_t count) {
   const std::vector<Stretch> stretches = stretches_of(store, sources);
   TimeSlice slice;
   if (index > 0) slice.first = boundary(stretches, index, count);
@@ -71,4 +70,4 @@ TimeSlice time_slice(reader::ChunkStore& store, const std::vector<Source>& sourc
   return slice;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

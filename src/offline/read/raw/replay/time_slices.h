@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "offline/read/raw/source.h"
 #include "offline/model/trace.h"
+#include "offline/read/raw/source.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 // Both ends are included. An empty one has `last` just before `first`, and only slice 0 starts at 0.
 struct TimeSlice {
@@ -17,8 +17,7 @@ struct TimeSlice {
 };
 
 // It reads only the headers of chunks. The sources must have been surveyed.
-TimeSlice time_slice(reader::ChunkStore& store, const std::vector<Source>& sources, uint32_t index,
-                     uint32_t count);
+TimeSlice time_slice(ChunkStore& store, const std::vector<Source>& sources, uint32_t index, uint32_t count);
 
 // Drops what comes before a slice.
 class SliceGate final : public model::Sink {
@@ -42,4 +41,4 @@ class SliceGate final : public model::Sink {
   bool is_open_ = false;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

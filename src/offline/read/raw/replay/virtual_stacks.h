@@ -11,7 +11,7 @@
 
 #include "offline/model/trace.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class VirtualStacks {
  public:
@@ -38,4 +38,4 @@ class VirtualStacks {
   std::map<Owner, std::vector<model::Event>> stacks_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -7,11 +7,11 @@
 #include <string>
 #include <unordered_map>
 
-#include "shared/format/chunk.h"
-#include "offline/read/raw/options.h"
 #include "offline/read/raw/files/cursor.h"
+#include "offline/read/raw/options.h"
+#include "shared/format/chunk.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 using LaneId = uint32_t;
 inline constexpr LaneId kNoLane = UINT32_MAX;
@@ -85,9 +85,9 @@ inline LaneKey row_lane_key(View view, uint32_t task, uint32_t stream, const for
 }
 
 // The thread's context after the cursor's record.
-inline format::ThreadContext context_after(format::ThreadContext context, const reader::Cursor& cursor) {
-  const reader::Record& record = cursor.record();
-  return record.tag == reader::kChunkStart ? cursor.chunk().context : format::context_after(context, record);
+inline format::ThreadContext context_after(format::ThreadContext context, const Cursor& cursor) {
+  const Record& record = cursor.record();
+  return record.tag == kChunkStart ? cursor.chunk().context : format::context_after(context, record);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

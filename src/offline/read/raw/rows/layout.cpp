@@ -4,11 +4,11 @@
 
 #include <map>
 
+#include "offline/model/states.h"
 #include "offline/read/raw/definitions/level_types.h"
 #include "offline/read/raw/definitions/properties.h"
-#include "offline/model/states.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 void add_tasks_and_nodes(const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
@@ -17,7 +17,7 @@ void add_tasks_and_nodes(const std::vector<TaskPlan>& tasks, const std::vector<S
   for (const TaskPlan& task : tasks) {
     model::Task& added = topology.tasks.emplace_back(model::Task{.application = task.application});
     if (task.sources.empty()) continue;
-    const reader::RawFile& file = sources[task.sources.front()].index.file;
+    const RawFile& file = sources[task.sources.front()].index.file;
     added.node =
         node_of_host.try_emplace(file.host, static_cast<uint32_t>(node_of_host.size())).first->second;
     added.pid = file.pid;
@@ -151,4 +151,4 @@ std::vector<model::State> Layout::unborn_states(uint64_t duration) const {
   return states;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "offline/io/findings.h"
-#include "offline/read/raw/rows/row_plan.h"
-#include "offline/read/raw/survey/survey.h"
-#include "offline/read/raw/rows/track_rows.h"
 #include "offline/model/trace.h"
+#include "offline/read/raw/rows/row_plan.h"
+#include "offline/read/raw/rows/track_rows.h"
+#include "offline/read/raw/survey/survey.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class Layout {
  public:
@@ -53,4 +53,4 @@ class Layout {
   std::vector<RowStart> row_starts_;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -8,7 +8,7 @@
 
 #include "offline/io/findings.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 // A row before any sharing. It has no lane if it only keeps a place.
@@ -184,4 +184,4 @@ RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const 
   return plan;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "offline/read/raw/rows/lanes.h"
 #include "offline/read/raw/options.h"
-#include "offline/read/raw/source.h"
+#include "offline/read/raw/rows/lanes.h"
 #include "offline/read/raw/rows/tasks.h"
+#include "offline/read/raw/source.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct Row {
   uint32_t task = 0;
@@ -30,4 +30,4 @@ struct RowPlan {
 RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
                   View view, uint32_t max_rows, bool skips_launchers = false);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

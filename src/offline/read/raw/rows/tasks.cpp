@@ -9,7 +9,7 @@
 
 #include "offline/read/raw/options.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 // A search, because a workflow has an application for each of its tasks.
@@ -22,7 +22,7 @@ std::vector<TaskPlan> group_by_process(const std::vector<Source>& sources, uint3
   std::vector<TaskPlan> processes;
   std::unordered_map<uint64_t, size_t> by_key;
   for (const Source& source : sources_of(sources, application)) {
-    const reader::RawFile& file = source.index.file;
+    const RawFile& file = source.index.file;
     const auto known = by_key.find(file.process_key);
     // A process that starts again under another id is another task.
     const bool continues = known != by_key.end() && (file.status.task == format::kNoTask ||
@@ -117,4 +117,4 @@ std::vector<TaskPlan> assign_tasks(std::vector<Source>& sources, io::Findings& f
   return tasks;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -8,7 +8,7 @@
 #include "offline/io/findings.h"
 #include "offline/read/raw/source.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct TaskPlan {
   uint32_t application = 0;
@@ -20,4 +20,4 @@ struct TaskPlan {
 // In the trace's order. Sources must be in order of application, then of start; each gets its task.
 std::vector<TaskPlan> assign_tasks(std::vector<Source>& sources, io::Findings& findings);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -4,15 +4,14 @@
 #include <map>
 #include <unordered_map>
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 // The kernel's thread ids, by stream.
-std::map<uint32_t, uint32_t> threads_of(const reader::FileIndex& index) {
+std::map<uint32_t, uint32_t> threads_of(const FileIndex& index) {
   std::map<uint32_t, uint32_t> threads;
-  for (const reader::StreamIndex& stream : index.threads) threads.emplace(stream.id, stream.os_thread);
-  for (const reader::TotalsIndex& table : index.totals)
-    threads.emplace(table.parts.id, table.parts.os_thread);
+  for (const StreamIndex& stream : index.threads) threads.emplace(stream.id, stream.os_thread);
+  for (const TotalsIndex& table : index.totals) threads.emplace(table.parts.id, table.parts.os_thread);
   threads.erase(format::kDefinitionStream);
   return threads;
 }
@@ -41,4 +40,4 @@ void number_threads_across_files(const std::vector<TaskPlan>& tasks, std::vector
   }
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -4,12 +4,12 @@
 
 #include <vector>
 
-#include "offline/read/raw/source.h"
 #include "offline/read/raw/rows/tasks.h"
+#include "offline/read/raw/source.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 // Fills in each source's `thread_numbers`.
 void number_threads_across_files(const std::vector<TaskPlan>& tasks, std::vector<Source>& sources);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -8,17 +8,17 @@
 
 #include "offline/read/raw/files/cursor.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 using Claims = std::map<uint32_t, uint32_t>;  // task ids, by the kernel's thread id
 
-Claims claims_in(reader::ChunkStore& store, const reader::FileIndex& index) {
+Claims claims_in(ChunkStore& store, const FileIndex& index) {
   Claims claims;
-  for (reader::Cursor cursor(store, index.definitions); cursor.next();) {
-    const reader::Record& record = cursor.record();
-    if (record.tag != format::Tag::kProperty || reader::text_of(record, 0) != kThreadTaskKey) continue;
-    const std::string_view text = reader::text_of(record, 0, 1);
+  for (Cursor cursor(store, index.definitions); cursor.next();) {
+    const Record& record = cursor.record();
+    if (record.tag != format::Tag::kProperty || text_of(record, 0) != kThreadTaskKey) continue;
+    const std::string_view text = text_of(record, 0, 1);
     const char* end = text.data() + text.size();
     uint32_t thread = 0;
     uint32_t task = format::kNoTask;
@@ -31,11 +31,11 @@ Claims claims_in(reader::ChunkStore& store, const reader::FileIndex& index) {
 
 // `parts` has the process, and gets its other tasks.
 void split(const Claims& claims, std::vector<Source>& parts) {
-  std::vector<reader::StreamIndex> threads = std::exchange(parts.front().index.threads, {});
-  std::vector<reader::TotalsIndex> totals = std::exchange(parts.front().index.totals, {});
+  std::vector<StreamIndex> threads = std::exchange(parts.front().index.threads, {});
+  std::vector<TotalsIndex> totals = std::exchange(parts.front().index.totals, {});
   const Source blank = parts.front();
   std::map<uint32_t, size_t> part_of_task{{blank.index.file.status.task, 0}};
-  const auto index_for = [&](const reader::StreamIndex& stream) -> reader::FileIndex& {
+  const auto index_for = [&](const StreamIndex& stream) -> FileIndex& {
     const auto claim = claims.find(stream.os_thread);
     if (claim == claims.end() || stream.id == format::kDefinitionStream) return parts.front().index;
     const auto [entry, is_new] = part_of_task.try_emplace(claim->second, parts.size());
@@ -43,19 +43,19 @@ void split(const Claims& claims, std::vector<Source>& parts) {
     parts[entry->second].first_stream = stream.id;
     return parts[entry->second].index;
   };
-  for (reader::StreamIndex& stream : threads) {
-    reader::FileIndex& owner = index_for(stream);
+  for (StreamIndex& stream : threads) {
+    FileIndex& owner = index_for(stream);
     owner.threads.push_back(std::move(stream));
   }
-  for (reader::TotalsIndex& table : totals) {
-    reader::FileIndex& owner = index_for(table.parts);
+  for (TotalsIndex& table : totals) {
+    FileIndex& owner = index_for(table.parts);
     owner.totals.push_back(std::move(table));
   }
 }
 
 }  // namespace
 
-void split_thread_tasks(reader::ChunkStore& store, std::vector<Source>& sources) {
+void split_thread_tasks(ChunkStore& store, std::vector<Source>& sources) {
   for (Source& source : std::exchange(sources, {})) {
     const Claims claims = source.index.file.status.task_count > 0 ? claims_in(store, source.index) : Claims();
     std::vector<Source> parts;
@@ -65,4 +65,4 @@ void split_thread_tasks(reader::ChunkStore& store, std::vector<Source>& sources)
   }
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

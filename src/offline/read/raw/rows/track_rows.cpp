@@ -8,10 +8,10 @@
 #include <queue>
 #include <tuple>
 
-#include "shared/format/payloads.h"
 #include "offline/io/findings.h"
+#include "shared/format/payloads.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 // Lanes that follow each other on one level of one row.
@@ -122,4 +122,4 @@ TrackRows plan_track_rows(const std::vector<TrackLane>& lanes, const std::vector
   return plan;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <vector>
 
-#include "offline/read/raw/source.h"
-#include "offline/read/raw/rows/tasks.h"
-#include "offline/read/raw/survey/tracks.h"
 #include "offline/model/trace.h"
+#include "offline/read/raw/rows/tasks.h"
+#include "offline/read/raw/source.h"
+#include "offline/read/raw/survey/tracks.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct TrackPlace {
   uint32_t row = 0;
@@ -27,4 +27,4 @@ struct TrackRows {
 TrackRows plan_track_rows(const std::vector<TrackLane>& lanes, const std::vector<TaskPlan>& tasks,
                           const std::vector<Source>& sources, uint64_t max_rows);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 void Gaps::add(uint64_t begin, uint64_t end) {
   for (auto gap = begins_.lower_bound(begin); gap != begins_.end() && gap->second <= end;
@@ -23,4 +23,4 @@ std::optional<uint64_t> Gaps::first_between(uint64_t begin, uint64_t end) const 
   return std::max(begin, gap->second);
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

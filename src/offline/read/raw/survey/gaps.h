@@ -7,7 +7,7 @@
 #include <map>
 #include <optional>
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class Gaps {
  public:
@@ -23,4 +23,4 @@ class Gaps {
   std::map<uint64_t, uint64_t> begins_;  // by end; they do not overlap
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

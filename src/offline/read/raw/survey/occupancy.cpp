@@ -4,9 +4,9 @@
 
 #include "shared/format/catalogue.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
-Occupancy::Occupancy(Survey& survey, const Source& source, const reader::StreamIndex& stream, View view)
+Occupancy::Occupancy(Survey& survey, const Source& source, const StreamIndex& stream, View view)
     : survey_(survey), source_(source), stream_(stream), view_(view) {}
 
 LaneId Occupancy::enter(Lanes& lanes, const LaneKey& key, LaneId from, uint64_t time) const {
@@ -116,4 +116,4 @@ void Occupancy::update_span(uint64_t time) {
   open_span_ = {.begin = time, .end = time, .lanes = lanes_, .state = state};
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

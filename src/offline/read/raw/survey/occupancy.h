@@ -8,11 +8,11 @@
 #include "offline/read/raw/source.h"
 #include "offline/read/raw/survey/survey.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 class Occupancy {
  public:
-  Occupancy(Survey& survey, const Source& source, const reader::StreamIndex& stream, View view);
+  Occupancy(Survey& survey, const Source& source, const StreamIndex& stream, View view);
 
   // Also brings back a thread that has left: its destructors may still record.
   void move(uint64_t time, const format::ThreadContext& context);
@@ -47,7 +47,7 @@ class Occupancy {
 
   Survey& survey_;
   const Source& source_;
-  const reader::StreamIndex& stream_;
+  const StreamIndex& stream_;
   View view_;
 
   format::ThreadContext context_;
@@ -63,4 +63,4 @@ class Occupancy {
   StateSpan open_span_{.begin = 0, .end = 0, .lanes = {}, .state = kNoState};
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

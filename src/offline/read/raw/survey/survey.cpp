@@ -4,28 +4,28 @@
 
 #include <algorithm>
 
+#include "offline/read/raw/clocks/caller_time.h"
+#include "offline/read/raw/definitions/bookkeeping.h"
+#include "offline/read/raw/definitions/mpi_operations.h"
+#include "offline/read/raw/messages/call_tracker.h"
+#include "offline/read/raw/survey/occupancy.h"
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
-#include "offline/read/raw/definitions/bookkeeping.h"
-#include "offline/read/raw/messages/call_tracker.h"
-#include "offline/read/raw/clocks/caller_time.h"
-#include "offline/read/raw/definitions/mpi_operations.h"
-#include "offline/read/raw/survey/occupancy.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 namespace {
 
 using format::Tag;
 
-bool is_mpi_message(const reader::Record& record) {
+bool is_mpi_message(const Record& record) {
   if (record.tag != Tag::kSend && record.tag != Tag::kReceive) return false;
-  const uint32_t communicator = reader::fields_of<format::MessageEnd>(record).communicator;
+  const uint32_t communicator = fields_of<format::MessageEnd>(record).communicator;
   return communicator != format::kUserCommunicator && communicator != format::kFlowCommunicator;
 }
 
 class Surveyor {
  public:
-  Surveyor(reader::ChunkStore& store, Definitions& definitions, View view, const Options& options,
+  Surveyor(ChunkStore& store, Definitions& definitions, View view, const Options& options,
            io::Progress& progress, Survey& survey)
       : store_(store),
         definitions_(definitions),
@@ -35,18 +35,18 @@ class Surveyor {
         matcher_(options.sort_memory) {}
 
   void read(Source& source, const TaskPlan& task) {
-    const reader::RawFile& file = source.index.file;
+    const RawFile& file = source.index.file;
     source.end =
         time_of(source, has_ended_in_order(file) ? file.status.end_ticks : source.last_definition_ticks);
     if (!has_ended_in_order(file)) matcher_.note_unfinished(task.application, task.address);
 
-    std::vector<reader::StreamIndex>& streams = source.index.threads;
-    const auto first = std::ranges::lower_bound(streams, source.first_stream, {}, &reader::StreamIndex::id);
+    std::vector<StreamIndex>& streams = source.index.threads;
+    const auto first = std::ranges::lower_bound(streams, source.first_stream, {}, &StreamIndex::id);
     if (first == streams.end() || first->id != source.first_stream)
       streams.insert(first, {.id = source.first_stream, .os_thread = file.pid, .chunks = {}});
     source.gaps = source.virtual_thread_gaps = {};
     std::vector<Occupancy> present_at_the_end;
-    for (const reader::StreamIndex& stream : streams) {
+    for (const StreamIndex& stream : streams) {
       Occupancy occupancy(survey_, source, stream, view_);
       if (stream.id == source.first_stream) occupancy.move(source.start, {});
       source.end = std::max(source.end, read_stream(source, task, stream, occupancy));
@@ -84,7 +84,7 @@ class Surveyor {
   }
 
   // Returns the time of its last record.
-  uint64_t read_stream(Source& source, const TaskPlan& task, const reader::StreamIndex& stream,
+  uint64_t read_stream(Source& source, const TaskPlan& task, const StreamIndex& stream,
                        Occupancy& occupancy) {
     StreamClock clock = clock_for(source);
     CallTracker calls(definitions_, source, task, occupancy, matcher_);
@@ -100,8 +100,8 @@ class Surveyor {
       if (tag == Tag::kEnter) region_meaning(definitions_, source, operand);  // for its labels
       return tag == Tag::kEnter || tag == Tag::kLeave;
     };
-    for (reader::Cursor cursor(store_, stream); cursor.next();) {
-      const reader::Record& record = cursor.record();
+    for (Cursor cursor(store_, stream); cursor.next();) {
+      const Record& record = cursor.record();
       if (follows_gap(cursor)) [[unlikely]] {
         const uint64_t begin = latest_ticks == 0 ? source.start : clock.advance_to(latest_ticks);
         calls.close_all(begin);
@@ -110,7 +110,7 @@ class Surveyor {
       latest_ticks = std::max(latest_ticks, record.ticks);
       if (occupancy.is_present() && is_plain(record.tag, record.operand)) {
         occupancy.note_content();
-        const reader::Cursor::Skipped more = cursor.skip_while(is_plain);
+        const Cursor::Skipped more = cursor.skip_while(is_plain);
         events += 1 + more.count;
         latest_ticks = std::max(latest_ticks, more.latest_ticks);
         continue;
@@ -131,16 +131,16 @@ class Surveyor {
   }
 
   // Returns how many events of the trace it stands for.
-  uint64_t read_event(const Source& source, const reader::Record& record) {
-    const reader::Record event = with_type_number(source, record);
+  uint64_t read_event(const Source& source, const Record& record) {
+    const Record event = with_type_number(source, record);
     if (!definitions_.code_locations.holds_addresses(event.operand)) return 1;
     definitions_.code_locations.value_for(source.number, event);
     return event.operand == format::kFunctionWithLineType ? 2 : 1;
   }
 
-  void read_other(const reader::Cursor& cursor, uint64_t time, const Source& source, const TaskPlan& task,
+  void read_other(const Cursor& cursor, uint64_t time, const Source& source, const TaskPlan& task,
                   Occupancy& occupancy, CallTracker& calls) {
-    const reader::Record& record = cursor.record();
+    const Record& record = cursor.record();
     const format::ThreadContext context = context_after(occupancy.context(), cursor);
     if (!occupancy.is_present() || context != occupancy.context()) {
       calls.prepare_move(context, time);
@@ -149,7 +149,7 @@ class Surveyor {
     if (context.mount != format::Mount::kNever) survey_.has_virtual_threads = true;
     if (const auto event = bookkeeping_event(cursor)) survey_.built_in_types.insert(event->type);
     if (format::is_content(static_cast<unsigned>(record.tag))) occupancy.note_content();
-    if (record.tag == reader::kChunkStart) {
+    if (record.tag == kChunkStart) {
       if (follows_overwritten(cursor.chunk())) matcher_.note_overwritten(task.application, task.address);
       progress_.advance(cursor.chunk().length);
       return;
@@ -198,7 +198,7 @@ class Surveyor {
     }
   }
 
-  std::optional<model::Event> read_real_or_mark(const Source& source, const reader::Record& record) {
+  std::optional<model::Event> read_real_or_mark(const Source& source, const Record& record) {
     const std::optional<model::Event> event = real_or_mark_event(definitions_, source, record);
     if (!event) {
       ++not_finite_;
@@ -209,12 +209,11 @@ class Surveyor {
     return event;
   }
 
-  void read_for_track(const reader::Record& outer, uint64_t now, const Source& source, const TaskPlan& task,
+  void read_for_track(const Record& outer, uint64_t now, const Source& source, const TaskPlan& task,
                       LaneId cpu) {
     const bool is_placed = outer.tag == Tag::kPlaced;
-    const auto inner =
-        reader::inner_record(outer, is_placed ? sizeof(format::Placed) : sizeof(format::OnTrack));
-    const auto place = reader::fields_of<format::Placed>(outer);  // both start with the track
+    const auto inner = inner_record(outer, is_placed ? sizeof(format::Placed) : sizeof(format::OnTrack));
+    const auto place = fields_of<format::Placed>(outer);  // both start with the track
     if (!inner || is_mpi_message(*inner) ||
         (is_placed ? place.clock > format::PlacedClock::kWall : inner->tag == Tag::kSpan)) {
       ++malformed_;
@@ -238,7 +237,7 @@ class Surveyor {
   }
 
   // Without its place and time.
-  std::optional<TrackRecord> track_record(const reader::Record& inner, const Source& source, int64_t end) {
+  std::optional<TrackRecord> track_record(const Record& inner, const Source& source, int64_t end) {
     using Kind = TrackRecord::Kind;
     CodeLocations& code_locations = definitions_.code_locations;
     switch (inner.tag) {
@@ -254,7 +253,7 @@ class Surveyor {
                            .value = end};
       case Tag::kEvent: {
         ++survey_.events;
-        const reader::Record event = with_type_number(source, inner);
+        const Record event = with_type_number(source, inner);
         return TrackRecord{.kind = Kind::kInteger,
                            .subject = event.operand,
                            .value = code_locations.holds_addresses(event.operand)
@@ -270,9 +269,9 @@ class Surveyor {
     }
   }
 
-  void add_message_end(const reader::Record& record, uint64_t time, const Source& source,
-                       const TaskPlan& task, LanePair lanes) {
-    const auto end = reader::fields_of<format::MessageEnd>(record);
+  void add_message_end(const Record& record, uint64_t time, const Source& source, const TaskPlan& task,
+                       LanePair lanes) {
+    const auto end = fields_of<format::MessageEnd>(record);
     const bool is_send = record.tag == Tag::kSend;
     // Two processes may claim one address, and their flows must not mix.
     uint32_t self = end.communicator == format::kFlowCommunicator ? source.task : task.address;
@@ -287,7 +286,7 @@ class Surveyor {
     matcher_.add(is_send, {key, time, time, time, end.size, lanes});
   }
 
-  reader::ChunkStore& store_;
+  ChunkStore& store_;
   Definitions& definitions_;
   View view_;
   io::Progress& progress_;
@@ -311,14 +310,14 @@ Survey empty_survey(size_t task_count, const Options& options) {
           .ends_of_tasks = std::vector<uint64_t>(task_count)};
 }
 
-Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
+Survey survey(ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
               Definitions& definitions, View view, const Options& options, io::Progress& progress,
               io::Findings& findings) {
   Survey result = empty_survey(tasks.size(), options);
   uint64_t bytes = 0;
   for (const Source& source : sources) {
-    for (const reader::StreamIndex& stream : source.index.threads) {
-      for (const reader::ChunkRef& chunk : stream.chunks) bytes += chunk.length;
+    for (const StreamIndex& stream : source.index.threads) {
+      for (const ChunkRef& chunk : stream.chunks) bytes += chunk.length;
     }
   }
   progress.begin("reading", bytes, io::Progress::Unit::kBytes);
@@ -328,4 +327,4 @@ Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std
   return result;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

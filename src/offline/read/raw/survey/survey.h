@@ -10,13 +10,13 @@
 #include "offline/io/progress.h"
 #include "offline/io/spill_sorter.h"
 #include "offline/read/raw/definitions/definitions.h"
-#include "offline/read/raw/rows/lanes.h"
 #include "offline/read/raw/messages/message_matcher.h"
 #include "offline/read/raw/options.h"
+#include "offline/read/raw/rows/lanes.h"
 #include "offline/read/raw/rows/tasks.h"
 #include "offline/read/raw/survey/tracks.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 struct StateSpan {
   uint64_t begin;
@@ -45,8 +45,8 @@ struct Survey {
 Survey empty_survey(size_t task_count, const Options& options);
 
 // Sets each source's end.
-Survey survey(reader::ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
+Survey survey(ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
               Definitions& definitions, View view, const Options& options, io::Progress& progress,
               io::Findings& findings);
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

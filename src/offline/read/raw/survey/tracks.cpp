@@ -4,10 +4,10 @@
 #include <optional>
 #include <utility>
 
-#include "offline/read/raw/definitions/open_values.h"
 #include "offline/model/unmeasured.h"
+#include "offline/read/raw/definitions/open_values.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 using Kind = TrackRecord::Kind;
 
@@ -218,4 +218,4 @@ Tracks::Layer& Tracks::layer_for(Span& span, std::vector<Layer>& layers) {
   return longest;
 }
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw

@@ -14,10 +14,10 @@
 
 #include "offline/io/spill_sorter.h"
 #include "offline/read/raw/definitions/definitions.h"
-#include "offline/read/raw/rows/lanes.h"
 #include "offline/read/raw/replay/region_stack.h"
+#include "offline/read/raw/rows/lanes.h"
 
-namespace extrae::merge {
+namespace extrae::raw {
 
 inline constexpr uint32_t kAllSources = UINT32_MAX;
 
@@ -158,4 +158,4 @@ class Tracks {
   int64_t latest_ = 0;
 };
 
-}  // namespace extrae::merge
+}  // namespace extrae::raw
