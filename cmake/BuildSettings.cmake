@@ -16,6 +16,13 @@ endif()
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 set(CMAKE_UNITY_BUILD OFF)
 
+# A compiler cache shares no objects that were made with a precompiled header, and clang stops at one that was made
+# with other flags. gcc then reads the plain headers.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR "${CMAKE_CXX_COMPILER_LAUNCHER};${CMAKE_CXX_COMPILER}" MATCHES "ccache")
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+set(CMAKE_PCH_WARN_INVALID OFF)
+
 # The build tree is laid out like an install, because the parts find each other by relative paths.
 set(EXTRAE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(EXTRAE_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
@@ -39,17 +46,48 @@ function(extrae_module name)
   target_link_libraries(extrae_${name} PUBLIC ${arg_USES})
   if(arg_IN_HOST)
     extrae_runs_in_host(extrae_${name})
+    extrae_use_host_headers(extrae_${name})
   endif()
 endfunction()
 
-# Compiles the sources of each folder as one, since most of the time goes to the headers that they share.
+# Compiles the given sources of each folder as one, since most of the time goes to the headers that they share. So
+# their private names must differ. It is not for code in the host, whose inlining and size are tuned file by file.
+# CMake's own unity builds leave out every source that has options; here a folder takes those of its last source.
 function(extrae_compile_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${EXTRAE_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  if(NOT EXTRAE_UNITY_BUILD)
+    return()
+  endif()
   foreach(source IN LISTS ARGN)
-    cmake_path(GET source PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER "in/${folder}" group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src OUTPUT_VARIABLE path)
+    cmake_path(GET path PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    list(APPEND groups ${group})
+    string(APPEND includes_of_${group} "#include \"${path}\"\n")
+    get_property(options_of_${group} SOURCE ${source} PROPERTY COMPILE_OPTIONS)
+    set_property(SOURCE ${source} PROPERTY HEADER_FILE_ONLY ON)
   endforeach()
+  list(REMOVE_DUPLICATES groups)
+  foreach(group IN LISTS groups)
+    set(file ${CMAKE_CURRENT_BINARY_DIR}/unity/${group}.cpp)
+    file(CONFIGURE OUTPUT ${file} CONTENT "${includes_of_${group}}")
+    set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS ${options_of_${group}})
+    target_sources(${target} PRIVATE ${file})
+  endforeach()
+endfunction()
+
+# For offline sources that are not on the path of a merge's events. They compile in three quarters of the time.
+function(extrae_optimise_lightly)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+endfunction()
+
+# The precompiled headers that src/offline/CMakeLists.txt lists.
+function(extrae_use_offline_headers target)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM extrae_offline_headers)
+    # They were made for a library, and a program's -fPIE would not match.
+    target_compile_options(${target} PRIVATE -fPIC)
+  endif()
 endfunction()
 
 # For code that is loaded into the traced program.
@@ -63,6 +101,21 @@ function(extrae_runs_in_host target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 endfunction()
 
+# Precompiled standard headers for code in the host, which leave its objects as they are. They declare much of the C
+# library, so they are not for sources that replace its functions.
+function(extrae_use_host_headers target)
+  if(CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    return()
+  endif()
+  if(NOT TARGET extrae_host_headers)
+    file(CONFIGURE OUTPUT host_headers.cpp CONTENT "")
+    add_library(extrae_host_headers OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/host_headers.cpp)
+    extrae_runs_in_host(extrae_host_headers)
+    target_precompile_headers(extrae_host_headers PRIVATE <algorithm> <array> <atomic> <optional> <span> <string_view>)
+  endif()
+  target_precompile_headers(${target} REUSE_FROM extrae_host_headers)
+endfunction()
+
 # For sources that touch thread-local storage. TLS descriptors are nearly as fast as the initial-exec model,
 # yet cannot make dlopen fail. Before glibc 2.40 their x86-64 slow path overwrites vector registers, so these
 # sources must keep nothing there.
@@ -70,13 +123,15 @@ check_cxx_compiler_flag("-mtls-dialect=gnu2 -mgeneral-regs-only" EXTRAE_HAS_GNU2
 function(extrae_uses_tls)
   # Without vector registers clang cannot parse the C++ library's headers.
   if(EXTRAE_HAS_GNU2_TLS AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-mtls-dialect=gnu2;-mgeneral-regs-only")
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-mtls-dialect=gnu2;-mgeneral-regs-only"
+      SKIP_PRECOMPILE_HEADERS ON)
   endif()
 endfunction()
 
 # For sources in the host that run once in a process, or once for each of its runs.
 function(extrae_runs_rarely)
   set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
+  set_property(SOURCE ${ARGN} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # A shared library that exports what `map` lists, needs no C++ library, and is never unloaded: thread and

@@ -6,25 +6,31 @@ root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 # The checkout's files that match, new ones included, each ended by a NUL.
 tracked() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
-# Takes Debian's names. Elsewhere it can only say what is needed, and let the build tell if something is absent.
+is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]; }
+
+# Takes Debian's names; 'A|B' is A if the system offers it, and B otherwise. Elsewhere it can only say what is needed,
+# and let the build tell if something is absent.
 install_packages() {
   if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian or Ubuntu. If a step fails, install your system's packages for: $*" >&2
     return
   fi
-  local package missing=() as_root=()
+  local package missing=() chosen=() as_root=()
   for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    is_installed "${package%|*}" || is_installed "${package#*|}" || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
   if ((EUID != 0)); then
-    command -v sudo >/dev/null || { echo "As root, run: apt-get install ${missing[*]}" >&2 && return 1; }
+    command -v sudo >/dev/null || { echo "As root, run: apt-get install ${missing[*]#*|}" >&2 && return 1; }
     as_root=(sudo)
   fi
-  echo "Installing ${missing[*]}" >&2
   # One unreachable source of the user's need not stop us.
   "${as_root[@]}" apt-get update -qq || true
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+  for package in "${missing[@]}"; do
+    if apt-cache show "${package%|*}" &>/dev/null; then chosen+=("${package%|*}"); else chosen+=("${package#*|}"); fi
+  done
+  echo "Installing ${chosen[*]}" >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${chosen[@]}" >/dev/null
 }
 
 # With any more that are given.
@@ -33,6 +39,15 @@ install_build_packages() {
     nlohmann-json3-dev libexpat1-dev zlib1g-dev libdeflate-dev libopen-trace-format2-dev pkg-config python3-dev)
   command -v javac >/dev/null || packages+=(default-jdk-headless)
   install_packages "${packages[@]}" "$@"
+}
+
+# What the mpi and openmp modules need, unless it is there: another MPI could take over mpirun, and Debian's releases
+# of libomp replace each other. The tests need release 22.
+install_mpi_and_openmp() {
+  local packages=()
+  pkg-config --exists ompi-c || pkg-config --exists mpich || packages+=(libopenmpi-dev)
+  compgen -G '/usr/lib/llvm-*/lib/clang/*/include/omp-tools.h' >/dev/null || packages+=('libomp-22-dev|libomp-dev')
+  ((${#packages[@]} == 0)) || install_packages "${packages[@]}"
 }
 
 install_maven() { command -v mvn >/dev/null || install_packages maven; }
@@ -45,7 +60,13 @@ configure() {
   cmake -S "$source" -B "$build" "${generator[@]}" "$@"
 }
 
-# The tests, the benchmarks and the linters share this build.
+# configure_sdk BUILD [OPTION...]
+# Any change of flags compiles everything again, so a build keeps this option until WARNINGS_AS_ERRORS names another value.
+configure_sdk() {
+  configure "$root" "$@" ${WARNINGS_AS_ERRORS:+"-DEXTRAE_WARNINGS_AS_ERRORS=$WARNINGS_AS_ERRORS"}
+}
+
+# The demo, the installers, the tests, the benchmarks and the linters share this build.
 test_build=$root/build/test
 
 # The system's Python, because the OTF2 reader comes from its packages.
@@ -137,6 +158,6 @@ configure_tests() {
   install_build_packages doctest-dev librapidcheck-dev libbenchmark-dev liblttng-ust-dev "${for_modules[@]}" "$@"
   install_maven
   install_tracy
-  configure "$root" "$test_build" -DEXTRAE_BUILD_TESTS=ON -DEXTRAE_WARNINGS_AS_ERRORS="${CI:-OFF}"
+  configure_sdk "$test_build" -DEXTRAE_BUILD_{TESTS,AGENT,NEXTFLOW}=ON
   install_test_cuda
 }

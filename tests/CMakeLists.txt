@@ -16,6 +16,10 @@ target_compile_definitions(extrae_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERT
   TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TEST_BUILD_DIR="${PROJECT_BINARY_DIR}")
 # More would only lengthen the build.
 target_compile_options(extrae_tests PRIVATE -O1)
+target_precompile_headers(extrae_tests PRIVATE <algorithm> <array> <atomic> <filesystem> <fstream> <map> <set> <sstream>
+  <string> <thread> <vector> <doctest/doctest.h>)
+# It has doctest's implementation, which a macro before the header asks for.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 add_dependencies(extrae_tests extrae_archive extrae_cli)
 add_subdirectory(system/campaign)
 

@@ -1,3 +1,9 @@
+file(CONFIGURE OUTPUT offline_headers.cpp CONTENT "")
+add_library(extrae_offline_headers OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/offline_headers.cpp)
+target_link_libraries(extrae_offline_headers PRIVATE extrae_with_fmt Threads::Threads)
+target_precompile_headers(extrae_offline_headers PRIVATE <algorithm> <array> <charconv> <chrono> <cmath> <deque> <filesystem>
+  <functional> <map> <memory> <numeric> <optional> <set> <span> <string> <unordered_map> <vector> <fmt/format.h>)
+
 add_subdirectory(io)
 add_subdirectory(parallel)
 
@@ -14,6 +20,10 @@ if(NOT EXTRAE_HAS_OTF2)
 endif()
 extrae_module(offline SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_sources.cpp
   USES extrae_fold extrae_io extrae_rules extrae_with_json extrae_with_protozero ${CMAKE_DL_LIBS})
+extrae_use_offline_headers(extrae_offline)
+set(seldom_run ${sources})
+list(FILTER seldom_run INCLUDE REGEX "^(analyse/(critical_path|tables)|read/nextflow|read/raw/(profile|rows))/")
+extrae_optimise_lightly(${seldom_run})
 extrae_compile_by_folder(extrae_offline ${sources})
 if(EXTRAE_HAS_OTF2)
   target_link_libraries(extrae_offline PUBLIC extrae_with_otf2)

@@ -1,6 +1,8 @@
 add_library(extrae_api OBJECT control.cpp events.cpp exit.cpp fast_paths.cpp function_settings.cpp labels.cpp module_calls.cpp places.cpp)
 target_link_libraries(extrae_api PRIVATE extrae_runtime)
 extrae_runs_in_host(extrae_api)
+extrae_use_host_headers(extrae_api)
+set_source_files_properties(exit.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 extrae_uses_tls(events.cpp fast_paths.cpp module_calls.cpp)
 
 set(entry_points $<TARGET_OBJECTS:extrae_api> $<TARGET_OBJECTS:extrae_fortran_routines>)

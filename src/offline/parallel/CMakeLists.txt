@@ -1,4 +1,6 @@
 extrae_module(parallel SOURCES launch.cpp mpi_team.cpp USES extrae_io ${CMAKE_DL_LIBS})
+extrae_use_offline_headers(extrae_parallel)
+extrae_compile_by_folder(extrae_parallel launch.cpp mpi_team.cpp)
 
 # FindMPI knows one MPI at a time, and the bridge is built for each.
 find_package(PkgConfig QUIET)

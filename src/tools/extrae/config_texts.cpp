@@ -16,18 +16,18 @@ namespace {
 using config::Kind;
 using config::SettingInfo;
 
-struct Unit {
+struct Multiple {
   std::string_view suffix;
   uint64_t factor;
 };
 
 constexpr auto kTimeUnits =
-    std::to_array<Unit>({{"M", 60'000'000'000}, {"s", 1'000'000'000}, {"ms", 1'000'000}, {"us", 1000}});
-constexpr auto kByteUnits = std::to_array<Unit>({{"G", 1U << 30}, {"M", 1U << 20}, {"K", 1U << 10}});
+    std::to_array<Multiple>({{"M", 60'000'000'000}, {"s", 1'000'000'000}, {"ms", 1'000'000}, {"us", 1000}});
+constexpr auto kByteUnits = std::to_array<Multiple>({{"G", 1U << 30}, {"M", 1U << 20}, {"K", 1U << 10}});
 
-std::string in_largest_unit(std::string_view stored, std::span<const Unit> units) {
+std::string in_largest_unit(std::string_view stored, std::span<const Multiple> units) {
   const uint64_t number = config::number_in(stored);
-  for (const Unit& unit : units) {
+  for (const Multiple& unit : units) {
     if (number != 0 && number % unit.factor == 0)
       return fmt::format("{}{}", number / unit.factor, unit.suffix);
   }

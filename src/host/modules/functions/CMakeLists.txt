@@ -2,3 +2,4 @@
 extrae_instrumentation(functions hooks.cpp options.cpp verdicts.cpp
   ../../../shared/symbols/debug_info.cpp ../../../shared/symbols/elf_file.cpp)
 target_link_libraries(extrae-functions PRIVATE extrae_platform extrae_rules ${CMAKE_DL_LIBS})
+extrae_use_host_headers(extrae-functions)

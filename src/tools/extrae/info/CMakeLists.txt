@@ -1,6 +1,10 @@
 extrae_module(info SOURCES build.cpp placement.cpp this_machine.cpp timers.cpp
   USES extrae_config extrae_format extrae_platform extrae_offline ${CMAKE_DL_LIBS})
 target_include_directories(extrae_info PRIVATE ${PROJECT_BINARY_DIR}/generated)
+extrae_use_offline_headers(extrae_info)
+extrae_optimise_lightly(build.cpp counters.cpp hardware.cpp)
+# The other sources depend on what configure finds, and are compiled again when that changes.
+extrae_compile_by_folder(extrae_info placement.cpp this_machine.cpp timers.cpp)
 
 if(TARGET extrae_papi_library)
   target_sources(extrae_info PRIVATE counters.cpp)

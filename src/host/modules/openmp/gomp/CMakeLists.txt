@@ -25,6 +25,7 @@ add_library(extrae_gomp SHARED adapters.cpp forwarders.cpp imports.cpp llvm_envi
 target_include_directories(extrae_gomp PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(extrae_gomp PRIVATE extrae extrae_platform)
 extrae_host_library(extrae_gomp ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+extrae_use_host_headers(extrae_gomp)
 # A tail call leaves the program's return address, by which OMPT names a construct.
 set_source_files_properties(forwarders.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_target_properties(extrae_gomp PROPERTIES OUTPUT_NAME gomp SUFFIX .so.1 INSTALL_RPATH $ORIGIN/..
