@@ -19,7 +19,7 @@ option(EXTRAE_BUILD_MODULES "Build the instrumentation of MPI, OpenMP and the li
   ${PROJECT_IS_TOP_LEVEL})
 option(EXTRAE_INSTALL "Build everything by default, and have install rules" ${PROJECT_IS_TOP_LEVEL})
 option(EXTRAE_BUILD_TESTS "Build the tests and benchmarks" OFF)
-option(EXTRAE_UNITY_BUILD "Compile the command's sources a folder at a time, which is quicker" ON)
+option(EXTRAE_UNITY_BUILD "Compile the commands' sources a folder at a time, which is quicker" ON)
 option(EXTRAE_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 
 # By path, since a parent project may have modules of these names.
