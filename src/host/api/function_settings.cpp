@@ -2,7 +2,6 @@
 
 #include <array>
 #include <atomic>
-#include <charconv>
 
 #include "host/runtime/gate.h"
 #include "host/runtime/process.h"
@@ -20,16 +19,11 @@ constinit std::atomic<bool> has_counters{false};
 // The text is in its normal form, such as "1-3,5".
 void store_levels(std::string_view ranges) {
   std::array<uint64_t, 2> bits{};
-  const char* const end = ranges.data() + ranges.size();
-  for (const char* next = ranges.data(); next != end; next += next != end ? 1 : 0) {
-    uint64_t first = 0;
-    next = std::from_chars(next, end, first).ptr;
-    uint64_t last = first;
-    if (next != end && *next == '-') next = std::from_chars(next + 1, end, last).ptr;
-    for (uint64_t level = std::max<uint64_t>(first, 1);
-         level <= std::min<uint64_t>(last, format::kDeepestLevel); ++level)
+  platform::for_each_range(ranges, [&bits](uint64_t first, std::optional<uint64_t> last) {
+    const uint64_t deepest = std::min<uint64_t>(last.value_or(first), format::kDeepestLevel);
+    for (uint64_t level = std::max<uint64_t>(first, 1); level <= deepest; ++level)
       bits[(level - 1) / kWordBits] |= uint64_t{1} << (level - 1) % kWordBits;
-  }
+  });
   level_bits[0] = bits[0];
   level_bits[1] = bits[1];
 }

@@ -41,10 +41,7 @@ std::string_view within_limit(std::string_view text) {
   if (text.size() <= format::kMaxTextSize) return text;
   platform::warn(
       {"a name or label is longer than ", platform::decimal(format::kMaxTextSize), " bytes, and is cut"});
-  size_t size = format::kMaxTextSize;
-  const auto continues_a_character = [&] { return (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80; };
-  while (size > format::kMaxTextSize - 3 && continues_a_character()) --size;
-  return {text.data(), size};
+  return platform::cut_to(text, format::kMaxTextSize);
 }
 
 void define_type(const LockedProcess& process, uint32_t type, std::string_view name) {

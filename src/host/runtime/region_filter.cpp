@@ -21,9 +21,7 @@ constinit platform::Path file_text;
 // `texts` begins with the name and the file, each followed by a NUL.
 bool is_never_recorded(std::string_view texts) {
   const auto take_text = [&texts](platform::Path& text) {
-    const size_t size = std::min(texts.find('\0'), texts.size());
-    text.assign({{texts.data(), size}});
-    texts.remove_prefix(std::min(size + 1, texts.size()));
+    text.assign({platform::take_item(texts, '\0')});
     return text.c_str();
   };
   return rules::is_never_recorded(filter, {.symbol = take_text(name_text), .file = take_text(file_text)});

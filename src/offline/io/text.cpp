@@ -54,10 +54,4 @@ std::string as_utf8(std::string_view text) { return clean(text, true); }
 
 std::string as_one_line(std::string_view text) { return std::string(trimmed(clean(text, false))); }
 
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
-
 }  // namespace extrae::io

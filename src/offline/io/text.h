@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include "shared/platform/text.h"
 
 namespace extrae::io {
 
@@ -12,6 +13,6 @@ std::string as_utf8(std::string_view text);
 // Also turns line breaks and other control characters into spaces, and trims the ends.
 std::string as_one_line(std::string_view text);
 
-std::string_view trimmed(std::string_view text);
+using platform::trimmed;
 
 }  // namespace extrae::io

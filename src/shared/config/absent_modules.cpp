@@ -3,7 +3,7 @@
 #include <link.h>
 
 #include "shared/platform/fixed_text.h"
-#include "shared/platform/list_items.h"
+#include "shared/platform/text.h"
 
 namespace extrae::config {
 namespace {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "shared/platform/fixed_text.h"
+#include "shared/platform/text.h"
 
 namespace extrae::config {
 namespace {
@@ -14,8 +15,8 @@ using Letters = platform::FixedText<kLongestName>;
 
 Letters letters_of(std::string_view name) {
   Letters letters;
-  for (char letter : name) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  for (const char given : name) {
+    const char letter = platform::in_lower_case(given);
     if (letter != '_' && letter != '-' && letter != '.') letters.append({{&letter, 1}});
   }
   return letters;

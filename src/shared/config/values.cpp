@@ -6,7 +6,6 @@
 namespace extrae::config {
 namespace {
 
-constexpr std::string_view kBlanks = " \t\r\n";
 constexpr std::string_view kDigits = "0123456789";
 
 struct Unit {
@@ -24,11 +23,6 @@ constexpr auto kByteUnits = std::to_array<Unit>({
     {"", 1}, {"B", 1}, {"K", 1U << 10}, {"KB", 1U << 10}, {"KiB", 1U << 10}, {"M", 1U << 20}, {"MB", 1U << 20},
     {"MiB", 1U << 20}, {"G", 1U << 30}, {"GB", 1U << 30}, {"GiB", 1U << 30}});
 // clang-format on
-
-// Not the C library's, which follows the host's locale.
-char in_lower_case(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
 
 std::string_view take_while(std::string_view& text, std::string_view characters) {
   const std::string_view taken(text.data(), std::min(text.find_first_not_of(characters), text.size()));
@@ -131,14 +125,8 @@ Reading append_item(const SettingInfo& entry, std::string_view text, Value& stor
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text) {
-  take_while(text, kBlanks);
-  text.remove_suffix(text.size() - (text.find_last_not_of(kBlanks) + 1));
-  return text;
-}
-
 bool equals_in_any_case(std::string_view left, std::string_view right) {
-  return std::ranges::equal(left, right, {}, in_lower_case, in_lower_case);
+  return std::ranges::equal(left, right, {}, platform::in_lower_case, platform::in_lower_case);
 }
 
 std::string_view take_output(std::string_view& list) {

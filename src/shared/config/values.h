@@ -6,17 +6,18 @@
 
 #include "shared/config/setting_table.h"
 #include "shared/platform/fixed_text.h"
-#include "shared/platform/list_items.h"
+#include "shared/platform/text.h"
 
 namespace extrae::config {
 
 using Value = platform::FixedText<4096>;
 
-std::string_view trimmed(std::string_view text);
-bool equals_in_any_case(std::string_view left, std::string_view right);
 using platform::take_item;
+using platform::trimmed;
 
-// The same for a list of traces, trimmed. Only a comma after an extension separates, so paths may have
+bool equals_in_any_case(std::string_view left, std::string_view right);
+
+// As take_item for a list of traces, trimmed. Only a comma after an extension separates, so paths may have
 // others.
 std::string_view take_output(std::string_view& list);
 

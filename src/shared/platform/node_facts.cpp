@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 
 #include "shared/platform/file_system.h"
+#include "shared/platform/text.h"
 
 namespace extrae::platform {
 namespace {
@@ -43,19 +43,13 @@ Members read_list(TextParts name, CpuSet& set) {
   FixedText<96> path;
   path.assign({"/sys/devices/system/"});
   path.append(name);
-  const std::string_view text = read_line(path.c_str(), file_text);
-  const char* const end = text.data() + text.size();
   Members members;
-  for (const char* next = text.data(); next != end;) {
-    size_t first = 0;
-    std::from_chars_result parsed = std::from_chars(next, end, first);
-    size_t last = first;
-    if (parsed.ptr != end && *parsed.ptr == '-') parsed = std::from_chars(parsed.ptr + 1, end, last);
-    if (parsed.ec != std::errc() || last < first || last >= kMostCpus) return {};
-    for (size_t cpu = first; cpu <= last; ++cpu) set.add(cpu);
-    members = {.count = members.count + last - first + 1, .last = last};
-    next = parsed.ptr == end ? end : parsed.ptr + 1;
-  }
+  for_each_range(read_line(path.c_str(), file_text), [&](uint64_t first, std::optional<uint64_t> last) {
+    for (size_t cpu = first; cpu <= last.value_or(first) && cpu < kMostCpus; ++cpu) {
+      set.add(cpu);
+      members = {.count = members.count + 1, .last = cpu};
+    }
+  });
   return members;
 }
 

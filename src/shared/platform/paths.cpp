@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "shared/platform/file_system.h"
+#include "shared/platform/text.h"
 
 namespace extrae::platform {
 
@@ -12,8 +13,7 @@ void normalise(Path& path) {
   if (text[0] != '/') return;
   size_t size = 0;
   for (std::string_view rest = path; !rest.empty();) {
-    const std::string_view name(rest.data(), std::min(rest.find('/'), rest.size()));
-    rest.remove_prefix(std::min(name.size() + 1, rest.size()));
+    const std::string_view name = take_item(rest, '/');
     if (name == "..") {
       size = before_last({text, size}, '/').size();
     } else if (!name.empty() && name != ".") {

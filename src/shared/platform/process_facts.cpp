@@ -13,6 +13,7 @@
 
 #include "shared/platform/clock.h"
 #include "shared/platform/file_system.h"
+#include "shared/platform/text.h"
 
 namespace extrae::platform {
 namespace {
@@ -29,11 +30,7 @@ Text read_text(const char* path) {
 
 uint64_t stat_field(std::string_view line, int field) {
   std::string_view rest = after_last(line, ')');
-  for (int skipped = 2; skipped < field; ++skipped) {
-    const size_t space = rest.find(' ');
-    if (space == std::string_view::npos) return 0;
-    rest.remove_prefix(space + 1);
-  }
+  for (int skipped = 2; skipped < field; ++skipped) take_item(rest, ' ');
   uint64_t number = 0;
   std::from_chars(rest.data(), rest.data() + rest.size(), number);
   return number;

@@ -1,21 +1,16 @@
 #include "shared/rules/rule_files.h"
 
-#include <charconv>
 #include <cstdlib>
 
 namespace extrae::rules {
 namespace {
 
-template <typename Number>
-bool parse(std::string_view text, Number& number, int base = 10) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
-  return error == std::errc() && end == text.data() + text.size();
-}
+using platform::parse_number;
 
 // "3" or "1 - 3". A single number leaves `first` as it is.
 bool parse_range(std::string_view text, uint64_t& first, uint64_t& last) {
-  if (text.find('-') != std::string_view::npos && !parse(take_until(text, '-'), first)) return false;
-  return parse(trimmed(text), last) && first <= last;
+  if (text.find('-') != std::string_view::npos && !parse_number(take_until(text, '-'), first)) return false;
+  return parse_number(trimmed(text), last) && first <= last;
 }
 
 std::string_view take_word(std::string_view& text) {
@@ -148,7 +143,7 @@ class VampirTraceReader {
   void read_rule(std::string_view names, std::string_view terms) {
     CallRule rule;
     const std::string_view limit = take_word(terms);
-    if (!parse(limit, rule.limit) || rule.limit < CallRule::kNoLimit)
+    if (!parse_number(limit, rule.limit) || rule.limit < CallRule::kNoLimit)
       file_.fail({"the limit is a number of calls, or -1 for all, not '", limit, "'"});
     while (!terms.empty()) read_flag(take_word(terms), rule);
     while (!names.empty()) {
@@ -180,7 +175,7 @@ void read_function_list(TextFile& file, Arena& arena, Rules& rules) {
     const bool has_prefix = digits.starts_with("0x") || digits.starts_with("0X");
     digits.remove_prefix(has_prefix ? 2 : 0);
     uint64_t address = 0;
-    if (!parse(take_word(digits), address, 16)) {
+    if (!parse_number(take_word(digits), address, 16)) {
       address = 0;  // a remark
       if (has_prefix) file.fail({"'", file.comment(), "' is not a hexadecimal address"});
     }

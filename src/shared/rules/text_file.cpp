@@ -42,12 +42,6 @@ char* put_utf8(uint32_t code, char* out) {
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 std::string_view take_until(std::string_view& text, char separator) {
   size_t size = 0;
   while (size < text.size() && text[size] != separator) size += text[size] == '\\' ? 2 : 1;
@@ -109,8 +103,7 @@ void TextFile::rewind() {
 
 bool TextFile::next_line() {
   for (line_ = {}; line_.empty() && !rest_.empty(); ++number_) {
-    std::string_view whole(rest_.data(), std::min(rest_.find('\n'), rest_.size()));
-    rest_.remove_prefix(std::min(whole.size() + 1, rest_.size()));
+    std::string_view whole = platform::take_item(rest_, '\n');
     line_ = take_until(whole, '#');
     comment_ = trimmed(whole);
   }

@@ -5,11 +5,13 @@
 #include <string_view>
 
 #include "shared/platform/fixed_text.h"
+#include "shared/platform/text.h"
 #include "shared/rules/arena.h"
 
 namespace extrae::rules {
 
-std::string_view trimmed(std::string_view text);
+using platform::trimmed;
+
 // Removes and returns what precedes the first separator that has no backslash before it, trimmed.
 std::string_view take_until(std::string_view& text, char separator);
 

@@ -1,6 +1,5 @@
 #include "tools/extrae-cmd/steps.h"
 
-#include <charconv>
 #include <memory>
 
 #include "shared/format/catalogue.h"
@@ -98,12 +97,6 @@ constexpr auto kVerbs = std::to_array<Verb>({
     {"name-thread", "THREAD NAME", "Name a row", name_thread},
 });
 
-template <typename Number>
-bool parse_whole(std::string_view word, Number& number) {
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-  return error == std::errc() && end == word.end();
-}
-
 uint64_t parse_number(const Verb& verb, std::string_view parameter, std::string_view word) {
   uint64_t least = 0;
   uint64_t most = UINT32_MAX;
@@ -111,19 +104,12 @@ uint64_t parse_number(const Verb& verb, std::string_view parameter, std::string_
   if (parameter == "TASK") most = format::kNoTask - 1;
   if (parameter == "THREAD") most = kMostRows - 1;
   if (parameter == "NTHREADS") std::tie(least, most) = std::pair(1, kMostRows);
-  if (uint64_t number = 0; parse_whole(word, number) && number >= least && number <= most) return number;
-  if (int64_t number = 0; parameter == "VALUE" && parse_whole(word, number)) return number;
+  if (uint64_t number = 0; platform::parse_number(word, number) && number >= least && number <= most)
+    return number;
+  if (int64_t number = 0; parameter == "VALUE" && platform::parse_number(word, number)) return number;
   throw UsageError(std::string(verb.name) + ": " + std::string(parameter) + " must be a whole number from " +
                    (parameter == "VALUE" ? std::to_string(INT64_MIN) : std::to_string(least)) + " to " +
                    std::to_string(most) + ", not '" + std::string(word) + "'");
-}
-
-// As the C API does, and not inside a UTF-8 character.
-std::string_view cut_to_limit(std::string_view text) {
-  if (text.size() <= format::kMaxTextSize) return text;
-  size_t size = format::kMaxTextSize;
-  while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80) --size;
-  return text.substr(0, size);
 }
 
 }  // namespace
@@ -140,7 +126,7 @@ std::vector<Step> parse_steps(std::span<char* const> words) {
       const std::string_view parameter = config::take_item(rest, ' ');
       if (word == words.end()) throw UsageError(name + " takes " + std::string(verb->parameters));
       if (parameter == "NAME" || parameter == "TEXT") {
-        step.text = cut_to_limit(*word);
+        step.text = platform::cut_to(*word, format::kMaxTextSize);
       } else {
         step.numbers.push_back(parse_number(*verb, parameter, *word));
       }

@@ -9,6 +9,7 @@
 #include "shared/format/checksum.h"
 #include "shared/format/output_lock.h"
 #include "shared/platform/process_facts.h"
+#include "shared/platform/text.h"
 #include "tools/extrae/output_names.h"
 
 namespace extrae::cli {
@@ -63,11 +64,7 @@ void OutputLock::load() {
     const auto file = take<format::MergedFile>(rest);
     sizes_[file.file_id] = file.size;
   }
-  while (!rest.empty()) {
-    const std::string_view name = rest.substr(0, rest.find('\0'));
-    outputs_.emplace_back(name);
-    rest.remove_prefix(std::min(name.size() + 1, rest.size()));
-  }
+  while (!rest.empty()) outputs_.emplace_back(platform::take_item(rest, '\0'));
 }
 
 bool OutputLock::has_holder() const {

@@ -12,8 +12,8 @@
 #include "host/modules/support/labels.h"
 #include "shared/format/catalogue.h"
 #include "shared/platform/diagnostics.h"
-#include "shared/platform/list_items.h"
 #include "shared/platform/process_facts.h"
+#include "shared/platform/text.h"
 
 namespace extrae::modules::counters {
 namespace {

@@ -31,9 +31,7 @@ void read_settings() {
   has_allocations = is_enabled && is_setting_on("heap_alloc");
   has_releases = is_enabled && is_setting_on("heap_free");
   threshold = Setting("heap_threshold").number();
-  Callers levels;  // so that other threads never see it cleared
-  levels.read("heap_caller");
-  callers = levels;
+  callers.read("heap_caller");
 }
 
 void name_types() {

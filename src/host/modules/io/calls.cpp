@@ -43,9 +43,7 @@ constinit std::array<std::atomic<uint64_t>, 4096> known_names{};
 void read_settings() {
   is_enabled = is_setting_on("io") && !is_our_own_command();
   has_internals = is_setting_on("io_internals");
-  Callers levels;  // so that other threads never see it cleared
-  levels.read("io_caller");
-  callers = levels;
+  callers.read("io_caller");
 }
 
 void name_types() {

@@ -28,7 +28,7 @@ void index_parameters() {
     info.positions.fill(kAbsent);
     std::string_view parameters = info.parameters;
     for (uint8_t position = 0; !parameters.empty(); ++position) {
-      const std::string_view parameter = take_word(parameters);
+      const std::string_view parameter = platform::take_item(parameters, ' ');
       for (size_t role = 0; role < kRoleNames.size(); ++role) {
         if (has_word(kRoleNames[role], parameter)) info.positions[role] = position;
       }

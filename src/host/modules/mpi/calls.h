@@ -1,11 +1,11 @@
 // The table of calls as data.
 #pragma once
 
-#include <algorithm>
 #include <string_view>
 
 #include "host/modules/mpi/recorder.h"
 #include "shared/format/catalogue.h"
+#include "shared/platform/text.h"
 
 namespace extrae::mpi {
 
@@ -44,15 +44,9 @@ inline constexpr auto kRoleNames = std::to_array<std::string_view>({
 // clang-format on
 static_assert(kRoleNames.size() == static_cast<size_t>(Role::kCompared) + 1);
 
-constexpr std::string_view take_word(std::string_view& words) {
-  const std::string_view word(words.data(), std::min(words.find(' '), words.size()));
-  words.remove_prefix(std::min(word.size() + 1, words.size()));
-  return word;
-}
-
 constexpr bool has_word(std::string_view words, std::string_view word) {
   while (!words.empty()) {
-    if (take_word(words) == word) return true;
+    if (platform::take_item(words, ' ') == word) return true;
   }
   return false;
 }

@@ -120,11 +120,9 @@ void measure_clock_offset() {
 
 void follow_ranges() {
   bool is_wanted_now = false;
-  for (char* next = recorded_ranges.data(); *next != '\0'; next += *next != '\0' ? 1 : 0) {
-    const uint64_t first = std::strtoul(next, &next, 10);
-    const uint64_t last = *next == '-' ? std::strtoul(next + 1, &next, 10) : UINT64_MAX;
-    is_wanted_now = is_wanted_now || (world_collectives >= first && world_collectives < last);
-  }
+  platform::for_each_range(recorded_ranges.data(), [&](uint64_t first, std::optional<uint64_t> last) {
+    if (world_collectives >= first && world_collectives < last.value_or(UINT64_MAX)) is_wanted_now = true;
+  });
   if (is_wanted_now != is_in_range) (is_wanted_now ? Extrae_restart : Extrae_shutdown)();
   is_in_range = is_wanted_now;
 }

@@ -123,7 +123,7 @@ void log_call(const Invocation& invocation, int rank) {
   std::string_view parameters = info.parameters;
   if (!parameters.empty()) line.add(":");
   for (size_t position = 0; !parameters.empty(); ++position) {
-    const std::string_view parameter = take_word(parameters);
+    const std::string_view parameter = platform::take_item(parameters, ' ');
     for (const std::string_view part : {std::string_view(" "), parameter, std::string_view(" ")})
       line.add(part);
     add_value(line, parameter, invocation.arguments[position],

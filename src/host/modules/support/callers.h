@@ -5,10 +5,10 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
-#include <cstdlib>
 
 #include "host/modules/support/batch.h"
 #include "shared/format/catalogue.h"
+#include "shared/platform/text.h"
 
 namespace extrae::modules {
 
@@ -19,18 +19,15 @@ class Callers {
   static constexpr size_t kWords = kMostLevels + 2;
 
   void read(const char* setting) {
-    levels_.reset();
-    deepest_ = 0;
-    const Setting ranges(setting);
-    for (char* next = const_cast<char*>(ranges.c_str()); *next != '\0'; next += *next != '\0' ? 1 : 0) {
-      const uint64_t first = std::strtoul(next, &next, 10);
-      const uint64_t last =
-          std::min<uint64_t>(*next == '-' ? std::strtoul(next + 1, &next, 10) : first, kMostLevels);
-      for (uint64_t level = std::max<uint64_t>(first, 1); level <= last; ++level) {
-        levels_.set(level - 1);
-        deepest_ = std::max(deepest_, static_cast<unsigned>(level));
+    Callers wanted;  // so that other threads never see this one cleared
+    platform::for_each_range(Setting(setting).text(), [&](uint64_t first, std::optional<uint64_t> last) {
+      const uint64_t deepest = std::min<uint64_t>(last.value_or(first), kMostLevels);
+      for (uint64_t level = std::max<uint64_t>(first, 1); level <= deepest; ++level) {
+        wanted.levels_.set(level - 1);
+        wanted.deepest_ = std::max(wanted.deepest_, static_cast<unsigned>(level));
       }
-    }
+    });
+    *this = wanted;
   }
 
   bool has_level(unsigned level) const { return levels_[level - 1]; }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <charconv>
 #include "extrae/extrae.h"
 #include "extrae/interface.h"
 
@@ -42,8 +43,7 @@ class Setting {
   bool is_on() const { return text() == "1"; }
   uint64_t number() const {
     uint64_t number = 0;
-    for (const char* digit = text_.data(); *digit >= '0' && *digit <= '9'; ++digit)
-      number = number * 10 + (*digit - '0');
+    std::from_chars(text().begin(), text().end(), number);
     return number;
   }
 

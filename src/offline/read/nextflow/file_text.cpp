@@ -90,10 +90,4 @@ FileText read_whole(const std::filesystem::path& path) {
       fmt::format("{} holds more than the limit of {} MiB of text", path.string(), kMostMebibytes));
 }
 
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
-}
-
 }  // namespace extrae::readers::nextflow

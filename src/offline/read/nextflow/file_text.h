@@ -17,7 +17,4 @@ FileText read_beginning(const std::filesystem::path& path);
 // Throws io::Error beyond the size limit.
 FileText read_whole(const std::filesystem::path& path);
 
-// Removes the first line from `text`, and returns it without its ending.
-std::string_view take_line(std::string_view& text);
-
 }  // namespace extrae::readers::nextflow

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "offline/read/nextflow/file_text.h"
+#include "shared/platform/text.h"
 
 namespace extrae::readers::nextflow {
 namespace {
@@ -37,7 +37,7 @@ std::string_view first_gap(std::string_view line) {
 std::optional<Heading> find_heading(std::string_view text) {
   constexpr size_t kMostTitleLines = 20;
   for (size_t number = 1; number <= kMostTitleLines && !text.empty(); ++number) {
-    const std::string_view line = take_line(text);
+    const std::string_view line = platform::take_item(text, '\n');
     Heading best;
     for (const std::string_view separator :
          std::to_array<std::string_view>({"\t", ",", ";", first_gap(line)})) {

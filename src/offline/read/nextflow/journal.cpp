@@ -8,8 +8,8 @@
 
 #include "offline/io/text.h"
 #include "offline/read/nextflow/columns.h"
-#include "offline/read/nextflow/file_text.h"
 #include "offline/read/nextflow/values.h"
+#include "shared/platform/text.h"
 
 namespace extrae::readers::nextflow {
 namespace {
@@ -99,7 +99,7 @@ class JournalReader {
 bool is_journal(std::string_view text) { return text.starts_with(kSignature); }
 
 void read_journal(std::string_view text, Run& run, io::Findings& findings) {
-  const std::string_view version = io::trimmed(take_line(text).substr(kSignature.size()));
+  const std::string_view version = io::trimmed(platform::take_item(text, '\n').substr(kSignature.size()));
   if (version != "1") {
     throw io::Error(fmt::format("{} is a journal of version {:.20}, and this release reads version 1",
                                 run.path, io::as_one_line(version)));
@@ -112,7 +112,7 @@ void read_journal(std::string_view text, Run& run, io::Findings& findings) {
   }
   JournalReader reader(run);
   for (size_t number = 2; !text.empty(); ++number) {
-    const std::string_view line = take_line(text);
+    const std::string_view line = platform::take_item(text, '\n');
     if (!io::trimmed(line).empty()) reader.add(line, number);
   }
   reader.flaws().report(run.path, findings);

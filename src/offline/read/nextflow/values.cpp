@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <ctime>
 #include <span>
@@ -117,17 +116,14 @@ std::optional<int64_t> parse_date(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
+  std::ranges::transform(text, lower.begin(), platform::in_lower_case);
   return lower;
 }
 
 std::optional<int64_t> parse_integer(std::string_view text) {
   if (text.ends_with(".0")) text.remove_suffix(2);  // as data frames save a column with gaps
   int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+  return platform::parse_number(text, number) ? std::optional(number) : std::nullopt;
 }
 
 std::optional<int64_t> parse_moment(std::string_view text) {

@@ -1,6 +1,7 @@
 #include "offline/read/raw/files/cursor.h"
 
 #include <algorithm>
+#include "shared/platform/text.h"
 
 namespace extrae::raw {
 
@@ -10,11 +11,8 @@ using format::Tag;
 std::string_view text_of(const Record& record, size_t fields_size, size_t index) {
   std::string_view texts(reinterpret_cast<const char*>(record.rest.data()), record.rest.size());
   texts.remove_prefix(std::min(fields_size, texts.size()));
-  for (; index > 0; --index) {
-    const size_t end = texts.find('\0');
-    texts.remove_prefix(end == std::string_view::npos ? texts.size() : end + 1);
-  }
-  return texts.substr(0, texts.find('\0'));
+  for (; index > 0; --index) platform::take_item(texts, '\0');
+  return platform::take_item(texts, '\0');
 }
 
 // Makes the next `size` bytes of the chunk available at position_.
