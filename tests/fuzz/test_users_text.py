@@ -29,7 +29,7 @@ TEXTS = {
     b"%n%s {} {0": "%n%s {} {0",
     b"[a,b]": "[a,b]",
     b"\x1b[2J\x1b]0;x\x07\xc2\x9b\x7fy": "[2J ]0;x   y",
-    b"caf\xe9 \xff": "café ÿ",
+    b"caf\xe9 \xff": r"caf\xe9 \xff",
     b"blank ": "blank",
 }
 NAMES = [
@@ -68,8 +68,7 @@ PROGRAM = """
 
 
 def decoded(text):
-    """Bytes that are not UTF-8 are read as Latin-1."""
-    return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) - 0xDC00), text.decode(errors="surrogateescape"))
+    return text.decode(errors="backslashreplace")
 
 
 def shown(sandbox, *command, status=0, with_messages=False):

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(REMOVE_ITEM sources fmt_functions.cpp)
-extrae_module(io SOURCES ${sources} USES extrae_format extrae_with_fmt extrae_with_libdeflate extrae_with_zlib Threads::Threads)
+extrae_module(io SOURCES ${sources}
+  USES extrae_format extrae_platform extrae_with_fmt extrae_with_libdeflate extrae_with_zlib Threads::Threads)
 extrae_use_offline_headers(extrae_io)
 extrae_compile_by_folder(extrae_io ${sources})
 if(EXTRAE_HAS_FMT_9)

@@ -1,8 +1,7 @@
 #include "offline/io/line_reader.h"
 
 #include <algorithm>
-
-#include "offline/io/findings.h"
+#include "shared/platform/unicode.h"
 
 namespace extrae::io {
 namespace {
@@ -38,9 +37,16 @@ void LineReader::rewind() {
   line_number_ = 0;
   follows_carriage_return_ = false;
   read_more();
-  if (buffer_.starts_with("\xEF\xBB\xBF")) position_ = 3;
-  if (buffer_.starts_with("\xFF\xFE") || buffer_.starts_with("\xFE\xFF")) {
-    throw Error(path_.string() + " is saved as UTF-16; save it as UTF-8");
+  const std::optional<std::string_view> text = platform::skip_mark(buffer_);
+  if (!text) throw Error(path_.string() + " is saved as UTF-16, or is not text; save it as UTF-8");
+  position_ = buffer_.size() - text->size();
+}
+
+void warn_unless_utf8(LineReader lines, Findings& findings) {
+  for (std::string_view line; lines.next(line);) {
+    if (platform::is_utf8(line)) continue;
+    findings.warn(lines.place() + ": the line is not UTF-8, so some letters show as bytes; save it as UTF-8");
+    return;
   }
 }
 

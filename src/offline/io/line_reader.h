@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "offline/io/file.h"
+#include "offline/io/findings.h"
 #include "offline/io/gzip_reader.h"
 
 namespace extrae::io {
@@ -51,5 +52,8 @@ class LineReader {
   bool follows_carriage_return_ = false;
   bool line_had_ending_ = true;
 };
+
+// Names the first line that is not.
+void warn_unless_utf8(LineReader lines, Findings& findings);
 
 }  // namespace extrae::io

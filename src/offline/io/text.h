@@ -7,8 +7,10 @@
 
 namespace extrae::io {
 
-// Bytes that are not UTF-8 are read as Latin-1, the likeliest source of them, so no letter is lost.
-std::string as_utf8(std::string_view text);
+// A byte that is not UTF-8 is spelt as in "caf\xe9", so that texts that differ stay apart.
+std::string as_utf8(std::string_view text, bool (*becomes_space)(char32_t code) = nullptr);
+
+bool is_control(char32_t code);
 
 // Also turns line breaks and other control characters into spaces, and trims the ends.
 std::string as_one_line(std::string_view text);

@@ -32,9 +32,6 @@ class TextFile {
   std::string_view problem() const { return problem_; }
 
  private:
-  std::string_view read(Arena& arena);
-  std::string_view from_utf16(std::string_view bytes, Arena& arena);
-
   const char* path_;
   platform::FixedText<512> problem_;
   std::string_view text_;

@@ -21,12 +21,12 @@ test::Texts lines_of(const std::string& content, size_t limit = 1'000'000) {
 
 TEST_CASE("text keeps its letters and loses its line breaks") {
   CHECK(io::as_one_line("caf\xC3\xA9 \xF0\x9F\x98\x80") == "café 😀");
-  CHECK(io::as_one_line("caf\xE9") == "café");
+  CHECK(io::as_one_line("caf\xE9") == R"(caf\xe9)");
   CHECK(io::as_one_line(" a\r\nb\xE2\x80\xA8"
                         "c\t") == "a  b c");
   CHECK(io::as_utf8("a\nb") == "a\nb");
-  CHECK(io::as_utf8("\xC0\xAF") == "À¯");            // too long a form
-  CHECK(io::as_utf8("\xED\xA0\xBD") == "í\u00A0½");  // a surrogate
+  CHECK(io::as_utf8("\xC0\xAF") == R"(\xc0\xaf)");          // too long a form
+  CHECK(io::as_utf8("\xED\xA0\xBD") == R"(\xed\xa0\xbd)");  // a surrogate
 }
 
 TEST_CASE("lines read the same with any ending and a byte order mark") {
@@ -37,6 +37,10 @@ TEST_CASE("lines read the same with any ending and a byte order mark") {
     const std::string across_blocks(size, 'x');
     CHECK(lines_of(across_blocks + "\r\nb") == test::Texts{across_blocks, "b"});
   }
+}
+
+TEST_CASE("UTF-16 is refused where lines are streamed") {
+  CHECK_THROWS_AS(lines_of("\xFF\xFE\x3D\xD8"), io::Error);
 }
 
 TEST_CASE("a line beyond the limit is refused") {

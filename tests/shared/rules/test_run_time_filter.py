@@ -73,7 +73,12 @@ def test_rules_apply_to_named_regions(sandbox, program, rules, encoding, expecte
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [(b"hot -- 0\nouter", "rules:2: expected"), (b"\xff\xfea\0\0\xd8", "UTF-16 cannot be read")]
+    ("content", "message"),
+    [
+        (b"hot -- 0\nouter", "rules:2: expected"),
+        (b"\xff\xfea\0\0\xd8", "rules:1: the line is neither UTF-8 nor UTF-16"),
+        (b"# caf\xe9\ncaf\xe9 -- 0", "rules:2: the line is neither UTF-8 nor UTF-16"),
+    ],
 )
 def test_a_file_with_a_mistake_excludes_no_region(sandbox, program, content, message):
     (sandbox / "rules").write_bytes(content)

@@ -21,7 +21,7 @@ std::vector<Layer> layers() {
       {"include", {"..", "detail", "extrae"}},
       {"bindings", {"extrae", "Python.h"}},
       {"java/jni", {"extrae", "shared/format/record.h", "jni.h"}},
-      {"shared", {"xxhash.h", "expat.h"}},
+      {"shared", {"xxhash.h", "expat.h", "rapidjson"}},
       {"host/modules", {"extrae", "shared"}},
       {"host/runtime", {"extrae", "shared"}},
       {"host/api", {"extrae", "shared", "host/runtime"}},

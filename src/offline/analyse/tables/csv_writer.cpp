@@ -8,22 +8,12 @@ namespace extrae::report {
 namespace {
 
 // Quotes keep tabs and line breaks. Other control characters could only harm a terminal.
-std::string without_controls(const std::string& text) {
-  std::string result;
-  for (const char byte : io::as_utf8(text)) {
-    const auto code = static_cast<unsigned char>(byte);
-    if (result.ends_with('\xC2') && code < 0xA0) {
-      result.back() = ' ';
-    } else {
-      const bool is_control = (code < ' ' && byte != '\t' && byte != '\n' && byte != '\r') || code == 0x7F;
-      result += is_control ? ' ' : byte;
-    }
-  }
-  return result;
+bool is_harmful(char32_t code) {
+  return io::is_control(code) && code != '\t' && code != '\n' && code != '\r';
 }
 
 void add_text(const std::string& original, std::string& csv) {
-  std::string text = without_controls(original);
+  std::string text = io::as_utf8(original, is_harmful);
   // Spreadsheets skip blanks before a formula, and some split at semicolons or tabs.
   const size_t start = text.find_first_not_of(' ');
   if (start != std::string::npos &&

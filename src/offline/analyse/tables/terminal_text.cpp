@@ -1,32 +1,21 @@
 #include "offline/analyse/tables/terminal_text.h"
 
 #include <algorithm>
-#include <bit>
 #include <clocale>
 #include <cwchar>
 #include <vector>
 
 #include "offline/io/text.h"
+#include "shared/platform/unicode.h"
 
 namespace extrae::report {
 namespace {
 
-struct Character {
-  wchar_t code;
-  std::string_view bytes;
-};
+using platform::Character;
 
 std::vector<Character> characters_of(std::string_view text) {
   std::vector<Character> characters;
-  while (!text.empty()) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    const int ones = std::countl_one(lead);
-    const std::string_view bytes = text.substr(0, std::max(ones, 1));
-    int code = lead & (0x7F >> ones);
-    for (const char byte : bytes.substr(1)) code = code << 6 | (byte & 0x3F);
-    characters.push_back({static_cast<wchar_t>(code), bytes});
-    text.remove_prefix(bytes.size());
-  }
+  while (!text.empty()) characters.push_back(platform::take_character(text));
   return characters;
 }
 
@@ -35,7 +24,7 @@ size_t columns_for(const Character& character) {
   static locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   if (character.bytes.size() == 1 || unicode == nullptr) return 1;
   locale_t before = uselocale(unicode);
-  const int width = wcwidth(character.code);
+  const int width = wcwidth(static_cast<wchar_t>(character.code.value_or(U'?')));
   uselocale(before);
   return width < 0 ? 1 : width;
 }
@@ -48,13 +37,9 @@ bool is_plain(std::string_view text) {
 
 std::string printable(std::string_view text) {
   if (is_plain(text)) return std::string(text);
-  const std::string line = io::as_one_line(text);
-  std::string result;
-  for (const auto& [code, bytes] : characters_of(line)) {
-    const bool sets_direction = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-    result += sets_direction ? " " : bytes;
-  }
-  return result;
+  return io::as_utf8(io::as_one_line(text), [](char32_t code) {
+    return (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  });
 }
 
 size_t width_of(std::string_view text) {

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <optional>
 
+#include <memory>
 #include "offline/io/findings.h"
 #include "offline/io/gzip_reader.h"
+#include "shared/platform/unicode.h"
 
 namespace extrae::readers::nextflow {
 namespace {
@@ -29,46 +31,10 @@ FileText read_bytes(const io::File& file, size_t enough) {
   return {std::move(bytes), gzip ? gzip->damage() : ""};
 }
 
-void append_utf8(uint32_t code, std::string& text) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  int rest = code < 0x800 ? 1 : 2;
-  if (code >= 0x10000) rest = 3;
-  text += static_cast<char>((0xFF80U >> rest) | (code >> (6 * rest)));
-  while (rest-- > 0) text += static_cast<char>(0x80 | ((code >> (6 * rest)) & 0x3F));
-}
-
-// Not iconv, whose UTF-16 is a plug-in that small containers lack.
-std::string from_utf16(std::string_view bytes) {
-  const size_t high = bytes.front() == '\xFE' ? 0 : 1;
-  const auto unit = [&](size_t at) {
-    return uint32_t{static_cast<uint8_t>(bytes[at + high])} << 8 | static_cast<uint8_t>(bytes[at + 1 - high]);
-  };
-  std::string text;
-  for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
-    uint32_t code = unit(at);
-    if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    append_utf8(code, text);
-  }
-  return text;
-}
-
 FileText decoded(FileText file) {
-  std::string& text = file.text;
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = from_utf16(text);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  size_t size = 0;
-  char previous = 0;
-  for (const char letter : text) {
-    if (letter != '\n' || previous != '\r') text[size++] = letter == '\r' ? '\n' : letter;
-    previous = letter;
-  }
-  text.resize(size);
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): UTF-8 leaves it untouched, so it takes no memory
+  const auto room = std::make_unique_for_overwrite<char[]>(2 * file.text.size());
+  file.text = platform::decode_file(file.text, room.get());
   return file;
 }
 

@@ -5,6 +5,7 @@
 #include "offline/read/nextflow/journal.h"
 #include "offline/read/nextflow/picture.h"
 #include "offline/read/nextflow/trace_file.h"
+#include "shared/platform/unicode.h"
 
 namespace extrae::readers {
 namespace {
@@ -16,6 +17,9 @@ std::unique_ptr<nextflow::Run> read_run(const std::filesystem::path& path, io::F
     findings.damage(run->path + ": " + file.damage);
     file.text.resize(file.text.rfind('\n') + 1);
   }
+  if (!platform::is_utf8(file.text))
+    findings.warn(run->path +
+                  " is neither UTF-8 nor UTF-16, so some letters show as bytes; save it as UTF-8");
   if (nextflow::is_journal(file.text)) {
     nextflow::read_journal(file.text, *run, findings);
   } else {

@@ -129,6 +129,7 @@ void read_pcf(const std::filesystem::path& path, model::Header& header, io::Find
   Flaws flaws;
   PcfReader(path, header).read(flaws);
   flaws.report(findings);
+  io::warn_unless_utf8(io::LineReader(path, kLongestLabelLine), findings);
 }
 
 }  // namespace extrae::readers::paraver

@@ -81,6 +81,7 @@ void read_row(const std::filesystem::path& path, const Numbering& numbering, mod
     }
   }
   flaws.report(findings);
+  io::warn_unless_utf8(io::LineReader(path, kLongestLabelLine), findings);
 }
 
 }  // namespace extrae::readers::paraver

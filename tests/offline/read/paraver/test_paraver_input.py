@@ -89,6 +89,12 @@ def text_of(sandbox, name):
     return (sandbox / name).read_text(encoding="utf-8")
 
 
+def test_labels_in_another_encoding_get_a_warning_and_keep_their_bytes(sandbox):
+    messages = convert_full(sandbox, lambda text: text.encode("latin-1"))
+    assert messages.count("the line is not UTF-8") == 2
+    assert r"Caf\xe9 break" in text_of(sandbox, "out.pcf")
+
+
 def records_of(sandbox):
     return text_of(sandbox, "out.prv").splitlines()[1:]
 
@@ -98,7 +104,7 @@ def records_of(sandbox):
     [
         str.encode,
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
-        lambda text: text.replace("\n", "\r").encode("latin-1"),
+        lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.replace("\n", " \t\n").encode(),
     ],
     ids=["plain", "windows", "old", "padded"],

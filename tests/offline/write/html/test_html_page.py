@@ -95,7 +95,7 @@ def test_many_tasks_share_the_heat_maps_cells(sandbox, convert):
 
 def test_labels_stay_text_everywhere(sandbox, open_page):
     labels = [text.encode() for text in MARKUP] + [b"caf\xe9 \xff", "日本語 🙂".encode()]
-    expected = [*MARKUP, "café ÿ", "日本語 🙂"]
+    expected = [*MARKUP, r"caf\xe9 \xff", "日本語 🙂"]
     sandbox.record(f"""
         lib.Extrae_init()
         for label in {labels}:

@@ -278,7 +278,7 @@ def test_odd_text_stays_as_it_was(sandbox):
     """)
     trace, _ = convert(sandbox)
     assert [each.name for each in slices_of(trace, "{0} é\n")] == [*labels, "{0} é\n 6"]
-    assert trace.threads == ["café{}"]
+    assert trace.threads == [r"caf\xe9{}"]
 
 
 def test_a_name_is_written_once(sandbox):

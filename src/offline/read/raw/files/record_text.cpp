@@ -6,6 +6,7 @@
 
 #include "offline/io/text.h"
 #include "shared/format/schema.h"
+#include "shared/platform/unicode.h"
 
 namespace extrae::raw {
 namespace {
@@ -75,14 +76,14 @@ std::string record_text(const Record& record) {
 
 std::string quoted_text(std::string_view text) {
   std::string quoted = "\"";
-  for (const char byte : io::as_utf8(text)) {
-    const auto code = static_cast<unsigned char>(byte);
-    if (quoted.ends_with('\xC2') && code < 0xA0) {
-      quoted.replace(quoted.size() - 1, 1, fmt::format("\\u{:04x}", code));
-      continue;
+  while (!text.empty()) {
+    const auto [code, bytes] = platform::take_character(text);
+    if (code == U'"' || code == U'\\') quoted += '\\';
+    if (code && io::is_control(*code)) {
+      quoted += fmt::format(fmt::runtime(*code < 0x80 ? "\\x{:02x}" : "\\u{:04x}"), uint32_t{*code});
+    } else {
+      quoted += io::as_utf8(bytes);
     }
-    if (byte == '"' || byte == '\\') quoted += '\\';
-    quoted += code < 0x20 || code == 0x7F ? fmt::format("\\x{:02x}", code) : std::string(1, byte);
   }
   return quoted + '"';
 }
