@@ -58,10 +58,8 @@ TEST_CASE("an XML gives the same settings however it was saved") {
   sandbox.succeed("mv extrae.xml clean");
   for (const std::string save :
        {"cat", R"(printf '\xEF\xBB\xBF'; cat)", R"(sed 's/$/\r/')", R"(tr '\n' '\r')",
-        "iconv -f UTF-8 -t LATIN1", R"(sed "s/'1.0'/& encoding='windows-1252'/" | iconv -f UTF-8 -t CP1252)",
-        "iconv -f UTF-8 -t UTF-16", R"(sed "s/'1.0'/& encoding='UTF-8'/" | iconv -f UTF-8 -t UTF-16BE)",
-        "echo; echo ' '; cat", "(echo; cat) | iconv -f UTF-8 -t UTF-16",
-        R"(sed -E 's/storage|trace|enabled|yes|list/\U&/g')",
+        R"(sed "s/'1.0'/& encoding='ISO-8859-1'/" | iconv -f UTF-8 -t LATIN1)", "iconv -f UTF-8 -t UTF-16",
+        "iconv -f UTF-8 -t UTF-16BE", R"(sed -E 's/storage|trace|enabled|yes|list/\U&/g')",
         R"sh(sed -E 's/"(yes|methods.txt)"/" \1 "/; s/>(RUN|résultats)</>\n\t\1 \n</')sh"}) {
     CAPTURE(save);
     const Result result = sandbox.succeed("(" + save + ") <clean >extrae.xml; " + kWithXml +
@@ -82,6 +80,11 @@ TEST_CASE("an XML that cannot be used is named with its line, and the variables 
       {R"(printf "\n\n<trace enabled='yes'>)" + storage + R"(\n<a></b>" >extrae.xml)",
        "extrae.xml:4: mismatched tag"},
       {R"(printf "<trace enabled='yes'>\n" >extrae.xml)", "extrae.xml:2: it ends inside an element"},
+      {R"(printf '<trace>\n\xE9</trace>' >extrae.xml)", "extrae.xml:2: a character is misplaced, or not in"},
+      {R"(echo '<?xml version="1.0" encoding="windows-1252"?><trace/>' >extrae.xml)",
+       "extrae.xml:1: unknown encoding"},
+      {R"(printf '\n<?xml version="1.0"?><trace/>' >extrae.xml)",
+       "extrae.xml:2: XML or text declaration not at start"},
       {"echo '<project/>' >extrae.xml", "extrae.xml:1: the outermost element is not <trace>"},
       {R"(echo '<!DOCTYPE trace [<!ENTITY a "b">]><trace/>' >extrae.xml)",
        "extrae.xml:1: a DTD is not allowed"},
