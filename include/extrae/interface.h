@@ -196,6 +196,9 @@ typedef struct extrae_interface {
   /* Makes the raw files complete so far, for another process that will write the traces. Recording goes on,
    * and this process writes them again only if it records more. */
   void (*leave_outputs_to_another)(void);
+  /* Reads a list of functions, and gives `take` its names in order, as UTF-8 with a newline after each. If
+   * the file has a mistake, it warns and does not call `take`. */
+  void (*read_function_list)(const char* path, void (*take)(const char* names, void* context), void* context);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

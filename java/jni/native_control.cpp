@@ -21,6 +21,14 @@ const char* text_at(JNIEnv* env, jobjectArray texts, jsize index, Utf8& buffer) 
   return converted;
 }
 
+// As UTF-8, which JNI's own strings are not.
+jbyteArray bytes_of(JNIEnv* env, const char* text) {
+  const auto size = static_cast<jsize>(std::strlen(text));
+  jbyteArray result = env->NewByteArray(size);
+  if (result != nullptr) env->SetByteArrayRegion(result, 0, size, reinterpret_cast<const jbyte*>(text));
+  return result;
+}
+
 }  // namespace
 
 NATIVE_METHOD(jobject, gate, JNIEnv* env, jclass) {
@@ -36,15 +44,25 @@ NATIVE_METHOD(void, adoptCommand, JNIEnv* env, jclass, jstring path) {
   if (const char* text = buffer.convert(env, path)) runtime.adopt_command(text);
 }
 
-// As UTF-8, which JNI's own strings are not.
 NATIVE_METHOD(jbyteArray, setting, JNIEnv* env, jclass, jstring name) {
   std::array<char, 4096> value{};
   Utf8 buffer;
   if (const char* text = buffer.convert(env, name)) runtime.get_setting(text, value.data(), value.size());
-  const auto size = static_cast<jsize>(std::strlen(value.data()));
-  jbyteArray result = env->NewByteArray(size);
-  if (result != nullptr) env->SetByteArrayRegion(result, 0, size, reinterpret_cast<jbyte*>(value.data()));
-  return result;
+  return bytes_of(env, value.data());
+}
+
+NATIVE_METHOD(jbyteArray, functionList, JNIEnv* env, jclass, jstring path) {
+  struct Result {
+    JNIEnv* env;
+    jbyteArray names;
+  } result{env, nullptr};
+  const auto take = [](const char* names, void* context) {
+    auto& wanted = *static_cast<Result*>(context);
+    wanted.names = bytes_of(wanted.env, names);
+  };
+  Utf8 buffer;
+  if (const char* text = buffer.convert(env, path)) runtime.read_function_list(text, take, &result);
+  return result.names;
 }
 
 NATIVE_METHOD(void, warn, JNIEnv* env, jclass, jstring problem) {

@@ -122,7 +122,7 @@ def test_collections_exceptions_and_threads_have_extraes_numbers(sandbox, java):
 
 
 def test_extraej_shows_listed_methods_as_user_functions(sandbox, classes, jvm):
-    (sandbox / "list").write_bytes("# ours\r\n shop.Shop.order \r\nrefuse\r\nshop.Shop.gone\r\n".encode("utf-16"))
+    (sandbox / "list").write_bytes("# ours\r\n shop.Shop#order # why\r\nrefuse\r\nshop.Shop.gone\r\n".encode("utf-16"))
     (sandbox / "extrae.xml").write_text('<trace enabled="yes"><user-functions enabled="yes" list="list"/></trace>')
     variables = {"CLASSPATH": str(classes), "EXTRAE_CONFIG_FILE": "extrae.xml", "EXTRAE_OUTPUT": "a.prv"}
     result = sandbox.run("extraej", "--", "shop.Shop", JAVA_HOME=str(jvm[0].parents[1]), **variables)

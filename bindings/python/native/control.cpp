@@ -74,6 +74,17 @@ PyObject* get_setting(PyObject* /*module*/, Arguments arguments) {
   return PyUnicode_DecodeFSDefault(value.data());
 }
 
+PyObject* read_function_list(PyObject* /*module*/, Arguments arguments) {
+  const char* path = nullptr;
+  if (PyArg_Parse(arguments[0], "y", &path) == 0) return nullptr;
+  PyObject* result = nullptr;
+  const auto take = [](const char* names, void* text) {
+    *static_cast<PyObject**>(text) = PyUnicode_FromString(names);
+  };
+  runtime->read_function_list(path, take, static_cast<void*>(&result));
+  return result != nullptr ? result : none_unless_raised();
+}
+
 PyObject* set_setting(PyObject* /*module*/, Arguments arguments) {
   const Text name(arguments[0]);
   const char* value = nullptr;
@@ -179,6 +190,7 @@ bool add_control(PyObject* module) {
       method<is_started, 0>("is_started"),
       method<is_recording, 0>("is_recording", "False while tracing is off or paused."),
       method<get_setting, 1>("get_setting"),
+      method<read_function_list, 1>("read_function_list"),
       method<set_setting, 2>("set_setting"),
       method<apply_settings, 0>("apply_settings"),
       method<warn, 1>("warn"),

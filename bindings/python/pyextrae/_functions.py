@@ -3,7 +3,6 @@
 import os
 import sys
 import threading
-from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -12,27 +11,11 @@ from extrae import _native
 _TYPE = 60000100
 
 
-def _decode(content: bytes) -> str:
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return content.decode("utf-16", errors="replace")
-    if b"\0" in content:
-        return content.decode("utf-16-be" if content[0] == 0 else "utf-16-le", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("latin-1")
-
-
 def trace_listed() -> None:
     path = _native.get_setting("functions")
     if not path:
         return
-    try:
-        lines = _decode(Path(path).read_bytes()).splitlines()
-    except OSError as error:
-        _native.warn(f"cannot read the list of functions {path}: {error.strerror}; no Python function is traced")
-        return
-    names = [name for line in lines if (name := line.strip()) and not name.startswith("#")]
+    names = (_native.read_function_list(os.fsencode(path)) or "").splitlines()
     if not names:
         return
     if sys.getprofile() is not None:

@@ -18,6 +18,7 @@
 #include "host/runtime/run_hooks.h"
 #include "shared/config/misspellings.h"
 #include "shared/platform/diagnostics.h"
+#include "shared/rules/rule_files.h"
 
 namespace {
 
@@ -52,6 +53,16 @@ void check_property(const char* property) {
       {"the property ", whole, " is no setting, and is ignored; ",
        nearest != nullptr ? "did you mean extrae." : "`extrae config --reference` lists them",
        nearest != nullptr ? nearest->name : "", nearest != nullptr ? "?" : ""});
+}
+
+void read_function_list(const char* path, void (*take)(const char* names, void* context), void* context) {
+  namespace rules = extrae::rules;
+  const extrae::platform::QuietSection quiet;
+  rules::Arena arena;
+  rules::TextFile file(path, arena);
+  if (const char* names = rules::read_function_names(file, arena)) take(names, context);
+  if (file.has_failed()) extrae::platform::warn({file.problem(), "; none of its functions is recorded"});
+  arena.release();
 }
 
 void record_state(extrae::format::Tag tag, uint32_t state) {
@@ -159,6 +170,7 @@ constexpr extrae_interface_t kInterface{
     .may_be_in_signal_handler = [] { return runtime::may_be_in_signal_handler() ? 1 : 0; },
     .add_idle_threads = runtime::add_idle_threads,
     .leave_outputs_to_another = runtime::leave_outputs_to_another,
+    .read_function_list = read_function_list,
 };
 
 }  // namespace

@@ -171,7 +171,11 @@ class VampirTraceReader {
 
 void read_function_list(TextFile& file, Arena& arena, Rules& rules) {
   while (file.next_line()) {
+    std::string_view name = file.line();
     std::string_view digits = file.comment();
+    // As in Java's Cart#total. An address that follows without a blank begins with a digit.
+    if (digits.begin() == name.end() + 1 && !digits.empty() && (digits[0] < '0' || digits[0] > '9'))
+      name = {name.begin(), take_until(digits, '#').end()};
     const bool has_prefix = digits.starts_with("0x") || digits.starts_with("0X");
     digits.remove_prefix(has_prefix ? 2 : 0);
     uint64_t address = 0;
@@ -179,10 +183,27 @@ void read_function_list(TextFile& file, Arena& arena, Rules& rules) {
       address = 0;  // a remark
       if (has_prefix) file.fail({"'", file.comment(), "' is not a hexadecimal address"});
     }
-    prepend(rules.listed, file.line(), {.address = address}, file, arena);
+    prepend(rules.listed, name, {.address = address}, file, arena);
   }
   if (rules.listed == nullptr) file.fail({"it lists no function"});
   rules.has_list = true;
+}
+
+const char* read_function_names(TextFile& file, Arena& arena) {
+  Rules rules;
+  read_function_list(file, arena, rules);
+  size_t size = 0;
+  for (const Pattern* entry = rules.listed; entry != nullptr; entry = entry->next)
+    size += std::strlen(entry->text) + 1;
+  auto* const names = static_cast<char*>(arena.allocate(size + 1));
+  if (names == nullptr) file.fail({"there is no memory for it"});
+  if (names == nullptr || file.has_failed()) return nullptr;
+  // The list has the last one first.
+  for (const Pattern* entry = rules.listed; entry != nullptr; entry = entry->next) {
+    size -= std::strlen(entry->text) + 1;
+    *stpcpy(names + size, entry->text) = '\n';
+  }
+  return names;
 }
 
 void read_filter(TextFile& file, uint64_t rank, Arena& arena, Rules& rules) {

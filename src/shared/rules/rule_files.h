@@ -13,6 +13,8 @@ namespace extrae::rules {
 inline constexpr std::array kFilterSettings{"filter", "scorep_filtering_file", "vt_filter_spec"};
 
 void read_function_list(TextFile& file, Arena& arena, Rules& rules);
+// The same list for Java and Python, with a newline after each name. Null after a mistake.
+const char* read_function_names(TextFile& file, Arena& arena);
 // In Score-P's syntax or VampirTrace's, whichever its first word shows.
 void read_filter(TextFile& file, uint64_t rank, Arena& arena, Rules& rules);
 

@@ -52,7 +52,7 @@ def test_ranks_are_tasks_and_old_files_stay(sandbox):
 @pytest.mark.parametrize("has_c_calls", [False, True])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "latin-1"])
 def test_listed_functions_are_traced(sandbox, has_c_calls, encoding):
-    (sandbox / "list").write_bytes("outer\r\n\r\n# café\r\n inner\r\nsorted".encode(encoding))
+    (sandbox / "list").write_bytes("outer\r\n\r\n# café\r\n inner # why\r\nsorted".encode(encoding))
     (sandbox / "extrae.xml").write_text('<trace enabled="yes"><user-functions enabled="yes" list="list"/></trace>')
     program = """
         import pyextrae.multiprocessing, multiprocessing, threading
@@ -72,6 +72,12 @@ def test_listed_functions_are_traced(sandbox, has_c_calls, encoding):
     sandbox.run("extrae", "merge", ".", "-o", "t.prv")
     numbers = [value for _, kind, value in events_in(sandbox / "t.prv", 2**32) if kind == 60000100]
     assert numbers[:3] == [1, 2, 3 if has_c_calls else 0]
+
+
+def test_a_mistake_in_the_list_is_named(sandbox):
+    (sandbox / "list").write_bytes(b"outer\ncaf\xe9\n")
+    result = run(sandbox, "import pyextrae.sequential", EXTRAE_ON="1", EXTRAE_FUNCTIONS="list")
+    assert "list:2: the line is neither UTF-8 nor UTF-16" in result.stderr
 
 
 def test_profile_counts_calls(sandbox):

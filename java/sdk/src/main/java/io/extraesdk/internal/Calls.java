@@ -88,6 +88,12 @@ public final class Calls {
     return Native.LOADED ? new String(Native.setting(name), StandardCharsets.UTF_8) : "";
   }
 
+  /** The names in a list of functions. If the file has a mistake, there are none, and a warning says why. */
+  public static String[] functionList(String path) {
+    byte[] names = Native.LOADED ? Native.functionList(path) : null;
+    return names == null ? new String[0] : new String(names, StandardCharsets.UTF_8).split("\n");
+  }
+
   /** One line on stderr, once for each text. */
   public static void warn(String problem) {
     if (Native.LOADED) {

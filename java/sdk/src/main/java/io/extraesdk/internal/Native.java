@@ -55,6 +55,9 @@ public final class Native {
 
   static native byte[] setting(String name);
 
+  /** Null after a warning. */
+  static native byte[] functionList(String path);
+
   static native void warn(String problem);
 
   /** Says it once, and counts a record as refused. */

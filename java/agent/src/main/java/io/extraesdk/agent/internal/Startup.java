@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Puts the agent's parts together, inside its private class loader. */
@@ -98,7 +99,7 @@ public final class Startup {
     }
     List<String> patterns = new ArrayList<>();
     for (String path : paths) {
-      patterns.addAll(FunctionList.read(path, STDERR));
+      Collections.addAll(patterns, Calls.functionList(path));
     }
     return patterns;
   }

@@ -5,16 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Options, patterns and lists. */
+/** Options and patterns. */
 class ChoiceTest {
   private final List<String> warnings = new ArrayList<>();
 
@@ -30,30 +27,6 @@ class ChoiceTest {
     assertEquals(expected, pattern.matches("a.b.Outer$Inner", "run"));
     assertEquals(expected, pattern.hasMatched());
     assertTrue(!expected || pattern.mayMatchIn("a.b.Outer$Inner"));
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-      "UTF-8, false", "UTF-8, true", "UTF-16LE, true", "UTF-16BE, true", "UTF-16LE, false", "UTF-16BE, false",
-      "ISO-8859-1, false",
-  })
-  void aListReadsTheSameHoweverItWasSaved(String charset, boolean hasMark) {
-    String text = (hasMark ? "\uFEFF" : "") + "A.one \r\n\r\n# note\r\n\t B.caf\u00e9\u00a0# why\rC#two(int, long)";
-    assertEquals(asList("A.one", "B.caf\u00e9", "C#two"),
-        FunctionList.parse(text.getBytes(Charset.forName(charset)), "list", warnings::add));
-    assertEquals(Collections.emptyList(), warnings);
-  }
-
-  @Test
-  void problemsOfAListNameTheirPlace() {
-    assertEquals(asList("A.one", "B.two"),
-        FunctionList.parse("A.one\nB.two C.three".getBytes(StandardCharsets.UTF_8), "list", warnings::add));
-    assertTrue(FunctionList.read("no/such/list", warnings::add).isEmpty());
-    assertTrue(FunctionList.parse(new byte[0], "empty", warnings::add).isEmpty());
-    assertEquals(3, warnings.size());
-    assertTrue(warnings.get(0).startsWith("list:2: "));
-    assertTrue(warnings.get(1).contains("no/such/list"));
-    assertTrue(warnings.get(2).contains("empty names none"));
   }
 
   @Test
