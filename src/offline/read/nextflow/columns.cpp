@@ -142,8 +142,9 @@ void Flaws::report(const std::string& path, io::Findings& findings) const {
   }
   if (lines_ > 0) {
     findings.damage(
-        fmt::format("{}: left out {} that cannot be matched with the columns; the first is line {}", path,
-                    io::counted(lines_, "line"), first_line_));
+        fmt::format("{}: left out {} that cannot be matched with the columns, as when a number holds the "
+                    "separator; the first is line {}",
+                    path, io::counted(lines_, "line"), first_line_));
   }
 }
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "offline/read/nextflow/row_matcher.h"
+#include "offline/read/nextflow/row_reader.h"
+#include "shared/platform/text.h"
 
 namespace extrae::readers::nextflow {
 namespace {
@@ -31,27 +32,21 @@ void read_trace_file(std::string_view text, Run& run, io::Findings& findings) {
   if (!heading) throw io::Error(run.path + " has no line that names Nextflow's columns");
   require_times(*heading, run.path);
   run.has_start_column = has_column(*heading, "start");
-  const std::string_view body = heading->body;
   const std::string blanks = heading->separator + " \t\"";
-  const bool ends_in_lines = heading->columns.back().kind == Kind::kLines;
-  RowMatcher matcher(*heading, run.path);
+  RowReader rows(*heading);
   Flaws flaws;
-  for (size_t at = 0, number = heading->line_number + 1; at < body.size();) {
-    size_t end = std::min(body.find('\n', at), body.size());
-    const std::string_view line = body.substr(at, end - at);
-    if (line.find_first_not_of(blanks) != kNowhere && line != heading->line) {
-      size_t row_end = matcher.match(at, true);
-      const bool continues = ends_in_lines && !run.tasks.empty() && !matcher.begins_row(at);
-      if (row_end == kNowhere && !continues) row_end = matcher.match(at, false);
-      if (row_end != kNowhere) {
-        store(heading->columns, matcher.values(), number, add_task(run), flaws);
-        end = row_end;
-      } else if (!continues) {
-        flaws.add_line(number);
-      }
+  size_t number = heading->line_number + 1;
+  for (std::string_view rest = heading->body; !rest.empty();) {
+    const char* const start = rest.data();
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    if (line.find_first_not_of(blanks) == std::string_view::npos || line == heading->line) {
+      platform::take_item(rest, '\n');
+    } else if (const std::vector<std::string> values = rows.take_row(rest); !values.empty()) {
+      store(heading->columns, values, number, add_task(run), flaws);
+    } else {
+      flaws.add_line(number);
     }
-    number += 1 + std::ranges::count(body.substr(at, end - at), '\n');
-    at = end + 1;
+    number += std::count(start, rest.data(), '\n');
   }
   flaws.report(run.path, findings);
 }

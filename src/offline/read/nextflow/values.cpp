@@ -6,6 +6,7 @@
 #include <ctime>
 #include <span>
 
+#include <charconv>
 #include "offline/io/text.h"
 
 namespace extrae::readers::nextflow {
@@ -20,36 +21,15 @@ struct Unit {
   double factor;
 };
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
-bool take_one_of(std::string_view& text, std::string_view letters) {
-  if (text.empty() || letters.find(text.front()) == std::string_view::npos) return false;
-  text.remove_prefix(1);
-  return true;
-}
-
-std::optional<int> take_digits(std::string_view& text, size_t most) {
-  int number = 0;
-  size_t count = 0;
-  for (; count < std::min(most, text.size()) && is_digit(text[count]); ++count)
-    number = number * 10 + (text[count] - '0');
-  text.remove_prefix(count);
-  return count > 0 ? std::optional(number) : std::nullopt;
-}
-
 // With a decimal point or comma.
 std::optional<double> take_decimal(std::string_view& text) {
-  if (text.empty() || !is_digit(text.front())) return std::nullopt;
+  std::string digits(text.substr(0, text.find_first_not_of("0123456789.,")));
+  text.remove_prefix(digits.size());
+  std::ranges::replace(digits, ',', '.');
   double number = 0;
-  while (const auto digit = take_digits(text, 1)) number = number * 10 + *digit;
-  if (!take_one_of(text, ".,")) return number;
-  if (text.empty() || !is_digit(text.front())) return std::nullopt;
-  double place = 1;
-  while (const auto digit = take_digits(text, 1)) {
-    place /= 10;
-    number += *digit * place;
-  }
-  return number;
+  const char* const end = digits.data() + digits.size();
+  const std::from_chars_result parsed = std::from_chars(digits.data(), end, number);
+  return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(number) : std::nullopt;
 }
 
 std::optional<double> take_quantity(std::string_view& text, std::span<const Unit> units) {
@@ -68,48 +48,25 @@ std::optional<int64_t> rounded(double number, int64_t most) {
   return std::llround(number);
 }
 
-// Seconds east of Greenwich.
-std::optional<int> parse_zone(std::string_view text) {
-  if (text == "Z" || text == "UTC") return 0;
-  const int sign = text.starts_with('-') ? -1 : 1;
-  if (!take_one_of(text, "+-")) return std::nullopt;
-  const std::optional<int> hours = take_digits(text, 2);
-  take_one_of(text, ":");
-  const int minutes = take_digits(text, 2).value_or(0);
-  if (!hours || !text.empty()) return std::nullopt;
-  return sign * (*hours * 3600 + minutes * 60);
-}
-
 // The year comes first, or last after dots. With slashes, day and month could be either way round.
-bool take_day_and_time(std::string_view& text, tm& date) {
-  const bool has_dots = text.substr(0, 3).find('.') != std::string_view::npos;
-  constexpr std::array<std::string_view, 5> kAfter{"-/.", "-/.", " T", ":", ":"};
-  std::array<int, 5> parts{};
-  for (size_t index = 0; index < parts.size(); ++index) {
-    const std::optional<int> part = take_digits(text, 4);
-    if (!part || !take_one_of(text, kAfter[index])) return false;
-    parts[index] = *part;
+std::optional<int64_t> parse_date(const std::string& whole) {
+  for (const char* form :
+       {"%Y-%m-%d %H:%M:", "%Y-%m-%dT%H:%M:", "%d.%m.%Y %H:%M:", "%Y/%m/%d %H:%M:", "%Y.%m.%d %H:%M:"}) {
+    tm date{};
+    date.tm_isdst = -1;
+    const char* const after_minute = strptime(whole.c_str(), form, &date);
+    if (after_minute == nullptr) continue;
+    std::string_view rest = after_minute;
+    const std::optional<double> seconds = take_decimal(rest);
+    const std::string zone(io::trimmed(rest) == "UTC" ? "Z" : rest);
+    tm offset{};
+    if (!seconds || *seconds >= 61 ||
+        (!zone.empty() && strptime(zone.c_str(), "%z", &offset) != zone.c_str() + zone.size()))
+      break;
+    const int64_t minute = zone.empty() ? mktime(&date) : timegm(&date) - offset.tm_gmtoff;
+    return minute * 1000 + std::llround(*seconds * 1000);
   }
-  if (has_dots) std::swap(parts[0], parts[2]);
-  const auto [year, month, day, hour, minute] = parts;
-  date.tm_year = year - 1900;
-  date.tm_mon = month - 1;
-  date.tm_mday = day;
-  date.tm_hour = hour;
-  date.tm_min = minute;
-  date.tm_isdst = -1;
-  return year >= 1970 && month >= 1 && month <= 12 && day >= 1 && day <= 31 && hour < 24 && minute < 60;
-}
-
-std::optional<int64_t> parse_date(std::string_view text) {
-  tm date{};
-  if (!take_day_and_time(text, date)) return std::nullopt;
-  const std::optional<double> seconds = take_decimal(text);
-  text = io::trimmed(text);
-  const std::optional<int> zone = parse_zone(text);
-  if (!seconds || *seconds >= 61 || (!zone && !text.empty())) return std::nullopt;
-  const int64_t minute = zone ? timegm(&date) - *zone : mktime(&date);
-  return minute * 1000 + std::llround(*seconds * 1000);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -128,7 +85,7 @@ std::optional<int64_t> parse_integer(std::string_view text) {
 
 std::optional<int64_t> parse_moment(std::string_view text) {
   std::optional<int64_t> moment = parse_integer(text);
-  if (!moment) moment = parse_date(text);
+  if (!moment) moment = parse_date(std::string(text));
   return moment && *moment >= 0 && *moment <= kLatestMoment ? moment : std::nullopt;
 }
 

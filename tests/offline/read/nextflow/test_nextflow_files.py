@@ -36,11 +36,11 @@ def table(rows, columns=COLUMNS, separator="\t"):
     return "".join(separator.join(map(str, row)) + "\n" for row in [columns, *rows])
 
 
-def with_script(place, rows=HUMAN, script=SCRIPT):
+def with_script(place, rows=HUMAN, script=SCRIPT, separator="\t"):
     def insert(row, value):
         return [*row[:place], value, *row[place:]]
 
-    return table([insert(row, script) for row in rows], insert(COLUMNS, "script"))
+    return table([insert(row, script) for row in rows], insert(COLUMNS, "script"), separator)
 
 
 def quoted(rows, quoting):
@@ -86,10 +86,12 @@ SPELLINGS = {
     "edited heading": table(HUMAN, [f" {name.replace('_', ' ').title()} " for name in COLUMNS]),
     "commas": table(HUMAN, separator=","),
     "raw commas": table(RAW, separator=","),
-    "spaces": table(HUMAN, separator=" "),
+    "spaces": table(RAW, separator=" "),
     "long separator": table(HUMAN, separator=" | "),
     "decimal commas": table(COMMAS, separator=";"),
-    "both commas": table(COMMAS, separator=","),
+    "padded": table(HUMAN).replace("\n", "\t\t\n"),
+    "iso dates": table(HUMAN).replace("-14 22:", "-14T23:").replace(".000\t", "+01:00\t").replace(".250", ".25 +0100"),
+    "dotted dates": table(HUMAN).replace("2023-11-14", "14.11.2023").replace(".250", ".250 UTC"),
     "windows": "\ufeffMy run\r\n\r\n" + table(HUMAN).replace("\n", "\r\n\t\t\r\n"),
     "utf-16": table(HUMAN).encode("utf-16"),
     "gzip": gzip.compress(table(HUMAN).encode()),
@@ -98,6 +100,8 @@ SPELLINGS = {
     "script first": with_script(0),
     "script inside": with_script(4),
     "script last": with_script(len(COLUMNS)),
+    "commas, script inside": with_script(len(COLUMNS) - 1, separator=","),
+    "commas, script last": with_script(len(COLUMNS), separator=","),
 }
 
 
@@ -132,8 +136,8 @@ def test_every_spelling_gives_the_same_tasks(sandbox, spelling):
 def test_a_tag_with_the_separator_is_told_from_the_name_beside_it(sandbox, separator, texts):
     tags = [f"a{separator}b", f"[a{separator} b{separator} c]", "plain"]
     values = [{"tag": tag, "name": f"SUB:P ({tag})"} for tag in tags]
-    rows = [["aa/000001", *(each[text] for text in texts), EPOCH, 5, SCRIPT] for each in values]
-    assert "left out" not in convert(sandbox, table(rows, ["hash", *texts, "submit", "duration", "script"], separator))
+    rows = [["aa/000001", *(each[text] for text in texts), EPOCH, 5] for each in values]
+    assert "left out" not in convert(sandbox, table(rows, ["hash", *texts, "submit", "duration"], separator))
     tasks = tasks_of(perfetto_reader.read(sandbox / "out.pftrace"))
     assert [{"tag": details["Tag"], "name": name} for name, (_, details) in tasks.items()] == values
 
@@ -141,13 +145,35 @@ def test_a_tag_with_the_separator_is_told_from_the_name_beside_it(sandbox, separ
 @pytest.mark.parametrize("place", [len(COLUMNS) - 1, len(COLUMNS)], ids=["inside", "last"])
 @pytest.mark.parametrize(
     ("column", "value", "message", "count"),
-    [(4, "lots", '"lots" for exit', 3), (2, "B (line\nbreak)", "cannot be matched with the columns", 2)],
-    ids=["bad value", "broken name"],
+    [(4, "lots", '"lots" for exit', 3), (4, "1\t2", "cannot be matched with the columns", 2)],
+    ids=["bad value", "value too many"],
 )
 def test_a_damaged_row_is_not_taken_for_more_of_a_script(sandbox, place, column, value, message, count):
     rows = [HUMAN[0], [*HUMAN[1][:column], value, *HUMAN[1][column + 1 :]], HUMAN[1]]
     assert message in convert(sandbox, with_script(place, rows, "\n  ls\n"))
     assert len(perfetto_reader.read(sandbox / "out.pftrace").arguments) == count
+
+
+def test_the_columns_between_env_and_script_are_found(sandbox):
+    columns = [*COLUMNS, "env", "tag", "script", "scratch", "attempt"]
+    rows = [[*row, "A=1\nB=2\n", "mine", SCRIPT, "-", 1] for row in HUMAN]
+    assert "left out" not in convert(sandbox, table(rows, columns, ","))
+    tasks = tasks_of(perfetto_reader.read(sandbox / "out.pftrace"))
+    assert {name: details["Tag"] for name, (_, details) in tasks.items()} == {
+        "A ([x, é𝄞])": "mine",
+        "[FAILED] B (1)": "mine",
+    }
+
+
+def test_a_number_with_the_separator_is_not_guessed_at(sandbox):
+    assert "a number holds the separator; the first is line 2" in convert(
+        sandbox, table([COMMAS[0], HUMAN[1]], separator=",")
+    )
+
+
+def test_another_encoding_gets_a_warning(sandbox):
+    assert "neither UTF-8 nor UTF-16" in convert(sandbox, table(HUMAN).encode("latin-1", "replace"))
+    assert r"A ([x, \xe9?])" in tasks_of(perfetto_reader.read(sandbox / "out.pftrace"))
 
 
 def test_rows_are_as_few_as_the_overlap_and_counters_follow_the_states(sandbox):
