@@ -8,6 +8,20 @@
 #include "shared/config/settings.h"
 
 namespace extrae::config {
+namespace {
+
+// Each with the value that asks for nothing more than what happens anyway.
+constexpr auto kVariablesWithoutEffect = std::to_array<std::array<const char*, 2>>({
+    {"EXTRAE_SIGNAL_FLUSH_TERMINATE", ""},
+    {"EXTRAE_TRACE_TYPE", "paraver"},
+    {"EXTRAE_COUNTERS_CHANGE_GLOPS", "0"},
+    {"EXTRAE_COUNTERS_SAMPLED", ""},
+    {"EXTRAE_COUNTERS_SAMPLING_PERIOD", ""},
+    {"EXTRAE_OMP_STATISTICS", "0"},
+    {"EXTRAE_OMP_SUMMARIZATION", "0"},
+});
+
+}  // namespace
 
 void mention(Mentions& list, platform::TextParts item) {
   constexpr size_t kLongEnough = 240;
@@ -26,6 +40,8 @@ void Settings::report_misspelt() const {
     const std::string_view name = take_item(value, '=');
     if (value.empty() || name.size() <= kPrefix.size() ||
         !equals_in_any_case({name.data(), kPrefix.size()}, kPrefix))
+      continue;
+    if (std::ranges::any_of(kVariablesWithoutEffect, [name](const auto& known) { return name == known[0]; }))
       continue;
     const SettingInfo* meant = nearest_setting({name.data() + kPrefix.size(), name.size() - kPrefix.size()});
     // If the real variable is set too, the other is probably a script's own.
@@ -58,9 +74,12 @@ void Settings::report_ignored() const {
   }
   if (!wishes.empty()) report({"ignoring ", wishes});
 
-  // It would take a signal handler.
-  const bool has_signal = secure_getenv("EXTRAE_SIGNAL_FLUSH_TERMINATE") != nullptr;
-  const std::string_view signal = has_signal ? "EXTRAE_SIGNAL_FLUSH_TERMINATE (a kill loses no event)" : "";
+  Mentions idle;
+  for (const auto& [name, harmless] : kVariablesWithoutEffect) {
+    const char* value = secure_getenv(name);
+    if (value != nullptr && *value != '\0' && !equals_in_any_case(trimmed(value), harmless))
+      mention(idle, {name});
+  }
   Mentions variables;
   for (const SettingInfo& entry : kSettings) {
     const Setting setting = setting_of(entry);
@@ -69,11 +88,12 @@ void Settings::report_ignored() const {
       mention(variables, {entry.variable});
     }
   }
-  if (signal.empty() && ignored_xml_.empty() && variables.empty()) return;
+  if (idle.empty() && ignored_xml_.empty() && variables.empty()) return;
   const bool has_elements = !ignored_xml_.empty();
-  report({"ignoring ", signal, !signal.empty() && has_elements ? "; " : "", ignored_xml_,
-          has_elements ? " in " : "", has_elements ? xml_path_.c_str() : "",
-          !variables.empty() && (has_elements || !signal.empty()) ? "; " : "", variables,
+  report({"ignoring ", idle, idle.empty() ? "" : " (no effect here)",
+          !idle.empty() && has_elements ? "; " : "", ignored_xml_, has_elements ? " in " : "",
+          has_elements ? xml_path_.c_str() : "",
+          !variables.empty() && (has_elements || !idle.empty()) ? "; " : "", variables,
           variables.empty() ? "" : " (the XML decides)"});
 }
 

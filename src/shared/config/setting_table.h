@@ -86,7 +86,6 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"synchronization", "EXTRAE_SYNCHRONIZATION", Kind::kChoice, kPlain, "default", "merge@synchronization", "`no` aligns hosts by their wall clocks, the others at their barrier", "default|node|task|no"},
     {"merge_memory", "EXTRAE_MERGE_MEMORY", Kind::kNumber, kPlain, "", "merge@max-memory", "MiB for sorting states and messages, of which at most 1024 are used"},
     {"labels", "EXTRAE_LABELS", Kind::kText, kPlain, "", "", "A file of labels in `.pcf` syntax, which every merge adds to the trace"},
-    {"trace_type", "EXTRAE_TRACE_TYPE", Kind::kChoice, kXmlDecides, "paraver", "@type", "Dimemas traces are not supported", "paraver"},
 
     {"functions", "EXTRAE_FUNCTIONS", Kind::kText, kXmlDecides | kInputFile, "", "user-functions@list", "A file that lists the compiled functions, Java methods or Python functions to trace"},
     {"exclude_automatic_functions", "EXTRAE_EXCLUDE_AUTOMATIC_FUNCTIONS", Kind::kSwitch, kPlain, "0", "user-functions@exclude-automatic-functions", "Without that list, record no compiled function instead of all"},
@@ -117,12 +116,9 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"heap_caller", "EXTRAE_HEAP_CALLER", Kind::kRanges, kPlain, "", "callers/dynamic-memory", "The same at allocations"},
     {"io_caller", "EXTRAE_IO_CALLER", Kind::kRanges, kPlain, "", "callers/input-output", "The same at I/O calls"},
 
-    {"counters", "EXTRAE_COUNTERS", Kind::kNames, kXmlDecides | kPerSet, "", "counters/cpu/set", "PAPI's names, with `;` between sets here and in the next five"},
+    {"counters", "EXTRAE_COUNTERS", Kind::kNames, kXmlDecides | kPerSet, "", "counters/cpu/set", "PAPI's names, with `;` between sets here and in the next two"},
     {"counters_domain", "EXTRAE_COUNTERS_DOMAIN", Kind::kChoice, kXmlDecides | kPerSet, "", "counters/cpu/set@domain", "What is counted", "user|kernel|other|all"},
     {"counters_change_time", "EXTRAE_COUNTERS_CHANGE_TIME", Kind::kTime, kPerSet, "", "counters/cpu/set@changeat-time", "Go on to the next set after this long"},
-    {"counters_change_glops", "EXTRAE_COUNTERS_CHANGE_GLOPS", Kind::kNumber, kPerSet, "", "counters/cpu/set@changeat-globalops", "Ignored, with a warning"},
-    {"counters_sampled", "EXTRAE_COUNTERS_SAMPLED", Kind::kNames, kPerSet, "", "counters/cpu/set/sampling", "No effect: samples are taken by time, not by a counter's overflow"},
-    {"counters_sampling_period", "EXTRAE_COUNTERS_SAMPLING_PERIOD", Kind::kText, kPerSet, "", "counters/cpu/set/sampling@period", "No effect"},
     {"counters_first_set", "EXTRAE_COUNTERS_FIRST_SET", Kind::kText, kPlain, "1", "counters/cpu@starting-set-distribution", "The set to begin with, or the name of a distribution"},
     {"mpi_counters_on", "EXTRAE_MPI_COUNTERS_ON", Kind::kSwitch, kXmlDecides, "0", "mpi/counters", "Read counters at MPI calls"},
     {"omp_counters_on", "EXTRAE_OMP_COUNTERS_ON", Kind::kSwitch, kXmlDecides, "0", "openmp/counters", "The same at OpenMP constructs"},
@@ -146,8 +142,6 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"initial_mode", "EXTRAE_INITIAL_MODE", Kind::kChoice, kXmlDecides, "detail", "@initial-mode", "Record every call, or only long stretches of computation", "detail|bursts|burst"},
     {"burst_threshold", "EXTRAE_BURST_THRESHOLD", Kind::kTime, kXmlDecides, "", "burst@threshold", "The shortest burst that is recorded; 10 ms if unset"},
     {"mpi_statistics", "EXTRAE_MPI_STATISTICS", Kind::kSwitch, kXmlDecides, "0", "burst@mpi-statistics", "Summarise the MPI calls between bursts"},
-    {"omp_statistics", "EXTRAE_OMP_STATISTICS", Kind::kSwitch, kPlain, "0", "burst@omp-statistics", "No effect: OpenMP bursts carry no totals"},
-    {"omp_summarization", "EXTRAE_OMP_SUMMARIZATION", Kind::kSwitch, kPlain, "0", "burst@omp-summarization", "No effect either"},
 });
 // clang-format on
 

@@ -33,6 +33,10 @@ constexpr auto kHarmlessValues = std::to_array<std::array<std::string_view, 2>>(
     {"merge@stop-at-percentage", "100"},
     {"merge@stop-at-percentage", "0"},
     {"counters/cpu@topdown", "no"},
+    {"counters/cpu/set@changeat-globalops", "0"},
+    {"burst@omp-statistics", "no"},
+    {"burst@omp-summarization", "no"},
+    {"@type", "paraver"},
 });
 
 bool is_switch(const SettingInfo& entry) {

@@ -101,6 +101,17 @@ TEST_CASE("an XML that cannot be used is named with its line, and the variables 
   CHECK(!sandbox.has("set-0"));
 }
 
+TEST_CASE("settings with no effect are named in one line, unless they ask for nothing") {
+  const Sandbox sandbox;
+  write_xml(sandbox, "<burst enabled='yes' omp-statistics='yes' omp-summarization='no'/>");
+  const std::string err =
+      sandbox.succeed(std::string("EXTRAE_TRACE_TYPE=PARAVER EXTRAE_COUNTERS_SAMPLED=A ") + kWithXml).err;
+  CHECK_HAS(
+      err,
+      "extrae: ignoring EXTRAE_COUNTERS_SAMPLED (no effect here); omp-statistics (line 3) in extrae.xml\n");
+  CHECK(count_lines(err) == 1);
+}
+
 TEST_CASE("a value that is all $NAME$ comes from the environment") {
   const Sandbox sandbox;
   write_xml(sandbox, R"(<storage enabled="$USE$"><trace-prefix enabled="yes">$A$-x</trace-prefix>

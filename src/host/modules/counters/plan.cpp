@@ -98,10 +98,6 @@ void add_counters(CounterSet& set, std::string_view names, Problems& problems) {
   text.assign({Setting(setting).text()});
 }
 
-[[gnu::noinline]] void warn_if_set(const char* setting, std::string_view warning) {
-  if (Setting(setting).text().find_first_not_of(";0") != std::string_view::npos) platform::warn({warning});
-}
-
 }  // namespace
 
 int start_event_set(const CounterSet& set, int& event_set) {
@@ -166,11 +162,6 @@ void Plan::read_settings() {
   if (!names.empty()) platform::warn({"only the first 64 sets of counters are used"});
   if (size_ == 0) return;
   read_distribution();
-  warn_if_set("counters_change_glops",
-              "ignoring changeat-globalops: sets of counters change by time or by call");
-  warn_if_set("counters_sampled",
-              "ignoring the sampling of a set of counters: samples are taken by time; see <sampling period> "
-              "in an XML, or else EXTRAE_SAMPLING_PERIOD");
 }
 
 void Plan::read_distribution() {
