@@ -49,6 +49,4 @@ static_assert(sizeof(ChunkHeader) == 64);
 inline bool follows_overwritten(const ChunkHeader& chunk) { return (chunk.lost & kOverwritten) != 0; }
 inline uint64_t records_missing_before(const ChunkHeader& chunk) { return chunk.lost & ~kOverwritten; }
 
-inline constexpr size_t kMaxChunkLength = kLargeSlotSize - sizeof(ChunkHeader);
-
 }  // namespace extrae::format

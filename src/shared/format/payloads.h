@@ -126,7 +126,7 @@ struct Metric {  // text: the unit
 
 struct Track {  // text: the name
   uint64_t track;
-  uint64_t parent;  // 0 if none
+  uint64_t reserved;
 };
 
 // These two are followed by a whole record, whose own time offset is 0.

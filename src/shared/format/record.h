@@ -35,7 +35,6 @@ enum class Tag : uint8_t {
   kEvent = 32,
   kRealEvent = 33,
   kResume = 34,
-  kCounterReading = 35,
   kSpan = 36,
   kCounterStep = 40,
   // The operand is the payload's length in bytes.

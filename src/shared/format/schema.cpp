@@ -37,104 +37,74 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kEvent, "event", "type", {{{"value", kI64}}}},
     {Tag::kRealEvent, "real_event", "type", {{{"value", kF64}}}},
     {Tag::kResume, "resume", "", {{{"virtual_thread", kU64}}}},
-    {Tag::kCounterReading, "counter_reading", "type", {{{"total", kU64}}}},
     {Tag::kSpan, "span", "region", {{{"duration", kU64}}}},
     {Tag::kCounterStep, "counter_step", "", {{{"correction", kI64}}}},
-    {Tag::kSend, "send", "", kMessageFields},
+    {Tag::kSend, "send", "", kMessageFields, sizeof(MessageEnd)},
     {Tag::kReceive, "receive", "", kMessageFields},
     {Tag::kSkippedEnds, "skipped_ends", "",
-     {{{"partner"}, {"tag"}, {"count", kI64}, {"id", kU64}, {"communicator"}, {"channel"}, {"is_send"}, {"reserved"}}}},
-    {Tag::kText, "text", "", {{{"type"}, {"text", kText}}}},
+     {{{"partner"}, {"tag"}, {"count", kI64}, {"id", kU64}, {"communicator"}, {"channel"}, {"is_send"}, {"reserved"}}}, sizeof(SkippedEnds)},
+    {Tag::kText, "text", "", {{{"type"}, {"text", kText}}}, sizeof(Text)},
     {Tag::kCollective, "collective", "",
      {{{"operation"}, {"communicator"}, {"root"}, {"group_size"}, {"block_size", kU64}, {"sent", kU64},
-       {"received", kU64}}}},
+       {"received", kU64}}}, sizeof(Collective)},
     {Tag::kTransfer, "transfer", "",
-     {{{"operation"}, {"communicator"}, {"target"}, {"window"}, {"sent", kU64}, {"received", kU64}}}},
+     {{{"operation"}, {"communicator"}, {"target"}, {"window"}, {"sent", kU64}, {"received", kU64}}}, sizeof(Transfer)},
     {Tag::kCallStack, "call_stack", "", {{{"type"}, {"first_level"}, {"addresses", kU64List}}}},
     {Tag::kPlaced, "placed", "",
-     {{{"track", kU64}, {"time", kI64}, {"clock"}, {"reserved"}, {"record", kRecord}}}},
-    {Tag::kOnTrack, "on_track", "", {{{"track", kU64}, {"record", kRecord}}}},
-    {Tag::kTotals, "totals", "", {{{"generation", kU64}, {"stream"}, {"part"}, {"is_last"}, {"first_total"}, {"capacity"}, {"reserved"}}}},
+     {{{"track", kU64}, {"time", kI64}, {"clock"}, {"reserved"}, {"record", kRecord}}}, sizeof(Placed)},
+    {Tag::kOnTrack, "on_track", "", {{{"track", kU64}, {"record", kRecord}}}, sizeof(OnTrack)},
+    {Tag::kTotals, "totals", "", {{{"generation", kU64}, {"stream"}, {"part"}, {"is_last"}, {"first_total"}, {"capacity"}, {"reserved"}}}, sizeof(TotalsPart)},
     {Tag::kTotal, "total", "",
      {{{"kind"}, {"parent"}, {"type"}, {"detail"}, {"value", kI64}, {"count", kU64}, {"sum", kU64}, {"min", kI64},
-       {"max", kI64}, {"first", kI64}, {"second", kU64}}}},
+       {"max", kI64}, {"first", kI64}, {"second", kU64}}}, sizeof(Total)},
     {Tag::kMarkText, "mark_text", "", {{{"text", kText}}}},
-    {Tag::kOpenLane, "open_lane", "", {{{"id", kU64}, {"since", kU64}, {"kind"}, {"row"}, {"left_out", kU64}}}},
+    {Tag::kOpenLane, "open_lane", "", {{{"id", kU64}, {"since", kU64}, {"kind"}, {"row"}, {"left_out", kU64}}}, sizeof(OpenLane)},
     {Tag::kOpenValue, "open_value", "",
-     {{{"begin", kU64}, {"value", kI64}, {"type"}, {"detail"}, {"region"}, {"reserved"}}}},
-    {Tag::kOpenState, "open_state", "", {{{"state"}, {"region"}}}},
+     {{{"begin", kU64}, {"value", kI64}, {"type"}, {"detail"}, {"region"}, {"reserved"}}}, sizeof(OpenValue)},
+    {Tag::kOpenState, "open_state", "", {{{"state"}, {"region"}}}, sizeof(OpenState)},
     {Tag::kOpenCall, "open_call", "",
      {{{"begin", kU64}, {"caller", kU64}, {"size", kU64}, {"sent", kU64}, {"messages", kU64}, {"bytes", kU64},
-       {"block_size", kU64}, {"group_size"}, {"type"}, {"value", kI64}}}},
+       {"block_size", kU64}, {"group_size"}, {"type"}, {"value", kI64}}}, sizeof(OpenCall)},
     {Tag::kStanding, "standing", "",
      {{{"now", kU64}, {"state_since", kU64}, {"paused_before", kU64}, {"virtual_thread", kU64}, {"mount"}, {"row"},
-       {"states_left_out"}, {"is_present"}}}},
-    {Tag::kPauseClock, "pause_clock", "", {{{"paused", kU64}, {"since", kU64}}}},
-    {Tag::kFolded, "folded", "", {{{"stream"}, {"sequence"}, {"records"}}}},
-    {Tag::kClockAnchor, "clock_anchor", "", {{{"ticks", kU64}, {"monotonic_ns", kU64}, {"wall_ns", kU64}}}},
-    {Tag::kTypeLabel, "type_label", "", {{{"type"}, {"name", kText}}}},
-    {Tag::kValueLabel, "value_label", "", {{{"value", kI64}, {"type"}, {"reserved"}, {"label", kText}}}},
+       {"states_left_out"}, {"is_present"}}}, sizeof(Standing)},
+    {Tag::kPauseClock, "pause_clock", "", {{{"paused", kU64}, {"since", kU64}}}, sizeof(PauseClock)},
+    {Tag::kFolded, "folded", "", {{{"stream"}, {"sequence"}, {"records"}}}, sizeof(Folded)},
+    {Tag::kClockAnchor, "clock_anchor", "", {{{"ticks", kU64}, {"monotonic_ns", kU64}, {"wall_ns", kU64}}}, sizeof(ClockAnchor)},
+    {Tag::kTypeLabel, "type_label", "", {{{"type"}, {"name", kText}}}, sizeof(TypeLabel)},
+    {Tag::kValueLabel, "value_label", "", {{{"value", kI64}, {"type"}, {"reserved"}, {"label", kText}}}, sizeof(ValueLabel)},
     {Tag::kLocationTypes, "location_types", "",
-     {{{"function_type"}, {"line_type"}, {"function_name", kText}, {"line_name", kText}}}},
+     {{{"function_type"}, {"line_type"}, {"function_name", kText}, {"line_name", kText}}}, sizeof(LocationTypes)},
     {Tag::kFunctionAddress, "function_address", "",
-     {{{"address", kU64}, {"line"}, {"reserved"}, {"function", kText}, {"file", kText}}}},
-    {Tag::kThreadName, "thread_name", "", {{{"stream"}, {"name", kText}}}},
+     {{{"address", kU64}, {"line"}, {"reserved"}, {"function", kText}, {"file", kText}}}, sizeof(FunctionAddress)},
+    {Tag::kThreadName, "thread_name", "", {{{"stream"}, {"name", kText}}}, sizeof(Name)},
     {Tag::kRowName, "row_name", "", {{{"row"}, {"name", kText}}}},
     {Tag::kRegion, "region", "",
      {{{"region"}, {"line"}, {"type"}, {"role"}, {"value", kI64}, {"name", kText}, {"file", kText},
-       {"group", kText}}}},
-    {Tag::kTrack, "track", "", {{{"track", kU64}, {"parent", kU64}, {"name", kText}}}},
+       {"group", kText}}}, sizeof(Region)},
+    {Tag::kTrack, "track", "", {{{"track", kU64}, {"reserved", kU64}, {"name", kText}}}, sizeof(Track)},
     {Tag::kCommunicator, "communicator", "",
-     {{{"global_id", kU64}, {"communicator"}, {"local_size"}, {"tasks", kU32List}}}},
+     {{{"global_id", kU64}, {"communicator"}, {"local_size"}, {"tasks", kU32List}}}, sizeof(Communicator)},
     {Tag::kModule, "module", "",
      {{{"begin", kU64}, {"end", kU64}, {"bias", kU64}, {"path", kText}, {"build_id", kText}}}},
-    {Tag::kMetric, "metric", "", {{{"type"}, {"kind"}, {"unit", kText}}}},
+    {Tag::kMetric, "metric", "", {{{"type"}, {"kind"}, {"unit", kText}}}, sizeof(Metric)},
     {Tag::kProperty, "property", "", {{{"key", kText}, {"value", kText}}}},
-    {Tag::kClockOffset, "clock_offset", "", {{{"offset_ns", kI64}, {"error_ns", kU64}, {"reference_task"}}}},
-    {Tag::kNamedType, "named_type", "", {{{"key", kU64}, {"type"}, {"preferred"}, {"name", kText}, {"unit", kText}}}},
+    {Tag::kClockOffset, "clock_offset", "", {{{"offset_ns", kI64}, {"error_ns", kU64}, {"reference_task"}}}, offsetof(ClockOffset, padding)},
+    {Tag::kNamedType, "named_type", "", {{{"key", kU64}, {"type"}, {"preferred"}, {"name", kText}, {"unit", kText}}}, sizeof(NamedType)},
 });
 // clang-format on
 
-constexpr const RecordSchema* lookup(Tag tag) {
-  const auto* found = std::ranges::find(kSchemas, tag, &RecordSchema::tag);
-  return found == kSchemas.end() ? nullptr : found;
-}
-
-constexpr size_t fixed_payload_size(Tag tag) { return fixed_size(*lookup(tag)); }
-
-static_assert(fixed_payload_size(Tag::kSend) == sizeof(MessageEnd));
-static_assert(fixed_payload_size(Tag::kSkippedEnds) == sizeof(SkippedEnds));
-static_assert(fixed_payload_size(Tag::kCommunicator) == sizeof(Communicator));
-static_assert(fixed_payload_size(Tag::kCollective) == sizeof(Collective));
-static_assert(fixed_payload_size(Tag::kTransfer) == sizeof(Transfer));
-static_assert(fixed_payload_size(Tag::kClockOffset) == offsetof(ClockOffset, padding));
-static_assert(fixed_payload_size(Tag::kClockAnchor) == sizeof(ClockAnchor));
-static_assert(fixed_payload_size(Tag::kTypeLabel) == sizeof(TypeLabel));
-static_assert(fixed_payload_size(Tag::kNamedType) == sizeof(NamedType));
-static_assert(fixed_payload_size(Tag::kValueLabel) == sizeof(ValueLabel));
-static_assert(fixed_payload_size(Tag::kLocationTypes) == sizeof(LocationTypes));
-static_assert(fixed_payload_size(Tag::kFunctionAddress) == sizeof(FunctionAddress));
-static_assert(fixed_payload_size(Tag::kRegion) == sizeof(Region));
-static_assert(fixed_payload_size(Tag::kText) == sizeof(Text));
-static_assert(fixed_payload_size(Tag::kMetric) == sizeof(Metric));
-static_assert(fixed_payload_size(Tag::kTrack) == sizeof(Track));
-static_assert(fixed_payload_size(Tag::kOnTrack) == sizeof(OnTrack));
-static_assert(fixed_payload_size(Tag::kPlaced) == sizeof(Placed));
-static_assert(fixed_payload_size(Tag::kThreadName) == sizeof(Name));
-static_assert(fixed_payload_size(Tag::kTotals) == sizeof(TotalsPart));
-static_assert(fixed_payload_size(Tag::kTotal) == sizeof(Total));
-static_assert(fixed_payload_size(Tag::kOpenLane) == sizeof(OpenLane));
-static_assert(fixed_payload_size(Tag::kOpenValue) == sizeof(OpenValue));
-static_assert(fixed_payload_size(Tag::kOpenState) == sizeof(OpenState));
-static_assert(fixed_payload_size(Tag::kOpenCall) == sizeof(OpenCall));
-static_assert(fixed_payload_size(Tag::kStanding) == sizeof(Standing));
-static_assert(fixed_payload_size(Tag::kPauseClock) == sizeof(PauseClock));
-static_assert(fixed_payload_size(Tag::kFolded) == sizeof(Folded));
+static_assert(std::ranges::all_of(kSchemas, [](const RecordSchema& schema) {
+  return schema.struct_size == 0 || schema.struct_size == fixed_size(schema);
+}));
 
 }  // namespace
 
 std::span<const RecordSchema> all_schemas() { return kSchemas; }
 
-const RecordSchema* find_schema(Tag tag) { return lookup(tag); }
+const RecordSchema* find_schema(Tag tag) {
+  const auto* found = std::ranges::find(kSchemas, tag, &RecordSchema::tag);
+  return found == kSchemas.end() ? nullptr : found;
+}
 
 }  // namespace extrae::format

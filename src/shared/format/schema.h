@@ -32,6 +32,7 @@ struct RecordSchema {
   std::string_view name;
   std::string_view operand;      // its name; empty when unused, or when it is the payload's length
   std::array<Field, 11> fields;  // of the second word or the payload; unused entries have no name
+  size_t struct_size = 0;        // of the struct that has the fixed fields, if there is one
 };
 
 constexpr size_t fixed_size(FieldType type) {

@@ -16,12 +16,6 @@ constinit Communicator world{};
 
 namespace {
 
-struct Definition {
-  uint64_t global_id;
-  uint32_t communicator;
-  uint32_t local_size;
-};
-
 constexpr int kMostDimensions = 32;
 
 constinit HandleMap<Communicator> communicators;
@@ -71,7 +65,7 @@ void define(const Communicator& made, std::span<const int> tasks) {
   // The records of two lists must not mix.
   constinit static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&mutex);
-  Definition definition{made.global_id, made.number, static_cast<uint32_t>(made.size)};
+  format::Communicator definition{made.global_id, made.number, static_cast<uint32_t>(made.size)};
   for (; !tasks.empty(); definition.local_size = 0) {
     std::array<int, kWordsInRecord> words;
     size_t size = 0;

@@ -9,15 +9,6 @@
 namespace extrae::mpi {
 namespace {
 
-struct TransferRecord {
-  uint32_t operation;
-  uint32_t communicator;
-  uint32_t target;
-  uint32_t window;
-  uint64_t sent;
-  uint64_t received;
-};
-
 struct Window {
   uint32_t communicator;
   uint32_t number;  // among the windows of that communicator, so all members agree on it
@@ -34,7 +25,7 @@ constinit EventType target_displacement{format::kTargetDisplacementType, "MPI On
 constinit EventType window_communicator{format::kCommunicatorType, "Communicator in MPI Global OP"};
 constinit EventType file_bytes{format::kMpiFileSizeType, "MPI I/O size in bytes"};
 
-void measure(const Call& call, TransferRecord& transfer) {
+void measure(const Call& call, format::Transfer& transfer) {
   if (call.info().kind != Kind::kUpdate) {
     (call.info().kind == Kind::kPut ? transfer.sent : transfer.received) = call.bytes();
     return;
@@ -69,7 +60,7 @@ int access_window(Call& call) {
   const int target = call.get(Role::kTarget);
   if (!call.is_recorded() || target == MPI_PROC_NULL) return call.forward_in_region();
   const Window window = windows.find(word_of(call.get<MPI_Win>(Role::kWindow))).value_or(Window{});
-  TransferRecord transfer{
+  format::Transfer transfer{
       call.info().value, window.communicator, static_cast<uint32_t>(target), window.number, 0, 0};
   measure(call, transfer);
   Batch entry;
