@@ -44,245 +44,112 @@ mode_t mode_among(va_list& rest, int flags) {
 // The names and signatures are glibc's.
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl50-cpp,modernize-avoid-variadic-functions)
 
-EXTRAE_INTERPOSE(ssize_t, read, int descriptor, void* data, size_t size) {
-  return trace(
-      {.call = Call::kRead, .descriptor = descriptor, .size = size},
-      [=] { return EXTRAE_NEXT(read)(descriptor, data, size); }, bytes);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses)
 
-EXTRAE_INTERPOSE(ssize_t, __read_chk, int descriptor, void* data, size_t size, size_t room) {
-  return trace(
-      {.call = Call::kRead, .descriptor = descriptor, .size = size},
-      [=] { return EXTRAE_NEXT(__read_chk)(descriptor, data, size, room); }, bytes);
-}
+// `parameters` and `arguments` are in parentheses. The rest is the request.
+#define EXTRAE_TRACE(result, name, parameters, arguments, describe, ...)                \
+  EXTRAE_INTERPOSE(result, name, EXTRAE_UNPACK parameters) {                            \
+    return trace({__VA_ARGS__}, [=] { return EXTRAE_NEXT(name) arguments; }, describe); \
+  }
 
-EXTRAE_INTERPOSE(ssize_t, write, int descriptor, const void* data, size_t size) {
-  return trace(
-      {.call = Call::kWrite, .descriptor = descriptor, .size = size},
-      [=] { return EXTRAE_NEXT(write)(descriptor, data, size); }, bytes);
-}
+#define EXTRAE_BYTES(name, kind, parameters, arguments)                                             \
+  EXTRAE_TRACE(ssize_t, name, parameters, arguments, bytes, .call = Call::kind, .descriptor = file, \
+               .size = size)
+#define EXTRAE_PARTS(name, kind, parameters, arguments)                                          \
+  EXTRAE_TRACE(ssize_t, name, parameters, arguments, bytes_in(parts, count), .call = Call::kind, \
+               .descriptor = file)
+#define EXTRAE_ITEMS(name, kind, parameters, arguments)                                                   \
+  EXTRAE_TRACE(size_t, name, parameters, arguments, items_of(size), .call = Call::kind, .stream = stream, \
+               .size = size * count)
+#define EXTRAE_ON_FILE(name, kind, parameters, arguments) \
+  EXTRAE_TRACE(int, name, parameters, arguments, nothing, .call = Call::kind, .descriptor = file)
+#define EXTRAE_ON_STREAM(name, kind) \
+  EXTRAE_TRACE(int, name, (FILE * stream), (stream), nothing, .call = Call::kind, .stream = stream)
+#define EXTRAE_FOPEN(name)                                                                  \
+  EXTRAE_TRACE(FILE*, name, (const char* path, const char* mode), (path, mode), new_stream, \
+               .call = Call::kFopen, .path = path)
+#define EXTRAE_OPEN(name, parameters, arguments) \
+  EXTRAE_TRACE(int, name, parameters, arguments, new_descriptor, .call = Call::kOpen, .path = path)
+#define EXTRAE_VARIADIC_OPEN(name, parameters, arguments)                                                  \
+  EXTRAE_INTERPOSE(int, name, EXTRAE_UNPACK parameters, ...) {                                             \
+    va_list rest;                                                                                          \
+    va_start(rest, flags);                                                                                 \
+    const mode_t mode = mode_among(rest, flags);                                                           \
+    va_end(rest);                                                                                          \
+    return trace(                                                                                          \
+        {.call = Call::kOpen, .path = path}, [=] { return EXTRAE_NEXT(name) arguments; }, new_descriptor); \
+  }
 
-EXTRAE_INTERPOSE(ssize_t, pread, int descriptor, void* data, size_t size, off_t offset) {
-  return trace(
-      {.call = Call::kPread, .descriptor = descriptor, .size = size},
-      [=] { return EXTRAE_NEXT(pread)(descriptor, data, size, offset); }, bytes);
-}
+// NOLINTEND(bugprone-macro-parentheses)
 
-EXTRAE_INTERPOSE(ssize_t, __pread_chk, int descriptor, void* data, size_t size, off_t offset, size_t room) {
-  return trace(
-      {.call = Call::kPread, .descriptor = descriptor, .size = size},
-      [=] { return EXTRAE_NEXT(__pread_chk)(descriptor, data, size, offset, room); }, bytes);
-}
+// clang-format off
+EXTRAE_BYTES(read, kRead, (int file, void* data, size_t size), (file, data, size))
+EXTRAE_BYTES(__read_chk, kRead, (int file, void* data, size_t size, size_t room), (file, data, size, room))
+EXTRAE_BYTES(pread, kPread, (int file, void* data, size_t size, off_t at), (file, data, size, at))
+EXTRAE_BYTES(pread64, kPread, (int file, void* data, size_t size, off64_t at), (file, data, size, at))
+EXTRAE_BYTES(__pread_chk, kPread, (int file, void* data, size_t size, off_t at, size_t room),
+             (file, data, size, at, room))
+EXTRAE_BYTES(__pread64_chk, kPread, (int file, void* data, size_t size, off64_t at, size_t room),
+             (file, data, size, at, room))
+EXTRAE_BYTES(write, kWrite, (int file, const void* data, size_t size), (file, data, size))
+EXTRAE_BYTES(pwrite, kPwrite, (int file, const void* data, size_t size, off_t at), (file, data, size, at))
+EXTRAE_BYTES(pwrite64, kPwrite, (int file, const void* data, size_t size, off64_t at), (file, data, size, at))
 
-EXTRAE_INTERPOSE(ssize_t, pwrite, int descriptor, const void* data, size_t size, off_t offset) {
-  return trace(
-      {.call = Call::kPwrite, .descriptor = descriptor, .size = size},
-      [=] { return EXTRAE_NEXT(pwrite)(descriptor, data, size, offset); }, bytes);
-}
+EXTRAE_PARTS(readv, kReadv, (int file, const iovec* parts, int count), (file, parts, count))
+EXTRAE_PARTS(preadv, kPreadv, (int file, const iovec* parts, int count, off_t at), (file, parts, count, at))
+EXTRAE_PARTS(preadv64, kPreadv, (int file, const iovec* parts, int count, off64_t at),
+             (file, parts, count, at))
+EXTRAE_PARTS(preadv2, kPreadv, (int file, const iovec* parts, int count, off_t at, int flags),
+             (file, parts, count, at, flags))
+EXTRAE_PARTS(preadv64v2, kPreadv, (int file, const iovec* parts, int count, off64_t at, int flags),
+             (file, parts, count, at, flags))
+EXTRAE_PARTS(writev, kWritev, (int file, const iovec* parts, int count), (file, parts, count))
+EXTRAE_PARTS(pwritev, kPwritev, (int file, const iovec* parts, int count, off_t at), (file, parts, count, at))
+EXTRAE_PARTS(pwritev64, kPwritev, (int file, const iovec* parts, int count, off64_t at),
+             (file, parts, count, at))
+EXTRAE_PARTS(pwritev2, kPwritev, (int file, const iovec* parts, int count, off_t at, int flags),
+             (file, parts, count, at, flags))
+EXTRAE_PARTS(pwritev64v2, kPwritev, (int file, const iovec* parts, int count, off64_t at, int flags),
+             (file, parts, count, at, flags))
 
-EXTRAE_INTERPOSE(ssize_t, pread64, int descriptor, void* data, size_t size, off64_t offset) {
-  return trace(
-      {.call = Call::kPread, .descriptor = descriptor, .size = size},
-      [=] { return EXTRAE_NEXT(pread64)(descriptor, data, size, offset); }, bytes);
-}
+EXTRAE_ITEMS(fread, kFread, (void* data, size_t size, size_t count, FILE* stream),
+             (data, size, count, stream))
+EXTRAE_ITEMS(fread_unlocked, kFread, (void* data, size_t size, size_t count, FILE* stream),
+             (data, size, count, stream))
+EXTRAE_ITEMS(__fread_chk, kFread, (void* data, size_t room, size_t size, size_t count, FILE* stream),
+             (data, room, size, count, stream))
+EXTRAE_ITEMS(__fread_unlocked_chk, kFread, (void* data, size_t room, size_t size, size_t count, FILE* stream),
+             (data, room, size, count, stream))
+EXTRAE_ITEMS(fwrite, kFwrite, (const void* data, size_t size, size_t count, FILE* stream),
+             (data, size, count, stream))
+EXTRAE_ITEMS(fwrite_unlocked, kFwrite, (const void* data, size_t size, size_t count, FILE* stream),
+             (data, size, count, stream))
 
-EXTRAE_INTERPOSE(ssize_t, __pread64_chk, int descriptor, void* data, size_t size, off64_t offset,
-                 size_t room) {
-  return trace(
-      {.call = Call::kPread, .descriptor = descriptor, .size = size},
-      [=] { return EXTRAE_NEXT(__pread64_chk)(descriptor, data, size, offset, room); }, bytes);
-}
+EXTRAE_VARIADIC_OPEN(open, (const char* path, int flags), (path, flags, mode))
+EXTRAE_VARIADIC_OPEN(open64, (const char* path, int flags), (path, flags, mode))
+EXTRAE_VARIADIC_OPEN(openat, (int directory, const char* path, int flags), (directory, path, flags, mode))
+EXTRAE_VARIADIC_OPEN(openat64, (int directory, const char* path, int flags), (directory, path, flags, mode))
+EXTRAE_OPEN(__open_2, (const char* path, int flags), (path, flags))
+EXTRAE_OPEN(__open64_2, (const char* path, int flags), (path, flags))
+EXTRAE_OPEN(__openat_2, (int directory, const char* path, int flags), (directory, path, flags))
+EXTRAE_OPEN(__openat64_2, (int directory, const char* path, int flags), (directory, path, flags))
+EXTRAE_OPEN(creat, (const char* path, mode_t mode), (path, mode))
+EXTRAE_OPEN(creat64, (const char* path, mode_t mode), (path, mode))
+EXTRAE_FOPEN(fopen)
+EXTRAE_FOPEN(fopen64)
 
-EXTRAE_INTERPOSE(ssize_t, pwrite64, int descriptor, const void* data, size_t size, off64_t offset) {
-  return trace(
-      {.call = Call::kPwrite, .descriptor = descriptor, .size = size},
-      [=] { return EXTRAE_NEXT(pwrite64)(descriptor, data, size, offset); }, bytes);
-}
-
-EXTRAE_INTERPOSE(ssize_t, readv, int descriptor, const iovec* parts, int count) {
-  return trace(
-      {.call = Call::kReadv, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(readv)(descriptor, parts, count); }, bytes_in(parts, count));
-}
-
-EXTRAE_INTERPOSE(ssize_t, preadv, int descriptor, const iovec* parts, int count, off_t offset) {
-  return trace(
-      {.call = Call::kPreadv, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(preadv)(descriptor, parts, count, offset); }, bytes_in(parts, count));
-}
-
-EXTRAE_INTERPOSE(ssize_t, preadv64, int descriptor, const iovec* parts, int count, off64_t offset) {
-  return trace(
-      {.call = Call::kPreadv, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(preadv64)(descriptor, parts, count, offset); }, bytes_in(parts, count));
-}
-
-EXTRAE_INTERPOSE(ssize_t, preadv2, int descriptor, const iovec* parts, int count, off_t offset, int flags) {
-  return trace(
-      {.call = Call::kPreadv, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(preadv2)(descriptor, parts, count, offset, flags); }, bytes_in(parts, count));
-}
-
-EXTRAE_INTERPOSE(ssize_t, preadv64v2, int descriptor, const iovec* parts, int count, off64_t offset,
-                 int flags) {
-  return trace(
-      {.call = Call::kPreadv, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(preadv64v2)(descriptor, parts, count, offset, flags); },
-      bytes_in(parts, count));
-}
-
-EXTRAE_INTERPOSE(ssize_t, writev, int descriptor, const iovec* parts, int count) {
-  return trace(
-      {.call = Call::kWritev, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(writev)(descriptor, parts, count); }, bytes_in(parts, count));
-}
-
-EXTRAE_INTERPOSE(ssize_t, pwritev, int descriptor, const iovec* parts, int count, off_t offset) {
-  return trace(
-      {.call = Call::kPwritev, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(pwritev)(descriptor, parts, count, offset); }, bytes_in(parts, count));
-}
-
-EXTRAE_INTERPOSE(ssize_t, pwritev64, int descriptor, const iovec* parts, int count, off64_t offset) {
-  return trace(
-      {.call = Call::kPwritev, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(pwritev64)(descriptor, parts, count, offset); }, bytes_in(parts, count));
-}
-
-EXTRAE_INTERPOSE(ssize_t, pwritev2, int descriptor, const iovec* parts, int count, off_t offset, int flags) {
-  return trace(
-      {.call = Call::kPwritev, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(pwritev2)(descriptor, parts, count, offset, flags); }, bytes_in(parts, count));
-}
-
-EXTRAE_INTERPOSE(ssize_t, pwritev64v2, int descriptor, const iovec* parts, int count, off64_t offset,
-                 int flags) {
-  return trace(
-      {.call = Call::kPwritev, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(pwritev64v2)(descriptor, parts, count, offset, flags); },
-      bytes_in(parts, count));
-}
-
-EXTRAE_INTERPOSE(size_t, fread, void* data, size_t size, size_t count, FILE* stream) {
-  return trace(
-      {.call = Call::kFread, .stream = stream, .size = size * count},
-      [=] { return EXTRAE_NEXT(fread)(data, size, count, stream); }, items_of(size));
-}
-
-EXTRAE_INTERPOSE(size_t, __fread_chk, void* data, size_t room, size_t size, size_t count, FILE* stream) {
-  return trace(
-      {.call = Call::kFread, .stream = stream, .size = size * count},
-      [=] { return EXTRAE_NEXT(__fread_chk)(data, room, size, count, stream); }, items_of(size));
-}
-
-EXTRAE_INTERPOSE(size_t, fwrite, const void* data, size_t size, size_t count, FILE* stream) {
-  return trace(
-      {.call = Call::kFwrite, .stream = stream, .size = size * count},
-      [=] { return EXTRAE_NEXT(fwrite)(data, size, count, stream); }, items_of(size));
-}
-
-EXTRAE_INTERPOSE(size_t, fread_unlocked, void* data, size_t size, size_t count, FILE* stream) {
-  return trace(
-      {.call = Call::kFread, .stream = stream, .size = size * count},
-      [=] { return EXTRAE_NEXT(fread_unlocked)(data, size, count, stream); }, items_of(size));
-}
-
-EXTRAE_INTERPOSE(size_t, __fread_unlocked_chk, void* data, size_t room, size_t size, size_t count,
-                 FILE* stream) {
-  return trace(
-      {.call = Call::kFread, .stream = stream, .size = size * count},
-      [=] { return EXTRAE_NEXT(__fread_unlocked_chk)(data, room, size, count, stream); }, items_of(size));
-}
-
-EXTRAE_INTERPOSE(size_t, fwrite_unlocked, const void* data, size_t size, size_t count, FILE* stream) {
-  return trace(
-      {.call = Call::kFwrite, .stream = stream, .size = size * count},
-      [=] { return EXTRAE_NEXT(fwrite_unlocked)(data, size, count, stream); }, items_of(size));
-}
-
-EXTRAE_INTERPOSE(int, open, const char* path, int flags, ...) {
-  va_list rest;
-  va_start(rest, flags);
-  const mode_t mode = mode_among(rest, flags);
-  va_end(rest);
-  return trace(
-      {.call = Call::kOpen, .path = path}, [=] { return EXTRAE_NEXT(open)(path, flags, mode); },
-      new_descriptor);
-}
-
-EXTRAE_INTERPOSE(int, __open_2, const char* path, int flags) {
-  return trace(
-      {.call = Call::kOpen, .path = path}, [=] { return EXTRAE_NEXT(__open_2)(path, flags); },
-      new_descriptor);
-}
-
-EXTRAE_INTERPOSE(int, openat, int directory, const char* path, int flags, ...) {
-  va_list rest;
-  va_start(rest, flags);
-  const mode_t mode = mode_among(rest, flags);
-  va_end(rest);
-  return trace(
-      {.call = Call::kOpen, .path = path}, [=] { return EXTRAE_NEXT(openat)(directory, path, flags, mode); },
-      new_descriptor);
-}
-
-EXTRAE_INTERPOSE(int, __openat_2, int directory, const char* path, int flags) {
-  return trace(
-      {.call = Call::kOpen, .path = path}, [=] { return EXTRAE_NEXT(__openat_2)(directory, path, flags); },
-      new_descriptor);
-}
-
-EXTRAE_INTERPOSE(int, creat, const char* path, mode_t mode) {
-  return trace(
-      {.call = Call::kOpen, .path = path}, [=] { return EXTRAE_NEXT(creat)(path, mode); }, new_descriptor);
-}
-
-EXTRAE_INTERPOSE(FILE*, fopen, const char* path, const char* mode) {
-  return trace(
-      {.call = Call::kFopen, .path = path}, [=] { return EXTRAE_NEXT(fopen)(path, mode); }, new_stream);
-}
-
-EXTRAE_INTERPOSE(int, open64, const char* path, int flags, ...) {
-  va_list rest;
-  va_start(rest, flags);
-  const mode_t mode = mode_among(rest, flags);
-  va_end(rest);
-  return trace(
-      {.call = Call::kOpen, .path = path}, [=] { return EXTRAE_NEXT(open64)(path, flags, mode); },
-      new_descriptor);
-}
-
-EXTRAE_INTERPOSE(int, __open64_2, const char* path, int flags) {
-  return trace(
-      {.call = Call::kOpen, .path = path}, [=] { return EXTRAE_NEXT(__open64_2)(path, flags); },
-      new_descriptor);
-}
-
-EXTRAE_INTERPOSE(int, openat64, int directory, const char* path, int flags, ...) {
-  va_list rest;
-  va_start(rest, flags);
-  const mode_t mode = mode_among(rest, flags);
-  va_end(rest);
-  return trace(
-      {.call = Call::kOpen, .path = path},
-      [=] { return EXTRAE_NEXT(openat64)(directory, path, flags, mode); }, new_descriptor);
-}
-
-EXTRAE_INTERPOSE(int, __openat64_2, int directory, const char* path, int flags) {
-  return trace(
-      {.call = Call::kOpen, .path = path}, [=] { return EXTRAE_NEXT(__openat64_2)(directory, path, flags); },
-      new_descriptor);
-}
-
-EXTRAE_INTERPOSE(int, creat64, const char* path, mode_t mode) {
-  return trace(
-      {.call = Call::kOpen, .path = path}, [=] { return EXTRAE_NEXT(creat64)(path, mode); }, new_descriptor);
-}
-
-EXTRAE_INTERPOSE(FILE*, fopen64, const char* path, const char* mode) {
-  return trace(
-      {.call = Call::kFopen, .path = path}, [=] { return EXTRAE_NEXT(fopen64)(path, mode); }, new_stream);
-}
+EXTRAE_ON_FILE(close, kClose, (int file), (file))
+EXTRAE_ON_FILE(fsync, kFsync, (int file), (file))
+EXTRAE_ON_FILE(fdatasync, kFdatasync, (int file), (file))
+EXTRAE_ON_FILE(syncfs, kSyncfs, (int file), (file))
+EXTRAE_ON_FILE(sync_file_range, kSyncFileRange, (int file, off64_t at, off64_t size, unsigned flags),
+               (file, at, size, flags))
+EXTRAE_ON_STREAM(fclose, kFclose)
+EXTRAE_ON_STREAM(fflush, kFflush)
+EXTRAE_ON_STREAM(fflush_unlocked, kFflush)
+EXTRAE_TRACE(int, msync, (void* address, size_t size, int flags), (address, size, flags), nothing,
+             .call = Call::kMsync)
+// clang-format on
 
 EXTRAE_INTERPOSE(int, ioctl, int descriptor, unsigned long request, ...) {
   va_list rest;
@@ -294,62 +161,12 @@ EXTRAE_INTERPOSE(int, ioctl, int descriptor, unsigned long request, ...) {
       [=] { return EXTRAE_NEXT(ioctl)(descriptor, request, argument); }, nothing);
 }
 
-EXTRAE_INTERPOSE(int, close, int descriptor) {
-  return trace(
-      {.call = Call::kClose, .descriptor = descriptor}, [=] { return EXTRAE_NEXT(close)(descriptor); },
-      nothing);
-}
-
-EXTRAE_INTERPOSE(int, fclose, FILE* stream) {
-  return trace(
-      {.call = Call::kFclose, .stream = stream}, [=] { return EXTRAE_NEXT(fclose)(stream); }, nothing);
-}
-
-EXTRAE_INTERPOSE(int, fsync, int descriptor) {
-  return trace(
-      {.call = Call::kFsync, .descriptor = descriptor}, [=] { return EXTRAE_NEXT(fsync)(descriptor); },
-      nothing);
-}
-
-EXTRAE_INTERPOSE(int, fdatasync, int descriptor) {
-  return trace(
-      {.call = Call::kFdatasync, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(fdatasync)(descriptor); }, nothing);
-}
-
 EXTRAE_INTERPOSE(void, sync) {
   const auto real = [] {
     EXTRAE_NEXT(sync)();
     return 0;
   };
   trace({.call = Call::kSync}, real, nothing);
-}
-
-EXTRAE_INTERPOSE(int, syncfs, int descriptor) {
-  return trace(
-      {.call = Call::kSyncfs, .descriptor = descriptor}, [=] { return EXTRAE_NEXT(syncfs)(descriptor); },
-      nothing);
-}
-
-EXTRAE_INTERPOSE(int, sync_file_range, int descriptor, off64_t offset, off64_t size, unsigned flags) {
-  return trace(
-      {.call = Call::kSyncFileRange, .descriptor = descriptor},
-      [=] { return EXTRAE_NEXT(sync_file_range)(descriptor, offset, size, flags); }, nothing);
-}
-
-EXTRAE_INTERPOSE(int, msync, void* address, size_t size, int flags) {
-  return trace({.call = Call::kMsync}, [=] { return EXTRAE_NEXT(msync)(address, size, flags); }, nothing);
-}
-
-EXTRAE_INTERPOSE(int, fflush, FILE* stream) {
-  return trace(
-      {.call = Call::kFflush, .stream = stream}, [=] { return EXTRAE_NEXT(fflush)(stream); }, nothing);
-}
-
-EXTRAE_INTERPOSE(int, fflush_unlocked, FILE* stream) {
-  return trace(
-      {.call = Call::kFflush, .stream = stream}, [=] { return EXTRAE_NEXT(fflush_unlocked)(stream); },
-      nothing);
 }
 
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl50-cpp,modernize-avoid-variadic-functions)

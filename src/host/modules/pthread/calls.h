@@ -42,4 +42,12 @@ int trace(Call call, Real real) {
   return result;
 }
 
+// `parameters` and `arguments` are in parentheses.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define EXTRAE_PTHREAD_CALL(name, kind, parameters, arguments)             \
+  EXTRAE_INTERPOSE(int, name, EXTRAE_UNPACK parameters) {                  \
+    return trace(Call::kind, [=] { return EXTRAE_NEXT(name) arguments; }); \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
 }  // namespace extrae::modules::pthread

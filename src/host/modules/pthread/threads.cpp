@@ -55,26 +55,16 @@ EXTRAE_INTERPOSE(int, pthread_create, pthread_t* thread, const pthread_attr_t* a
   return error;
 }
 
-EXTRAE_INTERPOSE(int, pthread_join, pthread_t thread, void** result) {
-  return trace(Call::kJoin, [=] { return EXTRAE_NEXT(pthread_join)(thread, result); });
-}
-
-EXTRAE_INTERPOSE(int, pthread_tryjoin_np, pthread_t thread, void** result) {
-  return trace(Call::kJoin, [=] { return EXTRAE_NEXT(pthread_tryjoin_np)(thread, result); });
-}
-
-EXTRAE_INTERPOSE(int, pthread_timedjoin_np, pthread_t thread, void** result, const timespec* limit) {
-  return trace(Call::kJoin, [=] { return EXTRAE_NEXT(pthread_timedjoin_np)(thread, result, limit); });
-}
-
-EXTRAE_INTERPOSE(int, pthread_clockjoin_np, pthread_t thread, void** result, clockid_t clock,
-                 const timespec* limit) {
-  return trace(Call::kJoin, [=] { return EXTRAE_NEXT(pthread_clockjoin_np)(thread, result, clock, limit); });
-}
-
-EXTRAE_INTERPOSE(int, pthread_detach, pthread_t thread) {
-  return trace(Call::kDetach, [=] { return EXTRAE_NEXT(pthread_detach)(thread); });
-}
+// clang-format off
+EXTRAE_PTHREAD_CALL(pthread_join, kJoin, (pthread_t thread, void** result), (thread, result))
+EXTRAE_PTHREAD_CALL(pthread_tryjoin_np, kJoin, (pthread_t thread, void** result), (thread, result))
+EXTRAE_PTHREAD_CALL(pthread_timedjoin_np, kJoin, (pthread_t thread, void** result, const timespec* limit),
+                    (thread, result, limit))
+EXTRAE_PTHREAD_CALL(pthread_clockjoin_np, kJoin,
+                    (pthread_t thread, void** result, clockid_t clock, const timespec* limit),
+                    (thread, result, clock, limit))
+EXTRAE_PTHREAD_CALL(pthread_detach, kDetach, (pthread_t thread), (thread))
+// clang-format on
 
 // A thread's name is otherwise read at its first record and at its end, which one that outlives the run never
 // has.

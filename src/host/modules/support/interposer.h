@@ -19,6 +19,9 @@
   extern "C" [[gnu::visibility("default")]] result traced_##name(__VA_ARGS__) __asm__(#name); \
   result traced_##name(__VA_ARGS__)
 
+// Takes the parentheses off a list of parameters.
+#define EXTRAE_UNPACK(...) __VA_ARGS__
+
 // The function that ours hides.
 #define EXTRAE_NEXT(name) ::extrae::modules::Next<#name, decltype(traced_##name)>::get()
 
