@@ -1,6 +1,4 @@
 // Extrae's calls for the calling thread's timeline, other than its plain events.
-#include <unwind.h>
-
 #include <array>
 #include <span>
 
@@ -14,6 +12,7 @@
 #include "host/runtime/thread_binding.h"
 #include "shared/format/catalogue.h"
 #include "shared/format/payloads.h"
+#include "shared/platform/iteration.h"
 
 namespace {
 
@@ -116,24 +115,17 @@ void record_message_end(Recorder& recorder, const extrae_user_communication_t& e
 
 // The return address `levels` frames above the frame that returns to `start`, or the outermost one.
 uintptr_t return_address_above(uintptr_t start, unsigned levels) {
-  struct Search {
-    uintptr_t address;
-    unsigned levels_left;
-    bool has_begun;
-  } search{start, levels, false};
-  _Unwind_Backtrace(
-      [](_Unwind_Context* frame, void* state) {
-        auto& walk = *static_cast<Search*>(state);
-        const uintptr_t address = _Unwind_GetIP(frame);
-        if (!walk.has_begun) {
-          walk.has_begun = address == walk.address;
-          return _URC_NO_REASON;
-        }
-        if (address != 0) walk.address = address;
-        return --walk.levels_left == 0 ? _URC_END_OF_STACK : _URC_NO_REASON;
-      },
-      &search);
-  return search.address;
+  bool has_begun = false;
+  extrae::platform::search_frames([&](_Unwind_Context* frame) {
+    const uintptr_t address = _Unwind_GetIP(frame);
+    if (!has_begun) {
+      has_begun = address == start;
+      return false;
+    }
+    if (address != 0) start = address;
+    return --levels == 0;
+  });
+  return start;
 }
 
 uintptr_t as_number(const void* address) { return reinterpret_cast<uintptr_t>(address); }

@@ -1,7 +1,5 @@
 #include "host/api/module_calls.h"
 
-#include <unwind.h>
-
 #include <array>
 #include <atomic>
 #include <span>
@@ -13,6 +11,7 @@
 #include "host/runtime/run_hooks.h"
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
+#include "shared/platform/iteration.h"
 
 namespace extrae::api {
 
@@ -226,25 +225,18 @@ int must_pass_through() {
 }
 
 size_t walk_stack(const void* call_site, uint64_t* addresses, size_t room) {
-  struct Walk {
-    uint64_t* addresses;
-    size_t room;
-    size_t count;
-    bool has_begun;
-  } walk{addresses, room, 1, false};
   if (room == 0) return 0;
   addresses[0] = reinterpret_cast<uintptr_t>(call_site);
   if (room == 1) return 1;
-  _Unwind_Backtrace(
-      [](_Unwind_Context* frame, void* state) {
-        auto& so_far = *static_cast<Walk*>(state);
-        const uintptr_t address = _Unwind_GetIP(frame);
-        if (so_far.has_begun && address != 0) so_far.addresses[so_far.count++] = address;
-        so_far.has_begun = so_far.has_begun || address == so_far.addresses[0];
-        return so_far.count == so_far.room ? _URC_END_OF_STACK : _URC_NO_REASON;
-      },
-      &walk);
-  return walk.count;
+  size_t count = 1;
+  bool has_begun = false;
+  platform::search_frames([&](_Unwind_Context* frame) {
+    const uintptr_t address = _Unwind_GetIP(frame);
+    if (has_begun && address != 0) addresses[count++] = address;
+    has_begun = has_begun || address == addresses[0];
+    return count == room;
+  });
+  return count;
 }
 
 }  // namespace extrae::api

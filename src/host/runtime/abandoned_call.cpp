@@ -1,7 +1,5 @@
 #include "host/runtime/abandoned_call.h"
 
-#include <unwind.h>
-
 #include <csignal>
 #include <functional>
 
@@ -9,32 +7,29 @@
 #include "host/runtime/process.h"
 #include "host/runtime/thread_binding.h"
 #include "shared/platform/host_guard.h"
+#include "shared/platform/iteration.h"
 
 namespace extrae::runtime {
 namespace {
 
 struct StackWalk {
-  CallFrame wanted;
   bool has_found_wanted = false;
   bool has_found_signal = false;
   bool is_whole = false;  // it stops early at code that has no unwind tables, such as a JIT's
 };
 
 StackWalk walk_stack(CallFrame wanted) {
-  StackWalk result{wanted};
-  _Unwind_Backtrace(
-      [](_Unwind_Context* context, void* state) {
-        auto& walk = *static_cast<StackWalk*>(state);
-        int was_interrupted = 0;
-        const uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
-        walk.has_found_signal = was_interrupted != 0;
-        walk.has_found_wanted = _Unwind_GetCFA(context) == reinterpret_cast<uintptr_t>(walk.wanted.address) &&
-                                address == reinterpret_cast<uintptr_t>(walk.wanted.return_address);
-        walk.is_whole = address == 0;
-        return walk.has_found_signal || walk.has_found_wanted ? _URC_END_OF_STACK : _URC_NO_REASON;
-      },
-      &result);
-  return result;
+  StackWalk walk;
+  platform::search_frames([&](_Unwind_Context* context) {
+    int was_interrupted = 0;
+    const uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
+    walk.has_found_signal = was_interrupted != 0;
+    walk.has_found_wanted = _Unwind_GetCFA(context) == reinterpret_cast<uintptr_t>(wanted.address) &&
+                            address == reinterpret_cast<uintptr_t>(wanted.return_address);
+    walk.is_whole = address == 0;
+    return walk.has_found_signal || walk.has_found_wanted;
+  });
+  return walk;
 }
 
 // Such a stack may be too small for the unwinder.

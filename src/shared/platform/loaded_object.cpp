@@ -11,6 +11,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "shared/platform/iteration.h"
+
 namespace extrae::platform {
 
 // glibc's dl_find_object, which older headers lack.
@@ -56,20 +58,10 @@ LoadedObject spanning(uintptr_t bias, const char* name, std::span<const ElfW(Phd
 }
 
 std::optional<LoadedObject> search_all_objects(uintptr_t address) {
-  struct Search {
-    uintptr_t address;
-    std::optional<LoadedObject> result;
-  } search{address, std::nullopt};
-  dl_iterate_phdr(
-      [](dl_phdr_info* info, size_t, void* state) {
-        auto& [wanted, result] = *static_cast<Search*>(state);
-        const LoadedObject object =
-            spanning(info->dlpi_addr, info->dlpi_name, {info->dlpi_phdr, info->dlpi_phnum});
-        if (wanted >= object.begin && wanted < object.end) result = object;
-        return result ? 1 : 0;
-      },
-      &search);
-  return search.result;
+  return search_objects([address](const dl_phdr_info& info) {
+    const LoadedObject object = spanning(info.dlpi_addr, info.dlpi_name, platform::segments_of(info));
+    return address >= object.begin && address < object.end ? std::optional(object) : std::nullopt;
+  });
 }
 
 // False rather than a fault if another thread has unloaded it meanwhile.

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <sys/resource.h>
-#include <unwind.h>
 
 #include <array>
 #include <atomic>
@@ -11,6 +10,7 @@
 #include "host/modules/support/labels.h"
 #include "shared/format/catalogue.h"
 #include "shared/platform/host_guard.h"
+#include "shared/platform/iteration.h"
 
 namespace extrae::modules::counters {
 namespace {
@@ -57,13 +57,10 @@ HeapQuery find_heap_query() {
 // Only a signal gets us called while this thread holds one of the locks that mallinfo2 takes.
 bool is_in_signal_handler() {
   int is_interrupted = 0;
-  _Unwind_Backtrace(
-      [](_Unwind_Context* frame, void* result) {
-        auto* flag = static_cast<int*>(result);
-        _Unwind_GetIPInfo(frame, flag);
-        return *flag != 0 ? _URC_END_OF_STACK : _URC_NO_REASON;
-      },
-      &is_interrupted);
+  platform::search_frames([&is_interrupted](_Unwind_Context* frame) {
+    _Unwind_GetIPInfo(frame, &is_interrupted);
+    return is_interrupted != 0;
+  });
   return is_interrupted != 0;
 }
 

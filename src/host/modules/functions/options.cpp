@@ -14,9 +14,7 @@ namespace {
 void check(const rules::TextFile& file, Rules& rules) {
   if (!file.has_failed()) return;
   rules.excludes_all = true;
-  platform::FixedText<1024> message;
-  message.append({file.problem(), rules::kConsequenceOfMistake});
-  modules::runtime().warn(message.c_str());
+  modules::warn({file.problem(), rules::kConsequenceOfMistake});
 }
 
 void read_rules(Arena& arena, Rules& rules) {

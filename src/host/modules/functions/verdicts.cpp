@@ -34,12 +34,6 @@ constinit platform::Path path;
 constinit platform::Path source_path;
 constinit platform::Path bare_name;
 
-void warn(platform::TextParts parts) {
-  platform::FixedText<1024> message;
-  message.append(parts);
-  modules::runtime().warn(message.c_str());
-}
-
 void read_symbols(Object& object, const symbols::ElfFile& file) {
   size_t count = 0;
   file.for_each_function([&](const symbols::Symbol&) { ++count; });
@@ -63,11 +57,11 @@ Object* object_for(const platform::LoadedObject& loaded, const Rules& rules) {
   const symbols::ElfFile& file = object->file.emplace(path.c_str());
   read_symbols(*object, file);
   if (file.section(".symtab").empty())
-    warn({path, " is stripped, so names in lists and filters may not match its functions"});
+    modules::warn({path, " is stripped, so names in lists and filters may not match its functions"});
   if (rules.files != nullptr) {
     object->debug_info.emplace(path.c_str());
     if (!file.has_lines() || !symbols::DebugInfo::is_available())
-      warn({"rules for file names need libdw.so.1, and -g in ", path, "; they are ignored there"});
+      modules::warn({"rules for file names need libdw.so.1, and -g in ", path, "; they are ignored there"});
   }
   object->next = objects;
   objects = object;

@@ -2,7 +2,6 @@
 
 #include <malloc.h>
 
-#include "host/modules/support/bypassed.h"
 #include "host/modules/support/callers.h"
 #include "host/modules/support/interposer.h"
 #include "host/modules/support/labels.h"

@@ -36,6 +36,6 @@ if(NOT recorders)
   return()
 endif()
 
-extrae_instrumentation(mpi bindings.cpp entry_points.cpp imports.cpp loader.cpp)
+extrae_instrumentation(mpi bindings.cpp entry_points.cpp loader.cpp)
 target_link_libraries(extrae-mpi PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(extrae-mpi ${recorders})

@@ -2,20 +2,25 @@
 
 #include <dlfcn.h>
 #include <strings.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <climits>
-#include <cstdio>
 #include <cstring>
 #include <string_view>
 
-#include "host/modules/mpi/imports.h"
 #include "host/modules/mpi/symbols.h"
+#include "host/modules/support/imports.h"
 #include "host/modules/support/runtime.h"
 
 namespace extrae::mpi {
 namespace {
+
+using modules::DynamicSection;
+using modules::Import;
+using platform::search_objects;
+using platform::segments_of;
 
 // One text with a NUL after each name, since a table of pointers would be relocated in every shell.
 #define EXTRAE_MPI_SYMBOL(symbol, ...) #symbol "\0"
@@ -39,12 +44,42 @@ void* open_own_library() {
   return dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
 }
 
+// 0 if the address is in no library.
+int protection_at(uintptr_t address, uintptr_t page_size) {
+  return search_objects([=](const dl_phdr_info& library) {
+    int protection = 0;
+    for (const ElfW(Phdr) & segment : segments_of(library)) {
+      const uintptr_t begin = library.dlpi_addr + segment.p_vaddr;
+      const uintptr_t end = begin + segment.p_memsz;
+      if (address < begin || address >= end) continue;
+      // After relocating, the loader makes the whole pages of this segment read-only.
+      if (segment.p_type == PT_GNU_RELRO && address < end - end % page_size) return PROT_READ;
+      if (segment.p_type != PT_LOAD) continue;
+      protection = PROT_READ | ((segment.p_flags & PF_W) != 0 ? PROT_WRITE : 0) |
+                   ((segment.p_flags & PF_X) != 0 ? PROT_EXEC : 0);
+    }
+    return protection;
+  });
+}
+
+// Clears a word in a loaded library, also in a page that is read-only. False if the system forbids that.
+bool clear_word(void* address) {
+  const auto page_size = static_cast<uintptr_t>(getpagesize());
+  const auto place = reinterpret_cast<uintptr_t>(address);
+  void* page = static_cast<char*>(address) - place % page_size;
+  const int protection = protection_at(place, page_size);
+  if (protection == 0 || mprotect(page, page_size, protection | PROT_WRITE) != 0) return false;
+  __atomic_store_n(static_cast<ElfW(Addr)*>(address), 0, __ATOMIC_RELAXED);
+  mprotect(page, page_size, protection);
+  return true;
+}
+
 // The loader passes over a symbol whose value is 0.
 bool hide_symbol(void* function) {
   Dl_info place{};
   void* entry = nullptr;
   return dladdr1(function, &place, &entry, RTLD_DL_SYMENT) != 0 && entry != nullptr &&
-         overwrite(&static_cast<const ElfW(Sym)*>(entry)->st_value, 0);
+         clear_word(&static_cast<ElfW(Sym)*>(entry)->st_value);
 }
 
 bool is_taken(void* own, void* mpi, const char* name) {
@@ -61,41 +96,37 @@ bool is_part_of_mpi(std::string_view path) {
 
 // A null address is in any of MPI's libraries that is loaded.
 bool is_in_mpi(void* address) {
-  const auto visit = [](dl_phdr_info* library, size_t /*size*/, void* wanted) {
-    const uintptr_t offset = reinterpret_cast<uintptr_t>(wanted) - library->dlpi_addr;
+  return search_objects([address](const dl_phdr_info& library) {
+    const uintptr_t offset = reinterpret_cast<uintptr_t>(address) - library.dlpi_addr;
     const auto holds_it = [&](const ElfW(Phdr) & segment) {
-      return wanted == nullptr || (segment.p_type == PT_LOAD && offset - segment.p_vaddr < segment.p_memsz);
+      return address == nullptr || (segment.p_type == PT_LOAD && offset - segment.p_vaddr < segment.p_memsz);
     };
-    return is_part_of_mpi(library->dlpi_name) && std::ranges::any_of(segments_of(*library), holds_it) ? 1 : 0;
-  };
-  return dl_iterate_phdr(visit, address) != 0;
+    return is_part_of_mpi(library.dlpi_name) && std::ranges::any_of(segments_of(library), holds_it);
+  });
 }
 
 }  // namespace
 
 void hide_missing_functions(void* mpi) {
-  struct Hidden {
-    std::array<void*, 1024> functions;
-    size_t count = 0;
-    bool has_failed = false;
-  } hidden;
+  std::array<void*, 1024> hidden;
+  size_t count = 0;
+  bool has_failed = false;
   void* own = open_own_library();
-  for (const char* name = kNames; *name != '\0' && hidden.count < hidden.functions.size();
-       name = next_name(name)) {
+  for (const char* name = kNames; *name != '\0' && count < hidden.size(); name = next_name(name)) {
     void* function = is_of_c(name) && dlsym(mpi, name) == nullptr ? dlsym(own, name) : nullptr;
     if (function == nullptr) continue;
-    hidden.has_failed = !hide_symbol(function) || hidden.has_failed;
-    hidden.functions[hidden.count++] = function;
+    has_failed = !hide_symbol(function) || has_failed;
+    hidden[count++] = function;
   }
-  if (hidden.count == 0) return;
-  const auto unbind = [](const Import& import, void* context) {
-    auto& [functions, count, has_failed] = *static_cast<Hidden*>(context);
+  if (count == 0) return;
+  const auto unbind = [&](const Import& import) {
     if (import.is_weak && is_of_c(import.name) &&
-        std::count(functions.begin(), functions.begin() + count, *import.address) > 0)
-      has_failed = !overwrite(static_cast<const void*>(import.address), 0) || has_failed;
+        std::count(hidden.begin(), hidden.begin() + count, *import.address) > 0)
+      has_failed = !clear_word(static_cast<void*>(import.address)) || has_failed;
+    return false;
   };
-  for_each_import(unbind, &hidden);
-  if (hidden.has_failed) {
+  search_objects([&](const dl_phdr_info& library) { return DynamicSection(library).has_import(unbind); });
+  if (has_failed) {
     modules::runtime().warn(
         "the system forbids mprotect on a library, so a program that looks for a function that its MPI lacks "
         "will find the mpi module's, which fails");
@@ -114,21 +145,18 @@ bool is_any_taken_by_tool(void* mpi) {
 
 void warn_of_direct_calls() {
   if (!is_in_mpi(nullptr)) return;
-  const auto check = [](const Import& import, void* found) {
-    if (strncasecmp(import.name, "mpi", 3) == 0 && *import.address != nullptr && is_in_mpi(*import.address) &&
-        !is_part_of_mpi(import.library.dlpi_name) && is_exported(import.name))
-      *static_cast<const char**>(found) = import.library.dlpi_name;
+  const auto is_direct = [](const Import& import) {
+    return strncasecmp(import.name, "mpi", 3) == 0 && *import.address != nullptr &&
+           is_in_mpi(*import.address) && is_exported(import.name);
   };
-  const char* library = nullptr;
-  for_each_import(check, static_cast<void*>(&library));
-  std::array<char, PATH_MAX> line;
-  if (library != nullptr &&
-      std::snprintf(
-          line.data(), line.size(),
-          "the MPI calls of %s are not recorded: they are bound straight to MPI, as in a library "
-          "opened with RTLD_DEEPBIND; link it with -Wl,--no-as-needed -lextrae-mpi ahead of MPI's libraries",
-          *library != '\0' ? library : "the program") > 0)
-    modules::runtime().warn(line.data());
+  const char* library = search_objects([&](const dl_phdr_info& each) {
+    return !is_part_of_mpi(each.dlpi_name) && DynamicSection(each).has_import(is_direct) ? each.dlpi_name
+                                                                                         : nullptr;
+  });
+  if (library == nullptr) return;
+  modules::warn({"the MPI calls of ", *library != '\0' ? library : "the program",
+                 " are not recorded: they are bound straight to MPI, as in a library opened with "
+                 "RTLD_DEEPBIND; link it with -Wl,--no-as-needed -lextrae-mpi ahead of MPI's libraries"});
 }
 
 }  // namespace extrae::mpi

@@ -1,16 +1,13 @@
 #include "host/modules/mpi/loader.h"
 
 #include <dlfcn.h>
-#include <link.h>
 
 #include <atomic>
 #include <cerrno>
-#include <climits>
-#include <cstdio>
-#include <cstring>
 
 #include "host/modules/mpi/bindings.h"
 #include "host/modules/support/runtime.h"
+#include "shared/platform/iteration.h"
 
 // Null unless MPI was loaded with the program.
 // NOLINTNEXTLINE(readability-identifier-naming): MPI's name
@@ -19,7 +16,7 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] int PMPI_Get_version(int* v
 namespace extrae::mpi {
 namespace {
 
-using Text = std::array<char, PATH_MAX>;
+using modules::warn;
 
 struct Flavour {
   const char* name;
@@ -31,12 +28,6 @@ constexpr std::array kFlavours{Flavour{"openmpi", "ompi_mpi_comm_world"}, Flavou
 constinit std::atomic<void*> mpi_library{nullptr};
 constinit std::atomic<bool> has_tool{false};
 
-void warn(const char* problem, const char* detail) {
-  Text line;
-  if (std::snprintf(line.data(), line.size(), "%s%s", problem, detail) > 0)
-    modules::runtime().warn(line.data());
-}
-
 Dl_info place_of(const void* address) {
   Dl_info place{};
   dladdr(address, &place);
@@ -44,18 +35,11 @@ Dl_info place_of(const void* address) {
 }
 
 // Copies the path, since dlopen must not be called from the loader's callback.
-bool find_loaded_library(size_t index, Text& path) {
-  struct Search {
-    size_t left;
-    Text& path;
-  } search{index, path};
-  const auto visit = [](dl_phdr_info* library, size_t /*size*/, void* state) {
-    auto& wanted = *static_cast<Search*>(state);
-    if (wanted.left-- > 0) return 0;
-    *stpncpy(wanted.path.data(), library->dlpi_name, wanted.path.size() - 1) = '\0';
-    return 1;
-  };
-  return dl_iterate_phdr(visit, &search) != 0;
+bool find_loaded_library(size_t index, platform::Path& path) {
+  return platform::search_objects([&](const dl_phdr_info& library) {
+    if (index == 0) path.assign({library.dlpi_name});
+    return index-- == 0;
+  });
 }
 
 // An interpreter opens MPI in a scope of its own, where RTLD_NEXT does not look. Handles stay open, since we
@@ -66,7 +50,7 @@ void* find_hidden(const char* name) {
   void* mpi = mpi_library.load(std::memory_order_relaxed);
   const bool may_pass_tool = PMPI_Get_version == nullptr && mpi != nullptr && next == dlsym(mpi, name);
   if (next != nullptr && !may_pass_tool) return next;
-  Text path;
+  platform::Path path;
   for (size_t index = 1; find_loaded_library(index, path); ++index) {
     void* library = dlopen(path.data(), RTLD_LAZY | RTLD_NOLOAD);
     if (library == nullptr) continue;
@@ -82,15 +66,12 @@ void* find_hidden(const char* name) {
 
 Recorder open_recorder(const Flavour& flavour) {
   const std::string_view own = place_of(&kFlavours).dli_fname;
-  Text path;
-  if (std::snprintf(path.data(), path.size(), "%.*slibextrae_mpi_%s.so", static_cast<int>(own.rfind('/') + 1),
-                    own.data(), flavour.name) < 0) {
-    return nullptr;
-  }
+  platform::Path path;
+  path.assign({{own.data(), own.rfind('/') + 1}, "libextrae_mpi_", flavour.name, ".so"});
   void* library = dlopen(path.data(), RTLD_NOW);
   if (library != nullptr) return reinterpret_cast<Recorder>(dlsym(library, kRecorderSymbol));
   // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the text for each thread
-  warn("MPI calls are not recorded, as this install has no recorder for the program's MPI: ", dlerror());
+  warn({"MPI calls are not recorded, as this install has no recorder for the program's MPI: ", dlerror()});
   return nullptr;
 }
 
@@ -110,7 +91,7 @@ Recorder find_recorder() {
   for (const Flavour& flavour : kFlavours) {
     if (library != nullptr && dlsym(library, flavour.telltale) != nullptr) return open_recorder(flavour);
   }
-  warn("MPI calls are not recorded: the program's MPI has the ABI of neither Open MPI nor MPICH", "");
+  warn({"MPI calls are not recorded: the program's MPI has the ABI of neither Open MPI nor MPICH"});
   return nullptr;
 }
 
@@ -145,7 +126,7 @@ class Lookup {
 Function find_real(const char* name) {
   const Lookup lookup;
   void* symbol = find_hidden(name);
-  if (symbol == nullptr) warn("the program calls an MPI function that none of its libraries has: ", name);
+  if (symbol == nullptr) warn({"the program calls an MPI function that none of its libraries has: ", name});
   return reinterpret_cast<Function>(symbol);
 }
 

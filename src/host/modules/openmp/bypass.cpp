@@ -1,32 +1,26 @@
 // Says so when a program's OpenMP goes to a libgomp directly, which has no OMPT.
 #include <dlfcn.h>
-#include <link.h>
 
 #include <cstdlib>
 
 #include "host/modules/openmp/constructs.h"
 #include "host/modules/openmp/program_code.h"
-#include "host/modules/support/bypassed.h"
 #include "host/modules/support/untraced.h"
+#include "shared/platform/iteration.h"
 
 namespace extrae::modules::openmp {
 namespace {
 
-struct Libgomps {
+// Stays empty if there is none but ours and the one that ours has opened.
+void find_other_libgomp(platform::Path& other) {
   bool has_ours = false;
-  platform::Path other;
-};
-
-int note_libgomp(dl_phdr_info* object, size_t /*size*/, void* state) {
-  auto& found = *static_cast<Libgomps*>(state);
-  const std::string_view path = object->dlpi_name;
-  const std::string_view file = platform::after_last(path, '/');
-  if (path.ends_with(kOurLibgomp)) {
-    found.has_ours = true;
-  } else if (file.starts_with("libgomp") && !(found.has_ours && file == "libgomp.so.1")) {
-    found.other.assign({path});
-  }
-  return 0;
+  platform::search_objects([&](const dl_phdr_info& object) {
+    const std::string_view path = object.dlpi_name;
+    const std::string_view file = platform::after_last(path, '/');
+    has_ours = has_ours || path.ends_with(kOurLibgomp);
+    if (file.starts_with("libgomp") && !(has_ours && file == "libgomp.so.1")) other.assign({path});
+    return false;
+  });
 }
 
 // Ours or LLVM's runtime may have been preloaded in front of it, or it may be LLVM's under gcc's name.
@@ -41,10 +35,10 @@ bool has_ompt_in_its_place(const char* libgomp) {
 }
 
 void warn_if_bypassed() {
-  Libgomps found;
-  dl_iterate_phdr(note_libgomp, &found);
-  bool is_traced = found.other.empty() || !is_recording();
-  if (!is_traced) call_untraced([&] { is_traced = has_ompt_in_its_place(found.other.c_str()); });
+  platform::Path other;
+  find_other_libgomp(other);
+  bool is_traced = other.empty() || !is_recording();
+  if (!is_traced) call_untraced([&] { is_traced = has_ompt_in_its_place(other.c_str()); });
   Dl_info module{};
   if (is_traced || dladdr(kOurLibgomp.data(), &module) == 0) return;
   const char* library_path = secure_getenv("LD_LIBRARY_PATH");
@@ -54,7 +48,7 @@ void warn_if_bypassed() {
         {"OpenMP is not traced: this program runs on gcc's libgomp, which has no OMPT. Use `extrae run "
          "--with openmp`, or put our lib/extrae-openmp first in LD_LIBRARY_PATH"});
   } else {
-    say_why_untraced({"OpenMP is not traced: this program brings its own libgomp, ", found.other,
+    say_why_untraced({"OpenMP is not traced: this program brings its own libgomp, ", other,
                       ", which has no OMPT. Also set LD_PRELOAD=",
                       platform::before_last(module.dli_fname, '/'), kOurLibgomp});
   }

@@ -1,12 +1,11 @@
 #include "host/modules/openmp/program_code.h"
 
-#include <link.h>
-
 #include <algorithm>
 #include <array>
 #include <span>
 
 #include "host/modules/support/runtime.h"
+#include "shared/platform/iteration.h"
 
 namespace extrae::modules::openmp {
 namespace {
@@ -25,20 +24,19 @@ bool is_in_runtime(uintptr_t address) {
   return holds(runtime_code, address) || holds(forwarding_code, address);
 }
 
-int find_segments(dl_phdr_info* object, size_t /*size*/, void* function) {
-  const bool is_ours = std::string_view(object->dlpi_name).ends_with(kOurLibgomp);
-  for (const ElfW(Phdr) & header : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-    if (header.p_type != PT_LOAD || (header.p_flags & PF_X) == 0) continue;
-    const Segment segment{object->dlpi_addr + header.p_vaddr, header.p_memsz};
-    if (holds(segment, reinterpret_cast<uintptr_t>(function))) runtime_code = segment;
-    if (is_ours) forwarding_code = segment;
-  }
-  return 0;
-}
-
 }  // namespace
 
-void locate_runtime(const void* function) { dl_iterate_phdr(find_segments, const_cast<void*>(function)); }
+void locate_runtime(const void* function) {
+  platform::search_objects([function](const dl_phdr_info& object) {
+    for (const ElfW(Phdr) & header : platform::segments_of(object)) {
+      if (header.p_type != PT_LOAD || (header.p_flags & PF_X) == 0) continue;
+      const Segment segment{object.dlpi_addr + header.p_vaddr, header.p_memsz};
+      if (holds(segment, reinterpret_cast<uintptr_t>(function))) runtime_code = segment;
+      if (std::string_view(object.dlpi_name).ends_with(kOurLibgomp)) forwarding_code = segment;
+    }
+    return false;
+  });
+}
 
 const void* caller_of_forwarder(const void* code) {
   return holds(forwarding_code, reinterpret_cast<uintptr_t>(code)) ? program_code(code) : code;

@@ -2,9 +2,7 @@
 
 #include <dlfcn.h>
 
-#include <array>
 #include <cerrno>
-#include <cstdio>
 
 #include "host/modules/support/untraced.h"
 
@@ -37,10 +35,7 @@ void* find_function(const char* name, const void* call_site) {
   if (found == nullptr) found = dlsym(RTLD_NEXT, plain_name);
   if (found == nullptr) found = find_in_scope_of(call_site, name);
   modules::forget_loader_error();
-  std::array<char, 160> line;
-  if (found == nullptr &&
-      std::snprintf(line.data(), line.size(), "no library of the program has %s", plain_name) > 0)
-    modules::runtime().warn(line.data());
+  if (found == nullptr) modules::warn({"no library of the program has ", plain_name});
   errno = saved_errno;
   return found;
 }

@@ -8,6 +8,7 @@
 #include <charconv>
 #include "extrae/extrae.h"
 #include "extrae/interface.h"
+#include "shared/platform/fixed_text.h"
 
 namespace extrae::modules {
 
@@ -20,6 +21,20 @@ inline const extrae_interface_t& runtime() {
     __atomic_store_n(&table, known, __ATOMIC_RELAXED);
   }
   return *known;
+}
+
+// Out of line, since the line takes much stack.
+[[gnu::noinline]] inline void warn(platform::TextParts parts) {
+  platform::FixedText<1024> line;
+  line.assign(parts);
+  runtime().warn(line.c_str());
+}
+
+// For a module that is loaded, but that the program's calls do not reach. Silent unless tracing is on. It
+// opens the recording, so that `extrae run` writes a trace rather than guess at another reason why there is
+// none.
+inline void say_why_untraced(platform::TextParts reason) {
+  if (runtime().write_records(nullptr, 0, 0) != 0) warn(reason);
 }
 
 inline bool is_gate_open() { return __atomic_load_n(Extrae_gate, __ATOMIC_RELAXED) != EXTRAE_GATE_CLOSED; }

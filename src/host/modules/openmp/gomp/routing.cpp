@@ -7,7 +7,6 @@
 #include "host/modules/openmp/gomp/imports.h"
 #include "host/modules/openmp/gomp/llvm_runtime.h"
 #include "host/modules/openmp/gomp/own_libgomp.h"
-#include "host/modules/support/bypassed.h"
 #include "host/modules/support/library_function.h"
 #include "host/modules/support/untraced.h"
 #include "shared/platform/diagnostics.h"
