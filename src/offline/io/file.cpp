@@ -39,11 +39,11 @@ File File::open(const std::filesystem::path& path) {
   return file;
 }
 
-File File::open_locked(const std::filesystem::path& path) {
+File File::open_locked(const std::filesystem::path& path, int flags, bool needs_lock) {
   while (true) {
-    File file(::open(path.c_str(), O_RDWR | O_CLOEXEC), path);
+    File file(::open(path.c_str(), O_RDWR | O_CLOEXEC | flags, 0666), path);
     if (file.descriptor_ < 0) throw_system_error("cannot change", path);
-    flock(file.descriptor_, LOCK_EX);  // some file systems have no locks, and that need not stop us
+    if (flock(file.descriptor_, LOCK_EX) != 0 && needs_lock) throw_system_error("cannot lock", path);
     // The process that had the lock may have removed the file.
     if (struct stat status{}; fstat(file.descriptor_, &status) != 0 || status.st_nlink > 0) return file;
   }
@@ -109,6 +109,8 @@ uint64_t File::size() const {
   if (fstat(descriptor_, &status) != 0) throw_system_error("cannot read", name_);
   return static_cast<uint64_t>(status.st_size);
 }
+
+bool File::truncate(uint64_t size) const { return ftruncate(descriptor_, static_cast<off_t>(size)) == 0; }
 
 bool File::is_locked_by_another() const {
   if (flock(descriptor_, LOCK_SH | LOCK_NB) != 0) return errno == EWOULDBLOCK;

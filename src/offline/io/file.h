@@ -17,7 +17,8 @@ class File {
   // Refuses anything but a regular file, since a pipe could block for ever.
   static File open(const std::filesystem::path& path);
   // For changing in place. Waits for the lock, which lasts until the file is closed.
-  static File open_locked(const std::filesystem::path& path);
+  // `flags` are added to O_RDWR. Some file systems have no locks, which is an Error only if `needs_lock`.
+  static File open_locked(const std::filesystem::path& path, int flags = 0, bool needs_lock = false);
   static File create(const std::filesystem::path& path);
   // Has no name, so it cannot be left behind.
   static File temporary();
@@ -33,10 +34,13 @@ class File {
   void read(uint64_t offset, std::span<std::byte> buffer) const;
   void write(uint64_t offset, std::span<const std::byte> bytes) const;
   uint64_t size() const;
+  // False if it could not.
+  bool truncate(uint64_t size) const;
   bool is_locked_by_another() const;
   // Network file systems report write errors here.
   void close();
 
+  const std::filesystem::path& name() const { return name_; }
   // For messages, when the file is written under another name.
   void call_it(std::filesystem::path name) { name_ = std::move(name); }
 

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 add_executable(extrae_cmd ${sources})
 extrae_compile_by_folder(extrae_cmd ${sources})
-target_link_libraries(extrae_cmd PRIVATE extrae_runtime)
+target_link_libraries(extrae_cmd PRIVATE extrae_runtime extrae_io)
 extrae_program(extrae_cmd extrae-cmd)

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <charconv>
 #include <csignal>
 #include <filesystem>
 #include <stdexcept>
@@ -31,26 +30,27 @@ constexpr size_t kDigits = 19;
 constexpr size_t kFieldSize = kDigits + 1;
 constexpr size_t kStateSize = 5 * kFieldSize;
 
+io::File open_locked(const std::string& path, int flags = 0) {
+  return io::File::open_locked(path, O_NOFOLLOW | flags, true);
+}
+
 std::string field(uint64_t number, char ending) {
   return std::string(platform::decimal(number, kDigits)) + ending;
 }
 
 // 0 for a field that was never written.
 uint64_t number_at(std::string_view fields, size_t index) {
-  uint64_t number = 0;
-  const std::string_view digits = fields.substr(index * kFieldSize, kDigits);
-  std::from_chars(digits.begin(), digits.end(), number);
-  return number;
+  return config::number_in(fields.substr(index * kFieldSize, kDigits));
 }
 
-std::string read_text(const LockedFile& file, uint64_t offset, size_t size) {
+std::string read_text(const io::File& file, uint64_t offset, size_t size) {
   std::string text(size, '\0');
-  file.read_at(offset, std::as_writable_bytes(std::span(text)));
+  file.read_some(offset, std::as_writable_bytes(std::span(text)));
   return text;
 }
 
-void write_text(const LockedFile& file, uint64_t offset, std::string_view text) {
-  file.write_at(offset, std::as_bytes(std::span(text)));
+void write_text(const io::File& file, uint64_t offset, std::string_view text) {
+  file.write(offset, std::as_bytes(std::span(text)));
 }
 
 // Not through Settings, which would read the XML at every call.
@@ -93,7 +93,7 @@ std::string existing_state_path() {
 void warn_if_in_use(const std::string& raw_path) {
   if (access(raw_path.c_str(), R_OK | W_OK) != 0) return;
   format::FileHeader header{};
-  LockedFile(raw_path, 0).read_at(0, std::as_writable_bytes(std::span(&header, 1)));
+  open_locked(raw_path).read_some(0, io::writable_bytes_of(header));
   const auto script = static_cast<pid_t>(header.pid);
   if (script <= 0 || script == getppid() || kill(script, 0) != 0) return;
   platform::warn({"process ", platform::decimal(header.pid),
@@ -104,21 +104,21 @@ void warn_if_in_use(const std::string& raw_path) {
 }  // namespace
 
 ScriptRecording::ScriptRecording(const config::Settings& settings, uint32_t task, uint32_t rows)
-    : state_file_(state_path_for_init(), O_CREAT) {
+    : state_file_(open_locked(state_path_for_init(), O_CREAT)) {
   warn_if_in_use(load_state());
   // If what follows fails, later events must not go to the earlier recording.
-  if (!state_file_.truncate(0)) throw std::runtime_error("cannot empty " + state_file_.path());
+  if (!state_file_.truncate(0)) throw std::runtime_error("cannot empty " + state_file_.name().native());
   create_raw_file(settings, task);
-  state_ = {.path_size = raw_file_->path().size()};
-  write_text(state_file_, kStateSize, raw_file_->path() + "\n");
+  state_ = {.path_size = raw_file_->name().native().size()};
+  write_text(state_file_, kStateSize, raw_file_->name().native() + "\n");
   for (uint32_t row = 0; row < rows; ++row) append(format::kFirstThreadStream + row, nullptr);
 }
 
-ScriptRecording::ScriptRecording() : state_file_(existing_state_path(), 0) {
+ScriptRecording::ScriptRecording() : state_file_(open_locked(existing_state_path())) {
   const std::string path = load_state();
-  if (path.empty()) throw std::runtime_error(state_file_.path() + " names no recording; run init");
-  raw_file_ = std::make_unique<LockedFile>(path, 0);
-  raw_file_->read_at(0, std::as_writable_bytes(std::span(&header_, 1)));
+  if (path.empty()) throw std::runtime_error(state_file_.name().native() + " names no recording; run init");
+  raw_file_ = std::make_unique<io::File>(open_locked(path));
+  raw_file_->read_some(0, io::writable_bytes_of(header_));
   const uint64_t size = raw_file_->size();
   if (header_.checksum != format::file_header_checksum(format::bytes_of(header_)) || size < state_.size) {
     throw std::runtime_error(path + " is damaged; run init");
@@ -135,8 +135,8 @@ ScriptRecording::ScriptRecording() : state_file_(existing_state_path(), 0) {
 
 std::string ScriptRecording::finish() {
   end_at(platform::monotonic_ns());
-  state_file_.remove();
-  return raw_file_->path();
+  fs::remove(state_file_.name());
+  return raw_file_->name().native();
 }
 
 std::string ScriptRecording::load_state() {
@@ -194,9 +194,9 @@ void ScriptRecording::create_raw_file(const config::Settings& settings, uint32_t
                            platform::decimal(header_.file_id % 1'000'000'000'000, 12).c_str() +
                            std::string(format::kDataExtension);
   const std::string unfinished = path + std::string(format::kUnfinishedSuffix);
-  LockedFile(unfinished, O_CREAT | O_EXCL).write_at(0, format::bytes_of(header_));
+  open_locked(unfinished, O_CREAT | O_EXCL).write(0, format::bytes_of(header_));
   fs::rename(unfinished, path);
-  raw_file_ = std::make_unique<LockedFile>(path, 0);
+  raw_file_ = std::make_unique<io::File>(open_locked(path));
 
   platform::Path list;
   list.assign({plan->result_directory(), "/", prefix, format::kListExtension});
@@ -227,7 +227,7 @@ void ScriptRecording::append(uint32_t stream, const Record* record) {
   slot[0].checksum = format::chunk_checksum(slot[0], format::published_records(slot[0]));
   const auto chunk = std::as_bytes(std::span(slot)).first(sizeof first + slot[0].length);
   try {
-    raw_file_->write_at(state_.size, chunk);
+    raw_file_->write(state_.size, chunk);
     state_ = {state_.size + chunk.size(), state_.chunks + 1, stream, sequence + 1, state_.path_size};
     store_state();
   } catch (const std::exception&) {
@@ -246,7 +246,7 @@ void ScriptRecording::end_at(uint64_t ticks) {
   status.end_ticks = ticks;
   status.end_wall_ns = platform::wall_ns();
   status.checksum = format::status_checksum(status);
-  raw_file_->write_at(offsetof(format::FileHeader, status), format::bytes_of(status));
+  raw_file_->write(offsetof(format::FileHeader, status), format::bytes_of(status));
 }
 
 }  // namespace extrae::shell

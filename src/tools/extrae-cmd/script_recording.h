@@ -8,10 +8,10 @@
 #include <memory>
 #include <string>
 
+#include "offline/io/file.h"
 #include "shared/config/settings.h"
 #include "shared/format/file_header.h"
 #include "shared/format/record.h"
-#include "tools/extrae-cmd/locked_file.h"
 
 namespace extrae::shell {
 
@@ -58,9 +58,9 @@ class ScriptRecording {
   void append(uint32_t stream, const Record* record);
   void end_at(uint64_t ticks);
 
-  LockedFile state_file_;
+  io::File state_file_;
   State state_;
-  std::unique_ptr<LockedFile> raw_file_;
+  std::unique_ptr<io::File> raw_file_;
   format::FileHeader header_{};
 };
 

@@ -1,6 +1,7 @@
 #include "tools/extrae-cmd/steps.h"
 
 #include <memory>
+#include <optional>
 
 #include "shared/format/catalogue.h"
 #include "shared/format/checksum.h"

@@ -33,7 +33,7 @@ std::vector<Layer> layers() {
       {"offline/write",
        {"shared", "offline/io", "offline/model", "offline/analyse", "fmt", "nlohmann", "otf2", "protozero",
         "libdeflate.h"}},
-      {"tools/extrae-cmd", {"shared", "host/runtime"}},
+      {"tools/extrae-cmd", {"shared", "host/runtime", "offline/io"}},
       {"tools/extrae",
        {"extrae", "shared", "offline", "host/runtime/tick_clock.h", "host/modules/counters", "fmt", "spdlog",
         "CLI"}},
