@@ -10,6 +10,8 @@
 #include <cstddef>
 #include <initializer_list>
 
+#include "shared/platform/library_function.h"
+
 namespace extrae::symbols {
 namespace {
 
@@ -51,9 +53,8 @@ constinit Libdw dw{};
 
 bool load_libdw() {
   void* library = dlopen("libdw.so.1", RTLD_NOW | RTLD_LOCAL);
-  const auto bind = [library]<typename Function>(Function& function, const char* name) {
-    function = reinterpret_cast<Function>(dlsym(library, name));
-    return function != nullptr;
+  const auto bind = [library](auto& function, const char* name) {
+    return platform::find_in(library, name, function);
   };
   return library != nullptr && bind(dw.begin, "dwarf_begin") && bind(dw.end, "dwarf_end") &&
          bind(dw.addrdie, "dwarf_addrdie") && bind(dw.nextcu, "dwarf_nextcu") &&

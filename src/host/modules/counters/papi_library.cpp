@@ -4,8 +4,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "host/modules/support/library_function.h"
 #include "shared/platform/diagnostics.h"
+#include "shared/platform/library_function.h"
 
 namespace extrae::modules::counters {
 namespace {
@@ -25,22 +25,8 @@ void* open_library() {
 
 bool load() {
   void* library = open_library();
-  return library != nullptr && find_in(library, "PAPI_library_init", functions.library_init) &&
-         find_in(library, "PAPI_thread_init", functions.thread_init) &&
-         find_in(library, "PAPI_unregister_thread", functions.unregister_thread) &&
-         find_in(library, "PAPI_strerror", functions.strerror) &&
-         find_in(library, "PAPI_event_name_to_code", functions.event_name_to_code) &&
-         find_in(library, "PAPI_get_event_info", functions.get_event_info) &&
-         find_in(library, "PAPI_get_event_component", functions.get_event_component) &&
-         find_in(library, "PAPI_get_component_info", functions.get_component_info) &&
-         find_in(library, "PAPI_create_eventset", functions.create_eventset) &&
-         find_in(library, "PAPI_assign_eventset_component", functions.assign_eventset_component) &&
-         find_in(library, "PAPI_set_opt", functions.set_opt) &&
-         find_in(library, "PAPI_add_event", functions.add_event) &&
-         find_in(library, "PAPI_start", functions.start) && find_in(library, "PAPI_read", functions.read) &&
-         find_in(library, "PAPI_stop", functions.stop) &&
-         find_in(library, "PAPI_cleanup_eventset", functions.cleanup_eventset) &&
-         find_in(library, "PAPI_destroy_eventset", functions.destroy_eventset);
+#define EXTRAE_PAPI_FIND(name) &&platform::find_in(library, "PAPI_" #name, functions.name)
+  return library != nullptr EXTRAE_PAPI_FUNCTIONS(EXTRAE_PAPI_FIND);
 }
 
 }  // namespace

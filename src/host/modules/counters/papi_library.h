@@ -7,24 +7,17 @@
 
 namespace extrae::modules::counters {
 
+// clang-format off
+#define EXTRAE_PAPI_FUNCTIONS(X) \
+  X(library_init) X(thread_init) X(unregister_thread) X(strerror) \
+  X(event_name_to_code) X(get_event_info) X(get_event_component) X(get_component_info) \
+  X(create_eventset) X(assign_eventset_component) X(set_opt) X(add_event) \
+  X(start) X(read) X(stop) X(cleanup_eventset) X(destroy_eventset)
+// clang-format on
+
 struct Papi {
-  decltype(&PAPI_library_init) library_init;
-  decltype(&PAPI_thread_init) thread_init;
-  decltype(&PAPI_unregister_thread) unregister_thread;
-  decltype(&PAPI_strerror) strerror;
-  decltype(&PAPI_event_name_to_code) event_name_to_code;
-  decltype(&PAPI_get_event_info) get_event_info;
-  decltype(&PAPI_get_event_component) get_event_component;
-  decltype(&PAPI_get_component_info) get_component_info;
-  decltype(&PAPI_create_eventset) create_eventset;
-  decltype(&PAPI_assign_eventset_component) assign_eventset_component;
-  decltype(&PAPI_set_opt) set_opt;
-  decltype(&PAPI_add_event) add_event;
-  decltype(&PAPI_start) start;
-  decltype(&PAPI_read) read;
-  decltype(&PAPI_stop) stop;
-  decltype(&PAPI_cleanup_eventset) cleanup_eventset;
-  decltype(&PAPI_destroy_eventset) destroy_eventset;
+#define EXTRAE_PAPI_MEMBER(name) decltype(&PAPI_##name) name;  // NOLINT(bugprone-macro-parentheses)
+  EXTRAE_PAPI_FUNCTIONS(EXTRAE_PAPI_MEMBER)
 };
 
 // Valid once open_papi has succeeded.

@@ -11,6 +11,7 @@
 #include "host/modules/counters/papi_library.h"
 #include "host/modules/counters/plan.h"
 #include "host/modules/support/batch.h"
+#include "host/modules/support/preparation.h"
 #include "shared/format/catalogue.h"
 #include "shared/platform/clock.h"
 #include "shared/platform/diagnostics.h"
@@ -167,15 +168,10 @@ void forget_parent() {
 
 // 0 if no counter is wanted.
 uint64_t hash_settings() {
-  if (Extrae_is_initialized() == EXTRAE_NOT_INITIALIZED) return 0;
-  uint64_t hash = 0;
-  for (const char* name : {"counters", "counters_domain", "counters_change_time", "counters_first_set"}) {
-    const Setting setting(name);
-    if (hash == 0 && setting.text().empty()) return 0;
-    for (const char letter : setting.text()) hash = hash * 131 + static_cast<uint8_t>(letter);
-    hash = hash * 131 + 1;
-  }
-  return hash;
+  if (Extrae_is_initialized() == EXTRAE_NOT_INITIALIZED || Setting("counters").text().empty()) return 0;
+  return hash_of_settings(
+             std::array{"counters", "counters_domain", "counters_change_time", "counters_first_set"}) |
+         1;
 }
 
 [[gnu::constructor(101)]] void watch_forks() { pthread_atfork(nullptr, nullptr, forget_parent); }

@@ -5,9 +5,9 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "host/modules/support/library_function.h"
 #include "host/modules/support/untraced.h"
 #include "shared/platform/diagnostics.h"
+#include "shared/platform/library_function.h"
 
 namespace extrae::modules::cuda {
 namespace {
@@ -21,7 +21,7 @@ constinit std::atomic<bool> has_warned{false};
 
 template <typename Function>
 bool find(void* library, const char* name, Function& function) {
-  if (!find_in(library, name, function)) give_up({"this CUPTI lacks ", name});
+  if (!platform::find_in(library, name, function)) give_up({"this CUPTI lacks ", name});
   return function != nullptr;
 }
 

@@ -1,11 +1,8 @@
 #include "host/modules/functions/options.h"
 
-#include <algorithm>
-#include <functional>
-
 #include "extrae/extrae.h"
 #include "host/modules/functions/verdicts.h"
-#include "host/modules/support/runtime.h"
+#include "host/modules/support/preparation.h"
 #include "shared/rules/rule_files.h"
 
 namespace extrae::functions {
@@ -39,13 +36,8 @@ uint64_t write_with_counters(uint64_t address, unsigned flags) {
 }
 
 uint64_t hash_of_settings() {
-  uint64_t hash = 0;
-  const auto add = [&hash](const char* name) {
-    hash = hash * 31 + std::hash<std::string_view>()(modules::Setting(name).text());
-  };
-  std::ranges::for_each(std::array{"functions", "exclude_automatic_functions", "functions_counters_on"}, add);
-  std::ranges::for_each(rules::kFilterSettings, add);
-  return hash;
+  constexpr std::array kOwn{"functions", "exclude_automatic_functions", "functions_counters_on"};
+  return modules::hash_of_settings(kOwn) ^ modules::hash_of_settings(rules::kFilterSettings);
 }
 
 constinit uint64_t settings_that_were_read = 0;  // the module's lock guards it

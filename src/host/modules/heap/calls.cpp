@@ -5,9 +5,9 @@
 #include "host/modules/support/callers.h"
 #include "host/modules/support/interposer.h"
 #include "host/modules/support/labels.h"
-#include "host/modules/support/library_function.h"
 #include "host/modules/support/preparation.h"
 #include "shared/format/catalogue.h"
+#include "shared/platform/library_function.h"
 
 namespace extrae::modules::heap {
 namespace {
@@ -54,7 +54,9 @@ bool is_large(size_t size, void* block) {
   call_untraced([&allocator] {
     decltype(&malloc) allocate = nullptr;
     decltype(&free) release = nullptr;
-    if (!find_in(RTLD_DEFAULT, "malloc", allocate) || !find_in(RTLD_DEFAULT, "free", release)) return;
+    if (!platform::find_in(RTLD_DEFAULT, "malloc", allocate) ||
+        !platform::find_in(RTLD_DEFAULT, "free", release))
+      return;
     has_been_called = false;
     void* block = allocate(1);
     if (!has_been_called) dladdr(reinterpret_cast<void*>(allocate), &allocator);

@@ -10,16 +10,6 @@
 namespace extrae::mpi {
 namespace {
 
-struct CollectiveRecord {
-  uint32_t operation;
-  uint32_t communicator;
-  uint32_t root;
-  uint32_t group_size;
-  uint64_t block_size;
-  uint64_t sent;
-  uint64_t received;
-};
-
 struct Sizes {
   uint64_t sent = 0;
   uint64_t received = 0;
@@ -197,13 +187,13 @@ int record(Call& call) {
   Batch exit;
   if (call.is_recorded() && result == MPI_SUCCESS && group.number != 0) {
     const int root = call.has(Role::kRoot) ? std::max(call.get(Role::kRoot), -1) : -1;
-    const CollectiveRecord done{call.info().value,
-                                group.number,
-                                static_cast<uint32_t>(root),
-                                static_cast<uint32_t>(group.size),
-                                block_size(call.info().kind, group, sizes),
-                                sizes.sent,
-                                sizes.received};
+    const format::Collective done{call.info().value,
+                                  group.number,
+                                  static_cast<uint32_t>(root),
+                                  static_cast<uint32_t>(group.size),
+                                  block_size(call.info().kind, group, sizes),
+                                  sizes.sent,
+                                  sizes.received};
     exit.add(format::Tag::kCollective, 0, format::bytes_of(done));
   }
   call.leave(exit);

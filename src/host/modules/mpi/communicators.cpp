@@ -146,7 +146,7 @@ void remember_new(const Call& call, MPI_Comm handle) {
 }  // namespace
 
 void define_world() {
-  world = describe(MPI_COMM_WORLD, [](uint64_t /*members*/) { return kWorldId; });
+  world = describe(MPI_COMM_WORLD, [](uint64_t /*members*/) { return format::kWorldId; });
 }
 
 Communicator find_communicator(MPI_Comm handle) {

@@ -14,8 +14,6 @@ struct Communicator {
   bool is_inter;
 };
 
-inline constexpr uint64_t kWorldId = 1;
-
 [[gnu::visibility("hidden")]] extern constinit Communicator world;
 void define_world();
 

@@ -13,6 +13,7 @@
 #include "host/modules/mpi/communicators.h"
 #include "host/modules/mpi/live_log.h"
 #include "host/modules/mpi/skipped_messages.h"
+#include "host/modules/support/preparation.h"
 
 // The recorder must also build and load with a release that has no sessions. In both ABIs a session's handle
 // is passed as a group's is.
@@ -50,12 +51,7 @@ void read_settings() {
   settings.reads_counters = Setting("mpi_counters_on").is_on();
   settings.logs = Setting("mpi_log").is_on();
   settings.has_statistics = Setting("mpi_statistics").is_on();
-  const bool starts_in_bursts = Setting("initial_mode").text().starts_with("burst");
-  constexpr uint64_t kUsualThresholdNs = 10'000'000;
-  const Setting threshold("burst_threshold");
-  if (starts_in_bursts)
-    settings.burst_threshold_ns =
-        threshold.text().empty() ? kUsualThresholdNs : std::max<uint64_t>(1, threshold.number());
+  settings.burst_threshold_ns = modules::initial_burst_threshold_ns();
   settings.callers.read("mpi_caller");
   runtime().get_setting("control_glops", recorded_ranges.data(), recorded_ranges.size());
 }

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "host/modules/support/clocks.h"
@@ -15,7 +14,6 @@ namespace {
 
 constexpr uint64_t kDetailedMode = 1;
 constexpr uint64_t kBurstMode = 2;
-constexpr uint64_t kUsualThresholdNs = 10'000'000;
 
 constinit bool is_mpi_loaded = false;
 
@@ -49,12 +47,6 @@ void Bursts::follow(bool is_computing, unsigned flags) {
     runtime().write_past_region(burst, began_ticks_);
     if (flags != 0) runtime().write_records(nullptr, 0, flags);
   }
-}
-
-uint64_t initial_burst_threshold_ns() {
-  if (!Setting("initial_mode").text().starts_with("burst")) return 0;
-  const Setting threshold("burst_threshold");
-  return threshold.text().empty() ? kUsualThresholdNs : std::max<uint64_t>(1, threshold.number());
 }
 
 bool has_mpi_module() { return is_mpi_loaded; }

@@ -20,9 +20,6 @@ class Bursts {
   uint64_t began_ticks_ = 0;
 };
 
-// What the settings ask for, or 0.
-uint64_t initial_burst_threshold_ns();
-
 // The MPI module then draws the primary thread's bursts, between its calls.
 bool has_mpi_module();
 

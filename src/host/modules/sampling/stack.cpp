@@ -14,8 +14,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "host/modules/support/library_function.h"
 #include "host/modules/support/runtime.h"
+#include "shared/platform/library_function.h"
 #include "shared/platform/loaded_object.h"
 
 namespace extrae::modules::sampling {
@@ -109,11 +109,12 @@ int find_procedure(unw_addr_space_t space, unw_word_t address, unw_proc_info_t* 
 
 bool load() {
   void* library = dlopen("libunwind-x86_64.so.8", RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr || !find_in(library, "_Ux86_64_create_addr_space", unwinder.create_space) ||
-      !find_in(library, "_Ux86_64_init_remote", unwinder.begin) ||
-      !find_in(library, "_Ux86_64_step", unwinder.step) ||
-      !find_in(library, "_Ux86_64_get_reg", unwinder.get_register) ||
-      !find_in(library, "_Ux86_64_dwarf_search_unwind_table", unwinder.search_table)) {
+  if (library == nullptr ||
+      !platform::find_in(library, "_Ux86_64_create_addr_space", unwinder.create_space) ||
+      !platform::find_in(library, "_Ux86_64_init_remote", unwinder.begin) ||
+      !platform::find_in(library, "_Ux86_64_step", unwinder.step) ||
+      !platform::find_in(library, "_Ux86_64_get_reg", unwinder.get_register) ||
+      !platform::find_in(library, "_Ux86_64_dwarf_search_unwind_table", unwinder.search_table)) {
     dlerror();  // NOLINT(concurrency-mt-unsafe): the error is not the program's
     return false;
   }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 
+#include "shared/platform/library_function.h"
 #include "shared/platform/node_facts.h"
 #include "tools/extrae/info/info.h"
 
@@ -28,9 +29,8 @@ struct Hwloc {
 bool open_hwloc(Hwloc& hwloc) {
   void* library = dlopen("libhwloc.so.15", RTLD_NOW);  // every release of hwloc 2
   if (library == nullptr) library = dlopen(EXTRAE_HWLOC_LIBRARY, RTLD_NOW);
-  const auto find = [&]<typename Function>(const char* name, Function& function) {
-    function = reinterpret_cast<Function>(dlsym(library, name));
-    return function != nullptr;
+  const auto find = [library](const char* name, auto& function) {
+    return platform::find_in(library, name, function);
   };
   return library != nullptr && find("hwloc_topology_init", hwloc.init) &&
          find("hwloc_topology_set_flags", hwloc.set_flags) && find("hwloc_topology_load", hwloc.load) &&

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "host/modules/openmp/gomp/llvm_environment.h"
-#include "host/modules/support/library_function.h"
 #include "host/modules/support/untraced.h"
 #include "shared/platform/fixed_text.h"
+#include "shared/platform/library_function.h"
 
 namespace extrae::modules::gomp {
 namespace {
@@ -82,7 +82,7 @@ void* open_llvm_runtime() {
   const void* function = dlsym(RTLD_DEFAULT, "__kmpc_fork_call");
   const bool is_present = function != nullptr && dladdr(function, &present) != 0;
   void* library = dlopen(is_present ? present.dli_fname : "libomp.so.5", RTLD_LAZY);
-  if (library != nullptr) find_in(library, "kmp_set_defaults", set_defaults);
+  if (library != nullptr) platform::find_in(library, "kmp_set_defaults", set_defaults);
   return library;
 }
 

@@ -7,10 +7,10 @@
 #include "host/modules/openmp/gomp/imports.h"
 #include "host/modules/openmp/gomp/llvm_runtime.h"
 #include "host/modules/openmp/gomp/own_libgomp.h"
-#include "host/modules/support/library_function.h"
 #include "host/modules/support/untraced.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/host_guard.h"
+#include "shared/platform/library_function.h"
 
 namespace extrae::modules::gomp {
 
@@ -31,7 +31,7 @@ constinit thread_local bool is_loading_libgomp = false;
 
 void find_functions(void* library, Runtime& runtime) {
   for (size_t entry = 0; entry < kEntryPoints.size(); ++entry)
-    find_in(library, kEntryPoints[entry].name.data(), runtime.functions[entry]);
+    platform::find_in(library, kEntryPoints[entry].name.data(), runtime.functions[entry]);
 }
 
 void say_unless_disabled(platform::TextParts reason) {

@@ -1,9 +1,9 @@
-// For the libraries that a module opens only when it needs them.
+// For the libraries that are opened only when they are needed.
 #pragma once
 
 #include <dlfcn.h>
 
-namespace extrae::modules {
+namespace extrae::platform {
 
 template <typename Function>
 bool find_in(void* library, const char* name, Function& function) {
@@ -11,4 +11,4 @@ bool find_in(void* library, const char* name, Function& function) {
   return function != nullptr;
 }
 
-}  // namespace extrae::modules
+}  // namespace extrae::platform
