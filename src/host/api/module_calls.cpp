@@ -23,20 +23,6 @@ namespace {
 using runtime::Recorder;
 using Words = std::span<const uint64_t>;
 
-// Calls visit(tag, operand, rest).
-template <typename Visitor>
-void for_each_record(Words words, Visitor visit) {
-  while (!words.empty()) {
-    const uint64_t head = words.front();
-    const size_t size = format::record_size(head) / format::kWordSize;
-    const auto rest = std::as_bytes(words.subspan(1, size - 1));
-    const bool has_payload = format::tag_of(head) >= format::kFirstPayloadTag;
-    visit(static_cast<format::Tag>(format::tag_of(head)), format::operand_of(head),
-          has_payload ? rest.first(format::operand_of(head)) : rest);
-    words = words.subspan(size);
-  }
-}
-
 void define_code_in(Words words) {
   for (size_t index = 0; index < words.size();
        index += format::record_size(words[index]) / format::kWordSize) {
@@ -51,13 +37,14 @@ void define_code_in(Words words) {
 }
 
 void write_all(Recorder& recorder, Words words) {
-  for_each_record(words, [&](format::Tag tag, uint32_t operand, std::span<const std::byte> rest) {
-    if (tag == format::Tag::kEvent) {
-      recorder.event(operand, *reinterpret_cast<const uint64_t*>(rest.data()));
-    } else {
-      recorder.record(tag, operand, rest);
-    }
-  });
+  format::for_each_record(std::as_bytes(words),
+                          [&](format::Tag tag, uint32_t operand, std::span<const std::byte> rest) {
+                            if (tag == format::Tag::kEvent) {
+                              recorder.event(operand, *reinterpret_cast<const uint64_t*>(rest.data()));
+                            } else {
+                              recorder.record(tag, operand, rest);
+                            }
+                          });
 }
 
 [[gnu::noinline]] void write_reading(Recorder& recorder, const extrae_counter_hooks_t& hooks) {
@@ -209,13 +196,14 @@ uint64_t write_function(uint64_t address, unsigned flags) {
 
 void write_definitions(const uint64_t* words, size_t count, int is_lasting) {
   const runtime::LockedProcess process;
-  for_each_record({words, count}, [&](format::Tag tag, uint32_t operand, std::span<const std::byte> rest) {
-    if (is_lasting != 0) {
-      process->define(tag, operand, rest);
-    } else if (runtime::Recording* recording = process->recording()) {
-      recording->define(process->clock().now(), tag, operand, rest);
-    }
-  });
+  format::for_each_record(std::as_bytes(Words(words, count)),
+                          [&](format::Tag tag, uint32_t operand, std::span<const std::byte> rest) {
+                            if (is_lasting != 0) {
+                              process->define(tag, operand, rest);
+                            } else if (runtime::Recording* recording = process->recording()) {
+                              recording->define(process->clock().now(), tag, operand, rest);
+                            }
+                          });
 }
 
 int must_pass_through() {

@@ -12,7 +12,7 @@
 #include <span>
 
 #include "host/runtime/hash_table.h"
-#include "shared/format/record.h"
+#include "shared/format/chunk_builder.h"
 
 namespace extrae::runtime {
 
@@ -27,17 +27,10 @@ class DefinitionLog {
   template <typename Visitor>
   void replay(Visitor visit) const {
     for (const Block* block = first_; block != nullptr; block = block->next) {
-      const auto* records = reinterpret_cast<const std::byte*>(block + 1);
-      for (size_t position = 0; position < block->size;) {
-        uint64_t head = 0;
-        std::memcpy(&head, records + position, sizeof head);
-        const auto tag = static_cast<format::Tag>(format::tag_of(head));
-        const uint32_t operand = format::operand_of(head);
-        const bool has_payload = format::tag_of(head) >= format::kFirstPayloadTag;
-        const std::span payload(records + position + sizeof head, has_payload ? operand : 0);
-        if (!is_replaced(tag, payload)) visit(tag, operand, payload);
-        position += format::record_size(head);
-      }
+      format::for_each_record({reinterpret_cast<const std::byte*>(block + 1), block->size},
+                              [&](format::Tag tag, uint32_t operand, std::span<const std::byte> payload) {
+                                if (!is_replaced(tag, payload)) visit(tag, operand, payload);
+                              });
     }
   }
 

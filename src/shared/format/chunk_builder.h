@@ -215,15 +215,24 @@ class ChunkBuilder {
   uint64_t correction_ = 0;
 };
 
+// Calls visit(tag, operand, rest), where `rest` is the second word or the payload. They must be well formed.
+template <typename Visitor>
+void for_each_record(std::span<const std::byte> records, Visitor visit) {
+  while (!records.empty()) {
+    uint64_t head = 0;
+    std::memcpy(&head, records.data(), sizeof head);
+    const bool has_payload = tag_of(head) >= kFirstPayloadTag && tag_of(head) < kFirstShortEventTag;
+    visit(static_cast<Tag>(tag_of(head)), operand_of(head),
+          records.subspan(kWordSize, has_payload ? operand_of(head) : record_size(head) - kWordSize));
+    records = records.subspan(record_size(head));
+  }
+}
+
 // How many of `records` are the program's own. They must be well formed.
 inline uint64_t count_content(std::span<const std::byte> records) {
   uint64_t count = 0;
-  for (size_t position = 0; position < records.size();) {
-    uint64_t head = 0;
-    std::memcpy(&head, records.data() + position, sizeof head);
-    count += is_content(tag_of(head)) ? 1 : 0;
-    position += record_size(head);
-  }
+  for_each_record(records,
+                  [&count](Tag tag, auto...) { count += is_content(static_cast<unsigned>(tag)) ? 1 : 0; });
   return count;
 }
 
