@@ -103,7 +103,8 @@ typedef struct extrae_interface {
 
   /* The fast paths alone, for threads that have given a name. They take no lock and make no system call,
    * but their store into the live file can wait for the disk. They return 0 if they recorded nothing, and the
-   * caller then makes the ordinary call. */
+   * caller then makes the ordinary call. try_event and try_leave only keep their places, and always return 0.
+   */
   int (*try_event)(extrae_type_t type, extrae_value_t value);
   int (*try_events)(unsigned count /* 1 to 4 */, extrae_type_t type1, extrae_value_t value1,
                     extrae_type_t type2, extrae_value_t value2, extrae_type_t type3, extrae_value_t value3,

@@ -116,10 +116,10 @@ constexpr extrae_interface_t kInterface{
           const LockedProcess process;
           runtime::adopt_command(path);
         },
-    .try_event = api::try_event,
+    .try_event = [](extrae_type_t, extrae_value_t) { return 0; },
     .try_events = api::try_events,
     .try_enter = api::try_enter,
-    .try_leave = api::try_leave,
+    .try_leave = [](extrae_region_t) { return 0; },
     .push_state = [](unsigned state) { record_state(extrae::format::Tag::kPushState, state); },
     .pop_state = [] { record_state(extrae::format::Tag::kPopState, 0); },
     .end_run = [] { return runtime::end_run_now() ? 1 : 0; },

@@ -51,10 +51,6 @@ using runtime::Recorder;
 
 namespace extrae::api {
 
-int try_event(extrae_type_t type, extrae_value_t value) {
-  return runtime::try_event<true>(runtime::read_gate(), type, value) ? 1 : 0;
-}
-
 int try_events(unsigned count, extrae_type_t type1, extrae_value_t value1, extrae_type_t type2,
                extrae_value_t value2, extrae_type_t type3, extrae_value_t value3, extrae_type_t type4,
                extrae_value_t value4) {
@@ -67,11 +63,6 @@ int try_events(unsigned count, extrae_type_t type1, extrae_value_t value1, extra
 int try_enter(extrae_region_t region) {
   if (runtime::is_excluded(region)) return 1;  // there is nothing left for the ordinary call to do
   return runtime::try_word<true>(runtime::read_gate(), Tag::kEnter, region) ? 1 : 0;
-}
-
-int try_leave(extrae_region_t region) {
-  if (runtime::is_excluded(region)) return 1;
-  return runtime::try_word<true>(runtime::read_gate(), Tag::kLeave, region) ? 1 : 0;
 }
 
 }  // namespace extrae::api
