@@ -54,7 +54,11 @@ Character take_character(std::string_view& text) {
 
 bool is_utf8(std::string_view text) {
   while (!text.empty()) {
-    if (!take_character(text).code) return false;
+    if (static_cast<unsigned char>(text.front()) < 0x80) {
+      text.remove_prefix(1);  // several times faster than decoding it
+    } else if (!take_character(text).code) {
+      return false;
+    }
   }
   return true;
 }
