@@ -17,8 +17,9 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 set(CMAKE_UNITY_BUILD OFF)
 
 # A compiler cache shares no objects that were made with a precompiled header, and clang stops at one that was made
-# with other flags. gcc then reads the plain headers.
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR "${CMAKE_CXX_COMPILER_LAUNCHER};${CMAKE_CXX_COMPILER}" MATCHES "ccache")
+# with other flags. Under a sanitizer the flags differ between targets.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR EXTRAE_SANITIZE
+    OR "${CMAKE_CXX_COMPILER_LAUNCHER};${CMAKE_CXX_COMPILER}" MATCHES "ccache")
   set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 set(CMAKE_PCH_WARN_INVALID OFF)
@@ -102,7 +103,9 @@ function(extrae_runs_in_host target)
 endfunction()
 
 # Precompiled standard headers for code in the host, which leave its objects as they are. They declare much of the C
-# library, so they are not for sources that replace its functions.
+# library, so they are not for sources that replace its functions. Nor are they for sources with other optimisation
+# options, since gcc takes some of those from the precompiled file.
+set(EXTRAE_HOST_HEADERS <algorithm> <array> <atomic> <optional> <span> <string_view>)
 function(extrae_use_host_headers target)
   if(CMAKE_DISABLE_PRECOMPILE_HEADERS)
     return()
@@ -111,7 +114,7 @@ function(extrae_use_host_headers target)
     file(CONFIGURE OUTPUT host_headers.cpp CONTENT "")
     add_library(extrae_host_headers OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/host_headers.cpp)
     extrae_runs_in_host(extrae_host_headers)
-    target_precompile_headers(extrae_host_headers PRIVATE <algorithm> <array> <atomic> <optional> <span> <string_view>)
+    target_precompile_headers(extrae_host_headers PRIVATE ${EXTRAE_HOST_HEADERS})
   endif()
   target_precompile_headers(${target} REUSE_FROM extrae_host_headers)
 endfunction()

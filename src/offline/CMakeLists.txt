@@ -24,6 +24,8 @@ extrae_use_offline_headers(extrae_offline)
 set(seldom_run ${sources})
 list(FILTER seldom_run INCLUDE REGEX "^(analyse/(critical_path|tables)|read/nextflow|read/raw/(profile|rows))/")
 extrae_optimise_lightly(${seldom_run})
+# gcc limits what inlining may add to a large file, which would cost these loops over every event a tenth of a merge.
+list(REMOVE_ITEM sources read/raw/replay/stream_player.cpp read/raw/survey/survey.cpp)
 extrae_compile_by_folder(extrae_offline ${sources})
 if(EXTRAE_HAS_OTF2)
   target_link_libraries(extrae_offline PUBLIC extrae_with_otf2)

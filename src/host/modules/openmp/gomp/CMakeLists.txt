@@ -27,7 +27,7 @@ target_link_libraries(extrae_gomp PRIVATE extrae extrae_platform)
 extrae_host_library(extrae_gomp ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 extrae_use_host_headers(extrae_gomp)
 # A tail call leaves the program's return address, by which OMPT names a construct.
-set_source_files_properties(forwarders.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(forwarders.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 set_target_properties(extrae_gomp PROPERTIES OUTPUT_NAME gomp SUFFIX .so.1 INSTALL_RPATH $ORIGIN/..
   BUILD_WITH_INSTALL_RPATH ON LIBRARY_OUTPUT_DIRECTORY $<1:${EXTRAE_LIB_DIR}/extrae-openmp>)
 install(TARGETS extrae_gomp LIBRARY DESTINATION lib/extrae-openmp)
