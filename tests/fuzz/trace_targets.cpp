@@ -44,12 +44,11 @@ void raw(std::string_view input) {
   save_raw_files(input);
   io::Findings findings;
   const std::vector<raw::Run> applications = raw::find_applications({"."}, findings);
-  raw::MergedTrace trace(applications, {.takes_profiles = true}, io::unwatched(), findings);
+  raw::RawInput opened(applications, {.takes_profiles = true}, io::unwatched(), findings);
   const int choice = choice_for(input);
   for (int view = 0; view < 3; ++view) {
     if (choice >= 0 && choice / 6 % 3 != view) continue;
-    trace.set_view(static_cast<raw::View>(view));
-    consume(trace, choice);
+    consume(opened.trace({static_cast<model::Rows>(view), 65535}), choice);
   }
   if (choice < 0 || choice / 18 % 8 == 0) dump(applications.front().front());
 }
@@ -69,17 +68,18 @@ void paraver(std::string_view input) {
     if (!input.empty()) save(name, take_file(input));
   }
   io::Findings findings;
-  consume(*readers::read_paraver("in.prv", io::unwatched(), findings), choice);
+  consume(*readers::read_paraver("in.prv", {}, io::unwatched(), findings), choice);
 }
 
 void nextflow(std::string_view input) {
   save("trace.txt", input);
   if (!readers::is_nextflow_file("trace.txt")) throw io::Error("not a file of Nextflow's");
   io::Findings findings;
-  model::Workflow workflow = readers::read_nextflow("trace.txt", findings);
-  for (model::Job& job : workflow.jobs) job.directory = "work";  // an input must not lead out of the scratch
-  raw::JoinedTrace trace(std::move(workflow), {}, io::unwatched(), findings);
-  consume(trace, choice_for(input));
+  std::unique_ptr<readers::nextflow::Run> run = readers::read_nextflow("trace.txt", findings);
+  // An input must not lead out of the scratch directory.
+  for (readers::nextflow::Task& task : run->tasks) task.texts[readers::nextflow::kWorkDirectory] = "work";
+  readers::nextflow::JoinedTrace joined(std::move(run), {}, io::unwatched(), findings);
+  consume(joined.trace({}), choice_for(input));
 }
 
 }  // namespace fuzz

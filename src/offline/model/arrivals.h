@@ -9,11 +9,11 @@
 #include "offline/io/findings.h"
 #include "offline/model/trace.h"
 
-namespace extrae::analysis {
+namespace extrae::model {
 
 class Arrivals {
  public:
-  uint64_t time_of(const model::Message& message) {
+  uint64_t time_of(const model::Arrow& message) {
     const uint64_t arrival = std::max(message.sent, message.received);
     moved_ += arrival != message.received ? 1 : 0;
     largest_move_ = std::max(largest_move_, arrival - message.received);
@@ -32,4 +32,4 @@ class Arrivals {
   uint64_t largest_move_ = 0;
 };
 
-}  // namespace extrae::analysis
+}  // namespace extrae::model

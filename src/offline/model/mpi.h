@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "offline/model/paradigms.h"
+#include "offline/model/definitions.h"
 
 namespace extrae::model {
 
@@ -35,10 +35,10 @@ struct Mpi {
 };
 
 // One thread's part in a collective, or a one-sided transfer that it began.
-struct MpiOperation {
+struct Operation {
   uint32_t thread = 0;
   bool is_collective = false;
-  uint32_t call = 0;  // its value in Paraver
+  Region call{};
   uint32_t communicator = 0;
   uint32_t peer = kNoTask;  // the root or the target
   uint32_t window = 0;      // among those of the communicator
@@ -46,7 +46,6 @@ struct MpiOperation {
   uint64_t end = 0;
   uint64_t sent = 0;
   uint64_t received = 0;
-  Paradigm paradigm = Paradigm::kMpi;
 };
 
 }  // namespace extrae::model

@@ -1,60 +1,57 @@
-// The slices of one type that are open on one thread. Every format turns events into balanced beginnings and
-// ends through this, so that they all agree.
+// The slices that are open on each thread. Every reader and stage begins and ends its slices through this, so
+// no consumer keeps a stack. Each call takes constant time, and a thread with nothing open takes 24 bytes.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
+#include <deque>
+#include <memory>
+#include <unordered_map>
 
-#include "offline/io/findings.h"
-#include "offline/model/presentation.h"
+#include "offline/model/trace.h"
 
-namespace extrae::analysis {
-
-struct SliceRepairs {
-  uint64_t stray_ends = 0;  // a 0 of a nested type with nothing open
-  uint64_t left_open = 0;   // closed at the end of the trace
-};
-
-inline void report(const SliceRepairs& repairs, const std::string& output, io::Findings& findings) {
-  if (repairs.stray_ends > 0) {
-    findings.warn(output + ": left out " + io::counted(repairs.stray_ends, "end") + " with no beginning");
-  }
-  if (repairs.left_open > 0) {
-    findings.note(output + ": closed " + io::counted(repairs.left_open, "slice") +
-                  " still open at the end of the trace");
-  }
-}
+namespace extrae::model {
 
 class OpenSlices {
  public:
-  // Calls end(value) for the slice that the event closes, then begin(value) for the one that it opens.
-  template <typename End, typename Begin>
-  void apply(Shape shape, int64_t value, SliceRepairs& repairs, End end, Begin begin) {
-    if (value == 0 && values_.empty() && shape == Shape::kNested) ++repairs.stray_ends;
-    if (!values_.empty() && (value == 0 || shape == Shape::kSlices)) close_one(end);
-    if (value == 0) return;
-    values_.push_back(value);
-    begin(value);
-  }
+  // Within a category. It bounds the memory for slices that never end; deeper ones are left out.
+  static constexpr uint32_t kMostDepth = 100'000;
 
-  // Innermost first.
-  template <typename End>
-  void close_all(SliceRepairs& repairs, End end) {
-    repairs.left_open += values_.size();
-    while (!values_.empty()) close_one(end);
-  }
+  OpenSlices(size_t thread_count, Sink& sink) : sink_(sink), threads_(thread_count) {}
 
-  bool empty() const { return values_.empty(); }
+  // Where the category does not nest, end its open slice first.
+  void begin(Location location, uint64_t time, Region region, Attributes attributes = {});
+  // These two are about the innermost slice of the category.
+  void annotate(Location location, uint64_t time, const Category& category, const Attribute& attribute);
+  void end(const Category& category, End end);
+  // Ends what is still open.
+  Repairs finish(uint64_t time);
+
+  // These are null if there is none.
+  const Slice* innermost(uint32_t thread) const { return threads_[thread].innermost; }
+  const Slice* innermost(uint32_t thread, const Category& category) const {
+    return find(threads_[thread], category);
+  }
 
  private:
-  template <typename End>
-  void close_one(End& end) {
-    end(values_.back());
-    values_.pop_back();
-  }
+  struct Open : Slice {
+    uint64_t left_out = 0;  // open ones of its category inside it
+  };
 
-  std::vector<int64_t> values_;
+  struct Thread {
+    Slice* innermost = nullptr;
+    size_t count = 0;
+    // The innermost of each category, once too many are open for a search.
+    std::unique_ptr<std::unordered_map<const Category*, Slice*>> index;
+  };
+
+  static Open* find(const Thread& thread, const Category& category);
+  void close(Thread& thread, Open& slice, End& end);
+
+  Sink& sink_;
+  std::vector<Thread> threads_;
+  std::deque<Open> slices_;
+  std::vector<Open*> unused_;
+  uint64_t next_number_ = 0;
+  Repairs repairs_;
 };
 
-}  // namespace extrae::analysis
+}  // namespace extrae::model

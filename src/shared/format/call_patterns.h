@@ -6,34 +6,9 @@
 #include <cstdint>
 
 #include "shared/format/catalogue.h"
+#include "shared/format/pattern.h"
 
 namespace extrae::format {
-
-enum class Pattern : uint8_t {
-  kNone,
-  kSend,     // its size is that of its message
-  kReceive,  // the same
-  kPut,
-  kGet,
-  kCopy,    // a put or a get
-  kUpdate,  // the size goes each way
-  kSwap,    // two values go out, and one comes back
-  kLocal,   // such as a write to a file
-  // The rest are collective.
-  kBroadcast,
-  kScatter,
-  kGather,
-  kAllGather,
-  kConcatenate,  // the same, but a member knows only the size of its own block
-  kAllToAll,
-  kPermute,
-  kBarrier,
-  kReduce,
-  kAllReduce,
-  kScan,
-  kReduceScatter,
-  kNeighbours,
-};
 
 struct CallsOfPattern {
   uint32_t type;
@@ -96,8 +71,5 @@ constexpr Pattern pattern_of(uint32_t type, int64_t call) {
   }
   return Pattern::kNone;
 }
-
-constexpr bool is_one_sided(Pattern pattern) { return pattern >= Pattern::kPut && pattern <= Pattern::kSwap; }
-constexpr bool is_collective(Pattern pattern) { return pattern >= Pattern::kBroadcast; }
 
 }  // namespace extrae::format

@@ -1,8 +1,10 @@
-// Event types and states with a fixed meaning, for all that more than one module knows. Where Extrae has
+// Event types with a fixed meaning, for all that more than one module knows. Where Extrae has
 // a number it is the same, so Paraver's stock views work.
 #pragma once
 
 #include <cstdint>
+
+#include "shared/format/states.h"
 
 namespace extrae::format {
 
@@ -103,11 +105,5 @@ inline constexpr uint32_t kFirstTaskFigureType = 68000010;
 inline constexpr uint32_t kTaskCpuUseType = 68000014;
 inline constexpr uint32_t kTaskPeakMemoryType = 68000017;
 inline constexpr uint32_t kLastTaskFigureType = 68000099;
-
-inline constexpr uint32_t kRunningState = 1;
-inline constexpr uint32_t kIoState = 12;
-inline constexpr uint32_t kTracingDisabledState = 14;
-inline constexpr uint32_t kOthersState = 15;
-inline constexpr uint32_t kQueuedState = 40;
 
 }  // namespace extrae::format

@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
-#include "offline/read/raw/files/inputs.h"
-#include "offline/read/raw/merged_trace.h"
-#include "tools/extrae/inputs.h"
+#include "offline/open/inputs.h"
+#include "offline/write/paraver/paraver.h"
 #include "tools/extrae/progress_bar.h"
 #include "tools/extrae/verbs.h"
 
@@ -13,14 +12,9 @@ int check(const std::vector<std::string>& inputs, io::Findings& findings) {
   std::string summary;
   {
     ProgressBar progress;
-    std::unique_ptr<model::Trace> trace = import_trace(inputs, raw::Options(), progress, findings);
-    if (trace == nullptr) {
-      auto merged = std::make_unique<raw::MergedTrace>(
-          raw::find_applications(inputs, findings), raw::Options{.takes_profiles = true}, progress, findings);
-      merged->set_view(raw::View::kThreads);
-      trace = std::move(merged);
-    }
-    summary = summary_of(*trace);
+    const std::unique_ptr<model::Input> input = readers::open_input(inputs, {}, progress, findings);
+    summary = readers::summary_of(*input,
+                                  input->trace({model::Rows::kThreads, writers::kMostParaverRows}).header());
   }
   fmt::print("{}: {}\n", findings.has_damage() ? "damaged" : "sound", summary);
   return findings.has_damage() ? kFailed : kDone;

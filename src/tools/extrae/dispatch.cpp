@@ -18,8 +18,8 @@ namespace extrae::cli {
 namespace {
 
 // "1000", or a range such as "2000-2010".
-analysis::ShapeChoice parse_types(const std::string& text, analysis::Shape shape) {
-  analysis::ShapeChoice choice{0, 0, shape};
+classic::ShapeChoice parse_types(const std::string& text, classic::Shape shape) {
+  classic::ShapeChoice choice{0, 0, shape};
   const char* end = text.data() + text.size();
   std::from_chars_result parsed = std::from_chars(text.data(), end, choice.first_type);
   choice.last_type = choice.first_type;
@@ -31,8 +31,8 @@ analysis::ShapeChoice parse_types(const std::string& text, analysis::Shape shape
   return choice;
 }
 
-void add_shapes(CLI::App& verb, std::vector<analysis::ShapeChoice>& shapes) {
-  const auto add_shape = [&](const char* flag, analysis::Shape shape, const std::string& meaning) {
+void add_shapes(CLI::App& verb, std::vector<classic::ShapeChoice>& shapes) {
+  const auto add_shape = [&](const char* flag, classic::Shape shape, const std::string& meaning) {
     const auto choose = [&shapes, shape](const std::vector<std::string>& texts) {
       for (const std::string& text : texts) shapes.push_back(parse_types(text, shape));
     };
@@ -41,16 +41,16 @@ void add_shapes(CLI::App& verb, std::vector<analysis::ShapeChoice>& shapes) {
         ->delimiter(',')
         ->type_name("TYPES");
   };
-  add_shape("--slices", analysis::Shape::kSlices, "slices that follow each other");
-  add_shape("--nested", analysis::Shape::kNested, "slices that nest");
-  add_shape("--counters", analysis::Shape::kCounter, "counters");
+  add_shape("--slices", classic::Shape::kSlices, "slices that follow each other");
+  add_shape("--nested", classic::Shape::kNested, "slices that nest");
+  add_shape("--counters", classic::Shape::kCounter, "counters");
 }
 
 CLI::Option* add_conversion(CLI::App& verb, Conversion& conversion) {
   verb.add_flag_callback(
-      "--task-view", [&conversion] { conversion.paraver_view = raw::View::kTasks; },
+      "--task-view", [&conversion] { conversion.paraver_rows = model::Rows::kTasks; },
       "Paraver: a row for each virtual thread, not for each system thread");
-  add_shapes(verb, conversion.shapes);
+  add_shapes(verb, conversion.input.merge.overrides.shapes);
   return verb
       .add_option("-o,--output", conversion.outputs,
                   "A trace to write; the extension picks the format. May be repeated")

@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
+#include "offline/classic/encoder.h"
+#include "offline/open/inputs.h"
 #include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/files/inputs.h"
 #include "offline/read/raw/files/record_text.h"
-#include "tools/extrae/inputs.h"
 #include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
@@ -33,10 +34,10 @@ void print_records(raw::ChunkStore& store, const raw::StreamIndex& stream, uint6
 }
 
 // Times are in nanoseconds.
-class RecordPrinter final : public model::Sink {
+class RecordPrinter final : public classic::Sink {
  public:
-  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
-    for (const model::Event& event : events)
+  void events(model::Location location, uint64_t time, std::span<const classic::Event> events) override {
+    for (const classic::Event& event : events)
       fmt::print("  {:>12} event thread={} type={} value={}\n", time, location.thread, event.type,
                  event.value);
   }
@@ -44,34 +45,41 @@ class RecordPrinter final : public model::Sink {
     fmt::print("  {:>12} state thread={} state={} end={}\n", state.begin, state.location.thread, state.state,
                state.end);
   }
-  void message(const model::Message& message) override {
+  void arrow(const model::Arrow& message) override {
     fmt::print("  {:>12} message thread={} receiver={} received={} size={} tag={}\n", message.sent,
                message.sender.thread, message.receiver.thread, message.received, message.size, message.tag);
   }
 };
 
-void print_trace(model::Trace& trace) {
-  const model::Header& header = trace.header();
-  fmt::print("trace of {}\n", summary_of(trace));
+class Discarder final : public classic::Sink {
+  void events(model::Location /*location*/, uint64_t /*time*/,
+              std::span<const classic::Event> /*all*/) override {}
+};
+
+void print_trace(model::Input& input, io::Findings& findings) {
+  const std::shared_ptr<classic::Trace> trace = classic::events_of(input.trace({}), findings);
+  Discarder first_pass;  // for the types
+  trace->replay(first_pass);
+  const model::Header& header = trace->header();
+  fmt::print("trace of {}\n", readers::summary_of(input, header));
   for (size_t index = 0; const model::Thread& thread : header.topology.threads)
     fmt::print("thread {} task={} name={}\n", index++, thread.task, raw::quoted_text(thread.name));
-  for (const auto& [number, type] : header.types) {
+  for (const auto& [number, type] : trace->types().known) {
     fmt::print("type {} name={}\n", number, raw::quoted_text(type.name));
     for (const auto& [value, name] : type.values)
       fmt::print("  value {} name={}\n", value, raw::quoted_text(name));
   }
   fmt::print("records\n");
   RecordPrinter printer;
-  trace.replay(printer);
+  trace->replay(printer);
 }
 
 }  // namespace
 
 // Shows what is stored, before any correction: times in raw files are ticks since the start of each process.
 int dump(const std::vector<std::string>& inputs, io::Findings& findings) {
-  if (const std::unique_ptr<model::Trace> trace =
-          import_trace(inputs, raw::Options(), io::unwatched(), findings)) {
-    print_trace(*trace);
+  if (std::ranges::any_of(inputs, readers::is_whole_trace)) {
+    print_trace(*readers::open_input(inputs, {}, io::unwatched(), findings), findings);
     return kDone;
   }
   for (raw::Run& application : raw::find_applications(inputs, findings)) {

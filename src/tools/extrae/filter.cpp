@@ -3,7 +3,7 @@
 #include "offline/analyse/filter/filter_file.h"
 #include "offline/analyse/filter/filtered_trace.h"
 #include "offline/io/output_file.h"
-#include "tools/extrae/inputs.h"
+#include "offline/open/inputs.h"
 #include "tools/extrae/merge_settings.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/outputs.h"
@@ -55,9 +55,7 @@ void cut(const FilterRequest& request, io::Findings& findings) {
   Conversion conversion = request.conversion;
   apply_merge_settings(*read_quiet_settings(), conversion);
   conversion.reduce = [&](model::Trace& input, io::Findings& found) {
-    ProgressBar progress;
-    WatchedTrace watched(input, "filtering", progress);
-    auto filtered = std::make_unique<filter::FilteredTrace>(input, watched, choice, conversion.shapes, found);
+    auto filtered = std::make_unique<filter::FilteredTrace>(input, choice, found);
     if (share_kept.empty()) share_kept = filtered->share_kept();
     return filtered;
   };
@@ -77,10 +75,11 @@ void generate(const FilterRequest& request, io::Findings& findings) {
   io::OutputFile output(request.generated);
 
   ProgressBar progress;
-  const std::unique_ptr<model::Trace> trace = open_trace(request.inputs, {}, progress, findings);
-  WatchedTrace watched(*trace, "measuring", progress);
-  const filter::Costs costs = filter::measure_costs(watched, {trace->header(), {}});
-  const filter::FilterFile file = filter::make_filter_file(costs, trace->header().duration, share);
+  const std::unique_ptr<model::Input> input = readers::open_input(request.inputs, {}, progress, findings);
+  model::Trace& trace = input->trace({});
+  progress.name_replays("measuring");
+  const filter::FilterFile file =
+      filter::make_filter_file(filter::measure_costs(trace), trace.header().duration, share);
   output.write(file.text);
   io::PendingPath::commit(std::vector{output.finish()});
   if (!file.shortfall.empty()) findings.warn(file.shortfall);

@@ -41,8 +41,8 @@ FinishRequest parse(std::span<const std::string> words) {
     if (!path.empty()) path = (directory / path).lexically_normal();
   };
   std::ranges::for_each(conversion.outputs, resolve);
-  resolve(conversion.labels);
-  resolve(conversion.merge.program);
+  resolve(conversion.input.labels);
+  resolve(conversion.input.merge.program);
   fs::path escaped;
   for (const char letter : words[7]) escaped += std::string(letter == '%' ? 2 : 1, letter);
   for (const std::string& output : split_outputs(words[6]))

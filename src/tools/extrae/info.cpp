@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "offline/analyse/tables/writers.h"
-#include "tools/extrae/inputs.h"
+#include "offline/open/inputs.h"
 #include "tools/extrae/libraries.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/progress_bar.h"
@@ -35,8 +35,8 @@ std::vector<report::Table> tables_of_this_machine() {
 
 std::vector<report::Table> tables_of_trace(const std::vector<std::string>& inputs, io::Findings& findings) {
   ProgressBar progress;
-  const std::unique_ptr<model::Trace> trace = open_trace(inputs, raw::Options(), progress, findings);
-  const model::Header& header = trace->header();
+  const std::unique_ptr<model::Input> input = readers::open_input(inputs, {}, progress, findings);
+  const model::Header& header = input->trace({}).header();
   return list_of(info::nodes_table(header.topology), info::tasks_table(header.topology),
                  info::grids_table(header.mpi), info::coordinates_table(header.mpi));
 }

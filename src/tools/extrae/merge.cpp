@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "offline/open/inputs.h"
 #include "offline/read/raw/files/inputs.h"
 #include "offline/read/raw/files/removal.h"
-#include "tools/extrae/inputs.h"
 #include "tools/extrae/merge_settings.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/outputs.h"
@@ -19,7 +19,7 @@ int merge(const MergeRequest& request, io::Findings& findings) {
   apply_merge_settings(*settings, conversion);
   check_outputs(conversion.outputs);
   std::string written;
-  if (std::ranges::any_of(request.inputs, is_whole_trace)) {
+  if (std::ranges::any_of(request.inputs, readers::is_whole_trace)) {
     for (const std::string& output : conversion.outputs) {
       if (conversion.overwrites) protect_inputs({request.inputs.begin(), request.inputs.end()}, output);
     }

@@ -19,13 +19,13 @@ std::unique_ptr<config::Settings> read_quiet_settings() {
 }
 
 void apply_merge_settings(const config::Settings& settings, Conversion& conversion) {
-  conversion.labels = settings.text(Setting::kLabels);
+  conversion.input.labels = settings.text(Setting::kLabels);
   conversion.overwrites = settings.is_on(Setting::kOverwrite);
-  conversion.merge.use_barriers = settings.text(Setting::kSynchronization) != "no";
-  conversion.merge.translates_addresses = settings.is_on(Setting::kTranslateAddresses);
-  conversion.merge.program = settings.text(Setting::kMergeBinary);
+  conversion.input.merge.use_barriers = settings.text(Setting::kSynchronization) != "no";
+  conversion.input.merge.translates_addresses = settings.is_on(Setting::kTranslateAddresses);
+  conversion.input.merge.program = settings.text(Setting::kMergeBinary);
   if (const uint64_t mebibytes = settings.number(Setting::kMergeMemory)) {
-    conversion.merge.sort_memory = sort_memory_for(mebibytes);
+    conversion.input.merge.sort_memory = sort_memory_for(mebibytes);
   }
 }
 

@@ -71,7 +71,7 @@ void set_memory(Request& request, const std::string& megabytes) {
   if (std::from_chars(megabytes.data(), end, number).ptr != end || number == 0) {
     throw UsageError("-maxmem takes a number of megabytes, not " + megabytes);
   }
-  request.conversion.merge.sort_memory = sort_memory_for(number);
+  request.conversion.input.merge.sort_memory = sort_memory_for(number);
 }
 
 constexpr std::string_view kOneClock = "tasks of one host share a clock, and keep their true distances";
@@ -82,15 +82,15 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"-f-relative", true, add_list, ""},
     {"-f-absolute", true, add_list, ""},
     {"-o", true, [](Request& r, const std::string& name) { r.conversion.outputs = {name}; }, ""},
-    {"-e", true, [](Request& r, const std::string& program) { r.conversion.merge.program = program; }, ""},
+    {"-e", true, [](Request& r, const std::string& program) { r.conversion.input.merge.program = program; }, ""},
     {"-maxmem", true, set_memory, ""},
-    {"-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = raw::View::kTasks; }, ""},
-    {"-no-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_view = raw::View::kThreads; }, ""},
+    {"-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_rows = model::Rows::kTasks; }, ""},
+    {"-no-task-view", false, [](Request& r, const std::string&) { r.conversion.paraver_rows = model::Rows::kThreads; }, ""},
     {"-compss", false, [](Request& r, const std::string&) { r.is_for_compss = true; }, ""},
     {"-no-compss", false, [](Request& r, const std::string&) { r.is_for_compss = false; }, ""},
-    {"-no-syn", false, [](Request& r, const std::string&) { r.conversion.merge.use_barriers = false; }, ""},
-    {"-translate-addresses", false, [](Request& r, const std::string&) { r.conversion.merge.translates_addresses = true; }, ""},
-    {"-no-translate-addresses", false, [](Request& r, const std::string&) { r.conversion.merge.translates_addresses = false; }, ""},
+    {"-no-syn", false, [](Request& r, const std::string&) { r.conversion.input.merge.use_barriers = false; }, ""},
+    {"-translate-addresses", false, [](Request& r, const std::string&) { r.conversion.input.merge.translates_addresses = true; }, ""},
+    {"-no-translate-addresses", false, [](Request& r, const std::string&) { r.conversion.input.merge.translates_addresses = false; }, ""},
     {"-trace-overwrite", false, [](Request& r, const std::string&) { r.overwrites = true; }, ""},
     {"-no-trace-overwrite", false, [](Request& r, const std::string&) { r.overwrites = false; }, ""},
     {"-keep-mpits", false, [](Request& r, const std::string&) { r.keeps_raw = true; }, ""},
@@ -142,7 +142,7 @@ Request parse(const std::vector<std::string>& arguments, io::Findings& findings)
 }
 
 std::string output_name(const Request& request, const raw::RawFile& first_file) {
-  const std::string& program = request.conversion.merge.program;
+  const std::string& program = request.conversion.input.merge.program;
   std::string name = fs::path(program.empty() ? first_file.program : program).filename();
   if (!request.conversion.outputs.empty()) name = request.conversion.outputs.front();
   if (name.empty()) name = "EXTRAE_Paraver_Trace";
@@ -183,13 +183,13 @@ int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
     // Its tools parse the numbers out of each row's name, take a task's first row for the main thread, and
     // tell Python's processes by their application.
     findings.note("for COMPSs' tools, rows have numbers for names; -no-compss keeps the threads' names");
-    request.conversion.merge.names_rows = false;
-    request.conversion.merge.skips_launchers = true;
+    request.conversion.input.merge.names_rows = false;
+    request.conversion.input.merge.skips_launchers = true;
     applications = with_processes_apart(std::move(applications));
   }
   request.conversion.outputs = {output_name(request, applications.front().front())};
   request.conversion.overwrites = request.overwrites;
-  request.conversion.labels = read_quiet_settings()->text(config::Setting::kLabels);
+  request.conversion.input.labels = read_quiet_settings()->text(config::Setting::kLabels);
   if (request.dumps && team().leads()) {
     io::Findings repeated;
     dump(request.inputs, repeated);

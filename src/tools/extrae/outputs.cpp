@@ -7,16 +7,14 @@
 #include <optional>
 
 #include "offline/io/pending_path.h"
+#include "offline/open/inputs.h"
 #include "offline/read/raw/files/inputs.h"
 #include "offline/read/raw/files/live_file_move.h"
-#include "offline/read/raw/merged_trace.h"
 #include "offline/write/html/html.h"
 #include "offline/write/otf2/otf2.h"
 #include "offline/write/paraver/paraver.h"
 #include "offline/write/perfetto/perfetto.h"
 #include "shared/config/values.h"
-#include "tools/extrae/inputs.h"
-#include "tools/extrae/labelled_trace.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/progress_bar.h"
 #include "tools/extrae/ranks.h"
@@ -31,16 +29,15 @@ struct Material {
   model::Trace& whole;
   model::Trace& share;
   io::Team& team;
-  const analysis::Presentation& presentation;
 };
 
 struct OutputFormat {
   std::string_view extension;
-  bool is_paraver;                        // which has two views of virtual threads, and a limit on rows
-  std::optional<raw::Division> division;  // without one, rank 0 writes it
+  bool is_paraver;                          // which has two views of virtual threads, and a limit on rows
+  std::optional<model::Division> division;  // without one, rank 0 writes it
   void (*write)(const Material&, const fs::path&, io::Findings&);
   void (*check)(const fs::path&) = nullptr;
-  uint32_t max_track_rows = raw::kAnyNumberOfRows;
+  uint32_t max_track_rows = model::kAnyNumberOfRows;
 };
 
 constexpr std::string_view kPageExtension = ".html";  // the one format that can show a profile
@@ -50,45 +47,29 @@ void write_paraver(const Material& material, const fs::path& path, io::Findings&
 }
 
 void write_perfetto(const Material& material, const fs::path& path, io::Findings& findings) {
-  writers::write_perfetto(material.whole, material.presentation, path, findings);
+  writers::write_perfetto(material.whole, path, findings);
 }
 
 void write_html(const Material& material, const fs::path& path, io::Findings& findings) {
-  writers::write_html(material.whole, material.presentation, path, findings);
+  writers::write_html(material.whole, path, findings);
 }
 
 #ifdef EXTRAE_HAS_OTF2
 void write_otf2(const Material& material, const fs::path& path, io::Findings& findings) {
-  writers::write_otf2(material.share, material.team, material.presentation, path, findings);
+  writers::write_otf2(material.share, material.team, path, findings);
 }
 #endif
 
 constexpr auto kOutputFormats = std::to_array<OutputFormat>({
-    {".prv", true, raw::Division::kByTime, write_paraver},
-    {".prv.gz", true, raw::Division::kByTime, write_paraver},
+    {".prv", true, model::Division::kByTime, write_paraver},
+    {".prv.gz", true, model::Division::kByTime, write_paraver},
     {".pftrace", false, std::nullopt, write_perfetto},
     {kPageExtension, false, std::nullopt, write_html},
 #ifdef EXTRAE_HAS_OTF2
-    // Its readers take an open file and 256 KiB for each row, and time that grows with the square of the
-    // rows.
-    {".otf2", false, raw::Division::kByTask, write_otf2, writers::check_otf2_destination, 10'000},
+    {".otf2", false, model::Division::kByTask, write_otf2, writers::check_otf2_destination,
+     writers::kMostOtf2TrackRows},
 #endif
 });
-
-// One rank's part of a trace.
-class SharedTrace final : public model::Trace {
- public:
-  SharedTrace(const model::Header& header, raw::MergedTrace& trace, raw::Division division)
-      : header_(header), trace_(trace), division_(division) {}
-
-  const model::Header& header() const override { return header_; }
-  void replay(model::Sink& sink) override { trace_.replay_share(sink, division_, team()); }
-
- private:
-  const model::Header& header_;
-  raw::MergedTrace& trace_;
-  raw::Division division_;
-};
 
 const OutputFormat& format_of(const std::string& output) {
   std::string known;
@@ -114,8 +95,8 @@ std::string final_name(const std::string& output, const model::Header& header, c
 
 // Parts of different traces would make nonsense, as when ranks see local disks or the run still goes on.
 void check_agreement(const model::Header& header, const std::string& output) {
-  const std::string own = fmt::format("{} {} {} {} {}", output, summary_of(header), header.duration,
-                                      header.start_wall_ns, header.types.size());
+  const std::string own =
+      fmt::format("{} {} {} {}", output, readers::summary_of(header), header.duration, header.start_wall_ns);
   const std::vector<std::string> all = team().exchange(own);
   if (std::ranges::count(all, own) != std::ssize(all)) {
     throw io::Error("cannot write " + output +
@@ -123,47 +104,49 @@ void check_agreement(const model::Header& header, const std::string& output) {
   }
 }
 
-// `divisible` is null for a trace that only rank 0 reads.
-void write_one(model::Trace& trace, raw::MergedTrace* divisible, const std::string& output,
-               const Conversion& conversion, io::Progress& progress, io::Findings& findings) {
+// `divisible` is null for a trace that only rank 0 writes.
+void write_one(model::Trace& trace, model::Input* divisible, const std::string& output,
+               io::Findings& findings) {
   const OutputFormat& format = format_of(output);
-  const analysis::Presentation presentation(trace.header(), conversion.shapes);
-  WatchedTrace whole(trace, "writing " + fs::path(output).filename().string(), progress);
-  if (divisible != nullptr && format.division && team().size() > 1) {
+  const std::unique_ptr<model::Trace> share = divisible != nullptr && format.division && team().size() > 1
+                                                  ? divisible->share(*format.division, team())
+                                                  : nullptr;
+  if (share != nullptr) {
     check_agreement(trace.header(), output);
-    SharedTrace share(trace.header(), *divisible, *format.division);
-    format.write({whole, share, team(), presentation}, output, findings);
+    format.write({trace, *share, team()}, output, findings);
   } else if (team().leads()) {
-    format.write({whole, whole, io::alone(), presentation}, output, findings);
+    format.write({trace, trace, io::alone()}, output, findings);
   }
+}
+
+model::View view_for(const OutputFormat& format, const Conversion& conversion) {
+  if (format.is_paraver) return {conversion.paraver_rows, writers::kMostParaverRows};
+  return {.max_track_rows = format.max_track_rows};
 }
 
 // Makes `output` the name that it wrote, and returns the summary. `once` takes the findings that every output
 // would repeat.
-std::string prepare_and_write(model::Trace& trace, raw::MergedTrace* merged, std::string& output,
-                              const Conversion& conversion, io::Progress& progress, io::Findings& findings,
-                              io::Findings& once) {
-  const OutputFormat& format = format_of(output);
-  set_view(trace, format.is_paraver ? conversion.paraver_view : raw::View::kEverything,
-           format.max_track_rows);
+std::string prepare_and_write(model::Input& input, std::string& output, const Conversion& conversion,
+                              io::Progress& progress, io::Findings& findings, io::Findings& once) {
+  model::Trace& trace = input.trace(view_for(format_of(output), conversion));
   output = final_name(output, trace.header(), conversion);
   check_output(output);
-  if (trace.header().profile != nullptr) check_outputs_of_profile({output});
-  protect_inputs({trace.header().origin, conversion.labels}, output);
-  LabelledTrace labelled(trace, conversion.labels, once);
-  if (!conversion.reduce) {
-    write_one(labelled, merged, output, conversion, progress, findings);
-    return summary_of(trace);
+  if (trace.header().is_profile) check_outputs_of_profile({output});
+  protect_inputs({trace.header().origin, conversion.input.labels}, output);
+  progress.name_replays("filtering");
+  const std::unique_ptr<model::Trace> reduced = conversion.reduce ? conversion.reduce(trace, once) : nullptr;
+  progress.name_replays("writing " + fs::path(output).filename().string());
+  if (reduced != nullptr) {
+    write_one(*reduced, nullptr, output, findings);
+    return readers::summary_of(reduced->header());
   }
-  const auto reduced = conversion.reduce(labelled, once);
-  write_one(*reduced, nullptr, output, conversion, progress, findings);
-  return summary_of(*reduced);
+  write_one(trace, &input, output, findings);
+  return readers::summary_of(input, trace.header());
 }
 
-// One that fails does not stop the others. `merged` is the trace, unless that is another tool's.
-std::string write_each(model::Trace& trace, raw::MergedTrace* merged, const Conversion& conversion,
+// One that fails does not stop the others.
+std::string write_each(model::Input& input, io::Team& writers, const Conversion& conversion,
                        io::Progress& progress, io::Findings& findings) {
-  io::Team& writers = merged != nullptr ? team() : io::alone();
   std::vector<std::string> written;
   std::string summary;
   for (std::string output : conversion.outputs) {
@@ -171,7 +154,7 @@ std::string write_each(model::Trace& trace, raw::MergedTrace* merged, const Conv
     try {
       writers.together([&] {
         io::Findings repeated;
-        const std::string figures = prepare_and_write(trace, merged, output, conversion, progress, findings,
+        const std::string figures = prepare_and_write(input, output, conversion, progress, findings,
                                                       written.empty() ? findings : repeated);
         if (written.empty()) summary = figures;
       });
@@ -220,18 +203,19 @@ std::string write_outputs(const std::vector<raw::Run>& applications, const Conve
   // Each rank then finds the live files that were on the others' hosts.
   team().meet();
   ProgressBar progress;
-  raw::MergedTrace trace(applications, taking_profiles(conversion.merge), progress, findings);
-  return write_each(trace, &trace, conversion, progress, findings);
+  return write_each(*readers::open_input(applications, conversion.input, progress, findings), team(),
+                    conversion, progress, findings);
 }
 
 std::string write_outputs(const std::vector<std::string>& inputs, const Conversion& conversion,
                           io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();
+  if (std::ranges::none_of(inputs, readers::is_whole_trace))
+    return write_outputs(raw::find_applications(inputs, findings), conversion, findings);
+  if (!team().leads()) return "";
   ProgressBar progress;
-  if (!team().leads() && std::ranges::any_of(inputs, is_whole_trace)) return "";
-  const std::unique_ptr<model::Trace> trace = import_trace(inputs, conversion.merge, progress, findings);
-  if (trace == nullptr) return write_outputs(raw::find_applications(inputs, findings), conversion, findings);
-  return write_each(*trace, nullptr, conversion, progress, findings);
+  return write_each(*readers::open_input(inputs, conversion.input, progress, findings), io::alone(),
+                    conversion, progress, findings);
 }
 
 }  // namespace extrae::cli

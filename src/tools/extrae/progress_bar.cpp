@@ -34,34 +34,6 @@ void draw(const std::string& text) {
   std::fflush(terminal());
 }
 
-class CountingSink final : public model::Sink {
- public:
-  CountingSink(model::Sink& sink, io::Progress& progress) : sink_(sink), progress_(progress) {}
-
-  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
-    count(events.size());
-    sink_.events(location, time, events);
-  }
-  void state(const model::State& state) override { sink_.state(state); }
-  void message(const model::Message& message) override {
-    count(1);
-    sink_.message(message);
-  }
-  void mpi_operation(const model::MpiOperation& operation) override { sink_.mpi_operation(operation); }
-
- private:
-  void count(uint64_t records) {
-    unreported_ += records;
-    if (unreported_ < 16384) return;
-    progress_.advance(unreported_);
-    unreported_ = 0;
-  }
-
-  model::Sink& sink_;
-  io::Progress& progress_;
-  uint64_t unreported_ = 0;
-};
-
 }  // namespace
 
 void ProgressBar::use_standard_output() { uses_standard_output = true; }
@@ -72,9 +44,9 @@ ProgressBar::~ProgressBar() {
   if (is_shown_) draw("\r\033[K");
 }
 
-void ProgressBar::begin(std::string_view step, uint64_t total, Unit unit) {
+void ProgressBar::begin(std::string_view step, uint64_t total) {
   step_ = io::as_one_line(step);
-  unit_ = unit;
+
   total_ = total;
   done_ = 0;
   step_began_ = Clock::now();
@@ -92,18 +64,11 @@ void ProgressBar::advance(uint64_t amount) {
   const double share = static_cast<double>(done_) / static_cast<double>(std::max(total_, done_));
   const auto left = static_cast<uint64_t>(std::ceil(seconds / share - seconds));
   const std::string line =
-      fmt::format("[{:{}}] {:3.0f}% {:6.1f} {}/s {}:{:02} left  {}",
+      fmt::format("[{:{}}] {:3.0f}% {:6.1f} MB/s {}:{:02} left  {}",
                   std::string(static_cast<size_t>(share * kBarWidth), '='), kBarWidth, share * 100,
-                  static_cast<double>(done_) / seconds / 1e6, unit_ == Unit::kBytes ? "MB" : "M events",
-                  left / 60, left % 60, step_);
+                  static_cast<double>(done_) / seconds / 1e6, left / 60, left % 60, step_);
   draw(fmt::format("\r{:.{}}\033[K", line, terminal_width() - 1));
   is_shown_ = true;
-}
-
-void WatchedTrace::replay(model::Sink& sink) {
-  progress_.begin(step_, header().event_count + header().message_count, io::Progress::Unit::kEvents);
-  CountingSink counting(sink, progress_);
-  trace_.replay(has_the_terminal() ? counting : sink);
 }
 
 }  // namespace extrae::cli

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "offline/io/progress.h"
-#include "offline/model/trace.h"
 
 namespace extrae::cli {
 
@@ -20,7 +19,7 @@ class ProgressBar final : public io::Progress {
   // For a process whose stderr is being collected.
   static void use_standard_output();
 
-  void begin(std::string_view step, uint64_t total, Unit unit) override;
+  void begin(std::string_view step, uint64_t total) override;
   void advance(uint64_t amount) override;
 
  private:
@@ -29,26 +28,11 @@ class ProgressBar final : public io::Progress {
   bool is_on_terminal_;
   bool is_shown_ = false;
   std::string step_;
-  Unit unit_ = Unit::kBytes;
+
   uint64_t total_ = 0;
   uint64_t done_ = 0;
   Clock::time_point step_began_;
   Clock::time_point next_drawing_;
-};
-
-// Reports each replay of a trace as a step.
-class WatchedTrace final : public model::Trace {
- public:
-  WatchedTrace(model::Trace& trace, std::string step, io::Progress& progress)
-      : trace_(trace), step_(std::move(step)), progress_(progress) {}
-
-  const model::Header& header() const override { return trace_.header(); }
-  void replay(model::Sink& sink) override;
-
- private:
-  model::Trace& trace_;
-  std::string step_;
-  io::Progress& progress_;
 };
 
 }  // namespace extrae::cli

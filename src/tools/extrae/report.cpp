@@ -7,8 +7,7 @@
 #include <utility>
 
 #include "offline/analyse/tables/writers.h"
-#include "tools/extrae/inputs.h"
-#include "tools/extrae/labelled_trace.h"
+#include "offline/open/inputs.h"
 #include "tools/extrae/merge_settings.h"
 #include "tools/extrae/progress_bar.h"
 #include "tools/extrae/standard_output.h"
@@ -29,12 +28,11 @@ std::vector<report::Table> read_tables(const ReportRequest& request, io::Finding
   ProgressBar progress;
   Conversion conversion;
   apply_merge_settings(*read_quiet_settings(), conversion);
-  const std::unique_ptr<model::Trace> trace =
-      open_trace(request.inputs, conversion.merge, progress, findings);
-  LabelledTrace labelled(*trace, conversion.labels, findings);
-  WatchedTrace watched(labelled, "adding up", progress);
-  return report::make_tables(watched, analysis::Presentation(labelled.header(), request.shapes), names,
-                             findings);
+  conversion.input.merge.overrides.shapes = request.shapes;
+  const std::unique_ptr<model::Input> input =
+      readers::open_input(request.inputs, conversion.input, progress, findings);
+  progress.name_replays("adding up");
+  return report::make_tables(input->trace({}), names, findings);
 }
 
 size_t text_width(const ReportRequest& request) {

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "offline/analyse/tables/writers.h"
+#include "offline/open/inputs.h"
 #include "offline/read/raw/files/inputs.h"
-#include "tools/extrae/inputs.h"
 #include "tools/extrae/standard_output.h"
 #include "tools/extrae/verbs.h"
 
@@ -19,7 +19,7 @@ using raw::RawFile;
 using report::Unit;
 
 std::vector<raw::Run> runs_in(const std::string& input, io::Findings& findings) {
-  if (is_whole_trace(input))
+  if (readers::is_whole_trace(input))
     throw UsageError(input + " is one trace; only a directory or a .mpits list holds runs");
   std::vector<raw::Run> runs = raw::list_runs(input, findings);
   if (runs.empty()) throw io::Error("found no usable raw file in " + input);

@@ -10,8 +10,7 @@
 #include <vector>
 
 #include "offline/io/findings.h"
-#include "offline/model/presentation.h"
-#include "offline/read/raw/options.h"
+#include "offline/open/inputs.h"
 
 namespace extrae::cli {
 
@@ -19,18 +18,13 @@ inline constexpr int kDone = 0;
 inline constexpr int kFailed = 1;
 inline constexpr int kWrongUsage = 2;
 
-class UsageError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+using readers::UsageError;
 
 // What to write, and how.
 struct Conversion {
   std::vector<std::string> outputs;
-  raw::View paraver_view = raw::View::kThreads;
-  raw::Options merge{};
-  std::vector<analysis::ShapeChoice> shapes{};
-  std::string labels{};          // a file in .pcf syntax
+  model::Rows paraver_rows = model::Rows::kThreads;
+  readers::Options input{};
   bool has_final_names = false;  // otherwise the placeholders in `outputs` are still to be replaced
   bool overwrites = true;        // otherwise an output that exists gets a number
   // If set, gives what is written in the trace's place. It is asked for each output, whose rows may differ.
@@ -55,7 +49,7 @@ struct ReportRequest {
   std::vector<std::string> tables;  // none means the summary
   std::string format = "text";
   std::optional<size_t> limit;  // of rows in a table; 0 is all
-  std::vector<analysis::ShapeChoice> shapes;
+  std::vector<classic::ShapeChoice> shapes;
 };
 
 // The values as they were typed; empty where an option is absent.

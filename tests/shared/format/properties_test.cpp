@@ -109,7 +109,7 @@ TEST_CASE("messages pair first in first out with any sort memory") {
     const test::Sandbox sandbox;
     const test::CollectedTrace trace(file.save(sandbox.directory()), {.sort_memory = below(4000)});
     std::map<uint64_t, uint64_t> paired;
-    for (const model::Message& message : trace.messages()) paired[message.sent] = message.received;
+    for (const model::Arrow& message : trace.messages()) paired[message.sent] = message.received;
     RC_ASSERT(trace.messages().size() == expected.size());
     RC_ASSERT(paired == expected);
   }));

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cctype>
 #include <fstream>
+#include <regex>
 #include <set>
 #include <sstream>
 
@@ -28,7 +29,11 @@ std::vector<Layer> layers() {
       {"offline/io", {"shared", "fmt", "zlib.h", "libdeflate.h"}},
       {"offline/parallel", {"offline/io"}},
       {"offline/model", {"shared", "offline/io", "fmt"}},
-      {"offline/read", {"shared", "offline/io", "offline/model", "fmt"}},
+      {"offline/classic", {"shared", "offline/io", "offline/model", "fmt"}},
+      {"offline/read", {"shared", "offline/io", "offline/model", "offline/classic", "fmt"}},
+      {"offline/open", {"offline/io", "offline/model", "offline/read", "fmt"}},
+      {"offline/analyse/events", {"offline/classic", "offline/analyse/tables"}},
+      {"offline/write/paraver", {"offline/io", "offline/model", "offline/classic", "fmt"}},
       {"offline/analyse", {"shared", "offline/io", "offline/model", "fmt", "nlohmann"}},
       {"offline/write",
        {"shared", "offline/io", "offline/model", "offline/analyse", "fmt", "nlohmann", "otf2", "protozero",
@@ -98,6 +103,29 @@ TEST_CASE("every include follows the layers") {
       CHECK_MESSAGE(is_allowed, name, " includes ", header);
       ++checked;
     }
+  }
+  CHECK(checked > 100);
+}
+
+TEST_CASE("only the code for classic events knows Paraver's numbers") {
+  // Raw files hold classic events, and so do the tables of a profile.
+  const std::vector<std::string> knowing{
+      "offline/classic",        "offline/read/paraver",         "offline/write/paraver",
+      "offline/analyse/events", "offline/read/raw/definitions", "offline/read/raw/profile"};
+  const std::set<std::string> tables{"shared/format/catalogue.h", "shared/format/type_ranges.h",
+                                     "shared/format/code_addresses.h", "shared/format/call_patterns.h"};
+  const std::regex number(R"(format::k\w+Type\b|\b[3-8][0-9]{7}\b)");
+  size_t checked = 0;
+  for (const auto& [file, headers] : includes_by_file()) {
+    const std::string& name = file;
+    if (!is_under(name, "offline") ||
+        std::ranges::any_of(knowing, [&](const std::string& folder) { return is_under(name, folder); }))
+      continue;
+    for (const std::string& header : headers)
+      CHECK_MESSAGE(!tables.contains(header), name, " includes ", header);
+    CHECK_MESSAGE(!std::regex_search(test::read_file(TEST_SOURCE_DIR "/src/" + name), number), name,
+                  " names an event type");
+    ++checked;
   }
   CHECK(checked > 100);
 }

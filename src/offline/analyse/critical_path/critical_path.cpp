@@ -6,13 +6,13 @@
 
 namespace extrae::report {
 
-Table critical_path(model::Trace& trace, const analysis::Presentation& presentation, io::Findings& findings) {
-  if (trace.header().profile != nullptr) return critical::empty_path_table();
-  if (std::optional<Table> table = critical::workflow_path(trace, presentation)) return std::move(*table);
+Table critical_path(model::Trace& trace, io::Findings& findings) {
+  if (trace.header().is_profile) return critical::empty_path_table();
+  if (std::optional<Table> table = critical::workflow_path(trace)) return std::move(*table);
   critical::Waits waits;
-  const critical::Extent extent = critical::find_waits(trace, presentation, waits);
+  const critical::Extent extent = critical::find_waits(trace, waits);
   const critical::Path path = critical::follow_path(waits.sorted(), extent);
-  Table table = critical::path_table(trace, presentation, path);
+  Table table = critical::path_table(trace, path);
   if (path.begin > path.end / 100)
     table.notes.push_back("Nothing tells what its first thread waited for in the first " +
                           human_time(path.begin) + ".");

@@ -3,11 +3,10 @@
 
 #include "offline/analyse/tables/table.h"
 #include "offline/io/findings.h"
-#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report {
 
-Table critical_path(model::Trace& trace, const analysis::Presentation& presentation, io::Findings& findings);
+Table critical_path(model::Trace& trace, io::Findings& findings);
 
 }  // namespace extrae::report

@@ -1,4 +1,4 @@
-// The waits inside MPI calls. It goes by events alone, so a .prv gives what raw files give.
+// The waits inside calls of communication.
 #pragma once
 
 #include <cstdint>
@@ -28,8 +28,10 @@ class MpiWaits {
   MpiWaits(const model::Topology& topology, Waits& waits)
       : topology_(topology), waits_(waits), threads_(topology.threads.size()) {}
 
-  // For an event of an MPI call's type, and the record that it is in.
-  void add(uint32_t thread, uint64_t time, model::Event event, std::span<const model::Event> record);
+  void begin(const model::Slice& slice);
+  void end(uint32_t thread, uint64_t time);
+  // Just before or after the call that they led up to begins.
+  void add_failed_polls(uint32_t thread, uint64_t time);
   // Call it after the events of its time. False if the receiver was in no call then.
   bool add(const Reception& reception);
 
@@ -37,7 +39,8 @@ class MpiWaits {
   static constexpr uint64_t kOpen = UINT64_MAX;
 
   struct Call {
-    model::Event event{};  // of type 0 before the first
+    model::Region region{};  // without a category before the first
+    model::Role role{};
     uint64_t begin = 0;
     uint64_t end = 0;
     uint64_t waits_since = 0;  // before its beginning if polls or a probe led up to it
@@ -47,11 +50,10 @@ class MpiWaits {
     Call current;
     Cause cause;  // the latest for the current call
     Meetings::Seat seat;
+    uint64_t polled_at = kOpen;
   };
 
-  void begin(uint32_t thread, uint64_t time, model::Event event, std::span<const model::Event> record);
-  void end(uint32_t thread, uint64_t time);
-  Meetings::Seat arrive(uint32_t thread, uint64_t time, model::Event event, int64_t communicator);
+  Meetings::Seat arrive(const model::Slice& slice, const model::Role& role);
   const Call* call_at(uint32_t thread, uint64_t time) const;
   void offer(uint32_t thread, const Call& call, Cause cause);
   void release_sender(const Reception& reception, uint64_t ready);

@@ -47,10 +47,8 @@ std::vector<std::pair<Key, uint64_t>> largest(const std::map<Key, uint64_t>& tim
 
 class Writer final : public StepListener {
  public:
-  Writer(const model::Header& header, const analysis::Presentation& presentation, const Path& path,
-         Table& table)
+  Writer(const model::Header& header, const Path& path, Table& table)
       : header_(header),
-        presentation_(presentation),
         numbers_(thread_numbers(header.topology)),
         path_(path),
         row_length_(path.steps.size() > kMostRows ? (path.end - path.begin) / kParts + 1 : 0),
@@ -94,7 +92,7 @@ class Writer final : public StepListener {
 
  private:
   std::string name_of(const Activity& activity) const {
-    std::string call = activity.type != 0 ? presentation_.value_name(activity.type, activity.value) : "";
+    std::string call = activity.region.category != nullptr ? activity.region.name() : "";
     const std::string where = call.empty() ? "" : call + ": ";
     switch (activity.reason) {
       case Reason::kAssumedStart: return "start (assumed)";
@@ -107,12 +105,12 @@ class Writer final : public StepListener {
       case Reason::kNone: break;
     }
     if (!call.empty()) return call;
-    if (activity.value == Activity::kNoState) return "(nothing recorded)";
-    return presentation_.state_name(static_cast<uint32_t>(activity.value));
+    if (activity.region.id == Activity::kNoState) return "(nothing recorded)";
+    return header_.state_name(static_cast<uint32_t>(activity.region.id));
   }
 
   std::string describe_link(const Cause& cause) const {
-    std::string text = name_of({cause.reason, cause.call.type, cause.call.value});
+    std::string text = name_of({cause.reason, cause.call});
     if (cause.reason == Reason::kMessage || cause.reason == Reason::kFlow) text += " from";
     if (cause.reason <= Reason::kLastArrival) text += " by";
     text += " " + numbers_[cause.thread];
@@ -139,7 +137,6 @@ class Writer final : public StepListener {
   }
 
   const model::Header& header_;
-  const analysis::Presentation& presentation_;
   std::vector<std::string> numbers_;
   const Path& path_;
   uint64_t row_length_;
@@ -173,14 +170,14 @@ Table empty_path_table() {
            {"what"}}};
 }
 
-Table path_table(model::Trace& trace, const analysis::Presentation& presentation, const Path& path) {
+Table path_table(model::Trace& trace, const Path& path) {
   Table table = empty_path_table();
   if (path.steps.size() == 0) {
     table.notes.emplace_back("Nothing in the trace takes any time.");
     return table;
   }
-  Writer writer(trace.header(), presentation, path, table);
-  measure_steps(trace, presentation, path, writer);
+  Writer writer(trace.header(), path, table);
+  measure_steps(trace, path, writer);
   writer.finish();
   return table;
 }

@@ -5,20 +5,21 @@
 #include <cstdint>
 
 #include "offline/analyse/critical_path/path.h"
-#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report::critical {
 
-// A link, or else the innermost region, or else with a type of 0 the state.
+// A link, or else the innermost region, or else with no category the state.
 struct Activity {
   static constexpr int64_t kNoState = -1;
 
   Reason reason = Reason::kNone;
-  uint32_t type = 0;
-  int64_t value = kNoState;
+  model::Region region{nullptr, kNoState};
 
-  auto operator<=>(const Activity&) const = default;
+  auto key() const {
+    return std::tuple(reason, region.category != nullptr ? region.category->id : 0, region.id);
+  }
+  bool operator<(const Activity& other) const { return key() < other.key(); }
 };
 
 class StepListener {
@@ -29,7 +30,6 @@ class StepListener {
   virtual void spend(const Activity& activity, bool is_work, uint64_t time) = 0;
 };
 
-void measure_steps(model::Trace& trace, const analysis::Presentation& presentation, const Path& path,
-                   StepListener& listener);
+void measure_steps(model::Trace& trace, const Path& path, StepListener& listener);
 
 }  // namespace extrae::report::critical

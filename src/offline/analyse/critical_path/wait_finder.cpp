@@ -1,12 +1,10 @@
 #include "offline/analyse/critical_path/wait_finder.h"
 
 #include <algorithm>
-#include <unordered_map>
 #include <utility>
 
 #include "offline/analyse/critical_path/mpi_waits.h"
 #include "offline/analyse/critical_path/thread_waits.h"
-#include "offline/analyse/totals/known_types.h"
 
 namespace extrae::report::critical {
 namespace {
@@ -16,17 +14,10 @@ constexpr uint64_t kNever = UINT64_MAX;
 // Messages come at their departure, and are needed when they arrive.
 class ReceptionLister final : public model::Sink {
  public:
-  void events(model::Location /*location*/, uint64_t /*time*/,
-              std::span<const model::Event> /*all*/) override {}
-  void state(const model::State& /*state*/) override {}
-
-  void message(const model::Message& message) override {
+  void arrow(const model::Arrow& message) override {
     backward += message.received < message.sent ? 1 : 0;
     if (message.received < message.sent || message.sender.thread == message.receiver.thread) return;
-    // In a .prv nothing else tells a flow from a message.
-    const bool is_flow =
-        message.is_flow || (message.size == 0 && message.tag == 0 && message.awaited == message.received);
-    const Cause sending{message.sent,          is_flow ? Reason::kFlow : Reason::kMessage,
+    const Cause sending{message.sent,          message.is_flow ? Reason::kFlow : Reason::kMessage,
                         message.sender.thread, {},
                         message.size,          message.tag};
     receptions.add({message.received, sending, message.receiver.thread, true, message.awaited});
@@ -40,33 +31,50 @@ class ReceptionLister final : public model::Sink {
 
 class Finder final : public model::Sink {
  public:
-  Finder(const model::Header& header, const analysis::Presentation& presentation,
-         const io::SpillSorter<Reception>& receptions, Waits& waits)
+  Finder(const model::Header& header, const io::SpillSorter<Reception>& receptions, Waits& waits)
       : header_(header),
-        presentation_(presentation),
         receptions_(receptions),
         waits_(waits),
         mpi_(header.topology, waits),
         threads_(header.topology, waits),
         rows_(header.topology.threads.size()) {}
 
-  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
-    receive_before(time);
-    Row& row = rows_[location.thread];
-    if (std::exchange(row.last_event, time) == kNever) threads_.start(location.thread, time, events);
-    row.first = std::min(row.first, time);
-    for (const model::Event& event : events) {
-      if (model::is_call_type(event.type)) mpi_.add(location.thread, time, event, events);
-      if (ThreadWaits::reads(event.type)) threads_.add(location.thread, time, event);
-      if (event.value == 0 && row.busy_until != time && has_regions(event.type))
-        row.busy_before = std::exchange(row.busy_until, time);
-    }
+  void begin(const model::Slice& slice) override {
+    reach(slice.location.thread, slice.begin);
+    if (is_communication(slice.category().paradigm)) mpi_.begin(slice);
+    threads_.begin(slice);
+  }
+
+  void end(const model::Slice& slice, const model::End& end) override {
+    if (end.cause == model::End::Cause::kEndOfTrace) return;
+    reach(end.location.thread, end.time);
+    if (is_communication(slice.category().paradigm)) mpi_.end(end.location.thread, end.time);
+    threads_.end(slice, end.time);
+    if (end.cause == model::End::Cause::kRecorded)
+      become_free(end.location.thread, end.time, slice.category());
+  }
+
+  void stray_end(model::Location location, uint64_t time, const model::Category& category) override {
+    reach(location.thread, time);
+    become_free(location.thread, time, category);
+  }
+
+  void metric(model::Location location, uint64_t time, const model::Metric& metric,
+              model::Number value) override {
+    reach(location.thread, time);
+    if (metric.meaning == model::Metric::Meaning::kFailedPolls && value > model::Number())
+      mpi_.add_failed_polls(location.thread, time);
+  }
+
+  void instant(model::Location location, uint64_t time, model::Region /*region*/,
+               model::Attributes /*attributes*/) override {
+    reach(location.thread, time);
   }
 
   void state(const model::State& state) override {
     receive_before(state.begin);
     Row& row = rows_[state.location.thread];
-    if (is_waiting_state(state.state)) {
+    if (model::is_waiting_state(state.state)) {
       if (state.begin != row.waiting_since) row.waited_before = std::exchange(row.waiting_since, state.begin);
     } else {
       row.first = std::min(row.first, state.begin);
@@ -74,7 +82,7 @@ class Finder final : public model::Sink {
     }
   }
 
-  void message(const model::Message& message) override {
+  void arrow(const model::Arrow& message) override {
     Row& sender = rows_[message.sender.thread];
     sender.first = std::min(sender.first, message.sent);
   }
@@ -112,10 +120,17 @@ class Finder final : public model::Sink {
 
   uint32_t task_of(uint32_t thread) const { return header_.topology.threads[thread].task; }
 
-  bool has_regions(uint32_t type) {
-    const auto [entry, is_new] = region_types_.try_emplace(type);
-    if (is_new) entry->second = holds_regions(header_, presentation_, type);
-    return entry->second;
+  void reach(uint32_t thread, uint64_t time) {
+    receive_before(time);
+    Row& row = rows_[thread];
+    if (std::exchange(row.last_event, time) == kNever) threads_.start(thread, time);
+    row.first = std::min(row.first, time);
+  }
+
+  void become_free(uint32_t thread, uint64_t time, const model::Category& category) {
+    Row& row = rows_[thread];
+    if (category.holds_regions && row.busy_until != time)
+      row.busy_before = std::exchange(row.busy_until, time);
   }
 
   // Outside MPI nothing marks a wait. The receiver is taken to have been free since it last ended a region.
@@ -136,22 +151,20 @@ class Finder final : public model::Sink {
   }
 
   const model::Header& header_;
-  const analysis::Presentation& presentation_;
   io::SpillSorter<Reception>::Reader receptions_;
   Waits& waits_;
   MpiWaits mpi_;
   ThreadWaits threads_;
   std::vector<Row> rows_;
-  std::unordered_map<uint32_t, bool> region_types_;
 };
 
 }  // namespace
 
-Extent find_waits(model::Trace& trace, const analysis::Presentation& presentation, Waits& waits) {
+Extent find_waits(model::Trace& trace, Waits& waits) {
   ReceptionLister lister;
   if (trace.header().message_count > 0) trace.replay(lister);
   lister.receptions.finish();
-  Finder finder(trace.header(), presentation, lister.receptions, waits);
+  Finder finder(trace.header(), lister.receptions, waits);
   trace.replay(finder);
   Extent extent = finder.finish();
   extent.backward_messages = lister.backward;

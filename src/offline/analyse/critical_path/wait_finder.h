@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "offline/analyse/critical_path/waits.h"
-#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report::critical {
@@ -17,6 +16,6 @@ struct Extent {
   uint64_t backward_messages = 0;
 };
 
-Extent find_waits(model::Trace& trace, const analysis::Presentation& presentation, Waits& waits);
+Extent find_waits(model::Trace& trace, Waits& waits);
 
 }  // namespace extrae::report::critical

@@ -28,8 +28,8 @@ struct Cause {
   uint64_t time = 0;
   Reason reason = Reason::kNone;
   uint32_t thread = 0;
-  model::Event call{};  // in which the wait was, if in any
-  uint64_t size = 0;    // of a message
+  model::Region call{};  // in which the wait was, if in any
+  uint64_t size = 0;     // of a message
   int64_t tag = 0;
 
   auto rank() const { return std::tuple(time, reason, thread); }
@@ -59,10 +59,5 @@ class Waits {
  private:
   io::SpillSorter<Wait> sorted_{kSortMemory};
 };
-
-// Paraver's states for being idle, for MPI's blocking calls and for synchronisation.
-inline bool is_waiting_state(uint32_t state) {
-  return state == 0 || (state >= 2 && state <= 9) || state == 13 || state == 16;
-}
 
 }  // namespace extrae::report::critical

@@ -8,15 +8,14 @@
 
 #include "offline/analyse/critical_path/path_table.h"
 #include "offline/analyse/tables/human.h"
-#include "offline/analyse/totals/known_types.h"
 #include "offline/io/findings.h"
 
 namespace extrae::report::critical {
 namespace {
 
 struct Task {
-  int64_t value = 0;
-  int64_t process = 0;
+  model::Region region;
+  model::Region process;
   uint64_t submit = 0;
   uint64_t end = 0;
   uint64_t queued = 0;
@@ -33,25 +32,20 @@ using Rows = std::map<uint32_t, std::vector<Task>>;
 
 class TaskLister final : public model::Sink {
  public:
-  explicit TaskLister(uint64_t duration) : duration_(duration) {}
-
-  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
-    int64_t process = 0;
-    for (const auto& [type, value] : events) {
-      if (type == format::kWorkflowProcessType) process = value;
-      if (type != format::kWorkflowTaskType) continue;
-      std::vector<Task>& row = rows[location.thread];
-      if (!row.empty()) row.back().end = std::min(row.back().end, time);
-      if (value != 0) row.push_back({value, process, time, duration_});
-    }
+  void begin(const model::Slice& slice) override {
+    if (slice.category().role.action != model::Action::kWorkflowTask) return;
+    const bool has_process =
+        slice.outer != nullptr && slice.outer->category().role.action == model::Action::kWorkflowProcess;
+    rows[slice.location.thread].push_back(
+        {slice.region, has_process ? slice.outer->region : model::Region(), slice.begin, slice.begin});
   }
-  void state(const model::State& /*state*/) override {}
-  void message(const model::Message& /*message*/) override {}
+
+  void end(const model::Slice& slice, const model::End& end) override {
+    if (slice.category().role.action == model::Action::kWorkflowTask)
+      rows[slice.location.thread].back().end = end.time;
+  }
 
   Rows rows;
-
- private:
-  uint64_t duration_;
 };
 
 // Gives each task its phases, and the producer that ended last.
@@ -59,19 +53,16 @@ class Linker final : public model::Sink {
  public:
   explicit Linker(Rows& rows) : rows_(rows) {}
 
-  void events(model::Location /*location*/, uint64_t /*time*/,
-              std::span<const model::Event> /*all*/) override {}
-
   void state(const model::State& state) override {
     Task* task = task_at(state.location.thread, state.begin);
     if (task == nullptr) return;
     const uint64_t time = std::min(state.end, task->end) - state.begin;
-    if (state.state == format::kQueuedState) task->queued += time;
-    if (state.state == format::kRunningState) task->running += time;
+    if (state.state == model::kQueuedState) task->queued += time;
+    if (state.state == model::kRunningState) task->running += time;
   }
 
   // An arrow leaves at its producer's end at the latest.
-  void message(const model::Message& message) override {
+  void arrow(const model::Arrow& message) override {
     Task* producer = task_at(message.sender.thread, message.sent - 1);
     Task* consumer = task_at(message.receiver.thread, message.received);
     if (producer == nullptr || consumer == nullptr || producer == consumer) return;
@@ -117,7 +108,7 @@ std::vector<const Task*> follow(const std::vector<Task*>& by_end, bool guesses) 
   return chain;
 }
 
-Table table_of(const std::vector<const Task*>& chain, const analysis::Presentation& presentation) {
+Table table_of(const std::vector<const Task*>& chain) {
   Table table{"critical-path",
               "Critical path",
               {{"task"},
@@ -136,9 +127,7 @@ Table table_of(const std::vector<const Task*>& chain, const analysis::Presentati
     const uint64_t gap = task->submit - std::min(task->submit, now);
     const bool has_phases = task->queued + task->running > 0;
     table.rows.push_back(
-        {presentation.value_name(format::kWorkflowTaskType, task->value),
-         task->process != 0 ? Cell(presentation.value_name(format::kWorkflowProcessType, task->process))
-                            : Cell(),
+        {task->region.name(), task->process.category != nullptr ? Cell(task->process.name()) : Cell(),
          task->submit, task->end, task->end - task->submit, gap, has_phases ? Cell(task->queued) : Cell(),
          has_phases ? Cell(task->running) : Cell()});
     table.weights.push_back(task->end - task->submit + gap);
@@ -158,16 +147,16 @@ Table table_of(const std::vector<const Task*>& chain, const analysis::Presentati
 
 }  // namespace
 
-std::optional<Table> workflow_path(model::Trace& trace, const analysis::Presentation& presentation) {
-  if (presentation.type_name(format::kWorkflowTaskType) != "Task") return std::nullopt;
-  TaskLister lister(trace.header().duration);
+std::optional<Table> workflow_path(model::Trace& trace) {
+  if (!trace.header().is_workflow) return std::nullopt;
+  TaskLister lister;
   trace.replay(lister);
   const std::vector<Task*> by_end = in_order_of_end(lister.rows);
   if (by_end.empty()) return std::nullopt;
   Linker linker(lister.rows);
   trace.replay(linker);
 
-  Table table = table_of(follow(by_end, !linker.has_arrows), presentation);
+  Table table = table_of(follow(by_end, !linker.has_arrows));
   if (linker.has_arrows) {
     table.notes.emplace_back("Each task follows the last to end of those whose files it reads.");
     table.notes.emplace_back(

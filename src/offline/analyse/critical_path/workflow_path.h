@@ -4,12 +4,11 @@
 #include <optional>
 
 #include "offline/analyse/tables/table.h"
-#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report::critical {
 
 // Empty if the trace has no workflow's tasks.
-std::optional<Table> workflow_path(model::Trace& trace, const analysis::Presentation& presentation);
+std::optional<Table> workflow_path(model::Trace& trace);
 
 }  // namespace extrae::report::critical

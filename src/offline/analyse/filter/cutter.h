@@ -1,11 +1,11 @@
-// One replay of a trace through a plan: states, messages and MPI's operations, beside the events.
+// One replay of a trace through a plan: states, arrows and operations, beside the slices.
 #pragma once
 
 #include <cstdint>
 #include <unordered_map>
 
-#include "offline/analyse/filter/event_cutter.h"
 #include "offline/analyse/filter/plan.h"
+#include "offline/analyse/filter/slice_cutter.h"
 #include "offline/model/trace.h"
 
 namespace extrae::filter {
@@ -17,28 +17,20 @@ struct RecordCounts {
   uint64_t messages_with_dropped_tasks = 0;
 };
 
-class Cutter final : public model::Sink {
+class Cutter final : public SliceCutter {
  public:
-  Cutter(Plan& plan, model::Sink& sink) : plan_(plan), sink_(sink), events_(plan, sink) {}
+  using SliceCutter::SliceCutter;
 
-  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
-    events_.add(location, time, events);
-  }
   void state(const model::State& state) override;
-  void message(const model::Message& message) override;
-  void mpi_operation(const model::MpiOperation& operation) override;
-  void finish() { events_.finish(); }
+  void arrow(const model::Arrow& message) override;
+  void operation(const model::Operation& operation) override;
 
-  const EventCounts& event_counts() const { return events_.counts(); }
   const RecordCounts& counts() const { return counts_; }
 
  private:
-  uint64_t moved(uint64_t time) const;
-  bool is_whole(const model::MpiOperation& collective, bool is_kept);
+  uint64_t moved_time(uint64_t time) const;
+  bool is_whole(const model::Operation& collective, bool is_kept);
 
-  Plan& plan_;
-  model::Sink& sink_;
-  EventCutter events_;
   RecordCounts counts_;
   std::unordered_map<uint64_t, uint64_t> collectives_;  // how many each task has made on each communicator
 };

@@ -4,8 +4,6 @@
 
 #include "offline/analyse/filter/cutter.h"
 #include "offline/analyse/filter/plan.h"
-#include "offline/analyse/filter/used_labels.h"
-#include "offline/model/unmeasured.h"
 
 namespace extrae::filter {
 namespace {
@@ -21,7 +19,7 @@ void check_patterns(const NamePatterns& wanted, const NamePatterns& unwanted, st
   }
 }
 
-void report(const Window& window, const EventCounts& events, const RecordCounts& records,
+void report(const Window& window, const SliceCounts& events, const RecordCounts& records,
             io::Findings& findings) {
   if (window.from > 0)
     findings.note(fmt::format("time 0 is {} s of the input", static_cast<double>(window.from) / 1e9));
@@ -51,50 +49,47 @@ std::string share_of(uint64_t kept, uint64_t all, const std::string& noun) {
 
 }  // namespace
 
-FilteredTrace::FilteredTrace(model::Trace& input, model::Trace& surveyed, const Choice& choice,
-                             std::vector<analysis::ShapeChoice> shapes, io::Findings& findings)
-    : input_(input),
-      plan_(new Plan{input.header(), choice, {input.header(), std::move(shapes)}}),
-      header_(input.header()) {
+FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Findings& findings)
+    : input_(input), plan_(new Plan{input.header(), choice}), header_(input.header()) {
   constexpr size_t kSortMemory = size_t{8} * 1024 * 1024;
   Plan& plan = *plan_;
   plan.numbers = select_tasks(choice.tasks, header_);
-  if (!choice.rules.empty()) plan.rules.emplace(choice.rules, plan.input, plan.presentation, findings);
+  if (!choice.rules.empty()) plan.rules.emplace(choice.rules, plan.input, findings);
   if (const uint64_t least = choice.min_duration ? choice.min_duration->within(plan.input.duration) : 0)
-    find_long_regions(surveyed, plan.roles, plan.window, least, plan.long_regions.emplace(kSortMemory));
+    find_long_regions(input, plan.window, least, plan.long_regions.emplace(kSortMemory));
 
-  UsedLabels used(plan.input);
-  Cutter cutter(plan, used);
-  surveyed.replay(cutter);
+  model::EventCounter written;
+  Cutter cutter(plan, written);
+  input.replay(cutter);
   cutter.finish();
-  const EventCounts& events = cutter.event_counts();
+  if (plan.rules) plan.rules->warn_of_missing_sources(findings);
   const RecordCounts& records = cutter.counts();
-  check_patterns(plan.roles.wanted(), plan.roles.unwanted(), "event type of the trace", findings);
+  check_patterns(plan.types.wanted(), plan.types.unwanted(), "event type of the trace", findings);
   check_patterns(plan.wanted_regions, plan.unwanted_regions, "region of the chosen tasks, types and time",
                  findings);
-  if (!used.has_events() && records.states == 0 && records.messages == 0)
+  if (!written.has_any() && records.states == 0 && records.messages == 0)
     throw NothingLeft("the filter leaves no event, state or message");
-  if (events.written == 0 && events.seen > 0) findings.warn("the filter leaves none of the program's events");
-  report(plan.window, events, records, findings);
+  if (written.count() == 0 && cutter.events_seen() > 0)
+    findings.warn("the filter leaves none of the program's events");
+  report(plan.window, cutter.slice_counts(), records, findings);
 
   if (header_.start_wall_ns != 0) header_.start_wall_ns += plan.window.from;
   header_.duration = plan.window.to - plan.window.from;
-  header_.event_count = events.written;
+  header_.event_count = written.count();
   header_.message_count = records.messages;
-  if (!choice.types.empty() || !choice.excluded_types.empty()) used.drop_unused_types(header_.types);
-  used.drop_unused_values(header_.types, plan.presentation);
-  if (used.has(model::kUnmeasured.type)) header_.types[model::kUnmeasured.type] = model::unmeasured_type();
-  share_kept_ = "kept " + share_of(events.written, events.seen, "event");
+  header_.is_cut = true;
+  share_kept_ = "kept " + share_of(written.count(), cutter.events_seen(), "event");
   if (plan.input.message_count > 0)
     share_kept_ += " and " + share_of(records.messages, plan.input.message_count, "message");
 }
 
 FilteredTrace::~FilteredTrace() = default;
 
-void FilteredTrace::replay(model::Sink& sink) {
+model::Repairs FilteredTrace::replay(model::Sink& sink) {
   Cutter cutter(*plan_, sink);
-  input_.replay(cutter);
+  const uint64_t too_deep = input_.replay(cutter).too_deep;
   cutter.finish();
+  return {.too_deep = too_deep};
 }
 
 }  // namespace extrae::filter

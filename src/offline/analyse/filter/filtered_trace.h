@@ -7,7 +7,6 @@
 
 #include "offline/analyse/filter/choice.h"
 #include "offline/io/findings.h"
-#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
 namespace extrae::filter {
@@ -16,14 +15,13 @@ struct Plan;
 
 class FilteredTrace final : public model::Trace {
  public:
-  // It reads `surveyed`, which is the input perhaps with a progress bar, once or twice for the header's
-  // counts. The input and the choice must outlive it. Throws Refusal and NothingLeft.
-  FilteredTrace(model::Trace& input, model::Trace& surveyed, const Choice& choice,
-                std::vector<analysis::ShapeChoice> shapes, io::Findings& findings);
+  // It replays the input once or twice, for the header's counts. The input and the choice must outlive it.
+  // Throws Refusal and NothingLeft.
+  FilteredTrace(model::Trace& input, const Choice& choice, io::Findings& findings);
   ~FilteredTrace() override;
 
   const model::Header& header() const override { return header_; }
-  void replay(model::Sink& sink) override;
+  model::Repairs replay(model::Sink& sink) override;
 
   // "kept 120 of 4000 events (3.0%) and 2 of 50 messages"
   const std::string& share_kept() const { return share_kept_; }

@@ -3,17 +3,16 @@
 
 #include <cstdint>
 
-#include "offline/analyse/filter/type_roles.h"
+#include "offline/analyse/filter/choice.h"
 #include "offline/io/spill_sorter.h"
 #include "offline/model/trace.h"
 
 namespace extrae::filter {
 
-// Each is named by the place of its beginning among all events of the trace, from 0.
+// The numbers of their slices.
 using LongRegions = io::SpillSorter<uint64_t>;
 
 // Only those that meet the window are listed, by their whole length. It finishes `found`.
-void find_long_regions(model::Trace& trace, TypeRoles& roles, const Window& window, uint64_t min_duration,
-                       LongRegions& found);
+void find_long_regions(model::Trace& trace, const Window& window, uint64_t min_duration, LongRegions& found);
 
 }  // namespace extrae::filter

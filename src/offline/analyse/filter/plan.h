@@ -9,17 +9,17 @@
 #include "offline/analyse/filter/name_patterns.h"
 #include "offline/analyse/filter/rule_book.h"
 #include "offline/analyse/filter/task_selection.h"
-#include "offline/analyse/filter/type_roles.h"
-#include "offline/model/presentation.h"
+#include "offline/analyse/filter/type_lists.h"
+#include "offline/model/trace.h"
 
 namespace extrae::filter {
 
 struct Plan {
   const model::Header& input;
   const Choice& choice;
-  const analysis::Presentation presentation;
+
   const Window window = window_of(choice, input.duration);
-  TypeRoles roles{input, presentation, choice};
+  TypeLists types{choice};
   NamePatterns wanted_regions{choice.regions};
   NamePatterns unwanted_regions{choice.excluded_regions};
   Renumbering numbers{};

@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <unordered_map>
 #include <utility>
 #include <vector>
-
-#include "shared/format/catalogue.h"
-#include "shared/format/type_ranges.h"
 
 namespace extrae::filter {
 namespace {
@@ -21,99 +19,111 @@ uint64_t width(Number number) {
 // The kind, a cpu, the thread's three numbers, and the line's end.
 constexpr uint64_t kFrameBytes = 10;
 
-// The runtime records these with a function's entry and exit, and not without.
-bool comes_with_calls(uint32_t type) {
-  return type == format::kUserFunctionType + format::kLineTypeOffset ||
-         format::is_hardware_counter_type(type);
+uint64_t width(const model::Attribute& attribute) {
+  const auto* integer = std::get_if<int64_t>(&attribute.value);
+  const auto* label = std::get_if<model::Label>(&attribute.value);
+  return width(attribute.key->id) + width(label != nullptr ? label->id : (integer != nullptr ? *integer : 0));
 }
 
-// "app+0x1139" or "0x7f31c4001139", which no rule can name.
-bool is_address(const std::string& name) {
-  return name.starts_with("0x") || name.find("+0x") != std::string::npos;
-}
-
-class Meter final : public model::Sink {
+class CostMeter final : public model::Sink {
  public:
-  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
-    uint64_t frame = kFrameBytes + width(time);
-    uint64_t* account = nullptr;
-    for (const model::Event& event : events) {
-      if (event.type == format::kUserFunctionType || event.type == format::kRegionType) {
-        account = &follow(location.thread, time, event);
-      } else if (account == nullptr || !comes_with_calls(event.type)) {
-        account = &type_bytes_[event.type];
-      }
-      *account += std::exchange(frame, 0) + width(event.type) + width(event.value);
+  void begin(const model::Slice& slice) override {
+    RegionCost* cost =
+        slice.category().is_filterable ? &regions_[{slice.region.category, slice.region.id}] : nullptr;
+    open_.add(slice) = cost;
+    if (cost != nullptr) ++cost->calls;
+    add(slice.location, slice.begin, slice.region, slice.attributes, cost);
+  }
+
+  void annotate(const model::Slice& slice, model::Location /*location*/, uint64_t /*time*/) override {
+    others_[slice.attributes.back().key] += width(slice.attributes.back());
+  }
+
+  void end(const model::Slice& slice, const model::End& end) override {
+    RegionCost* cost = open_[slice];
+    if (cost != nullptr) cost->time += end.time - slice.begin;
+    if (end.cause != model::End::Cause::kRecorded) return;
+    add(end.location, end.time, {slice.region.category, 0}, {}, cost);
+    for (const model::Attribute& attribute : slice.attributes) {
+      if (returns_to_zero(attribute))
+        (cost != nullptr ? cost->bytes : others_[attribute.key]) += width(attribute.key->id) + width(0);
     }
+  }
+
+  // The runtime reads the hardware's counters with a function's entry and exit, and not without.
+  void metric(model::Location location, uint64_t time, const model::Metric& metric,
+              model::Number value) override {
+    const uint64_t frame = frame_bytes(location, time);
+    const bool is_of_call = latest_ != nullptr && metric.meaning == model::Metric::Meaning::kHardwareCounter;
+    const int64_t digits = std::visit([](auto number) { return std::bit_cast<int64_t>(number); }, value);
+    (is_of_call ? latest_->bytes : others_[&metric]) += frame + width(metric.id) + width(digits);
+  }
+
+  void instant(model::Location location, uint64_t time, model::Region region,
+               model::Attributes attributes) override {
+    add(location, time, region, attributes, nullptr);
   }
 
   void state(const model::State& state) override {
     state_bytes_ += kFrameBytes + width(state.begin) + width(state.end) + width(state.state);
   }
 
-  void message(const model::Message& message) override {
-    message_bytes_ += 2 * kFrameBytes + 4 * width(message.sent) + width(message.size) + width(message.tag);
+  void arrow(const model::Arrow& arrow) override {
+    message_bytes_ += 2 * kFrameBytes + 4 * width(arrow.sent) + width(arrow.size) + width(arrow.tag);
   }
 
-  Costs finish(const model::Header& header, const analysis::Presentation& presentation) {
-    for (const auto& entry : stacks_) {
-      for (const Open& open : entry.second) open.cost->time += header.duration - open.begin;
-    }
+  Costs finish() {
     Costs costs{state_bytes_ + message_bytes_, {}, {{"states", state_bytes_}, {"messages", message_bytes_}}};
-    for (const auto& [type, bytes] : type_bytes_) {
+    for (const auto& [definition, bytes] : others_) {
       costs.bytes += bytes;
-      costs.others[fmt::format("events of type {} ({})", type, presentation.type_name(type))] += bytes;
+      costs.others[fmt::format("events of type {} ({})", definition->id, definition->name)] += bytes;
     }
-    for (const auto& [key, cost] : regions_) {
-      const auto [type, value] = key;
-      const std::string name = presentation.value_name(type, value);
+    for (const auto& [region, cost] : regions_) {
+      const auto [category, id] = region;
       costs.bytes += cost.bytes;
-      const bool has_label = name != fmt::format("{} {}", presentation.type_name(type), value);
-      if (!has_label || (type == format::kUserFunctionType && is_address(name))) {
+      if (!category->labels.contains(id) || category->addresses.contains(id)) {
         costs.others["functions and regions without names"] += cost.bytes;
         continue;
       }
-      RegionCost& sum = costs.regions[name];
+      RegionCost& sum = costs.regions[category->label(id)];
       sum = {sum.calls + cost.calls, sum.time + cost.time, sum.bytes + cost.bytes};
     }
     return costs;
   }
 
  private:
-  struct Open {
-    RegionCost* cost;
-    uint64_t begin;
-  };
-
-  // Returns the count of bytes that the event belongs to.
-  uint64_t& follow(uint32_t thread, uint64_t time, model::Event event) {
-    std::vector<Open>& stack = stacks_[uint64_t{thread} << 32 | event.type];
-    if (event.value != 0) {
-      RegionCost& cost = regions_[{event.type, event.value}];
-      ++cost.calls;
-      stack.push_back({&cost, time});
-      return cost.bytes;
-    }
-    if (stack.empty()) return type_bytes_[event.type];
-    const Open open = stack.back();
-    stack.pop_back();
-    open.cost->time += time - open.begin;
-    return open.cost->bytes;
+  // What one thread has at one time shares a line.
+  uint64_t frame_bytes(model::Location location, uint64_t time) {
+    if (std::exchange(line_, {location.thread, time}) == std::pair(location.thread, time)) return 0;
+    latest_ = nullptr;
+    return kFrameBytes + width(time);
   }
 
-  std::map<std::pair<uint32_t, int64_t>, RegionCost> regions_;
-  std::unordered_map<uint64_t, std::vector<Open>> stacks_;  // by thread and type
-  std::unordered_map<uint32_t, uint64_t> type_bytes_;
+  void add(model::Location location, uint64_t time, model::Region region, model::Attributes attributes,
+           RegionCost* cost) {
+    const uint64_t frame = frame_bytes(location, time);
+    latest_ = cost;
+    (cost != nullptr ? cost->bytes : others_[region.category]) +=
+        frame + width(region.category->id) + width(region.id);
+    for (const model::Attribute& attribute : attributes)
+      (cost != nullptr ? cost->bytes : others_[attribute.key]) += width(attribute);
+  }
+
+  std::map<std::pair<const model::Category*, int64_t>, RegionCost> regions_;
+  std::unordered_map<const model::Definition*, uint64_t> others_;
+  model::PerSlice<RegionCost*> open_;  // null for a slice that no filter file can name
+  std::pair<uint32_t, uint64_t> line_{UINT32_MAX, 0};
+  RegionCost* latest_ = nullptr;  // on that line
   uint64_t state_bytes_ = 0;
   uint64_t message_bytes_ = 0;
 };
 
 }  // namespace
 
-Costs measure_costs(model::Trace& trace, const analysis::Presentation& presentation) {
-  Meter meter;
+Costs measure_costs(model::Trace& trace) {
+  CostMeter meter;
   trace.replay(meter);
-  return meter.finish(trace.header(), presentation);
+  return meter.finish();
 }
 
 }  // namespace extrae::filter

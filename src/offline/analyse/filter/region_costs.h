@@ -5,7 +5,6 @@
 #include <map>
 #include <string>
 
-#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
 namespace extrae::filter {
@@ -24,6 +23,6 @@ struct Costs {
   std::map<std::string, uint64_t> others;
 };
 
-Costs measure_costs(model::Trace& trace, const analysis::Presentation& presentation);
+Costs measure_costs(model::Trace& trace);
 
 }  // namespace extrae::filter

@@ -18,23 +18,18 @@ bool has_symbols(const rules::Pattern* pattern) {
   return false;
 }
 
-void warn_of_blind_spots(const rules::Rules& read, const std::string& path, const model::Header& header,
-                         io::Findings& findings) {
+void warn_of_blind_spots(const rules::Rules& read, const std::string& path, io::Findings& findings) {
   bool names_symbols = has_symbols(read.regions);
   for (const CallRule* rule = read.calls; rule != nullptr; rule = rule->next)
     names_symbols = names_symbols || has_symbols(rule->patterns);
   if (names_symbols)
     findings.warn(path + ": a trace has no mangled names, so such patterns miss C++ functions");
-  const auto has_sources = [](const auto& entry) { return !entry.second.sources.empty(); };
-  if (read.files != nullptr && std::ranges::none_of(header.types, has_sources))
-    findings.warn(path + ": rules for file names are ignored, since this input names no source files");
 }
 
 }  // namespace
 
-RuleBook::RuleBook(const std::string& path, const model::Header& header,
-                   const analysis::Presentation& presentation, io::Findings& findings)
-    : presentation_(presentation) {
+RuleBook::RuleBook(const std::string& path, const model::Header& header, io::Findings& findings)
+    : path_(path) {
   rules::TextFile file(path.c_str(), arena_);
   const std::vector<model::Task>& tasks = header.topology.tasks;
   uint64_t rank = 0;
@@ -45,7 +40,12 @@ RuleBook::RuleBook(const std::string& path, const model::Header& header,
   }
   const auto drops_any = [](const rules::Rules& each) { return each.excludes_all || is_selective(each); };
   if (std::ranges::none_of(rules_, drops_any)) findings.warn(path + " has no rule that leaves anything out");
-  warn_of_blind_spots(rules_.front(), path, header, findings);
+  warn_of_blind_spots(rules_.front(), path, findings);
+}
+
+void RuleBook::warn_of_missing_sources(io::Findings& findings) const {
+  if (rules_.front().files != nullptr && !has_met_sources_)
+    findings.warn(path_ + ": rules for file names are ignored, since this input names no source files");
 }
 
 rules::Names RuleBook::Subject::names() const {
@@ -53,16 +53,16 @@ rules::Names RuleBook::Subject::names() const {
   return {.symbol = name.c_str(), .demangled = name.c_str(), .bare = bare.c_str()};
 }
 
-const RuleBook::Subject& RuleBook::subject_of(uint32_t task, uint32_t type, int64_t value) {
+const RuleBook::Subject& RuleBook::subject_of(uint32_t task, model::Region region) {
   const uint32_t index = rules_.size() > 1 ? task : 0;
-  const auto [entry, is_new] = subjects_.try_emplace({index, type, value});
+  const auto [entry, is_new] = subjects_.try_emplace({index, region.category->id, region.id});
   Subject& subject = entry->second;
   if (!is_new) return subject;
-  subject.name = presentation_.value_name(type, value);
+  subject.name = region.name();
   subject.bare = rules::without_signature(subject.name);
   rules::Names names = subject.names();
-  if (const model::SourceLine* source = presentation_.source_of(type, value))
-    names.file = source->file.c_str();
+  has_met_sources_ = has_met_sources_ || !region.category->sources.empty();
+  if (const model::SourceLine* source = region.source()) names.file = source->file.c_str();
   subject.is_included = !rules_[index].excludes_all && is_included(rules_[index], names);
   for (const CallRule* rule = rules_[index].calls; rule != nullptr; rule = rule->next) {
     if (!applies_to(*rule, names)) continue;
@@ -72,25 +72,22 @@ const RuleBook::Subject& RuleBook::subject_of(uint32_t task, uint32_t type, int6
   return subject;
 }
 
-bool RuleBook::is_on_path(const CallRule& rule, uint32_t task, uint32_t type,
-                          std::span<const OpenRegion> callers) {
+bool RuleBook::is_on_path(const CallRule& rule, uint32_t task, const model::Slice* caller) {
   const rules::Pattern* name = rule.patterns->next;
-  for (; name != nullptr && !callers.empty(); name = name->next) {
-    if (!is_called(subject_of(task, type, callers.back().value).names(), name->text)) return false;
-    callers = callers.first(callers.size() - 1);
+  for (; name != nullptr && caller != nullptr; name = name->next, caller = caller->caller) {
+    if (!is_called(subject_of(task, caller->region).names(), name->text)) return false;
   }
-  return name == nullptr && callers.empty();
+  return name == nullptr && caller == nullptr;
 }
 
-bool RuleBook::allows(uint32_t task, uint32_t type, OpenRegion& call, std::span<const OpenRegion> callers) {
-  call.drops_callees = !callers.empty() && callers.back().drops_callees;
-  if (call.drops_callees) return false;
-  const Subject& subject = subject_of(task, type, call.value);
+bool RuleBook::allows(uint32_t task, const model::Slice& call, bool& drops_callees) {
+  if (drops_callees) return false;
+  const Subject& subject = subject_of(task, call.region);
   for (const CallRule* rule : subject.rules) {
-    if (rule->subject == CallRule::Subject::kPath && !is_on_path(*rule, task, type, callers)) continue;
-    const bool passes = callers.size() + 1 >= rule->least_depth && callers.size() < rule->most_depth &&
+    if (rule->subject == CallRule::Subject::kPath && !is_on_path(*rule, task, call.caller)) continue;
+    const bool passes = call.depth + 1 >= rule->least_depth && call.depth < rule->most_depth &&
                         (rule->limit == CallRule::kNoLimit || calls_[{task, &subject, rule}]++ < rule->limit);
-    call.drops_callees = !passes && rule->drops_callees;
+    drops_callees = !passes && rule->drops_callees;
     return passes && subject.is_included;
   }
   return subject.is_included;

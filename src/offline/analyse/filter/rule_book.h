@@ -8,9 +8,8 @@
 #include <tuple>
 #include <vector>
 
-#include "offline/analyse/filter/open_region.h"
 #include "offline/io/findings.h"
-#include "offline/model/presentation.h"
+#include "offline/model/trace.h"
 #include "shared/rules/arena.h"
 #include "shared/rules/rules.h"
 
@@ -18,12 +17,13 @@ namespace extrae::filter {
 
 class RuleBook {
  public:
-  // Throws Refusal for a file with a mistake. The presentation must outlive it.
-  RuleBook(const std::string& path, const model::Header& header, const analysis::Presentation& presentation,
-           io::Findings& findings);
+  // Throws Refusal for a file with a mistake.
+  RuleBook(const std::string& path, const model::Header& header, io::Findings& findings);
 
-  // Counts the call against its rule's limit, and sets `drops_callees`.
-  bool allows(uint32_t task, uint32_t type, OpenRegion& call, std::span<const OpenRegion> callers);
+  // Counts the call against its rule's limit. `drops_callees` is its caller's, and becomes its own.
+  bool allows(uint32_t task, const model::Slice& call, bool& drops_callees);
+  // Call it after a replay.
+  void warn_of_missing_sources(io::Findings& findings) const;
   void forget_calls() { calls_.clear(); }
 
  private:
@@ -36,11 +36,11 @@ class RuleBook {
     rules::Names names() const;
   };
 
-  const Subject& subject_of(uint32_t task, uint32_t type, int64_t value);
-  bool is_on_path(const rules::CallRule& rule, uint32_t task, uint32_t type,
-                  std::span<const OpenRegion> callers);
+  const Subject& subject_of(uint32_t task, model::Region region);
+  bool is_on_path(const rules::CallRule& rule, uint32_t task, const model::Slice* caller);
 
-  const analysis::Presentation& presentation_;
+  std::string path_;
+  bool has_met_sources_ = false;
   rules::Arena arena_;
   std::vector<rules::Rules> rules_;  // one for all tasks, or one for each
   std::map<std::tuple<uint32_t, uint32_t, int64_t>, Subject> subjects_;

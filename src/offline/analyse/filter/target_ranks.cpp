@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "shared/format/catalogue.h"
-
 namespace extrae::filter {
 
 TargetRanks::TargetRanks(const model::Topology& topology, const Renumbering& numbers) : topology_(topology) {
@@ -22,37 +20,17 @@ TargetRanks::TargetRanks(const model::Topology& topology, const Renumbering& num
   }
 }
 
-// The call's communicator follows its target. Without one, readers take the world.
-const TargetRanks::Ranks& TargetRanks::ranks_for(uint32_t application,
-                                                 std::span<const model::Event> rest) const {
-  const auto next = std::ranges::find_if(rest, [](model::Event event) {
-    return event.type == format::kCommunicatorType || event.type == format::kTargetRankType ||
-           model::is_call_type(event.type);
-  });
-  const auto listed = next != rest.end() && next->type == format::kCommunicatorType
-                          ? communicators_.find({application, next->value})
-                          : communicators_.end();
-  return listed != communicators_.end() ? listed->second : worlds_[application];
-}
-
-size_t TargetRanks::renumber(uint32_t thread, std::vector<model::Event>& events) const {
-  if (worlds_.empty()) return 0;
+bool TargetRanks::renumber(uint32_t thread, model::Attributes of_call, model::Attribute& attribute) const {
+  auto* rank = std::get_if<int64_t>(&attribute.value);
+  if (worlds_.empty() || attribute.key->meaning != model::Key::Meaning::kTarget || rank == nullptr)
+    return true;
   const uint32_t application = topology_.tasks[topology_.threads[thread].task].application;
-  size_t kept = 0;
-  for (size_t index = 0; index < events.size(); ++index) {
-    model::Event event = events[index];
-    if (event.type == format::kTargetRankType) {
-      const Ranks& ranks = ranks_for(application, std::span(events).subspan(index + 1));
-      if (const auto rank = static_cast<uint64_t>(event.value); rank < ranks.size()) {
-        if (ranks[rank] == kDropped) continue;
-        event.value = ranks[rank];
-      }
-    }
-    events[kept++] = event;
-  }
-  const size_t gone = events.size() - kept;
-  events.resize(kept);
-  return gone;
+  const auto* group = model::find_attribute<int64_t>(of_call, model::Key::Meaning::kGroup);
+  const auto listed = group != nullptr ? communicators_.find({application, *group}) : communicators_.end();
+  const Ranks& ranks = listed != communicators_.end() ? listed->second : worlds_[application];
+  if (static_cast<uint64_t>(*rank) >= ranks.size()) return true;
+  *rank = ranks[*rank];
+  return *rank != kDropped;
 }
 
 }  // namespace extrae::filter

@@ -16,13 +16,11 @@ class TargetRanks {
   // The topology is the input's, and must outlive it.
   TargetRanks(const model::Topology& topology, const Renumbering& numbers);
 
-  // For one record of the input's thread. Takes out the targets that are gone, and returns how many.
-  size_t renumber(uint32_t thread, std::vector<model::Event>& events) const;
+  // For an attribute of a call on the input's thread. False if it is a target that is gone.
+  bool renumber(uint32_t thread, model::Attributes of_call, model::Attribute& attribute) const;
 
  private:
   using Ranks = std::vector<uint32_t>;  // the new one for each old one, or kDropped
-
-  const Ranks& ranks_for(uint32_t application, std::span<const model::Event> rest) const;
 
   const model::Topology& topology_;
   std::vector<Ranks> worlds_;  // by application; empty if all tasks stay

@@ -71,15 +71,9 @@ class Selector {
 
   // A row that has no name gets its old number, which is all that tells where it came from.
   void narrow_threads() {
-    uint32_t previous = model::kNoTask;
-    uint32_t number = 0;
+    const std::vector<std::string> old_numbers = thread_numbers(topology_);
     for (model::Thread& thread : topology_.threads) {
-      number = std::exchange(previous, thread.task) == thread.task ? number + 1 : 1;
-      const uint32_t application = topology_.tasks[thread.task].application;
-      if (thread.name.empty()) {
-        thread.name = fmt::format("THREAD {}.{}.{}", application + 1,
-                                  thread.task - first_tasks_[application] + 1, number);
-      }
+      if (thread.name.empty()) thread.name = "THREAD " + old_numbers[numbers_.threads.size()];
       thread.task = numbers_.tasks[thread.task];
       numbers_.threads.push_back(thread.task);
     }

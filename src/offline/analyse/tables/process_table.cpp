@@ -1,6 +1,5 @@
 // The processes of a workflow.
 #include "offline/analyse/tables/tables.h"
-#include "offline/analyse/totals/known_types.h"
 
 namespace extrae::report {
 
@@ -25,20 +24,16 @@ Table process_table(const Material& material) {
     return std::pair(processes[index].running.sum, processes[index].tasks);
   };
   for (const uint32_t index : heaviest_first(processes, weight)) {
-    const ProcessTotals& process = processes[index];
+    const model::ProcessTotals& process = processes[index];
     const Durations& running = process.running;
     const bool has_run = running.count > 0;
     table.rows.push_back(
-        {index == kOther
-             ? kOtherName
-             : material.presentation.value_name(format::kWorkflowProcessType, processes.key(index)),
-         process.tasks, process.failed, process.unfinished, process.cached, running.sum,
-         has_run ? Cell(running.min) : Cell(), has_run ? Cell(running.mean()) : Cell(),
-         has_run ? Cell(running.max) : Cell(), process.queued,
+        {index == kOther ? kOtherName : processes.key(index).name(), process.tasks, process.failed,
+         process.unfinished, process.cached, running.sum, has_run ? Cell(running.min) : Cell(),
+         has_run ? Cell(running.mean()) : Cell(), has_run ? Cell(running.max) : Cell(), process.queued,
          percentage(process.cpu_time, process.measured_time),
          process.peak_memory ? Cell(*process.peak_memory) : Cell(),
-         has_run ? Cell(material.presentation.value_name(format::kWorkflowTaskType, process.longest_task))
-                 : Cell()});
+         process.longest_task.category != nullptr ? Cell(process.longest_task.name()) : Cell()});
   }
   if (table.rows.empty()) table.notes.emplace_back("The trace is not of a workflow.");
   note_overflow(processes, "processes", table);

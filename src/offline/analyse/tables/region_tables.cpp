@@ -26,7 +26,7 @@ std::vector<Spread> spreads_of(const Totals& totals) {
 // A track has no states, so only its regions say how long it lived.
 double time_of_all_threads(const Totals& totals) {
   double time = 0;
-  for (const ThreadTimes& thread : totals.threads)
+  for (const model::ThreadTimes& thread : totals.threads)
     time += static_cast<double>(std::max(thread.alive, thread.in_regions));
   return time;
 }
@@ -34,26 +34,18 @@ double time_of_all_threads(const Totals& totals) {
 // The region's name and its type's.
 std::vector<Cell> names_of(const Material& material, uint32_t region) {
   if (region == kOther) return {kOtherName, Cell()};
-  const Label& label = material.totals.regions.key(region);
-  return {material.presentation.value_name(label.type, label.value),
-          material.presentation.type_name(label.type)};
+  const model::Region& known = material.totals.regions.key(region);
+  return {known.name(), known.category->name};
 }
 
-Cell percentile_of(const RegionTotals& region, unsigned percent) {
+Cell percentile_of(const model::RegionTotals& region, unsigned percent) {
   if (region.histogram.empty()) return {};
   return std::clamp(region.histogram.percentile(percent), region.calls.min, region.calls.max);
 }
 
-void note_left_out(const Totals& totals, Table& table) {
-  if (totals.caveats.slices_left_out == 0) return;
-  table.notes.push_back("Left out " + io::counted(totals.caveats.slices_left_out, "slice") + " beyond " +
-                        std::to_string(RegionCollector::kMostOpen) + " open on a thread, or " +
-                        std::to_string(RegionCollector::kMostLanes) + " pairs of thread and type.");
-}
-
 }  // namespace
 
-Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)(uint32_t type)) {
+Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)(const model::Category&)) {
   Table table{"regions",
               "Regions, by exclusive time",
               {{"region"},
@@ -73,7 +65,8 @@ Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)
   const auto& regions = material.totals.regions;
   std::vector<uint32_t> order = heaviest_first(
       regions, [&](uint32_t index) { return std::pair(regions[index].exclusive, regions[index].inclusive); });
-  std::erase_if(order, [&](uint32_t index) { return !is_wanted(regions.key(index).type); });
+  std::erase_if(order,
+                [&](uint32_t index) { return index != kOther && !is_wanted(*regions.key(index).category); });
   const double all_time = time_of_all_threads(material.totals);
   if (order.size() > most_rows) {
     table.title += ": the first " + std::to_string(most_rows) + " of " + std::to_string(order.size());
@@ -82,7 +75,7 @@ Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)
   const std::vector<Spread> spreads = spreads_of(material.totals);
   uint64_t unmeasured_calls = 0;
   for (const uint32_t index : order) {
-    const RegionTotals& region = regions[index];
+    const model::RegionTotals& region = regions[index];
     const Spread& spread = spreads[index];
     const double mean =
         static_cast<double>(region.inclusive) / static_cast<double>(std::max<uint64_t>(spread.threads, 1));
@@ -111,12 +104,12 @@ Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)
         "There are over " + std::to_string(material.totals.thread_regions.limit()) +
         " pairs of thread and region. Rows with no count of threads count recursion twice.");
   }
-  note_left_out(material.totals, table);
+
   return table;
 }
 
 Table region_table(const Material& material) {
-  return region_table(material, SIZE_MAX, [](uint32_t) { return true; });
+  return region_table(material, SIZE_MAX, [](const model::Category&) { return true; });
 }
 
 Table tree_table(const Material& material) {
@@ -172,7 +165,7 @@ Table tree_table(const Material& material) {
   }
   note_overflow(paths, "paths", table);
   note_overflow(material.totals.regions, "regions", table);
-  note_left_out(material.totals, table);
+
   return table;
 }
 

@@ -4,32 +4,33 @@
 #include <optional>
 
 #include "offline/analyse/critical_path/critical_path.h"
+#include "offline/analyse/events/event_table.h"
 #include "offline/analyse/tables/tables.h"
 #include "offline/analyse/totals/collect.h"
-#include "offline/analyse/totals/profile_totals.h"
 
 namespace extrae::report {
 namespace {
 
 struct Kind {
   std::string_view name;
-  Table (*make)(const Material&);  // null for the one that replays the trace by itself
-  Needs needs{};
+  Table (*make)(const Material&);
+  std::optional<Needs> needs = Needs();  // none if it replays the trace by itself
 };
 
 constexpr auto kKinds = std::to_array<Kind>({
-    {"summary", summary_table, {.regions = true}},
-    {"regions", region_table, {.regions = true, .percentiles = true}},
-    {"tree", tree_table, {.regions = true, .paths = true}},
-    {"events", event_table, {.values = true}},
+    {"summary", summary_table, Needs{.regions = true}},
+    {"regions", region_table, Needs{.regions = true, .percentiles = true}},
+    {"tree", tree_table, Needs{.regions = true, .paths = true}},
+    {"events", event_table, std::nullopt},
     {"comm", task_pair_table},
-    {"thread-comm", thread_pair_table, {.thread_pairs = true}},
-    {"sites", site_table, {.calls = true}},
-    {"ops", operation_table, {.calls = true}},
+    {"thread-comm", thread_pair_table, Needs{.thread_pairs = true}},
+    {"sites", site_table, Needs{.calls = true}},
+    {"ops", operation_table, Needs{.calls = true}},
     {"efficiency", efficiency_table},
     {"states", state_table},
     {"processes", process_table},
-    {"critical-path", nullptr},
+    {"critical-path", [](const Material& from) { return critical_path(from.trace, from.findings); },
+     std::nullopt},
 });
 
 const Kind& kind_of(const std::string& name) {
@@ -43,14 +44,32 @@ std::optional<Needs> needs_of(std::span<const std::string> names) {
   std::optional<Needs> all;
   for (const std::string& name : names) {
     const Kind& kind = kind_of(name);
-    if (kind.make == nullptr) continue;
+    if (!kind.needs) continue;
     Needs& needs = all ? *all : all.emplace();
-    for (const auto part : {&Needs::regions, &Needs::percentiles, &Needs::paths, &Needs::values,
-                            &Needs::thread_pairs, &Needs::calls}) {
-      needs.*part = needs.*part || kind.needs.*part;
+    for (const auto part :
+         {&Needs::regions, &Needs::percentiles, &Needs::paths, &Needs::thread_pairs, &Needs::calls}) {
+      needs.*part = needs.*part || (*kind.needs).*part;
     }
   }
   return all;
+}
+
+void add_profile_notes(const Totals& totals, Table& table) {
+  const auto note = [&](std::string_view name, const char* text) {
+    if (table.name == name) table.notes.emplace_back(text);
+  };
+  if (table.name == "thread-comm" || table.name == "critical-path") table.notes.clear();
+  note("thread-comm",
+       "A profile does not know both threads of a message. The table comm has the traffic between tasks.");
+  note("critical-path", "A profile has no order of events, and so no critical path.");
+  if (table.rows.empty()) return;
+  note("summary", "This is a profile: it has totals, and no timeline.");
+  note("regions", "A profile has no percentiles.");
+  note("ops", "In a profile, a collective has the times of its slowest member.");
+  if (std::ranges::none_of(totals.threads, &model::ThreadTimes::is_pooled)) return;
+  note("regions",
+       "Virtual threads and later threads are together, so their regions have no count of threads.");
+  note("efficiency", "Virtual threads and later threads that have ended are left out.");
 }
 
 }  // namespace
@@ -62,22 +81,17 @@ std::vector<std::string> table_names() {
   return names;
 }
 
-std::vector<Table> make_tables(model::Trace& trace, const analysis::Presentation& presentation,
-                               std::span<const std::string> names, io::Findings& findings) {
+std::vector<Table> make_tables(model::Trace& trace, std::span<const std::string> names,
+                               io::Findings& findings) {
   const std::optional<Needs> needs = needs_of(names);
   const model::Header& header = trace.header();
-  const bool is_profile = header.profile != nullptr;
-  Totals totals;
-  if (needs)
-    totals = is_profile ? totals_of_profile(header, presentation, findings)
-                        : collect(trace, presentation, *needs, findings);
-  const Material material{header, presentation, totals, findings};
+  const Totals totals =
+      needs || header.is_profile ? collect(trace, needs.value_or(Needs()), findings) : Totals();
+  const Material material{trace, header, totals, findings};
   std::vector<Table> tables;
   for (const std::string& name : names) {
-    const Kind& kind = kind_of(name);
-    tables.push_back(kind.make != nullptr ? kind.make(material)
-                                          : critical_path(trace, presentation, findings));
-    if (is_profile) add_profile_notes(header, tables.back());
+    tables.push_back(kind_of(name).make(material));
+    if (header.is_profile) add_profile_notes(totals, tables.back());
   }
   return tables;
 }

@@ -7,7 +7,6 @@
 
 #include "offline/analyse/tables/table.h"
 #include "offline/io/findings.h"
-#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report {
@@ -16,7 +15,7 @@ std::vector<std::string> table_names();
 
 // In the order of `names`, which are among table_names(). The most important rows come first, unless a table
 // has weights. A table that the trace has nothing for has no rows, and a note. "comm" counts tasks from 1.
-std::vector<Table> make_tables(model::Trace& trace, const analysis::Presentation& presentation,
-                               std::span<const std::string> names, io::Findings& findings);
+std::vector<Table> make_tables(model::Trace& trace, std::span<const std::string> names,
+                               io::Findings& findings);
 
 }  // namespace extrae::report

@@ -1,7 +1,6 @@
 // Time in each state, and the efficiencies that follow from it.
 #include "offline/analyse/tables/human.h"
 #include "offline/analyse/tables/tables.h"
-#include "offline/analyse/totals/known_types.h"
 
 namespace extrae::report {
 namespace {
@@ -19,24 +18,6 @@ void add_efficiencies(const char* scope, const std::vector<uint64_t>& useful, ui
                         times.max});
 }
 
-// Of the first library that the trace has, since the others start within it.
-const char* life_name(const model::Header& header) {
-  for (const model::ParadigmInfo& paradigm : model::kParadigms) {
-    if (paradigm.life_type != 0 && header.types.contains(paradigm.life_type)) return paradigm.life_name;
-  }
-  return info(model::Paradigm::kMpi).life_name;
-}
-
-uint64_t time_in_failed_polls(const Totals& totals) {
-  uint64_t time = 0;
-  for (uint32_t index = 1; index < totals.types.end(); ++index) {
-    if (totals.types.key(index) == format::kFailedProbeTimeType ||
-        totals.types.key(index) == format::kFailedTestTimeType)
-      add_to(time, static_cast<uint64_t>(totals.types[index].integers.sum));
-  }
-  return time;
-}
-
 }  // namespace
 
 Table efficiency_table(const Material& material) {
@@ -52,13 +33,13 @@ Table efficiency_table(const Material& material) {
                {"max_useful_ns", Unit::kNanoseconds}}};
   const Totals& totals = material.totals;
   // A launcher or a shell that was traced beside the ranks is no part of the parallel program.
-  const bool has_mpi = std::ranges::any_of(totals.mpi_lives, &MpiLife::has_calls);
+  const bool has_mpi = std::ranges::any_of(totals.mpi_lives, &model::MpiLife::has_calls);
   std::vector<uint64_t> whole_run;
   std::vector<uint64_t> within_mpi;
   uint64_t first = UINT64_MAX;
   uint64_t last = 0;
   for (uint32_t thread = 0; thread < totals.threads.size(); ++thread) {
-    const MpiLife& life = totals.mpi_lives[material.header.topology.threads[thread].task];
+    const model::MpiLife& life = totals.mpi_lives[material.header.topology.threads[thread].task];
     if (totals.threads[thread].alive == 0 || totals.threads[thread].is_pooled || (has_mpi && !life.has_calls))
       continue;
     whole_run.push_back(totals.threads[thread].useful);
@@ -69,10 +50,12 @@ Table efficiency_table(const Material& material) {
   }
   add_efficiencies("whole run", whole_run, material.header.duration, table);
   if (within_mpi.size() == whole_run.size())
-    add_efficiencies(life_name(material.header), within_mpi, last - first, table);
+    add_efficiencies(totals.outer_library == model::Paradigm::kShmem ? "shmem_init to shmem_finalize"
+                                                                     : "MPI_Init to MPI_Finalize",
+                     within_mpi, last - first, table);
   if (table.rows.empty()) {
     table.notes.emplace_back("No thread of the trace is ever in the state Running.");
-  } else if (const uint64_t polls = time_in_failed_polls(totals)) {
+  } else if (const uint64_t polls = sum_of_metrics(totals, model::Metric::Meaning::kFailedPollTime)) {
     table.notes.push_back("Useful time includes " + human_time(polls) +
                           " of tests and probes that found nothing.");
   }
@@ -99,7 +82,7 @@ Table state_table(const Material& material) {
       const std::string& name = material.header.topology.threads[thread].name;
       table.rows.push_back(
           {numbers[thread], name.empty() ? Cell() : Cell(name), uint64_t{state},
-           material.presentation.state_name(state), states[index],
+           material.header.state_name(state), states[index],
            percentage(static_cast<double>(states[index]), static_cast<double>(material.header.duration))});
     }
   }

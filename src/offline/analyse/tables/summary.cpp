@@ -2,7 +2,6 @@
 #include <functional>
 
 #include "offline/analyse/tables/tables.h"
-#include "offline/analyse/totals/known_types.h"
 
 namespace extrae::report {
 namespace {
@@ -33,41 +32,42 @@ uint64_t sum_of(const Ledger<Key, Value>& ledger, Amount amount) {
 void add_figures(const Material& material, Table& summary) {
   const model::Header& header = material.header;
   const Totals& totals = material.totals;
-  uint64_t missing = 0;
-  for (uint32_t index = 1; index < totals.types.end(); ++index) {
-    if (totals.types.key(index) == format::kLostRecordsType ||
-        totals.types.key(index) == format::kOverwrittenRecordsType)
-      add_to(missing, static_cast<uint64_t>(totals.types[index].integers.sum));
-  }
+  const uint64_t missing = sum_of_metrics(totals, model::Metric::Meaning::kMissingRecords);
   add_figure("duration_ns", Unit::kNanoseconds, header.duration, summary);
   if (totals.processes.end() > 1) {
     add_figure("processes", Unit::kCount, uint64_t{totals.processes.end() - 1}, summary);
-    add_figure("tasks", Unit::kCount, sum_of(totals.processes, &ProcessTotals::tasks), summary);
-    add_figure("failed", Unit::kCount, sum_of(totals.processes, &ProcessTotals::failed), summary);
-    add_figure("unfinished", Unit::kCount, sum_of(totals.processes, &ProcessTotals::unfinished), summary);
-    add_figure("cached", Unit::kCount, sum_of(totals.processes, &ProcessTotals::cached), summary);
-    add_figure("running_ns", Unit::kNanoseconds,
-               sum_of(totals.processes, [](const ProcessTotals& process) { return process.running.sum; }),
+    add_figure("tasks", Unit::kCount, sum_of(totals.processes, &model::ProcessTotals::tasks), summary);
+    add_figure("failed", Unit::kCount, sum_of(totals.processes, &model::ProcessTotals::failed), summary);
+    add_figure("unfinished", Unit::kCount, sum_of(totals.processes, &model::ProcessTotals::unfinished),
                summary);
-    add_figure("queued_ns", Unit::kNanoseconds, sum_of(totals.processes, &ProcessTotals::queued), summary);
+    add_figure("cached", Unit::kCount, sum_of(totals.processes, &model::ProcessTotals::cached), summary);
+    add_figure(
+        "running_ns", Unit::kNanoseconds,
+        sum_of(totals.processes, [](const model::ProcessTotals& process) { return process.running.sum; }),
+        summary);
+    add_figure("queued_ns", Unit::kNanoseconds, sum_of(totals.processes, &model::ProcessTotals::queued),
+               summary);
   } else {
     add_figure("tasks", Unit::kCount, uint64_t{header.topology.tasks.size()}, summary);
     add_figure("threads", Unit::kCount, uint64_t{header.topology.threads.size()}, summary);
     add_figure("events", Unit::kCount, header.event_count, summary);
     add_figure("messages", Unit::kCount,
-               sum_of(totals.task_pairs, [](const PairTotals& pair) { return pair.all.count; }), summary);
+               sum_of(totals.task_pairs, [](const model::PairTotals& pair) { return pair.all.count; }),
+               summary);
     add_figure("bytes", Unit::kBytes,
-               sum_of(totals.task_pairs, [](const PairTotals& pair) { return pair.all.bytes; }), summary);
+               sum_of(totals.task_pairs, [](const model::PairTotals& pair) { return pair.all.bytes; }),
+               summary);
   }
   add_figure("missing_records", Unit::kCount, missing > 0 ? Cell(missing) : Cell(), summary);
 }
 
 bool is_parallel(const Totals& totals) {
-  for (uint32_t index = 1; index < totals.types.end(); ++index) {
-    const auto type = static_cast<uint32_t>(totals.types.key(index));
-    if (model::is_call_type(type) || is_openmp(type) || type == format::kBurstType) return true;
+  for (uint32_t index = 1; index < totals.regions.end(); ++index) {
+    const model::Category& category = *totals.regions.key(index).category;
+    if (category.paradigm == model::Paradigm::kOpenMp || category.role.action == model::Action::kBurst)
+      return true;
   }
-  return false;
+  return std::ranges::any_of(totals.mpi_lives, &model::MpiLife::has_calls);
 }
 
 Table failures_among(Table processes) {
@@ -106,8 +106,9 @@ Table summary_table(const Material& material) {
   add_part(std::move(processes), kMostProcesses, summary);
   add_part(failures_among(process_table(material)), kMostOfOthers, summary);
 
-  Table regions = region_table(material, kMostRegions,
-                               [](uint32_t type) { return type != format::kWorkflowProcessType; });
+  Table regions = region_table(material, kMostRegions, [](const model::Category& category) {
+    return category.role.action != model::Action::kWorkflowProcess;
+  });
   keep_columns(regions, {"region", "calls", "inclusive_ns", "exclusive_ns", "share_percent", "mean_ns",
                          "max_ns", "imbalance_percent"});
   add_part(std::move(regions), kMostRegions, summary);

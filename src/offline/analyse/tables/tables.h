@@ -8,24 +8,23 @@
 #include <vector>
 
 #include "offline/analyse/tables/table.h"
-#include "offline/analyse/totals/totals.h"
+#include "offline/analyse/totals/needs.h"
 #include "offline/io/findings.h"
-#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report {
 
 struct Material {
+  model::Trace& trace;
   const model::Header& header;
-  const analysis::Presentation& presentation;
   const Totals& totals;
-  const io::Findings& findings;
+  io::Findings& findings;
 };
 
 Table summary_table(const Material& material);
 Table region_table(const Material& material);
 Table tree_table(const Material& material);
-Table event_table(const Material& material);
+
 Table task_pair_table(const Material& material);
 Table thread_pair_table(const Material& material);
 Table site_table(const Material& material);
@@ -35,7 +34,7 @@ Table state_table(const Material& material);
 Table process_table(const Material& material);
 
 // For the summary. The first two give their most important rows, and a note if there are more.
-Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)(uint32_t type));
+Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)(const model::Category&));
 Table task_pair_table(const Material& material, size_t most_rows);
 Table counter_table(const Material& material);
 
@@ -65,7 +64,10 @@ void note_overflow(const Ledger<Key, Value>& ledger, const std::string& keys, Ta
 // Empty if the whole is 0.
 Cell percentage(double part, double whole);
 
-// As Paraver numbers them: "1.2.1" is application, task and thread.
-std::vector<std::string> thread_numbers(const model::Topology& topology);
+// The least, the mean, the most and the sum.
+void add_statistics(const model::MetricTotals& sums, bool is_real, uint32_t decimals, std::vector<Cell>& row);
+
+// Of the integers of all metrics with that meaning.
+uint64_t sum_of_metrics(const Totals& totals, model::Metric::Meaning meaning);
 
 }  // namespace extrae::report

@@ -3,8 +3,6 @@
 #include <tuple>
 
 #include "offline/analyse/tables/tables.h"
-#include "offline/analyse/totals/call_catalogue.h"
-#include "offline/analyse/totals/known_types.h"
 
 namespace extrae::report {
 namespace {
@@ -26,8 +24,8 @@ void note_targets(const Totals& totals, Table& table) {
 
 // `describe` gives the number and the name of one end.
 template <typename Describe>
-void add_pairs(const Ledger<IndexPair, PairTotals>& pairs, size_t most_rows, Unit end_unit, Describe describe,
-               Table& table) {
+void add_pairs(const Ledger<IndexPair, model::PairTotals>& pairs, size_t most_rows, Unit end_unit,
+               Describe describe, Table& table) {
   table.columns = {{"sender", end_unit},
                    {"receiver", end_unit},
                    {"count", Unit::kCount},
@@ -60,8 +58,21 @@ void add_pairs(const Ledger<IndexPair, PairTotals>& pairs, size_t most_rows, Uni
   note_overflow(pairs, "pairs", table);
 }
 
-std::string name_of(const Material& material, const Label& label, const char* if_absent) {
-  return label.type == 0 ? if_absent : material.presentation.value_name(label.type, label.value);
+std::string label_or(const model::Label& label, const char* if_absent) {
+  return label.definition != nullptr ? label.text() : if_absent;
+}
+
+// The conventions of the UPC Operations Microbenchmarking Suite.
+uint64_t bandwidth_factor(Pattern pattern, uint64_t group_size) {
+  switch (pattern) {
+    case Pattern::kBroadcast:
+    case Pattern::kScatter:
+    case Pattern::kGather: return group_size;
+    case Pattern::kAllGather:
+    case Pattern::kConcatenate: return group_size + group_size * group_size;
+    case Pattern::kAllToAll: return group_size * group_size;
+    default: return 1;
+  }
 }
 
 }  // namespace
@@ -105,20 +116,20 @@ Table site_table(const Material& material) {
   const auto& sites = material.totals.sites;
   // Extrae gives each address a value, so one line may have several.
   using Names = std::tuple<std::string, std::string, std::string>;
-  std::map<Names, SiteTotals> by_name;
+  std::map<Names, model::SiteTotals> by_name;
   bool has_lines = false;
   for (uint32_t index = sites.has_overflowed() ? kOther : 1; index < sites.end(); ++index) {
-    const Site& site = sites.key(index);
-    has_lines = has_lines || site.line.type != 0;
-    SiteTotals& sum =
-        by_name[{place_in(name_of(material, site.line, index == kOther ? kOtherName : kUnknown)),
-                 name_of(material, site.function, ""), name_of(material, site.call, "")}];
+    const model::Site& site = sites.key(index);
+    has_lines = has_lines || site.line.definition != nullptr;
+    model::SiteTotals& sum =
+        by_name[{label_or(site.line, index == kOther ? kOtherName : kUnknown), label_or(site.function, ""),
+                 label_or({site.call.category, site.call.id}, "")}];
     sum.calls += sites[index].calls;
     add_to(sum.time, sites[index].time);
     sum.traffic.add(sites[index].traffic);
     add_to(sum.buffer_bytes, sites[index].buffer_bytes);
   }
-  std::vector<std::pair<Names, SiteTotals>> rows(by_name.begin(), by_name.end());
+  std::vector<std::pair<Names, model::SiteTotals>> rows(by_name.begin(), by_name.end());
   std::ranges::stable_sort(rows, std::greater(), [](const auto& row) {
     return std::pair(row.second.time, row.second.traffic.bytes);
   });
@@ -152,12 +163,13 @@ Table operation_table(const Material& material) {
   const auto& operations = material.totals.operations;
   std::map<std::pair<uint32_t, int64_t>, uint64_t> times;  // by call
   const auto call_of = [&](uint32_t index) {
-    return std::pair(operations.key(index).call.type, operations.key(index).call.value);
+    const model::Region call = operations.key(index).call;
+    return std::pair(index != kOther ? call.category->id : 0, call.id);
   };
   for (uint32_t index = 1; index < operations.end(); ++index)
     add_to(times[call_of(index)], operations[index].sum);
   const auto weight = [&](uint32_t index) {
-    const Operation& operation = operations.key(index);
+    const model::OperationKind& operation = operations.key(index);
     return std::tuple(times[call_of(index)], call_of(index), ~operation.group_size, ~operation.block_size);
   };
   for (const uint32_t index : heaviest_first(operations, weight)) {
@@ -168,8 +180,8 @@ Table operation_table(const Material& material) {
     table.weights.push_back(durations.sum);
     if (index == kOther) continue;
     const auto& [call, group_size, block_size] = operations.key(index);
-    const uint64_t factor = bandwidth_factor(pattern_of(call), group_size);
-    row[0] = name_of(material, call, "");
+    const uint64_t factor = bandwidth_factor(call.role().pattern, group_size);
+    row[0] = call.name();
     row[1] = group_size;
     row[2] = block_size;
     row[7] = factor;
@@ -182,7 +194,7 @@ Table operation_table(const Material& material) {
           ? "The trace has no calls of MPI, OpenSHMEM or UPC that move data."
           : "Bandwidth is factor x block / least time, in 10^6 bytes a second. The factor is a "
             "convention, not the bytes moved.");
-  const Caveats& caveats = material.totals.caveats;
+  const model::Caveats& caveats = material.totals.caveats;
   if (caveats.partial_collectives > 0)
     table.notes.push_back("The calls of some members are missing from " +
                           io::counted(caveats.partial_collectives, "collective") + ".");

@@ -3,17 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "shared/format/catalogue.h"
-
 namespace extrae::report {
-namespace {
-
-// Of several levels of callers, the nearest.
-void keep_nearest(Label& kept, model::Event event) {
-  if (event.value != 0 && (kept.type == 0 || event.type < kept.type)) kept = {event.value, event.type};
-}
-
-}  // namespace
 
 CallCollector::CallCollector(const model::Topology& topology, const Needs& needs, Totals& totals)
     : topology_(topology),
@@ -22,66 +12,71 @@ CallCollector::CallCollector(const model::Topology& topology, const Needs& needs
       groups_(topology),
       collectives_(totals),
       threads_(topology.threads.size()),
-      first_threads_{0} {
-  for (const model::Task& task : topology.tasks)
-    first_threads_.push_back(first_threads_.back() + task.thread_count);
-}
+      first_threads_(first_threads(topology)) {}
 
 CallCollector::Thread& CallCollector::thread_at(uint32_t thread) {
   if (threads_[thread] == nullptr) threads_[thread] = std::make_unique<Thread>();
   return *threads_[thread];
 }
 
-void CallCollector::add(uint32_t thread, uint64_t time, model::Event event, Parameter parameter,
-                        bool is_measured) {
-  std::vector<Call>& open = thread_at(thread).open;
-  if (parameter == Parameter::kCall) {
-    const auto same =
-        std::ranges::find(open, event.type, [](const Call& call) { return call.site.call.type; });
-    if (same != open.end()) end_call(thread, same - open.begin(), time, is_measured);
-    if (event.value != 0) open.push_back({.site = {{}, {}, {event.value, event.type}}, .begin = time});
-    return;
-  }
-  if (open.empty()) return;
-  Call& call = open.back();
-  const auto bytes = static_cast<uint64_t>(std::max<int64_t>(event.value, 0));
-  // Paraver's cutter sets every value back to 0 where it cuts.
-  switch (parameter) {
-    case Parameter::kSent: call.sent = std::max(call.sent, bytes); break;
-    case Parameter::kReceived: call.received = std::max(call.received, bytes); break;
-    case Parameter::kSize: call.size = std::max(call.size, bytes); break;
-    case Parameter::kGroup: call.group = call.group.value_or(event.value); break;
-    case Parameter::kTarget: call.target = call.target.value_or(event.value); break;
-    case Parameter::kCaller: keep_nearest(call.site.function, event); break;
-    default: keep_nearest(call.site.line, event);
+void CallCollector::begin(const model::Slice& slice) {
+  thread_at(slice.location.thread)
+      .open.push_back({{{}, {}, slice.region}, slice.region.role().pattern, slice.number, slice.begin});
+}
+
+// Paraver's cutter sets every value back to 0 where it cuts, so the first or the largest stands.
+void CallCollector::read_attributes(model::Attributes attributes, Call& call) {
+  using Meaning = model::Key::Meaning;
+  for (const auto& [key, value] : attributes) {
+    if (const auto* label = std::get_if<model::Label>(&value)) {
+      if (key->meaning != Meaning::kCaller && key->meaning != Meaning::kCallerLine) continue;
+      model::Label& nearest = key->meaning == Meaning::kCaller ? call.site.function : call.site.line;
+      if (nearest.definition == nullptr ||
+          key->level < static_cast<const model::Key*>(nearest.definition)->level)
+        nearest = *label;
+    }
+    const auto* integer = std::get_if<int64_t>(&value);
+    if (integer == nullptr) continue;
+    const auto bytes = static_cast<uint64_t>(std::max<int64_t>(*integer, 0));
+    switch (key->meaning) {
+      case Meaning::kBytesSent: call.sent = std::max(call.sent, bytes); break;
+      case Meaning::kBytesReceived: call.received = std::max(call.received, bytes); break;
+      case Meaning::kSize: call.size = std::max(call.size, bytes); break;
+      case Meaning::kGroup: call.group = call.group.value_or(*integer); break;
+      case Meaning::kTarget: call.target = call.target.value_or(*integer); break;
+      default: break;
+    }
   }
 }
 
 // It comes just before the end of its call.
-void CallCollector::add(const model::MpiOperation& operation) {
+void CallCollector::add(const model::Operation& operation) {
   if (!operation.is_collective) thread_at(operation.thread).transfer = operation;
 }
 
-void CallCollector::end_call(uint32_t thread, size_t index, uint64_t time, bool is_measured) {
+void CallCollector::end(const model::Slice& slice, const model::End& end) {
+  const uint32_t thread = slice.location.thread;
   Thread& own = *threads_[thread];
-  Call& call = own.open[index];
-  call.end = time;
-  call.is_measured = is_measured;
+  const auto open = std::ranges::lower_bound(own.open, slice.number, {}, &Call::number);
+  Call& call = *open;
+  call.end = end.time;
+  call.is_measured = end.is_measured;
+  read_attributes(slice.attributes, call);
   if (call.target) count_transfer(thread, call);
   if (needs_.calls) own.kept.push_back(call);
-  own.open.erase(own.open.begin() + static_cast<ptrdiff_t>(index));
+  own.open.erase(open);
   if (own.kept.size() > kKeptCalls) count_oldest_call(thread);
 }
 
 void CallCollector::count_transfer(uint32_t thread, Call& call) {
-  Pattern pattern = pattern_of(call.site.call);
+  Pattern pattern = call.pattern;
   if (!is_one_sided(pattern)) return;
-  // Events tell which way a copy went only if they include the bytes received.
+  // Attributes tell which way a copy went only if they include the bytes received.
   bool fetches = call.received > 0;
   uint64_t sent = pattern == Pattern::kSwap ? 2 * call.size : call.size;
   uint32_t target = model::kNoTask;
   if (const auto exact = std::exchange(threads_[thread]->transfer, {});
-      exact && std::cmp_equal(exact->call, call.site.call.value)) {
+      exact && exact->call == call.site.call) {
     sent = exact->sent;
     target = exact->peer;
     fetches = exact->received > 0;
@@ -107,7 +102,7 @@ void CallCollector::count_transfer(uint32_t thread, Call& call) {
 }
 
 void CallCollector::count_traffic(uint32_t sender, uint32_t receiver, uint64_t bytes, bool is_one_sided) {
-  const auto add_to_pair = [&](PairTotals& pair) {
+  const auto add_to_pair = [&](model::PairTotals& pair) {
     pair.all.add({1, bytes});
     if (is_one_sided) pair.one_sided.add({1, bytes});
   };
@@ -115,14 +110,14 @@ void CallCollector::count_traffic(uint32_t sender, uint32_t receiver, uint64_t b
   if (needs_.thread_pairs) add_to_pair(totals_.thread_pairs.of({sender, receiver}));
 }
 
-void CallCollector::add(const model::Message& message) {
+void CallCollector::add(const model::Arrow& message) {
   count_traffic(message.sender.thread, message.receiver.thread, message.size, false);
   if (!needs_.calls) return;
   Thread& sender = thread_at(message.sender.thread);
   // Where calls touch, one that begins at that time is likelier than one that ends, and each sends one.
   const auto fit = [&](const Call& call) {
     if (call.begin > message.sent || call.end < message.sent || call.end < message.departed) return 0;
-    const bool awaits_one = pattern_of(call.site.call) == Pattern::kSend && call.traffic.count == 0;
+    const bool awaits_one = call.pattern == Pattern::kSend && call.traffic.count == 0;
     return 1 + (call.begin == message.sent ? 1 : 0) + (awaits_one ? 2 : 0);
   };
   Call* best = nullptr;
@@ -137,7 +132,7 @@ void CallCollector::add(const model::Message& message) {
   if (!message.is_flow) expect(message);
 }
 
-void CallCollector::expect(const model::Message& message) {
+void CallCollector::expect(const model::Arrow& message) {
   Thread& receiver = thread_at(message.receiver.thread);
   // A thread that makes no calls would keep them for ever.
   if (receiver.open.empty() && receiver.kept.empty() && message.departed > 0)
@@ -166,8 +161,8 @@ void CallCollector::count_oldest_call(uint32_t thread) {
   const Call call = own.kept.front();
   own.kept.erase(own.kept.begin());
   const uint64_t duration = call.end - call.begin;
-  const Pattern pattern = pattern_of(call.site.call);
-  SiteTotals& site = totals_.sites.of(call.site);
+  const Pattern pattern = call.pattern;
+  model::SiteTotals& site = totals_.sites.of(call.site);
   ++site.calls;
   add_to(site.time, duration);
   site.traffic.add(call.traffic);
@@ -189,17 +184,17 @@ void CallCollector::count_oldest_call(uint32_t thread) {
   if (is_one_sided(pattern) && call.target) count(2, call.size);
   if (pattern == Pattern::kLocal) count(1, call.size);
   // Extrae gives OpenSHMEM's calls other values than ours, and no group.
-  if (is_collective(pattern) && (call.group || call.site.call.type != format::kShmemCallType)) {
+  if (is_collective(pattern) &&
+      (call.group || call.site.call.category->paradigm != model::Paradigm::kShmem)) {
     const uint32_t task = topology_.threads[thread].task;
     collectives_.add(call.site.call, groups_.of(task, call.group),
                      {task, duration, call.sent, call.received, call.is_measured});
   }
 }
 
-void CallCollector::finish(uint64_t time) {
+void CallCollector::finish() {
   for (uint32_t thread = 0; thread < threads_.size(); ++thread) {
     if (threads_[thread] == nullptr) continue;
-    while (!threads_[thread]->open.empty()) end_call(thread, threads_[thread]->open.size() - 1, time, false);
     while (!threads_[thread]->kept.empty()) count_oldest_call(thread);
   }
   collectives_.finish();

@@ -1,4 +1,4 @@
-// Traffic, and the calls that it came from. It goes by events, so that a .prv gives what its raw files do.
+// Traffic, and the calls that it came from.
 #pragma once
 
 #include <cstdint>
@@ -7,10 +7,9 @@
 #include <queue>
 #include <vector>
 
-#include "offline/analyse/totals/call_catalogue.h"
 #include "offline/analyse/totals/collective_matcher.h"
 #include "offline/analyse/totals/groups.h"
-#include "offline/analyse/totals/totals.h"
+#include "offline/analyse/totals/needs.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report {
@@ -19,18 +18,25 @@ class CallCollector {
  public:
   CallCollector(const model::Topology& topology, const Needs& needs, Totals& totals);
 
-  void add(uint32_t thread, uint64_t time, model::Event event, Parameter parameter, bool is_measured);
-  void add(const model::Message& message);
-  void add(const model::MpiOperation& operation);
-  void finish(uint64_t time);
+  // Those of communication, I/O and the heap.
+  static bool takes(const model::Category& category) {
+    return category.paradigm != model::Paradigm::kNone && category.paradigm <= model::Paradigm::kHeap;
+  }
+  void begin(const model::Slice& slice);
+  void end(const model::Slice& slice, const model::End& end);
+  void add(const model::Arrow& message);
+  void add(const model::Operation& operation);
+  void finish();
 
  private:
   // A message comes after the events of its time, so a call is counted only when later ones have ended.
   static constexpr size_t kKeptCalls = 4;
-  static constexpr size_t kMostArrivals = kMillion;
+  static constexpr size_t kMostArrivals = model::kMillion;
 
   struct Call {
-    Site site;
+    model::Site site;
+    Pattern pattern = Pattern::kNone;
+    uint64_t number = 0;  // of its slice
     uint64_t begin = 0;
     uint64_t end = UINT64_MAX;
     uint64_t sent = 0;
@@ -38,7 +44,7 @@ class CallCollector {
     uint64_t size = 0;
     std::optional<int64_t> group{};
     std::optional<int64_t> target{};
-    Traffic traffic{};
+    model::Traffic traffic{};
     bool is_measured = true;
   };
   struct Arrival {
@@ -47,18 +53,18 @@ class CallCollector {
     bool operator<(const Arrival& other) const { return time > other.time; }
   };
   struct Thread {
-    std::vector<Call> open;  // one of each type at most
+    std::vector<Call> open;  // an arrow may leave from any of them
     std::vector<Call> kept;  // in order of ending
-    std::optional<model::MpiOperation> transfer;
+    std::optional<model::Operation> transfer;
     std::priority_queue<Arrival> arrivals;  // the earliest first
   };
 
   Thread& thread_at(uint32_t thread);
-  void end_call(uint32_t thread, size_t index, uint64_t time, bool is_measured);
+  static void read_attributes(model::Attributes attributes, Call& call);
   void count_transfer(uint32_t thread, Call& call);
   void count_traffic(uint32_t sender, uint32_t receiver, uint64_t bytes, bool is_one_sided);
   void count_oldest_call(uint32_t thread);
-  void expect(const model::Message& message);
+  void expect(const model::Arrow& message);
   std::optional<uint64_t> take_arrivals(Thread& thread, uint64_t first, uint64_t last);
 
   const model::Topology& topology_;

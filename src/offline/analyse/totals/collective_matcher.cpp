@@ -2,8 +2,8 @@
 
 namespace extrae::report {
 
-void CollectiveMatcher::add(const Label& call, const Group& group, const Part& part) {
-  Series& series = series_[{&group, call.type, call.value}];
+void CollectiveMatcher::add(model::Region call, const Group& group, const Part& part) {
+  Series& series = series_[{&group, call.category->id, call.id}];
   series.call = call;
   series.group = &group;
   const uint64_t number = series.calls[part.task]++;
@@ -24,7 +24,7 @@ void CollectiveMatcher::add(const Label& call, const Group& group, const Part& p
 
 // What one member gives to or gets from one other; a mean where the blocks differ.
 uint64_t CollectiveMatcher::block_size(const Series& series, const Collective& collective) {
-  switch (pattern_of(series.call)) {
+  switch (series.call.role().pattern) {
     case Pattern::kGather:
     case Pattern::kConcatenate:
     case Pattern::kNeighbours: return collective.sent / collective.members;

@@ -8,9 +8,8 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "offline/analyse/totals/call_catalogue.h"
 #include "offline/analyse/totals/groups.h"
-#include "offline/analyse/totals/totals.h"
+#include "offline/analyse/totals/needs.h"
 
 namespace extrae::report {
 
@@ -26,7 +25,7 @@ class CollectiveMatcher {
 
   explicit CollectiveMatcher(Totals& totals) : totals_(totals) {}
 
-  void add(const Label& call, const Group& group, const Part& part);
+  void add(model::Region call, const Group& group, const Part& part);
   void finish();
 
  private:
@@ -42,7 +41,7 @@ class CollectiveMatcher {
     bool is_measured = true;
   };
   struct Series {
-    Label call;
+    model::Region call;
     const Group* group = nullptr;
     std::deque<Collective> waiting;
     uint64_t counted = 0;                          // those before `waiting`

@@ -1,58 +1,56 @@
 #include "offline/analyse/totals/process_collector.h"
 
-#include "offline/analyse/totals/known_types.h"
+#include "offline/model/workflow.h"
 
 namespace extrae::report {
-namespace {
-
-enum Status : uint8_t { kFailed = 2, kAborted = 3, kCached = 4, kCutOff = 5 };
-
-}  // namespace
-
-void ProcessCollector::add(uint32_t thread, uint64_t time, std::span<const model::Event> events) {
-  Row& row = rows_[thread];
-  close(row, time);
-  if (events.front().value == 0) return;
-  Task& task = row.task.emplace(Task{.process = events.front().value, .begin = time});
-  for (const auto& [type, value] : events.subspan(1)) {
-    if (type == format::kWorkflowProcessType) break;
-    if (type == format::kWorkflowTaskType) task.task = value;
-    if (type == format::kTaskStatusType) task.status = value;
-    if (type == format::kTaskCpuUseType) task.cpu_use = value;
-    if (type == format::kTaskPeakMemoryType) task.peak_memory = value;
-  }
-}
 
 void ProcessCollector::add(const model::State& state) {
-  if (state.state == format::kQueuedState) rows_[state.location.thread].queued = state;
-  if (state.state == format::kRunningState) rows_[state.location.thread].running = state;
+  if (state.state == model::kQueuedState) rows_[state.location.thread].queued = state;
+  if (state.state == model::kRunningState) rows_[state.location.thread].running = state;
 }
 
-void ProcessCollector::close(Row& row, uint64_t time) {
-  if (!row.task) return;
-  const Task task = *row.task;
-  row.task.reset();
+void ProcessCollector::end(const model::Slice& slice, uint64_t time) {
+  const model::Action action = slice.category().role.action;
+  if (action != model::Action::kWorkflowTask && action != model::Action::kWorkflowProcess) return;
+  Row& row = rows_[slice.location.thread];
+  // The two may end in either order.
+  const model::Slice* task = action == model::Action::kWorkflowTask ? &slice : slice.inner;
+  if (task != nullptr && task->outer != nullptr) {
+    row.task = task->region;
+    row.attributes = task->attributes;
+  }
+  if (action == model::Action::kWorkflowTask) return;
+  add_task(slice, row, time);
+  row.task = {};
+  row.attributes.clear();
+}
+
+void ProcessCollector::add_task(const model::Slice& process, const Row& row, uint64_t end) {
+  using Meaning = model::Key::Meaning;
+  using model::TaskStatus;
   const auto length = [&](const model::State& state) {
-    return state.begin >= task.begin && state.end <= time ? state.end - state.begin : 0;
+    return state.begin >= process.begin && state.end <= end ? state.end - state.begin : 0;
   };
-  ProcessTotals& process = totals_.processes.of(task.process);
-  ++process.tasks;
-  process.failed += task.status == kFailed ? 1 : 0;
-  process.unfinished += task.status == kAborted || task.status == kCutOff ? 1 : 0;
-  process.cached += task.status == kCached ? 1 : 0;
-  process.peak_memory = std::max(process.peak_memory, task.peak_memory);
-  add_to(process.queued, length(row.queued));
+  const auto* status = model::find_attribute<model::Label>(row.attributes, Meaning::kTaskStatus);
+  const auto is = [&](TaskStatus wanted) {
+    return status != nullptr && status->id == static_cast<int64_t>(wanted);
+  };
+  model::ProcessTotals& sums = totals_.processes.of(process.region);
+  ++sums.tasks;
+  sums.failed += is(TaskStatus::kFailed) ? 1 : 0;
+  sums.unfinished += is(TaskStatus::kAborted) || is(TaskStatus::kCutOff) ? 1 : 0;
+  sums.cached += is(TaskStatus::kCached) ? 1 : 0;
+  if (const auto* peak = model::find_attribute<int64_t>(row.attributes, Meaning::kPeakMemory))
+    sums.peak_memory = std::max(sums.peak_memory, std::optional(*peak));
+  add_to(sums.queued, length(row.queued));
   const uint64_t running = length(row.running);
   if (running == 0) return;
-  if (running > process.running.max) process.longest_task = task.task;
-  process.running.add(running);
-  if (!task.cpu_use) return;
-  process.cpu_time += static_cast<double>(running) * static_cast<double>(*task.cpu_use) / 1000;
-  process.measured_time += static_cast<double>(running);
-}
-
-void ProcessCollector::finish(uint64_t time) {
-  for (auto& [thread, row] : rows_) close(row, time);
+  if (running > sums.running.max) sums.longest_task = row.task;
+  sums.running.add(running);
+  const auto* tenths_of_percent = model::find_attribute<int64_t>(row.attributes, Meaning::kCpuUse);
+  if (tenths_of_percent == nullptr) return;
+  sums.cpu_time += static_cast<double>(running) * static_cast<double>(*tenths_of_percent) / 1000;
+  sums.measured_time += static_cast<double>(running);
 }
 
 }  // namespace extrae::report

@@ -6,7 +6,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "offline/analyse/totals/totals.h"
+#include "offline/analyse/totals/needs.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report {
@@ -15,28 +15,20 @@ class ProcessCollector {
  public:
   explicit ProcessCollector(Totals& totals) : totals_(totals) {}
 
-  // For an event of the type of processes, with those that follow it in its record.
-  void add(uint32_t thread, uint64_t time, std::span<const model::Event> events);
+  // It passes over slices that are no process or task.
+  void end(const model::Slice& slice, uint64_t time);
   void add(const model::State& state);
-  void finish(uint64_t time);
 
  private:
-  struct Task {
-    int64_t process = 0;
-    int64_t task = 0;
-    int64_t status = 0;
-    uint64_t begin = 0;
-    std::optional<int64_t> cpu_use{};  // in tenths of a percent
-    std::optional<int64_t> peak_memory{};
-  };
-  // A task's first state may come before its events.
+  // What is known of the row's latest task. Its first state may come before its slice.
   struct Row {
-    std::optional<Task> task;
+    model::Region task;
+    std::vector<model::Attribute> attributes;
     model::State queued;
     model::State running;
   };
 
-  void close(Row& row, uint64_t time);
+  void add_task(const model::Slice& process, const Row& row, uint64_t end);
 
   Totals& totals_;
   std::unordered_map<uint32_t, Row> rows_;

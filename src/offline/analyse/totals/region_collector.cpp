@@ -3,45 +3,61 @@
 namespace extrae::report {
 
 inline void RegionCollector::pass_time(Thread& thread, uint64_t time) {
-  if (!thread.stack.empty()) {
-    const Frame& top = thread.stack.back();
-    add_to(totals_.regions[top.region].exclusive, time - thread.since);
+  if (thread.region != kNoPath) {
+    add_to(totals_.regions[thread.region].exclusive, time - thread.since);
     thread.in_regions += time - thread.since;
-    if (needs_.paths) add_to(totals_.paths[top.path].exclusive, time - thread.since);
+    if (needs_.paths) add_to(totals_.paths[thread.path].exclusive, time - thread.since);
   }
   thread.since = time;
 }
 
-uint32_t RegionCollector::path_at(const Thread& thread, size_t depth) {
-  const uint32_t parent = depth == 0 ? kNoPath : thread.stack[depth - 1].path;
-  if (depth >= kDeepestPath || parent == kOther) return parent;
-  return totals_.paths.index_of({parent, thread.stack[depth].region});
+void RegionCollector::extend_path(Thread& thread, Call& call) {
+  if (thread.path != kOther) thread.path = totals_.paths.index_of({thread.path, call.region});
+  call.path = thread.path;
+  call.level = ++thread.levels;
 }
 
-inline void RegionCollector::open(uint32_t thread, uint32_t lane, uint64_t time, model::Event event) {
-  const uint32_t region = totals_.regions.index_of({event.value, event.type});
-  const uint32_t thread_region = totals_.thread_regions.index_of({thread, region});
-  ++totals_.thread_regions[thread_region].open_calls;
-  std::vector<Frame>& stack = threads_[thread].stack;
-  Frame& frame = stack.emplace_back();
-  frame = {time, lane, region, thread_region, kOther};
-  if (!needs_.paths) return;
-  frame.path = path_at(threads_[thread], stack.size() - 1);
-  if (stack.size() <= kDeepestPath) ++totals_.paths[frame.path].calls;
+void RegionCollector::begin(const model::Slice& slice) {
+  Thread& thread = threads_[slice.location.thread];
+  pass_time(thread, slice.begin);
+  Call& call = calls_.add(slice);
+  thread.region = call.region = totals_.regions.index_of(slice.region);
+  call.thread_region = totals_.thread_regions.index_of({slice.location.thread, call.region});
+  call.level = 0;
+  ++totals_.thread_regions[call.thread_region].open_calls;
+  if (!needs_.paths || thread.levels == kDeepestPath) return;
+  extend_path(thread, call);
+  ++totals_.paths[call.path].calls;
 }
 
-inline void RegionCollector::count(const Frame& frame, uint64_t time, bool is_measured) {
-  const uint64_t duration = time - frame.begin;
-  RegionTotals& region = totals_.regions[frame.region];
-  if (is_measured) [[likely]] {
+void RegionCollector::end(const model::Slice& slice, const model::End& end) {
+  Thread& thread = threads_[slice.location.thread];
+  pass_time(thread, end.time);
+  const model::Slice* innermost = nearest_region(end.innermost);
+  thread.region = innermost != nullptr ? calls_[*innermost].region : kNoPath;
+
+  const Call& call = calls_[slice];
+  if (call.level > 0) {
+    const model::Slice* outer = nearest_region(slice.outer);
+    thread.path = outer != nullptr ? calls_[*outer].path : kNoPath;
+    thread.levels = call.level - 1;
+    for (const model::Slice* inner = slice.inner; inner != nullptr && thread.levels < kDeepestPath;
+         inner = inner->inner) {
+      if (inner->category().holds_regions) extend_path(thread, calls_[*inner]);
+    }
+  }
+
+  const uint64_t duration = end.time - slice.begin;
+  model::RegionTotals& region = totals_.regions[call.region];
+  if (end.is_measured) [[likely]] {
     region.calls.add(duration);
     if (needs_.percentiles) region.histogram.add(duration);
   } else {
     ++region.unmeasured_calls;
   }
-  ThreadRegionTotals& on_thread = totals_.thread_regions[frame.thread_region];
+  model::ThreadRegionTotals& on_thread = totals_.thread_regions[call.thread_region];
   --on_thread.open_calls;
-  if (frame.thread_region == kOther) [[unlikely]] {
+  if (call.thread_region == kOther) [[unlikely]] {
     region.knows_its_threads = false;
   } else if (on_thread.open_calls > 0) {
     return;
@@ -50,47 +66,9 @@ inline void RegionCollector::count(const Frame& frame, uint64_t time, bool is_me
   on_thread.inclusive += duration;
 }
 
-inline void RegionCollector::close(Thread& thread, uint32_t lane, uint64_t time, bool is_measured) {
-  std::vector<Frame>& stack = thread.stack;
-  auto frame = stack.end() - 1;
-  while (frame->lane != lane) --frame;
-  count(*frame, time, is_measured);
-  const auto removed = static_cast<size_t>(frame - stack.begin());
-  stack.erase(frame);
-  if (!needs_.paths) return;
-  for (size_t depth = removed; depth < stack.size(); ++depth) stack[depth].path = path_at(thread, depth);
-}
-
-void RegionCollector::add(uint32_t thread, uint64_t time, model::Event event, analysis::Shape shape,
-                          bool is_measured) {
-  Thread& own = threads_[thread];
-  if (own.last_type != event.type || own.last_lane == kOther) {
-    own.last_type = event.type;
-    own.last_lane = lanes_.index_of({thread, event.type});
-  }
-  const uint32_t index = own.last_lane;
-  Lane& lane = lanes_[index];
-  const bool has_no_room = own.stack.size() >= kMostOpen && shape == analysis::Shape::kNested;
-  if (index == kOther || lane.left_out > 0 || (has_no_room && event.value != 0)) [[unlikely]] {
-    lane.left_out += event.value != 0 ? 1 : -1;
-    totals_.caveats.slices_left_out += event.value != 0 ? 1 : 0;
-    return;
-  }
-  pass_time(own, time);
-  lane.slices.apply(
-      shape, event.value, repairs_, [&](int64_t) { close(own, index, time, is_measured); },
-      [&](int64_t) { open(thread, index, time, event); });
-}
-
-analysis::SliceRepairs RegionCollector::finish(uint64_t time) {
-  for (size_t index = 0; index < threads_.size(); ++index) {
-    Thread& thread = threads_[index];
-    pass_time(thread, time);
-    totals_.threads[index].in_regions = thread.in_regions;
-    repairs_.left_open += thread.stack.size();
-    for (; !thread.stack.empty(); thread.stack.pop_back()) count(thread.stack.back(), time, false);
-  }
-  return repairs_;
+void RegionCollector::finish() {
+  for (size_t thread = 0; thread < threads_.size(); ++thread)
+    totals_.threads[thread].in_regions = threads_[thread].in_regions;
 }
 
 }  // namespace extrae::report

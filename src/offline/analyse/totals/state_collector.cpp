@@ -2,26 +2,25 @@
 
 #include <utility>
 
-#include "offline/analyse/totals/known_types.h"
 #include "offline/model/states.h"
 
 namespace extrae::report {
 
 StateCollector::StateCollector(const model::Topology& topology, Totals& totals)
-    : topology_(topology), totals_(totals), threads_(topology.threads.size()), first_threads_{0} {
-  for (const model::Task& task : topology.tasks)
-    first_threads_.push_back(first_threads_.back() + task.thread_count);
-}
+    : topology_(topology),
+      totals_(totals),
+      threads_(topology.threads.size()),
+      first_threads_(first_threads(topology)) {}
 
 void StateCollector::add(const model::State& state) {
   if (state.end == state.begin) return;
   Thread& thread = threads_[state.location.thread];
-  ThreadTimes& times = totals_.threads[state.location.thread];
+  model::ThreadTimes& times = totals_.threads[state.location.thread];
   // Moves the end of the thread's latest state, in either direction.
   const auto end_at = [&](uint64_t time) {
     const uint64_t change = time - std::exchange(thread.end, time);
     totals_.states[thread.entry] += change;
-    if (thread.state == format::kRunningState) times.useful += change;
+    if (thread.state == model::kRunningState) times.useful += change;
     if (thread.state != model::kNotCreatedState) times.alive += change;
   };
   // In another tool's trace they may overlap. A thread is in one state at a time: the latest.
@@ -36,7 +35,7 @@ void StateCollector::add(const model::State& state) {
 uint64_t StateCollector::useful_until(uint32_t thread, uint64_t time) const {
   const Thread& own = threads_[thread];
   return totals_.threads[thread].useful -
-         (own.state == format::kRunningState && own.end > time ? own.end - time : 0);
+         (own.state == model::kRunningState && own.end > time ? own.end - time : 0);
 }
 
 void StateCollector::close_window(uint32_t task, uint64_t time) {
@@ -46,17 +45,24 @@ void StateCollector::close_window(uint32_t task, uint64_t time) {
         useful_until(thread, time) - threads_[thread].useful_before_mpi;
 }
 
-void StateCollector::add_mpi_call(uint32_t thread, uint64_t time, model::Event event) {
-  const uint32_t task = topology_.threads[thread].task;
-  MpiLife& life = totals_.mpi_lives[task];
+void StateCollector::begin_call(const model::Slice& slice) {
+  if (!is_communication(slice.category().paradigm)) return;
+  const uint32_t task = topology_.threads[slice.location.thread].task;
+  model::MpiLife& life = totals_.mpi_lives[task];
   life.has_calls = true;
-  if (!model::is_life_type(event.type) || life.finalizing) return;
-  if (std::exchange(threads_[thread].is_initializing, event.value == model::kInitCall) && !life.initialized) {
-    life.initialized = time;
-    for (uint32_t each = first_threads_[task]; each < first_threads_[task + 1]; ++each)
-      threads_[each].useful_before_mpi = useful_until(each, time);
-  }
-  if (event.value == model::kFinalizeCall && life.initialized) close_window(task, time);
+  if (life.initialized && !life.finalizing && slice.region.role().action == model::Action::kFinalize)
+    close_window(task, slice.begin);
+}
+
+void StateCollector::end_call(const model::Slice& slice, const model::End& end) {
+  if (slice.region.role().action != model::Action::kInit || end.cause == model::End::Cause::kEndOfTrace)
+    return;
+  totals_.note_start_of(slice.category().paradigm);
+  const uint32_t task = topology_.threads[slice.location.thread].task;
+  if (totals_.mpi_lives[task].initialized) return;
+  totals_.mpi_lives[task].initialized = end.time;
+  for (uint32_t each = first_threads_[task]; each < first_threads_[task + 1]; ++each)
+    threads_[each].useful_before_mpi = useful_until(each, end.time);
 }
 
 // A task that died, or whose trace was cut, has no MPI_Finalize.

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "offline/analyse/totals/totals.h"
+#include "offline/analyse/totals/needs.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report {
@@ -14,8 +14,9 @@ class StateCollector {
   StateCollector(const model::Topology& topology, Totals& totals);
 
   void add(const model::State& state);
-  // For every event of a type of MPI's calls.
-  void add_mpi_call(uint32_t thread, uint64_t time, model::Event event);
+  // These pass over calls that are not of communication.
+  void begin_call(const model::Slice& slice);
+  void end_call(const model::Slice& slice, const model::End& end);
   void finish(uint64_t time);
 
  private:
@@ -23,7 +24,7 @@ class StateCollector {
     uint64_t end = 0;  // of its latest state
     uint32_t entry = kOther;
     uint32_t state = 0;
-    bool is_initializing = false;
+
     uint64_t useful_before_mpi = 0;
   };
 

@@ -5,20 +5,35 @@
 #include <algorithm>
 #include <utility>
 
-#include "offline/read/nextflow/interleaving.h"
+#include "offline/io/text.h"
 #include "offline/read/raw/files/inputs.h"
 
-namespace extrae::raw {
+namespace extrae::readers::nextflow {
 namespace {
 
 namespace fs = std::filesystem;
 
+std::vector<Job> jobs_among(const std::vector<Placement>& placements) {
+  std::vector<Job> jobs;
+  for (const Placement& placement : placements) {
+    const Task& task = *placement.task;
+    const std::string& directory = task.texts[kWorkDirectory];
+    const bool is_remote = directory.find("://") != std::string::npos;
+    if (task.status == Status::kCached || directory.empty() || is_remote) continue;
+    const int64_t attempt = task.numbers[kAttempt].value_or(1);
+    jobs.push_back(
+        {io::as_utf8(task.texts[kName]) + (attempt > 1 ? fmt::format(" [attempt {}]", attempt) : ""),
+         directory, &placement});
+  }
+  return jobs;
+}
+
 // Keeps the jobs that left raw files, and returns those.
-std::vector<raw::Run> find_runs(std::vector<model::Job>& jobs, io::Findings& findings) {
+std::vector<raw::Run> find_runs(std::vector<Job>& jobs, io::Findings& findings) {
   std::vector<raw::Run> runs;
-  std::vector<model::Job> traced;
+  std::vector<Job> traced;
   std::vector<std::string> gone;
-  for (model::Job& job : jobs) {
+  for (Job& job : jobs) {
     const fs::path directory = job.directory / format::kTaskDirectory;
     std::error_code ignored;
     if (!fs::is_directory(directory, ignored)) {
@@ -57,31 +72,23 @@ void make_room(model::Mpi& mpi) {
 
 }  // namespace
 
-JoinedTrace::JoinedTrace(model::Workflow workflow, Options options, io::Progress& progress,
+JoinedTrace::JoinedTrace(std::unique_ptr<Run> run, raw::Options options, io::Progress& progress,
                          io::Findings& findings)
-    : workflow_(std::move(workflow)), findings_(findings) {
+    : workflow_(std::move(run), findings), jobs_(jobs_among(workflow_.placements())), findings_(findings) {
   // The barriers of different jobs have nothing to do with each other.
   options.use_barriers = false;
-  const size_t rows = workflow_.trace->header().topology.threads.size();
-  options.max_rows -= static_cast<uint32_t>(std::min<size_t>(rows, options.max_rows / 2));
-  merge_jobs(find_runs(workflow_.jobs, findings), options, progress);
-  if (inside_ == nullptr) return;
-  set_view(View::kThreads, kAnyNumberOfRows);
-  if (stray_processes_ > 0) {
-    findings.warn(
-        fmt::format("{} began over a minute outside the time of its task: the hosts' clocks differ, or "
-                    "the workflow's dates are of another time zone than TZ",
-                    io::counted(stray_processes_, "program")));
-  }
+  options.takes_profiles = false;
+  merge_jobs(find_runs(jobs_, findings), options, progress);
 }
 
 // If they fail together, each is tried alone to find those at fault.
-void JoinedTrace::merge_jobs(std::vector<raw::Run> runs, const Options& options, io::Progress& progress) {
+void JoinedTrace::merge_jobs(std::vector<raw::Run> runs, const raw::Options& options,
+                             io::Progress& progress) {
   const auto failure_of = [&](const std::vector<raw::Run>& some) -> std::optional<std::string> {
     try {
       inside_findings_ = {};
-      inside_ = std::make_unique<MergedTrace>(some, options, progress, inside_findings_);
-      inside_->set_view(View::kThreads);
+      inside_ = std::make_unique<raw::RawInput>(some, options, progress, inside_findings_);
+      inside_->trace({});
       return std::nullopt;
     } catch (const std::runtime_error& error) {
       inside_ = nullptr;
@@ -90,13 +97,13 @@ void JoinedTrace::merge_jobs(std::vector<raw::Run> runs, const Options& options,
   };
   if (runs.empty() || !failure_of(runs)) return;
   std::vector<raw::Run> usable;
-  std::vector<model::Job> jobs = std::exchange(workflow_.jobs, {});
+  std::vector<Job> jobs = std::exchange(jobs_, {});
   for (size_t index = 0; index < runs.size(); ++index) {
     if (const auto failure = failure_of({runs[index]})) {
       findings_.warn(fmt::format("left out what ran inside {}: {}", jobs[index].name, *failure));
     } else {
       usable.push_back(std::move(runs[index]));
-      workflow_.jobs.push_back(std::move(jobs[index]));
+      jobs_.push_back(std::move(jobs[index]));
     }
   }
   if (usable.empty()) return;
@@ -119,38 +126,43 @@ void JoinedTrace::pass_on_findings() {
   }
 }
 
-void JoinedTrace::set_view(View view, uint32_t max_track_rows) {
-  if (inside_ == nullptr) return;
-  inside_->set_view(view, max_track_rows);
+model::Trace& JoinedTrace::trace(const model::View& view) {
+  if (inside_ == nullptr) return *this;
+  model::View rest = view;
+  rest.max_rows -=
+      static_cast<uint32_t>(std::min<size_t>(workflow_.header().topology.threads.size(), view.max_rows / 2));
+  parts_.inside = &inside_->trace(rest);
   pass_on_findings();
   join_headers();
   join_topologies();
   add_launches();
+  return *this;
 }
 
 void JoinedTrace::join_headers() {
-  const model::Header& outside = workflow_.trace->header();
-  const model::Header& inside = inside_->header();
+  const model::Header& outside = workflow_.header();
+  const model::Header& inside = parts_.inside->header();
   header_ = inside;
   header_.start_wall_ns = std::min(outside.start_wall_ns, inside.start_wall_ns);
-  workflow_delay_ = outside.start_wall_ns - header_.start_wall_ns;
-  inside_delay_ = inside.start_wall_ns - header_.start_wall_ns;
-  header_.duration = std::max(outside.duration + workflow_delay_, inside.duration + inside_delay_);
+  parts_.workflow_delay = outside.start_wall_ns - header_.start_wall_ns;
+  parts_.inside_delay = inside.start_wall_ns - header_.start_wall_ns;
+  header_.duration =
+      std::max(outside.duration + parts_.workflow_delay, inside.duration + parts_.inside_delay);
   header_.event_count += outside.event_count;
   header_.message_count += outside.message_count;
-  for (const auto& [number, type] : outside.types) header_.types[number] = type;
+  header_.is_workflow = true;
   header_.states.insert(outside.states.begin(), outside.states.end());
   make_room(header_.mpi);
 }
 
 void JoinedTrace::join_topologies() {
-  const model::Topology& outside = workflow_.trace->header().topology;
+  const model::Topology& outside = workflow_.header().topology;
   model::Topology& topology = header_.topology;
-  std::vector<uint32_t> processes(workflow_.jobs.size());
+  std::vector<uint32_t> processes(jobs_.size());
   for (model::Task& task : topology.tasks) {
     if (const uint32_t number = ++processes[task.application]; number > 1)
       task.name += fmt::format(" #{}", number);
-    const std::string& job = workflow_.jobs[task.application++].name;
+    const std::string& job = jobs_[task.application++].name;
     task.name = task.name.empty() ? job : fmt::format("{}: {}", job, task.name);
   }
   uint32_t number = 0;
@@ -176,44 +188,48 @@ void JoinedTrace::join_topologies() {
 // The engine stamps a job after it launches it, so a process may seem to begin first.
 void JoinedTrace::add_launches() {
   constexpr uint64_t kMinute = 60'000'000'000;
-  launches_.clear();
-  stray_processes_ = 0;
+  parts_.launches.clear();
+  uint64_t stray_processes = 0;
   const std::vector<model::Task>& tasks = header_.topology.tasks;
   uint32_t thread = tasks.front().thread_count;
   for (uint32_t task = 1; task < tasks.size(); thread += tasks[task++].thread_count) {
     const std::optional<uint64_t> start = inside_->start_of(task - 1);
     if (!start) continue;
-    const model::Job& job = workflow_.jobs[tasks[task].application - 1];
-    const uint64_t began = *start + inside_delay_;
-    const uint64_t sent = std::clamp(began, job.begin + workflow_delay_ + 1, job.end + workflow_delay_);
+    const Placement& job = *jobs_[tasks[task].application - 1].placement;
+    const uint64_t began = *start + parts_.inside_delay;
+    const uint64_t sent =
+        std::clamp(began, job.submit + parts_.workflow_delay + 1, job.end + parts_.workflow_delay);
     const uint64_t received = std::max(sent, began);
-    if (received - std::min(sent, began) > kMinute) ++stray_processes_;
-    launches_.push_back({.sender = {job.thread, model::kNoCpu},
-                         .receiver = {thread, model::kNoCpu},
-                         .sent = sent,
-                         .received = received,
-                         .departed = sent,
-                         .awaited = received,
-                         .is_flow = true});
+    if (received - std::min(sent, began) > kMinute) ++stray_processes;
+    parts_.launches.push_back({.sender = {thread_of(job)},
+                               .receiver = {thread},
+                               .sent = sent,
+                               .received = received,
+                               .departed = sent,
+                               .awaited = received,
+                               .is_flow = true});
   }
-  header_.message_count += launches_.size();
+  std::ranges::stable_sort(parts_.launches, {}, &model::Arrow::departed);
+  header_.message_count += parts_.launches.size();
+  if (stray_processes == 0 || std::exchange(has_warned_of_clocks_, true)) return;
+  findings_.warn(
+      fmt::format("{} began over a minute outside the time of its task: the hosts' clocks differ, or "
+                  "the workflow's dates are of another time zone than TZ",
+                  io::counted(stray_processes, "program")));
 }
 
-void JoinedTrace::replay(model::Sink& sink) {
-  if (inside_ == nullptr) {
-    workflow_.trace->replay(sink);
-    return;
-  }
-  replay_interleaved({*workflow_.trace, workflow_delay_}, {*inside_, inside_delay_}, launches_, sink);
+model::Repairs JoinedTrace::replay(model::Sink& sink) {
+  const model::Repairs repairs = replay_joined(parts_, header_, sink);
   pass_on_findings();
+  return repairs;
 }
 
 std::string JoinedTrace::summary() const {
   const model::Header& whole = header();
-  return fmt::format("{}, {}, {}, {:.3f} s", io::counted(workflow_.task_count, "task"),
-                     io::counted(workflow_.trace->header().message_count, "arrow"),
+  return fmt::format("{}, {}, {}, {:.3f} s", io::counted(workflow_.placements().size(), "task"),
+                     io::counted(workflow_.header().message_count, "arrow"),
                      io::counted(whole.topology.tasks.size() - 1, "traced program"),
                      static_cast<double>(whole.duration) / 1e9);
 }
 
-}  // namespace extrae::raw
+}  // namespace extrae::readers::nextflow

@@ -1,45 +1,45 @@
 // A workflow's trace, followed by an application for each job that left raw files, on the wall clock.
 #pragma once
 
-#include <memory>
-#include <string>
-#include <vector>
+#include "offline/read/nextflow/joined_replay.h"
+#include "offline/read/raw/raw_input.h"
 
-#include "offline/model/workflow.h"
-#include "offline/read/raw/merged_trace.h"
+namespace extrae::readers::nextflow {
 
-namespace extrae::raw {
+// One of the engine's tasks that may have left something. In the topology, a task is a process.
+struct Job {
+  std::string name;
+  std::filesystem::path directory;
+  const Placement* placement;
+};
 
-class JoinedTrace final : public model::Trace {
+class JoinedTrace final : public model::Input, private model::Trace {
  public:
-  // Raw files that cannot be used cost only themselves. `progress` and `findings` must outlive the trace.
-  JoinedTrace(model::Workflow workflow, Options options, io::Progress& progress, io::Findings& findings);
+  // Raw files that cannot be used cost only themselves. `progress` and `findings` must outlive it.
+  JoinedTrace(std::unique_ptr<Run> run, raw::Options options, io::Progress& progress, io::Findings& findings);
 
-  // As in MergedTrace, but the thread view is there from the start.
-  void set_view(View view, uint32_t max_track_rows);
-
-  const model::Header& header() const override { return inside_ ? header_ : workflow_.trace->header(); }
-  void replay(model::Sink& sink) override;
-
+  model::Trace& trace(const model::View& view) override;
   // In the engine's terms: its tasks are not those of the topology.
-  std::string summary() const;
+  std::string summary() const override;
 
  private:
-  void merge_jobs(std::vector<raw::Run> runs, const Options& options, io::Progress& progress);
+  const model::Header& header() const override { return header_; }
+  model::Repairs replay(model::Sink& sink) override;
+
+  void merge_jobs(std::vector<raw::Run> runs, const raw::Options& options, io::Progress& progress);
   void pass_on_findings();
   void join_headers();
   void join_topologies();
   void add_launches();
 
-  model::Workflow workflow_;  // with a job for each application of `inside_`
+  Picture workflow_;
+  std::vector<Job> jobs_;  // one for each application of `inside_`
   io::Findings& findings_;
   io::Findings inside_findings_;
-  std::unique_ptr<MergedTrace> inside_;  // null if no job left anything
-  model::Header header_;
-  uint64_t workflow_delay_ = 0;
-  uint64_t inside_delay_ = 0;
-  std::vector<model::Message> launches_;  // from a job to each of its processes
-  uint64_t stray_processes_ = 0;
+  std::unique_ptr<raw::RawInput> inside_;  // null if no job left anything
+  JoinedParts parts_{workflow_};
+  model::Header header_ = workflow_.header();
+  bool has_warned_of_clocks_ = false;
 };
 
-}  // namespace extrae::raw
+}  // namespace extrae::readers::nextflow

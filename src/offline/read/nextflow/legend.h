@@ -1,37 +1,32 @@
-// The event types of a run, and the events that describe each task. They are listed in
-// docs/nextflow-files.md.
+// The definitions of a run, and what each task says in their terms.
 #pragma once
 
 #include <array>
 #include <vector>
 
-#include "offline/model/trace.h"
+#include "offline/classic/workflow.h"
 #include "offline/read/nextflow/schedule.h"
 
 namespace extrae::readers::nextflow {
 
-// Counts of tasks. Their types follow kFirstCounterType in this order.
-enum Counter : uint8_t { kRunning, kQueued, kFailed, kPending, kCounterCount };
-inline constexpr uint32_t kFirstCounterType = 68000101;
-
-// Only a journal tells of pending tasks.
-inline uint32_t counters_of(const Schedule& schedule) {
-  return schedule.waits.empty() ? kPending : kCounterCount;
-}
-
 class Legend {
  public:
-  // Adds the types to `header`. The schedule must outlive the legend.
-  Legend(const Schedule& schedule, model::Header& header);
+  // The schedule must outlive the legend.
+  explicit Legend(const Schedule& schedule);
 
-  // Those of the placement with that index, at its beginning.
-  void list_events(uint32_t index, std::vector<model::Event>& events) const;
+  const classic::WorkflowDefinitions& definitions() const { return definitions_; }
+
+  // These take the index of a placement. A task whose process has no name gets the id 0.
+  model::Region process_of(uint32_t index) const { return {&definitions_.process, ids_[kProcess][index]}; }
+  model::Region task_of(uint32_t index) const { return {&definitions_.task, int64_t{index} + 1}; }
+  std::vector<model::Attribute> attributes_of(uint32_t index) const;
 
  private:
-  void number_texts(Text text, model::EventType& type);
+  void number_texts(Text text, model::Definition& definition);
 
   const std::vector<Placement>& placements_;
-  std::array<std::vector<uint32_t>, kTextCount> values_;  // by placement, for the texts that are shown
+  classic::WorkflowDefinitions definitions_;
+  std::array<std::vector<uint32_t>, kTextCount> ids_;  // by placement, for the texts that are shown
 };
 
 }  // namespace extrae::readers::nextflow

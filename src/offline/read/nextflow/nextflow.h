@@ -2,16 +2,17 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 
 #include "offline/io/findings.h"
-#include "offline/model/workflow.h"
+#include "offline/read/nextflow/run.h"
 
 namespace extrae::readers {
 
 // By its content. False for whatever cannot be read.
 bool is_nextflow_file(const std::filesystem::path& path);
 
-// Reads the whole file into memory. Throws io::Error if it gives no times.
-model::Workflow read_nextflow(const std::filesystem::path& path, io::Findings& findings);
+// Reads the whole file into memory.
+std::unique_ptr<nextflow::Run> read_nextflow(const std::filesystem::path& path, io::Findings& findings);
 
 }  // namespace extrae::readers

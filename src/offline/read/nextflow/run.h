@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "offline/io/findings.h"
+#include "offline/model/workflow.h"
 
 namespace extrae::readers::nextflow {
 
@@ -16,7 +17,7 @@ inline constexpr size_t kMostTasks = 1'000'000;
 inline constexpr size_t kMostArrows = 10'000'000;
 
 // The numbers are the values of the status type.
-enum class Status : uint8_t { kUnknown, kCompleted, kFailed, kAborted, kCached, kCutOff };
+using Status = model::TaskStatus;
 
 // Durations are milliseconds, sizes are bytes, and a percentage is in tenths.
 enum Number : uint8_t {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "offline/classic/trace.h"
 #include "offline/io/line_reader.h"
-#include "offline/model/trace.h"
 #include "offline/read/paraver/record_parser.h"
 
 namespace extrae::readers::paraver {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "offline/classic/trace.h"
 #include "offline/io/line_reader.h"
-#include "offline/model/trace.h"
 #include "offline/read/paraver/flaws.h"
 
 namespace extrae::readers::paraver {

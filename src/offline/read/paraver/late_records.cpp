@@ -11,7 +11,7 @@ void LateRecords::add(const Record& record) {
   } else if (record.kind == LineKind::kMessage) {
     sorter_.add({record.time, sorter_.size(), record.message});
   } else {
-    for (std::span<const model::Event> rest = record.events; !rest.empty();) {
+    for (std::span<const classic::Event> rest = record.events; !rest.empty();) {
       SomeEvents some{};
       some.location = record.location;
       some.count = static_cast<uint32_t>(std::min(rest.size(), some.events.size()));
@@ -27,8 +27,8 @@ void LateRecords::Player::play_before(uint64_t time) {
   for (const Item* item = reader_.peek(); item != nullptr && item->time < time; item = reader_.peek()) {
     if (const auto* state = std::get_if<model::State>(&item->content)) {
       sink_.state(*state);
-    } else if (const auto* message = std::get_if<model::Message>(&item->content)) {
-      sink_.message(*message);
+    } else if (const auto* message = std::get_if<model::Arrow>(&item->content)) {
+      sink_.arrow(*message);
     } else {
       const auto& some = std::get<SomeEvents>(item->content);
       line_.insert(line_.end(), some.events.begin(), some.events.begin() + some.count);

@@ -8,8 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "offline/classic/trace.h"
 #include "offline/io/spill_sorter.h"
-#include "offline/model/trace.h"
 #include "offline/read/paraver/record_parser.h"
 
 namespace extrae::readers::paraver {
@@ -20,13 +20,13 @@ class LateRecords {
     model::Location location;
     uint32_t count;
     bool ends_line;
-    std::array<model::Event, 3> events;
+    std::array<classic::Event, 3> events;
   };
 
   struct Item {
     uint64_t time;
     uint64_t sequence;
-    std::variant<model::State, model::Message, SomeEvents> content;
+    std::variant<model::State, model::Arrow, SomeEvents> content;
 
     bool operator<(const Item& other) const {
       return std::tie(time, sequence) < std::tie(other.time, other.sequence);
@@ -40,15 +40,15 @@ class LateRecords {
 
   class Player {
    public:
-    Player(const LateRecords& records, model::Sink& sink) : reader_(records.sorter_), sink_(sink) {}
+    Player(const LateRecords& records, classic::Sink& sink) : reader_(records.sorter_), sink_(sink) {}
 
     // Those of the same time wait, since the file had them after every punctual record of that time.
     void play_before(uint64_t time);
 
    private:
     io::SpillSorter<Item>::Reader reader_;
-    model::Sink& sink_;
-    std::vector<model::Event> line_;
+    classic::Sink& sink_;
+    std::vector<classic::Event> line_;
   };
 
  private:

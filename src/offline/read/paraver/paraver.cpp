@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "offline/classic/decoder.h"
+#include "offline/classic/notes.h"
+#include "offline/classic/reserved.h"
 #include "offline/model/states.h"
 #include "offline/read/paraver/communicators.h"
-#include "offline/read/paraver/extrae_types.h"
 #include "offline/read/paraver/late_records.h"
 #include "offline/read/paraver/pcf.h"
 #include "offline/read/paraver/row.h"
@@ -36,23 +38,32 @@ uint64_t size_of(const fs::path& path) {
   return is_missing ? 0 : size;
 }
 
-class ParaverTrace final : public model::Trace {
+class ParaverTrace final : public classic::Trace {
  public:
-  ParaverTrace(const fs::path& path, io::Progress& progress, io::Findings& findings)
-      : path_(path), lines_(path, kLongestRecordLine, io::LineReader::Packing::kPlainOrGzip) {
+  ParaverTrace(const fs::path& path, const classic::Overrides& overrides, io::Progress& progress,
+               io::Findings& findings)
+      : path_(path),
+        progress_(progress),
+        lines_(path, kLongestRecordLine, io::LineReader::Packing::kPlainOrGzip) {
     Flaws flaws;
     header_.origin = path;
     numbering_ =
         read_header_line(lines_, lines_.file_size() + size_of(companion_of(path, ".row")), header_, flaws);
     // These come before the long pass, so that a refusal is quick.
+    Pcf labels;
     if (const fs::path pcf = companion_of(path, ".pcf"); is_there(pcf, "types and values", findings))
-      read_pcf(pcf, header_, findings);
+      labels = read_pcf(pcf, findings);
+    types_.known = std::move(labels.types);
+    header_.states = std::move(labels.states);
     if (const fs::path row = companion_of(path, ".row"); is_there(row, "threads and nodes", findings))
       read_row(row, numbering_, header_.topology, findings);
+    if (labels.is_ours) classic::drop_default_names(header_.topology);
     if (header_.states.empty()) header_.states = model::standard_states();
 
-    survey(progress, flaws);
-    mark_extrae_types(header_.types);
+    survey(flaws);
+    classic::complete_pcf_types(labels.is_ours, types_.known);
+    types_.apply(overrides, header_);
+    header_.is_workflow = types_.known.contains(format::kWorkflowTaskType);
     flaws.report(findings);
     if (!lines_.damage().empty()) findings.damage(fmt::format("{}: {}", lines_.place(), lines_.damage()));
     if (record_count_ == 0)
@@ -61,7 +72,11 @@ class ParaverTrace final : public model::Trace {
 
   const model::Header& header() const override { return header_; }
 
-  void replay(model::Sink& sink) override {
+  const classic::Types& types() const override { return types_; }
+
+  void replay(classic::Sink& sink) override {
+    progress_.begin_replay(lines_.file_size());
+    reported_offset_ = 0;
     lines_.rewind();
     find_header_line(lines_);
     RecordParser parser(numbering_);
@@ -72,6 +87,7 @@ class ParaverTrace final : public model::Trace {
       std::string_view line;
       if (!lines_.next(line)) throw_changed();
       const Record& record = parser.parse(line);
+      report_progress();
       if (!record.is_timed()) continue;
       if (record.latest_time > header_.duration) throw_changed();
       --left;
@@ -80,7 +96,7 @@ class ParaverTrace final : public model::Trace {
       late.play_before(now);
       if (record.kind == LineKind::kEvents) sink.events(record.location, now, record.events);
       if (record.kind == LineKind::kState) sink.state(record.state);
-      if (record.kind == LineKind::kMessage) sink.message(record.message);
+      if (record.kind == LineKind::kMessage) sink.arrow(record.message);
     }
     late.play_before(UINT64_MAX);
   }
@@ -88,12 +104,17 @@ class ParaverTrace final : public model::Trace {
  private:
   [[noreturn]] void throw_changed() const { throw io::Error(path_.string() + " changed while it was read"); }
 
-  void survey(io::Progress& progress, Flaws& flaws) {
-    progress.begin("reading " + path_.filename().string(), lines_.file_size(), io::Progress::Unit::kBytes);
+  void report_progress() {
+    if (const uint64_t offset = lines_.file_offset(); offset != reported_offset_)
+      progress_.advance(offset - std::exchange(reported_offset_, offset));
+  }
+
+  void survey(Flaws& flaws) {
+    progress_.begin("reading " + path_.filename().string(), lines_.file_size());
     RecordParser parser(numbering_);
     Communicators communicators(numbering_, lines_, header_.topology);
     const uint64_t announced_end = header_.duration;
-    uint64_t reported_offset = 0;
+
     for (std::string_view line; lines_.next(line);) {
       const Record& record = parser.parse(line);
       std::optional<Flaw> flaw = record.flaw;
@@ -109,8 +130,7 @@ class ParaverTrace final : public model::Trace {
         if (flaw == Flaw::kMalformed) flaw = Flaw::kCutShort;
       }
       if (flaw) flaws.add(*flaw, lines_);
-      if (const uint64_t offset = lines_.file_offset(); offset != reported_offset)
-        progress.advance(offset - std::exchange(reported_offset, offset));
+      report_progress();
     }
     late_records_.finish();
   }
@@ -126,18 +146,24 @@ class ParaverTrace final : public model::Trace {
     if (record.kind == LineKind::kMessage) ++header_.message_count;
     if (record.kind != LineKind::kEvents) return;
     for (const auto& [type, value] : record.events) {
-      if (!is_bookkeeping(type)) ++header_.event_count;
-      if (is_bookkeeping(type) || nests(type)) header_.types.try_emplace(type);
-      if (type == kProcessIdType && value > 0 && value <= INT32_MAX) {
-        model::Topology& topology = header_.topology;
-        topology.tasks[topology.threads[record.location.thread].task].pid = static_cast<uint32_t>(value);
+      if (classic::origin_of(type) != model::Origin::kTracer) {
+        ++header_.event_count;
+        continue;
       }
+      types_.known.try_emplace(type);
+      if (value <= 0 || value > INT32_MAX) continue;
+      model::Task& task = header_.topology.tasks[header_.topology.threads[record.location.thread].task];
+      if (type == format::kProcessIdType) task.pid = static_cast<uint32_t>(value);
+      if (type == format::kParentProcessIdType) task.parent_pid = static_cast<uint32_t>(value);
     }
   }
 
   fs::path path_;
+  io::Progress& progress_;
+  uint64_t reported_offset_ = 0;
   io::LineReader lines_;
   model::Header header_;
+  classic::Types types_;
   Numbering numbering_;
   LateRecords late_records_;
   uint64_t record_count_ = 0;
@@ -147,9 +173,11 @@ class ParaverTrace final : public model::Trace {
 }  // namespace
 }  // namespace paraver
 
-std::unique_ptr<model::Trace> read_paraver(const std::filesystem::path& prv_path, io::Progress& progress,
+std::unique_ptr<model::Trace> read_paraver(const std::filesystem::path& prv_path,
+                                           const classic::Overrides& overrides, io::Progress& progress,
                                            io::Findings& findings) {
-  return std::make_unique<paraver::ParaverTrace>(prv_path, progress, findings);
+  return std::make_unique<classic::DecodedTrace>(
+      std::make_shared<paraver::ParaverTrace>(prv_path, overrides, progress, findings));
 }
 
 }  // namespace extrae::readers

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "offline/classic/notes.h"
 #include "offline/read/paraver/flaws.h"
 #include "offline/read/paraver/scanner.h"
 #include "offline/read/paraver/size_limits.h"
@@ -27,12 +28,15 @@ Block block_headed(std::string_view heading) {
 
 class PcfReader {
  public:
-  PcfReader(const std::filesystem::path& path, model::Header& header)
-      : lines_(path, kLongestLabelLine), header_(header) {}
+  PcfReader(const std::filesystem::path& path, Pcf& pcf) : lines_(path, kLongestLabelLine), pcf_(pcf) {}
 
   void read(Flaws& flaws) {
     for (std::string_view line; lines_.next(line);) {
       line = io::trimmed(line);
+      if (line.starts_with(classic::kNoteMark)) {
+        pcf_.is_ours = true;
+        classic::read_note(line, pcf_.types);
+      }
       if (line.empty() || line.starts_with('#')) continue;
       if (is_heading(line)) {
         block_ = block_headed(line);
@@ -64,7 +68,7 @@ class PcfReader {
 
   bool name_state(uint64_t state, std::string_view name) {
     if (!fits_32_bits(state)) return false;
-    header_.states[static_cast<uint32_t>(state)].name = io::as_utf8(name);
+    pcf_.states[static_cast<uint32_t>(state)].name = io::as_utf8(name);
     return true;
   }
 
@@ -76,14 +80,14 @@ class PcfReader {
       colour = colour << 8 | static_cast<uint32_t>(part);
     }
     if (!scanner.take('}') || !fits_32_bits(state)) return false;
-    header_.states[static_cast<uint32_t>(state)].colour = colour;
+    pcf_.states[static_cast<uint32_t>(state)].colour = colour;
     return true;
   }
 
   bool read_type(Scanner& scanner) {
     uint64_t number = 0;
     if (!scanner.take_whole_number(number) || !fits_32_bits(number)) return false;
-    model::EventType& type = header_.types[static_cast<uint32_t>(number)];
+    classic::EventType& type = pcf_.types[static_cast<uint32_t>(number)];
     if (!scanner.at_end()) type.name = io::as_utf8(scanner.rest());
     types_.push_back(&type);
     return true;
@@ -105,7 +109,7 @@ class PcfReader {
 
   // All types of a block share its values and precision.
   void close_types() {
-    for (model::EventType* type : types_) {
+    for (classic::EventType* type : types_) {
       for (const auto& [value, label] : values_) type->values[value] = label;
       if (decimals_ > 0) type->decimals = decimals_;
     }
@@ -115,9 +119,9 @@ class PcfReader {
   }
 
   io::LineReader lines_;
-  model::Header& header_;
+  Pcf& pcf_;
   Block block_ = Block::kNone;
-  std::vector<model::EventType*> types_;
+  std::vector<classic::EventType*> types_;
   std::map<int64_t, std::string> values_;
   uint32_t decimals_ = 0;
   uint64_t labels_ = 0;
@@ -125,11 +129,13 @@ class PcfReader {
 
 }  // namespace
 
-void read_pcf(const std::filesystem::path& path, model::Header& header, io::Findings& findings) {
+Pcf read_pcf(const std::filesystem::path& path, io::Findings& findings) {
   Flaws flaws;
-  PcfReader(path, header).read(flaws);
+  Pcf pcf;
+  PcfReader(path, pcf).read(flaws);
   flaws.report(findings);
   io::warn_unless_utf8(io::LineReader(path, kLongestLabelLine), findings);
+  return pcf;
 }
 
 }  // namespace extrae::readers::paraver

@@ -3,11 +3,17 @@
 
 #include <filesystem>
 
+#include "offline/classic/trace.h"
 #include "offline/io/findings.h"
-#include "offline/model/trace.h"
 
 namespace extrae::readers::paraver {
 
-void read_pcf(const std::filesystem::path& path, model::Header& header, io::Findings& findings);
+struct Pcf {
+  std::map<uint32_t, classic::EventType> types;
+  std::map<uint32_t, model::StateKind> states;
+  bool is_ours = false;  // it has the notes of classic/notes.h
+};
+
+Pcf read_pcf(const std::filesystem::path& path, io::Findings& findings);
 
 }  // namespace extrae::readers::paraver

@@ -93,7 +93,7 @@ bool RecordParser::read_events() {
 // cpu:application:task:thread:logical:physical for each end, then size:tag
 bool RecordParser::read_message() {
   const std::vector<uint64_t>& fields = record_.fields;
-  model::Message& message = record_.message;
+  model::Arrow& message = record_.message;
   if (fields.size() != 14) return refuse(Flaw::kMalformed);
   message.size = fields[12];
   message.tag = static_cast<int64_t>(fields[13]);
@@ -107,6 +107,8 @@ bool RecordParser::read_message() {
       !read_time(11, message.received)) {
     return false;
   }
+  // Nothing else tells a flow from a message.
+  message.is_flow = message.size == 0 && message.tag == 0 && message.awaited == message.received;
   record_.time = message.departed;
   return true;
 }

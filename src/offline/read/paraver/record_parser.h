@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "offline/model/trace.h"
+#include "offline/classic/trace.h"
 #include "offline/read/paraver/flaws.h"
 #include "offline/read/paraver/header_line.h"
 #include "offline/read/paraver/size_limits.h"
@@ -24,9 +24,9 @@ struct Record {
   uint64_t time = 0;             // which orders it
   uint64_t latest_time = 0;
   model::Location location;  // of the events
-  std::vector<model::Event> events;
+  std::vector<classic::Event> events;
   model::State state;
-  model::Message message;
+  model::Arrow message;
 
   bool is_timed() const {
     return kind == LineKind::kState || kind == LineKind::kEvents || kind == LineKind::kMessage;

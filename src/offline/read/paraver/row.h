@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
+#include "offline/classic/trace.h"
 #include "offline/io/findings.h"
-#include "offline/model/trace.h"
 #include "offline/read/paraver/header_line.h"
 
 namespace extrae::readers::paraver {

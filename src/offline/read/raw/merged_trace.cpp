@@ -4,20 +4,23 @@
 #include <map>
 #include <utility>
 
+#include "offline/classic/reserved.h"
 #include "offline/model/states.h"
 #include "offline/read/raw/clocks/causality.h"
 #include "offline/read/raw/clocks/clock_alignment.h"
 #include "offline/read/raw/profile/merged_profile.h"
 #include "offline/read/raw/replay/playback.h"
+#include "offline/read/raw/replay/share_gate.h"
 #include "offline/read/raw/replay/side_records.h"
 #include "offline/read/raw/replay/time_slices.h"
 #include "offline/read/raw/rows/layout.h"
 #include "offline/read/raw/rows/thread_numbers.h"
 #include "offline/read/raw/rows/thread_tasks.h"
 #include "offline/read/raw/survey/survey.h"
-#include "shared/format/catalogue.h"
 
 namespace extrae::raw {
+
+using model::Division;
 
 struct MergedTrace::Parts {
   Options options;
@@ -27,19 +30,20 @@ struct MergedTrace::Parts {
   std::vector<Source> sources{};
   std::vector<TaskPlan> tasks{};
   Definitions definitions{};
-  View view = View::kThreads;
+  model::View view{};
   std::unique_ptr<Survey> survey{};
   std::unique_ptr<Layout> layout{};
   LevelTypes level_types{};
   std::unique_ptr<MergedProfile> profile{};
   model::Header header{};
+  classic::Types types{};
   bool has_replayed = false;
 };
 
 namespace {
 
-std::map<uint32_t, model::EventType> all_labels(Definitions& definitions, const Survey& survey,
-                                                io::Findings& findings) {
+std::map<uint32_t, classic::EventType> all_labels(Definitions& definitions, const Survey& survey,
+                                                  io::Findings& findings) {
   Labels& labels = definitions.labels;
   definitions.code_locations.add_labels(labels);
   definitions.code_locations.report(findings);
@@ -48,11 +52,7 @@ std::map<uint32_t, model::EventType> all_labels(Definitions& definitions, const 
   for (const uint32_t type : definitions.stacked_types.types()) labels.mark_stacked(type);
   for (const uint32_t type : survey.built_in_types) labels.add_built_in(type);
   // Whether a region needs it shows only in the replay.
-  if (!definitions.regions.empty()) labels.add_built_in(format::kUnmeasuredType);
-  for (const uint32_t type : {format::kApplicationType, format::kProcessIdType, format::kParentProcessIdType,
-                              format::kForkDepthType}) {
-    labels.add_built_in(type);
-  }
+  if (!definitions.regions.empty()) labels.add_built_in(classic::kUnmeasured.type);
   return std::move(labels).finish(findings);
 }
 
@@ -100,7 +100,7 @@ MergedTrace::MergedTrace(const std::vector<Run>& applications, const Options& op
   for (const Run& files : applications) {
     for (const RawFile& file : files) bytes += file.size;
   }
-  progress.begin("verifying", bytes, io::Progress::Unit::kBytes);
+  progress.begin("verifying", bytes);
   for (uint32_t application = 0; application < applications.size(); ++application) {
     std::map<uint64_t, uint64_t> last_start_ns;  // by process
     for (const RawFile& file : applications[application]) {
@@ -138,33 +138,33 @@ MergedTrace::MergedTrace(const std::vector<Run>& applications, const Options& op
         " too, since the rest of the run is a profile; for a timeline, name only the traced .mpit files");
   }
   parts.profile = std::make_unique<MergedProfile>(parts.store, parts.sources, parts.definitions);
-  parts.header.profile = parts.profile.get();
+  parts.header.is_profile = true;
   const Survey& survey = parts.profile->take_survey(parts.tasks, options, parts.header, findings);
-  parts.header.types = all_labels(parts.definitions, survey, findings);
+  parts.types.known = all_labels(parts.definitions, survey, findings);
+  parts.types.apply(options.overrides, parts.header);
 }
 
 MergedTrace::~MergedTrace() = default;
 
-void MergedTrace::set_view(View view, uint32_t max_track_rows) {
+void MergedTrace::set_view(const model::View& view) {
   Parts& parts = *parts_;
   if (parts.profile != nullptr) return;
-  const bool is_first = parts.header.types.empty();
-  const uint32_t old_limit = std::exchange(parts.options.max_track_rows, max_track_rows);
+  const bool is_first = parts.types.known.empty();
   // Most traces look the same in every view.
-  if (!is_first && parts.layout != nullptr &&
-      (old_limit == max_track_rows ||
-       parts.survey->tracks.lanes().size() <= std::min(old_limit, max_track_rows)) &&
-      (view == parts.view || (!parts.survey->has_virtual_threads && !parts.layout->shares_rows() &&
-                              parts.header.topology.threads.size() <= parts.options.max_rows))) {
-    return;
-  }
+  const auto fits_as_it_is = [&] {
+    return (view.rows == parts.view.rows || !parts.survey->has_virtual_threads) &&
+           !parts.layout->shares_rows() && parts.header.topology.threads.size() <= view.max_rows &&
+           parts.survey->tracks.lanes().size() <= view.max_track_rows;
+  };
+  if (parts.layout != nullptr && (view == parts.view || fits_as_it_is())) return;
+
   parts.view = view;
   parts.layout = nullptr;
   parts.header.topology = {};
   const auto take_survey = [&parts](io::Findings& findings) {
     parts.survey = nullptr;
     parts.survey = std::make_unique<Survey>(survey(parts.store, parts.sources, parts.tasks, parts.definitions,
-                                                   parts.view, parts.options, parts.progress, findings));
+                                                   parts.view.rows, parts.options, parts.progress, findings));
   };
   io::Findings repeated;
   take_survey(is_first ? parts.findings : repeated);
@@ -174,12 +174,16 @@ void MergedTrace::set_view(View view, uint32_t max_track_rows) {
   parts.layout = std::make_unique<Layout>(*parts.survey, parts.tasks, parts.sources, view, parts.options,
                                           parts.header.topology, parts.findings);
   parts.definitions.communicators.list_for_paraver(parts.header.topology);
-  if (is_first) parts.header.types = all_labels(parts.definitions, *parts.survey, parts.findings);
-  parts.level_types.assign(parts.layout->track_levels(), parts.survey->tracks.types(), parts.header.types);
+  if (is_first) {
+    parts.types.known = all_labels(parts.definitions, *parts.survey, parts.findings);
+    parts.types.apply(parts.options.overrides, parts.header);
+  }
+  parts.level_types.assign(parts.layout->track_levels(), parts.survey->tracks.types(), parts.types.known);
   if (!is_first) return;
   report_early_arrivals(*parts.survey, parts.findings);
   parts.header.duration =
       std::max<uint64_t>(std::ranges::max(parts.survey->ends_of_tasks), parts.survey->tracks.latest());
+  parts.header.has_reals = !parts.definitions.real_types.types().empty();
   parts.header.event_count = parts.survey->events;
   parts.header.message_count = parts.survey->messages.size();
   if (const uint64_t unknown = parts.definitions.unknown_records + parts.survey->unknown_records) {
@@ -190,15 +194,22 @@ void MergedTrace::set_view(View view, uint32_t max_track_rows) {
 
 const model::Header& MergedTrace::header() const { return parts_->header; }
 
+const classic::Types& MergedTrace::types() const { return parts_->types; }
+
+void MergedTrace::read_totals(classic::Definitions& definitions, model::Totals& totals,
+                              io::Findings& findings) {
+  parts_->profile->read_totals(parts_->header, definitions, totals, findings);
+}
+
 std::optional<uint64_t> MergedTrace::start_of(uint32_t task) const {
   const TaskPlan& plan = parts_->tasks[task];
   if (plan.sources.empty()) return std::nullopt;
   return parts_->sources[plan.sources.front()].start;
 }
 
-void MergedTrace::replay(model::Sink& sink) { replay_share(sink, Division::kByTask, io::alone()); }
+void MergedTrace::replay(classic::Sink& sink) { replay_share(sink, Division::kByTask, io::alone()); }
 
-void MergedTrace::replay_share(model::Sink& sink, Division division, io::Team& team) {
+void MergedTrace::replay_share(classic::Sink& sink, Division division, io::Team& team) {
   if (parts_->profile != nullptr) refuse_timeline(parts_->sources);
   constexpr size_t kBufferBudget = size_t{16} * 1024 * 1024;
   std::vector<Entrance> entrances = order_of_entrance(parts_->sources);
@@ -210,20 +221,27 @@ void MergedTrace::replay_share(model::Sink& sink, Division division, io::Team& t
       return entrance.source->task % team.size() != team.rank();
     });
   }
-  SliceGate gate(sink);
-  model::Sink& audience = slice.first > 0 ? gate : sink;
+  ShareGate gate(sink, [&](uint32_t thread) {
+    return division == Division::kByTime ||
+           header().topology.threads[thread].task % team.size() == team.rank();
+  });
+  const bool needs_gate = slice.first > 0 || (division == Division::kByTask && team.size() > 1);
+  classic::Sink& output = needs_gate ? gate : sink;
+  if (slice.first == 0) gate.open();
+  parts_->progress.begin_replay(bytes_of_streams(parts_->sources));
   ReplayState state{.virtual_regions = {},
                     .repairs = team.leads() ? parts_->survey->tracks.repairs() : RegionRepairs()};
   SideRecords side_records({*parts_->survey, *parts_->layout, parts_->level_types, parts_->definitions,
-                            parts_->sources, parts_->header, parts_->view},
-                           state, audience);
+                            parts_->sources, parts_->header, parts_->view.rows},
+                           state, output);
   Stage stage{
       .store = parts_->store,
       .definitions = parts_->definitions,
       .layout = *parts_->layout,
       .side_records = side_records,
-      .sink = audience,
-      .view = parts_->view,
+      .sink = output,
+      .progress = parts_->progress,
+      .view = parts_->view.rows,
       .buffer_size = std::clamp<size_t>(kBufferBudget / (entrances.size() + 1), 1024, size_t{64} * 1024),
       .replay = state,
       .stacks = {},

@@ -6,24 +6,16 @@
 #include <memory>
 #include <vector>
 
+#include "offline/classic/trace.h"
 #include "offline/io/findings.h"
 #include "offline/io/progress.h"
 #include "offline/io/team.h"
-#include "offline/model/trace.h"
 #include "offline/read/raw/files/runs.h"
 #include "offline/read/raw/options.h"
 
 namespace extrae::raw {
 
-enum class Division : uint8_t {
-  // In falling order of rank, the shares are the whole replay. So the leader passes, and reports, every
-  // repair.
-  kByTime,
-  // The streams of every n-th task, from that of the member's rank, with all side records.
-  kByTask,
-};
-
-class MergedTrace final : public model::Trace {
+class MergedTrace final : public classic::Trace {
  public:
   // `applications` is as from find_applications. `progress` and `findings` must outlive the trace.
   MergedTrace(const std::vector<Run>& applications, const Options& options, io::Progress& progress,
@@ -32,15 +24,16 @@ class MergedTrace final : public model::Trace {
   MergedTrace(const MergedTrace&) = delete;
   MergedTrace& operator=(const MergedTrace&) = delete;
 
-  // Call it before anything else. Another view changes the header's topology. The limit is as in Options.
-  void set_view(View view, uint32_t max_track_rows = kAnyNumberOfRows);
-
+  // Call it before anything else. Another view may change the header's topology, and the types.
+  void set_view(const model::View& view);
   const model::Header& header() const override;
+  const classic::Types& types() const override;
   // When the process of a task began; nothing if it is an empty row.
   std::optional<uint64_t> start_of(uint32_t task) const;
-  void replay(model::Sink& sink) override;
+  void replay(classic::Sink& sink) override;
+  void read_totals(classic::Definitions& definitions, model::Totals& totals, io::Findings& findings) override;
   // One member's part of a replay that the whole team makes.
-  void replay_share(model::Sink& sink, Division division, io::Team& team);
+  void replay_share(classic::Sink& sink, model::Division division, io::Team& team);
 
  private:
   struct Parts;

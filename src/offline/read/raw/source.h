@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "offline/model/trace.h"
+#include "offline/classic/trace.h"
 #include "offline/read/raw/clocks/tick_map.h"
 #include "offline/read/raw/files/file_index.h"
 #include "offline/read/raw/survey/gaps.h"

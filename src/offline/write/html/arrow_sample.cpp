@@ -3,7 +3,7 @@
 namespace extrae::writers::html {
 
 // Taking every Nth instead would keep only some of the pairs of a regular exchange.
-void ArrowSample::add(const model::Message& message) {
+void ArrowSample::add(const model::Arrow& message) {
   if (unseen_ == 0) return;
   const uint64_t lot = random_() % unseen_;
   --unseen_;

@@ -14,7 +14,7 @@ class ArrowSample {
   // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp): one trace gives one page
   ArrowSample(uint64_t total, uint64_t wanted) : unseen_(total), wanted_(wanted) {}
 
-  void add(const model::Message& message);
+  void add(const model::Arrow& message);
   void write(Bytes& bytes) const;
   uint64_t size() const { return kept_; }
 

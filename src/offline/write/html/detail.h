@@ -25,7 +25,7 @@ class Census final : public LaneSink {
   void add_lane(LanePlace /*place*/) override { lanes_.emplace_back(); }
   void slice(uint32_t lane, const Slice& slice) override { count(lane, slice.begin, slice.end); }
   void sample(uint32_t lane, uint64_t time, double /*value*/) override { count(lane, time, time); }
-  void arrow(const model::Message& /*message*/) override { ++arrows_; }
+  void arrow(const model::Arrow& /*message*/) override { ++arrows_; }
 
   size_t lanes() const { return lanes_.size(); }
   uint64_t items_of(uint32_t lane) const { return lanes_.at(lane).items; }

@@ -37,25 +37,23 @@ void report_detail(const html::Census& census, const html::LaneEncoder& kept, co
 
 }  // namespace
 
-void write_html(model::Trace& trace, const analysis::Presentation& presentation,
-                const std::filesystem::path& path, io::Findings& findings) {
+void write_html(model::Trace& trace, const std::filesystem::path& path, io::Findings& findings) {
   const std::string output = path.string();
-  html::Styles styles(trace.header(), presentation);
+  html::Styles styles;
   html::Census census;
-  const bool is_profile = trace.header().profile != nullptr;
+  const bool is_profile = trace.header().is_profile;
   if (!is_profile) html::LaneRouter::route(trace, styles, census, output, findings);
 
   // Later passes make the same repairs.
   io::Findings repeated;
   const html::Outline outline(
       trace.header(), path.stem().string(),
-      report::make_tables(trace, presentation, report::table_names(), is_profile ? findings : repeated),
-      findings);
+      report::make_tables(trace, report::table_names(), is_profile ? findings : repeated), findings);
 
   // What an item takes depends on its names and attributes, so a page may need another try.
   html::Budget budget;
   for (int attempt = 1;; ++attempt) {
-    html::LaneEncoder encoder(census, budget, styles, presentation);
+    html::LaneEncoder encoder(trace.header(), census, budget, styles);
     if (!is_profile) html::LaneRouter::route(trace, styles, encoder, output, repeated);
     html::Bytes data;
     outline.write(styles, census, encoder.detail(), data);

@@ -4,12 +4,10 @@
 #include <filesystem>
 
 #include "offline/io/findings.h"
-#include "offline/model/presentation.h"
 #include "offline/model/trace.h"
 
 namespace extrae::writers {
 
-void write_html(model::Trace& trace, const analysis::Presentation& presentation,
-                const std::filesystem::path& path, io::Findings& findings);
+void write_html(model::Trace& trace, const std::filesystem::path& path, io::Findings& findings);
 
 }  // namespace extrae::writers

@@ -6,19 +6,16 @@
 namespace extrae::writers::html {
 namespace {
 
-using analysis::Shape;
-
 constexpr int kExact = -1;
 constexpr size_t kNamesOfSummary = 4;
 
 }  // namespace
 
-LaneEncoder::LaneEncoder(const Census& census, Budget budget, Styles& styles,
-                         const analysis::Presentation& presentation)
+LaneEncoder::LaneEncoder(const model::Header& header, const Census& census, Budget budget, Styles& styles)
     : census_(census),
       detail_(census.finest_within(budget.items)),
       styles_(styles),
-      names_(styles, presentation),
+      names_(header, styles),
       arrows_(census.arrows(), budget.arrows) {
   lanes_.reserve(census.lanes());
 }
@@ -41,7 +38,7 @@ inline LaneEncoder::Pending& LaneEncoder::extend(Lane& lane, uint64_t begin, uin
 void LaneEncoder::slice(uint32_t number, const Slice& slice) {
   Lane& lane = lanes_[number];
   Pending& pending = extend(lane, slice.begin, slice.end);
-  pending.names.add(slice.name, lane.shape == Shape::kInstant ? 1 : slice.end - slice.begin);
+  pending.names.add(slice.name, lane.shape == Shape::kInstants ? 1 : slice.end - slice.begin);
   if (pending.count == 1) pending.attributes.assign(slice.attributes.begin(), slice.attributes.end());
 }
 
@@ -53,19 +50,23 @@ void LaneEncoder::sample(uint32_t number, uint64_t time, double value) {
 }
 
 void LaneEncoder::write_slice(Lane& lane) {
-  const std::vector<model::Event>& attributes = lane.pending.attributes;
+  const std::vector<model::Attribute>& attributes = lane.pending.attributes;
   const uint64_t name = names_.number_of(lane.pending.names.heaviest(1).front().name);
   ++parts_;
   lane.bytes.natural(name << 1 | (attributes.empty() ? 0 : 1));
   if (attributes.empty()) return;
   lane.bytes.natural(attributes.size());
-  for (const model::Event& attribute : attributes) {
-    const Style& style = styles_.of_type(attribute.type);
-    lane.bytes.natural(style.index);
-    if (style.shape == Shape::kCounter) {
-      lane.bytes.number(quantity_of(style, attribute.value));
+  for (const auto& [key, value] : attributes) {
+    const uint32_t style = styles_.of(*key).index;
+    lane.bytes.natural(style);
+    if (const auto* integer = std::get_if<int64_t>(&value)) {
+      lane.bytes.number(key->real(*integer));
+    } else if (const auto* real = std::get_if<double>(&value)) {
+      lane.bytes.number(*real);
+    } else if (const auto* label = std::get_if<model::Label>(&value)) {
+      lane.bytes.natural(names_.number_of({style, label->id}));
     } else {
-      lane.bytes.natural(names_.number_of({style.index, attribute.value}));
+      lane.bytes.natural(names_.number_of(style, std::get<std::string>(value)));
     }
   }
 }
@@ -83,7 +84,7 @@ void LaneEncoder::write_summary(Lane& lane) {
   const std::span<const Tally::Entry> main_names = pending.names.heaviest(kNamesOfSummary);
   uint64_t rest = whole;
   for (const Tally::Entry& entry : main_names) rest -= entry.weight;
-  if (lane.shape != Shape::kInstant) lane.bytes.natural(whole);
+  if (lane.shape != Shape::kInstants) lane.bytes.natural(whole);
   lane.bytes.natural(main_names.size() + (rest > 0 ? 1 : 0));
   for (const Tally::Entry& entry : main_names) write_part(names_.number_of(entry.name), entry.weight);
   if (rest > 0) write_part(Names::kOthers, rest);

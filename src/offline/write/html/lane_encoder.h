@@ -18,13 +18,12 @@ namespace extrae::writers::html {
 class LaneEncoder final : public LaneSink {
  public:
   // The census is of the same records.
-  LaneEncoder(const Census& census, Budget budget, Styles& styles,
-              const analysis::Presentation& presentation);
+  LaneEncoder(const model::Header& header, const Census& census, Budget budget, Styles& styles);
 
   void add_lane(LanePlace place) override;
   void slice(uint32_t number, const Slice& slice) override;
   void sample(uint32_t number, uint64_t time, double value) override;
-  void arrow(const model::Message& message) override { arrows_.add(message); }
+  void arrow(const model::Arrow& message) override { arrows_.add(message); }
 
   // Appends the names, the lanes and the arrows.
   void finish(Bytes& bytes);
@@ -40,7 +39,7 @@ class LaneEncoder final : public LaneSink {
     uint64_t begin = 0;
     uint64_t end = 0;
     Tally names{};
-    std::vector<model::Event> attributes{};  // of the first
+    std::vector<model::Attribute> attributes{};  // of the first
     double low = 0;
     double high = 0;
     double last = 0;
@@ -48,7 +47,7 @@ class LaneEncoder final : public LaneSink {
 
   struct Lane {
     LanePlace place;
-    analysis::Shape shape;
+    Shape shape;
     int level;
     Neighbour last{};
     Pending pending{};

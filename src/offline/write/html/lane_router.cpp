@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "offline/model/process_slice.h"
 #include "offline/model/states.h"
 
 namespace extrae::writers::html {
@@ -17,15 +16,6 @@ constexpr uint32_t kMostLanes = 2'000'000;
 
 LaneRouter::Track& LaneRouter::track_of(LanePlace place) {
   return tracks_.try_emplace(uint64_t{place.thread} << 32 | place.track, Track{place}).first->second;
-}
-
-inline LaneRouter::Source& LaneRouter::source_of(uint32_t thread, uint32_t type) {
-  Source& source = sources_[uint64_t{thread} << 32 | type];
-  if (source.style == nullptr) [[unlikely]] {
-    source.style = &styles_.of_type(type);
-    source.track = &track_of({thread, source.style->track});
-  }
-  return source;
 }
 
 // The depth is at most one more than any so far.
@@ -43,93 +33,60 @@ inline LaneRouter::Lane& LaneRouter::lane_of(Track& track, uint32_t depth) {
   return track.lanes[depth];
 }
 
-inline void LaneRouter::begin_slice(Source& source, uint64_t time, std::span<const model::Event> attributes) {
-  Track& track = *source.track;
-  source.depths.push_back(track.first_free);
+void LaneRouter::begin(const model::Slice& slice) {
+  const Style& style = styles_.of(slice.category());
+  Track& track = track_of({slice.location.thread, style.track});
+  open_.add(slice) = {&track, style.index, track.first_free};
   if (track.first_free == kMostDepth) [[unlikely]] {
     ++too_deep_slices_;
     return;
   }
-  Lane& lane = lane_of(track, track.first_free);
-  lane.is_open = true;
-  lane.time = time;
-  lane.attributes.assign(attributes.begin(), attributes.end());
+  lane_of(track, track.first_free).is_open = true;
   while (track.first_free < track.lanes.size() && track.lanes[track.first_free].is_open) ++track.first_free;
 }
 
-inline void LaneRouter::end_slice(Source& source, uint64_t time, int64_t value) {
-  const uint32_t depth = source.depths.back();
-  source.depths.pop_back();
+void LaneRouter::end(const model::Slice& slice, const model::End& end) {
+  const auto [track, style, depth] = open_[slice];
   if (depth == kMostDepth) return;
-  Lane& lane = source.track->lanes[depth];
-  lane.is_open = false;
-  source.track->first_free = std::min(source.track->first_free, depth);
-  lanes_.slice(lane.number, {lane.time, time, {source.style->index, value}, lane.attributes});
+  track->lanes[depth].is_open = false;
+  track->first_free = std::min(track->first_free, depth);
+  // The page's outline lists the keys, and is written before its lanes.
+  for (const model::Attribute& attribute : slice.attributes) styles_.of(*attribute.key);
+  lanes_.slice(track->lanes[depth].number,
+               {slice.begin, end.time, {style, slice.region.id}, slice.attributes});
 }
 
-inline void LaneRouter::add_event(Source& source, uint64_t time, int64_t value,
-                                  std::span<const model::Event> attributes) {
-  const Style& style = *source.style;
-  if (style.is_only_attribute) return;  // the end of an attribute, which its slice's end implies
-  if (style.shape == analysis::Shape::kCounter) {
-    lanes_.sample(lane_of(*source.track, 0).number, time, quantity_of(style, value));
-  } else if (style.shape == analysis::Shape::kInstant) {
-    lanes_.slice(lane_of(*source.track, 0).number, {time, time, {style.index, value}, attributes});
-  } else {
-    source.open.apply(
-        style.shape, value, repairs_, [&](int64_t ended) { end_slice(source, time, ended); },
-        [&](int64_t) { begin_slice(source, time, attributes); });
-  }
+void LaneRouter::metric(model::Location location, uint64_t time, const model::Metric& metric,
+                        model::Number value) {
+  const auto* integer = std::get_if<int64_t>(&value);
+  lanes_.sample(lane_of(track_of({location.thread, styles_.of(metric).index}), 0).number, time,
+                integer != nullptr ? metric.real(*integer) : std::get<double>(value));
 }
 
-// Takes the events until the next that may have attributes of its own, and returns how many.
-size_t LaneRouter::take_attributes(uint32_t thread, uint64_t time, const Style& owner,
-                                   std::span<const model::Event> events) {
-  attributes_.clear();
-  size_t count = 0;
-  for (const model::Event& event : events) {
-    const Style& style = styles_.of_type(event.type);
-    if (style.takes != 0) break;
-    ++count;
-    if (style.part_of == owner.takes) {
-      attributes_.push_back(event);
-    } else {
-      add_event(source_of(thread, event.type), time, event.value);
-    }
-  }
-  return count;
-}
-
-void LaneRouter::events(model::Location location, uint64_t time, std::span<const model::Event> events) {
-  while (!events.empty()) {
-    const model::Event& event = events.front();
-    events = events.subspan(1);
-    Source& source = source_of(location.thread, event.type);
-    if (source.style->takes != 0 && event.value != 0) {
-      events = events.subspan(take_attributes(location.thread, time, *source.style, events));
-      add_event(source, time, event.value, attributes_);
-    } else {
-      add_event(source, time, event.value);
-    }
-  }
+void LaneRouter::instant(model::Location location, uint64_t time, model::Region region,
+                         model::Attributes attributes) {
+  const uint32_t style = styles_.of(*region.category).index;
+  for (const model::Attribute& attribute : attributes) styles_.of(*attribute.key);
+  lanes_.slice(lane_of(track_of({location.thread, style}), 0).number,
+               {time, time, {style, region.id}, attributes});
 }
 
 void LaneRouter::state(const model::State& state) {
   if (state.state == model::kNotCreatedState) return;
   Track& track = track_of({state.location.thread, Styles::kStates});
-  const auto is_free = [&](const Lane& lane) { return lane.time <= state.begin; };
+  const auto is_free = [&](const Lane& lane) { return lane.busy_until <= state.begin; };
   const auto depth = static_cast<uint32_t>(std::ranges::find_if(track.lanes, is_free) - track.lanes.begin());
   if (depth == kMostDepth) {
     ++too_deep_slices_;
     return;
   }
   Lane& lane = lane_of(track, depth);
-  lane.time = std::max(state.begin, state.end);
-  lanes_.slice(lane.number, {state.begin, lane.time, {Styles::kStates, state.state}});
+  lane.busy_until = std::max(state.begin, state.end);
+  lanes_.slice(lane.number, {state.begin, lane.busy_until, {Styles::kStates, state.state}});
 }
 
-void LaneRouter::message(const model::Message& message) {
-  model::Message forwards = message;
+void LaneRouter::arrow(const model::Arrow& message) {
+  model::Arrow forwards = message;
   forwards.received = arrivals_.time_of(message);
   lanes_.arrow(forwards);
 }
@@ -137,15 +94,7 @@ void LaneRouter::message(const model::Message& message) {
 void LaneRouter::route(model::Trace& trace, Styles& styles, LaneSink& lanes, const std::string& output,
                        io::Findings& findings) {
   LaneRouter router(styles, lanes, output);
-  trace.replay(router);
-  for (auto& entry : router.sources_) {
-    Source& source = entry.second;
-    analysis::SliceRepairs unreported;
-    source.open.close_all(
-        analysis::is_process_slice(static_cast<uint32_t>(entry.first)) ? unreported : router.repairs_,
-        [&](int64_t value) { router.end_slice(source, trace.header().duration, value); });
-  }
-  analysis::report(router.repairs_, output, findings);
+  trace.replay(router).report(output, findings);
   if (router.too_deep_slices_ > 0) {
     findings.warn(fmt::format("{}: left out {} nested deeper than {} levels", output,
                               io::counted(router.too_deep_slices_, "slice"), kMostDepth));

@@ -25,7 +25,7 @@ struct Slice {
   uint64_t begin = 0;
   uint64_t end = 0;
   Name name;
-  std::span<const model::Event> attributes{};
+  model::Attributes attributes{};
 };
 
 class LaneSink {
@@ -35,7 +35,7 @@ class LaneSink {
   virtual void add_lane(LanePlace place) = 0;
   virtual void slice(uint32_t lane, const Slice& slice) = 0;
   virtual void sample(uint32_t lane, uint64_t time, double value) = 0;
-  virtual void arrow(const model::Message& message) = 0;
+  virtual void arrow(const model::Arrow& message) = 0;
 };
 
 // At level N, time is cut into bins of 2^N ns. Neighbours on a lane are summarised together if they begin in

@@ -15,24 +15,34 @@ std::string page_text(std::string_view text, size_t most_bytes) {
 }
 
 uint64_t Names::number_of(Name name) {
-  const auto [entry, is_new] = numbers_.try_emplace(name, numbers_.size() + 1);
+  const auto [entry, is_new] = numbers_.try_emplace(name);
   if (!is_new) return entry->second;
-  const bool is_state = name.style == Styles::kStates;
-  const uint32_t type = styles_.all()[name.style].type;
-  const model::SourceLine* source = is_state ? nullptr : presentation_.source_of(type, name.value);
-  definitions_.natural(name.style);
-  definitions_.text(page_text(is_state ? presentation_.state_name(static_cast<uint32_t>(name.value))
-                                       : presentation_.value_name(type, name.value)));
+  const model::Definition* definition = styles_.all()[name.style].definition;
+  if (definition == nullptr)
+    return entry->second = add(name.style, header_.state_name(static_cast<uint32_t>(name.value)), nullptr);
+  const auto source = definition->sources.find(name.value);
+  return entry->second = add(name.style, definition->label(name.value),
+                             source != definition->sources.end() ? &source->second : nullptr);
+}
+
+uint64_t Names::number_of(uint32_t style, const std::string& text) {
+  const auto [entry, is_new] = texts_.try_emplace({style, page_text(text)});
+  return is_new ? entry->second = add(style, text, nullptr) : entry->second;
+}
+
+uint64_t Names::add(uint32_t style, std::string_view text, const model::SourceLine* source) {
+  definitions_.natural(style);
+  definitions_.text(page_text(text));
   if (source == nullptr) {
     definitions_.text("");
   } else {
     definitions_.text(page_text(source->file) + (source->line == 0 ? "" : fmt::format(":{}", source->line)));
   }
-  return entry->second;
+  return ++count_;
 }
 
 void Names::write(Bytes& bytes) const {
-  bytes.natural(numbers_.size());
+  bytes.natural(count_);
   bytes.append(definitions_);
 }
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "offline/model/presentation.h"
+#include "offline/model/trace.h"
 #include "offline/write/html/bytes.h"
 #include "offline/write/html/lanes.h"
 #include "offline/write/html/styles.h"
@@ -21,10 +21,11 @@ class Names {
   // In a summary, all names but the main ones.
   static constexpr uint64_t kOthers = 0;
 
-  Names(const Styles& styles, const analysis::Presentation& presentation)
-      : styles_(styles), presentation_(presentation) {}
+  Names(const model::Header& header, const Styles& styles) : header_(header), styles_(styles) {}
 
   uint64_t number_of(Name name);
+  // For the text of an attribute.
+  uint64_t number_of(uint32_t style, const std::string& text);
   void write(Bytes& bytes) const;
 
  private:
@@ -34,9 +35,13 @@ class Names {
     }
   };
 
+  uint64_t add(uint32_t style, std::string_view text, const model::SourceLine* source);
+
+  const model::Header& header_;
   const Styles& styles_;
-  const analysis::Presentation& presentation_;
   std::unordered_map<Name, uint64_t, Hash> numbers_;
+  std::map<std::pair<uint32_t, std::string>, uint64_t> texts_;
+  uint64_t count_ = 0;
   Bytes definitions_;
 };
 

@@ -29,12 +29,6 @@ const char* name_of(report::Unit unit) {
   return "";
 }
 
-const char* shape_of(const Style& style) {
-  if (style.index == Styles::kStates) return "states";
-  if (style.shape == analysis::Shape::kCounter) return "counter";
-  return style.shape == analysis::Shape::kInstant ? "instants" : "slices";
-}
-
 json json_of(const report::Cell& cell) {
   return std::visit(
       []<typename Value>(const Value& value) -> json {
@@ -81,15 +75,22 @@ json json_of(const Traffic& traffic) {
 }
 
 json json_of(const Style& style) {
-  return {{"name", page_text(style.name)},
-          {"number", style.type},
-          {"shape", shape_of(style)},
-          {"unit", page_text(style.unit)},
-          {"leads", style.index == Styles::kMpi || style.is_described ||
-                        (model::is_call_type(style.type) && style.track == style.index)},
-          {"isSinceLast", style.is_since_last},
-          {"isMinor", style.is_minor},
-          {"isDescribed", style.is_described}};
+  using Kind = model::Definition::Kind;
+  constexpr std::array kShapes{"states", "slices", "instants", "counter"};
+  const model::Definition* known = style.definition;
+  const auto* category = known != nullptr && known->kind == Kind::kCategory
+                             ? static_cast<const model::Category*>(known)
+                             : nullptr;
+  const bool is_described = category != nullptr && category->is_described;
+  return {{"name", known != nullptr ? page_text(known->name) : "State"},
+          {"number", known != nullptr ? known->id : 0},
+          {"shape", kShapes.at(static_cast<size_t>(style.shape))},
+          {"unit", known != nullptr ? page_text(known->unit) : ""},
+          {"leads", is_described || (category != nullptr && is_communication(category->paradigm))},
+          {"isSinceLast", known != nullptr && known->kind == Kind::kMetric &&
+                              static_cast<const model::Metric*>(known)->is_increase},
+          {"isMinor", known != nullptr && known->is_minor},
+          {"isDescribed", is_described}};
 }
 
 void write_rows(const model::Topology& topology, Bytes& bytes) {
@@ -124,7 +125,7 @@ Outline::Outline(const model::Header& header, std::string title, std::vector<rep
 
 void Outline::write(const Styles& styles, const Census& census, const Detail& detail, Bytes& bytes) const {
   json outline{{"title", page_text(title_)},    {"startMs", header_.start_wall_ns / 1'000'000},
-               {"duration", header_.duration},  {"isProfile", header_.profile != nullptr},
+               {"duration", header_.duration},  {"isProfile", header_.is_profile},
                {"events", header_.event_count}, {"allArrows", census.arrows()},
                {"allItems", census.items()},    {"resolution", std::ldexp(1.0, detail.level)},
                {"warnings", warnings_},         {"notes", notes_},

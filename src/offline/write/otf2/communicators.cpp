@@ -44,7 +44,7 @@ std::optional<uint32_t> Communicators::rank_of(uint32_t communicator, uint32_t t
   return static_cast<uint32_t>(header_.mpi.groups[known.group].size()) + *beyond;
 }
 
-uint32_t Communicators::carrier_of(const model::Message& message) {
+uint32_t Communicators::carrier_of(const model::Arrow& message) {
   const auto is_rank = [&](uint32_t thread) {
     const uint32_t task = topology_.threads[thread].task;
     return thread == first_threads_[task] && rank_of(message.communicator, task).has_value();

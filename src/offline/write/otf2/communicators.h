@@ -36,7 +36,7 @@ class Communicators {
   explicit Communicators(const model::Header& header);
 
   // The one among MPI's that can carry this message, or model::kNoCommunicator.
-  uint32_t carrier_of(const model::Message& message);
+  uint32_t carrier_of(const model::Arrow& message);
   // Each lane is a communicator of its own, with the same members.
   Route route(uint32_t sender, uint32_t receiver, uint32_t carrier, uint32_t lane);
   Route route_flow(uint32_t sender, uint32_t receiver, uint32_t lane) {

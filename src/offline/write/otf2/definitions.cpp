@@ -10,8 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "offline/write/otf2/mpi_calls.h"
-#include "offline/write/otf2/pgas_calls.h"
+#include "offline/write/otf2/calls.h"
 #include "offline/write/otf2/record.h"
 #include "offline/write/otf2/region_names.h"
 
@@ -52,6 +51,7 @@ class GlobalDefinitions {
     write_paradigms();
     write_attribute(kValueAttribute, "Value", "The value of a slice that has no label of its own");
     write_attribute(kTagAttribute, "Tag", "The whole of a tag that does not fit 32 bits");
+    write_keys();
     write_system_tree();
     write_locations(event_counts);
     write_regions();
@@ -69,10 +69,23 @@ class GlobalDefinitions {
     return string_count_++;
   }
 
-  void write_attribute(uint32_t attribute, const char* name, const char* description) {
+  void write_attribute(uint32_t attribute, const std::string& name, const std::string& description,
+                       OTF2_Type type = OTF2_TYPE_INT64) {
     const OTF2_StringRef name_string = string(name);
-    archive_.check(OTF2_GlobalDefWriter_WriteAttribute(writer_, attribute, name_string, string(description),
-                                                       OTF2_TYPE_INT64));
+    archive_.check(
+        OTF2_GlobalDefWriter_WriteAttribute(writer_, attribute, name_string, string(description), type));
+  }
+
+  void write_keys() {
+    uint32_t number = kTagAttribute;
+    for (const Type* type : vocabulary_.keys()) {
+      const auto& key = static_cast<const model::Key&>(*type->known);
+      OTF2_Type value_type =
+          key.value_type == model::ValueType::kReal || key.decimals > 0 ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64;
+      if (key.value_type == model::ValueType::kText) value_type = OTF2_TYPE_STRING;
+      write_attribute(++number, key.identifier.empty() ? key.name_with_unit() : key.identifier,
+                      fmt::format("Event type {}", key.id), value_type);
+    }
   }
 
   // As strings, the one type that every reader takes. Most recur in each node or task.
@@ -135,21 +148,14 @@ class GlobalDefinitions {
       if (is_new) type_name->second = string(vocabulary_.name_of(*region.type));
       const OTF2_StringRef name = string(names[index]);
       const OTF2_StringRef label = names[index] == region.label ? name : string(region.label);
-      const OTF2_StringRef file = region.source != nullptr ? string(region.source->file) : kEmptyString;
-      const uint32_t line = region.source != nullptr ? region.source->line : 0;
-      const auto [paradigm, role] = classify(region);
-      archive_.check(OTF2_GlobalDefWriter_WriteRegion(writer_, index, name, label, type_name->second, role,
-                                                      paradigm, OTF2_REGION_FLAG_NONE, file, line, 0));
-    }
-  }
+      const model::SourceLine* source = region.region.source();
+      const OTF2_StringRef file = source != nullptr ? string(source->file) : kEmptyString;
+      const uint32_t line = source != nullptr ? source->line : 0;
 
-  static std::pair<OTF2_Paradigm, OTF2_RegionRole> classify(const Region& region) {
-    if (is_mpi_call(region.label)) return {OTF2_PARADIGM_MPI, role_of_call(region.type->id, region.value)};
-    if (const auto paradigm = model::paradigm_of(region.type->id);
-        paradigm && paradigm != model::Paradigm::kMpi)
-      return {otf2_paradigm(*paradigm), describe_pgas_call(*paradigm, region.value).role};
-    if (is_built_in(*region.type)) return {OTF2_PARADIGM_MEASUREMENT_SYSTEM, OTF2_REGION_ROLE_ARTIFICIAL};
-    return {OTF2_PARADIGM_USER, OTF2_REGION_ROLE_CODE};
+      archive_.check(OTF2_GlobalDefWriter_WriteRegion(
+          writer_, index, name, label, type_name->second, otf2_role(region.region),
+          otf2_paradigm(region.type->category()), OTF2_REGION_FLAG_NONE, file, line, 0));
+    }
   }
 
   OTF2_GroupRef group(OTF2_GroupType type, OTF2_Paradigm paradigm, const std::vector<uint64_t>& members) {
@@ -251,11 +257,15 @@ class GlobalDefinitions {
 
   // MPI's is always there, since every message goes through one of its communicators.
   void write_paradigms() {
-    for (size_t index = 0; index < model::kParadigms.size(); ++index) {
-      const auto paradigm = static_cast<model::Paradigm>(index);
-      if (paradigm != model::Paradigm::kMpi && !header_.types.contains(info(paradigm).first_type)) continue;
-      archive_.check(OTF2_GlobalDefWriter_WriteParadigm(
-          writer_, otf2_paradigm(paradigm), string(info(paradigm).name), OTF2_PARADIGM_CLASS_PROCESS));
+    std::set<model::Paradigm> paradigms{model::Paradigm::kMpi};
+    for (const Region& region : vocabulary_.regions()) paradigms.insert(region.type->category().paradigm);
+    for (const auto& [window, index] : communicators_.windows().definitions())
+      paradigms.insert(static_cast<model::Paradigm>(window.paradigm));
+    for (const model::Paradigm paradigm : paradigms) {
+      if (!is_communication(paradigm)) continue;
+      archive_.check(OTF2_GlobalDefWriter_WriteParadigm(writer_, otf2_paradigm(paradigm),
+                                                        string(communication_name(paradigm)),
+                                                        OTF2_PARADIGM_CLASS_PROCESS));
     }
   }
 
@@ -265,8 +275,8 @@ class GlobalDefinitions {
     if (located_paradigms_.insert(paradigm).second)
       group(OTF2_GROUP_TYPE_COMM_LOCATIONS, otf2_paradigm(paradigm), communicators_.first_threads());
     const std::vector<uint32_t>& tasks = header_.mpi.groups[each.group];
-    std::string name = each.is_world ? fmt::format("{} world", info(paradigm).name)
-                                     : fmt::format("{} group {}", info(paradigm).name, index);
+    std::string name = each.is_world ? fmt::format("{} world", communication_name(paradigm))
+                                     : fmt::format("{} group {}", communication_name(paradigm), index);
     name = in_application(name.c_str(), each.application);
     communicator(name,
                  group(OTF2_GROUP_TYPE_COMM_GROUP, otf2_paradigm(paradigm), {tasks.begin(), tasks.end()}),
@@ -327,13 +337,13 @@ class GlobalDefinitions {
     for (uint32_t index = 0; index < vocabulary_.metrics().size(); ++index) {
       const Type& type = *vocabulary_.metrics()[index];
       const OTF2_StringRef name = string(vocabulary_.name_of(type));
-      const int64_t exponent = type.known != nullptr ? -int64_t{type.known->decimals} : 0;
-      const bool has_unit = type.known != nullptr && !type.known->unit.empty();
-      const OTF2_StringRef unit = has_unit ? string(type.known->unit) : kEmptyString;
+      const auto& metric = static_cast<const model::Metric&>(*type.known);
+      const OTF2_StringRef unit = metric.unit.empty() ? kEmptyString : string(metric.unit);
       archive_.check(OTF2_GlobalDefWriter_WriteMetricMember(
-          writer_, index, name, string(fmt::format("Event type {}", type.id)), OTF2_METRIC_TYPE_USER,
-          OTF2_METRIC_ABSOLUTE_POINT, is_real(type) ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64, OTF2_BASE_DECIMAL,
-          exponent, unit));
+          writer_, index, name, string(fmt::format("Event type {}", metric.id)), OTF2_METRIC_TYPE_USER,
+          metric.is_increase ? OTF2_METRIC_ACCUMULATED_LAST : OTF2_METRIC_ABSOLUTE_POINT,
+          metric.value_type == model::ValueType::kReal ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64,
+          OTF2_BASE_DECIMAL, -int64_t{metric.decimals}, unit));
     }
     for (uint32_t index = 0; index < vocabulary_.metrics().size(); ++index) {
       archive_.check(OTF2_GlobalDefWriter_WriteMetricClass(writer_, index, 1, &index,
@@ -369,19 +379,19 @@ class GlobalDefinitions {
 
 }  // namespace
 
-uint64_t largest_definition(const model::Header& header) {
+uint64_t largest_definition(const model::Header& header, const Vocabulary& vocabulary) {
   constexpr size_t kBytesPerMember = 10;
   constexpr size_t kRoomForOtherFields = 1024;
   const model::Topology& topology = header.topology;
   size_t largest = topology.threads.size() * kBytesPerMember;
   const auto allow = [&](size_t size) { largest = std::max(largest, size); };
-  for (const auto& [id, type] : header.types) {
-    allow(2 * type.name.size());
-    allow(type.unit.size());
-    for (const auto& [value, source] : type.sources) allow(source.file.size());
-    for (const auto& [value, label] : type.values) allow(type.name.size() + label.size());
+  for (const auto& [id, type] : vocabulary.types())
+    allow(2 * type.known->name.size() + type.known->unit.size());
+  for (const std::string& text : vocabulary.strings()) allow(text.size());
+  for (const Region& region : vocabulary.regions()) {
+    allow(region.type->known->name.size() + region.label.size());
+    if (const model::SourceLine* source = region.region.source()) allow(source->file.size());
   }
-  for (const auto& [id, state] : header.states) allow(state.name.size());
   for (const model::Node& node : topology.nodes) allow(node.name.size());
   for (const model::Task& task : topology.tasks) allow(task.name.size());
   for (const model::Thread& thread : topology.threads) allow(thread.name.size());

@@ -13,7 +13,7 @@
 namespace extrae::writers::otf2 {
 
 // In bytes; an upper bound.
-uint64_t largest_definition(const model::Header& header);
+uint64_t largest_definition(const model::Header& header, const Vocabulary& vocabulary);
 
 void write_definitions(Archive& archive, const model::Header& header, const Vocabulary& vocabulary,
                        const Communicators& communicators, std::span<const uint64_t> event_counts);

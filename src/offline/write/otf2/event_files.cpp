@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "offline/write/otf2/mpi_calls.h"
-#include "offline/write/otf2/pgas_calls.h"
+#include "offline/write/otf2/calls.h"
 
 namespace extrae::writers::otf2 {
 namespace {
@@ -50,29 +49,36 @@ std::vector<uint64_t> EventFiles::finish() {
 
 OTF2_ErrorCode EventFiles::write_collective_end(OTF2_EvtWriter* writer, const Record& record) {
   const auto sent = static_cast<uint64_t>(record.value);
+  const auto code = std::bit_cast<OperationCode>(record.tag);
   if (record.paradigm == model::Paradigm::kMpi) {
-    return OTF2_EvtWriter_MpiCollectiveEnd(
-        writer, attributes_.get(), record.time,
-        collective_of_call(record.tag).value_or(OTF2_COLLECTIVE_OP_BARRIER), record.definition, record.peer,
-        sent, bytes_received_);
+    return OTF2_EvtWriter_MpiCollectiveEnd(writer, attributes_.get(), record.time, code.operation,
+                                           record.definition, record.peer, sent, bytes_received_);
   }
-  const PgasCall call = describe_pgas_call(record.paradigm, record.tag);
-  return OTF2_EvtWriter_RmaCollectiveEnd(
-      writer, attributes_.get(), record.time, call.collective.value_or(OTF2_COLLECTIVE_OP_BARRIER),
-      call.sync_level, record.definition, record.peer, sent, bytes_received_);
+  return OTF2_EvtWriter_RmaCollectiveEnd(writer, attributes_.get(), record.time, code.operation,
+                                         code.sync_level, record.definition, record.peer, sent,
+                                         bytes_received_);
+}
+
+// Of two with one key, the later stands.
+void EventFiles::add_attribute(const Record& record, OTF2_Type type, OTF2_AttributeValue value) {
+  constexpr uint32_t kMostAttributes = 1024;  // the library's limit
+  OTF2_AttributeList* list = attributes_.get();
+  if (OTF2_AttributeList_TestAttributeByID(list, record.definition))
+    archive_.check(OTF2_AttributeList_RemoveAttribute(list, record.definition));
+  if (OTF2_AttributeList_GetNumberOfElements(list) < kMostAttributes)
+    archive_.check(OTF2_AttributeList_AddAttribute(list, record.definition, type, value));
 }
 
 OTF2_ErrorCode EventFiles::write_transfer(OTF2_EvtWriter* writer, const Record& record) {
   const auto sent = static_cast<uint64_t>(record.value);
   uint64_t id = 0;  // it need only differ within the location
   archive_.check(OTF2_EvtWriter_GetNumberOfEvents(writer, &id));
-  const bool is_mpi = record.paradigm == model::Paradigm::kMpi;
-  const PgasCall pgas = is_mpi ? PgasCall() : describe_pgas_call(record.paradigm, record.tag);
-  if (const auto atomic = is_mpi ? atomic_of_call(record.tag) : pgas.atomic) {
-    return OTF2_EvtWriter_RmaAtomic(writer, nullptr, record.time, record.definition, record.peer, *atomic,
-                                    sent, bytes_received_, id);
+  const auto code = std::bit_cast<OperationCode>(record.tag);
+  if (code.is_atomic) {
+    return OTF2_EvtWriter_RmaAtomic(writer, nullptr, record.time, record.definition, record.peer,
+                                    code.operation, sent, bytes_received_, id);
   }
-  if (is_mpi ? is_get(record.tag, bytes_received_) : pgas.is_get || bytes_received_ > 0)
+  if (code.is_get || bytes_received_ > 0)
     return OTF2_EvtWriter_RmaGet(writer, nullptr, record.time, record.definition, record.peer,
                                  bytes_received_, id);
   return OTF2_EvtWriter_RmaPut(writer, nullptr, record.time, record.definition, record.peer, sent, id);
@@ -120,8 +126,12 @@ void EventFiles::write(OTF2_EvtWriter* writer, const Record& record) {
     case RecordKind::kCollectiveEnd: archive_.check(write_collective_end(writer, record)); break;
     case RecordKind::kTransfer: archive_.check(write_transfer(writer, record)); break;
     case RecordKind::kBytesReceived: bytes_received_ = size; break;
-    case RecordKind::kAttribute:
-      archive_.check(OTF2_AttributeList_AddInt64(attributes, record.definition, record.value));
+    case RecordKind::kAttribute: add_attribute(record, OTF2_TYPE_INT64, {.int64 = record.value}); break;
+    case RecordKind::kRealAttribute:
+      add_attribute(record, OTF2_TYPE_DOUBLE, {.float64 = std::bit_cast<double>(record.value)});
+      break;
+    case RecordKind::kTextAttribute:
+      add_attribute(record, OTF2_TYPE_STRING, {.stringRef = static_cast<OTF2_StringRef>(record.value)});
       break;
   }
 }

@@ -43,6 +43,7 @@ class EventFiles {
   };
 
   void write(OTF2_EvtWriter* writer, const Record& record);
+  void add_attribute(const Record& record, OTF2_Type type, OTF2_AttributeValue value);
   OTF2_ErrorCode write_collective_end(OTF2_EvtWriter* writer, const Record& record);
   OTF2_ErrorCode write_transfer(OTF2_EvtWriter* writer, const Record& record);
 

@@ -9,20 +9,21 @@ namespace {
 
 struct Use {
   uint64_t time;
-  int64_t type;
+  uint64_t type;
   int64_t value;
   auto operator<=>(const Use&) const = default;
 };
 
+// A key has labels, but also texts that come with the attribute, which count as the value 0.
+bool has_labels(const Type& type, int64_t value) { return type.known->kind == Kind::kCategory || value != 0; }
+
 }  // namespace
 
 void FirstUses::add(const Type& type, int64_t value, uint64_t time) {
-  const bool is_counter = type.shape == analysis::Shape::kCounter;
-  if (is_counter) value = 0;
-  std::unordered_map<int64_t, uint64_t>& times = times_[type.id];
+  std::unordered_map<int64_t, uint64_t>& times = times_[type.id()];
   if (times.contains(value)) return;
-  if (!is_counter && !has_label(type, value)) {
-    types_with_unlabelled_values_.insert(type.id);
+  if (has_labels(type, value) && !type.known->labels.contains(value)) {
+    types_with_unlabelled_values_.insert(type.id());
     if (time > last_time_for_unlabelled_) return;
     // One more than can be defined, which tells the others that some were not.
     if (++unlabelled_values_ > Vocabulary::kMostUnlabelledValues) last_time_for_unlabelled_ = time;
@@ -37,27 +38,23 @@ void FirstUses::define_all(Vocabulary& vocabulary, io::Team& team) const {
   }
   uses = team.gather(uses);
   std::ranges::sort(uses);
-  std::set<uint32_t> sharing;
-  for (const uint32_t type :
-       team.gather<uint32_t>({types_with_unlabelled_values_.begin(), types_with_unlabelled_values_.end()})) {
+  std::set<uint64_t> sharing;
+  for (const uint64_t type :
+       team.gather<uint64_t>({types_with_unlabelled_values_.begin(), types_with_unlabelled_values_.end()})) {
     sharing.insert(type);
   }
 
   for (const uint32_t state : states_) vocabulary.string_of_state(state);
   bool has_too_many = false;
   for (const Use& use : uses) {
-    Type& type = vocabulary.type(static_cast<uint32_t>(use.type));
-    if (type.shape == analysis::Shape::kCounter) {
-      vocabulary.metric_of(type);
-      continue;
-    }
-    if (type.is_parameter) vocabulary.parameter_of(type);
-    if (!vocabulary.define_label(type, use.value)) has_too_many = true;
+    Type& type = vocabulary.type(use.type);
+    if (type.is_parameter || type.known->kind != Kind::kCategory) vocabulary.number_of(type);
+    if (has_labels(type, use.value) && !vocabulary.define_label(type, use.value)) has_too_many = true;
   }
   if (!has_too_many) return;
-  for (const uint32_t id : sharing) {
+  for (const uint64_t id : sharing) {
     Type& type = vocabulary.type(id);
-    if (type.is_parameter) vocabulary.parameter_of(type);
+    if (type.is_parameter) vocabulary.number_of(type);
     vocabulary.shared_label_of(type);
   }
 }

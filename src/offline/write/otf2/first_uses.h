@@ -13,7 +13,7 @@ namespace extrae::writers::otf2 {
 
 class FirstUses {
  public:
-  // In order of time. A counter has one definition for all values.
+  // In order of time. A type of numbers has one definition, and the value 0.
   void add(const Type& type, int64_t value, uint64_t time);
   // Every member sees every state.
   void add_state(uint32_t state) { states_.insert(state); }
@@ -22,9 +22,9 @@ class FirstUses {
   void define_all(Vocabulary& vocabulary, io::Team& team) const;
 
  private:
-  std::unordered_map<uint32_t, std::unordered_map<int64_t, uint64_t>> times_;  // by type and value
+  std::unordered_map<uint64_t, std::unordered_map<int64_t, uint64_t>> times_;  // by type and value
   std::set<uint32_t> states_;
-  std::set<uint32_t> types_with_unlabelled_values_;
+  std::set<uint64_t> types_with_unlabelled_values_;
   size_t unlabelled_values_ = 0;
   uint64_t last_time_for_unlabelled_ = UINT64_MAX;  // later ones cannot get a definition of their own
 };

@@ -11,9 +11,9 @@
 namespace extrae::writers {
 namespace {
 
-void fill(otf2::Archive& archive, model::Trace& trace, const otf2::Share& share,
-          const analysis::Presentation& presentation, const std::string& output, io::Findings& findings) {
-  otf2::Vocabulary vocabulary(trace.header(), presentation);
+void write_archive(const otf2::ArchivePaths& paths, model::Trace& trace, const otf2::Share& share,
+                   const std::string& output, io::Findings& findings) {
+  otf2::Vocabulary vocabulary(trace);
   otf2::Communicators communicators(trace.header());
   otf2::SpanEnds span_ends(share, communicators);
   const std::vector<uint64_t> activity = otf2::survey(trace, share, vocabulary, span_ends, output, findings);
@@ -28,30 +28,31 @@ void fill(otf2::Archive& archive, model::Trace& trace, const otf2::Share& share,
                     output, io::counted(span_ends.misplaced(), "MPI operation")));
   }
   span_ends.arrivals().report(output, findings);
+  otf2::Archive archive(paths, otf2::largest_definition(trace.header(), vocabulary), output);
   otf2::EventFiles files(archive, share, activity);
   const size_t defined = vocabulary.size();
-  analysis::SliceRepairs repairs = otf2::translate(trace, share, vocabulary, span_ends, files);
+  model::Repairs repairs = otf2::translate(trace, vocabulary, span_ends, files);
   // The other members would not know a new definition.
   if (share.team().size() > 1 && vocabulary.size() != defined)
     throw io::Error("cannot write " + output +
                     ": its two passes need different definitions; merge on one rank");
   const std::vector<uint64_t> event_counts = files.finish();
-  share.team().add_up({&repairs.stray_ends, &repairs.left_open});
-  analysis::report(repairs, output, findings);
+  share.team().add_up({&repairs.stray_ends, &repairs.left_open, &repairs.too_deep});
+  repairs.report(output, findings);
   if (share.team().leads())
     otf2::write_definitions(archive, trace.header(), vocabulary, communicators, event_counts);
+  archive.close();
 }
 
 }  // namespace
 
-void write_otf2(model::Trace& trace, io::Team& team, const analysis::Presentation& presentation,
-                const std::filesystem::path& path, io::Findings& findings) {
+void write_otf2(model::Trace& trace, io::Team& team, const std::filesystem::path& path,
+                io::Findings& findings) {
   const io::PendingPath pending(path);
   const otf2::ArchivePaths made = otf2::paths_of(pending.hidden() / "archive.otf2");
-  otf2::Archive archive(made, otf2::largest_definition(trace.header()), path);
+
   const otf2::Share share(trace.header().topology, team);
-  fill(archive, trace, share, presentation, path.string(), findings);
-  archive.close();
+  write_archive(made, trace, share, path.string(), findings);
   share.hand_over(made.locations, path);
   if (!team.leads()) return;
 

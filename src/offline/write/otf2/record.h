@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "offline/model/paradigms.h"
+#include "offline/model/role.h"
 
 namespace extrae::writers::otf2 {
 
@@ -16,13 +16,15 @@ enum class RecordKind : uint8_t {
   kSend,
   kReceive,
   kCollectiveBegin,
-  kCollectiveEnd,  // for these two, the value is the bytes sent and the tag is the call
+  kCollectiveEnd,  // for these two, the value is the bytes sent and the tag is an OperationCode
   kTransfer,
   kAttribute,      // of the location's next record
-  kBytesReceived,  // the same
+  kRealAttribute,  // the same, and the value is the bits of a double
+  kTextAttribute,  // the same, and the value is a string
+  kBytesReceived,  // of the location's next record
 };
 
-// The attributes, which carry what an event's own fields cannot.
+// The attributes that carry what an event's own fields cannot. Those of the keys follow.
 inline constexpr uint32_t kValueAttribute = 0;
 inline constexpr uint32_t kTagAttribute = 1;
 

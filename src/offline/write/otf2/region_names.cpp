@@ -18,7 +18,8 @@ std::vector<std::string> name_regions(const Vocabulary& vocabulary) {
   for (const Region& region : vocabulary.regions()) {
     std::string wanted = region.label;
     const bool names_its_type = region.label == vocabulary.name_of(*region.type);
-    if (!names_its_type && (uses_of_label[region.label] > 1 || is_built_in(*region.type))) {
+    if (!names_its_type &&
+        (uses_of_label[region.label] > 1 || region.type->known->origin == model::Origin::kTracer)) {
       wanted = fmt::format("{}: {}", vocabulary.name_of(*region.type), region.label);
     }
     std::string name = wanted;

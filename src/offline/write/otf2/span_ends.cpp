@@ -3,20 +3,13 @@
 #include <algorithm>
 #include <vector>
 
-#include "offline/write/otf2/mpi_calls.h"
-#include "offline/write/otf2/pgas_calls.h"
+#include "offline/write/otf2/calls.h"
 
 namespace extrae::writers::otf2 {
 namespace {
 
 constexpr size_t kMemoryOfEnds = size_t{2} * 1024 * 1024;
 constexpr size_t kMostLanes = 64;
-
-bool has_record(const model::MpiOperation& operation) {
-  if (!operation.is_collective) return true;
-  if (operation.paradigm == model::Paradigm::kMpi) return collective_of_call(operation.call).has_value();
-  return describe_pgas_call(operation.paradigm, operation.call).collective.has_value();
-}
 
 }  // namespace
 
@@ -35,7 +28,7 @@ void SpanEnds::add(const model::State& state) {
   keep(end);
 }
 
-void SpanEnds::add(const model::Message& message) {
+void SpanEnds::add(const model::Arrow& message) {
   // Flows overtake each other freely, as when work is stolen, so each has a tag of its own.
   const int64_t tag = message.is_flow ? ++last_flow_ : message.tag;
   messages_->add({message.sender.thread, message.receiver.thread, tag, message.sent,
@@ -44,8 +37,8 @@ void SpanEnds::add(const model::Message& message) {
 }
 
 // On the root's side of an intercommunicator no root is recorded, and only the root has data.
-uint32_t SpanEnds::root_of(const model::MpiOperation& operation, uint32_t own_rank) {
-  if (operation.paradigm == model::Paradigm::kMpi && !has_root(operation.call))
+uint32_t SpanEnds::root_of(const model::Operation& operation, uint32_t own_rank) {
+  if (operation.call.category->paradigm == model::Paradigm::kMpi && !has_root(operation.call.role()))
     return OTF2_COLLECTIVE_ROOT_NONE;
   if (const auto rank = communicators_.rank_of(operation.communicator, operation.peer)) return *rank;
   const bool has_two_sides =
@@ -54,8 +47,9 @@ uint32_t SpanEnds::root_of(const model::MpiOperation& operation, uint32_t own_ra
   return has_two_sides && has_data ? own_rank : uint32_t{OTF2_COLLECTIVE_ROOT_NONE};
 }
 
-void SpanEnds::add(const model::MpiOperation& operation) {
-  if (!share_.has(operation.thread) || !has_record(operation)) return;
+void SpanEnds::add(const model::Operation& operation) {
+  if (!share_.has(operation.thread) || (operation.is_collective && !collective_of(operation.call.role())))
+    return;
   const uint32_t task = communicators_.header().topology.threads[operation.thread].task;
   const std::optional<uint32_t> rank = communicators_.rank_of(operation.communicator, task);
   const std::optional<uint32_t> peer = operation.is_collective
@@ -70,13 +64,13 @@ void SpanEnds::add(const model::MpiOperation& operation) {
               .size = operation.sent,
               .tag = static_cast<int64_t>(operation.received),
               .thread = operation.thread,
-              .subject = operation.paradigm == model::Paradigm::kMpi
+              .subject = operation.call.category->paradigm == model::Paradigm::kMpi
                              ? communicators_.number_of(operation.communicator)
                              : operation.communicator,
               .peer = *peer,
               .kind = SpanEnd::Kind::kWholeCollective,
-              .paradigm = operation.paradigm,
-              .call = static_cast<uint16_t>(operation.call)};
+              .paradigm = operation.call.category->paradigm,
+              .code = std::bit_cast<uint32_t>(OperationCode::of(operation.call.role()))};
   if (!operation.is_collective) {
     end.kind = SpanEnd::Kind::kTransfer;
     end.window = operation.window;

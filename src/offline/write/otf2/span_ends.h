@@ -37,7 +37,7 @@ struct SpanEnd {
   uint32_t peer = 0;
   Kind kind = Kind::kStateBegin;
   model::Paradigm paradigm = model::Paradigm::kMpi;
-  uint16_t call = 0;
+  uint32_t code = 0;    // an OperationCode
   uint32_t window = 0;  // among those of the communicator
 
   bool operator<(const SpanEnd& other) const {
@@ -53,8 +53,8 @@ class SpanEnds {
   SpanEnds(const Share& share, Communicators& communicators);
 
   void add(const model::State& state);
-  void add(const model::Message& message);
-  void add(const model::MpiOperation& operation);
+  void add(const model::Arrow& message);
+  void add(const model::Operation& operation);
   // Call once, before read(). Returns the number of messages that readers may pair wrongly.
   uint64_t finish();
 
@@ -66,7 +66,7 @@ class SpanEnds {
     return communicators_.windows().definitions().at(window_of(operation));
   }
 
-  const analysis::Arrivals& arrivals() const { return arrivals_; }
+  const model::Arrivals& arrivals() const { return arrivals_; }
   // MPI operations that were left out, since their own task or their target is not a member.
   uint64_t misplaced() const { return misplaced_; }
 
@@ -95,7 +95,7 @@ class SpanEnds {
   static Windows::Window window_of(const SpanEnd& operation) {
     return {operation.subject, operation.window, static_cast<uint32_t>(operation.paradigm)};
   }
-  uint32_t root_of(const model::MpiOperation& operation, uint32_t own_rank);
+  uint32_t root_of(const model::Operation& operation, uint32_t own_rank);
   void keep(const SpanEnd& end) {
     if (share_.has(end.thread)) ends_.add(end);
   }
@@ -104,7 +104,7 @@ class SpanEnds {
   Communicators& communicators_;
   std::unique_ptr<io::SpillSorter<Message>> messages_;
   io::SpillSorter<SpanEnd> ends_;
-  analysis::Arrivals arrivals_;
+  model::Arrivals arrivals_;
   uint32_t last_flow_ = 0;
   uint64_t misplaced_ = 0;
 };

@@ -1,36 +1,57 @@
 #include "offline/write/otf2/translator.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 #include <vector>
 
-#include "offline/write/otf2/slicer.h"
+#include "offline/write/otf2/instant_order.h"
 
 namespace extrae::writers::otf2 {
 namespace {
 
-class Translator final : public model::Sink, private Slicer::Listener {
+class Translator final : public model::Sink, private InstantOrder::Listener {
  public:
-  Translator(size_t thread_count, const Share& share, Vocabulary& vocabulary, const SpanEnds& span_ends,
-             EventFiles& files)
+  Translator(size_t thread_count, Vocabulary& vocabulary, const SpanEnds& span_ends, EventFiles& files)
       : vocabulary_(vocabulary),
         files_(files),
         spans_(span_ends),
         span_ends_(span_ends.read()),
-        slicer_(thread_count, share, vocabulary, *this),
+
         open_states_(thread_count) {}
 
-  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
-    slicer_.add(location.thread, time, events);
+  void begin(const model::Slice& slice) override {
+    reach(slice.begin);
+    order_.add_begin(slice, slice.attributes);
   }
-  // The survey has gathered these.
-  void state(const model::State&) override {}
-  void message(const model::Message&) override {}
 
-  analysis::SliceRepairs finish(uint64_t duration) {
-    const analysis::SliceRepairs repairs = slicer_.finish(duration);
+  void end(const model::Slice& slice, const model::End& end) override {
+    reach(end.time);
+    order_.add_end(slice, end, slice.later_attributes());
+  }
+
+  void metric(model::Location location, uint64_t time, const model::Metric& metric,
+              model::Number value) override {
+    reach(time);
+    files_.add(
+        location.thread,
+        {.time = time,
+         .value = std::visit([](auto number) { return std::bit_cast<int64_t>(number); }, value),
+         .definition = vocabulary_.number_of(vocabulary_.type(metric)),
+         .kind = std::holds_alternative<double>(value) ? RecordKind::kRealMetric : RecordKind::kMetric});
+  }
+
+  // A parameter, which needs no end.
+  void instant(model::Location location, uint64_t time, model::Region region,
+               model::Attributes attributes) override {
+    reach(time);
+    take({location.thread, false, region, 0, 0, 0, nullptr}, attributes);
+  }
+
+  // The survey has gathered the states and arrows.
+  void finish() {
+    order_.flush();
     for (; span_ends_.peek() != nullptr; span_ends_.pop()) add(*span_ends_.peek());
-    return repairs;
   }
 
  private:
@@ -41,7 +62,9 @@ class Translator final : public model::Sink, private Slicer::Listener {
 
   // A call begins as it sends and ends as it receives. To lie inside it, a receive goes before the events
   // of its instant and a send after them.
-  void instant(uint64_t time) override {
+  void reach(uint64_t time) {
+    if (time == time_ && !order_.is_full()) return;
+    order_.flush();
     time_ = time;
     for (; span_ends_.peek() != nullptr; span_ends_.pop()) {
       const SpanEnd& end = *span_ends_.peek();
@@ -50,38 +73,41 @@ class Translator final : public model::Sink, private Slicer::Listener {
     }
   }
 
-  void count(uint32_t thread, Type& type, int64_t value) override {
-    if (type.shape == analysis::Shape::kInstant) {
-      begin(thread, type, value);  // a parameter, which needs no end
-      return;
-    }
-    files_.add(thread, {.time = time_,
-                        .value = value,
-                        .definition = vocabulary_.metric_of(type),
-                        .kind = is_real(type) ? RecordKind::kRealMetric : RecordKind::kMetric});
-  }
-
-  void begin(uint32_t thread, Type& type, int64_t value) override {
-    const Label label = vocabulary_.label_of(type, value);
-    if (label.is_shared) add_attribute(thread, kValueAttribute, value);
-    if (type.is_parameter) {
-      set_parameter(thread, time_, vocabulary_.parameter_of(type), label.definition);
+  void add(uint32_t thread, const model::Attribute& attribute) {
+    Type& key = vocabulary_.type(*attribute.key);
+    Record record{.definition = vocabulary_.number_of(key), .kind = RecordKind::kTextAttribute};
+    const auto* integer = std::get_if<int64_t>(&attribute.value);
+    if (const auto* label = std::get_if<model::Label>(&attribute.value)) {
+      record.value = vocabulary_.label_of(key, label->id).definition;
+    } else if (const auto* text = std::get_if<std::string>(&attribute.value)) {
+      const std::optional<uint32_t> string = vocabulary_.string_of_text(*text);
+      if (!string) return;
+      record.value = *string;
+    } else if (integer != nullptr && attribute.key->decimals == 0) {
+      record.value = *integer;
+      record.kind = RecordKind::kAttribute;
     } else {
-      files_.add(thread, {.time = time_, .definition = label.definition, .kind = RecordKind::kEnter});
+      record.value = std::bit_cast<int64_t>(integer != nullptr ? attribute.key->real(*integer)
+                                                               : std::get<double>(attribute.value));
+      record.kind = RecordKind::kRealAttribute;
     }
+    files_.add(thread, record);
   }
 
-  void end(uint32_t thread, Type& type, int64_t value) override {
+  void take(const InstantOrder::Edge& edge, model::Attributes attributes) override {
+    Type& type = vocabulary_.type(*edge.region.category);
+    const Label label = vocabulary_.label_of(type, edge.region.id);
+    if (label.is_shared && !edge.is_end) add_attribute(edge.thread, kValueAttribute, edge.region.id);
+    for (const model::Attribute& attribute : attributes) add(edge.thread, attribute);
     if (type.is_parameter) {
-      set_parameter(thread, time_, vocabulary_.parameter_of(type), kEmptyString);
+      set_parameter(edge.thread, time_, vocabulary_.number_of(type),
+                    edge.is_end ? kEmptyString : label.definition);
     } else {
-      files_.add(thread, {.time = time_,
-                          .definition = vocabulary_.label_of(type, value).definition,
-                          .kind = RecordKind::kLeave});
+      files_.add(edge.thread, {.time = time_,
+                               .definition = label.definition,
+                               .kind = edge.is_end ? RecordKind::kLeave : RecordKind::kEnter});
     }
   }
-
-  void cross(Type&, Type&) override { throw io::Error("the input changed while it was being converted"); }
 
   void add(const SpanEnd& end) {
     switch (end.kind) {
@@ -134,7 +160,7 @@ class Translator final : public model::Sink, private Slicer::Listener {
                             .value = static_cast<int64_t>(end.size),
                             .definition = spans_.definition_of(end),
                             .peer = end.peer,
-                            .tag = end.call,
+                            .tag = end.code,
                             .kind = kind,
                             .paradigm = end.paradigm});
   }
@@ -152,18 +178,19 @@ class Translator final : public model::Sink, private Slicer::Listener {
   EventFiles& files_;
   const SpanEnds& spans_;
   SpanEnds::Reader span_ends_;
-  Slicer slicer_;
+  InstantOrder order_{*this};
   std::vector<std::vector<OpenState>> open_states_;
-  uint64_t time_ = 0;
+  uint64_t time_ = UINT64_MAX;
 };
 
 }  // namespace
 
-analysis::SliceRepairs translate(model::Trace& trace, const Share& share, Vocabulary& vocabulary,
-                                 const SpanEnds& span_ends, EventFiles& files) {
-  Translator translator(trace.header().topology.threads.size(), share, vocabulary, span_ends, files);
-  trace.replay(translator);
-  return translator.finish(trace.header().duration);
+model::Repairs translate(model::Trace& trace, Vocabulary& vocabulary, const SpanEnds& span_ends,
+                         EventFiles& files) {
+  Translator translator(trace.header().topology.threads.size(), vocabulary, span_ends, files);
+  const model::Repairs repairs = trace.replay(translator);
+  translator.finish();
+  return repairs;
 }
 
 }  // namespace extrae::writers::otf2

@@ -2,44 +2,44 @@
 
 #include <fmt/format.h>
 
+#include "offline/write/otf2/record.h"
+
 namespace extrae::writers::otf2 {
 
-Type& Vocabulary::add_type(uint32_t id) {
-  const auto known = header_.types.find(id);
-  const analysis::Shape shape = presentation_.shape_of(id);
-  const bool is_copy = known != header_.types.end() && known->second.is_copy;
-  const bool is_label =
-      known != header_.types.end() && known->second.describes != 0 && shape != analysis::Shape::kCounter;
-  return types_[id] = {.id = id,
-                       .shape = shape,
-                       .known = known != header_.types.end() ? &known->second : nullptr,
-                       .is_parameter = is_copy || is_label || shape == analysis::Shape::kInstant};
+Type& Vocabulary::add_type(const model::Definition& definition) {
+  Type type{&definition};
+  type.is_parameter = definition.kind == Kind::kCategory &&
+                      (type.category().has_instants || type.category().original != nullptr);
+  return types_[type.id()] = type;
+}
+
+Type& Vocabulary::type(uint64_t id) {
+  const auto found = types_.find(id);
+  return found != types_.end()
+             ? found->second
+             : add_type(*trace_.find(static_cast<Kind>(id & 0xFF), static_cast<uint32_t>(id >> 8)));
 }
 
 void Vocabulary::name_types() {
   ++uses_of_type_name_[kStateParameterName];
-  for (const auto& [id, type] : types_) ++uses_of_type_name_[presentation_.type_name(id)];
+  for (const auto& [id, type] : types_)
+    uses_of_type_name_[type.known->name] += type.known->kind != Kind::kKey ? 1 : 0;
 }
 
 std::string Vocabulary::name_of(const Type& type) const {
-  const std::string name = presentation_.type_name(type.id);
-  return uses_of_type_name_.at(name) > 1 ? fmt::format("{} ({})", name, type.id) : name;
+  const std::string& name = type.known->name;
+  return uses_of_type_name_.at(name) > 1 ? fmt::format("{} ({})", name, type.known->id) : name;
 }
 
-uint32_t Vocabulary::metric_of(Type& type) {
-  if (!type.definition) {
-    type.definition = static_cast<uint32_t>(metrics_.size());
-    metrics_.push_back(&type);
-  }
-  return *type.definition;
-}
-
-uint32_t Vocabulary::parameter_of(Type& type) {
-  if (!type.definition) {
-    parameters_.push_back(&type);
-    type.definition = kStateParameter + static_cast<uint32_t>(parameters_.size());
-  }
-  return *type.definition;
+uint32_t Vocabulary::number_of(Type& type) {
+  if (type.definition) return *type.definition;
+  const auto add_to = [&](std::vector<const Type*>& types, uint32_t first) {
+    types.push_back(&type);
+    return type.definition.emplace(first + static_cast<uint32_t>(types.size() - 1));
+  };
+  if (type.known->kind == Kind::kMetric) return add_to(metrics_, 0);
+  return type.known->kind == Kind::kKey ? add_to(keys_, kTagAttribute + 1)
+                                        : add_to(parameters_, kStateParameter + 1);
 }
 
 Label Vocabulary::label_of(Type& type, int64_t value) {
@@ -50,30 +50,36 @@ Label Vocabulary::label_of(Type& type, int64_t value) {
 
 bool Vocabulary::define_label(Type& type, int64_t value) {
   if (type.labels.contains(value)) return true;
-  if (!has_label(type, value)) {
+  if (!type.known->labels.contains(value)) {
     if (unlabelled_values_ == kMostUnlabelledValues) return false;
     ++unlabelled_values_;
   }
-  type.labels[value] = add_label(type, presentation_.value_name(type.id, value),
-                                 presentation_.source_of(type.id, value), value);
+  type.labels[value] = add_label(type, type.known->label(value), value);
   return true;
 }
 
 uint32_t Vocabulary::shared_label_of(Type& type) {
-  if (!type.shared_label) type.shared_label = add_label(type, presentation_.type_name(type.id));
+  if (!type.shared_label) type.shared_label = add_label(type, type.known->name);
   return *type.shared_label;
 }
 
 uint32_t Vocabulary::string_of_state(uint32_t state) {
   const auto [entry, is_new] = state_strings_.try_emplace(state);
-  if (is_new) entry->second = add_string(presentation_.state_name(state));
+  if (is_new) entry->second = add_string(trace_.header().state_name(state));
   return entry->second;
 }
 
-uint32_t Vocabulary::add_label(const Type& type, std::string text, const model::SourceLine* source,
-                               int64_t value) {
-  if (type.is_parameter) return add_string(std::move(text));
-  regions_.push_back({&type, std::move(text), source, value});
+std::optional<uint32_t> Vocabulary::string_of_text(const std::string& text) {
+  constexpr size_t kBytesOfString = 150;
+  if (const auto known = text_strings_.find(text); known != text_strings_.end()) return known->second;
+  if (text_bytes_ > kMostTextBytes) return std::nullopt;
+  text_bytes_ += 2 * text.size() + kBytesOfString;
+  return text_strings_[text] = add_string(text);
+}
+
+uint32_t Vocabulary::add_label(const Type& type, std::string text, int64_t value) {
+  if (type.is_parameter || type.known->kind == Kind::kKey) return add_string(std::move(text));
+  regions_.push_back({&type, std::move(text), {&type.category(), value}});
   return static_cast<uint32_t>(regions_.size() - 1);
 }
 

@@ -22,17 +22,18 @@ struct Needs {
   uint32_t decimals = 0;
 };
 
-class NeedsSink final : public model::Sink {
+class NeedsSink final : public classic::Sink {
  public:
-  explicit NeedsSink(std::map<uint32_t, Needs>& needs) : needs_(needs) {}
+  NeedsSink(const classic::Types& types, std::map<uint32_t, Needs>& needs) : types_(types), needs_(needs) {}
 
-  void events(model::Location, uint64_t, std::span<const model::Event> events) override {
-    for (const model::Event& event : events) {
-      const auto found = needs_.find(event.type);
-      const double value = model::real_value(event.value);
+  void events(model::Location, uint64_t, std::span<const classic::Event> events) override {
+    for (const classic::Event& event : events) {
+      if (!types_[event.type].is_real) continue;
+      auto& [largest, decimals] = needs_[event.type];
+      const double value = classic::real_value(event.value);
       // One that fits in no way must not take the others' decimals.
-      if (found == needs_.end() || !fits_an_integer(value)) continue;
-      auto& [largest, decimals] = found->second;
+      if (!fits_an_integer(value)) continue;
+
       largest = std::max(largest, std::abs(value));
       while (decimals < kMostDecimals &&
              std::round(value * kPowersOfTen[decimals]) / kPowersOfTen[decimals] != value) {
@@ -40,22 +41,18 @@ class NeedsSink final : public model::Sink {
       }
     }
   }
-  void state(const model::State&) override {}
-  void message(const model::Message&) override {}
 
  private:
+  const classic::Types& types_;
   std::map<uint32_t, Needs>& needs_;
 };
 
 }  // namespace
 
-Decimals choose_decimals(model::Trace& trace) {
+Decimals choose_decimals(classic::Trace& trace) {
   std::map<uint32_t, Needs> needs;
-  for (const auto& [number, type] : trace.header().types) {
-    if (type.is_real) needs[number] = {};
-  }
-  NeedsSink sink(needs);
-  if (!needs.empty()) trace.replay(sink);
+  NeedsSink sink(trace.types(), needs);
+  if (trace.header().has_reals) trace.replay(sink);
   Decimals chosen;
   for (auto [type, need] : needs) {
     // Paraver computes in doubles, so more digits would be noise.
@@ -76,11 +73,11 @@ int64_t FixedPointSink::scaled(double value, uint32_t decimals) {
   return static_cast<int64_t>(rounded);
 }
 
-void FixedPointSink::events(model::Location location, uint64_t time, std::span<const model::Event> events) {
+void FixedPointSink::events(model::Location location, uint64_t time, std::span<const classic::Event> events) {
   converted_.assign(events.begin(), events.end());
-  for (model::Event& event : converted_) {
+  for (classic::Event& event : converted_) {
     const auto found = decimals_.find(event.type);
-    if (found != decimals_.end()) event.value = scaled(model::real_value(event.value), found->second);
+    if (found != decimals_.end()) event.value = scaled(classic::real_value(event.value), found->second);
   }
   sink_.events(location, time, converted_);
 }

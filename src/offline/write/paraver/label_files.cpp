@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
+#include "offline/classic/notes.h"
+#include "offline/classic/reserved.h"
 #include "offline/io/text.h"
 #include "offline/write/paraver/thread_numbers.h"
 
@@ -41,7 +44,7 @@ void write_states(const std::map<uint32_t, model::StateKind>& states, io::Output
 }
 
 // Paraver cannot read an empty text. A type needs one, and a value without one is shown as its number.
-void write_type(uint32_t number, const model::EventType& type, uint32_t decimals, io::OutputFile& file) {
+void write_type(uint32_t number, const classic::EventType& type, uint32_t decimals, io::OutputFile& file) {
   constexpr int kUserGradient = 0;
   constexpr int kGeneralGradient = 6;
   const std::string name = io::as_one_line(type.name);
@@ -56,6 +59,13 @@ void write_type(uint32_t number, const model::EventType& type, uint32_t decimals
     const std::string label = io::as_one_line(text);
     if (!label.empty()) file.write(fmt::format("{}{}      {}\n", std::exchange(heading, ""), value, label));
   }
+}
+
+void write_region_lines(const classic::EventType& regions, io::OutputFile& file) {
+  classic::EventType lines{.name = "Region line", .values = {}};
+  for (const auto& [value, source] : regions.sources)
+    lines.values[value] = fmt::format("{}:{}", source.file, source.line);
+  if (!lines.values.empty()) write_type(classic::kRegionLineType, lines, 0, file);
 }
 
 std::string node_name(const model::Topology& topology, size_t node) {
@@ -83,6 +93,17 @@ void write_cpus(const model::Topology& topology, io::OutputFile& file) {
   }
 }
 
+void write_programs(const model::Topology& topology, io::OutputFile& file) {
+  const auto is_named = [](const model::Task& task) { return !task.name.empty(); };
+  if (topology.other_row_names.contains("TASK") || std::ranges::none_of(topology.tasks, is_named)) return;
+  std::vector<std::string> names = classic::default_task_names(topology);
+  for (size_t task = 0; task < names.size(); ++task) {
+    if (is_named(topology.tasks[task])) names[task] += ": " + topology.tasks[task].name;
+  }
+  file.write("\n");
+  write_level("TASK", names, file);
+}
+
 void write_resources(const model::Topology& topology, io::OutputFile& file) {
   write_cpus(topology, file);
   file.write(fmt::format("\nLEVEL NODE SIZE {}\n", topology.nodes.size()));
@@ -92,23 +113,30 @@ void write_resources(const model::Topology& topology, io::OutputFile& file) {
 
 }  // namespace
 
-void write_pcf(const model::Header& header, const Decimals& decimals, io::OutputFile& file) {
+void write_pcf(const model::Header& header, const classic::Types& types, const Decimals& decimals,
+               io::OutputFile& file) {
   file.write(kViewDefaults);
   write_states(header.states, file);
-  for (const auto& [number, type] : header.types)
-    write_type(number, type, type.is_real ? decimals.at(number) : type.decimals, file);
-  file.write("\n");
+  for (const auto& [number, type] : types.known) {
+    const auto chosen = decimals.find(number);
+    write_type(number, type, chosen != decimals.end() ? chosen->second : type.decimals, file);
+  }
+  if (!types.known.contains(classic::kRegionLineType)) write_region_lines(types[format::kRegionType], file);
+  file.write(fmt::format("\n\n{}\n", classic::kNoteMark));
+  for (const auto& [number, type] : types.known) {
+    if (const std::string note = classic::note_on(number, type); !note.empty()) file.write(note + "\n");
+  }
 }
 
 void write_row(const model::Topology& topology, io::OutputFile& file) {
   if (has_resources(topology)) write_resources(topology, file);
-  file.write(fmt::format("LEVEL THREAD SIZE {}\n", topology.threads.size()));
-  const std::vector<ThreadNumber> numbers = number_threads(topology);
-  for (size_t row = 0; row < numbers.size(); ++row) {
-    const std::string name = io::as_one_line(topology.threads[row].name);
-    const auto& [application, task, thread] = numbers[row];
-    file.write(name.empty() ? fmt::format("THREAD {}.{}.{}\n", application, task, thread) : name + "\n");
+  std::vector<std::string> threads = classic::default_thread_names(topology);
+  for (size_t row = 0; row < threads.size(); ++row) {
+    if (std::string name = io::as_one_line(topology.threads[row].name); !name.empty())
+      threads[row] = std::move(name);
   }
+  write_level("THREAD", threads, file);
+  write_programs(topology, file);
   for (const auto& [level, names] : topology.other_row_names) {
     if (level == "CPU") continue;
     file.write("\n");

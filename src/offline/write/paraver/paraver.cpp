@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "offline/classic/encoder.h"
 #include "offline/io/findings.h"
 #include "offline/io/output_file.h"
 #include "offline/write/paraver/joint_body.h"
@@ -33,11 +34,10 @@ std::unique_ptr<io::OutputFile> open_beside(const fs::path& input, const fs::pat
 
 void write_paraver(model::Trace& trace, model::Trace& share, io::Team& team,
                    const std::filesystem::path& prv_path, io::Findings& findings) {
-  constexpr size_t kMostRows = 65535;
   const model::Header& header = trace.header();
-  if (header.topology.threads.size() > kMostRows) {
+  if (header.topology.threads.size() > kMostParaverRows) {
     throw io::Error(fmt::format("cannot write {}: it needs {} rows at once, and Paraver loads at most {}",
-                                prv_path.string(), header.topology.threads.size(), kMostRows));
+                                prv_path.string(), header.topology.threads.size(), kMostParaverRows));
   }
   io::OutputFile prv(prv_path);
   if (team.leads()) paraver::write_head(header, prv);
@@ -45,9 +45,11 @@ void write_paraver(model::Trace& trace, model::Trace& share, io::Team& team,
   std::optional<io::OutputFile> last_part;
   io::OutputFile& part = team.leads() && team.size() > 1 ? last_part.emplace(prv_path) : prv;
   paraver::PrvWriter writer(header, part);
-  const paraver::Decimals decimals = paraver::choose_decimals(trace);
+  const std::shared_ptr<classic::Trace> events = classic::events_of(trace, findings);
+  const paraver::Decimals decimals = paraver::choose_decimals(*events);
   paraver::FixedPointSink fixed_point(decimals, writer);
-  share.replay(decimals.empty() ? static_cast<model::Sink&>(writer) : fixed_point);
+  (&share == &trace ? events : classic::events_of(share, findings))
+      ->replay(decimals.empty() ? static_cast<classic::Sink&>(writer) : fixed_point);
   fixed_point.report(prv_path.string(), team, findings);
   const io::PendingPath* joint = team.leads() ? prv.finish() : nullptr;
   if (team.size() > 1) paraver::append_parts(joint, *part.finish(), team);
@@ -55,7 +57,7 @@ void write_paraver(model::Trace& trace, model::Trace& share, io::Team& team,
   std::vector<const io::PendingPath*> finished;
   const auto pcf = open_beside(header.origin, prv_path, ".pcf");
   if (pcf != nullptr) {
-    paraver::write_pcf(header, decimals, *pcf);
+    paraver::write_pcf(header, events->types(), decimals, *pcf);
     finished.push_back(pcf->finish());
   }
   const auto row = open_beside(header.origin, prv_path, ".row");

@@ -10,6 +10,9 @@
 
 namespace extrae::writers {
 
+// Paraver loads no more.
+inline constexpr uint32_t kMostParaverRows = 65535;
+
 // `share` is this member's stretch of time, in falling order of rank. For one alone it is the whole `trace`.
 void write_paraver(model::Trace& trace, model::Trace& share, io::Team& team,
                    const std::filesystem::path& prv_path, io::Findings& findings);

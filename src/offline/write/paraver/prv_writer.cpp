@@ -88,11 +88,11 @@ inline char* PrvWriter::put_location(char* out, model::Location location) {
 }
 
 // Values are signed here and in the .pcf, since that is how Paraver reads them.
-void PrvWriter::events(model::Location location, uint64_t time, std::span<const model::Event> events) {
+void PrvWriter::events(model::Location location, uint64_t time, std::span<const classic::Event> events) {
   char* out = file_.reserve(kLineRoom);
   *out++ = '2';
   out = put_fields(put_location(out, location), time);
-  for (const model::Event& event : events) {
+  for (const classic::Event& event : events) {
     file_.advance_to(out);
     out = put_fields(file_.reserve(kLineRoom), event.type, event.value);
   }
@@ -108,7 +108,7 @@ void PrvWriter::state(const model::State& state) {
   file_.advance_to(out);
 }
 
-void PrvWriter::message(const model::Message& message) {
+void PrvWriter::arrow(const model::Arrow& message) {
   char* out = file_.reserve(kLineRoom);
   *out++ = '3';
   out = put_fields(put_location(out, message.sender), message.sent, message.departed);

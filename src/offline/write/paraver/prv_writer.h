@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "offline/classic/trace.h"
 #include "offline/io/output_file.h"
-#include "offline/model/trace.h"
 #include "offline/write/paraver/thread_numbers.h"
 
 namespace extrae::writers::paraver {
@@ -14,13 +14,13 @@ namespace extrae::writers::paraver {
 // The header line and the communicators.
 void write_head(const model::Header& header, io::OutputFile& file);
 
-class PrvWriter final : public model::Sink {
+class PrvWriter final : public classic::Sink {
  public:
   PrvWriter(const model::Header& header, io::OutputFile& file);
 
-  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override;
+  void events(model::Location location, uint64_t time, std::span<const classic::Event> events) override;
   void state(const model::State& state) override;
-  void message(const model::Message& message) override;
+  void arrow(const model::Arrow& message) override;
 
  private:
   // ":cpu:application:task:thread", kept for each thread because nearly every line starts with it.

@@ -1,50 +1,44 @@
-// The names of slices. Each is written at its first use, and is a small number from then on.
+// The names of slices, and the names and labels of their arguments. Each is written at its first use, and is
+// a small number from then on.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <unordered_map>
 
-#include "offline/model/presentation.h"
+#include "offline/model/trace.h"
 #include "offline/write/perfetto/packet_writer.h"
 
 namespace extrae::writers::perfetto {
 
-// Use an id before asking for the next one: the table starts afresh when it is full, since a type may have
-// as many values as events.
+// The table starts afresh when it is full, since a category may have as many regions as slices. So ask for an
+// event's name before its arguments, and use them before the next name.
 class NameTable {
  public:
-  NameTable(const analysis::Presentation& presentation, PacketWriter& packets)
-      : presentation_(presentation), packets_(packets) {}
+  NameTable(const model::Header& header, PacketWriter& packets) : header_(header), packets_(packets) {}
 
-  NameId of_value(uint32_t type, int64_t value) { return find({type, value}); }
-  NameId of_state(uint32_t state) { return find({kStates, state}); }
+  NameId of_region(model::Region region) { return find({region.category, region.id}); }
+  NameId of_state(uint32_t state) { return find({nullptr, state}); }
+  std::span<const Argument> arguments_for(model::Attributes attributes);
 
  private:
-  static constexpr uint64_t kStates = uint64_t{1} << 32;  // in place of a type
-
-  struct Key {
-    uint64_t type;
-    int64_t value;
-    bool operator==(const Key&) const = default;
-  };
-
   struct Hash {
-    size_t operator()(const Key& key) const noexcept {
-      return key.type * 0x9E3779B97F4A7C15 + static_cast<uint64_t>(key.value);
+    size_t operator()(const model::Label& label) const noexcept {
+      return reinterpret_cast<uintptr_t>(label.definition) * 0x9E3779B97F4A7C15 +
+             static_cast<uint64_t>(label.id);
     }
   };
 
-  NameId find(const Key& key) {
-    const auto known = ids_.find(key);
-    return known != ids_.end() ? known->second : add(key);
+  NameId find(const model::Label& name) {
+    const auto known = names_.find(name);
+    return known != names_.end() ? known->second : add(name);
   }
+  NameId add(const model::Label& name);
 
-  NameId add(const Key& key);
-
-  const analysis::Presentation& presentation_;
+  const model::Header& header_;
   PacketWriter& packets_;
-  std::unordered_map<Key, NameId, Hash> ids_;
+  std::unordered_map<model::Label, NameId, Hash> names_;  // a state has no definition
+  std::unordered_map<model::Label, TextId, Hash> labels_;
+  std::unordered_map<const model::Key*, TextId> keys_;
+  std::vector<Argument> arguments_;
 };
 
 }  // namespace extrae::writers::perfetto

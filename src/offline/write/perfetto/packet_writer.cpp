@@ -17,7 +17,7 @@ constexpr uint32_t kSequence = 1;
 
 // Names that are always defined. Those of events and of annotations are numbered apart.
 enum EventName : uint32_t { kSendName = 1, kReceiveName, kFlowBeginName, kFlowEndName };
-enum AnnotationName : uint32_t { kSizeName = 1, kTagName, kFirstMpiParameterName };
+enum AnnotationName : uint32_t { kSizeName = 1, kTagName };
 
 // For packets with text, which may be of any length.
 template <typename Fill>
@@ -32,30 +32,40 @@ void write_packet(io::OutputFile& file, Fill fill) {
   file.write(bytes);
 }
 
-// An event holds only numbers. The longest, an MPI call, stays under 120 bytes.
-template <typename Fill>
-void write_event(io::OutputFile& file, schema::event::Type type, TrackId track, uint64_t time, Fill fill) {
-  ShortMessage trace(file.reserve(ShortMessage::kMostSize));
-  trace.add_message(schema::trace::kPacket, [&](ShortMessage& packet) {
+template <int kLengthBytes, typename Fill>
+const char* put_event(char* out, uint32_t type, TrackId track, uint64_t time, Fill fill) {
+  ShortMessage trace(out);
+  trace.add_message<kLengthBytes>(schema::trace::kPacket, [&](ShortMessage& packet) {
     packet.add_unsigned(schema::packet::kTimestamp, time);
     packet.add_unsigned(schema::packet::kSequenceId, kSequence);
-    if (type == schema::event::kSliceBegin || type == schema::event::kInstant) {
+    if (kLengthBytes > 1 || type == schema::event::kSliceBegin || type == schema::event::kInstant) {
       packet.add_unsigned(schema::packet::kSequenceFlags, schema::packet::kNeedsInternedData);
     }
-    packet.add_message(schema::packet::kTrackEvent, [&](ShortMessage& event) {
+    packet.add_message<kLengthBytes>(schema::packet::kTrackEvent, [&](ShortMessage& event) {
       event.add_unsigned(schema::event::kType, type);
       event.add_unsigned(schema::event::kTrackUuid, static_cast<uint64_t>(track));
       fill(event);
     });
   });
-  file.advance_to(trace.end());
+  return trace.end();
+}
+
+// For an event of a few numbers.
+template <typename Fill>
+void write_event(io::OutputFile& file, schema::event::Type type, TrackId track, uint64_t time, Fill fill) {
+  file.advance_to(put_event<1>(file.reserve(ShortMessage::kMostSize), type, track, time, fill));
+}
+
+void put_name(ShortMessage& event, NameId name) {
+  if (name.number != 0) event.add_unsigned(schema::event::kNameId, name.number);
+  if (name.has_source) event.add_unsigned(schema::event::kSourceLocationId, name.number);
 }
 
 void add_text(pbf_writer& message, uint32_t field, std::string_view text) {
   if (!text.empty()) message.add_string(field, io::as_utf8(text));
 }
 
-void intern(pbf_writer& data, schema::interned_data::Field table, uint32_t id, std::string_view text) {
+void intern(pbf_writer& data, uint32_t table, uint32_t id, std::string_view text) {
   pbf_writer entry(data, table);
   entry.add_uint32(schema::interned_name::kId, id);
   add_text(entry, schema::interned_name::kText, text);
@@ -72,15 +82,23 @@ void annotate_message(ShortMessage& event, uint64_t size, int64_t tag) {
   });
 }
 
-void annotate(pbf_writer& event, uint32_t name, const SliceArgument& argument) {
-  pbf_writer annotation(event, schema::event::kAnnotation);
-  annotation.add_uint32(schema::annotation::kNameId, name);
-  if (const auto* integer = std::get_if<int64_t>(&argument.value)) {
-    annotation.add_int64(schema::annotation::kSignedValue, *integer);
-  } else if (const auto* real = std::get_if<double>(&argument.value)) {
-    annotation.add_double(schema::annotation::kDoubleValue, *real);
+void annotate(ShortMessage& event, const Argument& argument) {
+  const auto fill = [&](ShortMessage& annotation) {
+    annotation.add_unsigned(schema::annotation::kNameId, static_cast<uint32_t>(argument.name));
+    if (const auto* integer = std::get_if<int64_t>(&argument.value)) {
+      annotation.add_signed(schema::annotation::kSignedValue, *integer);
+    } else if (const auto* real = std::get_if<double>(&argument.value)) {
+      annotation.add_double(schema::annotation::kDoubleValue, *real);
+    } else if (const auto* id = std::get_if<TextId>(&argument.value)) {
+      annotation.add_unsigned(schema::annotation::kStringValueId, static_cast<uint32_t>(*id));
+    } else {
+      annotation.add_string(schema::annotation::kStringValue, std::get<std::string_view>(argument.value));
+    }
+  };
+  if (std::holds_alternative<std::string_view>(argument.value)) {
+    event.add_message<4>(schema::event::kAnnotation, fill);
   } else {
-    add_text(annotation, schema::annotation::kStringValue, std::get<std::string>(argument.value));
+    event.add_message(schema::event::kAnnotation, fill);
   }
 }
 
@@ -156,7 +174,7 @@ NameId PacketWriter::add_name(std::string_view name, const model::SourceLine* so
 
 void PacketWriter::forget_names() {
   last_name_ = kFlowEndName;
-  argument_names_.clear();
+
   write_packet(file_, [](pbf_writer& packet) {
     packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kClearsInternedData);
     pbf_writer data(packet, schema::packet::kInternedData);
@@ -166,67 +184,61 @@ void PacketWriter::forget_names() {
     intern(data, schema::interned_data::kEventName, kFlowEndName, "Flow ends");
     intern(data, schema::interned_data::kAnnotationName, kSizeName, "size");
     intern(data, schema::interned_data::kAnnotationName, kTagName, "tag");
-    uint32_t id = kFirstMpiParameterName;
-    for (const analysis::MpiParameter& parameter : analysis::kMpiParameters)
-      intern(data, schema::interned_data::kAnnotationName, id++, parameter.name);
   });
 }
 
-void PacketWriter::begin_slice(TrackId track, uint64_t time, NameId name) {
-  write_event(file_, schema::event::kSliceBegin, track, time, [&](ShortMessage& event) {
-    event.add_unsigned(schema::event::kNameId, name.number);
-    if (name.has_source) event.add_unsigned(schema::event::kSourceLocationId, name.number);
-  });
-}
-
-uint32_t PacketWriter::argument_name(std::string_view name) {
-  if (const auto known = argument_names_.find(name); known != argument_names_.end()) return known->second;
-  const auto id = static_cast<uint32_t>(kFirstMpiParameterName + analysis::kMpiParameters.size() +
-                                        argument_names_.size());
+TextId PacketWriter::add_to_table(uint32_t table, std::string_view text) {
+  ++last_name_;
   write_packet(file_, [&](pbf_writer& packet) {
     packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kNeedsInternedData);
     pbf_writer data(packet, schema::packet::kInternedData);
-    intern(data, schema::interned_data::kAnnotationName, id, name);
+    intern(data, table, last_name_, text);
   });
-  argument_names_.emplace(name, id);
-  return id;
+  return TextId{last_name_};
+}
+
+TextId PacketWriter::add_argument_name(std::string_view name) {
+  return add_to_table(schema::interned_data::kAnnotationName, name);
+}
+
+TextId PacketWriter::add_argument_text(std::string_view text) {
+  return add_to_table(schema::interned_data::kAnnotationText, text);
+}
+
+void PacketWriter::write_with_arguments(uint32_t type, TrackId track, uint64_t time, NameId name,
+                                        std::span<const Argument> arguments) {
+  constexpr size_t kBytesOfArgument = 32;
+  size_t most_size = ShortMessage::kMostSize;
+  for (const Argument& argument : arguments) {
+    const auto* text = std::get_if<std::string_view>(&argument.value);
+    most_size += kBytesOfArgument + (text != nullptr ? text->size() : 0);
+  }
+  if (long_packet_.size() < most_size) long_packet_.resize(most_size);
+  const char* end = put_event<4>(long_packet_.data(), type, track, time, [&](ShortMessage& event) {
+    put_name(event, name);
+    for (const Argument& argument : arguments) annotate(event, argument);
+  });
+  file_.write(std::string_view(long_packet_.data(), end));
 }
 
 void PacketWriter::begin_slice(TrackId track, uint64_t time, NameId name,
-                               std::span<const SliceArgument> arguments) {
-  std::vector<uint32_t> names;
-  for (const SliceArgument& argument : arguments) names.push_back(argument_name(argument.name));
-  write_packet(file_, [&](pbf_writer& packet) {
-    packet.add_uint64(schema::packet::kTimestamp, time);
-    packet.add_uint32(schema::packet::kSequenceFlags, schema::packet::kNeedsInternedData);
-    pbf_writer event(packet, schema::packet::kTrackEvent);
-    event.add_uint32(schema::event::kType, schema::event::kSliceBegin);
-    event.add_uint64(schema::event::kTrackUuid, static_cast<uint64_t>(track));
-    event.add_uint32(schema::event::kNameId, name.number);
-    for (size_t index = 0; index < arguments.size(); ++index) annotate(event, names[index], arguments[index]);
-  });
+                               std::span<const Argument> arguments) {
+  if (!arguments.empty())
+    return write_with_arguments(schema::event::kSliceBegin, track, time, name, arguments);
+  write_event(file_, schema::event::kSliceBegin, track, time,
+              [&](ShortMessage& event) { put_name(event, name); });
 }
 
-void PacketWriter::begin_call(TrackId track, uint64_t time, NameId name,
-                              std::span<const MpiArgument> arguments) {
-  write_event(file_, schema::event::kSliceBegin, track, time, [&](ShortMessage& event) {
-    event.add_unsigned(schema::event::kNameId, name.number);
-    for (const MpiArgument& argument : arguments) {
-      event.add_message(schema::event::kAnnotation, [&](ShortMessage& annotation) {
-        annotation.add_unsigned(schema::annotation::kNameId, kFirstMpiParameterName + argument.parameter);
-        annotation.add_signed(schema::annotation::kSignedValue, argument.value);
-      });
-    }
-  });
-}
-
-void PacketWriter::add_instant(TrackId track, uint64_t time, NameId name) {
-  write_event(file_, schema::event::kInstant, track, time,
-              [&](ShortMessage& event) { event.add_unsigned(schema::event::kNameId, name.number); });
-}
-
-void PacketWriter::end_slice(TrackId track, uint64_t time) {
+void PacketWriter::end_slice(TrackId track, uint64_t time, std::span<const Argument> arguments) {
+  if (!arguments.empty()) return write_with_arguments(schema::event::kSliceEnd, track, time, {}, arguments);
   write_event(file_, schema::event::kSliceEnd, track, time, [](ShortMessage&) {});
+}
+
+void PacketWriter::add_instant(TrackId track, uint64_t time, NameId name,
+                               std::span<const Argument> arguments) {
+  if (!arguments.empty()) return write_with_arguments(schema::event::kInstant, track, time, name, arguments);
+  write_event(file_, schema::event::kInstant, track, time,
+              [&](ShortMessage& event) { put_name(event, name); });
 }
 
 void PacketWriter::set_counter(TrackId track, uint64_t time, int64_t value) {

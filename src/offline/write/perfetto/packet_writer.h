@@ -3,15 +3,14 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
+#include <vector>
 
 #include "offline/io/output_file.h"
 #include "offline/model/trace.h"
-#include "offline/write/perfetto/mpi_arguments.h"
-#include "offline/write/perfetto/slice_arguments.h"
 
 namespace extrae::writers::perfetto {
 
@@ -37,6 +36,14 @@ struct ChildTrack {
   std::string_view unit{};
 };
 
+// The number of a text that has been written.
+enum class TextId : uint32_t {};
+
+struct Argument {
+  TextId name;
+  std::variant<int64_t, double, TextId, std::string_view> value;
+};
+
 struct MessageEnd {
   TrackId track;
   uint64_t time;
@@ -44,23 +51,21 @@ struct MessageEnd {
 
 class PacketWriter {
  public:
-  static constexpr size_t kMostArguments = 5;  // which is what MPI's calls have, and fits a short message
-
   explicit PacketWriter(io::OutputFile& file);
 
   TrackId add_process(uint32_t pid, std::string_view name, std::span<const std::string> labels);
   TrackId add_thread(uint32_t pid, uint32_t tid, std::string_view name);
   TrackId add_track(const ChildTrack& track);
 
-  // The id serves until forget_names().
+  // These ids serve until forget_names().
   NameId add_name(std::string_view name, const model::SourceLine* source = nullptr);
+  TextId add_argument_name(std::string_view name);
+  TextId add_argument_text(std::string_view text);
   void forget_names();
 
-  void begin_slice(TrackId track, uint64_t time, NameId name);
-  void begin_slice(TrackId track, uint64_t time, NameId name, std::span<const SliceArgument> arguments);
-  void begin_call(TrackId track, uint64_t time, NameId name, std::span<const MpiArgument> arguments);
-  void end_slice(TrackId track, uint64_t time);
-  void add_instant(TrackId track, uint64_t time, NameId name);
+  void begin_slice(TrackId track, uint64_t time, NameId name, std::span<const Argument> arguments = {});
+  void end_slice(TrackId track, uint64_t time, std::span<const Argument> arguments = {});
+  void add_instant(TrackId track, uint64_t time, NameId name, std::span<const Argument> arguments);
   void set_counter(TrackId track, uint64_t time, int64_t value);
   void set_counter(TrackId track, uint64_t time, double value);
   // Two instants and an arrow between them. `receive` must not be the earlier one.
@@ -71,10 +76,12 @@ class PacketWriter {
   template <typename Fill>
   TrackId write_descriptor(Fill fill);
 
-  uint32_t argument_name(std::string_view name);
+  TextId add_to_table(uint32_t table, std::string_view text);
+  void write_with_arguments(uint32_t type, TrackId track, uint64_t time, NameId name,
+                            std::span<const Argument> arguments);
 
   io::OutputFile& file_;
-  std::map<std::string, uint32_t, std::less<>> argument_names_;
+  std::vector<char> long_packet_;
   uint64_t last_track_ = 0;
   uint32_t last_name_ = 0;
   uint64_t last_flow_ = 0;

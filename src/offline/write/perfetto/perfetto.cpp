@@ -6,16 +6,15 @@
 
 namespace extrae::writers {
 
-void write_perfetto(model::Trace& trace, const analysis::Presentation& presentation,
-                    const std::filesystem::path& path, io::Findings& findings) {
+void write_perfetto(model::Trace& trace, const std::filesystem::path& path, io::Findings& findings) {
   if (trace.header().duration > INT64_MAX) {
     throw io::Error("cannot write " + path.string() + ": the trace is longer than Perfetto's 2^63 ns");
   }
   io::OutputFile file(path);
   perfetto::PacketWriter packets(file);
-  perfetto::Timeline timeline(trace.header(), presentation, packets);
-  trace.replay(timeline);
-  timeline.finish(path.string(), findings);
+  perfetto::Timeline timeline(trace.header(), packets);
+  trace.replay(timeline).report(path.string(), findings);
+  timeline.report(path.string(), findings);
   io::PendingPath::commit({file.finish()});
 }
 

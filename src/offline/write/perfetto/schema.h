@@ -71,12 +71,13 @@ enum Field : uint32_t {
   kUnsignedValue = 3,
   kSignedValue = 4,
   kDoubleValue = 5,
-  kStringValue = 6
+  kStringValue = 6,
+  kStringValueId = 17,
 };
 }  // namespace annotation
 
 namespace interned_data {
-enum Field : uint32_t { kEventName = 2, kAnnotationName = 3, kSourceLocation = 4 };
+enum Field : uint32_t { kEventName = 2, kAnnotationName = 3, kSourceLocation = 4, kAnnotationText = 29 };
 }  // namespace interned_data
 
 namespace source_location {

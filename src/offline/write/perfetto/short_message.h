@@ -1,11 +1,13 @@
-// Encodes a protobuf message of less than 128 bytes into memory that is known to have room. Its length then
-// takes one byte, so nothing is checked or moved, as it is by protozero's own writers.
+// Encodes protobuf messages into memory that is known to have room. Their lengths take a fixed number of
+// bytes, so nothing is checked or moved, as it is by protozero's own writers.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <protozero/types.hpp>
 #include <protozero/varint.hpp>
+#include <string_view>
 
 namespace extrae::writers::perfetto {
 
@@ -30,13 +32,22 @@ class ShortMessage {
 
   void add_double(uint32_t field, double value) { add_fixed64(field, std::bit_cast<uint64_t>(value)); }
 
-  // fill(ShortMessage&) adds the fields of the inner message.
-  template <typename Fill>
+  void add_string(uint32_t field, std::string_view text) {
+    put_key(field, protozero::pbf_wire_type::length_delimited);
+    end_ += protozero::add_varint_to_buffer(end_, text.size());
+    end_ = std::ranges::copy(text, end_).out;
+  }
+
+  // fill(ShortMessage&) adds the fields of the inner message. Each byte of its length allows seven bits.
+  template <int kLengthBytes = 1, typename Fill>
   void add_message(uint32_t field, Fill fill) {
     put_key(field, protozero::pbf_wire_type::length_delimited);
-    ShortMessage inner(end_ + 1);
+    ShortMessage inner(end_ + kLengthBytes);
     fill(inner);
-    *end_ = static_cast<char>(inner.end_ - end_ - 1);
+    auto length = inner.end_ - end_ - kLengthBytes;
+    for (int index = 1; index < kLengthBytes; ++index, length >>= 7)
+      *end_++ = static_cast<char>(length | 0x80);
+    *end_ = static_cast<char>(length);
     end_ = inner.end_;
   }
 

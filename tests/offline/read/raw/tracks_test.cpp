@@ -148,7 +148,7 @@ TEST_CASE("when rows are short, fibers take turns and named tracks keep theirs")
     file.span(kFiberTrackBit | fiber, 1, 1000 + 10 * fiber, 1015 + 10 * fiber);
   const Sandbox sandbox;
   file.save(sandbox.directory());
-  const CollectedTrace trace(sandbox.directory(), {.max_rows = 10, .sort_memory = 512});
+  const CollectedTrace trace(sandbox.directory(), {.sort_memory = 512}, 10);
   std::map<uint32_t, Values> rows;
   for (const CollectedTrace::Event& event : trace.events()) rows[event.thread].push_back(event.value);
   Values turns;

@@ -1,10 +1,12 @@
 // How the tracer's notes about itself appear in a trace.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
-#include "offline/model/trace.h"
+#include "offline/classic/reserved.h"
+#include "offline/classic/trace.h"
 #include "offline/read/raw/files/cursor.h"
 #include "shared/format/catalogue.h"
 
@@ -23,16 +25,24 @@ inline bool follows_gap(const Cursor& cursor) {
   return cursor.record().tag == kChunkStart && records_missing_before(cursor.chunk()) > 0;
 }
 
+// The events that begin a process.
+inline std::array<classic::Event, 4> process_events(const RawFile& file) {
+  return {{{format::kApplicationType, 1},
+           {format::kProcessIdType, file.pid},
+           {format::kParentProcessIdType, file.parent_pid},
+           {format::kForkDepthType, file.fork_depth}}};
+}
+
 // The event, if any, that stands for the cursor's record.
-inline std::optional<model::Event> bookkeeping_event(const Cursor& cursor) {
+inline std::optional<classic::Event> bookkeeping_event(const Cursor& cursor) {
   const Record& record = cursor.record();
   if (record.tag == format::Tag::kOverheadBegin || record.tag == format::Tag::kOverheadEnd) {
-    return model::Event{is_flush(record) ? format::kFlushType : format::kTraceStartType,
-                        record.tag == format::Tag::kOverheadBegin ? 1 : 0};
+    return classic::Event{is_flush(record) ? format::kFlushType : format::kTraceStartType,
+                          record.tag == format::Tag::kOverheadBegin ? 1 : 0};
   }
-  if (record.tag == format::Tag::kTracing) return model::Event{format::kTracingType, record.operand};
+  if (record.tag == format::Tag::kTracing) return classic::Event{format::kTracingType, record.operand};
   if (record.tag == kChunkStart && cursor.chunk().lost > 0) {
-    return model::Event{
+    return classic::Event{
         follows_overwritten(cursor.chunk()) ? format::kOverwrittenRecordsType : format::kLostRecordsType,
         static_cast<int64_t>(records_missing_before(cursor.chunk()))};
   }

@@ -13,8 +13,8 @@ using symbols::AddressKind;
 CodeLocations::CodeLocations() {
   types_.insert(format::kFunctionWithLineType);
   constexpr std::array<std::string_view, format::kFunctionTypes.size()> kNames{
-      "OpenMP function", "User function", "pthread function", "Executed OpenMP raw_file function",
-      "Instantiated OpenMP raw_file function"};
+      "OpenMP function", "User function", "pthread function", "Executed OpenMP task function",
+      "Instantiated OpenMP task function"};
   for (size_t index = 0; index < kNames.size(); ++index) {
     const std::string name(kNames[index]);
     add_type(format::kFunctionTypes[index], {false, false, name});
@@ -80,17 +80,18 @@ CodeLocations::Values CodeLocations::values_at(uint32_t raw_file, uint64_t addre
   return entry->second = {function.value, line.value};
 }
 
-std::array<model::Event, 2> CodeLocations::events_for(uint32_t raw_file, const Record& event) {
+std::span<const classic::Event> CodeLocations::events_for(uint32_t raw_file, const Record& event) {
+  if (event.operand != format::kFunctionWithLineType)
+    return stack_ = {{event.operand, value_for(raw_file, event)}};
   constexpr uint32_t kLineType = format::kUserFunctionType + format::kLineTypeOffset;
   uses_[format::kUserFunctionType].is_listed = true;
   uses_[kLineType].is_listed = true;
   const Values values =
       values_at(raw_file, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);
-  return {{{format::kUserFunctionType, values.function}, {kLineType, values.line}}};
+  return stack_ = {{format::kUserFunctionType, values.function}, {kLineType, values.line}};
 }
 
 int64_t CodeLocations::value_for(uint32_t raw_file, const Record& event) {
-  if (event.operand == format::kFunctionWithLineType) return events_for(raw_file, event).front().value;
   TypeUse& use = uses_[event.operand];
   use.is_listed = true;
   const Values values =
@@ -110,7 +111,7 @@ void CodeLocations::add_level(uint32_t type, bool is_line, Family family, uint32
   uses_[type + level] = {is_line, true, name, family};
 }
 
-std::span<const model::Event> CodeLocations::events_of_stack(uint32_t raw_file, const Record& record) {
+std::span<const classic::Event> CodeLocations::events_of_stack(uint32_t raw_file, const Record& record) {
   const auto fields = fields_of<format::CallStack>(record);
   const bool is_sample = fields.type == format::kSampleType;
   const Family family = is_sample ? kSamples : kCallers;
@@ -137,7 +138,7 @@ void CodeLocations::add_labels(Labels& labels) const {
     if (labels.type(type).name.empty()) labels.name_type(type, use.default_name);
     labels.name_value(type, 0, "End");
     if (use.family != kFunctions) {
-      labels.type(type).is_instant = true;
+      labels.type(type).declare(classic::Shape::kInstant);
     } else if (!use.default_name.empty()) {
       labels.mark_stacked(type);  // functions call each other
     }

@@ -31,12 +31,11 @@ class CodeLocations {
   void add_module(uint32_t raw_file, const Record& record) { code_.add_module(raw_file, record); }
 
   bool holds_addresses(uint32_t type) const { return types_.contains(type); }
-  // For an event of such a type. An address that has no name is labelled with its module and digits.
-  int64_t value_for(uint32_t raw_file, const Record& event);
-  // The two that an event of format::kFunctionWithLineType stands for.
-  std::array<model::Event, 2> events_for(uint32_t raw_file, const Record& event);
-  // For a `call_stack` record. Valid until the next call.
-  std::span<const model::Event> events_of_stack(uint32_t raw_file, const Record& record);
+  // For an event of such a type: itself, or a function and its line. An address that has no name is labelled
+  // with its module and digits. Valid until the next call.
+  std::span<const classic::Event> events_for(uint32_t raw_file, const Record& event);
+  // The same for a `call_stack` record.
+  std::span<const classic::Event> events_of_stack(uint32_t raw_file, const Record& record);
 
   void add_labels(Labels& labels) const;
   void report(io::Findings& findings) const { code_.report(findings); }
@@ -63,6 +62,7 @@ class CodeLocations {
   using Numbering = std::map<std::string, Name>;
 
   void add_type(uint32_t type, TypeUse use);
+  int64_t value_for(uint32_t raw_file, const Record& event);
   static Name& number(Numbering& numbering, const std::string& key, const std::string& label, Family family);
   Values values_at(uint32_t raw_file, uint64_t address, uint64_t ticks, symbols::AddressKind kind,
                    Family family);
@@ -77,7 +77,7 @@ class CodeLocations {
   std::map<std::tuple<uint64_t, uint32_t, symbols::AddressKind, Family>, Values> located_;  // by place
   Numbering functions_;
   Numbering lines_;
-  std::vector<model::Event> stack_;
+  std::vector<classic::Event> stack_;
 };
 
 }  // namespace extrae::raw

@@ -11,10 +11,11 @@
 #include <tuple>
 #include <vector>
 
+#include "offline/classic/trace.h"
 #include "offline/io/findings.h"
-#include "offline/model/trace.h"
 #include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/rows/tasks.h"
+#include "shared/format/catalogue.h"
 
 namespace extrae::raw {
 
@@ -43,6 +44,7 @@ class Communicators {
 
   // In Paraver, those with the same members in the same order have one id. An unknown number is kept.
   int64_t paraver_id(uint32_t task, int64_t number) const;
+  static bool holds_numbers(uint32_t type) { return type == format::kCommunicatorType; }
   void list_for_paraver(model::Topology& topology) const;
 
  private:

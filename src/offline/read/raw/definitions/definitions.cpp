@@ -57,14 +57,14 @@ const Regions::Meaning& define_lost_region(Definitions& definitions, const Sourc
                                     definitions.labels, definitions.stacked_types);
 }
 
-std::optional<model::Event> real_or_mark_event(Definitions& definitions, const Source& source,
-                                               const Record& record) {
+std::optional<classic::Event> real_or_mark_event(Definitions& definitions, const Source& source,
+                                                 const Record& record) {
   if (record.tag == Tag::kText) {
     const uint32_t type = type_number(source, fields_of<format::Text>(record).type);
-    return model::Event{type, definitions.marks.value_for(type, text_of(record, sizeof(format::Text)))};
+    return classic::Event{type, definitions.marks.value_for(type, text_of(record, sizeof(format::Text)))};
   }
   if (!std::isfinite(std::bit_cast<double>(record.value))) return std::nullopt;
-  return model::Event{type_number(source, record.operand), static_cast<int64_t>(record.value)};
+  return classic::Event{type_number(source, record.operand), static_cast<int64_t>(record.value)};
 }
 
 int64_t as_real(int64_t integer, uint64_t& rounded) {
@@ -102,6 +102,10 @@ void read_definitions(ChunkStore& store, Source& source, Definitions& definition
         definitions.code_locations.add_types(types.function_type, types.line_type);
         definitions.labels.name_type(types.function_type, text_of(record, sizeof types, 0));
         definitions.labels.name_type(types.line_type, text_of(record, sizeof types, 1));
+        if (types.line_type != types.function_type) {
+          definitions.labels.type(types.line_type).describes = types.function_type;
+          definitions.labels.type(types.line_type).is_line = true;
+        }
         break;
       }
       case Tag::kFunctionAddress: {
@@ -122,8 +126,8 @@ void read_definitions(ChunkStore& store, Source& source, Definitions& definition
       case Tag::kMetric: {
         const auto metric = fields_of<format::Metric>(record);
         definitions.counter_types.insert(type_number(source, metric.type));
-        model::EventType& type = definitions.labels.type(type_number(source, metric.type));
-        type.is_counter = true;
+        classic::EventType& type = definitions.labels.type(type_number(source, metric.type));
+        type.declare(classic::Shape::kCounter);
         if (type.unit.empty()) type.unit = io::as_utf8(text_of(record, sizeof metric));
         break;
       }

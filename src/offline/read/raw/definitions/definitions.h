@@ -48,8 +48,8 @@ inline Record with_type_number(const Source& source, Record event) {
 
 // The event for a `real_event` or a `text`. Empty for a number that is not finite, which no viewer can scale,
 // and for a text that is not a mark.
-std::optional<model::Event> real_or_mark_event(Definitions& definitions, const Source& source,
-                                               const Record& record);
+std::optional<classic::Event> real_or_mark_event(Definitions& definitions, const Source& source,
+                                                 const Record& record);
 
 // An integer as a value of one of the real types. Counts it in `rounded` if that changes it.
 int64_t as_real(int64_t integer, uint64_t& rounded);

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "offline/classic/reserved.h"
 #include "offline/io/text.h"
-#include "offline/model/unmeasured.h"
+#include "offline/read/raw/definitions/bookkeeping.h"
 #include "shared/format/catalogue.h"
 
 namespace extrae::raw {
@@ -48,13 +49,17 @@ void Labels::name_value(uint32_t type, int64_t value, std::string_view label) {
   settle(types_[type].values[value], label, type);
 }
 
+bool Labels::is_built_in(uint32_t type) {
+  return std::ranges::count(kBuiltInTypes, type, &BuiltInType::type) > 0;
+}
+
 void Labels::add_built_in(uint32_t type) {
-  if (type == format::kUnmeasuredType) {
-    types_[type] = model::unmeasured_type();
+  if (type == classic::kUnmeasured.type) {
+    types_[type] = classic::unmeasured_type();
     return;
   }
   const BuiltInType& known = *std::ranges::find(kBuiltInTypes, type, &BuiltInType::type);
-  model::EventType& labels = types_[type];
+  classic::EventType& labels = types_[type];
   labels.is_built_in = true;
   if (labels.name.empty()) labels.name = known.name;
   for (size_t value = 0; value < known.values.size(); ++value) {
@@ -63,7 +68,8 @@ void Labels::add_built_in(uint32_t type) {
   }
 }
 
-std::map<uint32_t, model::EventType> Labels::finish(io::Findings& findings) && {
+std::map<uint32_t, classic::EventType> Labels::finish(io::Findings& findings) && {
+  for (const classic::Event& event : process_events({})) add_built_in(event.type);
   if (conflicts_ > 0) {
     findings.warn(fmt::format("{} gave a new text to something already named; the first stands, such as {}",
                               io::counted(conflicts_, "definition"), first_conflict_));

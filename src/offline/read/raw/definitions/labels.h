@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "offline/classic/trace.h"
 #include "offline/io/findings.h"
-#include "offline/model/trace.h"
 
 namespace extrae::raw {
 
@@ -18,22 +18,23 @@ class Labels {
 
   // For a type of format/catalogue.h, once it is known to be used. The program's own texts come first.
   void add_built_in(uint32_t type);
+  static bool is_built_in(uint32_t type);
 
   // For what is not a text.
-  model::EventType& type(uint32_t type) { return types_[type]; }
+  classic::EventType& type(uint32_t type) { return types_[type]; }
   // The type whose slices its values are attributes of, or 0.
   uint32_t described_by(uint32_t type) const {
     const auto known = types_.find(type);
     return known != types_.end() ? known->second.describes : 0;
   }
-  void mark_stacked(uint32_t type) { types_[type].is_stacked = true; }
+  void mark_stacked(uint32_t type) { types_[type].declare(classic::Shape::kNested); }
 
-  std::map<uint32_t, model::EventType> finish(io::Findings& findings) &&;
+  std::map<uint32_t, classic::EventType> finish(io::Findings& findings) &&;
 
  private:
   void settle(std::string& kept, std::string_view offered, uint32_t type);
 
-  std::map<uint32_t, model::EventType> types_;
+  std::map<uint32_t, classic::EventType> types_;
   uint64_t conflicts_ = 0;
   std::string first_conflict_;
 };

@@ -5,22 +5,27 @@
 namespace extrae::raw {
 
 void LevelTypes::assign(uint32_t levels, const std::set<uint32_t>& used,
-                        std::map<uint32_t, model::EventType>& types) {
+                        std::map<uint32_t, classic::EventType>& types) {
   for (const auto& [original, copy] : copies_) types.erase(copy);
   copies_.clear();
   uint32_t number = kFirstCopy;
   for (uint32_t level = 1; level < levels; ++level) {
     for (const uint32_t type : used) {
       const auto known = types.find(type);
-      if (known != types.end() && known->second.is_instant) continue;
-      model::EventType copy = known != types.end() ? known->second : model::EventType();
+      if (known != types.end() && known->second.shape == classic::Shape::kInstant) continue;
+      classic::EventType copy = known != types.end() ? known->second : classic::EventType();
       copy.name = fmt::format("{}, track {} of the row",
                               copy.name.empty() ? fmt::format("Type {}", type) : copy.name, level + 1);
-      copy.is_copy = true;
+      copy.copy_of = type;
       while (types.contains(number) || used.contains(number)) ++number;
       types[number] = std::move(copy);
       copies_[{level, type}] = number;
     }
+  }
+  // An attribute describes the slice of its own track.
+  for (const auto& [original, copy] : copies_) {
+    uint32_t& described = types[copy].describes;
+    described = type_on(original.first, described);
   }
 }
 

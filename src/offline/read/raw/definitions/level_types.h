@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "offline/model/trace.h"
+#include "offline/classic/trace.h"
 
 namespace extrae::raw {
 
@@ -17,7 +17,7 @@ class LevelTypes {
   static constexpr uint32_t kFirstCopy = 2'000'000'000;
 
   // Adds the copies to `types`, in place of those of the previous call.
-  void assign(uint32_t levels, const std::set<uint32_t>& used, std::map<uint32_t, model::EventType>& types);
+  void assign(uint32_t levels, const std::set<uint32_t>& used, std::map<uint32_t, classic::EventType>& types);
 
   uint32_t type_on(uint32_t level, uint32_t type) const {
     const auto copy = copies_.find({level, type});

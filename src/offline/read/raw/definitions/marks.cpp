@@ -13,7 +13,7 @@ int64_t Marks::value_for(uint32_t type, std::string_view text) {
 void Marks::add_labels(Labels& labels) const {
   for (const auto& [type, values] : types_) {
     if (type == format::kMarkType) labels.name_type(type, "Mark");
-    labels.type(type).is_instant = true;
+    labels.type(type).declare(classic::Shape::kInstant);
     labels.type(type).has_literal_labels = true;
     for (const auto& [text, value] : values)
       labels.name_value(type, value, text.empty() ? "(no text)" : text);

@@ -13,7 +13,7 @@ namespace extrae::raw {
 
 class OpenValues {
  public:
-  void apply(const Definitions& definitions, model::Event event) {
+  void apply(const Definitions& definitions, classic::Event event) {
     const bool nests = definitions.stacked_types.contains(event.type) ||
                        format::is_function_type(event.type) ||
                        format::is_function_type(event.type - format::kLineTypeOffset);

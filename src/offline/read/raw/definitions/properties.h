@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "offline/model/trace.h"
+#include "offline/classic/trace.h"
 #include "offline/read/raw/source.h"
 
 namespace extrae::raw {

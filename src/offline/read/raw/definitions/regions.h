@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "offline/model/trace.h"
+#include "offline/classic/trace.h"
 #include "offline/read/raw/definitions/labels.h"
 #include "offline/read/raw/definitions/type_set.h"
 #include "offline/read/raw/source.h"
@@ -20,10 +20,12 @@ namespace extrae::raw {
 class Regions {
  public:
   struct Meaning {
-    model::Event event;
+    classic::Event event;
     uint32_t state;  // of a thread that is in it; 0 leaves the state as it is
     // From 0. Equal definitions of one task share it, so that a region may end in another raw file.
     uint32_t id;
+    model::Paradigm paradigm;
+    model::Action action;
   };
 
   // Region numbers are a source's own. Regions of one name get one value in all of them, and the first
@@ -35,7 +37,7 @@ class Regions {
   const Meaning* find(const Source& source, uint32_t region) const { return look_up(key(source, region)); }
   // It must be defined.
   const Meaning& meaning_of(const Source& source, uint32_t region) const { return *find(source, region); }
-  model::Event event_of(uint32_t id) const { return events_[id]; }
+  classic::Event event_of(uint32_t id) const { return events_[id]; }
   bool empty() const { return events_.empty(); }
   // Whether any has a state or is a call of communication.
   bool has_calls() const { return has_calls_; }
@@ -61,7 +63,7 @@ class Regions {
 
   std::unordered_map<uint64_t, Meaning> meanings_;
   std::unordered_map<uint64_t, uint32_t> ids_;  // by a hash of the task and the definition
-  std::vector<model::Event> events_;            // by id
+  std::vector<classic::Event> events_;          // by id
   mutable std::array<const Entry*, size_t{1} << kRecentBits> recent_{};
   bool has_calls_ = false;
   std::map<std::string, int64_t, std::less<>> values_;

@@ -11,17 +11,6 @@ namespace {
 constexpr size_t kMostWaitingSends = 16384;
 constexpr size_t kMostPostings = 65536;
 
-bool posts_receives(int64_t call) {
-  constexpr int64_t kIrecv = 4;
-  constexpr int64_t kStart = 123;
-  constexpr int64_t kStartall = 124;
-  constexpr int64_t kImrecv = 193;
-  constexpr int64_t kIsendrecv = 301;
-  constexpr int64_t kIsendrecvReplace = 302;
-  return call == kIrecv || call == kStart || call == kStartall || call == kImrecv || call == kIsendrecv ||
-         call == kIsendrecvReplace;
-}
-
 }  // namespace
 
 void CallTracker::enter(const Record& record, uint64_t time) {
@@ -32,7 +21,7 @@ void CallTracker::enter(const Record& record, uint64_t time) {
               .type = meaning.event.type,
               .begin = static_cast<int64_t>(record.ticks)});
   if (meaning.state != 0) occupancy_.enter_region(time, meaning.state);
-  if (model::is_mpi_call_type(meaning.event.type)) ++open_calls_;
+  if (meaning.paradigm == model::Paradigm::kMpi) ++open_calls_;
 }
 
 void CallTracker::leave(uint32_t region, uint64_t time) {
@@ -57,10 +46,10 @@ void CallTracker::close_all(uint64_t time) {
 void CallTracker::close(const OpenRegion& region, uint64_t time) {
   const Regions::Meaning& meaning = definitions_.regions.meaning_of(source_, region.region);
   if (meaning.state != 0) occupancy_.leave_region(time);
-  if (!model::is_mpi_call_type(region.type)) return;
+  if (meaning.paradigm != model::Paradigm::kMpi) return;
   --open_calls_;
   release_sends(time);
-  if (!posts_receives(meaning.event.value)) return;
+  if (meaning.action != model::Action::kPostReceive) return;
   const auto entry_ticks = static_cast<uint64_t>(region.begin);
   if (!postings_.empty() && postings_.back().entry_ticks > entry_ticks) return;  // they must stay in order
   if (postings_.size() == kMostPostings) postings_.pop_front();

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "offline/read/raw/profile/profile_calls.h"
+#include "offline/read/raw/profile/profile_regions.h"
 #include "offline/read/raw/profile/profile_traffic.h"
 #include "offline/read/raw/replay/region_stack.h"
-#include "shared/format/catalogue.h"
 #include "shared/format/payloads.h"
 
 namespace extrae::raw {
@@ -29,11 +30,6 @@ uint64_t track_of(const Total& row) {
 
 format::ThreadContext context_of(const Total& row) {
   return {.row = kind_of(row) == RowKind::kChosen ? static_cast<uint32_t>(row.key.value) : format::kNoRow};
-}
-
-bool is_bookkeeping(uint32_t type) {
-  return type == format::kTraceStartType || type == format::kFlushType || type == format::kTracingType ||
-         type == format::kLostRecordsType || type == format::kOverwrittenRecordsType;
 }
 
 }  // namespace
@@ -93,7 +89,7 @@ void MergedProfile::survey_table(Source& source, const FoldedTable& table, Fault
     const Total& total = table.totals[index];
     if (total.key.kind == TotalKind::kFault && total.key.type < faults.size())
       faults[total.key.type] += total.count;
-    if (total.key.kind == TotalKind::kIntegers && is_bookkeeping(total.key.type))
+    if (total.key.kind == TotalKind::kIntegers && Labels::is_built_in(total.key.type))
       survey_->built_in_types.insert(total.key.type);
     if (total.key.kind != TotalKind::kRow) continue;
     survey_->events += total.count;
@@ -118,9 +114,10 @@ const Survey& MergedProfile::take_survey(const std::vector<TaskPlan>& tasks, con
     bool has_overflowed = false;
     const auto visit = [&](const FoldedTable& table) {
       survey_table(source, table, faults);
-      translate(table, context, definitions_);
+      ProfileEvents events(table, context, definitions_);
       for (uint32_t index = 1; index < table.totals.end(); ++index) {
         const format::TotalKey& key = table.totals[index].key;
+        events.of(events.total(index));  // for their labels
         traffic.add(source.task, table.totals[index]);
         has_overflowed =
             has_overflowed || key.detail == format::kOtherDetail ||
@@ -136,8 +133,8 @@ const Survey& MergedProfile::take_survey(const std::vector<TaskPlan>& tasks, con
   }
   report(faults, findings);
   pairs_ = traffic.finish(findings);
-  layout_ = std::make_unique<Layout>(*survey_, tasks, sources_, View::kEverything, options, header.topology,
-                                     findings);
+  layout_ =
+      std::make_unique<Layout>(*survey_, tasks, sources_, model::View(), options, header.topology, findings);
   const std::vector<TrackLane>& tracks = survey_->tracks.lanes();
   for (LaneId lane = 0; lane < tracks.size(); ++lane) {
     if (tracks[lane].id == kEndedThreadsTrack || tracks[lane].id == kVirtualThreadsTrack)
@@ -145,7 +142,7 @@ const Survey& MergedProfile::take_survey(const std::vector<TaskPlan>& tasks, con
   }
   header.duration = duration_;
   header.event_count = survey_->events;
-  for (const model::PairTraffic& pair : pairs_) header.message_count += pair.is_one_sided ? 0 : pair.count;
+  for (const PairTraffic& pair : pairs_) header.message_count += pair.is_one_sided ? 0 : pair.count;
   return *survey_;
 }
 
@@ -164,22 +161,28 @@ void MergedProfile::report(const Faults& faults, io::Findings& findings) {
        " to the time of an earlier call's, since a profile cannot sort them");
 }
 
-void MergedProfile::visit_parts(const std::function<void(const model::ProfilePart&)>& visit) {
+void MergedProfile::read_totals(const model::Header& header, classic::Definitions& definitions,
+                                model::Totals& totals, io::Findings& findings) {
+  for (const uint32_t thread : pooled_threads_) totals.threads[thread].is_pooled = true;
+  ProfileRegions regions(definitions, totals);
+  ProfileCalls calls(header, definitions, totals);
   io::Findings repeated;
   for (const Source& source : sources_) {
     PartContext context = context_for(source);
     const double later = std::round(static_cast<double>(duration_ - source.end) / context.ns_per_tick);
-    const auto translate_and_visit = [&](const FoldedTable& table) {
+    const auto add = [&](const FoldedTable& table) {
       context.thread_of = [&](const Total& row) { return thread_of(source, table.owner.id, row); };
-      visit(translate(table, context, definitions_));
+      ProfileEvents events(table, context, definitions_);
+      regions.add(events);
+      calls.add(events);
     };
     refold(store_, source, context.end_ticks,
-           context.end_ticks + static_cast<uint64_t>(std::min(later, 0x1p62)), translate_and_visit, repeated);
+           context.end_ticks + static_cast<uint64_t>(std::min(later, 0x1p62)), add, repeated);
   }
-  model::ProfilePart unborn;
   for (const model::State& state : layout_->unborn_states(duration_))
-    unborn.states.push_back({state.location.thread, state.state, state.end});
-  visit(unborn);
+    calls.add_state(state.location.thread, state.state, state.end);
+  calls.finish(pairs_);
+  regions.finish(findings);
 }
 
 }  // namespace extrae::raw

@@ -6,13 +6,13 @@
 #include <memory>
 #include <vector>
 
-#include "offline/model/profile.h"
-#include "offline/read/raw/profile/profile_part.h"
+#include "offline/read/raw/profile/profile_events.h"
+#include "offline/read/raw/profile/profile_traffic.h"
 #include "offline/read/raw/rows/layout.h"
 
 namespace extrae::raw {
 
-class MergedProfile final : public model::Profile {
+class MergedProfile {
  public:
   // The sources must be aligned. They and the definitions must outlive it.
   MergedProfile(ChunkStore& store, std::vector<Source>& sources, Definitions& definitions)
@@ -22,9 +22,9 @@ class MergedProfile final : public model::Profile {
   const Survey& take_survey(const std::vector<TaskPlan>& tasks, const Options& options, model::Header& header,
                             io::Findings& findings);
 
-  void visit_parts(const std::function<void(const model::ProfilePart&)>& visit) override;
-  const std::vector<model::PairTraffic>& pairs() const override { return pairs_; }
-  const std::vector<uint32_t>& pooled_threads() const override { return pooled_threads_; }
+  // One table at a time, so that memory does not grow with the number of processes.
+  void read_totals(const model::Header& header, classic::Definitions& definitions, model::Totals& totals,
+                   io::Findings& findings);
 
  private:
   using Faults = std::array<uint64_t, static_cast<size_t>(format::Fault::kOutOfOrder) + 1>;
@@ -43,7 +43,7 @@ class MergedProfile final : public model::Profile {
   uint64_t duration_ = 0;
   std::unique_ptr<Survey> survey_;
   std::unique_ptr<Layout> layout_;
-  std::vector<model::PairTraffic> pairs_;
+  std::vector<PairTraffic> pairs_;
   std::vector<uint32_t> pooled_threads_;
 };
 

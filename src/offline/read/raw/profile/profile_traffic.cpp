@@ -50,10 +50,10 @@ void ProfileTraffic::add(uint32_t task, const format::Total& total) {
   if (__builtin_add_overflow(amount.bytes, total.sum, &amount.bytes)) amount.bytes = UINT64_MAX;
 }
 
-std::vector<model::PairTraffic> ProfileTraffic::finish(io::Findings& findings) const {
+std::vector<PairTraffic> ProfileTraffic::finish(io::Findings& findings) const {
   // A send that is missing from its pair may be among those that found no room, so receives decide then.
   const bool has_unknown = pairs_.contains({kNoTask, kNoTask, Channel::kMessages});
-  std::vector<model::PairTraffic> traffic;
+  std::vector<PairTraffic> traffic;
   uint64_t lone_sends = 0;
   uint64_t lone_receives = 0;
   uint64_t open_flows = 0;

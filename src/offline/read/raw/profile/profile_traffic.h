@@ -9,11 +9,19 @@
 #include <vector>
 
 #include "offline/io/findings.h"
-#include "offline/model/profile.h"
 #include "offline/read/raw/definitions/communicators.h"
 #include "shared/format/totals.h"
 
 namespace extrae::raw {
+
+// Either end is model::kNoTask if it is not known.
+struct PairTraffic {
+  uint32_t sender;
+  uint32_t receiver;
+  bool is_one_sided;
+  uint64_t count;
+  uint64_t bytes;
+};
 
 class ProfileTraffic {
  public:
@@ -21,7 +29,7 @@ class ProfileTraffic {
 
   // It passes over kinds that are not traffic.
   void add(uint32_t task, const format::Total& total);
-  std::vector<model::PairTraffic> finish(io::Findings& findings) const;
+  std::vector<PairTraffic> finish(io::Findings& findings) const;
 
  private:
   enum class Channel : uint8_t { kMessages, kFlows, kOneSided };

@@ -28,7 +28,8 @@ class Playback {
   // Up to and including `last`.
   void play_until(uint64_t last);
 
-  // The same, but task after task, which is several times faster. Call it first, with the sink deaf.
+  // The same, but task after task, which is several times faster. It must come first, and its records are not
+  // in order.
   void skip_until(uint64_t last);
 
  private:

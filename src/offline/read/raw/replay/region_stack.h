@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "offline/classic/trace.h"
 #include "offline/io/findings.h"
-#include "offline/model/trace.h"
 
 namespace extrae::raw {
 

@@ -4,13 +4,13 @@
 #include <array>
 #include <functional>
 
-#include "offline/model/unmeasured.h"
-#include "shared/format/catalogue.h"
+#include "offline/classic/reserved.h"
+#include "offline/read/raw/definitions/bookkeeping.h"
 #include "shared/format/payloads.h"
 
 namespace extrae::raw {
 
-SideRecords::SideRecords(const Prepared& prepared, ReplayState& replay, model::Sink& sink)
+SideRecords::SideRecords(const Prepared& prepared, ReplayState& replay, classic::Sink& sink)
     : prepared_(prepared),
       layout_(prepared.layout),
       replay_(replay),
@@ -102,8 +102,8 @@ void SideRecords::close_virtual_regions(uint32_t task, uint64_t time) {
   for (auto entry = stacks.lower_bound({task, 0}); entry != stacks.end() && entry->first.first == task;
        entry = stacks.erase(entry)) {
     entry->second.close_all(replay_.repairs, [&](const OpenRegion& open) {
-      const std::array end{model::kUnmeasured, model::Event{open.type, 0}};
-      if (prepared_.view != View::kThreads) sink_.events(open.location, time, end);
+      const std::array end{classic::kUnmeasured, classic::Event{open.type, 0}};
+      if (prepared_.view != Rows::kThreads) sink_.events(open.location, time, end);
     });
   }
 }
@@ -123,11 +123,8 @@ void SideRecords::emit_state(StateSpan span) {
 }
 
 void SideRecords::emit_mark(const ProcessMark& mark) {
-  const RawFile& file = mark.source->index.file;
-  const std::array<model::Event, 4> events{{{format::kApplicationType, mark.is_end ? 0 : 1},
-                                            {format::kProcessIdType, file.pid},
-                                            {format::kParentProcessIdType, file.parent_pid},
-                                            {format::kForkDepthType, file.fork_depth}}};
+  std::array events = process_events(mark.source->index.file);
+  if (mark.is_end) events.front().value = 0;
   sink_.events(layout_.locate(mark.source->task, thread_number(*mark.source, mark.source->first_stream), {}),
                mark.time, std::span(events).first(mark.is_end ? 1 : events.size()));
 }
@@ -136,7 +133,7 @@ void SideRecords::emit_message(const MatchedMessage& message) {
   const uint64_t received = std::max(message.sent, message.received);
   const bool is_flow = message.communicator == format::kFlowCommunicator;
   const bool is_mpi = !is_flow && message.communicator != format::kUserCommunicator;
-  sink_.message(
+  sink_.arrow(
       {.sender = layout_.locate(message.sender),
        .receiver = layout_.locate(message.receiver),
        .sent = message.sent,

@@ -6,7 +6,7 @@
 #include <queue>
 #include <vector>
 
-#include "offline/model/trace.h"
+#include "offline/classic/trace.h"
 #include "offline/read/raw/definitions/level_types.h"
 #include "offline/read/raw/replay/replay_state.h"
 #include "offline/read/raw/rows/layout.h"
@@ -22,12 +22,12 @@ struct Prepared {
   const Definitions& definitions;
   const std::vector<Source>& sources;
   const model::Header& header;
-  View view;
+  Rows view;
 };
 
 class SideRecords {
  public:
-  SideRecords(const Prepared& prepared, ReplayState& replay, model::Sink& sink);
+  SideRecords(const Prepared& prepared, ReplayState& replay, classic::Sink& sink);
 
   // Everything that belongs before an event at `time`.
   void emit_before(uint64_t time) {
@@ -60,7 +60,7 @@ class SideRecords {
   Prepared prepared_;
   const Layout& layout_;
   ReplayState& replay_;
-  model::Sink& sink_;
+  classic::Sink& sink_;
   uint64_t next_due_ = 0;
   io::SpillSorter<StateSpan>::Reader states_;
   std::priority_queue<StateSpan, std::vector<StateSpan>, Later> postponed_states_;
@@ -68,7 +68,7 @@ class SideRecords {
   std::vector<ProcessMark> marks_;  // the latest first
   io::SpillSorter<MatchedMessage>::Reader messages_;
   io::SpillSorter<TrackEvent>::Reader track_events_;
-  std::vector<model::Event> instant_;
+  std::vector<classic::Event> instant_;
   std::vector<std::pair<uint64_t, uint32_t>> task_ends_;  // with their tasks, the latest first
 };
 

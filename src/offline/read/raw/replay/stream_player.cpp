@@ -2,10 +2,9 @@
 
 #include <utility>
 
-#include "offline/model/unmeasured.h"
+#include "offline/classic/reserved.h"
 #include "offline/read/raw/definitions/bookkeeping.h"
 #include "offline/read/raw/definitions/mpi_operations.h"
-#include "shared/format/code_addresses.h"
 
 namespace extrae::raw {
 
@@ -48,13 +47,13 @@ bool StreamPlayer::play_until(uint64_t limit) {
   return true;
 }
 
-[[gnu::always_inline]] inline void StreamPlayer::add(model::Event event) {
+[[gnu::always_inline]] inline void StreamPlayer::add(classic::Event event) {
   constexpr size_t kMostEventsAtOnce = 65536;
   if (stage_.instant.size() == kMostEventsAtOnce) end_instant();
   stage_.instant.push_back(event);
 }
 
-[[gnu::always_inline]] inline void StreamPlayer::add_and_stack(model::Event event) {
+[[gnu::always_inline]] inline void StreamPlayer::add_and_stack(classic::Event event) {
   if (carries_stack() && stage_.definitions.stacked_types.contains(event.type))
     stage_.stacks.apply(stack_owner(), event);
   add(event);
@@ -62,22 +61,20 @@ bool StreamPlayer::play_until(uint64_t limit) {
 
 inline void StreamPlayer::add_program_event(const Record& record) {
   Definitions& definitions = stage_.definitions;
-  model::Event event{type_number(source_, record.operand), static_cast<int64_t>(record.value)};
-  const auto add_value = [&](model::Event value) {
+  classic::Event event{type_number(source_, record.operand), static_cast<int64_t>(record.value)};
+  const auto add_value = [&](classic::Event value) {
     if (follows_values_ && context_.mount != format::Mount::kResumed) [[unlikely]] {
       values_.apply(definitions, value);
     }
     add_and_stack(value);
   };
   if (definitions.code_locations.holds_addresses(event.type)) [[unlikely]] {
-    if (event.type == format::kFunctionWithLineType) {
-      for (const model::Event& part : definitions.code_locations.events_for(source_.number, record))
-        add_value(part);
-      return;
-    }
-    event.value = definitions.code_locations.value_for(source_.number, with_type_number(source_, record));
+    const auto parts =
+        definitions.code_locations.events_for(source_.number, with_type_number(source_, record));
+    if (parts.size() > 1) add_value(parts.front());
+    event = parts.back();
   }
-  if (event.type == format::kCommunicatorType) [[unlikely]] {
+  if (Communicators::holds_numbers(event.type)) [[unlikely]] {
     event.value = definitions.communicators.paraver_id(task_, event.value);
   }
   if (definitions.real_types.contains(event.type)) [[unlikely]] {
@@ -92,9 +89,10 @@ void StreamPlayer::play_other() {
   if (!has_location_ || context != context_) change_context(context);
   if (const auto event = bookkeeping_event(cursor_)) add(*event);
   const Record& record = cursor_.record();
+  if (record.tag == kChunkStart) stage_.progress.advance(cursor_.chunk().length);
   switch (record.tag) {
     case format::Tag::kCallStack:
-      for (const model::Event& event :
+      for (const classic::Event& event :
            stage_.definitions.code_locations.events_of_stack(source_.number, record))
         add(event);
       break;
@@ -115,13 +113,13 @@ void StreamPlayer::play_mpi_operation() {
   const auto& stacks = stage_.replay.virtual_regions;
   const auto carried = context_.mount == format::Mount::kResumed ? stacks.find(stack_owner()) : stacks.end();
   const auto open = (carried != stacks.end() ? carried->second : regions_).open();
-  const auto paradigm = open.empty() ? std::nullopt : model::paradigm_of(open.back().type);
-  const bool is_in_call = paradigm && open.back().location == location_;
-  operation->paradigm = paradigm.value_or(model::Paradigm::kMpi);
+  const uint32_t enclosing_type = open.empty() ? 0 : open.back().type;
+  const bool is_in_call = is_call_of_communication(enclosing_type) && open.back().location == location_;
   operation->thread = location_.thread;
   operation->begin = is_in_call ? static_cast<uint64_t>(open.back().begin) : time_;
   operation->end = time_;
-  stage_.sink.mpi_operation(*operation);
+  stage_.side_records.emit_before(time_);
+  stage_.sink.operation(*operation, call_of_operation(cursor_.record(), enclosing_type));
 }
 
 // A virtual thread's regions are known by their ids, since it may go on in another raw file.
@@ -168,7 +166,7 @@ void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) 
 [[gnu::noinline]] void StreamPlayer::close_elsewhere(OpenRegion region, bool is_measured) {
   end_instant();
   const model::Location here = std::exchange(location_, region.location);
-  if (!is_measured) add(model::kUnmeasured);
+  if (!is_measured) add(classic::kUnmeasured);
   add({region.type, 0});
   end_instant();
   location_ = here;
@@ -180,7 +178,7 @@ void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) 
     close_elsewhere(region, false);
     return;
   }
-  add(model::kUnmeasured);
+  add(classic::kUnmeasured);
   stage_.instant.push_back({region.type, 0});  // add() might begin another record
 }
 
@@ -243,7 +241,7 @@ void StreamPlayer::change_context(const format::ThreadContext& context) {
   location_ = stage_.layout.locate(task_, thread_, context);
   has_location_ = true;
   if (carries_stack()) {
-    for (const model::Event& event : stage_.stacks.open_values(stack_owner())) add(event);
+    for (const classic::Event& event : stage_.stacks.open_values(stack_owner())) add(event);
   }
   cut_virtual_regions_if_missing(0, time_);
 }

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "offline/model/trace.h"
+#include "offline/classic/trace.h"
+#include "offline/io/progress.h"
 #include "offline/read/raw/definitions/definitions.h"
 #include "offline/read/raw/definitions/open_values.h"
 #include "offline/read/raw/files/cursor.h"
@@ -20,12 +21,13 @@ struct Stage {
   Definitions& definitions;
   const Layout& layout;
   SideRecords& side_records;
-  model::Sink& sink;
-  View view;
+  classic::Sink& sink;
+  io::Progress& progress;
+  Rows view;
   size_t buffer_size;
   ReplayState& replay;
   VirtualStacks stacks;
-  std::vector<model::Event> instant;  // the events of one thread at one time
+  std::vector<classic::Event> instant;  // the events of one thread at one time
 };
 
 class StreamPlayer {
@@ -40,8 +42,8 @@ class StreamPlayer {
   uint64_t time() const { return time_; }
 
  private:
-  void add(model::Event event);
-  void add_and_stack(model::Event event);
+  void add(classic::Event event);
+  void add_and_stack(classic::Event event);
   void add_program_event(const Record& record);
   void play_other();
   void play_mpi_operation();
@@ -58,7 +60,7 @@ class StreamPlayer {
   bool close_regions(uint64_t limit);
   void change_context(const format::ThreadContext& context);
   bool carries_stack() const {
-    return stage_.view == View::kThreads && context_.mount == format::Mount::kResumed;
+    return stage_.view == Rows::kThreads && context_.mount == format::Mount::kResumed;
   }
   VirtualStacks::Owner stack_owner() const { return {task_, context_.virtual_thread}; }
   void end_instant();

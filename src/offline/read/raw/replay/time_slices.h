@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "offline/model/trace.h"
+#include "offline/classic/trace.h"
 #include "offline/read/raw/source.h"
 
 namespace extrae::raw {
@@ -18,27 +18,5 @@ struct TimeSlice {
 
 // It reads only the headers of chunks. The sources must have been surveyed.
 TimeSlice time_slice(ChunkStore& store, const std::vector<Source>& sources, uint32_t index, uint32_t count);
-
-// Drops what comes before a slice.
-class SliceGate final : public model::Sink {
- public:
-  explicit SliceGate(model::Sink& sink) : sink_(sink) {}
-
-  void open() { is_open_ = true; }
-
-  void events(model::Location location, uint64_t time, std::span<const model::Event> events) override {
-    if (is_open_) sink_.events(location, time, events);
-  }
-  void state(const model::State& state) override {
-    if (is_open_) sink_.state(state);
-  }
-  void message(const model::Message& message) override {
-    if (is_open_) sink_.message(message);
-  }
-
- private:
-  model::Sink& sink_;
-  bool is_open_ = false;
-};
 
 }  // namespace extrae::raw

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "offline/model/trace.h"
+#include "offline/classic/trace.h"
 
 namespace extrae::raw {
 
@@ -17,25 +17,25 @@ class VirtualStacks {
  public:
   using Owner = std::pair<uint32_t, uint64_t>;  // task and virtual thread
 
-  void apply(Owner owner, model::Event event) {
-    std::vector<model::Event>& stack = stacks_[owner];
+  void apply(Owner owner, classic::Event event) {
+    std::vector<classic::Event>& stack = stacks_[owner];
     if (event.value != 0) {
       stack.push_back(event);
       return;
     }
-    const auto top = std::ranges::find(stack.rbegin(), stack.rend(), event.type, &model::Event::type);
+    const auto top = std::ranges::find(stack.rbegin(), stack.rend(), event.type, &classic::Event::type);
     if (top != stack.rend()) stack.erase(std::next(top).base());
     if (stack.empty()) stacks_.erase(owner);
   }
 
   // From the bottom.
-  std::span<const model::Event> open_values(Owner owner) const {
+  std::span<const classic::Event> open_values(Owner owner) const {
     const auto found = stacks_.find(owner);
-    return found == stacks_.end() ? std::span<const model::Event>() : found->second;
+    return found == stacks_.end() ? std::span<const classic::Event>() : found->second;
   }
 
  private:
-  std::map<Owner, std::vector<model::Event>> stacks_;
+  std::map<Owner, std::vector<classic::Event>> stacks_;
 };
 
 }  // namespace extrae::raw

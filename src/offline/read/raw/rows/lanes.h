@@ -76,10 +76,10 @@ inline LaneKey cpu_lane_key(uint32_t task, uint32_t stream, const format::Thread
 }
 
 // As in Extrae, the task view keeps a thread's records with its last virtual thread after a suspend.
-inline LaneKey row_lane_key(View view, uint32_t task, uint32_t stream, const format::ThreadContext& context) {
-  const bool is_virtual = view == View::kTasks
+inline LaneKey row_lane_key(Rows view, uint32_t task, uint32_t stream, const format::ThreadContext& context) {
+  const bool is_virtual = view == Rows::kTasks
                               ? context.mount != format::Mount::kNever
-                              : view == View::kEverything && context.mount == format::Mount::kResumed;
+                              : view == Rows::kEverything && context.mount == format::Mount::kResumed;
   return is_virtual ? LaneKey{task, LaneKind::kVirtualThread, context.virtual_thread}
                     : cpu_lane_key(task, stream, context);
 }

@@ -21,7 +21,9 @@ void add_tasks_and_nodes(const std::vector<TaskPlan>& tasks, const std::vector<S
     added.node =
         node_of_host.try_emplace(file.host, static_cast<uint32_t>(node_of_host.size())).first->second;
     added.pid = file.pid;
-    added.name = file.program;
+    added.parent_pid = file.parent_pid;
+    // After an exec, the program that it became.
+    added.name = sources[task.sources.back()].index.file.program;
     if (added.node == topology.nodes.size()) topology.nodes.push_back({.name = file.host});
     add_properties(sources[task.sources.front()], added, topology.nodes[added.node]);
   }
@@ -42,7 +44,7 @@ std::vector<uint32_t> number_cpus(const RowPlan& threads, model::Topology& topol
 RowPlan plan_task_view(const Survey& survey, const RowPlan& thread_view, const std::vector<TaskPlan>& tasks,
                        const std::vector<Source>& sources, uint32_t max_rows) {
   const Lanes& lanes = survey.task_view_rows;
-  RowPlan plan = plan_rows(lanes, tasks, sources, View::kTasks, max_rows);
+  RowPlan plan = plan_rows(lanes, tasks, sources, Rows::kTasks, max_rows);
   if (plan.rows_before_sharing > 0 || thread_view.rows_before_sharing > 0) return plan;
   for (LaneId id = 0; id < lanes.size(); ++id) {
     std::string& name = plan.rows[plan.row_of_lane[id]].name;
@@ -52,10 +54,10 @@ RowPlan plan_task_view(const Survey& survey, const RowPlan& thread_view, const s
   return plan;
 }
 
-void report_sharing(const RowPlan& threads, const TrackRows& tracks, View view, const Options& options,
+void report_sharing(const RowPlan& threads, const TrackRows& tracks, const model::View& limits,
                     io::Findings& findings) {
-  const uint32_t max_rows = options.max_rows;
-  const bool is_paraver = view != View::kEverything;
+  const uint32_t max_rows = limits.max_rows;
+  const bool is_paraver = limits.rows != Rows::kEverything;
   const size_t track_count = tracks.place_of_lane.size();
   if (is_paraver && threads.rows.size() + tracks.rows.size() > max_rows)
     return;  // the output will be refused
@@ -75,7 +77,7 @@ void report_sharing(const RowPlan& threads, const TrackRows& tracks, View view, 
   const std::string why =
       is_paraver ? fmt::format("Paraver loads at most {} rows", max_rows)
                  : fmt::format("OTF2's readers need an open file for each row, and tracks get at most {}",
-                               options.max_track_rows);
+                               limits.max_track_rows);
   findings.warn(fmt::format("{}, so {} share {}: {}", why, io::counted(track_count, "track"),
                             io::counted(tracks.rows.size(), "row"), how));
 }
@@ -83,32 +85,35 @@ void report_sharing(const RowPlan& threads, const TrackRows& tracks, View view, 
 }  // namespace
 
 Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-               View view, const Options& options, model::Topology& topology, io::Findings& findings)
-    : survey_(survey), view_(view) {
+               const model::View& limits, const Options& options, model::Topology& topology,
+               io::Findings& findings)
+    : survey_(survey), view_(limits.rows) {
+  const Rows view = limits.rows;
   add_tasks_and_nodes(tasks, sources, topology);
   const std::vector<TrackLane>& track_lanes = survey.tracks.lanes();
   // Tracks may claim up to half of the rows, and then get all that the threads leave.
   const auto thread_rows =
-      static_cast<uint32_t>(options.max_rows - std::min<size_t>(track_lanes.size(), options.max_rows / 2));
-  RowPlan plan = plan_rows(survey.threads, tasks, sources, view == View::kTasks ? View::kThreads : view,
+      static_cast<uint32_t>(limits.max_rows - std::min<size_t>(track_lanes.size(), limits.max_rows / 2));
+  RowPlan plan = plan_rows(survey.threads, tasks, sources, view == Rows::kTasks ? Rows::kThreads : view,
                            thread_rows, options.skips_launchers);
   std::vector<uint32_t> cpu_of_row = number_cpus(plan, topology);
   for (const uint32_t row : plan.row_of_lane) cpu_of_lane_.push_back(cpu_of_row[row]);
-  if (view == View::kTasks) {
+  if (view == Rows::kTasks) {
     std::vector<uint32_t> first_cpu_of_task(tasks.size());
     for (size_t row = plan.rows.size(); row-- > 0;) first_cpu_of_task[plan.rows[row].task] = cpu_of_row[row];
     plan = plan_task_view(survey, plan, tasks, sources, thread_rows);
     cpu_of_row.clear();
     for (const Row& row : plan.rows) cpu_of_row.push_back(first_cpu_of_task[row.task]);
   }
-  const uint64_t rows_left = options.max_rows - std::min<size_t>(plan.rows.size(), options.max_rows);
+  const uint64_t rows_left = limits.max_rows - std::min<size_t>(plan.rows.size(), limits.max_rows);
   TrackRows tracks = plan_track_rows(track_lanes, tasks, sources,
-                                     view == View::kEverything ? options.max_track_rows : rows_left);
+                                     view == Rows::kEverything ? limits.max_track_rows : rows_left);
   shares_rows_ = plan.rows_before_sharing > 0 || tracks.rows.size() < track_lanes.size();
-  report_sharing(plan, tracks, view, options, findings);
+  report_sharing(plan, tracks, limits, findings);
   add_rows(std::move(plan), std::move(tracks), cpu_of_row, topology);
   if (options.names_rows) return;
   for (model::Thread& thread : topology.threads) thread.name.clear();
+  for (model::Task& task : topology.tasks) task.name.clear();
 }
 
 // In each task, the tracks follow the threads.
@@ -137,7 +142,7 @@ void Layout::add_rows(RowPlan threads, TrackRows tracks, const std::vector<uint3
 }
 
 model::Location Layout::locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const {
-  const Lanes& rows = view_ == View::kTasks ? survey_.task_view_rows : survey_.threads;
+  const Lanes& rows = view_ == Rows::kTasks ? survey_.task_view_rows : survey_.threads;
   return locate({rows.find(row_lane_key(view_, task, stream, context)),
                  survey_.threads.find(cpu_lane_key(task, stream, context))});
 }

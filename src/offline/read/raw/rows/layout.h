@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "offline/classic/trace.h"
 #include "offline/io/findings.h"
-#include "offline/model/trace.h"
 #include "offline/read/raw/rows/row_plan.h"
 #include "offline/read/raw/rows/track_rows.h"
 #include "offline/read/raw/survey/survey.h"
@@ -16,7 +16,8 @@ class Layout {
  public:
   // Fills in `topology`. The survey must outlive this object.
   Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-         View view, const Options& options, model::Topology& topology, io::Findings& findings);
+         const model::View& limits, const Options& options, model::Topology& topology,
+         io::Findings& findings);
 
   model::Location locate(LanePair lanes) const {
     if ((lanes.row & kTrackLaneBit) != 0) return {track_place(lanes.row & ~kTrackLaneBit).row, model::kNoCpu};
@@ -38,7 +39,7 @@ class Layout {
                 model::Topology& topology);
 
   const Survey& survey_;
-  View view_;
+  Rows view_;
   bool shares_rows_ = false;
   std::vector<uint32_t> row_of_lane_;
   std::vector<uint32_t> cpu_of_lane_;

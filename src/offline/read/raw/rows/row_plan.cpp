@@ -80,7 +80,7 @@ std::map<uint64_t, Seat> number_threads(const std::vector<LaneId>& ids, const La
 }
 
 std::vector<Seat> seat_task(std::vector<LaneId> ids, const Lanes& lanes, const TaskPlan& task,
-                            const std::vector<Source>& sources, View view) {
+                            const std::vector<Source>& sources, Rows view) {
   std::ranges::sort(ids, {}, [&](LaneId id) {
     const Lane& lane = lanes[id];
     return std::tuple(lane.key.kind == LaneKind::kThread ? lane.creation_order : 0, lane.key.id);
@@ -92,7 +92,7 @@ std::vector<Seat> seat_task(std::vector<LaneId> ids, const Lanes& lanes, const T
       seats.push_back({id, "Virtual thread " + std::to_string(lanes[id].key.id), true});
     }
   };
-  if (view == View::kTasks) seat_virtual_threads();
+  if (view == Rows::kTasks) seat_virtual_threads();
   std::map<uint64_t, Seat> threads = number_threads(ids, lanes);
   // Among virtual threads the numbers are not those of the thread view, by which rows are named.
   const bool has_own_numbers = seats.empty();
@@ -110,7 +110,7 @@ std::vector<Seat> seat_task(std::vector<LaneId> ids, const Lanes& lanes, const T
     }
     seats.push_back(std::move(seat));
   }
-  if (view != View::kTasks) seat_virtual_threads();
+  if (view != Rows::kTasks) seat_virtual_threads();
   if (seats.empty()) seats.emplace_back();
   return seats;
 }
@@ -151,7 +151,7 @@ void add_shared_rows(uint32_t task, std::vector<Seat> seats, const std::vector<L
 }  // namespace
 
 RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-                  View view, uint32_t max_rows, bool skips_launchers) {
+                  Rows view, uint32_t max_rows, bool skips_launchers) {
   const std::vector<LaneId> owners = find_owners(lanes, tasks.size(), skips_launchers);
   std::vector<std::vector<LaneId>> lanes_by_task(tasks.size());
   std::vector<bool> is_guest(lanes.size());
@@ -172,7 +172,7 @@ RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const 
     wanted_rows += seats.back().size();
   }
 
-  const bool must_share = view != View::kEverything && wanted_rows > max_rows;
+  const bool must_share = view != Rows::kEverything && wanted_rows > max_rows;
   RowPlan plan{.rows = {},
                .row_of_lane = std::vector<uint32_t>(lanes.size()),
                .is_guest = std::move(is_guest),

@@ -28,6 +28,6 @@ struct RowPlan {
 };
 
 RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-                  View view, uint32_t max_rows, bool skips_launchers = false);
+                  Rows view, uint32_t max_rows, bool skips_launchers = false);
 
 }  // namespace extrae::raw

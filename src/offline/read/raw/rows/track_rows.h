@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "offline/model/trace.h"
+#include "offline/classic/trace.h"
 #include "offline/read/raw/rows/tasks.h"
 #include "offline/read/raw/source.h"
 #include "offline/read/raw/survey/tracks.h"

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "shared/format/catalogue.h"
+#include "shared/format/states.h"
 
 namespace extrae::raw {
 
-Occupancy::Occupancy(Survey& survey, const Source& source, const StreamIndex& stream, View view)
+Occupancy::Occupancy(Survey& survey, const Source& source, const StreamIndex& stream, Rows view)
     : survey_(survey), source_(source), stream_(stream), view_(view) {}
 
 LaneId Occupancy::enter(Lanes& lanes, const LaneKey& key, LaneId from, uint64_t time) const {
@@ -41,7 +41,7 @@ void Occupancy::move(uint64_t time, const format::ThreadContext& context) {
   const uint32_t thread = thread_number(source_, stream_.id);
   lanes_.cpu = enter(survey_.threads, cpu_lane_key(source_.task, thread, context), lanes_.cpu, time);
   const LaneKey row = row_lane_key(view_, source_.task, thread, context);
-  if (view_ == View::kTasks) {
+  if (view_ == Rows::kTasks) {
     lanes_.row = enter(rows(), row, lanes_.row, time);
   } else {
     lanes_.row = row.kind == LaneKind::kVirtualThread ? enter(rows(), row, kNoLane, time) : lanes_.cpu;
@@ -104,7 +104,7 @@ uint32_t Occupancy::current_state() const {
     return region_states_.back().state;
   if (!pushed_states_.empty()) return pushed_states_.back().state;
   // A virtual thread is running only while some thread works for it.
-  if (view_ == View::kTasks && context_.mount == format::Mount::kSuspended) return kNoState;
+  if (view_ == Rows::kTasks && context_.mount == format::Mount::kSuspended) return kNoState;
   return is_paused_ ? format::kTracingDisabledState : format::kRunningState;
 }
 

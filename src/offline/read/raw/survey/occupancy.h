@@ -12,7 +12,7 @@ namespace extrae::raw {
 
 class Occupancy {
  public:
-  Occupancy(Survey& survey, const Source& source, const StreamIndex& stream, View view);
+  Occupancy(Survey& survey, const Source& source, const StreamIndex& stream, Rows view);
 
   // Also brings back a thread that has left: its destructors may still record.
   void move(uint64_t time, const format::ThreadContext& context);
@@ -38,7 +38,7 @@ class Occupancy {
     uint64_t order;
   };
 
-  Lanes& rows() const { return view_ == View::kTasks ? survey_.task_view_rows : survey_.threads; }
+  Lanes& rows() const { return view_ == Rows::kTasks ? survey_.task_view_rows : survey_.threads; }
   LaneId enter(Lanes& lanes, const LaneKey& key, LaneId from, uint64_t time) const;
   void leave_lanes(uint64_t time);
   void pass_pauses_until(uint64_t time);
@@ -48,7 +48,7 @@ class Occupancy {
   Survey& survey_;
   const Source& source_;
   const StreamIndex& stream_;
-  View view_;
+  Rows view_;
 
   format::ThreadContext context_;
   LanePair lanes_{kNoLane, kNoLane};

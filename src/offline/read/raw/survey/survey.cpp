@@ -9,7 +9,6 @@
 #include "offline/read/raw/definitions/mpi_operations.h"
 #include "offline/read/raw/messages/call_tracker.h"
 #include "offline/read/raw/survey/occupancy.h"
-#include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
 
 namespace extrae::raw {
@@ -25,7 +24,7 @@ bool is_mpi_message(const Record& record) {
 
 class Surveyor {
  public:
-  Surveyor(ChunkStore& store, Definitions& definitions, View view, const Options& options,
+  Surveyor(ChunkStore& store, Definitions& definitions, Rows view, const Options& options,
            io::Progress& progress, Survey& survey)
       : store_(store),
         definitions_(definitions),
@@ -54,7 +53,7 @@ class Surveyor {
     }
     for (Occupancy& occupancy : present_at_the_end) occupancy.leave(source.end);
     if (source.size_limit_ticks) source.gaps.add(time_of(source, *source.size_limit_ticks), source.end);
-    if (!source.gaps.empty()) survey_.built_in_types.insert(format::kUnmeasuredType);
+    if (!source.gaps.empty()) survey_.built_in_types.insert(classic::kUnmeasured.type);
     survey_.tracks.add_gaps_of_task(source.task, source.gaps);
     survey_.ends_of_tasks[source.task] = std::max(survey_.ends_of_tasks[source.task], source.end);
   }
@@ -134,8 +133,7 @@ class Surveyor {
   uint64_t read_event(const Source& source, const Record& record) {
     const Record event = with_type_number(source, record);
     if (!definitions_.code_locations.holds_addresses(event.operand)) return 1;
-    definitions_.code_locations.value_for(source.number, event);
-    return event.operand == format::kFunctionWithLineType ? 2 : 1;
+    return definitions_.code_locations.events_for(source.number, event).size();
   }
 
   void read_other(const Cursor& cursor, uint64_t time, const Source& source, const TaskPlan& task,
@@ -198,8 +196,8 @@ class Surveyor {
     }
   }
 
-  std::optional<model::Event> read_real_or_mark(const Source& source, const Record& record) {
-    const std::optional<model::Event> event = real_or_mark_event(definitions_, source, record);
+  std::optional<classic::Event> read_real_or_mark(const Source& source, const Record& record) {
+    const std::optional<classic::Event> event = real_or_mark_event(definitions_, source, record);
     if (!event) {
       ++not_finite_;
       return event;
@@ -257,7 +255,7 @@ class Surveyor {
         return TrackRecord{.kind = Kind::kInteger,
                            .subject = event.operand,
                            .value = code_locations.holds_addresses(event.operand)
-                                        ? code_locations.value_for(source.number, event)
+                                        ? code_locations.events_for(source.number, event).front().value
                                         : static_cast<int64_t>(event.value)};
       }
       case Tag::kRealEvent:
@@ -288,7 +286,7 @@ class Surveyor {
 
   ChunkStore& store_;
   Definitions& definitions_;
-  View view_;
+  Rows view_;
   io::Progress& progress_;
   Survey& survey_;
   MessageMatcher matcher_;
@@ -299,6 +297,16 @@ class Surveyor {
 };
 
 }  // namespace
+
+uint64_t bytes_of_streams(const std::vector<Source>& sources) {
+  uint64_t bytes = 0;
+  for (const Source& source : sources) {
+    for (const StreamIndex& stream : source.index.threads) {
+      for (const ChunkRef& chunk : stream.chunks) bytes += chunk.length;
+    }
+  }
+  return bytes;
+}
 
 Survey empty_survey(size_t task_count, const Options& options) {
   return {.threads = {},
@@ -311,16 +319,10 @@ Survey empty_survey(size_t task_count, const Options& options) {
 }
 
 Survey survey(ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
-              Definitions& definitions, View view, const Options& options, io::Progress& progress,
+              Definitions& definitions, Rows view, const Options& options, io::Progress& progress,
               io::Findings& findings) {
   Survey result = empty_survey(tasks.size(), options);
-  uint64_t bytes = 0;
-  for (const Source& source : sources) {
-    for (const StreamIndex& stream : source.index.threads) {
-      for (const ChunkRef& chunk : stream.chunks) bytes += chunk.length;
-    }
-  }
-  progress.begin("reading", bytes, io::Progress::Unit::kBytes);
+  progress.begin("reading", bytes_of_streams(sources));
   Surveyor surveyor(store, definitions, view, options, progress, result);
   for (Source& source : sources) surveyor.read(source, tasks[source.task]);
   std::move(surveyor).finish(findings);

@@ -42,11 +42,13 @@ struct Survey {
   uint64_t events = 0;  // the program's own
 };
 
+uint64_t bytes_of_streams(const std::vector<Source>& sources);
+
 Survey empty_survey(size_t task_count, const Options& options);
 
 // Sets each source's end.
 Survey survey(ChunkStore& store, std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
-              Definitions& definitions, View view, const Options& options, io::Progress& progress,
+              Definitions& definitions, Rows view, const Options& options, io::Progress& progress,
               io::Findings& findings);
 
 }  // namespace extrae::raw

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "offline/model/unmeasured.h"
+#include "offline/classic/reserved.h"
 #include "offline/read/raw/definitions/open_values.h"
 
 namespace extrae::raw {
@@ -79,9 +79,9 @@ void Tracks::reach(LaneId lane, int64_t time) {
   latest_ = std::max(latest_, time);
 }
 
-void Tracks::emit(LaneId lane, int64_t time, model::Event event, bool is_integer) {
+void Tracks::emit(LaneId lane, int64_t time, classic::Event event, bool is_integer) {
   reach(lane, time);
-  if (event.type != model::kUnmeasured.type) types_.insert(event.type);
+  if (event.type != classic::kUnmeasured.type) types_.insert(event.type);
   events_.add({time, events_.size(), event, lane, is_integer});
 }
 
@@ -119,7 +119,7 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
     lane.has_spans ? spans.add({id, open.region, open.begin, now}) : emit(id, now, {open.type, 0});
   };
   const auto cut_type = [&](uint32_t type) {
-    emit(id, now, model::kUnmeasured);
+    emit(id, now, classic::kUnmeasured);
     emit(id, now, {type, 0});
   };
   const auto cut = [&](const OpenRegion& open) {
@@ -148,7 +148,7 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
         }
         break;
       case Kind::kEnter: {
-        const model::Event event = definitions.regions.event_of(record.subject);
+        const classic::Event event = definitions.regions.event_of(record.subject);
         stack.enter({.region = record.subject, .type = event.type, .begin = now});
         if (!lane.has_spans) emit(id, now, event);
         break;
@@ -172,7 +172,7 @@ void Tracks::stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, D
   const auto close_until = [&](int64_t time) {
     for (auto& [lane, open] : layers) {
       for (; !open.empty() && open.back().end <= time; open.pop_back()) {
-        if (!open.back().is_measured) emit(lane, open.back().end, model::kUnmeasured);
+        if (!open.back().is_measured) emit(lane, open.back().end, classic::kUnmeasured);
         emit(lane, open.back().end, {definitions.regions.event_of(open.back().region).type, 0});
         for (const uint32_t type : open.back().attribute_types) emit(lane, open.back().end, {type, 0});
       }

@@ -61,7 +61,7 @@ struct TrackRecord {
 struct TrackEvent {
   int64_t time;
   uint64_t order;
-  model::Event event;
+  classic::Event event;
   LaneId lane;
   bool is_integer;
 
@@ -117,7 +117,7 @@ class Tracks {
   // It is sorted as its span is, and goes with it to whatever layer that gets.
   struct Attribute {
     Span span;
-    model::Event event;
+    classic::Event event;
     friend bool operator<(const Attribute& left, const Attribute& right) {
       return std::tie(left.span, left.event.type) < std::tie(right.span, right.event.type);
     }
@@ -133,7 +133,7 @@ class Tracks {
   using Attributes = io::SpillSorter<Attribute>;
 
   void reach(LaneId lane, int64_t time);
-  void emit(LaneId lane, int64_t time, model::Event event, bool is_integer = false);
+  void emit(LaneId lane, int64_t time, classic::Event event, bool is_integer = false);
   const Gaps& gaps_of(LaneId lane) const;
   void pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions, int64_t task_end,
                  Spans& spans, Attributes& attributes);

@@ -1,0 +1,246 @@
+#include "offline/analyse/filter/slice_cutter.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace extrae::filter {
+namespace {
+
+bool is_tracers(const model::Slice& slice) { return slice.category().origin == model::Origin::kTracer; }
+
+bool is_process(const model::Slice& slice) {
+  return slice.category().role.action == model::Action::kWorkflowProcess;
+}
+
+// A workflow's task counts once.
+uint64_t as_region(const model::Slice& slice) { return is_tracers(slice) || is_process(slice) ? 0 : 1; }
+
+}  // namespace
+
+SliceCutter::SliceCutter(Plan& plan, model::Sink& sink)
+    : plan_(plan),
+      sink_(sink),
+      output_(plan.numbers.threads.size(), sink),
+      targets_(plan.input.topology, plan.numbers),
+      phase_(plan.window.from > 0 ? Phase::kBefore : Phase::kInside) {
+  if (plan.long_regions) long_regions_.emplace(*plan.long_regions);
+  if (plan.rules) plan.rules->forget_calls();
+}
+
+bool SliceCutter::passes(model::Location location, uint64_t time) const {
+  return plan_.window.holds(time) && moved(location).thread != kDropped;
+}
+
+SliceCutter::Mention SliceCutter::mention_of(model::Region region) {
+  constexpr size_t kMostRemembered = 65536;  // ids may never come again
+  auto& known = mentions_[region.category];
+  if (const auto found = known.find(region.id); found != known.end()) return found->second;
+  if (known.size() == kMostRemembered) known.clear();
+  const std::string name = region.name();
+  return known[region.id] = {plan_.wanted_regions.match(name), plan_.unwanted_regions.match(name)};
+}
+
+// A workflow's task is also known by the name of its process.
+bool SliceCutter::has_chosen_name(model::Region region, const model::Slice* process) {
+  if (plan_.wanted_regions.empty() && plan_.unwanted_regions.empty()) return true;
+  const Mention own = mention_of(region);
+  const Mention other = process != nullptr ? mention_of(process->region) : own;
+  return (own.is_wanted || other.is_wanted || plan_.wanted_regions.empty()) && !own.is_unwanted &&
+         !other.is_unwanted;
+}
+
+// An attribute that is listed keeps what it belongs to.
+bool SliceCutter::has_chosen_type(const model::Category& category, model::Attributes attributes) {
+  const Listing listing = plan_.types.of(category);
+  const auto is_listed = [&](const model::Attribute& attribute) {
+    return plan_.types.of(*attribute.key) == Listing::kListed;
+  };
+  const bool has_listed = std::ranges::count_if(attributes, is_listed) > 0;
+  return is_chosen(listing) || (has_listed && listing != Listing::kExcluded);
+}
+
+bool SliceCutter::judge(const model::Slice& slice, const model::Slice* process) {
+  const bool has_type = has_chosen_type(slice.category(), slice.attributes);
+  if (!has_type || phase_ == Phase::kAfter || moved(slice.location).thread == kDropped) return false;
+  if (is_tracers(slice)) return true;
+  bool is_kept = has_chosen_name(slice.region, process);
+  if (plan_.rules && slice.category().is_filterable) {
+    bool& drops_callees = verdicts_[slice].drops_callees;
+    drops_callees = slice.caller != nullptr && verdicts_[*slice.caller].drops_callees;
+    is_kept =
+        plan_.rules->allows(plan_.input.topology.threads[slice.location.thread].task, slice, drops_callees) &&
+        is_kept;
+  }
+  if (!long_regions_ || !is_kept) return is_kept;
+  while (long_regions_->peek() != nullptr && *long_regions_->peek() < slice.number) long_regions_->pop();
+  return long_regions_->peek() != nullptr && *long_regions_->peek() == slice.number;
+}
+
+model::Attributes SliceCutter::kept_attributes(uint32_t thread, const model::Category& category,
+                                               model::Attributes all, size_t first) {
+  attributes_.clear();
+  const bool is_category_chosen = is_chosen(plan_.types.of(category));
+  for (model::Attribute attribute : all.subspan(first)) {
+    const Listing listing = plan_.types.of(*attribute.key);
+    if (is_category_chosen ? listing == Listing::kExcluded : listing != Listing::kListed) continue;
+    if (targets_.renumber(thread, all, attribute)) {
+      attributes_.push_back(std::move(attribute));
+    } else {
+      ++counts_.lost_targets;
+    }
+  }
+  return attributes_;
+}
+
+void SliceCutter::keep(const model::Slice& slice) {
+  verdicts_[slice].kept = &slice;
+  if (phase_ != Phase::kInside) return;
+  output_.begin(moved(slice.location), slice.begin - std::min(slice.begin, plan_.window.from), slice.region,
+                kept_attributes(slice.location.thread, slice.category(), slice.attributes));
+}
+
+void SliceCutter::begin(const model::Slice& slice) {
+  seen_.begin(slice);
+  const bool is_task = slice.category().role.action == model::Action::kWorkflowTask;
+  const model::Slice* process =
+      is_task && slice.outer == process_ ? std::exchange(process_, nullptr) : nullptr;
+  reach(slice.begin);
+  verdicts_.add(slice) = {};
+  if (is_process(slice)) {
+    process_ = &slice;
+    return;
+  }
+  const bool is_kept = judge(slice, process);
+  if (process != nullptr) {
+    const Listing listing = plan_.types.of(process->category());
+    if (is_kept ? listing != Listing::kExcluded
+                : !is_chosen(plan_.types.of(slice.category())) && judge(*process, nullptr))
+      keep(*process);
+  }
+  if (is_kept) keep(slice);
+}
+
+void SliceCutter::annotate(const model::Slice& slice, model::Location location, uint64_t time) {
+  seen_.annotate(slice, location, time);
+  // A slice that the window opens has this attribute from the start.
+  const bool was_inside = phase_ == Phase::kInside;
+  reach(time);
+  if (verdicts_[slice].kept == nullptr || !was_inside) return;
+  for (const model::Attribute& attribute :
+       kept_attributes(location.thread, slice.category(), slice.attributes, slice.attributes.size() - 1))
+    output_.annotate(moved(location), time - plan_.window.from, slice.category(), attribute);
+}
+
+void SliceCutter::end(const model::Slice& slice, const model::End& end) {
+  seen_.end(slice, end);
+  reach(end.time);
+  if (std::exchange(verdicts_[slice].kept, nullptr) == nullptr || phase_ != Phase::kInside) return;
+  const bool was_left_open = end.cause == model::End::Cause::kEndOfTrace;
+  // A process that crashed has no end, and must not be given one.
+  if (was_left_open && is_tracers(slice)) return;
+  if (was_left_open) counts_.left_open += as_region(slice);
+  // One that began before the window is drawn from its start, and so has a length that no call had.
+  const bool is_measured = end.is_measured && (slice.begin >= plan_.window.from || is_tracers(slice));
+  output_.end(slice.category(), {moved(end.location), end.time - plan_.window.from, is_measured,
+                                 was_left_open ? model::End::Cause::kRecorded : end.cause});
+}
+
+// Where slices follow each other, an end is always in order, and may have a meaning in Paraver.
+void SliceCutter::stray_end(model::Location location, uint64_t time, const model::Category& category) {
+  seen_.stray_end(location, time, category);
+  reach(time);
+  if (!is_chosen(plan_.types.of(category)) || phase_ != Phase::kInside || !passes(location, time)) return;
+  if (category.nests) {
+    ++counts_.stray_ends;
+  } else {
+    sink_.stray_end(moved(location), time - plan_.window.from, category);
+  }
+}
+
+void SliceCutter::metric(model::Location location, uint64_t time, const model::Metric& metric,
+                         model::Number value) {
+  seen_.metric(location, time, metric, value);
+  reach(time);
+  if (!is_chosen(plan_.types.of(metric)) || moved(location).thread == kDropped) return;
+  if (plan_.window.holds(time)) {
+    if (phase_ == Phase::kBefore) levels_.erase({location.thread, metric.id});
+    sink_.metric(moved(location), time - plan_.window.from, metric, value);
+  } else if (phase_ == Phase::kBefore && !metric.is_increase) {  // to repeat an increase would count it twice
+    levels_[{location.thread, metric.id}] = {&metric, moved(location), value};
+  }
+}
+
+void SliceCutter::instant(model::Location location, uint64_t time, model::Region region,
+                          model::Attributes attributes) {
+  seen_.instant(location, time, region, attributes);
+  reach(time);
+  if (has_chosen_type(*region.category, attributes) && passes(location, time))
+    sink_.instant(moved(location), time - plan_.window.from, region,
+                  kept_attributes(location.thread, *region.category, attributes));
+}
+
+void SliceCutter::sample(model::Location location, uint64_t time, model::Region function,
+                         model::Attributes stack) {
+  seen_.instant(location, time, function, stack);
+  reach(time);
+  if (has_chosen_type(*function.category, stack) && passes(location, time))
+    sink_.sample(moved(location), time - plan_.window.from, function,
+                 kept_attributes(location.thread, *function.category, stack));
+}
+
+// Thread by thread, from the outermost.
+std::vector<const model::Slice*> SliceCutter::kept_slices() {
+  std::vector<const model::Slice*> slices;
+  for (const Verdict& verdict : verdicts_.all()) {
+    if (verdict.kept != nullptr) slices.push_back(verdict.kept);
+  }
+  std::ranges::sort(
+      slices, {}, [](const model::Slice* slice) { return std::pair(slice->location.thread, slice->number); });
+  return slices;
+}
+
+void SliceCutter::open_window() {
+  phase_ = Phase::kInside;
+  for (const auto& [key, level] : std::exchange(levels_, {}))
+    sink_.metric(level.location, 0, *level.metric, level.value);
+  for (const model::Slice* slice : kept_slices()) {
+    if (slice->begin < plan_.window.from) counts_.clipped += as_region(*slice);
+    keep(*slice);
+  }
+}
+
+void SliceCutter::close_window() {
+  phase_ = Phase::kAfter;
+  const std::vector<const model::Slice*> slices = kept_slices();
+  for (const model::Slice* slice : slices | std::views::reverse) {
+    if (slice->begin >= plan_.window.from) counts_.clipped += as_region(*slice);
+    output_.end(slice->category(),
+                {moved(slice->location), plan_.window.to - plan_.window.from, is_tracers(*slice)});
+    verdicts_[*slice].kept = nullptr;
+  }
+}
+
+// Slices are opened only after the window's first instant, so that one which ends in it is not.
+void SliceCutter::reach(uint64_t time) {
+  if (const model::Slice* process = std::exchange(process_, nullptr);
+      process != nullptr && judge(*process, nullptr))
+    keep(*process);
+  if (phase_ == Phase::kBefore && time > plan_.window.from) open_window();
+  if (phase_ == Phase::kInside && plan_.window.is_over_at(time)) close_window();
+}
+
+void SliceCutter::finish() {
+  reach(UINT64_MAX);
+  output_.finish(plan_.window.to - plan_.window.from);
+}
+
+// An operation comes before the slices of its time, so a call that takes none has not been seen yet.
+bool SliceCutter::keeps_call(const model::Operation& operation) {
+  const model::Slice* call = output_.innermost(moved({operation.thread}).thread, *operation.call.category);
+  if (call != nullptr && call->begin == operation.begin - plan_.window.from) return true;
+  return operation.begin == operation.end && !long_regions_ &&
+         is_chosen(plan_.types.of(*operation.call.category)) && has_chosen_name(operation.call, nullptr);
+}
+
+}  // namespace extrae::filter

@@ -1,0 +1,96 @@
+// Passes on the slices, metrics and instants that a plan keeps, in one replay.
+#pragma once
+
+#include "offline/analyse/filter/plan.h"
+#include "offline/analyse/filter/target_ranks.h"
+#include "offline/model/event_counter.h"
+#include "offline/model/open_slices.h"
+
+namespace extrae::filter {
+
+// Without the tracer's own slices.
+struct SliceCounts {
+  uint64_t clipped = 0;
+  uint64_t left_open = 0;
+  uint64_t stray_ends = 0;
+  uint64_t lost_targets = 0;
+};
+
+class SliceCutter : public model::Sink {
+ public:
+  SliceCutter(Plan& plan, model::Sink& sink);
+
+  void begin(const model::Slice& slice) override;
+  void annotate(const model::Slice& slice, model::Location location, uint64_t time) override;
+  void end(const model::Slice& slice, const model::End& end) override;
+  void stray_end(model::Location location, uint64_t time, const model::Category& category) override;
+  void metric(model::Location location, uint64_t time, const model::Metric& metric,
+              model::Number value) override;
+  void instant(model::Location location, uint64_t time, model::Region region,
+               model::Attributes attributes) override;
+  void sample(model::Location location, uint64_t time, model::Region function,
+              model::Attributes stack) override;
+  void finish();
+
+  uint64_t events_seen() const { return seen_.count(); }
+  const SliceCounts& slice_counts() const { return counts_; }
+
+ protected:
+  Plan& plan() const { return plan_; }
+  model::Sink& sink() const { return sink_; }
+
+  // Call it before any record of that time is passed on: it writes what belongs at the window's edges.
+  void reach(uint64_t time);
+  // Whether the call of an operation, which is about to end, is kept.
+  bool keeps_call(const model::Operation& operation);
+
+ private:
+  enum class Phase : uint8_t { kBefore, kInside, kAfter };
+
+  struct Verdict {
+    const model::Slice* kept = nullptr;
+    bool drops_callees = false;
+  };
+
+  struct Mention {
+    bool is_wanted;
+    bool is_unwanted;
+  };
+
+  struct Level {
+    const model::Metric* metric;
+    model::Location location;
+    model::Number value;
+  };
+
+  model::Location moved(model::Location location) const {
+    return {plan_.numbers.threads[location.thread], location.cpu};
+  }
+  bool passes(model::Location location, uint64_t time) const;
+  Mention mention_of(model::Region region);
+  bool has_chosen_name(model::Region region, const model::Slice* process);
+  bool has_chosen_type(const model::Category& category, model::Attributes attributes);
+  bool judge(const model::Slice& slice, const model::Slice* process);
+  void keep(const model::Slice& slice);
+  model::Attributes kept_attributes(uint32_t thread, const model::Category& category, model::Attributes all,
+                                    size_t first = 0);
+  std::vector<const model::Slice*> kept_slices();
+  void open_window();
+  void close_window();
+
+  Plan& plan_;
+  model::Sink& sink_;
+  model::OpenSlices output_;
+  TargetRanks targets_;
+  Phase phase_;
+  std::optional<LongRegions::Reader> long_regions_;
+  model::PerSlice<Verdict> verdicts_;
+  const model::Slice* process_ = nullptr;  // a workflow's, whose verdict is that of the task that follows
+  std::map<std::pair<uint32_t, uint32_t>, Level> levels_;  // before the window, by thread and id
+  std::unordered_map<const model::Category*, std::unordered_map<int64_t, Mention>> mentions_;
+  std::vector<model::Attribute> attributes_;
+  model::EventCounter seen_;
+  SliceCounts counts_;
+};
+
+}  // namespace extrae::filter

@@ -1,0 +1,27 @@
+// What collectors and tables share.
+#pragma once
+
+#include "offline/model/totals.h"
+#include "offline/model/trace.h"
+
+namespace extrae::report {
+
+using model::add_to;
+using model::Durations;
+using model::IndexPair;
+using model::kNoPath;
+using model::kOther;
+using model::Ledger;
+using model::Pattern;
+using model::Totals;
+
+// The parts of the totals that cost time, and that only some tables need.
+struct Needs {
+  bool regions = false;
+  bool percentiles = false;
+  bool paths = false;
+  bool thread_pairs = false;
+  bool calls = false;  // sites and operations
+};
+
+}  // namespace extrae::report

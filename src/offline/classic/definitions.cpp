@@ -1,0 +1,140 @@
+#include "offline/classic/definitions.h"
+
+#include "offline/classic/reserved.h"
+#include "shared/format/type_ranges.h"
+
+namespace extrae::classic {
+namespace {
+
+bool is_number(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+// "app+0x1139" or "0x7f31c4001139".
+bool is_address(const std::string& label) {
+  return label.starts_with("0x") || label.find("+0x") != std::string::npos;
+}
+
+void add_roles(uint32_t type, model::Category& category) {
+  category.paradigm = paradigm_of(type);
+  category.role = role_of({type, 0});
+  if (category.paradigm == model::Paradigm::kNone && type != format::kTaskgroupType) return;
+  for (int64_t value = 1; value <= kLastValueWithRole; ++value) {
+    if (const model::Role role = role_of({type, value}); role != category.role) category.roles[value] = role;
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> extrae_source_line(std::string_view label) {
+  if (const size_t bracket = label.find(" ["); bracket != std::string_view::npos && label.ends_with(']')) {
+    const std::string_view head = label.substr(0, bracket);
+    const size_t colon = head.rfind(':');
+    if (colon != std::string_view::npos && is_number(head.substr(colon + 1))) return std::string(head);
+  }
+  const size_t bracket = label.find(" (");
+  if (bracket == std::string_view::npos || !is_number(label.substr(0, bracket))) return std::nullopt;
+  const std::string_view rest = label.substr(bracket + 2);
+  return std::string(rest.substr(0, rest.find_first_of(",)"))).append(":").append(label.substr(0, bracket));
+}
+
+Definitions::Definitions(const Types& types) : types_(types) {
+  for (const auto& [number, type] : types.known) {
+    if (!type.is_line) described_types_.insert(type.describes);
+  }
+  described_types_.insert({format::kWorkflowTaskType, format::kKernelType, format::kGpuMemoryType});
+}
+
+Definitions::Use& Definitions::look_up(uint32_t type) {
+  const auto [entry, is_new] = uses_.try_emplace(type);
+  if (is_new) {
+    entry->second = {type, types_.shape_of(type),
+                     types_.choice_for(type) ? 0 : attribute_rule(type, types_).owner};
+  }
+  return entry->second;
+}
+
+void Definitions::describe(const Use& use, model::Definition& definition) const {
+  const EventType& type = types_[use.type];
+  definition.id = use.type;
+  definition.name = types_.name_of(use.type);
+  definition.origin = origin_of(use.type);
+  definition.is_minor = is_minor(use.type) || (use.owner != 0 && use.type != format::kThreadRoutineType);
+  definition.unit = type.unit;
+  definition.decimals = type.decimals;
+  definition.classic_type = &type;
+  if (use.shape == Shape::kCounter) {
+    definition.value_type = type.is_real ? model::ValueType::kReal : model::ValueType::kInteger;
+    return;
+  }
+  definition.value_type = model::ValueType::kText;
+  definition.sources = type.sources;
+  // In Paraver, "Begin" is read under the name of its type.
+  const bool is_literal =
+      type.has_literal_labels || use.type == format::kRegionType || use.type == format::kMarkType;
+  for (const auto& [value, label] : type.values) {
+    if (label.empty()) continue;
+    definition.labels.emplace_hint(definition.labels.end(), value,
+                                   label == "Begin" && !is_literal ? definition.name : label);
+  }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a category that another refers to refers to none
+const model::Category& Definitions::add_category(Use& use) {
+  model::Category& category = *(use.category = std::make_unique<model::Category>());
+  const EventType& type = types_[use.type];
+  describe(use, category);
+  category.has_instants = use.shape == Shape::kInstant;
+  category.nests = use.shape == Shape::kNested;
+  add_roles(use.type, category);
+
+  const uint32_t original = type.copy_of != 0 ? type.copy_of : use.type;
+  const bool is_named =
+      !category.labels.empty() || type.shape || category.nests || types_.choice_for(use.type);
+  category.holds_regions = use.shape <= Shape::kNested && is_named &&
+                           category.origin != model::Origin::kTracer && type.describes == 0 &&
+                           !is_in(format::kAttributeTypes, original);
+  category.is_filterable = original == format::kRegionType || original == format::kUserFunctionType;
+  category.is_described = described_types_.contains(use.type);
+  for (const auto& [value, label] : category.labels) {
+    if (original == format::kUserFunctionType && is_address(label)) category.addresses.insert(value);
+  }
+
+  const auto is_plain = [&](uint32_t other) {
+    return other != 0 && types_[other].copy_of == 0 && types_[other].shares_track_of == 0;
+  };
+  if (is_communication(category.paradigm)) {
+    model::Category& track = call_tracks_[category.paradigm];
+    track.name = communication_name(category.paradigm);
+    track.paradigm = category.paradigm;
+    category.track = &track;
+  }
+  if (is_plain(type.shares_track_of)) category.track = &this->category(this->use(type.shares_track_of));
+  if (is_plain(type.copy_of)) category.original = &this->category(this->use(type.copy_of));
+  return category;
+}
+
+const model::Metric& Definitions::add_metric(Use& use) {
+  model::Metric& metric = *(use.metric = std::make_unique<model::Metric>());
+  describe(use, metric);
+  describe_metric(use.type, metric);
+  metric.is_increase = metric.is_increase || types_[use.type].is_increase;
+  if (metric.meaning == model::Metric::Meaning::kHardwareCounter) metric.origin = model::Origin::kLibrary;
+  return metric;
+}
+
+const model::Key& Definitions::add_key(Use& use) {
+  model::Key& key = *(use.key = std::make_unique<model::Key>());
+  const AttributeRule rule = attribute_rule(use.type, types_);
+  describe(use, key);
+  key.meaning = rule.meaning;
+  key.level = rule.level;
+  key.identifier = rule.identifier;
+  key.lasts = rule.lasts;
+  if (key.meaning == model::Key::Meaning::kLine || key.meaning == model::Key::Meaning::kCallerLine) {
+    for (auto& [value, label] : key.labels) label = extrae_source_line(label).value_or(label);
+  }
+  return key;
+}
+
+}  // namespace extrae::classic

@@ -1,0 +1,110 @@
+#include "offline/classic/notes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "offline/classic/definitions.h"
+#include "offline/classic/reserved.h"
+#include "offline/io/text.h"
+
+namespace extrae::classic {
+namespace {
+
+constexpr std::array kShapeWords{"slices", "nested", "instants", "counter"};
+constexpr auto kFlagWords =
+    std::to_array<std::pair<const char*, bool EventType::*>>({{"literal", &EventType::has_literal_labels},
+                                                              {"increase", &EventType::is_increase},
+                                                              {"line", &EventType::is_line}});
+constexpr auto kTypeWords =
+    std::to_array<std::pair<const char*, uint32_t EventType::*>>({{"describes", &EventType::describes},
+                                                                  {"track", &EventType::shares_track_of},
+                                                                  {"copies", &EventType::copy_of}});
+
+// Extrae gives the lines of a pair from Extrae_register_codelocation_type no other mark.
+bool has_extrae_lines(const EventType& type) {
+  return std::ranges::any_of(type.values, [](const auto& entry) {
+    const std::optional<std::string> line = extrae_source_line(entry.second);
+    return line && line->find('.') != std::string::npos && entry.second.find(", ") != std::string::npos;
+  });
+}
+
+}  // namespace
+
+std::string note_on(uint32_t number, const EventType& type) {
+  std::string words;
+  if (type.shape || type.is_real)
+    words =
+        fmt::format(" {}", kShapeWords.at(static_cast<size_t>(type.is_real ? Shape::kCounter : *type.shape)));
+  for (const auto& [word, flag] : kFlagWords) {
+    if (type.*flag) words += fmt::format(" {}", word);
+  }
+  for (const auto& [word, other] : kTypeWords) {
+    if (type.*other != 0) words += fmt::format(" {} {}", word, type.*other);
+  }
+  if (!type.unit.empty()) words += " unit " + io::as_one_line(type.unit);
+  return words.empty() ? "" : fmt::format("{} {}{}", kNoteMark, number, words);
+}
+
+void read_note(std::string_view line, std::map<uint32_t, EventType>& types) {
+  std::istringstream words(io::as_utf8(line.substr(kNoteMark.size())));
+  uint32_t number = 0;
+  if (!(words >> number)) return;
+  EventType& type = types[number];
+  for (std::string word; words >> word;) {
+    if (const auto* shape = std::ranges::find(kShapeWords, word); shape != kShapeWords.end())
+      type.shape = static_cast<Shape>(shape - kShapeWords.begin());
+    for (const auto& [name, flag] : kFlagWords) type.*flag = type.*flag || word == name;
+    for (const auto& [name, other] : kTypeWords) {
+      if (word == name) words >> type.*other;
+    }
+    if (word == "unit") std::getline(words >> std::ws, type.unit);
+  }
+}
+
+void complete_pcf_types(bool has_notes, std::map<uint32_t, EventType>& types) {
+  for (auto& [number, type] : types) {
+    type.is_built_in = origin_of(number) == model::Origin::kTracer;
+    if (const std::string unit = " (" + type.unit + ")"; !type.unit.empty() && type.name.ends_with(unit))
+      type.name.resize(type.name.size() - unit.size());
+    if (has_notes || origin_of(number) != model::Origin::kProgram || !has_extrae_lines(type)) continue;
+    type.describes = kAnyType;
+    type.is_line = true;
+  }
+  const auto lines = types.find(kRegionLineType);
+  if (lines == types.end()) return;
+  for (const auto& [value, label] : lines->second.values) {
+    const size_t colon = label.rfind(':');
+    if (colon == std::string::npos) continue;
+    types[format::kRegionType].sources[value] = {
+        label.substr(0, colon), static_cast<uint32_t>(std::strtoul(&label[colon] + 1, nullptr, 10))};
+  }
+}
+
+std::vector<std::string> default_task_names(const model::Topology& topology) {
+  std::vector<std::string> names = model::task_numbers(topology);
+  for (std::string& name : names) name.insert(0, "TASK ");
+  return names;
+}
+
+std::vector<std::string> default_thread_names(const model::Topology& topology) {
+  std::vector<std::string> names = model::thread_numbers(topology);
+  for (std::string& name : names) name.insert(0, "THREAD ");
+  return names;
+}
+
+void drop_default_names(model::Topology& topology) {
+  const std::vector<std::string> threads = default_thread_names(topology);
+  for (size_t index = 0; index < threads.size(); ++index) {
+    if (topology.threads[index].name == threads[index]) topology.threads[index].name.clear();
+  }
+  const std::vector<std::string> tasks = default_task_names(topology);
+  for (size_t index = 0; index < tasks.size(); ++index) {
+    std::string& name = topology.tasks[index].name;
+    if (name == tasks[index] || name.starts_with(tasks[index] + ": ")) name.erase(0, tasks[index].size() + 2);
+  }
+  topology.other_row_names.erase("TASK");
+}
+
+}  // namespace extrae::classic

@@ -1,0 +1,45 @@
+// Counts records as Header::event_count does.
+#pragma once
+
+#include <algorithm>
+
+#include "offline/model/records.h"
+
+namespace extrae::model {
+
+class EventCounter : public Sink {
+ public:
+  void begin(const Slice& slice) override { add(slice.category(), 1 + slice.attributes.size()); }
+  void annotate(const Slice& slice, Location /*location*/, uint64_t /*time*/) override {
+    add(slice.category(), 1);
+  }
+  void end(const Slice& slice, const End& end) override {
+    if (end.cause == End::Cause::kEndOfTrace) return;
+    add(slice.category(), (end.cause == End::Cause::kRecorded ? 1 : 0) +
+                              std::ranges::count_if(slice.attributes, returns_to_zero));
+  }
+  void stray_end(Location /*location*/, uint64_t /*time*/, const Category& category) override {
+    add(category, 1);
+  }
+  void metric(Location /*location*/, uint64_t /*time*/, const Metric& metric, Number /*value*/) override {
+    add(metric, 1);
+  }
+  void instant(Location /*location*/, uint64_t /*time*/, Region region, Attributes attributes) override {
+    add(*region.category, 1 + attributes.size());
+  }
+
+  uint64_t count() const { return count_; }
+  // With the tracer's own.
+  bool has_any() const { return has_any_; }
+
+ private:
+  void add(const Definition& definition, uint64_t events) {
+    has_any_ = true;
+    if (definition.origin != Origin::kTracer) count_ += events;
+  }
+
+  uint64_t count_ = 0;
+  bool has_any_ = false;
+};
+
+}  // namespace extrae::model

@@ -1,0 +1,214 @@
+// Everything that the tables are made from. A replay or a profile fills it, and the tables never see a
+// record. Each ledger's limit bounds its memory. Threads and tasks are indexes into the topology's.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "offline/model/definitions.h"
+#include "offline/model/histogram.h"
+#include "offline/model/ledger.h"
+
+namespace extrae::model {
+
+inline constexpr size_t kMillion = 1'000'000;
+
+// A sum stops at the largest number instead of wrapping round.
+inline void add_to(uint64_t& sum, uint64_t amount) {
+  if (__builtin_add_overflow(sum, amount, &sum)) sum = UINT64_MAX;
+}
+
+struct Durations {
+  uint64_t count = 0;
+  uint64_t sum = 0;
+  uint64_t min = UINT64_MAX;
+  uint64_t max = 0;
+
+  void add(uint64_t duration) {
+    ++count;
+    add_to(sum, duration);
+    min = std::min(min, duration);
+    max = std::max(max, duration);
+  }
+  void add(const Durations& more) {
+    count += more.count;
+    add_to(sum, more.sum);
+    min = std::min(min, more.min);
+    max = std::max(max, more.max);
+  }
+  uint64_t mean() const {
+    return count == 0 ? 0 : sum / count + (sum % count >= count - sum % count ? 1 : 0);
+  }
+};
+
+template <typename Number, typename Sum>
+struct Statistics {
+  Number min = std::numeric_limits<Number>::max();
+  Number max = std::numeric_limits<Number>::lowest();
+  Sum sum = 0;
+
+  void add(Number value) {
+    min = std::min(min, value);
+    max = std::max(max, value);
+    sum += value;
+  }
+};
+
+struct Traffic {
+  uint64_t count = 0;
+  uint64_t bytes = 0;
+
+  void add(const Traffic& more) {
+    count += more.count;
+    add_to(bytes, more.bytes);
+  }
+};
+
+struct IndexPair {
+  uint32_t first = 0;
+  uint32_t second = 0;
+  bool operator==(const IndexPair&) const = default;
+};
+
+struct RegionTotals {
+  Durations calls;
+  uint64_t unmeasured_calls = 0;  // further ones, which lack an end or a beginning
+  uint64_t inclusive = 0;         // time in a recursive call counts once
+  uint64_t exclusive = 0;
+  Histogram histogram;            // may be empty
+  bool knows_its_threads = true;  // false if `thread_regions` had no room for one
+};
+
+struct ThreadRegionTotals {
+  uint64_t inclusive = 0;
+  uint32_t open_calls = 0;  // while collecting
+};
+
+// A path's inclusive time is the sum of the exclusive times under it.
+struct PathTotals {
+  uint64_t calls = 0;
+  uint64_t exclusive = 0;
+};
+
+inline constexpr uint32_t kNoPath = UINT32_MAX;
+
+__extension__ using WideInteger = __int128;
+
+struct MetricTotals {
+  uint64_t count = 0;
+  // It has one of these.
+  Statistics<int64_t, WideInteger> integers;
+  Statistics<double, double> reals;
+};
+
+// For the table of classic events, by their types and values.
+struct EventTotals {
+  // A type that nobody described may be phases as well as a quantity. With no more values, it is both.
+  static constexpr uint32_t kMostUndescribedValues = 16;
+
+  struct OfType : MetricTotals {
+    bool lists_values = false;  // if not, ignore what `values` has of it
+  };
+  struct Value {
+    uint64_t type;
+    int64_t value;
+    bool operator==(const Value&) const = default;
+  };
+  struct OfValue {
+    uint64_t count = 0;
+    uint64_t time = 0;  // as the latest or innermost value of its type
+  };
+
+  Ledger<uint64_t, OfType> types{65'536};
+  Ledger<Value, OfValue> values{250'000};
+};
+
+struct PairTotals {
+  Traffic all;
+  Traffic one_sided;
+};
+
+struct Site {
+  Label line;  // of the caller; without a definition if it is not known
+  Label function;
+  Region call;  // without a category for a message that was sent outside any call
+
+  bool operator==(const Site&) const = default;
+};
+
+struct SiteTotals {
+  uint64_t calls = 0;
+  uint64_t time = 0;
+  Traffic traffic;            // that its calls began
+  uint64_t buffer_bytes = 0;  // given to collectives, or asked of I/O and the heap
+};
+
+struct OperationKind {
+  Region call;
+  uint64_t group_size = 0;
+  uint64_t block_size = 0;
+  bool operator==(const OperationKind&) const = default;
+};
+
+struct ThreadTimes {
+  uint64_t alive = 0;  // in any state but "Not created"
+  uint64_t in_regions = 0;
+  uint64_t useful = 0;
+  uint64_t useful_within_mpi = 0;  // from its task's MPI_Init to its MPI_Finalize
+  bool is_pooled = false;          // a profile's row for any number of threads
+};
+
+struct MpiLife {
+  std::optional<uint64_t> initialized;
+  std::optional<uint64_t> finalizing;
+  bool has_calls = false;
+};
+
+// Of a workflow.
+struct ProcessTotals {
+  uint64_t tasks = 0;
+  uint64_t failed = 0;
+  uint64_t unfinished = 0;
+  uint64_t cached = 0;
+  Durations running;
+  uint64_t queued = 0;
+  Region longest_task;
+  double cpu_time = 0;       // of the tasks that give their use of the CPU
+  double measured_time = 0;  // their running time
+  std::optional<int64_t> peak_memory;
+};
+
+// What a table cannot show as it should.
+struct Caveats {
+  uint64_t assumed_targets = 0;
+  uint64_t unknown_targets = 0;
+  uint64_t partial_collectives = 0;
+  uint64_t unmeasured_operations = 0;
+  uint64_t unplaced_receives = 0;
+};
+
+struct Totals {
+  Ledger<Region, RegionTotals> regions{65'536};
+  Ledger<IndexPair, ThreadRegionTotals> thread_regions{kMillion};  // by thread and index in `regions`
+  Ledger<IndexPair, PathTotals> paths{250'000};  // by parent, or kNoPath, and index in `regions`
+  Ledger<const Metric*, MetricTotals> metrics{65'536};
+  Ledger<IndexPair, uint64_t> states{kMillion};        // time, by thread and state
+  Ledger<IndexPair, PairTotals> task_pairs{kMillion};  // by sender and receiver
+  Ledger<IndexPair, PairTotals> thread_pairs{kMillion};
+  Ledger<Site, SiteTotals> sites{250'000};
+  Ledger<OperationKind, Durations> operations{250'000};
+  Ledger<Region, ProcessTotals> processes{65'536};
+  EventTotals events;
+  std::vector<ThreadTimes> threads;
+  std::vector<MpiLife> mpi_lives;  // by task
+  // The first library with a call that starts it. The others start within that one.
+  std::optional<Paradigm> outer_library;
+  Caveats caveats;
+
+  void note_start_of(Paradigm library) { outer_library = std::min(library, outer_library.value_or(library)); }
+};
+
+}  // namespace extrae::model

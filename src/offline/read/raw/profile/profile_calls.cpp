@@ -1,0 +1,131 @@
+#include "offline/read/raw/profile/profile_calls.h"
+
+#include <cmath>
+
+namespace extrae::raw {
+
+using format::Pattern;
+using format::TotalKind;
+using model::add_to;
+
+void ProfileCalls::add_state(uint32_t thread, uint32_t state, uint64_t time) {
+  if (thread == kNoThread) {
+    add_to(totals_.states[totals_.states.other()], time);
+    return;
+  }
+  add_to(totals_.states.of({thread, state}), time);
+  if (state == model::kRunningState) add_to(totals_.threads[thread].useful, time);
+  if (state != model::kNotCreatedState) add_to(totals_.threads[thread].alive, time);
+}
+
+void ProfileCalls::add_call(uint32_t thread, classic::Event event) {
+  const model::Region call = definitions_.region(event);
+  if (thread == kNoThread || !is_communication(call.category->paradigm)) return;
+  totals_.mpi_lives[header_.topology.threads[thread].task].has_calls = true;
+  if (call.role().action == model::Action::kInit) totals_.note_start_of(call.category->paradigm);
+}
+
+void ProfileCalls::add_moment(const Total& total, uint64_t time) {
+  if (total.thread == kNoThread) return;
+  const bool is_finalizing = total.key.type == static_cast<uint32_t>(format::MpiMoment::kFinalizing);
+  model::MpiLife& life = totals_.mpi_lives[header_.topology.threads[total.thread].task];
+  (is_finalizing ? life.finalizing : life.initialized) = time;
+  Running& running = running_[total.thread];
+  (is_finalizing ? running.finalizing : running.initialized) = total.ns(total.sum);
+}
+
+model::Region ProfileCalls::call_of(const Total& site) {
+  return site.key.kind == TotalKind::kSite && site.key.type != 0
+             ? definitions_.region({site.key.type, site.key.detail})
+             : model::Region();
+}
+
+// Returns its index in the totals.
+uint32_t ProfileCalls::add_site(const Total& total, std::span<const classic::Event> caller) {
+  const auto label = [&](classic::Event event) {
+    return model::Label{&definitions_.key(definitions_.use(event.type)), event.value};
+  };
+  model::Site site{{}, {}, call_of(total)};
+  if (!caller.empty()) site = {label(caller.back()), label(caller.front()), site.call};
+  const uint32_t index = is_other(total) ? totals_.sites.other() : totals_.sites.index_of(site);
+  model::SiteTotals& sum = totals_.sites[index];
+  sum.calls += total.count;
+  add_to(sum.time, total.ns(total.sum));
+  const Pattern pattern = site.call.category != nullptr ? site.call.role().pattern : Pattern::kNone;
+  if (!is_one_sided(pattern)) add_to(sum.buffer_bytes, is_collective(pattern) ? total.second : total.first);
+  return index;
+}
+
+void ProfileCalls::add_operation(const Total& total, model::Region call) {
+  const bool is_known = call.category != nullptr;
+  if (total.count == 0 || (is_known && call.role().pattern == Pattern::kNone)) return;
+  auto& operations = totals_.operations;
+  const uint32_t index =
+      is_known ? operations.index_of({call, total.key.type, total.key.value}) : operations.other();
+  const bool is_part = index != model::kOther && is_collective(call.role().pattern);
+  (is_part ? parts_[{index, total.thread}] : operations[index]).add(total.durations());
+}
+
+void ProfileCalls::add(ProfileEvents& table) {
+  std::map<uint32_t, uint32_t> sites;  // their indexes in the totals, by those in the table
+  for (uint32_t index = 1; index < table.end(); ++index) {
+    const Total total = table.total(index);
+    const uint32_t parent = total.key.parent;
+    switch (total.key.kind) {
+      case TotalKind::kState: add_state(total.thread, total.key.type, total.ns(total.sum)); break;
+      case TotalKind::kMpiLife: add_moment(total, table.time_at(total.min)); break;
+      case TotalKind::kValue:
+        for (const classic::Event& event : table.of(total)) add_call(total.thread, event);
+        break;
+      case TotalKind::kSite: sites[index] = add_site(total, table.of(total)); break;
+      case TotalKind::kSiteTraffic:
+        if (!sites.contains(parent))
+          sites[index] = is_other(total) ? totals_.sites.other() : totals_.sites.index_of({});
+        totals_.sites[sites[sites.contains(parent) ? parent : index]].traffic.add({total.count, total.sum});
+        break;
+      case TotalKind::kOperation:
+        add_operation(total, sites.contains(parent) ? call_of(table.total(parent)) : model::Region());
+        break;
+      default: break;
+    }
+  }
+  for (const auto& [key, own] : std::exchange(parts_, {})) {
+    Members& all = collectives_[key.first];
+    all = {all.calls + own.count, std::max(all.most_calls, own.count),
+           std::max(all.slowest_mean, static_cast<double>(own.sum) / static_cast<double>(own.count)),
+           std::max(all.min, own.min), std::max(all.max, own.max)};
+  }
+}
+
+// Only the thread that called MPI_Init knows how its useful time divides. The others' is taken to lie within.
+void ProfileCalls::finish_mpi_lives() {
+  for (uint32_t thread = 0; thread < totals_.threads.size(); ++thread) {
+    model::MpiLife& life = totals_.mpi_lives[header_.topology.threads[thread].task];
+    if (!life.initialized) continue;
+    life.finalizing = std::max(*life.initialized, life.finalizing.value_or(header_.duration));
+    model::ThreadTimes& times = totals_.threads[thread];
+    const Running& running = running_[thread];
+    const uint64_t until_end = running.finalizing.value_or(times.useful);
+    times.useful_within_mpi = std::min(until_end - std::min(until_end, running.initialized.value_or(0)),
+                                       *life.finalizing - *life.initialized);
+  }
+}
+
+void ProfileCalls::finish(std::span<const PairTraffic> traffic) {
+  finish_mpi_lives();
+  for (const auto& [index, all] : collectives_) {
+    const uint64_t group_size = std::max<uint64_t>(totals_.operations.key(index).group_size, 1);
+    const uint64_t repetitions = std::max(all.calls / group_size, all.most_calls);
+    const double sum = std::min(std::round(all.slowest_mean * static_cast<double>(repetitions)), 0x1p63);
+    totals_.operations[index] = {repetitions, static_cast<uint64_t>(sum), all.min, all.max};
+  }
+  for (const PairTraffic& pair : traffic) {
+    auto& pairs = totals_.task_pairs;
+    model::PairTotals& sum =
+        pairs[pair.sender != model::kNoTask ? pairs.index_of({pair.sender, pair.receiver}) : pairs.other()];
+    sum.all.add({pair.count, pair.bytes});
+    if (pair.is_one_sided) sum.one_sided.add({pair.count, pair.bytes});
+  }
+}
+
+}  // namespace extrae::raw

@@ -1,0 +1,80 @@
+#include "offline/write/otf2/instant_order.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace extrae::writers::otf2 {
+
+void InstantOrder::add(Edge edge, model::Attributes attributes) {
+  edges_.push_back(edge);
+  if (!attributes.empty()) attributes_.insert(attributes_.end(), attributes.begin(), attributes.end());
+}
+
+void InstantOrder::add_begin(const model::Slice& slice, model::Attributes attributes) {
+  add({slice.location.thread, false, slice.region, slice.number, attributes_.size(), attributes.size(),
+       &slice},
+      attributes);
+}
+
+void InstantOrder::add_end(const model::Slice& slice, const model::End& end, model::Attributes attributes) {
+  add({slice.location.thread, true, slice.region, slice.number, attributes_.size(), attributes.size(),
+       end.innermost},
+      attributes);
+}
+
+void InstantOrder::flush() {
+  if (edges_.size() == 1) [[likely]] {
+    take(edges_.front());
+    if (edges_.front().is_end) listener_.leave_open(edges_.front(), edges_.front().innermost);
+  } else {
+    if (!std::ranges::is_sorted(edges_, {}, &Edge::thread))
+      std::ranges::stable_sort(edges_, {}, &Edge::thread);
+    for (auto first = edges_.begin(); first != edges_.end();) {
+      const auto last = std::ranges::upper_bound(first, edges_.end(), first->thread, {}, &Edge::thread);
+      flush_thread({std::exchange(first, last), last});
+    }
+  }
+  edges_.clear();
+  attributes_.clear();
+}
+
+void InstantOrder::close_moments(uint64_t first_number) {
+  for (; !moments_.empty() && moments_.back()->number >= first_number; moments_.pop_back())
+    take(*moments_.back()->end);
+}
+
+// Slices that began earlier all end at the first of their ends, or before one that begins and goes on.
+void InstantOrder::flush_thread(std::span<Edge> edges) {
+  begins_.clear();
+  ends_.clear();
+  for (Edge& edge : edges) {
+    if (!edge.is_end) {
+      begins_.push_back(&edge);
+    } else if (const auto begin = std::ranges::lower_bound(begins_, edge.number, {}, &Edge::number);
+               begin != begins_.end() && (*begin)->number == edge.number) {
+      (*begin)->end = edge.end = &edge;
+    } else {
+      ends_.push_back(&edge);
+    }
+  }
+  std::ranges::sort(ends_, std::greater(), &Edge::number);
+
+  const model::Slice* open = edges.back().innermost;
+  while (open != nullptr && !begins_.empty() && open->number >= begins_.front()->number) open = open->outer;
+  for (const Edge* end : ends_) listener_.leave_open(*end, open);
+
+  for (const Edge& edge : edges) {
+    if (edge.end == nullptr) {
+      close_moments(0);
+      for (const Edge* end : ends_) take(*end);
+      ends_.clear();
+    } else if (edge.is_end) {
+      close_moments(edge.number);
+    } else {
+      moments_.push_back(&edge);
+    }
+    if (!edge.is_end) take(edge);
+  }
+}
+
+}  // namespace extrae::writers::otf2
