@@ -31,6 +31,7 @@ class Archive:
         self.parameters = {parameter.name for parameter in self.definitions.parameters} - {STATE_PARAMETER}
         self.slices, self.counters, self.messages, self.states = [], [], [], []
         self.marks, self.collectives, self.transfers = [], [], []
+        self.arguments = {}  # by the index of a slice that has any
         self._in_collective = set()
         self.communicators_used = set()
         clock = self.definitions.clock_properties
@@ -64,7 +65,7 @@ class Archive:
                 self._begin(thread, region.description, region.canonical_name, event.time, attributes)
             case events.Leave(region=region):
                 assert self._stacks[thread].pop() is region, f"not the innermost region: {event}"
-                self._end(thread, region.description, event.time)
+                self._end(thread, region.description, event.time, attributes)
             case events.ParameterString(parameter=parameter) if parameter.name == STATE_PARAMETER:
                 self._change_state(thread, event.string, event.time)
             case events.ParameterString(parameter=parameter) if parameter.name == "Mark":
@@ -72,7 +73,7 @@ class Archive:
             case events.ParameterString(parameter=parameter) if parameter.name.startswith("Caller "):
                 pass  # a moment, which nothing ends
             case events.ParameterString(string=""):
-                self._end(thread, event.parameter.name, event.time)
+                self._end(thread, event.parameter.name, event.time, attributes)
             case events.ParameterString():
                 self._begin(thread, event.parameter.name, event.string, event.time, attributes)
             case events.Metric(member=member):
@@ -120,12 +121,14 @@ class Archive:
         return self._row[members[rank]] if rank != NO_ROOT else None
 
     def _begin(self, thread, type_name, label, time, attributes):
-        name = f"{label} {attributes['Value']}" if "Value" in attributes else label
-        self._open[thread, type_name].append((name, time))
+        name = f"{label} {attributes.pop('Value')}" if "Value" in attributes else label
+        self._open[thread, type_name].append((name, time, attributes))
 
-    def _end(self, thread, type_name, time):
+    def _end(self, thread, type_name, time, later):
         still_open = self._open[thread, type_name]
-        name, begin = still_open.pop()
+        name, begin, attributes = still_open.pop()
+        if attributes or later:
+            self.arguments[len(self.slices)] = attributes | later
         self.slices.append(Slice(thread, type_name, name, begin, time, len(still_open)))
 
     def _change_state(self, thread, name, time):

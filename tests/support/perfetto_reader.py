@@ -53,6 +53,11 @@ class _InternedNames:
         assert name_id in self.tables[table], f"name {name_id} is not defined"
         return self.tables[table][name_id]
 
+    def value_of(self, packet, annotation):
+        if annotation.HasField("string_value_iid"):
+            return self.look_up(packet, "debug_annotation_string_values", annotation.string_value_iid).str.decode()
+        return getattr(annotation, annotation.WhichOneof("value"))
+
 
 class PerfettoTrace:
     """`slices`, `states` and `messages` are in order of beginning, and `counters` in order of time."""
@@ -64,7 +69,7 @@ class PerfettoTrace:
         self.pid_of_thread = []
         self.tracks = {}  # by uuid
         self.slices, self.states, self.counters, self.messages = [], [], [], []
-        self.marks, self.flows = [], []
+        self.marks, self.mark_arguments, self.flows = [], [], []
         self.sources = {}  # file and line, by the name of a slice
         self.arguments = {}  # by the index of a slice that has any
         self._open_slices = defaultdict(list)
@@ -116,7 +121,7 @@ class PerfettoTrace:
         is_named = fields.type in (TrackEvent.TYPE_SLICE_BEGIN, TrackEvent.TYPE_INSTANT)
         name = names.look_up(packet, "event_names", fields.name_iid) if is_named else None
         annotations = {
-            names.look_up(packet, "debug_annotation_names", each.name_iid): getattr(each, each.WhichOneof("value"))
+            names.look_up(packet, "debug_annotation_names", each.name_iid): names.value_of(packet, each)
             for each in fields.debug_annotations
         }
         has_source = fields.HasField("source_location_iid")
@@ -152,6 +157,8 @@ class PerfettoTrace:
         assert stack, "a slice ends that never began"
         items, index = stack.pop()
         items[index] = items[index]._replace(end=event.time)
+        if event.annotations:
+            self.arguments.setdefault(index, {}).update(event.annotations)
 
     def _add_counter(self, event):
         value = getattr(event.fields, event.fields.WhichOneof("counter_value_field"))
@@ -159,6 +166,7 @@ class PerfettoTrace:
 
     def _add_instant(self, event):
         if event.track.role == "slices":
+            self.mark_arguments.append(event.annotations)
             self.marks.append(Mark(event.track.thread, event.time, event.name))
         elif event.name == "Flow begins":
             (flow,) = event.fields.flow_ids

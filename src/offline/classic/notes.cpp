@@ -30,9 +30,7 @@ bool has_extrae_lines(const EventType& type) {
   });
 }
 
-}  // namespace
-
-std::string note_on(uint32_t number, const EventType& type) {
+std::string note_on(const EventType& type) {
   std::string words;
   if (type.shape || type.is_real)
     words =
@@ -44,14 +42,12 @@ std::string note_on(uint32_t number, const EventType& type) {
     if (type.*other != 0) words += fmt::format(" {} {}", word, type.*other);
   }
   if (!type.unit.empty()) words += " unit " + io::as_one_line(type.unit);
-  return words.empty() ? "" : fmt::format("{} {}{}", kNoteMark, number, words);
+  return words.erase(0, 1);
 }
 
-void read_note(std::string_view line, std::map<uint32_t, EventType>& types) {
-  std::istringstream words(io::as_utf8(line.substr(kNoteMark.size())));
-  uint32_t number = 0;
-  if (!(words >> number)) return;
-  EventType& type = types[number];
+// It passes over words that it does not know.
+void read_note(const std::string& note, EventType& type) {
+  std::istringstream words(note);
   for (std::string word; words >> word;) {
     if (const auto* shape = std::ranges::find(kShapeWords, word); shape != kShapeWords.end())
       type.shape = static_cast<Shape>(shape - kShapeWords.begin());
@@ -63,7 +59,23 @@ void read_note(std::string_view line, std::map<uint32_t, EventType>& types) {
   }
 }
 
-void complete_pcf_types(bool has_notes, std::map<uint32_t, EventType>& types) {
+}  // namespace
+
+EventType notes_on(const std::map<uint32_t, EventType>& types) {
+  EventType notes{.name = "How to read each event type", .values = {}, .is_built_in = true};
+  for (const auto& [number, type] : types) {
+    if (std::string note = note_on(type); !note.empty()) notes.values[number] = std::move(note);
+  }
+  return notes;
+}
+
+bool complete_pcf_types(std::map<uint32_t, EventType>& types) {
+  const auto notes = types.extract(kNoteType);
+  const bool has_notes = !notes.empty();
+  if (has_notes) {
+    for (const auto& [number, note] : notes.mapped().values)
+      read_note(note, types[static_cast<uint32_t>(number)]);
+  }
   for (auto& [number, type] : types) {
     type.is_built_in = origin_of(number) == model::Origin::kTracer;
     if (const std::string unit = " (" + type.unit + ")"; !type.unit.empty() && type.name.ends_with(unit))
@@ -73,13 +85,14 @@ void complete_pcf_types(bool has_notes, std::map<uint32_t, EventType>& types) {
     type.is_line = true;
   }
   const auto lines = types.find(kRegionLineType);
-  if (lines == types.end()) return;
+  if (lines == types.end()) return has_notes;
   for (const auto& [value, label] : lines->second.values) {
     const size_t colon = label.rfind(':');
     if (colon == std::string::npos) continue;
     types[format::kRegionType].sources[value] = {
         label.substr(0, colon), static_cast<uint32_t>(std::strtoul(&label[colon] + 1, nullptr, 10))};
   }
+  return has_notes;
 }
 
 std::vector<std::string> default_task_names(const model::Topology& topology) {

@@ -1,23 +1,19 @@
-// What our Paraver files say beyond Paraver's own syntax, so that they read back to the same tables. A note
-// is a comment at the end of the .pcf, such as "#extrae 1000 nested literal". docs/paraver.md lists the
-// words.
+// What our Paraver files say that Paraver has no syntax for, so that they read back to the same tables. The
+// notes are the labels of a type without events, whose values are the other types: "1000 nested literal".
+// Every reader of a .pcf accepts that, and not all take comments. docs/paraver.md lists the words.
 #pragma once
-
-#include <string_view>
 
 #include "offline/classic/types.h"
 
 namespace extrae::classic {
 
-inline constexpr std::string_view kNoteMark = "#extrae";
+inline constexpr uint32_t kNoteType = 40000903;
 
-// A line without its ending. Empty if there is nothing to say.
-std::string note_on(uint32_t number, const EventType& type);
-// It passes over words that it does not know.
-void read_note(std::string_view line, std::map<uint32_t, EventType>& types);
-
-// Adds what follows from Extrae's numbers and labels, and from the notes if there are any.
-void complete_pcf_types(bool has_notes, std::map<uint32_t, EventType>& types);
+// It has no values if there is nothing to say.
+EventType notes_on(const std::map<uint32_t, EventType>& types);
+// Replaces the notes of a .pcf by what they say, and adds what follows from Extrae's numbers and labels.
+// Returns whether it had notes, as ours have.
+bool complete_pcf_types(std::map<uint32_t, EventType>& types);
 
 // Paraver's name for each task and each thread, such as "TASK 1.2" and "THREAD 1.2.1".
 std::vector<std::string> default_task_names(const model::Topology& topology);

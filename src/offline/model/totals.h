@@ -206,8 +206,14 @@ struct Totals {
   std::vector<MpiLife> mpi_lives;  // by task
   // The first library with a call that starts it. The others start within that one.
   std::optional<Paradigm> outer_library;
+  bool is_parallel = false;  // it has calls of communication or of OpenMP, or bursts between such
   Caveats caveats;
 
+  void note(const Category& category) {
+    if (is_communication(category.paradigm) || category.paradigm == Paradigm::kOpenMp ||
+        category.role.action == Action::kBurst)
+      is_parallel = true;
+  }
   void note_start_of(Paradigm library) { outer_library = std::min(library, outer_library.value_or(library)); }
 };
 

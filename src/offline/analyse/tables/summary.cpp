@@ -61,15 +61,6 @@ void add_figures(const Material& material, Table& summary) {
   add_figure("missing_records", Unit::kCount, missing > 0 ? Cell(missing) : Cell(), summary);
 }
 
-bool is_parallel(const Totals& totals) {
-  for (uint32_t index = 1; index < totals.regions.end(); ++index) {
-    const model::Category& category = *totals.regions.key(index).category;
-    if (category.paradigm == model::Paradigm::kOpenMp || category.role.action == model::Action::kBurst)
-      return true;
-  }
-  return std::ranges::any_of(totals.mpi_lives, &model::MpiLife::has_calls);
-}
-
 Table failures_among(Table processes) {
   processes.name = "failures";
   processes.title = "Processes with failed or unfinished tasks";
@@ -120,7 +111,7 @@ Table summary_table(const Material& material) {
     keep_columns(pairs, {"sender", "receiver", "count", "bytes", "sender_name", "receiver_name"});
     add_part(std::move(pairs), kMostOfOthers, summary);
   }
-  if (!is_workflow && is_parallel(material.totals)) {
+  if (!is_workflow && material.totals.is_parallel) {
     Table efficiency = efficiency_table(material);
     keep_columns(efficiency, {"scope", "parallel_efficiency_percent", "load_balance_percent",
                               "communication_efficiency_percent", "runtime_ns"});

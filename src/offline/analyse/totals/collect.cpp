@@ -21,6 +21,7 @@ class Collector final : public model::Sink {
 
   void begin(const model::Slice& slice) override {
     const model::Category& category = slice.category();
+    if (category.origin == model::Origin::kLibrary) totals_.note(category);
     if (needs_.regions && category.holds_regions) regions_.begin(slice);
     if (CallCollector::takes(category)) {
       calls_.begin(slice);
@@ -36,6 +37,10 @@ class Collector final : public model::Sink {
       states_.end_call(slice, end);
     }
     if (is_workflow_) processes_.end(slice, end.time);
+  }
+
+  void stray_end(model::Location /*location*/, uint64_t /*time*/, const model::Category& category) override {
+    totals_.note(category);
   }
 
   void metric(model::Location /*location*/, uint64_t /*time*/, const model::Metric& metric,

@@ -57,11 +57,11 @@ class ParaverTrace final : public classic::Trace {
     header_.states = std::move(labels.states);
     if (const fs::path row = companion_of(path, ".row"); is_there(row, "threads and nodes", findings))
       read_row(row, numbering_, header_.topology, findings);
-    if (labels.is_ours) classic::drop_default_names(header_.topology);
+
     if (header_.states.empty()) header_.states = model::standard_states();
 
     survey(flaws);
-    classic::complete_pcf_types(labels.is_ours, types_.known);
+    if (classic::complete_pcf_types(types_.known)) classic::drop_default_names(header_.topology);
     types_.apply(overrides, header_);
     header_.is_workflow = types_.known.contains(format::kWorkflowTaskType);
     flaws.report(findings);

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "offline/classic/notes.h"
 #include "offline/read/paraver/flaws.h"
 #include "offline/read/paraver/scanner.h"
 #include "offline/read/paraver/size_limits.h"
@@ -33,10 +32,6 @@ class PcfReader {
   void read(Flaws& flaws) {
     for (std::string_view line; lines_.next(line);) {
       line = io::trimmed(line);
-      if (line.starts_with(classic::kNoteMark)) {
-        pcf_.is_ours = true;
-        classic::read_note(line, pcf_.types);
-      }
       if (line.empty() || line.starts_with('#')) continue;
       if (is_heading(line)) {
         block_ = block_headed(line);

@@ -11,7 +11,6 @@ namespace extrae::readers::paraver {
 struct Pcf {
   std::map<uint32_t, classic::EventType> types;
   std::map<uint32_t, model::StateKind> states;
-  bool is_ours = false;  // it has the notes of classic/notes.h
 };
 
 Pcf read_pcf(const std::filesystem::path& path, io::Findings& findings);

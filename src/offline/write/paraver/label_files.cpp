@@ -100,8 +100,8 @@ void write_programs(const model::Topology& topology, io::OutputFile& file) {
   for (size_t task = 0; task < names.size(); ++task) {
     if (is_named(topology.tasks[task])) names[task] += ": " + topology.tasks[task].name;
   }
-  file.write("\n");
   write_level("TASK", names, file);
+  file.write("\n");
 }
 
 void write_resources(const model::Topology& topology, io::OutputFile& file) {
@@ -122,10 +122,9 @@ void write_pcf(const model::Header& header, const classic::Types& types, const D
     write_type(number, type, chosen != decimals.end() ? chosen->second : type.decimals, file);
   }
   if (!types.known.contains(classic::kRegionLineType)) write_region_lines(types[format::kRegionType], file);
-  file.write(fmt::format("\n\n{}\n", classic::kNoteMark));
-  for (const auto& [number, type] : types.known) {
-    if (const std::string note = classic::note_on(number, type); !note.empty()) file.write(note + "\n");
-  }
+  if (const classic::EventType notes = classic::notes_on(types.known); !notes.values.empty())
+    write_type(classic::kNoteType, notes, 0, file);
+  file.write("\n");
 }
 
 void write_row(const model::Topology& topology, io::OutputFile& file) {
@@ -135,8 +134,8 @@ void write_row(const model::Topology& topology, io::OutputFile& file) {
     if (std::string name = io::as_one_line(topology.threads[row].name); !name.empty())
       threads[row] = std::move(name);
   }
-  write_level("THREAD", threads, file);
   write_programs(topology, file);
+  write_level("THREAD", threads, file);
   for (const auto& [level, names] : topology.other_row_names) {
     if (level == "CPU") continue;
     file.write("\n");

@@ -61,6 +61,7 @@ void Labels::add_built_in(uint32_t type) {
   const BuiltInType& known = *std::ranges::find(kBuiltInTypes, type, &BuiltInType::type);
   classic::EventType& labels = types_[type];
   labels.is_built_in = true;
+  if (type == format::kApplicationType) labels.declare(classic::Shape::kSlices);
   if (labels.name.empty()) labels.name = known.name;
   for (size_t value = 0; value < known.values.size(); ++value) {
     if (!known.values[value].empty())

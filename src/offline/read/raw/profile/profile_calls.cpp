@@ -20,6 +20,7 @@ void ProfileCalls::add_state(uint32_t thread, uint32_t state, uint64_t time) {
 
 void ProfileCalls::add_call(uint32_t thread, classic::Event event) {
   const model::Region call = definitions_.region(event);
+  totals_.note(*call.category);
   if (thread == kNoThread || !is_communication(call.category->paradigm)) return;
   totals_.mpi_lives[header_.topology.threads[thread].task].has_calls = true;
   if (call.role().action == model::Action::kInit) totals_.note_start_of(call.category->paradigm);
