@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+NOTES = 40000903
+
 
 class Event(NamedTuple):
     thread: int
@@ -41,6 +43,7 @@ class Trace:
     threads: list = field(default_factory=list)
     type_names: dict = field(default_factory=dict)
     labels: dict = field(default_factory=dict)
+    notes: dict = field(default_factory=dict)  # on how to read each type
 
 
 def read(path):
@@ -52,6 +55,8 @@ def read(path):
         rows = _read_header(lines, trace)
         _read_records(lines, rows, trace)
     _read_pcf(_lines_of(stem + ".pcf"), trace)
+    trace.type_names.pop(NOTES, None)
+    trace.notes = {key[1]: trace.labels.pop(key) for key in list(trace.labels) if key[0] == NOTES}
     names = _lines_of(stem + ".row")
     first = names.index(f"LEVEL THREAD SIZE {len(rows)}") + 1
     trace.threads = names[first : first + len(rows)]

@@ -41,8 +41,8 @@ struct Definition {
   }
 
   Kind kind;
-  // Not 0, and the same whenever this input is read. Users know it as the event type, and no meaning may be
-  // drawn from it. Two definitions have one id only if they come from one type of classic events.
+  // The same whenever this input is read. Users know it as the event type, and no meaning may be drawn from
+  // it. Two that records refer to have one id only if they come from one type of classic events.
   uint32_t id = 0;
   std::string name;
   Origin origin = Origin::kProgram;

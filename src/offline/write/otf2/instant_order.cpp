@@ -43,7 +43,7 @@ void InstantOrder::close_moments(uint64_t first_number) {
     take(*moments_.back()->end);
 }
 
-// Slices that began earlier all end at the first of their ends, or before one that begins and goes on.
+// A slice that began earlier ends before any around it does, and before one begins that goes on.
 void InstantOrder::flush_thread(std::span<Edge> edges) {
   begins_.clear();
   ends_.clear();
@@ -57,7 +57,7 @@ void InstantOrder::flush_thread(std::span<Edge> edges) {
       ends_.push_back(&edge);
     }
   }
-  std::ranges::sort(ends_, std::greater(), &Edge::number);
+  std::ranges::sort(ends_, {}, &Edge::number);
 
   const model::Slice* open = edges.back().innermost;
   while (open != nullptr && !begins_.empty() && open->number >= begins_.front()->number) open = open->outer;
@@ -66,8 +66,7 @@ void InstantOrder::flush_thread(std::span<Edge> edges) {
   for (const Edge& edge : edges) {
     if (edge.end == nullptr) {
       close_moments(0);
-      for (const Edge* end : ends_) take(*end);
-      ends_.clear();
+      for (; !ends_.empty() && (!edge.is_end || ends_.back()->number >= edge.number); ends_.pop_back()) take(*ends_.back());
     } else if (edge.is_end) {
       close_moments(edge.number);
     } else {

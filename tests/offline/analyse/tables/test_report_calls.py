@@ -97,8 +97,6 @@ def tables_of_both_forms(sandbox):
     sandbox.run("extrae", "merge", ".", "-o", "t.prv")
     names = ("comm", "sites", "ops", "regions", "efficiency")
     raw, paraver = (report(sandbox, each, *names) for each in (".", "t.prv"))
-    for row in raw["comm"]["rows"]:
-        row.update(sender_name=None, receiver_name=None)  # a .prv does not name its tasks
     assert raw == paraver
     return raw
 

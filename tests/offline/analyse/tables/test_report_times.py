@@ -275,12 +275,12 @@ def test_beyond_the_limits_rows_fold_and_say_so(sandbox):
 
 
 def test_very_deep_stacks(sandbox):
-    made, depth = MadeUp(), 10_005
+    made, depth = MadeUp(), 100_005
     for level in range(depth):
         made.slice(0, level, 2 * depth - level, CALL, 1)
     tables = report(sandbox, made.write(sandbox, 2 * depth), "regions", "tree")
     whole = 2 * depth
-    assert pick(tables["regions"], "calls", "inclusive_ns", "exclusive_ns", "min_ns") == [(10_000, whole, whole, 12)]
-    assert "Left out 5 slices" in tables["regions"]["notes"][0]
+    assert pick(tables["regions"], "calls", "inclusive_ns", "exclusive_ns", "min_ns") == [(100_000, whole, whole, 12)]
+    assert "left out 5 slices nested deeper than 100000" in sandbox.run("extrae", "report", made.write(sandbox, whole)).stderr
     assert pick(tables["tree"], "depth", "exclusive_ns")[-1] == (255, whole - 2 * 255)
     assert "256 levels" in tables["tree"]["notes"][0]

@@ -81,8 +81,9 @@ def test_types_that_nest_or_end_together_stay_regions(sandbox):
 def test_a_crossing_type_becomes_a_parameter_and_mpi_keeps_its_regions(sandbox):
     sandbox.record("""
         define(1, "Phase", {1: "read", 2: "solve"})
-        define(2, "Call", {1: "MPI_Send"})
-        for event_type, value in (1, 1), (2, 1), (1, 2), (2, 0), (1, 0):
+        define(50000001, "Call", {1: "MPI_Send"})
+        define(3, "Mine", {1: "MPI_Like"})
+        for event_type, value in (1, 1), (50000001, 1), (1, 2), (50000001, 0), (1, 0), (3, 1), (3, 0):
             event(event_type, value)
     """)
     archive = convert(sandbox)
@@ -90,6 +91,14 @@ def test_a_crossing_type_becomes_a_parameter_and_mpi_keeps_its_regions(sandbox):
     assert 'string parameters: type 1 "Phase"' in archive.remarks
     assert outline(archive, "Phase") == [("read", 0), ("solve", 0)]
     assert archive.regions["MPI_Send"].paradigm == otf2.Paradigm.MPI
+    assert archive.regions["MPI_Like"].paradigm == otf2.Paradigm.USER
+
+
+def test_many_types_that_cross_each_other_become_parameters(sandbox):
+    sandbox.record("for value in 1, 0:\n    for number in range(300): event(100 + number, value)")
+    archive = convert(sandbox, "--slices", "100-399")
+    assert len(archive.parameters) == 299
+    assert len([each for each in archive.slices if each.type.startswith("Type ")]) == 300
 
 
 def test_equal_labels_and_type_names_stay_distinct(sandbox):
