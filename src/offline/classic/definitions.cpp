@@ -40,7 +40,7 @@ std::optional<std::string> extrae_source_line(std::string_view label) {
 
 Definitions::Definitions(const Types& types) : types_(types) {
   for (const auto& [number, type] : types.known) {
-    if (!type.is_line) described_types_.insert(type.describes);
+    if (type.describes != 0 && !type.is_line) described_types_.insert(type.describes);
   }
   described_types_.insert({format::kWorkflowTaskType, format::kKernelType, format::kGpuMemoryType});
 }

@@ -12,18 +12,19 @@ namespace extrae::model {
 class EventCounter : public Sink {
  public:
   void begin(const Slice& slice) override {
-// A value ends the one before it with no event of its own.
-const bool replaces = std::exchange(replaced_, {}) == Replaced{slice.region.category, slice.location.thread, slice.begin};
-add(slice.category(), (replaces ? 0 : 1) + slice.attributes.size());
-}
-void annotate(const Slice& slice, Location /*location*/, uint64_t /*time*/) override {
+    // A value ends the one before it with no event of its own.
+    const bool replaces =
+        std::exchange(replaced_, {}) == Replaced{slice.region.category, slice.location.thread, slice.begin};
+    add(slice.category(), (replaces ? 0 : 1) + slice.attributes.size());
+  }
+  void annotate(const Slice& slice, Location /*location*/, uint64_t /*time*/) override {
     add(slice.category(), 1);
   }
   void end(const Slice& slice, const End& end) override {
     if (end.cause == End::Cause::kEndOfTrace) return;
-    if (end.cause == End::Cause::kReplaced && end.is_measured) replaced_ = {slice.region.category, end.location.thread, end.time};
-add(slice.category(), 1 +
-                              std::ranges::count_if(slice.attributes, returns_to_zero));
+    if (end.cause == End::Cause::kReplaced && end.is_measured)
+      replaced_ = {slice.region.category, end.location.thread, end.time};
+    add(slice.category(), 1 + std::ranges::count_if(slice.attributes, returns_to_zero));
   }
   void stray_end(Location /*location*/, uint64_t /*time*/, const Category& category) override {
     add(category, 1);
@@ -40,8 +41,7 @@ add(slice.category(), 1 +
   bool has_any() const { return has_any_; }
 
  private:
-using Replaced = std::tuple<const Category*, uint32_t, uint64_t>;
-
+  using Replaced = std::tuple<const Category*, uint32_t, uint64_t>;
 
   void add(const Definition& definition, uint64_t events) {
     has_any_ = true;
@@ -49,7 +49,7 @@ using Replaced = std::tuple<const Category*, uint32_t, uint64_t>;
   }
 
   Replaced replaced_;
-uint64_t count_ = 0;
+  uint64_t count_ = 0;
   bool has_any_ = false;
 };
 

@@ -4,6 +4,17 @@
 
 namespace extrae::model {
 
+const Key& unmeasured_key() {
+  static const Key key = [] {
+    Key made;
+    made.name = "unmeasured";
+    made.origin = Origin::kTracer;
+    made.lasts = false;
+    return made;
+  }();
+  return key;
+}
+
 OpenSlices::Open* OpenSlices::find(const Thread& thread, const Category& category) {
   Slice* slice = thread.innermost;
   for (; slice != nullptr && slice->region.category != &category; slice = slice->outer) {
@@ -81,6 +92,7 @@ void OpenSlices::end(const Category& category, End end) {
   } else if (slice->left_out > 0) {
     --slice->left_out;
   } else {
+    if (!end.is_measured) slice->attributes.push_back({&unmeasured_key(), int64_t{1}});
     close(thread, *slice, end);
   }
 }

@@ -10,6 +10,9 @@
 
 namespace extrae::model {
 
+// A slice that ends unmeasured before the trace does gets this attribute, so that every viewer shows it.
+const Key& unmeasured_key();
+
 class OpenSlices {
  public:
   // Within a category. It bounds the memory for slices that never end; deeper ones are left out.

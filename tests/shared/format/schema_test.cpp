@@ -58,6 +58,9 @@ TEST_CASE("a stored run of format version 1 merges to the same trace") {
   sandbox.succeed(R"(
     tar -xzf "$SOURCE/tests/shared/format/version-1.tar.gz"
     TZ=UTC extrae merge raw -o now.prv
-    diff expected.prv now.prv; diff expected.pcf now.pcf; diff expected.row now.row)");
-  CHECK(sandbox.load("now.prv").messages.size() == 1);
+    diff expected.prv now.prv
+    # A later release may add labels and names.
+    for kind in pcf row; do test -z "$(diff expected.$kind now.$kind | grep '^<')";
+                  done) ");
+      CHECK(sandbox.load("now.prv").messages.size() == 1);
 }

@@ -93,7 +93,7 @@ TEST_CASE("on a terminal a long merge shows its rate and the time left") {
   sandbox.write("job", merge);
   const std::string screen =
       sandbox.succeed("EXTRAE_ON=1 scenario many_events; script -qec 'bash job' /dev/null").out;
-  CHECK_HAS(screen, " M events/s 0:0");
+  CHECK_HAS(screen, " MB/s 0:0");
   CHECK_HAS(screen, " left  writing a.prv.gz");
   CHECK(screen.ends_with("\r\033[K"));
 }

@@ -66,7 +66,8 @@ void InstantOrder::flush_thread(std::span<Edge> edges) {
   for (const Edge& edge : edges) {
     if (edge.end == nullptr) {
       close_moments(0);
-      for (; !ends_.empty() && (!edge.is_end || ends_.back()->number >= edge.number); ends_.pop_back()) take(*ends_.back());
+      for (; !ends_.empty() && (!edge.is_end || ends_.back()->number >= edge.number); ends_.pop_back())
+        take(*ends_.back());
     } else if (edge.is_end) {
       close_moments(edge.number);
     } else {

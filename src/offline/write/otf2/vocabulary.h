@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "offline/model/open_slices.h"
 #include "offline/model/trace.h"
 
 namespace extrae::writers::otf2 {
@@ -48,7 +49,7 @@ class Vocabulary {
   static constexpr size_t kMostUnlabelledValues = 10'000;
   static constexpr size_t kMostTextBytes = size_t{32} << 20;
 
-  explicit Vocabulary(model::Trace& trace) : trace_(trace) {}
+  explicit Vocabulary(model::Trace& trace) : trace_(trace) { add_type(model::unmeasured_key()); }
 
   // The reference stays valid.
   Type& type(const model::Definition& definition) {

@@ -39,7 +39,7 @@ Timeline::Timeline(const model::Header& header, PacketWriter& packets)
       message_tracks_(groups_.size(), kNoTrack) {}
 
 TrackId Timeline::add_track(uint32_t thread, const model::Definition& definition) {
-const bool is_library = definition.id == 0 && rank_of(definition) == kCallRank;
+  const bool is_library = definition.id == 0 && rank_of(definition) == kCallRank;
   return packets_.add_track(
       {.parent = groups_[thread],
        .kind = definition.kind == model::Definition::Kind::kMetric ? TrackKind::kCounter : TrackKind::kSlices,

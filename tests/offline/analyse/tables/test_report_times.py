@@ -281,6 +281,9 @@ def test_very_deep_stacks(sandbox):
     tables = report(sandbox, made.write(sandbox, 2 * depth), "regions", "tree")
     whole = 2 * depth
     assert pick(tables["regions"], "calls", "inclusive_ns", "exclusive_ns", "min_ns") == [(100_000, whole, whole, 12)]
-    assert "left out 5 slices nested deeper than 100000" in sandbox.run("extrae", "report", made.write(sandbox, whole)).stderr
+    assert (
+        "left out 5 slices nested deeper than 100000"
+        in sandbox.run("extrae", "report", made.write(sandbox, whole)).stderr
+    )
     assert pick(tables["tree"], "depth", "exclusive_ns")[-1] == (255, whole - 2 * 255)
     assert "256 levels" in tables["tree"]["notes"][0]

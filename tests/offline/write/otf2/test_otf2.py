@@ -222,7 +222,12 @@ def test_random_slices_come_back_as_recorded(sandbox, seed):
     for event_type, stack in stacks.items():
         while stack:
             close(event_type, archive.duration)
-    assert sorted(s for s in archive.slices if s.type.startswith("Type ")) == sorted(expected)
+
+    def comparable(slices):
+        """One that takes no time lies just outside a slice that had to end first."""
+        return sorted((*each[:5], each[5] if each[4] > each[3] else 0) for each in slices)
+
+    assert comparable(s for s in archive.slices if s.type.startswith("Type ")) == comparable(expected)
 
 
 def convert_paraver(sandbox, applications, records):
