@@ -231,7 +231,7 @@ def test_control_switches_one_thread(sandbox, drivers):
 def test_user_events_and_their_formats(sandbox, drivers):
     result, timeline = trace(sandbox, drivers, "user_events")
     assert slices(timeline, 0) == ["step", "upc_collective_exit"]
-    *marks, long, _function_of_exit, _line_of_exit = [mark.text for mark in timeline.marks]
+    *marks, long = [mark.text for mark in timeline.marks]
     assert marks == [
         "step: number 7 (ring.upc:1)",
         "User event 2",

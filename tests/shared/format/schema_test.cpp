@@ -60,7 +60,7 @@ TEST_CASE("a stored run of format version 1 merges to the same trace") {
     TZ=UTC extrae merge raw -o now.prv
     diff expected.prv now.prv
     # A later release may add labels and names.
-    for kind in pcf row; do test -z "$(diff expected.$kind now.$kind | grep '^<')";
-                  done) ");
-      CHECK(sandbox.load("now.prv").messages.size() == 1);
+    (diff expected.pcf now.pcf || true; diff expected.row now.row || true) > changes
+    test `grep -c '^<' changes` = 0)");
+  CHECK(sandbox.load("now.prv").messages.size() == 1);
 }
