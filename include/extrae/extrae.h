@@ -88,7 +88,8 @@ EXTRAE_API void Extrae_register_stacked_type(extrae_type_t type);
 
 /* ---- Code locations ---- */
 
-/* Values of the two types are code addresses, shown as a function and as a source line. */
+/* Values of the two types are code addresses, shown as a function and as a source line. Symbols name those in
+ * the program and in the caller's library, and with Extrae_emit_CombinedEvents those in any library. */
 EXTRAE_API void Extrae_register_codelocation_type(extrae_type_t function_type, extrae_type_t line_type,
                                                   const char* function_label, const char* line_label);
 /* Names an address, which may be made up. */

@@ -163,6 +163,9 @@ void Extrae_emit_CombinedEvents(const extrae_combined_events_t* events) {
                     uint64_t{events->nEvents - pairs} + (events->nCommunications - ends));
   }
   runtime::define_code_at(function);
+  if (runtime::events_hold_addresses.load(std::memory_order_relaxed)) {
+    for (const extrae_value_t value : std::span(events->Values, pairs)) runtime::define_code_at(value);
+  }
   std::array<uint64_t, format::kDeepestLevel> room;
   const bool wants_callers = events->Callers != 0 && api::has_option(EXTRAE_CALLER_OPTION);
   const auto callers = wants_callers ? find_callers(call_site, room) : std::span<const uint64_t>();

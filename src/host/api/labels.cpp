@@ -4,6 +4,7 @@
 #include "host/api/legacy_names.h"
 #include "host/runtime/controls.h"
 #include "host/runtime/definitions.h"
+#include "host/runtime/loaded_code.h"
 #include "shared/format/checksum.h"
 
 namespace {
@@ -99,6 +100,7 @@ void Extrae_register_codelocation_type(extrae_type_t function_type, extrae_type_
   const std::string_view function_name = or_empty(function_label, kProblem);
   const std::string_view line_name = or_empty(line_label, kProblem);
   runtime::define_location_types(LockedProcess(), function_type, line_type, function_name, line_name);
+  runtime::expect_addresses_in_events(reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
 }
 
 void Extrae_register_function_address(const void* address, const char* function, const char* module,

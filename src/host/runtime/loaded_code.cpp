@@ -1,5 +1,7 @@
 #include "host/runtime/loaded_code.h"
 
+#include <sys/auxv.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -50,7 +52,7 @@ uint64_t identity_of(const LoadedObject& object) {
          1;
 }
 
-void write_definition(Recording& recording, const LoadedObject& object) {
+std::span<const std::byte> definition_of(const LoadedObject& object) {
   platform::find_path(object, path);
   const format::Module fields{object.begin, object.end, object.bias};
   std::memcpy(payload.data(), &fields, sizeof fields);
@@ -58,8 +60,7 @@ void write_definition(Recording& recording, const LoadedObject& object) {
   *end++ = '\0';
   format::BuildId::Digits digits;
   end = std::ranges::copy(spell_build(object, digits), end).out;
-  recording.define(recording.clock().now(), format::Tag::kModule, 0,
-                   std::as_bytes(std::span(payload.data(), end)));
+  return std::as_bytes(std::span(payload.data(), end));
 }
 
 // Its own entry, or else a vacant one. Null if there is none.
@@ -99,7 +100,7 @@ DefinedCode* entry_for(CodeTable<Size>& table, const LoadedObject& object, uint6
       platform::is_permanent(*object) ? entry_for(permanent_code, *object, identity) : nullptr;
   if (entry == nullptr) entry = entry_for(unloadable, *object, identity);
   if (entry == nullptr || entry->recording != process->recording_number())
-    write_definition(*recording, *object);
+    recording->define(recording->clock().now(), format::Tag::kModule, 0, definition_of(*object));
   if (entry == nullptr) return;
   entry->recording = process->recording_number();
   entry->epoch.store(read_epoch(), std::memory_order_release);
@@ -108,6 +109,19 @@ DefinedCode* entry_for(CodeTable<Size>& table, const LoadedObject& object, uint6
 }  // namespace
 
 constinit CodeTable<64> permanent_code;
+
+constinit std::atomic<bool> events_hold_addresses{false};
+
+void expect_addresses_in_events(uintptr_t caller) {
+  events_hold_addresses.store(true, std::memory_order_relaxed);
+  // Any other object might be unloaded while it is read.
+  for (const uintptr_t address : {uintptr_t{getauxval(AT_ENTRY)}, caller}) {
+    const std::optional<LoadedObject> object = platform::find_loaded_object(address);
+    if (!object) continue;
+    const LockedProcess process;
+    process->define(format::Tag::kModule, 0, definition_of(*object));
+  }
+}
 
 void define_code_at_nonzero(uint64_t address) {
   const uint32_t epoch = read_epoch();

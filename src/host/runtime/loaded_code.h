@@ -44,6 +44,11 @@ std::span<DefinedCode> used(CodeTable<Size>& table) {
   return false;
 }
 
+// Extrae_event has no time to look at its value, so this defines the program and the caller's object for
+// every recording. Calls that have the time look at the flag, which orders nothing.
+void expect_addresses_in_events(uintptr_t caller);
+[[gnu::visibility("hidden")]] extern constinit std::atomic<bool> events_hold_addresses;
+
 void define_code_at_nonzero(uint64_t address);
 
 // Call it before recording the address, so that a kill cannot come between. Signal-safe; it locks only for

@@ -222,3 +222,24 @@ def test_samples_from_a_module_are_instants(sandbox):
     otf2_reader.validate(sandbox / "out.otf2")
     instants = perfetto_reader.read(sandbox / "out.pftrace").marks
     assert [instant.text for instant in instants].count("sampled") == 2
+
+
+def test_a_code_location_type_names_addresses_that_were_not_registered(sandbox):
+    source = """#include <extrae/extrae.h>
+void kernel(void) {}
+int main(void) {
+  extrae_type_t type = 2000;
+  extrae_value_t value = (extrae_value_t)Extrae_fini;
+  extrae_combined_events_t events;
+  Extrae_register_codelocation_type(2000, 2020, "Function", "Line");
+  Extrae_event(2000, (extrae_value_t)kernel);
+  Extrae_event(2020, (extrae_value_t)kernel);
+  Extrae_init_CombinedEvents(&events);
+  events.nEvents = 1, events.Types = &type, events.Values = &value;
+  Extrae_emit_CombinedEvents(&events);
+}
+"""
+    build(sandbox, source)
+    record(sandbox)
+    trace, _ = merge(sandbox)
+    assert (labels(trace, 2000), labels(trace, 2020)) == (["kernel", "Extrae_fini"], ["main.c:2"])
