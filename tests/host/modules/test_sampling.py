@@ -152,6 +152,25 @@ def test_a_later_run_is_sampled_only_if_it_asks(sandbox):
     assert (one["first"] > 3, two.total(), three["third"] > 3, three["first"]) == (True, 0, True, 0)
 
 
+def test_a_watcher_that_starts_while_the_runtime_is_still_being_loaded(sandbox):
+    (sandbox / "app.c").write_text(f"""#include <dlfcn.h>
+        #include <unistd.h>
+        {WORK}
+        int pthread_create(void* thread, void* attributes, void* routine, void* argument) {{
+          int (*create)(void*, void*, void*, void*) = dlsym(RTLD_NEXT, "pthread_create");
+          int error = create(thread, attributes, routine, argument);
+          usleep(200000);
+          return error;
+        }}
+        int main(void) {{
+          void (*init)(void) = dlsym(dlopen("{BUILD}/lib/libextrae.so", RTLD_NOW), "Extrae_init");
+          init();
+          first((void*)100);
+        }}""")
+    sandbox.run("gcc", "-D_GNU_SOURCE", "-w", "-rdynamic", "app.c", "-o", "app")
+    assert names(plain_run(sandbox, EXTRAE_SAMPLING_PERIOD="1ms"))["first"] > 0
+
+
 def test_storms_of_malloc_dlopen_and_short_threads(sandbox):
     main = """#include <dlfcn.h>
         void* allocate(void* ms) {

@@ -25,6 +25,8 @@ constexpr extrae_run_hooks_t kRunHooks{.follow_run = follow_run, .read_usage = n
 [[gnu::constructor]] void on_load() {
   // If the settings brought the module in, a later run that gives no period wants no samples.
   if (Setting("sampling_period").text().empty()) default_period_ns = 10'000'000;
+  // Looks sigaction up now. The watcher would wait for the loader to do so, holding a lock that we need here.
+  has_signal();
   pthread_atfork(nullptr, nullptr, [] { runtime().call_untraced(follow_plan_in_child); });
   runtime().add_idle_threads(count_watchers);
   runtime().add_run_hooks(&kRunHooks);
