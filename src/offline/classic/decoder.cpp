@@ -20,14 +20,17 @@ class Decoder final : public Sink {
   Decoder(Definitions& definitions, size_t thread_count, model::Sink& sink)
       : definitions_(definitions), sink_(sink), slices_(thread_count, sink) {}
 
+  // Most records are one event of a type that was met before. Those make no call but the last.
   void events(model::Location location, uint64_t time, std::span<const Event> events) override {
-    location_ = location;
-    time_ = time;
-    if (events.size() == 1) [[likely]] {
-      Use& use = definitions_.use(events.front().type);
-      if (use.owner == 0 && use.type != kUnmeasured.type) return play(use, events.front().value, true, {});
-    }
-    play_record(events);
+    const Use* use = events.size() == 1 ? definitions_.recent(events.front().type) : nullptr;
+    if (use == nullptr) [[unlikely]]
+      return play_record(location, time, events);
+    const int64_t value = events.front().value;
+    if (use->plain_metric != nullptr) return sink_.metric(location, time, *use->plain_metric, value);
+    if (use->plain_category == nullptr) [[unlikely]]
+      return play_record(location, time, events);
+    if (value == 0) return end(location, time, *use->plain_category);
+    begin(location, time, {use->plain_category, value});
   }
 
   void state(const model::State& state) override { sink_.state(state); }
@@ -58,7 +61,17 @@ class Decoder final : public Sink {
     uint32_t step = 0;
   };
 
-  [[gnu::always_inline]] void play(Use& use, int64_t value, bool is_measured, model::Attributes attributes) {
+  [[gnu::noinline]] void end(model::Location location, uint64_t time, const model::Category& category) {
+    slices_.end(category, {location, time});
+  }
+
+  [[gnu::noinline]] void begin(model::Location location, uint64_t time, model::Region region) {
+    if (!region.category->nests && slices_.innermost(location.thread, *region.category) != nullptr)
+      slices_.end(*region.category, {location, time, true, model::End::Cause::kReplaced});
+    slices_.begin(location, time, region);
+  }
+
+  void play(Use& use, int64_t value, bool is_measured, model::Attributes attributes) {
     if (use.shape == Shape::kCounter) {
       const model::Metric& metric = definitions_.metric(use);
       const bool is_real = metric.value_type == model::ValueType::kReal;
@@ -163,7 +176,9 @@ class Decoder final : public Sink {
     }
   }
 
-  [[gnu::noinline]] void play_record(std::span<const Event> events) {
+  [[gnu::noinline]] void play_record(model::Location location, uint64_t time, std::span<const Event> events) {
+    location_ = location;
+    time_ = time;
     steps_.clear();
     bool has_attributes = false;
     std::optional<bool> creates;

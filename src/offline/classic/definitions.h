@@ -20,6 +20,9 @@ class Definitions {
     std::unique_ptr<model::Category> category{};
     std::unique_ptr<model::Metric> metric{};
     std::unique_ptr<model::Key> key{};
+    // Those above, if an event is no more than an integer of the metric, or an end of one of its slices.
+    const model::Metric* plain_metric = nullptr;
+    const model::Category* plain_category = nullptr;
   };
 
   // The types must outlive it.
@@ -32,6 +35,12 @@ class Definitions {
     if (recent == nullptr || recent->type != type) [[unlikely]]
       recent = &look_up(type);
     return *recent;
+  }
+
+  // Null unless use() has it at hand.
+  const Use* recent(uint32_t type) const {
+    const Use* use = recent_[format::type_entry(type)];
+    return use != nullptr && use->type == type ? use : nullptr;
   }
 
   const model::Category& category(Use& use) {

@@ -1,7 +1,5 @@
 #include "offline/model/open_slices.h"
 
-#include <utility>
-
 namespace extrae::model {
 
 const Key& unmeasured_key() {
@@ -15,19 +13,7 @@ const Key& unmeasured_key() {
   return key;
 }
 
-OpenSlices::Open* OpenSlices::find(const Thread& thread, const Category& category) {
-  Slice* slice = thread.innermost;
-  for (; slice != nullptr && slice->region.category != &category; slice = slice->outer) {
-    if (thread.index == nullptr) continue;
-    const auto found = thread.index->find(&category);
-    slice = found != thread.index->end() ? found->second : nullptr;
-    break;
-  }
-  return static_cast<Open*>(slice);
-}
-
 void OpenSlices::begin(Location location, uint64_t time, Region region, Attributes attributes) {
-  constexpr size_t kMostSearched = 16;
   Thread& thread = threads_[location.thread];
   Open* caller = find(thread, *region.category);
   if (caller != nullptr && caller->depth + 1 == kMostDepth) [[unlikely]] {
@@ -35,26 +21,15 @@ void OpenSlices::begin(Location location, uint64_t time, Region region, Attribut
     ++repairs_.too_deep;
     return;
   }
-  if (unused_.empty()) [[unlikely]] {
-    unused_.push_back(&slices_.emplace_back());
-    slices_.back().slot = static_cast<uint32_t>(slices_.size() - 1);
+  if (unused_ == nullptr) {
+    unused_ = &slices_.emplace_back();
+    unused_->slot = static_cast<uint32_t>(slices_.size() - 1);
   }
-  Open& slice = *unused_.back();
-  unused_.pop_back();
-  slice.region = region;
-  slice.location = location;
-  slice.begin = time;
-  slice.number = next_number_++;
-  slice.depth = caller != nullptr ? caller->depth + 1 : 0;
-  slice.caller = caller;
-  slice.outer = std::exchange(thread.innermost, &slice);
-  slice.inner = nullptr;
-  if (slice.outer != nullptr) slice.outer->inner = &slice;
-  if (!attributes.empty() || !slice.attributes.empty())
-    slice.attributes.assign(attributes.begin(), attributes.end());
+  Open& slice = open(thread, location, time, region, caller);
+  slice.attributes.assign(attributes.begin(), attributes.end());
   slice.attributes_at_begin = attributes.size();
 
-  if (++thread.count > kMostSearched && thread.index == nullptr) [[unlikely]] {
+  if (thread.count > kMostSearched && thread.index == nullptr) {
     thread.index = std::make_unique<std::unordered_map<const Category*, Slice*>>();
     for (Slice* each = slice.outer; each != nullptr; each = each->outer)
       thread.index->try_emplace(each->region.category, each);
@@ -71,19 +46,12 @@ void OpenSlices::annotate(Location location, uint64_t time, const Category& cate
   sink_.annotate(*slice, location, time);
 }
 
-void OpenSlices::close(Thread& thread, Open& slice, End& end) {
-  end.innermost = slice.inner != nullptr ? thread.innermost : slice.outer;
-  sink_.end(slice, end);
-  (slice.inner != nullptr ? slice.inner->outer : thread.innermost) = slice.outer;
-  if (slice.outer != nullptr) slice.outer->inner = slice.inner;
-  unused_.push_back(&slice);
-  --thread.count;
-  if (thread.index == nullptr) return;
-  (*thread.index)[slice.region.category] = slice.caller;
-  if (thread.count <= 1) thread.index = nullptr;
+void OpenSlices::drop_attributes(Slice& slice) {
+  slice.attributes.clear();
+  slice.attributes_at_begin = 0;
 }
 
-void OpenSlices::end(const Category& category, End end) {
+void OpenSlices::end_any(const Category& category, End end) {
   Thread& thread = threads_[end.location.thread];
   Open* slice = find(thread, category);
   if (slice == nullptr) {
@@ -94,6 +62,8 @@ void OpenSlices::end(const Category& category, End end) {
   } else {
     if (!end.is_measured) slice->attributes.push_back({&unmeasured_key(), int64_t{1}});
     close(thread, *slice, end);
+    if (thread.index != nullptr) (*thread.index)[&category] = slice->caller;
+    if (thread.count <= 1) thread.index = nullptr;
   }
 }
 

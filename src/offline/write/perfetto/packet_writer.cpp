@@ -52,7 +52,8 @@ const char* put_event(char* out, uint32_t type, TrackId track, uint64_t time, Fi
 
 // For an event of a few numbers.
 template <typename Fill>
-void write_event(io::OutputFile& file, schema::event::Type type, TrackId track, uint64_t time, Fill fill) {
+[[gnu::flatten]] void write_event(io::OutputFile& file, schema::event::Type type, TrackId track,
+                                  uint64_t time, Fill fill) {
   file.advance_to(put_event<1>(file.reserve(ShortMessage::kMostSize), type, track, time, fill));
 }
 

@@ -62,7 +62,7 @@ bool StreamPlayer::play_until(uint64_t limit) {
 inline void StreamPlayer::add_program_event(const Record& record) {
   Definitions& definitions = stage_.definitions;
   classic::Event event{type_number(source_, record.operand), static_cast<int64_t>(record.value)};
-  const auto add_value = [&](classic::Event value) {
+  const auto add_value = [&](classic::Event value) __attribute__((always_inline)) {
     if (follows_values_ && context_.mount != format::Mount::kResumed) [[unlikely]] {
       values_.apply(definitions, value);
     }
