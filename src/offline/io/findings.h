@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -29,6 +30,7 @@ struct Finding {
 
 class Findings {
  public:
+  void add(Finding finding) { all_.push_back(std::move(finding)); }
   void note(std::string text) { all_.push_back({Severity::kNote, std::move(text)}); }
   void warn(std::string text) { all_.push_back({Severity::kWarning, std::move(text)}); }
   void explain(std::string text) { all_.push_back({Severity::kWarning, std::move(text), true}); }
@@ -40,9 +42,10 @@ class Findings {
     const auto needs_explaining = [](const Finding& finding) {
       return finding.severity != Severity::kNote && !finding.is_explanation;
     };
-    if (std::ranges::none_of(all_, needs_explaining))
-      std::erase_if(all_, [](const Finding& finding) { return finding.is_explanation; });
+    if (std::ranges::none_of(all_, needs_explaining)) drop_if(std::mem_fn(&Finding::is_explanation));
   }
+
+  void drop_if(const auto& is_dropped) { std::erase_if(all_, is_dropped); }
 
   const std::vector<Finding>& all() const { return all_; }
   bool has_damage() const { return std::ranges::count(all_, Severity::kDamage, &Finding::severity) > 0; }

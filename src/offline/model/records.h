@@ -96,6 +96,10 @@ struct Arrow {
   uint32_t communicator = kNoCommunicator;  // among those of Header::mpi
 };
 
+inline Arrow flow(Location sender, uint64_t sent, Location receiver, uint64_t received) {
+  return {sender, receiver, sent, received, sent, received, 0, 0, true};
+}
+
 // It gets the records in order of time: a state at its beginning, an arrow at its departure, and an operation
 // at its end, before the end of its call. Every slice that begins also ends.
 class Sink {

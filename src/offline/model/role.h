@@ -22,7 +22,7 @@ constexpr const char* communication_name(Paradigm paradigm) {
 using format::Pattern;
 
 // The part of a library of communication that a call belongs to.
-enum class Family : uint8_t { kOther, kPointToPoint, kCollective, kOneSided, kFileData, kFileMetadata };
+enum class Family : uint8_t { kNone, kPointToPoint, kCollective, kOneSided, kFileData, kFileMetadata };
 
 // Which of the collectives of one pattern it is, as MPI_Gatherv, MPI_Alltoallw, MPI_Reduce_scatter_block and
 // MPI_Exscan differ from the plain ones.
@@ -76,7 +76,7 @@ enum class Action : uint8_t {
 
 struct Role {
   Pattern pattern = Pattern::kNone;
-  Family family = Family::kOther;
+  Family family = Family::kNone;
   Variant variant = Variant::kPlain;
   Atomic atomic = Atomic::kNone;
   Wait wait = Wait::kForNone;

@@ -1,5 +1,5 @@
 // Everything that the tables are made from. A replay or a profile fills it, and the tables never see a
-// record. Each ledger's limit bounds its memory. Threads and tasks are indexes into the topology's.
+// record. Each map's limit bounds its memory. Threads and tasks are indexes into the topology's.
 #pragma once
 
 #include <algorithm>
@@ -8,9 +8,9 @@
 #include <optional>
 #include <vector>
 
+#include "offline/model/bounded_map.h"
 #include "offline/model/definitions.h"
 #include "offline/model/histogram.h"
-#include "offline/model/ledger.h"
 
 namespace extrae::model {
 
@@ -122,8 +122,8 @@ struct EventTotals {
     uint64_t time = 0;  // as the latest or innermost value of its type
   };
 
-  Ledger<uint64_t, OfType> types{65'536};
-  Ledger<Value, OfValue> values{250'000};
+  BoundedMap<uint64_t, OfType> types{65'536};
+  BoundedMap<Value, OfValue> values{250'000};
 };
 
 struct PairTotals {
@@ -191,16 +191,16 @@ struct Caveats {
 };
 
 struct Totals {
-  Ledger<Region, RegionTotals> regions{65'536};
-  Ledger<IndexPair, ThreadRegionTotals> thread_regions{kMillion};  // by thread and index in `regions`
-  Ledger<IndexPair, PathTotals> paths{250'000};  // by parent, or kNoPath, and index in `regions`
-  Ledger<const Metric*, MetricTotals> metrics{65'536};
-  Ledger<IndexPair, uint64_t> states{kMillion};        // time, by thread and state
-  Ledger<IndexPair, PairTotals> task_pairs{kMillion};  // by sender and receiver
-  Ledger<IndexPair, PairTotals> thread_pairs{kMillion};
-  Ledger<Site, SiteTotals> sites{250'000};
-  Ledger<OperationKind, Durations> operations{250'000};
-  Ledger<Region, ProcessTotals> processes{65'536};
+  BoundedMap<Region, RegionTotals> regions{65'536};
+  BoundedMap<IndexPair, ThreadRegionTotals> thread_regions{kMillion};  // by thread and index in `regions`
+  BoundedMap<IndexPair, PathTotals> paths{250'000};  // by parent, or kNoPath, and index in `regions`
+  BoundedMap<const Metric*, MetricTotals> metrics{65'536};
+  BoundedMap<IndexPair, uint64_t> states{kMillion};        // time, by thread and state
+  BoundedMap<IndexPair, PairTotals> task_pairs{kMillion};  // by sender and receiver
+  BoundedMap<IndexPair, PairTotals> thread_pairs{kMillion};
+  BoundedMap<Site, SiteTotals> sites{250'000};
+  BoundedMap<OperationKind, Durations> operations{250'000};
+  BoundedMap<Region, ProcessTotals> processes{65'536};
   EventTotals events;
   std::vector<ThreadTimes> threads;
   std::vector<MpiLife> mpi_lives;  // by task

@@ -130,14 +130,8 @@ int configuration(const ConfigRequest& request, io::Findings& findings) {
   const bool has_failed = is_unusable || (request.only_checks && !problems.empty());
   const size_t failures = has_failed ? problems.size() : 0;
   settings->report_ignored();
-  for (size_t index = 0; index < problems.size(); ++index) {
-    if (index < failures) {
-      findings.fail(problems[index]);
-    } else {
-      findings.warn(problems[index]);
-    }
-  }
-
+  for (size_t index = 0; index < problems.size(); ++index)
+    findings.add({index < failures ? io::Severity::kFailure : io::Severity::kWarning, problems[index]});
   if (!request.only_checks) {
     print_settings(*settings);
   } else if (!has_failed) {

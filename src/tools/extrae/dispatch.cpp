@@ -1,12 +1,13 @@
 // The only file that sees the argument parser, whose header is slow to compile.
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <cstdio>
 #include <filesystem>
 #include <span>
 
 #include "extrae/version.h"
+#include "offline/analyse/filter/choice.h"
 #include "offline/analyse/tables/report.h"
+#include "shared/platform/text.h"
 #include "tools/extrae/cc.h"
 #include "tools/extrae/finish.h"
 #include "tools/extrae/outline.h"
@@ -19,16 +20,10 @@ namespace {
 
 // "1000", or a range such as "2000-2010".
 classic::ShapeChoice parse_types(const std::string& text, classic::Shape shape) {
-  classic::ShapeChoice choice{0, 0, shape};
-  const char* end = text.data() + text.size();
-  std::from_chars_result parsed = std::from_chars(text.data(), end, choice.first_type);
-  choice.last_type = choice.first_type;
-  if (parsed.ec == std::errc() && *parsed.ptr == '-')
-    parsed = std::from_chars(parsed.ptr + 1, end, choice.last_type);
-  if (parsed.ec != std::errc() || parsed.ptr != end || choice.last_type < choice.first_type) {
+  const std::optional<filter::Range> range = filter::parse_range(text);
+  if (!range || range->last > UINT32_MAX)
     throw UsageError("'" + text + "' is not an event type or a range of them, such as 1000 or 2000-2010");
-  }
-  return choice;
+  return {static_cast<uint32_t>(range->first), static_cast<uint32_t>(range->last), shape};
 }
 
 void add_shapes(CLI::App& verb, std::vector<classic::ShapeChoice>& shapes) {
@@ -70,7 +65,7 @@ void follow_run_option(const CLI::App& verb, std::vector<std::string>& inputs, i
   if (!verb || verb.count(kRunOption) == 0) return;
   size_t number = 0;
   const std::string& text = verb.get_option(kRunOption)->results().back();
-  if (std::from_chars(text.data(), text.data() + text.size(), number).ptr != text.data() + text.size())
+  if (!platform::parse_number(text, number))
     throw UsageError("--run takes a whole number, not '" + text + "'");
   inputs = files_of_run(inputs, number, findings);
 }
@@ -242,12 +237,9 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   CLI::App& run_verb = *app.add_subcommand("run", "Trace a command and its children, even if they crash");
   add_conversion(run_verb, run_request.conversion);
   run_verb.add_flag("--keep-raw", run_request.keep_raw, "Keep the raw files");
-  run_verb
-      .add_option("--with", run_request.modules,
-                  "Instrumentation to load into the command, such as mpi,openmp")
-      ->allow_extra_args(false)
-      ->delimiter(',')
-      ->type_name("MODULES");
+  add_list(run_verb, "--with", run_request.modules, "MODULES",
+           "Instrumentation to load into the command, such as mpi,openmp")
+      ->delimiter(',');
   run_verb.add_flag("--preload", run_request.preloads,
                     "Preload the runtime, for programs that find the API by weak symbols or dlsym");
   run_verb.add_option("COMMAND", run_request.command, "The command and its arguments")

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdlib>
 #include <unordered_map>
 
@@ -67,10 +66,8 @@ void add_list(Request& request, const std::string& list) { request.inputs.push_b
 
 void set_memory(Request& request, const std::string& megabytes) {
   uint32_t number = 0;
-  const char* end = megabytes.data() + megabytes.size();
-  if (std::from_chars(megabytes.data(), end, number).ptr != end || number == 0) {
+  if (!platform::parse_number(megabytes, number) || number == 0)
     throw UsageError("-maxmem takes a number of megabytes, not " + megabytes);
-  }
   request.conversion.input.merge.sort_memory = sort_memory_for(number);
 }
 

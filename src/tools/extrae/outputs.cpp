@@ -25,7 +25,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // What one rank has to write an output from.
-struct Material {
+struct WriterInput {
   model::Trace& whole;
   model::Trace& share;
   io::Team& team;
@@ -35,28 +35,28 @@ struct OutputFormat {
   std::string_view extension;
   bool is_paraver;                          // which has two views of virtual threads, and a limit on rows
   std::optional<model::Division> division;  // without one, rank 0 writes it
-  void (*write)(const Material&, const fs::path&, io::Findings&);
+  void (*write)(const WriterInput&, const fs::path&, io::Findings&);
   void (*check)(const fs::path&) = nullptr;
   uint32_t max_track_rows = model::kAnyNumberOfRows;
 };
 
 constexpr std::string_view kPageExtension = ".html";  // the one format that can show a profile
 
-void write_paraver(const Material& material, const fs::path& path, io::Findings& findings) {
-  writers::write_paraver(material.whole, material.share, material.team, path, findings);
+void write_paraver(const WriterInput& input, const fs::path& path, io::Findings& findings) {
+  writers::write_paraver(input.whole, input.share, input.team, path, findings);
 }
 
-void write_perfetto(const Material& material, const fs::path& path, io::Findings& findings) {
-  writers::write_perfetto(material.whole, path, findings);
+void write_perfetto(const WriterInput& input, const fs::path& path, io::Findings& findings) {
+  writers::write_perfetto(input.whole, path, findings);
 }
 
-void write_html(const Material& material, const fs::path& path, io::Findings& findings) {
-  writers::write_html(material.whole, path, findings);
+void write_html(const WriterInput& input, const fs::path& path, io::Findings& findings) {
+  writers::write_html(input.whole, path, findings);
 }
 
 #ifdef EXTRAE_HAS_OTF2
-void write_otf2(const Material& material, const fs::path& path, io::Findings& findings) {
-  writers::write_otf2(material.share, material.team, path, findings);
+void write_otf2(const WriterInput& input, const fs::path& path, io::Findings& findings) {
+  writers::write_otf2(input.share, input.team, path, findings);
 }
 #endif
 

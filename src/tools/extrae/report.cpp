@@ -43,22 +43,14 @@ size_t text_width(const ReportRequest& request) {
 
 // On one screen, what the summary says need not be said again.
 void drop_shown_findings(const std::vector<report::Table>& tables, io::Findings& findings) {
-  const auto is_shown = [&](const io::Finding& finding) {
+  findings.drop_if([&](const io::Finding& finding) {
     return std::ranges::any_of(tables, [&](const report::Table& table) {
       const auto part = std::ranges::find(table.parts, "findings", &report::Table::name);
       return part != table.parts.end() && std::ranges::any_of(part->rows, [&](const auto& row) {
                return row.back() == report::Cell(finding.text);
              });
     });
-  };
-  const io::Findings before = std::exchange(findings, {});
-  for (const io::Finding& finding : before.all()) {
-    if (is_shown(finding)) continue;
-    if (finding.severity == io::Severity::kNote) findings.note(finding.text);
-    if (finding.severity == io::Severity::kWarning) findings.warn(finding.text);
-    if (finding.severity == io::Severity::kDamage) findings.damage(finding.text);
-    if (finding.severity == io::Severity::kFailure) findings.fail(finding.text);
-  }
+  });
 }
 
 }  // namespace

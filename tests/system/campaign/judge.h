@@ -1,4 +1,4 @@
-// Compares what the command makes of a round's raw files with the round's ledger.
+// Compares what the command makes of a round's raw files with the round's map.
 #pragma once
 
 #include <string>

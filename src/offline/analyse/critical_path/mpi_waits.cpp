@@ -12,7 +12,7 @@ constexpr uint64_t kLeastRendezvous = 4096;
 
 }  // namespace
 
-Meetings::Seat MpiWaits::arrive(const model::Slice& slice, const model::Role& role) {
+SyncPoints::Handle MpiWaits::arrive(const model::Slice& slice, const model::Role& role) {
   if (role.wait == model::Wait::kForNone) return nullptr;
   const uint32_t thread = slice.location.thread;
   const uint32_t task = topology_.threads[thread].task;
@@ -25,8 +25,8 @@ Meetings::Seat MpiWaits::arrive(const model::Slice& slice, const model::Role& ro
     count = holds_all ? 0 : count + 1;
     if (!holds_all) which = count;
   }
-  return meetings_.arrive({topology_.tasks[task].application, communicator, slice.category().id, which},
-                          holds_all, thread, slice.begin);
+  return sync_points_.arrive({topology_.tasks[task].application, communicator, slice.category().id, which},
+                             holds_all, thread, slice.begin);
 }
 
 void MpiWaits::add_failed_polls(uint32_t thread, uint64_t time) {
@@ -44,13 +44,13 @@ void MpiWaits::begin(const model::Slice& slice) {
       std::exchange(own.current, {slice.region, slice.region.role(), slice.begin, kOpen, slice.begin});
   if (own.polled_at == slice.begin) own.current.waits_since = own.previous.end;
   if (own.previous.role.action == model::Action::kProbe) own.current.waits_since = own.previous.waits_since;
-  own.seat = arrive(slice, own.current.role);
+  own.point = arrive(slice, own.current.role);
 }
 
 void MpiWaits::end(uint32_t thread, uint64_t time) {
   Thread& own = threads_[thread];
   if (own.current.end != kOpen) return;
-  const Cause last = meetings_.leave(own.seat);
+  const Cause last = sync_points_.leave(own.point);
   if (last.time > own.current.begin) offer(thread, own.current, last);
   own.current.end = time;
   waits_.add(thread, time, std::exchange(own.cause, {}));

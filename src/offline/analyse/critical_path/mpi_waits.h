@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "offline/analyse/critical_path/meetings.h"
+#include "offline/analyse/critical_path/sync_points.h"
 #include "offline/analyse/critical_path/waits.h"
 #include "offline/model/trace.h"
 
@@ -49,11 +49,11 @@ class MpiWaits {
     Call previous;
     Call current;
     Cause cause;  // the latest for the current call
-    Meetings::Seat seat;
+    SyncPoints::Handle point;
     uint64_t polled_at = kOpen;
   };
 
-  Meetings::Seat arrive(const model::Slice& slice, const model::Role& role);
+  SyncPoints::Handle arrive(const model::Slice& slice, const model::Role& role);
   const Call* call_at(uint32_t thread, uint64_t time) const;
   void offer(uint32_t thread, const Call& call, Cause cause);
   void release_sender(const Reception& reception, uint64_t ready);
@@ -61,7 +61,7 @@ class MpiWaits {
   const model::Topology& topology_;
   Waits& waits_;
   std::vector<Thread> threads_;
-  Meetings meetings_;
+  SyncPoints sync_points_;
   // By task and communicator, the collectives since the last that held everybody.
   std::map<std::pair<uint32_t, int64_t>, int64_t> loose_collectives_;
 };

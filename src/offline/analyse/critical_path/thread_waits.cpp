@@ -52,7 +52,7 @@ void ThreadWaits::begin(const model::Slice& slice) {
     default: break;
   }
   if (action == Action::kThreadBarrier || action == Action::kTeamBarrier || action == Action::kTeamJoin)
-    wait.seat = meetings_.arrive({task, 0, slice.category().id, 0}, true, thread, slice.begin);
+    wait.point = sync_points_.arrive({task, 0, slice.category().id, 0}, true, thread, slice.begin);
 }
 
 void ThreadWaits::end(const model::Slice& slice, uint64_t time) {
@@ -65,7 +65,7 @@ void ThreadWaits::end(const model::Slice& slice, uint64_t time) {
   if (action == Action::kTask || action == Action::kParallelWork) process.work_end = now;
 
   OpenWait& wait = open_[slice];
-  Cause cause = meetings_.leave(wait.seat);
+  Cause cause = sync_points_.leave(wait.point);
   if (wait.waker != nullptr && (process.*wait.waker).time > cause.time) cause = process.*wait.waker;
   cause.call = slice.region;
   if (cause.time > slice.begin) waits_.add(thread, time, cause);

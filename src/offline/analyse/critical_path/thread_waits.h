@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "offline/analyse/critical_path/meetings.h"
+#include "offline/analyse/critical_path/sync_points.h"
 #include "offline/analyse/critical_path/waits.h"
 #include "offline/model/trace.h"
 
@@ -36,12 +36,12 @@ class ThreadWaits {
   };
   struct OpenWait {
     Cause Process::* waker = nullptr;
-    Meetings::Seat seat;
+    SyncPoints::Handle point;
   };
 
   const model::Topology& topology_;
   Waits& waits_;
-  Meetings meetings_;
+  SyncPoints sync_points_;
   std::vector<Process> processes_;
   model::PerSlice<OpenWait> open_;
   std::unordered_map<uint32_t, uint32_t> tasks_by_pid_;

@@ -67,9 +67,9 @@ Table table_of_events(const classic::Types& known, const model::EventTotals& tot
 
 }  // namespace
 
-Table event_table(const Material& material) {
-  const std::shared_ptr<classic::Trace> events = classic::events_of(material.trace, material.findings);
-  if (material.header.is_profile) return table_of_events(events->types(), material.totals.events);
+Table event_table(const TableInput& input) {
+  const std::shared_ptr<classic::Trace> events = classic::events_of(input.trace, input.findings);
+  if (input.header.is_profile) return table_of_events(events->types(), input.totals.events);
   return table_of_events(events->types(), count_events(*events));
 }
 

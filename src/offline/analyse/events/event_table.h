@@ -10,6 +10,6 @@ namespace extrae::report {
 // Those are Paraver's "Last Evt Val" and "Stacked Val". Other types play no part.
 model::EventTotals count_events(classic::Trace& trace);
 
-Table event_table(const Material& material);
+Table event_table(const TableInput& input);
 
 }  // namespace extrae::report

@@ -89,7 +89,7 @@ class ValueCounter final : public classic::Sink {
   const classic::Types& types_;
   model::EventTotals& totals_;
   std::vector<Use> uses_ = std::vector<Use>(1);  // as the totals' types
-  Ledger<IndexPair, Row> rows_{SIZE_MAX};
+  BoundedMap<IndexPair, Row> rows_{SIZE_MAX};
 };
 
 }  // namespace

@@ -46,15 +46,12 @@ uint64_t Time::within(uint64_t duration) const {
 }
 
 std::optional<Range> parse_range(std::string_view text) {
-  const auto whole = [](std::string_view digits, uint64_t& number) {
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    return error == std::errc() && end == digits.data() + digits.size();
-  };
   const size_t dash = text.find('-');
   Range range;
-  if (!whole(io::trimmed(text.substr(0, dash)), range.first)) return std::nullopt;
+  if (!platform::parse_number(io::trimmed(text.substr(0, dash)), range.first)) return std::nullopt;
   range.last = range.first;
-  if (dash != std::string_view::npos && !whole(io::trimmed(text.substr(dash + 1)), range.last))
+  if (dash != std::string_view::npos &&
+      !platform::parse_number(io::trimmed(text.substr(dash + 1)), range.last))
     return std::nullopt;
   return range.first <= range.last ? std::optional(range) : std::nullopt;
 }

@@ -8,6 +8,23 @@
 namespace extrae::filter {
 namespace {
 
+// Whether a region lasts long enough shows only at its end, so that takes a pass of its own.
+class LongRegionFinder final : public model::Sink {
+ public:
+  LongRegionFinder(const Window& window, uint64_t min_duration, LongRegions& found)
+      : window_(window), min_duration_(min_duration), found_(found) {}
+
+  void end(const model::Slice& slice, const model::End& end) override {
+    if (end.time - slice.begin >= min_duration_ && end.time >= window_.from && slice.begin <= window_.to)
+      found_.add(slice.number);
+  }
+
+ private:
+  Window window_;
+  uint64_t min_duration_;
+  LongRegions& found_;
+};
+
 // A slip in a list that keeps things would leave a trace that looks as if nothing had happened.
 void check_patterns(const NamePatterns& wanted, const NamePatterns& unwanted, std::string_view subject,
                     io::Findings& findings) {
@@ -55,8 +72,11 @@ FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Find
   Plan& plan = *plan_;
   plan.numbers = select_tasks(choice.tasks, header_);
   if (!choice.rules.empty()) plan.rules.emplace(choice.rules, plan.input, findings);
-  if (const uint64_t least = choice.min_duration ? choice.min_duration->within(plan.input.duration) : 0)
-    find_long_regions(input, plan.window, least, plan.long_regions.emplace(kSortMemory));
+  if (const uint64_t least = choice.min_duration ? choice.min_duration->within(plan.input.duration) : 0) {
+    LongRegionFinder finder(plan.window, least, plan.long_regions.emplace(kSortMemory));
+    input.replay(finder);
+    plan.long_regions->finish();
+  }
 
   model::EventCounter written;
   Cutter cutter(plan, written);

@@ -5,14 +5,17 @@
 #include <vector>
 
 #include "offline/analyse/filter/choice.h"
-#include "offline/analyse/filter/long_regions.h"
 #include "offline/analyse/filter/name_patterns.h"
-#include "offline/analyse/filter/rule_book.h"
+#include "offline/analyse/filter/region_rules.h"
 #include "offline/analyse/filter/task_selection.h"
 #include "offline/analyse/filter/type_lists.h"
+#include "offline/io/spill_sorter.h"
 #include "offline/model/trace.h"
 
 namespace extrae::filter {
+
+// The numbers of their slices.
+using LongRegions = io::SpillSorter<uint64_t>;
 
 struct Plan {
   const model::Header& input;
@@ -23,7 +26,7 @@ struct Plan {
   NamePatterns wanted_regions{choice.regions};
   NamePatterns unwanted_regions{choice.excluded_regions};
   Renumbering numbers{};
-  std::optional<RuleBook> rules{};
+  std::optional<RegionRules> rules{};
   std::optional<LongRegions> long_regions{};
   // By communicator and in order, the collectives of which some task's part is dropped. The first replay
   // finds them.

@@ -32,9 +32,9 @@ bool SliceCutter::passes(model::Location location, uint64_t time) const {
   return plan_.window.holds(time) && moved(location).thread != kDropped;
 }
 
-SliceCutter::Mention SliceCutter::mention_of(model::Region region) {
+SliceCutter::Match SliceCutter::match_of(model::Region region) {
   constexpr size_t kMostRemembered = 65536;  // ids may never come again
-  auto& known = mentions_[region.category];
+  auto& known = matches_[region.category];
   if (const auto found = known.find(region.id); found != known.end()) return found->second;
   if (known.size() == kMostRemembered) known.clear();
   const std::string name = region.name();
@@ -44,8 +44,8 @@ SliceCutter::Mention SliceCutter::mention_of(model::Region region) {
 // A workflow's task is also known by the name of its process.
 bool SliceCutter::has_chosen_name(model::Region region, const model::Slice* process) {
   if (plan_.wanted_regions.empty() && plan_.unwanted_regions.empty()) return true;
-  const Mention own = mention_of(region);
-  const Mention other = process != nullptr ? mention_of(process->region) : own;
+  const Match own = match_of(region);
+  const Match other = process != nullptr ? match_of(process->region) : own;
   return (own.is_wanted || other.is_wanted || plan_.wanted_regions.empty()) && !own.is_unwanted &&
          !other.is_unwanted;
 }
@@ -60,14 +60,14 @@ bool SliceCutter::has_chosen_type(const model::Category& category, model::Attrib
   return is_chosen(listing) || (has_listed && listing != Listing::kExcluded);
 }
 
-bool SliceCutter::judge(const model::Slice& slice, const model::Slice* process) {
+bool SliceCutter::keeps(const model::Slice& slice, const model::Slice* process) {
   const bool has_type = has_chosen_type(slice.category(), slice.attributes);
   if (!has_type || phase_ == Phase::kAfter || moved(slice.location).thread == kDropped) return false;
   if (is_tracers(slice)) return true;
   bool is_kept = has_chosen_name(slice.region, process);
   if (plan_.rules && slice.category().is_filterable) {
-    bool& drops_callees = verdicts_[slice].drops_callees;
-    drops_callees = slice.caller != nullptr && verdicts_[*slice.caller].drops_callees;
+    bool& drops_callees = decisions_[slice].drops_callees;
+    drops_callees = slice.caller != nullptr && decisions_[*slice.caller].drops_callees;
     is_kept =
         plan_.rules->allows(plan_.input.topology.threads[slice.location.thread].task, slice, drops_callees) &&
         is_kept;
@@ -94,7 +94,7 @@ model::Attributes SliceCutter::kept_attributes(uint32_t thread, const model::Cat
 }
 
 void SliceCutter::keep(const model::Slice& slice) {
-  verdicts_[slice].kept = &slice;
+  decisions_[slice].kept = &slice;
   if (phase_ != Phase::kInside) return;
   output_.begin(moved(slice.location), slice.begin - std::min(slice.begin, plan_.window.from), slice.region,
                 kept_attributes(slice.location.thread, slice.category(), slice.attributes));
@@ -106,16 +106,16 @@ void SliceCutter::begin(const model::Slice& slice) {
   const model::Slice* process =
       is_task && slice.outer == process_ ? std::exchange(process_, nullptr) : nullptr;
   reach(slice.begin);
-  verdicts_.add(slice) = {};
+  decisions_.add(slice) = {};
   if (is_process(slice)) {
     process_ = &slice;
     return;
   }
-  const bool is_kept = judge(slice, process);
+  const bool is_kept = keeps(slice, process);
   if (process != nullptr) {
     const Listing listing = plan_.types.of(process->category());
     if (is_kept ? listing != Listing::kExcluded
-                : !is_chosen(plan_.types.of(slice.category())) && judge(*process, nullptr))
+                : !is_chosen(plan_.types.of(slice.category())) && keeps(*process, nullptr))
       keep(*process);
   }
   if (is_kept) keep(slice);
@@ -126,7 +126,7 @@ void SliceCutter::annotate(const model::Slice& slice, model::Location location, 
   // A slice that the window opens has this attribute from the start.
   const bool was_inside = phase_ == Phase::kInside;
   reach(time);
-  if (verdicts_[slice].kept == nullptr || !was_inside) return;
+  if (decisions_[slice].kept == nullptr || !was_inside) return;
   for (const model::Attribute& attribute :
        kept_attributes(location.thread, slice.category(), slice.attributes, slice.attributes.size() - 1))
     output_.annotate(moved(location), time - plan_.window.from, slice.category(), attribute);
@@ -135,7 +135,7 @@ void SliceCutter::annotate(const model::Slice& slice, model::Location location, 
 void SliceCutter::end(const model::Slice& slice, const model::End& end) {
   seen_.end(slice, end);
   reach(end.time);
-  if (std::exchange(verdicts_[slice].kept, nullptr) == nullptr || phase_ != Phase::kInside) return;
+  if (std::exchange(decisions_[slice].kept, nullptr) == nullptr || phase_ != Phase::kInside) return;
   const bool was_left_open = end.cause == model::End::Cause::kEndOfTrace;
   // A process that crashed has no end, and must not be given one.
   if (was_left_open && is_tracers(slice)) return;
@@ -192,8 +192,8 @@ void SliceCutter::sample(model::Location location, uint64_t time, model::Region 
 // Thread by thread, from the outermost.
 std::vector<const model::Slice*> SliceCutter::kept_slices() {
   std::vector<const model::Slice*> slices;
-  for (const Verdict& verdict : verdicts_.all()) {
-    if (verdict.kept != nullptr) slices.push_back(verdict.kept);
+  for (const Decision& decision : decisions_.all()) {
+    if (decision.kept != nullptr) slices.push_back(decision.kept);
   }
   std::ranges::sort(
       slices, {}, [](const model::Slice* slice) { return std::pair(slice->location.thread, slice->number); });
@@ -217,14 +217,14 @@ void SliceCutter::close_window() {
     if (slice->begin >= plan_.window.from) counts_.clipped += as_region(*slice);
     output_.end(slice->category(),
                 {moved(slice->location), plan_.window.to - plan_.window.from, is_tracers(*slice)});
-    verdicts_[*slice].kept = nullptr;
+    decisions_[*slice].kept = nullptr;
   }
 }
 
 // Slices are opened only after the window's first instant, so that one which ends in it is not.
 void SliceCutter::reach(uint64_t time) {
   if (const model::Slice* process = std::exchange(process_, nullptr);
-      process != nullptr && judge(*process, nullptr))
+      process != nullptr && keeps(*process, nullptr))
     keep(*process);
   if (phase_ == Phase::kBefore && time > plan_.window.from) open_window();
   if (phase_ == Phase::kInside && plan_.window.is_over_at(time)) close_window();

@@ -47,12 +47,12 @@ class SliceCutter : public model::Sink {
  private:
   enum class Phase : uint8_t { kBefore, kInside, kAfter };
 
-  struct Verdict {
+  struct Decision {
     const model::Slice* kept = nullptr;
     bool drops_callees = false;
   };
 
-  struct Mention {
+  struct Match {
     bool is_wanted;
     bool is_unwanted;
   };
@@ -67,10 +67,10 @@ class SliceCutter : public model::Sink {
     return {plan_.numbers.threads[location.thread], location.cpu};
   }
   bool passes(model::Location location, uint64_t time) const;
-  Mention mention_of(model::Region region);
+  Match match_of(model::Region region);
   bool has_chosen_name(model::Region region, const model::Slice* process);
   bool has_chosen_type(const model::Category& category, model::Attributes attributes);
-  bool judge(const model::Slice& slice, const model::Slice* process);
+  bool keeps(const model::Slice& slice, const model::Slice* process);
   void keep(const model::Slice& slice);
   model::Attributes kept_attributes(uint32_t thread, const model::Category& category, model::Attributes all,
                                     size_t first = 0);
@@ -84,10 +84,10 @@ class SliceCutter : public model::Sink {
   TargetRanks targets_;
   Phase phase_;
   std::optional<LongRegions::Reader> long_regions_;
-  model::PerSlice<Verdict> verdicts_;
-  const model::Slice* process_ = nullptr;  // a workflow's, whose verdict is that of the task that follows
+  model::PerSlice<Decision> decisions_;
+  const model::Slice* process_ = nullptr;  // a workflow's, whose decision is that of the task that follows
   std::map<std::pair<uint32_t, uint32_t>, Level> levels_;  // before the window, by thread and id
-  std::unordered_map<const model::Category*, std::unordered_map<int64_t, Mention>> mentions_;
+  std::unordered_map<const model::Category*, std::unordered_map<int64_t, Match>> matches_;
   std::vector<model::Attribute> attributes_;
   model::EventCounter seen_;
   SliceCounts counts_;

@@ -40,7 +40,7 @@ uint64_t sum_of_metrics(const Totals& totals, model::Metric::Meaning meaning) {
   return sum;
 }
 
-Table counter_table(const Material& material) {
+Table counter_table(const TableInput& input) {
   Table table{"counters",
               "Counters",
               {{"counter"},
@@ -49,7 +49,7 @@ Table counter_table(const Material& material) {
                {"mean", Unit::kNumber},
                {"max", Unit::kNumber},
                {"sum", Unit::kNumber}}};
-  const auto& metrics = material.totals.metrics;
+  const auto& metrics = input.totals.metrics;
   const auto own_first = [&](uint32_t index) {
     const model::Metric* metric = metrics.key(index);
     return index == kOther ? std::pair(false, 0U)

@@ -3,7 +3,7 @@
 
 namespace extrae::report {
 
-Table process_table(const Material& material) {
+Table process_table(const TableInput& input) {
   Table table{"processes",
               "Processes, by running time",
               {{"process"},
@@ -19,7 +19,7 @@ Table process_table(const Material& material) {
                {"cpu_percent", Unit::kPercent},
                {"peak_memory_bytes", Unit::kBytes},
                {"longest_task"}}};
-  const auto& processes = material.totals.processes;
+  const auto& processes = input.totals.processes;
   const auto weight = [&](uint32_t index) {
     return std::pair(processes[index].running.sum, processes[index].tasks);
   };

@@ -32,9 +32,9 @@ double time_of_all_threads(const Totals& totals) {
 }
 
 // The region's name and its type's.
-std::vector<Cell> names_of(const Material& material, uint32_t region) {
+std::vector<Cell> names_of(const TableInput& input, uint32_t region) {
   if (region == kOther) return {kOtherName, Cell()};
-  const model::Region& known = material.totals.regions.key(region);
+  const model::Region& known = input.totals.regions.key(region);
   return {known.name(), known.category->name};
 }
 
@@ -45,7 +45,7 @@ Cell percentile_of(const model::RegionTotals& region, unsigned percent) {
 
 }  // namespace
 
-Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)(const model::Category&)) {
+Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(const model::Category&)) {
   Table table{"regions",
               "Regions, by exclusive time",
               {{"region"},
@@ -62,17 +62,17 @@ Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)
                {"max_ns", Unit::kNanoseconds},
                {"threads", Unit::kCount},
                {"imbalance_percent", Unit::kPercent}}};
-  const auto& regions = material.totals.regions;
+  const auto& regions = input.totals.regions;
   std::vector<uint32_t> order = heaviest_first(
       regions, [&](uint32_t index) { return std::pair(regions[index].exclusive, regions[index].inclusive); });
   std::erase_if(order,
                 [&](uint32_t index) { return index != kOther && !is_wanted(*regions.key(index).category); });
-  const double all_time = time_of_all_threads(material.totals);
+  const double all_time = time_of_all_threads(input.totals);
   if (order.size() > most_rows) {
     table.title += ": the first " + std::to_string(most_rows) + " of " + std::to_string(order.size());
     order.resize(most_rows);
   }
-  const std::vector<Spread> spreads = spreads_of(material.totals);
+  const std::vector<Spread> spreads = spreads_of(input.totals);
   uint64_t unmeasured_calls = 0;
   for (const uint32_t index : order) {
     const model::RegionTotals& region = regions[index];
@@ -80,7 +80,7 @@ Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)
     const double mean =
         static_cast<double>(region.inclusive) / static_cast<double>(std::max<uint64_t>(spread.threads, 1));
     const bool is_shared = region.knows_its_threads && spread.threads > 1;
-    std::vector<Cell>& row = table.rows.emplace_back(names_of(material, index));
+    std::vector<Cell>& row = table.rows.emplace_back(names_of(input, index));
     const auto if_measured = [&](uint64_t duration) {
       return region.calls.count > 0 ? Cell(duration) : Cell();
     };
@@ -99,20 +99,20 @@ Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)
     table.notes.push_back("The times of a call leave out " + io::counted(unmeasured_calls, "call") +
                           " whose beginning or end the trace lacks.");
   }
-  if (material.totals.thread_regions.has_overflowed()) {
+  if (input.totals.thread_regions.has_overflowed()) {
     table.notes.push_back(
-        "There are over " + std::to_string(material.totals.thread_regions.limit()) +
+        "There are over " + std::to_string(input.totals.thread_regions.limit()) +
         " pairs of thread and region. Rows with no count of threads count recursion twice.");
   }
 
   return table;
 }
 
-Table region_table(const Material& material) {
-  return region_table(material, SIZE_MAX, [](const model::Category&) { return true; });
+Table region_table(const TableInput& input) {
+  return region_table(input, SIZE_MAX, [](const model::Category&) { return true; });
 }
 
-Table tree_table(const Material& material) {
+Table tree_table(const TableInput& input) {
   Table table{.name = "tree",
               .title = "Call tree",
               .columns = {{"region"},
@@ -123,7 +123,7 @@ Table tree_table(const Material& material) {
                           {"exclusive_ns", Unit::kNanoseconds},
                           {"share_percent", Unit::kPercent}},
               .depth_column = 2};
-  const auto& paths = material.totals.paths;
+  const auto& paths = input.totals.paths;
   // A parent comes before its children, and the last place stands for the root.
   const uint32_t root = paths.end();
   const auto parent_of = [&](uint32_t path) {
@@ -146,12 +146,12 @@ Table tree_table(const Material& material) {
     for (size_t child = children[path].size(); child-- > 0;)
       pending.emplace_back(children[path][child], depth);
   };
-  const double all_time = time_of_all_threads(material.totals);
+  const double all_time = time_of_all_threads(input.totals);
   bool is_at_the_limit = false;
   for (descend(root, 0); !pending.empty();) {
     const auto [path, depth] = pending.back();
     pending.pop_back();
-    std::vector<Cell>& row = table.rows.emplace_back(names_of(material, paths.key(path).second));
+    std::vector<Cell>& row = table.rows.emplace_back(names_of(input, paths.key(path).second));
     row.insert(row.end(), {depth, paths[path].calls, inclusive[path], paths[path].exclusive,
                            percentage(static_cast<double>(inclusive[path]), all_time)});
     table.weights.push_back(inclusive[path]);
@@ -164,7 +164,7 @@ Table tree_table(const Material& material) {
                           " levels. Deeper time is exclusive time of the last.");
   }
   note_overflow(paths, "paths", table);
-  note_overflow(material.totals.regions, "regions", table);
+  note_overflow(input.totals.regions, "regions", table);
 
   return table;
 }

@@ -13,7 +13,7 @@ namespace {
 
 struct Kind {
   std::string_view name;
-  Table (*make)(const Material&);
+  Table (*make)(const TableInput&);
   std::optional<Needs> needs = Needs();  // none if it replays the trace by itself
 };
 
@@ -29,7 +29,7 @@ constexpr auto kKinds = std::to_array<Kind>({
     {"efficiency", efficiency_table},
     {"states", state_table},
     {"processes", process_table},
-    {"critical-path", [](const Material& from) { return critical_path(from.trace, from.findings); },
+    {"critical-path", [](const TableInput& from) { return critical_path(from.trace, from.findings); },
      std::nullopt},
 });
 
@@ -87,10 +87,10 @@ std::vector<Table> make_tables(model::Trace& trace, std::span<const std::string>
   const model::Header& header = trace.header();
   const Totals totals =
       needs || header.is_profile ? collect(trace, needs.value_or(Needs()), findings) : Totals();
-  const Material material{trace, header, totals, findings};
+  const TableInput input{trace, header, totals, findings};
   std::vector<Table> tables;
   for (const std::string& name : names) {
-    tables.push_back(kind_of(name).make(material));
+    tables.push_back(kind_of(name).make(input));
     if (header.is_profile) add_profile_notes(totals, tables.back());
   }
   return tables;

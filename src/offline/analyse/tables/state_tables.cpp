@@ -20,7 +20,7 @@ void add_efficiencies(const char* scope, const std::vector<uint64_t>& useful, ui
 
 }  // namespace
 
-Table efficiency_table(const Material& material) {
+Table efficiency_table(const TableInput& input) {
   Table table{"efficiency",
               "Efficiency",
               {{"scope"},
@@ -31,7 +31,7 @@ Table efficiency_table(const Material& material) {
                {"runtime_ns", Unit::kNanoseconds},
                {"mean_useful_ns", Unit::kNanoseconds},
                {"max_useful_ns", Unit::kNanoseconds}}};
-  const Totals& totals = material.totals;
+  const Totals& totals = input.totals;
   // A launcher or a shell that was traced beside the ranks is no part of the parallel program.
   const bool has_mpi = std::ranges::any_of(totals.mpi_lives, &model::MpiLife::has_calls);
   std::vector<uint64_t> whole_run;
@@ -39,7 +39,7 @@ Table efficiency_table(const Material& material) {
   uint64_t first = UINT64_MAX;
   uint64_t last = 0;
   for (uint32_t thread = 0; thread < totals.threads.size(); ++thread) {
-    const model::MpiLife& life = totals.mpi_lives[material.header.topology.threads[thread].task];
+    const model::MpiLife& life = totals.mpi_lives[input.header.topology.threads[thread].task];
     if (totals.threads[thread].alive == 0 || totals.threads[thread].is_pooled || (has_mpi && !life.has_calls))
       continue;
     whole_run.push_back(totals.threads[thread].useful);
@@ -48,7 +48,7 @@ Table efficiency_table(const Material& material) {
     first = std::min(first, *life.initialized);
     last = std::max(last, *life.finalizing);
   }
-  add_efficiencies("whole run", whole_run, material.header.duration, table);
+  add_efficiencies("whole run", whole_run, input.header.duration, table);
   if (within_mpi.size() == whole_run.size())
     add_efficiencies(totals.outer_library == model::Paradigm::kShmem ? "shmem_init to shmem_finalize"
                                                                      : "MPI_Init to MPI_Finalize",
@@ -62,7 +62,7 @@ Table efficiency_table(const Material& material) {
   return table;
 }
 
-Table state_table(const Material& material) {
+Table state_table(const TableInput& input) {
   Table table{"states",
               "States, by thread",
               {{"thread"},
@@ -71,19 +71,19 @@ Table state_table(const Material& material) {
                {"label"},
                {"total_ns", Unit::kNanoseconds},
                {"share_percent", Unit::kPercent}}};
-  const auto& states = material.totals.states;
-  const std::vector<std::string> numbers = thread_numbers(material.header.topology);
+  const auto& states = input.totals.states;
+  const std::vector<std::string> numbers = thread_numbers(input.header.topology);
   const auto weight = [&](uint32_t index) { return std::pair(~states.key(index).first, states[index]); };
   for (const uint32_t index : heaviest_first(states, weight)) {
     const auto [thread, state] = states.key(index);
     if (index == kOther) {
       table.rows.push_back({kOtherName, Cell(), Cell(), Cell(), states[index], Cell()});
     } else if (states[index] > 0) {
-      const std::string& name = material.header.topology.threads[thread].name;
+      const std::string& name = input.header.topology.threads[thread].name;
       table.rows.push_back(
           {numbers[thread], name.empty() ? Cell() : Cell(name), uint64_t{state},
-           material.header.state_name(state), states[index],
-           percentage(static_cast<double>(states[index]), static_cast<double>(material.header.duration))});
+           input.header.state_name(state), states[index],
+           percentage(static_cast<double>(states[index]), static_cast<double>(input.header.duration))});
     }
   }
   if (table.rows.empty()) table.notes.emplace_back("The trace has no states.");

@@ -23,15 +23,15 @@ void add_part(Table part, size_t most_rows, Table& summary) {
 }
 
 template <typename Key, typename Value, typename Amount>
-uint64_t sum_of(const Ledger<Key, Value>& ledger, Amount amount) {
+uint64_t sum_of(const BoundedMap<Key, Value>& map, Amount amount) {
   uint64_t sum = 0;
-  for (uint32_t index = 0; index < ledger.end(); ++index) add_to(sum, std::invoke(amount, ledger[index]));
+  for (uint32_t index = 0; index < map.end(); ++index) add_to(sum, std::invoke(amount, map[index]));
   return sum;
 }
 
-void add_figures(const Material& material, Table& summary) {
-  const model::Header& header = material.header;
-  const Totals& totals = material.totals;
+void add_figures(const TableInput& input, Table& summary) {
+  const model::Header& header = input.header;
+  const Totals& totals = input.totals;
   const uint64_t missing = sum_of_metrics(totals, model::Metric::Meaning::kMissingRecords);
   add_figure("duration_ns", Unit::kNanoseconds, header.duration, summary);
   if (totals.processes.end() > 1) {
@@ -86,38 +86,38 @@ Table findings_table(const io::Findings& findings) {
 
 }  // namespace
 
-Table summary_table(const Material& material) {
+Table summary_table(const TableInput& input) {
   Table summary{"summary", "Summary", {}, {{}}};
-  add_figures(material, summary);
+  add_figures(input, summary);
 
-  Table processes = process_table(material);
+  Table processes = process_table(input);
   const bool is_workflow = !processes.rows.empty();
   keep_columns(processes, {"process", "tasks", "running_ns", "mean_ns", "max_ns", "queued_ns", "cpu_percent",
                            "peak_memory_bytes"});
   add_part(std::move(processes), kMostProcesses, summary);
-  add_part(failures_among(process_table(material)), kMostOfOthers, summary);
+  add_part(failures_among(process_table(input)), kMostOfOthers, summary);
 
-  Table regions = region_table(material, kMostRegions, [](const model::Category& category) {
+  Table regions = region_table(input, kMostRegions, [](const model::Category& category) {
     return category.role.action != model::Action::kWorkflowProcess;
   });
   keep_columns(regions, {"region", "calls", "inclusive_ns", "exclusive_ns", "share_percent", "mean_ns",
                          "max_ns", "imbalance_percent"});
   add_part(std::move(regions), kMostRegions, summary);
-  add_part(counter_table(material), kMostOfOthers, summary);
+  add_part(counter_table(input), kMostOfOthers, summary);
 
   // A workflow's arrows carry no bytes, and its threads belong to different programs.
   if (!is_workflow) {
-    Table pairs = task_pair_table(material, kMostOfOthers);
+    Table pairs = task_pair_table(input, kMostOfOthers);
     keep_columns(pairs, {"sender", "receiver", "count", "bytes", "sender_name", "receiver_name"});
     add_part(std::move(pairs), kMostOfOthers, summary);
   }
-  if (!is_workflow && material.totals.is_parallel) {
-    Table efficiency = efficiency_table(material);
+  if (!is_workflow && input.totals.is_parallel) {
+    Table efficiency = efficiency_table(input);
     keep_columns(efficiency, {"scope", "parallel_efficiency_percent", "load_balance_percent",
                               "communication_efficiency_percent", "runtime_ns"});
     add_part(std::move(efficiency), kMostOfOthers, summary);
   }
-  add_part(findings_table(material.findings), kMostOfOthers, summary);
+  add_part(findings_table(input.findings), kMostOfOthers, summary);
   return summary;
 }
 

@@ -14,55 +14,55 @@
 
 namespace extrae::report {
 
-struct Material {
+struct TableInput {
   model::Trace& trace;
   const model::Header& header;
   const Totals& totals;
   io::Findings& findings;
 };
 
-Table summary_table(const Material& material);
-Table region_table(const Material& material);
-Table tree_table(const Material& material);
+Table summary_table(const TableInput& input);
+Table region_table(const TableInput& input);
+Table tree_table(const TableInput& input);
 
-Table task_pair_table(const Material& material);
-Table thread_pair_table(const Material& material);
-Table site_table(const Material& material);
-Table operation_table(const Material& material);
-Table efficiency_table(const Material& material);
-Table state_table(const Material& material);
-Table process_table(const Material& material);
+Table task_pair_table(const TableInput& input);
+Table thread_pair_table(const TableInput& input);
+Table site_table(const TableInput& input);
+Table operation_table(const TableInput& input);
+Table efficiency_table(const TableInput& input);
+Table state_table(const TableInput& input);
+Table process_table(const TableInput& input);
 
 // For the summary. The first two give their most important rows, and a note if there are more.
-Table region_table(const Material& material, size_t most_rows, bool (*is_wanted)(const model::Category&));
-Table task_pair_table(const Material& material, size_t most_rows);
-Table counter_table(const Material& material);
+Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(const model::Category&));
+Table task_pair_table(const TableInput& input, size_t most_rows);
+Table counter_table(const TableInput& input);
 
 inline constexpr const char* kOtherName = "(other)";
 
-// The indexes of a ledger, heaviest first. kOther is among them if it is in use.
+// The indexes of a map, heaviest first. kOther is among them if it is in use.
 template <typename Key, typename Value, typename Weight>
-std::vector<uint32_t> heaviest_first(const Ledger<Key, Value>& ledger, Weight weight) {
+std::vector<uint32_t> heaviest_first(const BoundedMap<Key, Value>& map, Weight weight) {
   std::vector<uint32_t> indexes;
-  for (uint32_t index = ledger.has_overflowed() ? kOther : 1; index < ledger.end(); ++index)
+  for (uint32_t index = map.has_overflowed() ? kOther : 1; index < map.end(); ++index)
     indexes.push_back(index);
   std::ranges::stable_sort(indexes, std::greater(), weight);
   return indexes;
 }
 
 template <typename Key, typename Value>
-void note_overflow(const Ledger<Key, Value>& ledger, const std::string& keys, Table& table) {
-  if (ledger.has_overflowed() && ledger.end() <= ledger.limit()) {
+void note_overflow(const BoundedMap<Key, Value>& map, const std::string& keys, Table& table) {
+  if (map.has_overflowed() && map.end() <= map.limit()) {
     table.notes.push_back("The " + keys + " that the profile could not keep apart are together in " +
                           kOtherName + ".");
-  } else if (ledger.has_overflowed()) {
-    table.notes.push_back("The " + keys + " after the first " + std::to_string(ledger.limit()) +
+  } else if (map.has_overflowed()) {
+    table.notes.push_back("The " + keys + " after the first " + std::to_string(map.limit()) +
                           " are together in " + kOtherName + ".");
   }
 }
 
 // Empty if the whole is 0.
-Cell percentage(double part, double whole);
+inline Cell percentage(double part, double whole) { return whole > 0 ? Cell(100 * (part / whole)) : Cell(); }
 
 // The least, the mean, the most and the sum.
 void add_statistics(const model::MetricTotals& sums, bool is_real, uint32_t decimals, std::vector<Cell>& row);

@@ -24,7 +24,7 @@ void note_targets(const Totals& totals, Table& table) {
 
 // `describe` gives the number and the name of one end.
 template <typename Describe>
-void add_pairs(const Ledger<IndexPair, model::PairTotals>& pairs, size_t most_rows, Unit end_unit,
+void add_pairs(const BoundedMap<IndexPair, model::PairTotals>& pairs, size_t most_rows, Unit end_unit,
                Describe describe, Table& table) {
   table.columns = {{"sender", end_unit},
                    {"receiver", end_unit},
@@ -77,32 +77,31 @@ uint64_t bandwidth_factor(Pattern pattern, uint64_t group_size) {
 
 }  // namespace
 
-Table task_pair_table(const Material& material, size_t most_rows) {
+Table task_pair_table(const TableInput& input, size_t most_rows) {
   Table table{"comm", "Traffic between tasks", {}};
   const auto describe = [&](uint32_t task) {
-    return std::pair<Cell, Cell>(uint64_t{task} + 1,
-                                 text_or_nothing(material.header.topology.tasks[task].name));
+    return std::pair<Cell, Cell>(uint64_t{task} + 1, text_or_nothing(input.header.topology.tasks[task].name));
   };
-  add_pairs(material.totals.task_pairs, most_rows, Unit::kIdentifier, describe, table);
-  note_targets(material.totals, table);
+  add_pairs(input.totals.task_pairs, most_rows, Unit::kIdentifier, describe, table);
+  note_targets(input.totals, table);
   return table;
 }
 
-Table task_pair_table(const Material& material) { return task_pair_table(material, SIZE_MAX); }
+Table task_pair_table(const TableInput& input) { return task_pair_table(input, SIZE_MAX); }
 
-Table thread_pair_table(const Material& material) {
+Table thread_pair_table(const TableInput& input) {
   Table table{"thread-comm", "Traffic between threads", {}};
-  const std::vector<std::string> numbers = thread_numbers(material.header.topology);
+  const std::vector<std::string> numbers = thread_numbers(input.header.topology);
   const auto describe = [&](uint32_t thread) {
     return std::pair<Cell, Cell>(numbers[thread],
-                                 text_or_nothing(material.header.topology.threads[thread].name));
+                                 text_or_nothing(input.header.topology.threads[thread].name));
   };
-  add_pairs(material.totals.thread_pairs, SIZE_MAX, Unit::kText, describe, table);
-  note_targets(material.totals, table);
+  add_pairs(input.totals.thread_pairs, SIZE_MAX, Unit::kText, describe, table);
+  note_targets(input.totals, table);
   return table;
 }
 
-Table site_table(const Material& material) {
+Table site_table(const TableInput& input) {
   Table table{"sites",
               "Traffic and calls, by source line",
               {{"site"},
@@ -113,7 +112,7 @@ Table site_table(const Material& material) {
                {"buffer_bytes", Unit::kBytes},
                {"calls", Unit::kCount},
                {"total_ns", Unit::kNanoseconds}}};
-  const auto& sites = material.totals.sites;
+  const auto& sites = input.totals.sites;
   // Extrae gives each address a value, so one line may have several.
   using Names = std::tuple<std::string, std::string, std::string>;
   std::map<Names, model::SiteTotals> by_name;
@@ -148,7 +147,7 @@ Table site_table(const Material& material) {
   return table;
 }
 
-Table operation_table(const Material& material) {
+Table operation_table(const TableInput& input) {
   Table table{"ops",
               "Operations, by group and block size",
               {{"operation"},
@@ -160,7 +159,7 @@ Table operation_table(const Material& material) {
                {"mean_ns", Unit::kNanoseconds},
                {"factor", Unit::kCount},
                {"bandwidth_mb_per_s", Unit::kNumber}}};
-  const auto& operations = material.totals.operations;
+  const auto& operations = input.totals.operations;
   std::map<std::pair<uint32_t, int64_t>, uint64_t> times;  // by call
   const auto call_of = [&](uint32_t index) {
     const model::Region call = operations.key(index).call;
@@ -194,7 +193,7 @@ Table operation_table(const Material& material) {
           ? "The trace has no calls of MPI, OpenSHMEM or UPC that move data."
           : "Bandwidth is factor x block / least time, in 10^6 bytes a second. The factor is a "
             "convention, not the bytes moved.");
-  const model::Caveats& caveats = material.totals.caveats;
+  const model::Caveats& caveats = input.totals.caveats;
   if (caveats.partial_collectives > 0)
     table.notes.push_back("The calls of some members are missing from " +
                           io::counted(caveats.partial_collectives, "collective") + ".");

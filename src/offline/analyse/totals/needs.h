@@ -7,11 +7,11 @@
 namespace extrae::report {
 
 using model::add_to;
+using model::BoundedMap;
 using model::Durations;
 using model::IndexPair;
 using model::kNoPath;
 using model::kOther;
-using model::Ledger;
 using model::Pattern;
 using model::Totals;
 

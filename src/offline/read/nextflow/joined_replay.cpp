@@ -85,7 +85,7 @@ class Joiner final : public model::Sink {
   uint32_t rows_;
   model::Sink& sink_;
   model::OpenSlices slices_;
-  Picture::Player workflow_;
+  WorkflowTrace::Player workflow_;
   size_t next_launch_ = 0;
 };
 

@@ -2,12 +2,12 @@
 // workflow's.
 #pragma once
 
-#include "offline/read/nextflow/picture.h"
+#include "offline/read/nextflow/workflow_trace.h"
 
 namespace extrae::readers::nextflow {
 
 struct JoinedParts {
-  const Picture& workflow;
+  const WorkflowTrace& workflow;
   uint64_t workflow_delay = 0;
   model::Trace* inside = nullptr;  // null if no task left anything
   uint64_t inside_delay = 0;

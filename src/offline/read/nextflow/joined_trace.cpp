@@ -113,17 +113,7 @@ void JoinedTrace::merge_jobs(std::vector<raw::Run> runs, const raw::Options& opt
 
 void JoinedTrace::pass_on_findings() {
   const io::Findings found = std::exchange(inside_findings_, {});
-  for (const auto& [severity, text, is_explanation] : found.all()) {
-    if (severity == io::Severity::kNote) {
-      findings_.note(text);
-    } else if (is_explanation) {
-      findings_.explain(text);
-    } else if (severity == io::Severity::kWarning) {
-      findings_.warn(text);
-    } else {
-      findings_.damage(text);
-    }
-  }
+  for (const io::Finding& finding : found.all()) findings_.add(finding);
 }
 
 model::Trace& JoinedTrace::trace(const model::View& view) {
@@ -201,13 +191,7 @@ void JoinedTrace::add_launches() {
         std::clamp(began, job.submit + parts_.workflow_delay + 1, job.end + parts_.workflow_delay);
     const uint64_t received = std::max(sent, began);
     if (received - std::min(sent, began) > kMinute) ++stray_processes;
-    parts_.launches.push_back({.sender = {thread_of(job)},
-                               .receiver = {thread},
-                               .sent = sent,
-                               .received = received,
-                               .departed = sent,
-                               .awaited = received,
-                               .is_flow = true});
+    parts_.launches.push_back(model::flow({thread_of(job)}, sent, {thread}, received));
   }
   std::ranges::stable_sort(parts_.launches, {}, &model::Arrow::departed);
   header_.message_count += parts_.launches.size();

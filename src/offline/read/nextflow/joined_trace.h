@@ -32,7 +32,7 @@ class JoinedTrace final : public model::Input, private model::Trace {
   void join_topologies();
   void add_launches();
 
-  Picture workflow_;
+  WorkflowTrace workflow_;
   std::vector<Job> jobs_;  // one for each application of `inside_`
   io::Findings& findings_;
   io::Findings inside_findings_;

@@ -74,7 +74,7 @@ OTF2_RegionRole otf2_role(model::Region region) {
     case model::Family::kOneSided: return OTF2_REGION_ROLE_RMA;
     case model::Family::kFileData: return OTF2_REGION_ROLE_FILE_IO;
     case model::Family::kFileMetadata: return OTF2_REGION_ROLE_FILE_IO_METADATA;
-    case model::Family::kOther: break;
+    case model::Family::kNone: break;
   }
   return OTF2_REGION_ROLE_FUNCTION;
 }

@@ -15,10 +15,10 @@
 
 namespace extrae::filter {
 
-class RuleBook {
+class RegionRules {
  public:
   // Throws Refusal for a file with a mistake.
-  RuleBook(const std::string& path, const model::Header& header, io::Findings& findings);
+  RegionRules(const std::string& path, const model::Header& header, io::Findings& findings);
 
   // Counts the call against its rule's limit. `drops_callees` is its caller's, and becomes its own.
   bool allows(uint32_t task, const model::Slice& call, bool& drops_callees);

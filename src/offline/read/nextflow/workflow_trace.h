@@ -4,14 +4,14 @@
 #include <memory>
 
 #include "offline/model/open_slices.h"
-#include "offline/read/nextflow/legend.h"
+#include "offline/read/nextflow/task_labels.h"
 
 namespace extrae::readers::nextflow {
 
 // The first row has the counters.
 inline uint32_t thread_of(const Placement& placement) { return placement.row + 1; }
 
-class Picture {
+class WorkflowTrace {
   // At one time, they happen in this order.
   enum class Action : uint8_t { kEnd, kSubmit, kStart, kArrow, kWait, kWaitNoMore };
 
@@ -23,7 +23,7 @@ class Picture {
   };
 
  public:
-  Picture(std::unique_ptr<Run> run, io::Findings& findings);
+  WorkflowTrace(std::unique_ptr<Run> run, io::Findings& findings);
 
   // Of one task on one node.
   const model::Header& header() const { return header_; }
@@ -32,8 +32,8 @@ class Picture {
   class Player {
    public:
     // `delay` is added to all times.
-    Player(const Picture& picture, uint64_t delay, model::OpenSlices& slices, model::Sink& sink)
-        : picture_(picture), delay_(delay), slices_(slices), sink_(sink) {}
+    Player(const WorkflowTrace& trace, uint64_t delay, model::OpenSlices& slices, model::Sink& sink)
+        : trace_(trace), delay_(delay), slices_(slices), sink_(sink) {}
 
     // Up to and including `last`.
     void play_until(uint64_t last);
@@ -42,11 +42,10 @@ class Picture {
     // In the order of the definitions.
     enum Count : uint8_t { kRunning, kQueued, kFailed, kPending };
 
-    void play_arrow(const Arrow& arrow);
     void play_task(const Step& step, uint64_t time);
     void show_counts(uint64_t time);
 
-    const Picture& picture_;
+    const WorkflowTrace& trace_;
     uint64_t delay_;
     model::OpenSlices& slices_;
     model::Sink& sink_;
@@ -61,7 +60,7 @@ class Picture {
 
   std::unique_ptr<Run> run_;
   Schedule schedule_;  // it points into the run
-  Legend legend_;
+  TaskLabels labels_;
   model::Header header_;
   std::vector<Step> steps_;
 };

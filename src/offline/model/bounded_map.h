@@ -13,9 +13,9 @@ inline constexpr uint32_t kOther = 0;
 
 // A key is plain numbers without padding, in a multiple of 8 bytes.
 template <typename Key, typename Value>
-class Ledger {
+class BoundedMap {
  public:
-  explicit Ledger(size_t limit) : limit_(limit) {}
+  explicit BoundedMap(size_t limit) : limit_(limit) {}
 
   // kOther if it is not there.
   [[gnu::always_inline]] uint32_t find(const Key& key) const {

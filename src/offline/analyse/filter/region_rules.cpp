@@ -1,4 +1,4 @@
-#include "offline/analyse/filter/rule_book.h"
+#include "offline/analyse/filter/region_rules.h"
 
 #include <algorithm>
 #include <string_view>
@@ -28,7 +28,7 @@ void warn_of_blind_spots(const rules::Rules& read, const std::string& path, io::
 
 }  // namespace
 
-RuleBook::RuleBook(const std::string& path, const model::Header& header, io::Findings& findings)
+RegionRules::RegionRules(const std::string& path, const model::Header& header, io::Findings& findings)
     : path_(path) {
   rules::TextFile file(path.c_str(), arena_);
   const std::vector<model::Task>& tasks = header.topology.tasks;
@@ -43,17 +43,17 @@ RuleBook::RuleBook(const std::string& path, const model::Header& header, io::Fin
   warn_of_blind_spots(rules_.front(), path, findings);
 }
 
-void RuleBook::warn_of_missing_sources(io::Findings& findings) const {
+void RegionRules::warn_of_missing_sources(io::Findings& findings) const {
   if (rules_.front().files != nullptr && !has_met_sources_)
     findings.warn(path_ + ": rules for file names are ignored, since this input names no source files");
 }
 
-rules::Names RuleBook::Subject::names() const {
+rules::Names RegionRules::Subject::names() const {
   if (bare == name) return {.symbol = name.c_str()};
   return {.symbol = name.c_str(), .demangled = name.c_str(), .bare = bare.c_str()};
 }
 
-const RuleBook::Subject& RuleBook::subject_of(uint32_t task, model::Region region) {
+const RegionRules::Subject& RegionRules::subject_of(uint32_t task, model::Region region) {
   const uint32_t index = rules_.size() > 1 ? task : 0;
   const auto [entry, is_new] = subjects_.try_emplace({index, region.category->id, region.id});
   Subject& subject = entry->second;
@@ -72,7 +72,7 @@ const RuleBook::Subject& RuleBook::subject_of(uint32_t task, model::Region regio
   return subject;
 }
 
-bool RuleBook::is_on_path(const CallRule& rule, uint32_t task, const model::Slice* caller) {
+bool RegionRules::is_on_path(const CallRule& rule, uint32_t task, const model::Slice* caller) {
   const rules::Pattern* name = rule.patterns->next;
   for (; name != nullptr && caller != nullptr; name = name->next, caller = caller->caller) {
     if (!is_called(subject_of(task, caller->region).names(), name->text)) return false;
@@ -80,7 +80,7 @@ bool RuleBook::is_on_path(const CallRule& rule, uint32_t task, const model::Slic
   return name == nullptr && caller == nullptr;
 }
 
-bool RuleBook::allows(uint32_t task, const model::Slice& call, bool& drops_callees) {
+bool RegionRules::allows(uint32_t task, const model::Slice& call, bool& drops_callees) {
   if (drops_callees) return false;
   const Subject& subject = subject_of(task, call.region);
   for (const CallRule* rule : subject.rules) {

@@ -1,4 +1,4 @@
-#include "offline/read/nextflow/picture.h"
+#include "offline/read/nextflow/workflow_trace.h"
 
 #include <fmt/format.h>
 
@@ -9,8 +9,8 @@
 
 namespace extrae::readers::nextflow {
 
-Picture::Picture(std::unique_ptr<Run> run, io::Findings& findings)
-    : run_(std::move(run)), schedule_(plan(*run_, findings)), legend_(schedule_) {
+WorkflowTrace::WorkflowTrace(std::unique_ptr<Run> run, io::Findings& findings)
+    : run_(std::move(run)), schedule_(plan(*run_, findings)), labels_(schedule_) {
   header_.start_wall_ns = schedule_.origin;
   header_.duration = schedule_.duration;
   header_.message_count = schedule_.arrows.size();
@@ -25,7 +25,7 @@ Picture::Picture(std::unique_ptr<Run> run, io::Findings& findings)
   header_.event_count = counter.count();
 }
 
-void Picture::add_rows() {
+void WorkflowTrace::add_rows() {
   model::Topology& topology = header_.topology;
   topology.threads.push_back({0, "Workflow"});
   const size_t digits = fmt::formatted_size("{}", schedule_.rows);
@@ -38,7 +38,7 @@ void Picture::add_rows() {
                             .name = run_->name.empty() ? "Nextflow" : "Nextflow " + io::as_utf8(run_->name)});
 }
 
-void Picture::add_steps() {
+void WorkflowTrace::add_steps() {
   for (uint32_t index = 0; index < schedule_.placements.size(); ++index) {
     const Placement& placement = schedule_.placements[index];
     steps_.push_back({placement.submit, Action::kSubmit, index});
@@ -55,23 +55,11 @@ void Picture::add_steps() {
   std::ranges::sort(steps_);
 }
 
-void Picture::Player::play_arrow(const Arrow& arrow) {
-  const uint64_t sent = delay_ + arrow.sent;
-  const uint64_t received = delay_ + arrow.received;
-  sink_.arrow({.sender = {thread_of(picture_.placements()[arrow.producer])},
-               .receiver = {thread_of(picture_.placements()[arrow.consumer])},
-               .sent = sent,
-               .received = received,
-               .departed = sent,
-               .awaited = received,
-               .is_flow = true});
-}
-
-void Picture::Player::play_task(const Step& step, uint64_t time) {
-  const Placement& placement = picture_.placements()[step.index];
+void WorkflowTrace::Player::play_task(const Step& step, uint64_t time) {
+  const Placement& placement = trace_.placements()[step.index];
   const model::Location location{thread_of(placement)};
-  const model::Region process = picture_.legend_.process_of(step.index);
-  const model::Region task = picture_.legend_.task_of(step.index);
+  const model::Region process = trace_.labels_.process_of(step.index);
+  const model::Region task = trace_.labels_.task_of(step.index);
   if (step.action == Action::kStart) {
     sink_.state({location, time, delay_ + placement.end, model::kRunningState});
     --counts_[kQueued];
@@ -86,29 +74,31 @@ void Picture::Player::play_task(const Step& step, uint64_t time) {
       sink_.state({location, time, delay_ + placement.start, model::kQueuedState});
     if (placement.has_phases) ++counts_[kQueued];
     if (process.id != 0) slices_.begin(location, time, process);
-    slices_.begin(location, time, task, picture_.legend_.attributes_of(step.index));
+    slices_.begin(location, time, task, trace_.labels_.attributes_of(step.index));
   }
 }
 
-void Picture::Player::show_counts(uint64_t time) {
+void WorkflowTrace::Player::show_counts(uint64_t time) {
   // Only a journal tells of pending tasks.
-  const size_t count = picture_.schedule_.waits.empty() ? size_t{kPending} : counts_.size();
+  const size_t count = trace_.schedule_.waits.empty() ? size_t{kPending} : counts_.size();
   for (size_t index = 0; index < count; ++index) {
     if (counts_[index] != shown_[index])
-      sink_.metric({0}, time, picture_.legend_.definitions().counts.at(index), counts_[index]);
+      sink_.metric({0}, time, trace_.labels_.definitions().counts.at(index), counts_[index]);
   }
   shown_ = counts_;
 }
 
-void Picture::Player::play_until(uint64_t last) {
-  const std::vector<Step>& steps = picture_.steps_;
+void WorkflowTrace::Player::play_until(uint64_t last) {
+  const std::vector<Step>& steps = trace_.steps_;
   const bool starts_late = steps.empty() || steps.front().time > 0;
   if (starts_late && shown_.front() < 0 && delay_ <= last) show_counts(delay_);
   while (next_ < steps.size() && delay_ + steps[next_].time <= last) {
     const Step& step = steps[next_++];
     const uint64_t time = delay_ + step.time;
     if (step.action == Action::kArrow) {
-      play_arrow(picture_.schedule_.arrows[step.index]);
+      const Arrow& arrow = trace_.schedule_.arrows[step.index];
+      sink_.arrow(model::flow({thread_of(trace_.placements()[arrow.producer])}, time,
+                              {thread_of(trace_.placements()[arrow.consumer])}, delay_ + arrow.received));
     } else if (step.action >= Action::kWait) {
       counts_[kPending] += step.action == Action::kWait ? 1 : -1;
     } else {

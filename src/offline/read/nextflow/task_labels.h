@@ -9,10 +9,10 @@
 
 namespace extrae::readers::nextflow {
 
-class Legend {
+class TaskLabels {
  public:
-  // The schedule must outlive the legend.
-  explicit Legend(const Schedule& schedule);
+  // The schedule must outlive the labels.
+  explicit TaskLabels(const Schedule& schedule);
 
   const classic::WorkflowDefinitions& definitions() const { return definitions_; }
 

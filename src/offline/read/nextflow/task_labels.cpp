@@ -1,4 +1,4 @@
-#include "offline/read/nextflow/legend.h"
+#include "offline/read/nextflow/task_labels.h"
 
 #include <fmt/format.h>
 
@@ -27,7 +27,7 @@ std::string title_of(const Task& task, const model::Key& status) {
 
 }  // namespace
 
-Legend::Legend(const Schedule& schedule) : placements_(schedule.placements) {
+TaskLabels::TaskLabels(const Schedule& schedule) : placements_(schedule.placements) {
   number_texts(kProcess, definitions_.process);
   for (size_t index = 0; index < kShownTexts.size(); ++index)
     number_texts(kShownTexts[index], definitions_.texts.at(index));
@@ -38,7 +38,7 @@ Legend::Legend(const Schedule& schedule) : placements_(schedule.placements) {
 }
 
 // Equal texts get one id, and an empty one gets 0.
-void Legend::number_texts(Text text, model::Definition& definition) {
+void TaskLabels::number_texts(Text text, model::Definition& definition) {
   std::unordered_map<std::string_view, uint32_t> numbers{{"", 0}};
   for (const Placement& placement : placements_) {
     const std::string& label = placement.task->texts[text];
@@ -48,7 +48,7 @@ void Legend::number_texts(Text text, model::Definition& definition) {
   }
 }
 
-std::vector<model::Attribute> Legend::attributes_of(uint32_t index) const {
+std::vector<model::Attribute> TaskLabels::attributes_of(uint32_t index) const {
   const Placement& placement = placements_[index];
   std::vector<model::Attribute> attributes;
   const auto add_label = [&](const model::Key& key, int64_t id) {
