@@ -10,7 +10,7 @@ import java.util.concurrent.Phaser;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The writers of tests/system/campaign/map.h. The arguments are the way into the runtime (jni or virtual), a
+ * The writers of tests/system/campaign/ledger.h. The arguments are the way into the runtime (jni or virtual), a
  * shape for each thread, and the step at which the first prints a line to ask for the kill.
  */
 public final class Writers {
@@ -24,13 +24,13 @@ public final class Writers {
   private static final int STEPS_IN_A_TURN = 3000;
   private static final int STEPS_AT_FULL_SPEED_AFTER_ASKING = 60_000;
 
-  private final ByteBuffer map;
+  private final ByteBuffer ledger;
   private final int number;
   private final char shape;
   private final Region region;
 
-  private Writers(ByteBuffer map, int number, char shape) {
-    this.map = map;
+  private Writers(ByteBuffer ledger, int number, char shape) {
+    this.ledger = ledger;
     this.number = number;
     this.shape = shape;
     this.region = Region.named("writer " + number);
@@ -38,14 +38,14 @@ public final class Writers {
   }
 
   public static void main(String[] arguments) throws Exception {
-    ByteBuffer map;
+    ByteBuffer ledger;
     try (RandomAccessFile file = new RandomAccessFile("progress", "rw")) {
-      map = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, LEDGER_SIZE).order(ByteOrder.nativeOrder());
+      ledger = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, LEDGER_SIZE).order(ByteOrder.nativeOrder());
     }
     long lastStep = Long.parseLong(arguments[2]);
     Phaser start = new Phaser(arguments[1].length());
     for (int number = 0; number < arguments[1].length(); number++) {
-      Writers writer = new Writers(map, number, arguments[1].charAt(number));
+      Writers writer = new Writers(ledger, number, arguments[1].charAt(number));
       Runnable work = () -> {
         start.arriveAndAwaitAdvance();
         writer.write(lastStep);
@@ -99,6 +99,6 @@ public final class Writers {
   }
 
   private void note(int field, long value) {
-    map.putLong(number * ACCOUNT_SIZE + field, value);
+    ledger.putLong(number * ACCOUNT_SIZE + field, value);
   }
 }

@@ -46,7 +46,7 @@ TRACED_PROGRAM(write_while_the_disk_fills) {
     if (freeing <= steps) faults.push_back({freeing, [] { unlink("small/ballast"); }});
   }
   Extrae_init();
-  start_writers(map_progress<BoundedMap>(), arguments[0], steps, faults);
+  start_writers(map_progress<Ledger>(), arguments[0], steps, faults);
 }
 
 TEST_CASE("campaign: disk-full-recording") {

@@ -34,7 +34,7 @@ int64_t resident_kibibytes() {
 
 // STEPS of each thread. Prints the memory in use after each tenth of them.
 TRACED_PROGRAM(write_for_long) {
-  auto& map = map_progress<BoundedMap>();
+  auto& ledger = map_progress<Ledger>();
   const int64_t steps = std::stoll(arguments.at(0));
   std::vector<int64_t> sizes;
   sizes.reserve(10);
@@ -43,7 +43,7 @@ TRACED_PROGRAM(write_for_long) {
     std::vector<std::jthread> threads;
     threads.reserve(kThreads);
     for (size_t number = 0; number < kThreads; ++number) {
-      threads.emplace_back([&, writer = Writer(map, number, kPlain)] {
+      threads.emplace_back([&, writer = Writer(ledger, number, kPlain)] {
         for (int part = 0; part < 10; ++part) {
           writer.steps(steps / 10);
           tenth.arrive_and_wait();

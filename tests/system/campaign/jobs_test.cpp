@@ -64,7 +64,7 @@ TEST_CASE("campaign: concurrent-jobs") {
 
 // SHAPES STEPS SIGNAL MICROSECONDS [thread]. The signal comes that long after main has returned.
 TRACED_PROGRAM(signal_at_exit) {
-  start_writers(map_progress<BoundedMap>(), arguments.at(0), std::stoll(arguments.at(1)));
+  start_writers(map_progress<Ledger>(), arguments.at(0), std::stoll(arguments.at(1)));
   if (arguments.size() > 4) std::thread(pause).detach();
   sigevent event{};
   event.sigev_notify = SIGEV_SIGNAL;

@@ -4,14 +4,14 @@
 #include <cstring>
 #include <sstream>
 
-#include "system/campaign/map.h"
+#include "system/campaign/ledger.h"
 
 namespace test {
 namespace {
 
 constexpr int64_t kRegionType = 60000900;
 
-// The map's entry, now that nobody writes to it.
+// The ledger's entry, now that nobody writes to it.
 struct Calls {
   int64_t steps;
   int64_t enters;
@@ -23,18 +23,18 @@ struct Calls {
 
 std::vector<Calls> read_ledger(const Round& round) {
   std::string bytes = round.sandbox().has("progress") ? round.sandbox().read("progress") : "";
-  bytes.resize(sizeof(BoundedMap));
-  std::vector<Calls> map(std::tuple_size_v<BoundedMap>);
-  for (size_t number = 0; number < map.size(); ++number)
-    std::memcpy(&map[number], bytes.data() + number * sizeof(Account), sizeof(Calls));
-  return map;
+  bytes.resize(sizeof(Ledger));
+  std::vector<Calls> ledger(std::tuple_size_v<Ledger>);
+  for (size_t number = 0; number < ledger.size(); ++number)
+    std::memcpy(&ledger[number], bytes.data() + number * sizeof(Account), sizeof(Calls));
+  return ledger;
 }
 
 bool is_killed(Promise promise) { return promise == Promise::kKilled || promise == Promise::kNewest; }
 
 // Then there may be no raw file yet.
-bool died_before_any_call(Round& round, Promise promise, const std::vector<Calls>& map) {
-  const bool did = is_killed(promise) && std::ranges::all_of(map, [](const Calls& calls) {
+bool died_before_any_call(Round& round, Promise promise, const std::vector<Calls>& ledger) {
+  const bool did = is_killed(promise) && std::ranges::all_of(ledger, [](const Calls& calls) {
                      return calls.steps + calls.enters == 0;
                    });
   if (did) {
@@ -51,7 +51,7 @@ int64_t sum_after(const std::string& said, const std::string& lead) {
   return sum;
 }
 
-// So a loss that the map cannot show, such as of a definition, fails the round too.
+// So a loss that the ledger cannot show, such as of a definition, fails the round too.
 void demand_no_surprise(const std::string& said, Promise promise) {
   std::istringstream lines(said);
   for (std::string line; std::getline(lines, line);) {
@@ -65,8 +65,8 @@ void demand_no_surprise(const std::string& said, Promise promise) {
 }
 
 void demand_count(const std::string& what, int64_t found, int64_t least, int64_t most) {
-  demand(least <= found && found <= most,
-         what + ": found" + words({found}) + ", but the map allows" + words({least}) + " to" + words({most}));
+  demand(least <= found && found <= most, what + ": found" + words({found}) + ", but the ledger allows" +
+                                              words({least}) + " to" + words({most}));
 }
 
 std::string name_of(size_t number) { return "writer " + std::to_string(number); }
@@ -102,13 +102,13 @@ int64_t judge_writer(const std::string& writer, Promise promise, const Calls& ca
   return 0;
 }
 
-void judge_counts(Round& round, Promise promise, const std::vector<Calls>& map,
+void judge_counts(Round& round, Promise promise, const std::vector<Calls>& ledger,
                   const std::vector<Found>& all_found, const std::string& said) {
   int64_t missing = 0;
   int64_t may_be_open = 0;
   bool has_unreturned = false;
-  for (size_t number = 0; number < map.size(); ++number) {
-    const Calls& calls = map[number];
+  for (size_t number = 0; number < ledger.size(); ++number) {
+    const Calls& calls = ledger[number];
     const Found& found = all_found[number];
     missing += judge_writer(name_of(number), promise, calls, found);
     if (calls.shape == kRegion && (promise == Promise::kCutOff || found.enters > calls.leaves)) ++may_be_open;
@@ -116,7 +116,7 @@ void judge_counts(Round& round, Promise promise, const std::vector<Calls>& map,
     round.count("events", found.count + found.pairs + found.enters);
   }
   // The second event of a call that was cut off may be absent without having been overwritten.
-  const auto torn = is_killed(promise) ? std::ranges::count(map, int64_t{kPair}, &Calls::shape) : 0;
+  const auto torn = is_killed(promise) ? std::ranges::count(ledger, int64_t{kPair}, &Calls::shape) : 0;
   const int64_t admitted = sum_after(said, ") lost ") + sum_after(said, "overwrote its ");
   demand_count("records said to be lost", admitted, std::max<int64_t>(missing - torn, 0), missing);
   demand_count("regions left open", sum_after(said, "info: closed "), 0, may_be_open);
@@ -145,23 +145,23 @@ size_t column(const std::vector<std::string>& heading, const char* name) {
 }  // namespace
 
 void judge_trace(Round& round, Promise promise) {
-  const std::vector<Calls> map = read_ledger(round);
-  if (died_before_any_call(round, promise, map)) return;
+  const std::vector<Calls> ledger = read_ledger(round);
+  if (died_before_any_call(round, promise, ledger)) return;
   const std::string said =
       round.run(round.sandbox().has("merged.prv") ? "extrae check ." : "extrae merge . -o merged.prv").err;
   PrvFile trace = round.sandbox().load("merged.prv");
 
   std::map<int64_t, Values> by_type;
   for (const PrvFile::Event& event : trace.events) by_type[event.type].push_back(event.value);
-  std::vector<Found> all_found(map.size());
-  for (size_t number = 0; number < map.size(); ++number) {
+  std::vector<Found> all_found(ledger.size());
+  for (size_t number = 0; number < ledger.size(); ++number) {
     const auto offset = static_cast<int64_t>(number);
     const Values& values = by_type[kFirstStepType + offset];
     Values& pairs = by_type[kFirstPairType + offset];
     for (int64_t& value : pairs) value -= kPairOffset;
     for (const Values* each : {&values, static_cast<const Values*>(&pairs)}) {
       if (each->empty()) continue;
-      demand(each->front() >= 1 && each->back() <= map[number].steps + 1 &&
+      demand(each->front() >= 1 && each->back() <= ledger[number].steps + 1 &&
                  std::ranges::adjacent_find(*each, std::greater_equal()) == each->end(),
              name_of(number) + " has values that are doubled, changed or out of order");
       demand(promise == Promise::kKeptOrCounted || each->back() - each->front() + 1 == std::ssize(*each),
@@ -172,23 +172,23 @@ void judge_trace(Round& round, Promise promise) {
     for (const auto& [value, label] : trace.labels[kRegionType]) {
       if (label == name_of(number)) found.enters = std::ranges::count(by_type[kRegionType], value);
     }
-    const int64_t labels = promise == Promise::kCutOff ? found.last / 64 - 1 : map[number].labels;
-    for (int64_t value = 1; map[number].shape == kLabels && value <= labels; ++value)
+    const int64_t labels = promise == Promise::kCutOff ? found.last / 64 - 1 : ledger[number].labels;
+    for (int64_t value = 1; ledger[number].shape == kLabels && value <= labels; ++value)
       demand(trace.labels[kFirstStepType + offset].contains(value), name_of(number) + " lacks a label");
   }
-  judge_counts(round, promise, map, all_found, said);
+  judge_counts(round, promise, ledger, all_found, said);
 }
 
 void judge_totals(Round& round, Promise promise) {
-  const std::vector<Calls> map = read_ledger(round);
-  if (died_before_any_call(round, promise, map)) return;
-  std::vector<Found> all_found(map.size());
+  const std::vector<Calls> ledger = read_ledger(round);
+  if (died_before_any_call(round, promise, ledger)) return;
+  std::vector<Found> all_found(ledger.size());
   std::string said;
   const auto events = report_table(round, "events", said);
   for (const auto& row : events) {
     const auto cell = [&](const char* name) { return row.at(column(events.front(), name)); };
     if (!cell("value").empty()) continue;  // a type with few values also has a row for each
-    for (size_t number = 0; number < map.size(); ++number) {
+    for (size_t number = 0; number < ledger.size(); ++number) {
       if (cell("type") == std::to_string(kFirstPairType + number))
         all_found[number].pairs = std::stoll(cell("count"));
       if (cell("type") != std::to_string(kFirstStepType + number)) continue;
@@ -201,16 +201,16 @@ void judge_totals(Round& round, Promise promise) {
       all_found[number].last = last;
     }
   }
-  if (std::ranges::count(map, int64_t{kRegion}, &Calls::shape) > 0) {
+  if (std::ranges::count(ledger, int64_t{kRegion}, &Calls::shape) > 0) {
     const auto regions = report_table(round, "regions", said);
     for (const auto& row : regions) {
-      for (size_t number = 0; number < map.size(); ++number) {
+      for (size_t number = 0; number < ledger.size(); ++number) {
         if (row.at(column(regions.front(), "region")) == name_of(number))
           all_found[number].enters = std::stoll(row.at(column(regions.front(), "calls")));
       }
     }
   }
-  judge_counts(round, promise, map, all_found, said);
+  judge_counts(round, promise, ledger, all_found, said);
 }
 
 }  // namespace test

@@ -1,4 +1,4 @@
-// Compares what the command makes of a round's raw files with the round's map.
+// Compares what the command makes of a round's raw files with the round's ledger.
 #pragma once
 
 #include <string>

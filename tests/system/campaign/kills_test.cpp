@@ -70,9 +70,9 @@ std::map<int, std::string> installed_javas() {
 TRACED_PROGRAM(write_until_killed) {
   const int64_t step = std::stoll(arguments.at(1));
   const int64_t delay = std::stoll(arguments.at(2));
-  auto& map = map_progress<BoundedMap>();
+  auto& ledger = map_progress<Ledger>();
   if (step == 0) die_in(delay);
-  const auto threads = start_writers(map, arguments[0], kForEver, {{step, [=] { die_in(delay); }}});
+  const auto threads = start_writers(ledger, arguments[0], kForEver, {{step, [=] { die_in(delay); }}});
 }
 
 TEST_CASE("campaign: kill-c") {

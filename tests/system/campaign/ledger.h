@@ -18,7 +18,7 @@ struct alignas(64) Account {
   std::atomic<int64_t> shape;             // 0 if there is no such writer
 };
 
-using BoundedMap = std::array<Account, 32>;
+using Ledger = std::array<Account, 32>;
 
 // What else a step does.
 enum Shape : char {

@@ -25,8 +25,8 @@ constexpr size_t kFirstSpareWriter = 8;
 
 // `how` is a letter: the child of a (f)ork or bare (c)lone records; records and then (e)xecs a program that
 // goes on; is (i)dle; or is (s)pawned.
-void start_child(BoundedMap& map, size_t number, char how, int64_t steps) {
-  const Writer writer(map, number, kPlain);
+void start_child(Ledger& ledger, size_t number, char how, int64_t steps) {
+  const Writer writer(ledger, number, kPlain);
   const std::string number_text = std::to_string(number);
   const std::string steps_text = std::to_string(steps);
   const std::array<const char*, 6> program{"/proc/self/exe",    "--scenario",       "write_alone",
@@ -47,8 +47,8 @@ void start_child(BoundedMap& map, size_t number, char how, int64_t steps) {
   _exit(0);
 }
 
-void note_steps_so_far(BoundedMap& map) {
-  for (Account& account : map) account.steps_before_end = account.steps.load(std::memory_order_acquire);
+void note_steps_so_far(Ledger& ledger) {
+  for (Account& account : ledger) account.steps_before_end = account.steps.load(std::memory_order_acquire);
 }
 
 // Never destroyed: the writers outlive main.
@@ -64,24 +64,24 @@ void demand_silence(const Result& result) {
 
 // NUMBER STEPS
 TRACED_PROGRAM(write_alone) {
-  Writer(map_progress<BoundedMap>(), std::stoul(arguments.at(0)), kPlain).steps(std::stoll(arguments.at(1)));
+  Writer(map_progress<Ledger>(), std::stoul(arguments.at(0)), kPlain).steps(std::stoll(arguments.at(1)));
 }
 
 // SHAPES CHILDREN STEPS_BETWEEN STEPS_OF_A_CHILD
 TRACED_PROGRAM(start_children_under_load) {
-  auto& map = map_progress<BoundedMap>();
+  auto& ledger = map_progress<Ledger>();
   const std::string& children = arguments.at(1);
   const int64_t between = std::stoll(arguments.at(2));
   std::vector<Fault> faults;
   faults.reserve(children.size());
   for (size_t index = 0; index < children.size(); ++index) {
     faults.push_back({between * std::ssize(faults), [&, index] {
-                        start_child(map, kFirstSpareWriter + index, children[index],
+                        start_child(ledger, kFirstSpareWriter + index, children[index],
                                     std::stoll(arguments.at(3)));
                       }});
   }
   Extrae_init();
-  start_writers(map, arguments[0], between * std::ssize(faults), faults);
+  start_writers(ledger, arguments[0], between * std::ssize(faults), faults);
   for (int status = 0; wait(&status) > 0;) {
     if (status != 0) std::abort();
   }
@@ -104,13 +104,13 @@ TEST_CASE("campaign: fork-exec") {
 
 // SHAPES STEP HOW, which is fini, exit, or two-finis for two threads at once.
 TRACED_PROGRAM(end_under_load) {
-  auto& map = map_progress<BoundedMap>();
+  auto& ledger = map_progress<Ledger>();
   static std::binary_semaphore is_due(0);
   Extrae_init();
-  leave_running(start_writers(map, arguments.at(0), kForEver,
+  leave_running(start_writers(ledger, arguments.at(0), kForEver,
                               {{std::stoll(arguments.at(1)), [] { is_due.release(); }}}));
   is_due.acquire();
-  note_steps_so_far(map);
+  note_steps_so_far(ledger);
   if (arguments.at(2) == "exit") return;
   const std::jthread second([&] {
     if (arguments[2] == "two-finis") Extrae_fini();
@@ -137,8 +137,8 @@ TEST_CASE("campaign: fini-race") {
 
 // SHAPES STEPS MICROSECONDS. Each signal is a step of a spare writer, unless another thread has that one.
 TRACED_PROGRAM(write_under_signals) {
-  auto& map = map_progress<BoundedMap>();
-  static const Writer in_handler(map, kFirstSpareWriter, kPlain);
+  auto& ledger = map_progress<Ledger>();
+  static const Writer in_handler(ledger, kFirstSpareWriter, kPlain);
   static std::atomic_flag is_taken;
   static_cast<void>(std::signal(SIGALRM, [](int) {
     if (is_taken.test_and_set(std::memory_order_acquire)) return;
@@ -146,7 +146,7 @@ TRACED_PROGRAM(write_under_signals) {
     is_taken.clear(std::memory_order_release);
   }));
   {
-    const auto threads = start_writers(map, arguments.at(0), std::stoll(arguments.at(1)),
+    const auto threads = start_writers(ledger, arguments.at(0), std::stoll(arguments.at(1)),
                                        {{0, [&] {
                                            const timeval period{0, std::stol(arguments.at(2))};
                                            const itimerval often{period, period};
@@ -166,7 +166,7 @@ TEST_CASE("campaign: signal-handlers") {
     const std::string shapes = round.shapes("enrlft");
     const std::string numbers = words({round.between(10'000, 40'000), round.between(40, 200)});
     demand_silence(round.run(settings + "EXTRAE_ON=1 scenario write_under_signals " + shapes + numbers));
-    round.count("signals", map_progress<BoundedMap>(round.sandbox().directory())[kFirstSpareWriter].steps);
+    round.count("signals", map_progress<Ledger>(round.sandbox().directory())[kFirstSpareWriter].steps);
     judge_trace(round, Promise::kKeptOrCounted);
   });
 }
@@ -204,25 +204,25 @@ void step_in_key_destructors(const Writer& writer, int64_t count, int64_t passes
 
 // SHAPES THREADS STEPS PASSES, where the shapes are of writers that are still busy at exit.
 TRACED_PROGRAM(write_in_destructors) {
-  auto& map = map_progress<BoundedMap>();
+  auto& ledger = map_progress<Ledger>();
   const int64_t steps = std::stoll(arguments.at(2));
   // Made first, so destroyed last.
   static const struct Witness {
-    BoundedMap& map;
-    ~Witness() { note_steps_so_far(map); }
-  } witness{map};
-  static const StepsAtTheEnd at_exit{{map, kFirstSpareWriter, kRegion}, steps};
+    Ledger& ledger;
+    ~Witness() { note_steps_so_far(ledger); }
+  } witness{ledger};
+  static const StepsAtTheEnd at_exit{{ledger, kFirstSpareWriter, kRegion}, steps};
   // A pool that is a static object: its thread ends after main.
-  static const std::jthread pool([&map, steps](const std::stop_token& stop) {
-    const StepsAtTheEnd last{{map, kFirstSpareWriter + 1, kPair}, steps};
+  static const std::jthread pool([&ledger, steps](const std::stop_token& stop) {
+    const StepsAtTheEnd last{{ledger, kFirstSpareWriter + 1, kPair}, steps};
     while (!stop.stop_requested()) usleep(200);
   });
 
-  leave_running(start_writers(map, arguments[0], kForEver));
+  leave_running(start_writers(ledger, arguments[0], kForEver));
   std::vector<std::jthread> threads(std::stoul(arguments.at(1)));
   for (size_t index = 0; index < threads.size(); ++index) {
     threads[index] = std::jthread([&, index] {
-      const Writer writer(map, kFirstSpareWriter + 2 + index, index % 2 == 0 ? kPlain : kRegion);
+      const Writer writer(ledger, kFirstSpareWriter + 2 + index, index % 2 == 0 ? kPlain : kRegion);
       if (index % 3 != 0) writer.steps(steps);  // the others record nothing before their destructors
       thread_local const StepsAtTheEnd local{writer, steps};
       step_in_key_destructors(writer, steps, std::stoll(arguments.at(3)));

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "support/progress.h"
-#include "system/campaign/map.h"
+#include "system/campaign/ledger.h"
 
 int main(int argc, char** argv) {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
@@ -18,14 +18,14 @@ int main(int argc, char** argv) {
   const int loads = std::stoi(arguments.at(2));
   const unsigned thread_count = std::stoi(arguments.at(3));
   const int64_t steps = std::stoll(arguments.at(4));
-  auto& map = test::map_progress<test::BoundedMap>();
+  auto& ledger = test::map_progress<test::Ledger>();
 
   void (*event)(unsigned, unsigned long long) = nullptr;
   std::barrier meeting(thread_count + 1);
   const auto write = [&](unsigned number) {
     for (int64_t step = 0; step < steps; ++step) {
-      event(test::kFirstStepType + number, map.at(number).steps + 1);
-      ++map.at(number).steps;
+      event(test::kFirstStepType + number, ledger.at(number).steps + 1);
+      ++ledger.at(number).steps;
     }
   };
   std::vector<std::jthread> threads;

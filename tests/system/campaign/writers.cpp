@@ -36,8 +36,8 @@ void write_until(const Writer& writer, char shape, int64_t last, int64_t slow_fr
 
 }  // namespace
 
-Writer::Writer(BoundedMap& map, size_t number, char shape)
-    : account_(&map.at(number)), number_(static_cast<uint32_t>(number)), shape_(shape) {
+Writer::Writer(Ledger& ledger, size_t number, char shape)
+    : account_(&ledger.at(number)), number_(static_cast<uint32_t>(number)), shape_(shape) {
   account_->shape = shape;
   if (shape == kRegion) region_ = Extrae_define_region(("writer " + std::to_string(number)).c_str(), "", 0);
 }
@@ -75,7 +75,7 @@ void Writer::steps(int64_t count) const {
   for (; count > 0; --count) step();
 }
 
-std::vector<std::jthread> start_writers(BoundedMap& map, const std::string& shapes, int64_t steps,
+std::vector<std::jthread> start_writers(Ledger& ledger, const std::string& shapes, int64_t steps,
                                         const std::vector<Fault>& faults) {
   const int64_t slow_from =
       steps == kForEver ? (faults.empty() ? 0 : faults.back().step) + kStepsAtFullSpeedAfterFault : kForEver;
@@ -83,7 +83,7 @@ std::vector<std::jthread> start_writers(BoundedMap& map, const std::string& shap
   std::vector<std::jthread> threads;
   threads.reserve(shapes.size());
   for (size_t number = 0; number < shapes.size(); ++number) {
-    threads.emplace_back([=, shape = shapes[number], writer = Writer(map, number, shapes[number])] {
+    threads.emplace_back([=, shape = shapes[number], writer = Writer(ledger, number, shapes[number])] {
       start->arrive_and_wait();
       for (const Fault& fault : number == 0 ? faults : std::vector<Fault>()) {
         write_until(writer, shape, fault.step, slow_from);

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "system/campaign/map.h"
+#include "system/campaign/ledger.h"
 
 namespace test {
 
@@ -16,7 +16,7 @@ inline constexpr int64_t kForEver = INT64_MAX;
 // One thread at a time may use it.
 class Writer {
  public:
-  Writer(BoundedMap& map, size_t number, char shape);
+  Writer(Ledger& ledger, size_t number, char shape);
 
   // Signal-safe for a plain writer.
   void step() const;
@@ -38,7 +38,7 @@ struct Fault {
 
 // A thread for each shape. They start together, and take turns where there are too few processors. Well
 // past the last fault they slow down, which keeps the trace small if its effect is late.
-std::vector<std::jthread> start_writers(BoundedMap& map, const std::string& shapes, int64_t steps,
+std::vector<std::jthread> start_writers(Ledger& ledger, const std::string& shapes, int64_t steps,
                                         const std::vector<Fault>& faults = {});
 
 }  // namespace test
