@@ -147,6 +147,7 @@ def test_a_task_of_a_workflow_keeps_its_figures_and_takes_them_along(sandbox):
             figures["Exit code"],
         )
         for index, figures in trace.arguments.items()
+        if figures != {"unmeasured": 1}
     }
     assert found == {"ALIGN (1)": (0, 30 * 10**6, 1, 0), "ALIGN (2)": (40 * 10**6, 60 * 10**6, 3, 0)}
     events = paraver_reader.read(sandbox / "out.prv").events
