@@ -1,23 +1,33 @@
-// The names of slices, and the names and labels of their arguments. Each is written at its first use, and is
-// a small number from then on.
+// The names of events, and the names and labels of their annotations. Each is written at its first use, and
+// is a small number from then on.
 #pragma once
 
 #include <unordered_map>
 
+#include "offline/io/output_file.h"
 #include "offline/model/trace.h"
-#include "offline/write/perfetto/packet_writer.h"
 
 namespace extrae::writers::perfetto {
 
-// The table starts afresh when it is full, since a category may have as many regions as slices. So ask for an
-// event's name before its arguments, and use them before the next name.
+// Names that are always defined. Those of events and of annotations are numbered apart.
+enum EventName : uint32_t { kSendName = 1, kReceiveName, kFlowBeginName, kFlowEndName };
+enum AnnotationName : uint32_t { kSizeName = 1, kTagName };
+
+struct NameId {
+  uint32_t number = 0;
+  bool has_source = false;  // under the same number
+};
+
+// The table starts afresh when it is full, since there may be as many regions or labels as slices. So ask for
+// an event's name before its keys and labels, and use them before the next name.
 class NameTable {
  public:
-  NameTable(const model::Header& header, PacketWriter& packets) : header_(header), packets_(packets) {}
+  NameTable(const model::Header& header, io::OutputFile& file) : header_(header), file_(file) { clear(); }
 
-  NameId of_region(model::Region region) { return find({region.category, region.id}); }
-  NameId of_state(uint32_t state) { return find({nullptr, state}); }
-  std::span<const Argument> arguments_for(model::Attributes attributes);
+  // A region, or a state, which has no definition.
+  NameId of_event(const model::Label& name);
+  uint32_t of_key(const model::Key& key);
+  uint32_t of_label(const model::Label& label);
 
  private:
   struct Hash {
@@ -27,18 +37,15 @@ class NameTable {
     }
   };
 
-  NameId find(const model::Label& name) {
-    const auto known = names_.find(name);
-    return known != names_.end() ? known->second : add(name);
-  }
-  NameId add(const model::Label& name);
+  void clear();
+  NameId add(uint32_t table, std::string_view text, const model::SourceLine* source = nullptr);
 
   const model::Header& header_;
-  PacketWriter& packets_;
-  std::unordered_map<model::Label, NameId, Hash> names_;  // a state has no definition
-  std::unordered_map<model::Label, TextId, Hash> labels_;
-  std::unordered_map<const model::Key*, TextId> keys_;
-  std::vector<Argument> arguments_;
+  io::OutputFile& file_;
+  std::unordered_map<model::Label, NameId, Hash> events_;
+  std::unordered_map<model::Label, uint32_t, Hash> labels_;
+  std::unordered_map<const model::Key*, uint32_t> keys_;
+  uint32_t last_number_ = 0;
 };
 
 }  // namespace extrae::writers::perfetto

@@ -312,6 +312,15 @@ def write_paraver(sandbox, records, labels="", tasks="1:1(2:1)", duration=100):
     (sandbox / "in.pcf").write_text(labels)
 
 
+def test_more_labels_of_attributes_than_the_table_holds(sandbox):
+    callers = range(1, 66000)
+    records = " ".join(f"2:1:1:1:1:{time}:50000001:1:70000001:{time}" for time in callers)
+    write_paraver(sandbox, records, "EVENT_TYPE\n0 70000001 Caller\n", duration=66000)
+    trace, _ = convert(sandbox, source="in.prv")
+    assert [list(each.values()) for each in trace.arguments.values()] == [[f"Caller {each}"] for each in callers]
+    assert (sandbox / "out.pftrace").read_bytes().count(b"Receive") == 2, "the table never started afresh"
+
+
 def test_imported_states_may_overlap(sandbox):
     write_paraver(sandbox, "1:0:1:1:1:0:50:1 1:0:1:1:1:10:20:3 1:0:1:1:1:20:70:4 1:0:1:1:1:50:60:5")
     trace, _ = convert(sandbox, source="in.prv")
