@@ -8,6 +8,7 @@
 
 #include "offline/io/pending_path.h"
 #include "offline/parallel/launch.h"
+#include "offline/parallel/mpi_team.h"
 #include "tools/extrae/libraries.h"
 
 namespace extrae::cli {
@@ -57,8 +58,8 @@ Ranks::Ranks(const std::vector<std::string>& command, io::Findings& findings) {
   }
   io::PendingPath::clean_up_on_signals();  // before MPI starts threads
   try {
-    joined_team = &team_.emplace(
-        parallel::load_bridge(library_directory() / "extrae" / ("merge-" + launch->mpi + ".so")));
+    team_ = parallel::join_mpi_team(library_directory() / "extrae" / ("merge-" + launch->mpi + ".so"));
+    joined_team = team_.get();
     if (!team_->leads()) discard_standard_output();
   } catch (const io::Error& error) {
     is_idle_ = launch->rank != 0;

@@ -1,13 +1,12 @@
 // The command as one of the ranks of an MPI job. Only a merge is ever spread over them.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "offline/io/findings.h"
 #include "offline/io/team.h"
-#include "offline/parallel/mpi_team.h"
 
 namespace extrae::cli {
 
@@ -28,7 +27,7 @@ class Ranks {
   bool is_idle() const { return is_idle_; }
 
  private:
-  std::optional<parallel::MpiTeam> team_;
+  std::unique_ptr<io::Team> team_;
   bool is_idle_ = false;
 };
 

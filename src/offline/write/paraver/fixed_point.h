@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <vector>
 
 #include "offline/classic/trace.h"
 #include "offline/io/findings.h"
@@ -19,25 +18,8 @@ using Decimals = std::map<uint32_t, uint32_t>;  // by type
 // It replays the trace if there is such a type.
 Decimals choose_decimals(classic::Trace& trace);
 
-class FixedPointSink final : public classic::Sink {
- public:
-  FixedPointSink(const Decimals& decimals, classic::Sink& sink) : decimals_(decimals), sink_(sink) {}
-
-  void events(model::Location location, uint64_t time, std::span<const classic::Event> events) override;
-  void state(const model::State& state) override { sink_.state(state); }
-  void arrow(const model::Arrow& message) override { sink_.arrow(message); }
-
-  // Of the whole team.
-  void report(const std::string& output, io::Team& team, io::Findings& findings);
-
- private:
-  int64_t scaled(double value, uint32_t decimals);
-
-  const Decimals& decimals_;
-  classic::Sink& sink_;
-  std::vector<classic::Event> converted_;
-  uint64_t too_large_ = 0;
-  uint64_t too_small_ = 0;
-};
+// Reports what the whole team had to round, under the name `output`.
+void replay_in_fixed_point(classic::Trace& trace, const Decimals& decimals, classic::Sink& sink,
+                           const std::string& output, io::Team& team, io::Findings& findings);
 
 }  // namespace extrae::writers::paraver

@@ -8,7 +8,7 @@
 #include "offline/classic/notes.h"
 #include "offline/classic/reserved.h"
 #include "offline/io/text.h"
-#include "offline/write/paraver/thread_numbers.h"
+#include "offline/write/paraver/prv_writer.h"
 
 namespace extrae::writers::paraver {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <ctime>
 
@@ -58,6 +60,75 @@ void write_communicators(const model::Topology& topology, io::OutputFile& file) 
   }
 }
 
+class RecordWriter final : public classic::Sink {
+ public:
+  RecordWriter(const model::Topology& topology, io::OutputFile& file)
+      : file_(file), numbers_(model::thread_numbers(topology)), locations_(numbers_.size()) {
+    for (std::string& number : numbers_) std::ranges::replace(number, '.', ':');
+  }
+
+  // Values are signed here and in the .pcf, since that is how Paraver reads them.
+  void events(model::Location location, uint64_t time, std::span<const classic::Event> events) override {
+    char* out = file_.reserve(kLineRoom);
+    *out++ = '2';
+    out = put_fields(put_location(out, location), time);
+    for (const classic::Event& event : events) {
+      file_.advance_to(out);
+      out = put_fields(file_.reserve(kLineRoom), event.type, event.value);
+    }
+    *out++ = '\n';
+    file_.advance_to(out);
+  }
+
+  void state(const model::State& state) override {
+    char* out = file_.reserve(kLineRoom);
+    *out++ = '1';
+    out = put_fields(put_location(out, state.location), state.begin, state.end, state.state);
+    *out++ = '\n';
+    file_.advance_to(out);
+  }
+
+  void arrow(const model::Arrow& message) override {
+    char* out = file_.reserve(kLineRoom);
+    *out++ = '3';
+    out = put_fields(put_location(out, message.sender), message.sent, message.departed);
+    out = put_fields(put_location(out, message.receiver), message.awaited, message.received, message.size,
+                     message.tag);
+    *out++ = '\n';
+    file_.advance_to(out);
+  }
+
+ private:
+  // ":cpu:application:task:thread", kept for each thread because nearly every line starts with it.
+  struct LocationText {
+    std::array<char, 48> characters{};
+    uint32_t size = 0;
+    uint32_t cpu = 0;
+  };
+
+  [[gnu::noinline]] void format_location(model::Location location) {
+    LocationText& text = locations_[location.thread];
+    const uint32_t cpu = location.cpu == model::kNoCpu ? 0 : location.cpu + 1;
+    char* begin = text.characters.data();
+    text.size =
+        static_cast<uint32_t>(fmt::format_to(begin, ":{}:{}", cpu, numbers_[location.thread]) - begin);
+    text.cpu = location.cpu;
+  }
+
+  char* put_location(char* out, model::Location location) {
+    const LocationText& text = locations_[location.thread];
+    if (text.size == 0 || text.cpu != location.cpu) [[unlikely]]
+      format_location(location);
+    // All of it, since a copy of fixed size needs no call.
+    std::memcpy(out, text.characters.data(), text.characters.size());
+    return out + text.size;
+  }
+
+  io::OutputFile& file_;
+  std::vector<std::string> numbers_;  // by thread: "application:task:thread"
+  std::vector<LocationText> locations_;
+};
+
 }  // namespace
 
 void write_head(const model::Header& header, io::OutputFile& file) {
@@ -65,57 +136,8 @@ void write_head(const model::Header& header, io::OutputFile& file) {
   write_communicators(header.topology, file);
 }
 
-PrvWriter::PrvWriter(const model::Header& header, io::OutputFile& file)
-    : file_(file), numbers_(number_threads(header.topology)), locations_(numbers_.size()) {}
-
-[[gnu::noinline]] void PrvWriter::spell(model::Location location) {
-  LocationText& text = locations_[location.thread];
-  const auto& [application, task, thread] = numbers_[location.thread];
-  const uint32_t cpu = location.cpu == model::kNoCpu ? 0 : location.cpu + 1;
-  char* begin = text.characters.data();
-  const char* end = fmt::format_to(begin, ":{}:{}:{}:{}", cpu, application, task, thread);
-  text.size = static_cast<uint32_t>(end - begin);
-  text.cpu = location.cpu;
-}
-
-inline char* PrvWriter::put_location(char* out, model::Location location) {
-  const LocationText& text = locations_[location.thread];
-  if (text.size == 0 || text.cpu != location.cpu) [[unlikely]]
-    spell(location);
-  // All of it, since a copy of fixed size needs no call.
-  std::memcpy(out, text.characters.data(), text.characters.size());
-  return out + text.size;
-}
-
-// Values are signed here and in the .pcf, since that is how Paraver reads them.
-void PrvWriter::events(model::Location location, uint64_t time, std::span<const classic::Event> events) {
-  char* out = file_.reserve(kLineRoom);
-  *out++ = '2';
-  out = put_fields(put_location(out, location), time);
-  for (const classic::Event& event : events) {
-    file_.advance_to(out);
-    out = put_fields(file_.reserve(kLineRoom), event.type, event.value);
-  }
-  *out++ = '\n';
-  file_.advance_to(out);
-}
-
-void PrvWriter::state(const model::State& state) {
-  char* out = file_.reserve(kLineRoom);
-  *out++ = '1';
-  out = put_fields(put_location(out, state.location), state.begin, state.end, state.state);
-  *out++ = '\n';
-  file_.advance_to(out);
-}
-
-void PrvWriter::arrow(const model::Arrow& message) {
-  char* out = file_.reserve(kLineRoom);
-  *out++ = '3';
-  out = put_fields(put_location(out, message.sender), message.sent, message.departed);
-  out = put_fields(put_location(out, message.receiver), message.awaited, message.received, message.size,
-                   message.tag);
-  *out++ = '\n';
-  file_.advance_to(out);
+std::unique_ptr<classic::Sink> make_record_writer(const model::Topology& topology, io::OutputFile& file) {
+  return std::make_unique<RecordWriter>(topology, file);
 }
 
 }  // namespace extrae::writers::paraver
