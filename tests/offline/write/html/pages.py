@@ -53,7 +53,7 @@ class Viewer:
         return box["x"] + (time - begin) / span * box["width"]
 
     def y(self, name, depth=0, index=0):
-        """The middle of the lane beside that name, or of one below it."""
+        """The middle of the line beside that name, or of one below it."""
         self.settle()
         named = self.page.get_by_title(re.compile(f"(^|\n){re.escape(name)}$"))
         box = self.page.locator("#row-names > div").filter(has=named).nth(index).bounding_box()

@@ -70,7 +70,7 @@ def test_tooltips_tell_of_each_kind_of_record(small, convert):
     call = viewer.hover(650, viewer.y("MPI"))[0]
     assert (call["title"], call["Bytes sent"], call["Caller"]) == ("MPI_Allreduce", "2,048", "norm")
 
-    # An arrow ends low in its row's first lane.
+    # An arrow ends low in its row's first line.
     middle = (viewer.y("Region", depth=0.34) + viewer.y("MPI", depth=0.34)) / 2
     arrow = viewer.hover(500, middle)[-1]
     assert [arrow[key] for key in ("title", "Sent", "Received", "Tag")] == ["Message", "200 ns", "800 ns", "9"]

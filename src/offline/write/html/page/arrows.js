@@ -1,9 +1,5 @@
 // Draws messages and flows. Thousands at once would hide the rows, so it draws a fair choice of those in view.
 
-/** @import { Theme } from "./colours.js" */
-/** @import { Trace } from "./trace.js" */
-/** @import { View } from "./view.js" */
-
 const MOST_DRAWN = 250;
 // Of more than that, one is drawn for so many pixels of width.
 const SAMPLE_SPACING = 10;
@@ -14,7 +10,7 @@ const SAMPLE_SPACING = 10;
  * Between 0 and 1, and always the same, so that an arrow stays as the view moves.
  * @param {number} arrow
  */
-function lotOf(arrow) {
+function hashOf(arrow) {
   let bits = Math.imul(arrow + 1, 0x9e3779b1);
   bits = Math.imul(bits ^ (bits >>> 15), 0x85ebca6b);
   return ((bits ^ (bits >>> 13)) >>> 0) / 2 ** 32;
@@ -22,13 +18,10 @@ function lotOf(arrow) {
 
 /**
  * An arrow is in view if it touches the time shown, and one of its rows is shown.
- * @param {Trace} trace
- * @param {View} view
- * @param {Float64Array} anchors
- * @param {number} top
- * @param {number} height
+ * @param {Timeline} timeline
  */
-export function chooseArrows({ arrows }, view, anchors, top, height) {
+export function chooseArrows({ trace: { arrows }, view, layout: { anchors }, top, plot }) {
+  const height = plot.clientHeight;
   const { begin, end } = view;
   const found = [];
   for (let arrow = 0; arrow < arrows.count; arrow++) {
@@ -39,7 +32,7 @@ export function chooseArrows({ arrows }, view, anchors, top, height) {
   const chosen =
     found.length <= MOST_DRAWN
       ? found
-      : found.filter((arrow) => lotOf(arrow) * found.length < view.width / SAMPLE_SPACING);
+      : found.filter((arrow) => hashOf(arrow) * found.length < view.width / SAMPLE_SPACING);
   /** @type {DrawnArrow[]} */
   const drawn = chosen.map((arrow) => {
     const [x0, x1] = [view.xOf(arrows.sent[arrow]), view.xOf(arrows.received[arrow])];

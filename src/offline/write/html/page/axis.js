@@ -2,9 +2,6 @@
 import { blankContext, byId, canvasById } from "./dom.js";
 import { HOUR, MINUTE, SECOND, exactTime } from "./format.js";
 
-/** @import { Theme } from "./colours.js" */
-/** @import { View } from "./view.js" */
-
 const TICK_SPACING = 84;
 const CLOCK_STEPS = [SECOND, MINUTE]
   .flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit))

@@ -3,8 +3,6 @@ import { swatch } from "./colours.js";
 import { byId, element } from "./dom.js";
 import { exactNumber, exactQuantity, exactTime } from "./format.js";
 
-/** @import { Timeline } from "./timeline.js" */
-
 /**
  * @param {(Node | string)[]} title
  * @param {(Node | string)[][]} facts Pairs. One with an empty value is left out.
@@ -28,9 +26,9 @@ function rowOf({ trace, layout }, thread) {
  * @param {Timeline} timeline
  * @param {Picked} picked
  */
-function counterCard(timeline, { lane, item }) {
+function counterCard(timeline, { line, item }) {
   const { begin, end, count, low, high, last } = timeline.trace.items;
-  const { name, unit, isSinceLast } = lane.kind.type;
+  const { name, unit, isSinceLast } = line.type;
   const single = [
     ["Value", exactQuantity(last[item], unit)],
     ["Since", exactTime(begin[item])],
@@ -44,14 +42,14 @@ function counterCard(timeline, { lane, item }) {
     ["From", exactTime(begin[item])],
     ["To", exactTime(end[item])],
   ];
-  return card([name], [...(count[item] === 1 ? single : several), ["Row", rowOf(timeline, lane.thread)]]);
+  return card([name], [...(count[item] === 1 ? single : several), ["Row", rowOf(timeline, line.thread)]]);
 }
 
 /**
  * @param {Timeline} timeline
  * @param {Picked} picked
  */
-function summaryCard(timeline, { lane, item }) {
+function summaryCard(timeline, { line, item }) {
   const { items, names } = timeline.trace;
   const parts = [];
   for (let part = items.firstPart[item]; part < items.firstPart[item + 1]; part++) {
@@ -60,13 +58,13 @@ function summaryCard(timeline, { lane, item }) {
     parts.push([`${Number((100 * items.partShare[part]).toPrecision(3))}%`, label]);
   }
   return card(
-    [`Summary of ${exactNumber(items.count[item])} ${lane.kind.type.shape}`],
+    [`Summary of ${exactNumber(items.count[item])} ${line.type.shape}`],
     [
       ...parts,
       ["From", exactTime(items.begin[item])],
       ["To", exactTime(items.end[item])],
-      ["Type", lane.kind.type.name],
-      ["Row", rowOf(timeline, lane.thread)],
+      ["Type", line.type.name],
+      ["Row", rowOf(timeline, line.thread)],
     ],
   );
 }
@@ -77,8 +75,8 @@ function summaryCard(timeline, { lane, item }) {
  */
 export function itemCard(timeline, picked) {
   const { items, names } = timeline.trace;
-  const { lane, item } = picked;
-  if (lane.kind.type.shape === "counter") return counterCard(timeline, picked);
+  const { line, item } = picked;
+  if (line.type.shape === "counter") return counterCard(timeline, picked);
   if (items.count[item] > 1) return summaryCard(timeline, picked);
   const { label, source, type } = names[items.nameOf(item)];
   const [begin, end] = [items.begin[item], items.end[item]];
@@ -100,7 +98,7 @@ export function itemCard(timeline, picked) {
       ["Source", source],
       ...attributes,
       ["Type", type.name],
-      ["Row", rowOf(timeline, lane.thread)],
+      ["Row", rowOf(timeline, line.thread)],
     ],
   );
 }

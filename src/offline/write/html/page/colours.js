@@ -2,8 +2,6 @@
 import { element } from "./dom.js";
 import { OTHER_NAMES } from "./trace.js";
 
-/** @import { Trace } from "./trace.js" */
-
 const HUES = 8;
 /** And the next one. */
 export const NEUTRAL = 8;
@@ -11,7 +9,7 @@ export const DIMMED = 10;
 export const COLOURS = 11;
 
 /**
- * The names of a kind that have one label. Its weight is their time, or their count if they are instants.
+ * The names on the tracks of a type that have one label. Its weight is their time, or their count if they are instants.
  * @typedef {{ label: string, weight: number, names: number[] }} LegendEntry
  */
 
@@ -49,49 +47,49 @@ export class Colouring {
     /** @type {Map<number, number>} A workflow's task has the colour of the process around it. */
     this.parentOf = new Map();
     for (const thread of trace.threads) {
-      thread.lanes.forEach((lane, depth) => this.#findParents(lane, thread.lanes[depth - 1]));
+      thread.lines.forEach((line, depth) => this.#findParents(line, thread.lines[depth - 1]));
     }
     const weights = new Float64Array(trace.names.length).fill(-1);
     /** The heaviest first. */
-    this.entries = new Map(trace.kinds.map((kind) => [kind, this.#entriesOf(kind, weights)]));
+    this.entries = new Map(trace.types.map((type) => [type, this.#entriesOf(type, weights)]));
     /** Where each of many slices has its own name, as files do, colours would mean nothing. */
-    this.plainKinds = new Set(
-      trace.kinds.filter((kind) => {
-        const items = kind.lanes.reduce((sum, lane) => sum + lane.end - lane.first, 0);
-        return (this.entries.get(kind)?.length ?? 0) > Math.max(items / 2, 10 * HUES);
+    this.plainTypes = new Set(
+      trace.types.filter((type) => {
+        const items = type.lines.reduce((sum, line) => sum + line.end - line.first, 0);
+        return (this.entries.get(type)?.length ?? 0) > Math.max(items / 2, 10 * HUES);
       }),
     );
   }
 
   /**
-   * @param {Lane} lane
-   * @param {Lane | undefined} above
+   * @param {Line} line
+   * @param {Line | undefined} above
    */
-  #findParents(lane, above) {
-    if (!lane.kind.type.isDescribed || above?.kind !== lane.kind) return;
+  #findParents(line, above) {
+    if (!line.type.isDescribed || above?.type !== line.type) return;
     const { items, names } = this.trace;
-    for (let item = lane.first; item < lane.end; item++) {
+    for (let item = line.first; item < line.end; item++) {
       const around = items.begunBy(above, items.begin[item]);
       if (around < above.first || items.end[around] < items.end[item]) continue;
       const parent = items.nameOf(around);
-      if (names[parent].type === lane.kind.type) continue;
+      if (names[parent].type === line.type) continue;
       for (let part = items.firstPart[item]; part < items.firstPart[item + 1]; part++) {
         const name = items.partName[part];
-        if (names[name].type === lane.kind.type) this.parentOf.set(name, parent);
+        if (names[name].type === line.type) this.parentOf.set(name, parent);
       }
     }
   }
 
   /**
-   * @param {Kind} kind
-   * @param {Float64Array} weights By name; negative until it is met. A name has only one kind.
+   * @param {Type} type
+   * @param {Float64Array} weights By name; negative until it is met. A name is on the tracks of only one type.
    */
-  #entriesOf(kind, weights) {
+  #entriesOf(type, weights) {
     const { items, names } = this.trace;
-    const areInstants = kind.type.shape === "instants";
+    const areInstants = type.shape === "instants";
     const met = [];
-    for (const lane of kind.lanes) {
-      for (let item = lane.first; item < lane.end; item++) {
+    for (const line of type.lines) {
+      for (let item = line.first; item < line.end; item++) {
         const whole = areInstants ? items.count[item] : items.end[item] - items.begin[item];
         for (let part = items.firstPart[item]; part < items.firstPart[item + 1]; part++) {
           const name = items.partName[part];
@@ -115,16 +113,16 @@ export class Colouring {
 
   /**
    * By state: the name of a slice that lasts exactly as long as it once does, such as the call that causes it.
-   * @param {Kind} states
+   * @param {Type} states
    */
   #causesOf(states) {
     const { items } = this.trace;
     /** @type {Map<number, { name: number, length: number }>} */
     const causes = new Map();
-    for (const lane of states.lanes) {
-      const [calls] = lane.thread.lanes;
-      if (calls.kind.type.shape !== "slices" || calls.kind.type.isDescribed || !calls.kind.isShown) continue;
-      for (let item = lane.first; item < lane.end; item++) {
+    for (const line of states.lines) {
+      const [calls] = line.thread.lines;
+      if (calls.type.shape !== "slices" || calls.type.isDescribed || !calls.type.isShown) continue;
+      for (let item = line.first; item < line.end; item++) {
         const length = items.end[item] - items.begin[item];
         if (length <= (causes.get(items.nameOf(item))?.length ?? 0)) continue;
         const call = items.begunBy(calls, items.begin[item]);
@@ -138,16 +136,16 @@ export class Colouring {
 
   /**
    * Returns how many colours it took.
-   * @param {Kind} kind
+   * @param {Type} type
    * @param {number} first
    */
-  #assignFrom(kind, first) {
-    const causes = kind.type.shape === "states" ? this.#causesOf(kind) : null;
+  #assignFrom(type, first) {
+    const causes = type.shape === "states" ? this.#causesOf(type) : null;
     let next = first;
-    for (const [rank, { label, names }] of (this.entries.get(kind) ?? []).entries()) {
+    for (const [rank, { label, names }] of (this.entries.get(type) ?? []).entries()) {
       const cause = causes?.get(names[0]);
       let colour;
-      if (this.plainKinds.has(kind)) colour = NEUTRAL + (rank % 2);
+      if (this.plainTypes.has(type)) colour = NEUTRAL + (rank % 2);
       else if (causes && label === "Running") colour = NEUTRAL;
       else colour = cause ? this.ofName[cause.name] : next++ % HUES;
       for (const name of names) this.ofName[name] = colour;
@@ -155,12 +153,12 @@ export class Colouring {
     return next - first;
   }
 
-  /** Each kind goes on in the palette where the one above stopped, so that neighbours differ if they can. */
+  /** Each type goes on in the palette where the one above stopped, so that neighbours differ if they can. */
   assign() {
-    const { kinds } = this.trace;
+    const { types } = this.trace;
     let first = 0;
-    for (const kind of [...kinds.filter((each) => each.isShown), ...kinds.filter((each) => !each.isShown)]) {
-      first += Math.min(this.#assignFrom(kind, first), HUES - 3);
+    for (const type of [...types.filter((each) => each.isShown), ...types.filter((each) => !each.isShown)]) {
+      first += Math.min(this.#assignFrom(type, first), HUES - 3);
     }
     for (const [name, parent] of this.parentOf) this.ofName[name] = this.ofName[parent];
   }

@@ -3,8 +3,6 @@ import { byId, inputById, makeToggle } from "./dom.js";
 import { pickNeighbour } from "./picking.js";
 import { searchFor } from "./search.js";
 
-/** @import { Timeline } from "./timeline.js" */
-
 /** @param {Timeline} timeline */
 function connectKeys(timeline) {
   const { view, plot } = timeline;

@@ -1,38 +1,30 @@
 // Paints a counter as steps. A column of pixels spans all the values in its time, so no peak is lost.
 import { pixelOf } from "./raster.js";
 
-/** @import { Theme } from "./colours.js" */
-/** @import { Raster } from "./raster.js" */
-/** @import { Trace } from "./trace.js" */
-/** @import { View } from "./view.js" */
-
 /**
- * @param {Raster} raster
- * @param {Trace} trace
- * @param {View} view
- * @param {Theme} theme
+ * @param {Scene} scene
  * @param {Band} band
  */
-export function paintCounter(raster, trace, view, theme, band) {
+export function paintCounter({ raster, trace, view, theme }, band) {
   const { items } = trace;
-  const { lane } = band;
-  const [line, spread, area] = [1, 0.55, 0.2].map((opacity) => pixelOf(theme.counter, opacity));
+  const { line } = band;
+  const [edge, spread, area] = [1, 0.55, 0.2].map((opacity) => pixelOf(theme.counter, opacity));
   const inset = band.height > 8 ? 2 : 0;
   // In halves, since the whole range may be too much for a double.
-  const range = lane.kind.high / 2 - lane.kind.low / 2 || 1;
+  const range = line.type.high / 2 - line.type.low / 2 || 1;
   /** @param {number} value */
   const yOf = (value) =>
-    band.top + band.height - 1 - Math.round(((value / 2 - lane.kind.low / 2) / range) * (band.height - 1 - inset));
+    band.top + band.height - 1 - Math.round(((value / 2 - line.type.low / 2) / range) * (band.height - 1 - inset));
   const zero = yOf(0);
-  const width = Math.min(Math.floor(view.xOf(trace.endOf(lane))) + 1, raster.width);
+  const width = Math.min(Math.floor(view.xOf(trace.endOf(line))) + 1, raster.width);
 
-  let next = items.reaching(lane, view.begin);
-  let held = next > lane.first ? items.last[next - 1] : NaN;
+  let next = items.reaching(line, view.begin);
+  let held = next > line.first ? items.last[next - 1] : NaN;
   for (let x = 0; x < width; x++) {
     const until = x === raster.width - 1 ? view.end : view.timeAt(x + 1);
-    const isInside = next < lane.end && items.begin[next] < view.timeAt(x);
+    const isInside = next < line.end && items.begin[next] < view.timeAt(x);
     let [low, high] = isInside || Number.isNaN(held) ? [Infinity, -Infinity] : [held, held];
-    for (; next < lane.end && items.begin[next] <= until; next++) {
+    for (; next < line.end && items.begin[next] <= until; next++) {
       low = Math.min(low, items.low[next]);
       high = Math.max(high, items.high[next]);
       if (items.end[next] > until) break;
@@ -42,6 +34,6 @@ export function paintCounter(raster, trace, view, theme, band) {
     const [top, bottom] = [yOf(high), yOf(low) + 1];
     raster.fill(x, x + 1, Math.min(top, zero), Math.max(bottom, zero + 1), area);
     raster.fill(x, x + 1, top, bottom, spread);
-    raster.fill(x, x + 1, top, top + 1, line);
+    raster.fill(x, x + 1, top, top + 1, edge);
   }
 }

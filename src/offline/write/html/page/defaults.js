@@ -1,48 +1,45 @@
 // Which tracks a page opens with. Another tool's trace may have dozens on every thread.
 
-/** @import { Colouring } from "./colours.js" */
-/** @import { Trace } from "./trace.js" */
-
-const MOST_KINDS = 6;
-const MOST_COUNTER_LANES = 12;
-const QUIET_STATES = ["Running", "Others"];
+const MOST_TYPES = 6;
+const MOST_COUNTER_LINES = 12;
+const ORDINARY_STATES = ["Running", "Others"];
 
 /**
  * States say nothing if the threads only ever run.
- * @param {Kind} kind
+ * @param {Type} type
  * @param {Colouring} colouring
  */
-function doStatesTell(kind, colouring) {
-  let [all, telling] = [0, 0];
-  for (const entry of colouring.entries.get(kind) ?? []) {
+function hasInformativeStates(type, colouring) {
+  let [all, informative] = [0, 0];
+  for (const entry of colouring.entries.get(type) ?? []) {
     all += entry.weight;
-    if (!QUIET_STATES.includes(entry.label)) telling += entry.weight;
+    if (!ORDINARY_STATES.includes(entry.label)) informative += entry.weight;
   }
-  return telling > all / 1000;
+  return informative > all / 1000;
 }
 
 /**
  * @param {Trace} trace
  * @param {Colouring} colouring
  */
-export function chooseShownKinds(trace, colouring) {
-  let [others, counters, counterLanes] = [0, 0, 0];
-  for (const kind of trace.kinds) {
-    if (kind.type.isMinor) {
-      kind.isShown = false;
-    } else if (kind.type.shape === "states") {
-      kind.isShown = others === 0 || doStatesTell(kind, colouring);
-    } else if (kind.type.shape === "counter") {
-      counterLanes += kind.lanes.length;
+export function chooseShownTypes(trace, colouring) {
+  let [others, counters, counterLines] = [0, 0, 0];
+  for (const type of trace.types) {
+    if (type.isMinor) {
+      type.isShown = false;
+    } else if (type.shape === "states") {
+      type.isShown = others === 0 || hasInformativeStates(type, colouring);
+    } else if (type.shape === "counter") {
+      counterLines += type.lines.length;
       // Hardware counters come by the dozen, and would crowd out the calls that they belong to.
-      const hasRoom = counterLanes <= MOST_COUNTER_LANES && !(kind.type.isSinceLast && others > 0);
-      kind.isShown = hasRoom || others + counters === 0;
+      const hasRoom = counterLines <= MOST_COUNTER_LINES && !(type.isSinceLast && others > 0);
+      type.isShown = hasRoom || others + counters === 0;
       counters++;
     } else {
-      kind.isShown = others++ < MOST_KINDS;
+      type.isShown = others++ < MOST_TYPES;
     }
   }
-  if (!trace.kinds.some((kind) => kind.isShown)) {
-    for (const kind of trace.kinds.slice(0, MOST_KINDS)) kind.isShown = true;
+  if (!trace.types.some((type) => type.isShown)) {
+    for (const type of trace.types.slice(0, MOST_TYPES)) type.isShown = true;
   }
 }

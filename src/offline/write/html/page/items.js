@@ -1,10 +1,10 @@
-// The slices, instants, samples and summaries of all lanes, in columns. ../lane_encoder.cpp writes them.
+// The slices, instants, samples and summaries of all lines, in columns. ../line_encoder.cpp writes them.
 import { Reader } from "./bytes.js";
 
 export class Items {
   /**
    * @param {Reader} reader
-   * @param {EventType[]} types
+   * @param {Type[]} types
    */
   constructor(reader, types) {
     const capacity = reader.natural();
@@ -30,9 +30,9 @@ export class Items {
 
   /**
    * @param {Reader} reader
-   * @param {EventType["shape"]} shape
+   * @param {Type["shape"]} shape
    */
-  readLane(reader, shape) {
+  readLine(reader, shape) {
     let time = 0;
     for (let left = reader.natural(); left > 0; left--) {
       const item = this.size++;
@@ -88,21 +88,21 @@ export class Items {
   }
 
   /**
-   * The first that ends at the time or later, or else the lane's end.
-   * @param {Lane} lane
+   * The first that ends at the time or later, or else the line's end.
+   * @param {Line} line
    * @param {number} time
    */
-  reaching(lane, time) {
-    return firstWhere(lane.first, lane.end, (item) => this.end[item] >= time);
+  reaching(line, time) {
+    return firstWhere(line.first, line.end, (item) => this.end[item] >= time);
   }
 
   /**
-   * The last that begins at the time or earlier, or else one before the lane's first.
-   * @param {Lane} lane
+   * The last that begins at the time or earlier, or else one before the line's first.
+   * @param {Line} line
    * @param {number} time
    */
-  begunBy(lane, time) {
-    return firstWhere(lane.first, lane.end, (item) => this.begin[item] > time) - 1;
+  begunBy(line, time) {
+    return firstWhere(line.first, line.end, (item) => this.begin[item] > time) - 1;
   }
 }
 

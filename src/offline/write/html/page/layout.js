@@ -1,26 +1,24 @@
 // Stacks the rows. Bands are made only for those in view, since there may be very many.
 import { firstWhere } from "./items.js";
 
-/** @import { Trace } from "./trace.js" */
-
 const HEADING_HEIGHT = 24;
-const LANE_HEIGHT = 18;
+const LINE_HEIGHT = 18;
 const STATE_HEIGHT = 6;
 const COUNTER_HEIGHT = 28;
 const THIN_HEIGHT = 4;
 const ROW_PADDING = 3;
 const LARGEST_SCALE = 2.2;
 
-/** @param {Lane} lane */
-const isCounterLane = (lane) => lane.kind.type.shape === "counter";
+/** @param {Line} line */
+const isCounterLine = (line) => line.type.shape === "counter";
 
 /**
  * What is drawn last is on top: the first track's innermost slices, and instants.
- * @param {Lane} lane
+ * @param {Line} line
  */
-function layerOf({ kind }) {
-  if (kind.type.shape === "states") return -Number.MAX_SAFE_INTEGER;
-  return kind.type.shape === "instants" ? 1 : -kind.order;
+function paintingOrderOf({ type }) {
+  if (type.shape === "states") return -Number.MAX_SAFE_INTEGER;
+  return type.shape === "instants" ? 1 : -type.order;
 }
 
 export class Layout {
@@ -50,13 +48,13 @@ export class Layout {
   }
 
   /**
-   * Its lanes in the order in which they cover each other. Counters are left out unless there is nothing else.
+   * Its lines in the order in which they cover each other. Counters are left out unless there is nothing else.
    * @param {Thread} thread
    */
-  flatLanesOf(thread) {
-    const shown = thread.lanes.filter((lane) => lane.kind.isShown);
-    const lanes = shown.filter((lane) => !isCounterLane(lane));
-    return lanes.length === 0 ? shown.slice(0, 1) : lanes.sort((a, b) => layerOf(a) - layerOf(b));
+  flatLinesOf(thread) {
+    const shown = thread.lines.filter((line) => line.type.isShown);
+    const lines = shown.filter((line) => !isCounterLine(line));
+    return lines.length === 0 ? shown.slice(0, 1) : lines.sort((a, b) => paintingOrderOf(a) - paintingOrderOf(b));
   }
 
   /**
@@ -64,25 +62,25 @@ export class Layout {
    * @param {number} top
    */
   #arrange(thread, top) {
-    const shown = thread.lanes.filter((lane) => lane.kind.isShown);
+    const shown = thread.lines.filter((line) => line.type.isShown);
     const isThin = this.density === "thin";
-    if (isThin || (this.density === "line" && !shown.every(isCounterLane))) {
-      const height = isThin ? THIN_HEIGHT : LANE_HEIGHT + 2;
-      const band = { top: top + (isThin ? 0 : 1), height: isThin ? height - 1 : LANE_HEIGHT - 1 };
-      return { height, isFlat: true, bands: this.flatLanesOf(thread).map((lane) => ({ lane, ...band })) };
+    if (isThin || (this.density === "line" && !shown.every(isCounterLine))) {
+      const height = isThin ? THIN_HEIGHT : LINE_HEIGHT + 2;
+      const band = { top: top + (isThin ? 0 : 1), height: isThin ? height - 1 : LINE_HEIGHT - 1 };
+      return { height, isFlat: true, bands: this.flatLinesOf(thread).map((line) => ({ line, ...band })) };
     }
-    const hasSlices = shown.some((lane) => lane.kind.type.shape === "slices");
+    const hasSlices = shown.some((line) => line.type.shape === "slices");
     const padding = Math.floor(ROW_PADDING * this.scale);
     let bottom = top + padding;
-    const bands = shown.map((lane) => {
-      const isStrip = hasSlices && lane.kind.type.shape === "states";
+    const bands = shown.map((line) => {
+      const isStrip = hasSlices && line.type.shape === "states";
       const height = Math.floor(
-        this.scale * (isCounterLane(lane) ? COUNTER_HEIGHT : isStrip ? STATE_HEIGHT : LANE_HEIGHT),
+        this.scale * (isCounterLine(line) ? COUNTER_HEIGHT : isStrip ? STATE_HEIGHT : LINE_HEIGHT),
       );
       bottom += height;
-      return { lane, top: bottom - height, height: height - 1 };
+      return { line, top: bottom - height, height: height - 1 };
     });
-    return { height: Math.max(bottom - top, padding + LANE_HEIGHT) + padding, isFlat: false, bands };
+    return { height: Math.max(bottom - top, padding + LINE_HEIGHT) + padding, isFlat: false, bands };
   }
 
   /** @param {number} room The height of the view. */
@@ -115,7 +113,7 @@ export class Layout {
         }
         const { height, bands } = this.#arrange(thread, 0);
         this.rows.push({ task, thread, top: this.height, height });
-        // Low in the first lane, so that an arrow along the row does not strike out labels.
+        // Low in the first line, so that an arrow along the row does not strike out labels.
         const [first] = bands;
         this.anchors[thread.index] = this.height + (first ? first.top + 0.85 * first.height : height / 2);
         this.height += height;
@@ -140,11 +138,11 @@ export class Layout {
   }
 
   /**
-   * The top of a lane, or else of its row, if that is shown.
-   * @param {Lane} lane
+   * The top of a line, or else of its row, if that is shown.
+   * @param {Line} line
    */
-  topOf(lane) {
-    const row = this.rows.find(({ thread }) => thread === lane.thread);
-    return row && (this.#arrange(lane.thread, row.top).bands.find((band) => band.lane === lane) ?? row).top;
+  topOf(line) {
+    const row = this.rows.find(({ thread }) => thread === line.thread);
+    return row && (this.#arrange(line.thread, row.top).bands.find((band) => band.line === line) ?? row).top;
   }
 }

@@ -1,11 +1,10 @@
-// Lists the kinds of tracks, each with a switch and its heaviest names. A click on a name searches for it.
+// Lists the types that have tracks, each with a switch and its heaviest names. A click on a name searches for it.
 import { swatch } from "./colours.js";
 import { byId, element, inputById } from "./dom.js";
 import { counted, exactNumber, roundTime, unqualified } from "./format.js";
 import { searchFor } from "./search.js";
 
 /** @import { LegendEntry } from "./colours.js" */
-/** @import { Timeline } from "./timeline.js" */
 
 const FIRST_ENTRIES = 8;
 const MORE_ENTRIES = 100;
@@ -13,12 +12,12 @@ const LONG_LABEL = 22;
 
 /**
  * @param {Timeline} timeline
- * @param {Kind} kind
+ * @param {Type} type
  * @param {LegendEntry} entry
  */
-function entryButton({ trace, colouring }, kind, { label, weight, names }) {
+function entryButton({ trace, colouring }, type, { label, weight, names }) {
   const rough = trace.items.size < trace.outline.allItems ? "≈ " : "";
-  const amount = kind.type.shape === "instants" ? exactNumber(Math.round(weight)) : roundTime(weight);
+  const amount = type.shape === "instants" ? exactNumber(Math.round(weight)) : roundTime(weight);
   const parts = [
     element("span", "name", label.length > LONG_LABEL ? unqualified(label, "…") : label),
     element("span", "muted", rough + amount),
@@ -31,14 +30,14 @@ function entryButton({ trace, colouring }, kind, { label, weight, names }) {
 
 /**
  * @param {Timeline} timeline
- * @param {Kind} kind
+ * @param {Type} type
  */
-function kindSection(timeline, kind) {
-  const entries = timeline.colouring.entries.get(kind) ?? [];
+function typeSection(timeline, type) {
+  const entries = timeline.colouring.entries.get(type) ?? [];
   const list = element("div");
   /** @param {number} count */
   function listEntries(count) {
-    list.replaceChildren(...entries.slice(0, count).map((entry) => entryButton(timeline, kind, entry)));
+    list.replaceChildren(...entries.slice(0, count).map((entry) => entryButton(timeline, type, entry)));
     if (entries.length <= count) return;
     const text = `${exactNumber(entries.length - count)} ${count === 0 ? "names" : "more"}…`;
     const more = element("button", "", element("span", "muted", text));
@@ -48,25 +47,25 @@ function kindSection(timeline, kind) {
     });
     list.append(more);
   }
-  listEntries(timeline.colouring.plainKinds.has(kind) ? 0 : FIRST_ENTRIES);
+  listEntries(timeline.colouring.plainTypes.has(type) ? 0 : FIRST_ENTRIES);
 
-  const box = Object.assign(element("input"), { type: "checkbox", checked: kind.isShown, id: `kind-${kind.order}` });
-  list.hidden = !kind.isShown;
+  const box = Object.assign(element("input"), { type: "checkbox", checked: type.isShown, id: `type-${type.order}` });
+  list.hidden = !type.isShown;
   box.addEventListener("change", () => {
-    kind.isShown = box.checked;
+    type.isShown = box.checked;
     list.hidden = !box.checked;
     timeline.rearrange();
   });
-  const label = element("label", "", box, element("span", "name", kind.type.name));
-  label.title = kind.type.number ? `${kind.type.name}\nEvent type ${kind.type.number}` : kind.type.name;
+  const label = element("label", "", box, element("span", "name", type.name));
+  label.title = type.number ? `${type.name}\nEvent type ${type.number}` : type.name;
   return element("div", "", label, list);
 }
 
 /** @param {Timeline} timeline */
 export function showLegend(timeline) {
   const legend = byId("legend");
-  const hidden = timeline.trace.kinds.filter((kind) => !kind.isShown);
+  const hidden = timeline.trace.types.filter((type) => !type.isShown);
   const rest = element("details", "", element("summary", "", counted(hidden.length, "more track")));
-  for (const kind of timeline.trace.kinds) (kind.isShown ? legend : rest).append(kindSection(timeline, kind));
+  for (const type of timeline.trace.types) (type.isShown ? legend : rest).append(typeSection(timeline, type));
   if (hidden.length > 0) legend.append(rest);
 }

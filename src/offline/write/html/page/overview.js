@@ -4,26 +4,24 @@ import { Raster } from "./raster.js";
 import { RowPainter } from "./row_painter.js";
 import { View } from "./view.js";
 
-/** @import { Timeline } from "./timeline.js" */
-
 /** @param {Timeline} timeline */
 export function drawOverview({ trace, layout, theme, highlight }) {
   const canvas = canvasById("miniature");
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
   const whole = Object.assign(new View(trace.outline.duration, () => {}), { width });
-  const threads = trace.threads.filter((thread) => thread.lanes.some((lane) => lane.kind.isShown));
+  const threads = trace.threads.filter((thread) => thread.lines.some((line) => line.type.isShown));
   const count = Math.min(threads.length, height);
   const pitch = Math.min(height / count, 11);
   const margin = (height - count * pitch) / 2;
   const rows = Array.from({ length: count }, (_, index) => {
     const top = Math.floor(margin + index * pitch);
     const band = { top, height: Math.floor(margin + (index + 1) * pitch) - top - (pitch >= 4 ? 1 : 0) };
-    const lanes = layout.flatLanesOf(threads[Math.floor((index * threads.length) / count)]);
-    return { isFlat: true, bands: lanes.map((lane) => ({ lane, ...band })) };
+    const lines = layout.flatLinesOf(threads[Math.floor((index * threads.length) / count)]);
+    return { isFlat: true, bands: lines.map((line) => ({ line, ...band })) };
   });
   const raster = new Raster();
   raster.clear(width, height);
-  new RowPainter(blankContext(canvas), raster, trace, whole, theme, highlight).paint(rows);
+  new RowPainter(blankContext(canvas), { raster, trace, view: whole, theme, highlight }).paint(rows);
 }
 
 /** @param {View} view */

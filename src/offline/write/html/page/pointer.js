@@ -5,8 +5,6 @@ import { byId } from "./dom.js";
 import { exactTime } from "./format.js";
 import { pickAt } from "./picking.js";
 
-/** @import { Timeline } from "./timeline.js" */
-
 // A press that moves less is a click.
 const DRAG_DISTANCE = 4;
 

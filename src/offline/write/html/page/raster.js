@@ -46,8 +46,8 @@ export class Raster {
     left = Math.max(left, 0);
     right = Math.min(right, width);
     const end = Math.min(bottom, this.height) * width;
-    for (let line = Math.max(top, 0) * width; line < end; line += width) {
-      for (let x = left; x < right; x++) pixels[line + x] = pixel;
+    for (let start = Math.max(top, 0) * width; start < end; start += width) {
+      for (let x = left; x < right; x++) pixels[start + x] = pixel;
     }
   }
 

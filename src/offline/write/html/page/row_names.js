@@ -2,18 +2,16 @@
 import { byId, element } from "./dom.js";
 import { counted, roundQuantity } from "./format.js";
 
-/** @import { Timeline } from "./timeline.js" */
-
-const LINE_HEIGHT = 17;
+const NAME_HEIGHT = 17;
 
 /**
- * @param {HTMLElement} line
+ * @param {HTMLElement} name
  * @param {number} top
  * @param {number} height
  */
-function placeLine(line, top, height) {
-  Object.assign(line.style, { top: `${top}px`, height: `${height}px` });
-  return line;
+function placeName(name, top, height) {
+  Object.assign(name.style, { top: `${top}px`, height: `${height}px` });
+  return name;
 }
 
 /**
@@ -30,24 +28,25 @@ function headingOf(timeline, { task, top, height }) {
     for (const each of event.shiftKey ? timeline.trace.tasks : [task]) each.isOpen = isOpen;
     timeline.rearrange();
   });
-  return placeLine(heading, top, height);
+  return placeName(heading, top, height);
 }
 
 /**
- * A line for the top of each track. The first also has the thread's name.
+ * An element for the top of each track. The first also has the thread's name.
  * @param {Timeline} timeline
  * @param {VisibleRow} row
  * @param {Thread} thread
  */
-function linesOf(timeline, row, thread) {
+function namesOf(timeline, row, thread) {
   const name = element("span", "thread", timeline.layout.labelOf(thread));
   name.title = [thread.task.label, thread.task.place, thread.name].filter(Boolean).join("\n");
   const tracks = row.bands.filter(
-    (band, index) => !row.isFlat && band.height >= LINE_HEIGHT && band.lane.kind !== row.bands[index - 1]?.lane.kind,
+    (band, index) => !row.isFlat && band.height >= NAME_HEIGHT && band.line.type !== row.bands[index - 1]?.line.type,
   );
-  if (tracks.length === 0) return [placeLine(element("div", "", name), row.top, Math.max(row.height, LINE_HEIGHT))];
-  return tracks.map(({ lane, top, height }, index) => {
-    const { type, low, high } = lane.kind;
+  if (tracks.length === 0) return [placeName(element("div", "", name), row.top, Math.max(row.height, NAME_HEIGHT))];
+  return tracks.map(({ line, top, height }, index) => {
+    const { type } = line;
+    const { low, high } = type;
     const track = element("span", "track", type.name);
     if (type.shape === "counter") {
       track.append(
@@ -55,26 +54,26 @@ function linesOf(timeline, row, thread) {
       );
     }
     track.title = type.name;
-    return placeLine(element("div", "", ...(index === 0 ? [name, track] : [track])), top, height);
+    return placeName(element("div", "", ...(index === 0 ? [name, track] : [track])), top, height);
   });
 }
 
 /** @param {Timeline} timeline */
 export function showRowNames(timeline) {
-  const lines = [];
+  const names = [];
   for (const [index, row] of timeline.rows.entries()) {
     if (!row.thread) {
-      lines.push(headingOf(timeline, row));
+      names.push(headingOf(timeline, row));
       continue;
     }
     // Of thin rows, every so many have a name, if no heading is in its way.
-    const every = Math.ceil(LINE_HEIGHT / row.height);
+    const every = Math.ceil(NAME_HEIGHT / row.height);
     const isNamed = (row.thread.index - (timeline.layout.hasHeadings ? row.task.threads[0].index : 0)) % every === 0;
     const hasRoom = timeline.rows.slice(index, index + every).every(({ thread }) => thread);
-    if (isNamed && hasRoom) lines.push(...linesOf(timeline, row, row.thread));
+    if (isNamed && hasRoom) names.push(...namesOf(timeline, row, row.thread));
   }
   const list = byId("row-names");
   const focused = /** @type {HTMLElement | null} */ (list.querySelector(":focus"));
-  list.replaceChildren(...lines);
-  if (focused) lines.find((line) => line.dataset.thread === focused.dataset.thread)?.focus({ preventScroll: true });
+  list.replaceChildren(...names);
+  if (focused) names.find((name) => name.dataset.thread === focused.dataset.thread)?.focus({ preventScroll: true });
 }

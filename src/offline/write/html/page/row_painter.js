@@ -4,44 +4,30 @@ import { paintCounter } from "./counter_painter.js";
 import { exactNumber, unqualified } from "./format.js";
 import { SlicePainter } from "./slice_painter.js";
 
-/** @import { Theme } from "./colours.js" */
-/** @import { Raster } from "./raster.js" */
-/** @import { Highlight } from "./search.js" */
 /** @import { Caption } from "./slice_painter.js" */
-/** @import { Trace } from "./trace.js" */
-/** @import { View } from "./view.js" */
 
 const LOWEST_LABEL = 12;
-const INK = "#14171c";
+const LABEL_COLOUR = "#14171c";
 
 export class RowPainter {
   /**
    * @param {CanvasRenderingContext2D} context
-   * @param {Raster} raster Cleared, and as large as the canvas.
-   * @param {Trace} trace
-   * @param {View} view
-   * @param {Theme} theme
-   * @param {Highlight} highlight
+   * @param {Scene} scene
    */
-  constructor(context, raster, trace, view, theme, highlight) {
+  constructor(context, scene) {
     this.context = context;
-    this.raster = raster;
-    this.trace = trace;
-    this.view = view;
-    this.theme = theme;
-    this.highlight = highlight;
-    this.slices = new SlicePainter(raster, trace.items, view, theme, highlight);
+    this.scene = scene;
+    this.slices = new SlicePainter(scene);
   }
 
   /** @param {{ bands: Band[], isFlat: boolean }[]} rows */
   paint(rows) {
-    const isInView = (/** @type {Band} */ band) => band.top + band.height > 0 && band.top < this.raster.height;
+    const isInView = (/** @type {Band} */ band) => band.top + band.height > 0 && band.top < this.scene.raster.height;
     const captions = rows.flatMap((row) => this.#paintPixels(row.bands.filter(isInView), row.isFlat));
-    this.raster.drawOn(this.context);
+    this.scene.raster.drawOn(this.context);
     for (const caption of captions) this.#drawCaption(caption);
     for (const band of rows.flatMap((row) => row.bands).filter(isInView)) {
-      if (band.height < LOWEST_LABEL) continue;
-      if (band.lane.kind.type.shape === "instants") this.#drawInstants(band);
+      if (band.height >= LOWEST_LABEL && band.line.type.shape === "instants") this.#drawInstants(band);
     }
   }
 
@@ -53,9 +39,9 @@ export class RowPainter {
     /** @type {Caption[]} */
     let captions = [];
     for (const band of bands) {
-      const { shape } = band.lane.kind.type;
+      const { shape } = band.line.type;
       if (shape === "counter") {
-        paintCounter(this.raster, this.trace, this.view, this.theme, band);
+        paintCounter(this.scene, band);
       } else if (shape !== "instants" || band.height < LOWEST_LABEL) {
         const own = this.slices.paint(band);
         if (isFlat) captions = captions.filter((caption) => this.#shortenToUncovered(caption));
@@ -97,8 +83,9 @@ export class RowPainter {
 
   /** @param {Caption} caption */
   #drawCaption({ item, left, right, band, colour }) {
-    const { context, theme } = this;
-    const { items, names } = this.trace;
+    const { context } = this;
+    const { theme, trace } = this.scene;
+    const { items, names } = trace;
     const y = band.top + band.height / 2 + 0.5;
     if (items.count[item] > 1) {
       const text = `${exactNumber(items.count[item])} slices`;
@@ -109,7 +96,7 @@ export class RowPainter {
       context.fillStyle = theme.text;
       context.fillText(text, left + 6, y);
     } else {
-      context.fillStyle = colour === DIMMED ? theme.muted : colour >= NEUTRAL ? theme.text : INK;
+      context.fillStyle = colour === DIMMED ? theme.muted : colour >= NEUTRAL ? theme.text : LABEL_COLOUR;
       this.#drawFitted(names[items.nameOf(item)].label, left + 4, y, right - left - 6);
     }
   }
@@ -120,13 +107,14 @@ export class RowPainter {
    */
   #drawInstants(band) {
     const RADIUS = 5;
-    const { context, theme, view, highlight } = this;
-    const { items, names } = this.trace;
+    const { context } = this;
+    const { theme, trace, view, highlight } = this.scene;
+    const { items, names } = trace;
     const y = band.top + band.height / 2;
-    const last = items.begunBy(band.lane, view.timeAt(view.width + RADIUS));
+    const last = items.begunBy(band.line, view.timeAt(view.width + RADIUS));
     let [free, freeForMatch] = [-Infinity, -Infinity];
     context.strokeStyle = theme.muted;
-    for (let item = items.reaching(band.lane, view.timeAt(-RADIUS)); item <= last; item++) {
+    for (let item = items.reaching(band.line, view.timeAt(-RADIUS)); item <= last; item++) {
       const x = Math.max(view.xOf(items.begin[item]), -RADIUS);
       const colour = highlight.colourOf(items.firstPart[item]);
       if (x < (colour === DIMMED ? free : freeForMatch)) continue;

@@ -5,10 +5,7 @@ import { exactNumber } from "./format.js";
 import { firstWhere } from "./items.js";
 import { OTHER_NAMES } from "./trace.js";
 
-/** @import { Timeline } from "./timeline.js" */
-/** @import { Trace } from "./trace.js" */
-
-export class Highlight {
+export class Highlighting {
   /**
    * @param {Trace} trace
    * @param {Uint8Array} colours By name.
@@ -36,7 +33,7 @@ export class Highlight {
     const fits = ({ label, source }) =>
       whole === undefined ? `${label}\n${source}`.toLowerCase().includes(piece) : asTyped(label) === whole;
     const isFitting = Uint8Array.from(names, (name, number) => Number(number !== OTHER_NAMES && fits(name)));
-    /** @param {{ type: EventType, value: number }} attribute */
+    /** @param {{ type: Type, value: number }} attribute */
     const isFittingText = ({ type, value }) => type.shape !== "counter" && isFitting[value] === 1;
     for (let item = 0; item < items.size; item++) {
       const isFound = items.attributesAt[item] !== 0 && items.attributesOf(item).some(isFittingText);
@@ -100,8 +97,8 @@ export function connectSearch(timeline) {
     if (highlight.matches.length === 0) return;
     const time = selection ? trace.items.begin[selection.item] : direction > 0 ? view.begin : view.end;
     const { item, place } = highlight.neighbourOf(time, selection?.item ?? -direction * Infinity, direction);
-    const lane = trace.lanes[firstWhere(0, trace.lanes.length, (index) => trace.lanes[index].end > item)];
-    timeline.reveal({ lane, item });
+    const line = trace.lines[firstWhere(0, trace.lines.length, (index) => trace.lines[index].end > item)];
+    timeline.reveal({ line, item });
     result.textContent = `${exactNumber(place)} of ${exactNumber(highlight.matches.length)}${caveat}`;
   }
 

@@ -1,13 +1,7 @@
-// Paints lanes of slices. Those too narrow to see share their column of pixels in proportion to their time, so a
-// busy lane reads as a stacked chart and not as whichever slice was drawn last.
+// Paints lines of slices. Those too narrow to see share their column of pixels in proportion to their time, so a
+// busy line reads as a stacked chart and not as whichever slice was drawn last.
 import { COLOURS, DIMMED } from "./colours.js";
 import { pixelOf } from "./raster.js";
-
-/** @import { Theme } from "./colours.js" */
-/** @import { Items } from "./items.js" */
-/** @import { Raster } from "./raster.js" */
-/** @import { Highlight } from "./search.js" */
-/** @import { View } from "./view.js" */
 
 const NARROWEST_SLICE = 2;
 const NARROWEST_SUMMARY = 6;
@@ -16,16 +10,10 @@ const NARROWEST_LABEL = 22;
 /** @typedef {{ item: number, left: number, right: number, band: Band, colour: number }} Caption */
 
 export class SlicePainter {
-  /**
-   * @param {Raster} raster
-   * @param {Items} items
-   * @param {View} view
-   * @param {Theme} theme
-   * @param {Highlight} highlight
-   */
-  constructor(raster, items, view, theme, highlight) {
+  /** @param {Scene} scene */
+  constructor({ raster, trace, view, theme, highlight }) {
     this.raster = raster;
-    this.items = items;
+    this.items = trace.items;
     this.view = view;
     this.highlight = highlight;
     this.solid = Uint32Array.from(theme.colours, (colour) => pixelOf(colour));
@@ -33,7 +21,7 @@ export class SlicePainter {
     /** By column, then by colour: how much of the pixel's time it has. */
     this.shares = new Float32Array(raster.width * COLOURS);
     this.isMixed = new Uint8Array(raster.width);
-    /** How much of each column the last lane covered. */
+    /** How much of each column the last line covered. */
     this.covered = new Float32Array(raster.width);
   }
 
@@ -48,8 +36,8 @@ export class SlicePainter {
     /** @type {Caption[]} */
     const captions = [];
     this.covered.fill(0);
-    const last = items.begunBy(band.lane, view.end);
-    for (let item = items.reaching(band.lane, origin); item <= last; item++) {
+    const last = items.begunBy(band.line, view.end);
+    for (let item = items.reaching(band.line, origin); item <= last; item++) {
       const left = (begin[item] - origin) * scale;
       const right = (end[item] - origin) * scale;
       if (right - left >= (count[item] > 1 ? NARROWEST_SUMMARY : NARROWEST_SLICE)) {
@@ -124,7 +112,7 @@ export class SlicePainter {
       raster.fill(x, x + 1, top, y, this.solid[colour]);
       y = top;
     }
-    // However short a slice is, it leaves a mark, and a match leaves a whole line.
+    // However short a slice is, it leaves a mark, and a match leaves a whole column.
     if (this.highlight.isSearching && match >= 0) raster.fill(x, x + 1, band.top, bottom, this.solid[match]);
     if (y === bottom && band.height > 8) raster.fill(x, x + 1, bottom - 2, bottom, this.solid[main]);
     raster.fillBehind(x, band.top, y, this.faint[main]);

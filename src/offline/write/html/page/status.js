@@ -2,9 +2,6 @@
 import { byId } from "./dom.js";
 import { counted, exactNumber, exactTime, roundTime } from "./format.js";
 
-/** @import { Trace } from "./trace.js" */
-/** @import { View } from "./view.js" */
-
 /**
  * @param {Trace} trace
  * @param {View} view
@@ -20,11 +17,10 @@ function detailOf({ outline, items }, view) {
 }
 
 /**
- * @param {Trace} trace
- * @param {View} view
+ * @param {Timeline} timeline
  * @param {{ drawn: unknown[], inView: number }} arrows
  */
-export function showStatus(trace, view, { drawn, inView }) {
+export function showStatus({ trace, view }, { drawn, inView }) {
   const { allArrows } = trace.outline;
   const kept = trace.arrows.count;
   const shown = `${drawn.length < inView ? `${drawn.length} of ` : ""}${counted(inView, "arrow")} in view`;

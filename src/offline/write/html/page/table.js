@@ -93,8 +93,8 @@ function sortableTable(table) {
       ? sortedRows(table, (a, b) => compareCells(a[sortedBy], b[sortedBy], unit, direction))
       : table.rows;
     const rows = all.filter((cells) => cells.join("\n").toLowerCase().includes(piece));
-    const lineOf = (/** @type {Cell[]} */ cells) => columns.map((column) => tableCell(table, cells, column));
-    body.replaceChildren(...rows.slice(0, limit).map((cells) => element("tr", "", ...lineOf(cells))));
+    const cellsOf = (/** @type {Cell[]} */ cells) => columns.map((column) => tableCell(table, cells, column));
+    body.replaceChildren(...rows.slice(0, limit).map((cells) => element("tr", "", ...cellsOf(cells))));
     more.hidden = rows.length <= limit;
     more.textContent = `Show all ${exactNumber(rows.length)} rows`;
   }

@@ -3,19 +3,18 @@ import { chooseArrows, drawArrows } from "./arrows.js";
 import { drawAxis } from "./axis.js";
 import { itemCard } from "./cards.js";
 import { Colouring, readTheme } from "./colours.js";
-import { chooseShownKinds } from "./defaults.js";
+import { chooseShownTypes } from "./defaults.js";
 import { blankContext, byId, canvasById, inputById } from "./dom.js";
 import { Layout } from "./layout.js";
 import { drawOverview, placeWindow } from "./overview.js";
 import { Raster } from "./raster.js";
 import { showRowNames } from "./row_names.js";
 import { RowPainter } from "./row_painter.js";
-import { Highlight } from "./search.js";
+import { Highlighting } from "./search.js";
 import { showStatus } from "./status.js";
 import { View } from "./view.js";
 
 /** @import { DrawnArrow } from "./arrows.js" */
-/** @import { Trace } from "./trace.js" */
 
 // Browsers limit an element's height, so beyond this a scroll bar's pixel stands for several.
 const TALLEST_SCROLL = 8e6;
@@ -33,9 +32,9 @@ export class Timeline {
     this.scroller = byId("scroller");
     this.theme = readTheme();
     this.colouring = new Colouring(trace);
-    chooseShownKinds(trace, this.colouring);
+    chooseShownTypes(trace, this.colouring);
     this.colouring.assign();
-    this.highlight = new Highlight(trace, this.colouring.ofName, "");
+    this.highlight = new Highlighting(trace, this.colouring.ofName, "");
     this.view = new View(trace.outline.duration, () => this.redraw());
     this.view.width = this.plot.clientWidth;
     this.layout = new Layout(trace);
@@ -98,7 +97,7 @@ export class Timeline {
 
   /** @param {string} query */
   search(query) {
-    this.highlight = new Highlight(this.trace, this.colouring.ofName, query);
+    this.highlight = new Highlighting(this.trace, this.colouring.ofName, query);
     this.select(null);
     this.repaint();
   }
@@ -123,14 +122,14 @@ export class Timeline {
    */
   reveal(picked) {
     const { view, layout } = this;
-    const { lane, item } = picked;
-    if (!lane.kind.isShown) byId(`kind-${lane.kind.order}`).click();
-    if (layout.topOf(lane) === undefined) {
-      if (Number.isNaN(layout.anchors[lane.thread.index])) layout.filter = inputById("filter").value = "";
-      lane.thread.task.isOpen = true;
+    const { line, item } = picked;
+    if (!line.type.isShown) byId(`type-${line.type.order}`).click();
+    if (layout.topOf(line) === undefined) {
+      if (Number.isNaN(layout.anchors[line.thread.index])) layout.filter = inputById("filter").value = "";
+      line.thread.task.isOpen = true;
       this.rearrange();
     }
-    const top = layout.topOf(lane) ?? 0;
+    const top = layout.topOf(line) ?? 0;
     if (top < this.top || top > this.top + this.plot.clientHeight - 30) this.top = top - this.plot.clientHeight / 3;
     const [begin, end] = [this.trace.items.begin[item], this.trace.items.end[item]];
     if (end > begin && view.xOf(end) - view.xOf(begin) < 4) view.centre((begin + end) / 2, (end - begin) * 20);
@@ -139,7 +138,7 @@ export class Timeline {
   }
 
   #draw() {
-    const { trace, view, theme, layout } = this;
+    const { trace, view, theme, layout, highlight } = this;
     const height = this.plot.clientHeight;
     view.width = this.plot.clientWidth;
     this.#makeRoom();
@@ -153,12 +152,12 @@ export class Timeline {
     const context = blankContext(this.plot);
     this.#drawBackground(context, drawAxis(view, theme));
     this.#raster.clear(view.width, height);
-    new RowPainter(context, this.#raster, trace, view, theme, this.highlight).paint(this.rows);
-    const arrows = this.showsArrows ? chooseArrows(trace, view, layout.anchors, top, height) : { drawn: [], inView: 0 };
+    new RowPainter(context, { raster: this.#raster, trace, view, theme, highlight }).paint(this.rows);
+    const arrows = this.showsArrows ? chooseArrows(this) : { drawn: [], inView: 0 };
     this.arrows = arrows.drawn;
     drawArrows(context, arrows.drawn, theme);
     this.#drawSelection(context);
-    showStatus(trace, view, arrows);
+    showStatus(this, arrows);
     this.plot.dispatchEvent(new Event("drawn"));
   }
 
@@ -180,9 +179,9 @@ export class Timeline {
   /** @param {CanvasRenderingContext2D} context */
   #drawSelection(context) {
     const { selection, view } = this;
-    const band = this.rows.flatMap((row) => row.bands).find(({ lane }) => lane === selection?.lane);
+    const band = this.rows.flatMap((row) => row.bands).find(({ line }) => line === selection?.line);
     if (!selection || !band) return;
-    const margin = band.lane.kind.type.shape === "instants" ? 7 : 1;
+    const margin = band.line.type.shape === "instants" ? 7 : 1;
     const left = Math.max(view.xOf(this.trace.items.begin[selection.item]) - margin, -4);
     const right = Math.min(view.xOf(this.trace.items.end[selection.item]) + margin, view.width + 4);
     context.strokeStyle = this.theme.text;

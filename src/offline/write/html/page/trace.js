@@ -19,7 +19,7 @@ function readTasks(reader) {
     /** @type {Task} */
     const task = { label, place, threads: [], isOpen: true };
     for (let index = 1, count = reader.natural(); index <= count; index++) {
-      task.threads.push({ index: threads++, name: reader.text() || `Thread ${index}`, task, lanes: [] });
+      task.threads.push({ index: threads++, name: reader.text() || `Thread ${index}`, task, lines: [] });
     }
     tasks.push(task);
   }
@@ -28,7 +28,7 @@ function readTasks(reader) {
 
 /**
  * @param {Reader} reader
- * @param {EventType[]} types
+ * @param {Type[]} types
  */
 function readNames(reader, types) {
   /** @type {Name[]} */
@@ -65,7 +65,7 @@ function readArrows(reader) {
   return arrows;
 }
 
-/** @param {EventType} type */
+/** @param {Type} type */
 function rankOf(type) {
   if (type.isMinor) return 6;
   if (type.isSinceLast) return 5;
@@ -80,45 +80,49 @@ export class Trace {
     this.outline = JSON.parse(reader.text());
     this.tasks = readTasks(reader);
     this.threads = this.tasks.flatMap((task) => task.threads);
-    this.names = readNames(reader, this.outline.types);
-    this.items = new Items(reader, this.outline.types);
-    /** @type {Lane[]} In order of their items. */
-    this.lanes = [];
-    this.kinds = this.#readLanes(reader);
+    /** @type {Type[]} */
+    const types = this.outline.types.map((type) => ({ ...type, order: 0, isShown: true, lines: [], low: 0, high: 0 }));
+    this.names = readNames(reader, types);
+    this.items = new Items(reader, types);
+    /** @type {Line[]} In order of their items. */
+    this.lines = [];
+    /** Those that have tracks, in their order. */
+    this.types = this.#readLines(reader, types);
     this.arrows = readArrows(reader);
   }
 
-  /** @param {Reader} reader */
-  #readLanes(reader) {
+  /**
+   * @param {Reader} reader
+   * @param {Type[]} all
+   */
+  #readLines(reader, all) {
     const { items } = this;
-    /** @type {Kind[]} */
-    const all = this.outline.types.map((type) => ({ type, order: 0, isShown: true, lanes: [], low: 0, high: 0 }));
     for (let left = reader.natural(); left > 0; left--) {
-      const [thread, kind, first] = [this.threads[reader.natural()], all[reader.natural()], items.size];
-      const isCounter = kind.type.shape === "counter";
-      items.readLane(reader, kind.type.shape);
-      const lane = { kind, thread, first, end: items.size };
-      for (const lanes of [this.lanes, thread.lanes, kind.lanes]) lanes.push(lane);
-      for (let item = first; isCounter && item < lane.end; item++) {
-        kind.low = Math.min(kind.low, items.low[item]);
-        kind.high = Math.max(kind.high, items.high[item]);
-        if (kind.type.isSinceLast && item > first) items.begin[item] = items.end[item - 1];
+      const [thread, type, first] = [this.threads[reader.natural()], all[reader.natural()], items.size];
+      const isCounter = type.shape === "counter";
+      items.readLine(reader, type.shape);
+      const line = { type, thread, first, end: items.size };
+      for (const lines of [this.lines, thread.lines, type.lines]) lines.push(line);
+      for (let item = first; isCounter && item < line.end; item++) {
+        type.low = Math.min(type.low, items.low[item]);
+        type.high = Math.max(type.high, items.high[item]);
+        if (type.isSinceLast && item > first) items.begin[item] = items.end[item - 1];
       }
     }
-    const kinds = all.filter((kind) => kind.lanes.length > 0);
-    kinds.sort((a, b) => rankOf(a.type) - rankOf(b.type) || a.type.number - b.type.number);
-    kinds.forEach((kind, order) => (kind.order = order));
-    for (const thread of this.threads) thread.lanes.sort((a, b) => a.kind.order - b.kind.order);
-    return kinds;
+    const types = all.filter((type) => type.lines.length > 0);
+    types.sort((a, b) => rankOf(a) - rankOf(b) || a.number - b.number);
+    types.forEach((type, order) => (type.order = order));
+    for (const thread of this.threads) thread.lines.sort((a, b) => a.type.order - b.type.order);
+    return types;
   }
 
   /**
    * A counter's last value holds until then.
-   * @param {Lane} lane
+   * @param {Line} line
    */
-  endOf({ kind, thread, end }) {
-    if (kind.type.isSinceLast) return this.items.end[end - 1];
-    if (!thread.lanes.some((lane) => lane.kind.type.shape === "states")) return this.outline.duration;
-    return thread.lanes.reduce((latest, lane) => Math.max(latest, this.items.end[lane.end - 1]), 0);
+  endOf({ type, thread, end }) {
+    if (type.isSinceLast) return this.items.end[end - 1];
+    if (!thread.lines.some((line) => line.type.shape === "states")) return this.outline.duration;
+    return thread.lines.reduce((latest, line) => Math.max(latest, this.items.end[line.end - 1]), 0);
   }
 }

@@ -1,7 +1,16 @@
 // The shapes of the page's data, for the type checker alone.
 
+type Colouring = import("./colours.js").Colouring;
+type Theme = import("./colours.js").Theme;
+type Items = import("./items.js").Items;
+type Raster = import("./raster.js").Raster;
+type Highlighting = import("./search.js").Highlighting;
+type Timeline = import("./timeline.js").Timeline;
+type Trace = import("./trace.js").Trace;
+type View = import("./view.js").View;
+
 /** An event type, the states, or all MPI calls. */
-interface EventType {
+interface TypeDefinition {
   name: string;
   /** 0 for the latter two. */
   number: number;
@@ -15,12 +24,11 @@ interface EventType {
   isDescribed: boolean;
 }
 
-/** What the tracks of one type share among all threads. */
-interface Kind {
-  type: EventType;
+/** With what its tracks share among all threads. */
+interface Type extends TypeDefinition {
   order: number;
   isShown: boolean;
-  lanes: Lane[];
+  lines: Line[];
   /** A counter's scale, which includes 0. */
   low: number;
   high: number;
@@ -29,7 +37,7 @@ interface Kind {
 interface Name {
   label: string;
   source: string;
-  type: EventType;
+  type: Type;
 }
 
 interface Task {
@@ -43,26 +51,26 @@ interface Thread {
   index: number;
   name: string;
   task: Task;
-  /** In order of their kinds, and downwards within one. */
-  lanes: Lane[];
+  /** In order of their types, and downwards within one. */
+  lines: Line[];
 }
 
-/** One line of a track. It has the items from `first` up to `end`, in order of time, and they do not overlap. */
-interface Lane {
-  kind: Kind;
+/** One depth of a track. It has the items from `first` up to `end`, in order of time, and they do not overlap. */
+interface Line {
+  type: Type;
   thread: Thread;
   first: number;
   end: number;
 }
 
 interface Picked {
-  lane: Lane;
+  line: Line;
   item: number;
 }
 
-/** Where a lane is drawn. The lanes of a flat row are drawn over each other, in order. */
+/** Where a line is drawn. The lines of a flat row are drawn over each other, in order. */
 interface Band {
-  lane: Lane;
+  line: Line;
   top: number;
   height: number;
 }
@@ -78,6 +86,15 @@ interface Row {
 interface VisibleRow extends Row {
   bands: Band[];
   isFlat: boolean;
+}
+
+/** What rows are painted from, and on. The raster is clear, and as large as the canvas. */
+interface Scene {
+  raster: Raster;
+  trace: Trace;
+  view: View;
+  theme: Theme;
+  highlight: Highlighting;
 }
 
 type Cell = string | number | null;
@@ -112,7 +129,7 @@ interface Outline {
   resolution: number;
   warnings: string[];
   notes: string[];
-  types: EventType[];
+  types: TypeDefinition[];
   tables: Table[];
   traffic: Traffic;
 }
