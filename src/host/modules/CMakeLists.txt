@@ -1,10 +1,14 @@
-# libextrae-NAME.so: instrumentation that a program gets by linking or preloading it. Its folder's exports.map
-# lists what it takes over.
+# libextrae-NAME.so: instrumentation that a program gets by linking or preloading it. An exports.map in its folder
+# replaces the one in this.
 function(extrae_instrumentation name)
   add_library(extrae-${name} SHARED ${ARGN})
   target_include_directories(extrae-${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(extrae-${name} PRIVATE extrae)
-  extrae_host_library(extrae-${name} ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_libraries(extrae-${name} PRIVATE extrae Threads::Threads ${CMAKE_DL_LIBS})
+  set(map ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  if(NOT EXISTS ${map})
+    set(map ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+  endif()
+  extrae_host_library(extrae-${name} ${map})
   set_target_properties(extrae-${name} PROPERTIES INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS extrae-${name} LIBRARY DESTINATION lib)
 endfunction()

@@ -8,7 +8,7 @@ endif()
 add_feature_info(papi has_papi "hardware counters (needs PAPI; Debian: libpapi-dev)")
 
 extrae_instrumentation(counters module.cpp usage.cpp)
-target_link_libraries(extrae-counters PRIVATE extrae_platform ${CMAKE_DL_LIBS})
+target_link_libraries(extrae-counters PRIVATE extrae_platform)
 extrae_use_host_headers(extrae-counters)
 if(has_papi)
   cmake_path(GET EXTRAE_papi_LIBRARY PARENT_PATH papi_directory)

@@ -17,7 +17,7 @@ endif()
 extrae_instrumentation(cuda absence.cpp activities.cpp calls.cpp collector.cpp cupti_library.cpp launches.cpp module.cpp
   vocabulary.cpp ../../../shared/symbols/elf_file.cpp)
 target_include_directories(extrae-cuda SYSTEM PRIVATE ${EXTRAE_cupti_INCLUDE_DIR} ${EXTRAE_cuda_INCLUDE_DIR})
-target_link_libraries(extrae-cuda PRIVATE extrae_format extrae_platform ${CMAKE_DL_LIBS})
+target_link_libraries(extrae-cuda PRIVATE extrae_format extrae_platform)
 extrae_use_host_headers(extrae-cuda)
 cmake_path(GET EXTRAE_cupti_INCLUDE_DIR PARENT_PATH cupti_root)
 set_source_files_properties(cupti_library.cpp PROPERTIES COMPILE_DEFINITIONS EXTRAE_CUPTI_ROOT="${cupti_root}")

@@ -13,7 +13,7 @@ configure_file(${EXTRAE_OMPT_HEADER} include/omp-tools.h COPYONLY)
 
 extrae_instrumentation(openmp bursts.cpp bypass.cpp constructs.cpp program_code.cpp tasks.cpp tool.cpp)
 target_include_directories(extrae-openmp SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
-target_link_libraries(extrae-openmp PRIVATE extrae_platform ${CMAKE_DL_LIBS})
+target_link_libraries(extrae-openmp PRIVATE extrae_platform)
 extrae_use_host_headers(extrae-openmp)
 
 add_subdirectory(gomp)

@@ -1,5 +1,4 @@
 extrae_instrumentation(pthread calls.cpp locks.cpp threads.cpp)
-target_link_libraries(extrae-pthread PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_link_options(extrae-pthread PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/conditions_x86_64.map)
 endif()

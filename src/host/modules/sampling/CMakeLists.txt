@@ -7,7 +7,7 @@ endif()
 add_feature_info(libunwind has_unwind "the callers of samples (needs x86-64 and libunwind; Debian: libunwind-dev)")
 
 extrae_instrumentation(sampling handler.cpp module.cpp plan.cpp thread_timers.cpp watcher.cpp wrappers.cpp)
-target_link_libraries(extrae-sampling PRIVATE extrae_platform ${CMAKE_DL_LIBS})
+target_link_libraries(extrae-sampling PRIVATE extrae_platform)
 if(has_unwind)
   target_sources(extrae-sampling PRIVATE stack.cpp)
   target_include_directories(extrae-sampling SYSTEM PRIVATE ${EXTRAE_unwind_INCLUDE_DIR})

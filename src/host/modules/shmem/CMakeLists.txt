@@ -1,4 +1,3 @@
 # The standard fixes every signature, so this needs no OpenSHMEM to build.
 extrae_instrumentation(shmem active_sets.cpp call.cpp entry_points.cpp job.cpp library.cpp)
-target_link_libraries(extrae-shmem PRIVATE ${CMAKE_DL_LIBS})
 extrae_use_host_headers(extrae-shmem)
