@@ -4,7 +4,7 @@
 #include <array>
 
 #include "host/runtime/hash_table.h"
-#include "host/runtime/region_table.h"
+#include "host/runtime/region_filter.h"
 #include "shared/format/checksum.h"
 #include "shared/format/payloads.h"
 #include "shared/platform/diagnostics.h"
@@ -18,7 +18,10 @@ using format::Tag;
 constinit std::array<std::byte, format::kMaxRecordSize - format::kWordSize> scratch{};
 static_assert(sizeof(format::Region) + 2 * format::kMaxTextSize + 128 <= sizeof scratch);
 
-constinit RegionTable regions;
+// Their numbers, by the hash of what defines them. Looking one up takes no lock, so a program may name its
+// regions at each call.
+constinit HashTable<uint32_t, true> regions;
+constinit uint32_t region_count = 0;
 constinit HashTable<format::TypeOwner> type_owners;  // by number
 
 template <typename Fields>
@@ -83,16 +86,17 @@ uint32_t define_named_type(const LockedProcess& process, format::NamedType type,
 
 uint32_t define_region(format::Region region, std::string_view name, std::string_view file,
                        std::string_view group) {
-  const uint64_t key = format::hash(name, format::hash(file, format::hash(format::bytes_of(region))));
-  if (const uint32_t known = regions.find(key)) return known;
+  const uint64_t key = format::hash(name, format::hash(file, format::hash(format::bytes_of(region)))) | 1;
+  if (const uint32_t known = regions.get(key)) return known;
   const LockedProcess process;
-  if (const uint32_t known = regions.find(key)) return known;
-  region.region = regions.take_number();
-  const bool has_room = region.region != 0;
-  if (!has_room) {
-    platform::warn({"there is room for ", platform::decimal(RegionTable::kCapacity),
+  if (const uint32_t known = regions.get(key)) return known;
+  const bool has_room = region_count < kMostRegions && regions.make_room();
+  if (has_room) {
+    region.region = ++region_count;
+  } else {
+    platform::warn({"there is room for ", platform::decimal(kMostRegions),
                     " regions; later ones share one name. Put what varies in a mark or an event"});
-    region = {RegionTable::kCapacity + 1, 0, 0, 0, 0};
+    region = {kMostRegions + 1, 0, 0, 0, 0};
     name = "(too many regions)";
     file = group = {};
   }
@@ -100,7 +104,7 @@ uint32_t define_region(format::Region region, std::string_view name, std::string
   process->define(Tag::kRegion, 0,
                   encode(region, {name, file, {group.data(), std::min(group.size(), kLongestGroup)}}));
   // Only now, since no thread may enter it before the filter has judged it.
-  if (has_room) regions.publish(key);
+  if (has_room) regions.find_or_add(key, region.region);
   return region.region;
 }
 

@@ -8,16 +8,18 @@
 #include <cstdint>
 #include <span>
 
-#include "host/runtime/region_table.h"
 #include "shared/config/settings.h"
 
 namespace extrae::runtime {
+
+// Regions are numbered from 1. The number after this is shared by all that find no room.
+inline constexpr uint32_t kMostRegions = 250'000;
 
 // The accesses are relaxed. A thread gets a verdict with the region's number, or with the process lock when
 // it joins a recording.
 struct RegionVerdicts {
   std::atomic<uint32_t> highest_excluded{0};
-  std::array<std::atomic<uint64_t>, (RegionTable::kCapacity + 1) / 64 + 1> is_kept{};  // a bit for each
+  std::array<std::atomic<uint64_t>, (kMostRegions + 1) / 64 + 1> is_kept{};  // a bit for each
 };
 [[gnu::visibility("hidden")]] extern constinit RegionVerdicts region_verdicts;
 
