@@ -11,6 +11,8 @@ namespace {
 
 namespace format = extrae::format;
 namespace runtime = extrae::runtime;
+using format::bytes_of;
+using format::Tag;
 using runtime::LockedProcess;
 
 // The rest of a definition is still worth having.
@@ -42,7 +44,8 @@ void Extrae_define_event_type(const extrae_type_t* type, const char* name, const
   unsigned missing = name != nullptr ? 0 : 1;
   {
     const LockedProcess process;
-    if (name != nullptr) runtime::define_type(process, *type, name);
+    if (name != nullptr)
+      runtime::define(process, Tag::kTypeLabel, bytes_of(format::TypeLabel{*type}), {name});
     if (values == nullptr || labels == nullptr) {
       missing += wanted;
     } else {
@@ -50,7 +53,8 @@ void Extrae_define_event_type(const extrae_type_t* type, const char* name, const
         if (labels[index] == nullptr) {
           ++missing;
         } else {
-          runtime::define_value(process, *type, values[index], labels[index]);
+          runtime::define(process, Tag::kValueLabel, bytes_of(format::ValueLabel{values[index], *type, 0}),
+                          {labels[index]});
         }
       }
     }
@@ -65,13 +69,13 @@ extrae_type_t Extrae_define_type(const char* name) { return define_by_name(name,
 
 void Extrae_define_value(extrae_type_t type, extrae_value_t value, const char* label) {
   const std::string_view text = or_empty(label, "a value was given null for its label");
-  runtime::define_value(LockedProcess(), type, value, text);
+  runtime::define(LockedProcess(), Tag::kValueLabel, bytes_of(format::ValueLabel{value, type, 0}), {text});
 }
 
 extrae_type_t Extrae_define_counter(const char* name, const char* unit) {
   const std::string_view unit_text = unit != nullptr ? unit : "";
   const extrae_type_t type = define_by_name(name, 1, unit_text);
-  runtime::define_metric(LockedProcess(), type, unit_text);
+  runtime::define(LockedProcess(), Tag::kMetric, bytes_of(format::Metric{type, 0}), {unit_text});
   return type;
 }
 
@@ -83,7 +87,7 @@ extrae_region_t Extrae_define_region(const char* name, const char* file, unsigne
 extrae_track_t Extrae_define_track(const char* name) {
   const std::string_view text = or_empty(name, "a track was given null for its name");
   const extrae_track_t track = format::hash(text) >> 1 | 1;  // neither a fiber's nor 0
-  runtime::define_track(LockedProcess(), track, text);
+  runtime::define(LockedProcess(), Tag::kTrack, bytes_of(format::Track{track, 0}), {text});
   return track;
 }
 
@@ -92,14 +96,17 @@ void Extrae_name_track(extrae_track_t track, const char* name) {
   runtime::rename_track(LockedProcess(), track, text);
 }
 
-void Extrae_register_stacked_type(extrae_type_t type) { runtime::define_stacked_type(LockedProcess(), type); }
+void Extrae_register_stacked_type(extrae_type_t type) {
+  LockedProcess()->define(Tag::kStackedType, type, {});
+}
 
 void Extrae_register_codelocation_type(extrae_type_t function_type, extrae_type_t line_type,
                                        const char* function_label, const char* line_label) {
   constexpr std::string_view kProblem = "a code location type was registered with a null label; it has none";
   const std::string_view function_name = or_empty(function_label, kProblem);
   const std::string_view line_name = or_empty(line_label, kProblem);
-  runtime::define_location_types(LockedProcess(), function_type, line_type, function_name, line_name);
+  runtime::define(LockedProcess(), Tag::kLocationTypes,
+                  bytes_of(format::LocationTypes{function_type, line_type}), {function_name, line_name});
   runtime::expect_addresses_in_events(reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
 }
 
@@ -109,7 +116,8 @@ void Extrae_register_function_address(const void* address, const char* function,
       "a function address was registered with a null name or file; it has none";
   const std::string_view name = or_empty(function, kProblem);
   const std::string_view file = or_empty(module, kProblem);
-  runtime::define_function(LockedProcess(), reinterpret_cast<uintptr_t>(address), name, file, line);
+  const format::FunctionAddress fields{reinterpret_cast<uintptr_t>(address), line, 0};
+  runtime::define(LockedProcess(), Tag::kFunctionAddress, bytes_of(fields), {name, file});
 }
 
 void Extrae_set_thread_name(unsigned thread, const char* name) {

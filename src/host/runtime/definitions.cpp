@@ -12,6 +12,7 @@
 namespace extrae::runtime {
 namespace {
 
+using format::bytes_of;
 using format::Tag;
 
 // The process lock guards it.
@@ -24,9 +25,8 @@ constinit HashTable<uint32_t, true> regions;
 constinit uint32_t region_count = 0;
 constinit HashTable<format::TypeOwner> type_owners;  // by number
 
-template <typename Fields>
-std::span<std::byte> encode(const Fields& fields, platform::TextParts texts) {
-  std::byte* end = std::ranges::copy(format::bytes_of(fields), scratch.data()).out;
+std::span<std::byte> encode(std::span<const std::byte> fields, platform::TextParts texts) {
+  std::byte* end = std::ranges::copy(fields, scratch.data()).out;
   for (const std::string_view text : texts) {
     end = std::ranges::copy(std::as_bytes(std::span(within_limit(text))), end).out;
     *end++ = std::byte{0};
@@ -47,46 +47,23 @@ std::string_view within_limit(std::string_view text) {
   return platform::cut_to(text, format::kMaxTextSize);
 }
 
-void define_type(const LockedProcess& process, uint32_t type, std::string_view name) {
-  process->define(Tag::kTypeLabel, 0, encode(format::TypeLabel{type}, {name}));
-}
-
-void define_value(const LockedProcess& process, uint32_t type, uint64_t value, std::string_view label) {
-  process->define(Tag::kValueLabel, 0, encode(format::ValueLabel{value, type, 0}, {label}));
-}
-
-void define_stacked_type(const LockedProcess& process, uint32_t type) {
-  process->define(Tag::kStackedType, type, {});
-}
-
-void define_location_types(const LockedProcess& process, uint32_t function_type, uint32_t line_type,
-                           std::string_view function_name, std::string_view line_name) {
-  process->define(Tag::kLocationTypes, 0,
-                  encode(format::LocationTypes{function_type, line_type}, {function_name, line_name}));
-}
-
-void define_function(const LockedProcess& process, uint64_t address, std::string_view function,
-                     std::string_view file, uint32_t line) {
-  process->define(Tag::kFunctionAddress, 0,
-                  encode(format::FunctionAddress{address, line, 0}, {function, file}));
-}
-
-void define_metric(const LockedProcess& process, uint32_t type, std::string_view unit) {
-  process->define(Tag::kMetric, 0, encode(format::Metric{type, 0}, {unit}));
+void define(const LockedProcess& process, Tag tag, std::span<const std::byte> fields,
+            platform::TextParts texts) {
+  process->define(tag, 0, encode(fields, texts));
 }
 
 uint32_t define_named_type(const LockedProcess& process, format::NamedType type, std::string_view name,
                            std::string_view unit) {
   type.type = format::claim_number(type, within_limit(unit),
                                    [](uint32_t number) { return type_owners.find_or_add(number); });
-  process->define(Tag::kNamedType, 0, encode(type, {name, unit}));
-  define_type(process, type.type, name);
+  define(process, Tag::kNamedType, bytes_of(type), {name, unit});
+  define(process, Tag::kTypeLabel, bytes_of(format::TypeLabel{type.type}), {name});
   return type.type;
 }
 
 uint32_t define_region(format::Region region, std::string_view name, std::string_view file,
                        std::string_view group) {
-  const uint64_t key = format::hash(name, format::hash(file, format::hash(format::bytes_of(region)))) | 1;
+  const uint64_t key = format::hash(name, format::hash(file, format::hash(bytes_of(region)))) | 1;
   if (const uint32_t known = regions.get(key)) return known;
   const LockedProcess process;
   if (const uint32_t known = regions.get(key)) return known;
@@ -101,19 +78,15 @@ uint32_t define_region(format::Region region, std::string_view name, std::string
     file = group = {};
   }
   constexpr size_t kLongestGroup = 64;
-  process->define(Tag::kRegion, 0,
-                  encode(region, {name, file, {group.data(), std::min(group.size(), kLongestGroup)}}));
+  define(process, Tag::kRegion, bytes_of(region),
+         {name, file, {group.data(), std::min(group.size(), kLongestGroup)}});
   // Only now, since no thread may enter it before the filter has judged it.
   if (has_room) regions.find_or_add(key, region.region);
   return region.region;
 }
 
-void define_track(const LockedProcess& process, uint64_t track, std::string_view name) {
-  process->define(Tag::kTrack, 0, encode(format::Track{track, 0}, {name}));
-}
-
 void rename_track(const LockedProcess& process, uint64_t track, std::string_view name) {
-  const std::span<std::byte> payload = encode(format::Track{track, 0}, {name});
+  const std::span<std::byte> payload = encode(bytes_of(format::Track{track, 0}), {name});
   // There may be no end of fibers, so their names are not kept in memory.
   if ((track & format::kFiberTrackBit) != 0) {
     define_here(process, Tag::kTrack, payload);
@@ -123,7 +96,7 @@ void rename_track(const LockedProcess& process, uint64_t track, std::string_view
 }
 
 void define_row_name(const LockedProcess& process, uint32_t row, std::string_view name) {
-  const std::span<std::byte> payload = encode(format::Name{row}, {name});
+  const std::span<std::byte> payload = encode(bytes_of(format::Name{row}), {name});
   // Extrae does this, and its users' Paraver configurations select rows by the result.
   std::ranges::replace(payload.subspan(sizeof(format::Name)), std::byte{' '}, std::byte{'_'});
   if (process->is_started()) {
@@ -134,7 +107,7 @@ void define_row_name(const LockedProcess& process, uint32_t row, std::string_vie
 }
 
 void define_thread_name(const LockedProcess& process, uint32_t stream_id, std::string_view name) {
-  define_here(process, Tag::kThreadName, encode(format::Name{stream_id}, {name}));
+  define_here(process, Tag::kThreadName, encode(bytes_of(format::Name{stream_id}), {name}));
 }
 
 }  // namespace extrae::runtime

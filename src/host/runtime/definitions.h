@@ -14,20 +14,14 @@ namespace extrae::runtime {
 // Signal-safe.
 std::string_view within_limit(std::string_view text);
 
-void define_type(const LockedProcess& process, uint32_t type, std::string_view name);
-void define_value(const LockedProcess& process, uint32_t type, uint64_t value, std::string_view label);
-void define_stacked_type(const LockedProcess& process, uint32_t type);
-void define_location_types(const LockedProcess& process, uint32_t function_type, uint32_t line_type,
-                           std::string_view function_name, std::string_view line_name);
-void define_function(const LockedProcess& process, uint64_t address, std::string_view function,
-                     std::string_view file, uint32_t line);
-void define_metric(const LockedProcess& process, uint32_t type, std::string_view unit);
+// `fields` is the struct that format/payloads.h has for the tag.
+void define(const LockedProcess& process, format::Tag tag, std::span<const std::byte> fields,
+            platform::TextParts texts);
 // Returns its number, which is the preferred one unless another type has that. `type.type` is not read.
 uint32_t define_named_type(const LockedProcess& process, format::NamedType type, std::string_view name,
                            std::string_view unit = {});
 
-// Defining a track again does not take back a name that it was given since.
-void define_track(const LockedProcess& process, uint64_t track, std::string_view name);
+// Defining the track again does not take this name back.
 void rename_track(const LockedProcess& process, uint64_t track, std::string_view name);
 
 // Takes the process lock only if the region is new.
