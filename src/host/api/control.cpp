@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "extrae/interface.h"
-#include "host/api/fast_paths.h"
 #include "host/api/legacy_names.h"
 #include "host/api/module_calls.h"
 #include "host/runtime/abandoned_call.h"
@@ -10,7 +9,6 @@
 #include "host/runtime/definitions.h"
 #include "host/runtime/ending.h"
 #include "host/runtime/identity.h"
-#include "host/runtime/idle_threads.h"
 #include "host/runtime/lifecycle.h"
 #include "host/runtime/merge_command.h"
 #include "host/runtime/process.h"

@@ -1,6 +1,4 @@
 // The calls that programs make most: events and regions on the calling thread.
-#include "host/api/fast_paths.h"
-
 #include <array>
 
 #include "host/api/legacy_names.h"

@@ -14,12 +14,16 @@ namespace extrae::api {
 [[gnu::visibility("hidden")]] extern constinit int option_mask;
 inline bool has_option(int bit) { return (__atomic_load_n(&option_mask, __ATOMIC_RELAXED) & bit) != 0; }
 
+int try_events(unsigned count, extrae_type_t type1, extrae_value_t value1, extrae_type_t type2,
+               extrae_value_t value2, extrae_type_t type3, extrae_value_t value3, extrae_type_t type4,
+               extrae_value_t value4);
+int try_enter(extrae_region_t region);
 uint64_t write_records(const uint64_t* words, size_t count, unsigned flags);
-// Non-zero if it was recorded.
 void write_past_records(const uint64_t* words, size_t count, uint64_t monotonic_ns);
 uint64_t try_enter_and_send(extrae_region_t region, uint64_t route, uint64_t size, uint32_t communicator);
 uint64_t try_receive_and_leave(extrae_region_t region, uint64_t route, uint64_t size, uint32_t communicator,
                                uint64_t posted);
+// Non-zero if it was recorded.
 uint64_t write_function(uint64_t address, unsigned flags);
 void write_definitions(const uint64_t* words, size_t count, int is_lasting);
 void write_events_at(const extrae_place_t* place, unsigned count, const extrae_type_t* types,

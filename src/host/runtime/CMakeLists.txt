@@ -1,16 +1,16 @@
 extrae_module(runtime IN_HOST
   SOURCES abandoned_call.cpp buffer_plan.cpp controls.cpp data_file.cpp definition_log.cpp definitions.cpp
-          ending.cpp exit_hooks.cpp identity.cpp idle_threads.cpp lifecycle.cpp lineage.cpp loaded_code.cpp merge_command.cpp
+          ending.cpp exit_hooks.cpp identity.cpp lifecycle.cpp lineage.cpp loaded_code.cpp merge_command.cpp
           merge_job.cpp module_files_none.cpp output_claim.cpp process.cpp process_definitions.cpp
           process_pauses.cpp profiler.cpp recorder.cpp recording.cpp recording_buffers.cpp recording_end.cpp
-          recording_files.cpp recording_live_file.cpp recording_profile.cpp recording_unwatched.cpp
+          recording_files.cpp recording_profile.cpp
           region_filter.cpp run_hooks.cpp run_plan.cpp saved_totals.cpp session_settings.cpp
-          slot_chain.cpp slot_pool.cpp surroundings.cpp thread_binding.cpp
+          slot_chain.cpp slot_pool.cpp recording_properties.cpp thread_binding.cpp
   USES extrae_format extrae_platform extrae_config extrae_fold extrae_rules)
 extrae_uses_tls(abandoned_call.cpp controls.cpp exit_hooks.cpp lifecycle.cpp recorder.cpp run_hooks.cpp
   thread_binding.cpp)
 extrae_runs_rarely(ending.cpp lifecycle.cpp lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp
-  recording_end.cpp recording_files.cpp recording_live_file.cpp run_plan.cpp session_settings.cpp surroundings.cpp)
+  recording_end.cpp recording_files.cpp run_plan.cpp session_settings.cpp recording_properties.cpp)
 # Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.
 if(EXTRAE_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set_source_files_properties(saved_totals.cpp PROPERTIES COMPILE_OPTIONS -Wno-tsan)

@@ -5,12 +5,12 @@
 #include <atomic>
 
 #include "host/runtime/identity.h"
-#include "host/runtime/idle_threads.h"
 #include "host/runtime/lifecycle.h"
 #include "host/runtime/merge_job.h"
 #include "host/runtime/process.h"
 #include "host/runtime/run_hooks.h"
 #include "host/runtime/thread_binding.h"
+#include "shared/platform/other_threads.h"
 
 namespace extrae::runtime {
 namespace {
@@ -23,6 +23,18 @@ constinit std::atomic<bool> is_merging_first{false};
 // Their messages wait until it is known that no later merge takes their place.
 constinit std::atomic<MergeJob*> first_jobs{nullptr};
 constinit bool has_merged_first = false;  // only the exiting thread uses it
+
+// Whether any other thread may still run the program's code.
+bool has_active_threads() {
+  const platform::QuietSection quiet;
+  return platform::has_other_threads(platform::Counted::kAlive, count_idle_threads());
+}
+
+// For when no destructor is left that could wake those that wait.
+bool has_threads_able_to_run() {
+  const platform::QuietSection quiet;
+  return has_active_threads() && platform::has_other_threads(platform::Counted::kAbleToRun, 0);
+}
 
 // If raw files are to be removed, every process merges, so that the last one does that.
 bool is_merged_by_another() {

@@ -10,9 +10,7 @@
 #include "host/runtime/gate.h"
 #include "host/runtime/merge_job.h"
 #include "host/runtime/region_filter.h"
-#include "host/runtime/surroundings.h"
 #include "shared/format/totals.h"
-#include "shared/platform/diagnostics.h"
 
 namespace extrae::runtime {
 
@@ -226,7 +224,7 @@ Recording* Process::recording() {
   ++recording_number_;
   // Not when they are read, or every shell that has the library preloaded would say it too.
   settings_.report_ignored();
-  record_surroundings(*recording_, start_.ticks);
+  recording_->define_node_properties(start_.ticks);
   record_pause_so_far();
   write_definitions_so_far();
   return recording_;

@@ -1,6 +1,10 @@
 #include "host/runtime/recording.h"
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 
 #include "host/runtime/profiler.h"
 #include "shared/platform/pages.h"
@@ -72,6 +76,21 @@ uint32_t Recording::detach(Stream* stream) {
   platform::free_pages(stream, sizeof *stream);
   release();
   return sequence;
+}
+
+void Recording::release_streams_of_ended_threads() {
+  const auto find_ended = [this]() -> Stream* {
+    const platform::Holding holding(lock_);
+    for (Stream* stream = streams_; stream != nullptr; stream = stream->next) {
+      const uint32_t thread = stream->unwatched_thread;
+      if (thread != 0 && syscall(SYS_tgkill, getpid(), thread, 0) != 0 && errno == ESRCH) return stream;
+    }
+    return nullptr;
+  };
+  while (Stream* stream = find_ended()) {
+    stream->chunk.add(clock().now(), format::Tag::kThreadEnd, 0);
+    detach(stream);
+  }
 }
 
 // On failure the chunk stays in its slot: the first labels are worth more than the latest.

@@ -63,6 +63,8 @@ class Recording {
   bool is_at_size_limit() const;
 
   void define(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload = {});
+  // Hold the process lock.
+  void define_node_properties(uint64_t ticks);
 
   bool anchor_is_due(uint64_t ticks) const { return ticks >= next_anchor_.load(std::memory_order_relaxed); }
   void add_anchor_unless_busy();

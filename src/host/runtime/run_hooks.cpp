@@ -18,17 +18,22 @@ consteval config::Setting named(std::string_view name) {
 
 // Filled from the front. Each store publishes a module that is ready to be called.
 constinit std::array<std::atomic<const extrae_run_hooks_t*>, 4> all_hooks{};
+constinit std::array<std::atomic<unsigned (*)()>, 4> idle_counters{};
 constinit std::atomic<uint32_t> latest_recording{0};
 constinit std::atomic<void (*)()> collector{nullptr};
+
+template <typename Hook>
+void add_to(std::array<std::atomic<Hook*>, 4>& places, Hook* hook) {
+  for (auto& place : places) {
+    if (Hook* none = nullptr; place.compare_exchange_strong(none, hook)) return;
+  }
+}
 
 }  // namespace
 
 void add_run_hooks(const extrae_run_hooks_t* hooks) {
   watch_thread_exits(LockedProcess());
-  for (auto& place : all_hooks) {
-    const extrae_run_hooks_t* none = nullptr;
-    if (place.compare_exchange_strong(none, hooks)) break;
-  }
+  add_to(all_hooks, hooks);
   tell_modules();
 }
 
@@ -73,6 +78,16 @@ void set_collector(void (*collect)()) { collector = collect; }
 
 void collect_late_records() {
   if (const auto collect = collector.load()) collect();
+}
+
+void add_idle_threads(unsigned (*count)()) { add_to(idle_counters, count); }
+
+unsigned count_idle_threads() {
+  unsigned idle = 0;
+  for (const auto& place : idle_counters) {
+    if (const auto count = place.load()) idle += count();
+  }
+  return idle;
 }
 
 bool is_first_in_recording(uint32_t recording_number) {

@@ -18,6 +18,11 @@ void set_collector(void (*collect)());
 // Hold no lock.
 void collect_late_records();
 
+// For threads that will run none of the program's code. `count` is called with no lock held. There is room
+// for four.
+void add_idle_threads(unsigned (*count)());
+unsigned count_idle_threads();
+
 // True once for each recording.
 bool is_first_in_recording(uint32_t recording_number);
 size_t read_usage(bool is_start, extrae_type_t* types, extrae_value_t* values);

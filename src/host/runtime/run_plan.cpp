@@ -14,7 +14,6 @@
 #include "shared/format/output_lock.h"
 #include "shared/platform/environment.h"
 #include "shared/platform/file_system.h"
-#include "shared/platform/paths.h"
 
 namespace extrae::runtime {
 

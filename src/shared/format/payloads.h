@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace extrae::format {
 
@@ -147,5 +148,9 @@ struct Placed {
 struct Name {  // text: the name
   uint32_t index;
 };
+
+// The keys of `property` records that describe where a process ran: one of these, then a name.
+inline constexpr std::string_view kNodeProperty = "node.";
+inline constexpr std::string_view kTaskProperty = "task.";
 
 }  // namespace extrae::format

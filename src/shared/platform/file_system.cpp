@@ -5,7 +5,6 @@
 #include <linux/magic.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <sys/statfs.h>
 #include <sys/uio.h>
 #include <sys/utsname.h>
@@ -17,6 +16,7 @@
 #include <ctime>
 
 #include "shared/platform/host_guard.h"
+#include "shared/platform/text.h"
 
 namespace extrae::platform {
 namespace {
@@ -68,6 +68,30 @@ std::string_view read_line(const char* path, std::span<char> buffer) {
 bool resolve_path(std::string_view base, std::string_view path, Path& resolved) {
   if (path.empty()) return resolved.assign({base});
   return path.front() == '/' ? resolved.assign({path}) : resolved.assign({base, "/", path});
+}
+
+// In place: the result never overtakes the part that is still to be read.
+void normalise(Path& path) {
+  char* const text = path.data();
+  if (text[0] != '/') return;
+  size_t size = 0;
+  for (std::string_view rest = path; !rest.empty();) {
+    const std::string_view name = take_item(rest, '/');
+    if (name == "..") {
+      size = before_last({text, size}, '/').size();
+    } else if (!name.empty() && name != ".") {
+      text[size++] = '/';
+      std::char_traits<char>::move(text + size, name.data(), name.size());
+      size += name.size();
+    }
+  }
+  path.assign({{text, std::max<size_t>(size, 1)}});
+}
+
+void follow_link(Path& absolute_path, Path& scratch) {
+  const ssize_t size = readlink(absolute_path.c_str(), scratch.data(), Path::kCapacity);
+  if (size > 0)
+    resolve_path(before_last(absolute_path, '/'), {scratch.data(), static_cast<size_t>(size)}, absolute_path);
 }
 
 int make_directories(Path& path) {

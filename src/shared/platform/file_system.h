@@ -1,5 +1,7 @@
-// Small file operations without the heap. Those that return an int return an errno, or 0.
+// Paths and small file operations, without the heap. Those that return an int return an errno, or 0.
 #pragma once
+
+#include <sys/stat.h>
 
 #include <cstdint>
 #include <span>
@@ -31,5 +33,15 @@ int reserve_blocks(int descriptor, uint64_t offset, size_t size);
 
 // Adds one line to a file that other processes may be adding to. Needs a HostGuard.
 int append_line(const Path& path, std::string_view text, std::string_view ending);
+
+// Takes out ".", ".." and doubled or final slashes, without looking at the disk. A relative path stays.
+void normalise(Path& path);
+
+// If the path is a symbolic link, makes it the link's target.
+void follow_link(Path& absolute_path, Path& scratch);
+
+inline uint64_t modified_ns(const struct stat& status) {
+  return status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec;
+}
 
 }  // namespace extrae::platform

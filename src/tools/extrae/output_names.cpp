@@ -4,7 +4,7 @@
 
 #include "offline/io/pending_path.h"
 #include "shared/config/output_names.h"
-#include "shared/platform/paths.h"
+#include "shared/platform/file_system.h"
 #include "tools/extrae/verbs.h"
 
 namespace extrae::cli {

@@ -1,6 +1,4 @@
 // Sizes are those of this rank's buffers. An argument is read only on the ranks where MPI gives it a meaning.
-#include "host/modules/mpi/collectives.h"
-
 #include "host/modules/mpi/communicators.h"
 #include "host/modules/mpi/handle_map.h"
 #include "host/modules/mpi/job.h"

@@ -1,8 +1,6 @@
 // The waits and tests. Their forms differ only in how they say which requests are done.
-#include "host/modules/mpi/collectives.h"
 #include "host/modules/mpi/kinds.h"
 #include "host/modules/mpi/messages.h"
-#include "host/modules/mpi/partitions.h"
 
 namespace extrae::mpi {
 namespace {

@@ -1,4 +1,5 @@
-// The logic for each kind of call. Each forwards the call once, and returns its result.
+// The logic for each kind of call. A function that takes only the call forwards it once, and returns its
+// result.
 #pragma once
 
 #include "host/modules/mpi/call.h"
@@ -16,6 +17,10 @@ int probe(Call& call);
 
 // partitions.cpp
 int mark_ready(Call& call);
+// Gives the end its size and its channel. MPI pairs the n-th such send that is set up between two ranks with
+// a tag with the n-th such receive, however they are started later.
+void set_up_partitions(const Call& call, format::MessageEnd& end, bool is_send);
+void forget_partitions(MPI_Request handle);
 
 // completions.cpp
 int complete(Call& call);
@@ -24,6 +29,10 @@ int free_request(Call& call);
 
 // collectives.cpp
 int collective(Call& call);
+// Adds the sizes of the collectives among these requests to the entry of the call that starts them. Returns
+// how many of them are on MPI_COMM_WORLD.
+int start_collectives(Call& call, Batch& entry, std::span<const MPI_Request> handles);
+void forget_collective(MPI_Request handle);
 
 // communicators.cpp
 int make_communicator(Call& call);

@@ -2,11 +2,9 @@
 
 #include <atomic>
 
-#include "host/modules/mpi/collectives.h"
 #include "host/modules/mpi/communicators.h"
 #include "host/modules/mpi/job.h"
 #include "host/modules/mpi/kinds.h"
-#include "host/modules/mpi/partitions.h"
 #include "host/modules/mpi/skipped_messages.h"
 
 namespace extrae::mpi {

@@ -1,5 +1,5 @@
-#include "host/modules/mpi/partitions.h"
-
+// Partitioned communication. Each start of such a request is one message, sent when its last partition is
+// ready.
 #include "host/modules/mpi/kinds.h"
 #include "host/modules/mpi/messages.h"
 

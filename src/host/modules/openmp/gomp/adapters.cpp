@@ -7,7 +7,6 @@
 #include <tuple>
 
 #include "host/modules/openmp/gomp/llvm_runtime.h"
-#include "host/modules/openmp/gomp/taskloop.h"
 
 namespace extrae::modules::gomp {
 namespace {
@@ -100,13 +99,10 @@ consteval size_t at(Entry entry) { return entry.index(); }
 }  // namespace
 
 void install_adapters(Runtime& adapted) {
-  const auto install = [&adapted](Entry entry, auto* adapter) {
-    adapted.functions[entry.index()] = reinterpret_cast<void*>(adapter);
-  };
-#define EXTRAE_ADAPT_LOOP(schedule, ...)                                                         \
-  install("GOMP_loop_ull_" schedule "_start",                                                    \
-          start_loop<at("GOMP_loop_ull_" schedule "_start"), at("GOMP_loop_" schedule "_start"), \
-                     __VA_ARGS__ __VA_OPT__(, ) uint64_t*, uint64_t*>)
+#define EXTRAE_ADAPT_LOOP(schedule, ...)                                                                 \
+  adapted.install("GOMP_loop_ull_" schedule "_start",                                                    \
+                  start_loop<at("GOMP_loop_ull_" schedule "_start"), at("GOMP_loop_" schedule "_start"), \
+                             __VA_ARGS__ __VA_OPT__(, ) uint64_t*, uint64_t*>)
   EXTRAE_ADAPT_LOOP("static", uint64_t);
   EXTRAE_ADAPT_LOOP("dynamic", uint64_t);
   EXTRAE_ADAPT_LOOP("guided", uint64_t);
@@ -119,11 +115,11 @@ void install_adapters(Runtime& adapted) {
   EXTRAE_ADAPT_LOOP("nonmonotonic_runtime");
   EXTRAE_ADAPT_LOOP("maybe_nonmonotonic_runtime");
   EXTRAE_ADAPT_LOOP("ordered_runtime");
-  install("GOMP_task", create_task);
-  install("GOMP_taskloop", run_taskloop<int64_t>);
-  install("GOMP_taskloop_ull", run_taskloop<uint64_t>);
+  adapted.install("GOMP_task", create_task);
+  install_taskloops(adapted);
 
-#define EXTRAE_ADAPT_C_AND_FORTRAN(name, ...) install(name, __VA_ARGS__), install(name "_", __VA_ARGS__)
+#define EXTRAE_ADAPT_C_AND_FORTRAN(name, ...) \
+  adapted.install(name, __VA_ARGS__), adapted.install(name "_", __VA_ARGS__)
   EXTRAE_ADAPT_C_AND_FORTRAN("omp_set_lock", acquire_lock<at("omp_init_lock"), at("omp_set_lock")>);
   EXTRAE_ADAPT_C_AND_FORTRAN("omp_test_lock", acquire_lock<at("omp_init_lock"), at("omp_test_lock")>);
   EXTRAE_ADAPT_C_AND_FORTRAN("omp_set_nest_lock",
@@ -135,15 +131,15 @@ void install_adapters(Runtime& adapted) {
   EXTRAE_ADAPT_C_AND_FORTRAN("omp_get_max_active_levels", get_active_levels);
   EXTRAE_ADAPT_C_AND_FORTRAN("omp_get_nested", get_nested);
 
-  install("omp_get_schedule_", get_fortran_schedule<int32_t>);
-  install("omp_get_schedule_8_", get_fortran_schedule<int64_t>);
-  install("omp_set_schedule_8_", set_wide_schedule);
-  install("omp_set_num_threads_8_", call_narrowed<at("omp_set_num_threads")>);
-  install("omp_set_dynamic_8_", call_narrowed<at("omp_set_dynamic")>);
-  install("omp_set_nested_8_", call_narrowed<at("omp_set_nested")>);
-  install("omp_set_max_active_levels_8_", call_narrowed<at("omp_set_max_active_levels")>);
-  install("omp_get_team_size_8_", call_narrowed<at("omp_get_team_size")>);
-  install("omp_get_ancestor_thread_num_8_", call_narrowed<at("omp_get_ancestor_thread_num")>);
+  adapted.install("omp_get_schedule_", get_fortran_schedule<int32_t>);
+  adapted.install("omp_get_schedule_8_", get_fortran_schedule<int64_t>);
+  adapted.install("omp_set_schedule_8_", set_wide_schedule);
+  adapted.install("omp_set_num_threads_8_", call_narrowed<at("omp_set_num_threads")>);
+  adapted.install("omp_set_dynamic_8_", call_narrowed<at("omp_set_dynamic")>);
+  adapted.install("omp_set_nested_8_", call_narrowed<at("omp_set_nested")>);
+  adapted.install("omp_set_max_active_levels_8_", call_narrowed<at("omp_set_max_active_levels")>);
+  adapted.install("omp_get_team_size_8_", call_narrowed<at("omp_get_team_size")>);
+  adapted.install("omp_get_ancestor_thread_num_8_", call_narrowed<at("omp_get_ancestor_thread_num")>);
 }
 
 }  // namespace extrae::modules::gomp

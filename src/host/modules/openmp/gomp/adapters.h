@@ -7,5 +7,6 @@ namespace extrae::modules::gomp {
 
 // Each adapter goes on to `llvm_runtime`.
 void install_adapters(Runtime& adapted);
+void install_taskloops(Runtime& adapted);
 
 }  // namespace extrae::modules::gomp

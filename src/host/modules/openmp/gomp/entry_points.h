@@ -55,6 +55,7 @@ struct Runtime {
   Result call(Entry entry, Arguments... arguments) const {
     return reinterpret_cast<Result (*)(Arguments...)>(functions[entry.index()])(arguments...);
   }
+  void install(Entry entry, auto* function) { functions[entry.index()] = reinterpret_cast<void*>(function); }
 };
 
 // Both are filled once, before the first call is forwarded.

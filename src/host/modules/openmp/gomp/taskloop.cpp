@@ -1,13 +1,12 @@
-// LLVM's runtime is given a loop with one iteration for each task, and the task works out its own range.
-#include "host/modules/openmp/gomp/taskloop.h"
-
+// A taskloop with libgomp's division into tasks. Left to itself, LLVM's runtime makes ten times as many, and
+// runs iterations that do not exist if the loop is empty or counts down. So it is given a loop with one
+// iteration for each task, and the task works out its own range.
 #include <alloca.h>
 
 #include <cstring>
-#include <memory>
 #include <new>
 
-#include "host/modules/openmp/gomp/entry_points.h"
+#include "host/modules/openmp/gomp/adapters.h"
 
 namespace extrae::modules::gomp {
 namespace {
@@ -81,8 +80,7 @@ uint64_t divide(Task& task, unsigned flags, uint64_t tasks_or_grain) {
   return count;
 }
 
-}  // namespace
-
+// With the arguments of GOMP_taskloop.
 template <typename Index>
 void run_taskloop(void (*body)(void*), void* data, void (*copy)(void*, void*), long size, long alignment,
                   unsigned flags, uint64_t tasks_or_grain, int priority, Index start, Index end, Index step) {
@@ -118,9 +116,11 @@ void run_taskloop(void (*body)(void*), void* data, void (*copy)(void*, void*), l
                     uint64_t{1});
 }
 
-template void run_taskloop(void (*)(void*), void*, void (*)(void*, void*), long, long, unsigned, uint64_t,
-                           int, int64_t, int64_t, int64_t);
-template void run_taskloop(void (*)(void*), void*, void (*)(void*, void*), long, long, unsigned, uint64_t,
-                           int, uint64_t, uint64_t, uint64_t);
+}  // namespace
+
+void install_taskloops(Runtime& adapted) {
+  adapted.install("GOMP_taskloop", run_taskloop<int64_t>);
+  adapted.install("GOMP_taskloop_ull", run_taskloop<uint64_t>);
+}
 
 }  // namespace extrae::modules::gomp

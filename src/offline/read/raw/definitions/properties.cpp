@@ -1,7 +1,7 @@
 #include "offline/read/raw/definitions/properties.h"
 
 #include "offline/io/text.h"
-#include "shared/format/properties.h"
+#include "shared/format/payloads.h"
 
 namespace extrae::raw {
 

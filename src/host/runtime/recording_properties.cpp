@@ -1,6 +1,6 @@
-#include "host/runtime/surroundings.h"
-
-#include "shared/format/properties.h"
+// What a recording says about its node, and about the process's place on it.
+#include "host/runtime/recording.h"
+#include "shared/format/payloads.h"
 #include "shared/platform/node_facts.h"
 
 namespace extrae::runtime {
@@ -18,11 +18,11 @@ constinit platform::FixedText<platform::kLongestCpuList + 64> payload;
 
 }  // namespace
 
-void record_surroundings(Recording& recording, uint64_t ticks) {
+void Recording::define_node_properties(uint64_t ticks) {
   platform::describe(platform::node_facts(), [&](std::string_view name, std::string_view value) {
-    record_property(recording, ticks, format::kNodeProperty, name, value);
+    record_property(*this, ticks, format::kNodeProperty, name, value);
   });
-  record_property(recording, ticks, format::kTaskProperty, "binding", platform::binding());
+  record_property(*this, ticks, format::kTaskProperty, "binding", platform::binding());
 }
 
 }  // namespace extrae::runtime
