@@ -9,26 +9,16 @@ constexpr uint64_t kDetailedMode = 1;
 constexpr uint64_t kBurstMode = 2;
 constexpr uint32_t kIdleState = 0;
 
-constinit EventType mode{format::kModeType, "Tracing mode"};
-constinit EventType messages{format::kFirstBurstTotalType, "MPI messages sent and received"};
-constinit EventType message_bytes_sent{format::kFirstBurstTotalType + 1, "Bytes sent in MPI messages"};
-constinit EventType message_bytes_received{format::kFirstBurstTotalType + 2,
-                                           "Bytes received in MPI messages"};
-constinit EventType collectives{format::kFirstBurstTotalType + 3, "MPI collectives"};
-constinit EventType collective_bytes_sent{format::kFirstBurstTotalType + 4, "Bytes sent in MPI collectives"};
-constinit EventType collective_bytes_received{format::kFirstBurstTotalType + 5,
-                                              "Bytes received in MPI collectives"};
-constinit EventType time_in_mpi{format::kFirstBurstTotalType + 6, "Time in MPI (ns)"};
-
 void add_totals(Batch& batch, Totals& totals) {
   if (!settings.has_statistics) return;
-  messages.add(batch, totals.messages);
-  message_bytes_sent.add(batch, totals.message_bytes_sent);
-  message_bytes_received.add(batch, totals.message_bytes_received);
-  collectives.add(batch, totals.collectives);
-  collective_bytes_sent.add(batch, totals.collective_bytes_sent);
-  collective_bytes_received.add(batch, totals.collective_bytes_received);
-  time_in_mpi.add(batch, totals.time_ns);
+  constexpr uint32_t kFirst = format::kFirstBurstTotalType;
+  batch.event(named<kFirst>("MPI messages sent and received"), totals.messages);
+  batch.event(named<kFirst + 1>("Bytes sent in MPI messages"), totals.message_bytes_sent);
+  batch.event(named<kFirst + 2>("Bytes received in MPI messages"), totals.message_bytes_received);
+  batch.event(named<kFirst + 3>("MPI collectives"), totals.collectives);
+  batch.event(named<kFirst + 4>("Bytes sent in MPI collectives"), totals.collective_bytes_sent);
+  batch.event(named<kFirst + 5>("Bytes received in MPI collectives"), totals.collective_bytes_received);
+  batch.event(named<kFirst + 6>("Time in MPI (ns)"), totals.time_ns);
   totals = {};
 }
 
@@ -36,7 +26,7 @@ void add_totals(Batch& batch, Totals& totals) {
 void add_change_of_mode(Batch& batch, bool to_bursts) {
   name_value(format::kModeType, kDetailedMode, "Detailed");
   name_value(format::kModeType, kBurstMode, "CPU Bursts");
-  mode.add(batch, to_bursts ? kBurstMode : kDetailedMode);
+  batch.event(named<format::kModeType>("Tracing mode"), to_bursts ? kBurstMode : kDetailedMode);
   if (to_bursts) {
     name_type(format::kBurstType, "CPU burst");
     batch.push_state(kIdleState);

@@ -1,5 +1,7 @@
 #include "host/modules/mpi/call.h"
 
+#include <utility>
+
 #include "shared/format/catalogue.h"
 
 namespace extrae::mpi {
@@ -15,11 +17,6 @@ namespace {
 
 constexpr std::array kFamilyNames{"MPI Point-to-point", "MPI Collective Comm", "MPI Other", "MPI One-sided",
                                   "MPI I/O"};
-
-constinit EventType failed_probes{format::kFailedProbesType, "Failed MPI probes"};
-constinit EventType failed_probe_time{format::kFailedProbeTimeType, "Time in failed MPI probes (ns)"};
-constinit EventType failed_tests{format::kFailedTestsType, "Failed MPI tests"};
-constinit EventType failed_test_time{format::kFailedTestTimeType, "Time in failed MPI tests (ns)"};
 
 }  // namespace
 
@@ -57,14 +54,14 @@ extrae_region_t Call::define_region(CallId id) {
 }
 
 void Call::add_failed_polls(Batch& batch) {
-  const auto add = [&](FailedPolls& polls, EventType& count, EventType& time) {
-    if (polls.count == 0) return;
-    count.add(batch, polls.count);
-    time.add(batch, polls.time_ns);
-    polls = {};
-  };
-  add(thread_.probes, failed_probes, failed_probe_time);
-  add(thread_.tests, failed_tests, failed_test_time);
+  if (const FailedPolls probes = std::exchange(thread_.probes, {}); probes.count != 0) {
+    batch.event(named<format::kFailedProbesType>("Failed MPI probes"), probes.count);
+    batch.event(named<format::kFailedProbeTimeType>("Time in failed MPI probes (ns)"), probes.time_ns);
+  }
+  if (const FailedPolls tests = std::exchange(thread_.tests, {}); tests.count != 0) {
+    batch.event(named<format::kFailedTestsType>("Failed MPI tests"), tests.count);
+    batch.event(named<format::kFailedTestTimeType>("Time in failed MPI tests (ns)"), tests.time_ns);
+  }
   thread_.has_failed_polls = false;
 }
 

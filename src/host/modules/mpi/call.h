@@ -15,6 +15,7 @@ namespace extrae::mpi {
 
 using modules::name_type;
 using modules::name_value;
+using modules::named;
 using Batch = modules::Batch<modules::Callers::kWords + 48>;
 
 // Read at MPI_Init.
@@ -201,25 +202,6 @@ class Call {
   ThreadState& thread_;
   Detail detail_;
   uint64_t entered_ = 0;
-};
-
-// An event type that gets its name when it is first used, so that a trace lists only those that it has.
-class EventType {
- public:
-  constexpr EventType(uint32_t type, const char* name) : type_(type), name_(name) {}
-
-  void add(Batch& batch, uint64_t value) {
-    if (!__atomic_load_n(&is_named_, __ATOMIC_RELAXED)) [[unlikely]] {
-      name_type(type_, name_);
-      __atomic_store_n(&is_named_, true, __ATOMIC_RELAXED);
-    }
-    batch.event(type_, value);
-  }
-
- private:
-  uint32_t type_;
-  bool is_named_ = false;
-  const char* name_;
 };
 
 }  // namespace extrae::mpi

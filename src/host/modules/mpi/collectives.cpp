@@ -22,11 +22,6 @@ struct Share {
 
 constinit HandleMap<Share> persistent_collectives;  // by request
 
-constinit EventType bytes_sent{format::kBytesSentType, "Send Size in MPI Global OP"};
-constinit EventType bytes_received{format::kBytesReceivedType, "Recv Size in MPI Global OP"};
-constinit EventType root_flag{format::kIsRootType, "Root in MPI Global OP"};
-constinit EventType communicator_number{format::kCommunicatorType, "Communicator in MPI Global OP"};
-
 // One of a call's two buffers: a block for each peer, with one count and type or a list of them.
 class Buffer {
  public:
@@ -147,10 +142,10 @@ void add_to_totals(Totals& totals, Sizes sizes) {
 }
 
 void add_share(Batch& entry, const Share& share) {
-  bytes_sent.add(entry, share.sizes.sent);
-  bytes_received.add(entry, share.sizes.received);
-  if (share.communicator != 0) communicator_number.add(entry, share.communicator);
-  if (share.is_root) root_flag.add(entry, 1);
+  entry.event(named<format::kBytesSentType>("Send Size in MPI Global OP"), share.sizes.sent);
+  entry.event(named<format::kBytesReceivedType>("Recv Size in MPI Global OP"), share.sizes.received);
+  add_communicator(entry, share.communicator);
+  if (share.is_root) entry.event(named<format::kIsRootType>("Root in MPI Global OP"), 1);
 }
 
 // Also while nothing is recorded, since it may be started later. No data moves until then.
@@ -158,7 +153,7 @@ int make_persistent_collective(Call& call) {
   const Communicator group = communicator_of(call);
   Batch entry;
   call.begin(entry);
-  if (call.is_recorded() && group.number != 0) communicator_number.add(entry, group.number);
+  if (call.is_recorded()) add_communicator(entry, group.number);
   call.enter(entry);
   const int result = call.forward();
   if (result == MPI_SUCCESS) {

@@ -17,14 +17,6 @@ struct Window {
 constinit HandleMap<Window> windows;
 constinit HandleMap<uint32_t> windows_made;  // by communicator
 
-constinit EventType transfer_size{format::kTransferSizeType, "MPI One-sided size"};
-constinit EventType target_rank{format::kTargetRankType, "MPI One-sided target rank"};
-constinit EventType origin_address{format::kOriginAddressType, "MPI One-sided origin address"};
-constinit EventType target_displacement{format::kTargetDisplacementType, "MPI One-sided target displacement"};
-// Without it, a reader of the .prv could not tell which task the target is.
-constinit EventType window_communicator{format::kCommunicatorType, "Communicator in MPI Global OP"};
-constinit EventType file_bytes{format::kMpiFileSizeType, "MPI I/O size in bytes"};
-
 void measure(const Call& call, format::Transfer& transfer) {
   if (call.info().kind != Kind::kUpdate) {
     (call.info().kind == Kind::kPut ? transfer.sent : transfer.received) = call.bytes();
@@ -65,11 +57,15 @@ int access_window(Call& call) {
   measure(call, transfer);
   Batch entry;
   call.begin(entry);
-  transfer_size.add(entry, transfer.received != 0 ? transfer.received : transfer.sent);
-  target_rank.add(entry, target);
-  origin_address.add(entry, call.get<Word>(Role::kOrigin));
-  target_displacement.add(entry, call.get<Word>(Role::kDisplacement));
-  if (window.communicator != 0) window_communicator.add(entry, window.communicator);
+  entry.event(named<format::kTransferSizeType>("MPI One-sided size"),
+              transfer.received != 0 ? transfer.received : transfer.sent);
+  entry.event(named<format::kTargetRankType>("MPI One-sided target rank"), target);
+  entry.event(named<format::kOriginAddressType>("MPI One-sided origin address"),
+              call.get<Word>(Role::kOrigin));
+  entry.event(named<format::kTargetDisplacementType>("MPI One-sided target displacement"),
+              call.get<Word>(Role::kDisplacement));
+  // Without it, a reader of the .prv could not tell which task the target is.
+  add_communicator(entry, window.communicator);
   call.enter(entry);
 
   const int result = call.forward();
@@ -84,7 +80,7 @@ int access_file(Call& call) {
   if (!call.is_recorded()) return call.forward();
   Batch entry;
   call.begin(entry);
-  file_bytes.add(entry, call.bytes());
+  entry.event(named<format::kMpiFileSizeType>("MPI I/O size in bytes"), call.bytes());
   call.enter(entry);
   const int result = call.forward();
   call.leave();

@@ -26,41 +26,14 @@ struct ThreadState {
 [[gnu::tls_model("initial-exec")]] constinit thread_local ThreadState this_thread;
 
 // A type that MPI's calls have too. It is named at its first use, and can have only one name in a trace.
-class Parameter {
- public:
-  constexpr Parameter(uint32_t type, const char* name, const char* name_beside_mpi)
-      : type_(type), name_(name), name_beside_mpi_(name_beside_mpi) {}
+template <uint32_t Type>
+uint32_t parameter(const char* name, const char* name_beside_mpi) {
+  return modules::named<Type>(Extrae_set_tracing_tasks != nullptr ? name_beside_mpi : name);
+}
 
-  uint32_t type() {
-    // Relaxed: threads that race give the same name.
-    if (!is_named_.load(std::memory_order_relaxed)) [[unlikely]] {
-      give_name();
-    }
-    return type_;
-  }
-
- private:
-  [[gnu::noinline]] void give_name() {
-    modules::name_type(type_, Extrae_set_tracing_tasks != nullptr ? name_beside_mpi_ : name_);
-    is_named_.store(true, std::memory_order_relaxed);
-  }
-
-  uint32_t type_;
-  std::atomic<bool> is_named_{false};
-  const char* name_;
-  const char* name_beside_mpi_;
-};
-
-constinit Parameter transfer_size{format::kTransferSizeType, "Size in bytes", "MPI One-sided size"};
-constinit Parameter target_pe{format::kTargetRankType, "Target PE", "MPI One-sided target rank"};
-constinit Parameter bytes_sent{format::kBytesSentType, "Bytes sent", "Send Size in MPI Global OP"};
-constinit Parameter bytes_received{format::kBytesReceivedType, "Bytes received",
-                                   "Recv Size in MPI Global OP"};
-constinit Parameter root_flag{format::kIsRootType, "Is the root", "Root in MPI Global OP"};
-constinit Parameter group_number{format::kCommunicatorType, "Group of PEs", "Communicator in MPI Global OP"};
-constinit Parameter failed_tests{format::kFailedTestsType, "Failed tests", "Failed MPI tests"};
-constinit Parameter failed_test_time{format::kFailedTestTimeType, "Time in failed tests (ns)",
-                                     "Time in failed MPI tests (ns)"};
+uint32_t group_type() {
+  return parameter<format::kCommunicatorType>("Group of PEs", "Communicator in MPI Global OP");
+}
 
 [[gnu::noinline]] extrae_region_t define_region(const Operation& operation) {
   modules::name_type(kCallType, "OpenSHMEM", {{0, "Outside OpenSHMEM"}});
@@ -100,8 +73,11 @@ Scope::Entry& Scope::begin(Entry& entry, const Operation& operation) {
   region_ = __atomic_load_n(&operation.region, __ATOMIC_RELAXED);
   if (region_ == 0) region_ = define_region(operation);
   if (this_thread.failed_tests > 0) [[unlikely]] {
-    entry.event(failed_tests.type(), std::exchange(this_thread.failed_tests, 0));
-    entry.event(failed_test_time.type(), std::exchange(this_thread.failed_test_ns, 0));
+    entry.event(parameter<format::kFailedTestsType>("Failed tests", "Failed MPI tests"),
+                std::exchange(this_thread.failed_tests, 0));
+    entry.event(
+        parameter<format::kFailedTestTimeType>("Time in failed tests (ns)", "Time in failed MPI tests (ns)"),
+        std::exchange(this_thread.failed_test_ns, 0));
   }
   entry.enter(region_);
   if (job.callers.is_wanted()) job.callers.add_to(entry, call_site_);
@@ -140,8 +116,10 @@ TransferCall::TransferCall(const void* call_site, const Operation& operation, ui
              .sent = bytes * operation.times_sent,
              .received = bytes * operation.times_received};
   Entry entry;
-  begin(entry, operation).event(transfer_size.type(), bytes).event(target_pe.type(), target);
-  enter(entry.event(group_number.type(), kWorld));
+  begin(entry, operation)
+      .event(parameter<format::kTransferSizeType>("Size in bytes", "MPI One-sided size"), bytes)
+      .event(parameter<format::kTargetRankType>("Target PE", "MPI One-sided target rank"), target);
+  enter(entry.event(group_type(), kWorld));
 }
 
 TransferCall::~TransferCall() {
@@ -169,10 +147,13 @@ CollectiveCall::CollectiveCall(const void* call_site, const Operation& operation
              .sent = sent,
              .received = received};
   Entry entry;
-  begin(entry, operation).event(bytes_sent.type(), sent);
-  if (&operation != &operations::collect) entry.event(bytes_received.type(), received);
-  entry.event(group_number.type(), communicator);
-  if (is_root) entry.event(root_flag.type(), 1);
+  begin(entry, operation)
+      .event(parameter<format::kBytesSentType>("Bytes sent", "Send Size in MPI Global OP"), sent);
+  if (&operation != &operations::collect)
+    entry.event(parameter<format::kBytesReceivedType>("Bytes received", "Recv Size in MPI Global OP"),
+                received);
+  entry.event(group_type(), communicator);
+  if (is_root) entry.event(parameter<format::kIsRootType>("Is the root", "Root in MPI Global OP"), 1);
   enter(entry);
 }
 
