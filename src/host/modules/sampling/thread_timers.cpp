@@ -2,24 +2,19 @@
 // tracing the C library's calls.
 #include "host/modules/sampling/thread_timers.h"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <span>
 
 #include "host/modules/sampling/handler.h"
 #include "host/modules/support/runtime.h"
+#include "shared/platform/other_threads.h"
 
 namespace extrae::modules::sampling {
 namespace {
-
-constexpr const char* kThreadList = "/proc/self/task";
 
 // The kernel's encoding. pthread_getcpuclockid gives the same, but needs a pthread_t.
 clockid_t clock_of(pid_t thread, Clock clock) {
@@ -54,11 +49,6 @@ void delete_timer(int timer) {
 
 }  // namespace
 
-size_t count_threads() {
-  struct stat list{};
-  return stat(kThreadList, &list) == 0 && list.st_nlink > 2 ? list.st_nlink - 2 : 0;
-}
-
 void ThreadTimers::update(const Plan& plan) {
   const pid_t process = getpid();
   size_t kept = 0;
@@ -72,7 +62,11 @@ void ThreadTimers::update(const Plan& plan) {
   size_ = kept;
   add(process, plan);
   // Only when needed: a program with one thread may count on getting the lowest free descriptor.
-  if (count_threads() != size_ + 1) add_listed(plan);
+  if (platform::count_threads() == size_ + 1) return;
+  platform::search_other_threads([&](pid_t thread) {
+    add(thread, plan);
+    return false;
+  });
 }
 
 void ThreadTimers::clear() {
@@ -91,22 +85,6 @@ void ThreadTimers::add(pid_t thread, const Plan& plan) {
   std::copy_backward(place, end, end + 1);
   *place = {thread, start_timer(thread, plan)};
   ++size_;
-}
-
-void ThreadTimers::add_listed(const Plan& plan) {
-  const auto list = syscall(SYS_openat, AT_FDCWD, kThreadList, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (list < 0) return;
-  const auto self = syscall(SYS_gettid);
-  alignas(dirent64) std::array<char, 4096> block;
-  for (ssize_t size = 0; (size = syscall(SYS_getdents64, list, block.data(), block.size())) > 0;) {
-    for (ssize_t offset = 0; offset < size;) {
-      const auto* entry = reinterpret_cast<const dirent64*>(block.data() + offset);
-      const auto thread = static_cast<pid_t>(std::strtol(&entry->d_name[0], nullptr, 10));
-      if (thread > 0 && thread != self) add(thread, plan);
-      offset += entry->d_reclen;
-    }
-  }
-  syscall(SYS_close, list);
 }
 
 }  // namespace extrae::modules::sampling

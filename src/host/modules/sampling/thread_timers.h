@@ -10,9 +10,6 @@
 
 namespace extrae::modules::sampling {
 
-// With the main thread, also after it has ended. 0 without /proc.
-size_t count_threads();
-
 class ThreadTimers {
  public:
   // Deletes the timers of threads that have ended, and makes those of new ones.
@@ -27,7 +24,6 @@ class ThreadTimers {
   };
 
   void add(pid_t thread, const Plan& plan);
-  void add_listed(const Plan& plan);
 
   std::array<Entry, 32768> entries_;  // in order of thread
   size_t size_ = 0;

@@ -17,6 +17,7 @@
 #include "host/modules/support/runtime.h"
 #include "shared/platform/futex_lock.h"
 #include "shared/platform/host_guard.h"
+#include "shared/platform/other_threads.h"
 #include "shared/platform/pages.h"
 
 namespace extrae::modules::sampling {
@@ -46,7 +47,7 @@ bool is_runtimes_storage_preallocated() {
 // After pthread_exit in the main thread, the process lasts as long as any thread does.
 bool is_last_thread() {
   char letter = 0;
-  return count_threads() == 2 && readlink("/proc/self/exe", &letter, 1) < 0 && errno == ENOENT;
+  return platform::count_threads() == 2 && readlink("/proc/self/exe", &letter, 1) < 0 && errno == ENOENT;
 }
 
 void give_up_sampling() {
@@ -81,7 +82,7 @@ const char* find_obstacle() {
     return "going on without sampling: the loader had no room for the runtime's thread storage; "
            "use extrae run --with sampling";
   }
-  return count_threads() == 0 ? "going on without sampling: it needs /proc" : nullptr;
+  return platform::count_threads() == 0 ? "going on without sampling: it needs /proc" : nullptr;
 }
 
 void* watch(void* /*unused*/) {
