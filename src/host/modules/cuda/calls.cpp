@@ -7,19 +7,14 @@
 #include "host/modules/cuda/launches.h"
 #include "host/modules/cuda/vocabulary.h"
 #include "host/modules/support/batch.h"
+#include "shared/format/states.h"
 
 namespace extrae::modules::cuda {
 namespace {
 
 // Paraver's.
-enum State : uint8_t {
-  kSynchronization = 5,
-  kOthers = 15,
-  kMemoryTransfer = 17,
-  kAllocating = 30,
-  kFreeing = 31,
-  kConfiguringAccelerator = 32,
-};
+constexpr uint32_t kMemoryTransferState = 17;
+constexpr uint32_t kConfiguringState = 32;
 
 struct Call {
   std::atomic<extrae_region_t> region;  // 0 until its first use
@@ -61,11 +56,11 @@ bool queues_work(std::string_view name) {
   return has_any(name, {"Launch", "Memcpy", "Memset"}) && !has_any(name, {"Node", "HostFunc"});
 }
 
-State state_in(std::string_view name) {
-  if (has_any(name, {"Synchronize"})) return kSynchronization;
-  if (queues_work(name)) return has_any(name, {"Launch"}) ? kConfiguringAccelerator : kMemoryTransfer;
-  if (has_any(name, {"Malloc", "Alloc"})) return kAllocating;
-  return has_any(name, {"Free"}) ? kFreeing : kOthers;
+uint32_t state_in(std::string_view name) {
+  if (has_any(name, {"Synchronize"})) return format::kSynchronizationState;
+  if (queues_work(name)) return has_any(name, {"Launch"}) ? kConfiguringState : kMemoryTransferState;
+  if (has_any(name, {"Malloc", "Alloc"})) return format::kAllocatingState;
+  return has_any(name, {"Free"}) ? format::kFreeingState : format::kOthersState;
 }
 
 int64_t value_of(std::string_view name) {

@@ -12,9 +12,6 @@
 namespace extrae::modules::heap {
 namespace {
 
-constexpr uint32_t kAllocatingState = 30;
-constexpr uint32_t kFreeingState = 31;
-
 // `reading` publishes them.
 constinit std::atomic<bool> has_allocations{false};
 constinit std::atomic<bool> has_releases{false};
@@ -83,7 +80,7 @@ bool begin_call(Call call, size_t size, void* block, const void* call_site) {
   naming(name_types);
   Batch<8 + Callers::kWords> batch;
   batch.event(format::kHeapCallType, static_cast<uint64_t>(call))
-      .push_state(is_free ? kFreeingState : kAllocatingState);
+      .push_state(is_free ? format::kFreeingState : format::kAllocatingState);
   if (!is_free) batch.event(format::kHeapSizeType, size);
   if (block != nullptr) batch.event(format::kPassedAddressType, reinterpret_cast<uintptr_t>(block));
   if (!is_free && callers.is_wanted()) callers.add_to(batch, call_site);

@@ -7,7 +7,6 @@ namespace {
 
 constexpr uint64_t kDetailedMode = 1;
 constexpr uint64_t kBurstMode = 2;
-constexpr uint32_t kIdleState = 0;
 
 void add_totals(Batch& batch, Totals& totals) {
   if (!settings.has_statistics) return;
@@ -29,7 +28,7 @@ void add_change_of_mode(Batch& batch, bool to_bursts) {
   batch.event(named<format::kModeType>("Tracing mode"), to_bursts ? kBurstMode : kDetailedMode);
   if (to_bursts) {
     name_type(format::kBurstType, "CPU burst");
-    batch.push_state(kIdleState);
+    batch.push_state(format::kIdleState);
   } else {
     batch.pop_state();
   }

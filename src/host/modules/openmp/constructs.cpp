@@ -22,9 +22,6 @@ constexpr std::array<uint32_t, 3> kLockTypes{60000006, 60000007, 60000033};
 constexpr uint64_t kAcquiring = 3;
 constexpr uint64_t kHeld = 6;
 
-constexpr uint32_t kIdleState = 0;
-constexpr uint32_t kSynchronizationState = 5;
-constexpr uint32_t kForkJoinState = 7;
 constexpr uint32_t kSameState = UINT32_MAX;
 
 struct Appearance {
@@ -36,20 +33,20 @@ struct Appearance {
 
 // By Construct.
 constexpr auto kAppearances = std::to_array<Appearance>({
-    {format::kParallelType, 3, kForkJoinState},
+    {format::kParallelType, 3, format::kForkJoinState},
     {0, 0, format::kRunningState, format::kOpenMpFunctionType},
     {0, 0, format::kRunningState, format::kExecutedTaskType},
     {kWorksharingType, 4, kSameState},
     {kWorksharingType, 5, kSameState},
     {kWorksharingType, 6, kSameState},
     {kWorksharingType, 7, kSameState},
-    {format::kOpenMpBarrierType, 1, kSynchronizationState},
-    {format::kOpenMpJoinType, 1, kForkJoinState},
-    {kTaskCreationType, 1, kForkJoinState, format::kCreatedTaskType},
-    {format::kTaskwaitType, 1, kSynchronizationState},
+    {format::kOpenMpBarrierType, 1, format::kSynchronizationState},
+    {format::kOpenMpJoinType, 1, format::kForkJoinState},
+    {kTaskCreationType, 1, format::kForkJoinState, format::kCreatedTaskType},
+    {format::kTaskwaitType, 1, format::kSynchronizationState},
     {format::kTaskgroupType, 1, kSameState},
-    {format::kTaskgroupType, 2, kSynchronizationState},
-    {kTaskloopType, 1, kForkJoinState},
+    {format::kTaskgroupType, 2, format::kSynchronizationState},
+    {kTaskloopType, 1, format::kForkJoinState},
 });
 static_assert(kAppearances.size() == static_cast<size_t>(Construct::kTaskloop) + 1);
 
@@ -128,7 +125,7 @@ void choose_mode() {
   if (!thread.is_worker && has_mpi_module()) return;
   thread.bursts.set_threshold(threshold);
   if (threshold == 0 || thread.is_shown_idle) return;
-  thread.is_shown_idle = Batch<1>().push_state(kIdleState).write() != 0;
+  thread.is_shown_idle = Batch<1>().push_state(format::kIdleState).write() != 0;
   thread.has_row = thread.has_row || thread.is_shown_idle;
 }
 
@@ -188,7 +185,7 @@ void end_innermost() {
     if (look.state != kSameState) batch.pop_state();
   }
   if (thread.depth == 0 && thread.is_worker && thread.has_row && !thread.is_shown_idle) {
-    batch.push_state(kIdleState);
+    batch.push_state(format::kIdleState);
     thread.is_shown_idle = true;
   }
   if (!batch.empty()) batch.write(EXTRAE_CLOSING | (frame.is_recorded ? counters() : 0));
@@ -260,7 +257,7 @@ const void* code_of(Construct construct) {
 
 void begin_worker() {
   thread.is_worker = true;
-  thread.is_shown_idle = is_recording() && Batch<1>().push_state(kIdleState).write() != 0;
+  thread.is_shown_idle = is_recording() && Batch<1>().push_state(format::kIdleState).write() != 0;
   thread.has_row = thread.is_shown_idle;
 }
 
@@ -274,8 +271,9 @@ void await_lock(Lock lock) {
   if (thread.awaits_lock) show_locks(lock);
   if (current_wishes.locks) follow_bursts(true);
   if (!is_recording() || !current_wishes.locks) return;
-  thread.awaits_lock = write_start(
-      Batch<12>().event(kLockTypes[static_cast<size_t>(lock)], kAcquiring).push_state(kSynchronizationState));
+  thread.awaits_lock = write_start(Batch<12>()
+                                       .event(kLockTypes[static_cast<size_t>(lock)], kAcquiring)
+                                       .push_state(format::kSynchronizationState));
 }
 
 void acquire_lock(Lock lock, bool is_new) {

@@ -7,9 +7,6 @@
 namespace extrae::modules::pthread {
 namespace {
 
-constexpr uint32_t kSynchronizationState = 5;
-constexpr uint32_t kForkJoinState = 7;
-
 // `reading` publishes them.
 constinit std::atomic<bool> is_enabled{false};
 constinit std::atomic<bool> has_locks{false};
@@ -61,7 +58,8 @@ bool begin_call(Call call, uintptr_t routine) {
   Batch<8> batch;
   if (call == Call::kCreate) add_routine(batch, routine);
   batch.event(format::kPthreadCallType, static_cast<uint64_t>(call));
-  return batch.push_state(is_lock ? kSynchronizationState : kForkJoinState).write(counters()) != 0;
+  return batch.push_state(is_lock ? format::kSynchronizationState : format::kForkJoinState)
+             .write(counters()) != 0;
 }
 
 void end_call(Call call) {
