@@ -19,12 +19,11 @@ namespace {
 namespace api = extrae::api;
 namespace format = extrae::format;
 namespace runtime = extrae::runtime;
+using runtime::is_closed;
 using runtime::Recorder;
 
 constexpr std::string_view kTooManyPauses =
     "a thread is in user functions that were entered during four different pauses; those inside are dropped";
-
-bool is_closed() { return runtime::read_gate() == runtime::kClosed; }
 
 void add_function(Recorder& recorder, uint32_t type, uintptr_t address) {
   recorder.event(type, address);

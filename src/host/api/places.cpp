@@ -19,14 +19,13 @@ namespace format = extrae::format;
 namespace runtime = extrae::runtime;
 using format::bytes_of;
 using format::Tag;
+using runtime::is_closed;
 using runtime::Recorder;
 using Bytes = std::span<const std::byte>;
 
 static_assert(EXTRAE_FIBER_TRACK(0) == format::kFiberTrackBit);
 
 constinit std::atomic<extrae_flow_t> last_flow{0};  // orders nothing else
-
-bool is_closed() { return runtime::read_gate() == runtime::kClosed; }
 
 bool is_on_a_track(const extrae_place_t* place) { return place != nullptr && place->track != 0; }
 

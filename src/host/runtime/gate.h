@@ -31,6 +31,7 @@ struct alignas(65536) ForkWiped {
 
 // Relaxed, as are the stores: a thread that sees a new epoch takes the process lock before acting on it.
 inline uint32_t read_gate() { return __atomic_load_n(&fork_wiped.gate, __ATOMIC_RELAXED); }
+inline bool is_closed() { return read_gate() == kClosed; }
 inline uint32_t read_epoch() { return __atomic_load_n(&fork_wiped.epoch, __ATOMIC_RELAXED); }
 
 }  // namespace extrae::runtime

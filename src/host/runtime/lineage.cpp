@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
+#include <cstring>
 
 #include "shared/format/checksum.h"
 #include "shared/format/chunk_builder.h"
@@ -14,11 +14,6 @@ namespace {
 
 uint64_t key_of(pid_t pid, const platform::ProcessFacts& facts, uint64_t seed) {
   return format::hash(format::bytes_of(std::array{static_cast<uint64_t>(pid), facts.start_time}), seed);
-}
-
-template <size_t Size>
-void copy_text(std::string_view text, std::array<char, Size>& field) {
-  std::copy_n(text.data(), std::min(text.size(), Size - 1), field.data());
 }
 
 }  // namespace
@@ -53,7 +48,7 @@ void Lineage::after_fork() {
 
 void Lineage::describe(format::FileHeader& header) {
   gethostname(header.host.data(), header.host.size() - 1);
-  copy_text(program_invocation_short_name, header.program);
+  std::strncpy(header.program.data(), program_invocation_short_name, header.program.size() - 1);
   header.process_key = own_key();
   header.family_key = family_key_;
   header.ancestor_keys = ancestor_keys_;

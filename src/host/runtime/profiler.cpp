@@ -46,17 +46,12 @@ Profiler* Profiler::create(uint64_t entries, SlotPool& pool, TickClock clock, ui
   if (pages == nullptr) return nullptr;
   auto* profiler = new (pages) Profiler(usable, pool, clock, start_ticks);
   if (!profiler->shared_.has_memory() || !profiler->meanings_.has_memory()) {
-    profiler->destroy();
+    platform::destroy_in_pages(profiler);
     return nullptr;
   }
   // From now on, a merger that does not find it knows of a loss.
   profiler->save(nullptr);
   return profiler;
-}
-
-void Profiler::destroy() {
-  this->~Profiler();
-  platform::free_pages(this, sizeof *this);
 }
 
 bool Profiler::attach(Stream& stream) {
@@ -67,16 +62,11 @@ bool Profiler::attach(Stream& stream) {
   stream.profile = new (pages) ThreadProfile{
       .folder = {entries_, meanings_}, .saved = {pool_, last_table_, entries_, stream.id, chunk.os_thread}};
   if (!stream.profile->folder.has_memory()) {
-    release(stream);
+    platform::destroy_in_pages(stream.profile);
     return false;
   }
   stream.profile->folder.enter_chunk(chunk, start_ticks_, pauses_);
   return true;
-}
-
-void Profiler::release(Stream& stream) {
-  stream.profile->~ThreadProfile();
-  platform::free_pages(stream.profile, sizeof *stream.profile);
 }
 
 void Profiler::fold_unsaved(Stream& stream) {

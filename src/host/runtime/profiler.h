@@ -33,13 +33,12 @@ class Profiler {
   // Threads with later streams lose their names, and share a row once they have ended.
   static constexpr uint32_t kLastStreamWithRow = 1024;
 
-  // Null if there is no memory. `pool` must outlive it.
+  // Null if there is no memory. `pool` must outlive it. It and each stream's profile are in pages of their
+  // own.
   static Profiler* create(uint64_t entries, SlotPool& pool, TickClock clock, uint64_t start_ticks);
-  void destroy();
 
   // Under the recording's lock. False if there is no memory.
   bool attach(Stream& stream);
-  static void release(Stream& stream);
 
   // Under the stream's lock or the recording's. It folds what was published since the last time.
   void fold(Stream& stream);

@@ -71,7 +71,7 @@ uint32_t Recording::detach(Stream* stream) {
     (stream->previous != nullptr ? stream->previous->next : streams_) = stream->next;
     if (stream->next != nullptr) stream->next->previous = stream->previous;
   }
-  if (profiler_ != nullptr) Profiler::release(*stream);
+  platform::destroy_in_pages(stream->profile);
   stream->slots.release();
   platform::free_pages(stream, sizeof *stream);
   release();
@@ -218,7 +218,7 @@ void Recording::abandon() {
 // Acquire and release, so that whoever frees the object has seen every other holder's last use.
 void Recording::release() {
   if (holders_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-  if (profiler_ != nullptr) profiler_->destroy();
+  platform::destroy_in_pages(profiler_);
   slots_.unmap();
   platform::free_pages(this, sizeof *this);
 }

@@ -13,11 +13,11 @@ uint64_t Recording::capacity_of(const Stream& stream) const {
 
 // Null if the buffer has its size, or cannot grow.
 ChunkHeader* Recording::take_extra_slot(Stream& stream) {
-  const SlotChain::Wish wish = stream.slots.wish(capacity_of(stream), plan_.is_circular);
-  if (wish == SlotChain::Wish::kNone || !stream.slots.prepare_to_add()) return nullptr;
+  const size_t size = stream.slots.next_slot_size(capacity_of(stream), plan_.is_circular);
+  if (size == 0 || !stream.slots.prepare_to_add()) return nullptr;
   const platform::Holding holding(lock_);
   if (is_over_) return nullptr;
-  if (wish == SlotChain::Wish::kSmallSlot) return slots_.take_small();
+  if (size == format::kSmallSlotSize) return slots_.take_small();
   ChunkHeader* slot = slots_.take_large(SlotPool::Ration::kUnlimited);
   // Any other buffer is just written out sooner.
   return slot == nullptr && plan_.is_circular ? slots_.take_small() : slot;

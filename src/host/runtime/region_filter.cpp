@@ -32,12 +32,9 @@ bool is_never_recorded(std::string_view texts) {
 constinit RegionVerdicts region_verdicts;
 
 void read_region_filter(const config::Settings& settings) {
-  constexpr std::array kRows{config::row_of(rules::kFilterSettings[0]),
-                             config::row_of(rules::kFilterSettings[1]),
-                             config::row_of(rules::kFilterSettings[2])};
   if (has_read) return;
-  for (const auto row : kRows) {
-    const std::string_view path = settings.text(static_cast<config::Setting>(row));
+  for (const char* name : rules::kFilterSettings) {
+    const std::string_view path = settings.text(config::setting_of(*config::find_setting(name)));
     if (path.empty()) continue;
     file_text.assign({path});
     rules::TextFile file(file_text.c_str(), arena);

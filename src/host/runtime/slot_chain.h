@@ -8,6 +8,7 @@
 
 #include "host/runtime/buffer_plan.h"
 #include "shared/format/chunk.h"
+#include "shared/platform/pages.h"
 
 namespace extrae::runtime {
 
@@ -16,9 +17,9 @@ class SlotChain {
   // Only for a chain of at most one slot.
   void start_with(format::ChunkHeader* slot);
 
-  enum class Wish : uint8_t { kNone, kSmallSlot, kLargeSlot };
-  // What it needs, now that its current slot is full, on the way to a buffer of `capacity` bytes.
-  Wish wish(uint64_t capacity, bool is_circular) const;
+  // The size of the slot that it needs, or 0, now that its current slot is full, on the way to a buffer of
+  // `capacity` bytes.
+  size_t next_slot_size(uint64_t capacity, bool is_circular) const;
   // False if there is no memory for another entry.
   bool prepare_to_add();
   void add(format::ChunkHeader* slot);
@@ -32,7 +33,7 @@ class SlotChain {
   void rewind() { current_ = 0; }
 
   // Frees its list, and not the slots.
-  void release();
+  void release() { platform::destroy_in_pages(later_); }
 
  private:
   // Large slots for the largest buffer, and the small ones that round it off.

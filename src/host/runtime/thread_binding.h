@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "host/runtime/process.h"
 #include "host/runtime/thread_state.h"

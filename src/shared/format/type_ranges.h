@@ -53,10 +53,6 @@ inline constexpr auto kAttributeTypes = std::to_array<TypeRange>({
     {kWorkflowTaskType, kLastTaskFigureType},
 });
 
-constexpr bool is_hardware_counter_type(uint32_t type) {
-  return type >= kFirstPresetCounterType && type < kFirstResourceType;
-}
-
 constexpr bool is_in(std::span<const TypeRange> ranges, uint32_t type) {
   return std::ranges::any_of(ranges,
                              [&](TypeRange range) { return type >= range.first && type <= range.last; });

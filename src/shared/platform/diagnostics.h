@@ -1,7 +1,6 @@
 // The runtime's only way to speak: one line on stderr. All of it is signal-safe.
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 
 #include "shared/platform/fixed_text.h"

@@ -32,4 +32,11 @@ T* create_in_pages() {
   return pages == nullptr ? nullptr : new (pages) T;
 }
 
+template <typename T>
+void destroy_in_pages(T* object) {
+  if (object == nullptr) return;
+  object->~T();
+  free_pages(object, sizeof(T));
+}
+
 }  // namespace extrae::platform

@@ -1,7 +1,6 @@
 // A text as one word of a command that the user can paste into a shell.
 #pragma once
 
-#include <algorithm>
 #include <string_view>
 
 namespace extrae::platform {

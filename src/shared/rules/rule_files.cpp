@@ -1,6 +1,7 @@
 #include "shared/rules/rule_files.h"
 
 #include <cstdlib>
+#include <cstring>
 
 namespace extrae::rules {
 namespace {

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "shared/platform/diagnostics.h"
 #include "shared/platform/library_function.h"
 
 namespace extrae::modules::counters {
@@ -33,14 +32,7 @@ bool load() {
 
 const Papi& papi() { return functions; }
 
-bool open_papi() {
-  Obstacle obstacle;
-  if (try_to_open_papi(obstacle)) return true;
-  platform::warn({"going on without counters: ", obstacle});
-  return false;
-}
-
-bool try_to_open_papi(Obstacle& obstacle) {
+bool open_papi(Obstacle& obstacle) {
   if (started_in == getpid()) return true;
   is_loaded = is_loaded || load();
   if (!is_loaded) {

@@ -23,12 +23,9 @@ struct Papi {
 // Valid once open_papi has succeeded.
 const Papi& papi();
 
-// False, after saying why. In a forked child it starts PAPI afresh. The caller serialises calls.
-bool open_papi();
-
-// The same, but the reason is left to the caller.
 using Obstacle = platform::FixedText<400>;
-bool try_to_open_papi(Obstacle& obstacle);
+// False, with the reason in `obstacle`. In a forked child it starts PAPI afresh. The caller serialises calls.
+bool open_papi(Obstacle& obstacle);
 
 const char* describe_papi_error(int error);
 

@@ -132,7 +132,10 @@ void define_labels(const CounterSet& set) {
 
 void Plan::read_settings() {
   size_ = 0;
-  if (!open_papi()) return;
+  if (Obstacle obstacle; !open_papi(obstacle)) {
+    platform::warn({"going on without counters: ", obstacle});
+    return;
+  }
   // Too large for a small thread's stack all at once.
   static constinit platform::FixedText<4096> all_names;
   static constinit platform::FixedText<4096> all_domains;

@@ -7,7 +7,6 @@
 #include <new>
 #include <utility>
 
-#include "host/modules/counters/counter_type.h"
 #include "host/modules/counters/papi_library.h"
 #include "host/modules/counters/plan.h"
 #include "host/modules/support/batch.h"

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <array>
@@ -35,11 +36,7 @@ constexpr auto kHeap =
                            {format::kFirstHeapUsageType + 4, "Total memory in use"}});
 static_assert(kResources.size() + kHeap.size() <= EXTRAE_USAGE_EVENTS);
 
-// glibc's struct mallinfo2, which headers before 2.33 lack.
-struct HeapInfo {
-  size_t arena, ordblks, smblks, hblks, hblkhd, usmblks, fsmblks, uordblks, fordblks, keepcost;
-};
-using HeapQuery = HeapInfo (*)();
+using HeapQuery = decltype(&mallinfo2);
 
 // These order nothing else.
 constinit std::atomic<bool> wants_resources{false};
@@ -49,9 +46,7 @@ constinit std::array<std::atomic<int64_t>, kResources.size()> reported{};
 // The C library's own: another allocator's might want a lock that its caller holds.
 HeapQuery find_heap_query() {
   void* libc = dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD);
-  void* query = libc != nullptr ? dlsym(libc, "mallinfo2") : nullptr;
-  if (query == nullptr) runtime().warn("going on without memory usage: it needs glibc 2.33");
-  return reinterpret_cast<HeapQuery>(query);
+  return libc != nullptr ? reinterpret_cast<HeapQuery>(dlsym(libc, "mallinfo2")) : nullptr;
 }
 
 // Only a signal gets us called while this thread holds one of the locks that mallinfo2 takes.
@@ -94,7 +89,7 @@ size_t read_resources(bool is_start, extrae_type_t* types, extrae_value_t* value
 
 size_t read_heap(HeapQuery query, extrae_type_t* types, extrae_value_t* values) {
   const platform::HostGuard guard;
-  const HeapInfo heap = query();
+  const auto heap = query();
   const std::array<size_t, kHeap.size()> bytes{heap.arena, heap.hblkhd, heap.uordblks, heap.fordblks,
                                                heap.hblkhd + heap.uordblks};
   for (size_t index = 0; index < bytes.size(); ++index) {

@@ -25,8 +25,6 @@ std::atomic_ref<Launch> place_of(uint32_t correlation) {
   return std::atomic_ref<Launch>(launches[correlation & kIndexMask]);
 }
 
-uint32_t read_gate() { return __atomic_load_n(Extrae_gate, __ATOMIC_RELAXED); }
-
 }  // namespace
 
 void note_launch(uint32_t correlation, bool was_recorded) {

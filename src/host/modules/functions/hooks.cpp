@@ -1,7 +1,6 @@
 // What code compiled with -finstrument-functions calls at each entry and exit.
 #include <dlfcn.h>
 #include <pthread.h>
-#include <sys/mman.h>
 
 #include <csignal>
 

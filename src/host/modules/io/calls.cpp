@@ -81,7 +81,7 @@ Kind kind_of(int descriptor) {
   uint64_t hash = 0xCBF29CE484222325;
   for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
   const uint64_t value = ((hash ^ (hash >> 48)) & (UINT64_MAX >> 16)) + 1;
-  const uint64_t key = value ^ (uint64_t{__atomic_load_n(Extrae_gate, __ATOMIC_RELAXED)} << 49);
+  const uint64_t key = value ^ (uint64_t{read_gate()} << 49);
   if (known_names[value % known_names.size()].exchange(key, std::memory_order_relaxed) != key) {
     Batch<4 + PATH_MAX / format::kWordSize>()
         .add(format::Tag::kValueLabel, 0,

@@ -15,11 +15,11 @@ struct Communicator {
 };
 
 [[gnu::visibility("hidden")]] extern constinit Communicator world;
+void define_world();
+
 inline void add_communicator(Batch& entry, uint32_t number) {
   if (number != 0) entry.event(named<format::kCommunicatorType>("Communicator in MPI Global OP"), number);
 }
-
-void define_world();
 
 Communicator find_communicator(MPI_Comm handle);
 inline Communicator communicator_of(const Call& call) {

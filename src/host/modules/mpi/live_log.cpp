@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <utility>
@@ -22,31 +23,24 @@ constexpr std::string_view kCommunicators = "comm local_comm";
 
 using Name = std::array<char, MPI_MAX_OBJECT_NAME>;
 
-class Line {
- public:
-  void add(std::string_view text) {
-    for (const char letter : text) {
-      // A name that the program chose must not break the line.
-      if (size_ + 1 < text_.size()) text_[size_++] = static_cast<unsigned char>(letter) < ' ' ? '?' : letter;
-    }
-  }
-  template <typename Number>
-  void add_number(Number number, int base = 10) {
-    std::array<char, 24> digits;
-    add({digits.data(), std::to_chars(digits.begin(), digits.end(), number, base).ptr});
-  }
-  // In one write, so that the lines of threads and ranks do not mix.
-  void print() {
-    text_[size_++] = '\n';
-    const int saved_errno = errno;
-    while (write(STDERR_FILENO, text_.data(), size_) < 0 && errno == EINTR) continue;
-    errno = saved_errno;
-  }
+using Line = platform::FixedText<1024>;
 
- private:
-  std::array<char, 1024> text_;
-  size_t size_ = 0;
-};
+template <typename Number>
+void add_number(Line& line, Number number, int base = 10) {
+  std::array<char, 24> digits;
+  line.append({{digits.data(), std::to_chars(digits.begin(), digits.end(), number, base).ptr}});
+}
+
+// In one write, so that the lines of threads and ranks do not mix.
+void print(Line& line) {
+  const std::span text(line.data(), std::string_view(line).size() + 1);
+  // A name that the program chose must not break the line.
+  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, '?');
+  text.back() = '\n';
+  const int saved_errno = errno;
+  while (write(STDERR_FILENO, text.data(), text.size()) < 0 && errno == EINTR) continue;
+  errno = saved_errno;
+}
 
 std::string_view name_of(MPI_Op op) {
 #define EXTRAE_MPI_NAMED(op) std::pair<MPI_Op, std::string_view>(op, #op)
@@ -92,17 +86,17 @@ std::string_view name_of(std::string_view parameter, Word value, Name& name) {
 void add_value(Line& line, std::string_view parameter, Word value, bool may_ask, bool has_large_counts) {
   Name room;
   if (const std::string_view name = may_ask ? name_of(parameter, value, room) : ""; !name.empty()) {
-    line.add(name);
+    line.append({name});
   } else if (has_word(kCounts, parameter)) {
-    line.add_number(has_large_counts ? from_word<int64_t>(value) : from_word<int>(value));
+    add_number(line, has_large_counts ? from_word<int64_t>(value) : from_word<int>(value));
   } else if (has_word(kIntegers, parameter)) {
-    line.add_number(from_word<int>(value));
+    add_number(line, from_word<int>(value));
   } else if (has_word(kLongIntegers, parameter)) {
-    line.add_number(from_word<int64_t>(value));
+    add_number(line, from_word<int64_t>(value));
   } else if (parameter == "argc") {
-    line.add_number(value != 0 ? *from_word<int*>(value) : 0);
+    add_number(line, value != 0 ? *from_word<int*>(value) : 0);
   } else {
-    line.add_number(value, 16);
+    add_number(line, value, 16);
   }
 }
 
@@ -113,23 +107,22 @@ void log_call(const Invocation& invocation, int rank) {
   Line line;
   for (const char letter : std::string_view(info.name)) {
     const char capital = letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
-    line.add({&capital, 1});
+    line.append({{&capital, 1}});
   }
   if (rank >= 0) {
-    line.add("[");
-    line.add_number(rank);
-    line.add("]");
+    line.append({"["});
+    add_number(line, rank);
+    line.append({"]"});
   }
   std::string_view parameters = info.parameters;
-  if (!parameters.empty()) line.add(":");
+  if (!parameters.empty()) line.append({":"});
   for (size_t position = 0; !parameters.empty(); ++position) {
     const std::string_view parameter = platform::take_item(parameters, ' ');
-    for (const std::string_view part : {std::string_view(" "), parameter, std::string_view(" ")})
-      line.add(part);
+    line.append({" ", parameter, " "});
     add_value(line, parameter, invocation.arguments[position],
               !may_be_ignored(info, invocation.arguments, parameter), invocation.form.has_large_counts);
   }
-  line.print();
+  print(line);
 }
 
 }  // namespace extrae::mpi

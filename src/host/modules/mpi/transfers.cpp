@@ -1,6 +1,4 @@
 // One-sided calls and file access.
-#include <atomic>
-
 #include "host/modules/mpi/communicators.h"
 #include "host/modules/mpi/handle_map.h"
 #include "host/modules/mpi/kinds.h"

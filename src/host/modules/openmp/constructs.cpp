@@ -1,14 +1,12 @@
 #include "host/modules/openmp/constructs.h"
 
-#include <sys/mman.h>
-
-#include <new>
 #include <utility>
 
 #include "host/modules/openmp/bursts.h"
 #include "host/modules/support/labels.h"
 #include "host/modules/support/preparation.h"
 #include "shared/format/catalogue.h"
+#include "shared/platform/pages.h"
 
 namespace extrae::modules::openmp {
 namespace {
@@ -155,9 +153,7 @@ void add_function(Batch<12>& batch, uint32_t type, uintptr_t address) {
 bool has_room() {
   if (thread.frames == nullptr) {
     const int saved_errno = errno;
-    void* pages = mmap(nullptr, sizeof(Frames), PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (pages != MAP_FAILED) thread.frames = new (pages) Frames;
+    thread.frames = platform::create_in_pages<Frames>();
     errno = saved_errno;
   }
   if (thread.frames != nullptr && thread.depth < thread.frames->size()) return true;
@@ -262,7 +258,7 @@ void begin_worker() {
 }
 
 void end_thread() {
-  if (thread.frames != nullptr) munmap(thread.frames, sizeof(Frames));
+  platform::destroy_in_pages(thread.frames);
   thread = {};
 }
 

@@ -1,7 +1,6 @@
 // The records around one call. Each class lives for as long as the library's function runs.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #include "host/modules/shmem/active_sets.h"

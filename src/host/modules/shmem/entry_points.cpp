@@ -1,6 +1,7 @@
 // The symbols that the program calls instead of the library's.
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "host/modules/shmem/call.h"
 #include "host/modules/shmem/call_table.h"
@@ -8,14 +9,6 @@
 #include "host/modules/shmem/library.h"
 
 namespace extrae::shmem {
-namespace {
-
-template <typename Result>
-Result nothing() {
-  return Result();
-}
-
-}  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses,google-runtime-int): types and lists, and OpenSHMEM's types
 
@@ -24,7 +17,7 @@ Result nothing() {
   extern "C" [[gnu::visibility("default")]] Result function parameters { \
     constinit static Function<Result parameters> real{"p" #function};    \
     const void* const site = __builtin_return_address(0);                \
-    if (!real.find(site)) return nothing<Result>();                      \
+    if (!real.find(site)) return std::type_identity_t<Result>();         \
     __VA_ARGS__                                                          \
   }
 

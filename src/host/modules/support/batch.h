@@ -4,7 +4,6 @@
 #include <array>
 #include <cstring>
 #include <span>
-#include <string_view>
 
 #include "host/modules/support/runtime.h"
 #include "shared/format/chunk_builder.h"

@@ -59,7 +59,7 @@ class OwnWork {
 };
 
 // False also before the runtime has started up, when the C library itself may not be ready.
-inline bool may_be_recording() { return __atomic_load_n(Extrae_gate, __ATOMIC_RELAXED) > EXTRAE_GATE_CLOSED; }
+inline bool may_be_recording() { return read_gate() > EXTRAE_GATE_CLOSED; }
 
 template <size_t Size>
 struct SymbolName {

@@ -16,7 +16,7 @@ class OncePerRun {
  public:
   template <typename Step>
   void operator()(Step step) {
-    const uint32_t gate = __atomic_load_n(Extrae_gate, __ATOMIC_RELAXED);
+    const uint32_t gate = read_gate();
     if (gate != gate_.load(std::memory_order_acquire)) [[unlikely]] {
       run(step, gate);
     }

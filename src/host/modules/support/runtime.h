@@ -37,7 +37,8 @@ inline void say_why_untraced(platform::TextParts reason) {
   if (runtime().write_records(nullptr, 0, 0) != 0) warn(reason);
 }
 
-inline bool is_gate_open() { return __atomic_load_n(Extrae_gate, __ATOMIC_RELAXED) != EXTRAE_GATE_CLOSED; }
+inline uint32_t read_gate() { return __atomic_load_n(Extrae_gate, __ATOMIC_RELAXED); }
+inline bool is_gate_open() { return read_gate() != EXTRAE_GATE_CLOSED; }
 
 // One of the EXTRAE_*_OPTION bits.
 inline bool has_option(int bit) { return (__atomic_load_n(runtime().options, __ATOMIC_RELAXED) & bit) != 0; }

@@ -50,7 +50,7 @@ void add_kernel_events(report::Table& table) {
 report::Table counters_table() {
   report::Table table{
       .name = "counters", .title = "Counters, for EXTRAE_COUNTERS", .columns = {{"name"}, {"meaning"}}};
-  if (modules::counters::Obstacle obstacle; !modules::counters::try_to_open_papi(obstacle)) {
+  if (modules::counters::Obstacle obstacle; !modules::counters::open_papi(obstacle)) {
     table.notes.push_back(fmt::format("None: {}.", obstacle.c_str()));
     return table;
   }

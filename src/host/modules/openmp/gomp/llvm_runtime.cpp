@@ -4,8 +4,6 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include <utility>
-
 #include "host/modules/openmp/gomp/llvm_environment.h"
 #include "host/modules/support/untraced.h"
 #include "shared/platform/fixed_text.h"
