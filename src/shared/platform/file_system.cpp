@@ -12,7 +12,7 @@
 
 #include <array>
 #include <cerrno>
-#include <cstdlib>
+#include <cstring>
 #include <ctime>
 
 #include "shared/platform/host_guard.h"
@@ -43,14 +43,6 @@ int append_whole(int descriptor, std::string_view text, std::string_view ending)
   const ssize_t written = writev(descriptor, pieces.data(), pieces.size());
   if (written < 0) return errno;
   return static_cast<size_t>(written) == pieces[0].iov_len + text.size() + ending.size() ? 0 : ENOSPC;
-}
-
-bool is_linux_at_least(long major, long minor) {
-  utsname system{};
-  if (uname(&system) != 0) return false;
-  char* dot = nullptr;
-  const long found = std::strtol(system.release, &dot, 10);
-  return found > major || (found == major && std::strtol(dot + 1, nullptr, 10) >= minor);
 }
 
 }  // namespace
@@ -136,7 +128,8 @@ bool switch_off_copy_on_write(int descriptor) {
   const bool has_flag = ioctl(descriptor, FS_IOC_SETFLAGS, &flags) == 0 &&
                         ioctl(descriptor, FS_IOC_GETFLAGS, &flags) == 0 && (flags & FS_NOCOW_FL) != 0;
   // Older kernels demand free space for a store into a mapping even when the file has the flag.
-  return !has_flag || is_linux_at_least(6, 17);
+  utsname system{};
+  return !has_flag || (uname(&system) == 0 && strverscmp(&system.release[0], "6.17") >= 0);
 }
 
 int reserve_blocks(int descriptor, uint64_t offset, size_t size) {

@@ -2,6 +2,8 @@
 
 #include <papi.h>
 
+#include <cstring>
+
 #include "shared/format/catalogue.h"
 
 namespace extrae::modules::counters {
@@ -9,8 +11,7 @@ namespace {
 
 uint32_t little_endian(std::string_view bytes) {
   uint32_t word = 0;
-  for (size_t index = 0; index < bytes.size(); ++index)
-    word |= uint32_t{static_cast<uint8_t>(bytes[index])} << 8 * index;
+  std::memcpy(&word, bytes.data(), bytes.size());
   return word;
 }
 

@@ -24,10 +24,8 @@ constinit std::atomic<bool> is_injected{false};
 constinit bool is_anothers_variable = false;
 constinit pid_t loaded_in = 0;
 
-uint64_t CUPTIAPI read_clock() { return platform::monotonic_ns(); }
-
 bool start_activities() {
-  return has_succeeded(cupti().register_clock(read_clock)) &&
+  return has_succeeded(cupti().register_clock(platform::monotonic_ns)) &&
          has_succeeded(cupti().register_buffers(give_buffer, take_buffer)) &&
          std::ranges::all_of(kActivityKinds, [](auto kind) { return has_succeeded(cupti().enable(kind)); }) &&
          start_collector();
