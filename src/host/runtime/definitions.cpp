@@ -80,7 +80,7 @@ uint32_t define_region(format::Region region, std::string_view name, std::string
   constexpr size_t kLongestGroup = 64;
   define(process, Tag::kRegion, bytes_of(region),
          {name, file, {group.data(), std::min(group.size(), kLongestGroup)}});
-  // Only now, since no thread may enter it before the filter has judged it.
+  // Only now, since no thread may enter it before the filter has seen it.
   if (has_room) regions.find_or_add(key, region.region);
   return region.region;
 }

@@ -151,16 +151,16 @@ void fini(unsigned front_end) {
   end_run();
 }
 
-int start_session(std::span<const extrae_setting_t> wishes) {
+int start_session(std::span<const extrae_setting_t> given) {
   int id = 0;
   {
     const LockedProcess process;
     note_what_came_before(process);
-    apply_session_settings(process, wishes);
+    apply_session_settings(process, given);
     process->start();
     // Opened under this lock, so that a session on another thread joins rather than changes the settings.
     const Session* session = process->recording() != nullptr
-                                 ? sessions.add(process->incarnation(), outputs_among(wishes))
+                                 ? sessions.add(process->incarnation(), outputs_among(given))
                                  : nullptr;
     if (session != nullptr) {
       id = session->id;

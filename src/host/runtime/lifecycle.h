@@ -15,7 +15,7 @@ void init(unsigned front_end);
 void fini(unsigned front_end);
 
 // Sessions hold the run too. The id is 0 if nothing can be recorded.
-int start_session(std::span<const extrae_setting_t> wishes);
+int start_session(std::span<const extrae_setting_t> given);
 // Writes the session's outputs, from the live files if the run goes on. False if one could not be written.
 bool stop_session(int id);
 // Whoever holds it.

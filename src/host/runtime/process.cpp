@@ -43,7 +43,7 @@ Process* LockedProcess::operator->() const { return &the_process; }
 bool LockedProcess::is_available_at_exit() {
   const platform::HostGuard guard;
   if (read_gate() == kUnsettled || the_process.pid_ != getpid()) return false;
-  if (!fork_wiped.process_lock.try_lock_until(platform::monotonic_ns() + kPatienceNs)) return false;
+  if (!fork_wiped.process_lock.try_lock_until(platform::monotonic_ns() + kLockTimeoutNs)) return false;
   fork_wiped.process_lock.unlock();
   return true;
 }

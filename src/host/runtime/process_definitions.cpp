@@ -10,7 +10,7 @@ using format::Tag;
 
 void write_unless_excluded(Recording& recording, uint64_t ticks, Tag tag, uint32_t operand,
                            std::span<const std::byte> payload) {
-  if (tag != Tag::kRegion || judge_region(payload)) recording.define(ticks, tag, operand, payload);
+  if (tag != Tag::kRegion || filter_region(payload)) recording.define(ticks, tag, operand, payload);
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ class SavedTotals;
 struct ThreadProfile;
 
 // How long the end of a run waits for other threads' writes.
-inline constexpr uint64_t kPatienceNs = 10'000'000'000;
+inline constexpr uint64_t kLockTimeoutNs = 10'000'000'000;
 
 struct Stream {
   format::ChunkBuilder chunk;

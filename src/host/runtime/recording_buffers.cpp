@@ -18,7 +18,7 @@ ChunkHeader* Recording::take_extra_slot(Stream& stream) {
   const platform::Holding holding(lock_);
   if (is_over_) return nullptr;
   if (size == format::kSmallSlotSize) return slots_.take_small();
-  ChunkHeader* slot = slots_.take_large(SlotPool::Ration::kUnlimited);
+  ChunkHeader* slot = slots_.take_large(SlotPool::Quota::kUnlimited);
   // Any other buffer is just written out sooner.
   return slot == nullptr && plan_.is_circular ? slots_.take_small() : slot;
 }
@@ -30,11 +30,11 @@ ChunkHeader Recording::move_to_next_slot(SlotChain& slots) {
   next.lost = 0;
   if (!plan_.is_circular) unwritten_bytes_ += next.length;
   slots.advance();
-  if (ChunkHeader& victim = *slots.current(); victim.length > 0) {
+  if (ChunkHeader& overwritten = *slots.current(); overwritten.length > 0) {
     // Before the slot is emptied, so that a kill never finds a gap without its explanation.
-    ChunkHeader& heir = slots.size() > 1 ? *slots.oldest_first(0) : next;
-    heir.lost =
-        (victim.lost | format::kOverwritten) + format::count_content(format::published_records(victim));
+    ChunkHeader& oldest = slots.size() > 1 ? *slots.oldest_first(0) : next;
+    oldest.lost = (overwritten.lost | format::kOverwritten) +
+                  format::count_content(format::published_records(overwritten));
   }
   return next;
 }
@@ -67,7 +67,7 @@ ChunkHeader Recording::write_out(SlotChain& slots) {
 void Recording::enlarge_only_slot(SlotChain& slots) {
   // Never waits: sealing takes the two locks in the other order.
   if (size_t{slots.current()->slot_kib} * 1024 == format::kLargeSlotSize || !lock_.try_lock()) return;
-  if (ChunkHeader* larger = slots_.take_large(SlotPool::Ration::kLimited)) {
+  if (ChunkHeader* larger = slots_.take_large(SlotPool::Quota::kLimited)) {
     slots_.give_back(slots.current());
     slots.start_with(larger);
   }

@@ -19,7 +19,7 @@ uint64_t position_of(const Stream* stream) {
 // False if a lock stayed with another thread. Giving up leaves the files as a kill would.
 template <typename Work>
 bool Recording::with_every_lock(Work work) {
-  const uint64_t deadline = platform::monotonic_ns() + kPatienceNs;
+  const uint64_t deadline = platform::monotonic_ns() + kLockTimeoutNs;
   if (!lock_.try_lock_until(deadline)) return false;
   bool all_are_held = true;
   for (Stream* stream = streams_; stream != nullptr; stream = stream->next) {

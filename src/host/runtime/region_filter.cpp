@@ -29,7 +29,7 @@ bool is_never_recorded(std::string_view texts) {
 
 }  // namespace
 
-constinit RegionVerdicts region_verdicts;
+constinit RegionDecisions region_decisions;
 
 void read_region_filter(const config::Settings& settings) {
   if (has_read) return;
@@ -48,21 +48,21 @@ void read_region_filter(const config::Settings& settings) {
 }
 
 void forget_region_filter() {
-  region_verdicts.highest_excluded.store(0, std::memory_order_relaxed);
+  region_decisions.highest_excluded.store(0, std::memory_order_relaxed);
   has_filter = false;
   has_read = false;
   std::atomic_signal_fence(std::memory_order_release);
   arena.release();
 }
 
-bool judge_region(std::span<const std::byte> definition) {
+bool filter_region(std::span<const std::byte> definition) {
   format::Region region{};
   std::memcpy(&region, definition.data(), sizeof region);
   const std::span<const std::byte> texts = definition.subspan(sizeof region);
   // A region with a type of its own is a module's call, which the filter is not about.
   const bool is_kept = !has_filter || region.type != 0 ||
                        !is_never_recorded({reinterpret_cast<const char*>(texts.data()), texts.size()});
-  auto& [highest_excluded, kept_bits] = region_verdicts;
+  auto& [highest_excluded, kept_bits] = region_decisions;
   const uint64_t bit = uint64_t{1} << region.region % 64;
   if (is_kept) {
     kept_bits[region.region / 64] |= bit;

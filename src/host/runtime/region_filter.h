@@ -1,5 +1,6 @@
 // Which named regions the filter file excludes. Programs keep a region's number for as long as they run,
-// while each session has a filter of its own, so the verdict is looked up by number at every enter and leave.
+// while each session has a filter of its own, so the decision is looked up by number at every enter and
+// leave.
 #pragma once
 
 #include <array>
@@ -15,27 +16,27 @@ namespace extrae::runtime {
 // Regions are numbered from 1. The number after this is shared by all that find no room.
 inline constexpr uint32_t kMostRegions = 250'000;
 
-// The accesses are relaxed. A thread gets a verdict with the region's number, or with the process lock when
+// The accesses are relaxed. A thread gets a decision with the region's number, or with the process lock when
 // it joins a recording.
-struct RegionVerdicts {
+struct RegionDecisions {
   std::atomic<uint32_t> highest_excluded{0};
   std::array<std::atomic<uint64_t>, (kMostRegions + 1) / 64 + 1> is_kept{};  // a bit for each
 };
-[[gnu::visibility("hidden")]] extern constinit RegionVerdicts region_verdicts;
+[[gnu::visibility("hidden")]] extern constinit RegionDecisions region_decisions;
 
 // Without a filter it is one comparison. It is true for 0, which is no region.
 [[gnu::always_inline]] inline bool is_excluded(uint32_t region) {
-  if (region > region_verdicts.highest_excluded.load(std::memory_order_relaxed)) [[likely]] {
+  if (region > region_decisions.highest_excluded.load(std::memory_order_relaxed)) [[likely]] {
     return false;
   }
-  return (region_verdicts.is_kept[region / 64].load(std::memory_order_relaxed) >> region % 64 & 1) == 0;
+  return (region_decisions.is_kept[region / 64].load(std::memory_order_relaxed) >> region % 64 & 1) == 0;
 }
 
 // These three need the process lock. The first does nothing if it has been called since the second, so that a
 // forked child keeps its parent's filter.
 void read_region_filter(const config::Settings& settings);
 void forget_region_filter();
-// Takes the payload of a `region`, and stores the verdict. False if the region is excluded.
-bool judge_region(std::span<const std::byte> definition);
+// Takes the payload of a `region`, and stores the decision. False if the region is excluded.
+bool filter_region(std::span<const std::byte> definition);
 
 }  // namespace extrae::runtime

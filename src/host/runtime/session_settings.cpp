@@ -6,8 +6,8 @@
 namespace extrae::runtime {
 namespace {
 
-void apply_session_setting(const LockedProcess& process, const extrae_setting_t& wish) {
-  const std::string_view name = wish.name != nullptr ? wish.name : "(null)";
+void apply_session_setting(const LockedProcess& process, const extrae_setting_t& entry) {
+  const std::string_view name = entry.name != nullptr ? entry.name : "(null)";
   const config::SettingInfo* known = config::find_setting(name);
   if (known == nullptr) {
     const config::SettingInfo* meant = config::nearest_setting(name);
@@ -15,7 +15,7 @@ void apply_session_setting(const LockedProcess& process, const extrae_setting_t&
                     meant != nullptr ? "; the nearest is " : "", meant != nullptr ? meant->name : ""});
     return;
   }
-  const std::string_view value = wish.value != nullptr ? wish.value : "";
+  const std::string_view value = entry.value != nullptr ? entry.value : "";
   const config::Setting setting = config::setting_of(*known);
   // The environment's outputs stay those of the run, and the session's are written beside them.
   if (setting == config::Setting::kOutput && process->is_started() && process->settings().merges_at_end())
@@ -39,19 +39,19 @@ void set_apart_from_earlier_runs(const LockedProcess& process) {
 
 }  // namespace
 
-void apply_session_settings(const LockedProcess& process, std::span<const extrae_setting_t> wishes) {
+void apply_session_settings(const LockedProcess& process, std::span<const extrae_setting_t> given) {
   config::Settings& settings = process->settings();
   if (process->recording_if_open() == nullptr) settings.read_environment();
-  for (const extrae_setting_t& wish : wishes) apply_session_setting(process, wish);
+  for (const extrae_setting_t& entry : given) apply_session_setting(process, entry);
   settings.set(config::Setting::kOn, "1", config::Origin::kSession);
   if (!process->is_started()) set_apart_from_earlier_runs(process);
 }
 
-std::string_view outputs_among(std::span<const extrae_setting_t> wishes) {
+std::string_view outputs_among(std::span<const extrae_setting_t> given) {
   std::string_view outputs;
-  for (const extrae_setting_t& wish : wishes) {
-    if (wish.name != nullptr && wish.value != nullptr && std::string_view(wish.name) == "output")
-      outputs = wish.value;
+  for (const extrae_setting_t& entry : given) {
+    if (entry.name != nullptr && entry.value != nullptr && std::string_view(entry.name) == "output")
+      outputs = entry.value;
   }
   return outputs;
 }

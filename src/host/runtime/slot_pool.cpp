@@ -90,10 +90,10 @@ ChunkHeader* SlotPool::take_small() {
   return take(small_, kSmallSlotSize);
 }
 
-ChunkHeader* SlotPool::take_large(Ration ration) {
+ChunkHeader* SlotPool::take_large(Quota quota) {
   const platform::Holding holding(lock_);
   if (ChunkHeader* slot = take(large_, kLargeSlotSize)) return slot;
-  if (ration == Ration::kLimited && large_.total_size >= kMostLargeSlots * kLargeSlotSize) return nullptr;
+  if (quota == Quota::kLimited && large_.total_size >= kMostLargeSlots * kLargeSlotSize) return nullptr;
   large_is_exhausted_ =
       large_is_exhausted_ ||
       add_slab(large_, std::clamp(large_.total_size, kLargeSlotSize, kLargestSlabSize), file_size_ > 0) != 0;

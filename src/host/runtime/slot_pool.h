@@ -23,8 +23,8 @@ class SlotPool {
   // The slot has its size in `slot_kib`. Null if none can be had, which is normal for a large one.
   format::ChunkHeader* take_small();
   // Large slots that the user did not ask for are few.
-  enum class Ration : uint8_t { kLimited, kUnlimited };
-  format::ChunkHeader* take_large(Ration ration);
+  enum class Quota : uint8_t { kLimited, kUnlimited };
+  format::ChunkHeader* take_large(Quota quota);
   void give_back(format::ChunkHeader* slot);
 
   bool survives_a_crash(const format::ChunkHeader* slot) const;

@@ -65,14 +65,14 @@ ModuleSet Settings::wanted_modules() const {
 void Settings::report_ignored() const {
   report_misspelt();
   const ModuleSet missed = wanted_modules() & absent_modules_;
-  Mentions wishes;
+  Mentions without_module;
   for (size_t row = 0; row < kPreloadedModules.size(); ++row) {
     const PreloadedModule& module = kPreloadedModules[row];
     if (!missed[row]) continue;
-    mention(wishes, {source_of(setting_of(*find_setting(module.setting))),
-                     " (it needs a module: extrae run --with ", module.name, ")"});
+    mention(without_module, {source_of(setting_of(*find_setting(module.setting))),
+                             " (it needs a module: extrae run --with ", module.name, ")"});
   }
-  if (!wishes.empty()) report({"ignoring ", wishes});
+  if (!without_module.empty()) report({"ignoring ", without_module});
 
   Mentions idle;
   for (const auto& [name, harmless] : kVariablesWithoutEffect) {

@@ -136,9 +136,10 @@ ClockChoice Settings::clock() const {
   return choice == "system" || choice == "monotonic" ? ClockChoice::kSystem : ClockChoice::kAuto;
 }
 
-Setting Settings::strongest(std::initializer_list<Setting> rivals) const {
-  return *std::ranges::max_element(
-      rivals, {}, [this](Setting rival) { return text(rival).empty() ? Origin::kDefault : origin(rival); });
+Setting Settings::strongest(std::initializer_list<Setting> alternatives) const {
+  return *std::ranges::max_element(alternatives, {}, [this](Setting each) {
+    return text(each).empty() ? Origin::kDefault : origin(each);
+  });
 }
 
 Setting Settings::result_directory_setting() const {

@@ -49,7 +49,7 @@ class Settings {
   // Times are in nanoseconds. 0 if it is not set.
   uint64_t number(Setting setting) const { return number_in(text(setting)); }
   // Of several ways to say one thing, the one with the strongest origin; among equals, the first.
-  Setting strongest(std::initializer_list<Setting> rivals) const;
+  Setting strongest(std::initializer_list<Setting> alternatives) const;
 
   bool is_under_run() const;
   bool has_xml() const { return has_xml_; }

@@ -8,10 +8,10 @@
 namespace extrae::fold {
 
 using format::Fault;
-using format::LaneKind;
 using format::Record;
 using format::RowKind;
 using format::Tag;
+using format::TimelineKind;
 
 namespace {
 
@@ -19,13 +19,13 @@ constexpr size_t kBytesForEachTotal = 288;
 constexpr size_t kFixedBytes = size_t{128} * 1024;
 
 bool is_resumed(const format::ThreadContext& context) { return context.mount == format::Mount::kResumed; }
-bool is_threads(const Lane& lane) { return lane.open.kind <= LaneKind::kChosenRow; }
+bool is_threads(const Timeline& timeline) { return timeline.open.kind <= TimelineKind::kChosenRow; }
 
 // The caller's own times have nothing to do with ticks.
-uint64_t end_of(const Lane& lane, uint64_t ticks) {
-  const uint64_t since = lane.open.since;
-  const uint64_t side = lane.tops[1] != nullptr ? lane.tops[1]->open.begin : 0;
-  return std::max({since, side, lane.open.kind == LaneKind::kPlacedTrack ? 0 : ticks});
+uint64_t end_of(const Timeline& timeline, uint64_t ticks) {
+  const uint64_t since = timeline.open.since;
+  const uint64_t side = timeline.tops[1] != nullptr ? timeline.tops[1]->open.begin : 0;
+  return std::max({since, side, timeline.open.kind == TimelineKind::kPlacedTrack ? 0 : ticks});
 }
 
 }  // namespace
@@ -34,8 +34,8 @@ Folder::Folder(uint32_t capacity, const Meanings& meanings)
     : arena_(capacity * kBytesForEachTotal + kFixedBytes),
       meanings_(meanings),
       table_(arena_, capacity),
-      lanes_(arena_, capacity),
-      values_(arena_, capacity, table_, lanes_, meanings),
+      timelines_(arena_, capacity),
+      values_(arena_, capacity, table_, timelines_, meanings),
       states_(arena_, table_, standing_),
       calls_(table_) {}
 
@@ -43,16 +43,16 @@ uint32_t Folder::row_for(RowKind kind, uint64_t id, uint32_t detail) {
   return table_.index_of({TotalKind::kRow, 0, static_cast<uint32_t>(kind), detail, id});
 }
 
-// Finds the lane and the row for the thread's context.
+// Finds the timeline and the row for the thread's context.
 void Folder::settle() {
   const format::ThreadContext& context = standing_.context;
   const bool is_chosen = context.row != format::kNoRow;
   const uint32_t id = is_chosen ? context.row : 0;
-  if (lane_ != nullptr) lanes_.release_if_empty(*lane_);
-  lane_ = &lanes_.lane_for(is_chosen ? LaneKind::kChosenRow : LaneKind::kThread, id);
-  lane_->open.row = row_for(is_chosen ? RowKind::kChosen : RowKind::kThread, id);
-  row_ = is_resumed(context) ? row_for(RowKind::kVirtualThreads, 0) : lane_->open.row;
-  for (const uint32_t row : {lane_->open.row, row_})
+  if (timeline_ != nullptr) timelines_.release_if_empty(*timeline_);
+  timeline_ = &timelines_.timeline_for(is_chosen ? TimelineKind::kChosenRow : TimelineKind::kThread, id);
+  timeline_->open.row = row_for(is_chosen ? RowKind::kChosen : RowKind::kThread, id);
+  row_ = is_resumed(context) ? row_for(RowKind::kVirtualThreads, 0) : timeline_->open.row;
+  for (const uint32_t row : {timeline_->open.row, row_})
     table_[row].min = std::min(table_[row].min, standing_.now);
 }
 
@@ -76,7 +76,7 @@ void Folder::enter_chunk(const format::ChunkHeader& chunk, uint64_t start_ticks,
   standing_.now = std::max(standing_.now, chunk.base_ticks);
   move(chunk.context);
   if (chunk.lost == 0) return;
-  values_.event(*lane_, standing_.now,
+  values_.event(*timeline_, standing_.now,
                 follows_overwritten(chunk) ? format::kOverwrittenRecordsType : format::kLostRecordsType,
                 records_missing_before(chunk));
 }
@@ -96,7 +96,7 @@ void Folder::note_mpi_moment(format::MpiMoment moment) {
   total.min = total.max = standing_.now;
 }
 
-// What a region means for the thread, on whichever lane it is.
+// What a region means for the thread, on whichever timeline it is.
 void Folder::follow_region(uint32_t region, const RegionMeaning& meaning, bool is_entered) {
   if (meaning.state != 0) {
     states_.pass_time(row_, pauses_);
@@ -110,25 +110,26 @@ void Folder::follow_region(uint32_t region, const RegionMeaning& meaning, bool i
     note_mpi_moment(is_entered ? format::MpiMoment::kFinalizing : format::MpiMoment::kInitialized);
 }
 
-inline void Folder::close_region(Lane& lane, Frame& frame, uint64_t time, bool is_measured) {
+inline void Folder::close_region(Timeline& timeline, Frame& frame, uint64_t time, bool is_measured) {
   const uint32_t region = frame.open.region;
-  values_.close(lane, frame, time, is_measured);
-  if (!is_threads(lane)) return;
+  values_.close(timeline, frame, time, is_measured);
+  if (!is_threads(timeline)) return;
   const RegionMeaning meaning = meanings_.region(region);
   if (!is_measured) calls_.forget_operation(meaning.type);
   if (meaning.state != 0 || is_communication_type(meaning.type)) follow_region(region, meaning, false);
 }
 
 // The same repairs as in a merge. A thread may have left the row on which it entered the region.
-void Folder::leave(Lane& lane, uint64_t time, uint32_t region) {
-  if (lane.open.left_out > 0) [[unlikely]] {
-    --lane.open.left_out;
-    if (is_threads(lane)) follow_region(region, meanings_.region(region), false);
+void Folder::leave(Timeline& timeline, uint64_t time, uint32_t region) {
+  if (timeline.open.left_out > 0) [[unlikely]] {
+    --timeline.open.left_out;
+    if (is_threads(timeline)) follow_region(region, meanings_.region(region), false);
     return;
   }
-  Lane* owner = &lane;
-  Frame* frame = Values::find_region(lane, region);
-  for (Lane* other = lanes_.begin(); frame == nullptr && is_threads(lane) && other != lanes_.end(); ++other) {
+  Timeline* owner = &timeline;
+  Frame* frame = Values::find_region(timeline, region);
+  for (Timeline* other = timelines_.begin();
+       frame == nullptr && is_threads(timeline) && other != timelines_.end(); ++other) {
     owner = other;
     frame = Values::find_region(*other, region);
   }
@@ -146,42 +147,43 @@ void Folder::leave(Lane& lane, uint64_t time, uint32_t region) {
 }
 
 void Folder::close_regions(uint64_t ticks) {
-  for (Lane& lane : lanes_) {
-    for (Frame* inner = lane.tops[0]; inner != nullptr;) {
+  for (Timeline& timeline : timelines_) {
+    for (Frame* inner = timeline.tops[0]; inner != nullptr;) {
       Frame& frame = *std::exchange(inner, inner->below);
       if (frame.open.region == 0) continue;
       table_.count(Fault::kOpenAtEnd);
-      close_region(lane, frame, end_of(lane, ticks), false);
+      close_region(timeline, frame, end_of(timeline, ticks), false);
     }
   }
 }
 
-[[gnu::always_inline]] inline void Folder::fold_event(Lane& lane, uint64_t time, const Record& record) {
+[[gnu::always_inline]] inline void Folder::fold_event(Timeline& timeline, uint64_t time,
+                                                      const Record& record) {
   const bool has_line = record.operand == format::kFunctionWithLineType;
-  table_[lane.open.row].count += has_line ? 2 : 1;
-  values_.event(lane, time, has_line ? format::kUserFunctionType : record.operand, record.value,
+  table_[timeline.open.row].count += has_line ? 2 : 1;
+  values_.event(timeline, time, has_line ? format::kUserFunctionType : record.operand, record.value,
                 has_line ? format::kWithLine : 0);
 }
 
 // Region 0 marks the values that are no regions, so it is taken for one that is not defined.
-void Folder::fold_on(Lane& lane, uint64_t time, const Record& record) {
+void Folder::fold_on(Timeline& timeline, uint64_t time, const Record& record) {
   const uint32_t region = record.operand != 0 ? record.operand : UINT32_MAX;
   switch (record.tag) {
-    case Tag::kEvent: fold_event(lane, time, record); break;
+    case Tag::kEvent: fold_event(timeline, time, record); break;
     case Tag::kEnter: {
-      ++table_[lane.open.row].count;
+      ++table_[timeline.open.row].count;
       const RegionMeaning meaning = meanings_.region(record.operand);
-      values_.enter(lane, time, region, meaning);
-      if ((meaning.state != 0 || is_communication_type(meaning.type)) && is_threads(lane))
+      values_.enter(timeline, time, region, meaning);
+      if ((meaning.state != 0 || is_communication_type(meaning.type)) && is_threads(timeline))
         follow_region(region, meaning, true);
       break;
     }
     case Tag::kLeave:
-      ++table_[lane.open.row].count;
-      leave(lane, time, region);
+      ++table_[timeline.open.row].count;
+      leave(timeline, time, region);
       break;
     case Tag::kRealEvent:
-    case Tag::kText: values_.add_rarer(lane.open.row, record); break;
+    case Tag::kText: values_.add_rarer(timeline.open.row, record); break;
     case Tag::kSend:
     case Tag::kReceive: break;
     default: table_.count(Fault::kUnknown);
@@ -197,11 +199,11 @@ void Folder::fold_other(const Record& record) {
     case Tag::kSelectRow:
     case Tag::kResume:
     case Tag::kSuspend: move(format::context_after(standing_.context, record)); break;
-    case Tag::kTracing: values_.event(*lane_, now, format::kTracingType, record.operand); break;
+    case Tag::kTracing: values_.event(*timeline_, now, format::kTracingType, record.operand); break;
     case Tag::kOverheadBegin:
     case Tag::kOverheadEnd: {
       const bool begins = record.tag == Tag::kOverheadBegin;
-      values_.event(*lane_, now, is_flush ? format::kFlushType : format::kTraceStartType, begins ? 1 : 0);
+      values_.event(*timeline_, now, is_flush ? format::kFlushType : format::kTraceStartType, begins ? 1 : 0);
       states_.pass_time(row_, pauses_);
       begins ? states_.hold({is_flush ? format::kIoState : format::kOthersState, 0}) : states_.release(0);
       break;
@@ -231,7 +233,7 @@ void Folder::fold_other(const Record& record) {
     }
     default:
       if (!is_shared(standing_.context, record.tag)) {
-        fold_on(*lane_, now, record);
+        fold_on(*timeline_, now, record);
         return;
       }
       has_seen_shared_ = true;
@@ -250,12 +252,12 @@ void Folder::fold_other(const Record& record) {
   if (record.tag == Tag::kEvent) {
     if (Calls::may_concern(record.operand)) calls_.event(row_, standing_.now, record.operand, record.value);
     if (is_own) {
-      fold_event(*lane_, standing_.now, record);
+      fold_event(*timeline_, standing_.now, record);
       return;
     }
   }
   if (is_own && (record.tag == Tag::kEnter || record.tag == Tag::kLeave)) {
-    fold_on(*lane_, standing_.now, record);
+    fold_on(*timeline_, standing_.now, record);
     return;
   }
   fold_other(record);
@@ -274,21 +276,21 @@ bool Folder::fold(Decoder& decoder, const format::PauseClock& pauses) {
   return has_seen_shared_;
 }
 
-Lane& Folder::shared_lane(LaneKind kind, uint64_t id) {
-  Lane& lane = lanes_.lane_for(kind, id);
-  if (lane.open.row != 0) return lane;
+Timeline& Folder::shared_timeline(TimelineKind kind, uint64_t id) {
+  Timeline& timeline = timelines_.timeline_for(kind, id);
+  if (timeline.open.row != 0) return timeline;
   const uint32_t unit =
-      kind == LaneKind::kPlacedTrack || kind == LaneKind::kSpan ? format::kInNanoseconds : 0;
-  if (kind != LaneKind::kVirtualThread && (id & format::kFiberTrackBit) == 0) {
+      kind == TimelineKind::kPlacedTrack || kind == TimelineKind::kSpan ? format::kInNanoseconds : 0;
+  if (kind != TimelineKind::kVirtualThread && (id & format::kFiberTrackBit) == 0) {
     const TotalKey own{TotalKind::kRow, 0, static_cast<uint32_t>(RowKind::kTrack), unit, id};
-    lane.open.row = table_.find(own);
-    if (lane.open.row == 0 && track_rows_ < kMostTrackRows) {
-      lane.open.row = table_.try_index(own);
+    timeline.open.row = table_.find(own);
+    if (timeline.open.row == 0 && track_rows_ < kMostTrackRows) {
+      timeline.open.row = table_.try_index(own);
       ++track_rows_;
     }
   }
-  if (lane.open.row == 0) lane.open.row = row_for(RowKind::kVirtualThreads, 0, unit);
-  return lane;
+  if (timeline.open.row == 0) timeline.open.row = row_for(RowKind::kVirtualThreads, 0, unit);
+  return timeline;
 }
 
 // Without a sort there is no telling which spans lie inside others, so each is a call of its own.
@@ -301,20 +303,20 @@ void Folder::fold_for_track(const Record& outer) {
   }
   const uint64_t track = format::fields_of<format::OnTrack>(outer).track;
   if (inner->tag == Tag::kSpan) {
-    Lane& lane = shared_lane(LaneKind::kSpan, track);
-    fold_on(lane, 0, {.tag = Tag::kEnter, .operand = inner->operand, .rest = {}});
-    fold_on(lane, inner->value, {.tag = Tag::kLeave, .operand = inner->operand, .rest = {}});
-    lanes_.release_if_empty(lane);
+    Timeline& timeline = shared_timeline(TimelineKind::kSpan, track);
+    fold_on(timeline, 0, {.tag = Tag::kEnter, .operand = inner->operand, .rest = {}});
+    fold_on(timeline, inner->value, {.tag = Tag::kLeave, .operand = inner->operand, .rest = {}});
+    timelines_.release_if_empty(timeline);
     return;
   }
-  Lane& lane = shared_lane(is_placed ? LaneKind::kPlacedTrack : LaneKind::kTrack, track);
+  Timeline& timeline = shared_timeline(is_placed ? TimelineKind::kPlacedTrack : TimelineKind::kTrack, track);
   // The flipped sign keeps negative times in order.
   const uint64_t time = is_placed ? static_cast<uint64_t>(format::fields_of<format::Placed>(outer).time_ns) ^
                                         uint64_t { 1 } << 63
                                   : outer.ticks;
-  if (is_placed && time < end_of(lane, 0)) table_.count(Fault::kOutOfOrder);
-  fold_on(lane, std::max(time, end_of(lane, 0)), *inner);
-  lanes_.release_if_empty(lane);
+  if (is_placed && time < end_of(timeline, 0)) table_.count(Fault::kOutOfOrder);
+  fold_on(timeline, std::max(time, end_of(timeline, 0)), *inner);
+  timelines_.release_if_empty(timeline);
 }
 
 void Folder::fold_shared(const format::ThreadContext& context, const Record& record) {
@@ -322,9 +324,9 @@ void Folder::fold_shared(const format::ThreadContext& context, const Record& rec
     fold_for_track(record);
     return;
   }
-  Lane& lane = shared_lane(LaneKind::kVirtualThread, context.virtual_thread);
-  fold_on(lane, end_of(lane, record.ticks), record);
-  lanes_.release_if_empty(lane);
+  Timeline& timeline = shared_timeline(TimelineKind::kVirtualThread, context.virtual_thread);
+  fold_on(timeline, end_of(timeline, record.ticks), record);
+  timelines_.release_if_empty(timeline);
 }
 
 void Folder::finish(uint64_t process_end, uint64_t run_end, const format::PauseClock& pauses) {
@@ -336,10 +338,10 @@ void Folder::finish(uint64_t process_end, uint64_t run_end, const format::PauseC
   close_regions(process_end);
   run_end = std::max(run_end, standing_.now);
   calls_.end_all(row_, run_end);
-  for (Lane& lane : lanes_) {
-    const uint64_t end = end_of(lane, run_end);
-    for (Frame* const& top : lane.tops) {
-      while (top != nullptr) values_.close(lane, *top, end, false);
+  for (Timeline& timeline : timelines_) {
+    const uint64_t end = end_of(timeline, run_end);
+    for (Frame* const& top : timeline.tops) {
+      while (top != nullptr) values_.close(timeline, *top, end, false);
     }
   }
 }

@@ -10,10 +10,10 @@
 
 #include "shared/fold/calls.h"
 #include "shared/fold/decoder.h"
-#include "shared/fold/lanes.h"
 #include "shared/fold/record_sink.h"
 #include "shared/fold/states.h"
 #include "shared/fold/table.h"
+#include "shared/fold/timelines.h"
 #include "shared/fold/values.h"
 #include "shared/format/decoded.h"
 
@@ -62,11 +62,11 @@ class Folder {
  private:
   void fold_own(const format::Record& record);
   void fold_other(const format::Record& record);
-  void fold_on(Lane& lane, uint64_t time, const format::Record& record);
-  void fold_event(Lane& lane, uint64_t time, const format::Record& record);
+  void fold_on(Timeline& timeline, uint64_t time, const format::Record& record);
+  void fold_event(Timeline& timeline, uint64_t time, const format::Record& record);
   void fold_for_track(const format::Record& outer);
-  void leave(Lane& lane, uint64_t time, uint32_t region);
-  void close_region(Lane& lane, Frame& frame, uint64_t time, bool is_measured);
+  void leave(Timeline& timeline, uint64_t time, uint32_t region);
+  void close_region(Timeline& timeline, Frame& frame, uint64_t time, bool is_measured);
   void close_regions(uint64_t ticks);
   void follow_region(uint32_t region, const RegionMeaning& meaning, bool is_entered);
   void note_mpi_moment(format::MpiMoment moment);
@@ -74,19 +74,19 @@ class Folder {
   void settle();
   void leave_process();
   uint32_t row_for(format::RowKind kind, uint64_t id, uint32_t detail = 0);
-  Lane& shared_lane(format::LaneKind kind, uint64_t id);
+  Timeline& shared_timeline(format::TimelineKind kind, uint64_t id);
 
   Arena arena_;
   const Meanings& meanings_;
   Table table_;
-  Lanes lanes_;
+  Timelines timelines_;
   Values values_;
   format::Standing standing_{};
   States states_;
   Calls calls_;
   format::PauseClock pauses_{};
-  Lane* lane_ = nullptr;  // the thread's own or its chosen row's; while loading, the last one
-  uint32_t row_ = 0;      // where its states and traffic go
+  Timeline* timeline_ = nullptr;  // the thread's own or its chosen row's; while loading, the last one
+  uint32_t row_ = 0;              // where its states and traffic go
   uint32_t track_rows_ = 0;
   bool has_seen_shared_ = false;
 };

@@ -10,17 +10,17 @@ using format::Tag;
 
 void Folder::save(RecordSink& sink) const {
   table_.save(sink);
-  for (const Lane& lane : lanes_) {
-    if (!lane.is_used) continue;
-    sink.add(Tag::kOpenLane, bytes_of(lane.open));
-    for (const Frame* frame : lane.tops) {
+  for (const Timeline& timeline : timelines_) {
+    if (!timeline.is_used) continue;
+    sink.add(Tag::kOpenTimeline, bytes_of(timeline.open));
+    for (const Frame* frame : timeline.tops) {
       while (frame != nullptr && frame->below != nullptr) frame = frame->below;
       for (; frame != nullptr; frame = frame->above) sink.add(Tag::kOpenValue, bytes_of(frame->open));
     }
   }
   for (const format::OpenState& state : states_.held()) sink.add(Tag::kOpenState, bytes_of(state));
   for (const format::OpenCall& call : calls_.open()) sink.add(Tag::kOpenCall, bytes_of(call));
-  if (lane_ != nullptr) sink.add(Tag::kStanding, bytes_of(standing_));
+  if (timeline_ != nullptr) sink.add(Tag::kStanding, bytes_of(standing_));
 }
 
 bool Folder::load(const format::Record& record) {
@@ -33,15 +33,15 @@ bool Folder::load(const format::Record& record) {
       return table_.load(total);
     }
     case Tag::kMarkText: return table_.load_text(record.rest);
-    case Tag::kOpenLane: {
-      const auto open = fields_of<format::OpenLane>(record);
+    case Tag::kOpenTimeline: {
+      const auto open = fields_of<format::OpenTimeline>(record);
       if (open.row == 0 || open.row >= table_.end()) return false;
-      lane_ = &lanes_.lane_for(open.kind, open.id);
-      lane_->open = open;
+      timeline_ = &timelines_.timeline_for(open.kind, open.id);
+      timeline_->open = open;
       return true;
     }
     case Tag::kOpenValue:
-      return lane_ != nullptr && values_.reopen(*lane_, fields_of<format::OpenValue>(record));
+      return timeline_ != nullptr && values_.reopen(*timeline_, fields_of<format::OpenValue>(record));
     case Tag::kOpenState: states_.hold(fields_of<format::OpenState>(record)); return true;
     case Tag::kOpenCall: return calls_.reopen(fields_of<format::OpenCall>(record));
     case Tag::kStanding:

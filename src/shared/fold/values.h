@@ -1,14 +1,14 @@
-// Folds a lane's events and regions, as the report does a trace's: values of all types are on one stack in
-// order of beginning, a moment belongs to the top one, and its path is the whole stack. Times must not run
-// backwards on a lane.
+// Folds a timeline's events and regions, as the report does a trace's: values of all types are on one stack
+// in order of beginning, a moment belongs to the top one, and its path is the whole stack. Times must not run
+// backwards on a timeline.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
-#include "shared/fold/lanes.h"
 #include "shared/fold/meanings.h"
 #include "shared/fold/table.h"
+#include "shared/fold/timelines.h"
 #include "shared/format/decoded.h"
 
 namespace extrae::fold {
@@ -19,41 +19,41 @@ class Values {
   // With more, a type that has no labels is taken for a counter.
   static constexpr uint32_t kMostUndescribed = 64;
 
-  Values(Arena& arena, uint32_t capacity, Table& table, Lanes& lanes, const Meanings& meanings);
+  Values(Arena& arena, uint32_t capacity, Table& table, Timelines& timelines, const Meanings& meanings);
 
   // Before a run of records, since definitions may have come.
   void forget_uses() { recent_ = {}; }
 
-  [[gnu::always_inline]] void event(Lane& lane, uint64_t time, uint32_t type, uint64_t value,
+  [[gnu::always_inline]] void event(Timeline& timeline, uint64_t time, uint32_t type, uint64_t value,
                                     uint32_t detail = 0) {
     Recent& recent = recent_[format::type_entry(type)];
-    if (recent.type != type || recent.row != lane.open.row) [[unlikely]] {
-      recent = look_up(lane.open.row, type);
+    if (recent.type != type || recent.row != timeline.open.row) [[unlikely]] {
+      recent = look_up(timeline.open.row, type);
     }
     Total& total = table_[recent.total];
     const auto number = static_cast<int64_t>(value);
     add_integers(total, number, number, value, number < 0 ? UINT64_MAX : 0);
     ++total.count;
-    if (recent.use != format::Use::kCounter) change(lane, {time, value, type, detail, 0, 0}, recent);
+    if (recent.use != format::Use::kCounter) change(timeline, {time, value, type, detail, 0, 0}, recent);
   }
 
   // A `real_event`, a `text` or a `call_stack`.
   void add_rarer(uint32_t row, const format::Record& record);
 
-  void enter(Lane& lane, uint64_t time, uint32_t region, const RegionMeaning& meaning) {
-    begin(lane, {time, meaning.value, meaning.type, 0, region, 0}, true);
+  void enter(Timeline& timeline, uint64_t time, uint32_t region, const RegionMeaning& meaning) {
+    begin(timeline, {time, meaning.value, meaning.type, 0, region, 0}, true);
   }
   // The innermost that is open, or null.
-  static Frame* find_region(const Lane& lane, uint32_t region) {
-    Frame* frame = lane.tops[0];
+  static Frame* find_region(const Timeline& timeline, uint32_t region) {
+    Frame* frame = timeline.tops[0];
     while (frame != nullptr && frame->open.region != region) frame = frame->below;
     return frame;
   }
   // One whose end was not recorded adds its time to the totals, but no duration.
-  void close(Lane& lane, Frame& frame, uint64_t time, bool is_measured = true);
+  void close(Timeline& timeline, Frame& frame, uint64_t time, bool is_measured = true);
 
   // Puts back a value that was open, without counting it again.
-  bool reopen(Lane& lane, const format::OpenValue& open);
+  bool reopen(Timeline& timeline, const format::OpenValue& open);
 
  private:
   struct Recent {
@@ -64,16 +64,16 @@ class Values {
   };
 
   Recent look_up(uint32_t row, uint32_t type);
-  void disown_routine(Lane& lane, uint64_t time);
-  void change(Lane& lane, format::OpenValue open, Recent& recent);
-  bool admits(Lane& lane, const format::OpenValue& open, Recent& recent);
-  void begin(Lane& lane, const format::OpenValue& open, bool nests);
-  void pass_time(Lane& lane, uint64_t time);
-  void place(const Lane& lane, Frame& frame, uint32_t depth);
-  void place_slowly(const Lane& lane, Frame& frame, uint32_t depth);
+  void mark_routine_of_new_thread(Timeline& timeline, uint64_t time);
+  void change(Timeline& timeline, format::OpenValue open, Recent& recent);
+  bool admits(Timeline& timeline, const format::OpenValue& open, Recent& recent);
+  void begin(Timeline& timeline, const format::OpenValue& open, bool nests);
+  void pass_time(Timeline& timeline, uint64_t time);
+  void place(const Timeline& timeline, Frame& frame, uint32_t depth);
+  void place_slowly(const Timeline& timeline, Frame& frame, uint32_t depth);
 
   Table& table_;
-  Lanes& lanes_;
+  Timelines& timelines_;
   const Meanings& meanings_;
   Placement* placements_;  // by path, once it has been worked out
   std::array<Recent, std::tuple_size_v<format::TypeTable>> recent_{};

@@ -49,7 +49,7 @@ enum class Tag : uint8_t {
   kTotals = 72,
   kTotal = 73,
   kMarkText = 74,
-  kOpenLane = 75,
+  kOpenTimeline = 75,
   kOpenValue = 76,
   kOpenState = 77,
   kOpenCall = 78,

@@ -58,7 +58,7 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
      {{{"kind"}, {"parent"}, {"type"}, {"detail"}, {"value", kI64}, {"count", kU64}, {"sum", kU64}, {"min", kI64},
        {"max", kI64}, {"first", kI64}, {"second", kU64}}}, sizeof(Total)},
     {Tag::kMarkText, "mark_text", "", {{{"text", kText}}}},
-    {Tag::kOpenLane, "open_lane", "", {{{"id", kU64}, {"since", kU64}, {"kind"}, {"row"}, {"left_out", kU64}}}, sizeof(OpenLane)},
+    {Tag::kOpenTimeline, "open_lane", "", {{{"id", kU64}, {"since", kU64}, {"kind"}, {"row"}, {"left_out", kU64}}}, sizeof(OpenTimeline)},
     {Tag::kOpenValue, "open_value", "",
      {{{"begin", kU64}, {"value", kI64}, {"type"}, {"detail"}, {"region"}, {"reserved"}}}, sizeof(OpenValue)},
     {Tag::kOpenState, "open_state", "", {{{"state"}, {"region"}}}, sizeof(OpenState)},

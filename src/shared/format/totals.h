@@ -98,17 +98,17 @@ struct Total {
 };
 
 // Where values open and close: a thread, a chosen row, a track or a virtual thread.
-enum class LaneKind : uint32_t { kThread, kChosenRow, kTrack, kPlacedTrack, kVirtualThread, kSpan };
+enum class TimelineKind : uint32_t { kThread, kChosenRow, kTrack, kPlacedTrack, kVirtualThread, kSpan };
 
-struct OpenLane {
+struct OpenTimeline {
   uint64_t id;
   uint64_t since;  // until when its time has been given to a path
-  LaneKind kind;
+  TimelineKind kind;
   uint32_t row;
   uint64_t left_out;  // nested values above the open ones, that found no room
 };
 
-// Of the lane before it, from the outermost.
+// Of the timeline before it, from the outermost.
 struct OpenValue {
   uint64_t begin;
   uint64_t value;

@@ -12,10 +12,10 @@ namespace extrae::platform {
 
 bool FutexLock::try_lock_until(uint64_t monotonic_deadline_ns) {
   if (try_lock()) return true;
-  const timespec nap{.tv_sec = 1, .tv_nsec = 0};
+  const timespec timeout{.tv_sec = 1, .tv_nsec = 0};
   while (state_.exchange(kAwaited, std::memory_order_acquire) != kFree) {
     if (monotonic_ns() >= monotonic_deadline_ns) return false;
-    syscall(SYS_futex, &state_, FUTEX_WAIT_PRIVATE, kAwaited, &nap);
+    syscall(SYS_futex, &state_, FUTEX_WAIT_PRIVATE, kAwaited, &timeout);
   }
   return true;
 }

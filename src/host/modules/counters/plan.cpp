@@ -51,9 +51,9 @@ bool counts_in_user_domain(CounterSet& set) {
 }
 
 // Null, or why the counter cannot join the set.
-const char* add_counter(CounterSet& set, std::string_view wish) {
+const char* add_counter(CounterSet& set, std::string_view given) {
   Name name;
-  if (!name.assign({wish})) return "its name is too long";
+  if (!name.assign({given})) return "its name is too long";
   int code = 0;
   if (const int status = find_code(name, code); status != PAPI_OK) return describe_papi_error(status);
   if (std::ranges::count(std::span(set.codes).first(set.size), code) > 0) return nullptr;
@@ -77,8 +77,8 @@ const char* add_counter(CounterSet& set, std::string_view wish) {
     --set.size;
     return describe_papi_error(status);
   }
-  set.types[index] = type_of_counter(code, wish);
-  set.labels[index].assign({wish.starts_with("0x") ? &info.symbol[0] : wish});
+  set.types[index] = type_of_counter(code, given);
+  set.labels[index].assign({given.starts_with("0x") ? &info.symbol[0] : given});
   if (IS_PRESET(code)) set.labels[index].append({" [", &info.short_descr[0], "]"});
   return nullptr;
 }
@@ -169,20 +169,20 @@ void Plan::read_settings() {
 
 void Plan::read_distribution() {
   constexpr std::array kNames{"cyclic", "thread-cyclic", "block", "random"};
-  const Setting wish("counters_first_set");
+  const Setting given("counters_first_set");
   distribution_ = Distribution::kFixed;
   fixed_set_ = 0;
   for (size_t index = 0; index < kNames.size(); ++index) {
-    if (strcasecmp(wish.c_str(), kNames[index]) != 0) continue;
+    if (strcasecmp(given.c_str(), kNames[index]) != 0) continue;
     distribution_ = static_cast<Distribution>(index + 1);
     return;
   }
   const auto usable = std::span(sets_).first(size_);
-  const auto found = std::ranges::find(usable, wish.number(), &CounterSet::number);
+  const auto found = std::ranges::find(usable, given.number(), &CounterSet::number);
   if (found != usable.end()) {
     fixed_set_ = found - usable.begin();
-  } else if (wish.text() != "1") {
-    platform::warn({"starting with the first set of counters: '", wish.text(),
+  } else if (given.text() != "1") {
+    platform::warn({"starting with the first set of counters: '", given.text(),
                     "' is not the number of a usable set, nor cyclic, thread-cyclic, block or random"});
   }
 }

@@ -15,7 +15,7 @@ if(NOT has_cuda)
 endif()
 
 extrae_instrumentation(cuda absence.cpp activities.cpp calls.cpp collector.cpp cupti_library.cpp launches.cpp module.cpp
-  vocabulary.cpp ../../../shared/symbols/elf_file.cpp)
+  event_types.cpp ../../../shared/symbols/elf_file.cpp)
 target_include_directories(extrae-cuda SYSTEM PRIVATE ${EXTRAE_cupti_INCLUDE_DIR} ${EXTRAE_cuda_INCLUDE_DIR})
 target_link_libraries(extrae-cuda PRIVATE extrae_format extrae_platform)
 extrae_use_host_headers(extrae-cuda)

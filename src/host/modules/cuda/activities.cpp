@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
+#include "host/modules/cuda/event_types.h"
 #include "host/modules/cuda/launches.h"
-#include "host/modules/cuda/vocabulary.h"
 #include "host/modules/support/batch.h"
 #include "host/modules/support/untraced.h"
 #include "shared/format/catalogue.h"
@@ -136,14 +136,14 @@ void describe(Span& span, const auto& operation) { span.describe(format::kGpuByt
 template <typename Record>
 bool record(const CUpti_Activity* activity) {
   const Record& work = *reinterpret_cast<const Record*>(activity);
-  const Verdict verdict = judge_work(work.correlationId);
-  if (verdict == Verdict::kLeaveOut) return true;
+  const Decision decision = decide_work(work.correlationId);
+  if (decision == Decision::kLeaveOut) return true;
   if (work.start == CUPTI_TIMESTAMP_UNKNOWN || work.end < work.start) return false;
   const format::Placed place{track_of(work.deviceId, work.streamId), static_cast<int64_t>(work.start),
                              format::PlacedClock::kMonotonic, 0};
   Span span(place, region_of(work), work.end - work.start);
   describe(span, work);
-  if (verdict == Verdict::kRecordWithArrow) span.end_arrow(work.correlationId);
+  if (decision == Decision::kRecordWithArrow) span.end_arrow(work.correlationId);
   span.write();
   return true;
 }

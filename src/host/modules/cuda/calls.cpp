@@ -4,8 +4,8 @@
 #include <array>
 #include <atomic>
 
+#include "host/modules/cuda/event_types.h"
 #include "host/modules/cuda/launches.h"
-#include "host/modules/cuda/vocabulary.h"
 #include "host/modules/support/batch.h"
 #include "shared/format/states.h"
 

@@ -34,18 +34,18 @@ void note_launch(uint32_t correlation, bool was_recorded) {
              std::memory_order_relaxed);
 }
 
-Verdict judge_work(uint32_t correlation) {
+Decision decide_work(uint32_t correlation) {
   Launch launch = place_of(correlation).load(std::memory_order_relaxed);
   const uint32_t gate = read_gate();
   if ((launch.id_and_flags & ~kAwaitsArrow) != ((correlation & ~kIndexMask) | kIsUsed))
-    return gate == EXTRAE_GATE_CLOSED ? Verdict::kLeaveOut : Verdict::kRecord;
+    return gate == EXTRAE_GATE_CLOSED ? Decision::kLeaveOut : Decision::kRecord;
   if (launch.gate == EXTRAE_GATE_CLOSED || (gate != EXTRAE_GATE_CLOSED && gate != launch.gate))
-    return Verdict::kLeaveOut;
-  if ((launch.id_and_flags & kAwaitsArrow) == 0) return Verdict::kRecord;
+    return Decision::kLeaveOut;
+  if ((launch.id_and_flags & kAwaitsArrow) == 0) return Decision::kRecord;
   place_of(correlation)
       .compare_exchange_strong(launch, {launch.id_and_flags & ~kAwaitsArrow, launch.gate},
                                std::memory_order_relaxed);
-  return Verdict::kRecordWithArrow;
+  return Decision::kRecordWithArrow;
 }
 
 }  // namespace extrae::modules::cuda

@@ -8,14 +8,14 @@
 
 namespace extrae::modules::cuda {
 
-enum class Verdict : uint8_t {
+enum class Decision : uint8_t {
   kLeaveOut,  // it was launched during a pause, or in an earlier run
   kRecord,
   kRecordWithArrow,  // a graph's launch gets one arrow, though it has much work
 };
 
 void note_launch(uint32_t correlation, bool was_recorded);
-Verdict judge_work(uint32_t correlation);
+Decision decide_work(uint32_t correlation);
 
 // The runtime's own flows have tag 0, so the ids of the two cannot mix.
 constexpr format::MessageEnd arrow_end(uint32_t correlation) {

@@ -11,7 +11,7 @@
 #include "host/modules/cuda/activities.h"
 #include "host/modules/cuda/calls.h"
 #include "host/modules/cuda/collector.h"
-#include "host/modules/cuda/vocabulary.h"
+#include "host/modules/cuda/event_types.h"
 #include "host/modules/support/untraced.h"
 #include "shared/platform/clock.h"
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "host/modules/functions/verdicts.h"
+#include "host/modules/functions/decisions.h"
 #include "shared/platform/registers.h"
 
 namespace extrae::functions {
@@ -16,7 +16,7 @@ struct Frame {
   uintptr_t call_site;
   const uintptr_t* stack;  // the function's stack pointer; stacks grow down
   uintptr_t hook_site;     // tells apart the functions that were inlined into one
-  const Verdict* verdict;
+  const Decision* decision;
   bool is_recorded;
   bool drops_callees;
 };

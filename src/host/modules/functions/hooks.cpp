@@ -31,18 +31,18 @@ struct Thread {
 constinit pthread_once_t process_hooks = PTHREAD_ONCE_INIT;
 constinit pthread_key_t exit_key{};
 
-class Doing {
+class ActivityScope {
  public:
-  Doing(Thread& thread, Activity activity) : thread_(thread), before_(thread.activity) {
+  ActivityScope(Thread& thread, Activity activity) : thread_(thread), before_(thread.activity) {
     thread.activity = activity;
     std::atomic_signal_fence(std::memory_order_seq_cst);
   }
-  ~Doing() {
+  ~ActivityScope() {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     thread_.activity = before_;
   }
-  Doing(const Doing&) = delete;
-  Doing& operator=(const Doing&) = delete;
+  ActivityScope(const ActivityScope&) = delete;
+  ActivityScope& operator=(const ActivityScope&) = delete;
 
  private:
   Thread& thread_;
@@ -62,7 +62,7 @@ class Doing {
 // After pthread_exit or a cancellation, calls may still be open.
 void end_thread(void* /*value*/) {
   Thread& thread = this_thread;
-  const Doing doing(thread, Activity::kDeciding);
+  const ActivityScope scope(thread, Activity::kDeciding);
   pop_to(thread, 0);
   platform::free_pages(thread.frames, thread.capacity * sizeof(Frame));
   thread.frames = nullptr;
@@ -76,7 +76,7 @@ void begin_child() {
 }
 
 [[gnu::noinline]] bool make_room(Thread& thread) {
-  const Doing doing(thread, Activity::kDeciding);
+  const ActivityScope scope(thread, Activity::kDeciding);
   const platform::QuietSection quiet;
   pthread_once(&process_hooks, [] {
     pthread_key_create(&exit_key, end_thread);
@@ -109,8 +109,8 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
   const rules::Pattern* name = rule.patterns->next;
   for (; name != nullptr && !callers.empty();
        name = name->next, callers = callers.first(callers.size() - 1)) {
-    // A caller from before this session's rules has no verdict.
-    const Verdict* caller = callers.back().verdict;
+    // A caller from before this session's rules has no decision.
+    const Decision* caller = callers.back().decision;
     if (caller == nullptr || !is_called(caller->names, name->text)) return false;
   }
   return name == nullptr && callers.empty();
@@ -118,11 +118,11 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
 
 // Applies VampirTrace's rules to one call, and counts it.
 [[gnu::noinline]] bool is_allowed(Frame& frame, std::span<const Frame> callers) {
-  for (Allowance* allowance = frame.verdict->allowances; allowance != nullptr; allowance = allowance->next) {
-    const CallRule& rule = *allowance->rule;
+  for (CountedRule* counted = frame.decision->counted_rules; counted != nullptr; counted = counted->next) {
+    const CallRule& rule = *counted->rule;
     if (rule.subject == CallRule::Subject::kPath && !is_on_path(rule, callers)) continue;
     const auto is_within_limit = [&] {
-      std::atomic<int64_t>& calls = allowance->calls;
+      std::atomic<int64_t>& calls = counted->calls;
       if (rule.limit == CallRule::kNoLimit) return true;
       return calls.load(std::memory_order_relaxed) < rule.limit &&
              (!modules::is_gate_open() || calls.fetch_add(1) < rule.limit);
@@ -135,11 +135,11 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
   return true;
 }
 
-[[gnu::noinline]] const Verdict* decide_now(Thread& thread, uintptr_t function) {
-  const Doing doing(thread, Activity::kDeciding);
-  const Verdict* verdict = nullptr;
-  modules::call_untraced([&] { verdict = decide(function, options.rules); });
-  return verdict;
+[[gnu::noinline]] const Decision* decide_now(Thread& thread, uintptr_t function) {
+  const ActivityScope scope(thread, Activity::kDeciding);
+  const Decision* decision = nullptr;
+  modules::call_untraced([&] { decision = decide(function, options.rules); });
+  return decision;
 }
 
 // For a thread with an activity. A signal handler that interrupted it may have left by longjmp.
@@ -154,7 +154,7 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
 
 [[gnu::noinline]] void report_interruption(Thread& thread) {
   if (thread.activity != Activity::kRecording || !modules::is_gate_open()) return;
-  const Doing doing(thread, Activity::kDeciding);
+  const ActivityScope scope(thread, Activity::kDeciding);
   modules::runtime().warn(
       "functions of a signal handler are left out where it interrupted the recording of another");
 }
@@ -166,17 +166,17 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
     report_interruption(thread);
     return;
   }
-  const Doing doing(thread, Activity::kRecording);
+  const ActivityScope scope(thread, Activity::kRecording);
   if (thread.depth == thread.capacity && !make_room(thread)) return;
   if (options.rules.excludes_all) return;
-  const Verdict* verdict = nullptr;
+  const Decision* decision = nullptr;
   if (options.is_selective) {
-    verdict = find_verdict(function);
-    if (verdict == nullptr) verdict = decide_now(thread, function);
-    if (verdict == nullptr || verdict->is_invisible) return;
+    decision = find_decision(function);
+    if (decision == nullptr) decision = decide_now(thread, function);
+    if (decision == nullptr || decision->is_invisible) return;
   }
 
-  const Frame entered{function, call_site, stack, hook_site, verdict, false, false};
+  const Frame entered{function, call_site, stack, hook_site, decision, false, false};
   if (thread.depth > 0) {
     const Frame& outer = thread.frames[thread.depth - 1];
     if (outer.stack == stack || !is_inside(entered, outer)) close_abandoned_calls(thread, Frame(entered));
@@ -184,10 +184,10 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
   const std::span<const Frame> callers(thread.frames, thread.depth);
   Frame& frame = thread.frames[thread.depth++];
   frame = entered;
-  if (verdict != nullptr) {
+  if (decision != nullptr) {
     frame.drops_callees = !callers.empty() && callers.back().drops_callees;
-    if (frame.drops_callees || (verdict->allowances != nullptr && !is_allowed(frame, callers)) ||
-        !verdict->is_included)
+    if (frame.drops_callees || (decision->counted_rules != nullptr && !is_allowed(frame, callers)) ||
+        !decision->is_included)
       return;
   }
   frame.is_recorded = record(function, 0);
@@ -196,10 +196,10 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
 [[gnu::noinline]] void leave_in_general(uintptr_t function, const uintptr_t* highest) {
   Thread& thread = this_thread;
   if (options.is_selective && thread.frames[thread.depth - 1].function != function) {
-    const Verdict* verdict = find_verdict(function);
-    if (verdict == nullptr || verdict->is_invisible) return;
+    const Decision* decision = find_decision(function);
+    if (decision == nullptr || decision->is_invisible) return;
   }
-  const Doing doing(thread, Activity::kRecording);
+  const ActivityScope scope(thread, Activity::kRecording);
   pop_to(thread, find_exited({thread.frames, thread.depth}, function, highest));
 }
 
@@ -213,16 +213,16 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
   Thread& thread = this_thread;
   if (thread.activity != Activity::kNone || thread.depth == 0 || thread.depth == thread.capacity)
     return false;
-  const Verdict* verdict = nullptr;
+  const Decision* decision = nullptr;
   if (options.is_selective) {
-    verdict = find_verdict(function);
-    if (verdict != nullptr && verdict->is_invisible) return true;
-    if (verdict == nullptr || verdict->allowances != nullptr || !verdict->is_included) return false;
+    decision = find_decision(function);
+    if (decision != nullptr && decision->is_invisible) return true;
+    if (decision == nullptr || decision->counted_rules != nullptr || !decision->is_included) return false;
   }
-  const Doing doing(thread, Activity::kRecording);
+  const ActivityScope scope(thread, Activity::kRecording);
   Frame* const frame = thread.frames + thread.depth;
   if (frame[-1].drops_callees || !is_called_directly(stack, call_site, frame[-1])) return false;
-  *frame = {function, call_site, stack, hook_site, verdict, false, false};
+  *frame = {function, call_site, stack, hook_site, decision, false, false};
   ++thread.depth;
   frame->is_recorded = record(function, 0);
   return true;
@@ -239,7 +239,7 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
 // False if the innermost open call is another.
 [[gnu::always_inline]] inline bool try_pop(uintptr_t function, const uintptr_t* highest, bool& is_recorded) {
   Thread& thread = this_thread;
-  const Doing doing(thread, Activity::kRecording);
+  const ActivityScope scope(thread, Activity::kRecording);
   const size_t depth = thread.depth - 1;
   const Frame* const top = thread.frames + depth;
   if (top->function != function || (top->stack < highest && (depth == 0 || top[-1].stack <= highest)))
@@ -290,10 +290,10 @@ extern "C" {
 [[gnu::visibility("default")]] int dlclose(void* handle) noexcept {
   const int result = reinterpret_cast<int (*)(void*)>(dlsym(RTLD_NEXT, "dlclose"))(handle);
   functions::Thread& thread = functions::this_thread;
-  const bool has_verdicts =
+  const bool has_decisions =
       functions::options.is_read.load(std::memory_order_acquire) && functions::options.is_selective;
-  if (has_verdicts && thread.activity == functions::Activity::kNone) {
-    const functions::Doing doing(thread, functions::Activity::kDeciding);
+  if (has_decisions && thread.activity == functions::Activity::kNone) {
+    const functions::ActivityScope scope(thread, functions::Activity::kDeciding);
     extrae::modules::call_untraced(functions::forget_unloaded_functions);
   }
   return result;

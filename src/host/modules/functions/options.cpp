@@ -1,7 +1,7 @@
 #include "host/modules/functions/options.h"
 
 #include "extrae/extrae.h"
-#include "host/modules/functions/verdicts.h"
+#include "host/modules/functions/decisions.h"
 #include "host/modules/support/preparation.h"
 #include "shared/rules/rule_files.h"
 
@@ -46,7 +46,7 @@ void read_anew(const LockedArena& arena) {
   Rules rules;
   read_rules(*arena, rules);
   options.rules = rules;
-  // Only the general path looks at `excludes_all`, and a function with no verdict takes that.
+  // Only the general path looks at `excludes_all`, and a function with no decision takes that.
   options.is_selective = is_selective(rules) || rules.excludes_all;
   options.write_function = modules::Setting("functions_counters_on").is_on()
                                ? write_with_counters
@@ -58,7 +58,7 @@ void follow_run() {
   if (!options.is_read || Extrae_is_initialized() == EXTRAE_NOT_INITIALIZED) return;
   const LockedArena arena;
   if (hash_of_settings() == settings_that_were_read) return;
-  forget_verdicts(arena);
+  forget_decisions(arena);
   read_anew(arena);
 }
 

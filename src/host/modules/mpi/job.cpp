@@ -57,7 +57,7 @@ void read_settings() {
 }
 
 // MPI may spin, and so take the core from a rank that still works. A round trip ends before the first sleep.
-void wait_politely(MPI_Request& request) {
+void wait_without_spinning(MPI_Request& request) {
   constexpr int kYields = 200;
   constexpr useconds_t kPause = 100;
   int is_done = 0;
@@ -75,7 +75,7 @@ uint64_t receive_time(int source) {
   uint64_t time = 0;
   MPI_Request request = MPI_REQUEST_NULL;
   PMPI_Irecv(&time, 1, MPI_UINT64_T, source, 0, own_world, &request);
-  wait_politely(request);
+  wait_without_spinning(request);
   return time;
 }
 
@@ -88,7 +88,7 @@ uint64_t least_of_all(uint64_t value) {
   uint64_t least = 0;
   MPI_Request request = MPI_REQUEST_NULL;
   PMPI_Iallreduce(&value, &least, 1, MPI_UINT64_T, MPI_MIN, own_world, &request);
-  wait_politely(request);
+  wait_without_spinning(request);
   return least;
 }
 

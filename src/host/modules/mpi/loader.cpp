@@ -20,7 +20,7 @@ using modules::warn;
 
 struct Flavour {
   const char* name;
-  const char* telltale;  // a symbol that its mpi.h makes part of the ABI
+  const char* abi_symbol;  // a symbol that its mpi.h makes part of the ABI
 };
 constexpr std::array kFlavours{Flavour{"openmpi", "ompi_mpi_comm_world"}, Flavour{"mpich", "MPIR_Dup_fn"}};
 
@@ -89,7 +89,7 @@ Recorder find_recorder() {
   void* library = open_mpi_library();
   has_tool.store(library != nullptr && is_any_taken_by_tool(library), std::memory_order_relaxed);
   for (const Flavour& flavour : kFlavours) {
-    if (library != nullptr && dlsym(library, flavour.telltale) != nullptr) return open_recorder(flavour);
+    if (library != nullptr && dlsym(library, flavour.abi_symbol) != nullptr) return open_recorder(flavour);
   }
   warn({"MPI calls are not recorded: the program's MPI has the ABI of neither Open MPI nor MPICH"});
   return nullptr;

@@ -22,7 +22,7 @@ constexpr uint64_t kHeld = 6;
 
 constexpr uint32_t kSameState = UINT32_MAX;
 
-struct Appearance {
+struct Encoding {
   uint32_t type;
   uint32_t value;
   uint32_t state;
@@ -30,7 +30,7 @@ struct Appearance {
 };
 
 // By Construct.
-constexpr auto kAppearances = std::to_array<Appearance>({
+constexpr auto kEncodings = std::to_array<Encoding>({
     {format::kParallelType, 3, format::kForkJoinState},
     {0, 0, format::kRunningState, format::kOpenMpFunctionType},
     {0, 0, format::kRunningState, format::kExecutedTaskType},
@@ -46,7 +46,7 @@ constexpr auto kAppearances = std::to_array<Appearance>({
     {format::kTaskgroupType, 2, format::kSynchronizationState},
     {kTaskloopType, 1, format::kForkJoinState},
 });
-static_assert(kAppearances.size() == static_cast<size_t>(Construct::kTaskloop) + 1);
+static_assert(kEncodings.size() == static_cast<size_t>(Construct::kTaskloop) + 1);
 
 struct Frame {
   const void* subject;  // a task's identity, or else the code
@@ -71,19 +71,19 @@ struct Thread {
 
 constinit thread_local Thread thread;
 // `reading` publishes it.
-constinit Wishes current_wishes{};
+constinit Settings current_settings{};
 constinit std::atomic<uint64_t> initial_threshold_ns{0};
 constinit OncePerRun reading;
 constinit OncePerRun naming;
 
 void read_settings() {
-  current_wishes.is_enabled = !is_setting_on("disable_omp");
-  current_wishes.counters = is_setting_on("omp_counters_on");
-  current_wishes.locks = is_setting_on("omp_locks");
-  current_wishes.tasks = is_setting_on("omp_tasks");
-  current_wishes.task_arrows = is_setting_on("omp_task_dependencies");
-  current_wishes.taskloops = is_setting_on("omp_taskloop");
-  current_wishes.taskloop_arrows = is_setting_on("omp_taskloop_dependencies");
+  current_settings.is_enabled = !is_setting_on("disable_omp");
+  current_settings.counters = is_setting_on("omp_counters_on");
+  current_settings.locks = is_setting_on("omp_locks");
+  current_settings.tasks = is_setting_on("omp_tasks");
+  current_settings.task_arrows = is_setting_on("omp_task_dependencies");
+  current_settings.taskloops = is_setting_on("omp_taskloop");
+  current_settings.taskloop_arrows = is_setting_on("omp_taskloop_dependencies");
   initial_threshold_ns = initial_burst_threshold_ns();
 }
 
@@ -106,12 +106,12 @@ void name_types() {
   name_type(kLockTypes[2], "OpenMP ordered section", phases);
 }
 
-unsigned counters() { return counters_if(current_wishes.counters, EXTRAE_OMP_HWC_OPTION); }
+unsigned counters() { return counters_if(current_settings.counters, EXTRAE_OMP_HWC_OPTION); }
 
 bool is_wanted() {
   if (!is_gate_open() || !has_option(EXTRAE_OMP_OPTION)) return false;
   reading(read_settings);
-  return current_wishes.is_enabled && is_gate_open();
+  return current_settings.is_enabled && is_gate_open();
 }
 
 // Only outside every construct, so that the states that were pushed still nest.
@@ -129,7 +129,7 @@ void choose_mode() {
 
 bool is_computing() {
   for (size_t depth = thread.depth; depth > 0; --depth) {
-    const uint32_t state = kAppearances[static_cast<size_t>((*thread.frames)[depth - 1].construct)].state;
+    const uint32_t state = kEncodings[static_cast<size_t>((*thread.frames)[depth - 1].construct)].state;
     if (state != kSameState) return state == format::kRunningState;
   }
   return !thread.is_worker;
@@ -175,10 +175,10 @@ void end_innermost() {
   const Frame& frame = (*thread.frames)[--thread.depth];
   Batch<12> batch;
   if (frame.is_recorded) {
-    const Appearance& look = kAppearances[static_cast<size_t>(frame.construct)];
-    add_function(batch, look.function_type, 0);
-    if (look.type != 0) batch.event(look.type, 0);
-    if (look.state != kSameState) batch.pop_state();
+    const Encoding& encoding = kEncodings[static_cast<size_t>(frame.construct)];
+    add_function(batch, encoding.function_type, 0);
+    if (encoding.type != 0) batch.event(encoding.type, 0);
+    if (encoding.state != kSameState) batch.pop_state();
   }
   if (thread.depth == 0 && thread.is_worker && thread.has_row && !thread.is_shown_idle) {
     batch.push_state(format::kIdleState);
@@ -189,15 +189,15 @@ void end_innermost() {
 }
 
 bool record_start(Construct construct, const Details& details, bool leaves_idle) {
-  const Appearance& look = kAppearances[static_cast<size_t>(construct)];
+  const Encoding& encoding = kEncodings[static_cast<size_t>(construct)];
   Batch<12> batch;
   if (leaves_idle) batch.pop_state();
-  if (look.type != 0) batch.event(look.type, look.value);
+  if (encoding.type != 0) batch.event(encoding.type, encoding.value);
   // One byte back is inside the call, and so on the construct's line. 0 would read as an end.
   const auto code = reinterpret_cast<uintptr_t>(details.code);
-  add_function(batch, look.function_type, code > 1 ? code - 1 : 1);
+  add_function(batch, encoding.function_type, code > 1 ? code - 1 : 1);
   if (details.task_id != 0) batch.event(kTaskIdType, details.task_id);
-  if (look.state != kSameState) batch.push_state(look.state);
+  if (encoding.state != kSameState) batch.push_state(encoding.state);
   return write_start(batch);
 }
 
@@ -211,7 +211,7 @@ void show_locks(Lock lock) {
 
 }  // namespace
 
-const Wishes& wishes() { return current_wishes; }
+const Settings& settings() { return current_settings; }
 
 bool is_recording() { return !thread.is_in_burst_mode && is_wanted(); }
 
@@ -265,8 +265,8 @@ void end_thread() {
 void await_lock(Lock lock) {
   // Older runtimes report a failed omp_test_lock as a wait that never ends.
   if (thread.awaits_lock) show_locks(lock);
-  if (current_wishes.locks) follow_bursts(true);
-  if (!is_recording() || !current_wishes.locks) return;
+  if (current_settings.locks) follow_bursts(true);
+  if (!is_recording() || !current_settings.locks) return;
   thread.awaits_lock = write_start(Batch<12>()
                                        .event(kLockTypes[static_cast<size_t>(lock)], kAcquiring)
                                        .push_state(format::kSynchronizationState));

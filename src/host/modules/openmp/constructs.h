@@ -28,7 +28,7 @@ enum class Construct : uint8_t {
 enum class Lock : uint8_t { kExplicit, kCritical, kOrdered };
 
 // Current once is_recording has returned true.
-struct Wishes {
+struct Settings {
   std::atomic<bool> is_enabled;
   std::atomic<bool> counters;
   std::atomic<bool> locks;
@@ -37,7 +37,7 @@ struct Wishes {
   std::atomic<bool> taskloops;
   std::atomic<bool> taskloop_arrows;
 };
-const Wishes& wishes();
+const Settings& settings();
 // False in burst mode too.
 bool is_recording();
 

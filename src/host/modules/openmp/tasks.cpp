@@ -69,9 +69,9 @@ void on_task_create(ompt_data_t* /*parent*/, const ompt_frame_t* /*frame*/, ompt
   task->value = std::bit_cast<uint64_t>(Task{.is_explicit = 1, .has_open_arrow = 0, .site = 0, .id = 0});
   if (!is_recording()) return;
   const bool is_of_loop = is_open(Construct::kTaskloop);
-  if (!(is_of_loop ? wishes().taskloops : wishes().tasks)) return;
-  task->value = is_of_loop ? record_creation(code_of(Construct::kTaskloop), wishes().taskloop_arrows)
-                           : record_creation(caller_of_forwarder(code), wishes().task_arrows);
+  if (!(is_of_loop ? settings().taskloops : settings().tasks)) return;
+  task->value = is_of_loop ? record_creation(code_of(Construct::kTaskloop), settings().taskloop_arrows)
+                           : record_creation(caller_of_forwarder(code), settings().task_arrows);
 }
 
 void on_task_schedule(ompt_data_t* prior, ompt_task_status_t status, ompt_data_t* next) {

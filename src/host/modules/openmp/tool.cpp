@@ -89,7 +89,7 @@ void on_work(ompt_work_t work, ompt_scope_endpoint_t endpoint, ompt_data_t* /*re
   const bool is_taskloop = construct == Construct::kTaskloop;
   if (!is_taskloop) end_worksharing();
   if (!construct) return;
-  const bool is_wanted = !is_taskloop || (is_recording() && wishes().taskloops);
+  const bool is_wanted = !is_taskloop || (is_recording() && settings().taskloops);
   const bool names_tasks = is_taskloop && is_wanted && endpoint != ompt_scope_end;
   begin_or_end(endpoint, *construct,
                {.code = names_tasks ? program_code(code) : code, .is_wanted = is_wanted});

@@ -43,10 +43,10 @@ timespec to_timespec(uint64_t ns) {
 
 Plan read_plan(uint64_t default_period_ns) {
   if (Extrae_is_initialized() == EXTRAE_NOT_INITIALIZED || is_our_own_command() || is_launcher()) return {};
-  const uint64_t wish = read_time("sampling_period", default_period_ns);
-  if (wish == 0) return {};
-  if (wish < kShortestPeriodNs) runtime().warn("sampling every 100us, which is the shortest period");
-  const uint64_t period = std::clamp(wish, kShortestPeriodNs, kLongestPeriodNs);
+  const uint64_t requested = read_time("sampling_period", default_period_ns);
+  if (requested == 0) return {};
+  if (requested < kShortestPeriodNs) runtime().warn("sampling every 100us, which is the shortest period");
+  const uint64_t period = std::clamp(requested, kShortestPeriodNs, kLongestPeriodNs);
   const uint64_t variability = read_time("sampling_variability", 0);
   if (variability > period) runtime().warn("the variability of sampling is cut to its period");
   return {period, std::min(variability, period), read_clock()};

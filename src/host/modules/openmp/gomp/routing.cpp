@@ -68,7 +68,7 @@ void send_calls_to(const Runtime& runtime) {
 }
 
 // The status and the words are the loader's, which would have stopped the program in the same case.
-[[noreturn]] void stop_for_want_of(std::string_view what) {
+[[noreturn]] void stop_for_missing(std::string_view what) {
   platform::warn({"symbol lookup error: the program needs ", what, ", which was not found"});
   _exit(127);
 }
@@ -82,7 +82,7 @@ void start() {
     is_loading_libgomp = true;
     own = open_own_libgomp();
     is_loading_libgomp = false;
-    if (own == nullptr) stop_for_want_of("libgomp.so.1");
+    if (own == nullptr) stop_for_missing("libgomp.so.1");
     find_functions(own, own_libgomp);
     // Some distributions install LLVM's runtime under libgomp's name.
     if (dlsym(own, "__kmpc_fork_call") == nullptr) {
@@ -136,7 +136,7 @@ void* choose_target(size_t entry) {
                           llvm_runtime.call<int>("omp_get_level") > 0)) {
     return adapted_llvm.functions[entry];
   }
-  if (own_libgomp.functions[entry] == nullptr) stop_for_want_of(kEntryPoints[entry].name);
+  if (own_libgomp.functions[entry] == nullptr) stop_for_missing(kEntryPoints[entry].name);
   return own_libgomp.functions[entry];
 }
 

@@ -1,4 +1,4 @@
-#include "host/modules/functions/verdicts.h"
+#include "host/modules/functions/decisions.h"
 
 #include <cxxabi.h>
 
@@ -22,7 +22,7 @@ struct Object {
   std::optional<symbols::ElfFile> file;
   std::span<symbols::Symbol> symbols;
   std::optional<symbols::DebugInfo> debug_info;
-  Verdict* verdicts = nullptr;
+  Decision* decisions = nullptr;
   Object* next = nullptr;
 };
 
@@ -77,27 +77,27 @@ const char* source_file_of(const Object& object, uint64_t address) {
   return source_path.c_str();
 }
 
-void judge(Verdict& verdict, const Names& names, const Rules& rules) {
-  verdict.is_included = is_included(rules, names);
-  Allowance** last = &verdict.allowances;
+void apply_rules(Decision& decision, const Names& names, const Rules& rules) {
+  decision.is_included = is_included(rules, names);
+  CountedRule** last = &decision.counted_rules;
   const CallRule* general = nullptr;
   for (const CallRule* rule = rules.calls; rule != nullptr && general == nullptr; rule = rule->next) {
     if (!applies_to(*rule, names)) continue;
-    *last = arena.create<Allowance>();
+    *last = arena.create<CountedRule>();
     if (*last == nullptr) continue;
     (*last)->rule = rule;
     last = &(*last)->next;
     if (rule->subject != CallRule::Subject::kPath) general = rule;
   }
-  const bool is_never_recorded = !verdict.is_included || (general != nullptr && general->limit == 0);
-  verdict.is_invisible =
+  const bool is_never_recorded = !decision.is_included || (general != nullptr && general->limit == 0);
+  decision.is_invisible =
       is_never_recorded && !rules.needs_all_frames && (general == nullptr || !general->drops_callees);
   if (!rules.needs_all_frames) return;
   const auto keep = [](const char* text) -> const char* {
     const char* copy = arena.copy(text);
     return copy != nullptr ? copy : "";
   };
-  verdict.names = {keep(names.symbol), keep(names.demangled), keep(names.bare)};
+  decision.names = {keep(names.symbol), keep(names.demangled), keep(names.bare)};
 }
 
 Names names_of(uintptr_t function, const platform::LoadedObject& loaded, const Object& object) {
@@ -109,10 +109,10 @@ Names names_of(uintptr_t function, const platform::LoadedObject& loaded, const O
 }
 
 void forget(Object& object) {
-  for (Verdict* verdict = object.verdicts; verdict != nullptr; verdict = verdict->next_in_object) {
+  for (Decision* decision = object.decisions; decision != nullptr; decision = decision->next_in_object) {
     // Taken off its bucket if that is simple, so that reloading a library does not lengthen the search.
-    Verdict* expected = verdict;
-    bucket_of(verdict->function.exchange(0)).compare_exchange_strong(expected, verdict->next_in_bucket);
+    Decision* expected = decision;
+    bucket_of(decision->function.exchange(0)).compare_exchange_strong(expected, decision->next_in_bucket);
   }
   if (!object.symbols.empty()) platform::free_pages(object.symbols.data(), object.symbols.size_bytes());
   object.~Object();
@@ -127,22 +127,22 @@ LockedArena::~LockedArena() { lock.unlock(); }
 Arena& LockedArena::operator*() const { return arena; }
 void LockedArena::reset_in_child() { new (&lock) platform::FutexLock; }
 
-const Verdict* decide(uintptr_t function, const Rules& rules) {
+const Decision* decide(uintptr_t function, const Rules& rules) {
   const platform::QuietSection quiet;
   // Before our lock, because a thread that holds the loader's may be waiting for it.
   if (rules.files != nullptr) symbols::DebugInfo::is_available();
   const std::optional<platform::LoadedObject> loaded = platform::find_loaded_object(function);
 
   const LockedArena locked;
-  if (const Verdict* known = find_verdict(function)) return known;
-  auto* verdict = arena.create<Verdict>();
-  if (verdict == nullptr) return nullptr;
+  if (const Decision* known = find_decision(function)) return known;
+  auto* decision = arena.create<Decision>();
+  if (decision == nullptr) return nullptr;
   Names names;
   Object* object = loaded ? object_for(*loaded, rules) : nullptr;
   if (loaded && object != nullptr) {
     names = names_of(function, *loaded, *object);
-    verdict->next_in_object = object->verdicts;
-    object->verdicts = verdict;
+    decision->next_in_object = object->decisions;
+    object->decisions = decision;
   }
   const bool is_mangled = std::string_view(names.symbol).starts_with("_Z");
   char* demangled = is_mangled ? abi::__cxa_demangle(names.symbol, nullptr, nullptr, nullptr) : nullptr;
@@ -151,12 +151,12 @@ const Verdict* decide(uintptr_t function, const Rules& rules) {
     names.demangled = demangled;
     names.bare = bare_name.c_str();
   }
-  judge(*verdict, names, rules);
+  apply_rules(*decision, names, rules);
   std::free(demangled);  // NOLINT(cppcoreguidelines-no-malloc): the demangler's result
-  verdict->function = function;
-  verdict->next_in_bucket = bucket_of(function).load(std::memory_order_relaxed);
-  bucket_of(function).store(verdict, std::memory_order_release);
-  return verdict;
+  decision->function = function;
+  decision->next_in_bucket = bucket_of(function).load(std::memory_order_relaxed);
+  bucket_of(function).store(decision, std::memory_order_release);
+  return decision;
 }
 
 void forget_unloaded_functions() {
@@ -173,10 +173,10 @@ void forget_unloaded_functions() {
   }
 }
 
-void forget_verdicts(const LockedArena& /*proof_of_lock*/) {
+void forget_decisions(const LockedArena& /*proof_of_lock*/) {
   while (objects != nullptr) forget(*std::exchange(objects, objects->next));
   // Most pages of the table have never been touched, and should stay so.
-  for (std::atomic<Verdict*>& bucket : buckets) {
+  for (std::atomic<Decision*>& bucket : buckets) {
     if (bucket.load(std::memory_order_relaxed) != nullptr) bucket = nullptr;
   }
 }

@@ -1,4 +1,4 @@
-#include "host/modules/cuda/vocabulary.h"
+#include "host/modules/cuda/event_types.h"
 
 #include "host/modules/support/labels.h"
 #include "shared/format/catalogue.h"

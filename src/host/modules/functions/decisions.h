@@ -17,39 +17,39 @@ using rules::Names;
 using rules::Rules;
 
 // A rule that may apply to a function's calls.
-struct Allowance {
+struct CountedRule {
   const CallRule* rule = nullptr;
-  Allowance* next = nullptr;
+  CountedRule* next = nullptr;
   std::atomic<int64_t> calls{0};  // it orders nothing
 };
 
-struct Verdict {
+struct Decision {
   std::atomic<uintptr_t> function{0};  // 0 once its library is unloaded
-  Verdict* next_in_bucket = nullptr;
+  Decision* next_in_bucket = nullptr;
   bool is_included = false;
   bool is_invisible = false;  // excluded, and of no concern to other calls
-  Allowance* allowances = nullptr;
-  Verdict* next_in_object = nullptr;
+  CountedRule* counted_rules = nullptr;
+  Decision* next_in_object = nullptr;
   Names names;  // kept only for rules about paths
 };
 
-// Stored with release once the verdict is complete.
-using Buckets = std::array<std::atomic<Verdict*>, 65536>;
+// Stored with release once the decision is complete.
+using Buckets = std::array<std::atomic<Decision*>, 65536>;
 [[gnu::visibility("hidden")]] extern constinit Buckets buckets;
 
-inline std::atomic<Verdict*>& bucket_of(uintptr_t function) {
+inline std::atomic<Decision*>& bucket_of(uintptr_t function) {
   return buckets[function / 16 % buckets.size()];
 }
 
-inline const Verdict* find_verdict(uintptr_t function) {
-  const Verdict* verdict = bucket_of(function).load(std::memory_order_acquire);
-  while (verdict != nullptr && verdict->function.load(std::memory_order_relaxed) != function)
-    verdict = verdict->next_in_bucket;
-  return verdict;
+inline const Decision* find_decision(uintptr_t function) {
+  const Decision* decision = bucket_of(function).load(std::memory_order_acquire);
+  while (decision != nullptr && decision->function.load(std::memory_order_relaxed) != function)
+    decision = decision->next_in_bucket;
+  return decision;
 }
 
 // Null without memory.
-const Verdict* decide(uintptr_t function, const Rules& rules);
+const Decision* decide(uintptr_t function, const Rules& rules);
 void forget_unloaded_functions();
 
 // Holds the module's one lock, with signals blocked and errno kept.
@@ -67,7 +67,7 @@ class LockedArena {
   platform::HostGuard guard_;
 };
 
-// For other rules. The old verdicts stay in memory, since threads may be looking at them.
-void forget_verdicts(const LockedArena& proof_of_lock);
+// For other rules. The old decisions stay in memory, since threads may be looking at them.
+void forget_decisions(const LockedArena& proof_of_lock);
 
 }  // namespace extrae::functions

@@ -1,4 +1,4 @@
-// The values that are open on each lane, in a fixed space. A lane takes room only while it has any.
+// The values that are open on each timeline, in a fixed space. A timeline takes room only while it has any.
 #pragma once
 
 #include <array>
@@ -26,61 +26,62 @@ struct Frame {
   Frame* above;
 };
 
-struct Lane {
-  format::OpenLane open;
+struct Timeline {
+  format::OpenTimeline open;
   std::array<Frame*, 2> tops;  // of those that make up paths, and of the side ones
   uint32_t depth;              // of the first
   bool is_used;
-  Lane* next;  // in its bucket, or among the free ones
+  Timeline* next;  // in its bucket, or among the free ones
 };
 
-class Lanes {
+class Timelines {
  public:
-  // There is room for `capacity` lanes, and as many open values.
-  Lanes(Arena& arena, uint32_t capacity);
+  // There is room for `capacity` timelines, and as many open values.
+  Timelines(Arena& arena, uint32_t capacity);
 
   // A new one has no row. Without room it is a spare that can hold nothing.
-  Lane& lane_for(format::LaneKind kind, uint64_t id);
-  void release_if_empty(Lane& lane);
+  Timeline& timeline_for(format::TimelineKind kind, uint64_t id);
+  void release_if_empty(Timeline& timeline);
   // Some are not in use.
-  Lane* begin() const { return lanes_; }
-  Lane* end() const { return lanes_ + lanes_taken_; }
+  Timeline* begin() const { return timelines_; }
+  Timeline* end() const { return timelines_ + timelines_taken_; }
 
   // Null without room.
-  Frame* push(Lane& lane, bool is_side) {
-    if (!lane.is_used || (free_frames_ == nullptr && frames_taken_ == capacity_)) [[unlikely]] {
+  Frame* push(Timeline& timeline, bool is_side) {
+    if (!timeline.is_used || (free_frames_ == nullptr && frames_taken_ == capacity_)) [[unlikely]] {
       return nullptr;
     }
     Frame* frame = free_frames_ != nullptr ? free_frames_ : frames_ + frames_taken_++;
     free_frames_ = frame->below;
-    Frame*& top = lane.tops[is_side ? 1 : 0];
+    Frame*& top = timeline.tops[is_side ? 1 : 0];
     frame->below = top;
     frame->above = nullptr;
     if (top != nullptr) top->above = frame;
     top = frame;
-    lane.depth += is_side ? 0 : 1;
+    timeline.depth += is_side ? 0 : 1;
     return frame;
   }
 
-  void remove(Lane& lane, Frame& frame) {
-    (frame.above != nullptr ? frame.above->below : lane.tops[is_on_side(frame.open) ? 1 : 0]) = frame.below;
+  void remove(Timeline& timeline, Frame& frame) {
+    (frame.above != nullptr ? frame.above->below : timeline.tops[is_on_side(frame.open) ? 1 : 0]) =
+        frame.below;
     if (frame.below != nullptr) frame.below->above = frame.above;
-    lane.depth -= is_on_side(frame.open) ? 0 : 1;
+    timeline.depth -= is_on_side(frame.open) ? 0 : 1;
     frame.below = free_frames_;
     free_frames_ = &frame;
   }
 
  private:
-  Lane*& bucket_of(format::LaneKind kind, uint64_t id) const;
+  Timeline*& bucket_of(format::TimelineKind kind, uint64_t id) const;
 
   uint32_t capacity_;
-  uint32_t lanes_taken_ = 0;
+  uint32_t timelines_taken_ = 0;
   uint32_t frames_taken_ = 0;
-  Lane* free_lanes_ = nullptr;
+  Timeline* free_timelines_ = nullptr;
   Frame* free_frames_ = nullptr;
-  Lane spare_{};
-  Lane** buckets_;
-  Lane* lanes_;
+  Timeline spare_{};
+  Timeline** buckets_;
+  Timeline* timelines_;
   Frame* frames_;
 };
 
