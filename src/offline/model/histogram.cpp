@@ -6,6 +6,8 @@ namespace extrae::model {
 
 void Histogram::reach(size_t bucket) {
   if (counts_.empty()) first_ = bucket;
+  // No more than is needed, since there may be one for each of many regions.
+  counts_.reserve(std::max(first_ + counts_.size(), bucket + 1) - std::min(first_, bucket));
   if (bucket < first_) {
     counts_.insert(counts_.begin(), first_ - bucket, 0);
     first_ = bucket;

@@ -6,7 +6,7 @@
 namespace extrae::report {
 namespace {
 
-Table table_of_events(const classic::Types& known, const model::EventTotals& totals) {
+Table table_of_events(const classic::Types& known, const model::EventTotals& totals, size_t wanted_rows) {
   Table table{"events",
               "Events, by type and value",
               {{"type", Unit::kIdentifier},
@@ -22,6 +22,10 @@ Table table_of_events(const classic::Types& known, const model::EventTotals& tot
   const auto& types = totals.types;
   const auto& values = totals.values;
   const auto add_row = [&](std::vector<Cell> row) {
+    if (table.rows.size() == wanted_rows) {
+      ++table.unmade_rows;
+      return;
+    }
     row.resize(table.columns.size());
     table.rows.push_back(std::move(row));
   };
@@ -69,8 +73,9 @@ Table table_of_events(const classic::Types& known, const model::EventTotals& tot
 
 Table event_table(const TableInput& input) {
   const std::shared_ptr<classic::Trace> events = classic::events_of(input.trace, input.findings);
-  if (input.header.is_profile) return table_of_events(events->types(), input.totals.events);
-  return table_of_events(events->types(), count_events(*events));
+  if (input.header.is_profile)
+    return table_of_events(events->types(), input.totals.events, input.wanted_rows);
+  return table_of_events(events->types(), count_events(*events), input.wanted_rows);
 }
 
 }  // namespace extrae::report

@@ -76,6 +76,11 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
   uint64_t unmeasured_calls = 0;
   for (const uint32_t index : order) {
     const model::RegionTotals& region = regions[index];
+    unmeasured_calls += region.unmeasured_calls;
+    if (table.rows.size() == input.wanted_rows) {
+      ++table.unmade_rows;
+      continue;
+    }
     const Spread& spread = spreads[index];
     const double mean =
         static_cast<double>(region.inclusive) / static_cast<double>(std::max<uint64_t>(spread.threads, 1));
@@ -84,7 +89,6 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
     const auto if_measured = [&](uint64_t duration) {
       return region.calls.count > 0 ? Cell(duration) : Cell();
     };
-    unmeasured_calls += region.unmeasured_calls;
     row.insert(row.end(),
                {region.calls.count + region.unmeasured_calls, region.inclusive, region.exclusive,
                 percentage(static_cast<double>(region.exclusive), all_time), if_measured(region.calls.min),
@@ -137,9 +141,17 @@ Table tree_table(const TableInput& input) {
     calls_under[parent_of(path)] += calls_under[path] += paths[path].calls;
   }
   std::vector<std::vector<uint32_t>> children(root + 1);
+  size_t listed = 0;
+  uint64_t least = 0;  // a lighter path is not among the wanted rows, and nor is any under it
   for (const uint32_t path : heaviest_first(paths, [&](uint32_t index) { return inclusive[index]; })) {
     // Regions that end together may leave in any order, through paths that last no time.
-    if (inclusive[path] > 0 || calls_under[path] > 0) children[parent_of(path)].push_back(path);
+    if (inclusive[path] == 0 && calls_under[path] == 0) continue;
+    if (++listed == input.wanted_rows) least = inclusive[path];
+    if (inclusive[path] >= least) {
+      children[parent_of(path)].push_back(path);
+    } else {
+      ++table.unmade_rows;
+    }
   }
   std::vector<std::pair<uint32_t, uint64_t>> pending;  // with their depths
   const auto descend = [&](uint32_t path, uint64_t depth) {

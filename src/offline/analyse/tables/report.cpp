@@ -82,12 +82,12 @@ std::vector<std::string> table_names() {
 }
 
 std::vector<Table> make_tables(model::Trace& trace, std::span<const std::string> names,
-                               io::Findings& findings) {
+                               io::Findings& findings, size_t wanted_rows) {
   const std::optional<Needs> needs = needs_of(names);
   const model::Header& header = trace.header();
   const Totals totals =
       needs || header.is_profile ? collect(trace, needs.value_or(Needs()), findings) : Totals();
-  const TableInput input{trace, header, totals, findings};
+  const TableInput input{trace, header, totals, findings, wanted_rows};
   std::vector<Table> tables;
   for (const std::string& name : names) {
     tables.push_back(kind_of(name).make(input));

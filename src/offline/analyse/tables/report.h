@@ -15,7 +15,8 @@ std::vector<std::string> table_names();
 
 // In the order of `names`, which are among table_names(). The most important rows come first, unless a table
 // has weights. A table that the trace has nothing for has no rows, and a note. "comm" counts tasks from 1.
+// A table may leave its rows beyond `wanted_rows` unmade.
 std::vector<Table> make_tables(model::Trace& trace, std::span<const std::string> names,
-                               io::Findings& findings);
+                               io::Findings& findings, size_t wanted_rows = SIZE_MAX);
 
 }  // namespace extrae::report

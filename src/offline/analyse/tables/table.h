@@ -34,6 +34,7 @@ struct Table {
   std::optional<size_t> depth_column{};
   // For each row, unless the most important come first. None outweighs its parent.
   std::vector<uint64_t> weights{};
+  size_t unmade_rows = 0;  // less important than those in `rows`
 };
 
 // Keeps the most important, in their order, and returns how many it dropped.

@@ -19,6 +19,7 @@ struct TableInput {
   const model::Header& header;
   const Totals& totals;
   io::Findings& findings;
+  size_t wanted_rows = SIZE_MAX;
 };
 
 Table summary_table(const TableInput& input);

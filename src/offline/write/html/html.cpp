@@ -29,6 +29,10 @@ void report_detail(const html::Census& census, const html::LaneEncoder& kept, co
     findings.note(fmt::format("{}: on busy rows, what is shorter than {:.0f} ns is summarised", output,
                               std::ldexp(1.0, kept.detail().level)));
   }
+  if (kept.bare_slices() > 0) {
+    findings.warn(fmt::format("{}: there is no room for the attributes of {}", output,
+                              io::counted(kept.bare_slices(), "slice")));
+  }
   if (kept.arrows() < census.arrows()) {
     findings.note(
         fmt::format("{}: the arrows are a sample of {} among {}", output, kept.arrows(), census.arrows()));
@@ -46,9 +50,10 @@ void write_html(model::Trace& trace, const std::filesystem::path& path, io::Find
 
   // Later passes make the same repairs.
   io::Findings repeated;
-  const html::Outline outline(
-      trace.header(), path.stem().string(),
-      report::make_tables(trace, report::table_names(), is_profile ? findings : repeated), findings);
+  const html::Outline outline(trace.header(), path.stem().string(),
+                              report::make_tables(trace, report::table_names(),
+                                                  is_profile ? findings : repeated, html::Outline::kMostRows),
+                              findings);
 
   // What an item takes depends on its names and attributes, so a page may need another try.
   html::Budget budget;
@@ -60,6 +65,12 @@ void write_html(model::Trace& trace, const std::filesystem::path& path, io::Find
     encoder.finish(data);
     const html::PageFile page(data.view());
     const bool can_shrink = encoder.items() <= budget.items && budget.items > kLeastBudget.items;
+    if (encoder.bare_slices() > 0 && can_shrink) {
+      const auto described = static_cast<double>(encoder.described_slices());
+      const double share = 0.9 * described / (described + static_cast<double>(encoder.bare_slices()));
+      budget.items = std::max(share_of(encoder.items(), share), kLeastBudget.items);
+      continue;
+    }
     if (page.size() > kMostBytes && can_shrink) {
       // Summaries take more than slices, and some of the page does not shrink at all.
       const double share = std::pow(0.6, attempt) * kMostBytes / static_cast<double>(page.size());

@@ -8,6 +8,7 @@ namespace {
 
 constexpr int kExact = -1;
 constexpr size_t kNamesOfSummary = 4;
+constexpr size_t kMostAttributeBytes = size_t{32} << 20;
 
 }  // namespace
 
@@ -50,11 +51,17 @@ void LaneEncoder::sample(uint32_t number, uint64_t time, double value) {
 }
 
 void LaneEncoder::write_slice(Lane& lane) {
-  const std::vector<model::Attribute>& attributes = lane.pending.attributes;
+  std::vector<model::Attribute>& attributes = lane.pending.attributes;
+  if (!attributes.empty() && attribute_bytes_ + names_.text_bytes() > kMostAttributeBytes) {
+    attributes.clear();
+    ++bare_slices_;
+  }
   const uint64_t name = names_.number_of(lane.pending.names.heaviest(1).front().name);
   ++parts_;
   lane.bytes.natural(name << 1 | (attributes.empty() ? 0 : 1));
   if (attributes.empty()) return;
+  ++described_slices_;
+  const size_t size_before = lane.bytes.view().size();
   lane.bytes.natural(attributes.size());
   for (const auto& [key, value] : attributes) {
     const uint32_t style = styles_.of(*key).index;
@@ -69,6 +76,7 @@ void LaneEncoder::write_slice(Lane& lane) {
       lane.bytes.natural(names_.number_of(style, std::get<std::string>(value)));
     }
   }
+  attribute_bytes_ += lane.bytes.view().size() - size_before;
 }
 
 // Each name has its thousandths of the time that the slices take, or of the instants.

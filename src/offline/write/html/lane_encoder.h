@@ -31,6 +31,9 @@ class LaneEncoder final : public LaneSink {
   const Detail& detail() const { return detail_; }
   uint64_t items() const { return items_; }
   uint64_t arrows() const { return arrows_.size(); }
+  // Of the slices that it keeps with attributes, how many there was memory for, and how many went without.
+  uint64_t described_slices() const { return described_slices_; }
+  uint64_t bare_slices() const { return bare_slices_; }
 
  private:
   // The item that the next may join.
@@ -68,6 +71,9 @@ class LaneEncoder final : public LaneSink {
   ArrowSample arrows_;
   std::vector<Lane> lanes_;
   uint64_t items_ = 0;
+  size_t attribute_bytes_ = 0;
+  uint64_t described_slices_ = 0;
+  uint64_t bare_slices_ = 0;
   uint64_t parts_ = 0;  // a slice has one, and a summary one for each of its names
 };
 

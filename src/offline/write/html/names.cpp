@@ -27,7 +27,10 @@ uint64_t Names::number_of(Name name) {
 
 uint64_t Names::number_of(uint32_t style, const std::string& text) {
   const auto [entry, is_new] = texts_.try_emplace({style, page_text(text)});
-  return is_new ? entry->second = add(style, text, nullptr) : entry->second;
+  if (!is_new) return entry->second;
+  constexpr size_t kBytesOfEntry = 100;
+  text_bytes_ += 2 * entry->first.second.size() + kBytesOfEntry;
+  return entry->second = add(style, text, nullptr);
 }
 
 uint64_t Names::add(uint32_t style, std::string_view text, const model::SourceLine* source) {

@@ -26,6 +26,8 @@ class Names {
   uint64_t number_of(Name name);
   // For the text of an attribute.
   uint64_t number_of(uint32_t style, const std::string& text);
+  // The memory that those texts take.
+  size_t text_bytes() const { return text_bytes_; }
   void write(Bytes& bytes) const;
 
  private:
@@ -42,6 +44,7 @@ class Names {
   std::unordered_map<Name, uint64_t, Hash> numbers_;
   std::map<std::pair<uint32_t, std::string>, uint64_t> texts_;
   uint64_t count_ = 0;
+  size_t text_bytes_ = 0;
   Bytes definitions_;
 };
 

@@ -13,7 +13,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr size_t kMostRows = 2000;
 constexpr size_t kMostBytesOfCell = 500;
 
 const char* name_of(report::Unit unit) {
@@ -117,7 +116,7 @@ Outline::Outline(const model::Header& header, std::string title, std::vector<rep
   for (report::Table& table : tables) {
     if (table.rows.empty()) continue;
     if (table.name == "comm") traffic_ = traffic_of(table);
-    const size_t all_rows = table.rows.size();
+    const size_t all_rows = table.rows.size() + table.unmade_rows;
     report::keep_rows(table, kMostRows);
     tables_.push_back({std::move(table), all_rows});
   }

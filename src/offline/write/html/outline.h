@@ -16,6 +16,8 @@ namespace extrae::writers::html {
 
 class Outline {
  public:
+  static constexpr size_t kMostRows = 2000;  // of a table
+
   // The page repeats the findings, since it is often read by someone who never saw them.
   Outline(const model::Header& header, std::string title, std::vector<report::Table> tables,
           const io::Findings& findings);
