@@ -60,6 +60,7 @@ class EncodedTrace final : public Trace, private model::Sink {
     std::unordered_map<std::string_view, int64_t> texts;
   };
 
+  // NOLINTNEXTLINE(misc-no-recursion): a track has no track
   Entry& entry_of(const model::Definition& definition) {
     Entry& entry = entries_[definition.id];
     if (entry.type != nullptr) [[likely]]
@@ -77,6 +78,9 @@ class EncodedTrace final : public Trace, private model::Sink {
       type.values.insert(entry.unused.values.extract(0));
     }
     entry.type = &type;
+    // The track may have no slices of its own, and still gives its name.
+    if (definition.classic_type == nullptr && type.shares_track_of != 0)
+      entry_of(*static_cast<const model::Category&>(definition).track);
     return entry;
   }
 

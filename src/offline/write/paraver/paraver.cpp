@@ -25,7 +25,8 @@ fs::path beside(fs::path prv_path, const char* extension) {
 std::unique_ptr<io::OutputFile> open_beside(const fs::path& input, const fs::path& output,
                                             const char* extension) {
   std::error_code is_missing;
-  if (!input.empty() && fs::equivalent(beside(input, extension), beside(output, extension), is_missing))
+  const bool is_prv = input.native().ends_with(".prv") || input.native().ends_with(".prv.gz");
+  if (is_prv && fs::equivalent(beside(input, extension), beside(output, extension), is_missing))
     return nullptr;
   return std::make_unique<io::OutputFile>(beside(output, extension));
 }
