@@ -19,7 +19,7 @@ if(NOT EXTRAE_HAS_OTF2)
   list(FILTER sources EXCLUDE REGEX "/otf2/")
 endif()
 extrae_module(offline SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_sources.cpp
-  USES extrae_fold extrae_io extrae_rules extrae_with_json extrae_with_protozero ${CMAKE_DL_LIBS})
+  USES extrae_fold extrae_io extrae_rules extrae_with_json extrae_with_protozero extrae_with_rapidjson ${CMAKE_DL_LIBS})
 extrae_use_offline_headers(extrae_offline)
 set(seldom_run ${sources})
 list(FILTER seldom_run INCLUDE REGEX "^(analyse/(critical_path|tables)|read/nextflow|read/raw/(profile|rows))/")

@@ -70,6 +70,19 @@ x
 y
 z
 """
+CHROME_EVENTS = """[
+{"ph":"M","pid":1,"name":"process_name","args":{"name":"app"}},
+{"ph":"M","pid":1,"tid":2,"name":"thread_sort_index","args":{"sort_index":-1}},
+{"ph":"X","pid":1,"tid":1,"ts":1.5,"dur":9,"cat":"c","name":"a","args":{"n":1,"o":{"x":0.5,"l":[1,{"k":null}]}}},
+{"ph":"X","pid":1,"tid":1,"ts":5,"dur":9,"name":"over","bind_id":7,"flow_out":true,"args":{"n":"\\u00e9"}},
+{"ph":"B","pid":1,"tid":2,"ts":2,"name":"b"},{"ph":"B","pid":1,"tid":2,"ts":2,"name":"z"},
+{"ph":"E","pid":1,"tid":2,"ts":2},{"ph":"E","pid":1,"tid":2,"ts":8,"name":"b","args":{"ok":true}},
+{"ph":"X","pid":"gpu","tid":"s","ts":9,"name":"open","bind_id":7,"flow_in":true},
+{"ph":"b","pid":1,"ts":3,"id":"0x1","name":"q"},{"ph":"b","pid":1,"ts":4,"id2":{"local":2},"name":"q"},
+{"ph":"e","pid":1,"ts":6,"id":"0x1","name":"q"},{"ph":"i","pid":1,"ts":7e0,"name":"m","args":{"n":2}},
+{"ph":"C","pid":3,"ts":1,"name":"heap","args":{"used":1}},{"ph":"C","pid":3,"ts":2,"name":"heap","args":{"used":2.5}},
+{"ph":"s","pid":1,"ts":2,"id":1},{"ph":"t","pid":1,"tid":2,"ts":3,"id":1},{"ph":"f","pid":1,"ts":6,"id":1},
+"""
 RULES = {
     "list": "main # 0x1000\nns::f<int>(int)\n",
     "score-p": "SCOREP_REGION_NAMES_BEGIN\nEXCLUDE *\nINCLUDE MANGLED _Z* a\\ b\nSCOREP_REGION_NAMES_END\n"
@@ -127,6 +140,9 @@ def seeds(place):
         yield "nextflow", name, NEXTFLOW_TRACE.replace("\t", separator)
     yield "nextflow", "journal", JOURNAL
     yield "nextflow", "wide", JOURNAL.encode("utf-16")
+    yield "chrome", "array", CHROME_EVENTS
+    yield "chrome", "object", '{"traceEvents":' + CHROME_EVENTS + '{}],"beginningOfTime":1700000000000000}'
+    yield "chrome", "packed", gzip.compress(CHROME_EVENTS.encode(), compresslevel=0, mtime=0)
     for name, text in RULES.items():
         yield "rules", name, text
     yield "rules", "wide", RULES["list"].replace("main", "𝄞").encode("utf-16")

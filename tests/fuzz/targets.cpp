@@ -19,6 +19,7 @@ constexpr auto kTargets = std::to_array<Target>({{"raw", raw},
                                                  {"list", list},
                                                  {"paraver", paraver},
                                                  {"nextflow", nextflow},
+                                                 {"chrome", chrome},
                                                  {"rules", rules},
                                                  {"settings", settings},
                                                  {"elf", elf}});

@@ -30,6 +30,7 @@ void raw(std::string_view input);
 void list(std::string_view input);
 void paraver(std::string_view input);
 void nextflow(std::string_view input);
+void chrome(std::string_view input);
 void rules(std::string_view input);
 void settings(std::string_view input);
 void elf(std::string_view input);

@@ -5,6 +5,7 @@
 #include "fuzz/raw_input.h"
 #include "fuzz/targets.h"
 #include "offline/io/text.h"
+#include "offline/read/chrome/chrome.h"
 #include "offline/read/nextflow/joined_trace.h"
 #include "offline/read/nextflow/nextflow.h"
 #include "offline/read/paraver/paraver.h"
@@ -80,6 +81,12 @@ void nextflow(std::string_view input) {
   for (readers::nextflow::Task& task : run->tasks) task.texts[readers::nextflow::kWorkDirectory] = "work";
   readers::nextflow::JoinedTrace joined(std::move(run), {}, io::unwatched(), findings);
   consume(joined.trace({}), choice_for(input));
+}
+
+void chrome(std::string_view input) {
+  save("in.json", input);
+  io::Findings findings;
+  consume(*readers::read_chrome("in.json", io::unwatched(), findings), choice_for(input));
 }
 
 }  // namespace fuzz

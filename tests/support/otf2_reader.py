@@ -1,5 +1,6 @@
 """Reads an archive with OTF2's own tools, and checks the rules that they leave to the writer."""
 
+import re
 import subprocess
 from collections import defaultdict, namedtuple
 
@@ -68,7 +69,9 @@ class Archive:
                 self._end(thread, region.description, event.time, attributes)
             case events.ParameterString(parameter=parameter) if parameter.name == STATE_PARAMETER:
                 self._change_state(thread, event.string, event.time)
-            case events.ParameterString(parameter=parameter) if parameter.name == "Mark":
+            case events.ParameterString(parameter=parameter) if re.fullmatch(
+                "Mark|Instants|.* instants", parameter.name
+            ):
                 self.marks.append(Mark(thread, event.time, event.string))
             case events.ParameterString(parameter=parameter) if parameter.name.startswith("Caller "):
                 pass  # a moment, which nothing ends

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "offline/read/chrome/chrome.h"
 #include "offline/read/nextflow/joined_trace.h"
 #include "offline/read/nextflow/nextflow.h"
 #include "offline/read/paraver/paraver.h"
@@ -46,6 +47,10 @@ constexpr auto kInputFormats = std::to_array<InputFormat>({
        return std::make_unique<nextflow::JoinedTrace>(read_nextflow(from.path, from.findings), from.options,
                                                       from.progress, from.findings);
      }},
+    {[](const fs::path& path) {
+       return is_file_named(path, {".json", ".json.gz"}) || begins_as_chrome_trace(path);
+     },
+     [](const Request& from) { return single(read_chrome(from.path, from.progress, from.findings)); }},
 });
 
 // Null if it is raw files.

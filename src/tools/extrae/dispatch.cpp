@@ -72,9 +72,9 @@ void follow_run_option(const CLI::App& verb, std::vector<std::string>& inputs, i
 
 void add_inputs(CLI::App& verb, std::vector<std::string>& inputs) {
   add_run_option(verb);
-  verb.add_option(
-          "INPUT", inputs,
-          "A directory or .mpits list (its latest run), .mpit files, a .prv[.gz], or Nextflow's trace")
+  verb.add_option("INPUT", inputs,
+                  "A directory or .mpits list (its latest run), .mpit files, a .prv[.gz], Chrome's "
+                  ".json[.gz], or Nextflow's trace")
       ->required()
       ->type_name("");
 }
@@ -249,7 +249,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
 
   MergeRequest merge_request;
   CLI::App& merge_verb =
-      *app.add_subcommand("merge", "Turn raw files, a Paraver trace or a Nextflow run into traces")
+      *app.add_subcommand("merge", "Turn raw files, another tool's trace or a Nextflow run into traces")
            ->alias("convert");
   add_inputs(merge_verb, merge_request.inputs);
   add_conversion(merge_verb, merge_request.conversion)->required();

@@ -27,6 +27,7 @@ RECIPES = {
     "old.prv": "extrae merge TRACE.mpits -o old.prv",
     "old.prv.gz": "extrae merge TRACE.mpits -o old.prv.gz",
     "trace.txt": 'cp "$GIVEN/trace.txt" .',
+    "app.json": """echo '[{"ph": "X", "name": "main", "ts": 0, "dur": 5}]' >app.json""",
     "data.tar": 'tar cf data.tar -C "$GIVEN" trace.txt',
     "extrae.xml": "extrae config --starter extrae.xml",
     "Main.java": 'cp "$GIVEN/Main.java" .',

@@ -30,6 +30,7 @@ std::vector<Layer> layers() {
       {"offline/parallel", {"offline/io"}},
       {"offline/model", {"shared", "offline/io", "fmt"}},
       {"offline/classic", {"shared", "offline/io", "offline/model", "fmt"}},
+      {"offline/read/chrome", {"shared", "offline/io", "offline/model", "fmt", "rapidjson"}},
       {"offline/read", {"shared", "offline/io", "offline/model", "offline/classic", "fmt"}},
       {"offline/open", {"offline/io", "offline/model", "offline/read", "fmt"}},
       {"offline/analyse/events", {"offline/classic", "offline/analyse/tables"}},
