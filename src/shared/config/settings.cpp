@@ -5,7 +5,6 @@
 #include <cstdlib>
 
 #include "shared/config/parent_run.h"
-#include "shared/config/xml_settings.h"
 #include "shared/platform/diagnostics.h"
 
 namespace extrae::config {
@@ -83,7 +82,7 @@ void Settings::follow_config_file() {
   xml_path_.assign({text(Setting::kConfigFile)});
   values_.erase_all(Origin::kXml);
   ignored_xml_.assign({});
-  has_xml_ = !xml_path_.empty() && XmlSettings::read(*this);
+  has_xml_ = !xml_path_.empty() && read_xml_file();
 }
 
 bool Settings::is_under_run() const {

@@ -89,6 +89,7 @@ class Settings {
   bool accept(const SettingInfo& entry, std::string_view value, std::string_view subject);
   void keep(Setting setting, Origin origin, std::string_view value);
   void follow_config_file();
+  bool read_xml_file();
   bool is_overruled(const SettingInfo& entry, Origin origin) const;
 
   Listener listener_ = nullptr;
