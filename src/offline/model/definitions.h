@@ -140,6 +140,13 @@ struct Label {
 
   std::string text() const { return definition->label(id); }
   bool operator==(const Label&) const = default;
+
+  struct Hash {
+    size_t operator()(const Label& label) const noexcept {
+      return reinterpret_cast<uintptr_t>(label.definition) * 0x9E3779B97F4A7C15 +
+             static_cast<uint64_t>(label.id);
+    }
+  };
 };
 
 // A real number is finite.

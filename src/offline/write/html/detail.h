@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "offline/write/html/lanes.h"
+#include "offline/write/html/lines.h"
 
 namespace extrae::writers::html {
 
@@ -16,38 +16,38 @@ struct Budget {
 };
 
 struct Detail {
-  uint64_t exact_up_to = UINT64_MAX;  // a lane with no more items than this is not summarised
-  int level = 0;                      // of the others; see Neighbour
+  uint64_t exact_up_to = UINT64_MAX;  // a line with no more items than this is not summarised
+  int level = 0;                      // of the others; see PreviousItem
 };
 
-class Census final : public LaneSink {
+class ItemCounts final : public LineSink {
  public:
-  void add_lane(LanePlace /*place*/) override { lanes_.emplace_back(); }
-  void slice(uint32_t lane, const Slice& slice) override { count(lane, slice.begin, slice.end); }
-  void sample(uint32_t lane, uint64_t time, double /*value*/) override { count(lane, time, time); }
+  void add_line(LinePlace /*place*/) override { lines_.emplace_back(); }
+  void slice(uint32_t line, const Slice& slice) override { count(line, slice.begin, slice.end); }
+  void sample(uint32_t line, uint64_t time, double /*value*/) override { count(line, time, time); }
   void arrow(const model::Arrow& /*message*/) override { ++arrows_; }
 
-  size_t lanes() const { return lanes_.size(); }
-  uint64_t items_of(uint32_t lane) const { return lanes_.at(lane).items; }
+  size_t lines() const { return lines_.size(); }
+  uint64_t items_of(uint32_t line) const { return lines_.at(line).items; }
   uint64_t items() const;
   uint64_t arrows() const { return arrows_; }
 
-  // The finest that keeps at most so many items, or else one for each lane.
+  // The finest that keeps at most so many items, or else one for each line.
   Detail finest_within(uint64_t most_items) const;
 
  private:
-  struct Lane {
-    Neighbour last;
+  struct Line {
+    PreviousItem last;
     uint64_t items = 0;
   };
 
-  void count(uint32_t lane, uint64_t begin, uint64_t end) {
-    ++lanes_[lane].items;
-    ++joined_at_[lanes_[lane].last.follow(begin, end)];
+  void count(uint32_t line, uint64_t begin, uint64_t end) {
+    ++lines_[line].items;
+    ++joined_at_[lines_[line].last.follow(begin, end)];
   }
 
-  std::vector<Lane> lanes_;
-  std::array<uint64_t, Neighbour::kNever + 1> joined_at_{};  // by level
+  std::vector<Line> lines_;
+  std::array<uint64_t, PreviousItem::kNever + 1> joined_at_{};  // by level
   uint64_t arrows_ = 0;
 };
 

@@ -1,4 +1,4 @@
-# Turns the folder PAGE into the C++ file OUTPUT, which defines what page_sources.h declares.
+# Turns the folder PAGE into the C++ file OUTPUT, which defines what page_file.h declares.
 #
 # The scripts are modules, joined into one so that a page needs no other file and the build no bundler. So they
 # import only by name, and no two of them may declare the same name at their top level.
@@ -40,7 +40,7 @@ string(SHA256 style_digest "${style}")
 string(CONFIGURE "${page}" page @ONLY)
 string(HEX "${page}" page)
 
-set(code "#include \"offline/write/html/page_sources.h\"\n\nnamespace extrae::writers::html {\n")
+set(code "#include \"offline/write/html/page_file.h\"\n\nnamespace extrae::writers::html {\n")
 add_constant(kPageTemplate ${page})
 add_constant(kScriptDigest ${script_digest})
 add_constant(kStyleDigest ${style_digest})

@@ -7,10 +7,10 @@
 
 #include "offline/analyse/tables/report.h"
 #include "offline/write/html/detail.h"
-#include "offline/write/html/lane_encoder.h"
-#include "offline/write/html/lane_router.h"
+#include "offline/write/html/line_encoder.h"
 #include "offline/write/html/outline.h"
 #include "offline/write/html/page_file.h"
+#include "offline/write/html/tables.h"
 
 namespace extrae::writers {
 namespace {
@@ -23,9 +23,9 @@ uint64_t share_of(uint64_t count, double share) {
   return static_cast<uint64_t>(static_cast<double>(count) * share);
 }
 
-void report_detail(const html::Census& census, const html::LaneEncoder& kept, const std::string& output,
+void report_detail(const html::ItemCounts& counts, const html::LineEncoder& kept, const std::string& output,
                    io::Findings& findings) {
-  if (kept.items() < census.items()) {
+  if (kept.items() < counts.items()) {
     findings.note(fmt::format("{}: on busy rows, what is shorter than {:.0f} ns is summarised", output,
                               std::ldexp(1.0, kept.detail().level)));
   }
@@ -33,9 +33,9 @@ void report_detail(const html::Census& census, const html::LaneEncoder& kept, co
     findings.warn(fmt::format("{}: there is no room for the attributes of {}", output,
                               io::counted(kept.bare_slices(), "slice")));
   }
-  if (kept.arrows() < census.arrows()) {
+  if (kept.arrows() < counts.arrows()) {
     findings.note(
-        fmt::format("{}: the arrows are a sample of {} among {}", output, kept.arrows(), census.arrows()));
+        fmt::format("{}: the arrows are a sample of {} among {}", output, kept.arrows(), counts.arrows()));
   }
 }
 
@@ -43,25 +43,25 @@ void report_detail(const html::Census& census, const html::LaneEncoder& kept, co
 
 void write_html(model::Trace& trace, const std::filesystem::path& path, io::Findings& findings) {
   const std::string output = path.string();
-  html::Styles styles;
-  html::Census census;
+  html::Types types;
+  html::ItemCounts counts;
   const bool is_profile = trace.header().is_profile;
-  if (!is_profile) html::LaneRouter::route(trace, styles, census, output, findings);
+  if (!is_profile) html::route_to_lines(trace, types, counts, output, findings);
 
   // Later passes make the same repairs.
   io::Findings repeated;
-  const html::Outline outline(trace.header(), path.stem().string(),
-                              report::make_tables(trace, report::table_names(),
-                                                  is_profile ? findings : repeated, html::Outline::kMostRows),
-                              findings);
+  const html::Bytes outline =
+      html::outline_of(trace.header(), path.stem().string(),
+                       report::make_tables(trace, report::table_names(), is_profile ? findings : repeated,
+                                           html::kMostTableRows),
+                       findings, types, counts);
 
   // What an item takes depends on its names and attributes, so a page may need another try.
   html::Budget budget;
   for (int attempt = 1;; ++attempt) {
-    html::LaneEncoder encoder(trace.header(), census, budget, styles);
-    if (!is_profile) html::LaneRouter::route(trace, styles, encoder, output, repeated);
-    html::Bytes data;
-    outline.write(styles, census, encoder.detail(), data);
+    html::LineEncoder encoder(trace.header(), counts, budget, types);
+    if (!is_profile) html::route_to_lines(trace, types, encoder, output, repeated);
+    html::Bytes data = outline;
     encoder.finish(data);
     const html::PageFile page(data.view());
     const bool can_shrink = encoder.items() <= budget.items && budget.items > kLeastBudget.items;
@@ -79,10 +79,10 @@ void write_html(model::Trace& trace, const std::filesystem::path& path, io::Find
       continue;
     }
     page.write(path);
-    report_detail(census, encoder, output, findings);
+    report_detail(counts, encoder, output, findings);
     if (page.size() > kMostBytes) {
       findings.note(fmt::format("{}: it takes {} MB even so, for its {} and their names", output,
-                                page.size() / 1'000'000, io::counted(census.lanes(), "line")));
+                                page.size() / 1'000'000, io::counted(counts.lines(), "line")));
     }
     return;
   }

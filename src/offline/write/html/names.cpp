@@ -14,33 +14,30 @@ std::string page_text(std::string_view text, size_t most_bytes) {
   return clean.substr(0, end) + "…";
 }
 
-uint64_t Names::number_of(Name name) {
+uint64_t Names::number_of(model::Label name) {
   const auto [entry, is_new] = numbers_.try_emplace(name);
   if (!is_new) return entry->second;
-  const model::Definition* definition = styles_.all()[name.style].definition;
+  const model::Definition* definition = name.definition;
   if (definition == nullptr)
-    return entry->second = add(name.style, header_.state_name(static_cast<uint32_t>(name.value)), nullptr);
-  const auto source = definition->sources.find(name.value);
-  return entry->second = add(name.style, definition->label(name.value),
+    return entry->second = add(Types::kStates, header_.state_name(static_cast<uint32_t>(name.id)), nullptr);
+  const auto source = definition->sources.find(name.id);
+  return entry->second = add(types_.of(*definition).index, name.text(),
                              source != definition->sources.end() ? &source->second : nullptr);
 }
 
-uint64_t Names::number_of(uint32_t style, const std::string& text) {
-  const auto [entry, is_new] = texts_.try_emplace({style, page_text(text)});
+uint64_t Names::number_of(uint32_t type, const std::string& text) {
+  const auto [entry, is_new] = texts_.try_emplace({type, page_text(text)});
   if (!is_new) return entry->second;
   constexpr size_t kBytesOfEntry = 100;
   text_bytes_ += 2 * entry->first.second.size() + kBytesOfEntry;
-  return entry->second = add(style, text, nullptr);
+  return entry->second = add(type, text, nullptr);
 }
 
-uint64_t Names::add(uint32_t style, std::string_view text, const model::SourceLine* source) {
-  definitions_.natural(style);
+uint64_t Names::add(uint32_t type, std::string_view text, const model::SourceLine* source) {
+  definitions_.natural(type);
   definitions_.text(page_text(text));
-  if (source == nullptr) {
-    definitions_.text("");
-  } else {
-    definitions_.text(page_text(source->file) + (source->line == 0 ? "" : fmt::format(":{}", source->line)));
-  }
+  const std::string line = source == nullptr || source->line == 0 ? "" : fmt::format(":{}", source->line);
+  definitions_.text(source == nullptr ? "" : page_text(source->file) + line);
   return ++count_;
 }
 

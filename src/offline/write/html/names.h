@@ -8,8 +8,7 @@
 
 #include "offline/model/trace.h"
 #include "offline/write/html/bytes.h"
-#include "offline/write/html/lanes.h"
-#include "offline/write/html/styles.h"
+#include "offline/write/html/types.h"
 
 namespace extrae::writers::html {
 
@@ -21,27 +20,21 @@ class Names {
   // In a summary, all names but the main ones.
   static constexpr uint64_t kOthers = 0;
 
-  Names(const model::Header& header, const Styles& styles) : header_(header), styles_(styles) {}
+  Names(const model::Header& header, Types& types) : header_(header), types_(types) {}
 
-  uint64_t number_of(Name name);
+  uint64_t number_of(model::Label name);
   // For the text of an attribute.
-  uint64_t number_of(uint32_t style, const std::string& text);
+  uint64_t number_of(uint32_t type, const std::string& text);
   // The memory that those texts take.
   size_t text_bytes() const { return text_bytes_; }
   void write(Bytes& bytes) const;
 
  private:
-  struct Hash {
-    size_t operator()(Name name) const noexcept {
-      return static_cast<size_t>(name.value) * 1021 + name.style;
-    }
-  };
-
-  uint64_t add(uint32_t style, std::string_view text, const model::SourceLine* source);
+  uint64_t add(uint32_t type, std::string_view text, const model::SourceLine* source);
 
   const model::Header& header_;
-  const Styles& styles_;
-  std::unordered_map<Name, uint64_t, Hash> numbers_;
+  Types& types_;
+  std::unordered_map<model::Label, uint64_t, model::Label::Hash> numbers_;
   std::map<std::pair<uint32_t, std::string>, uint64_t> texts_;
   uint64_t count_ = 0;
   size_t text_bytes_ = 0;

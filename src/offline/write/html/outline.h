@@ -1,4 +1,4 @@
-// What the page knows beside its lanes: facts, tables and types as JSON, and then the rows' names.
+// What the page knows beside its lines: facts, tables and types as JSON, and then the rows' names.
 #pragma once
 
 #include <string>
@@ -9,33 +9,12 @@
 #include "offline/model/trace.h"
 #include "offline/write/html/bytes.h"
 #include "offline/write/html/detail.h"
-#include "offline/write/html/styles.h"
-#include "offline/write/html/traffic.h"
+#include "offline/write/html/types.h"
 
 namespace extrae::writers::html {
 
-class Outline {
- public:
-  static constexpr size_t kMostRows = 2000;  // of a table
-
-  // The page repeats the findings, since it is often read by someone who never saw them.
-  Outline(const model::Header& header, std::string title, std::vector<report::Table> tables,
-          const io::Findings& findings);
-
-  void write(const Styles& styles, const Census& census, const Detail& detail, Bytes& bytes) const;
-
- private:
-  struct CutTable {
-    report::Table table;
-    size_t all_rows;
-  };
-
-  const model::Header& header_;
-  std::string title_;
-  std::vector<std::string> warnings_;
-  std::vector<std::string> notes_;
-  std::vector<CutTable> tables_;
-  Traffic traffic_;
-};
+// The page repeats the findings, since it is often read by someone who never saw them.
+Bytes outline_of(const model::Header& header, const std::string& title, std::vector<report::Table> tables,
+                 const io::Findings& findings, const Types& types, const ItemCounts& counts);
 
 }  // namespace extrae::writers::html

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "offline/io/output_file.h"
-#include "offline/write/html/page_sources.h"
 
 namespace extrae::writers::html {
 namespace {

@@ -8,25 +8,25 @@
 #include <span>
 #include <vector>
 
-#include "offline/write/html/lanes.h"
+#include "offline/model/definitions.h"
 
 namespace extrae::writers::html {
 
 class Tally {
  public:
   struct Entry {
-    Name name;
+    model::Label name;
     uint64_t weight = 0;
   };
 
-  void add(Name name, uint64_t weight) {
+  void add(model::Label name, uint64_t weight) {
     total_ += weight;
     if (const auto known = std::ranges::find(entries_, name, &Entry::name); known != entries_.end()) {
       known->weight += weight;
     } else if (entries_.size() < kMostNames) {
       entries_.push_back({name, weight});
     } else {
-      // The newcomer always gets a place, so that a name which takes over late is still found.
+      // A new name always gets an entry, so that a name which takes over late is still found.
       *std::ranges::min_element(entries_, {}, &Entry::weight) = {name, weight};
     }
   }

@@ -47,19 +47,6 @@ std::string header_line(const model::Header& header) {
   return line + fmt::format("{}\n", topology.communicators.size() + topology.intercommunicators.size());
 }
 
-void write_communicators(const model::Topology& topology, io::OutputFile& file) {
-  for (const model::Communicator& group : topology.communicators) {
-    const std::vector<uint32_t>& tasks = group.tasks_as_listed.empty() ? group.tasks : group.tasks_as_listed;
-    file.write(fmt::format("c:{}:{}:{}", group.application + 1, group.id, tasks.size()));
-    for (const uint32_t task : tasks) file.write(fmt::format(":{}", task + 1));
-    file.write("\n");
-  }
-  for (const model::Intercommunicator& link : topology.intercommunicators) {
-    file.write(fmt::format("i:{}:{}:{}:{}:{}:{}\n", link.application + 1, link.id, link.communicators[0],
-                           link.leaders[0], link.communicators[1], link.leaders[1]));
-  }
-}
-
 class RecordWriter final : public classic::Sink {
  public:
   RecordWriter(const model::Topology& topology, io::OutputFile& file)
@@ -133,7 +120,16 @@ class RecordWriter final : public classic::Sink {
 
 void write_head(const model::Header& header, io::OutputFile& file) {
   file.write(header_line(header));
-  write_communicators(header.topology, file);
+  for (const model::Communicator& group : header.topology.communicators) {
+    const std::vector<uint32_t>& tasks = group.tasks_as_listed.empty() ? group.tasks : group.tasks_as_listed;
+    file.write(fmt::format("c:{}:{}:{}", group.application + 1, group.id, tasks.size()));
+    for (const uint32_t task : tasks) file.write(fmt::format(":{}", task + 1));
+    file.write("\n");
+  }
+  for (const model::Intercommunicator& link : header.topology.intercommunicators) {
+    file.write(fmt::format("i:{}:{}:{}:{}:{}:{}\n", link.application + 1, link.id, link.communicators[0],
+                           link.leaders[0], link.communicators[1], link.leaders[1]));
+  }
 }
 
 std::unique_ptr<classic::Sink> make_record_writer(const model::Topology& topology, io::OutputFile& file) {

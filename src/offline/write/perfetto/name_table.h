@@ -30,20 +30,13 @@ class NameTable {
   uint32_t of_label(const model::Label& label);
 
  private:
-  struct Hash {
-    size_t operator()(const model::Label& label) const noexcept {
-      return reinterpret_cast<uintptr_t>(label.definition) * 0x9E3779B97F4A7C15 +
-             static_cast<uint64_t>(label.id);
-    }
-  };
-
   void clear();
   NameId add(uint32_t table, std::string_view text, const model::SourceLine* source = nullptr);
 
   const model::Header& header_;
   io::OutputFile& file_;
-  std::unordered_map<model::Label, NameId, Hash> events_;
-  std::unordered_map<model::Label, uint32_t, Hash> labels_;
+  std::unordered_map<model::Label, NameId, model::Label::Hash> events_;
+  std::unordered_map<model::Label, uint32_t, model::Label::Hash> labels_;
   std::unordered_map<const model::Key*, uint32_t> keys_;
   uint32_t last_number_ = 0;
 };

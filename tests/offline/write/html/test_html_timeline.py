@@ -220,6 +220,15 @@ def test_a_hardware_counter_belongs_to_the_time_before_it(sandbox, convert):
     assert [viewer.pixel(time, y)[3] > 0 for time in (250, 750)] == [True, False]
 
 
+def test_slices_that_name_a_track_of_instants_keep_their_own(sandbox, convert):
+    records = [event(10, 5, 1), event(30, MARK, 1), event(60, 5, 0)]
+    notes = ("Notes", {5: f"slices track {MARK}"})
+    write_prv(sandbox, [1], 100, records, {5: ("Phase", {1: "solve"}), MARK: ("Mark", {1: "here"}), 40000903: notes})
+    viewer = convert()
+    viewer.press("Shift+ArrowDown")
+    assert [viewer.selection()[fact] for fact in ("title", "From", "To")] == ["solve", "10 ns", "60 ns"]
+
+
 def test_calls_and_states_that_overlap_all_stay(sandbox, convert):
     records = ["1:1:1:1:1:0:60:3", event(10, 50000001, 1), "1:1:1:1:1:20:90:5", event(20, COLLECTIVE, 1)]
     records += [event(50, 50000001, 0), event(80, COLLECTIVE, 0)]

@@ -64,7 +64,7 @@ function textSection(title, texts) {
 function addTabs({ isProfile, tables, traffic, warnings, notes }) {
   if (!isProfile) addTab("Timeline", null);
   for (const table of tables) {
-    const hasMap = table.name === "comm" && traffic.groups.length > 1;
+    const hasMap = table.name === "comm" && traffic && traffic.groups.length > 1;
     const label = TAB_LABELS.get(table.name) ?? capitalised(table.name.replaceAll("-", " "));
     addTab(label, () => [...(hasMap ? heatMap(traffic) : []), ...tableSheet(table)]);
   }

@@ -11,22 +11,16 @@ export class Highlighting {
    * @param {Uint8Array} colours By name.
    * @param {string} query Part of a text, in any case, or a whole label in quotes.
    */
-  constructor(trace, colours, query) {
-    this.items = trace.items;
+  constructor({ items, names }, colours, query) {
+    this.items = items;
     this.colours = colours;
     this.isSearching = query !== "";
     /** By part. */
-    this.isMatch = new Uint8Array(this.isSearching ? trace.items.partName.length : 0);
+    this.isMatch = new Uint8Array(this.isSearching ? items.partName.length : 0);
     /** @type {number[]} */
     this.matches = [];
-    if (this.isSearching) this.#find(trace, query);
-  }
+    if (!this.isSearching) return;
 
-  /**
-   * @param {Trace} trace
-   * @param {string} query
-   */
-  #find({ items, names }, query) {
     const whole = /^"(.*)"$/s.exec(query)?.[1];
     const piece = query.toLowerCase();
     /** @param {Name} name */

@@ -6,14 +6,14 @@ import { counted, exactNumber, exactTime, roundTime } from "./format.js";
  * @param {Trace} trace
  * @param {View} view
  */
-function detailOf({ outline, items }, view) {
+function detailOf({ outline, items, resolution }, view) {
   if (items.size === outline.allItems) {
     return outline.duration > Number.MAX_SAFE_INTEGER
       ? "Every slice is kept; times after 104 days are rounded"
       : "Every slice is kept, exact to the nanosecond";
   }
-  const rule = `On busy rows, what is shorter than ${roundTime(outline.resolution)} is summarised`;
-  return outline.resolution > view.span / view.width ? `${rule}, and hatched when wide` : `${rule}: under a pixel now`;
+  const rule = `On busy rows, what is shorter than ${roundTime(resolution)} is summarised`;
+  return resolution > view.span / view.width ? `${rule}, and hatched when wide` : `${rule}: under a pixel now`;
 }
 
 /**

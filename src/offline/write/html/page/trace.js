@@ -89,6 +89,8 @@ export class Trace {
     /** Those that have tracks, in their order. */
     this.types = this.#readLines(reader, types);
     this.arrows = readArrows(reader);
+    /** On busy lines, what is shorter may be summarised. */
+    this.resolution = 2 ** reader.natural();
   }
 
   /**

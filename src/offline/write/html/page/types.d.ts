@@ -126,10 +126,9 @@ interface Outline {
   events: number;
   allArrows: number;
   allItems: number;
-  resolution: number;
   warnings: string[];
   notes: string[];
   types: TypeDefinition[];
   tables: Table[];
-  traffic: Traffic;
+  traffic?: Traffic;
 }

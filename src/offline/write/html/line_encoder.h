@@ -1,4 +1,4 @@
-// Encodes the lanes at a level of detail, as page/trace.js decodes them. Its memory grows only with what it
+// Encodes the lines at a level of detail, as page/trace.js decodes them. Its memory grows only with what it
 // keeps.
 #pragma once
 
@@ -8,24 +8,24 @@
 #include "offline/write/html/arrow_sample.h"
 #include "offline/write/html/bytes.h"
 #include "offline/write/html/detail.h"
-#include "offline/write/html/lanes.h"
+#include "offline/write/html/lines.h"
 #include "offline/write/html/names.h"
-#include "offline/write/html/styles.h"
 #include "offline/write/html/tally.h"
+#include "offline/write/html/types.h"
 
 namespace extrae::writers::html {
 
-class LaneEncoder final : public LaneSink {
+class LineEncoder final : public LineSink {
  public:
-  // The census is of the same records.
-  LaneEncoder(const model::Header& header, const Census& census, Budget budget, Styles& styles);
+  // `counts` are of the same records.
+  LineEncoder(const model::Header& header, const ItemCounts& counts, Budget budget, Types& types);
 
-  void add_lane(LanePlace place) override;
+  void add_line(LinePlace place) override;
   void slice(uint32_t number, const Slice& slice) override;
   void sample(uint32_t number, uint64_t time, double value) override;
   void arrow(const model::Arrow& message) override { arrows_.add(message); }
 
-  // Appends the names, the lanes and the arrows.
+  // Appends the names, the lines, the arrows and the level of detail.
   void finish(Bytes& bytes);
 
   const Detail& detail() const { return detail_; }
@@ -48,28 +48,28 @@ class LaneEncoder final : public LaneSink {
     double last = 0;
   };
 
-  struct Lane {
-    LanePlace place;
+  struct Line {
+    LinePlace place;
     Shape shape;
     int level;
-    Neighbour last{};
+    PreviousItem last{};
     Pending pending{};
     uint64_t written_until = 0;
     uint64_t items = 0;
     Bytes bytes{};
   };
 
-  Pending& extend(Lane& lane, uint64_t begin, uint64_t end);
-  void write_pending(Lane& lane);
-  void write_slice(Lane& lane);
-  void write_summary(Lane& lane);
+  Pending& extend(Line& line, uint64_t begin, uint64_t end);
+  void write_pending(Line& line);
+  void write_slice(Line& line);
+  void write_summary(Line& line);
 
-  const Census& census_;
+  const ItemCounts& counts_;
   Detail detail_;
-  Styles& styles_;
+  Types& types_;
   Names names_;
   ArrowSample arrows_;
-  std::vector<Lane> lanes_;
+  std::vector<Line> lines_;
   uint64_t items_ = 0;
   size_t attribute_bytes_ = 0;
   uint64_t described_slices_ = 0;
