@@ -24,7 +24,10 @@ class Collector {
   void add(const Event& event) {
     constexpr std::string_view kPhases = "XBEbeSFiIRnTpCstf";
     constexpr uint64_t kMostBeforeAnEvent = 10'000;
-    if (event.phase == "M") return contents_.threads.add_metadata(thread_of(event), event);
+    if (event.phase == "M") {
+      contents_.threads.add_metadata(thread_of(event), event);
+      return;
+    }
     if (event.phase.empty() && ++without_phase_ == kMostBeforeAnEvent && number_ == 0) refuse_as_empty();
     if (event.phase.empty() && event.name.empty() && event.time.empty()) return;  // as in [..., {}]
     if (event.phase.size() == 1 && kPhases.find(event.phase[0]) == std::string_view::npos) {
@@ -103,17 +106,17 @@ class Collector {
       add_flow(item, event.flows_in ? last : Kind::kFlowStart, hash_of({"bound", event.bind_id}));
     }
     switch (phase) {
-      case 'X': return add_complete(event, item);
+      case 'X': add_complete(event, item); return;
       case 'B':
       case 'b':
-      case 'S': return add_edge(event, item, Kind::kBegin);
+      case 'S': add_edge(event, item, Kind::kBegin); return;
       case 'E':
       case 'e':
-      case 'F': return add_edge(event, item, Kind::kEnd);
-      case 'C': return add_counters(event, item);
-      case 's': return add_flow(event, item, Kind::kFlowStart);
-      case 't': return add_flow(event, item, Kind::kFlowStep);
-      case 'f': return add_flow(event, item, Kind::kFlowEnd);
+      case 'F': add_edge(event, item, Kind::kEnd); return;
+      case 'C': add_counters(event, item); return;
+      case 's': add_flow(event, item, Kind::kFlowStart); return;
+      case 't': add_flow(event, item, Kind::kFlowStep); return;
+      case 'f': add_flow(event, item, Kind::kFlowEnd); return;
       default: break;
     }
     describe(event, item);

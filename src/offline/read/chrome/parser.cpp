@@ -169,8 +169,9 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
     if (path == "flow_in") event_.flows_in = text == "true";
     if (path == "flow_out") event_.flows_out = text == "true";
     for (const auto& [name, field] : kFields) {
-      if (name == path)
-        return assign(event_.*field, text, path == "name" ? kMostTextBytes : kMostIdentifierBytes);
+      if (name != path) continue;
+      assign(event_.*field, text, path == "name" ? kMostTextBytes : kMostIdentifierBytes);
+      return;
     }
   }
 

@@ -44,7 +44,10 @@ model::Repairs Player::play(io::Progress& progress) {
 
 void Player::play(const Item& item) {
   using Kind = Item::Kind;
-  if (item.kind <= Kind::kCompleteSlice) return begin(item);
+  if (item.kind <= Kind::kCompleteSlice) {
+    begin(item);
+    return;
+  }
   end_until(item.begin);
   const uint64_t now = time(item.begin);
   if (item.kind == Kind::kInstant) {

@@ -19,7 +19,9 @@ class Source {
   char Peek() const { return *next_; }
   char Take() {
     const char taken = *next_;
-    if (next_ != end_ && ++next_ == end_) [[unlikely]]
+    if (next_ == end_) [[unlikely]]
+      return taken;
+    if (++next_ == end_) [[unlikely]]
       read_block();
     return taken;
   }

@@ -37,6 +37,11 @@ void Threads::sort(std::vector<uint32_t>& indexes, const std::vector<Entry>& ent
   });
 }
 
+std::string Threads::name_of(const Entry& thread) {
+  if (!thread.name.empty()) return thread.name;
+  return integer_of(thread.id) ? "Thread " + thread.id : thread.id;
+}
+
 model::Task Threads::task_of(const Entry& process) {
   const int64_t pid = integer_of(process.id).value_or(-1);
   model::Task task{.name = process.name};
@@ -80,9 +85,7 @@ Threads::Places Threads::arrange(const std::vector<FurtherRow>& further_rows,
     sort(threads, threads_);
     if (threads.empty() && processes_[process].is_used) add_row("Counters", true);
     for (const uint32_t thread : threads) {
-      const Entry& entry = threads_[thread];
-      std::string name = entry.name;
-      if (name.empty()) name = integer_of(entry.id) ? "Thread " + entry.id : entry.id;
+      const std::string name = name_of(threads_[thread]);
       places.of_rows[thread] = add_row(name, false);
       add_further_rows(false, thread, name.empty() ? "Overlap" : name + ", overlap");
     }

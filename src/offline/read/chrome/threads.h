@@ -47,6 +47,7 @@ class Threads {
   };
 
   static void sort(std::vector<uint32_t>& indexes, const std::vector<Entry>& entries);
+  static std::string name_of(const Entry& thread);
   static model::Task task_of(const Entry& process);
 
   std::vector<Entry> processes_;
