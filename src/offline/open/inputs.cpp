@@ -7,6 +7,7 @@
 #include "offline/read/chrome/chrome.h"
 #include "offline/read/nextflow/joined_trace.h"
 #include "offline/read/nextflow/nextflow.h"
+#include "offline/read/otf2/otf2.h"
 #include "offline/read/paraver/paraver.h"
 #include "offline/read/paraver/pcf.h"
 
@@ -37,11 +38,22 @@ std::unique_ptr<model::Input> single(std::unique_ptr<model::Trace> trace) {
   return std::make_unique<model::SingleTrace>(std::move(trace));
 }
 
+#ifdef EXTRAE_HAS_OTF2
+std::unique_ptr<model::Input> open_otf2(const Request& from) {
+  return single(read_otf2(from.path, from.progress, from.findings));
+}
+#else
+std::unique_ptr<model::Input> open_otf2(const Request& from) {
+  throw io::Error("cannot read " + from.path.string() + ": this extrae was built without the OTF2 library");
+}
+#endif
+
 constexpr auto kInputFormats = std::to_array<InputFormat>({
     {[](const fs::path& path) { return is_file_named(path, {".prv", ".prv.gz"}); },
      [](const Request& from) {
        return single(read_paraver(from.path, from.options.overrides, from.progress, from.findings));
      }},
+    {[](const fs::path& path) { return is_file_named(path, {".otf2"}); }, open_otf2},
     {[](const fs::path& path) { return path.extension() != ".mpit" && is_nextflow_file(path); },
      [](const Request& from) -> std::unique_ptr<model::Input> {
        return std::make_unique<nextflow::JoinedTrace>(read_nextflow(from.path, from.findings), from.options,

@@ -37,7 +37,7 @@ inline constexpr auto kCallPatterns = std::to_array<CallsOfPattern>({
     {kMpiOneSidedType, Pattern::kSwap, {185}},
     {kMpiIoType, Pattern::kLocal, {143, 144, 145, 146, 147, 148, 149, 150, 199, 202, 207, 210}},
 
-    // The values of modules/shmem/operations.h.
+    // The values of shmem_calls.h.
     {kShmemCallType, Pattern::kPut, {1, 2, 3, 4, 10, 11, 12, 13, 14, 15}},
     {kShmemCallType, Pattern::kGet, {5, 6, 7, 8, 16}},
     {kShmemCallType, Pattern::kUpdate, {17, 18, 19, 20, 21, 22}},

@@ -365,7 +365,7 @@ def test_the_table_agrees_with_the_header(sandbox, mpi):
     (sandbox / "header.c").write_text("#include <mpi.h>\n#ifdef OPEN_MPI\n#include <mpi-ext.h>\n#endif")
     header = sandbox.run(f"mpicc.{mpi.name}", "-E", "header.c").stdout
     prototypes = dict(re.findall(r"\bint\s+(MPIX?_\w+)\s*\(([^)]*)\)", header))
-    text = (SOURCE / "src/host/modules/mpi/call_table.h").read_text()
+    text = (SOURCE / "src/shared/format/mpi_calls.h").read_text()
     rows = dict(re.findall(r'^  X\((\w+), .*"(.*)"\)', text, re.MULTILINE))
     exported = set(sandbox.run("nm", "--dynamic", "--defined-only", MODULE).stdout.split())
     types = {

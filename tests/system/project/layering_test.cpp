@@ -31,6 +31,7 @@ std::vector<Layer> layers() {
       {"offline/model", {"shared", "offline/io", "fmt"}},
       {"offline/classic", {"shared", "offline/io", "offline/model", "fmt"}},
       {"offline/read/chrome", {"shared", "offline/io", "offline/model", "fmt", "rapidjson"}},
+      {"offline/read/otf2", {"offline/io", "offline/model", "offline/classic", "fmt", "otf2"}},
       {"offline/read", {"shared", "offline/io", "offline/model", "offline/classic", "fmt"}},
       {"offline/open", {"offline/io", "offline/model", "offline/read", "fmt"}},
       {"offline/analyse/events", {"offline/classic", "offline/analyse/tables"}},

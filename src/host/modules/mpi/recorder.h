@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <tuple>
 
-#include "host/modules/mpi/call_table.h"
+#include "shared/format/mpi_calls.h"
 
 namespace extrae::mpi {
 

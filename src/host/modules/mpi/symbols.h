@@ -4,7 +4,7 @@
 // whoever uses it defines that macro.
 #pragma once
 
-#include "host/modules/mpi/call_table.h"
+#include "shared/format/mpi_calls.h"
 
 #define EXTRAE_MPI_SYMBOLS(name, fortran_name, forms, ...) EXTRAE_MPI_SYMBOLS_##forms(name, fortran_name)
 

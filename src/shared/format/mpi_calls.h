@@ -5,7 +5,7 @@
 // A call whose forms include LARGE also has a name that ends in _c and takes 64-bit counts. One with MPIX
 // also has that prefix, under which Open MPI offered it before MPI 4. All forms are recorded as the same
 // call. Values below 300 are Extrae's, and the others are for calls that it does not record. The logic of a
-// kind finds its arguments by the names of the parameters; see calls.h.
+// kind finds its arguments by the names of the parameters; see modules/mpi/calls.h.
 #pragma once
 
 // clang-format off
