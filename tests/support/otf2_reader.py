@@ -20,13 +20,18 @@ STATE_PARAMETER = "Thread state"
 NO_ROOT = 2**32 - 1
 
 
+def type_of(region):
+    return region.description.rpartition(" [Event type ")[0]
+
+
 class Archive:
     """Slices, states and messages are in no particular order. Times are nanoseconds."""
 
     def __init__(self, trace):
         self.definitions = trace.definitions
         locations = list(self.definitions.locations)
-        self.threads = [location.name for location in locations]
+        threads = [location for location in locations if location.type == otf2.LocationType.CPU_THREAD]
+        self.threads = [location.name for location in threads]
         self.regions = {region.name: region for region in self.definitions.regions}
         assert len(self.regions) == len(self.definitions.regions), "two regions have one name"
         self.parameters = {parameter.name for parameter in self.definitions.parameters} - {STATE_PARAMETER}
@@ -47,10 +52,13 @@ class Archive:
         self._sends, self._receives = defaultdict(list), defaultdict(list)
         counts, latest = [0] * len(locations), [0] * len(locations)
         for location, event in trace.events:
-            thread = self._row[location]
-            assert latest[thread] <= event.time <= self.duration, f"out of order: {event}"
-            latest[thread] = event.time
-            counts[thread] += 1
+            row = self._row[location]
+            assert latest[row] <= event.time <= self.duration, f"out of order: {event}"
+            latest[row] = event.time
+            counts[row] += 1
+            thread = location._ref % len(threads)
+            assert isinstance(event, events.Metric) == (row >= len(threads)), "counters have locations of their own"
+            assert location.group is threads[thread].group
             self._add(thread, event)
         assert counts == [location.number_of_events for location in locations]
         assert not any(self._open.values()), "a slice never ends"
@@ -63,10 +71,10 @@ class Archive:
         match event:
             case events.Enter(region=region):
                 self._stacks[thread].append(region)
-                self._begin(thread, region.description, region.canonical_name, event.time, attributes)
+                self._begin(thread, type_of(region), region.canonical_name, event.time, attributes)
             case events.Leave(region=region):
                 assert self._stacks[thread].pop() is region, f"not the innermost region: {event}"
-                self._end(thread, region.description, event.time, attributes)
+                self._end(thread, type_of(region), event.time, attributes)
             case events.ParameterString(parameter=parameter) if parameter.name == STATE_PARAMETER:
                 self._change_state(thread, event.string, event.time)
             case events.ParameterString(parameter=parameter) if re.fullmatch(
@@ -130,6 +138,7 @@ class Archive:
     def _end(self, thread, type_name, time, later):
         still_open = self._open[thread, type_name]
         name, begin, attributes = still_open.pop()
+        later.pop("Unmeasured", None)
         if attributes or later:
             self.arguments[len(self.slices)] = attributes | later
         self.slices.append(Slice(thread, type_name, name, begin, time, len(still_open)))

@@ -146,8 +146,8 @@ Legend::Region Legend::add_region(uint32_t id) {
 // Empty unless it is needed to tell the instances of one recorder apart.
 std::string Legend::scope_of(const Definitions::Instance& instance) const {
   if (instance_counts_.at({instance.metric_class, instance.recorder}) == 1) return "";
-  const auto name_in = [&](const auto& all) {
-    const auto* found = entry_of(all, instance.scope);
+  const auto name_in = [&]<typename Map>(const Map& all) {
+    const auto* found = entry_of(all, static_cast<typename Map::key_type>(instance.scope));
     return " of " + (found != nullptr ? definitions_.text(found->name) : std::to_string(instance.scope));
   };
   switch (instance.scope_type) {

@@ -51,12 +51,14 @@ class GlobalDefinitions {
     write_paradigms();
     write_attribute(kValueAttribute, "Value", "The value of a slice that has no label of its own");
     write_attribute(kTagAttribute, "Tag", "The whole of a tag that does not fit 32 bits");
+    write_attribute(kUnmeasuredAttribute, "Unmeasured", "1 if either end of the slice was not recorded");
     write_keys();
     write_system_tree();
     write_locations(event_counts);
     write_regions();
     write_communicators();
     write_windows();
+    write_numbered_groups();
     write_grids();
     write_metrics();
     write_parameters();
@@ -77,7 +79,7 @@ class GlobalDefinitions {
   }
 
   void write_keys() {
-    uint32_t number = kTagAttribute;
+    uint32_t number = kUnmeasuredAttribute;
     for (const Type* type : vocabulary_.keys()) {
       const auto& key = static_cast<const model::Key&>(*type->known);
       OTF2_Type value_type =
@@ -127,25 +129,30 @@ class GlobalDefinitions {
 
   // Virtual threads are CPU threads too, since analysers skip or refuse every other kind.
   void write_locations(std::span<const uint64_t> event_counts) {
-    for (uint32_t index = 0; index < topology_.threads.size(); ++index) {
+    for (uint32_t location = 0; location < event_counts.size(); ++location) {
+      const size_t index = location % topology_.threads.size();
+      const bool is_thread = index == location;
+      if (!is_thread && event_counts[location] == 0) continue;
       const model::Thread& thread = topology_.threads[index];
-      const OTF2_StringRef name =
-          string(!thread.name.empty()
-                     ? thread.name
-                     : fmt::format("{} {}.{}", thread.is_virtual ? "Virtual thread" : "Thread", thread.task,
-                                   index - communicators_.first_threads()[thread.task]));
-      archive_.check(OTF2_GlobalDefWriter_WriteLocation(writer_, index, name, OTF2_LOCATION_TYPE_CPU_THREAD,
-                                                        event_counts[index], thread.task));
+      const std::string name =
+          !thread.name.empty()
+              ? thread.name
+              : fmt::format("{} {}.{}", thread.is_virtual ? "Virtual thread" : "Thread", thread.task,
+                            index - communicators_.first_threads()[thread.task]);
+      archive_.check(OTF2_GlobalDefWriter_WriteLocation(
+          writer_, location, string(is_thread ? name : "Counters of " + name),
+          is_thread ? OTF2_LOCATION_TYPE_CPU_THREAD : OTF2_LOCATION_TYPE_METRIC, event_counts[location],
+          thread.task));
     }
   }
 
   void write_regions() {
     const std::vector<std::string> names = name_regions(vocabulary_);
-    std::unordered_map<const Type*, OTF2_StringRef> type_names;
     for (uint32_t index = 0; index < names.size(); ++index) {
       const Region& region = vocabulary_.regions()[index];
-      const auto [type_name, is_new] = type_names.try_emplace(region.type);
-      if (is_new) type_name->second = string(vocabulary_.name_of(*region.type));
+      const OTF2_StringRef description =
+          string(fmt::format("{} [Event type {}, value {}]", vocabulary_.name_of(*region.type),
+                             region.type->known->id, region.region.id));
       const OTF2_StringRef name = string(names[index]);
       const OTF2_StringRef label = names[index] == region.label ? name : string(region.label);
       const model::SourceLine* source = region.region.source();
@@ -153,13 +160,14 @@ class GlobalDefinitions {
       const uint32_t line = source != nullptr ? source->line : 0;
 
       archive_.check(OTF2_GlobalDefWriter_WriteRegion(
-          writer_, index, name, label, type_name->second, otf2_role(region.region),
+          writer_, index, name, label, description, otf2_role(region.region),
           otf2_paradigm(region.type->category()), OTF2_REGION_FLAG_NONE, file, line, 0));
     }
   }
 
-  OTF2_GroupRef group(OTF2_GroupType type, OTF2_Paradigm paradigm, const std::vector<uint64_t>& members) {
-    archive_.check(OTF2_GlobalDefWriter_WriteGroup(writer_, group_count_, kEmptyString, type, paradigm,
+  OTF2_GroupRef group(OTF2_GroupType type, OTF2_Paradigm paradigm, const std::vector<uint64_t>& members,
+                      OTF2_StringRef name = kEmptyString) {
+    archive_.check(OTF2_GlobalDefWriter_WriteGroup(writer_, group_count_, name, type, paradigm,
                                                    OTF2_GROUP_FLAG_NONE,
                                                    static_cast<uint32_t>(members.size()), members.data()));
     return group_count_++;
@@ -296,6 +304,31 @@ class GlobalDefinitions {
     }
   }
 
+  // The attribute "communicator" of a call has one of these numbers. An intercommunicator has both its sides.
+  void write_numbered_groups() {
+    const auto is_group = [](const Type* key) {
+      return static_cast<const model::Key*>(key->known)->meaning == model::Key::Meaning::kGroup;
+    };
+    if (std::ranges::none_of(vocabulary_.keys(), is_group)) return;
+    std::map<std::pair<uint32_t, int64_t>, std::vector<uint64_t>> groups;
+    for (const model::Communicator& listed : topology_.communicators) {
+      std::vector<uint64_t>& members = groups[{listed.application, listed.id}] = {};
+      for (const uint32_t task : listed.tasks)
+        members.push_back(
+            communicators_.first_threads()[communicators_.first_task(listed.application) + task]);
+    }
+    for (const model::Intercommunicator& link : topology_.intercommunicators) {
+      std::vector<uint64_t> members = groups[{link.application, link.communicators[0]}];
+      std::ranges::copy(groups[{link.application, link.communicators[1]}], std::back_inserter(members));
+      groups.try_emplace({link.application, link.id}, std::move(members));
+    }
+    for (const auto& [key, members] : groups) {
+      if (!members.empty())
+        group(OTF2_GROUP_TYPE_LOCATIONS, OTF2_PARADIGM_NONE, members,
+              string(fmt::format("Communicator {}", key.second)));
+    }
+  }
+
   void write_grids() {
     OTF2_CartTopologyRef number = 0;
     for (uint32_t index = 0; index < header_.mpi.communicators.size(); ++index) {
@@ -346,19 +379,29 @@ class GlobalDefinitions {
           OTF2_BASE_DECIMAL, -int64_t{metric.decimals}, unit));
     }
     for (uint32_t index = 0; index < vocabulary_.metrics().size(); ++index) {
-      archive_.check(OTF2_GlobalDefWriter_WriteMetricClass(writer_, index, 1, &index,
-                                                           OTF2_METRIC_ASYNCHRONOUS, OTF2_RECORDER_KIND_CPU));
+      archive_.check(OTF2_GlobalDefWriter_WriteMetricClass(
+          writer_, index, 1, &index, OTF2_METRIC_ASYNCHRONOUS, OTF2_RECORDER_KIND_ABSTRACT));
     }
   }
 
+  // A parameter has no description, so an attribute that shares its name and has no uses gives one.
   void write_parameters() {
     uint32_t number = kStateParameter;
-    const auto parameter = [&](const std::string& name) {
+    const auto parameter = [&](const std::string& text) {
+      const OTF2_StringRef name = string(text);
       archive_.check(
-          OTF2_GlobalDefWriter_WriteParameter(writer_, number++, string(name), OTF2_PARAMETER_TYPE_STRING));
+          OTF2_GlobalDefWriter_WriteParameter(writer_, number++, name, OTF2_PARAMETER_TYPE_STRING));
+      return name;
     };
     parameter(Vocabulary::kStateParameterName);
-    for (const Type* type : vocabulary_.parameters()) parameter(vocabulary_.name_of(*type));
+    auto attribute = static_cast<uint32_t>(kUnmeasuredAttribute + vocabulary_.keys().size());
+    for (const Type* type : vocabulary_.parameters()) {
+      const OTF2_StringRef name = parameter(vocabulary_.name_of(*type));
+      const std::string description = fmt::format("Event type {}, whose parameter has {}", type->known->id,
+                                                  type->category().has_instants ? "instants" : "slices");
+      archive_.check(OTF2_GlobalDefWriter_WriteAttribute(writer_, ++attribute, name, string(description),
+                                                         OTF2_TYPE_STRING));
+    }
   }
 
   Archive& archive_;

@@ -19,13 +19,13 @@ EventFiles::EventFiles(Archive& archive, const Share& share, std::span<const uin
       writers_(activity.size()),
       waiting_(kSortMemory),
       attributes_(archive.checked(OTF2_AttributeList_New()), OTF2_AttributeList_Delete) {
-  std::vector<uint32_t> own;
   for (uint32_t location = 0; location < activity.size(); ++location) {
-    if (share.has(location)) own.push_back(location);
+    if (share.has(location) && (location < share.thread_count() || activity[location] > 0))
+      own_.push_back(location);
   }
-  std::vector<uint32_t> busiest(std::min(own.size(), kMostOpenFiles));
+  std::vector<uint32_t> busiest(std::min(own_.size(), kMostOpenFiles));
   std::ranges::partial_sort_copy(
-      own, busiest, [&](uint32_t left, uint32_t right) { return activity[left] > activity[right]; });
+      own_, busiest, [&](uint32_t left, uint32_t right) { return activity[left] > activity[right]; });
   for (const uint32_t location : busiest) writers_[location] = archive_.open_location(location);
 }
 
@@ -36,8 +36,8 @@ std::vector<uint64_t> EventFiles::finish() {
   }
   waiting_.finish();
   io::SpillSorter<Waiting>::Reader reader(waiting_);
-  for (uint32_t location = 0; location < writers_.size(); ++location) {
-    if (writers_[location] != nullptr || !share_.has(location)) continue;
+  for (const uint32_t location : own_) {
+    if (writers_[location] != nullptr) continue;
     OTF2_EvtWriter* writer = archive_.open_location(location);
     for (; reader.peek() != nullptr && reader.peek()->location == location; reader.pop()) {
       write(writer, reader.peek()->record);

@@ -20,6 +20,9 @@ class EventFiles {
   // `activity` has an entry for each location, larger for those with more records.
   EventFiles(Archive& archive, const Share& share, std::span<const uint64_t> activity);
 
+  // Pipit fails on a thread's metric unless it is of the first class and comes with another event.
+  uint32_t counters_of(uint32_t thread) const { return share_.thread_count() + thread; }
+
   // Each location's records must come in order of time.
   void add(uint32_t location, const Record& record) {
     if (OTF2_EvtWriter* writer = writers_[location]) {
@@ -49,6 +52,7 @@ class EventFiles {
 
   Archive& archive_;
   const Share& share_;
+  std::vector<uint32_t> own_;             // the share's, without those of counters that have none
   std::vector<OTF2_EvtWriter*> writers_;  // null for a location that waits
   io::SpillSorter<Waiting> waiting_;
   std::unique_ptr<OTF2_AttributeList, OTF2_ErrorCode (*)(OTF2_AttributeList*)> attributes_;

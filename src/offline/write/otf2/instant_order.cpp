@@ -18,7 +18,7 @@ void InstantOrder::add_begin(const model::Slice& slice, model::Attributes attrib
 
 void InstantOrder::add_end(const model::Slice& slice, const model::End& end, model::Attributes attributes) {
   add({slice.location.thread, true, slice.region, slice.number, attributes_.size(), attributes.size(),
-       end.innermost},
+       end.innermost, end.is_measured},
       attributes);
 }
 

@@ -18,7 +18,8 @@ class InstantOrder {
     size_t first_attribute;
     size_t attribute_count;
     const model::Slice* innermost;  // on the thread, afterwards
-    const Edge* end = nullptr;      // of a beginning, if it is in this instant too
+    bool is_measured = true;
+    const Edge* end = nullptr;  // of a beginning, if it is in this instant too
   };
 
   class Listener {

@@ -27,6 +27,7 @@ enum class RecordKind : uint8_t {
 // The attributes that carry what an event's own fields cannot. Those of the keys follow.
 inline constexpr uint32_t kValueAttribute = 0;
 inline constexpr uint32_t kTagAttribute = 1;
+inline constexpr uint32_t kUnmeasuredAttribute = 2;
 
 struct Record {
   uint64_t time = 0;

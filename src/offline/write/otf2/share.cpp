@@ -7,9 +7,10 @@ namespace extrae::writers::otf2 {
 namespace fs = std::filesystem;
 
 Share::Share(const model::Topology& topology, io::Team& team) : team_(team) {
-  is_own_.reserve(topology.threads.size());
-  for (const model::Thread& thread : topology.threads)
-    is_own_.push_back(thread.task % team.size() == team.rank());
+  const size_t count = topology.threads.size();
+  is_own_.resize(2 * count);
+  for (size_t location = 0; location < is_own_.size(); ++location)
+    is_own_[location] = topology.threads[location % count].task % team.size() == team.rank();
 }
 
 std::vector<uint64_t> Share::complete(std::vector<uint64_t> by_location) const {
@@ -19,7 +20,7 @@ std::vector<uint64_t> Share::complete(std::vector<uint64_t> by_location) const {
   };
   std::vector<Entry> own;
   for (uint32_t location = 0; location < by_location.size(); ++location) {
-    if (has(location)) own.push_back({location, by_location[location]});
+    if (has(location) && by_location[location] != 0) own.push_back({location, by_location[location]});
   }
   for (const Entry& entry : team_.gather(own)) by_location.at(entry.location) = entry.value;
   return by_location;

@@ -1,4 +1,5 @@
 // The locations that one member of a team writes: those of every n-th task, from the task of its rank.
+// Those of the threads are numbered first, and then those of each thread's counters in the same order.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +16,7 @@ class Share {
   Share(const model::Topology& topology, io::Team& team);
 
   bool has(uint32_t location) const { return is_own_[location]; }
+  uint32_t thread_count() const { return static_cast<uint32_t>(is_own_.size() / 2); }
   io::Team& team() const { return team_; }
 
   // Fills in the entries of the other members' locations.

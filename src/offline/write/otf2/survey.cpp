@@ -21,7 +21,7 @@ using Crossings = std::map<uint64_t, std::set<uint64_t>>;
 class Surveyor final : public model::Sink, private InstantOrder::Listener {
  public:
   Surveyor(size_t thread_count, Vocabulary& vocabulary, SpanEnds& span_ends)
-      : activity(thread_count), vocabulary_(vocabulary), span_ends_(span_ends) {}
+      : activity(2 * thread_count), vocabulary_(vocabulary), span_ends_(span_ends) {}
 
   void begin(const model::Slice& slice) override {
     reach(slice.location, slice.begin);
@@ -37,7 +37,7 @@ class Surveyor final : public model::Sink, private InstantOrder::Listener {
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
               model::Number /*value*/) override {
-    reach(location, time);
+    reach({location.thread + static_cast<uint32_t>(activity.size() / 2)}, time);
     use(metric, 0, {});
   }
 

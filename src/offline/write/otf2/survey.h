@@ -13,7 +13,7 @@
 namespace extrae::writers::otf2 {
 
 // Sets Type::is_parameter, with a note that names `output`, and numbers the definitions, alike in the whole
-// team. Returns about how many records each thread has.
+// team. Returns about how many records each location has.
 std::vector<uint64_t> survey(model::Trace& trace, const Share& share, Vocabulary& vocabulary,
                              SpanEnds& span_ends, const std::string& output, io::Findings& findings);
 

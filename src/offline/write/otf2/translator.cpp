@@ -34,7 +34,7 @@ class Translator final : public model::Sink, private InstantOrder::Listener {
               model::Number value) override {
     reach(time);
     files_.add(
-        location.thread,
+        files_.counters_of(location.thread),
         {.time = time,
          .value = std::visit([](auto number) { return std::bit_cast<int64_t>(number); }, value),
          .definition = vocabulary_.number_of(vocabulary_.type(metric)),
@@ -98,6 +98,7 @@ class Translator final : public model::Sink, private InstantOrder::Listener {
     Type& type = vocabulary_.type(*edge.region.category);
     const Label label = vocabulary_.label_of(type, edge.region.id);
     if (label.is_shared && !edge.is_end) add_attribute(edge.thread, kValueAttribute, edge.region.id);
+    if (!edge.is_measured) add_attribute(edge.thread, kUnmeasuredAttribute, 1);
     for (const model::Attribute& attribute : attributes) add(edge.thread, attribute);
     if (type.is_parameter) {
       set_parameter(edge.thread, time_, vocabulary_.number_of(type),

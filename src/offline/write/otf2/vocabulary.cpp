@@ -38,7 +38,7 @@ uint32_t Vocabulary::number_of(Type& type) {
     return type.definition.emplace(first + static_cast<uint32_t>(types.size() - 1));
   };
   if (type.known->kind == Kind::kMetric) return add_to(metrics_, 0);
-  return type.known->kind == Kind::kKey ? add_to(keys_, kTagAttribute + 1)
+  return type.known->kind == Kind::kKey ? add_to(keys_, kUnmeasuredAttribute + 1)
                                         : add_to(parameters_, kStateParameter + 1);
 }
 

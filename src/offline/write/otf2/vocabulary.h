@@ -74,7 +74,7 @@ class Vocabulary {
   // Empty if there is no room.
   std::optional<uint32_t> string_of_text(const std::string& text);
 
-  // These are in order of number. The parameters follow kStateParameter, and the keys kTagAttribute.
+  // These are in order of number. The parameters follow kStateParameter, and the keys kUnmeasuredAttribute.
   const std::vector<std::string>& strings() const { return strings_; }
   const std::vector<Region>& regions() const { return regions_; }
   const std::vector<const Type*>& metrics() const { return metrics_; }
