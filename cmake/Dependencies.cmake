@@ -72,7 +72,7 @@ if(EXTRAE_BUILD_COMMAND)
     set(EXTRAE_HAS_OTF2 ON)
   endif()
 endif()
-add_feature_info(otf2 EXTRAE_HAS_OTF2 "OTF2 output (needs the OTF2 library; Debian: libopen-trace-format2-dev)")
+add_feature_info(otf2 EXTRAE_HAS_OTF2 "OTF2 input and output (needs the OTF2 library; Debian: libopen-trace-format2-dev)")
 add_feature_info(modules EXTRAE_BUILD_MODULES "instrumentation for extrae run --with (EXTRAE_BUILD_MODULES)")
 add_feature_info(command EXTRAE_BUILD_COMMAND "extrae and mpi2prv (EXTRAE_BUILD_COMMAND)")
 

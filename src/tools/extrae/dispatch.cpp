@@ -73,7 +73,7 @@ void follow_run_option(const CLI::App& verb, std::vector<std::string>& inputs, i
 void add_inputs(CLI::App& verb, std::vector<std::string>& inputs) {
   add_run_option(verb);
   verb.add_option("INPUT", inputs,
-                  "A directory or .mpits list (its latest run), .mpit files, a .prv[.gz], Chrome's "
+                  "A directory or .mpits list (its latest run), .mpit files, a .prv[.gz] or .otf2, Chrome's "
                   ".json[.gz], or Nextflow's trace")
       ->required()
       ->type_name("");

@@ -124,12 +124,14 @@ uint64_t Archive::read_location(OTF2_Reader* reader, uint64_t location, bool has
   constexpr uint64_t kMostLocalDefinitions = 100'000'000;
   uint64_t count = 0;
   check(OTF2_Reader_SelectLocation(reader, location));
+  is_in_local_definitions_ = true;
   if (has_definitions) {
     OTF2_DefReader* definitions = OTF2_Reader_GetDefReader(reader, location);
     check(code_of(definitions));
     check(OTF2_Reader_ReadLocalDefinitions(reader, definitions, kMostLocalDefinitions, &count));
     check(OTF2_Reader_CloseDefReader(reader, definitions));
   }
+  is_in_local_definitions_ = false;
   OTF2_EvtReader* events = OTF2_Reader_GetEvtReader(reader, location);
   check(code_of(events));
   if (callbacks != nullptr) {
@@ -189,7 +191,8 @@ void Archive::read_events(uint64_t location, uint64_t announced, const OTF2_EvtR
       throw Flaw(fmt::format("it has {} of {}", count, io::counted(announced, "event")));
   } catch (const Flaw& flaw) {
     batch_ = nullptr;
-    throw Flaw(fmt::format("{}: {}", events.string(), flaw.what()));
+    const fs::path& path = std::exchange(is_in_local_definitions_, false) ? definitions : events;
+    throw Flaw(fmt::format("{}: {}", path.string(), flaw.what()));
   }
 }
 

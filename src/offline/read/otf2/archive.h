@@ -56,8 +56,8 @@ class Archive {
   static void check(OTF2_ErrorCode code);
   static Handle open(const std::filesystem::path& anchor);
   static Handle open_for_events(const std::filesystem::path& anchor);
-  static uint64_t read_location(OTF2_Reader* reader, uint64_t location, bool has_definitions, uint64_t most,
-                                const OTF2_EvtReaderCallbacks* callbacks, void* owner);
+  uint64_t read_location(OTF2_Reader* reader, uint64_t location, bool has_definitions, uint64_t most,
+                         const OTF2_EvtReaderCallbacks* callbacks, void* owner);
   void read_cut_events(uint64_t location, bool has_definitions, const OTF2_EvtReaderCallbacks* callbacks,
                        void* owner);
 
@@ -66,6 +66,7 @@ class Archive {
   Creator creator_ = Creator::kOther;
   Handle batch_{nullptr, OTF2_Reader_Close};
   size_t batch_size_ = 0;
+  bool is_in_local_definitions_ = false;
 };
 
 }  // namespace extrae::readers::otf2

@@ -13,26 +13,27 @@ Communicators::Communicators(const Definitions& definitions, const std::map<uint
     : definitions_(definitions), header_(header), first_threads_(first_threads(header.topology)) {
   for (uint32_t task = 0; task < header.topology.tasks.size(); ++task)
     first_tasks_.try_emplace(header.topology.tasks[task].application, task);
-  for (const auto& [id, group] : definitions.groups) {
-    if (group.type != OTF2_GROUP_TYPE_COMM_LOCATIONS && group.type != OTF2_GROUP_TYPE_LOCATIONS) continue;
+  // None if one is unknown.
+  const auto threads_of = [&](const std::vector<uint64_t>& locations) {
     std::vector<uint32_t> members;
-    for (const uint64_t location : group.members) {
-      if (threads.contains(location)) members.push_back(threads.at(location));
+    for (const uint64_t location : locations) {
+      if (!threads.contains(location)) return std::vector<uint32_t>();
+      members.push_back(threads.at(location));
     }
-    // TAU's list may name the wrong locations, but its processes are in order of rank.
-    if (definitions.creator == Creator::kTau) {
-      members.assign(first_threads_.begin(), first_threads_.end() - 1);
-    } else if (members.size() < group.members.size() || members.empty()) {
-      continue;
-    }
-    // The attributes of our calls refer to these.
+    return members;
+  };
+  for (const auto& [paradigm, locations] : definitions.ranked_locations)
+    located_[paradigm] = threads_of(locations);
+  // TAU's list may name the wrong locations, but its processes are in order of rank.
+  if (definitions.creator == Creator::kTau)
+    located_[OTF2_PARADIGM_MPI].assign(first_threads_.begin(), first_threads_.end() - 1);
+  // The attributes of our calls refer to these.
+  for (const auto& [id, group] : definitions.groups) {
     constexpr std::string_view kOwnName = "Communicator ";
-    if (const std::string& name = definitions.text(group.name);
-        group.type == OTF2_GROUP_TYPE_COMM_LOCATIONS) {
-      located_.try_emplace(group.paradigm, std::move(members));
-    } else if (definitions.is_ours() && name.starts_with(kOwnName)) {
+    const std::string& name = definitions.text(group.name);
+    if (!definitions.is_ours() || !name.starts_with(kOwnName)) continue;
+    if (const std::vector<uint32_t> members = threads_of(group.members); !members.empty())
       list(std::strtoll(name.c_str() + kOwnName.size(), nullptr, 10), members);
-    }
   }
   for (const auto& [id, known] : definitions.communicators) {
     const std::string& name = definitions.text(known.name);

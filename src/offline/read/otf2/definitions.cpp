@@ -53,8 +53,12 @@ Definitions::Definitions(Archive& archive) {
     all.metric_classes[id].assign(list, list + count);
   });
   EXTRAE_ON(MetricInstance, [](auto& all, auto id, auto... fields) { all.instances[id] = {fields...}; });
-  EXTRAE_ON(Group, [](auto& all, auto id, auto name, auto type, auto paradigm, auto flags, auto count,
-                      auto list) { all.groups[id] = {name, type, paradigm, flags, {list, list + count}}; });
+  EXTRAE_ON(Group,
+            [](auto& all, auto id, auto name, auto type, auto paradigm, auto flags, auto count, auto list) {
+              all.groups[id] = {name, type, paradigm, flags, {list, list + count}};
+              if (type == OTF2_GROUP_TYPE_COMM_LOCATIONS)
+                all.ranked_locations.try_emplace(paradigm, list, list + count);
+            });
   EXTRAE_ON(Comm, [](auto& all, auto id, auto name, auto group, auto...) {
     all.communicators[id] = {name, group, {}};
   });

@@ -93,6 +93,8 @@ struct Definitions {
   std::map<uint32_t, std::vector<uint32_t>> metric_classes;
   std::map<uint32_t, Instance> instances;
   std::map<uint32_t, Group> groups;
+  // What the members of each paradigm's groups are indexes into. EZTrace gives its id to another group too.
+  std::map<OTF2_Paradigm, std::vector<uint64_t>> ranked_locations;
   std::map<uint32_t, Communicator> communicators;
   std::map<uint32_t, uint32_t> windows;  // their communicators
   std::map<uint32_t, Grid> grids;

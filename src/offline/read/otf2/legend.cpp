@@ -137,6 +137,7 @@ Legend::Region Legend::add_region(uint32_t id) {
     const auto [action, state] = action_and_state(*known);
     region = {types_.region(name.empty() ? fmt::format("Region {}", id) : name, action), state, false};
   }
+  region.role = classic::role_of(region.event);
   region.is_call = is_communication(classic::paradigm_of(region.event.type));
   if (const std::string& file = definitions_.text(known->file); !file.empty() && !region.is_call)
     types_[region.event.type].sources.try_emplace(region.event.value, file, known->line);
@@ -166,8 +167,10 @@ Legend::Metric Legend::add_metric(uint32_t member, const std::string& scope) {
   const bool is_double = known.value_type == OTF2_TYPE_DOUBLE;
   const bool has_decimals =
       known.base == OTF2_BASE_DECIMAL && known.exponent < 0 && known.exponent >= -kMostDecimals && !is_double;
-  Metric metric{0, is_double || (known.exponent != 0 && !has_decimals),
-                known.mode == OTF2_METRIC_ACCUMULATED_START,
+  // Other metrics that claim to count from the start may count from a boot, or be gauges.
+  const bool is_total = known.mode == OTF2_METRIC_ACCUMULATED_START &&
+                        (known.type == OTF2_METRIC_TYPE_PAPI || known.type == OTF2_METRIC_TYPE_RUSAGE);
+  Metric metric{0, is_double || (known.exponent != 0 && !has_decimals), is_total,
                 std::pow(known.base == OTF2_BASE_BINARY ? 2.0 : 10.0, static_cast<double>(known.exponent))};
   classic::EventType type{.name = without_number(definitions_.text(known.name), number) + scope,
                           .values = {}};

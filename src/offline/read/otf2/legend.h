@@ -19,6 +19,7 @@ class Legend {
     classic::Event event;           // in ours, a value of 0 is to be taken from an attribute
     std::optional<uint32_t> state;  // otherwise that of its caller
     bool is_call;                   // of communication
+    model::Role role{};
   };
   struct Metric {
     uint32_t type;

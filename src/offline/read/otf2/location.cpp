@@ -217,7 +217,11 @@ class LocationReader {
               is_own(id) ? std::nullopt : legend_.event_of(Legend::Use::kAttribute, id, value))
         add(position, Kind::kAttribute, *attribute, index++);
     });
-    add(position, kind == Kind::kEnd && own(OwnAttribute::kUnmeasured) ? Kind::kUnmeasuredEnd : kind, event);
+    // The replay closes a slice that was still open at the end of our trace.
+    constexpr int64_t kOpenAtEndOfTrace = 2;
+    if (const auto why = kind == Kind::kEnd ? own(OwnAttribute::kUnmeasured) : std::nullopt)
+      kind = why == kOpenAtEndOfTrace ? Kind::kAnnotation : Kind::kUnmeasuredEnd;
+    add(position, kind, event);
     return position;
   }
 
@@ -230,7 +234,7 @@ class LocationReader {
     if (!region.state) region.state = frames_.empty() ? model::kRunningState : frames_.back().region.state;
     frames_.push_back({id, region});
     const Position position = add_with_attributes(Kind::kBegin, region.event);
-    if (region.is_call) traffic.begin_call(position, region.event);
+    if (region.is_call) traffic.begin_call(position, region.event, region.role);
     derive_state();
   }
 

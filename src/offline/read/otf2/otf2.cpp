@@ -68,6 +68,10 @@ class ArchiveTrace final : public model::Trace {
           fmt::format("{}: left out {} of communication with an unknown communicator or rank, or after the "
                       "first transfer of a call",
                       name, io::counted(reading.misplaced, "event")));
+    if (reading.bare_collectives > 0)
+      findings.note(fmt::format(
+          "{}: it lacks the communicator and bytes of {}, so the tables assume all tasks and 0 bytes", name,
+          io::counted(reading.bare_collectives, "collective call")));
     reading.repairs.report(name, findings);
     if (records_.latest == 0) throw io::Error(name + " has no event that can be used");
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 namespace extrae::readers::otf2 {
 namespace {
@@ -53,12 +54,11 @@ std::vector<std::pair<uint32_t, std::vector<uint64_t>>> processes_of(const Defin
     if (is_new) processes.emplace_back().first = process;
     processes[entry->second].second.push_back(id);
   };
-  for (const auto& [id, group] : definitions.groups) {
-    if (group.type == OTF2_GROUP_TYPE_COMM_LOCATIONS && group.paradigm == OTF2_PARADIGM_MPI &&
-        definitions.creator != Creator::kTau)
-      std::ranges::for_each(group.members, add);
-  }
-  while (!left.empty()) add(left.begin()->first);
+  const auto* ranks = entry_of(definitions.ranked_locations, OTF2_PARADIGM_MPI);
+  if (ranks != nullptr && definitions.creator != Creator::kTau) std::ranges::for_each(*ranks, add);
+  std::set<std::pair<uint32_t, uint64_t>> others;
+  for (const auto& [id, location] : left) others.emplace(location.process, id);
+  for (const auto& [process, id] : others) add(id);
   return processes;
 }
 

@@ -33,6 +33,9 @@ void count_bytes_once(const model::Role& role, uint64_t members, bool is_root,
 void Traffic::end_call(Position position) {
   const Call& call = calls_.back();
   if (call.operation) reading_.records.add(position, *call.operation, call.event);
+  if (!call.operation && is_collective(call.role.pattern) && !call.role.is_nonblocking &&
+      !reading_.definitions.is_ours())
+    ++reading_.bare_collectives;
   for (MessageEnd& end : ends_) {
     if (end.is_send || !reading_.definitions.is_ours()) end.end = position.time;
     reading_.records.add(end);
@@ -131,7 +134,7 @@ void Traffic::collective(Operation operation, std::optional<uint64_t> request) {
   const Communicator* communicator =
       call != nullptr && !call->operation ? communicator_of(operation) : nullptr;
   if (communicator == nullptr) return;
-  const model::Role role = classic::role_of(call->event);
+  const model::Role& role = call->role;
   if (role.wait != model::Wait::kForNone) describe(*call, CallKey::kGroup, communicator->listed_id);
   if (!is_collective(role.pattern)) return;
 

@@ -16,7 +16,8 @@ struct Reading {
   Communicators& communicators;
   Records& records;
   model::Repairs repairs{};
-  uint64_t misplaced = 0;  // messages and operations whose communicator or rank is not defined
+  uint64_t misplaced = 0;         // messages and operations whose communicator or rank is not defined
+  uint64_t bare_collectives = 0;  // calls without a record of their operation
 };
 
 class Traffic {
@@ -36,7 +37,9 @@ class Traffic {
   Traffic(Reading& reading, uint32_t thread)
       : reading_(reading), thread_(thread), task_(reading.header.topology.threads[thread].task) {}
 
-  void begin_call(Position position, classic::Event event) { calls_.push_back({position, event}); }
+  void begin_call(Position position, classic::Event event, model::Role role) {
+    calls_.push_back({position, event, role});
+  }
   void end_call(Position position);
 
   void send(uint64_t time, const Message& message);
@@ -52,6 +55,7 @@ class Traffic {
   struct Call {
     Position position;
     classic::Event event;
+    model::Role role;
     std::optional<model::Operation> operation{};
   };
   struct Request {

@@ -1,5 +1,5 @@
-// Writes the definitions of an archive whose events are written. Locations are numbered as share.h says, and a
-// location group as its task.
+// Writes the definitions of an archive whose events are written. Locations are numbered as share.h says, and
+// a location group as its task.
 #pragma once
 
 #include <cstdint>

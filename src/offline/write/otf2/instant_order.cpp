@@ -17,8 +17,10 @@ void InstantOrder::add_begin(const model::Slice& slice, model::Attributes attrib
 }
 
 void InstantOrder::add_end(const model::Slice& slice, const model::End& end, model::Attributes attributes) {
+  Unmeasured unmeasured = end.is_measured ? Unmeasured::kNo : Unmeasured::kLacksAnEnd;
+  if (end.cause == model::End::Cause::kEndOfTrace) unmeasured = Unmeasured::kOpenAtEndOfTrace;
   add({slice.location.thread, true, slice.region, slice.number, attributes_.size(), attributes.size(),
-       end.innermost, end.is_measured},
+       end.innermost, unmeasured},
       attributes);
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "offline/model/records.h"
+#include "offline/write/otf2/record.h"
 
 namespace extrae::writers::otf2 {
 
@@ -18,7 +19,7 @@ class InstantOrder {
     size_t first_attribute;
     size_t attribute_count;
     const model::Slice* innermost;  // on the thread, afterwards
-    bool is_measured = true;
+    Unmeasured unmeasured = Unmeasured::kNo;
     const Edge* end = nullptr;  // of a beginning, if it is in this instant too
   };
 

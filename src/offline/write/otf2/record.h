@@ -29,6 +29,8 @@ inline constexpr uint32_t kValueAttribute = 0;
 inline constexpr uint32_t kTagAttribute = 1;
 inline constexpr uint32_t kUnmeasuredAttribute = 2;
 
+enum class Unmeasured : uint8_t { kNo, kLacksAnEnd, kOpenAtEndOfTrace };
+
 struct Record {
   uint64_t time = 0;
   int64_t value = 0;        // of a metric or attribute; a parameter's string; a message's size

@@ -98,7 +98,8 @@ class Translator final : public model::Sink, private InstantOrder::Listener {
     Type& type = vocabulary_.type(*edge.region.category);
     const Label label = vocabulary_.label_of(type, edge.region.id);
     if (label.is_shared && !edge.is_end) add_attribute(edge.thread, kValueAttribute, edge.region.id);
-    if (!edge.is_measured) add_attribute(edge.thread, kUnmeasuredAttribute, 1);
+    if (edge.unmeasured != Unmeasured::kNo)
+      add_attribute(edge.thread, kUnmeasuredAttribute, static_cast<int64_t>(edge.unmeasured));
     for (const model::Attribute& attribute : attributes) add(edge.thread, attribute);
     if (type.is_parameter) {
       set_parameter(edge.thread, time_, vocabulary_.number_of(type),

@@ -296,7 +296,7 @@ def test_an_earlier_archive_is_replaced_whole(sandbox):
     (sandbox / "out/notes").write_text("mine")
     assert values(convert(sandbox, "--counters", "1"), "Phase") == [1, 2, 0]
     assert sorted(path.name for path in (sandbox / "out").rglob("*")) == [
-        *("0.def", "0.evt", "notes", "t", "t.def", "t.otf2")
+        *("0.def", "0.evt", "1.def", "1.evt", "notes", "t", "t.def", "t.otf2")
     ]
 
 
