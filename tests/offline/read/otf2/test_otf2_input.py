@@ -352,12 +352,12 @@ def test_regions_that_do_not_nest_are_repaired_and_not_measured(sandbox):
     assert dict(rows(sandbox, ANCHOR, "regions", "region", "max_ns")) == {"outer": 4, "abandoned": None, "last": None}
 
 
-def test_text_that_is_not_utf8_is_read_as_latin1(sandbox):
+def test_text_that_is_not_utf8_is_escaped(sandbox):
     with job(sandbox) as made:
         made.call(0, "caf?", 0, 1)
     definitions = sandbox / "in/traces.def"
     definitions.write_bytes(definitions.read_bytes().replace(b"caf?", b"caf\xe9"))
-    assert rows(sandbox, ANCHOR, "regions", "region") == [("café",)]
+    assert rows(sandbox, ANCHOR, "regions", "region") == [("caf\\xe9",)]
 
 
 def test_many_locations_need_few_descriptors(sandbox):
