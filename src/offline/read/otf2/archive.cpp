@@ -50,7 +50,7 @@ bool is_whole(const fs::path& path, size_t spare_bytes = 0) {
 
 void Archive::check(OTF2_ErrorCode code) {
   const OTF2_ErrorCode cause = std::exchange(first_error, OTF2_SUCCESS);
-  if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
+  if (thrown_in_callback) std::rethrow_exception(std::exchange(thrown_in_callback, nullptr));
   if (code != OTF2_SUCCESS)
     throw Flaw(fmt::format("the OTF2 library says: {}",
                            OTF2_Error_GetDescription(cause != OTF2_SUCCESS ? cause : code)));

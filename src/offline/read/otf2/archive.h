@@ -45,7 +45,7 @@ class Archive {
       work();
       return OTF2_CALLBACK_SUCCESS;
     } catch (...) {
-      thrown_ = std::current_exception();
+      thrown_in_callback = std::current_exception();
       return OTF2_CALLBACK_INTERRUPT;
     }
   }
@@ -61,7 +61,7 @@ class Archive {
   void read_cut_events(uint64_t location, bool has_definitions, const OTF2_EvtReaderCallbacks* callbacks,
                        void* owner);
 
-  static inline std::exception_ptr thrown_;
+  static inline std::exception_ptr thrown_in_callback;
   std::filesystem::path anchor_;
   Creator creator_ = Creator::kOther;
   Handle batch_{nullptr, OTF2_Reader_Close};

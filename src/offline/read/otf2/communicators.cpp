@@ -101,11 +101,9 @@ void Communicators::add(Communicator& communicator, bool is_world) {
   header_.mpi.communicators.push_back({header_.topology.tasks[leader].application, *group.index,
                                        other != nullptr ? other->index : std::nullopt, is_world});
   if (other == nullptr) return;
+  const uint32_t other_leader = header_.topology.threads[other->threads.front()].task;
   header_.topology.intercommunicators.push_back(
-      {0,
-       static_cast<uint64_t>(last_id_),
-       {group.id, other->id},
-       {leader + 1, header_.mpi.groups[*other->index].front() + 1}});
+      {0, static_cast<uint64_t>(last_id_), {group.id, other->id}, {leader + 1, other_leader + 1}});
 }
 
 void Communicators::add_grid(const Definitions::Grid& grid) {

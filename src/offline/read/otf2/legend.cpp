@@ -148,7 +148,7 @@ Legend::Region Legend::add_region(uint32_t id) {
 std::string Legend::scope_of(const Definitions::Instance& instance) const {
   if (instance_counts_.at({instance.metric_class, instance.recorder}) == 1) return "";
   const auto name_in = [&]<typename Map>(const Map& all) {
-    const auto* found = entry_of(all, static_cast<typename Map::key_type>(instance.scope));
+    const auto* found = entry_of(all, static_cast<Map::key_type>(instance.scope));
     return " of " + (found != nullptr ? definitions_.text(found->name) : std::to_string(instance.scope));
   };
   switch (instance.scope_type) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "offline/model/open_slices.h"
 
 namespace extrae::readers::otf2 {
@@ -51,8 +53,8 @@ class LocationReader {
       return;
     }
     const std::span near = std::span(frames_).last(std::min(frames_.size(), kMostSearched));
-    if (std::find_if(near.rbegin(), near.rend(), [&](const Frame& frame) { return frame.id == id; }) ==
-        near.rend()) {
+    if (std::ranges::none_of(near | std::views::reverse,
+                             [&](const Frame& frame) { return frame.id == id; })) {
       ++reading_.repairs.stray_ends;
       return;
     }
@@ -90,7 +92,8 @@ class LocationReader {
         double real = value.floating_point;
         if (types[index] == OTF2_TYPE_UINT64) real = static_cast<double>(value.unsigned_int);
         if (types[index] == OTF2_TYPE_INT64) real = static_cast<double>(value.signed_int);
-        if (!std::isfinite(real *= metric.scale)) continue;
+        real *= metric.scale;
+        if (!std::isfinite(real)) continue;
         value.floating_point =
             real - (metric.is_total ? std::exchange(totals_[metric.type].floating_point, real) : 0);
       } else if (types[index] == OTF2_TYPE_DOUBLE) {
@@ -112,9 +115,9 @@ class LocationReader {
         legend_.event_of(is_lone ? Legend::Use::kLoneParameter : Legend::Use::kParameter, id, value);
     if (!event) return;
     const Position position = reading_.records.next_position(now);
-    if (is_lone) return add(position, is_text ? Kind::kInstant : Kind::kMetric, *event);
-    add(position, Kind::kAttribute, *event);
-    add(position, Kind::kAnnotation, frames_.back().region.event);
+    const Kind lone_kind = is_text ? Kind::kInstant : Kind::kMetric;
+    add(position, is_lone ? lone_kind : Kind::kAttribute, *event);
+    if (!is_lone) add(position, Kind::kAnnotation, frames_.back().region.event);
   }
 
   void begin_program(uint32_t name) {
@@ -171,12 +174,13 @@ class LocationReader {
 
   uint64_t time_of(uint64_t ticks) const {
     __extension__ using Wide = __int128;
+    constexpr Wide kLongest = kStartOfClock;
     const Wide since = Wide{ticks} - definitions_.first_tick;
     const Wide time = since * 1'000'000'000 / definitions_.ticks_per_second;
     // Other tools do not all give the true length.
     const bool knows_length = definitions_.is_ours() || definitions_.creator == Creator::kScoreP;
     const Wide slack = Wide{definitions_.ticks} + definitions_.ticks_per_second;
-    if (time <= -Wide{kStartOfClock / 2} || time >= kStartOfClock ||
+    if (time <= -kLongest / 2 || time >= kLongest ||
         (knows_length && (since < -slack || since > definitions_.ticks + slack)))
       throw Flaw("an event lies far outside the time of the trace");
     return static_cast<uint64_t>(time + kStartOfClock);

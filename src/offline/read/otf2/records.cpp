@@ -26,9 +26,9 @@ class StepPlayer {
     }
     if (step.kind == Step::Kind::kMetric) {
       const model::Metric& metric = definitions_.metric(use);
-      if (metric.value_type != model::ValueType::kReal)
-        return sink_.metric(location, time, metric, step.value);
-      if (std::isfinite(real)) sink_.metric(location, time, metric, real);
+      const bool is_real = metric.value_type == model::ValueType::kReal;
+      if (!is_real || std::isfinite(real))
+        sink_.metric(location, time, metric, is_real ? model::Number(real) : step.value);
       return;
     }
     const model::Region region{&definitions_.category(use), step.value};

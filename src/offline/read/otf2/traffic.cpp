@@ -71,8 +71,11 @@ std::optional<MessageEnd> Traffic::end_of(uint64_t time, const Message& message,
 
 void Traffic::keep(const MessageEnd& end) {
   constexpr size_t kMostEndsOfCall = 65536;
-  if (calls_.empty() || end.is_flow || ends_.size() == kMostEndsOfCall) return reading_.records.add(end);
-  ends_.push_back(end);
+  if (calls_.empty() || end.is_flow || ends_.size() == kMostEndsOfCall) {
+    reading_.records.add(end);
+  } else {
+    ends_.push_back(end);
+  }
 }
 
 // Requests that are never completed must not fill the memory. A forgotten receive counts as posted late.
