@@ -66,7 +66,7 @@ constexpr auto kOutputFormats = std::to_array<OutputFormat>({
     {".pftrace", false, std::nullopt, write_perfetto},
     {kPageExtension, false, std::nullopt, write_html},
 #ifdef EXTRAE_HAS_OTF2
-    {".otf2", false, model::Division::kByTask, write_otf2, writers::check_otf2_destination,
+    {".otf2", false, model::Division::kByTask, write_otf2, writers::otf2::check_replaceable,
      writers::kMostOtf2TrackRows},
 #endif
 });

@@ -20,20 +20,20 @@ namespace fs = std::filesystem;
 OTF2_FlushType always_flush(void*, OTF2_FileType, OTF2_LocationRef, void*, bool) { return OTF2_FLUSH; }
 
 // Left alone, a writer gathers 128 MiB. Refused a second chunk, it flushes the first.
-void* lend_one_chunk(void*, OTF2_FileType, OTF2_LocationRef, void** lent, uint64_t size) {
-  if (*lent != nullptr) return nullptr;
-  *lent = std::malloc(size);
-  return *lent;
+void* allocate_one_chunk(void*, OTF2_FileType, OTF2_LocationRef, void** chunk, uint64_t size) {
+  if (*chunk != nullptr) return nullptr;
+  *chunk = std::malloc(size);
+  return *chunk;
 }
 
-void take_chunk_back(void*, OTF2_FileType, OTF2_LocationRef, void** lent, bool) {
-  std::free(std::exchange(*lent, nullptr));
+void free_chunk(void*, OTF2_FileType, OTF2_LocationRef, void** chunk, bool) {
+  std::free(std::exchange(*chunk, nullptr));
 }
 
 // With a callback after the flush, each of ours would become an event of the trace.
 constexpr OTF2_FlushCallbacks kFlushCallbacks{.otf2_pre_flush = always_flush, .otf2_post_flush = nullptr};
-constexpr OTF2_MemoryCallbacks kMemoryCallbacks{.otf2_allocate = lend_one_chunk,
-                                                .otf2_free_all = take_chunk_back};
+constexpr OTF2_MemoryCallbacks kMemoryCallbacks{.otf2_allocate = allocate_one_chunk,
+                                                .otf2_free_all = free_chunk};
 
 }  // namespace
 

@@ -44,7 +44,7 @@ std::optional<uint32_t> Communicators::rank_of(uint32_t communicator, uint32_t t
   return static_cast<uint32_t>(header_.mpi.groups[known.group].size()) + *beyond;
 }
 
-uint32_t Communicators::carrier_of(const model::Arrow& message) {
+uint32_t Communicators::mpi_communicator_of(const model::Arrow& message) {
   const auto is_rank = [&](uint32_t thread) {
     const uint32_t task = topology_.threads[thread].task;
     return thread == first_threads_[task] && rank_of(message.communicator, task).has_value();
@@ -57,20 +57,29 @@ uint32_t Communicators::carrier_of(const model::Arrow& message) {
              : model::kNoCommunicator;
 }
 
-Route Communicators::route(uint32_t sender, uint32_t receiver, uint32_t carrier, uint32_t lane) {
+Route Communicators::route(uint32_t sender, uint32_t receiver, uint32_t communicator, uint32_t copy) {
   const uint32_t from = topology_.threads[sender].task;
   const uint32_t to = topology_.threads[receiver].task;
   const uint32_t application = topology_.tasks[from].application;
-  if (carrier != model::kNoCommunicator) {
-    return {lane == 0 ? number_of(carrier) : extra({application, lane, carrier}),
-            rank_of(carrier, from).value_or(0), rank_of(carrier, to).value_or(0)};
+  if (communicator != model::kNoCommunicator) {
+    return {copy == 0 ? number_of(communicator) : extra({application, copy, communicator}),
+            rank_of(communicator, from).value_or(0), rank_of(communicator, to).value_or(0)};
   }
   if (sender != first_threads_[from] || receiver != first_threads_[to] ||
       topology_.tasks[to].application != application) {
-    return {extra({kAllThreads, lane}), sender, receiver};
+    return {extra({kAllThreads, copy}), sender, receiver};
   }
-  return {lane == 0 ? application : extra({application, lane}), from - first_task(application),
+  return {copy == 0 ? application : extra({application, copy}), from - first_task(application),
           to - first_task(application)};
+}
+
+void Communicators::number_windows(io::Team& team) {
+  std::vector<Window> own;
+  own.reserve(windows_.size());
+  for (const auto& [window, number] : windows_) own.push_back(window);
+  for (const Window window : team.gather(own)) windows_.try_emplace(window);
+  uint32_t next = 0;
+  for (auto& [window, number] : windows_) number = next++;
 }
 
 uint32_t Communicators::extra(const Extra& wanted) {

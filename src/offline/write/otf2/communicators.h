@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "offline/io/team.h"
 #include "offline/model/trace.h"
-#include "offline/write/otf2/windows.h"
 
 namespace extrae::writers::otf2 {
 
@@ -20,6 +20,15 @@ struct Route {
   uint32_t receiver_rank;
 };
 
+// Of one-sided calls.
+struct Window {
+  uint32_t communicator;  // MPI's is the archive's; another paradigm's is the model's, and gets a copy
+  uint32_t number;        // among the windows of that
+  uint32_t paradigm;      // a whole word, so that the team exchanges no padding
+  auto operator<=>(const Window&) const = default;
+};
+using Windows = std::map<Window, uint32_t>;
+
 // They are numbered in this order: the worlds, MPI's others or else those of the topology, then the extra
 // ones.
 class Communicators {
@@ -28,7 +37,7 @@ class Communicators {
   static constexpr uint32_t kFlows = UINT32_MAX - 1;  // of all threads too
   struct Extra {
     uint32_t application;  // or one of those two
-    uint32_t lane;
+    uint32_t copy;
     uint32_t original = model::kNoCommunicator;  // among MPI's, if it is a copy of that
     auto operator<=>(const Extra&) const = default;
   };
@@ -36,11 +45,11 @@ class Communicators {
   explicit Communicators(const model::Header& header);
 
   // The one among MPI's that can carry this message, or model::kNoCommunicator.
-  uint32_t carrier_of(const model::Arrow& message);
-  // Each lane is a communicator of its own, with the same members.
-  Route route(uint32_t sender, uint32_t receiver, uint32_t carrier, uint32_t lane);
-  Route route_flow(uint32_t sender, uint32_t receiver, uint32_t lane) {
-    return {extra({kFlows, lane}), sender, receiver};
+  uint32_t mpi_communicator_of(const model::Arrow& message);
+  // Each copy is a communicator of its own, with the same members. The original is copy 0.
+  Route route(uint32_t sender, uint32_t receiver, uint32_t communicator, uint32_t copy);
+  Route route_flow(uint32_t sender, uint32_t receiver, uint32_t copy) {
+    return {extra({kFlows, copy}), sender, receiver};
   }
 
   // These take one of MPI's communicators.
@@ -49,6 +58,8 @@ class Communicators {
   // Python reader of OTF2 3.0 cannot load an InterComm.
   std::optional<uint32_t> rank_of(uint32_t communicator, uint32_t task);
 
+  // Call once, when all are in windows(). It numbers them alike in the whole team.
+  void number_windows(io::Team& team);
   Windows& windows() { return windows_; }
   const Windows& windows() const { return windows_; }
   const model::Header& header() const { return header_; }

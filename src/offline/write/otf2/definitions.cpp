@@ -8,11 +8,11 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "offline/write/otf2/calls.h"
 #include "offline/write/otf2/record.h"
-#include "offline/write/otf2/region_names.h"
 
 namespace extrae::writers::otf2 {
 namespace {
@@ -34,20 +34,19 @@ std::string task_name(const model::Task& task, uint32_t rank, bool has_other_app
 // Strings are written just before their first user, so that the names of threads need not be kept.
 class GlobalDefinitions {
  public:
-  GlobalDefinitions(Archive& archive, const model::Header& header, const Vocabulary& vocabulary,
+  GlobalDefinitions(Archive& archive, const model::Header& header, const References& references,
                     const Communicators& communicators)
       : archive_(archive),
         writer_(archive.definition_writer()),
         header_(header),
         topology_(header.topology),
-        vocabulary_(vocabulary),
+        references_(references),
         communicators_(communicators) {}
 
   void write(std::span<const uint64_t> event_counts) {
-    archive_.check(OTF2_GlobalDefWriter_WriteClockProperties(
-        writer_, 1'000'000'000, 0, header_.duration,
-        header_.start_wall_ns != 0 ? header_.start_wall_ns : OTF2_UNDEFINED_TIMESTAMP));
-    for (const std::string& text : vocabulary_.strings()) string(text);
+    define(OTF2_GlobalDefWriter_WriteClockProperties, 1'000'000'000, 0, header_.duration,
+           header_.start_wall_ns != 0 ? header_.start_wall_ns : OTF2_UNDEFINED_TIMESTAMP);
+    for (const std::string& text : references_.strings()) string(text);
     write_paradigms();
     write_attribute(kValueAttribute, "Value", "The value of a slice that has no label of its own");
     write_attribute(kTagAttribute, "Tag", "The whole of a tag that does not fit 32 bits");
@@ -66,22 +65,27 @@ class GlobalDefinitions {
   }
 
  private:
+  template <typename... Fields>
+  void define(OTF2_ErrorCode (*write_one)(OTF2_GlobalDefWriter*, Fields...),
+              std::type_identity_t<Fields>... fields) {
+    archive_.check(write_one(writer_, fields...));
+  }
+
   OTF2_StringRef string(std::string text) {
     std::ranges::replace(text, '\0', ' ');
-    archive_.check(OTF2_GlobalDefWriter_WriteString(writer_, string_count_, text.c_str()));
+    define(OTF2_GlobalDefWriter_WriteString, string_count_, text.c_str());
     return string_count_++;
   }
 
   void write_attribute(uint32_t attribute, const std::string& name, const std::string& description,
                        OTF2_Type type = OTF2_TYPE_INT64) {
     const OTF2_StringRef name_string = string(name);
-    archive_.check(
-        OTF2_GlobalDefWriter_WriteAttribute(writer_, attribute, name_string, string(description), type));
+    define(OTF2_GlobalDefWriter_WriteAttribute, attribute, name_string, string(description), type);
   }
 
   void write_keys() {
     uint32_t number = kUnmeasuredAttribute;
-    for (const Type* type : vocabulary_.keys()) {
+    for (const Type* type : references_.keys()) {
       const auto& key = static_cast<const model::Key&>(*type->known);
       OTF2_Type value_type =
           key.value_type == model::ValueType::kReal || key.decimals > 0 ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64;
@@ -100,30 +104,28 @@ class GlobalDefinitions {
     };
     for (const auto& [name, value] : properties) {
       const OTF2_StringRef name_string = shared(name);
-      archive_.check(write_one(writer_, owner, name_string, OTF2_TYPE_STRING, {.stringRef = shared(value)}));
+      define(write_one, owner, name_string, OTF2_TYPE_STRING, {.stringRef = shared(value)});
     }
   }
 
   // The root is 0, and the hosts follow.
   void write_system_tree() {
     const OTF2_StringRef machine = string("machine");
-    archive_.check(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer_, 0, machine, machine,
-                                                            OTF2_UNDEFINED_SYSTEM_TREE_NODE));
+    define(OTF2_GlobalDefWriter_WriteSystemTreeNode, 0, machine, machine, OTF2_UNDEFINED_SYSTEM_TREE_NODE);
     const OTF2_StringRef node_class = string("node");
     uint32_t number = 0;
     for (const model::Node& node : topology_.nodes) {
       ++number;
       const OTF2_StringRef name = string(node.name.empty() ? fmt::format("Node {}", number) : node.name);
-      archive_.check(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer_, number, name, node_class, 0));
+      define(OTF2_GlobalDefWriter_WriteSystemTreeNode, number, name, node_class, 0);
       write_properties(OTF2_GlobalDefWriter_WriteSystemTreeNodeProperty, number, node.properties);
     }
     for (uint32_t index = 0; index < topology_.tasks.size(); ++index) {
       const model::Task& task = topology_.tasks[index];
       const OTF2_StringRef name = string(task_name(task, index - communicators_.first_task(task.application),
                                                    communicators_.application_count() > 1));
-      archive_.check(OTF2_GlobalDefWriter_WriteLocationGroup(writer_, index, name,
-                                                             OTF2_LOCATION_GROUP_TYPE_PROCESS, task.node + 1,
-                                                             OTF2_UNDEFINED_LOCATION_GROUP));
+      define(OTF2_GlobalDefWriter_WriteLocationGroup, index, name, OTF2_LOCATION_GROUP_TYPE_PROCESS,
+             task.node + 1, OTF2_UNDEFINED_LOCATION_GROUP);
       write_properties(OTF2_GlobalDefWriter_WriteLocationGroupProperty, index, task.properties);
     }
   }
@@ -140,19 +142,18 @@ class GlobalDefinitions {
               ? thread.name
               : fmt::format("{} {}.{}", thread.is_virtual ? "Virtual thread" : "Thread", thread.task,
                             index - communicators_.first_threads()[thread.task]);
-      archive_.check(OTF2_GlobalDefWriter_WriteLocation(
-          writer_, location, string(is_thread ? name : "Counters of " + name),
-          is_thread ? OTF2_LOCATION_TYPE_CPU_THREAD : OTF2_LOCATION_TYPE_METRIC, event_counts[location],
-          thread.task));
+      define(OTF2_GlobalDefWriter_WriteLocation, location, string(is_thread ? name : "Counters of " + name),
+             is_thread ? OTF2_LOCATION_TYPE_CPU_THREAD : OTF2_LOCATION_TYPE_METRIC, event_counts[location],
+             thread.task);
     }
   }
 
   void write_regions() {
-    const std::vector<std::string> names = name_regions(vocabulary_);
+    const std::vector<std::string> names = references_.region_names();
     for (uint32_t index = 0; index < names.size(); ++index) {
-      const Region& region = vocabulary_.regions()[index];
+      const Region& region = references_.regions()[index];
       const OTF2_StringRef description =
-          string(fmt::format("{} [Event type {}, value {}]", vocabulary_.name_of(*region.type),
+          string(fmt::format("{} [Event type {}, value {}]", references_.name_of(*region.type),
                              region.type->known->id, region.region.id));
       const OTF2_StringRef name = string(names[index]);
       const OTF2_StringRef label = names[index] == region.label ? name : string(region.label);
@@ -160,23 +161,21 @@ class GlobalDefinitions {
       const OTF2_StringRef file = source != nullptr ? string(source->file) : kEmptyString;
       const uint32_t line = source != nullptr ? source->line : 0;
 
-      archive_.check(OTF2_GlobalDefWriter_WriteRegion(
-          writer_, index, name, label, description, otf2_role(region.region),
-          otf2_paradigm(region.type->category()), OTF2_REGION_FLAG_NONE, file, line, 0));
+      define(OTF2_GlobalDefWriter_WriteRegion, index, name, label, description, otf2_role(region.region),
+             otf2_paradigm(region.type->category()), OTF2_REGION_FLAG_NONE, file, line, 0);
     }
   }
 
   OTF2_GroupRef group(OTF2_GroupType type, OTF2_Paradigm paradigm, const std::vector<uint64_t>& members,
                       OTF2_StringRef name = kEmptyString) {
-    archive_.check(OTF2_GlobalDefWriter_WriteGroup(writer_, group_count_, name, type, paradigm,
-                                                   OTF2_GROUP_FLAG_NONE,
-                                                   static_cast<uint32_t>(members.size()), members.data()));
+    define(OTF2_GlobalDefWriter_WriteGroup, group_count_, name, type, paradigm, OTF2_GROUP_FLAG_NONE,
+           static_cast<uint32_t>(members.size()), members.data());
     return group_count_++;
   }
 
   void communicator(const std::string& name, OTF2_GroupRef members, OTF2_CommRef parent) {
-    archive_.check(OTF2_GlobalDefWriter_WriteComm(writer_, communicator_count_++, string(name), members,
-                                                  parent, OTF2_COMM_FLAG_NONE));
+    define(OTF2_GlobalDefWriter_WriteComm, communicator_count_++, string(name), members, parent,
+           OTF2_COMM_FLAG_NONE);
   }
 
   std::string in_application(const char* name, uint32_t application) const {
@@ -248,8 +247,8 @@ class GlobalDefinitions {
     }
     write_listed_communicators();
     std::optional<OTF2_GroupRef> all_threads;
-    for (const auto& [application, lane, original] : communicators_.extras()) {
-      const std::string suffix = lane == 0 ? "" : fmt::format(", copy {}", lane);
+    for (const auto& [application, copy, original] : communicators_.extras()) {
+      const std::string suffix = copy == 0 ? "" : fmt::format(", copy {}", copy);
       if (original != model::kNoCommunicator) {
         mpi_communicator(original, suffix);
         continue;
@@ -267,14 +266,13 @@ class GlobalDefinitions {
   // MPI's is always there, since every message goes through one of its communicators.
   void write_paradigms() {
     std::set<model::Paradigm> paradigms{model::Paradigm::kMpi};
-    for (const Region& region : vocabulary_.regions()) paradigms.insert(region.type->category().paradigm);
-    for (const auto& [window, index] : communicators_.windows().definitions())
+    for (const Region& region : references_.regions()) paradigms.insert(region.type->category().paradigm);
+    for (const auto& [window, index] : communicators_.windows())
       paradigms.insert(static_cast<model::Paradigm>(window.paradigm));
     for (const model::Paradigm paradigm : paradigms) {
       if (!is_communication(paradigm)) continue;
-      archive_.check(OTF2_GlobalDefWriter_WriteParadigm(writer_, otf2_paradigm(paradigm),
-                                                        string(communication_name(paradigm)),
-                                                        OTF2_PARADIGM_CLASS_PROCESS));
+      define(OTF2_GlobalDefWriter_WriteParadigm, otf2_paradigm(paradigm),
+             string(communication_name(paradigm)), OTF2_PARADIGM_CLASS_PROCESS);
     }
   }
 
@@ -294,14 +292,13 @@ class GlobalDefinitions {
   }
 
   void write_windows() {
-    for (const auto& [window, index] : communicators_.windows().definitions()) {
+    for (const auto& [window, index] : communicators_.windows()) {
       const auto paradigm = static_cast<model::Paradigm>(window.paradigm);
       const bool is_mpi = paradigm == model::Paradigm::kMpi;
       const OTF2_CommRef owner = is_mpi ? window.communicator : communicator_count_;
       const std::string name =
           is_mpi ? fmt::format("Window {}", index + 1) : copy_communicator(window.communicator, paradigm);
-      archive_.check(
-          OTF2_GlobalDefWriter_WriteRmaWin(writer_, index, string(name), owner, OTF2_RMA_WIN_FLAG_NONE));
+      define(OTF2_GlobalDefWriter_WriteRmaWin, index, string(name), owner, OTF2_RMA_WIN_FLAG_NONE);
     }
   }
 
@@ -310,7 +307,7 @@ class GlobalDefinitions {
     const auto is_group = [](const Type* key) {
       return static_cast<const model::Key*>(key->known)->meaning == model::Key::Meaning::kGroup;
     };
-    if (std::ranges::none_of(vocabulary_.keys(), is_group)) return;
+    if (std::ranges::none_of(references_.keys(), is_group)) return;
     std::map<std::pair<uint32_t, int64_t>, std::vector<uint64_t>> groups;
     for (const model::Communicator& listed : topology_.communicators) {
       std::vector<uint64_t>& members = groups[{listed.application, listed.id}] = {};
@@ -344,19 +341,17 @@ class GlobalDefinitions {
     std::vector<OTF2_CartDimensionRef> dimensions;
     for (size_t axis = 0; axis < grid.sizes.size(); ++axis) {
       dimensions.push_back(dimension_count_++);
-      archive_.check(OTF2_GlobalDefWriter_WriteCartDimension(
-          writer_, dimensions.back(), string(fmt::format("Dimension {}", axis)), grid.sizes[axis],
-          grid.periods[axis] != 0 ? OTF2_CART_PERIODIC_TRUE : OTF2_CART_PERIODIC_FALSE));
+      define(OTF2_GlobalDefWriter_WriteCartDimension, dimensions.back(),
+             string(fmt::format("Dimension {}", axis)), grid.sizes[axis],
+             grid.periods[axis] != 0 ? OTF2_CART_PERIODIC_TRUE : OTF2_CART_PERIODIC_FALSE);
     }
     const auto dimension_total = static_cast<uint8_t>(dimensions.size());
-    archive_.check(OTF2_GlobalDefWriter_WriteCartTopology(writer_, topology,
-                                                          string(fmt::format("Grid {}", topology + 1)), owner,
-                                                          dimension_total, dimensions.data()));
+    define(OTF2_GlobalDefWriter_WriteCartTopology, topology, string(fmt::format("Grid {}", topology + 1)),
+           owner, dimension_total, dimensions.data());
     for (uint32_t rank = 0; rank < tasks.size(); ++rank) {
       const auto place = grid.coordinates.find(tasks[rank]);
       if (place == grid.coordinates.end()) continue;
-      archive_.check(OTF2_GlobalDefWriter_WriteCartCoordinate(writer_, topology, rank, dimension_total,
-                                                              place->second.data()));
+      define(OTF2_GlobalDefWriter_WriteCartCoordinate, topology, rank, dimension_total, place->second.data());
     }
   }
 
@@ -368,20 +363,20 @@ class GlobalDefinitions {
 
   // A class for each member, since any of them may be recorded alone.
   void write_metrics() {
-    for (uint32_t index = 0; index < vocabulary_.metrics().size(); ++index) {
-      const Type& type = *vocabulary_.metrics()[index];
-      const OTF2_StringRef name = string(vocabulary_.name_of(type));
+    for (uint32_t index = 0; index < references_.metrics().size(); ++index) {
+      const Type& type = *references_.metrics()[index];
+      const OTF2_StringRef name = string(references_.name_of(type));
       const auto& metric = static_cast<const model::Metric&>(*type.known);
       const OTF2_StringRef unit = metric.unit.empty() ? kEmptyString : string(metric.unit);
-      archive_.check(OTF2_GlobalDefWriter_WriteMetricMember(
-          writer_, index, name, string(fmt::format("Event type {}", metric.id)), OTF2_METRIC_TYPE_USER,
-          metric.is_increase ? OTF2_METRIC_ACCUMULATED_LAST : OTF2_METRIC_ABSOLUTE_POINT,
-          metric.value_type == model::ValueType::kReal ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64,
-          OTF2_BASE_DECIMAL, -int64_t{metric.decimals}, unit));
+      define(OTF2_GlobalDefWriter_WriteMetricMember, index, name,
+             string(fmt::format("Event type {}", metric.id)), OTF2_METRIC_TYPE_USER,
+             metric.is_increase ? OTF2_METRIC_ACCUMULATED_LAST : OTF2_METRIC_ABSOLUTE_POINT,
+             metric.value_type == model::ValueType::kReal ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64,
+             OTF2_BASE_DECIMAL, -int64_t{metric.decimals}, unit);
     }
-    for (uint32_t index = 0; index < vocabulary_.metrics().size(); ++index) {
-      archive_.check(OTF2_GlobalDefWriter_WriteMetricClass(
-          writer_, index, 1, &index, OTF2_METRIC_ASYNCHRONOUS, OTF2_RECORDER_KIND_ABSTRACT));
+    for (uint32_t index = 0; index < references_.metrics().size(); ++index) {
+      define(OTF2_GlobalDefWriter_WriteMetricClass, index, 1, &index, OTF2_METRIC_ASYNCHRONOUS,
+             OTF2_RECORDER_KIND_ABSTRACT);
     }
   }
 
@@ -390,18 +385,16 @@ class GlobalDefinitions {
     uint32_t number = kStateParameter;
     const auto parameter = [&](const std::string& text) {
       const OTF2_StringRef name = string(text);
-      archive_.check(
-          OTF2_GlobalDefWriter_WriteParameter(writer_, number++, name, OTF2_PARAMETER_TYPE_STRING));
+      define(OTF2_GlobalDefWriter_WriteParameter, number++, name, OTF2_PARAMETER_TYPE_STRING);
       return name;
     };
-    parameter(Vocabulary::kStateParameterName);
-    auto attribute = static_cast<uint32_t>(kUnmeasuredAttribute + vocabulary_.keys().size());
-    for (const Type* type : vocabulary_.parameters()) {
-      const OTF2_StringRef name = parameter(vocabulary_.name_of(*type));
+    parameter(References::kStateParameterName);
+    auto attribute = static_cast<uint32_t>(kUnmeasuredAttribute + references_.keys().size());
+    for (const Type* type : references_.parameters()) {
+      const OTF2_StringRef name = parameter(references_.name_of(*type));
       const std::string description = fmt::format("Event type {}, whose parameter has {}", type->known->id,
                                                   type->category().has_instants ? "instants" : "slices");
-      archive_.check(OTF2_GlobalDefWriter_WriteAttribute(writer_, ++attribute, name, string(description),
-                                                         OTF2_TYPE_STRING));
+      define(OTF2_GlobalDefWriter_WriteAttribute, ++attribute, name, string(description), OTF2_TYPE_STRING);
     }
   }
 
@@ -409,7 +402,7 @@ class GlobalDefinitions {
   OTF2_GlobalDefWriter* writer_;
   const model::Header& header_;
   const model::Topology& topology_;
-  const Vocabulary& vocabulary_;
+  const References& references_;
   const Communicators& communicators_;
   OTF2_StringRef string_count_ = 0;
   OTF2_GroupRef group_count_ = 0;
@@ -423,16 +416,16 @@ class GlobalDefinitions {
 
 }  // namespace
 
-uint64_t largest_definition(const model::Header& header, const Vocabulary& vocabulary) {
+uint64_t largest_definition(const model::Header& header, const References& references) {
   constexpr size_t kBytesPerMember = 10;
   constexpr size_t kRoomForOtherFields = 1024;
   const model::Topology& topology = header.topology;
   size_t largest = topology.threads.size() * kBytesPerMember;
   const auto allow = [&](size_t size) { largest = std::max(largest, size); };
-  for (const auto& [id, type] : vocabulary.types())
+  for (const auto& [id, type] : references.types())
     allow(2 * type.known->name.size() + type.known->unit.size());
-  for (const std::string& text : vocabulary.strings()) allow(text.size());
-  for (const Region& region : vocabulary.regions()) {
+  for (const std::string& text : references.strings()) allow(text.size());
+  for (const Region& region : references.regions()) {
     allow(region.type->known->name.size() + region.label.size());
     if (const model::SourceLine* source = region.region.source()) allow(source->file.size());
   }
@@ -442,9 +435,9 @@ uint64_t largest_definition(const model::Header& header, const Vocabulary& vocab
   return largest + kRoomForOtherFields;
 }
 
-void write_definitions(Archive& archive, const model::Header& header, const Vocabulary& vocabulary,
+void write_definitions(Archive& archive, const model::Header& header, const References& references,
                        const Communicators& communicators, std::span<const uint64_t> event_counts) {
-  GlobalDefinitions(archive, header, vocabulary, communicators).write(event_counts);
+  GlobalDefinitions(archive, header, references, communicators).write(event_counts);
 }
 
 }  // namespace extrae::writers::otf2

@@ -58,10 +58,11 @@ ArchivePaths paths_of(const fs::path& anchor) {
           .locations = fs::path(anchor).replace_extension()};
 }
 
-void check_replaceable(const ArchivePaths& paths) {
-  const fs::path anchor = is_taken(paths.anchor) ? paths.anchor : io::earlier_run_of(paths.anchor);
-  const bool has_anchor = is_taken(anchor);
-  if (has_anchor && !is_otf2_file(anchor, "OTF2")) refuse(paths, anchor);
+void check_replaceable(const fs::path& anchor) {
+  const ArchivePaths paths = paths_of(anchor);
+  const fs::path earlier = is_taken(anchor) ? anchor : io::earlier_run_of(anchor);
+  const bool has_anchor = is_taken(earlier);
+  if (has_anchor && !is_otf2_file(earlier, "OTF2")) refuse(paths, earlier);
   if (is_taken(paths.definitions) && !(has_anchor && is_otf2_file(paths.definitions, ""))) {
     refuse(paths, paths.definitions);
   }

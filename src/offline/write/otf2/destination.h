@@ -14,6 +14,6 @@ struct ArchivePaths {
 ArchivePaths paths_of(const std::filesystem::path& anchor);
 
 // Throws unless each of them is absent or belongs to an earlier archive.
-void check_replaceable(const ArchivePaths& paths);
+void check_replaceable(const std::filesystem::path& anchor);
 
 }  // namespace extrae::writers::otf2

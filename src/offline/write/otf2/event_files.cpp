@@ -11,6 +11,12 @@ namespace {
 constexpr size_t kMostOpenFiles = 4;
 constexpr size_t kSortMemory = size_t{4} * 1024 * 1024;
 
+OTF2_ErrorCode write_collective_begin(OTF2_EvtWriter* writer, const Record& record) {
+  return record.paradigm == model::Paradigm::kMpi
+             ? OTF2_EvtWriter_MpiCollectiveBegin(writer, nullptr, record.time)
+             : OTF2_EvtWriter_RmaCollectiveBegin(writer, nullptr, record.time);
+}
+
 }  // namespace
 
 EventFiles::EventFiles(Archive& archive, const Share& share, std::span<const uint64_t> activity)
@@ -40,7 +46,7 @@ std::vector<uint64_t> EventFiles::finish() {
     if (writers_[location] != nullptr) continue;
     OTF2_EvtWriter* writer = archive_.open_location(location);
     for (; reader.peek() != nullptr && reader.peek()->location == location; reader.pop()) {
-      write(writer, reader.peek()->record);
+      archive_.check(write(writer, reader.peek()->record));
     }
     counts[location] = archive_.close_location(writer);
   }
@@ -60,13 +66,15 @@ OTF2_ErrorCode EventFiles::write_collective_end(OTF2_EvtWriter* writer, const Re
 }
 
 // Of two with one key, the later stands.
-void EventFiles::add_attribute(const Record& record, OTF2_Type type, OTF2_AttributeValue value) {
+OTF2_ErrorCode EventFiles::add_attribute(const Record& record) {
   constexpr uint32_t kMostAttributes = 1024;  // the library's limit
   OTF2_AttributeList* list = attributes_.get();
   if (OTF2_AttributeList_TestAttributeByID(list, record.definition))
     archive_.check(OTF2_AttributeList_RemoveAttribute(list, record.definition));
-  if (OTF2_AttributeList_GetNumberOfElements(list) < kMostAttributes)
-    archive_.check(OTF2_AttributeList_AddAttribute(list, record.definition, type, value));
+  if (OTF2_AttributeList_GetNumberOfElements(list) == kMostAttributes) return OTF2_SUCCESS;
+  OTF2_AttributeValue value{.int64 = record.value};
+  if (record.type == OTF2_TYPE_STRING) value.stringRef = static_cast<OTF2_StringRef>(record.value);
+  return OTF2_AttributeList_AddAttribute(list, record.definition, record.type, value);
 }
 
 OTF2_ErrorCode EventFiles::write_transfer(OTF2_EvtWriter* writer, const Record& record) {
@@ -85,55 +93,38 @@ OTF2_ErrorCode EventFiles::write_transfer(OTF2_EvtWriter* writer, const Record& 
 }
 
 // The library empties the list of attributes as it writes an event.
-void EventFiles::write(OTF2_EvtWriter* writer, const Record& record) {
+OTF2_ErrorCode EventFiles::write(OTF2_EvtWriter* writer, const Record& record) {
   OTF2_AttributeList* attributes = attributes_.get();
   const auto size = static_cast<uint64_t>(record.value);
   switch (record.kind) {
-    case RecordKind::kEnter:
-      archive_.check(OTF2_EvtWriter_Enter(writer, attributes, record.time, record.definition));
-      break;
-    case RecordKind::kLeave:
-      archive_.check(OTF2_EvtWriter_Leave(writer, attributes, record.time, record.definition));
-      break;
-    case RecordKind::kMetric:
-    case RecordKind::kRealMetric: {
-      const bool is_real = record.kind == RecordKind::kRealMetric;
-      const OTF2_Type type = is_real ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64;
-      const OTF2_MetricValue value =
-          is_real ? OTF2_MetricValue{.floating_point = std::bit_cast<double>(record.value)}
-                  : OTF2_MetricValue{.signed_int = record.value};
-      archive_.check(
-          OTF2_EvtWriter_Metric(writer, attributes, record.time, record.definition, 1, &type, &value));
-      break;
+    case RecordKind::kEnter: return OTF2_EvtWriter_Enter(writer, attributes, record.time, record.definition);
+    case RecordKind::kLeave: return OTF2_EvtWriter_Leave(writer, attributes, record.time, record.definition);
+    case RecordKind::kMetric: {
+      const OTF2_MetricValue value{.signed_int = record.value};
+      return OTF2_EvtWriter_Metric(writer, attributes, record.time, record.definition, 1, &record.type,
+                                   &value);
     }
+    case RecordKind::kStateBegin:
+    case RecordKind::kStateEnd:
     case RecordKind::kParameter:
-      archive_.check(OTF2_EvtWriter_ParameterString(writer, attributes, record.time, record.definition,
-                                                    static_cast<OTF2_StringRef>(record.value)));
-      break;
+      return OTF2_EvtWriter_ParameterString(writer, attributes, record.time, record.definition,
+                                            static_cast<OTF2_StringRef>(record.value));
     case RecordKind::kSend:
-      archive_.check(OTF2_EvtWriter_MpiSend(writer, attributes, record.time, record.peer, record.definition,
-                                            record.tag, size));
-      break;
+      return OTF2_EvtWriter_MpiSend(writer, attributes, record.time, record.peer, record.definition,
+                                    record.tag, size);
     case RecordKind::kReceive:
-      archive_.check(OTF2_EvtWriter_MpiRecv(writer, attributes, record.time, record.peer, record.definition,
-                                            record.tag, size));
-      break;
-    case RecordKind::kCollectiveBegin:
-      archive_.check(record.paradigm == model::Paradigm::kMpi
-                         ? OTF2_EvtWriter_MpiCollectiveBegin(writer, attributes, record.time)
-                         : OTF2_EvtWriter_RmaCollectiveBegin(writer, attributes, record.time));
-      break;
-    case RecordKind::kCollectiveEnd: archive_.check(write_collective_end(writer, record)); break;
-    case RecordKind::kTransfer: archive_.check(write_transfer(writer, record)); break;
+      return OTF2_EvtWriter_MpiRecv(writer, attributes, record.time, record.peer, record.definition,
+                                    record.tag, size);
+    case RecordKind::kCollectiveBegin: return write_collective_begin(writer, record);
+    case RecordKind::kWholeCollective:
+      archive_.check(write_collective_begin(writer, record));
+      [[fallthrough]];
+    case RecordKind::kCollectiveEnd: return write_collective_end(writer, record);
+    case RecordKind::kTransfer: return write_transfer(writer, record);
+    case RecordKind::kAttribute: return add_attribute(record);
     case RecordKind::kBytesReceived: bytes_received_ = size; break;
-    case RecordKind::kAttribute: add_attribute(record, OTF2_TYPE_INT64, {.int64 = record.value}); break;
-    case RecordKind::kRealAttribute:
-      add_attribute(record, OTF2_TYPE_DOUBLE, {.float64 = std::bit_cast<double>(record.value)});
-      break;
-    case RecordKind::kTextAttribute:
-      add_attribute(record, OTF2_TYPE_STRING, {.stringRef = static_cast<OTF2_StringRef>(record.value)});
-      break;
   }
+  return OTF2_SUCCESS;
 }
 
 }  // namespace extrae::writers::otf2

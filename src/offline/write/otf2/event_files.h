@@ -26,7 +26,7 @@ class EventFiles {
   // Each location's records must come in order of time.
   void add(uint32_t location, const Record& record) {
     if (OTF2_EvtWriter* writer = writers_[location]) {
-      write(writer, record);
+      archive_.check(write(writer, record));
     } else if (share_.has(location)) {
       waiting_.add({location, waiting_.size(), record});
     }
@@ -45,8 +45,8 @@ class EventFiles {
     }
   };
 
-  void write(OTF2_EvtWriter* writer, const Record& record);
-  void add_attribute(const Record& record, OTF2_Type type, OTF2_AttributeValue value);
+  OTF2_ErrorCode write(OTF2_EvtWriter* writer, const Record& record);
+  OTF2_ErrorCode add_attribute(const Record& record);
   OTF2_ErrorCode write_collective_end(OTF2_EvtWriter* writer, const Record& record);
   OTF2_ErrorCode write_transfer(OTF2_EvtWriter* writer, const Record& record);
 

@@ -26,36 +26,34 @@ void FirstUses::add(const Type& type, int64_t value, uint64_t time) {
     types_with_unlabelled_values_.insert(type.id());
     if (time > last_time_for_unlabelled_) return;
     // One more than can be defined, which tells the others that some were not.
-    if (++unlabelled_values_ > Vocabulary::kMostUnlabelledValues) last_time_for_unlabelled_ = time;
+    if (++unlabelled_values_ > References::kMostUnlabelledValues) last_time_for_unlabelled_ = time;
   }
   times.emplace(value, time);
 }
 
-void FirstUses::define_all(Vocabulary& vocabulary, io::Team& team) const {
+void FirstUses::define_all(References& references, io::Team& team) const {
   std::vector<Use> uses;
   for (const auto& [type, times] : times_) {
     for (const auto& [value, time] : times) uses.push_back({time, type, value});
   }
   uses = team.gather(uses);
   std::ranges::sort(uses);
-  std::set<uint64_t> sharing;
-  for (const uint64_t type :
-       team.gather<uint64_t>({types_with_unlabelled_values_.begin(), types_with_unlabelled_values_.end()})) {
-    sharing.insert(type);
-  }
+  std::vector<uint64_t> sharing(types_with_unlabelled_values_.begin(), types_with_unlabelled_values_.end());
+  sharing = team.gather(sharing);
+  std::ranges::sort(sharing);
 
-  for (const uint32_t state : states_) vocabulary.string_of_state(state);
+  for (const uint32_t state : states_) references.string_of_state(state);
   bool has_too_many = false;
   for (const Use& use : uses) {
-    Type& type = vocabulary.type(use.type);
-    if (type.is_parameter || type.known->kind != Kind::kCategory) vocabulary.number_of(type);
-    if (has_labels(type, use.value) && !vocabulary.define_label(type, use.value)) has_too_many = true;
+    Type& type = references.type(use.type);
+    if (type.is_parameter || type.known->kind != Kind::kCategory) references.number_of(type);
+    if (has_labels(type, use.value) && !references.define_label(type, use.value)) has_too_many = true;
   }
   if (!has_too_many) return;
   for (const uint64_t id : sharing) {
-    Type& type = vocabulary.type(id);
-    if (type.is_parameter) vocabulary.number_of(type);
-    vocabulary.shared_label_of(type);
+    Type& type = references.type(id);
+    if (type.is_parameter) references.number_of(type);
+    references.shared_label_of(type);
   }
 }
 

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "offline/io/team.h"
-#include "offline/write/otf2/vocabulary.h"
+#include "offline/write/otf2/references.h"
 
 namespace extrae::writers::otf2 {
 
@@ -19,7 +19,7 @@ class FirstUses {
   void add_state(uint32_t state) { states_.insert(state); }
 
   // Call once it is known which types are parameters.
-  void define_all(Vocabulary& vocabulary, io::Team& team) const;
+  void define_all(References& references, io::Team& team) const;
 
  private:
   std::unordered_map<uint64_t, std::unordered_map<int64_t, uint64_t>> times_;  // by type and value

@@ -40,9 +40,9 @@ void InstantOrder::flush() {
   attributes_.clear();
 }
 
-void InstantOrder::close_moments(uint64_t first_number) {
-  for (; !moments_.empty() && moments_.back()->number >= first_number; moments_.pop_back())
-    take(*moments_.back()->end);
+void InstantOrder::end_empty_slices(uint64_t first_number) {
+  for (; !empty_slices_.empty() && empty_slices_.back()->number >= first_number; empty_slices_.pop_back())
+    take(*empty_slices_.back()->end);
 }
 
 // A slice that began earlier ends before any around it does, and before one begins that goes on.
@@ -67,13 +67,13 @@ void InstantOrder::flush_thread(std::span<Edge> edges) {
 
   for (const Edge& edge : edges) {
     if (edge.end == nullptr) {
-      close_moments(0);
+      end_empty_slices(0);
       for (; !ends_.empty() && (!edge.is_end || ends_.back()->number >= edge.number); ends_.pop_back())
         take(*ends_.back());
     } else if (edge.is_end) {
-      close_moments(edge.number);
+      end_empty_slices(edge.number);
     } else {
-      moments_.push_back(&edge);
+      empty_slices_.push_back(&edge);
     }
     if (!edge.is_end) take(edge);
   }

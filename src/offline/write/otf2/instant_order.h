@@ -44,15 +44,15 @@ class InstantOrder {
   void take(const Edge& edge) {
     listener_.take(edge, model::Attributes(attributes_).subspan(edge.first_attribute, edge.attribute_count));
   }
-  void close_moments(uint64_t first_number);
+  void end_empty_slices(uint64_t first_number);
   void flush_thread(std::span<Edge> edges);
 
   Listener& listener_;
   std::vector<Edge> edges_;
   std::vector<model::Attribute> attributes_;
   std::vector<Edge*> begins_;
-  std::vector<const Edge*> ends_;     // of slices that began earlier
-  std::vector<const Edge*> moments_;  // the open ones of those that take no time
+  std::vector<const Edge*> ends_;          // of slices that began earlier
+  std::vector<const Edge*> empty_slices_;  // the open ones of those that take no time
 };
 
 }  // namespace extrae::writers::otf2

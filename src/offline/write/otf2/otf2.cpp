@@ -1,10 +1,7 @@
 #include "offline/write/otf2/otf2.h"
 
-#include <fmt/format.h>
-
 #include "offline/io/pending_path.h"
 #include "offline/write/otf2/definitions.h"
-#include "offline/write/otf2/destination.h"
 #include "offline/write/otf2/survey.h"
 #include "offline/write/otf2/translator.h"
 
@@ -13,34 +10,24 @@ namespace {
 
 void write_archive(const otf2::ArchivePaths& paths, model::Trace& trace, const otf2::Share& share,
                    const std::string& output, io::Findings& findings) {
-  otf2::Vocabulary vocabulary(trace);
+  otf2::References references(trace);
   otf2::Communicators communicators(trace.header());
   otf2::SpanEnds span_ends(share, communicators);
-  const std::vector<uint64_t> activity = otf2::survey(trace, share, vocabulary, span_ends, output, findings);
-  if (const uint64_t unordered = span_ends.finish()) {
-    findings.warn(
-        fmt::format("{}: {} overtook too many others with the same tag; readers will pair them wrongly",
-                    output, io::counted(unordered, "message")));
-  }
-  if (span_ends.misplaced() > 0) {
-    findings.warn(
-        fmt::format("{}: left out {} whose task or target is not in the communicator, or not in the trace",
-                    output, io::counted(span_ends.misplaced(), "MPI operation")));
-  }
-  span_ends.arrivals().report(output, findings);
-  otf2::Archive archive(paths, otf2::largest_definition(trace.header(), vocabulary), output);
+  const std::vector<uint64_t> activity = otf2::survey(trace, share, references, span_ends, output, findings);
+  span_ends.finish(output, findings);
+  otf2::Archive archive(paths, otf2::largest_definition(trace.header(), references), output);
   otf2::EventFiles files(archive, share, activity);
-  const size_t defined = vocabulary.size();
-  model::Repairs repairs = otf2::translate(trace, vocabulary, span_ends, files);
+  const size_t defined = references.size();
+  model::Repairs repairs = otf2::translate(trace, references, span_ends, files);
   // The other members would not know a new definition.
-  if (share.team().size() > 1 && vocabulary.size() != defined)
+  if (share.team().size() > 1 && references.size() != defined)
     throw io::Error("cannot write " + output +
                     ": its two passes need different definitions; merge on one rank");
   const std::vector<uint64_t> event_counts = files.finish();
   share.team().add_up({&repairs.stray_ends, &repairs.left_open, &repairs.too_deep});
   repairs.report(output, findings);
   if (share.team().leads())
-    otf2::write_definitions(archive, trace.header(), vocabulary, communicators, event_counts);
+    otf2::write_definitions(archive, trace.header(), references, communicators, event_counts);
   archive.close();
 }
 
@@ -57,15 +44,11 @@ void write_otf2(model::Trace& trace, io::Team& team, const std::filesystem::path
   if (!team.leads()) return;
 
   // Again, since the traced program or another output may have taken a name since the first check.
+  otf2::check_replaceable(path);
   const otf2::ArchivePaths wanted = otf2::paths_of(path);
-  otf2::check_replaceable(wanted);
   pending.commit_entries({{made.locations, wanted.locations},
                           {made.definitions, wanted.definitions},
                           {made.anchor, wanted.anchor}});
-}
-
-void check_otf2_destination(const std::filesystem::path& path) {
-  otf2::check_replaceable(otf2::paths_of(path));
 }
 
 }  // namespace extrae::writers

@@ -5,6 +5,7 @@
 #include "offline/io/findings.h"
 #include "offline/io/team.h"
 #include "offline/model/trace.h"
+#include "offline/write/otf2/destination.h"
 
 namespace extrae::writers {
 
@@ -15,8 +16,5 @@ inline constexpr uint32_t kMostOtf2TrackRows = 10'000;
 // In a team, `trace` needs all states and messages, but only the events of the tasks that share.h names.
 void write_otf2(model::Trace& trace, io::Team& team, const std::filesystem::path& path,
                 io::Findings& findings);
-
-// Throws if writing the archive would replace something that is not an earlier archive.
-void check_otf2_destination(const std::filesystem::path& path);
 
 }  // namespace extrae::writers

@@ -1,5 +1,7 @@
 #include "offline/write/otf2/span_ends.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -9,7 +11,7 @@ namespace extrae::writers::otf2 {
 namespace {
 
 constexpr size_t kMemoryOfEnds = size_t{2} * 1024 * 1024;
-constexpr size_t kMostLanes = 64;
+constexpr size_t kMostCopies = 64;
 
 }  // namespace
 
@@ -20,11 +22,14 @@ SpanEnds::SpanEnds(const Share& share, Communicators& communicators)
       ends_(kMemoryOfEnds) {}
 
 void SpanEnds::add(const model::State& state) {
-  SpanEnd end{
-      .time = state.begin, .span = ends_.size(), .thread = state.location.thread, .subject = state.state};
+  const Record begin{.time = state.begin,
+                     .value = state.state,
+                     .definition = kStateParameter,
+                     .kind = RecordKind::kStateBegin};
+  SpanEnd end{.record = begin, .span = ends_.size(), .thread = state.location.thread};
   keep(end);
-  end.time = std::max(state.begin, state.end);
-  end.kind = SpanEnd::Kind::kStateEnd;
+  end.record.time = std::max(state.begin, state.end);
+  end.record.kind = RecordKind::kStateEnd;
   keep(end);
 }
 
@@ -33,7 +38,7 @@ void SpanEnds::add(const model::Arrow& message) {
   const int64_t tag = message.is_flow ? ++last_flow_ : message.tag;
   messages_->add({message.sender.thread, message.receiver.thread, tag, message.sent,
                   arrivals_.time_of(message), message.size, message.is_flow,
-                  communicators_.carrier_of(message)});
+                  communicators_.mpi_communicator_of(message)});
 }
 
 // On the root's side of an intercommunicator no root is recorded, and only the root has data.
@@ -59,66 +64,83 @@ void SpanEnds::add(const model::Operation& operation) {
     ++misplaced_;
     return;
   }
-  SpanEnd end{.time = operation.begin,
-              .span = ends_.size(),
-              .size = operation.sent,
-              .tag = static_cast<int64_t>(operation.received),
-              .thread = operation.thread,
-              .subject = operation.call.category->paradigm == model::Paradigm::kMpi
-                             ? communicators_.number_of(operation.communicator)
-                             : operation.communicator,
-              .peer = *peer,
-              .kind = SpanEnd::Kind::kWholeCollective,
-              .paradigm = operation.call.category->paradigm,
-              .code = std::bit_cast<uint32_t>(OperationCode::of(operation.call.role()))};
+  const model::Paradigm paradigm = operation.call.category->paradigm;
+  const Record record{.time = operation.begin,
+                      .value = static_cast<int64_t>(operation.sent),
+                      .definition = paradigm == model::Paradigm::kMpi
+                                        ? communicators_.number_of(operation.communicator)
+                                        : operation.communicator,
+                      .peer = *peer,
+                      .tag = std::bit_cast<uint32_t>(OperationCode::of(operation.call.role())),
+                      .kind = RecordKind::kWholeCollective,
+                      .paradigm = paradigm};
+  SpanEnd end{record, ends_.size(), static_cast<int64_t>(operation.received), operation.thread};
   if (!operation.is_collective) {
-    end.kind = SpanEnd::Kind::kTransfer;
+    end.record.kind = RecordKind::kTransfer;
     end.window = operation.window;
   } else if (operation.end > operation.begin) {
-    end.kind = SpanEnd::Kind::kCollectiveBegin;
+    end.record.kind = RecordKind::kCollectiveBegin;
     ends_.add(end);
-    end.kind = SpanEnd::Kind::kCollectiveEnd;
-    end.time = operation.end;
+    end.record.kind = RecordKind::kCollectiveEnd;
+    end.record.time = operation.end;
   }
-  if (is_on_window(end)) communicators_.windows().add(window_of(end));
+  if (is_on_window(end)) communicators_.windows().try_emplace(window_of(end));
   ends_.add(end);
 }
 
 // Readers pair the sends and receives of a channel in order, as MPI does. So a message that overtakes
-// another moves to the first lane on which it overtakes none.
-uint64_t SpanEnds::finish() {
+// another moves to the first copy of its communicator on which it overtakes none. Returns how many found
+// none.
+uint64_t SpanEnds::add_messages() {
   uint64_t unordered = 0;
   messages_->finish();
   Message previous{};
-  std::vector<uint64_t> last_arrivals;  // of each lane
+  std::vector<uint64_t> last_arrivals;  // of each copy
   for (io::SpillSorter<Message>::Reader reader(*messages_); reader.peek() != nullptr; reader.pop()) {
     const Message& message = *reader.peek();
     if (message.channel() != previous.channel()) last_arrivals.clear();
     previous = message;
-    uint32_t lane = 0;
-    while (lane < last_arrivals.size() && last_arrivals[lane] > message.received) ++lane;
-    if (lane == kMostLanes) {
-      --lane;
+    uint32_t copy = 0;
+    while (copy < last_arrivals.size() && last_arrivals[copy] > message.received) ++copy;
+    if (copy == kMostCopies) {
+      --copy;
       ++unordered;
-    } else if (lane == last_arrivals.size()) {
+    } else if (copy == last_arrivals.size()) {
       last_arrivals.push_back(message.received);
     } else {
-      last_arrivals[lane] = message.received;
+      last_arrivals[copy] = message.received;
     }
-    const Route route = message.is_flow
-                            ? communicators_.route_flow(message.sender, message.receiver, lane)
-                            : communicators_.route(message.sender, message.receiver, message.carrier, lane);
+    const Route route =
+        message.is_flow ? communicators_.route_flow(message.sender, message.receiver, copy)
+                        : communicators_.route(message.sender, message.receiver, message.communicator, copy);
     const uint64_t span = ends_.size();
-    keep({message.sent, span, message.size, message.tag, message.sender, route.communicator,
-          route.receiver_rank, SpanEnd::Kind::kSend});
-    keep({message.received, span, message.size, message.tag, message.receiver, route.communicator,
-          route.sender_rank, SpanEnd::Kind::kReceive});
+    const auto keep_end = [&](RecordKind kind, uint64_t time, uint32_t thread, uint32_t peer) {
+      const Record record{time, static_cast<int64_t>(message.size), route.communicator,
+                          peer, static_cast<uint32_t>(message.tag), kind};
+      keep({record, span, message.tag, thread});
+    };
+    keep_end(RecordKind::kSend, message.sent, message.sender, route.receiver_rank);
+    keep_end(RecordKind::kReceive, message.received, message.receiver, route.sender_rank);
   }
   messages_ = nullptr;
-  ends_.finish();
-  communicators_.windows().define_all(share_.team());
-  share_.team().add_up({&misplaced_});
   return unordered;
+}
+
+void SpanEnds::finish(const std::string& output, io::Findings& findings) {
+  if (const uint64_t unordered = add_messages()) {
+    findings.warn(
+        fmt::format("{}: {} overtook too many others with the same tag; readers will pair them wrongly",
+                    output, io::counted(unordered, "message")));
+  }
+  ends_.finish();
+  communicators_.number_windows(share_.team());
+  share_.team().add_up({&misplaced_});
+  if (misplaced_ > 0) {
+    findings.warn(
+        fmt::format("{}: left out {} whose task or target is not in the communicator, or not in the trace",
+                    output, io::counted(misplaced_, "MPI operation")));
+  }
+  arrivals_.report(output, findings);
 }
 
 }  // namespace extrae::writers::otf2

@@ -10,38 +10,21 @@
 #include "offline/model/arrivals.h"
 #include "offline/model/trace.h"
 #include "offline/write/otf2/communicators.h"
+#include "offline/write/otf2/record.h"
 #include "offline/write/otf2/share.h"
 
 namespace extrae::writers::otf2 {
 
 struct SpanEnd {
-  // In their order within an instant. A state that follows another then leaves no gap between them.
-  // Those from kSend on follow the events of their instant.
-  enum class Kind : uint8_t {
-    kStateBegin,
-    kStateEnd,
-    kReceive,
-    kCollectiveEnd,
-    kSend,
-    kTransfer,
-    kWholeCollective,  // one that takes no time
-    kCollectiveBegin,
-  };
-
-  uint64_t time = 0;
+  Record record;      // it has a state in place of its string, and a communicator in place of a window
   uint64_t span = 0;  // the same number at both ends
-  uint64_t size = 0;
-  int64_t tag = 0;  // or the bytes that an MPI operation received
+  int64_t extra = 0;  // the whole of a message's tag, or the bytes that an operation received
   uint32_t thread = 0;
-  uint32_t subject = 0;  // a state or a communicator
-  uint32_t peer = 0;
-  Kind kind = Kind::kStateBegin;
-  model::Paradigm paradigm = model::Paradigm::kMpi;
-  uint32_t code = 0;    // an OperationCode
   uint32_t window = 0;  // among those of the communicator
 
   bool operator<(const SpanEnd& other) const {
-    return std::tie(time, kind, span) < std::tie(other.time, other.kind, other.span);
+    return std::tie(record.time, record.kind, span) <
+           std::tie(other.record.time, other.record.kind, other.span);
   }
 };
 
@@ -55,20 +38,16 @@ class SpanEnds {
   void add(const model::State& state);
   void add(const model::Arrow& message);
   void add(const model::Operation& operation);
-  // Call once, before read(). Returns the number of messages that readers may pair wrongly.
-  uint64_t finish();
+  // Call once, before read(). Its findings name `output`.
+  void finish(const std::string& output, io::Findings& findings);
 
   Reader read() const { return Reader(ends_); }
 
   // The window or the communicator of an operation.
   uint32_t definition_of(const SpanEnd& operation) const {
-    if (!is_on_window(operation)) return operation.subject;
-    return communicators_.windows().definitions().at(window_of(operation));
+    if (!is_on_window(operation)) return operation.record.definition;
+    return communicators_.windows().at(window_of(operation));
   }
-
-  const model::Arrivals& arrivals() const { return arrivals_; }
-  // MPI operations that were left out, since their own task or their target is not a member.
-  uint64_t misplaced() const { return misplaced_; }
 
  private:
   struct Message {
@@ -79,10 +58,10 @@ class SpanEnds {
     uint64_t received;
     uint64_t size;
     bool is_flow;
-    uint32_t carrier;
+    uint32_t communicator;
 
     auto channel() const {
-      return std::tuple(is_flow, carrier, sender, receiver, static_cast<uint32_t>(tag));
+      return std::tuple(is_flow, communicator, sender, receiver, static_cast<uint32_t>(tag));
     }
     bool operator<(const Message& other) const {
       return std::tuple(channel(), sent, received) < std::tuple(other.channel(), other.sent, other.received);
@@ -90,11 +69,13 @@ class SpanEnds {
   };
 
   static bool is_on_window(const SpanEnd& operation) {
-    return operation.kind == SpanEnd::Kind::kTransfer || operation.paradigm != model::Paradigm::kMpi;
+    return operation.record.kind == RecordKind::kTransfer ||
+           operation.record.paradigm != model::Paradigm::kMpi;
   }
-  static Windows::Window window_of(const SpanEnd& operation) {
-    return {operation.subject, operation.window, static_cast<uint32_t>(operation.paradigm)};
+  static Window window_of(const SpanEnd& operation) {
+    return {operation.record.definition, operation.window, static_cast<uint32_t>(operation.record.paradigm)};
   }
+  uint64_t add_messages();
   uint32_t root_of(const model::Operation& operation, uint32_t own_rank);
   void keep(const SpanEnd& end) {
     if (share_.has(end.thread)) ends_.add(end);
@@ -106,7 +87,7 @@ class SpanEnds {
   io::SpillSorter<SpanEnd> ends_;
   model::Arrivals arrivals_;
   uint32_t last_flow_ = 0;
-  uint64_t misplaced_ = 0;
+  uint64_t misplaced_ = 0;  // operations whose own task or target is not a member
 };
 
 }  // namespace extrae::writers::otf2

@@ -7,14 +7,14 @@
 
 #include "offline/io/findings.h"
 #include "offline/model/trace.h"
+#include "offline/write/otf2/references.h"
 #include "offline/write/otf2/span_ends.h"
-#include "offline/write/otf2/vocabulary.h"
 
 namespace extrae::writers::otf2 {
 
 // Sets Type::is_parameter, with a note that names `output`, and numbers the definitions, alike in the whole
 // team. Returns about how many records each location has.
-std::vector<uint64_t> survey(model::Trace& trace, const Share& share, Vocabulary& vocabulary,
+std::vector<uint64_t> survey(model::Trace& trace, const Share& share, References& references,
                              SpanEnds& span_ends, const std::string& output, io::Findings& findings);
 
 }  // namespace extrae::writers::otf2

@@ -3,12 +3,12 @@
 
 #include "offline/model/trace.h"
 #include "offline/write/otf2/event_files.h"
+#include "offline/write/otf2/references.h"
 #include "offline/write/otf2/span_ends.h"
-#include "offline/write/otf2/vocabulary.h"
 
 namespace extrae::writers::otf2 {
 
-model::Repairs translate(model::Trace& trace, Vocabulary& vocabulary, const SpanEnds& span_ends,
+model::Repairs translate(model::Trace& trace, References& references, const SpanEnds& span_ends,
                          EventFiles& files);
 
 }  // namespace extrae::writers::otf2

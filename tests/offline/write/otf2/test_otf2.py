@@ -265,6 +265,13 @@ def test_imported_overlapping_states_and_decimals(sandbox):
     assert len(archive.threads) == 2
 
 
+def test_very_many_overlapping_states_take_no_quadratic_time(sandbox):
+    count = 1_000_000
+    records = "".join(f"1:0:1:1:1:{begin}:{begin + count}:1\n" for begin in range(count))
+    (sandbox / "in.prv").write_text(f"#Paraver (01/01/2026 at 00:00):{2 * count}_ns:1(4):1:1(1:1)\n{records}")
+    sandbox.run("extrae", "convert", "in.prv", "-o", "t.otf2", timeout=60)
+
+
 def test_too_much_overtaking_is_reported(sandbox):
     sandbox.record("""
         for number in range(70): send(0, 1, 8, number)

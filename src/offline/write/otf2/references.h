@@ -13,7 +13,6 @@
 namespace extrae::writers::otf2 {
 
 inline constexpr uint32_t kEmptyString = 0;
-inline constexpr uint32_t kStateParameter = 0;
 
 using Kind = model::Definition::Kind;
 
@@ -43,13 +42,13 @@ struct Region {
   model::Region region;  // its id is 0 if it is shared
 };
 
-class Vocabulary {
+class References {
  public:
   // Readers hold every definition in memory, and so do we. A type may count iterations.
   static constexpr size_t kMostUnlabelledValues = 10'000;
   static constexpr size_t kMostTextBytes = size_t{32} << 20;
 
-  explicit Vocabulary(model::Trace& trace) : trace_(trace) { add_type(model::unmeasured_key()); }
+  explicit References(model::Trace& trace) : trace_(trace) { add_type(model::unmeasured_key()); }
 
   // The reference stays valid.
   Type& type(const model::Definition& definition) {
@@ -63,6 +62,9 @@ class Vocabulary {
   void name_types();
   // Distinct among the metrics and categories.
   std::string name_of(const Type& type) const;
+  // Viewers show a region by its name alone, and add up those that have the same one. So each has its label,
+  // with as much more as it takes to tell it from the others.
+  std::vector<std::string> region_names() const;
 
   // The number of its metric, parameter or attribute.
   uint32_t number_of(Type& type);

@@ -1,37 +1,61 @@
-#include "offline/write/otf2/vocabulary.h"
+#include "offline/write/otf2/references.h"
 
 #include <fmt/format.h>
+
+#include <unordered_set>
 
 #include "offline/write/otf2/record.h"
 
 namespace extrae::writers::otf2 {
 
-Type& Vocabulary::add_type(const model::Definition& definition) {
+Type& References::add_type(const model::Definition& definition) {
   Type type{&definition};
   type.is_parameter = definition.kind == Kind::kCategory &&
                       (type.category().has_instants || type.category().original != nullptr);
   return types_[type.id()] = type;
 }
 
-Type& Vocabulary::type(uint64_t id) {
+Type& References::type(uint64_t id) {
   const auto found = types_.find(id);
   return found != types_.end()
              ? found->second
              : add_type(*trace_.find(static_cast<Kind>(id & 0xFF), static_cast<uint32_t>(id >> 8)));
 }
 
-void Vocabulary::name_types() {
+void References::name_types() {
   ++uses_of_type_name_[kStateParameterName];
   for (const auto& [id, type] : types_)
     uses_of_type_name_[type.known->name] += type.known->kind != Kind::kKey ? 1 : 0;
 }
 
-std::string Vocabulary::name_of(const Type& type) const {
+std::string References::name_of(const Type& type) const {
   const std::string& name = type.known->name;
   return uses_of_type_name_.at(name) > 1 ? fmt::format("{} ({})", name, type.known->id) : name;
 }
 
-uint32_t Vocabulary::number_of(Type& type) {
+std::vector<std::string> References::region_names() const {
+  std::unordered_map<std::string_view, size_t> uses_of_label;
+  for (const Region& region : regions_) ++uses_of_label[region.label];
+
+  std::vector<std::string> names;
+  names.reserve(regions_.size());  // so that the views in `taken` stay valid
+  std::unordered_set<std::string_view> taken;
+  std::unordered_map<std::string, size_t> repeats;
+  for (const Region& region : regions_) {
+    std::string wanted = region.label;
+    const bool names_its_type = region.label == name_of(*region.type);
+    if (!names_its_type &&
+        (uses_of_label[region.label] > 1 || region.type->known->origin == model::Origin::kTracer)) {
+      wanted = fmt::format("{}: {}", name_of(*region.type), region.label);
+    }
+    std::string name = wanted;
+    while (taken.contains(name)) name = fmt::format("{} #{}", wanted, ++repeats[wanted] + 1);
+    taken.insert(names.emplace_back(std::move(name)));
+  }
+  return names;
+}
+
+uint32_t References::number_of(Type& type) {
   if (type.definition) return *type.definition;
   const auto add_to = [&](std::vector<const Type*>& types, uint32_t first) {
     types.push_back(&type);
@@ -42,13 +66,13 @@ uint32_t Vocabulary::number_of(Type& type) {
                                         : add_to(parameters_, kStateParameter + 1);
 }
 
-Label Vocabulary::label_of(Type& type, int64_t value) {
+Label References::label_of(Type& type, int64_t value) {
   if (const auto found = type.labels.find(value); found != type.labels.end()) return {found->second};
   if (define_label(type, value)) return {type.labels[value]};
   return {.definition = shared_label_of(type), .is_shared = true};
 }
 
-bool Vocabulary::define_label(Type& type, int64_t value) {
+bool References::define_label(Type& type, int64_t value) {
   if (type.labels.contains(value)) return true;
   if (!type.known->labels.contains(value)) {
     if (unlabelled_values_ == kMostUnlabelledValues) return false;
@@ -58,18 +82,18 @@ bool Vocabulary::define_label(Type& type, int64_t value) {
   return true;
 }
 
-uint32_t Vocabulary::shared_label_of(Type& type) {
+uint32_t References::shared_label_of(Type& type) {
   if (!type.shared_label) type.shared_label = add_label(type, type.known->name);
   return *type.shared_label;
 }
 
-uint32_t Vocabulary::string_of_state(uint32_t state) {
+uint32_t References::string_of_state(uint32_t state) {
   const auto [entry, is_new] = state_strings_.try_emplace(state);
   if (is_new) entry->second = add_string(trace_.header().state_name(state));
   return entry->second;
 }
 
-std::optional<uint32_t> Vocabulary::string_of_text(const std::string& text) {
+std::optional<uint32_t> References::string_of_text(const std::string& text) {
   constexpr size_t kBytesOfString = 150;
   if (const auto known = text_strings_.find(text); known != text_strings_.end()) return known->second;
   if (text_bytes_ > kMostTextBytes) return std::nullopt;
@@ -77,13 +101,13 @@ std::optional<uint32_t> Vocabulary::string_of_text(const std::string& text) {
   return text_strings_[text] = add_string(text);
 }
 
-uint32_t Vocabulary::add_label(const Type& type, std::string text, int64_t value) {
+uint32_t References::add_label(const Type& type, std::string text, int64_t value) {
   if (type.is_parameter || type.known->kind == Kind::kKey) return add_string(std::move(text));
   regions_.push_back({&type, std::move(text), {&type.category(), value}});
   return static_cast<uint32_t>(regions_.size() - 1);
 }
 
-uint32_t Vocabulary::add_string(std::string text) {
+uint32_t References::add_string(std::string text) {
   strings_.push_back(std::move(text));
   return static_cast<uint32_t>(strings_.size() - 1);
 }
