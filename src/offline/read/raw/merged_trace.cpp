@@ -154,7 +154,7 @@ void MergedTrace::set_view(const model::View& view) {
   const auto fits_as_it_is = [&] {
     return (view.rows == parts.view.rows || !parts.survey->has_virtual_threads) &&
            !parts.layout->shares_rows() && parts.header.topology.threads.size() <= view.max_rows &&
-           parts.survey->tracks.lanes().size() <= view.max_track_rows;
+           parts.survey->tracks.timelines().size() <= view.max_track_rows;
   };
   if (parts.layout != nullptr && (view == parts.view || fits_as_it_is())) return;
 

@@ -1,4 +1,4 @@
-// Times that the program gave, on the trace's timeline.
+// Times that the program gave, on the trace's time axis.
 #pragma once
 
 #include <algorithm>

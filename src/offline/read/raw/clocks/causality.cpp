@@ -58,8 +58,8 @@ bool shift_hosts(const Survey& survey, const std::vector<TaskPlan>& tasks, std::
   }
   if (host_of_domain.size() == 1) return false;
 
-  const auto host_of = [&](LanePair lanes) {
-    return host_of_source[tasks[survey.threads[lanes.cpu].key.task].sources.front()];
+  const auto host_of = [&](TimelinePair timelines) {
+    return host_of_source[tasks[survey.threads[timelines.cpu].key.task].sources.front()];
   };
   Earliness earliness;
   for (Messages messages(survey.messages); messages.peek() != nullptr; messages.pop()) {

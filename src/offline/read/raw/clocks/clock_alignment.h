@@ -1,4 +1,4 @@
-// Puts all sources on one timeline that starts at 0.
+// Puts all sources on one time axis that starts at 0.
 #pragma once
 
 #include <cstdint>

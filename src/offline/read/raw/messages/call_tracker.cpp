@@ -94,7 +94,7 @@ void CallTracker::add_skipped_ends(const Record& record) {
   const std::optional<MessageKey> key = key_of(fields, is_send);
   if (!key) return;
   const uint64_t time = time_of(source_, fields.id);
-  matcher_.skip(is_send, {*key, fields.id, time, time, 0, occupancy_.lanes()}, fields.count);
+  matcher_.skip(is_send, {*key, fields.id, time, time, 0, occupancy_.timelines()}, fields.count);
 }
 
 bool CallTracker::add_message_end(const Record& record, uint64_t time) {
@@ -107,7 +107,7 @@ bool CallTracker::add_message_end(const Record& record, uint64_t time) {
                           .time = time,
                           .other_time = time,
                           .size = fields.size,
-                          .lanes = occupancy_.lanes()};
+                          .timelines = occupancy_.timelines()};
   if (!is_send) {
     if (fields.id != 0) end.other_time = std::min(time, awaited_since(fields.id));
     matcher_.add(false, end);

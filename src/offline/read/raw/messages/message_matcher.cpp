@@ -106,8 +106,8 @@ MatchedMessage message_of(const End& send, const End& receive) {
           receive.time,
           receive.other_time,
           size,
-          send.lanes,
-          receive.lanes,
+          send.timelines,
+          receive.timelines,
           static_cast<uint32_t>(send.key.tag),
           send.key.communicator};
 }

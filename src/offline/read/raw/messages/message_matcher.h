@@ -11,7 +11,7 @@
 
 #include "offline/io/findings.h"
 #include "offline/io/spill_sorter.h"
-#include "offline/read/raw/rows/lanes.h"
+#include "offline/read/raw/rows/timelines.h"
 
 namespace extrae::raw {
 
@@ -35,8 +35,8 @@ struct MatchedMessage {
   uint64_t received;  // as recorded, which may be before it was sent
   uint64_t awaited;
   uint64_t size;
-  LanePair sender;
-  LanePair receiver;
+  TimelinePair sender;
+  TimelinePair receiver;
   uint32_t tag;
   uint32_t communicator;  // as in the key
   friend bool operator<(const MatchedMessage& left, const MatchedMessage& right) {
@@ -52,7 +52,7 @@ class MessageMatcher {
     uint64_t time;
     uint64_t other_time;  // when a send departed, or since when a receive was awaited
     uint64_t size;
-    LanePair lanes;
+    TimelinePair timelines;
     // These two are the matcher's own.
     uint64_t order = 0;
     uint64_t skipped = 0;  // if it is not 0, this stands for that many ends that were not recorded

@@ -52,26 +52,26 @@ PartContext MergedProfile::context_for(const Source& source) const {
           [](const Total&) { return 0; }};
 }
 
-// kNoLane for a track.
-LaneId MergedProfile::add_lane(Source& source, const StreamIndex& owner, const Total& row) {
+// kNoTimeline for a track.
+TimelineId MergedProfile::add_timeline(Source& source, const StreamIndex& owner, const Total& row) {
   if (kind_of(row) >= RowKind::kTrack) {
-    survey_->tracks.lane_for(source.task, track_of(row), static_cast<int64_t>(source.start));
+    survey_->tracks.timeline_for(source.task, track_of(row), static_cast<int64_t>(source.start));
     if (kind_of(row) == RowKind::kEndedThreads)
       source.track_names[kEndedThreadsTrack] = io::counted(row.second, "later thread");
     if (track_of(row) == kVirtualThreadsTrack) source.track_names[kVirtualThreadsTrack] = "Virtual threads";
-    return kNoLane;
+    return kNoTimeline;
   }
-  const LaneId id =
-      survey_->threads(cpu_lane_key(source.task, thread_number(source, owner.id), context_of(row)));
-  Lane& lane = survey_->threads[id];
-  lane.first = std::min({lane.first, time_of(source, row.min), source.end});
-  lane.last = std::max(lane.last, source.end);
-  lane.has_content = lane.has_content || row.count > 0 || row.first > 0;
+  const TimelineId id =
+      survey_->threads(cpu_timeline_key(source.task, thread_number(source, owner.id), context_of(row)));
+  Timeline& timeline = survey_->threads[id];
+  timeline.first = std::min({timeline.first, time_of(source, row.min), source.end});
+  timeline.last = std::max(timeline.last, source.end);
+  timeline.has_content = timeline.has_content || row.count > 0 || row.first > 0;
   if (const auto name = source.thread_names.find(owner.id);
-      lane.name == nullptr && name != source.thread_names.end())
-    lane.name = &name->second;
+      timeline.name == nullptr && name != source.thread_names.end())
+    timeline.name = &name->second;
   if (thread_number(source, owner.id) != source.first_stream)
-    lane.creation_order = owner.os_thread - source.index.file.pid + 1;
+    timeline.creation_order = owner.os_thread - source.index.file.pid + 1;
   return id;
 }
 
@@ -79,12 +79,13 @@ uint32_t MergedProfile::thread_of(const Source& source, uint32_t stream, const T
   if (kind_of(row) < RowKind::kTrack)
     return layout_->locate(source.task, thread_number(source, stream), context_of(row)).thread;
   return layout_
-      ->track_place(survey_->tracks.lane_for(source.task, track_of(row), static_cast<int64_t>(source.start)))
+      ->track_place(
+          survey_->tracks.timeline_for(source.task, track_of(row), static_cast<int64_t>(source.start)))
       .row;
 }
 
 void MergedProfile::survey_table(Source& source, const FoldedTable& table, Faults& faults) {
-  LaneId previous = kNoLane;
+  TimelineId previous = kNoTimeline;
   for (uint32_t index = 1; index < table.totals.end(); ++index) {
     const Total& total = table.totals[index];
     if (total.key.kind == TotalKind::kFault && total.key.type < faults.size())
@@ -93,12 +94,12 @@ void MergedProfile::survey_table(Source& source, const FoldedTable& table, Fault
       survey_->built_in_types.insert(total.key.type);
     if (total.key.kind != TotalKind::kRow) continue;
     survey_->events += total.count;
-    const LaneId lane =
-        total.key.detail != format::kOtherDetail ? add_lane(source, table.owner, total) : kNoLane;
-    if (lane == kNoLane) continue;
-    if (previous != kNoLane && survey_->threads[previous].successor == kNoLane)
-      survey_->threads[previous].successor = lane;
-    previous = lane;
+    const TimelineId timeline =
+        total.key.detail != format::kOtherDetail ? add_timeline(source, table.owner, total) : kNoTimeline;
+    if (timeline == kNoTimeline) continue;
+    if (previous != kNoTimeline && survey_->threads[previous].successor == kNoTimeline)
+      survey_->threads[previous].successor = timeline;
+    previous = timeline;
   }
 }
 
@@ -135,10 +136,10 @@ const Survey& MergedProfile::take_survey(const std::vector<TaskPlan>& tasks, con
   pairs_ = traffic.finish(findings);
   layout_ =
       std::make_unique<Layout>(*survey_, tasks, sources_, model::View(), options, header.topology, findings);
-  const std::vector<TrackLane>& tracks = survey_->tracks.lanes();
-  for (LaneId lane = 0; lane < tracks.size(); ++lane) {
-    if (tracks[lane].id == kEndedThreadsTrack || tracks[lane].id == kVirtualThreadsTrack)
-      pooled_threads_.push_back(layout_->track_place(lane).row);
+  const std::vector<TrackTimeline>& tracks = survey_->tracks.timelines();
+  for (TimelineId timeline = 0; timeline < tracks.size(); ++timeline) {
+    if (tracks[timeline].id == kEndedThreadsTrack || tracks[timeline].id == kVirtualThreadsTrack)
+      pooled_threads_.push_back(layout_->track_place(timeline).row);
   }
   header.duration = duration_;
   header.event_count = survey_->events;

@@ -32,7 +32,7 @@ class MergedProfile {
   void find_ends();
   PartContext context_for(const Source& source) const;
   void survey_table(Source& source, const FoldedTable& table, Faults& faults);
-  LaneId add_lane(Source& source, const StreamIndex& owner, const format::Total& row);
+  TimelineId add_timeline(Source& source, const StreamIndex& owner, const format::Total& row);
   uint32_t thread_of(const Source& source, uint32_t stream, const format::Total& row);
   static void report(const Faults& faults, io::Findings& findings);
 

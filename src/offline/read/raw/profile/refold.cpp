@@ -9,7 +9,7 @@
 #include <set>
 
 #include "offline/read/raw/files/cursor.h"
-#include "offline/read/raw/rows/lanes.h"
+#include "offline/read/raw/rows/timelines.h"
 #include "shared/fold/folder.h"
 #include "shared/format/payloads.h"
 

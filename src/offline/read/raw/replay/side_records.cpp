@@ -83,11 +83,11 @@ void SideRecords::emit_due(uint64_t time) {
 void SideRecords::emit_track_instant() {
   constexpr size_t kMostEventsAtOnce = 65536;
   const TrackEvent first = *track_events_.peek();
-  const TrackPlace place = layout_.track_place(first.lane);
+  const TrackPlace place = layout_.track_place(first.timeline);
   instant_.clear();
   for (; track_events_.peek() != nullptr && instant_.size() < kMostEventsAtOnce; track_events_.pop()) {
     const TrackEvent& next = *track_events_.peek();
-    if (next.time != first.time || next.lane != first.lane) break;
+    if (next.time != first.time || next.timeline != first.timeline) break;
     const auto [type, value] = next.event;
     const bool needs_conversion = next.is_integer && prepared_.definitions.real_types.contains(type);
     instant_.push_back({prepared_.level_types.type_on(place.level, type),
@@ -110,8 +110,8 @@ void SideRecords::close_virtual_regions(uint32_t task, uint64_t time) {
 
 // When threads are on one row at once, a state waits for the one that began before it.
 void SideRecords::emit_state(StateSpan span) {
-  if (!layout_.shows_states_of(span.lanes)) return;
-  const model::Location location = layout_.locate(span.lanes);
+  if (!layout_.shows_states_of(span.timelines)) return;
+  const model::Location location = layout_.locate(span.timelines);
   uint64_t& busy_until = row_busy_until_[location.thread];
   if (span.begin >= busy_until) {
     busy_until = span.end;

@@ -43,13 +43,13 @@ std::vector<uint32_t> number_cpus(const RowPlan& threads, model::Topology& topol
 // Threads that keep a row keep the name that they have in the thread view.
 RowPlan plan_task_view(const Survey& survey, const RowPlan& thread_view, const std::vector<TaskPlan>& tasks,
                        const std::vector<Source>& sources, uint32_t max_rows) {
-  const Lanes& lanes = survey.task_view_rows;
-  RowPlan plan = plan_rows(lanes, tasks, sources, Rows::kTasks, max_rows);
+  const Timelines& timelines = survey.task_view_rows;
+  RowPlan plan = plan_rows(timelines, tasks, sources, Rows::kTasks, max_rows);
   if (plan.rows_before_sharing > 0 || thread_view.rows_before_sharing > 0) return plan;
-  for (LaneId id = 0; id < lanes.size(); ++id) {
-    std::string& name = plan.rows[plan.row_of_lane[id]].name;
-    if (lanes[id].key.kind == LaneKind::kVirtualThread || !name.empty()) continue;
-    name = thread_view.rows[thread_view.row_of_lane[survey.threads.find(lanes[id].key)]].name;
+  for (TimelineId id = 0; id < timelines.size(); ++id) {
+    std::string& name = plan.rows[plan.row_of_timeline[id]].name;
+    if (timelines[id].key.kind == TimelineKind::kVirtualThread || !name.empty()) continue;
+    name = thread_view.rows[thread_view.row_of_timeline[survey.threads.find(timelines[id].key)]].name;
   }
   return plan;
 }
@@ -58,7 +58,7 @@ void report_sharing(const RowPlan& threads, const TrackRows& tracks, const model
                     io::Findings& findings) {
   const uint32_t max_rows = limits.max_rows;
   const bool is_paraver = limits.rows != Rows::kEverything;
-  const size_t track_count = tracks.place_of_lane.size();
+  const size_t track_count = tracks.place_of_timeline.size();
   if (is_paraver && threads.rows.size() + tracks.rows.size() > max_rows)
     return;  // the output will be refused
   if (threads.rows_before_sharing > 0) {
@@ -90,14 +90,14 @@ Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const s
     : survey_(survey), view_(limits.rows) {
   const Rows view = limits.rows;
   add_tasks_and_nodes(tasks, sources, topology);
-  const std::vector<TrackLane>& track_lanes = survey.tracks.lanes();
+  const std::vector<TrackTimeline>& track_timelines = survey.tracks.timelines();
   // Tracks may claim up to half of the rows, and then get all that the threads leave.
   const auto thread_rows =
-      static_cast<uint32_t>(limits.max_rows - std::min<size_t>(track_lanes.size(), limits.max_rows / 2));
+      static_cast<uint32_t>(limits.max_rows - std::min<size_t>(track_timelines.size(), limits.max_rows / 2));
   RowPlan plan = plan_rows(survey.threads, tasks, sources, view == Rows::kTasks ? Rows::kThreads : view,
                            thread_rows, options.skips_launchers);
   std::vector<uint32_t> cpu_of_row = number_cpus(plan, topology);
-  for (const uint32_t row : plan.row_of_lane) cpu_of_lane_.push_back(cpu_of_row[row]);
+  for (const uint32_t row : plan.row_of_timeline) cpu_of_timeline_.push_back(cpu_of_row[row]);
   if (view == Rows::kTasks) {
     std::vector<uint32_t> first_cpu_of_task(tasks.size());
     for (size_t row = plan.rows.size(); row-- > 0;) first_cpu_of_task[plan.rows[row].task] = cpu_of_row[row];
@@ -106,9 +106,9 @@ Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const s
     for (const Row& row : plan.rows) cpu_of_row.push_back(first_cpu_of_task[row.task]);
   }
   const uint64_t rows_left = limits.max_rows - std::min<size_t>(plan.rows.size(), limits.max_rows);
-  TrackRows tracks = plan_track_rows(track_lanes, tasks, sources,
+  TrackRows tracks = plan_track_rows(track_timelines, tasks, sources,
                                      view == Rows::kEverything ? limits.max_track_rows : rows_left);
-  shares_rows_ = plan.rows_before_sharing > 0 || tracks.rows.size() < track_lanes.size();
+  shares_rows_ = plan.rows_before_sharing > 0 || tracks.rows.size() < track_timelines.size();
   report_sharing(plan, tracks, limits, findings);
   add_rows(std::move(plan), std::move(tracks), cpu_of_row, topology);
   if (options.names_rows) return;
@@ -136,15 +136,15 @@ void Layout::add_rows(RowPlan threads, TrackRows tracks, const std::vector<uint3
   }
   add_tracks_before(UINT32_MAX);
   is_guest_ = std::move(threads.is_guest);
-  for (const uint32_t row : threads.row_of_lane) row_of_lane_.push_back(row_starts_[row].row);
-  for (const auto& [row, level] : tracks.place_of_lane) track_places_.push_back({track_rows[row], level});
+  for (const uint32_t row : threads.row_of_timeline) row_of_timeline_.push_back(row_starts_[row].row);
+  for (const auto& [row, level] : tracks.place_of_timeline) track_places_.push_back({track_rows[row], level});
   track_levels_ = tracks.levels;
 }
 
 model::Location Layout::locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const {
-  const Lanes& rows = view_ == Rows::kTasks ? survey_.task_view_rows : survey_.threads;
-  return locate({rows.find(row_lane_key(view_, task, stream, context)),
-                 survey_.threads.find(cpu_lane_key(task, stream, context))});
+  const Timelines& rows = view_ == Rows::kTasks ? survey_.task_view_rows : survey_.threads;
+  return locate({rows.find(row_timeline_key(view_, task, stream, context)),
+                 survey_.threads.find(cpu_timeline_key(task, stream, context))});
 }
 
 std::vector<model::State> Layout::unborn_states(uint64_t duration) const {

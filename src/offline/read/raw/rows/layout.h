@@ -1,4 +1,4 @@
-// The trace's nodes, tasks and rows, and the way from a lane to its place among them.
+// The trace's nodes, tasks and rows, and the way from a timeline to its place among them.
 #pragma once
 
 #include <cstdint>
@@ -19,17 +19,18 @@ class Layout {
          const model::View& limits, const Options& options, model::Topology& topology,
          io::Findings& findings);
 
-  model::Location locate(LanePair lanes) const {
-    if ((lanes.row & kTrackLaneBit) != 0) return {track_place(lanes.row & ~kTrackLaneBit).row, model::kNoCpu};
-    return {row_of_lane_[lanes.row], cpu_of_lane_[lanes.cpu]};
+  model::Location locate(TimelinePair timelines) const {
+    if ((timelines.row & kTrackTimelineBit) != 0)
+      return {track_place(timelines.row & ~kTrackTimelineBit).row, model::kNoCpu};
+    return {row_of_timeline_[timelines.row], cpu_of_timeline_[timelines.cpu]};
   }
   model::Location locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const;
 
-  TrackPlace track_place(LaneId lane) const { return track_places_[lane]; }
+  TrackPlace track_place(TimelineId timeline) const { return track_places_[timeline]; }
   uint32_t track_levels() const { return track_levels_; }
 
   bool shares_rows() const { return shares_rows_; }
-  bool shows_states_of(LanePair lanes) const { return !is_guest_[lanes.row]; }
+  bool shows_states_of(TimelinePair timelines) const { return !is_guest_[timelines.row]; }
 
   // The "Not created" state of each row that starts late, until its start or for the whole trace.
   std::vector<model::State> unborn_states(uint64_t duration) const;
@@ -41,8 +42,8 @@ class Layout {
   const Survey& survey_;
   Rows view_;
   bool shares_rows_ = false;
-  std::vector<uint32_t> row_of_lane_;
-  std::vector<uint32_t> cpu_of_lane_;
+  std::vector<uint32_t> row_of_timeline_;
+  std::vector<uint32_t> cpu_of_timeline_;
   std::vector<bool> is_guest_;
   std::vector<TrackPlace> track_places_;
   uint32_t track_levels_ = 1;

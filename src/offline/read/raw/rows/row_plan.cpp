@@ -11,9 +11,9 @@
 namespace extrae::raw {
 namespace {
 
-// A row before any sharing. It has no lane if it only keeps a place.
+// A row before any sharing. It has no timeline if it only keeps a place.
 struct Seat {
-  LaneId lane = kNoLane;
+  TimelineId timeline = kNoTimeline;
   std::string name;
   bool is_virtual = false;
 };
@@ -24,76 +24,83 @@ struct Life {
 };
 
 // Extrae puts the first thread's early records on virtual thread 1. We follow when that is where it went.
-bool becomes_virtual_thread_one(const Lane& lane, const Lanes& lanes) {
-  return lane.key == LaneKey{lane.key.task, LaneKind::kThread, format::kFirstThreadStream} &&
-         lane.successor != kNoLane &&
-         lanes[lane.successor].key == LaneKey{lane.key.task, LaneKind::kVirtualThread, 1};
+bool becomes_virtual_thread_one(const Timeline& timeline, const Timelines& timelines) {
+  return timeline.key == TimelineKey{timeline.key.task, TimelineKind::kThread, format::kFirstThreadStream} &&
+         timeline.successor != kNoTimeline &&
+         timelines[timeline.successor].key == TimelineKey{timeline.key.task, TimelineKind::kVirtualThread, 1};
 }
 
 // A thread that recorded nothing before it chose a row or a virtual thread needs no row of its own.
-bool yields_to_successor(const Lane& lane, const Lanes& lanes) {
-  return lane.successor != kNoLane && lanes[lane.successor].key.kind > lane.key.kind &&
-         (!lane.has_content || becomes_virtual_thread_one(lane, lanes));
+bool yields_to_successor(const Timeline& timeline, const Timelines& timelines) {
+  return timeline.successor != kNoTimeline && timelines[timeline.successor].key.kind > timeline.key.kind &&
+         (!timeline.has_content || becomes_virtual_thread_one(timeline, timelines));
 }
 
-LaneId owner_of(LaneId id, const Lanes& lanes) {
-  // Each step is to a later kind of lane, so this ends.
-  while (yields_to_successor(lanes[id], lanes)) id = lanes[id].successor;
+TimelineId owner_of(TimelineId id, const Timelines& timelines) {
+  // Each step is to a later kind of timeline, so this ends.
+  while (yields_to_successor(timelines[id], timelines)) id = timelines[id].successor;
   return id;
 }
 
-// By lane, the lane on whose row it goes.
-std::vector<LaneId> find_owners(const Lanes& lanes, size_t task_count, bool skips_launchers) {
-  std::vector<LaneId> owners(lanes.size());
-  for (LaneId id = 0; id < lanes.size(); ++id) owners[id] = owner_of(id, lanes);
+// By timeline, the timeline on whose row it goes.
+std::vector<TimelineId> find_owners(const Timelines& timelines, size_t task_count, bool skips_launchers) {
+  std::vector<TimelineId> owners(timelines.size());
+  for (TimelineId id = 0; id < timelines.size(); ++id) owners[id] = owner_of(id, timelines);
   if (!skips_launchers) return owners;
-  const auto age = [&](LaneId id) { return std::pair(lanes[id].creation_order, lanes[id].key.id); };
-  std::vector<LaneId> first_to_record(task_count, kNoLane);
-  for (LaneId id = 0; id < lanes.size(); ++id) {
-    if (owners[id] != id || lanes[id].key.kind != LaneKind::kThread || !lanes[id].has_content) continue;
-    LaneId& first = first_to_record[lanes[id].key.task];
-    if (first == kNoLane || age(id) < age(first)) first = id;
+  const auto age = [&](TimelineId id) {
+    return std::pair(timelines[id].creation_order, timelines[id].key.id);
+  };
+  std::vector<TimelineId> first_to_record(task_count, kNoTimeline);
+  for (TimelineId id = 0; id < timelines.size(); ++id) {
+    if (owners[id] != id || timelines[id].key.kind != TimelineKind::kThread || !timelines[id].has_content)
+      continue;
+    TimelineId& first = first_to_record[timelines[id].key.task];
+    if (first == kNoTimeline || age(id) < age(first)) first = id;
   }
-  for (LaneId id = 0; id < lanes.size(); ++id) {
-    const LaneKey& key = lanes[id].key;
-    const bool is_launcher = key == LaneKey{key.task, LaneKind::kThread, format::kFirstThreadStream} &&
-                             owners[id] == id && !lanes[id].has_content;
-    if (is_launcher && first_to_record[key.task] != kNoLane) owners[id] = first_to_record[key.task];
+  for (TimelineId id = 0; id < timelines.size(); ++id) {
+    const TimelineKey& key = timelines[id].key;
+    const bool is_launcher =
+        key == TimelineKey{key.task, TimelineKind::kThread, format::kFirstThreadStream} && owners[id] == id &&
+        !timelines[id].has_content;
+    if (is_launcher && first_to_record[key.task] != kNoTimeline) owners[id] = first_to_record[key.task];
   }
   return owners;
 }
 
 // Chosen rows stand at their ids, and other threads fill the free ones in order of creation.
-std::map<uint64_t, Seat> number_threads(const std::vector<LaneId>& ids, const Lanes& lanes) {
+std::map<uint64_t, Seat> number_threads(const std::vector<TimelineId>& ids, const Timelines& timelines) {
   std::map<uint64_t, Seat> seats;
-  const auto seat_for = [&](LaneId id) { return Seat{id, lanes[id].name != nullptr ? *lanes[id].name : ""}; };
-  for (const LaneId id : ids) {
-    if (lanes[id].key.kind == LaneKind::kChosenRow) seats[lanes[id].key.id] = seat_for(id);
+  const auto seat_for = [&](TimelineId id) {
+    return Seat{id, timelines[id].name != nullptr ? *timelines[id].name : ""};
+  };
+  for (const TimelineId id : ids) {
+    if (timelines[id].key.kind == TimelineKind::kChosenRow) seats[timelines[id].key.id] = seat_for(id);
   }
   uint64_t free_number = 0;
-  for (const LaneId id : ids) {
-    if (lanes[id].key.kind != LaneKind::kThread) continue;
+  for (const TimelineId id : ids) {
+    if (timelines[id].key.kind != TimelineKind::kThread) continue;
     while (seats.contains(free_number)) ++free_number;
     seats[free_number] = seat_for(id);
   }
   return seats;
 }
 
-std::vector<Seat> seat_task(std::vector<LaneId> ids, const Lanes& lanes, const TaskPlan& task,
+std::vector<Seat> seat_task(std::vector<TimelineId> ids, const Timelines& timelines, const TaskPlan& task,
                             const std::vector<Source>& sources, Rows view) {
-  std::ranges::sort(ids, {}, [&](LaneId id) {
-    const Lane& lane = lanes[id];
-    return std::tuple(lane.key.kind == LaneKind::kThread ? lane.creation_order : 0, lane.key.id);
+  std::ranges::sort(ids, {}, [&](TimelineId id) {
+    const Timeline& timeline = timelines[id];
+    return std::tuple(timeline.key.kind == TimelineKind::kThread ? timeline.creation_order : 0,
+                      timeline.key.id);
   });
   std::vector<Seat> seats;
   const auto seat_virtual_threads = [&] {
-    for (const LaneId id : ids) {
-      if (lanes[id].key.kind != LaneKind::kVirtualThread) continue;
-      seats.push_back({id, "Virtual thread " + std::to_string(lanes[id].key.id), true});
+    for (const TimelineId id : ids) {
+      if (timelines[id].key.kind != TimelineKind::kVirtualThread) continue;
+      seats.push_back({id, "Virtual thread " + std::to_string(timelines[id].key.id), true});
     }
   };
   if (view == Rows::kTasks) seat_virtual_threads();
-  std::map<uint64_t, Seat> threads = number_threads(ids, lanes);
+  std::map<uint64_t, Seat> threads = number_threads(ids, timelines);
   // Among virtual threads the numbers are not those of the thread view, by which rows are named.
   const bool has_own_numbers = seats.empty();
   for (const uint32_t source : task.sources) {
@@ -117,70 +124,72 @@ std::vector<Seat> seat_task(std::vector<LaneId> ids, const Lanes& lanes, const T
 
 void add_rows(uint32_t task, std::vector<Seat> seats, const std::vector<Life>& lives, RowPlan& plan) {
   for (Seat& seat : seats) {
-    if (seat.lane != kNoLane) plan.row_of_lane[seat.lane] = static_cast<uint32_t>(plan.rows.size());
-    plan.rows.push_back({task, seat.lane != kNoLane ? lives[seat.lane].first : UINT64_MAX,
+    if (seat.timeline != kNoTimeline)
+      plan.row_of_timeline[seat.timeline] = static_cast<uint32_t>(plan.rows.size());
+    plan.rows.push_back({task, seat.timeline != kNoTimeline ? lives[seat.timeline].first : UINT64_MAX,
                          std::move(seat.name), seat.is_virtual});
   }
 }
 
-// In order of birth, each lane takes the row that has been free the longest. That needs the fewest rows.
+// In order of birth, each timeline takes the row that has been free the longest. That needs the fewest rows.
 void add_shared_rows(uint32_t task, std::vector<Seat> seats, const std::vector<Life>& lives, RowPlan& plan) {
   const size_t first_row = plan.rows.size();
-  std::erase_if(seats, [](const Seat& seat) { return seat.lane == kNoLane; });
-  std::ranges::stable_sort(seats, {}, [&](const Seat& seat) { return lives[seat.lane].first; });
+  std::erase_if(seats, [](const Seat& seat) { return seat.timeline == kNoTimeline; });
+  std::ranges::stable_sort(seats, {}, [&](const Seat& seat) { return lives[seat.timeline].first; });
   using RowEnd = std::pair<uint64_t, uint32_t>;
   std::priority_queue<RowEnd, std::vector<RowEnd>, std::greater<>> ends;
-  std::vector<uint64_t> lane_counts;
+  std::vector<uint64_t> timeline_counts;
   for (Seat& seat : seats) {
-    const Life& life = lives[seat.lane];
+    const Life& life = lives[seat.timeline];
     auto row = static_cast<uint32_t>(plan.rows.size());
     if (!ends.empty() && ends.top().first < life.first) {
       row = ends.top().second;
       ends.pop();
-      plan.rows[row].name = "Shared by " + io::counted(++lane_counts[row - first_row], "thread");
+      plan.rows[row].name = "Shared by " + io::counted(++timeline_counts[row - first_row], "thread");
     } else {
       plan.rows.push_back({task, life.first, std::move(seat.name)});
-      lane_counts.push_back(1);
+      timeline_counts.push_back(1);
     }
     ends.emplace(life.last, row);
-    plan.row_of_lane[seat.lane] = row;
+    plan.row_of_timeline[seat.timeline] = row;
   }
   if (plan.rows.size() == first_row) plan.rows.push_back({.task = task, .name = {}});
 }
 
 }  // namespace
 
-RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-                  Rows view, uint32_t max_rows, bool skips_launchers) {
-  const std::vector<LaneId> owners = find_owners(lanes, tasks.size(), skips_launchers);
-  std::vector<std::vector<LaneId>> lanes_by_task(tasks.size());
-  std::vector<bool> is_guest(lanes.size());
-  std::vector<Life> lives(lanes.size(), {UINT64_MAX, 0});
-  for (LaneId id = 0; id < lanes.size(); ++id) {
-    const LaneId owner = owners[id];
-    if (owner == id) lanes_by_task[lanes[id].key.task].push_back(id);
-    is_guest[id] = owner != id && lanes[owner].key.kind != LaneKind::kChosenRow &&
-                   !becomes_virtual_thread_one(lanes[id], lanes);
+RowPlan plan_rows(const Timelines& timelines, const std::vector<TaskPlan>& tasks,
+                  const std::vector<Source>& sources, Rows view, uint32_t max_rows, bool skips_launchers) {
+  const std::vector<TimelineId> owners = find_owners(timelines, tasks.size(), skips_launchers);
+  std::vector<std::vector<TimelineId>> timelines_by_task(tasks.size());
+  std::vector<bool> is_guest(timelines.size());
+  std::vector<Life> lives(timelines.size(), {UINT64_MAX, 0});
+  for (TimelineId id = 0; id < timelines.size(); ++id) {
+    const TimelineId owner = owners[id];
+    if (owner == id) timelines_by_task[timelines[id].key.task].push_back(id);
+    is_guest[id] = owner != id && timelines[owner].key.kind != TimelineKind::kChosenRow &&
+                   !becomes_virtual_thread_one(timelines[id], timelines);
     if (is_guest[id]) continue;
-    lives[owner] = {std::min(lives[owner].first, lanes[id].first),
-                    std::max(lives[owner].last, lanes[id].last)};
+    lives[owner] = {std::min(lives[owner].first, timelines[id].first),
+                    std::max(lives[owner].last, timelines[id].last)};
   }
   std::vector<std::vector<Seat>> seats;
   uint64_t wanted_rows = 0;
   for (size_t task = 0; task < tasks.size(); ++task) {
-    seats.push_back(seat_task(std::move(lanes_by_task[task]), lanes, tasks[task], sources, view));
+    seats.push_back(seat_task(std::move(timelines_by_task[task]), timelines, tasks[task], sources, view));
     wanted_rows += seats.back().size();
   }
 
   const bool must_share = view != Rows::kEverything && wanted_rows > max_rows;
   RowPlan plan{.rows = {},
-               .row_of_lane = std::vector<uint32_t>(lanes.size()),
+               .row_of_timeline = std::vector<uint32_t>(timelines.size()),
                .is_guest = std::move(is_guest),
                .rows_before_sharing = must_share ? wanted_rows : 0};
   for (uint32_t task = 0; task < tasks.size(); ++task) {
     (must_share ? add_shared_rows : add_rows)(task, std::move(seats[task]), lives, plan);
   }
-  for (LaneId id = 0; id < lanes.size(); ++id) plan.row_of_lane[id] = plan.row_of_lane[owners[id]];
+  for (TimelineId id = 0; id < timelines.size(); ++id)
+    plan.row_of_timeline[id] = plan.row_of_timeline[owners[id]];
   return plan;
 }
 

@@ -1,4 +1,4 @@
-// Gives each lane of one table a row.
+// Gives each timeline of one table a row.
 #pragma once
 
 #include <cstdint>
@@ -6,28 +6,29 @@
 #include <vector>
 
 #include "offline/read/raw/options.h"
-#include "offline/read/raw/rows/lanes.h"
 #include "offline/read/raw/rows/tasks.h"
+#include "offline/read/raw/rows/timelines.h"
 #include "offline/read/raw/source.h"
 
 namespace extrae::raw {
 
 struct Row {
   uint32_t task = 0;
-  uint64_t first = UINT64_MAX;  // when its first lane begins; never, for an empty row
+  uint64_t first = UINT64_MAX;  // when its first timeline begins; never, for an empty row
   std::string name;
   bool is_virtual = false;
 };
 
 struct RowPlan {
   std::vector<Row> rows;  // in order of task; each task has at least one
-  std::vector<uint32_t> row_of_lane;
-  // By lane: it only lends another lane's row its bookkeeping events, and its states are not shown.
+  std::vector<uint32_t> row_of_timeline;
+  // By timeline: it only lends another timeline's row its bookkeeping events, and its states are not shown.
   std::vector<bool> is_guest;
   uint64_t rows_before_sharing = 0;  // 0 if there was no need to share
 };
 
-RowPlan plan_rows(const Lanes& lanes, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-                  Rows view, uint32_t max_rows, bool skips_launchers = false);
+RowPlan plan_rows(const Timelines& timelines, const std::vector<TaskPlan>& tasks,
+                  const std::vector<Source>& sources, Rows view, uint32_t max_rows,
+                  bool skips_launchers = false);
 
 }  // namespace extrae::raw

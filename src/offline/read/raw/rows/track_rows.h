@@ -1,5 +1,5 @@
-// Gives each lane of a track a row. When rows are short, tracks whose lives do not overlap take turns on one.
-// If that is not enough, several are on a row at once, each on a level that has event types of its own.
+// Gives each timeline of a track a row. When rows are short, tracks whose lives do not overlap take turns on
+// one. If that is not enough, several are on a row at once, each on a level that has event types of its own.
 #pragma once
 
 #include <cstdint>
@@ -19,12 +19,12 @@ struct TrackPlace {
 
 struct TrackRows {
   std::vector<model::Thread> rows;  // in order of task
-  std::vector<TrackPlace> place_of_lane;
+  std::vector<TrackPlace> place_of_timeline;
   uint32_t levels = 1;
 };
 
 // It passes `max_rows` only if more tasks than that have tracks.
-TrackRows plan_track_rows(const std::vector<TrackLane>& lanes, const std::vector<TaskPlan>& tasks,
+TrackRows plan_track_rows(const std::vector<TrackTimeline>& timelines, const std::vector<TaskPlan>& tasks,
                           const std::vector<Source>& sources, uint64_t max_rows);
 
 }  // namespace extrae::raw

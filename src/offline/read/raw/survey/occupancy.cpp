@@ -9,49 +9,53 @@ namespace extrae::raw {
 Occupancy::Occupancy(Survey& survey, const Source& source, const StreamIndex& stream, Rows view)
     : survey_(survey), source_(source), stream_(stream), view_(view) {}
 
-LaneId Occupancy::enter(Lanes& lanes, const LaneKey& key, LaneId from, uint64_t time) const {
-  const LaneId id = lanes(key);
-  Lane& lane = lanes[id];
-  lane.first = std::min(lane.first, time);
-  if (key.kind != LaneKind::kVirtualThread && lane.name == nullptr) {
+TimelineId Occupancy::enter(Timelines& timelines, const TimelineKey& key, TimelineId from,
+                            uint64_t time) const {
+  const TimelineId id = timelines(key);
+  Timeline& timeline = timelines[id];
+  timeline.first = std::min(timeline.first, time);
+  if (key.kind != TimelineKind::kVirtualThread && timeline.name == nullptr) {
     const auto name = source_.thread_names.find(stream_.id);
-    if (name != source_.thread_names.end()) lane.name = &name->second;
+    if (name != source_.thread_names.end()) timeline.name = &name->second;
   }
   // The kernel counts thread ids up from the process's, and the subtraction puts those that wrapped last.
   if (thread_number(source_, stream_.id) != source_.first_stream)
-    lane.creation_order = stream_.os_thread - source_.index.file.pid + 1;
-  if (from != kNoLane && from != id && lanes[from].successor == kNoLane) lanes[from].successor = id;
+    timeline.creation_order = stream_.os_thread - source_.index.file.pid + 1;
+  if (from != kNoTimeline && from != id && timelines[from].successor == kNoTimeline)
+    timelines[from].successor = id;
   return id;
 }
 
-void Occupancy::leave_lanes(uint64_t time) {
+void Occupancy::leave_timelines(uint64_t time) {
   if (!is_present_) return;
-  for (Lane* lane : {&survey_.threads[lanes_.cpu], &rows()[lanes_.row]}) {
-    lane->last = std::max(lane->last, time);
-    lane->has_content = lane->has_content || has_content_;
+  for (Timeline* timeline : {&survey_.threads[timelines_.cpu], &rows()[timelines_.row]}) {
+    timeline->last = std::max(timeline->last, time);
+    timeline->has_content = timeline->has_content || has_content_;
   }
   has_content_ = false;
 }
 
 void Occupancy::move(uint64_t time, const format::ThreadContext& context) {
   pass_pauses_until(time);
-  leave_lanes(time);
+  leave_timelines(time);
   is_present_ = true;
   context_ = context;
   const uint32_t thread = thread_number(source_, stream_.id);
-  lanes_.cpu = enter(survey_.threads, cpu_lane_key(source_.task, thread, context), lanes_.cpu, time);
-  const LaneKey row = row_lane_key(view_, source_.task, thread, context);
+  timelines_.cpu =
+      enter(survey_.threads, cpu_timeline_key(source_.task, thread, context), timelines_.cpu, time);
+  const TimelineKey row = row_timeline_key(view_, source_.task, thread, context);
   if (view_ == Rows::kTasks) {
-    lanes_.row = enter(rows(), row, lanes_.row, time);
+    timelines_.row = enter(rows(), row, timelines_.row, time);
   } else {
-    lanes_.row = row.kind == LaneKind::kVirtualThread ? enter(rows(), row, kNoLane, time) : lanes_.cpu;
+    timelines_.row =
+        row.kind == TimelineKind::kVirtualThread ? enter(rows(), row, kNoTimeline, time) : timelines_.cpu;
   }
   update_span(time);
 }
 
 void Occupancy::leave(uint64_t time) {
   pass_pauses_until(time);
-  leave_lanes(time);
+  leave_timelines(time);
   is_present_ = false;
   update_span(time);
 }
@@ -110,10 +114,10 @@ uint32_t Occupancy::current_state() const {
 
 void Occupancy::update_span(uint64_t time) {
   const uint32_t state = current_state();
-  if (state == open_span_.state && lanes_ == open_span_.lanes) return;
+  if (state == open_span_.state && timelines_ == open_span_.timelines) return;
   open_span_.end = time;
   if (open_span_.state != kNoState && open_span_.end > open_span_.begin) survey_.states.add(open_span_);
-  open_span_ = {.begin = time, .end = time, .lanes = lanes_, .state = state};
+  open_span_ = {.begin = time, .end = time, .timelines = timelines_, .state = state};
 }
 
 }  // namespace extrae::raw

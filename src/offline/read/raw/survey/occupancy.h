@@ -1,5 +1,5 @@
-// Follows where one thread is and what state it is in, and turns that into lanes' lives and spans of state.
-// Times must not run backwards from call to call.
+// Follows where one thread is and what state it is in, and turns that into timelines' lives and spans of
+// state. Times must not run backwards from call to call.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +28,7 @@ class Occupancy {
 
   bool is_present() const { return is_present_; }
   const format::ThreadContext& context() const { return context_; }
-  LanePair lanes() const { return lanes_; }
+  TimelinePair timelines() const { return timelines_; }
 
  private:
   static constexpr uint32_t kNoState = UINT32_MAX;
@@ -38,9 +38,9 @@ class Occupancy {
     uint64_t order;
   };
 
-  Lanes& rows() const { return view_ == Rows::kTasks ? survey_.task_view_rows : survey_.threads; }
-  LaneId enter(Lanes& lanes, const LaneKey& key, LaneId from, uint64_t time) const;
-  void leave_lanes(uint64_t time);
+  Timelines& rows() const { return view_ == Rows::kTasks ? survey_.task_view_rows : survey_.threads; }
+  TimelineId enter(Timelines& timelines, const TimelineKey& key, TimelineId from, uint64_t time) const;
+  void leave_timelines(uint64_t time);
   void pass_pauses_until(uint64_t time);
   uint32_t current_state() const;
   void update_span(uint64_t time);
@@ -51,7 +51,7 @@ class Occupancy {
   Rows view_;
 
   format::ThreadContext context_;
-  LanePair lanes_{kNoLane, kNoLane};
+  TimelinePair timelines_{kNoTimeline, kNoTimeline};
   bool is_present_ = false;
   bool has_content_ = false;
   size_t next_pause_ = 0;
@@ -60,7 +60,7 @@ class Occupancy {
   std::vector<Held> pushed_states_;
   std::vector<Held> region_states_;
   uint64_t next_order_ = 0;
-  StateSpan open_span_{.begin = 0, .end = 0, .lanes = {}, .state = kNoState};
+  StateSpan open_span_{.begin = 0, .end = 0, .timelines = {}, .state = kNoState};
 };
 
 }  // namespace extrae::raw

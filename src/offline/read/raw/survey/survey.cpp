@@ -161,7 +161,7 @@ class Surveyor {
       case Tag::kSend:
       case Tag::kReceive:
         if (!is_mpi_message(record)) {
-          add_message_end(record, time, source, task, occupancy.lanes());
+          add_message_end(record, time, source, task, occupancy.timelines());
         } else if (!calls.add_message_end(record, time)) {
           ++without_communicator_;
         }
@@ -186,7 +186,7 @@ class Surveyor {
         survey_.events += definitions_.code_locations.events_of_stack(source.number, record).size();
         break;
       case Tag::kOnTrack:
-      case Tag::kPlaced: read_for_track(record, time, source, task, occupancy.lanes().cpu); break;
+      case Tag::kPlaced: read_for_track(record, time, source, task, occupancy.timelines().cpu); break;
       case Tag::kEvent:
       case Tag::kSelectRow:
       case Tag::kResume:
@@ -208,7 +208,7 @@ class Surveyor {
   }
 
   void read_for_track(const Record& outer, uint64_t now, const Source& source, const TaskPlan& task,
-                      LaneId cpu) {
+                      TimelineId cpu) {
     const bool is_placed = outer.tag == Tag::kPlaced;
     const auto inner = inner_record(outer, is_placed ? sizeof(format::Placed) : sizeof(format::OnTrack));
     const auto place = fields_of<format::Placed>(outer);  // both start with the track
@@ -224,10 +224,11 @@ class Surveyor {
     if (!time || !end) {
       ++out_of_reach_;
     } else if (inner->tag == Tag::kSend || inner->tag == Tag::kReceive) {
-      const LaneId lane = survey_.tracks.lane_for(source, place.track, *time);
-      add_message_end(*inner, static_cast<uint64_t>(*time), source, task, {lane | kTrackLaneBit, cpu});
+      const TimelineId timeline = survey_.tracks.timeline_for(source, place.track, *time);
+      add_message_end(*inner, static_cast<uint64_t>(*time), source, task,
+                      {timeline | kTrackTimelineBit, cpu});
     } else if (std::optional<TrackRecord> record = track_record(*inner, source, *end)) {
-      record->lane = survey_.tracks.lane_for(source, place.track, *time);
+      record->timeline = survey_.tracks.timeline_for(source, place.track, *time);
       record->time = *time;
       record->recorded = now;
       survey_.tracks.add(*record);
@@ -268,7 +269,7 @@ class Surveyor {
   }
 
   void add_message_end(const Record& record, uint64_t time, const Source& source, const TaskPlan& task,
-                       LanePair lanes) {
+                       TimelinePair timelines) {
     const auto end = fields_of<format::MessageEnd>(record);
     const bool is_send = record.tag == Tag::kSend;
     // Two processes may claim one address, and their flows must not mix.
@@ -281,7 +282,7 @@ class Surveyor {
                          .receiver = is_send ? partner : self,
                          .id = end.id,
                          .tag = end.tag};
-    matcher_.add(is_send, {key, time, time, time, end.size, lanes});
+    matcher_.add(is_send, {key, time, time, time, end.size, timelines});
   }
 
   ChunkStore& store_;

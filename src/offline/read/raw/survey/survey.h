@@ -1,5 +1,5 @@
 // The first pass: reads stream after stream to learn all that must be known before the first line of output.
-// That is the lanes, the end of the trace, the far ends of states and messages, and what tracks hold.
+// That is the timelines, the end of the trace, the far ends of states and messages, and what tracks hold.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +12,8 @@
 #include "offline/read/raw/definitions/definitions.h"
 #include "offline/read/raw/messages/message_matcher.h"
 #include "offline/read/raw/options.h"
-#include "offline/read/raw/rows/lanes.h"
 #include "offline/read/raw/rows/tasks.h"
+#include "offline/read/raw/rows/timelines.h"
 #include "offline/read/raw/survey/tracks.h"
 
 namespace extrae::raw {
@@ -21,17 +21,17 @@ namespace extrae::raw {
 struct StateSpan {
   uint64_t begin;
   uint64_t end;
-  LanePair lanes;
+  TimelinePair timelines;
   uint64_t state;
   friend bool operator<(const StateSpan& left, const StateSpan& right) {
-    return std::tie(left.begin, left.lanes.row, left.lanes.cpu, left.end, left.state) <
-           std::tie(right.begin, right.lanes.row, right.lanes.cpu, right.end, right.state);
+    return std::tie(left.begin, left.timelines.row, left.timelines.cpu, left.end, left.state) <
+           std::tie(right.begin, right.timelines.row, right.timelines.cpu, right.end, right.state);
   }
 };
 
 struct Survey {
-  Lanes threads;
-  Lanes task_view_rows;  // empty in the other views
+  Timelines threads;
+  Timelines task_view_rows;  // empty in the other views
   io::SpillSorter<StateSpan> states;
   io::SpillSorter<MatchedMessage> messages;
   Tracks tracks;

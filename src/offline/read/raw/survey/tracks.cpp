@@ -19,7 +19,7 @@ const Gaps& find_gaps(const std::map<uint32_t, Gaps>& gaps, uint32_t key) {
   return found != gaps.end() ? found->second : none;
 }
 
-// If records are missing between `last` and one that was made at `next`, the time on the lane up to which
+// If records are missing between `last` and one that was made at `next`, the time on the timeline up to which
 // they are whole. A time of the caller's says nothing about that of the gap.
 std::optional<int64_t> time_before_gap(const Gaps& gaps, const TrackRecord& last, uint64_t next) {
   const auto gap = gaps.first_between(std::min(last.recorded, next), std::max(last.recorded, next));
@@ -30,25 +30,25 @@ std::optional<int64_t> time_before_gap(const Gaps& gaps, const TrackRecord& last
 
 }  // namespace
 
-LaneId Tracks::lane_for(uint32_t task, uint64_t track, int64_t time, uint32_t source) {
+TimelineId Tracks::timeline_for(uint32_t task, uint64_t track, int64_t time, uint32_t source) {
   const auto [entry, is_new] =
-      lane_ids_[{task, source}].try_emplace(track, static_cast<LaneId>(lanes_.size()));
-  if (is_new) lanes_.push_back({.task = task, .id = track, .source = source});
+      timeline_ids_[{task, source}].try_emplace(track, static_cast<TimelineId>(timelines_.size()));
+  if (is_new) timelines_.push_back({.task = task, .id = track, .source = source});
   reach(entry->second, time);
   return entry->second;
 }
 
-LaneId Tracks::lane_for(const Source& source, uint64_t track, int64_t time) {
-  return lane_for(source.task, track, time, is_fiber(track) ? source.number : kAllSources);
+TimelineId Tracks::timeline_for(const Source& source, uint64_t track, int64_t time) {
+  return timeline_for(source.task, track, time, is_fiber(track) ? source.number : kAllSources);
 }
 
 void Tracks::add(TrackRecord record) {
-  TrackLane& lane = lanes_[record.lane];
-  if (record.kind == Kind::kSpan) lane.has_spans = true;
-  if (is_fiber(lane.id)) {
+  TrackTimeline& timeline = timelines_[record.timeline];
+  if (record.kind == Kind::kSpan) timeline.has_spans = true;
+  if (is_fiber(timeline.id)) {
     stream_has_fibers_ = true;
   } else {
-    tracks_of_stream_.insert(record.lane);
+    tracks_of_stream_.insert(record.timeline);
   }
   record.order = records_->size();
   records_->add(record);
@@ -56,7 +56,7 @@ void Tracks::add(TrackRecord record) {
 
 void Tracks::end_stream(uint32_t task, const Gaps& gaps) {
   if (!gaps.empty()) {
-    for (const LaneId lane : tracks_of_stream_) gaps_of_tracks_[lane].add(gaps);
+    for (const TimelineId timeline : tracks_of_stream_) gaps_of_tracks_[timeline].add(gaps);
     if (stream_has_fibers_) gaps_of_fibers_[task].add(gaps);
   }
   tracks_of_stream_ = {};
@@ -67,31 +67,31 @@ void Tracks::add_gaps_of_task(uint32_t task, const Gaps& gaps) {
   if (!gaps.empty()) gaps_of_tasks_[task].add(gaps);
 }
 
-const Gaps& Tracks::gaps_of(LaneId lane) const {
-  return is_fiber(lanes_[lane].id) ? find_gaps(gaps_of_fibers_, lanes_[lane].task)
-                                   : find_gaps(gaps_of_tracks_, lane);
+const Gaps& Tracks::gaps_of(TimelineId timeline) const {
+  return is_fiber(timelines_[timeline].id) ? find_gaps(gaps_of_fibers_, timelines_[timeline].task)
+                                           : find_gaps(gaps_of_tracks_, timeline);
 }
 
-void Tracks::reach(LaneId lane, int64_t time) {
-  lanes_[lane].first = std::min(lanes_[lane].first, time);
-  lanes_[lane].last = std::max(lanes_[lane].last, time);
+void Tracks::reach(TimelineId timeline, int64_t time) {
+  timelines_[timeline].first = std::min(timelines_[timeline].first, time);
+  timelines_[timeline].last = std::max(timelines_[timeline].last, time);
   earliest_ = std::min(earliest_, time);
   latest_ = std::max(latest_, time);
 }
 
-void Tracks::emit(LaneId lane, int64_t time, classic::Event event, bool is_integer) {
-  reach(lane, time);
+void Tracks::emit(TimelineId timeline, int64_t time, classic::Event event, bool is_integer) {
+  reach(timeline, time);
   if (event.type != classic::kUnmeasured.type) types_.insert(event.type);
-  events_.add({time, events_.size(), event, lane, is_integer});
+  events_.add({time, events_.size(), event, timeline, is_integer});
 }
 
 void Tracks::finish(Definitions& definitions, std::span<const uint64_t> ends_of_tasks) {
-  lane_ids_.clear();
+  timeline_ids_.clear();
   Spans spans(sort_memory_);
   Attributes attributes(sort_memory_);
   records_->finish();
   for (io::SpillSorter<TrackRecord>::Reader records(*records_); records.peek() != nullptr;) {
-    const auto task_end = static_cast<int64_t>(ends_of_tasks[lanes_[records.peek()->lane].task]);
+    const auto task_end = static_cast<int64_t>(ends_of_tasks[timelines_[records.peek()->timeline].task]);
     pair_ends(records, definitions, task_end, spans, attributes);
   }
   records_ = nullptr;
@@ -103,34 +103,35 @@ void Tracks::finish(Definitions& definitions, std::span<const uint64_t> ends_of_
   events_.finish();
 }
 
-// Takes the records of one lane. If it has spans, its other regions become spans too, to be nested with them.
+// Takes the records of one timeline. If it has spans, its other regions become spans too, to be nested with
+// them.
 void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions,
                        int64_t task_end, Spans& spans, Attributes& attributes) {
-  const LaneId id = records.peek()->lane;
-  const TrackLane lane = lanes_[id];
+  const TimelineId id = records.peek()->timeline;
+  const TrackTimeline timeline = timelines_[id];
   const Gaps& gaps = gaps_of(id);
-  const Gaps& all_gaps = find_gaps(gaps_of_tasks_, lane.task);
+  const Gaps& all_gaps = find_gaps(gaps_of_tasks_, timeline.task);
   RegionStack stack;
   OpenValues values;
   TrackRecord last;
   int64_t now = 0;
   std::optional<Span> latest;
   const auto close = [&](const OpenRegion& open) {
-    lane.has_spans ? spans.add({id, open.region, open.begin, now}) : emit(id, now, {open.type, 0});
+    timeline.has_spans ? spans.add({id, open.region, open.begin, now}) : emit(id, now, {open.type, 0});
   };
   const auto cut_type = [&](uint32_t type) {
     emit(id, now, classic::kUnmeasured);
     emit(id, now, {type, 0});
   };
   const auto cut = [&](const OpenRegion& open) {
-    lane.has_spans ? spans.add({id, open.region, open.begin, now, 0, false}) : cut_type(open.type);
+    timeline.has_spans ? spans.add({id, open.region, open.begin, now, 0, false}) : cut_type(open.type);
   };
   const auto cut_at_gap = [&](int64_t time) {
     now = time;
     values.close_all(cut_type);
     stack.close_at_gap(repairs_, cut);
   };
-  for (; records.peek() != nullptr && records.peek()->lane == id; records.pop()) {
+  for (; records.peek() != nullptr && records.peek()->timeline == id; records.pop()) {
     const TrackRecord& record = *records.peek();
     if (const auto time = time_before_gap(gaps, last, record.recorded))
       cut_at_gap(std::min(*time, record.time));
@@ -150,7 +151,7 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
       case Kind::kEnter: {
         const classic::Event event = definitions.regions.event_of(record.subject);
         stack.enter({.region = record.subject, .type = event.type, .begin = now});
-        if (!lane.has_spans) emit(id, now, event);
+        if (!timeline.has_spans) emit(id, now, event);
         break;
       }
       case Kind::kLeave: stack.leave(record.subject, repairs_, close, cut); break;
@@ -161,31 +162,31 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
     }
   }
   if (const auto time = time_before_gap(all_gaps, last, UINT64_MAX)) cut_at_gap(*time);
-  now = std::max(lane.last, task_end);
+  now = std::max(timeline.last, task_end);
   stack.close_all(repairs_, cut);
 }
 
-// Takes the spans of one lane. A span does not include its end, so one that begins there follows it.
+// Takes the spans of one timeline. A span does not include its end, so one that begins there follows it.
 void Tracks::stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions) {
-  const LaneId id = spans.peek()->lane;
+  const TimelineId id = spans.peek()->timeline;
   std::vector<Layer> layers{{id, {}}};
   const auto close_until = [&](int64_t time) {
-    for (auto& [lane, open] : layers) {
+    for (auto& [timeline, open] : layers) {
       for (; !open.empty() && open.back().end <= time; open.pop_back()) {
-        if (!open.back().is_measured) emit(lane, open.back().end, classic::kUnmeasured);
-        emit(lane, open.back().end, {definitions.regions.event_of(open.back().region).type, 0});
-        for (const uint32_t type : open.back().attribute_types) emit(lane, open.back().end, {type, 0});
+        if (!open.back().is_measured) emit(timeline, open.back().end, classic::kUnmeasured);
+        emit(timeline, open.back().end, {definitions.regions.event_of(open.back().region).type, 0});
+        for (const uint32_t type : open.back().attribute_types) emit(timeline, open.back().end, {type, 0});
       }
     }
   };
-  for (; spans.peek() != nullptr && spans.peek()->lane == id; spans.pop()) {
+  for (; spans.peek() != nullptr && spans.peek()->timeline == id; spans.pop()) {
     Span span = *spans.peek();
     close_until(span.begin);
     Layer& layer = layer_for(span, layers);
     layer.open.push_back({span, {}});
-    emit(layer.lane, span.begin, definitions.regions.event_of(span.region));
+    emit(layer.timeline, span.begin, definitions.regions.event_of(span.region));
     for (; attributes.peek() != nullptr && attributes.peek()->span.order == span.order; attributes.pop()) {
-      emit(layer.lane, span.begin, attributes.peek()->event);
+      emit(layer.timeline, span.begin, attributes.peek()->event);
       layer.open.back().attribute_types.push_back(attributes.peek()->event.type);
     }
   }
@@ -203,12 +204,12 @@ Tracks::Layer& Tracks::layer_for(Span& span, std::vector<Layer>& layers) {
   const auto free = std::ranges::find_if(layers, [](const Layer& layer) { return layer.open.empty(); });
   if (free != layers.end()) return *free;
   if (layers.size() < kMostLayers) {
-    const TrackLane track = lanes_[span.lane];
-    lanes_.push_back({.task = track.task,
-                      .layer = static_cast<uint32_t>(layers.size()),
-                      .id = track.id,
-                      .source = track.source});
-    return layers.emplace_back(Layer{static_cast<LaneId>(lanes_.size() - 1), {}});
+    const TrackTimeline track = timelines_[span.timeline];
+    timelines_.push_back({.task = track.task,
+                          .layer = static_cast<uint32_t>(layers.size()),
+                          .id = track.id,
+                          .source = track.source});
+    return layers.emplace_back(Layer{static_cast<TimelineId>(timelines_.size() - 1), {}});
   }
   Layer& longest =
       *std::ranges::max_element(layers, {}, [](const Layer& layer) { return layer.open.back().end; });

@@ -15,7 +15,7 @@
 #include "offline/io/spill_sorter.h"
 #include "offline/read/raw/definitions/definitions.h"
 #include "offline/read/raw/replay/region_stack.h"
-#include "offline/read/raw/rows/lanes.h"
+#include "offline/read/raw/rows/timelines.h"
 
 namespace extrae::raw {
 
@@ -23,9 +23,9 @@ inline constexpr uint32_t kAllSources = UINT32_MAX;
 
 // Times here are signed, since a caller's may lie before the run. The trace is then shifted and surveyed
 // again.
-struct TrackLane {
+struct TrackTimeline {
   uint32_t task = 0;
-  uint32_t layer = 0;  // from 1 for the further lanes that a track gets when its spans overlap
+  uint32_t layer = 0;  // from 1 for the further timelines that a track gets when its spans overlap
   uint64_t id = 0;
   uint32_t source = kAllSources;  // a fiber's; its number means another fiber after exec
   int64_t first = INT64_MAX;      // its life
@@ -44,7 +44,7 @@ struct TrackRecord {
     kSpan,
   };
 
-  LaneId lane = 0;
+  TimelineId timeline = 0;
   Kind kind = Kind::kEvent;
   uint32_t subject = 0;  // a type, or the id of a region
   int64_t value = 0;     // of an event, or the end of a span
@@ -53,8 +53,8 @@ struct TrackRecord {
   uint64_t order = 0;
 
   friend bool operator<(const TrackRecord& left, const TrackRecord& right) {
-    return std::tie(left.lane, left.time, left.recorded, left.order) <
-           std::tie(right.lane, right.time, right.recorded, right.order);
+    return std::tie(left.timeline, left.time, left.recorded, left.order) <
+           std::tie(right.timeline, right.time, right.recorded, right.order);
   }
 };
 
@@ -62,11 +62,11 @@ struct TrackEvent {
   int64_t time;
   uint64_t order;
   classic::Event event;
-  LaneId lane;
+  TimelineId timeline;
   bool is_integer;
 
   friend bool operator<(const TrackEvent& left, const TrackEvent& right) {
-    return std::tie(left.time, left.lane, left.order) < std::tie(right.time, right.lane, right.order);
+    return std::tie(left.time, left.timeline, left.order) < std::tie(right.time, right.timeline, right.order);
   }
 };
 
@@ -80,8 +80,8 @@ class Tracks {
         events_(sort_memory) {}
 
   // Makes it if it is new, and makes its life include `time`.
-  LaneId lane_for(uint32_t task, uint64_t track, int64_t time, uint32_t source = kAllSources);
-  LaneId lane_for(const Source& source, uint64_t track, int64_t time);
+  TimelineId timeline_for(uint32_t task, uint64_t track, int64_t time, uint32_t source = kAllSources);
+  TimelineId timeline_for(const Source& source, uint64_t track, int64_t time);
   void add(TrackRecord record);
   // After the records of one stream. What is missing of it may have been for the tracks that those are on,
   // and for any fiber if one of them is a fiber.
@@ -91,7 +91,7 @@ class Tracks {
   // Call once. Regions that are never left end with their task.
   void finish(Definitions& definitions, std::span<const uint64_t> ends_of_tasks);
 
-  const std::vector<TrackLane>& lanes() const { return lanes_; }
+  const std::vector<TrackTimeline>& timelines() const { return timelines_; }
   const io::SpillSorter<TrackEvent>& events() const { return events_; }
   const std::set<uint32_t>& types() const { return types_; }
   const RegionRepairs& repairs() const { return repairs_; }
@@ -103,15 +103,15 @@ class Tracks {
  private:
   // The outer one of two comes first. Among equal ones the region decides, not the order of the calls.
   struct Span {
-    LaneId lane;
+    TimelineId timeline;
     uint32_t region;
     int64_t begin;
     int64_t end;
     uint64_t order = 0;
     bool is_measured = true;
     friend bool operator<(const Span& left, const Span& right) {
-      return std::tie(left.lane, left.begin, right.end, left.region, left.order) <
-             std::tie(right.lane, right.begin, left.end, right.region, right.order);
+      return std::tie(left.timeline, left.begin, right.end, left.region, left.order) <
+             std::tie(right.timeline, right.begin, left.end, right.region, right.order);
     }
   };
   // It is sorted as its span is, and goes with it to whatever layer that gets.
@@ -126,27 +126,27 @@ class Tracks {
     std::vector<uint32_t> attribute_types;
   };
   struct Layer {
-    LaneId lane;
+    TimelineId timeline;
     std::vector<OpenSpan> open;
   };
   using Spans = io::SpillSorter<Span>;
   using Attributes = io::SpillSorter<Attribute>;
 
-  void reach(LaneId lane, int64_t time);
-  void emit(LaneId lane, int64_t time, classic::Event event, bool is_integer = false);
-  const Gaps& gaps_of(LaneId lane) const;
+  void reach(TimelineId timeline, int64_t time);
+  void emit(TimelineId timeline, int64_t time, classic::Event event, bool is_integer = false);
+  const Gaps& gaps_of(TimelineId timeline) const;
   void pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions, int64_t task_end,
                  Spans& spans, Attributes& attributes);
   void stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions);
   Layer& layer_for(Span& span, std::vector<Layer>& layers);
 
   size_t sort_memory_;
-  std::vector<TrackLane> lanes_;
-  std::map<std::pair<uint32_t, uint32_t>, std::unordered_map<uint64_t, LaneId>>
-      lane_ids_;                                 // by task and source
-  std::unordered_set<LaneId> tracks_of_stream_;  // without the fibers
+  std::vector<TrackTimeline> timelines_;
+  std::map<std::pair<uint32_t, uint32_t>, std::unordered_map<uint64_t, TimelineId>>
+      timeline_ids_;                                 // by task and source
+  std::unordered_set<TimelineId> tracks_of_stream_;  // without the fibers
   bool stream_has_fibers_ = false;
-  std::map<LaneId, Gaps> gaps_of_tracks_;
+  std::map<TimelineId, Gaps> gaps_of_tracks_;
   std::map<uint32_t, Gaps> gaps_of_fibers_;  // by task
   std::map<uint32_t, Gaps> gaps_of_tasks_;
   std::unique_ptr<io::SpillSorter<TrackRecord>> records_;
