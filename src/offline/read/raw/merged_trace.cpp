@@ -33,7 +33,7 @@ struct MergedTrace::Parts {
   model::View view{};
   std::unique_ptr<Survey> survey{};
   std::unique_ptr<Layout> layout{};
-  LevelTypes level_types{};
+  TypeCopies type_copies{};
   std::unique_ptr<MergedProfile> profile{};
   model::Header header{};
   classic::Types types{};
@@ -178,7 +178,7 @@ void MergedTrace::set_view(const model::View& view) {
     parts.types.known = all_labels(parts.definitions, *parts.survey, parts.findings);
     parts.types.apply(parts.options.overrides, parts.header);
   }
-  parts.level_types.assign(parts.layout->track_levels(), parts.survey->tracks.types(), parts.types.known);
+  parts.type_copies.assign(parts.layout->track_positions(), parts.survey->tracks.types(), parts.types.known);
   if (!is_first) return;
   report_early_arrivals(*parts.survey, parts.findings);
   parts.header.duration =
@@ -231,7 +231,7 @@ void MergedTrace::replay_share(classic::Sink& sink, Division division, io::Team&
   parts_->progress.begin_replay(bytes_of_streams(parts_->sources));
   ReplayState state{.virtual_regions = {},
                     .repairs = team.leads() ? parts_->survey->tracks.repairs() : RegionRepairs()};
-  SideRecords side_records({*parts_->survey, *parts_->layout, parts_->level_types, parts_->definitions,
+  SideRecords side_records({*parts_->survey, *parts_->layout, parts_->type_copies, parts_->definitions,
                             parts_->sources, parts_->header, parts_->view.rows},
                            state, output);
   Stage stage{

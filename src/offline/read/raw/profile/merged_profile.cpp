@@ -180,7 +180,7 @@ void MergedProfile::read_totals(const model::Header& header, classic::Definition
     refold(store_, source, context.end_ticks,
            context.end_ticks + static_cast<uint64_t>(std::min(later, 0x1p62)), add, repeated);
   }
-  for (const model::State& state : layout_->unborn_states(duration_))
+  for (const model::State& state : layout_->not_created_states(duration_))
     calls.add_state(state.location.thread, state.state, state.end);
   calls.finish(pairs_);
   regions.finish(findings);

@@ -19,7 +19,7 @@ SideRecords::SideRecords(const Prepared& prepared, ReplayState& replay, classic:
       row_busy_until_(prepared.header.topology.threads.size()),
       messages_(prepared.survey.messages),
       track_events_(prepared.survey.tracks.events()) {
-  for (const model::State& state : layout_.unborn_states(prepared.header.duration)) sink.state(state);
+  for (const model::State& state : layout_.not_created_states(prepared.header.duration)) sink.state(state);
   for (const uint64_t end : prepared.survey.ends_of_tasks)
     task_ends_.emplace_back(end, static_cast<uint32_t>(task_ends_.size()));
   std::ranges::sort(task_ends_, std::greater());
@@ -90,7 +90,7 @@ void SideRecords::emit_track_instant() {
     if (next.time != first.time || next.timeline != first.timeline) break;
     const auto [type, value] = next.event;
     const bool needs_conversion = next.is_integer && prepared_.definitions.real_types.contains(type);
-    instant_.push_back({prepared_.level_types.type_on(place.level, type),
+    instant_.push_back({prepared_.type_copies.type_on(place.position, type),
                         needs_conversion ? as_real(value, replay_.rounded_on_tracks) : value});
   }
   sink_.events({place.row, model::kNoCpu}, static_cast<uint64_t>(first.time), instant_);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "offline/classic/trace.h"
-#include "offline/read/raw/definitions/level_types.h"
+#include "offline/read/raw/definitions/type_copies.h"
 #include "offline/read/raw/replay/replay_state.h"
 #include "offline/read/raw/rows/layout.h"
 #include "offline/read/raw/survey/survey.h"
@@ -18,7 +18,7 @@ namespace extrae::raw {
 struct Prepared {
   const Survey& survey;
   const Layout& layout;
-  const LevelTypes& level_types;
+  const TypeCopies& type_copies;
   const Definitions& definitions;
   const std::vector<Source>& sources;
   const model::Header& header;

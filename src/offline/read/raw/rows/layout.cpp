@@ -5,8 +5,8 @@
 #include <map>
 
 #include "offline/model/states.h"
-#include "offline/read/raw/definitions/level_types.h"
 #include "offline/read/raw/definitions/properties.h"
+#include "offline/read/raw/definitions/type_copies.h"
 
 namespace extrae::raw {
 namespace {
@@ -68,12 +68,12 @@ void report_sharing(const RowPlan& threads, const TrackRows& tracks, const model
   }
   if (tracks.rows.size() == track_count) return;
   const std::string others =
-      is_paraver ? fmt::format("use copies of the event types, numbered from {}", LevelTypes::kFirstCopy)
+      is_paraver ? fmt::format("use copies of the event types, numbered from {}", TypeCopies::kFirstCopy)
                  : "have string parameters in place of regions";
-  const std::string how = tracks.levels == 1
+  const std::string how = tracks.positions == 1
                               ? "those whose lives do not overlap take turns"
                               : fmt::format("up to {} are on a row at once, and all but the first of them {}",
-                                            tracks.levels, others);
+                                            tracks.positions, others);
   const std::string why =
       is_paraver ? fmt::format("Paraver loads at most {} rows", max_rows)
                  : fmt::format("OTF2's readers need an open file for each row, and tracks get at most {}",
@@ -135,10 +135,11 @@ void Layout::add_rows(RowPlan threads, TrackRows tracks, const std::vector<uint3
                            row.first, cpu_of_row[row_starts_.size()]});
   }
   add_tracks_before(UINT32_MAX);
-  is_guest_ = std::move(threads.is_guest);
+  hides_states_ = std::move(threads.hides_states);
   for (const uint32_t row : threads.row_of_timeline) row_of_timeline_.push_back(row_starts_[row].row);
-  for (const auto& [row, level] : tracks.place_of_timeline) track_places_.push_back({track_rows[row], level});
-  track_levels_ = tracks.levels;
+  for (const auto& [row, position] : tracks.place_of_timeline)
+    track_places_.push_back({track_rows[row], position});
+  track_positions_ = tracks.positions;
 }
 
 model::Location Layout::locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const {
@@ -147,7 +148,7 @@ model::Location Layout::locate(uint32_t task, uint32_t stream, const format::Thr
                  survey_.threads.find(cpu_timeline_key(task, stream, context))});
 }
 
-std::vector<model::State> Layout::unborn_states(uint64_t duration) const {
+std::vector<model::State> Layout::not_created_states(uint64_t duration) const {
   std::vector<model::State> states;
   for (const auto& [row, time, cpu] : row_starts_) {
     const uint64_t end = std::min(time, duration);

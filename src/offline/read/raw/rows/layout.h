@@ -27,13 +27,13 @@ class Layout {
   model::Location locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const;
 
   TrackPlace track_place(TimelineId timeline) const { return track_places_[timeline]; }
-  uint32_t track_levels() const { return track_levels_; }
+  uint32_t track_positions() const { return track_positions_; }
 
   bool shares_rows() const { return shares_rows_; }
-  bool shows_states_of(TimelinePair timelines) const { return !is_guest_[timelines.row]; }
+  bool shows_states_of(TimelinePair timelines) const { return !hides_states_[timelines.row]; }
 
   // The "Not created" state of each row that starts late, until its start or for the whole trace.
-  std::vector<model::State> unborn_states(uint64_t duration) const;
+  std::vector<model::State> not_created_states(uint64_t duration) const;
 
  private:
   void add_rows(RowPlan threads, TrackRows tracks, const std::vector<uint32_t>& cpu_of_row,
@@ -44,9 +44,9 @@ class Layout {
   bool shares_rows_ = false;
   std::vector<uint32_t> row_of_timeline_;
   std::vector<uint32_t> cpu_of_timeline_;
-  std::vector<bool> is_guest_;
+  std::vector<bool> hides_states_;
   std::vector<TrackPlace> track_places_;
-  uint32_t track_levels_ = 1;
+  uint32_t track_positions_ = 1;
   struct RowStart {
     uint32_t row;
     uint64_t time;

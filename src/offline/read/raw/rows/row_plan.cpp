@@ -12,7 +12,7 @@ namespace extrae::raw {
 namespace {
 
 // A row before any sharing. It has no timeline if it only keeps a place.
-struct Seat {
+struct OwnRow {
   TimelineId timeline = kNoTimeline;
   std::string name;
   bool is_virtual = false;
@@ -68,41 +68,41 @@ std::vector<TimelineId> find_owners(const Timelines& timelines, size_t task_coun
 }
 
 // Chosen rows stand at their ids, and other threads fill the free ones in order of creation.
-std::map<uint64_t, Seat> number_threads(const std::vector<TimelineId>& ids, const Timelines& timelines) {
-  std::map<uint64_t, Seat> seats;
-  const auto seat_for = [&](TimelineId id) {
-    return Seat{id, timelines[id].name != nullptr ? *timelines[id].name : ""};
+std::map<uint64_t, OwnRow> number_threads(const std::vector<TimelineId>& ids, const Timelines& timelines) {
+  std::map<uint64_t, OwnRow> own_rows;
+  const auto own_row_for = [&](TimelineId id) {
+    return OwnRow{id, timelines[id].name != nullptr ? *timelines[id].name : ""};
   };
   for (const TimelineId id : ids) {
-    if (timelines[id].key.kind == TimelineKind::kChosenRow) seats[timelines[id].key.id] = seat_for(id);
+    if (timelines[id].key.kind == TimelineKind::kChosenRow) own_rows[timelines[id].key.id] = own_row_for(id);
   }
   uint64_t free_number = 0;
   for (const TimelineId id : ids) {
     if (timelines[id].key.kind != TimelineKind::kThread) continue;
-    while (seats.contains(free_number)) ++free_number;
-    seats[free_number] = seat_for(id);
+    while (own_rows.contains(free_number)) ++free_number;
+    own_rows[free_number] = own_row_for(id);
   }
-  return seats;
+  return own_rows;
 }
 
-std::vector<Seat> seat_task(std::vector<TimelineId> ids, const Timelines& timelines, const TaskPlan& task,
-                            const std::vector<Source>& sources, Rows view) {
+std::vector<OwnRow> own_rows_of_task(std::vector<TimelineId> ids, const Timelines& timelines,
+                                     const TaskPlan& task, const std::vector<Source>& sources, Rows view) {
   std::ranges::sort(ids, {}, [&](TimelineId id) {
     const Timeline& timeline = timelines[id];
     return std::tuple(timeline.key.kind == TimelineKind::kThread ? timeline.creation_order : 0,
                       timeline.key.id);
   });
-  std::vector<Seat> seats;
-  const auto seat_virtual_threads = [&] {
+  std::vector<OwnRow> own_rows;
+  const auto add_virtual_threads = [&] {
     for (const TimelineId id : ids) {
       if (timelines[id].key.kind != TimelineKind::kVirtualThread) continue;
-      seats.push_back({id, "Virtual thread " + std::to_string(timelines[id].key.id), true});
+      own_rows.push_back({id, "Virtual thread " + std::to_string(timelines[id].key.id), true});
     }
   };
-  if (view == Rows::kTasks) seat_virtual_threads();
-  std::map<uint64_t, Seat> threads = number_threads(ids, timelines);
+  if (view == Rows::kTasks) add_virtual_threads();
+  std::map<uint64_t, OwnRow> threads = number_threads(ids, timelines);
   // Among virtual threads the numbers are not those of the thread view, by which rows are named.
-  const bool has_own_numbers = seats.empty();
+  const bool has_own_numbers = own_rows.empty();
   for (const uint32_t source : task.sources) {
     for (const auto& [number, name] : sources[source].row_names) {
       if (has_own_numbers) threads[number].name = name;
@@ -110,48 +110,50 @@ std::vector<Seat> seat_task(std::vector<TimelineId> ids, const Timelines& timeli
   }
   const bool keeps_gaps =
       has_own_numbers && !threads.empty() && threads.rbegin()->first + 1 - threads.size() <= kMostEmptyRows;
-  for (auto& [number, seat] : threads) {
-    if (keeps_gaps) seats.resize(number);
-    if (seat.name.empty() && (task.is_renumbered || (has_own_numbers && number != seats.size()))) {
-      seat.name = "Task id " + std::to_string(task.address) + ", thread id " + std::to_string(number);
+  for (auto& [number, own_row] : threads) {
+    if (keeps_gaps) own_rows.resize(number);
+    if (own_row.name.empty() && (task.is_renumbered || (has_own_numbers && number != own_rows.size()))) {
+      own_row.name = "Task id " + std::to_string(task.address) + ", thread id " + std::to_string(number);
     }
-    seats.push_back(std::move(seat));
+    own_rows.push_back(std::move(own_row));
   }
-  if (view != Rows::kTasks) seat_virtual_threads();
-  if (seats.empty()) seats.emplace_back();
-  return seats;
+  if (view != Rows::kTasks) add_virtual_threads();
+  if (own_rows.empty()) own_rows.emplace_back();
+  return own_rows;
 }
 
-void add_rows(uint32_t task, std::vector<Seat> seats, const std::vector<Life>& lives, RowPlan& plan) {
-  for (Seat& seat : seats) {
-    if (seat.timeline != kNoTimeline)
-      plan.row_of_timeline[seat.timeline] = static_cast<uint32_t>(plan.rows.size());
-    plan.rows.push_back({task, seat.timeline != kNoTimeline ? lives[seat.timeline].first : UINT64_MAX,
-                         std::move(seat.name), seat.is_virtual});
+void add_rows(uint32_t task, std::vector<OwnRow> own_rows, const std::vector<Life>& lives, RowPlan& plan) {
+  for (OwnRow& own_row : own_rows) {
+    if (own_row.timeline != kNoTimeline)
+      plan.row_of_timeline[own_row.timeline] = static_cast<uint32_t>(plan.rows.size());
+    plan.rows.push_back({task, own_row.timeline != kNoTimeline ? lives[own_row.timeline].first : UINT64_MAX,
+                         std::move(own_row.name), own_row.is_virtual});
   }
 }
 
 // In order of birth, each timeline takes the row that has been free the longest. That needs the fewest rows.
-void add_shared_rows(uint32_t task, std::vector<Seat> seats, const std::vector<Life>& lives, RowPlan& plan) {
+void add_shared_rows(uint32_t task, std::vector<OwnRow> own_rows, const std::vector<Life>& lives,
+                     RowPlan& plan) {
   const size_t first_row = plan.rows.size();
-  std::erase_if(seats, [](const Seat& seat) { return seat.timeline == kNoTimeline; });
-  std::ranges::stable_sort(seats, {}, [&](const Seat& seat) { return lives[seat.timeline].first; });
+  std::erase_if(own_rows, [](const OwnRow& own_row) { return own_row.timeline == kNoTimeline; });
+  std::ranges::stable_sort(own_rows, {},
+                           [&](const OwnRow& own_row) { return lives[own_row.timeline].first; });
   using RowEnd = std::pair<uint64_t, uint32_t>;
   std::priority_queue<RowEnd, std::vector<RowEnd>, std::greater<>> ends;
   std::vector<uint64_t> timeline_counts;
-  for (Seat& seat : seats) {
-    const Life& life = lives[seat.timeline];
+  for (OwnRow& own_row : own_rows) {
+    const Life& life = lives[own_row.timeline];
     auto row = static_cast<uint32_t>(plan.rows.size());
     if (!ends.empty() && ends.top().first < life.first) {
       row = ends.top().second;
       ends.pop();
       plan.rows[row].name = "Shared by " + io::counted(++timeline_counts[row - first_row], "thread");
     } else {
-      plan.rows.push_back({task, life.first, std::move(seat.name)});
+      plan.rows.push_back({task, life.first, std::move(own_row.name)});
       timeline_counts.push_back(1);
     }
     ends.emplace(life.last, row);
-    plan.row_of_timeline[seat.timeline] = row;
+    plan.row_of_timeline[own_row.timeline] = row;
   }
   if (plan.rows.size() == first_row) plan.rows.push_back({.task = task, .name = {}});
 }
@@ -162,31 +164,32 @@ RowPlan plan_rows(const Timelines& timelines, const std::vector<TaskPlan>& tasks
                   const std::vector<Source>& sources, Rows view, uint32_t max_rows, bool skips_launchers) {
   const std::vector<TimelineId> owners = find_owners(timelines, tasks.size(), skips_launchers);
   std::vector<std::vector<TimelineId>> timelines_by_task(tasks.size());
-  std::vector<bool> is_guest(timelines.size());
+  std::vector<bool> hides_states(timelines.size());
   std::vector<Life> lives(timelines.size(), {UINT64_MAX, 0});
   for (TimelineId id = 0; id < timelines.size(); ++id) {
     const TimelineId owner = owners[id];
     if (owner == id) timelines_by_task[timelines[id].key.task].push_back(id);
-    is_guest[id] = owner != id && timelines[owner].key.kind != TimelineKind::kChosenRow &&
-                   !becomes_virtual_thread_one(timelines[id], timelines);
-    if (is_guest[id]) continue;
+    hides_states[id] = owner != id && timelines[owner].key.kind != TimelineKind::kChosenRow &&
+                       !becomes_virtual_thread_one(timelines[id], timelines);
+    if (hides_states[id]) continue;
     lives[owner] = {std::min(lives[owner].first, timelines[id].first),
                     std::max(lives[owner].last, timelines[id].last)};
   }
-  std::vector<std::vector<Seat>> seats;
+  std::vector<std::vector<OwnRow>> own_rows;
   uint64_t wanted_rows = 0;
   for (size_t task = 0; task < tasks.size(); ++task) {
-    seats.push_back(seat_task(std::move(timelines_by_task[task]), timelines, tasks[task], sources, view));
-    wanted_rows += seats.back().size();
+    own_rows.push_back(
+        own_rows_of_task(std::move(timelines_by_task[task]), timelines, tasks[task], sources, view));
+    wanted_rows += own_rows.back().size();
   }
 
   const bool must_share = view != Rows::kEverything && wanted_rows > max_rows;
   RowPlan plan{.rows = {},
                .row_of_timeline = std::vector<uint32_t>(timelines.size()),
-               .is_guest = std::move(is_guest),
+               .hides_states = std::move(hides_states),
                .rows_before_sharing = must_share ? wanted_rows : 0};
   for (uint32_t task = 0; task < tasks.size(); ++task) {
-    (must_share ? add_shared_rows : add_rows)(task, std::move(seats[task]), lives, plan);
+    (must_share ? add_shared_rows : add_rows)(task, std::move(own_rows[task]), lives, plan);
   }
   for (TimelineId id = 0; id < timelines.size(); ++id)
     plan.row_of_timeline[id] = plan.row_of_timeline[owners[id]];

@@ -14,12 +14,12 @@
 namespace extrae::raw {
 namespace {
 
-// Timelines that follow each other on one level of one row.
-using Slot = std::vector<TimelineId>;
+// Timelines that follow each other on one position of one row.
+using Sequence = std::vector<TimelineId>;
 
-struct TaskSlots {
-  std::vector<Slot> own;  // each has a row to itself
-  std::vector<Slot> shared;
+struct TaskSequences {
+  std::vector<Sequence> own;  // each has a row to itself
+  std::vector<Sequence> shared;
 };
 
 bool is_of_a_fiber(const TrackTimeline& timeline) { return is_fiber(timeline.id); }
@@ -35,92 +35,93 @@ std::string name_of(const TrackTimeline& timeline, const TaskPlan& task, const s
     name = is_of_a_fiber(timeline) ? fmt::format("Virtual thread #{}", timeline.id & ~format::kFiberTrackBit)
                                    : fmt::format("Track {}", timeline.id);
   }
-  return timeline.layer == 0 ? name : fmt::format("{} ({})", name, timeline.layer + 1);
+  return timeline.overlap == 0 ? name : fmt::format("{} ({})", name, timeline.overlap + 1);
 }
 
-// In order of birth, each timeline takes the slot that has been free the longest.
-std::vector<Slot> take_turns(std::vector<TimelineId> ids, const std::vector<TrackTimeline>& timelines) {
+// In order of birth, each timeline takes the sequence that has been free the longest.
+std::vector<Sequence> chain_timelines(std::vector<TimelineId> ids,
+                                      const std::vector<TrackTimeline>& timelines) {
   std::ranges::stable_sort(ids, {}, [&](TimelineId id) { return timelines[id].first; });
-  using SlotEnd = std::pair<int64_t, size_t>;
-  std::priority_queue<SlotEnd, std::vector<SlotEnd>, std::greater<>> ends;
-  std::vector<Slot> slots;
+  using SequenceEnd = std::pair<int64_t, size_t>;
+  std::priority_queue<SequenceEnd, std::vector<SequenceEnd>, std::greater<>> ends;
+  std::vector<Sequence> sequences;
   for (const TimelineId id : ids) {
-    size_t slot = slots.size();
+    size_t sequence = sequences.size();
     if (!ends.empty() && ends.top().first < timelines[id].first) {
-      slot = ends.top().second;
+      sequence = ends.top().second;
       ends.pop();
     } else {
-      slots.emplace_back();
+      sequences.emplace_back();
     }
-    slots[slot].push_back(id);
-    ends.emplace(timelines[id].last, slot);
+    sequences[sequence].push_back(id);
+    ends.emplace(timelines[id].last, sequence);
   }
-  return slots;
+  return sequences;
 }
 
 // Fibers give way first, unless the other tracks would take most of the rows.
-std::vector<TaskSlots> make_slots(const std::vector<TrackTimeline>& timelines, size_t task_count,
-                                  uint64_t max_rows) {
+std::vector<TaskSequences> make_sequences(const std::vector<TrackTimeline>& timelines, size_t task_count,
+                                          uint64_t max_rows) {
   std::vector<TimelineId> ids(timelines.size());
   std::iota(ids.begin(), ids.end(), 0);
   std::ranges::sort(ids, {}, [&](TimelineId id) {
-    return std::tuple(timelines[id].id, timelines[id].source, timelines[id].layer);
+    return std::tuple(timelines[id].id, timelines[id].source, timelines[id].overlap);
   });
   const bool all_fit = timelines.size() <= max_rows;
   const bool others_fit = timelines.size() - std::ranges::count_if(timelines, is_of_a_fiber) <= max_rows / 2;
-  std::vector<TaskSlots> slots(task_count);
+  std::vector<TaskSequences> sequences(task_count);
   std::vector<std::vector<TimelineId>> sharing(task_count);
   for (const TimelineId id : ids) {
     if (all_fit || (others_fit && !is_of_a_fiber(timelines[id]))) {
-      slots[timelines[id].task].own.push_back({id});
+      sequences[timelines[id].task].own.push_back({id});
     } else {
       sharing[timelines[id].task].push_back(id);
     }
   }
   for (size_t task = 0; task < task_count; ++task)
-    slots[task].shared = take_turns(std::move(sharing[task]), timelines);
-  return slots;
+    sequences[task].shared = chain_timelines(std::move(sharing[task]), timelines);
+  return sequences;
 }
 
-size_t shared_rows(const TaskSlots& slots, uint32_t levels) {
-  return (slots.shared.size() + levels - 1) / levels;
+size_t shared_rows(const TaskSequences& sequences, uint32_t positions) {
+  return (sequences.shared.size() + positions - 1) / positions;
 }
 
-uint32_t fewest_levels(const std::vector<TaskSlots>& slots, uint64_t max_rows) {
-  size_t most_slots = 1;
-  for (const TaskSlots& task : slots) most_slots = std::max(most_slots, task.shared.size());
-  const auto is_too_few = [&](uint32_t levels) {
+uint32_t fewest_positions(const std::vector<TaskSequences>& sequences, uint64_t max_rows) {
+  size_t most_sequences = 1;
+  for (const TaskSequences& task : sequences) most_sequences = std::max(most_sequences, task.shared.size());
+  const auto is_too_few = [&](uint32_t positions) {
     uint64_t rows = 0;
-    for (const TaskSlots& task : slots) rows += task.own.size() + shared_rows(task, levels);
+    for (const TaskSequences& task : sequences) rows += task.own.size() + shared_rows(task, positions);
     return rows > max_rows;
   };
-  uint32_t levels = 1;
-  while (levels < most_slots && is_too_few(levels)) ++levels;
-  return levels;
+  uint32_t positions = 1;
+  while (positions < most_sequences && is_too_few(positions)) ++positions;
+  return positions;
 }
 
 }  // namespace
 
 TrackRows plan_track_rows(const std::vector<TrackTimeline>& timelines, const std::vector<TaskPlan>& tasks,
                           const std::vector<Source>& sources, uint64_t max_rows) {
-  const std::vector<TaskSlots> slots = make_slots(timelines, tasks.size(), max_rows);
+  const std::vector<TaskSequences> sequences = make_sequences(timelines, tasks.size(), max_rows);
   TrackRows plan{.rows = {},
                  .place_of_timeline = std::vector<TrackPlace>(timelines.size()),
-                 .levels = fewest_levels(slots, max_rows)};
-  const auto seat = [&](const Slot& slot, uint32_t level) {
-    const TrackTimeline& timeline = timelines[slot.front()];
-    const std::string name = slot.size() == 1 ? name_of(timeline, tasks[timeline.task], sources)
-                                              : "Shared by " + io::counted(slot.size(), "track");
-    if (level == 0)
+                 .positions = fewest_positions(sequences, max_rows)};
+  const auto place = [&](const Sequence& sequence, uint32_t position) {
+    const TrackTimeline& timeline = timelines[sequence.front()];
+    const std::string name = sequence.size() == 1 ? name_of(timeline, tasks[timeline.task], sources)
+                                                  : "Shared by " + io::counted(sequence.size(), "track");
+    if (position == 0)
       plan.rows.push_back({.task = timeline.task, .name = {}, .is_virtual = is_of_a_fiber(timeline)});
-    plan.rows.back().name += level == 0 ? name : " + " + name;
-    for (const TimelineId id : slot)
-      plan.place_of_timeline[id] = {static_cast<uint32_t>(plan.rows.size() - 1), level};
+    plan.rows.back().name += position == 0 ? name : " + " + name;
+    for (const TimelineId id : sequence)
+      plan.place_of_timeline[id] = {static_cast<uint32_t>(plan.rows.size() - 1), position};
   };
-  for (const TaskSlots& task : slots) {
-    for (const Slot& slot : task.own) seat(slot, 0);
-    for (size_t slot = 0; slot < task.shared.size(); ++slot)
-      seat(task.shared[slot], static_cast<uint32_t>(slot % plan.levels));
+  for (const TaskSequences& task : sequences) {
+    for (const Sequence& sequence : task.own) place(sequence, 0);
+    for (size_t sequence = 0; sequence < task.shared.size(); ++sequence)
+      place(task.shared[sequence], static_cast<uint32_t>(sequence % plan.positions));
   }
   return plan;
 }

@@ -1,5 +1,6 @@
 // Gives each timeline of a track a row. When rows are short, tracks whose lives do not overlap take turns on
-// one. If that is not enough, several are on a row at once, each on a level that has event types of its own.
+// one. If that is not enough, several are on a row at once, each on a position that has event types of its
+// own.
 #pragma once
 
 #include <cstdint>
@@ -14,13 +15,13 @@ namespace extrae::raw {
 
 struct TrackPlace {
   uint32_t row = 0;
-  uint32_t level = 0;
+  uint32_t position = 0;
 };
 
 struct TrackRows {
   std::vector<model::Thread> rows;  // in order of task
   std::vector<TrackPlace> place_of_timeline;
-  uint32_t levels = 1;
+  uint32_t positions = 1;
 };
 
 // It passes `max_rows` only if more tasks than that have tracks.

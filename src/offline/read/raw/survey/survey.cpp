@@ -79,7 +79,7 @@ class Surveyor {
     warn(not_finite_, "left out", "value", "of NaN or infinity");
     warn(survey_.tracks.cut_spans(), "cut", "span",
          fmt::format("short, since overlapping spans get at most {} rows for each track",
-                     Tracks::kMostLayers));
+                     Tracks::kMostTimelinesPerTrack));
   }
 
   // Returns the time of its last record.

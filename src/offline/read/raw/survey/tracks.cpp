@@ -169,9 +169,9 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
 // Takes the spans of one timeline. A span does not include its end, so one that begins there follows it.
 void Tracks::stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions) {
   const TimelineId id = spans.peek()->timeline;
-  std::vector<Layer> layers{{id, {}}};
+  std::vector<SpanStack> stacks{{id, {}}};
   const auto close_until = [&](int64_t time) {
-    for (auto& [timeline, open] : layers) {
+    for (auto& [timeline, open] : stacks) {
       for (; !open.empty() && open.back().end <= time; open.pop_back()) {
         if (!open.back().is_measured) emit(timeline, open.back().end, classic::kUnmeasured);
         emit(timeline, open.back().end, {definitions.regions.event_of(open.back().region).type, 0});
@@ -182,37 +182,37 @@ void Tracks::stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, D
   for (; spans.peek() != nullptr && spans.peek()->timeline == id; spans.pop()) {
     Span span = *spans.peek();
     close_until(span.begin);
-    Layer& layer = layer_for(span, layers);
-    layer.open.push_back({span, {}});
-    emit(layer.timeline, span.begin, definitions.regions.event_of(span.region));
+    SpanStack& stack = stack_for(span, stacks);
+    stack.open.push_back({span, {}});
+    emit(stack.timeline, span.begin, definitions.regions.event_of(span.region));
     for (; attributes.peek() != nullptr && attributes.peek()->span.order == span.order; attributes.pop()) {
-      emit(layer.timeline, span.begin, attributes.peek()->event);
-      layer.open.back().attribute_types.push_back(attributes.peek()->event.type);
+      emit(stack.timeline, span.begin, attributes.peek()->event);
+      stack.open.back().attribute_types.push_back(attributes.peek()->event.type);
     }
   }
   close_until(INT64_MAX);
 }
 
-// Inside the latest span that holds it; else on a free layer; else on a new one; else cut to fit.
-Tracks::Layer& Tracks::layer_for(Span& span, std::vector<Layer>& layers) {
-  Layer* holder = nullptr;
-  for (Layer& layer : layers) {
-    if (layer.open.empty() || layer.open.back().end < span.end) continue;
-    if (holder == nullptr || layer.open.back().begin > holder->open.back().begin) holder = &layer;
+// Inside the latest span that holds it; else on a free timeline; else on a new one; else cut to fit.
+Tracks::SpanStack& Tracks::stack_for(Span& span, std::vector<SpanStack>& stacks) {
+  SpanStack* holder = nullptr;
+  for (SpanStack& stack : stacks) {
+    if (stack.open.empty() || stack.open.back().end < span.end) continue;
+    if (holder == nullptr || stack.open.back().begin > holder->open.back().begin) holder = &stack;
   }
   if (holder != nullptr) return *holder;
-  const auto free = std::ranges::find_if(layers, [](const Layer& layer) { return layer.open.empty(); });
-  if (free != layers.end()) return *free;
-  if (layers.size() < kMostLayers) {
+  const auto free = std::ranges::find_if(stacks, [](const SpanStack& stack) { return stack.open.empty(); });
+  if (free != stacks.end()) return *free;
+  if (stacks.size() < kMostTimelinesPerTrack) {
     const TrackTimeline track = timelines_[span.timeline];
     timelines_.push_back({.task = track.task,
-                          .layer = static_cast<uint32_t>(layers.size()),
+                          .overlap = static_cast<uint32_t>(stacks.size()),
                           .id = track.id,
                           .source = track.source});
-    return layers.emplace_back(Layer{static_cast<TimelineId>(timelines_.size() - 1), {}});
+    return stacks.emplace_back(SpanStack{static_cast<TimelineId>(timelines_.size() - 1), {}});
   }
-  Layer& longest =
-      *std::ranges::max_element(layers, {}, [](const Layer& layer) { return layer.open.back().end; });
+  SpanStack& longest =
+      *std::ranges::max_element(stacks, {}, [](const SpanStack& stack) { return stack.open.back().end; });
   span.end = longest.open.back().end;
   span.is_measured = false;
   ++cut_spans_;

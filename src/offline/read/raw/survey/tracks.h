@@ -25,7 +25,7 @@ inline constexpr uint32_t kAllSources = UINT32_MAX;
 // again.
 struct TrackTimeline {
   uint32_t task = 0;
-  uint32_t layer = 0;  // from 1 for the further timelines that a track gets when its spans overlap
+  uint32_t overlap = 0;  // from 1 for the further timelines that a track gets when its spans overlap
   uint64_t id = 0;
   uint32_t source = kAllSources;  // a fiber's; its number means another fiber after exec
   int64_t first = INT64_MAX;      // its life
@@ -72,7 +72,7 @@ struct TrackEvent {
 
 class Tracks {
  public:
-  static constexpr size_t kMostLayers = 1024;
+  static constexpr size_t kMostTimelinesPerTrack = 1024;
 
   explicit Tracks(size_t sort_memory)
       : sort_memory_(sort_memory),
@@ -114,7 +114,7 @@ class Tracks {
              std::tie(right.timeline, right.begin, left.end, right.region, right.order);
     }
   };
-  // It is sorted as its span is, and goes with it to whatever layer that gets.
+  // It is sorted as its span is, and goes with it to whatever timeline that gets.
   struct Attribute {
     Span span;
     classic::Event event;
@@ -125,7 +125,7 @@ class Tracks {
   struct OpenSpan : Span {
     std::vector<uint32_t> attribute_types;
   };
-  struct Layer {
+  struct SpanStack {
     TimelineId timeline;
     std::vector<OpenSpan> open;
   };
@@ -138,7 +138,7 @@ class Tracks {
   void pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions, int64_t task_end,
                  Spans& spans, Attributes& attributes);
   void stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions);
-  Layer& layer_for(Span& span, std::vector<Layer>& layers);
+  SpanStack& stack_for(Span& span, std::vector<SpanStack>& stacks);
 
   size_t sort_memory_;
   std::vector<TrackTimeline> timelines_;
