@@ -10,9 +10,9 @@
 #include "offline/read/raw/clocks/clock_alignment.h"
 #include "offline/read/raw/profile/merged_profile.h"
 #include "offline/read/raw/replay/playback.h"
-#include "offline/read/raw/replay/share_gate.h"
-#include "offline/read/raw/replay/side_records.h"
-#include "offline/read/raw/replay/time_slices.h"
+#include "offline/read/raw/replay/share_filter.h"
+#include "offline/read/raw/replay/surveyed_records.h"
+#include "offline/read/raw/replay/time_ranges.h"
 #include "offline/read/raw/rows/layout.h"
 #include "offline/read/raw/rows/thread_numbers.h"
 #include "offline/read/raw/rows/thread_tasks.h"
@@ -212,45 +212,44 @@ void MergedTrace::replay(classic::Sink& sink) { replay_share(sink, Division::kBy
 void MergedTrace::replay_share(classic::Sink& sink, Division division, io::Team& team) {
   if (parts_->profile != nullptr) refuse_timeline(parts_->sources);
   constexpr size_t kBufferBudget = size_t{16} * 1024 * 1024;
-  std::vector<Entrance> entrances = order_of_entrance(parts_->sources);
-  TimeSlice slice;
+  std::vector<StreamStart> starts = stream_starts(parts_->sources);
+  TimeRange range;
   if (division == Division::kByTime) {
-    slice = time_slice(parts_->store, parts_->sources, team.size() - 1 - team.rank(), team.size());
+    range = time_range(parts_->store, parts_->sources, team.size() - 1 - team.rank(), team.size());
   } else {
-    std::erase_if(entrances, [&](const Entrance& entrance) {
-      return entrance.source->task % team.size() != team.rank();
-    });
+    std::erase_if(starts,
+                  [&](const StreamStart& start) { return start.source->task % team.size() != team.rank(); });
   }
-  ShareGate gate(sink, [&](uint32_t thread) {
+  ShareFilter filter(sink, [&](uint32_t thread) {
     return division == Division::kByTime ||
            header().topology.threads[thread].task % team.size() == team.rank();
   });
-  const bool needs_gate = slice.first > 0 || (division == Division::kByTask && team.size() > 1);
-  classic::Sink& output = needs_gate ? gate : sink;
-  if (slice.first == 0) gate.open();
+  const bool needs_filter = range.first > 0 || (division == Division::kByTask && team.size() > 1);
+  classic::Sink& output = needs_filter ? filter : sink;
+  if (range.first == 0) filter.open();
   parts_->progress.begin_replay(bytes_of_streams(parts_->sources));
   ReplayState state{.virtual_regions = {},
                     .repairs = team.leads() ? parts_->survey->tracks.repairs() : RegionRepairs()};
-  SideRecords side_records({*parts_->survey, *parts_->layout, parts_->type_copies, parts_->definitions,
-                            parts_->sources, parts_->header, parts_->view.rows},
-                           state, output);
-  Stage stage{
+  SurveyedRecords surveyed_records({*parts_->survey, *parts_->layout, parts_->type_copies,
+                                    parts_->definitions, parts_->sources, parts_->header, parts_->view.rows},
+                                   state, output);
+  ReplayContext context{
       .store = parts_->store,
       .definitions = parts_->definitions,
       .layout = *parts_->layout,
-      .side_records = side_records,
+      .surveyed_records = surveyed_records,
       .sink = output,
       .progress = parts_->progress,
       .view = parts_->view.rows,
-      .buffer_size = std::clamp<size_t>(kBufferBudget / (entrances.size() + 1), 1024, size_t{64} * 1024),
-      .replay = state,
+      .buffer_size = std::clamp<size_t>(kBufferBudget / (starts.size() + 1), 1024, size_t{64} * 1024),
+      .state = state,
       .stacks = {},
-      .instant = {}};
-  Playback playback(stage, std::move(entrances));
-  if (slice.first > 0) playback.skip_until(slice.first - 1);
-  gate.open();
-  playback.play_until(slice.last);
-  side_records.emit_before(slice.last);
+      .pending_events = {}};
+  Playback playback(context, std::move(starts));
+  if (range.first > 0) playback.skip_until(range.first - 1);
+  filter.open();
+  playback.play_until(range.last);
+  surveyed_records.emit_before(range.last);
   if (division == Division::kByTask) add_up(state, team);
   if (!std::exchange(parts_->has_replayed, true)) report(state, parts_->findings);
 }

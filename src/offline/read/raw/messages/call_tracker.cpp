@@ -20,7 +20,7 @@ void CallTracker::enter(const Record& record, uint64_t time) {
       .enter({.region = record.operand,
               .type = meaning.event.type,
               .begin = static_cast<int64_t>(record.ticks)});
-  if (meaning.state != 0) occupancy_.enter_region(time, meaning.state);
+  if (meaning.state != 0) thread_tracker_.enter_region(time, meaning.state);
   if (meaning.paradigm == model::Paradigm::kMpi) ++open_calls_;
 }
 
@@ -33,7 +33,7 @@ void CallTracker::leave(uint32_t region, uint64_t time) {
 
 void CallTracker::prepare_move(const format::ThreadContext& context, uint64_t time) {
   if (context.mount == format::Mount::kResumed &&
-      context.virtual_thread == occupancy_.context().virtual_thread)
+      context.virtual_thread == thread_tracker_.context().virtual_thread)
     return;
   carried_.close_all(repairs_, [&](const OpenRegion& open) { close(open, time); });
 }
@@ -45,7 +45,7 @@ void CallTracker::close_all(uint64_t time) {
 
 void CallTracker::close(const OpenRegion& region, uint64_t time) {
   const Regions::Meaning& meaning = definitions_.regions.meaning_of(source_, region.region);
-  if (meaning.state != 0) occupancy_.leave_region(time);
+  if (meaning.state != 0) thread_tracker_.leave_region(time);
   if (meaning.paradigm != model::Paradigm::kMpi) return;
   --open_calls_;
   release_sends(time);
@@ -94,7 +94,7 @@ void CallTracker::add_skipped_ends(const Record& record) {
   const std::optional<MessageKey> key = key_of(fields, is_send);
   if (!key) return;
   const uint64_t time = time_of(source_, fields.id);
-  matcher_.skip(is_send, {*key, fields.id, time, time, 0, occupancy_.timelines()}, fields.count);
+  matcher_.skip(is_send, {*key, fields.id, time, time, 0, thread_tracker_.timelines()}, fields.count);
 }
 
 bool CallTracker::add_message_end(const Record& record, uint64_t time) {
@@ -107,7 +107,7 @@ bool CallTracker::add_message_end(const Record& record, uint64_t time) {
                           .time = time,
                           .other_time = time,
                           .size = fields.size,
-                          .timelines = occupancy_.timelines()};
+                          .timelines = thread_tracker_.timelines()};
   if (!is_send) {
     if (fields.id != 0) end.other_time = std::min(time, awaited_since(fields.id));
     matcher_.add(false, end);

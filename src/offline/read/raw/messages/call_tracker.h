@@ -10,15 +10,19 @@
 #include "offline/read/raw/definitions/definitions.h"
 #include "offline/read/raw/messages/message_matcher.h"
 #include "offline/read/raw/replay/region_stack.h"
-#include "offline/read/raw/survey/occupancy.h"
+#include "offline/read/raw/survey/thread_tracker.h"
 
 namespace extrae::raw {
 
 class CallTracker {
  public:
   CallTracker(const Definitions& definitions, const Source& source, const TaskPlan& task,
-              Occupancy& occupancy, MessageMatcher& matcher)
-      : definitions_(definitions), source_(source), task_(task), occupancy_(occupancy), matcher_(matcher) {}
+              ThreadTracker& thread_tracker, MessageMatcher& matcher)
+      : definitions_(definitions),
+        source_(source),
+        task_(task),
+        thread_tracker_(thread_tracker),
+        matcher_(matcher) {}
 
   // The region must be defined.
   void enter(const Record& record, uint64_t time);
@@ -39,7 +43,7 @@ class CallTracker {
     uint64_t exit;
   };
 
-  bool is_resumed() const { return occupancy_.context().mount == format::Mount::kResumed; }
+  bool is_resumed() const { return thread_tracker_.context().mount == format::Mount::kResumed; }
   void close(const OpenRegion& region, uint64_t time);
   template <typename Fields>
   std::optional<MessageKey> key_of(const Fields& fields, bool is_send) const;
@@ -49,7 +53,7 @@ class CallTracker {
   const Definitions& definitions_;
   const Source& source_;
   const TaskPlan& task_;
-  Occupancy& occupancy_;
+  ThreadTracker& thread_tracker_;
   MessageMatcher& matcher_;
   RegionStack own_;
   RegionStack carried_;

@@ -19,24 +19,24 @@ bool fits(const MessageKey& wanted, const MessageKey& sent) {
 }
 
 // The messages to one rank in one communicator.
-class Inbox {
+class Receiver {
  public:
   void add_sends(const End& send, uint64_t count) {
-    Line& line = lines_[send.key];
-    line.sends.push_back({send.time, send.order, count});
-    line.spare += count;
+    SendQueue& queue = queues_[send.key];
+    queue.sends.push_back({send.time, send.order, count});
+    queue.spare += count;
   }
 
   // Unless it has a wildcard, call it after all sends have been added.
   void add_receives(const End& receive) {
     receives_.push_back(receive);
-    const auto line = lines_.find(receive.key);
-    if (line != lines_.end()) line->second.spare -= std::min(line->second.spare, count_of(receive));
+    const auto queue = queues_.find(receive.key);
+    if (queue != queues_.end()) queue->second.spare -= std::min(queue->second.spare, count_of(receive));
   }
 
   // Adds the wildcards to `resolved`, with the keys that they took.
   void resolve(io::SpillSorter<End>& resolved) && {
-    for (const auto& [key, line] : lines_) offer(key, line);
+    for (const auto& [key, queue] : queues_) add_candidate(key, queue);
     std::ranges::sort(receives_, {}, [](const End& end) { return std::tie(end.posted, end.order); });
     for (const End& receive : receives_) {
       if (has_wildcard(receive.key)) {
@@ -54,24 +54,24 @@ class Inbox {
     uint64_t count;
   };
   // The sends of one key that are not taken yet.
-  struct Line {
+  struct SendQueue {
     std::list<Sends> sends;
     uint64_t spare = 0;  // how many of them no known receive will take
   };
-  using Offer = std::tuple<uint64_t, uint64_t, MessageKey>;  // the time and order of a line's next send
+  using Candidate = std::tuple<uint64_t, uint64_t, MessageKey>;  // the time and order of a queue's next send
 
   static uint64_t count_of(const End& end) { return std::max<uint64_t>(end.skipped, 1); }
 
-  void offer(const MessageKey& key, const Line& line) {
-    if (line.spare > 0 && !line.sends.empty())
-      offers_.emplace(line.sends.front().time, line.sends.front().order, key);
+  void add_candidate(const MessageKey& key, const SendQueue& queue) {
+    if (queue.spare > 0 && !queue.sends.empty())
+      candidates_.emplace(queue.sends.front().time, queue.sends.front().order, key);
   }
 
   void take(const MessageKey& key, uint64_t count, bool is_spare) {
-    const auto found = lines_.find(key);
-    if (found == lines_.end() || found->second.sends.empty()) return;
+    const auto found = queues_.find(key);
+    if (found == queues_.end() || found->second.sends.empty()) return;
     auto& [sends, spare] = found->second;
-    offers_.erase({sends.front().time, sends.front().order, key});
+    candidates_.erase({sends.front().time, sends.front().order, key});
     if (is_spare) spare -= count;
     while (count > 0 && !sends.empty()) {
       const uint64_t taken = std::min(count, sends.front().count);
@@ -79,21 +79,21 @@ class Inbox {
       sends.front().count -= taken;
       if (sends.front().count == 0) sends.pop_front();
     }
-    offer(key, found->second);
+    add_candidate(key, found->second);
   }
 
   void resolve_wildcard(const End& wildcard, io::SpillSorter<End>& resolved) {
     for (uint64_t left = count_of(wildcard); left > 0;) {
       const auto found = std::ranges::find_if(
-          offers_, [&](const Offer& each) { return fits(wildcard.key, std::get<MessageKey>(each)); });
-      if (found == offers_.end()) {
+          candidates_, [&](const Candidate& each) { return fits(wildcard.key, std::get<MessageKey>(each)); });
+      if (found == candidates_.end()) {
         resolved.add(wildcard);
         return;
       }
       End end = wildcard;
       end.key = std::get<MessageKey>(*found);
-      const Line& line = lines_.at(end.key);
-      const uint64_t count = std::min({left, line.spare, line.sends.front().count});
+      const SendQueue& queue = queues_.at(end.key);
+      const uint64_t count = std::min({left, queue.spare, queue.sends.front().count});
       if (end.skipped != 0) end.skipped = count;
       resolved.add(end);
       take(end.key, count, true);
@@ -101,12 +101,12 @@ class Inbox {
     }
   }
 
-  std::map<MessageKey, Line> lines_;
+  std::map<MessageKey, SendQueue> queues_;
   std::vector<End> receives_;
-  std::set<Offer> offers_;
+  std::set<Candidate> candidates_;
 };
 
-auto inbox_of(const End& end) {
+auto receiver_of(const End& end) {
   return std::tuple(end.key.application, end.key.communicator, end.key.receiver);
 }
 
@@ -115,19 +115,19 @@ auto inbox_of(const End& end) {
 io::SpillSorter<End> resolve_wildcards(const io::SpillSorter<End>& sends,
                                        const io::SpillSorter<End>& receives, std::span<const End> wildcards,
                                        size_t sort_memory) {
-  std::map<std::tuple<uint32_t, uint32_t, uint32_t>, Inbox> inboxes;
-  for (const End& wildcard : wildcards) inboxes[inbox_of(wildcard)].add_receives(wildcard);
+  std::map<std::tuple<uint32_t, uint32_t, uint32_t>, Receiver> receivers;
+  for (const End& wildcard : wildcards) receivers[receiver_of(wildcard)].add_receives(wildcard);
   for (EndQueue queue(sends); queue.front() != nullptr; queue.pop(queue.left())) {
-    const auto inbox = inboxes.find(inbox_of(*queue.front()));
-    if (inbox != inboxes.end()) inbox->second.add_sends(*queue.front(), queue.left());
+    const auto receiver = receivers.find(receiver_of(*queue.front()));
+    if (receiver != receivers.end()) receiver->second.add_sends(*queue.front(), queue.left());
   }
   io::SpillSorter<End> resolved(sort_memory);
   for (io::SpillSorter<End>::Reader reader(receives); reader.peek() != nullptr; reader.pop()) {
-    const auto inbox = inboxes.find(inbox_of(*reader.peek()));
-    if (inbox != inboxes.end()) inbox->second.add_receives(*reader.peek());
+    const auto receiver = receivers.find(receiver_of(*reader.peek()));
+    if (receiver != receivers.end()) receiver->second.add_receives(*reader.peek());
     resolved.add(*reader.peek());
   }
-  for (auto& [rank, inbox] : inboxes) std::move(inbox).resolve(resolved);
+  for (auto& [rank, receiver] : receivers) std::move(receiver).resolve(resolved);
   resolved.finish();
   return resolved;
 }

@@ -22,15 +22,15 @@ using format::Tag;
 constexpr uint32_t kCapacityForTraces = uint32_t{1} << 18;
 
 // Sequence numbers wrap round in a long run.
-int32_t distance(uint32_t sequence, const Folded& mark) {
-  return static_cast<int32_t>(sequence - mark.sequence);
+int32_t distance(uint32_t sequence, const Folded& folded) {
+  return static_cast<int32_t>(sequence - folded.sequence);
 }
 
-// A stream's records after those that a mark covers.
+// A stream's records after those that were folded into a table.
 class Remainder {
  public:
-  Remainder(ChunkStore& store, const StreamIndex& stream, std::optional<Folded> mark)
-      : cursor_(store, stream, format::kSmallSlotSize), mark_(mark) {}
+  Remainder(ChunkStore& store, const StreamIndex& stream, std::optional<Folded> folded)
+      : cursor_(store, stream, format::kSmallSlotSize), folded_(folded) {}
 
   bool next() {
     while (cursor_.next()) {
@@ -57,14 +57,14 @@ class Remainder {
  private:
   // Its start counts as a record.
   uint64_t covered_in_chunk() const {
-    if (!mark_) return 0;
-    const int32_t ahead = distance(chunk().sequence, *mark_);
-    if (ahead == 0) return uint64_t{mark_->records} + 1;
+    if (!folded_) return 0;
+    const int32_t ahead = distance(chunk().sequence, *folded_);
+    if (ahead == 0) return uint64_t{folded_->records} + 1;
     return ahead < 0 ? UINT64_MAX : 0;
   }
 
   Cursor cursor_;
-  std::optional<Folded> mark_;
+  std::optional<Folded> folded_;
   uint64_t to_skip_ = 0;
   uint64_t latest_ = 0;
   Record record_;
@@ -86,8 +86,8 @@ class Refolder {
     const bool needs_none = !index.file.is_profile || source_.first_stream != format::kFirstThreadStream;
     const Loaded shared = own != index.totals.end() ? load(*own) : Loaded{new_folder(), {}, needs_none};
     is_damaged_ = !shared.is_whole;
-    for (const auto& [stream, mark] : shared.marks) {
-      if (mark.records == format::kAbsorbed) absorbed_ = mark;
+    for (const auto& [stream, folded] : shared.folded) {
+      if (folded.records == format::kAbsorbed) absorbed_ = folded;
     }
     for (const TotalsIndex& table : index.totals) {
       if (table.parts.id != format::kDefinitionStream) continue_thread(table);
@@ -108,7 +108,7 @@ class Refolder {
  private:
   struct Loaded {
     std::unique_ptr<fold::Folder> folder;
-    std::map<uint32_t, Folded> marks;  // by stream
+    std::map<uint32_t, Folded> folded;  // by stream
     bool is_whole;
   };
   using Switch = std::pair<uint64_t, format::PauseClock>;
@@ -153,7 +153,7 @@ class Refolder {
         is_usable =
             part.first_total + 1 == loaded.folder->table().end() || (loaded.is_whole && part.part > 0);
       } else if (record.tag == Tag::kFolded) {
-        loaded.marks[fields_of<Folded>(record).stream] = fields_of<Folded>(record);
+        loaded.folded[fields_of<Folded>(record).stream] = fields_of<Folded>(record);
       } else if (record.tag == Tag::kPauseClock) {
         pauses_ = {{0, fields_of<format::PauseClock>(record)}};
       } else if (loaded.is_whole || record.tag == Tag::kTotal || record.tag == Tag::kMarkText) {
@@ -172,21 +172,21 @@ class Refolder {
   void continue_thread(const TotalsIndex& table) {
     const uint32_t id = table.parts.id;
     const Loaded loaded = load(table);
-    const auto mark = loaded.marks.find(id);
-    const bool has_mark = loaded.is_whole && mark != loaded.marks.end();
+    const auto folded = loaded.folded.find(id);
+    const bool has_folded = loaded.is_whole && folded != loaded.folded.end();
     if (absorbed_ && absorbed_->stream == id &&
-        (!has_mark || distance(mark->second.sequence, *absorbed_) <= 0))
+        (!has_folded || distance(folded->second.sequence, *absorbed_) <= 0))
       return;
-    is_damaged_ = is_damaged_ || !has_mark;
+    is_damaged_ = is_damaged_ || !has_folded;
     const auto& streams = source_.index.threads;
     const auto stream = std::ranges::lower_bound(streams, id, {}, &StreamIndex::id);
     if (stream != streams.end() && stream->id == id) {
       Cursor first(store_, *stream, sizeof(format::ChunkHeader));
       first.next();
-      const int32_t ahead = has_mark ? distance(first.chunk().sequence, mark->second) : 0;
+      const int32_t ahead = has_folded ? distance(first.chunk().sequence, folded->second) : 0;
       if (ahead <= 0 || loaded.folder->is_present()) continued_.insert(id);
-      if (has_mark && (ahead == 0 || (ahead == 1 && loaded.folder->is_present()))) {
-        fold_own(*loaded.folder, *stream, mark->second);
+      if (has_folded && (ahead == 0 || (ahead == 1 && loaded.folder->is_present()))) {
+        fold_own(*loaded.folder, *stream, folded->second);
       } else if (ahead > 1 && loaded.folder->is_present()) {
         is_damaged_ = true;
       }
@@ -205,8 +205,8 @@ class Refolder {
     finish(*folder, stream);
   }
 
-  void fold_own(fold::Folder& folder, const StreamIndex& stream, std::optional<Folded> mark) {
-    for (Remainder rest(store_, stream, mark); rest.next();) {
+  void fold_own(fold::Folder& folder, const StreamIndex& stream, std::optional<Folded> folded) {
+    for (Remainder rest(store_, stream, folded); rest.next();) {
       const format::PauseClock& pauses = pauses_at(rest.record().ticks);
       if (rest.record().tag == kChunkStart) {
         folder.enter_chunk(rest.chunk(), source_.index.file.start.ticks, pauses);
@@ -223,9 +223,9 @@ class Refolder {
     std::deque<Remainder> streams;
     std::priority_queue<Remainder*, std::vector<Remainder*>, decltype(is_later)> queue;
     for (const StreamIndex& stream : source_.index.threads) {
-      const auto mark = shared.marks.find(stream.id);
+      const auto folded = shared.folded.find(stream.id);
       streams.emplace_back(store_, stream,
-                           mark != shared.marks.end() ? std::optional(mark->second) : std::nullopt);
+                           folded != shared.folded.end() ? std::optional(folded->second) : std::nullopt);
       if (streams.back().next_shared()) {
         queue.push(&streams.back());
       } else {

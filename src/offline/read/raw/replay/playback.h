@@ -1,5 +1,5 @@
-// Plays streams in order of time, and those of one time in order of entrance. The order thus depends on the
-// records alone, and a playback that skips its beginning goes on exactly as a whole one does.
+// Plays streams in order of time, and those of one time in order of their starts. The order thus depends on
+// the records alone, and a playback that skips its beginning goes on exactly as a whole one does.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace extrae::raw {
 
-struct Entrance {
+struct StreamStart {
   uint64_t time;
   const Source* source;
   const StreamIndex* stream;
@@ -18,12 +18,13 @@ struct Entrance {
 };
 
 // The latest first.
-std::vector<Entrance> order_of_entrance(const std::vector<Source>& sources);
+std::vector<StreamStart> stream_starts(const std::vector<Source>& sources);
 
 // A stream has a player, and so a buffer, only between its first record and its last.
 class Playback {
  public:
-  Playback(Stage& stage, std::vector<Entrance> entrances) : stage_(stage), entrances_(std::move(entrances)) {}
+  Playback(ReplayContext& replay, std::vector<StreamStart> starts)
+      : replay_(replay), starts_(std::move(starts)) {}
 
   // Up to and including `last`.
   void play_until(uint64_t last);
@@ -33,24 +34,24 @@ class Playback {
   void skip_until(uint64_t last);
 
  private:
-  struct Turn {
+  struct ActiveStream {
     uint64_t time;
     uint64_t order;
     std::unique_ptr<StreamPlayer> player;
   };
   struct Later {
-    bool operator()(const Turn& left, const Turn& right) const {
+    bool operator()(const ActiveStream& left, const ActiveStream& right) const {
       return std::tie(left.time, left.order) > std::tie(right.time, right.order);
     }
   };
 
-  void admit();
+  void start_next_stream();
   size_t earlier_child(size_t parent) const;
-  void take_turn(uint64_t last);
+  void play_earliest(uint64_t last);
 
-  Stage& stage_;
-  std::vector<Entrance> entrances_;
-  std::vector<Turn> turns_;  // a heap
+  ReplayContext& replay_;
+  std::vector<StreamStart> starts_;
+  std::vector<ActiveStream> active_;  // a heap
 };
 
 }  // namespace extrae::raw

@@ -1,4 +1,4 @@
-// What one replay learns as it goes, and shares between the streams and the side records.
+// What one replay learns as it goes, and shares between the streams and the surveyed records.
 #pragma once
 
 #include <cstdint>

@@ -8,14 +8,14 @@
 
 namespace extrae::raw {
 
-StreamPlayer::StreamPlayer(Stage& stage, const Source& source, const StreamIndex& stream)
-    : stage_(stage),
+StreamPlayer::StreamPlayer(ReplayContext& replay, const Source& source, const StreamIndex& stream)
+    : replay_(replay),
       source_(source),
       task_(source.task),
       thread_(thread_number(source, stream.id)),
       follows_values_(!source.gaps.empty()),
       clock_(clock_for(source)),
-      cursor_(stage.store, stream, stage.buffer_size) {
+      cursor_(replay.store, stream, replay.buffer_size) {
   cursor_.next();
   latest_ticks_ = cursor_.record().ticks;
   time_ = clock_.advance_to(latest_ticks_);
@@ -32,7 +32,7 @@ bool StreamPlayer::play_until(uint64_t limit) {
       default: play_other();
     }
     if (!cursor_.next()) {
-      end_instant();
+      flush_events();
       return begin_closing() && close_regions(limit);
     }
     if (follows_gap(cursor_)) [[unlikely]] {
@@ -41,7 +41,7 @@ bool StreamPlayer::play_until(uint64_t limit) {
     // The same steps as in the survey, so that both passes give a record the same time.
     latest_ticks_ = std::max(latest_ticks_, cursor_.record().ticks);
     const uint64_t next_time = clock_.advance_to(latest_ticks_);
-    if (next_time != time_) end_instant();
+    if (next_time != time_) flush_events();
     time_ = next_time;
   }
   return true;
@@ -49,18 +49,18 @@ bool StreamPlayer::play_until(uint64_t limit) {
 
 [[gnu::always_inline]] inline void StreamPlayer::add(classic::Event event) {
   constexpr size_t kMostEventsAtOnce = 65536;
-  if (stage_.instant.size() == kMostEventsAtOnce) end_instant();
-  stage_.instant.push_back(event);
+  if (replay_.pending_events.size() == kMostEventsAtOnce) flush_events();
+  replay_.pending_events.push_back(event);
 }
 
 [[gnu::always_inline]] inline void StreamPlayer::add_and_stack(classic::Event event) {
-  if (carries_stack() && stage_.definitions.stacked_types.contains(event.type))
-    stage_.stacks.apply(stack_owner(), event);
+  if (carries_stack() && replay_.definitions.stacked_types.contains(event.type))
+    replay_.stacks.apply(stack_owner(), event);
   add(event);
 }
 
 inline void StreamPlayer::add_program_event(const Record& record) {
-  Definitions& definitions = stage_.definitions;
+  Definitions& definitions = replay_.definitions;
   classic::Event event{type_number(source_, record.operand), static_cast<int64_t>(record.value)};
   const auto add_value = [&](classic::Event value) __attribute__((always_inline)) {
     if (follows_values_ && context_.mount != format::Mount::kResumed) [[unlikely]] {
@@ -78,7 +78,7 @@ inline void StreamPlayer::add_program_event(const Record& record) {
     event.value = definitions.communicators.paraver_id(task_, event.value);
   }
   if (definitions.real_types.contains(event.type)) [[unlikely]] {
-    add({event.type, as_real(event.value, stage_.replay.rounded_integers)});
+    add({event.type, as_real(event.value, replay_.state.rounded_integers)});
     return;
   }
   add_value(event);
@@ -89,18 +89,18 @@ void StreamPlayer::play_other() {
   if (!has_location_ || context != context_) change_context(context);
   if (const auto event = bookkeeping_event(cursor_)) add(*event);
   const Record& record = cursor_.record();
-  if (record.tag == kChunkStart) stage_.progress.advance(cursor_.chunk().length);
+  if (record.tag == kChunkStart) replay_.progress.advance(cursor_.chunk().length);
   switch (record.tag) {
     case format::Tag::kCallStack:
       for (const classic::Event& event :
-           stage_.definitions.code_locations.events_of_stack(source_.number, record))
+           replay_.definitions.code_locations.events_of_stack(source_.number, record))
         add(event);
       break;
     case format::Tag::kCollective:
     case format::Tag::kTransfer: play_mpi_operation(); break;
     case format::Tag::kRealEvent:
     case format::Tag::kText:
-      if (const auto event = real_or_mark_event(stage_.definitions, source_, record)) add(*event);
+      if (const auto event = real_or_mark_event(replay_.definitions, source_, record)) add(*event);
       break;
     default: break;
   }
@@ -108,9 +108,9 @@ void StreamPlayer::play_other() {
 
 // It began with the innermost region, if that is a call on this row.
 void StreamPlayer::play_mpi_operation() {
-  auto operation = mpi_operation(stage_.definitions.communicators, task_, cursor_.record());
+  auto operation = mpi_operation(replay_.definitions.communicators, task_, cursor_.record());
   if (!operation) return;
-  const auto& stacks = stage_.replay.virtual_regions;
+  const auto& stacks = replay_.state.virtual_regions;
   const auto carried = context_.mount == format::Mount::kResumed ? stacks.find(stack_owner()) : stacks.end();
   const auto open = (carried != stacks.end() ? carried->second : regions_).open();
   const uint32_t enclosing_type = open.empty() ? 0 : open.back().type;
@@ -118,38 +118,38 @@ void StreamPlayer::play_mpi_operation() {
   operation->thread = location_.thread;
   operation->begin = is_in_call ? static_cast<uint64_t>(open.back().begin) : time_;
   operation->end = time_;
-  stage_.side_records.emit_before(time_);
-  stage_.sink.operation(*operation, call_of_operation(cursor_.record(), enclosing_type));
+  replay_.surveyed_records.emit_before(time_);
+  replay_.sink.operation(*operation, call_of_operation(cursor_.record(), enclosing_type));
 }
 
 // A virtual thread's regions are known by their ids, since it may go on in another raw file.
 [[gnu::always_inline]] inline void StreamPlayer::enter(uint32_t region) {
-  const Regions::Meaning& meaning = region_meaning(stage_.definitions, source_, region);
+  const Regions::Meaning& meaning = region_meaning(replay_.definitions, source_, region);
   const bool is_resumed = context_.mount == format::Mount::kResumed;
-  (is_resumed ? stage_.replay.virtual_regions[stack_owner()] : regions_)
+  (is_resumed ? replay_.state.virtual_regions[stack_owner()] : regions_)
       .enter({is_resumed ? meaning.id : region, meaning.event.type, location_, static_cast<int64_t>(time_)});
   add_and_stack(meaning.event);
 }
 
 // A virtual thread with nothing open lets the thread leave a region that it entered before resuming.
 inline void StreamPlayer::leave(uint32_t region) {
-  ReplayState& replay = stage_.replay;
-  const auto stack = context_.mount == format::Mount::kResumed ? replay.virtual_regions.find(stack_owner())
-                                                               : replay.virtual_regions.end();
-  if (stack == replay.virtual_regions.end()) {
+  ReplayState& state = replay_.state;
+  const auto stack = context_.mount == format::Mount::kResumed ? state.virtual_regions.find(stack_owner())
+                                                               : state.virtual_regions.end();
+  if (stack == state.virtual_regions.end()) {
     regions_.leave(
-        region, replay.repairs, [&](const OpenRegion& open) { close(open); },
+        region, state.repairs, [&](const OpenRegion& open) { close(open); },
         [&](OpenRegion open) { cut(open); });
     return;
   }
   leave_on_virtual_thread(region, stack->second);
-  if (stack->second.empty()) replay.virtual_regions.erase(stack);
+  if (stack->second.empty()) state.virtual_regions.erase(stack);
 }
 
 void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) {
-  const Regions::Meaning* meaning = stage_.definitions.regions.find(source_, region);
+  const Regions::Meaning* meaning = replay_.definitions.regions.find(source_, region);
   stack.leave(
-      meaning != nullptr ? meaning->id : UINT32_MAX, stage_.replay.repairs,
+      meaning != nullptr ? meaning->id : UINT32_MAX, replay_.state.repairs,
       [&](const OpenRegion& open) { add_and_stack({open.type, 0}); },
       [&](const OpenRegion& open) { cut_on_virtual_thread(open); });
 }
@@ -164,11 +164,11 @@ void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) 
 }
 
 [[gnu::noinline]] void StreamPlayer::close_elsewhere(OpenRegion region, bool is_measured) {
-  end_instant();
+  flush_events();
   const model::Location here = std::exchange(location_, region.location);
   if (!is_measured) add(classic::kUnmeasured);
   add({region.type, 0});
-  end_instant();
+  flush_events();
   location_ = here;
 }
 
@@ -179,11 +179,11 @@ void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) 
     return;
   }
   add(classic::kUnmeasured);
-  stage_.instant.push_back({region.type, 0});  // add() might begin another record
+  replay_.pending_events.push_back({region.type, 0});  // add() might begin another record
 }
 
 void StreamPlayer::cut_on_virtual_thread(const OpenRegion& region) {
-  if (carries_stack()) stage_.stacks.apply(stack_owner(), {region.type, 0});
+  if (carries_stack()) replay_.stacks.apply(stack_owner(), {region.type, 0});
   cut({.type = region.type, .location = location_});
 }
 
@@ -191,25 +191,25 @@ void StreamPlayer::cut_on_virtual_thread(const OpenRegion& region) {
 [[gnu::noinline]] void StreamPlayer::cut_at_gap() {
   cut_virtual_regions_if_missing(time_, time_ + 1);
   values_.close_all([&](uint32_t type) { cut({.type = type, .location = location_}); });
-  regions_.close_at_gap(stage_.replay.repairs, [&](const OpenRegion& open) { cut(open); });
+  regions_.close_at_gap(replay_.state.repairs, [&](const OpenRegion& open) { cut(open); });
 }
 
 // Another thread may have worked for the virtual thread between the two times, and its records be missing.
 void StreamPlayer::cut_virtual_regions_if_missing(uint64_t from, uint64_t to) {
   if (context_.mount != format::Mount::kResumed) return;
-  auto& stacks = stage_.replay.virtual_regions;
+  auto& stacks = replay_.state.virtual_regions;
   const auto stack = stacks.find(stack_owner());
   if (stack == stacks.end()) return;
   const auto begin = static_cast<uint64_t>(stack->second.open().front().begin);
   if (!source_.virtual_thread_gaps.first_between(std::max(from, begin), to)) return;
-  stack->second.close_at_gap(stage_.replay.repairs,
+  stack->second.close_at_gap(replay_.state.repairs,
                              [&](const OpenRegion& open) { cut_on_virtual_thread(open); });
   stacks.erase(stack);
 }
 
 // False if no region is open. A thread that did not end by itself lives as long as its process records.
 bool StreamPlayer::begin_closing() {
-  const auto& stacks = stage_.replay.virtual_regions;
+  const auto& stacks = replay_.state.virtual_regions;
   if (const auto carried = stacks.find(stack_owner()); carries_stack() && carried != stacks.end())
     carried_regions_.assign(carried->second.open().rbegin(), carried->second.open().rend());
   const uint64_t end = source_.size_limit_ticks ? time_of(source_, *source_.size_limit_ticks) : source_.end;
@@ -224,8 +224,8 @@ bool StreamPlayer::close_regions(uint64_t limit) {
   const auto cut_here = [&](uint32_t type) { cut({.type = type, .location = location_}); };
   for (const OpenRegion& open : carried_regions_) cut_here(open.type);
   if (source_.size_limit_ticks) values_.close_all(cut_here);
-  regions_.close_all(stage_.replay.repairs, [&](const OpenRegion& open) { cut(open); });
-  end_instant();
+  regions_.close_all(replay_.state.repairs, [&](const OpenRegion& open) { cut(open); });
+  flush_events();
   return false;
 }
 
@@ -233,24 +233,24 @@ void StreamPlayer::change_context(const format::ThreadContext& context) {
   cut_virtual_regions_if_missing(time_, time_ + 1);
   if (context.row != context_.row) values_ = {};
   if (carries_stack()) {
-    const auto open = stage_.stacks.open_values(stack_owner());
+    const auto open = replay_.stacks.open_values(stack_owner());
     for (size_t depth = open.size(); depth-- > 0;) add({open[depth].type, 0});
   }
-  end_instant();
+  flush_events();
   context_ = context;
-  location_ = stage_.layout.locate(task_, thread_, context);
+  location_ = replay_.layout.locate(task_, thread_, context);
   has_location_ = true;
   if (carries_stack()) {
-    for (const classic::Event& event : stage_.stacks.open_values(stack_owner())) add(event);
+    for (const classic::Event& event : replay_.stacks.open_values(stack_owner())) add(event);
   }
   cut_virtual_regions_if_missing(0, time_);
 }
 
-inline void StreamPlayer::end_instant() {
-  if (stage_.instant.empty()) return;
-  stage_.side_records.emit_before(time_);
-  stage_.sink.events(location_, time_, stage_.instant);
-  stage_.instant.clear();
+inline void StreamPlayer::flush_events() {
+  if (replay_.pending_events.empty()) return;
+  replay_.surveyed_records.emit_before(time_);
+  replay_.sink.events(location_, time_, replay_.pending_events);
+  replay_.pending_events.clear();
 }
 
 }  // namespace extrae::raw

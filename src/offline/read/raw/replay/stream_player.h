@@ -9,31 +9,31 @@
 #include "offline/read/raw/definitions/definitions.h"
 #include "offline/read/raw/definitions/open_values.h"
 #include "offline/read/raw/files/cursor.h"
-#include "offline/read/raw/replay/side_records.h"
+#include "offline/read/raw/replay/surveyed_records.h"
 #include "offline/read/raw/replay/virtual_stacks.h"
 #include "offline/read/raw/rows/layout.h"
 
 namespace extrae::raw {
 
 // What all players of one replay share.
-struct Stage {
+struct ReplayContext {
   ChunkStore& store;
   Definitions& definitions;
   const Layout& layout;
-  SideRecords& side_records;
+  SurveyedRecords& surveyed_records;
   classic::Sink& sink;
   io::Progress& progress;
   Rows view;
   size_t buffer_size;
-  ReplayState& replay;
+  ReplayState& state;
   VirtualStacks stacks;
-  std::vector<classic::Event> instant;  // the events of one thread at one time
+  std::vector<classic::Event> pending_events;  // the events of one thread at one time
 };
 
 class StreamPlayer {
  public:
   // The stream must have a chunk.
-  StreamPlayer(Stage& stage, const Source& source, const StreamIndex& stream);
+  StreamPlayer(ReplayContext& replay, const Source& source, const StreamIndex& stream);
 
   // Plays the records up to and including `limit`. False when the stream has ended.
   bool play_until(uint64_t limit);
@@ -60,12 +60,12 @@ class StreamPlayer {
   bool close_regions(uint64_t limit);
   void change_context(const format::ThreadContext& context);
   bool carries_stack() const {
-    return stage_.view == Rows::kThreads && context_.mount == format::Mount::kResumed;
+    return replay_.view == Rows::kThreads && context_.mount == format::Mount::kResumed;
   }
   VirtualStacks::Owner stack_owner() const { return {task_, context_.virtual_thread}; }
-  void end_instant();
+  void flush_events();
 
-  Stage& stage_;
+  ReplayContext& replay_;
   const Source& source_;
   uint32_t task_;
   uint32_t thread_;

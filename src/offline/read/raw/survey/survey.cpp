@@ -8,7 +8,7 @@
 #include "offline/read/raw/definitions/bookkeeping.h"
 #include "offline/read/raw/definitions/mpi_operations.h"
 #include "offline/read/raw/messages/call_tracker.h"
-#include "offline/read/raw/survey/occupancy.h"
+#include "offline/read/raw/survey/thread_tracker.h"
 #include "shared/format/payloads.h"
 
 namespace extrae::raw {
@@ -44,14 +44,14 @@ class Surveyor {
     if (first == streams.end() || first->id != source.first_stream)
       streams.insert(first, {.id = source.first_stream, .os_thread = file.pid, .chunks = {}});
     source.gaps = source.virtual_thread_gaps = {};
-    std::vector<Occupancy> present_at_the_end;
+    std::vector<ThreadTracker> present_at_the_end;
     for (const StreamIndex& stream : streams) {
-      Occupancy occupancy(survey_, source, stream, view_);
-      if (stream.id == source.first_stream) occupancy.move(source.start, {});
-      source.end = std::max(source.end, read_stream(source, task, stream, occupancy));
-      if (occupancy.is_present()) present_at_the_end.push_back(std::move(occupancy));
+      ThreadTracker thread_tracker(survey_, source, stream, view_);
+      if (stream.id == source.first_stream) thread_tracker.move(source.start, {});
+      source.end = std::max(source.end, read_stream(source, task, stream, thread_tracker));
+      if (thread_tracker.is_present()) present_at_the_end.push_back(std::move(thread_tracker));
     }
-    for (Occupancy& occupancy : present_at_the_end) occupancy.leave(source.end);
+    for (ThreadTracker& thread_tracker : present_at_the_end) thread_tracker.leave(source.end);
     if (source.size_limit_ticks) source.gaps.add(time_of(source, *source.size_limit_ticks), source.end);
     if (!source.gaps.empty()) survey_.built_in_types.insert(classic::kUnmeasured.type);
     survey_.tracks.add_gaps_of_task(source.task, source.gaps);
@@ -84,9 +84,9 @@ class Surveyor {
 
   // Returns the time of its last record.
   uint64_t read_stream(Source& source, const TaskPlan& task, const StreamIndex& stream,
-                       Occupancy& occupancy) {
+                       ThreadTracker& thread_tracker) {
     StreamClock clock = clock_for(source);
-    CallTracker calls(definitions_, source, task, occupancy, matcher_);
+    CallTracker calls(definitions_, source, task, thread_tracker, matcher_);
     const CodeLocations& code_locations = definitions_.code_locations;
     // Events need no time here, except that later records must come out no earlier than they do.
     uint64_t latest_ticks = 0;
@@ -107,24 +107,24 @@ class Surveyor {
         gaps.add(begin, clock.advance_to(std::max(latest_ticks, record.ticks)));
       }
       latest_ticks = std::max(latest_ticks, record.ticks);
-      if (occupancy.is_present() && is_plain(record.tag, record.operand)) {
-        occupancy.note_content();
+      if (thread_tracker.is_present() && is_plain(record.tag, record.operand)) {
+        thread_tracker.note_content();
         const Cursor::Skipped more = cursor.skip_while(is_plain);
         events += 1 + more.count;
         latest_ticks = std::max(latest_ticks, more.latest_ticks);
         continue;
       }
-      if (record.tag == Tag::kEvent && occupancy.is_present()) {
-        occupancy.note_content();
+      if (record.tag == Tag::kEvent && thread_tracker.is_present()) {
+        thread_tracker.note_content();
       } else {
-        read_other(cursor, clock.advance_to(latest_ticks), source, task, occupancy, calls);
+        read_other(cursor, clock.advance_to(latest_ticks), source, task, thread_tracker, calls);
       }
       if (record.tag == Tag::kEvent) events += read_event(source, record);
     }
     calls.finish();
     survey_.events += events;
     source.gaps.add(gaps);
-    if (occupancy.context().mount != format::Mount::kNever) source.virtual_thread_gaps.add(gaps);
+    if (thread_tracker.context().mount != format::Mount::kNever) source.virtual_thread_gaps.add(gaps);
     survey_.tracks.end_stream(source.task, gaps);
     return stream.chunks.empty() ? source.start : clock.advance_to(latest_ticks);
   }
@@ -137,31 +137,31 @@ class Surveyor {
   }
 
   void read_other(const Cursor& cursor, uint64_t time, const Source& source, const TaskPlan& task,
-                  Occupancy& occupancy, CallTracker& calls) {
+                  ThreadTracker& thread_tracker, CallTracker& calls) {
     const Record& record = cursor.record();
-    const format::ThreadContext context = context_after(occupancy.context(), cursor);
-    if (!occupancy.is_present() || context != occupancy.context()) {
+    const format::ThreadContext context = context_after(thread_tracker.context(), cursor);
+    if (!thread_tracker.is_present() || context != thread_tracker.context()) {
       calls.prepare_move(context, time);
-      occupancy.move(time, context);
+      thread_tracker.move(time, context);
     }
     if (context.mount != format::Mount::kNever) survey_.has_virtual_threads = true;
     if (const auto event = bookkeeping_event(cursor)) survey_.built_in_types.insert(event->type);
-    if (format::is_content(static_cast<unsigned>(record.tag))) occupancy.note_content();
+    if (format::is_content(static_cast<unsigned>(record.tag))) thread_tracker.note_content();
     if (record.tag == kChunkStart) {
       if (follows_overwritten(cursor.chunk())) matcher_.note_overwritten(task.application, task.address);
       progress_.advance(cursor.chunk().length);
       return;
     }
     switch (record.tag) {
-      case Tag::kThreadEnd: occupancy.leave(time); break;
-      case Tag::kOverheadBegin: occupancy.push_state(time, overhead_state(record)); break;
-      case Tag::kPushState: occupancy.push_state(time, record.operand); break;
+      case Tag::kThreadEnd: thread_tracker.leave(time); break;
+      case Tag::kOverheadBegin: thread_tracker.push_state(time, overhead_state(record)); break;
+      case Tag::kPushState: thread_tracker.push_state(time, record.operand); break;
       case Tag::kOverheadEnd:
-      case Tag::kPopState: occupancy.pop_state(time); break;
+      case Tag::kPopState: thread_tracker.pop_state(time); break;
       case Tag::kSend:
       case Tag::kReceive:
         if (!is_mpi_message(record)) {
-          add_message_end(record, time, source, task, occupancy.timelines());
+          add_message_end(record, time, source, task, thread_tracker.timelines());
         } else if (!calls.add_message_end(record, time)) {
           ++without_communicator_;
         }
@@ -186,7 +186,7 @@ class Surveyor {
         survey_.events += definitions_.code_locations.events_of_stack(source.number, record).size();
         break;
       case Tag::kOnTrack:
-      case Tag::kPlaced: read_for_track(record, time, source, task, occupancy.timelines().cpu); break;
+      case Tag::kPlaced: read_for_track(record, time, source, task, thread_tracker.timelines().cpu); break;
       case Tag::kEvent:
       case Tag::kSelectRow:
       case Tag::kResume:

@@ -7,9 +7,9 @@
 
 namespace extrae::raw {
 
-class ShareGate final : public classic::Sink {
+class ShareFilter final : public classic::Sink {
  public:
-  ShareGate(classic::Sink& sink, std::function<bool(uint32_t thread)> has_thread)
+  ShareFilter(classic::Sink& sink, std::function<bool(uint32_t thread)> has_thread)
       : sink_(sink), has_thread_(std::move(has_thread)) {}
 
   // It drops everything until then.

@@ -10,13 +10,13 @@
 
 namespace extrae::raw {
 
-// Both ends are included. An empty one has `last` just before `first`, and only slice 0 starts at 0.
-struct TimeSlice {
+// Both ends are included. An empty one has `last` just before `first`, and only range 0 starts at 0.
+struct TimeRange {
   uint64_t first = 0;
   uint64_t last = UINT64_MAX;
 };
 
 // It reads only the headers of chunks. The sources must have been surveyed.
-TimeSlice time_slice(ChunkStore& store, const std::vector<Source>& sources, uint32_t index, uint32_t count);
+TimeRange time_range(ChunkStore& store, const std::vector<Source>& sources, uint32_t index, uint32_t count);
 
 }  // namespace extrae::raw

@@ -1,4 +1,4 @@
-#include "offline/read/raw/replay/time_slices.h"
+#include "offline/read/raw/replay/time_ranges.h"
 
 #include <algorithm>
 
@@ -62,12 +62,12 @@ uint64_t boundary(const std::vector<Stretch>& stretches, uint32_t index, uint32_
 
 }  // namespace
 
-TimeSlice time_slice(ChunkStore& store, const std::vector<Source>& sources, uint32_t index, uint32_t count) {
+TimeRange time_range(ChunkStore& store, const std::vector<Source>& sources, uint32_t index, uint32_t count) {
   const std::vector<Stretch> stretches = stretches_of(store, sources);
-  TimeSlice slice;
-  if (index > 0) slice.first = boundary(stretches, index, count);
-  if (index + 1 < count) slice.last = boundary(stretches, index + 1, count) - 1;
-  return slice;
+  TimeRange range;
+  if (index > 0) range.first = boundary(stretches, index, count);
+  if (index + 1 < count) range.last = boundary(stretches, index + 1, count) - 1;
+  return range;
 }
 
 }  // namespace extrae::raw

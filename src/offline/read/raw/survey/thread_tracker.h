@@ -10,9 +10,9 @@
 
 namespace extrae::raw {
 
-class Occupancy {
+class ThreadTracker {
  public:
-  Occupancy(Survey& survey, const Source& source, const StreamIndex& stream, Rows view);
+  ThreadTracker(Survey& survey, const Source& source, const StreamIndex& stream, Rows view);
 
   // Also brings back a thread that has left: its destructors may still record.
   void move(uint64_t time, const format::ThreadContext& context);
@@ -33,7 +33,7 @@ class Occupancy {
  private:
   static constexpr uint32_t kNoState = UINT32_MAX;
 
-  struct Held {
+  struct StackedState {
     uint32_t state;
     uint64_t order;
   };
@@ -57,8 +57,8 @@ class Occupancy {
   size_t next_pause_ = 0;
   bool is_paused_ = false;
   // Of the two tops, the later one is shown.
-  std::vector<Held> pushed_states_;
-  std::vector<Held> region_states_;
+  std::vector<StackedState> pushed_states_;
+  std::vector<StackedState> region_states_;
   uint64_t next_order_ = 0;
   StateSpan open_span_{.begin = 0, .end = 0, .timelines = {}, .state = kNoState};
 };

@@ -1,4 +1,4 @@
-#include "offline/read/raw/replay/side_records.h"
+#include "offline/read/raw/replay/surveyed_records.h"
 
 #include <algorithm>
 #include <array>
@@ -10,10 +10,10 @@
 
 namespace extrae::raw {
 
-SideRecords::SideRecords(const Prepared& prepared, ReplayState& replay, classic::Sink& sink)
+SurveyedRecords::SurveyedRecords(const Prepared& prepared, ReplayState& replay_state, classic::Sink& sink)
     : prepared_(prepared),
       layout_(prepared.layout),
-      replay_(replay),
+      replay_state_(replay_state),
       sink_(sink),
       states_(prepared.survey.states),
       row_busy_until_(prepared.header.topology.threads.size()),
@@ -24,21 +24,21 @@ SideRecords::SideRecords(const Prepared& prepared, ReplayState& replay, classic:
     task_ends_.emplace_back(end, static_cast<uint32_t>(task_ends_.size()));
   std::ranges::sort(task_ends_, std::greater());
   for (const Source& source : prepared.sources) {
-    marks_.push_back({source.start, &source, false});
-    // A process that died has no end mark, which is how it shows.
-    if (has_ended_in_order(source.index.file)) marks_.push_back({source.end, &source, true});
+    boundaries_.push_back({source.start, &source, false});
+    // A process that died has no event for its end, which is how it shows.
+    if (has_ended_in_order(source.index.file)) boundaries_.push_back({source.end, &source, true});
   }
-  std::ranges::stable_sort(marks_, {}, &ProcessMark::time);
-  std::ranges::reverse(marks_);
+  std::ranges::stable_sort(boundaries_, {}, &ProcessBoundary::time);
+  std::ranges::reverse(boundaries_);
 }
 
-const StateSpan* SideRecords::next_state() const {
+const StateSpan* SurveyedRecords::next_state() const {
   const StateSpan* next = states_.peek();
   if (postponed_states_.empty() || (next != nullptr && *next < postponed_states_.top())) return next;
   return &postponed_states_.top();
 }
 
-StateSpan SideRecords::take_state() {
+StateSpan SurveyedRecords::take_state() {
   const StateSpan* next = next_state();
   const StateSpan span = *next;
   if (next == states_.peek()) {
@@ -50,17 +50,17 @@ StateSpan SideRecords::take_state() {
 }
 
 // At one time, states come first, then events, then the ends of regions left open, then messages.
-void SideRecords::emit_due(uint64_t time) {
+void SurveyedRecords::emit_due(uint64_t time) {
   while (true) {
     const StateSpan* state = next_state();
     const MatchedMessage* message = messages_.peek();
     const TrackEvent* on_track = track_events_.peek();
     const uint64_t state_due = state != nullptr ? state->begin : UINT64_MAX;
-    const uint64_t mark_due = marks_.empty() ? UINT64_MAX : marks_.back().time;
+    const uint64_t boundary_due = boundaries_.empty() ? UINT64_MAX : boundaries_.back().time;
     const uint64_t track_due = on_track != nullptr ? static_cast<uint64_t>(on_track->time) : UINT64_MAX;
     const uint64_t end_due = task_ends_.empty() ? UINT64_MAX : task_ends_.back().first + 1;
     const uint64_t message_due = message != nullptr ? message->departed + 1 : UINT64_MAX;
-    next_due_ = std::min({state_due, mark_due, track_due, end_due, message_due});
+    next_due_ = std::min({state_due, boundary_due, track_due, end_due, message_due});
     if (next_due_ > time || next_due_ == UINT64_MAX) return;
 
     if (end_due == next_due_) {
@@ -71,37 +71,37 @@ void SideRecords::emit_due(uint64_t time) {
       messages_.pop();
     } else if (state_due == next_due_) {
       emit_state(take_state());
-    } else if (mark_due == next_due_) {
-      emit_mark(marks_.back());
-      marks_.pop_back();
+    } else if (boundary_due == next_due_) {
+      emit_boundary(boundaries_.back());
+      boundaries_.pop_back();
     } else {
-      emit_track_instant();
+      emit_track_events();
     }
   }
 }
 
-void SideRecords::emit_track_instant() {
+void SurveyedRecords::emit_track_events() {
   constexpr size_t kMostEventsAtOnce = 65536;
   const TrackEvent first = *track_events_.peek();
   const TrackPlace place = layout_.track_place(first.timeline);
-  instant_.clear();
-  for (; track_events_.peek() != nullptr && instant_.size() < kMostEventsAtOnce; track_events_.pop()) {
+  pending_events_.clear();
+  for (; track_events_.peek() != nullptr && pending_events_.size() < kMostEventsAtOnce; track_events_.pop()) {
     const TrackEvent& next = *track_events_.peek();
     if (next.time != first.time || next.timeline != first.timeline) break;
     const auto [type, value] = next.event;
     const bool needs_conversion = next.is_integer && prepared_.definitions.real_types.contains(type);
-    instant_.push_back({prepared_.type_copies.type_on(place.position, type),
-                        needs_conversion ? as_real(value, replay_.rounded_on_tracks) : value});
+    pending_events_.push_back({prepared_.type_copies.type_on(place.position, type),
+                               needs_conversion ? as_real(value, replay_state_.rounded_on_tracks) : value});
   }
-  sink_.events({place.row, model::kNoCpu}, static_cast<uint64_t>(first.time), instant_);
+  sink_.events({place.row, model::kNoCpu}, static_cast<uint64_t>(first.time), pending_events_);
 }
 
 // In the thread view they have already ended, on the row of the thread that last worked for them.
-void SideRecords::close_virtual_regions(uint32_t task, uint64_t time) {
-  auto& stacks = replay_.virtual_regions;
+void SurveyedRecords::close_virtual_regions(uint32_t task, uint64_t time) {
+  auto& stacks = replay_state_.virtual_regions;
   for (auto entry = stacks.lower_bound({task, 0}); entry != stacks.end() && entry->first.first == task;
        entry = stacks.erase(entry)) {
-    entry->second.close_all(replay_.repairs, [&](const OpenRegion& open) {
+    entry->second.close_all(replay_state_.repairs, [&](const OpenRegion& open) {
       const std::array end{classic::kUnmeasured, classic::Event{open.type, 0}};
       if (prepared_.view != Rows::kThreads) sink_.events(open.location, time, end);
     });
@@ -109,7 +109,7 @@ void SideRecords::close_virtual_regions(uint32_t task, uint64_t time) {
 }
 
 // When threads are on one row at once, a state waits for the one that began before it.
-void SideRecords::emit_state(StateSpan span) {
+void SurveyedRecords::emit_state(StateSpan span) {
   if (!layout_.shows_states_of(span.timelines)) return;
   const model::Location location = layout_.locate(span.timelines);
   uint64_t& busy_until = row_busy_until_[location.thread];
@@ -122,14 +122,15 @@ void SideRecords::emit_state(StateSpan span) {
   }
 }
 
-void SideRecords::emit_mark(const ProcessMark& mark) {
-  std::array events = process_events(mark.source->index.file);
-  if (mark.is_end) events.front().value = 0;
-  sink_.events(layout_.locate(mark.source->task, thread_number(*mark.source, mark.source->first_stream), {}),
-               mark.time, std::span(events).first(mark.is_end ? 1 : events.size()));
+void SurveyedRecords::emit_boundary(const ProcessBoundary& boundary) {
+  std::array events = process_events(boundary.source->index.file);
+  if (boundary.is_end) events.front().value = 0;
+  sink_.events(layout_.locate(boundary.source->task,
+                              thread_number(*boundary.source, boundary.source->first_stream), {}),
+               boundary.time, std::span(events).first(boundary.is_end ? 1 : events.size()));
 }
 
-void SideRecords::emit_message(const MatchedMessage& message) {
+void SurveyedRecords::emit_message(const MatchedMessage& message) {
   const uint64_t received = std::max(message.sent, message.received);
   const bool is_flow = message.communicator == format::kFlowCommunicator;
   const bool is_mpi = !is_flow && message.communicator != format::kUserCommunicator;

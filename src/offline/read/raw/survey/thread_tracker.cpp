@@ -1,4 +1,4 @@
-#include "offline/read/raw/survey/occupancy.h"
+#include "offline/read/raw/survey/thread_tracker.h"
 
 #include <algorithm>
 
@@ -6,11 +6,11 @@
 
 namespace extrae::raw {
 
-Occupancy::Occupancy(Survey& survey, const Source& source, const StreamIndex& stream, Rows view)
+ThreadTracker::ThreadTracker(Survey& survey, const Source& source, const StreamIndex& stream, Rows view)
     : survey_(survey), source_(source), stream_(stream), view_(view) {}
 
-TimelineId Occupancy::enter(Timelines& timelines, const TimelineKey& key, TimelineId from,
-                            uint64_t time) const {
+TimelineId ThreadTracker::enter(Timelines& timelines, const TimelineKey& key, TimelineId from,
+                                uint64_t time) const {
   const TimelineId id = timelines(key);
   Timeline& timeline = timelines[id];
   timeline.first = std::min(timeline.first, time);
@@ -26,7 +26,7 @@ TimelineId Occupancy::enter(Timelines& timelines, const TimelineKey& key, Timeli
   return id;
 }
 
-void Occupancy::leave_timelines(uint64_t time) {
+void ThreadTracker::leave_timelines(uint64_t time) {
   if (!is_present_) return;
   for (Timeline* timeline : {&survey_.threads[timelines_.cpu], &rows()[timelines_.row]}) {
     timeline->last = std::max(timeline->last, time);
@@ -35,7 +35,7 @@ void Occupancy::leave_timelines(uint64_t time) {
   has_content_ = false;
 }
 
-void Occupancy::move(uint64_t time, const format::ThreadContext& context) {
+void ThreadTracker::move(uint64_t time, const format::ThreadContext& context) {
   pass_pauses_until(time);
   leave_timelines(time);
   is_present_ = true;
@@ -53,38 +53,38 @@ void Occupancy::move(uint64_t time, const format::ThreadContext& context) {
   update_span(time);
 }
 
-void Occupancy::leave(uint64_t time) {
+void ThreadTracker::leave(uint64_t time) {
   pass_pauses_until(time);
   leave_timelines(time);
   is_present_ = false;
   update_span(time);
 }
 
-void Occupancy::push_state(uint64_t time, uint32_t state) {
+void ThreadTracker::push_state(uint64_t time, uint32_t state) {
   pass_pauses_until(time);
   pushed_states_.push_back({state, next_order_++});
   update_span(time);
 }
 
-void Occupancy::pop_state(uint64_t time) {
+void ThreadTracker::pop_state(uint64_t time) {
   pass_pauses_until(time);
   if (!pushed_states_.empty()) pushed_states_.pop_back();
   update_span(time);
 }
 
-void Occupancy::enter_region(uint64_t time, uint32_t state) {
+void ThreadTracker::enter_region(uint64_t time, uint32_t state) {
   pass_pauses_until(time);
   region_states_.push_back({state, next_order_++});
   update_span(time);
 }
 
-void Occupancy::leave_region(uint64_t time) {
+void ThreadTracker::leave_region(uint64_t time) {
   pass_pauses_until(time);
   region_states_.pop_back();
   update_span(time);
 }
 
-void Occupancy::pass_pauses_until(uint64_t time) {
+void ThreadTracker::pass_pauses_until(uint64_t time) {
   const std::vector<PauseSwitch>& pauses = source_.pauses;
   if (!is_present_) {
     // Those before the thread's life are skipped, or many threads and many pauses would multiply.
@@ -101,7 +101,7 @@ void Occupancy::pass_pauses_until(uint64_t time) {
   }
 }
 
-uint32_t Occupancy::current_state() const {
+uint32_t ThreadTracker::current_state() const {
   if (!is_present_) return kNoState;
   if (!region_states_.empty() &&
       (pushed_states_.empty() || pushed_states_.back().order < region_states_.back().order))
@@ -112,7 +112,7 @@ uint32_t Occupancy::current_state() const {
   return is_paused_ ? format::kTracingDisabledState : format::kRunningState;
 }
 
-void Occupancy::update_span(uint64_t time) {
+void ThreadTracker::update_span(uint64_t time) {
   const uint32_t state = current_state();
   if (state == open_span_.state && timelines_ == open_span_.timelines) return;
   open_span_.end = time;

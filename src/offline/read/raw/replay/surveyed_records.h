@@ -25,9 +25,9 @@ struct Prepared {
   Rows view;
 };
 
-class SideRecords {
+class SurveyedRecords {
  public:
-  SideRecords(const Prepared& prepared, ReplayState& replay, classic::Sink& sink);
+  SurveyedRecords(const Prepared& prepared, ReplayState& replay_state, classic::Sink& sink);
 
   // Everything that belongs before an event at `time`.
   void emit_before(uint64_t time) {
@@ -39,7 +39,7 @@ class SideRecords {
   void release() { next_due_ = 0; }
 
  private:
-  struct ProcessMark {
+  struct ProcessBoundary {
     uint64_t time;
     const Source* source;
     bool is_end;
@@ -52,23 +52,23 @@ class SideRecords {
   const StateSpan* next_state() const;
   StateSpan take_state();
   void emit_state(StateSpan span);
-  void emit_mark(const ProcessMark& mark);
+  void emit_boundary(const ProcessBoundary& boundary);
   void emit_message(const MatchedMessage& message);
-  void emit_track_instant();
+  void emit_track_events();
   void close_virtual_regions(uint32_t task, uint64_t time);
 
   Prepared prepared_;
   const Layout& layout_;
-  ReplayState& replay_;
+  ReplayState& replay_state_;
   classic::Sink& sink_;
   uint64_t next_due_ = 0;
   io::SpillSorter<StateSpan>::Reader states_;
   std::priority_queue<StateSpan, std::vector<StateSpan>, Later> postponed_states_;
   std::vector<uint64_t> row_busy_until_;
-  std::vector<ProcessMark> marks_;  // the latest first
+  std::vector<ProcessBoundary> boundaries_;  // the latest first
   io::SpillSorter<MatchedMessage>::Reader messages_;
   io::SpillSorter<TrackEvent>::Reader track_events_;
-  std::vector<classic::Event> instant_;
+  std::vector<classic::Event> pending_events_;
   std::vector<std::pair<uint64_t, uint32_t>> task_ends_;  // with their tasks, the latest first
 };
 
