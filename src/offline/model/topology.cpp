@@ -25,6 +25,12 @@ std::vector<std::string> thread_numbers(const Topology& topology) {
   return numbers;
 }
 
+uint64_t count_threads(const Topology& topology) {
+  uint64_t count = 0;
+  for (const Thread& thread : topology.threads) count += thread.count;
+  return count;
+}
+
 std::vector<uint32_t> first_threads(const Topology& topology) {
   std::vector<uint32_t> firsts{0};
   for (const Task& task : topology.tasks) firsts.push_back(firsts.back() + task.thread_count);

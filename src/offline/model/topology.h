@@ -33,6 +33,7 @@ struct Thread {
   uint32_t task = 0;
   std::string name;
   bool is_virtual = false;
+  uint32_t count = 1;  // of the threads or tracks that share it; 0 if a profile has not counted them
 };
 
 struct Communicator {
@@ -66,6 +67,9 @@ struct Topology {
 // As users see them, from 1: "1.2" is an application and a task in it, and "1.2.1" has a thread of that too.
 std::vector<std::string> task_numbers(const Topology& topology);
 std::vector<std::string> thread_numbers(const Topology& topology);
+
+// With all those that share a row.
+uint64_t count_threads(const Topology& topology);
 
 // By task, with the number of all threads at the end.
 std::vector<uint32_t> first_threads(const Topology& topology);

@@ -114,7 +114,7 @@ std::unique_ptr<model::Input> open_input(const std::vector<raw::Run>& applicatio
 std::string summary_of(const model::Header& header) {
   return fmt::format("{}{}, {}, {}, {}, {:.3f} s", header.is_profile ? "a profile of " : "",
                      io::counted(header.topology.tasks.size(), "task"),
-                     io::counted(header.topology.threads.size(), "thread"),
+                     io::counted(count_threads(header.topology), "thread"),
                      io::counted(header.event_count, "event"), io::counted(header.message_count, "message"),
                      static_cast<double>(header.duration) / 1e9);
 }

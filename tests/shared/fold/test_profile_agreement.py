@@ -59,9 +59,9 @@ def test_virtual_and_short_threads_agree_but_share_a_row(sandbox, scripted, feat
     names = {row["thread_name"] for row in profile["states"]["rows"]}
     if "s" in features:
         assert "477 later threads" in names
-        assert profile["summary"]["rows"][0]["threads"] == 1025
+        assert profile["summary"]["rows"][0]["threads"] == trace["summary"]["rows"][0]["threads"]
     else:
-        assert profile["summary"]["rows"][0]["threads"] == 5
+        assert profile["summary"]["rows"][0]["threads"] is None
     assert any("together" in note for note in profile["regions"]["notes"])
 
 

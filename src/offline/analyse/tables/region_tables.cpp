@@ -11,12 +11,16 @@ constexpr const char* kNoRegions =
 struct Spread {
   uint64_t threads = 0;
   uint64_t most = 0;  // on one of them
+  bool has_shared_row = false;
 };
 
-std::vector<Spread> spreads_of(const Totals& totals) {
+std::vector<Spread> spreads_of(const TableInput& input) {
+  const Totals& totals = input.totals;
   std::vector<Spread> spreads(totals.regions.end());
   for (uint32_t index = 1; index < totals.thread_regions.end(); ++index) {
-    Spread& spread = spreads[totals.thread_regions.key(index).second];
+    const auto [thread, region] = totals.thread_regions.key(index);
+    Spread& spread = spreads[region];
+    if (input.header.topology.threads[thread].count > 1) spread.has_shared_row = true;
     ++spread.threads;
     spread.most = std::max(spread.most, totals.thread_regions[index].inclusive);
   }
@@ -72,11 +76,10 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
     table.title += ": the first " + std::to_string(most_rows) + " of " + std::to_string(order.size());
     order.resize(most_rows);
   }
-  const std::vector<Spread> spreads = spreads_of(input.totals);
+  const std::vector<Spread> spreads = spreads_of(input);
   uint64_t unmeasured_calls = 0;
   for (const uint32_t index : order) {
     const model::RegionTotals& region = regions[index];
-    unmeasured_calls += region.unmeasured_calls;
     if (table.rows.size() == input.wanted_rows) {
       ++table.unmade_rows;
       continue;
@@ -84,18 +87,19 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
     const Spread& spread = spreads[index];
     const double mean =
         static_cast<double>(region.inclusive) / static_cast<double>(std::max<uint64_t>(spread.threads, 1));
-    const bool is_shared = region.knows_its_threads && spread.threads > 1;
+    const bool knows_threads = region.knows_its_threads && !spread.has_shared_row;
     std::vector<Cell>& row = table.rows.emplace_back(names_of(input, index));
     const auto if_measured = [&](uint64_t duration) {
       return region.calls.count > 0 ? Cell(duration) : Cell();
     };
-    row.insert(row.end(),
-               {region.calls.count + region.unmeasured_calls, region.inclusive, region.exclusive,
-                percentage(static_cast<double>(region.exclusive), all_time), if_measured(region.calls.min),
-                if_measured(region.calls.mean()), percentile_of(region, 50), percentile_of(region, 90),
-                percentile_of(region, 99), if_measured(region.calls.max),
-                region.knows_its_threads ? Cell(spread.threads) : Cell(),
-                is_shared ? percentage(static_cast<double>(spread.most) - mean, mean) : Cell()});
+    row.insert(row.end(), {region.calls.count + region.unmeasured_calls, region.inclusive, region.exclusive,
+                           percentage(static_cast<double>(region.exclusive), all_time),
+                           if_measured(region.calls.min), if_measured(region.calls.mean()),
+                           percentile_of(region, 50), percentile_of(region, 90), percentile_of(region, 99),
+                           if_measured(region.calls.max), knows_threads ? Cell(spread.threads) : Cell(),
+                           knows_threads && spread.threads > 1
+                               ? percentage(static_cast<double>(spread.most) - mean, mean)
+                               : Cell()});
   }
   if (table.rows.empty()) table.notes.emplace_back(kNoRegions);
   note_overflow(regions, "regions", table);

@@ -54,7 +54,7 @@ std::optional<Needs> needs_of(std::span<const std::string> names) {
   return all;
 }
 
-void add_profile_notes(const Totals& totals, Table& table) {
+void add_profile_notes(const TableInput& input, Table& table) {
   const auto note = [&](std::string_view name, const char* text) {
     if (table.name == name) table.notes.emplace_back(text);
   };
@@ -66,10 +66,24 @@ void add_profile_notes(const Totals& totals, Table& table) {
   note("summary", "This is a profile: it has totals, and no timeline.");
   note("regions", "A profile has no percentiles.");
   note("ops", "In a profile, a collective has the times of its slowest member.");
-  if (std::ranges::none_of(totals.threads, &model::ThreadTimes::is_pooled)) return;
+  if (!std::ranges::all_of(input.header.topology.threads, &model::Thread::count))
+    note("summary", "A profile does not count virtual threads, so it has no count of threads.");
+  if (std::ranges::none_of(input.totals.threads, &model::ThreadTimes::is_pooled)) return;
+
   note("regions",
        "Virtual threads and later threads are together, so their regions have no count of threads.");
   note("efficiency", "Virtual threads and later threads that have ended are left out.");
+}
+
+void add_sharing_notes(Table& table) {
+  const auto note = [&](std::string_view name, const char* text) {
+    if (table.name == name && !table.rows.empty())
+      table.notes.push_back(std::string("Fibers share rows, so ") + text);
+  };
+  note("summary", "their regions have no imbalance.");
+  note("regions", "their regions have no count of threads and no imbalance.");
+  note("thread-comm", "a thread here may stand for many.");
+  note("critical-path", "the path may pass from one to an earlier one of its row that it never waited for.");
 }
 
 }  // namespace
@@ -91,7 +105,11 @@ std::vector<Table> make_tables(model::Trace& trace, std::span<const std::string>
   std::vector<Table> tables;
   for (const std::string& name : names) {
     tables.push_back(kind_of(name).make(input));
-    if (header.is_profile) add_profile_notes(totals, tables.back());
+    if (header.is_profile) {
+      add_profile_notes(input, tables.back());
+    } else if (count_threads(header.topology) > header.topology.threads.size()) {
+      add_sharing_notes(tables.back());
+    }
   }
   return tables;
 }

@@ -49,7 +49,9 @@ void add_figures(const TableInput& input, Table& summary) {
                summary);
   } else {
     add_figure("tasks", Unit::kCount, uint64_t{header.topology.tasks.size()}, summary);
-    add_figure("threads", Unit::kCount, uint64_t{header.topology.threads.size()}, summary);
+    const bool knows_threads = std::ranges::all_of(header.topology.threads, &model::Thread::count);
+    add_figure("threads", Unit::kCount, knows_threads ? Cell(count_threads(header.topology)) : Cell(),
+               summary);
     add_figure("events", Unit::kCount, header.event_count, summary);
     add_figure("messages", Unit::kCount,
                sum_of(totals.task_pairs, [](const model::PairTotals& pair) { return pair.all.count; }),

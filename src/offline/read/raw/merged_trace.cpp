@@ -171,8 +171,8 @@ void MergedTrace::set_view(const model::View& view) {
   if (is_first && shift_hosts(*parts.survey, parts.tasks, parts.sources, parts.findings))
     take_survey(repeated);
   if (is_first && shift_origin(*parts.survey, parts.sources, parts.header)) take_survey(repeated);
-  parts.layout = std::make_unique<Layout>(*parts.survey, parts.tasks, parts.sources, view, parts.options,
-                                          parts.header.topology, parts.findings);
+  parts.layout = std::make_unique<Layout>(*parts.survey, parts.store, parts.tasks, parts.sources, view,
+                                          parts.options, parts.header.topology, parts.findings);
   parts.definitions.communicators.list_for_paraver(parts.header.topology);
   if (is_first) {
     parts.types.known = all_labels(parts.definitions, *parts.survey, parts.findings);

@@ -1,6 +1,6 @@
 // Raw files as one trace. Construction verifies them, a view is surveyed when it is chosen, and each replay
-// reads them again. Memory grows with the number of threads, tracks and labels, not with that of records.
-// The first replay reports the repairs that it makes.
+// reads them again. Memory grows with the number of threads, rows and labels, not with that of records or
+// of fibers that have ended. The first replay reports the repairs that it makes.
 #pragma once
 
 #include <memory>

@@ -47,7 +47,7 @@ struct Source {
   uint64_t last_definition_ticks = 0;
   std::map<uint32_t, std::string> thread_names;  // by stream
   std::map<uint32_t, std::string> row_names;
-  std::map<uint64_t, std::string> track_names;
+  bool names_tracks = false;  // the names are read once it is known which of them a row shows
   model::Properties node_properties;
   model::Properties task_properties;
 

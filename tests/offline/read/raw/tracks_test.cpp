@@ -157,6 +157,36 @@ TEST_CASE("when rows are short, fibers take turns and named tracks keep theirs")
   CHECK_HAS(trace.findings().all().at(0).text, "101 tracks share 3 rows: those whose lives do not overlap");
 }
 
+TEST_CASE("arrows reach the rows of fibers that share them, however little fits in memory") {
+  using extrae::format::kOwnTask;
+  using extrae::format::kUserCommunicator;
+  using extrae::format::MessageEnd;
+  constexpr uint64_t kFibers = 10'000;
+  SyntheticFile file(1);
+  // The ids are in no order of time, and each fiber sends to the one that begins 3 later.
+  const auto fiber = [](uint64_t number) { return kFiberTrackBit | (number * 7919 % kFibers); };
+  const auto end = [](Tag tag, uint64_t number) {
+    return inner_record(tag, 0, packed(MessageEnd{kOwnTask, 0, number, number, kUserCommunicator, 0}));
+  };
+  for (uint64_t number = 0; number < kFibers; ++number) {
+    const auto begin = static_cast<int64_t>(1000 + 10 * number);
+    if (number >= 3) file.place(fiber(number), begin, end(Tag::kReceive, number - 3));
+    file.place(fiber(number), begin + 1, event_of(1000, number));
+    if (number + 3 < kFibers) file.place(fiber(number), begin + 15, end(Tag::kSend, number));
+  }
+  const Sandbox sandbox;
+  file.save(sandbox.directory());
+  const CollectedTrace trace(sandbox.directory(), {.sort_memory = 4096}, 10);
+  std::map<uint64_t, uint32_t> rows;
+  for (const CollectedTrace::Event& event : trace.events()) rows[event.value] = event.thread;
+  CHECK(rows.size() == kFibers);
+  CHECK(rows[100] != rows[103]);
+  CHECK(std::ranges::count_if(trace.messages(), [&](const extrae::model::Arrow& arrow) {
+          return arrow.sender.thread == rows[arrow.size] && arrow.receiver.thread == rows[arrow.size + 3];
+        }) == kFibers - 3);
+  CHECK_HAS(trace.findings().all().at(0).text, "10000 tracks share 2 rows");
+}
+
 TEST_CASE("a hundred thousand fibers that live at once double up on Paraver's rows") {
   constexpr int64_t kFibers = 100'000;
   SyntheticFile file = file_with_regions();

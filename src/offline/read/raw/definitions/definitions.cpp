@@ -148,11 +148,7 @@ void read_definitions(ChunkStore& store, Source& source, Definitions& definition
             {record.ticks, clock.offset_ns, clock.error_ns, clock.reference_task});
         break;
       }
-      case Tag::kTrack: {
-        const auto track = fields_of<format::Track>(record);
-        source.track_names[track.track] = io::as_utf8(text_of(record, sizeof track));
-        break;
-      }
+      case Tag::kTrack: source.names_tracks = true; break;
       case Tag::kThreadName:
       case Tag::kRowName: {
         const auto name = fields_of<format::Name>(record);

@@ -1,5 +1,5 @@
-// The types that have a slice open on one thread or track, apart from its regions. They are followed only
-// where records are missing, so that the slices can be ended there.
+// The types that have a slice open on one thread or track, apart from its regions. They are followed so
+// that the slices can be ended where records are missing, or where a track leaves its row to another.
 #pragma once
 
 #include <algorithm>

@@ -23,9 +23,9 @@ constexpr uint64_t kVirtualThreadsTrack = UINT64_MAX;
 
 RowKind kind_of(const Total& row) { return static_cast<RowKind>(row.key.type); }
 
-uint64_t track_of(const Total& row) {
-  if (kind_of(row) == RowKind::kTrack) return row.key.value;
-  return kind_of(row) == RowKind::kEndedThreads ? kEndedThreadsTrack : kVirtualThreadsTrack;
+TrackKey track_of(const Source& source, const Total& row) {
+  const uint64_t pool = kind_of(row) == RowKind::kEndedThreads ? kEndedThreadsTrack : kVirtualThreadsTrack;
+  return {.task = source.task, .id = kind_of(row) == RowKind::kTrack ? row.key.value : pool};
 }
 
 format::ThreadContext context_of(const Total& row) {
@@ -53,12 +53,12 @@ PartContext MergedProfile::context_for(const Source& source) const {
 }
 
 // kNoTimeline for a track.
-TimelineId MergedProfile::add_timeline(Source& source, const StreamIndex& owner, const Total& row) {
+TimelineId MergedProfile::add_timeline(const Source& source, const StreamIndex& owner, const Total& row) {
   if (kind_of(row) >= RowKind::kTrack) {
-    survey_->tracks.timeline_for(source.task, track_of(row), static_cast<int64_t>(source.start));
-    if (kind_of(row) == RowKind::kEndedThreads)
-      source.track_names[kEndedThreadsTrack] = io::counted(row.second, "later thread");
-    if (track_of(row) == kVirtualThreadsTrack) source.track_names[kVirtualThreadsTrack] = "Virtual threads";
+    const TrackKey key = track_of(source, row);
+    Track& track = tracks_[key];
+    track.reference = survey_->tracks.refer_to(key, static_cast<int64_t>(source.start));
+    if (kind_of(row) == RowKind::kEndedThreads) track.ended_threads += row.second;
     return kNoTimeline;
   }
   const TimelineId id =
@@ -75,16 +75,13 @@ TimelineId MergedProfile::add_timeline(Source& source, const StreamIndex& owner,
   return id;
 }
 
-uint32_t MergedProfile::thread_of(const Source& source, uint32_t stream, const Total& row) {
+uint32_t MergedProfile::thread_of(const Source& source, uint32_t stream, const Total& row) const {
   if (kind_of(row) < RowKind::kTrack)
     return layout_->locate(source.task, thread_number(source, stream), context_of(row)).thread;
-  return layout_
-      ->track_place(
-          survey_->tracks.timeline_for(source.task, track_of(row), static_cast<int64_t>(source.start)))
-      .row;
+  return layout_->track_row(tracks_.at(track_of(source, row)).reference);
 }
 
-void MergedProfile::survey_table(Source& source, const FoldedTable& table, Faults& faults) {
+void MergedProfile::survey_table(const Source& source, const FoldedTable& table, Faults& faults) {
   TimelineId previous = kNoTimeline;
   for (uint32_t index = 1; index < table.totals.end(); ++index) {
     const Total& total = table.totals[index];
@@ -134,12 +131,17 @@ const Survey& MergedProfile::take_survey(const std::vector<TaskPlan>& tasks, con
   }
   report(faults, findings);
   pairs_ = traffic.finish(findings);
-  layout_ =
-      std::make_unique<Layout>(*survey_, tasks, sources_, model::View(), options, header.topology, findings);
-  const std::vector<TrackTimeline>& tracks = survey_->tracks.timelines();
-  for (TimelineId timeline = 0; timeline < tracks.size(); ++timeline) {
-    if (tracks[timeline].id == kEndedThreadsTrack || tracks[timeline].id == kVirtualThreadsTrack)
-      pooled_threads_.push_back(layout_->track_place(timeline).row);
+  survey_->tracks.finish(definitions_, survey_->ends_of_tasks);
+  layout_ = std::make_unique<Layout>(*survey_, store_, tasks, sources_, model::View(), options,
+                                     header.topology, findings);
+  for (const auto& [key, track] : tracks_) {
+    if (key.id != kEndedThreadsTrack && key.id != kVirtualThreadsTrack) continue;
+    pooled_threads_.push_back(layout_->track_row(track.reference));
+    model::Thread& pool = header.topology.threads[pooled_threads_.back()];
+    pool.count = static_cast<uint32_t>(track.ended_threads);
+    if (options.names_rows)
+      pool.name =
+          key.id == kVirtualThreadsTrack ? "Virtual threads" : io::counted(pool.count, "later thread");
   }
   header.duration = duration_;
   header.event_count = survey_->events;

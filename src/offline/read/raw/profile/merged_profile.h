@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -29,11 +30,16 @@ class MergedProfile {
  private:
   using Faults = std::array<uint64_t, static_cast<size_t>(format::Fault::kOutOfOrder) + 1>;
 
+  struct Track {
+    uint32_t reference = 0;
+    uint64_t ended_threads = 0;
+  };
+
   void find_ends();
   PartContext context_for(const Source& source) const;
-  void survey_table(Source& source, const FoldedTable& table, Faults& faults);
-  TimelineId add_timeline(Source& source, const StreamIndex& owner, const format::Total& row);
-  uint32_t thread_of(const Source& source, uint32_t stream, const format::Total& row);
+  void survey_table(const Source& source, const FoldedTable& table, Faults& faults);
+  TimelineId add_timeline(const Source& source, const StreamIndex& owner, const format::Total& row);
+  uint32_t thread_of(const Source& source, uint32_t stream, const format::Total& row) const;
   static void report(const Faults& faults, io::Findings& findings);
 
   ChunkStore& store_;
@@ -44,6 +50,7 @@ class MergedProfile {
   std::unique_ptr<Survey> survey_;
   std::unique_ptr<Layout> layout_;
   std::vector<PairTraffic> pairs_;
+  std::map<TrackKey, Track> tracks_;
   std::vector<uint32_t> pooled_threads_;
 };
 

@@ -88,12 +88,14 @@ void SurveyedRecords::emit_track_events() {
   for (; track_events_.peek() != nullptr && pending_events_.size() < kMostEventsAtOnce; track_events_.pop()) {
     const TrackEvent& next = *track_events_.peek();
     if (next.time != first.time || next.timeline != first.timeline) break;
+    if (next.needs_shared_row && !place.is_shared) continue;
     const auto [type, value] = next.event;
     const bool needs_conversion = next.is_integer && prepared_.definitions.real_types.contains(type);
     pending_events_.push_back({prepared_.type_copies.type_on(place.position, type),
                                needs_conversion ? as_real(value, replay_state_.rounded_on_tracks) : value});
   }
-  sink_.events({place.row, model::kNoCpu}, static_cast<uint64_t>(first.time), pending_events_);
+  if (!pending_events_.empty())
+    sink_.events({place.row, model::kNoCpu}, static_cast<uint64_t>(first.time), pending_events_);
 }
 
 // In the thread view they have already ended, on the row of the thread that last worked for them.

@@ -58,7 +58,7 @@ void report_sharing(const RowPlan& threads, const TrackRows& tracks, const model
                     io::Findings& findings) {
   const uint32_t max_rows = limits.max_rows;
   const bool is_paraver = limits.rows != Rows::kEverything;
-  const size_t track_count = tracks.place_of_timeline.size();
+  const size_t track_count = tracks.series_of_timeline.size();
   if (is_paraver && threads.rows.size() + tracks.rows.size() > max_rows)
     return;  // the output will be refused
   if (threads.rows_before_sharing > 0) {
@@ -67,6 +67,13 @@ void report_sharing(const RowPlan& threads, const TrackRows& tracks, const model
         threads.rows_before_sharing + track_count, max_rows, io::counted(threads.rows.size(), "row")));
   }
   if (tracks.rows.size() == track_count) return;
+  const std::string sharing =
+      io::counted(track_count, "track") + " share " + io::counted(tracks.rows.size(), "row");
+  if (!is_paraver && limits.max_track_rows == model::kAnyNumberOfRows) {
+    findings.note(fmt::format("there are over {} fibers, so {}: those whose lives do not overlap take turns",
+                              kMostUnsharedFibers, sharing));
+    return;
+  }
   const std::string others =
       is_paraver ? fmt::format("use copies of the event types, numbered from {}", TypeCopies::kFirstCopy)
                  : "have string parameters in place of regions";
@@ -78,22 +85,20 @@ void report_sharing(const RowPlan& threads, const TrackRows& tracks, const model
       is_paraver ? fmt::format("Paraver loads at most {} rows", max_rows)
                  : fmt::format("OTF2's readers need an open file for each row, and tracks get at most {}",
                                limits.max_track_rows);
-  findings.warn(fmt::format("{}, so {} share {}: {}", why, io::counted(track_count, "track"),
-                            io::counted(tracks.rows.size(), "row"), how));
+  findings.warn(fmt::format("{}, so {}: {}", why, sharing, how));
 }
 
 }  // namespace
 
-Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-               const model::View& limits, const Options& options, model::Topology& topology,
-               io::Findings& findings)
+Layout::Layout(const Survey& survey, ChunkStore& store, const std::vector<TaskPlan>& tasks,
+               const std::vector<Source>& sources, const model::View& limits, const Options& options,
+               model::Topology& topology, io::Findings& findings)
     : survey_(survey), view_(limits.rows) {
   const Rows view = limits.rows;
   add_tasks_and_nodes(tasks, sources, topology);
-  const std::vector<TrackTimeline>& track_timelines = survey.tracks.timelines();
+  const uint32_t track_count = survey.tracks.timelines().size();
   // Tracks may claim up to half of the rows, and then get all that the threads leave.
-  const auto thread_rows =
-      static_cast<uint32_t>(limits.max_rows - std::min<size_t>(track_timelines.size(), limits.max_rows / 2));
+  const uint32_t thread_rows = limits.max_rows - std::min(track_count, limits.max_rows / 2);
   RowPlan plan = plan_rows(survey.threads, tasks, sources, view == Rows::kTasks ? Rows::kThreads : view,
                            thread_rows, options.skips_launchers);
   std::vector<uint32_t> cpu_of_row = number_cpus(plan, topology);
@@ -106,40 +111,39 @@ Layout::Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const s
     for (const Row& row : plan.rows) cpu_of_row.push_back(first_cpu_of_task[row.task]);
   }
   const uint64_t rows_left = limits.max_rows - std::min<size_t>(plan.rows.size(), limits.max_rows);
-  TrackRows tracks = plan_track_rows(track_timelines, tasks, sources,
-                                     view == Rows::kEverything ? limits.max_track_rows : rows_left);
-  shares_rows_ = plan.rows_before_sharing > 0 || tracks.rows.size() < track_timelines.size();
-  report_sharing(plan, tracks, limits, findings);
-  add_rows(std::move(plan), std::move(tracks), cpu_of_row, topology);
+  tracks_ =
+      plan_track_rows(survey.tracks, store, sources,
+                      view == Rows::kEverything ? limits.max_track_rows : rows_left, options.sort_memory);
+  shares_rows_ = plan.rows_before_sharing > 0 || tracks_.rows.size() < track_count;
+  report_sharing(plan, tracks_, limits, findings);
+  add_rows(std::move(plan), cpu_of_row, topology);
   if (options.names_rows) return;
   for (model::Thread& thread : topology.threads) thread.name.clear();
   for (model::Task& task : topology.tasks) task.name.clear();
 }
 
 // In each task, the tracks follow the threads.
-void Layout::add_rows(RowPlan threads, TrackRows tracks, const std::vector<uint32_t>& cpu_of_row,
-                      model::Topology& topology) {
+void Layout::add_rows(RowPlan threads, const std::vector<uint32_t>& cpu_of_row, model::Topology& topology) {
   const auto add = [&](model::Thread thread) {
     ++topology.tasks[thread.task].thread_count;
     topology.threads.push_back(std::move(thread));
     return static_cast<uint32_t>(topology.threads.size() - 1);
   };
+  std::vector<model::Thread> tracks = std::move(tracks_.rows);
   std::vector<uint32_t> track_rows;
   const auto add_tracks_before = [&](uint32_t task) {
-    while (track_rows.size() < tracks.rows.size() && tracks.rows[track_rows.size()].task < task)
-      track_rows.push_back(add(std::move(tracks.rows[track_rows.size()])));
+    while (track_rows.size() < tracks.size() && tracks[track_rows.size()].task < task)
+      track_rows.push_back(add(std::move(tracks[track_rows.size()])));
   };
   for (Row& row : threads.rows) {
     add_tracks_before(row.task);
-    row_starts_.push_back({add({.task = row.task, .name = std::move(row.name), .is_virtual = row.is_virtual}),
-                           row.first, cpu_of_row[row_starts_.size()]});
+    row_starts_.push_back({add({row.task, std::move(row.name), row.is_virtual, row.count}), row.first,
+                           cpu_of_row[row_starts_.size()]});
   }
   add_tracks_before(UINT32_MAX);
   hides_states_ = std::move(threads.hides_states);
   for (const uint32_t row : threads.row_of_timeline) row_of_timeline_.push_back(row_starts_[row].row);
-  for (const auto& [row, position] : tracks.place_of_timeline)
-    track_places_.push_back({track_rows[row], position});
-  track_positions_ = tracks.positions;
+  for (TrackPlace& place : tracks_.place_of_series) place.row = track_rows[place.row];
 }
 
 model::Location Layout::locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const {

@@ -15,19 +15,24 @@ namespace extrae::raw {
 class Layout {
  public:
   // Fills in `topology`. The survey must outlive this object.
-  Layout(const Survey& survey, const std::vector<TaskPlan>& tasks, const std::vector<Source>& sources,
-         const model::View& limits, const Options& options, model::Topology& topology,
-         io::Findings& findings);
+  Layout(const Survey& survey, ChunkStore& store, const std::vector<TaskPlan>& tasks,
+         const std::vector<Source>& sources, const model::View& limits, const Options& options,
+         model::Topology& topology, io::Findings& findings);
 
   model::Location locate(TimelinePair timelines) const {
-    if ((timelines.row & kTrackTimelineBit) != 0)
-      return {track_place(timelines.row & ~kTrackTimelineBit).row, model::kNoCpu};
+    if ((timelines.row & kTrackReferenceBit) != 0)
+      return {track_row(timelines.row & ~kTrackReferenceBit), model::kNoCpu};
     return {row_of_timeline_[timelines.row], cpu_of_timeline_[timelines.cpu]};
   }
   model::Location locate(uint32_t task, uint32_t stream, const format::ThreadContext& context) const;
 
-  TrackPlace track_place(TimelineId timeline) const { return track_places_[timeline]; }
-  uint32_t track_positions() const { return track_positions_; }
+  TrackPlace track_place(TimelineId timeline) const {
+    return tracks_.place_of_series[tracks_.series_of_timeline[timeline]];
+  }
+  uint32_t track_row(uint32_t reference) const {
+    return track_place(survey_.tracks.timeline_of(reference)).row;
+  }
+  uint32_t track_positions() const { return tracks_.positions; }
 
   bool shares_rows() const { return shares_rows_; }
   bool shows_states_of(TimelinePair timelines) const { return !hides_states_[timelines.row]; }
@@ -36,8 +41,7 @@ class Layout {
   std::vector<model::State> not_created_states(uint64_t duration) const;
 
  private:
-  void add_rows(RowPlan threads, TrackRows tracks, const std::vector<uint32_t>& cpu_of_row,
-                model::Topology& topology);
+  void add_rows(RowPlan threads, const std::vector<uint32_t>& cpu_of_row, model::Topology& topology);
 
   const Survey& survey_;
   Rows view_;
@@ -45,8 +49,7 @@ class Layout {
   std::vector<uint32_t> row_of_timeline_;
   std::vector<uint32_t> cpu_of_timeline_;
   std::vector<bool> hides_states_;
-  std::vector<TrackPlace> track_places_;
-  uint32_t track_positions_ = 1;
+  TrackRows tracks_;  // its rows have moved to the topology, which its places refer to
   struct RowStart {
     uint32_t row;
     uint64_t time;

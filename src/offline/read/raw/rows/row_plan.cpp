@@ -140,17 +140,15 @@ void add_shared_rows(uint32_t task, std::vector<OwnRow> own_rows, const std::vec
                            [&](const OwnRow& own_row) { return lives[own_row.timeline].first; });
   using RowEnd = std::pair<uint64_t, uint32_t>;
   std::priority_queue<RowEnd, std::vector<RowEnd>, std::greater<>> ends;
-  std::vector<uint64_t> timeline_counts;
   for (OwnRow& own_row : own_rows) {
     const Life& life = lives[own_row.timeline];
     auto row = static_cast<uint32_t>(plan.rows.size());
     if (!ends.empty() && ends.top().first < life.first) {
       row = ends.top().second;
       ends.pop();
-      plan.rows[row].name = "Shared by " + io::counted(++timeline_counts[row - first_row], "thread");
+      plan.rows[row].name = "Shared by " + io::counted(++plan.rows[row].count, "thread");
     } else {
       plan.rows.push_back({task, life.first, std::move(own_row.name)});
-      timeline_counts.push_back(1);
     }
     ends.emplace(life.last, row);
     plan.row_of_timeline[own_row.timeline] = row;

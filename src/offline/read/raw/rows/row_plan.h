@@ -17,6 +17,7 @@ struct Row {
   uint64_t first = UINT64_MAX;  // when its first timeline begins; never, for an empty row
   std::string name;
   bool is_virtual = false;
+  uint32_t count = 1;  // of the timelines that share it
 };
 
 struct RowPlan {

@@ -15,8 +15,8 @@ namespace extrae::raw {
 
 using TimelineId = uint32_t;
 inline constexpr TimelineId kNoTimeline = UINT32_MAX;
-// Set in TimelinePair::row when the rest of it is one of the timelines of survey/tracks.h.
-inline constexpr TimelineId kTrackTimelineBit = TimelineId{1} << 31;
+// Set in TimelinePair::row when the rest of it is a number from Tracks::refer_to.
+inline constexpr TimelineId kTrackReferenceBit = TimelineId{1} << 31;
 
 enum class TimelineKind : uint8_t { kThread, kChosenRow, kVirtualThread };
 

@@ -1,31 +1,36 @@
-// Gives each timeline of a track a row. When rows are short, tracks whose lives do not overlap take turns on
-// one. If that is not enough, several are on a row at once, each on a position that has event types of its
-// own.
+// Gives each timeline of a track a row. When rows are short, tracks whose lives do not overlap follow each
+// other on one. If that is not enough, several are on a row at once, each at a position that has event types
+// of its own. Memory grows with the rows and positions, not with the tracks that share them.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "offline/classic/trace.h"
-#include "offline/read/raw/rows/tasks.h"
 #include "offline/read/raw/source.h"
 #include "offline/read/raw/survey/tracks.h"
 
 namespace extrae::raw {
 
+// More fibers share rows in every view: no viewer can show more, and every consumer needs memory for a row.
+inline constexpr uint32_t kMostUnsharedFibers = 100'000;
+
 struct TrackPlace {
   uint32_t row = 0;
   uint32_t position = 0;
+  bool is_shared = false;  // with earlier or later timelines
 };
 
+// A series is the timelines that follow each other at one place.
 struct TrackRows {
   std::vector<model::Thread> rows;  // in order of task
-  std::vector<TrackPlace> place_of_timeline;
+  io::SpillArray<uint32_t> series_of_timeline{0};
+  std::vector<TrackPlace> place_of_series;
   uint32_t positions = 1;
 };
 
 // It passes `max_rows` only if more tasks than that have tracks.
-TrackRows plan_track_rows(const std::vector<TrackTimeline>& timelines, const std::vector<TaskPlan>& tasks,
-                          const std::vector<Source>& sources, uint64_t max_rows);
+TrackRows plan_track_rows(const Tracks& tracks, ChunkStore& store, const std::vector<Source>& sources,
+                          uint64_t max_rows, size_t sort_memory);
 
 }  // namespace extrae::raw

@@ -224,11 +224,11 @@ class Surveyor {
     if (!time || !end) {
       ++out_of_reach_;
     } else if (inner->tag == Tag::kSend || inner->tag == Tag::kReceive) {
-      const TimelineId timeline = survey_.tracks.timeline_for(source, place.track, *time);
+      const uint32_t reference = survey_.tracks.refer_to(track_key(source, place.track), *time);
       add_message_end(*inner, static_cast<uint64_t>(*time), source, task,
-                      {timeline | kTrackTimelineBit, cpu});
+                      {reference | kTrackReferenceBit, cpu});
     } else if (std::optional<TrackRecord> record = track_record(*inner, source, *end)) {
-      record->timeline = survey_.tracks.timeline_for(source, place.track, *time);
+      record->track = track_key(source, place.track);
       record->time = *time;
       record->recorded = now;
       survey_.tracks.add(*record);

@@ -13,7 +13,10 @@ using Kind = TrackRecord::Kind;
 
 namespace {
 
-const Gaps& find_gaps(const std::map<uint32_t, Gaps>& gaps, uint32_t key) {
+constexpr size_t kMostRecentTracks = 4096;
+
+template <typename Key>
+const Gaps& find_gaps(const std::map<Key, Gaps>& gaps, const Key& key) {
   static const Gaps none;
   const auto found = gaps.find(key);
   return found != gaps.end() ? found->second : none;
@@ -30,25 +33,33 @@ std::optional<int64_t> time_before_gap(const Gaps& gaps, const TrackRecord& last
 
 }  // namespace
 
-TimelineId Tracks::timeline_for(uint32_t task, uint64_t track, int64_t time, uint32_t source) {
-  const auto [entry, is_new] =
-      timeline_ids_[{task, source}].try_emplace(track, static_cast<TimelineId>(timelines_.size()));
-  if (is_new) timelines_.push_back({.task = task, .id = track, .source = source});
-  reach(entry->second, time);
-  return entry->second;
+void Tracks::flush_recent() {
+  for (const TrackKey& track : recent_with_spans_)
+    records_->add({.track = track, .kind = Kind::kHasSpans, .time = INT64_MIN});
+  for (const auto& [track, reference] : recent_references_) records_->add(reference);
+  recent_with_spans_.clear();
+  recent_references_.clear();
 }
 
-TimelineId Tracks::timeline_for(const Source& source, uint64_t track, int64_t time) {
-  return timeline_for(source.task, track, time, is_fiber(track) ? source.number : kAllSources);
+uint32_t Tracks::refer_to(const TrackKey& track, int64_t time) {
+  if (recent_references_.size() == kMostRecentTracks) flush_recent();
+  const auto [entry, is_new] = recent_references_.try_emplace(
+      track, TrackRecord{track, Kind::kReference, reference_count_, time, time});
+  reference_count_ += is_new ? 1 : 0;
+  if (reference_count_ == kTrackReferenceBit) throw io::Error("too many arrows begin or end on fibers");
+  TrackRecord& reference = entry->second;
+  reference.time = std::min(reference.time, time);
+  reference.value = std::max(reference.value, time);
+  return reference.subject;
 }
 
 void Tracks::add(TrackRecord record) {
-  TrackTimeline& timeline = timelines_[record.timeline];
-  if (record.kind == Kind::kSpan) timeline.has_spans = true;
-  if (is_fiber(timeline.id)) {
+  if (recent_with_spans_.size() == kMostRecentTracks) flush_recent();
+  if (record.kind == Kind::kSpan) recent_with_spans_.insert(record.track);
+  if (is_fiber(record.track.id)) {
     stream_has_fibers_ = true;
   } else {
-    tracks_of_stream_.insert(record.timeline);
+    tracks_of_stream_.insert(record.track.id);
   }
   record.order = records_->size();
   records_->add(record);
@@ -56,7 +67,7 @@ void Tracks::add(TrackRecord record) {
 
 void Tracks::end_stream(uint32_t task, const Gaps& gaps) {
   if (!gaps.empty()) {
-    for (const TimelineId timeline : tracks_of_stream_) gaps_of_tracks_[timeline].add(gaps);
+    for (const uint64_t id : tracks_of_stream_) gaps_of_tracks_[{.task = task, .id = id}].add(gaps);
     if (stream_has_fibers_) gaps_of_fibers_[task].add(gaps);
   }
   tracks_of_stream_ = {};
@@ -67,31 +78,28 @@ void Tracks::add_gaps_of_task(uint32_t task, const Gaps& gaps) {
   if (!gaps.empty()) gaps_of_tasks_[task].add(gaps);
 }
 
-const Gaps& Tracks::gaps_of(TimelineId timeline) const {
-  return is_fiber(timelines_[timeline].id) ? find_gaps(gaps_of_fibers_, timelines_[timeline].task)
-                                           : find_gaps(gaps_of_tracks_, timeline);
-}
-
-void Tracks::reach(TimelineId timeline, int64_t time) {
-  timelines_[timeline].first = std::min(timelines_[timeline].first, time);
-  timelines_[timeline].last = std::max(timelines_[timeline].last, time);
+void Tracks::reach(TimelineId id, int64_t time) {
+  TrackTimeline& timeline = timelines_.edit(id);
+  timeline.first = std::min(timeline.first, time);
+  timeline.last = std::max(timeline.last, time);
   earliest_ = std::min(earliest_, time);
   latest_ = std::max(latest_, time);
 }
 
-void Tracks::emit(TimelineId timeline, int64_t time, classic::Event event, bool is_integer) {
+void Tracks::emit(TimelineId timeline, int64_t time, classic::Event event, bool is_integer,
+                  bool needs_shared_row) {
   reach(timeline, time);
   if (event.type != classic::kUnmeasured.type) types_.insert(event.type);
-  events_.add({time, events_.size(), event, timeline, is_integer});
+  events_.add({time, events_.size(), event, timeline, is_integer, needs_shared_row});
 }
 
 void Tracks::finish(Definitions& definitions, std::span<const uint64_t> ends_of_tasks) {
-  timeline_ids_.clear();
+  flush_recent();
   Spans spans(sort_memory_);
   Attributes attributes(sort_memory_);
   records_->finish();
   for (io::SpillSorter<TrackRecord>::Reader records(*records_); records.peek() != nullptr;) {
-    const auto task_end = static_cast<int64_t>(ends_of_tasks[timelines_[records.peek()->timeline].task]);
+    const auto task_end = static_cast<int64_t>(ends_of_tasks[records.peek()->track.task]);
     pair_ends(records, definitions, task_end, spans, attributes);
   }
   records_ = nullptr;
@@ -103,36 +111,47 @@ void Tracks::finish(Definitions& definitions, std::span<const uint64_t> ends_of_
   events_.finish();
 }
 
-// Takes the records of one timeline. If it has spans, its other regions become spans too, to be nested with
-// them.
+// Takes the records of one track, and gives it a timeline. If it has spans, its other regions become spans
+// too, to be nested with them.
 void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions,
                        int64_t task_end, Spans& spans, Attributes& attributes) {
-  const TimelineId id = records.peek()->timeline;
-  const TrackTimeline timeline = timelines_[id];
-  const Gaps& gaps = gaps_of(id);
-  const Gaps& all_gaps = find_gaps(gaps_of_tasks_, timeline.task);
+  const TrackKey track = records.peek()->track;
+  const bool has_spans = records.peek()->kind == Kind::kHasSpans;
+  const TimelineId id = timelines_.size();
+  timelines_.edit(id) = {track};
+  fiber_count_ += is_fiber(track.id) ? 1 : 0;
+  const Gaps& gaps =
+      is_fiber(track.id) ? find_gaps(gaps_of_fibers_, track.task) : find_gaps(gaps_of_tracks_, track);
+  const Gaps& all_gaps = find_gaps(gaps_of_tasks_, track.task);
   RegionStack stack;
   OpenValues values;
   TrackRecord last;
   int64_t now = 0;
   std::optional<Span> latest;
   const auto close = [&](const OpenRegion& open) {
-    timeline.has_spans ? spans.add({id, open.region, open.begin, now}) : emit(id, now, {open.type, 0});
+    has_spans ? spans.add({id, open.region, open.begin, now}) : emit(id, now, {open.type, 0});
   };
   const auto cut_type = [&](uint32_t type) {
     emit(id, now, classic::kUnmeasured);
     emit(id, now, {type, 0});
   };
   const auto cut = [&](const OpenRegion& open) {
-    timeline.has_spans ? spans.add({id, open.region, open.begin, now, 0, false}) : cut_type(open.type);
+    has_spans ? spans.add({id, open.region, open.begin, now, 0, false}) : cut_type(open.type);
   };
   const auto cut_at_gap = [&](int64_t time) {
     now = time;
     values.close_all(cut_type);
     stack.close_at_gap(repairs_, cut);
   };
-  for (; records.peek() != nullptr && records.peek()->timeline == id; records.pop()) {
+  for (; records.peek() != nullptr && records.peek()->track == track; records.pop()) {
     const TrackRecord& record = *records.peek();
+    if (record.kind == Kind::kHasSpans) continue;
+    reach(id, record.time);
+    if (record.kind == Kind::kReference) {
+      reach(id, record.value);
+      timeline_of_reference_.edit(record.subject) = id;
+      continue;
+    }
     if (const auto time = time_before_gap(gaps, last, record.recorded))
       cut_at_gap(std::min(*time, record.time));
     last = record;
@@ -144,14 +163,13 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
           attributes.add({*latest, {record.subject, record.value}});
         } else {
           emit(id, now, {record.subject, record.value}, record.kind == Kind::kInteger);
-          if (!all_gaps.empty() && record.kind == Kind::kInteger)
-            values.apply(definitions, {record.subject, record.value});
+          if (record.kind == Kind::kInteger) values.apply(definitions, {record.subject, record.value});
         }
         break;
       case Kind::kEnter: {
         const classic::Event event = definitions.regions.event_of(record.subject);
         stack.enter({.region = record.subject, .type = event.type, .begin = now});
-        if (!timeline.has_spans) emit(id, now, event);
+        if (!has_spans) emit(id, now, event);
         break;
       }
       case Kind::kLeave: stack.leave(record.subject, repairs_, close, cut); break;
@@ -159,11 +177,16 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
         latest = {id, record.subject, now, record.value, record.order + 1};
         spans.add(*latest);
         break;
+      default: break;
     }
   }
   if (const auto time = time_before_gap(all_gaps, last, UINT64_MAX)) cut_at_gap(*time);
-  now = std::max(timeline.last, task_end);
+  now = std::max(timelines_[id].last, task_end);
   stack.close_all(repairs_, cut);
+  values.close_all([&](uint32_t type) {
+    for (const classic::Event event : {classic::kUnmeasured, classic::Event{type, 0}})
+      emit(id, timelines_[id].last, event, false, true);
+  });
 }
 
 // Takes the spans of one timeline. A span does not include its end, so one that begins there follows it.
@@ -204,12 +227,10 @@ Tracks::SpanStack& Tracks::stack_for(Span& span, std::vector<SpanStack>& stacks)
   const auto free = std::ranges::find_if(stacks, [](const SpanStack& stack) { return stack.open.empty(); });
   if (free != stacks.end()) return *free;
   if (stacks.size() < kMostTimelinesPerTrack) {
-    const TrackTimeline track = timelines_[span.timeline];
-    timelines_.push_back({.task = track.task,
-                          .overlap = static_cast<uint32_t>(stacks.size()),
-                          .id = track.id,
-                          .source = track.source});
-    return stacks.emplace_back(SpanStack{static_cast<TimelineId>(timelines_.size() - 1), {}});
+    const TimelineId id = timelines_.size();
+    const TrackKey track = timelines_[span.timeline].track;
+    timelines_.edit(id) = {.track = track, .overlap = static_cast<uint32_t>(stacks.size())};
+    return stacks.emplace_back(SpanStack{id, {}});
   }
   SpanStack& longest =
       *std::ranges::max_element(stacks, {}, [](const SpanStack& stack) { return stack.open.back().end; });

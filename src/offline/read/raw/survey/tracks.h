@@ -1,17 +1,19 @@
 // The records of tracks come from any stream, and in any order. The survey gathers them here, and they come
-// out as events in order of time whose regions nest. Memory grows with the tracks, not with their records.
+// out as events in order of time whose regions nest. Memory grows neither with the records nor with the
+// fibers, of which a server may have had millions.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <set>
 #include <span>
 #include <tuple>
-#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
+#include "offline/io/spill_array.h"
 #include "offline/io/spill_sorter.h"
 #include "offline/read/raw/definitions/definitions.h"
 #include "offline/read/raw/replay/region_stack.h"
@@ -21,19 +23,27 @@ namespace extrae::raw {
 
 inline constexpr uint32_t kAllSources = UINT32_MAX;
 
+inline bool is_fiber(uint64_t track) { return (track & format::kFiberTrackBit) != 0; }
+
+struct TrackKey {
+  uint32_t task = 0;
+  uint32_t source = kAllSources;  // a fiber's; its number means another fiber after exec
+  uint64_t id = 0;
+  auto operator<=>(const TrackKey&) const = default;
+};
+
+inline TrackKey track_key(const Source& source, uint64_t track) {
+  return {source.task, is_fiber(track) ? source.number : kAllSources, track};
+}
+
 // Times here are signed, since a caller's may lie before the run. The trace is then shifted and surveyed
 // again.
 struct TrackTimeline {
-  uint32_t task = 0;
-  uint32_t overlap = 0;  // from 1 for the further timelines that a track gets when its spans overlap
-  uint64_t id = 0;
-  uint32_t source = kAllSources;  // a fiber's; its number means another fiber after exec
-  int64_t first = INT64_MAX;      // its life
+  TrackKey track;
+  int64_t first = INT64_MAX;  // its life
   int64_t last = INT64_MIN;
-  bool has_spans = false;
+  uint32_t overlap = 0;  // from 1 for the further timelines that a track gets when its spans overlap
 };
-
-inline bool is_fiber(uint64_t track) { return (track & format::kFiberTrackBit) != 0; }
 
 struct TrackRecord {
   enum class Kind : uint8_t {
@@ -42,9 +52,12 @@ struct TrackRecord {
     kEnter,
     kLeave,
     kSpan,
+    // Tracks adds these two itself.
+    kHasSpans,   // sorted before the track's other records
+    kReference,  // with its number as the subject, and its last use as the value
   };
 
-  TimelineId timeline = 0;
+  TrackKey track{};
   Kind kind = Kind::kEvent;
   uint32_t subject = 0;  // a type, or the id of a region
   int64_t value = 0;     // of an event, or the end of a span
@@ -53,8 +66,8 @@ struct TrackRecord {
   uint64_t order = 0;
 
   friend bool operator<(const TrackRecord& left, const TrackRecord& right) {
-    return std::tie(left.timeline, left.time, left.recorded, left.order) <
-           std::tie(right.timeline, right.time, right.recorded, right.order);
+    if (const auto order = left.track <=> right.track; std::is_neq(order)) return std::is_lt(order);
+    return std::tie(left.time, left.recorded, left.order) < std::tie(right.time, right.recorded, right.order);
   }
 };
 
@@ -64,6 +77,7 @@ struct TrackEvent {
   classic::Event event;
   TimelineId timeline;
   bool is_integer;
+  bool needs_shared_row;  // it ends a value that would otherwise last into the next timeline of the row
 
   friend bool operator<(const TrackEvent& left, const TrackEvent& right) {
     return std::tie(left.time, left.timeline, left.order) < std::tie(right.time, right.timeline, right.order);
@@ -77,12 +91,14 @@ class Tracks {
   explicit Tracks(size_t sort_memory)
       : sort_memory_(sort_memory),
         records_(std::make_unique<io::SpillSorter<TrackRecord>>(sort_memory)),
-        events_(sort_memory) {}
+        events_(sort_memory),
+        timelines_(sort_memory),
+        timeline_of_reference_(sort_memory / 4) {}
 
-  // Makes it if it is new, and makes its life include `time`.
-  TimelineId timeline_for(uint32_t task, uint64_t track, int64_t time, uint32_t source = kAllSources);
-  TimelineId timeline_for(const Source& source, uint64_t track, int64_t time);
   void add(TrackRecord record);
+  // Timelines are numbered only by finish(), so the end of an arrow keeps this number for timeline_of(). The
+  // track gets a timeline whose life includes `time`.
+  uint32_t refer_to(const TrackKey& track, int64_t time);
   // After the records of one stream. What is missing of it may have been for the tracks that those are on,
   // and for any fiber if one of them is a fiber.
   void end_stream(uint32_t task, const Gaps& gaps);
@@ -91,7 +107,9 @@ class Tracks {
   // Call once. Regions that are never left end with their task.
   void finish(Definitions& definitions, std::span<const uint64_t> ends_of_tasks);
 
-  const std::vector<TrackTimeline>& timelines() const { return timelines_; }
+  const io::SpillArray<TrackTimeline>& timelines() const { return timelines_; }
+  TimelineId timeline_of(uint32_t reference) const { return timeline_of_reference_[reference]; }
+  uint64_t fiber_count() const { return fiber_count_; }
   const io::SpillSorter<TrackEvent>& events() const { return events_; }
   const std::set<uint32_t>& types() const { return types_; }
   const RegionRepairs& repairs() const { return repairs_; }
@@ -132,25 +150,30 @@ class Tracks {
   using Spans = io::SpillSorter<Span>;
   using Attributes = io::SpillSorter<Attribute>;
 
-  void reach(TimelineId timeline, int64_t time);
-  void emit(TimelineId timeline, int64_t time, classic::Event event, bool is_integer = false);
-  const Gaps& gaps_of(TimelineId timeline) const;
+  void flush_recent();
+  void reach(TimelineId id, int64_t time);
+  void emit(TimelineId timeline, int64_t time, classic::Event event, bool is_integer = false,
+            bool needs_shared_row = false);
   void pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions, int64_t task_end,
                  Spans& spans, Attributes& attributes);
   void stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions);
   SpanStack& stack_for(Span& span, std::vector<SpanStack>& stacks);
 
   size_t sort_memory_;
-  std::vector<TrackTimeline> timelines_;
-  std::map<std::pair<uint32_t, uint32_t>, std::unordered_map<uint64_t, TimelineId>>
-      timeline_ids_;                                 // by task and source
-  std::unordered_set<TimelineId> tracks_of_stream_;  // without the fibers
+  // These two spare a track that is in steady use a further record for each span and each arrow.
+  std::set<TrackKey> recent_with_spans_;
+  std::map<TrackKey, TrackRecord> recent_references_;
+  uint32_t reference_count_ = 0;
+  std::unordered_set<uint64_t> tracks_of_stream_;  // without the fibers
   bool stream_has_fibers_ = false;
-  std::map<TimelineId, Gaps> gaps_of_tracks_;
+  std::map<TrackKey, Gaps> gaps_of_tracks_;
   std::map<uint32_t, Gaps> gaps_of_fibers_;  // by task
   std::map<uint32_t, Gaps> gaps_of_tasks_;
   std::unique_ptr<io::SpillSorter<TrackRecord>> records_;
   io::SpillSorter<TrackEvent> events_;
+  io::SpillArray<TrackTimeline> timelines_;
+  io::SpillArray<TimelineId> timeline_of_reference_;
+  uint64_t fiber_count_ = 0;
   std::set<uint32_t> types_;
   RegionRepairs repairs_;
   uint64_t cut_spans_ = 0;
