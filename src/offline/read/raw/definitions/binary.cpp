@@ -64,7 +64,7 @@ Binary::Binary(const std::string& path, const std::string& build_id, const std::
   }
 }
 
-// Null unless it is that build.
+// Null unless the file has that build id.
 const ElfFile* Binary::open(const std::string& path, const std::string& build_id) {
   auto file = std::make_unique<ElfFile>(path.c_str());
   format::BuildId::Digits digits;

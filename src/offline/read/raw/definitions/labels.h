@@ -20,7 +20,7 @@ class Labels {
   void add_built_in(uint32_t type);
   static bool is_built_in(uint32_t type);
 
-  // For what is not a text.
+  // For setting what is known of a type apart from its texts.
   classic::EventType& type(uint32_t type) { return types_[type]; }
   // The type whose slices its values are attributes of, or 0.
   uint32_t described_by(uint32_t type) const {

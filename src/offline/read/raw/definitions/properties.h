@@ -8,7 +8,7 @@
 
 namespace extrae::raw {
 
-// False if the key is about neither.
+// False if the key is about neither the node nor the task.
 bool take_property(std::string_view key, std::string_view value, Source& source);
 
 // Of the tasks on one node, the first that knows a fact gives it.

@@ -1,4 +1,4 @@
-// Tracks that are on one row at once would end each other's values. So each position above the first has its
+// Tracks that are on one row at once would end each other's values. So each position after the first has its
 // own copy of every type that tracks use, except marks, which end nothing and may have very many labels.
 #pragma once
 

@@ -52,7 +52,7 @@ PartContext MergedProfile::context_for(const Source& source) const {
           [](const Total&) { return 0; }};
 }
 
-// kNoTimeline for a track.
+// Returns kNoTimeline for a track.
 TimelineId MergedProfile::add_timeline(const Source& source, const StreamIndex& owner, const Total& row) {
   if (kind_of(row) >= RowKind::kTrack) {
     const TrackKey key = track_of(source, row);

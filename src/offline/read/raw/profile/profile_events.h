@@ -19,7 +19,7 @@ struct PartContext {
   std::function<uint32_t(const format::Total& row)> thread_of;
 };
 
-// It takes all of its kind that found no room.
+// Whether the total stands for all of its kind that found no room.
 inline bool is_other(const format::Total& total) { return total.key.detail == format::kOtherDetail; }
 
 class ProfileEvents {

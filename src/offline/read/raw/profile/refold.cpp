@@ -55,7 +55,7 @@ class Remainder {
   const format::ThreadContext& context() const { return context_; }
 
  private:
-  // Its start counts as a record.
+  // The start of a chunk counts as a record.
   uint64_t covered_in_chunk() const {
     if (!folded_) return 0;
     const int32_t ahead = distance(chunk().sequence, *folded_);

@@ -26,7 +26,7 @@ void Playback::start_next_stream() {
   starts_.pop_back();
 }
 
-// There must be one.
+// The parent must have a child in the heap.
 inline size_t Playback::earlier_child(size_t parent) const {
   const size_t left = 2 * parent + 1;
   return left + (left + 1 < active_.size() && Later()(active_[left], active_[left + 1]) ? 1 : 0);

@@ -17,7 +17,7 @@ struct StreamStart {
   uint64_t order = 0;
 };
 
-// The latest first.
+// Sorted with the latest start first.
 std::vector<StreamStart> stream_starts(const std::vector<Source>& sources);
 
 // A stream has a player, and so a buffer, only between its first record and its last.
@@ -26,7 +26,7 @@ class Playback {
   Playback(ReplayContext& replay, std::vector<StreamStart> starts)
       : replay_(replay), starts_(std::move(starts)) {}
 
-  // Up to and including `last`.
+  // Plays the records up to and including the time `last`.
   void play_until(uint64_t last);
 
   // The same, but task after task, which is several times faster. It must come first, and its records are not

@@ -12,7 +12,7 @@ class ShareFilter final : public classic::Sink {
   ShareFilter(classic::Sink& sink, std::function<bool(uint32_t thread)> has_thread)
       : sink_(sink), has_thread_(std::move(has_thread)) {}
 
-  // It drops everything until then.
+  // Until this is called, every record is dropped.
   void open() { is_open_ = true; }
 
   void events(model::Location location, uint64_t time, std::span<const classic::Event> events) override {

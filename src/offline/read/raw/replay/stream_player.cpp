@@ -106,7 +106,7 @@ void StreamPlayer::play_other() {
   }
 }
 
-// It began with the innermost region, if that is a call on this row.
+// An operation began with the innermost region, if that is a call on this row.
 void StreamPlayer::play_mpi_operation() {
   auto operation = mpi_operation(replay_.definitions.communicators, task_, cursor_.record());
   if (!operation) return;
@@ -154,7 +154,7 @@ void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) 
       [&](const OpenRegion& open) { cut_on_virtual_thread(open); });
 }
 
-// On the row where it began, which the thread may have left.
+// A region ends on the row where it began, which the thread may have left.
 [[gnu::always_inline]] inline void StreamPlayer::close(const OpenRegion& region) {
   if (region.location == location_) [[likely]] {
     add({region.type, 0});
@@ -172,7 +172,7 @@ void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) 
   location_ = here;
 }
 
-// Closes one whose end was not recorded.
+// Closes a region whose end was not recorded.
 [[gnu::noinline]] void StreamPlayer::cut(const OpenRegion& region) {
   if (region.location != location_) {
     close_elsewhere(region, false);
@@ -187,7 +187,7 @@ void StreamPlayer::cut_on_virtual_thread(const OpenRegion& region) {
   cut({.type = region.type, .location = location_});
 }
 
-// At the last record before the gap.
+// Ends what is open, at the time of the last record before the gap.
 [[gnu::noinline]] void StreamPlayer::cut_at_gap() {
   cut_virtual_regions_if_missing(time_, time_ + 1);
   values_.close_all([&](uint32_t type) { cut({.type = type, .location = location_}); });
@@ -218,7 +218,7 @@ bool StreamPlayer::begin_closing() {
   return is_closing_;
 }
 
-// True if it is too early.
+// True if the regions end after `limit`, and so are still open.
 bool StreamPlayer::close_regions(uint64_t limit) {
   if (time_ > limit) return true;
   const auto cut_here = [&](uint32_t type) { cut({.type = type, .location = location_}); };

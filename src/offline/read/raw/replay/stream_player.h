@@ -1,4 +1,4 @@
-// The second pass over one stream: gives its events to the sink, a stretch of time at a go.
+// The second pass over one stream: gives its events to the sink, one stretch of time after another.
 #pragma once
 
 #include <cstdint>
@@ -38,7 +38,7 @@ class StreamPlayer {
   // Plays the records up to and including `limit`. False when the stream has ended.
   bool play_until(uint64_t limit);
 
-  // Of the record that comes next.
+  // The time of the next record.
   uint64_t time() const { return time_; }
 
  private:
@@ -77,7 +77,7 @@ class StreamPlayer {
   bool has_location_ = false;
   model::Location location_;
   RegionStack regions_;                      // its own, as opposed to a virtual thread's
-  OpenValues values_;                        // likewise
+  OpenValues values_;                        // the thread's own too
   std::vector<OpenRegion> carried_regions_;  // a virtual thread's that are on its row when the stream ends
   bool is_closing_ = false;                  // only the ends of open regions remain
   Cursor cursor_;

@@ -98,7 +98,7 @@ void SurveyedRecords::emit_track_events() {
     sink_.events({place.row, model::kNoCpu}, static_cast<uint64_t>(first.time), pending_events_);
 }
 
-// In the thread view they have already ended, on the row of the thread that last worked for them.
+// In the thread view a virtual thread's regions have already ended, on the row of its last thread.
 void SurveyedRecords::close_virtual_regions(uint32_t task, uint64_t time) {
   auto& stacks = replay_state_.virtual_regions;
   for (auto entry = stacks.lower_bound({task, 0}); entry != stacks.end() && entry->first.first == task;

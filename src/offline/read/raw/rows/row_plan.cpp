@@ -131,7 +131,8 @@ void add_rows(uint32_t task, std::vector<OwnRow> own_rows, const std::vector<Lif
   }
 }
 
-// In order of birth, each timeline takes the row that has been free the longest. That needs the fewest rows.
+// In order of beginning, each timeline takes the row that has been free the longest. That needs the fewest
+// rows.
 void add_shared_rows(uint32_t task, std::vector<OwnRow> own_rows, const std::vector<Life>& lives,
                      RowPlan& plan) {
   const size_t first_row = plan.rows.size();

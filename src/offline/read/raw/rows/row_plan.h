@@ -23,7 +23,7 @@ struct Row {
 struct RowPlan {
   std::vector<Row> rows;  // in order of task; each task has at least one
   std::vector<uint32_t> row_of_timeline;
-  // By timeline: it only lends another timeline's row its bookkeeping events, and its states are not shown.
+  // By timeline: it recorded only the tracer's own events, which go on another's row without its states.
   std::vector<bool> hides_states;
   uint64_t rows_before_sharing = 0;  // 0 if there was no need to share
 };

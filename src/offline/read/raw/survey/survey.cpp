@@ -235,7 +235,7 @@ class Surveyor {
     }
   }
 
-  // Without its place and time.
+  // The result lacks its track and its time.
   std::optional<TrackRecord> track_record(const Record& inner, const Source& source, int64_t end) {
     using Kind = TrackRecord::Kind;
     CodeLocations& code_locations = definitions_.code_locations;

@@ -114,12 +114,13 @@ class Tracks {
   const std::set<uint32_t>& types() const { return types_; }
   const RegionRepairs& repairs() const { return repairs_; }
   uint64_t cut_spans() const { return cut_spans_; }
-  // Neither is on the wrong side of 0.
+  // The earliest time is at most 0, and the latest at least 0.
   int64_t earliest() const { return earliest_; }
   int64_t latest() const { return latest_; }
 
  private:
-  // The outer one of two comes first. Among equal ones the region decides, not the order of the calls.
+  // Of two spans the outer one is sorted first. Among equal ones the region decides, not the order of the
+  // calls.
   struct Span {
     TimelineId timeline;
     uint32_t region;
