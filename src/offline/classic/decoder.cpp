@@ -23,14 +23,15 @@ class Decoder final : public Sink {
   // Most records are one event of a type that was met before. Those make no call but the last.
   void events(model::Location location, uint64_t time, std::span<const Event> events) override {
     const Use* use = events.size() == 1 ? definitions_.recent(events.front().type) : nullptr;
-    if (use == nullptr) [[unlikely]]
-      return play_record(location, time, events);
-    const int64_t value = events.front().value;
-    if (use->plain_metric != nullptr) return sink_.metric(location, time, *use->plain_metric, value);
-    if (use->plain_category == nullptr) [[unlikely]]
-      return play_record(location, time, events);
-    if (value == 0) return end(location, time, *use->plain_category);
-    begin(location, time, {use->plain_category, value});
+    if (use != nullptr && use->plain_metric != nullptr) {
+      sink_.metric(location, time, *use->plain_metric, events.front().value);
+    } else if (use == nullptr || use->plain_category == nullptr) [[unlikely]] {
+      play_record(location, time, events);
+    } else if (events.front().value == 0) {
+      end(location, time, *use->plain_category);
+    } else {
+      begin(location, time, {use->plain_category, events.front().value});
+    }
   }
 
   void state(const model::State& state) override { sink_.state(state); }
@@ -79,20 +80,19 @@ class Decoder final : public Sink {
       return;
     }
     const model::Category& category = definitions_.category(use);
-    if (use.shape == Shape::kInstant) {
-      if (use.type == format::kSampleType)
-        return sink_.sample(location_, time_, {&category, value}, attributes);
-      return sink_.instant(location_, time_, {&category, value}, attributes);
-    }
-    if (value == 0) {
+    if (use.shape == Shape::kInstant && use.type == format::kSampleType) {
+      sink_.sample(location_, time_, {&category, value}, attributes);
+    } else if (use.shape == Shape::kInstant) {
+      sink_.instant(location_, time_, {&category, value}, attributes);
+    } else if (value == 0) {
       for (const model::Attribute& attribute : attributes)
         slices_.annotate(location_, time_, category, attribute);
       slices_.end(category, {location_, time_, is_measured});
-      return;
+    } else {
+      if (!category.nests && slices_.innermost(location_.thread, category) != nullptr)
+        slices_.end(category, {location_, time_, is_measured, model::End::Cause::kReplaced});
+      slices_.begin(location_, time_, {&category, value}, attributes);
     }
-    if (!category.nests && slices_.innermost(location_.thread, category) != nullptr)
-      slices_.end(category, {location_, time_, is_measured, model::End::Cause::kReplaced});
-    slices_.begin(location_, time_, {&category, value}, attributes);
   }
 
   // A routine is also shown on the creator of its thread, around the call. It does not run there.

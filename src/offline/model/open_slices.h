@@ -25,9 +25,11 @@ class OpenSlices {
   void begin(Location location, uint64_t time, Region region, Attributes attributes);
   [[gnu::always_inline]] void begin(Location location, uint64_t time, Region region) {
     Thread& thread = threads_[location.thread];
-    if (unused_ == nullptr || thread.count >= kMostSearched || thread.index != nullptr) [[unlikely]]
-      return begin(location, time, region, {});
-    sink_.begin(open(thread, location, time, region, search(thread, *region.category)));
+    if (unused_ == nullptr || thread.count >= kMostSearched || thread.index != nullptr) [[unlikely]] {
+      begin(location, time, region, {});
+    } else {
+      sink_.begin(open(thread, location, time, region, search(thread, *region.category)));
+    }
   }
   // These two are about the innermost slice of the category.
   void annotate(Location location, uint64_t time, const Category& category, const Attribute& attribute);
@@ -35,9 +37,11 @@ class OpenSlices {
     Thread& thread = threads_[end.location.thread];
     auto* slice = static_cast<Open*>(thread.innermost);
     if (slice == nullptr || slice->region.category != &category || !end.is_measured ||
-        thread.index != nullptr) [[unlikely]]
-      return end_any(category, end);
-    close(thread, *slice, end);
+        thread.index != nullptr) [[unlikely]] {
+      end_any(category, end);
+    } else {
+      close(thread, *slice, end);
+    }
   }
   // Ends what is still open.
   Repairs finish(uint64_t time);

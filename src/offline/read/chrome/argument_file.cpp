@@ -17,7 +17,7 @@ static_assert(kMostKeys <= UINT16_MAX);
 
 }  // namespace
 
-uint64_t ArgumentFile::add(std::span<const Argument> arguments, Legend& legend) {
+uint64_t ArgumentFile::add(std::span<const Argument> arguments, Definitions& definitions) {
   if (const size_t whole = tail_.size() / kBlockSize * kBlockSize; whole >= 256 * kBlockSize) {
     file_size_ = file_.append(std::as_bytes(std::span(tail_).first(whole))) + whole;
     tail_.erase(0, whole);
@@ -25,7 +25,7 @@ uint64_t ArgumentFile::add(std::span<const Argument> arguments, Legend& legend) 
   const size_t first = tail_.size();
   size_t last = first;
   for (const Argument& argument : arguments) {
-    const std::optional<uint32_t> key = legend.add_key(argument.key, argument.type);
+    const std::optional<uint32_t> key = definitions.add_key(argument.key, argument.type);
     if (!key) continue;
     const StoredArgument stored{static_cast<uint16_t>(*key), 0, static_cast<uint32_t>(argument.text.size())};
     last = tail_.size();
@@ -57,12 +57,13 @@ void ArgumentFile::copy(uint64_t& place, std::span<std::byte> bytes) {
   }
 }
 
-void ArgumentFile::read(uint64_t place, const Legend& legend, std::vector<model::Attribute>& attributes) {
+void ArgumentFile::read(uint64_t place, const Definitions& definitions,
+                        std::vector<model::Attribute>& attributes) {
   for (StoredArgument stored{}; place != 0 && stored.is_last == 0;) {
     copy(place, io::writable_bytes_of(stored));
     std::string text(stored.size, ' ');
     copy(place, std::as_writable_bytes(std::span(text)));
-    const model::Key* key = &legend.key(stored.key);
+    const model::Key* key = &definitions.key(stored.key);
     const auto earlier = std::ranges::find(attributes, key, &model::Attribute::key);
     model::Attribute& attribute = earlier != attributes.end() ? *earlier : attributes.emplace_back();
     attribute.key = key;

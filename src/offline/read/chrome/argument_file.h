@@ -5,16 +5,16 @@
 #include <vector>
 
 #include "offline/io/scratch_file.h"
-#include "offline/read/chrome/legend.h"
+#include "offline/read/chrome/definitions.h"
 
 namespace extrae::readers::chrome {
 
 class ArgumentFile {
  public:
   // Returns their place, or 0 if there are none.
-  uint64_t add(std::span<const Argument> arguments, Legend& legend);
+  uint64_t add(std::span<const Argument> arguments, Definitions& definitions);
   // Call after the last add(). An argument replaces an earlier attribute of its key.
-  void read(uint64_t place, const Legend& legend, std::vector<model::Attribute>& attributes);
+  void read(uint64_t place, const Definitions& definitions, std::vector<model::Attribute>& attributes);
 
  private:
   static constexpr size_t kBlockSize = 4096;

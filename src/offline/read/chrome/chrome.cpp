@@ -35,7 +35,7 @@ class ChromeTrace final : public model::Trace {
     header_.message_count = player.arrows();
     header_.origin = path;
     header_.states = model::standard_states();
-    header_.has_reals = contents_.legend.has_reals();
+    header_.has_reals = contents_.definitions.has_reals();
   }
 
   const model::Header& header() const override { return header_; }

@@ -55,7 +55,7 @@ class Collector {
       findings.note(fmt::format("{}: left out {} of phase '{}', which is not read", contents_.path,
                                 io::counted(count, "event"), io::as_one_line(phase)));
     }
-    contents_.legend.report(contents_.path, findings);
+    contents_.definitions.report(contents_.path, findings);
   }
 
  private:
@@ -124,19 +124,20 @@ class Collector {
   }
 
   void describe(const Event& event, Item& item) {
-    Legend& legend = contents_.legend;
-    const std::optional<uint32_t> category = legend.add_category(event.category, item.kind == Kind::kInstant);
+    Definitions& definitions = contents_.definitions;
+    const std::optional<uint32_t> category =
+        definitions.add_category(event.category, item.kind == Kind::kInstant);
     if (!category) refuse(event, kMostCategories, "categories");
     item.definition = *category;
-    item.region = legend.add_region(*category, event.name);
+    item.region = definitions.add_region(*category, event.name);
     std::span<const Argument> arguments = event.arguments;
     std::vector<Argument> with_name;
-    if (item.region == Legend::kOtherNames) {
+    if (item.region == Definitions::kOtherNames) {
       with_name.assign(arguments.begin(), arguments.end());
       with_name.push_back({"(name)", event.name});
       arguments = with_name;
     }
-    item.arguments = contents_.arguments.add(arguments, legend);
+    item.arguments = contents_.arguments.add(arguments, definitions);
   }
 
   // Chrome gives no duration to a slice that had not ended when the trace did.
@@ -164,7 +165,7 @@ class Collector {
     if (kind == Kind::kBegin) {
       describe(event, item);
     } else {
-      item.arguments = contents_.arguments.add(event.arguments, contents_.legend);
+      item.arguments = contents_.arguments.add(event.arguments, contents_.definitions);
     }
     edges_.add({item});
   }
@@ -189,7 +190,7 @@ class Collector {
       const std::optional<double> real = integer ? 0 : real_of(series.text);
       if (!real) {
         ++not_numbers_;
-      } else if (const auto metric = contents_.legend.add_metric(
+      } else if (const auto metric = contents_.definitions.add_metric(
                      name + " " + series.key,
                      integer ? model::ValueType::kInteger : model::ValueType::kReal)) {
         item.kind = integer ? Kind::kInteger : Kind::kReal;

@@ -10,7 +10,7 @@ namespace extrae::readers::chrome {
 struct Contents {
   std::string path;
   uint64_t file_size = 0;
-  Legend legend;
+  Definitions definitions;
   Threads threads;
   ArgumentFile arguments;
   Items items{kSorterBytes};

@@ -62,7 +62,7 @@ void Player::play(const Item& item) {
                  .awaited = time(item.end),
                  .is_flow = true});
   } else {
-    const model::Metric& metric = contents_.legend.metric(item.definition);
+    const model::Metric& metric = contents_.definitions.metric(item.definition);
     const auto integer = static_cast<int64_t>(item.key);
     model::Number value = integer;
     if (metric.value_type == model::ValueType::kReal)
@@ -75,7 +75,7 @@ void Player::play(const Item& item) {
 model::Attributes Player::attributes(const Item& item) {
   attributes_.clear();
   for (const uint64_t place : {item.arguments, item.end_arguments})
-    contents_.arguments.read(place, contents_.legend, attributes_);
+    contents_.arguments.read(place, contents_.definitions, attributes_);
   return attributes_;
 }
 

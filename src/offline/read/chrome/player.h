@@ -48,7 +48,7 @@ class Player {
   model::Location location(uint32_t row) const { return {places_ != nullptr ? places_->of_rows[row] : row}; }
   uint64_t time(int64_t clock) const { return static_cast<uint64_t>(clock - contents_.first_time); }
   model::Region region(const Item& item) const {
-    return {&contents_.legend.category(item.definition), item.region};
+    return {&contents_.definitions.category(item.definition), item.region};
   }
   model::Attributes attributes(const Item& item);
 

@@ -16,11 +16,11 @@ enum class OwnAttribute : uint8_t { kValue, kTag, kUnmeasured };
 
 class LocationReader {
  public:
-  LocationReader(Reading& reading, Legend& legend, uint32_t thread, bool is_cpu)
+  LocationReader(Reading& reading, Mapping& mapping, uint32_t thread, bool is_cpu)
       : traffic(reading, thread),
         reading_(reading),
         definitions_(reading.definitions),
-        legend_(legend),
+        mapping_(mapping),
         thread_(thread),
         task_(reading.header.topology.threads[thread].task),
         derives_states_(is_cpu && !definitions_.is_ours()) {}
@@ -40,7 +40,7 @@ class LocationReader {
   }
 
   void enter(uint32_t id) {
-    Legend::Region region = legend_.region(id);
+    Mapping::Region region = mapping_.region(id);
     if (region.event.value == 0) region.event.value = own(OwnAttribute::kValue).value_or(1);
     open(id, region);
   }
@@ -84,9 +84,9 @@ class LocationReader {
   }
 
   void metric(uint32_t id, size_t count, const OTF2_Type* types, const OTF2_MetricValue* values) {
-    const std::vector<Legend::Metric>& metrics = legend_.metrics(id);
+    const std::vector<Mapping::Metric>& metrics = mapping_.metrics(id);
     for (size_t index = 0; index < std::min(count, metrics.size()); ++index) {
-      const Legend::Metric& metric = metrics[index];
+      const Mapping::Metric& metric = metrics[index];
       OTF2_MetricValue value = values[index];
       if (metric.is_real) {
         double real = value.floating_point;
@@ -112,7 +112,7 @@ class LocationReader {
     if (is_text && definitions_.is_ours() && own_parameter(id, value.bits.stringRef)) return;
     const bool is_lone = frames_.empty() || ++frames_.back().parameters > kMostParametersOfRegion;
     const auto event =
-        legend_.event_of(is_lone ? Legend::Use::kLoneParameter : Legend::Use::kParameter, id, value);
+        mapping_.event_of(is_lone ? Mapping::Use::kLoneParameter : Mapping::Use::kParameter, id, value);
     if (!event) return;
     const Position position = reading_.records.next_position(now);
     const Kind lone_kind = is_text ? Kind::kInstant : Kind::kMetric;
@@ -168,7 +168,7 @@ class LocationReader {
 
   struct Frame {
     uint64_t id;
-    Legend::Region region;
+    Mapping::Region region;
     uint32_t parameters = 0;
   };
 
@@ -218,7 +218,7 @@ class LocationReader {
     uint32_t index = 0;
     for_each_attribute([&](uint32_t id, Value value) {
       if (const auto attribute =
-              is_own(id) ? std::nullopt : legend_.event_of(Legend::Use::kAttribute, id, value))
+              is_own(id) ? std::nullopt : mapping_.event_of(Mapping::Use::kAttribute, id, value))
         add(position, Kind::kAttribute, *attribute, index++);
     });
     // The replay closes a slice that was still open at the end of our trace.
@@ -229,7 +229,7 @@ class LocationReader {
     return position;
   }
 
-  void open(uint64_t id, Legend::Region region) {
+  void open(uint64_t id, Mapping::Region region) {
     if (frames_.size() == model::OpenSlices::kMostDepth) {
       ++too_deep_;
       ++reading_.repairs.too_deep;
@@ -243,7 +243,7 @@ class LocationReader {
   }
 
   void close(bool is_recorded) {
-    const Legend::Region& region = frames_.back().region;
+    const Mapping::Region& region = frames_.back().region;
     const Position position =
         is_recorded ? add_with_attributes(Kind::kEnd, region.event) : reading_.records.next_position(now);
     if (!is_recorded) {
@@ -259,10 +259,10 @@ class LocationReader {
   bool own_parameter(uint32_t id, uint32_t string) {
     const std::string& text = definitions_.text(string);
     if (id == 0) {
-      change_state(now, text.empty() ? std::nullopt : std::optional(legend_.state_named(string)));
+      change_state(now, text.empty() ? std::nullopt : std::optional(mapping_.state_named(string)));
       return true;
     }
-    const Legend::OwnParameter* known = legend_.own_parameter(id);
+    const Mapping::OwnParameter* known = mapping_.own_parameter(id);
     if (known == nullptr) return false;
     if (text.empty() && !known->has_instants) {
       add_with_attributes(Kind::kEnd, {known->type});
@@ -295,7 +295,7 @@ class LocationReader {
 
   Reading& reading_;
   const Definitions& definitions_;
-  Legend& legend_;
+  Mapping& mapping_;
   uint32_t thread_;
   uint32_t task_;
   bool derives_states_;
@@ -380,10 +380,10 @@ auto event_callbacks() {
 
 }  // namespace
 
-void read_location(Archive& archive, Reading& reading, Legend& legend, uint64_t location, uint32_t thread) {
+void read_location(Archive& archive, Reading& reading, Mapping& mapping, uint64_t location, uint32_t thread) {
   static const auto callbacks = event_callbacks();
   const Definitions::Location& known = reading.definitions.locations.at(location);
-  LocationReader reader(reading, legend, thread, known.type == OTF2_LOCATION_TYPE_CPU_THREAD);
+  LocationReader reader(reading, mapping, thread, known.type == OTF2_LOCATION_TYPE_CPU_THREAD);
   try {
     archive.read_events(location, known.events, callbacks.get(), &reader);
   } catch (const Flaw&) {

@@ -43,7 +43,7 @@ class ArchiveTrace final : public model::Trace {
     const Definitions definitions(archive);
     const std::map<uint64_t, uint32_t> threads = add_threads(definitions, header_.topology);
     Communicators communicators(definitions, threads, header_);
-    Legend legend(definitions, header_, types_);
+    Mapping mapping(definitions, header_, types_);
     Reading reading{definitions, header_, types_, communicators, records_};
 
     for (const auto& [location, thread] : threads) bytes_ += archive.size_of_events(location);
@@ -51,7 +51,7 @@ class ArchiveTrace final : public model::Trace {
     uint64_t flaws = 0;
     for (const auto& [location, thread] : threads) {
       try {
-        read_location(archive, reading, legend, location, thread);
+        read_location(archive, reading, mapping, location, thread);
       } catch (const Flaw& flaw) {
         if (++flaws <= kMostFlawsShown) findings.damage(flaw.what());
       }
@@ -60,9 +60,9 @@ class ArchiveTrace final : public model::Trace {
     if (flaws > kMostFlawsShown)
       findings.damage(fmt::format("{}: there is damage in {} too", name,
                                   io::counted(flaws - kMostFlawsShown, "other location")));
-    if (legend.undefined > 0)
+    if (mapping.undefined > 0)
       findings.damage(fmt::format("{}: its events use {} that it lacks", name,
-                                  io::counted(legend.undefined, "definition")));
+                                  io::counted(mapping.undefined, "definition")));
     if (reading.misplaced > 0)
       findings.warn(
           fmt::format("{}: left out {} of communication with an unknown communicator or rank, or after the "

@@ -1,4 +1,4 @@
-#include "offline/read/otf2/legend.h"
+#include "offline/read/otf2/mapping.h"
 
 #include <fmt/format.h>
 
@@ -84,7 +84,7 @@ std::variant<int64_t, double, std::string, std::monostate> decode(const Definiti
 
 }  // namespace
 
-Legend::Legend(const Definitions& definitions, model::Header& header, classic::ImportedTypes& types)
+Mapping::Mapping(const Definitions& definitions, model::Header& header, classic::ImportedTypes& types)
     : definitions_(definitions), header_(header), types_(types) {
   header.states = model::standard_states();
   for (const auto& [number, state] : header.states) states_[state.name] = number;
@@ -108,12 +108,12 @@ Legend::Legend(const Definitions& definitions, model::Header& header, classic::I
   }
 }
 
-const Legend::Region& Legend::region(uint32_t id) {
+const Mapping::Region& Mapping::region(uint32_t id) {
   const Region* known = entry_of(regions_, id);
   return known != nullptr ? *known : regions_[id] = add_region(id);
 }
 
-Legend::Region Legend::add_region(uint32_t id) {
+Mapping::Region Mapping::add_region(uint32_t id) {
   const Definitions::Region* known = entry_of(definitions_.regions, id);
   if (known == nullptr) {
     ++undefined;
@@ -145,7 +145,7 @@ Legend::Region Legend::add_region(uint32_t id) {
 }
 
 // Empty unless it is needed to tell the instances of one recorder apart.
-std::string Legend::scope_of(const Definitions::Instance& instance) const {
+std::string Mapping::scope_of(const Definitions::Instance& instance) const {
   if (instance_counts_.at({instance.metric_class, instance.recorder}) == 1) return "";
   const auto name_in = [&]<typename Map>(const Map& all) {
     const auto* found = entry_of(all, static_cast<Map::key_type>(instance.scope));
@@ -159,7 +159,7 @@ std::string Legend::scope_of(const Definitions::Instance& instance) const {
   }
 }
 
-Legend::Metric Legend::add_metric(uint32_t member, const std::string& scope) {
+Mapping::Metric Mapping::add_metric(uint32_t member, const std::string& scope) {
   constexpr int64_t kMostDecimals = 18;
   if (const Metric* made = entry_of(members_, {member, scope})) return *made;
   const Definitions::Member& known = definitions_.members.at(member);
@@ -185,7 +185,7 @@ Legend::Metric Legend::add_metric(uint32_t member, const std::string& scope) {
   return members_[{member, scope}] = metric;
 }
 
-const std::vector<Legend::Metric>& Legend::metrics(uint32_t id) {
+const std::vector<Mapping::Metric>& Mapping::metrics(uint32_t id) {
   const auto [entry, is_new] = metrics_.try_emplace(id);
   if (!is_new) return entry->second;
   const Definitions::Instance* instance = entry_of(definitions_.instances, id);
@@ -201,7 +201,7 @@ const std::vector<Legend::Metric>& Legend::metrics(uint32_t id) {
   return entry->second;
 }
 
-uint32_t Legend::state_named(uint32_t string) {
+uint32_t Mapping::state_named(uint32_t string) {
   constexpr uint32_t kFirstFreeState = 100;
   const std::string& name = definitions_.text(string);
   const uint32_t state = states_.try_emplace(name, kFirstFreeState + states_.size()).first->second;
@@ -210,7 +210,7 @@ uint32_t Legend::state_named(uint32_t string) {
 }
 
 // 0 if it is not defined.
-uint32_t Legend::type_of(Use use, uint32_t id, ValueType value_type) {
+uint32_t Mapping::type_of(Use use, uint32_t id, ValueType value_type) {
   const auto [entry, is_new] = keys_.try_emplace({use, id, value_type});
   if (!is_new) return entry->second;
   const Definitions::Attribute* attribute = entry_of(definitions_.attributes, id);
@@ -230,7 +230,7 @@ uint32_t Legend::type_of(Use use, uint32_t id, ValueType value_type) {
   return entry->second;
 }
 
-std::optional<classic::Event> Legend::event_of(Use use, uint32_t id, Value value) {
+std::optional<classic::Event> Mapping::event_of(Use use, uint32_t id, Value value) {
   const auto decoded = decode(definitions_, value);
   if (std::holds_alternative<std::monostate>(decoded)) return std::nullopt;
   const uint32_t type = type_of(use, id, static_cast<ValueType>(decoded.index()));

@@ -13,7 +13,7 @@ struct Value {
   OTF2_AttributeValue bits;
 };
 
-class Legend {
+class Mapping {
  public:
   struct Region {
     classic::Event event;           // in ours, a value of 0 is to be taken from an attribute
@@ -33,7 +33,7 @@ class Legend {
     bool has_instants;
   };
 
-  Legend(const Definitions& definitions, model::Header& header, classic::ImportedTypes& types);
+  Mapping(const Definitions& definitions, model::Header& header, classic::ImportedTypes& types);
 
   const Region& region(uint32_t id);
   // Those of a class or an instance; none if it is not defined.

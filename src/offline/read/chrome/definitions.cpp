@@ -1,4 +1,4 @@
-#include "offline/read/chrome/legend.h"
+#include "offline/read/chrome/definitions.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@ constexpr const char* kUnnamed = "(unnamed)";
 }  // namespace
 
 template <typename Definition>
-std::optional<uint32_t> Legend::add(std::deque<Definition>& all, Indexes& indexes, const std::string& name,
-                                    size_t most, model::ValueType type) {
+std::optional<uint32_t> Definitions::add(std::deque<Definition>& all, Indexes& indexes,
+                                         const std::string& name, size_t most, model::ValueType type) {
   auto known = indexes.find(name);
   if (known == indexes.end()) {
     if (all.size() == most) return std::nullopt;
@@ -25,7 +25,7 @@ std::optional<uint32_t> Legend::add(std::deque<Definition>& all, Indexes& indexe
   return known->second;
 }
 
-std::optional<uint32_t> Legend::add_category(const std::string& name, bool has_instants) {
+std::optional<uint32_t> Definitions::add_category(const std::string& name, bool has_instants) {
   const std::optional<uint32_t> index = add(categories_, category_indexes_[has_instants ? 1 : 0], name,
                                             kMostCategories, model::ValueType::kText);
   if (index != regions_.size()) return index;
@@ -43,19 +43,19 @@ std::optional<uint32_t> Legend::add_category(const std::string& name, bool has_i
   return index;
 }
 
-std::optional<uint32_t> Legend::add_key(const std::string& name, model::ValueType type) {
+std::optional<uint32_t> Definitions::add_key(const std::string& name, model::ValueType type) {
   const std::optional<uint32_t> index = add(keys_, key_indexes_, name, kMostKeys, type);
   if (!index) ++lost_arguments_;
   return index;
 }
 
-std::optional<uint32_t> Legend::add_metric(const std::string& name, model::ValueType type) {
+std::optional<uint32_t> Definitions::add_metric(const std::string& name, model::ValueType type) {
   const std::optional<uint32_t> index = add(metrics_, metric_indexes_, name, kMostMetrics, type);
   if (!index) ++lost_values_;
   return index;
 }
 
-uint32_t Legend::add_region(uint32_t category, const std::string& name) {
+uint32_t Definitions::add_region(uint32_t category, const std::string& name) {
   constexpr size_t kBytesOfLabel = 100;
   auto& ids = regions_[category];
   const std::string_view label = name.empty() ? std::string_view(kUnnamed) : name;
@@ -71,7 +71,7 @@ uint32_t Legend::add_region(uint32_t category, const std::string& name) {
   return ids[labels[id] = label] = id;
 }
 
-void Legend::report(const std::string& path, io::Findings& findings) const {
+void Definitions::report(const std::string& path, io::Findings& findings) const {
   if (other_names_ > 0) {
     findings.warn(
         fmt::format(R"x({}: the different names take over {} MiB, so "(other names)" stands for those )x"

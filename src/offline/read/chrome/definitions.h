@@ -11,12 +11,12 @@
 
 namespace extrae::readers::chrome {
 
-class Legend {
+class Definitions {
  public:
   // It stands for the names that come after kMostNameBytes of others.
   static constexpr uint32_t kOtherNames = INT32_MAX;
 
-  Legend() { add_category("", false); }
+  Definitions() { add_category("", false); }
 
   // These return an index, and nothing if there is no room. A type widens to hold all values.
   std::optional<uint32_t> add_category(const std::string& name, bool has_instants);
