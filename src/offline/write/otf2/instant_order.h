@@ -23,9 +23,9 @@ class InstantOrder {
     const Edge* end = nullptr;  // of a beginning, if it is in this instant too
   };
 
-  class Listener {
-   public:
-    virtual ~Listener() = default;
+  class Listener : public model::Sink {
+    friend class InstantOrder;
+
     virtual void take(const Edge& /*edge*/, model::Attributes /*attributes*/) {}
     // For an end. The slices that began earlier and go on are `open` and those around it.
     virtual void leave_open(const Edge& /*edge*/, const model::Slice* /*open*/) {}

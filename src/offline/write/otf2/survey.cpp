@@ -18,7 +18,7 @@ namespace {
 // From each type to those that it crosses, or that cross it.
 using Crossings = std::map<uint64_t, std::set<uint64_t>>;
 
-class Surveyor final : public model::Sink, private InstantOrder::Listener {
+class Surveyor final : public InstantOrder::Listener {
  public:
   Surveyor(size_t thread_count, References& references, SpanEnds& span_ends)
       : activity(2 * thread_count), references_(references), span_ends_(span_ends) {}

@@ -10,7 +10,7 @@
 namespace extrae::writers::otf2 {
 namespace {
 
-class Translator final : public model::Sink, private InstantOrder::Listener {
+class Translator final : public InstantOrder::Listener {
  public:
   Translator(size_t thread_count, References& references, const SpanEnds& span_ends, EventFiles& files)
       : references_(references),
@@ -32,12 +32,13 @@ class Translator final : public model::Sink, private InstantOrder::Listener {
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
               model::Number value) override {
     reach(time);
+    const OTF2_Type type = std::holds_alternative<double>(value) ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64;
     files_.add(files_.counters_of(location.thread),
                {.time = time,
                 .value = std::visit([](auto number) { return std::bit_cast<int64_t>(number); }, value),
                 .definition = references_.number_of(references_.type(metric)),
                 .kind = RecordKind::kMetric,
-                .type = std::holds_alternative<double>(value) ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64});
+                .type = type});
   }
 
   // A parameter, which needs no end.

@@ -51,9 +51,10 @@ void annotate_message(ShortMessage& event, uint64_t size, int64_t tag) {
 void EventWriter::annotate(ShortMessage& event, const model::Attribute& attribute) {
   const auto fill = [&](ShortMessage& annotation) {
     annotation.add_unsigned(schema::annotation::kNameId, names_.of_key(*attribute.key));
-    if (const auto* integer = std::get_if<int64_t>(&attribute.value)) {
-      if (attribute.key->decimals == 0)
-        return annotation.add_signed(schema::annotation::kSignedValue, *integer);
+    const auto* integer = std::get_if<int64_t>(&attribute.value);
+    if (integer != nullptr && attribute.key->decimals == 0) {
+      annotation.add_signed(schema::annotation::kSignedValue, *integer);
+    } else if (integer != nullptr) {
       annotation.add_double(schema::annotation::kDoubleValue, attribute.key->real(*integer));
     } else if (const auto* real = std::get_if<double>(&attribute.value)) {
       annotation.add_double(schema::annotation::kDoubleValue, *real);
@@ -72,8 +73,10 @@ void EventWriter::annotate(ShortMessage& event, const model::Attribute& attribut
 
 void EventWriter::add(schema::event::Type type, TrackId track, uint64_t time, NameId name,
                       model::Attributes attributes) {
-  if (attributes.empty()) [[likely]]
-    return write_event(file_, type, track, time, [&](ShortMessage& event) { put_name(event, name); });
+  if (attributes.empty()) [[likely]] {
+    write_event(file_, type, track, time, [&](ShortMessage& event) { put_name(event, name); });
+    return;
+  }
 
   constexpr size_t kBytesOfAnnotation = 32;
   size_t most_size = ShortMessage::kMostSize;
@@ -94,10 +97,12 @@ void EventWriter::set_counter(TrackId track, uint64_t time, const model::Metric&
                               model::Number value) {
   const auto* integer = std::get_if<int64_t>(&value);
   write_event(file_, schema::event::kCounter, track, time, [&](ShortMessage& event) {
-    if (integer != nullptr && metric.decimals == 0)
-      return event.add_signed(schema::event::kCounterValue, *integer);
-    event.add_double(schema::event::kDoubleCounterValue,
-                     integer != nullptr ? metric.real(*integer) : std::get<double>(value));
+    if (integer != nullptr && metric.decimals == 0) {
+      event.add_signed(schema::event::kCounterValue, *integer);
+    } else {
+      event.add_double(schema::event::kDoubleCounterValue,
+                       integer != nullptr ? metric.real(*integer) : std::get<double>(value));
+    }
   });
 }
 
