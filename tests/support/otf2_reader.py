@@ -138,7 +138,6 @@ class Archive:
     def _end(self, thread, type_name, time, later):
         still_open = self._open[thread, type_name]
         name, begin, attributes = still_open.pop()
-        later.pop("Unmeasured", None)
         if attributes or later:
             self.arguments[len(self.slices)] = attributes | later
         self.slices.append(Slice(thread, type_name, name, begin, time, len(still_open)))

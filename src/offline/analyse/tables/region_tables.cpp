@@ -80,6 +80,7 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
   uint64_t unmeasured_calls = 0;
   for (const uint32_t index : order) {
     const model::RegionTotals& region = regions[index];
+    unmeasured_calls += region.unmeasured_calls;
     if (table.rows.size() == input.wanted_rows) {
       ++table.unmade_rows;
       continue;

@@ -50,7 +50,7 @@ class GlobalDefinitions {
     write_paradigms();
     write_attribute(kValueAttribute, "Value", "The value of a slice that has no label of its own");
     write_attribute(kTagAttribute, "Tag", "The whole of a tag that does not fit 32 bits");
-    write_attribute(kUnmeasuredAttribute, "Unmeasured",
+    write_attribute(kUnmeasuredAttribute, "unmeasured",
                     "1 if an end of the slice was not recorded, 2 if the trace ends first");
     write_keys();
     write_system_tree();

@@ -96,7 +96,9 @@ class Translator final : public InstantOrder::Listener {
     if (label.is_shared && !edge.is_end) add_attribute(edge.thread, kValueAttribute, edge.region.id);
     if (edge.unmeasured != Unmeasured::kNo)
       add_attribute(edge.thread, kUnmeasuredAttribute, static_cast<int64_t>(edge.unmeasured));
-    for (const model::Attribute& attribute : attributes) add(edge.thread, attribute);
+    for (const model::Attribute& attribute : attributes) {
+      if (attribute.key != &model::unmeasured_key()) add(edge.thread, attribute);
+    }
     if (type.is_parameter) {
       files_.add(edge.thread, {.time = time_,
                                .value = edge.is_end ? kEmptyString : label.definition,
