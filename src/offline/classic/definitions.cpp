@@ -69,9 +69,9 @@ void Definitions::describe(const Use& use, model::Definition& definition) const 
   }
   definition.value_type = model::ValueType::kText;
   definition.sources = type.sources;
-  // In Paraver, "Begin" is read under the name of its type.
-  const bool is_literal =
-      type.has_literal_labels || use.type == format::kRegionType || use.type == format::kMarkType;
+  // Extrae's types with a single slice call it "Begin", which Paraver shows under the name of the type.
+  const bool is_literal = type.has_literal_labels || use.type == format::kRegionType ||
+                          use.type == format::kMarkType || type.values.size() - type.values.count(0) > 1;
   for (const auto& [value, label] : type.values) {
     if (label.empty()) continue;
     definition.labels.emplace_hint(definition.labels.end(), value,

@@ -114,6 +114,9 @@ class EncodedTrace final : public Trace, private model::Sink {
 
   void add(model::Attributes attributes) {
     for (const model::Attribute& attribute : attributes) {
+      // A .pcf has no empty label.
+      if (const auto* text = std::get_if<std::string>(&attribute.value); text != nullptr && text->empty())
+        continue;
       if (const std::optional<int64_t> value = value_of(attribute)) {
         add(*attribute.key, *value);
       } else {

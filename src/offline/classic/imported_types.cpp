@@ -111,6 +111,11 @@ int64_t ImportedTypes::label(uint32_t type, const std::string& text) {
   return entry->second = value;
 }
 
+void ImportedTypes::name(Event event, const std::string& text) {
+  types_.known[event.type].values[event.value] = text;
+  values_[event.type].try_emplace(text, event.value);
+}
+
 // A value of 0 asks for one that has no role.
 ImportedTypes::Call ImportedTypes::add_call(uint32_t type, int64_t value, uint32_t state,
                                             const std::string& name) {
@@ -124,14 +129,16 @@ ImportedTypes::Call ImportedTypes::add_call(uint32_t type, int64_t value, uint32
   return {{type, value}, state};
 }
 
-std::optional<ImportedTypes::Call> ImportedTypes::call(std::string_view name, bool is_mpi) {
+std::optional<ImportedTypes::Call> ImportedTypes::call(std::string_view name, model::Paradigm declared) {
   // TAU writes "MPI_Send() C".
   const std::string bare(name.substr(0, name.find_first_of("( ")));
   if (bare.size() < name.size() && name[bare.size()] != '(') return std::nullopt;
   const bool is_shmem = bare.starts_with("shmem_");
   if (const KnownCall* known = is_shmem ? find_shmem_call(bare) : find_mpi_call(bare))
     return add_call(known->type, known->value, known->state, std::string(known->name));
-  if (!is_shmem && !(is_mpi && bare.starts_with("MPI_"))) return std::nullopt;
+  if (is_shmem ? declared != model::Paradigm::kShmem
+               : declared != model::Paradigm::kMpi || !bare.starts_with("MPI_"))
+    return std::nullopt;
   return add_call(is_shmem ? format::kShmemCallType : format::kMpiOtherType, 0, format::kOthersState, bare);
 }
 

@@ -14,8 +14,8 @@ class ImportedTypes {
   };
   enum class CallKey : uint8_t { kBytesSent, kBytesReceived, kIsRoot, kGroup, kSize, kTarget };
 
-  // Empty if no library has it. With `is_mpi`, any name that starts with "MPI_" is a call.
-  std::optional<Call> call(std::string_view name, bool is_mpi);
+  // Empty if no library has it. Any name with the prefix of the `declared` one is a call.
+  std::optional<Call> call(std::string_view name, model::Paradigm declared);
   Event region(const std::string& name, model::Action action);
   // From the fork of a team of threads to its join.
   Event fork();
@@ -29,6 +29,8 @@ class ImportedTypes {
   uint32_t add_hardware_counter(EventType type);
   // Equal texts get one value.
   int64_t label(uint32_t type, const std::string& text);
+  // For a value that is given. Call it before label() is asked about the type.
+  void name(Event event, const std::string& text);
   EventType& operator[](uint32_t type) { return types_.known[type]; }
 
   // Call once, after all of the above. The result lives as long as this does.

@@ -16,6 +16,7 @@ struct CallParameter {
   uint32_t type;
   KeyMeaning meaning = KeyMeaning::kNone;
   const char* identifier = "";
+  bool lasts = false;
 };
 
 constexpr auto kCallParameters = std::to_array<CallParameter>({
@@ -29,8 +30,8 @@ constexpr auto kCallParameters = std::to_array<CallParameter>({
     {format::kTargetDisplacementType, KeyMeaning::kNone, "target_displacement"},
     {format::kMpiFileSizeType, KeyMeaning::kSize, "file_bytes"},
     {format::kDescriptorType},
-    {format::kDescriptorKindType},
-    {format::kFileNameType},
+    {.type = format::kDescriptorKindType, .lasts = true},
+    {.type = format::kFileNameType, .lasts = true},
     {format::kIoSizeType, KeyMeaning::kSize},
     {format::kHeapSizeType, KeyMeaning::kSize},
     {format::kPassedAddressType},
@@ -148,7 +149,7 @@ AttributeRule attribute_rule(uint32_t type, const Types& types) {
     return stack_rule(type);
   const auto* parameter = std::ranges::find(kCallParameters, type, &CallParameter::type);
   if (parameter == kCallParameters.end()) return {};
-  return {AttributeRule::kAnyCall, parameter->meaning, false, parameter->identifier};
+  return {AttributeRule::kAnyCall, parameter->meaning, parameter->lasts, parameter->identifier};
 }
 
 }  // namespace extrae::classic

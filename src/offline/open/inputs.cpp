@@ -26,6 +26,7 @@ struct Request {
 struct InputFormat {
   bool (*recognises)(const fs::path&);
   std::unique_ptr<model::Input> (*open)(const Request&);
+  bool declares_shapes = false;
 };
 
 bool is_file_named(const fs::path& path, std::initializer_list<std::string_view> endings) {
@@ -53,7 +54,7 @@ constexpr auto kInputFormats = std::to_array<InputFormat>({
      [](const Request& from) {
        return single(read_paraver(from.path, from.options.overrides, from.progress, from.findings));
      }},
-    {[](const fs::path& path) { return is_file_named(path, {".otf2"}); }, open_otf2},
+    {[](const fs::path& path) { return is_file_named(path, {".otf2"}); }, open_otf2, true},
     {[](const fs::path& path) { return path.extension() != ".mpit" && is_nextflow_file(path); },
      [](const Request& from) -> std::unique_ptr<model::Input> {
        return std::make_unique<nextflow::JoinedTrace>(read_nextflow(from.path, from.findings), from.options,
@@ -62,7 +63,7 @@ constexpr auto kInputFormats = std::to_array<InputFormat>({
     {[](const fs::path& path) {
        return is_file_named(path, {".json", ".json.gz"}) || begins_as_chrome_trace(path);
      },
-     [](const Request& from) { return single(read_chrome(from.path, from.progress, from.findings)); }},
+     [](const Request& from) { return single(read_chrome(from.path, from.progress, from.findings)); }, true},
 });
 
 // Null if it is raw files.
@@ -101,6 +102,9 @@ std::unique_ptr<model::Input> open_input(const std::vector<std::string>& inputs,
     if (format == nullptr) continue;
     if (inputs.size() > 1)
       throw UsageError(input + " is a whole trace, and cannot be joined with other inputs");
+    if (format->declares_shapes && !options.merge.overrides.shapes.empty())
+      findings.warn("--slices, --nested and --counters are ignored, since " + input +
+                    " says what its types are");
     return format->open({input, with_labels(options, findings), progress, findings});
   }
   return open_input(raw::find_applications(inputs, findings), options, progress, findings);

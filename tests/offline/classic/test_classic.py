@@ -11,6 +11,7 @@ from made_traces import COLLECTIVE, Prv
 from reports import report, rows
 
 CALLER, CALLER_LINE, BYTES = 70000001, 80000001, 50100001
+IO_SUBJECTS = {40000013, 40000059}
 TABLES = ("regions", "tree", "events", "comm", "thread-comm", "sites", "ops", "efficiency", "states", "critical-path")
 
 
@@ -118,3 +119,22 @@ def test_every_format_says_that_a_clipped_slice_is_unmeasured(sandbox):
     sandbox.run("extrae", "filter", prv.write(sandbox, 50), "--from", "20ns", "-o", "t.pftrace", "-o", "t.otf2")
     for trace in (perfetto_reader.read(sandbox / "t.pftrace"), otf2_reader.read(sandbox / "t.otf2")):
         assert arguments_of(trace, "clipped") + arguments_of(trace, "whole") == [{"unmeasured": 1}, None]
+
+
+def test_begin_is_a_name_unless_it_is_the_only_label(sandbox):
+    prv = Prv([[1]], {1: ("Phase", {1: "Begin", 2: "Middle"}), 2: ("Flush", {0: "End", 1: "Begin"})})
+    for time, event in enumerate([(1, 1), (1, 2), (1, 0), (2, 1), (2, 0)]):
+        prv.events(0, time, event)
+    found = report(sandbox, prv.write(sandbox, 5), "regions")["regions"]["rows"]
+    assert {row["region"] for row in found} == {"Begin", "Middle", "Flush"}
+
+
+def test_a_filter_that_keeps_all_keeps_the_ends_of_a_files_name(sandbox):
+    sandbox.run("extrae", "run", "--with", "io", "-o", "in.prv", "--", "dd", "if=/dev/zero", "of=zeros", "count=2")
+    sandbox.run("extrae", "filter", "in.prv", "--from", "0%", "-o", "out.prv")
+    before, after = (
+        [(each.type, each.value) for each in paraver_reader.read(sandbox / name).events if each.type in IO_SUBJECTS]
+        for name in ("in.prv", "out.prv")
+    )
+    assert after == before
+    assert {kind for kind, value in before if value == 0} == IO_SUBJECTS

@@ -19,10 +19,11 @@ class ValueCounter final : public classic::Sink {
       model::EventTotals::OfType& type = totals_.types[index];
       ++type.count;
       if (!use.describes) follows_beginning = event.value != 0;
-      if (use.is_real) {
-        type.reals.add(classic::real_value(event.value));
-      } else if (use.describes && use.shape == Shape::kCounter && event.value == 0 && !follows_beginning) {
+      if (use.describes && use.shape == Shape::kCounter && event.value == 0 && !follows_beginning) {
         ++use.ends;
+      } else if (use.is_real) {
+        type.reals.add(classic::real_value(event.value));
+
       } else {
         type.integers.add(event.value);
       }
@@ -36,6 +37,7 @@ class ValueCounter final : public classic::Sink {
       model::EventTotals::OfType& type = totals_.types[index];
       if (type.count == uses_[index].ends) {
         type.integers.add(0);  // a cut left only ends
+        type.reals.add(0);
       } else {
         type.count -= uses_[index].ends;
       }

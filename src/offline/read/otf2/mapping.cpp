@@ -106,6 +106,9 @@ Mapping::Mapping(const Definitions& definitions, model::Header& header, classic:
               type);
     own_parameters_[id] = {type, has_instants};
   }
+  // A type may have attributes too, whose texts must not take the values of its regions.
+  if (!definitions.is_ours()) return;
+  for (const auto& [id, known] : std::map(definitions.regions.begin(), definitions.regions.end())) region(id);
 }
 
 const Mapping::Region& Mapping::region(uint32_t id) {
@@ -121,17 +124,21 @@ Mapping::Region Mapping::add_region(uint32_t id) {
   }
   Region region{};
   const std::string& name = definitions_.text(known->name);
-  const bool is_programs =
-      known->paradigm == OTF2_PARADIGM_COMPILER || known->paradigm == OTF2_PARADIGM_SAMPLING;
+  // Some tools give the user's paradigm to calls too. Score-P does not, and calls need a communicator.
+  const bool is_programs = known->paradigm == OTF2_PARADIGM_COMPILER ||
+                           known->paradigm == OTF2_PARADIGM_SAMPLING ||
+                           (known->paradigm == OTF2_PARADIGM_USER &&
+                            (definitions_.creator == Creator::kScoreP || definitions_.communicators.empty()));
+  model::Paradigm library =
+      known->paradigm == OTF2_PARADIGM_MPI ? model::Paradigm::kMpi : model::Paradigm::kNone;
+  if (known->paradigm == OTF2_PARADIGM_SHMEM) library = model::Paradigm::kShmem;
   if (const uint32_t type = own_type(definitions_, known->description)) {
     const std::string& description = definitions_.text(known->description);
     const std::string type_name = description.substr(0, description.rfind(" [Event type "));
     types_.add({.name = without_number(type_name, type), .values = {}, .shape = Shape::kNested}, type);
     region.event = {type, number_after(description, ", value ")};
-    if (region.event.value != 0)
-      types_[type].values[region.event.value] = definitions_.text(known->canonical_name);
-  } else if (const auto call =
-                 is_programs ? std::nullopt : types_.call(name, known->paradigm == OTF2_PARADIGM_MPI)) {
+    if (region.event.value != 0) types_.name(region.event, definitions_.text(known->canonical_name));
+  } else if (const auto call = is_programs ? std::nullopt : types_.call(name, library)) {
     region = {call->event, call->state, true};
   } else {
     const auto [action, state] = action_and_state(*known);

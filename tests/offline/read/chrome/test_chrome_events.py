@@ -193,3 +193,11 @@ def test_the_page_has_the_heaviest_rows_of_long_tables(sandbox, open_page):
         text = viewer.page.inner_text("body")
         assert "call 2500" in text
         assert rows in text
+
+
+def test_arguments_as_classic_events(sandbox):
+    save(sandbox, [event("X", 0, dur=5, args={"real": 1.5, "empty": ""})])
+    figures = {row["type_name"]: (row["count"], row["min"]) for row in table(sandbox, "events") if not row["label"]}
+    assert figures["real"] == (1, 1.5)
+    sandbox.run("extrae", "convert", "in.json", "-o", "out.prv")
+    assert list(convert(sandbox, "out.prv").arguments.values()) == [{"real": 1.5}]

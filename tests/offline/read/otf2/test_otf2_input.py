@@ -425,3 +425,13 @@ def test_a_wrong_time_ends_its_location(sandbox):
         )
         assert "in/traces/0.evt" in sandbox.run("extrae", "check", ANCHOR, status=1).stderr
         assert rows(sandbox, ANCHOR, "regions", "region", "calls") == [("whole", 1), ("step", 10)]
+
+
+def test_a_users_region_with_the_name_of_a_call_stays_a_region(sandbox):
+    names = ["MPI_Send", "mpi_init", "shmem_setup"]
+    with job(sandbox, 1, "Score-P 8.4") as made:
+        for index, name in enumerate(names):
+            made.call(0, name, 10 * index, 10 * index + 5, paradigm=Paradigm.USER)
+    found = report(sandbox, ANCHOR, "regions")["regions"]["rows"]
+    assert {row["region"]: row["type"] for row in found} == dict.fromkeys(names, "Region")
+    assert "are ignored" in sandbox.run("extrae", "report", ANCHOR, "--counters", "1").stderr

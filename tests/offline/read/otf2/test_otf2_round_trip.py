@@ -1,5 +1,6 @@
 """Our own archives read back to the tables of their sources."""
 
+import perfetto_reader
 import pytest
 from mpi_jobs import BUILD, SOURCE, Mpi
 from reports import MadeUp, report
@@ -51,3 +52,18 @@ def test_a_job_of_mpi(sandbox, source, ranks):
     assert (
         sandbox.run("extrae", "info", "out/traces.otf2").stdout == sandbox.run("extrae", "info", "TRACE.mpits").stdout
     )
+
+
+def test_the_routines_of_created_threads(sandbox):
+    (sandbox / "app.c").write_text("""#include <pthread.h>
+        void* one(void* p) { return p; }
+        void* two(void* p) { return p; }
+        int main(void) {
+          pthread_t thread;
+          for (int i = 0; i < 2; ++i) pthread_create(&thread, 0, i ? two : one, 0), pthread_join(thread, 0);
+        }""")
+    sandbox.run("gcc", "app.c", "-o", "app")
+    sandbox.run("extrae", "run", "--with", "pthread", "-o", "out/traces.otf2", "--", "./app")
+    sandbox.run("extrae", "convert", "out/traces.otf2", "-o", "t.pftrace")
+    arguments = perfetto_reader.read(sandbox / "t.pftrace").arguments.values()
+    assert [each["pthread function"] for each in arguments if "pthread function" in each] == ["one", "two"]

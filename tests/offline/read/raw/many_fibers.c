@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 int main(int argc, char** argv) {
-  const int count = argc > 1 ? atoi(argv[1]) : 0;
+  const int count = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
   const extrae_region_t serve = Extrae_define_region("serve", NULL, 0);
   const extrae_region_t request = Extrae_define_region("request", NULL, 0);
   extrae_type_t phase = 1000;
