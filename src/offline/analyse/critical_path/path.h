@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "offline/analyse/critical_path/wait_finder.h"
 #include "offline/analyse/critical_path/waits.h"
 #include "offline/io/spill_sorter.h"
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
+#include <tuple>
+#include <vector>
 
-#include "offline/analyse/critical_path/step_meter.h"
 #include "offline/analyse/tables/human.h"
 #include "offline/analyse/tables/tables.h"
 
@@ -22,6 +22,19 @@ std::string percent(uint64_t part, uint64_t whole) {
   return fmt::format("{:.0f}%",
                      100 * static_cast<double>(part) / static_cast<double>(std::max<uint64_t>(whole, 1)));
 }
+
+// A link, or else the innermost region, or else with no category the state.
+struct Activity {
+  static constexpr int64_t kNoState = -1;
+
+  Reason reason = Reason::kNone;
+  model::Region region{nullptr, kNoState};
+
+  auto key() const {
+    return std::tuple(reason, region.category != nullptr ? region.category->id : 0, region.id);
+  }
+  bool operator<(const Activity& other) const { return key() < other.key(); }
+};
 
 struct Sums {
   uint64_t work = 0;
@@ -45,7 +58,7 @@ std::vector<std::pair<Key, uint64_t>> largest(const std::map<Key, uint64_t>& tim
   return entries;
 }
 
-class Writer final : public StepListener {
+class Writer {
  public:
   Writer(const model::Header& header, const Path& path, Table& table)
       : header_(header),
@@ -54,14 +67,15 @@ class Writer final : public StepListener {
         row_length_(path.steps.size() > kMostRows ? (path.end - path.begin) / kParts + 1 : 0),
         table_(table) {}
 
-  void begin(const Step& step) override {
+  void begin(const Step& step) {
     if (steps_ > 0 && std::max(last_.end - row_begin_, step.end - step.begin) >= row_length_) write_row();
     if (steps_++ == 0) row_begin_ = step.begin;
     last_ = step;
     links_ += step.is_link() ? 1 : 0;
   }
 
-  void spend(const Activity& activity, bool is_work, uint64_t time) override {
+  // The times that follow a step's beginning add up to its length.
+  void spend(const Activity& activity, bool is_work, uint64_t time) {
     row_.add(last_.thread, activity, is_work, time);
     all_.add(last_.thread, activity, is_work, time);
   }
@@ -151,6 +165,81 @@ class Writer final : public StepListener {
   Step last_{};
 };
 
+// Replays a trace beside its critical path, to tell what the path's time went to.
+class Meter final : public model::Sink {
+ public:
+  Meter(const model::Header& header, const Path& path, Writer& writer)
+      : steps_(path.steps), writer_(writer), rows_(header.topology.threads.size()), now_(path.begin) {
+    if (steps_.peek() != nullptr) writer.begin(*steps_.peek());
+  }
+
+  void begin(const model::Slice& slice) override {
+    if (!slice.category().holds_regions) return;
+    prepare_change(slice.location.thread, slice.begin);
+    Row& row = rows_[slice.location.thread];
+    row.innermost = slice.region;
+    row.calls += is_communication(slice.category().paradigm) ? 1 : 0;
+  }
+
+  void end(const model::Slice& slice, const model::End& end) override {
+    if (!slice.category().holds_regions) return;
+    prepare_change(slice.location.thread, end.time);
+    Row& row = rows_[slice.location.thread];
+    const model::Slice* innermost = nearest_region(end.innermost);
+    row.innermost = innermost != nullptr ? innermost->region : model::Region();
+    row.calls -= is_communication(slice.category().paradigm) ? 1 : 0;
+  }
+
+  void state(const model::State& state) override {
+    prepare_change(state.location.thread, state.begin);
+    if (state.end > state.begin) rows_[state.location.thread].state = state;
+  }
+
+  void advance(uint64_t time) {
+    while (const Step* step = steps_.peek()) {
+      if (step->is_link() && step->end <= time) {
+        const Cause& cause = step->cause;
+        writer_.spend({cause.reason, cause.call}, false, step->end - step->begin);
+        now_ = step->end;
+      }
+      while (!step->is_link() && now_ < std::min(time, step->end))
+        spend_on(rows_[step->thread], std::min(time, step->end));
+      if (step->end > time) return;
+      steps_.pop();
+      if (steps_.peek() != nullptr) writer_.begin(*steps_.peek());
+    }
+  }
+
+ private:
+  struct Row {
+    model::Region innermost;
+    uint32_t calls = 0;  // of communication
+    model::State state;
+  };
+
+  void prepare_change(uint32_t thread, uint64_t time) {
+    const Step* step = steps_.peek();
+    if (step != nullptr && (thread == step->thread || time >= step->end)) advance(time);
+  }
+
+  // Up to `time`, or to the end of the row's state.
+  void spend_on(const Row& row, uint64_t time) {
+    const bool has_state = now_ < row.state.end;
+    Activity activity{.region = row.innermost};
+    if (activity.region.category == nullptr)
+      activity.region.id = has_state ? row.state.state : Activity::kNoState;
+    const bool is_work = row.calls == 0 && (!has_state || !model::is_waiting_state(row.state.state));
+    if (has_state) time = std::min(time, row.state.end);
+    writer_.spend(activity, is_work, time - now_);
+    now_ = time;
+  }
+
+  io::SpillSorter<Step>::Reader steps_;
+  Writer& writer_;
+  std::vector<Row> rows_;
+  uint64_t now_;
+};
+
 }  // namespace
 
 std::string time_and_share(uint64_t time, uint64_t whole) {
@@ -177,7 +266,9 @@ Table path_table(model::Trace& trace, const Path& path) {
     return table;
   }
   Writer writer(trace.header(), path, table);
-  measure_steps(trace, path, writer);
+  Meter meter(trace.header(), path, writer);
+  trace.replay(meter);
+  meter.advance(UINT64_MAX);
   writer.finish();
   return table;
 }

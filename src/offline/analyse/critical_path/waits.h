@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <tuple>
+#include <vector>
 
 #include "offline/io/spill_sorter.h"
 #include "offline/model/trace.h"
@@ -59,5 +60,15 @@ class Waits {
  private:
   io::SpillSorter<Wait> sorted_{kSortMemory};
 };
+
+struct Extent {
+  std::vector<uint64_t> first_times;  // of each thread
+  uint32_t last_thread = 0;
+  uint64_t last_time = 0;
+  uint64_t backward_messages = 0;
+};
+
+// Finds every wait of a trace, and the moment at which it ends. It replays the trace up to twice.
+Extent find_waits(model::Trace& trace, Waits& waits);
 
 }  // namespace extrae::report::critical

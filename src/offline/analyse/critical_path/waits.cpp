@@ -1,4 +1,4 @@
-#include "offline/analyse/critical_path/wait_finder.h"
+#include "offline/analyse/critical_path/waits.h"
 
 #include <algorithm>
 #include <utility>
