@@ -9,7 +9,6 @@
 #include "offline/io/pending_path.h"
 #include "offline/open/inputs.h"
 #include "offline/read/raw/files/inputs.h"
-#include "offline/read/raw/files/live_file_move.h"
 #include "offline/write/html/html.h"
 #include "offline/write/otf2/otf2.h"
 #include "offline/write/paraver/paraver.h"

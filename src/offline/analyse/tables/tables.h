@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "offline/analyse/tables/table.h"
-#include "offline/analyse/totals/needs.h"
+#include "offline/analyse/totals/collect.h"
 #include "offline/io/findings.h"
 #include "offline/model/trace.h"
 

@@ -7,9 +7,9 @@
 #include <queue>
 #include <vector>
 
+#include "offline/analyse/totals/collect.h"
 #include "offline/analyse/totals/collective_matcher.h"
 #include "offline/analyse/totals/groups.h"
-#include "offline/analyse/totals/needs.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report {

@@ -1,12 +1,30 @@
-// One replay of a trace, or one reading of a profile, for all the tables that are asked for.
+// The totals of a trace, as far as its tables need them.
 #pragma once
 
-#include "offline/analyse/totals/needs.h"
-#include "offline/io/findings.h"
+#include "offline/model/totals.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report {
 
+using model::add_to;
+using model::BoundedMap;
+using model::Durations;
+using model::IndexPair;
+using model::kNoPath;
+using model::kOther;
+using model::Pattern;
+using model::Totals;
+
+// The parts of the totals that cost time, and that only some tables need.
+struct Needs {
+  bool regions = false;
+  bool percentiles = false;
+  bool paths = false;
+  bool thread_pairs = false;
+  bool calls = false;  // sites and operations
+};
+
+// One replay of a trace, or one reading of a profile, for all the tables that are asked for.
 Totals collect(model::Trace& trace, const Needs& needs, io::Findings& findings);
 
 }  // namespace extrae::report

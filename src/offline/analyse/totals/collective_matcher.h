@@ -8,8 +8,8 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "offline/analyse/totals/collect.h"
 #include "offline/analyse/totals/groups.h"
-#include "offline/analyse/totals/needs.h"
 
 namespace extrae::report {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "offline/analyse/totals/needs.h"
+#include "offline/analyse/totals/collect.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report {

@@ -2,7 +2,7 @@
 // path is all of them. So one that outlives the region around it goes on under a shorter path.
 #pragma once
 
-#include "offline/analyse/totals/needs.h"
+#include "offline/analyse/totals/collect.h"
 
 namespace extrae::report {
 

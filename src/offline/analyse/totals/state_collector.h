@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "offline/analyse/totals/needs.h"
+#include "offline/analyse/totals/collect.h"
 #include "offline/model/trace.h"
 
 namespace extrae::report {

@@ -1,6 +1,7 @@
 #include "offline/read/raw/merged_trace.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -10,11 +11,9 @@
 #include "offline/read/raw/clocks/clock_alignment.h"
 #include "offline/read/raw/profile/merged_profile.h"
 #include "offline/read/raw/replay/playback.h"
-#include "offline/read/raw/replay/share_filter.h"
 #include "offline/read/raw/replay/surveyed_records.h"
 #include "offline/read/raw/replay/time_ranges.h"
 #include "offline/read/raw/rows/layout.h"
-#include "offline/read/raw/rows/thread_numbers.h"
 #include "offline/read/raw/rows/thread_tasks.h"
 #include "offline/read/raw/survey/survey.h"
 
@@ -47,7 +46,7 @@ std::map<uint32_t, classic::EventType> all_labels(Definitions& definitions, cons
   Labels& labels = definitions.labels;
   definitions.code_locations.add_labels(labels);
   definitions.code_locations.report(findings);
-  definitions.marks.add_labels(labels);
+  labels.name_marks();
   for (const uint32_t type : definitions.real_types.types()) labels.type(type).is_real = true;
   for (const uint32_t type : definitions.stacked_types.types()) labels.mark_stacked(type);
   for (const uint32_t type : survey.built_in_types) labels.add_built_in(type);
@@ -74,6 +73,34 @@ bool is_profile(const Source& source) { return source.index.file.is_profile; }
                   " ran with EXTRAE_MODE=profile, which keeps totals and no timeline; read them with `extrae "
                   "report`, or `extrae merge -o NAME.html`");
 }
+
+// Passes on what belongs to one member's share of a replay.
+class ShareFilter final : public classic::Sink {
+ public:
+  ShareFilter(classic::Sink& sink, std::function<bool(uint32_t thread)> has_thread)
+      : sink_(sink), has_thread_(std::move(has_thread)) {}
+
+  // Until this is called, every record is dropped.
+  void open() { is_open_ = true; }
+
+  void events(model::Location location, uint64_t time, std::span<const classic::Event> events) override {
+    if (is_open_ && has_thread_(location.thread)) sink_.events(location, time, events);
+  }
+  void state(const model::State& state) override {
+    if (is_open_) sink_.state(state);
+  }
+  void arrow(const model::Arrow& arrow) override {
+    if (is_open_) sink_.arrow(arrow);
+  }
+  void operation(const model::Operation& operation, classic::Event call) override {
+    if (is_open_) sink_.operation(operation, call);
+  }
+
+ private:
+  classic::Sink& sink_;
+  std::function<bool(uint32_t)> has_thread_;
+  bool is_open_ = false;
+};
 
 // Each member has counted only what its own streams needed.
 void add_up(ReplayState& replay, io::Team& team) {
@@ -120,7 +147,6 @@ MergedTrace::MergedTrace(const std::vector<Run>& applications, const Options& op
   parts.definitions.code_locations.configure(options);
   split_thread_tasks(parts.store, parts.sources);
   parts.tasks = assign_tasks(parts.sources, findings);
-  number_threads_across_files(parts.tasks, parts.sources);
   for (Source& source : parts.sources) {
     source.number = static_cast<uint32_t>(&source - parts.sources.data());
     read_definitions(parts.store, source, parts.definitions);

@@ -1,15 +1,13 @@
 #include "offline/read/raw/definitions/definitions.h"
 
 #include <bit>
-#include <charconv>
 #include <cmath>
 
 #include "offline/io/text.h"
-#include "offline/read/raw/definitions/properties.h"
 #include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/rows/thread_tasks.h"
-#include "shared/format/catalogue.h"
 #include "shared/format/payloads.h"
+#include "shared/platform/text.h"
 
 namespace extrae::raw {
 
@@ -21,14 +19,24 @@ namespace {
 void define_attribute(Definitions& definitions, std::string_view text) {
   uint32_t type = 0;
   uint32_t described = 0;
-  const size_t separator = std::min(text.find(';'), text.size());
-  std::from_chars(text.data(), text.data() + separator, type);
-  if (separator < text.size()) std::from_chars(&text[separator] + 1, text.data() + text.size(), described);
+  platform::parse_number(platform::take_item(text, ';'), type);
+  platform::parse_number(platform::take_item(text, ';'), described);
   if (type == 0 || described == 0 || type == described) {
     ++definitions.unknown_records;
   } else {
     definitions.labels.type(type).describes = described;
   }
+}
+
+// False if the key is about neither the node nor the task.
+bool take_property(std::string_view key, std::string_view value, Source& source) {
+  const auto take = [&](std::string_view owner, model::Properties& properties) {
+    if (!key.starts_with(owner)) return false;
+    properties[io::as_one_line(key.substr(owner.size()))] = io::as_one_line(value);
+    return true;
+  };
+  return take(format::kNodeProperty, source.node_properties) ||
+         take(format::kTaskProperty, source.task_properties);
 }
 
 void define_value(Definitions& definitions, const Source& source, const Record& record) {
@@ -61,7 +69,8 @@ std::optional<classic::Event> real_or_mark_event(Definitions& definitions, const
                                                  const Record& record) {
   if (record.tag == Tag::kText) {
     const uint32_t type = type_number(source, fields_of<format::Text>(record).type);
-    return classic::Event{type, definitions.marks.value_for(type, text_of(record, sizeof(format::Text)))};
+    return classic::Event{type,
+                          definitions.labels.value_of_mark(type, text_of(record, sizeof(format::Text)))};
   }
   if (!std::isfinite(std::bit_cast<double>(record.value))) return std::nullopt;
   return classic::Event{type_number(source, record.operand), static_cast<int64_t>(record.value)};

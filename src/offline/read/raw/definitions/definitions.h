@@ -8,7 +8,6 @@
 #include "offline/read/raw/definitions/code_locations.h"
 #include "offline/read/raw/definitions/communicators.h"
 #include "offline/read/raw/definitions/labels.h"
-#include "offline/read/raw/definitions/marks.h"
 #include "offline/read/raw/definitions/regions.h"
 #include "offline/read/raw/definitions/type_set.h"
 #include "offline/read/raw/files/cursor.h"
@@ -21,7 +20,6 @@ struct Definitions {
   Labels labels;
   CodeLocations code_locations;
   Regions regions;
-  Marks marks;
   Communicators communicators;
   std::unordered_map<uint32_t, format::TypeOwner> type_owners;  // by the numbers of named types
   TypeSet stacked_types;

@@ -49,6 +49,21 @@ void Labels::name_value(uint32_t type, int64_t value, std::string_view label) {
   settle(types_[type].values[value], label, type);
 }
 
+int64_t Labels::value_of_mark(uint32_t type, std::string_view text) {
+  MarkValues& values = marks_[type];
+  if (const auto known = values.find(text); known != values.end()) return known->second;
+  return values.emplace(text, std::ssize(values) + 1).first->second;
+}
+
+void Labels::name_marks() {
+  for (const auto& [type, values] : marks_) {
+    if (type == format::kMarkType) name_type(type, "Mark");
+    types_[type].declare(classic::Shape::kInstant);
+    types_[type].has_literal_labels = true;
+    for (const auto& [text, value] : values) name_value(type, value, text.empty() ? "(no text)" : text);
+  }
+}
+
 bool Labels::is_built_in(uint32_t type) {
   return std::ranges::count(kBuiltInTypes, type, &BuiltInType::type) > 0;
 }

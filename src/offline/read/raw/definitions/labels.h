@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "offline/classic/trace.h"
 #include "offline/io/findings.h"
@@ -15,6 +17,11 @@ class Labels {
  public:
   void name_type(uint32_t type, std::string_view name);
   void name_value(uint32_t type, int64_t value, std::string_view label);
+
+  // The text of a mark always gets the same value. Each type's values count from 1.
+  int64_t value_of_mark(uint32_t type, std::string_view text);
+  // Makes those texts the labels of their values.
+  void name_marks();
 
   // For a type of format/catalogue.h, once it is known to be used. The program's own texts come first.
   void add_built_in(uint32_t type);
@@ -32,9 +39,15 @@ class Labels {
   std::map<uint32_t, classic::EventType> finish(io::Findings& findings) &&;
 
  private:
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+  using MarkValues = std::unordered_map<std::string, int64_t, Hash, std::equal_to<>>;
+
   void settle(std::string& kept, std::string_view offered, uint32_t type);
 
   std::map<uint32_t, classic::EventType> types_;
+  std::map<uint32_t, MarkValues> marks_;
   uint64_t conflicts_ = 0;
   std::string first_conflict_;
 };

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "offline/io/findings.h"
+#include "offline/io/pending_path.h"
 #include "offline/io/text.h"
 #include "shared/format/checksum.h"
 #include "shared/format/output_lock.h"
@@ -111,6 +113,24 @@ std::optional<LiveFile> open_live_file(const RawFile& file) {
     }
   }
   return std::nullopt;
+}
+
+void move_live_file_beside(const RawFile& file) {
+  if (file.live_directory.empty()) return;
+  const fs::path beside = fs::path(file.path).replace_extension(format::kLiveExtension);
+  const std::optional<LiveFile> live = open_live_file(file);
+  if (!live || live->file.is_locked_by_another()) return;
+  try {
+    if (fs::exists(beside)) return;
+    const io::PendingPath copy(beside);
+    fs::copy_file(live->path, copy.hidden());
+    fs::permissions(copy.hidden(), fs::status(file.path).permissions());
+    io::PendingPath::commit({&copy});
+    fs::remove(live->path);
+  } catch (const std::runtime_error&) {
+    // The disk is full or read-only, or another merge was quicker. The file is read from where it is.
+    return;
+  }
 }
 
 // The data file's lock is seen from other hosts. The live file's outlasts a program that closes our

@@ -62,6 +62,11 @@ struct LiveFile {
 // The buffers that the process had when it died, or has now.
 std::optional<LiveFile> open_live_file(const RawFile& file);
 
+// Moves one that a dead process left in a temporary place beside the data file, where later merges find it on
+// any host, and where it is deleted with the rest. It stays if its process still has it, or if it cannot be
+// moved.
+void move_live_file_beside(const RawFile& file);
+
 // Its process has it open. One that is exiting does so after its end in order.
 bool is_in_use(const RawFile& file);
 inline bool is_still_recording(const RawFile& file) { return !has_ended_in_order(file) && is_in_use(file); }

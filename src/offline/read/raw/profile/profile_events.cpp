@@ -82,7 +82,7 @@ std::span<const classic::Event> ProfileEvents::of(const Total& total) {
       if (is_other(total)) return events_ = {classic::Event()};
       const auto text = texts_.find(key.value);
       const std::string_view shown = text != texts_.end() ? text->second : "(text not kept)";
-      return events_ = {{key.type, definitions_.marks.value_for(key.type, shown)}};
+      return events_ = {{key.type, definitions_.labels.value_of_mark(key.type, shown)}};
     }
     case TotalKind::kAddress:
       if (is_other(total)) return events_ = {classic::Event()};

@@ -3,16 +3,26 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <queue>
 #include <vector>
 
 #include "offline/classic/trace.h"
 #include "offline/read/raw/definitions/type_copies.h"
-#include "offline/read/raw/replay/replay_state.h"
+#include "offline/read/raw/replay/region_stack.h"
+#include "offline/read/raw/replay/virtual_stacks.h"
 #include "offline/read/raw/rows/layout.h"
 #include "offline/read/raw/survey/survey.h"
 
 namespace extrae::raw {
+
+// What one replay learns as it goes, and shares between the streams and the surveyed records.
+struct ReplayState {
+  std::map<VirtualStacks::Owner, RegionStack> virtual_regions;  // of the virtual threads that have any open
+  RegionRepairs repairs;
+  uint64_t rounded_integers = 0;
+  uint64_t rounded_on_tracks = 0;
+};
 
 // What the survey and the layout have made of the input.
 struct Prepared {

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "offline/model/states.h"
-#include "offline/read/raw/definitions/properties.h"
 #include "offline/read/raw/definitions/type_copies.h"
 
 namespace extrae::raw {
@@ -17,7 +16,8 @@ void add_tasks_and_nodes(const std::vector<TaskPlan>& tasks, const std::vector<S
   for (const TaskPlan& task : tasks) {
     model::Task& added = topology.tasks.emplace_back(model::Task{.application = task.application});
     if (task.sources.empty()) continue;
-    const RawFile& file = sources[task.sources.front()].index.file;
+    const Source& first = sources[task.sources.front()];
+    const RawFile& file = first.index.file;
     added.node =
         node_of_host.try_emplace(file.host, static_cast<uint32_t>(node_of_host.size())).first->second;
     added.pid = file.pid;
@@ -25,7 +25,10 @@ void add_tasks_and_nodes(const std::vector<TaskPlan>& tasks, const std::vector<S
     // After an exec, the program that it became.
     added.name = sources[task.sources.back()].index.file.program;
     if (added.node == topology.nodes.size()) topology.nodes.push_back({.name = file.host});
-    add_properties(sources[task.sources.front()], added, topology.nodes[added.node]);
+    // Of the tasks on one node, the first that knows a fact gives it.
+    topology.nodes[added.node].properties.insert(first.node_properties.begin(), first.node_properties.end());
+    added.properties = first.task_properties;
+    added.properties["clock"] = name_of(file.tick_source);
   }
 }
 

@@ -101,6 +101,39 @@ void append_application(std::map<uint32_t, TaskPlan> placed, std::vector<TaskPla
   }
 }
 
+// The kernel's thread ids, by stream.
+std::map<uint32_t, uint32_t> threads_of(const FileIndex& index) {
+  std::map<uint32_t, uint32_t> threads;
+  for (const StreamIndex& stream : index.threads) threads.emplace(stream.id, stream.os_thread);
+  for (const TotalsIndex& table : index.totals) threads.emplace(table.parts.id, table.parts.os_thread);
+  threads.erase(format::kDefinitionStream);
+  return threads;
+}
+
+// A process has several raw files after exec, or with two runtimes in it, and each numbers its streams
+// from 1. A row is a thread's, so the streams of one task are matched by the kernel's thread ids.
+void number_threads_across_files(const std::vector<TaskPlan>& tasks, std::vector<Source>& sources) {
+  for (const TaskPlan& task : tasks) {
+    if (task.sources.size() < 2) continue;
+    const Source& first = sources[task.sources.front()];
+    std::unordered_map<uint32_t, uint32_t> numbers{{first.index.file.pid, first.first_stream}};
+    uint32_t last_number = first.first_stream;
+    for (const uint32_t index : task.sources) {
+      Source& source = sources[index];
+      const std::map<uint32_t, uint32_t> threads = threads_of(source.index);
+      for (const auto& [stream, os_thread] : threads) {
+        const auto known = numbers.find(os_thread);
+        uint32_t number = known != numbers.end() ? known->second : last_number + 1;
+        if (&source == &first) number = stream;
+        last_number = std::max(last_number, number);
+        if (number != stream) source.thread_numbers[stream] = number;
+      }
+      // Afterwards, since an id that comes twice in one file is that of two threads.
+      for (const auto& [stream, os_thread] : threads) numbers[os_thread] = thread_number(source, stream);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<TaskPlan> assign_tasks(std::vector<Source>& sources, io::Findings& findings) {
@@ -114,6 +147,7 @@ std::vector<TaskPlan> assign_tasks(std::vector<Source>& sources, io::Findings& f
   for (uint32_t task = 0; task < tasks.size(); ++task) {
     for (const uint32_t source : tasks[task].sources) sources[source].task = task;
   }
+  number_threads_across_files(tasks, sources);
   return tasks;
 }
 

@@ -17,7 +17,8 @@ struct TaskPlan {
   std::vector<uint32_t> sources;  // none for an id that nobody claimed; several after a fini and an init
 };
 
-// In the trace's order. Sources must be in order of application, then of start; each gets its task.
+// In the trace's order. Sources must be in order of application, then of start; each gets its task and its
+// `thread_numbers`.
 std::vector<TaskPlan> assign_tasks(std::vector<Source>& sources, io::Findings& findings);
 
 }  // namespace extrae::raw
