@@ -6,6 +6,7 @@
 #include "shared/format/mpi_calls.h"
 #include "shared/format/named_types.h"
 #include "shared/format/shmem_calls.h"
+#include "shared/platform/text.h"
 
 namespace extrae::classic {
 namespace {
@@ -33,8 +34,7 @@ constexpr auto kKnownShmemCalls = std::to_array<KnownCall>({EXTRAE_SHMEM_OPERATI
 
 // Also as Fortran spells it, or in its form for large counts.
 const KnownCall* find_mpi_call(std::string name) {
-  for (char& letter : name)
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 'a' - 'A') : letter;
+  std::ranges::transform(name, name.begin(), platform::in_lower_case);
   name.erase(name.find_last_not_of('_') + 1);
   if (name.ends_with("_c")) name.resize(name.size() - 2);
   const auto* found = std::ranges::find(kKnownMpiCalls, name, &KnownCall::lower_case);

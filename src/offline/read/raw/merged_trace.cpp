@@ -204,7 +204,7 @@ void MergedTrace::set_view(const model::View& view) {
     parts.types.known = all_labels(parts.definitions, *parts.survey, parts.findings);
     parts.types.apply(parts.options.overrides, parts.header);
   }
-  parts.type_copies.assign(parts.layout->track_positions(), parts.survey->tracks.types(), parts.types.known);
+  parts.type_copies.assign(parts.layout->track_positions(), parts.survey->tracks.types(), parts.types);
   if (!is_first) return;
   report_early_arrivals(*parts.survey, parts.findings);
   parts.header.duration =

@@ -52,7 +52,10 @@ Binary::Binary(const std::string& path, const std::string& build_id, const std::
   for (const std::string& candidate : {may_be_copy ? copy : "", path}) {
     if (goes_by_table && !has_function_table(candidate, build_id)) continue;
     const ElfFile* file = open(candidate, id);
-    if (file != nullptr && debug_info_ == nullptr) open_debug_file(candidate, *file, id);
+    if (file == nullptr || debug_info_ != nullptr) continue;
+    for (const std::string& debug_file : debug_file_candidates(candidate, *file, id)) {
+      if (debug_info_ == nullptr) open(debug_file, id);
+    }
   }
   std::ranges::sort(symbols_, std::less{});
   std::error_code ignored;
@@ -75,12 +78,6 @@ const ElfFile* Binary::open(const std::string& path, const std::string& build_id
     lacks_libdw_ = !DebugInfo::is_available();
   }
   return files_.emplace_back(std::move(file)).get();
-}
-
-void Binary::open_debug_file(const std::string& path, const ElfFile& file, const std::string& build_id) {
-  for (const std::string& candidate : debug_file_candidates(path, file, build_id)) {
-    if (debug_info_ == nullptr) open(candidate, build_id);
-  }
 }
 
 Location Binary::locate(uint64_t address, AddressKind kind) {

@@ -38,7 +38,6 @@ class Binary {
 
  private:
   const ElfFile* open(const std::string& path, const std::string& build_id);
-  void open_debug_file(const std::string& path, const ElfFile& file, const std::string& build_id);
 
   std::vector<std::unique_ptr<ElfFile>> files_;
   std::vector<Symbol> symbols_;

@@ -81,22 +81,17 @@ CodeLocations::Values CodeLocations::values_at(uint32_t raw_file, uint64_t addre
 }
 
 std::span<const classic::Event> CodeLocations::events_for(uint32_t raw_file, const Record& event) {
-  if (event.operand != format::kFunctionWithLineType)
-    return stack_ = {{event.operand, value_for(raw_file, event)}};
+  const Values values =
+      values_at(raw_file, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);
+  if (event.operand != format::kFunctionWithLineType) {
+    TypeUse& use = uses_[event.operand];
+    use.is_listed = true;
+    return stack_ = {{event.operand, use.is_line ? values.line : values.function}};
+  }
   constexpr uint32_t kLineType = format::kUserFunctionType + format::kLineTypeOffset;
   uses_[format::kUserFunctionType].is_listed = true;
   uses_[kLineType].is_listed = true;
-  const Values values =
-      values_at(raw_file, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);
   return stack_ = {{format::kUserFunctionType, values.function}, {kLineType, values.line}};
-}
-
-int64_t CodeLocations::value_for(uint32_t raw_file, const Record& event) {
-  TypeUse& use = uses_[event.operand];
-  use.is_listed = true;
-  const Values values =
-      values_at(raw_file, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);
-  return use.is_line ? values.line : values.function;
 }
 
 void CodeLocations::add_level(uint32_t type, bool is_line, Family family, uint32_t level, int64_t value) {

@@ -62,7 +62,6 @@ class CodeLocations {
   using Numbering = std::map<std::string, Name>;
 
   void add_type(uint32_t type, TypeUse use);
-  int64_t value_for(uint32_t raw_file, const Record& event);
   static Name& number(Numbering& numbering, const std::string& key, const std::string& label, Family family);
   Values values_at(uint32_t raw_file, uint64_t address, uint64_t ticks, symbols::AddressKind kind,
                    Family family);

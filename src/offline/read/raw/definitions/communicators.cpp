@@ -33,16 +33,6 @@ bool for_each_run(std::span<const uint32_t> words, Add add) {
   return true;
 }
 
-std::vector<uint32_t> sorted(std::vector<uint32_t> numbers) {
-  std::ranges::sort(numbers);
-  return numbers;
-}
-
-bool has_repeats(const std::vector<uint32_t>& numbers) {
-  const std::vector<uint32_t> in_order = sorted(numbers);
-  return std::ranges::adjacent_find(in_order) != in_order.end();
-}
-
 // Lists of numbers, with commas within them and semicolons between. Empty if it is anything else.
 std::vector<std::vector<uint32_t>> parse_lists(std::string_view text) {
   std::vector<std::vector<uint32_t>> lists(1);
@@ -168,7 +158,9 @@ std::optional<Communicators::Sides> Communicators::sides_of(const Unfinished& de
   // Members from another world, as after MPI_Comm_spawn, have no task id.
   Addresses ours = addresses;
   std::erase(ours, format::kForeignTask);
-  if (local_size == 0 || local_size > addresses.size() || has_repeats(ours)) {
+  std::ranges::sort(ours);
+  const bool has_repeats = std::ranges::adjacent_find(ours) != ours.end();
+  if (local_size == 0 || local_size > addresses.size() || has_repeats) {
     ++malformed_;
     return std::nullopt;
   }

@@ -17,8 +17,7 @@ class TypeCopies {
   static constexpr uint32_t kFirstCopy = 2'000'000'000;
 
   // Adds the copies to `types`, in place of those of the previous call.
-  void assign(uint32_t positions, const std::set<uint32_t>& used,
-              std::map<uint32_t, classic::EventType>& types);
+  void assign(uint32_t positions, const std::set<uint32_t>& used, classic::Types& types);
 
   uint32_t type_on(uint32_t position, uint32_t type) const {
     const auto copy = copies_.find({position, type});

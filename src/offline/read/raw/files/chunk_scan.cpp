@@ -92,12 +92,11 @@ bool is_same_chunk(const ChunkHeader& left, const ChunkHeader& right) {
 
 }  // namespace
 
-void scan_data_file(const io::File& file, uint64_t first_offset, uint32_t source, ChunkScan& scan,
-                    io::Progress& progress) {
+void scan_data_file(const io::File& file, uint32_t source, ChunkScan& scan, io::Progress& progress) {
   Window window(file);
   bool is_in_bad_range = false;
   // Byte by byte through damage, since a careless copy may have shifted what follows.
-  for (uint64_t offset = first_offset; offset < window.file_size();) {
+  for (uint64_t offset = sizeof(format::FileHeader); offset < window.file_size();) {
     const std::span<const std::byte> start = window.at(offset, sizeof(ChunkHeader));
     if (start.empty()) break;
     const bool is_zero = start.front() == std::byte{0};

@@ -36,8 +36,7 @@ struct ChunkScan {
   bool has_damaged_live_file = false;
 };
 
-void scan_data_file(const io::File& file, uint64_t first_offset, uint32_t source, ChunkScan& scan,
-                    io::Progress& progress);
+void scan_data_file(const io::File& file, uint32_t source, ChunkScan& scan, io::Progress& progress);
 
 // Safe while the process runs, if the data file is scanned afterwards: a chunk that leaves its slot
 // meanwhile is there by then.

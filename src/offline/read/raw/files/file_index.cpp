@@ -192,7 +192,7 @@ FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io
   const io::File data = io::File::open(file.path);
   read_status(data, file);
   scan.has_damaged_live_file = scan.has_damaged_live_file || (live && live->is_cut_short);
-  scan_data_file(data, file.header_size, store.add_file(file.path), scan, progress);
+  scan_data_file(data, store.add_file(file.path), scan, progress);
 
   keep_best_copies(scan.chunks);
   drop_overwritten(scan.chunks);

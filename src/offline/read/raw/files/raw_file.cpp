@@ -48,8 +48,6 @@ RawFile read_raw_header(const fs::path& path) {
   const format::FileHeader header = read_checked_header(data, path);
   RawFile file{.path = path,
                .size = data.size(),
-               .header_size = header.size,
-
                .file_id = header.file_id,
                .run_id = header.run_id,
                .process_key = header.process_key,

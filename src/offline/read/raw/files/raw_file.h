@@ -15,7 +15,6 @@ namespace extrae::raw {
 struct RawFile {
   std::string path;
   uint64_t size = 0;  // when its header was read
-  uint32_t header_size = 0;
   format::FileStatus status{};
   bool has_damaged_status = false;
   uint64_t file_id = 0;

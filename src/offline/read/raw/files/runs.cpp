@@ -48,11 +48,12 @@ class Groups {
 };
 
 // `id_of` gives 0 for a file that has none.
-void join_by_id(const Run& files, Groups& groups, uint64_t (*id_of)(const RawFile&)) {
+void join_by_id(const Run& files, Groups& groups, uint64_t (*id_of)(const RawFile&),
+                void (Groups::*join)(size_t, size_t) = &Groups::join) {
   std::unordered_map<uint64_t, size_t> first_with_id;
   for (size_t index = 0; index < files.size(); ++index) {
     if (const uint64_t id = id_of(files[index]))
-      groups.join(index, first_with_id.try_emplace(id, index).first->second);
+      (groups.*join)(index, first_with_id.try_emplace(id, index).first->second);
   }
 }
 
@@ -61,11 +62,7 @@ void join_descendants(const Run& files, Groups& groups) {
   join_by_id(files, groups, [](const RawFile& file) {
     return file.descent_id != 0 ? file.descent_id + outputs_of(file) : 0;
   });
-  std::unordered_map<uint64_t, size_t> first_with_id;
-  for (size_t index = 0; index < files.size(); ++index) {
-    if (const uint64_t id = files[index].descent_id)
-      groups.join_child(index, first_with_id.try_emplace(id, index).first->second);
-  }
+  join_by_id(files, groups, [](const RawFile& file) { return file.descent_id; }, &Groups::join_child);
 }
 
 // For children that did not get their parent's environment. A run id of its own keeps a process apart.

@@ -55,7 +55,6 @@ std::optional<RawFile> salvage_raw_file(const std::filesystem::path& path) {
 
     RawFile file;
     file.path = path;
-    file.header_size = sizeof(format::FileHeader);
     read_status(data, file);
     // With a clock of its own it is aligned by the wall clock, like another host.
     file.clock_domain = file.process_key = file.family_key = format::hash(path.filename().native());

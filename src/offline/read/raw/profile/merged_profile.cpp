@@ -61,17 +61,12 @@ TimelineId MergedProfile::add_timeline(const Source& source, const StreamIndex& 
     if (kind_of(row) == RowKind::kEndedThreads) track.ended_threads += row.second;
     return kNoTimeline;
   }
-  const TimelineId id =
-      survey_->threads(cpu_timeline_key(source.task, thread_number(source, owner.id), context_of(row)));
+  const TimelineKey key = cpu_timeline_key(source.task, thread_number(source, owner.id), context_of(row));
+  const uint64_t first = std::min(time_of(source, row.min), source.end);
+  const TimelineId id = survey_->threads.enter(key, source, owner, first);
   Timeline& timeline = survey_->threads[id];
-  timeline.first = std::min({timeline.first, time_of(source, row.min), source.end});
   timeline.last = std::max(timeline.last, source.end);
   timeline.has_content = timeline.has_content || row.count > 0 || row.first > 0;
-  if (const auto name = source.thread_names.find(owner.id);
-      timeline.name == nullptr && name != source.thread_names.end())
-    timeline.name = &name->second;
-  if (thread_number(source, owner.id) != source.first_stream)
-    timeline.creation_order = owner.os_thread - source.index.file.pid + 1;
   return id;
 }
 
@@ -145,7 +140,7 @@ const Survey& MergedProfile::take_survey(const std::vector<TaskPlan>& tasks, con
   }
   header.duration = duration_;
   header.event_count = survey_->events;
-  for (const PairTraffic& pair : pairs_) header.message_count += pair.is_one_sided ? 0 : pair.count;
+  for (const PairTraffic& pair : pairs_) header.message_count += pair.is_one_sided ? 0 : pair.amount.count;
   return *survey_;
 }
 

@@ -124,8 +124,8 @@ void ProfileCalls::finish(std::span<const PairTraffic> traffic) {
     auto& pairs = totals_.task_pairs;
     model::PairTotals& sum =
         pairs[pair.sender != model::kNoTask ? pairs.index_of({pair.sender, pair.receiver}) : pairs.other()];
-    sum.all.add({pair.count, pair.bytes});
-    if (pair.is_one_sided) sum.one_sided.add({pair.count, pair.bytes});
+    sum.all.add(pair.amount);
+    if (pair.is_one_sided) sum.one_sided.add(pair.amount);
   }
 }
 

@@ -45,9 +45,7 @@ void ProfileTraffic::add(uint32_t task, const format::Total& total) {
   Channel channel = key.type == format::kFlowCommunicator ? Channel::kFlows : Channel::kMessages;
   if (key.kind >= TotalKind::kPut) channel = Channel::kOneSided;
   Ends& ends = pairs_[{is_outgoing ? task : partner, is_outgoing ? partner : task, channel}];
-  Amount& amount = key.kind == TotalKind::kSent ? ends.sent : ends.received;
-  amount.count += count;
-  if (__builtin_add_overflow(amount.bytes, total.sum, &amount.bytes)) amount.bytes = UINT64_MAX;
+  (key.kind == TotalKind::kSent ? ends.sent : ends.received).add({count, total.sum});
 }
 
 std::vector<PairTraffic> ProfileTraffic::finish(io::Findings& findings) const {
@@ -60,11 +58,10 @@ std::vector<PairTraffic> ProfileTraffic::finish(io::Findings& findings) const {
   for (const auto& [key, ends] : pairs_) {
     const auto [sender, receiver, channel] = key;
     const bool is_checked = channel != Channel::kOneSided && !has_unknown;
-    Amount amount = is_checked && ends.sent.count < ends.received.count ? ends.sent : ends.received;
+    model::Traffic amount = is_checked && ends.sent.count < ends.received.count ? ends.sent : ends.received;
     // One receive of unknown size makes the sum unknown.
     if (amount.bytes == format::kUnknownSize && ends.sent.count > 0) amount.bytes = ends.sent.bytes;
-    if (amount.count > 0)
-      traffic.push_back({sender, receiver, channel == Channel::kOneSided, amount.count, amount.bytes});
+    if (amount.count > 0) traffic.push_back({sender, receiver, channel == Channel::kOneSided, amount});
     if (!is_checked) continue;
     (channel == Channel::kFlows ? open_flows : lone_sends) += ends.sent.count - amount.count;
     lone_receives += ends.received.count - amount.count;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "offline/io/findings.h"
+#include "offline/model/totals.h"
 #include "offline/read/raw/definitions/communicators.h"
 #include "shared/format/totals.h"
 
@@ -19,8 +20,7 @@ struct PairTraffic {
   uint32_t sender;
   uint32_t receiver;
   bool is_one_sided;
-  uint64_t count;
-  uint64_t bytes;
+  model::Traffic amount;
 };
 
 class ProfileTraffic {
@@ -33,13 +33,9 @@ class ProfileTraffic {
 
  private:
   enum class Channel : uint8_t { kMessages, kFlows, kOneSided };
-  struct Amount {
-    uint64_t count = 0;
-    uint64_t bytes = 0;
-  };
   struct Ends {
-    Amount sent;
-    Amount received;
+    model::Traffic sent;
+    model::Traffic received;
   };
 
   uint32_t partner_of(uint32_t task, const format::TotalKey& key) const;

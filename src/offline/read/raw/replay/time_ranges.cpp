@@ -1,6 +1,7 @@
 #include "offline/read/raw/replay/time_ranges.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "offline/io/file.h"
 
@@ -48,16 +49,8 @@ uint64_t bytes_before(const std::vector<Stretch>& stretches, uint64_t time) {
 // The earliest time after 0 that has `index` of `count` parts before it.
 uint64_t boundary(const std::vector<Stretch>& stretches, uint32_t index, uint32_t count) {
   const uint64_t wanted = bytes_before(stretches, UINT64_MAX) / count * index;
-  uint64_t low = 1;
-  for (uint64_t high = UINT64_MAX - 1; low < high;) {
-    const uint64_t middle = low + (high - low) / 2;
-    if (bytes_before(stretches, middle) < wanted) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return *std::ranges::partition_point(std::views::iota(uint64_t{1}, UINT64_MAX),
+                                       [&](uint64_t time) { return bytes_before(stretches, time) < wanted; });
 }
 
 }  // namespace

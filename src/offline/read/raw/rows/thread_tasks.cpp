@@ -1,12 +1,12 @@
 #include "offline/read/raw/rows/thread_tasks.h"
 
 #include <algorithm>
-#include <charconv>
 #include <iterator>
 #include <map>
 #include <utility>
 
 #include "offline/read/raw/files/cursor.h"
+#include "shared/platform/text.h"
 
 namespace extrae::raw {
 namespace {
@@ -18,12 +18,11 @@ Claims claims_in(ChunkStore& store, const FileIndex& index) {
   for (Cursor cursor(store, index.definitions); cursor.next();) {
     const Record& record = cursor.record();
     if (record.tag != format::Tag::kProperty || text_of(record, 0) != kThreadTaskKey) continue;
-    const std::string_view text = text_of(record, 0, 1);
-    const char* end = text.data() + text.size();
+    std::string_view text = text_of(record, 0, 1);
     uint32_t thread = 0;
     uint32_t task = format::kNoTask;
-    const char* separator = std::from_chars(text.data(), end, thread).ptr;
-    if (separator != end) std::from_chars(separator + 1, end, task);
+    platform::parse_number(platform::take_item(text, ';'), thread);
+    platform::parse_number(platform::take_item(text, ';'), task);
     if (task < index.file.status.task_count) claims.try_emplace(thread, task);
   }
   return claims;

@@ -2,6 +2,7 @@
 // Timelines are found while reading, before it is known which row each will get.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/options.h"
+#include "offline/read/raw/source.h"
 #include "shared/format/chunk.h"
 
 namespace extrae::raw {
@@ -39,12 +41,26 @@ struct Timeline {
 
 class Timelines {
  public:
-  // Makes it if it is new.
-  TimelineId operator()(const TimelineKey& key) {
-    const auto [entry, is_new] = ids_.try_emplace(key, static_cast<TimelineId>(timelines_.size()));
+  // The stream's thread comes to a timeline, which is made if it is new.
+  TimelineId enter(const TimelineKey& key, const Source& source, const StreamIndex& stream, uint64_t time,
+                   TimelineId from = kNoTimeline) {
+    const auto [entry, is_new] = ids_.try_emplace(key, size());
     if (is_new) timelines_.push_back({.key = key});
-    return entry->second;
+    const TimelineId id = entry->second;
+    Timeline& timeline = timelines_[id];
+    timeline.first = std::min(timeline.first, time);
+    if (key.kind != TimelineKind::kVirtualThread && timeline.name == nullptr) {
+      const auto name = source.thread_names.find(stream.id);
+      if (name != source.thread_names.end()) timeline.name = &name->second;
+    }
+    // The kernel counts thread ids up from the process's, and the subtraction puts those that wrapped last.
+    if (thread_number(source, stream.id) != source.first_stream)
+      timeline.creation_order = stream.os_thread - source.index.file.pid + 1;
+    if (from != kNoTimeline && from != id && timelines_[from].successor == kNoTimeline)
+      timelines_[from].successor = id;
+    return id;
   }
+
   TimelineId find(const TimelineKey& key) const { return ids_.at(key); }
 
   Timeline& operator[](TimelineId id) { return timelines_[id]; }

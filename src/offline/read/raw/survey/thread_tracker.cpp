@@ -9,23 +9,6 @@ namespace extrae::raw {
 ThreadTracker::ThreadTracker(Survey& survey, const Source& source, const StreamIndex& stream, Rows view)
     : survey_(survey), source_(source), stream_(stream), view_(view) {}
 
-TimelineId ThreadTracker::enter(Timelines& timelines, const TimelineKey& key, TimelineId from,
-                                uint64_t time) const {
-  const TimelineId id = timelines(key);
-  Timeline& timeline = timelines[id];
-  timeline.first = std::min(timeline.first, time);
-  if (key.kind != TimelineKind::kVirtualThread && timeline.name == nullptr) {
-    const auto name = source_.thread_names.find(stream_.id);
-    if (name != source_.thread_names.end()) timeline.name = &name->second;
-  }
-  // The kernel counts thread ids up from the process's, and the subtraction puts those that wrapped last.
-  if (thread_number(source_, stream_.id) != source_.first_stream)
-    timeline.creation_order = stream_.os_thread - source_.index.file.pid + 1;
-  if (from != kNoTimeline && from != id && timelines[from].successor == kNoTimeline)
-    timelines[from].successor = id;
-  return id;
-}
-
 void ThreadTracker::leave_timelines(uint64_t time) {
   if (!is_present_) return;
   for (Timeline* timeline : {&survey_.threads[timelines_.cpu], &rows()[timelines_.row]}) {
@@ -41,14 +24,14 @@ void ThreadTracker::move(uint64_t time, const format::ThreadContext& context) {
   is_present_ = true;
   context_ = context;
   const uint32_t thread = thread_number(source_, stream_.id);
-  timelines_.cpu =
-      enter(survey_.threads, cpu_timeline_key(source_.task, thread, context), timelines_.cpu, time);
+  timelines_.cpu = survey_.threads.enter(cpu_timeline_key(source_.task, thread, context), source_, stream_,
+                                         time, timelines_.cpu);
   const TimelineKey row = row_timeline_key(view_, source_.task, thread, context);
   if (view_ == Rows::kTasks) {
-    timelines_.row = enter(rows(), row, timelines_.row, time);
+    timelines_.row = rows().enter(row, source_, stream_, time, timelines_.row);
   } else {
     timelines_.row =
-        row.kind == TimelineKind::kVirtualThread ? enter(rows(), row, kNoTimeline, time) : timelines_.cpu;
+        row.kind == TimelineKind::kVirtualThread ? rows().enter(row, source_, stream_, time) : timelines_.cpu;
   }
   update_span(time);
 }

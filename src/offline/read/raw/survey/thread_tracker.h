@@ -39,7 +39,6 @@ class ThreadTracker {
   };
 
   Timelines& rows() const { return view_ == Rows::kTasks ? survey_.task_view_rows : survey_.threads; }
-  TimelineId enter(Timelines& timelines, const TimelineKey& key, TimelineId from, uint64_t time) const;
   void leave_timelines(uint64_t time);
   void pass_pauses_until(uint64_t time);
   uint32_t current_state() const;
