@@ -2,9 +2,7 @@
 // started.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <span>
 #include <unordered_map>
 #include <vector>
 

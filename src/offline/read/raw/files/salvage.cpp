@@ -1,7 +1,5 @@
 #include "offline/read/raw/files/salvage.h"
 
-#include <algorithm>
-
 #include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/files/file_index.h"
 #include "shared/format/checksum.h"
