@@ -27,6 +27,4 @@ struct Path {
   uint64_t end = 0;
 };
 
-Path follow_path(const io::SpillSorter<Wait>& waits, const Extent& extent);
-
 }  // namespace extrae::report::critical

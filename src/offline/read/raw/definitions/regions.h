@@ -34,7 +34,17 @@ class Regions {
                         std::string_view file, Labels& labels, TypeSet& stacked_types);
 
   // Null if its definition was lost.
-  const Meaning* find(const Source& source, uint32_t region) const { return look_up(key(source, region)); }
+  // The map's own search takes a division, which is too much for every enter.
+  const Meaning* find(const Source& source, uint32_t region) const {
+    const uint64_t wanted = key(source, region);
+    const Entry*& recent = recent_[(wanted * 0x9E3779B97F4A7C15) >> (64 - kRecentBits)];
+    if (recent == nullptr || recent->first != wanted) [[unlikely]] {
+      const auto found = meanings_.find(wanted);
+      if (found == meanings_.end()) return nullptr;
+      recent = &*found;
+    }
+    return &recent->second;
+  }
   // It must be defined.
   const Meaning& meaning_of(const Source& source, uint32_t region) const { return *find(source, region); }
   classic::Event event_of(uint32_t id) const { return events_[id]; }
@@ -45,17 +55,6 @@ class Regions {
  private:
   static uint64_t key(const Source& source, uint32_t region) {
     return uint64_t{source.number} << 32 | region;
-  }
-
-  // The map's own search takes a division, which is too much for every enter.
-  const Meaning* look_up(uint64_t wanted) const {
-    const Entry*& recent = recent_[(wanted * 0x9E3779B97F4A7C15) >> (64 - kRecentBits)];
-    if (recent == nullptr || recent->first != wanted) [[unlikely]] {
-      const auto found = meanings_.find(wanted);
-      if (found == meanings_.end()) return nullptr;
-      recent = &*found;
-    }
-    return &recent->second;
   }
 
   using Entry = std::pair<const uint64_t, Meaning>;

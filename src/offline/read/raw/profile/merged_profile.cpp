@@ -34,14 +34,6 @@ format::ThreadContext context_of(const Total& row) {
 
 }  // namespace
 
-void MergedProfile::find_ends() {
-  for (Source& source : sources_) {
-    end_ticks_.push_back(last_ticks_of(store_, source));
-    source.end = time_of(source, end_ticks_.back());
-    duration_ = std::max(duration_, source.end);
-  }
-}
-
 // Totals do not say when their ticks passed, so they get the mean rate of the process's life.
 PartContext MergedProfile::context_for(const Source& source) const {
   const uint64_t end_ticks = end_ticks_[&source - sources_.data()];
@@ -97,7 +89,11 @@ void MergedProfile::survey_table(const Source& source, const FoldedTable& table,
 
 const Survey& MergedProfile::take_survey(const std::vector<TaskPlan>& tasks, const Options& options,
                                          model::Header& header, io::Findings& findings) {
-  find_ends();
+  for (Source& source : sources_) {
+    end_ticks_.push_back(last_ticks_of(store_, source));
+    source.end = time_of(source, end_ticks_.back());
+    duration_ = std::max(duration_, source.end);
+  }
   survey_ = std::make_unique<Survey>(empty_survey(tasks.size(), options));
   ProfileTraffic traffic(tasks, definitions_.communicators);
   Faults faults{};

@@ -35,7 +35,6 @@ class MergedProfile {
     uint64_t ended_threads = 0;
   };
 
-  void find_ends();
   PartContext context_for(const Source& source) const;
   void survey_table(const Source& source, const FoldedTable& table, Faults& faults);
   TimelineId add_timeline(const Source& source, const StreamIndex& owner, const format::Total& row);
