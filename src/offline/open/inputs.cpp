@@ -8,8 +8,8 @@
 #include "offline/read/nextflow/joined_trace.h"
 #include "offline/read/nextflow/nextflow.h"
 #include "offline/read/otf2/otf2.h"
+#include "offline/read/paraver/label_files.h"
 #include "offline/read/paraver/paraver.h"
-#include "offline/read/paraver/pcf.h"
 
 namespace extrae::readers {
 namespace {

@@ -11,7 +11,6 @@
 
 #include "offline/io/file.h"
 #include "offline/io/text.h"
-#include "tools/extrae/cc.h"
 #include "tools/extrae/libraries.h"
 #include "tools/extrae/verbs.h"
 
@@ -114,7 +113,7 @@ Words instrumented(const std::string& compiler, bool is_cxx, const Words& argume
                      !precompiles_a_header(arguments);
   if (links && has_any(arguments, {"-static", "-static-pie"}))
     throw UsageError("a static program cannot load the functions module; link without -static");
-  const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const fs::path prefix = library_directory().parent_path();
   // The user's flags come later, so that they win.
   Words words = compile_flags(probe(compiler, is_cxx), prefix);
   words.insert(words.end(), arguments.begin(), arguments.end());

@@ -2,16 +2,17 @@
 
 #include <spawn.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/types.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <chrono>
 #include <csignal>
 #include <optional>
 #include <system_error>
 #include <thread>
-
-#include "tools/extrae/group_signals.h"
 
 namespace extrae::cli {
 namespace {
@@ -36,6 +37,61 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
   return pointers;
 }
 
+sigset_t set_of(std::initializer_list<int> numbers) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : numbers) sigaddset(&signals, number);
+  return signals;
+}
+
+// It ends when its parent closes the socket.
+[[noreturn]] void answer_questions(int socket) {
+  prctl(PR_SET_NAME, "signal-watch");  // or `pkill extrae` would pass for a signal to the group
+  dup2(socket, STDIN_FILENO);
+  closefrom(STDIN_FILENO + 1);
+  for (int number = 0; recv(STDIN_FILENO, &number, sizeof number, 0) > 0;) {
+    const sigset_t asked = set_of({number});
+    const timespec patience{.tv_sec = 0, .tv_nsec = 100'000'000};
+    const bool has_got = sigtimedwait(&asked, nullptr, &patience) == number;
+    send(STDIN_FILENO, &has_got, sizeof has_got, MSG_NOSIGNAL);
+  }
+  _exit(0);
+}
+
+// Tells whether a signal was sent to our whole process group, and so has reached the command too. The kernel
+// does not say, so we ask a child that does nothing else whether it has the signal pending.
+class GroupSignals {
+ public:
+  // The signals must be blocked, and no thread started yet.
+  GroupSignals() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
+    child_ = fork();
+    if (child_ == 0) answer_questions(ends[1]);
+    socket_ = ends[0];
+    close(ends[1]);
+  }
+
+  ~GroupSignals() {
+    if (socket_ >= 0) close(socket_);
+    if (child_ > 0) waitpid(child_, nullptr, 0);
+  }
+
+  GroupSignals(const GroupSignals&) = delete;
+  GroupSignals& operator=(const GroupSignals&) = delete;
+
+  // Call it for each signal that we get. It waits a moment, since timeout(1) signals us before the group.
+  bool got(int number) const {
+    bool has_got = false;
+    if (send(socket_, &number, sizeof number, MSG_NOSIGNAL) > 0) recv(socket_, &has_got, sizeof has_got, 0);
+    return has_got;
+  }
+
+ private:
+  pid_t child_ = -1;
+  int socket_ = -1;
+};
+
 void discard_pending(const sigset_t& signals) {
   const timespec no_wait{};
   while (sigtimedwait(&signals, nullptr, &no_wait) > 0) {
@@ -46,10 +102,7 @@ void relay(int number, pid_t child, const GroupSignals& group) {
   const bool is_for_group = group.got(number);
   if (!is_for_group || getpgid(child) != getpgrp()) kill(child, number);
   // One that was sent to us and then to the group may be pending a second time.
-  sigset_t same;
-  sigemptyset(&same);
-  sigaddset(&same, number);
-  if (is_for_group) discard_pending(same);
+  if (is_for_group) discard_pending(set_of({number}));
 }
 
 int wait_and_relay(pid_t child, const sigset_t& signals, const GroupSignals& group) {
@@ -78,10 +131,7 @@ bool has_lasting_children() {
 
 CommandResult run_command(const std::vector<std::string>& command,
                           const std::map<std::string, std::string>& environment) {
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int number : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM})
-    sigaddset(&signals, number);
+  const sigset_t signals = set_of({SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM});
   sigset_t original_mask;
   pthread_sigmask(SIG_BLOCK, &signals, &original_mask);
   static_cast<void>(signal(SIGCHLD, SIG_DFL));  // if it were ignored, the status would be thrown away

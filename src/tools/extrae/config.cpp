@@ -12,7 +12,6 @@
 #include "shared/rules/rule_files.h"
 #include "tools/extrae/config_texts.h"
 #include "tools/extrae/outputs.h"
-#include "tools/extrae/ptp_tool.h"
 #include "tools/extrae/verbs.h"
 
 namespace extrae::cli {

@@ -17,4 +17,7 @@ std::string starter_xml();
 // The tables of docs/settings.md.
 std::string reference_tables();
 
+// The table of settings as a tool for the External Tools Framework of Eclipse PTP, in its classic format.
+std::string ptp_tool_xml();
+
 }  // namespace extrae::cli

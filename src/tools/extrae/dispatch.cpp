@@ -1,5 +1,6 @@
 // The only file that sees the argument parser, whose header is slow to compile.
 #include <CLI/CLI.hpp>
+
 #include <cstdio>
 #include <filesystem>
 #include <span>
@@ -8,11 +9,8 @@
 #include "offline/analyse/filter/choice.h"
 #include "offline/analyse/tables/report.h"
 #include "shared/platform/text.h"
-#include "tools/extrae/cc.h"
-#include "tools/extrae/finish.h"
 #include "tools/extrae/outline.h"
 #include "tools/extrae/ranks.h"
-#include "tools/extrae/runs.h"
 #include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
@@ -129,18 +127,18 @@ CLI::App& add_filter(CLI::App& app, FilterRequest& request) {
   verb.add_option("--to", request.to, "Keep what comes before this")->type_name("TIME");
   add_list(verb, "--tasks", request.tasks, "TASKS", "Keep these tasks, counted from 1, such as 1,4-7")
       ->delimiter(',');
-  add_list(verb, "--types", request.types, "TYPES", "Keep these event types, by number, range or name")
+  add_list(verb, "--types", request.choice.types, "TYPES", "Keep these event types, by number, range or name")
       ->delimiter(',');
-  add_list(verb, "--exclude-types", request.excluded_types, "TYPES",
+  add_list(verb, "--exclude-types", request.choice.excluded_types, "TYPES",
            "Drop these event types, or 'states' or 'messages'")
       ->delimiter(',');
-  add_list(verb, "--regions", request.regions, "PATTERN",
+  add_list(verb, "--regions", request.choice.regions, "PATTERN",
            "Keep the regions with such a name. May be repeated");
-  add_list(verb, "--exclude-regions", request.excluded_regions, "PATTERN",
+  add_list(verb, "--exclude-regions", request.choice.excluded_regions, "PATTERN",
            "Drop the regions with such a name. May be repeated");
   verb.add_option("--min-duration", request.min_duration, "Drop shorter regions, such as 10us")
       ->type_name("TIME");
-  verb.add_option("--rules", request.rules, "Drop the regions that this filter file excludes")
+  verb.add_option("--rules", request.choice.rules, "Drop the regions that this filter file excludes")
       ->type_name("FILE");
   verb.add_option("--generate", request.generated, "Write a filter file that makes the next run smaller")
       ->type_name("FILE");

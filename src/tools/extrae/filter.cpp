@@ -14,17 +14,13 @@ namespace extrae::cli {
 namespace {
 
 bool asks_to_cut(const FilterRequest& request) {
-  return !(request.from + request.to + request.min_duration + request.rules).empty() ||
-         !request.tasks.empty() || !request.types.empty() || !request.excluded_types.empty() ||
-         !request.regions.empty() || !request.excluded_regions.empty();
+  return !(request.from + request.to + request.min_duration + request.choice.rules).empty() ||
+         !request.tasks.empty() || !request.choice.types.empty() || !request.choice.excluded_types.empty() ||
+         !request.choice.regions.empty() || !request.choice.excluded_regions.empty();
 }
 
 filter::Choice choice_of(const FilterRequest& request) {
-  filter::Choice choice{.types = request.types,
-                        .excluded_types = request.excluded_types,
-                        .regions = request.regions,
-                        .excluded_regions = request.excluded_regions,
-                        .rules = request.rules};
+  filter::Choice choice = request.choice;
   if (!request.from.empty()) choice.from.emplace(request.from, "--from");
   if (!request.to.empty()) choice.to.emplace(request.to, "--to");
   if (!request.min_duration.empty()) choice.min_duration.emplace(request.min_duration, "--min-duration");

@@ -1,5 +1,3 @@
-#include "tools/extrae/finish.h"
-
 #include <poll.h>
 #include <sys/prctl.h>
 #include <unistd.h>

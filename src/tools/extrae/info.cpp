@@ -1,13 +1,11 @@
-#include "tools/extrae/info/info.h"
-
 #include <memory>
 
-#include "offline/analyse/tables/writers.h"
 #include "offline/open/inputs.h"
+#include "tools/extrae/info/info.h"
 #include "tools/extrae/libraries.h"
+#include "tools/extrae/messages.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/progress_bar.h"
-#include "tools/extrae/standard_output.h"
 #include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
@@ -46,12 +44,10 @@ std::vector<report::Table> tables_of_trace(const std::vector<std::string>& input
 int print_info(const InfoRequest& request, io::Findings& findings) {
   std::vector<report::Table> tables =
       request.inputs.empty() ? tables_of_this_machine() : tables_of_trace(request.inputs, findings);
-  if (request.format == "json") {
-    print_result(report::as_json(tables));
-    return kDone;
-  }
-  std::erase_if(tables, [](const report::Table& table) { return table.rows.empty() && table.notes.empty(); });
-  print_result(report::as_text(tables, SIZE_MAX));
+  if (request.format == "text")
+    std::erase_if(tables,
+                  [](const report::Table& table) { return table.rows.empty() && table.notes.empty(); });
+  print_tables(tables, request.format);
   return kDone;
 }
 

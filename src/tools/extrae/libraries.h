@@ -22,4 +22,8 @@ std::string explain_missing_module(const std::string& name);
 // The variables to set. Throws if a module that is asked for is not in this install.
 std::map<std::string, std::string> environment_for_libraries(const RunRequest& request);
 
+// The cause and its remedy, as a clause that follows "PROGRAM recorded nothing; ". A module that
+// is loaded but bypassed says so itself, in the process.
+std::string why_nothing_was_recorded(const RunRequest& request);
+
 }  // namespace extrae::cli

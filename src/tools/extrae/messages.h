@@ -1,10 +1,19 @@
-// Tells the user, on stderr. Each finding is one line, whatever the names and paths in it hold.
+// What the user gets: a verb's result on stdout, and the findings on stderr.
 #pragma once
 
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "offline/analyse/tables/table.h"
 #include "offline/io/findings.h"
 
 namespace extrae::cli {
 
+// As "text", "csv" or "json". A reader that has had enough, such as head, is no failure.
+void print_tables(std::span<const report::Table> tables, std::string_view format, size_t width = SIZE_MAX);
+
+// Each finding is one line, whatever the names and paths in it hold.
 void tell(const io::Findings& findings);
 
 }  // namespace extrae::cli

@@ -45,7 +45,6 @@ Extrae's other flags are accepted. One that asks for something that is not built
 struct Request {
   std::vector<std::string> inputs;
   Conversion conversion;
-  bool overwrites = true;
   bool keeps_raw = true;
   // COMPSs' scripts cannot be given a flag, but they do not run without this variable.
   bool is_for_compss = secure_getenv("COMPSS_HOME") != nullptr;
@@ -88,8 +87,8 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"-no-syn", false, [](Request& r, const std::string&) { r.conversion.input.merge.use_barriers = false; }, ""},
     {"-translate-addresses", false, [](Request& r, const std::string&) { r.conversion.input.merge.translates_addresses = true; }, ""},
     {"-no-translate-addresses", false, [](Request& r, const std::string&) { r.conversion.input.merge.translates_addresses = false; }, ""},
-    {"-trace-overwrite", false, [](Request& r, const std::string&) { r.overwrites = true; }, ""},
-    {"-no-trace-overwrite", false, [](Request& r, const std::string&) { r.overwrites = false; }, ""},
+    {"-trace-overwrite", false, [](Request& r, const std::string&) { r.conversion.overwrites = true; }, ""},
+    {"-no-trace-overwrite", false, [](Request& r, const std::string&) { r.conversion.overwrites = false; }, ""},
     {"-keep-mpits", false, [](Request& r, const std::string&) { r.keeps_raw = true; }, ""},
     {"-no-keep-mpits", false, [](Request& r, const std::string&) { r.keeps_raw = false; }, ""},
     {"-no-remove-files", false, [](Request& r, const std::string&) { r.keeps_raw = true; }, ""},
@@ -185,7 +184,6 @@ int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
     applications = with_processes_apart(std::move(applications));
   }
   request.conversion.outputs = {output_name(request, applications.front().front())};
-  request.conversion.overwrites = request.overwrites;
   request.conversion.input.labels = read_quiet_settings()->text(config::Setting::kLabels);
   if (request.dumps && team().leads()) {
     io::Findings repeated;

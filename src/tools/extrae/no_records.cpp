@@ -1,5 +1,4 @@
-#include "tools/extrae/no_records.h"
-
+// Why a command under `extrae run` recorded nothing.
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,6 +9,7 @@
 
 #include "shared/config/values.h"
 #include "shared/symbols/elf_file.h"
+#include "tools/extrae/libraries.h"
 
 namespace extrae::cli {
 namespace {

@@ -1,7 +1,5 @@
 // The program is started as it is, with variables, and not under `extrae run`: PTP may put a launcher in
 // front, and each rank would then be a run of its own.
-#include "tools/extrae/ptp_tool.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,16 +1,13 @@
-#include "offline/analyse/tables/report.h"
-
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <utility>
 
-#include "offline/analyse/tables/writers.h"
+#include "offline/analyse/tables/report.h"
 #include "offline/open/inputs.h"
 #include "tools/extrae/merge_settings.h"
+#include "tools/extrae/messages.h"
 #include "tools/extrae/progress_bar.h"
-#include "tools/extrae/standard_output.h"
 #include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
@@ -63,14 +60,11 @@ int print_report(const ReportRequest& request, io::Findings& findings) {
     if (const size_t dropped = limit > 0 ? report::keep_rows(table, limit) : 0)
       table.notes.push_back("Left out " + io::counted(dropped, "row") + "; --limit 0 prints them all.");
   }
+  print_tables(tables, request.format, text_width(request));
   if (request.format == "csv") {
-    print_result(report::as_csv(tables));
     for (const report::Table& table : tables) {
       for (const std::string& note : table.notes) findings.note(table.name + ": " + note);
     }
-  } else {
-    print_result(request.format == "json" ? report::as_json(tables)
-                                          : report::as_text(tables, text_width(request)));
   }
   if (is_on_screen && isatty(STDERR_FILENO) != 0) drop_shown_findings(tables, findings);
   return kDone;

@@ -15,7 +15,6 @@
 #include "tools/extrae/child_process.h"
 #include "tools/extrae/libraries.h"
 #include "tools/extrae/merge_settings.h"
-#include "tools/extrae/no_records.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/remote_ranks.h"

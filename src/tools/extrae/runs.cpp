@@ -1,15 +1,12 @@
-#include "tools/extrae/runs.h"
-
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "offline/analyse/tables/writers.h"
 #include "offline/open/inputs.h"
 #include "offline/read/raw/files/inputs.h"
-#include "tools/extrae/standard_output.h"
+#include "tools/extrae/messages.h"
 #include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
@@ -70,12 +67,7 @@ int print_runs(const RunsRequest& request, io::Findings& findings) {
                                   {"hosts"}}};
   for (const raw::Run& run : runs_in(request.input, findings))
     table.rows.push_back(row_of(table.rows.size() + 1, run));
-  const std::span tables(&table, 1);
-  if (request.format == "text") {
-    print_result(report::as_text(tables, SIZE_MAX));
-  } else {
-    print_result(request.format == "csv" ? report::as_csv(tables) : report::as_json(tables));
-  }
+  print_tables({&table, 1}, request.format);
   return kDone;
 }
 

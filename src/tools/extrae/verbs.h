@@ -5,10 +5,11 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <stdexcept>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "offline/analyse/filter/choice.h"
 #include "offline/io/findings.h"
 #include "offline/open/inputs.h"
 
@@ -60,11 +61,7 @@ struct FilterRequest {
   std::string to;
   std::string min_duration;
   std::vector<std::string> tasks;
-  std::vector<std::string> types;
-  std::vector<std::string> excluded_types;
-  std::vector<std::string> regions;
-  std::vector<std::string> excluded_regions;
-  std::string rules;      // a filter file to apply
+  filter::Choice choice;  // with the lists and the rules, which need no parsing
   std::string generated;  // a filter file to write
   std::string share;
 };
@@ -97,6 +94,18 @@ int configuration(const ConfigRequest& request, io::Findings& findings);
 int print_info(const InfoRequest& request, io::Findings& findings);
 int print_runs(const RunsRequest& request, io::Findings& findings);
 int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings);
+
+// `extrae cc` and `extrae c++` become the compiler, unless the arguments have --show.
+int compile(bool is_cxx, std::vector<std::string> arguments);
+
+// The hidden verb that a traced process starts for its outputs. It takes the words after the verb:
+//   extrae finish now|detached|after-exit FILE LOCK DESCENT founder|descendant OUTPUTS PATTERNS DIRECTORY
+//   NAME=VALUE...
+int finish(std::span<const std::string> words, io::Findings& findings);
+
+// The raw files of a run that `extrae runs` lists, counted from 1. Throws UsageError if there is none.
+std::vector<std::string> files_of_run(const std::vector<std::string>& inputs, size_t number,
+                                      io::Findings& findings);
 
 // Parses the arguments of `extrae`, and calls the verb.
 int dispatch(int argc, char** argv, io::Findings& findings);

@@ -1,10 +1,110 @@
-#include "offline/analyse/events/event_table.h"
-
+// The table of classic events: what a .prv of the trace has, by type and value.
+#include "offline/analyse/tables/tables.h"
 #include "offline/classic/encoder.h"
 #include "offline/classic/reserved.h"
 
 namespace extrae::report {
 namespace {
+
+using classic::Shape;
+
+class ValueCounter final : public classic::Sink {
+ public:
+  ValueCounter(const classic::Types& types, model::EventTotals& totals) : types_(types), totals_(totals) {}
+
+  void events(model::Location location, uint64_t time, std::span<const classic::Event> events) override {
+    bool follows_beginning = false;
+    for (const classic::Event& event : events) {
+      const uint32_t index = totals_.types.index_of(event.type);
+      if (index == uses_.size()) describe(event.type, totals_.types[index]);
+      Use& use = uses_[index];
+      model::EventTotals::OfType& type = totals_.types[index];
+      ++type.count;
+      if (!use.describes) follows_beginning = event.value != 0;
+      if (use.describes && use.shape == Shape::kCounter && event.value == 0 && !follows_beginning) {
+        ++use.ends;
+      } else if (use.is_real) {
+        type.reals.add(classic::real_value(event.value));
+
+      } else {
+        type.integers.add(event.value);
+      }
+      if (type.lists_values) add_value(location.thread, time, event, index);
+    }
+  }
+
+  void finish(uint64_t time) {
+    for (uint32_t index = 1; index < rows_.end(); ++index) pass_time(rows_[index], time);
+    for (uint32_t index = 1; index < uses_.size(); ++index) {
+      model::EventTotals::OfType& type = totals_.types[index];
+      if (type.count == uses_[index].ends) {
+        type.integers.add(0);  // a cut left only ends
+        type.reals.add(0);
+      } else {
+        type.count -= uses_[index].ends;
+      }
+    }
+  }
+
+ private:
+  struct Use {
+    Shape shape = Shape::kCounter;
+    bool is_real = false;
+    bool describes = false;
+    uint64_t ends = 0;  // the 0 that comes with the end of a slice is no figure of it
+    uint32_t distinct_values = 0;
+  };
+
+  // One type on one thread.
+  struct Row {
+    std::vector<uint32_t> values;
+    uint64_t since = 0;
+  };
+
+  void describe(uint32_t number, model::EventTotals::OfType& type) {
+    const Shape shape = types_.shape_of(number);
+    uses_.push_back({shape, types_[number].is_real, classic::attribute_rule(number, types_).lasts});
+    type.lists_values = shape != Shape::kCounter || !types_.is_described(number);
+  }
+
+  void pass_time(Row& row, uint64_t time) {
+    if (!row.values.empty()) add_to(totals_.values[row.values.back()].time, time - row.since);
+    row.since = time;
+  }
+
+  void add_value(uint32_t thread, uint64_t time, classic::Event event, uint32_t type) {
+    Use& use = uses_[type];
+    uint32_t index = kOther;
+    if (event.value != 0 || use.shape == Shape::kInstant) {
+      index = totals_.values.index_of({event.type, event.value});
+      const bool is_new = totals_.values[index].count++ == 0;
+      if (is_new && use.shape == Shape::kCounter &&
+          ++use.distinct_values > model::EventTotals::kMostUndescribedValues)
+        totals_.types[type].lists_values = false;
+    }
+    const uint32_t row_index = use.shape == Shape::kInstant ? kOther : rows_.index_of({thread, event.type});
+    if (row_index == kOther) return;
+    Row& row = rows_[row_index];
+    pass_time(row, time);
+    if (!row.values.empty() && (event.value == 0 || use.shape != Shape::kNested)) row.values.pop_back();
+    if (event.value != 0) row.values.push_back(index);
+  }
+
+  const classic::Types& types_;
+  model::EventTotals& totals_;
+  std::vector<Use> uses_ = std::vector<Use>(1);  // as the totals' types
+  BoundedMap<IndexPair, Row> rows_{SIZE_MAX};
+};
+
+// How often each value of a type came, and how long it was the type's latest or, if it nests, its innermost.
+// Those are Paraver's "Last Evt Val" and "Stacked Val". Other types play no part.
+model::EventTotals count_events(classic::Trace& trace) {
+  model::EventTotals totals;
+  ValueCounter counter(trace.types(), totals);
+  trace.replay(counter);
+  counter.finish(trace.header().duration);
+  return totals;
+}
 
 Table table_of_events(const classic::Types& known, const model::EventTotals& totals, size_t wanted_rows) {
   Table table{"events",

@@ -1,3 +1,4 @@
+// States, arrows and operations.
 #include "offline/analyse/filter/cutter.h"
 
 #include <algorithm>
@@ -5,27 +6,27 @@
 namespace extrae::filter {
 
 uint64_t Cutter::moved_time(uint64_t time) const {
-  return std::clamp(time, plan().window.from, plan().window.to) - plan().window.from;
+  return std::clamp(time, plan_.window.from, plan_.window.to) - plan_.window.from;
 }
 
 void Cutter::state(const model::State& state) {
   reach(state.begin);
-  const Window& window = plan().window;
-  const uint32_t thread = plan().numbers.threads[state.location.thread];
+  const Window& window = plan_.window;
+  const uint32_t thread = plan_.numbers.threads[state.location.thread];
   const bool meets_window = state.begin < window.from ? state.end > window.from : window.holds(state.begin);
-  if (!plan().choice.keeps_states || thread == kDropped || !meets_window) return;
+  if (!plan_.choice.keeps_states || thread == kDropped || !meets_window) return;
   ++counts_.states;
-  sink().state({{thread, state.location.cpu}, moved_time(state.begin), moved_time(state.end), state.state});
+  sink_.state({{thread, state.location.cpu}, moved_time(state.begin), moved_time(state.end), state.state});
 }
 
 void Cutter::arrow(const model::Arrow& message) {
   reach(message.departed);
-  const Window& window = plan().window;
+  const Window& window = plan_.window;
   model::Arrow kept = message;
-  kept.sender.thread = plan().numbers.threads[message.sender.thread];
-  kept.receiver.thread = plan().numbers.threads[message.receiver.thread];
+  kept.sender.thread = plan_.numbers.threads[message.sender.thread];
+  kept.receiver.thread = plan_.numbers.threads[message.receiver.thread];
   const auto [first, last] = std::minmax(message.sent, message.received);
-  if (!plan().choice.keeps_messages || last < window.from || window.is_over_at(first)) return;
+  if (!plan_.choice.keeps_messages || last < window.from || window.is_over_at(first)) return;
   if (kept.sender.thread == kDropped || kept.receiver.thread == kDropped) {
     counts_.messages_with_dropped_tasks += kept.sender.thread != kept.receiver.thread ? 1 : 0;
     return;
@@ -37,16 +38,16 @@ void Cutter::arrow(const model::Arrow& message) {
   for (uint64_t* time : {&kept.sent, &kept.received, &kept.departed, &kept.awaited})
     *time = moved_time(*time);
   if (kept.communicator != model::kNoCommunicator)
-    kept.communicator = plan().numbers.communicators[kept.communicator];
+    kept.communicator = plan_.numbers.communicators[kept.communicator];
   ++counts_.messages;
-  sink().arrow(kept);
+  sink_.arrow(kept);
 }
 
 // Readers pair the parts of collectives by counting, so all of one must go if any does.
 bool Cutter::is_whole(const model::Operation& collective, bool is_kept) {
-  const uint64_t task = plan().input.topology.threads[collective.thread].task;
+  const uint64_t task = plan_.input.topology.threads[collective.thread].task;
   const uint64_t number = collectives_[task << 32 | collective.communicator]++;
-  std::vector<bool>& broken = plan().broken_collectives[collective.communicator];
+  std::vector<bool>& broken = plan_.broken_collectives[collective.communicator];
   if (number >= broken.size()) broken.resize(number + 1);
   if (!is_kept) broken[number] = true;
   return !broken[number];
@@ -55,20 +56,20 @@ bool Cutter::is_whole(const model::Operation& collective, bool is_kept) {
 void Cutter::operation(const model::Operation& operation) {
   static_assert(kDropped == model::kNoTask && kDropped == model::kNoCommunicator);
   model::Operation kept = operation;
-  kept.thread = plan().numbers.threads[operation.thread];
-  kept.communicator = plan().numbers.communicators[operation.communicator];
-  if (operation.peer != model::kNoTask) kept.peer = plan().numbers.tasks[operation.peer];
+  kept.thread = plan_.numbers.threads[operation.thread];
+  kept.communicator = plan_.numbers.communicators[operation.communicator];
+  if (operation.peer != model::kNoTask) kept.peer = plan_.numbers.tasks[operation.peer];
   if (kept.thread == kDropped || kept.communicator == kDropped) return;
   reach(operation.end);
   const bool is_kept =
-      plan().window.holds(operation.begin) && plan().window.holds(operation.end) && keeps_call(operation);
+      plan_.window.holds(operation.begin) && plan_.window.holds(operation.end) && keeps_call(operation);
   // Without its root a collective is none that MPI knows, and without its target a transfer is none.
   const bool has_lost_peer = operation.peer != model::kNoTask && kept.peer == kDropped;
   if (operation.is_collective ? !is_whole(operation, is_kept && !has_lost_peer) : !is_kept || has_lost_peer)
     return;
   kept.begin = moved_time(operation.begin);
   kept.end = moved_time(operation.end);
-  sink().operation(kept);
+  sink_.operation(kept);
 }
 
 }  // namespace extrae::filter

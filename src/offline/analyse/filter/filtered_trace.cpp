@@ -36,26 +36,25 @@ void check_patterns(const NamePatterns& wanted, const NamePatterns& unwanted, st
   }
 }
 
-void report(const Window& window, const SliceCounts& events, const RecordCounts& records,
-            io::Findings& findings) {
+void report(const Window& window, const Counts& counts, io::Findings& findings) {
   if (window.from > 0)
     findings.note(fmt::format("time 0 is {} s of the input", static_cast<double>(window.from) / 1e9));
-  if (events.clipped > 0)
-    findings.note("clipped " + io::counted(events.clipped, "region") + " to the window");
-  if (events.left_open > 0)
-    findings.note("closed " + io::counted(events.left_open, "slice") + " still open at the end of the trace");
-  if (events.stray_ends > 0)
-    findings.warn("left out " + io::counted(events.stray_ends, "end") + " with no beginning");
-  if (records.messages_across_edges > 0) {
-    findings.note("dropped " + io::counted(records.messages_across_edges, "message") +
+  if (counts.clipped > 0)
+    findings.note("clipped " + io::counted(counts.clipped, "region") + " to the window");
+  if (counts.left_open > 0)
+    findings.note("closed " + io::counted(counts.left_open, "slice") + " still open at the end of the trace");
+  if (counts.stray_ends > 0)
+    findings.warn("left out " + io::counted(counts.stray_ends, "end") + " with no beginning");
+  if (counts.messages_across_edges > 0) {
+    findings.note("dropped " + io::counted(counts.messages_across_edges, "message") +
                   " under way at an edge of the window");
   }
-  if (records.messages_with_dropped_tasks > 0) {
-    findings.note("dropped " + io::counted(records.messages_with_dropped_tasks, "message") +
+  if (counts.messages_with_dropped_tasks > 0) {
+    findings.note("dropped " + io::counted(counts.messages_with_dropped_tasks, "message") +
                   " to or from other tasks");
   }
-  if (events.lost_targets > 0)
-    findings.note("dropped " + io::counted(events.lost_targets, "one-sided transfer") + " with other tasks");
+  if (counts.lost_targets > 0)
+    findings.note("dropped " + io::counted(counts.lost_targets, "one-sided transfer") + " with other tasks");
 }
 
 std::string share_of(uint64_t kept, uint64_t all, const std::string& noun) {
@@ -83,24 +82,24 @@ FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Find
   input.replay(cutter);
   cutter.finish();
   if (plan.rules) plan.rules->warn_of_missing_sources(findings);
-  const RecordCounts& records = cutter.counts();
+  const Counts& counts = cutter.counts();
   check_patterns(plan.types.wanted(), plan.types.unwanted(), "event type of the trace", findings);
   check_patterns(plan.wanted_regions, plan.unwanted_regions, "region of the chosen tasks, types and time",
                  findings);
-  if (!written.has_any() && records.states == 0 && records.messages == 0)
+  if (!written.has_any() && counts.states == 0 && counts.messages == 0)
     throw NothingLeft("the filter leaves no event, state or message");
   if (written.count() == 0 && cutter.events_seen() > 0)
     findings.warn("the filter leaves none of the program's events");
-  report(plan.window, cutter.slice_counts(), records, findings);
+  report(plan.window, counts, findings);
 
   if (header_.start_wall_ns != 0) header_.start_wall_ns += plan.window.from;
   header_.duration = plan.window.to - plan.window.from;
   header_.event_count = written.count();
-  header_.message_count = records.messages;
+  header_.message_count = counts.messages;
   header_.is_cut = true;
   share_kept_ = "kept " + share_of(written.count(), cutter.events_seen(), "event");
   if (plan.input.message_count > 0)
-    share_kept_ += " and " + share_of(records.messages, plan.input.message_count, "message");
+    share_kept_ += " and " + share_of(counts.messages, plan.input.message_count, "message");
 }
 
 FilteredTrace::~FilteredTrace() = default;

@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 
-#include "offline/analyse/filter/choice.h"
 #include "shared/rules/rules.h"
 
 namespace extrae::filter {

@@ -8,7 +8,6 @@
 #include "offline/analyse/filter/name_patterns.h"
 #include "offline/analyse/filter/region_rules.h"
 #include "offline/analyse/filter/task_selection.h"
-#include "offline/analyse/filter/type_lists.h"
 #include "offline/io/spill_sorter.h"
 #include "offline/model/trace.h"
 

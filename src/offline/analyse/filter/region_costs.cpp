@@ -1,11 +1,11 @@
-#include "offline/analyse/filter/region_costs.h"
-
 #include <fmt/format.h>
 
 #include <bit>
 #include <unordered_map>
 #include <utility>
 #include <vector>
+
+#include "offline/analyse/filter/filter_file.h"
 
 namespace extrae::filter {
 namespace {

@@ -1,8 +1,9 @@
-#include "offline/analyse/filter/slice_cutter.h"
-
+// Slices, metrics and instants, and the edges of the window.
 #include <algorithm>
 #include <ranges>
 #include <utility>
+
+#include "offline/analyse/filter/cutter.h"
 
 namespace extrae::filter {
 namespace {
@@ -18,7 +19,7 @@ uint64_t as_region(const model::Slice& slice) { return is_tracers(slice) || is_p
 
 }  // namespace
 
-SliceCutter::SliceCutter(Plan& plan, model::Sink& sink)
+Cutter::Cutter(Plan& plan, model::Sink& sink)
     : plan_(plan),
       sink_(sink),
       output_(plan.numbers.threads.size(), sink),
@@ -28,11 +29,11 @@ SliceCutter::SliceCutter(Plan& plan, model::Sink& sink)
   if (plan.rules) plan.rules->forget_calls();
 }
 
-bool SliceCutter::passes(model::Location location, uint64_t time) const {
+bool Cutter::passes(model::Location location, uint64_t time) const {
   return plan_.window.holds(time) && moved(location).thread != kDropped;
 }
 
-SliceCutter::Match SliceCutter::match_of(model::Region region) {
+Cutter::Match Cutter::match_of(model::Region region) {
   constexpr size_t kMostRemembered = 65536;  // ids may never come again
   auto& known = matches_[region.category];
   if (const auto found = known.find(region.id); found != known.end()) return found->second;
@@ -42,7 +43,7 @@ SliceCutter::Match SliceCutter::match_of(model::Region region) {
 }
 
 // A workflow's task is also known by the name of its process.
-bool SliceCutter::has_chosen_name(model::Region region, const model::Slice* process) {
+bool Cutter::has_chosen_name(model::Region region, const model::Slice* process) {
   if (plan_.wanted_regions.empty() && plan_.unwanted_regions.empty()) return true;
   const Match own = match_of(region);
   const Match other = process != nullptr ? match_of(process->region) : own;
@@ -51,7 +52,7 @@ bool SliceCutter::has_chosen_name(model::Region region, const model::Slice* proc
 }
 
 // An attribute that is listed keeps what it belongs to.
-bool SliceCutter::has_chosen_type(const model::Category& category, model::Attributes attributes) {
+bool Cutter::has_chosen_type(const model::Category& category, model::Attributes attributes) {
   const Listing listing = plan_.types.of(category);
   const auto is_listed = [&](const model::Attribute& attribute) {
     return plan_.types.of(*attribute.key) == Listing::kListed;
@@ -60,7 +61,7 @@ bool SliceCutter::has_chosen_type(const model::Category& category, model::Attrib
   return is_chosen(listing) || (has_listed && listing != Listing::kExcluded);
 }
 
-bool SliceCutter::keeps(const model::Slice& slice, const model::Slice* process) {
+bool Cutter::keeps(const model::Slice& slice, const model::Slice* process) {
   const bool has_type = has_chosen_type(slice.category(), slice.attributes);
   if (!has_type || phase_ == Phase::kAfter || moved(slice.location).thread == kDropped) return false;
   if (is_tracers(slice)) return true;
@@ -77,8 +78,8 @@ bool SliceCutter::keeps(const model::Slice& slice, const model::Slice* process) 
   return long_regions_->peek() != nullptr && *long_regions_->peek() == slice.number;
 }
 
-model::Attributes SliceCutter::kept_attributes(uint32_t thread, const model::Category& category,
-                                               model::Attributes all, size_t first) {
+model::Attributes Cutter::kept_attributes(uint32_t thread, const model::Category& category,
+                                          model::Attributes all, size_t first) {
   attributes_.clear();
   const bool is_category_chosen = is_chosen(plan_.types.of(category));
   for (model::Attribute attribute : all.subspan(first)) {
@@ -93,14 +94,14 @@ model::Attributes SliceCutter::kept_attributes(uint32_t thread, const model::Cat
   return attributes_;
 }
 
-void SliceCutter::keep(const model::Slice& slice) {
+void Cutter::keep(const model::Slice& slice) {
   decisions_[slice].kept = &slice;
   if (phase_ != Phase::kInside) return;
   output_.begin(moved(slice.location), slice.begin - std::min(slice.begin, plan_.window.from), slice.region,
                 kept_attributes(slice.location.thread, slice.category(), slice.attributes));
 }
 
-void SliceCutter::begin(const model::Slice& slice) {
+void Cutter::begin(const model::Slice& slice) {
   seen_.begin(slice);
   const bool is_task = slice.category().role.action == model::Action::kWorkflowTask;
   const model::Slice* process =
@@ -121,7 +122,7 @@ void SliceCutter::begin(const model::Slice& slice) {
   if (is_kept) keep(slice);
 }
 
-void SliceCutter::annotate(const model::Slice& slice, model::Location location, uint64_t time) {
+void Cutter::annotate(const model::Slice& slice, model::Location location, uint64_t time) {
   seen_.annotate(slice, location, time);
   // A slice that the window opens has this attribute from the start.
   const bool was_inside = phase_ == Phase::kInside;
@@ -132,7 +133,7 @@ void SliceCutter::annotate(const model::Slice& slice, model::Location location, 
     output_.annotate(moved(location), time - plan_.window.from, slice.category(), attribute);
 }
 
-void SliceCutter::end(const model::Slice& slice, const model::End& end) {
+void Cutter::end(const model::Slice& slice, const model::End& end) {
   seen_.end(slice, end);
   reach(end.time);
   if (std::exchange(decisions_[slice].kept, nullptr) == nullptr || phase_ != Phase::kInside) return;
@@ -147,7 +148,7 @@ void SliceCutter::end(const model::Slice& slice, const model::End& end) {
 }
 
 // Where slices follow each other, an end is always in order, and may have a meaning in Paraver.
-void SliceCutter::stray_end(model::Location location, uint64_t time, const model::Category& category) {
+void Cutter::stray_end(model::Location location, uint64_t time, const model::Category& category) {
   seen_.stray_end(location, time, category);
   reach(time);
   if (!is_chosen(plan_.types.of(category)) || phase_ != Phase::kInside || !passes(location, time)) return;
@@ -158,8 +159,8 @@ void SliceCutter::stray_end(model::Location location, uint64_t time, const model
   }
 }
 
-void SliceCutter::metric(model::Location location, uint64_t time, const model::Metric& metric,
-                         model::Number value) {
+void Cutter::metric(model::Location location, uint64_t time, const model::Metric& metric,
+                    model::Number value) {
   seen_.metric(location, time, metric, value);
   reach(time);
   if (!is_chosen(plan_.types.of(metric)) || moved(location).thread == kDropped) return;
@@ -171,8 +172,8 @@ void SliceCutter::metric(model::Location location, uint64_t time, const model::M
   }
 }
 
-void SliceCutter::instant(model::Location location, uint64_t time, model::Region region,
-                          model::Attributes attributes) {
+void Cutter::instant(model::Location location, uint64_t time, model::Region region,
+                     model::Attributes attributes) {
   seen_.instant(location, time, region, attributes);
   reach(time);
   if (has_chosen_type(*region.category, attributes) && passes(location, time))
@@ -180,8 +181,8 @@ void SliceCutter::instant(model::Location location, uint64_t time, model::Region
                   kept_attributes(location.thread, *region.category, attributes));
 }
 
-void SliceCutter::sample(model::Location location, uint64_t time, model::Region function,
-                         model::Attributes stack) {
+void Cutter::sample(model::Location location, uint64_t time, model::Region function,
+                    model::Attributes stack) {
   seen_.instant(location, time, function, stack);
   reach(time);
   if (has_chosen_type(*function.category, stack) && passes(location, time))
@@ -190,7 +191,7 @@ void SliceCutter::sample(model::Location location, uint64_t time, model::Region 
 }
 
 // Thread by thread, from the outermost.
-std::vector<const model::Slice*> SliceCutter::kept_slices() {
+std::vector<const model::Slice*> Cutter::kept_slices() {
   std::vector<const model::Slice*> slices;
   for (const Decision& decision : decisions_.all()) {
     if (decision.kept != nullptr) slices.push_back(decision.kept);
@@ -200,7 +201,7 @@ std::vector<const model::Slice*> SliceCutter::kept_slices() {
   return slices;
 }
 
-void SliceCutter::open_window() {
+void Cutter::open_window() {
   phase_ = Phase::kInside;
   for (const auto& [key, level] : std::exchange(levels_, {}))
     sink_.metric(level.location, 0, *level.metric, level.value);
@@ -210,7 +211,7 @@ void SliceCutter::open_window() {
   }
 }
 
-void SliceCutter::close_window() {
+void Cutter::close_window() {
   phase_ = Phase::kAfter;
   const std::vector<const model::Slice*> slices = kept_slices();
   for (const model::Slice* slice : slices | std::views::reverse) {
@@ -222,7 +223,7 @@ void SliceCutter::close_window() {
 }
 
 // Slices are opened only after the window's first instant, so that one which ends in it is not.
-void SliceCutter::reach(uint64_t time) {
+void Cutter::reach(uint64_t time) {
   if (const model::Slice* process = std::exchange(process_, nullptr);
       process != nullptr && keeps(*process, nullptr))
     keep(*process);
@@ -230,13 +231,13 @@ void SliceCutter::reach(uint64_t time) {
   if (phase_ == Phase::kInside && plan_.window.is_over_at(time)) close_window();
 }
 
-void SliceCutter::finish() {
+void Cutter::finish() {
   reach(UINT64_MAX);
   output_.finish(plan_.window.to - plan_.window.from);
 }
 
 // An operation comes before the slices of its time, so a call that takes none has not been seen yet.
-bool SliceCutter::keeps_call(const model::Operation& operation) {
+bool Cutter::keeps_call(const model::Operation& operation) {
   const model::Slice* call = output_.innermost(moved({operation.thread}).thread, *operation.call.category);
   if (call != nullptr && call->begin == operation.begin - plan_.window.from) return true;
   return operation.begin == operation.end && !long_regions_ &&

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "offline/analyse/critical_path/critical_path.h"
-#include "offline/analyse/events/event_table.h"
 #include "offline/analyse/tables/tables.h"
 #include "offline/analyse/totals/collect.h"
 

@@ -1,4 +1,4 @@
-// The tables that are made from totals, and what their makers share.
+// The makers of tables, and what they share.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +25,7 @@ struct TableInput {
 Table summary_table(const TableInput& input);
 Table region_table(const TableInput& input);
 Table tree_table(const TableInput& input);
-
+Table event_table(const TableInput& input);
 Table task_pair_table(const TableInput& input);
 Table thread_pair_table(const TableInput& input);
 Table site_table(const TableInput& input);

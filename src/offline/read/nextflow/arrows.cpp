@@ -1,8 +1,9 @@
-#include "offline/read/nextflow/arrows.h"
-
+// The arrows from producers to consumers.
 #include <algorithm>
 #include <string_view>
 #include <unordered_map>
+
+#include "offline/read/nextflow/schedule.h"
 
 namespace extrae::readers::nextflow {
 namespace {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "offline/read/nextflow/run.h"
 
@@ -53,5 +55,17 @@ class Flaws {
 // A missing value leaves the task's field as it is.
 void store(std::span<const Column> columns, std::span<const std::string> values, size_t line, Task& task,
            Flaws& flaws);
+
+// The line of a trace file that names its columns, which also gives away the separator.
+struct Heading {
+  std::string separator;
+  std::vector<Column> columns;
+  size_t known = 0;  // how many are Nextflow's
+  std::string_view line;
+  std::string_view body;  // the text after the line
+  size_t line_number = 0;
+};
+
+std::optional<Heading> find_heading(std::string_view text);
 
 }  // namespace extrae::readers::nextflow

@@ -1,7 +1,6 @@
-#include "offline/read/nextflow/heading.h"
-
 #include <algorithm>
 
+#include "offline/read/nextflow/columns.h"
 #include "shared/platform/text.h"
 
 namespace extrae::readers::nextflow {

@@ -1,4 +1,4 @@
-#include "offline/read/nextflow/joined_replay.h"
+#include "offline/read/nextflow/joined_trace.h"
 
 namespace extrae::readers::nextflow {
 namespace {

@@ -1,10 +1,22 @@
 // A workflow's trace, followed by an application for each job that left raw files, on the wall clock.
 #pragma once
 
-#include "offline/read/nextflow/joined_replay.h"
+#include "offline/read/nextflow/workflow_trace.h"
 #include "offline/read/raw/raw_input.h"
 
 namespace extrae::readers::nextflow {
+
+// Replays a workflow and what ran inside its tasks as one trace. The rows and tasks of the inside follow the
+// workflow's.
+struct JoinedParts {
+  const WorkflowTrace& workflow;
+  uint64_t workflow_delay = 0;
+  model::Trace* inside = nullptr;  // null if no task left anything
+  uint64_t inside_delay = 0;
+  std::vector<model::Arrow> launches{};  // from a task to each of its processes, in order of time
+};
+
+model::Repairs replay_joined(const JoinedParts& parts, const model::Header& whole, model::Sink& sink);
 
 // One of the engine's tasks that may have left something. In the topology, a task is a process.
 struct Job {

@@ -1,5 +1,4 @@
-#include "offline/read/nextflow/journal.h"
-
+// Reads the journal that the nf-extrae plugin appends to.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "offline/io/text.h"
 #include "offline/read/nextflow/columns.h"
+#include "offline/read/nextflow/run.h"
 #include "offline/read/nextflow/values.h"
 #include "shared/platform/text.h"
 

@@ -6,6 +6,7 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 
 #include "offline/io/findings.h"
@@ -75,5 +76,13 @@ inline Task& add_task(Run& run) {
   check_task_count(run, run.tasks.size() + 1);
   return run.tasks.emplace_back();
 }
+
+// The journal that the nf-extrae plugin appends to. Its format is in docs/nextflow-files.md.
+bool is_journal(std::string_view text);
+void read_journal(std::string_view text, Run& run, io::Findings& findings);
+
+// The file of Nextflow's -with-trace.
+bool is_trace_file(std::string_view text);
+void read_trace_file(std::string_view text, Run& run, io::Findings& findings);
 
 }  // namespace extrae::readers::nextflow

@@ -7,8 +7,6 @@
 #include <queue>
 #include <unordered_map>
 
-#include "offline/read/nextflow/arrows.h"
-
 namespace extrae::readers::nextflow {
 namespace {
 
@@ -204,24 +202,17 @@ class Planner {
   void infer_attempts() {
     if (std::ranges::any_of(run_.tasks, [](const Task& task) { return task.numbers[kAttempt].has_value(); }))
       return;
-    std::unordered_map<const Task*, int64_t> attempts;
     std::unordered_map<std::string_view, const Placement*> failed;
     for (const Placement* placement : by_submit(false)) {
-      const Task& task = *placement->task;
+      Task& task = *placement->task;
       const auto earlier = failed.find(task.texts[kName]);
       if (earlier != failed.end() && earlier->second->end <= placement->submit + 500 * kMillisecond) {
-        const auto known = attempts.find(earlier->second->task);
-        const int64_t attempt = known != attempts.end() ? known->second + 1 : 2;
-        attempts[&task] = attempt;
+        task.numbers[kAttempt] = earlier->second->task->numbers[kAttempt].value_or(1) + 1;
+        ++inferred_retries_;
         failed.erase(earlier);
       }
       if (task.status == Status::kFailed) failed[task.texts[kName]] = placement;
     }
-    for (Task& task : run_.tasks) {
-      if (const auto known = attempts.find(&task); known != attempts.end())
-        task.numbers[kAttempt] = known->second;
-    }
-    inferred_retries_ = attempts.size();
   }
 
   void report() {

@@ -12,7 +12,7 @@
 namespace extrae::readers::nextflow {
 
 struct Placement {
-  const Task* task = nullptr;
+  Task* task = nullptr;
   int64_t submit = 0;
   int64_t start = 0;  // the end, if it never started
   int64_t end = 0;
@@ -46,5 +46,12 @@ struct Schedule {
 
 // Fills in the names, processes and attempts that the file only implies. The run must outlive the schedule.
 Schedule plan(Run& run, io::Findings& findings);
+
+// Adds the arrows in order of consumer, without times. Returns how many producers are not among the
+// placements.
+uint64_t link_tasks(Schedule& schedule, const std::string& path);
+
+// Needs the placements' final times. Removes arrows that would point back in time, and returns how many.
+uint64_t time_arrows(Schedule& schedule);
 
 }  // namespace extrae::readers::nextflow

@@ -1,11 +1,10 @@
-#include "offline/read/paraver/pcf.h"
-
 #include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "offline/read/paraver/flaws.h"
+#include "offline/read/paraver/label_files.h"
 #include "offline/read/paraver/scanner.h"
 #include "offline/read/paraver/size_limits.h"
 

@@ -1,5 +1,3 @@
-#include "offline/read/paraver/row.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "offline/read/paraver/label_files.h"
 #include "offline/read/paraver/scanner.h"
 #include "offline/read/paraver/size_limits.h"
 

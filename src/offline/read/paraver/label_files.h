@@ -1,0 +1,24 @@
+// The files beside a .prv that name its numbers.
+#pragma once
+
+#include <filesystem>
+
+#include "offline/classic/trace.h"
+#include "offline/io/findings.h"
+#include "offline/read/paraver/header_line.h"
+
+namespace extrae::readers::paraver {
+
+// The .pcf file: names of states, types and values, colours of states, and precision.
+struct Pcf {
+  std::map<uint32_t, classic::EventType> types;
+  std::map<uint32_t, model::StateKind> states;
+};
+
+Pcf read_pcf(const std::filesystem::path& path, io::Findings& findings);
+
+// The .row file: for each level, such as THREAD or NODE, a heading and then one name a line.
+void read_row(const std::filesystem::path& path, const Numbering& numbering, model::Topology& topology,
+              io::Findings& findings);
+
+}  // namespace extrae::readers::paraver
