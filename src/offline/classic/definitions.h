@@ -43,6 +43,7 @@ class Definitions {
     return use != nullptr && use->type == type ? use : nullptr;
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): see add_category
   const model::Category& category(Use& use) {
     return use.category != nullptr ? *use.category : add_category(use);
   }

@@ -34,6 +34,7 @@ EventType type_for(const model::Definition& definition) {
   return type;
 }
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): the sink's only code is its empty defaults
 class EncodedTrace final : public Trace, private model::Sink {
  public:
   EncodedTrace(model::Trace& trace, io::Findings& findings) : trace_(trace), findings_(findings) {}

@@ -22,7 +22,8 @@ constexpr uint64_t kFrameBytes = 10;
 uint64_t width(const model::Attribute& attribute) {
   const auto* integer = std::get_if<int64_t>(&attribute.value);
   const auto* label = std::get_if<model::Label>(&attribute.value);
-  return width(attribute.key->id) + width(label != nullptr ? label->id : (integer != nullptr ? *integer : 0));
+  const int64_t number = integer != nullptr ? *integer : 0;
+  return width(attribute.key->id) + width(label != nullptr ? label->id : number);
 }
 
 class CostMeter final : public model::Sink {

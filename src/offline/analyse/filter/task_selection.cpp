@@ -183,7 +183,7 @@ bool TargetRanks::renumber(uint32_t thread, model::Attributes of_call, model::At
   const Ranks& ranks = listed != communicators_.end() ? listed->second : worlds_[application];
   if (static_cast<uint64_t>(*rank) >= ranks.size()) return true;
   *rank = ranks[*rank];
-  return *rank != kDropped;
+  return std::cmp_not_equal(*rank, kDropped);
 }
 
 }  // namespace extrae::filter

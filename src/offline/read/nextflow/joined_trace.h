@@ -25,6 +25,7 @@ struct Job {
   const Placement* placement;
 };
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces with defaults
 class JoinedTrace final : public model::Input, private model::Trace {
  public:
   // Raw files that cannot be used cost only themselves. `progress` and `findings` must outlive it.

@@ -66,7 +66,7 @@ struct TrackRecord {
   uint64_t order = 0;
 
   friend bool operator<(const TrackRecord& left, const TrackRecord& right) {
-    if (const auto order = left.track <=> right.track; std::is_neq(order)) return std::is_lt(order);
+    if (const auto tracks = left.track <=> right.track; std::is_neq(tracks)) return std::is_lt(tracks);
     return std::tie(left.time, left.recorded, left.order) < std::tie(right.time, right.recorded, right.order);
   }
 };
