@@ -23,7 +23,7 @@ class Types {
   static constexpr uint32_t kStates = 0;
 
   // It stays where it is.
-    // NOLINTNEXTLINE(misc-no-recursion): see add
+  // NOLINTNEXTLINE(misc-no-recursion): see add
   const Type& of(const model::Definition& definition) {
     const auto known = by_definition_.find(&definition);
     return known != by_definition_.end() ? *known->second : add(definition);

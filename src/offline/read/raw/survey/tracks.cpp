@@ -119,7 +119,7 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
   const bool has_spans = records.peek()->kind == Kind::kHasSpans;
   const TimelineId id = timelines_.size();
   timelines_.edit(id) = {track};
-  fiber_count_ += is_fiber(track.id) ? 1 : 0;
+  fiber_count_ += static_cast<uint64_t>(is_fiber(track.id));
   const Gaps& gaps =
       is_fiber(track.id) ? find_gaps(gaps_of_fibers_, track.task) : find_gaps(gaps_of_tracks_, track);
   const Gaps& all_gaps = find_gaps(gaps_of_tasks_, track.task);
@@ -138,10 +138,20 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
   const auto cut = [&](const OpenRegion& open) {
     has_spans ? spans.add({id, open.region, open.begin, now, 0, false}) : cut_type(open.type);
   };
-  const auto cut_at_gap = [&](int64_t time) {
-    now = time;
+  const auto cut_at_gap = [&](std::optional<int64_t> time, int64_t latest_time) {
+    if (!time) return;
+    now = std::min(*time, latest_time);
     values.close_all(cut_type);
     stack.close_at_gap(repairs_, cut);
+  };
+  const auto take_event = [&](const TrackRecord& record) {
+    const classic::Event event{record.subject, record.value};
+    if (latest && latest->begin == now && definitions.labels.described_by(event.type) != 0) {
+      attributes.add({*latest, event});
+      return;
+    }
+    emit(id, now, event, record.kind == Kind::kInteger);
+    if (record.kind == Kind::kInteger) values.apply(definitions, event);
   };
   for (; records.peek() != nullptr && records.peek()->track == track; records.pop()) {
     const TrackRecord& record = *records.peek();
@@ -152,20 +162,12 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
       timeline_of_reference_.edit(record.subject) = id;
       continue;
     }
-    if (const auto time = time_before_gap(gaps, last, record.recorded))
-      cut_at_gap(std::min(*time, record.time));
+    cut_at_gap(time_before_gap(gaps, last, record.recorded), record.time);
     last = record;
     now = record.time;
     switch (record.kind) {
       case Kind::kEvent:
-      case Kind::kInteger:
-        if (latest && latest->begin == now && definitions.labels.described_by(record.subject) != 0) {
-          attributes.add({*latest, {record.subject, record.value}});
-        } else {
-          emit(id, now, {record.subject, record.value}, record.kind == Kind::kInteger);
-          if (record.kind == Kind::kInteger) values.apply(definitions, {record.subject, record.value});
-        }
-        break;
+      case Kind::kInteger: take_event(record); break;
       case Kind::kEnter: {
         const classic::Event event = definitions.regions.event_of(record.subject);
         stack.enter({.region = record.subject, .type = event.type, .begin = now});
@@ -180,7 +182,7 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
       default: break;
     }
   }
-  if (const auto time = time_before_gap(all_gaps, last, UINT64_MAX)) cut_at_gap(*time);
+  cut_at_gap(time_before_gap(all_gaps, last, UINT64_MAX), INT64_MAX);
   now = std::max(timelines_[id].last, task_end);
   stack.close_all(repairs_, cut);
   values.close_all([&](uint32_t type) {
