@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 namespace extrae::platform {
 
@@ -17,8 +18,10 @@ constexpr std::string_view trimmed(std::string_view text) {
 
 // Removes and returns what precedes the first separator.
 constexpr std::string_view take_item(std::string_view& list, char separator) {
-  const std::string_view item(list.data(), std::min(list.find(separator), list.size()));
-  list.remove_prefix(std::min(item.size() + 1, list.size()));
+  const size_t end = list.find(separator);
+  if (end == std::string_view::npos) return std::exchange(list, {list.data() + list.size(), 0});
+  const std::string_view item(list.data(), end);
+  list.remove_prefix(end + 1);
   return item;
 }
 

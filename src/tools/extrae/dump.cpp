@@ -52,6 +52,7 @@ class RecordPrinter final : public classic::Sink {
 };
 
 class Discarder final : public classic::Sink {
+ public:
   void events(model::Location /*location*/, uint64_t /*time*/,
               std::span<const classic::Event> /*all*/) override {}
 };

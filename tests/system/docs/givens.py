@@ -26,6 +26,7 @@ RECIPES = {
     "run.prv": "extrae merge TRACE.mpits -o run.prv",
     "old.prv": "extrae merge TRACE.mpits -o old.prv",
     "old.prv.gz": "extrae merge TRACE.mpits -o old.prv.gz",
+    "scorep-run/traces.otf2": "extrae merge TRACE.mpits -o scorep-run/traces.otf2",
     "trace.txt": 'cp "$GIVEN/trace.txt" .',
     "app.json": """echo '[{"ph": "X", "name": "main", "ts": 0, "dur": 5}]' >app.json""",
     "data.tar": 'tar cf data.tar -C "$GIVEN" trace.txt',
@@ -44,6 +45,7 @@ COMPANIONS = {
     "run.prv": ["run.prv", "run.pcf", "run.row"],
     "old.prv": ["old.prv", "old.pcf", "old.row"],
     "old.prv.gz": ["old.prv.gz", "old.pcf", "old.row"],
+    "scorep-run/traces.otf2": ["scorep-run"],
     "com.example.Main": ["com"],
 }
 # Commands that read a file without naming it.
