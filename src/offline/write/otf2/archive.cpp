@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
@@ -51,7 +52,12 @@ Archive::Archive(ArchivePaths paths, uint64_t largest_definition, fs::path shown
   }
 }
 
-Archive::~Archive() { OTF2_Error_RegisterCallback(nullptr, nullptr); }
+Archive::~Archive() {
+  // They stay reachable, so that a leak checker sees that they were abandoned on purpose.
+  [[gnu::used]] static std::array<OTF2_Archive*, 2> abandoned{};
+  if (handle_ != nullptr) abandoned = {handle_, batch_};
+  OTF2_Error_RegisterCallback(nullptr, nullptr);
+}
 
 OTF2_EvtWriter* Archive::open_location(uint64_t location) {
   constexpr size_t kBatchSize = 256;
