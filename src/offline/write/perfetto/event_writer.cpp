@@ -71,13 +71,19 @@ void EventWriter::annotate(ShortMessage& event, const model::Attribute& attribut
   }
 }
 
-void EventWriter::add(schema::event::Type type, TrackId track, uint64_t time, NameId name,
-                      model::Attributes attributes) {
-  if (attributes.empty()) [[likely]] {
-    write_event(file_, type, track, time, [&](ShortMessage& event) { put_name(event, name); });
-    return;
+[[gnu::flatten]] void EventWriter::add(schema::event::Type type, TrackId track, uint64_t time, NameId name,
+                                       model::Attributes attributes) {
+  if (!attributes.empty()) [[unlikely]] {
+    add_annotated(type, track, time, name, attributes);
+  } else if (type == schema::event::kSliceEnd) {
+    write_event(file_, schema::event::kSliceEnd, track, time, [](ShortMessage&) {});
+  } else {
+    write_event(file_, type, track, time, [name](ShortMessage& event) { put_name(event, name); });
   }
+}
 
+[[gnu::noinline]] void EventWriter::add_annotated(schema::event::Type type, TrackId track, uint64_t time,
+                                                  NameId name, model::Attributes attributes) {
   constexpr size_t kBytesOfAnnotation = 32;
   size_t most_size = ShortMessage::kMostSize;
   for (const model::Attribute& attribute : attributes) {

@@ -23,6 +23,8 @@ class EventWriter {
   void add_arrow(const model::Arrow& arrow, TrackId sender, TrackId receiver, uint64_t received);
 
  private:
+  void add_annotated(schema::event::Type type, TrackId track, uint64_t time, NameId name,
+                     model::Attributes attributes);
   void annotate(ShortMessage& event, const model::Attribute& attribute);
 
   NameTable& names_;

@@ -45,13 +45,9 @@ NameId NameTable::add(uint32_t table, std::string_view text, const model::Source
   return {last_number_, source != nullptr};
 }
 
-NameId NameTable::of_event(const model::Label& name) {
-  constexpr size_t kMostNames = 65536;
-  if (events_.size() + labels_.size() > kMostNames) [[unlikely]]
-    clear();
+NameId NameTable::add_event(const model::Label& name) {
+  if (is_full()) clear();
   NameId& id = events_[name];
-  if (id.number != 0) [[likely]]
-    return id;
   if (name.definition == nullptr)
     return id = add(schema::interned_data::kEventName, header_.state_name(static_cast<uint32_t>(name.id)));
   const model::Region region{static_cast<const model::Category*>(name.definition), name.id};

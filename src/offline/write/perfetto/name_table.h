@@ -25,12 +25,19 @@ class NameTable {
   NameTable(const model::Header& header, io::OutputFile& file) : header_(header), file_(file) { clear(); }
 
   // A region, or a state, which has no definition.
-  NameId of_event(const model::Label& name);
+  NameId of_event(const model::Label& name) {
+    const auto known = events_.find(name);
+    return known != events_.end() && !is_full() ? known->second : add_event(name);
+  }
   uint32_t of_key(const model::Key& key);
   uint32_t of_label(const model::Label& label);
 
  private:
+  static constexpr size_t kMostNames = 65536;
+
+  bool is_full() const { return events_.size() + labels_.size() > kMostNames; }
   void clear();
+  NameId add_event(const model::Label& name);
   NameId add(uint32_t table, std::string_view text, const model::SourceLine* source = nullptr);
 
   const model::Header& header_;

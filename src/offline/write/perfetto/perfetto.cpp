@@ -124,11 +124,11 @@ class Timeline final : public model::Sink {
                         .unit = definition.unit});
   }
 
-  Track& track_of(uint32_t thread, const model::Definition& definition) {
-    Track& track = by_place_[{&definition, thread}];
-    if (track.id == kNoTrack) [[unlikely]]
-      track.id = add_track(thread, definition);
-    return track;
+  [[gnu::always_inline]] Track& track_of(uint32_t thread, const model::Definition& definition) {
+    const auto known = by_place_.find({&definition, thread});
+    if (known != by_place_.end()) [[likely]]
+      return known->second;
+    return by_place_[{&definition, thread}] = {add_track(thread, definition)};
   }
 
   TrackId take_state_track(uint32_t thread, uint64_t begin, uint64_t end) {
