@@ -1,5 +1,6 @@
 #include "host/runtime/exit_hooks.h"
 
+#include <cxxabi.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -50,9 +51,11 @@ void on_main_thread_exit(void* /*unused*/) {
   has_destructor_hook = (is_shared_runtime() || is_in_main_program()) &&
                         platform::this_thread_id() == static_cast<uint32_t>(getpid()) &&
                         __cxa_thread_atexit_impl(on_main_thread_exit, nullptr, &__dso_handle) == 0;
-  static_cast<void>(std::atexit([] {
+  // Not atexit: a sanitizer's does not note the library, and would call the handler after a dlclose.
+  const auto handler = [](void* /*unused*/) {
     if (!are_libraries_ending) begin_exit();
-  }));
+  };
+  abi::__cxa_atexit(handler, nullptr, &__dso_handle);
 }
 
 // If the handler comes after this, it is too late, or is for a dlclose.
