@@ -18,7 +18,7 @@ target_compile_definitions(extrae_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERT
 target_compile_options(extrae_tests PRIVATE -O1)
 # At that level gcc 12 takes std::string(1000, 'x') + "text" for a short string, and warns of a copy beyond its end.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
-  target_compile_options(extrae_tests PRIVATE -Wno-array-bounds -Wno-stringop-overread)
+  target_compile_options(extrae_tests PRIVATE -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
 endif()
 target_precompile_headers(extrae_tests PRIVATE <algorithm> <array> <atomic> <filesystem> <fstream> <map> <set> <sstream>
   <string> <thread> <vector> <doctest/doctest.h>)
