@@ -102,6 +102,8 @@ class LocationReader {
         value.unsigned_int -= std::exchange(totals_[metric.type].unsigned_int, values[index].unsigned_int);
       }
       add(reading_.records.next_position(now), Kind::kMetric, {metric.type, value.signed_int});
+      if (metric.sized_collective != model::Pattern::kNone && value.signed_int >= 0)
+        traffic.size_collective(metric.sized_collective, value.unsigned_int);
     }
   }
 

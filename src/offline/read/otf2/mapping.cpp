@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "offline/classic/reserved.h"
+#include "offline/read/otf2/tau.h"
 
 namespace extrae::readers::otf2 {
 namespace {
@@ -179,6 +180,8 @@ Mapping::Metric Mapping::add_metric(uint32_t member, const std::string& scope) {
                         (known.type == OTF2_METRIC_TYPE_PAPI || known.type == OTF2_METRIC_TYPE_RUSAGE);
   Metric metric{0, is_double || (known.exponent != 0 && !has_decimals), is_total,
                 std::pow(known.base == OTF2_BASE_BINARY ? 2.0 : 10.0, static_cast<double>(known.exponent))};
+  if (definitions_.creator == Creator::kTau && !metric.is_real)
+    metric.sized_collective = tau::pattern_sized_by(definitions_.text(known.name));
   classic::EventType type{.name = without_number(definitions_.text(known.name), number) + scope,
                           .values = {}};
   // Score-P's unit for a plain count.

@@ -26,6 +26,7 @@ class Mapping {
     bool is_real;
     bool is_total;  // the model gets its increases
     double scale;
+    model::Pattern sized_collective = model::Pattern::kNone;  // whose block size it is
   };
   // A string parameter of ours.
   struct OwnParameter {

@@ -4,6 +4,7 @@
 
 #include "offline/model/event_counter.h"
 #include "offline/read/otf2/location.h"
+#include "offline/read/otf2/tau.h"
 #include "offline/read/otf2/threads.h"
 
 namespace extrae::readers {
@@ -40,7 +41,8 @@ class ArchiveTrace final : public model::Trace {
     constexpr uint64_t kMostFlawsShown = 5;
     const std::string name = header_.origin.string();
     Archive archive(header_.origin);
-    const Definitions definitions(archive);
+    Definitions definitions(archive);
+    if (definitions.creator == Creator::kTau) tau::complete_regions(definitions);
     const std::map<uint64_t, uint32_t> threads = add_threads(definitions, header_.topology);
     Communicators communicators(definitions, threads, header_);
     Mapping mapping(definitions, header_, types_);
@@ -72,6 +74,10 @@ class ArchiveTrace final : public model::Trace {
       findings.note(fmt::format(
           "{}: it lacks the communicator and bytes of {}, so the tables assume all tasks and 0 bytes", name,
           io::counted(reading.bare_collectives, "collective call")));
+    if (reading.ungrouped_collectives > 0)
+      findings.note(
+          fmt::format("{}: it has the size but not the communicator of {}, so the tables assume all tasks",
+                      name, io::counted(reading.ungrouped_collectives, "collective call")));
     reading.repairs.report(name, findings);
     if (records_.latest == 0) throw io::Error(name + " has no event that can be used");
 

@@ -35,7 +35,7 @@ void Traffic::end_call(Position position) {
   if (call.operation) reading_.records.add(position, *call.operation, call.event);
   if (!call.operation && is_collective(call.role.pattern) && !call.role.is_nonblocking &&
       !reading_.definitions.is_ours())
-    ++reading_.bare_collectives;
+    ++(call.is_sized ? reading_.ungrouped_collectives : reading_.bare_collectives);
   for (MessageEnd& end : ends_) {
     if (end.is_send || !reading_.definitions.is_ours()) end.end = position.time;
     reading_.records.add(end);
@@ -153,6 +153,18 @@ void Traffic::collective(Operation operation, std::optional<uint64_t> request) {
   call->operation = {
       thread_,           true, {}, communicator->index, peer, 0, call->position.time, 0, operation.sent,
       operation.received};
+}
+
+// With no root known, a broadcast only receives and a reduction only sends. The group is taken as all tasks.
+void Traffic::size_collective(Pattern pattern, uint64_t block) {
+  if (calls_.empty()) return;
+  Call& call = calls_.back();
+  if (call.role.pattern != pattern || call.role.variant != model::Variant::kPlain ||
+      call.role.is_nonblocking || call.operation || std::exchange(call.is_sized, true))
+    return;
+  const uint64_t blocks = pattern == Pattern::kAllGather ? reading_.header.topology.tasks.size() : 1;
+  if (pattern != Pattern::kBroadcast) describe(call, CallKey::kBytesSent, block);
+  if (pattern != Pattern::kReduce) describe(call, CallKey::kBytesReceived, blocks * block);
 }
 
 void Traffic::transfer(const Operation& operation) {

@@ -16,8 +16,9 @@ struct Reading {
   Communicators& communicators;
   Records& records;
   model::Repairs repairs{};
-  uint64_t misplaced = 0;         // messages and operations whose communicator or rank is not defined
-  uint64_t bare_collectives = 0;  // calls without a record of their operation
+  uint64_t misplaced = 0;              // messages and operations whose communicator or rank is not defined
+  uint64_t bare_collectives = 0;       // calls without a record of their operation
+  uint64_t ungrouped_collectives = 0;  // those that have a size all the same, which are not counted as bare
 };
 
 class Traffic {
@@ -49,6 +50,8 @@ class Traffic {
   void complete(uint64_t request) { requests_.erase(request); }
   void cancel(uint64_t request);
   void collective(Operation operation, std::optional<uint64_t> request = {});
+  // For a collective without a record of its operation. It is ignored unless the open call is of that kind.
+  void size_collective(model::Pattern pattern, uint64_t block);
   void transfer(const Operation& operation);
 
  private:
@@ -57,6 +60,7 @@ class Traffic {
     classic::Event event;
     model::Role role;
     std::optional<model::Operation> operation{};
+    bool is_sized = false;
   };
   struct Request {
     MessageEnd end;
