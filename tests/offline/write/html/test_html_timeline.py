@@ -79,6 +79,15 @@ def test_tooltips_tell_of_each_kind_of_record(small, convert):
     assert "Message" not in [card["title"] for card in viewer.hover(500, middle)]
 
 
+def test_callers_in_a_second_record_are_on_the_card_of_their_call(sandbox, convert):
+    records = [event(100, COLLECTIVE, 10), event(100, 7, 40, 70000001, 1), event(900, COLLECTIVE, 0)]
+    types = {COLLECTIVE: ("MPI Collective", {10: "MPI_Allreduce"}), 70000001: ("Caller", {1: "norm"})}
+    write_prv(sandbox, [1], 1000, records, types)
+    viewer = convert()
+    (call,) = viewer.hover(500, viewer.y("MPI"))
+    assert (call["title"], call["Caller"]) == ("MPI_Allreduce", "norm")
+
+
 def test_a_nanosecond_is_exact_days_into_a_run(sandbox, convert):
     late = 3 * 86400 * 10**9 + 123_456_789
     write_prv(sandbox, [1], 2 * late, [event(late, 5, 1), event(late + 1, 5, 0)], {5: ("Phase", {1: "blink"})})
