@@ -28,6 +28,11 @@ struct Finding {
   bool is_explanation = false;  // of other warnings; alone, it may be nothing wrong
 };
 
+// "1 thread", "2 threads".
+inline std::string counted(uint64_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 class Findings {
  public:
   void add(Finding finding) { all_.push_back(std::move(finding)); }
@@ -36,6 +41,14 @@ class Findings {
   void explain(std::string text) { all_.push_back({Severity::kWarning, std::move(text), true}); }
   void damage(std::string text) { all_.push_back({Severity::kDamage, std::move(text)}); }
   void fail(std::string text) { all_.push_back({Severity::kFailure, std::move(text)}); }
+
+  // A sentence around a count, as in "left out 2 ends with no beginning". Nothing is said of none.
+  void note_of(const std::string& before, uint64_t count, const char* noun, const std::string& after) {
+    if (count > 0) note(before + counted(count, noun) + after);
+  }
+  void warn_of(const std::string& before, uint64_t count, const char* noun, const std::string& after) {
+    if (count > 0) warn(before + counted(count, noun) + after);
+  }
 
   // For a caller that knows that the run went well.
   void drop_lone_explanations() {
@@ -54,10 +67,5 @@ class Findings {
  private:
   std::vector<Finding> all_;
 };
-
-// "1 thread", "2 threads".
-inline std::string counted(uint64_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
 
 }  // namespace extrae::io

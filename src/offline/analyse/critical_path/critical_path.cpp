@@ -61,10 +61,8 @@ Table critical_path(model::Trace& trace, io::Findings& findings) {
         "No wait is recorded on the thread that ends last. The mpi, openmp and pthread modules record them, "
         "and so do flows.");
   }
-  if (extent.backward_messages > 0) {
-    findings.warn("the critical path ignores " + io::counted(extent.backward_messages, "message") +
-                  " received before being sent; the clocks disagree, so it may miss other waits too");
-  }
+  findings.warn_of("the critical path ignores ", extent.backward_messages, "message",
+                   " received before being sent; the clocks disagree, so it may miss other waits too");
   return table;
 }
 

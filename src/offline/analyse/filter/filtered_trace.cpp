@@ -39,22 +39,13 @@ void check_patterns(const NamePatterns& wanted, const NamePatterns& unwanted, st
 void report(const Window& window, const Counts& counts, io::Findings& findings) {
   if (window.from > 0)
     findings.note(fmt::format("time 0 is {} s of the input", static_cast<double>(window.from) / 1e9));
-  if (counts.clipped > 0)
-    findings.note("clipped " + io::counted(counts.clipped, "region") + " to the window");
-  if (counts.left_open > 0)
-    findings.note("closed " + io::counted(counts.left_open, "slice") + " still open at the end of the trace");
-  if (counts.stray_ends > 0)
-    findings.warn("left out " + io::counted(counts.stray_ends, "end") + " with no beginning");
-  if (counts.messages_across_edges > 0) {
-    findings.note("dropped " + io::counted(counts.messages_across_edges, "message") +
-                  " under way at an edge of the window");
-  }
-  if (counts.messages_with_dropped_tasks > 0) {
-    findings.note("dropped " + io::counted(counts.messages_with_dropped_tasks, "message") +
-                  " to or from other tasks");
-  }
-  if (counts.lost_targets > 0)
-    findings.note("dropped " + io::counted(counts.lost_targets, "one-sided transfer") + " with other tasks");
+  findings.note_of("clipped ", counts.clipped, "region", " to the window");
+  findings.note_of("closed ", counts.left_open, "slice", " still open at the end of the trace");
+  findings.warn_of("left out ", counts.stray_ends, "end", " with no beginning");
+  findings.note_of("dropped ", counts.messages_across_edges, "message",
+                   " under way at an edge of the window");
+  findings.note_of("dropped ", counts.messages_with_dropped_tasks, "message", " to or from other tasks");
+  findings.note_of("dropped ", counts.lost_targets, "one-sided transfer", " with other tasks");
 }
 
 std::string share_of(uint64_t kept, uint64_t all, const std::string& noun) {

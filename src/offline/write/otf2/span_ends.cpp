@@ -1,7 +1,5 @@
 #include "offline/write/otf2/span_ends.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <vector>
 
@@ -127,19 +125,14 @@ uint64_t SpanEnds::add_messages() {
 }
 
 void SpanEnds::finish(const std::string& output, io::Findings& findings) {
-  if (const uint64_t unordered = add_messages()) {
-    findings.warn(
-        fmt::format("{}: {} overtook too many others with the same tag; readers will pair them wrongly",
-                    output, io::counted(unordered, "message")));
-  }
+  const uint64_t unordered = add_messages();
+  findings.warn_of(output + ": ", unordered, "message",
+                   " overtook too many others with the same tag; readers will pair them wrongly");
   ends_.finish();
   communicators_.number_windows(share_.team());
   share_.team().add_up({&misplaced_});
-  if (misplaced_ > 0) {
-    findings.warn(
-        fmt::format("{}: left out {} whose task or target is not in the communicator, or not in the trace",
-                    output, io::counted(misplaced_, "MPI operation")));
-  }
+  findings.warn_of(output + ": left out ", misplaced_, "MPI operation",
+                   " whose task or target is not in the communicator, or not in the trace");
   arrivals_.report(output, findings);
 }
 

@@ -178,12 +178,11 @@ std::vector<uint64_t> survey(model::Trace& trace, const Share& share, References
         fmt::format("{}: OTF2 regions must nest, so slices that cross others are string parameters: {} {}",
                     output, parameters.size() == 1 ? "type" : "types", listed(parameters, references)));
   }
-  if (surveyor.dropped_texts > 0) {
-    findings.warn(fmt::format(
-        "{}: left out {} whose text is beyond the first {} MiB of different ones, since readers hold them "
-        "all in memory",
-        output, io::counted(surveyor.dropped_texts, "attribute"), References::kMostTextBytes >> 20));
-  }
+  findings.warn_of(
+      output + ": left out ", surveyor.dropped_texts, "attribute",
+      fmt::format(
+          " whose text is beyond the first {} MiB of different ones, since readers hold them all in memory",
+          References::kMostTextBytes >> 20));
   return std::move(surveyor.activity);
 }
 

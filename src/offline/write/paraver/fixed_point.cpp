@@ -103,14 +103,10 @@ void replay_in_fixed_point(classic::Trace& trace, const Decimals& decimals, clas
   FixedPointSink scaled(decimals, sink);
   trace.replay(decimals.empty() ? sink : scaled);
   team.add_up({&scaled.too_large, &scaled.too_small});
-  if (scaled.too_large > 0) {
-    findings.warn(output + ": wrote " + io::counted(scaled.too_large, "real value") +
-                  " beyond Paraver's 64-bit integers as the nearest of those");
-  }
-  if (scaled.too_small > 0) {
-    findings.warn(output + ": rounded " + io::counted(scaled.too_small, "real value") +
-                  " by more than a millionth, since a Paraver type has one number of decimals");
-  }
+  findings.warn_of(output + ": wrote ", scaled.too_large, "real value",
+                   " beyond Paraver's 64-bit integers as the nearest of those");
+  findings.warn_of(output + ": rounded ", scaled.too_small, "real value",
+                   " by more than a millionth, since a Paraver type has one number of decimals");
 }
 
 }  // namespace extrae::writers::paraver

@@ -102,11 +102,10 @@ void report_early_arrivals(const Survey& survey, io::Findings& findings) {
     ++early;
     largest_shift = std::max(largest_shift, message->sent - message->received);
   }
-  if (early == 0) return;
-  findings.warn(fmt::format(
-      "moved the arrival of {} to the time of sending, by at most {} ns; either clocks drift, or a "
-      "receive was recorded before the data had come",
-      io::counted(early, "message"), largest_shift));
+  findings.warn_of("moved the arrival of ", early, "message",
+                   fmt::format(" to the time of sending, by at most {} ns; either clocks drift, or a receive "
+                               "was recorded before the data had come",
+                               largest_shift));
 }
 
 }  // namespace extrae::raw

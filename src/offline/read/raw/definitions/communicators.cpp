@@ -200,13 +200,10 @@ model::Mpi Communicators::finish(const std::vector<TaskPlan>& tasks, io::Finding
   end_definition();
   known_lists_.clear();
   communicator_numbers_.clear();
-  if (malformed_ > 0)
-    findings.warn("left out " + io::counted(malformed_, "malformed definition") + " of MPI communicators");
-  if (too_large_ > 0) {
-    findings.warn(
-        fmt::format("left out {} of MPI communicators, past the limit of {} members in one or {} in all",
-                    io::counted(too_large_, "definition"), kMostMembersOfOne, kMostMembers));
-  }
+  findings.warn_of("left out ", malformed_, "malformed definition", " of MPI communicators");
+  findings.warn_of("left out ", too_large_, "definition",
+                   fmt::format(" of MPI communicators, past the limit of {} members in one or {} in all",
+                               kMostMembersOfOne, kMostMembers));
   model::Mpi mpi{.groups = {}, .communicators = std::move(communicators_)};
   if (mpi.communicators.empty()) return mpi;
   for (uint32_t task = 0; task < tasks.size(); ++task) {

@@ -86,10 +86,9 @@ void Labels::add_built_in(uint32_t type) {
 
 std::map<uint32_t, classic::EventType> Labels::finish(io::Findings& findings) && {
   for (const classic::Event& event : process_events({})) add_built_in(event.type);
-  if (conflicts_ > 0) {
-    findings.warn(fmt::format("{} gave a new text to something already named; the first stands, such as {}",
-                              io::counted(conflicts_, "definition"), first_conflict_));
-  }
+  findings.warn_of(
+      "", conflicts_, "definition",
+      " gave a new text to something already named; the first stands, such as " + first_conflict_);
   return std::move(types_);
 }
 

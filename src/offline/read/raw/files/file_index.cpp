@@ -150,16 +150,11 @@ void report_losses(const RawFile& file, const std::vector<FoundChunk>& chunks, i
     findings.warn(fmt::format("{} had a circular buffer, which overwrote its {} oldest records",
                               describe_process(file), overwritten));
   }
-  if (file.status.lost > 0) {
-    findings.warn(
-        fmt::format("{} lost {}: they could not be written, or were made by a signal handler or "
-                    "callback inside another call",
-                    describe_process(file), io::counted(file.status.lost, "record")));
-  }
-  if (file.status.refused > 0) {
-    findings.warn(fmt::format("{} dropped {} because of null or mismatched arguments", describe_process(file),
-                              io::counted(file.status.refused, "record")));
-  }
+  findings.warn_of(
+      describe_process(file) + " lost ", file.status.lost, "record",
+      ": they could not be written, or were made by a signal handler or callback inside another call");
+  findings.warn_of(describe_process(file) + " dropped ", file.status.refused, "record",
+                   " because of null or mismatched arguments");
 }
 
 void report_ending(const RawFile& file, bool has_live_file, bool was_running, io::Findings& findings) {

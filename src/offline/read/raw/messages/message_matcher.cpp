@@ -81,10 +81,9 @@ class TailAligner {
   }
 
   void report(io::Findings& findings) const {
-    if (unpaired_ == 0) return;
-    findings.warn("left out " + io::counted(unpaired_, "MPI message") +
-                  " whose ends cannot be paired: a circular buffer lost the first ones, and a rank died "
-                  "before the last");
+    findings.warn_of("left out ", unpaired_, "MPI message",
+                     " whose ends cannot be paired: a circular buffer lost the first ones, and a rank died "
+                     "before the last");
   }
 
  private:
@@ -138,23 +137,15 @@ class Pairing {
   void report(io::Findings& findings) const {
     lone_sends_.report("send", "receive", findings);
     lone_receives_.report("receive", "send", findings);
-    if (unequal_ > 0) {
-      findings.warn("drew " + io::counted(unequal_, "MPI message") +
-                    " whose two ends differ in size; unless the receives were truncated, the trace lacks an "
-                    "earlier end with the same ranks and tag, and these arrows are shifted");
-    }
-    if (half_recorded_ > 0) {
-      findings.note("drew no arrow for " + io::counted(half_recorded_, "MPI message") +
-                    " of which only one end was recorded, as across a pause");
-    }
-    if (lone_sends_.flows() > 0) {
-      findings.note("drew no arrow for " + io::counted(lone_sends_.flows(), "flow") +
-                    " that never ended, as when work is cancelled");
-    }
-    if (lone_receives_.flows() > 0) {
-      findings.warn("left out " + io::counted(lone_receives_.flows(), "end") +
-                    " of flows that had already ended, or that began before the recording");
-    }
+    findings.warn_of("drew ", unequal_, "MPI message",
+                     " whose two ends differ in size; unless the receives were truncated, the trace lacks an "
+                     "earlier end with the same ranks and tag, and these arrows are shifted");
+    findings.note_of("drew no arrow for ", half_recorded_, "MPI message",
+                     " of which only one end was recorded, as across a pause");
+    findings.note_of("drew no arrow for ", lone_sends_.flows(), "flow",
+                     " that never ended, as when work is cancelled");
+    findings.warn_of("left out ", lone_receives_.flows(), "end",
+                     " of flows that had already ended, or that began before the recording");
   }
 
  private:

@@ -116,10 +116,8 @@ const Survey& MergedProfile::take_survey(const std::vector<TaskPlan>& tasks, con
     refold(store_, source, context.end_ticks, context.end_ticks, visit, findings);
     full_files += has_overflowed ? 1 : 0;
   }
-  if (full_files > 0) {
-    findings.warn("a table was full in " + io::counted(full_files, "raw file") +
-                  ", so some totals are together as (other); raise EXTRAE_PROFILE_ENTRIES");
-  }
+  findings.warn_of("a table was full in ", full_files, "raw file",
+                   ", so some totals are together as (other); raise EXTRAE_PROFILE_ENTRIES");
   report(faults, findings);
   pairs_ = traffic.finish(findings);
   survey_->tracks.finish(definitions_, survey_->ends_of_tasks);
@@ -142,17 +140,16 @@ const Survey& MergedProfile::take_survey(const std::vector<TaskPlan>& tasks, con
 
 void MergedProfile::report(const Faults& faults, io::Findings& findings) {
   const auto count = [&](Fault fault) { return faults[static_cast<size_t>(fault)]; };
-  const auto warn = [&](Fault fault, const char* verb, const char* noun, const char* rest) {
-    if (count(fault) > 0) findings.warn(verb + io::counted(count(fault), noun) + rest);
-  };
-  warn(Fault::kNoRoom, "left out ", "slice", " while too many were open; raise EXTRAE_PROFILE_ENTRIES");
+  findings.warn_of("left out ", count(Fault::kNoRoom), "slice",
+                   " while too many were open; raise EXTRAE_PROFILE_ENTRIES");
   report_repairs({count(Fault::kStrayLeave), count(Fault::kClosedByOuter), count(Fault::kOpenAtEnd)},
                  findings);
-  warn(Fault::kStrayEnd, "left out ", "end", " with no beginning");
-  warn(Fault::kNotFinite, "left out ", "value", " of NaN or infinity");
-  warn(Fault::kUnknown, "left out ", "record", " of kinds that this release does not show");
-  warn(Fault::kOutOfOrder, "moved ", "placed record",
-       " to the time of an earlier call's, since a profile cannot sort them");
+  findings.warn_of("left out ", count(Fault::kStrayEnd), "end", " with no beginning");
+  findings.warn_of("left out ", count(Fault::kNotFinite), "value", " of NaN or infinity");
+  findings.warn_of("left out ", count(Fault::kUnknown), "record",
+                   " of kinds that this release does not show");
+  findings.warn_of("moved ", count(Fault::kOutOfOrder), "placed record",
+                   " to the time of an earlier call's, since a profile cannot sort them");
 }
 
 void MergedProfile::read_totals(const model::Header& header, classic::Definitions& definitions,

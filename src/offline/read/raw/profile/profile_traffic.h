@@ -75,14 +75,11 @@ class ProfileTraffic {
       (channel == Channel::kFlows ? open_flows : lone_sends) += ends.sent.count - amount.count;
       lone_receives += ends.received.count - amount.count;
     }
-    if (lone_sends > 0)
-      findings.warn("left out " + io::counted(lone_sends, "send") + " with no matching receive");
-    if (lone_receives > 0)
-      findings.warn("left out " + io::counted(lone_receives, "receive") + " with no matching send");
-    if (open_flows > 0) findings.note("left out " + io::counted(open_flows, "flow") + " that never ended");
-    if (without_partner_ > 0)
-      findings.warn("left out " + io::counted(without_partner_, "end") +
-                    " of messages or transfers whose partner is not in the run");
+    findings.warn_of("left out ", lone_sends, "send", " with no matching receive");
+    findings.warn_of("left out ", lone_receives, "receive", " with no matching send");
+    findings.note_of("left out ", open_flows, "flow", " that never ended");
+    findings.warn_of("left out ", without_partner_, "end",
+                     " of messages or transfers whose partner is not in the run");
     return traffic;
   }
 

@@ -62,10 +62,8 @@ std::map<uint32_t, TaskPlan> place(std::vector<TaskPlan> processes, uint32_t dec
     if (!is_repeat) process.address = id;
     placed[id] = std::move(process);
   }
-  if (repeats > 0) {
-    findings.warn(io::counted(repeats, "task id") +
-                  " had already been claimed; each such process is a task of its own");
-  }
+  findings.warn_of("", repeats, "task id",
+                   " had already been claimed; each such process is a task of its own");
   return placed;
 }
 

@@ -67,19 +67,17 @@ class Surveyor {
 
  private:
   void report(io::Findings& findings) const {
-    const auto warn = [&](uint64_t count, const char* verb, const char* noun, const std::string& rest) {
-      if (count > 0) findings.warn(fmt::format("{} {} {}", verb, io::counted(count, noun), rest));
-    };
-    warn(malformed_, "left out", "malformed record", "of tracks");
-    warn(out_of_reach_, "left out", "record",
-         fmt::format("placed more than {} days from the run; are the times in nanoseconds, and on the clock "
-                     "that the call names?",
-                     kMostDaysAway));
-    warn(without_communicator_, "left out", "MPI record", "whose communicator or rank is not defined");
-    warn(not_finite_, "left out", "value", "of NaN or infinity");
-    warn(survey_.tracks.cut_spans(), "cut", "span",
-         fmt::format("short, since overlapping spans get at most {} rows for each track",
-                     Tracks::kMostTimelinesPerTrack));
+    findings.warn_of("left out ", malformed_, "malformed record", " of tracks");
+    findings.warn_of("left out ", out_of_reach_, "record",
+                     fmt::format(" placed more than {} days from the run; are the times in nanoseconds, and "
+                                 "on the clock that the call names?",
+                                 kMostDaysAway));
+    findings.warn_of("left out ", without_communicator_, "MPI record",
+                     " whose communicator or rank is not defined");
+    findings.warn_of("left out ", not_finite_, "value", " of NaN or infinity");
+    findings.warn_of("cut ", survey_.tracks.cut_spans(), "span",
+                     fmt::format(" short, since overlapping spans get at most {} rows for each track",
+                                 Tracks::kMostTimelinesPerTrack));
   }
 
   // Returns the time of its last record.
