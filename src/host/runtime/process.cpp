@@ -11,6 +11,7 @@
 #include "host/runtime/merge_job.h"
 #include "host/runtime/region_filter.h"
 #include "shared/format/totals.h"
+#include "shared/platform/environment.h"
 
 namespace extrae::runtime {
 
@@ -107,8 +108,7 @@ void Process::start() {
     plan_run();
     plan_.announce(settings_);
     // The program may fail before its first record. But every command of a script inherits a preload.
-    const char* preload = secure_getenv("LD_PRELOAD");
-    if (plan_.is_founder() && !was_stopped_ && (preload == nullptr || *preload == '\0'))
+    if (plan_.is_founder() && !was_stopped_ && platform::variable("LD_PRELOAD").empty())
       set_aside_earlier_run();
   } else if (settings_.origin(config::Setting::kOutput) == config::Origin::kProperty) {
     set_aside(settings_.text(config::Setting::kOutput));

@@ -1,12 +1,12 @@
 // The creation of a recording's files.
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 
 #include "host/runtime/profiler.h"
 #include "host/runtime/recording.h"
 #include "host/runtime/run_plan.h"
 #include "shared/platform/diagnostics.h"
+#include "shared/platform/environment.h"
 #include "shared/platform/file_system.h"
 #include "shared/platform/pages.h"
 #include "shared/platform/process_facts.h"
@@ -101,11 +101,10 @@ int Recording::create_files(const config::Settings& settings, const RunPlan& pla
 // An errno, or 0.
 int Recording::open_live_file(const config::Settings& settings, std::string_view working_directory,
                               std::string_view stem) {
-  const char* temporary = secure_getenv("TMPDIR");
   int first_error = 0;
-  for (const std::string_view place : {settings.scratch_directory(), std::string_view(raw_directory_),
-                                       std::string_view(temporary != nullptr ? temporary : ""),
-                                       std::string_view("/tmp"), std::string_view("/dev/shm")}) {
+  for (const std::string_view place :
+       {settings.scratch_directory(), std::string_view(raw_directory_), platform::variable("TMPDIR"),
+        std::string_view("/tmp"), std::string_view("/dev/shm")}) {
     if (place.empty() || !platform::resolve_path(working_directory, place, live_directory_)) continue;
     const std::string_view directory = live_directory_;
     const bool is_beside_data = directory == raw_directory_;

@@ -12,14 +12,14 @@
 #include <utility>
 
 #include "offline/io/findings.h"
+#include "shared/platform/environment.h"
 
 namespace extrae::io {
 namespace {
 
 std::filesystem::path temporary_directory() {
   for (const char* variable : {"MPI2PRV_TMP_DIR", "TMPDIR"}) {
-    const char* value = secure_getenv(variable);
-    if (value != nullptr && *value != '\0') return value;
+    if (const std::string_view value = platform::variable(variable); !value.empty()) return value;
   }
   return "/tmp";
 }

@@ -5,20 +5,17 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <span>
 
+#include "shared/platform/environment.h"
+
 namespace extrae::parallel {
 namespace {
 
+using platform::variable;
 using Words = std::vector<std::string>;
-
-std::string_view variable(const char* name) {
-  const char* value = secure_getenv(name);
-  return value != nullptr ? value : "";
-}
 
 uint32_t number(std::string_view text) {
   uint32_t value = 0;

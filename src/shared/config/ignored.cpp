@@ -2,10 +2,9 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "shared/config/misspellings.h"
 #include "shared/config/settings.h"
+#include "shared/platform/environment.h"
 
 namespace extrae::config {
 namespace {
@@ -45,8 +44,7 @@ void Settings::report_misspelt() const {
       continue;
     const SettingInfo* meant = nearest_setting({name.data() + kPrefix.size(), name.size() - kPrefix.size()});
     // If the real variable is set too, the other is probably a script's own.
-    const char* real_value = meant != nullptr ? secure_getenv(meant->variable) : nullptr;
-    if (meant != nullptr && (real_value == nullptr || *real_value == '\0'))
+    if (meant != nullptr && platform::variable(meant->variable).empty())
       mention(misspelt, {name, " (did you mean ", meant->variable, "?)"});
   }
   if (!misspelt.empty()) report({"ignoring ", misspelt});
@@ -76,9 +74,8 @@ void Settings::report_ignored() const {
 
   Mentions idle;
   for (const auto& [name, harmless] : kVariablesWithoutEffect) {
-    const char* value = secure_getenv(name);
-    if (value != nullptr && *value != '\0' && !equals_in_any_case(trimmed(value), harmless))
-      mention(idle, {name});
+    const std::string_view value = platform::variable(name);
+    if (!value.empty() && !equals_in_any_case(trimmed(value), harmless)) mention(idle, {name});
   }
   Mentions variables;
   for (const SettingInfo& entry : kSettings) {

@@ -2,20 +2,15 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "shared/config/parent_run.h"
 #include "shared/platform/diagnostics.h"
+#include "shared/platform/environment.h"
 
 namespace extrae::config {
 namespace {
 
-// The caller of a setuid program must not choose files for it to write. Variables that were sourced from a
-// file saved on Windows end in a carriage return.
-std::string_view variable(const char* name) {
-  const char* value = secure_getenv(name);
-  return trimmed(value != nullptr ? value : "");
-}
+// Variables that were sourced from a file saved on Windows end in a carriage return.
+std::string_view variable(const char* name) { return trimmed(platform::variable(name)); }
 
 // Leaves the path to use in `path`.
 void find_in_parents_directory(std::string_view name, Value& path) {

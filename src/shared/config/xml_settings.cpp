@@ -1,8 +1,8 @@
 // Turns the elements of an extrae.xml into settings, by the paths in the table.
-#include <cstdlib>
 
 #include "shared/config/settings.h"
 #include "shared/config/xml_file.h"
+#include "shared/platform/environment.h"
 #include "shared/platform/pages.h"
 
 namespace extrae::config {
@@ -209,8 +209,7 @@ class XmlSettings final : public XmlVisitor {
     value = trimmed(value);
     if (value.size() < 3 || !value.starts_with('$') || value.find('$', 1) != value.size() - 1) return value;
     list_.assign({{value.data() + 1, value.size() - 2}});
-    const char* found = secure_getenv(list_.c_str());
-    const std::string_view replacement = trimmed(found != nullptr ? found : "");
+    const std::string_view replacement = trimmed(platform::variable(list_.c_str()));
     if (replacement.empty()) settings_->report({subject({}), " uses ", value, ", which is not set"});
     return replacement;
   }

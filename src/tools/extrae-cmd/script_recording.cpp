@@ -14,6 +14,7 @@
 #include "shared/format/chunk_builder.h"
 #include "shared/platform/clock.h"
 #include "shared/platform/diagnostics.h"
+#include "shared/platform/environment.h"
 #include "shared/platform/file_system.h"
 #include "shared/platform/host_guard.h"
 #include "shared/platform/process_facts.h"
@@ -55,8 +56,7 @@ void write_text(const io::File& file, uint64_t offset, std::string_view text) {
 
 // Not through Settings, which would read the XML at every call.
 std::string variable(Setting setting) {
-  const char* value = secure_getenv(config::info(setting).variable);
-  return value != nullptr ? value : "";
+  return std::string(platform::variable(config::info(setting).variable));
 }
 
 std::string host_name() {

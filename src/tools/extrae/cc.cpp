@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <cstdlib>
 #include <filesystem>
 #include <memory>
 
 #include "offline/io/file.h"
 #include "offline/io/text.h"
+#include "shared/platform/environment.h"
 #include "tools/extrae/libraries.h"
 #include "tools/extrae/verbs.h"
 
@@ -23,8 +23,7 @@ using Words = std::vector<std::string>;
 // Words for the shell, as in make.
 std::string chosen_compiler(bool is_cxx) {
   for (const char* variable : {is_cxx ? "EXTRAE_CXX" : "EXTRAE_CC", is_cxx ? "CXX" : "CC"}) {
-    const char* value = secure_getenv(variable);
-    const std::string_view command = io::trimmed(value != nullptr ? value : "");
+    const std::string_view command = io::trimmed(platform::variable(variable));
     // Under make CC="extrae cc", the variable names us.
     const auto has = [&](std::string_view part) { return command.find(part) != std::string_view::npos; };
     if (!command.empty() && !has("extrae cc") && !has("extrae c++")) return std::string(command);

@@ -11,6 +11,7 @@
 
 #include "offline/io/file.h"
 #include "offline/io/text.h"
+#include "shared/platform/environment.h"
 
 namespace extrae::cli {
 namespace {
@@ -39,8 +40,7 @@ constexpr auto kModules = std::to_array<Module>({
 
 // Ours come last: a sanitizer's library must be the first, and on the path we only supply what is missing.
 std::string list_with(const char* variable, const std::vector<std::string>& ours) {
-  const char* value = secure_getenv(variable);
-  const std::string_view theirs = io::trimmed(value != nullptr ? value : "");
+  const std::string_view theirs = io::trimmed(platform::variable(variable));
   return fmt::format("{}{}{}", theirs, theirs.empty() ? "" : ":", fmt::join(ours, ":"));
 }
 

@@ -12,9 +12,12 @@
 #include <system_error>
 
 #include "shared/config/values.h"
+#include "shared/platform/environment.h"
 
 namespace extrae::cli {
 namespace {
+
+using platform::variable;
 
 constexpr std::string_view kVerb = "launch-agent";
 constexpr const char* kLibraryPath = "LD_LIBRARY_PATH";
@@ -26,11 +29,6 @@ struct Daemon {
 // These are Open MPI 4's and Open MPI 5's.
 constexpr std::array kDaemons{Daemon{"OMPI_MCA_orte_launch_agent", "orted"},
                               Daemon{"PRTE_MCA_prte_launch_agent", "prted"}};
-
-std::string variable(const char* name) {
-  const char* value = secure_getenv(name);
-  return value != nullptr ? value : "";
-}
 
 // Open MPI splits the agent's command at blanks, and may or may not hand it to a shell, so nothing can be
 // quoted.
@@ -101,7 +99,7 @@ void forward_to_other_hosts(const std::vector<std::string>& command,
                          percent_encoded(name == kLibraryPath ? added_directories(value) : value));
   }
   for (const Daemon& daemon : kDaemons) {
-    const std::string theirs = variable(daemon.parameter);
+    const std::string_view theirs = variable(daemon.parameter);
     changes[daemon.parameter] = fmt::format("{} {}", agent, theirs.empty() ? daemon.program : theirs);
   }
 }
@@ -116,7 +114,8 @@ void become_daemon_if_asked(int argc, char** argv) {
     if (equals == std::string_view::npos) break;
     const std::string name = percent_decoded(text.substr(0, equals));
     std::string value = percent_decoded(text.substr(equals + 1));
-    if (name == kLibraryPath && !variable(kLibraryPath).empty()) value += ":" + variable(kLibraryPath);
+    if (name == kLibraryPath && !variable(kLibraryPath).empty())
+      value.append(":").append(variable(kLibraryPath));
     value.empty() ? unsetenv(name.c_str()) : setenv(name.c_str(), value.c_str(), 1);
   }
   execvp(*word, word);

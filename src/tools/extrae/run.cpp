@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <random>
 
 #include "offline/io/pending_path.h"
@@ -11,6 +10,7 @@
 #include "shared/config/settings.h"
 #include "shared/format/checksum.h"
 #include "shared/platform/clock.h"
+#include "shared/platform/environment.h"
 #include "shared/platform/shell_word.h"
 #include "tools/extrae/child_process.h"
 #include "tools/extrae/libraries.h"
@@ -30,10 +30,8 @@ using config::Setting;
 // Or a slip of the finger would trace a run that is too long for it.
 void refuse_unknown_mode(const config::Settings& settings) {
   const config::SettingInfo& mode = config::info(Setting::kMode);
-  const char* value = secure_getenv(mode.variable);
-  if (value == nullptr || config::trimmed(value).empty() ||
-      settings.origin(Setting::kMode) != config::Origin::kDefault)
-    return;
+  const std::string_view value = platform::variable(mode.variable);
+  if (config::trimmed(value).empty() || settings.origin(Setting::kMode) != config::Origin::kDefault) return;
   throw UsageError(fmt::format("{}={}: it must be one of {}", mode.variable, value, mode.choices));
 }
 

@@ -27,7 +27,7 @@ std::vector<Layer> layers() {
       {"host/runtime", {"extrae", "shared"}},
       {"host/api", {"extrae", "shared", "host/runtime"}},
       {"offline/io", {"shared", "fmt", "zlib.h", "libdeflate.h"}},
-      {"offline/parallel", {"offline/io"}},
+      {"offline/parallel", {"shared", "offline/io"}},
       {"offline/model", {"shared", "offline/io", "fmt"}},
       {"offline/classic", {"shared", "offline/io", "offline/model", "fmt"}},
       {"offline/read/chrome", {"shared", "offline/io", "offline/model", "fmt", "rapidjson"}},

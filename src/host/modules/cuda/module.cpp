@@ -14,6 +14,7 @@
 #include "host/modules/cuda/event_types.h"
 #include "host/modules/support/untraced.h"
 #include "shared/platform/clock.h"
+#include "shared/platform/environment.h"
 
 namespace extrae::modules::cuda {
 namespace {
@@ -46,8 +47,8 @@ void start() {
 
 [[gnu::constructor]] void on_load() {
   loaded_in = getpid();
-  if (const char* present = secure_getenv(kInjectionVariable); present != nullptr && *present != '\0') {
-    is_anothers_variable = !std::string_view(present).ends_with("libextrae-cuda.so");
+  if (const std::string_view present = platform::variable(kInjectionVariable); !present.empty()) {
+    is_anothers_variable = !present.ends_with("libextrae-cuda.so");
     return;
   }
   // The C library's: bash has a setenv of its own, which is not ready before its main.

@@ -1,11 +1,10 @@
 // Says so when a program's OpenMP goes to a libgomp directly, which has no OMPT.
 #include <dlfcn.h>
 
-#include <cstdlib>
-
 #include "host/modules/openmp/constructs.h"
 #include "host/modules/openmp/program_code.h"
 #include "host/modules/support/untraced.h"
+#include "shared/platform/environment.h"
 #include "shared/platform/iteration.h"
 
 namespace extrae::modules::openmp {
@@ -41,9 +40,7 @@ void warn_if_bypassed() {
   if (!is_traced) call_untraced([&] { is_traced = has_ompt_in_its_place(other.c_str()); });
   Dl_info module{};
   if (is_traced || dladdr(kOurLibgomp.data(), &module) == 0) return;
-  const char* library_path = secure_getenv("LD_LIBRARY_PATH");
-  if (library_path == nullptr ||
-      std::string_view(library_path).find("extrae-openmp") == std::string_view::npos) {
+  if (platform::variable("LD_LIBRARY_PATH").find("extrae-openmp") == std::string_view::npos) {
     say_why_untraced(
         {"OpenMP is not traced: this program runs on gcc's libgomp, which has no OMPT. Use `extrae run "
          "--with openmp`, or put our lib/extrae-openmp first in LD_LIBRARY_PATH"});
