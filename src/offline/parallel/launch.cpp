@@ -4,24 +4,19 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <filesystem>
 #include <fstream>
 #include <span>
 
 #include "shared/platform/environment.h"
+#include "shared/platform/text.h"
 
 namespace extrae::parallel {
 namespace {
 
+using platform::number_in;
 using platform::variable;
 using Words = std::vector<std::string>;
-
-uint32_t number(std::string_view text) {
-  uint32_t value = 0;
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return value;
-}
 
 Words read_process(pid_t process, const char* file, char separator) {
   std::ifstream stream("/proc/" + std::to_string(process) + "/" + file);
@@ -53,8 +48,8 @@ Evidence evidence_of_open_mpi(const Words& command) {
   const std::filesystem::path started = variable("OMPI_COMMAND");
   if (started.empty()) return Evidence::kUnknownCommand;
   const bool is_this = started.filename() == std::filesystem::path(command.front()).filename();
-  return is_this && number(variable("OMPI_NUM_APP_CTX")) == 1 ? Evidence::kThisCommand
-                                                              : Evidence::kOtherCommand;
+  return is_this && number_in(variable("OMPI_NUM_APP_CTX")) == 1 ? Evidence::kThisCommand
+                                                                 : Evidence::kOtherCommand;
 }
 
 // The value of an option that is not listed looks like another program, which errs on the safe side.
@@ -69,7 +64,7 @@ size_t words_of_hydra_option(std::string_view option) {
 
 // Only the command line of mpiexec tells, and only ranks on its host can read that. All must decide alike.
 Evidence evidence_of_hydra(const Words& command) {
-  const auto launcher = static_cast<pid_t>(number(status_of(getppid(), "PPid")));
+  const auto launcher = static_cast<pid_t>(number_in(status_of(getppid(), "PPid")));
   if (variable("MPI_LOCALNRANKS") != variable("PMI_SIZE") || !is_launcher(launcher))
     return Evidence::kUnknownCommand;
   const Words words = read_process(launcher, "cmdline", '\0');
@@ -101,9 +96,8 @@ constexpr auto kFamilies = std::to_array<Family>({
 
 std::optional<Launch> find_launch(const Words& command) {
   for (const Family& family : kFamilies) {
-    const uint32_t size = number(variable(family.size));
-    if (size < 2 || variable(family.rank).empty()) continue;
-    return Launch{family.mpi, number(variable(family.rank)), size,
+    if (number_in(variable(family.size)) < 2 || variable(family.rank).empty()) continue;
+    return Launch{family.mpi, number_in(variable(family.rank)),
                   is_launcher(getppid()) ? family.evidence(command) : Evidence::kStartedByARank};
   }
   return std::nullopt;

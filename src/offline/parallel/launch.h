@@ -18,8 +18,7 @@ enum class Evidence : uint8_t {
 
 struct Launch {
   std::string mpi;  // "openmpi" or "mpich"
-  uint32_t rank;
-  uint32_t size;
+  uint64_t rank;
   Evidence evidence;
 };
 

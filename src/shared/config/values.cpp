@@ -168,10 +168,4 @@ std::string_view expected_form(Kind kind) {
   }
 }
 
-uint64_t number_in(std::string_view stored) {
-  uint64_t number = 0;
-  std::from_chars(stored.begin(), stored.end(), number);
-  return number;
-}
-
 }  // namespace extrae::config

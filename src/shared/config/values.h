@@ -12,6 +12,7 @@ namespace extrae::config {
 
 using Value = platform::FixedText<4096>;
 
+using platform::number_in;
 using platform::take_item;
 using platform::trimmed;
 
@@ -27,8 +28,5 @@ Reading normalise(const SettingInfo& entry, std::string_view text, Value& stored
 
 // For messages: "a whole number". A choice is followed by the entry's choices.
 std::string_view expected_form(Kind kind);
-
-// Of a stored number, size or time. 0 if it is empty.
-uint64_t number_in(std::string_view stored);
 
 }  // namespace extrae::config

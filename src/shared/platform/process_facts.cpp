@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 #include <ctime>
 
 #include "shared/platform/clock.h"
@@ -31,9 +30,7 @@ Text read_text(const char* path) {
 uint64_t stat_field(std::string_view line, int field) {
   std::string_view rest = after_last(line, ')');
   for (int skipped = 2; skipped < field; ++skipped) take_item(rest, ' ');
-  uint64_t number = 0;
-  std::from_chars(rest.data(), rest.data() + rest.size(), number);
-  return number;
+  return number_in(rest);
 }
 
 ProcessFacts process_facts(pid_t pid) {

@@ -36,6 +36,13 @@ bool parse_number(std::string_view text, Number& number, int base = 10) {
   return error == std::errc() && end == text.end();
 }
 
+// The number that the text begins with, or 0.
+inline uint64_t number_in(std::string_view text) {
+  uint64_t number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
 // Calls visit(first, last) for each item of a list such as "1-3,5". A single number has no `last`.
 template <typename Visitor>
 void for_each_range(std::string_view list, Visitor visit) {

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <string_view>
 
-#include <charconv>
 #include "extrae/extrae.h"
 #include "extrae/interface.h"
 #include "shared/platform/fixed_text.h"
+#include "shared/platform/text.h"
 
 namespace extrae::modules {
 
@@ -57,11 +57,7 @@ class Setting {
   std::string_view text() const { return text_.data(); }
   const char* c_str() const { return text_.data(); }
   bool is_on() const { return text() == "1"; }
-  uint64_t number() const {
-    uint64_t number = 0;
-    std::from_chars(text().begin(), text().end(), number);
-    return number;
-  }
+  uint64_t number() const { return platform::number_in(text()); }
 
  private:
   std::array<char, 4096> text_;

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "shared/platform/text.h"
 #include "tools/extrae/info/info.h"
 
 namespace extrae::info {
@@ -17,8 +17,7 @@ Cell cell_of(const model::Properties& properties, const report::Column& column) 
   if (found == properties.end()) return {};
   const std::string& text = found->second;
   uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (column.unit == Unit::kText || error != std::errc() || *end != '\0') return text;
+  if (column.unit == Unit::kText || !platform::parse_number(text, number)) return text;
   return number;
 }
 
