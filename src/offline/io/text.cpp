@@ -26,4 +26,10 @@ std::string as_one_line(std::string_view text) {
   return std::string(trimmed(as_utf8(text, breaks_line)));
 }
 
+std::string replaced(std::string_view text, char character, std::string_view replacement) {
+  std::string result;
+  for (const char each : text) result += each == character ? replacement : std::string_view(&each, 1);
+  return result;
+}
+
 }  // namespace extrae::io

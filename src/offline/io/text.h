@@ -15,6 +15,8 @@ bool is_control(char32_t code);
 // Also turns line breaks and other control characters into spaces, and trims the ends.
 std::string as_one_line(std::string_view text);
 
+std::string replaced(std::string_view text, char character, std::string_view replacement);
+
 using platform::trimmed;
 
 }  // namespace extrae::io

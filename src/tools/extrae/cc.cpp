@@ -11,6 +11,7 @@
 #include "offline/io/file.h"
 #include "offline/io/text.h"
 #include "shared/platform/environment.h"
+#include "tools/extrae/child_process.h"
 #include "tools/extrae/libraries.h"
 #include "tools/extrae/verbs.h"
 
@@ -58,11 +59,7 @@ bool has_any(const Words& arguments, std::initializer_list<std::string_view> fla
   return std::ranges::find_first_of(arguments, flags) != arguments.end();
 }
 
-std::string as_list_item(const std::string& path) {
-  std::string item;
-  for (const char letter : path) item.append(letter == ',' ? "\\" : "").push_back(letter);
-  return item;
-}
+std::string as_list_item(const std::string& path) { return io::replaced(path, ',', "\\,"); }
 
 Words compile_flags(const Traits& traits, const fs::path& prefix) {
   Words flags{"-g"};
@@ -89,9 +86,7 @@ Words link_flags(const fs::path& prefix) {
 
 std::string quoted(const std::string& word) {
   if (!word.empty() && word.find_first_of(" \t\n'\"\\$`*?[]{}()<>|&;#~!") == std::string::npos) return word;
-  std::string text = "'";
-  for (const char letter : word) text += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return text + "'";
+  return "'" + io::replaced(word, '\'', "'\\''") + "'";
 }
 
 bool precompiles_a_header(const Words& arguments) {
@@ -135,10 +130,7 @@ int compile(bool is_cxx, std::vector<std::string> arguments) {
     return kDone;
   }
   words.insert(words.begin(), {"sh", "-c", compiler + R"( "$@")", "extrae"});
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  execv("/bin/sh", pointers.data());
+  execv("/bin/sh", pointers_to(words).data());
   io::throw_system_error("cannot run", "/bin/sh");
 }
 

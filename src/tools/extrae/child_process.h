@@ -13,6 +13,9 @@ struct CommandResult {
   std::string error;  // why it could not be started
 };
 
+// As exec takes them.
+std::vector<char*> pointers_to(const std::vector<std::string>& texts);
+
 // An empty value in `environment` removes the variable. Signals that are sent to us alone are passed on,
 // and we outlive them so as to write the trace.
 CommandResult run_command(const std::vector<std::string>& command,

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "offline/io/text.h"
 #include "shared/config/absent_modules.h"
 #include "shared/config/values.h"
 
@@ -32,12 +33,6 @@ std::string in_largest_unit(std::string_view stored, std::span<const Multiple> u
       return fmt::format("{}{}", number / unit.factor, unit.suffix);
   }
   return std::string(stored);
-}
-
-std::string replaced(std::string_view text, char character, std::string_view replacement) {
-  std::string result;
-  for (const char each : text) result += each == character ? replacement : std::string_view(&each, 1);
-  return result;
 }
 
 struct Element {
@@ -69,7 +64,7 @@ std::string xml_default(const SettingInfo& entry) {
 
 // A comment cannot hold two hyphens in a row.
 std::string as_comment(std::string_view meaning) {
-  std::string text = replaced(meaning, '`', "");
+  std::string text = io::replaced(meaning, '`', "");
   for (size_t place = text.find("--"); place != std::string::npos; place = text.find("--"))
     text.erase(place, 1);
   return text;
@@ -122,7 +117,8 @@ std::string form_of(const SettingInfo& entry) {
       {Kind::kText, "text"},     {Kind::kFileName, "name"}, {Kind::kSwitch, "switch"},
       {Kind::kNumber, "number"}, {Kind::kBytes, "size"},    {Kind::kStrictSwitch, "`1`, `0`"},
       {Kind::kTime, "time"},     {Kind::kNames, "names"},   {Kind::kRanges, "ranges"}};
-  return entry.kind == Kind::kChoice ? in_code(replaced(entry.choices, '|', "`, `")) : forms.at(entry.kind);
+  return entry.kind == Kind::kChoice ? in_code(io::replaced(entry.choices, '|', "`, `"))
+                                     : forms.at(entry.kind);
 }
 
 }  // namespace

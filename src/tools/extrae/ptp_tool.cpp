@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "offline/analyse/tables/report.h"
+#include "offline/io/text.h"
 #include "shared/config/values.h"
 #include "tools/extrae/config_texts.h"
 #include "tools/extrae/libraries.h"
@@ -60,16 +61,7 @@ constexpr std::string_view kTool = R"(<?xml version="1.0" encoding="UTF-8"?>
 )";
 
 std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char letter : text) {
-    switch (letter) {
-      case '&': result += "&amp;"; break;
-      case '<': result += "&lt;"; break;
-      case '"': result += "&quot;"; break;
-      default: result += letter;
-    }
-  }
-  return result;
+  return io::replaced(io::replaced(io::replaced(text, '&', "&amp;"), '<', "&lt;"), '"', "&quot;");
 }
 
 // A switch sets its variable only when it leaves its default, or it would overrule an extrae.xml.
