@@ -60,9 +60,10 @@ void add_run_option(CLI::App& verb) {
 }
 
 void follow_run_option(const CLI::App& verb, std::vector<std::string>& inputs, io::Findings& findings) {
-  if (!verb || verb.count(kRunOption) == 0) return;
+  const CLI::Option* option = verb.get_option_no_throw(kRunOption);
+  if (option == nullptr || option->empty()) return;
   size_t number = 0;
-  const std::string& text = verb.get_option(kRunOption)->results().back();
+  const std::string& text = option->results().back();
   if (!platform::parse_number(text, number))
     throw UsageError("--run takes a whole number, not '" + text + "'");
   inputs = files_of_run(inputs, number, findings);
@@ -87,9 +88,9 @@ void add_format(CLI::App& verb, std::string& format, const std::vector<std::stri
   verb.add_option("--format", format, "How to print it")->type_name("FORMAT")->check(CLI::IsMember(choices));
 }
 
-CLI::App& add_report(CLI::App& app, ReportRequest& request) {
+CLI::App& add_report(CLI::App& app, std::vector<std::string>& inputs, ReportRequest& request) {
   CLI::App& verb = *app.add_subcommand("report", "Print a summary of a trace, or tables");
-  add_inputs(verb, request.inputs);
+  add_inputs(verb, inputs);
   add_list(verb, "--table", request.tables, "NAME", "A table to print. May be repeated")
       ->delimiter(',')
       ->check(CLI::IsMember(report::table_names()));
@@ -101,26 +102,9 @@ CLI::App& add_report(CLI::App& app, ReportRequest& request) {
   return verb;
 }
 
-CLI::App& add_info(CLI::App& app, InfoRequest& request) {
-  CLI::App& verb =
-      *app.add_subcommand("info", "Describe this build and this machine, or where a trace was recorded");
-  verb.add_option("INPUT", request.inputs, "A trace whose nodes, bindings and topologies to print")
-      ->type_name("");
-  add_run_option(verb);
-  add_format(verb, request.format, {"text", "json"});
-  return verb;
-}
-
-CLI::App& add_runs(CLI::App& app, RunsRequest& request) {
-  CLI::App& verb = *app.add_subcommand("runs", "List the runs whose raw files are in a directory");
-  verb.add_option("INPUT", request.input, "A directory or a .mpits list")->required()->type_name("");
-  add_format(verb, request.format, {"text", "csv", "json"});
-  return verb;
-}
-
-CLI::App& add_filter(CLI::App& app, FilterRequest& request) {
+CLI::App& add_filter(CLI::App& app, std::vector<std::string>& inputs, FilterRequest& request) {
   CLI::App& verb = *app.add_subcommand("filter", "Cut a trace down, or write a filter file for the next run");
-  add_inputs(verb, request.inputs);
+  add_inputs(verb, inputs);
   add_conversion(verb, request.conversion);
   verb.add_option("--from", request.from, "Keep what comes after this, such as 1.5s or 20%")
       ->type_name("TIME");
@@ -245,28 +229,33 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
       ->type_name("");
   run_verb.positionals_at_end();
 
-  MergeRequest merge_request;
+  // Only one verb is given, so they can share these.
+  std::vector<std::string> inputs;
+  std::string format = "text";
+
+  Conversion conversion;
   CLI::App& merge_verb =
       *app.add_subcommand("merge", "Turn raw files, another tool's trace or a Nextflow run into traces")
            ->alias("convert");
-  add_inputs(merge_verb, merge_request.inputs);
-  add_conversion(merge_verb, merge_request.conversion)->required();
+  add_inputs(merge_verb, inputs);
+  add_conversion(merge_verb, conversion)->required();
   merge_verb.add_flag(kParallelFlag)
       ->description("Divide the work: every rank of this MPI job runs this same command");
 
   ReportRequest report_request;
-  const CLI::App& report_verb = add_report(app, report_request);
+  const CLI::App& report_verb = add_report(app, inputs, report_request);
   FilterRequest filter_request;
-  const CLI::App& filter_verb = add_filter(app, filter_request);
+  const CLI::App& filter_verb = add_filter(app, inputs, filter_request);
 
-  std::vector<std::string> inputs;
   CLI::App& check_verb = *app.add_subcommand("check", "Verify an input; status 1 if it is damaged");
   add_inputs(check_verb, inputs);
   CLI::App& dump_verb = *app.add_subcommand("dump", "Print the records of an input as text");
   add_inputs(dump_verb, inputs);
 
-  RunsRequest runs_request;
-  const CLI::App& runs_verb = add_runs(app, runs_request);
+  std::string directory;
+  CLI::App& runs_verb = *app.add_subcommand("runs", "List the runs whose raw files are in a directory");
+  runs_verb.add_option("INPUT", directory, "A directory or a .mpits list")->required()->type_name("");
+  add_format(runs_verb, format, {"text", "csv", "json"});
 
   ConfigRequest config_request;
   CLI::App& config_verb =
@@ -283,8 +272,12 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   config_verb.add_flag("--ptp", config_request.wants_ptp_tool,
                        "Write a tool definition for Eclipse PTP to FILE, or to stdout");
 
-  InfoRequest info_request;
-  const CLI::App& info_verb = add_info(app, info_request);
+  CLI::App& info_verb =
+      *app.add_subcommand("info", "Describe this build and this machine, or where a trace was recorded");
+  info_verb.add_option("INPUT", inputs, "A trace whose nodes, bindings and topologies to print")
+      ->type_name("");
+  add_run_option(info_verb);
+  add_format(info_verb, format, {"text", "json"});
 
   add_compiler(app, "cc", "CC");
   add_compiler(app, "c++", "CXX");
@@ -310,20 +303,15 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
     run_request.command.assign(argv + command_start, argv + argc);
     return run(run_request, findings);
   }
-  follow_run_option(merge_verb, merge_request.inputs, findings);
-  follow_run_option(report_verb, report_request.inputs, findings);
-  follow_run_option(filter_verb, filter_request.inputs, findings);
-  follow_run_option(check_verb, inputs, findings);
-  follow_run_option(dump_verb, inputs, findings);
-  follow_run_option(info_verb, info_request.inputs, findings);
-  if (runs_verb) return print_runs(runs_request, findings);
-  if (merge_verb) return merge(merge_request, findings);
-  if (report_verb) return print_report(report_request, findings);
-  if (filter_verb) return filter_trace(filter_request, findings);
+  for (const CLI::App* verb : app.get_subcommands()) follow_run_option(*verb, inputs, findings);
+  if (runs_verb) return print_runs(directory, format, findings);
+  if (merge_verb) return merge(inputs, conversion, findings);
+  if (report_verb) return print_report(inputs, report_request, findings);
+  if (filter_verb) return filter_trace(inputs, filter_request, findings);
   if (check_verb) return check(inputs, findings);
   if (dump_verb) return dump(inputs, findings);
   if (config_verb) return configuration(config_request, findings);
-  if (info_verb) return print_info(info_request, findings);
+  if (info_verb) return print_info(inputs, format, findings);
   if (completion_verb) return print_completion(outline_of(app), shell);
   if (manual_verb) return print_manual_page(outline_of(app));
   std::fputs(app.help().c_str(), stderr);

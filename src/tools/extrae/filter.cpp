@@ -38,14 +38,14 @@ void protect_traces(const std::vector<std::string>& inputs, const std::string& o
   for (const std::string& input : inputs) protect_inputs(files_of(input), output);
 }
 
-void cut(const FilterRequest& request, io::Findings& findings) {
+void cut(const std::vector<std::string>& inputs, const FilterRequest& request, io::Findings& findings) {
   if (request.conversion.outputs.empty())
     throw UsageError("name a trace to write with -o, or a filter file with --generate");
   if (!asks_to_cut(request))
     throw UsageError("say what to keep, such as with --from, --tasks or --regions; see extrae filter --help");
   const filter::Choice choice = choice_of(request);
   check_outputs(request.conversion.outputs);
-  for (const std::string& output : request.conversion.outputs) protect_traces(request.inputs, output);
+  for (const std::string& output : request.conversion.outputs) protect_traces(inputs, output);
 
   std::string share_kept;
   Conversion conversion = request.conversion;
@@ -55,23 +55,23 @@ void cut(const FilterRequest& request, io::Findings& findings) {
     if (share_kept.empty()) share_kept = filtered->share_kept();
     return filtered;
   };
-  const std::string written = write_outputs(request.inputs, conversion, findings);
+  const std::string written = write_outputs(inputs, conversion, findings);
   if (!written.empty()) fmt::print("{}\n{}\n", written, share_kept);
 }
 
-void generate(const FilterRequest& request, io::Findings& findings) {
+void generate(const std::vector<std::string>& inputs, const FilterRequest& request, io::Findings& findings) {
   if (request.generated.empty() || request.share.empty())
     throw UsageError("--generate and --share go together, as in --generate app.filter --share 10%");
   if (asks_to_cut(request) || !request.conversion.outputs.empty())
     throw UsageError(
         "--generate cuts no trace; to see what its file leaves, pass that to --rules afterwards");
   const double share = filter::parse_share(request.share);
-  protect_traces(request.inputs, request.generated);
+  protect_traces(inputs, request.generated);
   io::PendingPath::clean_up_on_signals();
   io::OutputFile output(request.generated);
 
   ProgressBar progress;
-  const std::unique_ptr<model::Input> input = readers::open_input(request.inputs, {}, progress, findings);
+  const std::unique_ptr<model::Input> input = readers::open_input(inputs, {}, progress, findings);
   model::Trace& trace = input->trace({});
   progress.name_replays("measuring");
   const filter::FilterFile file =
@@ -84,12 +84,13 @@ void generate(const FilterRequest& request, io::Findings& findings) {
 
 }  // namespace
 
-int filter_trace(const FilterRequest& request, io::Findings& findings) {
+int filter_trace(const std::vector<std::string>& inputs, const FilterRequest& request,
+                 io::Findings& findings) {
   try {
     if (request.generated.empty() && request.share.empty()) {
-      cut(request, findings);
+      cut(inputs, request, findings);
     } else {
-      generate(request, findings);
+      generate(inputs, request, findings);
     }
   } catch (const filter::Refusal& refusal) {
     throw UsageError(refusal.what());

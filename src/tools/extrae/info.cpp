@@ -41,13 +41,13 @@ std::vector<report::Table> tables_of_trace(const std::vector<std::string>& input
 
 }  // namespace
 
-int print_info(const InfoRequest& request, io::Findings& findings) {
+int print_info(const std::vector<std::string>& inputs, const std::string& format, io::Findings& findings) {
   std::vector<report::Table> tables =
-      request.inputs.empty() ? tables_of_this_machine() : tables_of_trace(request.inputs, findings);
-  if (request.format == "text")
+      inputs.empty() ? tables_of_this_machine() : tables_of_trace(inputs, findings);
+  if (format == "text")
     std::erase_if(tables,
                   [](const report::Table& table) { return table.rows.empty() && table.notes.empty(); });
-  print_tables(tables, request.format);
+  print_tables(tables, format);
   return kDone;
 }
 

@@ -13,19 +13,18 @@
 
 namespace extrae::cli {
 
-int merge(const MergeRequest& request, io::Findings& findings) {
+int merge(const std::vector<std::string>& inputs, Conversion conversion, io::Findings& findings) {
   const std::unique_ptr<config::Settings> settings = read_quiet_settings();
-  Conversion conversion = request.conversion;
   apply_merge_settings(*settings, conversion);
   check_outputs(conversion.outputs);
   std::string written;
-  if (std::ranges::any_of(request.inputs, readers::is_whole_trace)) {
+  if (std::ranges::any_of(inputs, readers::is_whole_trace)) {
     for (const std::string& output : conversion.outputs) {
-      if (conversion.overwrites) protect_inputs({request.inputs.begin(), request.inputs.end()}, output);
+      if (conversion.overwrites) protect_inputs({inputs.begin(), inputs.end()}, output);
     }
-    written = write_outputs(request.inputs, conversion, findings);
+    written = write_outputs(inputs, conversion, findings);
   } else {
-    const std::vector<raw::Run> applications = raw::find_applications(request.inputs, findings);
+    const std::vector<raw::Run> applications = raw::find_applications(inputs, findings);
     written = write_outputs(applications, conversion, findings);
     if (!settings->is_on(config::Setting::kKeepRaw) && !findings.has_failure() && team().leads())
       raw::remove_merged(applications, findings);

@@ -16,7 +16,8 @@ namespace {
 constexpr size_t kRowsOnATerminal = 50;
 constexpr size_t kSummaryWidth = 100;
 
-std::vector<report::Table> read_tables(const ReportRequest& request, io::Findings& findings) {
+std::vector<report::Table> read_tables(const std::vector<std::string>& inputs, const ReportRequest& request,
+                                       io::Findings& findings) {
   std::vector<std::string> names;
   for (const std::string& name : request.tables) {
     if (std::ranges::find(names, name) == names.end()) names.push_back(name);
@@ -27,7 +28,7 @@ std::vector<report::Table> read_tables(const ReportRequest& request, io::Finding
   apply_merge_settings(*read_quiet_settings(), conversion);
   conversion.input.merge.overrides.shapes = request.shapes;
   const std::unique_ptr<model::Input> input =
-      readers::open_input(request.inputs, conversion.input, progress, findings);
+      readers::open_input(inputs, conversion.input, progress, findings);
   progress.name_replays("adding up");
   return report::make_tables(input->trace({}), names, findings);
 }
@@ -52,8 +53,9 @@ void drop_shown_findings(const std::vector<report::Table>& tables, io::Findings&
 
 }  // namespace
 
-int print_report(const ReportRequest& request, io::Findings& findings) {
-  std::vector<report::Table> tables = read_tables(request, findings);
+int print_report(const std::vector<std::string>& inputs, const ReportRequest& request,
+                 io::Findings& findings) {
+  std::vector<report::Table> tables = read_tables(inputs, request, findings);
   const bool is_on_screen = request.format == "text" && isatty(STDOUT_FILENO) != 0;
   const size_t limit = request.limit.value_or(is_on_screen ? kRowsOnATerminal : 0);
   for (report::Table& table : tables) {

@@ -54,7 +54,7 @@ std::vector<report::Cell> row_of(uint64_t number, const raw::Run& run) {
 
 }  // namespace
 
-int print_runs(const RunsRequest& request, io::Findings& findings) {
+int print_runs(const std::string& input, const std::string& format, io::Findings& findings) {
   report::Table table{.name = "runs",
                       .title = "Runs, the latest last",
                       .columns = {{"run", Unit::kIdentifier},
@@ -65,9 +65,9 @@ int print_runs(const RunsRequest& request, io::Findings& findings) {
                                   {"size_bytes", Unit::kBytes},
                                   {"program"},
                                   {"hosts"}}};
-  for (const raw::Run& run : runs_in(request.input, findings))
+  for (const raw::Run& run : runs_in(input, findings))
     table.rows.push_back(row_of(table.rows.size() + 1, run));
-  print_tables({&table, 1}, request.format);
+  print_tables({&table, 1}, format);
   return kDone;
 }
 

@@ -32,11 +32,6 @@ struct Conversion {
   std::function<std::unique_ptr<model::Trace>(model::Trace&, io::Findings&)> reduce{};
 };
 
-struct MergeRequest {
-  std::vector<std::string> inputs;
-  Conversion conversion;
-};
-
 struct RunRequest {
   std::vector<std::string> command;
   Conversion conversion;
@@ -46,7 +41,6 @@ struct RunRequest {
 };
 
 struct ReportRequest {
-  std::vector<std::string> inputs;
   std::vector<std::string> tables;  // none means the summary
   std::string format = "text";
   std::optional<size_t> limit;  // of rows in a table; 0 is all
@@ -55,7 +49,6 @@ struct ReportRequest {
 
 // The values as they were typed; empty where an option is absent.
 struct FilterRequest {
-  std::vector<std::string> inputs;
   Conversion conversion;
   std::string from;
   std::string to;
@@ -74,25 +67,18 @@ struct ConfigRequest {
   bool wants_ptp_tool = false;
 };
 
-struct InfoRequest {
-  std::vector<std::string> inputs;  // none means this build and this machine
-  std::string format = "text";
-};
-
-struct RunsRequest {
-  std::string input;
-  std::string format = "text";
-};
-
-int merge(const MergeRequest& request, io::Findings& findings);
-int print_report(const ReportRequest& request, io::Findings& findings);
-int filter_trace(const FilterRequest& request, io::Findings& findings);
+int merge(const std::vector<std::string>& inputs, Conversion conversion, io::Findings& findings);
+int print_report(const std::vector<std::string>& inputs, const ReportRequest& request,
+                 io::Findings& findings);
+int filter_trace(const std::vector<std::string>& inputs, const FilterRequest& request,
+                 io::Findings& findings);
 int check(const std::vector<std::string>& inputs, io::Findings& findings);
 int dump(const std::vector<std::string>& inputs, io::Findings& findings);
 int run(const RunRequest& request, io::Findings& findings);
 int configuration(const ConfigRequest& request, io::Findings& findings);
-int print_info(const InfoRequest& request, io::Findings& findings);
-int print_runs(const RunsRequest& request, io::Findings& findings);
+// With no inputs, of this build and this machine.
+int print_info(const std::vector<std::string>& inputs, const std::string& format, io::Findings& findings);
+int print_runs(const std::string& input, const std::string& format, io::Findings& findings);
 int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings);
 
 // `extrae cc` and `extrae c++` become the compiler, unless the arguments have --show.
