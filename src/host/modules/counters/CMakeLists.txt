@@ -1,16 +1,13 @@
 # PAPI is opened when the first counter is needed, so the rest of the module works on a machine without it.
 find_path(EXTRAE_papi_INCLUDE_DIR papi.h)
 find_library(EXTRAE_papi_LIBRARY papi)
-set(has_papi OFF)
-if(EXTRAE_papi_INCLUDE_DIR AND EXTRAE_papi_LIBRARY)
-  set(has_papi ON)
-endif()
-add_feature_info(papi has_papi "hardware counters (needs PAPI; Debian: libpapi-dev)")
+add_feature_info(papi "EXTRAE_papi_INCLUDE_DIR;EXTRAE_papi_LIBRARY"
+  "hardware counters (needs PAPI; Debian: libpapi-dev)")
 
 extrae_instrumentation(counters module.cpp usage.cpp)
 target_link_libraries(extrae-counters PRIVATE extrae_platform)
 extrae_use_host_headers(extrae-counters)
-if(has_papi)
+if(EXTRAE_papi_INCLUDE_DIR AND EXTRAE_papi_LIBRARY)
   cmake_path(GET EXTRAE_papi_LIBRARY PARENT_PATH papi_directory)
   # `extrae info` opens PAPI in the same way.
   extrae_module(papi_library IN_HOST SOURCES papi_library.cpp USES extrae_platform)
