@@ -7,7 +7,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "offline/model/open_slices.h"
 #include "offline/model/trace.h"
 
 namespace extrae::writers::otf2 {
@@ -48,7 +47,7 @@ class References {
   static constexpr size_t kMostUnlabelledValues = 10'000;
   static constexpr size_t kMostTextBytes = size_t{32} << 20;
 
-  explicit References(model::Trace& trace) : trace_(trace) { add_type(model::unmeasured_key()); }
+  explicit References(model::Trace& trace) : trace_(trace) {}
 
   // The reference stays valid.
   Type& type(const model::Definition& definition) {

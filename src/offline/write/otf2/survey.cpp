@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "offline/io/text.h"
+#include "offline/model/open_slices.h"
 #include "offline/write/otf2/first_uses.h"
 #include "offline/write/otf2/instant_order.h"
 
@@ -75,6 +76,7 @@ class Surveyor final : public InstantOrder::Listener {
 
   void use(model::Attributes attributes) {
     for (const auto& [key, value] : attributes) {
+      if (key == &model::unmeasured_key()) continue;  // it is written as kUnmeasuredAttribute
       const auto* label = std::get_if<model::Label>(&value);
       first_uses.add(references_.type(*key), label != nullptr ? label->id : 0, time_);
       if (const auto* text = std::get_if<std::string>(&value);

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "offline/model/open_slices.h"
 #include "offline/write/otf2/instant_order.h"
 
 namespace extrae::writers::otf2 {
