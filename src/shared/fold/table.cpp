@@ -97,8 +97,8 @@ uint32_t Table::index_of(const TotalKey& key) {
   return try_index({.kind = key.kind, .type = is_no_region ? 1U : 0U, .detail = format::kOtherDetail});
 }
 
-void Table::count(format::Fault fault, uint64_t count) {
-  of({.kind = TotalKind::kFault, .type = static_cast<uint32_t>(fault)}).count += count;
+void Table::count(format::Fault fault) {
+  ++of({.kind = TotalKind::kFault, .type = static_cast<uint32_t>(fault)}).count;
 }
 
 uint64_t Table::keep_text(std::span<const std::byte> text) {

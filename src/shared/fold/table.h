@@ -57,7 +57,7 @@ class Table {
   // Without room, that of the kind's other total.
   uint32_t index_of(const TotalKey& key);
   Total& of(const TotalKey& key) { return totals_[index_of(key)]; }
-  void count(format::Fault fault, uint64_t count = 1);
+  void count(format::Fault fault);
 
   Total& operator[](uint32_t index) { return totals_[index]; }
   const Total& operator[](uint32_t index) const { return totals_[index]; }
