@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
 
 #include "shared/config/settings.h"
 #include "tools/extrae/verbs.h"

@@ -1,6 +1,5 @@
 #include "host/modules/shmem/call.h"
 
-#include <atomic>
 #include <utility>
 
 #include "host/modules/support/io_internals.h"

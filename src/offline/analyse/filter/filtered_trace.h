@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "offline/analyse/filter/choice.h"
 #include "offline/io/findings.h"

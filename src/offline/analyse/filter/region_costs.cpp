@@ -3,7 +3,6 @@
 #include <bit>
 #include <unordered_map>
 #include <utility>
-#include <vector>
 
 #include "offline/analyse/filter/filter_file.h"
 

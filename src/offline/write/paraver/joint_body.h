@@ -2,8 +2,6 @@
 // copies it to its place in the leader's. Compressed parts are gzip members, which may follow each other.
 #pragma once
 
-#include <filesystem>
-
 #include "offline/io/pending_path.h"
 #include "offline/io/team.h"
 
