@@ -19,13 +19,8 @@ void add_text(const std::string& original, std::string& csv) {
   if (start != std::string::npos &&
       std::string_view("=+-@\t\r\n").find(text[start]) != std::string_view::npos)
     text.insert(0, 1, '\'');
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {
-    csv += text;
-    return;
-  }
-  csv += '"';
-  for (const char byte : text) csv.append(byte == '"' ? 2 : 1, byte);
-  csv += '"';
+  const bool needs_quotes = text.find_first_of(",;\"\t\r\n") != std::string::npos;
+  csv += needs_quotes ? '"' + io::replaced(text, '"', R"("")") + '"' : text;
 }
 
 template <typename Number>

@@ -104,10 +104,8 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
   }
   if (table.rows.empty()) table.notes.emplace_back(kNoRegions);
   note_overflow(regions, "regions", table);
-  if (unmeasured_calls > 0) {
-    table.notes.push_back("The times of a call leave out " + io::counted(unmeasured_calls, "call") +
-                          " whose beginning or end the trace lacks.");
-  }
+  note_of("The times of a call leave out ", unmeasured_calls, "call",
+          " whose beginning or end the trace lacks.", table);
   if (input.totals.thread_regions.has_overflowed()) {
     table.notes.push_back(
         "There are over " + std::to_string(input.totals.thread_regions.limit()) +

@@ -61,6 +61,11 @@ void note_overflow(const BoundedMap<Key, Value>& map, const std::string& keys, T
   }
 }
 
+// As io::Findings::note_of.
+inline void note_of(const char* before, uint64_t count, const char* noun, const char* after, Table& table) {
+  if (count > 0) table.notes.push_back(before + io::counted(count, noun) + after);
+}
+
 // Empty if the whole is 0.
 inline Cell percentage(double part, double whole) { return whole > 0 ? Cell(100 * (part / whole)) : Cell(); }
 

@@ -12,14 +12,10 @@ constexpr const char* kUnknown = "(unknown)";
 Cell text_or_nothing(const std::string& text) { return text.empty() ? Cell() : Cell(text); }
 
 void note_targets(const Totals& totals, Table& table) {
-  if (const uint64_t calls = totals.caveats.assumed_targets) {
-    table.notes.push_back(
-        "The targets of " + io::counted(calls, "one-sided call") +
-        " are taken as ranks of the world, since the trace does not give the window's group.");
-  }
-  if (const uint64_t calls = totals.caveats.unknown_targets)
-    table.notes.push_back("Left out " + io::counted(calls, "one-sided call") +
-                          " whose target is not in the trace.");
+  note_of("The targets of ", totals.caveats.assumed_targets, "one-sided call",
+          " are taken as ranks of the world, since the trace does not give the window's group.", table);
+  note_of("Left out ", totals.caveats.unknown_targets, "one-sided call", " whose target is not in the trace.",
+          table);
 }
 
 // `describe` gives the number and the name of one end.
@@ -194,15 +190,11 @@ Table operation_table(const TableInput& input) {
           : "Bandwidth is factor x block / least time, in 10^6 bytes a second. The factor is a "
             "convention, not the bytes moved.");
   const model::Caveats& caveats = input.totals.caveats;
-  if (caveats.partial_collectives > 0)
-    table.notes.push_back("The calls of some members are missing from " +
-                          io::counted(caveats.partial_collectives, "collective") + ".");
-  if (caveats.unmeasured_operations > 0)
-    table.notes.push_back("Left out " + io::counted(caveats.unmeasured_operations, "operation") +
-                          " whose beginning or end the trace lacks.");
-  if (caveats.unplaced_receives > 0)
-    table.notes.push_back("Left out " + io::counted(caveats.unplaced_receives, "receive") +
-                          ": too many messages were under way.");
+  note_of("The calls of some members are missing from ", caveats.partial_collectives, "collective", ".",
+          table);
+  note_of("Left out ", caveats.unmeasured_operations, "operation", " whose beginning or end the trace lacks.",
+          table);
+  note_of("Left out ", caveats.unplaced_receives, "receive", ": too many messages were under way.", table);
   note_overflow(operations, "sizes", table);
   return table;
 }
