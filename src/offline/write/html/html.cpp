@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <utility>
 
 #include "offline/analyse/tables/report.h"
 #include "offline/write/html/detail.h"
@@ -39,28 +41,58 @@ void report_detail(const html::ItemCounts& counts, const html::LineEncoder& kept
   }
 }
 
+// The trace as the page's tables see it. Their first replay also counts the items, and their second encodes
+// them, which saves two of the page's own.
+struct PagePasses final : model::Trace {
+  PagePasses(model::Trace& source, const std::string& name, io::Findings& found)
+      : trace(source), output(name), findings(found) {}
+
+  const model::Header& header() const override { return trace.header(); }
+  void read_totals(model::Totals& totals, io::Findings& found) override { trace.read_totals(totals, found); }
+  classic::Trace* classic_events() override { return trace.classic_events(); }
+
+  model::Repairs replay(model::Sink& sink) override {
+    if (!std::exchange(is_counted, true))
+      return html::route_to_lines(trace, types, counts, sink, output, findings);
+    return encoder ? trace.replay(sink) : encode(sink);
+  }
+
+  model::Repairs encode(model::Sink& also) {
+    encoder.emplace(header(), counts, budget, types);
+    io::Findings repeated;
+    return header().is_profile ? model::Repairs()
+                               : html::route_to_lines(trace, types, *encoder, also, output, repeated);
+  }
+
+  model::Trace& trace;
+  const std::string& output;
+  io::Findings& findings;
+  html::Types types;
+  html::ItemCounts counts;
+  bool is_counted = false;
+  html::Budget budget;
+  std::optional<html::LineEncoder> encoder;
+};
+
 }  // namespace
 
 void write_html(model::Trace& trace, const std::filesystem::path& path, io::Findings& findings) {
   const std::string output = path.string();
-  html::Types types;
-  html::ItemCounts counts;
-  const bool is_profile = trace.header().is_profile;
-  if (!is_profile) html::route_to_lines(trace, types, counts, output, findings);
-
-  // Later passes make the same repairs.
+  PagePasses passes(trace, output, findings);
+  const html::ItemCounts& counts = passes.counts;
+  html::Budget& budget = passes.budget;
+  // The first pass has reported the repairs that the tables make.
   io::Findings repeated;
-  const html::Bytes outline =
-      html::outline_of(trace.header(), path.stem().string(),
-                       report::make_tables(trace, report::table_names(), is_profile ? findings : repeated,
-                                           html::kMostTableRows),
-                       findings, types, counts);
+  const html::Bytes outline = html::outline_of(
+      trace.header(), path.stem().string(),
+      report::make_tables(passes, report::table_names(), trace.header().is_profile ? findings : repeated,
+                          html::kMostTableRows),
+      findings, passes.types, counts);
 
   // What an item takes depends on its names and attributes, so a page may need another try.
-  html::Budget budget;
   for (int attempt = 1;; ++attempt) {
-    html::LineEncoder encoder(trace.header(), counts, budget, types);
-    if (!is_profile) html::route_to_lines(trace, types, encoder, output, repeated);
+    if (model::Sink nobody; attempt > 1 || !passes.encoder) passes.encode(nobody);
+    html::LineEncoder& encoder = *passes.encoder;
     html::Bytes data = outline;
     encoder.finish(data);
     const html::PageFile page(data.view());

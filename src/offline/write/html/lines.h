@@ -14,6 +14,8 @@ namespace extrae::writers::html {
 struct LinePlace {
   uint32_t thread = 0;
   uint32_t track = 0;  // the index of a type
+
+  bool operator==(const LinePlace&) const = default;
 };
 
 struct Slice {
@@ -34,9 +36,9 @@ class LineSink {
 };
 
 // Replays the trace into `lines`, keeping only what is open, and reports every repair under the name
-// `output`.
-void route_to_lines(model::Trace& trace, Types& types, LineSink& lines, const std::string& output,
-                    io::Findings& findings);
+// `output`. `also` gets the records as they are.
+model::Repairs route_to_lines(model::Trace& trace, Types& types, LineSink& lines, model::Sink& also,
+                              const std::string& output, io::Findings& findings);
 
 // At level N, time is cut into bins of 2^N ns. Neighbours on a line are summarised together if they begin in
 // the same bin and both are shorter than a bin.

@@ -6,7 +6,7 @@ namespace extrae::writers::html {
 const Type& Types::add(const model::Definition& definition) {
   const auto index = static_cast<uint32_t>(types_.size());
   Type& type = types_.emplace_back(Type{index, &definition, Shape::kSlices, index});
-  by_definition_[&definition] = &type;
+  by_definition_.of(&definition) = &type;
   if (definition.kind != model::Definition::Kind::kCategory) {
     if (definition.kind == model::Definition::Kind::kMetric ||
         definition.value_type != model::ValueType::kText)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <deque>
-#include <unordered_map>
 
+#include "offline/model/bounded_map.h"
 #include "offline/model/definitions.h"
 
 namespace extrae::writers::html {
@@ -25,8 +25,8 @@ class Types {
   // It stays where it is.
   // NOLINTNEXTLINE(misc-no-recursion): see add
   const Type& of(const model::Definition& definition) {
-    const auto known = by_definition_.find(&definition);
-    return known != by_definition_.end() ? *known->second : add(definition);
+    const Type* known = by_definition_[by_definition_.find(&definition)];
+    return known != nullptr ? *known : add(definition);
   }
   const std::deque<Type>& all() const { return types_; }
 
@@ -34,7 +34,7 @@ class Types {
   const Type& add(const model::Definition& definition);
 
   std::deque<Type> types_{Type()};
-  std::unordered_map<const model::Definition*, const Type*> by_definition_;
+  model::BoundedMap<const model::Definition*, const Type*> by_definition_{SIZE_MAX};
 };
 
 }  // namespace extrae::writers::html
