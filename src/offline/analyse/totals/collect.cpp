@@ -19,24 +19,22 @@ class Collector final : public model::Sink {
         calls_(header.topology, needs, totals),
         processes_(totals) {}
 
+  // Most slices are only regions, and cost no more than the last call.
   void begin(const model::Slice& slice) override {
     const model::Category& category = slice.category();
-    if (category.origin == model::Origin::kLibrary) totals_.note(category);
-    if (needs_.regions && category.holds_regions) regions_.begin(slice);
-    if (CallCollector::takes(category)) {
-      calls_.begin(slice);
-      states_.begin_call(slice);
+    if (category.paradigm != model::Paradigm::kNone || category.role.action != model::Action::kNone) {
+      begin_call(slice);
+    } else if (takes_region(slice)) {
+      regions_.begin(slice);
     }
   }
 
   void end(const model::Slice& slice, const model::End& end) override {
-    const model::Category& category = slice.category();
-    if (needs_.regions && category.holds_regions) regions_.end(slice, end);
-    if (CallCollector::takes(category)) {
-      calls_.end(slice, end);
-      states_.end_call(slice, end);
+    if (is_workflow_ || CallCollector::takes(slice.category())) {
+      end_call(slice, end);
+    } else if (takes_region(slice)) {
+      regions_.end(slice, end);
     }
-    if (is_workflow_) processes_.end(slice, end.time);
   }
 
   void stray_end(model::Location /*location*/, uint64_t /*time*/, const model::Category& category) override {
@@ -68,6 +66,26 @@ class Collector final : public model::Sink {
   }
 
  private:
+  bool takes_region(const model::Slice& slice) const {
+    return needs_.regions && slice.category().holds_regions;
+  }
+
+  [[gnu::noinline]] void begin_call(const model::Slice& slice) {
+    if (slice.category().origin == model::Origin::kLibrary) totals_.note(slice.category());
+    if (takes_region(slice)) regions_.begin(slice);
+    if (!CallCollector::takes(slice.category())) return;
+    calls_.begin(slice);
+    states_.begin_call(slice);
+  }
+
+  [[gnu::noinline]] void end_call(const model::Slice& slice, const model::End& end) {
+    if (takes_region(slice)) regions_.end(slice, end);
+    if (is_workflow_) processes_.end(slice, end.time);
+    if (!CallCollector::takes(slice.category())) return;
+    calls_.end(slice, end);
+    states_.end_call(slice, end);
+  }
+
   bool is_workflow_;
   Needs needs_;
   Totals& totals_;

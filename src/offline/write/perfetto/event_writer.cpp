@@ -71,16 +71,15 @@ void EventWriter::annotate(ShortMessage& event, const model::Attribute& attribut
   }
 }
 
-[[gnu::flatten]] void EventWriter::add(schema::event::Type type, TrackId track, uint64_t time, NameId name,
-                                       model::Attributes attributes) {
-  if (!attributes.empty()) [[unlikely]] {
-    add_annotated(type, track, time, name, attributes);
-  } else if (type == schema::event::kSliceEnd) {
-    write_event(file_, schema::event::kSliceEnd, track, time, [](ShortMessage&) {});
-  } else {
-    write_event(file_, type, track, time, [name](ShortMessage& event) { put_name(event, name); });
-  }
+template <schema::event::Type kType>
+[[gnu::flatten]] void EventWriter::add_plain(TrackId track, uint64_t time, NameId name) {
+  write_event(file_, kType, track, time, [name](ShortMessage& event) {
+    if (kType != schema::event::kSliceEnd) put_name(event, name);
+  });
 }
+template void EventWriter::add_plain<schema::event::kSliceBegin>(TrackId, uint64_t, NameId);
+template void EventWriter::add_plain<schema::event::kSliceEnd>(TrackId, uint64_t, NameId);
+template void EventWriter::add_plain<schema::event::kInstant>(TrackId, uint64_t, NameId);
 
 [[gnu::noinline]] void EventWriter::add_annotated(schema::event::Type type, TrackId track, uint64_t time,
                                                   NameId name, model::Attributes attributes) {

@@ -17,12 +17,21 @@ class EventWriter {
   EventWriter(NameTable& names, io::OutputFile& file) : names_(names), file_(file) {}
 
   // A slice's beginning or end, or an instant. An end has no name.
-  void add(schema::event::Type type, TrackId track, uint64_t time, NameId name, model::Attributes attributes);
+  template <schema::event::Type kType>
+  void add(TrackId track, uint64_t time, NameId name, model::Attributes attributes = {}) {
+    if (attributes.empty()) [[likely]] {
+      add_plain<kType>(track, time, name);
+    } else {
+      add_annotated(kType, track, time, name, attributes);
+    }
+  }
   void set_counter(TrackId track, uint64_t time, const model::Metric& metric, model::Number value);
   // Two instants and an arrow between them. `received` must not be before it was sent.
   void add_arrow(const model::Arrow& arrow, TrackId sender, TrackId receiver, uint64_t received);
 
  private:
+  template <schema::event::Type kType>
+  void add_plain(TrackId track, uint64_t time, NameId name);
   void add_annotated(schema::event::Type type, TrackId track, uint64_t time, NameId name,
                      model::Attributes attributes);
   void annotate(ShortMessage& event, const model::Attribute& attribute);

@@ -14,7 +14,7 @@ void intern(pbf_writer& data, uint32_t table, uint32_t id, std::string_view text
 }  // namespace
 
 void NameTable::clear() {
-  events_.clear();
+  events_ = decltype(events_)(SIZE_MAX);
   labels_.clear();
   keys_.clear();
   last_number_ = kFlowEndName;
@@ -47,7 +47,7 @@ NameId NameTable::add(uint32_t table, std::string_view text, const model::Source
 
 NameId NameTable::add_event(const model::Label& name) {
   if (is_full()) clear();
-  NameId& id = events_[name];
+  NameId& id = events_.of(name);
   if (name.definition == nullptr)
     return id = add(schema::interned_data::kEventName, header_.state_name(static_cast<uint32_t>(name.id)));
   const model::Region region{static_cast<const model::Category*>(name.definition), name.id};

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "offline/io/output_file.h"
+#include "offline/model/bounded_map.h"
 #include "offline/model/trace.h"
 
 namespace extrae::writers::perfetto {
@@ -26,8 +27,8 @@ class NameTable {
 
   // A region, or a state, which has no definition.
   NameId of_event(const model::Label& name) {
-    const auto known = events_.find(name);
-    return known != events_.end() && !is_full() ? known->second : add_event(name);
+    const uint32_t known = events_.find(name);
+    return known != model::kOther && !is_full() ? events_[known] : add_event(name);
   }
   uint32_t of_key(const model::Key& key);
   uint32_t of_label(const model::Label& label);
@@ -35,14 +36,14 @@ class NameTable {
  private:
   static constexpr size_t kMostNames = 65536;
 
-  bool is_full() const { return events_.size() + labels_.size() > kMostNames; }
+  bool is_full() const { return last_number_ > kMostNames + keys_.size(); }
   void clear();
   NameId add_event(const model::Label& name);
   NameId add(uint32_t table, std::string_view text, const model::SourceLine* source = nullptr);
 
   const model::Header& header_;
   io::OutputFile& file_;
-  std::unordered_map<model::Label, NameId, model::Label::Hash> events_;
+  model::BoundedMap<model::Label, NameId> events_{SIZE_MAX};
   std::unordered_map<model::Label, uint32_t, model::Label::Hash> labels_;
   std::unordered_map<const model::Key*, uint32_t> keys_;
   uint32_t last_number_ = 0;

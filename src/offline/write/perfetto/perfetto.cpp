@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <unordered_map>
 
 #include "offline/model/arrivals.h"
+#include "offline/model/bounded_map.h"
 #include "offline/write/perfetto/event_writer.h"
 
 namespace extrae::writers {
@@ -44,43 +44,44 @@ class Timeline final : public model::Sink {
 
   void begin(const model::Slice& slice) override {
     const model::Category& category = slice.category();
-    Track& track = track_of(slice.location.thread,
-                            category.track != nullptr && category.nests ? *category.track : category);
-    open_.add(slice) = track.depth < kMostDepth ? &track : nullptr;
+    const uint32_t index = track_of(slice.location.thread,
+                                    category.track != nullptr && category.nests ? *category.track : category);
+    Track& track = by_place_[index];
+    open_.add(slice) = track.depth < kMostDepth ? index : model::kOther;
     if (track.depth == kMostDepth) [[unlikely]] {
       ++too_deep_slices;
       return;
     }
     ++track.depth;
     const NameId name = names_.of_event({&category, slice.region.id});
-    events_.add(schema::event::kSliceBegin, track.id, slice.begin, name, slice.attributes);
+    events_.add<schema::event::kSliceBegin>(track.id, slice.begin, name, slice.attributes);
   }
 
   void end(const model::Slice& slice, const model::End& end) override {
-    Track* track = open_[slice];
-    if (track == nullptr) return;
-    --track->depth;
-    events_.add(schema::event::kSliceEnd, track->id, end.time, {}, slice.later_attributes());
+    if (open_[slice] == model::kOther) return;
+    Track& track = by_place_[open_[slice]];
+    --track.depth;
+    events_.add<schema::event::kSliceEnd>(track.id, end.time, {}, slice.later_attributes());
   }
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
               model::Number value) override {
-    events_.set_counter(track_of(location.thread, metric).id, time, metric, value);
+    events_.set_counter(by_place_[track_of(location.thread, metric)].id, time, metric, value);
   }
 
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override {
-    const TrackId track = track_of(location.thread, *region.category).id;
-    events_.add(schema::event::kInstant, track, time, names_.of_event({region.category, region.id}),
-                attributes);
+    const TrackId track = by_place_[track_of(location.thread, *region.category)].id;
+    events_.add<schema::event::kInstant>(track, time, names_.of_event({region.category, region.id}),
+                                         attributes);
   }
 
   void state(const model::State& state) override {
     if (state.state == model::kNotCreatedState) return;
     const uint64_t end = std::max(state.begin, state.end);
     const TrackId track = take_state_track(state.location.thread, state.begin, end);
-    events_.add(schema::event::kSliceBegin, track, state.begin, names_.of_event({nullptr, state.state}), {});
-    events_.add(schema::event::kSliceEnd, track, end, {}, {});
+    events_.add<schema::event::kSliceBegin>(track, state.begin, names_.of_event({nullptr, state.state}));
+    events_.add<schema::event::kSliceEnd>(track, end, {});
   }
 
   // Perfetto drops an arrow whose end comes before its start.
@@ -105,15 +106,14 @@ class Timeline final : public model::Sink {
     TrackId id;
   };
 
-  using Place = std::pair<const model::Definition*, uint32_t>;  // and a thread
+  struct Place {
+    const model::Definition* definition;
+    uint64_t thread;
 
-  struct Hash {
-    size_t operator()(const Place& place) const noexcept {
-      return reinterpret_cast<uintptr_t>(place.first) + (uint64_t{place.second} << 24);
-    }
+    bool operator==(const Place&) const = default;
   };
 
-  TrackId add_track(uint32_t thread, const model::Definition& definition) {
+  [[gnu::noinline]] TrackId add_track(uint32_t thread, const model::Definition& definition) {
     const bool is_metric = definition.kind == model::Definition::Kind::kMetric;
     const bool is_library = definition.id == 0 && rank_of(definition) == kCallRank;
     return tracks_.add(thread,
@@ -124,11 +124,11 @@ class Timeline final : public model::Sink {
                         .unit = definition.unit});
   }
 
-  [[gnu::always_inline]] Track& track_of(uint32_t thread, const model::Definition& definition) {
-    const auto known = by_place_.find({&definition, thread});
-    if (known != by_place_.end()) [[likely]]
-      return known->second;
-    return by_place_[{&definition, thread}] = {add_track(thread, definition)};
+  [[gnu::always_inline]] uint32_t track_of(uint32_t thread, const model::Definition& definition) {
+    const uint32_t index = by_place_.index_of({&definition, thread});
+    if (by_place_[index].id == kNoTrack) [[unlikely]]
+      by_place_[index].id = add_track(thread, definition);
+    return index;
   }
 
   TrackId take_state_track(uint32_t thread, uint64_t begin, uint64_t end) {
@@ -153,8 +153,8 @@ class Timeline final : public model::Sink {
   NameTable names_;
   Tracks tracks_;
   EventWriter events_;
-  std::unordered_map<Place, Track, Hash> by_place_;
-  model::PerSlice<Track*> open_;  // null for one that is too deep
+  model::BoundedMap<Place, Track> by_place_{SIZE_MAX};
+  model::PerSlice<uint32_t> open_;  // its track, or kOther if it is too deep
 
   // By thread.
   std::vector<std::vector<StateTrack>> state_tracks_;  // a heap, with the first to be free on top

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -56,12 +57,14 @@ class StreamClock {
   uint64_t advance_to(uint64_t ticks) {
     if (ticks - segment_.first_tick >= segment_.tick_span) [[unlikely]] {
       segment_ = map_->segment_for(ticks);
+      segment_.anchor_ns += offset_ns_;
     }
-    const double distance =
+    double distance =
         static_cast<double>(static_cast<int64_t>(ticks - segment_.anchor_ticks)) * segment_.ns_per_tick;
     constexpr auto kLimit = static_cast<double>(kLargestTime);
-    const auto ns = static_cast<int64_t>(std::clamp(distance, -kLimit, kLimit));
-    now_ = std::max(now_, segment_.anchor_ns + ns + offset_ns_);
+    if (std::abs(distance) > kLimit) [[unlikely]]
+      distance = std::copysign(kLimit, distance);
+    now_ = std::max(now_, segment_.anchor_ns + static_cast<int64_t>(distance));
     return static_cast<uint64_t>(now_);
   }
 

@@ -91,9 +91,10 @@ class Surveyor {
     uint64_t events = 0;
     Gaps gaps;
     // Most records need only be counted: regions too, unless some stand for states.
-    const auto is_plain = [&](Tag tag, uint32_t operand) {
+    const bool has_calls = definitions_.regions.has_calls();
+    const auto is_plain = [&, has_calls](Tag tag, uint32_t operand) {
       if (tag == Tag::kEvent) return !code_locations.holds_addresses(type_number(source, operand));
-      if (definitions_.regions.has_calls()) return false;
+      if (has_calls) return false;
       if (tag == Tag::kEnter) region_meaning(definitions_, source, operand);  // for its labels
       return tag == Tag::kEnter || tag == Tag::kLeave;
     };
