@@ -69,7 +69,7 @@ void paraver(std::string_view input) {
     if (!input.empty()) save(name, take_file(input));
   }
   io::Findings findings;
-  consume(*readers::read_paraver("in.prv", {}, io::unwatched(), findings), choice);
+  consume(readers::read_paraver("in.prv", {}, io::unwatched(), findings)->trace({}), choice);
 }
 
 void nextflow(std::string_view input) {

@@ -1,6 +1,7 @@
 #include "offline/classic/decoder.h"
 
 #include <ranges>
+#include <unordered_set>
 #include <utility>
 
 #include "offline/classic/reserved.h"
@@ -29,8 +30,10 @@ class Decoder final : public Sink {
       play_record(location, time, events);
     } else if (events.front().value == 0) {
       end(location, time, *use->plain_category);
-    } else {
+    } else if (use->shape == Shape::kNested) {
       begin(location, time, {use->plain_category, events.front().value});
+    } else {
+      replace(location, time, {use->plain_category, events.front().value});
     }
   }
 
@@ -67,9 +70,18 @@ class Decoder final : public Sink {
   }
 
   [[gnu::noinline]] void begin(model::Location location, uint64_t time, model::Region region) {
-    if (!region.category->nests && slices_.innermost(location.thread, *region.category) != nullptr)
-      slices_.end(*region.category, {location, time, true, model::End::Cause::kReplaced});
     slices_.begin(location, time, region);
+  }
+
+  [[gnu::noinline]] void replace(model::Location location, uint64_t time, model::Region region) {
+    end_replaced(location, time, *region.category, true);
+    begin(location, time, region);
+  }
+
+  void end_replaced(model::Location location, uint64_t time, const model::Category& category,
+                    bool is_measured) {
+    if (!category.nests && slices_.innermost(location.thread, category) != nullptr)
+      slices_.end(category, {location, time, is_measured, model::End::Cause::kReplaced});
   }
 
   void play(Use& use, int64_t value, bool is_measured, model::Attributes attributes) {
@@ -87,11 +99,15 @@ class Decoder final : public Sink {
     } else if (value == 0) {
       for (const model::Attribute& attribute : attributes)
         slices_.annotate(location_, time_, category, attribute);
+      if (const model::Slice* open = slices_.innermost(location_.thread, category))
+        is_measured = carried_.erase(open) == 0 && is_measured && !is_switch_;
       slices_.end(category, {location_, time_, is_measured});
     } else {
-      if (!category.nests && slices_.innermost(location_.thread, category) != nullptr)
-        slices_.end(category, {location_, time_, is_measured, model::End::Cause::kReplaced});
+      end_replaced(location_, time_, category, is_measured);
       slices_.begin(location_, time_, {&category, value}, attributes);
+      if (!is_switch_) return;
+      carried_.insert(slices_.innermost(location_.thread));
+      use.plain_category = nullptr;  // so that its end comes here
     }
   }
 
@@ -179,6 +195,7 @@ class Decoder final : public Sink {
   [[gnu::noinline]] void play_record(model::Location location, uint64_t time, std::span<const Event> events) {
     location_ = location;
     time_ = time;
+    is_switch_ = !events.empty() && events.front().type == format::kVirtualThreadType;
     steps_.clear();
     bool has_attributes = false;
     std::optional<bool> creates;
@@ -196,7 +213,7 @@ class Decoder final : public Sink {
     for (const Step& step : steps_) {
       if (step.is_attribute) {
         if (step.owner == kNone) play_lone_attribute(step);
-      } else if (step.use->type != kUnmeasured.type) {
+      } else if (!is_marker(step.use->type)) {
         attributes_.clear();
         for (uint32_t index = step.next; index != kNone; index = steps_[index].next) {
           if (auto attribute = attribute_of(steps_[index], step.value != 0))
@@ -212,7 +229,11 @@ class Decoder final : public Sink {
   model::Sink& sink_;
   model::OpenSlices slices_;
 
+  // In the thread view, a switch of virtual thread divides a call into stretches, and none is measured.
+  std::unordered_set<const model::Slice*> carried_;  // those that a switch began
+
   // The current record.
+  bool is_switch_ = false;
   model::Location location_;
   uint64_t time_ = 0;
   std::vector<Step> steps_;

@@ -87,8 +87,7 @@ const model::Category& Definitions::add_category(Use& use) {
   category.has_instants = use.shape == Shape::kInstant;
   category.nests = use.shape == Shape::kNested;
   add_roles(use.type, category);
-  if (use.owner == 0 && use.shape <= Shape::kNested && use.type != kUnmeasured.type)
-    use.plain_category = &category;
+  if (use.owner == 0 && use.shape <= Shape::kNested && !is_marker(use.type)) use.plain_category = &category;
 
   const uint32_t original = type.copy_of != 0 ? type.copy_of : use.type;
   const bool is_named =
@@ -123,7 +122,7 @@ const model::Metric& Definitions::add_metric(Use& use) {
   metric.is_increase = metric.is_increase || types_[use.type].is_increase;
   if (metric.meaning == model::Metric::Meaning::kHardwareCounter) metric.origin = model::Origin::kLibrary;
   const bool is_integer = metric.value_type == model::ValueType::kInteger;
-  if (use.owner == 0 && use.shape == Shape::kCounter && is_integer && use.type != kUnmeasured.type)
+  if (use.owner == 0 && use.shape == Shape::kCounter && is_integer && !is_marker(use.type))
     use.plain_metric = &metric;
   return metric;
 }

@@ -14,6 +14,11 @@ inline EventType unmeasured_type() {
   return {.name = "Unmeasured slice ends here", .values = {}, .shape = Shape::kCounter, .is_built_in = true};
 }
 
+// These say how to read the events beside them, and are no part of the model.
+constexpr bool is_marker(uint32_t type) {
+  return type == kUnmeasured.type || type == format::kVirtualThreadType;
+}
+
 // It has no events. Its labels are the regions' source lines, for which Paraver has no other place.
 inline constexpr uint32_t kRegionLineType = format::kRegionType + format::kLineTypeOffset;
 

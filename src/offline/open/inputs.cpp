@@ -52,7 +52,7 @@ std::unique_ptr<model::Input> open_otf2(const Request& from) {
 constexpr auto kInputFormats = std::to_array<InputFormat>({
     {[](const fs::path& path) { return is_file_named(path, {".prv", ".prv.gz"}); },
      [](const Request& from) {
-       return single(read_paraver(from.path, from.options.overrides, from.progress, from.findings));
+       return read_paraver(from.path, from.options.overrides, from.progress, from.findings);
      }},
     {[](const fs::path& path) { return is_file_named(path, {".otf2"}); }, open_otf2, true},
     {[](const fs::path& path) { return path.extension() != ".mpit" && is_nextflow_file(path); },

@@ -22,6 +22,8 @@ inline constexpr uint32_t kLostRecordsType = 40000900;
 inline constexpr uint32_t kOverwrittenRecordsType = 40000901;
 // The event after it ends a slice whose true beginning or end was not recorded.
 inline constexpr uint32_t kUnmeasuredType = 40000902;
+// In Paraver's thread view: 1 plus the id of the virtual thread that is resumed, or 0 at its suspend.
+inline constexpr uint32_t kVirtualThreadType = 40000904;
 
 inline constexpr uint32_t kRegionType = 60000900;
 inline constexpr uint32_t kMarkType = 60000901;

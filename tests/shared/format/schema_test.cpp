@@ -58,8 +58,8 @@ TEST_CASE("a stored run of format version 1 merges to the same trace") {
   sandbox.succeed(R"(
     tar -xzf "$SOURCE/tests/shared/format/version-1.tar.gz"
     TZ=UTC extrae merge raw -o now.prv
-    diff expected.prv now.prv
-    # A later release may add labels and names.
+    # A later release may add labels and names, and marks where a virtual thread is resumed or suspended.
+    sed 's/:40000904:[0-9]*//; /^2\(:[0-9]*\)\{5\}$/d' now.prv | diff expected.prv -
     (diff expected.pcf now.pcf || true; diff expected.row now.row || true) > changes
     test `grep -c '^<' changes` = 0)");
   CHECK(sandbox.load("now.prv").messages.size() == 1);

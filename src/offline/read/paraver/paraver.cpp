@@ -17,6 +17,7 @@
 #include "offline/read/paraver/late_records.h"
 #include "offline/read/paraver/record_parser.h"
 #include "offline/read/paraver/size_limits.h"
+#include "offline/read/paraver/virtual_rows.h"
 
 namespace extrae::readers {
 namespace paraver {
@@ -227,13 +228,29 @@ class ParaverTrace final : public classic::Trace {
   uint64_t surveyed_time_ = 0;
 };
 
+class ParaverInput final : public model::Input {
+ public:
+  explicit ParaverInput(std::shared_ptr<classic::Trace> file) : file_(std::move(file)) {}
+
+  model::Trace& trace(const model::View& view) override {
+    if (view.rows != model::Rows::kEverything) return decoded_.emplace(file_);
+    if (everything_ == nullptr) everything_ = with_virtual_rows(file_);
+    return decoded_.emplace(everything_);
+  }
+
+ private:
+  std::shared_ptr<classic::Trace> file_;
+  std::shared_ptr<classic::Trace> everything_;
+  std::optional<classic::DecodedTrace> decoded_;
+};
+
 }  // namespace
 }  // namespace paraver
 
-std::unique_ptr<model::Trace> read_paraver(const std::filesystem::path& prv_path,
+std::unique_ptr<model::Input> read_paraver(const std::filesystem::path& prv_path,
                                            const classic::Overrides& overrides, io::Progress& progress,
                                            io::Findings& findings) {
-  return std::make_unique<classic::DecodedTrace>(
+  return std::make_unique<paraver::ParaverInput>(
       std::make_shared<paraver::ParaverTrace>(prv_path, overrides, progress, findings));
 }
 

@@ -52,6 +52,7 @@ std::map<uint32_t, classic::EventType> all_labels(Definitions& definitions, cons
   for (const uint32_t type : survey.built_in_types) labels.add_built_in(type);
   // Whether a region needs it shows only in the replay.
   if (!definitions.regions.empty()) labels.add_built_in(classic::kUnmeasured.type);
+  if (survey.has_virtual_threads) labels.add_built_in(format::kVirtualThreadType);
   return std::move(labels).finish(findings);
 }
 

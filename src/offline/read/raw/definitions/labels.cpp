@@ -29,6 +29,7 @@ constexpr auto kBuiltInTypes = std::to_array<BuiltInType>({
     {format::kForkDepthType, "fork() depth", {}},
     {format::kLostRecordsType, "Records lost before this point", {}},
     {format::kOverwrittenRecordsType, "Records overwritten before this point", {}},
+    {format::kVirtualThreadType, "Resumed virtual thread, plus 1", {}},
 });
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "offline/read/raw/replay/stream_player.h"
 
+#include <ranges>
 #include <utility>
 
 #include "offline/classic/reserved.h"
@@ -54,7 +55,7 @@ bool StreamPlayer::play_until(uint64_t limit) {
 }
 
 [[gnu::always_inline]] inline void StreamPlayer::add_and_stack(classic::Event event) {
-  if (carries_stack() && replay_.definitions.stacked_types.contains(event.type))
+  if (carries_stack_ && replay_.definitions.stacked_types.contains(event.type))
     replay_.stacks.apply(stack_owner(), event);
   add(event);
 }
@@ -156,7 +157,7 @@ void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) 
 
 // A region ends on the row where it began, which the thread may have left.
 [[gnu::always_inline]] inline void StreamPlayer::close(const OpenRegion& region) {
-  if (region.location == location_) [[likely]] {
+  if (region.location == location_ && !carries_stack_) [[likely]] {
     add({region.type, 0});
   } else {
     close_elsewhere(region, true);
@@ -164,33 +165,41 @@ void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) 
 }
 
 [[gnu::noinline]] void StreamPlayer::close_elsewhere(OpenRegion region, bool is_measured) {
+  // Between the two switches, the end is the thread's own and not the virtual thread's.
+  const bool needs_switches = carries_stack_ && region.location == location_;
   flush_events();
   const model::Location here = std::exchange(location_, region.location);
+  if (needs_switches) add_switch(false);
   if (!is_measured) add(classic::kUnmeasured);
   add({region.type, 0});
   flush_events();
+  if (needs_switches) add_switch(true);
   location_ = here;
 }
 
 // Closes a region whose end was not recorded.
 [[gnu::noinline]] void StreamPlayer::cut(const OpenRegion& region) {
-  if (region.location != location_) {
+  if (region.location == location_ && !carries_stack_) {
+    cut_here(region.type);
+  } else {
     close_elsewhere(region, false);
-    return;
   }
+}
+
+void StreamPlayer::cut_here(uint32_t type) {
   add(classic::kUnmeasured);
-  replay_.pending_events.push_back({region.type, 0});  // add() might begin another record
+  replay_.pending_events.push_back({type, 0});  // add() might begin another record
 }
 
 void StreamPlayer::cut_on_virtual_thread(const OpenRegion& region) {
-  if (carries_stack()) replay_.stacks.apply(stack_owner(), {region.type, 0});
-  cut({.type = region.type, .location = location_});
+  if (carries_stack_) replay_.stacks.apply(stack_owner(), {region.type, 0});
+  cut_here(region.type);
 }
 
 // Ends what is open, at the time of the last record before the gap.
 [[gnu::noinline]] void StreamPlayer::cut_at_gap() {
   cut_virtual_regions_if_missing(time_, time_ + 1);
-  values_.close_all([&](uint32_t type) { cut({.type = type, .location = location_}); });
+  values_.close_all([&](uint32_t type) { cut_here(type); });
   regions_.close_at_gap(replay_.state.repairs, [&](const OpenRegion& open) { cut(open); });
 }
 
@@ -210,20 +219,21 @@ void StreamPlayer::cut_virtual_regions_if_missing(uint64_t from, uint64_t to) {
 // False if no region is open. A thread that did not end by itself lives as long as its process records.
 bool StreamPlayer::begin_closing() {
   const auto& stacks = replay_.state.virtual_regions;
-  if (const auto carried = stacks.find(stack_owner()); carries_stack() && carried != stacks.end())
-    carried_regions_.assign(carried->second.open().rbegin(), carried->second.open().rend());
+  if (const auto carried = stacks.find(stack_owner()); carries_stack_ && carried != stacks.end()) {
+    for (const OpenRegion& open : carried->second.open() | std::views::reverse)
+      carried_ends_.insert(carried_ends_.end(), {classic::kUnmeasured, {open.type, 0}});
+  }
   const uint64_t end = source_.size_limit_ticks ? time_of(source_, *source_.size_limit_ticks) : source_.end;
   if (cursor_.record().tag != format::Tag::kThreadEnd) time_ = std::max(time_, end);
-  is_closing_ = !regions_.empty() || !carried_regions_.empty() || source_.size_limit_ticks;
+  is_closing_ = !regions_.empty() || carries_stack_ || source_.size_limit_ticks;
   return is_closing_;
 }
 
 // True if the regions end after `limit`, and so are still open.
 bool StreamPlayer::close_regions(uint64_t limit) {
   if (time_ > limit) return true;
-  const auto cut_here = [&](uint32_t type) { cut({.type = type, .location = location_}); };
-  for (const OpenRegion& open : carried_regions_) cut_here(open.type);
-  if (source_.size_limit_ticks) values_.close_all(cut_here);
+  if (std::exchange(carries_stack_, false)) add_switch(false, carried_ends_);
+  if (source_.size_limit_ticks) values_.close_all([&](uint32_t type) { cut_here(type); });
   regions_.close_all(replay_.state.repairs, [&](const OpenRegion& open) { cut(open); });
   flush_events();
   return false;
@@ -232,18 +242,27 @@ bool StreamPlayer::close_regions(uint64_t limit) {
 void StreamPlayer::change_context(const format::ThreadContext& context) {
   cut_virtual_regions_if_missing(time_, time_ + 1);
   if (context.row != context_.row) values_ = {};
-  if (carries_stack()) {
-    const auto open = replay_.stacks.open_values(stack_owner());
-    for (size_t depth = open.size(); depth-- > 0;) add({open[depth].type, 0});
+  if (carries_stack_) {
+    std::vector<classic::Event> ends;
+    for (const classic::Event& open : replay_.stacks.open_values(stack_owner()) | std::views::reverse)
+      ends.push_back({open.type, 0});
+    add_switch(false, ends);
   }
   flush_events();
   context_ = context;
   location_ = replay_.layout.locate(task_, thread_, context);
   has_location_ = true;
-  if (carries_stack()) {
-    for (const classic::Event& event : replay_.stacks.open_values(stack_owner())) add(event);
-  }
+  carries_stack_ = replay_.view == Rows::kThreads && context.mount == format::Mount::kResumed;
+  if (carries_stack_) add_switch(true, replay_.stacks.open_values(stack_owner()));
   cut_virtual_regions_if_missing(0, time_);
+}
+
+// It is a record of its own, so that a reader can tell the carried events from those of the program.
+void StreamPlayer::add_switch(bool resumes, std::span<const classic::Event> carried) {
+  flush_events();
+  add({format::kVirtualThreadType, resumes ? static_cast<int64_t>(context_.virtual_thread + 1) : 0});
+  replay_.pending_events.insert(replay_.pending_events.end(), carried.begin(), carried.end());
+  flush_events();
 }
 
 inline void StreamPlayer::flush_events() {

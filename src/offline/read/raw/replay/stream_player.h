@@ -54,14 +54,13 @@ class StreamPlayer {
   void close(const OpenRegion& region);
   void close_elsewhere(OpenRegion region, bool is_measured);
   void cut(const OpenRegion& region);
+  void cut_here(uint32_t type);
   void cut_at_gap();
   void cut_virtual_regions_if_missing(uint64_t from, uint64_t to);
   bool begin_closing();
   bool close_regions(uint64_t limit);
   void change_context(const format::ThreadContext& context);
-  bool carries_stack() const {
-    return replay_.view == Rows::kThreads && context_.mount == format::Mount::kResumed;
-  }
+  void add_switch(bool resumes, std::span<const classic::Event> carried = {});
   VirtualStacks::Owner stack_owner() const { return {task_, context_.virtual_thread}; }
   void flush_events();
 
@@ -74,12 +73,13 @@ class StreamPlayer {
   uint64_t latest_ticks_ = 0;
   uint64_t time_ = 0;
   format::ThreadContext context_;
+  bool carries_stack_ = false;  // a virtual thread's records go on its row
   bool has_location_ = false;
   model::Location location_;
-  RegionStack regions_;                      // its own, as opposed to a virtual thread's
-  OpenValues values_;                        // the thread's own too
-  std::vector<OpenRegion> carried_regions_;  // a virtual thread's that are on its row when the stream ends
-  bool is_closing_ = false;                  // only the ends of open regions remain
+  RegionStack regions_;                       // its own, as opposed to a virtual thread's
+  OpenValues values_;                         // the thread's own too
+  std::vector<classic::Event> carried_ends_;  // of a virtual thread's regions, when the stream ends
+  bool is_closing_ = false;                   // only the ends of open regions remain
   Cursor cursor_;
 };
 
