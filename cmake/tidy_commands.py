@@ -1,4 +1,4 @@
-"""Prints a build's compile_commands.json for clang-tidy, with a command for each source by itself.
+"""Prints a build's compile_commands.json for clang-tidy, with a command for each source by itself too.
 
 Several checks, and the static analyzer, look only at the file that a command names. Without its folder's other
 sources and the precompiled headers, a source that lacks an include is found too.
@@ -19,7 +19,7 @@ UNWANTED = re.compile(
 def sources_of(file):
     if Path(file).parent.name != "unity":
         return [file]
-    return [str(SOURCES / path) for path in re.findall(r'#include "(.*)"', Path(file).read_text())]
+    return [file, *(str(SOURCES / path) for path in re.findall(r'#include "(.*)"', Path(file).read_text()))]
 
 
 commands = []
