@@ -1,8 +1,10 @@
 file(CONFIGURE OUTPUT offline_headers.cpp CONTENT "")
 add_library(extrae_offline_headers OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/offline_headers.cpp)
+target_include_directories(extrae_offline_headers PRIVATE ..)
 target_link_libraries(extrae_offline_headers PRIVATE extrae_with_fmt Threads::Threads)
 target_precompile_headers(extrae_offline_headers PRIVATE <algorithm> <array> <charconv> <chrono> <cmath> <deque> <filesystem>
-  <functional> <map> <memory> <numeric> <optional> <set> <span> <string> <unordered_map> <vector> <fmt/format.h>)
+  <functional> <future> <map> <memory> <numeric> <optional> <queue> <ranges> <set> <span> <string> <unordered_map>
+  <unordered_set> <variant> <vector> <fmt/format.h> model/trace.h)
 
 add_subdirectory(io)
 add_subdirectory(parallel)
@@ -22,7 +24,7 @@ extrae_module(offline SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_source
   USES extrae_fold extrae_io extrae_rules extrae_with_json extrae_with_protozero extrae_with_rapidjson ${CMAKE_DL_LIBS})
 extrae_use_offline_headers(extrae_offline)
 set(seldom_run ${sources})
-list(FILTER seldom_run INCLUDE REGEX "^(analyse/(critical_path|tables)|read/nextflow|read/raw/(profile|rows))/")
+list(FILTER seldom_run INCLUDE REGEX "^(analyse/(critical_path|tables)|open|read/nextflow|read/raw/(clocks|profile|rows))/")
 extrae_optimise_lightly(${seldom_run})
 # gcc limits what inlining may add to a large file, which would cost these loops over every event a tenth of a merge.
 list(REMOVE_ITEM sources read/raw/replay/stream_player.cpp read/raw/survey/survey.cpp)
