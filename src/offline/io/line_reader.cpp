@@ -21,24 +21,16 @@ size_t size_before_ending(std::string_view text) {
 
 }  // namespace
 
-LineReader::LineReader(std::filesystem::path path, size_t max_line_size, Packing packing)
-    : path_(std::move(path)),
-      file_(File::open(path_)),
-      is_gzip_(packing == Packing::kPlainOrGzip && GzipReader::recognises(file_)),
-      max_line_size_(max_line_size) {
-  rewind();
-}
-
 void LineReader::rewind() {
-  if (is_gzip_) gzip_.emplace(file_);
+  input_.rewind();
   buffer_.clear();
   position_ = 0;
-  file_offset_ = 0;
   line_number_ = 0;
   follows_carriage_return_ = false;
   read_more();
   const std::optional<std::string_view> text = platform::skip_mark(buffer_);
-  if (!text) throw Error(path_.string() + " is saved as UTF-16, or is not text; save it as UTF-8");
+  if (!text)
+    throw Error(input_.file().name().string() + " is saved as UTF-16, or is not text; save it as UTF-8");
   position_ = buffer_.size() - text->size();
 }
 
@@ -54,13 +46,7 @@ bool LineReader::read_more() {
   constexpr size_t kBlockSize = size_t{256} * 1024;
   buffer_.erase(0, position_);
   position_ = 0;
-  const size_t kept = buffer_.size();
-  buffer_.resize(kept + kBlockSize);
-  const std::span<std::byte> room = std::as_writable_bytes(std::span(buffer_).subspan(kept));
-  const size_t count = gzip_ ? gzip_->read_some(room) : file_.read_some(file_offset_, room);
-  file_offset_ += count;
-  buffer_.resize(kept + count);
-  return count > 0;
+  return input_.append_to(buffer_, kBlockSize);
 }
 
 bool LineReader::next(std::string_view& line) {
@@ -80,7 +66,7 @@ bool LineReader::next(std::string_view& line) {
   line_had_ending_ = position_ < buffer_.size();
   follows_carriage_return_ = line_had_ending_ && buffer_[position_] == '\r';
   position_ = std::min(position_ + 1, buffer_.size());
-  return line_had_ending_ || damage().empty();
+  return line_had_ending_ || input_.damage().empty();
 }
 
 }  // namespace extrae::io

@@ -21,10 +21,9 @@ class Arrivals {
   }
 
   void report(const std::string& output, io::Findings& findings) const {
-    if (moved_ == 0) return;
-    findings.warn(output + ": drew " + io::counted(moved_, "message") +
-                  " as received when sent, since the trace has the receive first, by at most " +
-                  std::to_string(largest_move_) + " ns");
+    findings.warn_of(output + ": drew ", moved_, "message",
+                     " as received when sent, since the trace has the receive first, by at most " +
+                         std::to_string(largest_move_) + " ns");
   }
 
  private:

@@ -11,15 +11,10 @@ std::string Header::state_name(uint32_t state) const {
 }
 
 void Repairs::report(const std::string& output, io::Findings& findings) const {
-  if (stray_ends > 0)
-    findings.warn(output + ": left out " + io::counted(stray_ends, "end") + " with no beginning");
-  if (left_open > 0)
-    findings.note(output + ": closed " + io::counted(left_open, "slice") +
-                  " still open at the end of the trace");
-  if (too_deep > 0) {
-    findings.warn(output + ": left out " + io::counted(too_deep, "slice") + " nested deeper than " +
-                  std::to_string(OpenSlices::kMostDepth) + " levels");
-  }
+  findings.warn_of(output + ": left out ", stray_ends, "end", " with no beginning");
+  findings.note_of(output + ": closed ", left_open, "slice", " still open at the end of the trace");
+  findings.warn_of(output + ": left out ", too_deep, "slice",
+                   " nested deeper than " + std::to_string(OpenSlices::kMostDepth) + " levels");
 }
 
 }  // namespace extrae::model

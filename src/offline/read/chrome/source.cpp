@@ -8,9 +8,8 @@
 namespace extrae::readers::chrome {
 
 Source::Source(const std::filesystem::path& path, io::Progress& progress)
-    : path_(path.string()), file_(io::File::open(path)), progress_(progress) {
-  progress_.begin("reading " + path.filename().string(), file_.size());
-  if (io::GzipReader::recognises(file_)) gzip_.emplace(file_);
+    : path_(path.string()), input_(path), progress_(progress) {
+  progress_.begin("reading " + path.filename().string(), file_size());
   read_block();
   if (block_.starts_with("\xEF\xBB\xBF")) next_ += 3;
 }
@@ -20,18 +19,17 @@ void Source::read_block() {
     throw io::Error(fmt::format("{}: an event or a text is longer than the limit of {} MiB", place(released_),
                                 kMostEventBytes >> 20));
   }
-  block_.resize(size_t{64} * 1024);
-  const std::span<std::byte> room = std::as_writable_bytes(std::span(block_));
-  const uint64_t packed_offset = gzip_ ? gzip_->file_offset() : 0;
-  block_.resize(gzip_ ? gzip_->read_some(room) : file_.read_some(offset_of_end_, room));
-  progress_.advance(gzip_ ? gzip_->file_offset() - packed_offset : block_.size());
+  const uint64_t file_offset = input_.file_offset();
+  block_.clear();
+  input_.append_to(block_, size_t{64} * 1024);
+  progress_.advance(input_.file_offset() - file_offset);
   offset_of_end_ += block_.size();
   next_ = block_.c_str();
   end_ = next_ + block_.size();
 }
 
 std::string Source::place(uint64_t offset) const {
-  return fmt::format("{}: offset {}{}", path_, offset, gzip_ ? " of the unpacked data" : "");
+  return fmt::format("{}: offset {}{}", path_, offset, input_.is_packed() ? " of the unpacked data" : "");
 }
 
 }  // namespace extrae::readers::chrome

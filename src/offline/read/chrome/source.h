@@ -1,10 +1,9 @@
 // The bytes of a plain or gzipped file, without a byte order mark, as a stream for RapidJSON.
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "offline/io/gzip_reader.h"
+#include "offline/io/input_file.h"
 #include "offline/io/progress.h"
 
 namespace extrae::readers::chrome {
@@ -37,20 +36,20 @@ class Source {
   void release() { released_ = Tell(); }
   std::string_view block() const { return {next_, end_}; }
   // Why a gzip file ended early, or empty.
-  std::string damage() const { return gzip_ ? gzip_->damage() : ""; }
+  std::string damage() const { return input_.damage(); }
 
   // The path and the offset, for messages.
   std::string place(uint64_t offset) const;
   const std::string& path() const { return path_; }
-  uint64_t file_size() const { return file_.size(); }
+  uint64_t file_size() const { return input_.file().size(); }
 
  private:
   void read_block();
 
   std::string path_;
-  io::File file_;
+  io::InputFile input_;
   io::Progress& progress_;
-  std::optional<io::GzipReader> gzip_;
+
   std::string block_;
   const char* next_ = nullptr;
   const char* end_ = nullptr;

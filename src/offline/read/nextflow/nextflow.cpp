@@ -6,72 +6,51 @@
 #include <optional>
 #include <string>
 
-#include "offline/io/gzip_reader.h"
+#include "offline/io/input_file.h"
 #include "shared/platform/unicode.h"
 
 namespace extrae::readers {
 namespace {
 
-// A text file in memory, however it was saved: packed with gzip or not, as UTF-8 or UTF-16, with any line
-// ending.
-struct FileText {
-  std::string text;    // with LF, and no byte order mark
-  std::string damage;  // why a gzip file ended early
-};
-
 constexpr size_t kBlockSize = size_t{64} * 1024;
 
-// Stops once it has `enough`.
-FileText read_bytes(const io::File& file, size_t enough) {
-  std::optional<io::GzipReader> gzip;
-  if (io::GzipReader::recognises(file)) gzip.emplace(file);
-  std::string bytes;
-  bytes.reserve(std::min<uint64_t>(file.size(), enough) + kBlockSize);
-  for (size_t count = kBlockSize; count == kBlockSize && bytes.size() < enough;) {
-    const size_t kept = bytes.size();
-    bytes.resize(kept + kBlockSize);
-    const std::span<std::byte> room = std::as_writable_bytes(std::span(bytes).subspan(kept));
-    count = gzip ? gzip->read_some(room) : file.read_some(kept, room);
-    bytes.resize(kept + count);
-  }
-  return {std::move(bytes), gzip ? gzip->damage() : ""};
-}
-
-FileText decoded(FileText file) {
+// However it was saved, the result is UTF-8 with LF and no byte order mark.
+std::string decoded(std::string bytes) {
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): UTF-8 leaves it untouched, so it takes no memory
-  const auto room = std::make_unique_for_overwrite<char[]>(2 * file.text.size());
-  file.text = platform::decode_file(file.text, room.get());
-  return file;
+  const auto room = std::make_unique_for_overwrite<char[]>(2 * bytes.size());
+  bytes = platform::decode_file(bytes, room.get());
+  return bytes;
 }
 
-FileText read_whole(const std::filesystem::path& path) {
-  constexpr size_t kMostMebibytes = 1024;
-  constexpr size_t kMostBytes = kMostMebibytes * 1024 * 1024;
-  const io::File file = io::File::open(path);
-  if (file.size() <= kMostBytes) {
-    FileText bytes = read_bytes(file, kMostBytes);
-    if (bytes.text.size() < kMostBytes) return decoded(std::move(bytes));
-  }
-  throw io::Error(
-      fmt::format("{} holds more than the limit of {} MiB of text", path.string(), kMostMebibytes));
+std::string read_whole(const std::filesystem::path& path, io::Findings& findings) {
+  constexpr size_t kMostBytes = size_t{1} << 30;
+  io::InputFile input(path);
+  std::string text;
+  if (input.file().size() < kMostBytes) text.reserve(input.file().size() + 2 * kBlockSize);
+  do {
+    if (std::max(input.file().size(), text.size()) >= kMostBytes)
+      throw io::Error(
+          fmt::format("{} holds more than the limit of {} MiB of text", path.string(), kMostBytes >> 20));
+  } while (input.append_to(text, kBlockSize));
+  text = decoded(std::move(text));
+  if (input.damage().empty()) return text;
+  findings.damage(path.string() + ": " + input.damage());
+  text.resize(text.rfind('\n') + 1);
+  return text;
 }
 
 }  // namespace
 
 std::unique_ptr<nextflow::Run> read_nextflow(const std::filesystem::path& path, io::Findings& findings) {
   auto run = std::make_unique<nextflow::Run>(nextflow::Run{.path = path.string()});
-  FileText file = read_whole(path);
-  if (!file.damage.empty()) {
-    findings.damage(run->path + ": " + file.damage);
-    file.text.resize(file.text.rfind('\n') + 1);
-  }
-  if (!platform::is_utf8(file.text))
+  const std::string text = read_whole(path, findings);
+  if (!platform::is_utf8(text))
     findings.warn(run->path +
                   " is neither UTF-8 nor UTF-16, so some letters show as bytes; save it as UTF-8");
-  if (nextflow::is_journal(file.text)) {
-    nextflow::read_journal(file.text, *run, findings);
+  if (nextflow::is_journal(text)) {
+    nextflow::read_journal(text, *run, findings);
   } else {
-    nextflow::read_trace_file(file.text, *run, findings);
+    nextflow::read_trace_file(text, *run, findings);
   }
   return run;
 }
@@ -80,7 +59,9 @@ bool is_nextflow_file(const std::filesystem::path& path) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return false;
   try {
-    const std::string text = decoded(read_bytes(io::File::open(path), kBlockSize)).text;
+    std::string text;
+    io::InputFile(path).append_to(text, kBlockSize);
+    text = decoded(std::move(text));
     return nextflow::is_journal(text) || nextflow::is_trace_file(text);
   } catch (const io::Error&) {
     return false;

@@ -129,14 +129,14 @@ class HeaderParser {
 
   void add_task(uint64_t threads, uint64_t node) {
     if (threads == 0) {
-      flaws_.add(Flaw::kTaskWithoutThreads, lines_);
+      flaws_.add(kTaskWithoutThreads, lines_);
       numbering_.added_threads.push_back(static_cast<uint32_t>(topology_.threads.size()));
       threads = 1;
     }
     enforce(kThreadLimit, threads, lines_);
     enforce_in_proportion(kThreadLimit, topology_.threads.size() + threads);
     const bool is_known = node <= topology_.nodes.size();
-    if (!is_known && numbering_.cpus > 0) flaws_.add(Flaw::kUnknownNode, lines_);
+    if (!is_known && numbering_.cpus > 0) flaws_.add(kUnknownNode, lines_);
     topology_.threads.resize(topology_.threads.size() + threads,
                              {.task = static_cast<uint32_t>(topology_.tasks.size()), .name = ""});
     topology_.tasks.push_back(
@@ -163,8 +163,8 @@ std::string_view find_header_line(io::LineReader& lines) {
     if (line.starts_with("#Paraver")) return line;
     if (!line.empty() && !line.starts_with('#')) break;
   }
-  const std::string_view reason =
-      lines.damage().empty() ? "a Paraver trace starts with #Paraver" : lines.damage();
+  const std::string_view reason = lines.input().damage().empty() ? "a Paraver trace starts with #Paraver"
+                                                                 : std::string_view(lines.input().damage());
   throw io::Error(fmt::format("{}: no header: {}", lines.place(), reason));
 }
 

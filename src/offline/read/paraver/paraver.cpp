@@ -50,13 +50,13 @@ class Communicators {
       : numbering_(numbering), lines_(lines), topology_(topology) {}
 
   // Returns why the line is left out, if it is.
-  std::optional<Flaw> add(const Record& record) {
-    if (numbering_.tasks_in(record.fields.front()) == 0) return Flaw::kUnknownThread;
+  const Flaw* add(const Record& record) {
+    if (numbering_.tasks_in(record.fields.front()) == 0) return &kUnknownThread;
     enforce(kCommunicatorLimit, topology_.communicators.size() + topology_.intercommunicators.size() + 1,
             lines_);
     const bool is_valid = record.kind == LineKind::kCommunicator ? add_communicator(record.fields)
                                                                  : add_intercommunicator(record.fields);
-    return is_valid ? std::nullopt : std::optional(Flaw::kMalformed);
+    return is_valid ? nullptr : &kMalformed;
   }
 
  private:
@@ -100,13 +100,11 @@ class ParaverTrace final : public classic::Trace {
  public:
   ParaverTrace(const fs::path& path, const classic::Overrides& overrides, io::Progress& progress,
                io::Findings& findings)
-      : path_(path),
-        progress_(progress),
-        lines_(path, kLongestRecordLine, io::LineReader::Packing::kPlainOrGzip) {
+      : path_(path), progress_(progress), lines_(path, kLongestRecordLine) {
     Flaws flaws;
     header_.origin = path;
-    numbering_ =
-        read_header_line(lines_, lines_.file_size() + size_of(companion_of(path, ".row")), header_, flaws);
+    numbering_ = read_header_line(lines_, lines_.input().file().size() + size_of(companion_of(path, ".row")),
+                                  header_, flaws);
     // These come before the long pass, so that a refusal is quick.
     Pcf labels;
     if (const fs::path pcf = companion_of(path, ".pcf"); is_there(pcf, "types and values", findings))
@@ -123,7 +121,8 @@ class ParaverTrace final : public classic::Trace {
     types_.apply(overrides, header_);
     header_.is_workflow = types_.known.contains(format::kWorkflowTaskType);
     flaws.report(findings);
-    if (!lines_.damage().empty()) findings.damage(fmt::format("{}: {}", lines_.place(), lines_.damage()));
+    if (!lines_.input().damage().empty())
+      findings.damage(fmt::format("{}: {}", lines_.place(), lines_.input().damage()));
     if (record_count_ == 0)
       throw io::Error(path.string() + " has no state, event or message that can be used");
   }
@@ -133,7 +132,7 @@ class ParaverTrace final : public classic::Trace {
   const classic::Types& types() const override { return types_; }
 
   void replay(classic::Sink& sink) override {
-    progress_.begin_replay(lines_.file_size());
+    progress_.begin_replay(lines_.input().file().size());
     reported_offset_ = 0;
     lines_.rewind();
     find_header_line(lines_);
@@ -163,31 +162,31 @@ class ParaverTrace final : public classic::Trace {
   [[noreturn]] void throw_changed() const { throw io::Error(path_.string() + " changed while it was read"); }
 
   void report_progress() {
-    if (const uint64_t offset = lines_.file_offset(); offset != reported_offset_)
+    if (const uint64_t offset = lines_.input().file_offset(); offset != reported_offset_)
       progress_.advance(offset - std::exchange(reported_offset_, offset));
   }
 
   void survey(Flaws& flaws) {
-    progress_.begin("reading " + path_.filename().string(), lines_.file_size());
+    progress_.begin("reading " + path_.filename().string(), lines_.input().file().size());
     RecordParser parser(numbering_);
     Communicators communicators(numbering_, lines_, header_.topology);
     const uint64_t announced_end = header_.duration;
 
     for (std::string_view line; lines_.next(line);) {
       const Record& record = parser.parse(line);
-      std::optional<Flaw> flaw = record.flaw;
+      const Flaw* flaw = record.flaw;
       if (record.is_timed()) {
         take_in(record, flaws);
-        if (record.latest_time > announced_end) flaws.add(Flaw::kPastTheEnd, lines_);
+        if (record.latest_time > announced_end) flaws.add(kPastTheEnd, lines_);
       } else if (record.kind != LineKind::kNothing) {
         flaw = communicators.add(record);
       }
       if (!lines_.line_had_ending()) {
         // A whole record that an editor left so looks just like one whose last number was cut.
-        if (record.is_timed()) flaws.add(Flaw::kNoEnding, lines_);
-        if (flaw == Flaw::kMalformed) flaw = Flaw::kCutShort;
+        if (record.is_timed()) flaws.add(kNoEnding, lines_);
+        if (flaw == &kMalformed) flaw = &kCutShort;
       }
-      if (flaw) flaws.add(*flaw, lines_);
+      if (flaw != nullptr) flaws.add(*flaw, lines_);
       report_progress();
     }
     late_records_.finish();
@@ -197,7 +196,7 @@ class ParaverTrace final : public classic::Trace {
     ++record_count_;
     header_.duration = std::max(header_.duration, record.latest_time);
     if (record.time < surveyed_time_) {
-      flaws.add(Flaw::kOutOfOrder, lines_);
+      flaws.add(kOutOfOrder, lines_);
       late_records_.add(record);
     }
     surveyed_time_ = std::max(surveyed_time_, record.time);

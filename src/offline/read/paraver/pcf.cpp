@@ -36,7 +36,7 @@ class PcfReader {
         block_ = block_headed(line);
         if (block_ != Block::kValues) close_types();
       } else if (!read_entry(line)) {
-        flaws.add(Flaw::kBadLabel, lines_);
+        flaws.add(kBadLabel, lines_);
       }
     }
     close_types();

@@ -31,21 +31,21 @@ bool could_name_a_kind(std::string_view name) {
 
 const Record& RecordParser::parse(std::string_view line) {
   record_.kind = LineKind::kNothing;
-  record_.flaw.reset();
+  record_.flaw = nullptr;
   record_.latest_time = 0;
   const bool is_tidy = line.size() > 1 && line[1] == ':';
   if (!is_tidy) line = io::trimmed(line);
-  if (line.starts_with("#Paraver (")) refuse(Flaw::kSecondHeader);
+  if (line.starts_with("#Paraver (")) refuse(kSecondHeader);
   if (line.empty() || line.starts_with('#')) return record_;
 
   const size_t colon = is_tidy ? 1 : line.find(':');
   const std::string_view name = is_tidy ? line.substr(0, 1) : io::trimmed(line.substr(0, colon));
   const LineKind kind = kind_named(name);
   if (colon != std::string_view::npos && kind == LineKind::kNothing && could_name_a_kind(name)) {
-    refuse(Flaw::kUnknownKind);
+    refuse(kUnknownKind);
   } else if (colon == std::string_view::npos || kind == LineKind::kNothing ||
              !split(line.substr(colon + 1))) {
-    refuse(Flaw::kMalformed);
+    refuse(kMalformed);
   } else if ((kind != LineKind::kState || read_state()) && (kind != LineKind::kEvents || read_events()) &&
              (kind != LineKind::kMessage || read_message())) {
     record_.kind = kind;
@@ -68,10 +68,10 @@ bool RecordParser::split(std::string_view text) {
 bool RecordParser::read_state() {
   const std::vector<uint64_t>& fields = record_.fields;
   model::State& state = record_.state;
-  if (fields.size() != 7 || !fits_32_bits(fields[6])) return refuse(Flaw::kMalformed);
+  if (fields.size() != 7 || !fits_32_bits(fields[6])) return refuse(kMalformed);
   if (!read_location(0, state.location) || !read_time(4, state.begin) || !read_time(5, state.end))
     return false;
-  if (state.end < state.begin) return refuse(Flaw::kBackwardState);
+  if (state.end < state.begin) return refuse(kBackwardState);
   state.state = static_cast<uint32_t>(fields[6]);
   record_.time = state.begin;
   return true;
@@ -80,10 +80,10 @@ bool RecordParser::read_state() {
 // cpu:application:task:thread:time, then type:value once or more
 bool RecordParser::read_events() {
   const std::vector<uint64_t>& fields = record_.fields;
-  if (fields.size() < 7 || fields.size() % 2 == 0) return refuse(Flaw::kMalformed);
+  if (fields.size() < 7 || fields.size() % 2 == 0) return refuse(kMalformed);
   record_.events.clear();
   for (size_t field = 5; field < fields.size(); field += 2) {
-    if (!fits_32_bits(fields[field])) return refuse(Flaw::kMalformed);
+    if (!fits_32_bits(fields[field])) return refuse(kMalformed);
     record_.events.emplace_back() = {static_cast<uint32_t>(fields[field]),
                                      static_cast<int64_t>(fields[field + 1])};
   }
@@ -94,13 +94,13 @@ bool RecordParser::read_events() {
 bool RecordParser::read_message() {
   const std::vector<uint64_t>& fields = record_.fields;
   model::Arrow& message = record_.message;
-  if (fields.size() != 14) return refuse(Flaw::kMalformed);
+  if (fields.size() != 14) return refuse(kMalformed);
   message.size = fields[12];
   message.tag = static_cast<int64_t>(fields[13]);
   if (message.size > INT64_MAX &&
       fits_32_bits(message.size)) {  // Extrae prints sizes as 32-bit signed numbers
     message.size = static_cast<uint32_t>(message.size);
-    record_.flaw = Flaw::kNegativeSize;
+    record_.flaw = &kNegativeSize;
   }
   if (!read_location(0, message.sender) || !read_time(4, message.sent) || !read_time(5, message.departed) ||
       !read_location(6, message.receiver) || !read_time(10, message.awaited) ||
@@ -119,26 +119,25 @@ bool RecordParser::read_location(size_t field, model::Location& location) {
   // A 0 wraps around, and so fails the same test as a number that is too large.
   const uint64_t task = record_.fields[field + 2] - 1;
   const uint64_t thread = record_.fields[field + 3] - 1;
-  if (task >= numbering_.tasks_in(application)) return refuse(Flaw::kUnknownThread);
+  if (task >= numbering_.tasks_in(application)) return refuse(kUnknownThread);
   const size_t index = numbering_.first_task_of_application[application - 1] + task;
   const uint32_t first_thread = numbering_.first_thread_of_task[index];
-  if (thread >= numbering_.first_thread_of_task[index + 1] - first_thread)
-    return refuse(Flaw::kUnknownThread);
+  if (thread >= numbering_.first_thread_of_task[index + 1] - first_thread) return refuse(kUnknownThread);
   location.thread = first_thread + static_cast<uint32_t>(thread);
   location.cpu = cpu - 1 < numbering_.cpus ? static_cast<uint32_t>(cpu - 1) : model::kNoCpu;
-  if (cpu > numbering_.cpus) record_.flaw = Flaw::kUnknownCpu;
+  if (cpu > numbering_.cpus) record_.flaw = &kUnknownCpu;
   return true;
 }
 
 bool RecordParser::read_time(size_t field, uint64_t& time) {
-  if (record_.fields[field] > latest_in_units_) return refuse(Flaw::kBadTime);
+  if (record_.fields[field] > latest_in_units_) return refuse(kBadTime);
   time = record_.fields[field] * numbering_.ns_per_unit;
   record_.latest_time = std::max(record_.latest_time, time);
   return true;
 }
 
-bool RecordParser::refuse(Flaw flaw) {
-  record_.flaw = flaw;
+bool RecordParser::refuse(const Flaw& flaw) {
+  record_.flaw = &flaw;
   return false;
 }
 

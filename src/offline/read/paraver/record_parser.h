@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -19,7 +18,7 @@ enum class LineKind : uint8_t { kNothing, kState, kEvents, kMessage, kCommunicat
 struct Record {
   LineKind kind = LineKind::kNothing;
   // With kNothing, why the line is left out. With another kind, what was repaired.
-  std::optional<Flaw> flaw;
+  const Flaw* flaw = nullptr;
   std::vector<uint64_t> fields;  // after the kind
   uint64_t time = 0;             // which orders it
   uint64_t latest_time = 0;
@@ -48,7 +47,7 @@ class RecordParser {
   bool read_message();
   bool read_location(size_t field, model::Location& location);
   bool read_time(size_t field, uint64_t& time);
-  bool refuse(Flaw flaw);
+  bool refuse(const Flaw& flaw);
 
   const Numbering& numbering_;
   uint64_t latest_in_units_;

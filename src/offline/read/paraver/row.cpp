@@ -37,7 +37,7 @@ std::map<std::string, Names> read_levels(const std::filesystem::path& path, Flaw
     } else if (names != nullptr && names->size() < size) {
       names->push_back(io::as_utf8(line));
     } else if (!line.empty() && !line.starts_with('#')) {
-      flaws.add(Flaw::kBadLabel, lines);
+      flaws.add(kBadLabel, lines);
     }
   }
   return levels;

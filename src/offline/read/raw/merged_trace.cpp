@@ -112,10 +112,8 @@ void add_up(ReplayState& replay, io::Team& team) {
 
 void report(const ReplayState& replay, io::Findings& findings) {
   report_repairs(replay.repairs, findings);
-  if (const uint64_t rounded = replay.rounded_integers + replay.rounded_on_tracks) {
-    findings.warn("rounded " + io::counted(rounded, "integer") +
-                  " beyond 2^53 in types that also have real values");
-  }
+  findings.warn_of("rounded ", replay.rounded_integers + replay.rounded_on_tracks, "integer",
+                   " beyond 2^53 in types that also have real values");
 }
 
 }  // namespace
@@ -159,11 +157,9 @@ MergedTrace::MergedTrace(const std::vector<Run>& applications, const Options& op
   parts.header.mpi = parts.definitions.communicators.finish(parts.tasks, findings);
   parts.header.states = model::standard_states();
   if (profiled == 0) return;
-  if (traced > 0) {
-    findings.note(
-        "added up the events of " + io::counted(traced, "raw file") +
-        " too, since the rest of the run is a profile; for a timeline, name only the traced .mpit files");
-  }
+  findings.note_of(
+      "added up the events of ", traced, "raw file",
+      " too, since the rest of the run is a profile; for a timeline, name only the traced .mpit files");
   parts.profile = std::make_unique<MergedProfile>(parts.store, parts.sources, parts.definitions);
   parts.header.is_profile = true;
   const Survey& survey = parts.profile->take_survey(parts.tasks, options, parts.header, findings);
@@ -213,10 +209,8 @@ void MergedTrace::set_view(const model::View& view) {
   parts.header.has_reals = !parts.definitions.real_types.types().empty();
   parts.header.event_count = parts.survey->events;
   parts.header.message_count = parts.survey->messages.size();
-  if (const uint64_t unknown = parts.definitions.unknown_records + parts.survey->unknown_records) {
-    parts.findings.warn("left out " + io::counted(unknown, "record") +
-                        " of kinds that this release does not show; `extrae dump` prints them");
-  }
+  parts.findings.warn_of("left out ", parts.definitions.unknown_records + parts.survey->unknown_records,
+                         "record", " of kinds that this release does not show; `extrae dump` prints them");
 }
 
 const model::Header& MergedTrace::header() const { return parts_->header; }

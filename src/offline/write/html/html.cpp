@@ -31,10 +31,7 @@ void report_detail(const html::ItemCounts& counts, const html::LineEncoder& kept
     findings.note(fmt::format("{}: on busy rows, what is shorter than {:.0f} ns is summarised", output,
                               std::ldexp(1.0, kept.detail().level)));
   }
-  if (kept.bare_slices() > 0) {
-    findings.warn(fmt::format("{}: there is no room for the attributes of {}", output,
-                              io::counted(kept.bare_slices(), "slice")));
-  }
+  findings.warn_of(output + ": there is no room for the attributes of ", kept.bare_slices(), "slice", "");
   if (kept.arrows() < counts.arrows()) {
     findings.note(
         fmt::format("{}: the arrows are a sample of {} among {}", output, kept.arrows(), counts.arrows()));

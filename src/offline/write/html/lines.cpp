@@ -155,10 +155,8 @@ model::Repairs route_to_lines(model::Trace& trace, Types& types, LineSink& lines
   LineRouter router(types, lines, also, output);
   const model::Repairs repairs = trace.replay(router);
   repairs.report(output, findings);
-  if (router.too_deep_slices > 0) {
-    findings.warn(fmt::format("{}: left out {} nested deeper than {} levels", output,
-                              io::counted(router.too_deep_slices, "slice"), kMostDepth));
-  }
+  findings.warn_of(output + ": left out ", router.too_deep_slices, "slice",
+                   fmt::format(" nested deeper than {} levels", kMostDepth));
   router.arrivals.report(output, findings);
   return repairs;
 }

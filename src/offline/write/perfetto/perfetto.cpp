@@ -171,10 +171,8 @@ void write_perfetto(model::Trace& trace, const std::filesystem::path& path, io::
   io::OutputFile file(path);
   perfetto::Timeline timeline(trace.header(), file);
   trace.replay(timeline).report(output, findings);
-  if (timeline.too_deep_slices > 0) {
-    findings.warn(output + ": left out " + io::counted(timeline.too_deep_slices, "slice") +
-                  " nested deeper than Perfetto's " + std::to_string(perfetto::kMostDepth) + " levels");
-  }
+  findings.warn_of(output + ": left out ", timeline.too_deep_slices, "slice",
+                   " nested deeper than Perfetto's " + std::to_string(perfetto::kMostDepth) + " levels");
   timeline.arrivals.report(output, findings);
   io::PendingPath::commit({file.finish()});
 }

@@ -21,20 +21,13 @@ struct RegionRepairs {
 };
 
 inline void report_repairs(const RegionRepairs& repairs, io::Findings& findings) {
-  if (repairs.stray_leaves > 0)
-    findings.warn("left out " + io::counted(repairs.stray_leaves, "leave") + " with no matching enter");
-  if (repairs.closed_by_outer > 0) {
-    findings.warn("closed " + io::counted(repairs.closed_by_outer, "region") +
-                  " with no leave where an enclosing one was left");
-  }
-  if (repairs.closed_at_gaps > 0) {
-    findings.note("closed " + io::counted(repairs.closed_at_gaps, "region") +
-                  " where records are missing, since the leave may be among those");
-  }
-  if (repairs.closed_at_the_end > 0) {
-    findings.note("closed " + io::counted(repairs.closed_at_the_end, "region") +
-                  " still open at the end of a thread or process");
-  }
+  findings.warn_of("left out ", repairs.stray_leaves, "leave", " with no matching enter");
+  findings.warn_of("closed ", repairs.closed_by_outer, "region",
+                   " with no leave where an enclosing one was left");
+  findings.note_of("closed ", repairs.closed_at_gaps, "region",
+                   " where records are missing, since the leave may be among those");
+  findings.note_of("closed ", repairs.closed_at_the_end, "region",
+                   " still open at the end of a thread or process");
 }
 
 struct OpenRegion {
