@@ -1,7 +1,6 @@
 #include "host/api/module_calls.h"
 
 #include <array>
-#include <atomic>
 #include <span>
 
 #include "host/runtime/abandoned_call.h"

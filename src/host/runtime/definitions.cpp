@@ -6,7 +6,6 @@
 #include "host/runtime/hash_table.h"
 #include "host/runtime/region_filter.h"
 #include "shared/format/checksum.h"
-#include "shared/format/payloads.h"
 #include "shared/platform/diagnostics.h"
 
 namespace extrae::runtime {

@@ -3,10 +3,7 @@
 #include <sys/auxv.h>
 
 #include <algorithm>
-#include <array>
-#include <atomic>
 
-#include "host/runtime/gate.h"
 #include "host/runtime/process.h"
 #include "shared/format/build_id.h"
 #include "shared/format/checksum.h"

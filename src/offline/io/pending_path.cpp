@@ -5,13 +5,11 @@
 
 #include <csignal>
 #include <cstdio>
-#include <mutex>
 #include <random>
 #include <ranges>
 #include <set>
 #include <thread>
 #include <utility>
-#include <vector>
 
 #include "offline/io/file.h"
 #include "offline/io/findings.h"

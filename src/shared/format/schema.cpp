@@ -1,7 +1,6 @@
 #include "shared/format/schema.h"
 
 #include <algorithm>
-#include <cstddef>
 
 #include "shared/format/file_header.h"
 #include "shared/format/named_types.h"

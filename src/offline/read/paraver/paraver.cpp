@@ -14,7 +14,7 @@
 #include "offline/io/line_reader.h"
 #include "offline/model/states.h"
 #include "offline/read/paraver/label_files.h"
-#include "offline/read/paraver/late_records.h"
+#include "offline/read/paraver/late_lines.h"
 #include "offline/read/paraver/record_parser.h"
 #include "offline/read/paraver/size_limits.h"
 #include "offline/read/paraver/virtual_rows.h"
@@ -137,7 +137,9 @@ class ParaverTrace final : public classic::Trace {
     lines_.rewind();
     find_header_line(lines_);
     RecordParser parser(numbering_);
-    LateRecords::Player late(late_records_, sink);
+    RecordParser late_parser(numbering_);
+    LateLines::Reader late(late_lines_);
+    std::string late_line;
     uint64_t now = 0;
     // By count, since a file that is still being written has grown past what the header covers.
     for (uint64_t left = record_count_; left > 0;) {
@@ -150,15 +152,19 @@ class ParaverTrace final : public classic::Trace {
       --left;
       if (record.time < now) continue;
       now = record.time;
-      late.play_before(now);
-      if (record.kind == LineKind::kEvents) sink.events(record.location, now, record.events);
-      if (record.kind == LineKind::kState) sink.state(record.state);
-      if (record.kind == LineKind::kMessage) sink.arrow(record.message);
+      while (take_late_line(now, late, late_line)) play(late_parser.parse(late_line), sink);
+      play(record, sink);
     }
-    late.play_before(UINT64_MAX);
+    while (take_late_line(UINT64_MAX, late, late_line)) play(late_parser.parse(late_line), sink);
   }
 
  private:
+  static void play(const Record& record, classic::Sink& sink) {
+    if (record.kind == LineKind::kEvents) sink.events(record.location, record.time, record.events);
+    if (record.kind == LineKind::kState) sink.state(record.state);
+    if (record.kind == LineKind::kMessage) sink.arrow(record.message);
+  }
+
   [[noreturn]] void throw_changed() const { throw io::Error(path_.string() + " changed while it was read"); }
 
   void report_progress() {
@@ -176,7 +182,7 @@ class ParaverTrace final : public classic::Trace {
       const Record& record = parser.parse(line);
       const Flaw* flaw = record.flaw;
       if (record.is_timed()) {
-        take_in(record, flaws);
+        take_in(record, line, flaws);
         if (record.latest_time > announced_end) flaws.add(kPastTheEnd, lines_);
       } else if (record.kind != LineKind::kNothing) {
         flaw = communicators.add(record);
@@ -189,15 +195,15 @@ class ParaverTrace final : public classic::Trace {
       if (flaw != nullptr) flaws.add(*flaw, lines_);
       report_progress();
     }
-    late_records_.finish();
+    late_lines_.finish();
   }
 
-  void take_in(const Record& record, Flaws& flaws) {
+  void take_in(const Record& record, std::string_view line, Flaws& flaws) {
     ++record_count_;
     header_.duration = std::max(header_.duration, record.latest_time);
     if (record.time < surveyed_time_) {
       flaws.add(kOutOfOrder, lines_);
-      late_records_.add(record);
+      add_late_line(record.time, line, late_lines_);
     }
     surveyed_time_ = std::max(surveyed_time_, record.time);
     if (record.kind == LineKind::kMessage) ++header_.message_count;
@@ -222,7 +228,7 @@ class ParaverTrace final : public classic::Trace {
   model::Header header_;
   classic::Types types_;
   Numbering numbering_;
-  LateRecords late_records_;
+  LateLines late_lines_{size_t{16} << 20};
   uint64_t record_count_ = 0;
   uint64_t surveyed_time_ = 0;
 };

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "offline/classic/encoder.h"
-#include "offline/io/findings.h"
 #include "offline/io/output_file.h"
 #include "offline/write/paraver/joint_body.h"
 #include "offline/write/paraver/label_files.h"

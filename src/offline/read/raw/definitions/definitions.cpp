@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "offline/io/text.h"
-#include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/rows/thread_tasks.h"
 #include "shared/format/payloads.h"
 #include "shared/platform/text.h"

@@ -1,6 +1,5 @@
 #include "offline/read/raw/files/cursor.h"
 
-#include <algorithm>
 #include "shared/platform/text.h"
 
 namespace extrae::raw {

@@ -5,7 +5,6 @@
 
 #include "offline/read/raw/profile/profile_calls.h"
 #include "offline/read/raw/profile/profile_regions.h"
-#include "offline/read/raw/profile/profile_traffic.h"
 #include "offline/read/raw/replay/region_stack.h"
 #include "shared/format/payloads.h"
 
