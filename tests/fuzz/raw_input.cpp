@@ -1,4 +1,4 @@
-#include "fuzz/raw_input.h"
+#include "fuzz/merged_trace.h"
 
 #include <algorithm>
 #include <string>

@@ -23,7 +23,7 @@ class CollectedTrace final : extrae::classic::Sink {
                           uint32_t max_rows = 65535) {
     extrae::raw::MergedTrace trace(extrae::raw::find_applications({input}, findings_), options,
                                    extrae::io::unwatched(), findings_);
-    trace.set_view({extrae::model::Rows::kThreads, max_rows});
+    trace.trace({extrae::model::Rows::kThreads, max_rows});
     trace.replay(*this);
   }
 

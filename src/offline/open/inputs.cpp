@@ -112,7 +112,7 @@ std::unique_ptr<model::Input> open_input(const std::vector<std::string>& inputs,
 
 std::unique_ptr<model::Input> open_input(const std::vector<raw::Run>& applications, const Options& options,
                                          io::Progress& progress, io::Findings& findings) {
-  return std::make_unique<raw::RawInput>(applications, with_labels(options, findings), progress, findings);
+  return std::make_unique<raw::MergedTrace>(applications, with_labels(options, findings), progress, findings);
 }
 
 std::string summary_of(const model::Header& header) {

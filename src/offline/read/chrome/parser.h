@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <vector>
 
 #include "offline/io/findings.h"
 #include "offline/model/definitions.h"

@@ -87,7 +87,7 @@ void JoinedTrace::merge_jobs(std::vector<raw::Run> runs, const raw::Options& opt
   const auto failure_of = [&](const std::vector<raw::Run>& some) -> std::optional<std::string> {
     try {
       inside_findings_ = {};
-      inside_ = std::make_unique<raw::RawInput>(some, options, progress, inside_findings_);
+      inside_ = std::make_unique<raw::MergedTrace>(some, options, progress, inside_findings_);
       inside_->trace({});
       return std::nullopt;
     } catch (const std::runtime_error& error) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "offline/read/nextflow/workflow_trace.h"
-#include "offline/read/raw/raw_input.h"
+#include "offline/read/raw/merged_trace.h"
 
 namespace extrae::readers::nextflow {
 
@@ -49,7 +49,7 @@ class JoinedTrace final : public model::Input, private model::Trace {
   std::vector<Job> jobs_;  // one for each application of `inside_`
   io::Findings& findings_;
   io::Findings inside_findings_;
-  std::unique_ptr<raw::RawInput> inside_;  // null if no job left anything
+  std::unique_ptr<raw::MergedTrace> inside_;  // null if no job left anything
   JoinedParts parts_{workflow_};
   model::Header header_ = workflow_.header();
   bool has_warned_of_clocks_ = false;

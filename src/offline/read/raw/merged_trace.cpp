@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "offline/classic/decoder.h"
 #include "offline/classic/reserved.h"
 #include "offline/model/states.h"
 #include "offline/read/raw/clocks/causality.h"
@@ -37,6 +38,7 @@ struct MergedTrace::Parts {
   model::Header header{};
   classic::Types types{};
   bool has_replayed = false;
+  std::optional<classic::DecodedTrace> decoded{};
 };
 
 namespace {
@@ -168,6 +170,25 @@ MergedTrace::MergedTrace(const std::vector<Run>& applications, const Options& op
 }
 
 MergedTrace::~MergedTrace() = default;
+
+model::Trace& MergedTrace::trace(const model::View& view) {
+  set_view(view);
+  return parts_->decoded.emplace(std::shared_ptr<classic::Trace>(std::shared_ptr<void>(), this));
+}
+
+std::unique_ptr<model::Trace> MergedTrace::share(Division division, io::Team& team) {
+  struct Share final : classic::Trace {
+    Share(MergedTrace& trace, Division how, io::Team& members) : whole(trace), division(how), team(members) {}
+    const model::Header& header() const override { return whole.header(); }
+    const classic::Types& types() const override { return whole.types(); }
+    void replay(classic::Sink& sink) override { whole.replay_share(sink, division, team); }
+
+    MergedTrace& whole;
+    Division division;
+    io::Team& team;
+  };
+  return std::make_unique<classic::DecodedTrace>(std::make_shared<Share>(*this, division, team));
+}
 
 void MergedTrace::set_view(const model::View& view) {
   Parts& parts = *parts_;

@@ -7,35 +7,34 @@
 #include <vector>
 
 #include "offline/classic/trace.h"
-#include "offline/io/findings.h"
 #include "offline/io/progress.h"
-#include "offline/io/team.h"
 #include "offline/read/raw/files/runs.h"
 #include "offline/read/raw/options.h"
 
 namespace extrae::raw {
 
-class MergedTrace final : public classic::Trace {
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces with defaults
+class MergedTrace final : public model::Input, public classic::Trace {
  public:
   // `applications` is as from find_applications. `progress` and `findings` must outlive the trace.
   MergedTrace(const std::vector<Run>& applications, const Options& options, io::Progress& progress,
               io::Findings& findings);
   ~MergedTrace() override;
-  MergedTrace(const MergedTrace&) = delete;
-  MergedTrace& operator=(const MergedTrace&) = delete;
 
   // Call it before anything else. Another view may change the header's topology, and the types.
-  void set_view(const model::View& view);
+  model::Trace& trace(const model::View& view) override;
+  std::unique_ptr<model::Trace> share(model::Division division, io::Team& team) override;
   const model::Header& header() const override;
   const classic::Types& types() const override;
   // When the process of a task began; nothing if it is an empty row.
   std::optional<uint64_t> start_of(uint32_t task) const;
   void replay(classic::Sink& sink) override;
   void read_totals(classic::Definitions& definitions, model::Totals& totals, io::Findings& findings) override;
-  // One member's part of a replay that the whole team makes.
-  void replay_share(classic::Sink& sink, model::Division division, io::Team& team);
 
  private:
+  void set_view(const model::View& view);
+  void replay_share(classic::Sink& sink, model::Division division, io::Team& team);
+
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };

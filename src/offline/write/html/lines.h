@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <span>
 
 #include "offline/model/trace.h"
 #include "offline/write/html/types.h"
