@@ -5,7 +5,7 @@
 #include <cstring>
 #include <vector>
 
-#include "fuzz/merged_trace.h"
+#include "fuzz/raw_input.h"
 #include "shared/format/schema.h"
 
 namespace fuzz {

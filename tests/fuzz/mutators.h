@@ -8,7 +8,7 @@
 
 namespace fuzz {
 
-// Of an input as merged_trace.h has it.
+// Of an input as raw_input.h has it.
 std::string mutate_records(std::string_view input, std::mt19937_64& random);
 std::string mutate_lines(std::string_view input, std::mt19937_64& random);
 

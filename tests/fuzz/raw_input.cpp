@@ -1,4 +1,4 @@
-#include "fuzz/merged_trace.h"
+#include "fuzz/raw_input.h"
 
 #include <algorithm>
 #include <string>

@@ -1,4 +1,4 @@
-"""Raw files in the form of merged_trace.h."""
+"""Raw files in the form of raw_input.h."""
 
 import struct
 

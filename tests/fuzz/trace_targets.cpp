@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "fuzz/consumers.h"
-#include "fuzz/merged_trace.h"
+#include "fuzz/raw_input.h"
 #include "fuzz/targets.h"
 #include "offline/io/text.h"
 #include "offline/read/chrome/chrome.h"
@@ -45,7 +45,7 @@ void raw(std::string_view input) {
   save_raw_files(input);
   io::Findings findings;
   const std::vector<raw::Run> applications = raw::find_applications({"."}, findings);
-  raw::MergedTrace opened(applications, {.takes_profiles = true}, io::unwatched(), findings);
+  raw::RawInput opened(applications, {.takes_profiles = true}, io::unwatched(), findings);
   const int choice = choice_for(input);
   for (int view = 0; view < 3; ++view) {
     if (choice >= 0 && choice / 6 % 3 != view) continue;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <deque>
+#include <optional>
 #include <unordered_map>
 
 #include "offline/read/chrome/parser.h"

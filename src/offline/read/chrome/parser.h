@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "offline/io/findings.h"
 #include "offline/model/definitions.h"
