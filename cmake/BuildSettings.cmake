@@ -35,6 +35,8 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   add_compile_options(-Wno-restrict)  # it misfires on "text" + std::string (GCC bug 105651)
 endif()
+# By default gcc collects its garbage from 128 MB on, which takes a tenth of the time of our larger sources.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=524288>)
 if(EXTRAE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

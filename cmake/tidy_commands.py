@@ -12,7 +12,7 @@ from pathlib import Path
 SOURCES = Path(__file__).resolve().parents[1] / "src"
 # Flags that only gcc takes, and its precompiled headers. Compiler warnings are the build's business.
 UNWANTED = re.compile(
-    r" -(fno-gnu-unique|mgeneral-regs-only|Werror|Wno-restrict)\b| -include (\"[^\"]*|\S*)cmake_pch\.hxx\"?"
+    r" -(fno-gnu-unique|mgeneral-regs-only|Werror|Wno-restrict|-param=\S*)\b| -include (\"[^\"]*|\S*)cmake_pch\.hxx\"?"
 )
 
 

@@ -1,3 +1,6 @@
+# Apart from two loops below, -O3 does more to the build's time than to a merge's.
+add_compile_options($<$<CONFIG:Release>:-O2>)
+
 file(CONFIGURE OUTPUT offline_headers.cpp CONTENT "")
 add_library(extrae_offline_headers OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/offline_headers.cpp)
 target_include_directories(extrae_offline_headers PRIVATE ..)
@@ -27,7 +30,9 @@ set(seldom_run ${sources})
 list(FILTER seldom_run INCLUDE REGEX "^(analyse/(critical_path|tables)|open|read/nextflow|read/raw/(clocks|profile|rows))/")
 extrae_optimise_lightly(${seldom_run})
 # gcc limits what inlining may add to a large file, which would cost these loops over every event a tenth of a merge.
-list(REMOVE_ITEM sources read/raw/replay/stream_player.cpp read/raw/survey/survey.cpp)
+set(loops read/raw/replay/stream_player.cpp read/raw/survey/survey.cpp)
+set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+list(REMOVE_ITEM sources ${loops})
 extrae_compile_by_folder(extrae_offline ${sources})
 if(EXTRAE_HAS_OTF2)
   target_link_libraries(extrae_offline PUBLIC extrae_with_otf2)

@@ -45,7 +45,7 @@ void raw(std::string_view input) {
   save_raw_files(input);
   io::Findings findings;
   const std::vector<raw::Run> applications = raw::find_applications({"."}, findings);
-  raw::RawInput opened(applications, {.takes_profiles = true}, io::unwatched(), findings);
+  raw::MergedTrace opened(applications, {.takes_profiles = true}, io::unwatched(), findings);
   const int choice = choice_for(input);
   for (int view = 0; view < 3; ++view) {
     if (choice >= 0 && choice / 6 % 3 != view) continue;
