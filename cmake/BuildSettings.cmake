@@ -54,7 +54,7 @@ function(extrae_module name)
 endfunction()
 
 # Compiles the given sources of each folder as one, since most of the time goes to the headers that they share. So
-# their private names must differ. It is not for code in the host, whose inlining and size are tuned file by file.
+# their private names must differ. It is not for the runtime's fast paths, whose inlining is tuned file by file.
 # CMake's own unity builds leave out every source that has options; here a folder takes those of its last source.
 function(extrae_compile_by_folder target)
   if(NOT EXTRAE_UNITY_BUILD)
@@ -68,6 +68,7 @@ function(extrae_compile_by_folder target)
     list(APPEND groups ${group})
     string(APPEND includes_of_${group} "#include \"${path}\"\n")
     get_property(options_of_${group} SOURCE ${source} PROPERTY COMPILE_OPTIONS)
+    get_property(skips_headers_${group} SOURCE ${source} PROPERTY SKIP_PRECOMPILE_HEADERS)
     set_property(SOURCE ${source} PROPERTY HEADER_FILE_ONLY ON)
   endforeach()
   list(REMOVE_DUPLICATES groups)
@@ -75,6 +76,7 @@ function(extrae_compile_by_folder target)
     set(file ${CMAKE_CURRENT_BINARY_DIR}/unity/${group}.cpp)
     file(CONFIGURE OUTPUT ${file} CONTENT "${includes_of_${group}}")
     set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS ${options_of_${group}})
+    set_property(SOURCE ${file} PROPERTY SKIP_PRECOMPILE_HEADERS ${skips_headers_${group}})
     target_sources(${target} PRIVATE ${file})
   endforeach()
 endfunction()

@@ -8,8 +8,10 @@ extrae_module(runtime IN_HOST
   USES extrae_format extrae_platform extrae_config extrae_fold extrae_rules)
 extrae_uses_tls(abandoned_call.cpp controls.cpp exit_hooks.cpp lifecycle.cpp recorder.cpp run_hooks.cpp
   thread_binding.cpp)
-extrae_runs_rarely(ending.cpp lifecycle.cpp lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp
-  recording_end.cpp recording_files.cpp run_plan.cpp session_settings.cpp recording_properties.cpp)
+set(once ending.cpp lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp recording_end.cpp recording_files.cpp
+  run_plan.cpp session_settings.cpp recording_properties.cpp)
+extrae_runs_rarely(lifecycle.cpp ${once})
+extrae_compile_by_folder(extrae_runtime ${once})
 # Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.
 if(EXTRAE_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set_source_files_properties(saved_totals.cpp PROPERTIES COMPILE_OPTIONS -Wno-tsan)

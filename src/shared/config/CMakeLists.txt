@@ -8,5 +8,6 @@ if(EXTRAE_HAS_XML)
 else()
   target_sources(extrae_config PRIVATE xml_file_none.cpp)
 endif()
-extrae_runs_rarely(absent_modules.cpp ignored.cpp misspellings.cpp output_names.cpp parent_run.cpp settings.cpp
-  values.cpp xml_file_expat.cpp xml_settings.cpp)
+set(once absent_modules.cpp ignored.cpp misspellings.cpp output_names.cpp parent_run.cpp settings.cpp values.cpp xml_settings.cpp)
+extrae_runs_rarely(xml_file_expat.cpp ${once})
+extrae_compile_by_folder(extrae_config ${once})

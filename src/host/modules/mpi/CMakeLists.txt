@@ -16,9 +16,10 @@ foreach(flavour package IN ZIP_LISTS flavours packages)
   endif()
 
   set(recorder extrae_mpi_${flavour})
-  add_library(${recorder} MODULE
-    bursts.cpp call.cpp collectives.cpp communicators.cpp completions.cpp job.cpp live_log.cpp messages.cpp
+  set(sources bursts.cpp call.cpp collectives.cpp communicators.cpp completions.cpp job.cpp live_log.cpp messages.cpp
     partitions.cpp recorder.cpp skipped_messages.cpp transfers.cpp)
+  add_library(${recorder} MODULE ${sources})
+  extrae_compile_by_folder(${recorder} ${sources})
   target_include_directories(${recorder} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(${recorder} SYSTEM PRIVATE ${${headers}})
   target_compile_definitions(${recorder} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)

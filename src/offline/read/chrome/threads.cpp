@@ -68,7 +68,7 @@ Threads::Places Threads::arrange(const std::vector<FurtherRow>& further_rows,
   };
   const auto add_further_rows = [&](bool is_async, uint32_t owner, const std::string& name) {
     const std::vector<size_t>& rows = rows_by_owner[{is_async, owner}];
-    const size_t digits = fmt::formatted_size("{}", rows.size());
+    const size_t digits = std::to_string(rows.size()).size();
     for (size_t index = 0; index < rows.size(); ++index)
       places.of_rows[rows[index]] = add_row(fmt::format("{} {:0{}}", name, index + 1, digits), true);
   };

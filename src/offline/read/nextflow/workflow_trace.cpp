@@ -28,7 +28,7 @@ WorkflowTrace::WorkflowTrace(std::unique_ptr<Run> run, io::Findings& findings)
 void WorkflowTrace::add_rows() {
   model::Topology& topology = header_.topology;
   topology.threads.push_back({0, "Workflow"});
-  const size_t digits = fmt::formatted_size("{}", schedule_.rows);
+  const size_t digits = std::to_string(schedule_.rows).size();
   for (uint32_t row = 1; row <= schedule_.rows; ++row)
     topology.threads.push_back({0, fmt::format("Tasks {:0{}}", row, digits)});
   if (std::ranges::any_of(schedule_.placements, &Placement::is_moment))

@@ -96,9 +96,8 @@ class RecordWriter final : public classic::Sink {
   [[gnu::noinline]] void format_location(model::Location location) {
     LocationText& text = locations_[location.thread];
     const uint32_t cpu = location.cpu == model::kNoCpu ? 0 : location.cpu + 1;
-    char* begin = text.characters.data();
-    text.size =
-        static_cast<uint32_t>(fmt::format_to(begin, ":{}:{}", cpu, numbers_[location.thread]) - begin);
+    const std::string characters = fmt::format(":{}:{}", cpu, numbers_[location.thread]);
+    text.size = static_cast<uint32_t>(characters.copy(text.characters.data(), text.characters.size()));
     text.cpu = location.cpu;
   }
 

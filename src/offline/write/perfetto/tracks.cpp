@@ -11,7 +11,7 @@ namespace {
 
 // Perfetto sorts processes by name.
 std::string zero_padded(size_t number, size_t largest) {
-  return fmt::format("{:0{}}", number, fmt::formatted_size("{}", largest));
+  return fmt::format("{:0{}}", number, std::to_string(largest).size());
 }
 
 // Such as "Task 07: solver (pid 4242 on node3)". Tasks count from 1 in each application, as in Paraver.
