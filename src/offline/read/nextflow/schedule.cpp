@@ -216,33 +216,30 @@ class Planner {
   }
 
   void report() {
-    const auto say = [&](void (io::Findings::*level)(std::string), uint64_t count, const char* noun,
-                         std::string_view text) {
-      if (count > 0)
-        (findings_.*level)(run_.path + ": " + fmt::format(fmt::runtime(text), io::counted(count, noun)));
-    };
-    constexpr auto kNote = &io::Findings::note;
-    constexpr auto kWarn = &io::Findings::warn;
-    say(kNote, std::ranges::count(placements(), true, &Placement::has_estimated_start), "task",
-        run_.has_start_column ? "start times are estimates for {} with none in the file"
-                              : "start times are estimates for {}, from the end and realtime; "
-                                "add start and complete to trace.fields for the engine's own");
-    if (!run_.is_journal) {
-      say(kNote, std::ranges::count(placements(), true, &Placement::is_moment), "cached task",
-          "drew {} as a moment at the beginning, since the file has an earlier run's times");
-    }
-    say(kNote, keeps_cached_times_ ? placements().size() : 0, "task",
-        "every task was cached, so the {} are shown when they first ran");
-    say(kNote, inferred_retries_, "task",
-        "there is no attempt column; took {} named like a failed one for a retry");
-    say(kNote, std::ranges::count(schedule_.waits, Moment(), &Wait::end), "pending task",
-        "the run never submitted {}, which only the counter shows");
-    say(kNote, unfinished_, "unfinished task", "drew {} up to the end of the run");
-    say(kNote, unknown_producers_, "input",
-        "no arrow for {} that no task of this run made, such as the pieces of a split file");
-    say(kWarn, endless_, "task", "drew {} with no end as a moment");
-    say(kWarn, timeless_, "task", "left out {} with no time");
-    say(kWarn, backward_arrows_, "arrow", "left out {} to a task that ended before its producer began");
+    const std::string path = run_.path + ": ";
+    findings_.note_of(
+        path + "start times are estimates for ",
+        std::ranges::count(placements(), true, &Placement::has_estimated_start), "task",
+        run_.has_start_column
+            ? " with none in the file"
+            : ", from the end and realtime; add start and complete to trace.fields for the engine's own");
+    findings_.note_of(
+        path + "drew ", run_.is_journal ? 0 : std::ranges::count(placements(), true, &Placement::is_moment),
+        "cached task", " as a moment at the beginning, since the file has an earlier run's times");
+    findings_.note_of(path + "every task was cached, so the ", keeps_cached_times_ ? placements().size() : 0,
+                      "task", " are shown when they first ran");
+    findings_.note_of(path + "there is no attempt column; took ", inferred_retries_, "task",
+                      " named like a failed one for a retry");
+    findings_.note_of(path + "the run never submitted ",
+                      std::ranges::count(schedule_.waits, Moment(), &Wait::end), "pending task",
+                      ", which only the counter shows");
+    findings_.note_of(path + "drew ", unfinished_, "unfinished task", " up to the end of the run");
+    findings_.note_of(path + "no arrow for ", unknown_producers_, "input",
+                      " that no task of this run made, such as the pieces of a split file");
+    findings_.warn_of(path + "drew ", endless_, "task", " with no end as a moment");
+    findings_.warn_of(path + "left out ", timeless_, "task", " with no time");
+    findings_.warn_of(path + "left out ", backward_arrows_, "arrow",
+                      " to a task that ended before its producer began");
   }
 
   Run& run_;

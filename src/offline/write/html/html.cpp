@@ -76,7 +76,7 @@ struct PagePasses final : model::Trace {
 void write_html(model::Trace& trace, const std::filesystem::path& path, io::Findings& findings) {
   const std::string output = path.string();
   PagePasses passes(trace, output, findings);
-  const html::ItemCounts& counts = passes.counts;
+
   html::Budget& budget = passes.budget;
   // The first pass has reported the repairs that the tables make.
   io::Findings repeated;
@@ -84,7 +84,7 @@ void write_html(model::Trace& trace, const std::filesystem::path& path, io::Find
       trace.header(), path.stem().string(),
       report::make_tables(passes, report::table_names(), trace.header().is_profile ? findings : repeated,
                           html::kMostTableRows),
-      findings, passes.types, counts);
+      findings, passes.types, passes.counts);
 
   // What an item takes depends on its names and attributes, so a page may need another try.
   for (int attempt = 1;; ++attempt) {
@@ -108,10 +108,10 @@ void write_html(model::Trace& trace, const std::filesystem::path& path, io::Find
       continue;
     }
     page.write(path);
-    report_detail(counts, encoder, output, findings);
+    report_detail(passes.counts, encoder, output, findings);
     if (page.size() > kMostBytes) {
       findings.note(fmt::format("{}: it takes {} MB even so, for its {} and their names", output,
-                                page.size() / 1'000'000, io::counted(counts.lines(), "line")));
+                                page.size() / 1'000'000, io::counted(passes.counts.lines(), "line")));
     }
     return;
   }
