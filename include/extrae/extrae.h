@@ -102,7 +102,7 @@ EXTRAE_API unsigned long long Extrae_user_function(unsigned enter);
 /* The same for the function `level` frames further up. */
 EXTRAE_API unsigned long long Extrae_user_function_at_level(unsigned enter, unsigned level);
 
-/* ---- Counters (docs/counters-and-sampling.md) and burst mode. Without counters, the events are still
+/* ---- Counters (docs/counters.md) and burst mode. Without counters, the events are still
  * recorded. A thread's first reading and a change of set allocate, so they are not signal-safe. ---- */
 
 EXTRAE_API void Extrae_eventandcounters(extrae_type_t type, extrae_value_t value);
