@@ -47,7 +47,7 @@ class Inspector final : public model::Sink {
   }
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
-              model::Number value) override {
+              const model::Number& value) override {
     require(std::holds_alternative<double>(value) == (metric.value_type == model::ValueType::kReal),
             "a value has the type of its metric");
     add(location, time, {});

@@ -173,7 +173,7 @@ class EncodedTrace final : public Trace, private model::Sink {
   }
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
-              model::Number value) override {
+              const model::Number& value) override {
     move_to(location, time);
     add(metric, std::visit([](auto number) { return std::bit_cast<int64_t>(number); }, value));
   }

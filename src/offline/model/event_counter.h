@@ -29,7 +29,8 @@ class EventCounter : public Sink {
   void stray_end(Location /*location*/, uint64_t /*time*/, const Category& category) override {
     add(category, 1);
   }
-  void metric(Location /*location*/, uint64_t /*time*/, const Metric& metric, Number /*value*/) override {
+  void metric(Location /*location*/, uint64_t /*time*/, const Metric& metric,
+              const Number& /*value*/) override {
     add(metric, 1);
   }
   void instant(Location /*location*/, uint64_t /*time*/, Region region, Attributes attributes) override {

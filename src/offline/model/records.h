@@ -113,7 +113,8 @@ class Sink {
   // An end came with nothing of that category open. Only Paraver can show that.
   virtual void stray_end(Location /*location*/, uint64_t /*time*/, const Category& /*category*/) {}
 
-  virtual void metric(Location /*location*/, uint64_t /*time*/, const Metric& /*metric*/, Number /*value*/) {}
+  virtual void metric(Location /*location*/, uint64_t /*time*/, const Metric& /*metric*/,
+                      const Number& /*value*/) {}
   virtual void instant(Location /*location*/, uint64_t /*time*/, Region /*region*/,
                        Attributes /*attributes*/) {}
   // The function that was running, with its line and its callers as attributes.

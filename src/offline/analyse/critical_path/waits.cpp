@@ -60,7 +60,7 @@ class Finder final : public model::Sink {
   }
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
-              model::Number value) override {
+              const model::Number& value) override {
     reach(location.thread, time);
     if (metric.meaning == model::Metric::Meaning::kFailedPolls && value > model::Number())
       mpi_.add_failed_polls(location.thread, time);

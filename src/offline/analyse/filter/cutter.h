@@ -29,7 +29,7 @@ class Cutter final : public model::Sink {
   void end(const model::Slice& slice, const model::End& end) override;
   void stray_end(model::Location location, uint64_t time, const model::Category& category) override;
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
-              model::Number value) override;
+              const model::Number& value) override;
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override;
   void sample(model::Location location, uint64_t time, model::Region function,

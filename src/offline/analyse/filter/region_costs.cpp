@@ -52,7 +52,7 @@ class CostMeter final : public model::Sink {
 
   // The runtime reads the hardware's counters with a function's entry and exit, and not without.
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
-              model::Number value) override {
+              const model::Number& value) override {
     const uint64_t frame = frame_bytes(location, time);
     const bool is_of_call = latest_ != nullptr && metric.meaning == model::Metric::Meaning::kHardwareCounter;
     const int64_t digits = std::visit([](auto number) { return std::bit_cast<int64_t>(number); }, value);

@@ -160,7 +160,7 @@ void Cutter::stray_end(model::Location location, uint64_t time, const model::Cat
 }
 
 void Cutter::metric(model::Location location, uint64_t time, const model::Metric& metric,
-                    model::Number value) {
+                    const model::Number& value) {
   seen_.metric(location, time, metric, value);
   reach(time);
   if (!is_chosen(plan_.types.of(metric)) || moved(location).thread == kDropped) return;

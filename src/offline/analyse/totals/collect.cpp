@@ -42,7 +42,7 @@ class Collector final : public model::Sink {
   }
 
   void metric(model::Location /*location*/, uint64_t /*time*/, const model::Metric& metric,
-              model::Number value) override {
+              const model::Number& value) override {
     model::MetricTotals& sums = totals_.metrics.of(&metric);
     ++sums.count;
     if (const auto* integer = std::get_if<int64_t>(&value)) {

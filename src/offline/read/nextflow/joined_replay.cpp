@@ -27,7 +27,7 @@ class Joiner final : public model::Sink {
     slices_.end(category, {moved(location), reach(time)});
   }
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
-              model::Number value) override {
+              const model::Number& value) override {
     sink_.metric(moved(location), reach(time), metric, value);
   }
   void instant(model::Location location, uint64_t time, model::Region region,

@@ -45,7 +45,7 @@ class LineRouter final : public model::Sink {
   }
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
-              model::Number value) override {
+              const model::Number& value) override {
     also_.metric(location, time, metric, value);
     const auto* integer = std::get_if<int64_t>(&value);
     lines_.sample(line_of(tracks_.index_of({location.thread, types_.of(metric).index}), 0).number, time,

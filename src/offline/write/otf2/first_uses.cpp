@@ -19,22 +19,21 @@ bool has_labels(const Type& type, int64_t value) { return type.known->kind == Ki
 
 }  // namespace
 
-void FirstUses::add(const Type& type, int64_t value, uint64_t time) {
-  std::unordered_map<int64_t, uint64_t>& times = times_[type.id()];
-  if (times.contains(value)) return;
+void FirstUses::add(Type& type, int64_t value, uint64_t time) {
+  if (type.first_uses.contains(value)) return;
   if (has_labels(type, value) && !type.known->labels.contains(value)) {
     types_with_unlabelled_values_.insert(type.id());
     if (time > last_time_for_unlabelled_) return;
     // One more than can be defined, which tells the others that some were not.
     if (++unlabelled_values_ > References::kMostUnlabelledValues) last_time_for_unlabelled_ = time;
   }
-  times.emplace(value, time);
+  type.first_uses.emplace(value, time);
 }
 
 void FirstUses::define_all(References& references, io::Team& team) const {
   std::vector<Use> uses;
-  for (const auto& [type, times] : times_) {
-    for (const auto& [value, time] : times) uses.push_back({time, type, value});
+  for (const auto& [id, type] : references.types()) {
+    for (const auto& [value, time] : type.first_uses) uses.push_back({time, id, value});
   }
   uses = team.gather(uses);
   std::ranges::sort(uses);

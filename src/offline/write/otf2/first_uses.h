@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <set>
-#include <unordered_map>
 
 #include "offline/io/team.h"
 #include "offline/write/otf2/references.h"
@@ -14,7 +13,7 @@ namespace extrae::writers::otf2 {
 class FirstUses {
  public:
   // In order of time. A type of numbers has one definition, and the value 0.
-  void add(const Type& type, int64_t value, uint64_t time);
+  void add(Type& type, int64_t value, uint64_t time);
   // Every member sees every state.
   void add_state(uint32_t state) { states_.insert(state); }
 
@@ -22,7 +21,6 @@ class FirstUses {
   void define_all(References& references, io::Team& team) const;
 
  private:
-  std::unordered_map<uint64_t, std::unordered_map<int64_t, uint64_t>> times_;  // by type and value
   std::set<uint32_t> states_;
   std::set<uint64_t> types_with_unlabelled_values_;
   size_t unlabelled_values_ = 0;

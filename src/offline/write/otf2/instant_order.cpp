@@ -5,23 +5,28 @@
 
 namespace extrae::writers::otf2 {
 
-void InstantOrder::add(Edge edge, model::Attributes attributes) {
-  edges_.push_back(edge);
+// Filled in place: copying an edge that was just stored field by field stalls the processor.
+InstantOrder::Edge& InstantOrder::add(const model::Slice& slice, model::Attributes attributes) {
+  Edge& edge = edges_.emplace_back();
+  edge.thread = slice.location.thread;
+  edge.region = slice.region;
+  edge.number = slice.number;
+  edge.first_attribute = attributes_.size();
+  edge.attribute_count = attributes.size();
   if (!attributes.empty()) attributes_.insert(attributes_.end(), attributes.begin(), attributes.end());
+  return edge;
 }
 
 void InstantOrder::add_begin(const model::Slice& slice, model::Attributes attributes) {
-  add({slice.location.thread, false, slice.region, slice.number, attributes_.size(), attributes.size(),
-       &slice},
-      attributes);
+  add(slice, attributes).innermost = &slice;
 }
 
 void InstantOrder::add_end(const model::Slice& slice, const model::End& end, model::Attributes attributes) {
-  Unmeasured unmeasured = end.is_measured ? Unmeasured::kNo : Unmeasured::kLacksAnEnd;
-  if (end.cause == model::End::Cause::kEndOfTrace) unmeasured = Unmeasured::kOpenAtEndOfTrace;
-  add({slice.location.thread, true, slice.region, slice.number, attributes_.size(), attributes.size(),
-       end.innermost, unmeasured},
-      attributes);
+  Edge& edge = add(slice, attributes);
+  edge.is_end = true;
+  edge.innermost = end.innermost;
+  if (!end.is_measured) edge.unmeasured = Unmeasured::kLacksAnEnd;
+  if (end.cause == model::End::Cause::kEndOfTrace) edge.unmeasured = Unmeasured::kOpenAtEndOfTrace;
 }
 
 void InstantOrder::flush() {

@@ -40,7 +40,7 @@ class InstantOrder {
   void flush();
 
  private:
-  void add(Edge edge, model::Attributes attributes);
+  Edge& add(const model::Slice& slice, model::Attributes attributes);
   void take(const Edge& edge) {
     listener_.take(edge, model::Attributes(attributes_).subspan(edge.first_attribute, edge.attribute_count));
   }

@@ -8,18 +8,18 @@
 
 namespace extrae::writers::otf2 {
 
-Type& References::add_type(const model::Definition& definition) {
+Type& References::find_or_add(const model::Definition& definition) {
   Type type{&definition};
   type.is_parameter = definition.kind == Kind::kCategory &&
                       (type.category().has_instants || type.category().original != nullptr);
-  return types_[type.id()] = type;
+  return types_.try_emplace(type.id(), type).first->second;
 }
 
 Type& References::type(uint64_t id) {
   const auto found = types_.find(id);
   return found != types_.end()
              ? found->second
-             : add_type(*trace_.find(static_cast<Kind>(id & 0xFF), static_cast<uint32_t>(id >> 8)));
+             : find_or_add(*trace_.find(static_cast<Kind>(id & 0xFF), static_cast<uint32_t>(id >> 8)));
 }
 
 void References::name_types() {

@@ -1,6 +1,7 @@
 // What the events refer to. Each definition gets its number when it is first asked for; see first_uses.h.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -29,6 +30,7 @@ struct Type {
   std::optional<uint32_t> definition{};  // its metric, parameter or attribute
   std::unordered_map<int64_t, uint32_t> labels{};
   std::optional<uint32_t> shared_label{};
+  std::unordered_map<int64_t, uint64_t> first_uses{};  // their times, by value
 
   // The same in every member of a team.
   uint64_t id() const { return uint64_t{known->id} << 8 | static_cast<uint8_t>(known->kind); }
@@ -51,8 +53,9 @@ class References {
 
   // The reference stays valid.
   Type& type(const model::Definition& definition) {
-    const auto found = types_.find(uint64_t{definition.id} << 8 | static_cast<uint8_t>(definition.kind));
-    return found != types_.end() ? found->second : add_type(definition);
+    Type*& recent = recent_types_[definition.id % recent_types_.size()];
+    if (recent == nullptr || recent->known != &definition) recent = &find_or_add(definition);
+    return *recent;
   }
   Type& type(uint64_t id);
   const std::unordered_map<uint64_t, Type>& types() const { return types_; }
@@ -88,12 +91,13 @@ class References {
   static constexpr const char* kStateParameterName = "Thread state";
 
  private:
-  Type& add_type(const model::Definition& definition);
+  Type& find_or_add(const model::Definition& definition);
   uint32_t add_label(const Type& type, std::string text, int64_t value = 0);
   uint32_t add_string(std::string text);
 
   model::Trace& trace_;
   std::unordered_map<uint64_t, Type> types_;
+  std::array<Type*, 64> recent_types_{};  // nearly every event would search the map twice
   std::unordered_map<std::string, uint32_t> uses_of_type_name_;
   std::map<uint32_t, uint32_t> state_strings_;
   std::unordered_map<std::string, uint32_t> text_strings_;

@@ -37,7 +37,7 @@ class Surveyor final : public InstantOrder::Listener {
   }
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
-              model::Number /*value*/) override {
+              const model::Number& /*value*/) override {
     reach({location.thread + static_cast<uint32_t>(activity.size() / 2)}, time);
     use(metric, 0, {});
   }

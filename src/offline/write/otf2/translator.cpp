@@ -31,7 +31,7 @@ class Translator final : public InstantOrder::Listener {
   }
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
-              model::Number value) override {
+              const model::Number& value) override {
     reach(time);
     const OTF2_Type type = std::holds_alternative<double>(value) ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64;
     files_.add(files_.counters_of(location.thread),

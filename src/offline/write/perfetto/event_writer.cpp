@@ -99,7 +99,7 @@ template void EventWriter::add_plain<schema::event::kInstant>(TrackId, uint64_t,
 }
 
 void EventWriter::set_counter(TrackId track, uint64_t time, const model::Metric& metric,
-                              model::Number value) {
+                              const model::Number& value) {
   const auto* integer = std::get_if<int64_t>(&value);
   write_event(file_, schema::event::kCounter, track, time, [&](ShortMessage& event) {
     if (integer != nullptr && metric.decimals == 0) {

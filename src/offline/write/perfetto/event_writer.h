@@ -25,7 +25,7 @@ class EventWriter {
       add_annotated(kType, track, time, name, attributes);
     }
   }
-  void set_counter(TrackId track, uint64_t time, const model::Metric& metric, model::Number value);
+  void set_counter(TrackId track, uint64_t time, const model::Metric& metric, const model::Number& value);
   // Two instants and an arrow between them. `received` must not be before it was sent.
   void add_arrow(const model::Arrow& arrow, TrackId sender, TrackId receiver, uint64_t received);
 

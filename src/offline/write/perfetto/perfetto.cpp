@@ -65,7 +65,7 @@ class Timeline final : public model::Sink {
   }
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
-              model::Number value) override {
+              const model::Number& value) override {
     events_.set_counter(by_place_[track_of(location.thread, metric)].id, time, metric, value);
   }
 
