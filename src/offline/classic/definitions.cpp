@@ -2,6 +2,7 @@
 
 #include "offline/classic/reserved.h"
 #include "shared/format/type_ranges.h"
+#include "shared/symbols/system_code.h"
 
 namespace extrae::classic {
 namespace {
@@ -13,6 +14,22 @@ bool is_number(std::string_view text) {
 // "app+0x1139" or "0x7f31c4001139".
 bool is_address(const std::string& label) {
   return label.starts_with("0x") || label.find("+0x") != std::string::npos;
+}
+
+// Extrae ends the label of a line with its binary, as in "0 (., libc-2.28.so)".
+bool names_system_library(std::string_view label) {
+  const size_t comma = label.rfind(", ");
+  return comma != std::string_view::npos && symbols::is_system_library(label.substr(comma + 2));
+}
+
+// Extrae shortens a function's name, as in "Domain::..ndexSets [Domain::CreateRegionIndexSets]".
+void restore_long_names(model::Definition& functions) {
+  for (auto& [value, label] : functions.labels) {
+    const size_t bracket = label.find(" [");
+    if (bracket != std::string::npos && label.find("..") < bracket && label.ends_with(']') &&
+        label.compare(bracket, 8, " [clone ") != 0)
+      label = label.substr(bracket + 2, label.size() - bracket - 3);
+  }
 }
 
 void add_roles(uint32_t type, model::Category& category) {
@@ -87,6 +104,7 @@ const model::Category& Definitions::add_category(Use& use) {
   category.has_instants = use.shape == Shape::kInstant;
   category.nests = use.shape == Shape::kNested;
   add_roles(use.type, category);
+  if (use.type == format::kSampleType) restore_long_names(category);
   if (use.owner == 0 && use.shape <= Shape::kNested && !is_marker(use.type)) use.plain_category = &category;
 
   const uint32_t original = type.copy_of != 0 ? type.copy_of : use.type;
@@ -135,6 +153,14 @@ const model::Key& Definitions::add_key(Use& use) {
   key.level = rule.level;
   key.identifier = rule.identifier;
   key.lasts = rule.lasts;
+  if (key.meaning == model::Key::Meaning::kCaller && format::is_sample_type(use.type))
+    restore_long_names(key);
+  if (key.meaning == model::Key::Meaning::kCallerLine && format::is_caller_type(use.type)) {
+    for (const auto& [value, label] : key.labels) {
+      if (types_[format::kSystemLineType].values.contains(value) || names_system_library(label))
+        key.system_labels.insert(value);
+    }
+  }
   if (key.meaning == model::Key::Meaning::kLine || key.meaning == model::Key::Meaning::kCallerLine) {
     for (auto& [value, label] : key.labels) label = extrae_source_line(label).value_or(label);
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "offline/classic/reserved.h"
+#include "shared/format/code_addresses.h"
 
 namespace extrae::classic {
 namespace {
@@ -113,6 +114,12 @@ class EncodedTrace final : public Trace, private model::Sink {
     return value != 0 ? std::optional(value) : std::nullopt;
   }
 
+  void add_system_line(const model::Key& key, int64_t value) {
+    EventType& lines = types_.known[format::kSystemLineType];
+    lines.name = kSystemLineName;
+    if (!lines.values.contains(value)) lines.values[value] = key.label(value);
+  }
+
   void add(model::Attributes attributes) {
     for (const model::Attribute& attribute : attributes) {
       // A .pcf has no empty label.
@@ -120,6 +127,7 @@ class EncodedTrace final : public Trace, private model::Sink {
         continue;
       if (const std::optional<int64_t> value = value_of(attribute)) {
         add(*attribute.key, *value);
+        if (attribute.key->system_labels.contains(*value)) add_system_line(*attribute.key, *value);
       } else {
         ++dropped_texts_;
       }

@@ -145,6 +145,7 @@ AttributeRule attribute_rule(uint32_t type, const Types& types) {
   }
   if (type == format::kThreadRoutineType) return {format::kPthreadCallType, KeyMeaning::kNone, true};
   if (is_between(type, format::kProcessIdType, format::kForkDepthType)) return {format::kApplicationType};
+  if (type == format::kWholeStackType) return {format::kSampleType, KeyMeaning::kWholeStack};
   if (format::is_caller_type(type) || (format::is_sample_type(type) && type != format::kSampleType))
     return stack_rule(type);
   const auto* parameter = std::ranges::find(kCallParameters, type, &CallParameter::type);

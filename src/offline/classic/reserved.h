@@ -22,6 +22,8 @@ constexpr bool is_marker(uint32_t type) {
 // It has no events. Its labels are the regions' source lines, for which Paraver has no other place.
 inline constexpr uint32_t kRegionLineType = format::kRegionType + format::kLineTypeOffset;
 
+inline constexpr const char* kSystemLineName = "Caller line in system code";
+
 model::Origin origin_of(uint32_t type);
 bool is_minor(uint32_t type);
 std::optional<Shape> reserved_shape(uint32_t type);

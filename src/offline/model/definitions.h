@@ -102,6 +102,7 @@ struct Key : Definition {
     kLine,
     kCaller,
     kCallerLine,
+    kWholeStack,  // the sample has all its callers
     kBytesSent,
     kBytesReceived,
     kSize,
@@ -119,6 +120,7 @@ struct Key : Definition {
   std::string identifier;           // its name in queries, if that is not `name`
   bool lasts = true;                // Paraver shows the value until its slice ends
   const Category* owner = nullptr;  // if only that category has it
+  std::set<int64_t> system_labels;  // the callers' lines that are in the system's code, and so are no sites
 };
 
 // What a slice or an instant is of. A slice's id is never 0.

@@ -146,6 +146,21 @@ struct SiteTotals {
   uint64_t buffer_bytes = 0;  // given to collectives, or asked of I/O and the heap
 };
 
+struct FunctionSamples {
+  uint64_t self = 0;
+  uint64_t total = 0;  // a sample counts once, however often the function is on its stack
+};
+
+struct SampleTotals {
+  uint64_t count = 0;
+  uint64_t with_callers = 0;
+  uint64_t whole_stacks = 0;
+  bool lacks_some = false;  // a profile's table was full
+  BoundedMap<Label, FunctionSamples> functions{250'000};
+  // The samples that end there, by the caller's entry, or kNoPath, and index in `functions`.
+  BoundedMap<IndexPair, uint64_t> stacks{kMillion};
+};
+
 struct OperationKind {
   Region call;
   uint64_t group_size = 0;
@@ -201,6 +216,7 @@ struct Totals {
   BoundedMap<Site, SiteTotals> sites{250'000};
   BoundedMap<OperationKind, Durations> operations{250'000};
   BoundedMap<Region, ProcessTotals> processes{65'536};
+  SampleTotals samples;
   EventTotals events;
   std::vector<ThreadTimes> threads;
   std::vector<MpiLife> mpi_lives;  // by task

@@ -112,9 +112,9 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"pthread_locks", "EXTRAE_PTHREAD_LOCKS", Kind::kSwitch, kXmlDecides, "0", "pthread/locks", "Record locks, conditions and barriers"},
 
     {"mpi_caller", "EXTRAE_MPI_CALLER", Kind::kRanges, kXmlDecides, "", "callers/mpi", "Levels of the stack to record at MPI calls"},
-    {"sampling_caller", "EXTRAE_SAMPLING_CALLER", Kind::kRanges, kXmlDecides, "", "callers/sampling", "The same at samples"},
-    {"heap_caller", "EXTRAE_HEAP_CALLER", Kind::kRanges, kPlain, "", "callers/dynamic-memory", "The same at allocations"},
-    {"io_caller", "EXTRAE_IO_CALLER", Kind::kRanges, kPlain, "", "callers/input-output", "The same at I/O calls"},
+    {"sampling_caller", "EXTRAE_SAMPLING_CALLER", Kind::kRanges, kXmlDecides, "", "callers/sampling", "The same at samples. Unset, a trace has all levels; `0` is none"},
+    {"heap_caller", "EXTRAE_HEAP_CALLER", Kind::kRanges, kPlain, "1", "callers/dynamic-memory", "The same at allocations, where level 1 reaches up to the program's own code; `0` is none"},
+    {"io_caller", "EXTRAE_IO_CALLER", Kind::kRanges, kPlain, "1", "callers/input-output", "The same at I/O calls"},
 
     {"counters", "EXTRAE_COUNTERS", Kind::kNames, kXmlDecides | kPerSet, "", "counters/cpu/set", "PAPI's names, with `;` between sets here and in the next two"},
     {"counters_domain", "EXTRAE_COUNTERS_DOMAIN", Kind::kChoice, kXmlDecides | kPerSet, "", "counters/cpu/set@domain", "What is counted", "user|kernel|other|all"},

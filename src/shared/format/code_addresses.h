@@ -30,6 +30,10 @@ inline constexpr uint32_t kFunctionWithLineType = 60000902;
 inline constexpr uint32_t kDeepestLevel = 100;
 inline constexpr uint32_t kCallerLineType = 80000000;
 inline constexpr uint32_t kSampleLineType = kSampleType + kLineTypeOffset;
+// It is 1 on a sample whose callers reach the start of its thread.
+inline constexpr uint32_t kWholeStackType = kSampleLineType + kDeepestLevel;
+// It has no events. Its labels are those of the callers' lines that are in the system's code.
+inline constexpr uint32_t kSystemLineType = 40000930;
 
 // A function or a line, at any level.
 constexpr bool is_caller_type(uint32_t type) {

@@ -47,6 +47,7 @@ enum class TotalKind : uint32_t {
   kFetched = 18,
   kFault = 19,
   kUnmeasured = 20,
+  kFrame = 21,
 };
 
 // The type of a kRow, whose value is the chosen row or the track.

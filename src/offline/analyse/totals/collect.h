@@ -22,6 +22,7 @@ struct Needs {
   bool paths = false;
   bool thread_pairs = false;
   bool calls = false;  // sites and operations
+  bool sample_stacks = false;
 };
 
 // One replay of a trace, or one reading of a profile, for all the tables that are asked for.
