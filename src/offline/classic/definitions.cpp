@@ -112,7 +112,8 @@ const model::Category& Definitions::add_category(Use& use) {
       !category.labels.empty() || type.shape || category.nests || types_.choice_for(use.type);
   category.holds_regions = use.shape <= Shape::kNested && is_named &&
                            category.origin != model::Origin::kTracer && type.describes == 0 &&
-                           !is_in(format::kAttributeTypes, original);
+                           !is_in(format::kAttributeTypes, original) &&
+                           original != format::kThreadRoutineType;
   category.is_filterable = original == format::kRegionType || original == format::kUserFunctionType;
   category.is_described = described_types_.contains(use.type);
   for (const auto& [value, label] : category.labels) {

@@ -36,6 +36,12 @@ constexpr auto kCallParameters = std::to_array<CallParameter>({
     {format::kHeapSizeType, KeyMeaning::kSize},
     {format::kPassedAddressType},
     {format::kReturnedAddressType},
+    {format::kLockType, KeyMeaning::kLock, "lock_address"},
+    {format::kLockNameType, KeyMeaning::kLockName, "lock"},
+    {format::kLockHolderType, KeyMeaning::kLockHolder, "holder"},
+    {format::kConditionMutexType, KeyMeaning::kConditionMutex, "mutex_address"},
+    {format::kCallErrorType, KeyMeaning::kError, "error"},
+    {format::kChildType, KeyMeaning::kChild, "child"},
 });
 
 AttributeRule stack_rule(uint32_t type) {
@@ -102,6 +108,7 @@ Paradigm paradigm_of(uint32_t type) {
     case format::kIoCallType: return Paradigm::kIo;
     case format::kHeapCallType: return Paradigm::kHeap;
     case format::kPthreadCallType: return Paradigm::kPthread;
+    case format::kProcessCallType: return Paradigm::kProcess;
     default: break;
   }
   if (is_between(type, format::kMpiPointToPointType, format::kMpiIoType)) return Paradigm::kMpi;
@@ -143,6 +150,8 @@ AttributeRule attribute_rule(uint32_t type, const Types& types) {
     if (type == format::kTaskPeakMemoryType) meaning = KeyMeaning::kPeakMemory;
     return {owner, meaning, true};
   }
+  if (type == format::kThreadNumberType) return {kAnyType, KeyMeaning::kThread};
+  if (type == format::kKernelThreadType) return {format::kThreadRoutineType, KeyMeaning::kKernelThread};
   if (type == format::kThreadRoutineType) return {format::kPthreadCallType, KeyMeaning::kNone, true};
   if (is_between(type, format::kProcessIdType, format::kForkDepthType)) return {format::kApplicationType};
   if (type == format::kWholeStackType) return {format::kSampleType, KeyMeaning::kWholeStack};

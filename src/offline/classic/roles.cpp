@@ -99,10 +99,12 @@ Role role_of(Event region) {
                   {Action::kJoinThread, {3}},
                   {Action::kLock, {5, 6, 8}},
                   {Action::kUnlock, {7, 9}},
-                  {Action::kSignal, {10, 11}},
-                  {Action::kConditionWait, {12}},
+                  {Action::kSignal, {10, 11, 102, 104}},
+                  {Action::kConditionWait, {12, 101, 103}},
                   {Action::kThreadBarrier, {13}}});
   }
+  if (region.type == format::kProcessCallType)
+    set_by_value(role.action, region.value, {{Action::kWaitForChild, {2, 3, 5, 101, 102, 103, 104}}});
   if (region.type == format::kTaskgroupType && region.value == 2) role.action = Action::kTaskWait;
   set_by_value(role.action, region.type,
                {{Action::kBurst, {format::kBurstType}},

@@ -111,6 +111,14 @@ struct Key : Definition {
     kTaskStatus,
     kCpuUse,
     kPeakMemory,
+    kLock,            // the address of a lock, condition, semaphore, futex or barrier in its task
+    kLockName,        // of one that is a global variable
+    kLockHolder,      // only on a call that found its lock held: the holder's kernel thread id, or 0
+    kConditionMutex,  // the address of the lock that a wait gives up and takes again
+    kError,           // the call failed or timed out, with that error number
+    kThread,          // a number that a routine shares with the calls that create and join its thread
+    kKernelThread,    // the id of the thread that runs a routine
+    kChild,           // the id of the process whose end a call waited for
   };
 
   Key() : Definition(Kind::kKey) {}

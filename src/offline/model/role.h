@@ -8,7 +8,7 @@
 namespace extrae::model {
 
 // The library whose calls a category holds.
-enum class Paradigm : uint8_t { kNone, kMpi, kShmem, kUpc, kIo, kHeap, kPthread, kOpenMp };
+enum class Paradigm : uint8_t { kNone, kMpi, kShmem, kUpc, kIo, kHeap, kPthread, kProcess, kOpenMp };
 
 constexpr bool is_communication(Paradigm paradigm) {
   return paradigm >= Paradigm::kMpi && paradigm <= Paradigm::kUpc;
@@ -62,8 +62,9 @@ enum class Action : uint8_t {
   kLock,
   kUnlock,
   kSignal,
-  kConditionWait,
+  kConditionWait,  // also on a semaphore or a futex
   kThreadBarrier,
+  kWaitForChild,
   kFork,  // this and the next five are OpenMP's
   kParallelWork,
   kTask,

@@ -182,6 +182,31 @@ struct MpiLife {
   bool has_calls = false;
 };
 
+// Where threads wait for a lock.
+struct LockSite {
+  uint64_t task = 0;
+  int64_t address = 0;
+  Label name;  // without a definition unless it is a global variable
+  Site site;
+
+  bool operator==(const LockSite&) const = default;
+};
+
+struct LockTotals {
+  Durations waits;
+  Durations unmeasured_waits;  // further ones, which lack an end or a beginning
+  uint64_t timeouts = 0;
+  uint64_t unexplained = 0;  // the time for which no holder is known
+};
+
+struct LockHolder {
+  uint32_t lock_site = 0;  // an index in `locks`
+  uint32_t thread = 0;
+  Site site;  // of the release, if that was recorded
+
+  bool operator==(const LockHolder&) const = default;
+};
+
 // Of a workflow.
 struct ProcessTotals {
   uint64_t tasks = 0;
@@ -214,6 +239,9 @@ struct Totals {
   BoundedMap<IndexPair, PairTotals> task_pairs{kMillion};  // by sender and receiver
   BoundedMap<IndexPair, PairTotals> thread_pairs{kMillion};
   BoundedMap<Site, SiteTotals> sites{250'000};
+  BoundedMap<LockSite, LockTotals> locks{65'536};
+  BoundedMap<LockHolder, uint64_t> lock_holders{250'000};  // the time for which others waited
+  bool has_unnamed_locks = false;                          // some calls do not say which lock they take
   BoundedMap<OperationKind, Durations> operations{250'000};
   BoundedMap<Region, ProcessTotals> processes{65'536};
   SampleTotals samples;

@@ -109,7 +109,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"omp_taskloop_dependencies", "EXTRAE_OMP_TASKLOOP_DEPENDENCIES", Kind::kSwitch, kPlain, "1", "openmp/taskloop@dependencies", "Link their tasks too"},
 
     {"disable_pthread", "EXTRAE_DISABLE_PTHREAD", Kind::kSwitch, kXmlDecides | kInverted, "0", "pthread", "Leave out pthread calls"},
-    {"pthread_locks", "EXTRAE_PTHREAD_LOCKS", Kind::kSwitch, kXmlDecides, "0", "pthread/locks", "Record locks, conditions and barriers"},
+    {"pthread_locks", "EXTRAE_PTHREAD_LOCKS", Kind::kSwitch, kXmlDecides, "", "pthread/locks", "`1` records every call on a lock, condition, semaphore or barrier, and `0` none. Unset, those that wait or wake are recorded"},
 
     {"mpi_caller", "EXTRAE_MPI_CALLER", Kind::kRanges, kXmlDecides, "", "callers/mpi", "Levels of the stack to record at MPI calls"},
     {"sampling_caller", "EXTRAE_SAMPLING_CALLER", Kind::kRanges, kXmlDecides, "", "callers/sampling", "The same at samples. Unset, a trace has all levels; `0` is none"},

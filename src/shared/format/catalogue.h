@@ -47,6 +47,18 @@ inline constexpr uint32_t kTaskwaitType = 60000022;
 inline constexpr uint32_t kTaskgroupType = 60000025;
 inline constexpr uint32_t kPthreadCallType = 61000000;
 
+// What describes a pthread call, or a thread's routine.
+inline constexpr uint32_t kLockType = 61000900;
+inline constexpr uint32_t kLockNameType = 61000901;  // in raw files, the lock's address
+inline constexpr uint32_t kLockHolderType = 61000902;
+inline constexpr uint32_t kConditionMutexType = 61000903;
+inline constexpr uint32_t kCallErrorType = 61000904;
+inline constexpr uint32_t kThreadNumberType = 61000905;
+inline constexpr uint32_t kKernelThreadType = 61000906;
+
+inline constexpr uint32_t kProcessCallType = 40000027;
+inline constexpr uint32_t kChildType = 40000030;
+
 inline constexpr uint32_t kIoCallType = 40000004;
 inline constexpr uint32_t kDescriptorType = 40000010;
 inline constexpr uint32_t kIoSizeType = 40000011;

@@ -10,6 +10,7 @@ inline constexpr uint32_t kRunningState = 1;
 inline constexpr uint32_t kNotCreatedState = 2;
 inline constexpr uint32_t kSynchronizationState = 5;
 inline constexpr uint32_t kForkJoinState = 7;
+inline constexpr uint32_t kBlockedState = 9;
 inline constexpr uint32_t kIoState = 12;
 inline constexpr uint32_t kTracingDisabledState = 14;
 inline constexpr uint32_t kOthersState = 15;

@@ -50,6 +50,7 @@ inline constexpr auto kAttributeTypes = std::to_array<TypeRange>({
     {kFileNameType},
     {kCreatedTaskType},
     {kOpenMpFunctionType + kLineTypeOffset, kCreatedTaskType + kLineTypeOffset},
+    {kLockNameType},
     {kWorkflowTaskType, kLastTaskFigureType},
 });
 

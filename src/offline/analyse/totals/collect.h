@@ -20,6 +20,7 @@ struct Needs {
   bool regions = false;
   bool percentiles = false;
   bool paths = false;
+  bool locks = false;
   bool thread_pairs = false;
   bool calls = false;  // sites and operations
   bool sample_stacks = false;
