@@ -1,5 +1,6 @@
 #include "offline/classic/reserved.h"
 
+#include "offline/classic/workflow.h"
 #include "shared/format/type_ranges.h"
 
 namespace extrae::classic {
@@ -145,9 +146,7 @@ AttributeRule attribute_rule(uint32_t type, const Types& types) {
     KeyMeaning meaning = KeyMeaning::kNone;
     if (types[type].is_line || format::is_function_type(type - format::kLineTypeOffset))
       meaning = KeyMeaning::kLine;
-    if (type == format::kTaskStatusType) meaning = KeyMeaning::kTaskStatus;
-    if (type == format::kTaskCpuUseType) meaning = KeyMeaning::kCpuUse;
-    if (type == format::kTaskPeakMemoryType) meaning = KeyMeaning::kPeakMemory;
+    if (owner == format::kWorkflowTaskType) meaning = task_key_meaning(type);
     return {owner, meaning, true};
   }
   if (type == format::kThreadNumberType) return {kAnyType, KeyMeaning::kThread};

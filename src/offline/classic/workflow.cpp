@@ -5,9 +5,29 @@
 namespace extrae::classic {
 namespace {
 
+using Meaning = model::Key::Meaning;
+
+// The types from kTaskStatusType on.
+struct Text {
+  const char* name;
+  Meaning meaning = Meaning::kNone;
+};
+
+constexpr auto kTexts = std::to_array<Text>({
+    {"Status", Meaning::kTaskStatus},
+    {"Tag"},
+    {"Hash"},
+    {"Host"},
+    {"Start time", Meaning::kEstimatedStart},
+    {"Submission time", Meaning::kEstimatedSubmission},
+    {"Retry of", Meaning::kFailedAttempt},
+});
+
+// The types from kFirstTaskFigureType on.
 struct Figure {
   const char* name;
   const char* unit = "";
+  Meaning meaning = Meaning::kNone;
   uint32_t decimals = 0;
 };
 
@@ -15,11 +35,11 @@ constexpr auto kFigures = std::to_array<Figure>({
     {"Task id"},
     {"Attempt"},
     {"Exit code"},
-    {"Script time", "ms"},
-    {"CPU use", "%", 1},
+    {"Script time", "ms", Meaning::kScriptTime},
+    {"CPU use", "%", Meaning::kCpuUse, 1},
     {"CPUs requested"},
     {"Memory requested", "bytes"},
-    {"Peak resident memory", "bytes"},
+    {"Peak resident memory", "bytes", Meaning::kPeakMemory},
     {"Peak virtual memory", "bytes"},
     {"Resident memory", "bytes"},
     {"Virtual memory", "bytes"},
@@ -27,10 +47,21 @@ constexpr auto kFigures = std::to_array<Figure>({
     {"Written", "bytes"},
     {"Read from disk", "bytes"},
     {"Written to disk", "bytes"},
-    {"Pending time", "ms"},
+    {"Pending time", "ms", Meaning::kPendingTime},
+    {"Rounding of the end", "ms", Meaning::kRounding},
 });
 
+constexpr uint32_t kInferredAttemptType = format::kLastTaskFigureType;
+
 }  // namespace
+
+Meaning task_key_meaning(uint32_t type) {
+  if (const uint32_t index = type - format::kTaskStatusType; index < kTexts.size())
+    return kTexts[index].meaning;
+  if (const uint32_t index = type - format::kFirstTaskFigureType; index < kFigures.size())
+    return kFigures[index].meaning;
+  return type == kInferredAttemptType ? Meaning::kInferredAttempt : Meaning::kNone;
+}
 
 WorkflowDefinitions::WorkflowDefinitions() {
   uint32_t id = format::kWorkflowProcessType;
@@ -42,7 +73,7 @@ WorkflowDefinitions::WorkflowDefinitions() {
   const auto define_key = [&](model::Key& key, const char* name, model::ValueType type) {
     define(key, name);
     key.value_type = type;
-    key.meaning = attribute_rule(key.id, {}).meaning;
+    key.meaning = task_key_meaning(key.id);
     key.owner = &task;
   };
 
@@ -56,12 +87,16 @@ WorkflowDefinitions::WorkflowDefinitions() {
   task.holds_regions = false;
   task.is_described = true;
 
-  define_key(status, "Status", model::ValueType::kText);
+  const Text* text = kTexts.data();
+  for (model::Key* key : {&status, texts.data(), &texts[1], &texts[2], &estimated_start,
+                          &estimated_submission, &failed_attempt})
+    define_key(*key, (text++)->name, model::ValueType::kText);
   status.labels = {{1, "COMPLETED"}, {2, "FAILED"}, {3, "ABORTED"}, {4, "CACHED"}, {5, "CUT OFF"}};
-  auto* text = texts.begin();
-  for (const char* name : {"Tag", "Hash", "Host"}) define_key(*text++, name, model::ValueType::kText);
-  define_key(estimate, "Start time", model::ValueType::kText);
-  estimate.labels[1] = "Estimated";
+  estimated_start.labels[1] = "Estimated";
+  estimated_submission.labels[1] = "Estimated";
+  id = kInferredAttemptType;
+  define_key(inferred_attempt, "Retry", model::ValueType::kText);
+  inferred_attempt.labels[1] = "Inferred";
 
   id = format::kFirstTaskFigureType;
   for (size_t index = 0; index < figures.size(); ++index) {

@@ -17,9 +17,16 @@ struct WorkflowDefinitions {
   model::Category task;
   model::Key status;
   std::array<model::Key, 3> texts;  // the tag, the hash and the host
-  model::Key estimate;              // its one label says that the start is estimated
-  std::array<model::Key, 16> figures;
+  model::Key failed_attempt;        // its labels are those of `task`
+  // These have one label each, which says that the input does not give the fact.
+  model::Key estimated_start;
+  model::Key estimated_submission;
+  model::Key inferred_attempt;
+  std::array<model::Key, 17> figures;
   std::array<model::Metric, 4> counts;  // of running, queued, failed and pending tasks
 };
+
+// Of a type that describes a task.
+model::Key::Meaning task_key_meaning(uint32_t type);
 
 }  // namespace extrae::classic

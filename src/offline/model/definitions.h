@@ -119,6 +119,13 @@ struct Key : Definition {
     kThread,          // a number that a routine shares with the calls that create and join its thread
     kKernelThread,    // the id of the thread that runs a routine
     kChild,           // the id of the process whose end a call waited for
+    kScriptTime,       // of a workflow's task; this and the next two are milliseconds
+    kPendingTime,      // from when it was ready until its submission
+    kRounding,         // by how much its end may be off, either way
+    kFailedAttempt,    // a label with the id of that task's region
+    kInferredAttempt,  // this and the next two say so by being there
+    kEstimatedStart,
+    kEstimatedSubmission,
   };
 
   Key() : Definition(Kind::kKey) {}

@@ -213,11 +213,18 @@ struct ProcessTotals {
   uint64_t failed = 0;
   uint64_t unfinished = 0;
   uint64_t cached = 0;
+  uint64_t started = 0;
+  uint64_t running_time = 0;
+  uint64_t estimated_starts = 0;
+  // Each of these is of the tasks that tell it. Of one that is cut, only the time queued is known.
   Durations running;
-  uint64_t queued = 0;
+  Durations queued;
+  Durations script;
+  Durations staging;
+  Durations overhead;
   Region longest_task;
   double cpu_time = 0;       // of the tasks that give their use of the CPU
-  double measured_time = 0;  // their running time
+  double measured_time = 0;  // that of their scripts
   std::optional<int64_t> peak_memory;
 };
 

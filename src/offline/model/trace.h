@@ -28,7 +28,11 @@ struct Header {
   bool is_workflow = false;  // it may have a workflow's tasks
   bool is_cut = false;       // by a filter, so the labels that no record uses are not to be passed on
   bool has_reals = false;    // some metric or key may have real values
+  // If not, the input says only how long things took, and their places in time are made up.
+  bool has_times = true;
 
+  // A workflow's tasks are drawn on the rows of the first task, which are no threads.
+  bool is_workflow_row(uint32_t thread) const { return is_workflow && topology.threads[thread].task == 0; }
   std::string state_name(uint32_t state) const;
 };
 

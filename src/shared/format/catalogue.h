@@ -116,8 +116,6 @@ inline constexpr uint32_t kWorkflowProcessType = 68000001;
 inline constexpr uint32_t kWorkflowTaskType = 68000002;
 inline constexpr uint32_t kTaskStatusType = 68000003;
 inline constexpr uint32_t kFirstTaskFigureType = 68000010;
-inline constexpr uint32_t kTaskCpuUseType = 68000014;
-inline constexpr uint32_t kTaskPeakMemoryType = 68000017;
 inline constexpr uint32_t kLastTaskFigureType = 68000099;
 
 }  // namespace extrae::format

@@ -59,6 +59,7 @@ class Discarder final : public classic::Sink {
 
 void print_trace(model::Input& input, io::Findings& findings) {
   const std::shared_ptr<classic::Trace> trace = classic::events_of(input.trace({}), findings);
+  require_times(trace->header(), "print its records");
   Discarder first_pass;  // for the types
   trace->replay(first_pass);
   const model::Header& header = trace->header();

@@ -131,6 +131,7 @@ std::string prepare_and_write(model::Input& input, std::string& output, const Co
   output = final_name(output, trace.header(), conversion);
   check_output(output);
   if (trace.header().is_profile) check_outputs_of_profile({output});
+  require_times(trace.header(), "write " + output);
   protect_inputs({trace.header().origin, conversion.input.labels}, output);
   progress.name_replays("filtering");
   const std::unique_ptr<model::Trace> reduced = conversion.reduce ? conversion.reduce(trace, once) : nullptr;

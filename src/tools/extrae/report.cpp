@@ -53,6 +53,14 @@ void drop_shown_findings(const std::vector<report::Table>& tables, io::Findings&
 
 }  // namespace
 
+void require_times(const model::Header& header, const std::string& job) {
+  if (header.has_times) return;
+  throw io::Error(
+      "cannot " + job +
+      ": the file does not say when its tasks ran; add submit, start and complete to trace.fields "
+      "in nextflow.config. `extrae report` gives the tables that need no times");
+}
+
 int print_report(const std::vector<std::string>& inputs, const ReportRequest& request,
                  io::Findings& findings) {
   std::vector<report::Table> tables = read_tables(inputs, request, findings);

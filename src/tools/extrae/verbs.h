@@ -89,6 +89,9 @@ int compile(bool is_cxx, std::vector<std::string> arguments);
 //   NAME=VALUE...
 int finish(std::span<const std::string> words, io::Findings& findings);
 
+// Throws "cannot `job`: ..." for an input that says only how long things took.
+void require_times(const model::Header& header, const std::string& job);
+
 // The raw files of a run that `extrae runs` lists, counted from 1. Throws UsageError if there is none.
 std::vector<std::string> files_of_run(const std::vector<std::string>& inputs, size_t number,
                                       io::Findings& findings);

@@ -10,26 +10,28 @@ using classic::Shape;
 
 class ValueCounter final : public classic::Sink {
  public:
-  ValueCounter(const classic::Types& types, model::EventTotals& totals) : types_(types), totals_(totals) {}
+  ValueCounter(const classic::Types& types, const model::Window& window, model::EventTotals& totals)
+      : types_(types), window_(window), totals_(totals) {}
 
   void events(model::Location location, uint64_t time, std::span<const classic::Event> events) override {
+    if (window_.is_over_at(time)) return;
     bool follows_beginning = false;
     for (const classic::Event& event : events) {
       const uint32_t index = totals_.types.index_of(event.type);
       if (index == uses_.size()) describe(event.type, totals_.types[index]);
       Use& use = uses_[index];
       model::EventTotals::OfType& type = totals_.types[index];
+      if (type.lists_values) add_value(location.thread, time, event, index);
+      if (time < window_.from) continue;
       ++type.count;
       if (!use.describes) follows_beginning = event.value != 0;
       if (use.describes && use.shape == Shape::kCounter && event.value == 0 && !follows_beginning) {
         ++use.ends;
       } else if (use.is_real) {
         type.reals.add(classic::real_value(event.value));
-
       } else {
         type.integers.add(event.value);
       }
-      if (type.lists_values) add_value(location.thread, time, event, index);
     }
   }
 
@@ -37,7 +39,7 @@ class ValueCounter final : public classic::Sink {
     for (uint32_t index = 1; index < rows_.end(); ++index) pass_time(rows_[index], time);
     for (uint32_t index = 1; index < uses_.size(); ++index) {
       model::EventTotals::OfType& type = totals_.types[index];
-      if (type.count == uses_[index].ends) {
+      if (type.count == uses_[index].ends && window_.is_whole()) {
         type.integers.add(0);  // a cut left only ends
         type.reals.add(0);
       } else {
@@ -68,7 +70,7 @@ class ValueCounter final : public classic::Sink {
   }
 
   void pass_time(Row& row, uint64_t time) {
-    if (!row.values.empty()) add_to(totals_.values[row.values.back()].time, time - row.since);
+    if (!row.values.empty()) add_to(totals_.values[row.values.back()].time, window_.overlap(row.since, time));
     row.since = time;
   }
 
@@ -76,8 +78,10 @@ class ValueCounter final : public classic::Sink {
     Use& use = uses_[type];
     uint32_t index = kOther;
     if (event.value != 0 || use.shape == Shape::kInstant) {
+      const uint32_t first_new = totals_.values.end();
       index = totals_.values.index_of({event.type, event.value});
-      const bool is_new = totals_.values[index].count++ == 0;
+      const bool is_new = index == first_new;
+      totals_.values[index].count += window_.holds(time) ? 1 : 0;
       if (is_new && use.shape == Shape::kCounter &&
           ++use.distinct_values > model::EventTotals::kMostUndescribedValues)
         totals_.types[type].lists_values = false;
@@ -91,6 +95,7 @@ class ValueCounter final : public classic::Sink {
   }
 
   const classic::Types& types_;
+  model::Window window_;
   model::EventTotals& totals_;
   std::vector<Use> uses_ = std::vector<Use>(1);  // as the totals' types
   BoundedMap<IndexPair, Row> rows_{SIZE_MAX};
@@ -98,9 +103,9 @@ class ValueCounter final : public classic::Sink {
 
 // How often each value of a type came, and how long it was the type's latest or, if it nests, its innermost.
 // Those are Paraver's "Last Evt Val" and "Stacked Val". Other types play no part.
-model::EventTotals count_events(classic::Trace& trace) {
+model::EventTotals count_events(classic::Trace& trace, const model::Window& window) {
   model::EventTotals totals;
-  ValueCounter counter(trace.types(), totals);
+  ValueCounter counter(trace.types(), window, totals);
   trace.replay(counter);
   counter.finish(trace.header().duration);
   return totals;
@@ -132,7 +137,8 @@ Table table_of_events(const classic::Types& known, const model::EventTotals& tot
   std::map<uint64_t, std::vector<uint32_t>> values_by_type;
   const auto weight = [&](uint32_t index) { return std::pair(values[index].time, values[index].count); };
   for (const uint32_t index : heaviest_first(values, weight)) {
-    if (index != kOther) values_by_type[values.key(index).type].push_back(index);
+    if (index != kOther && (values[index].count > 0 || values[index].time > 0))
+      values_by_type[values.key(index).type].push_back(index);
   }
 
   const auto own_first = [&](uint32_t index) {
@@ -145,7 +151,7 @@ Table table_of_events(const classic::Types& known, const model::EventTotals& tot
     const classic::EventType& facts = known[number];
     const classic::Shape shape = known.shape_of(number);
     const std::string name = known.name_of(number) + (facts.unit.empty() ? "" : " (" + facts.unit + ")");
-    if (shape == classic::Shape::kCounter) {
+    if (shape == classic::Shape::kCounter && types[type].count > 0) {
       std::vector<Cell> row{uint64_t{number}, Cell(), Cell(), types[type].count, Cell(), name};
       add_statistics(types[type], facts.is_real, facts.decimals, row);
       add_row(std::move(row));
@@ -172,10 +178,10 @@ Table table_of_events(const classic::Types& known, const model::EventTotals& tot
 }  // namespace
 
 Table event_table(const TableInput& input) {
-  const std::shared_ptr<classic::Trace> events = classic::events_of(input.trace, input.findings);
+  const std::shared_ptr<classic::Trace> events = classic::events_of(input.whole, input.findings);
   if (input.header.is_profile)
     return table_of_events(events->types(), input.totals.events, input.wanted_rows);
-  return table_of_events(events->types(), count_events(*events), input.wanted_rows);
+  return table_of_events(events->types(), count_events(*events, input.window), input.wanted_rows);
 }
 
 }  // namespace extrae::report

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "offline/model/window.h"
+
 namespace extrae::filter {
 
 // A choice that cannot be followed. It is no io::Error, since it is the same for every output.
@@ -56,17 +58,12 @@ struct Choice {
   std::string rules{};  // the path of a filter file
   bool keeps_states = true;
   bool keeps_messages = true;
+  // The result is added up and not drawn, and the sums of adjacent windows must give the whole's. So no level
+  // is repeated at the start, a message belongs where it was sent, and an empty result is no error.
+  bool is_for_totals = false;
 };
 
-// It holds its beginning, and its end only if that is the trace's, so that adjacent windows share nothing.
-struct Window {
-  uint64_t from = 0;
-  uint64_t to = 0;
-  bool reaches_the_end = true;
-
-  bool is_over_at(uint64_t time) const { return time >= to && !reaches_the_end; }
-  bool holds(uint64_t time) const { return time >= from && !is_over_at(time); }
-};
+using model::Window;
 
 Window window_of(const Choice& choice, uint64_t duration);
 

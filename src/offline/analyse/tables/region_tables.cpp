@@ -20,7 +20,8 @@ std::vector<Spread> spreads_of(const TableInput& input) {
   for (uint32_t index = 1; index < totals.thread_regions.end(); ++index) {
     const auto [thread, region] = totals.thread_regions.key(index);
     Spread& spread = spreads[region];
-    if (input.header.topology.threads[thread].count > 1) spread.has_shared_row = true;
+    if (input.header.topology.threads[thread].count > 1 || input.header.is_workflow_row(thread))
+      spread.has_shared_row = true;
     ++spread.threads;
     spread.most = std::max(spread.most, totals.thread_regions[index].inclusive);
   }
@@ -28,11 +29,21 @@ std::vector<Spread> spreads_of(const TableInput& input) {
 }
 
 // A track has no states, so only its regions say how long it lived.
-double time_of_all_threads(const Totals& totals) {
+double time_of_all_threads(const TableInput& input) {
   double time = 0;
-  for (const model::ThreadTimes& thread : totals.threads)
-    time += static_cast<double>(std::max(thread.alive, thread.in_regions));
+  for (uint32_t index = 0; index < input.totals.threads.size(); ++index) {
+    const model::ThreadTimes& thread = input.totals.threads[index];
+    if (!input.header.is_workflow_row(index))
+      time += static_cast<double>(std::max(thread.alive, thread.in_regions));
+  }
   return time;
+}
+
+// A workflow's process runs on no thread, and so has no share of their time.
+Cell share_of(const TableInput& input, uint32_t region, uint64_t time, double all_time) {
+  const bool is_process =
+      region != kOther && input.totals.regions.key(region).role().action == model::Action::kWorkflowProcess;
+  return is_process ? Cell() : percentage(static_cast<double>(time), all_time);
 }
 
 // The region's name and its type's.
@@ -71,7 +82,7 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
       regions, [&](uint32_t index) { return std::pair(regions[index].exclusive, regions[index].inclusive); });
   std::erase_if(order,
                 [&](uint32_t index) { return index != kOther && !is_wanted(*regions.key(index).category); });
-  const double all_time = time_of_all_threads(input.totals);
+  const double all_time = time_of_all_threads(input);
   if (order.size() > most_rows) {
     table.title += ": the first " + std::to_string(most_rows) + " of " + std::to_string(order.size());
     order.resize(most_rows);
@@ -94,9 +105,9 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
       return region.calls.count > 0 ? Cell(duration) : Cell();
     };
     row.insert(row.end(), {region.calls.count + region.unmeasured_calls, region.inclusive, region.exclusive,
-                           percentage(static_cast<double>(region.exclusive), all_time),
-                           if_measured(region.calls.min), if_measured(region.calls.mean()),
-                           percentile_of(region, 50), percentile_of(region, 90), percentile_of(region, 99),
+                           share_of(input, index, region.exclusive, all_time), if_measured(region.calls.min),
+                           if_measured(region.calls.mean()), percentile_of(region, 50),
+                           percentile_of(region, 90), percentile_of(region, 99),
                            if_measured(region.calls.max), knows_threads ? Cell(spread.threads) : Cell(),
                            knows_threads && spread.threads > 1
                                ? percentage(static_cast<double>(spread.most) - mean, mean)
@@ -161,14 +172,14 @@ Table tree_table(const TableInput& input) {
     for (size_t child = children[path].size(); child-- > 0;)
       pending.emplace_back(children[path][child], depth);
   };
-  const double all_time = time_of_all_threads(input.totals);
+  const double all_time = time_of_all_threads(input);
   bool is_at_the_limit = false;
   for (descend(root, 0); !pending.empty();) {
     const auto [path, depth] = pending.back();
     pending.pop_back();
     std::vector<Cell>& row = table.rows.emplace_back(names_of(input, paths.key(path).second));
     row.insert(row.end(), {depth, paths[path].calls, inclusive[path], paths[path].exclusive,
-                           percentage(static_cast<double>(inclusive[path]), all_time)});
+                           share_of(input, paths.key(path).second, inclusive[path], all_time)});
     table.weights.push_back(inclusive[path]);
     is_at_the_limit = is_at_the_limit || depth + 1 == RegionCollector::kDeepestPath;
     descend(path, depth + 1);

@@ -14,18 +14,19 @@ struct Kind {
   std::string_view name;
   Table (*make)(const TableInput&);
   std::optional<Needs> needs = Needs();  // none if it replays the trace by itself
+  bool takes_whole_totals = false;
 };
 
 constexpr auto kKinds = std::to_array<Kind>({
-    {"summary", summary_table, Needs{.regions = true}},
+    {"summary", summary_table, Needs{.regions = true}, true},
     {"regions", region_table, Needs{.regions = true, .percentiles = true}},
     {"tree", tree_table, Needs{.regions = true, .paths = true}},
     {"events", event_table, std::nullopt},
     {"comm", task_pair_table},
     {"thread-comm", thread_pair_table, Needs{.thread_pairs = true}},
     {"sites", site_table, Needs{.calls = true}},
-    {"ops", operation_table, Needs{.calls = true}},
-    {"efficiency", efficiency_table},
+    {"ops", operation_table, Needs{.calls = true}, true},
+    {"efficiency", efficiency_table, Needs(), true},
     {"states", state_table},
     {"processes", process_table},
     {"critical-path", [](const TableInput& from) { return critical_path(from.trace, from.findings); },
@@ -85,6 +86,28 @@ void add_sharing_notes(Table& table) {
   note("critical-path", "the path may pass from one to an earlier one of its row that it never waited for.");
 }
 
+// What is left of these tables is about the programs that were traced inside the tasks.
+void add_workflow_notes(Table& table) {
+  if (table.name == "states") {
+    if (table.rows.empty()) table.notes.clear();
+    table.notes.emplace_back(
+        "A workflow's rows are not threads. The table processes has its tasks' queued and running times.");
+  }
+  const bool is_of_traffic =
+      table.name == "comm" || table.name == "thread-comm" || table.name == "sites" || table.name == "ops";
+  if (is_of_traffic && table.rows.empty())
+    table.notes = {"A workflow has nothing for this table, unless programs are traced inside its tasks."};
+}
+
+// In a stretch. Nothing if no table asks for them.
+std::optional<Totals> whole_totals_for(std::span<const std::string> names, model::Trace& trace,
+                                       const model::Window& window) {
+  if (std::ranges::none_of(names, [](const std::string& name) { return kind_of(name).takes_whole_totals; }))
+    return std::nullopt;
+  io::Findings repeated;
+  return collect(trace, {.calls = std::ranges::count(names, "ops") > 0, .operations = window}, repeated);
+}
+
 }  // namespace
 
 std::vector<std::string> table_names() {
@@ -95,15 +118,21 @@ std::vector<std::string> table_names() {
 }
 
 std::vector<Table> make_tables(model::Trace& trace, std::span<const std::string> names,
-                               io::Findings& findings, size_t wanted_rows) {
+                               io::Findings& findings, size_t wanted_rows, const Stretch* stretch) {
   const std::optional<Needs> needs = needs_of(names);
-  const model::Header& header = trace.header();
+  model::Trace& shown = stretch != nullptr ? stretch->cut : trace;
+  const model::Window window = stretch != nullptr ? stretch->window : model::Window();
+  const model::Header& header = shown.header();
   const Totals totals =
-      needs || header.is_profile ? collect(trace, needs.value_or(Needs()), findings) : Totals();
-  const TableInput input{trace, header, totals, findings, wanted_rows};
+      needs || header.is_profile ? collect(shown, needs.value_or(Needs()), findings) : Totals();
+  const std::optional<Totals> whole_totals =
+      stretch != nullptr ? whole_totals_for(names, trace, window) : std::nullopt;
+  const TableInput input{shown,       header, totals, findings,
+                         wanted_rows, window, trace,  whole_totals ? *whole_totals : totals};
   std::vector<Table> tables;
   for (const std::string& name : names) {
     tables.push_back(kind_of(name).make(input));
+    if (header.is_workflow) add_workflow_notes(tables.back());
     if (header.is_profile) {
       add_profile_notes(input, tables.back());
     } else if (count_threads(header.topology) > header.topology.threads.size()) {

@@ -33,20 +33,21 @@ void add_figures(const TableInput& input, Table& summary) {
   const model::Header& header = input.header;
   const Totals& totals = input.totals;
   const uint64_t missing = sum_of_metrics(totals, model::Metric::Meaning::kMissingRecords);
-  add_figure("duration_ns", Unit::kNanoseconds, header.duration, summary);
-  if (totals.processes.end() > 1) {
+  add_figure("duration_ns", Unit::kNanoseconds, header.has_times ? Cell(header.duration) : Cell(), summary);
+  if (header.is_workflow) {
     add_figure("processes", Unit::kCount, uint64_t{totals.processes.end() - 1}, summary);
     add_figure("tasks", Unit::kCount, sum_of(totals.processes, &model::ProcessTotals::tasks), summary);
     add_figure("failed", Unit::kCount, sum_of(totals.processes, &model::ProcessTotals::failed), summary);
     add_figure("unfinished", Unit::kCount, sum_of(totals.processes, &model::ProcessTotals::unfinished),
                summary);
     add_figure("cached", Unit::kCount, sum_of(totals.processes, &model::ProcessTotals::cached), summary);
-    add_figure(
-        "running_ns", Unit::kNanoseconds,
-        sum_of(totals.processes, [](const model::ProcessTotals& process) { return process.running.sum; }),
-        summary);
-    add_figure("queued_ns", Unit::kNanoseconds, sum_of(totals.processes, &model::ProcessTotals::queued),
+    const uint64_t running = sum_of(totals.processes, &model::ProcessTotals::running_time);
+    add_figure("running_ns", Unit::kNanoseconds, running > 0 || header.has_times ? Cell(running) : Cell(),
                summary);
+    Durations queued;
+    for (uint32_t index = 0; index < totals.processes.end(); ++index)
+      queued.add(totals.processes[index].queued);
+    add_figure("queued_ns", Unit::kNanoseconds, queued.count > 0 ? Cell(queued.sum) : Cell(), summary);
   } else {
     add_figure("tasks", Unit::kCount, uint64_t{header.topology.tasks.size()}, summary);
     const bool knows_threads = std::ranges::all_of(header.topology.threads, &model::Thread::count);
@@ -93,9 +94,8 @@ Table summary_table(const TableInput& input) {
   add_figures(input, summary);
 
   Table processes = process_table(input);
-  const bool is_workflow = !processes.rows.empty();
-  keep_columns(processes, {"process", "tasks", "running_ns", "mean_ns", "max_ns", "queued_ns", "cpu_percent",
-                           "peak_memory_bytes"});
+  keep_columns(processes, {"process", "tasks", "running_ns", "mean_ns", "max_ns", "queued_ns", "staging_ns",
+                           "cpu_percent", "peak_memory_bytes"});
   add_part(std::move(processes), kMostProcesses, summary);
   add_part(failures_among(process_table(input)), kMostOfOthers, summary);
 
@@ -107,13 +107,10 @@ Table summary_table(const TableInput& input) {
   add_part(std::move(regions), kMostRegions, summary);
   add_part(counter_table(input), kMostOfOthers, summary);
 
-  // A workflow's arrows carry no bytes, and its threads belong to different programs.
-  if (!is_workflow) {
-    Table pairs = task_pair_table(input, kMostOfOthers);
-    keep_columns(pairs, {"sender", "receiver", "count", "bytes", "sender_name", "receiver_name"});
-    add_part(std::move(pairs), kMostOfOthers, summary);
-  }
-  if (!is_workflow && input.totals.is_parallel) {
+  Table pairs = task_pair_table(input, kMostOfOthers);
+  keep_columns(pairs, {"sender", "receiver", "count", "bytes", "sender_name", "receiver_name"});
+  add_part(std::move(pairs), kMostOfOthers, summary);
+  if (input.whole_totals.is_parallel && !input.header.is_workflow) {
     Table efficiency = efficiency_table(input);
     keep_columns(efficiency, {"scope", "parallel_efficiency_percent", "load_balance_percent",
                               "communication_efficiency_percent", "runtime_ns"});

@@ -13,12 +13,17 @@
 
 namespace extrae::report {
 
+// With --from or --to, the first three are of the cut trace, whose time 0 is `window.from`. A table that must
+// know what came before or after takes the whole. Every moment in a table is a time of the whole.
 struct TableInput {
   model::Trace& trace;
   const model::Header& header;
   const Totals& totals;
   io::Findings& findings;
   size_t wanted_rows = SIZE_MAX;
+  model::Window window{};
+  model::Trace& whole = trace;
+  const Totals& whole_totals = totals;  // only for a table that asks for them in report.cpp
 };
 
 Table summary_table(const TableInput& input);

@@ -155,7 +155,7 @@ Table operation_table(const TableInput& input) {
                {"mean_ns", Unit::kNanoseconds},
                {"factor", Unit::kCount},
                {"bandwidth_mb_per_s", Unit::kNumber}}};
-  const auto& operations = input.totals.operations;
+  const auto& operations = input.whole_totals.operations;
   std::map<std::pair<uint32_t, int64_t>, uint64_t> times;  // by call
   const auto call_of = [&](uint32_t index) {
     const model::Region call = operations.key(index).call;
@@ -189,7 +189,7 @@ Table operation_table(const TableInput& input) {
           ? "The trace has no calls of MPI, OpenSHMEM or UPC that move data."
           : "Bandwidth is factor x block / least time, in 10^6 bytes a second. The factor is a "
             "convention, not the bytes moved.");
-  const model::Caveats& caveats = input.totals.caveats;
+  const model::Caveats& caveats = input.whole_totals.caveats;
   note_of("The calls of some members are missing from ", caveats.partial_collectives, "collective", ".",
           table);
   note_of("Left out ", caveats.unmeasured_operations, "operation", " whose beginning or end the trace lacks.",

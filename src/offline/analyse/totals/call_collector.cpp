@@ -168,10 +168,12 @@ void CallCollector::count_oldest_call(uint32_t thread) {
   site.traffic.add(call.traffic);
   if (!is_one_sided(pattern)) add_to(site.buffer_bytes, is_collective(pattern) ? call.sent : call.size);
 
+  const bool is_inside = needs_.operations.meets(call.begin, call.end);
+  const bool is_measured = call.is_measured && needs_.operations.covers(call.begin, call.end);
   const auto count = [&](uint64_t group_size, uint64_t block_size) {
-    if (call.is_measured) {
+    if (is_measured) {
       totals_.operations.of({call.site.call, group_size, block_size}).add(duration);
-    } else {
+    } else if (is_inside) {
       ++totals_.caveats.unmeasured_operations;
     }
   };
@@ -188,7 +190,7 @@ void CallCollector::count_oldest_call(uint32_t thread) {
       (call.group || call.site.call.category->paradigm != model::Paradigm::kShmem)) {
     const uint32_t task = topology_.threads[thread].task;
     collectives_.add(call.site.call, groups_.of(task, call.group),
-                     {task, duration, call.sent, call.received, call.is_measured});
+                     {task, duration, call.sent, call.received, is_measured, is_inside});
   }
 }
 

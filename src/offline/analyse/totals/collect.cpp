@@ -11,7 +11,8 @@ namespace {
 class Collector final : public model::Sink {
  public:
   Collector(const model::Header& header, const Needs& needs, Totals& totals)
-      : is_workflow_(header.is_workflow),
+      : header_(header),
+        is_workflow_(header.is_workflow),
         needs_(needs),
         totals_(totals),
         regions_(header.topology.threads.size(), needs, totals),
@@ -53,10 +54,16 @@ class Collector final : public model::Sink {
   }
 
   void state(const model::State& state) override {
-    states_.add(state);
-    if (is_workflow_) processes_.add(state);
+    if (header_.is_workflow_row(state.location.thread)) {
+      processes_.add(state);
+    } else {
+      states_.add(state);
+    }
   }
-  void arrow(const model::Arrow& arrow) override { calls_.add(arrow); }
+  // A workflow's arrows are dependencies, and no traffic.
+  void arrow(const model::Arrow& arrow) override {
+    if (!header_.is_workflow_row(arrow.sender.thread)) calls_.add(arrow);
+  }
   void operation(const model::Operation& operation) override { calls_.add(operation); }
 
   void finish(uint64_t time) {
@@ -80,12 +87,13 @@ class Collector final : public model::Sink {
 
   [[gnu::noinline]] void end_call(const model::Slice& slice, const model::End& end) {
     if (takes_region(slice)) regions_.end(slice, end);
-    if (is_workflow_) processes_.end(slice, end.time);
+    if (is_workflow_) processes_.end(slice, end);
     if (!CallCollector::takes(slice.category())) return;
     calls_.end(slice, end);
     states_.end_call(slice, end);
   }
 
+  const model::Header& header_;
   bool is_workflow_;
   Needs needs_;
   Totals& totals_;

@@ -3,6 +3,7 @@
 
 #include "offline/model/totals.h"
 #include "offline/model/trace.h"
+#include "offline/model/window.h"
 
 namespace extrae::report {
 
@@ -24,6 +25,8 @@ struct Needs {
   bool thread_pairs = false;
   bool calls = false;  // sites and operations
   bool sample_stacks = false;
+  // The operations that count. Their members are paired through the whole trace.
+  model::Window operations{};
 };
 
 // One replay of a trace, or one reading of a profile, for all the tables that are asked for.

@@ -22,6 +22,7 @@ class CollectiveMatcher {
     uint64_t sent;
     uint64_t received;
     bool is_measured;
+    bool is_inside;  // at least in part, of the window that counts
   };
 
   explicit CollectiveMatcher(Totals& totals) : totals_(totals) {}
@@ -39,6 +40,7 @@ class CollectiveMatcher {
     Collective& collective = series.waiting[number - series.counted];
     ++collective.members;
     collective.is_measured = collective.is_measured && part.is_measured;
+    collective.is_inside = collective.is_inside || part.is_inside;
     collective.duration = std::max(collective.duration, part.duration);
     add_to(collective.sent, part.sent);
     add_to(collective.received, part.received);
@@ -63,6 +65,7 @@ class CollectiveMatcher {
     uint64_t received = 0;
     uint64_t largest = 0;
     bool is_measured = true;
+    bool is_inside = false;
   };
   struct Series {
     model::Region call;
@@ -91,10 +94,11 @@ class CollectiveMatcher {
     if (collective.is_measured) {
       totals_.operations.of({series.call, series.group->size, block_size(series, collective)})
           .add(collective.duration);
-    } else {
+    } else if (collective.is_inside) {
       ++totals_.caveats.unmeasured_operations;
     }
-    if (collective.members < series.group->size) ++totals_.caveats.partial_collectives;
+    if (collective.is_inside && collective.members < series.group->size)
+      ++totals_.caveats.partial_collectives;
     series.waiting.pop_front();
     ++series.counted;
     --waiting_;

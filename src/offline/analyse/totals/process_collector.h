@@ -1,6 +1,7 @@
 // The tasks of a workflow, added up for each of its processes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
@@ -16,7 +17,7 @@ class ProcessCollector {
   explicit ProcessCollector(Totals& totals) : totals_(totals) {}
 
   // It passes over slices that are no process or task.
-  void end(const model::Slice& slice, uint64_t time) {
+  void end(const model::Slice& slice, const model::End& end) {
     const model::Action action = slice.category().role.action;
     if (action != model::Action::kWorkflowTask && action != model::Action::kWorkflowProcess) return;
     Row& row = rows_[slice.location.thread];
@@ -25,11 +26,13 @@ class ProcessCollector {
     if (task != nullptr && task->outer != nullptr) {
       row.task = task->region;
       row.attributes = task->attributes;
+      row.is_cut = !end.is_measured;
     }
     if (action == model::Action::kWorkflowTask) return;
-    add_task(slice, row, time);
+    add_task(slice, row, end.time);
     row.task = {};
     row.attributes.clear();
+    row.is_cut = false;
   }
 
   void add(const model::State& state) {
@@ -38,40 +41,64 @@ class ProcessCollector {
   }
 
  private:
+  using Meaning = model::Key::Meaning;
+
   // What is known of the row's latest task. Its first state may come before its slice.
   struct Row {
     model::Region task;
     std::vector<model::Attribute> attributes;
+    bool is_cut = false;  // by the edge of a window
     model::State queued;
     model::State running;
+
+    bool has(Meaning meaning) const {
+      return model::find_attribute<model::Label>(attributes, meaning) != nullptr;
+    }
   };
 
-  void add_task(const model::Slice& process, const Row& row, uint64_t end) {
-    using Meaning = model::Key::Meaning;
+  static void count_task(const Row& row, model::ProcessTotals& sums) {
     using model::TaskStatus;
+    const TaskStatus status = model::task_status(row.attributes);
+    ++sums.tasks;
+    sums.failed += status == TaskStatus::kFailed ? 1 : 0;
+    sums.unfinished += model::is_unfinished(status) ? 1 : 0;
+    sums.cached += status == TaskStatus::kCached ? 1 : 0;
+    if (const auto* peak = model::find_attribute<int64_t>(row.attributes, Meaning::kPeakMemory))
+      sums.peak_memory = std::max(sums.peak_memory, std::optional(*peak));
+  }
+
+  void add_task(const model::Slice& process, const Row& row, uint64_t end) {
     const auto length = [&](const model::State& state) {
       return state.begin >= process.begin && state.end <= end ? state.end - state.begin : 0;
     };
-    const auto* status = model::find_attribute<model::Label>(row.attributes, Meaning::kTaskStatus);
-    const auto is = [&](TaskStatus wanted) {
-      return status != nullptr && status->id == static_cast<int64_t>(wanted);
-    };
     model::ProcessTotals& sums = totals_.processes.of(process.region);
-    ++sums.tasks;
-    sums.failed += is(TaskStatus::kFailed) ? 1 : 0;
-    sums.unfinished += is(TaskStatus::kAborted) || is(TaskStatus::kCutOff) ? 1 : 0;
-    sums.cached += is(TaskStatus::kCached) ? 1 : 0;
-    if (const auto* peak = model::find_attribute<int64_t>(row.attributes, Meaning::kPeakMemory))
-      sums.peak_memory = std::max(sums.peak_memory, std::optional(*peak));
-    add_to(sums.queued, length(row.queued));
+    count_task(row, sums);
+    const uint64_t queued = length(row.queued);
     const uint64_t running = length(row.running);
-    if (running == 0) return;
-    if (running > sums.running.max) sums.longest_task = row.task;
+    if (queued + running == 0) return;
+    const bool knows_start = !row.has(Meaning::kEstimatedStart);
+    const bool knows_submission = !row.has(Meaning::kEstimatedSubmission);
+    if (knows_start && knows_submission) sums.queued.add(queued);
+    sums.estimated_starts += knows_start ? 0 : 1;
+    add_to(sums.running_time, running);
+
+    // A script of no length leaves no time between an estimated start and the end.
+    const std::optional<uint64_t> script = model::task_time(row.attributes, Meaning::kScriptTime);
+    if (running == 0 && (knows_start || !script || row.is_cut)) return;
+    ++sums.started;
+    if (row.is_cut) return;
+    if (running > sums.running.max || sums.running.count == 0) sums.longest_task = row.task;
     sums.running.add(running);
-    const auto* tenths_of_percent = model::find_attribute<int64_t>(row.attributes, Meaning::kCpuUse);
-    if (tenths_of_percent == nullptr) return;
-    sums.cpu_time += static_cast<double>(running) * static_cast<double>(*tenths_of_percent) / 1000;
-    sums.measured_time += static_cast<double>(running);
+    if (script) {
+      sums.script.add(*script);
+      if (knows_start) sums.staging.add(running - std::min(running, *script));
+      if (knows_submission) sums.overhead.add(queued + running - std::min(queued + running, *script));
+    }
+    if (const auto* tenths_of_percent = model::find_attribute<int64_t>(row.attributes, Meaning::kCpuUse)) {
+      const auto measured = static_cast<double>(script.value_or(running));
+      sums.cpu_time += measured * static_cast<double>(*tenths_of_percent) / 1000;
+      sums.measured_time += measured;
+    }
   }
 
   Totals& totals_;

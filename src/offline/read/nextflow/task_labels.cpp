@@ -57,7 +57,7 @@ std::vector<model::Attribute> TaskLabels::attributes_of(uint32_t index) const {
   add_label(definitions_.status, static_cast<int64_t>(placement.task->status));
   for (size_t text = 0; text < kShownTexts.size(); ++text)
     add_label(definitions_.texts.at(text), ids_[kShownTexts[text]][index]);
-  add_label(definitions_.estimate, placement.has_estimated_start ? 1 : 0);
+  add_label(definitions_.estimated_start, placement.has_estimated_start ? 1 : 0);
   for (size_t figure = 0; figure < kShownNumbers.size(); ++figure) {
     if (const auto number = placement.task->numbers[kShownNumbers[figure]])
       attributes.push_back({&definitions_.figures.at(figure), *number});
