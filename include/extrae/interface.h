@@ -46,8 +46,8 @@ typedef struct extrae_counter_hooks {
 typedef struct extrae_run_hooks {
   /* A run may have begun or ended, or its settings have changed. No lock is held. */
   void (*follow_run)(void);
-  /* Null, or gives up to EXTRAE_USAGE_EVENTS events for the start of a recording or the end of a flush. It is
-   * called inside another call, perhaps from a signal handler. */
+  /* Null, or gives up to EXTRAE_USAGE_EVENTS events about the whole process. `is_start` marks the first time
+   * in a recording. It is called inside another call, perhaps from a signal handler, on any thread. */
   size_t (*read_usage)(int is_start, extrae_type_t* types, extrae_value_t* values);
 } extrae_run_hooks_t;
 
@@ -200,6 +200,11 @@ typedef struct extrae_interface {
   /* Reads a list of functions, and gives `take` its names in order, as UTF-8 with a newline after each. If
    * the file has a mistake, it warns and does not call `take`. */
   void (*read_function_list)(const char* path, void (*take)(const char* names, void* context), void* context);
+  /* Extrae_begin_scope as a fast path alone, like try_enter. */
+  extrae_scope_t (*try_begin_scope)(extrae_region_t region);
+  /* Extrae_begin_scope and Extrae_end_scope for a track, at the moment of the call. Signal-safe. */
+  extrae_scope_t (*begin_scope_on)(extrae_track_t track, extrae_region_t region);
+  void (*end_scope_on)(extrae_track_t track, extrae_region_t region, extrae_scope_t scope);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

@@ -45,6 +45,12 @@ EXTRAE_API EXTRAE_HOT_ int Extrae_enter(extrae_region_t region);
 /* Call it if Extrae_enter returned non-zero. It is recorded even during a pause. Signal-safe. */
 EXTRAE_API EXTRAE_HOT_ void Extrae_leave(extrae_region_t region);
 
+/* The same two, for a call that may end out of turn, as on an event loop or in a coroutine. The scope says
+ * which call of the region ends, so that calls which overlap are not given each other's times. */
+typedef uint64_t extrae_scope_t; /* 0 if nothing was recorded; ending that does nothing */
+EXTRAE_API EXTRAE_HOT_ extrae_scope_t Extrae_begin_scope(extrae_region_t region);
+EXTRAE_API EXTRAE_HOT_ void Extrae_end_scope(extrae_region_t region, extrae_scope_t scope);
+
 /* ---- Event types, counters and marks ---- */
 
 /* A type whose number follows from its name, so that all processes and runs agree on it. The numbers are

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 NOTES = 40000903
+CPU_TIME = 40000905
 
 
 class Event(NamedTuple):
@@ -38,6 +39,7 @@ class Trace:
 
     duration: int = 0
     events: list = field(default_factory=list)
+    cpu_times: list = field(default_factory=list)  # apart from the other events, since their number depends on timing
     states: list = field(default_factory=list)
     messages: list = field(default_factory=list)
     threads: list = field(default_factory=list)
@@ -56,6 +58,7 @@ def read(path):
         _read_records(lines, rows, trace)
     _read_pcf(_lines_of(stem + ".pcf"), trace)
     trace.type_names.pop(NOTES, None)
+    trace.type_names.pop(CPU_TIME, None)
     trace.notes = {key[1]: trace.labels.pop(key) for key in list(trace.labels) if key[0] == NOTES}
     names = _lines_of(stem + ".row")
     first = names.index(f"LEVEL THREAD SIZE {len(rows)}") + 1
@@ -90,7 +93,8 @@ def _read_records(lines, rows, trace):
             trace.states.append(State(row, time, *rest))
         elif kind == 2:
             for event_type, value in zip(rest[::2], rest[1::2], strict=True):
-                trace.events.append(Event(row, time, event_type, _signed(value)))
+                events = trace.cpu_times if event_type == CPU_TIME else trace.events
+                events.append(Event(row, time, event_type, _signed(value)))
         else:
             assert kind == 3, line
             departed, _cpu, *receiver, _awaited, received, size, tag = rest

@@ -10,6 +10,8 @@
 namespace test {
 namespace {
 
+constexpr int64_t kCpuTimeType = 40000905;
+
 // Cheaper than an assertion, of which a large trace would make millions.
 void demand(bool condition, const char* what, const std::string& line) {
   if (!condition) throw std::runtime_error(std::string(what) + ": " + line.substr(0, 200));
@@ -84,7 +86,8 @@ class RecordReader {
       demand(fields[0] == 2 && fields.size() % 2 == 0, "bad record", line);
       for (size_t index = 6; index < fields.size(); index += 2) {
         demand(fields[index] >= 0, "negative type", line);
-        trace_.events.push_back({row, fields[1], time, fields[index], fields[index + 1], line_number_});
+        (fields[index] == kCpuTimeType ? trace_.cpu_times : trace_.events)
+            .push_back({row, fields[1], time, fields[index], fields[index + 1], line_number_});
       }
     }
   }

@@ -46,6 +46,7 @@ struct PrvFile {
   Values tasks_of_applications;
   Values threads_of_tasks;
   std::vector<Event> events;
+  std::vector<Event> cpu_times;  // apart from the others, since their number depends on timing
   std::vector<State> states;
   std::vector<Message> messages;
   std::map<int64_t, std::string> type_names;

@@ -169,6 +169,9 @@ constexpr extrae_interface_t kInterface{
     .add_idle_threads = runtime::add_idle_threads,
     .leave_outputs_to_another = runtime::leave_outputs_to_another,
     .read_function_list = read_function_list,
+    .try_begin_scope = nullptr,
+    .begin_scope_on = nullptr,
+    .end_scope_on = nullptr,
 };
 
 }  // namespace

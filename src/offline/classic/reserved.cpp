@@ -133,6 +133,7 @@ void describe_metric(uint32_t type, model::Metric& metric) {
   }
   if (is_between(type, format::kLostRecordsType, format::kOverwrittenRecordsType))
     metric.meaning = Meaning::kMissingRecords;
+  if (type == format::kCpuTimeType) metric.meaning = Meaning::kCpuTime;
   if (type == format::kFailedProbesType || type == format::kFailedTestsType)
     metric.meaning = Meaning::kFailedPolls;
   if (type == format::kFailedProbeTimeType || type == format::kFailedTestTimeType)

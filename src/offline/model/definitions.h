@@ -84,6 +84,9 @@ struct Metric : Definition {
   enum class Meaning : uint8_t {
     kNone,
     kHardwareCounter,
+    // In ns. A value of 0 says that the time before it was not measured, and so does a thread's first in a
+    // cut trace. Its steps are uneven, so viewers do not draw it.
+    kCpuTime,
     kMissingRecords,
     kFailedPolls,  // before the call that begins at this time
     kFailedPollTime,

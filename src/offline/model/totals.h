@@ -78,6 +78,9 @@ struct RegionTotals {
   uint64_t unmeasured_calls = 0;  // further ones, which lack an end or a beginning
   uint64_t inclusive = 0;         // time in a recursive call counts once
   uint64_t exclusive = 0;
+  // The parts of `inclusive` for which its threads are known to have had a processor, and known not to.
+  uint64_t on_cpu = 0;
+  uint64_t off_cpu = 0;
   Histogram histogram;            // may be empty
   bool knows_its_threads = true;  // false if `thread_regions` had no room for one
 };
@@ -171,6 +174,8 @@ struct OperationKind {
 struct ThreadTimes {
   uint64_t alive = 0;  // in any state but "Not created"
   uint64_t in_regions = 0;
+  uint64_t cpu = 0;       // its CPU time within `cpu_span`
+  uint64_t cpu_span = 0;  // the part of its life over which that was measured; 0 if none
   uint64_t useful = 0;
   uint64_t useful_within_mpi = 0;  // from its task's MPI_Init to its MPI_Finalize
   bool is_pooled = false;          // a profile's row for any number of threads

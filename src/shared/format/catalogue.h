@@ -24,6 +24,8 @@ inline constexpr uint32_t kOverwrittenRecordsType = 40000901;
 inline constexpr uint32_t kUnmeasuredType = 40000902;
 // In Paraver's thread view: 1 plus the id of the virtual thread that is resumed, or 0 at its suspend.
 inline constexpr uint32_t kVirtualThreadType = 40000904;
+// The thread's CPU time in ns since its previous event of this type, or 0 where that is not known.
+inline constexpr uint32_t kCpuTimeType = 40000905;
 
 inline constexpr uint32_t kRegionType = 60000900;
 inline constexpr uint32_t kMarkType = 60000901;

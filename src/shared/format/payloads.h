@@ -82,6 +82,12 @@ struct ClockOffset {
   uint32_t padding = 0;  // not a field, and may be left out
 };
 
+struct ThreadCpuClock {
+  uint64_t cpu_ns;
+  uint32_t stream;
+  uint32_t reserved = 0;
+};
+
 struct TypeLabel {  // text: the name
   uint32_t type;
 };

@@ -36,6 +36,8 @@ enum class Tag : uint8_t {
   kRealEvent = 33,
   kResume = 34,
   kSpan = 36,
+  kLeaveCall = 37,
+  kCpuClock = 38,
   kCounterStep = 40,
   // The operand is the payload's length in bytes.
   kSend = 64,
@@ -72,6 +74,7 @@ enum class Tag : uint8_t {
   kProperty = 108,
   kClockOffset = 109,
   kNamedType = 110,
+  kThreadCpuClock = 111,
 };
 
 inline constexpr unsigned kFirstTwoWordTag = 32;
@@ -120,8 +123,11 @@ constexpr size_t record_size(uint64_t head) {
 constexpr bool is_content(unsigned tag) {
   return tag >= static_cast<unsigned>(Tag::kPushState) && tag != static_cast<unsigned>(Tag::kResume) &&
          tag != static_cast<unsigned>(Tag::kClockAnchor) && tag != static_cast<unsigned>(Tag::kCounterStep) &&
-         tag != static_cast<unsigned>(Tag::kSkippedEnds);
+         tag != static_cast<unsigned>(Tag::kSkippedEnds) && tag != static_cast<unsigned>(Tag::kCpuClock);
 }
+
+// What a kLeaveCall knows its enter by. It is never 0.
+constexpr uint32_t call_id(uint64_t entry_ticks) { return static_cast<uint32_t>(entry_ticks) | 1U << 31; }
 
 // The operand of kOverheadBegin and kOverheadEnd.
 enum class Overhead : uint32_t { kFlush = 1, kStart = 2 };

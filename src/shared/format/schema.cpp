@@ -37,6 +37,8 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kRealEvent, "real_event", "type", {{{"value", kF64}}}},
     {Tag::kResume, "resume", "", {{{"virtual_thread", kU64}}}},
     {Tag::kSpan, "span", "region", {{{"duration", kU64}}}},
+    {Tag::kLeaveCall, "leave_call", "region", {{{"call", kU64}}}},
+    {Tag::kCpuClock, "cpu_clock", "ticks_per_ms", {{{"cpu_ns", kU64}}}},
     {Tag::kCounterStep, "counter_step", "", {{{"correction", kI64}}}},
     {Tag::kSend, "send", "", kMessageFields, sizeof(MessageEnd)},
     {Tag::kReceive, "receive", "", kMessageFields},
@@ -59,7 +61,7 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kMarkText, "mark_text", "", {{{"text", kText}}}},
     {Tag::kOpenTimeline, "open_lane", "", {{{"id", kU64}, {"since", kU64}, {"kind"}, {"row"}, {"left_out", kU64}}}, sizeof(OpenTimeline)},
     {Tag::kOpenValue, "open_value", "",
-     {{{"begin", kU64}, {"value", kI64}, {"type"}, {"detail"}, {"region"}, {"reserved"}}}, sizeof(OpenValue)},
+     {{{"begin", kU64}, {"value", kI64}, {"type"}, {"detail"}, {"region"}, {"call"}}}, sizeof(OpenValue)},
     {Tag::kOpenState, "open_state", "", {{{"state"}, {"region"}}}, sizeof(OpenState)},
     {Tag::kOpenCall, "open_call", "",
      {{{"begin", kU64}, {"caller", kU64}, {"size", kU64}, {"sent", kU64}, {"messages", kU64}, {"bytes", kU64},
@@ -90,6 +92,7 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kProperty, "property", "", {{{"key", kText}, {"value", kText}}}},
     {Tag::kClockOffset, "clock_offset", "", {{{"offset_ns", kI64}, {"error_ns", kU64}, {"reference_task"}}}, offsetof(ClockOffset, padding)},
     {Tag::kNamedType, "named_type", "", {{{"key", kU64}, {"type"}, {"preferred"}, {"name", kText}, {"unit", kText}}}, sizeof(NamedType)},
+    {Tag::kThreadCpuClock, "thread_cpu_clock", "", {{{"cpu_ns", kU64}, {"stream"}, {"reserved"}}}, sizeof(ThreadCpuClock)},
 });
 // clang-format on
 

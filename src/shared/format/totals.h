@@ -48,6 +48,9 @@ enum class TotalKind : uint32_t {
   kFault = 19,
   kUnmeasured = 20,
   kFrame = 21,
+  kCpuClock = 24,
+  kCpuTime = 25,
+  kOverlap = 26,
 };
 
 // The type of a kRow, whose value is the chosen row or the track.
@@ -116,7 +119,7 @@ struct OpenValue {
   uint32_t type;
   uint32_t detail;
   uint32_t region;  // 0 unless it was entered as one
-  uint32_t reserved;
+  uint32_t call;    // the call_id() of the region's call
 };
 
 struct OpenState {

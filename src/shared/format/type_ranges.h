@@ -40,7 +40,7 @@ inline constexpr auto kBookkeepingTypes = std::to_array<TypeRange>({
     {kProcessIdType, kForkDepthType},
     {40000050},  // the raw clock
     {40000133},  // how often the CPU is read
-    {kLostRecordsType, kVirtualThreadType},
+    {kLostRecordsType, kCpuTimeType},
     {kCounterSetType},
 });
 

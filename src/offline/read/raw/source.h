@@ -27,6 +27,11 @@ struct ClockReading {
   uint32_t reference_task;
 };
 
+struct CpuReading {
+  uint64_t ticks;
+  uint64_t cpu_ns;
+};
+
 struct Source {
   FileIndex index;
   uint32_t number = 0;  // among all sources; numbers of regions and addresses have a meaning only in one
@@ -45,7 +50,9 @@ struct Source {
   std::vector<ClockReading> clock_readings;
   std::optional<uint64_t> size_limit_ticks;
   uint64_t last_definition_ticks = 0;
-  std::map<uint32_t, std::string> thread_names;  // by stream
+  std::optional<uint64_t> cpu_ns_at_start;           // of the file's first thread
+  std::map<uint32_t, CpuReading> last_cpu_readings;  // by stream, of threads that outlived the recording
+  std::map<uint32_t, std::string> thread_names;      // by stream
   std::map<uint32_t, std::string> row_names;
   bool names_tracks = false;  // the names are read once it is known which of them a row shows
   model::Properties node_properties;

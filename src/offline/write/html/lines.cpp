@@ -47,6 +47,7 @@ class LineRouter final : public model::Sink {
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
               const model::Number& value) override {
     also_.metric(location, time, metric, value);
+    if (metric.meaning == model::Metric::Meaning::kCpuTime) return;
     const auto* integer = std::get_if<int64_t>(&value);
     lines_.sample(line_of(tracks_.index_of({location.thread, types_.of(metric).index}), 0).number, time,
                   integer != nullptr ? metric.real(*integer) : std::get<double>(value));

@@ -38,6 +38,7 @@ class Surveyor final : public InstantOrder::Listener {
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
               const model::Number& /*value*/) override {
+    if (metric.meaning == model::Metric::Meaning::kCpuTime) return;
     reach({location.thread + static_cast<uint32_t>(activity.size() / 2)}, time);
     use(metric, 0, {});
   }

@@ -32,6 +32,7 @@ class Translator final : public InstantOrder::Listener {
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
               const model::Number& value) override {
+    if (metric.meaning == model::Metric::Meaning::kCpuTime) return;
     reach(time);
     const OTF2_Type type = std::holds_alternative<double>(value) ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64;
     files_.add(files_.counters_of(location.thread),

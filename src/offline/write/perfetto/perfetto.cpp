@@ -66,6 +66,7 @@ class Timeline final : public model::Sink {
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
               const model::Number& value) override {
+    if (metric.meaning == model::Metric::Meaning::kCpuTime) return;
     events_.set_counter(by_place_[track_of(location.thread, metric)].id, time, metric, value);
   }
 

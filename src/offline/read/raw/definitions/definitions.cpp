@@ -38,6 +38,15 @@ bool take_property(std::string_view key, std::string_view value, Source& source)
          take(format::kTaskProperty, source.task_properties);
 }
 
+void take_cpu_reading(const Record& record, Source& source) {
+  const auto clock = fields_of<format::ThreadCpuClock>(record);
+  if (record.ticks == source.index.file.start.ticks) {
+    source.cpu_ns_at_start = clock.cpu_ns;
+  } else {
+    source.last_cpu_readings[clock.stream] = {record.ticks, clock.cpu_ns};
+  }
+}
+
 void define_value(Definitions& definitions, const Source& source, const Record& record) {
   const auto label = fields_of<format::ValueLabel>(record);
   const uint32_t type = type_number(source, label.type);
@@ -156,6 +165,7 @@ void read_definitions(ChunkStore& store, Source& source, Definitions& definition
             {record.ticks, clock.offset_ns, clock.error_ns, clock.reference_task});
         break;
       }
+      case Tag::kThreadCpuClock: take_cpu_reading(record, source); break;
       case Tag::kTrack: source.names_tracks = true; break;
       case Tag::kThreadName:
       case Tag::kRowName: {

@@ -30,6 +30,7 @@ constexpr auto kBuiltInTypes = std::to_array<BuiltInType>({
     {format::kLostRecordsType, "Records lost before this point", {}},
     {format::kOverwrittenRecordsType, "Records overwritten before this point", {}},
     {format::kVirtualThreadType, "Resumed virtual thread, plus 1", {}},
+    {format::kCpuTimeType, "CPU time since the previous reading (ns)", {}},
 });
 
 }  // namespace
