@@ -13,14 +13,14 @@ namespace critical {
 namespace {
 
 // One sweep backwards, which uses each wait at most once, and so ends whatever the trace is like.
-Path follow_path(const io::SpillSorter<Wait>& waits, const Extent& extent) {
+Path follow_path(const io::SpillSorter<Wait>& waits, const Extent& extent, const model::Window& window) {
   Path path;
-  path.begin = path.end = extent.last_time;
+  uint64_t now = extent.last_time;
   uint32_t thread = extent.last_thread;
   const auto go_back_to = [&](uint64_t time, const Cause& cause) {
-    if (time < path.begin || cause.reason != Reason::kNone)
-      path.steps.add({time, path.begin, path.steps.size(), thread, cause});
-    path.begin = time;
+    if ((time < now || cause.reason != Reason::kNone) && window.meets(time, now))
+      path.steps.add({window.clamp(time), window.clamp(now), path.steps.size(), thread, cause});
+    now = time;
   };
   // A coarse clock gives one time to a whole chain. By thread, the latest cause of a wait that ends then.
   std::map<uint32_t, Cause> instant;
@@ -28,9 +28,9 @@ Path follow_path(const io::SpillSorter<Wait>& waits, const Extent& extent) {
     const uint64_t end = reader.peek()->end;
     instant.clear();
     for (; reader.peek() != nullptr && reader.peek()->end == end; reader.pop()) {
-      if (end <= path.begin) instant.try_emplace(reader.peek()->thread, reader.peek()->cause);
+      if (end <= now) instant.try_emplace(reader.peek()->thread, reader.peek()->cause);
     }
-    while (end <= path.begin) {
+    while (end <= now) {
       const auto wait = instant.extract(thread);
       if (wait.empty()) break;
       go_back_to(end, {});
@@ -38,7 +38,9 @@ Path follow_path(const io::SpillSorter<Wait>& waits, const Extent& extent) {
       thread = wait.mapped().thread;
     }
   }
-  go_back_to(std::min(extent.first_times[thread], path.begin), {});
+  go_back_to(std::min(extent.first_times[thread], now), {});
+  path.begin = window.clamp(now);
+  path.end = window.clamp(extent.last_time);
   path.steps.finish();
   return path;
 }
@@ -46,17 +48,17 @@ Path follow_path(const io::SpillSorter<Wait>& waits, const Extent& extent) {
 }  // namespace
 }  // namespace critical
 
-Table critical_path(model::Trace& trace, io::Findings& findings) {
+Table critical_path(model::Trace& trace, const model::Window& window, io::Findings& findings) {
   if (trace.header().is_profile) return critical::empty_path_table();
   if (std::optional<Table> table = critical::workflow_path(trace)) return std::move(*table);
   critical::Waits waits;
   const critical::Extent extent = critical::find_waits(trace, waits);
-  const critical::Path path = critical::follow_path(waits.sorted(), extent);
+  const critical::Path path = critical::follow_path(waits.sorted(), extent, window);
   Table table = critical::path_table(trace, path);
-  if (path.begin > path.end / 100)
+  if (path.begin - window.from > path.end / 100)
     table.notes.push_back("Nothing tells what its first thread waited for in the first " +
                           human_time(path.begin) + ".");
-  if (trace.header().topology.threads.size() > 1 && path.steps.size() == 1) {
+  if (trace.header().topology.threads.size() > 1 && path.steps.size() == 1 && window.is_whole()) {
     table.notes.emplace_back(
         "No wait is recorded on the thread that ends last. The mpi, openmp and pthread modules record them, "
         "and so do flows.");

@@ -4,9 +4,10 @@
 #include "offline/analyse/tables/table.h"
 #include "offline/io/findings.h"
 #include "offline/model/trace.h"
+#include "offline/model/window.h"
 
 namespace extrae::report {
 
-Table critical_path(model::Trace& trace, io::Findings& findings);
+Table critical_path(model::Trace& trace, const model::Window& window, io::Findings& findings);
 
 }  // namespace extrae::report

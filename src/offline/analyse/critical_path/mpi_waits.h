@@ -49,6 +49,8 @@ class MpiWaits {
     waits_.add(thread, time, std::exchange(own.cause, {}));
   }
 
+  bool is_in_call(uint32_t thread) const { return threads_[thread].current.end == kOpen; }
+
   // Just before or after the call that they led up to begins.
   void add_failed_polls(uint32_t thread, uint64_t time) {
     Thread& own = threads_[thread];
@@ -131,7 +133,7 @@ class MpiWaits {
         (call->role.action == model::Action::kComplete && sending.size >= kLeastRendezvous);
     if (is_for_this_message && ready > std::max(sending.time, call->begin))
       offer(sending.thread, *call,
-            {ready, Reason::kLateReceiver, reception.receiver, {}, sending.size, sending.tag});
+            inferred({ready, Reason::kLateReceiver, reception.receiver, {}, sending.size, sending.tag}));
   }
 
   const model::Topology& topology_;

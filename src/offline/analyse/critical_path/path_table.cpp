@@ -18,11 +18,6 @@ namespace {
 constexpr uint64_t kMostRows = 50;
 constexpr uint64_t kParts = kMostRows / 2;
 
-std::string percent(uint64_t part, uint64_t whole) {
-  return fmt::format("{:.0f}%",
-                     100 * static_cast<double>(part) / static_cast<double>(std::max<uint64_t>(whole, 1)));
-}
-
 // A link, or else the innermost region, or else with no category the state.
 struct Activity {
   static constexpr int64_t kNoState = -1;
@@ -72,6 +67,7 @@ class Writer {
     if (steps_++ == 0) row_begin_ = step.begin;
     last_ = step;
     links_ += step.is_link() ? 1 : 0;
+    is_inferred_ = is_inferred_ || step.cause.is_inferred;
   }
 
   // The times that follow a step's beginning add up to its length.
@@ -80,23 +76,19 @@ class Writer {
     all_.add(last_.thread, activity, is_work, time);
   }
 
-  void finish() {
-    constexpr size_t kMostNamed = 5;
+  void finish(uint64_t off_cpu) {
     if (steps_ > 0) write_row();
     const uint64_t length = path_.end - path_.begin;
     const std::string moves = links_ > 0 ? " It changes thread " + io::counted(links_, "time") + "." : "";
     table_.notes.push_back(fmt::format("The path takes {}: work {}, communication and waiting {}.{}",
                                        human_time(length), time_and_share(all_.work, length),
                                        time_and_share(all_.communication, length), moves));
-    const auto list = [&](const char* heading, const auto& times, auto name) {
-      std::vector<std::string> texts;
-      for (const auto& [key, time] : largest(times, kMostNamed)) {
-        if (time >= length / 100) texts.push_back(fmt::format("{} {}", name(key), percent(time, length)));
-      }
-      if (!texts.empty()) table_.notes.push_back(fmt::format("{}: {}.", heading, fmt::join(texts, "; ")));
-    };
-    list("Mostly in", all_.activities, [&](const Activity& activity) { return name_of(activity); });
-    if (links_ > 0) list("Mostly on", all_.threads, [&](uint32_t thread) { return numbers_[thread]; });
+    if (off_cpu > all_.work / 10) {
+      table_.notes.push_back("Of the work, at least " + time_and_share(off_cpu, all_.work) +
+                             " was spent asleep, in waits that were not recorded, or without a core.");
+    }
+    if (links_ > 0) note_threads();
+    add_sums();
     if (row_length_ > 0) {
       table_.notes.push_back(
           fmt::format("It has {} steps. Those under {} share rows, named after their largest part.",
@@ -105,12 +97,53 @@ class Writer {
   }
 
  private:
+  void note_threads() {
+    constexpr size_t kMostNamed = 5;
+    const uint64_t length = path_.end - path_.begin;
+    std::vector<std::string> texts;
+    for (const auto& [thread, time] : largest(all_.threads, kMostNamed)) {
+      if (time >= length / 100) texts.push_back(numbers_[thread] + " " + human_share(time, length));
+    }
+    if (!texts.empty()) table_.notes.push_back(fmt::format("Mostly on: {}.", fmt::join(texts, "; ")));
+  }
+
+  void add_sums() {
+    std::map<std::string, uint64_t> regions;
+    for (const auto& [activity, time] : all_.activities) regions[name_of(activity)] += time;
+    add_sum("critical-path-regions", "region", regions);
+    std::map<std::string, uint64_t> programs;
+    const std::vector<std::string> numbers = task_numbers(header_.topology);
+    for (const auto& [thread, time] : all_.threads) {
+      const uint32_t task = header_.topology.threads[thread].task;
+      const std::string& name = header_.topology.tasks[task].name;
+      programs[name.empty() ? numbers[task] : name] += time;
+    }
+    if (programs.size() > 1) add_sum("critical-path-processes", "process", programs);
+  }
+
+  void add_sum(const char* name, const std::string& key, const std::map<std::string, uint64_t>& times) {
+    constexpr size_t kMostNamed = 20;
+    const uint64_t length = path_.end - path_.begin;
+    Table& sum = table_.parts.emplace_back(
+        Table{name,
+              "The path, by " + key,
+              {{key}, {"duration_ns", Unit::kNanoseconds}, {"share_percent", Unit::kPercent}}});
+    uint64_t rest = length;
+    const auto add_row = [&](const std::string& label, uint64_t time) {
+      if (time > 0)
+        sum.rows.push_back({label, time, percentage(static_cast<double>(time), static_cast<double>(length))});
+      rest -= time;
+    };
+    for (const auto& [label, time] : largest(times, kMostNamed)) add_row(label, time);
+    add_row(kOtherName, rest);
+  }
+
   std::string name_of(const Activity& activity) const {
     std::string call = activity.region.category != nullptr ? activity.region.name() : "";
     const std::string where = call.empty() ? "" : call + ": ";
     switch (activity.reason) {
-      case Reason::kAssumedStart: return "start (assumed)";
       case Reason::kStart: return "start";
+      case Reason::kChild: return where + "end";
       case Reason::kWakeUp: return where + "woken";
       case Reason::kLastArrival: return where + "last arrival";
       case Reason::kLateReceiver: return where + "late receiver";
@@ -126,7 +159,7 @@ class Writer {
   std::string describe_link(const Cause& cause) const {
     std::string text = name_of({cause.reason, cause.call});
     if (cause.reason == Reason::kMessage || cause.reason == Reason::kFlow) text += " from";
-    if (cause.reason <= Reason::kLastArrival) text += " by";
+    if (cause.reason <= Reason::kLastArrival) text += cause.reason == Reason::kChild ? " of" : " by";
     text += " " + numbers_[cause.thread];
     if (cause.reason != Reason::kMessage && cause.reason != Reason::kLateReceiver) return text;
     return fmt::format("{}, {}, tag {}", text, human_text(cause.size, Unit::kBytes), cause.tag);
@@ -137,14 +170,15 @@ class Writer {
     const auto [activity, time] = largest(row_.activities, 1).front();
     const uint64_t length = last_.end - row_begin_;
     if (time >= length - length / 200) return name_of(activity);
-    return fmt::format("{} ({})", name_of(activity), percent(time, length));
+    return fmt::format("{} ({})", name_of(activity), human_share(time, length));
   }
 
   void write_row() {
     const uint32_t thread = largest(row_.threads, 1).front().first;
     const std::string& name = header_.topology.threads[thread].name;
     table_.rows.push_back({numbers_[thread], name.empty() ? Cell() : Cell(name), row_begin_, last_.end,
-                           last_.end - row_begin_, row_.work, steps_, describe_row()});
+                           last_.end - row_begin_, row_.work, steps_, describe_row(),
+                           std::exchange(is_inferred_, false) ? Cell("yes") : Cell()});
     table_.weights.push_back(last_.end - row_begin_);
     row_ = {};
     steps_ = 0;
@@ -162,6 +196,7 @@ class Writer {
   Sums row_;
   uint64_t row_begin_ = 0;
   uint64_t steps_ = 0;
+  bool is_inferred_ = false;
   Step last_{};
 };
 
@@ -195,6 +230,15 @@ class Meter final : public model::Sink {
     if (state.end > state.begin) rows_[state.location.thread].state = state;
   }
 
+  void metric(model::Location location, uint64_t time, const model::Metric& metric,
+              const model::Number& value) override {
+    if (metric.meaning != model::Metric::Meaning::kCpuTime) return;
+    prepare_change(location.thread, time);
+    const uint64_t work = std::exchange(rows_[location.thread].work_since_reading, 0);
+    if (const auto* cpu = std::get_if<int64_t>(&value); cpu != nullptr && *cpu > 0)
+      off_cpu += work - std::min<uint64_t>(work, *cpu);
+  }
+
   void advance(uint64_t time) {
     while (const Step* step = steps_.peek()) {
       if (step->is_link() && step->end <= time) {
@@ -210,11 +254,14 @@ class Meter final : public model::Sink {
     }
   }
 
+  uint64_t off_cpu = 0;  // of the path's work
+
  private:
   struct Row {
     model::Region innermost;
     uint32_t calls = 0;  // of communication
     model::State state;
+    uint64_t work_since_reading = 0;  // on the path
   };
 
   void prepare_change(uint32_t thread, uint64_t time) {
@@ -223,7 +270,7 @@ class Meter final : public model::Sink {
   }
 
   // Up to `time`, or to the end of the row's state.
-  void spend_on(const Row& row, uint64_t time) {
+  void spend_on(Row& row, uint64_t time) {
     const bool has_state = now_ < row.state.end;
     Activity activity{.region = row.innermost};
     if (activity.region.category == nullptr)
@@ -231,6 +278,7 @@ class Meter final : public model::Sink {
     const bool is_work = row.calls == 0 && (!has_state || !model::is_waiting_state(row.state.state));
     if (has_state) time = std::min(time, row.state.end);
     writer_.spend(activity, is_work, time - now_);
+    if (is_work) row.work_since_reading += time - now_;
     now_ = time;
   }
 
@@ -242,10 +290,6 @@ class Meter final : public model::Sink {
 
 }  // namespace
 
-std::string time_and_share(uint64_t time, uint64_t whole) {
-  return fmt::format("{} ({})", human_time(time), percent(time, whole));
-}
-
 Table empty_path_table() {
   return {"critical-path",
           "Critical path",
@@ -256,20 +300,21 @@ Table empty_path_table() {
            {"duration_ns", Unit::kNanoseconds},
            {"work_ns", Unit::kNanoseconds},
            {"steps", Unit::kCount},
-           {"what"}}};
+           {"what"},
+           {"inferred"}}};
 }
 
 Table path_table(model::Trace& trace, const Path& path) {
   Table table = empty_path_table();
   if (path.steps.size() == 0) {
-    table.notes.emplace_back("Nothing in the trace takes any time.");
+    table.notes.emplace_back("No part of the path takes any time.");
     return table;
   }
   Writer writer(trace.header(), path, table);
   Meter meter(trace.header(), path, writer);
   trace.replay(meter);
   meter.advance(UINT64_MAX);
-  writer.finish();
+  writer.finish(meter.off_cpu);
   return table;
 }
 

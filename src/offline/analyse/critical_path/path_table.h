@@ -10,7 +10,4 @@ namespace extrae::report::critical {
 Table empty_path_table();
 Table path_table(model::Trace& trace, const Path& path);
 
-// "1.20 s (80%)"
-std::string time_and_share(uint64_t time, uint64_t whole);
-
 }  // namespace extrae::report::critical

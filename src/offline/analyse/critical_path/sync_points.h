@@ -27,7 +27,7 @@ class SyncPoints {
   Handle arrive(const Key& key, bool holds_all, uint32_t thread, uint64_t time) {
     Handle& point = open_[key];
     if (point == nullptr) point = std::make_shared<SyncPoint>(SyncPoint{key, holds_all});
-    point->last = {time, Reason::kLastArrival, thread};
+    point->last = inferred({time, Reason::kLastArrival, thread}, !holds_all);
     return point;
   }
 

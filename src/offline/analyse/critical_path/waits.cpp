@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "offline/analyse/critical_path/life_waits.h"
 #include "offline/analyse/critical_path/mpi_waits.h"
 #include "offline/analyse/critical_path/thread_waits.h"
 
 namespace extrae::report::critical {
 namespace {
-
-constexpr uint64_t kNever = UINT64_MAX;
 
 // Messages come at their departure, and are needed when they arrive.
 class ReceptionLister final : public model::Sink {
@@ -37,19 +36,24 @@ class Finder final : public model::Sink {
         waits_(waits),
         mpi_(header.topology, waits),
         threads_(header.topology, waits),
+        lives_(header.topology, waits),
         rows_(header.topology.threads.size()) {}
 
   void begin(const model::Slice& slice) override {
     reach(slice.location.thread, slice.begin);
     if (is_communication(slice.category().paradigm)) mpi_.begin(slice);
     threads_.begin(slice);
+    lives_.begin(slice);
   }
 
   void end(const model::Slice& slice, const model::End& end) override {
     if (end.cause == model::End::Cause::kEndOfTrace) return;
     reach(end.location.thread, end.time);
     if (is_communication(slice.category().paradigm)) mpi_.end(end.location.thread, end.time);
-    threads_.end(slice, end.time);
+    // What a library waits for within a call of its own is explained by that call.
+    const bool is_in_call = mpi_.is_in_call(end.location.thread);
+    threads_.end(slice, end.time, is_in_call);
+    lives_.end(slice, end.time, is_in_call);
     if (end.cause == model::End::Cause::kRecorded)
       become_free(end.location.thread, end.time, slice.category());
   }
@@ -61,6 +65,13 @@ class Finder final : public model::Sink {
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
               const model::Number& value) override {
+    if (const auto* cpu = std::get_if<int64_t>(&value);
+        cpu != nullptr && metric.meaning == model::Metric::Meaning::kCpuTime) {
+      // Only the first is activity: a sleeping thread gets one when its process ends.
+      if (rows_[location.thread].last_event == kNever) reach(location.thread, time);
+      lives_.add_cpu_time(location.thread, time, static_cast<uint64_t>(*cpu));
+      return;
+    }
     reach(location.thread, time);
     if (metric.meaning == model::Metric::Meaning::kFailedPolls && value > model::Number())
       mpi_.add_failed_polls(location.thread, time);
@@ -73,6 +84,7 @@ class Finder final : public model::Sink {
 
   void state(const model::State& state) override {
     receive_before(state.begin);
+    lives_.add(state);
     Row& row = rows_[state.location.thread];
     if (model::is_waiting_state(state.state)) {
       if (state.begin != row.waiting_since) row.waited_before = std::exchange(row.waiting_since, state.begin);
@@ -90,6 +102,7 @@ class Finder final : public model::Sink {
   // States reach to the end of a process also where a thread does nothing more, so events come first.
   Extent finish() {
     receive_before(kNever);
+    lives_.finish();
     Extent extent;
     for (uint32_t thread = 0; thread < rows_.size(); ++thread) {
       const Row& row = rows_[thread];
@@ -98,7 +111,7 @@ class Finder final : public model::Sink {
       const bool leads_process = thread == 0 || header_.topology.threads[thread - 1].task != task_of(thread);
       const uint64_t last = std::max({has_events ? row.last_event : 0, row.last_arrival,
                                       !has_events || leads_process ? row.last_work : 0});
-      if (last <= extent.last_time) continue;
+      if (last <= extent.last_time || lives_.is_launcher(task_of(thread))) continue;
       extent.last_time = last;
       extent.last_thread = thread;
     }
@@ -123,7 +136,7 @@ class Finder final : public model::Sink {
   void reach(uint32_t thread, uint64_t time) {
     receive_before(time);
     Row& row = rows_[thread];
-    if (std::exchange(row.last_event, time) == kNever) threads_.start(thread, time);
+    if (std::exchange(row.last_event, time) == kNever) lives_.start(thread, time);
     row.first = std::min(row.first, time);
   }
 
@@ -142,7 +155,8 @@ class Finder final : public model::Sink {
     const uint64_t free_since = std::max({row.busy_until < time ? row.busy_until : row.busy_before,
                                           row.waiting_since < time ? row.waiting_since : row.waited_before,
                                           reception.awaited < time ? reception.awaited : 0});
-    if (reception.sending.time > free_since) waits_.add(reception.receiver, time, reception.sending);
+    if (reception.sending.time > free_since)
+      waits_.add(reception.receiver, time, inferred(reception.sending));
   }
 
   void receive_before(uint64_t time) {
@@ -155,6 +169,7 @@ class Finder final : public model::Sink {
   Waits& waits_;
   MpiWaits mpi_;
   ThreadWaits threads_;
+  LifeWaits lives_;
   std::vector<Row> rows_;
 };
 

@@ -1,4 +1,4 @@
-// A trace does not say who waited for whom. These are the waits that can be inferred from it.
+// Who waited for whom, by what the calls name or else by their times.
 #pragma once
 
 #include <cstdint>
@@ -10,13 +10,14 @@
 
 namespace extrae::report::critical {
 
+inline constexpr uint64_t kNever = UINT64_MAX;
 inline constexpr size_t kSortMemory = size_t{4} * 1024 * 1024;
 
 // Of two at one time, the later in this list is the better explanation.
 enum class Reason : uint8_t {
   kNone,
-  kAssumedStart,
   kStart,
+  kChild,
   kWakeUp,
   kLastArrival,
   kLateReceiver,
@@ -32,9 +33,15 @@ struct Cause {
   model::Region call{};  // in which the wait was, if in any
   uint64_t size = 0;     // of a message
   int64_t tag = 0;
+  bool is_inferred = false;  // from times alone
 
   auto rank() const { return std::tuple(time, reason, thread); }
 };
+
+inline Cause inferred(Cause cause, bool is_inferred = true) {
+  cause.is_inferred = is_inferred;
+  return cause;
+}
 
 struct Wait {
   uint64_t end;

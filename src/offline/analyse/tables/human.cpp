@@ -56,6 +56,15 @@ std::string human_time(uint64_t nanoseconds) {
   return fmt::format("{}h {:02}m", minutes / 60, minutes % 60);
 }
 
+std::string human_share(uint64_t part, uint64_t whole) {
+  return fmt::format("{:.0f}%",
+                     100 * static_cast<double>(part) / static_cast<double>(std::max<uint64_t>(whole, 1)));
+}
+
+std::string time_and_share(uint64_t time, uint64_t whole) {
+  return fmt::format("{} ({})", human_time(time), human_share(time, whole));
+}
+
 std::string human_text(const Cell& cell, Unit unit) {
   if (const auto* text = std::get_if<std::string>(&cell)) return *text;
   if (const auto* number = std::get_if<int64_t>(&cell)) return human_number(*number, unit);

@@ -29,7 +29,8 @@ constexpr auto kKinds = std::to_array<Kind>({
     {"efficiency", efficiency_table, Needs(), true},
     {"states", state_table},
     {"processes", process_table},
-    {"critical-path", [](const TableInput& from) { return critical_path(from.trace, from.findings); },
+    {"critical-path",
+     [](const TableInput& from) { return critical_path(from.whole, from.window, from.findings); },
      std::nullopt},
 });
 
