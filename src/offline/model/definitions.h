@@ -65,6 +65,11 @@ struct Definition {
 struct Category : Definition {
   Category() : Definition(Kind::kCategory) {}
 
+  // Calls of communication or of OpenMP, or the bursts between such.
+  bool is_parallel() const {
+    return is_communication(paradigm) || paradigm == Paradigm::kOpenMp || role.action == Action::kBurst;
+  }
+
   bool has_instants = false;  // and no slices
   bool nests = true;          // otherwise a slice ends where the next begins
   bool holds_regions = true;  // the tables of regions count its slices
@@ -114,14 +119,14 @@ struct Key : Definition {
     kTaskStatus,
     kCpuUse,
     kPeakMemory,
-    kLock,            // the address of a lock, condition, semaphore, futex or barrier in its task
-    kLockName,        // of one that is a global variable
-    kLockHolder,      // only on a call that found its lock held: the holder's kernel thread id, or 0
-    kConditionMutex,  // the address of the lock that a wait gives up and takes again
-    kError,           // the call failed or timed out, with that error number
-    kThread,          // a number that a routine shares with the calls that create and join its thread
-    kKernelThread,    // the id of the thread that runs a routine
-    kChild,           // the id of the process whose end a call waited for
+    kLock,             // the address of a lock, condition, semaphore, futex or barrier in its task
+    kLockName,         // of one that is a global variable
+    kLockHolder,       // only on a call that found its lock held: the holder's kernel thread id, or 0
+    kConditionMutex,   // the address of the lock that a wait gives up and takes again
+    kError,            // the call failed or timed out, with that error number
+    kThread,           // a number that a routine shares with the calls that create and join its thread
+    kKernelThread,     // the id of the thread that runs a routine
+    kChild,            // the id of the process whose end a call waited for
     kScriptTime,       // of a workflow's task; this and the next two are milliseconds
     kPendingTime,      // from when it was ready until its submission
     kRounding,         // by how much its end may be off, either way

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -171,14 +172,35 @@ struct OperationKind {
   bool operator==(const OperationKind&) const = default;
 };
 
+// For the whole run, and from a task's MPI_Init to its MPI_Finalize or else for the stretch that was asked
+// for.
+template <typename Value>
+using Scopes = std::array<Value, 2>;
+inline constexpr size_t kWholeRun = 0;
+inline constexpr size_t kWithinMpi = 1;
+
+// A thread that has a processor for less than a twentieth of the time does no work.
+constexpr bool is_mostly_asleep(uint64_t cpu_time, uint64_t time) { return cpu_time < time / 20; }
+
+struct Work {
+  uint64_t useful = 0;     // in no call of communication and no recorded wait
+  uint64_t computing = 0;  // of that, as much as the thread's CPU time allows
+  uint64_t off_cpu = 0;    // and as much as it rules out
+  uint64_t communicating = 0;
+  uint64_t paused = 0;
+};
+
 struct ThreadTimes {
   uint64_t alive = 0;  // in any state but "Not created"
+  uint64_t end = 0;    // of that
   uint64_t in_regions = 0;
   uint64_t cpu = 0;       // its CPU time within `cpu_span`
   uint64_t cpu_span = 0;  // the part of its life over which that was measured; 0 if none
-  uint64_t useful = 0;
-  uint64_t useful_within_mpi = 0;  // from its task's MPI_Init to its MPI_Finalize
-  bool is_pooled = false;          // a profile's row for any number of threads
+  Scopes<Work> work{};
+  bool is_parallel = false;  // it has slices of such a category
+
+  bool has_waited = false;
+  bool is_pooled = false;  // a profile's row for any number of threads
 };
 
 struct MpiLife {
@@ -262,14 +284,10 @@ struct Totals {
   std::vector<MpiLife> mpi_lives;  // by task
   // The first library with a call that starts it. The others start within that one.
   std::optional<Paradigm> outer_library;
-  bool is_parallel = false;  // it has calls of communication or of OpenMP, or bursts between such
+  bool is_parallel = false;  // it has slices of such a category
   Caveats caveats;
 
-  void note(const Category& category) {
-    if (is_communication(category.paradigm) || category.paradigm == Paradigm::kOpenMp ||
-        category.role.action == Action::kBurst)
-      is_parallel = true;
-  }
+  void note(const Category& category) { is_parallel = is_parallel || category.is_parallel(); }
   void note_start_of(Paradigm library) { outer_library = std::min(library, outer_library.value_or(library)); }
 };
 

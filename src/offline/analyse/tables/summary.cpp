@@ -113,7 +113,8 @@ Table summary_table(const TableInput& input) {
   if (input.whole_totals.is_parallel && !input.header.is_workflow) {
     Table efficiency = efficiency_table(input);
     keep_columns(efficiency, {"scope", "parallel_efficiency_percent", "load_balance_percent",
-                              "communication_efficiency_percent", "runtime_ns"});
+                              "communication_efficiency_percent", "runtime_ns", "mpi_efficiency_percent",
+                              "openmp_efficiency_percent"});
     add_part(std::move(efficiency), kMostOfOthers, summary);
   }
   add_part(findings_table(input.findings), kMostOfOthers, summary);

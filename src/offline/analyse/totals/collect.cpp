@@ -16,7 +16,7 @@ class Collector final : public model::Sink {
         needs_(needs),
         totals_(totals),
         regions_(header.topology.threads.size(), needs, totals),
-        states_(header.topology, totals),
+        states_(header, needs.operations, totals),
         calls_(header.topology, needs, totals),
         processes_(totals) {}
 
@@ -31,7 +31,7 @@ class Collector final : public model::Sink {
   }
 
   void end(const model::Slice& slice, const model::End& end) override {
-    if (is_workflow_ || CallCollector::takes(slice.category())) {
+    if (is_workflow_ || slice.category().paradigm != model::Paradigm::kNone) {
       end_call(slice, end);
     } else if (takes_region(slice)) {
       regions_.end(slice, end);
@@ -42,12 +42,14 @@ class Collector final : public model::Sink {
     totals_.note(category);
   }
 
-  void metric(model::Location /*location*/, uint64_t /*time*/, const model::Metric& metric,
+  void metric(model::Location location, uint64_t time, const model::Metric& metric,
               const model::Number& value) override {
     model::MetricTotals& sums = totals_.metrics.of(&metric);
     ++sums.count;
     if (const auto* integer = std::get_if<int64_t>(&value)) {
       sums.integers.add(*integer);
+      if (metric.meaning != model::Metric::Meaning::kNone && *integer >= 0)
+        add_time(location.thread, time, metric.meaning, static_cast<uint64_t>(*integer));
     } else {
       sums.reals.add(std::get<double>(value));
     }
@@ -80,17 +82,21 @@ class Collector final : public model::Sink {
   [[gnu::noinline]] void begin_call(const model::Slice& slice) {
     if (slice.category().origin == model::Origin::kLibrary) totals_.note(slice.category());
     if (takes_region(slice)) regions_.begin(slice);
-    if (!CallCollector::takes(slice.category())) return;
-    calls_.begin(slice);
+    if (CallCollector::takes(slice.category())) calls_.begin(slice);
     states_.begin_call(slice);
   }
 
   [[gnu::noinline]] void end_call(const model::Slice& slice, const model::End& end) {
     if (takes_region(slice)) regions_.end(slice, end);
     if (is_workflow_) processes_.end(slice, end);
-    if (!CallCollector::takes(slice.category())) return;
-    calls_.end(slice, end);
+    if (CallCollector::takes(slice.category())) calls_.end(slice, end);
     states_.end_call(slice, end);
+  }
+
+  [[gnu::noinline]] void add_time(uint32_t thread, uint64_t time, model::Metric::Meaning meaning,
+                                  uint64_t amount) {
+    if (meaning == model::Metric::Meaning::kCpuTime) states_.add_cpu_time(thread, time, amount);
+    if (meaning == model::Metric::Meaning::kFailedPollTime) states_.add_failed_polls(thread, time, amount);
   }
 
   const model::Header& header_;
@@ -112,6 +118,9 @@ Totals collect(model::Trace& trace, const Needs& needs, io::Findings& findings) 
   totals.mpi_lives.resize(header.topology.tasks.size());
   if (header.is_profile) {
     trace.read_totals(totals, findings);
+    for (model::ThreadTimes& thread : totals.threads) {
+      for (model::Work& work : thread.work) work.computing = std::min(work.useful, thread.cpu);
+    }
     return totals;
   }
   Collector collector(header, needs, totals);

@@ -14,14 +14,19 @@ void ProfileCalls::add_state(uint32_t thread, uint32_t state, uint64_t time) {
     return;
   }
   add_to(totals_.states.of({thread, state}), time);
-  if (state == model::kRunningState) add_to(totals_.threads[thread].useful, time);
-  if (state != model::kNotCreatedState) add_to(totals_.threads[thread].alive, time);
+  model::ThreadTimes& times = totals_.threads[thread];
+  if (state == model::kRunningState) add_to(times.work[model::kWholeRun].useful, time);
+  if (state == format::kTracingDisabledState) add_to(times.work[model::kWholeRun].paused, time);
+  if (state != model::kNotCreatedState) add_to(times.alive, time);
+  times.end = times.alive;
 }
 
 void ProfileCalls::add_call(uint32_t thread, classic::Event event) {
   const model::Region call = definitions_.region(event);
   totals_.note(*call.category);
-  if (thread == kNoThread || !is_communication(call.category->paradigm)) return;
+  if (thread == kNoThread || !call.category->is_parallel()) return;
+  totals_.threads[thread].is_parallel = true;
+  if (!is_communication(call.category->paradigm)) return;
   totals_.mpi_lives[header_.topology.threads[thread].task].has_calls = true;
   if (call.role().action == model::Action::kInit) totals_.note_start_of(call.category->paradigm);
 }
@@ -75,6 +80,11 @@ void ProfileCalls::add(ProfileEvents& table) {
     switch (total.key.kind) {
       case TotalKind::kState: add_state(total.thread, total.key.type, total.ns(total.sum)); break;
       case TotalKind::kMpiLife: add_moment(total, table.time_at(total.min)); break;
+      case TotalKind::kIntegers:
+        if (total.thread != kNoThread &&
+            (total.key.type == format::kFailedProbeTimeType || total.key.type == format::kFailedTestTimeType))
+          add_to(failed_polls_[total.thread], total.sum);
+        break;
       case TotalKind::kValue:
         for (const classic::Event& event : table.of(total)) add_call(total.thread, event);
         break;
@@ -106,14 +116,18 @@ void ProfileCalls::finish_mpi_lives() {
     life.finalizing = std::max(*life.initialized, life.finalizing.value_or(header_.duration));
     model::ThreadTimes& times = totals_.threads[thread];
     const Running& running = running_[thread];
-    const uint64_t until_end = running.finalizing.value_or(times.useful);
-    times.useful_within_mpi = std::min(until_end - std::min(until_end, running.initialized.value_or(0)),
-                                       *life.finalizing - *life.initialized);
+    const uint64_t until_end = running.finalizing.value_or(times.work[model::kWholeRun].useful);
+    times.work[model::kWithinMpi].useful =
+        std::min(until_end - std::min(until_end, running.initialized.value_or(0)),
+                 *life.finalizing - *life.initialized);
   }
 }
 
 void ProfileCalls::finish(std::span<const PairTraffic> traffic) {
   finish_mpi_lives();
+  for (const auto& [thread, time] : failed_polls_) {
+    for (model::Work& work : totals_.threads[thread].work) work.useful -= std::min(work.useful, time);
+  }
   for (const auto& [index, all] : collectives_) {
     const uint64_t group_size = std::max<uint64_t>(totals_.operations.key(index).group_size, 1);
     const uint64_t repetitions = std::max(all.calls / group_size, all.most_calls);

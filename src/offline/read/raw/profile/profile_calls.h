@@ -47,6 +47,7 @@ class ProfileCalls {
   std::map<std::pair<uint32_t, uint32_t>, model::Durations> parts_;  // one table's, by operation and thread
   std::map<uint32_t, Members> collectives_;                          // by index in the totals' operations
   std::map<uint32_t, Running> running_;                              // by thread
+  std::map<uint32_t, uint64_t> failed_polls_;                        // their time, by thread
 };
 
 }  // namespace extrae::raw
