@@ -129,11 +129,12 @@ struct Key : Definition {
     kChild,            // the id of the process whose end a call waited for
     kScriptTime,       // of a workflow's task; this and the next two are milliseconds
     kPendingTime,      // from when it was ready until its submission
-    kRounding,         // by how much its end may be off, either way
+    kRounding,         // by how much its times may be off, either way
     kFailedAttempt,    // a label with the id of that task's region
-    kInferredAttempt,  // this and the next two say so by being there
+    kInferredAttempt,  // this and the next three say so by being there
     kEstimatedStart,
     kEstimatedSubmission,
+    kEstimatedEnd,
   };
 
   Key() : Definition(Kind::kKey) {}
