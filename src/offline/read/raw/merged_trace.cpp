@@ -10,6 +10,7 @@
 #include "offline/model/states.h"
 #include "offline/read/raw/clocks/causality.h"
 #include "offline/read/raw/clocks/clock_alignment.h"
+#include "offline/read/raw/definitions/bookkeeping.h"
 #include "offline/read/raw/profile/merged_profile.h"
 #include "offline/read/raw/replay/playback.h"
 #include "offline/read/raw/replay/surveyed_records.h"
@@ -54,7 +55,7 @@ std::map<uint32_t, classic::EventType> all_labels(Definitions& definitions, cons
   for (const uint32_t type : survey.built_in_types) labels.add_built_in(type);
   // Whether a region needs it shows only in the replay.
   if (!definitions.regions.empty()) labels.add_built_in(classic::kUnmeasured.type);
-  if (survey.has_virtual_threads) labels.add_built_in(format::kVirtualThreadType);
+  if (survey.has_virtual_threads) labels.add_built_in(switch_event().type);
   return std::move(labels).finish(findings);
 }
 

@@ -33,6 +33,11 @@ inline std::array<classic::Event, 4> process_events(const RawFile& file) {
            {format::kForkDepthType, file.fork_depth}}};
 }
 
+// In the thread view, the event at which a virtual thread is resumed or, with none, suspended.
+inline classic::Event switch_event(std::optional<uint64_t> virtual_thread = std::nullopt) {
+  return {format::kVirtualThreadType, virtual_thread ? static_cast<int64_t>(*virtual_thread + 1) : 0};
+}
+
 // The event, if any, that stands for the cursor's record.
 inline std::optional<classic::Event> bookkeeping_event(const Cursor& cursor) {
   const Record& record = cursor.record();

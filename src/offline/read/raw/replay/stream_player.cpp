@@ -260,7 +260,7 @@ void StreamPlayer::change_context(const format::ThreadContext& context) {
 // It is a record of its own, so that a reader can tell the carried events from those of the program.
 void StreamPlayer::add_switch(bool resumes, std::span<const classic::Event> carried) {
   flush_events();
-  add({format::kVirtualThreadType, resumes ? static_cast<int64_t>(context_.virtual_thread + 1) : 0});
+  add(resumes ? switch_event(context_.virtual_thread) : switch_event());
   replay_.pending_events.insert(replay_.pending_events.end(), carried.begin(), carried.end());
   flush_events();
 }
