@@ -179,7 +179,7 @@ using Scopes = std::array<Value, 2>;
 inline constexpr size_t kWholeRun = 0;
 inline constexpr size_t kWithinMpi = 1;
 
-// A thread that has a processor for less than a twentieth of the time does no work.
+// Whether a thread had a processor for too little of that time to count as working.
 constexpr bool is_mostly_asleep(uint64_t cpu_time, uint64_t time) { return cpu_time < time / 20; }
 
 struct Work {

@@ -61,6 +61,8 @@ class WorkerFinder {
         has_waits_(std::ranges::any_of(totals.threads, &ThreadTimes::has_waited)),
         has_mpi_(std::ranges::any_of(totals.mpi_lives, &model::MpiLife::has_calls)) {
     found_.paused.fill(UINT64_MAX);
+    for (const ThreadTimes& thread : totals.threads)
+      busiest_ = std::max(busiest_, thread.is_parallel ? thread.alive : thread.work[kWholeRun].computing);
   }
 
   void add_task(std::span<const ThreadTimes> threads, const model::MpiLife& life) {
@@ -101,10 +103,9 @@ class WorkerFinder {
 
   Workers finish() {
     std::vector<Worker>& counted = found_.counted = join_successors(std::move(found_.counted));
-    uint64_t busiest = totals_.is_parallel ? spans_[kWholeRun].length() : 0;
-    for (const Worker& worker : counted) busiest = std::max(busiest, worker.useful[kWholeRun]);
+    for (const Worker& worker : counted) busiest_ = std::max(busiest_, worker.useful[kWholeRun]);
     std::erase_if(counted, [&](const Worker& worker) {
-      return !worker.has_recorded_waits && model::is_mostly_asleep(worker.useful[kWholeRun], busiest);
+      return !worker.has_recorded_waits && model::is_mostly_asleep(worker.useful[kWholeRun], busiest_);
     });
     for (const Worker& worker : counted) threads_ -= worker.threads;
     found_.left_out = threads_;
@@ -121,7 +122,9 @@ class WorkerFinder {
   std::optional<Worker> worker_of(const ThreadTimes& thread) {
     const bool is_by_states =
         thread.is_parallel || (!has_cpu_time_ && (totals_.is_parallel ? thread.has_waited : has_waits_));
-    if (!is_by_states && model::is_mostly_asleep(thread.work[kWholeRun].computing, thread.alive)) return {};
+    if (!is_by_states &&
+        model::is_mostly_asleep(thread.work[kWholeRun].computing, std::min(thread.alive, busiest_)))
+      return {};
     Worker worker{.begin = thread.end - thread.alive, .end = thread.end, .has_recorded_waits = is_by_states};
     if (!thread.is_parallel && !window_.meets(worker.begin, worker.end)) return {};
     for (const size_t scope : kScopes) {
@@ -155,6 +158,7 @@ class WorkerFinder {
   bool has_mpi_;
   Workers found_;
   model::Scopes<Span> spans_{};
+  uint64_t busiest_ = 0;  // the most time that one thread computed or ran MPI or OpenMP
   uint64_t threads_ = 0;
   uint64_t tasks_ = 0;  // that have workers
   bool has_other_tasks_ = false;

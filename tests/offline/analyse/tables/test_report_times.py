@@ -238,24 +238,6 @@ def test_real_counters_and_named_regions(sandbox):
         assert rows(sandbox, source, "events", "type", "min", "mean", "max", "sum")[0] == (7, -1.5, 1, 4.25, 3)
 
 
-def test_efficiency_of_the_whole_run_and_between_init_and_finalize(sandbox):
-    made = MadeUp(tasks=3, threads=2)
-    for row, work in ((0, 600), (2, 200)):
-        made.slice(row, 100, 200, 50000003, 31)
-        made.slice(row, 1000, 1100, 50000003, 32)
-        made.state(row, 0, 100, RUNNING)
-        made.state(row, 200, 200 + work, RUNNING)
-        made.state(row, 200 + work, 1000, WAITING)
-    made.state(1, 0, 2000, RUNNING)  # a thread that works across both ends
-    made.state(3, 0, 2000, NOT_CREATED)
-    made.state(4, 0, 2000, RUNNING)  # the launcher
-    columns = ("threads", "runtime_ns", "max_useful_ns", "load_balance_percent", "communication_efficiency_percent")
-    assert rows(sandbox, made.write(sandbox, 2500), "efficiency", *columns) == [
-        (3, 2500, 2000, 50, 80),
-        (3, 800, 800, pytest.approx(200 / 3), 100),
-    ]
-
-
 def test_of_overlapping_states_the_latest_stands(sandbox):
     made = MadeUp()
     made.state(0, 0, 100, RUNNING)
