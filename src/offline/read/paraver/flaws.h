@@ -43,8 +43,9 @@ class Flaws {
 
   void report(io::Findings& findings) const {
     for (const auto& [flaw, place, count] : tallies_) {
-      const std::string all = count > 1 ? " (" + std::to_string(count) + " in all)" : "";
-      findings.add({flaw->severity, place + ": " + flaw->text + all});
+      std::string text = place + ": " + flaw->text;
+      if (count > 1) text += " (" + std::to_string(count) + " in all)";
+      findings.add({flaw->severity, text});
     }
   }
 

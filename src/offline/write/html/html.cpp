@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include "offline/analyse/tables/report.h"
@@ -55,7 +55,8 @@ struct PagePasses final : model::Trace {
   }
 
   model::Repairs encode(model::Sink& also) {
-    encoder.emplace(header(), counts, budget, types);
+    encoder = nullptr;  // so that two never take memory at once
+    encoder = std::make_unique<html::LineEncoder>(header(), counts, budget, types);
     io::Findings repeated;
     return header().is_profile ? model::Repairs()
                                : html::route_to_lines(trace, types, *encoder, also, output, repeated);
@@ -68,7 +69,7 @@ struct PagePasses final : model::Trace {
   html::ItemCounts counts;
   bool is_counted = false;
   html::Budget budget;
-  std::optional<html::LineEncoder> encoder;
+  std::unique_ptr<html::LineEncoder> encoder;
 };
 
 }  // namespace
