@@ -13,6 +13,11 @@ function(extrae_instrumentation name)
   install(TARGETS extrae-${name} LIBRARY DESTINATION lib)
 endfunction()
 
+add_library(extrae_children OBJECT support/children.cpp)
+target_include_directories(extrae_children PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(extrae_children PRIVATE extrae)
+extrae_runs_in_host(extrae_children)
+
 file(GLOB module_lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(module_list IN LISTS module_lists)
   cmake_path(GET module_list PARENT_PATH folder)

@@ -1,13 +1,14 @@
 // The records of pthread calls, and whether they are wanted.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "host/modules/support/interposer.h"
 
 namespace extrae::modules::pthread {
 
-// Extrae's values.
+// Extrae's values, and from kSemaphoreWait on our own.
 enum class Call : uint8_t {
   kExit = 1,
   kCreate,
@@ -22,32 +23,47 @@ enum class Call : uint8_t {
   kBroadcast,
   kConditionWait,
   kBarrier,
+  kSemaphoreWait = 101,
+  kSemaphorePost,
+  kFutexWait,
+  kFutexWake,
 };
 
-// False if nothing was recorded; there must then be no end. `routine` is for kCreate.
-bool begin_call(Call call, uintptr_t routine = 0);
-void end_call(Call call);
+// Which of the calls from kWriteLock on are recorded.
+enum class Detail : uint8_t { kNothing, kWaits, kEveryCall };
 
-bool begin_routine(uintptr_t routine);
+// The gate for which the settings were read, times 256, plus the detail. It orders nothing.
+[[gnu::visibility("hidden")]] extern constinit std::atomic<uint64_t> detail_of_run;
+Detail read_detail();
+
+inline Detail lock_detail() {
+  const uint64_t known = detail_of_run.load(std::memory_order_relaxed);
+  if (known >> 8 == read_gate()) [[likely]] {
+    return static_cast<Detail>(known);
+  }
+  return may_be_recording() ? read_detail() : Detail::kNothing;
+}
+
+// Whether a call is to be recorded now. If so, its type has its names.
+bool is_wanted(const OwnWork& own);
+// The flags of its records.
+unsigned counters();
+
+struct NewThread {
+  uintptr_t function;  // what it is named after
+  uint32_t number;
+};
+
+// The beginnings return false if nothing was recorded; there must then be no end.
+bool begin_call(Call call);
+// `joined` is a thread's number, or 0.
+void end_call(uint32_t joined = 0);
+bool begin_creation(NewThread thread);
+void end_creation();
+bool begin_routine(NewThread thread);
 void end_routine();
 
 // Whether a new thread gets a row although the settings leave its calls out.
 bool announces_only();
-
-template <typename Real>
-int trace(Call call, Real real) {
-  if (!may_be_recording() || !begin_call(call)) return real();
-  const int result = call_or_abandon(real, [call] { end_call(call); });
-  end_call(call);
-  return result;
-}
-
-// `parameters` and `arguments` are in parentheses.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define EXTRAE_PTHREAD_CALL(name, kind, parameters, arguments)             \
-  EXTRAE_INTERPOSE(int, name, EXTRAE_UNPACK parameters) {                  \
-    return trace(Call::kind, [=] { return EXTRAE_NEXT(name) arguments; }); \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace extrae::modules::pthread

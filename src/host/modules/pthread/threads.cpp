@@ -2,20 +2,51 @@
 #include <sys/mman.h>
 
 #include "host/modules/pthread/calls.h"
+#include "host/modules/pthread/routines.h"
 
 namespace extrae::modules::pthread {
 namespace {
-
-using Routine = void* (*)(void*);
 
 // In a page of its own: malloc would show in the heap module, and give every new thread an arena.
 struct Launch {
   Routine routine;
   void* argument;
+  NewThread thread;
   bool is_traced;
 };
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local bool is_announced = false;
+
+constinit std::atomic<uint32_t> last_number{0};  // it orders nothing
+
+// For their joins, the threads that ended last: half of the hash of a pthread_t, and the thread's number. A
+// join that had to wait looks at once, before another thread can take the entry. The join orders the
+// accesses.
+constinit std::array<std::atomic<uint64_t>, 1024> ended_threads{};
+
+uint64_t hash_of(pthread_t thread) { return thread * 0x9E3779B97F4A7C15 >> 32; }
+std::atomic<uint64_t>& entry_of(pthread_t thread) { return ended_threads[hash_of(thread) >> 22]; }
+
+void end_thread(uint32_t number) {
+  entry_of(pthread_self()).store(hash_of(pthread_self()) << 32 | number, std::memory_order_relaxed);
+  end_routine();
+}
+
+// 0 if it is not known.
+uint32_t take_number_of(pthread_t thread) {
+  uint64_t entry = entry_of(thread).load(std::memory_order_relaxed);
+  const bool is_own = entry >> 32 == hash_of(thread) &&
+                      entry_of(thread).compare_exchange_strong(entry, 0, std::memory_order_relaxed);
+  return is_own ? static_cast<uint32_t>(entry) : 0;
+}
+
+template <typename Real>
+int join(pthread_t thread, Real real) {
+  if (!begin_call(Call::kJoin)) return real();
+  const int error = call_or_abandon(real, [] { end_call(); });
+  end_call(error == 0 ? take_number_of(thread) : 0);
+  return error;
+}
 
 Launch* new_launch(const Launch& launch) {
   const OwnWork own;
@@ -30,10 +61,10 @@ void* run_thread(void* page) {
   munmap(page, sizeof launch);
   is_announced = true;
   if (!launch.is_traced) Extrae_notify_new_pthread();
-  if (!launch.is_traced || !begin_routine(reinterpret_cast<uintptr_t>(launch.routine)))
-    return launch.routine(launch.argument);
-  void* result = call_or_abandon([&] { return launch.routine(launch.argument); }, [] { end_routine(); });
-  end_routine();
+  if (!launch.is_traced || !begin_routine(launch.thread)) return launch.routine(launch.argument);
+  const auto end = [&] { end_thread(launch.thread.number); };
+  void* result = call_or_abandon([&] { return launch.routine(launch.argument); }, end);
+  end();
   return result;
 }
 
@@ -46,25 +77,40 @@ EXTRAE_INTERPOSE(int, pthread_create, pthread_t* thread, const pthread_attr_t* a
   // This also starts the runtime, for a library whose constructor makes threads before ours has run.
   if (!is_gate_open() || !OwnWork().is_programs_call() || Extrae_is_recording() == 0)
     return create(thread, attributes, routine, argument);
-  const bool is_traced = begin_call(Call::kCreate, reinterpret_cast<uintptr_t>(routine));
-  Launch* launch = is_traced || announces_only() ? new_launch({routine, argument, is_traced}) : nullptr;
+  const NewThread made{function_behind(routine, argument),
+                       last_number.fetch_add(1, std::memory_order_relaxed) + 1};
+  const bool is_traced = begin_creation(made);
+  Launch* launch = is_traced || announces_only() ? new_launch({routine, argument, made, is_traced}) : nullptr;
   const int error = launch != nullptr ? create(thread, attributes, run_thread, launch)
                                       : create(thread, attributes, routine, argument);
   if (error != 0 && launch != nullptr) munmap(launch, sizeof *launch);
-  if (is_traced) end_call(Call::kCreate);
+  if (is_traced) end_creation();
   return error;
 }
 
-// clang-format off
-EXTRAE_PTHREAD_CALL(pthread_join, kJoin, (pthread_t thread, void** result), (thread, result))
-EXTRAE_PTHREAD_CALL(pthread_tryjoin_np, kJoin, (pthread_t thread, void** result), (thread, result))
-EXTRAE_PTHREAD_CALL(pthread_timedjoin_np, kJoin, (pthread_t thread, void** result, const timespec* limit),
-                    (thread, result, limit))
-EXTRAE_PTHREAD_CALL(pthread_clockjoin_np, kJoin,
-                    (pthread_t thread, void** result, clockid_t clock, const timespec* limit),
-                    (thread, result, clock, limit))
-EXTRAE_PTHREAD_CALL(pthread_detach, kDetach, (pthread_t thread), (thread))
-// clang-format on
+EXTRAE_INTERPOSE(int, pthread_join, pthread_t thread, void** result) {
+  return join(thread, [=] { return EXTRAE_NEXT(pthread_join)(thread, result); });
+}
+
+EXTRAE_INTERPOSE(int, pthread_tryjoin_np, pthread_t thread, void** result) {
+  return join(thread, [=] { return EXTRAE_NEXT(pthread_tryjoin_np)(thread, result); });
+}
+
+EXTRAE_INTERPOSE(int, pthread_timedjoin_np, pthread_t thread, void** result, const timespec* limit) {
+  return join(thread, [=] { return EXTRAE_NEXT(pthread_timedjoin_np)(thread, result, limit); });
+}
+
+EXTRAE_INTERPOSE(int, pthread_clockjoin_np, pthread_t thread, void** result, clockid_t clock,
+                 const timespec* limit) {
+  return join(thread, [=] { return EXTRAE_NEXT(pthread_clockjoin_np)(thread, result, clock, limit); });
+}
+
+EXTRAE_INTERPOSE(int, pthread_detach, pthread_t thread) {
+  const bool has_begun = begin_call(Call::kDetach);
+  const int error = EXTRAE_NEXT(pthread_detach)(thread);
+  if (has_begun) end_call();
+  return error;
+}
 
 // A thread's name is otherwise read at its first record and at its end, which one that outlives the run never
 // has.
@@ -76,7 +122,7 @@ EXTRAE_INTERPOSE(int, pthread_setname_np, pthread_t thread, const char* name) {
 
 // The call ends at once, so that the cleanup handlers count as the program's own work.
 EXTRAE_INTERPOSE(void, pthread_exit, void* result) {
-  if (may_be_recording() && begin_call(Call::kExit)) end_call(Call::kExit);
+  if (begin_call(Call::kExit)) end_call();
   EXTRAE_NEXT(pthread_exit)(result);
 }
 

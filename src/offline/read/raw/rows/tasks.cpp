@@ -132,6 +132,18 @@ void number_threads_across_files(const std::vector<TaskPlan>& tasks, std::vector
   }
 }
 
+// A process knows its parent's id only if it was forked. One that loaded the runtime knows its parent's key.
+void find_parents(std::vector<Source>& sources) {
+  std::unordered_map<uint64_t, uint32_t> pids;
+  for (const Source& source : sources) pids[source.index.file.process_key] = source.index.file.pid;
+  for (Source& source : sources) {
+    RawFile& file = source.index.file;
+    if (file.parent_pid != 0 || file.ancestor_keys.empty()) continue;
+    if (const auto parent = pids.find(file.ancestor_keys.front()); parent != pids.end())
+      file.parent_pid = parent->second;
+  }
+}
+
 }  // namespace
 
 std::vector<TaskPlan> assign_tasks(std::vector<Source>& sources, io::Findings& findings) {
@@ -146,6 +158,7 @@ std::vector<TaskPlan> assign_tasks(std::vector<Source>& sources, io::Findings& f
     for (const uint32_t source : tasks[task].sources) sources[source].task = task;
   }
   number_threads_across_files(tasks, sources);
+  find_parents(sources);
   return tasks;
 }
 
