@@ -71,6 +71,31 @@ std::span<const std::byte> ElfFile::section(std::string_view name) const {
   return {};
 }
 
+uint64_t ElfFile::function_start(uint64_t address) const {
+  // In the encodings that linkers use, .eh_frame_hdr is this and then pairs of offsets from its own address.
+  struct Header {
+    uint32_t form;
+    int32_t frames;
+    uint32_t count;
+  };
+  struct Entry {
+    int32_t start;
+    int32_t frame;
+  };
+  constexpr uint32_t kUsualForm = 0x3b031b01;
+  for (const Elf64_Shdr& section : sections_) {
+    if (text_at(section_of_names_, section.sh_name) != std::string_view(".eh_frame_hdr")) continue;
+    const std::span<const Header> header = array_at<Header>(section.sh_offset, 1);
+    if (section.sh_type == SHT_NOBITS || header.empty() || header[0].form != kUsualForm) break;
+    const std::span<const Entry> entries =
+        array_at<Entry>(section.sh_offset + sizeof(Header), header[0].count);
+    const auto start_of = [&](const Entry& entry) { return section.sh_addr + entry.start; };
+    const auto after = std::ranges::upper_bound(entries, address, {}, start_of);
+    if (after != entries.begin()) return start_of(*(after - 1));
+  }
+  return 0;
+}
+
 format::BuildId ElfFile::build_id() const {
   format::BuildId id;
   for (const Elf64_Shdr& section : sections_) {

@@ -38,6 +38,10 @@ class ElfFile {
   std::span<const std::byte> section(std::string_view name) const;
   bool has_lines() const { return !section(".debug_line").empty() || !section(".zdebug_line").empty(); }
 
+  // The last start of a function at or before the address, by the unwind tables, which stripping leaves. 0 if
+  // they do not say.
+  uint64_t function_start(uint64_t address) const;
+
   // Calls visit(Symbol) for the static and the dynamic table.
   template <typename Visitor>
   void for_each_function(Visitor visit) const {

@@ -1,9 +1,12 @@
 #include "offline/read/raw/definitions/binary.h"
 
 #include <cxxabi.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
+
+#include "shared/symbols/system_code.h"
 
 namespace extrae::symbols {
 namespace {
@@ -25,6 +28,18 @@ bool has_function_table(const std::string& path, std::string_view expected) {
   return format::spell_function_table(ElfFile(path.c_str()).section(".eh_frame_hdr"), digits) == expected;
 }
 
+Location location_of(const SourcePlace& place, const char* name) {
+  Location location;
+  if (name != nullptr) location.function = demangled(name);
+  if (place.file == nullptr || place.line <= 0) return location;
+  const fs::path file = fs::path(place.directory != nullptr ? place.directory : "") / place.file;
+  location.file = file.lexically_normal();
+  location.line = place.line;
+  if (place.closure_line > 0)
+    location.function += fmt::format(" ({}:{})", file.filename().string(), place.closure_line);
+  return location;
+}
+
 // Where debuggers look.
 std::vector<std::string> debug_file_candidates(const std::string& path, const ElfFile& file,
                                                const std::string& build_id) {
@@ -44,7 +59,8 @@ std::vector<std::string> debug_file_candidates(const std::string& path, const El
 
 }  // namespace
 
-Binary::Binary(const std::string& path, const std::string& build_id, const std::string& copy) {
+Binary::Binary(const std::string& path, const std::string& build_id, const std::string& copy)
+    : is_system_library_(is_system_library(path)) {
   const bool may_be_copy = !build_id.empty() || fs::path(copy).filename() == fs::path(path).filename();
   const bool goes_by_table = build_id.starts_with(format::kNoBuildIdMark);
   const std::string id = goes_by_table ? "" : build_id;
@@ -79,25 +95,54 @@ const ElfFile* Binary::open(const std::string& path, const std::string& build_id
   return files_.emplace_back(std::move(file)).get();
 }
 
-Location Binary::locate(uint64_t address, AddressKind kind) {
-  const Symbol* symbol = find_symbol(symbols_, address);
-  const bool is_entry = kind != AddressKind::kReturn && symbol != nullptr && symbol->address == address;
-  if (kind != AddressKind::kInstruction && !is_entry) symbol = find_symbol(symbols_, --address);
-  const SourcePlace place = debug_info_ != nullptr ? debug_info_->find(address, is_entry) : SourcePlace();
+// Outermost first, and never empty.
+std::vector<SourcePlace> Binary::places_at(uint64_t address) {
+  constexpr size_t kMostInlined = 100;
+  const uint64_t unit = debug_info_ != nullptr ? debug_info_->unit_at(address) : 0;
+  if (unit == 0) return {SourcePlace()};
+  const auto [entry, is_new] = ranges_.try_emplace(unit);
+  std::vector<CodeRange>& ranges = entry->second;
+  if (is_new) {
+    const auto add = [](const CodeRange& range, void* all) {
+      static_cast<std::vector<CodeRange>*>(all)->push_back(range);
+    };
+    debug_info_->for_each_range(unit, add, &ranges);
+    std::ranges::stable_sort(ranges, {}, &CodeRange::begin);
+  }
+  const auto after = std::ranges::upper_bound(ranges, address, {}, &CodeRange::begin);
+  const uint64_t function = after != ranges.begin() && address < (after - 1)->end ? (after - 1)->function : 0;
+  std::vector<SourcePlace> places(kMostInlined);
+  places.resize(std::max<size_t>(debug_info_->find_frames(unit, function, address, places), 1));
+  return places;
+}
 
-  Location location;
-  if (place.function != nullptr || symbol != nullptr) {
-    location.function = demangled(place.function != nullptr ? place.function : symbol->name);
-  } else if (!files_.empty() &&
-             std::ranges::all_of(files_, [](const auto& file) { return file->section(".symtab").empty(); })) {
+std::vector<Location> Binary::locate(uint64_t address, AddressKind kind) {
+  const Symbol* symbol = find_symbol(symbols_, address);
+  const bool is_entry =
+      kind == AddressKind::kEntryOrReturn && symbol != nullptr && symbol->address == address;
+  if (kind != AddressKind::kInstruction && !is_entry) symbol = find_symbol(symbols_, --address);
+  const std::vector<SourcePlace> places =
+      is_entry && debug_info_ != nullptr ? std::vector{debug_info_->find_entry(address)} : places_at(address);
+
+  std::vector<Location> frames;
+  for (size_t index = places.size(); index-- > 0;) {
+    const SourcePlace& place = places[index];
+    const char* name = place.function == nullptr && symbol != nullptr ? symbol->name : place.function;
+    Location& frame = frames.emplace_back(location_of(place, name));
+    // A module knows only symbols, and has stopped at a function that is not the system's by its name.
+    frame.is_system = is_system_library_ || (name != nullptr && is_system_function(name)) ||
+                      (index > 0 && is_system_header(frame.file));
+    frame.is_entry = is_entry;
+  }
+  if (frames.front().function.empty() && !files_.empty() &&
+      std::ranges::all_of(files_, [](const auto& file) { return file->section(".symtab").empty(); })) {
     problem_ = "is stripped";
   }
-  if (place.file != nullptr && place.line > 0) {
-    location.file =
-        (fs::path(place.directory != nullptr ? place.directory : "") / place.file).lexically_normal();
-    location.line = place.line;
-  }
-  return location;
+  return frames;
+}
+
+uint64_t Binary::function_start(uint64_t address) const {
+  return files_.empty() ? 0 : files_.front()->function_start(address);
 }
 
 }  // namespace extrae::symbols

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -22,6 +23,8 @@ struct Location {
   std::string function;
   std::string file;
   uint32_t line = 0;
+  bool is_system = false;  // see system_code.h
+  bool is_entry = false;
 };
 
 class Binary {
@@ -29,8 +32,11 @@ class Binary {
   // `copy` is used instead of `path` if it is the same build. It may be empty, and so may the build id.
   Binary(const std::string& path, const std::string& build_id, const std::string& copy);
 
-  // The address is the file's.
-  Location locate(uint64_t address, AddressKind kind);
+  // Addresses are the file's. It gives the functions inlined there, innermost first, and last the one that
+  // holds them.
+  std::vector<Location> locate(uint64_t address, AddressKind kind);
+  // As ElfFile's.
+  uint64_t function_start(uint64_t address) const;
 
   // Why a function could not be named, such as "is stripped". Empty if all were.
   const std::string& problem() const { return problem_; }
@@ -38,10 +44,13 @@ class Binary {
 
  private:
   const ElfFile* open(const std::string& path, const std::string& build_id);
+  std::vector<SourcePlace> places_at(uint64_t address);
 
   std::vector<std::unique_ptr<ElfFile>> files_;
   std::vector<Symbol> symbols_;
   std::unique_ptr<DebugInfo> debug_info_;
+  std::map<uint64_t, std::vector<CodeRange>> ranges_;  // by unit, in order of address
+  bool is_system_library_;
   std::string problem_;
   bool lacks_libdw_ = false;
 };

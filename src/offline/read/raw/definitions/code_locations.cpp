@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "offline/classic/reserved.h"
 #include "offline/io/text.h"
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
@@ -17,8 +20,11 @@ CodeLocations::CodeLocations() {
       "Instantiated OpenMP task function"};
   for (size_t index = 0; index < kNames.size(); ++index) {
     const std::string name(kNames[index]);
-    add_type(format::kFunctionTypes[index], {false, false, name});
-    add_type(format::kFunctionTypes[index] + format::kLineTypeOffset, {true, false, name + " line"});
+    const uint32_t type = format::kFunctionTypes[index];
+    const Family family =
+        type == format::kUserFunctionType || type == format::kThreadRoutineType ? kFunctions : kConstructs;
+    add_type(type, {false, false, name, family});
+    add_type(type + format::kLineTypeOffset, {true, false, name + " line", family});
   }
 }
 
@@ -55,55 +61,84 @@ void CodeLocations::add_function(uint32_t raw_file, uint64_t address, std::strin
                                       &number(lines_, place, place, kFunctions)};
 }
 
-CodeLocations::Values CodeLocations::values_at(uint32_t raw_file, uint64_t address, uint64_t ticks,
+CodeLocations::Frame CodeLocations::name_frame(const symbols::Location& location, CodeMap::Place place,
                                                AddressKind kind, Family family) {
-  if (address == 0 || !translates_) return {static_cast<int64_t>(address), static_cast<int64_t>(address)};
+  const std::string path =
+      location.file.empty() ? code_.spell(place) : fmt::format("{}:{}", location.file, location.line);
+  const std::string short_path = path.substr(path.rfind('/') + 1);
+  std::string name = location.function;
+  // A function may hold several of OpenMP's constructs. gcc outlines each under a name of its own.
+  const bool is_outlined = location.is_entry && name.find("._omp_fn.") != std::string::npos;
+  if (name.empty()) {
+    name = family == kSamples ? code_.spell_function(place, kind) : code_.spell(place);
+  } else if (family == kConstructs && (is_outlined ? !location.file.empty() : !location.is_entry)) {
+    name += " (" + short_path + ")";
+  }
+  Name& function = number(functions_, name, name, family);
+  Name& line = number(lines_, path, short_path, family);
+  line.source = {io::as_utf8(location.file), location.line};
+  if (family == kCallers && location.is_system) line.is_system = true;
+  if (function.source.file.empty()) function.source = line.source;
+  return {&function, &line};
+}
+
+// A sample has a frame for each function that is inlined at the address, innermost first. Anything else has
+// one, which for a caller is the innermost of the program's own.
+std::span<const CodeLocations::Frame> CodeLocations::frames_at(uint32_t raw_file, uint64_t address,
+                                                               uint64_t ticks, AddressKind kind,
+                                                               Family family) {
+  static constexpr Frame kUntranslated{nullptr, nullptr};
+  if (address == 0 || !translates_) return {&kUntranslated, 1};
   // A caller may have been registered too, by a module that is given its line as text.
   if (const auto known = registered_.find({raw_file, address});
       known != registered_.end() && family != kSamples) {
-    const auto [function, line] = known->second;
-    function->is_in_family.at(family) = line->is_in_family.at(family) = true;
-    return {function->value, line->value};
+    const Frame& frame = known->second;
+    frame.function->is_in_family.at(family) = frame.line->is_in_family.at(family) = true;
+    return {&frame, 1};
   }
   const CodeMap::Place place = code_.place_of(raw_file, address, ticks);
   const auto [entry, is_new] = located_.try_emplace({place.address, place.file, kind, family});
   if (!is_new) return entry->second;
 
-  const symbols::Location location = code_.locate(place, kind);
-  const std::string name = location.function.empty() ? code_.spell(place) : location.function;
-  const std::string path =
-      location.file.empty() ? code_.spell(place) : fmt::format("{}:{}", location.file, location.line);
-  Name& function = number(functions_, name, name, family);
-  Name& line = number(lines_, path, path.substr(path.rfind('/') + 1), family);
-  line.source = {io::as_utf8(location.file), location.line};
-  if (function.source.file.empty()) function.source = line.source;
-  return entry->second = {function.value, line.value};
+  const std::vector<symbols::Location> locations = code_.locate(place, kind);
+  std::span<const symbols::Location> shown = locations;
+  if (family != kSamples) {
+    const auto own = std::ranges::find(locations, false, &symbols::Location::is_system);
+    shown = {family != kFunctions && own != locations.end() ? &*own : &locations.front(), 1};
+  }
+  for (const symbols::Location& location : shown)
+    entry->second.push_back(name_frame(location, place, kind, family));
+  return entry->second;
 }
 
 std::span<const classic::Event> CodeLocations::events_for(uint32_t raw_file, const Record& event) {
-  const Values values =
-      values_at(raw_file, event.value, event.ticks, AddressKind::kEntryOrReturn, kFunctions);
-  if (event.operand != format::kFunctionWithLineType) {
-    TypeUse& use = uses_[event.operand];
-    use.is_listed = true;
-    return stack_ = {{event.operand, use.is_line ? values.line : values.function}};
-  }
+  const bool has_line = event.operand == format::kFunctionWithLineType;
+  const uint32_t type = has_line ? format::kUserFunctionType : event.operand;
+  TypeUse& use = uses_[type];
+  use.is_listed = true;
+  const Frame frame =
+      frames_at(raw_file, event.value, event.ticks, AddressKind::kEntryOrReturn, use.family).front();
+  const auto value_of = [&](const Name* name) {
+    return name != nullptr ? name->value : static_cast<int64_t>(event.value);
+  };
+  if (!has_line) return stack_ = {{type, value_of(use.is_line ? frame.line : frame.function)}};
   constexpr uint32_t kLineType = format::kUserFunctionType + format::kLineTypeOffset;
-  uses_[format::kUserFunctionType].is_listed = true;
   uses_[kLineType].is_listed = true;
-  return stack_ = {{format::kUserFunctionType, values.function}, {kLineType, values.line}};
+  return stack_ = {{type, value_of(frame.function)}, {kLineType, value_of(frame.line)}};
 }
 
-void CodeLocations::add_level(uint32_t type, bool is_line, Family family, uint32_t level, int64_t value) {
-  stack_.push_back({type + level, value});
+void CodeLocations::add_level(uint32_t type, bool is_line, Family family, uint32_t level, Name* name,
+                              uint64_t address) {
+  stack_.push_back({type + level, name != nullptr ? name->value : static_cast<int64_t>(address)});
+  if (name != nullptr) name->levels.set(level);
   if (uses_.contains(type + level)) return;
-  std::string name = is_line ? "Sampled line function" : "Sampled function";
+  std::string title = is_line ? "Sampled line function" : "Sampled function";
   if (family == kCallers) {
-    name = fmt::format("{} at level {}", is_line ? "Caller line" : "Caller", level);
+    title = fmt::format("{} at level {}", is_line ? "Caller line" : "Caller", level);
   } else if (level > 0) {
-    name += fmt::format(" (depth {})", level);
+    title += fmt::format(" (depth {})", level);
   }
-  uses_[type + level] = {is_line, true, name, family};
+  uses_[type + level] = {is_line, true, title, family, level};
 }
 
 std::span<const classic::Event> CodeLocations::events_of_stack(uint32_t raw_file, const Record& record) {
@@ -111,18 +146,33 @@ std::span<const classic::Event> CodeLocations::events_of_stack(uint32_t raw_file
   const bool is_sample = fields.type == format::kSampleType;
   const Family family = is_sample ? kSamples : kCallers;
   const uint32_t last_level = format::kDeepestLevel - (is_sample ? 1 : 0);
+  addresses_.resize((record.rest.size() - std::min(record.rest.size(), sizeof fields)) / sizeof(uint64_t));
+  if (!addresses_.empty())
+    std::memcpy(addresses_.data(), record.rest.data() + sizeof fields, addresses_.size() * sizeof(uint64_t));
+  // Inlined functions take depths of their own, unless that would move the levels that were picked.
+  const bool is_unbroken = is_sample && addresses_.size() > 1 &&
+                           std::find(addresses_.begin(), addresses_.end() - 1, 0) == addresses_.end() - 1;
   stack_.clear();
   uint32_t level = fields.first_level;
-  for (size_t offset = sizeof fields; offset + sizeof(uint64_t) <= record.rest.size() && level <= last_level;
-       offset += sizeof(uint64_t), ++level) {
-    uint64_t address = 0;
-    std::memcpy(&address, record.rest.data() + offset, sizeof address);
-    if (address == 0) continue;
+  for (const uint64_t address : addresses_) {
+    if (address == 0) {
+      ++level;
+      continue;
+    }
     const AddressKind kind = level == 0 ? AddressKind::kInstruction : AddressKind::kReturn;
-    const Values values = values_at(raw_file, address, record.ticks, kind, family);
-    add_level(is_sample ? format::kSampleType : format::kCallerType, false, family, level, values.function);
-    add_level(is_sample ? format::kSampleLineType : format::kCallerLineType, true, family, level,
-              values.line);
+    const std::span<const Frame> frames = frames_at(raw_file, address, record.ticks, kind, family);
+    for (const Frame& frame : is_unbroken ? frames : frames.first(1)) {
+      if (level > last_level) return stack_;
+      add_level(is_sample ? format::kSampleType : format::kCallerType, false, family, level, frame.function,
+                address);
+      add_level(is_sample ? format::kSampleLineType : format::kCallerLineType, true, family, level,
+                frame.line, address);
+      ++level;
+    }
+  }
+  if (is_unbroken && addresses_.back() == 0) {
+    has_whole_stacks_ = true;
+    stack_.push_back({format::kWholeStackType, 1});
   }
   return stack_;
 }
@@ -132,18 +182,25 @@ void CodeLocations::add_labels(Labels& labels) const {
     if (!use.is_listed) continue;
     if (labels.type(type).name.empty()) labels.name_type(type, use.default_name);
     labels.name_value(type, 0, "End");
-    if (use.family != kFunctions) {
+    if (use.family >= kCallers) {
       labels.type(type).declare(classic::Shape::kInstant);
     } else if (!use.default_name.empty()) {
       labels.mark_stacked(type);  // functions call each other
     }
     if (!translates_) continue;
     for (const auto& [key, name] : use.is_line ? lines_ : functions_) {
-      if (!name.is_in_family.at(use.family)) continue;
+      if (!name.is_in_family.at(use.family) || (use.level > kDeepestSharingLevel && !name.levels[use.level]))
+        continue;
       labels.name_value(type, name.value, name.label);
       if (!name.source.file.empty()) labels.type(type).sources[name.value] = name.source;
     }
   }
+  for (const auto& [key, line] : lines_) {
+    if (!line.is_system) continue;
+    labels.name_type(format::kSystemLineType, classic::kSystemLineName);
+    labels.name_value(format::kSystemLineType, line.value, line.label);
+  }
+  if (has_whole_stacks_) labels.name_type(format::kWholeStackType, "Sampled stack is whole");
 }
 
 }  // namespace extrae::raw

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -16,6 +17,7 @@
 #include "offline/read/raw/definitions/labels.h"
 #include "offline/read/raw/definitions/type_set.h"
 #include "offline/read/raw/options.h"
+#include "shared/format/code_addresses.h"
 
 namespace extrae::raw {
 
@@ -41,41 +43,51 @@ class CodeLocations {
   void report(io::Findings& findings) const { code_.report(findings); }
 
  private:
-  // The types of a family list the same labels, as Paraver's views over several levels expect.
-  enum Family : uint8_t { kFunctions, kCallers, kSamples };
+  // The types of a family list the same labels, as Paraver's views over several levels expect. Beyond this
+  // level a type lists only its own, or a deep stack would repeat them all a hundred times.
+  static constexpr uint32_t kDeepestSharingLevel = 5;
+  enum Family : uint8_t { kFunctions, kConstructs, kCallers, kSamples };
   struct TypeUse {
     bool is_line = false;
     bool is_listed = false;
     std::string default_name{};
     Family family = kFunctions;
-  };
-  struct Values {
-    int64_t function;
-    int64_t line;
+    uint32_t level = 0;
   };
   struct Name {
     int64_t value;
     std::string label;
     model::SourceLine source{};
-    std::array<bool, 3> is_in_family{};
+    bool is_system = false;  // of a caller's line
+    std::array<bool, 4> is_in_family{};
+    std::bitset<format::kDeepestLevel + 1> levels{};  // at which a stack has it
+  };
+  // Both are null for an address that stays a number.
+  struct Frame {
+    Name* function;
+    Name* line;
   };
   using Numbering = std::map<std::string, Name>;
 
   void add_type(uint32_t type, TypeUse use);
   static Name& number(Numbering& numbering, const std::string& key, const std::string& label, Family family);
-  Values values_at(uint32_t raw_file, uint64_t address, uint64_t ticks, symbols::AddressKind kind,
+  Frame name_frame(const symbols::Location& location, CodeMap::Place place, symbols::AddressKind kind,
                    Family family);
-  void add_level(uint32_t type, bool is_line, Family family, uint32_t level, int64_t value);
+  std::span<const Frame> frames_at(uint32_t raw_file, uint64_t address, uint64_t ticks,
+                                   symbols::AddressKind kind, Family family);
+  void add_level(uint32_t type, bool is_line, Family family, uint32_t level, Name* name, uint64_t address);
 
   bool translates_ = true;
   CodeMap code_;
   TypeSet types_;
   std::map<uint32_t, TypeUse> uses_;
-  // A function and its line, by raw file and address.
-  std::map<std::pair<uint32_t, uint64_t>, std::pair<Name*, Name*>> registered_;
-  std::map<std::tuple<uint64_t, uint32_t, symbols::AddressKind, Family>, Values> located_;  // by place
+  bool has_whole_stacks_ = false;
+  std::map<std::pair<uint32_t, uint64_t>, Frame> registered_;  // by raw file and address
+  std::map<std::tuple<uint64_t, uint32_t, symbols::AddressKind, Family>, std::vector<Frame>>
+      located_;  // by place
   Numbering functions_;
   Numbering lines_;
+  std::vector<uint64_t> addresses_;  // of the current record
   std::vector<classic::Event> stack_;
 };
 

@@ -33,8 +33,8 @@ CodeMap::Place CodeMap::place_of(uint32_t raw_file, uint64_t address, uint64_t t
   return place;
 }
 
-symbols::Location CodeMap::locate(Place place, symbols::AddressKind kind) {
-  if (place.file == kNoFile) return {};
+std::vector<symbols::Location> CodeMap::locate(Place place, symbols::AddressKind kind) {
+  if (place.file == kNoFile) return {symbols::Location()};
   File& file = files_[place.file];
   if (file.binary == nullptr)
     file.binary = std::make_unique<symbols::Binary>(file.path, file.build_id, program_);
@@ -45,6 +45,15 @@ std::string CodeMap::spell(Place place) const {
   if (place.file == kNoFile) return fmt::format("{:#x}", place.address);
   const std::string& path = files_[place.file].path;
   return fmt::format("{}+{:#x}", path.substr(path.rfind('/') + 1), place.address);
+}
+
+std::string CodeMap::spell_function(Place place, symbols::AddressKind kind) const {
+  if (place.file == kNoFile) return "(code in no file)";
+  const File& file = files_[place.file];
+  if (!file.path.starts_with('/')) return file.path;  // the kernel's vDSO
+  const uint64_t start =
+      file.binary->function_start(place.address - (kind == symbols::AddressKind::kReturn ? 1 : 0));
+  return spell({place.file, start != 0 ? start : place.address});
 }
 
 void CodeMap::report(io::Findings& findings) const {

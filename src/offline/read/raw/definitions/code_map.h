@@ -29,10 +29,12 @@ class CodeMap {
   void add_module(uint32_t raw_file, const Record& record);
 
   Place place_of(uint32_t raw_file, uint64_t address, uint64_t ticks) const;
-  // Opens the file on first use.
-  symbols::Location locate(Place place, symbols::AddressKind kind);
+  // As Binary's. It opens the file on first use.
+  std::vector<symbols::Location> locate(Place place, symbols::AddressKind kind);
   // Such as "libm.so.6+0x1f20".
   std::string spell(Place place) const;
+  // For a place that was located and has no name: one text for all of its function, as far as that is known.
+  std::string spell_function(Place place, symbols::AddressKind kind) const;
 
   void report(io::Findings& findings) const;
 
