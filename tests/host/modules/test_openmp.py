@@ -53,6 +53,41 @@ def test_regions_worksharing_and_idle_workers(sandbox, build_openmp):
     assert [state_at(trace, row, time) for row in (1, 2) for time in serial] == [0] * 4
 
 
+@pytest.mark.parametrize("compiler", ["gcc", "clang-22"])
+@pytest.mark.parametrize("debug", ["-g", "-g0"])
+def test_each_construct_of_a_function_has_its_own_name(sandbox, compiler, debug):
+    if not shutil.which(compiler):
+        pytest.skip(f"there is no {compiler}")
+    source = """static inline __attribute__((always_inline)) void twice(void) {
+          #pragma omp parallel num_threads(1)
+          Extrae_event(1000, 1);
+        }
+        int main(void) {
+          #pragma omp parallel num_threads(3)
+          Extrae_event(1000, 2);
+          #pragma omp parallel num_threads(4)
+          {
+            #pragma omp task
+            Extrae_event(1000, 3);
+            #pragma omp task
+            Extrae_event(1000, 4);
+            Extrae_event(1000, 5);
+          }
+          twice(), twice();
+        }"""
+    build(sandbox, source, "-fopenmp", "-O2", debug, compiler=compiler)
+    trace = traced(sandbox, "openmp", OMP_WAIT_POLICY="passive")
+    bodies, tasks = (Counter(trace.labels[kind, value] for value in starts(trace, kind)) for kind in (BODY, TASK))
+    # Without lines, nothing says that clang's two copies of a construct are one.
+    inlined = [1, 1] if (compiler, debug) == ("clang-22", "-g0") else [2]
+    assert (sorted(bodies.values()), list(tasks.values())) == ([*inlined, 3, 4], [4, 4])
+    if debug == "-g":
+        lines = (sandbox / "app.c").read_text().splitlines()
+        directives = {f"(app.c:{number})" for number, line in enumerate(lines, 1) if "#pragma omp" in line}
+        assert {name.split()[-1] for name in bodies | tasks} == directives
+        assert [name[:4] for name, _ in bodies.most_common()] == ["main", "main", "twic"]
+
+
 @pytest.mark.parametrize("threads", ["1", "3"])
 def test_every_task_has_an_arrow_from_its_creation(sandbox, build_openmp, threads):
     build_openmp("""
@@ -221,4 +256,4 @@ def test_fortran(sandbox, flags):
     sandbox.run("gfortran", "-g", "-fopenmp", *flags, "app.f90", "-o", "app")
     trace = traced(sandbox, "openmp")
     assert (trace.stdout, starts(trace, PARALLEL), starts(trace, WORK)) == ("5050\n", [3], [4, 4])
-    assert {trace.labels[BODY, value] for value in starts(trace, BODY)} == {"MAIN__"}
+    assert {trace.labels[BODY, value] for value in starts(trace, BODY)} == {"MAIN__._omp_fn.0 (app.f90:5)"}

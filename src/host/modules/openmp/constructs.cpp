@@ -49,7 +49,7 @@ constexpr auto kEncodings = std::to_array<Encoding>({
 static_assert(kEncodings.size() == static_cast<size_t>(Construct::kTaskloop) + 1);
 
 struct Frame {
-  const void* subject;  // a task's identity, or else the code
+  const void* subject;  // as in Details, or else the code
   Construct construct;
   bool is_recorded;
 };
@@ -225,8 +225,9 @@ void begin(Construct construct, const Details& details) {
   const bool is_recorded =
       details.is_wanted && is_recording() && record_start(construct, details, leaves_idle);
   if (leaves_idle && !is_recorded) runtime().pop_state();
-  (*thread.frames)[thread.depth++] = {construct == Construct::kTask ? details.task : details.code, construct,
-                                      is_recorded};
+  (*thread.frames)[thread.depth++] = {
+      construct == Construct::kBody || construct == Construct::kTask ? details.subject : details.code,
+      construct, is_recorded};
   follow_bursts();
 }
 

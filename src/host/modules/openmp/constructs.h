@@ -42,8 +42,9 @@ const Settings& settings();
 bool is_recording();
 
 struct Details {
-  const void* code = nullptr;  // a return address in the program
-  const void* task = nullptr;  // the runtime's identity for it
+  const void* code = nullptr;  // names it; see program_code.h
+  // The runtime's identity for a task. For a body on the primary thread, the call that began its region.
+  const void* subject = nullptr;
   uint64_t task_id = 0;
   bool is_wanted = true;
 };
@@ -54,7 +55,7 @@ void end(Construct construct);
 bool is_open(Construct construct);
 // The explicit task that the thread runs (0), or the one that this suspended (1). Null for an implicit task.
 const void* running_task(unsigned level);
-// Of the innermost one that is open in the current task, or null.
+// Of the innermost one that is open in the current task, or null. For a body it is the subject.
 const void* code_of(Construct construct);
 
 // A worker is idle whenever it is in no region.

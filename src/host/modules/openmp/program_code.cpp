@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "host/modules/support/runtime.h"
 #include "shared/platform/iteration.h"
@@ -17,6 +18,7 @@ struct Segment {
 
 constinit Segment runtime_code;
 constinit Segment forwarding_code;  // of our libgomp.so.1
+constinit thread_local const char* outlined_body = nullptr;
 
 bool holds(const Segment& segment, uintptr_t address) { return address - segment.begin < segment.size; }
 
@@ -37,6 +39,13 @@ void locate_runtime(const void* function) {
     return false;
   });
 }
+
+// Our libgomp calls it just before it passes a construct on.
+extern "C" [[gnu::visibility("default")]] void extrae_openmp_note_body(const void* body) {
+  outlined_body = static_cast<const char*>(body) + 1;
+}
+
+const void* take_outlined_body() { return std::exchange(outlined_body, nullptr); }
 
 const void* caller_of_forwarder(const void* code) {
   return holds(forwarding_code, reinterpret_cast<uintptr_t>(code)) ? program_code(code) : code;

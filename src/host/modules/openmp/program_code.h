@@ -1,4 +1,5 @@
-// For a taskloop, LLVM's runtime reports an address of its own. The program's is further up the stack.
+// The address that names a construct. For gcc's code that is the function into which its body is outlined.
+// Otherwise it is the program's call, which for a taskloop is further up the stack than LLVM's runtime says.
 #pragma once
 
 #include <string_view>
@@ -10,6 +11,10 @@ inline constexpr std::string_view kOurLibgomp = "/extrae-openmp/libgomp.so.1";
 
 // Before any callback, with any of the runtime's functions.
 void locate_runtime(const void* function);
+
+// The outlined body of the construct that this thread is starting, or null. Its address is one too high, as a
+// return address is. Each body is given once.
+const void* take_outlined_body();
 
 // `code` is a return address on this stack. Gives the first from there on that is not the runtime's, or
 // `code`.

@@ -66,12 +66,14 @@ uint64_t record_creation(const void* code, bool wants_arrow) {
 void on_task_create(ompt_data_t* /*parent*/, const ompt_frame_t* /*frame*/, ompt_data_t* task, int flags,
                     int /*has_dependences*/, const void* code) {
   if ((flags & ompt_task_explicit) == 0) return;
+  const void* body = take_outlined_body();
   task->value = std::bit_cast<uint64_t>(Task{.is_explicit = 1, .has_open_arrow = 0, .site = 0, .id = 0});
   if (!is_recording()) return;
   const bool is_of_loop = is_open(Construct::kTaskloop);
   if (!(is_of_loop ? settings().taskloops : settings().tasks)) return;
   task->value = is_of_loop ? record_creation(code_of(Construct::kTaskloop), settings().taskloop_arrows)
-                           : record_creation(caller_of_forwarder(code), settings().task_arrows);
+                           : record_creation(body != nullptr ? body : caller_of_forwarder(code),
+                                             settings().task_arrows);
 }
 
 void on_task_schedule(ompt_data_t* prior, ompt_task_status_t status, ompt_data_t* next) {
@@ -82,7 +84,7 @@ void on_task_schedule(ompt_data_t* prior, ompt_task_status_t status, ompt_data_t
   // An untied task also switches back to the one that it suspended.
   if (is_switch && task.is_explicit != 0 && next != running_task(1)) {
     begin(Construct::kTask, {.code = sites[task.site].load(std::memory_order_relaxed),
-                             .task = next,
+                             .subject = next,
                              .task_id = format::count_in_flow(task.id),
                              .is_wanted = task.id != 0});
     end_arrow(next);

@@ -56,8 +56,10 @@ void on_thread_end(ompt_data_t* thread) {
 
 void on_parallel_begin(ompt_data_t* /*task*/, const ompt_frame_t* /*frame*/, ompt_data_t* region,
                        unsigned /*threads*/, int /*flags*/, const void* code) {
-  region->ptr = const_cast<void*>(caller_of_forwarder(code));
-  begin(Construct::kParallel);
+  const void* call = caller_of_forwarder(code);
+  const void* body = take_outlined_body();
+  region->ptr = const_cast<void*>(body != nullptr ? body : call);
+  begin(Construct::kParallel, {.code = call});
 }
 
 void on_parallel_end(ompt_data_t* /*region*/, ompt_data_t* /*task*/, int /*flags*/, const void* /*code*/) {
@@ -68,7 +70,8 @@ void on_parallel_end(ompt_data_t* /*region*/, ompt_data_t* /*task*/, int /*flags
 void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t* region, ompt_data_t* /*task*/,
                       unsigned /*threads*/, unsigned /*index*/, int flags) {
   if ((flags & ompt_task_initial) != 0) return;
-  begin_or_end(endpoint, Construct::kBody, {.code = region != nullptr ? region->ptr : nullptr});
+  begin_or_end(endpoint, Construct::kBody,
+               {.code = region != nullptr ? region->ptr : nullptr, .subject = code_of(Construct::kParallel)});
 }
 
 std::optional<Construct> construct_of(ompt_work_t work) {
@@ -90,9 +93,11 @@ void on_work(ompt_work_t work, ompt_scope_endpoint_t endpoint, ompt_data_t* /*re
   if (!is_taskloop) end_worksharing();
   if (!construct) return;
   const bool is_wanted = !is_taskloop || (is_recording() && settings().taskloops);
-  const bool names_tasks = is_taskloop && is_wanted && endpoint != ompt_scope_end;
-  begin_or_end(endpoint, *construct,
-               {.code = names_tasks ? program_code(code) : code, .is_wanted = is_wanted});
+  if (is_taskloop && endpoint != ompt_scope_end) {
+    const void* body = take_outlined_body();
+    if (is_wanted) code = body != nullptr ? body : program_code(code);
+  }
+  begin_or_end(endpoint, *construct, {.code = code, .is_wanted = is_wanted});
 }
 
 void on_masked(ompt_scope_endpoint_t endpoint, ompt_data_t* /*region*/, ompt_data_t* /*task*/,

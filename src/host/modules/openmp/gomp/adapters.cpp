@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "host/modules/openmp/gomp/llvm_runtime.h"
+#include "host/modules/openmp/gomp/routing.h"
 
 namespace extrae::modules::gomp {
 namespace {
@@ -35,6 +36,7 @@ bool start_loop(bool is_upward, uint64_t start, uint64_t end, uint64_t step, Res
 void create_task(void (*body)(void*), void* data, void (*copy)(void*, void*), long size, long alignment,
                  bool is_deferred, unsigned flags, void** dependences, int priority, void* event) {
   if (is_deferred || copy == nullptr) {
+    announce_body(reinterpret_cast<uintptr_t>(body));
     llvm_runtime.call("GOMP_task", body, data, copy, size, alignment, int{is_deferred}, flags, dependences,
                       priority, event);
     return;
@@ -42,6 +44,7 @@ void create_task(void (*body)(void*), void* data, void (*copy)(void*, void*), lo
   size_t room = size + alignment;
   void* copies = alloca(room);
   copy(std::align(alignment, size, copies, room), data);
+  announce_body(reinterpret_cast<uintptr_t>(body));
   llvm_runtime.call("GOMP_task", body, copies, nullptr, size, alignment, 0, flags, dependences, priority,
                     event);
 }

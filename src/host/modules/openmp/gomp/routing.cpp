@@ -18,6 +18,7 @@ constinit Runtime own_libgomp;
 constinit Runtime llvm_runtime;
 constinit std::array<std::atomic<void*>, kEntryPoints.size()> targets{};
 constinit std::array<std::atomic<uintptr_t>, 256> checked_bodies{};
+constinit std::atomic<void (*)(uintptr_t)> body_listener{nullptr};
 
 namespace {
 
@@ -73,6 +74,13 @@ void send_calls_to(const Runtime& runtime) {
   _exit(127);
 }
 
+void find_body_listener() {
+  void (*listener)(uintptr_t) = nullptr;
+  platform::find_in(RTLD_DEFAULT, "extrae_openmp_note_body", listener);
+  forget_loader_error();
+  body_listener = listener;
+}
+
 void start() {
   const platform::QuietSection quiet;
   void* own = nullptr;
@@ -104,12 +112,16 @@ void start() {
         {"OpenMP is not traced: ",
          "it needs LLVM's runtime (Debian: libomp5), so the program runs on its own libgomp: ", obstacle});
   }
-  if (has_llvm) call_untraced(start_llvm_runtime);
+  if (has_llvm) {
+    call_untraced(start_llvm_runtime);
+    call_untraced(find_body_listener);
+  }
   send_calls_to(has_llvm ? adapted_llvm : own_libgomp);
 }
 
 void leave_llvm(size_t lacking, const char* importer) {
   if (has_left_llvm.exchange(true)) return;
+  body_listener = nullptr;
   if (llvm_runtime.call<int>("omp_get_level") == 0) write_controls(own_libgomp, read_controls(llvm_runtime));
   for (size_t entry = 0; entry < kEntryPoints.size(); ++entry) {
     if (kEntryPoints[entry].route != Route::kLock) targets[entry] = nullptr;

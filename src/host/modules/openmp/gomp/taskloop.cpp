@@ -7,6 +7,7 @@
 #include <new>
 
 #include "host/modules/openmp/gomp/adapters.h"
+#include "host/modules/openmp/gomp/routing.h"
 
 namespace extrae::modules::gomp {
 namespace {
@@ -111,6 +112,7 @@ void run_taskloop(void (*body)(void*), void* data, void (*copy)(void*, void*), l
                                             .share = 0,
                                             .longer_tasks = 0};
   const uint64_t count = divide(*task, flags, tasks_or_grain);
+  announce_body(reinterpret_cast<uintptr_t>(body));
   llvm_runtime.call("GOMP_taskloop", run_task, task, copy_task, task_size, task_alignment,
                     (flags | kUpward) & ~(kByGrain | kStrict), count, priority, uint64_t{0}, count,
                     uint64_t{1});
