@@ -83,7 +83,7 @@ bool begin_call(Call call, size_t size, void* block, const void* call_site) {
       .push_state(is_free ? format::kFreeingState : format::kAllocatingState);
   if (!is_free) batch.event(format::kHeapSizeType, size);
   if (block != nullptr) batch.event(format::kPassedAddressType, reinterpret_cast<uintptr_t>(block));
-  if (!is_free && callers.is_wanted()) callers.add_to(batch, call_site);
+  if (!is_free && callers.is_wanted()) callers.add_with_site(batch, call_site);
   return batch.write() != 0;
 }
 

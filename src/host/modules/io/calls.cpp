@@ -125,7 +125,7 @@ Begun begin_call(const Request& request, const void* call_site) {
   const uint64_t subject =
       descriptor >= 0 ? static_cast<uint64_t>(kind_of(descriptor)) : value_of_path(request.path);
   if (subject != 0) batch.event(type, subject);
-  if (callers.is_wanted()) callers.add_to(batch, call_site);
+  if (callers.is_wanted()) callers.add_with_site(batch, call_site);
   return {.is_recorded = batch.write() != 0, .subject_type = subject != 0 ? type : 0};
 }
 

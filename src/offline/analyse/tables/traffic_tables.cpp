@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "offline/analyse/tables/tables.h"
+#include "offline/model/site.h"
 
 namespace extrae::report {
 namespace {
@@ -113,9 +114,11 @@ Table site_table(const TableInput& input) {
   using Names = std::tuple<std::string, std::string, std::string>;
   std::map<Names, model::SiteTotals> by_name;
   bool has_lines = false;
+  uint64_t system_calls = 0;
   for (uint32_t index = sites.has_overflowed() ? kOther : 1; index < sites.end(); ++index) {
     const model::Site& site = sites.key(index);
     has_lines = has_lines || site.line.definition != nullptr;
+    if (site.line.definition != nullptr && is_system_line(site.line)) system_calls += sites[index].calls;
     model::SiteTotals& sum =
         by_name[{label_or(site.line, index == kOther ? kOtherName : kUnknown), label_or(site.function, ""),
                  label_or({site.call.category, site.call.id}, "")}];
@@ -139,6 +142,8 @@ Table site_table(const TableInput& input) {
     table.notes.emplace_back(
         "The trace has no callers. Record them with EXTRAE_MPI_CALLER=1, of a program built with -g.");
   }
+  note_of("The trace has no caller in the program's own code for ", system_calls, "call",
+          ", whose site is in the system's.", table);
   note_overflow(sites, "sites", table);
   return table;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "offline/model/site.h"
+
 namespace extrae::report {
 
 CallCollector::CallCollector(const model::Topology& topology, const Needs& needs, Totals& totals)
@@ -28,13 +30,6 @@ void CallCollector::begin(const model::Slice& slice) {
 void CallCollector::read_attributes(model::Attributes attributes, Call& call) {
   using Meaning = model::Key::Meaning;
   for (const auto& [key, value] : attributes) {
-    if (const auto* label = std::get_if<model::Label>(&value)) {
-      if (key->meaning != Meaning::kCaller && key->meaning != Meaning::kCallerLine) continue;
-      model::Label& nearest = key->meaning == Meaning::kCaller ? call.site.function : call.site.line;
-      if (nearest.definition == nullptr ||
-          key->level < static_cast<const model::Key*>(nearest.definition)->level)
-        nearest = *label;
-    }
     const auto* integer = std::get_if<int64_t>(&value);
     if (integer == nullptr) continue;
     const auto bytes = static_cast<uint64_t>(std::max<int64_t>(*integer, 0));
@@ -61,6 +56,7 @@ void CallCollector::end(const model::Slice& slice, const model::End& end) {
   Call& call = *open;
   call.end = end.time;
   call.is_measured = end.is_measured;
+  if (needs_.calls) call.site = site_of(slice);
   read_attributes(slice.attributes, call);
   if (call.target) count_transfer(thread, call);
   if (needs_.calls) own.kept.push_back(call);
