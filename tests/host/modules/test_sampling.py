@@ -34,7 +34,7 @@ WORK = """#include <time.h>
     WORK(second)
     WORK(third)
     """
-DEEP = {"EXTRAE_SAMPLING_PERIOD": "1ms"} | ({"EXTRAE_SAMPLING_CALLER": "1-20"} if HAS_UNWINDER else {})
+DEEP = {"EXTRAE_SAMPLING_PERIOD": "1ms"}
 STORM = DEEP | {"EXTRAE_SAMPLING_PERIOD": "100us", "EXTRAE_SAMPLING_CLOCKTYPE": "real"}
 
 
@@ -68,7 +68,7 @@ def test_an_unmodified_programs_work_is_shared_out_in_every_format(sandbox):
     assert 30 <= found["first"] <= 65
     assert 10 <= found["second"] <= 25
     assert {"app.c:13", "app.c:14"} <= set(names(trace, LINE))
-    assert not values(trace, FUNCTION + 1)
+    assert (names(trace, FUNCTION + 1)["main"] >= found["first"]) == HAS_UNWINDER
     assert [mark.text for mark in perfetto_reader.read(sandbox / "t.pftrace").marks].count("first") == found["first"]
     otf2_reader.validate(sandbox / "t.otf2")
     if shutil.which("otf2-print"):
@@ -219,10 +219,11 @@ def test_a_storm_of_events_loses_none(sandbox):
     assert len(values(trace, FUNCTION)) > 50
 
 
-def test_blocking_calls_and_errno_are_left_alone(sandbox):
+def test_blocking_calls_descriptors_and_errno_are_left_alone(sandbox):
     main = """#include <poll.h>
         int main(void) {
           pthread_t busy;
+          CHECK(dup(1) == 3 && dup(1) == 4);
           FOR_MS(100) { errno = 77; for (volatile int i = 0; i < 100000; ++i) {} CHECK(errno == 77); }
           pthread_create(&busy, 0, first, (void*)300);
           for (int i = 0; i < 50; ++i) { second((void*)2); CHECK(usleep(1000) == 0 && poll(0, 0, 1) == 0); }

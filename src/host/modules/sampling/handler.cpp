@@ -16,7 +16,7 @@ namespace {
 
 // Depth 0 is the interrupted code.
 constexpr unsigned kDepths = Callers::kMostLevels;
-static_assert(kDepths + 2 <= EXTRAE_SAMPLE_WORDS);
+static_assert(kDepths + 3 <= EXTRAE_SAMPLE_WORDS);
 
 // A sample that sees a mixture of old and new values is still a valid one.
 constinit std::array<std::atomic<bool>, kDepths> is_depth_wanted{};
@@ -31,10 +31,17 @@ size_t encode(uint64_t* words, void* interrupted) {
   const auto& context = *static_cast<const ucontext_t*>(interrupted);
   const std::span addresses(words + 2, has_option(EXTRAE_CALLER_OPTION) ? deepest + 1 : 1);
   addresses[0] = platform::interrupted_address(context);
-  const size_t count = 1 + (addresses.size() > 1 ? find_callers(context, addresses.subspan(1)) : 0);
-  for (size_t depth = 1; depth < count; ++depth) {
-    if (!is_depth_wanted[depth]) addresses[depth] = 0;
+  const Walked callers = addresses.size() > 1 ? find_callers(context, addresses.subspan(1)) : Walked();
+  size_t count = 1;
+  for (size_t depth = 1; depth <= callers.count; ++depth) {
+    if (is_depth_wanted[depth]) {
+      count = depth + 1;
+    } else {
+      addresses[depth] = 0;
+    }
   }
+  // A last address of 0 says that the stack ends there.
+  if (callers.is_whole && count == 1 + callers.count) words[2 + count++] = 0;
   constexpr format::CallStack kFields{format::kSampleType, 0};
   static_assert(sizeof kFields == format::kWordSize);
   words[0] = format::head_word(format::Tag::kCallStack, 0, (1 + count) * format::kWordSize);
@@ -53,17 +60,24 @@ void on_signal(int /*signal*/, siginfo_t* info, void* context) {
   errno = saved_errno;
 }
 
+// A profile keeps no stacks, and their addresses would fill its tables.
+bool is_profile() { return Setting("mode").text() == "profile" || Setting("vt_mode").text() == "stat"; }
+
 }  // namespace
 
 void read_caller_levels() {
+  const Setting chosen("sampling_caller");
+  const bool is_chosen = !chosen.text().empty();
   Callers callers;
-  callers.read("sampling_caller");
+  callers.set(is_chosen || is_profile() ? chosen.text() : "1-99");
   unsigned last = 0;
   for (unsigned depth = 1; depth < kDepths; ++depth) {
     is_depth_wanted[depth] = callers.has_level(depth);
     if (callers.has_level(depth)) last = depth;
   }
-  deepest = last > 0 && open_unwinder() ? last : 0;
+  const char* obstacle = last > 0 ? open_unwinder() : nullptr;
+  if (obstacle != nullptr && is_chosen) warn({"sampling without callers: ", obstacle});
+  deepest = obstacle == nullptr ? last : 0;
 }
 
 bool take_signal(const Plan& plan) {

@@ -12,7 +12,7 @@ inline constexpr int kSignal = SIGURG;
 // What our timers send with it.
 inline constexpr int kTimerMark = 0x53616d70;
 
-// Opens the unwinder if the settings name any levels. Hold no lock: it calls the loader.
+// Opens the unwinder unless the settings want no callers. Hold no lock: it calls the loader.
 void read_caller_levels();
 
 // False if the program has a handler of its own.

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <libunwind-x86_64.h>
 #include <pthread.h>
+#include <sys/eventfd.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -14,7 +15,6 @@
 #include <cerrno>
 #include <cstring>
 
-#include "host/modules/support/runtime.h"
 #include "shared/platform/library_function.h"
 #include "shared/platform/loaded_object.h"
 
@@ -131,16 +131,32 @@ bool load() {
   return unwinder.space != nullptr;
 }
 
-size_t walk_up(const ucontext_t& context, std::span<uint64_t> addresses) {
+Walked walk_up(const ucontext_t& context, std::span<uint64_t> addresses) {
   Walk walk{context};
   unw_cursor_t cursor;
-  if (unwinder.begin(&cursor, unwinder.space, &walk) != 0) return 0;
-  size_t count = 0;
-  while (count < addresses.size() && unwinder.step(&cursor) > 0 &&
-         unwinder.get_register(&cursor, UNW_REG_IP, &addresses[count]) == 0) {
-    ++count;
+  if (unwinder.begin(&cursor, unwinder.space, &walk) != 0) return {};
+  for (size_t count = 0;; ++count) {
+    const int result = unwinder.step(&cursor);
+    if (result <= 0 || count == addresses.size() ||
+        unwinder.get_register(&cursor, UNW_REG_IP, &addresses[count]) != 0)
+      return {count, result == 0};
   }
-  return count;
+}
+
+// The first walk does it, which is better not left to a handler. libunwind then opens a pipe for good, so the
+// low descriptors are taken meanwhile: the program's files get the numbers that they would get untraced.
+void set_up_libunwind() {
+  constexpr size_t kLowDescriptors = 54;  // the runtime's files come after the pipe
+  std::array<int, kLowDescriptors> taken{};
+  size_t count = 0;
+  while (count < taken.size()) {
+    const int descriptor = taken[count] = eventfd(0, EFD_CLOEXEC);
+    if (descriptor >= 0) ++count;
+    if (descriptor < 0 || descriptor + 1 >= std::ssize(taken)) break;
+  }
+  const ucontext_t nowhere{};
+  walk_up(nowhere, {});
+  for (const int descriptor : std::span(taken.data(), count)) syscall(SYS_close, descriptor);
 }
 
 void hold_walks() {
@@ -150,28 +166,25 @@ void hold_walks() {
 
 }  // namespace
 
-bool open_unwinder() {
+const char* open_unwinder() {
   Stage seen = Stage::kUnopened;
-  if (!stage.compare_exchange_strong(seen, Stage::kOpening)) return true;
+  if (!stage.compare_exchange_strong(seen, Stage::kOpening)) return nullptr;
   if (!load()) {
-    runtime().warn("sampling without callers: cannot load libunwind-x86_64.so.8 (Debian: libunwind8)");
     stage = Stage::kUnopened;
-    return false;
+    return "cannot load libunwind-x86_64.so.8 (Debian: libunwind8)";
   }
-  // The first walk sets libunwind up, which is better not done in a handler.
-  const ucontext_t nowhere{};
-  walk_up(nowhere, {});
+  set_up_libunwind();
   pthread_atfork(hold_walks, [] { --forks; }, [] { forks = walks = 0; });
   stage = Stage::kOpen;
-  return true;
+  return nullptr;
 }
 
-size_t find_callers(const ucontext_t& context, std::span<uint64_t> addresses) {
-  if (stage != Stage::kOpen) return 0;
+Walked find_callers(const ucontext_t& context, std::span<uint64_t> addresses) {
+  if (stage != Stage::kOpen) return {};
   ++walks;
-  const size_t count = forks == 0 ? walk_up(context, addresses) : 0;
+  const Walked walked = forks == 0 ? walk_up(context, addresses) : Walked();
   --walks;
-  return count;
+  return walked;
 }
 
 }  // namespace extrae::modules::sampling

@@ -9,10 +9,15 @@
 
 namespace extrae::modules::sampling {
 
-// Says why if it cannot.
-bool open_unwinder();
+// Returns null, or why it cannot.
+const char* open_unwinder();
 
-// Stores return addresses, innermost first, and returns how many. Signal-safe, once the unwinder is open.
-size_t find_callers(const ucontext_t& context, std::span<uint64_t> addresses);
+struct Walked {
+  size_t count = 0;
+  bool is_whole = false;  // the last is the frame in which the thread began
+};
+
+// Stores return addresses, innermost first. Signal-safe, once the unwinder is open.
+Walked find_callers(const ucontext_t& context, std::span<uint64_t> addresses);
 
 }  // namespace extrae::modules::sampling

@@ -1,13 +1,9 @@
 #include "host/modules/sampling/stack.h"
-#include "host/modules/support/runtime.h"
 
 namespace extrae::modules::sampling {
 
-bool open_unwinder() {
-  runtime().warn("sampling without callers: this install was built without libunwind");
-  return false;
-}
+const char* open_unwinder() { return "this install was built without libunwind"; }
 
-size_t find_callers(const ucontext_t& /*context*/, std::span<uint64_t> /*addresses*/) { return 0; }
+Walked find_callers(const ucontext_t& /*context*/, std::span<uint64_t> /*addresses*/) { return {}; }
 
 }  // namespace extrae::modules::sampling
