@@ -1,4 +1,4 @@
-// The placeholders in outputs' names.
+// What the names of outputs say.
 #pragma once
 
 #include <cstdint>
@@ -16,5 +16,10 @@ struct NameFacts {
 
 // Replaces %p, %h, %t and %%. Any other percent sign stays. Signal-safe.
 void expand_names(std::string_view names, const NameFacts& facts, platform::Path& expanded);
+
+// Whether its format needs only totals.
+constexpr bool can_show_profile(std::string_view output) {
+  return output.ends_with(".html") || output.ends_with(".folded");
+}
 
 }  // namespace extrae::config

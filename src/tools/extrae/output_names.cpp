@@ -31,8 +31,10 @@ std::string expanded_name(const std::string& output, const model::Header& header
 }
 
 std::string unused_name(const std::string& output) {
-  const std::string extension =
-      output.ends_with(".prv.gz") ? ".prv.gz" : fs::path(output).extension().string();
+  std::string extension = fs::path(output).extension();
+  for (const char* whole : {".prv.gz", ".samples.folded", ".regions.folded"}) {
+    if (output.ends_with(whole)) extension = whole;
+  }
   const std::string stem = output.substr(0, output.size() - extension.size());
   std::string name = output;
   for (int copy = 1; fs::exists(name); ++copy) name = fmt::format("{}.{:04}{}", stem, copy, extension);

@@ -9,10 +9,12 @@
 #include "offline/io/pending_path.h"
 #include "offline/open/inputs.h"
 #include "offline/read/raw/files/inputs.h"
+#include "offline/write/folded/folded.h"
 #include "offline/write/html/html.h"
 #include "offline/write/otf2/otf2.h"
 #include "offline/write/paraver/paraver.h"
 #include "offline/write/perfetto/perfetto.h"
+#include "shared/config/output_names.h"
 #include "shared/config/values.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/progress_bar.h"
@@ -39,8 +41,6 @@ struct OutputFormat {
   uint32_t max_track_rows = model::kAnyNumberOfRows;
 };
 
-constexpr std::string_view kPageExtension = ".html";  // the one format that can show a profile
-
 void write_paraver(const WriterInput& input, const fs::path& path, io::Findings& findings) {
   writers::write_paraver(input.whole, input.share, input.team, path, findings);
 }
@@ -53,6 +53,15 @@ void write_html(const WriterInput& input, const fs::path& path, io::Findings& fi
   writers::write_html(input.whole, path, findings);
 }
 
+// The name chooses, so that one run can write both, whichever way its outputs are set.
+void write_folded(const WriterInput& input, const fs::path& path, io::Findings& findings) {
+  const std::string kind = path.stem().extension();
+  writers::FoldedSource source = writers::FoldedSource::kSamplesIfAny;
+  if (kind == ".samples") source = writers::FoldedSource::kSamples;
+  if (kind == ".regions") source = writers::FoldedSource::kRegions;
+  writers::write_folded(input.whole, source, path, findings);
+}
+
 #ifdef EXTRAE_HAS_OTF2
 void write_otf2(const WriterInput& input, const fs::path& path, io::Findings& findings) {
   writers::write_otf2(input.share, input.team, path, findings);
@@ -63,7 +72,8 @@ constexpr auto kOutputFormats = std::to_array<OutputFormat>({
     {".prv", true, model::Division::kByTime, write_paraver},
     {".prv.gz", true, model::Division::kByTime, write_paraver},
     {".pftrace", false, std::nullopt, write_perfetto},
-    {kPageExtension, false, std::nullopt, write_html},
+    {".html", false, std::nullopt, write_html},
+    {".folded", false, std::nullopt, write_folded},
 #ifdef EXTRAE_HAS_OTF2
     {".otf2", false, model::Division::kByTask, write_otf2, writers::otf2::check_replaceable,
      writers::kMostOtf2TrackRows},
@@ -180,10 +190,10 @@ std::vector<std::string> output_extensions() {
 
 void check_outputs_of_profile(const std::vector<std::string>& outputs) {
   for (const std::string& output : outputs) {
-    if (format_of(output).extension == kPageExtension) continue;
-    throw UsageError(
-        "cannot write " + output +
-        ": EXTRAE_MODE=profile keeps totals and no timeline; write NAME.html, or use `extrae report`");
+    if (config::can_show_profile(format_of(output).extension)) continue;
+    throw UsageError("cannot write " + output +
+                     ": EXTRAE_MODE=profile keeps totals and no timeline; write NAME.html or NAME.folded, or "
+                     "use `extrae report`");
   }
 }
 
