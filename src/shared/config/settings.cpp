@@ -161,8 +161,9 @@ void Settings::name_outputs(std::string_view program, platform::Path& outputs) c
   std::string_view name = text(Setting::kMergeName);
   if (name.empty()) name = platform::after_last(program, '/');
   if (name.empty()) name = "EXTRAE_Paraver_Trace";
-  const bool has_format = std::ranges::any_of(std::array{".prv", ".prv.gz", ".pftrace", ".otf2", ".html"},
-                                              [name](const char* ending) { return name.ends_with(ending); });
+  const bool has_format =
+      std::ranges::any_of(std::array{".prv", ".prv.gz", ".pftrace", ".otf2", ".html", ".folded"},
+                          [name](const char* ending) { return name.ends_with(ending); });
   outputs.assign({name, has_format ? "" : default_extension()});
 }
 

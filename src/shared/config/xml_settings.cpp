@@ -40,6 +40,9 @@ constexpr auto kHarmlessValues = std::to_array<std::array<std::string_view, 2>>(
     {"@type", "paraver"},
 });
 
+// These are recorded unless something says otherwise, as a disabled element does.
+constexpr std::array kDefaultCallers{row_of("sampling_caller"), row_of("heap_caller"), row_of("io_caller")};
+
 bool is_switch(const SettingInfo& entry) {
   return entry.kind == Kind::kSwitch || entry.kind == Kind::kStrictSwitch;
 }
@@ -181,7 +184,15 @@ class XmlSettings final : public XmlVisitor {
         element.takes_text = &entry;
       }
     }
+    if (!is_enabled) turn_off_callers(element.path);
     return is_enabled && is_known;
+  }
+
+  void turn_off_callers(std::string_view path) {
+    for (const uint8_t row : kDefaultCallers) {
+      if (equals_in_any_case(path, "callers") || equals_in_any_case(path, kSettings[row].xml))
+        settings_->keep(static_cast<Setting>(row), Origin::kXml, "0");
+    }
   }
 
   void read_attributes(const char* const* attributes) {

@@ -36,7 +36,6 @@ class DebugInfo {
 
   // The declaration of the function that begins at the address, whatever was inlined there.
   SourcePlace find_entry(uint64_t address) const;
-  SourcePlace find(uint64_t address, bool /*is_entry*/) const { return find_entry(address); }
 
   // The unit of compilation that has the code, or 0.
   uint64_t unit_at(uint64_t address) const;

@@ -70,7 +70,7 @@ Object* object_for(const platform::LoadedObject& loaded, const Rules& rules) {
 
 const char* source_file_of(const Object& object, uint64_t address) {
   const symbols::SourcePlace place =
-      object.debug_info ? object.debug_info->find(address, true) : symbols::SourcePlace();
+      object.debug_info ? object.debug_info->find_entry(address) : symbols::SourcePlace();
   if (place.file == nullptr) return "";
   if (*place.file == '/' || place.directory == nullptr) return place.file;
   source_path.assign({place.directory, "/", place.file});

@@ -21,6 +21,7 @@ constexpr auto kKinds = std::to_array<Kind>({
     {"summary", summary_table, Needs{.regions = true}, true},
     {"regions", region_table, Needs{.regions = true, .percentiles = true}},
     {"tree", tree_table, Needs{.regions = true, .paths = true}},
+    {"samples", sample_table},
     {"events", event_table, std::nullopt},
     {"comm", task_pair_table},
     {"thread-comm", thread_pair_table, Needs{.thread_pairs = true}},

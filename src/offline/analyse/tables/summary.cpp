@@ -7,6 +7,7 @@ namespace extrae::report {
 namespace {
 
 constexpr size_t kMostRegions = 8;
+constexpr size_t kMostFunctions = 8;
 constexpr size_t kMostProcesses = 12;
 constexpr size_t kMostOfOthers = 4;
 
@@ -105,6 +106,7 @@ Table summary_table(const TableInput& input) {
   keep_columns(regions, {"region", "calls", "inclusive_ns", "exclusive_ns", "share_percent", "mean_ns",
                          "max_ns", "imbalance_percent"});
   add_part(std::move(regions), kMostRegions, summary);
+  add_part(sample_table(input), kMostFunctions, summary);
   add_part(counter_table(input), kMostOfOthers, summary);
 
   Table pairs = task_pair_table(input, kMostOfOthers);

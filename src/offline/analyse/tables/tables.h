@@ -29,6 +29,7 @@ struct TableInput {
 Table summary_table(const TableInput& input);
 Table region_table(const TableInput& input);
 Table tree_table(const TableInput& input);
+Table sample_table(const TableInput& input);
 Table event_table(const TableInput& input);
 Table task_pair_table(const TableInput& input);
 Table thread_pair_table(const TableInput& input);

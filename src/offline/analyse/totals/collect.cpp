@@ -3,6 +3,7 @@
 #include "offline/analyse/totals/call_collector.h"
 #include "offline/analyse/totals/process_collector.h"
 #include "offline/analyse/totals/region_collector.h"
+#include "offline/analyse/totals/sample_collector.h"
 #include "offline/analyse/totals/state_collector.h"
 
 namespace extrae::report {
@@ -18,6 +19,7 @@ class Collector final : public model::Sink {
         regions_(header.topology.threads.size(), needs, totals),
         states_(header, needs.operations, totals),
         calls_(header.topology, needs, totals),
+        samples_(needs, totals),
         processes_(totals) {}
 
   // Most slices are only regions, and cost no more than the last call.
@@ -53,6 +55,11 @@ class Collector final : public model::Sink {
     } else {
       sums.reals.add(std::get<double>(value));
     }
+  }
+
+  void sample(model::Location /*location*/, uint64_t /*time*/, model::Region function,
+              model::Attributes stack) override {
+    samples_.add(function, stack);
   }
 
   void state(const model::State& state) override {
@@ -106,6 +113,7 @@ class Collector final : public model::Sink {
   RegionCollector regions_;
   StateCollector states_;
   CallCollector calls_;
+  SampleCollector samples_;
   ProcessCollector processes_;
 };
 
