@@ -1,1 +1,2 @@
-extrae_instrumentation(heap calls.cpp wrappers.cpp)
+extrae_instrumentation(heap calls.cpp children.cpp wrappers.cpp)
+target_link_libraries(extrae-heap PRIVATE extrae_children)

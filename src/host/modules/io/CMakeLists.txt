@@ -1,1 +1,2 @@
-extrae_instrumentation(io calls.cpp wrappers.cpp)
+extrae_instrumentation(io calls.cpp children.cpp wrappers.cpp)
+target_link_libraries(extrae-io PRIVATE extrae_children)
