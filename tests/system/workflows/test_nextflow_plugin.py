@@ -215,6 +215,9 @@ def test_a_killed_run_is_recovered_even_after_the_next(tmp_path):
             assert engine.poll() is None
             assert time.monotonic() < deadline
             time.sleep(0.1)
+        while project.journals()[0].read_text().partition("WAITS\tRUNNING")[2].count("#alive") < 2:
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
     finally:
         os.killpg(engine.pid, signal.SIGKILL)
         engine.wait()
@@ -223,6 +226,8 @@ def test_a_killed_run_is_recovered_even_after_the_next(tmp_path):
     project.run(*recover)
     timeline = Timeline(project / "killed.pftrace")
     assert sorted(timeline.tasks) == ["FIRST", "[CUT OFF] WAITS"]
+    # Nothing is reported while it runs, so only the heartbeats make it last.
+    assert timeline.tasks["[CUT OFF] WAITS"].end - timeline.tasks["[CUT OFF] WAITS"].begin > 0.9e9
     assert [each.name for each in timeline.trace.slices if each.type == "Region"] == ["waiting"]
 
     (project / "go").touch()

@@ -26,6 +26,7 @@ final class Journal {
       "wchar", "read_bytes", "write_bytes", "cpus", "memory", "hostname", "workdir");
 
   private final OutputStream file;
+  private final WallClock clock;
   private final Consumer<String> warnings;
   private final BitSet started = new BitSet();
   private final BitSet ended = new BitSet();
@@ -33,10 +34,11 @@ final class Journal {
   private boolean isWhole = true;
   private boolean hasTasks;
 
-  Journal(OutputStream file, String runName, String host, Consumer<String> warnings) {
+  Journal(OutputStream file, String runName, String host, WallClock clock, Consumer<String> warnings) {
     this.file = file;
+    this.clock = clock;
     this.warnings = warnings;
-    write("#nf-extrae 1\n#run\t" + escape(runName) + "\n#begin\t" + System.currentTimeMillis() + "\n"
+    write("#nf-extrae 1\n#run\t" + escape(runName) + "\n#begin\t" + now() + "\n"
         + (host != null ? "#host\t" + escape(host) + "\n" : "") + String.join("\t", RECORD_FIELDS)
         + "\tseen\tproducers");
   }
@@ -64,7 +66,13 @@ final class Journal {
 
   /** The task is ready, and waits for a CPU or for room in the executor's queue. */
   synchronized void pending(int task) {
-    write("#pending\t" + task + "\t" + System.currentTimeMillis());
+    write("#pending\t" + task + "\t" + now());
+  }
+
+  /** So that a reader knows until when the running tasks have run. Returns false once nothing more is written. */
+  synchronized boolean alive() {
+    write("#alive\t" + now());
+    return isOpen && isWhole;
   }
 
   /** Nextflow reports from several threads, so a short task's submission can come after its start or end. */
@@ -86,7 +94,7 @@ final class Journal {
   }
 
   synchronized void close() {
-    write("#end\t" + System.currentTimeMillis());
+    write("#end\t" + now());
     isOpen = false;
     try {
       file.close();
@@ -104,8 +112,12 @@ final class Journal {
     for (String name : RECORD_FIELDS.subList(1, RECORD_FIELDS.size())) {
       line.add(escape(fields.get(name)));
     }
-    write(line.add(Long.toString(System.currentTimeMillis())).add(escape(fields.get("producers"))).toString());
+    write(line.add(Long.toString(now())).add(escape(fields.get("producers"))).toString());
     hasTasks |= isWhole;
+  }
+
+  private long now() {
+    return clock.read(step -> write("#step\t" + step));
   }
 
   // After a failure the last line may be cut, and another would be joined to it.

@@ -15,6 +15,8 @@ import nextflow.trace.TraceRecord;
 
 /** Follows one run from its first task to its traces. Nextflow calls it from many threads, and may pass no record. */
 final class TracedRun {
+  private static final long HEARTBEAT_MILLIS = 1000;
+
   private final Settings settings;
   private final File journalFile;
   private final Journal journal;
@@ -25,7 +27,10 @@ final class TracedRun {
   TracedRun(Session session, Settings settings) throws IOException {
     this.settings = settings;
     journalFile = Journal.createFile(settings.journalStem());
-    journal = new Journal(Journal.open(journalFile), session.getRunName(), hostName(), Messages::warn);
+    journal = new Journal(Journal.open(journalFile), session.getRunName(), hostName(), new WallClock(), Messages::warn);
+    Thread heartbeat = new Thread(this::beat, "nf-extrae heartbeat");
+    heartbeat.setDaemon(true);
+    heartbeat.start();
 
     @SuppressWarnings("unchecked")
     Map<Object, Object> config = session.getConfig();
@@ -108,6 +113,16 @@ final class TracedRun {
     }
     if (!settings.keepsJournal() && !journalFile.delete()) {
       Messages.warn("cannot remove " + journalFile);
+    }
+  }
+
+  private void beat() {
+    try {
+      do {
+        Thread.sleep(HEARTBEAT_MILLIS);
+      } while (journal.alive());
+    } catch (InterruptedException stop) {
+      Thread.currentThread().interrupt();
     }
   }
 

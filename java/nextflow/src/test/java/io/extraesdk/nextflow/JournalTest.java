@@ -23,6 +23,9 @@ import org.junit.jupiter.api.io.TempDir;
 class JournalTest {
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
   private final List<String> warnings = new ArrayList<>();
+  private long wallMillis = 100_000;
+  private long steadyMillis;
+  private final WallClock clock = new WallClock(() -> wallMillis, () -> steadyMillis);
 
   private static Map<String, Object> fields(String status, String producers) {
     Map<String, Object> fields = new HashMap<>();
@@ -39,7 +42,7 @@ class JournalTest {
 
   @Test
   void lateReportsAddProducersButNeverReviveATask() {
-    Journal journal = new Journal(bytes, "run", null, warnings::add);
+    Journal journal = new Journal(bytes, "run", null, clock, warnings::add);
     journal.ended(7, fields("COMPLETED", null));
     journal.started(7, fields("RUNNING", null));
     journal.submitted(7, fields("SUBMITTED", "ab/cd"));
@@ -48,14 +51,29 @@ class JournalTest {
   }
 
   @Test
+  void onlyAStepBackIsWrittenAndItComesBeforeTheFirstLineAfterIt() {
+    Journal journal = new Journal(bytes, "run", null, clock, warnings::add);
+    bytes.reset();
+    for (long change : new long[] {1000, 61_000, -29_000, 900}) {
+      steadyMillis += 1000;
+      wallMillis += change;
+      assertTrue(journal.alive());
+    }
+    journal.close();
+    assertFalse(journal.alive());
+    assertEquals("#alive\t101000\n#alive\t162000\n#step\t30000\n#alive\t133000\n#alive\t133900\n#end\t133900\n",
+        bytes.toString());
+  }
+
+  @Test
   void textStaysInItsField() {
-    new Journal(bytes, "run", null, warnings::add).ended(1, Collections.singletonMap("tag", "a\tb\r\n\\n"));
+    new Journal(bytes, "run", null, clock, warnings::add).ended(1, Collections.singletonMap("tag", "a\tb\r\n\\n"));
     assertEquals(Arrays.asList("a\\tb\\r\\n\\\\n"), column("tag"));
   }
 
   @Test
   void concurrentTasksGetALineEach() {
-    Journal journal = new Journal(bytes, "run", null, warnings::add);
+    Journal journal = new Journal(bytes, "run", null, clock, warnings::add);
     IntStream.range(0, 5000).parallel().forEach(task -> journal.ended(task, fields("COMPLETED", "of " + task)));
     assertEquals(5000, column("task_id").stream().distinct().count());
     assertEquals(column("task_id").stream().map(id -> "of " + id).collect(Collectors.toList()), column("producers"));
@@ -74,7 +92,7 @@ class JournalTest {
         bytes.write(value);
       }
     };
-    Journal journal = new Journal(fullForAMoment, "run", null, warnings::add);
+    Journal journal = new Journal(fullForAMoment, "run", null, clock, warnings::add);
     IntStream.range(0, 100).forEach(task -> journal.ended(task, fields("COMPLETED", null)));
     journal.close();
     assertEquals(999, bytes.size());
