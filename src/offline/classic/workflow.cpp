@@ -48,10 +48,15 @@ constexpr auto kFigures = std::to_array<Figure>({
     {"Read from disk", "bytes"},
     {"Written to disk", "bytes"},
     {"Pending time", "ms", Meaning::kPendingTime},
-    {"Rounding of the end", "ms", Meaning::kRounding},
+    {"Rounding", "ms", Meaning::kRounding},
 });
 
-constexpr uint32_t kInferredAttemptType = format::kLastTaskFigureType;
+// Those up to kLastTaskFigureType.
+constexpr auto kLastTexts = std::to_array<Text>({
+    {"End time", Meaning::kEstimatedEnd},
+    {"Retry", Meaning::kInferredAttempt},
+});
+constexpr uint32_t kFirstOfLastTexts = format::kLastTaskFigureType + 1 - kLastTexts.size();
 
 }  // namespace
 
@@ -60,7 +65,8 @@ Meaning task_key_meaning(uint32_t type) {
     return kTexts[index].meaning;
   if (const uint32_t index = type - format::kFirstTaskFigureType; index < kFigures.size())
     return kFigures[index].meaning;
-  return type == kInferredAttemptType ? Meaning::kInferredAttempt : Meaning::kNone;
+  const uint32_t index = type - kFirstOfLastTexts;
+  return index < kLastTexts.size() ? kLastTexts[index].meaning : Meaning::kNone;
 }
 
 WorkflowDefinitions::WorkflowDefinitions() {
@@ -92,10 +98,12 @@ WorkflowDefinitions::WorkflowDefinitions() {
                           &estimated_submission, &failed_attempt})
     define_key(*key, (text++)->name, model::ValueType::kText);
   status.labels = {{1, "COMPLETED"}, {2, "FAILED"}, {3, "ABORTED"}, {4, "CACHED"}, {5, "CUT OFF"}};
-  estimated_start.labels[1] = "Estimated";
-  estimated_submission.labels[1] = "Estimated";
-  id = kInferredAttemptType;
-  define_key(inferred_attempt, "Retry", model::ValueType::kText);
+  id = kFirstOfLastTexts;
+  text = kLastTexts.data();
+  for (model::Key* key : {&estimated_end, &inferred_attempt})
+    define_key(*key, (text++)->name, model::ValueType::kText);
+  for (model::Key* key : {&estimated_start, &estimated_submission, &estimated_end})
+    key->labels[1] = "Estimated";
   inferred_attempt.labels[1] = "Inferred";
 
   id = format::kFirstTaskFigureType;

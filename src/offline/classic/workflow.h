@@ -21,6 +21,7 @@ struct WorkflowDefinitions {
   // These have one label each, which says that the input does not give the fact.
   model::Key estimated_start;
   model::Key estimated_submission;
+  model::Key estimated_end;
   model::Key inferred_attempt;
   std::array<model::Key, 17> figures;
   std::array<model::Metric, 4> counts;  // of running, queued, failed and pending tasks

@@ -89,8 +89,8 @@ class ProcessCollector {
     if (row.is_cut) return;
     if (running > sums.running.max || sums.running.count == 0) sums.longest_task = row.task;
     sums.running.add(running);
-    if (script) {
-      sums.script.add(*script);
+    if (script) sums.script.add(*script);
+    if (script && !row.has(Meaning::kEstimatedEnd)) {
       if (knows_start) sums.staging.add(running - std::min(running, *script));
       if (knows_submission) sums.overhead.add(queued + running - std::min(queued + running, *script));
     }

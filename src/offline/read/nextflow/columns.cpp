@@ -71,6 +71,16 @@ std::optional<int64_t> parse_number(Kind kind, std::string_view value) {
   }
 }
 
+bool store_date(uint8_t slot, std::string_view value, Task& task) {
+  const std::optional<Date> date = parse_date(value);
+  if (!date) return false;
+  task.numbers[slot] = date->moment;
+  task.has_local_dates = task.has_local_dates || date->is_local;
+  task.has_milliseconds = task.has_milliseconds || date->has_milliseconds;
+  if (slot != kSeen) task.repeats.at(slot - kSubmit) = date->repeat;
+  return true;
+}
+
 bool store_one(const Column& column, std::string_view value, Task& task) {
   if (column.kind == Kind::kStatus) {
     const std::optional<Status> status = parse_status(value);
@@ -81,7 +91,9 @@ bool store_one(const Column& column, std::string_view value, Task& task) {
     task.texts[column.slot] = value;
     return true;
   }
+  if (column.kind == Kind::kMoment) return store_date(column.slot, value, task);
   const std::optional<int64_t> number = parse_number(column.kind, value);
+  if (number && column.slot == kDuration) task.duration_rounding = rounding_of(value, *number);
   if (number) task.numbers[column.slot] = number;
   return number.has_value();
 }

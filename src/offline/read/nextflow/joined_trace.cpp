@@ -74,7 +74,9 @@ void make_room(model::Mpi& mpi) {
 
 JoinedTrace::JoinedTrace(std::unique_ptr<Run> run, raw::Options options, io::Progress& progress,
                          io::Findings& findings)
-    : workflow_(std::move(run), findings), jobs_(jobs_among(workflow_.placements())), findings_(findings) {
+    : workflow_(std::move(run), findings),
+      jobs_(workflow_.header().has_times ? jobs_among(workflow_.placements()) : std::vector<Job>()),
+      findings_(findings) {
   // The barriers of different jobs have nothing to do with each other.
   options.use_barriers = false;
   options.takes_profiles = false;
@@ -177,7 +179,7 @@ void JoinedTrace::join_topologies() {
 
 // The engine stamps a job after it launches it, so a process may seem to begin first.
 void JoinedTrace::add_launches() {
-  constexpr uint64_t kMinute = 60'000'000'000;
+  constexpr uint64_t kMostDistance = 60'000'000'000;
   parts_.launches.clear();
   uint64_t stray_processes = 0;
   const std::vector<model::Task>& tasks = header_.topology.tasks;
@@ -190,7 +192,7 @@ void JoinedTrace::add_launches() {
     const uint64_t sent =
         std::clamp(began, job.submit + parts_.workflow_delay + 1, job.end + parts_.workflow_delay);
     const uint64_t received = std::max(sent, began);
-    if (received - std::min(sent, began) > kMinute) ++stray_processes;
+    if (received - std::min(sent, began) > kMostDistance) ++stray_processes;
     parts_.launches.push_back(model::flow({thread_of(job)}, sent, {thread}, received));
   }
   std::ranges::stable_sort(parts_.launches, {}, &model::Arrow::departed);
@@ -210,6 +212,7 @@ model::Repairs JoinedTrace::replay(model::Sink& sink) {
 
 std::string JoinedTrace::summary() const {
   const model::Header& whole = header();
+  if (!whole.has_times) return io::counted(workflow_.placements().size(), "task") + " with no times";
   return fmt::format("{}, {}, {}, {:.3f} s", io::counted(workflow_.placements().size(), "task"),
                      io::counted(workflow_.header().message_count, "arrow"),
                      io::counted(whole.topology.tasks.size() - 1, "traced program"),

@@ -56,23 +56,56 @@ class JournalReader {
       const std::string& id = values[id_column_];
       Task*& task = tasks_[id];
       if (task == nullptr || id == "-") task = &add_task(run_);
-      store(columns_, values, number, *task, flaws_);
+      add_fields(values, number, *task);
     }
   }
 
   const Flaws& flaws() const { return flaws_; }
+  int64_t lost_time() const { return lost_time_; }
 
  private:
   void add_property(std::string_view key, const std::string& value) {
     if (key == "#run") run_.name = value;
     if (key == "#host") run_.host = value;
     if (key == "#begin") run_.begin = parse_moment(value);
-    if (key == "#end") run_.end = parse_moment(value);
+    if (key == "#end") run_.end = moment_of(value);
+    if (key == "#alive") run_.last_alive = std::max(run_.last_alive, moment_of(value));
+    if (key != "#step") return;
+    constexpr int64_t kMostLostTime = 1'000'000'000'000;
+    lost_before_ = lost_time_;
+    lost_time_ = std::min(lost_time_ + parse_milliseconds(value).value_or(0), kMostLostTime);
+  }
+
+  std::optional<int64_t> moment_of(const std::string& text) const {
+    const std::optional<int64_t> moment = parse_moment(text);
+    return moment ? std::optional(*moment + lost_time_) : std::nullopt;
+  }
+
+  // After a step of the clock, a line still repeats the task's earlier moments as they were. A new one that
+  // is later than the line itself was stamped before the step.
+  void add_fields(const std::vector<std::string>& values, size_t number, Task& task) {
+    if (lost_time_ == 0) {
+      store(columns_, values, number, task, flaws_);
+      return;
+    }
+    constexpr std::array kMoments{kSubmit, kStart, kComplete, kSeen};
+    const auto known = task.numbers;
+    for (const Number field : kMoments) task.numbers[field].reset();
+    store(columns_, values, number, task, flaws_);
+    const int64_t seen = task.numbers[kSeen].value_or(INT64_MAX);
+    for (const Number field : kMoments) {
+      std::optional<int64_t>& moment = task.numbers[field];
+      if (!moment || (known[field] && field != kSeen)) {
+        moment = known[field];
+      } else {
+        *moment += *moment > seen ? lost_before_ : lost_time_;
+      }
+    }
   }
 
   void add_pending(const std::vector<std::string>& values, size_t number) {
     const std::optional<int64_t> id = values.size() == 3 ? parse_integer(values[1]) : std::nullopt;
-    const std::optional<int64_t> since = parse_moment(values.back());
+    const std::optional<int64_t> since = moment_of(values.back());
     if (id && since) {
       run_.pending.emplace(*id, *since);
       check_task_count(run_, run_.pending.size());
@@ -92,6 +125,8 @@ class JournalReader {
   size_t id_column_ = 0;
   std::unordered_map<std::string, Task*> tasks_;  // by id
   Flaws flaws_;
+  int64_t lost_time_ = 0;    // by how much the engine's clock has been set back
+  int64_t lost_before_ = 0;  // the same, before the latest step
 };
 
 }  // namespace
@@ -116,7 +151,17 @@ void read_journal(std::string_view text, Run& run, io::Findings& findings) {
     if (!io::trimmed(line).empty()) reader.add(line, number);
   }
   reader.flaws().report(run.path, findings);
-  if (!run.end) findings.warn(run.path + " has no end: the run was killed, or still goes on");
+  if (reader.lost_time() > 0) {
+    findings.warn(
+        fmt::format("{}: the clock was set back by {} s during the run. The tasks' times allow for "
+                    "that, and those of programs inside them do not",
+                    run.path, static_cast<double>(reader.lost_time()) / 1000));
+  }
+  if (!run.end) {
+    findings.warn(
+        run.path + " has no end: the run was killed, or still goes on. It is shown up to " +
+        (run.last_alive ? "the last second in which the engine was alive" : "the last report of a task"));
+  }
 }
 
 }  // namespace extrae::readers::nextflow

@@ -52,6 +52,7 @@ std::unique_ptr<nextflow::Run> read_nextflow(const std::filesystem::path& path, 
   } else {
     nextflow::read_trace_file(text, *run, findings);
   }
+  if (run->has_times) nextflow::undo_clock_changes(*run, findings);
   return run;
 }
 

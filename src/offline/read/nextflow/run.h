@@ -17,6 +17,9 @@ namespace extrae::readers::nextflow {
 inline constexpr size_t kMostTasks = 1'000'000;
 inline constexpr size_t kMostArrows = 10'000'000;
 
+// Rounding, and a script that is timed in whole seconds, may put a task's times at odds by this much.
+inline constexpr int64_t kClockSlack = 2000;
+
 // The numbers are the values of the status type.
 using Status = model::TaskStatus;
 
@@ -32,6 +35,7 @@ enum Number : uint8_t {
   kDuration,
   kRealtime,
   kPendingTime,
+  kRounding,  // by how much the file's spelling may have moved its times
   kCpuUse,
   kCpus,
   kMemory,
@@ -52,6 +56,12 @@ struct Task {
   std::array<std::optional<int64_t>, kNumberCount> numbers{};
   std::array<std::string, kTextCount> texts{};
   Status status = Status::kUnknown;
+  uint16_t duration_rounding = 0;
+  bool has_local_dates = false;
+  bool has_milliseconds = false;  // in some date
+  // For submit, start and complete. A local time that comes twice, as clocks go back, is taken for the first;
+  // the second is this much later.
+  std::array<int32_t, 3> repeats{};
 };
 
 struct Run {
@@ -60,8 +70,10 @@ struct Run {
   std::string host{};
   std::optional<int64_t> begin{};
   std::optional<int64_t> end{};
+  std::optional<int64_t> last_alive{};
   bool is_journal = false;
   bool has_start_column = false;
+  bool has_times = true;  // false if the columns say at most how long the tasks took
   std::deque<Task> tasks{};
   // By task id: since when it was ready, and waited for the engine to submit it. Some never are.
   std::unordered_map<int64_t, int64_t> pending{};
@@ -76,6 +88,9 @@ inline Task& add_task(Run& run) {
   check_task_count(run, run.tasks.size() + 1);
   return run.tasks.emplace_back();
 }
+
+// Makes each task as long as its duration and its script say, where its moments disagree with them.
+void undo_clock_changes(Run& run, io::Findings& findings);
 
 // The journal that the nf-extrae plugin appends to. Its format is in docs/nextflow-files.md.
 bool is_journal(std::string_view text);

@@ -10,8 +10,6 @@
 namespace extrae::readers::nextflow {
 namespace {
 
-constexpr int64_t kMillisecond = 1'000'000;
-
 using Moment = std::optional<int64_t>;
 
 Moment either(Moment first, Moment second) { return first ? first : second; }
@@ -46,6 +44,25 @@ Moment submit_of(const Task& task) {
                                                         either(numbers[kComplete], numbers[kSeen])));
 }
 
+void note_rounding(Task& task, bool has_whole_seconds) {
+  const bool uses_duration = !task.numbers[kSubmit] || !task.numbers[kComplete];
+  const int64_t rounding = (uses_duration ? task.duration_rounding : 0) + (has_whole_seconds ? 1000 : 0);
+  if (rounding > 0) task.numbers[kRounding] = rounding;
+}
+
+// The tables that need no times are made from a trace all the same, so each task gets a place in one.
+void make_up_times(Run& run) {
+  constexpr int64_t kLatest = 1'000'000'000'000;
+  int64_t now = 0;
+  for (Task& task : run.tasks) {
+    auto& numbers = task.numbers;
+    numbers[kStart] = numbers[kComplete] = numbers[kSeen] = std::nullopt;
+    numbers[kSubmit] = now;
+    now = (now + std::max(numbers[kDuration].value_or(0), numbers[kRealtime].value_or(0)) + 1) % kLatest;
+  }
+  run.has_start_column = false;
+}
+
 class Planner {
  public:
   Planner(Run& run, io::Findings& findings)
@@ -56,6 +73,7 @@ class Planner {
         })) {}
 
   Schedule plan() && {
+    schedule_.has_times = run_.has_times;
     find_extent();
     for (Task& task : run_.tasks) place(task);
     place_waits();
@@ -68,7 +86,7 @@ class Planner {
     backward_arrows_ = time_arrows(schedule_);
     for (const Placement& placement : placements())
       schedule_.duration = std::max(schedule_.duration, placement.end);
-    infer_attempts();
+    inferred_retries_ = link_retries(by_submit(false));
     report();
     return std::move(schedule_);
   }
@@ -87,6 +105,7 @@ class Planner {
     };
     cover(run_.begin);
     cover(run_.end);
+    cover(run_.last_alive);
     for (const Task& task : run_.tasks) {
       cover(task.numbers[kSeen]);
       if (is_moment(task)) continue;
@@ -106,8 +125,11 @@ class Planner {
     complete_names(task);
     if (is_moment(task)) {
       const Moment seen = task.numbers[kSeen];
-      placements().push_back(
-          {.task = &task, .submit = seen ? since_origin(*seen) : 0, .is_moment = true, .has_phases = false});
+      placements().push_back({.task = &task,
+                              .submit = seen ? since_origin(*seen) : 0,
+                              .is_moment = true,
+                              .has_phases = false,
+                              .has_end = false});
       return;
     }
     const Moment submit = submit_of(task);
@@ -116,18 +138,27 @@ class Planner {
       return;
     }
     Placement placement{.task = &task, .submit = since_origin(*submit)};
-    const bool is_unfinished = task.status == Status::kCutOff || task.status == Status::kAborted;
-    const Moment end = end_of(task);
+    const auto& numbers = task.numbers;
+    const bool is_unfinished = model::is_unfinished(task.status) && run_.has_times;
+    Moment end = end_of(task);
+    // A clock that was set back leaves no way to know the length.
+    if (end && *end + kClockSlack < std::max(*submit, numbers[kStart].value_or(0))) end.reset();
     if (!end) ++(is_unfinished ? unfinished_ : endless_);
     if (end || is_unfinished) placement.end = end ? since_origin(*end) : schedule_.duration;
     placement.end = std::max(placement.end, placement.submit + 1);
-    place_start(placement, is_unfinished);
+    placement.has_end = end.has_value();
+    placement.has_estimated_submission = !numbers[kSubmit] && !(numbers[kComplete] && numbers[kDuration]);
+    placement.has_estimated_end =
+        end && !numbers[kComplete] && !numbers[kSeen] && !(numbers[kSubmit] && numbers[kDuration]);
+    placement.start = placement.end;
+    placement.has_phases = end || is_unfinished;
+    if (placement.has_phases) place_start(placement, is_unfinished);
+    if (run_.has_times) note_rounding(task, has_whole_seconds_);
     placements().push_back(placement);
   }
 
   void place_start(Placement& placement, bool is_unfinished) {
     const auto& numbers = placement.task->numbers;
-    placement.start = placement.end;
     if (const Moment start = numbers[kStart]) {
       placement.start = since_origin(*start);
     } else if (is_unfinished && !numbers[kRealtime]) {
@@ -198,25 +229,14 @@ class Planner {
     }
   }
 
-  // A retry has the name of the task that failed, whose end may be rounded to a second.
-  void infer_attempts() {
-    if (std::ranges::any_of(run_.tasks, [](const Task& task) { return task.numbers[kAttempt].has_value(); }))
-      return;
-    std::unordered_map<std::string_view, const Placement*> failed;
-    for (const Placement* placement : by_submit(false)) {
-      Task& task = *placement->task;
-      const auto earlier = failed.find(task.texts[kName]);
-      if (earlier != failed.end() && earlier->second->end <= placement->submit + 500 * kMillisecond) {
-        task.numbers[kAttempt] = earlier->second->task->numbers[kAttempt].value_or(1) + 1;
-        ++inferred_retries_;
-        failed.erase(earlier);
-      }
-      if (task.status == Status::kFailed) failed[task.texts[kName]] = placement;
-    }
-  }
-
   void report() {
     const std::string path = run_.path + ": ";
+    if (!run_.has_times) {
+      findings_.note(path +
+                     "it does not say when its tasks ran, so there are only totals; add submit, start and "
+                     "complete to trace.fields in nextflow.config");
+      return;
+    }
     findings_.note_of(
         path + "start times are estimates for ",
         std::ranges::count(placements(), true, &Placement::has_estimated_start), "task",
@@ -245,6 +265,8 @@ class Planner {
   Run& run_;
   io::Findings& findings_;
   bool keeps_cached_times_;
+  bool has_whole_seconds_ =
+      std::ranges::none_of(run_.tasks, &Task::has_milliseconds);  // as spreadsheets save dates
   Schedule schedule_;
   uint64_t timeless_ = 0;
   uint64_t endless_ = 0;
@@ -256,6 +278,12 @@ class Planner {
 
 }  // namespace
 
-Schedule plan(Run& run, io::Findings& findings) { return Planner(run, findings).plan(); }
+Schedule plan(Run& run, io::Findings& findings) {
+  if (!run.is_journal &&
+      std::ranges::none_of(run.tasks, [](const Task& task) { return submit_of(task).has_value(); }))
+    run.has_times = false;
+  if (!run.has_times) make_up_times(run);
+  return Planner(run, findings).plan();
+}
 
 }  // namespace extrae::readers::nextflow

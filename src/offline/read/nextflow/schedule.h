@@ -11,6 +11,8 @@
 
 namespace extrae::readers::nextflow {
 
+inline constexpr int64_t kMillisecond = 1'000'000;
+
 struct Placement {
   Task* task = nullptr;
   int64_t submit = 0;
@@ -19,7 +21,13 @@ struct Placement {
   uint32_t row = 0;
   bool is_moment = false;  // a cached task, which took no time in this run
   bool has_phases = true;
+  bool has_end = true;  // false if the file gives none, and it is only drawn to somewhere
+  bool has_estimated_submission = false;
   bool has_estimated_start = false;
+  bool has_estimated_end = false;
+  bool has_inferred_attempt = false;
+  bool is_retried = false;
+  const Placement* failed_attempt = nullptr;
 };
 
 struct Arrow {
@@ -38,7 +46,8 @@ struct Wait {
 struct Schedule {
   int64_t origin = 0;  // since the epoch
   int64_t duration = 0;
-  uint32_t rows = 0;  // moments are on one more
+  bool has_times = true;  // otherwise the tasks are placed one after another
+  uint32_t rows = 0;      // moments are on one more
   std::vector<Placement> placements;
   std::vector<Arrow> arrows;
   std::vector<Wait> waits;
@@ -50,6 +59,10 @@ Schedule plan(Run& run, io::Findings& findings);
 // Adds the arrows in order of consumer, without times. Returns how many producers are not among the
 // placements.
 uint64_t link_tasks(Schedule& schedule, const std::string& path);
+
+// Gives each retry its failed attempt. Where the file counts no attempts it does so, and returns how many
+// tasks it took for retries.
+uint64_t link_retries(const std::vector<Placement*>& by_submit);
 
 // Needs the placements' final times. Removes arrows that would point back in time, and returns how many.
 uint64_t time_arrows(Schedule& schedule);

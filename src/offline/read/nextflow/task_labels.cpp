@@ -11,9 +11,9 @@ namespace {
 
 // In the order of the definitions.
 constexpr std::array kShownTexts{kTag, kHash, kHost};
-constexpr std::array kShownNumbers{kId,           kAttempt,   kExit,         kRealtime,   kCpuUse, kCpus,
-                                   kMemory,       kPeakRss,   kPeakVmem,     kRss,        kVmem,   kCharsRead,
-                                   kCharsWritten, kBytesRead, kBytesWritten, kPendingTime};
+constexpr std::array kShownNumbers{
+    kId,  kAttempt, kExit,      kRealtime,     kCpuUse,    kCpus,         kMemory,      kPeakRss, kPeakVmem,
+    kRss, kVmem,    kCharsRead, kCharsWritten, kBytesRead, kBytesWritten, kPendingTime, kRounding};
 
 // What is unusual comes first, since a narrow slice shows only the beginning of its name.
 std::string title_of(const Task& task, const model::Key& status) {
@@ -34,6 +34,8 @@ TaskLabels::TaskLabels(const Schedule& schedule) : placements_(schedule.placemen
   for (uint32_t index = 0; index < placements_.size(); ++index) {
     if (std::string title = title_of(*placements_[index].task, definitions_.status); !title.empty())
       definitions_.task.labels[task_of(index).id] = std::move(title);
+    if (placements_[index].is_retried)
+      definitions_.failed_attempt.labels[task_of(index).id] = task_of(index).name();
   }
 }
 
@@ -57,7 +59,12 @@ std::vector<model::Attribute> TaskLabels::attributes_of(uint32_t index) const {
   add_label(definitions_.status, static_cast<int64_t>(placement.task->status));
   for (size_t text = 0; text < kShownTexts.size(); ++text)
     add_label(definitions_.texts.at(text), ids_[kShownTexts[text]][index]);
+  add_label(definitions_.estimated_submission, placement.has_estimated_submission ? 1 : 0);
   add_label(definitions_.estimated_start, placement.has_estimated_start ? 1 : 0);
+  add_label(definitions_.estimated_end, placement.has_estimated_end ? 1 : 0);
+  if (const Placement* failed = placement.failed_attempt)
+    add_label(definitions_.failed_attempt, task_of(static_cast<uint32_t>(failed - placements_.data())).id);
+  add_label(definitions_.inferred_attempt, placement.has_inferred_attempt ? 1 : 0);
   for (size_t figure = 0; figure < kShownNumbers.size(); ++figure) {
     if (const auto number = placement.task->numbers[kShownNumbers[figure]])
       attributes.push_back({&definitions_.figures.at(figure), *number});

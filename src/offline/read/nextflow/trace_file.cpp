@@ -143,15 +143,13 @@ bool has_column(const Heading& heading, std::string_view name) {
   return std::ranges::count(heading.columns, name, &Column::name) > 0;
 }
 
-void require_times(const Heading& heading, const std::string& path) {
+bool says_when_tasks_ran(const Heading& heading) {
   const auto count = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count_if(names, [&](std::string_view name) { return has_column(heading, name); });
   };
   const auto moments = count({"submit", "start", "complete"});
   const auto lengths = count({"duration", "realtime"});
-  if (moments > 0 && (lengths > 0 || (moments > 1 && has_column(heading, "complete")))) return;
-  throw io::Error(path + " is a Nextflow trace file that does not say when its tasks ran; " +
-                  "add submit, start and complete to trace.fields in nextflow.config");
+  return moments > 0 && (lengths > 0 || (moments > 1 && has_column(heading, "complete")));
 }
 
 }  // namespace
@@ -161,7 +159,7 @@ bool is_trace_file(std::string_view text) { return find_heading(text).has_value(
 void read_trace_file(std::string_view text, Run& run, io::Findings& findings) {
   const std::optional<Heading> heading = find_heading(text);
   if (!heading) throw io::Error(run.path + " has no line that names Nextflow's columns");
-  require_times(*heading, run.path);
+  run.has_times = says_when_tasks_ran(*heading);
   run.has_start_column = has_column(*heading, "start");
   const std::string blanks = heading->separator + " \t\"";
   RowReader rows(*heading);

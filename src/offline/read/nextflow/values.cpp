@@ -48,23 +48,40 @@ std::optional<int64_t> rounded(double number, int64_t most) {
   return std::llround(number);
 }
 
+int64_t zone_offset_at(time_t moment) {
+  tm local{};
+  return localtime_r(&moment, &local) != nullptr ? local.tm_gmtoff : 0;
+}
+
+// `shown` is what a local clock shows, as if it were UTC. mktime would pick either of two such moments.
+Date local_date(time_t shown) {
+  constexpr time_t kDay = 86400;
+  const int64_t before = zone_offset_at(shown - kDay);
+  const int64_t after = zone_offset_at(shown + kDay);
+  const bool may_be_after = before != after && zone_offset_at(shown - after) == after;
+  if (may_be_after && zone_offset_at(shown - before) != before) return {(shown - after) * 1000, 0, true};
+  return {(shown - before) * 1000, may_be_after ? static_cast<int32_t>((before - after) * 1000) : 0, true};
+}
+
 // The year comes first, or last after dots. With slashes, day and month could be either way round.
-std::optional<int64_t> parse_date(const std::string& whole) {
+std::optional<Date> parse_calendar(const std::string& whole) {
   for (const char* form :
        {"%Y-%m-%d %H:%M:", "%Y-%m-%dT%H:%M:", "%d.%m.%Y %H:%M:", "%Y/%m/%d %H:%M:", "%Y.%m.%d %H:%M:"}) {
     tm date{};
-    date.tm_isdst = -1;
     const char* const after_minute = strptime(whole.c_str(), form, &date);
     if (after_minute == nullptr) continue;
     std::string_view rest = after_minute;
     const std::optional<double> seconds = take_decimal(rest);
+    const bool has_milliseconds = rest.data() - after_minute > 2;
     const std::string zone(io::trimmed(rest) == "UTC" ? "Z" : rest);
     tm offset{};
     if (!seconds || *seconds >= 61 ||
         (!zone.empty() && strptime(zone.c_str(), "%z", &offset) != zone.c_str() + zone.size()))
       break;
-    const int64_t minute = zone.empty() ? mktime(&date) : timegm(&date) - offset.tm_gmtoff;
-    return minute * 1000 + std::llround(*seconds * 1000);
+    Date result = zone.empty() ? local_date(timegm(&date)) : Date{(timegm(&date) - offset.tm_gmtoff) * 1000};
+    result.moment += std::llround(*seconds * 1000);
+    result.has_milliseconds = has_milliseconds;
+    return result;
   }
   return std::nullopt;
 }
@@ -83,10 +100,15 @@ std::optional<int64_t> parse_integer(std::string_view text) {
   return platform::parse_number(text, number) ? std::optional(number) : std::nullopt;
 }
 
+std::optional<Date> parse_date(std::string_view text) {
+  const std::optional<int64_t> raw = parse_integer(text);
+  const std::optional<Date> date = raw ? Date{*raw} : parse_calendar(std::string(text));
+  return date && date->moment >= 0 && date->moment <= kLatestMoment ? date : std::nullopt;
+}
+
 std::optional<int64_t> parse_moment(std::string_view text) {
-  std::optional<int64_t> moment = parse_integer(text);
-  if (!moment) moment = parse_date(std::string(text));
-  return moment && *moment >= 0 && *moment <= kLatestMoment ? moment : std::nullopt;
+  const std::optional<Date> date = parse_date(text);
+  return date ? std::optional(date->moment) : std::nullopt;
 }
 
 std::optional<int64_t> parse_milliseconds(std::string_view text) {
@@ -100,6 +122,12 @@ std::optional<int64_t> parse_milliseconds(std::string_view text) {
     sum += *part;
   } while (!text.empty());
   return rounded(sum, kLongestDuration);
+}
+
+// It writes tenths of a second from one second on, and whole seconds from one minute on.
+uint16_t rounding_of(std::string_view text, int64_t milliseconds) {
+  if (parse_integer(text) || milliseconds < 1000 || text.ends_with("ms")) return 0;
+  return milliseconds < 60'000 || milliseconds % 1000 != 0 ? 50 : 500;
 }
 
 std::optional<int64_t> parse_bytes(std::string_view text) {

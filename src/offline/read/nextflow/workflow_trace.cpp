@@ -17,6 +17,7 @@ WorkflowTrace::WorkflowTrace(std::unique_ptr<Run> run, io::Findings& findings)
   header_.states = model::standard_states();
   header_.states[model::kQueuedState] = {"Queued", 0xFFB000};
   header_.is_workflow = true;
+  header_.has_times = schedule_.has_times;
   add_rows();
   add_steps();
   model::EventCounter counter;
@@ -68,7 +69,7 @@ void WorkflowTrace::Player::play_task(const Step& step, uint64_t time) {
     if (placement.has_phases) --counts_[placement.start < placement.end ? kRunning : kQueued];
     if (placement.task->status == Status::kFailed) ++counts_[kFailed];
     slices_.end(*task.category, {location, time});
-    if (process.id != 0) slices_.end(*process.category, {location, time});
+    if (process.id != 0) slices_.end(*process.category, {location, time, placement.has_end});
   } else {
     if (placement.has_phases && placement.start > placement.submit)
       sink_.state({location, time, delay_ + placement.start, model::kQueuedState});
@@ -79,6 +80,7 @@ void WorkflowTrace::Player::play_task(const Step& step, uint64_t time) {
 }
 
 void WorkflowTrace::Player::show_counts(uint64_t time) {
+  if (!trace_.schedule_.has_times) return;
   // Only a journal tells of pending tasks.
   const size_t count = trace_.schedule_.waits.empty() ? size_t{kPending} : counts_.size();
   for (size_t index = 0; index < count; ++index) {

@@ -207,7 +207,7 @@ def test_the_processes_of_a_workflow(sandbox):
     sandbox.run("extrae", "convert", "trace.txt", "-o", "t.prv")
     for source in ("trace.txt", "t.prv"):
         tables = report(sandbox, source, "summary", "processes", "regions")
-        assert [tuple(row.values()) for row in tables["processes"]["rows"]] == [
+        assert [tuple(row.values())[:13] for row in tables["processes"]["rows"]] == [
             ("ALIGN", 3, 1, 0, 1, 4 * SECOND, SECOND, 2 * SECOND, 3 * SECOND, SECOND, 150, 4096, "ALIGN (a)"),
             ("MERGE", 1, 0, 0, 0, *[SECOND // 2] * 5, None, None, "MERGE (all)"),
             ("PLOT", 1, 0, 1, 0, *[SECOND // 10] * 4, SECOND * 8 // 10, None, None, "[ABORTED] PLOT (all)"),

@@ -13,6 +13,7 @@ import paraver_reader
 import perfetto_reader
 import pytest
 from conftest import SUPPORT
+from reports import report
 
 MS = 10**6
 EPOCH = 1_700_000_000_000  # 2023-11-14 22:13:20 UTC
@@ -58,7 +59,8 @@ def convert(sandbox, content, *outputs, status=0):
 
 def tasks_of(trace):
     """By name, the slice and its arguments."""
-    return {trace.slices[index].name: (trace.slices[index], values) for index, values in trace.arguments.items()}
+    described = ((trace.slices[index], values) for index, values in trace.arguments.items())
+    return {each.name: (each, values) for each, values in described if "unmeasured" not in values}
 
 
 def hash_of(task):
@@ -118,7 +120,9 @@ def test_every_spelling_gives_the_same_tasks(sandbox, spelling):
         (2, "Task", "[FAILED] B (1)", 1250 * MS, 1602 * MS, 1),
     ]
     assert [state.begin for state in trace.states if state.name == "Running"] == [1550 * MS, 60500 * MS]
-    assert trace.arguments[1] == {
+    details = dict(trace.arguments[1])
+    assert details.pop("Rounding (ms)", 0) == (0 if spelling in {"raw", "data frame", "raw commas", "spaces"} else 500)
+    assert details == {
         "Status": "COMPLETED",
         "Hash": "aa/000001",
         "Start time": "Estimated",
@@ -332,6 +336,14 @@ def test_programs_join_their_tasks_on_one_clock(sandbox):
         (arrow,) = (message for message in trace.messages if message.receiver == event.thread)
         assert arrow.sender == task
         assert arrow.sent <= arrow.received <= event.time
+    for source in ("input", "o.prv"):
+        tables = report(sandbox, source, "regions", "states", "comm")
+        spreads = {
+            row["region"]: (row["threads"], row["share_percent"] is not None) for row in tables["regions"]["rows"]
+        }
+        assert spreads == {"T": (None, False), "inside 1": (1, True), "inside 2": (1, True)}
+        assert {row["thread"] for row in tables["states"]["rows"]} == {"2.1.1", "3.1.1"}
+        assert tables["comm"]["rows"] == []
     assert {"inside 1", "inside 2"} <= {each.name for each in perfetto_reader.read(sandbox / "o.pftrace").slices}
     otf2_reader.validate(sandbox / "o.otf2")
 
