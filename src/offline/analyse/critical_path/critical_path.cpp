@@ -50,7 +50,7 @@ Path follow_path(const io::SpillSorter<Wait>& waits, const Extent& extent, const
 
 Table critical_path(model::Trace& trace, const model::Window& window, io::Findings& findings) {
   if (trace.header().is_profile) return critical::empty_path_table();
-  if (std::optional<Table> table = critical::workflow_path(trace)) return std::move(*table);
+  if (std::optional<Table> table = critical::workflow_path(trace, window)) return std::move(*table);
   critical::Waits waits;
   const critical::Extent extent = critical::find_waits(trace, waits);
   const critical::Path path = critical::follow_path(waits.sorted(), extent, window);

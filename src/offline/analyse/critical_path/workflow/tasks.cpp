@@ -1,0 +1,116 @@
+#include "offline/analyse/critical_path/workflow/tasks.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "offline/model/workflow.h"
+
+namespace extrae::report::workflow {
+namespace {
+
+using Meaning = model::Key::Meaning;
+
+// By thread, the indexes of its tasks in order of time.
+using Rows = std::unordered_map<uint32_t, std::vector<size_t>>;
+
+class TaskLister final : public model::Sink {
+ public:
+  TaskLister(std::vector<Task>& tasks, Rows& rows) : tasks_(tasks), rows_(rows) {}
+
+  void begin(const model::Slice& slice) override {
+    if (slice.category().role.action != model::Action::kWorkflowTask) return;
+    const bool has_process =
+        slice.outer != nullptr && slice.outer->category().role.action == model::Action::kWorkflowProcess;
+    rows_[slice.location.thread].push_back(indexes_.add(slice) = tasks_.size());
+    tasks_.push_back(
+        {slice.region, has_process ? slice.outer->region : model::Region(), slice.begin, slice.begin});
+  }
+
+  void end(const model::Slice& slice, const model::End& end) override {
+    if (slice.category().role.action != model::Action::kWorkflowTask) return;
+    const auto label = [&](Meaning meaning) {
+      return model::find_attribute<model::Label>(slice.attributes, meaning);
+    };
+    Task& task = tasks_[indexes_[slice]];
+    task.end = end.time;
+    task.rounding = model::task_time(slice.attributes, Meaning::kRounding).value_or(0);
+    task.pending = model::task_time(slice.attributes, Meaning::kPendingTime);
+    if (end.is_measured) task.script = model::task_time(slice.attributes, Meaning::kScriptTime);
+    task.has_inferred_attempt = label(Meaning::kInferredAttempt) != nullptr;
+    task.has_estimated_start = label(Meaning::kEstimatedStart) != nullptr;
+    task.has_estimated_submission = label(Meaning::kEstimatedSubmission) != nullptr;
+    const model::TaskStatus status = model::task_status(slice.attributes);
+    task.is_unfinished = model::is_unfinished(status);
+    if (status == model::TaskStatus::kFailed) failures_[slice.region.id] = indexes_[slice];
+    if (const model::Label* failed = label(Meaning::kFailedAttempt))
+      retries_.emplace_back(indexes_[slice], failed->id);
+  }
+
+  // Once the tasks move no more.
+  void link_retries() {
+    for (const auto& [retry, id] : retries_) {
+      if (const auto failure = failures_.find(id); failure != failures_.end())
+        tasks_[retry].failed_attempt = &tasks_[failure->second];
+    }
+  }
+
+ private:
+  std::vector<Task>& tasks_;
+  Rows& rows_;
+  model::PerSlice<size_t> indexes_;
+  std::unordered_map<int64_t, size_t> failures_;  // by the id of their region
+  std::vector<std::pair<size_t, int64_t>> retries_;
+};
+
+// Gives each task its phases, and the producer that ended last.
+class Linker final : public model::Sink {
+ public:
+  Linker(std::vector<Task>& tasks, const Rows& rows) : tasks_(tasks), rows_(rows) {}
+
+  void state(const model::State& state) override {
+    Task* task = task_at(state.location.thread, state.begin);
+    if (task == nullptr) return;
+    const uint64_t time = std::min(state.end, task->end) - state.begin;
+    uint64_t& phase = state.state == model::kQueuedState ? task->queued : task->running;
+    if (state.state == model::kQueuedState || state.state == model::kRunningState)
+      phase += std::min(time, task->end - task->submit - task->queued - task->running);
+  }
+
+  // An arrow leaves at its producer's end at the latest.
+  void arrow(const model::Arrow& message) override {
+    const Task* producer = task_at(message.sender.thread, message.sent - 1);
+    Task* consumer = task_at(message.receiver.thread, message.received);
+    if (producer == nullptr || consumer == nullptr || producer == consumer) return;
+    if (consumer->last_producer == nullptr || producer->end > consumer->last_producer->end)
+      consumer->last_producer = producer;
+  }
+
+ private:
+  Task* task_at(uint32_t thread, uint64_t time) {
+    const auto row = rows_.find(thread);
+    if (row == rows_.end()) return nullptr;
+    const auto after =
+        std::ranges::upper_bound(row->second, time, {}, [&](size_t index) { return tasks_[index].submit; });
+    return after != row->second.begin() && time < tasks_[after[-1]].end ? &tasks_[after[-1]] : nullptr;
+  }
+
+  std::vector<Task>& tasks_;
+  const Rows& rows_;
+};
+
+}  // namespace
+
+std::vector<Task> read_tasks(model::Trace& trace) {
+  std::vector<Task> tasks;
+  Rows rows;
+  TaskLister lister(tasks, rows);
+  trace.replay(lister);
+  lister.link_retries();
+  if (tasks.empty()) return tasks;
+  Linker linker(tasks, rows);
+  trace.replay(linker);
+  return tasks;
+}
+
+}  // namespace extrae::report::workflow
