@@ -98,6 +98,9 @@ CLI::App& add_report(CLI::App& app, std::vector<std::string>& inputs, ReportRequ
   verb.add_option("--limit", request.limit, "The most rows of a table; 0 is all")
       ->type_name("ROWS")
       ->check(CLI::NonNegativeNumber.description(""));
+  verb.add_option("--from", request.from, "Count only what comes after this, such as 1.5s or 20%")
+      ->type_name("TIME");
+  verb.add_option("--to", request.to, "Count only what comes before this")->type_name("TIME");
   add_shapes(verb, request.shapes);
   return verb;
 }

@@ -73,6 +73,7 @@ void generate(const std::vector<std::string>& inputs, const FilterRequest& reque
   ProgressBar progress;
   const std::unique_ptr<model::Input> input = readers::open_input(inputs, {}, progress, findings);
   model::Trace& trace = input->trace({});
+  require_times(trace.header(), "write " + request.generated);
   progress.name_replays("measuring");
   const filter::FilterFile file =
       filter::make_filter_file(filter::measure_costs(trace), trace.header().duration, share);

@@ -1,8 +1,10 @@
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 
+#include "offline/analyse/filter/filtered_trace.h"
 #include "offline/analyse/tables/report.h"
 #include "offline/open/inputs.h"
 #include "tools/extrae/merge_settings.h"
@@ -16,6 +18,27 @@ namespace {
 constexpr size_t kRowsOnATerminal = 50;
 constexpr size_t kSummaryWidth = 100;
 
+std::vector<report::Table> tables_of_stretch(model::Trace& trace, const std::vector<std::string>& names,
+                                             const filter::Choice& choice, io::Findings& findings) {
+  const model::Header& header = trace.header();
+  if (header.is_profile)
+    throw UsageError("cannot follow --from or --to: a profile keeps totals and no timeline");
+  require_times(header, "follow --from or --to");
+  if (filter::window_of(choice, header.duration).is_whole())
+    return report::make_tables(trace, names, findings);
+  filter::FilteredTrace cut(trace, choice, findings);
+  const report::Stretch stretch{cut.window(), cut};
+  std::vector<report::Table> tables = report::make_tables(trace, names, findings, SIZE_MAX, &stretch);
+  const auto seconds = [](uint64_t time) { return static_cast<double>(time) / 1e9; };
+  for (report::Table& table : tables) {
+    table.notes.insert(
+        table.notes.begin(),
+        fmt::format("This is from {} s to {} s of the trace's {} s.", seconds(stretch.window.from),
+                    seconds(stretch.window.to), seconds(header.duration)));
+  }
+  return tables;
+}
+
 std::vector<report::Table> read_tables(const std::vector<std::string>& inputs, const ReportRequest& request,
                                        io::Findings& findings) {
   std::vector<std::string> names;
@@ -23,6 +46,9 @@ std::vector<report::Table> read_tables(const std::vector<std::string>& inputs, c
     if (std::ranges::find(names, name) == names.end()) names.push_back(name);
   }
   if (names.empty()) names.emplace_back("summary");
+  filter::Choice choice{.is_for_totals = true};
+  if (request.from) choice.from.emplace(*request.from, "--from");
+  if (request.to) choice.to.emplace(*request.to, "--to");
   ProgressBar progress;
   Conversion conversion;
   apply_merge_settings(*read_quiet_settings(), conversion);
@@ -30,7 +56,9 @@ std::vector<report::Table> read_tables(const std::vector<std::string>& inputs, c
   const std::unique_ptr<model::Input> input =
       readers::open_input(inputs, conversion.input, progress, findings);
   progress.name_replays("adding up");
-  return report::make_tables(input->trace({}), names, findings);
+  model::Trace& trace = input->trace({});
+  return choice.from || choice.to ? tables_of_stretch(trace, names, choice, findings)
+                                  : report::make_tables(trace, names, findings);
 }
 
 size_t text_width(const ReportRequest& request) {
@@ -63,7 +91,12 @@ void require_times(const model::Header& header, const std::string& job) {
 
 int print_report(const std::vector<std::string>& inputs, const ReportRequest& request,
                  io::Findings& findings) {
-  std::vector<report::Table> tables = read_tables(inputs, request, findings);
+  std::vector<report::Table> tables;
+  try {
+    tables = read_tables(inputs, request, findings);
+  } catch (const filter::Refusal& refusal) {
+    throw UsageError(refusal.what());
+  }
   const bool is_on_screen = request.format == "text" && isatty(STDOUT_FILENO) != 0;
   const size_t limit = request.limit.value_or(is_on_screen ? kRowsOnATerminal : 0);
   for (report::Table& table : tables) {

@@ -45,6 +45,8 @@ struct ReportRequest {
   std::string format = "text";
   std::optional<size_t> limit;  // of rows in a table; 0 is all
   std::vector<classic::ShapeChoice> shapes;
+  std::optional<std::string> from;
+  std::optional<std::string> to;
 };
 
 // The values as they were typed; empty where an option is absent.

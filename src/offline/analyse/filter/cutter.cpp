@@ -5,16 +5,12 @@
 
 namespace extrae::filter {
 
-uint64_t Cutter::moved_time(uint64_t time) const {
-  return std::clamp(time, plan_.window.from, plan_.window.to) - plan_.window.from;
-}
+uint64_t Cutter::moved_time(uint64_t time) const { return plan_.window.clamp(time) - plan_.window.from; }
 
 void Cutter::state(const model::State& state) {
   reach(state.begin);
-  const Window& window = plan_.window;
   const uint32_t thread = plan_.numbers.threads[state.location.thread];
-  const bool meets_window = state.begin < window.from ? state.end > window.from : window.holds(state.begin);
-  if (!plan_.choice.keeps_states || thread == kDropped || !meets_window) return;
+  if (!plan_.choice.keeps_states || thread == kDropped || !plan_.window.meets(state.begin, state.end)) return;
   ++counts_.states;
   sink_.state({{thread, state.location.cpu}, moved_time(state.begin), moved_time(state.end), state.state});
 }
@@ -31,10 +27,12 @@ void Cutter::arrow(const model::Arrow& message) {
     counts_.messages_with_dropped_tasks += kept.sender.thread != kept.receiver.thread ? 1 : 0;
     return;
   }
-  if (!window.holds(first) || !window.holds(last)) {
+  if (plan_.choice.is_for_totals ? !window.holds(message.sent) : !window.covers(first, last)) {
     ++counts_.messages_across_edges;
     return;
   }
+  // It comes after the slices of its time, and its call is among them.
+  if (plan_.choice.is_for_totals && phase_ == Phase::kBefore) open_window();
   for (uint64_t* time : {&kept.sent, &kept.received, &kept.departed, &kept.awaited})
     *time = moved_time(*time);
   if (kept.communicator != model::kNoCommunicator)
@@ -61,8 +59,7 @@ void Cutter::operation(const model::Operation& operation) {
   if (operation.peer != model::kNoTask) kept.peer = plan_.numbers.tasks[operation.peer];
   if (kept.thread == kDropped || kept.communicator == kDropped) return;
   reach(operation.end);
-  const bool is_kept =
-      plan_.window.holds(operation.begin) && plan_.window.holds(operation.end) && keeps_call(operation);
+  const bool is_kept = plan_.window.covers(operation.begin, operation.end) && keeps_call(operation);
   // Without its root a collective is none that MPI knows, and without its target a transfer is none.
   const bool has_lost_peer = operation.peer != model::kNoTask && kept.peer == kDropped;
   if (operation.is_collective ? !is_whole(operation, is_kept && !has_lost_peer) : !is_kept || has_lost_peer)

@@ -18,6 +18,8 @@ struct Counts {
   uint64_t left_open = 0;
   uint64_t stray_ends = 0;
   uint64_t lost_targets = 0;
+  uint64_t events_outside = 0;
+  uint64_t longest_reach = 0;  // of an increase, back before the window
 };
 
 class Cutter final : public model::Sink {
@@ -72,6 +74,7 @@ class Cutter final : public model::Sink {
   void keep(const model::Slice& slice);
   model::Attributes kept_attributes(uint32_t thread, const model::Category& category, model::Attributes all,
                                     size_t first = 0);
+  model::Attributes kept_attributes(const model::Slice& slice, size_t first);
   std::vector<const model::Slice*> kept_slices();
   void open_window();
   void close_window();
@@ -90,11 +93,13 @@ class Cutter final : public model::Sink {
   std::optional<LongRegions::Reader> long_regions_;
   model::PerSlice<Decision> decisions_;
   const model::Slice* process_ = nullptr;  // a workflow's, whose decision is that of the task that follows
-  std::map<std::pair<uint32_t, uint32_t>, Level> levels_;  // before the window, by thread and id
+  std::map<std::pair<uint32_t, uint32_t>, Level> levels_;       // before the window, by thread and id
+  std::map<std::pair<uint32_t, uint32_t>, uint64_t> readings_;  // when each increase was last read, likewise
   std::unordered_map<const model::Category*, std::unordered_map<int64_t, Match>> matches_;
   std::vector<model::Attribute> attributes_;
   std::unordered_map<uint64_t, uint64_t> collectives_;  // how many each task has made on each communicator
   model::EventCounter seen_;
+  uint64_t seen_before_ = 0;  // its count at the previous record
   Counts counts_;
 };
 

@@ -36,12 +36,16 @@ void check_patterns(const NamePatterns& wanted, const NamePatterns& unwanted, st
   }
 }
 
-void report(const Window& window, const Counts& counts, io::Findings& findings) {
+void report_totals(const Counts& counts, io::Findings& findings) {
+  if (counts.longest_reach == 0) return;
+  findings.note(fmt::format("the first reading of a counter may include up to {} s from before the window",
+                            static_cast<double>(counts.longest_reach) / 1e9));
+}
+
+void report_cut(const Window& window, const Counts& counts, io::Findings& findings) {
   if (window.from > 0)
     findings.note(fmt::format("time 0 is {} s of the input", static_cast<double>(window.from) / 1e9));
   findings.note_of("clipped ", counts.clipped, "region", " to the window");
-  findings.note_of("closed ", counts.left_open, "slice", " still open at the end of the trace");
-  findings.warn_of("left out ", counts.stray_ends, "end", " with no beginning");
   findings.note_of("dropped ", counts.messages_across_edges, "message",
                    " under way at an edge of the window");
   findings.note_of("dropped ", counts.messages_with_dropped_tasks, "message", " to or from other tasks");
@@ -77,16 +81,23 @@ FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Find
   check_patterns(plan.types.wanted(), plan.types.unwanted(), "event type of the trace", findings);
   check_patterns(plan.wanted_regions, plan.unwanted_regions, "region of the chosen tasks, types and time",
                  findings);
-  if (!written.has_any() && counts.states == 0 && counts.messages == 0)
+  findings.note_of("closed ", counts.left_open, "slice", " still open at the end of the trace");
+  findings.warn_of("left out ", counts.stray_ends, "end", " with no beginning");
+  if (choice.is_for_totals) {
+    report_totals(counts, findings);
+  } else if (!written.has_any() && counts.states == 0 && counts.messages == 0) {
     throw NothingLeft("the filter leaves no event, state or message");
-  if (written.count() == 0 && cutter.events_seen() > 0)
-    findings.warn("the filter leaves none of the program's events");
-  report(plan.window, counts, findings);
+  } else {
+    if (written.count() == 0 && cutter.events_seen() > 0)
+      findings.warn("the filter leaves none of the program's events");
+    report_cut(plan.window, counts, findings);
+  }
 
   if (header_.start_wall_ns != 0) header_.start_wall_ns += plan.window.from;
   header_.duration = plan.window.to - plan.window.from;
-  header_.event_count = written.count();
+  header_.event_count = choice.is_for_totals ? cutter.events_seen() - counts.events_outside : written.count();
   header_.message_count = counts.messages;
+  header_.is_workflow = header_.is_workflow && plan.numbers.tasks.front() != kDropped;
   header_.is_cut = true;
   share_kept_ = "kept " + share_of(written.count(), cutter.events_seen(), "event");
   if (plan.input.message_count > 0)
@@ -94,6 +105,8 @@ FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Find
 }
 
 FilteredTrace::~FilteredTrace() = default;
+
+const Window& FilteredTrace::window() const { return plan_->window; }
 
 model::Repairs FilteredTrace::replay(model::Sink& sink) {
   Cutter cutter(*plan_, sink);

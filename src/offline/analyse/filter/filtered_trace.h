@@ -22,6 +22,7 @@ class FilteredTrace final : public model::Trace {
   const model::Header& header() const override { return header_; }
   model::Repairs replay(model::Sink& sink) override;
 
+  const Window& window() const;
   // "kept 120 of 4000 events (3.0%) and 2 of 50 messages"
   const std::string& share_kept() const { return share_kept_; }
 

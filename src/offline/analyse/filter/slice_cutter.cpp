@@ -94,11 +94,25 @@ model::Attributes Cutter::kept_attributes(uint32_t thread, const model::Category
   return attributes_;
 }
 
+// In totals, the bytes of a call belong to the window in which it began.
+model::Attributes Cutter::kept_attributes(const model::Slice& slice, size_t first) {
+  using Meaning = model::Key::Meaning;
+  kept_attributes(slice.location.thread, slice.category(), slice.attributes, first);
+  if (plan_.choice.is_for_totals && slice.begin < plan_.window.from) {
+    std::erase_if(attributes_, [](const model::Attribute& attribute) {
+      const Meaning meaning = attribute.key->meaning;
+      return meaning == Meaning::kBytesSent || meaning == Meaning::kBytesReceived ||
+             meaning == Meaning::kSize || meaning == Meaning::kTarget;
+    });
+  }
+  return attributes_;
+}
+
 void Cutter::keep(const model::Slice& slice) {
   decisions_[slice].kept = &slice;
   if (phase_ != Phase::kInside) return;
   output_.begin(moved(slice.location), slice.begin - std::min(slice.begin, plan_.window.from), slice.region,
-                kept_attributes(slice.location.thread, slice.category(), slice.attributes));
+                kept_attributes(slice, 0));
 }
 
 void Cutter::begin(const model::Slice& slice) {
@@ -128,8 +142,7 @@ void Cutter::annotate(const model::Slice& slice, model::Location location, uint6
   const bool was_inside = phase_ == Phase::kInside;
   reach(time);
   if (decisions_[slice].kept == nullptr || !was_inside) return;
-  for (const model::Attribute& attribute :
-       kept_attributes(location.thread, slice.category(), slice.attributes, slice.attributes.size() - 1))
+  for (const model::Attribute& attribute : kept_attributes(slice, slice.attributes.size() - 1))
     output_.annotate(moved(location), time - plan_.window.from, slice.category(), attribute);
 }
 
@@ -166,8 +179,14 @@ void Cutter::metric(model::Location location, uint64_t time, const model::Metric
   if (!is_chosen(plan_.types.of(metric)) || moved(location).thread == kDropped) return;
   if (plan_.window.holds(time)) {
     if (phase_ == Phase::kBefore) levels_.erase({location.thread, metric.id});
+    if (const auto previous = readings_.extract({location.thread, metric.id}))
+      counts_.longest_reach = std::max(counts_.longest_reach, plan_.window.from - previous.mapped());
     sink_.metric(moved(location), time - plan_.window.from, metric, value);
-  } else if (phase_ == Phase::kBefore && !metric.is_increase) {  // to repeat an increase would count it twice
+  } else if (phase_ == Phase::kBefore && metric.is_increase) {  // to repeat it would count it twice
+    if (metric.origin == model::Origin::kProgram ||
+        metric.meaning == model::Metric::Meaning::kHardwareCounter)
+      readings_[{location.thread, metric.id}] = time;
+  } else if (phase_ == Phase::kBefore && !plan_.choice.is_for_totals) {
     levels_[{location.thread, metric.id}] = {&metric, moved(location), value};
   }
 }
@@ -224,6 +243,8 @@ void Cutter::close_window() {
 
 // Slices are opened only after the window's first instant, so that one which ends in it is not.
 void Cutter::reach(uint64_t time) {
+  if (!plan_.window.holds(time)) counts_.events_outside += seen_.count() - seen_before_;
+  seen_before_ = seen_.count();
   if (const model::Slice* process = std::exchange(process_, nullptr);
       process != nullptr && keeps(*process, nullptr))
     keep(*process);
