@@ -71,6 +71,8 @@ std::string as_comment(std::string_view meaning) {
 }
 
 bool is_on_by_default(const SettingInfo& entry) {
+  // Disabled, such an element would turn off the callers that are recorded by default.
+  if (entry.xml.starts_with("callers/")) return true;
   return entry.kind == Kind::kSwitch && (entry.default_value == "1") != has_rule(entry, config::kInverted);
 }
 
