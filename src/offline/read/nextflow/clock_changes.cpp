@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "offline/read/nextflow/run.h"
@@ -186,32 +187,42 @@ void repair_task(Task& task, int64_t change) {
   set_stamps(task, {submit, start, complete});
 }
 
-// Moves the rows that lie wholly after the change, if the order of the rows shows which those are.
-void move_later_tasks(const std::vector<Task*>& tasks, const std::vector<int64_t>& changes, size_t witness) {
+// By row, whether its task lies wholly after the change that the witness spans. The first of those comes
+// where the ends leap, or else after the witness.
+std::vector<bool> rows_after_change(const std::vector<Task*>& tasks, const std::vector<int64_t>& changes,
+                                    size_t witness) {
   const int64_t change = changes[witness];
   const int64_t earliest = tasks[witness]->numbers[kSubmit].value_or(0);
-  const auto may_move = [&](size_t row) {
+  std::vector<bool> is_after(tasks.size());
+  bool has_changed = false;
+  int64_t previous = change > 0 ? 0 : earliest;
+  for (size_t row = 0; row < tasks.size(); ++row) {
     const Task& task = *tasks[row];
-    return changes[row] == 0 && task.numbers[kSubmit].value_or(INT64_MAX / 2) + change >= earliest;
-  };
-  size_t first = witness;
-  for (size_t row = witness; row-- > 0;) {
-    const int64_t previous = row > 0 ? stated_end(*tasks[row - 1]).value_or(0) : earliest;
-    const int64_t leap = stated_end(*tasks[row]).value_or(previous) - previous;
-    if (may_move(row) && (change > 0 ? row > 0 && leap < -kMinute : leap >= -change)) first = row;
+    const int64_t end = stated_end(task).value_or(previous);
+    const int64_t leap = end - std::exchange(previous, end);
+    const bool may_be =
+        changes[row] == 0 && task.numbers[kSubmit].value_or(earliest - change) + change >= earliest;
+    const bool leaps = change > 0 ? leap < -kMinute : leap >= -change;
+    has_changed = has_changed || row == witness || (may_be && leaps);
+    is_after[row] = has_changed && may_be;
   }
+  return is_after;
+}
+
+// It moves none unless that leaves the rows in order of their ends.
+void move_later_tasks(const std::vector<Task*>& tasks, const std::vector<bool>& is_after, int64_t change) {
   int64_t latest_end = 0;
   for (size_t row = 0; row < tasks.size(); ++row) {
     const std::optional<int64_t> stated = stated_end(*tasks[row]);
     if (!stated) continue;
-    const int64_t end = *stated + (row >= first && may_move(row) ? change : 0);
+    const int64_t end = *stated + (is_after[row] ? change : 0);
     if (end < latest_end - kMinute) return;
     latest_end = std::max(latest_end, end);
   }
-  for (size_t row = first; row < tasks.size(); ++row) {
+  for (size_t row = 0; row < tasks.size(); ++row) {
     Stamps stamps = stamps_of(*tasks[row]);
     // An aborted task comes last, whenever it was submitted.
-    if (!may_move(row) || stamps.front().value_or(0) + change > latest_end) continue;
+    if (!is_after[row] || stamps.front().value_or(0) + change > latest_end) continue;
     for (auto& stamp : stamps) {
       if (stamp) *stamp = std::max<int64_t>(*stamp + change, 0);
     }
@@ -229,7 +240,8 @@ uint64_t undo_foreign_change(const std::vector<Task*>& tasks) {
   }
   const auto witness = std::ranges::find_if(
       changes, [](int64_t change) { return std::abs(change) == kHour || std::abs(change) == kHour / 2; });
-  if (witness != changes.end()) move_later_tasks(tasks, changes, witness - changes.begin());
+  if (witness != changes.end())
+    move_later_tasks(tasks, rows_after_change(tasks, changes, witness - changes.begin()), *witness);
   return changes.size() - std::ranges::count(changes, 0);
 }
 

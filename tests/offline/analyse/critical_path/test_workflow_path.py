@@ -126,3 +126,9 @@ def test_a_retry_follows_its_own_failure_after_a_pause_and_under_another_tag(san
         ("[FAILED] A (2 GB)", 0, None, None),
         ("[attempt 2] A (4 GB)", 4000 * MS, "failed attempt", "yes"),
     ]
+
+
+@pytest.mark.parametrize(("aborted", "last"), [(9300, "[FAILED] BAD"), (60_000, "[ABORTED] LONG")])
+def test_the_path_ends_at_the_failure_that_aborted_the_run(sandbox, aborted, last):
+    rows = [f"BAD\tFAILED\t{EPOCH + 1}\t{EPOCH + 9000}", f"LONG\tABORTED\t{EPOCH}\t{EPOCH + aborted}"]
+    assert pick(path_of_text(sandbox, "\n".join(["name\tstatus\tsubmit\tcomplete", *rows, ""])), "task") == [(last,)]

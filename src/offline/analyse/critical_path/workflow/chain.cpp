@@ -16,6 +16,7 @@ constexpr uint64_t kLateStamp = 100 * kMillisecond;
 constexpr uint64_t kLongestDelay = 1000 * kMillisecond;
 // The engine is still starting while it submits its first tasks at shorter intervals.
 constexpr uint64_t kLongestPauseOfStart = 5000 * kMillisecond;
+constexpr uint64_t kLongestAbort = 5000 * kMillisecond;
 
 uint64_t distance(uint64_t one, uint64_t other) { return std::max(one, other) - std::min(one, other); }
 
@@ -24,7 +25,7 @@ class Ends {
  public:
   explicit Ends(const std::vector<Task>& tasks) {
     for (const Task& task : tasks) {
-      if (task.is_moment() || task.is_unfinished) continue;
+      if (task.is_moment() || model::is_unfinished(task.status)) continue;
       tasks_.push_back(&task);
       most_rounding_ = std::max(most_rounding_, task.rounding);
     }
@@ -112,6 +113,18 @@ Cause cause_of(const Task& task, const Ends& ends) {
   return has_waited ? Cause{holder, Link::kSlot} : cause;
 }
 
+// A moment only if there is nothing else. Tasks that a failure aborted did not set the length, but it did.
+const Task& last_task(const std::vector<Task>& tasks) {
+  const Task& last = *std::ranges::max_element(
+      tasks, {}, [](const Task& task) { return std::tuple(!task.is_moment(), task.end, ~task.submit); });
+  if (last.status != model::TaskStatus::kAborted) return last;
+  const Task& failure = *std::ranges::max_element(tasks, {}, [](const Task& task) {
+    return std::pair(task.status == model::TaskStatus::kFailed, task.end);
+  });
+  return failure.status == model::TaskStatus::kFailed && failure.end + kLongestAbort >= last.end ? failure
+                                                                                                 : last;
+}
+
 uint64_t end_of_engine_start(const std::vector<Task>& tasks, const Task& first_step) {
   uint64_t end = tasks.front().submit;
   for (const Task& task : tasks) {
@@ -127,9 +140,7 @@ Chain follow_chain(const std::vector<Task>& tasks) {
   const Ends ends(tasks);
   std::vector<bool> is_on_chain(tasks.size());
   Chain chain;
-  // A moment only if there is nothing else.
-  const Task* task = &*std::ranges::max_element(
-      tasks, {}, [](const Task& each) { return std::tuple(!each.is_moment(), each.end, ~each.submit); });
+  const Task* task = &last_task(tasks);
   while (task != nullptr) {
     is_on_chain[task - tasks.data()] = true;
     Cause cause = cause_of(*task, ends);

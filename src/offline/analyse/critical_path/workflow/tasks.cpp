@@ -4,8 +4,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "offline/model/workflow.h"
-
 namespace extrae::report::workflow {
 namespace {
 
@@ -40,9 +38,8 @@ class TaskLister final : public model::Sink {
     task.has_inferred_attempt = label(Meaning::kInferredAttempt) != nullptr;
     task.has_estimated_start = label(Meaning::kEstimatedStart) != nullptr;
     task.has_estimated_submission = label(Meaning::kEstimatedSubmission) != nullptr;
-    const model::TaskStatus status = model::task_status(slice.attributes);
-    task.is_unfinished = model::is_unfinished(status);
-    if (status == model::TaskStatus::kFailed) failures_[slice.region.id] = indexes_[slice];
+    task.status = model::task_status(slice.attributes);
+    if (task.status == model::TaskStatus::kFailed) failures_[slice.region.id] = indexes_[slice];
     if (const model::Label* failed = label(Meaning::kFailedAttempt))
       retries_.emplace_back(indexes_[slice], failed->id);
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "offline/model/trace.h"
+#include "offline/model/workflow.h"
 
 namespace extrae::report::workflow {
 
@@ -24,7 +25,7 @@ struct Task {
   bool has_inferred_attempt = false;
   bool has_estimated_start = false;
   bool has_estimated_submission = false;
-  bool is_unfinished = false;
+  model::TaskStatus status = model::TaskStatus::kUnknown;
 
   // As a cached one is drawn.
   bool is_moment() const { return end - submit <= 1; }
