@@ -54,6 +54,12 @@ class ProcessCollector {
     bool has(Meaning meaning) const {
       return model::find_attribute<model::Label>(attributes, meaning) != nullptr;
     }
+    // Paraver has it in tenths, and OTF2 as a real number.
+    std::optional<double> cpu_percent() const {
+      if (const auto* real = model::find_attribute<double>(attributes, Meaning::kCpuUse)) return *real;
+      const auto* tenths = model::find_attribute<int64_t>(attributes, Meaning::kCpuUse);
+      return tenths != nullptr ? std::optional(static_cast<double>(*tenths) / 10) : std::nullopt;
+    }
   };
 
   static void count_task(const Row& row, model::ProcessTotals& sums) {
@@ -94,9 +100,9 @@ class ProcessCollector {
       if (knows_start) sums.staging.add(running - std::min(running, *script));
       if (knows_submission) sums.overhead.add(queued + running - std::min(queued + running, *script));
     }
-    if (const auto* tenths_of_percent = model::find_attribute<int64_t>(row.attributes, Meaning::kCpuUse)) {
+    if (const std::optional<double> percent = row.cpu_percent()) {
       const auto measured = static_cast<double>(script.value_or(running));
-      sums.cpu_time += measured * static_cast<double>(*tenths_of_percent) / 1000;
+      sums.cpu_time += measured * *percent / 100;
       sums.measured_time += measured;
     }
   }

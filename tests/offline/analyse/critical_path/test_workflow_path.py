@@ -70,6 +70,8 @@ def test_a_rounded_trace_file_gives_the_true_path_as_a_guess(sandbox, slots):
         assert [row["follows"] == "failed attempt" for row in table["rows"]] == [
             each.link == "failed attempt" for each in path
         ]
+        for before, row in itertools.pairwise(table["rows"]):
+            assert row["follows"] != "last to end" or row["process"] != before["process"]
         assert {row["queued_ns"] for row in table["rows"]} == {None}
         assert sum(totals_by_process(table).values()) == table["rows"][-1]["end_ns"]
 

@@ -98,7 +98,13 @@ Cause cause_of_readiness(const Task& task, const Ends& ends) {
   if (task.failed_attempt != nullptr) known = {task.failed_attempt, Link::kFailedAttempt};
   if (task.is_moment() || (task.failed_attempt != nullptr && task.pending)) return known;
   const Task* other = ends.last_before(task, task.ready());
-  if (task.failed_attempt == nullptr) return known.loses_to(other) ? Cause{other, Link::kLastToEnd} : known;
+  if (task.failed_attempt == nullptr) {
+    if (!known.loses_to(other)) return known;
+    // The tasks of one process do not feed each other.
+    const bool is_sibling =
+        !task.pending && task.process.category != nullptr && other->process == task.process;
+    return {other, is_sibling ? Link::kSlot : Link::kLastToEnd};
+  }
   // A retry has all its inputs. It waited for a slot, or for as long as its errorStrategy slept.
   const bool has_waited = known.loses_to_holder(other) && distance(other->end, task.submit) <= kLongestDelay;
   return has_waited ? Cause{other, Link::kSlot} : known;

@@ -97,10 +97,9 @@ class ChainWriter {
     uint64_t time = 0;
     uint64_t counted_from = UINT64_MAX;
     for (const Step& step : chain_.steps | std::views::reverse) {
-      if (step.link != Link::kSlot) continue;
+      if (step.link != Link::kSlot || !step.task->pending) continue;
       const Task& task = *step.task;
-      const uint64_t ready =
-          task.pending || task.failed_attempt == nullptr ? task.ready() : task.failed_attempt->end;
+      const uint64_t ready = task.ready();
       time += window_.overlap(ready, std::min(task.submit, counted_from));
       counted_from = std::min(counted_from, ready);
     }

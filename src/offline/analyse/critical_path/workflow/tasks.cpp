@@ -1,6 +1,8 @@
 #include "offline/analyse/critical_path/workflow/tasks.h"
 
 #include <algorithm>
+#include <map>
+#include <string>
 #include <unordered_map>
 #include <utility>
 
@@ -39,15 +41,22 @@ class TaskLister final : public model::Sink {
     task.has_estimated_start = label(Meaning::kEstimatedStart) != nullptr;
     task.has_estimated_submission = label(Meaning::kEstimatedSubmission) != nullptr;
     task.status = model::task_status(slice.attributes);
-    if (task.status == model::TaskStatus::kFailed) failures_[slice.region.id] = indexes_[slice];
+    if (task.status == model::TaskStatus::kFailed)
+      failures_[{slice.region.name(), slice.region.id}] = indexes_[slice];
     if (const model::Label* failed = label(Meaning::kFailedAttempt))
-      retries_.emplace_back(indexes_[slice], failed->id);
+      retries_.emplace_back(indexes_[slice], *failed);
   }
 
-  // Once the tasks move no more.
+  // Call it once the tasks move no more. An OTF2 archive keeps only the text of a label, and not its id.
   void link_retries() {
-    for (const auto& [retry, id] : retries_) {
-      if (const auto failure = failures_.find(id); failure != failures_.end())
+    for (const auto& [retry, label] : retries_) {
+      const std::string name = label.text();
+      auto failure = failures_.find({name, label.id});
+      if (failure == failures_.end()) failure = failures_.lower_bound({name, INT64_MIN});
+      if (failure == failures_.end() || failure->first.first != name) continue;
+      const auto next = std::next(failure);
+      const bool is_only = next == failures_.end() || next->first.first != name;
+      if (is_only || failure->first.second == label.id)
         tasks_[retry].failed_attempt = &tasks_[failure->second];
     }
   }
@@ -56,8 +65,8 @@ class TaskLister final : public model::Sink {
   std::vector<Task>& tasks_;
   Rows& rows_;
   model::PerSlice<size_t> indexes_;
-  std::unordered_map<int64_t, size_t> failures_;  // by the id of their region
-  std::vector<std::pair<size_t, int64_t>> retries_;
+  std::map<std::pair<std::string, int64_t>, size_t> failures_;  // by the name and id of their region
+  std::vector<std::pair<size_t, model::Label>> retries_;
 };
 
 // Gives each task its phases, and the producer that ended last.

@@ -4,8 +4,8 @@ import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 
 /**
- * Reads the wall clock, and tells when it has been set back. A leap forwards cannot be told from a sleep of the machine.
- * One thread at a time may call it.
+ * Reads the wall clock, and tells when it has been set back. A leap forwards cannot be told from a sleep of the
+ * machine. One thread at a time may call it.
  */
 final class WallClock {
   private static final long LEAST_STEP_MILLIS = 500;
