@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "offline/classic/reserved.h"
+#include "offline/classic/workflow.h"
 #include "shared/format/mpi_calls.h"
 #include "shared/format/named_types.h"
 #include "shared/format/shmem_calls.h"
@@ -84,7 +85,13 @@ uint32_t ImportedTypes::add_key(std::string name, model::ValueType value_type, u
   if (value_type == model::ValueType::kText)
     type.shape = reserved_shape(number) == Shape::kInstant ? Shape::kInstant : Shape::kNested;
   if (attribute_rule(number, {}).owner == 0) type.describes = kAnyType;
-  return add(std::move(type), number);
+  number = add(std::move(type), number);
+  // The values of a task's status have meanings.
+  if (number == format::kTaskStatusType) {
+    const WorkflowDefinitions workflow;
+    for (const auto& [value, text] : workflow.status.labels) this->name({number, value}, text);
+  }
+  return number;
 }
 
 uint32_t ImportedTypes::add_hardware_counter(EventType type) {
@@ -171,6 +178,8 @@ uint32_t ImportedTypes::key(CallKey key) {
   const auto [number, name] = kKeys.at(static_cast<size_t>(key));
   return types_.known.contains(number) ? number : add_key(name, model::ValueType::kInteger, number);
 }
+
+bool ImportedTypes::has_workflow() const { return types_.known.contains(format::kWorkflowTaskType); }
 
 Definitions& ImportedTypes::finish() {
   values_.clear();

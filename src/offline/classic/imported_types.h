@@ -33,6 +33,8 @@ class ImportedTypes {
   void name(Event event, const std::string& text);
   EventType& operator[](uint32_t type) { return types_.known[type]; }
 
+  bool has_workflow() const;
+
   // Call once, after all of the above. The result lives as long as this does.
   Definitions& finish();
 

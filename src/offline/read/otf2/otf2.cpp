@@ -22,6 +22,7 @@ class ArchiveTrace final : public model::Trace {
                                 io::counted(unmatched, "message")));
     header_.duration = records_.latest - records_.earliest;
     header_.message_count = records_.message_count();
+    header_.is_workflow = types_.has_workflow();
     definitions_ = &types_.finish();
     header_.has_reals = std::ranges::any_of(definitions_->types().known,
                                             [](const auto& entry) { return entry.second.is_real; });

@@ -134,3 +134,13 @@ def test_a_retry_follows_its_own_failure_after_a_pause_and_under_another_tag(san
 def test_the_path_ends_at_the_failure_that_aborted_the_run(sandbox, aborted, last):
     rows = [f"BAD\tFAILED\t{EPOCH + 1}\t{EPOCH + 9000}", f"LONG\tABORTED\t{EPOCH}\t{EPOCH + aborted}"]
     assert pick(path_of_text(sandbox, "\n".join(["name\tstatus\tsubmit\tcomplete", *rows, ""])), "task") == [(last,)]
+
+
+def test_an_otf2_archive_gives_the_workflows_tables(sandbox):
+    run = Run(3, 100)
+    assert {"failed attempt", "producer"} <= {each.link for each in run.path()}
+    names = ("processes", "critical-path", "regions", "states", "efficiency", "comm")
+    for text in (run.journal(), run.trace_file(), f"name,submit,duration,%cpu\nP,{EPOCH},5,97.5\n"):
+        (sandbox / "input").write_text(text)
+        sandbox.run("extrae", "convert", "input", "-o", "t.otf2")
+        assert report(sandbox, "t.otf2", *names) == report(sandbox, "input", *names)
