@@ -100,22 +100,24 @@ class Region {
   extrae_region_t number_ = 0;
 };
 
-// In a region until it is ended or destroyed, which must happen on the same thread.
+// In a region until it is ended or destroyed. A call has a duration only if that happens on the same thread,
+// and no later call of the region is still open.
 class [[nodiscard]] Scope {
  public:
   explicit Scope(Region region) noexcept : Scope(is_recording() ? region.number() : 0) {}
   // 0 is none.
-  explicit Scope(extrae_region_t region) noexcept {
-    EXTRAE_CALL_(if (region != 0 && Extrae_enter(region) != 0) entered_ = region);
+  explicit Scope(extrae_region_t region) noexcept : region_(region) {
+    EXTRAE_CALL_(if (region != 0) scope_ = Extrae_begin_scope(region));
   }
   ~Scope() { end(); }
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
 
-  void end() noexcept { EXTRAE_CALL_(if (entered_ != 0) Extrae_leave(std::exchange(entered_, 0))); }
+  void end() noexcept { EXTRAE_CALL_(if (scope_ != 0) Extrae_end_scope(region_, std::exchange(scope_, 0))); }
 
  private:
-  extrae_region_t entered_ = 0;
+  [[maybe_unused]] extrae_region_t region_;
+  extrae_scope_t scope_ = 0;
 };
 
 // The calling thread works for that virtual thread until the end of the block, and then for the one of the

@@ -37,10 +37,20 @@
 
 #else
 
-/* A scope is the region that was entered, or 0. */
-static inline void extrae_end_scope_(extrae_region_t* scope) {
-  if (*scope != 0) Extrae_leave(*scope);
-  *scope = 0;
+typedef struct extrae_handle_ {
+  extrae_region_t region;
+  extrae_scope_t scope;
+} extrae_handle_t_;
+
+/* Region 0 is none. */
+static inline extrae_handle_t_ extrae_begin_scope_(extrae_region_t region) {
+  const extrae_handle_t_ handle = {region, region != 0 ? Extrae_begin_scope(region) : 0};
+  return handle;
+}
+
+static inline void extrae_end_scope_(extrae_handle_t_* handle) {
+  if (handle->scope != 0) Extrae_end_scope(handle->region, handle->scope);
+  handle->scope = 0;
 }
 
 /* A jump into a scope would leave its handle without a value, and its end would close some other region. gcc
@@ -50,10 +60,10 @@ static inline void extrae_end_scope_(extrae_region_t* scope) {
       extrae_no_jump_into_a_region_)[((void)0, 1)] __attribute__((unused));                               \
   _Pragma("GCC diagnostic pop")
 
-#define EXTRAE_HOLD_(handle, region)                                           \
-  EXTRAE_REFUSE_JUMPS_()                                                       \
-  __attribute__((cleanup(extrae_end_scope_), unused)) extrae_region_t handle = \
-      EXTRAE_IS_RECORDING() ? extrae_enter_scope_(region) : 0
+#define EXTRAE_HOLD_(handle, region)                                            \
+  EXTRAE_REFUSE_JUMPS_()                                                        \
+  __attribute__((cleanup(extrae_end_scope_), unused)) extrae_handle_t_ handle = \
+      extrae_begin_scope_(EXTRAE_IS_RECORDING() ? (region) : 0)
 
 #define EXTRAE_SITE_SCOPE_(site, handle, name)               \
   static extrae_site_t site = {name, __FILE__, __LINE__, 0}; \

@@ -140,7 +140,7 @@ constexpr extrae_interface_t kInterface{
     .burst_threshold_ns = &burst_threshold_ns,
     .write_past_region =
         [](extrae_region_t region, uint64_t ticks) {
-          if (auto recorder = runtime::Recorder::for_content(2)) recorder.past_region(region, ticks);
+          if (auto recorder = runtime::Recorder::for_past(false, 2)) recorder.past_region(region, ticks);
         },
     .write_function = api::write_function,
     .add_run_hooks = runtime::add_run_hooks,
@@ -169,9 +169,9 @@ constexpr extrae_interface_t kInterface{
     .add_idle_threads = runtime::add_idle_threads,
     .leave_outputs_to_another = runtime::leave_outputs_to_another,
     .read_function_list = read_function_list,
-    .try_begin_scope = nullptr,
-    .begin_scope_on = nullptr,
-    .end_scope_on = nullptr,
+    .try_begin_scope = api::try_begin_scope,
+    .begin_scope_on = api::begin_scope_on,
+    .end_scope_on = api::end_scope_on,
 };
 
 }  // namespace

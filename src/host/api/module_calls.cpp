@@ -7,6 +7,7 @@
 #include "host/runtime/ending.h"
 #include "host/runtime/loaded_code.h"
 #include "host/runtime/process.h"
+#include "host/runtime/region_filter.h"
 #include "host/runtime/run_hooks.h"
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
@@ -26,7 +27,8 @@ void define_code_in(Words words) {
   for (size_t index = 0; index < words.size();
        index += format::record_size(words[index]) / format::kWordSize) {
     const auto tag = static_cast<format::Tag>(format::tag_of(words[index]));
-    if (tag == format::Tag::kEvent && format::is_function_type(format::operand_of(words[index]))) {
+    const uint32_t type = format::operand_of(words[index]);
+    if (tag == format::Tag::kEvent && (format::is_function_type(type) || type == format::kLockNameType)) {
       runtime::define_code_at(words[index + 1]);
     } else if (tag == format::Tag::kCallStack) {
       const size_t count = format::operand_of(words[index]) / format::kWordSize - 1;
@@ -96,7 +98,9 @@ template <typename Encode>
 }  // namespace
 
 void set_counter_hooks(const extrae_counter_hooks_t* hooks) {
+  const runtime::LockedProcess process;
   hooks_of_counters.store(hooks, std::memory_order_release);
+  runtime::check_every_region(hooks != nullptr);
 }
 
 void add_counters(Recorder& recorder, int bit) {
@@ -163,7 +167,7 @@ uint64_t write_records(const uint64_t* words, size_t count, unsigned flags) {
 }
 
 void write_past_records(const uint64_t* words, size_t count, uint64_t monotonic_ns) {
-  if (auto recorder = Recorder::for_closing()) {
+  if (auto recorder = Recorder::for_past(true, 1)) {
     recorder.backdate(monotonic_ns);
     write_all(recorder, {words, count});
   }

@@ -18,6 +18,9 @@ int try_events(unsigned count, extrae_type_t type1, extrae_value_t value1, extra
                extrae_value_t value2, extrae_type_t type3, extrae_value_t value3, extrae_type_t type4,
                extrae_value_t value4);
 int try_enter(extrae_region_t region);
+extrae_scope_t try_begin_scope(extrae_region_t region);
+extrae_scope_t begin_scope_on(extrae_track_t track, extrae_region_t region);
+void end_scope_on(extrae_track_t track, extrae_region_t region, extrae_scope_t scope);
 uint64_t write_records(const uint64_t* words, size_t count, unsigned flags);
 void write_past_records(const uint64_t* words, size_t count, uint64_t monotonic_ns);
 uint64_t try_enter_and_send(extrae_region_t region, uint64_t route, uint64_t size, uint32_t communicator);

@@ -67,21 +67,33 @@ void keep_order(const extrae_place_t* place, Tag tag) {
   if (is_on_a_track(place) || tag == Tag::kReceive) runtime::follow_other_threads();
 }
 
-bool record(const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest = {},
-            std::string_view text = {}) {
-  if (is_closed() || !is_usable(place, 1)) return false;
+// Counters are the calling thread's, also where it works for a track.
+void add_counters_at_regions(Recorder& recorder, const extrae_place_t* place, Tag tag) {
+  const bool is_edge = tag == Tag::kEnter || tag == Tag::kLeave || tag == Tag::kLeaveCall;
+  if (is_edge && (place == nullptr || place->clock == EXTRAE_CLOCK_NOW))
+    extrae::api::add_counters(recorder, EXTRAE_HWC_OPTION);
+}
+
+// Returns the id of a call that begins with it, or 0 if nothing was recorded.
+uint32_t record(const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest = {},
+                std::string_view text = {}) {
+  if (is_closed() || !is_usable(place, 1)) return 0;
   keep_order(place, tag);
   auto recorder = Recorder::for_content(1);
   // The recorder may have opened the files, and only then is the filter read.
-  if (!recorder || ((tag == Tag::kEnter || tag == Tag::kSpan) && runtime::is_excluded(operand))) return false;
+  if (!recorder || ((tag == Tag::kEnter || tag == Tag::kSpan) && runtime::is_excluded(operand))) return 0;
   write_at(recorder, place, tag, operand, rest, text);
-  return true;
+  add_counters_at_regions(recorder, place, tag);
+  return format::call_id(recorder.ticks());
 }
 
 void record_closing(const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest = {}) {
   if (runtime::read_epoch() == runtime::kClosed || !is_usable(place, 1)) return;
   keep_order(place, tag);
-  if (auto recorder = Recorder::for_closing()) write_at(recorder, place, tag, operand, rest);
+  auto recorder = Recorder::for_closing();
+  if (!recorder) return;
+  write_at(recorder, place, tag, operand, rest);
+  add_counters_at_regions(recorder, place, tag);
 }
 
 void record_text(const extrae_place_t* place, extrae_type_t type, const char* text) {
@@ -121,10 +133,26 @@ void extrae::api::write_events_at(const extrae_place_t* place, unsigned count, c
   }
 }
 
+extrae_scope_t extrae::api::begin_scope_on(extrae_track_t track, extrae_region_t region) {
+  if (track == 0) return Extrae_begin_scope(region);
+  const extrae_place_t place{track, 0, EXTRAE_CLOCK_NOW};
+  return runtime::is_excluded(region) ? 0 : record(&place, Tag::kEnter, region);
+}
+
+// The process keeps nothing for a track, so each end names its call.
+void extrae::api::end_scope_on(extrae_track_t track, extrae_region_t region, extrae_scope_t scope) {
+  const extrae_place_t place{track, 0, EXTRAE_CLOCK_NOW};
+  if (track == 0) {
+    Extrae_end_scope(region, scope);
+  } else if (scope != 0 && !runtime::is_excluded(region)) {
+    record_closing(&place, Tag::kLeaveCall, region, bytes_of(scope));
+  }
+}
+
 extern "C" {
 
 int Extrae_enter_at(const extrae_place_t* place, extrae_region_t region) {
-  return !runtime::is_excluded(region) && record(place, Tag::kEnter, region) ? 1 : 0;
+  return !runtime::is_excluded(region) && record(place, Tag::kEnter, region) != 0 ? 1 : 0;
 }
 
 void Extrae_leave_at(const extrae_place_t* place, extrae_region_t region) {
@@ -181,7 +209,7 @@ void Extrae_receive_at(const extrae_place_t* place, extrae_comm_partner_t partne
 extrae_flow_t Extrae_begin_flow_at(const extrae_place_t* place) {
   if (is_closed()) return 0;
   const extrae_flow_t flow = new_flow();
-  return record(place, Tag::kSend, 0, bytes_of(flow_end(flow))) ? flow : 0;
+  return record(place, Tag::kSend, 0, bytes_of(flow_end(flow))) != 0 ? flow : 0;
 }
 
 void Extrae_end_flow_at(const extrae_place_t* place, extrae_flow_t flow) {

@@ -10,7 +10,7 @@ extrae_uses_tls(abandoned_call.cpp controls.cpp exit_hooks.cpp lifecycle.cpp rec
   thread_binding.cpp)
 set(once ending.cpp lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp recording_end.cpp recording_files.cpp
   run_plan.cpp session_settings.cpp recording_properties.cpp)
-extrae_runs_rarely(lifecycle.cpp ${once})
+extrae_runs_rarely(lifecycle.cpp region_filter.cpp ${once})
 extrae_compile_by_folder(extrae_runtime ${once})
 # Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.
 if(EXTRAE_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

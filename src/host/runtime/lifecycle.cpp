@@ -176,6 +176,7 @@ int start_session(std::span<const extrae_setting_t> given) {
 
 bool stop_session(int id) {
   collect_late_records();
+  if (auto recorder = Recorder::if_bound()) recorder.ask_for_usage();
   ask_task_callbacks();
   MergeJob* jobs = nullptr;
   {

@@ -7,9 +7,11 @@
 #include <cstdlib>
 #include <utility>
 
+#include "host/runtime/cpu_clock.h"
 #include "host/runtime/gate.h"
 #include "host/runtime/merge_job.h"
 #include "host/runtime/region_filter.h"
+#include "shared/format/payloads.h"
 #include "shared/format/totals.h"
 #include "shared/platform/environment.h"
 
@@ -67,6 +69,7 @@ void Process::adopt_after_fork() {
   pid_ = getpid();
   ++incarnation_;
   first_thread_ = static_cast<uint32_t>(pid_);
+  is_first_stream_taken_ = false;
   later_threads_ = 0;
   has_parent_task_ = has_task_;
   parent_task_ = task_;
@@ -75,7 +78,7 @@ void Process::adopt_after_fork() {
   if (recording_ != nullptr) recording_->abandon();
   recording_ = nullptr;
   claim_.forget();
-  if (is_started_) start_ = clock_.anchor();
+  if (is_started_) note_start(clock_);
   is_planned_ = false;
   is_full_ = false;
   waited_until_ = 0;
@@ -98,7 +101,7 @@ void Process::start() {
     // The choice may have been changed in code since the start at load.
     const TickClock clock = TickClock::chosen_by(settings_.clock());
     if (!is_started_ || clock.source() != clock_.source()) {
-      start_ = clock.anchor();
+      note_start(clock);
       waited_until_ = 0;
     }
     clock_ = clock;
@@ -114,6 +117,11 @@ void Process::start() {
     set_aside(settings_.text(config::Setting::kOutput));
   }
   poll_control_file();
+}
+
+void Process::note_start(const TickClock& clock) {
+  start_ = clock.anchor();
+  cpu_ns_at_start_ = settings_.is_on(config::Setting::kCpuTime) ? thread_cpu_ns(first_thread_) : 0;
 }
 
 void Process::plan_run() {
@@ -225,18 +233,23 @@ Recording* Process::recording() {
   // Not when they are read, or every shell that has the library preloaded would say it too.
   settings_.report_ignored();
   recording_->define_node_properties(start_.ticks);
+  if (cpu_ns_at_start_ != 0 && recording_->reads_cpu_time()) {
+    recording_->define(
+        start_.ticks, format::Tag::kThreadCpuClock, 0,
+        format::bytes_of(format::ThreadCpuClock{cpu_ns_at_start_, format::kFirstThreadStream}));
+  }
   record_pause_so_far();
   write_definitions_so_far();
   return recording_;
 }
 
 uint32_t Process::new_stream_id() {
-  if (first_thread_ != platform::this_thread_id()) {
+  if (is_first_stream_taken_ || first_thread_ != platform::this_thread_id()) {
     // A profile may outlast the numbers, whose upper half is for its totals.
     later_threads_ = later_threads_ % (format::kTotalsBit - 1 - format::kFirstThreadStream) + 1;
     return format::kFirstThreadStream + later_threads_;
   }
-  first_thread_ = 0;
+  is_first_stream_taken_ = true;
   return format::kFirstThreadStream;
 }
 

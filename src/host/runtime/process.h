@@ -78,6 +78,7 @@ class Process {
   void load();
   void adopt_after_fork();
   void begin_run();
+  void note_start(const TickClock& clock);
   void plan_run();
   void set_aside_earlier_run();
   uint64_t birth_wall_ns() const;
@@ -100,7 +101,8 @@ class Process {
   uint32_t incarnation_ = 0;
   uint32_t recording_number_ = 0;
   Recording* recording_ = nullptr;
-  uint32_t first_thread_ = 0;  // its kernel id, until it takes its stream id
+  uint32_t first_thread_ = 0;  // its kernel id
+  bool is_first_stream_taken_ = false;
   uint32_t later_threads_ = 0;
   bool has_task_ = false;
   bool has_parent_task_ = false;
@@ -109,6 +111,7 @@ class Process {
   uint32_t task_count_ = 0;
   TickClock clock_;
   format::ClockAnchor start_{};
+  uint64_t cpu_ns_at_start_ = 0;  // of the first thread; 0 if it was not read
   platform::ThreadName default_thread_name_;
   Lineage lineage_;
   DefinitionLog definitions_;

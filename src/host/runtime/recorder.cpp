@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host/runtime/abandoned_call.h"
+#include "host/runtime/cpu_clock.h"
 #include "host/runtime/definitions.h"
 #include "host/runtime/identity.h"
 #include "host/runtime/run_hooks.h"
@@ -25,6 +26,11 @@ namespace {
   return true;
 }
 
+bool records_end_of_run(const LockedProcess& process) {
+  const Recording* recording = process->recording_if_open();
+  return is_this_thread_bound(process) || (recording != nullptr && recording->reads_usage());
+}
+
 [[gnu::noinline]] void name_then_record(void* context, void (*name_thread)(void*), uint32_t type,
                                         uint64_t value) {
   if (thread_needs_name()) name_thread(context);
@@ -33,14 +39,15 @@ namespace {
 
 }  // namespace
 
-Recorder::Recorder(Need need, uint64_t content_count, CallFrame call) : thread_(*address_of_this_thread()) {
+Recorder::Recorder(Need need, uint64_t content_count, CallFrame call, bool is_now)
+    : thread_(*address_of_this_thread()) {
   if (read_gate() == kUnsettled) [[unlikely]] {
     const LockedProcess settled;
   }
   if (need != Need::kBound) poll_control_file_if_due();
   const uint32_t epoch = need == Need::kOpenGate || need == Need::kSample ? read_gate() : read_epoch();
   if (epoch == kClosed || epoch == kWaiting) return;
-  if (need == Need::kBound && !is_this_thread_bound(LockedProcess())) return;
+  if (need == Need::kBound && !records_end_of_run(LockedProcess())) return;
   if (thread_.fast_key == kBusy && interrupts_another_call(call, content_count)) [[unlikely]] {
     return;
   }
@@ -74,11 +81,17 @@ Recorder::Recorder(Need need, uint64_t content_count, CallFrame call) : thread_(
     thread_.context.row = row;
     record(Tag::kSelectRow, row);
   }
+  if (ticks_ >= stream_->chunk.deadline() && is_now) [[unlikely]] {
+    take_readings();
+  }
   if (must_bind && is_first_in_recording(thread_.recording_number)) record_usage(true);
 }
 
 Recorder::~Recorder() {
   if (!holds_thread_) return;
+  if (wants_usage_ && flush_began_ == 0) [[unlikely]] {
+    record_usage(false);
+  }
   while (flush_began_ != 0) {
     mark_overhead(format::Overhead::kFlush, std::exchange(flush_began_, 0), flush_ended_);
     ticks_ = flush_ended_;
@@ -107,10 +120,24 @@ Recorder::~Recorder() {
   }
 }
 
-void Recorder::record_usage(bool is_start) {
+// All of a thread's records between two readings thus lie within a millisecond of the first, and the rest of
+// the time was spent in the same regions.
+[[gnu::noinline]] void Recorder::take_readings() {
+  Recording& recording = *thread_.recording;
+  stream_->chunk.set_deadline(ticks_ + recording.ticks_per_ms());
+  if (const uint64_t cpu_ns = recording.reads_cpu_time() ? thread_cpu_ns() : 0)
+    record(Tag::kCpuClock, recording.ticks_per_ms(), format::bytes_of(cpu_ns));
+  wants_usage_ = recording.claim_usage(ticks_);
+}
+
+[[gnu::noinline]] void Recorder::record_usage(bool is_start) {
+  Recording& recording = *thread_.recording;
+  if (!recording.reads_usage()) return;
+  const uint64_t began = recording.clock().now();
   std::array<extrae_type_t, EXTRAE_USAGE_EVENTS> types;
   std::array<extrae_value_t, EXTRAE_USAGE_EVENTS> values;
   const size_t count = read_usage(is_start, types.data(), values.data());
+  recording.note_usage_reading(began, recording.clock().now());
   for (size_t index = 0; index < count; ++index) event(types[index], values[index]);
 }
 

@@ -1,5 +1,5 @@
-// Writing to the calling thread's stream. Neither path locks, allocates or calls the system until a slot
-// is full.
+// Writing to the calling thread's stream. Neither path locks or allocates until a slot is full. At most once
+// a millisecond a call takes the slow path, to read the thread's CPU clock.
 #pragma once
 
 #include <atomic>
@@ -34,7 +34,12 @@ class Recorder {
     follow_other_threads();
     return {Need::kStarted, 0, this_call()};
   }
-  // For the end of a run: gives no row to a thread that has none, and calls no callback.
+  // For records with earlier times. They could not follow a reading of the CPU clock, so none is taken.
+  [[gnu::always_inline]] static Recorder for_past(bool is_closing, uint64_t count) {
+    return {is_closing ? Need::kStarted : Need::kOpenGate, count, this_call(), false};
+  }
+  // For the end of a run. It calls no callback, and gives a row to a thread that has none only if the
+  // process's usage is to be read.
   [[gnu::always_inline]] static Recorder if_bound() { return {Need::kBound, 0, this_call()}; }
   // For a timer's handler: calls no callback, and counts no loss.
   [[gnu::always_inline]] static Recorder for_sample() { return {Need::kSample, 0, this_call()}; }
@@ -57,14 +62,18 @@ class Recorder {
   void past_region(uint32_t region, uint64_t entered) {
     record_at(entered, format::Tag::kEnter, region);
     record(format::Tag::kLeave, region);
+    if (ticks_ >= stream_->chunk.deadline()) take_readings();
   }
   // Gives this call's records an earlier time.
   void backdate(uint64_t monotonic_ns) { ticks_ = thread_.recording->ticks_at(monotonic_ns); }
   void flush();
+  // The reading comes after this call's records.
+  void ask_for_usage() { wants_usage_ = thread_.recording->reads_usage(); }
+  Stream& stream() const { return *stream_; }
 
  private:
   enum class Need : uint8_t { kOpenGate, kStarted, kBound, kSample };
-  Recorder(Need need, uint64_t content_count, CallFrame call);
+  Recorder(Need need, uint64_t content_count, CallFrame call, bool is_now = true);
 
   // That of the function into which it is inlined.
   [[gnu::always_inline]] static CallFrame this_call() {
@@ -76,12 +85,14 @@ class Recorder {
                  std::string_view text = {});
   void rotate(uint64_t ticks, Recording::Cause cause);
   void check_clock();
+  void take_readings();
   void record_usage(bool is_start);
   void mark_overhead(format::Overhead activity, uint64_t begin, uint64_t end);
 
   ThreadState& thread_;
   Stream* stream_ = nullptr;
   bool holds_thread_ = false;
+  bool wants_usage_ = false;
   uint64_t ticks_ = 0;
   uint64_t flush_began_ = 0;
   uint64_t flush_ended_ = 0;
@@ -89,9 +100,9 @@ class Recorder {
 
 void record_event_slowly(uint32_t type, uint64_t value);
 
-// The fast path: write(chunk) if the thread is ready for it. False if nothing was recorded.
+// The fast path: write(stream) if the thread is ready for it. False if nothing was recorded.
 template <bool NeedsName, typename Write>
-[[gnu::always_inline]] inline bool try_record(uint32_t gate, Write write) {
+[[gnu::always_inline]] inline bool try_on_stream(uint32_t gate, Write write) {
   ThreadState* thread = address_of_this_thread();
   asm("" : "+r"(thread));  // or the compiler looks the address up again rather than keep it
   if (thread->fast_key != gate || (NeedsName && !thread->has_given_name)) [[unlikely]] {
@@ -100,10 +111,16 @@ template <bool NeedsName, typename Write>
   // The fences only keep the compiler from moving the record outside the mark that a handler looks for.
   thread->fast_key = kBusy;
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  const bool is_done = write(thread->stream->chunk);
+  const bool is_done = write(*thread->stream);
   std::atomic_signal_fence(std::memory_order_seq_cst);
   thread->fast_key = gate;
   return is_done;
+}
+
+template <bool NeedsName, typename Write>
+[[gnu::always_inline]] inline bool try_record(uint32_t gate, Write write) {
+  return try_on_stream<NeedsName>(
+      gate, [&](Stream& stream) __attribute__((always_inline)) { return write(stream.chunk); });
 }
 
 template <bool NeedsName>

@@ -15,6 +15,8 @@ namespace extrae::runtime {
 using format::ChunkHeader;
 using platform::Holding;
 
+constexpr uint64_t kUsagePeriodMs = 10;
+
 ChunkHeader Recording::first_header(const ChunkHeader* slot, uint32_t stream_id, uint64_t ticks) {
   ChunkHeader header{};
   header.version = format::kVersion;
@@ -39,8 +41,10 @@ Stream* Recording::attach(uint32_t stream_id, uint32_t sequence, uint64_t ticks,
   header.sequence = sequence;
   header.context = context;
   stream->id = stream_id;
+  stream->os_thread = header.os_thread;
   stream->slots.start_with(slot);
   stream->chunk.start(slot, header);
+  stream->chunk.set_deadline(0);
   if (profiler_ != nullptr && !profiler_->attach(*stream)) {
     slots_.give_back(slot);
     platform::free_pages(stream, sizeof *stream);
@@ -145,6 +149,11 @@ void Recording::add_anchor() {
     add_definition(anchor.ticks, format::Tag::kCounterStep, 0, format::bytes_of(correction));
   }
   // Counters run at anything from 1 MHz to several GHz.
+  if (anchor.monotonic_ns > header_.start.monotonic_ns) {
+    const double rate = static_cast<double>(anchor.ticks - header_.start.ticks) /
+                        static_cast<double>(anchor.monotonic_ns - header_.start.monotonic_ns);
+    ticks_per_ms_.store(static_cast<uint32_t>(std::clamp(rate * 1e6, 1.0, 1e9)), std::memory_order_relaxed);
+  }
   const uint64_t seconds =
       profiler_ != nullptr
           ? 1
@@ -164,6 +173,20 @@ bool Recording::add_anchor_after_step() {
   if (is_over_ || clock_.correction() == recorded_correction_) return false;
   add_anchor();
   return true;
+}
+
+bool Recording::claim_usage(uint64_t ticks) {
+  uint64_t due = next_usage_.load(std::memory_order_relaxed);
+  return ticks >= due && next_usage_.compare_exchange_strong(due, ticks + kUsagePeriodMs * ticks_per_ms(),
+                                                             std::memory_order_relaxed);
+}
+
+// The C library walks its free lists to size the heap, which can take long, and that may cost 2% of one
+// thread.
+void Recording::note_usage_reading(uint64_t began, uint64_t ended) {
+  constexpr uint64_t kPausePerCost = 50;
+  next_usage_.store(began + std::max(kUsagePeriodMs * ticks_per_ms(), kPausePerCost * (ended - began)),
+                    std::memory_order_relaxed);
 }
 
 uint64_t Recording::ticks_at(uint64_t monotonic_ns) const {

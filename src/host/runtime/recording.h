@@ -32,6 +32,9 @@ inline constexpr uint64_t kLockTimeoutNs = 10'000'000'000;
 
 struct Stream {
   format::ChunkBuilder chunk;
+  // The id of the latest scope that is open, or 0 if none has begun since one ended out of turn.
+  uint32_t innermost_call = 0;
+  uint32_t os_thread = 0;
   SlotChain slots;
   uint32_t id = format::kDefinitionStream;
   platform::FutexLock lock;
@@ -70,6 +73,14 @@ class Recording {
   void add_anchor_unless_busy();
   // False if the latest step of the CPU counter has its anchor already.
   bool add_anchor_after_step();
+
+  // As of the latest anchor.
+  uint32_t ticks_per_ms() const { return ticks_per_ms_.load(std::memory_order_relaxed); }
+  bool reads_cpu_time() const { return reads_cpu_time_; }
+  bool reads_usage() const { return reads_usage_; }
+  // True for one of the threads that find a reading of the process's usage due. None is due before the first.
+  bool claim_usage(uint64_t ticks);
+  void note_usage_reading(uint64_t began, uint64_t ended);
 
   void set_task(uint32_t task, uint32_t task_count);
   // Unless it has a run id.
@@ -128,6 +139,7 @@ class Recording {
   bool write_profile();
   template <typename Work>
   bool with_every_lock(Work work);
+  void add_last_cpu_readings();
   void write_end();
   bool write_copy_of_buffers();
   uint64_t position_of_threads() const;
@@ -139,13 +151,17 @@ class Recording {
   Profiler* profiler_ = nullptr;  // null when it is a trace
   uint64_t size_limit_ = 0;       // 0 if there is none
   uint64_t minimum_time_ns_ = 0;
-  std::atomic<uint64_t> unwritten_bytes_{0};      // in full slots that are sure to reach the file; a hint
-  std::atomic<bool> has_other_threads_{false};    // a hint
-  std::atomic<bool> has_new_definitions_{false};  // a hint; set with the lock held
-  std::atomic<uint64_t> next_anchor_{0};          // a hint: it orders nothing
-  std::atomic<bool> is_over_{false};              // set with every lock held, or where no other thread exists
-  std::atomic<uint64_t> lost_{0};                 // added to under any stream's lock
-  std::atomic<uint32_t> holders_{1};              // attached streams and the process; see release()
+  bool reads_cpu_time_ = false;
+  bool reads_usage_ = false;
+  std::atomic<uint32_t> ticks_per_ms_{1'000'000};  // a hint
+  std::atomic<uint64_t> next_usage_{UINT64_MAX};   // a hint
+  std::atomic<uint64_t> unwritten_bytes_{0};       // in full slots that are sure to reach the file; a hint
+  std::atomic<bool> has_other_threads_{false};     // a hint
+  std::atomic<bool> has_new_definitions_{false};   // a hint; set with the lock held
+  std::atomic<uint64_t> next_anchor_{0};           // a hint: it orders nothing
+  std::atomic<bool> is_over_{false};  // set with every lock held, or where no other thread exists
+  std::atomic<uint64_t> lost_{0};     // added to under any stream's lock
+  std::atomic<uint32_t> holders_{1};  // attached streams and the process; see release()
 
   platform::FutexLock lock_;
   bool needs_live_file_ = false;  // for totals that could not be written

@@ -103,6 +103,8 @@ bool Recording::rotate(Stream& stream, uint64_t ticks, const format::ThreadConte
   next.base_ticks = ticks;
   next.context = context;
   stream.chunk.start(slots.current(), next);
+  // Any chunk may become the oldest, and so needs a reading of the CPU clock near its start.
+  if (plan_.is_circular) stream.chunk.set_deadline(0);
 
   if (must_lock) stream.lock.unlock();
   if (has_written && next.lost > 0) count_lost(0);

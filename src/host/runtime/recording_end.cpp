@@ -1,5 +1,7 @@
 // The ways in which a recording's files are made complete.
+#include "host/runtime/cpu_clock.h"
 #include "host/runtime/recording.h"
+#include "shared/format/payloads.h"
 #include "shared/platform/clock.h"
 
 namespace extrae::runtime {
@@ -65,6 +67,16 @@ bool Recording::write_copy_of_buffers() {
   return lost_.exchange(lost) == lost && has_threads && has_definitions;
 }
 
+// Only its own thread may write to a stream, so these go among the definitions.
+void Recording::add_last_cpu_readings() {
+  for (const Stream* stream = streams_; reads_cpu_time_ && stream != nullptr; stream = stream->next) {
+    const uint64_t ticks = clock_.now();
+    const format::ThreadCpuClock reading{thread_cpu_ns(stream->os_thread), stream->id};
+    if (reading.cpu_ns != 0)
+      add_definition(ticks, format::Tag::kThreadCpuClock, 0, format::bytes_of(reading));
+  }
+}
+
 void Recording::write_end() {
   header_.status.chunks = data_.chunk_count();
   header_.status.end_ticks = clock_.now();
@@ -75,6 +87,7 @@ void Recording::write_end() {
 void Recording::seal() {
   with_every_lock([this] {
     bool all_are_written = profiler_ != nullptr ? write_profile() : write_trace();
+    add_last_cpu_readings();
     add_anchor();
     all_are_written = write_last_chunk(*definitions_.chunk.slot()) && all_are_written;
     write_end();
@@ -110,6 +123,7 @@ void Recording::save(const Stream* own) {
     // First, so that a record that comes during the copy counts as new.
     saved_position_ = position_of_threads();
     saved_own_position_ = position_of(own);
+    add_last_cpu_readings();
     const uint64_t chunks = data_.chunk_count();
     has_saved_buffers_ = write_copy_of_buffers();
     write_end();

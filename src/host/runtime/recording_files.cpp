@@ -4,6 +4,7 @@
 
 #include "host/runtime/profiler.h"
 #include "host/runtime/recording.h"
+#include "host/runtime/run_hooks.h"
 #include "host/runtime/run_plan.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/environment.h"
@@ -61,6 +62,8 @@ int Recording::create_files(const config::Settings& settings, const RunPlan& pla
   const std::string_view prefix = settings.text(Setting::kProgramName);
   header_.file_id = platform::random_number();
   header_.tick_source = clock_.source();
+  reads_cpu_time_ = settings.is_on(Setting::kCpuTime);
+  reads_usage_ = wants_usage(settings);
   header_.mode = settings.profiles() ? format::Mode::kProfile : format::Mode::kTrace;
   if (settings.profiles()) warn_of_timelines(plan.outputs());
 

@@ -13,6 +13,7 @@ namespace {
 // The process lock guards these.
 constinit bool has_read = false;
 constinit bool has_filter = false;
+constinit bool checks_all = false;
 constinit rules::Arena arena;
 constinit rules::Rules filter;
 constinit platform::Path name_text;
@@ -25,6 +26,11 @@ bool is_never_recorded(std::string_view texts) {
     return text.c_str();
   };
   return rules::is_never_recorded(filter, {.symbol = take_text(name_text), .file = take_text(file_text)});
+}
+
+void set_highest_excluded(uint32_t region) {
+  region_decisions.highest_excluded.store(region, std::memory_order_relaxed);
+  region_decisions.highest_checked.store(checks_all ? UINT32_MAX : region, std::memory_order_relaxed);
 }
 
 }  // namespace
@@ -48,11 +54,16 @@ void read_region_filter(const config::Settings& settings) {
 }
 
 void forget_region_filter() {
-  region_decisions.highest_excluded.store(0, std::memory_order_relaxed);
+  set_highest_excluded(0);
   has_filter = false;
   has_read = false;
   std::atomic_signal_fence(std::memory_order_release);
   arena.release();
+}
+
+void check_every_region(bool is_needed) {
+  checks_all = is_needed;
+  set_highest_excluded(region_decisions.highest_excluded);
 }
 
 bool filter_region(std::span<const std::byte> definition) {
@@ -62,13 +73,13 @@ bool filter_region(std::span<const std::byte> definition) {
   // A region with a type of its own is a module's call, which the filter is not about.
   const bool is_kept = !has_filter || region.type != 0 ||
                        !is_never_recorded({reinterpret_cast<const char*>(texts.data()), texts.size()});
-  auto& [highest_excluded, kept_bits] = region_decisions;
+  auto& kept_bits = region_decisions.is_kept;
   const uint64_t bit = uint64_t{1} << region.region % 64;
   if (is_kept) {
     kept_bits[region.region / 64] |= bit;
   } else {
     kept_bits[region.region / 64] &= ~bit;
-    highest_excluded = std::max(highest_excluded.load(), region.region);
+    set_highest_excluded(std::max(region_decisions.highest_excluded.load(), region.region));
   }
   return is_kept;
 }

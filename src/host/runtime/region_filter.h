@@ -19,12 +19,18 @@ inline constexpr uint32_t kMostRegions = 250'000;
 // The accesses are relaxed. A thread gets a decision with the region's number, or with the process lock when
 // it joins a recording.
 struct RegionDecisions {
+  std::atomic<uint32_t> highest_checked{0};  // higher ones are kept, and need nothing but their record
   std::atomic<uint32_t> highest_excluded{0};
   std::array<std::atomic<uint64_t>, (kMostRegions + 1) / 64 + 1> is_kept{};  // a bit for each
 };
 [[gnu::visibility("hidden")]] extern constinit RegionDecisions region_decisions;
 
-// Without a filter it is one comparison. It is true for 0, which is no region.
+// The one comparison that the fast paths make.
+[[gnu::always_inline]] inline bool needs_check(uint32_t region) {
+  return region <= region_decisions.highest_checked.load(std::memory_order_relaxed);
+}
+
+// It is true for 0, which is no region.
 [[gnu::always_inline]] inline bool is_excluded(uint32_t region) {
   if (region > region_decisions.highest_excluded.load(std::memory_order_relaxed)) [[likely]] {
     return false;
@@ -32,10 +38,12 @@ struct RegionDecisions {
   return (region_decisions.is_kept[region / 64].load(std::memory_order_relaxed) >> region % 64 & 1) == 0;
 }
 
-// These three need the process lock. The first does nothing if it has been called since the second, so that a
+// These four need the process lock. The first does nothing if it has been called since the second, so that a
 // forked child keeps its parent's filter.
 void read_region_filter(const config::Settings& settings);
 void forget_region_filter();
+// For as long as counters are read at regions.
+void check_every_region(bool is_needed);
 // Takes the payload of a `region`, and stores the decision. False if the region is excluded.
 bool filter_region(std::span<const std::byte> definition);
 

@@ -47,8 +47,7 @@ void start_modules() {
   } else {
     const config::Settings& settings = process->settings();
     wants_others = settings.wanted_modules().any();
-    wants_counters = !settings.text(named("counters")).empty() || settings.is_on(named("rusage")) ||
-                     settings.is_on(named("memusage"));
+    wants_counters = !settings.text(named("counters")).empty() || wants_usage(settings);
     wants_samples = !settings.text(named("sampling_period")).empty();
   }
   if (wants_others) {
@@ -88,6 +87,10 @@ unsigned count_idle_threads() {
     if (const auto count = place.load()) idle += count();
   }
   return idle;
+}
+
+bool wants_usage(const config::Settings& settings) {
+  return settings.is_on(named("rusage")) || settings.is_on(named("memusage"));
 }
 
 bool is_first_in_recording(uint32_t recording_number) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "extrae/interface.h"
+#include "shared/config/settings.h"
 
 namespace extrae::runtime {
 
@@ -23,6 +24,7 @@ void collect_late_records();
 void add_idle_threads(unsigned (*count)());
 unsigned count_idle_threads();
 
+bool wants_usage(const config::Settings& settings);
 // True once for each recording.
 bool is_first_in_recording(uint32_t recording_number);
 size_t read_usage(bool is_start, extrae_type_t* types, extrae_value_t* values);

@@ -4,6 +4,7 @@
 
 #include <cerrno>
 
+#include "host/runtime/cpu_clock.h"
 #include "host/runtime/definitions.h"
 #include "host/runtime/gate.h"
 #include "shared/platform/diagnostics.h"
@@ -43,10 +44,15 @@ void on_thread_exit(void* /*unused*/) {
   if (is_this_thread_bound(process)) {
     note_system_thread_name(process);
     if (thread.fast_key == kBusy) thread.stream->chunk.follow_published_records();
-    const uint64_t now = thread.recording->clock().now();
-    while (!thread.stream->chunk.add(now, format::Tag::kThreadEnd, 0)) {
-      thread.recording->rotate(*thread.stream, now, thread.context, Recording::Cause::kAsked);
-    }
+    Recording& recording = *thread.recording;
+    const uint64_t now = recording.clock().now();
+    const auto add = [&](format::Tag tag, uint32_t operand, std::span<const std::byte> rest) {
+      while (!thread.stream->chunk.add(now, tag, operand, rest))
+        recording.rotate(*thread.stream, now, thread.context, Recording::Cause::kAsked);
+    };
+    if (const uint64_t cpu_ns = recording.reads_cpu_time() ? thread_cpu_ns() : 0)
+      add(format::Tag::kCpuClock, recording.ticks_per_ms(), format::bytes_of(cpu_ns));
+    add(format::Tag::kThreadEnd, 0, {});
   }
   thread.has_ended = true;
   unbind_this_thread(process);

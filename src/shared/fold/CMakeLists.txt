@@ -1,3 +1,3 @@
 extrae_module(fold IN_HOST
-  SOURCES calls.cpp folder.cpp timelines.cpp meanings.cpp saving.cpp shared_feed.cpp states.cpp table.cpp values.cpp
+  SOURCES calls.cpp cpu_time.cpp folder.cpp timelines.cpp meanings.cpp saving.cpp shared_feed.cpp states.cpp table.cpp values.cpp
   USES extrae_format)

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "shared/fold/cpu_time.h"
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
 
@@ -58,6 +59,8 @@ void Folder::settle() {
 
 void Folder::move(const format::ThreadContext& context) {
   states_.pass_time(row_, pauses_);
+  if (timeline_ != nullptr && context.row != standing_.context.row)
+    forget_cpu_clock(table_, timeline_->open.row);
   standing_.is_present = 1;
   standing_.context = context;
   settle();
@@ -119,8 +122,17 @@ inline void Folder::close_region(Timeline& timeline, Frame& frame, uint64_t time
   if (meaning.state != 0 || is_communication_type(meaning.type)) follow_region(region, meaning, false);
 }
 
+// If a call of the region was ended before its time, this is that call's leave.
+[[gnu::cold]] void Folder::count_stray_leave(const Timeline& timeline, uint32_t region) {
+  table_.count(Fault::kStrayLeave);
+  const RegionMeaning meaning = meanings_.region(region);
+  const uint32_t value = table_.find({TotalKind::kValue, timeline.open.row, meaning.type, 0, meaning.value});
+  if (value != 0 && table_.find({TotalKind::kUnmeasured, value}) != 0)
+    ++table_.of({TotalKind::kOverlap, value}).count;
+}
+
 // The same repairs as in a merge. A thread may have left the row on which it entered the region.
-void Folder::leave(Timeline& timeline, uint64_t time, uint32_t region) {
+void Folder::leave(Timeline& timeline, uint64_t time, uint32_t region, uint32_t call) {
   if (timeline.open.left_out > 0) [[unlikely]] {
     --timeline.open.left_out;
     if (is_threads(timeline)) follow_region(region, meanings_.region(region), false);
@@ -134,7 +146,7 @@ void Folder::leave(Timeline& timeline, uint64_t time, uint32_t region) {
     frame = Values::find_region(*other, region);
   }
   if (frame == nullptr) {
-    table_.count(Fault::kStrayLeave);
+    count_stray_leave(timeline, region);
     return;
   }
   for (Frame* inner = owner->tops[0]; inner != frame;) {
@@ -143,7 +155,11 @@ void Folder::leave(Timeline& timeline, uint64_t time, uint32_t region) {
     table_.count(Fault::kClosedByOuter);
     close_region(*owner, next, time, false);
   }
-  close_region(*owner, *frame, time, true);
+  const bool is_own = call == 0 || call == frame->open.call;
+  if (!is_own) [[unlikely]] {
+    ++table_.of({TotalKind::kOverlap, frame->placement.value}).count;
+  }
+  close_region(*owner, *frame, time, is_own);
 }
 
 void Folder::close_regions(uint64_t ticks) {
@@ -173,14 +189,15 @@ void Folder::fold_on(Timeline& timeline, uint64_t time, const Record& record) {
     case Tag::kEnter: {
       ++table_[timeline.open.row].count;
       const RegionMeaning meaning = meanings_.region(record.operand);
-      values_.enter(timeline, time, region, meaning);
+      values_.enter(timeline, time, region, meaning, format::call_id(record.ticks));
       if ((meaning.state != 0 || is_communication_type(meaning.type)) && is_threads(timeline))
         follow_region(region, meaning, true);
       break;
     }
     case Tag::kLeave:
+    case Tag::kLeaveCall:
       ++table_[timeline.open.row].count;
-      leave(timeline, time, region);
+      leave(timeline, time, region, record.tag == Tag::kLeaveCall ? static_cast<uint32_t>(record.value) : 0);
       break;
     case Tag::kRealEvent:
     case Tag::kText: values_.add_rarer(timeline.open.row, record); break;
@@ -196,6 +213,7 @@ void Folder::fold_other(const Record& record) {
   switch (record.tag) {
     case Tag::kThreadEnd: leave_process(); break;
     case Tag::kSkippedEnds: break;
+    case Tag::kCpuClock: fold_cpu_clock(table_, *timeline_, now, record); break;
     case Tag::kSelectRow:
     case Tag::kResume:
     case Tag::kSuspend: move(format::context_after(standing_.context, record)); break;
@@ -237,7 +255,7 @@ void Folder::fold_other(const Record& record) {
         return;
       }
       has_seen_shared_ = true;
-      if (record.tag == Tag::kEnter || record.tag == Tag::kLeave)
+      if (is_of_region(record.tag))
         follow_region(record.operand, meanings_.region(record.operand), record.tag == Tag::kEnter);
   }
 }

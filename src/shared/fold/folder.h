@@ -19,12 +19,16 @@
 
 namespace extrae::fold {
 
+constexpr bool is_of_region(format::Tag tag) {
+  return tag == format::Tag::kEnter || tag == format::Tag::kLeave || tag == format::Tag::kLeaveCall;
+}
+
 // Whether the process's folder needs a record, given its thread's context.
 constexpr bool is_shared(const format::ThreadContext& context, format::Tag tag) {
   using enum format::Tag;
   if (tag == kOnTrack || tag == kPlaced) return true;
   return context.mount == format::Mount::kResumed &&
-         (tag == kEvent || tag == kEnter || tag == kLeave || tag == kRealEvent || tag == kText);
+         (tag == kEvent || is_of_region(tag) || tag == kRealEvent || tag == kText);
 }
 
 class Folder {
@@ -65,7 +69,9 @@ class Folder {
   void fold_on(Timeline& timeline, uint64_t time, const format::Record& record);
   void fold_event(Timeline& timeline, uint64_t time, const format::Record& record);
   void fold_for_track(const format::Record& outer);
-  void leave(Timeline& timeline, uint64_t time, uint32_t region);
+  // `call` is 0 for the innermost of the region.
+  void leave(Timeline& timeline, uint64_t time, uint32_t region, uint32_t call);
+  void count_stray_leave(const Timeline& timeline, uint32_t region);
   void close_region(Timeline& timeline, Frame& frame, uint64_t time, bool is_measured);
   void close_regions(uint64_t ticks);
   void follow_region(uint32_t region, const RegionMeaning& meaning, bool is_entered);

@@ -17,12 +17,14 @@ uint32_t share_for(TotalKind kind) {
     case TotalKind::kMark:
     case TotalKind::kText:
     case TotalKind::kAddress:
+    case TotalKind::kCpuTime:
     case TotalKind::kOperation: return 12;
     case TotalKind::kRow:
     case TotalKind::kIntegers:
     case TotalKind::kReals:
     case TotalKind::kState:
     case TotalKind::kUnmeasured:
+    case TotalKind::kOverlap:
     case TotalKind::kMpiLife: return 16;
     default: return 15;
   }
@@ -134,6 +136,7 @@ void Table::absorb(Table& other) {
       while (totals_[key.parent].key.parent != 0) key.parent = totals_[key.parent].key.parent;
       key.kind = TotalKind::kBeyond;
     }
+    if (target == 0 && key.kind == TotalKind::kCpuTime) continue;
     if (target == 0) target = index_of(key);
     add_all(totals_[target], total);
     moved_to[index] = target;

@@ -40,8 +40,9 @@ class Values {
   // A `real_event`, a `text` or a `call_stack`.
   void add_rarer(uint32_t row, const format::Record& record);
 
-  void enter(Timeline& timeline, uint64_t time, uint32_t region, const RegionMeaning& meaning) {
-    begin(timeline, {time, meaning.value, meaning.type, 0, region, 0}, true);
+  void enter(Timeline& timeline, uint64_t time, uint32_t region, const RegionMeaning& meaning,
+             uint32_t call) {
+    begin(timeline, {time, meaning.value, meaning.type, 0, region, call}, true);
   }
   // The innermost that is open, or null.
   static Frame* find_region(const Timeline& timeline, uint32_t region) {

@@ -5,6 +5,7 @@
 // take ticks, which are a reading plus the correction for the CPU counter's steps.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <span>
@@ -39,6 +40,7 @@ class ChunkBuilder {
     last_event_start_ = size_t{header.slot_kib} * 1024 - sizeof(ChunkHeader) - 2 * kWordSize;
     base_reading_ = header.base_ticks - correction_;
     types_ = {};
+    set_deadline(deadline_);
   }
 
   // The hot paths accept only such readings, since any other may follow a step of the counter.
@@ -49,7 +51,15 @@ class ChunkBuilder {
     correction_ = correction;
   }
 
-  // The hot paths. False, with nothing written, if the slot is full or the time base must move.
+  // After this tick the hot paths refuse, at no cost to them: they must check the time's offset anyway.
+  uint64_t deadline() const { return deadline_; }
+  void set_deadline(uint64_t ticks) {
+    deadline_ = ticks;
+    most_offset_ = std::min(ticks - std::min(ticks, base_reading_ + correction_), kMaxOffset);
+  }
+
+  // The hot paths. False, with nothing written, if the slot is full, the time base must move or the deadline
+  // has passed.
   // This one asks for the time last, when the fewest values have to be kept in registers.
   template <typename Clock>
   [[gnu::always_inline]] bool try_event_now(Clock now, uint32_t type, uint64_t value) {
@@ -70,7 +80,7 @@ class ChunkBuilder {
                                          const Value* values) {
     const uint64_t offset = reading - base_reading_;
     size_t length = slot_->length;
-    if (offset > kMaxOffset || length + (count - 1) * 2 * kWordSize > last_event_start_) [[unlikely]] {
+    if (offset > most_offset_ || length + (count - 1) * 2 * kWordSize > last_event_start_) [[unlikely]] {
       return false;
     }
     for (size_t index = 0; index < count; ++index) {
@@ -84,7 +94,7 @@ class ChunkBuilder {
   [[gnu::always_inline]] bool try_records(uint64_t reading, std::span<const uint64_t> words) {
     const uint64_t offset = reading - base_reading_;
     size_t length = slot_->length;
-    if (offset > kMaxOffset || length + words.size_bytes() > last_event_start_) [[unlikely]] {
+    if (offset > most_offset_ || length + words.size_bytes() > last_event_start_) [[unlikely]] {
       return false;
     }
     for (size_t index = 0; index < words.size();) {
@@ -107,7 +117,7 @@ class ChunkBuilder {
     const uint64_t offset = reading - base_reading_;
     const auto words = encode(offset);
     const size_t length = slot_->length;
-    if (offset > kMaxOffset || length + sizeof words > last_event_start_) [[unlikely]] {
+    if (offset > most_offset_ || length + sizeof words > last_event_start_) [[unlikely]] {
       return false;
     }
 #pragma GCC unroll 8
@@ -120,7 +130,7 @@ class ChunkBuilder {
   [[gnu::always_inline]] bool try_head(uint64_t reading, uint64_t head) {
     const uint64_t offset = reading - base_reading_;
     const size_t length = slot_->length;
-    if (offset > kMaxOffset || length > last_event_start_) [[unlikely]] {
+    if (offset > most_offset_ || length > last_event_start_) [[unlikely]] {
       return false;
     }
     store(length, head | head_word(0U, offset, 0));
@@ -131,7 +141,9 @@ class ChunkBuilder {
   // This and add() are false only when the slot is full.
   bool add_event(uint64_t ticks, uint32_t type, uint64_t value) {
     const uint64_t reading = ticks - correction_;
-    return make_room(reading, 2 * kWordSize) && try_event(reading, type, value);
+    if (!make_room(reading, 2 * kWordSize)) return false;
+    publish(store_event(slot_->length, reading - base_reading_, type, value));
+    return true;
   }
 
   // `rest` is the second word, or with `text` the payload, whose length replaces `operand`.
@@ -166,6 +178,7 @@ class ChunkBuilder {
       if (tag == Tag::kEvent) types_[type_entry(operand_of(head))] = operand_of(head);
       position += record_size(head);
     }
+    set_deadline(deadline_);
   }
 
   ChunkHeader* slot() const { return slot_; }
@@ -191,6 +204,7 @@ class ChunkBuilder {
       store(length, advance_word(reading - base_reading_));
       publish(length + kWordSize);
       base_reading_ = reading;
+      set_deadline(deadline_);
     }
     return true;
   }
@@ -210,9 +224,11 @@ class ChunkBuilder {
 
   ChunkHeader* slot_ = nullptr;
   uint64_t base_reading_ = 0;
+  uint64_t most_offset_ = kMaxOffset;
   size_t last_event_start_ = 0;  // where two words still fit
   TypeTable types_{};
   uint64_t correction_ = 0;
+  uint64_t deadline_ = UINT64_MAX;
 };
 
 // Calls visit(tag, operand, rest), where `rest` is the second word or the payload. They must be well formed.

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <dirent.h>
 #include <extrae.h>
+#include <extrae/macros.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -107,6 +108,47 @@ static void usage(void) {
   free(block);
 }
 
+static void scopes(void) {
+  {
+    EXTRAE_SCOPE("scope");
+    touch(1000);
+  }
+  const extrae_region_t region = Extrae_define_region("region", NULL, 0);
+  Extrae_enter(region);
+  touch(2000);
+  Extrae_leave(region);
+  const extrae_place_t fiber = {EXTRAE_FIBER_TRACK(1), 0, EXTRAE_CLOCK_NOW};
+  Extrae_enter_at(&fiber, region);
+  touch(3000);
+  Extrae_leave_at(&fiber, region);
+}
+
+/* Holds 50 MiB for the middle third of 150 ms of CPU time. */
+static void* use_much(void* records) {
+  void* volatile block = NULL;
+  for (int step = 0; step < 30; ++step) {
+    if (step == 10) block = malloc(50 << 20);
+    if (step == 20) free(block);
+    for (const clock_t end = clock() + CLOCKS_PER_SEC / 200; clock() < end;) {
+      for (volatile int count = 0; count < 100000; ++count) {
+      }
+    }
+    if (records != NULL) Extrae_event(1, 1);
+  }
+  return NULL;
+}
+
+/* The main thread records nothing, and the process has used the CPU before its first record. */
+static int second_thread(void* records) {
+  spin(50);
+  pthread_t thread;
+  pthread_create(&thread, NULL, use_much, records);
+  pthread_join(thread, NULL);
+  spin(50);
+  printf("%ld\n", (long)clock());
+  return 0;
+}
+
 static volatile sig_atomic_t flushes;
 
 static void flush_in_handler(int number) {
@@ -143,6 +185,8 @@ int main(int count, char** arguments) {
     sessions(arguments + 2);
     return 0;
   }
+  if (strcmp(arguments[1], "recording_thread") == 0) return second_thread(arguments);
+  if (strcmp(arguments[1], "silent_thread") == 0) return second_thread(NULL);
   if (getenv("TASK") != NULL) {
     Extrae_set_taskid_function(task);
     Extrae_set_numtasks_function(four);
@@ -156,6 +200,7 @@ int main(int count, char** arguments) {
   SCENE(timed);
   SCENE(threads);
   SCENE(forked);
+  SCENE(scopes);
   SCENE(usage);
   SCENE(interrupted);
   Extrae_fini();

@@ -13,7 +13,8 @@ from working_counter import ACTIVE_SET, working_counter
 BUILD = Path(os.environ["TEST_BUILD_DIR"])
 HERE = Path(__file__).parent
 INCLUDES = [f"-I{HERE.parents[2]}/include", f"-I{BUILD}/include"]
-USER_TIME, SOFT_FAULTS, MAPPED, IN_USE = 45000000, 45000006, 46000001, 46000004
+REGION = 60000900
+USER_TIME, SYSTEM_TIME, SOFT_FAULTS, MAPPED, IN_USE = 45000000, 45000001, 45000006, 46000001, 46000004
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +80,12 @@ def test_readings_are_increases_at_the_time_of_their_event(record, clock, faults
     assert spun[faults.type] < 50
     assert trace.type_names[clock.type] == clock.name
     assert not trace.warnings
+
+
+def test_counters_are_read_at_both_ends_of_a_region(record, faults):
+    trace = record("scopes", EXTRAE_COUNTERS=faults.name)
+    assert values(trace, faults.type)[1::2] == list(about(1000, 2000, 3000).values())
+    assert [line[REGION] for line in lines(trace, faults.type)[:4]] == [1, 0, 2, 0]
 
 
 def test_a_preset_has_extraes_type(record):
@@ -207,14 +214,25 @@ def test_a_process_that_only_inherits_the_module_records_nothing(sandbox):
 def test_usage_is_recorded_at_the_start_and_at_flushes(record):
     trace = record("usage", EXTRAE_RUSAGE="1", EXTRAE_MEMUSAGE="1")
     start, flush, end = lines(trace, SOFT_FAULTS)
-    assert start[SOFT_FAULTS] == start[USER_TIME] == 0
+    assert start[SOFT_FAULTS] < 1000
     assert 3000 <= flush[SOFT_FAULTS] < 3200
     assert end[SOFT_FAULTS] < 200
     assert flush[IN_USE] >= flush[MAPPED] >= 50 << 20 > end[IN_USE]
     assert trace.type_names[USER_TIME] == "User time used"
 
 
+@pytest.mark.parametrize(
+    ("scene", "variables"), [("recording_thread", {}), ("silent_thread", {"EXTRAE_SAMPLING_PERIOD": "4ms"})]
+)
+def test_usage_follows_the_whole_process_over_time(record, scene, variables):
+    trace = record(scene, EXTRAE_RUSAGE="1", EXTRAE_MEMUSAGE="1", **variables)
+    used = sum(values(trace, USER_TIME)) + sum(values(trace, SYSTEM_TIME))
+    assert used == pytest.approx(int(trace.stdout), abs=25_000)
+    heap = values(trace, IN_USE)
+    assert max(heap) >= 50 << 20 > max(heap[0], heap[-1])
+
+
 def test_a_flush_that_interrupts_malloc_does_not_ask_for_the_heap(record):
     trace = record("interrupted", EXTRAE_RUSAGE="1", EXTRAE_MEMUSAGE="1")
     assert len(values(trace, USER_TIME)) > 300
-    assert len(values(trace, IN_USE)) == 2
+    assert 2 <= len(values(trace, IN_USE)) < len(values(trace, USER_TIME))

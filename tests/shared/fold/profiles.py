@@ -12,7 +12,8 @@ SOURCE = Path(__file__).parents[3]
 WITH_RUNTIME = (f"-I{SOURCE}/include", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-lextrae", "-pthread")
 PROFILE = {"EXTRAE_ON": "1", "EXTRAE_MODE": "profile"}
 TABLES = "summary,regions,tree,events,comm,sites,ops,efficiency,states"
-PERCENTILES = ("p50_ns", "p90_ns", "p99_ns")
+# A profile has no percentiles, and looser bounds on CPU time.
+INEXACT = ("p50_ns", "p90_ns", "p99_ns", "cpu_ns")
 
 
 def compiled(name, tmp_path_factory, *options):
@@ -38,12 +39,12 @@ def rows(tables, name, without=()):
     """In no order. A path is spelt out, and labelled values lose their numbers, which follow first use."""
     result, path = [], []
     for row in tables[name]["rows"]:
-        kept = {column: cell for column, cell in row.items() if column not in (*PERCENTILES, *without)}
+        kept = {column: cell for column, cell in row.items() if column not in (*INEXACT, *without)}
         if name == "tree":
             path[row["depth"] :] = [row["region"]]
             kept["region"] = tuple(path)
         if name == "events":
-            if row["type"] in (40000001, 40000002, 40000003, 40000036, 40000037, 40000038, 40000902):
+            if row["type"] in (40000001, 40000002, 40000003, 40000036, 40000037, 40000038, 40000902, 40000905):
                 continue
             kept["value"] = row["label"] or row["value"]
         result.append(kept)

@@ -24,6 +24,9 @@ def scripted(tmp_path_factory):
 def scripted_runs(sandbox, scripted, features, seed=1, steps=60_000):
     status = -9 if "9" in features else 0
     variables = {"EXTRAE_CLOCK": "system", "EXTRAE_PROFILE_ENTRIES": "50000"}
+    if "r" in features or "9" in features:
+        # What the readings leave unmeasured, a trace can place in time and a profile cannot.
+        variables["EXTRAE_CPU_TIME"] = "0"
     return both(sandbox, scripted, seed, steps, features, status=status, **variables)
 
 

@@ -4,7 +4,9 @@
 #include <gnu/lib-names.h>
 #include <malloc.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 
@@ -12,6 +14,7 @@
 #include "shared/format/catalogue.h"
 #include "shared/platform/host_guard.h"
 #include "shared/platform/iteration.h"
+#include "shared/platform/loaded_object.h"
 
 namespace extrae::modules::counters {
 namespace {
@@ -41,22 +44,33 @@ using HeapQuery = decltype(&mallinfo2);
 // These order nothing else.
 constinit std::atomic<bool> wants_resources{false};
 constinit std::atomic<HeapQuery> query_heap{nullptr};
+constinit std::atomic<uintptr_t> libc_begin{0};
+constinit std::atomic<uintptr_t> libc_end{UINTPTR_MAX};
 constinit std::array<std::atomic<int64_t>, kResources.size()> reported{};
+constinit std::atomic<pid_t> reporting_process{0};
 
 // The C library's own: another allocator's might want a lock that its caller holds.
 HeapQuery find_heap_query() {
   void* libc = dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD);
-  return libc != nullptr ? reinterpret_cast<HeapQuery>(dlsym(libc, "mallinfo2")) : nullptr;
+  void* query = libc != nullptr ? dlsym(libc, "mallinfo2") : nullptr;
+  if (const auto object = platform::find_loaded_object(reinterpret_cast<uintptr_t>(query))) {
+    libc_begin = object->begin;
+    libc_end = object->end;
+  }
+  return reinterpret_cast<HeapQuery>(query);
 }
 
-// Only a signal gets us called while this thread holds one of the locks that mallinfo2 takes.
-bool is_in_signal_handler() {
-  int is_interrupted = 0;
-  platform::search_frames([&is_interrupted](_Unwind_Context* frame) {
-    _Unwind_GetIPInfo(frame, &is_interrupted);
-    return is_interrupted != 0;
+// Only a signal that interrupts the C library gets us called while this thread holds one of the locks that
+// mallinfo2 takes.
+bool may_hold_heap_lock() {
+  bool is_in_libc = false;
+  platform::search_frames([&](_Unwind_Context* frame) {
+    int is_interrupted = 0;
+    const uintptr_t address = _Unwind_GetIPInfo(frame, &is_interrupted);
+    is_in_libc = is_interrupted != 0 && address >= libc_begin && address < libc_end;
+    return is_in_libc;
   });
-  return is_interrupted != 0;
+  return is_in_libc;
 }
 
 int64_t microseconds(const timeval& time) { return int64_t{time.tv_sec} * 1'000'000 + time.tv_usec; }
@@ -70,17 +84,29 @@ int64_t claim_increase(std::atomic<int64_t>& so_far, int64_t total) {
   return 0;
 }
 
-size_t read_resources(bool is_start, extrae_type_t* types, extrae_value_t* values) {
+using Resources = std::array<int64_t, kResources.size()>;
+
+Resources resources_so_far() {
   rusage usage{};
-  if (getrusage(RUSAGE_SELF, &usage) != 0) return 0;
-  const std::array<int64_t, kResources.size()> totals{microseconds(usage.ru_utime),
-                                                      microseconds(usage.ru_stime),
-                                                      usage.ru_minflt,
-                                                      usage.ru_majflt,
-                                                      usage.ru_nvcsw,
-                                                      usage.ru_nivcsw};
+  getrusage(RUSAGE_SELF, &usage);
+  return {microseconds(usage.ru_utime),
+          microseconds(usage.ru_stime),
+          usage.ru_minflt,
+          usage.ru_majflt,
+          usage.ru_nvcsw,
+          usage.ru_nivcsw};
+}
+
+void count_from(const Resources& totals) {
+  std::ranges::copy(totals, reported.begin());
+  reporting_process = getpid();
+}
+
+size_t read_resources(bool is_start, extrae_type_t* types, extrae_value_t* values) {
+  // A forked child's figures begin at 0.
+  if (is_start && reporting_process != getpid()) count_from({});
+  const Resources totals = resources_so_far();
   for (size_t index = 0; index < totals.size(); ++index) {
-    if (is_start) reported[index] = totals[index];
     types[index] = kResources[index].type;
     values[index] = claim_increase(reported[index], totals[index]);
   }
@@ -106,8 +132,14 @@ void define_all(std::span<const Figure> figures) {
 }  // namespace
 
 void follow_usage_settings() {
-  if (Extrae_is_initialized() == EXTRAE_NOT_INITIALIZED) return;
-  wants_resources = Setting("rusage").is_on();
+  if (Extrae_is_initialized() == EXTRAE_NOT_INITIALIZED) {
+    wants_resources = false;
+    return;
+  }
+  // The first reading may come long after the run's start, with the first record.
+  const bool is_wanted = Setting("rusage").is_on();
+  if (is_wanted && !wants_resources) count_from(resources_so_far());
+  wants_resources = is_wanted;
   if (!Setting("memusage").is_on()) {
     query_heap = nullptr;
   } else if (query_heap.load() == nullptr) {
@@ -124,7 +156,7 @@ size_t read_usage(int is_start, extrae_type_t* types, extrae_value_t* values) {
   }
   if (query != nullptr) {
     if (is_start != 0) define_all(kHeap);
-    if (!is_in_signal_handler()) count += read_heap(query, types + count, values + count);
+    if (!may_hold_heap_lock()) count += read_heap(query, types + count, values + count);
   }
   return count;
 }

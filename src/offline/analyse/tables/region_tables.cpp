@@ -53,6 +53,13 @@ std::vector<Cell> names_of(const TableInput& input, uint32_t region) {
   return {known.name(), known.category->name};
 }
 
+// The middle of what the readings allow, if that is within 5% of the inclusive time either way.
+Cell cpu_time_of(const model::RegionTotals& region) {
+  const uint64_t on_cpu = std::min(region.on_cpu, region.inclusive);
+  const uint64_t unknown = region.inclusive - on_cpu - std::min(region.off_cpu, region.inclusive - on_cpu);
+  return region.inclusive > 0 && unknown <= region.inclusive / 10 ? Cell(on_cpu + unknown / 2) : Cell();
+}
+
 Cell percentile_of(const model::RegionTotals& region, unsigned percent) {
   if (region.histogram.empty()) return {};
   return std::clamp(region.histogram.percentile(percent), region.calls.min, region.calls.max);
@@ -76,7 +83,8 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
                {"p99_ns", Unit::kNanoseconds},
                {"max_ns", Unit::kNanoseconds},
                {"threads", Unit::kCount},
-               {"imbalance_percent", Unit::kPercent}}};
+               {"imbalance_percent", Unit::kPercent},
+               {"cpu_ns", Unit::kNanoseconds}}};
   const auto& regions = input.totals.regions;
   std::vector<uint32_t> order = heaviest_first(
       regions, [&](uint32_t index) { return std::pair(regions[index].exclusive, regions[index].inclusive); });
@@ -111,12 +119,13 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
                            if_measured(region.calls.max), knows_threads ? Cell(spread.threads) : Cell(),
                            knows_threads && spread.threads > 1
                                ? percentage(static_cast<double>(spread.most) - mean, mean)
-                               : Cell()});
+                               : Cell(),
+                           cpu_time_of(region)});
   }
   if (table.rows.empty()) table.notes.emplace_back(kNoRegions);
   note_overflow(regions, "regions", table);
   note_of("The times of a call leave out ", unmeasured_calls, "call",
-          " whose beginning or end the trace lacks.", table);
+          " whose beginning or end the trace lacks, or cannot tell from another's.", table);
   if (input.totals.thread_regions.has_overflowed()) {
     table.notes.push_back(
         "There are over " + std::to_string(input.totals.thread_regions.limit()) +

@@ -24,7 +24,8 @@ void RegionCollector::begin(const model::Slice& slice) {
   thread.region = call.region = totals_.regions.index_of(slice.region);
   call.thread_region = totals_.thread_regions.index_of({slice.location.thread, call.region});
   call.level = 0;
-  ++totals_.thread_regions[call.thread_region].open_calls;
+  if (totals_.thread_regions[call.thread_region].open_calls++ == 0 && call.thread_region != kOther)
+    cpu_.begin(slice.location.thread, call.thread_region, slice.begin);
   if (!needs_.paths || thread.levels == kDeepestPath) return;
   extend_path(thread, call);
   ++totals_.paths[call.path].calls;
@@ -61,6 +62,8 @@ void RegionCollector::end(const model::Slice& slice, const model::End& end) {
     region.knows_its_threads = false;
   } else if (on_thread.open_calls > 0) {
     return;
+  } else {
+    cpu_.end(slice.location.thread, call.thread_region, end.time);
   }
   add_to(region.inclusive, duration);
   on_thread.inclusive += duration;

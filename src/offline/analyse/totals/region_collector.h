@@ -3,6 +3,7 @@
 #pragma once
 
 #include "offline/analyse/totals/collect.h"
+#include "offline/analyse/totals/cpu_collector.h"
 
 namespace extrae::report {
 
@@ -11,11 +12,14 @@ class RegionCollector {
   static constexpr uint32_t kDeepestPath = 256;  // deeper ones count as their ancestor's own time
 
   RegionCollector(size_t threads, const Needs& needs, Totals& totals)
-      : needs_(needs), totals_(totals), threads_(threads) {}
+      : needs_(needs), totals_(totals), threads_(threads), cpu_(threads, totals) {}
 
   // These take the slices of the categories that hold regions.
   void begin(const model::Slice& slice);
   void end(const model::Slice& slice, const model::End& end);
+  void add_cpu_time(uint32_t thread, uint64_t time, uint64_t increase) {
+    cpu_.add_reading(thread, time, increase);
+  }
   void finish();
 
  private:
@@ -42,6 +46,7 @@ class RegionCollector {
   Totals& totals_;
   std::vector<Thread> threads_;
   model::PerSlice<Call> calls_;
+  CpuCollector cpu_;
 };
 
 }  // namespace extrae::report

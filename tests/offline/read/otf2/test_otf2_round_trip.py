@@ -8,6 +8,12 @@ from reports import MadeUp, report
 TABLES = ("summary", "regions", "tree", "comm", "thread-comm", "sites", "ops", "efficiency", "states", "critical-path")
 
 
+@pytest.fixture(autouse=True)
+def without_cpu_time(sandbox):
+    """An archive leaves it out."""
+    sandbox.environment["EXTRAE_CPU_TIME"] = "0"
+
+
 def assert_same_tables(sandbox, source):
     sandbox.run("extrae", "convert", source, "-o", "out/traces.otf2")
     assert sandbox.run("extrae", "check", "out/traces.otf2").stderr == ""

@@ -25,6 +25,8 @@ inline bool follows_gap(const Cursor& cursor) {
   return cursor.record().tag == kChunkStart && records_missing_before(cursor.chunk()) > 0;
 }
 
+inline classic::Event cpu_time_event(int64_t increase) { return {format::kCpuTimeType, increase}; }
+
 // The events that begin a process.
 inline std::array<classic::Event, 4> process_events(const RawFile& file) {
   return {{{format::kApplicationType, 1},

@@ -31,6 +31,26 @@ format::ThreadContext context_of(const Total& row) {
   return {.row = kind_of(row) == RowKind::kChosen ? static_cast<uint32_t>(row.key.value) : format::kNoRow};
 }
 
+// A thread also gets the readings at the start and the end of the run, which are not folded.
+void add_cpu_times(const ProfileEvents& table, const Source& source, uint32_t stream, model::Totals& totals) {
+  for (uint32_t index = 1; index < table.end(); ++index) {
+    const ProfileEvents::Total clock = table.total(index);
+    if (clock.key.kind != TotalKind::kCpuClock || clock.thread == kNoThread) continue;
+    CpuReading first{clock.max - clock.first, clock.second - clock.sum};
+    CpuReading last{clock.max, clock.second};
+    const RowKind row = kind_of(table.total(clock.key.parent));
+    if (row == RowKind::kThread && stream == format::kFirstThreadStream && source.cpu_ns_at_start)
+      first = {source.index.file.start.ticks, *source.cpu_ns_at_start};
+    const auto later = source.last_cpu_readings.find(stream);
+    const bool is_on_row = row <= RowKind::kChosen && clock.count > 0;
+    if (is_on_row && later != source.last_cpu_readings.end() && later->second.ticks > last.ticks)
+      last = later->second;
+    const uint64_t span = clock.ns(last.ticks - first.ticks);
+    model::add_to(totals.threads[clock.thread].cpu, std::min(last.cpu_ns - first.cpu_ns, span));
+    model::add_to(totals.threads[clock.thread].cpu_span, span);
+  }
+}
+
 }  // namespace
 
 // Totals do not say when their ticks passed, so they get the mean rate of the process's life.
@@ -165,6 +185,7 @@ void MergedProfile::read_totals(const model::Header& header, classic::Definition
       ProfileEvents events(table, context, definitions_);
       regions.add(events);
       calls.add(events);
+      add_cpu_times(events, source, table.owner.id, totals);
     };
     refold(store_, source, context.end_ticks,
            context.end_ticks + static_cast<uint64_t>(std::min(later, 0x1p62)), add, repeated);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "offline/read/raw/replay/overlaps.h"
+
 namespace extrae::raw {
 
 using classic::Shape;
@@ -80,7 +82,8 @@ void ProfileRegions::add_value(classic::Event event, uint64_t count, uint64_t ti
   add_to(listed.time, time);
 }
 
-void ProfileRegions::add_region(const Total& total, classic::Event event, uint64_t unmeasured) {
+void ProfileRegions::add_region(const Total& total, classic::Event event, const Details& details) {
+  const uint64_t unmeasured = std::min(details.unmeasured, total.count);
   const bool is_timed = total.min <= total.max || unmeasured > 0;
   const bool is_in_paths = is_other(total) ? total.key.type == 0 : total.key.detail != format::kOutsidePaths;
   if (!holds_regions(event.type) || total.key.detail == format::kOfNewThread || !is_timed ||
@@ -94,6 +97,9 @@ void ProfileRegions::add_region(const Total& total, classic::Event event, uint64
   if (measured.count > 0) region.calls.add(measured);
   region.unmeasured_calls += unmeasured;
   add_to(region.inclusive, total.ns(total.second));
+  add_to(region.on_cpu, details.on_cpu);
+  add_to(region.off_cpu, details.off_cpu);
+  if (details.overlaps && index != kOther) overlapping_.insert(totals_.regions.key(index).name());
   const bool has_thread = total.thread != kNoThread && !totals_.threads[total.thread].is_pooled;
   const uint32_t on_thread = has_thread ? totals_.thread_regions.index_of({total.thread, index}) : kOther;
   add_to(totals_.thread_regions[on_thread].inclusive, total.ns(total.second));
@@ -110,12 +116,18 @@ void ProfileRegions::add_region(const Total& total, classic::Event event, uint64
 
 void ProfileRegions::add(ProfileEvents& table) {
   std::vector<Node> nodes(table.end());
-  std::vector<uint64_t> unmeasured(table.end());
+  std::vector<Details> details(table.end());
   for (uint32_t index = 1; index < table.end(); ++index) {
     const Total total = table.total(index);
     const TotalKind kind = total.key.kind;
     if (kind == TotalKind::kReals || (kind == TotalKind::kIntegers && total.count > 0)) add_numbers(total);
-    if (kind == TotalKind::kUnmeasured) unmeasured[total.key.parent] = total.count;
+    Details& of_parent = details[total.key.parent];
+    if (kind == TotalKind::kUnmeasured) of_parent.unmeasured = total.count;
+    if (kind == TotalKind::kOverlap) of_parent.overlaps = true;
+    if (kind == TotalKind::kCpuTime) {
+      of_parent.on_cpu = total.ns(total.sum);
+      of_parent.off_cpu = total.ns(total.first);
+    }
     if (kind == TotalKind::kPath || kind == TotalKind::kBeyond)
       add_path(total, table.of(total).front(), nodes[index] = nodes[total.key.parent]);
   }
@@ -125,12 +137,13 @@ void ProfileRegions::add(ProfileEvents& table) {
     if (!lasts && total.key.kind != TotalKind::kMark && total.key.kind != TotalKind::kAddress) continue;
     for (const classic::Event& event : table.of(total)) {
       add_value(event, total.count, lasts ? total.ns(total.first) : 0);
-      if (lasts) add_region(total, event, std::min(unmeasured[index], total.count));
+      if (lasts) add_region(total, event, details[index]);
     }
   }
 }
 
 void ProfileRegions::finish(io::Findings& findings) {
+  report_overlaps(overlapping_, findings);
   const classic::Types& types = definitions_.types();
   for (uint32_t index = 1; index < totals_.events.types.end(); ++index) {
     const auto type = static_cast<uint32_t>(totals_.events.types.key(index));

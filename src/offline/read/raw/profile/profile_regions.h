@@ -29,16 +29,25 @@ class ProfileRegions {
     uint32_t region = model::kNoPath;
   };
 
+  // What the totals under a value say of it.
+  struct Details {
+    uint64_t unmeasured = 0;
+    uint64_t on_cpu = 0;
+    uint64_t off_cpu = 0;
+    bool overlaps = false;
+  };
+
   bool holds_regions(uint32_t type);
   uint32_t index_of(classic::Event region);
   void add_numbers(const Total& total);
   void add_path(const Total& total, classic::Event event, Node& node);
   void add_value(classic::Event event, uint64_t count, uint64_t time);
-  void add_region(const Total& total, classic::Event event, uint64_t unmeasured);
+  void add_region(const Total& total, classic::Event event, const Details& details);
 
   classic::Definitions& definitions_;
   model::Totals& totals_;
   std::map<uint32_t, Usage> usage_;
+  std::set<std::string> overlapping_;
 };
 
 }  // namespace extrae::raw

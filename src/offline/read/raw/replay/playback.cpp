@@ -9,7 +9,10 @@ std::vector<StreamStart> stream_starts(const std::vector<Source>& sources) {
   std::vector<StreamStart> starts;
   for (const Source& source : sources) {
     for (const StreamIndex& stream : source.index.threads) {
-      if (!stream.chunks.empty()) starts.push_back({time_of(source, stream.first_ticks), &source, &stream});
+      if (stream.chunks.empty()) continue;
+      const uint64_t time =
+          begins_with_run(source, stream) ? source.start : time_of(source, stream.first_ticks);
+      starts.push_back({time, &source, &stream});
     }
   }
   std::ranges::stable_sort(starts, {}, &StreamStart::time);

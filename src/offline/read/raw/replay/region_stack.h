@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "offline/classic/trace.h"
@@ -18,6 +20,7 @@ struct RegionRepairs {
   uint64_t closed_by_outer = 0;
   uint64_t closed_at_the_end = 0;
   uint64_t closed_at_gaps = 0;
+  std::set<std::pair<uint32_t, int64_t>> overlapping{};  // the types and values of regions
 };
 
 inline void report_repairs(const RegionRepairs& repairs, io::Findings& findings) {
@@ -35,6 +38,7 @@ struct OpenRegion {
   uint32_t type = 0;
   model::Location location{};  // unless on a track
   int64_t begin = 0;           // in ns, or in the survey in ticks
+  uint32_t call = 0;           // see format::call_id
 };
 
 class RegionStack {
@@ -47,19 +51,26 @@ class RegionStack {
   }
 
   // Calls cut(OpenRegion) for those inside the region, whose ends were not recorded, and then close() for
-  // itself.
+  // its innermost call. If `call` is not 0 and is another, that gets cut() instead: slices must nest, so the
+  // number of open calls can be kept true, but not their durations. Returns whether the leave shows an
+  // overlap.
   template <typename Close, typename Cut>
-  void leave(uint32_t region, RegionRepairs& repairs, Close close, Cut cut) {
+  bool leave(uint32_t region, uint32_t call, RegionRepairs& repairs, Close close, Cut cut) {
     if (!contains(region)) {
       ++repairs.stray_leaves;
-      return;
+      return closed_by_outer_.contains(region);
     }
-    for (; open_.back().region != region; ++repairs.closed_by_outer) cut(pop());
-    close(pop());
+    for (; open_.back().region != region; ++repairs.closed_by_outer) {
+      closed_by_outer_.insert(open_.back().region);
+      cut(pop());
+    }
+    const bool is_own = call == 0 || call == open_.back().call;
+    is_own ? close(pop()) : cut(pop());
+    return !is_own;
   }
   template <typename Close>
   void leave(uint32_t region, RegionRepairs& repairs, Close close) {
-    leave(region, repairs, close, close);
+    leave(region, 0, repairs, close, close);
   }
 
   template <typename Close>
@@ -98,6 +109,7 @@ class RegionStack {
 
   std::vector<OpenRegion> open_;
   std::unordered_map<uint32_t, uint64_t> deep_counts_;
+  std::unordered_set<uint32_t> closed_by_outer_;
 };
 
 }  // namespace extrae::raw

@@ -16,25 +16,60 @@ StreamPlayer::StreamPlayer(ReplayContext& replay, const Source& source, const St
       thread_(thread_number(source, stream.id)),
       follows_values_(!source.gaps.empty()),
       clock_(clock_for(source)),
+      phase_(begins_with_run(source, stream) ? Phase::kFirstReading : Phase::kRecords),
       cursor_(replay.store, stream, replay.buffer_size) {
   cursor_.next();
   latest_ticks_ = cursor_.record().ticks;
+  time_ = phase_ == Phase::kFirstReading ? source.start : clock_.advance_to(latest_ticks_);
+  if (const auto last = source.last_cpu_readings.find(stream.id); last != source.last_cpu_readings.end())
+    last_reading_ = last->second;
+}
+
+[[gnu::noinline]] void StreamPlayer::play_first_reading() {
+  location_ = replay_.layout.locate(task_, thread_, {});
+  cpu_readings_.move_to(replay_.surveyed_records.own_row_of(task_, thread_, {}));
+  add_cpu_time(source_.cpu_ns_at_start.value_or(0));
   time_ = clock_.advance_to(latest_ticks_);
+  phase_ = Phase::kRecords;
+}
+
+// What follows the last record. True if some of it comes after `limit`.
+[[gnu::noinline]] bool StreamPlayer::play_end(uint64_t limit) {
+  if (phase_ == Phase::kRecords) {
+    phase_ = Phase::kLastReading;
+    if (last_reading_ && last_reading_->ticks >= latest_ticks_ && cpu_readings_.is_alone() &&
+        !source_.size_limit_ticks) {
+      time_ = std::max(time_, std::min(clock_.advance_to(last_reading_->ticks), source_.end));
+    } else {
+      last_reading_.reset();
+    }
+  }
+  if (phase_ == Phase::kLastReading) {
+    if (last_reading_ && time_ > limit) return true;
+    if (last_reading_) add_cpu_time(last_reading_->cpu_ns);
+    cpu_readings_.move_to(nullptr);
+    phase_ = Phase::kClosing;
+    if (!begin_closing()) return false;
+  }
+  return close_regions(limit);
 }
 
 bool StreamPlayer::play_until(uint64_t limit) {
-  if (is_closing_) return close_regions(limit);
+  if (phase_ != Phase::kRecords) [[unlikely]] {
+    if (phase_ != Phase::kFirstReading) return play_end(limit);
+    if (time_ <= limit) play_first_reading();
+  }
   while (time_ <= limit) {
     // A stream begins with the start of a chunk, which gives it its location.
     switch (const Record& record = cursor_.record(); record.tag) {
       case format::Tag::kEvent: add_program_event(record); break;
-      case format::Tag::kEnter: enter(record.operand); break;
-      case format::Tag::kLeave: leave(record.operand); break;
+      case format::Tag::kEnter: enter(record); break;
+      case format::Tag::kLeave: leave(record.operand, 0); break;
       default: play_other();
     }
     if (!cursor_.next()) {
       flush_events();
-      return begin_closing() && close_regions(limit);
+      return play_end(limit);
     }
     if (follows_gap(cursor_)) [[unlikely]] {
       cut_at_gap();
@@ -85,6 +120,15 @@ inline void StreamPlayer::add_program_event(const Record& record) {
   add_value(event);
 }
 
+// It is a record of its own, so that the program's records are the same with and without it.
+void StreamPlayer::add_cpu_time(uint64_t cpu_ns) {
+  const std::optional<int64_t> value = cpu_readings_.take(cpu_ns);
+  if (!value) return;
+  flush_events();
+  add(cpu_time_event(*value));
+  flush_events();
+}
+
 void StreamPlayer::play_other() {
   const format::ThreadContext context = context_after(context_, cursor_);
   if (!has_location_ || context != context_) change_context(context);
@@ -97,6 +141,8 @@ void StreamPlayer::play_other() {
            replay_.definitions.code_locations.events_of_stack(source_.number, record))
         add(event);
       break;
+    case format::Tag::kCpuClock: add_cpu_time(record.value); break;
+    case format::Tag::kLeaveCall: leave(record.operand, static_cast<uint32_t>(record.value)); break;
     case format::Tag::kCollective:
     case format::Tag::kTransfer: play_mpi_operation(); break;
     case format::Tag::kRealEvent:
@@ -124,35 +170,44 @@ void StreamPlayer::play_mpi_operation() {
 }
 
 // A virtual thread's regions are known by their ids, since it may go on in another raw file.
-[[gnu::always_inline]] inline void StreamPlayer::enter(uint32_t region) {
+[[gnu::always_inline]] inline void StreamPlayer::enter(const Record& record) {
+  const uint32_t region = record.operand;
   const Regions::Meaning& meaning = region_meaning(replay_.definitions, source_, region);
   const bool is_resumed = context_.mount == format::Mount::kResumed;
   (is_resumed ? replay_.state.virtual_regions[stack_owner()] : regions_)
-      .enter({is_resumed ? meaning.id : region, meaning.event.type, location_, static_cast<int64_t>(time_)});
+      .enter({is_resumed ? meaning.id : region, meaning.event.type, location_, static_cast<int64_t>(time_),
+              format::call_id(record.ticks)});
   add_and_stack(meaning.event);
 }
 
 // A virtual thread with nothing open lets the thread leave a region that it entered before resuming.
-inline void StreamPlayer::leave(uint32_t region) {
+[[gnu::always_inline]] inline void StreamPlayer::leave(uint32_t region, uint32_t call) {
   ReplayState& state = replay_.state;
   const auto stack = context_.mount == format::Mount::kResumed ? state.virtual_regions.find(stack_owner())
                                                                : state.virtual_regions.end();
   if (stack == state.virtual_regions.end()) {
-    regions_.leave(
-        region, state.repairs, [&](const OpenRegion& open) { close(open); },
+    const bool overlaps = regions_.leave(
+        region, call, state.repairs, [&](const OpenRegion& open) { close(open); },
         [&](OpenRegion open) { cut(open); });
+    if (overlaps) note_overlap(region);
     return;
   }
-  leave_on_virtual_thread(region, stack->second);
+  leave_on_virtual_thread(region, call, stack->second);
   if (stack->second.empty()) state.virtual_regions.erase(stack);
 }
 
-void StreamPlayer::leave_on_virtual_thread(uint32_t region, RegionStack& stack) {
+void StreamPlayer::leave_on_virtual_thread(uint32_t region, uint32_t call, RegionStack& stack) {
   const Regions::Meaning* meaning = replay_.definitions.regions.find(source_, region);
-  stack.leave(
-      meaning != nullptr ? meaning->id : UINT32_MAX, replay_.state.repairs,
+  const bool overlaps = stack.leave(
+      meaning != nullptr ? meaning->id : UINT32_MAX, call, replay_.state.repairs,
       [&](const OpenRegion& open) { add_and_stack({open.type, 0}); },
       [&](const OpenRegion& open) { cut_on_virtual_thread(open); });
+  if (overlaps) note_overlap(region);
+}
+
+[[gnu::noinline]] void StreamPlayer::note_overlap(uint32_t region) {
+  const classic::Event event = region_meaning(replay_.definitions, source_, region).event;
+  replay_.state.repairs.overlapping.emplace(event.type, event.value);
 }
 
 // A region ends on the row where it began, which the thread may have left.
@@ -225,8 +280,7 @@ bool StreamPlayer::begin_closing() {
   }
   const uint64_t end = source_.size_limit_ticks ? time_of(source_, *source_.size_limit_ticks) : source_.end;
   if (cursor_.record().tag != format::Tag::kThreadEnd) time_ = std::max(time_, end);
-  is_closing_ = !regions_.empty() || carries_stack_ || source_.size_limit_ticks;
-  return is_closing_;
+  return !regions_.empty() || carries_stack_ || source_.size_limit_ticks;
 }
 
 // True if the regions end after `limit`, and so are still open.
@@ -252,6 +306,7 @@ void StreamPlayer::change_context(const format::ThreadContext& context) {
   context_ = context;
   location_ = replay_.layout.locate(task_, thread_, context);
   has_location_ = true;
+  cpu_readings_.move_to(replay_.surveyed_records.own_row_of(task_, thread_, context));
   carries_stack_ = replay_.view == Rows::kThreads && context.mount == format::Mount::kResumed;
   if (carries_stack_) add_switch(true, replay_.stacks.open_values(stack_owner()));
   cut_virtual_regions_if_missing(0, time_);

@@ -30,6 +30,12 @@ struct ReplayContext {
   std::vector<classic::Event> pending_events;  // the events of one thread at one time
 };
 
+// The first thread's CPU clock is read as the run starts, which may be long before its first record.
+inline bool begins_with_run(const Source& source, const StreamIndex& stream) {
+  return source.cpu_ns_at_start && stream.id == format::kFirstThreadStream &&
+         source.first_stream == stream.id;
+}
+
 class StreamPlayer {
  public:
   // The stream must have a chunk.
@@ -42,14 +48,20 @@ class StreamPlayer {
   uint64_t time() const { return time_; }
 
  private:
+  enum class Phase : uint8_t { kFirstReading, kRecords, kLastReading, kClosing };
+
+  void play_first_reading();
+  bool play_end(uint64_t limit);
+  void add_cpu_time(uint64_t cpu_ns);
   void add(classic::Event event);
   void add_and_stack(classic::Event event);
   void add_program_event(const Record& record);
   void play_other();
   void play_mpi_operation();
-  void enter(uint32_t region);
-  void leave(uint32_t region);
-  void leave_on_virtual_thread(uint32_t region, RegionStack& stack);
+  void enter(const Record& record);
+  void leave(uint32_t region, uint32_t call);
+  void leave_on_virtual_thread(uint32_t region, uint32_t call, RegionStack& stack);
+  void note_overlap(uint32_t region);
   void cut_on_virtual_thread(const OpenRegion& region);
   void close(const OpenRegion& region);
   void close_elsewhere(OpenRegion region, bool is_measured);
@@ -79,7 +91,9 @@ class StreamPlayer {
   RegionStack regions_;                       // its own, as opposed to a virtual thread's
   OpenValues values_;                         // the thread's own too
   std::vector<classic::Event> carried_ends_;  // of a virtual thread's regions, when the stream ends
-  bool is_closing_ = false;                   // only the ends of open regions remain
+  Phase phase_;
+  CpuReadings cpu_readings_;
+  std::optional<CpuReading> last_reading_;
   Cursor cursor_;
 };
 

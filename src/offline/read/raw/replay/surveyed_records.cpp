@@ -19,6 +19,7 @@ SurveyedRecords::SurveyedRecords(const Prepared& prepared, ReplayState& replay_s
       row_busy_until_(prepared.header.topology.threads.size()),
       messages_(prepared.survey.messages),
       track_events_(prepared.survey.tracks.events()) {
+  replay_state.visits.resize(prepared.header.topology.threads.size());
   for (const model::State& state : layout_.not_created_states(prepared.header.duration)) sink.state(state);
   for (const uint64_t end : prepared.survey.ends_of_tasks)
     task_ends_.emplace_back(end, static_cast<uint32_t>(task_ends_.size()));
@@ -30,6 +31,17 @@ SurveyedRecords::SurveyedRecords(const Prepared& prepared, ReplayState& replay_s
   }
   std::ranges::stable_sort(boundaries_, {}, &ProcessBoundary::time);
   std::ranges::reverse(boundaries_);
+}
+
+RowVisits* SurveyedRecords::own_row_of(uint32_t task, uint32_t thread, const format::ThreadContext& context) {
+  if (context.mount == format::Mount::kResumed) return nullptr;
+  const Survey& survey = prepared_.survey;
+  const Timelines& rows = prepared_.view == Rows::kTasks ? survey.task_view_rows : survey.threads;
+  const TimelinePair timelines{rows.find(row_timeline_key(prepared_.view, task, thread, context))};
+  const uint32_t row = layout_.locate(timelines).thread;
+  const bool is_own =
+      layout_.shows_states_of(timelines) && !prepared_.header.topology.threads[row].is_virtual;
+  return is_own ? &replay_state_.visits[row] : nullptr;
 }
 
 const StateSpan* SurveyedRecords::next_state() const {

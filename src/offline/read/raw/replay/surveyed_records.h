@@ -9,6 +9,7 @@
 
 #include "offline/classic/trace.h"
 #include "offline/read/raw/definitions/type_copies.h"
+#include "offline/read/raw/replay/cpu_readings.h"
 #include "offline/read/raw/replay/region_stack.h"
 #include "offline/read/raw/replay/virtual_stacks.h"
 #include "offline/read/raw/rows/layout.h"
@@ -22,6 +23,7 @@ struct ReplayState {
   RegionRepairs repairs;
   uint64_t rounded_integers = 0;
   uint64_t rounded_on_tracks = 0;
+  std::vector<RowVisits> visits{};  // by row
 };
 
 // What the survey and the layout have made of the input.
@@ -43,6 +45,9 @@ class SurveyedRecords {
   void emit_before(uint64_t time) {
     if (time >= next_due_) emit_due(time);
   }
+
+  // Null unless the row of a thread in that context shows the thread itself.
+  RowVisits* own_row_of(uint32_t task, uint32_t thread, const format::ThreadContext& context);
 
   // Between these two nothing is due, so streams may be played out of order.
   void hold() { next_due_ = UINT64_MAX; }

@@ -54,6 +54,8 @@ class Surveyor {
     for (ThreadTracker& thread_tracker : present_at_the_end) thread_tracker.leave(source.end);
     if (source.size_limit_ticks) source.gaps.add(time_of(source, *source.size_limit_ticks), source.end);
     if (!source.gaps.empty()) survey_.built_in_types.insert(classic::kUnmeasured.type);
+    if (source.cpu_ns_at_start || !source.last_cpu_readings.empty())
+      survey_.built_in_types.insert(cpu_time_event(0).type);
     survey_.tracks.add_gaps_of_task(source.task, source.gaps);
     survey_.ends_of_tasks[source.task] = std::max(survey_.ends_of_tasks[source.task], source.end);
   }
@@ -175,7 +177,9 @@ class Surveyor {
         calls.enter(record, time);
         ++survey_.events;
         break;
+      case Tag::kCpuClock: survey_.built_in_types.insert(cpu_time_event(0).type); break;
       case Tag::kLeave:
+      case Tag::kLeaveCall:
         calls.leave(record.operand, time);
         ++survey_.events;
         break;
@@ -241,9 +245,12 @@ class Surveyor {
     switch (inner.tag) {
       case Tag::kEnter:
       case Tag::kLeave:
+      case Tag::kLeaveCall:
         ++survey_.events;
         return TrackRecord{.kind = inner.tag == Tag::kEnter ? Kind::kEnter : Kind::kLeave,
-                           .subject = region_meaning(definitions_, source, inner.operand).id};
+                           .subject = region_meaning(definitions_, source, inner.operand).id,
+                           .value = inner.tag == Tag::kEnter ? format::call_id(inner.ticks)
+                                                             : static_cast<uint32_t>(inner.value)};
       case Tag::kSpan:
         survey_.events += 2;
         return TrackRecord{.kind = Kind::kSpan,

@@ -144,6 +144,11 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
     values.close_all(cut_type);
     stack.close_at_gap(repairs_, cut);
   };
+  const auto leave = [&](const TrackRecord& record) {
+    if (!stack.leave(record.subject, static_cast<uint32_t>(record.value), repairs_, close, cut)) return;
+    const classic::Event event = definitions.regions.event_of(record.subject);
+    repairs_.overlapping.emplace(event.type, event.value);
+  };
   const auto take_event = [&](const TrackRecord& record) {
     const classic::Event event{record.subject, record.value};
     if (latest && latest->begin == now && definitions.labels.described_by(event.type) != 0) {
@@ -170,11 +175,14 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
       case Kind::kInteger: take_event(record); break;
       case Kind::kEnter: {
         const classic::Event event = definitions.regions.event_of(record.subject);
-        stack.enter({.region = record.subject, .type = event.type, .begin = now});
+        stack.enter({.region = record.subject,
+                     .type = event.type,
+                     .begin = now,
+                     .call = static_cast<uint32_t>(record.value)});
         if (!has_spans) emit(id, now, event);
         break;
       }
-      case Kind::kLeave: stack.leave(record.subject, repairs_, close, cut); break;
+      case Kind::kLeave: leave(record); break;
       case Kind::kSpan:
         latest = {id, record.subject, now, record.value, record.order + 1};
         spans.add(*latest);

@@ -60,7 +60,7 @@ struct TrackRecord {
   TrackKey track{};
   Kind kind = Kind::kEvent;
   uint32_t subject = 0;  // a type, or the id of a region
-  int64_t value = 0;     // of an event, or the end of a span
+  int64_t value = 0;     // of an event; the end of a span; the id of a region's call, or 0
   int64_t time = 0;
   uint64_t recorded = 0;  // when the call was made, which orders the records of one time
   uint64_t order = 0;
