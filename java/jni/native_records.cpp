@@ -38,6 +38,20 @@ NATIVE_METHOD(jboolean, enter, JNIEnv* env, jclass, jint region) {
 
 NATIVE_METHOD(void, leave, JNIEnv*, jclass, jint region) { Extrae_leave(region); }
 
+NATIVE_METHOD(jlong, beginScope, JNIEnv* env, jclass, jlong track, jint region) {
+  if (const extrae_scope_t scope = track == 0 ? runtime.try_begin_scope(region) : 0)
+    return static_cast<jlong>(scope);
+  return is_recording(env) ? static_cast<jlong>(runtime.begin_scope_on(track, region)) : 0;
+}
+
+NATIVE_METHOD(void, endScope, JNIEnv* env, jclass, jlong track, jint region, jlong scope) {
+  if (track == 0) {
+    Extrae_end_scope(region, scope);
+  } else {
+    runtime.end_scope_on(place_of(env, track).track, region, scope);
+  }
+}
+
 NATIVE_METHOD(void, events, JNIEnv* env, jclass, jint count, jint type1, jlong value1, jint type2,
               jlong value2, jint type3, jlong value3, jint type4, jlong value4) {
   if (runtime.try_events(count, type1, value1, type2, value2, type3, value3, type4, value4) != 0) return;
@@ -62,7 +76,6 @@ NATIVE_METHOD(jboolean, enterAt, JNIEnv* env, jclass, jlong track, jint clock, j
 }
 
 NATIVE_METHOD(void, leaveAt, JNIEnv* env, jclass, jlong track, jint clock, jlong time, jint region) {
-  if (region == 0) return;  // the call only links this method, and must not give the thread a row
   const extrae_place_t place = place_of(env, track, clock, time);
   Extrae_leave_at(&place, region);
 }

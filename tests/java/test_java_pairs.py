@@ -22,6 +22,16 @@ def test_a_stack_overflow_loses_no_end(sandbox, release, compilers):
     assert [row for row in tree if row[0] == "later"] == [("later", 0, 30)]
 
 
+@pytest.mark.parametrize(("release", "scene"), [(8, "overlap"), ("21+", "overlap-virtual")])
+def test_scopes_that_are_closed_out_of_order_get_no_others_time(sandbox, release, scene):
+    assert 'calls of "request" overlap' in run(sandbox, release, "Pairs", scene).stderr
+    found = rows(sandbox, "t.prv", "regions", "region", "calls", "max_ns")
+    assert sorted((name, calls, longest is None) for name, calls, longest in found) == [
+        ("parse", 100, False),
+        ("request", 100, True),
+    ]
+
+
 def test_enums_whose_names_have_one_hash_code_are_two_types(sandbox):
     run(sandbox, "11+", "Pairs", "enums")
     assert sorted(rows(sandbox, "t.prv", "regions", "type", "region")) == [("Aa", "FIRST"), ("BB", "SECOND")]

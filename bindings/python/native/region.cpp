@@ -1,9 +1,10 @@
 // extrae.Region. `with` gives __exit__ nothing from __enter__, and threads and tasks may share one object, so
-// the object itself remembers who is inside, and whether their entries were recorded.
+// the object itself remembers who is inside, and with which scopes.
 #include <pthread.h>
 
 #include <array>
 
+#include "entries.h"
 #include "here.h"
 #include "parts.h"
 
@@ -19,10 +20,10 @@ struct Region {
   PyObject* file;
   unsigned line;
   extrae_region_t number;  // 0 until it is needed: defining it would open the raw files
-  Owner first_owner;       // the usual case needs no more than this and the depth
-  size_t depth;            // of the first owner's recorded entries
-  PyObject* others;        // null, or a dict from owners to stacks of bools: was that entry recorded?
-  size_t ignored;          // entries that were not recorded, made while no other was open
+  Owner first_owner;       // the usual case needs no more than this and its entries
+  Entries entries;
+  PyObject* others;  // null, or a dict from owners to capsules of their entries
+  size_t ignored;    // entries that were not recorded, made while no other was open
 };
 
 constinit PyTypeObject* region_type = nullptr;
@@ -44,7 +45,17 @@ bool define(Region& region) {
   return true;
 }
 
-void push_other(Region& region, Owner owner, bool is_recorded) {
+Entries* entries_in(PyObject* capsule) {
+  return static_cast<Entries*>(PyCapsule_GetPointer(capsule, nullptr));
+}
+
+void destroy_entries(PyObject* capsule) {
+  Entries* entries = entries_in(capsule);
+  entries->release();
+  PyMem_Free(entries);
+}
+
+void push_other(Region& region, Owner owner, extrae_scope_t scope, PyFrameObject* frame) {
   if (region.others == nullptr) {
     // Making it may run the garbage collector, and so other threads.
     Owned created(PyDict_New());
@@ -52,84 +63,83 @@ void push_other(Region& region, Owner owner, bool is_recorded) {
   }
   const Owned key(PyLong_FromUnsignedLongLong(owner));
   if (region.others == nullptr || !key) return;
-  PyObject* flag = is_recorded ? Py_True : Py_False;
-  if (PyObject* stack = PyDict_GetItem(region.others, key.get())) {
-    PyList_Append(stack, flag);
-  } else if (const Owned first{Py_BuildValue("[O]", flag)}) {
-    PyDict_SetItem(region.others, key.get(), first.get());
+  if (PyObject* known = PyDict_GetItem(region.others, key.get())) {
+    entries_in(known)->push(scope, frame);
+    return;
+  }
+  auto* entries = static_cast<Entries*>(PyMem_Calloc(1, sizeof(Entries)));
+  if (entries == nullptr) return;
+  entries->push(scope, frame);
+  if (const Owned capsule{PyCapsule_New(entries, nullptr, destroy_entries)}) {
+    PyDict_SetItem(region.others, key.get(), capsule.get());
+  } else {
+    PyMem_Free(entries);
+  }
+}
+
+void end_entry(const Region& region, Owner owner, const Entries::Taken& entry) {
+  if ((owner & EXTRAE_FIBER_TRACK(0)) == 0) {
+    Extrae_end_scope(region.number, entry.scope);
+  } else {
+    runtime->end_scope_on(owner, region.number, entry.scope);
   }
 }
 
 // False if the owner has no entry there.
-bool pop_other(const Region& region, Owner owner, bool& was_recorded) {
+bool leave_other(const Region& region, Owner owner, PyFrameObject* frame) {
   const Owned key(PyLong_FromUnsignedLongLong(owner));
-  PyObject* stack = key ? PyDict_GetItem(region.others, key.get()) : nullptr;
-  if (stack == nullptr) return false;
-  const Py_ssize_t last = PyList_Size(stack) - 1;
-  was_recorded = PyList_GetItem(stack, last) == Py_True;
-  if (last == 0) {
-    PyDict_DelItem(region.others, key.get());
-  } else {
-    PySequence_DelItem(stack, last);
-  }
+  PyObject* capsule = key ? PyDict_GetItem(region.others, key.get()) : nullptr;
+  if (capsule == nullptr) return false;
+  const Entries::Taken entry = entries_in(capsule)->take(frame);
+  if (entries_in(capsule)->empty()) PyDict_DelItem(region.others, key.get());
+  end_entry(region, owner, entry);
   return true;
 }
 
-void record_leave(const Region& region, Owner owner) {
-  if ((owner & EXTRAE_FIBER_TRACK(0)) == 0) {
-    Extrae_leave(region.number);
-  } else {
-    const extrae_place_t place{owner, 0, EXTRAE_CLOCK_NOW};
-    Extrae_leave_at(&place, region.number);
-  }
-}
+bool is_open(const Region& region) { return !region.entries.empty() || has_others(region); }
 
 PyObject* enter(PyObject* self, Arguments /*none*/) {
   Region& region = region_of(self);
-  if (is_closed() && region.depth == 0 && !has_others(region)) {
+  if (is_closed() && !is_open(region)) {
     ++region.ignored;
     return Py_NewRef(Py_None);
   }
   extrae_place_t place{};
   if (!find_here(place) || !define(region)) return nullptr;
+  // Asking for the frame may run the garbage collector, so it comes before any decision.
+  PyFrameObject* frame = is_open(region) ? PyEval_GetFrame() : nullptr;
   const Owner owner = owner_of(place);
-  const bool is_recorded =
-      (place.track == 0 ? Extrae_enter(region.number) : Extrae_enter_at(&place, region.number)) != 0;
-  if (is_recorded && !has_others(region) && (region.depth == 0 || region.first_owner == owner)) {
+  const extrae_scope_t scope = place.track == 0 ? Extrae_begin_scope(region.number)
+                                                : runtime->begin_scope_on(place.track, region.number);
+  if (!is_open(region)) {
+    // The filter file excludes it, most likely.
+    if (scope == 0) {
+      ++region.ignored;
+      return Py_NewRef(Py_None);
+    }
     region.first_owner = owner;
-    ++region.depth;
-    return Py_NewRef(Py_None);
+  } else if (region.entries.empty() || region.first_owner != owner) {
+    push_other(region, owner, scope, frame);
+    return none_unless_raised();
   }
-  // The filter file excludes it, most likely.
-  if (region.depth == 0 && !has_others(region)) {
-    ++region.ignored;
-    return Py_NewRef(Py_None);
-  }
-  push_other(region, owner, is_recorded);
-  return none_unless_raised();
+  return region.entries.push(scope, frame) ? Py_NewRef(Py_None) : nullptr;
 }
 
 PyObject* leave(PyObject* self, Arguments /*exception*/) {
   Region& region = region_of(self);
+  PyFrameObject* frame = region.entries.has_several() || has_others(region) ? PyEval_GetFrame() : nullptr;
   // With one owner there is no need to ask who calls. A generator may even be closed by another task.
   if (region.ignored != 0 || has_others(region)) {
     extrae_place_t place{};
-    if ((region.depth != 0 || has_others(region)) && !find_here(place)) return nullptr;
+    if (is_open(region) && !find_here(place)) return nullptr;
     const Owner owner = owner_of(place);
-    bool was_recorded = false;
-    if (has_others(region) && pop_other(region, owner, was_recorded)) {
-      if (was_recorded) record_leave(region, owner);
-      return none_unless_raised();
-    }
-    if (region.ignored != 0 && (region.depth == 0 || region.first_owner != owner)) {
+    if (has_others(region) && leave_other(region, owner, frame)) return none_unless_raised();
+    if (region.ignored != 0 && (region.entries.empty() || region.first_owner != owner)) {
       --region.ignored;
       return none_unless_raised();
     }
   }
-  if (region.depth != 0) {
-    --region.depth;
-    record_leave(region, region.first_owner);
-  }
+  if (!region.entries.empty()) end_entry(region, region.first_owner, region.entries.take(frame));
   return none_unless_raised();
 }
 
@@ -167,7 +177,8 @@ PyObject* construct(PyTypeObject* /*type*/, PyObject* arguments, PyObject* keywo
 }
 
 void destroy(PyObject* self) {
-  const Region& region = region_of(self);
+  Region& region = region_of(self);
+  region.entries.release();
   Py_DECREF(region.name);
   Py_DECREF(region.file);
   Py_XDECREF(region.others);

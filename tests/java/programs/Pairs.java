@@ -2,6 +2,8 @@ import io.extraesdk.EnumType;
 import io.extraesdk.Region;
 import io.extraesdk.Scope;
 import io.extraesdk.Tracer;
+import java.util.ArrayDeque;
+import java.util.Queue;
 
 /** The programs of test_java_pairs.py. The argument chooses one. */
 @SuppressWarnings("try")
@@ -23,12 +25,30 @@ public final class Pairs {
       listedPause();
       listedResume();
       listedAfter();
+    } else if (words[0].equals("overlap")) {
+      overlap();
+    } else if (words[0].equals("overlap-virtual")) {
+      Runnable work = Pairs::overlap;
+      ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, work)).join();
     } else if (words[0].equals("rename")) {
       Runnable work = Pairs::rename;
       ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, work)).join();
     } else {
       overflow();
     }
+  }
+
+  // More are open at once than a thread reuses.
+  private static void overlap() {
+    Queue<Scope> open = new ArrayDeque<>();
+    for (int request = 0; request < 100; request++) {
+      open.add(Tracer.region("request"));
+      PARSE.enter().close();
+      if (open.size() == 20) {
+        open.remove().close();
+      }
+    }
+    open.forEach(Scope::close);
   }
 
   private static void rename() {

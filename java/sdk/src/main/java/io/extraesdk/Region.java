@@ -3,6 +3,7 @@ package io.extraesdk;
 import io.extraesdk.internal.Calls;
 import io.extraesdk.internal.Native;
 import io.extraesdk.internal.StackReserve;
+import java.lang.ref.WeakReference;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -19,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Region {
   // Past this, names are taken to be made up as the program goes, and remembering them would be a leak.
   private static final int MOST_REMEMBERED = 16_384;
+  private static final int PLACES = 64;
   private static final ConcurrentHashMap<String, Region> BY_NAME = new ConcurrentHashMap<>();
 
   static {
@@ -26,11 +28,11 @@ public final class Region {
   }
 
   private final int number;
-  private final Scope scope;
+  // By thread id, so that entering allocates nothing. Threads that meet at one place replace each other's.
+  private final Scope[] scopes = new Scope[PLACES];
 
   private Region(int number) {
     this.number = number;
-    this.scope = new Scope(number);
   }
 
   /** The region of that name. A process has room for 250,000 names. */
@@ -50,9 +52,23 @@ public final class Region {
     return new Region(Calls.defineRegion(name, file, line));
   }
 
-  /** Enters it on the calling thread. Close the result once, on the same thread. */
+  /**
+   * Enters it on the calling thread. Close the result once, on the same thread. Calls that overlap without nesting, as
+   * on an event loop, are counted but have no duration.
+   */
+  @SuppressWarnings("deprecation") // Java 8 has no threadId
   public Scope enter() {
-    return Native.isOpen() && StackReserve.enter(number) ? scope : Scope.NOT_RECORDED;
+    if (!Native.isOpen()) {
+      return Scope.NOT_RECORDED;
+    }
+    Thread thread = Thread.currentThread();
+    int place = (int) thread.getId() & (PLACES - 1);
+    Scope scope = scopes[place];
+    if (scope == null || !scope.belongsTo(thread)) {
+      scope = new Scope(number, new WeakReference<>(thread));
+      scopes[place] = scope;
+    }
+    return scope.open();
   }
 
   int number() {

@@ -87,6 +87,11 @@ public final class Native {
 
   static native void leave(int region);
 
+  /** On a track, or with 0 on the calling thread. Returns 0 if nothing was recorded. */
+  static native long beginScope(long track, int region);
+
+  public static native void endScope(long track, int region, long scope);
+
   static native void events(int count, int type1, long value1, int type2, long value2, int type3, long value3,
       int type4, long value4);
 

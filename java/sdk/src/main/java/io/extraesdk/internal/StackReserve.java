@@ -8,11 +8,11 @@ public final class StackReserve {
   private StackReserve() {}
 
   /**
-   * As {@link Calls#enter}. The JVM checks for room for the unused variables, also in compiled code, where they cost
+   * As {@link Native#beginScope}. The JVM checks for room for the unused variables, also in compiled code, where they cost
    * one store. HotSpot does so only if they fill more than a page.
    */
   @SuppressWarnings("unused")
-  public static boolean enter(int region) {
+  public static long begin(long track, int region) {
     long a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16, a17, a18, a19, a20, a21;
     long b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21;
     long c0, c1, c2, c3, c4, c5, c6, c7, c8, c9, c10, c11, c12, c13, c14, c15, c16, c17, c18, c19, c20, c21;
@@ -25,14 +25,13 @@ public final class StackReserve {
     long j0, j1, j2, j3, j4, j5, j6, j7, j8, j9, j10, j11, j12, j13, j14, j15, j16, j17, j18, j19, j20, j21;
     long k0, k1, k2, k3, k4, k5, k6, k7, k8, k9, k10, k11, k12, k13, k14, k15, k16, k17, k18, k19, k20, k21;
     long l0, l1, l2, l3, l4, l5, l6, l7, l8, l9, l10, l11, l12, l13, l14, l15, l16, l17, l18, l19, l20, l21;
-    return Calls.enter(region);
+    return Native.beginScope(track, region);
   }
 
-  /** The JVM needs much stack to link a native method, so this makes the first calls early. 0 is no region. */
+  /** The JVM needs much stack to link a native method, so this makes the first call early. 0 is no region. */
   public static void linkLeaving() {
     if (Native.LOADED) {
-      Native.leave(0);
-      Native.leaveAt(0, Native.NOW, 0, 0);
+      Native.endScope(0, 0, 0);
     }
   }
 }
