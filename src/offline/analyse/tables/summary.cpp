@@ -104,7 +104,7 @@ Table summary_table(const TableInput& input) {
     return category.role.action != model::Action::kWorkflowProcess;
   });
   keep_columns(regions, {"region", "calls", "inclusive_ns", "exclusive_ns", "share_percent", "mean_ns",
-                         "max_ns", "imbalance_percent"});
+                         "max_ns", "imbalance_percent", "cpu_ns"});
   add_part(std::move(regions), kMostRegions, summary);
   add_part(sample_table(input), kMostFunctions, summary);
   add_part(counter_table(input), kMostOfOthers, summary);

@@ -102,7 +102,10 @@ class Collector final : public model::Sink {
 
   [[gnu::noinline]] void add_time(uint32_t thread, uint64_t time, model::Metric::Meaning meaning,
                                   uint64_t amount) {
-    if (meaning == model::Metric::Meaning::kCpuTime) states_.add_cpu_time(thread, time, amount);
+    if (meaning == model::Metric::Meaning::kCpuTime) {
+      regions_.add_cpu_time(thread, time, amount);
+      states_.add_cpu_time(thread, time, amount);
+    }
     if (meaning == model::Metric::Meaning::kFailedPollTime) states_.add_failed_polls(thread, time, amount);
   }
 

@@ -12,6 +12,7 @@
 #include "offline/read/raw/clocks/clock_alignment.h"
 #include "offline/read/raw/definitions/bookkeeping.h"
 #include "offline/read/raw/profile/merged_profile.h"
+#include "offline/read/raw/replay/overlaps.h"
 #include "offline/read/raw/replay/playback.h"
 #include "offline/read/raw/replay/surveyed_records.h"
 #include "offline/read/raw/replay/time_ranges.h"
@@ -111,9 +112,18 @@ void add_up(ReplayState& replay, io::Team& team) {
   RegionRepairs& repairs = replay.repairs;
   team.add_up({&repairs.stray_leaves, &repairs.closed_by_outer, &repairs.closed_at_the_end,
                &repairs.closed_at_gaps, &replay.rounded_integers});
+  std::vector<classic::Event> own;
+  for (const auto& [type, value] : repairs.overlapping) own.push_back({type, value});
+  for (const auto& [type, value] : team.gather(own)) repairs.overlapping.emplace(type, value);
 }
 
-void report(const ReplayState& replay, io::Findings& findings) {
+void report(const ReplayState& replay, const classic::Types& types, io::Findings& findings) {
+  std::set<std::string> names;
+  for (const auto& [type, value] : replay.repairs.overlapping) {
+    const auto label = types[type].values.find(value);
+    names.insert(label != types[type].values.end() ? label->second : types.name_of(type));
+  }
+  report_overlaps(names, findings);
   report_repairs(replay.repairs, findings);
   findings.warn_of("rounded ", replay.rounded_integers + replay.rounded_on_tracks, "integer",
                    " beyond 2^53 in types that also have real values");
@@ -294,7 +304,7 @@ void MergedTrace::replay_share(classic::Sink& sink, Division division, io::Team&
   playback.play_until(range.last);
   surveyed_records.emit_before(range.last);
   if (division == Division::kByTask) add_up(state, team);
-  if (!std::exchange(parts_->has_replayed, true)) report(state, parts_->findings);
+  if (!std::exchange(parts_->has_replayed, true)) report(state, parts_->types, parts_->findings);
 }
 
 }  // namespace extrae::raw
