@@ -29,6 +29,15 @@ void record_events_at(const extrae_place_t& place, jint count, std::array<jint, 
   Extrae_nevent_at(&place, count, c_types.data(), c_values.data());
 }
 
+// These two are apart, so that the usual calls save no registers for them.
+[[gnu::noinline]] extrae_scope_t begin_scope_slowly(JNIEnv* env, jlong track, jint region) {
+  return is_recording(env) ? runtime.begin_scope_on(track, region) : 0;
+}
+
+[[gnu::noinline]] void end_scope_on_track(JNIEnv* env, jlong track, jint region, jlong scope) {
+  runtime.end_scope_on(place_of(env, track).track, region, scope);
+}
+
 }  // namespace
 
 NATIVE_METHOD(jboolean, enter, JNIEnv* env, jclass, jint region) {
@@ -39,16 +48,16 @@ NATIVE_METHOD(jboolean, enter, JNIEnv* env, jclass, jint region) {
 NATIVE_METHOD(void, leave, JNIEnv*, jclass, jint region) { Extrae_leave(region); }
 
 NATIVE_METHOD(jlong, beginScope, JNIEnv* env, jclass, jlong track, jint region) {
-  if (const extrae_scope_t scope = track == 0 ? runtime.try_begin_scope(region) : 0)
-    return static_cast<jlong>(scope);
-  return is_recording(env) ? static_cast<jlong>(runtime.begin_scope_on(track, region)) : 0;
+  if (track != 0) return static_cast<jlong>(begin_scope_slowly(env, track, region));
+  const extrae_scope_t scope = runtime.try_begin_scope(region);
+  return static_cast<jlong>(scope != 0 ? scope : begin_scope_slowly(env, 0, region));
 }
 
 NATIVE_METHOD(void, endScope, JNIEnv* env, jclass, jlong track, jint region, jlong scope) {
   if (track == 0) {
     Extrae_end_scope(region, scope);
   } else {
-    runtime.end_scope_on(place_of(env, track).track, region, scope);
+    end_scope_on_track(env, track, region, scope);
   }
 }
 

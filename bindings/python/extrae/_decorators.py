@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, Callable, Generator
 from typing import Any, TypeVar, cast
 
 from . import _native
-from ._native import Region
+from ._native import Region, begin_call, end_call
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -72,7 +72,18 @@ def _around_call(region: Region | _Arrival, function: Callable[..., Any]) -> Cal
         with region:
             return function(*arguments, **keywords)
 
-    return wrapper
+    if not isinstance(region, Region):
+        return wrapper
+
+    # A Region that is entered again must look up who enters, which would slow down recursion.
+    def direct_wrapper(*arguments: Any, **keywords: Any) -> Any:
+        entry = begin_call(region)
+        try:
+            return function(*arguments, **keywords)
+        finally:
+            end_call(region, entry)
+
+    return direct_wrapper
 
 
 def _around_coroutine(region: Region | _Arrival, function: Callable[..., Any]) -> Callable[..., Any]:

@@ -206,6 +206,31 @@ PyObject* number_of(PyObject* /*module*/, Arguments arguments) {
   return define(region) ? PyLong_FromUnsignedLong(region.number) : nullptr;
 }
 
+// These two are for a caller that keeps the entry itself, which is None, a scope, or a track and a scope. The
+// first argument must be a Region.
+PyObject* begin_call(PyObject* /*module*/, Arguments arguments) {
+  if (is_closed()) return Py_NewRef(Py_None);
+  Region& region = region_of(arguments[0]);
+  extrae_place_t place{};
+  if (!find_here(place) || !define(region)) return nullptr;
+  if (place.track == 0) return PyLong_FromUnsignedLongLong(Extrae_begin_scope(region.number));
+  return Py_BuildValue("KK", place.track, runtime->begin_scope_on(place.track, region.number));
+}
+
+PyObject* end_call(PyObject* /*module*/, Arguments arguments) {
+  const extrae_region_t region = region_of(arguments[0]).number;
+  PyObject* entry = arguments[1];
+  if (PyLong_CheckExact(entry)) {
+    Extrae_end_scope(region, PyLong_AsUnsignedLongLongMask(entry));
+  } else if (entry != Py_None) {
+    unsigned long long track = 0;
+    unsigned long long scope = 0;
+    if (PyArg_ParseTuple(entry, "KK", &track, &scope) == 0) return nullptr;
+    runtime->end_scope_on(track, region, scope);
+  }
+  return Py_NewRef(Py_None);
+}
+
 }  // namespace
 
 bool add_regions(PyObject* module) {
@@ -226,7 +251,8 @@ bool add_regions(PyObject* module) {
   static std::array functions{
       method<create_at_caller, 1>("region",
                                   "region(name, /)\n--\n\nA Region with the caller's file and line."),
-      method<number_of, 1>("number_of"), PyMethodDef{}};
+      method<number_of, 1>("number_of"), method<begin_call, 1>("begin_call"), method<end_call, 2>("end_call"),
+      PyMethodDef{}};
   file_attribute = PyUnicode_InternFromString("co_filename");
   if (file_attribute == nullptr) return false;
   region_type = reinterpret_cast<PyTypeObject*>(PyType_FromSpec(&specification));

@@ -24,6 +24,11 @@ async def requests():
 def recurse(depth):
     with SHARED:
         recurse(depth - 1) if depth > 1 else time.sleep(0.02)
+@SHARED
+def descend(depth):
+    descend(depth - 1) if depth > 1 else time.sleep(0.02)
+async def descend_in_task():
+    descend(3)
 def stack_up():
     with SHARED, contextlib.ExitStack() as stack:
         stack.enter_context(SHARED)
@@ -53,7 +58,9 @@ def test_only_a_call_that_kept_its_place_has_a_duration(sandbox, statement):
     assert "leave out 2 calls" in sandbox.run("extrae", "report", "t.prv", "--table", "regions").stdout
 
 
-@pytest.mark.parametrize("statement", ["asyncio.run(requests())", "recurse(3)", "stack_up()"])
+@pytest.mark.parametrize(
+    "statement", ["asyncio.run(requests())", "recurse(3)", "descend(3)", "asyncio.run(descend_in_task())", "stack_up()"]
+)
 def test_tasks_and_nested_entries_keep_their_times(sandbox, statement):
     said, calls, shortest = outcome(sandbox, statement)
     assert (said, calls) == ("", 3)
