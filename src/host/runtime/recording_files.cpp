@@ -6,6 +6,7 @@
 #include "host/runtime/recording.h"
 #include "host/runtime/run_hooks.h"
 #include "host/runtime/run_plan.h"
+#include "shared/config/output_names.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/environment.h"
 #include "shared/platform/file_system.h"
@@ -22,9 +23,10 @@ namespace {
 void warn_of_timelines(std::string_view outputs) {
   while (!outputs.empty()) {
     const std::string_view output = config::take_output(outputs);
-    if (output.empty() || output.ends_with(".html")) continue;
-    platform::warn(
-        {output, " will not be written: EXTRAE_MODE=profile keeps totals, for NAME.html or `extrae report`"});
+    if (output.empty() || config::can_show_profile(output)) continue;
+    platform::warn({output,
+                    " will not be written: EXTRAE_MODE=profile keeps totals, for NAME.html, NAME.folded or "
+                    "`extrae report`"});
   }
 }
 

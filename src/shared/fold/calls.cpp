@@ -30,14 +30,8 @@ void set_operation(OpenCall& call, uint32_t group_size, uint64_t block_size) {
   call.block_size = block_size;
 }
 
-uint64_t nearest_caller(const format::Record& record) {
-  uint64_t address = 0;
-  for (size_t offset = sizeof(format::CallStack);
-       address == 0 && offset + sizeof address <= record.rest.size(); offset += sizeof address) {
-    std::memcpy(&address, record.rest.data() + offset, sizeof address);
-  }
-  return address;
-}
+// In OpenCall::caller, it says that the rest is the index of a frame's total and no address.
+constexpr uint64_t kFrameBit = uint64_t{1} << 63;
 
 }  // namespace
 
@@ -65,11 +59,40 @@ bool Calls::reopen(const OpenCall& call) {
   return true;
 }
 
+// Only the reader can tell which of several callers is the site, so they are kept as a chain of totals.
+// Without room for that, the nearest stands.
+uint64_t Calls::callers_of(uint32_t row, const format::Record& record) {
+  uint64_t nearest = 0;
+  uint32_t nearest_level = 0;
+  uint32_t frame = 0;
+  uint32_t level = fields_of<format::CallStack>(record).first_level;
+  for (size_t offset = sizeof(format::CallStack);
+       offset + format::kWordSize <= record.rest.size() && level <= format::kDeepestLevel;
+       offset += format::kWordSize, ++level) {
+    uint64_t address = 0;
+    std::memcpy(&address, record.rest.data() + offset, sizeof address);
+    if (address == 0) continue;
+    if (nearest == 0) {
+      nearest = address;
+      nearest_level = level;
+      continue;
+    }
+    if (frame == 0) frame = table_.try_index({TotalKind::kFrame, row, 0, nearest_level, nearest});
+    if (frame != 0) frame = table_.try_index({TotalKind::kFrame, frame, 0, level, address});
+    if (frame == 0) break;
+  }
+  return frame != 0 ? kFrameBit | frame : nearest;
+}
+
 void Calls::end(uint32_t row, uint64_t ticks, size_t index) {
   const OpenCall& call = open_[index];
   const uint64_t duration = ticks - call.begin;
-  const uint32_t site =
-      table_.index_of({TotalKind::kSite, row, call.type, static_cast<uint32_t>(call.value), call.caller});
+  TotalKey key{TotalKind::kSite, row, call.type, static_cast<uint32_t>(call.value), call.caller};
+  if (const uint64_t frame = call.caller ^ kFrameBit; frame < table_.end()) {
+    key.parent = static_cast<uint32_t>(frame);
+    key.value = 0;
+  }
+  const uint32_t site = table_.index_of(key);
   Total& total = table_[site];
   ++total.count;
   total.sum += duration;
@@ -150,7 +173,7 @@ void Calls::add(uint32_t row, const format::Record& record, bool is_on_track) {
     const auto collective = fields_of<format::Collective>(record);
     set_operation(*call, collective.group_size, collective.block_size);
   } else if (call->caller == 0 && fields_of<format::CallStack>(record).type == format::kCallerType) {
-    call->caller = nearest_caller(record);
+    call->caller = callers_of(row, record);
   }
 }
 

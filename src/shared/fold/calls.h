@@ -39,6 +39,7 @@ class Calls {
   bool reopen(const format::OpenCall& call);
 
  private:
+  uint64_t callers_of(uint32_t row, const format::Record& record);
   void end(uint32_t row, uint64_t ticks, size_t index);
   void add_message(uint32_t row, const format::Record& record, format::OpenCall* call);
   void add_transfer(uint32_t row, const format::Record& record, format::OpenCall* call);

@@ -18,6 +18,7 @@ uint32_t share_for(TotalKind kind) {
     case TotalKind::kText:
     case TotalKind::kAddress:
     case TotalKind::kCpuTime:
+    case TotalKind::kFrame:
     case TotalKind::kOperation: return 12;
     case TotalKind::kRow:
     case TotalKind::kIntegers:

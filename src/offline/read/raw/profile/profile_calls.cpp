@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "offline/model/site.h"
+#include "shared/format/catalogue.h"
+
 namespace extrae::raw {
 
 using format::Pattern;
@@ -47,12 +50,13 @@ model::Region ProfileCalls::call_of(const Total& site) {
 }
 
 // Returns its index in the totals.
-uint32_t ProfileCalls::add_site(const Total& total, std::span<const classic::Event> caller) {
-  const auto label = [&](classic::Event event) {
-    return model::Label{&definitions_.key(definitions_.use(event.type)), event.value};
-  };
-  model::Site site{{}, {}, call_of(total)};
-  if (!caller.empty()) site = {label(caller.back()), label(caller.front()), site.call};
+uint32_t ProfileCalls::add_site(const Total& total, std::span<const classic::Event> callers) {
+  std::vector<model::Attribute> attributes;
+  for (const classic::Event& event : callers) {
+    const model::Key& key = definitions_.key(definitions_.use(event.type));
+    attributes.push_back({&key, model::Label{&key, event.value}});
+  }
+  const model::Site site = model::site_of(call_of(total), attributes);
   const uint32_t index = is_other(total) ? totals_.sites.other() : totals_.sites.index_of(site);
   model::SiteTotals& sum = totals_.sites[index];
   sum.calls += total.count;
@@ -60,6 +64,21 @@ uint32_t ProfileCalls::add_site(const Total& total, std::span<const classic::Eve
   const Pattern pattern = site.call.category != nullptr ? site.call.role().pattern : Pattern::kNone;
   if (!is_one_sided(pattern)) add_to(sum.buffer_bytes, is_collective(pattern) ? total.second : total.first);
   return index;
+}
+
+// A profile has each address at each depth, and no stacks. So a sample counts only for the function that ran.
+void ProfileCalls::add_samples(const Total& total, ProfileEvents& table) {
+  model::SampleTotals& samples = totals_.samples;
+  if (is_other(total)) samples.lacks_some = true;
+  if (total.key.type != format::kSampleType || total.key.detail != 0) return;
+  for (const classic::Event& event : table.of(total)) {
+    if (event.type != format::kSampleType) continue;
+    const model::Region region = definitions_.region(event);
+    const uint32_t function = samples.functions.index_of({region.category, region.id});
+    samples.count += total.count;
+    samples.functions[function].self += total.count;
+    samples.stacks.of({model::kNoPath, function}) += total.count;
+  }
 }
 
 void ProfileCalls::add_operation(const Total& total, model::Region call) {
@@ -88,6 +107,7 @@ void ProfileCalls::add(ProfileEvents& table) {
       case TotalKind::kValue:
         for (const classic::Event& event : table.of(total)) add_call(total.thread, event);
         break;
+      case TotalKind::kAddress: add_samples(total, table); break;
       case TotalKind::kSite: sites[index] = add_site(total, table.of(total)); break;
       case TotalKind::kSiteTraffic:
         if (!sites.contains(parent))

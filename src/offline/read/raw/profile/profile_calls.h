@@ -1,4 +1,4 @@
-// A profile's states, traffic, sites and operations, into the totals.
+// A profile's states, traffic, sites, samples and operations, into the totals.
 #pragma once
 
 #include "offline/classic/definitions.h"
@@ -37,7 +37,8 @@ class ProfileCalls {
   model::Region call_of(const Total& site);
   void add_call(uint32_t thread, classic::Event event);
   void add_moment(const Total& total, uint64_t time);
-  uint32_t add_site(const Total& total, std::span<const classic::Event> caller);
+  uint32_t add_site(const Total& total, std::span<const classic::Event> callers);
+  void add_samples(const Total& total, ProfileEvents& table);
   void add_operation(const Total& total, model::Region call);
   void finish_mpi_lives();
 

@@ -64,6 +64,21 @@ std::span<const classic::Event> ProfileEvents::events_at(uint32_t type, uint32_t
       context_.source.number, {format::Tag::kCallStack, 0, context_.end_ticks, 0, format::bytes_of(stack)});
 }
 
+std::span<const classic::Event> ProfileEvents::callers_of(const Total& site) {
+  if (site.key.value != 0) return events_at(format::kCallerType, 1, site.key.value);
+  events_.clear();
+  for (uint32_t index = site.key.parent; index != 0 && table_.totals[index].key.kind == TotalKind::kFrame &&
+                                         events_.size() < size_t{2} * format::kDeepestLevel;
+       index = table_.totals[index].key.parent) {
+    const format::Total& frame = table_.totals[index];
+    if (is_other(frame)) return {};
+    const std::span<const classic::Event> caller =
+        events_at(format::kCallerType, frame.key.detail, frame.key.value);
+    events_.insert(events_.begin(), caller.begin(), caller.end());
+  }
+  return events_;
+}
+
 std::span<const classic::Event> ProfileEvents::of(const Total& total) {
   const format::TotalKey& key = total.key;
   switch (key.kind) {
@@ -87,7 +102,7 @@ std::span<const classic::Event> ProfileEvents::of(const Total& total) {
     case TotalKind::kAddress:
       if (is_other(total)) return events_ = {classic::Event()};
       return events_at(key.type, key.detail, key.value);
-    case TotalKind::kSite: return events_at(format::kCallerType, 1, key.value);
+    case TotalKind::kSite: return callers_of(total);
     default: return {};
   }
 }

@@ -37,14 +37,15 @@ class ProfileEvents {
   // Indexes count from 1.
   uint32_t end() const { return table_.totals.end(); }
   Total total(uint32_t index) const;
-  // What it counts; for a site, the caller and its line. An event of type 0 stands for those that found no
-  // room. Valid until the next call.
+  // What it counts; for a site, each caller and its line, from the nearest. An event of type 0 stands for
+  // those that found no room. Valid until the next call.
   std::span<const classic::Event> of(const Total& total);
   uint64_t time_at(uint64_t ticks) const { return time_of(context_.source, ticks); }
 
  private:
   classic::Event event_of(const format::TotalKey& key);
   std::span<const classic::Event> events_at(uint32_t type, uint32_t level, uint64_t address);
+  std::span<const classic::Event> callers_of(const Total& site);
 
   const FoldedTable& table_;
   const PartContext& context_;
