@@ -195,6 +195,10 @@ void CodeLocations::add_labels(Labels& labels) const {
       if (!name.source.file.empty()) labels.type(type).sources[name.value] = name.source;
     }
   }
+  add_stack_labels(labels);
+}
+
+void CodeLocations::add_stack_labels(Labels& labels) const {
   for (const auto& [key, line] : lines_) {
     if (!line.is_system) continue;
     labels.name_type(format::kSystemLineType, classic::kSystemLineName);

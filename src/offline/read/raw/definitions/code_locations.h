@@ -76,6 +76,7 @@ class CodeLocations {
   std::span<const Frame> frames_at(uint32_t raw_file, uint64_t address, uint64_t ticks,
                                    symbols::AddressKind kind, Family family);
   void add_level(uint32_t type, bool is_line, Family family, uint32_t level, Name* name, uint64_t address);
+  void add_stack_labels(Labels& labels) const;
 
   bool translates_ = true;
   CodeMap code_;
