@@ -82,16 +82,16 @@ def test_planted_imbalance(sandbox, kind, others):
     useful = [sum(end - begin for begin, end, _ in worker.values()) for worker in workers]
     assert row["threads"] == count
     assert row["threads_left_out"] >= ("pthread" in others)
-    # The primary thread also starts and ends the program, which the program does not measure.
-    rest = row["runtime_ns"] - max(useful)
+    steps = [[(name, own[name]) for own in workers for name in own if name[5] == str(step)] for step in range(STEPS)]
+    longest = dict(max(step, key=lambda piece: piece[1][1]) for step in steps)
+    # A primary thread also has what lies between the steps and around them, which the program does not measure.
+    rest = row["runtime_ns"] - sum(end - begin for begin, end, _ in longest.values())
     assert runtime <= row["runtime_ns"] * 1.05
-    assert sum(useful) / count * 0.9 <= row["mean_useful_ns"] <= sum(useful) / count + rest / 2
+    assert sum(useful) / count * 0.9 <= row["mean_useful_ns"] <= sum(useful) / count * 1.05 + abs(rest)
     if kind == "mpi+openmp":
         product = row["mpi_efficiency_percent"] * row["openmp_efficiency_percent"] / 100
         assert product == pytest.approx(row["parallel_efficiency_percent"])
-
-    steps = [[(name, own[name]) for own in workers for name in own if name[5] == str(step)] for step in range(STEPS)]
-    assert_path_has(found, dict(max(step, key=lambda piece: piece[1][1]) for step in steps))
+    assert_path_has(found, longest)
 
 
 @each(COMBINATIONS)

@@ -103,7 +103,10 @@ def check_the_rest(trace, tables, ids):
     assert {
         (thread, state): time for thread, state, time in pick(tables["states"], "thread", "state", "total_ns")
     } == +states
-    useful = [states[thread, RUNNING] for thread in ids]
+    return [states[thread, RUNNING] for thread in ids]
+
+
+def check_efficiency(trace, tables, useful):
     (row,) = tables["efficiency"]["rows"]
     assert row["load_balance_percent"] == pytest.approx(100 * sum(useful) / len(useful) / max(useful))
     assert row["communication_efficiency_percent"] == pytest.approx(100 * max(useful) / trace.duration)
@@ -141,7 +144,8 @@ def test_random_traces(sandbox, seed):
     tables = report(sandbox, made.write(sandbox, end + 5), *TABLES)
     trace = paraver_reader.read(sandbox / "t.prv")
     check_regions(trace, tables)
-    check_the_rest(trace, tables, [f"1.{row // 2 + 1}.{row % 2 + 1}" for row in range(count)])
+    running = check_the_rest(trace, tables, [f"1.{row // 2 + 1}.{row % 2 + 1}" for row in range(count)])
+    check_efficiency(trace, tables, running)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -186,7 +190,7 @@ def test_a_call_is_the_child_of_what_is_open_and_attributes_are_no_regions(sandb
     assert rows(sandbox, "t.prv", "tree", "region", "depth", options=["--limit", 2]) == [("solve", 0), ("late", 0)]
 
 
-def test_a_routine_counts_on_its_own_thread_and_not_on_its_creator(sandbox):
+def test_a_threads_routine_is_no_region(sandbox):
     routine, call = 60000020, 61000000
     made = MadeUp(threads=2)
     made.define(routine, "pthread function", {2: "parent", 3: "child"})
@@ -196,7 +200,7 @@ def test_a_routine_counts_on_its_own_thread_and_not_on_its_creator(sandbox):
     made.events(0, 30, (routine, 0), (60000120, 0), (call, 0))
     made.slice(1, 20, 90, routine, 3)
     found = rows(sandbox, made.write(sandbox, 200), "tree", "depth", "region", "calls", "inclusive_ns")
-    assert found == [(0, "parent", 1, 100), (1, "create", 1, 20), (0, "child", 1, 70)]
+    assert found == [(0, "create", 1, 20)]
 
 
 def test_what_a_type_is_decides_its_rows(sandbox):
