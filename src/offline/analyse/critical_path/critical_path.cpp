@@ -60,8 +60,8 @@ Table critical_path(model::Trace& trace, const model::Window& window, io::Findin
                           human_time(path.begin) + ".");
   if (trace.header().topology.threads.size() > 1 && path.steps.size() == 1 && window.is_whole()) {
     table.notes.emplace_back(
-        "No wait is recorded on the thread that ends last. The mpi, openmp and pthread modules record them, "
-        "and so do flows.");
+        "No recorded wait leads to another thread. The mpi, openmp and pthread modules record waits, and so "
+        "do flows.");
   }
   findings.warn_of("the critical path ignores ", extent.backward_messages, "message",
                    " received before being sent; the clocks disagree, so it may miss other waits too");

@@ -58,6 +58,8 @@ class Writer {
   Writer(const model::Header& header, const Path& path, Table& table)
       : header_(header),
         numbers_(thread_numbers(header.topology)),
+        has_several_programs_(std::ranges::adjacent_find(header.topology.tasks, std::not_equal_to(),
+                                                         &model::Task::name) != header.topology.tasks.end()),
         path_(path),
         row_length_(path.steps.size() > kMostRows ? (path.end - path.begin) / kParts + 1 : 0),
         table_(table) {}
@@ -176,9 +178,11 @@ class Writer {
   void write_row() {
     const uint32_t thread = largest(row_.threads, 1).front().first;
     const std::string& name = header_.topology.threads[thread].name;
+    const std::string& program = header_.topology.tasks[header_.topology.threads[thread].task].name;
     table_.rows.push_back({numbers_[thread], name.empty() ? Cell() : Cell(name), row_begin_, last_.end,
                            last_.end - row_begin_, row_.work, steps_, describe_row(),
-                           std::exchange(is_inferred_, false) ? Cell("yes") : Cell()});
+                           std::exchange(is_inferred_, false) ? Cell("yes") : Cell(),
+                           has_several_programs_ && !program.empty() ? Cell(program) : Cell()});
     table_.weights.push_back(last_.end - row_begin_);
     row_ = {};
     steps_ = 0;
@@ -186,6 +190,7 @@ class Writer {
 
   const model::Header& header_;
   std::vector<std::string> numbers_;
+  bool has_several_programs_;
   const Path& path_;
   uint64_t row_length_;
   Table& table_;
@@ -301,7 +306,8 @@ Table empty_path_table() {
            {"work_ns", Unit::kNanoseconds},
            {"steps", Unit::kCount},
            {"what"},
-           {"inferred"}}};
+           {"inferred"},
+           {"process"}}};
 }
 
 Table path_table(model::Trace& trace, const Path& path) {
