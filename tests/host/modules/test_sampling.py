@@ -1,5 +1,6 @@
 """Sampling, against work of a known length in CPU time."""
 
+import json
 import re
 import shutil
 from collections import Counter
@@ -73,6 +74,47 @@ def test_an_unmodified_programs_work_is_shared_out_in_every_format(sandbox):
     otf2_reader.validate(sandbox / "t.otf2")
     if shutil.which("otf2-print"):
         assert sandbox.run("otf2-print", "t.otf2").stdout.count('"first"') >= found["first"]
+
+
+def samples_table(sandbox, source):
+    table = json.loads(sandbox.run("extrae", "report", source, "--table", "samples", "--format", "json").stdout)
+    rows = {row["function"]: (row["self_samples"], row["total_samples"]) for row in table["samples"]["rows"]}
+    return rows, table["samples"]["notes"]
+
+
+@needs_unwinder
+def test_totals_go_through_recursion_and_inlined_functions(sandbox):
+    main = """__attribute__((noipa)) long descend(int depth, void* (*work)(void*)) {
+          volatile long result = depth ? descend(depth - 1, work) : (long)work((void*)100);
+          return result;
+        }
+        static inline __attribute__((always_inline)) long inlined(void) { return descend(40, first) + 1; }
+        int main(int count, char** words) { return count > 1 ? descend(150, second) + 1 == 0 : inlined() == 0; }"""
+    build(sandbox, WORK + main, "-O2")
+    preload = {"LD_PRELOAD": str(BUILD / "lib/libextrae-sampling.so"), "EXTRAE_ON": "1"} | DEEP
+    sandbox.run("env", *map("=".join, preload.items()), "EXTRAE_OUTPUT=t.prv,t.folded", "./app")
+    rows, notes = samples_table(sandbox, ".")
+    assert (rows, notes) == samples_table(sandbox, "t.prv")
+    work = rows["first"][1]
+    assert rows["first"][0] == names(paraver_reader.read(sandbox / "t.prv"))["first"] > 5
+    assert work <= rows["descend"][1] <= rows["inlined"][1] <= rows["main"][1] <= work + 2
+    assert notes == []
+    assert f"main;inlined;{'descend;' * 41}first {rows['first'][0]}\n" in (sandbox / "t.folded").read_text()
+
+    plain_run(sandbox, "./app", "deep", options=["--with", "sampling"], **DEEP)
+    rows, notes = samples_table(sandbox, "t.prv")
+    assert int(re.search(r"stacks of (\d+) of \d+ samples may be cut short", notes[0])[1]) >= rows["second"][1] > 5
+
+
+def test_a_profile_has_the_own_samples_of_a_stripped_function(sandbox):
+    build(sandbox, WORK + "int main(void) { first((void*)150); }", "-Wl,--no-as-needed")
+    start = int(re.search(r"(\w+) T first", sandbox.run("nm", "app").stdout)[1], 16)
+    sandbox.run("strip", "app")
+    sandbox.run("./app", EXTRAE_MODE="profile", EXTRAE_ON="1", **DEEP)
+    rows, notes = samples_table(sandbox, ".")
+    own, total = rows[f"app+{start:#x}"]
+    assert (own > sum(row[0] for row in rows.values()) / 2 > 5, total) == (True, None)
+    assert notes == ["A profile keeps no stacks, so it has no totals."]
 
 
 def test_settings_alone_load_it_and_it_finds_threads(sandbox):
