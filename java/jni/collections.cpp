@@ -27,6 +27,7 @@ constinit std::array<uint64_t, 8192> times{};
 constinit std::atomic<uint64_t> noted{0};
 constinit std::atomic<uint64_t> recorded{0};
 constinit std::atomic<bool> has_overflowed{false};
+// The calls on these are untraced, or the pthread module would record them.
 sem_t time_noted;
 sem_t time_recorded;
 
@@ -50,12 +51,12 @@ void record(uint64_t place) {
 void* record_all(void* /*unused*/) {
   bool is_shown = false;
   for (uint64_t place = 0;;) {
-    sem_wait(&time_noted);
+    runtime.call_untraced([] { sem_wait(&time_noted); });
     for (; place < noted.load(std::memory_order_acquire); ++place) {
       if (place % 2 == 0) is_shown = Extrae_is_recording() != 0;
       if (is_shown) record(place);
       recorded.store(place + 1, std::memory_order_release);
-      sem_post(&time_recorded);
+      runtime.call_untraced([] { sem_post(&time_recorded); });
     }
   }
 }
@@ -104,16 +105,18 @@ bool start_recording_collections() {
 void JNICALL on_collection_start(jvmtiEnv* /*tool*/) {
   if (is_in_collection() || __atomic_load_n(runtime.gate, __ATOMIC_RELAXED) == EXTRAE_GATE_CLOSED) return;
   if (backlog() + 2 <= times.size()) {
-    note_time();
+    runtime.call_untraced(note_time);
   } else {
     has_overflowed.store(true, std::memory_order_relaxed);
   }
 }
 
 void JNICALL on_collection_finish(jvmtiEnv* /*tool*/) {
-  if (is_in_collection()) note_time();
+  if (is_in_collection()) runtime.call_untraced(note_time);
 }
 
-void finish_recording_collections() { wait_until_recorded(kSecond); }
+void finish_recording_collections() {
+  runtime.call_untraced([] { wait_until_recorded(kSecond); });
+}
 
 }  // namespace extrae::jni

@@ -18,7 +18,7 @@ struct Kind {
 };
 
 constexpr auto kKinds = std::to_array<Kind>({
-    {"summary", summary_table, Needs{.regions = true}, true},
+    {"summary", summary_table, Needs{.regions = true, .locks = true}, true},
     {"regions", region_table, Needs{.regions = true, .percentiles = true}},
     {"tree", tree_table, Needs{.regions = true, .paths = true}},
     {"samples", sample_table},
@@ -26,6 +26,7 @@ constexpr auto kKinds = std::to_array<Kind>({
     {"comm", task_pair_table},
     {"thread-comm", thread_pair_table, Needs{.thread_pairs = true}},
     {"sites", site_table, Needs{.calls = true}},
+    {"locks", lock_table, Needs{.locks = true}},
     {"ops", operation_table, Needs{.calls = true}, true},
     {"efficiency", efficiency_table, Needs(), true},
     {"states", state_table},
@@ -48,8 +49,8 @@ std::optional<Needs> needs_of(std::span<const std::string> names) {
     const Kind& kind = kind_of(name);
     if (!kind.needs) continue;
     Needs& needs = all ? *all : all.emplace();
-    for (const auto part :
-         {&Needs::regions, &Needs::percentiles, &Needs::paths, &Needs::thread_pairs, &Needs::calls}) {
+    for (const auto part : {&Needs::regions, &Needs::percentiles, &Needs::paths, &Needs::locks,
+                            &Needs::thread_pairs, &Needs::calls}) {
       needs.*part = needs.*part || (*kind.needs).*part;
     }
   }

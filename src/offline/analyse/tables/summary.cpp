@@ -107,6 +107,9 @@ Table summary_table(const TableInput& input) {
                          "max_ns", "imbalance_percent", "cpu_ns"});
   add_part(std::move(regions), kMostRegions, summary);
   add_part(sample_table(input), kMostFunctions, summary);
+  Table locks = lock_table(input);
+  keep_columns(locks, {"lock", "count", "wait_ns", "site", "holder"});
+  add_part(std::move(locks), kMostOfOthers, summary);
   add_part(counter_table(input), kMostOfOthers, summary);
 
   Table pairs = task_pair_table(input, kMostOfOthers);

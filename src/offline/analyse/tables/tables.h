@@ -34,6 +34,7 @@ Table event_table(const TableInput& input);
 Table task_pair_table(const TableInput& input);
 Table thread_pair_table(const TableInput& input);
 Table site_table(const TableInput& input);
+Table lock_table(const TableInput& input);
 Table operation_table(const TableInput& input);
 Table efficiency_table(const TableInput& input);
 Table state_table(const TableInput& input);

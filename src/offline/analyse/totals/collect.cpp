@@ -1,6 +1,7 @@
 #include "offline/analyse/totals/collect.h"
 
 #include "offline/analyse/totals/call_collector.h"
+#include "offline/analyse/totals/lock_collector.h"
 #include "offline/analyse/totals/process_collector.h"
 #include "offline/analyse/totals/region_collector.h"
 #include "offline/analyse/totals/sample_collector.h"
@@ -19,8 +20,10 @@ class Collector final : public model::Sink {
         regions_(header.topology.threads.size(), needs, totals),
         states_(header, needs.operations, totals),
         calls_(header.topology, needs, totals),
+        locks_(header.topology, totals),
         samples_(needs, totals),
-        processes_(totals) {}
+        processes_(totals),
+        lives_until_(header.topology.threads.size()) {}
 
   // Most slices are only regions, and cost no more than the last call.
   void begin(const model::Slice& slice) override {
@@ -33,7 +36,9 @@ class Collector final : public model::Sink {
   }
 
   void end(const model::Slice& slice, const model::End& end) override {
-    if (is_workflow_ || slice.category().paradigm != model::Paradigm::kNone) {
+    if (end.cause == model::End::Cause::kEndOfTrace) [[unlikely]] {
+      end_left_open(slice, end);
+    } else if (is_workflow_ || slice.category().paradigm != model::Paradigm::kNone) {
       end_call(slice, end);
     } else if (takes_region(slice)) {
       regions_.end(slice, end);
@@ -67,6 +72,7 @@ class Collector final : public model::Sink {
       processes_.add(state);
     } else {
       states_.add(state);
+      lives_until_[state.location.thread] = std::max(lives_until_[state.location.thread], state.end);
     }
   }
   // A workflow's arrows are dependencies, and no traffic.
@@ -90,6 +96,7 @@ class Collector final : public model::Sink {
     if (slice.category().origin == model::Origin::kLibrary) totals_.note(slice.category());
     if (takes_region(slice)) regions_.begin(slice);
     if (CallCollector::takes(slice.category())) calls_.begin(slice);
+    if (needs_.locks && LockCollector::takes(slice.category())) locks_.begin(slice);
     states_.begin_call(slice);
   }
 
@@ -97,7 +104,22 @@ class Collector final : public model::Sink {
     if (takes_region(slice)) regions_.end(slice, end);
     if (is_workflow_) processes_.end(slice, end);
     if (CallCollector::takes(slice.category())) calls_.end(slice, end);
+    if (needs_.locks && LockCollector::takes(slice.category())) locks_.end(slice, end);
     states_.end_call(slice, end);
+  }
+
+  // A process may end long before the trace does, while some of its threads wait.
+  [[gnu::noinline]] void end_left_open(const model::Slice& slice, model::End end) {
+    const model::Paradigm paradigm = slice.category().paradigm;
+    const bool waits = paradigm == model::Paradigm::kPthread || paradigm == model::Paradigm::kProcess;
+    uint64_t& until = lives_until_[slice.location.thread];
+    if (!waits || until == 0) until = end.time;  // so that no slice around this one ends before it
+    end.time = until = std::min(std::max(until, slice.begin), end.time);
+    if (is_workflow_ || paradigm != model::Paradigm::kNone) {
+      end_call(slice, end);
+    } else if (takes_region(slice)) {
+      regions_.end(slice, end);
+    }
   }
 
   [[gnu::noinline]] void add_time(uint32_t thread, uint64_t time, model::Metric::Meaning meaning,
@@ -116,8 +138,10 @@ class Collector final : public model::Sink {
   RegionCollector regions_;
   StateCollector states_;
   CallCollector calls_;
+  LockCollector locks_;
   SampleCollector samples_;
   ProcessCollector processes_;
+  std::vector<uint64_t> lives_until_;  // by thread, the end of its last state, or 0
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "offline/read/raw/clocks/causality.h"
 #include "offline/read/raw/clocks/clock_alignment.h"
 #include "offline/read/raw/definitions/bookkeeping.h"
+#include "offline/read/raw/definitions/thread_routines.h"
 #include "offline/read/raw/profile/merged_profile.h"
 #include "offline/read/raw/replay/overlaps.h"
 #include "offline/read/raw/replay/playback.h"
@@ -162,6 +163,7 @@ MergedTrace::MergedTrace(const std::vector<Run>& applications, const Options& op
   for (Source& source : parts.sources) {
     source.number = static_cast<uint32_t>(&source - parts.sources.data());
     read_definitions(parts.store, source, parts.definitions);
+    if (profiled == 0) name_threads_by_routine(parts.store, parts.definitions.code_locations, source);
     if (source.size_limit_ticks) {
       findings.warn(describe_process(source.index.file) + " stopped recording at its file-size limit");
     }
