@@ -77,10 +77,7 @@ Recorder::Recorder(Need need, uint64_t content_count, CallFrame call, bool is_no
   if (opening_began != 0) [[unlikely]] {
     mark_overhead(format::Overhead::kStart, opening_began, ticks_);
   }
-  if (row != thread_.context.row) {
-    thread_.context.row = row;
-    record(Tag::kSelectRow, row);
-  }
+  follow_row(row);
   if (ticks_ >= stream_->chunk.deadline() && is_now) [[unlikely]] {
     take_readings();
   }
@@ -102,6 +99,10 @@ Recorder::~Recorder() {
   thread_.recording_call.address = nullptr;
   std::atomic_signal_fence(std::memory_order_seq_cst);
   thread_.fast_key = may_go_fast ? thread_.bound_epoch : kSlowOnly;
+}
+
+inline void Recorder::follow_row(uint32_t row) {
+  if (std::exchange(thread_.context.row, row) != row) record(Tag::kSelectRow, row);
 }
 
 // Takes the time again, with any step of the CPU counter cancelled.
@@ -215,7 +216,8 @@ void suspend_virtual_thread() {
 }
 
 void name_this_thread(std::string_view name) {
-  const auto recorder = Recorder::for_control();
+  // The thread's first records may be of the past, and binding it may wait for the disk.
+  const auto recorder = Recorder::for_past(true, 0);
   if (!recorder) return;
   this_thread.has_given_name = true;
   define_thread_name(LockedProcess(), this_thread.stream_id, name);

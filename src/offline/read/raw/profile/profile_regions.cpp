@@ -114,6 +114,15 @@ void ProfileRegions::add_region(const Total& total, classic::Event event, const 
   add_to(region.exclusive, total.ns(total.first));
 }
 
+void ProfileRegions::add_detail(const Total& total, Details& of_parent) {
+  const TotalKind kind = total.key.kind;
+  if (kind == TotalKind::kUnmeasured) of_parent.unmeasured = total.count;
+  if (kind == TotalKind::kOverlap) of_parent.overlaps = true;
+  if (kind != TotalKind::kCpuTime) return;
+  of_parent.on_cpu = total.ns(total.sum);
+  of_parent.off_cpu = total.ns(total.first);
+}
+
 void ProfileRegions::add(ProfileEvents& table) {
   std::vector<Node> nodes(table.end());
   std::vector<Details> details(table.end());
@@ -121,13 +130,7 @@ void ProfileRegions::add(ProfileEvents& table) {
     const Total total = table.total(index);
     const TotalKind kind = total.key.kind;
     if (kind == TotalKind::kReals || (kind == TotalKind::kIntegers && total.count > 0)) add_numbers(total);
-    Details& of_parent = details[total.key.parent];
-    if (kind == TotalKind::kUnmeasured) of_parent.unmeasured = total.count;
-    if (kind == TotalKind::kOverlap) of_parent.overlaps = true;
-    if (kind == TotalKind::kCpuTime) {
-      of_parent.on_cpu = total.ns(total.sum);
-      of_parent.off_cpu = total.ns(total.first);
-    }
+    add_detail(total, details[total.key.parent]);
     if (kind == TotalKind::kPath || kind == TotalKind::kBeyond)
       add_path(total, table.of(total).front(), nodes[index] = nodes[total.key.parent]);
   }

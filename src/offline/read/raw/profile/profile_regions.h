@@ -37,6 +37,7 @@ class ProfileRegions {
     bool overlaps = false;
   };
 
+  static void add_detail(const Total& total, Details& of_parent);
   bool holds_regions(uint32_t type);
   uint32_t index_of(classic::Event region);
   void add_numbers(const Total& total);

@@ -31,6 +31,14 @@ std::optional<int64_t> time_before_gap(const Gaps& gaps, const TrackRecord& last
                                                   : last.time;
 }
 
+template <typename Close, typename Cut>
+void leave_region(RegionStack& stack, const TrackRecord& record, const Regions& regions,
+                  RegionRepairs& repairs, Close close, Cut cut) {
+  if (!stack.leave(record.subject, static_cast<uint32_t>(record.value), repairs, close, cut)) return;
+  const classic::Event event = regions.event_of(record.subject);
+  repairs.overlapping.emplace(event.type, event.value);
+}
+
 }  // namespace
 
 void Tracks::flush_recent() {
@@ -144,11 +152,6 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
     values.close_all(cut_type);
     stack.close_at_gap(repairs_, cut);
   };
-  const auto leave = [&](const TrackRecord& record) {
-    if (!stack.leave(record.subject, static_cast<uint32_t>(record.value), repairs_, close, cut)) return;
-    const classic::Event event = definitions.regions.event_of(record.subject);
-    repairs_.overlapping.emplace(event.type, event.value);
-  };
   const auto take_event = [&](const TrackRecord& record) {
     const classic::Event event{record.subject, record.value};
     if (latest && latest->begin == now && definitions.labels.described_by(event.type) != 0) {
@@ -182,7 +185,7 @@ void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definition
         if (!has_spans) emit(id, now, event);
         break;
       }
-      case Kind::kLeave: leave(record); break;
+      case Kind::kLeave: leave_region(stack, record, definitions.regions, repairs_, close, cut); break;
       case Kind::kSpan:
         latest = {id, record.subject, now, record.value, record.order + 1};
         spans.add(*latest);

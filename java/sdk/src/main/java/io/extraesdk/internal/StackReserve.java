@@ -8,8 +8,8 @@ public final class StackReserve {
   private StackReserve() {}
 
   /**
-   * As {@link Native#beginScope}. The JVM checks for room for the unused variables, also in compiled code, where they cost
-   * one store. HotSpot does so only if they fill more than a page.
+   * As {@link Native#beginScope}. The JVM checks for room for the unused variables, also in compiled code, where they
+   * cost one store. HotSpot does so only if they fill more than a page.
    */
   @SuppressWarnings("unused")
   public static long begin(long track, int region) {
