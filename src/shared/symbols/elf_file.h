@@ -22,7 +22,7 @@ struct Symbol {
 // By address, and among the names of one function the best known first: malloc before __libc_malloc.
 bool operator<(const Symbol& left, const Symbol& right);
 
-// The function that holds the address, from a sorted list. Null if there is none.
+// The symbol that holds the address, from a sorted list. Null if there is none.
 const Symbol* find_symbol(std::span<const Symbol> sorted, uint64_t address);
 
 class ElfFile {
@@ -42,14 +42,24 @@ class ElfFile {
   // they do not say.
   uint64_t function_start(uint64_t address) const;
 
-  // Calls visit(Symbol) for the static and the dynamic table.
+  // These call visit(Symbol) for the static and the dynamic table.
   template <typename Visitor>
   void for_each_function(Visitor visit) const {
+    for_each_symbol(STT_FUNC, visit);
+  }
+  template <typename Visitor>
+  void for_each_variable(Visitor visit) const {
+    for_each_symbol(STT_OBJECT, visit);
+  }
+
+ private:
+  template <typename Visitor>
+  void for_each_symbol(int type, Visitor visit) const {
     for (const Elf64_Shdr& table : sections_) {
       if (table.sh_type != SHT_SYMTAB && table.sh_type != SHT_DYNSYM) continue;
       for (const Elf64_Sym& symbol :
            array_at<Elf64_Sym>(table.sh_offset, table.sh_size / sizeof(Elf64_Sym))) {
-        if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF) continue;
+        if (ELF64_ST_TYPE(symbol.st_info) != type || symbol.st_shndx == SHN_UNDEF) continue;
         const char* name = text_at(table.sh_link, symbol.st_name);
         if (*name != '\0')
           visit(Symbol{symbol.st_value, symbol.st_size, name, ELF64_ST_BIND(symbol.st_info) != STB_LOCAL});
@@ -57,7 +67,6 @@ class ElfFile {
     }
   }
 
- private:
   // Empty unless it is all there.
   template <typename T>
   std::span<const T> array_at(uint64_t offset, uint64_t count) const {

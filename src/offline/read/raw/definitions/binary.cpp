@@ -145,4 +145,16 @@ uint64_t Binary::function_start(uint64_t address) const {
   return files_.empty() ? 0 : files_.front()->function_start(address);
 }
 
+std::string Binary::variable_at(uint64_t address) {
+  if (variables_.empty()) {
+    for (const auto& file : files_)
+      file->for_each_variable([this](const Symbol& symbol) { variables_.push_back(symbol); });
+    std::ranges::sort(variables_, std::less{});
+  }
+  const Symbol* symbol = find_symbol(variables_, address);
+  if (symbol == nullptr) return "";
+  return demangled(symbol->name) +
+         (address > symbol->address ? fmt::format("+{}", address - symbol->address) : "");
+}
+
 }  // namespace extrae::symbols

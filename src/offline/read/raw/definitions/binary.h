@@ -38,6 +38,9 @@ class Binary {
   // As ElfFile's.
   uint64_t function_start(uint64_t address) const;
 
+  // The global that holds the address, as in "table" or "shards+128". Empty if none is known.
+  std::string variable_at(uint64_t address);
+
   // Why a function could not be named, such as "is stripped". Empty if all were.
   const std::string& problem() const { return problem_; }
   bool lacks_libdw() const { return lacks_libdw_; }
@@ -48,6 +51,7 @@ class Binary {
 
   std::vector<std::unique_ptr<ElfFile>> files_;
   std::vector<Symbol> symbols_;
+  std::vector<Symbol> variables_;  // read at first use
   std::unique_ptr<DebugInfo> debug_info_;
   std::map<uint64_t, std::vector<CodeRange>> ranges_;  // by unit, in order of address
   bool is_system_library_;

@@ -6,6 +6,7 @@
 
 #include "offline/classic/reserved.h"
 #include "offline/io/text.h"
+#include "offline/read/raw/definitions/thread_routines.h"
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
 
@@ -15,6 +16,7 @@ using symbols::AddressKind;
 
 CodeLocations::CodeLocations() {
   types_.insert(format::kFunctionWithLineType);
+  types_.insert(format::kLockNameType);
   constexpr std::array<std::string_view, format::kFunctionTypes.size()> kNames{
       "OpenMP function", "User function", "pthread function", "Executed OpenMP task function",
       "Instantiated OpenMP task function"};
@@ -66,7 +68,7 @@ CodeLocations::Frame CodeLocations::name_frame(const symbols::Location& location
   const std::string path =
       location.file.empty() ? code_.spell(place) : fmt::format("{}:{}", location.file, location.line);
   const std::string short_path = path.substr(path.rfind('/') + 1);
-  std::string name = location.function;
+  std::string name = family == kFunctions ? callable_behind(location.function) : location.function;
   // A function may hold several of OpenMP's constructs. gcc outlines each under a name of its own.
   const bool is_outlined = location.is_entry && name.find("._omp_fn.") != std::string::npos;
   if (name.empty()) {
@@ -111,7 +113,23 @@ std::span<const CodeLocations::Frame> CodeLocations::frames_at(uint32_t raw_file
   return entry->second;
 }
 
+std::string CodeLocations::function_at(uint32_t raw_file, const Record& event) {
+  if (!translates_) return "";
+  const CodeMap::Place place = code_.place_of(raw_file, event.value, event.ticks);
+  return callable_behind(code_.locate(place, AddressKind::kEntryOrReturn).front().function);
+}
+
+int64_t CodeLocations::value_of_lock(uint32_t raw_file, const Record& event) {
+  if (!translates_) return static_cast<int64_t>(event.value);
+  const CodeMap::Place place = code_.place_of(raw_file, event.value, event.ticks);
+  const auto [entry, is_new] = locks_.try_emplace({place.address, place.file}, std::ssize(locks_) + 1);
+  if (is_new) lock_names_.push_back(code_.variable_at(place));
+  return entry->second;
+}
+
 std::span<const classic::Event> CodeLocations::events_for(uint32_t raw_file, const Record& event) {
+  if (event.operand == format::kLockNameType)
+    return stack_ = {{event.operand, value_of_lock(raw_file, event)}};
   const bool has_line = event.operand == format::kFunctionWithLineType;
   const uint32_t type = has_line ? format::kUserFunctionType : event.operand;
   TypeUse& use = uses_[type];
@@ -178,6 +196,9 @@ std::span<const classic::Event> CodeLocations::events_of_stack(uint32_t raw_file
 }
 
 void CodeLocations::add_labels(Labels& labels) const {
+  if (!lock_names_.empty()) labels.type(format::kLockNameType).declare(classic::Shape::kInstant);
+  for (int64_t value = 0; const std::string& name : lock_names_)
+    labels.name_value(format::kLockNameType, ++value, name);
   for (const auto& [type, use] : uses_) {
     if (!use.is_listed) continue;
     if (labels.type(type).name.empty()) labels.name_type(type, use.default_name);

@@ -39,6 +39,9 @@ class CodeLocations {
   // The same for a `call_stack` record.
   std::span<const classic::Event> events_of_stack(uint32_t raw_file, const Record& record);
 
+  // The name of the function at an event's address. Empty if it has none.
+  std::string function_at(uint32_t raw_file, const Record& event);
+
   void add_labels(Labels& labels) const;
   void report(io::Findings& findings) const { code_.report(findings); }
 
@@ -75,6 +78,7 @@ class CodeLocations {
                    Family family);
   std::span<const Frame> frames_at(uint32_t raw_file, uint64_t address, uint64_t ticks,
                                    symbols::AddressKind kind, Family family);
+  int64_t value_of_lock(uint32_t raw_file, const Record& event);
   void add_level(uint32_t type, bool is_line, Family family, uint32_t level, Name* name, uint64_t address);
   void add_stack_labels(Labels& labels) const;
 
@@ -88,7 +92,9 @@ class CodeLocations {
       located_;  // by place
   Numbering functions_;
   Numbering lines_;
-  std::vector<uint64_t> addresses_;  // of the current record
+  std::map<std::pair<uint64_t, uint32_t>, int64_t> locks_;  // global ones, by place
+  std::vector<std::string> lock_names_;                     // by value, from 1
+  std::vector<uint64_t> addresses_;                         // of the current record
   std::vector<classic::Event> stack_;
 };
 

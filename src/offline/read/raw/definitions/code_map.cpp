@@ -33,12 +33,21 @@ CodeMap::Place CodeMap::place_of(uint32_t raw_file, uint64_t address, uint64_t t
   return place;
 }
 
-std::vector<symbols::Location> CodeMap::locate(Place place, symbols::AddressKind kind) {
-  if (place.file == kNoFile) return {symbols::Location()};
-  File& file = files_[place.file];
+symbols::Binary& CodeMap::binary_of(uint32_t number) {
+  File& file = files_[number];
   if (file.binary == nullptr)
     file.binary = std::make_unique<symbols::Binary>(file.path, file.build_id, program_);
-  return file.binary->locate(place.address, kind);
+  return *file.binary;
+}
+
+std::vector<symbols::Location> CodeMap::locate(Place place, symbols::AddressKind kind) {
+  if (place.file == kNoFile) return {symbols::Location()};
+  return binary_of(place.file).locate(place.address, kind);
+}
+
+std::string CodeMap::variable_at(Place place) {
+  const std::string name = place.file != kNoFile ? binary_of(place.file).variable_at(place.address) : "";
+  return name.empty() ? spell(place) : name;
 }
 
 std::string CodeMap::spell(Place place) const {

@@ -31,6 +31,8 @@ class CodeMap {
   Place place_of(uint32_t raw_file, uint64_t address, uint64_t ticks) const;
   // As Binary's. It opens the file on first use.
   std::vector<symbols::Location> locate(Place place, symbols::AddressKind kind);
+  // As Binary's, or else as spell() gives it.
+  std::string variable_at(Place place);
   // Such as "libm.so.6+0x1f20".
   std::string spell(Place place) const;
   // For a place that was located and has no name: one text for all of its function, as far as that is known.
@@ -51,6 +53,8 @@ class CodeMap {
     std::string build_id;
     std::unique_ptr<symbols::Binary> binary{};
   };
+
+  symbols::Binary& binary_of(uint32_t number);
 
   std::string program_;
   std::vector<std::vector<Module>> modules_;  // by raw file, in order of time
