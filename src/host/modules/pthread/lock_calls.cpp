@@ -13,12 +13,19 @@ namespace {
 // begins, so a release that does not see it is one that the call need not wait for.
 constinit std::array<std::atomic<uint32_t>, 4096> waiters{};
 
+constinit Callers callers;  // `preparing` publishes it
+constinit OncePerRun preparing;
+
 using LockBatch = Batch<12 + Callers::kWords>;
 
 uintptr_t address_of(const void* object) { return reinterpret_cast<uintptr_t>(object); }
 
 std::atomic<uint32_t>& waiters_for(const void* object) {
   return waiters[address_of(object) * 0x9E3779B97F4A7C15 >> 52];
+}
+
+std::atomic<uint32_t>& condition_waiters_for(const void* mutex) {
+  return waiters_for(static_cast<const char*>(mutex) + 1);
 }
 
 [[gnu::constructor]] void follow_forks() {
@@ -30,9 +37,8 @@ std::atomic<uint32_t>& waiters_for(const void* object) {
 }
 
 void add_site(LockBatch& batch, const void* site) {
-  const uint64_t address = address_of(site);
-  batch.add(format::Tag::kCallStack, 0, format::bytes_of(format::CallStack{format::kCallerType, 1}),
-            format::bytes_of(address));
+  preparing([] { callers.set("1"); });
+  if (callers.is_wanted()) callers.add_with_site(batch, site);
 }
 
 void add_wait(LockBatch& batch, const LockCall& call) {
@@ -50,6 +56,8 @@ void add_wait(LockBatch& batch, const LockCall& call) {
 
 bool is_awaited(const void* object) { return waiters_for(object) != 0; }
 
+bool is_awaited_after_condition(const void* mutex) { return condition_waiters_for(mutex) != 0; }
+
 bool begin_lock_call(const LockCall& call) {
   const OwnWork own;
   if (!is_wanted(own)) return false;
@@ -60,12 +68,14 @@ bool begin_lock_call(const LockCall& call) {
   if (call.waits) add_wait(batch, call);
   if (batch.write(counters()) == 0) return false;
   if (call.waits) ++waiters_for(call.object);
+  if (call.mutex != nullptr) ++condition_waiters_for(call.mutex);
   return true;
 }
 
 // A release walks the stack only now, so that the lock is held no longer for it.
 void end_lock_call(const LockCall& call, int error) {
   if (call.waits) --waiters_for(call.object);
+  if (call.mutex != nullptr) --condition_waiters_for(call.mutex);
   const OwnWork own;
   LockBatch batch;
   batch.event(format::kPthreadCallType, 0);

@@ -22,6 +22,8 @@ struct LockCall {
 
 // Whether a thread is in a recorded wait for the object. It may also be true for another's sake.
 bool is_awaited(const void* object);
+// The same for a wait on a condition that goes with the mutex, which ends by taking it.
+bool is_awaited_after_condition(const void* mutex);
 
 // False if nothing was recorded; there must then be no end.
 bool begin_lock_call(const LockCall& call);

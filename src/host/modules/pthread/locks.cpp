@@ -84,13 +84,12 @@ EXTRAE_INTERPOSE(int, pthread_mutex_unlock, pthread_mutex_t* mutex) {
   const auto real = [=] { return EXTRAE_NEXT(pthread_mutex_unlock)(mutex); };
   const Detail detail = lock_detail();
   if (detail == Detail::kNothing) return real();
-  const bool wakes = MutexState(mutex).wakes_on_unlock();
-  if (!wakes && detail == Detail::kWaits) [[likely]] {
-    return real();
+  if (MutexState(mutex).wakes_on_unlock()) [[unlikely]] {
+    if (is_awaited(mutex))
+      return record({Call::kMutexUnlock, mutex, false, __builtin_return_address(0)}, real);
+    if (is_awaited_after_condition(mutex)) return record({Call::kMutexUnlock, mutex}, real);
   }
-  return record(
-      {Call::kMutexUnlock, mutex, false, wakes && is_awaited(mutex) ? __builtin_return_address(0) : nullptr},
-      real);
+  return detail == Detail::kEveryCall ? record({Call::kMutexUnlock, mutex}, real) : real();
 }
 
 EXTRAE_INTERPOSE(int, pthread_rwlock_unlock, pthread_rwlock_t* lock) {

@@ -21,7 +21,15 @@ namespace extrae::modules {
 namespace {
 
 // Extrae's values, and from kWait3 on our own.
-enum class Call : uint8_t { kWait = 2, kWaitpid = 3, kSystem = 5, kWait3 = 101, kWait4, kWaitid, kPclose };
+enum class Call : uint8_t {
+  kWait = 2,
+  kWaitpid = 3,
+  kSystem = 5,
+  kWait3 = 101,
+  kWait4 = 102,
+  kWaitid = 103,
+  kPclose = 104,
+};
 
 struct Outcome {
   int result;
