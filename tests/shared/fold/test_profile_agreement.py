@@ -131,7 +131,7 @@ def test_mpi_times_are_the_same_when_one_recording_is_read_both_ways(sandbox, mp
     profile = report(sandbox, ".")[0]
     assert "This is a profile" in profile["summary"]["notes"][0]
     assert_agree(trace, profile, "regions,tree,comm,sites", ("share_percent",))
-    assert profile["efficiency"]["rows"][1] == trace["efficiency"]["rows"][1]
+    assert profile["efficiency"]["rows"][1] == trace["efficiency"]["rows"][1] | {"threads_left_out": 1}
     sends = [[row for row in rows(tables, "ops") if row["operation"] == "MPI_Sendrecv"] for tables in (trace, profile)]
     assert sends[0] == sends[1] != []
 

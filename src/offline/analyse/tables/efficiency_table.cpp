@@ -98,6 +98,14 @@ Table efficiency_table(const TableInput& input) {
     return table;
   }
   const Workers workers = find_workers(input.whole.header(), input.whole_totals, input.window);
+  const size_t scope = input.window.is_whole() ? kWholeRun : kWithinMpi;
+  // Those threads may have worked meanwhile. Beside MPI or OpenMP they are taken for helpers.
+  if (!input.whole_totals.is_parallel && workers.unmeasured[scope] > workers.runtime[scope] / 10) {
+    table.notes.push_back("There is no figure, since the CPU time of " +
+                          human_time(workers.unmeasured[scope]) +
+                          " of the threads' time is not known, as after a kill.");
+    return table;
+  }
   if (input.window.is_whole()) {
     const bool is_shmem = input.totals.outer_library == model::Paradigm::kShmem;
     add_efficiency_row(input, workers, kWholeRun, "whole run", table);
@@ -109,7 +117,7 @@ Table efficiency_table(const TableInput& input) {
   if (table.rows.empty()) {
     table.notes.emplace_back("No thread is known to have worked, by its CPU time or by recorded waits.");
   } else {
-    add_efficiency_notes(workers, input.window.is_whole() ? kWholeRun : kWithinMpi, table);
+    add_efficiency_notes(workers, scope, table);
   }
   return table;
 }

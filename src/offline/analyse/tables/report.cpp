@@ -108,7 +108,7 @@ std::optional<Totals> whole_totals_for(std::span<const std::string> names, model
   if (std::ranges::none_of(names, [](const std::string& name) { return kind_of(name).takes_whole_totals; }))
     return std::nullopt;
   io::Findings repeated;
-  return collect(trace, {.calls = std::ranges::count(names, "ops") > 0, .operations = window}, repeated);
+  return collect(trace, {.calls = std::ranges::count(names, "ops") > 0, .stretch = window}, repeated);
 }
 
 }  // namespace

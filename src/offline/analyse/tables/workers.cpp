@@ -122,6 +122,11 @@ class WorkerFinder {
   std::optional<Worker> worker_of(const ThreadTimes& thread) {
     const bool is_by_states =
         thread.is_parallel || (!has_cpu_time_ && (totals_.is_parallel ? thread.has_waited : has_waits_));
+    for (const size_t scope : kScopes) {
+      const model::Work& work = thread.work[scope];
+      if (!is_by_states && thread.cpu_span > 0)
+        found_.unmeasured[scope] += work.useful - std::min(work.useful, work.computing + work.off_cpu);
+    }
     if (!is_by_states &&
         model::is_mostly_asleep(thread.work[kWholeRun].computing, std::min(thread.alive, busiest_)))
       return {};

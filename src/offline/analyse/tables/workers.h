@@ -22,10 +22,11 @@ struct Worker {
 
 struct Workers {
   std::vector<Worker> counted;
-  uint64_t left_out = 0;              // threads
-  model::Scopes<uint64_t> off_cpu{};  // within the useful time of those with recorded waits
-  model::Scopes<uint64_t> runtime{};  // 0 if there is no such scope; without `paused`
-  model::Scopes<uint64_t> paused{};   // in every task
+  uint64_t left_out = 0;                 // threads
+  model::Scopes<uint64_t> off_cpu{};     // within the useful time of those with recorded waits
+  model::Scopes<uint64_t> unmeasured{};  // for which other threads ran with no reading of their CPU time
+  model::Scopes<uint64_t> runtime{};     // 0 if there is no such scope; without `paused`
+  model::Scopes<uint64_t> paused{};      // in every task
   model::Scopes<uint64_t> most_paused{};
   bool is_hybrid = false;  // a task that communicates has several workers
 };

@@ -164,8 +164,8 @@ void CallCollector::count_oldest_call(uint32_t thread) {
   site.traffic.add(call.traffic);
   if (!is_one_sided(pattern)) add_to(site.buffer_bytes, is_collective(pattern) ? call.sent : call.size);
 
-  const bool is_inside = needs_.operations.meets(call.begin, call.end);
-  const bool is_measured = call.is_measured && needs_.operations.covers(call.begin, call.end);
+  const bool is_inside = needs_.stretch.meets(call.begin, call.end);
+  const bool is_measured = call.is_measured && needs_.stretch.covers(call.begin, call.end);
   const auto count = [&](uint64_t group_size, uint64_t block_size) {
     if (is_measured) {
       totals_.operations.of({call.site.call, group_size, block_size}).add(duration);

@@ -18,7 +18,7 @@ class Collector final : public model::Sink {
         needs_(needs),
         totals_(totals),
         regions_(header.topology.threads.size(), needs, totals),
-        states_(header, needs.operations, totals),
+        states_(header, needs.stretch, totals),
         calls_(header.topology, needs, totals),
         locks_(header.topology, totals),
         samples_(needs, totals),
@@ -111,7 +111,8 @@ class Collector final : public model::Sink {
   // A process may end long before the trace does, while some of its threads wait.
   [[gnu::noinline]] void end_left_open(const model::Slice& slice, model::End end) {
     const model::Paradigm paradigm = slice.category().paradigm;
-    const bool waits = paradigm == model::Paradigm::kPthread || paradigm == model::Paradigm::kProcess;
+    const bool waits = paradigm == model::Paradigm::kPthread || paradigm == model::Paradigm::kProcess ||
+                       paradigm == model::Paradigm::kIo;
     uint64_t& until = lives_until_[slice.location.thread];
     if (!waits || until == 0) until = end.time;  // so that no slice around this one ends before it
     end.time = until = std::min(std::max(until, slice.begin), end.time);
@@ -154,7 +155,10 @@ Totals collect(model::Trace& trace, const Needs& needs, io::Findings& findings) 
   if (header.is_profile) {
     trace.read_totals(totals, findings);
     for (model::ThreadTimes& thread : totals.threads) {
-      for (model::Work& work : thread.work) work.computing = std::min(work.useful, thread.cpu);
+      for (model::Work& work : thread.work) {
+        work.computing = std::min(work.useful, thread.cpu);
+        work.off_cpu = std::min(work.useful, std::max(thread.cpu_span, thread.cpu)) - work.computing;
+      }
     }
     return totals;
   }

@@ -25,8 +25,8 @@ struct Needs {
   bool thread_pairs = false;
   bool calls = false;  // sites and operations
   bool sample_stacks = false;
-  // The operations that count. Their members are paired through the whole trace.
-  model::Window operations{};
+  // For operations and efficiency, which need the whole trace to tell who takes part.
+  model::Window stretch{};
 };
 
 // One replay of a trace, or one reading of a profile, for all the tables that are asked for.

@@ -89,3 +89,13 @@ def test_running_alone_gives_no_figure(sandbox):
     table = report(sandbox, made.write(sandbox, 100), "efficiency")["efficiency"]
     assert table["rows"] == []
     assert "No thread is known to have worked" in table["notes"][0]
+
+
+def test_time_after_the_last_reading_is_not_taken_for_idle(sandbox):
+    made = MadeUp(threads=2)
+    plain_thread(made, 0, 0, 1000, 1000)
+    plain_thread(made, 1, 0, 100, 100)
+    made.state(1, 100, 1000, RUNNING)
+    table = report(sandbox, made.write(sandbox, 1000), "efficiency")["efficiency"]
+    assert table["rows"] == []
+    assert "the CPU time of 900 ns of the threads' time is not known" in table["notes"][0]
