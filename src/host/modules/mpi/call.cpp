@@ -53,6 +53,17 @@ extrae_region_t Call::define_region(CallId id) {
   return region;
 }
 
+// Between two polls a thread that only loops or sleeps is still waiting. One that computes is not.
+uint64_t Call::idle_since_poll(uint64_t now) {
+  constexpr uint64_t kLongestLoop = 500;
+  constexpr uint64_t kShortestSleep = 20'000;
+  const uint64_t gap = now - thread_.polled_ns;
+  if (gap < kShortestSleep) return gap <= kLongestLoop ? gap : 0;
+  const uint64_t off_cpu = now - modules::thread_cpu_ns();
+  const auto more = static_cast<int64_t>(off_cpu - std::exchange(thread_.off_cpu_ns, off_cpu));
+  return std::min<uint64_t>(gap, std::max<int64_t>(more, 0));
+}
+
 void Call::add_failed_polls(Batch& batch) {
   if (const FailedPolls probes = std::exchange(thread_.probes, {}); probes.count != 0) {
     batch.event(named<format::kFailedProbesType>("Failed MPI probes"), probes.count);

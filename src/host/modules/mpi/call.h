@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include <type_traits>
+#include <utility>
 
 #include "host/modules/mpi/calls.h"
 #include "host/modules/support/batch.h"
@@ -59,6 +60,8 @@ struct ThreadState {
   bool has_failed_polls = false;
   FailedPolls probes;
   FailedPolls tests;
+  uint64_t polled_ns = 0;   // the end of the latest
+  uint64_t off_cpu_ns = 0;  // the system's clock less the thread's CPU clock, when last read
   bool is_in_burst_mode = false;
   uint64_t threshold_ns = 0;
   uint64_t entered_ns = 0;  // in burst mode, of the latest call
@@ -176,12 +179,20 @@ class Call {
   }
 
   // A poll is entered only once it has succeeded. These two go around one instead.
-  uint64_t begin_poll() const { return is_recorded() ? monotonic_ns() : 0; }
+  uint64_t begin_poll() {
+    if (!is_recorded()) return 0;
+    const uint64_t now = monotonic_ns();
+    if (thread_.has_failed_polls)
+      (thread_.tests.count != 0 ? thread_.tests : thread_.probes).time_ns += idle_since_poll(now);
+    return now;
+  }
   void count_failed_poll(FailedPolls& polls, uint64_t began_ns) {
     if (!is_recorded()) return;
-    thread_.has_failed_polls = true;
+    const bool is_first = !std::exchange(thread_.has_failed_polls, true);
+    thread_.polled_ns = monotonic_ns();
+    if (is_first) thread_.off_cpu_ns = thread_.polled_ns - modules::thread_cpu_ns();
     ++polls.count;
-    polls.time_ns += monotonic_ns() - began_ns;
+    polls.time_ns += thread_.polled_ns - began_ns;
   }
 
  private:
@@ -195,6 +206,7 @@ class Call {
     return known != 0 ? known : define_region(invocation_.form.id);
   }
   static extrae_region_t define_region(CallId id);
+  uint64_t idle_since_poll(uint64_t now);
   void add_failed_polls(Batch& batch);
 
   Invocation& invocation_;
