@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <utility>
 
 #include "offline/analyse/critical_path/path_table.h"
 #include "offline/analyse/critical_path/workflow_path.h"
@@ -22,6 +24,7 @@ Path follow_path(const io::SpillSorter<Wait>& waits, const Extent& extent, const
       path.steps.add({window.clamp(time), window.clamp(now), path.steps.size(), thread, cause});
     now = time;
   };
+  Cause waiter;  // the thread that the path last left, and since when it had waited for a lock or condition
   // A coarse clock gives one time to a whole chain. By thread, the latest cause of a wait that ends then.
   std::map<uint32_t, Cause> instant;
   for (io::SpillSorter<Wait>::Reader reader(waits); reader.peek() != nullptr;) {
@@ -33,9 +36,16 @@ Path follow_path(const io::SpillSorter<Wait>& waits, const Extent& extent, const
     while (end <= now) {
       const auto wait = instant.extract(thread);
       if (wait.empty()) break;
-      go_back_to(end, {});
-      go_back_to(wait.mapped().time, wait.mapped());
-      thread = wait.mapped().thread;
+      Cause cause = wait.mapped();
+      if (cause.reason == Reason::kSleep) {
+        // The thread that waited for this one was at work for most of the sleep, so the path is its own
+        // again.
+        if (waiter.time <= std::midpoint(cause.time, end)) break;
+        cause = inferred({std::min(waiter.time, end), Reason::kSleep, waiter.thread});
+      }
+      go_back_to(cause.reason == Reason::kSleep ? cause.time : end, {});
+      go_back_to(cause.time, cause);
+      waiter = {.time = cause.awaited_since, .thread = std::exchange(thread, cause.thread)};
     }
   }
   go_back_to(std::min(extent.first_times[thread], now), {});

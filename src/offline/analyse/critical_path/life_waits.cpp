@@ -177,6 +177,8 @@ void LifeWaits::add_cpu_time(uint32_t thread, uint64_t time, uint64_t increase) 
   if (increase < length / 2) {
     own.slept_until = time;
     if (waited == 0) infer_wake_up(thread, previous, time);
+    if (waited == 0 && own.open_regions == 0 && model::is_mostly_asleep(increase, length))
+      waits_.add_sleep(thread, previous, time);
   }
   // A thread may spin while it waits.
   if (increase < kLeastWork || model::is_mostly_asleep(increase, length) || waited > length / 2) return;

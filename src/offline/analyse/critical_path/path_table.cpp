@@ -144,6 +144,7 @@ class Writer {
     std::string call = activity.region.category != nullptr ? activity.region.name() : "";
     const std::string where = call.empty() ? "" : call + ": ";
     switch (activity.reason) {
+      case Reason::kSleep: return "timer";
       case Reason::kStart: return "start";
       case Reason::kChild: return where + "end";
       case Reason::kWakeUp: return where + "woken";
@@ -159,6 +160,7 @@ class Writer {
   }
 
   std::string describe_link(const Cause& cause) const {
+    if (cause.reason == Reason::kSleep) return "timer, while " + numbers_[cause.thread] + " worked";
     std::string text = name_of({cause.reason, cause.call});
     if (cause.reason == Reason::kMessage || cause.reason == Reason::kFlow) text += " from";
     if (cause.reason <= Reason::kLastArrival) text += cause.reason == Reason::kChild ? " of" : " by";

@@ -75,6 +75,8 @@ void ThreadWaits::end(const model::Slice& slice, uint64_t time, bool is_explaine
   if (const Cause unlock = stop_awaiting(wait.mutex); cause.time > slice.begin) take_later(unlock);
   cause.call = slice.region;
   const bool has_failed = model::find_attribute<int64_t>(slice.attributes, Meaning::kError) != nullptr;
+  if (wait.object) cause.awaited_since = slice.begin;
+  if (has_failed && action == Action::kConditionWait) waits_.add_sleep(thread, slice.begin, time);
   if (cause.time > slice.begin && !has_failed && !is_explained) waits_.add(thread, time, cause);
 }
 

@@ -16,6 +16,7 @@ inline constexpr size_t kSortMemory = size_t{4} * 1024 * 1024;
 // Of two at one time, the later in this list is the better explanation.
 enum class Reason : uint8_t {
   kNone,
+  kSleep,  // a thread's own, from the cause's time until a timer ended it
   kStart,
   kChild,
   kWakeUp,
@@ -33,7 +34,8 @@ struct Cause {
   model::Region call{};  // in which the wait was, if in any
   uint64_t size = 0;     // of a message
   int64_t tag = 0;
-  bool is_inferred = false;  // from times alone
+  bool is_inferred = false;    // from times alone
+  uint64_t awaited_since = 0;  // of a lock or condition
 
   auto rank() const { return std::tuple(time, reason, thread); }
 };
@@ -60,6 +62,10 @@ class Waits {
   void add(uint32_t thread, uint64_t end, const Cause& cause) {
     if (cause.reason != Reason::kNone && cause.thread != thread && cause.time <= end)
       sorted_.add({end, thread, cause});
+  }
+
+  void add_sleep(uint32_t thread, uint64_t begin, uint64_t end) {
+    sorted_.add({end, thread, {begin, Reason::kSleep, thread}});
   }
 
   io::SpillSorter<Wait>& sorted() { return sorted_; }

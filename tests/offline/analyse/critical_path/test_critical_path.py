@@ -179,6 +179,21 @@ def test_nonsense_with_a_coarse_clock_gives_a_whole_path(sandbox, seed):
     assert re.search(r"warning: the critical path ignores \d+ messages received before being sent", messages)
 
 
+@pytest.mark.parametrize(("blocked_at", "first"), [(905, "1.1.1"), (100, "1.1.2")])
+def test_a_holders_sleep_is_on_the_path_only_if_it_was_waited_for(sandbox, blocked_at, first):
+    call, address, error = 61000000, 61000900, 61000904
+    prv = Prv([[2]], LABELS)
+    prv.region(0, 0, blocked_at, REGION, 1)
+    prv.events(1, 0, (call, 12), (address, 1))
+    prv.events(1, 900, (error, 110), (call, 0))
+    prv.region(0, blocked_at, 920, call, 8, (address, 2))
+    prv.region(1, 915, 916, call, 9, (address, 2))
+    prv.region(0, 920, 1000, REGION, 2)
+    found = steps(sandbox, prv, 1000)
+    assert found[0][:2] == (first, 0)
+    assert found[0][2] >= 900
+
+
 def test_a_chain_within_one_instant_is_followed(sandbox):
     prv = Prv([[1, 1, 1]], LABELS)
     prv.region(2, 0, 50, REGION, 1)
