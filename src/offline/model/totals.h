@@ -184,8 +184,8 @@ constexpr bool is_mostly_asleep(uint64_t cpu_time, uint64_t time) { return cpu_t
 
 struct Work {
   uint64_t useful = 0;     // in no call of communication and no recorded wait
-  uint64_t computing = 0;  // of that, as much as the thread's CPU time allows
-  uint64_t off_cpu = 0;    // and as much as it rules out
+  uint64_t computing = 0;  // the parts of that which are known to have had a processor,
+  uint64_t off_cpu = 0;    // and known not to
   uint64_t communicating = 0;
   uint64_t paused = 0;
 };
@@ -199,8 +199,11 @@ struct ThreadTimes {
   Scopes<Work> work{};
   bool is_parallel = false;  // it has slices of such a category
 
+  bool runs_openmp = false;
   bool has_waited = false;
-  bool is_pooled = false;  // a profile's row for any number of threads
+  bool joins_barriers = false;  // of pthreads
+  Region routine;               // without a category if it is not known
+  bool is_pooled = false;       // a profile's row for any number of threads
 };
 
 struct MpiLife {

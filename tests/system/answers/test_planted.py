@@ -129,3 +129,24 @@ def test_a_build(sandbox, others):
     sums = dict(pick(path["parts"]["critical-path-processes"], "process", "duration_ns"))
     assert {name for name in sums if name.startswith("do-")} == {"do-first", f"do-{slow}", "do-last"}, path["rows"]
     assert sums[f"do-{slow}"] >= 0.2e9
+
+
+@pytest.mark.parametrize("pause", ["", "usleep(200)"], ids=["spinning", "sleeping"])
+def test_polling_is_waiting_and_a_child_is_work(sandbox, pause):
+    mpi = Mpi("openmpi").require()
+    (sandbox / "main.c").write_text(f"""#include <mpi.h>
+        #include <stdlib.h>
+        #include <unistd.h>
+        int main() {{
+          int rank, has_come = 0;
+          MPI_Init(0, 0);
+          MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+          if (rank == 0) system("sleep 0.3"), MPI_Send(0, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
+          for (; rank == 1 && !has_come; {pause}) MPI_Iprobe(0, 0, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE);
+          if (rank == 1) MPI_Recv(0, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+          MPI_Finalize();
+        }}""")
+    program = mpi.compile(sandbox, sandbox / "main.c")
+    row = tables(sandbox, ["mpi", "io"], *mpi.launcher(2), program)["efficiency"]["rows"][1]
+    assert row["max_useful_ns"] >= 0.3e9
+    assert 50 <= row["load_balance_percent"] < 60

@@ -101,9 +101,9 @@ Table efficiency_table(const TableInput& input) {
   const size_t scope = input.window.is_whole() ? kWholeRun : kWithinMpi;
   // Those threads may have worked meanwhile. Beside MPI or OpenMP they are taken for helpers.
   if (!input.whole_totals.is_parallel && workers.unmeasured[scope] > workers.runtime[scope] / 10) {
-    table.notes.push_back("There is no figure, since the CPU time of " +
-                          human_time(workers.unmeasured[scope]) +
-                          " of the threads' time is not known, as after a kill.");
+    table.notes.push_back(
+        "There is no figure, since the CPU time of " + human_time(workers.unmeasured[scope]) +
+        " of the threads' time is not known, as after a kill or at the edges of a stretch.");
     return table;
   }
   if (input.window.is_whole()) {
@@ -118,6 +118,11 @@ Table efficiency_table(const TableInput& input) {
     table.notes.emplace_back("No thread is known to have worked, by its CPU time or by recorded waits.");
   } else {
     add_efficiency_notes(workers, scope, table);
+    if (!input.whole_totals.is_parallel &&
+        std::ranges::none_of(input.whole_totals.threads, &model::ThreadTimes::cpu_span))
+      table.notes.emplace_back(
+          "The trace has no CPU times, so these are upper bounds: a wait that it did not record counts as "
+          "useful.");
   }
   return table;
 }

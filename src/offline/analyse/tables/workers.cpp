@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <queue>
+#include <set>
 #include <span>
 
 namespace extrae::report {
@@ -34,6 +35,7 @@ std::vector<Worker> join_successors(std::vector<Worker> workers) {
     Worker& earlier = joined[ended.top()];
     ended.pop();
     earlier.threads += worker.threads;
+    earlier.is_in_team = earlier.is_in_team || worker.is_in_team;
     earlier.has_recorded_waits = earlier.has_recorded_waits || worker.has_recorded_waits;
     for (const size_t scope : kScopes) {
       earlier.useful[scope] += worker.useful[scope];
@@ -63,6 +65,11 @@ class WorkerFinder {
     found_.paused.fill(UINT64_MAX);
     for (const ThreadTimes& thread : totals.threads)
       busiest_ = std::max(busiest_, thread.is_parallel ? thread.alive : thread.work[kWholeRun].computing);
+    for (const ThreadTimes& thread : totals.threads) {
+      if (thread.routine.category != nullptr && !thread.is_parallel &&
+          !model::is_mostly_asleep(thread.work[kWholeRun].computing, busiest_))
+        busy_routines_.insert(thread.routine.id);
+    }
   }
 
   void add_task(std::span<const ThreadTimes> threads, const model::MpiLife& life) {
@@ -72,9 +79,17 @@ class WorkerFinder {
                  : !totals_.is_parallel || std::ranges::any_of(threads, &ThreadTimes::is_parallel);
     std::vector<Worker> own;
     Span span;
+    uint64_t most_useful = 0;
+    for (const ThreadTimes& thread : threads) {
+      if (thread.is_parallel) most_useful = std::max(most_useful, thread.work[kWholeRun].useful);
+    }
     for (const ThreadTimes& thread : threads) {
       if (thread.alive == 0 || thread.is_pooled) continue;
       ++threads_;
+      // It listens for messages while another thread of its task works.
+      if (thread.is_parallel && !thread.runs_openmp &&
+          model::is_mostly_asleep(thread.work[kWholeRun].useful, most_useful))
+        continue;
       if (const std::optional<Worker> worker = is_part ? worker_of(thread) : std::nullopt) {
         own.push_back(*worker);
         span.cover(worker->begin, worker->end);
@@ -105,7 +120,8 @@ class WorkerFinder {
     std::vector<Worker>& counted = found_.counted = join_successors(std::move(found_.counted));
     for (const Worker& worker : counted) busiest_ = std::max(busiest_, worker.useful[kWholeRun]);
     std::erase_if(counted, [&](const Worker& worker) {
-      return !worker.has_recorded_waits && model::is_mostly_asleep(worker.useful[kWholeRun], busiest_);
+      return !worker.has_recorded_waits && !worker.is_in_team &&
+             model::is_mostly_asleep(worker.useful[kWholeRun], busiest_);
     });
     for (const Worker& worker : counted) threads_ -= worker.threads;
     found_.left_out = threads_;
@@ -118,6 +134,15 @@ class WorkerFinder {
   }
 
  private:
+  // A JVM starts all its threads in one routine, which has no source line, and most of them do next to
+  // nothing.
+  bool is_in_team(const ThreadTimes& thread) const {
+    if (thread.cpu_span == 0) return false;
+    return thread.joins_barriers ||
+           (thread.routine.category != nullptr && busy_routines_.contains(thread.routine.id) &&
+            (thread.routine.source() != nullptr || thread.work[kWholeRun].computing >= busiest_ / 200));
+  }
+
   // MPI and OpenMP record their waits. Other threads are judged by their CPU time, if the trace has any.
   std::optional<Worker> worker_of(const ThreadTimes& thread) {
     const bool is_by_states =
@@ -127,10 +152,13 @@ class WorkerFinder {
       if (!is_by_states && thread.cpu_span > 0)
         found_.unmeasured[scope] += work.useful - std::min(work.useful, work.computing + work.off_cpu);
     }
-    if (!is_by_states &&
+    if (!is_by_states && !is_in_team(thread) &&
         model::is_mostly_asleep(thread.work[kWholeRun].computing, std::min(thread.alive, busiest_)))
       return {};
-    Worker worker{.begin = thread.end - thread.alive, .end = thread.end, .has_recorded_waits = is_by_states};
+    Worker worker{.begin = thread.end - thread.alive,
+                  .end = thread.end,
+                  .has_recorded_waits = is_by_states,
+                  .is_in_team = is_in_team(thread)};
     if (!thread.is_parallel && !window_.meets(worker.begin, worker.end)) return {};
     for (const size_t scope : kScopes) {
       worker.useful[scope] = is_by_states ? thread.work[scope].useful : thread.work[scope].computing;
@@ -161,6 +189,7 @@ class WorkerFinder {
   bool has_cpu_time_;
   bool has_waits_;
   bool has_mpi_;
+  std::set<int64_t> busy_routines_;
   Workers found_;
   model::Scopes<Span> spans_{};
   uint64_t busiest_ = 0;  // the most time that one thread computed or ran MPI or OpenMP

@@ -16,6 +16,7 @@ struct Worker {
   uint64_t end = 0;
   uint64_t threads = 1;
   bool has_recorded_waits = false;  // otherwise its useful time is CPU time
+  bool is_in_team = false;          // with a busy one, by its routine or a barrier
   model::Scopes<uint64_t> useful{};
   model::Scopes<uint64_t> outside_mpi{};  // of its task
 };

@@ -36,7 +36,7 @@ void StateCollector::count_until(uint32_t thread, uint64_t time) {
   model::ThreadTimes& times = totals_.threads[thread];
   times.alive += end - begin;
   times.end = end;
-  if (model::is_waiting_state(state)) {
+  if (model::is_waiting_state(state) && own.own_call == kNoCall) {
     times.has_waited = true;
   } else if (state == format::kTracingDisabledState) {
     add_time(thread, &Work::paused, begin, end);
@@ -60,8 +60,14 @@ void StateCollector::begin_call(const model::Slice& slice) {
   const uint32_t thread = slice.location.thread;
   const model::Paradigm paradigm = slice.category().paradigm;
   Thread& own = threads_[thread];
-  if (slice.category().is_parallel()) totals_.threads[thread].is_parallel = true;
-  if (paradigm == model::Paradigm::kIo || paradigm == model::Paradigm::kHeap) {
+  model::ThreadTimes& times = totals_.threads[thread];
+  if (slice.category().is_parallel()) times.is_parallel = true;
+  if (paradigm == model::Paradigm::kOpenMp) times.runs_openmp = true;
+  if (slice.category().role.action == model::Action::kThreadRoutine) times.routine = slice.region;
+  if (paradigm == model::Paradigm::kPthread && slice.region.role().action == model::Action::kThreadBarrier)
+    times.joins_barriers = true;
+  if (paradigm == model::Paradigm::kIo || paradigm == model::Paradigm::kHeap ||
+      paradigm == model::Paradigm::kProcess) {
     // Without its module this call would be Running, and efficiency must not depend on that.
     if (own.own_call == kNoCall && own.was_running && own.state.begin == slice.begin)
       own.own_call = slice.number;
@@ -89,23 +95,22 @@ void StateCollector::end_call(const model::Slice& slice, const model::End& end) 
   if (!life_of(thread).initialized) life_of(thread).initialized = end.time;
 }
 
-// Between two readings the CPU time is spread evenly over the useful time.
+// Where a scope has only a part of the time between two readings, some of that stays in doubt.
 void StateCollector::add_cpu_time(uint32_t thread, uint64_t time, uint64_t increase) {
   count_until(thread, time);
   model::Scopes<Work>& works = totals_.threads[thread].work;
   const auto before = std::exchange(threads_[thread].useful_at_reading,
                                     {{works[kWholeRun].useful, works[kWithinMpi].useful}});
   if (!before || increase == 0) return;
-  double share = 1;
+  const auto since = [&](size_t scope) {
+    return works[scope].useful - std::min((*before)[scope], works[scope].useful);
+  };
+  const uint64_t on_cpu = std::min(increase, since(kWholeRun));
+  const uint64_t off_cpu = since(kWholeRun) - on_cpu;
   for (const size_t scope : {kWholeRun, kWithinMpi}) {
-    Work& work = works[scope];
-    const uint64_t useful = work.useful - std::min((*before)[scope], work.useful);
-    if (scope == kWholeRun && increase < useful)
-      share = static_cast<double>(increase) / static_cast<double>(useful);
-    const uint64_t computing =
-        share < 1 ? static_cast<uint64_t>(share * static_cast<double>(useful)) : useful;
-    work.computing += computing;
-    work.off_cpu += useful - computing;
+    const uint64_t useful = since(scope);
+    works[scope].computing += useful - std::min(useful, off_cpu);
+    works[scope].off_cpu += useful - std::min(useful, on_cpu);
   }
 }
 

@@ -29,7 +29,7 @@ class StateCollector {
     uint32_t entry = kOther;  // of that state in the totals
     uint64_t counted_until = 0;
     bool was_running = false;     // in the state before
-    uint64_t own_call = kNoCall;  // the number of an open call of I/O or the heap that the program made
+    uint64_t own_call = kNoCall;  // the number of an open call of the program's for I/O, the heap or a child
     uint32_t open_calls = 0;      // of communication
     uint64_t calls_begin = 0;
     std::optional<model::Scopes<uint64_t>> useful_at_reading;  // of its CPU time

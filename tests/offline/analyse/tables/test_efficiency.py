@@ -99,3 +99,29 @@ def test_time_after_the_last_reading_is_not_taken_for_idle(sandbox):
     table = report(sandbox, made.write(sandbox, 1000), "efficiency")["efficiency"]
     assert table["rows"] == []
     assert "the CPU time of 900 ns of the threads' time is not known" in table["notes"][0]
+
+
+def test_a_stretch_gets_no_cpu_time_that_may_lie_outside_it(sandbox):
+    made = MadeUp()
+    plain_thread(made, 0, 0, 1000, 500)
+    assert rows(sandbox, made.write(sandbox, 1000), "efficiency", "max_useful_ns") == [(500,)]
+    assert rows(sandbox, "t.prv", "efficiency", "max_useful_ns", options=["--from", "60%"]) == []
+
+
+def test_a_thread_that_only_listens_is_left_out(sandbox):
+    made = MadeUp(threads=2)
+    rank(made, 0, 800)
+    made.state(1, 200, 210, RUNNING)
+    made.slice(1, 210, 1000, 50000001, 2)
+    assert rows(sandbox, made.write(sandbox, 1100), "efficiency", *FIGURES)[1] == (1, 1, 800, 800, 800)
+
+
+@pytest.mark.parametrize(("routine", "barrier", "threads"), [(1, False, 2), (2, True, 2), (2, False, 1)])
+def test_a_worker_with_little_work_counts_if_it_belongs_to_the_team(sandbox, routine, barrier, threads):
+    made = MadeUp(threads=2)
+    for row, own, cpu_time in ((0, 1, 1000), (1, routine, 10)):
+        plain_thread(made, row, 0, 1000, cpu_time)
+        made.slice(row, 0, 1000, 60000020, own)
+        if barrier:
+            made.slice(row, 990, 995, 61000000, 13)
+    assert rows(sandbox, made.write(sandbox, 1000), "efficiency", "threads") == [(threads,)]

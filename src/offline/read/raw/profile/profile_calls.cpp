@@ -29,6 +29,7 @@ void ProfileCalls::add_call(uint32_t thread, classic::Event event) {
   totals_.note(*call.category);
   if (thread == kNoThread || !call.category->is_parallel()) return;
   totals_.threads[thread].is_parallel = true;
+  if (call.category->paradigm == model::Paradigm::kOpenMp) totals_.threads[thread].runs_openmp = true;
   if (!is_communication(call.category->paradigm)) return;
   totals_.mpi_lives[header_.topology.threads[thread].task].has_calls = true;
   if (call.role().action == model::Action::kInit) totals_.note_start_of(call.category->paradigm);
