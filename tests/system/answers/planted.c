@@ -1,5 +1,6 @@
-/* Works as the file "plan" says, and prints what it measured itself. A line of the plan has, for one step,
- * the milliseconds of each worker. With CHAIN only one worker has any, and they take turns. */
+/* Works as its arguments say, and writes down what it measured itself. They are the number of steps, and then
+ * for each step the milliseconds of each worker. With CHAIN only one worker has any in a step, and they take
+ * turns. */
 #include <extrae/extrae.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -102,12 +103,11 @@ static void run(int rank) {
 }
 #endif
 
-int main(void) {
-  FILE* file = fopen("plan", "r");
-  if (file == NULL || fscanf(file, "%d %d", &steps, &workers) != 2) return 2;
-  for (int cell = 0; cell < steps * workers; ++cell) {
-    if (fscanf(file, "%d", &plan[cell / workers][cell % workers]) != 1) return 2;
-  }
+int main(int count, char** arguments) {
+  steps = (int)strtol(arguments[1], NULL, 10);
+  workers = (count - 2) / steps;
+  for (int cell = 0; cell < steps * workers; ++cell)
+    plan[cell / workers][cell % workers] = (int)strtol(arguments[cell + 2], NULL, 10);
   int rank = 0;
 #ifdef WITH_MPI
   MPI_Init(NULL, NULL);

@@ -42,9 +42,7 @@ def tables(sandbox, modules, *command):
 
 def run(sandbox, plan, modules, *command):
     """The tables, and by worker what the program measured: (begin, end, CPU time) by name."""
-    lines = [(len(plan), len(plan[0])), *plan]
-    (sandbox / "plan").write_text("\n".join(" ".join(map(str, line)) for line in lines))
-    found = tables(sandbox, modules, *command)
+    found = tables(sandbox, modules, *command, len(plan), *(time for step in plan for time in step))
     truth = [
         {name: tuple(map(int, times)) for name, *times in map(str.split, file.read_text().splitlines())}
         for file in sorted(sandbox.directory.glob("truth-*"))

@@ -111,6 +111,17 @@ model::EventTotals count_events(classic::Trace& trace, const model::Window& wind
   return totals;
 }
 
+std::map<uint64_t, std::vector<uint32_t>> heaviest_values_by_type(const model::EventTotals& totals) {
+  const auto& values = totals.values;
+  std::map<uint64_t, std::vector<uint32_t>> indexes;
+  const auto weight = [&](uint32_t index) { return std::pair(values[index].time, values[index].count); };
+  for (const uint32_t index : heaviest_first(values, weight)) {
+    if (index != kOther && (values[index].count > 0 || values[index].time > 0))
+      indexes[values.key(index).type].push_back(index);
+  }
+  return indexes;
+}
+
 Table table_of_events(const classic::Types& known, const model::EventTotals& totals, size_t wanted_rows) {
   Table table{"events",
               "Events, by type and value",
@@ -134,12 +145,7 @@ Table table_of_events(const classic::Types& known, const model::EventTotals& tot
     row.resize(table.columns.size());
     table.rows.push_back(std::move(row));
   };
-  std::map<uint64_t, std::vector<uint32_t>> values_by_type;
-  const auto weight = [&](uint32_t index) { return std::pair(values[index].time, values[index].count); };
-  for (const uint32_t index : heaviest_first(values, weight)) {
-    if (index != kOther && (values[index].count > 0 || values[index].time > 0))
-      values_by_type[values.key(index).type].push_back(index);
-  }
+  std::map<uint64_t, std::vector<uint32_t>> values_by_type = heaviest_values_by_type(totals);
 
   const auto own_first = [&](uint32_t index) {
     const auto number = static_cast<uint32_t>(types.key(index));

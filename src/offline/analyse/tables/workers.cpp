@@ -101,13 +101,13 @@ class WorkerFinder {
     }
     own = join_successors(std::move(own));
     spans_[kWholeRun].cover(span.begin, span.end);
-    if (life.initialized) spans_[kWithinMpi].cover(*life.initialized, *life.finalizing);
     all_initialize_ = all_initialize_ && life.initialized;
     set_outside_mpi(kWholeRun, span.length(), threads, own);
-    if (life.initialized)
-      set_outside_mpi(kWithinMpi,
-                      model::Window{*life.initialized, *life.finalizing}.overlap(span.begin, span.end),
-                      threads, own);
+    if (life.initialized && life.finalizing) {
+      const model::Window within{*life.initialized, *life.finalizing};
+      spans_[kWithinMpi].cover(within.from, within.to);
+      set_outside_mpi(kWithinMpi, within.overlap(span.begin, span.end), threads, own);
+    }
     for (Worker& worker : own) {
       worker.begin = span.begin;
       worker.end = span.end;

@@ -114,6 +114,7 @@ void add_up(ReplayState& replay, io::Team& team) {
   team.add_up({&repairs.stray_leaves, &repairs.closed_by_outer, &repairs.closed_at_the_end,
                &repairs.closed_at_gaps, &replay.rounded_integers});
   std::vector<classic::Event> own;
+  own.reserve(repairs.overlapping.size());
   for (const auto& [type, value] : repairs.overlapping) own.push_back({type, value});
   for (const auto& [type, value] : team.gather(own)) repairs.overlapping.emplace(type, value);
 }
