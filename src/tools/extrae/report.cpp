@@ -29,12 +29,11 @@ std::vector<report::Table> tables_of_stretch(model::Trace& trace, const std::vec
   filter::FilteredTrace cut(trace, choice, findings);
   const report::Stretch stretch{cut.window(), cut};
   std::vector<report::Table> tables = report::make_tables(trace, names, findings, SIZE_MAX, &stretch);
-  const auto seconds = [](uint64_t time) { return static_cast<double>(time) / 1e9; };
   for (report::Table& table : tables) {
     table.notes.insert(
         table.notes.begin(),
-        fmt::format("This is from {} s to {} s of the trace's {} s.", seconds(stretch.window.from),
-                    seconds(stretch.window.to), seconds(header.duration)));
+        fmt::format("This is from {} to {} of the trace's {}.", filter::in_seconds(stretch.window.from),
+                    filter::in_seconds(stretch.window.to), filter::in_seconds(header.duration)));
   }
   return tables;
 }

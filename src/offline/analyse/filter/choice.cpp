@@ -21,9 +21,15 @@ std::optional<long double> take_number(std::string_view& text) {
   return number;
 }
 
-std::string in_seconds(uint64_t time) { return fmt::format("{} s", static_cast<double>(time) / 1e9); }
-
 }  // namespace
+
+std::string in_seconds(uint64_t time) {
+  constexpr uint64_t kSecond = 1'000'000'000;
+  std::string text = fmt::format("{}.{:09}", time / kSecond, time % kSecond);
+  text.resize(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text + " s";
+}
 
 Time::Time(std::string_view text, std::string_view option) {
   constexpr auto kUnits = std::to_array<std::pair<std::string_view, double>>(

@@ -35,6 +35,9 @@ class Time {
   bool is_share_ = false;
 };
 
+// To the nanosecond and with no exponent, as in "0.00002 s".
+std::string in_seconds(uint64_t time);
+
 struct Range {
   uint64_t first = 0;
   uint64_t last = 0;

@@ -38,13 +38,12 @@ void check_patterns(const NamePatterns& wanted, const NamePatterns& unwanted, st
 
 void report_totals(const Counts& counts, io::Findings& findings) {
   if (counts.longest_reach == 0) return;
-  findings.note(fmt::format("the first reading of a counter may include up to {} s from before the window",
-                            static_cast<double>(counts.longest_reach) / 1e9));
+  findings.note(fmt::format("the first reading of a counter may include up to {} from before the window",
+                            in_seconds(counts.longest_reach)));
 }
 
 void report_cut(const Window& window, const Counts& counts, io::Findings& findings) {
-  if (window.from > 0)
-    findings.note(fmt::format("time 0 is {} s of the input", static_cast<double>(window.from) / 1e9));
+  if (window.from > 0) findings.note(fmt::format("time 0 is {} of the input", in_seconds(window.from)));
   findings.note_of("clipped ", counts.clipped, "region", " to the window");
   findings.note_of("dropped ", counts.messages_across_edges, "message",
                    " under way at an edge of the window");
