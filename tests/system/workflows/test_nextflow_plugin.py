@@ -80,8 +80,10 @@ def test_the_timeline_has_the_engines_times_and_figures(sample):
             each for each in [("Queued", submit, start), ("Running", start, complete)] if each[1] < each[2]
         ]
         ours = {name.split(" (")[0]: value for name, value in details.items()}
+        # The engine does not time a script that fails.
+        expected = row | ({"realtime": "-"} if title == FAILED else {})
         for name, column in FIELDS.items():
-            assert str(ours.get(name, "-")) == row[column], name
+            assert str(ours.get(name, "-")) == expected[column], name
     assert len(origins) == 1
     assert timeline.details[FAILED]["Exit code"] == 3
 
@@ -247,7 +249,9 @@ def test_a_task_without_ps_passes_as_it_does_untraced(tmp_path):
     # The plugin cannot see this directive when it has to decide, just as it cannot see into an image.
     (project / "main.nf").write_text(ONE_TASK.replace("output:", f"beforeScript 'PATH={tmp_path}/slim'\n output:"))
     assert "done 1" in project.nextflow("-name", "slim", *project.with_plugin)
-    assert list(Timeline(project / "extrae-slim.pftrace").tasks) == ["ONE"]
+    timeline = Timeline(project / "extrae-slim.pftrace")
+    assert list(timeline.tasks) == ["ONE"]
+    assert not any(name.startswith("Script time") for name in timeline.details["ONE"])
 
 
 RUN_IN_TASK = """

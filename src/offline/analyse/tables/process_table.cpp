@@ -19,13 +19,14 @@ void note_unknown_times(const Totals& totals, Table& table) {
     estimates += process.estimated_starts;
   }
   note_of("The input has no start for ", estimates, "task",
-          ", so the script's time, or else the duration, counts as running.", table);
-  if (estimates > 0) table.notes.emplace_back("Queueing and staging then count only together, as overhead.");
+          ", so Nextflow's realtime, or else the duration, counts as running.", table);
+  if (estimates > 0 && scripts > 0)
+    table.notes.emplace_back("Queueing and staging then count only together, as overhead.");
   note_of("Only the running and queued times count ", started - whole, "task", " that an edge cuts.", table);
-  if (scripts > 0) {
-    note_of("Script, staging and overhead leave out ", whole - scripts, "task", " with no script time.",
-            table);
-  }
+  note_of("Script, staging and overhead leave out ", whole - scripts, "task",
+          " with no script time. Nextflow times only a script that succeeds, and only with extrae.metrics = "
+          "true or -with-trace.",
+          table);
 }
 
 }  // namespace

@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 #include "offline/io/text.h"
 #include "offline/read/nextflow/values.h"
 
 namespace extrae::readers::nextflow {
 namespace {
+
+constexpr bool kUsage = true;
 
 // Unused fields are listed too, since their forms tell where the others are in a line.
 constexpr auto kColumns = std::to_array<Column>({
@@ -29,23 +32,23 @@ constexpr auto kColumns = std::to_array<Column>({
     {"duration", Kind::kTime, kDuration},
     {"realtime", Kind::kTime, kRealtime},
     {"time", Kind::kTime},
-    {"%cpu", Kind::kPercent, kCpuUse},
-    {"%mem", Kind::kPercent},
+    {"%cpu", Kind::kPercent, kCpuUse, kUsage},
+    {"%mem", Kind::kPercent, kUnused, kUsage},
     {"cpus", Kind::kInteger, kCpus},
     {"memory", Kind::kBytes, kMemory},
     {"disk", Kind::kBytes},
-    {"rss", Kind::kBytes, kRss},
-    {"vmem", Kind::kBytes, kVmem},
-    {"peak_rss", Kind::kBytes, kPeakRss},
-    {"peak_vmem", Kind::kBytes, kPeakVmem},
-    {"rchar", Kind::kBytes, kCharsRead},
-    {"wchar", Kind::kBytes, kCharsWritten},
-    {"read_bytes", Kind::kBytes, kBytesRead},
-    {"write_bytes", Kind::kBytes, kBytesWritten},
-    {"syscr", Kind::kInteger},
-    {"syscw", Kind::kInteger},
-    {"vol_ctxt", Kind::kInteger},
-    {"inv_ctxt", Kind::kInteger},
+    {"rss", Kind::kBytes, kRss, kUsage},
+    {"vmem", Kind::kBytes, kVmem, kUsage},
+    {"peak_rss", Kind::kBytes, kPeakRss, kUsage},
+    {"peak_vmem", Kind::kBytes, kPeakVmem, kUsage},
+    {"rchar", Kind::kBytes, kCharsRead, kUsage},
+    {"wchar", Kind::kBytes, kCharsWritten, kUsage},
+    {"read_bytes", Kind::kBytes, kBytesRead, kUsage},
+    {"write_bytes", Kind::kBytes, kBytesWritten, kUsage},
+    {"syscr", Kind::kInteger, kUnused, kUsage},
+    {"syscw", Kind::kInteger, kUnused, kUsage},
+    {"vol_ctxt", Kind::kInteger, kUnused, kUsage},
+    {"inv_ctxt", Kind::kInteger, kUnused, kUsage},
     {"hostname", Kind::kWord, kHost},
     {"workdir", Kind::kText, kWorkDirectory},
     {"producers", Kind::kText, kProducers},
@@ -98,6 +101,30 @@ bool store_one(const Column& column, std::string_view value, Task& task) {
   return number.has_value();
 }
 
+// Daylight saving may lie between two local dates.
+bool is_negligible(const Task& task, int64_t excess, int64_t rounding) {
+  constexpr int64_t kChange = 3'600'000;
+  const auto is_near = [&](int64_t change) { return std::abs(std::abs(excess) - change) <= rounding; };
+  return is_near(0) || (task.has_local_dates && (is_near(kChange) || is_near(kChange / 2)));
+}
+
+// For a line with no figure of usage. The engine sets realtime to complete minus start, and replaces it if
+// the task's wrapper reports, which that does only when it is asked for figures and the script succeeds.
+bool is_script_time(std::string_view realtime, const Task& task, bool has_usage_column) {
+  const auto& numbers = task.numbers;
+  const std::optional<int64_t> length = parse_milliseconds(realtime);
+  const std::optional<int64_t> start = numbers[kStart];
+  const std::optional<int64_t> complete = numbers[kComplete];
+  if (length && start && complete) {
+    const int64_t rounding = rounding_of(realtime, *length) + (task.has_milliseconds ? 0 : 1000);
+    if (!is_negligible(task, *complete - *start - *length, rounding)) return true;
+    if (rounding == 0) return false;
+  }
+  // A trace file's own run asked for figures, but the earlier run of a cached task need not have.
+  const bool has_succeeded = task.status <= Status::kCompleted && numbers[kExit].value_or(0) == 0;
+  return has_succeeded && !has_usage_column;
+}
+
 }  // namespace
 
 Column column_named(std::string_view name) {
@@ -128,12 +155,19 @@ bool fits(const Column& column, std::string_view value) {
 
 void store(std::span<const Column> columns, std::span<const std::string> values, size_t line, Task& task,
            Flaws& flaws) {
+  std::string_view realtime;
+  bool has_usage = false;
   for (size_t index = 0; index < columns.size(); ++index) {
     const Column& column = columns[index];
     const std::string_view value = io::trimmed(values[index]);
-    if (column.slot == kUnused || is_missing(column, value)) continue;
-    if (!store_one(column, value, task)) flaws.add_value(line, column, value);
+    if (is_missing(column, value)) continue;
+    has_usage = has_usage || column.is_usage;
+    if (column.kind == Kind::kTime && column.slot == kRealtime) realtime = value;
+    if (column.slot != kUnused && !store_one(column, value, task)) flaws.add_value(line, column, value);
   }
+  if (realtime.empty()) return;
+  task.has_timed_script =
+      has_usage || is_script_time(realtime, task, std::ranges::any_of(columns, &Column::is_usage));
 }
 
 void Flaws::add_value(size_t line, const Column& column, std::string_view value) {

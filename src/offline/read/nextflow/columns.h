@@ -31,6 +31,7 @@ struct Column {
   std::string_view name;  // empty if the field is unknown
   Kind kind = Kind::kText;
   uint8_t slot = kUnused;  // a Text or a Number, by kind
+  bool is_usage = false;   // measured by the task's wrapper, together with the script's time
 };
 
 Column column_named(std::string_view name);

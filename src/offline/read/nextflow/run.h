@@ -57,6 +57,7 @@ struct Task {
   std::array<std::string, kTextCount> texts{};
   Status status = Status::kUnknown;
   uint16_t duration_rounding = 0;
+  bool has_timed_script = false;  // otherwise its realtime is only the time from its start to its end
   bool has_local_dates = false;
   bool has_milliseconds = false;  // in some date
   // For submit, start and complete. A local time that comes twice, as clocks go back, is taken for the first;

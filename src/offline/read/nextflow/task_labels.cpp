@@ -66,6 +66,7 @@ std::vector<model::Attribute> TaskLabels::attributes_of(uint32_t index) const {
     add_label(definitions_.failed_attempt, task_of(static_cast<uint32_t>(failed - placements_.data())).id);
   add_label(definitions_.inferred_attempt, placement.has_inferred_attempt ? 1 : 0);
   for (size_t figure = 0; figure < kShownNumbers.size(); ++figure) {
+    if (kShownNumbers[figure] == kRealtime && !placement.task->has_timed_script) continue;
     if (const auto number = placement.task->numbers[kShownNumbers[figure]])
       attributes.push_back({&definitions_.figures.at(figure), *number});
   }

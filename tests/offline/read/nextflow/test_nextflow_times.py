@@ -58,6 +58,62 @@ def test_script_time_and_overhead_are_the_same_from_both_inputs(sandbox):
     assert pick(report(sandbox, source, "summary")["summary"], "queued_ns") == [(None,)]
 
 
+SPAN = {"submit": EPOCH, "start": EPOCH + 100, "complete": EPOCH + 4643}
+DATES = {"submit": "2024-10-27 01:00:00.000", "start": "2024-10-27 01:00:00.100", "complete": "2024-10-27 01:00:04.643"}
+LENGTHS = {"submit": DATES["submit"], "duration": "4.6s"}
+REALTIMES = {
+    "raw, the whole task": (SPAN | {"realtime": 4543}, 4543, None),
+    "raw, no usage": (SPAN | {"realtime": 4543, "%cpu": "-"}, 4543, None),
+    "raw, usage": (SPAN | {"realtime": 4543, "syscr": 170}, 4543, 4543),
+    "raw, shorter": (SPAN | {"realtime": 500, "%cpu": "-", "status": "FAILED"}, 4543, 500),
+    "rounded, no usage": (DATES | {"realtime": "4.5s", "rchar": "-"}, 4543, None),
+    "rounded, failed": (DATES | {"realtime": "4.5s", "status": "FAILED"}, 4543, None),
+    "rounded, completed": (DATES | {"realtime": "4.5s", "status": "COMPLETED"}, 4543, 4500),
+    "rounded, shorter": (DATES | {"realtime": "4.4s", "status": "FAILED"}, 4543, 4400),
+    "whole seconds": ({name: date[:-4] for name, date in DATES.items()} | {"realtime": 4543, "exit": 1}, 4000, None),
+    "daylight saving": (DATES | {"complete": "2024-10-27 00:00:04.643", "realtime": "4.5s", "exit": 1}, 4543, None),
+    "no start, no usage": (LENGTHS | {"realtime": "4.5s", "%cpu": "-", "status": "COMPLETED"}, 4500, None),
+    "no start, failed": (LENGTHS | {"realtime": "4.5s", "status": "FAILED"}, 4500, None),
+    "no start, cached": (LENGTHS | {"realtime": "4.5s", "status": "CACHED"}, 4500, None),
+    "no start, an output missing": (LENGTHS | {"realtime": "500ms", "%cpu": "3%", "status": "FAILED"}, 500, 500),
+}
+
+
+@pytest.mark.parametrize("case", REALTIMES)
+def test_realtime_is_the_script_time_only_where_the_wrapper_measured_it(sandbox, case):
+    fields, running, script = REALTIMES[case]
+    source = write(sandbox, ["name", *fields], ["P", *fields.values()])
+    tables = report(sandbox, source, "processes", "critical-path", TZ="UTC")
+    for table in (tables["processes"], tables["critical-path"]):
+        assert pick(table, "running_ns", "script_ns") == [(running * 10**6, script and script * 10**6)]
+    assert any("extrae.metrics" in note for note in tables["processes"]["notes"]) == (script is None)
+
+
+def test_a_journal_without_metrics_has_no_script_time_even_across_a_step(sandbox):
+    source = journal(
+        sandbox,
+        (1, "A", "COMPLETED", 0, 1000, 5000, 5000, 4000),
+        (2, "B", "RUNNING", 5000, 6000, None, 6000, None),
+        ("#step", 3000),
+        (2, "B", "COMPLETED", 5000, 6000, 13_000, 13_000, 7000),
+    )
+    sandbox.run("extrae", "convert", source, "-o", "t.prv")
+    for each in (source, "t.prv"):
+        assert processes(sandbox, each, "running_ns", "script_ns", "staging_ns", "overhead_ns") == [
+            ("A", 4 * SECOND, None, None, None),
+            ("B", 10 * SECOND, None, None, None),
+        ]
+
+
+def test_the_times_of_a_window_have_no_exponent(sandbox):
+    source = journal(sandbox, (1, "A", "COMPLETED", 0, 1000, 10_000, 10_000, None))
+    said = sandbox.run("extrae", "report", source, "--table", "processes", "--from", "1ns", "--to", "20us").stdout
+    assert "from 0.000000001 s to 0.00002 s of the trace's 10 s." in said
+    assert "time 0 is 0.00002 s" in sandbox.run("extrae", "filter", source, "--from", "20us", "-o", "t.prv").stderr
+    refused = sandbox.run("extrae", "report", source, "--from", "2ns", "--to", "1ns", status=2).stderr
+    assert "begins at 0.000000002 s and ends at 0.000000001 s" in refused
+
+
 def test_cpu_use_is_weighted_by_script_time(sandbox):
     rows = [["P", EPOCH, EPOCH, EPOCH + 9000, 1000, 400], ["P", EPOCH, EPOCH, EPOCH + 3000, 3000, 0]]
     source = write(sandbox, ["name", "submit", "start", "complete", "realtime", "%cpu"], *rows)
@@ -175,7 +231,7 @@ def test_a_file_with_no_timestamps_gives_totals_and_refuses_the_rest(sandbox):
     source = write(sandbox, ["name", "status", "duration", "realtime"], *rows)
     tables = report(sandbox, source, "summary", "processes", "regions", "events", "critical-path")
     assert pick(tables["processes"], "process", "tasks", "running_ns", "script_ns", "overhead_ns", "queued_ns") == [
-        ("A", 2, 40 * SECOND, 40 * SECOND, 25 * SECOND, None),
+        ("A", 2, 40 * SECOND, 10 * SECOND, 15 * SECOND, None),
         ("B", 1, None, None, None, None),
     ]
     assert pick(tables["summary"], "duration_ns", "tasks", "failed", "running_ns") == [(None, 3, 1, 40 * SECOND)]

@@ -41,7 +41,7 @@ final class TracedRun {
     // Nextflow fails a task that is asked for its figures and lacks ps, and nothing here tells what a task will have.
     wantsMetrics = settings.wantsMetrics(false);
     if (!wantsMetrics && settings.wantsMetrics(true) && !isOn(config, "trace") && !isOn(config, "report")) {
-      Messages.note("for CPU, memory and I/O figures set extrae.metrics = true; every task then needs ps");
+      Messages.note("for script time, CPU, memory and I/O set extrae.metrics = true; every task then needs ps");
     }
   }
 
