@@ -31,7 +31,7 @@ def test_a_call_that_an_edge_cuts_gives_its_part_of_the_time_and_no_duration(san
     assert pick(tables["events"], "label", "count", "total_ns") == [("work", 3, 230)]
     assert pick(tables["states"], "total_ns", "share_percent") == [(400, 100)]
     assert pick(tables["summary"], "duration_ns", "events") == [(400, 6)]
-    assert all(table["notes"][0].startswith("This is from 2e-07 s to 6e-07 s") for table in tables.values())
+    assert all(table["notes"][0].startswith("This is from 0.0000002 s to 0.0000006 s") for table in tables.values())
 
 
 def test_the_sums_of_adjacent_stretches_are_those_of_the_whole(sandbox):
