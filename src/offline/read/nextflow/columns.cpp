@@ -139,6 +139,8 @@ bool is_missing(const Column& column, std::string_view value) {
   if (column.kind == Kind::kMoment && value == "0") return true;
   // The engine's exit code for a task that has none.
   if (column.name == "exit" && value == "2147483647") return true;
+  // Complete minus start, where the clock was set back between them.
+  if (column.name == "realtime" && parse_integer(value).value_or(0) < 0) return true;
   // As data frames save a gap.
   constexpr auto kGaps = std::to_array<std::string_view>({"NA", "N/A", "n/a", "NaN", "nan", "null"});
   return is_number(column.kind) && std::ranges::find(kGaps, value) != kGaps.end();

@@ -94,7 +94,9 @@ def test_a_journal_without_metrics_has_no_script_time_even_across_a_step(sandbox
         sandbox,
         (1, "A", "COMPLETED", 0, 1000, 5000, 5000, 4000),
         (2, "B", "RUNNING", 5000, 6000, None, 6000, None),
+        (3, "C", "RUNNING", 5000, 6000, None, 6000, None),
         ("#step", 3000),
+        (3, "C", "COMPLETED", 5000, 6000, 4000, 4000, -2000),
         (2, "B", "COMPLETED", 5000, 6000, 13_000, 13_000, 7000),
     )
     sandbox.run("extrae", "convert", source, "-o", "t.prv")
@@ -102,7 +104,9 @@ def test_a_journal_without_metrics_has_no_script_time_even_across_a_step(sandbox
         assert processes(sandbox, each, "running_ns", "script_ns", "staging_ns", "overhead_ns") == [
             ("A", 4 * SECOND, None, None, None),
             ("B", 10 * SECOND, None, None, None),
+            ("C", SECOND, None, None, None),
         ]
+    assert sandbox.run("extrae", "check", source).stdout.startswith("sound")
 
 
 def test_the_times_of_a_window_have_no_exponent(sandbox):
