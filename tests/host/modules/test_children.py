@@ -80,3 +80,12 @@ def test_a_parallel_make_names_each_job_that_it_reaps(sandbox):
 def test_a_script_that_inherits_the_pthread_module_leaves_no_files(sandbox):
     sandbox.run("sh", "-c", "ls; ls; :", LD_PRELOAD=f"{BUILD}/lib/libextrae-pthread.so", EXTRAE_ON="1")
     assert not list(sandbox.directory.iterdir())
+
+
+@pytest.mark.parametrize("mode", ["trace", "profile"])
+def test_leaving_by_exit_at_once_is_a_normal_end_and_a_kill_is_not(sandbox, mode):
+    build(sandbox, "int main(int count, char** words) { write(1, words, 0); count > 1 ? raise(SIGKILL) : _exit(0); }")
+    for directory, words, status in (("left", [], 0), ("killed", ["kill"], 137)):
+        run = ["extrae", "run", "--with", "io", "-o", "t.html", "--", "sh", "-c", '"$@"; exit', "sh", "./app", *words]
+        sandbox.run(*run, status=status, EXTRAE_MODE=mode, EXTRAE_DIR=directory)
+        assert sandbox.run("extrae", "report", directory).stderr.count("did not end normally") == len(words)

@@ -117,12 +117,21 @@ pid_t child_behind(const FILE* stream) {
 }
 
 // A recording begins when the runtime was loaded or the process forked, however late its files are opened.
-// The records give it an end if the process leaves by _exit.
-[[gnu::destructor]] void mark_end_of_process() {
-  if (!may_be_recording()) return;
+// The records give it an end if the process leaves by _exit. Returns whether there are any.
+bool mark_end_of_process() {
+  if (!may_be_recording()) return false;
   const OwnWork own;
-  if (is_recorder(own) && is_under_extrae_run())
-    Batch<2>().push_state(format::kRunningState).pop_state().write();
+  return is_recorder(own) && is_under_extrae_run() &&
+         Batch<2>().push_state(format::kRunningState).pop_state().write() != 0;
+}
+
+[[gnu::destructor]] void before_exit() { mark_end_of_process(); }
+
+// Shells always leave so, and their files would read as those of a process that was killed. A signal handler
+// may have interrupted what ending the run needs.
+void before_immediate_exit() {
+  if (mark_end_of_process() && runtime().writes_outputs() == 0 && runtime().may_be_in_signal_handler() == 0)
+    runtime().end_run_without_outputs();
 }
 
 }  // namespace
@@ -174,12 +183,12 @@ EXTRAE_INTERPOSE(int, pclose, FILE* stream) {
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are the C library's
 EXTRAE_INTERPOSE(void, _exit, int status) {
-  mark_end_of_process();
+  before_immediate_exit();
   EXTRAE_NEXT(_exit)(status);
 }
 
 EXTRAE_INTERPOSE(void, _Exit, int status) {
-  mark_end_of_process();
+  before_immediate_exit();
   EXTRAE_NEXT(_Exit)(status);
 }
 // NOLINTEND(bugprone-reserved-identifier)
