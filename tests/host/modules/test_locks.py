@@ -168,6 +168,22 @@ def test_the_cxx_library_is_looked_through(sandbox, flags):
         assert not regions & set(trace.threads)
 
 
+def test_the_letters_of_a_class_are_not_taken_for_a_type(sandbox):
+    (sandbox / "app.cpp").write_text("""#include <thread>
+        struct TCP { void serve() {} };
+        struct PFunction { virtual void call(void (*)()) {} };
+        void callback() {}
+        int main() {
+          TCP server;
+          PFunction caller;
+          std::thread first(&TCP::serve, &server), second(&PFunction::call, &caller, callback);
+          first.join();
+          second.join();
+        }""")
+    sandbox.run("g++", "-pthread", "app.cpp", "-o", "app")
+    assert sorted(traced(sandbox, "pthread").threads[1:]) == ["TCP::serve()", "void (PFunction::*)(void (*)())"]
+
+
 def test_python_runs_with_its_threads_waiting_for_each_other(sandbox):
     program = "from concurrent.futures import *; print(sum(ThreadPoolExecutor(3).map(abs, range(2000))))"
     trace = traced(sandbox, "pthread", sys.executable, "-c", program)

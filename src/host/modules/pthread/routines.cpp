@@ -59,14 +59,38 @@ size_t words_in_block(uintptr_t block) {
   return size % (2 * kWord) == 0 && size > 0 && size <= kMostWords * kWord ? size / kWord - 1 : 0;
 }
 
+// Whether any of the mangled types is a pointer to a function, or a class such as std::function.
+bool holds_function(std::string_view types) {
+  // Digits are the length of the name that follows, except in a substitution, an array's size or a literal.
+  bool is_number = false;
+  while (!types.empty()) {
+    if (types.starts_with("PF") || types.starts_with("PDoF")) return true;
+    size_t length = 0;
+    size_t digits = 0;
+    for (; digits < types.size() && types[digits] >= '0' && types[digits] <= '9'; ++digits)
+      length = 10 * length + static_cast<size_t>(types[digits] - '0');
+    types.remove_prefix(digits);
+    if (digits == 0) {
+      const bool is_literal = types.size() > 1 && types[0] == 'L' && types[1] >= 'a';
+      is_number = is_literal || types[0] == 'S' || types[0] == 'A' || types[0] == 'T';
+      types.remove_prefix(is_literal ? 2 : 1);
+    } else if (!is_number) {
+      const std::string_view name(types.data(), std::min(length, types.size()));
+      if (name.ends_with("function")) return true;
+      types.remove_prefix(name.size());
+    }
+  }
+  return false;
+}
+
 // The sizes of the arguments are not known, so the pointer is searched for. 0 if another word could be it.
 uintptr_t function_in(uintptr_t state, std::string_view types) {
-  const auto has = [types](std::string_view part) { return types.find(part, 1) != std::string_view::npos; };
   // A pointer to a virtual member is no address, and an argument's would be taken for it.
-  const bool is_member = types.starts_with('M') && !has("PF") && !has("function");
+  const bool is_member = types.starts_with('M') && !holds_function(types);
   if (!types.starts_with("PF") && !types.starts_with("PDoF") && !is_member) return 0;
   // The name of a class comes after its length, unless it is one of the few that have an abbreviation.
-  const bool has_only_scalars = types.find_first_of("123456789M") == std::string_view::npos && !has("Ss") &&
+  const bool has_only_scalars = types.find_first_of("123456789M") == std::string_view::npos &&
+                                types.find("Ss") == std::string_view::npos &&
                                 types.find('F') == types.rfind('F');
   std::array<uintptr_t, kMostWords> words{};
   copy_mapped(state, std::as_writable_bytes(std::span(words)));
