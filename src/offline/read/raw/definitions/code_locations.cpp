@@ -159,6 +159,20 @@ void CodeLocations::add_level(uint32_t type, bool is_line, Family family, uint32
   uses_[type + level] = {is_line, true, title, family, level};
 }
 
+// For a sample: the untraced program has no such callers. Where the tracer itself was running, that is shown.
+void CodeLocations::drop_tracers_callers(uint32_t raw_file, const Record& record, bool closes_gaps) {
+  if (addresses_.empty() || fields_of<format::CallStack>(record).type != format::kSampleType) return;
+  const auto callers = std::span(addresses_).subspan(1);
+  const auto is_tracers = [&](uint64_t address) {
+    return address != 0 && code_.is_in_tracer(code_.place_of(raw_file, address, record.ticks));
+  };
+  if (closes_gaps) {
+    addresses_.resize(addresses_.size() - std::ranges::remove_if(callers, is_tracers).size());
+  } else {
+    std::ranges::replace_if(callers, is_tracers, 0);
+  }
+}
+
 std::span<const classic::Event> CodeLocations::events_of_stack(uint32_t raw_file, const Record& record) {
   const auto fields = fields_of<format::CallStack>(record);
   const bool is_sample = fields.type == format::kSampleType;
@@ -170,6 +184,7 @@ std::span<const classic::Event> CodeLocations::events_of_stack(uint32_t raw_file
   // Inlined functions take depths of their own, unless that would move the levels that were picked.
   const bool is_unbroken = is_sample && addresses_.size() > 1 &&
                            std::find(addresses_.begin(), addresses_.end() - 1, 0) == addresses_.end() - 1;
+  drop_tracers_callers(raw_file, record, is_unbroken);
   stack_.clear();
   uint32_t level = fields.first_level;
   for (const uint64_t address : addresses_) {

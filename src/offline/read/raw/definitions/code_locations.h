@@ -80,6 +80,7 @@ class CodeLocations {
                                    symbols::AddressKind kind, Family family);
   int64_t value_of_lock(uint32_t raw_file, const Record& event);
   void add_level(uint32_t type, bool is_line, Family family, uint32_t level, Name* name, uint64_t address);
+  void drop_tracers_callers(uint32_t raw_file, const Record& record, bool closes_gaps);
   void add_stack_labels(Labels& labels) const;
 
   bool translates_ = true;

@@ -15,7 +15,7 @@ void CodeMap::add_module(uint32_t raw_file, const Record& record) {
   const std::string build_id(text_of(record, sizeof fields, 1));
   const auto [number, is_new] =
       file_numbers_.try_emplace({path, build_id}, static_cast<uint32_t>(files_.size()));
-  if (is_new) files_.push_back({path, build_id});
+  if (is_new) files_.push_back({path, build_id, path.substr(path.rfind('/') + 1).starts_with("libextrae")});
   if (raw_file >= modules_.size()) modules_.resize(size_t{raw_file} + 1);
   std::vector<Module>& modules = modules_[raw_file];
   modules.insert(std::ranges::upper_bound(modules, record.ticks, {}, &Module::ticks),
