@@ -117,6 +117,22 @@ def test_a_profile_has_the_own_samples_of_a_stripped_function(sandbox):
     assert notes == ["A profile keeps no stacks, so it has no totals."]
 
 
+@pytest.mark.parametrize("modules", ["sampling", "sampling,pthread", "pthread,sampling"])
+def test_threads_shorter_than_a_period_get_their_samples_without_frames_of_ours(sandbox, modules):
+    main = """int main(void) {
+          pthread_t one;
+          for (int i = 0; i < 100; ++i) { pthread_create(&one, 0, first, (void*)4); pthread_join(one, 0); }
+          printf("%ld", ms_of(CLOCK_PROCESS_CPUTIME_ID));
+        }"""
+    build(sandbox, WORK + main)
+    periods = int(sandbox.run("extrae", "run", "--with", modules, "-o", "t.prv", "--", "./app").stdout) / 10
+    rows, _ = samples_table(sandbox, "t.prv")
+    assert periods / 4 < rows["first"][0] < periods * 2
+    assert not [name for name, (own, total) in rows.items() if "extrae::" in name and own == 0 and total > 5]
+    if "pthread" in modules:
+        assert set(paraver_reader.read(sandbox / "t.prv").threads[1:]) == {"first"}
+
+
 def test_settings_alone_load_it_and_it_finds_threads(sandbox):
     main = """int main(void) {
           pthread_t one, two;

@@ -3,6 +3,9 @@
 
 #include "host/modules/pthread/calls.h"
 #include "host/modules/pthread/routines.h"
+#include "host/modules/support/module_hooks.h"
+
+const char extrae_announces_threads = 0;
 
 namespace extrae::modules::pthread {
 namespace {
@@ -61,7 +64,9 @@ void* run_thread(void* page) {
   munmap(page, sizeof launch);
   is_announced = true;
   if (!launch.is_traced) Extrae_notify_new_pthread();
-  if (!launch.is_traced || !begin_routine(launch.thread)) return launch.routine(launch.argument);
+  const bool has_begun = launch.is_traced && begin_routine(launch.thread);
+  if (extrae_sample_new_thread != nullptr) extrae_sample_new_thread();
+  if (!has_begun) return launch.routine(launch.argument);
   const auto end = [&] { end_thread(launch.thread.number); };
   void* result = call_or_abandon([&] { return launch.routine(launch.argument); }, end);
   end();

@@ -9,6 +9,7 @@
 
 #include "host/modules/sampling/stack.h"
 #include "host/modules/support/callers.h"
+#include "host/modules/support/module_hooks.h"
 #include "shared/platform/registers.h"
 
 namespace extrae::modules::sampling {
@@ -52,7 +53,10 @@ size_t encode(uint64_t* words, void* interrupted) {
 void on_signal(int /*signal*/, siginfo_t* info, void* context) {
   if (info->si_code != SI_TIMER || info->si_value.sival_int != kTimerMark) return;
   const int saved_errno = errno;
-  if (has_option(EXTRAE_SAMPLING_OPTION)) runtime().write_sample(encode, context);
+  if (has_option(EXTRAE_SAMPLING_OPTION)) {
+    if (extrae_show_pending_wait != nullptr) extrae_show_pending_wait();
+    runtime().write_sample(encode, context);
+  }
   if (must_rearm) {
     const itimerspec expiries = next_expiries(period_ns, variability_ns);
     syscall(SYS_timer_settime, info->si_timerid, 0, &expiries, nullptr);

@@ -39,6 +39,11 @@ timespec to_timespec(uint64_t ns) {
   return {static_cast<time_t>(ns / kSecond), static_cast<time_t>(ns % kSecond)};
 }
 
+uint64_t draw_below(uint64_t limit) {
+  const uint64_t scattered = platform::monotonic_ns() * 0x9e3779b97f4a7c15;
+  return (scattered ^ scattered >> 32) % limit;
+}
+
 }  // namespace
 
 Plan read_plan(uint64_t default_period_ns) {
@@ -52,10 +57,16 @@ Plan read_plan(uint64_t default_period_ns) {
   return {period, std::min(variability, period), read_clock()};
 }
 
+itimerspec first_expiries(const Plan& plan) {
+  uint64_t first = draw_below(plan.period_ns);
+  // A CPU timer fires at the next tick, which a short thread may not live to see. So this draws a tick.
+  if (timespec tick{}; plan.clock != Clock::kReal && clock_getres(CLOCK_MONOTONIC_COARSE, &tick) == 0)
+    first -= first % static_cast<uint64_t>(std::max(tick.tv_nsec, 1L));
+  return {.it_interval = to_timespec(plan.period_ns), .it_value = to_timespec(first + 1)};
+}
+
 itimerspec next_expiries(uint64_t period_ns, uint64_t variability_ns) {
-  const uint64_t scattered = platform::monotonic_ns() * 0x9e3779b97f4a7c15;
-  const uint64_t first =
-      period_ns - variability_ns + (scattered ^ scattered >> 32) % (2 * variability_ns + 1);
+  const uint64_t first = period_ns - variability_ns + draw_below(2 * variability_ns + 1);
   return {.it_interval = to_timespec(period_ns), .it_value = to_timespec(std::max(first, kShortestPeriodNs))};
 }
 

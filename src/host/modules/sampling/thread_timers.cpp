@@ -38,7 +38,7 @@ int start_timer(pid_t thread, const Plan& plan) {
     if (!has_ended) runtime().warn("some threads are not sampled: the system gives no timer (see ulimit -i)");
     return -1;
   }
-  const itimerspec expiries = next_expiries(plan.period_ns, plan.variability_ns);
+  const itimerspec expiries = first_expiries(plan);
   syscall(SYS_timer_settime, timer, 0, &expiries, nullptr);
   return timer;
 }
@@ -49,7 +49,7 @@ void delete_timer(int timer) {
 
 }  // namespace
 
-void ThreadTimers::update(const Plan& plan) {
+void ThreadTimers::drop_ended() {
   const pid_t process = getpid();
   size_t kept = 0;
   for (const Entry entry : std::span(entries_).first(size_)) {
@@ -59,8 +59,18 @@ void ThreadTimers::update(const Plan& plan) {
       delete_timer(entry.timer);
     }
   }
-  size_ = kept;
-  add(process, plan);
+  size_ = last_alive_ = kept;
+}
+
+void ThreadTimers::add_new(pid_t thread, const Plan& plan) {
+  // Timers count towards the user's limit of pending signals, so they must not pile up between two looks.
+  if (size_ > 2 * last_alive_ + 32) drop_ended();
+  add(thread, plan);
+}
+
+void ThreadTimers::update(const Plan& plan) {
+  drop_ended();
+  add(getpid(), plan);
   // Only when needed: a program with one thread may count on getting the lowest free descriptor.
   if (platform::count_threads() == size_ + 1) return;
   platform::search_other_threads([&](pid_t thread) {

@@ -1,4 +1,4 @@
-// A timer for each thread of the process but the caller.
+// A timer for each thread of the process but the watcher.
 #pragma once
 
 #include <sys/types.h>
@@ -14,6 +14,8 @@ class ThreadTimers {
  public:
   // Deletes the timers of threads that have ended, and makes those of new ones.
   void update(const Plan& plan);
+  // For a thread that announces itself.
+  void add_new(pid_t thread, const Plan& plan);
   void clear();
   size_t size() const { return size_; }
 
@@ -23,10 +25,12 @@ class ThreadTimers {
     int timer;  // the kernel's number, or -1 if it gave none
   };
 
+  void drop_ended();
   void add(pid_t thread, const Plan& plan);
 
   std::array<Entry, 32768> entries_;  // in order of thread
   size_t size_ = 0;
+  size_t last_alive_ = 0;  // the size after the latest drop
 };
 
 }  // namespace extrae::modules::sampling

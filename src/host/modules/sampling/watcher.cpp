@@ -29,6 +29,7 @@ constinit Plan wanted;
 constinit bool is_watching = false;
 constinit unsigned suspensions = 0;
 constinit ThreadTimers* running_timers = nullptr;
+constinit Plan running_plan;  // of those timers; empty while there are to be none
 
 // The process that the above belong to. A bare clone runs no fork handler.
 constinit std::atomic<pid_t> owner{0};
@@ -55,10 +56,15 @@ void give_up_sampling() {
   wanted = {};
 }
 
-// Returns the plan in force. If that is empty, this thread is no longer the watcher.
-Plan look_once(ThreadTimers& timers, const Plan& before) {
+struct Look {
+  Plan plan;  // in force. If it is empty, this thread is no longer the watcher.
+  size_t threads = 0;
+};
+
+Look look_once(ThreadTimers& timers, const Plan& before) {
   const platform::Holding holding(lock);
   running_timers = &timers;
+  running_plan = {};
   if (wanted != before) timers.clear();
   if (wanted.period_ns != 0 && !(wanted == before ? has_signal() : take_signal(wanted))) give_up_sampling();
   if (wanted.period_ns == 0 || suspensions > 0 || is_last_thread()) {
@@ -73,8 +79,9 @@ Plan look_once(ThreadTimers& timers, const Plan& before) {
     timers.clear();
   } else {
     timers.update(wanted);
+    running_plan = wanted;
   }
-  return wanted;
+  return {wanted, timers.size()};
 }
 
 const char* find_obstacle() {
@@ -96,9 +103,9 @@ void* watch(void* /*unused*/) {
     is_watching = false;
     return nullptr;
   }
-  for (Plan plan = look_once(*timers, {}); plan.period_ns != 0; plan = look_once(*timers, plan)) {
+  for (Look look = look_once(*timers, {}); look.plan.period_ns != 0; look = look_once(*timers, look.plan)) {
     // A look costs a system call for each thread.
-    usleep(static_cast<useconds_t>(10'000 + 100 * timers->size()));
+    usleep(static_cast<useconds_t>(10'000 + 100 * look.threads));
   }
   platform::free_pages(timers, sizeof *timers);
   return nullptr;
@@ -158,6 +165,16 @@ void follow_plan(const Plan& plan) {
 }
 
 void follow_plan_in_child() { follow_plan(Plan(wanted)); }
+
+bool is_sampling() { return owner == getpid() && watcher_id != 0 && is_gate_open(); }
+
+void sample_this_thread() {
+  if (!is_sampling()) return;
+  const platform::HostGuard guard;
+  const platform::Holding holding(lock);
+  if (running_timers != nullptr && wanted.period_ns != 0 && wanted == running_plan)
+    running_timers->add_new(gettid(), wanted);
+}
 
 void suspend_watcher() {
   if (owner != getpid()) return;

@@ -9,6 +9,10 @@ namespace extrae::modules::sampling {
 void follow_plan(const Plan& plan);
 void follow_plan_in_child();
 
+// Whether a new thread should call the next function, which spares it the wait until it is found.
+bool is_sampling();
+void sample_this_thread();
+
 // The thread is gone when the first returns, and the second starts another.
 void suspend_watcher();
 void resume_watcher();

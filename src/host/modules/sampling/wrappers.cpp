@@ -1,9 +1,11 @@
-// The calls of the program that sampling must make way for. They come here only if the module is preloaded.
+// The calls of the program that sampling must know of. They come here only if the module is preloaded.
 #include <csignal>
 
 #include "host/modules/sampling/handler.h"
 #include "host/modules/sampling/watcher.h"
 #include "host/modules/support/interposer.h"
+#include "host/modules/support/module_hooks.h"
+#include "shared/platform/pages.h"
 
 namespace extrae::modules::sampling {
 namespace {
@@ -22,7 +24,37 @@ int call_without_watcher(Call call) {
   return result;
 }
 
+struct Launch {
+  void* (*routine)(void*);
+  void* argument;
+};
+
+void* run_thread(void* page) {
+  const Launch launch = *static_cast<Launch*>(page);
+  platform::free_pages(page, sizeof launch);
+  extrae_sample_new_thread();
+  return launch.routine(launch.argument);
+}
+
+// Null if the thread is to start as the program asked.
+Launch* new_launch() {
+  if (&extrae_announces_threads != nullptr || !is_sampling()) return nullptr;
+  const OwnWork own;
+  return own.is_programs_call() ? platform::create_in_pages<Launch>() : nullptr;
+}
+
 }  // namespace
+
+EXTRAE_INTERPOSE(int, pthread_create, pthread_t* thread, const pthread_attr_t* attributes,
+                 void* (*routine)(void*), void* argument) {
+  auto* const create = EXTRAE_NEXT(pthread_create);
+  Launch* launch = new_launch();
+  if (launch == nullptr) return create(thread, attributes, routine, argument);
+  *launch = {routine, argument};
+  const int error = create(thread, attributes, run_thread, launch);
+  if (error != 0) platform::free_pages(launch, sizeof *launch);
+  return error;
+}
 
 EXTRAE_INTERPOSE(int, sigaction, int signal, const struct sigaction* action, struct sigaction* before) {
   if (signal == kSignal && action != nullptr) make_way_for(signal, action->sa_handler);
@@ -50,3 +82,7 @@ EXTRAE_INTERPOSE(int, setns, int descriptor, int kind) {
 }
 
 }  // namespace extrae::modules::sampling
+
+void extrae_sample_new_thread() {
+  extrae::modules::runtime().call_untraced(extrae::modules::sampling::sample_this_thread);
+}
