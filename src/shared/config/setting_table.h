@@ -102,14 +102,14 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"shmem_caller", "EXTRAE_SHMEM_CALLER", Kind::kRanges, kPlain, "1", "callers/shmem", "Levels of the stack to record at OpenSHMEM calls"},
 
     {"disable_omp", "EXTRAE_DISABLE_OMP", Kind::kSwitch, kXmlDecides | kInverted, "0", "openmp", "Leave out OpenMP"},
-    {"omp_locks", "EXTRAE_OMP_LOCKS", Kind::kSwitch, kXmlDecides, "0", "openmp/locks", "Record locks"},
+    {"omp_locks", "EXTRAE_OMP_LOCKS", Kind::kSwitch, kXmlDecides, "", "openmp/locks", "`1` records all locking, `0` none, and unset the waits"},
     {"omp_tasks", "EXTRAE_OMP_TASKS", Kind::kSwitch, kPlain, "1", "openmp/task", "Record tasks"},
     {"omp_task_dependencies", "EXTRAE_OMP_TASK_DEPENDENCIES", Kind::kSwitch, kPlain, "1", "openmp/task@dependencies", "Link tasks to their creation"},
     {"omp_taskloop", "EXTRAE_OMP_TASKLOOP", Kind::kSwitch, kPlain, "1", "openmp/taskloop", "Record task loops"},
     {"omp_taskloop_dependencies", "EXTRAE_OMP_TASKLOOP_DEPENDENCIES", Kind::kSwitch, kPlain, "1", "openmp/taskloop@dependencies", "Link their tasks too"},
 
     {"disable_pthread", "EXTRAE_DISABLE_PTHREAD", Kind::kSwitch, kXmlDecides | kInverted, "0", "pthread", "Leave out pthread calls"},
-    {"pthread_locks", "EXTRAE_PTHREAD_LOCKS", Kind::kSwitch, kXmlDecides, "", "pthread/locks", "`1` records every call on a lock, condition, semaphore or barrier, and `0` none. Unset, those that wait or wake are recorded"},
+    {"pthread_locks", "EXTRAE_PTHREAD_LOCKS", Kind::kSwitch, kXmlDecides, "", "pthread/locks", "`1` records all synchronization, `0` none, and unset the calls that wait or wake"},
 
     {"mpi_caller", "EXTRAE_MPI_CALLER", Kind::kRanges, kXmlDecides, "", "callers/mpi", "Levels of the stack to record at MPI calls"},
     {"sampling_caller", "EXTRAE_SAMPLING_CALLER", Kind::kRanges, kXmlDecides, "", "callers/sampling", "The same at samples. Unset, a trace has all levels; `0` is none"},

@@ -147,7 +147,47 @@ def test_locks_are_recorded_when_asked_for(sandbox, build_openmp):
     for kind in (LOCK, CRITICAL, ORDERED):
         assert [values(trace, kind, row) for row in range(3)] == [[3, 6, 0]] * 3
         assert (states_at(trace, kind, 3), states_at(trace, kind, 6)) == ({5}, {1})
-    assert not values(traced(sandbox, "openmp"), LOCK)
+    assert not values(traced(sandbox, "openmp", EXTRAE_OMP_LOCKS="0"), ORDERED)
+
+
+@pytest.mark.parametrize("modules", ["openmp", "openmp,sampling", "openmp,pthread"])
+def test_by_default_only_waits_for_locks_are_recorded_and_other_modules_do_not_cut_them(sandbox, build_openmp, modules):
+    build_openmp("""
+        _Atomic int holding = -1, waiting = -1;
+        #define SPIN for (double end = omp_get_wtime() + 0.06; omp_get_wtime() < end;) {}
+        #define HOLD(kind) if (first) { holding = kind; while (waiting != kind) usleep(100); SPIN }
+        #define AWAIT(kind) if (!first) { while (holding != kind) usleep(100); Extrae_event(1000, 1); waiting = kind; }
+        #define DONE if (!first) Extrae_event(1000, 2);
+        int main(void) {
+          omp_lock_t lock;
+          omp_init_lock(&lock);
+          #pragma omp parallel num_threads(2)
+          {
+            const int first = omp_get_thread_num() == 0;
+            AWAIT(0) omp_set_lock(&lock); HOLD(0) DONE omp_unset_lock(&lock);
+            AWAIT(1)
+            #pragma omp critical
+            { HOLD(1) DONE }
+            #pragma omp for ordered schedule(static, 1)
+            for (int i = 0; i < 2; i++) {
+              AWAIT(2)
+              #pragma omp ordered
+              { HOLD(2) DONE }
+            }
+          }
+          for (int i = 0; i < 20000; ++i) { omp_set_lock(&lock); omp_unset_lock(&lock); }
+        }""")
+    trace = traced(sandbox, modules, EXTRAE_SAMPLING_CLOCKTYPE="real")
+    marks = [event.time for event in trace.events if event.type == 1000]
+    for kind, name, begin, end in zip(
+        (LOCK, CRITICAL, ORDERED), ("lock", "critical", "ordered"), marks[::2], marks[1::2], strict=True
+    ):
+        assert (values(trace, kind, 1), trace.labels[kind, 3]) == ([3, 0], f"OpenMP {name} wait")
+        waited = sum(s.end - s.begin for s in trace.states if (s.thread, s.state) == (1, 5) and begin <= s.begin < end)
+        assert waited > (end - begin) / 2
+        first, last = (event.time for event in trace.events if (event.thread, event.type) == (1, kind))
+        assert last - first > (end - begin) / 2
+    assert len(values(trace, LOCK, 0)) < 2000
 
 
 def test_the_bits_switch_regions_and_counters_and_what_began_ends(sandbox, build_openmp):

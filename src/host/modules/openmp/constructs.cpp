@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "host/modules/openmp/bursts.h"
+#include "host/modules/support/clocks.h"
 #include "host/modules/support/labels.h"
 #include "host/modules/support/preparation.h"
 #include "shared/format/catalogue.h"
@@ -19,6 +20,8 @@ constexpr uint32_t kTaskloopType = 60000029;
 constexpr std::array<uint32_t, 3> kLockTypes{60000006, 60000007, 60000033};
 constexpr uint64_t kAcquiring = 3;
 constexpr uint64_t kHeld = 6;
+// Taking a free lock is quicker, even if another core had it last.
+constexpr uint64_t kShortestWaitNs = 2000;
 
 constexpr uint32_t kSameState = UINT32_MAX;
 
@@ -69,7 +72,17 @@ struct Thread {
   Bursts bursts;
 };
 
+// A wait that gets its records only if it turns out to be long. Signal handlers use it, so it must not
+// allocate.
+struct LateWait {
+  std::atomic<uint64_t> began_ns{0};  // 0 once it has ended or is shown
+  std::atomic<Lock> lock{};
+  std::atomic<const void*> code{nullptr};
+  std::atomic<bool> is_shown{false};
+};
+
 constinit thread_local Thread thread;
+[[gnu::tls_model("initial-exec")]] constinit thread_local LateWait late_wait;
 // `reading` publishes it.
 constinit Settings current_settings{};
 constinit std::atomic<uint64_t> initial_threshold_ns{0};
@@ -79,7 +92,9 @@ constinit OncePerRun naming;
 void read_settings() {
   current_settings.is_enabled = !is_setting_on("disable_omp");
   current_settings.counters = is_setting_on("omp_counters_on");
-  current_settings.locks = is_setting_on("omp_locks");
+  const Setting locks("omp_locks");
+  current_settings.every_lock = locks.is_on();
+  current_settings.lock_waits = locks.text().empty();
   current_settings.tasks = is_setting_on("omp_tasks");
   current_settings.task_arrows = is_setting_on("omp_task_dependencies");
   current_settings.taskloops = is_setting_on("omp_taskloop");
@@ -100,10 +115,12 @@ void name_types() {
   name_nesting_type(format::kTaskwaitType, "OpenMP taskwait", ends);
   name_nesting_type(kTaskloopType, "OpenMP taskloop", ends);
   name_type(kTaskIdType, "OpenMP task id");
-  const std::initializer_list<ValueName> phases{{0, "Free"}, {kAcquiring, "Acquiring"}, {kHeld, "Held"}};
-  name_type(kLockTypes[0], "OpenMP lock", phases);
-  name_type(kLockTypes[1], "OpenMP critical section", phases);
-  name_type(kLockTypes[2], "OpenMP ordered section", phases);
+  name_type(kLockTypes[0], "OpenMP lock",
+            {{0, "Free"}, {kAcquiring, "OpenMP lock wait"}, {kHeld, "OpenMP lock held"}});
+  name_type(kLockTypes[1], "OpenMP critical section",
+            {{0, "Free"}, {kAcquiring, "OpenMP critical wait"}, {kHeld, "OpenMP critical section"}});
+  name_type(kLockTypes[2], "OpenMP ordered section",
+            {{0, "Free"}, {kAcquiring, "OpenMP ordered wait"}, {kHeld, "OpenMP ordered section"}});
 }
 
 unsigned counters() { return counters_if(current_settings.counters, EXTRAE_OMP_HWC_OPTION); }
@@ -209,6 +226,36 @@ void show_locks(Lock lock) {
   batch.event(kLockTypes[index], thread.held_locks[index] > 0 ? kHeld : 0).write(EXTRAE_CLOSING | counters());
 }
 
+uint32_t late_wait_type() {
+  return kLockTypes[static_cast<size_t>(late_wait.lock.load(std::memory_order_relaxed))];
+}
+
+void begin_late_wait(Lock lock, const void* code) {
+  late_wait.code.store(code, std::memory_order_relaxed);
+  late_wait.lock.store(lock, std::memory_order_relaxed);
+  late_wait.began_ns.store(monotonic_ns(), std::memory_order_release);
+}
+
+[[gnu::noinline]] void show_late_wait(uint64_t began_ns) {
+  if (!is_gate_open()) return;
+  naming(name_types);
+  Batch<4> batch;
+  batch.event(late_wait_type(), kAcquiring).push_state(format::kSynchronizationState);
+  runtime().write_past_records(batch.words().data(), batch.words().size(), began_ns);
+  late_wait.is_shown.store(true, std::memory_order_relaxed);
+}
+
+void end_late_wait() {
+  const uint64_t began_ns = late_wait.began_ns.load(std::memory_order_relaxed);
+  late_wait.began_ns.store(0, std::memory_order_relaxed);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  if (began_ns != 0 && !late_wait.is_shown && monotonic_ns() - began_ns >= kShortestWaitNs)
+    show_late_wait(began_ns);
+  if (!late_wait.is_shown) return;
+  late_wait.is_shown = false;
+  Batch<4>().pop_state().event(late_wait_type(), 0).write(EXTRAE_CLOSING);
+}
+
 }  // namespace
 
 const Settings& settings() { return current_settings; }
@@ -263,17 +310,21 @@ void end_thread() {
   thread = {};
 }
 
-void await_lock(Lock lock) {
+void await_lock(Lock lock, const void* code) {
   // Older runtimes report a failed omp_test_lock as a wait that never ends.
   if (thread.awaits_lock) show_locks(lock);
-  if (current_settings.locks) follow_bursts(true);
-  if (!is_recording() || !current_settings.locks) return;
+  if (late_wait.is_shown) end_late_wait();
+  if (current_settings.every_lock) follow_bursts(true);
+  if (!is_recording()) return;
+  if (current_settings.lock_waits) begin_late_wait(lock, code);
+  if (!current_settings.every_lock) return;
   thread.awaits_lock = write_start(Batch<12>()
                                        .event(kLockTypes[static_cast<size_t>(lock)], kAcquiring)
                                        .push_state(format::kSynchronizationState));
 }
 
 void acquire_lock(Lock lock, bool is_new) {
+  end_late_wait();
   follow_bursts();
   if (!thread.awaits_lock) return;
   if (is_new) ++thread.held_locks[static_cast<size_t>(lock)];
@@ -285,6 +336,16 @@ void release_lock(Lock lock) {
   if (held == 0) return;
   --held;
   show_locks(lock);
+}
+
+void show_pending_wait() {
+  if (late_wait.began_ns == 0 || runtime().must_pass_through() != 0) return;
+  const uint64_t began_ns = late_wait.began_ns.exchange(0);
+  // After a failed test in an older runtime, the call has returned.
+  std::array<uint64_t, 2> frames{};
+  if (began_ns != 0 && (late_wait.lock != Lock::kExplicit ||
+                        runtime().walk_stack(late_wait.code, frames.data(), frames.size()) == frames.size()))
+    show_late_wait(began_ns);
 }
 
 }  // namespace extrae::modules::openmp

@@ -31,7 +31,8 @@ enum class Lock : uint8_t { kExplicit, kCritical, kOrdered };
 struct Settings {
   std::atomic<bool> is_enabled;
   std::atomic<bool> counters;
-  std::atomic<bool> locks;
+  std::atomic<bool> every_lock;
+  std::atomic<bool> lock_waits;  // only those
   std::atomic<bool> tasks;
   std::atomic<bool> task_arrows;
   std::atomic<bool> taskloops;
@@ -62,9 +63,12 @@ const void* code_of(Construct construct);
 void begin_worker();
 void end_thread();
 
-void await_lock(Lock lock);
+// `code` is the return address of the call.
+void await_lock(Lock lock, const void* code);
 // `is_new` is false for a nestable lock that the thread holds already.
 void acquire_lock(Lock lock, bool is_new);
 void release_lock(Lock lock);
+// By default a wait is recorded only at its end, if it was long. This begins its record now. Signal-safe.
+void show_pending_wait();
 
 }  // namespace extrae::modules::openmp

@@ -8,6 +8,7 @@
 #include "host/modules/openmp/constructs.h"
 #include "host/modules/openmp/program_code.h"
 #include "host/modules/openmp/tasks.h"
+#include "host/modules/support/module_hooks.h"
 #include "host/modules/support/runtime.h"
 
 namespace extrae::modules::openmp {
@@ -150,12 +151,12 @@ bool is_test(ompt_mutex_t kind) { return kind == ompt_mutex_test_lock || kind ==
 
 // A test that fails has no further callback, so one is shown only once it has succeeded.
 void on_mutex_acquire(ompt_mutex_t kind, unsigned /*hint*/, unsigned /*implementation*/,
-                      ompt_wait_id_t /*lock*/, const void* /*code*/) {
-  if (!is_test(kind)) await_lock(lock_of(kind));
+                      ompt_wait_id_t /*lock*/, const void* code) {
+  if (!is_test(kind)) await_lock(lock_of(kind), code);
 }
 
-void on_mutex_acquired(ompt_mutex_t kind, ompt_wait_id_t /*lock*/, const void* /*code*/) {
-  if (is_test(kind)) await_lock(lock_of(kind));
+void on_mutex_acquired(ompt_mutex_t kind, ompt_wait_id_t /*lock*/, const void* code) {
+  if (is_test(kind)) await_lock(lock_of(kind), code);
   acquire_lock(lock_of(kind), true);
 }
 
@@ -199,6 +200,8 @@ int initialize(ompt_function_lookup_t lookup, int /*device*/, ompt_data_t* /*too
 
 }  // namespace
 }  // namespace extrae::modules::openmp
+
+void extrae_show_pending_wait() { extrae::modules::openmp::show_pending_wait(); }
 
 // Also while tracing is off: it may start later, and the runtime asks only once.
 extern "C" [[gnu::visibility("default")]] ompt_start_tool_result_t* ompt_start_tool(unsigned /*version*/,

@@ -2,6 +2,7 @@
 
 #include "host/modules/support/callers.h"
 #include "host/modules/support/labels.h"
+#include "host/modules/support/module_hooks.h"
 #include "host/modules/support/preparation.h"
 #include "shared/format/catalogue.h"
 #include "shared/platform/loaded_object.h"
@@ -61,6 +62,7 @@ bool is_awaited_after_condition(const void* mutex) { return condition_waiters_fo
 bool begin_lock_call(const LockCall& call) {
   const OwnWork own;
   if (!is_wanted(own)) return false;
+  if (extrae_show_pending_wait != nullptr) extrae_show_pending_wait();
   LockBatch batch;
   batch.event(format::kPthreadCallType, static_cast<uint64_t>(call.call))
       .push_state(format::kSynchronizationState)

@@ -50,7 +50,9 @@ const char* why_no_locks(const TableInput& input) {
     return "A profile does not keep locks apart. The table regions has the time in their calls.";
   return input.totals.has_unnamed_locks
              ? "The trace's calls do not say which lock they take. The table regions has their time."
-             : "The trace has no waits for a lock. They are recorded by `extrae run --with pthread`.";
+             : "No thread was seen to wait for a pthread lock; only `extrae run --with pthread` looks for "
+               "that. "
+               "Any waits for OpenMP's locks are in the table regions.";
 }
 
 }  // namespace
