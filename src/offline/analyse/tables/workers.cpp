@@ -96,7 +96,7 @@ class WorkerFinder {
       }
     }
     if (own.empty()) {
-      has_other_tasks_ = has_other_tasks_ || !is_part;
+      has_other_tasks_ = has_other_tasks_ || (!is_part && std::ranges::any_of(threads, &ThreadTimes::alive));
       return;
     }
     own = join_successors(std::move(own));
