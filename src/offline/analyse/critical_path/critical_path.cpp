@@ -14,6 +14,12 @@ namespace extrae::report {
 namespace critical {
 namespace {
 
+// If the thread that waited for a sleeper was at work for most of the sleep, the path is its own again.
+Cause way_back(const Cause& waiter, uint64_t sleep_begin, uint64_t sleep_end) {
+  if (waiter.time <= std::midpoint(sleep_begin, sleep_end)) return {};
+  return inferred({std::min(waiter.time, sleep_end), Reason::kSleep, waiter.thread});
+}
+
 // One sweep backwards, which uses each wait at most once, and so ends whatever the trace is like.
 Path follow_path(const io::SpillSorter<Wait>& waits, const Extent& extent, const model::Window& window) {
   Path path;
@@ -36,13 +42,9 @@ Path follow_path(const io::SpillSorter<Wait>& waits, const Extent& extent, const
     while (end <= now) {
       const auto wait = instant.extract(thread);
       if (wait.empty()) break;
-      Cause cause = wait.mapped();
-      if (cause.reason == Reason::kSleep) {
-        // The thread that waited for this one was at work for most of the sleep, so the path is its own
-        // again.
-        if (waiter.time <= std::midpoint(cause.time, end)) break;
-        cause = inferred({std::min(waiter.time, end), Reason::kSleep, waiter.thread});
-      }
+      const Cause cause =
+          wait.mapped().reason == Reason::kSleep ? way_back(waiter, wait.mapped().time, end) : wait.mapped();
+      if (cause.reason == Reason::kNone) break;
       go_back_to(cause.reason == Reason::kSleep ? cause.time : end, {});
       go_back_to(cause.time, cause);
       waiter = {.time = cause.awaited_since, .thread = std::exchange(thread, cause.thread)};
