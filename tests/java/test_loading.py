@@ -188,7 +188,9 @@ def test_native_code_and_java_share_the_runtime(alone, name, order):
 
 
 def test_a_preloaded_runtime_is_the_one_used(alone):
-    assert alone.run(*program("work"), LD_PRELOAD=str(BUILD / "lib/libpttrace.so"), EXTRAE_ON="1").stderr == ""
+    # The site of a lock that happens to be contended may lie in a library without symbols, which gets a message.
+    variables = {"LD_PRELOAD": str(BUILD / "lib/libpttrace.so"), "EXTRAE_ON": "1", "EXTRAE_PTHREAD_LOCKS": "0"}
+    assert alone.run(*program("work"), **variables).stderr == ""
     assert regions(alone) == ["work"]
     assert raw_files(alone) == 1
 
