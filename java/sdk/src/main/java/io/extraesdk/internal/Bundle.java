@@ -21,13 +21,23 @@ final class Bundle {
   static final String SHIM = "lib/libjavaseqtrace.so";
   static final String COMMAND = "bin/extrae";
 
+  private static final String PLATFORM = findPlatform();
+
   private Bundle() {}
 
-  /** As in {@code linux-x86_64}: the system, and the processor as {@code uname -m} calls it. */
+  /**
+   * As in {@code linux-x86_64} or {@code linux-aarch64-musl}: the system, the processor as {@code uname -m} calls it,
+   * and the C library unless that is glibc.
+   */
   static String platform() {
+    return PLATFORM;
+  }
+
+  private static String findPlatform() {
     String system = System.getProperty("os.name", "").toLowerCase(Locale.ROOT).replace(" ", "");
     String processor = System.getProperty("os.arch", "");
-    return system + "-" + (processor.equals("amd64") ? "x86_64" : processor);
+    return system + "-" + (processor.equals("amd64") ? "x86_64" : processor)
+        + (system.equals("linux") && CLibrary.isMusl() ? "-musl" : "");
   }
 
   /** Null if these classes come from anything but a plain file, such as a jar inside a jar. */
