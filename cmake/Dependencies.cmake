@@ -12,8 +12,9 @@ function(extrae_header_library name header package)
     message(FATAL_ERROR "${header} was not found. Install ${name} (Debian: ${package}).")
   endif()
   # Their licences ask that binaries come with their notices. Debian's packages keep those here.
-  if(EXISTS /usr/share/doc/${package}/copyright)
-    configure_file(/usr/share/doc/${package}/copyright ${EXTRAE_LICENSE_DIR}/${name}.txt COPYONLY)
+  set(notice ${EXTRAE_${name}_INCLUDE_DIR}/../share/doc/${package}/copyright)
+  if(EXISTS ${notice})
+    configure_file(${notice} ${EXTRAE_LICENSE_DIR}/${name}.txt COPYONLY)
   endif()
   add_library(extrae_with_${name} INTERFACE)
   # A cross compiler searches /usr/include last by itself; named here, it would hide the target's C library.
@@ -36,6 +37,14 @@ function(extrae_linked_library name header package)
 endfunction()
 
 find_package(Threads REQUIRED)
+# musl has no macro of its own.
+include(CheckSymbolExists)
+check_symbol_exists(__GLIBC__ stdlib.h EXTRAE_IS_GLIBC)
+set(EXTRAE_IS_MUSL OFF)
+if(NOT EXTRAE_IS_GLIBC)
+  set(EXTRAE_IS_MUSL ON)
+endif()
+
 extrae_header_library(xxhash xxhash.h libxxhash-dev)
 
 # Only an archive will do: the host may have another expat, and the runtime needs only the C library.
@@ -44,7 +53,7 @@ if(EXTRAE_expat_LIBRARY)
   include(CheckCSourceCompiles)
   set(CMAKE_REQUIRED_FLAGS -fPIC)
   set(CMAKE_REQUIRED_LIBRARIES ${EXTRAE_expat_LIBRARY} -shared)
-  check_c_source_compiles("#include <expat.h>\nint main(void) { return !XML_ParserCreate(0); }" EXTRAE_HAS_XML)
+  check_c_source_compiles("void* XML_ParserCreate(char*);\nint main(void) { return !XML_ParserCreate(0); }" EXTRAE_HAS_XML)
   unset(CMAKE_REQUIRED_FLAGS)
   unset(CMAKE_REQUIRED_LIBRARIES)
 endif()
@@ -83,7 +92,7 @@ if(EXTRAE_BUILD_JAVA)
     # FindJNI also wants the desktop libraries, which a headless JDK lacks.
     file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
     cmake_path(GET javac PARENT_PATH jdk_bin)
-    find_path(EXTRAE_JNI_INCLUDE_DIR jni.h HINTS ${jdk_bin}/../include)
+    find_path(EXTRAE_JNI_INCLUDE_DIR jni.h HINTS ${jdk_bin}/../include NO_CMAKE_FIND_ROOT_PATH)
     if(EXTRAE_JNI_INCLUDE_DIR)
       set(EXTRAE_HAS_JAVA ON)
       # Newer compilers warn that Java 8 is old, and all of them that a scope's variable is unused.

@@ -11,6 +11,9 @@ extrae_other_names(lib libjavaseqtrace.so libjavatrace.so)
 # What the jar holds beside its classes. Maven packs the same folder.
 set(resources ${CMAKE_CURRENT_BINARY_DIR}/resources)
 string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} platform)
+if(EXTRAE_IS_MUSL)
+  string(APPEND platform -musl)
+endif()
 set(natives ${resources}/META-INF/native/${platform})
 file(MAKE_DIRECTORY ${natives}/lib ${natives}/bin)
 file(COPY ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/NOTICE ${EXTRAE_LICENSE_DIR}
