@@ -1,13 +1,13 @@
 option(EXTRAE_BUILD_PYTHON "Build the Python packages, if there are Python's headers" ${PROJECT_IS_TOP_LEVEL})
 
-set(is_wheel OFF)
-if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
-  set(is_wheel ON)
-endif()
-
 set(has_python OFF)
-# Left to itself, a cross build would find this machine's headers.
-if(EXTRAE_BUILD_PYTHON AND (NOT CMAKE_CROSSCOMPILING OR Python_INCLUDE_DIR))
+if(EXTRAE_BUILD_PYTHON AND CMAKE_CROSSCOMPILING)
+  # The stable ABI needs only the target's headers. A search would find this machine's.
+  if(EXISTS "${Python_INCLUDE_DIR}/patchlevel.h")
+    file(STRINGS ${Python_INCLUDE_DIR}/patchlevel.h has_python REGEX "^#define PY_MINOR_VERSION[ \t]+[1-9][0-9]")
+    set(Python_INCLUDE_DIRS ${Python_INCLUDE_DIR})
+  endif()
+elseif(EXTRAE_BUILD_PYTHON)
   find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
   # A free-threaded Python has no stable ABI.
   if(Python_FOUND AND NOT Python_SOABI MATCHES "^cpython-[0-9]+t")
@@ -17,7 +17,7 @@ endif()
 set(needs "the headers of CPython 3.10 or later, with the GIL; Debian: python3-dev")
 add_feature_info(python has_python "the extrae and pyextrae packages (needs ${needs})")
 if(NOT has_python)
-  if(is_wheel)
+  if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
     message(FATAL_ERROR "The extrae-sdk package needs ${needs}.")
   endif()
   return()
@@ -26,40 +26,40 @@ endif()
 # Extrae keeps pyextrae here, so this is where its users' scripts look.
 set(packages ${PROJECT_BINARY_DIR}/libexec)
 
-add_library(extrae_python MODULE native/arguments.cpp native/control.cpp native/here.cpp native/module.cpp
+add_library(extrae_python_objects OBJECT native/arguments.cpp native/control.cpp native/here.cpp native/module.cpp
   native/records.cpp native/region.cpp)
-target_compile_definitions(extrae_python PRIVATE Py_LIMITED_API=0x030A0000 PY_SSIZE_T_CLEAN)
-target_link_libraries(extrae_python PRIVATE extrae Python::Module)
-extrae_runs_in_host(extrae_python)
-# Not extrae_host_library: Python's symbols stay undefined, for the interpreter to supply.
-target_link_options(extrae_python PRIVATE -static-libstdc++ -static-libgcc
-  LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-z,nodelete)
-set_target_properties(extrae_python PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so
-  LIBRARY_OUTPUT_DIRECTORY ${packages}/extrae BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../../lib)
+target_compile_definitions(extrae_python_objects PRIVATE Py_LIMITED_API=0x030A0000 PY_SSIZE_T_CLEAN)
+target_include_directories(extrae_python_objects SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
+target_link_libraries(extrae_python_objects PUBLIC extrae)
+extrae_runs_in_host(extrae_python_objects)
+
+# Links the extension into `directory`, to find the runtime by `run_path`.
+function(extrae_python_extension target directory run_path)
+  add_library(${target} MODULE)
+  target_link_libraries(${target} PRIVATE extrae_python_objects)
+  # Not extrae_host_library: Python's symbols stay undefined, for the interpreter to supply.
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
+    LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-z,nodelete)
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so
+    LIBRARY_OUTPUT_DIRECTORY ${directory} BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH ${run_path})
+endfunction()
+
+extrae_python_extension(extrae_python ${packages}/extrae $ORIGIN/../../lib)
 if(EXTRAE_BUILD_COMMAND)
   add_dependencies(extrae_python extrae_cli)
 endif()
-
-if(is_wheel)
-  # In a wheel the package's own folder is the prefix.
-  set_target_properties(extrae_python PROPERTIES INSTALL_RPATH $ORIGIN/lib)
-  set(destination .)
-  set(component COMPONENT wheel)
-  install(TARGETS extrae LIBRARY DESTINATION extrae/lib ${component} NAMELINK_SKIP)
-  install(TARGETS extrae_cli RUNTIME DESTINATION extrae/bin ${component})
-  install(DIRECTORY ${EXTRAE_LICENSE_DIR}/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses/bundled ${component})
-else()
-  set(destination libexec)
-  set(component)
-endif()
-install(TARGETS extrae_python LIBRARY DESTINATION ${destination}/extrae ${component})
+install(TARGETS extrae_python LIBRARY DESTINATION libexec/extrae)
 
 foreach(package extrae pyextrae)
-  file(GLOB files CONFIGURE_DEPENDS ${package}/*.py ${package}/*.pyi ${package}/py.typed)
-  install(FILES ${files} DESTINATION ${destination}/${package} ${component})
+  file(GLOB files_of_${package} CONFIGURE_DEPENDS ${package}/*.py ${package}/*.pyi ${package}/py.typed)
+  install(FILES ${files_of_${package}} DESTINATION libexec/${package})
   file(MAKE_DIRECTORY ${packages}/${package})
-  foreach(file IN LISTS files)
+  foreach(file IN LISTS files_of_${package})
     cmake_path(GET file FILENAME name)
     file(CREATE_LINK ${file} ${packages}/${package}/${name} SYMBOLIC)
   endforeach()
 endforeach()
+
+if(PROJECT_IS_TOP_LEVEL AND EXTRAE_BUILD_COMMAND)
+  include(Wheel.cmake)
+endif()

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 
-def main() -> None:
+def main(name: str = "extrae") -> None:
     package = Path(__file__).absolute().parent
     # A wheel's prefix is the package; an install has the package in libexec.
     prefix = package.parent.parent if package.parent.name == "libexec" and not (package / "lib").is_dir() else package
@@ -15,9 +15,13 @@ def main() -> None:
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     try:
-        os.execv(command, ["extrae", *sys.argv[1:]])
+        os.execv(command, [name, *sys.argv[1:]])
     except OSError as error:
         sys.exit(f"extrae: cannot run {command}: {error.strerror}")
+
+
+def mpi2prv() -> None:
+    main("mpi2prv")
 
 
 if __name__ == "__main__":

@@ -26,7 +26,9 @@ def name_of_thread() -> str:
     _named.tracks.clear()
     thread = threading.current_thread()
     if type(thread).__name__ == "_DummyThread":  # Python did not start it
-        with open("/proc/thread-self/comm", encoding="utf-8", errors="replace") as system_name:
+        # Linux has /proc/thread-self only from 3.17 on.
+        path = f"/proc/self/task/{threading.get_native_id()}/comm"
+        with open(path, encoding="utf-8", errors="replace") as system_name:
             return system_name.read().rstrip("\n")
     processes = sys.modules.get("multiprocessing.process")
     if thread is threading.main_thread() and processes is not None and processes.parent_process() is not None:

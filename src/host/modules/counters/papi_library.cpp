@@ -18,7 +18,8 @@ void* open_library() {
   platform::FixedText<32> file;
   file.assign({"libpapi.so.", platform::decimal(PAPI_VERSION_MAJOR(PAPI_VERSION)), ".",
                platform::decimal(PAPI_VERSION_MINOR(PAPI_VERSION))});
-  if (void* library = dlopen(file.c_str(), RTLD_NOW)) return library;
+  void* library = dlopen(file.c_str(), RTLD_NOW);
+  if (library != nullptr || std::string_view(EXTRAE_PAPI_DIRECTORY).empty()) return library;
   return dlopen(EXTRAE_PAPI_DIRECTORY "/libpapi.so", RTLD_NOW);
 }
 

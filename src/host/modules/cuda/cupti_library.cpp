@@ -38,7 +38,7 @@ void* open_release(const char* file) {
   if (void* library = dlopen(file, RTLD_NOW)) return library;
   const char* home = secure_getenv("CUDA_HOME");
   for (const char* root : {home, EXTRAE_CUPTI_ROOT, "/usr/local/cuda"}) {
-    if (void* library = root != nullptr ? open_in(root, file) : nullptr) return library;
+    if (void* library = root != nullptr && *root != '\0' ? open_in(root, file) : nullptr) return library;
   }
   return nullptr;
 }
