@@ -1,5 +1,5 @@
-// The functions of glibc that Debian's static libraries call and musl lacks. scripts/portable.sh adds them to those
-// libraries.
+// The functions of glibc that Debian's static libraries call and musl lacks. scripts/portable.sh adds them to
+// those libraries.
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +20,8 @@ int __fprintf_chk(FILE* file, int level, const char* format, ...) {
   return length;
 }
 
-int __vsnprintf_chk(char* text, size_t size, int level, size_t capacity, const char* format, va_list arguments) {
+int __vsnprintf_chk(char* text, size_t size, int level, size_t capacity, const char* format,
+                    va_list arguments) {
   (void)level;
   if (size > capacity) abort();
   return vsnprintf(text, size, format, arguments);

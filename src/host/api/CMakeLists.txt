@@ -12,6 +12,12 @@ if(EXTRAE_HAS_GNU2_TLS AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM
   target_sources(extrae PRIVATE fixed_tls_x86_64.cpp)
   extrae_uses_tls(fixed_tls_x86_64.cpp)
 endif()
+include(CheckFunctionExists)
+check_function_exists(__cxa_thread_atexit_impl EXTRAE_HAS_THREAD_DESTRUCTORS)
+# On PowerPC the C library finds main in another way.
+if(NOT EXTRAE_HAS_THREAD_DESTRUCTORS AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(ppc|powerpc)")
+  target_sources(extrae PRIVATE start_main.cpp)
+endif()
 add_library(Extrae::extrae ALIAS extrae)
 target_link_libraries(extrae PRIVATE extrae_runtime)
 target_include_directories(extrae INTERFACE
@@ -30,7 +36,10 @@ endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.map)
 file(READ exports.map exports)
 string(REGEX MATCHALL "[A-Za-z]+_\\*" api_names "${exports}")
-list(APPEND api_names exit)
+# In a fully static program with musl, nothing would bring in the exit that ours calls.
+if(NOT EXTRAE_IS_MUSL)
+  list(APPEND api_names exit)
+endif()
 list(TRANSFORM api_names PREPEND --keep-global-symbol=)
 # A toolchain file may name the target and its libraries apart from the compiler.
 set(for_target "")
@@ -40,9 +49,20 @@ endif()
 if(CMAKE_CXX_COMPILER_TARGET AND CMAKE_CXX_COMPILE_OPTIONS_TARGET)
   list(APPEND for_target ${CMAKE_CXX_COMPILE_OPTIONS_TARGET}${CMAKE_CXX_COMPILER_TARGET})
 endif()
+set(prelink ${CMAKE_CXX_COMPILER} ${for_target} -r -nostdlib -Wl,--force-group-allocation)
+set(compiler_libraries -Wl,-Bstatic -lstdc++)
+# Zig's compiler refuses those options. Its unwinder comes along, since the one of Debian's musl-gcc needs glibc.
+if(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES MATCHES "/libunwind\\.a")
+  set(prelink ${CMAKE_LINKER} -r --force-group-allocation)
+  set(compiler_libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER compiler_libraries INCLUDE REGEX "/lib(c\\+\\+|unwind)\\.a$")
+endif()
+# The source's reference is weak, which would leave the function out of a fully static program.
+if(EXTRAE_HAS_THREAD_DESTRUCTORS)
+  list(APPEND prelink -u __cxa_thread_atexit_impl)
+endif()
 add_custom_command(OUTPUT ${EXTRAE_LIB_DIR}/libextrae.a
-  COMMAND ${CMAKE_CXX_COMPILER} ${for_target} -r -nostdlib -Wl,--force-group-allocation -o extrae.o
-          ${entry_points} ${archives} -Wl,-Bstatic -lstdc++
+  COMMAND ${prelink} -o extrae.o ${entry_points} ${archives} ${compiler_libraries}
   COMMAND ${CMAKE_OBJCOPY} --wildcard ${api_names} extrae.o
   COMMAND ${CMAKE_AR} rcs ${EXTRAE_LIB_DIR}/libextrae.a extrae.o
   DEPENDS extrae_api extrae_fortran_routines ${entry_points} ${modules} exports.map

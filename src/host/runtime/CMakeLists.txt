@@ -1,6 +1,6 @@
 extrae_module(runtime IN_HOST
   SOURCES abandoned_call.cpp buffer_plan.cpp controls.cpp data_file.cpp definition_log.cpp definitions.cpp
-          ending.cpp exit_hooks.cpp identity.cpp lifecycle.cpp lineage.cpp loaded_code.cpp merge_command.cpp
+          ending.cpp exit_hooks.cpp fork_wipe.cpp identity.cpp lifecycle.cpp lineage.cpp loaded_code.cpp merge_command.cpp
           merge_job.cpp module_files_none.cpp output_claim.cpp process.cpp process_definitions.cpp
           process_pauses.cpp profiler.cpp recorder.cpp recording.cpp recording_buffers.cpp recording_end.cpp
           recording_files.cpp recording_profile.cpp recording_properties.cpp region_filter.cpp run_hooks.cpp run_plan.cpp
@@ -10,7 +10,7 @@ extrae_uses_tls(abandoned_call.cpp controls.cpp exit_hooks.cpp lifecycle.cpp rec
   thread_binding.cpp)
 set(once ending.cpp lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp recording_end.cpp recording_files.cpp
   run_plan.cpp session_settings.cpp recording_properties.cpp)
-extrae_runs_rarely(lifecycle.cpp region_filter.cpp ${once})
+extrae_runs_rarely(fork_wipe.cpp lifecycle.cpp region_filter.cpp ${once})
 extrae_compile_by_folder(extrae_runtime ${once})
 # Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.
 if(EXTRAE_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -38,7 +38,7 @@ bool has_threads_able_to_run() {
 
 // If raw files are to be removed, every process merges, so that the last one does that.
 bool is_merged_by_another() {
-  if (leaves_outputs.exchange(0) != getpid() || !writes_outputs()) return false;
+  if (leaves_outputs.exchange(0) != platform::this_process_id() || !writes_outputs()) return false;
   collect_late_records();
   const LockedProcess process;
   Recording* recording = process->recording_if_open();
@@ -74,7 +74,8 @@ void ask_task_callbacks_at_exit() {
 // The priority puts us after the program's own destructors in a static link.
 [[gnu::destructor(101)]] void on_unload() {
   if (!LockedProcess::is_available_at_exit()) return;
-  if (exiting_process.exchange(getpid()) == getpid() && has_merged_first) {
+  if (exiting_process.exchange(platform::this_process_id()) == platform::this_process_id() &&
+      has_merged_first) {
     end_after_first_merge();
     return;
   }
@@ -88,7 +89,7 @@ void ask_task_callbacks_at_exit() {
 bool merge(MergeJob* jobs) {
   if (jobs == nullptr) return true;
   first_jobs = nullptr;
-  if (exiting_process != getpid() || !has_active_threads()) return run_merge(jobs);
+  if (exiting_process != platform::this_process_id() || !has_active_threads()) return run_merge(jobs);
   run_detached(jobs, Later::kAtOnce);
   discard(jobs);
   return true;
@@ -102,11 +103,13 @@ bool end_run() {
 
 void leave_outputs_to_another() {
   discard(save_run());
-  leaves_outputs = getpid();
+  leaves_outputs = platform::this_process_id();
 }
 
 void begin_exit() {
-  if (!LockedProcess::is_available_at_exit() || exiting_process.exchange(getpid()) == getpid()) return;
+  if (!LockedProcess::is_available_at_exit() ||
+      exiting_process.exchange(platform::this_process_id()) == platform::this_process_id())
+    return;
   has_merged_first = LockedProcess()->is_started() && has_active_threads();
   if (!has_merged_first) return;
   ask_task_callbacks_at_exit();

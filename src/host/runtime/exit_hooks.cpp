@@ -1,6 +1,5 @@
 #include "host/runtime/exit_hooks.h"
 
-#include <cxxabi.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -14,11 +13,14 @@
 #include "shared/platform/host_guard.h"
 #include "shared/platform/process_facts.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's and glibc's names
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's and libc's names
 extern "C" {
 [[gnu::visibility("hidden")]] extern const ElfW(Ehdr) __ehdr_start;
 [[gnu::visibility("hidden")]] extern void* __dso_handle;
-int __cxa_thread_atexit_impl(void (*destructor)(void*), void* object, void* library);
+[[gnu::visibility("default")]] int __cxa_atexit(void (*handler)(void*), void* argument,
+                                                void* library) noexcept;
+[[gnu::weak, gnu::visibility("default")]] int __cxa_thread_atexit_impl(void (*destructor)(void*),
+                                                                       void* object, void* library);
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
@@ -48,20 +50,22 @@ void on_main_thread_exit(void* /*unused*/) {
 [[gnu::constructor]] void add_hooks() {
   const platform::QuietSection quiet;
   // The hook would keep a library from being unloaded, and other threads run it when they merely end.
-  has_destructor_hook = (is_shared_runtime() || is_in_main_program()) &&
-                        platform::this_thread_id() == static_cast<uint32_t>(getpid()) &&
+  has_destructor_hook = has_thread_destructors() && (is_shared_runtime() || is_in_main_program()) &&
+                        platform::this_thread_id() == static_cast<uint32_t>(platform::this_process_id()) &&
                         __cxa_thread_atexit_impl(on_main_thread_exit, nullptr, &__dso_handle) == 0;
   // Not atexit: a sanitizer's does not note the library, and would call the handler after a dlclose.
   const auto handler = [](void* /*unused*/) {
     if (!are_libraries_ending) begin_exit();
   };
-  abi::__cxa_atexit(handler, nullptr, &__dso_handle);
+  __cxa_atexit(handler, nullptr, &__dso_handle);
 }
 
 // If the handler comes after this, it is too late, or is for a dlclose.
 [[gnu::destructor]] void note_end_of_libraries() { are_libraries_ending = true; }
 
 }  // namespace
+
+bool has_thread_destructors() { return __cxa_thread_atexit_impl != nullptr; }
 
 // The destructor hook is better, since it follows the thread's other thread-local destructors.
 void before_exit_call() {

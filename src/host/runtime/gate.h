@@ -17,8 +17,8 @@ inline constexpr uint32_t kWaiting = UINT32_MAX - 2;
 // Anything else is an epoch. A thread that last checked its stream in this epoch can just record.
 inline constexpr uint32_t kFirstEpoch = 2;
 
-// The kernel zeroes these pages in a child, even one made by a bare clone that runs no fork handlers. The
-// child thus never writes to its parent's buffers, and finds the lock free.
+// These pages are zeroed in a child, even one made by a bare clone that runs no fork handlers; fork_wipe.h
+// says how. The child thus never writes to its parent's buffers, and finds the lock free.
 struct alignas(65536) ForkWiped {
   uint32_t gate = kUnsettled;
   uint32_t epoch = kUnsettled;  // the gate as it would be without a pause

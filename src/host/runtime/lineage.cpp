@@ -20,8 +20,9 @@ uint64_t key_of(pid_t pid, const platform::ProcessFacts& facts, uint64_t seed) {
 
 uint64_t Lineage::own_key() {
   if (own_key_ == 0) {
-    const platform::ProcessFacts facts = platform::process_facts(getpid());
-    own_key_ = facts.start_time != 0 ? key_of(getpid(), facts, key_seed_) : platform::random_number();
+    const platform::ProcessFacts facts = platform::process_facts(platform::this_process_id());
+    own_key_ = facts.start_time != 0 ? key_of(platform::this_process_id(), facts, key_seed_)
+                                     : platform::random_number();
   }
   return own_key_;
 }
@@ -54,7 +55,7 @@ void Lineage::describe(format::FileHeader& header) {
   header.ancestor_keys = ancestor_keys_;
   header.clock_domain =
       clock_domain_ != 0 ? clock_domain_ : format::hash(std::string_view(header.host.data()));
-  header.pid = static_cast<uint32_t>(getpid());
+  header.pid = static_cast<uint32_t>(platform::this_process_id());
   header.parent_pid = forks_ > 0 ? static_cast<uint32_t>(getppid()) : 0;
   header.fork_depth = forks_ + 1;
 }

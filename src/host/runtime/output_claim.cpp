@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +15,7 @@
 #include "shared/platform/clock.h"
 #include "shared/platform/guarded_file.h"
 #include "shared/platform/host_guard.h"
+#include "shared/platform/newer_kernels.h"
 #include "shared/platform/process_facts.h"
 
 namespace extrae::runtime {
@@ -43,27 +45,48 @@ class LockFile {
       platform::withdraw_signal_for(errno);
   }
 
-  bool is_claimed() const { return request(F_OFD_GETLK, F_WRLCK) != F_UNLCK; }
+  bool is_claimed() const {
+    struct flock byte = alive_byte(F_WRLCK);
+    const bool is_known =
+        fcntl(descriptor_, F_OFD_GETLK, &byte) == 0 || fcntl(descriptor_, F_GETLK, &byte) == 0;
+    return is_known && byte.l_type != F_UNLCK;
+  }
 
-  void* claim() const {
-    request(F_OFD_SETLK, F_RDLCK);
+  // Returns a mapping of the file, which keeps the lock, or null.
+  void* claim_for_open_file() const {
+    const struct flock byte = alive_byte(F_RDLCK);
+    if (fcntl(descriptor_, F_OFD_SETLK, &byte) != 0 && errno == EINVAL) return nullptr;
     void* mapping = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE, descriptor_, 0);
     if (mapping == MAP_FAILED) return nullptr;
     madvise(mapping, 1, MADV_DONTFORK);
     return mapping;
   }
 
+  // Gives up the descriptor, since closing it would end the lock.
+  int claim_for_process() {
+    const struct flock byte = alive_byte(F_RDLCK);
+    fcntl(descriptor_, F_SETLK, &byte);
+    return std::exchange(descriptor_, -1);
+  }
+
  private:
-  int request(int command, short type) const {
+  static struct flock alive_byte(short type) {
     struct flock byte{};
     byte.l_type = type;
     byte.l_start = format::kAliveByte;
     byte.l_len = 1;
-    return fcntl(descriptor_, command, &byte) == 0 ? byte.l_type : F_UNLCK;
+    return byte;
   }
 
   int descriptor_;
 };
+
+// Zeros if the descriptor is not open.
+std::pair<dev_t, ino_t> identity_of(int descriptor) {
+  struct stat status{};
+  fstat(descriptor, &status);
+  return {status.st_dev, status.st_ino};
+}
 
 uint64_t start_time_of(uint64_t pid) { return platform::process_facts(static_cast<pid_t>(pid)).start_time; }
 
@@ -88,7 +111,7 @@ bool overlaps(const LockFile& file, uint64_t birth_wall_ns, OutputUse& use) {
 void follow_launcher(const LockFile& file, const OutputUse& use, bool has_overlapped) {
   constexpr auto kLaunchers =
       std::to_array<std::string_view>({"xargs", "make", "gmake", "ninja", "parallel"});
-  uint32_t job = getpid();
+  uint32_t job = platform::this_process_id();
   uint32_t launcher = getppid();
   for (int shells = 0;; ++shells) {
     const platform::ProcessFacts facts = platform::process_facts(static_cast<pid_t>(launcher));
@@ -106,14 +129,18 @@ void follow_launcher(const LockFile& file, const OutputUse& use, bool has_overla
 
 // Two that begin at the same instant may each write an id; their times then show the overlap.
 uint64_t OutputClaim::take(const platform::Path& lock_path, uint64_t birth_wall_ns) {
-  const LockFile file(lock_path, O_CREAT);
+  LockFile file(lock_path, O_CREAT);
   OutputUse use{};
   const bool joins = overlaps(file, birth_wall_ns, use);
   const uint64_t id = joins ? use.overlap_id : platform::random_number();
   if (!joins) file.write(offsetof(OutputUse, overlap_id), id);
   follow_launcher(file, use, joins);
   file.write(offsetof(OutputUse, active_wall_ns), platform::wall_ns());
-  lock_ = file.claim();
+  mapping_ = file.claim_for_open_file();
+  if (mapping_ == nullptr) {
+    descriptor_ = file.claim_for_process();
+    file_ = identity_of(descriptor_);
+  }
   return id;
 }
 
@@ -123,9 +150,16 @@ bool OutputClaim::would_join(const platform::Path& lock_path, uint64_t birth_wal
 }
 
 void OutputClaim::release(const platform::Path& lock_path) {
-  if (lock_ == nullptr) return;
+  if (mapping_ == nullptr && descriptor_ <= 0) return;
   LockFile(lock_path).write(offsetof(OutputUse, active_wall_ns), platform::wall_ns());
-  munmap(std::exchange(lock_, nullptr), 1);
+  if (mapping_ != nullptr) munmap(mapping_, 1);
+  forget();
+}
+
+// The host may have closed the descriptor, and opened something else under its number.
+void OutputClaim::forget() {
+  if (descriptor_ > 0 && identity_of(descriptor_) == file_) close(descriptor_);
+  *this = {};
 }
 
 void OutputClaim::name_script(const platform::Path& lock_path, uint32_t pid) {

@@ -1,13 +1,13 @@
 #include "host/runtime/process.h"
 
 #include <pthread.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <utility>
 
 #include "host/runtime/cpu_clock.h"
+#include "host/runtime/fork_wipe.h"
 #include "host/runtime/gate.h"
 #include "host/runtime/merge_job.h"
 #include "host/runtime/region_filter.h"
@@ -30,6 +30,7 @@ constinit platform::Path expanded_outputs;
 }  // namespace
 
 LockedProcess::LockedProcess() {
+  wipe_if_forked();
   fork_wiped.process_lock.lock();
   if (read_gate() != kUnsettled) return;
   if (the_process.pid_ == 0) {
@@ -45,20 +46,22 @@ Process* LockedProcess::operator->() const { return &the_process; }
 
 bool LockedProcess::is_available_at_exit() {
   const platform::HostGuard guard;
-  if (read_gate() == kUnsettled || the_process.pid_ != getpid()) return false;
+  wipe_if_forked();
+  if (read_gate() == kUnsettled || the_process.pid_ != platform::this_process_id()) return false;
   if (!fork_wiped.process_lock.try_lock_until(platform::monotonic_ns() + kLockTimeoutNs)) return false;
   fork_wiped.process_lock.unlock();
   return true;
 }
 
 void Process::load() {
-  pid_ = getpid();
+  pid_ = platform::this_process_id();
   first_thread_ = platform::this_thread_id();
-  madvise(&fork_wiped, sizeof fork_wiped, MADV_WIPEONFORK);
+  arrange_wipe_at_fork();
   // Holding the lock across a fork would deadlock other libraries' handlers that record events, so there is
-  // no handler before it. This one frees the parent's files at once, and wipes where the kernel cannot.
+  // no handler before it. This one frees the parent's files at once, and wipes where an emulator only says
+  // that it will.
   pthread_atfork(nullptr, nullptr, [] {
-    if (the_process.pid_ != getpid()) new (&fork_wiped) ForkWiped;
+    if (the_process.pid_ != platform::this_process_id()) new (&fork_wiped) ForkWiped;
     const LockedProcess settled;
   });
   settings_.read_environment();
@@ -66,7 +69,7 @@ void Process::load() {
 }
 
 void Process::adopt_after_fork() {
-  pid_ = getpid();
+  pid_ = platform::this_process_id();
   ++incarnation_;
   first_thread_ = static_cast<uint32_t>(pid_);
   is_first_stream_taken_ = false;

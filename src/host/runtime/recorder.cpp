@@ -6,6 +6,7 @@
 #include "host/runtime/abandoned_call.h"
 #include "host/runtime/cpu_clock.h"
 #include "host/runtime/definitions.h"
+#include "host/runtime/fork_wipe.h"
 #include "host/runtime/identity.h"
 #include "host/runtime/run_hooks.h"
 #include "host/runtime/thread_binding.h"
@@ -41,6 +42,7 @@ bool records_end_of_run(const LockedProcess& process) {
 
 Recorder::Recorder(Need need, uint64_t content_count, CallFrame call, bool is_now)
     : thread_(*address_of_this_thread()) {
+  wipe_if_forked();
   if (read_gate() == kUnsettled) [[unlikely]] {
     const LockedProcess settled;
   }
@@ -96,6 +98,9 @@ Recorder::~Recorder() {
   }
   const bool may_go_fast = stream_ != nullptr && thread_.recording->clock().uses_counter() &&
                            row_callback.load(std::memory_order_acquire) == nullptr;
+  if (must_check_for_fork() && may_go_fast) [[unlikely]] {
+    stream_->chunk.refuse_after(ticks_ + thread_.recording->ticks_per_ms() / kForkChecksPerMs);
+  }
   thread_.recording_call.address = nullptr;
   std::atomic_signal_fence(std::memory_order_seq_cst);
   thread_.fast_key = may_go_fast ? thread_.bound_epoch : kSlowOnly;

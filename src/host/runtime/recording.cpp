@@ -87,7 +87,8 @@ void Recording::release_streams_of_ended_threads() {
     const platform::Holding holding(lock_);
     for (Stream* stream = streams_; stream != nullptr; stream = stream->next) {
       const uint32_t thread = stream->unwatched_thread;
-      if (thread != 0 && syscall(SYS_tgkill, getpid(), thread, 0) != 0 && errno == ESRCH) return stream;
+      if (thread != 0 && syscall(SYS_tgkill, platform::this_process_id(), thread, 0) != 0 && errno == ESRCH)
+        return stream;
     }
     return nullptr;
   };

@@ -55,6 +55,11 @@ class ChunkBuilder {
   uint64_t deadline() const { return deadline_; }
   void set_deadline(uint64_t ticks) {
     deadline_ = ticks;
+    refuse_after(ticks);
+  }
+  // Makes them refuse sooner, until the next call of either, and leaves the deadline as it is.
+  void refuse_after(uint64_t ticks) {
+    ticks = std::min(ticks, deadline_);
     most_offset_ = std::min(ticks - std::min(ticks, base_reading_ + correction_), kMaxOffset);
   }
 

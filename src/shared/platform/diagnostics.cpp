@@ -9,12 +9,18 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <clocale>
 #include <cstring>
 #include <span>
 
 #include "shared/platform/host_guard.h"
 
 namespace extrae::platform {
+
+// From glibc 2.32 on. It takes no lock.
+[[gnu::weak, gnu::visibility("default")]] const char* find_description(int error) noexcept
+    __asm__("strerrordesc_np");
+
 namespace {
 
 // Once this is full, we have said enough.
@@ -91,9 +97,10 @@ void relay(std::string_view lines) {
   if (!lines.empty()) write_pieces({&whole, 1});
 }
 
-// strerror may load a translation, which allocates.
+// strerror may load a translation, which allocates. Asking for the C locale does not.
 const char* describe_error(int error) {
-  const char* text = strerrordesc_np(error);
+  const char* text = find_description != nullptr ? find_description(error)
+                                                 : strerror_l(error, newlocale(LC_ALL_MASK, "C", nullptr));
   return text != nullptr ? text : "unknown error";
 }
 

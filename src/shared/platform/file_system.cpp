@@ -6,6 +6,7 @@
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/statfs.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -20,6 +21,12 @@
 
 namespace extrae::platform {
 namespace {
+
+// Older kernels' headers lack these.
+constexpr uint32_t kXfs = 0x58465342;
+constexpr uint32_t kOverlayFs = 0x794C7630;
+
+constexpr uint64_t kStatBlockSize = 512;
 
 // Appends are atomic on local file systems but not over NFS. A stuck holder must not stall the host, and
 // some file systems have no locks, so the append goes ahead either way.
@@ -43,6 +50,11 @@ int append_whole(int descriptor, std::string_view text, std::string_view ending)
   const ssize_t written = writev(descriptor, pieces.data(), pieces.size());
   if (written < 0) return errno;
   return static_cast<size_t>(written) == pieces[0].iov_len + text.size() + ending.size() ? 0 : ENOSPC;
+}
+
+// musl's ioctl takes the request as an int, which these do not fit.
+bool exchange_flags(int descriptor, unsigned long request, int& flags) {
+  return syscall(SYS_ioctl, long{descriptor}, request, &flags) == 0;
 }
 
 }  // namespace
@@ -104,9 +116,9 @@ bool is_safe_to_map(const Path& directory) {
   if (statfs(directory.c_str(), &status) != 0) return false;
   switch (static_cast<uint32_t>(status.f_type)) {
     case EXT4_SUPER_MAGIC:
-    case XFS_SUPER_MAGIC:
+    case kXfs:
     case TMPFS_MAGIC:
-    case OVERLAYFS_SUPER_MAGIC: return true;
+    case kOverlayFs: return true;
     default: return false;
   }
 }
@@ -114,19 +126,19 @@ bool is_safe_to_map(const Path& directory) {
 bool switch_off_copy_on_write(int descriptor) {
   struct statfs status{};
   int flags = 0;
-  if (fstatfs(descriptor, &status) != 0 || status.f_type != OVERLAYFS_SUPER_MAGIC ||
-      ioctl(descriptor, FS_IOC_GETFLAGS, &flags) != 0) {
+  if (fstatfs(descriptor, &status) != 0 || status.f_type != kOverlayFs ||
+      !exchange_flags(descriptor, FS_IOC_GETFLAGS, flags)) {
     return true;
   }
   // btrfs refuses the flag until the file has lost any choice of compression that it inherited.
   if (int plain = flags & ~(FS_COMPR_FL | FS_NOCOMP_FL); plain != flags) {
-    if (ioctl(descriptor, FS_IOC_SETFLAGS, &plain) != 0) return false;
+    if (!exchange_flags(descriptor, FS_IOC_SETFLAGS, plain)) return false;
     flags = plain;
   }
   flags |= FS_NOCOW_FL;
   // A file system that writes in place refuses the flag, or drops it.
-  const bool has_flag = ioctl(descriptor, FS_IOC_SETFLAGS, &flags) == 0 &&
-                        ioctl(descriptor, FS_IOC_GETFLAGS, &flags) == 0 && (flags & FS_NOCOW_FL) != 0;
+  const bool has_flag = exchange_flags(descriptor, FS_IOC_SETFLAGS, flags) &&
+                        exchange_flags(descriptor, FS_IOC_GETFLAGS, flags) && (flags & FS_NOCOW_FL) != 0;
   // Older kernels demand free space for a store into a mapping even when the file has the flag.
   utsname system{};
   return !has_flag || (uname(&system) == 0 && strverscmp(&system.release[0], "6.17") >= 0);
@@ -139,7 +151,7 @@ int reserve_blocks(int descriptor, uint64_t offset, size_t size) {
   } while (error == EINTR);
   struct stat status{};
   if (error != 0 || fstat(descriptor, &status) != 0) return error;
-  return static_cast<uint64_t>(status.st_blocks) * S_BLKSIZE >= offset + size ? 0 : EOPNOTSUPP;
+  return static_cast<uint64_t>(status.st_blocks) * kStatBlockSize >= offset + size ? 0 : EOPNOTSUPP;
 }
 
 int append_line(const Path& path, std::string_view text, std::string_view ending) {

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <link.h>
+#include <sys/auxv.h>
 #include <unwind.h>
 
+#include <cstdint>
 #include <span>
 #include <type_traits>
 
@@ -11,6 +13,12 @@ namespace extrae::platform {
 
 inline std::span<const ElfW(Phdr)> segments_of(const dl_phdr_info& object) {
   return {object.dlpi_phdr, object.dlpi_phnum};
+}
+
+// As it was loaded, and empty for the program, to which musl gives a name and glibc does not.
+inline const char* name_of(const dl_phdr_info& object) {
+  const bool is_program = reinterpret_cast<uintptr_t>(object.dlpi_phdr) == getauxval(AT_PHDR);
+  return is_program || object.dlpi_name == nullptr ? "" : object.dlpi_name;
 }
 
 // Calls look(object) for the program and each library, and returns the first result that counts as true. That

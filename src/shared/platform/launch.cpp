@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <sched.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -17,27 +16,32 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "shared/platform/c_library.h"
 #include "shared/platform/diagnostics.h"
+#include "shared/platform/exec.h"
 #include "shared/platform/guarded_file.h"
 #include "shared/platform/host_guard.h"
+#include "shared/platform/newer_kernels.h"
 #include "shared/platform/pages.h"
-
-// glibc's other name for clone. ThreadSanitizer takes any call by the usual one for a fork, and then dies.
-extern "C" int bare_clone(int (*start)(void*), void* stack, int flags, void* argument,
-                          ...) __asm__("__clone");
 
 namespace extrae::platform {
 namespace {
 
 // A child of the host's would send it SIGCHLD and turn up in its wait(). A clone with no exit signal does
 // neither, but would become an ordinary child by exec. So such a clone, the launcher, starts the program.
+// Both share the host's memory and a running thread's state in the C library, so they call only the kernel.
 struct Launcher {
   Command command{};
-  int messages = -1;  // the program's stderr, or -1 if it is to be detached
+  Path file;
+  std::array<char*, 8> environment{};
+  int progress = -1;  // the program's stdout, or -1
+  int messages = -1;  // its stderr, or -1 if it is to be detached
   pid_t program = 0;  // 0 if it did not start
+  bool has_exec_failed = false;
   // The launcher shares the thread's errno, so the thread waits for this to be 0. The kernel also clears it.
   std::atomic<pid_t> is_starting{1};
-  alignas(16) std::array<char, size_t{256} * 1024> stack;
+  alignas(16) std::array<char, size_t{128} * 1024> stack;
+  alignas(16) std::array<char, size_t{128} * 1024> stack_until_exec;
 };
 
 // Only what our programs read: a preloaded tracer, above all, must not follow us there.
@@ -52,46 +56,34 @@ std::array<char*, 8> program_environment() {
   return kept;
 }
 
-// Returns the path to run.
-const char* choose_descriptors(const Launcher& launcher, posix_spawn_file_actions_t& actions) {
-  const auto give = [&](int number, int descriptor) {
-    if (descriptor >= 0) {
-      posix_spawn_file_actions_adddup2(&actions, descriptor, number);
-    } else {
-      posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0);
-    }
-  };
-  const bool shows_progress = launcher.messages >= 0 && has_standard_error() && isatty(STDERR_FILENO) != 0;
-  const bool is_open_file = launcher.command.program_file >= 0;
-  give(STDOUT_FILENO, shows_progress ? STDERR_FILENO : -1);
-  give(STDERR_FILENO, launcher.messages);
-  give(STDIN_FILENO, launcher.command.program_file);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-  return is_open_file ? "/proc/self/fd/0" : launcher.command.arguments[0];
+// -1 stands for /dev/null.
+bool give_descriptor(long number, long descriptor) {
+  if (descriptor < 0) descriptor = syscall(SYS_openat, long{AT_FDCWD}, "/dev/null", long{O_RDWR});
+  return descriptor == number || syscall(SYS_dup3, descriptor, number, 0L) >= 0;
 }
 
-void spawn(Launcher& launcher) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  const char* path = choose_descriptors(launcher, actions);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigaddset(&signals, SIGTERM);  // which ends the program with its parent, even if the host ignores it
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                            (launcher.messages < 0 ? POSIX_SPAWN_SETSID : 0));
-  if (posix_spawnp(&launcher.program, path, &actions, &attributes,
-                   const_cast<char**>(launcher.command.arguments), program_environment().data()) != 0) {
-    launcher.program = 0;
+[[gnu::noinline]] bool prepare_for_exec(const Launcher& launcher) {
+  if (!give_descriptor(STDOUT_FILENO, launcher.progress) ||
+      !give_descriptor(STDERR_FILENO, launcher.messages) ||
+      !give_descriptor(STDIN_FILENO, launcher.command.program_file)) {
+    return false;
   }
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
+  close_descriptors_from(STDERR_FILENO + 1);
+  if (launcher.messages < 0) syscall(SYS_setsid);
+  reset_signal_handlers(SIGTERM);  // which ends the program with its parent, even if the host ignores it
+  const uint64_t no_signals = 0;
+  syscall(SYS_rt_sigprocmask, long{SIG_SETMASK}, &no_signals, nullptr, sizeof no_signals);
+  return true;
 }
 
-// Past the C library, whose state the launcher shares with a running thread.
+int run_program(void* argument) {
+  Launcher& launcher = *static_cast<Launcher*>(argument);
+  if (prepare_for_exec(launcher))
+    syscall(SYS_execve, launcher.file.c_str(), launcher.command.arguments, launcher.environment.data());
+  launcher.has_exec_failed = true;
+  return 127;
+}
+
 bool wait_for_success(pid_t child) {
   int status = 0;
   while (syscall(SYS_wait4, long{child}, &status, long{__WALL}, nullptr) < 0 && errno == EINTR) {
@@ -99,17 +91,29 @@ bool wait_for_success(pid_t child) {
   return status == 0;
 }
 
-// It shares the host's descriptors only until the program has started: with copies, a file that another
-// thread closes meanwhile would stay open and locked.
+void spawn(Launcher& launcher) {
+  auto& stack = launcher.stack_until_exec;
+  const pid_t child =
+      start_clone(run_program, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &launcher);
+  if (child < 0) return;
+  if (launcher.has_exec_failed) {
+    wait_for_success(child);
+  } else {
+    launcher.program = child;
+  }
+}
+
+// It shares the host's descriptors rather than copy them: with copies, a file that another thread closes
+// meanwhile would stay open and locked. From Linux 5.9 on it lets go of them once the program has started.
 int run_launcher(void* argument) {
   Launcher& launcher = *static_cast<Launcher*>(argument);
+  syscall(SYS_set_tid_address, &launcher.is_starting);  // musl's clone refuses the flag for that
   syscall(SYS_prctl, long{PR_SET_PDEATHSIG}, long{SIGKILL}, 0L, 0L, 0L);
-  // Past the C library: a sanitizer keeps the host's handlers in that memory, and would drop this one.
   const std::array<uint64_t, 4> default_action{};
   syscall(SYS_rt_sigaction, long{SIGCHLD}, default_action.data(), nullptr, sizeof(uint64_t));
   spawn(launcher);
   if (launcher.program == 0 || launcher.messages < 0) return 0;
-  syscall(SYS_close_range, 0L, long{UINT32_MAX}, long{CLOSE_RANGE_UNSHARE});
+  syscall(SYS_close_range, 0L, long{UINT32_MAX}, kCloseInOwnTable);
   launcher.is_starting = 0;
   syscall(SYS_futex, &launcher.is_starting, long{FUTEX_WAKE}, 1L);
   return wait_for_success(launcher.program) ? 0 : 1;
@@ -118,9 +122,8 @@ int run_launcher(void* argument) {
 // Returns the process whose end tells that of the program, or 0.
 pid_t start(Launcher& launcher) {
   const HostGuard guard;  // none of the host's handlers may run in the launcher
-  const pid_t clone =
-      bare_clone(run_launcher, launcher.stack.end(), CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_CHILD_CLEARTID,
-                 &launcher, nullptr, nullptr, &launcher.is_starting);
+  const pid_t clone = start_clone(run_launcher, launcher.stack.data() + launcher.stack.size(),
+                                  CLONE_VM | CLONE_FS | CLONE_FILES, &launcher);
   if (clone < 0) {
     spawn(launcher);  // emulators allow only the usual kinds of clone
     return launcher.messages >= 0 ? launcher.program : 0;
@@ -134,7 +137,10 @@ LaunchResult launch(const Command& command, int messages) {
   if (launcher == nullptr) return LaunchResult::kNotStarted;
   launcher->command = command;
   launcher->messages = messages;
-  const pid_t child = start(*launcher);
+  launcher->environment = program_environment();
+  if (messages >= 0 && has_standard_error() && isatty(STDERR_FILENO) != 0) launcher->progress = STDERR_FILENO;
+  const char* name = command.program_file >= 0 ? "/proc/self/fd/0" : command.arguments[0];
+  const pid_t child = find_program(name, launcher->file) == 0 ? start(*launcher) : 0;
   LaunchResult result =
       child == 0 || wait_for_success(child) ? LaunchResult::kSucceeded : LaunchResult::kFailed;
   if (launcher->program == 0) result = LaunchResult::kNotStarted;

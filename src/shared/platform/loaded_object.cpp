@@ -8,9 +8,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <charconv>
 #include <cstring>
 
+#include "shared/platform/c_library.h"
 #include "shared/platform/iteration.h"
 
 namespace extrae::platform {
@@ -25,8 +27,6 @@ struct FoundObject {  // NOLINT(misc-use-internal-linkage): a function of the lo
 };
 [[gnu::weak, gnu::visibility("default")]] int find_object(uintptr_t address,
                                                           FoundObject* result) __asm__("_dl_find_object");
-// A static program lacks it.
-[[gnu::weak, gnu::visibility("default")]] extern r_debug loader_state __asm__("_r_debug");
 
 namespace {
 
@@ -59,7 +59,7 @@ LoadedObject spanning(uintptr_t bias, const char* name, std::span<const ElfW(Phd
 
 std::optional<LoadedObject> search_all_objects(uintptr_t address) {
   return search_objects([address](const dl_phdr_info& info) {
-    const LoadedObject object = spanning(info.dlpi_addr, info.dlpi_name, platform::segments_of(info));
+    const LoadedObject object = spanning(info.dlpi_addr, name_of(info), platform::segments_of(info));
     return address >= object.begin && address < object.end ? std::optional(object) : std::nullopt;
   });
 }
@@ -123,8 +123,9 @@ std::optional<LoadedObject> find_running_object(uintptr_t address) {
 // stay.
 std::optional<LoadedObject> search_link_maps(uintptr_t address) {
   constexpr size_t kMostObjects = 8192;
-  if (&loader_state == nullptr || loader_state.r_map == nullptr) return std::nullopt;
-  const link_map& first = *loader_state.r_map;
+  const r_debug* const loader = loader_state();
+  if (loader == nullptr || loader->r_map == nullptr) return std::nullopt;
+  const link_map& first = *loader->r_map;
   const LoadedObject program = spanning(first.l_addr, "", segments_of_program());
   if (address >= program.begin && address < program.end) return program;
 
@@ -149,13 +150,14 @@ std::optional<LoadedObject> search_link_maps(uintptr_t address) {
   return std::nullopt;
 }
 
-// Whatever precedes the loader in its own list came with the program.
+// Whatever precedes the loader in its own list came with the program, so that part of the list never changes.
 bool is_permanent(const LoadedObject& object) {
-  if (*object.name == '\0') return true;
-  FoundObject loader;
-  if (find_object == nullptr || find_object(getauxval(AT_BASE), &loader) != 0) return false;
-  for (const link_map* map = loader.map; map != nullptr; map = map->l_prev) {
+  if (*object.name == '\0' || !loader_unloads()) return true;
+  const r_debug* const loader = loader_state();
+  if (loader == nullptr || loader->r_ldbase == 0) return false;
+  for (const link_map* map = loader->r_map; map != nullptr; map = map->l_next) {
     if (map->l_name == object.name) return true;
+    if (map->l_addr == loader->r_ldbase) break;
   }
   return false;
 }

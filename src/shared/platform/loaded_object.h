@@ -1,5 +1,5 @@
-// What the dynamic loader knows about the code at an address. From glibc 2.35 on this takes no lock; before,
-// it takes the loader's recursive one, as unwinding does.
+// What the dynamic loader knows about the code at an address. If the glibc that runs the program is 2.35
+// or later this takes no lock; otherwise it takes the loader's, as unwinding does.
 #pragma once
 
 #include <link.h>
@@ -23,9 +23,9 @@ struct LoadedObject {
 
 std::optional<LoadedObject> find_loaded_object(uintptr_t address);
 
-// For a signal handler, with the address of code that it interrupted. It takes no lock in any glibc.
+// For a signal handler, with the address of code that it interrupted. It never takes a lock.
 std::optional<LoadedObject> find_running_object(uintptr_t address);
-// How that is done before glibc 2.35, at a system call for each library.
+// How that is done with musl and before glibc 2.35, at a system call for each library.
 std::optional<LoadedObject> search_link_maps(uintptr_t address);
 
 // True only for objects that cannot be unloaded, though not for all of them.

@@ -8,6 +8,7 @@
 #include <array>
 
 #include "shared/platform/file_system.h"
+#include "shared/platform/process_facts.h"
 #include "shared/platform/text.h"
 
 namespace extrae::platform {
@@ -20,7 +21,7 @@ class CpuSet {
   bool has(size_t cpu) const { return CPU_ISSET_S(cpu, sizeof masks_, masks_.data()); }
   void add(size_t cpu) { CPU_SET_S(cpu, sizeof masks_, masks_.data()); }
   void clear() { masks_ = {}; }
-  bool read_affinity() { return sched_getaffinity(getpid(), sizeof masks_, masks_.data()) == 0; }
+  bool read_affinity() { return sched_getaffinity(this_process_id(), sizeof masks_, masks_.data()) == 0; }
 
  private:
   std::array<cpu_set_t, kMostCpus / CPU_SETSIZE> masks_{};

@@ -3,6 +3,8 @@
 #include <linux/futex.h>
 #include <sys/stat.h>
 
+#include <cstdlib>
+
 #include "shared/platform/file_system.h"
 #include "shared/platform/process_facts.h"
 

@@ -1,40 +1,24 @@
 // What the kernel says about this process's other threads.
 #pragma once
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+#include <sys/types.h>
 
-#include <array>
 #include <cstdint>
-#include <cstdlib>
+
+#include "shared/platform/numbered_entries.h"
+#include "shared/platform/process_facts.h"
 
 namespace extrae::platform {
 
 // With the main thread, also after it has ended. 0 without /proc.
 size_t count_threads();
 
-// Calls is_done(id) for each thread but the caller, until it returns true. False if they cannot be listed. It
-// calls the kernel directly, since a module may be tracing open and close.
+// Calls is_done(id) for each thread but the caller, until it returns true. False if they cannot be listed.
 template <typename Visitor>
 bool search_other_threads(Visitor is_done) {
-  const auto list = syscall(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (list < 0) return false;
-  const pid_t self = gettid();
-  alignas(dirent64) std::array<char, 512> block{};
-  bool has_ended = false;
-  for (ssize_t size = 0;
-       !has_ended && (size = syscall(SYS_getdents64, list, block.data(), block.size())) > 0;) {
-    for (ssize_t offset = 0; !has_ended && offset < size;) {
-      const auto* entry = reinterpret_cast<const dirent64*>(block.data() + offset);
-      const auto thread = static_cast<pid_t>(std::strtol(&entry->d_name[0], nullptr, 10));
-      has_ended = thread > 0 && thread != self && is_done(thread);
-      offset += entry->d_reclen;
-    }
-  }
-  syscall(SYS_close, list);
-  return true;
+  const auto self = static_cast<pid_t>(this_thread_id());
+  return search_numbered_entries(
+      "/proc/self/task", [&](pid_t thread, int /*list*/) { return thread != self && is_done(thread); });
 }
 
 enum class Counted : uint8_t {

@@ -1,7 +1,6 @@
 #include "shared/platform/process_facts.h"
 
 #include <sys/prctl.h>
-#include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -12,6 +11,7 @@
 
 #include "shared/platform/clock.h"
 #include "shared/platform/file_system.h"
+#include "shared/platform/newer_kernels.h"
 #include "shared/platform/text.h"
 
 namespace extrae::platform {
@@ -67,6 +67,8 @@ ThreadName process_name() { return read_text<ThreadName>("/proc/self/comm"); }
 
 uint32_t this_thread_id() { return static_cast<uint32_t>(syscall(SYS_gettid)); }
 
+pid_t this_process_id() { return static_cast<pid_t>(syscall(SYS_getpid)); }
+
 bool has_had_children() {
   rusage children{};
   return getrusage(RUSAGE_CHILDREN, &children) == 0 && children.ru_minflt != 0;
@@ -74,7 +76,7 @@ bool has_had_children() {
 
 uint64_t birth_wall_ns() {
   constexpr int64_t kSecond = 1'000'000'000;
-  const auto tick = static_cast<int64_t>(process_facts(getpid()).start_time);
+  const auto tick = static_cast<int64_t>(process_facts(this_process_id()).start_time);
   timespec up{};
   if (tick == 0 || syscall(SYS_clock_gettime, CLOCK_BOOTTIME, &up) != 0) return UINT64_MAX;
   return wall_ns() - (up.tv_sec * kSecond + up.tv_nsec - (tick + 1) * (kSecond / sysconf(_SC_CLK_TCK)));
@@ -82,7 +84,7 @@ uint64_t birth_wall_ns() {
 
 uint64_t random_number() {
   uint64_t number = 0;
-  if (getrandom(&number, sizeof number, GRND_NONBLOCK) == sizeof number) return number;
+  if (syscall(SYS_getrandom, &number, sizeof number, kRandomWithoutWaiting) == sizeof number) return number;
   return wall_ns() * 0x9E3779B97F4A7C15U + this_thread_id();
 }
 

@@ -33,6 +33,8 @@ ThreadName this_thread_name();
 ThreadName process_name();
 
 uint32_t this_thread_id();
+// Before glibc 2.25, getpid gives the child of a bare clone its parent's id.
+pid_t this_process_id();
 
 // A number in a line of /proc/PID/stat. Fields count from 1, as in proc(5). The second is a name in
 // parentheses that may hold anything.

@@ -1,6 +1,6 @@
 #include "tools/extrae/child_process.h"
 
-#include <spawn.h>
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/types.h>
@@ -8,11 +8,14 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <optional>
 #include <system_error>
 #include <thread>
+
+#include "shared/platform/exec.h"
 
 namespace extrae::cli {
 namespace {
@@ -40,7 +43,7 @@ sigset_t set_of(std::initializer_list<int> numbers) {
 [[noreturn]] void answer_questions(int socket) {
   prctl(PR_SET_NAME, "signal-watch");  // or `pkill extrae` would pass for a signal to the group
   dup2(socket, STDIN_FILENO);
-  closefrom(STDIN_FILENO + 1);
+  platform::close_descriptors_from(STDIN_FILENO + 1);
   for (int number = 0; recv(STDIN_FILENO, &number, sizeof number, 0) > 0;) {
     const sigset_t asked = set_of({number});
     const timespec patience{.tv_sec = 0, .tv_nsec = 100'000'000};
@@ -83,6 +86,30 @@ class GroupSignals {
   pid_t child_ = -1;
   int socket_ = -1;
 };
+
+// Returns an errno, or 0.
+int start_child(const std::vector<std::string>& words, const std::vector<std::string>& environment,
+                const sigset_t& mask, pid_t& child) {
+  platform::Path file;
+  if (const int error = platform::find_program(words.front(), file)) return error;
+  const std::vector<char*> arguments = pointers_to(words);
+  const std::vector<char*> variables = pointers_to(environment);
+  std::array<int, 2> report{};
+  if (pipe2(report.data(), O_CLOEXEC) != 0) return errno;
+  child = fork();
+  int error = child < 0 ? errno : 0;
+  if (child == 0) {
+    platform::reset_signal_handlers(SIGCHLD);
+    pthread_sigmask(SIG_SETMASK, &mask, nullptr);
+    execve(file.c_str(), arguments.data(), variables.data());
+    error = errno;
+    _exit(write(report[1], &error, sizeof error) > 0 ? 0 : 127);
+  }
+  close(report[1]);
+  if (read(report[0], &error, sizeof error) > 0) waitpid(child, nullptr, 0);
+  close(report[0]);
+  return error;
+}
 
 void discard_pending(const sigset_t& signals) {
   const timespec no_wait{};
@@ -136,14 +163,9 @@ CommandResult run_command(const std::vector<std::string>& command,
   pthread_sigmask(SIG_BLOCK, &signals, &original_mask);
   static_cast<void>(signal(SIGCHLD, SIG_DFL));  // if it were ignored, the status would be thrown away
 
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &original_mask);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t child = 0;
   const auto spawn = [&](const std::vector<std::string>& words) {
-    return posix_spawnp(&child, words.front().c_str(), nullptr, &attributes, pointers_to(words).data(),
-                        pointers_to(changed_environment(environment)).data());
+    return start_child(words, changed_environment(environment), original_mask, child);
   };
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // orphans come to us, so that we can tell if any are left
   std::optional<GroupSignals> group(std::in_place);
@@ -154,7 +176,6 @@ CommandResult run_command(const std::vector<std::string>& command,
     words.insert(words.end(), command.begin(), command.end());
     error = spawn(words);
   }
-  posix_spawnattr_destroy(&attributes);
 
   CommandResult result;
   if (error == 0) {

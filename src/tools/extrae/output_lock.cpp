@@ -4,10 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
 
 #include "shared/format/checksum.h"
 #include "shared/format/output_lock.h"
+#include "shared/platform/newer_kernels.h"
 #include "shared/platform/process_facts.h"
 #include "shared/platform/text.h"
 #include "tools/extrae/output_names.h"
@@ -42,7 +44,8 @@ OutputLock::OutputLock(const std::filesystem::path& path)
   byte.l_type = F_WRLCK;
   byte.l_start = format::kMergeByte;
   byte.l_len = 1;
-  fcntl(descriptor_, F_OFD_SETLKW, &byte);  // some file systems have no locks, and that need not stop us
+  // Before Linux 3.15 only a process can own a lock. Some file systems have none, and that need not stop us.
+  if (fcntl(descriptor_, F_OFD_SETLKW, &byte) != 0 && errno == EINVAL) fcntl(descriptor_, F_SETLKW, &byte);
   load();
 }
 
