@@ -141,12 +141,20 @@ function(extrae_runs_rarely)
   set_property(SOURCE ${ARGN} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
+# Zig's compiler refuses these options. Its own libraries have hidden symbols, and it links only what is needed.
+include(CheckLinkerFlag)
+set(EXTRAE_OWN_SYMBOLS_FIRST LINKER:--exclude-libs,ALL,--as-needed,-Bsymbolic-functions)
+check_linker_flag(C ${EXTRAE_OWN_SYMBOLS_FIRST} EXTRAE_CAN_EXCLUDE_LIBRARIES)
+if(NOT EXTRAE_CAN_EXCLUDE_LIBRARIES)
+  set(EXTRAE_OWN_SYMBOLS_FIRST LINKER:-Bsymbolic)
+endif()
+
 # A shared library that exports what `map` lists, needs no C++ library, and is never unloaded: thread and
 # exit callbacks point into it.
 function(extrae_host_library target map)
   extrae_runs_in_host(${target})
   target_link_options(${target} PRIVATE ${EXTRAE_OWN_CXX_LIBRARY}
-    LINKER:--version-script=${map},--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
+    LINKER:--version-script,${map},--gc-sections ${EXTRAE_OWN_SYMBOLS_FIRST}
     LINKER:-z,defs,-z,now,-z,nodelete)
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${map} LIBRARY_OUTPUT_DIRECTORY $<1:${EXTRAE_LIB_DIR}>)
 endfunction()
