@@ -103,8 +103,8 @@ void spawn(Launcher& launcher) {
   }
 }
 
-// It shares the host's descriptors rather than copy them: with copies, a file that another thread closes
-// meanwhile would stay open and locked. From Linux 5.9 on it lets go of them once the program has started.
+// It shares the host's descriptors only until the program has started: with copies, a file that another
+// thread closes meanwhile would stay open and locked.
 int run_launcher(void* argument) {
   Launcher& launcher = *static_cast<Launcher*>(argument);
   syscall(SYS_set_tid_address, &launcher.is_starting);  // musl's clone refuses the flag for that
@@ -113,7 +113,9 @@ int run_launcher(void* argument) {
   syscall(SYS_rt_sigaction, long{SIGCHLD}, default_action.data(), nullptr, sizeof(uint64_t));
   spawn(launcher);
   if (launcher.program == 0 || launcher.messages < 0) return 0;
-  syscall(SYS_close_range, 0L, long{UINT32_MAX}, kCloseInOwnTable);
+  if (syscall(SYS_close_range, 0L, long{UINT32_MAX}, kCloseInOwnTable) != 0 &&
+      syscall(SYS_unshare, long{CLONE_FILES}) == 0)
+    close_descriptors_from(0);
   launcher.is_starting = 0;
   syscall(SYS_futex, &launcher.is_starting, long{FUTEX_WAKE}, 1L);
   return wait_for_success(launcher.program) ? 0 : 1;

@@ -49,7 +49,7 @@ TRACED_PROGRAM(hold_merges) {
     struct flock byte{.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = 1, .l_len = 1, .l_pid = 0};
     if (entry.path().extension() != ".lock") {
       std::filesystem::remove(entry);
-    } else if (fcntl(open(entry.path().c_str(), O_RDWR), F_OFD_SETLK, &byte) != 0) {
+    } else if (fcntl(open(entry.path().c_str(), O_RDWR), F_SETLK, &byte) != 0) {
       std::abort();
     }
   }
