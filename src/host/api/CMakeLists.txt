@@ -4,6 +4,7 @@ extrae_runs_in_host(extrae_api)
 extrae_use_host_headers(extrae_api)
 set_source_files_properties(exit.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 extrae_uses_tls(events.cpp fast_paths.cpp module_calls.cpp)
+extrae_runs_rarely(function_settings.cpp labels.cpp module_files.cpp)
 
 set(entry_points $<TARGET_OBJECTS:extrae_api> $<TARGET_OBJECTS:extrae_fortran_routines>)
 

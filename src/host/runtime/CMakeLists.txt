@@ -11,6 +11,10 @@ extrae_uses_tls(abandoned_call.cpp controls.cpp exit_hooks.cpp lifecycle.cpp rec
 set(once ending.cpp lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp recording_end.cpp recording_files.cpp
   run_plan.cpp session_settings.cpp recording_properties.cpp)
 extrae_runs_rarely(fork_wipe.cpp lifecycle.cpp region_filter.cpp ${once})
+# Most of their time goes to the system calls around the process lock, or to those that write.
+extrae_runs_rarely(abandoned_call.cpp buffer_plan.cpp data_file.cpp definition_log.cpp definitions.cpp exit_hooks.cpp
+  identity.cpp process.cpp process_definitions.cpp process_pauses.cpp recording.cpp recording_buffers.cpp
+  recording_profile.cpp slot_chain.cpp slot_pool.cpp thread_binding.cpp)
 extrae_compile_by_folder(extrae_runtime ${once})
 # Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.
 if(EXTRAE_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -147,12 +147,12 @@ inline void Recorder::follow_row(uint32_t row) {
   for (size_t index = 0; index < count; ++index) event(types[index], values[index]);
 }
 
-void Recorder::mark_overhead(format::Overhead activity, uint64_t begin, uint64_t end) {
+[[gnu::noinline]] void Recorder::mark_overhead(format::Overhead activity, uint64_t begin, uint64_t end) {
   record_at(begin, Tag::kOverheadBegin, static_cast<uint32_t>(activity));
   record_at(end, Tag::kOverheadEnd, static_cast<uint32_t>(activity));
 }
 
-void Recorder::rotate(uint64_t ticks, Recording::Cause cause) {
+[[gnu::noinline]] void Recorder::rotate(uint64_t ticks, Recording::Cause cause) {
   Recording& recording = *thread_.recording;
   const uint64_t began = recording.clock().now();
   const platform::HostGuard guard;
@@ -167,8 +167,8 @@ void Recorder::event_slowly(uint32_t type, uint64_t value) {
   while (!stream_->chunk.add_event(ticks_, type, value)) rotate(ticks_, Recording::Cause::kFull);
 }
 
-void Recorder::record_at(uint64_t ticks, Tag tag, uint32_t operand, std::span<const std::byte> rest,
-                         std::string_view text) {
+[[gnu::noinline]] void Recorder::record_at(uint64_t ticks, Tag tag, uint32_t operand,
+                                           std::span<const std::byte> rest, std::string_view text) {
   const platform::UnwatchedSection unwatched;
   while (!stream_->chunk.add(ticks, tag, operand, rest, text)) rotate(ticks, Recording::Cause::kFull);
 }

@@ -1,3 +1,4 @@
 extrae_module(fold IN_HOST
   SOURCES calls.cpp cpu_time.cpp folder.cpp timelines.cpp meanings.cpp saving.cpp shared_feed.cpp states.cpp table.cpp values.cpp
   USES extrae_format)
+extrae_runs_rarely(saving.cpp)

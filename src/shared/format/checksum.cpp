@@ -5,7 +5,8 @@
 
 namespace extrae::format {
 
-uint64_t hash(std::span<const std::byte> bytes, uint64_t seed) {
+// One copy of it is enough for the checksums below.
+[[gnu::noinline]] uint64_t hash(std::span<const std::byte> bytes, uint64_t seed) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
