@@ -132,6 +132,9 @@ function(extrae_uses_tls)
   if(EXTRAE_HAS_GNU2_TLS AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-mtls-dialect=gnu2;-mgeneral-regs-only"
       SKIP_PRECOMPILE_HEADERS ON)
+  elseif(EXTRAE_HAS_GNU2_TLS AND EXTRAE_IS_MUSL)
+    # musl's slow path keeps every register. Zig would have frame pointers even in optimised code.
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-mtls-dialect=gnu2;-fomit-frame-pointer")
   endif()
 endfunction()
 
