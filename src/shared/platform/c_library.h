@@ -2,12 +2,8 @@
 #pragma once
 
 #include <link.h>
-#include <sys/types.h>
 
 namespace extrae::platform {
-
-// As clone, but unseen by sanitizers, and with no flags that need further arguments. -1 on failure.
-pid_t start_clone(int (*start)(void*), void* stack_end, int flags, void* argument);
 
 // What the loader keeps for debuggers. A static program may lack it, and then this is null.
 const r_debug* loader_state();

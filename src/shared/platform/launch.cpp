@@ -16,7 +16,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "shared/platform/c_library.h"
+#include "shared/platform/clone.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/exec.h"
 #include "shared/platform/guarded_file.h"
@@ -107,7 +107,7 @@ void spawn(Launcher& launcher) {
 // thread closes meanwhile would stay open and locked.
 int run_launcher(void* argument) {
   Launcher& launcher = *static_cast<Launcher*>(argument);
-  syscall(SYS_set_tid_address, &launcher.is_starting);  // musl's clone refuses the flag for that
+  syscall(SYS_set_tid_address, &launcher.is_starting);
   syscall(SYS_prctl, long{PR_SET_PDEATHSIG}, long{SIGKILL}, 0L, 0L, 0L);
   const std::array<uint64_t, 4> default_action{};
   syscall(SYS_rt_sigaction, long{SIGCHLD}, default_action.data(), nullptr, sizeof(uint64_t));
