@@ -48,12 +48,14 @@ struct ThreadState {
 
 // With a fixed offset this spares the call through the TLS descriptor.
 [[gnu::always_inline]] inline ThreadState* address_of_this_thread() {
-#if defined(__x86_64__) && !defined(__clang__)
+#if defined(__x86_64__) && !(defined(__clang__) && defined(__GLIBC__))
   if (const intptr_t offset = __atomic_load_n(&fixed_thread_offset, __ATOMIC_RELAXED)) [[likely]] {
     return reinterpret_cast<ThreadState*>(reinterpret_cast<intptr_t>(__builtin_thread_pointer()) + offset);
   }
 #endif
-  return &this_thread;
+  ThreadState* thread = &this_thread;
+  asm volatile("" : "+r"(thread));  // or clang makes that call whether it is needed or not
+  return thread;
 }
 
 }  // namespace extrae::runtime
