@@ -4,7 +4,7 @@ find_library(EXTRAE_papi_LIBRARY papi)
 add_feature_info(papi "EXTRAE_papi_INCLUDE_DIR;EXTRAE_papi_LIBRARY"
   "hardware counters (needs PAPI; Debian: libpapi-dev)")
 
-extrae_instrumentation(counters module.cpp usage.cpp)
+extrae_instrumentation(counters heap_sizes_${c_library}.cpp module.cpp usage.cpp)
 target_link_libraries(extrae-counters PRIVATE extrae_platform)
 extrae_use_host_headers(extrae-counters)
 if(EXTRAE_papi_INCLUDE_DIR AND EXTRAE_papi_LIBRARY)

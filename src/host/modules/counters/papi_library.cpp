@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <bit>
+
 #include "shared/platform/library_function.h"
 
 namespace extrae::modules::counters {
@@ -42,7 +44,8 @@ bool open_papi(Obstacle& obstacle) {
     return false;
   }
   int status = functions.library_init(PAPI_VER_CURRENT);
-  if (status == PAPI_VER_CURRENT) status = functions.thread_init(pthread_self);
+  if (status == PAPI_VER_CURRENT)
+    status = functions.thread_init([] { return std::bit_cast<unsigned long>(pthread_self()); });
   if (status != PAPI_OK) {
     obstacle.assign({"PAPI does not start: ", describe_papi_error(status)});
     return false;

@@ -11,6 +11,8 @@
 #include "host/modules/counters/plan.h"
 #include "host/modules/support/batch.h"
 #include "host/modules/support/preparation.h"
+#include "host/modules/support/thread_storage.h"
+#include "host/modules/support/untraced.h"
 #include "shared/format/catalogue.h"
 #include "shared/platform/clock.h"
 #include "shared/platform/diagnostics.h"
@@ -36,8 +38,8 @@ struct ThreadCounters {
 };
 
 // Small, and in the static block, since a signal handler may be the first to touch them.
-[[gnu::tls_model("initial-exec")]] constinit thread_local ThreadCounters* own = nullptr;
-[[gnu::tls_model("initial-exec")]] constinit thread_local int pending_steps = 0;
+EXTRAE_PREALLOCATED constinit thread_local ThreadCounters* own = nullptr;
+EXTRAE_PREALLOCATED constinit thread_local int pending_steps = 0;
 
 // Changes with the run, its settings and the process. A thread that sees a new one takes the lock.
 constinit std::atomic<uint32_t> generation{1};
@@ -173,7 +175,7 @@ uint64_t hash_settings() {
          1;
 }
 
-[[gnu::constructor(101)]] void watch_forks() { pthread_atfork(nullptr, nullptr, forget_parent); }
+[[gnu::constructor(101)]] void watch_forks() { call_in_forked_child(forget_parent); }
 
 }  // namespace
 

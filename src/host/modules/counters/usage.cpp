@@ -1,8 +1,5 @@
 #include "host/modules/counters/usage.h"
 
-#include <dlfcn.h>
-#include <gnu/lib-names.h>
-#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -10,11 +7,9 @@
 #include <array>
 #include <atomic>
 
+#include "host/modules/counters/heap_sizes.h"
 #include "host/modules/support/labels.h"
 #include "shared/format/catalogue.h"
-#include "shared/platform/host_guard.h"
-#include "shared/platform/iteration.h"
-#include "shared/platform/loaded_object.h"
 
 namespace extrae::modules::counters {
 namespace {
@@ -39,39 +34,11 @@ constexpr auto kHeap =
                            {format::kFirstHeapUsageType + 4, "Total memory in use"}});
 static_assert(kResources.size() + kHeap.size() <= EXTRAE_USAGE_EVENTS);
 
-using HeapQuery = decltype(&mallinfo2);
-
 // These order nothing else.
 constinit std::atomic<bool> wants_resources{false};
-constinit std::atomic<HeapQuery> query_heap{nullptr};
-constinit std::atomic<uintptr_t> libc_begin{0};
-constinit std::atomic<uintptr_t> libc_end{UINTPTR_MAX};
+constinit std::atomic<bool> wants_heap{false};
 constinit std::array<std::atomic<int64_t>, kResources.size()> reported{};
 constinit std::atomic<pid_t> reporting_process{0};
-
-// The C library's own: another allocator's might want a lock that its caller holds.
-HeapQuery find_heap_query() {
-  void* libc = dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD);
-  void* query = libc != nullptr ? dlsym(libc, "mallinfo2") : nullptr;
-  if (const auto object = platform::find_loaded_object(reinterpret_cast<uintptr_t>(query))) {
-    libc_begin = object->begin;
-    libc_end = object->end;
-  }
-  return reinterpret_cast<HeapQuery>(query);
-}
-
-// Only a signal that interrupts the C library gets us called while this thread holds one of the locks that
-// mallinfo2 takes.
-bool may_hold_heap_lock() {
-  bool is_in_libc = false;
-  platform::search_frames([&](_Unwind_Context* frame) {
-    int is_interrupted = 0;
-    const uintptr_t address = _Unwind_GetIPInfo(frame, &is_interrupted);
-    is_in_libc = is_interrupted != 0 && address >= libc_begin && address < libc_end;
-    return is_in_libc;
-  });
-  return is_in_libc;
-}
 
 int64_t microseconds(const timeval& time) { return int64_t{time.tv_sec} * 1'000'000 + time.tv_usec; }
 
@@ -113,11 +80,11 @@ size_t read_resources(bool is_start, extrae_type_t* types, extrae_value_t* value
   return totals.size();
 }
 
-size_t read_heap(HeapQuery query, extrae_type_t* types, extrae_value_t* values) {
-  const platform::HostGuard guard;
-  const auto heap = query();
-  const std::array<size_t, kHeap.size()> bytes{heap.arena, heap.hblkhd, heap.uordblks, heap.fordblks,
-                                               heap.hblkhd + heap.uordblks};
+size_t read_heap(extrae_type_t* types, extrae_value_t* values) {
+  const std::optional<HeapSizes> heap = read_heap_sizes();
+  if (!heap) return 0;
+  const std::array<size_t, kHeap.size()> bytes{heap->brk, heap->mapped, heap->brk_in_use, heap->brk_free,
+                                               heap->mapped + heap->brk_in_use};
   for (size_t index = 0; index < bytes.size(); ++index) {
     types[index] = kHeap[index].type;
     values[index] = bytes[index];
@@ -140,23 +107,18 @@ void follow_usage_settings() {
   const bool is_wanted = Setting("rusage").is_on();
   if (is_wanted && !wants_resources) count_from(resources_so_far());
   wants_resources = is_wanted;
-  if (!Setting("memusage").is_on()) {
-    query_heap = nullptr;
-  } else if (query_heap.load() == nullptr) {
-    query_heap = find_heap_query();
-  }
+  wants_heap = Setting("memusage").is_on() && (wants_heap || prepare_heap_sizes());
 }
 
 size_t read_usage(int is_start, extrae_type_t* types, extrae_value_t* values) {
-  const HeapQuery query = query_heap.load();
   size_t count = 0;
   if (wants_resources) {
     if (is_start != 0) define_all(kResources);
     count += read_resources(is_start != 0, types, values);
   }
-  if (query != nullptr) {
+  if (wants_heap) {
     if (is_start != 0) define_all(kHeap);
-    if (!may_hold_heap_lock()) count += read_heap(query, types + count, values + count);
+    count += read_heap(types + count, values + count);
   }
   return count;
 }

@@ -1,8 +1,9 @@
 #include "host/modules/cuda/collector.h"
 
+#include <linux/futex.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -19,7 +20,7 @@ namespace extrae::modules::cuda {
 namespace {
 
 constexpr uint64_t kSecond = 1'000'000'000;
-constexpr uint64_t kPeriod = kSecond / 10;
+constexpr timespec kPeriod{0, kSecond / 10};
 constexpr uint64_t kLongestWait = 10 * kSecond;
 
 // CUPTI keeps a buffer until all the work in it has finished, so a kill loses less with small ones.
@@ -36,7 +37,8 @@ constinit std::atomic<Buffer*> full_buffers{nullptr};
 
 // A forked child has no collector, and must not call CUPTI. After exit has begun, nobody may.
 constinit std::atomic<pid_t> owner{0};
-sem_t wake_up;
+// A futex, set after each request. Before glibc 2.30, a semaphore's limit follows changes of the wall clock.
+constinit std::atomic<uint32_t> is_woken{0};
 // A request is served by a collection that began after it was made.
 constinit std::atomic<uint64_t> requests{0};
 constinit std::atomic<uint64_t> served{0};
@@ -76,9 +78,8 @@ void collect(bool takes_unfinished) {
 void* run_collector(void* /*unused*/) {
   prctl(PR_SET_NAME, "extrae-cuda");
   while (served < last_request) {
-    const uint64_t deadline = platform::monotonic_ns() + kPeriod;
-    const timespec until{static_cast<time_t>(deadline / kSecond), static_cast<long>(deadline % kSecond)};
-    call_untraced([&] { sem_clockwait(&wake_up, CLOCK_MONOTONIC, &until); });
+    call_untraced([] { syscall(SYS_futex, &is_woken, long{FUTEX_WAIT_PRIVATE}, 0L, &kPeriod); });
+    is_woken = 0;
     const uint64_t asked = requests;
     collect(asked != served);
     served = asked;
@@ -89,7 +90,8 @@ void* run_collector(void* /*unused*/) {
 // The caller may be a signal handler that interrupted CUDA, so it takes no lock, and does not wait for ever.
 void await_collection(uint64_t request) {
   const platform::QuietSection quiet;
-  sem_post(&wake_up);
+  is_woken = 1;
+  call_untraced([] { syscall(SYS_futex, &is_woken, long{FUTEX_WAKE_PRIVATE}, 1L); });
   for (const uint64_t deadline = platform::monotonic_ns() + kLongestWait; served < request; usleep(200)) {
     if (platform::monotonic_ns() < deadline) continue;
     runtime().warn("CUPTI did not hand over its records within 10 s; the latest GPU work is missing");
@@ -128,7 +130,6 @@ void CUPTIAPI take_buffer(CUcontext /*context*/, uint32_t /*stream*/, uint8_t* b
 }
 
 bool start_collector() {
-  sem_init(&wake_up, 0, 0);
   // It inherits the blocked signals, and so never takes one of the program's.
   const platform::HostGuard guard;
   pthread_t thread{};

@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 
 #include <cstdlib>
+#include <functional>
 #include <optional>
 #include <utility>
 

@@ -1,12 +1,13 @@
 // What code compiled with -finstrument-functions calls at each entry and exit.
-#include <dlfcn.h>
 #include <pthread.h>
 
 #include <csignal>
 
 #include "host/modules/functions/frames.h"
 #include "host/modules/functions/options.h"
+#include "host/modules/support/interposer.h"
 #include "host/modules/support/runtime.h"
+#include "host/modules/support/thread_storage.h"
 #include "host/modules/support/untraced.h"
 
 namespace extrae::functions {
@@ -27,7 +28,7 @@ struct Thread {
 
 // A descriptor would cost a tenth of a call. These few bytes fit the reserve that the loader keeps for
 // dlopen.
-[[gnu::tls_model("initial-exec")]] constinit thread_local Thread this_thread;
+EXTRAE_PREALLOCATED constinit thread_local Thread this_thread;
 constinit pthread_once_t process_hooks = PTHREAD_ONCE_INIT;
 constinit pthread_key_t exit_key{};
 
@@ -80,7 +81,7 @@ void begin_child() {
   const platform::QuietSection quiet;
   pthread_once(&process_hooks, [] {
     pthread_key_create(&exit_key, end_thread);
-    pthread_atfork(nullptr, nullptr, begin_child);
+    modules::call_in_forked_child(begin_child);
   });
   if (!options.is_read.load(std::memory_order_acquire)) modules::call_untraced(read_options);
   const size_t capacity = std::max<size_t>(1024, 2 * thread.capacity);
@@ -287,8 +288,9 @@ extern "C" {
 }
 
 // The next library may have other functions at the same addresses.
-[[gnu::visibility("default")]] int dlclose(void* handle) noexcept {
-  const int result = reinterpret_cast<int (*)(void*)>(dlsym(RTLD_NEXT, "dlclose"))(handle);
+EXTRAE_INTERPOSE(int, dlclose, void* handle) {
+  const int result =
+      reinterpret_cast<int (*)(void*)>(extrae::modules::find_next_definition("dlclose"))(handle);
   functions::Thread& thread = functions::this_thread;
   const bool has_decisions =
       functions::options.is_read.load(std::memory_order_acquire) && functions::options.is_selective;

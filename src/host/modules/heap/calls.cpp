@@ -6,6 +6,7 @@
 #include "host/modules/support/interposer.h"
 #include "host/modules/support/labels.h"
 #include "host/modules/support/preparation.h"
+#include "host/modules/support/thread_storage.h"
 #include "shared/format/catalogue.h"
 #include "shared/platform/library_function.h"
 
@@ -20,7 +21,7 @@ constinit Callers callers;
 constinit OncePerRun reading;
 constinit OncePerRun naming;
 
-[[gnu::tls_model("initial-exec")]] constinit thread_local bool has_been_called = false;
+EXTRAE_PREALLOCATED constinit thread_local bool has_been_called = false;
 
 void read_settings() {
   const bool is_enabled = is_setting_on("heap") && !is_our_own_command();

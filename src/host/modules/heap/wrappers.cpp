@@ -5,6 +5,16 @@
 namespace extrae::modules::heap {
 namespace {
 
+// musl's calloc goes on to malloc, and its other aligned forms to aligned_alloc. That is no second call of
+// the program's.
+template <typename Real, typename... Arguments>
+auto call_as_one(Real* real, Arguments... arguments) {
+  is_in_module = true;
+  const auto result = real(arguments...);
+  is_in_module = false;
+  return result;
+}
+
 // `real` is null only while dlsym looks for it, and dlsym bears a failed allocation.
 template <typename Real, typename... Arguments>
 [[gnu::always_inline]] inline void* allocate(Call call, size_t total, void* block, Real* real,
@@ -12,7 +22,8 @@ template <typename Real, typename... Arguments>
   if (real == nullptr) return nullptr;
   if (!may_be_recording() || !begin_call(call, total, block, __builtin_return_address(0)))
     return real(arguments...);
-  void* result = real(arguments...);
+  void* result =
+      call == Call::kCalloc || call == Call::kAligned ? call_as_one(real, arguments...) : real(arguments...);
   end_call(call, result);
   return result;
 }
@@ -42,8 +53,9 @@ EXTRAE_INTERPOSE(int, posix_memalign, void** result, size_t alignment, size_t si
   if (real == nullptr) return ENOMEM;
   const bool is_traced =
       may_be_recording() && begin_call(Call::kAligned, size, nullptr, __builtin_return_address(0));
-  const int error = real(result, alignment, size);
-  if (is_traced) end_call(Call::kAligned, error == 0 ? *result : nullptr);
+  if (!is_traced) return real(result, alignment, size);
+  const int error = call_as_one(real, result, alignment, size);
+  end_call(Call::kAligned, error == 0 ? *result : nullptr);
   return error;
 }
 

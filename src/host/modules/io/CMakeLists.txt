@@ -1,2 +1,5 @@
 extrae_instrumentation(io calls.cpp children.cpp wrappers.cpp)
 target_link_libraries(extrae-io PRIVATE extrae_children extrae_sites)
+if(NOT EXTRAE_IS_MUSL)
+  target_sources(extrae-io PRIVATE wrappers_glibc.cpp)
+endif()

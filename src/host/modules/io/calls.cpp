@@ -10,7 +10,9 @@
 #include "host/modules/support/io_internals.h"
 #include "host/modules/support/labels.h"
 #include "host/modules/support/preparation.h"
+#include "host/modules/support/thread_storage.h"
 #include "shared/format/catalogue.h"
+#include "shared/platform/process_facts.h"
 
 namespace extrae::modules::io {
 namespace {
@@ -27,7 +29,7 @@ constinit Callers callers;
 constinit OncePerRun reading;
 constinit OncePerRun naming;
 
-[[gnu::tls_model("initial-exec")]] constinit thread_local bool is_in_library_call = false;
+EXTRAE_PREALLOCATED constinit thread_local bool is_in_library_call = false;
 
 // The child of a vfork has another id, and must leave its parent's buffers and descriptors alone.
 constinit pid_t own_process = 0;
@@ -36,8 +38,8 @@ constinit pid_t own_process = 0;
 constinit std::array<std::atomic<uint64_t>, 4096> known_names{};
 
 [[gnu::constructor]] void follow_forks() {
-  own_process = getpid();
-  pthread_atfork(nullptr, nullptr, [] { own_process = getpid(); });
+  own_process = platform::this_process_id();
+  call_in_forked_child([] { own_process = platform::this_process_id(); });
 }
 
 void read_settings() {
@@ -112,7 +114,7 @@ extern "C" [[gnu::visibility("default")]] void extrae_io_mark_internals(bool is_
 
 Begun begin_call(const Request& request, const void* call_site) {
   const OwnWork own;
-  if (!own.is_programs_call() || (own_process != 0 && own_process != getpid())) return {};
+  if (!own.is_programs_call() || (own_process != 0 && own_process != platform::this_process_id())) return {};
   reading(read_settings);
   if (!is_enabled || (is_in_library_call && !has_internals)) return {};
   naming(name_types);

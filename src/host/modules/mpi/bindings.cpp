@@ -2,8 +2,6 @@
 
 #include <dlfcn.h>
 #include <strings.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +9,7 @@
 #include <string_view>
 
 #include "host/modules/mpi/symbols.h"
+#include "host/modules/support/hiding.h"
 #include "host/modules/support/imports.h"
 #include "host/modules/support/runtime.h"
 
@@ -44,44 +43,6 @@ void* open_own_library() {
   return dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
 }
 
-// 0 if the address is in no library.
-int protection_at(uintptr_t address, uintptr_t page_size) {
-  return search_objects([=](const dl_phdr_info& library) {
-    int protection = 0;
-    for (const ElfW(Phdr) & segment : segments_of(library)) {
-      const uintptr_t begin = library.dlpi_addr + segment.p_vaddr;
-      const uintptr_t end = begin + segment.p_memsz;
-      if (address < begin || address >= end) continue;
-      // After relocating, the loader makes the whole pages of this segment read-only.
-      if (segment.p_type == PT_GNU_RELRO && address < end - end % page_size) return PROT_READ;
-      if (segment.p_type != PT_LOAD) continue;
-      protection = PROT_READ | ((segment.p_flags & PF_W) != 0 ? PROT_WRITE : 0) |
-                   ((segment.p_flags & PF_X) != 0 ? PROT_EXEC : 0);
-    }
-    return protection;
-  });
-}
-
-// Clears a word in a loaded library, also in a page that is read-only. False if the system forbids that.
-bool clear_word(void* address) {
-  const auto page_size = static_cast<uintptr_t>(getpagesize());
-  const auto place = reinterpret_cast<uintptr_t>(address);
-  void* page = static_cast<char*>(address) - place % page_size;
-  const int protection = protection_at(place, page_size);
-  if (protection == 0 || mprotect(page, page_size, protection | PROT_WRITE) != 0) return false;
-  __atomic_store_n(static_cast<ElfW(Addr)*>(address), 0, __ATOMIC_RELAXED);
-  mprotect(page, page_size, protection);
-  return true;
-}
-
-// The loader passes over a symbol whose value is 0.
-bool hide_symbol(void* function) {
-  Dl_info place{};
-  void* entry = nullptr;
-  return dladdr1(function, &place, &entry, RTLD_DL_SYMENT) != 0 && entry != nullptr &&
-         clear_word(&static_cast<ElfW(Sym)*>(entry)->st_value);
-}
-
 bool is_taken(void* own, void* mpi, const char* name) {
   const void* first = dlsym(RTLD_DEFAULT, name);
   return first != nullptr && first != dlsym(own, name) && first != dlsym(mpi, name);
@@ -108,25 +69,10 @@ bool is_in_mpi(void* address) {
 }  // namespace
 
 void hide_missing_functions(void* mpi) {
-  std::array<void*, 1024> hidden;
-  size_t count = 0;
-  bool has_failed = false;
-  void* own = open_own_library();
-  for (const char* name = kNames; *name != '\0' && count < hidden.size(); name = next_name(name)) {
-    void* function = is_of_c(name) && dlsym(mpi, name) == nullptr ? dlsym(own, name) : nullptr;
-    if (function == nullptr) continue;
-    has_failed = !hide_symbol(function) || has_failed;
-    hidden[count++] = function;
-  }
-  if (count == 0) return;
-  const auto unbind = [&](const Import& import) {
-    if (import.is_weak && is_of_c(import.name) &&
-        std::count(hidden.begin(), hidden.begin() + count, *import.address) > 0)
-      has_failed = !clear_word(static_cast<void*>(import.address)) || has_failed;
-    return false;
+  const auto is_missing = [](const char* name, void* library) {
+    return is_of_c(name) && dlsym(library, name) == nullptr;
   };
-  search_objects([&](const dl_phdr_info& library) { return DynamicSection(library).has_import(unbind); });
-  if (has_failed) {
+  if (!modules::hide_functions(is_missing, mpi)) {
     modules::runtime().warn(
         "the system forbids mprotect on a library, so a program that looks for a function that its MPI lacks "
         "will find the mpi module's, which fails");
@@ -150,8 +96,9 @@ void warn_of_direct_calls() {
            is_in_mpi(*import.address) && is_exported(import.name);
   };
   const char* library = search_objects([&](const dl_phdr_info& each) {
-    return !is_part_of_mpi(each.dlpi_name) && DynamicSection(each).has_import(is_direct) ? each.dlpi_name
-                                                                                         : nullptr;
+    return !is_part_of_mpi(each.dlpi_name) && DynamicSection(each).has_import(is_direct)
+               ? platform::name_of(each)
+               : nullptr;
   });
   if (library == nullptr) return;
   modules::warn({"the MPI calls of ", *library != '\0' ? library : "the program",

@@ -314,7 +314,7 @@ int start(Call& call) {
   std::copy_n(handles, count, before.data());
   Batch entry;
   call.begin(entry);
-  const int world_collectives = start_collectives(call, entry, {handles, static_cast<size_t>(count)});
+  const int started_on_world = start_collectives(call, entry, {handles, static_cast<size_t>(count)});
   call.enter(entry);
   for (int index = 0; index < count; ++index) start_one(call, handles[index], index);
   const int result = call.forward();
@@ -326,7 +326,7 @@ int start(Call& call) {
     if (operation) requests.set(word_of(handles[index]), *operation);
   }
   call.leave();
-  for (int done = 0; done < world_collectives; ++done) count_world_collective();
+  for (int done = 0; done < started_on_world; ++done) count_world_collective();
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include "host/modules/support/clocks.h"
 #include "host/modules/support/labels.h"
 #include "host/modules/support/preparation.h"
+#include "host/modules/support/thread_storage.h"
 #include "shared/format/catalogue.h"
 #include "shared/platform/pages.h"
 
@@ -82,7 +83,7 @@ struct LateWait {
 };
 
 constinit thread_local Thread thread;
-[[gnu::tls_model("initial-exec")]] constinit thread_local LateWait late_wait;
+EXTRAE_PREALLOCATED constinit thread_local LateWait late_wait;
 // `reading` publishes it.
 constinit Settings current_settings{};
 constinit std::atomic<uint64_t> initial_threshold_ns{0};

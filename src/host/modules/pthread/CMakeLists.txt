@@ -1,5 +1,5 @@
 extrae_instrumentation(pthread calls.cpp conditions.cpp lock_calls.cpp locks.cpp routines.cpp threads.cpp)
 target_link_libraries(extrae-pthread PRIVATE extrae_children extrae_sites)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT EXTRAE_IS_MUSL)
   target_link_options(extrae-pthread PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/conditions_x86_64.map)
 endif()

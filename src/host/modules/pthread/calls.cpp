@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "host/modules/support/children.h"
+#include "host/modules/support/hiding.h"
 #include "host/modules/support/labels.h"
 #include "host/modules/support/preparation.h"
 #include "shared/format/catalogue.h"
@@ -18,6 +19,13 @@ constinit OncePerRun reading;
 constinit OncePerRun naming;
 
 constinit std::atomic<bool> has_created_thread{false};  // it orders nothing
+
+// They came with glibc 2.30 and 2.31.
+[[gnu::constructor]] void hide_missing_functions() {
+  hide_newer_functions(std::array{"pthread_clockjoin_np", "pthread_cond_clockwait", "pthread_mutex_clocklock",
+                                  "pthread_rwlock_clockrdlock", "pthread_rwlock_clockwrlock",
+                                  "sem_clockwait"});
+}
 
 void read_settings() {
   is_enabled = !is_setting_on("disable_pthread") && !is_our_own_command();

@@ -32,13 +32,22 @@ auto with_errno(Real real, Trace trace) {
   return result;
 }
 
+// Most C libraries act on a pending cancellation in sem_wait even if it need not wait. Those do the same in
+// sem_timedwait, and none does in sem_trywait.
+bool take_as_wait_would(sem_t* semaphore) {
+  constexpr timespec kPast{};
+  int value = 0;
+  return sem_getvalue(semaphore, &value) == 0 && value > 0 &&
+         Next<"sem_timedwait", int(sem_t*, const timespec*)>::get()(semaphore, &kPast) == 0;
+}
+
 template <typename Real>
-int wait_on_semaphore(sem_t* semaphore, bool is_cancelled_first, Real real) {
+int wait_on_semaphore(sem_t* semaphore, bool is_like_wait, Real real) {
   const Detail detail = lock_detail();
   if (detail == Detail::kNothing) return real();
-  if (is_cancelled_first) pthread_testcancel();
   const int saved_errno = errno;
-  if (NextTryWait::get()(semaphore) == 0) return finish_at_once(detail, Call::kSemaphoreWait, semaphore, 0);
+  if (is_like_wait ? take_as_wait_would(semaphore) : NextTryWait::get()(semaphore) == 0)
+    return finish_at_once(detail, Call::kSemaphoreWait, semaphore, 0);
   errno = saved_errno;
   return with_errno(real, [=](auto call) { record({Call::kSemaphoreWait, semaphore, true}, call); });
 }
@@ -84,6 +93,7 @@ EXTRAE_INTERPOSE(int, pthread_cond_timedwait, pthread_cond_t* condition, pthread
 
 EXTRAE_INTERPOSE(int, pthread_cond_clockwait, pthread_cond_t* condition, pthread_mutex_t* mutex,
                  clockid_t clock, const timespec* limit) {
+  if (EXTRAE_NEXT(pthread_cond_clockwait) == nullptr) return ENOSYS;
   return wait_on_condition(condition, mutex, __builtin_return_address(0), [=] {
     return EXTRAE_NEXT(pthread_cond_clockwait)(condition, mutex, clock, limit);
   });
@@ -104,7 +114,6 @@ EXTRAE_INTERPOSE(int, sem_trywait, sem_t* semaphore) {
                     [=](auto call) { trace_try(Call::kSemaphoreWait, semaphore, call); });
 }
 
-// This and the next act on a pending cancellation even if they need not wait.
 EXTRAE_INTERPOSE(int, sem_wait, sem_t* semaphore) {
   return wait_on_semaphore(semaphore, true, [=] { return EXTRAE_NEXT(sem_wait)(semaphore); });
 }
@@ -115,6 +124,10 @@ EXTRAE_INTERPOSE(int, sem_timedwait, sem_t* semaphore, const timespec* limit) {
 }
 
 EXTRAE_INTERPOSE(int, sem_clockwait, sem_t* semaphore, clockid_t clock, const timespec* limit) {
+  if (EXTRAE_NEXT(sem_clockwait) == nullptr) {
+    errno = ENOSYS;
+    return -1;
+  }
   const auto real = [=] { return EXTRAE_NEXT(sem_clockwait)(semaphore, clock, limit); };
   return is_valid(clock, limit) ? wait_on_semaphore(semaphore, false, real) : real();
 }

@@ -30,7 +30,7 @@ std::atomic<uint32_t>& condition_waiters_for(const void* mutex) {
 }
 
 [[gnu::constructor]] void follow_forks() {
-  pthread_atfork(nullptr, nullptr, [] {
+  call_in_forked_child([] {
     for (std::atomic<uint32_t>& count : waiters) {
       if (count.load(std::memory_order_relaxed) != 0) count = 0;
     }

@@ -1,7 +1,7 @@
 // Mutexes and read-write locks. A call first tries to take its lock, and is a wait only if that fails. The
 // try and timed forms have the value of the plain one.
 #include "host/modules/pthread/lock_calls.h"
-#include "host/modules/pthread/mutex_state.h"
+#include "host/modules/pthread/lock_state.h"
 
 namespace extrae::modules::pthread {
 
@@ -55,8 +55,7 @@ int lock_read_write(Call call, pthread_rwlock_t* lock, const void* site, Real re
   const int error = call == Call::kReadLock ? EXTRAE_NEXT(pthread_rwlock_tryrdlock)(lock)
                                             : EXTRAE_NEXT(pthread_rwlock_trywrlock)(lock);
   if (error == 0) return finish_at_once(detail, call, lock, 0);
-  return record({call, lock, true, site, __atomic_load_n(&lock->__data.__cur_writer, __ATOMIC_RELAXED)},
-                real);
+  return record({call, lock, true, site, writer_of(lock)}, real);
 }
 
 }  // namespace
@@ -73,6 +72,7 @@ EXTRAE_INTERPOSE(int, pthread_mutex_timedlock, pthread_mutex_t* mutex, const tim
 
 EXTRAE_INTERPOSE(int, pthread_mutex_clocklock, pthread_mutex_t* mutex, clockid_t clock,
                  const timespec* limit) {
+  if (EXTRAE_NEXT(pthread_mutex_clocklock) == nullptr) return ENOSYS;
   const auto real = [=] { return EXTRAE_NEXT(pthread_mutex_clocklock)(mutex, clock, limit); };
   return is_valid(clock) ? lock_mutex(mutex, __builtin_return_address(0), real)
                          : trace_try(Call::kMutexLock, mutex, real);
@@ -101,6 +101,7 @@ EXTRAE_INTERPOSE(int, pthread_rwlock_unlock, pthread_rwlock_t* lock) {
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define EXTRAE_READ_WRITE_LOCK(name, call, parameters, arguments, has_valid_limit)          \
   EXTRAE_INTERPOSE(int, name, EXTRAE_UNPACK parameters) {                                   \
+    if (EXTRAE_NEXT(name) == nullptr) return ENOSYS;                                        \
     const auto real = [=] { return EXTRAE_NEXT(name) arguments; };                          \
     return has_valid_limit ? lock_read_write(call, lock, __builtin_return_address(0), real) \
                            : trace_try(call, lock, real);                                   \

@@ -1,9 +1,12 @@
 // The calls that start and end threads.
 #include <sys/mman.h>
 
+#include <bit>
+
 #include "host/modules/pthread/calls.h"
 #include "host/modules/pthread/routines.h"
 #include "host/modules/support/module_hooks.h"
+#include "host/modules/support/thread_storage.h"
 
 const char extrae_announces_threads = 0;
 
@@ -18,7 +21,7 @@ struct Launch {
   bool is_traced;
 };
 
-[[gnu::tls_model("initial-exec")]] constinit thread_local bool is_announced = false;
+EXTRAE_PREALLOCATED constinit thread_local bool is_announced = false;
 
 constinit std::atomic<uint32_t> last_number{0};  // it orders nothing
 
@@ -27,7 +30,7 @@ constinit std::atomic<uint32_t> last_number{0};  // it orders nothing
 // accesses.
 constinit std::array<std::atomic<uint64_t>, 1024> ended_threads{};
 
-uint64_t hash_of(pthread_t thread) { return thread * 0x9E3779B97F4A7C15 >> 32; }
+uint64_t hash_of(pthread_t thread) { return std::bit_cast<uint64_t>(thread) * 0x9E3779B97F4A7C15 >> 32; }
 std::atomic<uint64_t>& entry_of(pthread_t thread) { return ended_threads[hash_of(thread) >> 22]; }
 
 void end_thread(uint32_t number) {
@@ -107,6 +110,7 @@ EXTRAE_INTERPOSE(int, pthread_timedjoin_np, pthread_t thread, void** result, con
 
 EXTRAE_INTERPOSE(int, pthread_clockjoin_np, pthread_t thread, void** result, clockid_t clock,
                  const timespec* limit) {
+  if (EXTRAE_NEXT(pthread_clockjoin_np) == nullptr) return ENOSYS;
   return join(thread, [=] { return EXTRAE_NEXT(pthread_clockjoin_np)(thread, result, clock, limit); });
 }
 
@@ -121,7 +125,7 @@ EXTRAE_INTERPOSE(int, pthread_detach, pthread_t thread) {
 // has.
 EXTRAE_INTERPOSE(int, pthread_setname_np, pthread_t thread, const char* name) {
   const int error = EXTRAE_NEXT(pthread_setname_np)(thread, name);
-  if (error == 0 && is_announced && pthread_equal(thread, pthread_self()) != 0) Extrae_notify_new_pthread();
+  if (error == 0 && is_announced && thread == pthread_self()) Extrae_notify_new_pthread();
   return error;
 }
 

@@ -1,9 +1,7 @@
 // Connects sampling to the runtime.
-#include <pthread.h>
-
 #include "host/modules/sampling/handler.h"
 #include "host/modules/sampling/watcher.h"
-#include "host/modules/support/runtime.h"
+#include "host/modules/support/untraced.h"
 
 namespace extrae::modules::sampling {
 namespace {
@@ -27,7 +25,7 @@ constexpr extrae_run_hooks_t kRunHooks{.follow_run = follow_run, .read_usage = n
   if (Setting("sampling_period").text().empty()) default_period_ns = 10'000'000;
   // Looks sigaction up now. The watcher would wait for the loader to do so, holding a lock that we need here.
   has_signal();
-  pthread_atfork(nullptr, nullptr, [] { runtime().call_untraced(follow_plan_in_child); });
+  call_in_forked_child([] { runtime().call_untraced(follow_plan_in_child); });
   runtime().add_idle_threads(count_watchers);
   runtime().add_run_hooks(&kRunHooks);
 }

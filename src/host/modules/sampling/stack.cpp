@@ -70,9 +70,9 @@ int access_memory(unw_addr_space_t /*space*/, unw_word_t address, unw_word_t* va
 
 int access_register(unw_addr_space_t /*space*/, unw_regnum_t number, unw_word_t* value, int writes,
                     void* walk) {
-  constexpr std::array kInDwarfOrder{REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
-                                     REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
-                                     REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
+  constexpr std::array<int, 17> kInDwarfOrder{REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
+                                              REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                                              REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
   if (writes != 0 || static_cast<size_t>(number) >= kInDwarfOrder.size()) return -UNW_EBADREG;
   *value = static_cast<Walk*>(walk)->context.uc_mcontext.gregs[kInDwarfOrder[number]];
   return 0;

@@ -6,12 +6,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <span>
 
 #include "host/modules/sampling/handler.h"
 #include "host/modules/support/runtime.h"
 #include "shared/platform/other_threads.h"
+#include "shared/platform/process_facts.h"
 
 namespace extrae::modules::sampling {
 namespace {
@@ -26,12 +28,18 @@ clockid_t clock_of(pid_t thread, Clock clock) {
                                 (clock == Clock::kUserCpu ? kUserTime : kRunTime));
 }
 
+// The kernel's sigevent for SIGEV_THREAD_ID. The C libraries have no common name for its last field.
+struct ThreadEvent {
+  sigval value;
+  int signal;
+  int notification = SIGEV_THREAD_ID;
+  pid_t thread;
+  std::array<int, 11> unused{};
+};
+static_assert(sizeof(ThreadEvent) == sizeof(sigevent));
+
 int start_timer(pid_t thread, const Plan& plan) {
-  sigevent event{};
-  event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = kSignal;
-  event.sigev_value.sival_int = kTimerMark;
-  event._sigev_un._tid = thread;
+  const ThreadEvent event{.value = {.sival_int = kTimerMark}, .signal = kSignal, .thread = thread};
   int timer = -1;
   if (syscall(SYS_timer_create, clock_of(thread, plan.clock), &event, &timer) != 0) {
     const bool has_ended = errno == EINVAL;
@@ -50,7 +58,7 @@ void delete_timer(int timer) {
 }  // namespace
 
 void ThreadTimers::drop_ended() {
-  const pid_t process = getpid();
+  const pid_t process = platform::this_process_id();
   size_t kept = 0;
   for (const Entry entry : std::span(entries_).first(size_)) {
     if (syscall(SYS_tgkill, process, entry.thread, 0) == 0) {
@@ -70,7 +78,7 @@ void ThreadTimers::add_new(pid_t thread, const Plan& plan) {
 
 void ThreadTimers::update(const Plan& plan) {
   drop_ended();
-  add(getpid(), plan);
+  add(platform::this_process_id(), plan);
   // Only when needed: a program with one thread may count on getting the lowest free descriptor.
   if (platform::count_threads() == size_ + 1) return;
   platform::search_other_threads([&](pid_t thread) {

@@ -1,9 +1,9 @@
 #include "host/modules/sampling/watcher.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -14,11 +14,13 @@
 
 #include "host/modules/sampling/handler.h"
 #include "host/modules/sampling/thread_timers.h"
+#include "host/modules/support/c_library.h"
 #include "host/modules/support/runtime.h"
 #include "shared/platform/futex_lock.h"
 #include "shared/platform/host_guard.h"
 #include "shared/platform/other_threads.h"
 #include "shared/platform/pages.h"
+#include "shared/platform/process_facts.h"
 
 namespace extrae::modules::sampling {
 namespace {
@@ -33,17 +35,12 @@ constinit Plan running_plan;  // of those timers; empty while there are to be no
 
 // The process that the above belong to. A bare clone runs no fork handler.
 constinit std::atomic<pid_t> owner{0};
-constinit std::atomic<void*> runtime_library{nullptr};
 // That of the latest, which may have ended. It is stored before that thread first takes the lock.
 constinit std::atomic<pid_t> watcher_id{0};
 
-// Otherwise a thread's first use of it calls malloc, and a sample may have interrupted malloc.
-// Only a thread that has not yet called the runtime can tell.
-bool is_runtimes_storage_preallocated() {
-  void* storage = nullptr;
-  return runtime_library != nullptr &&
-         dlinfo(runtime_library, RTLD_DI_TLS_DATA, static_cast<void*>(&storage)) == 0 && storage != nullptr;
-}
+using platform::this_process_id;
+
+pid_t this_thread_id() { return static_cast<pid_t>(platform::this_thread_id()); }
 
 // After pthread_exit in the main thread, the process lasts as long as any thread does.
 bool is_last_thread() {
@@ -85,6 +82,7 @@ Look look_once(ThreadTimers& timers, const Plan& before) {
 }
 
 const char* find_obstacle() {
+  // A sample may have interrupted malloc.
   if (!is_runtimes_storage_preallocated()) {
     return "going on without sampling: the loader had no room for the runtime's thread storage; "
            "use extrae run --with sampling";
@@ -94,7 +92,7 @@ const char* find_obstacle() {
 
 void* watch(void* /*unused*/) {
   prctl(PR_SET_NAME, "extrae-sampling");
-  watcher_id = gettid();
+  watcher_id = this_thread_id();
   const char* obstacle = find_obstacle();
   auto* timers = obstacle == nullptr ? platform::create_in_pages<ThreadTimers>() : nullptr;
   if (timers == nullptr) {
@@ -122,7 +120,7 @@ bool has_watcher() {
 }
 
 bool publish(const Plan& plan) {
-  if (const pid_t before = owner.exchange(getpid()); before != 0 && before != getpid()) {
+  if (const pid_t before = owner.exchange(this_process_id()); before != 0 && before != this_process_id()) {
     new (&lock) platform::FutexLock;
     is_watching = false;
     suspensions = 0;
@@ -148,36 +146,32 @@ void start_watcher() {
 }  // namespace
 
 unsigned count_watchers() {
-  if (owner != getpid()) return 0;
+  if (owner != this_process_id()) return 0;
   const platform::HostGuard guard;
   const platform::Holding holding(lock);
   return is_watching ? 1 : 0;
 }
 
 void follow_plan(const Plan& plan) {
-  if (plan.period_ns != 0 && runtime_library == nullptr) {
-    Dl_info unused;
-    void* library = nullptr;
-    if (dladdr1(&runtime(), &unused, &library, RTLD_DL_LINKMAP) != 0) runtime_library = library;
-  }
+  if (plan.period_ns != 0) find_runtimes_storage();
   const platform::HostGuard guard;
   if (publish(plan)) start_watcher();
 }
 
 void follow_plan_in_child() { follow_plan(Plan(wanted)); }
 
-bool is_sampling() { return owner == getpid() && watcher_id != 0 && is_gate_open(); }
+bool is_sampling() { return owner == this_process_id() && watcher_id != 0 && is_gate_open(); }
 
 void sample_this_thread() {
   if (!is_sampling()) return;
   const platform::HostGuard guard;
   const platform::Holding holding(lock);
   if (running_timers != nullptr && wanted.period_ns != 0 && wanted == running_plan)
-    running_timers->add_new(gettid(), wanted);
+    running_timers->add_new(this_thread_id(), wanted);
 }
 
 void suspend_watcher() {
-  if (owner != getpid()) return;
+  if (owner != this_process_id()) return;
   const platform::HostGuard guard;
   {
     const platform::Holding holding(lock);
@@ -185,7 +179,8 @@ void suspend_watcher() {
   }
   while (has_watcher()) usleep(500);
   // It is bounded, since the id of a watcher that ended long ago may be another thread's by now.
-  for (int look = 0; look < 4000 && tgkill(getpid(), watcher_id, 0) == 0; ++look) usleep(500);
+  for (int look = 0; look < 4000 && syscall(SYS_tgkill, this_process_id(), watcher_id.load(), 0) == 0; ++look)
+    usleep(500);
   // The kernel takes a thread's id away under a lock that this call needs, and stops counting it under the
   // same.
   getpriority(PRIO_PGRP, 0);
@@ -193,7 +188,7 @@ void suspend_watcher() {
 }
 
 void resume_watcher() {
-  if (owner != getpid()) return;
+  if (owner != this_process_id()) return;
   const platform::HostGuard guard;
   bool must_start = false;
   {
@@ -205,7 +200,7 @@ void resume_watcher() {
 }
 
 void leave_signal_to_program() {
-  if (owner != getpid()) return;
+  if (owner != this_process_id()) return;
   const platform::HostGuard guard;
   const platform::Holding holding(lock);
   if (wanted.period_ns == 0) return;

@@ -4,6 +4,7 @@
 
 #include "host/modules/support/io_internals.h"
 #include "host/modules/support/labels.h"
+#include "host/modules/support/thread_storage.h"
 #include "shared/format/catalogue.h"
 
 // Null without the mpi module.
@@ -22,7 +23,7 @@ struct ThreadState {
   uint64_t failed_tests = 0;
   uint64_t failed_test_ns = 0;
 };
-[[gnu::tls_model("initial-exec")]] constinit thread_local ThreadState this_thread;
+EXTRAE_PREALLOCATED constinit thread_local ThreadState this_thread;
 
 // A type that MPI's calls have too. It is named at its first use, and can have only one name in a trace.
 template <uint32_t Type>

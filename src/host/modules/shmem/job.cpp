@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "host/modules/shmem/library.h"
+#include "host/modules/support/c_library.h"
 
 namespace extrae::shmem {
 namespace {
@@ -108,7 +109,7 @@ void join_job() {
   runtime().set_task_count(job.pe_count);
   if (Exchange exchange; exchange.is_open()) runtime().join_job(measure_clock_offset(exchange));
   define_world(job.pe_count);
-  on_exit(finalize_at_exit, nullptr);  // after the library's handler, and so it runs before
+  modules::call_at_exit(finalize_at_exit);  // after the library's handler, and so it runs before
 }
 
 }  // namespace

@@ -11,8 +11,10 @@
 #include "host/modules/support/labels.h"
 #include "host/modules/support/preparation.h"
 #include "shared/format/catalogue.h"
+#include "shared/platform/process_facts.h"
 
-// The loader binds all modules to one copy. It holds an address in the first module that wanted to record.
+// All modules use the copy that the loader finds first. It holds an address in the first module that wanted
+// to record.
 extern "C" {
 [[gnu::visibility("default")]] constinit std::atomic<const void*> extrae_recorder_of_children{nullptr};
 }
@@ -39,17 +41,25 @@ struct Outcome {
 constinit OncePerRun naming;
 // The child of a vfork has another id, and must leave its parent's buffers alone.
 constinit pid_t own_process = 0;
+constinit std::atomic<const void*>* recorder_of_children = &extrae_recorder_of_children;
 
 [[gnu::constructor]] void follow_forks() {
-  own_process = getpid();
-  pthread_atfork(nullptr, nullptr, [] { own_process = getpid(); });
+  // By name, since some linkers bind a library's references to its own copy.
+  call_untraced([] {
+    if (void* first = dlsym(RTLD_DEFAULT, "extrae_recorder_of_children"))
+      recorder_of_children = static_cast<std::atomic<const void*>*>(first);
+    forget_loader_error();
+  });
+  own_process = platform::this_process_id();
+  call_in_forked_child([] { own_process = platform::this_process_id(); });
 }
 
 bool is_recorder(const OwnWork& own) {
-  if (own_process != getpid() || !own.is_programs_call() || is_our_own_command() || !follows_children())
+  if (own_process != platform::this_process_id() || !own.is_programs_call() || is_our_own_command() ||
+      !follows_children())
     return false;
   const void* recorder = nullptr;
-  return extrae_recorder_of_children.compare_exchange_strong(recorder, &naming) || recorder == &naming;
+  return recorder_of_children->compare_exchange_strong(recorder, &naming) || recorder == &naming;
 }
 
 void name_types() {
@@ -104,11 +114,10 @@ pid_t trace_with_status(Call call, int* status, int options, Real real) {
   });
 }
 
-// glibc keeps it after the stream and its table of functions. The kernel confirms that it is a child's.
+// The kernel confirms that it is a child's.
 pid_t child_behind(const FILE* stream) {
   const OwnWork own;
-  pid_t child = 0;
-  std::memcpy(&child, reinterpret_cast<const char*>(stream + 1) + sizeof(void*), sizeof child);
+  const pid_t child = read_child_of(stream);
   siginfo_t unused{};
   return syscall(SYS_waitid, long{P_PID}, long{child}, &unused, long{WEXITED | WNOHANG | WNOWAIT}, nullptr) ==
                  0

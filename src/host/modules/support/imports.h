@@ -1,4 +1,4 @@
-// What a loaded library imports, according to its dynamic section.
+// What a loaded library imports and exports, according to its dynamic section.
 #pragma once
 
 #include <algorithm>
@@ -37,17 +37,29 @@ class DynamicSection {
     return reinterpret_cast<const T*>(address < bias_ ? address + bias_ : address);
   }
 
-  // Whether matches(Import) holds for any. It goes by the relocations, since nothing gives the size of the
-  // symbol table.
+  // Only the hash table gives their number.
+  std::span<const Elf64_Sym> symbols() const {
+    if (number(DT_GNU_HASH) == 0) return {table<Elf64_Sym>(DT_SYMTAB), table<uint32_t>(DT_HASH)[1]};
+    const auto* header = table<uint32_t>(DT_GNU_HASH);
+    const uint32_t first_hashed = header[1];
+    const std::span buckets(header + 4 + size_t{2} * header[2], header[0]);
+    const uint32_t* chains = buckets.data() + buckets.size();
+    uint32_t last = std::ranges::max(buckets);
+    if (last < first_hashed) return {table<Elf64_Sym>(DT_SYMTAB), first_hashed};
+    while (chains[last - first_hashed] % 2 == 0) ++last;
+    return {table<Elf64_Sym>(DT_SYMTAB), last + size_t{1}};
+  }
+
+  // Whether matches(Import) holds for any.
   template <typename Predicate>
   bool has_import(Predicate matches) const {
-    const auto* symbols = table<Elf64_Sym>(DT_SYMTAB);
+    const auto* first = table<Elf64_Sym>(DT_SYMTAB);
     const char* names = table<char>(DT_STRTAB);
     for (const auto& [start, size] : {std::pair(DT_JMPREL, DT_PLTRELSZ), std::pair(DT_RELA, DT_RELASZ)}) {
       for (const Elf64_Rela& relocation :
            std::span(table<Elf64_Rela>(start), number(size) / sizeof(Elf64_Rela))) {
-        const Elf64_Sym& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
-        if (&symbol == symbols || symbol.st_shndx != SHN_UNDEF) continue;
+        const Elf64_Sym& symbol = first[ELF64_R_SYM(relocation.r_info)];
+        if (&symbol == first || symbol.st_shndx != SHN_UNDEF) continue;
         if (matches(Import{names + symbol.st_name, reinterpret_cast<void**>(bias_ + relocation.r_offset),
                            ELF64_ST_BIND(symbol.st_info) == STB_WEAK}))
           return true;

@@ -11,6 +11,8 @@
 #include <utility>
 
 #include "host/modules/support/batch.h"
+#include "host/modules/support/c_library.h"
+#include "host/modules/support/thread_storage.h"
 #include "host/modules/support/untraced.h"
 
 // Defines the symbol under another C++ name, so that whatever the system's headers do to `name` is no matter.
@@ -25,17 +27,10 @@
 // The function that ours hides.
 #define EXTRAE_NEXT(name) ::extrae::modules::Next<#name, decltype(traced_##name)>::get()
 
-// glibc runs these handlers when a thread is cancelled, and also when it leaves the frame by longjmp.
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" void _pthread_cleanup_push(_pthread_cleanup_buffer* buffer, void (*handler)(void*), void* context);
-extern "C" void _pthread_cleanup_pop(_pthread_cleanup_buffer* buffer, int runs_handler);
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
-
 namespace extrae::modules {
 
-// Initial-exec, since any other model may call malloc, and so come back here.
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local bool is_in_module = false;
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local bool is_resolving = false;
+EXTRAE_PREALLOCATED inline constinit thread_local bool is_in_module = false;
+EXTRAE_PREALLOCATED inline constinit thread_local bool is_resolving = false;
 
 // Around a module's own work: what that calls is not recorded, and errno is kept.
 class OwnWork {
@@ -68,20 +63,11 @@ struct SymbolName {
   std::array<char, Size> text{};
 };
 
-// Null only for a call that dlsym itself makes.
+// Null for a call that dlsym itself makes, and for a function that this C library lacks.
 inline void* find_next(const char* name) {
   if (std::exchange(is_resolving, true)) return nullptr;
   const OwnWork own;
-  void* found = nullptr;
-  // Before glibc 2.36, dlsym gives the oldest version, whose conditions have another layout. A miss
-  // allocates.
-  if (std::string_view(name).starts_with("pthread_cond_")) {
-    call_untraced([&] {
-      found = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
-      forget_loader_error();
-    });
-  }
-  if (found == nullptr) found = dlsym(RTLD_NEXT, name);
+  void* found = find_next_definition(name);
   if (found == nullptr) forget_loader_error();
   is_resolving = false;
   return found;
@@ -103,18 +89,35 @@ class Next {
   }
 
  private:
+  // A miss allocates.
+  static bool find_at_load() {
+    runtime().call_untraced([] { get(); });
+    return address.load(std::memory_order_relaxed) != nullptr;
+  }
+
   static inline constinit std::atomic<void*> address{nullptr};
   // The first call may come from a signal handler, where dlsym is not safe.
-  static inline const bool is_found_at_load = get() != nullptr;
+  static inline const bool is_found_at_load = find_at_load();
 };
+
+// Room for the C library's record of a cleanup handler.
+using Cleanup = std::array<void*, 4>;
+[[gnu::visibility("default")]] void push_cleanup(Cleanup* cleanup, void (*handler)(void*),
+                                                 void* context) __asm__("_pthread_cleanup_push");
+[[gnu::visibility("default")]] void pop_cleanup(Cleanup* cleanup,
+                                                int runs_handler) __asm__("_pthread_cleanup_pop");
 
 // Returns call(). If the thread leaves that by cancellation, pthread_exit or longjmp, runs abandon().
 template <typename Call, typename Abandon>
 auto call_or_abandon(Call call, Abandon abandon) {
-  _pthread_cleanup_buffer buffer{};
-  _pthread_cleanup_push(&buffer, [](void* handler) { (*static_cast<Abandon*>(handler))(); }, &abandon);
+  // jumps_musl.cpp knows these handlers by their context, which is the address of their record.
+  struct Context {
+    Cleanup cleanup;
+    Abandon* abandon;
+  } context{{}, &abandon};
+  push_cleanup(&context.cleanup, [](void* own) { (*static_cast<Context*>(own)->abandon)(); }, &context);
   const auto result = call();
-  _pthread_cleanup_pop(&buffer, 0);
+  pop_cleanup(&context.cleanup, 0);
   return result;
 }
 

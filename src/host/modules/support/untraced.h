@@ -2,10 +2,12 @@
 #pragma once
 
 #include <dlfcn.h>
+#include <pthread.h>
 
 #include <utility>
 
 #include "host/modules/support/runtime.h"
+#include "host/modules/support/thread_storage.h"
 
 namespace extrae::modules {
 
@@ -13,10 +15,15 @@ namespace extrae::modules {
 // runtime.
 template <typename Work>
 void call_untraced(Work work) {
-  [[gnu::tls_model("initial-exec")]] constinit static thread_local Work* current = nullptr;
+  EXTRAE_PREALLOCATED constinit static thread_local Work* current = nullptr;
   Work* const interrupted = std::exchange(current, &work);
   runtime().call_untraced([] { (*current)(); });
   current = interrupted;
+}
+
+// musl's pthread_atfork may call malloc.
+inline void call_in_forked_child(void (*handler)()) {
+  call_untraced([handler] { pthread_atfork(nullptr, nullptr, handler); });
 }
 
 // So that the program does not find it. The second call frees its text.

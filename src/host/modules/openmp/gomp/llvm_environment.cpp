@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cctype>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -74,7 +75,7 @@ uint64_t stack_size() {
   }
   pthread_attr_t defaults;
   size_t size = 0;
-  pthread_getattr_default_np(&defaults);
+  pthread_attr_init(&defaults);
   pthread_attr_getstacksize(&defaults, &size);
   pthread_attr_destroy(&defaults);
   return size;

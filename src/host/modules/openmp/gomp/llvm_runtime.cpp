@@ -80,6 +80,8 @@ void* open_llvm_runtime() {
   const void* function = dlsym(RTLD_DEFAULT, "__kmpc_fork_call");
   const bool is_present = function != nullptr && dladdr(function, &present) != 0;
   void* library = dlopen(is_present ? present.dli_fname : "libomp.so.5", RTLD_LAZY);
+  // Only Debian and its relatives give the name a number.
+  if (library == nullptr) library = dlopen("libomp.so", RTLD_LAZY);
   if (library != nullptr) platform::find_in(library, "kmp_set_defaults", set_defaults);
   return library;
 }

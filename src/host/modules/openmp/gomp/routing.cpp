@@ -85,6 +85,7 @@ void start() {
   const platform::QuietSection quiet;
   void* own = nullptr;
   void* llvm = nullptr;
+  bool is_too_old = false;
   platform::FixedText<400> obstacle;
   call_untraced([&] {
     is_loading_libgomp = true;
@@ -93,7 +94,10 @@ void start() {
     if (own == nullptr) stop_for_missing("libgomp.so.1");
     find_functions(own, own_libgomp);
     // Some distributions install LLVM's runtime under libgomp's name.
-    if (dlsym(own, "__kmpc_fork_call") == nullptr) {
+    const bool is_llvms = dlsym(own, "__kmpc_fork_call") != nullptr;
+    // Such a libgomp does not tell how it binds threads.
+    is_too_old = !is_llvms && dlsym(own, "omp_get_num_places") == nullptr;
+    if (!is_llvms && !is_too_old) {
       llvm = open_llvm_runtime();
       // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the text for each thread
       if (llvm == nullptr) obstacle.assign({dlerror()});
@@ -107,6 +111,8 @@ void start() {
     const std::optional<Import> lacking = find_import(is_lacking);
     has_llvm = !lacking;
     if (lacking) say_what_is_lacking(lacking->entry, lacking->importer);
+  } else if (is_too_old) {
+    say_unless_disabled({"OpenMP is not traced: the program's libgomp is older than that of gcc 6"});
   } else if (!obstacle.empty()) {
     say_unless_disabled(
         {"OpenMP is not traced: ",

@@ -1,5 +1,4 @@
-// What glibc keeps in a mutex. Static initializers and mutexes that processes share make that part of its
-// ABI. Other threads change it meanwhile, so an answer only decides what is recorded.
+// glibc's locks, for lock_state.h.
 #pragma once
 
 #include <pthread.h>
@@ -45,5 +44,10 @@ class MutexState {
   const pthread_mutex_t* mutex_;
   int kind_;
 };
+
+// The field has had two names, and always this place. 0 if the lock has readers.
+inline pid_t writer_of(const pthread_rwlock_t* lock) {
+  return __atomic_load_n(reinterpret_cast<const pid_t*>(lock) + 6, __ATOMIC_RELAXED);
+}
 
 }  // namespace extrae::modules::pthread
