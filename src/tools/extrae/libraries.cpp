@@ -22,16 +22,17 @@ constexpr std::string_view kModulePrefix = "libextrae-";
 struct Module {
   std::string_view name;
   std::string_view needs{};  // to be built
+  bool needs_glibc = false;
 };
 
 constexpr auto kModules = std::to_array<Module>({
     {"counters"},
-    {"cuda", "the headers of CUDA 12 or 13 with CUPTI's (set CUDAToolkit_ROOT)"},
+    {"cuda", "the headers of CUDA 12 or 13 with CUPTI's (set CUDAToolkit_ROOT)", true},
     {"functions"},
     {"heap"},
     {"io"},
     {"mpi", "an MPI's headers (Debian: libopenmpi-dev or libmpich-dev)"},
-    {"openmp", "omp-tools.h (Debian: libomp-dev)"},
+    {"openmp", "omp-tools.h (Debian: libomp-dev)", true},
     {"pthread"},
     {"sampling"},
     {"shmem"},
@@ -39,20 +40,27 @@ constexpr auto kModules = std::to_array<Module>({
 
 // Ours come last: a sanitizer's library must be the first, and on the path we only supply what is missing.
 std::string list_with(const char* variable, const std::vector<std::string>& ours) {
-  const std::string_view theirs = io::trimmed(platform::variable(variable));
-  return fmt::format("{}{}{}", theirs, theirs.empty() ? "" : ":", fmt::join(ours, ":"));
+  const std::string_view theirs = platform::variable(variable);
+  const std::string joined = fmt::to_string(fmt::join(ours, ":"));
+  return io::trimmed(theirs).empty() ? joined : fmt::format("{}:{}", theirs, joined);
 }
 
-std::string file_of_module(const std::string& name) {
+// A program that was built for the other C library must still start. For glibc's libraries a filter sees to
+// that. musl's loader takes a tab for a separator, and glibc's for part of a name, which it then ignores.
+std::string to_preload(std::string_view name, std::string file) {
+  const fs::path directory = library_directory();
+  if (access((directory / file).c_str(), R_OK) != 0)
+    io::throw_system_error("cannot preload", directory / file);
+  const std::string filter = fmt::format("libextrae_preload_{}.so", name);
+  if (access((directory / filter).c_str(), R_OK) == 0) file = filter;
+  // The loader splits its list at blanks. It then finds the bare name on the library path.
+  if (directory.native().find(' ') == std::string::npos) file = directory / file;
+  return kIsForMusl ? file + '\t' : file;
+}
+
+std::string module_to_preload(const std::string& name) {
   if (!installed_modules().contains(name)) throw UsageError(explain_missing_module(name));
-  return fmt::format("{}{}.so", kModulePrefix, name);
-}
-
-// The loader splits its list at blanks. It then finds the bare name on the library path.
-std::string to_preload(const std::string& file) {
-  const fs::path path = library_directory() / file;
-  if (access(path.c_str(), R_OK) != 0) io::throw_system_error("cannot preload", path);
-  return path.native().find(' ') == std::string::npos ? path.native() : file;
+  return to_preload(name, fmt::format("{}{}.so", kModulePrefix, name));
 }
 
 // A sanitizer's library has to stay the first. This command got the user's LD_PRELOAD too.
@@ -85,8 +93,11 @@ std::string explain_missing_module(const std::string& name) {
     return fmt::format("there is no module '{}'; this install has {}", name,
                        installed.empty() ? "none" : fmt::to_string(fmt::join(installed, ", ")));
   }
-  return fmt::format("this install has no module '{}'; it takes a build with EXTRAE_BUILD_MODULES=ON{}{}",
-                     name, module->needs.empty() ? "" : " and ", module->needs);
+  if (kIsForMusl && module->needs_glibc)
+    return fmt::format("the module '{}' needs glibc, and this install is for musl", name);
+  return fmt::format(
+      "this install has no module '{}'; it takes a CMake build with EXTRAE_BUILD_MODULES=ON{}{}", name,
+      module->needs.empty() ? "" : " and ", module->needs);
 }
 
 std::map<std::string, std::string> environment_for_libraries(const RunRequest& request) {
@@ -98,13 +109,13 @@ std::map<std::string, std::string> environment_for_libraries(const RunRequest& r
   }
   std::vector<std::string> preloads;
   preloads.reserve(request.modules.size() + 1);
-  for (const std::string& name : request.modules) preloads.push_back(to_preload(file_of_module(name)));
-  if (request.preloads) preloads.push_back(to_preload("libextrae.so.1"));
+  for (const std::string& name : request.modules) preloads.push_back(module_to_preload(name));
+  if (request.preloads) preloads.push_back(to_preload("runtime", "libextrae.so.1"));
   if (preloads.empty()) return environment;
   environment["LD_PRELOAD"] = list_with("LD_PRELOAD", preloads);
   // An allocator that the user preloads passes no call on, so this module must come before it.
   if (std::ranges::count(request.modules, "heap") > 0 && preloads_other_than_sanitizer())
-    environment["LD_PRELOAD"].insert(0, to_preload(file_of_module("heap")) + ":");
+    environment["LD_PRELOAD"].insert(0, module_to_preload("heap") + ":");
   // A program built with AddressSanitizer would refuse to start after another library.
   environment["ASAN_OPTIONS"] = list_with("ASAN_OPTIONS", {"verify_asan_link_order=0"});
   return environment;

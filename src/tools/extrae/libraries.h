@@ -10,6 +10,12 @@
 
 namespace extrae::cli {
 
+#ifdef __GLIBC__
+inline constexpr bool kIsForMusl = false;
+#else
+inline constexpr bool kIsForMusl = true;
+#endif
+
 // The lib of the install that this command is part of.
 std::filesystem::path library_directory();
 

@@ -32,6 +32,12 @@ bool changes_identity(const fs::path& program) {
                                                ((file.st_mode & S_ISGID) != 0 && file.st_gid != getgid()));
 }
 
+bool is_for_musl(const symbols::ElfFile& program) {
+  const std::span<const std::byte> loader = program.section(".interp");
+  const std::string_view path(reinterpret_cast<const char*>(loader.data()), loader.size());
+  return path.find("ld-musl") != std::string_view::npos;
+}
+
 bool contains_libgomp(const symbols::ElfFile& program) {
   bool is_found = false;
   program.for_each_function([&](const symbols::Symbol& symbol) {
@@ -51,6 +57,10 @@ std::string why_nothing_was_recorded(const RunRequest& request) {
   const symbols::ElfFile program(file.c_str());
   if (program.is_valid() && program.section(".interp").empty())
     return "it is linked statically, so nothing can be preloaded into it; link it without -static";
+  if (program.is_valid() && is_for_musl(program) != kIsForMusl) {
+    return fmt::format("it is built for {0}, and this install for {1}; use an install for {0}",
+                       kIsForMusl ? "glibc" : "musl", kIsForMusl ? "musl" : "glibc");
+  }
   if (request.modules.empty()) return "does it call the API? If not, use --with";
 
   const auto has = [&](std::string_view name) { return std::ranges::count(request.modules, name) > 0; };
