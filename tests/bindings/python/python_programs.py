@@ -45,3 +45,37 @@ def check_sample(result, directory):
     assert values(found, "Primes found")[-1] == 4203
     assert found.sources["count_primes"][0].endswith("primes.py")
     assert "count_primes" in paraver_reader.read(directory / "primes.prv").labels.values()
+
+
+THREADS = """
+import os, threading, extrae
+thread = threading.Thread(target=os.write, args=(1, b"written"))
+with extrae.region("work"):
+    thread.start()
+    thread.join()
+print(open("/proc/self/maps").read())
+"""
+
+
+def check_wheel(sandbox, python, package, *variables):
+    """The modules, Extrae's names and `extrae cc`, from the folder of the installed package."""
+    alone = ("env", "-i", *variables)
+    command = (python, "-B", "-m", "extrae")
+
+    def check_threads(maps, output, *types):
+        assert set(types) <= {event.type for event in paraver_reader.read(sandbox / output).events}
+        (runtime,) = {line.split()[-1] for line in maps.splitlines() if line.endswith("libextrae.so.1")}
+        assert runtime == str(package / "lib/libextrae.so.1")
+
+    modules = "pthread,io,heap,sampling,counters,functions,shmem"
+    run = (*command, "run", "--with", modules, "-o", "with.prv", "--", python, "-B", "-c", THREADS)
+    check_threads(sandbox.run(*alone, "EXTRAE_HEAP_THRESHOLD=4096", *run).stdout, "with.prv", 61000000, 40000004)
+    for name, types in (("pttrace", [61000000]), ("pttrace-5.1.2", [61000000]), ("seqtrace", []), ("extrae", [])):
+        preload = (f"LD_PRELOAD={package}/lib/lib{name}.so", f"EXTRAE_OUTPUT={name}.prv")
+        check_threads(sandbox.run(*alone, *preload, python, "-B", "-c", THREADS).stdout, f"{name}.prv", *types)
+
+    (sandbox / "app.c").write_text("#include <extrae/extrae.h>\nint main(void) { Extrae_event(78, 1); }")
+    sandbox.run(*alone, f"PATH={os.environ['PATH']}", *command, "cc", "app.c", "-o", "app")
+    sandbox.run(*alone, "EXTRAE_OUTPUT=app.prv", "./app")
+    assert {78, 60000019} <= {event.type for event in paraver_reader.read(sandbox / "app.prv").events}
+    assert "CMake build" in sandbox.run(*alone, *command, "run", "--with", "openmp", "true", status=2).stderr

@@ -6,7 +6,7 @@ from pathlib import Path
 import perfetto_reader
 import pytest
 from conftest import BUILD
-from python_programs import PYTHON, SAMPLE, SOURCE, check_sample, regions, run
+from python_programs import PYTHON, SAMPLE, SOURCE, check_sample, check_wheel, regions, run
 
 
 def test_the_sample_runs_against_a_moved_install(sandbox):
@@ -18,6 +18,12 @@ def test_the_sample_runs_against_a_moved_install(sandbox):
     shutil.copy(SOURCE / "cmake/extrae.sh", sandbox / "prefix/etc")
     script = '. prefix/etc/extrae.sh && unset LD_LIBRARY_PATH && "$0" "$1"'
     check_sample(sandbox.run("env", "-i", "bash", "-c", script, PYTHON, SAMPLE), sandbox.directory)
+
+
+def test_the_wheels_files_trace_by_themselves(sandbox):
+    sandbox.run("cmake", "--install", BUILD / "bindings/python", "--component", "wheel", "--prefix", "site")
+    assert not [path for path in (sandbox / "site").rglob("*") if path.is_symlink()]
+    check_wheel(sandbox, PYTHON, sandbox / "site/extrae", f"PYTHONPATH={sandbox / 'site'}")
 
 
 def test_java_cpp_and_python_in_one_process_give_one_trace(sandbox):

@@ -5,8 +5,18 @@ import subprocess
 import sys
 import zipfile
 
+import paraver_reader
 import pytest
-from python_programs import SAMPLE, SOURCE, check_sample
+from mpi_jobs import LAUNCHERS, Mpi, arrows, values
+from python_programs import SAMPLE, SOURCE, check_sample, check_wheel
+
+RANKS = """
+import pyextrae.mpi
+from mpi4py import MPI
+world = MPI.COMM_WORLD
+pyextrae.mpi.event(77, world.rank + 1)
+world.Send(bytes(24), 1, 5) if world.rank == 0 else world.Recv(bytearray(24), 0, 5)
+"""
 
 
 def pip(sandbox, *arguments, status=0):
@@ -34,6 +44,17 @@ def check_install(sandbox):
     assert runtime.startswith(str(sandbox / "venv"))
     program = "import extrae, importlib.metadata as m; assert extrae.__version__ == m.version('extrae-sdk')"
     alone("python", "-c", program)
+    alone("mpi2prv", "-f", "TRACE.mpits", "-o", "classic.prv")
+    (package,) = sandbox.directory.glob("venv/lib/*/site-packages/extrae")
+    check_wheel(sandbox, sandbox / "venv/bin/python", package)
+
+
+def check_mpi(sandbox, launcher):
+    run = (sandbox / "venv/bin/extrae", "run", "--with", "mpi", "-o", "ranks.prv", "--")
+    sandbox.run(*run, *launcher, sandbox / "venv/bin/python", "-c", RANKS)
+    trace = paraver_reader.read(sandbox / "ranks.prv")
+    assert arrows(trace) == {(0, 1, 5, 24): 1}
+    assert [values(trace, rank, 77) for rank in (0, 1)] == [[1], [2]]
 
 
 def test_from_the_checkout(sandbox):
@@ -52,6 +73,11 @@ def test_from_a_wheel(sandbox):
     shutil.rmtree(sandbox / "venv")
     pip(sandbox, "install", "--no-index", wheel)
     check_install(sandbox)
+    # mpi4py's own wheel, first on the system's Open MPI and then on MPICH's own wheel.
+    pip(sandbox, "install", "--only-binary", ":all:", "mpi4py")
+    check_mpi(sandbox, Mpi("openmpi").require().launcher(2))
+    pip(sandbox, "install", "--only-binary", ":all:", "mpich")
+    check_mpi(sandbox, [sandbox / "venv/bin/mpiexec", *LAUNCHERS["mpich"].split()[1:], "-np", 2])
 
 
 def test_from_a_git_url(sandbox):
