@@ -33,7 +33,7 @@ def test_a_program_that_looks_for_the_api_runs_with_it_and_without(installed, pr
 
 def test_preload_keeps_the_users_libraries_first(installed, prefix):
     result = installed.run("extrae", "run", "--preload", "printenv", "LD_PRELOAD", LD_PRELOAD="libm.so.6")
-    assert result.stdout == f"libm.so.6:{prefix}/lib/libextrae.so.1\n"
+    assert result.stdout == f"libm.so.6:{prefix}/lib/libextrae_preload_runtime.so\n"
 
 
 @pytest.mark.parametrize(

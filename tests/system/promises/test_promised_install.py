@@ -8,7 +8,7 @@ from promise import Promises
 
 # Only the install's own parts use these.
 PRIVATE_FILES = re.compile(
-    r"detail/|lib/extrae/|libextrae_mpi|Extrae(Targets|Fortran)|GnuCross|nf-extrae|gasp/(?!upcalls\.upc)"
+    r"detail/|lib/extrae/|libextrae_(mpi|preload)|Extrae(Targets|Fortran)|GnuCross|nf-extrae|gasp/(?!upcalls\.upc)"
 )
 PRIVATE_SYMBOLS = re.compile(r"Java_io_extraesdk_|JNI_On|extrae_io_mark_internals")
 # What a file needs to be built, as `extrae info` names it. One of the features is enough.
