@@ -1,5 +1,5 @@
-// The native methods of the agent's class Jvm: collections and threads' lives through JVMTI, and what Java
-// alone cannot do. Everything here is available to a JVM that is already running.
+// The native methods of the agent's class Jvm: collections and threads' lives through JVMTI, and the
+// states of exceptions. Everything here is available to a JVM that is already running.
 #include <jvmti.h>
 
 #include <array>
@@ -7,7 +7,6 @@
 
 #include "collections.h"
 #include "extrae/extrae.h"
-#include "java_values.h"
 #include "jvm.h"
 
 #define AGENT_METHOD(result, name) \
@@ -19,11 +18,9 @@ using extrae::jni::kCollectionType;
 using extrae::jni::kOthersState;
 using extrae::jni::name_thread_if_needed;
 using extrae::jni::runtime;
-using extrae::jni::Utf8;
 
 // Extrae's numbers.
 constexpr extrae_type_t kExceptionType = 48000002;
-constexpr extrae_type_t kUserFunctionType = 60000019;
 constexpr extrae_type_t kThreadRoutineType = 60000020;
 constexpr extrae_type_t kLineTypeOffset = 100;
 
@@ -48,9 +45,10 @@ void set_value(extrae_track_t track, extrae_type_t type, extrae_value_t value) {
 }
 
 // Address 0 ends it.
-void set_function(extrae_track_t track, extrae_type_t type, extrae_value_t address) {
-  const extrae_place_t place{track, 0, EXTRAE_CLOCK_NOW};
-  runtime.write_events_at(&place, 2, std::array{type, type + kLineTypeOffset}.data(),
+void set_thread_routine(extrae_value_t address) {
+  const extrae_place_t place{0, 0, EXTRAE_CLOCK_NOW};
+  runtime.write_events_at(&place, 2,
+                          std::array{kThreadRoutineType, kThreadRoutineType + kLineTypeOffset}.data(),
                           std::array{address, address}.data());
 }
 
@@ -74,13 +72,13 @@ void JNICALL on_thread_start(jvmtiEnv* tool, JNIEnv* env, jthread thread) {
   if (Extrae_is_recording() == 0 || has_begun(tool) || is_housekeeping(tool, thread)) return;
   name_thread_if_needed(env);
   tool->SetThreadLocalStorage(nullptr, &kThreadRoutine);
-  set_function(0, kThreadRoutineType, reinterpret_cast<uintptr_t>(&kThreadRoutine));
+  set_thread_routine(reinterpret_cast<uintptr_t>(&kThreadRoutine));
 }
 
 void JNICALL on_thread_end(jvmtiEnv* tool, JNIEnv* /*env*/, jthread /*thread*/) {
   if (!has_begun(tool)) return;
   tool->SetThreadLocalStorage(nullptr, nullptr);
-  set_function(0, kThreadRoutineType, 0);
+  set_thread_routine(0);
 }
 
 // Unlike a shutdown hook, this needs no thread, comes after the program's hooks, and follows Runtime.halt
@@ -142,33 +140,8 @@ AGENT_METHOD(jboolean, watch)(JNIEnv* env, jclass, jboolean collections, jboolea
   return sees_exit && sees_threads && sees_collections ? JNI_TRUE : JNI_FALSE;
 }
 
-AGENT_METHOD(jclass, defineBootClass)(JNIEnv* env, jclass, jbyteArray file) {
-  jbyte* bytes = env->GetByteArrayElements(file, nullptr);
-  if (bytes == nullptr) return nullptr;
-  jclass defined = env->DefineClass(nullptr, nullptr, bytes, env->GetArrayLength(file));
-  env->ReleaseByteArrayElements(file, bytes, JNI_ABORT);
-  return defined;
-}
-
 AGENT_METHOD(void, defineExceptionType)(JNIEnv*, jclass) {
   define_switch(kExceptionType, "Java exception", "End", "Exception");
-}
-
-AGENT_METHOD(void, defineFunction)(JNIEnv* env, jclass, jlong address, jstring name, jstring file,
-                                   jint line) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed
-  Extrae_register_function_address(reinterpret_cast<const void*>(address), Utf8().convert(env, name),
-                                   Utf8().convert(env, file), line);
-}
-
-AGENT_METHOD(jboolean, setFunction)(JNIEnv* env, jclass, jlong track, jlong address) {
-  constexpr extrae_type_t kLineType = kUserFunctionType + kLineTypeOffset;
-  if (track == 0 && runtime.try_events(2, kUserFunctionType, address, kLineType, address, 0, 0, 0, 0) != 0)
-    return JNI_TRUE;
-  if (address != 0 && Extrae_is_recording() == 0) return JNI_FALSE;
-  name_thread_if_needed(env);
-  set_function(track, kUserFunctionType, address);
-  return JNI_TRUE;
 }
 
 AGENT_METHOD(void, setException)(JNIEnv*, jclass, jlong track, jlong value) {

@@ -65,11 +65,6 @@ NATIVE_METHOD(jbyteArray, functionList, JNIEnv* env, jclass, jstring path) {
   return result.names;
 }
 
-NATIVE_METHOD(void, warn, JNIEnv* env, jclass, jstring problem) {
-  Utf8 buffer;
-  if (const char* text = buffer.convert(env, problem)) runtime.warn(text);
-}
-
 NATIVE_METHOD(void, refuse, JNIEnv* env, jclass, jstring problem) {
   Utf8 buffer;
   if (const char* text = buffer.convert(env, problem)) runtime.refuse(text, 1);

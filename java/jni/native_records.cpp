@@ -61,6 +61,20 @@ NATIVE_METHOD(void, endScope, JNIEnv* env, jclass, jlong track, jint region, jlo
   }
 }
 
+// A function that began while recording must end, so address 0 is recorded during a pause as well.
+NATIVE_METHOD(jboolean, setFunction, JNIEnv* env, jclass, jlong track, jlong address) {
+  constexpr extrae_type_t kUserFunctionType = 60000019;
+  constexpr extrae_type_t kLineType = 60000119;
+  if (track == 0 && runtime.try_events(2, kUserFunctionType, address, kLineType, address, 0, 0, 0, 0) != 0)
+    return JNI_TRUE;
+  if (address != 0 && Extrae_is_recording() == 0) return JNI_FALSE;
+  const extrae_place_t place = place_of(env, track);
+  const auto value = static_cast<extrae_value_t>(address);
+  runtime.write_events_at(&place, 2, std::array{kUserFunctionType, kLineType}.data(),
+                          std::array{value, value}.data());
+  return JNI_TRUE;
+}
+
 NATIVE_METHOD(void, events, JNIEnv* env, jclass, jint count, jint type1, jlong value1, jint type2,
               jlong value2, jint type3, jlong value3, jint type4, jlong value4) {
   if (runtime.try_events(count, type1, value1, type2, value2, type3, value3, type4, value4) != 0) return;

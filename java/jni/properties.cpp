@@ -33,10 +33,10 @@ jobjectArray property_names(JNIEnv* env) {
   return static_cast<jobjectArray>(call_getter(env, names, "toArray", "()[Ljava/lang/Object;"));
 }
 
-// The jar's loader reads the two that are left out.
+// The jar's loader reads the three that are left out.
 bool looks_like_a_setting(std::string_view name) {
   return strncasecmp(name.data(), "extrae", std::strlen("extrae")) == 0 && name != "extrae.native.dir" &&
-         name != "extrae.native.tmpdir";
+         name != "extrae.native.tmpdir" && name != "extrae.backend";
 }
 
 }  // namespace

@@ -7,6 +7,7 @@ from collections import Counter
 
 import jvms
 import paraver_reader
+import perfetto_reader
 import pytest
 from conftest import BUILD
 
@@ -149,6 +150,7 @@ def test_nothing_is_instrumented_while_tracing_is_off(sandbox, java):
     assert "tracing is off" in result.stderr
     assert "shop.Shop" in result.stdout
     assert "ExtraeHook" not in result.stdout
+    assert "internal.Loader" not in result.stdout
     assert [path.name for path in sandbox.directory.iterdir()] == ["agent.jar"]
 
 
@@ -186,6 +188,35 @@ def test_a_programs_own_sdk_shares_the_trace(sandbox, java, classes):
     trace = paraver_reader.read(sandbox / "a.prv")
     assert ("shop.Hazards.ownSdk", "by hand", "shop.Hazards.after") in calls(trace)
     assert [event.value for event in events_of(trace, 1000, "main")] == [7]
+
+
+def test_in_java_alone_the_agent_and_a_programs_own_sdk_share_the_trace(sandbox, java, classes):
+    (sandbox / "list").write_bytes("# ours\r\n shop.Hazards#main # why\r\n".encode("utf-16"))
+    words = ["-Dextrae.backend=java", "shop.Hazards", "ownSdk"]
+    result = java("include=shop.*,include=absent,list=list,output=a.pftrace", *words, CLASSPATH=f"{classes}:{SDK}")
+    assert re.fullmatch(r"extrae: .*absent.*\n", result.stderr)
+    trace = perfetto_reader.read(sandbox / "a.pftrace")
+    assert [(each.type, each.depth, each.name) for each in trace.slices if not each.name.startswith("new ")] == [
+        ("User function", 0, "shop.Hazards.main"),
+        ("Region", 0, "shop.Hazards.ownSdk"),
+        ("Region", 1, "by hand"),
+        ("Region", 2, "shop.Hazards.after"),
+        ("Region", 0, "shop.Hazards.after"),
+    ]
+    assert [each.value for each in trace.counters] == [7]
+    assert not trace.arguments
+
+
+def test_in_java_alone_the_agent_shows_exceptions_and_survives_a_full_stack(sandbox, java):
+    java("include=shop.*,output=a.pftrace", "-Dextrae.backend=java", "shop.Shop")
+    assert "new java.lang.IllegalStateException" in {
+        each.name for each in perfetto_reader.read(sandbox / "a.pftrace").slices
+    }
+    result = java("include=shop.*,exceptions=off,output=a.pftrace", "-Dextrae.backend=java", "shop.Hazards", "overflow")
+    assert result.stdout == "survived\n" * 3
+    trace = perfetto_reader.read(sandbox / "a.pftrace")
+    assert (trace.slices[-1].depth, trace.slices[-1].name) == (1, "shop.Hazards.after")
+    assert not trace.arguments
 
 
 def test_the_agent_lends_the_program_no_sdk(sandbox, classes, jvm):

@@ -1,6 +1,7 @@
 """The jar alone, away from any install, under the conditions that break native libraries in jars."""
 
 import os
+import re
 import shutil
 import subprocess
 import time
@@ -43,6 +44,10 @@ def regions(sandbox):
     return [trace.labels[each.type, each.value] for each in trace.events if each.type == 60000900 and each.value]
 
 
+def regions_in_java_alone(sandbox):
+    return [each.name for each in perfetto_reader.read(sandbox / "out.pftrace").slices if each.type == "Region"]
+
+
 def raw_files(sandbox):
     return len(list(sandbox.directory.glob("set-0/*.mpit")))
 
@@ -67,7 +72,7 @@ def test_an_unusable_temporary_directory_is_passed_over(alone, option):
     assert regions(alone) == ["work"]
 
 
-def test_with_no_usable_directory_the_application_runs(alone):
+def test_with_no_usable_directory_java_alone_records(alone):
     mounts = "for place in tmp /dev/shm /var/tmp; do mount -t tmpfs -o noexec none $place; done"
     result = with_mounts(
         alone,
@@ -76,23 +81,61 @@ def test_with_no_usable_directory_the_application_runs(alone):
             "everyKindOfCall",
             "-Duser.home=/proc",
             f"-Duser.dir={alone / 'tmp'}",
+            "-Dextrae.output=",
             "-cp",
             f"{alone / 'extrae-sdk.jar'}:{PROGRAMS}",
         ),
     )
-    assert result.stdout == "ran false false"
+    assert result.stdout == "ran true true"
     (warning,) = result.stderr.splitlines()
     assert "tmp is mounted noexec" in warning
     assert "-Dextrae.native.tmpdir" in warning
 
 
-def test_on_another_platform_the_application_runs_after_one_warning(alone):
+def test_on_another_processor_java_alone_records_after_one_line(alone):
     result = alone.run(*program("everyKindOfCall", "-Dos.arch=s390x"))
-    assert result.stdout == "ran false false"
+    assert result.stdout == "ran true true"
     (warning,) = result.stderr.splitlines()
-    assert "tracing is off" in warning
     assert "none for linux-s390x" in warning
-    assert alone.run(*program("work", "-Dos.arch=s390x", "-Dextrae.on=0")).stderr == ""
+    assert "out.prv is written as out.pftrace" in warning
+    assert regions_in_java_alone(alone) == ["work", "Task"]
+
+
+@pytest.mark.parametrize("system", ["Mac OS X", "FreeBSD"])
+def test_another_system_needs_neither_native_access_nor_a_line(alone, system):
+    command = [word for word in program("work", release="24+") if "native-access" not in str(word)]
+    options = [f"-Dos.name={system}", "-Dextrae.output=out.pftrace"]
+    assert alone.run(*command[:-2], *options, *command[-2:]).stderr == ""
+    assert regions_in_java_alone(alone) == ["work"]
+    said = alone.run(command[0], options[0], "-jar", "extrae-sdk.jar", "report", "out.pftrace", status=1).stderr
+    assert re.fullmatch(r"extrae: .* the command runs only on Linux\. .*\n", said)
+
+
+@pytest.mark.parametrize("options", [[], ["-Dextrae.on=0"], ["-Dextrae.dir=raw", "-Dextrae.colour=red"]])
+def test_nothing_is_loaded_while_tracing_is_off(alone, options):
+    command = [word for word in program("staysOff", "-Dextrae.output=", release="24+") if "native-a" not in str(word)]
+    result = alone.run(*command[:-2], *options, *command[-2:])
+    assert result.stdout == "1402679349 true false"
+    assert result.stderr.count("\n") == result.stderr.count("tracing is off; set") == ("-Dextrae.on=0" not in options)
+
+
+@pytest.mark.parametrize("backend", ["", "java"])
+@pytest.mark.parametrize("starter", ["startsLate", "anotherLoaderStartsLate"])
+def test_what_was_defined_while_tracing_was_off_works_afterwards(alone, backend, starter):
+    assert alone.run(*program(starter, "-Dextrae.output=", f"-Dextrae.backend={backend}")).stderr == ""
+    trace = perfetto_reader.read(alone / "out.pftrace")
+    slices = [each for each in trace.slices if each.type != "Application"]
+    assert [(trace.threads[each.thread], each.type, each.name) for each in slices] == [
+        ("main", "Region", "early"),
+        ("main", "Phase", "load"),
+        ("main", "State", "NEW"),
+        ("main", "Step", "first"),
+        ("main", "User function", "solve"),
+        ("queue", "Region", "early"),
+    ]
+    assert trace.sources["early"] == ("Early.java", 7)
+    assert [(each.type, each.value) for each in trace.counters if each.type == "Heap"] == [("Heap", 5)]
+    assert [track.descriptor.counter.unit_name for track in trace.tracks.values() if track.name == "Heap"] == ["bytes"]
 
 
 def rewrite_jars(sandbox, **renamings):
@@ -120,12 +163,12 @@ def test_a_relocated_jar_records(alone, release):
     assert regions(alone)[0] == "work"
 
 
-def test_a_jar_whose_native_methods_were_renamed_runs_untraced(alone):
+def test_a_jar_whose_native_methods_were_renamed_records_in_java_alone(alone):
     rewrite_jars(alone, io_extraesdk="my_relocated", defineCounter="obfuscatedOne")
     result = alone.run(*program("everyKindOfCall", "-cp", "app.jar"))
-    assert result.stdout == "ran false false"
+    assert result.stdout == "ran true true"
     (warning,) = result.stderr.splitlines()
-    assert "tracing is off" in warning
+    assert regions_in_java_alone(alone)[0] == "work"
     assert "obfuscatedOne" in warning
 
 
@@ -166,9 +209,10 @@ def test_a_chosen_directory_has_no_fallback(alone):
 def test_denied_native_access_names_the_flag(alone):
     command = [word for word in program("everyKindOfCall", release="24+") if "native-access" not in str(word)]
     result = alone.run(command[0], "--illegal-native-access=deny", *command[1:])
-    assert result.stdout == "ran false false"
+    assert result.stdout == "ran true true"
     (warning,) = result.stderr.splitlines()
     assert "--enable-native-access" in warning
+    assert regions_in_java_alone(alone)[0] == "work"
 
 
 def test_native_access_can_be_granted_to_the_module_alone(alone):
@@ -178,10 +222,24 @@ def test_native_access_can_be_granted_to_the_module_alone(alone):
     assert regions(alone) == ["work"]
 
 
+def build_native_part(sandbox, *options):
+    build = ["cc", "-shared", "-fPIC", SOURCE / "tests/java/native_part.c", f"-I{SOURCE}/include", f"-L{BUILD}/lib"]
+    subprocess.run([*build, *options, f"-Wl,-rpath,{BUILD}/lib", "-lextrae", "-o", sandbox / "part.so"], check=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("nativeFirst", []), ("nativeBetween", []), ("nativeMuchLater", ["-Dextrae.backend=native"])]
+)
+def test_java_joins_a_session_that_native_code_starts(alone, name, options):
+    build_native_part(alone, "-DSTARTS_SESSION")
+    command = program(name, f"-Dlibrary={alone / 'part.so'}", "-Dextrae.output=", *options)
+    assert alone.run(*command, EXTRAE_HOME=str(BUILD)).stderr == ""
+    assert regions(alone) == ["native", "work"]
+
+
 @pytest.mark.parametrize(("name", "order"), [("nativeFirst", ["native", "work"]), ("javaFirst", ["work", "native"])])
 def test_native_code_and_java_share_the_runtime(alone, name, order):
-    build = ["cc", "-shared", "-fPIC", SOURCE / "tests/java/native_part.c", f"-I{SOURCE}/include", f"-L{BUILD}/lib"]
-    subprocess.run([*build, f"-Wl,-rpath,{BUILD}/lib", "-lextrae", "-o", alone / "part.so"], check=True)
+    build_native_part(alone)
     assert alone.run(*program(name, f"-Dlibrary={alone / 'part.so'}"), EXTRAE_ON="1").stderr == ""
     assert regions(alone) == order
     assert raw_files(alone) == 1

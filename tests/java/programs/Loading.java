@@ -1,7 +1,9 @@
 import es.bsc.cepbatools.extrae.Wrapper;
 import io.extraesdk.Counter;
 import io.extraesdk.EnumType;
+import io.extraesdk.EventType;
 import io.extraesdk.Options;
+import io.extraesdk.Region;
 import io.extraesdk.Scope;
 import io.extraesdk.Tracer;
 import io.extraesdk.Track;
@@ -9,6 +11,8 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.concurrent.Callable;
 
 /** Programs for test_loading.py. The first argument names one. */
@@ -47,13 +51,76 @@ public final class Loading {
     }
   }
 
+  static URLClassLoader newLoader() throws Exception {
+    String[] paths = System.getProperty("java.class.path").split(File.pathSeparator);
+    return new URLClassLoader(new URL[] {new File(paths[0]).toURI().toURL(), new File(paths[1]).toURI().toURL()}, null);
+  }
+
+  public static void staysOff() throws Exception {
+    Wrapper.Init();
+    defineEarly().run();
+    Tracer.wrap(Loading::work).run();
+    Wrapper.Fini();
+    String maps = new String(Files.readAllBytes(Paths.get("/proc/self/maps")), "ISO-8859-1");
+    boolean knowsPid = new File("/proc/self").getCanonicalPath().equals("/proc/" + Wrapper.GetPID());
+    System.out.print(EventType.named("Phase").number() + " " + knowsPid + " " + maps.contains("libextrae"));
+  }
+
+  // Returns what uses the definitions.
+  private static Runnable defineEarly() {
+    Region region = Region.named("early", "Early.java", 7);
+    int phase = EventType.named("Phase").label(1, "load").number();
+    EnumType<Thread.State> state = EnumType.of(Thread.State.class);
+    Counter heap = Counter.named("Heap", "bytes");
+    Track queue = Track.named("queue");
+    Wrapper.defineEventType(2000, "Step", new long[] {1}, new String[] {"first"});
+    Wrapper.registerFunctionAddres(77, "solve", "Solver.java", 12);
+    for (int call = 0; call < 1000; call++) {
+      work();
+    }
+    return () -> {
+      region.enter().close();
+      Tracer.event(phase, 1);
+      state.set(Thread.State.NEW);
+      heap.set(5);
+      Wrapper.Event(2000, 1);
+      Wrapper.functionEventFromAddress(77);
+      Wrapper.functionEventFromAddress(0);
+      Tracer.event(phase, 0, state.number(), 0, 2000, 0);
+      queue.span(region, System.nanoTime() + 1_000_000, System.nanoTime() + 2_000_000);
+    };
+  }
+
+  public static void inSession(Runnable work) {
+    try (Tracer tracer = Tracer.start(new Options().output("out.pftrace"))) {
+      work.run();
+    }
+  }
+
+  public static void startsLate() {
+    inSession(defineEarly());
+  }
+
+  public static void anotherLoaderStartsLate() throws Exception {
+    Runnable work = defineEarly();
+    newLoader().loadClass("Loading").getMethod("inSession", Runnable.class).invoke(null, work);
+  }
+
+  public static void nativeBetween() {
+    work();
+    nativeFirst();
+  }
+
+  public static void nativeMuchLater() {
+    defineEarly();
+    nativeFirst();
+  }
+
   // The loaders are closed and dropped before the trace is written, as a plugin's are.
   public static void twoLoaders() throws Exception {
-    String[] paths = System.getProperty("java.class.path").split(":");
-    URL[] jars = {new File(paths[0]).toURI().toURL(), new File(paths[1]).toURI().toURL()};
     for (int value = 1; value <= 2; value++) {
       System.setProperty("value", Integer.toString(value));
-      try (URLClassLoader loader = new URLClassLoader(jars, null)) {
+      try (URLClassLoader loader = newLoader()) {
         loader.loadClass("Loading").getMethod("work").invoke(null);
       }
     }

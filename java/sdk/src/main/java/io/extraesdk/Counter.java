@@ -1,7 +1,8 @@
 package io.extraesdk;
 
+import io.extraesdk.internal.Backend;
+import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.Calls;
-import io.extraesdk.internal.Native;
 import io.extraesdk.internal.VirtualThreads;
 
 /**
@@ -22,7 +23,7 @@ public final class Counter {
 
   /** The same, with a unit such as "bytes". */
   public static Counter named(String name, String unit) {
-    return new Counter(Native.LOADED ? Native.defineCounter(name, unit) : 0);
+    return new Counter(Backends.definer().defineCounter(name, unit));
   }
 
   /** Its value from now on. */
@@ -32,8 +33,8 @@ public final class Counter {
 
   /** Its value from now on. Paraver has no fractions, and shows it to a fixed number of decimals. */
   public void set(double value) {
-    if (Native.isOpen()) {
-      Native.realAt(VirtualThreads.track(), Native.NOW, 0, number, value);
+    if (Backends.isOpen()) {
+      Backends.get().real(VirtualThreads.track(), Backend.NOW, 0, number, value);
     }
   }
 

@@ -1,8 +1,7 @@
 package io.extraesdk;
 
+import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.Calls;
-import io.extraesdk.internal.Native;
-import io.extraesdk.internal.WrapperNatives;
 
 /**
  * Something that has one value at a time on each thread, such as the phase of a computation. Viewers draw each
@@ -17,27 +16,23 @@ public final class EventType {
 
   /** A type whose number follows from its name, so that all processes and runs agree on it. */
   public static EventType named(String name) {
-    return new EventType(Native.LOADED ? Native.defineType(name) : 0);
+    return new EventType(Backends.definer().defineType(name));
   }
 
   /** A type with a number of your choice, for Paraver views that expect it. */
   public static EventType numbered(int number, String name) {
-    if (Native.LOADED) {
-      WrapperNatives.defineEventType(number, name, null, null);
-    }
+    Backends.definer().labelType(number, name, null, null);
     return new EventType(number);
   }
 
   // The number follows from the full name. If another type has it already, this one gets the next.
   static EventType derived(int number, String fullName, String name) {
-    return new EventType(Native.LOADED ? Native.defineTypeAs(number, fullName, name) : number);
+    return new EventType(Backends.definer().defineTypeAs(number, fullName, name));
   }
 
   /** Names a value, before or after its use. The first label for a value stands. Returns this type. */
   public EventType label(long value, String label) {
-    if (Native.LOADED) {
-      Native.defineValue(number, value, label);
-    }
+    Backends.definer().defineValue(number, value, label);
     return this;
   }
 

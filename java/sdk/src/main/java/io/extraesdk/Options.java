@@ -14,7 +14,8 @@ public final class Options {
 
   /**
    * Adds a trace to write at the end. The extension picks the format: {@code .pftrace}, {@code .prv},
-   * {@code .prv.gz} or {@code .otf2}. Commas separate several.
+   * {@code .prv.gz} or {@code .otf2}. Commas separate several. Where the SDK records in Java alone, as on macOS and
+   * Windows, any other format becomes a {@code .pftrace}.
    */
   public Options output(String file) {
     String earlier = settings.get("output");

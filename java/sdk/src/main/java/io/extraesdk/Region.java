@@ -1,8 +1,7 @@
 package io.extraesdk;
 
+import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.Calls;
-import io.extraesdk.internal.Native;
-import io.extraesdk.internal.StackReserve;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -23,16 +22,19 @@ public final class Region {
   private static final int PLACES = 64;
   private static final ConcurrentHashMap<String, Region> BY_NAME = new ConcurrentHashMap<>();
 
-  static {
-    StackReserve.linkLeaving();
-  }
-
-  private final int number;
+  private final String name;
+  private final String file;
+  private final int line;
+  // 0 until a back end is loaded. Threads may race to set it, since they get the same.
+  private int number;
   // By thread id, so that entering allocates nothing. Threads that meet at one place replace each other's.
   private final Scope[] scopes = new Scope[PLACES];
 
-  private Region(int number) {
-    this.number = number;
+  private Region(String name, String file, int line) {
+    this.name = name;
+    this.file = file;
+    this.line = line;
+    number = Calls.defineRegion(name, file, line);
   }
 
   /** The region of that name. A process has room for 250,000 names. */
@@ -49,7 +51,7 @@ public final class Region {
 
   /** A region that also tells where in the source it is. */
   public static Region named(String name, String file, int line) {
-    return new Region(Calls.defineRegion(name, file, line));
+    return new Region(name, file, line);
   }
 
   /**
@@ -58,20 +60,26 @@ public final class Region {
    */
   @SuppressWarnings("deprecation") // Java 8 has no threadId
   public Scope enter() {
-    if (!Native.isOpen()) {
+    if (!Backends.isOpen()) {
       return Scope.NOT_RECORDED;
     }
     Thread thread = Thread.currentThread();
     int place = (int) thread.getId() & (PLACES - 1);
     Scope scope = scopes[place];
     if (scope == null || !scope.belongsTo(thread)) {
-      scope = new Scope(number, new WeakReference<>(thread));
+      scope = new Scope(number(), new WeakReference<>(thread));
       scopes[place] = scope;
     }
     return scope.open();
   }
 
+  /** Call it only once a back end is loaded. */
   int number() {
-    return number;
+    int known = number;
+    if (known == 0) {
+      known = Backends.get().defineRegion(name, file, line);
+      number = known;
+    }
+    return known;
   }
 }

@@ -1,6 +1,6 @@
 package io.extraesdk;
 
-import io.extraesdk.internal.Native;
+import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.StackReserve;
 import io.extraesdk.internal.VirtualThreads;
 import java.lang.ref.WeakReference;
@@ -59,7 +59,7 @@ public final class Scope implements AutoCloseable {
     if (ending != 0) {
       long where = track;
       call = 0;
-      Native.endScope(where, region, ending);
+      Backends.get().endScope(where, region, ending);
     }
   }
 }

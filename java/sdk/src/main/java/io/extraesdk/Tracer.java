@@ -1,9 +1,9 @@
 package io.extraesdk;
 
+import io.extraesdk.internal.Backend;
+import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.Calls;
-import io.extraesdk.internal.Native;
 import io.extraesdk.internal.VirtualThreads;
-import io.extraesdk.internal.WrapperNatives;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -45,9 +45,8 @@ public final class Tracer implements AutoCloseable {
    * the session does nothing.
    */
   public static Tracer start(Options options) {
-    int session = Native.LOADED ? Native.start(options != null ? options.namesAndValues() : new String[0]) : 0;
-    Native.offerCommand();
-    return new Tracer(session);
+    String[] settings = options != null ? options.namesAndValues() : new String[0];
+    return new Tracer(Backends.load() ? Backends.get().start(settings) : 0);
   }
 
   /**
@@ -58,8 +57,7 @@ public final class Tracer implements AutoCloseable {
   public synchronized boolean stop() {
     if (!isStopped) {
       isStopped = true;
-      hasSucceeded = session != 0 && Native.stop(session);
-      Native.offerCommand();
+      hasSucceeded = session != 0 && Backends.get().stop(session);
     }
     return hasSucceeded;
   }
@@ -72,39 +70,42 @@ public final class Tracer implements AutoCloseable {
 
   /** False while tracing is off or paused. Test it before building a text for {@link #mark}. */
   public static boolean isRecording() {
-    return Native.isOpen();
+    return Backends.isOpen();
   }
 
   /** Stops recording in the whole process. Regions that are open still end. Pauses do not nest. */
   public static void pause() {
-    if (Native.LOADED) {
-      WrapperNatives.Shutdown();
+    if (Backends.isLoaded()) {
+      Backends.get().pause();
     }
   }
 
   /** Records again after {@link #pause}. */
   public static void resume() {
-    if (Native.LOADED) {
-      WrapperNatives.Restart();
+    if (Backends.isLoaded()) {
+      Backends.get().resume();
     }
   }
 
-  /** Writes out the calling thread's buffer. Records survive the death of the JVM without it. */
+  /**
+   * Writes out the calling thread's buffer. Records survive the death of the JVM without it, except those of the last
+   * second where the SDK records in Java alone.
+   */
   public static void flush() {
-    if (Native.LOADED) {
-      Native.flush();
+    if (Backends.isLoaded()) {
+      Backends.get().flush();
     }
   }
 
   /** Enters a region. It looks the name up; a {@link Region} in a field spares that. */
   public static Scope region(String name) {
-    return Native.isOpen() ? Region.named(name).enter() : Scope.NOT_RECORDED;
+    return Backends.isOpen() ? Region.named(name).enter() : Scope.NOT_RECORDED;
   }
 
   /** A moment with a text. */
   public static void mark(String text) {
-    if (Native.isOpen()) {
-      Native.markAt(VirtualThreads.track(), Native.NOW, 0, text);
+    if (Backends.isOpen()) {
+      Backends.get().mark(VirtualThreads.track(), Backend.NOW, 0, text);
     }
   }
 
@@ -131,9 +132,7 @@ public final class Tracer implements AutoCloseable {
 
   /** Sets this process's task id, from 0, by which other processes' messages name it. */
   public static void setTask(int id) {
-    if (Native.LOADED) {
-      WrapperNatives.SetTaskID(id);
-    }
+    Backends.definer().setTask(id);
   }
 
   /**
@@ -154,13 +153,13 @@ public final class Tracer implements AutoCloseable {
 
   /** Starts an arrow within this process. Give the result to {@link #endFlow} once, on any thread. */
   public static long beginFlow() {
-    return Native.isOpen() ? Native.beginFlowAt(VirtualThreads.track(), Native.NOW, 0) : 0;
+    return Backends.isOpen() ? Backends.get().beginFlow(VirtualThreads.track(), Backend.NOW, 0) : 0;
   }
 
   /** Ends an arrow here. */
   public static void endFlow(long flow) {
-    if (flow != 0 && Native.LOADED) {
-      Native.endFlowAt(VirtualThreads.track(), Native.NOW, 0, flow);
+    if (flow != 0 && Backends.isLoaded()) {
+      Backends.get().endFlow(VirtualThreads.track(), Backend.NOW, 0, flow);
     }
   }
 

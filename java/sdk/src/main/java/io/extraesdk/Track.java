@@ -1,7 +1,8 @@
 package io.extraesdk;
 
+import io.extraesdk.internal.Backend;
+import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.Calls;
-import io.extraesdk.internal.Native;
 
 /**
  * A row that belongs to no thread, for what happened elsewhere or earlier: a device, a queue, a job on a cluster.
@@ -31,7 +32,7 @@ public final class Track {
 
   private Track(long id, Clock clock) {
     this.id = id;
-    this.clock = clock == Clock.EPOCH_NANOS || clock == Clock.EPOCH_MILLIS ? Native.WALL : Native.MONOTONIC;
+    this.clock = clock == Clock.EPOCH_NANOS || clock == Clock.EPOCH_MILLIS ? Backend.WALL : Backend.MONOTONIC;
     this.nanosInAUnit = clock == Clock.EPOCH_MILLIS ? NANOS_IN_A_MILLI : 1;
   }
 
@@ -42,32 +43,32 @@ public final class Track {
 
   /** The track of that name, with times on that clock. */
   public static Track named(String name, Clock clock) {
-    return new Track(Native.LOADED ? Native.defineTrack(name) : 0, clock);
+    return new Track(Backends.definer().defineTrack(name), clock);
   }
 
   /** A whole region. Spans nest rightly in whatever order they are recorded, so prefer this to separate ends. */
   public void span(Region region, long begin, long end) {
     if (isUsable(region)) {
-      Native.spanAt(id, clock, nanos(begin), region.number(), nanos(end));
+      Backends.get().span(id, clock, nanos(begin), region.number(), nanos(end));
     }
   }
 
   /** The start of a region whose end is not known yet. Returns whether it was recorded. */
   public boolean enter(Region region, long time) {
-    return isUsable(region) && Native.enterAt(id, clock, nanos(time), region.number());
+    return isUsable(region) && Backends.get().enter(id, clock, nanos(time), region.number());
   }
 
   /** Its end. Call it if {@link #enter} returned true; it is recorded even during a pause. */
   public void leave(Region region, long time) {
-    if (Native.LOADED && isGiven(region)) {
-      Native.leaveAt(id, clock, nanos(time), region.number());
+    if (Backends.isLoaded() && isGiven(region)) {
+      Backends.get().leave(id, clock, nanos(time), region.number());
     }
   }
 
   /** From that time on {@code type} has {@code value} on this track. */
   public void event(int type, long value, long time) {
-    if (Native.isOpen()) {
-      Native.eventAt(id, clock, nanos(time), type, value);
+    if (Backends.isOpen()) {
+      Backends.get().event(id, clock, nanos(time), type, value);
     }
   }
 
@@ -81,40 +82,40 @@ public final class Track {
   /** The counter's value from that time on. */
   public void set(Counter counter, double value, long time) {
     if (isUsable(counter)) {
-      Native.realAt(id, clock, nanos(time), counter.number(), value);
+      Backends.get().real(id, clock, nanos(time), counter.number(), value);
     }
   }
 
   /** A moment with a text. */
   public void mark(String text, long time) {
-    if (Native.isOpen()) {
-      Native.markAt(id, clock, nanos(time), text);
+    if (Backends.isOpen()) {
+      Backends.get().mark(id, clock, nanos(time), text);
     }
   }
 
   /** As {@link Tracer#send}. */
   public void send(int partner, int tag, long size, long messageId, long time) {
-    if (Native.isOpen()) {
-      Native.messageAt(id, clock, nanos(time), true, partner, tag, size, messageId);
+    if (Backends.isOpen()) {
+      Backends.get().message(id, clock, nanos(time), true, partner, tag, size, messageId);
     }
   }
 
   /** As {@link Tracer#receive}. */
   public void receive(int partner, int tag, long size, long messageId, long time) {
-    if (Native.isOpen()) {
-      Native.messageAt(id, clock, nanos(time), false, partner, tag, size, messageId);
+    if (Backends.isOpen()) {
+      Backends.get().message(id, clock, nanos(time), false, partner, tag, size, messageId);
     }
   }
 
   /** As {@link Tracer#beginFlow}. A flow may end on a thread or on any track. */
   public long beginFlow(long time) {
-    return Native.isOpen() ? Native.beginFlowAt(id, clock, nanos(time)) : 0;
+    return Backends.isOpen() ? Backends.get().beginFlow(id, clock, nanos(time)) : 0;
   }
 
   /** As {@link Tracer#endFlow}. */
   public void endFlow(long flow, long time) {
-    if (Native.LOADED) {
-      Native.endFlowAt(id, clock, nanos(time), flow);
+    if (flow != 0 && Backends.isLoaded()) {
+      Backends.get().endFlow(id, clock, nanos(time), flow);
     }
   }
 
@@ -124,7 +125,7 @@ public final class Track {
   }
 
   private static boolean isUsable(Object regionOrCounter) {
-    return Native.isOpen() && isGiven(regionOrCounter);
+    return Backends.isOpen() && isGiven(regionOrCounter);
   }
 
   private static boolean isGiven(Object regionOrCounter) {

@@ -61,12 +61,13 @@ class TracerTest {
       LIGHT.end();
       EventType step = EventType.numbered(1000, "Step");
       step.set(5);
+      Tracer.flush();
       step.label(5, "labelled after use");
       Counter.named("Queue").set(-3);
       Tracer.mark("a mark");
     });
     assertEquals(asList("main: Light=GREEN", "main: Light=End", "main: Step=labelled after use", "main: Queue=-3",
-        "main: Mark=a mark"), trace.events());
+        "main: Mark=a mark", "main: Step=End"), trace.events());
   }
 
   @Test
@@ -91,7 +92,7 @@ class TracerTest {
     });
     assertEquals(15, trace.events().size());
     for (int type = 1; type <= 15; type++) {
-      assertEquals("main: " + type + "=" + type * 10, trace.events().get(type - 1));
+      assertEquals("main: Type " + type + "=" + type * 10, trace.events().get(type - 1));
     }
     assertEquals(5, new HashSet<>(trace.times()).size());
   }
@@ -115,10 +116,24 @@ class TracerTest {
   }
 
   @Test
+  void aTrackSortsLabelledValuesAndSeparateEnds() throws Throwable {
+    Recorded trace = Recorded.by(directory, () -> {
+      Track device = Track.named("device");
+      long start = System.nanoTime();
+      device.leave(OUTER, start + 40_000);
+      device.enter(OUTER, start + 30_000);
+      device.event(LIGHT.number(), 0, start + 20_000);
+      device.event(LIGHT.number(), LIGHT.valueOf(Light.RED), start + 10_000);
+    });
+    assertEquals(asList("device: Light=RED", "device: Light=End", "device: Region=outer 😀", "device: Region=End"),
+        trace.events());
+  }
+
+  @Test
   void eachSessionIsATraceOfItsOwn() throws Throwable {
     Recorded.by(directory, () -> Tracer.event(1, 1));
     assertFalse(Tracer.isRecording());
-    assertEquals(asList("main: 1=2"), Recorded.by(directory, () -> Tracer.event(1, 2)).events());
+    assertEquals(asList("main: Type 1=2"), Recorded.by(directory, () -> Tracer.event(1, 2)).events());
   }
 
   @Test
@@ -129,7 +144,7 @@ class TracerTest {
       inner.close();
       Tracer.event(1, 1);
     });
-    assertEquals(asList("main: 1=1"), trace.events());
+    assertEquals(asList("main: Type 1=1"), trace.events());
   }
 
   @Test
@@ -151,9 +166,10 @@ class TracerTest {
       EventType.named(null).label(1, null);
       Track.named(null, null).span(null, 0, 0);
       Track.named("track").span(OUTER, 2, 1);
+      LIGHT.set(Light.RED);
       LIGHT.set(null);
     });
-    assertEquals(asList("main: Light=End"), trace.events());
+    assertEquals(asList("main: Light=RED", "main: Light=End"), trace.events());
   }
 
   @Test
@@ -179,7 +195,7 @@ class TracerTest {
         allocated[pass] = threads.getThreadAllocatedBytes(Thread.currentThread().getId()) - before;
       }
     }).events();
-    assertEquals(2 * 10 * rounds, events.size());
+    assertEquals(2 * 11 * rounds, events.size());
     assertTrue(allocated[1] < rounds, allocated[1] + " bytes");
   }
 }

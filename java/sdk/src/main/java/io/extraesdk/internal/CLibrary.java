@@ -13,7 +13,11 @@ final class CLibrary {
   private CLibrary() {}
 
   static boolean isMusl() {
-    return isMusl(new File("/proc/self/maps"), System.getProperty("sun.boot.library.path", ""));
+    try {
+      return isMusl(new File("/proc/self/maps"), System.getProperty("sun.boot.library.path", ""));
+    } catch (SecurityException denied) {
+      return false;
+    }
   }
 
   /** Judges by the files that the process has mapped, or without {@code /proc} by what the JDK was linked with. */

@@ -29,7 +29,8 @@ public final class Command {
     try {
       System.exit(runUnpacked(Arrays.asList(arguments), Command::runInForeground));
     } catch (IOException failure) {
-      System.err.println("extrae: " + failure.getMessage());
+      System.err.println("extrae: " + failure.getMessage()
+          + (Bundle.has(Bundle.COMMAND) ? "" : ". A .pftrace needs no command: open it at https://ui.perfetto.dev"));
       System.exit(1);
     }
   }
@@ -54,7 +55,8 @@ public final class Command {
 
   private static int runUnpacked(List<String> arguments, Job job) throws IOException, InterruptedException {
     if (!Bundle.has(Bundle.COMMAND)) {
-      throw new IOException("this jar has no command for " + Bundle.platform());
+      throw new IOException("this jar has no command for " + Bundle.platform()
+          + (Bundle.platform().startsWith("linux-") ? "" : ", since the command runs only on Linux"));
     }
     List<String> failures = new ArrayList<>();
     for (File parent : Unpacked.parents()) {

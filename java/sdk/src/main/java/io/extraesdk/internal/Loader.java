@@ -14,31 +14,26 @@ final class Loader {
 
   private Loader() {}
 
-  /** Says why on stderr if it cannot. */
-  static boolean load() {
+  /** Returns null, or why it cannot. */
+  static String load() {
     List<String> failures = new ArrayList<>();
     try {
       String chosen = System.getProperty("extrae.native.dir");
       if (chosen != null ? loadFrom(new File(chosen), failures)
           : loadBundled(failures) || loadInstalled(failures) || loadFromLibraryPath(failures)) {
         Relocation.bindNatives();
-        return true;
+        return null;
       }
     } catch (LinkageError unbound) {
       failures.clear();
       failures.add("a tool has renamed or removed parts of the SDK; have it keep them as they are (" + unbound + ")");
     } catch (RuntimeException | VirtualMachineError refusal) {
-      // Were it to leave a static initializer, every later call would throw.
       failures.clear();
       failures.add(refusal.getClass().getSimpleName().equals("IllegalCallerException")
           ? "the JVM denies native access; pass --enable-native-access=ALL-UNNAMED, or =io.extraesdk on the module path"
           : refusal.toString());
     }
-    if (!isTracingDeclined() && !mayHaveStartedWithoutStderr()) {
-      System.err.println("extrae: tracing is off, because its native library cannot be loaded: "
-          + String.join("; ", failures));
-    }
-    return false;
+    return String.join("; ", failures);
   }
 
   /** Hands the bundled command to the runtime if it will need it. The runtime keeps it open, so no file stays. */
@@ -53,7 +48,7 @@ final class Loader {
         }
       }
     } catch (SecurityException | VirtualMachineError | LinkageError refusal) {
-      Native.warn("cannot unpack the extrae command: a security manager forbids it, or memory is short");
+      Stderr.warn("cannot unpack the extrae command: a security manager forbids it, or memory is short");
     }
   }
 
@@ -124,26 +119,6 @@ final class Loader {
       return true;
     } catch (UnsatisfiedLinkError error) {
       failures.add("java.library.path has no usable " + System.mapLibraryName(LIBRARY));
-      return false;
-    }
-  }
-
-  // A JVM that starts with standard streams closed opens its class library as the first of them, and a file of the
-  // program's may then have taken descriptor 2.
-  private static boolean mayHaveStartedWithoutStderr() {
-    try {
-      String home = new File(System.getProperty("java.home")).getCanonicalPath() + "/";
-      return new File("/proc/self/fd/0").getCanonicalPath().startsWith(home)
-          || new File("/proc/self/fd/1").getCanonicalPath().startsWith(home);
-    } catch (IOException | SecurityException unknown) {
-      return false;
-    }
-  }
-
-  private static boolean isTracingDeclined() {
-    try {
-      return "0".equals(System.getProperty("extrae.on", System.getenv("EXTRAE_ON")));
-    } catch (SecurityException denied) {
       return false;
     }
   }

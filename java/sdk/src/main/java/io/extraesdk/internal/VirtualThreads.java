@@ -2,7 +2,7 @@ package io.extraesdk.internal;
 
 /**
  * A JDK virtual thread records on a track of its own, whichever carrier it is on. Each call passes the track, so
- * nothing has to watch threads mount and unmount, and the runtime keeps nothing for them.
+ * nothing has to watch threads mount and unmount.
  */
 public final class VirtualThreads {
   private static final long FIBER_BIT = Long.MIN_VALUE;
@@ -40,12 +40,15 @@ public final class VirtualThreads {
     }
     Thread thread = Thread.currentThread();
     long track = thread.getId() | FIBER_BIT;
-    int epoch = Native.epoch();
     String name = thread.getName();
-    if (!name.isEmpty() && (state.namedInEpoch != epoch || !name.equals(state.givenName)) && Native.isOpen()) {
+    if (name.isEmpty() || !Backends.isOpen()) {
+      return track;
+    }
+    int epoch = Backends.get().epoch();
+    if (state.namedInEpoch != epoch || !name.equals(state.givenName)) {
       state.namedInEpoch = epoch;
       state.givenName = name;
-      Native.nameTrack(track, name);
+      Backends.get().nameTrack(track, name);
     }
     return track;
   }

@@ -1,50 +1,42 @@
 package io.extraesdk.internal;
 
 /** Other names for the functions that serve a program's own copy of Wrapper. Call them only if the shim is loaded. */
-public final class WrapperNatives {
+final class WrapperNatives {
   private WrapperNatives() {}
 
-  public static native void Init();
+  static native void Init();
 
-  public static native void Fini();
+  static native void Fini();
 
-  public static native void Shutdown();
+  static native void Shutdown();
 
-  public static native void Restart();
+  static native void Restart();
 
-  public static native void SetOptions(int options);
+  static native void SetOptions(int options);
 
   static native void Event(int type, long value);
 
-  public static native void Eventandcounters(int type, long value);
+  static native void Eventandcounters(int type, long value);
 
-  public static native void nEventandcounters(int[] types, long[] values);
+  static native void defineEventType(int type, String name, long[] values, String[] labels);
 
-  public static native void defineEventType(int type, String name, long[] values, String[] labels);
+  static native void defineEventType(int type, String name, long count, long[] values, String[] labels);
 
-  public static native void defineEventType(int type, String name, long count, long[] values, String[] labels);
+  static native void SetTaskID(int id);
 
-  public static native int GetPID();
+  static native int GetTaskID();
 
-  public static native void SetTaskID(int id);
+  static native void SetNumTasks(int count);
 
-  public static native int GetTaskID();
+  static native int GetNumTasks();
 
-  public static native void SetNumTasks(int count);
+  static native void SetThreadID(int id);
 
-  public static native int GetNumTasks();
+  static native int GetThreadID();
 
-  public static native void SetThreadID(int id);
+  static native void resumeVirtualThread(long id);
 
-  public static native int GetThreadID();
+  static native void suspendVirtualThread();
 
-  public static native void SetNumThreads(int count);
-
-  public static native int GetNumThreads();
-
-  public static native void resumeVirtualThread(long id);
-
-  public static native void suspendVirtualThread();
-
-  public static native void registerFunctionAddres(long address, String function, String module, int line);
+  static native void registerFunctionAddres(long address, String function, String module, int line);
 }

@@ -2,6 +2,7 @@ package io.extraesdk.agent.internal;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ToIntFunction;
@@ -21,12 +22,12 @@ final class BootHook {
 
   private final Class<?> type;
 
-  BootHook(OpenCalls calls) throws IOException, ReflectiveOperationException {
+  BootHook(OpenCalls calls, Instrumentation instrumentation) throws IOException, ReflectiveOperationException {
     ClassWriter writer = new ClassWriter(0);
     try (InputStream input = BootHook.class.getClassLoader().getResourceAsStream(TEMPLATE + ".class")) {
       new ClassReader(input).accept(new ClassRemapper(writer, new SimpleRemapper(Opcodes.ASM9, TEMPLATE, NAME)), 0);
     }
-    type = Jvm.defineBootClass(writer.toByteArray());
+    type = BootClasses.define(writer.toByteArray(), instrumentation);
     type.getMethod("connect", IntUnaryOperator.class, ToIntFunction.class, IntConsumer.class)
         .invoke(null, calls, calls, calls);
   }

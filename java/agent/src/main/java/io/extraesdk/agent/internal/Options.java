@@ -2,14 +2,17 @@ package io.extraesdk.agent.internal;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** The text after {@code -javaagent:extrae-agent.jar=}. An option that makes no sense is noted and ignored. */
 final class Options {
   private final Map<String, List<String>> lists = new HashMap<>();
   private final Map<String, Boolean> switches = new HashMap<>();
+  private final Set<String> given = new HashSet<>();
   private final List<String> problems = new ArrayList<>();
 
   Options(String text) {
@@ -40,12 +43,18 @@ final class Options {
     return switches.get(name);
   }
 
+  /** Whether the switch is on because the user said so. */
+  boolean isAskedFor(String name) {
+    return given.contains(name) && isOn(name);
+  }
+
   /** Returns what is wrong with the option, or null. */
   private String read(String option) {
     int equals = option.indexOf('=');
     String name = (equals < 0 ? option : option.substring(0, equals)).trim();
     String value = equals < 0 ? "" : option.substring(equals + 1).trim();
     if (switches.containsKey(name)) {
+      given.add(name);
       return readSwitch(name, equals < 0 ? "on" : value);
     }
     if (!lists.containsKey(name)) {

@@ -1,6 +1,7 @@
 package io.extraesdk.agent.internal;
 
 import io.extraesdk.Tracer;
+import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.Calls;
 import io.extraesdk.internal.VirtualThreads;
 
@@ -24,7 +25,8 @@ final class RecordingSites implements Sites.Factory {
 
   @Override
   public Site exception(String className) {
-    return new NewException(className);
+    Region region = new Region("new " + className, "", 0);
+    return Backends.isNative() ? new NewException(region) : region;
   }
 
   private static final class Region implements Site {
@@ -73,15 +75,15 @@ final class RecordingSites implements Sites.Factory {
         return false;
       }
       if (!isDefined) {
-        Jvm.defineFunction(address, name, file, line);
+        Backends.get().defineFunction(address, name, file, line);
         isDefined = true;
       }
-      return Jvm.setFunction(VirtualThreads.track(), address);
+      return Backends.get().setFunction(VirtualThreads.track(), address);
     }
 
     @Override
     public void leave() {
-      Jvm.setFunction(VirtualThreads.track(), 0);
+      Backends.get().setFunction(VirtualThreads.track(), 0);
     }
   }
 
@@ -89,8 +91,8 @@ final class RecordingSites implements Sites.Factory {
   private static final class NewException implements Site {
     private final Region region;
 
-    NewException(String className) {
-      region = new Region("new " + className, "", 0);
+    NewException(Region region) {
+      this.region = region;
     }
 
     @Override

@@ -1,8 +1,9 @@
 package io.extraesdk.agent.internal;
 
 import io.extraesdk.Tracer;
-import io.extraesdk.internal.Calls;
-import io.extraesdk.internal.Native;
+import io.extraesdk.internal.Backends;
+import io.extraesdk.internal.Settings;
+import io.extraesdk.internal.Stderr;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -15,7 +16,7 @@ public final class Startup {
   private static final Warnings STDERR = new Warnings() {
     @Override
     public void warn(String problem) {
-      Calls.warn(problem);
+      Stderr.warn(problem);
     }
   };
 
@@ -36,15 +37,12 @@ public final class Startup {
     if (!options.values("output").isEmpty()) {
       System.setProperty("extrae.output", String.join(",", options.values("output")));
     }
-    if (!Native.LOADED) {
-      return; // it has said why
-    }
     for (String problem : options.problems()) {
       STDERR.warn(problem);
     }
-    if (options.isOn("always") || isTracingAskedFor()) {
+    if (options.isOn("always") ? Backends.load() : Backends.isLoaded() && isTracingAskedFor()) {
       instrument(options, instrumentation);
-    } else if (!Calls.setting("on").equals("0")) {
+    } else if (!Settings.isNo(Backends.isLoaded() ? setting("on") : Settings.get("on"))) {
       STDERR.warn("tracing is off, so the agent does nothing; give it output=trace.pftrace to record,"
           + " or set EXTRAE_ON=0 to hide this line");
     }
@@ -52,9 +50,12 @@ public final class Startup {
 
   // A program may be told to start tracing only at its own Init, and by then its classes have loaded.
   private static boolean isTracingAskedFor() {
-    return Tracer.isRecording() || !Calls.setting("skip_auto_library_initialize").isEmpty()
-        && (Calls.setting("on").equals("1") || !Calls.setting("output").isEmpty()
-            || !Calls.setting("config_file").isEmpty());
+    return Tracer.isRecording() || !setting("skip_auto_library_initialize").isEmpty()
+        && (Settings.isYes(setting("on")) || !setting("output").isEmpty() || !setting("config_file").isEmpty());
+  }
+
+  private static String setting(String name) {
+    return Backends.get().setting(name);
   }
 
   private static void instrument(Options options, Instrumentation instrumentation)
@@ -64,20 +65,30 @@ public final class Startup {
     Omissions omissions = new Omissions();
     Sites sites = new Sites(new RecordingSites());
     OpenCalls calls = new OpenCalls(sites);
-    BootHook hook = new BootHook(calls);
-    Runnable atExit = new ExitReport(selection, omissions, calls, hook, STDERR);
-    if (!Jvm.watch(options.isOn("gc"), options.isOn("threads"), atExit)) {
-      STDERR.warn("this JVM refuses JVMTI events, so collections and threads' lives may be missing");
-    }
+    BootHook hook = new BootHook(calls, instrumentation);
+    watch(options, new ExitReport(selection, omissions, calls, hook, STDERR));
     boolean showsExceptions = options.isOn("exceptions");
     instrumentation.addTransformer(new Transformer(selection, sites, hook, omissions, showsExceptions), true);
     if (showsExceptions) {
-      Jvm.defineExceptionType();
+      if (Backends.isNative()) {
+        Jvm.defineExceptionType();
+      }
       try {
         instrumentation.retransformClasses(Throwable.class);
       } catch (UnmodifiableClassException | LinkageError | UnsupportedOperationException refused) {
         STDERR.warn("exceptions are not traced, because this JVM refuses a change to Throwable: " + refused);
       }
+    }
+  }
+
+  private static void watch(Options options, Runnable atExit) {
+    if (!Backends.isNative()) {
+      Runtime.getRuntime().addShutdownHook(new Thread(atExit, "extrae-agent"));
+      if (options.isAskedFor("gc") || options.isAskedFor("threads")) {
+        STDERR.warn("collections and threads' lives are not shown when recording in Java alone");
+      }
+    } else if (!Jvm.watch(options.isOn("gc"), options.isOn("threads"), atExit)) {
+      STDERR.warn("this JVM refuses JVMTI events, so collections and threads' lives may be missing");
     }
   }
 
@@ -93,13 +104,13 @@ public final class Startup {
 
   private static List<String> listedFunctions(Options options) {
     List<String> paths = new ArrayList<>(options.values("list"));
-    String configured = Calls.setting("functions");
+    String configured = setting("functions");
     if (!configured.isEmpty()) {
       paths.add(configured);
     }
     List<String> patterns = new ArrayList<>();
     for (String path : paths) {
-      Collections.addAll(patterns, Calls.functionList(path));
+      Collections.addAll(patterns, Backends.get().functionList(path));
     }
     return patterns;
   }

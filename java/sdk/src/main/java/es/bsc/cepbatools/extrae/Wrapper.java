@@ -1,15 +1,17 @@
 package es.bsc.cepbatools.extrae;
 
+import io.extraesdk.internal.Backend;
+import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.Calls;
-import io.extraesdk.internal.Native;
+import io.extraesdk.internal.ProcessFacts;
+import io.extraesdk.internal.Settings;
 import io.extraesdk.internal.VirtualThreads;
-import io.extraesdk.internal.WrapperNatives;
 
 /**
  * Extrae's Java API, with the methods of both its older and its newer class.
  *
  * <p>Every method may be called from any thread at any time, and does nothing while tracing is off. None
- * throws: a call with null or mismatched arguments is reported once on stderr, and counted in the raw files.
+ * throws: a call with null or mismatched arguments is reported once on stderr.
  */
 public class Wrapper {
   // Not final, as in Extrae: programs compiled against it read these fields at run time.
@@ -26,48 +28,49 @@ public class Wrapper {
   public static int EXTRAE_SAMPLING_OPTION = 512;
   public static int EXTRAE_ENABLE_ALL_OPTIONS = 1023;
 
-  private static final int USER_FUNCTION = 60000019;
-  private static final int USER_FUNCTION_LINE = 60000119;
-  // Also makes tracing start when this class loads.
-  private static final boolean LOADED = Native.LOADED;
+  private static volatile int threadCount = 1;
+
+  static {
+    // Makes tracing start when this class loads.
+    Backends.isLoaded();
+  }
 
   /** Not needed, since all methods are static. Extrae's class has it. */
   public Wrapper() {}
 
   /** Starts tracing if the settings ask for it. Optional: tracing also starts when this class loads. */
   public static void Init() {
-    if (LOADED) {
-      WrapperNatives.Init();
-      Native.offerCommand();
+    if (Backends.loadIfWanted()) {
+      Backends.get().init();
+    } else {
+      Settings.explainThatTracingIsOff();
     }
   }
 
   /** Stops tracing and writes {@code extrae.output}. Optional: it also runs when the JVM exits. */
   public static void Fini() {
-    if (LOADED) {
-      WrapperNatives.Fini();
+    if (Backends.isLoaded()) {
+      Backends.get().fini();
     }
   }
 
   /** Pauses recording in the whole process. */
   public static void Shutdown() {
-    if (LOADED) {
-      WrapperNatives.Shutdown();
+    if (Backends.isLoaded()) {
+      Backends.get().pause();
     }
   }
 
   /** Resumes recording. */
   public static void Restart() {
-    if (LOADED) {
-      WrapperNatives.Restart();
+    if (Backends.isLoaded()) {
+      Backends.get().resume();
     }
   }
 
   /** Replaces the mask of option bits, which never affects the program's own events. */
   public static void SetOptions(int options) {
-    if (LOADED) {
-      WrapperNatives.SetOptions(options);
-    }
+    Backends.definer().setOptions(options);
   }
 
   /** From now on {@code type} has {@code value} on this thread. By convention 0 means "ended". */
@@ -84,32 +87,24 @@ public class Wrapper {
   public static void Eventandcounters(int type, long value) {
     if (VirtualThreads.isCurrent()) {
       Calls.event(type, value);
-    } else if (Native.isOpen()) {
-      WrapperNatives.Eventandcounters(type, value);
+    } else if (Backends.isOpen()) {
+      Backends.get().eventWithCounters(type, value);
     }
   }
 
   /** As {@link #nEvent}, with the counters that {@code extrae.counters} names. */
   public static void nEventandcounters(int[] types, long[] values) {
-    if (VirtualThreads.isCurrent()) {
-      Calls.events(types, values);
-    } else if (Native.isOpen()) {
-      WrapperNatives.nEventandcounters(types, values);
-    }
+    Calls.events(types, values);
   }
 
   /** Names a type and its values, before or after their use. Both arrays may be null. */
   public static void defineEventType(int type, String name, long[] values, String[] labels) {
-    if (LOADED) {
-      WrapperNatives.defineEventType(type, name, values, labels);
-    }
+    Backends.definer().labelType(type, name, values, labels);
   }
 
   /** The same, for the first {@code count} entries of the arrays. */
   public static void defineEventType(int type, String name, long count, long[] values, String[] labels) {
-    if (LOADED) {
-      WrapperNatives.defineEventType(type, name, count, values, labels);
-    }
+    Backends.definer().labelTypeUpTo(type, name, count, values, labels);
   }
 
   /**
@@ -120,67 +115,65 @@ public class Wrapper {
     Calls.message(send, partner, tag, Integer.toUnsignedLong(size), id);
   }
 
-  /** Returns the id of this process, or 0 where the native library cannot be loaded. */
+  /** Returns the id of this process. */
   public static int GetPID() {
-    return LOADED ? WrapperNatives.GetPID() : 0;
+    return ProcessFacts.id();
   }
 
   /** Sets this process's task id, from 0. */
   public static void SetTaskID(int id) {
-    if (LOADED) {
-      WrapperNatives.SetTaskID(id);
-    }
+    Backends.definer().setTask(id);
   }
 
   /** Returns the task id that was set, or 0. */
   public static int GetTaskID() {
-    return LOADED ? WrapperNatives.GetTaskID() : 0;
+    return Backends.definer().task();
   }
 
   /** Declares how many tasks the run has, so that the merger can tell when one is missing. */
   public static void SetNumTasks(int count) {
-    if (LOADED) {
-      WrapperNatives.SetNumTasks(count);
-    }
+    Backends.definer().setTaskCount(count);
   }
 
   /** Returns the number of tasks that was set, or 1. */
   public static int GetNumTasks() {
-    return LOADED ? WrapperNatives.GetNumTasks() : 1;
+    return Backends.definer().taskCount();
   }
 
   /** Sends the calling thread's later records to this row of its task, from 0. */
   public static void SetThreadID(int id) {
     if (VirtualThreads.isCurrent()) {
       Calls.refuse("Wrapper.SetThreadID is ignored on a JDK virtual thread, which has a row of its own");
-    } else if (LOADED) {
-      WrapperNatives.SetThreadID(id);
+    } else {
+      Backends.definer().setRow(id);
     }
   }
 
   /** Returns the row that the calling thread chose, or 0. */
   public static int GetThreadID() {
-    return LOADED && !VirtualThreads.isCurrent() ? WrapperNatives.GetThreadID() : 0;
+    return VirtualThreads.isCurrent() ? 0 : Backends.definer().row();
   }
 
   /** Only stores the number, since rows are made on demand. */
   public static void SetNumThreads(int count) {
-    if (LOADED) {
-      WrapperNatives.SetNumThreads(count);
+    if (count < 0) {
+      Calls.refuse(Calls.NEGATIVE_NUMBER);
+    } else {
+      threadCount = count;
     }
   }
 
   /** Returns the number of threads that was set, or 1. */
   public static int GetNumThreads() {
-    return LOADED ? WrapperNatives.GetNumThreads() : 1;
+    return threadCount;
   }
 
   /** The calling thread now works for this timeline of its task. JDK virtual threads have one without it. */
   public static void resumeVirtualThread(long id) {
     if (VirtualThreads.isCurrent()) {
-      VirtualThreads.choose(LOADED ? Native.defineTrack("Virtual thread " + id) : 0);
-    } else if (LOADED) {
-      WrapperNatives.resumeVirtualThread(id);
+      VirtualThreads.choose(Backends.definer().defineTrack("Virtual thread " + id));
+    } else if (Backends.isLoaded()) {
+      Backends.get().resumeVirtualThread(id);
     }
   }
 
@@ -188,20 +181,18 @@ public class Wrapper {
   public static void suspendVirtualThread() {
     if (VirtualThreads.isCurrent()) {
       VirtualThreads.choose(0);
-    } else if (LOADED) {
-      WrapperNatives.suspendVirtualThread();
+    } else if (Backends.isLoaded()) {
+      Backends.get().suspendVirtualThread();
     }
   }
 
   /** Names an address, which may be made up. The spelling is Extrae's. */
   public static void registerFunctionAddres(long address, String function, String module, int line) {
-    if (LOADED) {
-      WrapperNatives.registerFunctionAddres(address, function, module, line);
-    }
+    Backends.definer().defineFunction(address, function, module, line);
   }
 
   /** Enters the function at a registered address, or leaves with 0. */
   public static void functionEventFromAddress(long address) {
-    Calls.events(2, USER_FUNCTION, address, USER_FUNCTION_LINE, address, 0, 0, 0, 0);
+    Calls.events(2, Backend.USER_FUNCTION, address, Backend.USER_FUNCTION_LINE, address, 0, 0, 0, 0);
   }
 }

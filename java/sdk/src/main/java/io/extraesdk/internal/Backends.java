@@ -1,0 +1,130 @@
+package io.extraesdk.internal;
+
+import io.extraesdk.internal.pure.JavaBackend;
+
+/**
+ * Holds the back end of this copy of the SDK. None is loaded until something turns tracing on, so that an untraced
+ * program unpacks nothing and draws no warning from the JVM. Once one is loaded it stays.
+ */
+public final class Backends {
+  private static final int OFF = 0;
+  // Off, while calls still look for a runtime that the program's native code has brought.
+  private static final int LOOKING = 1;
+  private static final int LOADED = 2;
+  private static final int MOST_LOOKS = 100;
+
+  private static final Definitions EARLY = new Definitions();
+  // Reading it first also keeps the compiler from moving the read of a gate out of a loop.
+  private static volatile int state = LOOKING;
+  // The lock of Copies guards these.
+  private static Backend chosen;
+  private static boolean isLoading;
+  private static int looks;
+
+  /** A constant lets the compiler inline the back end's methods without testing its class. */
+  private static final class Loaded {
+    private static final Backend BACKEND = chosen;
+  }
+
+  static {
+    if (!loadIfWanted()) {
+      Misspellings.report();
+    }
+  }
+
+  private Backends() {}
+
+  /** False while tracing is off or paused. */
+  public static boolean isOpen() {
+    int now = state;
+    if (now == LOADED) {
+      return Loaded.BACKEND.isOpen();
+    }
+    return (now == LOOKING || Copies.hasBackend()) && look() && Loaded.BACKEND.isOpen();
+  }
+
+  public static boolean isLoaded() {
+    return state == LOADED || Copies.hasBackend() && load();
+  }
+
+  /** Call it only once one is loaded, which {@link #isOpen} implies. */
+  public static Backend get() {
+    return Loaded.BACKEND;
+  }
+
+  public static Definer definer() {
+    return isLoaded() ? Loaded.BACKEND : EARLY;
+  }
+
+  /** Whether the loaded one is the native runtime, whose shim also serves the agent. */
+  public static boolean isNative() {
+    return isLoaded() && get() instanceof NativeBackend;
+  }
+
+  /** Loads one if the settings may turn tracing on, or the process has one already. Returns whether one is loaded. */
+  public static boolean loadIfWanted() {
+    return isLoaded() || (Settings.mayTurnTracingOn() || MappedRuntime.isPresent()) && load();
+  }
+
+  /** Loads one whatever the settings say. It fails only if the stack or the heap is full, or the jar is damaged. */
+  public static boolean load() {
+    synchronized (Copies.LOCK) {
+      // The JDK may call the program back meanwhile, and the program may record.
+      if (state != LOADED && !isLoading) {
+        isLoading = true;
+        try {
+          if (chosen == null) {
+            chosen = choose();
+          }
+          EARLY.handOver(Loaded.BACKEND);
+          Loaded.BACKEND.applySettings();
+          state = LOADED;
+        } catch (VirtualMachineError noRoom) {
+          return false;
+        } catch (LinkageError | RuntimeException failure) {
+          Stderr.warn("tracing is off, because the SDK cannot start: " + failure);
+        } finally {
+          isLoading = false;
+        }
+      }
+      return state == LOADED;
+    }
+  }
+
+  private static Backend choose() {
+    Backend shared = Copies.sharedBackend();
+    if (shared != null) {
+      return shared;
+    }
+    String choice = Settings.get(Settings.BACKEND);
+    if (choice.equals("java")) {
+      return new JavaBackend("extrae.backend is java", true);
+    }
+    if (!choice.isEmpty() && !choice.equals("native")) {
+      Stderr.warn("ignoring extrae.backend=" + choice + ": it must be java or native");
+    }
+    if (!Bundle.platform().startsWith("linux-")) {
+      return new JavaBackend("there is no native library for " + Bundle.platform(), true);
+    }
+    String failure = Loader.load();
+    if (failure != null) {
+      return new JavaBackend("the native library cannot be loaded: " + failure, false);
+    }
+    Copies.announce();
+    return new NativeBackend();
+  }
+
+  // Looking takes system calls, which only the first calls can afford.
+  private static boolean look() {
+    try {
+      synchronized (Copies.LOCK) {
+        if (state == LOOKING && ++looks >= MOST_LOOKS) {
+          state = OFF;
+        }
+        return isLoaded() || MappedRuntime.hasArrived() && load();
+      }
+    } catch (VirtualMachineError noRoom) {
+      return false;
+    }
+  }
+}

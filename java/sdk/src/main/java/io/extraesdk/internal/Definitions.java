@@ -1,0 +1,386 @@
+package io.extraesdk.internal;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Keeps definitions in Java: until a back end is loaded, and for the one that has no runtime. Types and tracks get the
+ * numbers that the runtime would give them, so a program may keep those.
+ */
+public class Definitions implements Definer {
+  private static final int MOST_REGIONS = 250_000;
+  private static final int FIRST_NAMED_TYPE = 1_000_000_000;
+  private static final int NAMED_TYPE_COUNT = 1_000_000_000;
+  private static final int EVENT_TYPE_SEED = 0;
+  private static final int COUNTER_SEED = 1;
+
+  private final Map<Code, Integer> regionNumbers = new ConcurrentHashMap<>();
+  private final List<Code> regions = new ArrayList<>();
+  private final Map<Integer, Type> types = new LinkedHashMap<>();
+  private final Map<Long, String> tracks = new LinkedHashMap<>();
+  private final Map<Long, Code> functions = new LinkedHashMap<>();
+  private final ThreadLocal<Integer> rows = new ThreadLocal<>();
+  private Integer task;
+  private Integer taskCount;
+  private Integer options;
+  // It gets the calls of threads that were on their way here while it was being loaded.
+  private Definer successor;
+
+  /** A region or a function. */
+  public static final class Code {
+    private final String name;
+    private final String file;
+    private final int line;
+
+    Code(String name, String file, int line) {
+      this.name = name;
+      this.file = file != null ? file : "";
+      this.line = line;
+    }
+
+    public String name() {
+      return name;
+    }
+
+    public String file() {
+      return file;
+    }
+
+    public int line() {
+      return line;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Code && name.equals(((Code) other).name) && file.equals(((Code) other).file)
+          && line == ((Code) other).line;
+    }
+
+    @Override
+    public int hashCode() {
+      return (name.hashCode() * 31 + file.hashCode()) * 31 + line;
+    }
+  }
+
+  /** What is known of an event type. Any thread may read it while more is defined. */
+  public static final class Type {
+    private final Map<Long, String> labels = new ConcurrentHashMap<>();
+    private volatile String name = "";
+    private volatile String unit = "";
+    private volatile boolean hasSlices;
+    // What its number follows from. The text is null if the program chose the number.
+    private String hashedText;
+    private int seed;
+
+    /** Empty if it has none. */
+    public String name() {
+      return name;
+    }
+
+    public String unit() {
+      return unit;
+    }
+
+    /** Whether a value other than 0 has a label. Otherwise the type is shown as a counter. */
+    public boolean hasSlices() {
+      return hasSlices;
+    }
+
+    /** Null if it has none. */
+    public String label(long value) {
+      return labels.get(value);
+    }
+
+    public int labelCount() {
+      return labels.size();
+    }
+  }
+
+  @Override
+  public int defineRegion(String name, String file, int line) {
+    Code code = new Code(orEmpty(name, "a region was given null for its name"), file, line);
+    Integer known = regionNumbers.get(code);
+    return known != null ? known : addRegion(code);
+  }
+
+  @Override
+  public synchronized int defineType(String name) {
+    return successor != null ? successor.defineType(name) : defineByName(name, EVENT_TYPE_SEED, "");
+  }
+
+  @Override
+  public synchronized int defineTypeAs(int number, String fullName, String name) {
+    return successor != null ? successor.defineTypeAs(number, fullName, name)
+        : claim(number, fullName, number, name, "");
+  }
+
+  @Override
+  public synchronized int defineCounter(String name, String unit) {
+    return successor != null ? successor.defineCounter(name, unit)
+        : defineByName(name, COUNTER_SEED, unit != null ? unit : "");
+  }
+
+  @Override
+  public void labelType(int type, String name, long[] values, String[] labels) {
+    int count = values != null ? values.length : 0;
+    boolean fits = count == (labels != null ? labels.length : 0);
+    if (!fits) {
+      refuse("Wrapper.defineEventType needs as many labels as values; otherwise only the type is named");
+    }
+    labelTypeUpTo(type, name, fits ? count : 0, values, labels);
+  }
+
+  @Override
+  public synchronized void labelTypeUpTo(int type, String name, long count, long[] values, String[] labels) {
+    if (successor != null) {
+      successor.labelTypeUpTo(type, name, count, values, labels);
+      return;
+    }
+    long usable = values == null || labels == null ? 0 : Math.min(count, Math.min(values.length, labels.length));
+    if (count < 0 || usable != count) {
+      refuse("Wrapper.defineEventType was given a count that its arrays do not have; the labels that are there are"
+          + " used");
+    }
+    if (name == null || usable > 0 && Arrays.asList(labels).subList(0, (int) usable).contains(null)) {
+      refuse("an event type was defined with a null name, label or array; those stay unlabelled");
+    }
+    Type known = type(type);
+    if (name != null && known.name.isEmpty()) {
+      known.name = name;
+    }
+    for (int index = 0; index < usable; index++) {
+      label(known, values[index], labels[index]);
+    }
+  }
+
+  @Override
+  public synchronized void defineValue(int type, long value, String label) {
+    if (successor != null) {
+      successor.defineValue(type, value, label);
+    } else {
+      label(type(type), value, orEmpty(label, "a value was given null for its label"));
+    }
+  }
+
+  @Override
+  public synchronized long defineTrack(String name) {
+    if (successor != null) {
+      return successor.defineTrack(name);
+    }
+    String text = orEmpty(name, "a track was given null for its name");
+    long track = Xxh3.hash(text, 0) >>> 1 | 1;
+    tracks.put(track, text);
+    return track;
+  }
+
+  @Override
+  public synchronized void defineFunction(long address, String name, String file, int line) {
+    if (successor != null) {
+      successor.defineFunction(address, name, file, line);
+    } else {
+      String problem = "a function address was registered with a null name or file; it has none";
+      functions.putIfAbsent(address, new Code(orEmpty(name, problem), orEmpty(file, problem), line));
+    }
+  }
+
+  @Override
+  public synchronized void setTask(int id) {
+    if (successor != null) {
+      successor.setTask(id);
+    } else if (isUsable(id)) {
+      task = id;
+    }
+  }
+
+  @Override
+  public synchronized int task() {
+    return task != null ? task : 0;
+  }
+
+  @Override
+  public synchronized void setTaskCount(int count) {
+    if (successor != null) {
+      successor.setTaskCount(count);
+    } else if (isUsable(count)) {
+      taskCount = count;
+    }
+  }
+
+  @Override
+  public synchronized int taskCount() {
+    return taskCount != null ? Math.max(1, taskCount) : 1;
+  }
+
+  @Override
+  public void setRow(int row) {
+    if (isUsable(row)) {
+      rows.set(row);
+    }
+  }
+
+  @Override
+  public int row() {
+    Integer row = rows.get();
+    return row != null ? row : 0;
+  }
+
+  @Override
+  public synchronized void setOptions(int mask) {
+    if (successor != null) {
+      successor.setOptions(mask);
+    } else {
+      options = mask;
+    }
+  }
+
+  /** Nothing is said while tracing is off. */
+  @Override
+  public void refuse(String problem) {}
+
+  public final synchronized Code region(int number) {
+    return number >= 1 && number <= regions.size() ? regions.get(number - 1) : new Code("(too many regions)", "", 0);
+  }
+
+  public final synchronized Type type(int number) {
+    Type type = types.get(number);
+    if (type == null) {
+      type = new Type();
+      types.put(number, type);
+    }
+    return type;
+  }
+
+  /** Null for a track that was not defined by name. */
+  public final synchronized String trackName(long track) {
+    return tracks.get(track);
+  }
+
+  /** Null for an address that was not registered. */
+  public final synchronized Code function(long address) {
+    return functions.get(address);
+  }
+
+  /** Repeats every definition to a back end, and forgets it here. Of the rows, only the calling thread's is known. */
+  final synchronized void handOver(Definer backend) {
+    for (Code region : regions) {
+      backend.defineRegion(region.name, region.file, region.line);
+    }
+    for (Map.Entry<Integer, Type> type : types.entrySet()) {
+      handOver(backend, type.getKey(), type.getValue());
+    }
+    for (String track : tracks.values()) {
+      backend.defineTrack(track);
+    }
+    for (Map.Entry<Long, Code> function : functions.entrySet()) {
+      Code code = function.getValue();
+      backend.defineFunction(function.getKey(), code.name, code.file, code.line);
+    }
+    if (task != null) {
+      backend.setTask(task);
+    }
+    if (taskCount != null) {
+      backend.setTaskCount(taskCount);
+    }
+    if (rows.get() != null) {
+      backend.setRow(rows.get());
+    }
+    if (options != null) {
+      backend.setOptions(options);
+    }
+    successor = backend;
+    regionNumbers.clear();
+    regions.clear();
+    types.clear();
+    tracks.clear();
+    functions.clear();
+  }
+
+  private static void handOver(Definer backend, int number, Type type) {
+    int given = number;
+    if (type.hashedText == null) {
+      if (!type.name.isEmpty()) {
+        backend.labelType(number, type.name, null, null);
+      }
+    } else if (type.seed == EVENT_TYPE_SEED) {
+      given = backend.defineType(type.name);
+    } else if (type.seed == COUNTER_SEED) {
+      given = backend.defineCounter(type.name, type.unit);
+    } else {
+      given = backend.defineTypeAs(type.seed, type.hashedText, type.name);
+    }
+    if (given != number) {
+      Stderr.warn("\"" + type.name + "\" was defined before tracing started, and other code has given its number "
+          + number + " to another type or unit; the trace shows them as one");
+    }
+    for (Map.Entry<Long, String> label : type.labels.entrySet()) {
+      backend.defineValue(number, label.getKey(), label.getValue());
+    }
+  }
+
+  private synchronized int addRegion(Code code) {
+    if (successor != null) {
+      return successor.defineRegion(code.name, code.file, code.line);
+    }
+    if (regions.size() < MOST_REGIONS && regionNumbers.putIfAbsent(code, regions.size() + 1) == null) {
+      regions.add(code);
+    }
+    if (!regionNumbers.containsKey(code)) {
+      refuse("there is room for 250000 regions; later ones share one name. Put what varies in a mark or an event");
+    }
+    return regionNumbers.getOrDefault(code, MOST_REGIONS + 1);
+  }
+
+  private int defineByName(String name, int seed, String unit) {
+    String text = orEmpty(name, "an event type or counter was given null for its name");
+    long hash = Xxh3.hash(text, seed);
+    // Java 8's remainderUnsigned would go through BigInteger.
+    int offset = (int) (((hash >>> 1) % NAMED_TYPE_COUNT * 2 + (hash & 1)) % NAMED_TYPE_COUNT);
+    return claim(FIRST_NAMED_TYPE + offset, text, seed, text, unit);
+  }
+
+  // The runtime's rule, in shared/format/named_types.h. A counter without a unit is the first counter of its name.
+  private int claim(int preferred, String hashedText, int seed, String name, String unit) {
+    for (int offset = preferred - FIRST_NAMED_TYPE;; offset++) {
+      int number = FIRST_NAMED_TYPE + offset % NAMED_TYPE_COUNT;
+      Type type = type(number);
+      if (type.hashedText == null) {
+        type.hashedText = hashedText;
+        type.seed = seed;
+        type.name = name;
+      }
+      if (type.hashedText.equals(hashedText) && type.seed == seed) {
+        if (type.unit.isEmpty()) {
+          type.unit = unit;
+        }
+        if (unit.isEmpty() || type.unit.equals(unit)) {
+          return number;
+        }
+      }
+    }
+  }
+
+  private static void label(Type type, long value, String label) {
+    if (label != null) {
+      type.labels.putIfAbsent(value, label);
+      type.hasSlices |= value != 0;
+    }
+  }
+
+  private boolean isUsable(int number) {
+    if (number < 0) {
+      refuse(Calls.NEGATIVE_NUMBER);
+    }
+    return number >= 0;
+  }
+
+  private String orEmpty(String text, String problem) {
+    if (text == null) {
+      refuse(problem);
+    }
+    return text != null ? text : "";
+  }
+}

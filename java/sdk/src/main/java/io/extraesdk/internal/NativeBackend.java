@@ -1,0 +1,277 @@
+package io.extraesdk.internal;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * Records through the native runtime. Make one only once the shim is loaded.
+ *
+ * <p>It uses JNI although a critical downcall would be cheaper. A record is stored into a mapped file, which can wait
+ * for the disk, and a critical downcall that waits stops the whole JVM at its next safepoint.
+ */
+final class NativeBackend implements Backend {
+  private static final int CLOSED = 1;
+  // The runtime's own word, so that a call costs no JNI transition while tracing is off.
+  private static final ByteBuffer GATE = Native.gate().order(ByteOrder.nativeOrder());
+
+  NativeBackend() {
+    // The JVM needs much stack to link a native method, so this makes the first call early. 0 is no region.
+    Native.endScope(0, 0, 0);
+  }
+
+  @Override
+  public int defineRegion(String name, String file, int line) {
+    return Native.defineRegion(name, file, line);
+  }
+
+  @Override
+  public int defineType(String name) {
+    return Native.defineType(name);
+  }
+
+  @Override
+  public int defineTypeAs(int number, String fullName, String name) {
+    return Native.defineTypeAs(number, fullName, name);
+  }
+
+  @Override
+  public int defineCounter(String name, String unit) {
+    return Native.defineCounter(name, unit);
+  }
+
+  @Override
+  public void labelType(int type, String name, long[] values, String[] labels) {
+    WrapperNatives.defineEventType(type, name, values, labels);
+  }
+
+  @Override
+  public void labelTypeUpTo(int type, String name, long count, long[] values, String[] labels) {
+    WrapperNatives.defineEventType(type, name, count, values, labels);
+  }
+
+  @Override
+  public void defineValue(int type, long value, String label) {
+    Native.defineValue(type, value, label);
+  }
+
+  @Override
+  public long defineTrack(String name) {
+    return Native.defineTrack(name);
+  }
+
+  @Override
+  public void defineFunction(long address, String name, String file, int line) {
+    WrapperNatives.registerFunctionAddres(address, name, file, line);
+  }
+
+  @Override
+  public void setTask(int id) {
+    WrapperNatives.SetTaskID(id);
+  }
+
+  @Override
+  public int task() {
+    return WrapperNatives.GetTaskID();
+  }
+
+  @Override
+  public void setTaskCount(int count) {
+    WrapperNatives.SetNumTasks(count);
+  }
+
+  @Override
+  public int taskCount() {
+    return WrapperNatives.GetNumTasks();
+  }
+
+  @Override
+  public void setRow(int row) {
+    WrapperNatives.SetThreadID(row);
+  }
+
+  @Override
+  public int row() {
+    return WrapperNatives.GetThreadID();
+  }
+
+  @Override
+  public void setOptions(int options) {
+    WrapperNatives.SetOptions(options);
+  }
+
+  @Override
+  public void refuse(String problem) {
+    Native.refuse(problem);
+  }
+
+  @Override
+  public boolean isOpen() {
+    return GATE.getInt(0) != CLOSED;
+  }
+
+  @Override
+  public int epoch() {
+    return GATE.getInt(0);
+  }
+
+  @Override
+  public void applySettings() {
+    // The shim has applied them as it loaded.
+    Loader.offerCommand();
+  }
+
+  @Override
+  public void init() {
+    WrapperNatives.Init();
+    Loader.offerCommand();
+  }
+
+  @Override
+  public void fini() {
+    WrapperNatives.Fini();
+  }
+
+  @Override
+  public int start(String[] namesAndValues) {
+    int session = Native.start(namesAndValues);
+    Loader.offerCommand();
+    return session;
+  }
+
+  @Override
+  public boolean stop(int session) {
+    boolean hasSucceeded = Native.stop(session);
+    Loader.offerCommand();
+    return hasSucceeded;
+  }
+
+  @Override
+  public void pause() {
+    WrapperNatives.Shutdown();
+  }
+
+  @Override
+  public void resume() {
+    WrapperNatives.Restart();
+  }
+
+  @Override
+  public void flush() {
+    Native.flush();
+  }
+
+  @Override
+  public String setting(String name) {
+    return new String(Native.setting(name), StandardCharsets.UTF_8);
+  }
+
+  @Override
+  public String[] functionList(String path) {
+    byte[] names = Native.functionList(path);
+    return names == null ? new String[0] : new String(names, StandardCharsets.UTF_8).split("\n");
+  }
+
+  @Override
+  public void nameTrack(long track, String name) {
+    Native.nameTrack(track, name);
+  }
+
+  @Override
+  public void resumeVirtualThread(long id) {
+    WrapperNatives.resumeVirtualThread(id);
+  }
+
+  @Override
+  public void suspendVirtualThread() {
+    WrapperNatives.suspendVirtualThread();
+  }
+
+  @Override
+  public long beginScope(long track, int region) {
+    return Native.beginScope(track, region);
+  }
+
+  @Override
+  public void endScope(long track, int region, long scope) {
+    Native.endScope(track, region, scope);
+  }
+
+  @Override
+  public boolean enter(long track, int clock, long time, int region) {
+    return track == 0 ? Native.enter(region) : Native.enterAt(track, clock, time, region);
+  }
+
+  @Override
+  public void leave(long track, int clock, long time, int region) {
+    if (track == 0) {
+      Native.leave(region);
+    } else {
+      Native.leaveAt(track, clock, time, region);
+    }
+  }
+
+  @Override
+  public void span(long track, int clock, long time, int region, long end) {
+    Native.spanAt(track, clock, time, region, end);
+  }
+
+  @Override
+  public boolean setFunction(long track, long address) {
+    return Native.setFunction(track, address);
+  }
+
+  @Override
+  public void event(long track, int clock, long time, int type, long value) {
+    if (track == 0) {
+      WrapperNatives.Event(type, value);
+    } else {
+      Native.eventAt(track, clock, time, type, value);
+    }
+  }
+
+  @Override
+  public void eventWithCounters(int type, long value) {
+    WrapperNatives.Eventandcounters(type, value);
+  }
+
+  @Override
+  public void events(long track, int count, int type1, long value1, int type2, long value2, int type3, long value3,
+      int type4, long value4) {
+    if (track == 0) {
+      Native.events(count, type1, value1, type2, value2, type3, value3, type4, value4);
+    } else {
+      Native.eventsOnTrack(track, count, type1, value1, type2, value2, type3, value3, type4, value4);
+    }
+  }
+
+  @Override
+  public void eventArrays(long track, int[] types, long[] values) {
+    Native.eventArraysOnTrack(track, types, values);
+  }
+
+  @Override
+  public void real(long track, int clock, long time, int type, double value) {
+    Native.realAt(track, clock, time, type, value);
+  }
+
+  @Override
+  public void mark(long track, int clock, long time, String text) {
+    Native.markAt(track, clock, time, text);
+  }
+
+  @Override
+  public void message(long track, int clock, long time, boolean isSend, int partner, int tag, long size, long id) {
+    Native.messageAt(track, clock, time, isSend, partner, tag, size, id);
+  }
+
+  @Override
+  public long beginFlow(long track, int clock, long time) {
+    return Native.beginFlowAt(track, clock, time);
+  }
+
+  @Override
+  public void endFlow(long track, int clock, long time, long flow) {
+    Native.endFlowAt(track, clock, time, flow);
+  }
+}

@@ -1,0 +1,182 @@
+package io.extraesdk.internal.pure;
+
+import io.extraesdk.internal.ProcessFacts;
+import io.extraesdk.internal.Settings;
+import io.extraesdk.internal.Stderr;
+import java.io.File;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The settings as Java alone follows them. It collects what it cannot follow, for one line. */
+final class RunSettings {
+  // Those that are followed, and those that ask for nothing.
+  private static final List<String> KNOWN = Arrays.asList("on", "output", "dir", "final_dir", "program_name",
+      "file_size", "overwrite", "skip_auto_library_initialize", "functions", Settings.BACKEND, "home", "parent_run",
+      "native_tmpdir", "native.tmpdir", "native.dir");
+
+  private final Map<String, String> options = new LinkedHashMap<>();
+  private final List<String> notes = new ArrayList<>();
+  private final Instant start = Instant.now();
+
+  /** The arguments are a session's options. */
+  RunSettings(String... namesAndValues) {
+    for (int index = 0; index + 1 < namesAndValues.length; index += 2) {
+      String value = namesAndValues[index + 1];
+      options.put(String.valueOf(namesAndValues[index]), value != null ? value.trim() : "");
+    }
+  }
+
+  boolean asksForTracing() {
+    return Settings.isYes(get("on")) || !get("output").isEmpty() || isOnInXml();
+  }
+
+  boolean startsAtLoad() {
+    return asksForTracing() && !Settings.isYes(get("skip_auto_library_initialize"));
+  }
+
+  boolean replaces() {
+    return !Settings.isNo(get("overwrite"));
+  }
+
+  long mostBytes() {
+    String limit = get("file_size");
+    if (limit.matches("0*")) {
+      return Long.MAX_VALUE;
+    }
+    if (limit.matches("\\d{1,12}")) {
+      return Long.parseLong(limit) << 20;
+    }
+    notes.add("file_size=" + limit + " is ignored: it must be a whole number");
+    return Long.MAX_VALUE;
+  }
+
+  /** Those of a run that starts. There is at least one. */
+  List<File> outputs() {
+    List<File> outputs = parse(get("output"));
+    if (outputs.isEmpty()) {
+      outputs.add(defaultOutput());
+    }
+    noteIgnored(Settings.given(), KNOWN);
+    noteIgnoredOptions(KNOWN);
+    return outputs;
+  }
+
+  /** Those of a session that joins a run. */
+  List<File> ownOutputs() {
+    noteIgnoredOptions(Arrays.asList("on", "output"));
+    return parse(options.getOrDefault("output", ""));
+  }
+
+  /** It stands in for the raw files, and has their name and place. */
+  File defaultOutput() {
+    String directory = get("final_dir").isEmpty() ? get("dir") : get("final_dir");
+    String name = get("program_name").isEmpty() ? "TRACE" : get("program_name");
+    File output = normal(new File(directory.isEmpty() ? "." : directory, name + TraceFile.EXTENSION));
+    notes.add("there are no raw files, and the trace is " + output);
+    return output;
+  }
+
+  /** Says what was not followed. With {@code isDue} there is a line in any case. */
+  void report(String reason, boolean isDue) {
+    if (isDue || !notes.isEmpty()) {
+      Stderr.warn("recording in Java alone, because " + reason + (notes.isEmpty() ? "" : "; ")
+          + String.join("; ", notes));
+    }
+    notes.clear();
+  }
+
+  private String get(String name) {
+    return options.containsKey(name) ? options.get(name) : Settings.get(name);
+  }
+
+  // Of an extrae.xml, only the switch of its root is read.
+  private boolean isOnInXml() {
+    String path = get("config_file");
+    String xml = path.isEmpty() ? "" : ProcessFacts.read(new File(path));
+    if (!path.isEmpty() && xml.isEmpty()) {
+      Stderr.warn("cannot read " + path + ", which is given as the configuration");
+    }
+    return xml.replaceAll("(?s)<!--.*?-->", "").matches("(?is).*<trace\\s[^>]*\\benabled\\s*=\\s*[\"'](yes|true|1).*");
+  }
+
+  private void noteIgnoredOptions(List<String> followed) {
+    Map<String, String> names = new LinkedHashMap<>();
+    for (String name : options.keySet()) {
+      names.put("the option " + name, name);
+    }
+    noteIgnored(names, followed);
+  }
+
+  private void noteIgnored(Map<String, String> given, List<String> followed) {
+    List<String> ignored = new ArrayList<>();
+    for (Map.Entry<String, String> setting : given.entrySet()) {
+      if (!followed.contains(setting.getValue())) {
+        ignored.add(setting.getKey());
+      }
+    }
+    if (!ignored.isEmpty()) {
+      notes.add("ignoring " + String.join(", ", ignored));
+    }
+  }
+
+  // Only a comma after an extension separates, so paths may have others.
+  private List<File> parse(String list) {
+    List<File> outputs = new ArrayList<>();
+    String name = "";
+    String[] parts = list.split(",");
+    for (int index = 0; index < parts.length; index++) {
+      name = name.trim().isEmpty() ? parts[index] : name + "," + parts[index];
+      boolean isWhole = index == parts.length - 1 || name.matches("(?s).*\\.[A-Za-z][A-Za-z0-9]*\\s*");
+      if (isWhole && !name.trim().isEmpty()) {
+        String path = expand(name.trim());
+        String stem = path.replaceFirst("(?i)(\\.(prv|json))?\\.[a-z][a-z0-9]*$", "");
+        File output = normal(new File(stem + TraceFile.EXTENSION));
+        if (!path.endsWith(TraceFile.EXTENSION)) {
+          notes.add(path + " is written as " + stem + TraceFile.EXTENSION);
+        }
+        if (!outputs.contains(output)) {
+          outputs.add(output);
+        }
+        name = "";
+      }
+    }
+    return outputs;
+  }
+
+  private String expand(String name) {
+    StringBuilder expanded = new StringBuilder();
+    for (int index = 0; index < name.length(); index++) {
+      char letter = name.charAt(index) == '%' && index + 1 < name.length() ? name.charAt(index + 1) : ' ';
+      if (letter == 'p') {
+        expanded.append(ProcessFacts.id());
+      } else if (letter == 'h') {
+        expanded.append(ProcessFacts.host());
+      } else if (letter == 't') {
+        expanded.append(DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss-SSS", Locale.ROOT).withZone(ZoneOffset.UTC)
+            .format(start));
+      } else {
+        expanded.append(name.charAt(index));
+      }
+      index += "pht%".indexOf(letter) >= 0 ? 1 : 0;
+    }
+    return expanded.toString();
+  }
+
+  // So that two names of one file are equal.
+  private static File normal(File file) {
+    try {
+      File canonical = file.getCanonicalFile();
+      return canonical.getName().endsWith(TraceFile.EXTENSION) ? canonical : file.getAbsoluteFile();
+    } catch (IOException | SecurityException unusable) {
+      return file;
+    }
+  }
+}

@@ -1,0 +1,366 @@
+package io.extraesdk.internal.pure;
+
+import io.extraesdk.internal.Backend;
+import io.extraesdk.internal.Definitions;
+import io.extraesdk.internal.Stderr;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Turns records into packets. It keeps only what is open. Its times are nanoseconds since 1970, which leaves room for a
+ * track's times before the run. The run's lock guards it.
+ */
+final class Timeline {
+  private static final long FARTHEST_NANOS = TimeUnit.DAYS.toNanos(366);
+  private static final int MOST_TYPES = 16_384;
+  private static final int MOST_HELD = 8192;
+  private static final int ANY_TASK = -2;
+  private static final int THIS_TASK = -1;
+  // What a user function's slice is ended by.
+  private static final long FUNCTION_CALL = 1;
+
+  private final Definitions definitions;
+  private final Runnable afterRecord;
+  private final Names names;
+  private final Tracks tracks;
+  private final Events events;
+  private final Arrows arrows;
+  private final TrackRows trackRows;
+  private final Map<Integer, TypeUse> uses = new HashMap<>();
+  private final List<Held> held = new ArrayList<>();
+  private final long wallOfNanoTimeZero;
+
+  /** A span or a labelled value with a time of its own. Those that come together are sorted, the outer span first. */
+  private static final class Held implements Comparable<Held> {
+    private final Row row;
+    private final int kind;
+    private final int operand;
+    private final long time;
+    private final long value;
+
+    Held(Row row, int kind, int operand, long time, long value) {
+      this.row = row;
+      this.kind = kind;
+      this.operand = operand;
+      this.time = time;
+      this.value = value;
+    }
+
+    @Override
+    public int compareTo(Held other) {
+      if (time != other.time || kind != other.kind) {
+        return time != other.time ? Long.compare(time, other.time) : kind - other.kind;
+      }
+      if (kind != Records.SPAN) {
+        return 0;
+      }
+      return value != other.value ? Long.compare(other.value, value) : operand - other.operand;
+    }
+  }
+
+  /** {@code afterRecord} runs whenever the packets may be taken away. */
+  Timeline(Definitions definitions, Packets packets, Runnable afterRecord) {
+    this.definitions = definitions;
+    this.afterRecord = afterRecord;
+    names = new Names(packets);
+    tracks = new Tracks(packets, definitions);
+    events = new Events(packets, names);
+    arrows = new Arrows(events);
+    trackRows = new TrackRows(definitions, this);
+    Instant.now(); // loads its classes, which would otherwise come between the two readings
+    long nanoTime = System.nanoTime();
+    Instant wall = Instant.now();
+    wallOfNanoTimeZero = TimeUnit.SECONDS.toNanos(wall.getEpochSecond()) + wall.getNano() - nanoTime;
+  }
+
+  long now() {
+    return System.nanoTime() + wallOfNanoTimeZero;
+  }
+
+  Events events() {
+    return events;
+  }
+
+  /** Takes the record at that place of a ring. {@code own} is the row of the ring's thread. */
+  void add(long[] ring, int at, Row own, long id) {
+    int mask = ring.length - 1;
+    long head = ring[at & mask];
+    long track = ring[at + Records.TRACK & mask];
+    long value = ring[at + Records.VALUE & mask];
+    int operand = Records.operand(head);
+    boolean isTimed = Records.clock(head) != Backend.NOW;
+    long time = timeOf(Records.clock(head), ring[at + Records.TIME & mask]);
+    if (time < 0) {
+      return;
+    }
+    Row row = track == 0 ? own : trackRows.of(track);
+    switch (Records.kind(head)) {
+      case Records.EVENT:
+        event(row, time, operand, value, isTimed);
+        break;
+      case Records.BEGIN_SCOPE:
+        enter(row, time, operand, id);
+        break;
+      case Records.END_SCOPE:
+        endScope(row.lane(Row.REGIONS), time, operand, value);
+        break;
+      default:
+        addRarer(ring, at, row, time);
+        break;
+    }
+    afterRecord.run();
+  }
+
+  /** Writes what was held back to be sorted. */
+  void release() {
+    Collections.sort(held);
+    for (Held record : held) {
+      if (record.kind == Records.SPAN) {
+        int track = record.row.timedRegions().place(record.time, record.value, record.row, tracks);
+        events.begin(track, record.time, names.ofRegion(record.operand, definitions));
+        events.end(track, record.value);
+      } else {
+        events.set(laneOf(record.row, record.operand), record.time, record.value);
+      }
+    }
+    held.clear();
+  }
+
+  /** Nothing more will come for the row. */
+  void close(Row row) {
+    for (Lane lane : row.openLanes()) {
+      events.cut(lane, now(), lane.depth());
+    }
+    row.close();
+  }
+
+  /** The types whose names or labels came after their events were written. */
+  List<TypeUse> outdatedTypes() {
+    List<TypeUse> outdated = new ArrayList<>();
+    for (TypeUse use : uses.values()) {
+      if (use.isOutdated()) {
+        outdated.add(use);
+      }
+    }
+    return outdated;
+  }
+
+  /** The type's lanes have been rewritten. Later events get new lanes. */
+  void replace(TypeUse outdated, TypeUse rewritten) {
+    outdated.retire();
+    uses.put(rewritten.number(), rewritten);
+  }
+
+  private void addRarer(long[] ring, int at, Row row, long time) {
+    int mask = ring.length - 1;
+    long head = ring[at & mask];
+    long value = ring[at + Records.VALUE & mask];
+    int kind = Records.kind(head);
+    int clock = Records.clock(head);
+    int operand = Records.operand(head);
+    switch (kind) {
+      case Records.ENTER:
+        if (clock == Backend.NOW) {
+          enter(row, time, operand, -operand);
+        } else {
+          enterAt(row, time, operand);
+        }
+        break;
+      case Records.LEAVE:
+        if (clock == Backend.NOW) {
+          leave(row.lane(Row.REGIONS), time, operand, -operand);
+        } else {
+          leaveAt(row, time);
+        }
+        break;
+      case Records.SPAN:
+        span(row, time, operand, timeOf(clock, value));
+        break;
+      case Records.REAL:
+        real(row, time, operand, Double.longBitsToDouble(value));
+        break;
+      case Records.MARK:
+        String text = operand > 0 ? Ring.textAt(ring, at + Records.REST, operand) : "(no text)";
+        events.finish(events.start(Schema.INSTANT, tracks.lane(row, Row.MARKS).id(), time, text));
+        break;
+      case Records.TRACK_NAME:
+        row.rename(Ring.textAt(ring, at + Records.REST, operand));
+        break;
+      case Records.SEND: case Records.RECEIVE:
+        message(row, time, kind == Records.SEND, operand, value, ring[at + Records.REST & mask],
+            (int) ring[at + Records.REST + 1 & mask]);
+        break;
+      default:
+        arrows.addFlowEnd(kind == Records.BEGIN_FLOW, tracks.lane(row, Row.MESSAGES).id(), time, value);
+        break;
+    }
+  }
+
+  // Returns -1 for a time that is out of range.
+  private long timeOf(int clock, long given) {
+    long time = clock == Backend.WALL ? given : given + wallOfNanoTimeZero;
+    if (clock == Backend.NOW) {
+      return time;
+    }
+    long now = now();
+    if (time >= Math.max(1, now - FARTHEST_NANOS) && time <= now + FARTHEST_NANOS) {
+      return time;
+    }
+    Stderr.warn("records placed more than 366 days from the run are left out; are the times on the track's clock?");
+    return -1;
+  }
+
+  // A scope is ended by the id of its first record, and any other call by its region, negated.
+  private void enter(Row row, long time, int region, long call) {
+    Lane lane = tracks.lane(row, Row.REGIONS);
+    if (push(lane, call)) {
+      events.begin(lane, lane.advanceTo(time), names.ofRegion(region, definitions));
+    }
+  }
+
+  private void endScope(Lane lane, long time, int region, long scope) {
+    if (lane != null && !end(lane, time, region, scope)) {
+      lane.popTooDeep();
+    }
+  }
+
+  private void leave(Lane lane, long time, int region, long call) {
+    if (lane != null && !lane.popTooDeep()) {
+      end(lane, time, region, call);
+    }
+  }
+
+  private boolean end(Lane lane, long time, int region, long call) {
+    int inside = lane.depthInside(call);
+    if (inside < 0) {
+      return false;
+    }
+    if (inside > 0) {
+      Stderr.warn("a call of \"" + definitions.region(region).name() + "\" ended before others that began inside it;"
+          + " those end with it, marked as unmeasured. Track.span times work that overlaps");
+      events.cut(lane, time, inside);
+    }
+    lane.pop();
+    events.end(lane.id(), lane.advanceTo(time));
+    return true;
+  }
+
+  private static boolean push(Lane lane, long call) {
+    boolean isShown = lane.push(call);
+    if (!isShown) {
+      Stderr.warn("slices nested deeper than Perfetto's " + Lane.MOST_DEPTH + " levels are left out");
+    }
+    return isShown;
+  }
+
+  // Perfetto pairs these by their times, so they are only counted.
+  private void enterAt(Row row, long time, int region) {
+    Lane lane = tracks.lane(row, Row.TIMED_REGIONS);
+    lane.push();
+    lane.advanceTo(time);
+    events.begin(lane, time, names.ofRegion(region, definitions));
+    long leave = row.timedRegions().takeLeave(time);
+    if (leave >= 0) {
+      leaveAt(row, leave);
+    }
+  }
+
+  private void leaveAt(Row row, long time) {
+    Lane lane = row.lane(Row.TIMED_REGIONS);
+    if (lane == null || lane.depth() == 0) {
+      row.timedRegions().keepLeave(time);
+    } else {
+      lane.pop();
+      lane.advanceTo(time);
+      events.end(lane.id(), time);
+    }
+  }
+
+  private void span(Row row, long begin, int region, long end) {
+    if (end >= 0) {
+      hold(new Held(row, Records.SPAN, region, begin, end));
+    }
+  }
+
+  private void hold(Held record) {
+    held.add(record);
+    if (held.size() == MOST_HELD) {
+      release();
+    }
+  }
+
+  private void event(Row row, long time, int type, long value, boolean isTimed) {
+    if (type == Backend.USER_FUNCTION) {
+      function(tracks.lane(row, Row.FUNCTIONS), time, value);
+      return;
+    }
+    Lane lane = type != Backend.USER_FUNCTION_LINE ? laneOf(row, type) : null;
+    if (lane == null) {
+      return;
+    }
+    if (lane.isCounter()) {
+      events.set(lane, time, value);
+    } else if (!isTimed) {
+      events.set(lane, Math.max(time, lane.latest()), value);
+    } else {
+      hold(new Held(row, Records.EVENT, type, time, value));
+    }
+  }
+
+  private void real(Row row, long time, int type, double value) {
+    if (!Double.isFinite(value)) {
+      Stderr.warn("values of counters that are NaN or infinite are left out");
+      return;
+    }
+    Lane lane = laneOf(row, type);
+    if (lane != null) {
+      events.setReal(lane, time, value);
+    }
+  }
+
+  private void function(Lane lane, long time, long address) {
+    if (address == 0) {
+      leave(lane, time, 0, FUNCTION_CALL);
+    } else if (push(lane, FUNCTION_CALL)) {
+      Definitions.Code code = definitions.function(address);
+      events.begin(lane, lane.advanceTo(time), names.of(code != null ? code.name() : "0x" + Long.toHexString(address)));
+    }
+  }
+
+  // The other end of a message to another process is in another trace, so this one is a mark.
+  private void message(Row row, long time, boolean isSend, int tag, long id, long size, int partner) {
+    if (partner == THIS_TASK || partner == ANY_TASK || partner == definitions.task()) {
+      arrows.addMessageEnd(isSend, tracks.lane(row, Row.MESSAGES).id(), time, tag, id, size);
+      return;
+    }
+    String text = (isSend ? "Send to task " : "Receive from task ") + (Integer.toUnsignedLong(partner) + 1);
+    int event = events.start(Schema.INSTANT, tracks.lane(row, Row.MARKS).id(), time, text);
+    events.annotate(Names.SIZE, size);
+    events.annotate(Names.TAG, tag);
+    events.finish(event);
+  }
+
+  // Null if there are too many types.
+  private Lane laneOf(Row row, int type) {
+    long key = Integer.toUnsignedLong(type);
+    Lane lane = row.lane(key);
+    if (lane != null && !lane.isRetired()) {
+      return lane;
+    }
+    TypeUse use = uses.get(type);
+    if (use == null && uses.size() == MOST_TYPES) {
+      Stderr.warn("there is room for " + MOST_TYPES + " event types; the events of later ones are left out");
+      return null;
+    }
+    if (use == null) {
+      use = new TypeUse(type, definitions.type(type));
+      uses.put(type, use);
+    }
+    return row.put(key, tracks.add(row, use));
+  }
+}

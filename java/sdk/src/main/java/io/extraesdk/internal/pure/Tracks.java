@@ -1,0 +1,136 @@
+package io.extraesdk.internal.pure;
+
+import io.extraesdk.internal.Backend;
+import io.extraesdk.internal.Definitions;
+import io.extraesdk.internal.ProcessFacts;
+
+/** Describes Perfetto's tracks as the command does: a process, a group for each row, and the row's lanes in that. */
+final class Tracks {
+  /** What the description of a type's lane starts with, before the number. */
+  static final String TYPE_DESCRIPTION = "Event type ";
+
+  // Extrae's numbers, which the command shows too.
+  private static final int REGION_TYPE = 60000900;
+  private static final int MARK_TYPE = 60000901;
+  private static final int PID = 1;
+  private static final int MESSAGE_RANK = 1;
+  // A descriptor has two texts, and must fit in a page.
+  private static final int MOST_NAME_BYTES = 1900;
+
+  private final Packets packets;
+  private final Definitions definitions;
+  private int lastTrack;
+  private int rowCount;
+
+  Tracks(Packets packets, Definitions definitions) {
+    this.packets = packets;
+    this.definitions = definitions;
+  }
+
+  /** The row's lane with one of the keys that {@link Row} names. */
+  Lane lane(Row row, long key) {
+    Lane lane = row.lane(key);
+    return lane != null ? lane : row.put(key, new Lane(add(row, key), null, false));
+  }
+
+  /** A new track for such a key. Those of a row's regions are drawn as one. */
+  int add(Row row, long key) {
+    int group = groupOf(row);
+    int descriptor = beginDescriptor(packets, ++lastTrack);
+    if (key == Row.MESSAGES) {
+      describeChild(packets, group, "Messages", MESSAGE_RANK);
+    } else if (key == Row.FUNCTIONS) {
+      describeType(packets, group, "User function", Backend.USER_FUNCTION);
+    } else {
+      describeType(packets, group, key == Row.MARKS ? "Mark" : "Region", key == Row.MARKS ? MARK_TYPE : REGION_TYPE);
+    }
+    endDescriptor(packets, descriptor);
+    return lastTrack;
+  }
+
+  Lane add(Row row, TypeUse use) {
+    int group = groupOf(row);
+    return describe(packets, ++lastTrack, group, use);
+  }
+
+  static Lane describe(Packets packets, int track, int group, TypeUse use) {
+    Lane lane = new Lane(track, use, use.chooseCounter());
+    int descriptor = beginDescriptor(packets, track);
+    describeType(packets, group, use.name(), use.number());
+    if (lane.isCounter()) {
+      int counter = packets.begin(Schema.TRACK_COUNTER);
+      if (!use.unit().isEmpty()) {
+        packets.text(Schema.UNIT_NAME, use.unit(), MOST_NAME_BYTES);
+      }
+      packets.end(counter);
+    } else {
+      packets.number(Schema.TRACK_MERGING, Schema.NEVER_MERGE);
+    }
+    endDescriptor(packets, descriptor);
+    return lane;
+  }
+
+  private int groupOf(Row row) {
+    if (row.group() != 0) {
+      return row.group();
+    }
+    if (rowCount++ == 0) {
+      describeProcess();
+    }
+    String name = row.name().isEmpty() ? "Thread " + rowCount : row.name();
+    int descriptor = beginDescriptor(packets, ++lastTrack);
+    int thread = packets.begin(Schema.TRACK_THREAD);
+    packets.number(Schema.PID, PID);
+    packets.number(Schema.TID, rowCount);
+    packets.text(Schema.THREAD_NAME, name, MOST_NAME_BYTES);
+    packets.end(thread);
+    endDescriptor(packets, descriptor);
+
+    // Perfetto draws a thread's own children beside it, mixed with those of other threads. A group keeps them together.
+    descriptor = beginDescriptor(packets, ++lastTrack);
+    describeChild(packets, lastTrack - 1, name, 0);
+    if (row.isVirtual()) {
+      packets.text(Schema.TRACK_DESCRIPTION, "A virtual thread", MOST_NAME_BYTES);
+    }
+    packets.number(Schema.TRACK_CHILD_ORDERING, Schema.ORDER_BY_RANK);
+    endDescriptor(packets, descriptor);
+    row.setGroup(lastTrack);
+    return lastTrack;
+  }
+
+  private void describeProcess() {
+    String host = ProcessFacts.knownHost();
+    String name = "Task " + (definitions.task() + 1L) + ": java (pid " + ProcessFacts.id()
+        + (host.isEmpty() ? "" : " on " + host) + ")";
+    int descriptor = beginDescriptor(packets, ++lastTrack);
+    int process = packets.begin(Schema.TRACK_PROCESS);
+    packets.number(Schema.PID, PID);
+    packets.text(Schema.PROCESS_NAME, name, MOST_NAME_BYTES);
+    packets.end(process);
+    endDescriptor(packets, descriptor);
+  }
+
+  private static void describeType(Packets packets, int group, String name, int type) {
+    long number = Integer.toUnsignedLong(type);
+    describeChild(packets, group, name, (int) Math.min(number + MESSAGE_RANK + 1, Integer.MAX_VALUE));
+    packets.text(Schema.TRACK_DESCRIPTION, TYPE_DESCRIPTION + number, MOST_NAME_BYTES);
+  }
+
+  private static void describeChild(Packets packets, int parent, String name, int rank) {
+    packets.number(Schema.TRACK_PARENT, parent);
+    packets.text(Schema.TRACK_NAME, name, MOST_NAME_BYTES);
+    packets.number(Schema.TRACK_RANK, rank);
+  }
+
+  private static int beginDescriptor(Packets packets, int track) {
+    packets.beginPacket();
+    int descriptor = packets.begin(Schema.TRACK_DESCRIPTOR);
+    packets.number(Schema.TRACK_UUID, track);
+    return descriptor;
+  }
+
+  private static void endDescriptor(Packets packets, int descriptor) {
+    packets.end(descriptor);
+    packets.endPacket();
+  }
+}

@@ -1,0 +1,178 @@
+import es.bsc.cepbatools.extrae.Wrapper;
+import io.extraesdk.Counter;
+import io.extraesdk.EventType;
+import io.extraesdk.Options;
+import io.extraesdk.Region;
+import io.extraesdk.Scope;
+import io.extraesdk.Tracer;
+import io.extraesdk.Track;
+import java.io.File;
+import java.lang.ref.WeakReference;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+
+/** Programs for the back end that records in Java alone. The first argument names one. */
+@SuppressWarnings("try")
+public final class Alone {
+  private static final int COUNT = Integer.getInteger("count", 1);
+
+  private Alone() {}
+
+  public static void main(String[] arguments) throws Exception {
+    Alone.class.getMethod(arguments[0]).invoke(null);
+  }
+
+  private static void onThread(String name, Runnable work) throws InterruptedException {
+    Thread thread = new Thread(work, name);
+    thread.start();
+    thread.join();
+  }
+
+  public static void everything() throws Exception {
+    try (Scope outer = Region.named("outer é", "Alone.java", 12).enter()) {
+      EventType phase = EventType.named("Phase").label(1, "load").label(2, "solve");
+      phase.set(1);
+      Counter.named("Heap", "bytes").set(-5);
+      Counter.named("Load").set(0.25);
+      Tracer.mark("a mark");
+      Tracer.send(Tracer.THIS_TASK, 7, 64, 1);
+      onThread("worker", Tracer.wrap("job", () -> Tracer.receive(Tracer.THIS_TASK, 7, 64, 1)));
+      phase.set(2);
+      phase.set(3);
+      phase.end();
+      Wrapper.Event(1000, 4);
+      Wrapper.resumeVirtualThread(9);
+      Tracer.region("moved").close();
+      Wrapper.suspendVirtualThread();
+      long now = System.nanoTime();
+      Track.named("device").span(Region.named("copy"), now, now + 1000);
+    }
+  }
+
+  public static void count() {
+    for (int value = 1; value <= COUNT; value++) {
+      Wrapper.Event(1000, value);
+    }
+    System.out.print("counted " + Tracer.isRecording());
+  }
+
+  public static void interrupted() {
+    Thread.currentThread().interrupt();
+    Tracer tracer = Tracer.start(new Options().output("out.pftrace"));
+    Thread.getAllStackTraces().keySet().stream().filter(each -> each.getName().startsWith("extrae"))
+        .forEach(Thread::interrupt);
+    count();
+    System.out.print(" " + tracer.stop() + " " + Thread.interrupted());
+  }
+
+  // It says when the file has its records, which nothing but time puts there.
+  public static void waitsForInput() throws Exception {
+    try (Scope scope = Tracer.region("open")) {
+      for (int value = 1; value <= COUNT; value++) {
+        Wrapper.Event(1000, value);
+      }
+      Tracer.mark("the last");
+      System.out.println("recorded");
+      System.in.read();
+    }
+  }
+
+  public static void hook() {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+      // Ours has run by the time that this one goes on.
+      do {
+        Tracer.flush();
+        Thread.yield();
+      } while (Thread.getAllStackTraces().keySet().stream().anyMatch(each -> each.getName().equals("extrae-exit")));
+      try (Scope scope = Tracer.region("closing")) {
+        Wrapper.Event(1000, 2);
+      }
+      Wrapper.defineEventType(1000, "Phase", new long[] {1, 2}, new String[] {"run", "close"});
+      Tracer.mark("closed");
+    }, "hook"));
+    Tracer.region("never left");
+    Wrapper.Event(1000, 1);
+    System.exit(3);
+  }
+
+  public static void lateLabels() {
+    EventType known = EventType.numbered(2000, "Known").label(1, "one");
+    for (int value = 1; value <= 3000; value++) {
+      Tracer.event(1000, value % 3, 2000, value % 3);
+      Tracer.event(3000, value);
+    }
+    Tracer.flush();
+    Wrapper.defineEventType(1000, "Late", new long[] {1, 2}, new String[] {"a", "b"});
+    Wrapper.defineEventType(3000, "Level", null, null);
+    known.label(2, "two");
+  }
+
+  public static void spans() {
+    List<long[]> spans = new ArrayList<>();
+    Random random = new Random(1);
+    for (int index = 0; index < 2000; index++) {
+      long begin = random.nextInt(3000);
+      spans.add(new long[] {begin, begin + random.nextInt(index % 20 == 0 ? 500 : 4)});
+    }
+    spans.add(new long[] {0, 4000});
+    Collections.shuffle(spans, random);
+    long start = System.currentTimeMillis() - 60_000;
+    Track jobs = Track.named("jobs", Track.Clock.EPOCH_MILLIS);
+    spans.forEach(span -> jobs.span(Region.named(span[0] + "-" + span[1]), start + span[0], start + span[1]));
+  }
+
+  public static void sessions() {
+    Tracer first = Tracer.start(new Options().output("first.pftrace"));
+    Tracer.mark("one");
+    Tracer second = Tracer.start(new Options().output("second.pftrace").output("third.pftrace"));
+    try (Scope scope = Tracer.region("across")) {
+      System.out.print(first.stop() + " " + new File("first.pftrace").renameTo(new File("moved.pftrace")));
+      Tracer.mark("two");
+    }
+    System.out.print(" " + second.stop() + " " + Tracer.isRecording());
+  }
+
+  public static void unloads() throws Exception {
+    URLClassLoader loader = Loading.newLoader();
+    loader.loadClass("Loading").getMethod("startsLate").invoke(null);
+    loader.close();
+    WeakReference<ClassLoader> reference = new WeakReference<>(loader);
+    loader = null;
+    for (int attempt = 0; attempt < 200 && reference.get() != null; attempt++) {
+      System.gc();
+      Thread.sleep(20);
+    }
+    System.out.print(reference.get() == null);
+  }
+
+  public static void churn() throws Exception {
+    EventType phase = EventType.named("Phase").label(1, "never ended");
+    String padding = String.join("", Collections.nCopies(1000, "é"));
+    for (int index = 0; index < COUNT / 10; index++) {
+      String text = index + padding;
+      onThread("short-lived", () -> Tracer.mark(text));
+    }
+    ExecutorService threads =
+        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    Semaphore room = new Semaphore(100);
+    for (int index = 0; index < COUNT; index++) {
+      room.acquire();
+      Tracer.beginFlow();
+      threads.submit((Callable<Void>) () -> {
+        phase.set(1);
+        room.release();
+        return null;
+      });
+    }
+    room.acquire(100);
+    Tracer.flush();
+    System.out.print(Tracer.isRecording());
+  }
+}
