@@ -5,6 +5,9 @@ import io.extraesdk.Region;
 import io.extraesdk.Scope;
 import io.extraesdk.Tracer;
 import java.io.File;
+import jdk.jfr.Event;
+import jdk.jfr.Recording;
+import jdk.jfr.StackTrace;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -37,10 +40,36 @@ public class CallCost {
       if (!tracer.stop()) {
         throw new IllegalStateException("nothing was recorded");
       }
-      for (File file : new File("set-0").listFiles()) {
+      File[] rawFiles = new File("set-0").listFiles();
+      for (File file : rawFiles != null ? rawFiles : new File[0]) {
         file.delete();
       }
+      new File("TRACE.pftrace").delete();
     }
+  }
+
+  /** Flight Recorder at its cheapest, as in {@link Contender}. */
+  @State(org.openjdk.jmh.annotations.Scope.Benchmark)
+  public static class FlightRecording {
+    private Recording recording;
+
+    @Setup(Level.Iteration)
+    public void start() {
+      recording = new Recording();
+      recording.enable(Sample.class);
+      recording.start();
+    }
+
+    @TearDown(Level.Iteration)
+    public void stop() {
+      recording.close();
+    }
+  }
+
+  @StackTrace(false)
+  static class Sample extends Event {
+    private int type;
+    private long value;
   }
 
   @Benchmark
@@ -57,6 +86,19 @@ public class CallCost {
   @Benchmark
   public long nanoTime() {
     return System.nanoTime();
+  }
+
+  @Benchmark
+  public void jfrEvent(FlightRecording recording) {
+    Sample sample = new Sample();
+    sample.type = 1000 + (++count & 3);
+    sample.value = count & Integer.MAX_VALUE;
+    sample.commit();
+  }
+
+  @Benchmark
+  public void wrapperEvent(Tracing tracing) {
+    wrapperEventOff();
   }
 
   @Benchmark

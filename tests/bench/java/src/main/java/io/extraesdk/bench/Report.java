@@ -29,7 +29,8 @@ public final class Report {
   public static void main(String[] arguments) throws RunnerException {
     Report report = new Report();
     for (int round = 0; round < ROUNDS; round++) {
-      report.measure("", options(arguments.length > 0 ? "counterRead$|nanoTime|" + arguments[0] : ".*"));
+      report.measure("", options(arguments.length > 0 ? "counterRead$|nanoTime|jfrEvent|" + arguments[0] : ".*"));
+      report.measure(", Java alone", options("wrapperEvent$|regionEnd$").jvmArgsAppend("-Dextrae.backend=java"));
       if (Runtime.version().feature() >= 21 && arguments.length == 0) {
         report.measure(", virtual thread", options("regionEnd$").jvmArgsAppend("-Djmh.executor=VIRTUAL"));
       }
@@ -61,12 +62,13 @@ public final class Report {
 
   private void print() {
     double unit = quartile("counterRead", 2);
-    System.out.printf("%-38s %8s %14s %-11s %11s%n", "Java " + System.getProperty("java.version"), "ns",
-        "counter reads", "quartiles", "of nanoTime");
+    System.out.printf("%-38s %8s %14s %-11s %11s %7s%n", "Java " + System.getProperty("java.version"), "ns",
+        "counter reads", "quartiles", "of nanoTime", "of JFR");
     for (String name : nanos.keySet()) {
       double median = quartile(name, 2);
-      System.out.printf("%-38s %8.1f %14.2f %5.2f-%-5.2f %11.2f%n", name, median, median / unit,
-          quartile(name, 1) / unit, quartile(name, 3) / unit, median / quartile("nanoTime", 2));
+      System.out.printf("%-38s %8.1f %14.2f %5.2f-%-5.2f %11.2f %7.2f%n", name, median, median / unit,
+          quartile(name, 1) / unit, quartile(name, 3) / unit, median / quartile("nanoTime", 2),
+          median / quartile("jfrEvent", 2));
     }
   }
 }
