@@ -46,7 +46,7 @@ unpack_packages() {
   mkdir -p "$directory"
   downloads=$(mktemp -d -p "$tools")
   # The next attempt gets new lists, since Debian removes a package's file when it has a newer one.
-  (cd "$downloads" && foreign_apt apt-get download -qq "${@/%/:$architecture}") || { rm -rf "$tools/apt" "$downloads" && return 1; }
+  (cd "$downloads" && foreign_apt apt-get download -qq -o "APT::Architecture=$architecture" "$@") || { rm -rf "$tools/apt" "$downloads" && return 1; }
   for file in "$downloads"/*.deb; do dpkg-deb -x "$file" "$directory"; done
   rm -r "$downloads"
 }
