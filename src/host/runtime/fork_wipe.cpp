@@ -26,6 +26,9 @@ constexpr uint32_t kPageFilling = 0xE87AF08C;
 // The id of a process in which a thread is wiping. A child may inherit its parent's, which means nothing.
 constinit std::atomic<pid_t> wiping_process{0};
 
+// This process's id, under an emulator that ignores all advice; otherwise 0. Such a one has no true vfork.
+constinit std::atomic<pid_t> emulated_process{0};
+
 // Null if there is no memory. A fork on another thread never copies it filled.
 uint32_t* make_uncopied_page() {
   auto* page = static_cast<uint32_t*>(platform::allocate_pages(kPageWords * sizeof(uint32_t)));
@@ -40,6 +43,7 @@ uint32_t* make_uncopied_page() {
 bool is_copy() {
   uint32_t* word = uncopied_page.load(std::memory_order_acquire);
   if (word == nullptr) return false;
+  if (const pid_t original = emulated_process) return original != platform::this_process_id();
   // The kernel takes a lock that goes by the address, so each thread's stack chooses a word.
   word += (reinterpret_cast<uintptr_t>(&word) >> 12) % (kPageWords - 3);
   const int saved_errno = errno;
@@ -53,7 +57,11 @@ bool is_copy() {
 }  // namespace
 
 void arrange_wipe_at_fork() {
-  if (madvise(&fork_wiped, sizeof fork_wiped, MADV_WIPEONFORK) != 0) uncopied_page = make_uncopied_page();
+  constexpr int kNoSuchAdvice = -1;
+  if (madvise(&fork_wiped, sizeof fork_wiped, kNoSuchAdvice) == 0)
+    emulated_process = platform::this_process_id();
+  if (emulated_process != 0 || madvise(&fork_wiped, sizeof fork_wiped, MADV_WIPEONFORK) != 0)
+    uncopied_page = make_uncopied_page();
 }
 
 void check_for_fork() {
@@ -65,6 +73,7 @@ void check_for_fork() {
   if (is_copy()) {
     new (&fork_wiped) ForkWiped;
     uncopied_page = make_uncopied_page();
+    if (emulated_process != 0) emulated_process = own;
   }
   wiping_process = 0;
 }

@@ -58,9 +58,9 @@ void Process::load() {
   first_thread_ = platform::this_thread_id();
   arrange_wipe_at_fork();
   // Holding the lock across a fork would deadlock other libraries' handlers that record events, so there is
-  // no handler before it. This one frees the parent's files at once, and wipes where an emulator only says
-  // that it will.
+  // no handler before it. This one frees the parent's files at once.
   pthread_atfork(nullptr, nullptr, [] {
+    // In case the system took the advice to wipe and did not.
     if (the_process.pid_ != platform::this_process_id()) new (&fork_wiped) ForkWiped;
     const LockedProcess settled;
   });
