@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <cstddef>
+#include <ctime>
 #include <utility>
 
 #include "shared/format/output_lock.h"
@@ -46,15 +47,26 @@ class LockFile {
   }
 
   bool is_claimed() const {
-    struct flock byte = alive_byte(F_WRLCK);
+    struct flock byte = lock_on(format::kAliveByte, F_WRLCK);
     const bool is_known =
         fcntl(descriptor_, F_OFD_GETLK, &byte) == 0 || fcntl(descriptor_, F_GETLK, &byte) == 0;
     return is_known && byte.l_type != F_UNLCK;
   }
 
+  // Keeps apart processes that begin at the same instant, unless one of them is stuck. It lasts until this
+  // object gives up its descriptor.
+  void begin_joining() const {
+    const struct flock byte = lock_on(format::kJoiningByte, F_WRLCK);
+    const timespec pause{.tv_sec = 0, .tv_nsec = 200'000};
+    for (int attempt = 0; attempt < 1000; ++attempt) {
+      if (fcntl(descriptor_, F_SETLK, &byte) == 0 || (errno != EAGAIN && errno != EACCES)) return;
+      nanosleep(&pause, nullptr);
+    }
+  }
+
   // Returns a mapping of the file, which keeps the lock, or null.
   void* claim_for_open_file() const {
-    const struct flock byte = alive_byte(F_RDLCK);
+    const struct flock byte = lock_on(format::kAliveByte, F_RDLCK);
     if (fcntl(descriptor_, F_OFD_SETLK, &byte) != 0 && errno == EINVAL) return nullptr;
     void* mapping = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE, descriptor_, 0);
     if (mapping == MAP_FAILED) return nullptr;
@@ -64,16 +76,18 @@ class LockFile {
 
   // Gives up the descriptor, since closing it would end the lock.
   int claim_for_process() {
-    const struct flock byte = alive_byte(F_RDLCK);
+    const struct flock byte = lock_on(format::kAliveByte, F_RDLCK);
     fcntl(descriptor_, F_SETLK, &byte);
+    const struct flock joined = lock_on(format::kJoiningByte, F_UNLCK);
+    fcntl(descriptor_, F_SETLK, &joined);
     return std::exchange(descriptor_, -1);
   }
 
  private:
-  static struct flock alive_byte(short type) {
+  static struct flock lock_on(off_t offset, short type) {
     struct flock byte{};
     byte.l_type = type;
-    byte.l_start = format::kAliveByte;
+    byte.l_start = offset;
     byte.l_len = 1;
     return byte;
   }
@@ -127,9 +141,10 @@ void follow_launcher(const LockFile& file, const OutputUse& use, bool has_overla
 
 }  // namespace
 
-// Two that begin at the same instant may each write an id; their times then show the overlap.
+// Without locks, two that begin at the same instant may each write an id; their times then show the overlap.
 uint64_t OutputClaim::take(const platform::Path& lock_path, uint64_t birth_wall_ns) {
   LockFile file(lock_path, O_CREAT);
+  file.begin_joining();
   OutputUse use{};
   const bool joins = overlaps(file, birth_wall_ns, use);
   const uint64_t id = joins ? use.overlap_id : platform::random_number();

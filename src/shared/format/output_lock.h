@@ -13,9 +13,11 @@ inline constexpr std::string_view kLockExtension = ".lock";
 // An output gets this after its name when a later run begins, and is deleted when that run writes its own.
 inline constexpr std::string_view kEarlierRunSuffix = ".earlier-run";
 
-// Each process holds a shared lock on the first byte while it lives. A merge holds the second alone.
+// Each process holds a shared lock on the first byte while it lives. A merge holds the second alone, and a
+// process the third while it takes or makes the overlap id.
 inline constexpr int kAliveByte = 0;
 inline constexpr int kMergeByte = 1;
+inline constexpr int kJoiningByte = 2;
 
 // The start of the file, which traced processes write.
 struct OutputUse {
