@@ -6,6 +6,7 @@
 
 // It is weak, so that a program's own wins, and in a fully static link the C library's. It has another name
 // here because the C libraries differ in how they declare it.
+// NOLINTNEXTLINE(misc-use-internal-linkage): it is exported under that name
 [[gnu::weak, gnu::visibility("default")]] void wrapper_of_exit(int status) __asm__("exit");
 
 void wrapper_of_exit(int status) {

@@ -3,14 +3,10 @@ set(c_library c_library_glibc.cpp)
 if(EXTRAE_IS_MUSL)
   set(c_library c_library_musl.cpp)
 endif()
-set(clone clone_other.cpp)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
-  set(clone clone_${CMAKE_SYSTEM_PROCESSOR}.cpp)
-endif()
 extrae_module(platform IN_HOST
   SOURCES clock.cpp corrected_counter.cpp diagnostics.cpp environment.cpp exec.cpp file_system.cpp fixed_text.cpp
           futex_lock.cpp guarded_file.cpp host_guard.cpp launch.cpp loaded_object.cpp node_facts.cpp other_threads.cpp
-          process_facts.cpp unicode.cpp ${c_library} ${clone}
+          process_facts.cpp unicode.cpp ${c_library}
   USES Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(extrae_platform PRIVATE extrae_with_rapidjson)
 extrae_uses_tls(host_guard.cpp)

@@ -15,6 +15,7 @@
 #include <cerrno>
 #include <cstring>
 #include <ctime>
+#include <utility>
 
 #include "shared/platform/host_guard.h"
 #include "shared/platform/text.h"
@@ -126,7 +127,7 @@ bool is_safe_to_map(const Path& directory) {
 bool switch_off_copy_on_write(int descriptor) {
   struct statfs status{};
   int flags = 0;
-  if (fstatfs(descriptor, &status) != 0 || status.f_type != kOverlayFs ||
+  if (fstatfs(descriptor, &status) != 0 || std::cmp_not_equal(status.f_type, kOverlayFs) ||
       !exchange_flags(descriptor, FS_IOC_GETFLAGS, flags)) {
     return true;
   }

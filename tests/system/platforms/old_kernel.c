@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* The kernel's own headers are left out, since musl-gcc does not find them. */
-struct instruction {
+struct Instruction {
   uint16_t code;
   uint8_t skip_if_true;
   uint8_t skip_if_false;
@@ -21,7 +21,7 @@ enum { LOAD = 0x20, AND = 0x54, IF_EQUAL = 0x15, IF_ABOVE = 0x25, IF_AT_LEAST = 
 enum { ALLOW = 0x7FFF0000, FAIL = 0x00050000, FILTER_MODE = 2, CALL_OFFSET = 0, ARGUMENTS_OFFSET = 16 };
 
 /* The call fails if the bits of `mask` in an argument are between `least` and `most`. */
-static const struct refusal {
+static const struct Refusal {
   uint32_t call, argument, mask, least, most, error;
 } refusals[] = {
     {SYS_madvise, 2, UINT32_MAX, 8, 8, EINVAL},         /* MADV_FREE */
@@ -41,11 +41,11 @@ static const struct refusal {
     {SYS_waitid, 3, 0xE0000000, 1, UINT32_MAX, EINVAL}, /* __WALL and its like */
 };
 
-static struct instruction filter[128];
+static struct Instruction filter[128];
 static unsigned short length;
 
 static void add(uint16_t code, uint32_t operand, uint8_t skip_if_true, uint8_t skip_if_false) {
-  filter[length++] = (struct instruction){code, skip_if_true, skip_if_false, operand};
+  filter[length++] = (struct Instruction){code, skip_if_true, skip_if_false, operand};
 }
 
 int main(int count, char** words) {
@@ -53,7 +53,7 @@ int main(int count, char** words) {
   add(IF_ABOVE, SYS_finit_module, 0, 1); /* the last call of Linux 3.10 */
   add(RETURN, FAIL | ENOSYS, 0, 0);
   for (size_t index = 0; index < sizeof refusals / sizeof *refusals; ++index) {
-    const struct refusal* refusal = &refusals[index];
+    const struct Refusal* refusal = &refusals[index];
     add(LOAD, CALL_OFFSET, 0, 0);
     add(IF_EQUAL, refusal->call, 0, 5);
     add(LOAD, ARGUMENTS_OFFSET + 8 * refusal->argument, 0, 0);
@@ -66,7 +66,7 @@ int main(int count, char** words) {
 
   const struct {
     unsigned short length;
-    const struct instruction* filter;
+    const struct Instruction* filter;
   } program = {length, filter};
   if (count < 2) {
     fputs("usage: old_kernel COMMAND...\n", stderr);

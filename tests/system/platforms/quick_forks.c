@@ -20,7 +20,7 @@ static void await_success(void) {
 }
 
 static void share_memory_with_child(extrae_value_t number) {
-  if (vfork() != 0) return; /* NOLINT(clang-analyzer-security.insecureAPI.vfork): programs do */
+  if (vfork() != 0) return; /* NOLINT(*-unsafe-functions,cert-msc*,*.vfork): programs do use it */
   Extrae_event(2, number);  /* NOLINT(clang-analyzer-unix.Vfork) */
   _exit(0);
 }

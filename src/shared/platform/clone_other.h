@@ -1,6 +1,7 @@
-#include <sched.h>
+#pragma once
 
-#include "shared/platform/clone.h"
+#include <sched.h>
+#include <sys/types.h>
 
 namespace extrae::platform {
 
@@ -8,7 +9,7 @@ namespace extrae::platform {
 [[gnu::weak, gnu::visibility("default")]] int bare_clone(int (*start)(void*), void* stack, int flags,
                                                          void* argument, ...) noexcept __asm__("__clone");
 
-pid_t start_clone(int (*start)(void*), void* stack_end, int flags, void* argument) {
+inline pid_t start_clone(int (*start)(void*), void* stack_end, int flags, void* argument) {
   return (bare_clone != nullptr ? bare_clone : clone)(start, stack_end, flags, argument, nullptr, nullptr,
                                                       nullptr);
 }

@@ -1,11 +1,12 @@
-#include <sys/syscall.h>
+#pragma once
 
-#include "shared/platform/clone.h"
+#include <sys/syscall.h>
+#include <sys/types.h>
 
 namespace extrae::platform {
 
-pid_t start_clone(int (*start)(void*), void* stack_end, int flags, void* argument) {
-  long result = SYS_clone;
+inline pid_t start_clone(int (*start)(void*), void* stack_end, int flags, void* argument) {
+  long result = SYS_clone;  // NOLINT(misc-const-correctness): the assembly writes it
   // The child has the parent's registers but another stack, so it must never reach the compiler's code.
   asm volatile(R"(
       syscall

@@ -1,10 +1,11 @@
-#include <sys/syscall.h>
+#pragma once
 
-#include "shared/platform/clone.h"
+#include <sys/syscall.h>
+#include <sys/types.h>
 
 namespace extrae::platform {
 
-pid_t start_clone(int (*start)(void*), void* stack_end, int flags, void* argument) {
+inline pid_t start_clone(int (*start)(void*), void* stack_end, int flags, void* argument) {
   long result = 0;
   // The child has the parent's registers but another stack, so it must never reach the compiler's code.
   asm volatile(R"(
