@@ -24,16 +24,11 @@ final class Events {
   }
 
   void begin(int track, long time, int name) {
-    int event = packets.beginEvent(time, Schema.SLICE_BEGIN, track, true);
-    packets.number(Schema.EVENT_NAME, Math.abs(name));
-    if (name < 0) {
-      packets.number(Schema.EVENT_SOURCE, -name);
-    }
-    packets.endEvent(event);
+    packets.addPlainEvent(time, Schema.SLICE_BEGIN, track, name);
   }
 
   void end(int track, long time) {
-    packets.endEvent(packets.beginEvent(time, Schema.SLICE_END, track, false));
+    packets.addPlainEvent(time, Schema.SLICE_END, track, 0);
   }
 
   /** Ends the lane's innermost slices, which no record has ended. */
@@ -47,9 +42,7 @@ final class Events {
   /** From this time on, the lane's type has that value. */
   void set(Lane lane, long time, long value) {
     if (lane.isCounter()) {
-      int event = packets.beginEvent(time, Schema.COUNTER, lane.id(), false);
-      packets.number(Schema.EVENT_COUNTER_VALUE, value);
-      packets.endEvent(event);
+      packets.addPlainEvent(time, Schema.COUNTER, lane.id(), value);
     } else if (time < lane.latest()) {
       Stderr.warn("a value of \"" + lane.use().name() + "\" came after later ones, and is shown as a moment");
       writeValue(Schema.INSTANT, lane, time, value);
@@ -72,7 +65,7 @@ final class Events {
       set(lane, time, Math.round(value));
       return;
     }
-    int event = packets.beginEvent(time, Schema.COUNTER, lane.id(), false);
+    int event = packets.beginEvent(time, Schema.COUNTER, lane.id());
     packets.fixed64(Schema.EVENT_REAL_COUNTER_VALUE, Double.doubleToRawLongBits(value));
     packets.endEvent(event);
   }
@@ -91,7 +84,7 @@ final class Events {
   /** Begins a moment or a slice, to which the caller may add before it calls {@link #finish}. */
   int start(int type, int track, long time, String text) {
     int name = names.of(text);
-    int event = packets.beginEvent(time, type, track, true);
+    int event = packets.beginEvent(time, type, track);
     packets.number(Schema.EVENT_NAME, name);
     return event;
   }
@@ -138,15 +131,17 @@ final class Events {
   // LateLabels reads the annotation.
   private void writeValue(int type, Lane lane, long time, long value) {
     String label = lane.use().label(value);
-    int event = start(type, lane.id(), time, label != null ? label : lane.use().name() + " " + value);
-    if (label == null) {
-      annotate(Names.VALUE, value);
+    if (label != null && type == Schema.SLICE_BEGIN) {
+      begin(lane.id(), time, names.of(label));
+      return;
     }
+    int event = start(type, lane.id(), time, label != null ? label : lane.use().name() + " " + value);
+    annotate(Names.VALUE, value);
     finish(event);
   }
 
   private void endUnmeasured(Lane lane, long time) {
-    int event = packets.beginEvent(Math.max(time, lane.latest()), Schema.SLICE_END, lane.id(), true);
+    int event = packets.beginEvent(Math.max(time, lane.latest()), Schema.SLICE_END, lane.id());
     annotate(Names.UNMEASURED, 1);
     packets.endEvent(event);
   }

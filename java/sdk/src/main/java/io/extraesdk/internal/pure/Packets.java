@@ -1,30 +1,47 @@
 package io.extraesdk.internal.pure;
 
 import io.extraesdk.internal.Texts;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
  * Encodes one sequence of Perfetto's packets. No packet crosses a page of the file, since a kill can cut a write short
  * there, and what is left must still be whole packets.
  */
+@SuppressWarnings("unused")
 final class Packets {
   /** A packet with such a text and a few numbers fits in a page. */
   static final int MOST_TEXT_BYTES = 4000;
   static final int PAGE = 4096;
+  static final int LAST_SEQUENCE = 127;
 
   static final int VARINT = 0;
   static final int FIXED64 = 1;
   private static final int LENGTH_FIRST = 2;
   private static final int LEAST_PADDING = 5;
+  private static final int MOST_PLAIN_BYTES = 40 + LEAST_PADDING;
+  // After the time: the event's key, room for its length, the type's key, room for the type, and the track's key.
+  private static final long PLAIN_MIDDLE = (Schema.TRACK_EVENT << 3 | LENGTH_FIRST) << 8 | Schema.EVENT_TYPE << 3 << 24
+      | (long) Schema.EVENT_TRACK << 3 << 40;
 
   private final int sequence;
+  // The packet's key, room for its length, the sequence, and the time's key.
+  private final long plainStart;
   private byte[] bytes = new byte[16 * PAGE];
+  private ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  // The unused fields keep the size, which every record changes, off the cache lines that recording threads read.
+  private int a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15;
   private int size;
+  private int b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15;
   private long fileOffset;
   private int packetStart;
 
+  /** The sequence's id is from 1 to {@link #LAST_SEQUENCE}. */
   Packets(int sequence) {
     this.sequence = sequence;
+    plainStart = Schema.PACKET << 3 | LENGTH_FIRST | Schema.SEQUENCE_ID << 3 << 16 | sequence << 24
+        | (long) Schema.TIMESTAMP << 3 << 32;
   }
 
   byte[] bytes() {
@@ -53,27 +70,45 @@ final class Packets {
     keepWithinPage();
   }
 
-  /** Begins a packet with an event, and returns what {@link #endEvent} needs. Most of a trace is written here. */
-  int beginEvent(long time, int type, int track, boolean usesNames) {
-    beginPacket();
-    byte[] out = bytes;
-    int at = size;
-    out[at++] = Schema.TIMESTAMP << 3;
-    for (int shift = 0; shift < 56; shift += 7) {
-      out[at++] = (byte) (time >>> shift | 0x80);
+  /**
+   * Adds a packet with an event that has nothing but the value of a counter, the name of a slice as {@link Names}
+   * numbers it, or neither. Most of a trace is these, so they are put together from whole words.
+   */
+  void addPlainEvent(long time, int type, int track, long value) {
+    int start = size;
+    if (start + MOST_PLAIN_BYTES > bytes.length || roomAfter(start) < MOST_PLAIN_BYTES) {
+      start = startPlainEventSlowly();
     }
-    out[at++] = (byte) (time >>> 56);
-    if (usesNames) {
+    byte[] out = bytes;
+    words.putLong(start, plainStart);
+    words.putLong(start + 5, lowBytesOfVarint(time));
+    words.putLong(start + 13, time >>> 56 | PLAIN_MIDDLE | (long) type << 32);
+    int at = putVarint(out, start + 19, track);
+    if (type == Schema.COUNTER) {
+      at = putVarint(out, putTwoByteKey(out, at, Schema.EVENT_COUNTER_VALUE), value);
+    } else if (type == Schema.SLICE_BEGIN) {
+      out[at] = Schema.EVENT_NAME << 3;
+      at = putVarint(out, at + 1, Math.abs(value));
+      at = value < 0 ? putVarint(out, putTwoByteKey(out, at, Schema.EVENT_SOURCE), -value) : at;
+    }
+    out[start + 15] = (byte) (at - start - 16);
+    if (type == Schema.SLICE_BEGIN) {
       out[at++] = Schema.SEQUENCE_FLAGS << 3;
       out[at++] = Schema.NEEDS_INTERNED_DATA;
     }
-    out[at] = Schema.TRACK_EVENT << 3 | LENGTH_FIRST;
-    out[at + 3] = Schema.EVENT_TYPE << 3;
-    out[at + 4] = (byte) type;
-    out[at + 5] = Schema.EVENT_TRACK << 3;
-    size = at + 6;
-    varint(track);
-    return at + 3;
+    out[start + 1] = (byte) (at - start - 2);
+    size = at;
+  }
+
+  /** Begins a packet with any other event, and returns what {@link #endEvent} needs. */
+  int beginEvent(long time, int type, int track) {
+    beginPacket();
+    number(Schema.TIMESTAMP, time);
+    number(Schema.SEQUENCE_FLAGS, Schema.NEEDS_INTERNED_DATA);
+    int event = begin(Schema.TRACK_EVENT);
+    number(Schema.EVENT_TYPE, type);
+    number(Schema.EVENT_TRACK, track);
+    return event;
   }
 
   void endEvent(int event) {
@@ -139,6 +174,14 @@ final class Packets {
     }
   }
 
+  private int startPlainEventSlowly() {
+    reserve();
+    if (roomAfter(size) < MOST_PLAIN_BYTES) {
+      padTo(fileOffset + size + 1);
+    }
+    return size;
+  }
+
   private void keepWithinPage() {
     int room = roomAfter(packetStart);
     int length = size - packetStart;
@@ -173,17 +216,34 @@ final class Packets {
   private void reserve() {
     if (size + 2 * PAGE > bytes.length) {
       bytes = Arrays.copyOf(bytes, 2 * bytes.length);
+      words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
   }
 
   private void varint(long value) {
-    byte[] out = bytes;
-    int at = size;
+    size = putVarint(bytes, size, value);
+  }
+
+  private static int putVarint(byte[] out, int start, long value) {
+    int at = start;
     long rest = value;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
       out[at++] = (byte) (rest | 0x80);
     }
     out[at] = (byte) rest;
-    size = at + 1;
+    return at + 1;
+  }
+
+  private static int putTwoByteKey(byte[] out, int at, int field) {
+    out[at] = (byte) (field << 3 | 0x80);
+    out[at + 1] = (byte) (field >>> 4);
+    return at + 2;
+  }
+
+  // Spreads the low 56 bits over eight bytes, each of which says that another follows.
+  private static long lowBytesOfVarint(long value) {
+    long spread = value & 0xFFFFFFFL | (value & 0xFFFFFFF0000000L) << 4;
+    spread = spread & 0x00003FFF00003FFFL | (spread & 0x0FFFC0000FFFC000L) << 2;
+    return spread & 0x007F007F007F007FL | (spread & 0x3F803F803F803F80L) << 1 | 0x8080808080808080L;
   }
 }

@@ -1,6 +1,7 @@
 package io.extraesdk.internal.pure;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
  * Records on their way from one thread to the writer. Either one thread owns it, or threads hold its monitor while they
@@ -13,19 +14,20 @@ final class Ring {
   private static final long BUSY_NANOS = 500_000_000;
   private static final int POSITION_BITS = 40;
   private static final long LONGEST_WAIT_MILLIS = 20;
+  private static final int MIDDLE = 8;
   private static final AtomicLong SERIALS = new AtomicLong();
 
   private final Rings rings;
   private final Thread owner;
   private final Row row;
   private final long serial = SERIALS.incrementAndGet() << POSITION_BITS;
-  // Its release store pairs with the writer's load, which therefore sees whole records only.
-  private final AtomicLong published = new AtomicLong();
-  // The writer reads it after `published`. A larger array holds all that the smaller one had left to read.
+  // The end of the records, with a cache line to itself. Its release store pairs with the writer's load, which
+  // therefore sees whole records only.
+  private final AtomicLongArray end = new AtomicLongArray(2 * MIDDLE);
+  // The writer reads it after the end. A larger array holds all that the smaller one had left to read.
   private volatile long[] words = new long[FIRST_WORDS];
   private volatile long consumed;
   // Only the thread that adds uses these.
-  private long end;
   private long limit = FIRST_WORDS / 2;
   private long lastHalfFull = System.nanoTime();
   private long chosenTrack;
@@ -66,12 +68,12 @@ final class Ring {
    */
   long add(long head, long track, long time, long value, long second, long third, String text) {
     int count = Records.words(head);
-    if (end + count > limit && !makeRoom(count)) {
+    if (end() + count > limit && !makeRoom(count)) {
       return 0;
     }
     long[] ring = words;
     int mask = ring.length - 1;
-    long start = end;
+    long start = end();
     int at = (int) start;
     ring[at & mask] = head;
     ring[at + Records.TRACK & mask] = track;
@@ -84,24 +86,19 @@ final class Ring {
       ring[at + Records.REST + 1 & mask] = third;
     }
     // No call follows the one that publishes it, so a StackOverflowError means that nothing was recorded.
-    long id = idOf(start);
-    published.lazySet(start + count);
-    end = start + count;
+    long id = idOf(serial, start);
+    end.lazySet(MIDDLE, start + count);
     return id;
   }
 
   /** Gives the timeline what has been added. The caller holds the run's lock. */
   void drainTo(Timeline timeline) {
-    long last = published.get();
+    long last = end();
     long position = consumed;
     if (position == last) {
       return;
     }
-    long[] ring = words;
-    while (position < last) {
-      timeline.add(ring, (int) position, row, idOf(position));
-      position += Records.words(ring[(int) position & ring.length - 1]);
-    }
+    timeline.addAll(words, position, last, row, serial);
     consumed = last;
     synchronized (this) {
       notifyAll();
@@ -126,7 +123,11 @@ final class Ring {
     }
   }
 
-  private long idOf(long position) {
+  private long end() {
+    return end.get(MIDDLE);
+  }
+
+  static long idOf(long serial, long position) {
     return serial | position & (1L << POSITION_BITS) - 1;
   }
 
@@ -139,12 +140,12 @@ final class Ring {
       grow();
     }
     rings.wakeWriter();
-    while (end + count > consumed + words.length) {
+    while (end() + count > consumed + words.length) {
       if (count > words.length || !awaitWriter(count)) {
         return false;
       }
     }
-    limit = Math.min(consumed + words.length, end + count + words.length / 2);
+    limit = Math.min(consumed + words.length, end() + count + words.length / 2);
     return true;
   }
 
@@ -156,7 +157,7 @@ final class Ring {
     } catch (OutOfMemoryError full) {
       return;
     }
-    for (long position = consumed; position < end; position++) {
+    for (long position = consumed; position < end(); position++) {
       larger[(int) position & larger.length - 1] = old[(int) position & old.length - 1];
     }
     words = larger;
@@ -171,7 +172,7 @@ final class Ring {
     boolean isInterrupted = Thread.interrupted();
     try {
       synchronized (this) {
-        if (end + count > consumed + words.length) {
+        if (end() + count > consumed + words.length) {
           rings.wakeWriter();
           wait(LONGEST_WAIT_MILLIS);
         }

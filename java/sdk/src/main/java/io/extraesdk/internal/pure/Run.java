@@ -16,7 +16,6 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Run {
   private static final long WRITE_PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
-  private static final int WRITE_BYTES = 128 * 1024;
   // With more open slices, ending them after every write would take longer than the writing.
   private static final int MOST_PASSING_ENDS = 4096;
 
@@ -41,9 +40,7 @@ final class Run {
     timeline = new Timeline(definitions, packets, new Runnable() {
       @Override
       public void run() {
-        if (packets.size() >= WRITE_BYTES) {
-          write(false);
-        }
+        write(false);
       }
     });
     writer = new Thread(Copies.systemGroup(), null, "extrae-writer") {
@@ -235,6 +232,10 @@ final class Run {
   private void addLateLabels() throws IOException {
     List<TypeUse> outdated = timeline.outdatedTypes();
     if (outdated.isEmpty()) {
+      return;
+    }
+    if (lastSequence == Packets.LAST_SEQUENCE) {
+      Stderr.warn(file.path() + " has been rewritten too often, and lacks the later labels of earlier events");
       return;
     }
     LateLabels labels = new LateLabels(++lastSequence, outdated, definitions);

@@ -17,6 +17,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class Timeline {
   private static final long FARTHEST_NANOS = TimeUnit.DAYS.toNanos(366);
+  private static final int WRITE_BYTES = 128 * 1024;
   private static final int MOST_TYPES = 16_384;
   private static final int MOST_HELD = 8192;
   private static final int ANY_TASK = -2;
@@ -25,7 +26,8 @@ final class Timeline {
   private static final long FUNCTION_CALL = 1;
 
   private final Definitions definitions;
-  private final Runnable afterRecord;
+  private final Packets packets;
+  private final Runnable write;
   private final Names names;
   private final Tracks tracks;
   private final Events events;
@@ -63,10 +65,11 @@ final class Timeline {
     }
   }
 
-  /** {@code afterRecord} runs whenever the packets may be taken away. */
-  Timeline(Definitions definitions, Packets packets, Runnable afterRecord) {
+  /** {@code write} runs between two records, when there are enough packets. */
+  Timeline(Definitions definitions, Packets packets, Runnable write) {
     this.definitions = definitions;
-    this.afterRecord = afterRecord;
+    this.packets = packets;
+    this.write = write;
     names = new Names(packets);
     tracks = new Tracks(packets, definitions);
     events = new Events(packets, names);
@@ -86,34 +89,32 @@ final class Timeline {
     return events;
   }
 
-  /** Takes the record at that place of a ring. {@code own} is the row of the ring's thread. */
-  void add(long[] ring, int at, Row own, long id) {
+  /** Takes the records between two positions of a ring. {@code own} is the row of the ring's thread. */
+  void addAll(long[] ring, long first, long end, Row own, long serial) {
     int mask = ring.length - 1;
-    long head = ring[at & mask];
-    long track = ring[at + Records.TRACK & mask];
-    long value = ring[at + Records.VALUE & mask];
-    int operand = Records.operand(head);
-    boolean isTimed = Records.clock(head) != Backend.NOW;
-    long time = timeOf(Records.clock(head), ring[at + Records.TIME & mask]);
-    if (time < 0) {
-      return;
-    }
-    Row row = track == 0 ? own : trackRows.of(track);
-    switch (Records.kind(head)) {
-      case Records.EVENT:
-        event(row, time, operand, value, isTimed);
-        break;
-      case Records.BEGIN_SCOPE:
-        enter(row, time, operand, id);
-        break;
-      case Records.END_SCOPE:
-        endScope(row.lane(Row.REGIONS), time, operand, value);
-        break;
-      default:
+    int count = (int) (end - first);
+    for (int offset = 0; offset < count;) {
+      int at = (int) first + offset;
+      long head = ring[at & mask];
+      long track = ring[at + Records.TRACK & mask];
+      long value = ring[at + Records.VALUE & mask];
+      long time = timeOf(Records.clock(head), ring[at + Records.TIME & mask]);
+      int kind = Records.kind(head);
+      Row row = track == 0 ? own : trackRows.of(track);
+      if (kind == Records.BEGIN_SCOPE) {
+        enter(row, time, Records.operand(head), Ring.idOf(serial, first + offset));
+      } else if (kind == Records.END_SCOPE) {
+        endScope(row.lane(Row.REGIONS), time, Records.operand(head), value);
+      } else if (kind == Records.EVENT && time >= 0) {
+        event(row, time, Records.operand(head), value, Records.clock(head) != Backend.NOW);
+      } else if (time >= 0) {
         addRarer(ring, at, row, time);
-        break;
+      }
+      offset += Records.words(head);
+      if (packets.size() >= WRITE_BYTES) {
+        write.run();
+      }
     }
-    afterRecord.run();
   }
 
   /** Writes what was held back to be sorted. */
