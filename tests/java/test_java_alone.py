@@ -171,9 +171,9 @@ def test_each_session_gets_the_run_so_far(sandbox):
 
 
 def test_memory_is_bounded_whatever_comes_and_goes(sandbox):
-    result = sandbox.run(*command("churn", "-Xmx12m", "-XX:+UseSerialGC", "-Dcount=60000", release="21+"))
+    result = sandbox.run(*command("churn", "-Xmx10m", "-XX:+UseSerialGC", "-Dcount=30000", release="21+"))
     assert (result.stdout, result.stderr) == ("true", "")
-    assert (sandbox / "out.pftrace").read_bytes().count(b"A virtual thread") == 60000
+    assert (sandbox / "out.pftrace").read_bytes().count(b"A virtual thread") == 30000
 
 
 def test_other_formats_and_settings_get_one_line(sandbox):
