@@ -133,15 +133,20 @@ static void results(void) {
   SHOW(result == PTHREAD_CANCELED);
   SHOW(sem_timedwait(&items, &malformed));
   SHOW(sem_clockwait(&items, CLOCK_THREAD_CPUTIME_ID, &past));
+  SHOW(sem_init(&items, 0, 1));
   SHOW(sem_wait(&items));
   SHOW(sem_timedwait(&items, &past));
   SHOW(sem_trywait(&items));
   SHOW(sem_post(&items));
-  SHOW(pthread_rwlock_timedrdlock(&index_lock, &malformed));
+  int error = 0;
+  SHOW(error = pthread_rwlock_timedrdlock(&index_lock, &malformed));
+  if (error == 0) pthread_rwlock_unlock(&index_lock); /* older C libraries check a limit only to wait */
   SHOW(pthread_rwlock_clockwrlock(&index_lock, CLOCK_THREAD_CPUTIME_ID, &past));
   SHOW(pthread_rwlock_timedwrlock(&index_lock, &past));
+#ifdef __GLIBC__ /* musl would wait for ever */
   SHOW(pthread_rwlock_wrlock(&index_lock));
   SHOW(pthread_rwlock_rdlock(&index_lock));
+#endif
   SHOW(pthread_rwlock_unlock(&index_lock));
   SHOW((int)syscall(SYS_close, -1));
   for_each_kind(show_results);

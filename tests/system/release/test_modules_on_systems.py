@@ -1,12 +1,13 @@
 """Each module on glibc 2.17 and on musl, whose locks, streams and loaders differ from this machine's."""
 
+import shutil
 from pathlib import Path
 
 import paraver_reader
 import pytest
 from artifacts import tarball
 from reports import report
-from systems import MUSL, OLD_GLIBC, SOURCE, each
+from systems import MUSL, OLD_GLIBC, SOURCE, TOOLS, each
 from threads_support import starts, values
 
 SCENARIOS = Path(__file__).parent / "module_scenarios.c"
@@ -14,10 +15,9 @@ MODULE_TESTS = SOURCE / "tests/host/modules"
 IO, HEAP, REQUESTED, PROCESS_CALL, CHILD, FUNCTION, SAMPLE = (
     40000004, 40000040, 40000041, 40000027, 40000030, 60000019, 30000000
 )  # fmt: skip
-# These C libraries have only the forms without a clock.
+# These C libraries lack them.
 WITHOUT_CLOCKS = [
-    f"-D{kind}clock{call}(object,clock,limit)={kind}timed{call}(object,limit)"
-    for kind, call in (("pthread_mutex_", "lock"), ("pthread_rwlock_", "wrlock"), ("sem_", "wait"))
+    f"-D{name}(...)=EINVAL" for name in ("pthread_mutex_clocklock", "pthread_rwlock_clockwrlock", "sem_clockwait")
 ]
 ONE_PE = """
     #include <stdlib.h>
@@ -46,6 +46,11 @@ def sdk(sandbox, system):
 
 
 def build(sandbox, system, source=SCENARIOS, *options):
+    if system in OLD_GLIBC:
+        # glibc cannot end a thread early without it.
+        (unwinder,) = TOOLS.glob(f"gcc/lib/gcc/{system.processor}-*/*/libgcc_s.so.1")
+        shutil.copy(unwinder, sandbox.directory)
+        options = (*options, "-Wl,--no-as-needed,-rpath,$ORIGIN", "libgcc_s.so.1")
     system.compile(sandbox, "-g", "-O0", "-w", "-fno-builtin", "-pthread", source, *options, "-o", "app")
 
 

@@ -16,8 +16,8 @@ pid_t read_child_of(const FILE* stream);
 // As on_exit. musl does not tell the status, and the handler gets that of a failure.
 void call_at_exit(void (*handler)(int status, void* unused));
 
-// Otherwise a thread's first use of the runtime's variables calls malloc. Call the first function beforehand,
-// and the second in a thread that has not yet called the runtime.
+// Otherwise a thread's first use of the runtime's variables calls malloc. Call the first function in one
+// thread, and then the second in another.
 void find_runtimes_storage();
 bool is_runtimes_storage_preallocated();
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -10,9 +11,21 @@
 #include "host/modules/support/untraced.h"
 
 namespace extrae::modules {
+
+// Takes the number of a library and an offset in its thread-local variables.
+[[gnu::visibility("default")]] void* find_in_thread(const size_t* place) __asm__("__tls_get_addr");
+
 namespace {
 
-constinit std::atomic<void*> runtime_library{nullptr};  // it orders nothing
+// The second publishes the first.
+constinit std::atomic<uintptr_t> first_distance{0};
+constinit std::atomic<size_t> runtimes_number{0};
+
+// From the calling thread's descriptor to its copy of that library's variables.
+uintptr_t distance_to_storage(size_t library) {
+  const std::array<size_t, 2> place{library, 0};
+  return reinterpret_cast<uintptr_t>(find_in_thread(place.data())) - pthread_self();
+}
 
 }  // namespace
 
@@ -41,14 +54,18 @@ void call_at_exit(void (*handler)(int status, void* unused)) { on_exit(handler, 
 void find_runtimes_storage() {
   Dl_info unused;
   void* library = nullptr;
-  if (runtime_library == nullptr && dladdr1(&runtime(), &unused, &library, RTLD_DL_LINKMAP) != 0)
-    runtime_library = library;
+  size_t number = 0;
+  if (runtimes_number != 0 || dladdr1(&runtime(), &unused, &library, RTLD_DL_LINKMAP) == 0 ||
+      dlinfo(library, RTLD_DI_TLS_MODID, &number) != 0 || number == 0)
+    return;
+  first_distance = distance_to_storage(number);
+  runtimes_number = number;
 }
 
+// Only then is the distance the same in every thread. RTLD_DI_TLS_DATA would not do, since some releases of
+// glibc give null for preallocated storage too until the thread has asked for it.
 bool is_runtimes_storage_preallocated() {
-  void* storage = nullptr;
-  return runtime_library != nullptr &&
-         dlinfo(runtime_library, RTLD_DI_TLS_DATA, static_cast<void*>(&storage)) == 0 && storage != nullptr;
+  return runtimes_number != 0 && distance_to_storage(runtimes_number) == first_distance;
 }
 
 }  // namespace extrae::modules
