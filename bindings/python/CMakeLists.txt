@@ -39,7 +39,7 @@ function(extrae_python_extension target directory run_path)
   target_link_libraries(${target} PRIVATE extrae_python_objects)
   # Not extrae_host_library: Python's symbols stay undefined, for the interpreter to supply.
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc ${EXTRAE_OWN_SYMBOLS_FIRST}
-    LINKER:--gc-sections,-z,nodelete)
+    LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map,--gc-sections,-z,nodelete)
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so
     LIBRARY_OUTPUT_DIRECTORY ${directory} BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH ${run_path})
 endfunction()
