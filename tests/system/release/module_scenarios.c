@@ -21,8 +21,8 @@ static void allocate(void) {
   void* small = malloc(100);
   void* large = calloc(50, 100);
   CHECK(posix_memalign(&aligned, 64, 3000) == 0);
-  large = realloc(large, 9000);
-  free(small), free(large), free(aligned);
+  void* larger = realloc(large, 9000);
+  free(small), free(larger), free(aligned);
 }
 
 static void files(void) {

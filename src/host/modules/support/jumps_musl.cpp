@@ -1,6 +1,5 @@
 // glibc's longjmp runs the cleanup handlers of call_or_abandon in the frames that it leaves. musl's would
 // keep them in its list, and call into those dead frames when the thread ends.
-#include <csetjmp>
 #include <csignal>
 
 #include "host/modules/support/interposer.h"
@@ -21,11 +20,15 @@ constexpr size_t kStackWord = 2;
 
 uintptr_t address_of(const void* object) { return reinterpret_cast<uintptr_t>(object); }
 
-__ptcb* innermost_cleanup() {
-  __ptcb probe{};
-  _pthread_cleanup_push(&probe, [](void* /*unused*/) {}, nullptr);
-  _pthread_cleanup_pop(&probe, 0);
-  return probe.__next;
+// The words of a Cleanup.
+constexpr size_t kContextWord = 1;
+constexpr size_t kOuterWord = 2;
+
+Cleanup* innermost_cleanup() {
+  Cleanup probe{};
+  push_cleanup(&probe, [](void* /*unused*/) {}, nullptr);
+  pop_cleanup(&probe, 0);
+  return static_cast<Cleanup*>(probe[kOuterWord]);
 }
 
 // Whether a jump to the stack pointer `target` leaves the frame.
@@ -41,20 +44,20 @@ bool is_left(uintptr_t frame, uintptr_t target) {
 }
 
 // The handlers of others are dropped without running, as they would not have run untraced.
-void abandon_calls(const __jmp_buf_tag* target) {
-  for (__ptcb* cleanup = innermost_cleanup();
-       cleanup != nullptr && is_left(address_of(cleanup), target->__jb[kStackWord]);
+void abandon_calls(const uintptr_t* target) {
+  for (Cleanup* cleanup = innermost_cleanup();
+       cleanup != nullptr && is_left(address_of(cleanup), target[kStackWord]);
        cleanup = innermost_cleanup()) {
-    _pthread_cleanup_pop(cleanup, cleanup->__x == cleanup ? 1 : 0);
+    pop_cleanup(cleanup, (*cleanup)[kContextWord] == cleanup ? 1 : 0);
   }
 }
 
 }  // namespace
 
-#define EXTRAE_JUMP(name)                                          \
-  EXTRAE_INTERPOSE(void, name, __jmp_buf_tag* target, int value) { \
-    abandon_calls(target);                                         \
-    EXTRAE_NEXT(name)(target, value);                              \
+#define EXTRAE_JUMP(name)                                      \
+  EXTRAE_INTERPOSE(void, name, uintptr_t* target, int value) { \
+    abandon_calls(target);                                     \
+    EXTRAE_NEXT(name)(target, value);                          \
   }
 
 EXTRAE_JUMP(longjmp)
