@@ -165,6 +165,9 @@ endfunction()
 # A program in bin. Job scripts often put another compiler's C++ library on the path, so it carries its own.
 function(extrae_program target name)
   target_link_options(${target} PRIVATE ${EXTRAE_OWN_CXX_LIBRARY} LINKER:--gc-sections)
+  if(EXTRAE_IS_MUSL)
+    target_link_options(${target} PRIVATE LINKER:-z,stack-size=8388608)  # or musl gives each thread 128 KiB
+  endif()
   # With a generator expression, a generator of several configurations adds no folder of its own.
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY $<1:${EXTRAE_BIN_DIR}>)
   install(TARGETS ${target} RUNTIME DESTINATION bin)

@@ -6,4 +6,6 @@ extrae_use_offline_headers(extrae_io)
 extrae_compile_by_folder(extrae_io ${sources})
 if(EXTRAE_HAS_FMT_9)
   target_sources(extrae_io PRIVATE fmt_functions.cpp)
+  # gcc 14 takes a copy in fmt's big integers for one beyond their end.
+  set_source_files_properties(fmt_functions.cpp PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow>")
 endif()

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include "offline/io/text.h"
 
@@ -14,11 +15,13 @@ namespace {
 
 // Removes a number that is neither negative nor infinite from the front.
 std::optional<long double> take_number(std::string_view& text) {
-  long double number = 0;
+  double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || !std::isfinite(number) || number < 0) return std::nullopt;
-  text = io::trimmed(text.substr(end - text.data()));
-  return number;
+  const std::string digits(text.data(), end);
+  text = io::trimmed(text.substr(digits.size()));
+  // A double has too few digits for a long time in nanoseconds, and libc++'s from_chars reads no long double.
+  return std::strtold(digits.c_str(), nullptr);
 }
 
 }  // namespace

@@ -63,6 +63,20 @@ Date local_date(time_t shown) {
   return {(shown - before) * 1000, may_be_after ? static_cast<int32_t>((before - after) * 1000) : 0, true};
 }
 
+// Seconds east of Greenwich, from Z, UTC, +01, +0100 or +01:00. Only newer C libraries read those with
+// strptime.
+std::optional<int64_t> parse_zone(std::string_view text) {
+  if (text == "Z" || text == "UTC") return 0;
+  if (!text.starts_with('+') && !text.starts_with('-')) return std::nullopt;
+  std::string digits(text.substr(1));
+  if (digits.size() == 5 && digits[2] == ':') digits.erase(2, 1);
+  if (digits.size() == 2) digits += "00";
+  if (digits.size() != 4 || digits.find_first_not_of("0123456789") != std::string::npos || digits[2] > '5')
+    return std::nullopt;
+  const int64_t number = std::stoi(digits);
+  return (text[0] == '-' ? -60 : 60) * (number / 100 * 60 + number % 100);
+}
+
 // The year comes first, or last after dots. With slashes, day and month could be either way round.
 std::optional<Date> parse_calendar(const std::string& whole) {
   for (const char* form :
@@ -73,12 +87,9 @@ std::optional<Date> parse_calendar(const std::string& whole) {
     std::string_view rest = after_minute;
     const std::optional<double> seconds = take_decimal(rest);
     const bool has_milliseconds = rest.data() - after_minute > 2;
-    const std::string zone(io::trimmed(rest) == "UTC" ? "Z" : rest);
-    tm offset{};
-    if (!seconds || *seconds >= 61 ||
-        (!zone.empty() && strptime(zone.c_str(), "%z", &offset) != zone.c_str() + zone.size()))
-      break;
-    Date result = zone.empty() ? local_date(timegm(&date)) : Date{(timegm(&date) - offset.tm_gmtoff) * 1000};
+    const std::optional<int64_t> zone = parse_zone(io::trimmed(rest));
+    if (!seconds || *seconds >= 61 || (!zone && !rest.empty())) break;
+    Date result = zone ? Date{(timegm(&date) - *zone) * 1000} : local_date(timegm(&date));
     result.moment += std::llround(*seconds * 1000);
     result.has_milliseconds = has_milliseconds;
     return result;
