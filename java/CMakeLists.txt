@@ -31,27 +31,22 @@ if(EXTRAE_BUILD_COMMAND)
 endif()
 add_custom_target(extrae_jar_resources DEPENDS ${bundled})
 
-# Built without Maven, which needs a network. It is stored uncompressed, since inflating the command would take
-# longer than all the rest of loading.
-set(jar ${PROJECT_BINARY_DIR}/share/java/extrae-sdk.jar)
-set(manifest ${CMAKE_CURRENT_SOURCE_DIR}/sdk/src/main/manifest/MANIFEST.MF)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS sdk/src/main/java/*.java)
-add_custom_command(OUTPUT ${jar}
-  COMMAND ${CMAKE_COMMAND} -E rm -rf classes
-  COMMAND ${CMAKE_COMMAND} -E make_directory classes ${PROJECT_BINARY_DIR}/share/java
-  COMMAND ${Java_JAVAC_EXECUTABLE} ${EXTRAE_JAVAC_FLAGS} -d classes ${sources}
-  COMMAND ${Java_JAR_EXECUTABLE} c0fm ${jar} ${manifest} -C classes . -C ${resources} .
-  DEPENDS ${sources} ${manifest} ${bundled} COMMENT "Building extrae-sdk.jar" VERBATIM)
-add_custom_target(extrae_jar ALL DEPENDS ${jar})
-add_dependencies(extrae_jar extrae_jar_resources)
-set_target_properties(extrae_jar PROPERTIES JAR_FILE ${jar})
-install(FILES ${jar} DESTINATION share/java)
+set(EXTRAE_JARS "" CACHE PATH "Has the jars and the Nextflow plugin, to be installed instead of building them")
+mark_as_advanced(EXTRAE_JARS)
+if(EXTRAE_JARS)
+  install(DIRECTORY ${EXTRAE_JARS}/ DESTINATION share/java)
+else()
+  include(SdkJar.cmake)
+endif()
 extrae_other_names(lib ../share/java/extrae-sdk.jar javatrace.jar)
 
 find_program(EXTRAE_MAVEN mvn)
 
 # Has Maven build the module in the current folder, and puts its product in share/java under the given name.
 function(extrae_maven_module target title option product name)
+  if(EXTRAE_JARS)
+    return()
+  endif()
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME module)
   set(file ${PROJECT_BINARY_DIR}/share/java/${name})
   set(script ${PROJECT_SOURCE_DIR}/java/run_maven.cmake)
