@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+    child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>io.extraesdk</groupId>
@@ -16,6 +17,19 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <!-- Maven Central gives the group id to the owner of this domain. -->
+  <url>https://extraesdk.io</url>
+  <developers>
+    <developer>
+      <name>The Extrae SDK authors</name>
+    </developer>
+  </developers>
+  <scm child.scm.connection.inherit.append.path="false" child.scm.developerConnection.inherit.append.path="false"
+      child.scm.url.inherit.append.path="false">
+    <connection>scm:git:https://extraesdk.io/extrae-sdk.git</connection>
+    <developerConnection>scm:git:https://extraesdk.io/extrae-sdk.git</developerConnection>
+    <url>https://extraesdk.io/extrae-sdk</url>
+  </scm>
 
   <modules>
     <module>sdk</module>

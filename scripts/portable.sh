@@ -7,23 +7,23 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
 portable=$root/build/portable
 tools=${PORTABLE_TOOLS:-$portable/tools}
 version=$(sed -n 's/.*EXTRAE_SDK_VERSION "\(.*\)"/\1/p' "$root/include/extrae/version.h")
-this_platform=linux-$(uname -m)
 # As the jar names them.
-read -ra platforms <<<"${PORTABLE_PLATFORMS:-linux-x86_64 linux-aarch64 linux-x86_64-musl linux-aarch64-musl}"
+read -ra platforms <<<"${PORTABLE_PLATFORMS-linux-x86_64 linux-aarch64 linux-x86_64-musl linux-aarch64-musl}"
 
 processor_of() { cut -d - -f 2 <<<"$1"; }
 
 debian_architecture_of() { if [[ $1 == *x86_64* ]]; then echo amd64; else echo arm64; fi; }
 
-# Prints what this machine lacks for a portable build, and fails if that is nothing.
-lacks_for_portable() {
+# Says what is missing if it cannot.
+can_build_portably() {
   if ! command -v micromamba >/dev/null; then
-    echo "micromamba, which installs the compilers from conda-forge"
-  elif ! grep -qsx ID=debian /etc/os-release; then
-    echo "Debian, whose packages give the libraries for both processors"
+    echo "A portable build needs micromamba, which installs its compilers from conda-forge." >&2
+  elif ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+    echo "A portable build needs Debian 12, whose packages give its libraries for both processors." >&2
   else
-    return 1
+    return 0
   fi
+  return 1
 }
 
 # With lists of its own, so that it knows both processors' packages and leaves the machine's as they are.
@@ -90,6 +90,7 @@ install_libraries() {
   cp -a "$prefix/usr/include/$own/." "$prefix/usr/include"
   mv "$prefix/usr/lib/$own"/lib{z,deflate,expat,open-trace-format2}.a "$prefix/usr/lib"
   if [[ $platform == *musl ]]; then
+    unpack_packages "$prefix" "$platform" musl # for the tests
     "$tools/zig/$processor-cc" -O2 -fPIC -fvisibility=hidden -c "$root/cmake/portable/glibc_functions.c" -o "$prefix/glibc_functions.o"
     for archive in "$prefix"/usr/lib/*.a; do
       "$tools/gcc/bin/$processor-conda-linux-gnu-ar" rsD "$archive" "$prefix/glibc_functions.o"
@@ -106,14 +107,54 @@ install_toolchain() {
 
 # configure_portable PLATFORM [OPTION...]: the build is in $portable/PLATFORM.
 configure_portable() {
-  local platform=$1 include=$tools/$1/usr/include
+  local platform=$1 build=$portable/$1 usr=$tools/$1/usr
   shift
   install_toolchain "$platform"
-  local python=("$include"/python3.*)
-  # The checkout's path stays out of the binaries, so that another checkout gives the same ones.
-  configure_sdk "$portable/$platform" --toolchain "$root/cmake/portable/toolchain.cmake" -DPORTABLE_PLATFORM="$platform" \
+  mkdir -p "$build/share/doc/extrae/licenses"
+  if [[ $platform == *musl ]]; then
+    cp "$tools/zig/ziglang/lib/libcxx/LICENSE.TXT" "$build/share/doc/extrae/licenses/libc++.txt"
+    cp "$tools/zig/ziglang/LICENSE" "$build/share/doc/extrae/licenses/zig.txt"
+  fi
+  local python=("$usr"/include/python3.*) openmpi=("$usr"/lib/*/openmpi/include)
+  # No path of this machine may enter the binaries, or another checkout would give different ones.
+  configure_sdk "$build" --toolchain "$root/cmake/portable/toolchain.cmake" -DPORTABLE_PLATFORM="$platform" \
     -DPORTABLE_TOOLS="$tools" -DCMAKE_{C,CXX}_FLAGS="\"-ffile-prefix-map=$root=.\" \"-ffile-prefix-map=$tools=tools\"" \
-    -DPython_INCLUDE_DIR="${python[0]}" -DEXTRAE_OPENMPI_INCLUDE_DIR="$tools/$platform/usr/lib/$(processor_of "$platform")-linux-gnu/openmpi/include" \
-    -DEXTRAE_MPICH_INCLUDE_DIR="$include/mpich" -DEXTRAE_papi_LIBRARY:STRING=libpapi.so -DEXTRAE_hwloc_LIBRARY:STRING=libhwloc.so \
-    "$@" >"$portable/$platform.log"
+    -DEXTRAE_papi_LIBRARY:STRING=libpapi.so -DEXTRAE_hwloc_LIBRARY:STRING=libhwloc.so \
+    -DEXTRAE_OPENMPI_INCLUDE_DIR="${openmpi[0]}" -DEXTRAE_MPICH_INCLUDE_DIR="$usr/include/mpich" \
+    -DPython_INCLUDE_DIR="${python[0]}" -DEXTRAE_JARS="$portable/jars" "$@" >"$build/configure.log"
+}
+
+# build_portable TARGET [OPTION...]: for every platform.
+build_portable() {
+  local platform
+  for platform in "${platforms[@]}"; do
+    echo "Building for $platform" >&2
+    configure_portable "$platform" "${@:2}"
+    cmake --build "$portable/$platform" -j "$(nproc)" --target "$1"
+  done
+}
+
+# Leaves the native files of all platforms where Maven finds them with -Dextrae.build=$portable.
+gather_jar_resources() {
+  local platform
+  rm -rf "$portable/java"
+  mkdir -p "$portable/java"
+  for platform in "${platforms[@]}"; do cp -r "$portable/$platform/java/resources" "$portable/java"; done
+}
+
+# Builds the native files for a jar, and sets jar_build to what Maven needs as extrae.build. They are the portable
+# ones unless PORTABLE_PLATFORMS is empty or this machine cannot build those.
+build_jar_resources() {
+  install_build_packages
+  install_maven
+  if ((${#platforms[@]} > 0)) && can_build_portably; then
+    build_portable extrae_jar_resources
+    gather_jar_resources
+    jar_build=$portable
+  else
+    echo "Building with this machine's compiler. The native files will need a system like this one." >&2
+    configure_sdk "$test_build" >/dev/null
+    cmake --build "$test_build" -j "$(nproc)" --target extrae_jar_resources
+    jar_build=$test_build
+  fi
 }
