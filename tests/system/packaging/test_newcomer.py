@@ -38,6 +38,8 @@ def test_the_slow_examples_work(clone, tmp_path, page):
     sandbox = Sandbox(clone)
     (clone.parent / "home").mkdir(exist_ok=True)
     sandbox.environment |= {"PATH": os.environ["PATH"], "HOME": str(clone.parent / "home")}
+    # The other platforms would take a quarter of an hour more, and scripts/test-release covers them.
+    sandbox.environment["PORTABLE_PLATFORMS"] = f"linux-{os.uname().machine}"
     if any("nextflow" in block.code or block.language == "groovy" for block in slow_examples(page)):
         add_nextflow(sandbox, tmp_path / "engine")
     reader = Reader(sandbox, Givens(tmp_path, sandbox.environment))

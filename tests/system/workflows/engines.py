@@ -29,10 +29,10 @@ trace {
 class Project(Sandbox):
     """A launch directory, with a Nextflow home of its own in which the plugin is installed."""
 
-    def __init__(self, directory, release=RELEASES[-1]):
+    def __init__(self, directory, release=RELEASES[-1], archive=None):
         super().__init__(directory)
         class_path = BUILD / f"engines/nextflow-{release}.classpath"
-        archive = next(BUILD.glob("share/java/nf-extrae-*.zip"), None)
+        archive = archive or next(BUILD.glob("share/java/nf-extrae-*.zip"), None)
         if not archive:
             pytest.skip("EXTRAE_BUILD_NEXTFLOW is off, or there is no Maven")
         if not class_path.exists():
