@@ -29,7 +29,7 @@ extrae_bundle(javaseqtrace lib/libjavaseqtrace.so)
 if(EXTRAE_BUILD_COMMAND)
   extrae_bundle(extrae_cli bin/extrae)
 endif()
-add_custom_target(extrae_jar_resources DEPENDS ${bundled})
+add_custom_target(extrae_jar_resources ALL DEPENDS ${bundled})
 
 set(EXTRAE_JARS "" CACHE PATH "Has the jars and the Nextflow plugin, to be installed instead of building them")
 mark_as_advanced(EXTRAE_JARS)
