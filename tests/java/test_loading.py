@@ -246,9 +246,10 @@ def test_native_code_and_java_share_the_runtime(alone, name, order):
 
 
 def test_a_preloaded_runtime_is_the_one_used(alone):
-    # The site of a lock that happens to be contended may lie in a library without symbols, which gets a message.
-    variables = {"LD_PRELOAD": str(BUILD / "lib/libpttrace.so"), "EXTRAE_ON": "1", "EXTRAE_PTHREAD_LOCKS": "0"}
-    assert alone.run(*program("work"), **variables).stderr == ""
+    variables = {"LD_PRELOAD": str(BUILD / "lib/libpttrace.so"), "EXTRAE_ON": "1"}
+    # The site of a lock that happens to be contended may lie in a library of the JDK's without symbols.
+    lines = alone.run(*program("work"), **variables).stderr.splitlines()
+    assert all("is stripped" in line and "libjavaseqtrace" not in line for line in lines), lines
     assert regions(alone) == ["work"]
     assert raw_files(alone) == 1
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import paraver_reader
 import pytest
 from reports import report
 from threads_support import starts, traced, values
@@ -109,6 +110,10 @@ def test_a_wait_lasts_no_longer_than_its_process(sandbox, scenarios):
     assert regions["pthread_mutex_lock"]["inclusive_ns"] == row["wait_ns"]
     assert 3e6 < row["wait_ns"] < table(sandbox, "t.prv", "summary")["rows"][0]["duration_ns"] - 49e6
     assert row["holder"] == "1.2.1"
+    trace = paraver_reader.read(sandbox / "t.prv")
+    for type_ in (CALL, ROUTINE):
+        last_values = {event.thread: event.value for event in trace.events if event.type == type_}
+        assert set(last_values.values()) == {0}
 
 
 def test_processes_have_locks_of_their_own_and_may_share_one(sandbox, scenarios):

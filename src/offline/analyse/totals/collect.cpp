@@ -108,7 +108,7 @@ class Collector final : public model::Sink {
     states_.end_call(slice, end);
   }
 
-  // A process may end long before the trace does, while some of its threads wait.
+  // Another tool's trace may leave the waits of a process open long after that has ended.
   [[gnu::noinline]] void end_left_open(const model::Slice& slice, model::End end) {
     const model::Paradigm paradigm = slice.category().paradigm;
     const bool waits = paradigm == model::Paradigm::kPthread || paradigm == model::Paradigm::kProcess ||

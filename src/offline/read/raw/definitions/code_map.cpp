@@ -15,7 +15,9 @@ void CodeMap::add_module(uint32_t raw_file, const Record& record) {
   const std::string build_id(text_of(record, sizeof fields, 1));
   const auto [number, is_new] =
       file_numbers_.try_emplace({path, build_id}, static_cast<uint32_t>(files_.size()));
-  if (is_new) files_.push_back({path, build_id, path.substr(path.rfind('/') + 1).starts_with("libextrae")});
+  const std::string name = path.substr(path.rfind('/') + 1);
+  if (is_new)
+    files_.push_back({path, build_id, name.starts_with("libextrae") || name.starts_with("libjavaseqtrace")});
   if (raw_file >= modules_.size()) modules_.resize(size_t{raw_file} + 1);
   std::vector<Module>& modules = modules_[raw_file];
   modules.insert(std::ranges::upper_bound(modules, record.ticks, {}, &Module::ticks),
@@ -71,7 +73,8 @@ void CodeMap::report(io::Findings& findings) const {
   size_t count = 0;
   bool lacks_libdw = false;
   for (const File& file : files_) {
-    if (file.binary == nullptr) continue;
+    // A jar's copies of our libraries are deleted once they are loaded.
+    if (file.binary == nullptr || file.is_tracers) continue;
     lacks_libdw = lacks_libdw || file.binary->lacks_libdw();
     if (file.binary->problem().empty() || ++count > kMostListed) continue;
     problems +=

@@ -29,7 +29,7 @@ class CodeMap {
   void add_module(uint32_t raw_file, const Record& record);
 
   Place place_of(uint32_t raw_file, uint64_t address, uint64_t ticks) const;
-  // Whether it lies in the runtime or in one of its modules.
+  // Whether it lies in the runtime, one of its modules or the JNI shim.
   bool is_in_tracer(Place place) const { return place.file != kNoFile && files_[place.file].is_tracers; }
   // As Binary's. It opens the file on first use.
   std::vector<symbols::Location> locate(Place place, symbols::AddressKind kind);

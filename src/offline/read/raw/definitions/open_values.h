@@ -1,5 +1,6 @@
 // The types that have a slice open on one thread or track, apart from its regions. They are followed so
-// that the slices can be ended where records are missing, or where a track leaves its row to another.
+// that the slices can be ended where records are missing or the process ends, or where a track leaves its row
+// to another.
 #pragma once
 
 #include <algorithm>
@@ -32,6 +33,8 @@ class OpenValues {
   void close_all(Close close) {
     for (; !types_.empty(); types_.pop_back()) close(types_.back());
   }
+
+  bool empty() const { return types_.empty(); }
 
  private:
   std::vector<uint32_t> types_;

@@ -1,5 +1,7 @@
 #include "offline/read/raw/replay/stream_player.h"
 
+#include <algorithm>
+#include <array>
 #include <ranges>
 #include <utility>
 
@@ -8,13 +10,26 @@
 #include "offline/read/raw/definitions/mpi_operations.h"
 
 namespace extrae::raw {
+namespace {
+
+// The modules' calls that may wait, and the routines of threads. A process may exit while its threads are in
+// them, long before the trace ends.
+constexpr std::array kEndWithProcess{format::kPthreadCallType, format::kProcessCallType, format::kIoCallType,
+                                     format::kThreadRoutineType};
+
+bool has_waits(const Definitions& definitions) {
+  return std::ranges::any_of(kEndWithProcess,
+                             [&](uint32_t type) { return definitions.labelled_types.contains(type); });
+}
+
+}  // namespace
 
 StreamPlayer::StreamPlayer(ReplayContext& replay, const Source& source, const StreamIndex& stream)
     : replay_(replay),
       source_(source),
       task_(source.task),
       thread_(thread_number(source, stream.id)),
-      follows_values_(!source.gaps.empty()),
+      follows_values_(!source.gaps.empty() || has_waits(replay.definitions)),
       clock_(clock_for(source)),
       phase_(begins_with_run(source, stream) ? Phase::kFirstReading : Phase::kRecords),
       cursor_(replay.store, stream, replay.buffer_size) {
@@ -280,14 +295,16 @@ bool StreamPlayer::begin_closing() {
   }
   const uint64_t end = source_.size_limit_ticks ? time_of(source_, *source_.size_limit_ticks) : source_.end;
   if (cursor_.record().tag != format::Tag::kThreadEnd) time_ = std::max(time_, end);
-  return !regions_.empty() || carries_stack_ || source_.size_limit_ticks;
+  return !regions_.empty() || !values_.empty() || carries_stack_ || source_.size_limit_ticks;
 }
 
 // True if the regions end after `limit`, and so are still open.
 bool StreamPlayer::close_regions(uint64_t limit) {
   if (time_ > limit) return true;
   if (std::exchange(carries_stack_, false)) add_switch(false, carried_ends_);
-  if (source_.size_limit_ticks) values_.close_all([&](uint32_t type) { cut_here(type); });
+  values_.close_all([&](uint32_t type) {
+    if (source_.size_limit_ticks || std::ranges::count(kEndWithProcess, type) > 0) cut_here(type);
+  });
   regions_.close_all(replay_.state.repairs, [&](const OpenRegion& open) { cut(open); });
   flush_events();
   return false;
