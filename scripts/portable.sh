@@ -90,7 +90,9 @@ install_libraries() {
   cp -a "$prefix/usr/include/$own/." "$prefix/usr/include"
   mv "$prefix/usr/lib/$own"/lib{z,deflate,expat,open-trace-format2}.a "$prefix/usr/lib"
   if [[ $platform == *musl ]]; then
-    unpack_packages "$prefix" "$platform" musl # for the tests
+    unpack_packages "$prefix" "$platform" musl
+    install_packages patchelf
+    patchelf --set-soname "libc.musl-$processor.so.1" --output "$prefix/libc.so.1" "$prefix/lib/$processor-linux-musl/libc.so"
     "$tools/zig/$processor-cc" -O2 -fPIC -fvisibility=hidden -c "$root/cmake/portable/glibc_functions.c" -o "$prefix/glibc_functions.o"
     for archive in "$prefix"/usr/lib/*.a; do
       "$tools/gcc/bin/$processor-conda-linux-gnu-ar" rsD "$archive" "$prefix/glibc_functions.o"

@@ -8,6 +8,10 @@ set(gnu_tools ${PORTABLE_TOOLS}/gcc/bin/${CMAKE_SYSTEM_PROCESSOR}-conda-linux-gn
 if(PORTABLE_PLATFORM MATCHES "musl$")
   set(CMAKE_C_COMPILER ${PORTABLE_TOOLS}/zig/${CMAKE_SYSTEM_PROCESSOR}-cc)
   set(CMAKE_CXX_COMPILER ${PORTABLE_TOOLS}/zig/${CMAKE_SYSTEM_PROCESSOR}-c++)
+  # musl under the name that Alpine gives it, by which auditwheel knows a wheel for musl.
+  foreach(kind EXE MODULE SHARED)
+    set(CMAKE_${kind}_LINKER_FLAGS_INIT "\"${PORTABLE_TOOLS}/${PORTABLE_PLATFORM}/libc.so.1\"")
+  endforeach()
 else()
   set(CMAKE_C_COMPILER ${gnu_tools}-gcc)
   set(CMAKE_CXX_COMPILER ${gnu_tools}-g++)

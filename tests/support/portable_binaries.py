@@ -21,7 +21,9 @@ def demands_of(file, platform):
         if is_musl or not number or tuple(map(int, number[1].split("."))) > OLDEST_GLIBC:
             demands.append(f"the symbol version {version}")
     for library in re.findall(r"\(NEEDED\).*\[(.*)\]", text):
-        if library not in ({"libc.so"} if is_musl else GLIBC) and not library.startswith("libextrae"):
+        if library not in ({f"libc.musl-{processor}.so.1"} if is_musl else GLIBC) and not library.startswith(
+            "libextrae"
+        ):
             demands.append(f"the library {library}")
     for paths in re.findall(r"\((?:RPATH|RUNPATH)\).*\[(.*)\]", text):
         demands += [f"the folder {path}" for path in paths.split(":") if not path.startswith("$ORIGIN")]

@@ -55,7 +55,7 @@ set(prelink ${CMAKE_CXX_COMPILER} ${for_target} -r -nostdlib -Wl,--force-group-a
 set(compiler_libraries -Wl,-Bstatic -lstdc++)
 # Zig's compiler refuses those options. Its unwinder comes along, since the one of Debian's musl-gcc needs glibc.
 if(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES MATCHES "/libunwind\\.a")
-  set(prelink ${CMAKE_LINKER} -r --force-group-allocation)
+  set(prelink ${CMAKE_LINKER} -r --force-group-allocation --strip-debug)
   set(compiler_libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
   list(FILTER compiler_libraries INCLUDE REGEX "/lib(c\\+\\+|unwind)\\.a$")
 endif()

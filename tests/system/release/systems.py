@@ -25,10 +25,10 @@ class System:
 
     def compile(self, sandbox, *words):
         if self.platform.endswith("musl"):
-            compiler = TOOLS / f"zig/{self.processor}-cc"
+            compiler = [TOOLS / f"zig/{self.processor}-cc"]
         else:
-            compiler = TOOLS / f"gcc/bin/{self.processor}-conda-linux-gnu-gcc"
-        sandbox.run(compiler, *words)
+            compiler = [TOOLS / f"gcc/bin/{self.processor}-conda-linux-gnu-gcc", "-static-libgcc"]
+        sandbox.run(*compiler, *words)
 
     def run(self, sandbox, *command, shows=(), status=0, **variables):
         """In the sandbox's directory, with only the given variables. `shows` are more folders that it sees."""
