@@ -49,8 +49,12 @@ std::span<const ElfW(Phdr)> segments_of(const FoundObject& found) {
 
 LoadedObject spanning(uintptr_t bias, const char* name, std::span<const ElfW(Phdr)> segments) {
   LoadedObject object{UINTPTR_MAX, 0, bias, name, segments};
+  // The kernel maps the loader and keeps no gap between its segments free, so other mappings may lie there.
+  const bool ends_at_gap = bias != 0 && bias == getauxval(AT_BASE);
+  const auto page_size = static_cast<uintptr_t>(getpagesize());
   for (const ElfW(Phdr) & segment : segments) {
     if (segment.p_type != PT_LOAD) continue;
+    if (ends_at_gap && object.end != 0 && (bias + segment.p_vaddr) / page_size > (object.end - 1) / page_size + 1) break;
     object.begin = std::min(object.begin, bias + segment.p_vaddr);
     object.end = std::max(object.end, bias + segment.p_vaddr + segment.p_memsz);
   }
