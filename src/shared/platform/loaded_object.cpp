@@ -54,7 +54,9 @@ LoadedObject spanning(uintptr_t bias, const char* name, std::span<const ElfW(Phd
   const auto page_size = static_cast<uintptr_t>(getpagesize());
   for (const ElfW(Phdr) & segment : segments) {
     if (segment.p_type != PT_LOAD) continue;
-    if (ends_at_gap && object.end != 0 && (bias + segment.p_vaddr) / page_size > (object.end - 1) / page_size + 1) break;
+    if (ends_at_gap && object.end != 0 &&
+        (bias + segment.p_vaddr) / page_size > (object.end - 1) / page_size + 1)
+      break;
     object.begin = std::min(object.begin, bias + segment.p_vaddr);
     object.end = std::max(object.end, bias + segment.p_vaddr + segment.p_memsz);
   }
