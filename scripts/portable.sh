@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034 # those scripts read version and jar_build
 # Sourced by the scripts that build for other systems than this one. docs/releases.md describes the builds.
 
 # shellcheck source=scripts/setup.sh
@@ -117,13 +118,13 @@ configure_portable() {
     cp "$tools/zig/ziglang/lib/libcxx/LICENSE.TXT" "$build/share/doc/extrae/licenses/libc++.txt"
     cp "$tools/zig/ziglang/LICENSE" "$build/share/doc/extrae/licenses/zig.txt"
   fi
-  local python=("$usr"/include/python3.*) openmpi=("$usr"/lib/*/openmpi/include)
+  local python_headers=("$usr"/include/python3.*) openmpi=("$usr"/lib/*/openmpi/include)
   # No path of this machine may enter the binaries, or another checkout would give different ones.
   configure_sdk "$build" --toolchain "$root/cmake/portable/toolchain.cmake" -DPORTABLE_PLATFORM="$platform" \
     -DPORTABLE_TOOLS="$tools" -DCMAKE_{C,CXX}_FLAGS="\"-ffile-prefix-map=$root=.\" \"-ffile-prefix-map=$tools=tools\"" \
     -DEXTRAE_papi_LIBRARY:STRING=libpapi.so -DEXTRAE_hwloc_LIBRARY:STRING=libhwloc.so \
     -DEXTRAE_OPENMPI_INCLUDE_DIR="${openmpi[0]}" -DEXTRAE_MPICH_INCLUDE_DIR="$usr/include/mpich" \
-    -DPython_INCLUDE_DIR="${python[0]}" -DEXTRAE_JARS="$portable/jars" "$@" >"$build/configure.log"
+    -DPython_INCLUDE_DIR="${python_headers[0]}" -DEXTRAE_JARS="$portable/jars" "$@" >"$build/configure.log"
 }
 
 # build_portable TARGET [OPTION...]: for every platform.
