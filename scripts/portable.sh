@@ -27,29 +27,20 @@ can_build_portably() {
   return 1
 }
 
-# With lists of its own, so that it knows both processors' packages and leaves the machine's as they are.
-foreign_apt() {
-  local options=(-o "Dir::State=$tools/apt" -o "Dir::Cache=$tools/apt" -o Dir::State::status=/dev/null
-    -o "APT::Architectures=amd64,arm64" -o "APT::Sandbox::User=$(id -un)")
-  if [[ ! -f $tools/apt/updated ]]; then
-    mkdir -p "$tools"/apt/{lists,archives}/partial
-    apt-get "${options[@]}" update -qq || true
-    touch "$tools/apt/updated"
-  fi
-  "$1" "${options[@]}" "${@:2}"
-}
-
 # unpack_packages DIRECTORY PLATFORM PACKAGE...
+# apt gets lists of its own, so that it knows both processors' packages and leaves the machine's as they are.
 unpack_packages() {
-  local directory=$1 architecture file downloads
-  architecture=$(debian_architecture_of "$2")
+  local directory=$1 downloads=$tools/apt/downloads file
+  local apt=(apt-get -qq -o "Dir::State=$tools/apt" -o "Dir::Cache=$tools/apt" -o Dir::State::status=/dev/null
+    -o "APT::Architectures=amd64,arm64" -o "APT::Architecture=$(debian_architecture_of "$2")" -o "APT::Sandbox::User=$(id -un)")
   shift 2
+  rm -rf "$downloads"
+  mkdir -p "$downloads" "$tools"/apt/{lists,archives}/partial
+  # One unreachable source of the user's need not stop us.
+  "${apt[@]}" update || true
+  (cd "$downloads" && "${apt[@]}" download "$@")
   mkdir -p "$directory"
-  downloads=$(mktemp -d -p "$tools")
-  # The next attempt gets new lists, since Debian removes a package's file when it has a newer one.
-  (cd "$downloads" && foreign_apt apt-get download -qq -o "APT::Architecture=$architecture" "$@") || { rm -rf "$tools/apt" "$downloads" && return 1; }
   for file in "$downloads"/*.deb; do dpkg-deb -x "$file" "$directory"; done
-  rm -r "$downloads"
 }
 
 install_gcc() {
@@ -79,13 +70,13 @@ install_zig() {
 
 # Headers and static libraries. Those of MPI, PAPI, hwloc and libunwind give only their headers to the result.
 install_libraries() {
-  local platform=$1 prefix=$tools/$1 processor python
-  [[ -f $prefix/installed ]] && return
+  local platform=$1 prefix=$tools/$1 processor recipe
+  recipe=$(declare -f install_libraries | cat - "$root/cmake/portable/glibc_functions.c" | cksum)
+  grep -qsx "$recipe" "$prefix/installed" && return
   processor=$(processor_of "$platform")
-  python=$(foreign_apt apt-cache depends libpython3-dev | sed -n 's/.*Depends: \(libpython3.*-dev\)/\1/p')
   rm -rf "$prefix"
   unpack_packages "$prefix" "$platform" libxxhash-dev libfmt-dev libspdlog-dev libcli11-dev libprotozero-dev \
-    nlohmann-json3-dev rapidjson-dev libexpat1-dev zlib1g-dev libdeflate-dev libopen-trace-format2-dev "$python" \
+    nlohmann-json3-dev rapidjson-dev libexpat1-dev zlib1g-dev libdeflate-dev libopen-trace-format2-dev libpython3.11-dev \
     libopenmpi-dev libmpich-dev libpapi-dev libhwloc-dev libunwind-dev
   local own=$processor-linux-gnu
   cp -a "$prefix/usr/include/$own/." "$prefix/usr/include"
@@ -99,7 +90,7 @@ install_libraries() {
       "$tools/gcc/bin/$processor-conda-linux-gnu-ar" rsD "$archive" "$prefix/glibc_functions.o"
     done
   fi
-  touch "$prefix/installed"
+  echo "$recipe" >"$prefix/installed"
 }
 
 install_toolchain() {
@@ -117,20 +108,24 @@ configure_portable() {
   if [[ $platform == *musl ]]; then
     cp "$tools/zig/ziglang/lib/libcxx/LICENSE.TXT" "$build/share/doc/extrae/licenses/libc++.txt"
     cp "$tools/zig/ziglang/LICENSE" "$build/share/doc/extrae/licenses/zig.txt"
+    cp "$tools/zig/ziglang/lib/libc/musl/COPYRIGHT" "$build/share/doc/extrae/licenses/musl.txt"
   fi
-  local python_headers=("$usr"/include/python3.*) openmpi=("$usr"/lib/*/openmpi/include)
+  local openmpi=("$usr"/lib/*/openmpi/include)
   # No path of this machine may enter the binaries, or another checkout would give different ones.
   configure_sdk "$build" --toolchain "$root/cmake/portable/toolchain.cmake" -DPORTABLE_PLATFORM="$platform" \
     -DPORTABLE_TOOLS="$tools" -DCMAKE_{C,CXX}_FLAGS="\"-ffile-prefix-map=$root=.\" \"-ffile-prefix-map=$tools=tools\"" \
     -DEXTRAE_papi_LIBRARY:STRING=libpapi.so -DEXTRAE_hwloc_LIBRARY:STRING=libhwloc.so \
     -DEXTRAE_OPENMPI_INCLUDE_DIR="${openmpi[0]}" -DEXTRAE_MPICH_INCLUDE_DIR="$usr/include/mpich" \
-    -DPython_INCLUDE_DIR="${python_headers[0]}" -DEXTRAE_JARS="$portable/jars" "$@" >"$build/configure.log"
+    -DPython_INCLUDE_DIR="$usr/include/python3.11" -DEXTRAE_JARS="$portable/jars" "$@" >"$build/configure.log"
 }
 
 # build_portable TARGET [OPTION...]: for every platform.
 build_portable() {
   local platform
   for platform in "${platforms[@]}"; do
+    if [[ ! $platform =~ ^linux-(x86_64|aarch64)(-musl)?$ ]]; then
+      echo "$platform is no platform. They are linux-x86_64 and linux-aarch64, each also with -musl." >&2 && return 1
+    fi
     echo "Building for $platform" >&2
     configure_portable "$platform" "${@:2}"
     cmake --build "$portable/$platform" -j "$(nproc)" --target "$1"
@@ -142,7 +137,10 @@ gather_jar_resources() {
   local platform
   rm -rf "$portable/java"
   mkdir -p "$portable/java"
-  for platform in "${platforms[@]}"; do cp -r "$portable/$platform/java/resources" "$portable/java"; done
+  for platform in "${platforms[@]}"; do
+    cp -r "$portable/$platform/java/resources" "$portable/java"
+    ls "$portable/java/resources/META-INF/native/$platform"/{bin/extrae,lib/libextrae.so.1,lib/libjavaseqtrace.so} >/dev/null
+  done
 }
 
 # Builds the native files for a jar, and sets jar_build to what Maven needs as extrae.build. They are the portable

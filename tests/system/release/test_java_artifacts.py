@@ -109,7 +109,12 @@ def test_gradle_builds_and_runs_the_sample(sandbox):
 def test_the_plugin_traces_a_pipeline(tmp_path):
     project = Project(tmp_path, archive=PLUGIN)
     project.environment = {name: value for name, value in project.environment.items() if name.startswith("NXF_")}
+    installing = [SOURCE / "scripts/install-nextflow-plugin"]
+    shutil.rmtree(project.plugin)
     project.environment["PATH"] = f"{java(17)[0].parent}{os.pathsep}/usr/bin{os.pathsep}/bin"
+    project.run(*installing, PLUGIN)
+    (project / PLUGIN.name).write_bytes(PLUGIN.read_bytes()[:100_000])
+    assert "damaged" in project.run(*installing, project / PLUGIN.name, status=1).stderr
     project.write('process GREET {\n  script:\n  "echo hello"\n}\nworkflow { GREET() }\n')
     project.nextflow(*project.with_plugin)
     [output] = tmp_path.glob("*.pftrace")
