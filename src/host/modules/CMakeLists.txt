@@ -22,6 +22,9 @@ endfunction()
 extrae_preload_filter(runtime libextrae.so.1)
 
 extrae_module(module_support IN_HOST SOURCES support/c_library_${c_library}.cpp support/hiding.cpp)
+if(EXTRAE_IS_MUSL)
+  target_sources(extrae_module_support PRIVATE support/thread_stacks_musl.cpp)
+endif()
 
 # libextrae-NAME.so: instrumentation that a program gets by linking or preloading it. An exports.map in its folder
 # replaces the one in this.
@@ -62,6 +65,12 @@ foreach(module_list IN LISTS module_lists)
   cmake_path(GET module_list PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+if(EXTRAE_IS_MUSL)
+  foreach(name IN ITEMS counters functions heap io)
+    target_sources(extrae-${name} PRIVATE support/thread_creation_musl.cpp)
+  endforeach()
+endif()
 
 set(has_filters ON)
 if(EXTRAE_IS_MUSL)

@@ -2,10 +2,12 @@
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "../../host/modules/sleepers.h"
@@ -97,11 +99,67 @@ static void compute(void) {
   pthread_join(thread, NULL);
 }
 
+/* A call for each module, and 60 ms for the samples. */
+static void* work_briefly(void* unused) {
+  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&mutex);
+  free(malloc(5000));
+  close(open("/dev/null", O_WRONLY));
+  pthread_mutex_unlock(&mutex);
+  for (struct timespec used = {0}; used.tv_sec == 0 && used.tv_nsec < 60000000;) {
+    for (volatile int count = 0; count < 100000; count = count + 1) {
+    }
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  }
+  return unused;
+}
+
+static void* fork_child(void* unused) {
+  int status = 0;
+  if (fork() == 0) _exit(close(open("/dev/null", O_WRONLY)));
+  CHECK(wait(&status) > 0 && status == 0);
+  return unused;
+}
+
+/* Prints how many threads it ran: one for each size that the C library allows. */
+static void run_on_small_stacks(int supplies_them, void* (*routine)(void*)) {
+  const size_t sizes[] = {2048, 4096, 6144, 16384, 32768}, guard = 65536;
+  int count = 0;
+  for (size_t index = 0; index < sizeof sizes / sizeof sizes[0]; index++) {
+    const size_t size = sizes[index];
+    pthread_attr_t attributes;
+    pthread_t thread;
+    size_t size_after = 0;
+    if (size < PTHREAD_STACK_MIN) continue;
+    pthread_attr_init(&attributes);
+    CHECK(pthread_attr_setstacksize(&attributes, size) == 0);
+    if (supplies_them) {
+      char* memory = mmap(NULL, guard + size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+      CHECK(mprotect(memory + guard, size, PROT_READ | PROT_WRITE) == 0);
+      CHECK(pthread_attr_setstack(&attributes, memory + guard, size) == 0);
+    }
+    CHECK(pthread_create(&thread, &attributes, routine, NULL) == 0 && pthread_join(thread, NULL) == 0);
+    CHECK(pthread_attr_getstacksize(&attributes, &size_after) == 0 && size_after == size);
+    count++;
+  }
+  printf("%d\n", count);
+}
+
+static void small_stacks(void) { run_on_small_stacks(0, work_briefly); }
+static void own_stacks(void) { run_on_small_stacks(1, work_briefly); }
+static void forks_on_own_stacks(void) { run_on_small_stacks(1, fork_child); }
+
 int main(int count, char** words) {
   const struct {
     const char* name;
     void (*run)(void);
-  } scenarios[] = {{"allocate", allocate}, {"files", files}, {"abandon", abandon}, {"compute", compute}};
+  } scenarios[] = {{"allocate", allocate},
+                   {"files", files},
+                   {"abandon", abandon},
+                   {"compute", compute},
+                   {"small_stacks", small_stacks},
+                   {"own_stacks", own_stacks},
+                   {"forks_on_own_stacks", forks_on_own_stacks}};
   for (size_t index = 0; count > 1 && index < sizeof scenarios / sizeof scenarios[0]; index++) {
     if (strcmp(words[1], scenarios[index].name) == 0) scenarios[index].run();
   }

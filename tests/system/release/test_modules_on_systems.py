@@ -54,11 +54,12 @@ def build(sandbox, system, source=SCENARIOS, *options):
     system.compile(sandbox, "-g", "-O0", "-w", "-fno-builtin", "-pthread", source, *options, "-o", "app")
 
 
-def traced(sandbox, system, modules, *arguments, **variables):
-    """The trace of ./app, with its output as `stdout`. Nothing may be warned of."""
+def traced(sandbox, system, modules, *arguments, warning=None, **variables):
+    """The trace of ./app, with its output as `stdout`. Nothing but `warning` may be warned of."""
     run = ["sdk/bin/extrae", "run", *(["--with", modules] if modules else []), "-o", "t.prv", "--", "./app"]
     result = system.run(sandbox, *run, *arguments, **variables)
-    assert all(line.startswith("extrae: info: ") for line in result.stderr.splitlines()), result.stderr
+    warnings = [line for line in result.stderr.splitlines() if not line.startswith("extrae: info: ")]
+    assert [bool(warning and warning in line) for line in warnings] == ([True] if warning else []), result.stderr
     trace = paraver_reader.read(sandbox / "t.prv")
     trace.stdout = result.stdout
     return trace
@@ -117,6 +118,43 @@ def test_functions_samples_and_usage_need_no_preload(sandbox, system, sdk):
         assert sorted(trace.labels[FUNCTION, value] for value in starts(trace, FUNCTION)) == ["compute", "main", "spin"]
         assert [trace.labels[SAMPLE, value] for value in values(trace, SAMPLE)].count("spin") >= 10
         assert sum(values(trace, 45000000)) > 100_000
+
+
+@pytest.mark.parametrize("scenario", ["small_stacks", "own_stacks"])
+def test_threads_run_on_the_smallest_stacks(sandbox, system, sdk, scenario):
+    """A stack grows, unless it is the program's own or no module sees the thread's creation."""
+    if system.processor != "x86_64":
+        pytest.skip("the emulator's signal frames and threads are not a real processor's")
+    sampled = {"EXTRAE_SAMPLING_PERIOD": "1ms"}
+
+    def check(modules, shown, **settings):
+        is_left_out = system in MUSL and (scenario == "own_stacks" or not modules)
+        warning = "less than 32 KiB of stack" if is_left_out else None
+        trace = traced(sandbox, system, modules, scenario, warning=warning, **settings)
+        assert int(trace.stdout) == (5 if system in MUSL else 2)
+        threads = 1 if is_left_out else int(trace.stdout)
+        for kind in shown:
+            assert sum(bool(values(trace, kind, thread)) for thread in range(1, 6)) == threads, (modules, kind)
+
+    build(sandbox, system)
+    for module, kind in (("io", IO), ("heap", HEAP)):
+        check(module, [kind], EXTRAE_RUSAGE="1")
+    check("pthread", [61000000], EXTRAE_PTHREAD_LOCKS="1")
+    check("sampling", [SAMPLE], **sampled)
+    linking = [f"-L{sdk}/lib", f"-Wl,--no-as-needed,-rpath,{sdk}/lib"]
+    build(sandbox, system, SCENARIOS, *linking, "-lextrae")
+    check("", [SAMPLE], **sampled)
+    build(sandbox, system, SCENARIOS, "-finstrument-functions", *linking, "-lextrae-functions")
+    check("functions", [FUNCTION])
+    check("counters,io,sampling,heap,functions,pthread", [IO, HEAP, SAMPLE, FUNCTION], EXTRAE_RUSAGE="1", **sampled)
+
+
+def test_a_thread_forks_on_the_smallest_stacks(sandbox, system):
+    if system not in MUSL or system.processor != "x86_64":
+        pytest.skip("only musl allows such stacks, and the emulator's threads are not a real processor's")
+    build(sandbox, system)
+    trace = traced(sandbox, system, "io,heap,pthread,sampling", "forks_on_own_stacks", warning="32 KiB of stack")
+    assert int(trace.stdout) == 5
 
 
 def test_shmem_is_traced_until_an_exit_without_finalize(sandbox, system):

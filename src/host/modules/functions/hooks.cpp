@@ -232,7 +232,7 @@ bool is_on_path(const CallRule& rule, std::span<const Frame> callers) {
 [[gnu::always_inline]] inline void enter(uintptr_t function, uintptr_t call_site, const uintptr_t* stack,
                                          uintptr_t hook_site) {
   // Once begun, calls are followed through a pause too, so that each exit finds its own entry.
-  if (this_thread.capacity == 0 && !modules::is_gate_open()) return;
+  if (this_thread.capacity == 0 && !(modules::is_gate_open() && modules::has_stack_to_record())) return;
   if (!try_enter(function, call_site, stack, hook_site))
     enter_in_general(function, call_site, stack, hook_site);
 }

@@ -39,7 +39,7 @@ Detail read_detail();
 inline Detail lock_detail() {
   const uint64_t known = detail_of_run.load(std::memory_order_relaxed);
   if (known >> 8 == read_gate()) [[likely]] {
-    return static_cast<Detail>(known);
+    return has_stack_to_record() ? static_cast<Detail>(known) : Detail::kNothing;
   }
   return may_be_recording() ? read_detail() : Detail::kNothing;
 }

@@ -65,6 +65,7 @@ Launch* new_launch(const Launch& launch) {
 void* run_thread(void* page) {
   const Launch launch = *static_cast<Launch*>(page);
   munmap(page, sizeof launch);
+  if (!has_stack_to_record()) return launch.routine(launch.argument);
   is_announced = true;
   if (!launch.is_traced) Extrae_notify_new_pthread();
   const bool has_begun = launch.is_traced && begin_routine(launch.thread);
@@ -83,14 +84,15 @@ EXTRAE_INTERPOSE(int, pthread_create, pthread_t* thread, const pthread_attr_t* a
                  void* argument) {
   auto* const create = EXTRAE_NEXT(pthread_create);
   // This also starts the runtime, for a library whose constructor makes threads before ours has run.
-  if (!is_gate_open() || !OwnWork().is_programs_call() || Extrae_is_recording() == 0)
-    return create(thread, attributes, routine, argument);
+  if (!is_gate_open() || !has_stack_to_record() || !OwnWork().is_programs_call() ||
+      Extrae_is_recording() == 0)
+    return create_thread(create, thread, attributes, routine, argument);
   const NewThread made{function_behind(routine, argument),
                        last_number.fetch_add(1, std::memory_order_relaxed) + 1};
   const bool is_traced = begin_creation(made);
   Launch* launch = is_traced || announces_only() ? new_launch({routine, argument, made, is_traced}) : nullptr;
-  const int error = launch != nullptr ? create(thread, attributes, run_thread, launch)
-                                      : create(thread, attributes, routine, argument);
+  const int error = launch != nullptr ? create_thread(create, thread, attributes, run_thread, launch)
+                                      : create_thread(create, thread, attributes, routine, argument);
   if (error != 0 && launch != nullptr) munmap(launch, sizeof *launch);
   if (is_traced) end_creation();
   return error;

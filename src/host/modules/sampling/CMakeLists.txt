@@ -6,7 +6,8 @@ if(EXTRAE_unwind_INCLUDE_DIR AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 add_feature_info(libunwind has_unwind "the callers of samples (needs x86-64 and libunwind; Debian: libunwind-dev)")
 
-extrae_instrumentation(sampling handler.cpp module.cpp plan.cpp thread_timers.cpp watcher.cpp wrappers.cpp)
+extrae_instrumentation(sampling handler.cpp module.cpp plan.cpp thread_list_${c_library}.cpp thread_timers.cpp
+  watcher.cpp wrappers.cpp)
 target_link_libraries(extrae-sampling PRIVATE extrae_platform)
 if(has_unwind)
   target_sources(extrae-sampling PRIVATE stack.cpp)

@@ -1,6 +1,7 @@
 // Connects sampling to the runtime.
 #include "host/modules/sampling/handler.h"
 #include "host/modules/sampling/watcher.h"
+#include "host/modules/support/thread_stacks.h"
 #include "host/modules/support/untraced.h"
 
 namespace extrae::modules::sampling {
@@ -25,7 +26,9 @@ constexpr extrae_run_hooks_t kRunHooks{.follow_run = follow_run, .read_usage = n
   if (Setting("sampling_period").text().empty()) default_period_ns = 10'000'000;
   // Looks sigaction up now. The watcher would wait for the loader to do so, holding a lock that we need here.
   has_signal();
-  call_in_forked_child([] { runtime().call_untraced(follow_plan_in_child); });
+  call_in_forked_child([] {
+    if (has_stack_to_record()) runtime().call_untraced(follow_plan_in_child);
+  });
   runtime().add_idle_threads(count_watchers);
   runtime().add_run_hooks(&kRunHooks);
 }

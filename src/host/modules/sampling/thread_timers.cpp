@@ -11,6 +11,7 @@
 #include <span>
 
 #include "host/modules/sampling/handler.h"
+#include "host/modules/sampling/thread_list.h"
 #include "host/modules/support/runtime.h"
 #include "shared/platform/other_threads.h"
 #include "shared/platform/process_facts.h"
@@ -81,10 +82,10 @@ void ThreadTimers::update(const Plan& plan) {
   add(platform::this_process_id(), plan);
   // Only when needed: a program with one thread may count on getting the lowest free descriptor.
   if (platform::count_threads() == size_ + 1) return;
-  platform::search_other_threads([&](pid_t thread) {
-    add(thread, plan);
-    return false;
-  });
+  auto add_found = [&](pid_t thread, bool has_room) { add(thread, plan, has_room); };
+  visit_other_threads([](pid_t thread, bool has_room,
+                         void* own) { (*static_cast<decltype(add_found)*>(own))(thread, has_room); },
+                      &add_found);
 }
 
 void ThreadTimers::clear() {
@@ -92,7 +93,7 @@ void ThreadTimers::clear() {
   size_ = 0;
 }
 
-void ThreadTimers::add(pid_t thread, const Plan& plan) {
+void ThreadTimers::add(pid_t thread, const Plan& plan, bool has_room) {
   Entry* const end = entries_.data() + size_;
   Entry* const place = std::ranges::lower_bound(entries_.data(), end, thread, {}, &Entry::thread);
   if (place != end && place->thread == thread) return;
@@ -101,7 +102,7 @@ void ThreadTimers::add(pid_t thread, const Plan& plan) {
     return;
   }
   std::copy_backward(place, end, end + 1);
-  *place = {thread, start_timer(thread, plan)};
+  *place = {thread, has_room ? start_timer(thread, plan) : -1};
   ++size_;
 }
 

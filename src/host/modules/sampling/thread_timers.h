@@ -22,11 +22,11 @@ class ThreadTimers {
  private:
   struct Entry {
     pid_t thread;
-    int timer;  // the kernel's number, or -1 if it gave none
+    int timer;  // the kernel's number, or -1 if the thread has none
   };
 
   void drop_ended();
-  void add(pid_t thread, const Plan& plan);
+  void add(pid_t thread, const Plan& plan, bool has_room = true);
 
   std::array<Entry, 32768> entries_;  // in order of thread
   size_t size_ = 0;

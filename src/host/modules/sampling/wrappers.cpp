@@ -32,7 +32,7 @@ struct Launch {
 void* run_thread(void* page) {
   const Launch launch = *static_cast<Launch*>(page);
   platform::free_pages(page, sizeof launch);
-  extrae_sample_new_thread();
+  if (has_stack_to_record()) extrae_sample_new_thread();
   return launch.routine(launch.argument);
 }
 
@@ -49,9 +49,9 @@ EXTRAE_INTERPOSE(int, pthread_create, pthread_t* thread, const pthread_attr_t* a
                  void* (*routine)(void*), void* argument) {
   auto* const create = EXTRAE_NEXT(pthread_create);
   Launch* launch = new_launch();
-  if (launch == nullptr) return create(thread, attributes, routine, argument);
+  if (launch == nullptr) return create_thread(create, thread, attributes, routine, argument);
   *launch = {routine, argument};
-  const int error = create(thread, attributes, run_thread, launch);
+  const int error = create_thread(create, thread, attributes, run_thread, launch);
   if (error != 0) platform::free_pages(launch, sizeof *launch);
   return error;
 }

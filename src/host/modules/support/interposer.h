@@ -12,6 +12,7 @@
 
 #include "host/modules/support/batch.h"
 #include "host/modules/support/c_library.h"
+#include "host/modules/support/thread_stacks.h"
 #include "host/modules/support/thread_storage.h"
 #include "host/modules/support/untraced.h"
 
@@ -53,8 +54,9 @@ class OwnWork {
   bool was_inside_;
 };
 
-// False also before the runtime has started up, when the C library itself may not be ready.
-inline bool may_be_recording() { return read_gate() > EXTRAE_GATE_CLOSED; }
+// False also before the runtime has started up, when the C library itself may not be ready, and on a
+// thread whose stack is too small.
+inline bool may_be_recording() { return read_gate() > EXTRAE_GATE_CLOSED && has_stack_to_record(); }
 
 template <size_t Size>
 struct SymbolName {
