@@ -37,14 +37,14 @@ def start(sandbox, *options):
 def without_times(trace):
     """What the program recorded, without what only the runtime adds."""
     rows = trace.threads
-    lanes = {
+    tracks = {
         (rows[track.thread], track.name, track.role, track.descriptor.description, track.descriptor.counter.unit_name)
         for track in trace.tracks.values()
         if track.role in ("slices", "counter", "messages") and not re.search(r" 4\d{7}$", track.descriptor.description)
     }
-    types = {lane[1] for lane in lanes}
+    types = {track[1] for track in tracks}
     return {
-        "lanes": lanes,
+        "tracks": tracks,
         "slices": [
             (rows[each.thread], each.type, each.name, each.depth) for each in trace.slices if each.type in types
         ],

@@ -4,12 +4,12 @@ import io.extraesdk.internal.Stderr;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Writes the events of a sequence, and knows which lanes have open slices. A name is a number from {@link Names}. */
+/** Writes the events of a sequence, and knows which tracks have open slices. A name is a number from {@link Names}. */
 final class Events {
   private final Packets packets;
   private final Names names;
-  // Every lane with an open slice, and some whose slices have ended since.
-  private final List<Lane> listed = new ArrayList<>();
+  // Every track with an open slice, and some whose slices have ended since.
+  private final List<PerfettoTrack> listed = new ArrayList<>();
   private int listedLimit = 64;
 
   Events(Packets packets, Names names) {
@@ -17,10 +17,10 @@ final class Events {
     this.names = names;
   }
 
-  /** Call it after the lane has counted the slice. */
-  void begin(Lane lane, long time, int name) {
-    list(lane);
-    begin(lane.id(), time, name);
+  /** Call it after the track has counted the slice. */
+  void begin(PerfettoTrack track, long time, int name) {
+    list(track);
+    begin(track.id(), time, name);
   }
 
   void begin(int track, long time, int name) {
@@ -31,53 +31,53 @@ final class Events {
     packets.addPlainEvent(time, Schema.SLICE_END, track, 0);
   }
 
-  /** Ends the lane's innermost slices, which no record has ended. */
-  void cut(Lane lane, long time, int count) {
+  /** Ends the track's innermost slices, which no record has ended. */
+  void cut(PerfettoTrack track, long time, int count) {
     for (int done = 0; done < count; done++) {
-      endUnmeasured(lane, time);
-      lane.pop();
+      endUnmeasured(track, time);
+      track.pop();
     }
   }
 
-  /** From this time on, the lane's type has that value. */
-  void set(Lane lane, long time, long value) {
-    if (lane.isCounter()) {
-      packets.addPlainEvent(time, Schema.COUNTER, lane.id(), value);
-    } else if (time < lane.latest()) {
-      Stderr.warn("a value of \"" + lane.use().name() + "\" came after later ones, and is shown as a moment");
-      writeValue(Schema.INSTANT, lane, time, value);
+  /** From this time on, the track's type has that value. */
+  void set(PerfettoTrack track, long time, long value) {
+    if (track.isCounter()) {
+      packets.addPlainEvent(time, Schema.COUNTER, track.id(), value);
+    } else if (time < track.latest()) {
+      Stderr.warn("a value of \"" + track.use().name() + "\" came after later ones, and is shown as a moment");
+      writeValue(Schema.INSTANT, track, time, value);
     } else {
-      lane.advanceTo(time);
-      if (lane.depth() > 0) {
-        lane.pop();
-        end(lane.id(), time);
+      track.advanceTo(time);
+      if (track.depth() > 0) {
+        track.pop();
+        end(track.id(), time);
       }
       if (value != 0) {
-        lane.push();
-        list(lane);
-        writeValue(Schema.SLICE_BEGIN, lane, time, value);
+        track.push();
+        list(track);
+        writeValue(Schema.SLICE_BEGIN, track, time, value);
       }
     }
   }
 
-  void setReal(Lane lane, long time, double value) {
-    if (!lane.isCounter()) {
-      set(lane, time, Math.round(value));
+  void setReal(PerfettoTrack track, long time, double value) {
+    if (!track.isCounter()) {
+      set(track, time, Math.round(value));
       return;
     }
-    int event = packets.beginEvent(time, Schema.COUNTER, lane.id());
+    int event = packets.beginEvent(time, Schema.COUNTER, track.id());
     packets.fixed64(Schema.EVENT_REAL_COUNTER_VALUE, Double.doubleToRawLongBits(value));
     packets.endEvent(event);
   }
 
   /** Counts a beginning or an end that is written by other means. */
-  void follow(Lane lane, long time, boolean isBeginning) {
-    lane.advanceTo(time);
+  void follow(PerfettoTrack track, long time, boolean isBeginning) {
+    track.advanceTo(time);
     if (isBeginning) {
-      lane.push();
-      list(lane);
+      track.push();
+      list(track);
     } else {
-      lane.pop();
+      track.pop();
     }
   }
 
@@ -107,62 +107,62 @@ final class Events {
   int openSlices() {
     prune();
     int count = 0;
-    for (Lane lane : listed) {
-      count += lane.depth();
+    for (PerfettoTrack track : listed) {
+      count += track.depth();
     }
     return count;
   }
 
   /** Writes an end for each open slice, though it stays open. */
   void writeEnds(long time) {
-    for (Lane lane : listed) {
-      for (int count = lane.depth(); count > 0; count--) {
-        endUnmeasured(lane, time);
+    for (PerfettoTrack track : listed) {
+      for (int count = track.depth(); count > 0; count--) {
+        endUnmeasured(track, time);
       }
     }
   }
 
   void cutAll(long time) {
-    for (Lane lane : listed) {
-      cut(lane, time, lane.depth());
+    for (PerfettoTrack track : listed) {
+      cut(track, time, track.depth());
     }
   }
 
   // LateLabels reads the annotation.
-  private void writeValue(int type, Lane lane, long time, long value) {
-    String label = lane.use().label(value);
+  private void writeValue(int type, PerfettoTrack track, long time, long value) {
+    String label = track.use().label(value);
     if (label != null && type == Schema.SLICE_BEGIN) {
-      begin(lane.id(), time, names.of(label));
+      begin(track.id(), time, names.of(label));
       return;
     }
-    int event = start(type, lane.id(), time, label != null ? label : lane.use().name() + " " + value);
+    int event = start(type, track.id(), time, label != null ? label : track.use().name() + " " + value);
     annotate(Names.VALUE, value);
     finish(event);
   }
 
-  private void endUnmeasured(Lane lane, long time) {
-    int event = packets.beginEvent(Math.max(time, lane.latest()), Schema.SLICE_END, lane.id());
+  private void endUnmeasured(PerfettoTrack track, long time) {
+    int event = packets.beginEvent(Math.max(time, track.latest()), Schema.SLICE_END, track.id());
     annotate(Names.UNMEASURED, 1);
     packets.endEvent(event);
   }
 
-  private void list(Lane lane) {
-    if (!lane.isListed()) {
+  private void list(PerfettoTrack track) {
+    if (!track.isListed()) {
       if (listed.size() >= listedLimit) {
         prune();
       }
-      lane.setListed(true);
-      listed.add(lane);
+      track.setListed(true);
+      listed.add(track);
     }
   }
 
   private void prune() {
     int kept = 0;
     for (int index = 0; index < listed.size(); index++) {
-      Lane lane = listed.get(index);
-      lane.setListed(lane.depth() > 0);
-      if (lane.isListed()) {
-        listed.set(kept++, lane);
+      PerfettoTrack track = listed.get(index);
+      track.setListed(track.depth() > 0);
+      if (track.isListed()) {
+        listed.set(kept++, track);
       }
     }
     listed.subList(kept, listed.size()).clear();

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class JavaBackend extends Definitions implements Backend {
   // A program may close its class loader before the trace is finished, or first need one of these on a full stack.
   private static final Class<?>[] LOADED_EARLY = {Arrows.class, Definitions.class, Events.class, FunctionList.class,
-      Lane.class, LateLabels.class, ProcessFacts.class, Records.class, Row.class, Run.class, Stderr.class, Texts.class,
+      PerfettoTrack.class, LateLabels.class, ProcessFacts.class, Records.class, Row.class, Run.class, Stderr.class, Texts.class,
       TimedRegions.class, Timeline.class, TypeUse.class, Xxh3.class};
 
   private final Lifecycle lifecycle;

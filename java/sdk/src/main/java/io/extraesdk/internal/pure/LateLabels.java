@@ -8,17 +8,17 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Copies a trace of ours, and writes anew the lanes of types that were named or labelled after their events. Programs
+ * Copies a trace of ours, and writes anew the tracks of types that were named or labelled after their events. Programs
  * for Extrae often define them last. The new events are a sequence of their own, so all other packets stay as they are.
  */
 final class LateLabels {
-  private static final int BYTES_OF_A_LANE = 128;
+  private static final int BYTES_OF_A_TRACK = 128;
 
   private final Packets packets;
   private final Events events;
   private final Map<String, TypeUse> byDescription = new HashMap<>();
-  private final Map<Long, Lane> lanes = new HashMap<>();
-  private final int mostLanes = Memory.shareOfHeap(64 << 20) / BYTES_OF_A_LANE;
+  private final Map<Long, PerfettoTrack> tracks = new HashMap<>();
+  private final int mostTracks = Memory.shareOfHeap(64 << 20) / BYTES_OF_A_TRACK;
   private final byte[] page = new byte[Packets.PAGE];
   // Where the last number that was read ends.
   private int position;
@@ -66,12 +66,12 @@ final class LateLabels {
   private boolean rewrite(int packet) {
     int event = find(packet, Schema.TRACK_EVENT);
     if (event >= 0) {
-      Lane lane = lanes.get(numberAt(find(event, Schema.EVENT_TRACK)));
-      return lane != null && rewriteEvent(lane, event, numberAt(find(packet, Schema.TIMESTAMP)));
+      PerfettoTrack track = tracks.get(numberAt(find(event, Schema.EVENT_TRACK)));
+      return track != null && rewriteEvent(track, event, numberAt(find(packet, Schema.TIMESTAMP)));
     }
     int descriptor = find(packet, Schema.TRACK_DESCRIPTOR);
     int description = descriptor >= 0 ? find(descriptor, Schema.TRACK_DESCRIPTION) : -1;
-    if (description < 0 || lanes.size() == mostLanes) {
+    if (description < 0 || tracks.size() == mostTracks) {
       return false;
     }
     int length = (int) numberAt(description);
@@ -79,28 +79,28 @@ final class LateLabels {
     if (use != null) {
       long track = numberAt(find(descriptor, Schema.TRACK_UUID));
       int group = (int) numberAt(find(descriptor, Schema.TRACK_PARENT));
-      lanes.put(track, Tracks.describe(packets, (int) track, group, use));
+      tracks.put(track, Tracks.describe(packets, (int) track, group, use));
     }
     return use != null;
   }
 
-  private boolean rewriteEvent(Lane lane, int event, long time) {
+  private boolean rewriteEvent(PerfettoTrack track, int event, long time) {
     long type = numberAt(find(event, Schema.EVENT_TYPE));
     int annotation = find(event, Schema.EVENT_ANNOTATION);
-    if (lane.isCounter() || type == Schema.INSTANT) {
+    if (track.isCounter() || type == Schema.INSTANT) {
       return false;
     }
     if (type == Schema.COUNTER) {
       int integer = find(event, Schema.EVENT_COUNTER_VALUE);
       long value = integer >= 0 ? numberAt(integer) : roundedAt(find(event, Schema.EVENT_REAL_COUNTER_VALUE));
-      events.set(lane, time, value);
+      events.set(track, time, value);
       return true;
     }
     if (type == Schema.SLICE_BEGIN && annotation >= 0) {
-      events.set(lane, time, numberAt(find(annotation, Schema.ANNOTATION_INTEGER)));
+      events.set(track, time, numberAt(find(annotation, Schema.ANNOTATION_INTEGER)));
       return true;
     }
-    events.follow(lane, time, type == Schema.SLICE_BEGIN);
+    events.follow(track, time, type == Schema.SLICE_BEGIN);
     return false;
   }
 

@@ -3,9 +3,9 @@ package io.extraesdk.internal.pure;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A thread, a virtual thread or a named track: a group of lanes in the viewer. It is written at its first record. */
+/** A thread, a virtual thread or a named track: a group of tracks in the viewer. It is written at its first record. */
 final class Row {
-  // The keys of the lanes that show no event type. A type's key is its unsigned number.
+  // The keys of the tracks that show no event type. A type's key is its unsigned number.
   static final long REGIONS = -1;
   static final long TIMED_REGIONS = -2;
   static final long FUNCTIONS = -3;
@@ -17,8 +17,8 @@ final class Row {
   private int group;
   // A hash table with open addressing, since a map would box the key of every record.
   private long[] keys = new long[2];
-  private Lane[] lanes = new Lane[2];
-  private int laneCount;
+  private PerfettoTrack[] tracks = new PerfettoTrack[2];
+  private int trackCount;
   private TimedRegions timedRegions;
   private boolean isClosed;
 
@@ -40,7 +40,7 @@ final class Row {
     return isVirtual;
   }
 
-  /** The track that holds its lanes, or 0 before it is written. */
+  /** The track that holds its tracks, or 0 before it is written. */
   int group() {
     return group;
   }
@@ -50,31 +50,31 @@ final class Row {
   }
 
   /** Null if it has none yet. */
-  Lane lane(long key) {
-    return lanes[slotOf(key)];
+  PerfettoTrack track(long key) {
+    return tracks[slotOf(key)];
   }
 
-  Lane put(long key, Lane lane) {
-    if (lane(key) == null && 2 * ++laneCount > lanes.length) {
+  PerfettoTrack put(long key, PerfettoTrack track) {
+    if (track(key) == null && 2 * ++trackCount > tracks.length) {
       long[] oldKeys = keys;
-      Lane[] oldLanes = lanes;
+      PerfettoTrack[] oldTracks = tracks;
       keys = new long[2 * oldKeys.length];
-      lanes = new Lane[keys.length];
+      tracks = new PerfettoTrack[keys.length];
       for (int index = 0; index < oldKeys.length; index++) {
-        if (oldLanes[index] != null) {
-          store(oldKeys[index], oldLanes[index]);
+        if (oldTracks[index] != null) {
+          store(oldKeys[index], oldTracks[index]);
         }
       }
     }
-    store(key, lane);
-    return lane;
+    store(key, track);
+    return track;
   }
 
-  List<Lane> openLanes() {
-    List<Lane> open = new ArrayList<>();
-    for (Lane lane : lanes) {
-      if (lane != null && lane.depth() > 0) {
-        open.add(lane);
+  List<PerfettoTrack> openTracks() {
+    List<PerfettoTrack> open = new ArrayList<>();
+    for (PerfettoTrack track : tracks) {
+      if (track != null && track.depth() > 0) {
+        open.add(track);
       }
     }
     return open;
@@ -95,16 +95,16 @@ final class Row {
     isClosed = true;
   }
 
-  private void store(long key, Lane lane) {
+  private void store(long key, PerfettoTrack track) {
     int slot = slotOf(key);
     keys[slot] = key;
-    lanes[slot] = lane;
+    tracks[slot] = track;
   }
 
   private int slotOf(long key) {
-    int mask = lanes.length - 1;
+    int mask = tracks.length - 1;
     int slot = (int) (key * 0x9E3779B97F4A7C15L >>> 40) & mask;
-    while (lanes[slot] != null && keys[slot] != key) {
+    while (tracks[slot] != null && keys[slot] != key) {
       slot = slot + 1 & mask;
     }
     return slot;

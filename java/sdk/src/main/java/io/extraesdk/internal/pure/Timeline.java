@@ -104,7 +104,7 @@ final class Timeline {
       if (kind == Records.BEGIN_SCOPE) {
         enter(row, time, Records.operand(head), Ring.idOf(serial, first + offset));
       } else if (kind == Records.END_SCOPE) {
-        endScope(row.lane(Row.REGIONS), time, Records.operand(head), value);
+        endScope(row.track(Row.REGIONS), time, Records.operand(head), value);
       } else if (kind == Records.EVENT && time >= 0) {
         event(row, time, Records.operand(head), value, Records.clock(head) != Backend.NOW);
       } else if (time >= 0) {
@@ -126,7 +126,7 @@ final class Timeline {
         events.begin(track, record.time, names.ofRegion(record.operand, definitions));
         events.end(track, record.value);
       } else {
-        events.set(laneOf(record.row, record.operand), record.time, record.value);
+        events.set(trackOf(record.row, record.operand), record.time, record.value);
       }
     }
     held.clear();
@@ -134,8 +134,8 @@ final class Timeline {
 
   /** Nothing more will come for the row. */
   void close(Row row) {
-    for (Lane lane : row.openLanes()) {
-      events.cut(lane, now(), lane.depth());
+    for (PerfettoTrack track : row.openTracks()) {
+      events.cut(track, now(), track.depth());
     }
     row.close();
   }
@@ -151,7 +151,7 @@ final class Timeline {
     return outdated;
   }
 
-  /** The type's lanes have been rewritten. Later events get new lanes. */
+  /** The type's tracks have been rewritten. Later events get new tracks. */
   void replace(TypeUse outdated, TypeUse rewritten) {
     outdated.retire();
     uses.put(rewritten.number(), rewritten);
@@ -174,7 +174,7 @@ final class Timeline {
         break;
       case Records.LEAVE:
         if (clock == Backend.NOW) {
-          leave(row.lane(Row.REGIONS), time, operand, -operand);
+          leave(row.track(Row.REGIONS), time, operand, -operand);
         } else {
           leaveAt(row, time);
         }
@@ -187,7 +187,7 @@ final class Timeline {
         break;
       case Records.MARK:
         String text = operand > 0 ? Ring.textAt(ring, at + Records.REST, operand) : "(no text)";
-        events.finish(events.start(Schema.INSTANT, tracks.lane(row, Row.MARKS).id(), time, text));
+        events.finish(events.start(Schema.INSTANT, tracks.of(row, Row.MARKS).id(), time, text));
         break;
       case Records.TRACK_NAME:
         row.rename(Ring.textAt(ring, at + Records.REST, operand));
@@ -197,7 +197,7 @@ final class Timeline {
             (int) ring[at + Records.REST + 1 & mask]);
         break;
       default:
-        arrows.addFlowEnd(kind == Records.BEGIN_FLOW, tracks.lane(row, Row.MESSAGES).id(), time, value);
+        arrows.addFlowEnd(kind == Records.BEGIN_FLOW, tracks.of(row, Row.MESSAGES).id(), time, value);
         break;
     }
   }
@@ -218,53 +218,53 @@ final class Timeline {
 
   // A scope is ended by the id of its first record, and any other call by its region, negated.
   private void enter(Row row, long time, int region, long call) {
-    Lane lane = tracks.lane(row, Row.REGIONS);
-    if (push(lane, call)) {
-      events.begin(lane, lane.advanceTo(time), names.ofRegion(region, definitions));
+    PerfettoTrack track = tracks.of(row, Row.REGIONS);
+    if (push(track, call)) {
+      events.begin(track, track.advanceTo(time), names.ofRegion(region, definitions));
     }
   }
 
-  private void endScope(Lane lane, long time, int region, long scope) {
-    if (lane != null && !end(lane, time, region, scope)) {
-      lane.popTooDeep();
+  private void endScope(PerfettoTrack track, long time, int region, long scope) {
+    if (track != null && !end(track, time, region, scope)) {
+      track.popTooDeep();
     }
   }
 
-  private void leave(Lane lane, long time, int region, long call) {
-    if (lane != null && !lane.popTooDeep()) {
-      end(lane, time, region, call);
+  private void leave(PerfettoTrack track, long time, int region, long call) {
+    if (track != null && !track.popTooDeep()) {
+      end(track, time, region, call);
     }
   }
 
-  private boolean end(Lane lane, long time, int region, long call) {
-    int inside = lane.depthInside(call);
+  private boolean end(PerfettoTrack track, long time, int region, long call) {
+    int inside = track.depthInside(call);
     if (inside < 0) {
       return false;
     }
     if (inside > 0) {
       Stderr.warn("a call of \"" + definitions.region(region).name() + "\" ended before others that began inside it;"
           + " those end with it, marked as unmeasured. Track.span times work that overlaps");
-      events.cut(lane, time, inside);
+      events.cut(track, time, inside);
     }
-    lane.pop();
-    events.end(lane.id(), lane.advanceTo(time));
+    track.pop();
+    events.end(track.id(), track.advanceTo(time));
     return true;
   }
 
-  private static boolean push(Lane lane, long call) {
-    boolean isShown = lane.push(call);
+  private static boolean push(PerfettoTrack track, long call) {
+    boolean isShown = track.push(call);
     if (!isShown) {
-      Stderr.warn("slices nested deeper than Perfetto's " + Lane.MOST_DEPTH + " levels are left out");
+      Stderr.warn("slices nested deeper than Perfetto's " + PerfettoTrack.MOST_DEPTH + " levels are left out");
     }
     return isShown;
   }
 
   // Perfetto pairs these by their times, so they are only counted.
   private void enterAt(Row row, long time, int region) {
-    Lane lane = tracks.lane(row, Row.TIMED_REGIONS);
-    lane.push();
-    lane.advanceTo(time);
-    events.begin(lane, time, names.ofRegion(region, definitions));
+    PerfettoTrack track = tracks.of(row, Row.TIMED_REGIONS);
+    track.push();
+    track.advanceTo(time);
+    events.begin(track, time, names.ofRegion(region, definitions));
     long leave = row.timedRegions().takeLeave(time);
     if (leave >= 0) {
       leaveAt(row, leave);
@@ -272,13 +272,13 @@ final class Timeline {
   }
 
   private void leaveAt(Row row, long time) {
-    Lane lane = row.lane(Row.TIMED_REGIONS);
-    if (lane == null || lane.depth() == 0) {
+    PerfettoTrack track = row.track(Row.TIMED_REGIONS);
+    if (track == null || track.depth() == 0) {
       row.timedRegions().keepLeave(time);
     } else {
-      lane.pop();
-      lane.advanceTo(time);
-      events.end(lane.id(), time);
+      track.pop();
+      track.advanceTo(time);
+      events.end(track.id(), time);
     }
   }
 
@@ -297,17 +297,17 @@ final class Timeline {
 
   private void event(Row row, long time, int type, long value, boolean isTimed) {
     if (type == Backend.USER_FUNCTION) {
-      function(tracks.lane(row, Row.FUNCTIONS), time, value);
+      function(tracks.of(row, Row.FUNCTIONS), time, value);
       return;
     }
-    Lane lane = type != Backend.USER_FUNCTION_LINE ? laneOf(row, type) : null;
-    if (lane == null) {
+    PerfettoTrack track = type != Backend.USER_FUNCTION_LINE ? trackOf(row, type) : null;
+    if (track == null) {
       return;
     }
-    if (lane.isCounter()) {
-      events.set(lane, time, value);
+    if (track.isCounter()) {
+      events.set(track, time, value);
     } else if (!isTimed) {
-      events.set(lane, Math.max(time, lane.latest()), value);
+      events.set(track, Math.max(time, track.latest()), value);
     } else {
       hold(new Held(row, Records.EVENT, type, time, value));
     }
@@ -318,40 +318,40 @@ final class Timeline {
       Stderr.warn("values of counters that are NaN or infinite are left out");
       return;
     }
-    Lane lane = laneOf(row, type);
-    if (lane != null) {
-      events.setReal(lane, time, value);
+    PerfettoTrack track = trackOf(row, type);
+    if (track != null) {
+      events.setReal(track, time, value);
     }
   }
 
-  private void function(Lane lane, long time, long address) {
+  private void function(PerfettoTrack track, long time, long address) {
     if (address == 0) {
-      leave(lane, time, 0, FUNCTION_CALL);
-    } else if (push(lane, FUNCTION_CALL)) {
+      leave(track, time, 0, FUNCTION_CALL);
+    } else if (push(track, FUNCTION_CALL)) {
       Definitions.Code code = definitions.function(address);
-      events.begin(lane, lane.advanceTo(time), names.of(code != null ? code.name() : "0x" + Long.toHexString(address)));
+      events.begin(track, track.advanceTo(time), names.of(code != null ? code.name() : "0x" + Long.toHexString(address)));
     }
   }
 
   // The other end of a message to another process is in another trace, so this one is a mark.
   private void message(Row row, long time, boolean isSend, int tag, long id, long size, int partner) {
     if (partner == THIS_TASK || partner == ANY_TASK || partner == definitions.task()) {
-      arrows.addMessageEnd(isSend, tracks.lane(row, Row.MESSAGES).id(), time, tag, id, size);
+      arrows.addMessageEnd(isSend, tracks.of(row, Row.MESSAGES).id(), time, tag, id, size);
       return;
     }
     String text = (isSend ? "Send to task " : "Receive from task ") + (Integer.toUnsignedLong(partner) + 1);
-    int event = events.start(Schema.INSTANT, tracks.lane(row, Row.MARKS).id(), time, text);
+    int event = events.start(Schema.INSTANT, tracks.of(row, Row.MARKS).id(), time, text);
     events.annotate(Names.SIZE, size);
     events.annotate(Names.TAG, tag);
     events.finish(event);
   }
 
   // Null if there are too many types.
-  private Lane laneOf(Row row, int type) {
+  private PerfettoTrack trackOf(Row row, int type) {
     long key = Integer.toUnsignedLong(type);
-    Lane lane = row.lane(key);
-    if (lane != null && !lane.isRetired()) {
-      return lane;
+    PerfettoTrack track = row.track(key);
+    if (track != null && !track.isRetired()) {
+      return track;
     }
     TypeUse use = uses.get(type);
     if (use == null && uses.size() == MOST_TYPES) {

@@ -42,7 +42,7 @@ final class TrackRows {
     }
     if (recent.size() >= mostRows) {
       Map.Entry<Long, Row> eldest = removeEldest(recent);
-      if (!eldest.getValue().isVirtual() || !eldest.getValue().openLanes().isEmpty()) {
+      if (!eldest.getValue().isVirtual() || !eldest.getValue().openTracks().isEmpty()) {
         waiting.put(eldest.getKey(), eldest.getValue());
       }
     }

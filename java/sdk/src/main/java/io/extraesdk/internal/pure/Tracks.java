@@ -4,9 +4,9 @@ import io.extraesdk.internal.Backend;
 import io.extraesdk.internal.Definitions;
 import io.extraesdk.internal.ProcessFacts;
 
-/** Describes Perfetto's tracks as the command does: a process, a group for each row, and the row's lanes in that. */
+/** Describes Perfetto's tracks as the command does: a process, a group for each row, and the row's tracks in that. */
 final class Tracks {
-  /** What the description of a type's lane starts with, before the number. */
+  /** What the description of a type's track starts with, before the number. */
   static final String TYPE_DESCRIPTION = "Event type ";
 
   // Extrae's numbers, which the command shows too.
@@ -27,10 +27,10 @@ final class Tracks {
     this.definitions = definitions;
   }
 
-  /** The row's lane with one of the keys that {@link Row} names. */
-  Lane lane(Row row, long key) {
-    Lane lane = row.lane(key);
-    return lane != null ? lane : row.put(key, new Lane(add(row, key), null, false));
+  /** The row's track with one of the keys that {@link Row} names. */
+  PerfettoTrack of(Row row, long key) {
+    PerfettoTrack track = row.track(key);
+    return track != null ? track : row.put(key, new PerfettoTrack(add(row, key), null, false));
   }
 
   /** A new track for such a key. Those of a row's regions are drawn as one. */
@@ -48,16 +48,16 @@ final class Tracks {
     return lastTrack;
   }
 
-  Lane add(Row row, TypeUse use) {
+  PerfettoTrack add(Row row, TypeUse use) {
     int group = groupOf(row);
     return describe(packets, ++lastTrack, group, use);
   }
 
-  static Lane describe(Packets packets, int track, int group, TypeUse use) {
-    Lane lane = new Lane(track, use, use.chooseCounter());
-    int descriptor = beginDescriptor(packets, track);
+  static PerfettoTrack describe(Packets packets, int id, int group, TypeUse use) {
+    PerfettoTrack track = new PerfettoTrack(id, use, use.chooseCounter());
+    int descriptor = beginDescriptor(packets, id);
     describeType(packets, group, use.name(), use.number());
-    if (lane.isCounter()) {
+    if (track.isCounter()) {
       int counter = packets.begin(Schema.TRACK_COUNTER);
       if (!use.unit().isEmpty()) {
         packets.text(Schema.UNIT_NAME, use.unit(), MOST_NAME_BYTES);
@@ -67,7 +67,7 @@ final class Tracks {
       packets.number(Schema.TRACK_MERGING, Schema.NEVER_MERGE);
     }
     endDescriptor(packets, descriptor);
-    return lane;
+    return track;
   }
 
   private int groupOf(Row row) {

@@ -31,7 +31,7 @@ final class TypeUse {
     return type.unit();
   }
 
-  /** Decides the shape of a new lane. */
+  /** Decides the shape of a new track. */
   boolean chooseCounter() {
     boolean isCounter = !type.hasSlices();
     wasCounter |= isCounter;

@@ -3,7 +3,7 @@ package io.extraesdk.internal.pure;
 import java.util.Arrays;
 
 /** One of Perfetto's tracks in a {@link Row}, with the slices that are open on it. */
-final class Lane {
+final class PerfettoTrack {
   /** Perfetto ignores a deeper beginning but not its end, which would cut the slices around it short. */
   static final int MOST_DEPTH = 512;
 
@@ -20,7 +20,7 @@ final class Lane {
   private boolean isListed;
 
   /** The use is null unless it shows the program's events. */
-  Lane(int id, TypeUse use, boolean isCounter) {
+  PerfettoTrack(int id, TypeUse use, boolean isCounter) {
     this.id = id;
     this.use = use;
     this.isCounter = isCounter;
@@ -98,7 +98,7 @@ final class Lane {
     return index < 0 ? -1 : depth - 1 - index;
   }
 
-  /** Whether it is in the list of lanes that may have open slices. */
+  /** Whether it is in the list of tracks that may have open slices. */
   boolean isListed() {
     return isListed;
   }
