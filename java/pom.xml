@@ -60,6 +60,18 @@
   </dependencyManagement>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.basedir}/../..</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -100,7 +112,9 @@
           <artifactId>maven-source-plugin</artifactId>
           <version>3.4.0</version>
           <configuration>
-            <excludeResources>true</excludeResources>
+            <excludes>
+              <exclude>META-INF/native/**</exclude>
+            </excludes>
           </configuration>
           <executions>
             <execution>

@@ -61,6 +61,9 @@ def test_an_artifact_has_sources_and_javadoc(installing, artifact):
     for classifier, extension in (("sources", ".java"), ("javadoc", ".html")):
         with zipfile.ZipFile(f"{stem}-{classifier}.jar") as jar:
             assert any(name.startswith("io/extraesdk/") and name.endswith(extension) for name in jar.namelist())
+    with zipfile.ZipFile(f"{stem}-sources.jar") as jar:
+        assert "META-INF/LICENSE" in jar.namelist()
+        assert not [name for name in jar.namelist() if name.startswith("META-INF/native")]
 
 
 def test_the_sdk_brings_no_other_dependency(sample):
