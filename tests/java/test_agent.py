@@ -219,6 +219,18 @@ def test_in_java_alone_the_agent_shows_exceptions_and_survives_a_full_stack(sand
     assert not trace.arguments
 
 
+@pytest.mark.parametrize("backend", ["native", "java"])
+def test_the_start_of_a_programs_own_sdk_shows_no_exception(sandbox, java, classes, backend):
+    words = [f"-Dextrae.backend={backend}", "shop.Hazards", "ownSdk"]
+    java("output=a.pftrace", *words, CLASSPATH=f"{classes}:{SDK}")
+    names = [each.name for each in perfetto_reader.read(sandbox / "a.pftrace").slices]
+    assert "by hand" in names
+    # JDK 8 makes two of these for each class that the program itself loads.
+    made = Counter(name for name in names if name.startswith("new "))
+    assert made.pop("new java.lang.ClassNotFoundException", 0) < 20
+    assert not made
+
+
 def test_the_agent_lends_the_program_no_sdk(sandbox, classes, jvm):
     command = [*jvm, f"-javaagent:{AGENT}=output=a.prv", "-cp", classes, "shop.Hazards", "ownSdk"]
     assert "NoClassDefFoundError" in sandbox.run(*command, status=1).stderr

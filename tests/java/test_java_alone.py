@@ -8,6 +8,7 @@ from collections import Counter
 
 import perfetto_reader
 import pytest
+from conftest import BUILD
 from jvms import CLASS_PATH, java
 from perfetto.protos.perfetto.trace.perfetto_trace_pb2 import Trace
 from test_loading import with_mounts
@@ -111,8 +112,48 @@ def test_a_class_loader_can_go_once_its_session_has_ended(sandbox, release):
     assert sandbox.run(*command("unloads", "-Dextrae.output=", release=release)).stdout == "true"
 
 
-def test_a_late_shutdown_hook_is_recorded(sandbox):
-    assert sandbox.run(*command("hook"), status=3).stderr == ""
+@pytest.mark.parametrize("release", [8, "21+"])
+def test_class_loaders_share_the_sessions_that_they_start_in_turn(sandbox, release):
+    assert sandbox.run(*command("loadersTakeTurns", "-Dextrae.output=", release=release)).stderr == ""
+    for session, loaders in enumerate([1, 1, 2, 2, 3]):
+        names = [each.name for each in read(sandbox, f"session{session}.pftrace").slices]
+        assert names == [f"session{session}", *(f"loader {index}" for index in range(loaders))]
+
+
+def test_a_later_class_loader_leaves_a_finished_trace_alone(sandbox):
+    sandbox.run(*command("loaderAfterFini"))
+    assert values(read(sandbox)) == [7]
+
+
+def test_a_full_heap_only_interrupts_the_recording(sandbox):
+    result = sandbox.run(*command("fullHeap", "-Xmx8m", "-XX:+UseSerialGC"))
+    assert re.fullmatch(r"extrae: the heap was full .*\n", result.stderr)
+    assert [each.text for each in read(sandbox).marks] == ["before", "during", "after"]
+
+
+def test_marks_keep_their_texts(sandbox):
+    sandbox.run(*command("marks"))
+    assert [each.text for each in read(sandbox).marks] == ["x" * (at % 70) + str(at % 1000) for at in range(3000)]
+
+
+def test_a_hook_does_not_write_the_open_slices_of_idle_threads_again(sandbox):
+    result = sandbox.run(*command("hookAmongIdleThreads", "-Dcount=500", "-Dextrae.output=out.pftrace,copy.pftrace"))
+    assert int(result.stdout) < 1000
+    trace = read(sandbox)
+    assert Counter(each.name for each in trace.slices) == {"idle": 500, "woken": 1, "closing": 1000}
+    assert Counter(trace.slices[index].name for index in trace.arguments) == {"idle": 500}
+    assert (sandbox / "copy.pftrace").read_bytes() == (sandbox / "out.pftrace").read_bytes()
+
+
+def test_waiting_virtual_threads_keep_their_regions(sandbox):
+    assert sandbox.run(*command("virtualThreadsWait", "-Xmx24m", "-Dcount=4000", release="21+")).stderr == ""
+    trace = read(sandbox)
+    assert (len(trace.slices), len(trace.threads), trace.arguments) == (4000, 4000, {})
+
+
+def test_a_late_shutdown_hook_is_recorded_in_every_output(sandbox):
+    assert sandbox.run(*command("hook", "-Dextrae.output=out.pftrace,copy.pftrace"), status=3).stderr == ""
+    assert (sandbox / "copy.pftrace").read_bytes() == (sandbox / "out.pftrace").read_bytes()
     trace = read(sandbox)
     assert [(trace.threads[each.thread], each.name) for each in trace.slices] == [
         ("main", "never left"),
@@ -137,6 +178,25 @@ def test_labels_may_come_after_their_events_are_written(sandbox):
     assert {each.type for each in trace.counters} == {"Level"}
     assert values(trace) == list(range(1, 3001))
     assert [path.name for path in sandbox.directory.iterdir()] == ["out.pftrace"]
+
+
+def test_late_labels_never_overwrite_what_was_recorded(sandbox):
+    (sandbox / "out.pftrace").touch(mode=0o600)
+    (sandbox / "recorded").hardlink_to(sandbox / "out.pftrace")
+    sandbox.run(*command("labelsAtTheEnd", "-Dcount=2000"))
+    assert values(read(sandbox, "recorded")) == [1, 2] * 1000
+    assert [each.name for each in read(sandbox).slices] == ["a", "b"] * 1000
+    assert (sandbox / "out.pftrace").stat().st_mode & 0o777 == 0o600
+
+
+def test_late_labels_that_find_the_disk_full_cost_no_event(sandbox):
+    (sandbox / "disk").mkdir()
+    words = command("labelsAtTheEnd", "-Dcount=6000", "-Dextrae.output=disk/out.pftrace")
+    script = ["/bin/sh", "-c", '"$@" && /bin/cp disk/* .', "sh", *words]
+    (said,) = with_mounts(sandbox, "mount -t tmpfs -o size=200k none disk", script).stderr.splitlines()
+    assert "lacks the labels" in said
+    assert [path.name for path in sandbox.directory.glob("*.pftrace")] == ["out.pftrace"]
+    assert values(read(sandbox)) == [1, 2] * 3000
 
 
 def test_spans_keep_their_times_in_any_order(sandbox):
@@ -172,7 +232,8 @@ def test_each_session_gets_the_run_so_far(sandbox):
 
 def test_memory_is_bounded_whatever_comes_and_goes(sandbox):
     result = sandbox.run(*command("churn", "-Xmx10m", "-XX:+UseSerialGC", "-Dcount=30000", release="21+"))
-    assert (result.stdout, result.stderr) == ("true", "")
+    assert result.stdout == "true"
+    assert re.fullmatch(r"extrae: too many virtual threads or tracks have open slices .*\n", result.stderr)
     assert (sandbox / "out.pftrace").read_bytes().count(b"A virtual thread") == 30000
 
 
@@ -192,8 +253,22 @@ def test_other_formats_and_settings_get_one_line(sandbox):
 def test_without_an_output_the_trace_takes_the_place_of_the_raw_files(sandbox, switch):
     (sandbox / "extrae.xml").write_text('<!-- <trace enabled="no"> -->\n<trace\n  enabled="yes"/>')
     variables = switch | {"EXTRAE_DIR": "raw", "EXTRAE_PROGRAM_NAME": "app"}
-    assert "raw/app.pftrace" in sandbox.run(*command("count", "-Dextrae.output="), **variables).stderr
+    said = sandbox.run(*command("count", "-Dextrae.output="), **variables).stderr
+    assert "raw/app.pftrace" in said
+    assert "ignoring" not in said
     assert values(read(sandbox, "raw/app.pftrace")) == [1]
+
+
+def test_a_switch_with_another_value_gets_the_runtimes_warning(sandbox):
+    said = sandbox.run(*command("count", "-Dextrae.output="), EXTRAE_ON="on").stderr
+    assert said == sandbox.run(*command("count", "-Dextrae.output=", "-Dextrae.backend="), EXTRAE_ON="on").stderr != ""
+
+
+def test_under_extrae_run_the_line_names_the_trace(sandbox):
+    words = command("count", "-Dextrae.output=")
+    said = sandbox.run(BUILD / "bin/extrae", "run", "-o", "r.pftrace", "--", *words).stderr
+    assert f"so open {sandbox / 'TRACE.pftrace'} instead" in said
+    assert values(read(sandbox, "TRACE.pftrace")) == [1]
 
 
 def assert_ends_early(sandbox, result, reason, name="out.pftrace"):

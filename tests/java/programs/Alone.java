@@ -9,13 +9,18 @@ import io.extraesdk.Track;
 import java.io.File;
 import java.lang.ref.WeakReference;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 
 /** Programs for the back end that records in Java alone. The first argument names one. */
@@ -84,22 +89,165 @@ public final class Alone {
     }
   }
 
-  public static void hook() {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-      // Ours has run by the time that this one goes on.
+  private static void afterOurHook(Callable<?> work) {
+    Runtime.getRuntime().addShutdownHook(new Thread(new FutureTask<>(() -> {
       do {
         Tracer.flush();
         Thread.yield();
       } while (Thread.getAllStackTraces().keySet().stream().anyMatch(each -> each.getName().equals("extrae-exit")));
+      return work.call();
+    }), "hook"));
+  }
+
+  public static void hook() {
+    afterOurHook(() -> {
       try (Scope scope = Tracer.region("closing")) {
         Wrapper.Event(1000, 2);
       }
       Wrapper.defineEventType(1000, "Phase", new long[] {1, 2}, new String[] {"run", "close"});
       Tracer.mark("closed");
-    }, "hook"));
+      return null;
+    });
     Tracer.region("never left");
     Wrapper.Event(1000, 1);
     System.exit(3);
+  }
+
+  private static Callable<Void> waitInRegion(String name, CountDownLatch entered, CountDownLatch leave) {
+    return () -> {
+      try (Scope scope = Tracer.region(name)) {
+        entered.countDown();
+        leave.await();
+      }
+      return null;
+    };
+  }
+
+  private static long bytesWritten() throws Exception {
+    return Long.parseLong(Files.readAllLines(Paths.get("/proc/self/io")).get(1).replace("wchar: ", ""));
+  }
+
+  // Prints the bytes that are written for each region of the hook.
+  public static void hookAmongIdleThreads() throws Exception {
+    CountDownLatch entered = new CountDownLatch(COUNT + 1);
+    CountDownLatch leave = new CountDownLatch(1);
+    Thread last = null;
+    for (int index = COUNT; index >= 0; index--) {
+      last = new Thread(new FutureTask<>(
+          index > 0 ? waitInRegion("idle", entered, new CountDownLatch(1)) : waitInRegion("woken", entered, leave)));
+      last.setDaemon(true);
+      last.start();
+    }
+    entered.await();
+    Thread woken = last;
+    afterOurHook(() -> {
+      Thread.sleep(5);
+      long before = bytesWritten();
+      for (int index = 0; index < 1000; index++) {
+        Tracer.region("closing").close();
+      }
+      System.out.print((bytesWritten() - before) / 1000);
+      leave.countDown();
+      woken.join();
+      return null;
+    });
+  }
+
+  public static void virtualThreadsWait() throws Exception {
+    CountDownLatch entered = new CountDownLatch(COUNT);
+    CountDownLatch leave = new CountDownLatch(1);
+    ExecutorService threads = newVirtualThreads();
+    for (int index = 0; index < COUNT; index++) {
+      threads.submit(waitInRegion("waiting", entered, leave));
+    }
+    entered.await();
+    leave.countDown();
+    ((AutoCloseable) threads).close();
+  }
+
+  private static ExecutorService newVirtualThreads() throws Exception {
+    return (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+  }
+
+  // The writer needs memory for the name of a mark, and more events come meanwhile than a ring holds.
+  public static void fullHeap() throws Exception {
+    Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> Runtime.getRuntime().halt(9));
+    String[] texts = {"before", "during", "after"};
+    Tracer.mark(texts[0]);
+    Tracer.event(1000, 1);
+    Tracer.flush();
+    List<Object> ballast = new LinkedList<>();
+    for (int size = 1 << 16; size > 0; size /= 16) {
+      try {
+        while (true) {
+          ballast.add(new byte[size]);
+        }
+      } catch (OutOfMemoryError full) {
+        continue;
+      }
+    }
+    Tracer.mark(texts[1]);
+    for (int count = 0; count < 200; count++) {
+      Tracer.event(1000, 2);
+    }
+    ballast.clear();
+    Tracer.flush();
+    Tracer.mark(texts[2]);
+  }
+
+  public static void marks() {
+    for (int index = 0; index < 3000; index++) {
+      Tracer.mark(String.join("", Collections.nCopies(index % 70, "x")) + index % 1000);
+    }
+  }
+
+  private static void call(ClassLoader loader, String method, Object... arguments) throws Exception {
+    loader.loadClass("Alone").getMethod(method, String.class, Runnable.class).invoke(null, arguments);
+  }
+
+  public static void inRegion(String name, Runnable work) {
+    try (Scope scope = Tracer.region(name)) {
+      work.run();
+    }
+  }
+
+  public static void inSession(String name, Runnable work) {
+    try (Tracer tracer = Tracer.start(new Options().output(name + ".pftrace"))) {
+      inRegion(name, work);
+    }
+  }
+
+  // Each starts a session in which all so far record. The first is alone in its own, and has numbered its regions.
+  public static void loadersTakeTurns() throws Exception {
+    List<ClassLoader> loaders = new ArrayList<>();
+    Callable<Void> all = () -> {
+      for (int index = 0; index < loaders.size(); index++) {
+        call(loaders.get(index), "inRegion", "loader " + index, new Thread());
+      }
+      return null;
+    };
+    int session = 0;
+    for (int turn : new int[] {0, 0, 1, 0, 2}) {
+      if (turn == loaders.size()) {
+        loaders.add(Loading.newLoader());
+      }
+      call(loaders.get(turn), "inSession", "session" + session++, new FutureTask<>(all));
+    }
+  }
+
+  public static void loaderAfterFini() throws Exception {
+    Wrapper.Init();
+    Wrapper.Event(1000, 7);
+    Wrapper.Fini();
+    call(Loading.newLoader(), "inRegion", "late", new Thread());
+  }
+
+  public static void labelsAtTheEnd() {
+    for (int value = 0; value < COUNT; value++) {
+      Tracer.event(1000, 1 + value % 2);
+    }
+    Tracer.flush();
+    Wrapper.defineEventType(1000, "Late", new long[] {1, 2}, new String[] {"a", "b"});
   }
 
   public static void lateLabels() {
@@ -159,8 +307,7 @@ public final class Alone {
       String text = index + padding;
       onThread("short-lived", () -> Tracer.mark(text));
     }
-    ExecutorService threads =
-        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    ExecutorService threads = newVirtualThreads();
     Semaphore room = new Semaphore(100);
     for (int index = 0; index < COUNT; index++) {
       room.acquire();

@@ -4,13 +4,16 @@ import io.extraesdk.internal.pure.JavaBackend;
 
 /**
  * Holds the back end of this copy of the SDK. None is loaded until something turns tracing on, so that an untraced
- * program unpacks nothing and draws no warning from the JVM. Once one is loaded it stays.
+ * program unpacks nothing and draws no warning from the JVM. Once one is loaded it stays, except that one in
+ * Java alone whose run has ended gives way to another copy's.
  */
 public final class Backends {
   private static final int OFF = 0;
   // Off, while calls still look for a runtime that the program's native code has brought.
   private static final int LOOKING = 1;
   private static final int LOADED = 2;
+  // Loaded, but the other copies cannot find it, so one of them may offer its own.
+  private static final int WITHDRAWN = 3;
   private static final int MOST_LOOKS = 100;
 
   private static final Definitions EARLY = new Definitions();
@@ -18,6 +21,7 @@ public final class Backends {
   private static volatile int state = LOOKING;
   // The lock of Copies guards these.
   private static Backend chosen;
+  private static Backend joined;
   private static boolean isLoading;
   private static int looks;
 
@@ -27,8 +31,11 @@ public final class Backends {
   }
 
   static {
-    if (!loadIfWanted()) {
-      Misspellings.report();
+    synchronized (Copies.LOCK) {
+      VirtualThreads.isCurrent(); // its first call makes an exception before JDK 19
+      if (!loadIfWanted()) {
+        Misspellings.report();
+      }
     }
   }
 
@@ -38,22 +45,22 @@ public final class Backends {
   public static boolean isOpen() {
     int now = state;
     if (now == LOADED) {
-      return Loaded.BACKEND.isOpen();
+      return get().isOpen();
     }
-    return (now == LOOKING || Copies.hasBackend()) && look() && Loaded.BACKEND.isOpen();
+    return (now == LOOKING || Copies.hasBackend()) && look() && get().isOpen();
   }
 
   public static boolean isLoaded() {
-    return state == LOADED || Copies.hasBackend() && load();
+    return state == LOADED || Copies.hasBackend() && load() || state == WITHDRAWN;
   }
 
   /** Call it only once one is loaded, which {@link #isOpen} implies. */
   public static Backend get() {
-    return Loaded.BACKEND;
+    return Loaded.BACKEND instanceof JavaBackend && joined != null ? joined : Loaded.BACKEND;
   }
 
   public static Definer definer() {
-    return isLoaded() ? Loaded.BACKEND : EARLY;
+    return isLoaded() ? get() : EARLY;
   }
 
   /** Whether the loaded one is the native runtime, whose shim also serves the agent. */
@@ -73,12 +80,14 @@ public final class Backends {
       if (state != LOADED && !isLoading) {
         isLoading = true;
         try {
-          if (chosen == null) {
-            chosen = choose();
+          if (state == WITHDRAWN) {
+            joinOrOffer();
+          } else {
+            chosen = chosen != null ? chosen : choose();
+            EARLY.handOver(Loaded.BACKEND);
+            Loaded.BACKEND.applySettings();
           }
-          EARLY.handOver(Loaded.BACKEND);
-          Loaded.BACKEND.applySettings();
-          state = LOADED;
+          state = Copies.isWithdrawn() ? WITHDRAWN : LOADED;
         } catch (VirtualMachineError noRoom) {
           return false;
         } catch (LinkageError | RuntimeException failure) {
@@ -87,7 +96,22 @@ public final class Backends {
           isLoading = false;
         }
       }
-      return state == LOADED;
+      return state >= LOADED;
+    }
+  }
+
+  static void awaitOffer() {
+    state = WITHDRAWN;
+  }
+
+  private static void joinOrOffer() {
+    Backend shared = Copies.sharedBackend();
+    if (shared == null) {
+      Copies.offer(chosen);
+    } else {
+      shared.epoch(); // takes the offer
+      ((Definitions) chosen).handOver(shared);
+      joined = shared;
     }
   }
 

@@ -7,6 +7,7 @@ import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Lets the copies of the SDK in several class loaders write one trace. They have no class in common, so they find each
@@ -14,9 +15,13 @@ import java.util.Map;
  * priority says whether a copy has a back end, and a copy that records in Java alone offers itself as a subgroup.
  */
 public final class Copies {
-  /** Held while a back end is chosen. The JVM has one object for each literal, whatever the class loader. */
-  static final Object LOCK = "extrae: the lock of all copies of the SDK";
+  /**
+   * Held while a back end is chosen, and while a run in Java alone starts or ends. The JVM has one object for each
+   * literal, whatever the class loader. The agent takes the exceptions of its holder not to be the program's.
+   */
+  public static final Object LOCK = "extrae: the lock of all copies of the SDK";
 
+  private static final int WITHDRAWN = Thread.MIN_PRIORITY + 1;
   private static final String GROUP_NAME = "extrae-sdk";
   // Null if a security manager forbids it.
   private static final ThreadGroup GROUP = findGroup();
@@ -34,37 +39,47 @@ public final class Copies {
     setPriority(Thread.MIN_PRIORITY);
   }
 
-  /** The same, and it is to be this one. */
-  @SuppressWarnings({"deprecation", "removal"})
-  public static synchronized void offer(Backend backend) {
+  /** Whether a copy has recorded in Java alone, and has been left to go with its class loader. */
+  public static boolean isWithdrawn() {
+    return GROUP != null && GROUP.getMaxPriority() == WITHDRAWN;
+  }
+
+  /** As {@link #announce}, and it is to be this one. The caller holds the lock. */
+  public static void offer(Backend backend) {
     try {
-      if (GROUP != null && (offer == null || offer.isDestroyed())) {
+      if (GROUP != null && subgroup(GROUP, offerName()) == null) {
         offer = new Offer(backend);
+        announce();
       }
-      announce();
     } catch (SecurityException denied) {
       offer = null;
     }
   }
 
-  /** Before JDK 19 a group holds on to its subgroups, which would keep this class loader alive. */
+  /**
+   * Before JDK 19 a group holds on to its subgroups, which would keep this class loader alive. An offer that another
+   * copy has taken stays, so that later ones find the same back end. The caller holds the lock.
+   */
   @SuppressWarnings({"deprecation", "removal"})
-  public static synchronized void withdraw() {
-    setPriority(Thread.NORM_PRIORITY);
+  public static void withdraw() {
+    if (offer == null || offer.isTaken || offer.isDaemon()) {
+      return;
+    }
+    setPriority(WITHDRAWN);
+    Backends.awaitOffer();
     try {
-      if (offer != null && !offer.isDestroyed()) {
-        offer.destroy();
-      }
+      offer.setDaemon(true);
+      offer.destroy();
     } catch (SecurityException | UnsupportedOperationException kept) {
       return;
     }
   }
 
-  /** The back end that a copy with the same interface offers, or null. */
+  /** The back end that another copy with the same interface offers, or null. */
   static Backend sharedBackend() {
     ThreadGroup found = hasBackend() ? subgroup(GROUP, offerName()) : null;
-    return found instanceof InvocationHandler ? (Backend) Proxy.newProxyInstance(Backend.class.getClassLoader(),
-        new Class<?>[] {Backend.class}, (InvocationHandler) found) : null;
+    return found instanceof InvocationHandler && found != offer ? (Backend) Proxy.newProxyInstance(
+        Backend.class.getClassLoader(), new Class<?>[] {Backend.class}, new Client((InvocationHandler) found)) : null;
   }
 
   /** The group of the JVM's own threads, which programs neither wait for nor interrupt. */
@@ -97,11 +112,13 @@ public final class Copies {
     }
   }
 
+  // From JDK 19 on a group cannot be destroyed, so a withdrawn offer is also marked as a daemon.
+  @SuppressWarnings({"deprecation", "removal"})
   private static ThreadGroup subgroup(ThreadGroup parent, String name) {
     try {
       ThreadGroup[] groups = new ThreadGroup[parent.activeGroupCount() + 8];
       for (int index = parent.enumerate(groups, false) - 1; index >= 0; index--) {
-        if (name.equals(groups[index].getName())) {
+        if (name.equals(groups[index].getName()) && !groups[index].isDaemon()) {
           return groups[index];
         }
       }
@@ -124,6 +141,8 @@ public final class Copies {
   private static final class Offer extends ThreadGroup implements InvocationHandler {
     private final Backend backend;
     private final Map<String, Method> methods = new HashMap<>();
+    // The first call of another copy comes under the lock.
+    private boolean isTaken;
 
     Offer(Backend backend) {
       super(GROUP, offerName());
@@ -135,11 +154,48 @@ public final class Copies {
 
     @Override
     public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+      if (!isTaken) {
+        isTaken = true;
+      }
       try {
         return methods.getOrDefault(method.getName(), method).invoke(backend, arguments);
       } catch (InvocationTargetException wrapped) {
         throw wrapped.getCause();
       }
+    }
+  }
+
+  /** Numbers regions in the order of this copy's definitions, so those that it had before it joined keep theirs. */
+  private static final class Client implements InvocationHandler {
+    private final InvocationHandler server;
+    private final Map<Object, Object> ours = new HashMap<>();
+    private final Map<Object, Object> theirs = new ConcurrentHashMap<>();
+
+    Client(InvocationHandler server) {
+      this.server = server;
+    }
+
+    @Override
+    public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+      switch (method.getName()) {
+        case "defineRegion":
+          return number(server.invoke(proxy, method, arguments));
+        case "beginScope": case "endScope":
+          arguments[1] = theirs.getOrDefault(arguments[1], 0);
+          break;
+        case "enter": case "leave": case "span":
+          arguments[3] = theirs.getOrDefault(arguments[3], 0);
+          break;
+        default:
+          break;
+      }
+      return server.invoke(proxy, method, arguments);
+    }
+
+    private synchronized Object number(Object region) {
+      ours.putIfAbsent(region, ours.size() + 1);
+      theirs.put(ours.get(region), region);
+      return ours.get(region);
     }
   }
 }

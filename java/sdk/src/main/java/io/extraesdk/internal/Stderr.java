@@ -16,10 +16,14 @@ public final class Stderr {
 
   /** One line, once for each text. */
   public static void warn(String problem) {
-    if (SAID.size() >= MOST_WARNINGS || !SAID.add(problem) || mayHaveStartedWithoutStderr()) {
+    if (SAID.size() >= MOST_WARNINGS || SAID.contains(problem)) {
       return;
     }
+    // A line that finds no memory does not count as said.
     String line = "extrae: " + problem.replace('\n', ' ') + System.lineSeparator();
+    if (mayHaveStartedWithoutStderr() | !SAID.add(problem)) {
+      return;
+    }
     try {
       new FileOutputStream(FileDescriptor.err).write(line.getBytes());
     } catch (SecurityException denied) {

@@ -1,5 +1,6 @@
 package io.extraesdk.agent.internal;
 
+import io.extraesdk.internal.Copies;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
@@ -59,6 +60,9 @@ final class OpenCalls implements IntUnaryOperator, ToIntFunction<Throwable>, Int
     }
     stack.isBusy = true;
     try {
+      if (exception != null && isOfTheSdk(exception)) {
+        return 0;
+      }
       Site site = exception == null ? sites.get(number) : sites.ofException(exception.getClass().getName());
       if (stack.depth == stack.open.length) {
         stack.open = Arrays.copyOf(stack.open, 2 * stack.depth);
@@ -71,6 +75,23 @@ final class OpenCalls implements IntUnaryOperator, ToIntFunction<Throwable>, Int
     } finally {
       stack.isBusy = false;
     }
+  }
+
+  // A copy of the SDK starts under that lock. Later the JDK makes these two as it loads and links the SDK's classes.
+  private static boolean isOfTheSdk(Throwable exception) {
+    if (Thread.holdsLock(Copies.LOCK)) {
+      return true;
+    }
+    if (exception instanceof ClassNotFoundException || exception instanceof NoSuchMethodError) {
+      for (StackTraceElement frame : new Throwable().getStackTrace()) {
+        String name = frame.getClassName();
+        if (!name.startsWith("java.") && !name.startsWith("jdk.") && !name.startsWith("sun.")
+            && !name.startsWith("io.extraesdk.agent.")) {
+          return name.startsWith("io.extraesdk.") || name.startsWith("es.bsc.cepbatools.extrae.");
+        }
+      }
+    }
+    return false;
   }
 
   private static final class Stack {

@@ -47,7 +47,7 @@ final class Arrows {
   void addFlowEnd(boolean isBeginning, int track, long time, long flow) {
     End end = new End(isBeginning, track, time, 0);
     End other = flows.remove(flow);
-    if (other != null) {
+    if (other != null && other.isBeginning != isBeginning) {
       End first = isBeginning ? end : other;
       writeFlowEnd(first, first.time, flow);
       End second = isBeginning ? other : end;
@@ -77,11 +77,9 @@ final class Arrows {
       writeMessageEnd(isSend ? other : end, send, tag);
       return;
     }
-    if (queue == null) {
-      queue = new ArrayDeque<>(1);
-      messages.put(key, queue);
-    }
+    queue = queue != null ? queue : new ArrayDeque<End>(2);
     queue.addLast(end);
+    messages.put(key, queue);
     if (++waitingMessages > mostWaiting) {
       takeFirst(messages.keySet().iterator().next());
       Stderr.warn("too many messages wait for their other ends, so the oldest are left out");

@@ -2,7 +2,9 @@ package io.extraesdk.internal.pure;
 
 import io.extraesdk.internal.Stderr;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Writes the events of a sequence, and knows which tracks have open slices. A name is a number from {@link Names}. */
 final class Events {
@@ -11,29 +13,31 @@ final class Events {
   // Every track with an open slice, and some whose slices have ended since.
   private final List<PerfettoTrack> listed = new ArrayList<>();
   private int listedLimit = 64;
+  // Idle tracks whose ends are among the lasting packets, and not listed: from where to where in the file those are.
+  private final Map<PerfettoTrack, long[]> settled = new HashMap<>();
+  private final List<long[]> staleEnds = new ArrayList<>();
 
   Events(Packets packets, Names names) {
     this.packets = packets;
     this.names = names;
   }
 
-  /** Call it after the track has counted the slice. */
-  void begin(PerfettoTrack track, long time, int name) {
+  /** Any event with at most a name. On a {@link PerfettoTrack}, call {@link #list} before it. */
+  void add(int type, int track, long time, int name) {
+    packets.addPlainEvent(time, type, track, name);
+  }
+
+  /** Ends the track's innermost slice. */
+  void end(PerfettoTrack track, long time) {
     list(track);
-    begin(track.id(), time, name);
-  }
-
-  void begin(int track, long time, int name) {
-    packets.addPlainEvent(time, Schema.SLICE_BEGIN, track, name);
-  }
-
-  void end(int track, long time) {
-    packets.addPlainEvent(time, Schema.SLICE_END, track, 0);
+    track.pop();
+    add(Schema.SLICE_END, track.id(), time, 0);
   }
 
   /** Ends the track's innermost slices, which no record has ended. */
   void cut(PerfettoTrack track, long time, int count) {
     for (int done = 0; done < count; done++) {
+      list(track);
       endUnmeasured(track, time);
       track.pop();
     }
@@ -49,13 +53,12 @@ final class Events {
     } else {
       track.advanceTo(time);
       if (track.depth() > 0) {
-        track.pop();
-        end(track.id(), time);
+        end(track, time);
       }
       if (value != 0) {
-        track.push();
         list(track);
         writeValue(Schema.SLICE_BEGIN, track, time, value);
+        track.push();
       }
     }
   }
@@ -72,10 +75,10 @@ final class Events {
 
   /** Counts a beginning or an end that is written by other means. */
   void follow(PerfettoTrack track, long time, boolean isBeginning) {
+    list(track);
     track.advanceTo(time);
     if (isBeginning) {
       track.push();
-      list(track);
     } else {
       track.pop();
     }
@@ -113,13 +116,38 @@ final class Events {
     return count;
   }
 
-  /** Writes an end for each open slice, though it stays open. */
-  void writeEnds(long time) {
+  /** Writes an end for each open slice, though it stays open. Those of the given types are left out. */
+  void writeEnds(long time, List<TypeUse> except) {
     for (PerfettoTrack track : listed) {
-      for (int count = track.depth(); count > 0; count--) {
-        endUnmeasured(track, time);
+      if (!except.contains(track.use())) {
+        writeEnds(track, time);
       }
     }
+  }
+
+  /** The same for the tracks that have been idle since then, with ends that last until the track changes. */
+  void settle(long time, long idleSince) {
+    for (PerfettoTrack track : listed) {
+      if (track.depth() > 0 && track.latest() < idleSince) {
+        long[] ends = {packets.offset(), 0};
+        settled.put(track, ends);
+        writeEnds(track, time);
+        ends[1] = packets.offset();
+        track.setListed(false);
+      }
+    }
+    prune();
+  }
+
+  void unsettleAll() {
+    for (PerfettoTrack track : new ArrayList<>(settled.keySet())) {
+      list(track);
+    }
+  }
+
+  /** The stretches of the file with ends that no longer hold. The caller pads them, and empties the list. */
+  List<long[]> staleEnds() {
+    return staleEnds;
   }
 
   void cutAll(long time) {
@@ -132,12 +160,18 @@ final class Events {
   private void writeValue(int type, PerfettoTrack track, long time, long value) {
     String label = track.use().label(value);
     if (label != null && type == Schema.SLICE_BEGIN) {
-      begin(track.id(), time, names.of(label));
+      add(type, track.id(), time, names.of(label));
       return;
     }
     int event = start(type, track.id(), time, label != null ? label : track.use().name() + " " + value);
     annotate(Names.VALUE, value);
     finish(event);
+  }
+
+  private void writeEnds(PerfettoTrack track, long time) {
+    for (int count = track.depth(); count > 0; count--) {
+      endUnmeasured(track, time);
+    }
   }
 
   private void endUnmeasured(PerfettoTrack track, long time) {
@@ -146,13 +180,18 @@ final class Events {
     packets.endEvent(event);
   }
 
-  private void list(PerfettoTrack track) {
+  /** Call it before the track's open slices change. */
+  void list(PerfettoTrack track) {
     if (!track.isListed()) {
       if (listed.size() >= listedLimit) {
         prune();
       }
-      track.setListed(true);
+      if (settled.containsKey(track)) {
+        staleEnds.add(settled.get(track));
+        settled.remove(track);
+      }
       listed.add(track);
+      track.setListed(true);
     }
   }
 
@@ -160,12 +199,14 @@ final class Events {
     int kept = 0;
     for (int index = 0; index < listed.size(); index++) {
       PerfettoTrack track = listed.get(index);
-      track.setListed(track.depth() > 0);
+      track.setListed(track.isListed() && track.depth() > 0);
       if (track.isListed()) {
         listed.set(kept++, track);
       }
     }
-    listed.subList(kept, listed.size()).clear();
+    while (listed.size() > kept) {
+      listed.remove(listed.size() - 1);
+    }
     listedLimit = 2 * kept + 64;
   }
 }

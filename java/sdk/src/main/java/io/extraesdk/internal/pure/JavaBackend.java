@@ -1,6 +1,7 @@
 package io.extraesdk.internal.pure;
 
 import io.extraesdk.internal.Backend;
+import io.extraesdk.internal.Copies;
 import io.extraesdk.internal.Definitions;
 import io.extraesdk.internal.ProcessFacts;
 import io.extraesdk.internal.Settings;
@@ -13,8 +14,8 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class JavaBackend extends Definitions implements Backend {
   // A program may close its class loader before the trace is finished, or first need one of these on a full stack.
   private static final Class<?>[] LOADED_EARLY = {Arrows.class, Definitions.class, Events.class, FunctionList.class,
-      PerfettoTrack.class, LateLabels.class, ProcessFacts.class, Records.class, Row.class, Run.class, Stderr.class, Texts.class,
-      TimedRegions.class, Timeline.class, TypeUse.class, Xxh3.class};
+      LateLabels.class, PerfettoTrack.class, ProcessFacts.class, Records.class, Row.class, Run.class, Stderr.class,
+      Texts.class, TimedRegions.class, Timeline.class, TypeUse.class, Xxh3.class};
 
   private final Lifecycle lifecycle;
   private final AtomicLong lastFlow = new AtomicLong();
@@ -40,27 +41,37 @@ public final class JavaBackend extends Definitions implements Backend {
 
   @Override
   public void applySettings() {
-    lifecycle.applySettings();
+    synchronized (Copies.LOCK) {
+      lifecycle.applySettings();
+    }
   }
 
   @Override
   public void init() {
-    lifecycle.init();
+    synchronized (Copies.LOCK) {
+      lifecycle.init();
+    }
   }
 
   @Override
   public void fini() {
-    lifecycle.fini();
+    synchronized (Copies.LOCK) {
+      lifecycle.fini();
+    }
   }
 
   @Override
   public int start(String[] namesAndValues) {
-    return lifecycle.start(namesAndValues);
+    synchronized (Copies.LOCK) {
+      return lifecycle.start(namesAndValues);
+    }
   }
 
   @Override
   public boolean stop(int session) {
-    return lifecycle.stop(session);
+    synchronized (Copies.LOCK) {
+      return lifecycle.stop(session);
+    }
   }
 
   @Override

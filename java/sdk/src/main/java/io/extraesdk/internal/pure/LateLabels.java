@@ -24,7 +24,7 @@ final class LateLabels {
   private int position;
 
   LateLabels(int sequence, List<TypeUse> outdated, Definitions definitions) {
-    packets = new Packets(sequence);
+    packets = new Packets(sequence, 0);
     events = new Events(packets, new Names(packets));
     for (TypeUse use : outdated) {
       byDescription.put(descriptionOf(use), new TypeUse(use.number(), definitions.type(use.number())));

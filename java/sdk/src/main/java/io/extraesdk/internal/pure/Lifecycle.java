@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Starts and ends runs. The settings, {@code Init} and sessions each hold the run open, and have outputs. The run is
- * written to one of those, and copied to the others when their holder lets go.
+ * written to one of those, and copied to the others when their holder lets go. The lock of {@link Copies} guards it.
  */
 final class Lifecycle {
   // The holder that stands for the settings and for Init. Sessions count from 1.
@@ -41,6 +41,8 @@ final class Lifecycle {
     this.backend = backend;
     this.reason = reason;
     this.isExpected = isExpected;
+    // The settings must not start again, and replace the trace, because another class loader has come.
+    epoch = Copies.isWithdrawn() ? hashCode() | 1 : 0;
   }
 
   /** Null while tracing is off. */
@@ -52,7 +54,7 @@ final class Lifecycle {
     return epoch;
   }
 
-  synchronized void applySettings() {
+  void applySettings() {
     Copies.offer(backend);
     RunSettings given = new RunSettings();
     if (!holders.containsKey(SETTINGS) && (run != null || epoch == 0) && given.startsAtLoad()) {
@@ -60,7 +62,7 @@ final class Lifecycle {
     }
   }
 
-  synchronized void init() {
+  void init() {
     RunSettings given = new RunSettings();
     if (holders.containsKey(SETTINGS)) {
       return;
@@ -72,7 +74,7 @@ final class Lifecycle {
     }
   }
 
-  synchronized void fini() {
+  void fini() {
     List<File> outputs = holders.get(SETTINGS);
     if (outputs != null) {
       outputsAtEnd.addAll(outputs);
@@ -81,19 +83,19 @@ final class Lifecycle {
     }
   }
 
-  synchronized int start(String[] namesAndValues) {
+  int start(String[] namesAndValues) {
     return hold(++lastSession, new RunSettings(namesAndValues)) ? lastSession : 0;
   }
 
-  synchronized boolean stop(int session) {
+  boolean stop(int session) {
     return !holders.containsKey(session) || release(session);
   }
 
   /** A label that a shutdown hook defines may be the last thing that happens. */
   void afterDefinition() {
     Run exiting = run;
-    if (exiting != null && exiting.writesThrough() && exiting.mayWait()) {
-      synchronized (this) {
+    if (exiting != null && exiting.writesThrough() && exiting.isWritable()) {
+      synchronized (Copies.LOCK) {
         long began = System.nanoTime();
         if (rewritingNanos < MOST_REWRITING_NANOS) {
           exiting.save();
@@ -108,6 +110,7 @@ final class Lifecycle {
       boolean hasOutputs = holder == SETTINGS && !Settings.get("output").isEmpty();
       holders.put(holder, hasOutputs ? given.outputs() : given.ownOutputs());
       given.report(reason, false);
+      mirror();
       return true;
     }
     List<File> outputs = given.outputs();
@@ -125,6 +128,7 @@ final class Lifecycle {
       epoch++;
       run = started;
       Copies.offer(backend);
+      mirror();
       return true;
     } catch (IOException | SecurityException | VirtualMachineError failure) {
       Stderr.warn("tracing is off, because " + (failure instanceof SecurityException
@@ -151,17 +155,27 @@ final class Lifecycle {
         settings.report(reason, false);
       }
       File next = wantedOutputs().iterator().next();
-      current = run.copyTo(next, settings.replaces(), true) ? next : current;
+      current = run.copyTo(next, settings.replaces(), Run.Copy.CONTINUED) ? next : current;
     }
+    mirror();
     return hasSucceeded;
   }
 
   private boolean write(Set<File> outputs) {
     boolean hasSucceeded = run.save();
     for (File output : outputs) {
-      hasSucceeded &= output.equals(current) || run.copyTo(output, settings.replaces(), false);
+      hasSucceeded &= output.equals(current) || run.copyTo(output, settings.replaces(), Run.Copy.CLOSED);
     }
     return hasSucceeded;
+  }
+
+  // While the JVM exits any record may be the last, so every output gets each.
+  private void mirror() {
+    for (File output : wantedOutputs()) {
+      if (run.writesThrough() && !output.equals(current)) {
+        run.copyTo(output, settings.replaces(), Run.Copy.MIRRORED);
+      }
+    }
   }
 
   private Set<File> wantedOutputs() {
@@ -199,10 +213,18 @@ final class Lifecycle {
     }
   }
 
-  private synchronized void atExit() {
-    if (run != null) {
-      run.writeThrough();
-      write(wantedOutputs());
+  // Nothing of ours may reach the program's handler of uncaught exceptions.
+  private void atExit() {
+    try {
+      synchronized (Copies.LOCK) {
+        if (run != null) {
+          run.writeThrough();
+          run.save();
+          mirror();
+        }
+      }
+    } catch (RuntimeException | Error noMemory) {
+      return;
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.extraesdk.internal.pure;
 
 import io.extraesdk.internal.Definitions;
+import io.extraesdk.internal.Texts;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,7 +17,10 @@ final class Names {
   static final int VALUE = 3;
   static final int UNMEASURED = 4;
 
-  private static final String[] ANNOTATIONS = {"size", "tag", "value", "unmeasured"};
+  // Encoded now, so that starting afresh needs no memory.
+  private static final byte[][] ANNOTATIONS =
+      {Texts.utf8("size"), Texts.utf8("tag"), Texts.utf8("value"), Texts.utf8("unmeasured")};
+  private static final int WORDS_OF_A_MARK = 16;
   private static final int BYTES_OF_AN_ENTRY = 100;
 
   private final Packets packets;
@@ -24,6 +28,8 @@ final class Names {
   private final Map<String, Integer> texts = new HashMap<>();
   // By region. Negative if the region has a source, which has the same number.
   private int[] regions = new int[64];
+  // Recent short marks by a hash: the length and the number in one word, and then the text as a ring has it.
+  private final long[] marks = new long[256 * WORDS_OF_A_MARK];
   private int bytes;
   private int last;
 
@@ -41,9 +47,32 @@ final class Names {
     if (bytes > mostBytes) {
       clear();
     }
-    write(Schema.EVENT_NAMES, ++last, text, 0);
+    write(Schema.EVENT_NAMES, ++last, Texts.utf8(text), 0);
     texts.put(text, last);
     return last;
+  }
+
+  /** The same for a text in a ring, which is not empty. A text that came before costs no string. */
+  int ofMark(long[] ring, int at, int length) {
+    int count = (length + 3) / 4;
+    if (count >= WORDS_OF_A_MARK) {
+      return of(Ring.textAt(ring, at, length));
+    }
+    int mask = ring.length - 1;
+    long hash = ring[at & mask] + 31 * ring[at + count / 2 & mask] + 961 * ring[at + count - 1 & mask];
+    int entry = (int) (hash * 0x9E3779B97F4A7C15L >>> 56) * WORDS_OF_A_MARK;
+    long difference = marks[entry] >>> 32 ^ length;
+    for (int index = 0; index < count; index++) {
+      difference |= marks[entry + 1 + index] ^ ring[at + index & mask];
+    }
+    if (difference != 0) {
+      int name = of(Ring.textAt(ring, at, length));
+      marks[entry] = (long) length << 32 | name;
+      for (int index = 0; index < count; index++) {
+        marks[entry + 1 + index] = ring[at + index & mask];
+      }
+    }
+    return (int) marks[entry];
   }
 
   /** Negative if the source has the same number. */
@@ -53,9 +82,9 @@ final class Names {
     }
     if (regions[region] == 0) {
       Definitions.Code code = definitions.region(region);
-      write(Schema.EVENT_NAMES, ++last, code.name(), 0);
+      write(Schema.EVENT_NAMES, ++last, Texts.utf8(code.name()), 0);
       if (!code.file().isEmpty()) {
-        write(Schema.SOURCES, last, code.file(), code.line());
+        write(Schema.SOURCES, last, Texts.utf8(code.file()), code.line());
       }
       regions[region] = code.file().isEmpty() ? last : -last;
     }
@@ -65,6 +94,7 @@ final class Names {
   private void clear() {
     texts.clear();
     Arrays.fill(regions, 0);
+    Arrays.fill(marks, 0);
     bytes = 0;
     last = 0;
     packets.beginPacket();
@@ -75,7 +105,7 @@ final class Names {
     }
   }
 
-  private void write(int table, int id, String text, int line) {
+  private void write(int table, int id, byte[] text, int line) {
     packets.beginPacket();
     packets.number(Schema.SEQUENCE_FLAGS, Schema.NEEDS_INTERNED_DATA);
     int data = packets.begin(Schema.INTERNED_DATA);

@@ -14,12 +14,12 @@ final class Packets {
   /** A packet with such a text and a few numbers fits in a page. */
   static final int MOST_TEXT_BYTES = 4000;
   static final int PAGE = 4096;
+  static final int LEAST_PADDING = 5;
   static final int LAST_SEQUENCE = 127;
 
   static final int VARINT = 0;
   static final int FIXED64 = 1;
   private static final int LENGTH_FIRST = 2;
-  private static final int LEAST_PADDING = 5;
   private static final int MOST_PLAIN_BYTES = 40 + LEAST_PADDING;
   // After the time: the event's key, room for its length, the type's key, room for the type, and the track's key.
   private static final long PLAIN_MIDDLE = (Schema.TRACK_EVENT << 3 | LENGTH_FIRST) << 8 | Schema.EVENT_TYPE << 3 << 24
@@ -28,18 +28,20 @@ final class Packets {
   private final int sequence;
   // The packet's key, room for its length, the sequence, and the time's key.
   private final long plainStart;
-  private byte[] bytes = new byte[16 * PAGE];
+  private byte[] bytes = new byte[3 * PAGE];
   private ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   // The unused fields keep the size, which every record changes, off the cache lines that recording threads read.
   private int a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15;
   private int size;
   private int b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15;
   private long fileOffset;
-  private int packetStart;
+  // Negative between packets.
+  private int packetStart = -1;
 
-  /** The sequence's id is from 1 to {@link #LAST_SEQUENCE}. */
-  Packets(int sequence) {
+  /** The sequence's id is from 1 to {@link #LAST_SEQUENCE}. The packets go to that place in the file. */
+  Packets(int sequence, long offset) {
     this.sequence = sequence;
+    fileOffset = offset;
     plainStart = Schema.PACKET << 3 | LENGTH_FIRST | Schema.SEQUENCE_ID << 3 << 16 | sequence << 24
         | (long) Schema.TIMESTAMP << 3 << 32;
   }
@@ -55,7 +57,18 @@ final class Packets {
   /** Empties it. What follows goes to that place in the file. */
   void restartAt(long offset) {
     fileOffset = offset;
-    size = 0;
+    takeBack(0);
+  }
+
+  /** Takes back a packet that a full heap has left unfinished, and all from {@code most} bytes on. */
+  void takeBack(int most) {
+    size = Math.min(most, packetStart >= 0 ? packetStart : size);
+    packetStart = -1;
+  }
+
+  /** The place in the file of what comes next. */
+  long offset() {
+    return fileOffset + size;
   }
 
   void beginPacket() {
@@ -71,8 +84,8 @@ final class Packets {
   }
 
   /**
-   * Adds a packet with an event that has nothing but the value of a counter, the name of a slice as {@link Names}
-   * numbers it, or neither. Most of a trace is these, so they are put together from whole words.
+   * Adds a packet with an event that has nothing but the value of a counter, the name of a slice or a moment as
+   * {@link Names} numbers it, or neither. Most of a trace is these, so they are put together from whole words.
    */
   void addPlainEvent(long time, int type, int track, long value) {
     int start = size;
@@ -86,13 +99,13 @@ final class Packets {
     int at = putVarint(out, start + 19, track);
     if (type == Schema.COUNTER) {
       at = putVarint(out, putTwoByteKey(out, at, Schema.EVENT_COUNTER_VALUE), value);
-    } else if (type == Schema.SLICE_BEGIN) {
+    } else if (type != Schema.SLICE_END) {
       out[at] = Schema.EVENT_NAME << 3;
       at = putVarint(out, at + 1, Math.abs(value));
       at = value < 0 ? putVarint(out, putTwoByteKey(out, at, Schema.EVENT_SOURCE), -value) : at;
     }
     out[start + 15] = (byte) (at - start - 16);
-    if (type == Schema.SLICE_BEGIN) {
+    if (type == Schema.SLICE_BEGIN || type == Schema.INSTANT) {
       out[at++] = Schema.SEQUENCE_FLAGS << 3;
       out[at++] = Schema.NEEDS_INTERNED_DATA;
     }
@@ -144,7 +157,10 @@ final class Packets {
 
   /** It is cut to {@code mostBytes}, between two characters. */
   void text(int field, String text, int mostBytes) {
-    byte[] utf8 = Texts.utf8(text.length() > mostBytes ? text.substring(0, mostBytes + 1) : text);
+    text(field, Texts.utf8(text.length() > mostBytes ? text.substring(0, mostBytes + 1) : text), mostBytes);
+  }
+
+  void text(int field, byte[] utf8, int mostBytes) {
     int length = Math.min(utf8.length, mostBytes);
     while (length < utf8.length && (utf8[length] & 0xC0) == 0x80) {
       length--;
@@ -164,20 +180,24 @@ final class Packets {
     keepWithinPage();
   }
 
-  /** Pads up to at least that place in the file, to cover what was written there before. */
-  void padTo(long offset) {
-    while (fileOffset + size < offset) {
+  /** Pads up to that place in the file. In each page that must be at least {@link #LEAST_PADDING} bytes. */
+  void padTo(long end) {
+    while (offset() < end) {
       reserve();
-      int room = roomAfter(size);
+      int room = (int) Math.min(roomAfter(size), end - offset());
       pad(size, room);
       size += room;
     }
   }
 
+  static long endOfPage(long offset) {
+    return offset + PAGE - 1 & -PAGE;
+  }
+
   private int startPlainEventSlowly() {
     reserve();
     if (roomAfter(size) < MOST_PLAIN_BYTES) {
-      padTo(fileOffset + size + 1);
+      padTo(endOfPage(offset()));
     }
     return size;
   }
@@ -190,6 +210,7 @@ final class Packets {
       pad(packetStart, room);
       size += room;
     }
+    packetStart = -1;
   }
 
   private int roomAfter(int position) {
@@ -215,8 +236,8 @@ final class Packets {
   // For a packet, and the padding before it.
   private void reserve() {
     if (size + 2 * PAGE > bytes.length) {
-      bytes = Arrays.copyOf(bytes, 2 * bytes.length);
-      words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+      words = ByteBuffer.wrap(Arrays.copyOf(bytes, 2 * bytes.length)).order(ByteOrder.LITTLE_ENDIAN);
+      bytes = words.array();
     }
   }
 

@@ -86,7 +86,7 @@ final class Ring {
       ring[at + Records.REST + 1 & mask] = third;
     }
     // No call follows the one that publishes it, so a StackOverflowError means that nothing was recorded.
-    long id = idOf(serial, start);
+    long id = idOf(start);
     end.lazySet(MIDDLE, start + count);
     return id;
   }
@@ -94,12 +94,13 @@ final class Ring {
   /** Gives the timeline what has been added. The caller holds the run's lock. */
   void drainTo(Timeline timeline) {
     long last = end();
-    long position = consumed;
-    if (position == last) {
-      return;
+    if (consumed != last) {
+      timeline.addAll(this, words, consumed, last);
     }
-    timeline.addAll(words, position, last, row, serial);
-    consumed = last;
+  }
+
+  void consumeTo(long position) {
+    consumed = position;
     synchronized (this) {
       notifyAll();
     }
@@ -127,7 +128,7 @@ final class Ring {
     return end.get(MIDDLE);
   }
 
-  static long idOf(long serial, long position) {
+  long idOf(long position) {
     return serial | position & (1L << POSITION_BITS) - 1;
   }
 

@@ -88,7 +88,7 @@ final class Rings {
       ring = byThread.get(thread);
     }
     try {
-      ring = ring != null || !run.mayWait() ? ring : add(thread);
+      ring = ring != null || !run.isWritable() ? ring : add(thread);
     } catch (OutOfMemoryError full) {
       return null;
     }

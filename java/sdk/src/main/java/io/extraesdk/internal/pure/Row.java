@@ -58,8 +58,9 @@ final class Row {
     if (track(key) == null && 2 * ++trackCount > tracks.length) {
       long[] oldKeys = keys;
       PerfettoTrack[] oldTracks = tracks;
-      keys = new long[2 * oldKeys.length];
-      tracks = new PerfettoTrack[keys.length];
+      long[] moreKeys = new long[2 * oldKeys.length];
+      tracks = new PerfettoTrack[moreKeys.length];
+      keys = moreKeys;
       for (int index = 0; index < oldKeys.length; index++) {
         if (oldTracks[index] != null) {
           store(oldKeys[index], oldTracks[index]);
@@ -68,6 +69,10 @@ final class Row {
     }
     store(key, track);
     return track;
+  }
+
+  boolean isOpen(long key) {
+    return track(key) != null && track(key).depth() > 0;
   }
 
   List<PerfettoTrack> openTracks() {

@@ -20,7 +20,7 @@ final class RunSettings {
   // Those that are followed, and those that ask for nothing.
   private static final List<String> KNOWN = Arrays.asList("on", "output", "dir", "final_dir", "program_name",
       "file_size", "overwrite", "skip_auto_library_initialize", "functions", Settings.BACKEND, "home", "parent_run",
-      "native_tmpdir", "native.tmpdir", "native.dir");
+      "config_file", "run_dir", "run_id", "native_tmpdir", "native.tmpdir", "native.dir");
 
   private final Map<String, String> options = new LinkedHashMap<>();
   private final List<String> notes = new ArrayList<>();
@@ -35,15 +35,15 @@ final class RunSettings {
   }
 
   boolean asksForTracing() {
-    return Settings.isYes(get("on")) || !get("output").isEmpty() || isOnInXml();
+    return isOn("on", false) || !get("output").isEmpty() || isOnInXml();
   }
 
   boolean startsAtLoad() {
-    return asksForTracing() && !Settings.isYes(get("skip_auto_library_initialize"));
+    return asksForTracing() && !isOn("skip_auto_library_initialize", false);
   }
 
   boolean replaces() {
-    return !Settings.isNo(get("overwrite"));
+    return isOn("overwrite", true);
   }
 
   long mostBytes() {
@@ -63,6 +63,12 @@ final class RunSettings {
     List<File> outputs = parse(get("output"));
     if (outputs.isEmpty()) {
       outputs.add(defaultOutput());
+    }
+    if (!get("run_dir").isEmpty()) {
+      notes.add("`extrae run` gets nothing, so open " + outputs.get(0) + " instead of its output");
+    }
+    if (!get("config_file").isEmpty()) {
+      notes.add("of " + get("config_file") + ", only the enabled of <trace> is read");
     }
     noteIgnored(Settings.given(), KNOWN);
     noteIgnoredOptions(KNOWN);
@@ -95,6 +101,14 @@ final class RunSettings {
 
   private String get(String name) {
     return options.containsKey(name) ? options.get(name) : Settings.get(name);
+  }
+
+  private boolean isOn(String name, boolean byDefault) {
+    String value = get(name);
+    if (!value.isEmpty() && !Settings.isYes(value) && !Settings.isNo(value)) {
+      Stderr.warn("ignoring EXTRAE_" + name.toUpperCase(Locale.ROOT) + "=" + value + ": it must be 1 or 0");
+    }
+    return byDefault ? !Settings.isNo(value) : Settings.isYes(value);
   }
 
   // Of an extrae.xml, only the switch of its root is read.

@@ -14,6 +14,8 @@ import java.util.concurrent.TimeUnit;
 /**
  * Turns records into packets. It keeps only what is open. Its times are nanoseconds since 1970, which leaves room for a
  * track's times before the run. The run's lock guards it.
+ *
+ * <p>A record that finds the heap full is taken again later, so each step allocates before it changes anything.
  */
 final class Timeline {
   private static final long FARTHEST_NANOS = TimeUnit.DAYS.toNanos(366);
@@ -89,55 +91,68 @@ final class Timeline {
     return events;
   }
 
-  /** Takes the records between two positions of a ring. {@code own} is the row of the ring's thread. */
-  void addAll(long[] ring, long first, long end, Row own, long serial) {
+  /** Takes the records between two positions of the source's words, and tells it how far it came in any case. */
+  void addAll(Ring source, long[] ring, long first, long end) {
+    Row own = source.row();
     int mask = ring.length - 1;
     int count = (int) (end - first);
-    for (int offset = 0; offset < count;) {
-      int at = (int) first + offset;
-      long head = ring[at & mask];
-      long track = ring[at + Records.TRACK & mask];
-      long value = ring[at + Records.VALUE & mask];
-      long time = timeOf(Records.clock(head), ring[at + Records.TIME & mask]);
-      int kind = Records.kind(head);
-      Row row = track == 0 ? own : trackRows.of(track);
-      if (kind == Records.BEGIN_SCOPE) {
-        enter(row, time, Records.operand(head), Ring.idOf(serial, first + offset));
-      } else if (kind == Records.END_SCOPE) {
-        endScope(row.track(Row.REGIONS), time, Records.operand(head), value);
-      } else if (kind == Records.EVENT && time >= 0) {
-        event(row, time, Records.operand(head), value, Records.clock(head) != Backend.NOW);
-      } else if (time >= 0) {
-        addRarer(ring, at, row, time);
+    int offset = 0;
+    try {
+      while (offset < count) {
+        int at = (int) first + offset;
+        long head = ring[at & mask];
+        long track = ring[at + Records.TRACK & mask];
+        long value = ring[at + Records.VALUE & mask];
+        long time = timeOf(Records.clock(head), ring[at + Records.TIME & mask]);
+        int kind = Records.kind(head);
+        Row row = track == 0 ? own : trackRows.of(track);
+        if (kind == Records.BEGIN_SCOPE) {
+          enter(row, time, Records.operand(head), source.idOf(first + offset));
+        } else if (kind == Records.END_SCOPE) {
+          endScope(row.track(Row.REGIONS), time, Records.operand(head), value);
+        } else if (kind == Records.EVENT && time >= 0) {
+          event(row, time, Records.operand(head), value, Records.clock(head) != Backend.NOW);
+        } else if (kind == Records.MARK && time >= 0) {
+          int length = Records.operand(head);
+          events.add(Schema.INSTANT, tracks.of(row, Row.MARKS).id(), time,
+              length > 0 ? names.ofMark(ring, at + Records.REST, length) : names.of("(no text)"));
+        } else if (time >= 0) {
+          addRarer(ring, at, row, time);
+        }
+        offset += Records.words(head);
+        if (packets.size() >= WRITE_BYTES) {
+          write.run();
+        }
       }
-      offset += Records.words(head);
-      if (packets.size() >= WRITE_BYTES) {
-        write.run();
-      }
+    } finally {
+      source.consumeTo(first + offset);
     }
   }
 
   /** Writes what was held back to be sorted. */
   void release() {
     Collections.sort(held);
-    for (Held record : held) {
+    Collections.reverse(held);
+    for (int last = held.size() - 1; last >= 0; held.remove(last--)) {
+      Held record = held.get(last);
       if (record.kind == Records.SPAN) {
         int track = record.row.timedRegions().place(record.time, record.value, record.row, tracks);
-        events.begin(track, record.time, names.ofRegion(record.operand, definitions));
-        events.end(track, record.value);
+        events.add(Schema.SLICE_BEGIN, track, record.time, names.ofRegion(record.operand, definitions));
+        events.add(Schema.SLICE_END, track, record.value, 0);
       } else {
         events.set(trackOf(record.row, record.operand), record.time, record.value);
       }
     }
-    held.clear();
   }
 
-  /** Nothing more will come for the row. */
-  void close(Row row) {
-    for (PerfettoTrack track : row.openTracks()) {
+  /** Nothing more will come for the row. Returns whether it had open slices. */
+  boolean close(Row row) {
+    List<PerfettoTrack> open = row.openTracks();
+    for (PerfettoTrack track : open) {
       events.cut(track, now(), track.depth());
     }
     row.close();
+    return !open.isEmpty();
   }
 
   /** The types whose names or labels came after their events were written. */
@@ -185,10 +200,6 @@ final class Timeline {
       case Records.REAL:
         real(row, time, operand, Double.longBitsToDouble(value));
         break;
-      case Records.MARK:
-        String text = operand > 0 ? Ring.textAt(ring, at + Records.REST, operand) : "(no text)";
-        events.finish(events.start(Schema.INSTANT, tracks.of(row, Row.MARKS).id(), time, text));
-        break;
       case Records.TRACK_NAME:
         row.rename(Ring.textAt(ring, at + Records.REST, operand));
         break;
@@ -218,10 +229,7 @@ final class Timeline {
 
   // A scope is ended by the id of its first record, and any other call by its region, negated.
   private void enter(Row row, long time, int region, long call) {
-    PerfettoTrack track = tracks.of(row, Row.REGIONS);
-    if (push(track, call)) {
-      events.begin(track, track.advanceTo(time), names.ofRegion(region, definitions));
-    }
+    begin(tracks.of(row, Row.REGIONS), time, names.ofRegion(region, definitions), call);
   }
 
   private void endScope(PerfettoTrack track, long time, int region, long scope) {
@@ -246,26 +254,26 @@ final class Timeline {
           + " those end with it, marked as unmeasured. Track.span times work that overlaps");
       events.cut(track, time, inside);
     }
-    track.pop();
-    events.end(track.id(), track.advanceTo(time));
+    events.end(track, track.advanceTo(time));
     return true;
   }
 
-  private static boolean push(PerfettoTrack track, long call) {
-    boolean isShown = track.push(call);
-    if (!isShown) {
+  private void begin(PerfettoTrack track, long time, int name, long call) {
+    events.list(track);
+    if (track.push(call)) {
+      events.add(Schema.SLICE_BEGIN, track.id(), track.advanceTo(time), name);
+    } else {
       Stderr.warn("slices nested deeper than Perfetto's " + PerfettoTrack.MOST_DEPTH + " levels are left out");
     }
-    return isShown;
   }
 
   // Perfetto pairs these by their times, so they are only counted.
   private void enterAt(Row row, long time, int region) {
     PerfettoTrack track = tracks.of(row, Row.TIMED_REGIONS);
-    track.push();
-    track.advanceTo(time);
-    events.begin(track, time, names.ofRegion(region, definitions));
+    int name = names.ofRegion(region, definitions);
     long leave = row.timedRegions().takeLeave(time);
+    events.follow(track, time, true);
+    events.add(Schema.SLICE_BEGIN, track.id(), time, name);
     if (leave >= 0) {
       leaveAt(row, leave);
     }
@@ -276,9 +284,8 @@ final class Timeline {
     if (track == null || track.depth() == 0) {
       row.timedRegions().keepLeave(time);
     } else {
-      track.pop();
       track.advanceTo(time);
-      events.end(track.id(), time);
+      events.end(track, time);
     }
   }
 
@@ -289,10 +296,10 @@ final class Timeline {
   }
 
   private void hold(Held record) {
-    held.add(record);
     if (held.size() == MOST_HELD) {
       release();
     }
+    held.add(record);
   }
 
   private void event(Row row, long time, int type, long value, boolean isTimed) {
@@ -327,9 +334,9 @@ final class Timeline {
   private void function(PerfettoTrack track, long time, long address) {
     if (address == 0) {
       leave(track, time, 0, FUNCTION_CALL);
-    } else if (push(track, FUNCTION_CALL)) {
+    } else {
       Definitions.Code code = definitions.function(address);
-      events.begin(track, track.advanceTo(time), names.of(code != null ? code.name() : "0x" + Long.toHexString(address)));
+      begin(track, time, names.of(code != null ? code.name() : "0x" + Long.toHexString(address)), FUNCTION_CALL);
     }
   }
 

@@ -6,6 +6,9 @@ import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,14 +30,13 @@ final class TraceFile implements Closeable {
   private static final List<RandomAccessFile> KEPT_OPEN = new ArrayList<>();
 
   private final File path;
-  private final RandomAccessFile file;
+  private RandomAccessFile file;
   private long size;
   private long sizeWithTail;
   private byte[] tail = {};
 
-  private TraceFile(File path, RandomAccessFile file) {
+  private TraceFile(File path) {
     this.path = path;
-    this.file = file;
   }
 
   /** Empties that file. If it is in use, or exists and must not be replaced, it takes {@code NAME.0001.pftrace}. */
@@ -45,8 +47,8 @@ final class TraceFile implements Closeable {
     String stem = wanted.getPath().substring(0, wanted.getPath().length() - EXTENSION.length());
     for (int number = 0; number <= MOST_NUMBERED; number++) {
       File path = number == 0 ? wanted : new File(String.format(Locale.ROOT, "%s.%04d%s", stem, number, EXTENSION));
-      TraceFile claimed = number == 0 && replaces || !path.exists() ? tryToClaim(path) : null;
-      if (claimed != null) {
+      TraceFile claimed = new TraceFile(path);
+      if ((number == 0 && replaces || !path.exists()) && claimed.open(0)) {
         if (number > 0) {
           Stderr.warn(wanted + (replaces ? " is being written by another run" : " has an earlier trace")
               + ", so this one goes to " + path.getName());
@@ -68,18 +70,30 @@ final class TraceFile implements Closeable {
 
   /** Takes the packets, of which the first {@code lasting} bytes stay. A failure leaves the trace as it was. */
   void append(Packets packets, int lasting) throws IOException {
-    packets.padTo(sizeWithTail);
+    // Padding covers the rest of a longer tail before that is cut off, so that a kill leaves no end twice.
+    long end = packets.offset();
+    byte[] newTail = Arrays.copyOfRange(packets.bytes(), lasting, packets.size());
+    if (sizeWithTail > end) {
+      packets.padTo(Math.min(sizeWithTail + Packets.LEAST_PADDING, Packets.endOfPage(sizeWithTail)));
+    }
     try {
-      file.seek(size);
-      file.write(packets.bytes(), 0, packets.size());
+      write(size, packets.bytes(), packets.size());
+      if (packets.offset() > end) {
+        file.setLength(end);
+      }
     } catch (IOException failure) {
       restoreTail();
       throw failure;
     }
-    tail = Arrays.copyOfRange(packets.bytes(), lasting, packets.size());
-    sizeWithTail = size + packets.size();
+    tail = newTail;
+    sizeWithTail = end;
     size += lasting;
     packets.restartAt(size);
+  }
+
+  void write(long offset, byte[] bytes, int count) throws IOException {
+    file.seek(offset);
+    file.write(bytes, 0, count);
   }
 
   void read(long offset, byte[] bytes, int count) throws IOException {
@@ -87,19 +101,41 @@ final class TraceFile implements Closeable {
     file.readFully(bytes, 0, count);
   }
 
-  /** Makes it the same as another. Opening that one again would release its lock. */
-  void copyFrom(TraceFile other) throws IOException {
-    byte[] bytes = new byte[16 * Packets.PAGE];
-    file.seek(0);
-    for (long offset = 0; offset < other.sizeWithTail; offset += bytes.length) {
-      int count = (int) Math.min(bytes.length, other.sizeWithTail - offset);
+  /** Makes it the same as another, from which it differs in that stretch. Opening that again would release its lock. */
+  void copyFrom(TraceFile other, long start, long end) throws IOException {
+    long last = Math.min(end, other.sizeWithTail);
+    byte[] bytes = new byte[(int) Math.min(last - start, 16 * Packets.PAGE)];
+    for (long offset = start; offset < last; offset += bytes.length) {
+      int count = (int) Math.min(bytes.length, last - offset);
       other.read(offset, bytes, count);
-      file.write(bytes, 0, count);
+      write(offset, bytes, count);
     }
-    file.setLength(other.sizeWithTail);
-    size = other.size;
-    sizeWithTail = other.sizeWithTail;
-    tail = other.tail;
+    if (sizeWithTail > other.sizeWithTail) {
+      file.setLength(other.sizeWithTail);
+    }
+    takeSizes(other);
+  }
+
+  void clear() throws IOException {
+    file.setLength(0);
+  }
+
+  /** Renames the other to its name, or else stays as it is. Windows renames no open file, so it closes itself. */
+  void replaceWith(TraceFile other) throws IOException {
+    other.close();
+    Path target = path.toPath().toRealPath();
+    Path source = other.path.toPath();
+    if (target.getFileSystem().supportedFileAttributeViews().contains("posix")
+        && !Files.getPosixFilePermissions(source).equals(Files.getPosixFilePermissions(target))) {
+      Files.setPosixFilePermissions(source, Files.getPosixFilePermissions(target));
+    }
+    file.close();
+    try {
+      Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
+      takeSizes(other);
+    } finally {
+      open(sizeWithTail);
+    }
   }
 
   @Override
@@ -107,25 +143,32 @@ final class TraceFile implements Closeable {
     file.close();
   }
 
-  // Null if it is in use.
-  private static TraceFile tryToClaim(File path) throws IOException {
-    RandomAccessFile file = new RandomAccessFile(path, "rw");
+  private void takeSizes(TraceFile other) {
+    size = other.size;
+    sizeWithTail = other.sizeWithTail;
+    tail = other.tail;
+  }
+
+  // Keeps that many bytes. Returns false if it is in use, and then writing fails.
+  private boolean open(long length) throws IOException {
+    RandomAccessFile opened = new RandomAccessFile(path, "rw");
     try {
-      if (!lock(file)) {
-        file.close();
-        return null;
+      if (!lock(opened)) {
+        opened.close();
+        return false;
       }
-      if (file.length() > 0) {
-        file.setLength(0);
+      if (opened.length() > length) {
+        opened.setLength(length);
       }
-      return new TraceFile(path, file);
+      file = opened;
+      return true;
     } catch (OverlappingFileLockException inUseHere) {
       synchronized (KEPT_OPEN) {
-        KEPT_OPEN.add(file);
+        KEPT_OPEN.add(opened);
       }
-      return null;
+      return false;
     } catch (IOException failure) {
-      file.close();
+      opened.close();
       throw failure;
     }
   }
@@ -142,8 +185,7 @@ final class TraceFile implements Closeable {
   private void restoreTail() {
     try {
       file.setLength(sizeWithTail);
-      file.seek(size);
-      file.write(tail);
+      write(size, tail, tail.length);
     } catch (IOException stillFailing) {
       return;
     }

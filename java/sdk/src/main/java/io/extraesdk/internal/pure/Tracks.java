@@ -19,6 +19,8 @@ final class Tracks {
 
   private final Packets packets;
   private final Definitions definitions;
+  private final String process = process();
+  private boolean hasProcess;
   private int lastTrack;
   private int rowCount;
 
@@ -74,17 +76,18 @@ final class Tracks {
     if (row.group() != 0) {
       return row.group();
     }
-    if (rowCount++ == 0) {
+    if (!hasProcess) {
       describeProcess();
     }
-    String name = row.name().isEmpty() ? "Thread " + rowCount : row.name();
+    String name = row.name().isEmpty() ? "Thread " + (rowCount + 1) : row.name();
     int descriptor = beginDescriptor(packets, ++lastTrack);
     int thread = packets.begin(Schema.TRACK_THREAD);
     packets.number(Schema.PID, PID);
-    packets.number(Schema.TID, rowCount);
+    packets.number(Schema.TID, rowCount + 1);
     packets.text(Schema.THREAD_NAME, name, MOST_NAME_BYTES);
     packets.end(thread);
     endDescriptor(packets, descriptor);
+    rowCount++;
 
     // Perfetto draws a thread's own children beside it, mixed with those of other threads. A group keeps them together.
     descriptor = beginDescriptor(packets, ++lastTrack);
@@ -98,16 +101,19 @@ final class Tracks {
     return lastTrack;
   }
 
-  private void describeProcess() {
+  private static String process() {
     String host = ProcessFacts.knownHost();
-    String name = "Task " + (definitions.task() + 1L) + ": java (pid " + ProcessFacts.id()
-        + (host.isEmpty() ? "" : " on " + host) + ")";
+    return "java (pid " + ProcessFacts.id() + (host.isEmpty() ? "" : " on " + host) + ")";
+  }
+
+  private void describeProcess() {
     int descriptor = beginDescriptor(packets, ++lastTrack);
-    int process = packets.begin(Schema.TRACK_PROCESS);
+    int message = packets.begin(Schema.TRACK_PROCESS);
     packets.number(Schema.PID, PID);
-    packets.text(Schema.PROCESS_NAME, name, MOST_NAME_BYTES);
-    packets.end(process);
+    packets.text(Schema.PROCESS_NAME, "Task " + (definitions.task() + 1L) + ": " + process, MOST_NAME_BYTES);
+    packets.end(message);
     endDescriptor(packets, descriptor);
+    hasProcess = true;
   }
 
   private static void describeType(Packets packets, int group, String name, int type) {
