@@ -312,4 +312,5 @@ def test_the_command_unpacks_privately(alone):
 def test_the_jar_has_its_notices_and_only_java_8_classes():
     with zipfile.ZipFile(JAR) as jar:
         assert {"META-INF/LICENSE", "META-INF/NOTICE"} < set(jar.namelist())
-        assert {jar.read(name)[7] for name in jar.namelist() if name.endswith(".class")} == {52}
+        classes = [name for name in jar.namelist() if name.endswith(".class") and not name.startswith("META-INF/")]
+        assert {jar.read(name)[7] for name in classes} == {52}

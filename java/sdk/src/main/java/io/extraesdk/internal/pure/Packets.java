@@ -93,9 +93,7 @@ final class Packets {
       start = startPlainEventSlowly();
     }
     byte[] out = bytes;
-    words.putLong(start, plainStart);
-    words.putLong(start + 5, lowBytesOfVarint(time));
-    words.putLong(start + 13, time >>> 56 | PLAIN_MIDDLE | (long) type << 32);
+    ByteBuffer whole = words;
     int at = putVarint(out, start + 19, track);
     if (type == Schema.COUNTER) {
       at = putVarint(out, putTwoByteKey(out, at, Schema.EVENT_COUNTER_VALUE), value);
@@ -104,13 +102,16 @@ final class Packets {
       at = putVarint(out, at + 1, Math.abs(value));
       at = value < 0 ? putVarint(out, putTwoByteKey(out, at, Schema.EVENT_SOURCE), -value) : at;
     }
-    out[start + 15] = (byte) (at - start - 16);
+    long middle = time >>> 56 | PLAIN_MIDDLE | at - start - 16 << 16 | (long) type << 32;
     if (type == Schema.SLICE_BEGIN || type == Schema.INSTANT) {
       out[at++] = Schema.SEQUENCE_FLAGS << 3;
       out[at++] = Schema.NEEDS_INTERNED_DATA;
     }
-    out[start + 1] = (byte) (at - start - 2);
+    long spread = lowBytesOfVarint(time);
     size = at;
+    whole.putLong(start, plainStart | at - start - 2 << 8 | spread << 40);
+    whole.putLong(start + 5, spread);
+    whole.putLong(start + 11, spread >>> 48 | middle << 16);
   }
 
   /** Begins a packet with any other event, and returns what {@link #endEvent} needs. */
@@ -246,6 +247,10 @@ final class Packets {
   }
 
   private static int putVarint(byte[] out, int start, long value) {
+    if ((value & ~0x7FL) == 0) {
+      out[start] = (byte) value;
+      return start + 1;
+    }
     int at = start;
     long rest = value;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {

@@ -19,6 +19,8 @@ final class Row {
   private long[] keys = new long[2];
   private PerfettoTrack[] tracks = new PerfettoTrack[2];
   private int trackCount;
+  // Most records need this one.
+  private PerfettoTrack regions;
   private TimedRegions timedRegions;
   private boolean isClosed;
 
@@ -51,7 +53,7 @@ final class Row {
 
   /** Null if it has none yet. */
   PerfettoTrack track(long key) {
-    return tracks[slotOf(key)];
+    return key == REGIONS ? regions : tracks[slotOf(key)];
   }
 
   PerfettoTrack put(long key, PerfettoTrack track) {
@@ -68,6 +70,7 @@ final class Row {
       }
     }
     store(key, track);
+    regions = key == REGIONS ? track : regions;
     return track;
   }
 

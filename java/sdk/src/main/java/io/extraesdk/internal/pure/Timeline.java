@@ -93,40 +93,43 @@ final class Timeline {
 
   /** Takes the records between two positions of the source's words, and tells it how far it came in any case. */
   void addAll(Ring source, long[] ring, long first, long end) {
-    Row own = source.row();
-    int mask = ring.length - 1;
-    int count = (int) (end - first);
-    int offset = 0;
+    long position = first;
     try {
-      while (offset < count) {
-        int at = (int) first + offset;
-        long head = ring[at & mask];
-        long track = ring[at + Records.TRACK & mask];
-        long value = ring[at + Records.VALUE & mask];
-        long time = timeOf(Records.clock(head), ring[at + Records.TIME & mask]);
-        int kind = Records.kind(head);
-        Row row = track == 0 ? own : trackRows.of(track);
-        if (kind == Records.BEGIN_SCOPE) {
-          enter(row, time, Records.operand(head), source.idOf(first + offset));
-        } else if (kind == Records.END_SCOPE) {
-          endScope(row.track(Row.REGIONS), time, Records.operand(head), value);
-        } else if (kind == Records.EVENT && time >= 0) {
-          event(row, time, Records.operand(head), value, Records.clock(head) != Backend.NOW);
-        } else if (kind == Records.MARK && time >= 0) {
-          int length = Records.operand(head);
-          events.add(Schema.INSTANT, tracks.of(row, Row.MARKS).id(), time,
-              length > 0 ? names.ofMark(ring, at + Records.REST, length) : names.of("(no text)"));
-        } else if (time >= 0) {
-          addRarer(ring, at, row, time);
-        }
-        offset += Records.words(head);
+      while (position < end) {
+        position += add(source, ring, position);
         if (packets.size() >= WRITE_BYTES) {
           write.run();
         }
       }
     } finally {
-      source.consumeTo(first + offset);
+      source.consumeTo(position);
     }
+  }
+
+  // Returns the record's length.
+  private int add(Ring source, long[] ring, long position) {
+    int mask = ring.length - 1;
+    int at = (int) position;
+    long head = ring[at & mask];
+    long track = ring[at + Records.TRACK & mask];
+    long value = ring[at + Records.VALUE & mask];
+    long time = timeOf(Records.clock(head), ring[at + Records.TIME & mask]);
+    int kind = Records.kind(head);
+    int operand = Records.operand(head);
+    Row row = track == 0 ? source.row() : trackRows.of(track);
+    if (kind == Records.BEGIN_SCOPE) {
+      enter(row, time, operand, source.idOf(position));
+    } else if (kind == Records.END_SCOPE) {
+      endScope(row.track(Row.REGIONS), time, operand, value);
+    } else if (kind == Records.EVENT && time >= 0) {
+      event(row, time, operand, value, Records.clock(head) != Backend.NOW);
+    } else if (kind == Records.MARK && time >= 0) {
+      events.add(Schema.INSTANT, tracks.of(row, Row.MARKS).id(), time,
+          operand > 0 ? names.ofMark(ring, at + Records.REST, operand) : names.of("(no text)"));
+    } else if (time >= 0) {
+      addRarer(ring, at, row, time);
+    }
+    return Records.words(head);
   }
 
   /** Writes what was held back to be sorted. */

@@ -16,7 +16,10 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs {@link CallCost} and prints ratios. Run it in an empty directory. An argument picks benchmarks by pattern. */
+/**
+ * Runs {@link CallCost} and prints ratios, and then runs {@link AloneCost}. Run it in an empty directory. An argument
+ * picks benchmarks of the first by pattern.
+ */
 public final class Report {
   // The whole set is repeated, so that a noisy spell hits the unit and the calls alike.
   private static final int ROUNDS = 3;
@@ -26,16 +29,18 @@ public final class Report {
 
   private Report() {}
 
-  public static void main(String[] arguments) throws RunnerException {
+  public static void main(String[] arguments) throws Exception {
     Report report = new Report();
     for (int round = 0; round < ROUNDS; round++) {
       report.measure("", options(arguments.length > 0 ? "counterRead$|nanoTime|jfrEvent|" + arguments[0] : ".*"));
-      report.measure(", Java alone", options("wrapperEvent$|regionEnd$").jvmArgsAppend("-Dextrae.backend=java"));
       if (Runtime.version().feature() >= 21 && arguments.length == 0) {
         report.measure(", virtual thread", options("regionEnd$").jvmArgsAppend("-Djmh.executor=VIRTUAL"));
       }
     }
     report.print();
+    if (arguments.length == 0) {
+      AloneCost.main(arguments);
+    }
   }
 
   private static ChainedOptionsBuilder options(String pattern) {
