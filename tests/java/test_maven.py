@@ -69,7 +69,8 @@ def test_an_artifact_has_sources_and_javadoc(installing, artifact):
 def test_the_sdk_brings_no_other_dependency(sample):
     with zipfile.ZipFile(sample) as jar:
         packages = {name.split("/")[0] for name in jar.namelist() if name.endswith(".class")}
-    assert packages == {"sample", "io", "es"}
+    # META-INF has the declaration of the SDK's module.
+    assert packages == {"sample", "io", "es", "META-INF"}
 
 
 @pytest.mark.parametrize("release", [8, 17, "21+"])
