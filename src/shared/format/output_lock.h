@@ -32,10 +32,12 @@ struct OutputUse {
   uint32_t job_pid;
 };
 
+inline constexpr uint64_t kMergeBegun = UINT64_MAX;
+
 // The merger writes this after it, then a MergedFile for each file, then the outputs' names, each with a NUL.
 struct LastMerge {
   uint64_t checksum;    // of all that follows it
-  uint64_t written_ns;  // the first output's time of modification
+  uint64_t written_ns;  // the first output's time of modification, or kMergeBegun
   uint32_t file_count;
   uint32_t is_whole;  // 0 after damage or a failure
 };

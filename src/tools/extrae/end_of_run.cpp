@@ -122,6 +122,7 @@ class RunOutputs {
 
   void merge() {
     const bool replaces_earlier = choose_names();
+    lock_.announce(run_, conversion_.outputs);
     write_outputs(std::vector<Run>{run_}, conversion_, found_);
     if (replaces_earlier && !found_.has_failure()) remove_earlier_runs();
     lock_.remember(run_, ended_, conversion_.outputs, !found_.has_failure() && !found_.has_damage());

@@ -36,6 +36,19 @@ Value take(std::string_view& bytes) {
 
 uint64_t checksum_of(std::string_view record) { return format::hash(record.substr(sizeof(uint64_t))); }
 
+void store(int descriptor, uint64_t written_ns, bool is_whole, const std::map<uint64_t, uint64_t>& sizes,
+           const std::vector<std::string>& outputs) {
+  std::string record;
+  append(format::LastMerge{0, written_ns, static_cast<uint32_t>(sizes.size()), is_whole ? 1U : 0U}, record);
+  for (const auto& [file_id, size] : sizes) append(format::MergedFile{file_id, size}, record);
+  for (const std::string& output : outputs) record.append(output).push_back('\0');
+  const uint64_t checksum = checksum_of(record);
+  std::memcpy(record.data(), &checksum, sizeof checksum);
+  // After a failure the checksum is wrong, and the next merge removes nothing.
+  [[maybe_unused]] const bool is_stored = pwrite(descriptor, record.data(), record.size(), kStart) > 0 &&
+                                          ftruncate(descriptor, kStart + std::ssize(record)) == 0;
+}
+
 }  // namespace
 
 OutputLock::OutputLock(const std::filesystem::path& path)
@@ -77,7 +90,8 @@ bool OutputLock::has_holder() const {
 }
 
 bool OutputLock::outputs_are_unchanged() const {
-  return !outputs_.empty() && written_ns_ != 0 && cli::written_ns(outputs_.front()) == written_ns_;
+  if (outputs_.empty() || written_ns_ == 0) return false;
+  return written_ns_ == format::kMergeBegun || cli::written_ns(outputs_.front()) == written_ns_;
 }
 
 bool OutputLock::is_of(const raw::Run& run) const {
@@ -98,6 +112,12 @@ bool OutputLock::has_current(const raw::RawFile& file) const {
   return has_whole(file) && sizes_.at(file.file_id) == file.size;
 }
 
+void OutputLock::announce(const raw::Run& run, const std::vector<std::string>& outputs) const {
+  std::map<uint64_t, uint64_t> sizes;
+  for (const raw::RawFile& file : run) sizes[file.file_id] = 0;
+  store(descriptor_, format::kMergeBegun, false, sizes, outputs);
+}
+
 void OutputLock::remember(const raw::Run& run, const raw::Run& ended, const std::vector<std::string>& outputs,
                           bool is_whole) {
   sizes_.clear();
@@ -107,15 +127,7 @@ void OutputLock::remember(const raw::Run& run, const raw::Run& ended, const std:
   written_ns_ = cli::written_ns(outputs.front());
   is_whole_ = is_whole;
 
-  std::string record;
-  append(format::LastMerge{0, written_ns_, static_cast<uint32_t>(sizes_.size()), is_whole ? 1U : 0U}, record);
-  for (const auto& [file_id, size] : sizes_) append(format::MergedFile{file_id, size}, record);
-  for (const std::string& output : outputs) record.append(output).push_back('\0');
-  const uint64_t checksum = checksum_of(record);
-  std::memcpy(record.data(), &checksum, sizeof checksum);
-  // After a failure the checksum is wrong, and the next merge removes nothing.
-  [[maybe_unused]] const bool is_stored = pwrite(descriptor_, record.data(), record.size(), kStart) > 0 &&
-                                          ftruncate(descriptor_, kStart + std::ssize(record)) == 0;
+  store(descriptor_, written_ns_, is_whole, sizes_, outputs);
 }
 
 }  // namespace extrae::cli

@@ -36,6 +36,8 @@ class OutputLock {
   // The same, and nothing has been added to the file during that process's exit.
   bool has_current(const raw::RawFile& file) const;
 
+  // Before a merge, so that the next one knows the outputs for this run's even if this one is killed.
+  void announce(const raw::Run& run, const std::vector<std::string>& outputs) const;
   // `ended` are the files of `run` whose processes had ended when the merge began.
   void remember(const raw::Run& run, const raw::Run& ended, const std::vector<std::string>& outputs,
                 bool is_whole);
