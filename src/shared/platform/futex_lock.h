@@ -8,6 +8,10 @@ namespace extrae::platform {
 
 class FutexLock {
  public:
+  // The last argument of its system calls, which the kernel ignores. By it the pthread module knows them for
+  // ours.
+  static constexpr long kSignature = 0x455854524145;
+
   // Acquires pair with the release in unlock().
   bool try_lock() {
     uint32_t expected = kFree;

@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 
 #include "host/modules/pthread/lock_calls.h"
+#include "shared/platform/futex_lock.h"
 
 namespace extrae::modules::pthread {
 namespace {
@@ -136,7 +137,7 @@ EXTRAE_INTERPOSE(int, sem_clockwait, sem_t* semaphore, clockid_t clock, const ti
 // six arguments, however many it was given.
 EXTRAE_INTERPOSE(long, syscall, long number, long first, long second, long third, long fourth, long fifth,
                  long sixth) {
-  if (number == SYS_futex && may_be_recording())
+  if (number == SYS_futex && sixth != platform::FutexLock::kSignature && may_be_recording())
     return call_futex(first, second, third, fourth, fifth, sixth);
   return NextSyscall::get()(number, first, second, third, fourth, fifth, sixth);
 }
