@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names are glibc's.
+// NOLINTBEGIN(*-reserved-identifier,*-identifier-naming,*-use-internal-linkage): they stand in for glibc's.
 
 int __vfprintf_chk(FILE* file, int level, const char* format, va_list arguments) {
   (void)level;
@@ -37,4 +37,4 @@ int __snprintf_chk(char* text, size_t size, int level, size_t capacity, const ch
 
 off_t lseek64(int descriptor, off_t offset, int whence) { return lseek(descriptor, offset, whence); }
 
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(*-reserved-identifier,*-identifier-naming,*-use-internal-linkage)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -11,6 +12,18 @@
 #include "shared/format/code_addresses.h"
 
 namespace extrae::raw {
+
+// The modules' calls that may wait, and the routines of threads. A process may exit while its threads are in
+// them, long before the trace ends.
+inline constexpr std::array kWaitTypes{format::kPthreadCallType, format::kProcessCallType,
+                                       format::kIoCallType, format::kThreadRoutineType};
+
+inline bool ends_with_process(uint32_t type) { return std::ranges::count(kWaitTypes, type) > 0; }
+
+inline bool has_waits(const Definitions& definitions) {
+  return std::ranges::any_of(kWaitTypes,
+                             [&](uint32_t type) { return definitions.labelled_types.contains(type); });
+}
 
 class OpenValues {
  public:

@@ -1,7 +1,5 @@
 #include "offline/read/raw/replay/stream_player.h"
 
-#include <algorithm>
-#include <array>
 #include <ranges>
 #include <utility>
 
@@ -10,19 +8,6 @@
 #include "offline/read/raw/definitions/mpi_operations.h"
 
 namespace extrae::raw {
-namespace {
-
-// The modules' calls that may wait, and the routines of threads. A process may exit while its threads are in
-// them, long before the trace ends.
-constexpr std::array kEndWithProcess{format::kPthreadCallType, format::kProcessCallType, format::kIoCallType,
-                                     format::kThreadRoutineType};
-
-bool has_waits(const Definitions& definitions) {
-  return std::ranges::any_of(kEndWithProcess,
-                             [&](uint32_t type) { return definitions.labelled_types.contains(type); });
-}
-
-}  // namespace
 
 StreamPlayer::StreamPlayer(ReplayContext& replay, const Source& source, const StreamIndex& stream)
     : replay_(replay),
@@ -303,7 +288,7 @@ bool StreamPlayer::close_regions(uint64_t limit) {
   if (time_ > limit) return true;
   if (std::exchange(carries_stack_, false)) add_switch(false, carried_ends_);
   values_.close_all([&](uint32_t type) {
-    if (source_.size_limit_ticks || std::ranges::count(kEndWithProcess, type) > 0) cut_here(type);
+    if (source_.size_limit_ticks || ends_with_process(type)) cut_here(type);
   });
   regions_.close_all(replay_.state.repairs, [&](const OpenRegion& open) { cut(open); });
   flush_events();
