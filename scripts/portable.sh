@@ -111,10 +111,11 @@ configure_portable() {
     cp "$tools/zig/ziglang/lib/libc/musl/COPYRIGHT" "$build/share/doc/extrae/licenses/musl.txt"
   fi
   local openmpi=("$usr"/lib/*/openmpi/include)
-  # No path of this machine may enter the binaries, or another checkout would give different ones.
+  # No path of this machine may enter the binaries, or another checkout would give different ones. Precompiled
+  # headers change gcc's code, and are not used with a compiler cache.
   configure_sdk "$build" --toolchain "$root/cmake/portable/toolchain.cmake" -DPORTABLE_PLATFORM="$platform" \
     -DPORTABLE_TOOLS="$tools" -DCMAKE_{C,CXX}_FLAGS="\"-ffile-prefix-map=$root=.\" \"-ffile-prefix-map=$tools=tools\"" \
-    -DEXTRAE_papi_LIBRARY:STRING=libpapi.so -DEXTRAE_hwloc_LIBRARY:STRING=libhwloc.so \
+    -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DEXTRAE_papi_LIBRARY:STRING=libpapi.so -DEXTRAE_hwloc_LIBRARY:STRING=libhwloc.so \
     -DEXTRAE_OPENMPI_INCLUDE_DIR="${openmpi[0]}" -DEXTRAE_MPICH_INCLUDE_DIR="$usr/include/mpich" \
     -DPython_INCLUDE_DIR="$usr/include/python3.11" -DEXTRAE_JARS="$portable/jars" "$@" >"$build/configure.log"
 }

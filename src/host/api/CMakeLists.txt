@@ -66,7 +66,7 @@ endif()
 add_custom_command(OUTPUT ${EXTRAE_LIB_DIR}/libextrae.a
   COMMAND ${prelink} -o extrae.o ${entry_points} ${archives} ${compiler_libraries}
   COMMAND ${CMAKE_OBJCOPY} --wildcard ${api_names} extrae.o
-  COMMAND ${CMAKE_AR} rcs ${EXTRAE_LIB_DIR}/libextrae.a extrae.o
+  COMMAND ${CMAKE_AR} rcsD ${EXTRAE_LIB_DIR}/libextrae.a extrae.o
   DEPENDS extrae_api extrae_fortran_routines ${entry_points} ${modules} exports.map
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(extrae_archive ALL DEPENDS ${EXTRAE_LIB_DIR}/libextrae.a)

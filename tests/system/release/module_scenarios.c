@@ -123,7 +123,8 @@ static void* fork_child(void* unused) {
 
 /* Prints how many threads it ran: one for each size that the C library allows. */
 static void run_on_small_stacks(int supplies_them, void* (*routine)(void*)) {
-  const size_t sizes[] = {2048, 4096, 6144, 16384, 32768}, guard = 65536;
+  const size_t sizes[] = {2048, 4096, 6144, 16384, 32768};
+  const size_t guard = 65536;
   int count = 0;
   for (size_t index = 0; index < sizeof sizes / sizeof sizes[0]; index++) {
     const size_t size = sizes[index];
