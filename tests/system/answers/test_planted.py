@@ -96,7 +96,8 @@ def test_planted_imbalance(sandbox, kind, others):
 def test_a_chain_of_waits_among_threads(sandbox, others):
     draw = random.Random(str(others))
     order = draw.sample(range(3), 3)
-    plan = [[draw.randint(20, 40) * (worker == turn) for worker in range(3)] for turn in [*order, order[0]]]
+    # The main thread takes a few milliseconds to start, which must stay well under the 5% that makes a worker.
+    plan = [[draw.randint(70, 90) * (worker == turn) for worker in range(3)] for turn in [*order, order[0]]]
     sandbox.run("gcc", "-g", "-DCHAIN", PROGRAM, "-o", "program", *LIBRARY)
     found, workers, _ = run(sandbox, plan, others, "./program")
 
