@@ -21,14 +21,15 @@ inline int create_thread(CreateThread* create, pthread_t* thread, const pthread_
 
 // Whether the calling thread's is large enough. It is signal-safe and takes little stack.
 bool has_stack_to_record();
-// The same for any thread but the main one.
-bool has_stack_to_record(pthread_t thread);
-void warn_of_small_stack();
 
 // Calls `create`, with a larger stack in place of a small one that the C library would allocate.
 int create_thread(CreateThread* create, pthread_t* thread, const pthread_attr_t* attributes,
                   void* (*routine)(void*), void* argument);
 
 #endif
+
+// These exist only with musl. The first is for any thread but the main one.
+bool has_stack_to_record(pthread_t thread);
+void warn_of_small_stack();
 
 }  // namespace extrae::modules
