@@ -8,7 +8,7 @@ namespace extrae::modules {
 
 using CreateThread = int(pthread_t*, const pthread_attr_t*, void* (*)(void*), void*);
 
-#ifdef __GLIBC__
+#if defined(__GLIBC__) && !defined(EXTRAE_FOR_MUSL)
 
 constexpr bool has_stack_to_record() { return true; }
 

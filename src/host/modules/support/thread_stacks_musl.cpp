@@ -1,3 +1,4 @@
+#define EXTRAE_FOR_MUSL  // the linter reads this file with glibc's headers
 #include "host/modules/support/thread_stacks.h"
 
 #include <sys/syscall.h>
