@@ -228,7 +228,13 @@ def build_native_part(sandbox, *options):
 
 
 @pytest.mark.parametrize(
-    ("name", "options"), [("nativeFirst", []), ("nativeBetween", []), ("nativeMuchLater", ["-Dextrae.backend=native"])]
+    ("name", "options"),
+    [
+        ("nativeFirst", []),
+        ("nativeBetween", []),
+        ("nativeMuchLater", []),
+        ("nativeMuchLater", ["-Djava.io.tmpdir=/proc"]),
+    ],
 )
 def test_java_joins_a_session_that_native_code_starts(alone, name, options):
     build_native_part(alone, "-DSTARTS_SESSION")

@@ -9,6 +9,7 @@
 #include "host/runtime/cpu_clock.h"
 #include "host/runtime/fork_wipe.h"
 #include "host/runtime/gate.h"
+#include "host/runtime/java_flags.h"
 #include "host/runtime/merge_job.h"
 #include "host/runtime/region_filter.h"
 #include "shared/format/payloads.h"
@@ -64,6 +65,7 @@ void Process::load() {
     if (the_process.pid_ != platform::this_process_id()) new (&fork_wiped) ForkWiped;
     const LockedProcess settled;
   });
+  set_java_flags();
   settings_.read_environment();
   follow_settings();
 }

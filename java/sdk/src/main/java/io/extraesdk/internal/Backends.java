@@ -1,6 +1,7 @@
 package io.extraesdk.internal;
 
 import io.extraesdk.internal.pure.JavaBackend;
+import java.nio.ByteBuffer;
 
 /**
  * Holds the back end of this copy of the SDK. None is loaded until something turns tracing on, so that an untraced
@@ -9,21 +10,20 @@ import io.extraesdk.internal.pure.JavaBackend;
  */
 public final class Backends {
   private static final int OFF = 0;
-  // Off, while calls still look for a runtime that the program's native code has brought.
-  private static final int LOOKING = 1;
+  // Off, and FLAG is there to be read.
+  private static final int WATCHING = 1;
   private static final int LOADED = 2;
   // Loaded, but the other copies cannot find it, so one of them may offer its own.
   private static final int WITHDRAWN = 3;
-  private static final int MOST_LOOKS = 100;
 
   private static final Definitions EARLY = new Definitions();
+  private static final ByteBuffer FLAG;
   // Reading it first also keeps the compiler from moving the read of a gate out of a loop.
-  private static volatile int state = LOOKING;
+  private static volatile int state = OFF;
   // The lock of Copies guards these.
   private static Backend chosen;
   private static Backend joined;
   private static boolean isLoading;
-  private static int looks;
 
   /** A constant lets the compiler inline the back end's methods without testing its class. */
   private static final class Loaded {
@@ -33,7 +33,10 @@ public final class Backends {
   static {
     synchronized (Copies.LOCK) {
       VirtualThreads.isCurrent(); // its first call makes an exception before JDK 19
+      // Before the first look, so that no runtime comes unnoticed in between.
+      FLAG = Copies.hasBackend() || Settings.mayTurnTracingOn() ? ByteBuffer.allocate(1) : MappedRuntime.mapFlag();
       if (!loadIfWanted()) {
+        state = WATCHING;
         Misspellings.report();
       }
     }
@@ -47,7 +50,7 @@ public final class Backends {
     if (now == LOADED) {
       return get().isOpen();
     }
-    return (now == LOOKING || Copies.hasBackend()) && look() && get().isOpen();
+    return (now == WATCHING && FLAG.get(0) != 0 || Copies.hasBackend()) && look() && get().isOpen();
   }
 
   public static boolean isLoaded() {
@@ -88,6 +91,7 @@ public final class Backends {
             Loaded.BACKEND.applySettings();
           }
           state = Copies.isWithdrawn() ? WITHDRAWN : LOADED;
+          MappedRuntime.closeFlag();
         } catch (VirtualMachineError noRoom) {
           return false;
         } catch (LinkageError | RuntimeException failure) {
@@ -138,14 +142,10 @@ public final class Backends {
     return new NativeBackend();
   }
 
-  // Looking takes system calls, which only the first calls can afford.
   private static boolean look() {
     try {
       synchronized (Copies.LOCK) {
-        if (state == LOOKING && ++looks >= MOST_LOOKS) {
-          state = OFF;
-        }
-        return isLoaded() || MappedRuntime.hasArrived() && load();
+        return isLoaded() || state == WATCHING && FLAG.get(0) != 0 && load();
       }
     } catch (VirtualMachineError noRoom) {
       return false;
