@@ -58,6 +58,12 @@ std::string to_preload(std::string_view name, std::string file) {
   return kIsForMusl ? file + '\t' : file;
 }
 
+// The same directory, by a path that is longer than any that musl's loader searches.
+std::string hidden_from_musl(const std::string& directory) {
+  constexpr size_t kMuslPathLimit = 512;
+  return std::string(kMuslPathLimit - std::min(kMuslPathLimit, directory.size()), '/') + directory;
+}
+
 std::string module_to_preload(const std::string& name) {
   if (!installed_modules().contains(name)) throw UsageError(explain_missing_module(name));
   return to_preload(name, fmt::format("{}{}.so", kModulePrefix, name));
@@ -105,7 +111,7 @@ std::map<std::string, std::string> environment_for_libraries(const RunRequest& r
       {"LD_LIBRARY_PATH", list_with("LD_LIBRARY_PATH", {library_directory()})}};
   if (std::ranges::count(request.modules, "openmp") > 0) {
     // Its libgomp.so.1 brings in LLVM's runtime, which has OMPT.
-    environment["LD_LIBRARY_PATH"].insert(0, (library_directory() / "extrae-openmp").native() + ":");
+    environment["LD_LIBRARY_PATH"].insert(0, hidden_from_musl(library_directory() / "extrae-openmp") + ":");
   }
   std::vector<std::string> preloads;
   preloads.reserve(request.modules.size() + 1);

@@ -73,3 +73,16 @@ def test_a_program_for_musl_runs_untouched_and_its_children_are_traced(sandbox):
         result = sandbox.run("extrae", "run", option, "-o", "none.prv", "./guest")
         assert result.stdout == "musl\n"
         assert "it is built for musl, and this install for glibc" in result.stderr
+
+
+@pytest.mark.skipif(not shutil.which("musl-gcc"), reason="there is no musl-gcc (Debian: musl-tools)")
+@pytest.mark.skipif(not (BUILD / "lib/libextrae-openmp.so").exists(), reason="the build found no omp-tools.h")
+def test_a_program_for_musl_keeps_its_own_libgomp(sandbox):
+    (sandbox / "own.c").write_text("int omp_get_max_threads(void) { return 77; }")
+    (sandbox / "guest.c").write_text("""
+        #include <stdio.h>
+        int omp_get_max_threads(void);
+        int main(void) { printf("%d", omp_get_max_threads()); }""")
+    sandbox.run("musl-gcc", "-shared", "-fPIC", "own.c", "-Wl,-soname,libgomp.so.1", "-o", "libgomp.so.1")
+    sandbox.run("musl-gcc", "guest.c", "libgomp.so.1", "-Wl,-rpath,$ORIGIN", "-o", "guest")
+    assert sandbox.run("extrae", "run", "--with=openmp", "-o", "none.prv", "/bin/sh", "-c", "./guest").stdout == "77"
