@@ -133,6 +133,14 @@ build_portable() {
   done
 }
 
+can_build_runnable() { [[ $(uname -m) == x86_64 ]] && can_build_portably; }
+
+# build_runnable TARGET: for the platforms that run here without an emulator.
+build_runnable() {
+  platforms=(linux-x86_64 linux-x86_64-musl)
+  build_portable "$1"
+}
+
 # Leaves the native files of all platforms where Maven finds them with -Dextrae.build=$portable.
 gather_jar_resources() {
   local platform
