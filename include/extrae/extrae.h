@@ -7,6 +7,7 @@
 #ifndef EXTRAE_SDK_EXTRAE_H
 #define EXTRAE_SDK_EXTRAE_H
 
+#include "attributes.h"
 #include "tracer.h"
 #include "types.h"
 #include "version.h"

@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "attributes.h"
 #include "tracer.h"
 #include "types.h"
 
@@ -27,6 +28,9 @@ typedef enum extrae_front_end {
 /* Flags of write_records. */
 #define EXTRAE_CLOSING 1U       /* they end what began while recording, so a pause does not stop them */
 #define EXTRAE_WITH_COUNTERS 2U /* add a reading of the counters, if a module gives one */
+
+/* The key for how many nanoseconds a task waited in an executor. */
+#define EXTRAE_QUEUED_KEY 2U
 
 #define EXTRAE_COUNTER_WORDS 64
 

@@ -127,6 +127,9 @@ struct Key : Definition {
     kThread,           // a number that a routine shares with the calls that create and join its thread
     kKernelThread,     // the id of the thread that runs a routine
     kChild,            // the id of the process whose end a call waited for
+    kSpan,             // only on a span: its number, which no other open span of its task has
+    kForSpan,          // that number, on a thread's work for the span and on a span that is a part of it
+    kQueuedTime,       // the nanoseconds that a task waited in an executor before this call began
     kScriptTime,       // of a workflow's task; this and the next two are milliseconds
     kPendingTime,      // from when it was ready until its submission
     kRounding,         // by how much its times may be off, either way

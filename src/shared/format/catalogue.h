@@ -29,6 +29,8 @@ inline constexpr uint32_t kCpuTimeType = 40000905;
 
 inline constexpr uint32_t kRegionType = 60000900;
 inline constexpr uint32_t kMarkType = 60000901;
+// A thread works for a span. In raw files the value of such a region is the number of the span's region.
+inline constexpr uint32_t kSpanWorkType = 60000910;
 
 // With a level added, the types of the functions on a stack.
 inline constexpr uint32_t kCallerType = 70000000;

@@ -56,6 +56,15 @@ struct Communicator {  // followed by tasks, in order of rank
   uint32_t local_size;  // 0 in a record that continues the list of the one before
 };
 
+struct Key {  // followed by its name in a definition, and by the text in an attribute
+  uint32_t key;
+};
+
+struct OfCall {  // followed by the record of an attribute
+  uint32_t region;
+  uint32_t call;
+};
+
 struct Collective {
   uint32_t operation;
   uint32_t communicator;

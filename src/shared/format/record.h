@@ -31,6 +31,8 @@ enum class Tag : uint8_t {
   kBarrierExit = 14,
   kStackedType = 15,
   kSizeLimit = 16,
+  kSmallAttribute = 17,
+  kTrackEnter = 18,
   // Two words.
   kEvent = 32,
   kRealEvent = 33,
@@ -39,6 +41,10 @@ enum class Tag : uint8_t {
   kLeaveCall = 37,
   kCpuClock = 38,
   kCounterStep = 40,
+  kIntegerAttribute = 41,
+  kRealAttribute = 42,
+  kSelectTrack = 43,
+  kTrackLeave = 44,
   // The operand is the payload's length in bytes.
   kSend = 64,
   kReceive = 65,
@@ -59,6 +65,9 @@ enum class Tag : uint8_t {
   kPauseClock = 80,
   kFolded = 81,
   kSkippedEnds = 90,
+  kTextAttribute = 91,
+  kOfCall = 92,
+  kOfMark = 93,
   kClockAnchor = 96,
   kTypeLabel = 97,
   kValueLabel = 98,
@@ -75,6 +84,7 @@ enum class Tag : uint8_t {
   kClockOffset = 109,
   kNamedType = 110,
   kThreadCpuClock = 111,
+  kKey = 112,
 };
 
 inline constexpr unsigned kFirstTwoWordTag = 32;
@@ -123,7 +133,8 @@ constexpr size_t record_size(uint64_t head) {
 constexpr bool is_content(unsigned tag) {
   return tag >= static_cast<unsigned>(Tag::kPushState) && tag != static_cast<unsigned>(Tag::kResume) &&
          tag != static_cast<unsigned>(Tag::kClockAnchor) && tag != static_cast<unsigned>(Tag::kCounterStep) &&
-         tag != static_cast<unsigned>(Tag::kSkippedEnds) && tag != static_cast<unsigned>(Tag::kCpuClock);
+         tag != static_cast<unsigned>(Tag::kSkippedEnds) && tag != static_cast<unsigned>(Tag::kCpuClock) &&
+         tag != static_cast<unsigned>(Tag::kSelectTrack);
 }
 
 // What a kLeaveCall knows its enter by. It is never 0.
