@@ -50,6 +50,9 @@ EXTRAE_API EXTRAE_HOT_ extrae_scope_t Extrae_begin_scope_with(extrae_region_t re
 /* For an open scope of the calling thread, which need not be the innermost. */
 EXTRAE_API EXTRAE_HOT_ void Extrae_scope_attributes(extrae_region_t region, extrae_scope_t scope,
                                                     const extrae_attribute_t* attributes, unsigned count);
+/* For a scope that was not recorded: until Extrae_end_scope gets the result, with any region, what would be
+ * its attributes are dropped, and do not go to the region around it. The macros do this themselves. */
+EXTRAE_API extrae_scope_t Extrae_skip_scope(void);
 /* A null place is the calling thread, now. */
 EXTRAE_API void Extrae_mark_with(const extrae_place_t* place, const char* text,
                                  const extrae_attribute_t* attributes, unsigned count);

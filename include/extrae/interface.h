@@ -32,6 +32,8 @@ typedef enum extrae_front_end {
 /* The key for how many nanoseconds a task waited in an executor. */
 #define EXTRAE_QUEUED_KEY 2U
 
+#define EXTRAE_CATEGORY_GATES 1001
+
 #define EXTRAE_COUNTER_WORDS 64
 
 typedef struct extrae_counter_hooks {
@@ -209,6 +211,33 @@ typedef struct extrae_interface {
   /* Extrae_begin_scope and Extrae_end_scope for a track, at the moment of the call. Signal-safe. */
   extrae_scope_t (*begin_scope_on)(extrae_track_t track, extrae_region_t region);
   void (*end_scope_on)(extrae_track_t track, extrae_region_t region, extrae_scope_t scope);
+
+  /* ---- Attributes and spans for a track. Track 0 is the calling thread. The process keeps nothing for a
+   * track, so its caller knows which span it works for, and whether its innermost region is recorded. ---- */
+
+  /* Extrae_begin_scope_with, and the same for the calling thread as a fast path alone. Signal-safe. */
+  extrae_scope_t (*begin_scope_with_on)(extrae_track_t track, extrae_region_t region,
+                                        const extrae_attribute_t* attributes, unsigned count);
+  extrae_scope_t (*try_begin_scope_with)(extrae_region_t region, const extrae_attribute_t* attributes,
+                                         unsigned count);
+  /* Extrae_scope_attributes. Region 0 is the innermost open one, whatever the scope. Signal-safe. */
+  void (*attributes_on)(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                        const extrae_attribute_t* attributes, unsigned count);
+  /* The same for one value, as fast paths alone. They return 0 to send the caller to attributes_on. */
+  int (*try_integer_attribute)(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                               extrae_key_t key, int64_t value);
+  int (*try_real_attribute)(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                            extrae_key_t key, double value);
+  int (*try_text_attribute)(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                            extrae_key_t key, const char* text, size_t size);
+  /* Extrae_enter_span and Extrae_leave_span, but they leave Extrae_current_span as it is. */
+  extrae_scope_t (*enter_span_on)(extrae_track_t track, extrae_span_t span);
+  void (*leave_span_on)(extrae_track_t track, extrae_span_t span, extrae_scope_t scope);
+
+  /* EXTRAE_CATEGORY_GATES words, of which Extrae_category_gate gives one. The first is for no category. */
+  const uint32_t* category_gates;
+  /* Like `gate`, but a pause does not close it. While only this is open, a scope is skipped. */
+  const uint32_t* started_gate;
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

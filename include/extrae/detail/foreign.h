@@ -5,12 +5,6 @@
 #include "../interface.h"
 #include "sites.h"
 
-#ifdef __cplusplus
-#define EXTRAE_CAST_(type, value) static_cast<type>(value)
-#else
-#define EXTRAE_CAST_(type, value) ((type)(value))
-#endif
-
 EXTRAE_INLINE_ extrae_region_t extrae_region_at_(const char* name, const char* file, int line) {
   return Extrae_define_region(name, file, line > 0 ? EXTRAE_CAST_(unsigned, line) : 0);
 }

@@ -3,6 +3,7 @@
 #define EXTRAE_SDK_DETAIL_SITES_H
 
 #include "../extrae.h"
+#include "scopes.h"
 
 #define EXTRAE_JOIN_NOW_(left, right) left##right
 #define EXTRAE_JOIN_(left, right) EXTRAE_JOIN_NOW_(left, right)
@@ -45,13 +46,6 @@ typedef struct extrae_site {
 } extrae_site_t;
 
 #ifndef EXTRAE_DISABLE
-
-/* The linkage lets C++'s inline functions use them. */
-#ifdef __cplusplus
-#define EXTRAE_INLINE_ inline
-#else
-#define EXTRAE_INLINE_ static inline
-#endif
 
 EXTRAE_INLINE_ uint32_t extrae_remember_(extrae_site_t* site, uint32_t number) {
   __atomic_store_n(&site->number, number, __ATOMIC_RELAXED);

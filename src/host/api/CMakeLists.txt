@@ -1,9 +1,10 @@
-add_library(extrae_api OBJECT control.cpp events.cpp exit.cpp fast_paths.cpp function_settings.cpp labels.cpp module_calls.cpp places.cpp)
+add_library(extrae_api OBJECT attribute_records.cpp attributes.cpp control.cpp events.cpp exit.cpp fast_paths.cpp
+  function_settings.cpp labels.cpp module_calls.cpp places.cpp real_attributes.cpp spans.cpp track_scopes.cpp)
 target_link_libraries(extrae_api PRIVATE extrae_runtime)
 extrae_runs_in_host(extrae_api)
 extrae_use_host_headers(extrae_api)
 set_source_files_properties(exit.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-extrae_uses_tls(events.cpp fast_paths.cpp module_calls.cpp)
+extrae_uses_tls(attributes.cpp events.cpp fast_paths.cpp module_calls.cpp spans.cpp track_scopes.cpp)
 extrae_runs_rarely(function_settings.cpp labels.cpp module_files.cpp)
 
 set(entry_points $<TARGET_OBJECTS:extrae_api> $<TARGET_OBJECTS:extrae_fortran_routines>)

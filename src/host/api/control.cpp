@@ -1,5 +1,6 @@
 // The calls that steer a run, and the table for bindings and modules.
 #include <algorithm>
+#include <cstddef>
 
 #include "extrae/interface.h"
 #include "host/api/legacy_names.h"
@@ -15,6 +16,7 @@
 #include "host/runtime/recorder.h"
 #include "host/runtime/run_hooks.h"
 #include "shared/config/misspellings.h"
+#include "shared/format/attributes.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/rules/rule_files.h"
 
@@ -26,6 +28,10 @@ namespace runtime = extrae::runtime;
 using runtime::LockedProcess;
 
 static_assert(EXTRAE_GATE_CLOSED == runtime::kClosed);
+static_assert(EXTRAE_CATEGORY_GATES == runtime::kMostCategories + 1);
+static_assert(EXTRAE_QUEUED_KEY == extrae::format::kQueuedKey);
+static_assert(offsetof(runtime::ForkWiped, epoch) == offsetof(runtime::ForkWiped, gate) + sizeof(uint32_t),
+              "EXTRAE_IS_STARTED_ reads it there");
 
 constinit uint64_t burst_threshold_ns = UINT64_MAX;
 
@@ -172,6 +178,16 @@ constexpr extrae_interface_t kInterface{
     .try_begin_scope = api::try_begin_scope,
     .begin_scope_on = api::begin_scope_on,
     .end_scope_on = api::end_scope_on,
+    .begin_scope_with_on = api::begin_scope_with_on,
+    .try_begin_scope_with = api::try_begin_scope_with,
+    .attributes_on = api::attributes_on,
+    .try_integer_attribute = api::try_integer_attribute,
+    .try_real_attribute = api::try_real_attribute,
+    .try_text_attribute = api::try_text_attribute,
+    .enter_span_on = api::enter_span_on,
+    .leave_span_on = api::leave_span_on,
+    .category_gates = runtime::fork_wiped.category_gates.data(),
+    .started_gate = &runtime::fork_wiped.epoch,
 };
 
 }  // namespace
@@ -198,6 +214,10 @@ int Extrae_start(const extrae_setting_t* settings, unsigned count) {
 }
 
 int Extrae_stop(int session) { return runtime::stop_session(session) ? 1 : 0; }
+
+void Extrae_enable(const char* category, int is_enabled) {
+  if (category != nullptr) LockedProcess()->enable_category(category, is_enabled != 0);
+}
 
 int Extrae_is_recording() { return runtime::is_recording() ? 1 : 0; }
 

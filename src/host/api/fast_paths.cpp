@@ -1,20 +1,25 @@
 // The calls that programs make most: events and regions on the calling thread.
 #include <array>
-#include <utility>
 
+#include "host/api/attribute_records.h"
 #include "host/api/legacy_names.h"
 #include "host/api/module_calls.h"
+#include "host/api/scopes.h"
 #include "host/runtime/controls.h"
 #include "host/runtime/recorder.h"
 #include "host/runtime/region_filter.h"
 
 namespace {
 
+namespace api = extrae::api;
 namespace runtime = extrae::runtime;
+using api::Path;
+using extrae::format::call_id;
+using extrae::format::ChunkBuilder;
 using extrae::format::head_word;
 using extrae::format::Tag;
 using runtime::Recorder;
-using runtime::Stream;
+using runtime::ThreadState;
 
 [[gnu::noinline]] void record_events_slowly(unsigned count, const extrae_type_t* types,
                                             const extrae_value_t* values) {
@@ -33,75 +38,97 @@ using runtime::Stream;
 }
 
 [[gnu::noinline]] void record_event_with_counters(extrae_type_t type, extrae_value_t value) {
-  extrae::api::record_with_counters(1, &type, &value);
+  api::record_with_counters(1, &type, &value);
 }
-
-enum class Path : uint8_t { kNone, kFast, kSlow };
-
-[[gnu::always_inline]] inline Path path_for(extrae_region_t region) {
-  if (!runtime::needs_check(region)) [[likely]] {
-    return Path::kFast;
-  }
-  if (runtime::is_excluded(region)) return Path::kNone;
-  return extrae::api::has_counters() ? Path::kSlow : Path::kFast;
-}
-
-// A scope has the id of its call in the lower half, and above it that of the scope around it. So one that
-// ends in turn is known by one comparison, and needs no more than a plain leave.
-[[gnu::always_inline]] inline extrae_scope_t push_scope(Stream& stream, uint64_t ticks) {
-  const uint32_t call = extrae::format::call_id(ticks);
-  return call | uint64_t{std::exchange(stream.innermost_call, call)} << 32;
-}
-
-uint32_t call_of(extrae_scope_t scope) { return static_cast<uint32_t>(scope); }
-uint32_t outer_call_of(extrae_scope_t scope) { return static_cast<uint32_t>(scope >> 32); }
 
 template <bool NeedsName>
 [[gnu::always_inline]] inline bool try_begin(uint32_t gate, extrae_region_t region, extrae_scope_t& scope) {
-  return runtime::try_on_stream<NeedsName>(gate, [&](Stream& stream) {
+  return runtime::try_on_thread<NeedsName>(gate, [&](ThreadState& thread) {
+    ChunkBuilder& chunk = thread.stream->chunk;
     const uint64_t reading = extrae::platform::read_cpu_counter();
-    if (!stream.chunk.try_head(reading, head_word(Tag::kEnter, 0, region))) return false;
-    scope = push_scope(stream, reading + stream.chunk.correction());
+    if (!chunk.try_head(reading, head_word(Tag::kEnter, 0, region))) return false;
+    scope = api::push_scope(thread, call_id(reading + chunk.correction()));
+    return true;
+  });
+}
+
+// The attributes are published with the enter, so a kill never parts them.
+template <bool NeedsName>
+[[gnu::always_inline]] inline bool try_begin(uint32_t gate, extrae_region_t region,
+                                             api::Attributes attributes, extrae_scope_t& scope) {
+  const auto write = [=](std::byte* at, const std::byte* end, uint64_t offset)
+                         __attribute__((always_inline)) {
+                           at = api::put(at, head_word(Tag::kEnter, offset, region));
+                           for (const extrae_attribute_t& attribute : attributes) {
+                             at = api::put_attribute(at, end, 0, attribute);
+                             if (at == nullptr) break;
+                           }
+                           return at;
+                         };
+  return runtime::try_on_thread<NeedsName>(gate, [&](ThreadState& thread) __attribute__((always_inline)) {
+    ChunkBuilder& chunk = thread.stream->chunk;
+    const uint64_t reading = extrae::platform::read_cpu_counter();
+    if (!chunk.try_write(reading, write)) return false;
+    scope = api::push_scope(thread, call_id(reading + chunk.correction()));
     return true;
   });
 }
 
 [[gnu::always_inline]] inline bool try_end(uint32_t epoch, extrae_region_t region, extrae_scope_t scope) {
-  return runtime::try_on_stream<false>(epoch, [=](Stream& stream) {
-    if (stream.innermost_call != call_of(scope) ||
-        !stream.chunk.try_head(extrae::platform::read_cpu_counter(), head_word(Tag::kLeave, 0, region)))
-        [[unlikely]] {
+  return runtime::try_on_thread<false>(epoch, [=](ThreadState& thread) {
+    if (thread.innermost_call != api::call_of(scope) ||
+        !thread.stream->chunk.try_head(extrae::platform::read_cpu_counter(),
+                                       head_word(Tag::kLeave, 0, region))) [[unlikely]] {
       return false;
     }
-    stream.innermost_call = outer_call_of(scope);
+    thread.innermost_call = api::outer_call_of(scope);
+    return true;
+  });
+}
+
+// A plain enter or leave. While such a region is open, the scope around it does not count as the innermost.
+template <bool NeedsName>
+[[gnu::always_inline]] inline bool try_edge(uint32_t gate, Tag tag, extrae_region_t region) {
+  return runtime::try_on_thread<NeedsName>(gate, [=](ThreadState& thread) {
+    if (!thread.stream->chunk.try_head(extrae::platform::read_cpu_counter(), head_word(tag, 0, region)))
+      return false;
+    tag == Tag::kEnter ? ++thread.innermost_call : --thread.innermost_call;
     return true;
   });
 }
 
 // Returns 0 if nothing was recorded, and otherwise the scope, or 1 if it is none.
-[[gnu::noinline]] extrae_scope_t enter_slowly(extrae_region_t region, bool is_scope) {
-  auto recorder = Recorder::for_content(1);
+[[gnu::noinline]] extrae_scope_t enter_slowly(extrae_region_t region, bool is_scope,
+                                              api::Attributes attributes = {}) {
+  auto recorder = Recorder::for_content(1 + attributes.size());
   // The recorder may have opened the files, and only then is the filter read.
   if (!recorder || runtime::is_excluded(region)) return 0;
   recorder.record(Tag::kEnter, region);
-  extrae::api::add_counters(recorder, EXTRAE_HWC_OPTION);
-  return is_scope ? push_scope(recorder.stream(), recorder.ticks()) : 1;
+  api::write_attributes(recorder, {}, attributes);
+  api::add_counters(recorder, EXTRAE_HWC_OPTION);
+  if (is_scope) return api::push_scope(recorder.thread(), call_id(recorder.ticks()));
+  ++recorder.thread().innermost_call;
+  return 1;
 }
 
 // `scope` is 0 for a plain leave.
 [[gnu::noinline]] void leave_slowly(extrae_region_t region, extrae_scope_t scope) {
   auto recorder = Recorder::for_closing();
   if (!recorder) return;
-  uint32_t& innermost = recorder.stream().innermost_call;
-  if (scope == 0 || innermost == call_of(scope)) {
+  uint32_t& innermost = recorder.thread().innermost_call;
+  if (scope == 0 || innermost == api::call_of(scope)) {
     recorder.record(Tag::kLeave, region);
-    if (scope != 0) innermost = outer_call_of(scope);
+    innermost = scope != 0 ? api::outer_call_of(scope) : innermost - 1;
   } else {
     // The order of the scopes that stay open is now in doubt, so each of them will name its call too.
-    recorder.record(Tag::kLeaveCall, region, extrae::format::bytes_of(uint64_t{call_of(scope)}));
+    recorder.record(Tag::kLeaveCall, region, extrae::format::bytes_of(uint64_t{api::call_of(scope)}));
     innermost = 0;
   }
-  extrae::api::add_counters(recorder, EXTRAE_HWC_OPTION);
+  api::add_counters(recorder, EXTRAE_HWC_OPTION);
+}
+
+[[gnu::noinline]] void end_skipped(extrae_scope_t scope) {
+  extrae_end_skipped_(&runtime::address_of_this_thread()->innermost_call, scope);
 }
 
 }  // namespace
@@ -118,14 +145,23 @@ int try_events(unsigned count, extrae_type_t type1, extrae_value_t value1, extra
 }
 
 int try_enter(extrae_region_t region) {
-  const Path path = path_for(region);
-  if (path == Path::kNone) return 1;  // there is nothing left for the ordinary call to do
-  return path == Path::kFast && runtime::try_word<true>(runtime::read_gate(), Tag::kEnter, region) ? 1 : 0;
+  const Path path = path_to_begin(region);
+  // The leave of an excluded region records nothing either, but that of one in a category would.
+  if (path == Path::kNone) return runtime::is_excluded(region) ? 1 : 0;
+  return path == Path::kFast && try_edge<true>(runtime::read_gate(), Tag::kEnter, region) ? 1 : 0;
 }
 
 extrae_scope_t try_begin_scope(extrae_region_t region) {
   extrae_scope_t scope = 0;
-  if (path_for(region) == Path::kFast) try_begin<true>(runtime::read_gate(), region, scope);
+  if (path_to_begin(region) == Path::kFast) try_begin<true>(runtime::read_gate(), region, scope);
+  return scope;
+}
+
+extrae_scope_t try_begin_scope_with(extrae_region_t region, const extrae_attribute_t* attributes,
+                                    unsigned count) {
+  extrae_scope_t scope = 0;
+  if (path_to_begin(region) == Path::kFast)
+    try_begin<true>(runtime::read_gate(), region, attributes_in(attributes, count), scope);
   return scope;
 }
 
@@ -160,7 +196,7 @@ void Extrae_nevent(unsigned count, const extrae_type_t* types, const extrae_valu
 }
 
 void Extrae_eventandcounters(extrae_type_t type, extrae_value_t value) {
-  if (extrae::api::has_counters()) [[unlikely]] {
+  if (api::has_counters()) [[unlikely]] {
     record_event_with_counters(type, value);
   } else {
     runtime::record_event(type, value);
@@ -168,8 +204,8 @@ void Extrae_eventandcounters(extrae_type_t type, extrae_value_t value) {
 }
 
 void Extrae_neventandcounters(unsigned count, const extrae_type_t* types, const extrae_value_t* values) {
-  if (extrae::api::has_counters() && count > 0 && types != nullptr && values != nullptr) [[unlikely]] {
-    extrae::api::record_with_counters(count, types, values);
+  if (api::has_counters() && count > 0 && types != nullptr && values != nullptr) [[unlikely]] {
+    api::record_with_counters(count, types, values);
   } else {
     Extrae_nevent(count, types, values);
   }
@@ -178,8 +214,8 @@ void Extrae_neventandcounters(unsigned count, const extrae_type_t* types, const 
 int Extrae_enter(extrae_region_t region) {
   const uint32_t gate = runtime::read_gate();
   if (gate == runtime::kClosed) return 0;
-  const Path path = path_for(region);
-  if (path == Path::kFast && runtime::try_word<false>(gate, Tag::kEnter, region)) [[likely]] {
+  const Path path = api::path_to_begin(region);
+  if (path == Path::kFast && try_edge<false>(gate, Tag::kEnter, region)) [[likely]] {
     return 1;
   }
   return path == Path::kNone ? 0 : static_cast<int>(enter_slowly(region, false));
@@ -188,8 +224,8 @@ int Extrae_enter(extrae_region_t region) {
 void Extrae_leave(extrae_region_t region) {
   const uint32_t epoch = runtime::read_epoch();
   if (epoch == runtime::kClosed) return;
-  const Path path = path_for(region);
-  if (path == Path::kFast && runtime::try_word<false>(epoch, Tag::kLeave, region)) [[likely]] {
+  const Path path = api::path_to_end(region);
+  if (path == Path::kFast && try_edge<false>(epoch, Tag::kLeave, region)) [[likely]] {
     return;
   }
   if (path != Path::kNone) leave_slowly(region, 0);
@@ -198,17 +234,38 @@ void Extrae_leave(extrae_region_t region) {
 extrae_scope_t Extrae_begin_scope(extrae_region_t region) {
   const uint32_t gate = runtime::read_gate();
   if (gate == runtime::kClosed) return 0;
-  const Path path = path_for(region);
+  const Path path = api::path_to_begin(region);
   if (extrae_scope_t scope = 0; path == Path::kFast && try_begin<false>(gate, region, scope)) [[likely]] {
     return scope;
   }
   return path == Path::kNone ? 0 : enter_slowly(region, true);
 }
 
+extrae_scope_t Extrae_begin_scope_with(extrae_region_t region, const extrae_attribute_t* attributes,
+                                       unsigned count) {
+  const uint32_t gate = runtime::read_gate();
+  if (gate == runtime::kClosed) return 0;
+  const Path path = api::path_to_begin(region);
+  const api::Attributes given = api::attributes_in(attributes, count);
+  if (extrae_scope_t scope = 0; path == Path::kFast && try_begin<false>(gate, region, given, scope))
+      [[likely]] {
+    return scope;
+  }
+  return path == Path::kNone ? 0 : enter_slowly(region, true, given);
+}
+
+extrae_scope_t Extrae_skip_scope() {
+  return extrae_skip_(&runtime::address_of_this_thread()->innermost_call);
+}
+
 void Extrae_end_scope(extrae_region_t region, extrae_scope_t scope) {
+  if (!api::is_recorded(scope)) [[unlikely]] {
+    if (scope != 0) end_skipped(scope);
+    return;
+  }
   const uint32_t epoch = runtime::read_epoch();
-  if (epoch == runtime::kClosed || scope == 0) return;
-  const Path path = path_for(region);
+  if (epoch == runtime::kClosed) return;
+  const Path path = api::path_to_end(region);
   if (path == Path::kFast && try_end(epoch, region, scope)) [[likely]] {
     return;
   }

@@ -4,6 +4,7 @@
 #include "host/api/legacy_names.h"
 #include "host/runtime/controls.h"
 #include "host/runtime/definitions.h"
+#include "host/runtime/gate.h"
 #include "host/runtime/loaded_code.h"
 #include "shared/format/checksum.h"
 
@@ -80,8 +81,22 @@ extrae_type_t Extrae_define_counter(const char* name, const char* unit) {
 }
 
 extrae_region_t Extrae_define_region(const char* name, const char* file, unsigned line) {
+  return Extrae_define_region_in(nullptr, name, file, line);
+}
+
+extrae_region_t Extrae_define_region_in(const char* category, const char* name, const char* file,
+                                        unsigned line) {
   return runtime::define_region({0, line, 0, 0, 0}, or_empty(name, "a region was given null for its name"),
-                                file != nullptr ? file : "");
+                                file != nullptr ? file : "", category != nullptr ? category : "");
+}
+
+extrae_key_t Extrae_define_key(const char* name) {
+  return runtime::define_key(or_empty(name, "an attribute was given null for its key"));
+}
+
+const uint32_t* Extrae_category_gate(const char* category) {
+  return &runtime::fork_wiped
+              .category_gates[runtime::define_category_number(category != nullptr ? category : "")];
 }
 
 extrae_track_t Extrae_define_track(const char* name) {

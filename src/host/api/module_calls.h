@@ -21,6 +21,24 @@ int try_enter(extrae_region_t region);
 extrae_scope_t try_begin_scope(extrae_region_t region);
 extrae_scope_t begin_scope_on(extrae_track_t track, extrae_region_t region);
 void end_scope_on(extrae_track_t track, extrae_region_t region, extrae_scope_t scope);
+extrae_scope_t begin_scope_with_on(extrae_track_t track, extrae_region_t region,
+                                   const extrae_attribute_t* attributes, unsigned count);
+extrae_scope_t try_begin_scope_with(extrae_region_t region, const extrae_attribute_t* attributes,
+                                    unsigned count);
+void attributes_on(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                   const extrae_attribute_t* attributes, unsigned count);
+int try_integer_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                          extrae_key_t key, int64_t value);
+int try_real_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope, extrae_key_t key,
+                       double value);
+int try_text_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope, extrae_key_t key,
+                       const char* text, size_t size);
+int try_any_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                      const extrae_attribute_t& attribute);
+// The calling thread's ThreadState::skipped_span.
+uint64_t& last_skipped_span();
+extrae_scope_t enter_span_on(extrae_track_t track, extrae_span_t span);
+void leave_span_on(extrae_track_t track, extrae_span_t span, extrae_scope_t scope);
 uint64_t write_records(const uint64_t* words, size_t count, unsigned flags);
 void write_past_records(const uint64_t* words, size_t count, uint64_t monotonic_ns);
 uint64_t try_enter_and_send(extrae_region_t region, uint64_t route, uint64_t size, uint32_t communicator);

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "extrae/extrae.h"
+#include "host/api/attribute_records.h"
 #include "host/api/module_calls.h"
 #include "host/api/user_message.h"
 #include "host/runtime/controls.h"
@@ -11,12 +12,14 @@
 #include "host/runtime/recorder.h"
 #include "host/runtime/region_filter.h"
 #include "shared/format/catalogue.h"
+#include "shared/format/checksum.h"
 #include "shared/format/flow_ids.h"
 
 namespace {
 
 namespace format = extrae::format;
 namespace runtime = extrae::runtime;
+using extrae::api::Attributes;
 using format::bytes_of;
 using format::Tag;
 using runtime::is_closed;
@@ -29,6 +32,10 @@ constinit std::atomic<extrae_flow_t> last_flow{0};  // orders nothing else
 
 bool is_on_a_track(const extrae_place_t* place) { return place != nullptr && place->track != 0; }
 
+bool is_here_and_now(const extrae_place_t* place) {
+  return place == nullptr || (place->track == 0 && place->clock == EXTRAE_CLOCK_NOW);
+}
+
 bool is_usable(const extrae_place_t* place, uint64_t records) {
   if (place == nullptr || place->clock == EXTRAE_CLOCK_NOW) return true;
   const bool has_clock = place->clock == EXTRAE_CLOCK_MONOTONIC || place->clock == EXTRAE_CLOCK_WALL;
@@ -38,6 +45,14 @@ bool is_usable(const extrae_place_t* place, uint64_t records) {
       records);
   return false;
 }
+
+format::Placed placed_at(const extrae_place_t& place) {
+  const auto clock =
+      place.clock == EXTRAE_CLOCK_WALL ? format::PlacedClock::kWall : format::PlacedClock::kMonotonic;
+  return {place.track, place.time_ns, clock, 0};
+}
+
+uint64_t hash_of(const extrae_place_t& place) { return format::hash(bytes_of(placed_at(place))) | 1; }
 
 // Wraps the record in one that says where it belongs, unless that is the calling thread.
 void write_at(Recorder& recorder, const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest,
@@ -53,14 +68,21 @@ void write_at(Recorder& recorder, const extrae_place_t* place, Tag tag, uint32_t
   if (is_now) {
     append(bytes_of(format::OnTrack{place->track}));
   } else {
-    const auto clock =
-        place->clock == EXTRAE_CLOCK_WALL ? format::PlacedClock::kWall : format::PlacedClock::kMonotonic;
-    append(bytes_of(format::Placed{place->track, place->time_ns, clock, 0}));
+    append(bytes_of(placed_at(*place)));
   }
   const bool has_payload = static_cast<unsigned>(tag) >= format::kFirstPayloadTag;
   append(bytes_of(format::head_word(tag, 0, has_payload ? rest.size() + text.size() : operand)));
   append(rest);
   recorder.record(is_now ? Tag::kOnTrack : Tag::kPlaced, 0, {fields.data(), end}, text);
+}
+
+void write_attributes_at(Recorder& recorder, const extrae_place_t* place, bool is_mark,
+                         Attributes attributes) {
+  const format::Placed placed = place != nullptr ? placed_at(*place) : format::Placed{};
+  const bool has_time = place != nullptr && place->clock != EXTRAE_CLOCK_NOW;
+  extrae::api::write_attributes(
+      recorder, {.track = placed.track, .is_mark = is_mark, .placed = has_time ? &placed : nullptr},
+      attributes);
 }
 
 void keep_order(const extrae_place_t* place, Tag tag) {
@@ -69,22 +91,23 @@ void keep_order(const extrae_place_t* place, Tag tag) {
 
 // Counters are the calling thread's, also where it works for a track.
 void add_counters_at_regions(Recorder& recorder, const extrae_place_t* place, Tag tag) {
-  const bool is_edge = tag == Tag::kEnter || tag == Tag::kLeave || tag == Tag::kLeaveCall;
+  const bool is_edge = tag == Tag::kEnter || tag == Tag::kLeave;
   if (is_edge && (place == nullptr || place->clock == EXTRAE_CLOCK_NOW))
     extrae::api::add_counters(recorder, EXTRAE_HWC_OPTION);
 }
 
-// Returns the id of a call that begins with it, or 0 if nothing was recorded.
-uint32_t record(const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest = {},
-                std::string_view text = {}) {
-  if (is_closed() || !is_usable(place, 1)) return 0;
+// Returns whether it was recorded. The attributes are a mark's.
+bool record(const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest = {},
+            std::string_view text = {}, Attributes attributes = {}) {
+  if (is_closed() || !is_usable(place, 1)) return false;
   keep_order(place, tag);
-  auto recorder = Recorder::for_content(1);
+  auto recorder = Recorder::for_content(1 + attributes.size());
   // The recorder may have opened the files, and only then is the filter read.
-  if (!recorder || ((tag == Tag::kEnter || tag == Tag::kSpan) && runtime::is_excluded(operand))) return 0;
+  if (!recorder || ((tag == Tag::kEnter || tag == Tag::kSpan) && runtime::is_excluded(operand))) return false;
   write_at(recorder, place, tag, operand, rest, text);
+  if (!attributes.empty()) write_attributes_at(recorder, place, true, attributes);
   add_counters_at_regions(recorder, place, tag);
-  return format::call_id(recorder.ticks());
+  return true;
 }
 
 void record_closing(const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest = {}) {
@@ -96,13 +119,14 @@ void record_closing(const extrae_place_t* place, Tag tag, uint32_t operand, Byte
   add_counters_at_regions(recorder, place, tag);
 }
 
-void record_text(const extrae_place_t* place, extrae_type_t type, const char* text) {
+void record_text(const extrae_place_t* place, extrae_type_t type, const char* text,
+                 Attributes attributes = {}) {
   if (is_closed()) return;
   if (text == nullptr) {
     runtime::refuse("a mark was given null for its text; such calls are dropped and counted", 1);
     return;
   }
-  record(place, Tag::kText, 0, bytes_of(format::Text{type}), runtime::within_limit(text));
+  record(place, Tag::kText, 0, bytes_of(format::Text{type}), runtime::within_limit(text), attributes);
 }
 
 extrae_flow_t new_flow() {
@@ -133,41 +157,43 @@ void extrae::api::write_events_at(const extrae_place_t* place, unsigned count, c
   }
 }
 
-extrae_scope_t extrae::api::begin_scope_on(extrae_track_t track, extrae_region_t region) {
-  if (track == 0) return Extrae_begin_scope(region);
-  const extrae_place_t place{track, 0, EXTRAE_CLOCK_NOW};
-  return runtime::is_excluded(region) ? 0 : record(&place, Tag::kEnter, region);
-}
-
-// The process keeps nothing for a track, so each end names its call.
-void extrae::api::end_scope_on(extrae_track_t track, extrae_region_t region, extrae_scope_t scope) {
-  const extrae_place_t place{track, 0, EXTRAE_CLOCK_NOW};
-  if (track == 0) {
-    Extrae_end_scope(region, scope);
-  } else if (scope != 0 && !runtime::is_excluded(region)) {
-    record_closing(&place, Tag::kLeaveCall, region, bytes_of(scope));
-  }
-}
-
 extern "C" {
 
 int Extrae_enter_at(const extrae_place_t* place, extrae_region_t region) {
-  return !runtime::is_excluded(region) && record(place, Tag::kEnter, region) != 0 ? 1 : 0;
+  if (is_here_and_now(place)) return Extrae_enter(region);
+  return runtime::may_begin(region) && record(place, Tag::kEnter, region) ? 1 : 0;
 }
 
 void Extrae_leave_at(const extrae_place_t* place, extrae_region_t region) {
-  if (!runtime::is_excluded(region)) record_closing(place, Tag::kLeave, region);
+  if (is_here_and_now(place)) {
+    Extrae_leave(region);
+  } else if (!runtime::is_excluded(region)) {
+    record_closing(place, Tag::kLeave, region);
+  }
 }
 
 void Extrae_span_at(const extrae_place_t* place, extrae_region_t region, int64_t end_ns) {
-  if (is_closed() || runtime::is_excluded(region)) return;
+  if (runtime::read_epoch() == runtime::kClosed) return;
+  uint64_t& skipped = extrae::api::last_skipped_span();
+  skipped = place != nullptr ? hash_of(*place) : 0;
+  if (is_closed() || !runtime::may_begin(region)) return;
   if (place == nullptr || place->clock == EXTRAE_CLOCK_NOW || end_ns < place->time_ns) {
     runtime::refuse("a span needs a time, and an end that is not before it; others are dropped and counted",
                     1);
     return;
   }
-  record(place, Tag::kSpan, region,
-         bytes_of(static_cast<uint64_t>(end_ns) - static_cast<uint64_t>(place->time_ns)));
+  const uint64_t duration = static_cast<uint64_t>(end_ns) - static_cast<uint64_t>(place->time_ns);
+  if (record(place, Tag::kSpan, region, bytes_of(duration))) skipped = 0;
+}
+
+void Extrae_attributes_at(const extrae_place_t* place, const extrae_attribute_t* attributes, unsigned count) {
+  if (is_closed() || !is_usable(place, count)) return;
+  if (place == nullptr || place->clock == EXTRAE_CLOCK_NOW) {
+    extrae::api::attributes_on(place != nullptr ? place->track : 0, 0, 0, attributes, count);
+  } else if (hash_of(*place) != extrae::api::last_skipped_span()) {
+    if (auto recorder = Recorder::for_content(count))
+      write_attributes_at(recorder, place, false, extrae::api::attributes_in(attributes, count));
+  }
 }
 
 void Extrae_event_at(const extrae_place_t* place, extrae_type_t type, extrae_value_t value) {
@@ -194,6 +220,10 @@ void Extrae_real_event_at(const extrae_place_t* place, extrae_type_t type, doubl
 void Extrae_mark_at(const extrae_place_t* place, const char* text) {
   record_text(place, format::kMarkType, text);
 }
+void Extrae_mark_with(const extrae_place_t* place, const char* text, const extrae_attribute_t* attributes,
+                      unsigned count) {
+  record_text(place, format::kMarkType, text, extrae::api::attributes_in(attributes, count));
+}
 void Extrae_text_event(extrae_type_t type, const char* text) { record_text(nullptr, type, text); }
 
 void Extrae_send_at(const extrae_place_t* place, extrae_comm_partner_t partner, extrae_comm_tag_t tag,
@@ -209,7 +239,7 @@ void Extrae_receive_at(const extrae_place_t* place, extrae_comm_partner_t partne
 extrae_flow_t Extrae_begin_flow_at(const extrae_place_t* place) {
   if (is_closed()) return 0;
   const extrae_flow_t flow = new_flow();
-  return record(place, Tag::kSend, 0, bytes_of(flow_end(flow))) != 0 ? flow : 0;
+  return record(place, Tag::kSend, 0, bytes_of(flow_end(flow))) ? flow : 0;
 }
 
 void Extrae_end_flow_at(const extrae_place_t* place, extrae_flow_t flow) {

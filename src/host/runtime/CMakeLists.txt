@@ -1,5 +1,5 @@
 extrae_module(runtime IN_HOST
-  SOURCES abandoned_call.cpp buffer_plan.cpp controls.cpp data_file.cpp definition_log.cpp definitions.cpp
+  SOURCES abandoned_call.cpp buffer_plan.cpp categories.cpp controls.cpp data_file.cpp definition_log.cpp definitions.cpp
           ending.cpp exit_hooks.cpp fork_wipe.cpp identity.cpp java_flags.cpp lifecycle.cpp lineage.cpp loaded_code.cpp
           merge_command.cpp merge_job.cpp module_files_none.cpp output_claim.cpp process.cpp process_definitions.cpp
           process_pauses.cpp profiler.cpp recorder.cpp recording.cpp recording_buffers.cpp recording_end.cpp
@@ -10,7 +10,7 @@ extrae_uses_tls(abandoned_call.cpp controls.cpp exit_hooks.cpp lifecycle.cpp rec
   thread_binding.cpp)
 set(once ending.cpp java_flags.cpp lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp recording_end.cpp
   recording_files.cpp run_plan.cpp session_settings.cpp recording_properties.cpp)
-extrae_runs_rarely(fork_wipe.cpp lifecycle.cpp region_filter.cpp ${once})
+extrae_runs_rarely(categories.cpp fork_wipe.cpp lifecycle.cpp region_filter.cpp ${once})
 # Most of their time goes to the system calls around the process lock, or to those that write.
 extrae_runs_rarely(abandoned_call.cpp buffer_plan.cpp data_file.cpp definition_log.cpp definitions.cpp exit_hooks.cpp
   identity.cpp process.cpp process_definitions.cpp process_pauses.cpp recording.cpp recording_buffers.cpp

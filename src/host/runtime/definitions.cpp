@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "host/runtime/categories.h"
 #include "host/runtime/hash_table.h"
 #include "host/runtime/region_filter.h"
+#include "shared/format/attributes.h"
+#include "shared/format/catalogue.h"
 #include "shared/format/checksum.h"
 #include "shared/platform/diagnostics.h"
 
@@ -16,12 +19,15 @@ using format::Tag;
 
 // The process lock guards it.
 constinit std::array<std::byte, format::kMaxRecordSize - format::kWordSize> scratch{};
-static_assert(sizeof(format::Region) + 2 * format::kMaxTextSize + 128 <= sizeof scratch);
+static_assert(sizeof(format::Region) + 2 * format::kMaxTextSize + kLongestCategory + 3 <= sizeof scratch);
 
 // Their numbers, by the hash of what defines them. Looking one up takes no lock, so a program may name its
 // regions at each call.
 constinit HashTable<uint32_t, true> regions;
 constinit uint32_t region_count = 0;
+constinit HashTable<uint32_t, true> work_regions;  // by the span's region
+constinit HashTable<uint32_t, true> keys;
+constinit uint32_t key_count = 0;
 constinit HashTable<format::TypeOwner> type_owners;  // by number
 
 std::span<std::byte> encode(std::span<const std::byte> fields, platform::TextParts texts) {
@@ -62,7 +68,9 @@ uint32_t define_named_type(const LockedProcess& process, format::NamedType type,
 
 uint32_t define_region(format::Region region, std::string_view name, std::string_view file,
                        std::string_view group) {
-  const uint64_t key = format::hash(name, format::hash(file, format::hash(bytes_of(region)))) | 1;
+  group = platform::cut_to(group, kLongestCategory);
+  const uint64_t of_fields = format::hash(bytes_of(region), group.empty() ? 0 : format::hash(group));
+  const uint64_t key = format::hash(name, format::hash(file, of_fields)) | 1;
   if (const uint32_t known = regions.get(key)) return known;
   const LockedProcess process;
   if (const uint32_t known = regions.get(key)) return known;
@@ -71,17 +79,50 @@ uint32_t define_region(format::Region region, std::string_view name, std::string
     region.region = ++region_count;
   } else {
     platform::warn({"there is room for ", platform::decimal(kMostRegions),
-                    " regions; later ones share one name. Put what varies in a mark or an event"});
+                    " regions; later ones share one name. Put what varies in an attribute"});
     region = {kMostRegions + 1, 0, 0, 0, 0};
     name = "(too many regions)";
     file = group = {};
   }
-  constexpr size_t kLongestGroup = 64;
-  define(process, Tag::kRegion, bytes_of(region),
-         {name, file, {group.data(), std::min(group.size(), kLongestGroup)}});
+  define(process, Tag::kRegion, bytes_of(region), {name, file, group});
+  if (region.type == 0) set_region_off(region.region, is_category_off(process->define_category(group)));
   // Only now, since no thread may enter it before the filter has seen it.
   if (has_room) regions.find_or_add(key, region.region);
   return region.region;
+}
+
+uint32_t define_work_region(uint32_t span_region) {
+  if (const uint32_t known = work_regions.get(span_region)) return known;
+  const std::string_view name = LockedProcess()->region_name(span_region);
+  uint32_t work = define_region({0, 0, format::kSpanWorkType, 0, span_region}, name, "");
+  // The one that regions share for lack of room would count as a call.
+  if (work > kMostRegions) work = 0;
+  const LockedProcess process;
+  work_regions.find_or_add(span_region, work);
+  return work;
+}
+
+uint32_t define_key(std::string_view name) {
+  constexpr uint32_t kSharedKey = format::kFirstProgramKey + format::kMostKeys;
+  const uint64_t hash = format::hash(name) | 1;
+  if (const uint32_t known = keys.get(hash)) return known;
+  const LockedProcess process;
+  if (const uint32_t known = keys.get(hash)) return known;
+  if (key_count == format::kMostKeys || !keys.make_room()) {
+    platform::warn({"there is room for ", platform::decimal(format::kMostKeys),
+                    " keys of attributes; later ones share one name. Put what varies in the value"});
+    define(process, Tag::kKey, bytes_of(format::Key{kSharedKey}), {"(too many keys)"});
+    return kSharedKey;
+  }
+  const uint32_t key = format::kFirstProgramKey + key_count++;
+  define(process, Tag::kKey, bytes_of(format::Key{key}), {name});
+  keys.find_or_add(hash, key);
+  return key;
+}
+
+uint32_t define_category_number(std::string_view name) {
+  const uint32_t known = find_category(name);
+  return known != 0 ? known : LockedProcess()->define_category(name);
 }
 
 void rename_track(const LockedProcess& process, uint64_t track, std::string_view name) {

@@ -24,9 +24,13 @@ uint32_t define_named_type(const LockedProcess& process, format::NamedType type,
 // Defining the track again does not take this name back.
 void rename_track(const LockedProcess& process, uint64_t track, std::string_view name);
 
-// Takes the process lock only if the region is new.
+// These take the process lock only for what is new. The group of a region of type 0 is its category.
 uint32_t define_region(format::Region region, std::string_view name, std::string_view file,
                        std::string_view group = {});
+// The region of a thread's work for the spans of that region.
+uint32_t define_work_region(uint32_t span_region);
+uint32_t define_key(std::string_view name);
+uint32_t define_category_number(std::string_view name);
 
 // The last name wins, and a name given while tracing goes into the open recording alone.
 void define_row_name(const LockedProcess& process, uint32_t row, std::string_view name);

@@ -1,6 +1,7 @@
 // The one word that every event reads first.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "shared/platform/futex_lock.h"
@@ -17,6 +18,8 @@ inline constexpr uint32_t kWaiting = UINT32_MAX - 2;
 // Anything else is an epoch. A thread that last checked its stream in this epoch can just record.
 inline constexpr uint32_t kFirstEpoch = 2;
 
+inline constexpr uint32_t kMostCategories = 1000;
+
 // These pages are zeroed in a child, even one made by a bare clone that runs no fork handlers; fork_wipe.h
 // says how. The child thus never writes to its parent's buffers, and finds the lock free.
 struct alignas(65536) ForkWiped {
@@ -25,6 +28,7 @@ struct alignas(65536) ForkWiped {
   bool is_started = false;
   uint64_t next_poll_ns = 0;  // when to look for the control file; 0 without one
   platform::FutexLock process_lock;
+  std::array<uint32_t, kMostCategories + 1> category_gates{};  // the gate, or kClosed for one that is off
 };
 
 [[gnu::visibility("hidden")]] extern constinit ForkWiped fork_wiped;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "host/runtime/categories.h"
 #include "host/runtime/cpu_clock.h"
 #include "host/runtime/fork_wipe.h"
 #include "host/runtime/gate.h"
@@ -102,6 +103,7 @@ void Process::follow_settings() {
 }
 
 void Process::start() {
+  if (choose_categories(settings_.text(config::Setting::kCategories))) follow_categories();
   if (recording_ == nullptr) {
     // The choice may have been changed in code since the start at load.
     const TickClock clock = TickClock::chosen_by(settings_.clock());

@@ -68,6 +68,12 @@ class Process {
   // The same for a `track` or a `row_name`, which replaces the name that was given before.
   void rename(format::Tag tag, std::span<const std::byte> payload);
 
+  // Returns its number, or 0 if there is no room.
+  uint32_t define_category(std::string_view name);
+  void enable_category(std::string_view name, bool is_enabled);
+  // Empty if there is none of that number. It lasts as long as the process.
+  std::string_view region_name(uint32_t region) const;
+
   void claim_task(uint32_t task);
   void declare_task_count(uint32_t count);
   uint32_t task() const { return task_; }
@@ -85,6 +91,7 @@ class Process {
   void publish_gate() const;
   void record_pause_so_far();
   void write_definitions_so_far();
+  void follow_categories() const;
   void write_definition(DefinitionLog::Outcome outcome, format::Tag tag, uint32_t operand,
                         std::span<const std::byte> payload);
   uint32_t claimed_task() const;

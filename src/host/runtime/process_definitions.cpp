@@ -1,7 +1,12 @@
 // The definitions that last as long as the process, on their way into each of its recordings.
+#include <cstring>
+
+#include "host/runtime/categories.h"
 #include "host/runtime/process.h"
 #include "host/runtime/region_filter.h"
+#include "shared/format/payloads.h"
 #include "shared/platform/diagnostics.h"
+#include "shared/platform/text.h"
 
 namespace extrae::runtime {
 namespace {
@@ -13,7 +18,46 @@ void write_unless_excluded(Recording& recording, uint64_t ticks, Tag tag, uint32
   if (tag != Tag::kRegion || filter_region(payload)) recording.define(ticks, tag, operand, payload);
 }
 
+// Calls visit(fields, name, group) for each region.
+template <typename Visitor>
+void for_each_region(const DefinitionLog& definitions, Visitor visit) {
+  definitions.replay([&](Tag tag, uint32_t /*operand*/, std::span<const std::byte> payload) {
+    if (tag != Tag::kRegion || payload.size() < sizeof(format::Region)) return;
+    format::Region region{};
+    std::memcpy(&region, payload.data(), sizeof region);
+    std::string_view texts(reinterpret_cast<const char*>(payload.data()), payload.size());
+    texts.remove_prefix(sizeof region);
+    const std::string_view name = platform::take_item(texts, '\0');
+    platform::take_item(texts, '\0');
+    visit(region, name, texts);
+  });
+}
+
 }  // namespace
+
+uint32_t Process::define_category(std::string_view name) {
+  return runtime::define_category(name, settings_.text(config::Setting::kCategories));
+}
+
+void Process::enable_category(std::string_view name, bool is_enabled) {
+  if (switch_category(define_category(name), is_enabled)) follow_categories();
+}
+
+void Process::follow_categories() const {
+  for_each_region(definitions_, [](const format::Region& region, std::string_view, std::string_view group) {
+    if (region.type == 0 && !group.empty())
+      set_region_off(region.region, is_category_off(find_category(group)));
+  });
+  publish_category_gates();
+}
+
+std::string_view Process::region_name(uint32_t region) const {
+  std::string_view found;
+  for_each_region(definitions_, [&](const format::Region& each, std::string_view name, std::string_view) {
+    if (each.region == region) found = name;
+  });
+  return found;
+}
 
 void Process::write_definitions_so_far() {
   read_region_filter(settings_);

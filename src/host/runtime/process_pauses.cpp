@@ -1,6 +1,7 @@
 // What keeps a started process from recording: its own pause, the control file and the size limit.
 #include <unistd.h>
 
+#include "host/runtime/categories.h"
 #include "host/runtime/gate.h"
 #include "host/runtime/process.h"
 #include "shared/platform/clock.h"
@@ -19,6 +20,7 @@ void Process::publish_gate() const {
   __atomic_store_n(&fork_wiped.is_started, is_started_, __ATOMIC_RELAXED);
   __atomic_store_n(&fork_wiped.epoch, epoch, __ATOMIC_RELAXED);
   __atomic_store_n(&fork_wiped.gate, is_paused_ ? kClosed : unless_paused, __ATOMIC_RELAXED);
+  publish_category_gates();
 }
 
 bool Process::set_paused(bool paused, uint64_t ticks) {

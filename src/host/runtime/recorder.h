@@ -69,7 +69,7 @@ class Recorder {
   void flush();
   // The reading comes after this call's records.
   void ask_for_usage() { wants_usage_ = thread_.recording->reads_usage(); }
-  Stream& stream() const { return *stream_; }
+  ThreadState& thread() const { return thread_; }
 
  private:
   enum class Need : uint8_t { kOpenGate, kStarted, kBound, kSample };
@@ -101,9 +101,9 @@ class Recorder {
 
 void record_event_slowly(uint32_t type, uint64_t value);
 
-// The fast path: write(stream) if the thread is ready for it. False if nothing was recorded.
+// The fast path: write(thread) if the thread is ready for it. False if nothing was recorded.
 template <bool NeedsName, typename Write>
-[[gnu::always_inline]] inline bool try_on_stream(uint32_t gate, Write write) {
+[[gnu::always_inline]] inline bool try_on_thread(uint32_t gate, Write write) {
   ThreadState* thread = address_of_this_thread();
   asm("" : "+r"(thread));  // or the compiler looks the address up again rather than keep it
   if (thread->fast_key != gate || (NeedsName && !thread->has_given_name)) [[unlikely]] {
@@ -112,7 +112,7 @@ template <bool NeedsName, typename Write>
   // The fences only keep the compiler from moving the record outside the mark that a handler looks for.
   thread->fast_key = kBusy;
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  const bool is_done = write(*thread->stream);
+  const bool is_done = write(*thread);
   std::atomic_signal_fence(std::memory_order_seq_cst);
   thread->fast_key = gate;
   return is_done;
@@ -120,8 +120,8 @@ template <bool NeedsName, typename Write>
 
 template <bool NeedsName, typename Write>
 [[gnu::always_inline]] inline bool try_record(uint32_t gate, Write write) {
-  return try_on_stream<NeedsName>(
-      gate, [&](Stream& stream) __attribute__((always_inline)) { return write(stream.chunk); });
+  return try_on_thread<NeedsName>(
+      gate, [&](ThreadState& thread) __attribute__((always_inline)) { return write(thread.stream->chunk); });
 }
 
 template <bool NeedsName>
@@ -136,13 +136,6 @@ template <bool NeedsName>
                                               const unsigned long long* values) {
   return try_record<NeedsName>(gate, [=](format::ChunkBuilder& chunk) {
     return chunk.try_events(platform::read_cpu_counter(), count, types, values);
-  });
-}
-
-template <bool NeedsName>
-[[gnu::always_inline]] inline bool try_word(uint32_t gate, format::Tag tag, uint32_t operand) {
-  return try_record<NeedsName>(gate, [=](format::ChunkBuilder& chunk) {
-    return chunk.try_head(platform::read_cpu_counter(), format::head_word(tag, 0, operand));
   });
 }
 

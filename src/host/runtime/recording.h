@@ -32,8 +32,6 @@ inline constexpr uint64_t kLockTimeoutNs = 10'000'000'000;
 
 struct Stream {
   format::ChunkBuilder chunk;
-  // The id of the latest scope that is open, or 0 if none has begun since one ended out of turn.
-  uint32_t innermost_call = 0;
   uint32_t os_thread = 0;
   SlotChain slots;
   uint32_t id = format::kDefinitionStream;

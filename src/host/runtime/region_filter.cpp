@@ -30,7 +30,9 @@ bool is_never_recorded(std::string_view texts) {
 
 void set_highest_excluded(uint32_t region) {
   region_decisions.highest_excluded.store(region, std::memory_order_relaxed);
-  region_decisions.highest_checked.store(checks_all ? UINT32_MAX : region, std::memory_order_relaxed);
+  region_decisions.highest_checked.store(
+      checks_all ? UINT32_MAX : std::max(region, region_decisions.highest_off.load()),
+      std::memory_order_relaxed);
 }
 
 }  // namespace
@@ -82,6 +84,17 @@ bool filter_region(std::span<const std::byte> definition) {
     set_highest_excluded(std::max(region_decisions.highest_excluded.load(), region.region));
   }
   return is_kept;
+}
+
+void set_region_off(uint32_t region, bool is_off) {
+  const uint64_t bit = uint64_t{1} << region % 64;
+  if (!is_off) {
+    region_decisions.is_off[region / 64] &= ~bit;
+    return;
+  }
+  region_decisions.is_off[region / 64] |= bit;
+  region_decisions.highest_off = std::max(region_decisions.highest_off.load(), region);
+  set_highest_excluded(region_decisions.highest_excluded);
 }
 
 }  // namespace extrae::runtime

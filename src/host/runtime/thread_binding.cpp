@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <cerrno>
+#include <cstddef>
 
 #include "host/runtime/cpu_clock.h"
 #include "host/runtime/definitions.h"
@@ -13,6 +14,10 @@ namespace extrae::runtime {
 
 constinit thread_local ThreadState this_thread;
 constinit intptr_t fixed_thread_offset = 0;
+
+static_assert(offsetof(ThreadState, innermost_call) == 0);
+extern "C" [[gnu::visibility("default"),
+             gnu::alias("_ZN6extrae7runtime11this_threadE")]] __thread uint32_t Extrae_innermost_call_;
 
 namespace {
 
@@ -67,6 +72,7 @@ bool attach(ThreadState& thread, const LockedProcess& process, Recording& record
   }
   thread.recording_number = process->recording_number();
   thread.recording = &recording;
+  thread.innermost_call = 0;
   thread.stream = recording.attach(thread.stream_id, thread.next_sequence, ticks, thread.context);
   if (thread.stream == nullptr) {
     platform::warn_of_error("cannot allocate", "a thread's buffer", ENOMEM, "its events are counted as lost");

@@ -22,18 +22,25 @@ struct CallFrame {
 // Trivial and small: it needs no constructor, and fits the loader's reserve even under dlopen. It holds no
 // memory of its own, so a thread that vanishes leaves nothing dangling.
 struct ThreadState {
+  // The id of the latest scope that is open, or EXTRAE_SKIPPED_, or 0 if none has begun since one ended out
+  // of turn. Each plain enter inside it adds 1. It comes first, since programs know it as
+  // Extrae_innermost_call_.
+  uint32_t innermost_call = 0;
   // Equal to the gate while the fast path may be taken, so one comparison covers a new epoch, a missing
   // stream, and a signal handler that interrupted a call.
   uint32_t fast_key = kSlowOnly;
   uint32_t bound_epoch = 0;
+  uint32_t recording_number = 0;
   Stream* stream = nullptr;
   Recording* recording = nullptr;
-  uint32_t recording_number = 0;
   uint32_t incarnation = 0;
   uint32_t stream_id = 0;
   uint32_t next_sequence = 0;
   format::ThreadContext context;
-  CallFrame recording_call;  // the one that has a Recorder, if any
+  CallFrame recording_call;   // the one that has a Recorder, if any
+  uint64_t current_span = 0;  // that it works for
+  uint64_t next_span = 0;     // a number
+  uint64_t skipped_span = 0;  // a hash of the place of its last Extrae_span_at, if that was not recorded
   UserFunctionStack user_functions;
   bool has_given_name = false;
   bool is_untraced = false;  // a module is at work, and what it calls is not the program's doing

@@ -54,6 +54,7 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
     {"skip_auto_library_initialize", "EXTRAE_SKIP_AUTO_LIBRARY_INITIALIZE", Kind::kSwitch, kPlain, "0", "", "Start at `Init`, not when the library loads"},
     {"unset_preload", "EXTRAE_UNSET_PRELOAD", Kind::kSwitch, kPlain, "0", "", "Remove `LD_PRELOAD` when the library loads, so that children do not get it"},
     {"clock", "EXTRAE_CLOCK", Kind::kChoice, kPlain, "auto", "", "`counter` uses the CPU counter even if it may be unsteady; `system` is `monotonic`", "auto|counter|system|monotonic|monotonic_raw"},
+    {"categories", "EXTRAE_CATEGORIES", Kind::kText, kPlain, "", "", "Which categories of regions record, such as `solver,mesh*` or `-io`"},
     {"control_file", "EXTRAE_CONTROL_FILE", Kind::kText, kXmlDecides, "", "trace-control/file", "Record only while this file exists"},
     {"control_time", "EXTRAE_CONTROL_TIME", Kind::kTime, kXmlDecides, "1000000000ns", "trace-control/file@frequency", "How often to look for the control file"},
 
@@ -162,6 +163,7 @@ enum class Setting : uint8_t {
   kSkipAutoStart = row_of("skip_auto_library_initialize"),
   kUnsetPreload = row_of("unset_preload"),
   kClock = row_of("clock"),
+  kCategories = row_of("categories"),
   kControlFile = row_of("control_file"),
   kControlTime = row_of("control_time"),
   kProgramName = row_of("program_name"),

@@ -40,6 +40,7 @@ class ChunkBuilder {
     last_event_start_ = size_t{header.slot_kib} * 1024 - sizeof(ChunkHeader) - 2 * kWordSize;
     base_reading_ = header.base_ticks - correction_;
     types_ = {};
+    selected_track_ = 0;
     set_deadline(deadline_);
   }
 
@@ -143,6 +144,41 @@ class ChunkBuilder {
     return true;
   }
 
+  // For records of any size. write(at, end, offset) has room for two words at least, and returns the end of
+  // what it wrote, or null if that does not fit.
+  template <typename Write>
+  [[gnu::always_inline]] bool try_write(uint64_t reading, Write write) {
+    const uint64_t offset = reading - base_reading_;
+    const size_t length = slot_->length;
+    if (offset > most_offset_ || length > last_event_start_) [[unlikely]] {
+      return false;
+    }
+    std::byte* const first = records();
+    const std::byte* after = write(first + length, first + last_event_start_ + 2 * kWordSize, offset);
+    if (after == nullptr) [[unlikely]] {
+      return false;
+    }
+    publish(after - first);
+    return true;
+  }
+
+  // The same for records whose time means nothing.
+  template <typename Write>
+  [[gnu::always_inline]] bool try_write_untimed(Write write) {
+    return try_write(base_reading_, write);
+  }
+
+  // 0 until one is selected in this chunk.
+  uint64_t selected_track() const { return selected_track_; }
+  [[gnu::always_inline]] bool try_select_track(uint64_t track) {
+    const auto encode = [track](uint64_t offset) {
+      return std::array{head_word(Tag::kSelectTrack, offset, 0), track};
+    };
+    if (!try_words(base_reading_, encode)) return false;
+    selected_track_ = track;
+    return true;
+  }
+
   // This and add() are false only when the slot is full.
   bool add_event(uint64_t ticks, uint32_t type, uint64_t value) {
     const uint64_t reading = ticks - correction_;
@@ -176,6 +212,7 @@ class ChunkBuilder {
   void follow_published_records() {
     base_reading_ = slot_->base_ticks - correction_;
     types_ = {};
+    selected_track_ = 0;
     for (size_t position = 0; position < slot_->length;) {
       const uint64_t head = reinterpret_cast<const Word*>(records() + position)->bits;
       const auto tag = static_cast<Tag>(tag_of(head));
@@ -234,6 +271,7 @@ class ChunkBuilder {
   TypeTable types_{};
   uint64_t correction_ = 0;
   uint64_t deadline_ = UINT64_MAX;
+  uint64_t selected_track_ = 0;
 };
 
 // Calls visit(tag, operand, rest), where `rest` is the second word or the payload. They must be well formed.

@@ -1,0 +1,117 @@
+// Attributes of a region that is open already.
+#include <cstring>
+
+#include "host/api/attribute_records.h"
+#include "host/api/scopes.h"
+#include "host/runtime/fork_wipe.h"
+
+namespace extrae::api {
+namespace {
+
+using runtime::ThreadState;
+
+// False if the attributes have no subject that was recorded. Region 0 stands for the innermost.
+[[gnu::always_inline]] inline bool find_subject(extrae_track_t track, extrae_region_t region,
+                                                extrae_scope_t scope, Subject& subject) {
+  const uint32_t innermost = track == 0 ? runtime::address_of_this_thread()->innermost_call : 0;
+  subject.track = track;
+  if (region == 0) return innermost != EXTRAE_SKIPPED_;
+  if (innermost != call_of(scope)) subject.call = {region, call_of(scope)};
+  return is_recorded(scope) && !runtime::is_excluded(region);
+}
+
+// On its own thread an attribute follows its region in the stream, so it needs no time. But where the kernel
+// does not wipe a child's gate, only the time shows that a fork may have happened.
+template <typename Write>
+[[gnu::always_inline]] inline bool try_untimed(uint32_t gate, Write write) {
+  return !runtime::must_check_for_fork() &&
+         runtime::try_record<false>(gate, [&](format::ChunkBuilder& chunk) __attribute__((always_inline)) {
+           return chunk.try_write_untimed(write);
+         });
+}
+
+[[gnu::noinline]] bool try_attributes(uint32_t gate, const Subject& subject, Attributes attributes) {
+  const auto write = [&](std::byte* at, const std::byte* end, uint64_t offset) {
+    return put_attributes(at, end, offset, subject, attributes);
+  };
+  if (subject.track == 0) return try_untimed(gate, write);
+  return runtime::try_record<false>(gate, [&](format::ChunkBuilder& chunk) {
+    if (chunk.selected_track() != subject.track) runtime::follow_other_threads();
+    return chunk.try_write(platform::read_cpu_counter(), write);
+  });
+}
+
+// True if nothing is left to do.
+[[gnu::always_inline]] inline bool try_attribute(extrae_track_t track, extrae_region_t region,
+                                                 extrae_scope_t scope, const extrae_attribute_t& attribute) {
+  const uint32_t gate = runtime::read_gate();
+  Subject subject;
+  if (gate == runtime::kClosed || !find_subject(track, region, scope, subject)) return true;
+  if (track != 0 || subject.call.region != 0) {
+    // Copies, so that the usual case keeps both in registers.
+    const extrae_attribute_t copy = attribute;
+    return try_attributes(gate, Subject(subject), {&copy, 1});
+  }
+  return try_untimed(gate, [&](std::byte* at, const std::byte* end, uint64_t offset) __attribute__((
+                               always_inline)) { return put_attribute(at, end, offset, attribute); });
+}
+
+}  // namespace
+
+void attributes_on(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                   const extrae_attribute_t* attributes, unsigned count) {
+  const uint32_t gate = runtime::read_gate();
+  const Attributes all = attributes_in(attributes, count);
+  Subject subject;
+  if (gate == runtime::kClosed || all.empty() || !find_subject(track, region, scope, subject) ||
+      try_attributes(gate, subject, all))
+    return;
+  if (track != 0) runtime::follow_other_threads();
+  if (auto recorder = runtime::Recorder::for_content(count)) write_attributes(recorder, subject, all);
+}
+
+int try_integer_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                          extrae_key_t key, int64_t value) {
+  return try_attribute(track, region, scope, integer_attribute(key, value)) ? 1 : 0;
+}
+
+int try_text_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope, extrae_key_t key,
+                       const char* text, size_t size) {
+  return try_attribute(track, region, scope, text_attribute(key, text, size)) ? 1 : 0;
+}
+
+int try_any_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                      const extrae_attribute_t& attribute) {
+  return try_attribute(track, region, scope, attribute) ? 1 : 0;
+}
+
+uint64_t& last_skipped_span() { return runtime::address_of_this_thread()->skipped_span; }
+
+}  // namespace extrae::api
+
+namespace api = extrae::api;
+
+extern "C" {
+
+void Extrae_integer_attribute(extrae_key_t key, int64_t value) {
+  if (api::try_attribute(0, 0, 0, api::integer_attribute(key, value))) return;
+  const extrae_attribute_t attribute = api::integer_attribute(key, value);
+  api::attributes_on(0, 0, 0, &attribute, 1);
+}
+
+void Extrae_text_attribute(extrae_key_t key, const char* text) {
+  if (extrae::runtime::is_closed() || text == nullptr) return;
+  // One byte more tells whether the cut is inside a character.
+  const extrae_attribute_t attribute =
+      api::text_attribute(key, text, strnlen(text, extrae::format::kMaxTextSize + 1));
+  if (api::try_any_attribute(0, 0, 0, attribute) == 0) api::attributes_on(0, 0, 0, &attribute, 1);
+}
+
+void Extrae_scope_attributes(extrae_region_t region, extrae_scope_t scope,
+                             const extrae_attribute_t* attributes, unsigned count) {
+  if (region == 0) return;
+  if (count != 1 || attributes == nullptr || api::try_any_attribute(0, region, scope, *attributes) == 0)
+    api::attributes_on(0, region, scope, attributes, count);
+}
+
+}  // extern "C"
