@@ -238,6 +238,8 @@ typedef struct extrae_interface {
   const uint32_t* category_gates;
   /* Like `gate`, but a pause does not close it. While only this is open, a scope is skipped. */
   const uint32_t* started_gate;
+  /* A word that is null at first. Java's shims in several class loaders keep there what they share. */
+  void** java_state;
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

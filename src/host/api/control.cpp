@@ -34,6 +34,7 @@ static_assert(offsetof(runtime::ForkWiped, epoch) == offsetof(runtime::ForkWiped
               "EXTRAE_IS_STARTED_ reads it there");
 
 constinit uint64_t burst_threshold_ns = UINT64_MAX;
+constinit void* java_state = nullptr;
 
 void copy_setting(const char* name, char* value, size_t size) {
   const config::SettingInfo* known = config::find_setting(name);
@@ -188,6 +189,7 @@ constexpr extrae_interface_t kInterface{
     .leave_span_on = api::leave_span_on,
     .category_gates = runtime::fork_wiped.category_gates.data(),
     .started_gate = &runtime::fork_wiped.epoch,
+    .java_state = &java_state,
 };
 
 }  // namespace

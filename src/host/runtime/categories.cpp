@@ -6,6 +6,7 @@
 
 #include "host/runtime/gate.h"
 #include "host/runtime/hash_table.h"
+#include "shared/config/category_choice.h"
 #include "shared/format/checksum.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/text.h"
@@ -13,6 +14,8 @@
 
 namespace extrae::runtime {
 namespace {
+
+using config::kLongestCategory;
 
 struct Category {
   const char* name = nullptr;
@@ -26,35 +29,6 @@ constinit HashTable<uint32_t, true> numbers;  // by the hash of a name
 constinit rules::Arena names;
 
 uint64_t key_of(std::string_view name) { return format::hash(platform::cut_to(name, kLongestCategory)) | 1; }
-
-// Only `*` is special, so that any other name stands for itself.
-bool matches(std::string_view pattern, std::string_view name) {
-  if (pattern.find('*') == std::string_view::npos) return platform::cut_to(pattern, kLongestCategory) == name;
-  const std::string_view first = platform::take_item(pattern, '*');
-  if (!name.starts_with(first)) return false;
-  name.remove_prefix(first.size());
-  while (pattern.find('*') != std::string_view::npos) {
-    const std::string_view part = platform::take_item(pattern, '*');
-    const size_t place = name.find(part);
-    if (place == std::string_view::npos) return false;
-    name.remove_prefix(place + part.size());
-  }
-  return name.ends_with(pattern);
-}
-
-bool is_chosen(std::string_view name, std::string_view choice) {
-  bool lists_what_is_on = false;
-  std::optional<bool> decision;
-  while (!choice.empty()) {
-    std::string_view item = platform::trimmed(platform::take_item(choice, ','));
-    if (item.empty()) continue;
-    const bool is_on = item.front() != '-';
-    if (!is_on) item.remove_prefix(1);
-    lists_what_is_on = lists_what_is_on || is_on;
-    if (matches(item, name)) decision = is_on;
-  }
-  return decision.value_or(!lists_what_is_on);
-}
 
 void publish_gate_of(uint32_t category) {
   __atomic_store_n(&fork_wiped.category_gates[category], categories[category].is_off ? kClosed : read_gate(),
@@ -75,7 +49,7 @@ uint32_t define_category(std::string_view name, std::string_view choice) {
     return 0;
   }
   const uint32_t category = category_count + 1;
-  categories[category] = {.name = copy, .is_off = !is_chosen(copy, choice)};
+  categories[category] = {.name = copy, .is_off = !config::is_category_chosen(choice, copy)};
   // A fork may copy the table at any moment.
   std::atomic_signal_fence(std::memory_order_release);
   category_count = category;
@@ -96,7 +70,7 @@ bool choose_categories(std::string_view choice) {
   bool has_changed = false;
   for (Category& category : std::span(categories).subspan(1, category_count)) {
     if (category.was_switched) continue;
-    const bool is_on = is_chosen(category.name, choice);
+    const bool is_on = config::is_category_chosen(choice, category.name);
     if (std::exchange(category.is_off, !is_on) == is_on) has_changed = true;
   }
   return has_changed;

@@ -7,9 +7,6 @@
 
 namespace extrae::runtime {
 
-// A longer name is cut.
-inline constexpr size_t kLongestCategory = 255;
-
 // 0 if it is not defined.
 uint32_t find_category(std::string_view name);
 // 0 for an empty name, and when there is no room. `choice` is the value of the setting `categories`.

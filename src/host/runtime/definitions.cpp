@@ -6,6 +6,7 @@
 #include "host/runtime/categories.h"
 #include "host/runtime/hash_table.h"
 #include "host/runtime/region_filter.h"
+#include "shared/config/category_choice.h"
 #include "shared/format/attributes.h"
 #include "shared/format/catalogue.h"
 #include "shared/format/checksum.h"
@@ -14,6 +15,7 @@
 namespace extrae::runtime {
 namespace {
 
+using config::kLongestCategory;
 using format::bytes_of;
 using format::Tag;
 

@@ -1,5 +1,5 @@
 extrae_module(config IN_HOST
-  SOURCES absent_modules.cpp ignored.cpp misspellings.cpp output_names.cpp parent_run.cpp settings.cpp
+  SOURCES absent_modules.cpp category_choice.cpp ignored.cpp misspellings.cpp output_names.cpp parent_run.cpp settings.cpp
           value_store.cpp values.cpp xml_settings.cpp
   USES extrae_platform)
 # This code and expat call none of the host's, and read files only while cancellation is held back. So nothing unwinds

@@ -20,6 +20,10 @@ constexpr size_t kBytesForEachTotal = 288;
 constexpr size_t kFixedBytes = size_t{128} * 1024;
 
 bool is_resumed(const format::ThreadContext& context) { return context.mount == format::Mount::kResumed; }
+bool is_attribute(Tag tag) {
+  return tag == Tag::kSmallAttribute || tag == Tag::kIntegerAttribute || tag == Tag::kRealAttribute ||
+         tag == Tag::kTextAttribute || tag == Tag::kOfCall || tag == Tag::kOfMark;
+}
 bool is_threads(const Timeline& timeline) { return timeline.open.kind <= TimelineKind::kChosenRow; }
 
 // The caller's own times have nothing to do with ticks.
@@ -189,6 +193,8 @@ void Folder::fold_on(Timeline& timeline, uint64_t time, const Record& record) {
     case Tag::kEnter: {
       ++table_[timeline.open.row].count;
       const RegionMeaning meaning = meanings_.region(record.operand);
+      // Work for a span is no region of the tables, and only its attribute would say which span it is for.
+      if (meaning.type == format::kSpanWorkType) break;
       values_.enter(timeline, time, region, meaning, format::call_id(record.ticks));
       if ((meaning.state != 0 || is_communication_type(meaning.type)) && is_threads(timeline))
         follow_region(region, meaning, true);
@@ -197,13 +203,15 @@ void Folder::fold_on(Timeline& timeline, uint64_t time, const Record& record) {
     case Tag::kLeave:
     case Tag::kLeaveCall:
       ++table_[timeline.open.row].count;
+      if (record.tag == Tag::kLeaveCall && meanings_.region(region).type == format::kSpanWorkType) break;
       leave(timeline, time, region, record.tag == Tag::kLeaveCall ? static_cast<uint32_t>(record.value) : 0);
       break;
     case Tag::kRealEvent:
     case Tag::kText: values_.add_rarer(timeline.open.row, record); break;
     case Tag::kSend:
     case Tag::kReceive: break;
-    default: table_.count(Fault::kUnknown);
+    default:
+      if (!is_attribute(record.tag)) table_.count(Fault::kUnknown);
   }
 }
 
@@ -212,7 +220,13 @@ void Folder::fold_other(const Record& record) {
   const bool is_flush = record.operand == static_cast<uint32_t>(format::Overhead::kFlush);
   switch (record.tag) {
     case Tag::kThreadEnd: leave_process(); break;
-    case Tag::kSkippedEnds: break;
+    case Tag::kSkippedEnds:
+    case Tag::kSelectTrack: break;
+    case Tag::kTrackEnter:
+    case Tag::kTrackLeave:
+      has_seen_shared_ = true;
+      ++table_[row_].first;
+      break;
     case Tag::kCpuClock: fold_cpu_clock(table_, *timeline_, now, record); break;
     case Tag::kSelectRow:
     case Tag::kResume:
@@ -319,6 +333,7 @@ void Folder::fold_for_track(const Record& outer) {
     table_.count(Fault::kUnknown);
     return;
   }
+  if (is_attribute(inner->tag)) return;
   const uint64_t track = format::fields_of<format::OnTrack>(outer).track;
   if (inner->tag == Tag::kSpan) {
     Timeline& timeline = shared_timeline(TimelineKind::kSpan, track);
@@ -337,13 +352,18 @@ void Folder::fold_for_track(const Record& outer) {
   timelines_.release_if_empty(timeline);
 }
 
-void Folder::fold_shared(const format::ThreadContext& context, const Record& record) {
+void Folder::fold_shared(const format::ThreadContext& context, const Record& record,
+                         uint64_t selected_track) {
   if (record.tag == Tag::kOnTrack || record.tag == Tag::kPlaced) {
     fold_for_track(record);
     return;
   }
-  Timeline& timeline = shared_timeline(TimelineKind::kVirtualThread, context.virtual_thread);
-  fold_on(timeline, end_of(timeline, record.ticks), record);
+  const bool is_on_track = is_of_selected_track(record.tag);
+  Timeline& timeline = is_on_track ? shared_timeline(TimelineKind::kTrack, selected_track)
+                                   : shared_timeline(TimelineKind::kVirtualThread, context.virtual_thread);
+  Record plain = record;
+  if (is_on_track) plain.tag = record.tag == Tag::kTrackEnter ? Tag::kEnter : Tag::kLeaveCall;
+  fold_on(timeline, end_of(timeline, record.ticks), plain);
   timelines_.release_if_empty(timeline);
 }
 

@@ -23,10 +23,14 @@ constexpr bool is_of_region(format::Tag tag) {
   return tag == format::Tag::kEnter || tag == format::Tag::kLeave || tag == format::Tag::kLeaveCall;
 }
 
+constexpr bool is_of_selected_track(format::Tag tag) {
+  return tag == format::Tag::kTrackEnter || tag == format::Tag::kTrackLeave;
+}
+
 // Whether the process's folder needs a record, given its thread's context.
 constexpr bool is_shared(const format::ThreadContext& context, format::Tag tag) {
   using enum format::Tag;
-  if (tag == kOnTrack || tag == kPlaced) return true;
+  if (tag == kOnTrack || tag == kPlaced || is_of_selected_track(tag)) return true;
   return context.mount == format::Mount::kResumed &&
          (tag == kEvent || is_of_region(tag) || tag == kRealEvent || tag == kText);
 }
@@ -48,7 +52,9 @@ class Folder {
 
   // For the process's folder.
   void begin_shared() { values_.forget_uses(); }
-  void fold_shared(const format::ThreadContext& context, const format::Record& record);
+  // `selected_track` is that of the last `select_track` in the record's stream.
+  void fold_shared(const format::ThreadContext& context, const format::Record& record,
+                   uint64_t selected_track = 0);
   // Leaves the thread's folder unusable.
   void absorb(Folder& ended_thread);
 

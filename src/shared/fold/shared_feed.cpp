@@ -21,6 +21,7 @@ format::Folded SharedFeed::mark() const {
 bool SharedFeed::advance() {
   while (!has_next_ && decoder_.next(next_)) {
     context_ = format::context_after(context_, next_);
+    if (next_.tag == format::Tag::kSelectTrack) selected_track_ = next_.value;
     has_next_ = is_shared(context_, next_.tag);
   }
   return has_next_;
@@ -50,7 +51,7 @@ void FeedQueue::fold_until(uint64_t ticks, Folder& folder) {
   while (earliest_ != nullptr && earliest_->next_.ticks <= ticks) {
     SharedFeed& feed = *earliest_;
     earliest_ = join(feed.left_, feed.right_);
-    folder.fold_shared(feed.context_, feed.next_);
+    folder.fold_shared(feed.context_, feed.next_, feed.selected_track_);
     feed.has_next_ = false;
     feed.has_given_any_ = true;
     add(feed);

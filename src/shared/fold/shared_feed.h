@@ -24,6 +24,7 @@ class SharedFeed {
 
   Decoder decoder_;
   format::ThreadContext context_;
+  uint64_t selected_track_ = 0;
   format::Record next_;
   bool is_started_ = false;
   bool has_next_ = false;
