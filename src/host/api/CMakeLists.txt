@@ -1,5 +1,7 @@
 add_library(extrae_api OBJECT attribute_records.cpp attributes.cpp control.cpp events.cpp exit.cpp fast_paths.cpp
   function_settings.cpp labels.cpp module_calls.cpp places.cpp real_attributes.cpp spans.cpp track_scopes.cpp)
+# Again, since the linker exports nothing from the runtime's archive.
+target_sources(extrae_api PRIVATE ../runtime/this_thread.cpp)
 target_link_libraries(extrae_api PRIVATE extrae_runtime)
 extrae_runs_in_host(extrae_api)
 extrae_use_host_headers(extrae_api)

@@ -4,7 +4,7 @@ extrae_module(runtime IN_HOST
           merge_command.cpp merge_job.cpp module_files_none.cpp output_claim.cpp process.cpp process_definitions.cpp
           process_pauses.cpp profiler.cpp recorder.cpp recording.cpp recording_buffers.cpp recording_end.cpp
           recording_files.cpp recording_profile.cpp recording_properties.cpp region_filter.cpp run_hooks.cpp run_plan.cpp
-          saved_totals.cpp session_settings.cpp slot_chain.cpp slot_pool.cpp thread_binding.cpp
+          saved_totals.cpp session_settings.cpp slot_chain.cpp slot_pool.cpp this_thread.cpp thread_binding.cpp
   USES extrae_format extrae_platform extrae_config extrae_fold extrae_rules)
 extrae_uses_tls(abandoned_call.cpp controls.cpp exit_hooks.cpp lifecycle.cpp recorder.cpp run_hooks.cpp
   thread_binding.cpp)

@@ -95,8 +95,7 @@ uint32_t define_region(format::Region region, std::string_view name, std::string
 
 uint32_t define_work_region(uint32_t span_region) {
   if (const uint32_t known = work_regions.get(span_region)) return known;
-  const std::string_view name = LockedProcess()->region_name(span_region);
-  uint32_t work = define_region({0, 0, format::kSpanWorkType, 0, span_region}, name, "");
+  uint32_t work = define_region({0, 0, format::kSpanWorkType, 0, span_region}, "", "");
   // The one that regions share for lack of room would count as a call.
   if (work > kMostRegions) work = 0;
   const LockedProcess process;

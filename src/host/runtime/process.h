@@ -71,8 +71,6 @@ class Process {
   // Returns its number, or 0 if there is no room.
   uint32_t define_category(std::string_view name);
   void enable_category(std::string_view name, bool is_enabled);
-  // Empty if there is none of that number. It lasts as long as the process.
-  std::string_view region_name(uint32_t region) const;
 
   void claim_task(uint32_t task);
   void declare_task_count(uint32_t count);

@@ -1,12 +1,11 @@
 // The definitions that last as long as the process, on their way into each of its recordings.
-#include <cstring>
-
 #include "host/runtime/categories.h"
 #include "host/runtime/process.h"
 #include "host/runtime/region_filter.h"
+#include "shared/format/decoded.h"
 #include "shared/format/payloads.h"
 #include "shared/platform/diagnostics.h"
-#include "shared/platform/text.h"
+#include "shared/platform/fixed_text.h"
 
 namespace extrae::runtime {
 namespace {
@@ -16,21 +15,6 @@ using format::Tag;
 void write_unless_excluded(Recording& recording, uint64_t ticks, Tag tag, uint32_t operand,
                            std::span<const std::byte> payload) {
   if (tag != Tag::kRegion || filter_region(payload)) recording.define(ticks, tag, operand, payload);
-}
-
-// Calls visit(fields, name, group) for each region.
-template <typename Visitor>
-void for_each_region(const DefinitionLog& definitions, Visitor visit) {
-  definitions.replay([&](Tag tag, uint32_t /*operand*/, std::span<const std::byte> payload) {
-    if (tag != Tag::kRegion || payload.size() < sizeof(format::Region)) return;
-    format::Region region{};
-    std::memcpy(&region, payload.data(), sizeof region);
-    std::string_view texts(reinterpret_cast<const char*>(payload.data()), payload.size());
-    texts.remove_prefix(sizeof region);
-    const std::string_view name = platform::take_item(texts, '\0');
-    platform::take_item(texts, '\0');
-    visit(region, name, texts);
-  });
 }
 
 }  // namespace
@@ -44,19 +28,16 @@ void Process::enable_category(std::string_view name, bool is_enabled) {
 }
 
 void Process::follow_categories() const {
-  for_each_region(definitions_, [](const format::Region& region, std::string_view, std::string_view group) {
+  definitions_.replay([](Tag tag, uint32_t /*operand*/, std::span<const std::byte> payload) {
+    if (tag != Tag::kRegion) return;
+    const auto region = format::fields_of<format::Region>({.rest = payload});
+    // The group is the last of its texts.
+    const std::string_view group =
+        platform::after_last({reinterpret_cast<const char*>(payload.data()), payload.size()}, '\0');
     if (region.type == 0 && !group.empty())
       set_region_off(region.region, is_category_off(find_category(group)));
   });
   publish_category_gates();
-}
-
-std::string_view Process::region_name(uint32_t region) const {
-  std::string_view found;
-  for_each_region(definitions_, [&](const format::Region& each, std::string_view name, std::string_view) {
-    if (each.region == region) found = name;
-  });
-  return found;
 }
 
 void Process::write_definitions_so_far() {

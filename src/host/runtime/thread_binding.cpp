@@ -3,7 +3,6 @@
 #include <pthread.h>
 
 #include <cerrno>
-#include <cstddef>
 
 #include "host/runtime/cpu_clock.h"
 #include "host/runtime/definitions.h"
@@ -12,12 +11,7 @@
 
 namespace extrae::runtime {
 
-constinit thread_local ThreadState this_thread;
 constinit intptr_t fixed_thread_offset = 0;
-
-static_assert(offsetof(ThreadState, innermost_call) == 0);
-extern "C" [[gnu::visibility("default"),
-             gnu::alias("_ZN6extrae7runtime11this_threadE")]] __thread uint32_t Extrae_innermost_call_;
 
 namespace {
 

@@ -1,6 +1,6 @@
 extrae_module(config IN_HOST
-  SOURCES absent_modules.cpp category_choice.cpp ignored.cpp misspellings.cpp output_names.cpp parent_run.cpp settings.cpp
-          value_store.cpp values.cpp xml_settings.cpp
+  SOURCES absent_modules.cpp category_choice.cpp ignored.cpp misspellings.cpp output_names.cpp parent_run.cpp
+          settings.cpp value_store.cpp values.cpp xml_settings.cpp
   USES extrae_platform)
 # This code and expat call none of the host's, and read files only while cancellation is held back. So nothing unwinds
 # through them, and their tables for that would add 20 KB to the runtime.
@@ -17,6 +17,7 @@ if(EXTRAE_HAS_XML)
 else()
   target_sources(extrae_config PRIVATE xml_file_none.cpp)
 endif()
-set(once absent_modules.cpp ignored.cpp misspellings.cpp output_names.cpp parent_run.cpp settings.cpp values.cpp xml_settings.cpp)
+set(once absent_modules.cpp category_choice.cpp ignored.cpp misspellings.cpp output_names.cpp parent_run.cpp
+  settings.cpp values.cpp xml_settings.cpp)
 extrae_runs_rarely(xml_file_expat.cpp ${once})
 extrae_compile_by_folder(extrae_config ${once})

@@ -1,0 +1,15 @@
+// Each thread's state, whose first field the macros use.
+#include <cstddef>
+
+#include "host/runtime/thread_state.h"
+
+namespace extrae::runtime {
+
+constinit thread_local ThreadState this_thread;
+
+static_assert(offsetof(ThreadState, innermost_call) == 0);
+// NOLINTNEXTLINE(readability-identifier-naming): it is declared in extrae/detail/scopes.h
+extern "C" [[gnu::visibility("default"),
+             gnu::alias("_ZN6extrae7runtime11this_threadE")]] __thread uint32_t Extrae_innermost_call_;
+
+}  // namespace extrae::runtime
