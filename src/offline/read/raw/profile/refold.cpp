@@ -37,6 +37,7 @@ class Remainder {
       context_ = context_after(context_, cursor_);
       record_ = cursor_.record();
       record_.ticks = latest_ = std::max(latest_, record_.ticks);
+      if (record_.tag == Tag::kSelectTrack) selected_track_ = record_.value;
       if (record_.tag == kChunkStart) to_skip_ = covered_in_chunk();
       if (to_skip_ == 0) return true;
       --to_skip_;
@@ -53,6 +54,7 @@ class Remainder {
   const Record& record() const { return record_; }
   const format::ChunkHeader& chunk() const { return cursor_.chunk(); }
   const format::ThreadContext& context() const { return context_; }
+  uint64_t selected_track() const { return selected_track_; }
 
  private:
   // The start of a chunk counts as a record.
@@ -67,6 +69,7 @@ class Remainder {
   std::optional<Folded> folded_;
   uint64_t to_skip_ = 0;
   uint64_t latest_ = 0;
+  uint64_t selected_track_ = 0;
   Record record_;
   format::ThreadContext context_;
 };
@@ -235,7 +238,7 @@ class Refolder {
     while (!queue.empty()) {
       Remainder* earliest = queue.top();
       queue.pop();
-      shared.folder->fold_shared(earliest->context(), earliest->record());
+      shared.folder->fold_shared(earliest->context(), earliest->record(), earliest->selected_track());
       if (earliest->next_shared()) queue.push(earliest);
     }
   }
