@@ -1,5 +1,6 @@
 add_library(javaseqtrace SHARED jni/collections.cpp jni/event_arrays.cpp jni/java_values.cpp jni/jvm.cpp
-  jni/jvmti_agent.cpp jni/native_control.cpp jni/native_records.cpp jni/properties.cpp jni/relocation.cpp jni/wrapper.cpp)
+  jni/jvmti_agent.cpp jni/native_attributes.cpp jni/native_control.cpp jni/native_records.cpp jni/properties.cpp
+  jni/relocation.cpp jni/wrapper.cpp)
 target_include_directories(javaseqtrace PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(javaseqtrace SYSTEM PRIVATE ${EXTRAE_JNI_INCLUDE_DIR} ${EXTRAE_JNI_INCLUDE_DIR}/linux)
 target_link_libraries(javaseqtrace PRIVATE extrae Threads::Threads ${CMAKE_DL_LIBS})

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdlib>
+#include <span>
 
 namespace extrae::jni {
 
@@ -18,7 +19,9 @@ template <typename T, size_t SmallSize>
 class Buffer {
  public:
   Buffer() = default;
-  ~Buffer() { std::free(large_); }
+  ~Buffer() {
+    if (large_ != nullptr) std::free(large_);  // the test is cheaper than the call
+  }
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
 
@@ -34,7 +37,13 @@ class Buffer {
   T* large_ = nullptr;
 };
 
-// JNI's own UTF-8 is a variant that other programs reject for anything beyond U+FFFF.
+inline constexpr size_t kMostBytesOfUnit = 3;
+
+// Returns how many bytes it wrote. Half of a surrogate pair becomes U+FFFD. JNI's own UTF-8 is a variant that
+// other programs reject for anything beyond U+FFFF.
+size_t encode_utf8(std::span<const jchar> units, char* out);
+
+// A text for the C API, where a NUL would end it and so becomes a blank.
 class Utf8 {
  public:
   // Null for null. Valid until the next call.

@@ -29,10 +29,29 @@ jbyteArray bytes_of(JNIEnv* env, const char* text) {
   return result;
 }
 
+jobject buffer_of(JNIEnv* env, const uint32_t* gate) {
+  return env->NewDirectByteBuffer(const_cast<uint32_t*>(gate), sizeof *gate);
+}
+
 }  // namespace
 
-NATIVE_METHOD(jobject, gate, JNIEnv* env, jclass) {
-  return env->NewDirectByteBuffer(const_cast<uint32_t*>(runtime.gate), sizeof *runtime.gate);
+NATIVE_METHOD(jobject, gate, JNIEnv* env, jclass) { return buffer_of(env, runtime.gate); }
+
+NATIVE_METHOD(jobject, startedGate, JNIEnv* env, jclass) { return buffer_of(env, runtime.started_gate); }
+
+NATIVE_METHOD(jobject, categoryGate, JNIEnv* env, jclass, jstring category) {
+  return buffer_of(env, Extrae_category_gate(Utf8().convert(env, category)));
+}
+
+NATIVE_METHOD(void, enable, JNIEnv* env, jclass, jstring category, jboolean is_enabled) {
+  Extrae_enable(Utf8().convert(env, category), is_enabled);
+}
+
+// Each class loader has a shim of its own, so the runtime keeps the reference. The callers hold one lock.
+NATIVE_METHOD(jobject, shareThreadLocals, JNIEnv* env, jclass, jobject offered) {
+  void*& shared = *runtime.java_state;
+  if (shared == nullptr) shared = env->NewGlobalRef(offered);
+  return shared != nullptr ? env->NewLocalRef(static_cast<jobject>(shared)) : offered;
 }
 
 NATIVE_METHOD(jboolean, lacksCommand, JNIEnv*, jclass) {
@@ -95,8 +114,14 @@ NATIVE_METHOD(void, flush, JNIEnv* env, jclass) {
   Extrae_flush();
 }
 
-NATIVE_METHOD(jint, defineRegion, JNIEnv* env, jclass, jstring name, jstring file, jint line) {
-  return static_cast<jint>(Extrae_define_region(Utf8().convert(env, name), Utf8().convert(env, file), line));
+NATIVE_METHOD(jint, defineRegion, JNIEnv* env, jclass, jstring category, jstring name, jstring file,
+              jint line) {
+  return static_cast<jint>(Extrae_define_region_in(Utf8().convert(env, category), Utf8().convert(env, name),
+                                                   Utf8().convert(env, file), line));
+}
+
+NATIVE_METHOD(jint, defineKey, JNIEnv* env, jclass, jstring name) {
+  return static_cast<jint>(Extrae_define_key(Utf8().convert(env, name)));
 }
 
 NATIVE_METHOD(jint, defineType, JNIEnv* env, jclass, jstring name) {

@@ -1,65 +1,154 @@
 package io.extraesdk;
 
+import io.extraesdk.internal.Attributes;
+import io.extraesdk.internal.Backend;
 import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.StackReserve;
+import io.extraesdk.internal.ThreadState;
 import io.extraesdk.internal.VirtualThreads;
-import java.lang.ref.WeakReference;
+import java.util.function.Supplier;
 
 /**
- * One entry into a {@link Region}, for try-with-resources. Once it is closed, the object may stand for a later entry
- * of the same thread.
+ * One entry into a {@link Region} or a {@link Span}, for try-with-resources. Once it is closed, the object may stand
+ * for a later entry of the same thread.
+ *
+ * <p>Its attributes go to its own call of the region, whatever is open inside that, or to its span.
  */
 public final class Scope implements AutoCloseable {
-  static final Scope NOT_RECORDED = new Scope(0, null);
+  static final Scope NOT_RECORDED = new Scope(null);
   // Beyond so many open entries of one region on one thread, each is a new object.
   private static final int MOST_REUSED = 16;
 
-  private final int region;
-  private final WeakReference<Thread> thread;
+  private final long[] thread;
+  private final Span.Work work;
   // Only that thread opens it, so these need no synchronization.
-  private long call; // 0 while it is closed
+  private boolean isOpen;
+  private long wasSkipping;
+  private int region;
+  private long call; // 0 unless it is open and recorded
   private long track;
   private Scope next;
 
-  Scope(int region, WeakReference<Thread> thread) {
-    this.region = region;
+  /** {@code thread} is a {@link ThreadState}. */
+  Scope(long[] thread) {
     this.thread = thread;
+    work = null;
   }
 
-  boolean belongsTo(Thread current) {
-    return thread.get() == current;
+  /** A span is a track with one call, which region 0 stands for. */
+  Scope(Span.Work work, long span) {
+    this.work = work;
+    thread = null;
+    track = span;
+    call = span;
   }
 
-  /** Opens this scope, or a later one of its thread if it is open. */
-  Scope open() {
-    Scope scope = call == 0 ? this : laterClosedOne();
-    scope.track = VirtualThreads.track();
-    scope.call = StackReserve.begin(scope.track, region);
-    return scope.call != 0 ? scope : NOT_RECORDED;
+  /** Stores an integer with this call, and returns this scope. A key that is given again replaces its value. */
+  public Scope attribute(String key, long value) {
+    if (isRecording()) {
+      Attributes.put(track, region, call, key, value);
+    }
+    return this;
+  }
+
+  /** The same for a real number. */
+  public Scope attribute(String key, double value) {
+    if (isRecording()) {
+      Attributes.put(track, region, call, key, value);
+    }
+    return this;
+  }
+
+  /** The same for 1 or 0. */
+  public Scope attribute(String key, boolean value) {
+    return attribute(key, value ? 1 : 0);
+  }
+
+  /** The same for a text, which is copied. Null records nothing. */
+  public Scope attribute(String key, CharSequence value) {
+    return attribute(key, (Object) value);
+  }
+
+  /** The same for a value that is computed only if it will be recorded. */
+  public Scope attribute(String key, Supplier<?> value) {
+    return attribute(key, (Object) value);
+  }
+
+  /** The same for a boxed value, or else for the object's {@code toString}, which is called only if it is needed. */
+  public Scope attribute(String key, Object value) {
+    if (isRecording()) {
+      Attributes.put(track, region, call, key, value);
+    }
+    return this;
+  }
+
+  /** Leaves the region, or stops working for the span. */
+  @Override
+  public void close() {
+    if (isOpen) {
+      long ending = call;
+      long where = track;
+      thread[ThreadState.IS_SKIPPING] = wasSkipping;
+      call = 0;
+      isOpen = false;
+      if (ending != 0) {
+        Backends.get().endScope(where, region, ending);
+      }
+    } else if (work != null) {
+      call = 0;
+      work.leave();
+    }
+  }
+
+  boolean belongsTo(long[] current) {
+    return thread == current;
+  }
+
+  /** This scope, or a later one of its thread if it is open. */
+  Scope closedOne() {
+    return isOpen ? laterClosedOne() : this;
+  }
+
+  Scope open(int number) {
+    region = number;
+    track = VirtualThreads.track();
+    call = StackReserve.begin(track, number);
+    // No call follows, so a StackOverflowError cannot lose a scope that has begun.
+    wasSkipping = thread[ThreadState.IS_SKIPPING];
+    thread[ThreadState.IS_SKIPPING] = call != 0 ? 0 : 1;
+    isOpen = true;
+    return this;
+  }
+
+  /** Opens it without a record, so that {@link Tracer#attribute} spares the region around it. */
+  Scope skip() {
+    wasSkipping = thread[ThreadState.IS_SKIPPING];
+    thread[ThreadState.IS_SKIPPING] = 1;
+    isOpen = true;
+    return this;
+  }
+
+  void setQueuedTime(long nanos) {
+    if (isRecording()) {
+      Backends.get().integerAttribute(track, region, call, Backend.QUEUED_KEY, nanos);
+    }
+  }
+
+  private boolean isRecording() {
+    return call != 0 && (work == null ? Backends.get().isOpen() : work.span().isRecording());
   }
 
   private Scope laterClosedOne() {
     Scope scope = this;
     for (int count = 1; count < MOST_REUSED; count++) {
       if (scope.next == null) {
-        scope.next = new Scope(region, thread);
+        scope.next = new Scope(thread);
       }
       scope = scope.next;
-      if (scope.call == 0) {
+      if (!scope.isOpen) {
         return scope;
       }
     }
-    return new Scope(region, thread);
-  }
-
-  /** Leaves the region. */
-  @Override
-  public void close() {
-    long ending = call;
-    if (ending != 0) {
-      long where = track;
-      call = 0;
-      Backends.get().endScope(where, region, ending);
-    }
+    return new Scope(thread);
   }
 }

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Passes every call on, with its tasks wrapped, so that the futures are the service's own. */
-final class TracedExecutorService implements ExecutorService {
+class TracedExecutorService implements ExecutorService {
   private final Region region;
   private final ExecutorService service;
 

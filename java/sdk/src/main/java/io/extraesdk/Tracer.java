@@ -1,12 +1,16 @@
 package io.extraesdk;
 
+import io.extraesdk.internal.Attributes;
 import io.extraesdk.internal.Backend;
 import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.Calls;
+import io.extraesdk.internal.ThreadState;
 import io.extraesdk.internal.VirtualThreads;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
 
 /**
  * Records on the calling thread's timeline. Run the JVM with {@code -Dextrae.output=run.pftrace}, or start a session
@@ -99,13 +103,103 @@ public final class Tracer implements AutoCloseable {
 
   /** Enters a region. It looks the name up; a {@link Region} in a field spares that. */
   public static Scope region(String name) {
-    return Backends.isOpen() ? Region.named(name).enter() : Scope.NOT_RECORDED;
+    return Backends.isOpen() ? Region.named(name).enter() : Region.skip();
+  }
+
+  /** The same for a region in a category. */
+  public static Scope region(String category, String name) {
+    return Backends.isOpen() ? Region.named(category, name).enter() : Region.skip();
+  }
+
+  /** Begins a call that may overlap others and end on any thread. It is a part of the current span, if any. */
+  public static Span span(String name) {
+    return Backends.isOpen() ? Region.named(name).span() : Span.NOT_RECORDED;
+  }
+
+  /** The same for a span in a category. */
+  public static Span span(String category, String name) {
+    return Backends.isOpen() ? Region.named(category, name).span() : Span.NOT_RECORDED;
+  }
+
+  /**
+   * Switches the regions and spans of a category on or off, in all threads and whatever {@code extrae.categories} says.
+   * It also holds for sessions that start later. Calls that are open meanwhile still get their ends.
+   */
+  public static void enable(String category, boolean isEnabled) {
+    if (category != null && !category.isEmpty()) {
+      Backends.definer().enable(category, isEnabled);
+    }
+  }
+
+  /**
+   * Stores an integer with the calling thread's innermost open region. If that is not recorded, nor is the attribute. A
+   * key that is given again replaces its value.
+   */
+  public static void attribute(String key, long value) {
+    if (takesAttributes()) {
+      Attributes.put(VirtualThreads.track(), 0, 0, key, value);
+    }
+  }
+
+  /** The same for a real number. */
+  public static void attribute(String key, double value) {
+    if (takesAttributes()) {
+      Attributes.put(VirtualThreads.track(), 0, 0, key, value);
+    }
+  }
+
+  /** The same for 1 or 0. */
+  public static void attribute(String key, boolean value) {
+    attribute(key, value ? 1 : 0);
+  }
+
+  /** The same for a text, which is copied. Null records nothing. */
+  public static void attribute(String key, CharSequence value) {
+    attribute(key, (Object) value);
+  }
+
+  /** The same for a value that is computed only while recording. */
+  public static void attribute(String key, Supplier<?> value) {
+    attribute(key, (Object) value);
+  }
+
+  /** The same for a boxed value, or else for the object's {@code toString}, which is called only while recording. */
+  public static void attribute(String key, Object value) {
+    if (takesAttributes()) {
+      Attributes.put(VirtualThreads.track(), 0, 0, key, value);
+    }
   }
 
   /** A moment with a text. */
   public static void mark(String text) {
     if (Backends.isOpen()) {
       Backends.get().mark(VirtualThreads.track(), Backend.NOW, 0, text);
+    }
+  }
+
+  /** A moment with a text and an attribute. */
+  public static void mark(String text, String key, long value) {
+    if (Backends.isOpen()) {
+      Attributes.mark(text, key, Attributes.INTEGER, value);
+    }
+  }
+
+  /** The same for a real number. */
+  public static void mark(String text, String key, double value) {
+    if (Backends.isOpen()) {
+      Attributes.mark(text, key, Attributes.REAL, Double.doubleToRawLongBits(value));
+    }
+  }
+
+  /** The same for a boolean, a text, a {@code Supplier} or any other object, as in {@link #attribute}. */
+  public static void mark(String text, String key, Object value) {
+    mark(text, key, value, (Object[]) null);
+  }
+
+  /** The same with more keys and values, in turn. The call boxes their numbers. */
+  public static void mark(String text, String key, Object value, Object... more) {
+    if (Backends.isOpen()) {
+      Attributes.mark(text, key, value, more);
     }
   }
 
@@ -163,7 +257,10 @@ public final class Tracer implements AutoCloseable {
     }
   }
 
-  /** Draws an arrow from this call to the task's first run, and shows each run as a region named "Task". */
+  /**
+   * Shows each run of the task as a region named "Task", which works for the span that is current now. The first run
+   * gets an arrow from this call, and the time since then as its attribute {@code queued_ns}.
+   */
   public static Runnable wrap(Runnable task) {
     return wrap(DEFAULT_TASK_NAME, task);
   }
@@ -202,5 +299,19 @@ public final class Tracer implements AutoCloseable {
   /** The same, with a name for the tasks' regions. */
   public static ExecutorService wrap(String name, ExecutorService service) {
     return service == null ? null : new TracedExecutorService(Region.named(name), service);
+  }
+
+  /** As for an {@code ExecutorService}. A task is queued from when it is due, and one that repeats has no span. */
+  public static ScheduledExecutorService wrap(ScheduledExecutorService service) {
+    return wrap(DEFAULT_TASK_NAME, service);
+  }
+
+  /** The same, with a name for the tasks' regions. */
+  public static ScheduledExecutorService wrap(String name, ScheduledExecutorService service) {
+    return service == null ? null : new TracedScheduledExecutorService(Region.named(name), service);
+  }
+
+  private static boolean takesAttributes() {
+    return Backends.isOpen() && ThreadState.current()[ThreadState.IS_SKIPPING] == 0;
   }
 }

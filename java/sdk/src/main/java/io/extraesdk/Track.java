@@ -48,14 +48,14 @@ public final class Track {
 
   /** A whole region. Spans nest rightly in whatever order they are recorded, so prefer this to separate ends. */
   public void span(Region region, long begin, long end) {
-    if (isUsable(region)) {
+    if (isUsable(region) && region.isRecording()) {
       Backends.get().span(id, clock, nanos(begin), region.number(), nanos(end));
     }
   }
 
   /** The start of a region whose end is not known yet. Returns whether it was recorded. */
   public boolean enter(Region region, long time) {
-    return isUsable(region) && Backends.get().enter(id, clock, nanos(time), region.number());
+    return isUsable(region) && region.isRecording() && Backends.get().enter(id, clock, nanos(time), region.number());
   }
 
   /** Its end. Call it if {@link #enter} returned true; it is recorded even during a pause. */

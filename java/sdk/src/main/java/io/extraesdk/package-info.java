@@ -3,7 +3,7 @@
  *
  * <p>Every method may be called from any thread, virtual ones included, and at any time. While tracing is off they
  * do next to nothing. None throws: an unusable argument is reported once on stderr, and counted in the trace.
- * Recording allocates nothing. Definitions, such as {@link io.extraesdk.Region#named}, are slower, and belong in
- * {@code static final} fields.
+ * Recording allocates nothing, except for spans. Definitions, such as {@link io.extraesdk.Region#named}, are slower,
+ * and belong in {@code static final} fields.
  */
 package io.extraesdk;

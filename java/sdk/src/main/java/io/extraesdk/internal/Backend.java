@@ -1,5 +1,8 @@
 package io.extraesdk.internal;
 
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+
 /**
  * What records: the native runtime, or Java alone. The methods mirror {@code extrae/tracer.h}, and none throws.
  *
@@ -18,8 +21,22 @@ public interface Backend extends Definer {
   int USER_FUNCTION = 60000019;
   int USER_FUNCTION_LINE = 60000119;
 
+  /** What a gate holds while nothing is to be recorded. */
+  int CLOSED = 1;
+  /** The key for how many nanoseconds a task waited in an executor. */
+  int QUEUED_KEY = 2;
+
   /** False while tracing is off or paused. */
   boolean isOpen();
+
+  /** Also true during a pause. */
+  boolean isStarted();
+
+  /** One word in the machine's byte order, which is {@link #CLOSED} while the category is off. */
+  ByteBuffer categoryGate(String category);
+
+  /** Returns those that were offered first, so that all copies of the SDK use the same. */
+  ThreadLocal<?>[] shareThreadLocals(ThreadLocal<?>[] offered);
 
   /** Changes with each new recording. */
   int epoch();
@@ -59,6 +76,32 @@ public interface Backend extends Definer {
   long beginScope(long track, int region);
 
   void endScope(long track, int region, long scope);
+
+  /** The result fits in a {@code char}. */
+  int defineKey(String name);
+
+  /** For an open scope, or with region 0 for the track's innermost region. Key 0 records nothing. */
+  void integerAttribute(long track, int region, long scope, int key, long value);
+
+  void realAttribute(long track, int region, long scope, int key, double value);
+
+  /** The first {@code length} characters of the text. */
+  void textAttribute(long track, int region, long scope, int key, String text, int length);
+
+  /** Those before the buffer's position, as {@link Attributes} packs them. */
+  void packedAttributes(long track, int region, long scope, CharBuffer packed);
+
+  void markWith(long track, String text, CharBuffer packed);
+
+  /** Returns the span, which is also its track and is negative, or 0 if nothing was recorded. The parent may be 0. */
+  long beginSpan(long parent, int region);
+
+  void endSpan(long span);
+
+  /** Begins the track's work for the span. Returns its scope, or 0 if nothing was recorded. */
+  long enterSpan(long track, long span);
+
+  void leaveSpan(long track, long span, long scope);
 
   boolean enter(long track, int clock, long time, int region);
 

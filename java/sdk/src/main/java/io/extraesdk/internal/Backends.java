@@ -53,6 +53,11 @@ public final class Backends {
     return (now == WATCHING && FLAG.get(0) != 0 || Copies.hasBackend()) && look() && get().isOpen();
   }
 
+  /** Whether a run is going on, paused or not. Unlike {@link #isOpen} it looks for no back end. */
+  public static boolean isStarted() {
+    return state == LOADED && get().isStarted();
+  }
+
   public static boolean isLoaded() {
     return state == LOADED || Copies.hasBackend() && load() || state == WITHDRAWN;
   }
@@ -89,6 +94,9 @@ public final class Backends {
             chosen = chosen != null ? chosen : choose();
             EARLY.handOver(Loaded.BACKEND);
             Loaded.BACKEND.applySettings();
+            // A class that first meets a full stack could never be used.
+            ThreadState.current();
+            CurrentSpan.get();
           }
           state = Copies.isWithdrawn() ? WITHDRAWN : LOADED;
           MappedRuntime.closeFlag();
@@ -116,6 +124,8 @@ public final class Backends {
       shared.epoch(); // takes the offer
       ((Definitions) chosen).handOver(shared);
       joined = shared;
+      Category.forgetGates();
+      Attributes.forgetKeys();
     }
   }
 

@@ -55,10 +55,14 @@ public final class Calls {
   }
 
   /** Returns 0 while no back end is loaded. Define it again later to get its number. */
-  public static int defineRegion(String name, String file, int line) {
+  public static int defineRegion(String category, String name, String file, int line) {
     boolean isLoaded = Backends.isLoaded();
-    int number = Backends.definer().defineRegion(name, file, line);
+    int number = Backends.definer().defineRegion(category, name, file, line);
     return isLoaded ? number : 0;
+  }
+
+  public static int defineRegion(String name, String file, int line) {
+    return defineRegion(null, name, file, line);
   }
 
   /** For a call with unusable arguments: warns while tracing. */

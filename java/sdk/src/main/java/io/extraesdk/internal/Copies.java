@@ -180,7 +180,8 @@ public final class Copies {
       switch (method.getName()) {
         case "defineRegion":
           return number(server.invoke(proxy, method, arguments));
-        case "beginScope": case "endScope":
+        case "beginScope": case "endScope": case "beginSpan": case "integerAttribute": case "realAttribute":
+        case "textAttribute": case "packedAttributes":
           arguments[1] = theirs.getOrDefault(arguments[1], 0);
           break;
         case "enter": case "leave": case "span":

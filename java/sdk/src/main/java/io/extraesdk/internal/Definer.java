@@ -5,8 +5,11 @@ package io.extraesdk.internal;
  * definition lasts as long as the process, and repeating it changes nothing. Any text may be null.
  */
 public interface Definer {
-  /** Returns its number, which means something only to this object. */
-  int defineRegion(String name, String file, int line);
+  /** Returns its number, which means something only to this object. A null or empty category is none. */
+  int defineRegion(String category, String name, String file, int line);
+
+  /** The category is neither null nor empty. */
+  void enable(String category, boolean isEnabled);
 
   int defineType(String name);
 

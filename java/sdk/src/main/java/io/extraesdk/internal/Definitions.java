@@ -20,6 +20,7 @@ public class Definitions implements Definer {
 
   private final Map<Code, Integer> regionNumbers = new ConcurrentHashMap<>();
   private final List<Code> regions = new ArrayList<>();
+  private final Map<String, Boolean> switches = new LinkedHashMap<>();
   private final Map<Integer, Type> types = new LinkedHashMap<>();
   private final Map<Long, String> tracks = new LinkedHashMap<>();
   private final Map<Long, Code> functions = new LinkedHashMap<>();
@@ -32,11 +33,13 @@ public class Definitions implements Definer {
 
   /** A region or a function. */
   public static final class Code {
+    private final String category;
     private final String name;
     private final String file;
     private final int line;
 
-    Code(String name, String file, int line) {
+    Code(String category, String name, String file, int line) {
+      this.category = category != null ? category : "";
       this.name = name;
       this.file = file != null ? file : "";
       this.line = line;
@@ -57,12 +60,12 @@ public class Definitions implements Definer {
     @Override
     public boolean equals(Object other) {
       return other instanceof Code && name.equals(((Code) other).name) && file.equals(((Code) other).file)
-          && line == ((Code) other).line;
+          && line == ((Code) other).line && category.equals(((Code) other).category);
     }
 
     @Override
     public int hashCode() {
-      return (name.hashCode() * 31 + file.hashCode()) * 31 + line;
+      return ((category.hashCode() * 31 + name.hashCode()) * 31 + file.hashCode()) * 31 + line;
     }
   }
 
@@ -101,10 +104,19 @@ public class Definitions implements Definer {
   }
 
   @Override
-  public int defineRegion(String name, String file, int line) {
-    Code code = new Code(orEmpty(name, "a region was given null for its name"), file, line);
+  public int defineRegion(String category, String name, String file, int line) {
+    Code code = new Code(category, orEmpty(name, "a region was given null for its name"), file, line);
     Integer known = regionNumbers.get(code);
     return known != null ? known : addRegion(code);
+  }
+
+  @Override
+  public synchronized void enable(String category, boolean isEnabled) {
+    if (successor != null) {
+      successor.enable(category, isEnabled);
+    } else if (switches.size() < Category.MOST || switches.containsKey(category)) {
+      switches.put(category, isEnabled);
+    }
   }
 
   @Override
@@ -183,7 +195,7 @@ public class Definitions implements Definer {
       successor.defineFunction(address, name, file, line);
     } else {
       String problem = "a function address was registered with a null name or file; it has none";
-      functions.putIfAbsent(address, new Code(orEmpty(name, problem), orEmpty(file, problem), line));
+      functions.putIfAbsent(address, new Code(null, orEmpty(name, problem), orEmpty(file, problem), line));
     }
   }
 
@@ -242,7 +254,13 @@ public class Definitions implements Definer {
   public void refuse(String problem) {}
 
   public final synchronized Code region(int number) {
-    return number >= 1 && number <= regions.size() ? regions.get(number - 1) : new Code("(too many regions)", "", 0);
+    boolean isKnown = number >= 1 && number <= regions.size();
+    return isKnown ? regions.get(number - 1) : new Code(null, "(too many regions)", null, 0);
+  }
+
+  /** What {@link #enable} was last told about the category, or null. */
+  public final synchronized Boolean switchOf(String category) {
+    return switches.get(category);
   }
 
   public final synchronized Type type(int number) {
@@ -267,7 +285,10 @@ public class Definitions implements Definer {
   /** Repeats every definition to a back end, and forgets it here. Of the rows, only the calling thread's is known. */
   final synchronized void handOver(Definer backend) {
     for (Code region : regions) {
-      backend.defineRegion(region.name, region.file, region.line);
+      backend.defineRegion(region.category, region.name, region.file, region.line);
+    }
+    for (Map.Entry<String, Boolean> category : switches.entrySet()) {
+      backend.enable(category.getKey(), category.getValue());
     }
     for (Map.Entry<Integer, Type> type : types.entrySet()) {
       handOver(backend, type.getKey(), type.getValue());
@@ -294,6 +315,7 @@ public class Definitions implements Definer {
     successor = backend;
     regionNumbers.clear();
     regions.clear();
+    switches.clear();
     types.clear();
     tracks.clear();
     functions.clear();
@@ -323,13 +345,13 @@ public class Definitions implements Definer {
 
   private synchronized int addRegion(Code code) {
     if (successor != null) {
-      return successor.defineRegion(code.name, code.file, code.line);
+      return successor.defineRegion(code.category, code.name, code.file, code.line);
     }
     if (regions.size() < MOST_REGIONS && regionNumbers.putIfAbsent(code, regions.size() + 1) == null) {
       regions.add(code);
     }
     if (!regionNumbers.containsKey(code)) {
-      refuse("there is room for 250000 regions; later ones share one name. Put what varies in a mark or an event");
+      refuse("there is room for 250000 regions; later ones share one name. Put what varies in an attribute");
     }
     return regionNumbers.getOrDefault(code, MOST_REGIONS + 1);
   }

@@ -8,6 +8,14 @@ final class Native {
 
   static native ByteBuffer gate();
 
+  static native ByteBuffer startedGate();
+
+  static native ByteBuffer categoryGate(String category);
+
+  static native void enable(String category, boolean isEnabled);
+
+  static native ThreadLocal<?>[] shareThreadLocals(ThreadLocal<?>[] offered);
+
   static native boolean lacksCommand();
 
   static native void adoptCommand(String path);
@@ -26,7 +34,9 @@ final class Native {
 
   static native void flush();
 
-  static native int defineRegion(String name, String file, int line);
+  static native int defineRegion(String category, String name, String file, int line);
+
+  static native int defineKey(String name);
 
   static native int defineType(String name);
 
@@ -48,6 +58,24 @@ final class Native {
   static native long beginScope(long track, int region);
 
   static native void endScope(long track, int region, long scope);
+
+  static native void integerAttribute(long track, int region, long scope, int key, long value);
+
+  static native void realAttribute(long track, int region, long scope, int key, double value);
+
+  static native void textAttribute(long track, int region, long scope, int key, String text, int length);
+
+  static native void packedAttributes(long track, int region, long scope, char[] packed, int length);
+
+  static native void markWith(long track, String text, char[] packed, int length);
+
+  static native long beginSpan(long parent, int region);
+
+  static native void endSpan(long span);
+
+  static native long enterSpan(long track, long span);
+
+  static native void leaveSpan(long track, long span, long scope);
 
   static native boolean setFunction(long track, long address);
 

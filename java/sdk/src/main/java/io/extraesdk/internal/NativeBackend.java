@@ -2,6 +2,7 @@ package io.extraesdk.internal;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 
 /**
@@ -11,9 +12,9 @@ import java.nio.charset.StandardCharsets;
  * for the disk, and a critical downcall that waits stops the whole JVM at its next safepoint.
  */
 final class NativeBackend implements Backend {
-  private static final int CLOSED = 1;
   // The runtime's own word, so that a call costs no JNI transition while tracing is off.
   private static final ByteBuffer GATE = Native.gate().order(ByteOrder.nativeOrder());
+  private static final ByteBuffer STARTED_GATE = Native.startedGate().order(ByteOrder.nativeOrder());
 
   NativeBackend() {
     // The JVM needs much stack to link a native method, so this makes the first call early. 0 is no region.
@@ -21,8 +22,13 @@ final class NativeBackend implements Backend {
   }
 
   @Override
-  public int defineRegion(String name, String file, int line) {
-    return Native.defineRegion(name, file, line);
+  public int defineRegion(String category, String name, String file, int line) {
+    return Native.defineRegion(category, name, file, line);
+  }
+
+  @Override
+  public void enable(String category, boolean isEnabled) {
+    Native.enable(category, isEnabled);
   }
 
   @Override
@@ -111,6 +117,21 @@ final class NativeBackend implements Backend {
   }
 
   @Override
+  public boolean isStarted() {
+    return STARTED_GATE.getInt(0) != CLOSED;
+  }
+
+  @Override
+  public ByteBuffer categoryGate(String category) {
+    return Native.categoryGate(category);
+  }
+
+  @Override
+  public ThreadLocal<?>[] shareThreadLocals(ThreadLocal<?>[] offered) {
+    return Native.shareThreadLocals(offered);
+  }
+
+  @Override
   public int epoch() {
     return GATE.getInt(0);
   }
@@ -195,6 +216,56 @@ final class NativeBackend implements Backend {
   @Override
   public void endScope(long track, int region, long scope) {
     Native.endScope(track, region, scope);
+  }
+
+  @Override
+  public int defineKey(String name) {
+    return Native.defineKey(name);
+  }
+
+  @Override
+  public void integerAttribute(long track, int region, long scope, int key, long value) {
+    Native.integerAttribute(track, region, scope, key, value);
+  }
+
+  @Override
+  public void realAttribute(long track, int region, long scope, int key, double value) {
+    Native.realAttribute(track, region, scope, key, value);
+  }
+
+  @Override
+  public void textAttribute(long track, int region, long scope, int key, String text, int length) {
+    Native.textAttribute(track, region, scope, key, text, length);
+  }
+
+  @Override
+  public void packedAttributes(long track, int region, long scope, CharBuffer packed) {
+    Native.packedAttributes(track, region, scope, packed.array(), packed.position());
+  }
+
+  @Override
+  public void markWith(long track, String text, CharBuffer packed) {
+    Native.markWith(track, text, packed.array(), packed.position());
+  }
+
+  @Override
+  public long beginSpan(long parent, int region) {
+    return Native.beginSpan(parent, region);
+  }
+
+  @Override
+  public void endSpan(long span) {
+    Native.endSpan(span);
+  }
+
+  @Override
+  public long enterSpan(long track, long span) {
+    return Native.enterSpan(track, span);
+  }
+
+  @Override
+  public void leaveSpan(long track, long span, long scope) {
+    Native.leaveSpan(track, span, scope);
   }
 
   @Override

@@ -10,11 +10,14 @@ public final class Texts {
 
   /** A NUL becomes a blank, and half of a surrogate pair the replacement character. */
   public static byte[] utf8(String text) {
+    return valueUtf8(text.replace('\0', ' '));
+  }
+
+  /** The same for the value of an attribute, which keeps a NUL. */
+  public static byte[] valueUtf8(String text) {
     char[] units = text.toCharArray();
     for (int index = 0; index < units.length; index++) {
-      if (units[index] == 0) {
-        units[index] = ' ';
-      } else if (index + 1 < units.length && Character.isSurrogatePair(units[index], units[index + 1])) {
+      if (index + 1 < units.length && Character.isSurrogatePair(units[index], units[index + 1])) {
         index++;
       } else if (Character.isSurrogate(units[index])) {
         units[index] = REPLACEMENT;

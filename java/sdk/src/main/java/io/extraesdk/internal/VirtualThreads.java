@@ -9,6 +9,8 @@ public final class VirtualThreads {
   // Null before JDK 19. Testing the class is free, where Thread.isVirtual would need a method handle.
   private static final Class<?> TYPE = findType();
   private static final ThreadLocal<State> STATES = new ThreadLocal<>();
+  // A thread needs to see only its own store.
+  private static boolean hasAnyChosen;
 
   private static final class State {
     private long chosenTrack;
@@ -29,18 +31,23 @@ public final class VirtualThreads {
 
   /** Sends the calling virtual thread's records to that track, or back to its own with 0. */
   public static void choose(long track) {
+    hasAnyChosen = true;
     state().chosenTrack = track;
   }
 
   @SuppressWarnings("deprecation") // Java 8 has no threadId
   private static long trackOfVirtualThread() {
+    Thread thread = Thread.currentThread();
+    long track = thread.getId() | FIBER_BIT;
+    String name = thread.getName();
+    return name.isEmpty() && !hasAnyChosen ? track : namedOrChosen(track, name);
+  }
+
+  private static long namedOrChosen(long track, String name) {
     State state = state();
     if (state.chosenTrack != 0) {
       return state.chosenTrack;
     }
-    Thread thread = Thread.currentThread();
-    long track = thread.getId() | FIBER_BIT;
-    String name = thread.getName();
     if (name.isEmpty() || !Backends.isOpen()) {
       return track;
     }

@@ -16,6 +16,8 @@ final class Events {
   // Idle tracks whose ends are among the lasting packets, and not listed: from where to where in the file those are.
   private final Map<PerfettoTrack, long[]> settled = new HashMap<>();
   private final List<long[]> staleEnds = new ArrayList<>();
+  private final int mostAnnotationBytes = Memory.shareOfHeap(Integer.MAX_VALUE);
+  private long annotationBytes;
 
   Events(Packets packets, Names names) {
     this.packets = packets;
@@ -27,19 +29,52 @@ final class Events {
     packets.addPlainEvent(time, type, track, name);
   }
 
+  /** The same with attributes, which may be null. */
+  void add(int type, int track, long time, int name, Annotations annotations) {
+    if (annotations == null) {
+      add(type, track, time, name);
+      return;
+    }
+    int event = packets.beginEvent(time, type, track);
+    if (name != 0) {
+      packets.number(Schema.EVENT_NAME, Math.abs(name));
+    }
+    if (name < 0) {
+      packets.number(Schema.EVENT_SOURCE, -name);
+    }
+    annotations.write(packets);
+    packets.endEvent(event);
+  }
+
   /** Ends the track's innermost slice. */
   void end(PerfettoTrack track, long time) {
     list(track);
-    track.pop();
-    add(Schema.SLICE_END, track.id(), time, 0);
+    add(Schema.SLICE_END, track.id(), time, 0, track.annotationsAt(track.depth() - 1));
+    pop(track);
+  }
+
+  /** Keeps an attribute for the end of the open slice at that level. */
+  void annotate(PerfettoTrack track, int level, int name, Object value) {
+    list(track);
+    Annotations annotations = track.makeAnnotationsAt(level);
+    annotationBytes -= annotations.bytesInTheHeap();
+    try {
+      annotations.put(name, value);
+    } finally {
+      annotationBytes += annotations.bytesInTheHeap();
+    }
+  }
+
+  boolean hasRoomForAnnotations() {
+    return annotationBytes < mostAnnotationBytes;
   }
 
   /** Ends the track's innermost slices, which no record has ended. */
   void cut(PerfettoTrack track, long time, int count) {
     for (int done = 0; done < count; done++) {
       list(track);
-      endUnmeasured(track, time);
-      track.pop();
+      endUnmeasured(track, track.depth() - 1, time);
+      pop(track);
     }
   }
 
@@ -169,15 +204,24 @@ final class Events {
   }
 
   private void writeEnds(PerfettoTrack track, long time) {
-    for (int count = track.depth(); count > 0; count--) {
-      endUnmeasured(track, time);
+    for (int level = track.depth() - 1; level >= 0; level--) {
+      endUnmeasured(track, level, time);
     }
   }
 
-  private void endUnmeasured(PerfettoTrack track, long time) {
+  private void endUnmeasured(PerfettoTrack track, int level, long time) {
     int event = packets.beginEvent(Math.max(time, track.latest()), Schema.SLICE_END, track.id());
+    if (track.annotationsAt(level) != null) {
+      track.annotationsAt(level).write(packets);
+    }
     annotate(Names.UNMEASURED, 1);
     packets.endEvent(event);
+  }
+
+  private void pop(PerfettoTrack track) {
+    Annotations annotations = track.annotationsAt(track.depth() - 1);
+    annotationBytes -= annotations != null ? annotations.bytesInTheHeap() : 0;
+    track.pop();
   }
 
   /** Call it before the track's open slices change. */

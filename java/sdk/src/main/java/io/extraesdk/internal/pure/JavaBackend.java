@@ -1,5 +1,6 @@
 package io.extraesdk.internal.pure;
 
+import io.extraesdk.internal.Attributes;
 import io.extraesdk.internal.Backend;
 import io.extraesdk.internal.Copies;
 import io.extraesdk.internal.Definitions;
@@ -8,17 +9,25 @@ import io.extraesdk.internal.Settings;
 import io.extraesdk.internal.Stderr;
 import io.extraesdk.internal.Texts;
 import io.extraesdk.internal.Xxh3;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Records in Java alone, and writes a {@code .pftrace} as it goes. */
 public final class JavaBackend extends Definitions implements Backend {
   // A program may close its class loader before the trace is finished, or first need one of these on a full stack.
-  private static final Class<?>[] LOADED_EARLY = {Arrows.class, Definitions.class, Events.class, FunctionList.class,
-      LateLabels.class, PerfettoTrack.class, ProcessFacts.class, Records.class, Row.class, Run.class, Stderr.class,
-      Texts.class, TimedRegions.class, Timeline.class, TypeUse.class, Xxh3.class};
+  private static final Class<?>[] LOADED_EARLY = {Annotations.class, Arrows.class, Definitions.class, Events.class,
+      FunctionList.class, LateLabels.class, PerfettoTrack.class, ProcessFacts.class, Records.class, Row.class,
+      Run.class, SpanIds.class, Stderr.class, Texts.class, TimedRegions.class, Timeline.class, TypeUse.class,
+      Xxh3.class};
 
   private final Lifecycle lifecycle;
   private final AtomicLong lastFlow = new AtomicLong();
+  private final AtomicLong lastSpan = new AtomicLong();
+  private final Keys keys = new Keys();
+  private final Categories categories = new Categories(this);
+  private ThreadLocal<?>[] threadLocals;
 
   /** {@code reason} says why it is in use. Unless that is expected, the user is told when a run starts. */
   public JavaBackend(String reason, boolean isExpected) {
@@ -32,6 +41,28 @@ public final class JavaBackend extends Definitions implements Backend {
   public boolean isOpen() {
     Run run = lifecycle.run();
     return run != null && run.isOpen();
+  }
+
+  @Override
+  public boolean isStarted() {
+    return lifecycle.run() != null;
+  }
+
+  @Override
+  public ByteBuffer categoryGate(String category) {
+    return categories.gate(category);
+  }
+
+  @Override
+  public void enable(String category, boolean isEnabled) {
+    super.enable(category, isEnabled);
+    categories.update(category);
+  }
+
+  @Override
+  public synchronized ThreadLocal<?>[] shareThreadLocals(ThreadLocal<?>[] offered) {
+    threadLocals = threadLocals != null ? threadLocals : offered;
+    return threadLocals;
   }
 
   @Override
@@ -123,7 +154,7 @@ public final class JavaBackend extends Definitions implements Backend {
 
   @Override
   public void nameTrack(long track, String name) {
-    addText(Records.TRACK_NAME, track, NOW, 0, name);
+    addText(Records.TRACK_NAME, track, NOW, System.nanoTime(), 0, name);
   }
 
   @Override
@@ -153,6 +184,66 @@ public final class JavaBackend extends Definitions implements Backend {
   @Override
   public void endScope(long track, int region, long scope) {
     add(Records.END_SCOPE, track, NOW, System.nanoTime(), region, scope);
+  }
+
+  @Override
+  public int defineKey(String name) {
+    return keys.define(name);
+  }
+
+  @Override
+  public void integerAttribute(long track, int region, long scope, int key, long value) {
+    addNumber(Records.INTEGER_ATTRIBUTE, track, subjectOf(region, scope), key, value);
+  }
+
+  @Override
+  public void realAttribute(long track, int region, long scope, int key, double value) {
+    addNumber(Records.REAL_ATTRIBUTE, track, subjectOf(region, scope), key, Double.doubleToRawLongBits(value));
+  }
+
+  @Override
+  public void textAttribute(long track, int region, long scope, int key, String text, int length) {
+    addText(Records.TEXT_ATTRIBUTE, track, NOW, key, subjectOf(region, scope), text);
+  }
+
+  @Override
+  public void packedAttributes(long track, int region, long scope, CharBuffer packed) {
+    addPacked(track, subjectOf(region, scope), packed);
+  }
+
+  @Override
+  public void markWith(long track, String text, CharBuffer packed) {
+    if (isGiven(text)) {
+      addPacked(track, Records.NEXT_MARK, packed);
+      addText(Records.MARK, track, NOW, System.nanoTime(), 1, text);
+    }
+  }
+
+  @Override
+  public long beginSpan(long parent, int region) {
+    long span = SpanIds.of(region, lastSpan.incrementAndGet());
+    if (!enter(span, NOW, 0, region)) {
+      return 0;
+    }
+    if (parent != 0) {
+      integerAttribute(span, 0, 0, Keys.FOR_SPAN, SpanIds.number(parent));
+    }
+    return span;
+  }
+
+  @Override
+  public void endSpan(long span) {
+    leave(span, NOW, 0, SpanIds.region(span));
+  }
+
+  @Override
+  public long enterSpan(long track, long span) {
+    return add(Records.ENTER_SPAN, track, NOW, System.nanoTime(), 0, span);
+  }
+
+  @Override
+  public void leaveSpan(long track, long span, long scope) {
+    add(Records.LEAVE_SPAN, track, NOW, System.nanoTime(), SpanIds.region(span), scope);
   }
 
   @Override
@@ -218,10 +309,8 @@ public final class JavaBackend extends Definitions implements Backend {
 
   @Override
   public void mark(long track, int clock, long time, String text) {
-    if (text == null) {
-      refuse("a mark was given null for its text; such calls are dropped");
-    } else {
-      addText(Records.MARK, track, clock, time, text);
+    if (isGiven(text)) {
+      addText(Records.MARK, track, clock, timeOf(clock, time), 0, text);
     }
   }
 
@@ -245,6 +334,21 @@ public final class JavaBackend extends Definitions implements Backend {
     add(Records.END_FLOW, track, clock, timeOf(clock, time), 0, flow);
   }
 
+  Keys keys() {
+    return keys;
+  }
+
+  Categories categories() {
+    return categories;
+  }
+
+  private boolean isGiven(String mark) {
+    if (mark == null) {
+      refuse("a mark was given null for its text; such calls are dropped");
+    }
+    return mark != null;
+  }
+
   private void setPaused(boolean isPaused) {
     Run run = lifecycle.run();
     if (run != null) {
@@ -257,14 +361,47 @@ public final class JavaBackend extends Definitions implements Backend {
     return run != null ? run.add(Records.head(kind, clock, operand, Records.REST), track, time, value, 0, 0, null) : 0;
   }
 
-  private void addText(int kind, long track, int clock, long time, String text) {
+  private void addNumber(int kind, long track, long subject, int key, long bits) {
+    Run run = lifecycle.run();
+    if (run != null) {
+      run.add(Records.head(kind, NOW, 0, Records.REST + 1), track, key, subject, bits, 0, null);
+    }
+  }
+
+  // The buffer itself stands for each of its texts in turn, so that nothing is allocated.
+  private void addPacked(long track, long subject, CharBuffer packed) {
+    char[] units = packed.array();
+    for (int at = 0, end = packed.position(); at < end;) {
+      int key = units[at++];
+      int type = units[at++];
+      if (type == Attributes.TEXT) {
+        int first = at + 1;
+        at = first + units[at];
+        ((Buffer) packed).limit(at).position(first);
+        addText(Records.TEXT_ATTRIBUTE, track, NOW, key, subject, packed);
+      } else {
+        long bits = 0;
+        for (int shift = 0; shift < Long.SIZE; shift += Character.SIZE) {
+          bits |= (long) units[at++] << shift;
+        }
+        int kind = type == Attributes.REAL ? Records.REAL_ATTRIBUTE : Records.INTEGER_ATTRIBUTE;
+        addNumber(kind, track, subject, key, bits);
+      }
+    }
+  }
+
+  private void addText(int kind, long track, int clock, long time, long value, CharSequence text) {
     Run run = lifecycle.run();
     if (run != null) {
       // One more than fits, so that the cut does not fall inside a pair of surrogates.
       int length = Math.min(text.length(), Packets.MOST_TEXT_BYTES + 1);
       long head = Records.head(kind, clock, length, Records.REST + (length + 3) / 4);
-      run.add(head, track, timeOf(clock, time), 0, 0, 0, text);
+      run.add(head, track, time, value, 0, 0, text);
     }
+  }
+
+  private static long subjectOf(int region, long scope) {
+    return region != 0 ? scope : Records.INNERMOST;
   }
 
   private static long timeOf(int clock, long time) {

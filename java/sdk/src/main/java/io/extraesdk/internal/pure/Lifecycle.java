@@ -119,9 +119,10 @@ final class Lifecycle {
     try {
       // The runtime would add the records after a second Init to the first trace, so that is not replaced.
       file = TraceFile.claim(outputs.get(0), given.replaces() && (holder != SETTINGS || epoch == 0));
-      Run started = new Run(backend, file, mostBytes);
+      Run started = new Run(backend, backend.keys(), file, mostBytes);
       watchExit(started);
       given.report(reason, !isExpected);
+      backend.categories().choose(given.categories());
       settings = given;
       current = outputs.get(0);
       holders.put(holder, outputs);

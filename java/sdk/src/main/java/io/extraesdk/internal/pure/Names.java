@@ -30,6 +30,8 @@ final class Names {
   private int[] regions = new int[64];
   // Recent short marks by a hash: the length and the number in one word, and then the text as a ring has it.
   private final long[] marks = new long[256 * WORDS_OF_A_MARK];
+  // By key, those that were used. They stay known, since the ends of open slices may need them at any time.
+  private byte[][] keys = new byte[16][];
   private int bytes;
   private int last;
 
@@ -91,6 +93,19 @@ final class Names {
     return regions[region];
   }
 
+  /** The number of an attribute's name. It lasts. */
+  int ofKey(int key, Keys defined) {
+    if (key >= keys.length) {
+      keys = Arrays.copyOf(keys, 2 * key);
+    }
+    if (keys[key] == null) {
+      byte[] name = Texts.utf8(defined.name(key));
+      write(Schema.ANNOTATION_NAMES, ANNOTATIONS.length + key, name, 0);
+      keys[key] = name;
+    }
+    return ANNOTATIONS.length + key;
+  }
+
   private void clear() {
     texts.clear();
     Arrays.fill(regions, 0);
@@ -102,6 +117,11 @@ final class Names {
     packets.endPacket();
     for (int index = 0; index < ANNOTATIONS.length; index++) {
       write(Schema.ANNOTATION_NAMES, index + 1, ANNOTATIONS[index], 0);
+    }
+    for (int key = 0; key < keys.length; key++) {
+      if (keys[key] != null) {
+        write(Schema.ANNOTATION_NAMES, ANNOTATIONS.length + key, keys[key], 0);
+      }
     }
   }
 

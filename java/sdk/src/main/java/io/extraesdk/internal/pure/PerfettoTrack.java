@@ -14,6 +14,8 @@ final class PerfettoTrack {
   private final boolean isCounter;
   // What each open slice will be ended by, outermost first. Slices that are only counted have no entry.
   private long[] calls = NO_CALLS;
+  // In the same order. Null, or too short, while no slice there has any.
+  private Annotations[] annotations;
   private int depth;
   private int tooDeep;
   private long latest;
@@ -78,6 +80,34 @@ final class PerfettoTrack {
   void pop() {
     depth--;
     tooDeep = 0;
+    if (annotationsAt(depth) != null) {
+      annotations[depth] = null;
+    }
+  }
+
+  /** Those of the open slice at that level, which counts from 0. Null if it has none. */
+  Annotations annotationsAt(int level) {
+    return annotations != null && level >= 0 && level < annotations.length ? annotations[level] : null;
+  }
+
+  /** The same, but never null. */
+  Annotations makeAnnotationsAt(int level) {
+    if (annotations == null || level >= annotations.length) {
+      annotations = annotations == null ? new Annotations[calls.length] : Arrays.copyOf(annotations, calls.length);
+    }
+    if (annotations[level] == null) {
+      annotations[level] = new Annotations();
+    }
+    return annotations[level];
+  }
+
+  /** The level of that scope or of the innermost slice, or -1 if that is not open or not shown. */
+  int levelOf(long call) {
+    if (call == Records.INNERMOST) {
+      return tooDeep == 0 ? depth - 1 : -1;
+    }
+    int inside = depthInside(call);
+    return inside < 0 ? -1 : depth - 1 - inside;
   }
 
   /** Ends a slice that was too deep to be shown, if there is one. */

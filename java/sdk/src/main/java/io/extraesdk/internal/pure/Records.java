@@ -29,6 +29,17 @@ final class Records {
   // The value is the flow.
   static final int BEGIN_FLOW = 12;
   static final int END_FLOW = 13;
+  // The value is the span, and then the id of that record.
+  static final int ENTER_SPAN = 14;
+  static final int LEAVE_SPAN = 15;
+  // Attributes. The key is in the place of the time, and the value is the scope, INNERMOST or NEXT_MARK. A number
+  // follows in one word, and a text as in a mark. Such a mark has the value 1.
+  static final int INTEGER_ATTRIBUTE = 16;
+  static final int REAL_ATTRIBUTE = 17;
+  static final int TEXT_ATTRIBUTE = 18;
+
+  static final long INNERMOST = 0;
+  static final long NEXT_MARK = -1;
 
   private Records() {}
 
@@ -38,6 +49,10 @@ final class Records {
 
   static int kind(long head) {
     return (int) head & 0xFF;
+  }
+
+  static boolean isAttribute(long head) {
+    return kind(head) >= INTEGER_ATTRIBUTE;
   }
 
   static int clock(long head) {

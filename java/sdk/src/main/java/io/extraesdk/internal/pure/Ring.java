@@ -1,5 +1,6 @@
 package io.extraesdk.internal.pure;
 
+import io.extraesdk.internal.Backend;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 
@@ -63,10 +64,10 @@ final class Ring {
   }
 
   /**
-   * Returns an id that no other record has, or 0 if it was dropped. After the value come the text, or else the two
-   * further words if the head counts them.
+   * Returns an id that no other record has, or 0 if it was dropped. After the value come the text, or else those
+   * of the two further words that the head counts.
    */
-  long add(long head, long track, long time, long value, long second, long third, String text) {
+  long add(long head, long track, long time, long value, long second, long third, CharSequence text) {
     int count = Records.words(head);
     if (end() + count > limit && !makeRoom(count)) {
       return 0;
@@ -83,7 +84,9 @@ final class Ring {
       putText(ring, at + Records.REST, text, Records.operand(head));
     } else if (count > Records.REST) {
       ring[at + Records.REST & mask] = second;
-      ring[at + Records.REST + 1 & mask] = third;
+      if (count > Records.REST + 1) {
+        ring[at + Records.REST + 1 & mask] = third;
+      }
     }
     // No call follows the one that publishes it, so a StackOverflowError means that nothing was recorded.
     long id = idOf(start);
@@ -93,10 +96,26 @@ final class Ring {
 
   /** Gives the timeline what has been added. The caller holds the run's lock. */
   void drainTo(Timeline timeline) {
-    long last = end();
-    if (consumed != last) {
-      timeline.addAll(this, words, consumed, last);
+    drainTo(timeline, end(), Long.MAX_VALUE);
+  }
+
+  /** The same up to that position, and up to the first record that was made after that time. */
+  void drainTo(Timeline timeline, long last, long latest) {
+    if (consumed < last) {
+      timeline.addAll(this, words, consumed, last, latest);
     }
+  }
+
+  /** When the next record before that position was made. If there is none, the largest number. */
+  long nextTime(long last) {
+    return consumed < last ? timeAt(words, consumed) : Long.MAX_VALUE;
+  }
+
+  /** The smallest number if the record does not say when it was made. */
+  static long timeAt(long[] ring, long position) {
+    long head = ring[(int) position & ring.length - 1];
+    boolean hasTime = Records.clock(head) == Backend.NOW && !Records.isAttribute(head);
+    return hasTime ? ring[(int) position + Records.TIME & ring.length - 1] : Long.MIN_VALUE;
   }
 
   void consumeTo(long position) {
@@ -114,7 +133,7 @@ final class Ring {
     return new String(text);
   }
 
-  private static void putText(long[] ring, int at, String text, int length) {
+  private static void putText(long[] ring, int at, CharSequence text, int length) {
     for (int first = 0; first < length; first += 4) {
       long word = 0;
       for (int index = Math.min(first + 4, length) - 1; index >= first; index--) {
@@ -124,7 +143,7 @@ final class Ring {
     }
   }
 
-  private long end() {
+  long end() {
     return end.get(MIDDLE);
   }
 

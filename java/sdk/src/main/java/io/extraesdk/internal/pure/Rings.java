@@ -16,6 +16,7 @@ final class Rings {
 
   private final Run run;
   private final Ring[] shared = new Ring[SHARED_RINGS];
+  private final long[] sharedEnds = new long[SHARED_RINGS];
   // By thread id. A ThreadLocal would let a pool's threads keep this class loader alive.
   private final Ring[] cache = new Ring[CACHED_RINGS];
   private final Map<Thread, Ring> byThread = new IdentityHashMap<>();
@@ -61,9 +62,7 @@ final class Rings {
     if (isDue) {
       dropClosed();
     }
-    for (Ring ring : shared) {
-      ring.drainTo(timeline);
-    }
+    drainShared(timeline);
   }
 
   boolean canSpare(int words) {
@@ -80,6 +79,28 @@ final class Rings {
 
   boolean mayWait() {
     return run.mayWait();
+  }
+
+  // In order of time, so that a row which one track has left can serve the next.
+  private void drainShared(Timeline timeline) {
+    for (int index = 0; index < SHARED_RINGS; index++) {
+      sharedEnds[index] = shared[index].end();
+    }
+    while (true) {
+      int first = -1;
+      long firstTime = Long.MAX_VALUE;
+      long secondTime = Long.MAX_VALUE;
+      for (int index = 0; index < SHARED_RINGS; index++) {
+        long time = shared[index].nextTime(sharedEnds[index]);
+        secondTime = Math.min(secondTime, Math.max(time, firstTime));
+        first = time < firstTime ? index : first;
+        firstTime = Math.min(time, firstTime);
+      }
+      if (first < 0) {
+        return;
+      }
+      shared[first].drainTo(timeline, sharedEnds[first], secondTime);
+    }
   }
 
   private Ring find(Thread thread, int place) {

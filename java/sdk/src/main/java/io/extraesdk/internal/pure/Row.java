@@ -3,7 +3,10 @@ package io.extraesdk.internal.pure;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A thread, a virtual thread or a named track: a group of tracks in the viewer. It is written at its first record. */
+/**
+ * A thread, a virtual thread, a named track or one of {@link SharedRows}: a group of tracks in the viewer. It is
+ * written at its first record.
+ */
 final class Row {
   // The keys of the tracks that show no event type. A type's key is its unsigned number.
   static final long REGIONS = -1;
@@ -11,8 +14,10 @@ final class Row {
   static final long FUNCTIONS = -3;
   static final long MARKS = -4;
   static final long MESSAGES = -5;
+  static final long WORK = -6;
 
   private final boolean isVirtual;
+  private final SharedRows pool;
   private String name;
   private int group;
   // A hash table with open addressing, since a map would box the key of every record.
@@ -22,11 +27,53 @@ final class Row {
   // Most records need this one.
   private PerfettoTrack regions;
   private TimedRegions timedRegions;
+  private Annotations ofNextMark;
+  private long latest;
   private boolean isClosed;
 
   Row(String name, boolean isVirtual) {
     this.name = name;
     this.isVirtual = isVirtual;
+    pool = null;
+  }
+
+  Row(String name, SharedRows pool) {
+    this.name = name;
+    this.pool = pool;
+    isVirtual = false;
+  }
+
+  /** Null unless it is shared. */
+  SharedRows pool() {
+    return pool;
+  }
+
+  /** The time of its latest record, if it is shared. */
+  long latest() {
+    return latest;
+  }
+
+  void advanceTo(long time) {
+    latest = Math.max(latest, time);
+  }
+
+  /** Null if none has come. */
+  Annotations ofNextMark() {
+    return ofNextMark;
+  }
+
+  void setOfNextMark(Annotations annotations) {
+    ofNextMark = annotations;
+  }
+
+  /** Whether no later record depends on an earlier one. */
+  boolean isIdle() {
+    for (PerfettoTrack track : tracks) {
+      if (track != null && track.depth() > 0) {
+        return false;
+      }
+    }
+    return ofNextMark == null;
   }
 
   String name() {

@@ -47,11 +47,11 @@ final class Run {
   private volatile boolean mayHaveLost;
 
   /** It records no more once the file has {@code mostBytes}. */
-  Run(Definitions definitions, TraceFile file, long mostBytes) {
+  Run(Definitions definitions, Keys keys, TraceFile file, long mostBytes) {
     this.definitions = definitions;
     this.file = file;
     this.mostBytes = mostBytes;
-    timeline = new Timeline(definitions, packets, new Runnable() {
+    timeline = new Timeline(definitions, keys, packets, new Runnable() {
       @Override
       public void run() {
         write(false);
@@ -77,7 +77,7 @@ final class Run {
   }
 
   /** As {@link Ring#add}, on the track's ring or with 0 on the calling thread's. */
-  long add(long head, long track, long time, long value, long second, long third, String text) {
+  long add(long head, long track, long time, long value, long second, long third, CharSequence text) {
     Ring ring = track == 0 ? rings.own() : null;
     long target = ring != null ? ring.chosenTrack() : track;
     long id = 0;

@@ -20,7 +20,7 @@ final class RunSettings {
   // Those that are followed, and those that ask for nothing.
   private static final List<String> KNOWN = Arrays.asList("on", "output", "dir", "final_dir", "program_name",
       "file_size", "overwrite", "skip_auto_library_initialize", "functions", Settings.BACKEND, "home", "parent_run",
-      "config_file", "run_dir", "run_id", "native_tmpdir", "native.tmpdir", "native.dir");
+      "categories", "config_file", "run_dir", "run_id", "native_tmpdir", "native.tmpdir", "native.dir");
 
   private final Map<String, String> options = new LinkedHashMap<>();
   private final List<String> notes = new ArrayList<>();
@@ -44,6 +44,10 @@ final class RunSettings {
 
   boolean replaces() {
     return isOn("overwrite", true);
+  }
+
+  String categories() {
+    return get("categories");
   }
 
   long mostBytes() {

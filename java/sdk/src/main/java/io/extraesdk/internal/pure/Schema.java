@@ -54,6 +54,8 @@ final class Schema {
   // DebugAnnotation
   static final int ANNOTATION_NAME = 1;
   static final int ANNOTATION_INTEGER = 4;
+  static final int ANNOTATION_REAL = 5;
+  static final int ANNOTATION_TEXT = 6;
 
   // InternedData, and its entries
   static final int EVENT_NAMES = 2;

@@ -3,6 +3,7 @@ package io.extraesdk.internal.pure;
 import io.extraesdk.internal.Backend;
 import io.extraesdk.internal.Definitions;
 import io.extraesdk.internal.Stderr;
+import io.extraesdk.internal.Texts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +29,7 @@ final class Timeline {
   private static final long FUNCTION_CALL = 1;
 
   private final Definitions definitions;
+  private final Keys keys;
   private final Packets packets;
   private final Runnable write;
   private final Names names;
@@ -68,8 +70,9 @@ final class Timeline {
   }
 
   /** {@code write} runs between two records, when there are enough packets. */
-  Timeline(Definitions definitions, Packets packets, Runnable write) {
+  Timeline(Definitions definitions, Keys keys, Packets packets, Runnable write) {
     this.definitions = definitions;
+    this.keys = keys;
     this.packets = packets;
     this.write = write;
     names = new Names(packets);
@@ -91,11 +94,14 @@ final class Timeline {
     return events;
   }
 
-  /** Takes the records between two positions of the source's words, and tells it how far it came in any case. */
-  void addAll(Ring source, long[] ring, long first, long end) {
+  /**
+   * Takes the records between two positions of the source's words, up to one that was made after {@code latest}, and
+   * tells it how far it came in any case.
+   */
+  void addAll(Ring source, long[] ring, long first, long end, long latest) {
     long position = first;
     try {
-      while (position < end) {
+      while (position < end && (latest == Long.MAX_VALUE || Ring.timeAt(ring, position) <= latest)) {
         position += add(source, ring, position);
         if (packets.size() >= WRITE_BYTES) {
           write.run();
@@ -113,21 +119,29 @@ final class Timeline {
     long head = ring[at & mask];
     long track = ring[at + Records.TRACK & mask];
     long value = ring[at + Records.VALUE & mask];
-    long time = timeOf(Records.clock(head), ring[at + Records.TIME & mask]);
+    boolean isAttribute = Records.isAttribute(head);
+    long time = isAttribute ? 0 : timeOf(Records.clock(head), ring[at + Records.TIME & mask]);
     int kind = Records.kind(head);
     int operand = Records.operand(head);
-    Row row = track == 0 ? source.row() : trackRows.of(track);
+    Row row = track == 0 ? source.row() : trackRows.of(track, isAttribute ? Long.MAX_VALUE : time);
     if (kind == Records.BEGIN_SCOPE) {
-      enter(row, time, operand, source.idOf(position));
+      enter(track, row, time, operand, source.idOf(position));
     } else if (kind == Records.END_SCOPE) {
       endScope(row.track(Row.REGIONS), time, operand, value);
     } else if (kind == Records.EVENT && time >= 0) {
       event(row, time, operand, value, Records.clock(head) != Backend.NOW);
     } else if (kind == Records.MARK && time >= 0) {
-      events.add(Schema.INSTANT, tracks.of(row, Row.MARKS).id(), time,
+      mark(track, row, time, value != 0,
           operand > 0 ? names.ofMark(ring, at + Records.REST, operand) : names.of("(no text)"));
+    } else if (isAttribute) {
+      attribute(row, (int) ring[at + Records.TIME & mask], value, valueOfAttribute(ring, at));
+    } else if (kind == Records.ENTER_SPAN) {
+      enterSpan(row, time, value, source.idOf(position));
     } else if (time >= 0) {
       addRarer(ring, at, row, time);
+    }
+    if (row.pool() != null) {
+      trackRows.afterRecord(track, row, time);
     }
     return Records.words(head);
   }
@@ -178,6 +192,7 @@ final class Timeline {
   private void addRarer(long[] ring, int at, Row row, long time) {
     int mask = ring.length - 1;
     long head = ring[at & mask];
+    long track = ring[at + Records.TRACK & mask];
     long value = ring[at + Records.VALUE & mask];
     int kind = Records.kind(head);
     int clock = Records.clock(head);
@@ -185,7 +200,7 @@ final class Timeline {
     switch (kind) {
       case Records.ENTER:
         if (clock == Backend.NOW) {
-          enter(row, time, operand, -operand);
+          enter(track, row, time, operand, -operand);
         } else {
           enterAt(row, time, operand);
         }
@@ -197,6 +212,9 @@ final class Timeline {
           leaveAt(row, time);
         }
         break;
+      case Records.LEAVE_SPAN:
+        endScope(row.track(Row.WORK), time, operand, value);
+        break;
       case Records.SPAN:
         span(row, time, operand, timeOf(clock, value));
         break;
@@ -204,7 +222,7 @@ final class Timeline {
         real(row, time, operand, Double.longBitsToDouble(value));
         break;
       case Records.TRACK_NAME:
-        row.rename(Ring.textAt(ring, at + Records.REST, operand));
+        trackRows.rename(track, row, Ring.textAt(ring, at + Records.REST, operand));
         break;
       case Records.SEND: case Records.RECEIVE:
         message(row, time, kind == Records.SEND, operand, value, ring[at + Records.REST & mask],
@@ -231,8 +249,78 @@ final class Timeline {
   }
 
   // A scope is ended by the id of its first record, and any other call by its region, negated.
-  private void enter(Row row, long time, int region, long call) {
-    begin(tracks.of(row, Row.REGIONS), time, names.ofRegion(region, definitions), call);
+  private void enter(long track, Row row, long time, int region, long call) {
+    PerfettoTrack regions = tracks.of(row, Row.REGIONS);
+    Annotations owner = row.pool() != null && regions.depth() == 0 ? ownerOf(track) : null;
+    begin(regions, time, names.ofRegion(region, definitions), call, owner);
+  }
+
+  private void enterSpan(Row row, long time, long span, long call) {
+    Annotations number = single(Keys.FOR_SPAN, SpanIds.number(span));
+    begin(tracks.of(row, Row.WORK), time, names.ofRegion(SpanIds.region(span), definitions), call, number);
+  }
+
+  // Says whose turn it is on a shared row.
+  private Annotations ownerOf(long track) {
+    return SpanIds.isSpan(track) ? single(Keys.SPAN, SpanIds.number(track))
+        : single(Keys.FIBER, trackRows.fiberOf(track));
+  }
+
+  private Annotations single(int key, Object value) {
+    Annotations annotations = new Annotations();
+    annotations.put(names.ofKey(key, keys), value);
+    return annotations;
+  }
+
+  private void attribute(Row row, int key, long subject, Object value) {
+    if (key == 0) {
+      return;
+    }
+    if (subject == Records.NEXT_MARK) {
+      annotateNextMark(row, key, value);
+    } else if (key < Keys.FIRST_OF_THE_PROGRAM || events.hasRoomForAnnotations()) {
+      annotate(row.track(Row.REGIONS), subject, key, value);
+    } else {
+      Stderr.warn("the attributes of open calls are too large for this heap, so later ones are left out");
+    }
+  }
+
+  private void annotate(PerfettoTrack track, long call, int key, Object value) {
+    int level = track != null ? track.levelOf(call) : -1;
+    if (level >= 0) {
+      events.annotate(track, level, names.ofKey(key, keys), value);
+    }
+  }
+
+  private void annotateNextMark(Row row, int key, Object value) {
+    if (row.ofNextMark() == null) {
+      row.setOfNextMark(new Annotations());
+    }
+    row.ofNextMark().put(names.ofKey(key, keys), value);
+  }
+
+  private static Object valueOfAttribute(long[] ring, int at) {
+    long head = ring[at & ring.length - 1];
+    if (Records.kind(head) == Records.TEXT_ATTRIBUTE) {
+      return Texts.valueUtf8(Ring.textAt(ring, at + Records.REST, Records.operand(head)));
+    }
+    long bits = ring[at + Records.REST & ring.length - 1];
+    double real = Double.longBitsToDouble(bits);
+    if (Records.kind(head) == Records.INTEGER_ATTRIBUTE) {
+      return bits;
+    }
+    return Double.isFinite(real) ? (Object) real : Texts.utf8(Double.isNaN(real) ? "NaN" : real > 0 ? "inf" : "-inf");
+  }
+
+  private void mark(long track, Row row, long time, boolean hasAttributes, int name) {
+    if (!hasAttributes) {
+      row.setOfNextMark(null); // they are of a mark that found no room
+    }
+    if (row.pool() != null && !row.isOpen(Row.REGIONS)) {
+      annotateNextMark(row, Keys.FIBER, trackRows.fiberOf(track));
+    }
+    events.add(Schema.INSTANT, tracks.of(row, Row.MARKS).id(), time, name, row.ofNextMark());
+    row.setOfNextMark(null);
   }
 
   private void endScope(PerfettoTrack track, long time, int region, long scope) {
@@ -254,17 +342,17 @@ final class Timeline {
     }
     if (inside > 0) {
       Stderr.warn("a call of \"" + definitions.region(region).name() + "\" ended before others that began inside it;"
-          + " those end with it, marked as unmeasured. Track.span times work that overlaps");
+          + " those end with it, marked as unmeasured. A span times work that overlaps");
       events.cut(track, time, inside);
     }
     events.end(track, track.advanceTo(time));
     return true;
   }
 
-  private void begin(PerfettoTrack track, long time, int name, long call) {
+  private void begin(PerfettoTrack track, long time, int name, long call, Annotations annotations) {
     events.list(track);
     if (track.push(call)) {
-      events.add(Schema.SLICE_BEGIN, track.id(), track.advanceTo(time), name);
+      events.add(Schema.SLICE_BEGIN, track.id(), track.advanceTo(time), name, annotations);
     } else {
       Stderr.warn("slices nested deeper than Perfetto's " + PerfettoTrack.MOST_DEPTH + " levels are left out");
     }
@@ -339,7 +427,7 @@ final class Timeline {
       leave(track, time, 0, FUNCTION_CALL);
     } else {
       Definitions.Code code = definitions.function(address);
-      begin(track, time, names.of(code != null ? code.name() : "0x" + Long.toHexString(address)), FUNCTION_CALL);
+      begin(track, time, names.of(code != null ? code.name() : "0x" + Long.toHexString(address)), FUNCTION_CALL, null);
     }
   }
 

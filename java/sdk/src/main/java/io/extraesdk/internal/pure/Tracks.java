@@ -12,6 +12,7 @@ final class Tracks {
   // Extrae's numbers, which the command shows too.
   private static final int REGION_TYPE = 60000900;
   private static final int MARK_TYPE = 60000901;
+  private static final int WORK_TYPE = 60000910;
   private static final int PID = 1;
   private static final int MESSAGE_RANK = 1;
   // A descriptor has two texts, and must fit in a page.
@@ -43,6 +44,8 @@ final class Tracks {
       describeChild(packets, group, "Messages", MESSAGE_RANK);
     } else if (key == Row.FUNCTIONS) {
       describeType(packets, group, "User function", Backend.USER_FUNCTION);
+    } else if (key == Row.WORK) {
+      describeType(packets, group, "Work for span", WORK_TYPE);
     } else {
       describeType(packets, group, key == Row.MARKS ? "Mark" : "Region", key == Row.MARKS ? MARK_TYPE : REGION_TYPE);
     }

@@ -1,0 +1,172 @@
+package io.extraesdk.internal;
+
+import java.math.BigInteger;
+import java.nio.Buffer;
+import java.nio.CharBuffer;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+
+/**
+ * Takes attributes to the back end. Call it only while recording. A track, a region and a scope name the call, as in
+ * {@link Backend#integerAttribute}.
+ *
+ * <p>A number or a string goes as it is. Other values, and those of a mark, are packed into the thread's buffer: the
+ * key, the type, and then four characters of a number from its lowest bits, or a text's length and characters.
+ */
+public final class Attributes {
+  // As in extrae/attributes.h.
+  public static final char INTEGER = 0;
+  public static final char REAL = 1;
+  public static final char TEXT = 2;
+  public static final int MOST_KEYS = 4000;
+
+  // One more than a back end keeps, so that its cut does not fall inside a pair of surrogates.
+  private static final int MOST_CHARACTERS = 8001;
+  private static final int FIRST_CAPACITY = 128;
+  private static final int MOST_KEPT_CAPACITY = 16_384;
+  private static final ConcurrentHashMap<String, Integer> KEYS = new ConcurrentHashMap<>();
+  private static final ThreadLocal<CharBuffer> BUFFERS = new ThreadLocal<>();
+
+  private Attributes() {}
+
+  public static void put(long track, int region, long scope, String key, long value) {
+    Backends.get().integerAttribute(track, region, scope, numberOf(key), value);
+  }
+
+  public static void put(long track, int region, long scope, String key, double value) {
+    Backends.get().realAttribute(track, region, scope, numberOf(key), value);
+  }
+
+  public static void put(long track, int region, long scope, String key, Object value) {
+    if (value instanceof String) {
+      String text = (String) value;
+      Backends.get().textAttribute(track, region, scope, numberOf(key), text, Math.min(text.length(), MOST_CHARACTERS));
+    } else if (value != null) {
+      CharBuffer packed = pack(takeBuffer(), key, value);
+      Backends.get().packedAttributes(track, region, scope, packed);
+      giveBack(packed);
+    }
+  }
+
+  /** A mark with one number, as the bits of that type. */
+  public static void mark(String text, String key, char type, long bits) {
+    mark(text, packNumber(takeBuffer(), key, type, bits));
+  }
+
+  /** {@code more} is null, or has further keys and values in turn. */
+  public static void mark(String text, String key, Object value, Object[] more) {
+    CharBuffer packed = pack(takeBuffer(), key, value);
+    for (int index = 0; more != null && index < more.length; index += 2) {
+      if (index + 1 < more.length && more[index] instanceof String) {
+        packed = pack(packed, (String) more[index], more[index + 1]);
+      } else {
+        Calls.refuse("a mark's attributes must be strings and values in turn; others are left out");
+      }
+    }
+    mark(text, packed);
+  }
+
+  /** For when another back end has taken over. */
+  static void forgetKeys() {
+    KEYS.clear();
+  }
+
+  private static void mark(String text, CharBuffer packed) {
+    Backends.get().markWith(VirtualThreads.track(), text, packed);
+    giveBack(packed);
+  }
+
+  // Key 0 records nothing.
+  private static int numberOf(String key) {
+    Integer known = key != null ? KEYS.get(key) : null;
+    return known != null ? known : define(key);
+  }
+
+  private static int define(String key) {
+    if (key == null) {
+      Calls.refuse("an attribute was given null for its key; such attributes are left out");
+      return 0;
+    }
+    int number = Backends.get().defineKey(key);
+    if (KEYS.size() < MOST_KEYS) {
+      KEYS.put(key, number);
+    }
+    return number;
+  }
+
+  // A value's own code may record too, so the thread has no buffer meanwhile.
+  private static CharBuffer takeBuffer() {
+    CharBuffer buffer = BUFFERS.get();
+    if (buffer == null) {
+      return CharBuffer.allocate(FIRST_CAPACITY);
+    }
+    BUFFERS.set(null);
+    ((Buffer) buffer).clear();
+    return buffer;
+  }
+
+  private static void giveBack(CharBuffer buffer) {
+    if (buffer.capacity() <= MOST_KEPT_CAPACITY) {
+      BUFFERS.set(buffer);
+    }
+  }
+
+  // That code runs only because tracing is on, so its failure must not reach the program.
+  private static CharBuffer pack(CharBuffer buffer, String key, Object value) {
+    int start = buffer.position();
+    try {
+      return packValue(buffer, key, value instanceof Supplier ? ((Supplier<?>) value).get() : value);
+    } catch (Exception | StackOverflowError failure) {
+      ((Buffer) buffer).position(start);
+      Calls.refuse("the value of an attribute threw " + failure.getClass().getName() + "; it is left out");
+      return buffer;
+    }
+  }
+
+  private static CharBuffer packValue(CharBuffer buffer, String key, Object value) {
+    if (value instanceof Boolean) {
+      return packNumber(buffer, key, INTEGER, (Boolean) value ? 1 : 0);
+    }
+    if (isInteger(value)) {
+      return packNumber(buffer, key, INTEGER, ((Number) value).longValue());
+    }
+    if (value instanceof Double || value instanceof Float) {
+      return packNumber(buffer, key, REAL, Double.doubleToRawLongBits(((Number) value).doubleValue()));
+    }
+    CharSequence text = value == null || value instanceof CharSequence ? (CharSequence) value : value.toString();
+    if (text == null) {
+      return buffer;
+    }
+    int length = Math.min(text.length(), MOST_CHARACTERS);
+    CharBuffer packed = begin(buffer, key, TEXT, 1 + length).put((char) length);
+    for (int index = 0; index < length; index++) {
+      packed.put(text.charAt(index));
+    }
+    return packed;
+  }
+
+  private static boolean isInteger(Object value) {
+    return value instanceof Number && (value instanceof Integer || value instanceof Long || value instanceof Short
+        || value instanceof Byte || value instanceof AtomicInteger || value instanceof AtomicLong
+        || value instanceof LongAdder || value instanceof BigInteger && ((BigInteger) value).bitLength() < Long.SIZE);
+  }
+
+  private static CharBuffer packNumber(CharBuffer buffer, String key, char type, long bits) {
+    CharBuffer packed = begin(buffer, key, type, Long.SIZE / Character.SIZE);
+    for (int shift = 0; shift < Long.SIZE; shift += Character.SIZE) {
+      packed.put((char) (bits >>> shift));
+    }
+    return packed;
+  }
+
+  // Returns a larger copy if the value would not fit.
+  private static CharBuffer begin(CharBuffer buffer, String key, char type, int length) {
+    int size = buffer.position() + 2 + length;
+    CharBuffer packed =
+        size <= buffer.capacity() ? buffer : CharBuffer.allocate(2 * size).put(buffer.array(), 0, buffer.position());
+    return packed.put((char) numberOf(key)).put(type);
+  }
+}

@@ -1,0 +1,32 @@
+package io.extraesdk.internal;
+
+/**
+ * What a thread, virtual or not, knows about its open regions. All copies of the SDK share it, and a pool's threads
+ * outlive them, so it is an array and no class of ours. Use it only once a back end is loaded.
+ */
+public final class ThreadState {
+  /** 1 while the innermost region is one that is not recorded. Whoever changes it puts the old value back. */
+  public static final int IS_SKIPPING = 0;
+
+  private static final ThreadLocal<long[]> STATES = shared(0);
+
+  private ThreadState() {}
+
+  public static long[] current() {
+    long[] state = STATES.get();
+    return state != null ? state : add();
+  }
+
+  /** The variable of this class (0) or of {@link CurrentSpan} (1). */
+  @SuppressWarnings("unchecked")
+  static <T> ThreadLocal<T> shared(int index) {
+    ThreadLocal<?>[] offered = {new ThreadLocal<>(), new ThreadLocal<>()};
+    return (ThreadLocal<T>) Backends.get().shareThreadLocals(offered)[index];
+  }
+
+  private static long[] add() {
+    long[] state = new long[1];
+    STATES.set(state);
+    return state;
+  }
+}
