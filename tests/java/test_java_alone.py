@@ -67,14 +67,16 @@ def test_the_trace_is_the_one_that_the_command_writes(sandbox, release):
     assert ours == without_times(read(sandbox, "native.pftrace"))
 
 
-def test_a_virtual_threads_regions_are_on_its_own_row(sandbox):
+def test_a_virtual_threads_regions_stay_together(sandbox):
     options = ["-Djdk.virtualThreadScheduler.parallelism=4"]
     assert sandbox.run(*command("changeCarriers", *options, release="21+", program="Fibers")).stderr == ""
     trace = read(sandbox)
-    rows = {each.thread for each in trace.counters}
-    assert len(rows) == 20
-    for row in rows:
-        assert [(each.depth, each.name) for each in trace.slices if each.thread == row] == [(0, "request"), (1, "wait")]
+    rows = Counter(each.thread for each in trace.counters if each.type == "Type 1000")
+    assert rows.total() == 20
+    for row, turns in rows.items():
+        regions = [(each.depth, each.name) for each in trace.slices if each.thread == row]
+        assert regions == turns * [(0, "request"), (1, "wait")]
+    assert len({given["fiber"] for given in trace.arguments.values()}) == 20
     assert {(each.sender, each.receiver) for each in trace.flows} == {(0, row) for row in rows}
 
 
@@ -148,7 +150,8 @@ def test_a_hook_does_not_write_the_open_slices_of_idle_threads_again(sandbox):
 def test_waiting_virtual_threads_keep_their_regions(sandbox):
     assert sandbox.run(*command("virtualThreadsWait", "-Xmx24m", "-Dcount=4000", release="21+")).stderr == ""
     trace = read(sandbox)
-    assert (len(trace.slices), len(trace.threads), trace.arguments) == (4000, 4000, {})
+    assert (len(trace.slices), len(trace.threads)) == (4000, 4000)
+    assert all(list(given) == ["fiber"] for given in trace.arguments.values())
 
 
 def test_a_late_shutdown_hook_is_recorded_in_every_output(sandbox):
@@ -233,8 +236,8 @@ def test_each_session_gets_the_run_so_far(sandbox):
 def test_memory_is_bounded_whatever_comes_and_goes(sandbox):
     result = sandbox.run(*command("churn", "-Xmx10m", "-XX:+UseSerialGC", "-Dcount=30000", release="21+"))
     assert result.stdout == "true"
-    assert re.fullmatch(r"extrae: too many virtual threads or tracks have open slices .*\n", result.stderr)
-    assert (sandbox / "out.pftrace").read_bytes().count(b"A virtual thread") == 30000
+    assert re.fullmatch(r"extrae: too many spans, virtual threads or tracks have open slices .*\n", result.stderr)
+    assert (sandbox / "out.pftrace").read_bytes().count(b"Virtual threads ") == 2 * 30000
 
 
 def test_other_formats_and_settings_get_one_line(sandbox):

@@ -45,14 +45,14 @@ def test_junit_tests_ran(installing):
 
 
 def test_the_apis_junit_tests_pass_in_java_alone(installing, tmp_path):
-    options = ["-Dextrae.backend=java", f"-Dtraces={tmp_path}", "-Dtest=TracerTest,HandoffTest"]
+    options = ["-Dextrae.backend=java", f"-Dtraces={tmp_path}", "-Dtest=TracerTest,HandoffTest,AttributeTest,SpanTest"]
     said = maven(SOURCE / "java", f"-Dextrae.build={BUILD}", "--projects=sdk", *options, "surefire:test")
     assert re.search(r"(?m)Tests run: \d\d+, Failures: 0, Errors: 0, Skipped: 0$", said)
     # The largest would take Python long, and shows nothing new.
     traces = [perfetto_reader.read(path) for path in tmp_path.iterdir() if path.stat().st_size < 1e6]
     assert len(traces) > 10
     assert not any(trace.states for trace in traces), "the native runtime recorded"
-    assert sum(len(trace.flows) for trace in traces) == 10
+    assert sum(len(trace.flows) for trace in traces) == 14
 
 
 @pytest.mark.parametrize("artifact", ["extrae-sdk", "extrae-agent"])

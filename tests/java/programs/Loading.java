@@ -42,7 +42,9 @@ public final class Loading {
       EnumType.of(Thread.State.class).set(Thread.State.NEW);
       Counter.named("counter").set(0.5);
       Track.named("track").endFlow(Tracer.beginFlow(), 0);
-      Tracer.mark("mark");
+      Tracer.mark("mark", "key", 1);
+      Tracer.enable("category", true);
+      Tracer.span("category", "span").attribute("key", 0.5).enter().attribute("key", "text").close();
       Tracer.pause();
       Tracer.resume();
       Tracer.flush();
@@ -60,6 +62,10 @@ public final class Loading {
     Wrapper.Init();
     defineEarly().run();
     Tracer.wrap(Loading::work).run();
+    Tracer.enable("io", false);
+    try (Scope scope = Tracer.span("io", "span").attribute("key", 1).enter()) {
+      Tracer.attribute("key", Region.named("io", "flush").isRecording());
+    }
     Wrapper.Fini();
     String maps = new String(Files.readAllBytes(Paths.get("/proc/self/maps")), "ISO-8859-1");
     boolean knowsPid = new File("/proc/self").getCanonicalPath().equals("/proc/" + Wrapper.GetPID());

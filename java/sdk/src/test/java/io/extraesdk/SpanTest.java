@@ -105,7 +105,7 @@ class SpanTest {
     Tracer.enable("quiet", false);
     Recorded trace = Recorded.by(directory, () -> {
       Span outer = Tracer.span("outer");
-      try (Scope work = outer.enter(); Span off = Tracer.span("quiet", "off"); Scope hidden = off.enter()) {
+      try (Scope work = outer.enter(); Scope off = Tracer.span("quiet", "off").enter()) {
         Span.current().attribute("lost", 1).end();
         Tracer.span("part").end();
       }

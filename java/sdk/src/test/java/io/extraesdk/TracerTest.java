@@ -180,6 +180,8 @@ class TracerTest {
     Track track = Track.named("track");
     int rounds = 10_000;
     long[] allocated = new long[2];
+    StringBuilder text = new StringBuilder();
+    Tracer.enable("silent", false);
     List<String> events = Recorded.by(directory, () -> {
       for (int pass = 0; pass < allocated.length; pass++) {
         long before = threads.getThreadAllocatedBytes(Thread.currentThread().getId());
@@ -187,7 +189,11 @@ class TracerTest {
           try (Scope outer = OUTER.enter(); Scope inner = Tracer.region("inner")) {
             LIGHT.set(Light.RED);
             counter.set(0.5);
-            Tracer.mark("mark");
+            text.setLength(0);
+            outer.attribute("round", round).attribute("share", 0.5).attribute("sql", "select é");
+            Tracer.attribute("text", text.append(round));
+            Tracer.region("silent", "off").attribute("round", round).close();
+            Tracer.mark("mark", "round", round);
             Tracer.event(1, 2, 3, 4);
             track.set(counter, 1, System.nanoTime());
           }

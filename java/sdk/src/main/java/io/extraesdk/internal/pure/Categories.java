@@ -54,7 +54,7 @@ final class Categories {
     for (String item : choice.split("\\s*,\\s*")) {
       boolean isOn = !item.startsWith("-");
       isOnByDefault &= item.isEmpty() || !isOn;
-      if (category.matches("(?s)" + Pattern.quote(isOn ? item : item.substring(1).trim()).replace("*", "\\E.*\\Q"))) {
+      if (category.matches("(?s)" + Pattern.quote(isOn ? item : item.substring(1)).replace("*", "\\E.*\\Q"))) {
         decision = isOn;
       }
     }

@@ -3,6 +3,7 @@ package io.extraesdk.bench;
 import es.bsc.cepbatools.extrae.Wrapper;
 import io.extraesdk.Region;
 import io.extraesdk.Scope;
+import io.extraesdk.Span;
 import io.extraesdk.Tracer;
 import java.io.File;
 import jdk.jfr.Event;
@@ -20,9 +21,11 @@ import org.openjdk.jmh.annotations.TearDown;
 public class CallCost {
   private static final int READS = 1000;
   private static final Region WORK = Region.named("work");
+  private static final Region SILENT = Region.named("silent", "work");
 
   private final int[] types = {1000, 1001, 1002, 1003};
   private final long[] values = new long[types.length];
+  private String text = "select * from orders where id=42"; // 32 bytes, and no constant
   private int count;
 
   /** A session for each iteration, so that the raw files stay small. */
@@ -32,6 +35,7 @@ public class CallCost {
 
     @Setup(Level.Iteration)
     public void start() {
+      Tracer.enable("silent", false);
       tracer = Tracer.start();
     }
 
@@ -57,6 +61,8 @@ public class CallCost {
     public void start() {
       recording = new Recording();
       recording.enable(Sample.class);
+      recording.enable(WithInteger.class);
+      recording.enable(WithText.class);
       recording.start();
     }
 
@@ -70,6 +76,16 @@ public class CallCost {
   static class Sample extends Event {
     private int type;
     private long value;
+  }
+
+  @StackTrace(false)
+  static class WithInteger extends Event {
+    private long id;
+  }
+
+  @StackTrace(false)
+  static class WithText extends Event {
+    private String sql;
   }
 
   @Benchmark
@@ -132,5 +148,51 @@ public class CallCost {
     try (Scope scope = Tracer.region("work")) {
       count++;
     }
+  }
+
+  @Benchmark
+  @OperationsPerInvocation(2)
+  public void regionEndOfCategoryThatIsOff(Tracing tracing) {
+    try (Scope scope = SILENT.enter()) {
+      count++;
+    }
+  }
+
+  @Benchmark
+  public void scopeWithInteger(Tracing tracing) {
+    scopeWithIntegerOff();
+  }
+
+  @Benchmark
+  public void scopeWithIntegerOff() {
+    WORK.enter().attribute("id", ++count & 0xFFFF).close();
+  }
+
+  @Benchmark
+  public void scopeWithText(Tracing tracing) {
+    WORK.enter().attribute("sql", text).close();
+  }
+
+  @Benchmark
+  public void spanWithWork(Tracing tracing) {
+    try (Span span = WORK.span(); Scope scope = span.enter()) {
+      count++;
+    }
+  }
+
+  @Benchmark
+  public void jfrScopeWithInteger(FlightRecording recording) {
+    WithInteger event = new WithInteger();
+    event.begin();
+    event.id = ++count & 0xFFFF;
+    event.commit();
+  }
+
+  @Benchmark
+  public void jfrScopeWithText(FlightRecording recording) {
+    WithText event = new WithText();
+    event.begin();
+    event.sql = text;
+    event.commit();
   }
 }

@@ -34,7 +34,8 @@ public final class Report {
     for (int round = 0; round < ROUNDS; round++) {
       report.measure("", options(arguments.length > 0 ? "counterRead$|nanoTime|jfrEvent|" + arguments[0] : ".*"));
       if (Runtime.version().feature() >= 21 && arguments.length == 0) {
-        report.measure(", virtual thread", options("regionEnd$").jvmArgsAppend("-Djmh.executor=VIRTUAL"));
+        report.measure(", virtual thread",
+            options("regionEnd$|scopeWithInteger$").jvmArgsAppend("-Djmh.executor=VIRTUAL"));
       }
     }
     report.print();
