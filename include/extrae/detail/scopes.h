@@ -12,16 +12,19 @@
 #define EXTRAE_SKIPPED_ 0x40000000U
 #define EXTRAE_IS_RECORDED_(scope) (((scope) & 0x80000000U) != 0)
 
+#define EXTRAE_IS_OPEN_(gate) (__atomic_load_n(gate, __ATOMIC_RELAXED) != EXTRAE_GATE_CLOSED)
 /* The word after the gate is closed while tracing is off, but not in a pause. */
-#define EXTRAE_IS_STARTED_() (__atomic_load_n(Extrae_gate + 1, __ATOMIC_RELAXED) != EXTRAE_GATE_CLOSED)
+#define EXTRAE_IS_STARTED_() EXTRAE_IS_OPEN_(Extrae_gate + 1)
 
 #ifdef __cplusplus
 #define EXTRAE_CAST_(type, value) static_cast<type>(value)
+#define EXTRAE_NULL_ nullptr
 /* The linkage lets C++'s inline functions use them. */
 #define EXTRAE_INLINE_ inline
 extern "C" {
 #else
 #define EXTRAE_CAST_(type, value) ((type)(value))
+#define EXTRAE_NULL_ 0
 #define EXTRAE_INLINE_ static inline
 #endif
 

@@ -3,7 +3,9 @@
 #define EXTRAE_SDK_DETAIL_SITES_H
 
 #include "../extrae.h"
+#include "pairs.h"
 #include "scopes.h"
+#include "values.h"
 
 #define EXTRAE_JOIN_NOW_(left, right) left##right
 #define EXTRAE_JOIN_(left, right) EXTRAE_JOIN_NOW_(left, right)
@@ -16,21 +18,15 @@
 #ifdef EXTRAE_DISABLE
 
 #define EXTRAE_IS_RECORDING() 0
-#define EXTRAE_MARK(text) EXTRAE_IGNORE_(text)
 #define EXTRAE_EVENT(type, value) (EXTRAE_IGNORE_(type), EXTRAE_IGNORE_(value))
 #define EXTRAE_SEND(partner, tag, size, id) (EXTRAE_EVENT(partner, tag), EXTRAE_EVENT(size, id))
 #define EXTRAE_RECEIVE(partner, tag, size, id) EXTRAE_SEND(partner, tag, size, id)
 
 #else
 
-#define EXTRAE_IS_RECORDING() (__atomic_load_n(Extrae_gate, __ATOMIC_RELAXED) != EXTRAE_GATE_CLOSED)
+#define EXTRAE_IS_RECORDING() EXTRAE_IS_OPEN_(Extrae_gate)
 #define EXTRAE_IF_RECORDING_(call) (EXTRAE_IS_RECORDING() ? call : (void)0)
 
-#ifdef __cplusplus
-#define EXTRAE_MARK(text) EXTRAE_IF_RECORDING_(::extrae::mark(text))
-#else
-#define EXTRAE_MARK(text) EXTRAE_IF_RECORDING_(Extrae_mark(text))
-#endif
 #define EXTRAE_EVENT(type, value) EXTRAE_IF_RECORDING_(Extrae_event(type, value))
 #define EXTRAE_SEND(partner, tag, size, id) EXTRAE_IF_RECORDING_(Extrae_send(partner, tag, size, id))
 #define EXTRAE_RECEIVE(partner, tag, size, id) EXTRAE_IF_RECORDING_(Extrae_receive(partner, tag, size, id))
@@ -45,7 +41,15 @@ typedef struct extrae_site {
   uint32_t number; /* 0 until it is defined */
 } extrae_site_t;
 
-#ifndef EXTRAE_DISABLE
+typedef struct extrae_category_site_ {
+  const char* name;
+  const uint32_t* gate; /* null until it is defined */
+} extrae_category_site_t_;
+
+typedef struct extrae_handle_ {
+  extrae_region_t region;
+  extrae_scope_t scope;
+} extrae_handle_t_;
 
 EXTRAE_INLINE_ uint32_t extrae_remember_(extrae_site_t* site, uint32_t number) {
   __atomic_store_n(&site->number, number, __ATOMIC_RELAXED);
@@ -63,10 +67,73 @@ EXTRAE_INLINE_ extrae_type_t extrae_counter_of_(extrae_site_t* site) {
   return known != 0 ? known : extrae_remember_(site, Extrae_define_counter(site->name, ""));
 }
 
+EXTRAE_INLINE_ extrae_key_t extrae_key_of_(extrae_site_t* site) {
+  const uint32_t known = __atomic_load_n(&site->number, __ATOMIC_RELAXED);
+  return known != 0 ? known : extrae_remember_(site, Extrae_define_key(site->name));
+}
+
+EXTRAE_INLINE_ extrae_region_t extrae_region_in_(const extrae_category_site_t_* category,
+                                                 extrae_site_t* site) {
+  const uint32_t known = __atomic_load_n(&site->number, __ATOMIC_RELAXED);
+  return known != 0 ? known
+                    : extrae_remember_(
+                          site, Extrae_define_region_in(category->name, site->name, site->file, site->line));
+}
+
+EXTRAE_INLINE_ int extrae_category_is_on_(extrae_category_site_t_* category) {
+  const uint32_t* gate = __atomic_load_n(&category->gate, __ATOMIC_ACQUIRE);
+  if (__builtin_expect(!gate, 0)) {
+    gate = Extrae_category_gate(category->name);
+    __atomic_store_n(&category->gate, gate, __ATOMIC_RELEASE); /* after the runtime has set the gate */
+  }
+  return EXTRAE_IS_OPEN_(gate);
+}
+
 /* The region if it was entered, or else 0. */
 EXTRAE_INLINE_ extrae_region_t extrae_enter_scope_(extrae_region_t region) {
   return Extrae_enter(region) != 0 ? region : 0;
 }
 
-#endif
+EXTRAE_INLINE_ extrae_handle_t_ extrae_handle_of_(extrae_region_t region, extrae_scope_t scope) {
+  const extrae_handle_t_ handle = {region, scope};
+  return handle;
+}
+
+EXTRAE_INLINE_ extrae_handle_t_ extrae_skip_scope_(void) {
+  return extrae_handle_of_(0, extrae_skip_(&Extrae_innermost_call_));
+}
+
+EXTRAE_INLINE_ extrae_handle_t_ extrae_begin_scope_(extrae_region_t region,
+                                                    const extrae_attribute_t* attributes, unsigned count) {
+  const extrae_scope_t scope =
+      count == 0 ? Extrae_begin_scope(region) : Extrae_begin_scope_with(region, attributes, count);
+  return __builtin_expect(scope != 0, 1) ? extrae_handle_of_(region, scope) : extrae_skip_scope_();
+}
+
+/* While tracing is off this is one test. */
+#define EXTRAE_BEGIN_IF_(is_on, begin) \
+  (!EXTRAE_IS_STARTED_() ? extrae_handle_of_(0, 0) : (is_on) ? (begin) : extrae_skip_scope_())
+
+EXTRAE_INLINE_ void extrae_end_scope_(extrae_handle_t_* handle) {
+  if (handle->scope == 0) return;
+  if (handle->region != 0) {
+    Extrae_end_scope(handle->region, handle->scope);
+  } else {
+    extrae_end_skipped_(&Extrae_innermost_call_, handle->scope);
+  }
+  handle->scope = 0;
+}
+
+EXTRAE_INLINE_ int extrae_takes_attributes_(void) {
+  return EXTRAE_IS_OPEN_(Extrae_gate) && Extrae_innermost_call_ != EXTRAE_SKIPPED_;
+}
+
+EXTRAE_INLINE_ void extrae_add_attributes_(const extrae_attribute_t* attributes, unsigned count) {
+  if (count == 1 && attributes->type == EXTRAE_INTEGER) {
+    Extrae_integer_attribute(attributes->key, attributes->value.integer);
+  } else {
+    Extrae_attributes_at(EXTRAE_NULL_, attributes, count);
+  }
+}
+
 #endif

@@ -1,0 +1,64 @@
+// For C++20 coroutines, whose work for a span must stop while they are suspended.
+//
+//   extrae::Span span("request");
+//   auto work = span.enter();
+//   auto rows = co_await extrae::across(work, query());   // it may resume on another thread
+//   EXTRAE_SCOPE("render");                               // this belongs to the span
+#ifndef EXTRAE_SDK_COROUTINE_HPP
+#define EXTRAE_SDK_COROUTINE_HPP
+
+#include <coroutine>
+#include <type_traits>
+#include <utility>
+
+#include "extrae.hpp"
+
+namespace extrae {
+inline namespace EXTRAE_NAMESPACE_ {
+
+// What `across` gives. It refers to both arguments, so await it in the same expression.
+template <typename Awaitable>
+class [[nodiscard]] Across {
+ public:
+  Across(Work& work, Awaitable&& awaitable)
+      : work_(work), awaiter_(awaiter_of(std::forward<Awaitable>(awaitable))) {}
+
+  bool await_ready() { return awaiter_.await_ready(); }
+  // The work is left first, since another thread may resume the coroutine before this returns.
+  template <typename Promise>
+  auto await_suspend(std::coroutine_handle<Promise> coroutine) {
+    must_enter_ = work_.is_entered();
+    work_.leave();
+    return awaiter_.await_suspend(coroutine);
+  }
+  decltype(auto) await_resume() {
+    if (must_enter_) work_.enter();
+    return awaiter_.await_resume();
+  }
+
+ private:
+  static decltype(auto) awaiter_of(Awaitable&& awaitable) {
+    if constexpr (requires { std::forward<Awaitable>(awaitable).operator co_await(); }) {
+      return std::forward<Awaitable>(awaitable).operator co_await();
+    } else if constexpr (requires { operator co_await(std::forward<Awaitable>(awaitable)); }) {
+      return operator co_await(std::forward<Awaitable>(awaitable));
+    } else {
+      return std::forward<Awaitable>(awaitable);
+    }
+  }
+
+  Work& work_;
+  decltype(awaiter_of(std::declval<Awaitable>())) awaiter_;
+  bool must_enter_ = false;
+};
+
+// Awaits the same as `awaitable`. If that suspends, the work is left before and entered again after.
+template <typename Awaitable>
+Across<Awaitable> across(Work& work, Awaitable&& awaitable) {
+  return {work, std::forward<Awaitable>(awaitable)};
+}
+
+}  // namespace EXTRAE_NAMESPACE_
+}  // namespace extrae
+
+#endif
