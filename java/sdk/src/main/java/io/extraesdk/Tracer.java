@@ -138,6 +138,8 @@ public final class Tracer implements AutoCloseable {
   public static void attribute(String key, long value) {
     if (takesAttributes()) {
       Attributes.put(VirtualThreads.track(), 0, 0, key, value);
+    } else if (isInSpansMethod()) {
+      Span.current().attribute(key, value);
     }
   }
 
@@ -145,6 +147,8 @@ public final class Tracer implements AutoCloseable {
   public static void attribute(String key, double value) {
     if (takesAttributes()) {
       Attributes.put(VirtualThreads.track(), 0, 0, key, value);
+    } else if (isInSpansMethod()) {
+      Span.current().attribute(key, value);
     }
   }
 
@@ -167,6 +171,8 @@ public final class Tracer implements AutoCloseable {
   public static void attribute(String key, Object value) {
     if (takesAttributes()) {
       Attributes.put(VirtualThreads.track(), 0, 0, key, value);
+    } else if (isInSpansMethod()) {
+      Span.current().attribute(key, value);
     }
   }
 
@@ -313,5 +319,9 @@ public final class Tracer implements AutoCloseable {
 
   private static boolean takesAttributes() {
     return Backends.isOpen() && ThreadState.current()[ThreadState.IS_SKIPPING] == 0;
+  }
+
+  private static boolean isInSpansMethod() {
+    return Backends.isOpen() && ThreadState.current()[ThreadState.IS_SKIPPING] == ThreadState.IN_SPANS_METHOD;
   }
 }
