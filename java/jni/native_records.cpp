@@ -65,8 +65,8 @@ NATIVE_METHOD(void, endScope, JNIEnv* env, jclass, jlong track, jint region, jlo
 NATIVE_METHOD(jboolean, setFunction, JNIEnv* env, jclass, jlong track, jlong address) {
   constexpr extrae_type_t kUserFunctionType = 60000019;
   constexpr extrae_type_t kLineType = 60000119;
-  if (track == 0 && runtime.try_events(2, kUserFunctionType, address, kLineType, address, 0, 0, 0, 0) != 0)
-    return JNI_TRUE;
+  constexpr extrae_type_t kBothTypes = 60000902;  // in a raw file, one event stands for the two
+  if (track == 0 && runtime.try_events(1, kBothTypes, address, 0, 0, 0, 0, 0, 0) != 0) return JNI_TRUE;
   if (address != 0 && Extrae_is_recording() == 0) return JNI_FALSE;
   const extrae_place_t place = place_of(env, track);
   const auto value = static_cast<extrae_value_t>(address);
