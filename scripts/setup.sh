@@ -123,6 +123,12 @@ install_test_engines() {
   done
 }
 
+# Kotlin's compiler and kotlinx.coroutines, likewise.
+install_test_kotlin() {
+  mvn --batch-mode --quiet -f "$root/tests/java/kotlin" -Dmdep.outputFile="$test_build/engines/kotlin.classpath" \
+    dependency:build-classpath
+}
+
 # A PAPI that is older than the processor counts nothing, so the counters' tests then get conda-forge's.
 choose_test_papi() {
   local papi=$test_build/papi
