@@ -1,4 +1,5 @@
 // The methods of io.extraesdk.internal.Native for attributes and spans.
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -68,6 +69,11 @@ class Unpacked {
   runtime.attributes_on(track, region, scope, &attribute, 1);
 }
 
+void put_text(JNIEnv* env, jlong track, jint region, jlong scope, jint key, const char* text, size_t size) {
+  if (runtime.try_text_attribute(track, region, scope, key, text, size) != 0) return;
+  put_slowly(env, track, region, scope, {static_cast<extrae_key_t>(key), EXTRAE_TEXT, {.text = text}, size});
+}
+
 }  // namespace
 
 NATIVE_METHOD(void, integerAttribute, JNIEnv* env, jclass, jlong track, jint region, jlong scope, jint key,
@@ -92,8 +98,14 @@ NATIVE_METHOD(void, textAttribute, JNIEnv* env, jclass, jlong track, jint region
   if (units == nullptr || bytes == nullptr) return;
   env->GetStringRegion(text, 0, length, units);
   const size_t size = encode_utf8({units, static_cast<size_t>(length)}, bytes);
-  if (runtime.try_text_attribute(track, region, scope, key, bytes, size) != 0) return;
-  put_slowly(env, track, region, scope, {static_cast<extrae_key_t>(key), EXTRAE_TEXT, {.text = bytes}, size});
+  put_text(env, track, region, scope, key, bytes, size);
+}
+
+NATIVE_METHOD(void, shortTextAttribute, JNIEnv* env, jclass, jlong track, jint region, jlong scope, jint key,
+              jint length, jlong word0, jlong word1, jlong word2, jlong word3, jlong word4, jlong word5) {
+  static_assert(std::endian::native == std::endian::little);
+  const std::array words{word0, word1, word2, word3, word4, word5};
+  put_text(env, track, region, scope, key, reinterpret_cast<const char*>(words.data()), length);
 }
 
 NATIVE_METHOD(void, packedAttributes, JNIEnv* env, jclass, jlong track, jint region, jlong scope,

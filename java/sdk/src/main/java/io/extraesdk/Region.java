@@ -81,7 +81,11 @@ public final class Region {
    * on an event loop, are counted but have no duration; {@link #span} times those.
    */
   public Scope enter() {
-    return isRecording() ? closedScope(scopes).open(number()) : skip(scopes);
+    if (!Backends.isOpen()) {
+      return skip(scopes);
+    }
+    Scope scope = closedScope(scopes);
+    return category == null || category.isOn() ? scope.open(number()) : scope.skip();
   }
 
   /** Begins a call of it that may overlap others and end on any thread. It is a part of the current span, if any. */

@@ -45,7 +45,7 @@ public final class Scope implements AutoCloseable {
 
   /** Stores an integer with this call, and returns this scope. A key that is given again replaces its value. */
   public Scope attribute(String key, long value) {
-    if (isRecording()) {
+    if (takesNumbers()) {
       Attributes.put(track, region, call, key, value);
     }
     return this;
@@ -53,7 +53,7 @@ public final class Scope implements AutoCloseable {
 
   /** The same for a real number. */
   public Scope attribute(String key, double value) {
-    if (isRecording()) {
+    if (takesNumbers()) {
       Attributes.put(track, region, call, key, value);
     }
     return this;
@@ -129,13 +129,18 @@ public final class Scope implements AutoCloseable {
   }
 
   void setQueuedTime(long nanos) {
-    if (isRecording()) {
+    if (takesNumbers()) {
       Backends.get().integerAttribute(track, region, call, Backend.QUEUED_KEY, nanos);
     }
   }
 
+  // A number needs no preparing, so the back end may be the one to notice a pause.
+  private boolean takesNumbers() {
+    return call != 0 && (work == null || work.span().isRecording());
+  }
+
   private boolean isRecording() {
-    return call != 0 && (work == null ? Backends.get().isOpen() : work.span().isRecording());
+    return takesNumbers() && Backends.get().isOpen();
   }
 
   private Scope laterClosedOne() {

@@ -3,6 +3,7 @@ package io.extraesdk.internal;
 import java.math.BigInteger;
 import java.nio.Buffer;
 import java.nio.CharBuffer;
+import java.util.Arrays;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,8 +11,8 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
 /**
- * Takes attributes to the back end. Call it only while recording. A track, a region and a scope name the call, as in
- * {@link Backend#integerAttribute}.
+ * Takes attributes to the back end. Except for a number, call it only while recording. A track, a region and a scope
+ * name the call, as in {@link Backend#integerAttribute}.
  *
  * <p>A number or a string goes as it is. Other values, and those of a mark, are packed into the thread's buffer: the
  * key, the type, and then four characters of a number from its lowest bits, or a text's length and characters.
@@ -27,8 +28,20 @@ public final class Attributes {
   private static final int MOST_CHARACTERS = 8001;
   private static final int FIRST_CAPACITY = 128;
   private static final int MOST_KEPT_CAPACITY = 16_384;
-  private static final ConcurrentHashMap<String, Integer> KEYS = new ConcurrentHashMap<>();
+  private static final ConcurrentHashMap<String, Key> KEYS = new ConcurrentHashMap<>();
+  // The first key with each hash, which spares most calls the map.
+  private static final Key[] BY_HASH = new Key[1024];
   private static final ThreadLocal<CharBuffer> BUFFERS = new ThreadLocal<>();
+
+  private static final class Key {
+    private final String name;
+    private final int number;
+
+    Key(String name, int number) {
+      this.name = name;
+      this.number = number;
+    }
+  }
 
   private Attributes() {}
 
@@ -72,6 +85,7 @@ public final class Attributes {
   /** For when another back end has taken over. */
   static void forgetKeys() {
     KEYS.clear();
+    Arrays.fill(BY_HASH, null);
   }
 
   private static void mark(String text, CharBuffer packed) {
@@ -81,20 +95,28 @@ public final class Attributes {
 
   // Key 0 records nothing.
   private static int numberOf(String key) {
-    Integer known = key != null ? KEYS.get(key) : null;
-    return known != null ? known : define(key);
+    Key first = key != null ? BY_HASH[key.hashCode() & BY_HASH.length - 1] : null;
+    return first != null && key.equals(first.name) ? first.number : find(key);
   }
 
-  private static int define(String key) {
+  private static int find(String key) {
     if (key == null) {
       Calls.refuse("an attribute was given null for its key; such attributes are left out");
       return 0;
     }
-    int number = Backends.get().defineKey(key);
-    if (KEYS.size() < MOST_KEYS) {
-      KEYS.put(key, number);
+    Key known = KEYS.get(key);
+    if (known == null) {
+      known = new Key(key, Backends.get().defineKey(key));
+      if (KEYS.size() < MOST_KEYS) {
+        KEYS.put(key, known);
+      }
     }
-    return number;
+    // Keys that met at one place would take turns, and each store would cost the other threads their cache line.
+    int place = key.hashCode() & BY_HASH.length - 1;
+    if (BY_HASH[place] == null) {
+      BY_HASH[place] = known;
+    }
+    return known.number;
   }
 
   // A value's own code may record too, so the thread has no buffer meanwhile.

@@ -80,7 +80,10 @@ public interface Backend extends Definer {
   /** The result fits in a {@code char}. */
   int defineKey(String name);
 
-  /** For an open scope, or with region 0 for the track's innermost region. Key 0 records nothing. */
+  /**
+   * For an open scope, or with region 0 for the track's innermost region. Key 0 records nothing. This and the next may
+   * be called during a pause, and then do nothing.
+   */
   void integerAttribute(long track, int region, long scope, int key, long value);
 
   void realAttribute(long track, int region, long scope, int key, double value);

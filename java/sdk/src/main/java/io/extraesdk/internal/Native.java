@@ -65,6 +65,10 @@ final class Native {
 
   static native void textAttribute(long track, int region, long scope, int key, String text, int length);
 
+  /** Each word has eight characters of ASCII, from its lowest byte. */
+  static native void shortTextAttribute(long track, int region, long scope, int key, int length, long word0, long word1,
+      long word2, long word3, long word4, long word5);
+
   static native void packedAttributes(long track, int region, long scope, char[] packed, int length);
 
   static native void markWith(long track, String text, char[] packed, int length);

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
  * for the disk, and a critical downcall that waits stops the whole JVM at its next safepoint.
  */
 final class NativeBackend implements Backend {
+  private static final int MOST_SHORT_TEXT = 6 * Long.BYTES;
   // The runtime's own word, so that a call costs no JNI transition while tracing is off.
   private static final ByteBuffer GATE = Native.gate().order(ByteOrder.nativeOrder());
   private static final ByteBuffer STARTED_GATE = Native.startedGate().order(ByteOrder.nativeOrder());
@@ -235,6 +236,19 @@ final class NativeBackend implements Backend {
 
   @Override
   public void textAttribute(long track, int region, long scope, int key, String text, int length) {
+    // Reading a string through JNI costs more than all the rest of a scope, so a short one goes in the arguments.
+    if (text.length() <= MOST_SHORT_TEXT) {
+      long word0 = asciiWord(text, 0);
+      long word1 = asciiWord(text, 1);
+      long word2 = asciiWord(text, 2);
+      long word3 = asciiWord(text, 3);
+      long word4 = asciiWord(text, 4);
+      long word5 = asciiWord(text, 5);
+      if ((word0 | word1 | word2 | word3 | word4 | word5) >= 0) {
+        Native.shortTextAttribute(track, region, scope, key, length, word0, word1, word2, word3, word4, word5);
+        return;
+      }
+    }
     Native.textAttribute(track, region, scope, key, text, length);
   }
 
@@ -344,5 +358,28 @@ final class NativeBackend implements Backend {
   @Override
   public void endFlow(long track, int clock, long time, long flow) {
     Native.endFlowAt(track, clock, time, flow);
+  }
+
+  // Negative if those eight characters are not all ASCII.
+  private static long asciiWord(String text, int index) {
+    int first = index * Long.BYTES;
+    int count = text.length() - first;
+    long word = 0;
+    int all = 0;
+    if (count >= Long.BYTES) {
+      // The compiler unrolls a loop of a fixed length.
+      for (int offset = 0; offset < Long.BYTES; offset++) {
+        char unit = text.charAt(first + offset);
+        all |= unit;
+        word |= (long) unit << Byte.SIZE * offset;
+      }
+    } else {
+      for (int offset = 0; offset < count; offset++) {
+        char unit = text.charAt(first + offset);
+        all |= unit;
+        word |= (long) unit << Byte.SIZE * offset;
+      }
+    }
+    return all < 0x80 ? word : -1;
   }
 }

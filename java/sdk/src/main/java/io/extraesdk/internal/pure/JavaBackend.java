@@ -363,7 +363,7 @@ public final class JavaBackend extends Definitions implements Backend {
 
   private void addNumber(int kind, long track, long subject, int key, long bits) {
     Run run = lifecycle.run();
-    if (run != null) {
+    if (run != null && run.isOpen()) {
       run.add(Records.head(kind, NOW, 0, Records.REST + 1), track, key, subject, bits, 0, null);
     }
   }
