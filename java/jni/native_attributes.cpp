@@ -76,9 +76,15 @@ void put_text(JNIEnv* env, jlong track, jint region, jlong scope, jint key, cons
 
 }  // namespace
 
+// The caller makes the second call if the first fails, so that the first is a jump.
+NATIVE_METHOD(jint, tryIntegerAttribute, JNIEnv*, jclass, jlong track, jlong region_and_key, jlong scope,
+              jlong value) {
+  return runtime.try_integer_attribute(track, static_cast<extrae_region_t>(region_and_key >> 32), scope,
+                                       static_cast<extrae_key_t>(region_and_key), value);
+}
+
 NATIVE_METHOD(void, integerAttribute, JNIEnv* env, jclass, jlong track, jint region, jlong scope, jint key,
               jlong value) {
-  if (runtime.try_integer_attribute(track, region, scope, key, value) != 0) return;
   put_slowly(env, track, region, scope,
              {static_cast<extrae_key_t>(key), EXTRAE_INTEGER, {.integer = value}, 0});
 }

@@ -29,13 +29,9 @@ void record_events_at(const extrae_place_t& place, jint count, std::array<jint, 
   Extrae_nevent_at(&place, count, c_types.data(), c_values.data());
 }
 
-// These two are apart, so that the usual calls save no registers for them.
+// It is apart, so that the usual calls save no registers for it.
 [[gnu::noinline]] extrae_scope_t begin_scope_slowly(JNIEnv* env, jlong track, jint region) {
   return is_recording(env) ? runtime.begin_scope_on(track, region) : 0;
-}
-
-[[gnu::noinline]] void end_scope_on_track(JNIEnv* env, jlong track, jint region, jlong scope) {
-  runtime.end_scope_on(place_of(env, track).track, region, scope);
 }
 
 }  // namespace
@@ -53,11 +49,11 @@ NATIVE_METHOD(jlong, beginScope, JNIEnv* env, jclass, jlong track, jint region) 
   return static_cast<jlong>(scope != 0 ? scope : begin_scope_slowly(env, 0, region));
 }
 
-NATIVE_METHOD(void, endScope, JNIEnv* env, jclass, jlong track, jint region, jlong scope) {
+NATIVE_METHOD(void, endScope, JNIEnv*, jclass, jlong track, jint region, jlong scope) {
   if (track == 0) {
     Extrae_end_scope(region, scope);
   } else {
-    end_scope_on_track(env, track, region, scope);
+    runtime.end_scope_on(track, region, scope);
   }
 }
 

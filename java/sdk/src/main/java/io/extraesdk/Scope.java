@@ -111,7 +111,7 @@ public final class Scope implements AutoCloseable {
 
   Scope open(int number) {
     region = number;
-    track = VirtualThreads.track();
+    track = VirtualThreads.track(thread);
     call = StackReserve.begin(track, number);
     // No call follows, so a StackOverflowError cannot lose a scope that has begun.
     wasSkipping = thread[ThreadState.IS_SKIPPING];

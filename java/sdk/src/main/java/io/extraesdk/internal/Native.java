@@ -59,6 +59,9 @@ final class Native {
 
   static native void endScope(long track, int region, long scope);
 
+  /** The fast path alone, which returns 0 if it recorded nothing. All its arguments fit in registers. */
+  static native int tryIntegerAttribute(long track, long regionAndKey, long scope, long value);
+
   static native void integerAttribute(long track, int region, long scope, int key, long value);
 
   static native void realAttribute(long track, int region, long scope, int key, double value);

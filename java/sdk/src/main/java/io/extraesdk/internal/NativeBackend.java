@@ -226,7 +226,9 @@ final class NativeBackend implements Backend {
 
   @Override
   public void integerAttribute(long track, int region, long scope, int key, long value) {
-    Native.integerAttribute(track, region, scope, key, value);
+    if (Native.tryIntegerAttribute(track, (long) region << Integer.SIZE | key, scope, value) == 0) {
+      Native.integerAttribute(track, region, scope, key, value);
+    }
   }
 
   @Override
@@ -364,22 +366,21 @@ final class NativeBackend implements Backend {
   private static long asciiWord(String text, int index) {
     int first = index * Long.BYTES;
     int count = text.length() - first;
-    long word = 0;
-    int all = 0;
     if (count >= Long.BYTES) {
-      // The compiler unrolls a loop of a fixed length.
-      for (int offset = 0; offset < Long.BYTES; offset++) {
-        char unit = text.charAt(first + offset);
-        all |= unit;
-        word |= (long) unit << Byte.SIZE * offset;
-      }
-    } else {
-      for (int offset = 0; offset < count; offset++) {
-        char unit = text.charAt(first + offset);
-        all |= unit;
-        word |= (long) unit << Byte.SIZE * offset;
-      }
+      long even = alternateUnits(text, first);
+      long odd = alternateUnits(text, first + 1);
+      return ((even | odd) & 0xFF80FF80FF80FF80L) == 0 ? even | odd << Byte.SIZE : -1;
     }
-    return all < 0x80 ? word : -1;
+    long word = 0;
+    for (int offset = 0; offset < count; offset++) {
+      char unit = text.charAt(first + offset);
+      word |= unit < 0x80 ? (long) unit << Byte.SIZE * offset : -1;
+    }
+    return word;
+  }
+
+  private static long alternateUnits(String text, int first) {
+    return text.charAt(first) | (long) text.charAt(first + 2) << 16 | (long) text.charAt(first + 4) << 32
+        | (long) text.charAt(first + 6) << 48;
   }
 }

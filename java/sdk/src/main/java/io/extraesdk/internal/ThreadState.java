@@ -1,7 +1,7 @@
 package io.extraesdk.internal;
 
 /**
- * What a thread, virtual or not, knows about its open regions. All copies of the SDK share it, and a pool's threads
+ * What a thread, virtual or not, keeps between its calls. All copies of the SDK share it, and a pool's threads
  * outlive them, so it is an array and no class of ours. Use it only once a back end is loaded.
  */
 public final class ThreadState {
@@ -9,6 +9,8 @@ public final class ThreadState {
   public static final int IS_SKIPPING = 0;
   /** Its value in the body of a method that the agent shows as a span, where attributes go to that span. */
   public static final int IN_SPANS_METHOD = 2;
+  /** For which recording and name a virtual thread has named its track. */
+  static final int NAMING = 1;
 
   private static final ThreadLocal<long[]> STATES = shared(0);
 
@@ -27,7 +29,7 @@ public final class ThreadState {
   }
 
   private static long[] add() {
-    long[] state = new long[1];
+    long[] state = new long[2];
     STATES.set(state);
     return state;
   }

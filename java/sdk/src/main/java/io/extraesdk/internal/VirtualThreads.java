@@ -8,15 +8,9 @@ public final class VirtualThreads {
   private static final long FIBER_BIT = Long.MIN_VALUE;
   // Null before JDK 19. Testing the class is free, where Thread.isVirtual would need a method handle.
   private static final Class<?> TYPE = findType();
-  private static final ThreadLocal<State> STATES = new ThreadLocal<>();
+  private static final ThreadLocal<Long> CHOSEN = new ThreadLocal<>();
   // A thread needs to see only its own store.
   private static boolean hasAnyChosen;
-
-  private static final class State {
-    private long chosenTrack;
-    private int namedInEpoch;
-    private String givenName;
-  }
 
   private VirtualThreads() {}
 
@@ -24,49 +18,43 @@ public final class VirtualThreads {
     return TYPE != null && TYPE.isInstance(Thread.currentThread());
   }
 
-  /** The calling thread's track, or 0 for a platform thread. */
+  /** The calling thread's track, or 0 for a platform thread. Call it only once a back end is loaded. */
   public static long track() {
-    return isCurrent() ? trackOfVirtualThread() : 0;
+    return track(null);
+  }
+
+  /** The same for a caller that has the {@link ThreadState} at hand. */
+  public static long track(long[] state) {
+    return isCurrent() ? trackOfVirtualThread(state) : 0;
   }
 
   /** Sends the calling virtual thread's records to that track, or back to its own with 0. */
   public static void choose(long track) {
     hasAnyChosen = true;
-    state().chosenTrack = track;
+    CHOSEN.set(track != 0 ? track : null);
   }
 
   @SuppressWarnings("deprecation") // Java 8 has no threadId
-  private static long trackOfVirtualThread() {
+  private static long trackOfVirtualThread(long[] state) {
+    Long chosen = hasAnyChosen ? CHOSEN.get() : null;
+    if (chosen != null) {
+      return chosen;
+    }
     Thread thread = Thread.currentThread();
     long track = thread.getId() | FIBER_BIT;
     String name = thread.getName();
-    return name.isEmpty() && !hasAnyChosen ? track : namedOrChosen(track, name);
-  }
-
-  private static long namedOrChosen(long track, String name) {
-    State state = state();
-    if (state.chosenTrack != 0) {
-      return state.chosenTrack;
-    }
-    if (name.isEmpty() || !Backends.isOpen()) {
-      return track;
-    }
-    int epoch = Backends.get().epoch();
-    if (state.namedInEpoch != epoch || !name.equals(state.givenName)) {
-      state.namedInEpoch = epoch;
-      state.givenName = name;
-      Backends.get().nameTrack(track, name);
+    if (!name.isEmpty()) {
+      nameOnce(state != null ? state : ThreadState.current(), track, name);
     }
     return track;
   }
 
-  private static State state() {
-    State state = STATES.get();
-    if (state == null) {
-      state = new State();
-      STATES.set(state);
+  private static void nameOnce(long[] state, long track, String name) {
+    long naming = (long) Backends.get().epoch() << Integer.SIZE ^ System.identityHashCode(name);
+    if (state[ThreadState.NAMING] != naming && Backends.isOpen()) {
+      state[ThreadState.NAMING] = naming;
+      Backends.get().nameTrack(track, name);
     }
-    return state;
   }
 
   private static Class<?> findType() {
