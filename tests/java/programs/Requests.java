@@ -46,13 +46,14 @@ public final class Requests {
   public static void twoCopies() throws Exception {
     Class<?> other = Loading.newLoader().loadClass("Requests");
     Callable<Void> code = () -> {
-      try (Span span = Tracer.span("request"); Scope work = span.enter();
-          Scope scope = Tracer.region("outer")) {
+      Span span = Tracer.span("request");
+      try (Scope work = span.enter(); Scope scope = Tracer.region("outer")) {
         other.getMethod("inOtherCopy").invoke(null);
         try (Scope off = Tracer.region("io", "off")) {
           other.getMethod("lose").invoke(null);
         }
       }
+      span.end();
       return null;
     };
     code.call();

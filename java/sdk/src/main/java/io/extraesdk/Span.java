@@ -145,7 +145,8 @@ public final class Span implements AutoCloseable {
 
   /**
    * Ends it when the stage completes, or now if that is null. A failure or a cancellation adds the attribute
-   * {@code error}, with the name of the exception's class.
+   * {@code error}, with the name of the exception's class. A {@code CompletableFuture} runs its newest dependents
+   * first, so the span includes those that are added to the stage later and run on the thread that completes it.
    *
    * @return the same stage, so its result and its cancellation work as before
    */

@@ -136,18 +136,20 @@ public final class Tracer implements AutoCloseable {
    * key that is given again replaces its value.
    */
   public static void attribute(String key, long value) {
-    if (takesAttributes()) {
+    long innermost = innermost();
+    if (innermost == 0) {
       Attributes.put(VirtualThreads.track(), 0, 0, key, value);
-    } else if (isInSpansMethod()) {
+    } else if (innermost == ThreadState.IN_SPANS_METHOD) {
       Span.current().attribute(key, value);
     }
   }
 
   /** The same for a real number. */
   public static void attribute(String key, double value) {
-    if (takesAttributes()) {
+    long innermost = innermost();
+    if (innermost == 0) {
       Attributes.put(VirtualThreads.track(), 0, 0, key, value);
-    } else if (isInSpansMethod()) {
+    } else if (innermost == ThreadState.IN_SPANS_METHOD) {
       Span.current().attribute(key, value);
     }
   }
@@ -169,9 +171,10 @@ public final class Tracer implements AutoCloseable {
 
   /** The same for a boxed value, or else for the object's {@code toString}, which is called only while recording. */
   public static void attribute(String key, Object value) {
-    if (takesAttributes()) {
+    long innermost = innermost();
+    if (innermost == 0) {
       Attributes.put(VirtualThreads.track(), 0, 0, key, value);
-    } else if (isInSpansMethod()) {
+    } else if (innermost == ThreadState.IN_SPANS_METHOD) {
       Span.current().attribute(key, value);
     }
   }
@@ -317,11 +320,8 @@ public final class Tracer implements AutoCloseable {
     return service == null ? null : new TracedScheduledExecutorService(Region.named(name), service);
   }
 
-  private static boolean takesAttributes() {
-    return Backends.isOpen() && ThreadState.current()[ThreadState.IS_SKIPPING] == 0;
-  }
-
-  private static boolean isInSpansMethod() {
-    return Backends.isOpen() && ThreadState.current()[ThreadState.IS_SKIPPING] == ThreadState.IN_SPANS_METHOD;
+  // While nothing is recorded, every region counts as skipped.
+  private static long innermost() {
+    return Backends.isOpen() ? ThreadState.current()[ThreadState.IS_SKIPPING] : 1;
   }
 }
