@@ -87,6 +87,10 @@ class Decoder final : public Sink {
   void play(Use& use, int64_t value, bool is_measured, model::Attributes attributes) {
     if (use.shape == Shape::kCounter) {
       const model::Metric& metric = definitions_.metric(use);
+      if (!is_measured && value == 0) {
+        if (!metric.is_increase) sink_.reset_metric(location_, time_, metric);
+        return;
+      }
       const bool is_real = metric.value_type == model::ValueType::kReal;
       sink_.metric(location_, time_, metric, is_real ? model::Number(real_value(value)) : value);
       return;
@@ -123,12 +127,12 @@ class Decoder final : public Sink {
   }
 
   template <typename Indexes>
-  void find_owners(Indexes indexes) {
+  void find_owners(Indexes indexes, bool takes_keys) {
     ++sweep_;
     for (const uint32_t index : indexes) {
       Step& step = steps_[index];
       Use& use = *step.use;
-      if (step.is_attribute && step.owner == kNone) {
+      if (step.is_attribute && step.owner == kNone && (takes_keys || !use.is_key)) {
         const Candidate& nearest = candidates_[use.owner];
         if (nearest.sweep == sweep_) step.owner = nearest.step;
       }
@@ -144,10 +148,10 @@ class Decoder final : public Sink {
 
   void link_attributes() {
     const auto indexes = std::views::iota(0U, static_cast<uint32_t>(steps_.size()));
-    find_owners(indexes);
+    find_owners(indexes, true);
     if (std::ranges::any_of(steps_,
                             [](const Step& step) { return step.is_attribute && step.owner == kNone; }))
-      find_owners(indexes | std::views::reverse);
+      find_owners(indexes | std::views::reverse, false);
     for (const uint32_t index : indexes | std::views::reverse) {
       uint32_t owner = steps_[index].owner;
       // A routine's line goes where the routine does.
@@ -161,9 +165,8 @@ class Decoder final : public Sink {
     const model::Key& key = definitions_.key(*step.use);
     const bool is_text = key.value_type == model::ValueType::kText;
     if (step.value == 0 && (is_text || (key.lasts && !is_at_beginning))) return std::nullopt;
-    if (is_text) return model::Attribute{&key, model::Label{&key, step.value}};
-    if (key.value_type == model::ValueType::kReal) return model::Attribute{&key, real_value(step.value)};
-    return model::Attribute{&key, step.value};
+    if (key.replaces && !is_at_beginning) return std::nullopt;
+    return definitions_.attribute(*step.use, step.value);
   }
 
   const model::Slice* open_owner(const Use& use) {
@@ -175,6 +178,12 @@ class Decoder final : public Sink {
     if (slice != nullptr && slice->category().origin == model::Origin::kTracer) slice = slice->outer;
     const bool fits = slice != nullptr && (use.owner == kAnyType || is_call(slice->category().paradigm));
     return fits ? slice : nullptr;
+  }
+
+  void play_lone_key(const Step& step) {
+    const model::Slice* owner = open_owner(*step.use);
+    if (const auto attribute = owner != nullptr ? attribute_of(step, true) : std::nullopt)
+      slices_.annotate(location_, time_, owner->category(), *attribute);
   }
 
   void play_lone_attribute(const Step& step) {
@@ -212,12 +221,12 @@ class Decoder final : public Sink {
     bool is_measured = true;
     for (const Step& step : steps_) {
       if (step.is_attribute) {
-        if (step.owner == kNone) play_lone_attribute(step);
+        if (step.owner == kNone) step.use->is_key ? play_lone_key(step) : play_lone_attribute(step);
       } else if (!is_marker(step.use->type)) {
         attributes_.clear();
         for (uint32_t index = step.next; index != kNone; index = steps_[index].next) {
           if (auto attribute = attribute_of(steps_[index], step.value != 0))
-            attributes_.push_back(std::move(*attribute));
+            add_attribute(attributes_, std::move(*attribute));
         }
         play(*step.use, step.value, is_measured, attributes_);
       }

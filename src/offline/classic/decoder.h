@@ -1,7 +1,7 @@
 // Classic events as the model's slices, metrics, instants and samples.
 //
 // An attribute belongs to the nearest event in its record that can own it, preferring one before it. Without
-// one it belongs to such a slice that is open, and otherwise it stands for itself.
+// one it belongs to such a slice that is open, and otherwise it stands for itself. Keys differ; see keys.h.
 #pragma once
 
 #include "offline/classic/definitions.h"

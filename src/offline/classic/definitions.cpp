@@ -57,7 +57,7 @@ std::optional<std::string> extrae_source_line(std::string_view label) {
 
 Definitions::Definitions(const Types& types) : types_(types) {
   for (const auto& [number, type] : types.known) {
-    if (type.describes != 0 && !type.is_line) described_types_.insert(type.describes);
+    if (type.describes != 0 && !type.is_line && !type.is_key) described_types_.insert(type.describes);
   }
   described_types_.insert({format::kWorkflowTaskType, format::kKernelType, format::kGpuMemoryType});
 }
@@ -66,7 +66,7 @@ Definitions::Use& Definitions::look_up(uint32_t type) {
   const auto [entry, is_new] = uses_.try_emplace(type);
   if (is_new) {
     entry->second = {type, types_.shape_of(type),
-                     types_.choice_for(type) ? 0 : attribute_rule(type, types_).owner};
+                     types_.choice_for(type) ? 0 : attribute_rule(type, types_).owner, types_[type].is_key};
   }
   return entry->second;
 }
@@ -110,10 +110,11 @@ const model::Category& Definitions::add_category(Use& use) {
   const uint32_t original = type.copy_of != 0 ? type.copy_of : use.type;
   const bool is_named =
       !category.labels.empty() || type.shape || category.nests || types_.choice_for(use.type);
+  if (original == format::kSpanWorkType) category.role = role_of({original, 0});
   category.holds_regions = use.shape <= Shape::kNested && is_named &&
                            category.origin != model::Origin::kTracer && type.describes == 0 &&
                            !is_in(format::kAttributeTypes, original) &&
-                           original != format::kThreadRoutineType;
+                           original != format::kThreadRoutineType && original != format::kSpanWorkType;
   category.is_filterable = original == format::kRegionType || original == format::kUserFunctionType;
   category.is_described = described_types_.contains(use.type);
   for (const auto& [value, label] : category.labels) {
@@ -154,6 +155,9 @@ const model::Key& Definitions::add_key(Use& use) {
   key.level = rule.level;
   key.identifier = rule.identifier;
   key.lasts = rule.lasts;
+  key.replaces = use.is_key;
+  if (const uint32_t original = types_[use.type].copy_of; use.is_key && original != 0)
+    key.origin = origin_of(original);
   if (key.meaning == model::Key::Meaning::kCaller && format::is_sample_type(use.type))
     restore_long_names(key);
   if (key.meaning == model::Key::Meaning::kCallerLine && format::is_caller_type(use.type)) {
@@ -166,6 +170,15 @@ const model::Key& Definitions::add_key(Use& use) {
     for (auto& [value, label] : key.labels) label = extrae_source_line(label).value_or(label);
   }
   return key;
+}
+
+model::Attribute Definitions::attribute(Use& use, int64_t value) {
+  const model::Key& known = key(use);
+  if (known.value_type == model::ValueType::kInteger) return {&known, value};
+  if (known.value_type == model::ValueType::kReal) return {&known, real_value(value)};
+  if (std::optional<std::string> text = use.is_key ? types_.text_of({use.type, value}) : std::nullopt)
+    return {&known, std::move(*text)};
+  return {&known, model::Label{&known, value}};
 }
 
 }  // namespace extrae::classic

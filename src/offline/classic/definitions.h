@@ -17,6 +17,7 @@ class Definitions {
     uint32_t type = 0;
     Shape shape = Shape::kCounter;  // of those that are no attribute, or find no owner
     uint32_t owner = 0;             // as in AttributeRule
+    bool is_key = false;
     std::unique_ptr<model::Category> category{};
     std::unique_ptr<model::Metric> metric{};
     std::unique_ptr<model::Key> key{};
@@ -49,6 +50,7 @@ class Definitions {
   }
   const model::Metric& metric(Use& use) { return use.metric != nullptr ? *use.metric : add_metric(use); }
   const model::Key& key(Use& use) { return use.key != nullptr ? *use.key : add_key(use); }
+  model::Attribute attribute(Use& use, int64_t value);
   model::Region region(Event event) { return {&category(use(event.type)), event.value}; }
 
  private:

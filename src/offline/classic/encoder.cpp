@@ -1,9 +1,11 @@
 #include "offline/classic/encoder.h"
 
+#include <algorithm>
 #include <unordered_map>
 #include <utility>
 
 #include "offline/classic/reserved.h"
+#include "offline/io/text_store.h"
 #include "shared/format/code_addresses.h"
 
 namespace extrae::classic {
@@ -38,28 +40,22 @@ EventType type_for(const model::Definition& definition) {
 // NOLINTNEXTLINE(misc-multiple-inheritance): the sink's only code is its empty defaults
 class EncodedTrace final : public Trace, private model::Sink {
  public:
-  EncodedTrace(model::Trace& trace, io::Findings& findings) : trace_(trace), findings_(findings) {}
+  explicit EncodedTrace(model::Trace& trace) : trace_(trace) {}
 
   const model::Header& header() const override { return trace_.header(); }
   const Types& types() const override { return types_; }
 
   void replay(classic::Sink& sink) override {
     sink_ = &sink;
+    types_.texts = std::make_shared<io::TextStore>();
     trace_.replay(*this);
     flush();
-    if (std::exchange(has_replayed_, true) || dropped_texts_ == 0) return;
-    findings_.warn("left out " + io::counted(dropped_texts_, "attribute") +
-                   " whose text is beyond the first " + std::to_string(kMostTextBytes >> 20) +
-                   " MiB of different ones, since each becomes a label");
   }
 
  private:
-  static constexpr size_t kMostTextBytes = size_t{32} << 20;
-
   struct Entry {
     EventType* type = nullptr;
     EventType unused;  // of a cut trace: the labels that no event has had yet
-    std::unordered_map<std::string_view, int64_t> texts;
   };
 
   // NOLINTNEXTLINE(misc-no-recursion): a track has no track
@@ -95,23 +91,25 @@ class EncodedTrace final : public Trace, private model::Sink {
     record_.push_back({definition.id, value});
   }
 
-  // 0 if there is no room for it.
-  int64_t number_text(const model::Key& key, const std::string& text) {
-    constexpr size_t kBytesOfLabel = 150;
-    Entry& entry = entry_of(key);
-    if (const auto known = entry.texts.find(text); known != entry.texts.end()) return known->second;
-    if (text_bytes_ > kMostTextBytes) return 0;
-    text_bytes_ += text.size() + kBytesOfLabel;
-    const int64_t value = (key.labels.empty() ? 0 : key.labels.rbegin()->first) + std::ssize(entry.texts) + 1;
-    return entry.texts[entry.type->values[value] = text] = value;
-  }
-
-  std::optional<int64_t> value_of(const model::Attribute& attribute) {
+  int64_t value_of(const model::Attribute& attribute) const {
     if (const auto* integer = std::get_if<int64_t>(&attribute.value)) return *integer;
     if (const auto* real = std::get_if<double>(&attribute.value)) return std::bit_cast<int64_t>(*real);
     if (const auto* label = std::get_if<model::Label>(&attribute.value)) return label->id;
-    const int64_t value = number_text(*attribute.key, std::get<std::string>(attribute.value));
-    return value != 0 ? std::optional(value) : std::nullopt;
+    return types_.texts->share(attribute.key->id, std::get<std::string>(attribute.value));
+  }
+
+  int64_t value_around(const model::Slice& slice, const model::Key& key) const {
+    for (const model::Slice* outer = slice.caller; outer != nullptr; outer = outer->caller) {
+      const auto found = std::ranges::find(outer->attributes, &key, &model::Attribute::key);
+      if (found != outer->attributes.end()) return value_of(*found);
+    }
+    return 0;
+  }
+
+  // Only the labels of a key have a spelling for an empty text.
+  static bool is_left_out(const model::Attribute& attribute) {
+    const auto* text = std::get_if<std::string>(&attribute.value);
+    return text != nullptr && text->empty() && !attribute.key->replaces;
   }
 
   void add_system_line(const model::Key& key, int64_t value) {
@@ -122,16 +120,16 @@ class EncodedTrace final : public Trace, private model::Sink {
 
   void add(model::Attributes attributes) {
     for (const model::Attribute& attribute : attributes) {
-      // A .pcf has no empty label.
-      if (const auto* text = std::get_if<std::string>(&attribute.value); text != nullptr && text->empty())
-        continue;
-      if (const std::optional<int64_t> value = value_of(attribute)) {
-        add(*attribute.key, *value);
-        if (attribute.key->system_labels.contains(*value)) add_system_line(*attribute.key, *value);
-      } else {
-        ++dropped_texts_;
-      }
+      if (is_left_out(attribute)) continue;
+      const int64_t value = value_of(attribute);
+      add(*attribute.key, value);
+      if (attribute.key->system_labels.contains(value)) add_system_line(*attribute.key, value);
     }
+  }
+
+  void add_unmeasured() {
+    types_.known.try_emplace(kUnmeasured.type, unmeasured_type());
+    record_.push_back(kUnmeasured);
   }
 
   void flush() {
@@ -157,6 +155,8 @@ class EncodedTrace final : public Trace, private model::Sink {
 
   void annotate(const model::Slice& slice, model::Location location, uint64_t time) override {
     move_to(location, time);
+    // After an end in the same record it would be read as a value that returns.
+    if (slice.attributes.back().key->replaces) flush();
     add(model::Attributes(slice.attributes).last(1));
   }
 
@@ -164,14 +164,17 @@ class EncodedTrace final : public Trace, private model::Sink {
     if (end.cause == model::End::Cause::kEndOfTrace) return;
     move_to(end.location, end.time);
     if (!end.is_measured) {
-      types_.known.try_emplace(kUnmeasured.type, unmeasured_type());
-      record_.push_back(kUnmeasured);
+      add_unmeasured();
     } else if (end.cause == model::End::Cause::kReplaced) {
       replaced_ = record_.size();
     }
     add(slice.category(), 0);
     for (const model::Attribute& attribute : slice.attributes) {
-      if (returns_to_zero(attribute)) add(*attribute.key, 0);
+      if (attribute.key->replaces && attribute.key->lasts) {
+        add(*attribute.key, value_around(slice, *attribute.key));
+      } else if (returns_to_zero(attribute) && !is_left_out(attribute)) {
+        add(*attribute.key, 0);
+      }
     }
   }
 
@@ -184,6 +187,12 @@ class EncodedTrace final : public Trace, private model::Sink {
               const model::Number& value) override {
     move_to(location, time);
     add(metric, std::visit([](auto number) { return std::bit_cast<int64_t>(number); }, value));
+  }
+
+  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override {
+    move_to(location, time);
+    add_unmeasured();
+    add(metric, 0);
   }
 
   void instant(model::Location location, uint64_t time, model::Region region,
@@ -204,12 +213,8 @@ class EncodedTrace final : public Trace, private model::Sink {
   }
 
   model::Trace& trace_;
-  io::Findings& findings_;
   Types types_;
   std::unordered_map<uint32_t, Entry> entries_;
-  size_t text_bytes_ = 0;
-  uint64_t dropped_texts_ = 0;
-  bool has_replayed_ = false;
 
   classic::Sink* sink_ = nullptr;
   model::Location location_;
@@ -220,9 +225,9 @@ class EncodedTrace final : public Trace, private model::Sink {
 
 }  // namespace
 
-std::shared_ptr<Trace> events_of(model::Trace& trace, io::Findings& findings) {
+std::shared_ptr<Trace> events_of(model::Trace& trace, io::Findings& /*findings*/) {
   if (Trace* own = trace.classic_events()) return {std::shared_ptr<void>(), own};
-  return std::make_shared<EncodedTrace>(trace, findings);
+  return std::make_shared<EncodedTrace>(trace);
 }
 
 }  // namespace extrae::classic

@@ -16,7 +16,8 @@ constexpr std::array kShapeWords{"slices", "nested", "instants", "counter"};
 constexpr auto kFlagWords =
     std::to_array<std::pair<const char*, bool EventType::*>>({{"literal", &EventType::has_literal_labels},
                                                               {"increase", &EventType::is_increase},
-                                                              {"line", &EventType::is_line}});
+                                                              {"line", &EventType::is_line},
+                                                              {"key", &EventType::is_key}});
 constexpr auto kTypeWords =
     std::to_array<std::pair<const char*, uint32_t EventType::*>>({{"describes", &EventType::describes},
                                                                   {"track", &EventType::shares_track_of},
@@ -105,6 +106,20 @@ std::vector<std::string> default_thread_names(const model::Topology& topology) {
   std::vector<std::string> names = model::thread_numbers(topology);
   for (std::string& name : names) name.insert(0, "THREAD ");
   return names;
+}
+
+std::string packed_row_name(uint32_t number, uint32_t count) {
+  return fmt::format("Virtual threads {} ({} in turn)", number, count);
+}
+
+void read_packed_row_names(model::Topology& topology) {
+  for (model::Thread& thread : topology.threads) {
+    if (!thread.name.ends_with(" in turn)") || thread.name.find("Virtual threads ") == std::string::npos)
+      continue;
+    const auto count = std::strtoul(thread.name.c_str() + (thread.name.rfind('(') + 1), nullptr, 10);
+    thread.count = static_cast<uint32_t>(std::clamp<uint64_t>(count, 1, UINT32_MAX));
+    thread.is_virtual = true;
+  }
 }
 
 void drop_default_names(model::Topology& topology) {

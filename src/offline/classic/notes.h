@@ -18,6 +18,11 @@ bool complete_pcf_types(std::map<uint32_t, EventType>& types);
 // Paraver's name for each task and each thread, such as "TASK 1.2" and "THREAD 1.2.1".
 std::vector<std::string> default_task_names(const model::Topology& topology);
 std::vector<std::string> default_thread_names(const model::Topology& topology);
+// For a row on which fibers take turns, such as "Virtual threads 2 (57 in turn)".
+std::string packed_row_name(uint32_t number, uint32_t count);
+// Gives the threads that have such names their counts, which our outputs have nowhere else.
+void read_packed_row_names(model::Topology& topology);
+
 // In a .row of ours a thread with no name has that one, and a task has its program after it.
 void drop_default_names(model::Topology& topology);
 

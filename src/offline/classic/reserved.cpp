@@ -1,5 +1,6 @@
 #include "offline/classic/reserved.h"
 
+#include "offline/classic/keys.h"
 #include "offline/classic/workflow.h"
 #include "shared/format/type_ranges.h"
 
@@ -88,7 +89,7 @@ bool is_minor(uint32_t type) {
 
 std::optional<Shape> reserved_shape(uint32_t type) {
   if (type == format::kUserFunctionType || type == format::kUserFunctionType + format::kLineTypeOffset ||
-      type == format::kRegionType) {
+      type == format::kRegionType || type == format::kSpanWorkType) {
     return Shape::kNested;
   }
   if (type == format::kMarkType || format::is_sample_type(type) || format::is_caller_type(type))
@@ -143,6 +144,8 @@ void describe_metric(uint32_t type, model::Metric& metric) {
 }
 
 AttributeRule attribute_rule(uint32_t type, const Types& types) {
+  if (const EventType& key = types[type]; key.is_key)
+    return {key.describes, own_key_meaning(key.copy_of != 0 ? key.copy_of : type), key_lasts(key)};
   if (const uint32_t owner = described_type(type, types); owner != 0) {
     KeyMeaning meaning = KeyMeaning::kNone;
     if (types[type].is_line || format::is_function_type(type - format::kLineTypeOffset))

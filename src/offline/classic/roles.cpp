@@ -109,6 +109,7 @@ Role role_of(Event region) {
   set_by_value(role.action, region.type,
                {{Action::kBurst, {format::kBurstType}},
                 {Action::kThreadRoutine, {format::kThreadRoutineType}},
+                {Action::kSpanWork, {format::kSpanWorkType}},
                 {Action::kFork, {format::kParallelType}},
                 {Action::kParallelWork, {format::kOpenMpFunctionType}},
                 {Action::kTask, {format::kExecutedTaskType}},

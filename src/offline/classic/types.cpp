@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "offline/classic/reserved.h"
+#include "offline/io/text_store.h"
 
 namespace extrae::classic {
 
@@ -17,7 +18,15 @@ std::string Types::name_of(uint32_t type) const {
   return name.empty() ? "Type " + std::to_string(type) : name;
 }
 
+std::optional<std::string> Types::text_of(Event event) const {
+  if (texts == nullptr || event.value < 1) return std::nullopt;
+  const uint32_t group = texts->count(event.type) > 0 ? event.type : (*this)[event.type].copy_of;
+  if (group == 0 || event.value > texts->count(group)) return std::nullopt;
+  return texts->text(group, static_cast<uint32_t>(event.value));
+}
+
 std::optional<Shape> Types::choice_for(uint32_t type) const {
+  if ((*this)[type].is_key) return std::nullopt;
   const auto width = [](const ShapeChoice& choice) { return choice.last_type - choice.first_type; };
   const ShapeChoice* narrowest = nullptr;
   for (const ShapeChoice& choice : choices) {

@@ -3,10 +3,15 @@
 
 #include <bit>
 #include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "offline/model/trace.h"
+
+namespace extrae::io {
+class TextStore;
+}
 
 namespace extrae::classic {
 
@@ -46,6 +51,7 @@ struct EventType {
   bool is_increase = false;         // a counter's value is what happened since the previous one
   bool is_line = false;             // the source line of what it describes
   bool has_literal_labels = false;  // a label such as "Begin" is only a name
+  bool is_key = false;              // see keys.h
   // If not 0, its values are attributes of a slice of that type, and return to 0 where it ends.
   uint32_t describes = 0;
   uint32_t shares_track_of = 0;  // if not 0, its slices and those of that type nest
@@ -64,12 +70,16 @@ struct Overrides {
 struct Types {
   std::map<uint32_t, EventType> known;
   std::vector<ShapeChoice> choices{};
+  // The labels of keys, of which there may be as many as slices, by type. It may be null.
+  std::shared_ptr<io::TextStore> texts{};
 
   // An empty one if nothing is known.
   const EventType& operator[](uint32_t type) const;
   // Never empty.
   std::string name_of(uint32_t type) const;
-  // The narrowest choice that has the type.
+  // The label of a key's value among `texts`, if it is there. A copy of a type has those of its original.
+  std::optional<std::string> text_of(Event event) const;
+  // The narrowest choice that has the type, unless that is a key.
   std::optional<Shape> choice_for(uint32_t type) const;
   // Real numbers are a counter. Otherwise it is what was chosen, or declared, or goes with Extrae's number;
   // or else slices if any value but 0 has a label; or else a counter.

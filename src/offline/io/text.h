@@ -11,6 +11,7 @@ namespace extrae::io {
 std::string as_utf8(std::string_view text, bool (*becomes_space)(char32_t code) = nullptr);
 
 bool is_control(char32_t code);
+bool breaks_line(char32_t code);  // or is another control character
 
 // Also turns line breaks and other control characters into spaces, and trims the ends.
 std::string as_one_line(std::string_view text);

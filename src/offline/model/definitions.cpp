@@ -1,5 +1,7 @@
 #include "offline/model/definitions.h"
 
+#include <algorithm>
+
 namespace extrae::model {
 
 std::string Definition::label(int64_t label_id) const {
@@ -15,6 +17,18 @@ const SourceLine* Region::source() const {
 const Role& Region::role() const {
   const auto found = category->roles.find(id);
   return found != category->roles.end() ? found->second : category->role;
+}
+
+size_t add_attribute(std::vector<Attribute>& attributes, Attribute attribute) {
+  const Key& key = *attribute.key;
+  const auto is_replaced = [&](const Attribute& other) {
+    return other.key->replaces && other.key->meaning == key.meaning && other.key->name == key.name;
+  };
+  const auto replaced = key.replaces ? std::ranges::find_if(attributes, is_replaced) : attributes.end();
+  const auto index = static_cast<size_t>(replaced - attributes.begin());
+  if (replaced != attributes.end()) attributes.erase(replaced);
+  attributes.push_back(std::move(attribute));
+  return index;
 }
 
 }  // namespace extrae::model

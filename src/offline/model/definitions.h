@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "offline/model/role.h"
 
@@ -130,6 +131,7 @@ struct Key : Definition {
     kSpan,             // only on a span: its number, which no other open span of its task has
     kForSpan,          // that number, on a thread's work for the span and on a span that is a part of it
     kQueuedTime,       // the nanoseconds that a task waited in an executor before this call began
+    kFiber,            // its name, or else its id, on the outermost slices and marks of one that shares a row
     kScriptTime,       // of a workflow's task; this and the next two are milliseconds
     kPendingTime,      // from when it was ready until its submission
     kRounding,         // by how much its times may be off, either way
@@ -142,10 +144,14 @@ struct Key : Definition {
 
   Key() : Definition(Kind::kKey) {}
 
+  // The program named it and gave its values. One name may be several keys.
+  bool is_programs() const { return origin == Origin::kProgram && meaning == Meaning::kNone; }
+
   Meaning meaning = Meaning::kNone;
   uint32_t level = 0;               // of a caller, counted outwards
   std::string identifier;           // its name in queries, if that is not `name`
   bool lasts = true;                // Paraver shows the value until its slice ends
+  bool replaces = false;            // a slice or an instant has only the last value of this name
   const Category* owner = nullptr;  // if only that category has it
   std::set<int64_t> system_labels;  // the callers' lines that are in the system's code, and so are no sites
 };
@@ -187,6 +193,10 @@ struct Attribute {
 };
 
 using Attributes = std::span<const Attribute>;
+
+// Appends it, and erases the one that it replaces. Returns the index that that had, or the number of the
+// others.
+size_t add_attribute(std::vector<Attribute>& attributes, Attribute attribute);
 
 // Whether Paraver needs a 0 for it where its slice ends.
 inline bool returns_to_zero(const Attribute& attribute) {

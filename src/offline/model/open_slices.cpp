@@ -26,8 +26,8 @@ void OpenSlices::begin(Location location, uint64_t time, Region region, Attribut
     unused_->slot = static_cast<uint32_t>(slices_.size() - 1);
   }
   Open& slice = open(thread, location, time, region, caller);
-  slice.attributes.assign(attributes.begin(), attributes.end());
-  slice.attributes_at_begin = attributes.size();
+  for (const Attribute& attribute : attributes) add_attribute(slice.attributes, attribute);
+  slice.attributes_at_begin = slice.attributes.size();
 
   if (thread.count > kMostSearched && thread.index == nullptr) {
     thread.index = std::make_unique<std::unordered_map<const Category*, Slice*>>();
@@ -42,7 +42,7 @@ void OpenSlices::annotate(Location location, uint64_t time, const Category& cate
                           const Attribute& attribute) {
   Open* slice = find(threads_[location.thread], category);
   if (slice == nullptr || slice->left_out > 0) return;
-  slice->attributes.push_back(attribute);
+  if (add_attribute(slice->attributes, attribute) < slice->attributes_at_begin) --slice->attributes_at_begin;
   sink_.annotate(*slice, location, time);
 }
 

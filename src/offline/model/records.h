@@ -107,7 +107,7 @@ class Sink {
   virtual ~Sink() = default;
 
   virtual void begin(const Slice& /*slice*/) {}
-  // The slice has one more attribute, which is now its last.
+  // The slice, which is the innermost of its category, has a new last attribute. That may replace another.
   virtual void annotate(const Slice& /*slice*/, Location /*location*/, uint64_t /*time*/) {}
   virtual void end(const Slice& /*slice*/, const End& /*end*/) {}
   // An end came with nothing of that category open. Only Paraver can show that.
@@ -115,6 +115,8 @@ class Sink {
 
   virtual void metric(Location /*location*/, uint64_t /*time*/, const Metric& /*metric*/,
                       const Number& /*value*/) {}
+  // The fiber that set the level has left the row to others. Viewers draw 0 from here, which is no value.
+  virtual void reset_metric(Location /*location*/, uint64_t /*time*/, const Metric& /*metric*/) {}
   virtual void instant(Location /*location*/, uint64_t /*time*/, Region /*region*/,
                        Attributes /*attributes*/) {}
   // The function that was running, with its line and its callers as attributes.

@@ -65,6 +65,7 @@ enum class Action : uint8_t {
   kConditionWait,  // also on a semaphore or a futex
   kThreadBarrier,
   kWaitForChild,
+  kSpanWork,
   kFork,  // this and the next five are OpenMP's
   kParallelWork,
   kTask,

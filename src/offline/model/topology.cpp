@@ -27,7 +27,7 @@ std::vector<std::string> thread_numbers(const Topology& topology) {
 
 uint64_t count_threads(const Topology& topology) {
   uint64_t count = 0;
-  for (const Thread& thread : topology.threads) count += thread.count;
+  for (const Thread& thread : topology.threads) count += thread.holds_spans ? 0 : thread.count;
   return count;
 }
 

@@ -33,7 +33,8 @@ struct Thread {
   uint32_t task = 0;
   std::string name;
   bool is_virtual = false;
-  uint32_t count = 1;  // of the threads or tracks that share it; 0 if a profile has not counted them
+  uint32_t count = 1;        // of the threads or tracks that share it; 0 if a profile has not counted them
+  bool holds_spans = false;  // and so stands for no thread
 };
 
 struct Communicator {
@@ -68,7 +69,7 @@ struct Topology {
 std::vector<std::string> task_numbers(const Topology& topology);
 std::vector<std::string> thread_numbers(const Topology& topology);
 
-// With all those that share a row.
+// With all those that share a row, and without the spans.
 uint64_t count_threads(const Topology& topology);
 
 // By task, with the number of all threads at the end.

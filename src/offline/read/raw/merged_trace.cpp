@@ -6,11 +6,13 @@
 #include <utility>
 
 #include "offline/classic/decoder.h"
+#include "offline/classic/keys.h"
 #include "offline/classic/reserved.h"
 #include "offline/model/states.h"
 #include "offline/read/raw/clocks/causality.h"
 #include "offline/read/raw/clocks/clock_alignment.h"
 #include "offline/read/raw/definitions/bookkeeping.h"
+#include "offline/read/raw/definitions/call_attributes.h"
 #include "offline/read/raw/definitions/thread_routines.h"
 #include "offline/read/raw/profile/merged_profile.h"
 #include "offline/read/raw/replay/overlaps.h"
@@ -56,9 +58,24 @@ std::map<uint32_t, classic::EventType> all_labels(Definitions& definitions, cons
   for (const uint32_t type : definitions.stacked_types.types()) labels.mark_stacked(type);
   for (const uint32_t type : survey.built_in_types) labels.add_built_in(type);
   // Whether a region needs it shows only in the replay.
-  if (!definitions.regions.empty()) labels.add_built_in(classic::kUnmeasured.type);
+  if (!definitions.regions.empty() || survey.tracks.has_fibers())
+    labels.add_built_in(classic::kUnmeasured.type);
   if (survey.has_virtual_threads) labels.add_built_in(switch_event().type);
   return std::move(labels).finish(findings);
+}
+
+// Whether fibers need theirs depends on the view.
+void add_keys_of_tracks(const Survey& survey, const Layout& layout, classic::Types& types) {
+  types.texts = survey.texts.labels;
+  for (const uint32_t number : survey.tracks.types()) {
+    const std::optional<classic::EventType> key = classic::own_key_type(number);
+    if (!key) continue;
+    if (classic::own_key_meaning(number) == model::Key::Meaning::kFiber && !layout.packs_fibers()) {
+      types.known.erase(number);
+    } else {
+      types.known.try_emplace(number, *key);
+    }
+  }
 }
 
 // Makes room before the run for the earliest time that a caller gave. False if there is no need.
@@ -212,7 +229,7 @@ void MergedTrace::set_view(const model::View& view) {
   const auto fits_as_it_is = [&] {
     return (view.rows == parts.view.rows || !parts.survey->has_virtual_threads) &&
            !parts.layout->shares_rows() && parts.header.topology.threads.size() <= view.max_rows &&
-           parts.survey->tracks.timelines().size() <= view.max_track_rows;
+           parts.layout->track_row_count() <= view.max_track_rows;
   };
   if (parts.layout != nullptr && (view == parts.view || fits_as_it_is())) return;
 
@@ -236,12 +253,14 @@ void MergedTrace::set_view(const model::View& view) {
     parts.types.known = all_labels(parts.definitions, *parts.survey, parts.findings);
     parts.types.apply(parts.options.overrides, parts.header);
   }
+  add_keys_of_tracks(*parts.survey, *parts.layout, parts.types);
   parts.type_copies.assign(parts.layout->track_positions(), parts.survey->tracks.types(), parts.types);
   if (!is_first) return;
   report_early_arrivals(*parts.survey, parts.findings);
   parts.header.duration =
       std::max<uint64_t>(std::ranges::max(parts.survey->ends_of_tasks), parts.survey->tracks.latest());
-  parts.header.has_reals = !parts.definitions.real_types.types().empty();
+  parts.header.has_reals =
+      std::ranges::any_of(parts.types.known, [](const auto& entry) { return entry.second.is_real; });
   parts.header.event_count = parts.survey->events;
   parts.header.message_count = parts.survey->messages.size();
   parts.findings.warn_of("left out ", parts.definitions.unknown_records + parts.survey->unknown_records,
@@ -281,7 +300,11 @@ void MergedTrace::replay_share(classic::Sink& sink, Division division, io::Team&
            header().topology.threads[thread].task % team.size() == team.rank();
   });
   const bool needs_filter = range.first > 0 || (division == Division::kByTask && team.size() > 1);
-  classic::Sink& output = needs_filter ? filter : sink;
+  classic::Sink& filtered = needs_filter ? filter : sink;
+  std::optional<CallAttributes> attributes;
+  if (std::ranges::any_of(types().known, [](const auto& entry) { return entry.second.is_key; }))
+    attributes.emplace(types(), header().topology, filtered);
+  classic::Sink& output = attributes ? *attributes : filtered;
   if (range.first == 0) filter.open();
   parts_->progress.begin_replay(bytes_of_streams(parts_->sources));
   ReplayState state{.virtual_regions = {},
@@ -293,6 +316,8 @@ void MergedTrace::replay_share(classic::Sink& sink, Division division, io::Team&
       .store = parts_->store,
       .definitions = parts_->definitions,
       .layout = *parts_->layout,
+      .texts = parts_->survey->texts,
+      .has_attributes = attributes.has_value(),
       .surveyed_records = surveyed_records,
       .sink = output,
       .progress = parts_->progress,

@@ -7,6 +7,7 @@
 
 #include "offline/classic/notes.h"
 #include "offline/classic/reserved.h"
+#include "offline/io/escapes.h"
 #include "offline/io/text.h"
 #include "offline/write/paraver/prv_writer.h"
 
@@ -58,6 +59,14 @@ void write_type(uint32_t number, const classic::EventType& type, uint32_t decima
   for (const auto& [value, text] : type.values) {
     const std::string label = io::as_one_line(text);
     if (!label.empty()) file.write(fmt::format("{}{}      {}\n", std::exchange(heading, ""), value, label));
+  }
+}
+
+void write_texts(uint32_t number, const classic::Types& types, io::OutputFile& file) {
+  for (int64_t value = 1; const std::optional<std::string> text = types.text_of({number, value}); ++value) {
+    if (value == 1 && types[number].values.empty()) file.write("VALUES\n");
+    file.write(fmt::format("{}      {}\n", value,
+                           types[number].is_key ? io::escaped_for_line(*text) : io::as_one_line(*text)));
   }
 }
 
@@ -117,13 +126,20 @@ void write_pcf(const model::Header& header, const classic::Types& types, const D
                io::OutputFile& file) {
   file.write(kViewDefaults);
   write_states(header.states, file);
-  for (const auto& [number, type] : types.known) {
-    const auto chosen = decimals.find(number);
-    write_type(number, type, chosen != decimals.end() ? chosen->second : type.decimals, file);
-  }
+  const auto write_types = [&](bool of_keys) {
+    for (const auto& [number, type] : types.known) {
+      if (type.is_key != of_keys) continue;
+      const auto chosen = decimals.find(number);
+      write_type(number, type, chosen != decimals.end() ? chosen->second : type.decimals, file);
+      write_texts(number, types, file);
+    }
+  };
+  write_types(false);
   if (!types.known.contains(classic::kRegionLineType)) write_region_lines(types[format::kRegionType], file);
   if (const classic::EventType notes = classic::notes_on(types.known); !notes.values.empty())
     write_type(classic::kNoteType, notes, 0, file);
+  // After the notes, so that our reader knows not to keep their labels in memory.
+  write_types(true);
   file.write("\n");
 }
 

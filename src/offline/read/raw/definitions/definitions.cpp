@@ -140,6 +140,10 @@ void read_definitions(ChunkStore& store, Source& source, Definitions& definition
                                    definitions.stacked_types);
         break;
       }
+      case Tag::kKey:
+        definitions.keys.define(source, fields_of<format::Key>(record).key,
+                                text_of(record, sizeof(format::Key)));
+        break;
       case Tag::kMetric: {
         const auto metric = fields_of<format::Metric>(record);
         definitions.counter_types.insert(type_number(source, metric.type));

@@ -7,6 +7,7 @@
 
 #include "offline/read/raw/definitions/code_locations.h"
 #include "offline/read/raw/definitions/communicators.h"
+#include "offline/read/raw/definitions/keys.h"
 #include "offline/read/raw/definitions/labels.h"
 #include "offline/read/raw/definitions/regions.h"
 #include "offline/read/raw/definitions/type_set.h"
@@ -20,6 +21,7 @@ struct Definitions {
   Labels labels;
   CodeLocations code_locations;
   Regions regions;
+  Keys keys;
   Communicators communicators;
   std::unordered_map<uint32_t, format::TypeOwner> type_owners;  // by the numbers of named types
   TypeSet stacked_types;

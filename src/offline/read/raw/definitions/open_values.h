@@ -27,18 +27,20 @@ inline bool has_waits(const Definitions& definitions) {
 
 class OpenValues {
  public:
-  void apply(const Definitions& definitions, classic::Event event) {
+  // False if its type has no slices.
+  bool apply(const Definitions& definitions, classic::Event event) {
     const bool nests = definitions.stacked_types.contains(event.type) ||
                        format::is_function_type(event.type) ||
                        format::is_function_type(event.type - format::kLineTypeOffset);
     const bool is_counter =
         definitions.counter_types.contains(event.type) || definitions.real_types.contains(event.type);
-    if (is_counter || (!nests && !definitions.labelled_types.contains(event.type))) return;
+    if (is_counter || (!nests && !definitions.labelled_types.contains(event.type))) return false;
     if (!nests || event.value == 0) {
       const auto latest = std::ranges::find(types_.rbegin(), types_.rend(), event.type);
       if (latest != types_.rend()) types_.erase(std::next(latest).base());
     }
     if (event.value != 0) types_.push_back(event.type);
+    return true;
   }
 
   // Calls close(type) for each, from the latest.

@@ -18,6 +18,21 @@ const Regions::Meaning& Regions::define(const Source& source, const format::Regi
     labels.name_value(event.type, 0, "End");
     labels.type(event.type).has_literal_labels = true;
   }
+  if (event.type == format::kSpanWorkType) {
+    const auto span_region = static_cast<uint32_t>(region.value);
+    const Meaning* span = find(source, span_region);
+    const auto named =
+        values_
+            .try_emplace(span != nullptr ? labels.type(span->event.type).values[span->event.value]
+                                         : "Region " + std::to_string(span_region),
+                         std::ssize(values_) + 1)
+            .first;
+    name = named->first;
+    event.value = named->second;
+    labels.name_type(event.type, "Work for span");
+    labels.name_value(event.type, 0, "End");
+    labels.type(event.type).has_literal_labels = true;
+  }
   labels.name_value(event.type, event.value, name);
   if (!file.empty()) labels.type(event.type).sources.try_emplace(event.value, io::as_utf8(file), region.line);
   stacked_types.insert(event.type);

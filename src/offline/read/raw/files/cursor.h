@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -76,6 +77,14 @@ class Cursor {
     }
     position_ += skipped.count * format::kWordSize;
     return skipped;
+  }
+
+  // The tag after the current record, unless that would take a read or moves the time base.
+  std::optional<format::Tag> next_tag() const {
+    if (end_ - position_ < format::kWordSize) return std::nullopt;
+    const unsigned tag = format::tag_of(word_at(position_));
+    if (tag == static_cast<unsigned>(format::Tag::kAdvance)) return std::nullopt;
+    return tag < format::kFirstShortEventTag ? static_cast<format::Tag>(tag) : format::Tag::kEvent;
   }
 
   const Record& record() const { return record_; }

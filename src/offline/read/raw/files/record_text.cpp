@@ -51,6 +51,11 @@ std::string take_field(Bytes& bytes, FieldType type) {
   return {};
 }
 
+bool wraps_record(format::Tag tag) {
+  using format::Tag;
+  return tag == Tag::kPlaced || tag == Tag::kOnTrack || tag == Tag::kOfCall || tag == Tag::kOfMark;
+}
+
 std::string own_fields(const Record& record) {
   const format::RecordSchema* schema = format::find_schema(record.tag);
   if (schema == nullptr) return fmt::format("unknown tag={}", static_cast<unsigned>(record.tag));
@@ -60,7 +65,11 @@ std::string own_fields(const Record& record) {
   Bytes bytes = has_payload ? record.rest : std::as_bytes(std::span(&record.value, 1));
   for (const format::Field& field : schema->fields) {
     if (field.name.empty()) break;
-    const std::string value = take_field(bytes, field.type);
+    // The text of an attribute may hold NUL.
+    const bool is_rest = record.tag == format::Tag::kTextAttribute && field.type == FieldType::kText;
+    const std::string value = is_rest
+                                  ? quoted_text({reinterpret_cast<const char*>(bytes.data()), bytes.size()})
+                                  : take_field(bytes, field.type);
     if (field.name != "reserved") text += fmt::format(" {}={}", field.name, value);
   }
   return text;
@@ -69,9 +78,16 @@ std::string own_fields(const Record& record) {
 }  // namespace
 
 std::string record_text(const Record& record) {
-  if (record.tag != format::Tag::kPlaced && record.tag != format::Tag::kOnTrack) return own_fields(record);
-  const auto inner = inner_record(record, format::fixed_size(*format::find_schema(record.tag)));
-  return own_fields(record) + "(" + (inner ? own_fields(*inner) : "malformed") + ")";
+  constexpr size_t kMostWrappers = 2;
+  std::string text;
+  size_t depth = 0;
+  for (std::optional<Record> next = record;; ++depth) {
+    text += next ? own_fields(*next) : "malformed";
+    if (!next || !wraps_record(next->tag) || depth == kMostWrappers) break;
+    text += '(';
+    next = inner_record(*next, format::fixed_size(*format::find_schema(next->tag)));
+  }
+  return text + std::string(depth, ')');
 }
 
 std::string quoted_text(std::string_view text) {

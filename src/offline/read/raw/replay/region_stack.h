@@ -38,7 +38,7 @@ struct OpenRegion {
   uint32_t type = 0;
   model::Location location{};  // unless on a track
   int64_t begin = 0;           // in ns, or in the survey in ticks
-  uint32_t call = 0;           // see format::call_id
+  uint32_t call = 0;           // see format::call_id; 0 once that call has ended, and another in its place
 };
 
 class RegionStack {
@@ -66,6 +66,7 @@ class RegionStack {
     }
     const bool is_own = call == 0 || call == open_.back().call;
     is_own ? close(pop()) : cut(pop());
+    if (!is_own) note_ended(region, call);
     return !is_own;
   }
   template <typename Close>
@@ -85,6 +86,25 @@ class RegionStack {
     while (!open_.empty()) close(pop());
   }
 
+  struct Found {
+    const OpenRegion* call = nullptr;
+    uint32_t calls_inside = 0;  // of its type
+  };
+
+  // What takes the attributes for the innermost region of a type, and for one call.
+  Found find_innermost(uint32_t type) const {
+    const auto found = std::ranges::find(open_.rbegin(), open_.rend(), type, &OpenRegion::type);
+    return {found != open_.rend() && found->call != 0 ? &*found : nullptr};
+  }
+  Found find_call(uint32_t region, uint32_t call) const {
+    const auto found = std::find_if(open_.rbegin(), open_.rend(), [&](const OpenRegion& open) {
+      return open.region == region && open.call == call;
+    });
+    if (found == open_.rend() || call == 0) return {};
+    return {&*found,
+            static_cast<uint32_t>(std::ranges::count(open_.rbegin(), found, found->type, &OpenRegion::type))};
+  }
+
   bool empty() const { return open_.empty(); }
   // From the outermost.
   std::span<const OpenRegion> open() const { return open_; }
@@ -98,6 +118,17 @@ class RegionStack {
     const auto searched = open().first(std::min(open_.size(), kSearchedDepth));
     return deep_counts_.contains(region) ||
            std::ranges::find(searched, region, &OpenRegion::region) != searched.end();
+  }
+
+  // So that it does not get the attributes of the call whose place it has taken. The search is short, or many
+  // calls that end in the order of their beginnings would each be slow; the outermost is then the usual one.
+  [[gnu::noinline]] void note_ended(uint32_t region, uint32_t call) {
+    const size_t count = std::min(open_.size(), kSearchedDepth);
+    for (const std::span<OpenRegion> part : {std::span(open_).last(count), std::span(open_).first(count)}) {
+      for (OpenRegion& open : part) {
+        if (open.region == region && open.call == call) open.call = 0;
+      }
+    }
   }
 
   OpenRegion pop() {

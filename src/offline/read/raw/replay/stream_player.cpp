@@ -5,9 +5,21 @@
 
 #include "offline/classic/reserved.h"
 #include "offline/read/raw/definitions/bookkeeping.h"
+#include "offline/read/raw/definitions/call_attributes.h"
 #include "offline/read/raw/definitions/mpi_operations.h"
 
 namespace extrae::raw {
+
+namespace {
+
+// What the tracer may record at any moment.
+bool is_tracers(format::Tag tag) {
+  using format::Tag;
+  return tag == kChunkStart || tag == Tag::kOverheadBegin || tag == Tag::kOverheadEnd ||
+         tag == Tag::kCpuClock || tag == Tag::kCallStack;
+}
+
+}  // namespace
 
 StreamPlayer::StreamPlayer(ReplayContext& replay, const Source& source, const StreamIndex& stream)
     : replay_(replay),
@@ -23,6 +35,9 @@ StreamPlayer::StreamPlayer(ReplayContext& replay, const Source& source, const St
   time_ = phase_ == Phase::kFirstReading ? source.start : clock_.advance_to(latest_ticks_);
   if (const auto last = source.last_cpu_readings.find(stream.id); last != source.last_cpu_readings.end())
     last_reading_ = last->second;
+  const auto& first_texts = replay.texts.first_values;
+  if (const auto first = first_texts.find({source.number, stream.id}); first != first_texts.end())
+    next_text_ = first->second;
 }
 
 [[gnu::noinline]] void StreamPlayer::play_first_reading() {
@@ -71,11 +86,12 @@ bool StreamPlayer::play_until(uint64_t limit) {
       flush_events();
       return play_end(limit);
     }
-    if (follows_gap(cursor_)) [[unlikely]] {
-      cut_at_gap();
-    }
     // The same steps as in the survey, so that both passes give a record the same time.
     latest_ticks_ = std::max(latest_ticks_, cursor_.record().ticks);
+    if (const format::Tag tag = cursor_.record().tag;
+        tag != format::Tag::kEvent && tag != format::Tag::kEnter && tag != format::Tag::kLeave) [[unlikely]] {
+      if (!prepare_other()) continue;
+    }
     const uint64_t next_time = clock_.advance_to(latest_ticks_);
     if (next_time != time_) flush_events();
     time_ = next_time;
@@ -120,6 +136,20 @@ inline void StreamPlayer::add_program_event(const Record& record) {
   add_value(event);
 }
 
+// For a region of the thread itself, on the row where that began. Between the two switches, the events are
+// the thread's own and not the virtual thread's.
+template <typename AddEvents>
+void StreamPlayer::add_elsewhere(model::Location location, AddEvents add_events) {
+  const bool needs_switches = carries_stack_ && location == location_;
+  flush_events();
+  const model::Location here = std::exchange(location_, location);
+  if (needs_switches) add_switch(false);
+  add_events();
+  flush_events();
+  if (needs_switches) add_switch(true);
+  location_ = here;
+}
+
 // It is a record of its own, so that the program's records are the same with and without it.
 void StreamPlayer::add_cpu_time(uint64_t cpu_ns) {
   const std::optional<int64_t> value = cpu_readings_.take(cpu_ns);
@@ -129,7 +159,69 @@ void StreamPlayer::add_cpu_time(uint64_t cpu_ns) {
   flush_events();
 }
 
+// Before the time moves on to the cursor's record. False for an attribute, which has no time of its own.
+[[gnu::noinline]] bool StreamPlayer::prepare_other() {
+  const format::Tag tag = cursor_.record().tag;
+  if (follows_gap(cursor_)) {
+    cut_at_gap();
+  } else if (replay_.has_attributes && is_tracers(tag) && attributes_taken_ahead_ == 0) {
+    take_attributes_ahead();
+  }
+  return !is_attribute(tag);
+}
+
+// The tracer may write a buffer between an enter or a mark and its attributes, which must stay with it.
+void StreamPlayer::take_attributes_ahead() {
+  const auto is_passed = [](format::Tag tag) { return is_tracers(tag) || is_attribute(tag); };
+  const std::optional<format::Tag> next = cursor_.next_tag();
+  if ((next && !is_passed(*next)) || std::ranges::none_of(replay_.pending_events, takes_attributes)) return;
+  for (Cursor ahead = cursor_; ahead.next() && is_passed(ahead.record().tag) && !follows_gap(ahead);) {
+    if (!is_attribute(ahead.record().tag)) continue;
+    play_attribute(ahead.record());
+    ++attributes_taken_ahead_;
+  }
+}
+
+// Like a leave, it is for a region of the thread itself if the virtual thread has none.
+void StreamPlayer::play_attribute(const Record& record) {
+  std::optional<GivenAttribute> given = attribute_in(replay_.definitions, source_, record);
+  if (!given) return;
+  if (given->text) given->event.value = replay_.texts.values[next_text_++];
+  if (given->target == GivenAttribute::Target::kMark) {
+    add(given->event);
+    return;
+  }
+  const auto& stacks = replay_.state.virtual_regions;
+  const auto carried = context_.mount == format::Mount::kResumed ? stacks.find(stack_owner()) : stacks.end();
+  const bool is_carried = carried != stacks.end();
+  const RegionStack& stack = is_carried ? carried->second : regions_;
+  const uint32_t region = given->call.region;
+  const auto [open, calls_inside] =
+      given->target == GivenAttribute::Target::kInnermost
+          ? stack.find_innermost(attributed_type())
+          : stack.find_call(is_carried ? region_meaning(replay_.definitions, source_, region).id : region,
+                            given->call.call);
+  if (open == nullptr) return;
+  const auto add_events = [&, inside = calls_inside] {
+    if (inside > 0) add(outer_call_event(inside));
+    add(given->event);
+  };
+  if (is_carried || (open->location == location_ && !carries_stack_)) {
+    add_events();
+  } else {
+    add_elsewhere(open->location, add_events);
+  }
+}
+
 void StreamPlayer::play_other() {
+  if (is_attribute(cursor_.record().tag)) {
+    if (attributes_taken_ahead_ > 0) {
+      --attributes_taken_ahead_;
+    } else {
+      play_attribute(cursor_.record());
+    }
+    return;
+  }
   const format::ThreadContext context = context_after(context_, cursor_);
   if (!has_location_ || context != context_) change_context(context);
   if (const auto event = bookkeeping_event(cursor_)) add(*event);
@@ -220,16 +312,10 @@ void StreamPlayer::leave_on_virtual_thread(uint32_t region, uint32_t call, Regio
 }
 
 [[gnu::noinline]] void StreamPlayer::close_elsewhere(OpenRegion region, bool is_measured) {
-  // Between the two switches, the end is the thread's own and not the virtual thread's.
-  const bool needs_switches = carries_stack_ && region.location == location_;
-  flush_events();
-  const model::Location here = std::exchange(location_, region.location);
-  if (needs_switches) add_switch(false);
-  if (!is_measured) add(classic::kUnmeasured);
-  add({region.type, 0});
-  flush_events();
-  if (needs_switches) add_switch(true);
-  location_ = here;
+  add_elsewhere(region.location, [&] {
+    if (!is_measured) add(classic::kUnmeasured);
+    add({region.type, 0});
+  });
 }
 
 // Closes a region whose end was not recorded.

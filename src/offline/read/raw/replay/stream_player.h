@@ -20,6 +20,8 @@ struct ReplayContext {
   ChunkStore& store;
   Definitions& definitions;
   const Layout& layout;
+  const AttributeTexts& texts;
+  bool has_attributes;
   SurveyedRecords& surveyed_records;
   classic::Sink& sink;
   io::Progress& progress;
@@ -55,8 +57,13 @@ class StreamPlayer {
   void add_cpu_time(uint64_t cpu_ns);
   void add(classic::Event event);
   void add_and_stack(classic::Event event);
+  template <typename AddEvents>
+  void add_elsewhere(model::Location location, AddEvents add_events);
   void add_program_event(const Record& record);
+  bool prepare_other();
   void play_other();
+  void take_attributes_ahead();
+  void play_attribute(const Record& record);
   void play_mpi_operation();
   void enter(const Record& record);
   void leave(uint32_t region, uint32_t call);
@@ -91,6 +98,8 @@ class StreamPlayer {
   RegionStack regions_;                       // its own, as opposed to a virtual thread's
   OpenValues values_;                         // the thread's own too
   std::vector<classic::Event> carried_ends_;  // of a virtual thread's regions, when the stream ends
+  uint32_t next_text_ = 0;                    // among AttributeTexts::values
+  uint64_t attributes_taken_ahead_ = 0;
   Phase phase_;
   CpuReadings cpu_readings_;
   std::optional<CpuReading> last_reading_;

@@ -69,14 +69,9 @@ void report_sharing(const RowPlan& threads, const TrackRows& tracks, const model
         "{} rows are more than Paraver's {}, so threads whose lives do not overlap share {}",
         threads.rows_before_sharing + track_count, max_rows, io::counted(threads.rows.size(), "row")));
   }
-  if (tracks.rows.size() == track_count) return;
+  if (!tracks.is_short_of_rows) return;
   const std::string sharing =
       io::counted(track_count, "track") + " share " + io::counted(tracks.rows.size(), "row");
-  if (!is_paraver && limits.max_track_rows == model::kAnyNumberOfRows) {
-    findings.note(fmt::format("there are over {} fibers, so {}: those whose lives do not overlap take turns",
-                              kMostUnsharedFibers, sharing));
-    return;
-  }
   const std::string others =
       is_paraver ? fmt::format("use copies of the event types, numbered from {}", TypeCopies::kFirstCopy)
                  : "have string parameters in place of regions";
@@ -117,7 +112,8 @@ Layout::Layout(const Survey& survey, ChunkStore& store, const std::vector<TaskPl
   tracks_ =
       plan_track_rows(survey.tracks, store, sources,
                       view == Rows::kEverything ? limits.max_track_rows : rows_left, options.sort_memory);
-  shares_rows_ = plan.rows_before_sharing > 0 || tracks_.rows.size() < track_count;
+  shares_rows_ = plan.rows_before_sharing > 0 || tracks_.is_short_of_rows;
+  track_row_count_ = tracks_.rows.size();
   report_sharing(plan, tracks_, limits, findings);
   add_rows(std::move(plan), cpu_of_row, topology);
   if (options.names_rows) return;

@@ -34,6 +34,9 @@ class Layout {
   }
   uint32_t track_positions() const { return tracks_.positions; }
 
+  size_t track_row_count() const { return track_row_count_; }
+  bool packs_fibers() const { return tracks_.packs_fibers; }
+  // Because of the view's limits.
   bool shares_rows() const { return shares_rows_; }
   bool shows_states_of(TimelinePair timelines) const { return !hides_states_[timelines.row]; }
 
@@ -46,6 +49,7 @@ class Layout {
   const Survey& survey_;
   Rows view_;
   bool shares_rows_ = false;
+  size_t track_row_count_ = 0;
   std::vector<uint32_t> row_of_timeline_;
   std::vector<uint32_t> cpu_of_timeline_;
   std::vector<bool> hides_states_;

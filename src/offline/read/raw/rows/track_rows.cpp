@@ -9,70 +9,100 @@
 #include <queue>
 #include <tuple>
 
+#include "offline/classic/notes.h"
 #include "offline/io/findings.h"
 #include "offline/io/text.h"
+#include "shared/format/attributes.h"
 #include "shared/format/payloads.h"
 
 namespace extrae::raw {
 namespace {
 
+// Each has rows of its own, in this order.
+enum class Kind : uint8_t { kOwnRow, kTrack, kFiber, kSpan };
+
+Kind kind_of(const TrackKey& track) {
+  if (format::is_span(track.id)) return Kind::kSpan;
+  return is_fiber(track.id) ? Kind::kFiber : Kind::kTrack;
+}
+
 struct Series {
   TrackKey track;  // of its first timeline
   uint32_t overlap;
+  Kind kind;
   uint32_t count = 1;
-  bool has_own_row = false;
+
+  std::pair<uint32_t, Kind> group() const { return {track.task, kind}; }
 };
 
 struct NumberedTimeline {
   TrackTimeline timeline;
   TimelineId id;
+  Kind kind;
 
   auto order() const {
     const TrackKey& track = timeline.track;
-    return std::tie(track.task, timeline.first, track.id, track.source, timeline.overlap);
+    return std::tie(track.task, kind, timeline.first, track.id, track.source, timeline.overlap);
   }
   friend bool operator<(const NumberedTimeline& left, const NumberedTimeline& right) {
     return left.order() < right.order();
   }
 };
 
-// In order of beginning, each timeline joins the series of its task that ended first, if any has.
+template <typename Item>
+using LeastFirst = std::priority_queue<Item, std::vector<Item>, std::greater<>>;
+
+// In order of beginning, each timeline joins the first series of its group that is free, if any is. So the
+// later rows are used only while many overlap.
 void add_shared_series(const io::SpillSorter<NumberedTimeline>& sorted, std::vector<Series>& series,
                        TrackRows& plan) {
-  using SeriesEnd = std::pair<int64_t, uint32_t>;
-  std::priority_queue<SeriesEnd, std::vector<SeriesEnd>, std::greater<>> ends;
+  LeastFirst<std::pair<int64_t, uint32_t>> ends;
+  LeastFirst<uint32_t> free;
   for (io::SpillSorter<NumberedTimeline>::Reader reader(sorted); reader.peek() != nullptr; reader.pop()) {
-    const auto& [timeline, id] = *reader.peek();
-    if (!ends.empty() && series.back().track.task != timeline.track.task) ends = {};
+    const auto& [timeline, id, kind] = *reader.peek();
+    if (!ends.empty() && series.back().group() != std::pair(timeline.track.task, kind)) {
+      ends = {};
+      free = {};
+    }
+    for (; !ends.empty() && ends.top().first < timeline.first; ends.pop()) free.push(ends.top().second);
     auto number = static_cast<uint32_t>(series.size());
-    if (!ends.empty() && ends.top().first < timeline.first) {
-      number = ends.top().second;
-      ends.pop();
-      ++series[number].count;
+    if (free.empty()) {
+      series.push_back({timeline.track, timeline.overlap, kind});
     } else {
-      series.push_back({timeline.track, timeline.overlap});
+      number = free.top();
+      free.pop();
+      ++series[number].count;
     }
     plan.series_of_timeline.edit(id) = number;
     ends.emplace(timeline.last, number);
   }
 }
 
-// Fibers are the first to share, unless the other tracks would take most of the rows.
+// When rows are short, named fibers share too, and so do the other tracks if they would take most of them.
 std::vector<Series> make_series(const Tracks& tracks, uint64_t max_rows, size_t sort_memory,
                                 TrackRows& plan) {
   const io::SpillArray<TrackTimeline>& timelines = tracks.timelines();
   uint64_t others = 0;
-  for (TimelineId id = 0; id < timelines.size(); ++id) others += is_fiber(timelines[id].track.id) ? 0 : 1;
-  const bool all_fit = timelines.size() <= max_rows && tracks.fiber_count() <= kMostUnsharedFibers;
+  std::map<uint32_t, uint64_t> named_fibers;  // by task
+  for (TimelineId id = 0; id < timelines.size(); ++id) {
+    const TrackTimeline timeline = timelines[id];
+    others += is_fiber(timeline.track.id) ? 0 : 1;
+    if (timeline.is_named && timeline.overlap == 0) ++named_fibers[timeline.track.task];
+  }
+  const auto has_own_row = [&](const TrackTimeline& timeline) {
+    if (!is_fiber(timeline.track.id)) return !plan.is_short_of_rows || others <= max_rows / 2;
+    return !plan.is_short_of_rows && timeline.is_named &&
+           named_fibers[timeline.track.task] <= kMostUnsharedFibers;
+  };
   std::vector<Series> series;
   io::SpillSorter<NumberedTimeline> sharing(sort_memory);
   for (TimelineId id = 0; id < timelines.size(); ++id) {
     const TrackTimeline timeline = timelines[id];
-    if (all_fit || (others <= max_rows / 2 && !is_fiber(timeline.track.id))) {
+    if (has_own_row(timeline)) {
       plan.series_of_timeline.edit(id) = static_cast<uint32_t>(series.size());
-      series.push_back({.track = timeline.track, .overlap = timeline.overlap, .has_own_row = true});
+      series.push_back({timeline.track, timeline.overlap, Kind::kOwnRow});
     } else {
-      sharing.add({timeline, id});
+      sharing.add({timeline, id, kind_of(timeline.track)});
     }
   }
   sharing.finish();
@@ -82,15 +112,15 @@ std::vector<Series> make_series(const Tracks& tracks, uint64_t max_rows, size_t 
 
 uint32_t fewest_positions(const std::vector<Series>& series, uint64_t max_rows) {
   uint64_t own_rows = 0;
-  std::map<uint32_t, uint32_t> shared;  // by task
+  std::map<std::pair<uint32_t, Kind>, uint32_t> shared;
   uint32_t most = 1;
   for (const Series& each : series) {
-    own_rows += each.has_own_row ? 1 : 0;
-    if (!each.has_own_row) most = std::max(most, ++shared[each.track.task]);
+    own_rows += each.kind == Kind::kOwnRow ? 1 : 0;
+    if (each.kind != Kind::kOwnRow) most = std::max(most, ++shared[each.group()]);
   }
   const auto is_too_few = [&](uint32_t positions) {
     uint64_t rows = own_rows;
-    for (const auto& [task, count] : shared) rows += (count + positions - 1) / positions;
+    for (const auto& [group, count] : shared) rows += (count + positions - 1) / positions;
     return rows > max_rows;
   };
   uint32_t positions = 1;
@@ -120,7 +150,10 @@ std::map<TrackKey, std::string> read_names(const std::vector<Series>& series, Ch
   return names;
 }
 
-std::string name_of(const Series& series, const std::map<TrackKey, std::string>& names) {
+// `number` counts within its group.
+std::string name_of(const Series& series, uint32_t number, const std::map<TrackKey, std::string>& names) {
+  if (series.kind == Kind::kSpan) return fmt::format("Spans {}", number);
+  if (series.kind == Kind::kFiber && series.count > 1) return classic::packed_row_name(number, series.count);
   if (series.count > 1) return "Shared by " + io::counted(series.count, "track");
   const auto given = names.find(series.track);
   std::string name = given != names.end() ? given->second : "";
@@ -137,7 +170,11 @@ TrackRows plan_track_rows(const Tracks& tracks, ChunkStore& store, const std::ve
                           uint64_t max_rows, size_t sort_memory) {
   TrackRows plan;
   plan.series_of_timeline = io::SpillArray<uint32_t>(sort_memory / 4);
-  const std::vector<Series> series = make_series(tracks, max_rows, sort_memory, plan);
+  std::vector<Series> series = make_series(tracks, max_rows, sort_memory, plan);
+  if (series.size() > max_rows) {
+    plan.is_short_of_rows = true;
+    series = make_series(tracks, max_rows, sort_memory, plan);
+  }
   const std::map<TrackKey, std::string> names = read_names(series, store, sources);
   plan.positions = fewest_positions(series, max_rows);
   plan.place_of_series.resize(series.size());
@@ -146,17 +183,20 @@ TrackRows plan_track_rows(const Tracks& tracks, ChunkStore& store, const std::ve
   std::vector<uint32_t> order(series.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](uint32_t number) {
-    const auto& [track, overlap, count, has_own_row] = series[number];
-    return std::tuple(track.task, !has_own_row, has_own_row ? track.id : number, track.source, overlap);
+    const auto& [track, overlap, kind, count] = series[number];
+    return std::tuple(track.task, kind, kind == Kind::kOwnRow ? track.id : number, track.source, overlap);
   });
-  uint32_t next_position = 0;
+  const Series* previous = nullptr;
+  uint32_t index = 0;  // within its group
   for (const uint32_t number : order) {
     const Series& each = series[number];
-    const bool is_in_same_task = !plan.rows.empty() && plan.rows.back().task == each.track.task;
-    const uint32_t position = is_in_same_task ? next_position : 0;
-    next_position = each.has_own_row ? 0 : (position + 1) % plan.positions;
-    if (position == 0) plan.rows.push_back({each.track.task, "", is_fiber(each.track.id), 0});
-    plan.rows.back().name += (position == 0 ? "" : " + ") + name_of(each, names);
+    index = previous != nullptr && previous->group() == each.group() ? index + 1 : 0;
+    previous = &each;
+    const uint32_t position = each.kind == Kind::kOwnRow ? 0 : index % plan.positions;
+    if (position == 0)
+      plan.rows.push_back({each.track.task, "", is_fiber(each.track.id), 0, each.kind == Kind::kSpan});
+    plan.packs_fibers = plan.packs_fibers || (each.kind == Kind::kFiber && (each.count > 1 || position > 0));
+    plan.rows.back().name += (position == 0 ? "" : " + ") + name_of(each, index + 1, names);
     plan.rows.back().count += each.count;
     plan.place_of_series[number] = {static_cast<uint32_t>(plan.rows.size() - 1), position, each.count > 1};
   }

@@ -1,6 +1,7 @@
-// Gives each timeline of a track a row. When rows are short, tracks whose lives do not overlap follow each
-// other on one. If that is not enough, several are on a row at once, each at a position that has event types
-// of its own. Memory grows with the rows and positions, not with the tracks that share them.
+// Gives each timeline of a track a row. Spans whose lives do not overlap follow each other on one, and so do
+// fibers, and other tracks when rows are short. If that is not enough, several are on a row at once, each at
+// a position that has event types of its own. Memory grows with the rows and positions, not with the tracks
+// that share them.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +13,8 @@
 
 namespace extrae::raw {
 
-// More fibers share rows in every view: no viewer can show more, and every consumer needs memory for a row.
-inline constexpr uint32_t kMostUnsharedFibers = 100'000;
+// A task with more named fibers than this packs them like the others.
+inline constexpr uint32_t kMostUnsharedFibers = 64;
 
 struct TrackPlace {
   uint32_t row = 0;
@@ -27,6 +28,8 @@ struct TrackRows {
   io::SpillArray<uint32_t> series_of_timeline{0};
   std::vector<TrackPlace> place_of_series;
   uint32_t positions = 1;
+  bool packs_fibers = false;
+  bool is_short_of_rows = false;  // it shares more than it would without a limit
 };
 
 // It passes `max_rows` only if more tasks than that have tracks.

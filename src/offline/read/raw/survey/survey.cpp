@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "offline/classic/keys.h"
 #include "offline/read/raw/clocks/caller_time.h"
 #include "offline/read/raw/definitions/bookkeeping.h"
 #include "offline/read/raw/definitions/mpi_operations.h"
@@ -44,6 +45,7 @@ class Surveyor {
     if (first == streams.end() || first->id != source.first_stream)
       streams.insert(first, {.id = source.first_stream, .os_thread = file.pid, .chunks = {}});
     source.gaps = source.virtual_thread_gaps = {};
+    if (source.names_tracks) read_fiber_names(source);
     std::vector<ThreadTracker> present_at_the_end;
     for (const StreamIndex& stream : streams) {
       ThreadTracker thread_tracker(survey_, source, stream, view_);
@@ -70,6 +72,8 @@ class Surveyor {
  private:
   void report(io::Findings& findings) const {
     findings.warn_of("left out ", malformed_, "malformed record", " of tracks");
+    findings.warn_of("left out ", malformed_attributes_, "attribute",
+                     " with a malformed record, or for a region that takes none");
     findings.warn_of("left out ", out_of_reach_, "record",
                      fmt::format(" placed more than {} days from the run; are the times in nanoseconds, and "
                                  "on the clock that the call names?",
@@ -82,6 +86,17 @@ class Surveyor {
                                  Tracks::kMostTimelinesPerTrack));
   }
 
+  void read_fiber_names(const Source& source) {
+    for (Cursor cursor(store_, source.index.definitions); cursor.next();) {
+      const Record& record = cursor.record();
+      const uint64_t track = record.tag == Tag::kTrack ? fields_of<format::Track>(record).track : 0;
+      if (!is_fiber(track)) continue;
+      const std::string_view name = text_of(record, sizeof(format::Track));
+      survey_.tracks.name_fiber(track_key(source, track),
+                                name.empty() ? 0 : survey_.texts.value_of(classic::kFiberNameKey, name));
+    }
+  }
+
   // Returns the time of its last record.
   uint64_t read_stream(Source& source, const TaskPlan& task, const StreamIndex& stream,
                        ThreadTracker& thread_tracker) {
@@ -92,6 +107,8 @@ class Surveyor {
     uint64_t latest_ticks = 0;
     uint64_t events = 0;
     Gaps gaps;
+    const uint32_t first_text = survey_.texts.values.size();
+    previous_.reset();
     // Most records need only be counted: regions too, unless some stand for states.
     const bool has_calls = definitions_.regions.has_calls();
     const auto is_plain = [&, has_calls](Tag tag, uint32_t operand) {
@@ -105,6 +122,7 @@ class Surveyor {
       if (follows_gap(cursor)) [[unlikely]] {
         const uint64_t begin = latest_ticks == 0 ? source.start : clock.advance_to(latest_ticks);
         calls.close_all(begin);
+        previous_.reset();
         gaps.add(begin, clock.advance_to(std::max(latest_ticks, record.ticks)));
       }
       latest_ticks = std::max(latest_ticks, record.ticks);
@@ -123,6 +141,8 @@ class Surveyor {
       if (record.tag == Tag::kEvent) events += read_event(source, record);
     }
     calls.finish();
+    if (survey_.texts.values.size() > first_text)
+      survey_.texts.first_values[{source.number, stream.id}] = first_text;
     survey_.events += events;
     source.gaps.add(gaps);
     if (thread_tracker.context().mount != format::Mount::kNever) source.virtual_thread_gaps.add(gaps);
@@ -151,6 +171,12 @@ class Surveyor {
     if (record.tag == kChunkStart) {
       if (follows_overwritten(cursor.chunk())) matcher_.note_overwritten(task.application, task.address);
       progress_.advance(cursor.chunk().length);
+      selected_track_.reset();
+      return;
+    }
+    if (is_attribute(record.tag)) {
+      if (const std::optional<GivenAttribute> given = read_attribute(source, record); given && given->text)
+        survey_.texts.values.edit(survey_.texts.values.size()) = static_cast<uint32_t>(given->event.value);
       return;
     }
     switch (record.tag) {
@@ -190,6 +216,9 @@ class Surveyor {
         break;
       case Tag::kOnTrack:
       case Tag::kPlaced: read_for_track(record, time, source, task, thread_tracker.timelines().cpu); break;
+      case Tag::kSelectTrack: selected_track_ = record.value; break;
+      case Tag::kTrackEnter:
+      case Tag::kTrackLeave: read_for_selected_track(record, time, source); break;
       case Tag::kEvent:
       case Tag::kSelectRow:
       case Tag::kResume:
@@ -208,6 +237,40 @@ class Surveyor {
     ++survey_.events;
     if (record.tag == Tag::kRealEvent) definitions_.real_types.insert(event->type);
     return event;
+  }
+
+  std::optional<GivenAttribute> read_attribute(const Source& source, const Record& record) {
+    std::optional<GivenAttribute> given = attribute_in(definitions_, source, record);
+    if (!given) ++malformed_attributes_;
+    if (given && given->text) given->event.value = survey_.texts.value_of(given->event.type, *given->text);
+    return given;
+  }
+
+  void read_for_selected_track(Record record, uint64_t now, const Source& source) {
+    record.tag = record.tag == Tag::kTrackEnter ? Tag::kEnter : Tag::kLeaveCall;
+    if (!selected_track_) {
+      ++malformed_;
+    } else if (const std::optional<TrackRecord> made = track_record(record, source, 0)) {
+      add_to_track(*made, track_key(source, *selected_track_), static_cast<int64_t>(now), now);
+    }
+  }
+
+  // An attribute for a mark or a placed span must be sorted directly after it, whatever other threads did.
+  void add_to_track(TrackRecord record, const TrackKey& track, int64_t time, uint64_t now) {
+    using Kind = TrackRecord::Kind;
+    record.track = track;
+    record.time = time;
+    record.recorded = now;
+    const bool follows = previous_ && previous_->track == track;
+    if (record.kind == Kind::kMarkAttribute && !(follows && previous_->kind == Kind::kMark)) return;
+    if (record.kind == Kind::kMarkAttribute || (record.kind == Kind::kAttribute && follows &&
+                                                previous_->kind == Kind::kSpan && previous_->time == time)) {
+      record.time = previous_->time;
+      record.recorded = previous_->recorded;
+    } else {
+      previous_ = record;
+    }
+    survey_.tracks.add(record);
   }
 
   void read_for_track(const Record& outer, uint64_t now, const Source& source, const TaskPlan& task,
@@ -230,17 +293,28 @@ class Surveyor {
       const uint32_t reference = survey_.tracks.refer_to(track_key(source, place.track), *time);
       add_message_end(*inner, static_cast<uint64_t>(*time), source, task,
                       {reference | kTrackReferenceBit, cpu});
-    } else if (std::optional<TrackRecord> record = track_record(*inner, source, *end)) {
-      record->track = track_key(source, place.track);
-      record->time = *time;
-      record->recorded = now;
-      survey_.tracks.add(*record);
+    } else if (const std::optional<TrackRecord> record = track_record(*inner, source, *end)) {
+      add_to_track(*record, track_key(source, place.track), *time, now);
     }
+  }
+
+  std::optional<TrackRecord> track_attribute(const Record& inner, const Source& source) {
+    const std::optional<GivenAttribute> given = read_attribute(source, inner);
+    if (!given) return std::nullopt;
+    TrackRecord record{
+        .kind = TrackRecord::Kind::kAttribute, .subject = given->event.type, .value = given->event.value};
+    if (given->target == GivenAttribute::Target::kMark) record.kind = TrackRecord::Kind::kMarkAttribute;
+    if (given->target == GivenAttribute::Target::kCall) {
+      record.kind = TrackRecord::Kind::kCallAttribute;
+      record.call = {region_meaning(definitions_, source, given->call.region).id, given->call.call};
+    }
+    return record;
   }
 
   // The result lacks its track and its time.
   std::optional<TrackRecord> track_record(const Record& inner, const Source& source, int64_t end) {
     using Kind = TrackRecord::Kind;
+    if (is_attribute(inner.tag)) return track_attribute(inner, source);
     CodeLocations& code_locations = definitions_.code_locations;
     switch (inner.tag) {
       case Tag::kEnter:
@@ -268,7 +342,9 @@ class Surveyor {
       case Tag::kRealEvent:
       case Tag::kText:
         if (const auto event = read_real_or_mark(source, inner))
-          return TrackRecord{.kind = Kind::kEvent, .subject = event->type, .value = event->value};
+          return TrackRecord{.kind = inner.tag == Tag::kText ? Kind::kMark : Kind::kReal,
+                             .subject = event->type,
+                             .value = event->value};
         return std::nullopt;
       default: ++survey_.unknown_records; return std::nullopt;
     }
@@ -297,7 +373,12 @@ class Surveyor {
   io::Progress& progress_;
   Survey& survey_;
   MessageMatcher matcher_;
+  // Of the current stream.
+  std::optional<uint64_t> selected_track_;
+  std::optional<TrackRecord> previous_;
+
   uint64_t malformed_ = 0;
+  uint64_t malformed_attributes_ = 0;
   uint64_t out_of_reach_ = 0;
   uint64_t without_communicator_ = 0;
   uint64_t not_finite_ = 0;

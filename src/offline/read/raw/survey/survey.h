@@ -14,6 +14,7 @@
 #include "offline/read/raw/options.h"
 #include "offline/read/raw/rows/tasks.h"
 #include "offline/read/raw/rows/timelines.h"
+#include "offline/read/raw/survey/attribute_texts.h"
 #include "offline/read/raw/survey/tracks.h"
 
 namespace extrae::raw {
@@ -37,6 +38,7 @@ struct Survey {
   Tracks tracks;
   std::set<uint32_t> built_in_types;
   std::vector<uint64_t> ends_of_tasks{};
+  AttributeTexts texts{};
   bool has_virtual_threads = false;
   uint64_t unknown_records = 0;
   uint64_t events = 0;  // the program's own

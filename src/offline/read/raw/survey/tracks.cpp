@@ -4,8 +4,10 @@
 #include <optional>
 #include <utility>
 
+#include "offline/classic/keys.h"
 #include "offline/classic/reserved.h"
-#include "offline/read/raw/definitions/open_values.h"
+#include "offline/read/raw/definitions/call_attributes.h"
+#include "offline/read/raw/survey/track_pairing.h"
 
 namespace extrae::raw {
 
@@ -14,30 +16,6 @@ using Kind = TrackRecord::Kind;
 namespace {
 
 constexpr size_t kMostRecentTracks = 4096;
-
-template <typename Key>
-const Gaps& find_gaps(const std::map<Key, Gaps>& gaps, const Key& key) {
-  static const Gaps none;
-  const auto found = gaps.find(key);
-  return found != gaps.end() ? found->second : none;
-}
-
-// If records are missing between `last` and one that was made at `next`, the time on the timeline up to which
-// they are whole. A time of the caller's says nothing about that of the gap.
-std::optional<int64_t> time_before_gap(const Gaps& gaps, const TrackRecord& last, uint64_t next) {
-  const auto gap = gaps.first_between(std::min(last.recorded, next), std::max(last.recorded, next));
-  if (!gap) return std::nullopt;
-  return std::cmp_equal(last.time, last.recorded) ? std::max(static_cast<int64_t>(*gap), last.time)
-                                                  : last.time;
-}
-
-template <typename Close, typename Cut>
-void leave_region(RegionStack& stack, const TrackRecord& record, const Regions& regions,
-                  RegionRepairs& repairs, Close close, Cut cut) {
-  if (!stack.leave(record.subject, static_cast<uint32_t>(record.value), repairs, close, cut)) return;
-  const classic::Event event = regions.event_of(record.subject);
-  repairs.overlapping.emplace(event.type, event.value);
-}
 
 }  // namespace
 
@@ -73,6 +51,11 @@ void Tracks::add(TrackRecord record) {
   records_->add(record);
 }
 
+void Tracks::name_fiber(const TrackKey& fiber, uint32_t label) {
+  records_->add(
+      {.track = fiber, .kind = Kind::kName, .value = label, .time = INT64_MIN, .order = records_->size()});
+}
+
 void Tracks::end_stream(uint32_t task, const Gaps& gaps) {
   if (!gaps.empty()) {
     for (const uint64_t id : tracks_of_stream_) gaps_of_tracks_[{.task = task, .id = id}].add(gaps);
@@ -97,7 +80,8 @@ void Tracks::reach(TimelineId id, int64_t time) {
 void Tracks::emit(TimelineId timeline, int64_t time, classic::Event event, bool is_integer,
                   bool needs_shared_row) {
   reach(timeline, time);
-  if (event.type != classic::kUnmeasured.type) types_.insert(event.type);
+  if (event.type != classic::kUnmeasured.type && event.type != outer_call_event(0).type)
+    types_.insert(event.type);
   events_.add({time, events_.size(), event, timeline, is_integer, needs_shared_row});
 }
 
@@ -108,7 +92,7 @@ void Tracks::finish(Definitions& definitions, std::span<const uint64_t> ends_of_
   records_->finish();
   for (io::SpillSorter<TrackRecord>::Reader records(*records_); records.peek() != nullptr;) {
     const auto task_end = static_cast<int64_t>(ends_of_tasks[records.peek()->track.task]);
-    pair_ends(records, definitions, task_end, spans, attributes);
+    Pairing(*this, records.peek()->track, definitions, spans, attributes).take_all(records, task_end);
   }
   records_ = nullptr;
   spans.finish();
@@ -117,89 +101,6 @@ void Tracks::finish(Definitions& definitions, std::span<const uint64_t> ends_of_
   for (Spans::Reader reader(spans); reader.peek() != nullptr;)
     stack_spans(reader, attribute_reader, definitions);
   events_.finish();
-}
-
-// Takes the records of one track, and gives it a timeline. If it has spans, its other regions become spans
-// too, to be nested with them.
-void Tracks::pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions,
-                       int64_t task_end, Spans& spans, Attributes& attributes) {
-  const TrackKey track = records.peek()->track;
-  const bool has_spans = records.peek()->kind == Kind::kHasSpans;
-  const TimelineId id = timelines_.size();
-  timelines_.edit(id) = {track};
-  fiber_count_ += static_cast<uint64_t>(is_fiber(track.id));
-  const Gaps& gaps =
-      is_fiber(track.id) ? find_gaps(gaps_of_fibers_, track.task) : find_gaps(gaps_of_tracks_, track);
-  const Gaps& all_gaps = find_gaps(gaps_of_tasks_, track.task);
-  RegionStack stack;
-  OpenValues values;
-  TrackRecord last;
-  int64_t now = 0;
-  std::optional<Span> latest;
-  const auto close = [&](const OpenRegion& open) {
-    has_spans ? spans.add({id, open.region, open.begin, now}) : emit(id, now, {open.type, 0});
-  };
-  const auto cut_type = [&](uint32_t type) {
-    emit(id, now, classic::kUnmeasured);
-    emit(id, now, {type, 0});
-  };
-  const auto cut = [&](const OpenRegion& open) {
-    has_spans ? spans.add({id, open.region, open.begin, now, 0, false}) : cut_type(open.type);
-  };
-  const auto cut_at_gap = [&](std::optional<int64_t> time, int64_t latest_time) {
-    if (!time) return;
-    now = std::min(*time, latest_time);
-    values.close_all(cut_type);
-    stack.close_at_gap(repairs_, cut);
-  };
-  const auto take_event = [&](const TrackRecord& record) {
-    const classic::Event event{record.subject, record.value};
-    if (latest && latest->begin == now && definitions.labels.described_by(event.type) != 0) {
-      attributes.add({*latest, event});
-      return;
-    }
-    emit(id, now, event, record.kind == Kind::kInteger);
-    if (record.kind == Kind::kInteger) values.apply(definitions, event);
-  };
-  for (; records.peek() != nullptr && records.peek()->track == track; records.pop()) {
-    const TrackRecord& record = *records.peek();
-    if (record.kind == Kind::kHasSpans) continue;
-    reach(id, record.time);
-    if (record.kind == Kind::kReference) {
-      reach(id, record.value);
-      timeline_of_reference_.edit(record.subject) = id;
-      continue;
-    }
-    cut_at_gap(time_before_gap(gaps, last, record.recorded), record.time);
-    last = record;
-    now = record.time;
-    switch (record.kind) {
-      case Kind::kEvent:
-      case Kind::kInteger: take_event(record); break;
-      case Kind::kEnter: {
-        const classic::Event event = definitions.regions.event_of(record.subject);
-        stack.enter({.region = record.subject,
-                     .type = event.type,
-                     .begin = now,
-                     .call = static_cast<uint32_t>(record.value)});
-        if (!has_spans) emit(id, now, event);
-        break;
-      }
-      case Kind::kLeave: leave_region(stack, record, definitions.regions, repairs_, close, cut); break;
-      case Kind::kSpan:
-        latest = {id, record.subject, now, record.value, record.order + 1};
-        spans.add(*latest);
-        break;
-      default: break;
-    }
-  }
-  cut_at_gap(time_before_gap(all_gaps, last, UINT64_MAX), INT64_MAX);
-  now = std::max(timelines_[id].last, task_end);
-  stack.close_all(repairs_, cut);
-  values.close_all([&](uint32_t type) {
-    for (const classic::Event event : {classic::kUnmeasured, classic::Event{type, 0}})
-      emit(id, timelines_[id].last, event, false, true);
-  });
 }
 
 // Takes the spans of one timeline. A span does not include its end, so one that begins there follows it.
@@ -222,8 +123,10 @@ void Tracks::stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, D
     stack.open.push_back({span, {}});
     emit(stack.timeline, span.begin, definitions.regions.event_of(span.region));
     for (; attributes.peek() != nullptr && attributes.peek()->span.order == span.order; attributes.pop()) {
-      emit(stack.timeline, span.begin, attributes.peek()->event);
-      stack.open.back().attribute_types.push_back(attributes.peek()->event.type);
+      const classic::Event event = attributes.peek()->event;
+      emit(stack.timeline, span.begin, event, false,
+           event.type == classic::kFiberIdKey || event.type == classic::kFiberNameKey);
+      if (!attributes.peek()->is_key) stack.open.back().attribute_types.push_back(event.type);
     }
   }
   close_until(INT64_MAX);
@@ -241,8 +144,9 @@ Tracks::SpanStack& Tracks::stack_for(Span& span, std::vector<SpanStack>& stacks)
   if (free != stacks.end()) return *free;
   if (stacks.size() < kMostTimelinesPerTrack) {
     const TimelineId id = timelines_.size();
-    const TrackKey track = timelines_[span.timeline].track;
-    timelines_.edit(id) = {.track = track, .overlap = static_cast<uint32_t>(stacks.size())};
+    const TrackTimeline first = timelines_[span.timeline];
+    timelines_.edit(id) = {
+        .track = first.track, .overlap = static_cast<uint32_t>(stacks.size()), .is_named = first.is_named};
     return stacks.emplace_back(SpanStack{id, {}});
   }
   SpanStack& longest =

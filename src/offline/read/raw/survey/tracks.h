@@ -42,28 +42,35 @@ struct TrackTimeline {
   TrackKey track;
   int64_t first = INT64_MAX;  // its life
   int64_t last = INT64_MIN;
-  uint32_t overlap = 0;  // from 1 for the further timelines that a track gets when its spans overlap
+  uint32_t overlap = 0;   // from 1 for the further timelines that a track gets when its spans overlap
+  bool is_named = false;  // of a fiber
 };
 
 struct TrackRecord {
   enum class Kind : uint8_t {
-    kEvent,    // with the value that the trace shows
+    kReal,
+    kMark,
     kInteger,  // an event whose type may turn out to hold real numbers
     kEnter,
     kLeave,
     kSpan,
-    // Tracks adds these two itself.
-    kHasSpans,   // sorted before the track's other records
+    kAttribute,  // of the innermost region, or of the span before it
+    kCallAttribute,
+    kMarkAttribute,
+    // Tracks adds these itself. The first two are sorted before the track's other records.
+    kHasSpans,
+    kName,       // with the value of its label, or 0
     kReference,  // with its number as the subject, and its last use as the value
   };
 
   TrackKey track{};
-  Kind kind = Kind::kEvent;
+  Kind kind = Kind::kInteger;
   uint32_t subject = 0;  // a type, or the id of a region
   int64_t value = 0;     // of an event; the end of a span; the id of a region's call, or 0
   int64_t time = 0;
   uint64_t recorded = 0;  // when the call was made, which orders the records of one time
   uint64_t order = 0;
+  format::OfCall call{};  // of a kCallAttribute, with the id of the region
 
   friend bool operator<(const TrackRecord& left, const TrackRecord& right) {
     if (const auto tracks = left.track <=> right.track; std::is_neq(tracks)) return std::is_lt(tracks);
@@ -77,7 +84,8 @@ struct TrackEvent {
   classic::Event event;
   TimelineId timeline;
   bool is_integer;
-  bool needs_shared_row;  // it ends a value that would otherwise last into the next timeline of the row
+  bool needs_shared_row;  // it names its fiber, or ends a value that would last into the next timeline of the
+                          // row
 
   friend bool operator<(const TrackEvent& left, const TrackEvent& right) {
     return std::tie(left.time, left.timeline, left.order) < std::tie(right.time, right.timeline, right.order);
@@ -96,6 +104,8 @@ class Tracks {
         timeline_of_reference_(sort_memory / 4) {}
 
   void add(TrackRecord record);
+  // The last name stands.
+  void name_fiber(const TrackKey& fiber, uint32_t label);
   // Timelines are numbered only by finish(), so the end of an arrow keeps this number for timeline_of(). The
   // track gets a timeline whose life includes `time`.
   uint32_t refer_to(const TrackKey& track, int64_t time);
@@ -109,7 +119,7 @@ class Tracks {
 
   const io::SpillArray<TrackTimeline>& timelines() const { return timelines_; }
   TimelineId timeline_of(uint32_t reference) const { return timeline_of_reference_[reference]; }
-  uint64_t fiber_count() const { return fiber_count_; }
+  bool has_fibers() const { return has_fibers_; }
   const io::SpillSorter<TrackEvent>& events() const { return events_; }
   const std::set<uint32_t>& types() const { return types_; }
   const RegionRepairs& repairs() const { return repairs_; }
@@ -137,12 +147,14 @@ class Tracks {
   struct Attribute {
     Span span;
     classic::Event event;
+    uint64_t order;
+    bool is_key;
     friend bool operator<(const Attribute& left, const Attribute& right) {
-      return std::tie(left.span, left.event.type) < std::tie(right.span, right.event.type);
+      return std::tie(left.span, left.order) < std::tie(right.span, right.order);
     }
   };
   struct OpenSpan : Span {
-    std::vector<uint32_t> attribute_types;
+    std::vector<uint32_t> attribute_types;  // those that are no keys
   };
   struct SpanStack {
     TimelineId timeline;
@@ -151,12 +163,12 @@ class Tracks {
   using Spans = io::SpillSorter<Span>;
   using Attributes = io::SpillSorter<Attribute>;
 
+  class Pairing;
+
   void flush_recent();
   void reach(TimelineId id, int64_t time);
   void emit(TimelineId timeline, int64_t time, classic::Event event, bool is_integer = false,
             bool needs_shared_row = false);
-  void pair_ends(io::SpillSorter<TrackRecord>::Reader& records, Definitions& definitions, int64_t task_end,
-                 Spans& spans, Attributes& attributes);
   void stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions);
   SpanStack& stack_for(Span& span, std::vector<SpanStack>& stacks);
 
@@ -174,7 +186,7 @@ class Tracks {
   io::SpillSorter<TrackEvent> events_;
   io::SpillArray<TrackTimeline> timelines_;
   io::SpillArray<TimelineId> timeline_of_reference_;
-  uint64_t fiber_count_ = 0;
+  bool has_fibers_ = false;
   std::set<uint32_t> types_;
   RegionRepairs repairs_;
   uint64_t cut_spans_ = 0;
