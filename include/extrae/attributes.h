@@ -47,6 +47,11 @@ EXTRAE_API void Extrae_attributes_at(const extrae_place_t* place, const extrae_a
 EXTRAE_API EXTRAE_HOT_ extrae_scope_t Extrae_begin_scope_with(extrae_region_t region,
                                                               const extrae_attribute_t* attributes,
                                                               unsigned count);
+/* The same for one value, and a little faster. */
+EXTRAE_API EXTRAE_HOT_ extrae_scope_t Extrae_begin_scope_with_integer(extrae_region_t region,
+                                                                      extrae_key_t key, int64_t value);
+EXTRAE_API EXTRAE_HOT_ extrae_scope_t Extrae_begin_scope_with_text(extrae_region_t region, extrae_key_t key,
+                                                                   const char* text, size_t size);
 /* For an open scope of the calling thread, which need not be the innermost. */
 EXTRAE_API EXTRAE_HOT_ void Extrae_scope_attributes(extrae_region_t region, extrae_scope_t scope,
                                                     const extrae_attribute_t* attributes, unsigned count);

@@ -22,7 +22,7 @@ class Key {
 // For the innermost open region of the calling thread.
 template <typename Name, typename Value>
 void attribute(const Name& key, const Value& value) noexcept {
-  EXTRAE_CALL_(if (extrae_takes_attributes_()) detail::add({detail::Value(value).of(Key(key).number())}));
+  EXTRAE_CALL_(if (extrae_takes_attributes_()) detail::add({detail::attribute_of(Key(key).number(), value)}));
 }
 
 }  // namespace EXTRAE_NAMESPACE_

@@ -79,7 +79,12 @@
   EXTRAE_CONVERTER_(value)(extrae_key_of_(&(site)), value, EXTRAE_JOIN_(site, digits_)),
 
 #define EXTRAE_ARRAY_(...) ((const extrae_attribute_t[]){__VA_ARGS__})
-#define EXTRAE_BEGIN_WITH_(region, count, ...) extrae_begin_scope_(region, EXTRAE_ARRAY_(__VA_ARGS__), count)
+/* The region comes first, so no call comes between storing the attributes and testing their types. */
+#define EXTRAE_BEGIN_WITH_(region, count, ...)                              \
+  __extension__({                                                           \
+    const extrae_region_t extrae_region_ = region;                          \
+    extrae_begin_scope_(extrae_region_, EXTRAE_ARRAY_(__VA_ARGS__), count); \
+  })
 #define EXTRAE_ADD_(count, ...) extrae_add_attributes_(EXTRAE_ARRAY_(__VA_ARGS__), count)
 #define EXTRAE_MARK_WITH_(text, count, ...) Extrae_mark_with(0, text, EXTRAE_ARRAY_(__VA_ARGS__), count)
 #define EXTRAE_PLAIN_MARK_(text) Extrae_mark(text)

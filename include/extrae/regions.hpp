@@ -56,23 +56,20 @@ class [[nodiscard]] Scope {
   }
   // For the macros.
   explicit Scope(extrae_handle_t_ handle) noexcept : handle_(handle) {}
-  ~Scope() { end(); }
+  [[gnu::always_inline]] ~Scope() { end(); }
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
 
   // It need not be the innermost.
   template <typename Name, typename Value>
   const Scope& attribute(const Name& key, const Value& value) const noexcept {
-    EXTRAE_CALL_(if (is_recorded()) {
-      const detail::Value held(value);
-      const extrae_attribute_t one = held.of(Key(key).number());
-      Extrae_scope_attributes(handle_.region, handle_.scope, &one, 1);
-    })
+    EXTRAE_CALL_(if (is_recorded())
+                     detail::add_to_scope(handle_, detail::attribute_of(Key(key).number(), value)));
     return *this;
   }
   // False once it has ended.
   bool is_recorded() const noexcept { return EXTRAE_IS_RECORDED_(handle_.scope); }
-  void end() noexcept { EXTRAE_CALL_(extrae_end_scope_(&handle_)); }
+  [[gnu::always_inline]] void end() noexcept { EXTRAE_CALL_(extrae_end_scope_(&handle_)); }
 
  private:
   extrae_handle_t_ handle_{0, 0};

@@ -69,7 +69,7 @@ class Task {
     EXTRAE_CALL_(
         handle = EXTRAE_BEGIN_IF_(
             region_ != 0 && is_recording(),
-            detail::begin(region_, {extrae_integer_(EXTRAE_QUEUED_KEY, now_ns() - made_ns_, nullptr)})));
+            detail::begin({region_, {extrae_integer_(EXTRAE_QUEUED_KEY, now_ns() - made_ns_, nullptr)}})));
     return Scope(handle);
   }
 
@@ -92,11 +92,7 @@ class SpanRef {
 
   template <typename Name, typename Value>
   const SpanRef& attribute(const Name& key, const Value& value) const noexcept {
-    EXTRAE_CALL_(if (id_ != 0) {
-      const detail::Value held(value);
-      const extrae_attribute_t one = held.of(Key(key).number());
-      Extrae_span_attributes(id_, &one, 1);
-    })
+    EXTRAE_CALL_(if (id_ != 0) detail::add_to_span(id_, detail::attribute_of(Key(key).number(), value)));
     return *this;
   }
 

@@ -57,8 +57,8 @@ inline extrae_region_t function_of(extrae_site_t* site, const char* signature) n
   EXTRAE_CONSTANT_(key, "use extrae::attribute for it");
 
 // The values are converted in the expression that records them, so temporaries are still alive.
-#define EXTRAE_PAIR_(site, key, value) ::extrae::detail::Value((value)).of(extrae_key_of_(&(site))),
-#define EXTRAE_BEGIN_WITH_(region, count, ...) ::extrae::detail::begin(region, {__VA_ARGS__})
+#define EXTRAE_PAIR_(site, key, value) ::extrae::detail::attribute_of(extrae_key_of_(&(site)), (value)),
+#define EXTRAE_BEGIN_WITH_(region, count, ...) ::extrae::detail::begin({region, {__VA_ARGS__}})
 #define EXTRAE_ADD_(count, ...) ::extrae::detail::add({__VA_ARGS__})
 #define EXTRAE_MARK_WITH_(text, count, ...) \
   ::extrae::detail::mark(::extrae::Text(text).c_str(), {__VA_ARGS__})

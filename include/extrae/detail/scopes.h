@@ -28,6 +28,9 @@ extern "C" {
 #define EXTRAE_INLINE_ static inline
 #endif
 
+#define EXTRAE_ALWAYS_INLINE_ __attribute__((always_inline)) EXTRAE_INLINE_
+#define EXTRAE_LIKELY_(condition) (__builtin_expect((condition) ? 1 : 0, 1) != 0)
+
 EXTRAE_API extern __thread uint32_t Extrae_innermost_call_;
 
 #ifdef __cplusplus

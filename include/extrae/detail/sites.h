@@ -58,31 +58,33 @@ EXTRAE_INLINE_ uint32_t extrae_remember_(extrae_site_t* site, uint32_t number) {
 
 EXTRAE_INLINE_ extrae_region_t extrae_region_of_(extrae_site_t* site) {
   const uint32_t known = __atomic_load_n(&site->number, __ATOMIC_RELAXED);
-  return known != 0 ? known
-                    : extrae_remember_(site, Extrae_define_region(site->name, site->file, site->line));
+  return EXTRAE_LIKELY_(known != 0)
+             ? known
+             : extrae_remember_(site, Extrae_define_region(site->name, site->file, site->line));
 }
 
 EXTRAE_INLINE_ extrae_type_t extrae_counter_of_(extrae_site_t* site) {
   const uint32_t known = __atomic_load_n(&site->number, __ATOMIC_RELAXED);
-  return known != 0 ? known : extrae_remember_(site, Extrae_define_counter(site->name, ""));
+  return EXTRAE_LIKELY_(known != 0) ? known : extrae_remember_(site, Extrae_define_counter(site->name, ""));
 }
 
 EXTRAE_INLINE_ extrae_key_t extrae_key_of_(extrae_site_t* site) {
   const uint32_t known = __atomic_load_n(&site->number, __ATOMIC_RELAXED);
-  return known != 0 ? known : extrae_remember_(site, Extrae_define_key(site->name));
+  return EXTRAE_LIKELY_(known != 0) ? known : extrae_remember_(site, Extrae_define_key(site->name));
 }
 
 EXTRAE_INLINE_ extrae_region_t extrae_region_in_(const extrae_category_site_t_* category,
                                                  extrae_site_t* site) {
   const uint32_t known = __atomic_load_n(&site->number, __ATOMIC_RELAXED);
-  return known != 0 ? known
-                    : extrae_remember_(
-                          site, Extrae_define_region_in(category->name, site->name, site->file, site->line));
+  return EXTRAE_LIKELY_(known != 0)
+             ? known
+             : extrae_remember_(site,
+                                Extrae_define_region_in(category->name, site->name, site->file, site->line));
 }
 
 EXTRAE_INLINE_ int extrae_category_is_on_(extrae_category_site_t_* category) {
   const uint32_t* gate = __atomic_load_n(&category->gate, __ATOMIC_ACQUIRE);
-  if (__builtin_expect(!gate, 0)) {
+  if (!EXTRAE_LIKELY_(gate != EXTRAE_NULL_)) {
     gate = Extrae_category_gate(category->name);
     __atomic_store_n(&category->gate, gate, __ATOMIC_RELEASE); /* after the runtime has set the gate */
   }
@@ -103,20 +105,30 @@ EXTRAE_INLINE_ extrae_handle_t_ extrae_skip_scope_(void) {
   return extrae_handle_of_(0, extrae_skip_(&Extrae_innermost_call_));
 }
 
-EXTRAE_INLINE_ extrae_handle_t_ extrae_begin_scope_(extrae_region_t region,
-                                                    const extrae_attribute_t* attributes, unsigned count) {
-  const extrae_scope_t scope =
-      count == 0 ? Extrae_begin_scope(region) : Extrae_begin_scope_with(region, attributes, count);
-  return __builtin_expect(scope != 0, 1) ? extrae_handle_of_(region, scope) : extrae_skip_scope_();
+/* The compiler knows the count, and mostly the type. */
+EXTRAE_ALWAYS_INLINE_ extrae_handle_t_ extrae_begin_scope_(extrae_region_t region,
+                                                           const extrae_attribute_t* attributes,
+                                                           unsigned count) {
+  extrae_scope_t scope = 0;
+  if (count == 0) {
+    scope = Extrae_begin_scope(region);
+  } else if (count == 1 && attributes->type == EXTRAE_INTEGER) {
+    scope = Extrae_begin_scope_with_integer(region, attributes->key, attributes->value.integer);
+  } else if (count == 1 && attributes->type == EXTRAE_TEXT) {
+    scope = Extrae_begin_scope_with_text(region, attributes->key, attributes->value.text, attributes->size);
+  } else {
+    scope = Extrae_begin_scope_with(region, attributes, count);
+  }
+  return EXTRAE_LIKELY_(scope != 0) ? extrae_handle_of_(region, scope) : extrae_skip_scope_();
 }
 
 /* While tracing is off this is one test. */
 #define EXTRAE_BEGIN_IF_(is_on, begin) \
   (!EXTRAE_IS_STARTED_() ? extrae_handle_of_(0, 0) : (is_on) ? (begin) : extrae_skip_scope_())
 
-EXTRAE_INLINE_ void extrae_end_scope_(extrae_handle_t_* handle) {
+EXTRAE_ALWAYS_INLINE_ void extrae_end_scope_(extrae_handle_t_* handle) {
   if (handle->scope == 0) return;
-  if (handle->region != 0) {
+  if (EXTRAE_LIKELY_(handle->region != 0)) {
     Extrae_end_scope(handle->region, handle->scope);
   } else {
     extrae_end_skipped_(&Extrae_innermost_call_, handle->scope);
@@ -128,7 +140,7 @@ EXTRAE_INLINE_ int extrae_takes_attributes_(void) {
   return EXTRAE_IS_OPEN_(Extrae_gate) && Extrae_innermost_call_ != EXTRAE_SKIPPED_;
 }
 
-EXTRAE_INLINE_ void extrae_add_attributes_(const extrae_attribute_t* attributes, unsigned count) {
+EXTRAE_ALWAYS_INLINE_ void extrae_add_attributes_(const extrae_attribute_t* attributes, unsigned count) {
   if (count == 1 && attributes->type == EXTRAE_INTEGER) {
     Extrae_integer_attribute(attributes->key, attributes->value.integer);
   } else {

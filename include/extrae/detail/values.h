@@ -67,8 +67,7 @@ EXTRAE_INLINE_ extrae_attribute_t extrae_widest_unsigned_(extrae_key_t key, extr
 }
 
 EXTRAE_INLINE_ extrae_attribute_t extrae_unsigned_(extrae_key_t key, uint64_t value, char* digits) {
-  if (__builtin_expect(value <= INT64_MAX, 1))
-    return extrae_integer_(key, EXTRAE_CAST_(int64_t, value), digits);
+  if (EXTRAE_LIKELY_(value <= INT64_MAX)) return extrae_integer_(key, EXTRAE_CAST_(int64_t, value), digits);
   return extrae_spelt_(key, extrae_spell_(value, digits), digits);
 }
 

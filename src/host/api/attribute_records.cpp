@@ -70,7 +70,7 @@ void write_attributes(runtime::Recorder& recorder, const Subject& subject, Attri
       end = put(put(start, head_word(Tag::kTextAttribute, 0, sizeof(format::Key) + text.size())),
                 attribute.key);
     } else {
-      end = put_attribute(start, start + 2 * kWordSize, 0, attribute);
+      end = put_number(start, 0, attribute.key, attribute.type == EXTRAE_INTEGER, bits_of(attribute));
     }
     wrap(fields.data(), 0, subject, end - start + text.size());
     uint64_t head = 0;

@@ -53,50 +53,72 @@ template <typename Field>
   return at + sizeof field;
 }
 
-// For the usual short text a call of memcpy would cost more, and ThreadSanitizer would watch it.
-[[gnu::always_inline]] inline void put_text(std::byte* at, const char* text, size_t size) {
+// For the usual short text a call of memcpy would cost more, and ThreadSanitizer would watch it. The pieces
+// overlap, so that few sizes need a loop.
+[[gnu::always_inline]] inline void copy_text(std::byte* to, const char* text, size_t size) {
   const auto copy = [=]<typename Piece>(Piece piece, size_t index) __attribute__((always_inline)) {
     std::memcpy(&piece, text + index, sizeof piece);
-    asm("" : "+r"(piece));  // or the compiler makes that call of the loop
-    put(at + index, piece);
+    asm("" : "+r"(piece));  // or the compiler makes that call after all
+    put(to + index, piece);
   };
-  if (size < format::kWordSize) {
+  if (size < 8) {
     for (size_t index = 0; index < size; ++index) copy(uint8_t{}, index);
     return;
   }
-  for (size_t index = 0; index < size - format::kWordSize; index += format::kWordSize)
+  copy(uint64_t{}, 0);
+  copy(uint64_t{}, size - 8);
+  if (size <= 16) return;
+  copy(uint64_t{}, 8);
+  copy(uint64_t{}, size - 16);
+  for (size_t index = 16; index + 16 < size; index += 16) {
     copy(uint64_t{}, index);
-  copy(uint64_t{}, size - format::kWordSize);
+    copy(uint64_t{}, index + 8);
+  }
 }
 
-// For ChunkBuilder::try_write: a record with no other around it. Null if it does not fit, or must be cut.
+// These two write a record with no other around it, and return its end. The first takes two words at most.
+[[gnu::always_inline]] inline std::byte* put_number(std::byte* at, uint64_t offset, extrae_key_t key,
+                                                    bool is_integer, uint64_t bits) {
+  using format::Tag;
+  if (is_integer && format::is_small(key, bits))
+    return put(at, format::head_word(Tag::kSmallAttribute, offset, format::small_attribute(key, bits)));
+  return put(
+      put(at, format::head_word(is_integer ? Tag::kIntegerAttribute : Tag::kRealAttribute, offset, key)),
+      bits);
+}
+
+constexpr size_t size_of_text(size_t size) {
+  return format::kWordSize + format::padded(sizeof(format::Key) + size);
+}
+
+[[gnu::always_inline]] inline std::byte* put_text(std::byte* at, uint64_t offset, extrae_key_t key,
+                                                  const char* text, size_t size) {
+  std::byte* const end = at + size_of_text(size);
+  put(end - format::kWordSize, uint64_t{0});
+  at = put(at, format::head_word(format::Tag::kTextAttribute, offset, sizeof(format::Key) + size));
+  copy_text(put(at, key), text, size);
+  return end;
+}
+
+// For ChunkBuilder::try_write: either of them. Null if it does not fit, or must be cut.
 [[gnu::always_inline]] inline std::byte* put_attribute(std::byte* at, const std::byte* end, uint64_t offset,
                                                        const extrae_attribute_t& attribute) {
-  using format::head_word;
-  using format::Tag;
-  if (!has_value(attribute)) [[unlikely]] {
-    return at;
+  const auto room = static_cast<size_t>(end - at);
+  if (attribute.type != EXTRAE_TEXT) {
+    if (room < 2 * format::kWordSize) return nullptr;
+    return put_number(at, offset, attribute.key, attribute.type == EXTRAE_INTEGER, bits_of(attribute));
   }
-  if (attribute.type == EXTRAE_TEXT) {
-    const size_t payload = sizeof(format::Key) + attribute.size;
-    const size_t size = format::kWordSize + format::padded(payload);
-    if (attribute.size > format::kMaxTextSize || size > static_cast<size_t>(end - at)) [[unlikely]] {
-      return nullptr;
-    }
-    put(at + size - format::kWordSize, uint64_t{0});
-    put_text(put(put(at, head_word(Tag::kTextAttribute, offset, payload)), attribute.key),
-             attribute.value.text, attribute.size);
-    return at + size;
+  if (attribute.size > format::kMaxTextSize || room < size_of_text(attribute.size)) return nullptr;
+  return put_text(at, offset, attribute.key, attribute.value.text, attribute.size);
+}
+
+[[gnu::always_inline]] inline std::byte* put_plain_attributes(std::byte* at, const std::byte* end,
+                                                              Attributes attributes) {
+  for (const extrae_attribute_t& attribute : attributes) {
+    if (has_value(attribute)) at = put_attribute(at, end, 0, attribute);
+    if (at == nullptr) break;
   }
-  if (static_cast<size_t>(end - at) < 2 * format::kWordSize) [[unlikely]] {
-    return nullptr;
-  }
-  const uint64_t bits = bits_of(attribute);
-  const bool is_integer = attribute.type == EXTRAE_INTEGER;
-  if (is_integer && format::is_small(attribute.key, bits))
-    return put(at, head_word(Tag::kSmallAttribute, offset, format::small_attribute(attribute.key, bits)));
-  const Tag tag = is_integer ? Tag::kIntegerAttribute : Tag::kRealAttribute;
-  return put(put(at, head_word(tag, offset, attribute.key)), bits);
+  return at;
 }
 
 // The same for any number of them, each inside the records that name the subject.

@@ -8,7 +8,7 @@
 namespace extrae::api {
 namespace {
 
-using runtime::ThreadState;
+constinit thread_local uint32_t skipped_span = 0;
 
 // False if the attributes have no subject that was recorded. Region 0 stands for the innermost.
 [[gnu::always_inline]] inline bool find_subject(extrae_track_t track, extrae_region_t region,
@@ -46,28 +46,35 @@ template <typename Write>
                                                  extrae_scope_t scope, const extrae_attribute_t& attribute) {
   const uint32_t gate = runtime::read_gate();
   Subject subject;
-  if (gate == runtime::kClosed || !find_subject(track, region, scope, subject)) return true;
+  if (gate == runtime::kClosed || !has_value(attribute) || !find_subject(track, region, scope, subject))
+    return true;
   if (track != 0 || subject.call.region != 0) {
     // Copies, so that the usual case keeps both in registers.
     const extrae_attribute_t copy = attribute;
     return try_attributes(gate, Subject(subject), {&copy, 1});
   }
-  return try_untimed(gate, [&](std::byte* at, const std::byte* end, uint64_t offset) __attribute__((
-                               always_inline)) { return put_attribute(at, end, offset, attribute); });
+  const auto write = [&](std::byte* at, const std::byte* end, uint64_t offset)
+                         __attribute__((always_inline)) { return put_attribute(at, end, offset, attribute); };
+  return try_untimed(gate, write);
+}
+
+[[gnu::noinline]] void add_attributes(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                                      Attributes all) {
+  const uint32_t gate = runtime::read_gate();
+  Subject subject;
+  if (gate == runtime::kClosed || all.empty() || !find_subject(track, region, scope, subject) ||
+      try_attributes(gate, subject, all))
+    return;
+  if (track != 0) runtime::follow_other_threads();
+  if (auto recorder = runtime::Recorder::for_content(all.size())) write_attributes(recorder, subject, all);
 }
 
 }  // namespace
 
 void attributes_on(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
                    const extrae_attribute_t* attributes, unsigned count) {
-  const uint32_t gate = runtime::read_gate();
-  const Attributes all = attributes_in(attributes, count);
-  Subject subject;
-  if (gate == runtime::kClosed || all.empty() || !find_subject(track, region, scope, subject) ||
-      try_attributes(gate, subject, all))
-    return;
-  if (track != 0) runtime::follow_other_threads();
-  if (auto recorder = runtime::Recorder::for_content(count)) write_attributes(recorder, subject, all);
+  if (count != 1 || attributes == nullptr || try_any_attribute(track, region, scope, *attributes) == 0)
+    add_attributes(track, region, scope, attributes_in(attributes, count));
 }
 
 int try_integer_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
@@ -80,12 +87,12 @@ int try_text_attribute(extrae_track_t track, extrae_region_t region, extrae_scop
   return try_attribute(track, region, scope, text_attribute(key, text, size)) ? 1 : 0;
 }
 
-int try_any_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
-                      const extrae_attribute_t& attribute) {
+[[gnu::noinline]] int try_any_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                                        const extrae_attribute_t& attribute) {
   return try_attribute(track, region, scope, attribute) ? 1 : 0;
 }
 
-uint64_t& last_skipped_span() { return runtime::address_of_this_thread()->skipped_span; }
+uint32_t& last_skipped_span() { return skipped_span; }
 
 }  // namespace extrae::api
 
@@ -104,14 +111,20 @@ void Extrae_text_attribute(extrae_key_t key, const char* text) {
   // One byte more tells whether the cut is inside a character.
   const extrae_attribute_t attribute =
       api::text_attribute(key, text, strnlen(text, extrae::format::kMaxTextSize + 1));
-  if (api::try_any_attribute(0, 0, 0, attribute) == 0) api::attributes_on(0, 0, 0, &attribute, 1);
+  api::attributes_on(0, 0, 0, &attribute, 1);
 }
 
 void Extrae_scope_attributes(extrae_region_t region, extrae_scope_t scope,
                              const extrae_attribute_t* attributes, unsigned count) {
-  if (region == 0) return;
-  if (count != 1 || attributes == nullptr || api::try_any_attribute(0, region, scope, *attributes) == 0)
-    api::attributes_on(0, region, scope, attributes, count);
+  if (region != 0) api::attributes_on(0, region, scope, attributes, count);
+}
+
+void Extrae_attributes_at(const extrae_place_t* place, const extrae_attribute_t* attributes, unsigned count) {
+  if (place == nullptr || place->clock == EXTRAE_CLOCK_NOW) {
+    api::attributes_on(place != nullptr ? place->track : 0, 0, 0, attributes, count);
+  } else {
+    api::attributes_at_time(*place, attributes, count);
+  }
 }
 
 }  // extern "C"

@@ -52,26 +52,75 @@ template <bool NeedsName>
   });
 }
 
-// The attributes are published with the enter, so a kill never parts them.
+// The attributes are published with the enter, so a kill never parts them. write(at, end) is as in
+// ChunkBuilder::try_write. The clock is read last, when the fewest values have to be kept in registers.
+template <bool NeedsName, typename Write>
+[[gnu::always_inline]] inline extrae_scope_t try_begin_with(extrae_region_t region, Write write) {
+  extrae_scope_t scope = 0;
+  if (api::path_to_begin(region) != Path::kFast) return scope;
+  runtime::try_on_thread<NeedsName>(
+      runtime::read_gate(), [&](ThreadState& thread) __attribute__((always_inline)) {
+        ChunkBuilder& chunk = thread.stream->chunk;
+        uint64_t reading = 0;
+        const auto now = [&reading] { return reading = extrae::platform::read_cpu_counter(); };
+        if (!chunk.try_head_before(now, head_word(Tag::kEnter, 0, region), write)) return false;
+        scope = api::push_scope(thread, call_id(reading + chunk.correction()));
+        return true;
+      });
+  return scope;
+}
+
+// Returns 0 if nothing was recorded, and otherwise the scope, or 1 if it is none.
+[[gnu::noinline]] extrae_scope_t enter_slowly(extrae_region_t region, bool is_scope,
+                                              api::Attributes attributes = {}) {
+  auto recorder = Recorder::for_content(1 + attributes.size());
+  // The recorder may have opened the files, and only then is the filter read.
+  if (!recorder || runtime::is_excluded(region)) return 0;
+  recorder.record(Tag::kEnter, region);
+  api::write_attributes(recorder, {}, attributes);
+  api::add_counters(recorder, EXTRAE_HWC_OPTION);
+  if (is_scope) return api::push_scope(recorder.thread(), call_id(recorder.ticks()));
+  ++recorder.thread().innermost_call;
+  return 1;
+}
+
+// For a thread that needs a name it is the fast path alone.
 template <bool NeedsName>
-[[gnu::always_inline]] inline bool try_begin(uint32_t gate, extrae_region_t region,
-                                             api::Attributes attributes, extrae_scope_t& scope) {
-  const auto write = [=](std::byte* at, const std::byte* end, uint64_t offset)
-                         __attribute__((always_inline)) {
-                           at = api::put(at, head_word(Tag::kEnter, offset, region));
-                           for (const extrae_attribute_t& attribute : attributes) {
-                             at = api::put_attribute(at, end, 0, attribute);
-                             if (at == nullptr) break;
-                           }
-                           return at;
-                         };
-  return runtime::try_on_thread<NeedsName>(gate, [&](ThreadState& thread) __attribute__((always_inline)) {
-    ChunkBuilder& chunk = thread.stream->chunk;
-    const uint64_t reading = extrae::platform::read_cpu_counter();
-    if (!chunk.try_write(reading, write)) return false;
-    scope = api::push_scope(thread, call_id(reading + chunk.correction()));
-    return true;
+[[gnu::noinline]] extrae_scope_t begin_with_any(extrae_region_t region, api::Attributes attributes) {
+  const extrae_scope_t scope = try_begin_with<NeedsName>(
+      region, [=](std::byte* at, const std::byte* end)
+                  __attribute__((always_inline)) { return api::put_plain_attributes(at, end, attributes); });
+  if (NeedsName || scope != 0) return scope;
+  return runtime::is_closed() || !runtime::may_begin(region) ? 0 : enter_slowly(region, true, attributes);
+}
+
+// One integer or text has a fast path of its own, which keeps it in registers.
+[[gnu::noinline]] extrae_scope_t retry_with_integer(extrae_region_t region, extrae_key_t key, int64_t value) {
+  return begin_with_any<false>(region, std::array{api::integer_attribute(key, value)});
+}
+
+[[gnu::noinline]] extrae_scope_t retry_with_text(extrae_region_t region, extrae_key_t key, const char* text,
+                                                 size_t size) {
+  return begin_with_any<false>(region, std::array{api::text_attribute(key, text, size)});
+}
+
+[[gnu::always_inline]] inline extrae_scope_t try_begin_with_integer(extrae_region_t region, extrae_key_t key,
+                                                                    int64_t value) {
+  return try_begin_with<false>(region, [=](std::byte* at, const std::byte* /*end*/) {
+    return key != 0 ? api::put_number(at, 0, key, true, value) : at;
   });
+}
+
+[[gnu::always_inline]] inline extrae_scope_t try_begin_with_text(extrae_region_t region, extrae_key_t key,
+                                                                 const char* text, size_t size) {
+  if (key == 0 || text == nullptr || size > extrae::format::kMaxTextSize) [[unlikely]] {
+    return 0;
+  }
+  const auto write = [=](std::byte* at, const std::byte* end) __attribute__((always_inline)) {
+    const bool fits = api::size_of_text(size) <= static_cast<size_t>(end - at);
+    return fits ? api::put_text(at, 0, key, text, size) : nullptr;
+  };
+  return try_begin_with<false>(region, write);
 }
 
 [[gnu::always_inline]] inline bool try_end(uint32_t epoch, extrae_region_t region, extrae_scope_t scope) {
@@ -95,20 +144,6 @@ template <bool NeedsName>
     tag == Tag::kEnter ? ++thread.innermost_call : --thread.innermost_call;
     return true;
   });
-}
-
-// Returns 0 if nothing was recorded, and otherwise the scope, or 1 if it is none.
-[[gnu::noinline]] extrae_scope_t enter_slowly(extrae_region_t region, bool is_scope,
-                                              api::Attributes attributes = {}) {
-  auto recorder = Recorder::for_content(1 + attributes.size());
-  // The recorder may have opened the files, and only then is the filter read.
-  if (!recorder || runtime::is_excluded(region)) return 0;
-  recorder.record(Tag::kEnter, region);
-  api::write_attributes(recorder, {}, attributes);
-  api::add_counters(recorder, EXTRAE_HWC_OPTION);
-  if (is_scope) return api::push_scope(recorder.thread(), call_id(recorder.ticks()));
-  ++recorder.thread().innermost_call;
-  return 1;
 }
 
 // `scope` is 0 for a plain leave.
@@ -159,10 +194,7 @@ extrae_scope_t try_begin_scope(extrae_region_t region) {
 
 extrae_scope_t try_begin_scope_with(extrae_region_t region, const extrae_attribute_t* attributes,
                                     unsigned count) {
-  extrae_scope_t scope = 0;
-  if (path_to_begin(region) == Path::kFast)
-    try_begin<true>(runtime::read_gate(), region, attributes_in(attributes, count), scope);
-  return scope;
+  return begin_with_any<true>(region, attributes_in(attributes, count));
 }
 
 }  // namespace extrae::api
@@ -243,15 +275,18 @@ extrae_scope_t Extrae_begin_scope(extrae_region_t region) {
 
 extrae_scope_t Extrae_begin_scope_with(extrae_region_t region, const extrae_attribute_t* attributes,
                                        unsigned count) {
-  const uint32_t gate = runtime::read_gate();
-  if (gate == runtime::kClosed) return 0;
-  const Path path = api::path_to_begin(region);
-  const api::Attributes given = api::attributes_in(attributes, count);
-  if (extrae_scope_t scope = 0; path == Path::kFast && try_begin<false>(gate, region, given, scope))
-      [[likely]] {
-    return scope;
-  }
-  return path == Path::kNone ? 0 : enter_slowly(region, true, given);
+  return begin_with_any<false>(region, api::attributes_in(attributes, count));
+}
+
+extrae_scope_t Extrae_begin_scope_with_integer(extrae_region_t region, extrae_key_t key, int64_t value) {
+  const extrae_scope_t scope = try_begin_with_integer(region, key, value);
+  return scope != 0 ? scope : retry_with_integer(region, key, value);
+}
+
+extrae_scope_t Extrae_begin_scope_with_text(extrae_region_t region, extrae_key_t key, const char* text,
+                                            size_t size) {
+  const extrae_scope_t scope = try_begin_with_text(region, key, text, size);
+  return scope != 0 ? scope : retry_with_text(region, key, text, size);
 }
 
 extrae_scope_t Extrae_skip_scope() {

@@ -35,8 +35,9 @@ int try_text_attribute(extrae_track_t track, extrae_region_t region, extrae_scop
                        const char* text, size_t size);
 int try_any_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
                       const extrae_attribute_t& attribute);
-// The calling thread's ThreadState::skipped_span.
-uint64_t& last_skipped_span();
+void attributes_at_time(const extrae_place_t& place, const extrae_attribute_t* attributes, unsigned count);
+// A hash of the place of the calling thread's last Extrae_span_at, if that was not recorded.
+uint32_t& last_skipped_span();
 extrae_scope_t enter_span_on(extrae_track_t track, extrae_span_t span);
 void leave_span_on(extrae_track_t track, extrae_span_t span, extrae_scope_t scope);
 uint64_t write_records(const uint64_t* words, size_t count, unsigned flags);

@@ -52,7 +52,9 @@ format::Placed placed_at(const extrae_place_t& place) {
   return {place.track, place.time_ns, clock, 0};
 }
 
-uint64_t hash_of(const extrae_place_t& place) { return format::hash(bytes_of(placed_at(place))) | 1; }
+uint32_t hash_of(const extrae_place_t& place) {
+  return static_cast<uint32_t>(format::hash(bytes_of(placed_at(place)))) | 1;
+}
 
 // Wraps the record in one that says where it belongs, unless that is the calling thread.
 void write_at(Recorder& recorder, const extrae_place_t* place, Tag tag, uint32_t operand, Bytes rest,
@@ -157,6 +159,13 @@ void extrae::api::write_events_at(const extrae_place_t* place, unsigned count, c
   }
 }
 
+void extrae::api::attributes_at_time(const extrae_place_t& place, const extrae_attribute_t* attributes,
+                                     unsigned count) {
+  if (is_closed() || !is_usable(&place, count) || hash_of(place) == last_skipped_span()) return;
+  if (auto recorder = Recorder::for_content(count))
+    write_attributes_at(recorder, &place, false, attributes_in(attributes, count));
+}
+
 extern "C" {
 
 int Extrae_enter_at(const extrae_place_t* place, extrae_region_t region) {
@@ -174,7 +183,7 @@ void Extrae_leave_at(const extrae_place_t* place, extrae_region_t region) {
 
 void Extrae_span_at(const extrae_place_t* place, extrae_region_t region, int64_t end_ns) {
   if (runtime::read_epoch() == runtime::kClosed) return;
-  uint64_t& skipped = extrae::api::last_skipped_span();
+  uint32_t& skipped = extrae::api::last_skipped_span();
   skipped = place != nullptr ? hash_of(*place) : 0;
   if (is_closed() || !runtime::may_begin(region)) return;
   if (place == nullptr || place->clock == EXTRAE_CLOCK_NOW || end_ns < place->time_ns) {
@@ -184,16 +193,6 @@ void Extrae_span_at(const extrae_place_t* place, extrae_region_t region, int64_t
   }
   const uint64_t duration = static_cast<uint64_t>(end_ns) - static_cast<uint64_t>(place->time_ns);
   if (record(place, Tag::kSpan, region, bytes_of(duration))) skipped = 0;
-}
-
-void Extrae_attributes_at(const extrae_place_t* place, const extrae_attribute_t* attributes, unsigned count) {
-  if (is_closed() || !is_usable(place, count)) return;
-  if (place == nullptr || place->clock == EXTRAE_CLOCK_NOW) {
-    extrae::api::attributes_on(place != nullptr ? place->track : 0, 0, 0, attributes, count);
-  } else if (hash_of(*place) != extrae::api::last_skipped_span()) {
-    if (auto recorder = Recorder::for_content(count))
-      write_attributes_at(recorder, place, false, extrae::api::attributes_in(attributes, count));
-  }
 }
 
 void Extrae_event_at(const extrae_place_t* place, extrae_type_t type, extrae_value_t value) {

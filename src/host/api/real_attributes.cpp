@@ -17,6 +17,5 @@ int extrae::api::try_real_attribute(extrae_track_t track, extrae_region_t region
 
 extern "C" void Extrae_real_attribute(extrae_key_t key, double value) {
   const extrae_attribute_t attribute = real_attribute(key, value);
-  if (extrae::api::try_any_attribute(0, 0, 0, attribute) == 0)
-    extrae::api::attributes_on(0, 0, 0, &attribute, 1);
+  extrae::api::attributes_on(0, 0, 0, &attribute, 1);
 }

@@ -13,18 +13,17 @@ namespace {
 using format::head_word;
 using format::Tag;
 using runtime::Recorder;
-using runtime::ThreadState;
 
 // Each thread takes so many numbers at a time, and leaves out the first, so that none is 0.
 constexpr uint64_t kNumbersInBlock = 256;
 constinit std::atomic<uint64_t> numbers_taken{0};  // orders nothing else
 
 // The thread is marked as busy, so no signal handler gets the same number.
-uint64_t take_number(ThreadState& thread) {
-  if (thread.next_span % kNumbersInBlock == 0) [[unlikely]] {
-    thread.next_span = numbers_taken.fetch_add(kNumbersInBlock, std::memory_order_relaxed) + 1;
+uint64_t take_number(runtime::Stream& stream) {
+  if (stream.next_span % kNumbersInBlock == 0) [[unlikely]] {
+    stream.next_span = numbers_taken.fetch_add(kNumbersInBlock, std::memory_order_relaxed) + 1;
   }
-  return thread.next_span++;
+  return stream.next_span++;
 }
 
 // A later session may have a filter that excludes it.
@@ -47,7 +46,7 @@ std::array<uint64_t, 3> edge_of(extrae_span_t span, Tag tag, uint64_t offset) {
   auto recorder = Recorder::for_content(1 + parent.size() + attributes.size());
   // The recorder may have opened the files, and only then is the filter read.
   if (!recorder || runtime::is_excluded(region)) return 0;
-  if (span == 0) span = format::span_track(region, take_number(recorder.thread()));
+  if (span == 0) span = format::span_track(region, take_number(*recorder.thread().stream));
   write_on(recorder, span, Tag::kEnter, region);
   write_attributes(recorder, {span}, parent);
   write_attributes(recorder, {span}, attributes);
@@ -99,7 +98,7 @@ extrae_span_t Extrae_begin_span(extrae_region_t region, extrae_span_t parent,
     return at == nullptr || given.empty() ? at : api::put_attributes(at, end, offset, {span}, given);
   };
   const bool is_done = runtime::try_on_thread<false>(gate, [&](runtime::ThreadState& thread) {
-    span = format::span_track(region, api::take_number(thread));
+    span = format::span_track(region, api::take_number(*thread.stream));
     return thread.stream->chunk.try_write(extrae::platform::read_cpu_counter(), write);
   });
   return is_done ? span : api::begin_slowly(region, span, of_parent, given);

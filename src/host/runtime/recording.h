@@ -32,6 +32,7 @@ inline constexpr uint64_t kLockTimeoutNs = 10'000'000'000;
 
 struct Stream {
   format::ChunkBuilder chunk;
+  uint64_t next_span = 0;  // a number
   uint32_t os_thread = 0;
   SlotChain slots;
   uint32_t id = format::kDefinitionStream;

@@ -33,15 +33,13 @@ struct ThreadState {
   uint32_t recording_number = 0;
   Stream* stream = nullptr;
   Recording* recording = nullptr;
-  uint32_t incarnation = 0;
-  uint32_t stream_id = 0;
-  uint32_t next_sequence = 0;
   format::ThreadContext context;
   CallFrame recording_call;   // the one that has a Recorder, if any
   uint64_t current_span = 0;  // that it works for
-  uint64_t next_span = 0;     // a number
-  uint64_t skipped_span = 0;  // a hash of the place of its last Extrae_span_at, if that was not recorded
-  UserFunctionStack user_functions;
+  uint32_t incarnation = 0;
+  uint32_t stream_id = 0;
+  uint32_t next_sequence = 0;
+  [[no_unique_address]] UserFunctionStack user_functions;  // the flags fit its padding
   bool has_given_name = false;
   bool is_untraced = false;  // a module is at work, and what it calls is not the program's doing
   bool has_ended = false;    // its exit was recorded

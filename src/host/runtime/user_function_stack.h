@@ -28,8 +28,8 @@ class UserFunctionStack {
 
  private:
   uint32_t depth_ = 0;
-  uint32_t count_ = 0;
   std::array<uint32_t, 7> switches_{};  // an odd number, so that the last is one to off
+  uint8_t count_ = 0;
 };
 
 }  // namespace extrae::runtime

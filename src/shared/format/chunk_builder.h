@@ -168,6 +168,29 @@ class ChunkBuilder {
     return try_write(base_reading_, write);
   }
 
+  // A record of one word at the time of now(), and after it records whose time means nothing.
+  // write(at, end) is otherwise as above.
+  template <typename Clock, typename Write>
+  [[gnu::always_inline]] bool try_head_before(Clock now, uint64_t head, Write write) {
+    ChunkHeader* const slot = slot_;
+    const size_t length = slot->length;
+    if (length + kWordSize > last_event_start_) [[unlikely]] {
+      return false;
+    }
+    auto* const first = reinterpret_cast<std::byte*>(slot + 1);
+    const std::byte* after = write(first + length + kWordSize, first + last_event_start_ + 2 * kWordSize);
+    if (after == nullptr) [[unlikely]] {
+      return false;
+    }
+    const uint64_t offset = now() - base_reading_;
+    if (offset > most_offset_) [[unlikely]] {
+      return false;
+    }
+    *reinterpret_cast<Word*>(first + length) = {head | head_word(0U, offset, 0)};
+    std::atomic_ref(slot->length).store(static_cast<uint32_t>(after - first), std::memory_order_release);
+    return true;
+  }
+
   // 0 until one is selected in this chunk.
   uint64_t selected_track() const { return selected_track_; }
   [[gnu::always_inline]] bool try_select_track(uint64_t track) {

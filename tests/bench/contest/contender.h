@@ -58,6 +58,9 @@ Calls calls();
 
 inline constexpr unsigned kTypes = 4;
 
+// 32 bytes that the compiler knows nothing about.
+inline const std::string kText = "select * from orders where id=42";
+
 // Four types in turn, with values that count up or that fill 64 bits at random. No value is 0.
 template <typename Event>
 Calls events(const Lifecycle& lifecycle, Event event) {

@@ -42,7 +42,7 @@ def trials_of(tracer: Tracer, bare: Tracer, is_full_round: bool) -> Iterator[Tri
     if tracer.is_java and not is_full_round:
         return
     for call in tracer.calls:
-        for threads in range(1, tracer.most_threads + 1 if call in (*EVENTS, "scope", "counter") else 2):
+        for threads in range(1, tracer.most_threads + 1 if call in (*EVENTS, "scope", "span", "counter") else 2):
             yield (tracer.name, call, threads), partial(trials.sustained, tracer, call, threads)
     yield (tracer.name,), partial(trials.stalls, tracer)
     if tracer is bare or tracer.is_java:
@@ -114,6 +114,10 @@ def targets(tracers: list[Tracer], results: Results) -> Iterator[tuple[str, floa
 
     yield "Extrae_event, counter reads", 1.5, reads("regular")
     yield "Each end of a scope", 1.5, reads("scope")
+    yield "A whole scope with an integer", 3.2, reads("scope with integer")
+    yield "The same with a text of 32 bytes", 4, reads("scope with text")
+    beyond_off = reads("scope, category disabled") - reads("scope, tracing off")
+    yield "In a category that is off, beyond tracing off", 0.1, beyond_off
     for tracer in tracers:
         if tracer.is_java and tracer.name.startswith(SDK):
             yield "Wrapper.Event" + tracer.name.removeprefix(SDK), 2.0, reads("regular", name=tracer.name)

@@ -8,6 +8,29 @@ namespace {
 
 constexpr extrae_type_t kFirstType = 1000;
 
+#ifdef CONTEST_HAS_MACROS
+// Each is a whole scope or span, with both its ends.
+contest::Calls calls_with_attributes(const contest::Lifecycle& on) {
+  const auto start_without_io = [] {
+    Extrae_init();
+    extrae::enable("io", false);
+  };
+  const auto in_io = [](uint64_t count) {
+    EXTRAE_SCOPE_IN("io", "work", "n", count);
+    benchmark::ClobberMemory();  // as the work in it would
+  };
+  const auto span = [](uint64_t) {
+    static const extrae::Region kRequest("request");
+    const extrae::Span whole(kRequest);
+  };
+  return {{"scope with integer", {on, [](uint64_t count) { EXTRAE_SCOPE("work", "n", count); }}},
+          {"scope with text", {on, [](uint64_t) { EXTRAE_SCOPE("work", "sql", contest::kText); }}},
+          {"scope, tracing off", {{}, in_io}},
+          {"scope, category disabled", {{start_without_io, Extrae_fini}, in_io}},
+          {"span", {on, span}}};
+}
+#endif
+
 void start_paused() {
   Extrae_init();
   Extrae_shutdown();
@@ -30,6 +53,7 @@ contest::Calls contest::calls() {
   const auto scope = [](uint64_t) { EXTRAE_SCOPE("work"); };
   const auto macro = [](uint64_t count) { EXTRAE_EVENT(kFirstType, count); };
   all.insert({{"scope", {on, scope, 2}}, {"macro off", {{}, macro}}, {"macro paused", {paused, macro}}});
+  all.merge(calls_with_attributes(on));
 #endif
   return all;
 }

@@ -14,6 +14,7 @@ SDK = "This SDK"
 CLOCKS = "No tracer"
 EVENTS = ("regular", "random")
 EXTRAE_CALLS = (*EVENTS, "nevent", "off", "paused")
+WITH_ATTRIBUTES = ("scope with integer", "scope with text")
 # The packaged client announces itself by broadcast, so it gets a network that has nothing but loopback.
 OWN_NETWORK = ["unshare", "--user", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
@@ -84,11 +85,12 @@ def native_tracers(build: Path, bsc: Path | None, ovni: Path | None) -> Iterator
         CLOCKS, program("clocks"), ("counter", "clock_gettime", "empty library call", "8 bytes written"), writes=False
     )
     calls = (*EXTRAE_CALLS, "scope", "macro off", "macro paused")
+    calls += (*WITH_ATTRIBUTES, "scope, tracing off", "scope, category disabled", "span")
     merge = [str(build / "bin/extrae"), "merge", ".", "-o", "merged.prv"]
     yield Tracer(SDK, program("sdk"), calls, {"EXTRAE_ON": "1"}, merge=merge)
     if is_here("tracy", "Tracy's client, `ip` and user namespaces", *OWN_NETWORK, "true"):
         quiet = dict.fromkeys(("TRACY_ONLY_LOCALHOST", "TRACY_NO_SYS_TRACE", "TRACY_NO_INVARIANT_CHECK"), "1")
-        yield Tracer("Tracy", program("tracy"), (*EVENTS, "scope"), quiet, OWN_NETWORK, writes=False)
+        yield Tracer("Tracy", program("tracy"), (*EVENTS, "scope", *WITH_ATTRIBUTES), quiet, OWN_NETWORK, writes=False)
     if is_here("otf2", "the OTF2 library"):
         yield Tracer("OTF2 writer", program("otf2"))
     if is_here("lttng", "LTTng-UST and its tools", "lttng", "--no-sessiond", "list"):

@@ -9,5 +9,14 @@ contest::Calls contest::calls() {
   Calls all =
       events({}, [](unsigned type, uint64_t value) { TracyPlot(kPlots[type], static_cast<int64_t>(value)); });
   all.insert({"scope", {{}, [](uint64_t) { ZoneScopedN("work"); }, 2}});
+  const auto with_value = [](uint64_t count) {
+    ZoneScopedN("work");
+    ZoneValue(count);
+  };
+  const auto with_text = [](uint64_t) {
+    ZoneScopedN("work");
+    ZoneText(kText.data(), kText.size());
+  };
+  all.insert({{"scope with integer", {{}, with_value}}, {"scope with text", {{}, with_text}}});
   return all;
 }

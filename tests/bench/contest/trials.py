@@ -49,7 +49,7 @@ def sustained(tracer: Tracer, call: str, threads: int) -> Figures:
         if written < 0:
             written = sum(file.stat().st_size for file in directory.rglob("*") if file.is_file())
     each = written / figures.get("events", CALLS * threads)
-    if tracer.writes and not call.endswith(("off", "paused")) and each < 4:
+    if tracer.writes and not call.endswith(("off", "paused", "disabled")) and each < 4:
         raise TrialError(f"{tracer.name} wrote {each:.1f} bytes for each of its calls, so it did not record them")
     return {"ns": figures["ns"], "reads": figures["ns"] / figures["unit"], "bytes": each}
 
