@@ -98,7 +98,7 @@ def test_on_another_processor_java_alone_records_after_one_line(alone):
     (warning,) = result.stderr.splitlines()
     assert "none for linux-s390x" in warning
     assert "out.prv is written as out.pftrace" in warning
-    assert regions_in_java_alone(alone) == ["work", "Task"]
+    assert regions_in_java_alone(alone) == ["work", "span", "Task"]
 
 
 @pytest.mark.parametrize("system", ["Mac OS X", "FreeBSD"])

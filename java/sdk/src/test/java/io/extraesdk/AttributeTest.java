@@ -6,10 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -51,6 +54,25 @@ class AttributeTest {
       assertTrue(emojis.startsWith(cut) && bytes > 1900 && bytes <= 8000, key + " has " + bytes);
     }
     assertEquals("whole", trace.call("long").get("c"));
+  }
+
+  // Short texts of ASCII take another way to the runtime.
+  @Test
+  void aCharacterBeyondAsciiIsKeptAtAnyPlaceOfAShortText() throws Throwable {
+    List<String> texts = new ArrayList<>();
+    for (int length = 0; length <= 50; length++) {
+      String ascii = "\0abcdefghijklmnopqrstuvwxyz\u007FABCDEFGHIJKLMNOPQRSTUVWXYZ".substring(0, length);
+      texts.add(ascii);
+      for (int place = 0; place < length; place++) {
+        texts.add(ascii.substring(0, place) + (length % 2 == 0 ? '\u0080' : '\u0141') + ascii.substring(place + 1));
+      }
+    }
+    Recorded trace = Recorded.by(directory, () -> {
+      for (String text : texts) {
+        Tracer.region("call").attribute("text", text).close();
+      }
+    });
+    assertEquals(texts, trace.named("call").stream().map(call -> call.get("text")).collect(Collectors.toList()));
   }
 
   @Test
