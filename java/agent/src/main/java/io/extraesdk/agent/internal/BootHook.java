@@ -3,14 +3,14 @@ package io.extraesdk.agent.internal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
-import java.util.function.IntConsumer;
-import java.util.function.IntUnaryOperator;
-import java.util.function.ToIntFunction;
+import java.lang.reflect.Method;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.ClassRemapper;
 import org.objectweb.asm.commons.SimpleRemapper;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
  * The copy of {@link Hook} in {@code java.lang}: the one package that every module reads and that even isolating
@@ -19,17 +19,38 @@ import org.objectweb.asm.commons.SimpleRemapper;
 final class BootHook {
   static final String NAME = "java/lang/ExtraeHook";
   private static final String TEMPLATE = "io/extraesdk/agent/internal/Hook";
+  /** 12 KiB, as in the SDK's StackReserve. The JVM checks for that room in compiled code too. */
+  private static final int RESERVED_VARIABLES = 1536;
 
   private final Class<?> type;
 
-  BootHook(OpenCalls calls, Instrumentation instrumentation) throws IOException, ReflectiveOperationException {
-    ClassWriter writer = new ClassWriter(0);
+  BootHook(Instrumentation instrumentation) throws IOException, ReflectiveOperationException {
+    ClassNode copy = new ClassNode();
     try (InputStream input = BootHook.class.getClassLoader().getResourceAsStream(TEMPLATE + ".class")) {
-      new ClassReader(input).accept(new ClassRemapper(writer, new SimpleRemapper(Opcodes.ASM9, TEMPLATE, NAME)), 0);
+      new ClassReader(input).accept(new ClassRemapper(copy, new SimpleRemapper(Opcodes.ASM9, TEMPLATE, NAME)), 0);
     }
-    type = BootClasses.define(writer.toByteArray(), instrumentation);
-    type.getMethod("connect", IntUnaryOperator.class, ToIntFunction.class, IntConsumer.class)
-        .invoke(null, calls, calls, calls);
+    for (MethodNode method : copy.methods) {
+      if (method.name.equals("enterWithReserve")) {
+        method.maxLocals += RESERVED_VARIABLES;
+      }
+    }
+    ClassWriter writer = new ClassWriter(0);
+    copy.accept(writer);
+    type = Access.define(writer.toByteArray(), instrumentation);
+  }
+
+  /** Calls the method of that name, which is one of those that connect the hook or ask it something. */
+  Object call(String name, Object... arguments) {
+    try {
+      for (Method method : type.getMethods()) {
+        if (method.getName().equals(name)) {
+          return method.invoke(null, arguments);
+        }
+      }
+      throw new NoSuchMethodException(name);
+    } catch (ReflectiveOperationException impossible) {
+      throw new IllegalStateException(impossible);
+    }
   }
 
   /**
@@ -41,14 +62,6 @@ final class BootHook {
       return Class.forName(type.getName(), false, loader) == type;
     } catch (ClassNotFoundException | LinkageError | RuntimeException refused) {
       return false;
-    }
-  }
-
-  int missedCalls() {
-    try {
-      return (Integer) type.getMethod("missedCalls").invoke(null);
-    } catch (ReflectiveOperationException impossible) {
-      throw new IllegalStateException(impossible);
     }
   }
 }

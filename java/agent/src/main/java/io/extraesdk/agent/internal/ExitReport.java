@@ -4,24 +4,22 @@ package io.extraesdk.agent.internal;
 final class ExitReport implements Runnable {
   private final Selection selection;
   private final Omissions omissions;
-  private final OpenCalls calls;
   private final BootHook hook;
   private final Warnings warnings;
 
-  ExitReport(Selection selection, Omissions omissions, OpenCalls calls, BootHook hook, Warnings warnings) {
+  ExitReport(Selection selection, Omissions omissions, BootHook hook, Warnings warnings) {
     this.selection = selection;
     this.omissions = omissions;
-    this.calls = calls;
     this.hook = hook;
     this.warnings = warnings;
   }
 
   @Override
   public void run() {
-    calls.ignoreThisThread();
+    OwnWork.begin(); // for good, since this thread does nothing else
     selection.reportUnmatched(warnings);
     omissions.report(warnings);
-    int missed = hook.missedCalls();
+    int missed = (Integer) hook.call("missedCalls");
     if (missed > 0) {
       warnings.warn("calls that were not traced because the stack or the heap was full: " + missed);
     }

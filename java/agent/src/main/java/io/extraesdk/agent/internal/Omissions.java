@@ -5,11 +5,20 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** What was chosen but could not be instrumented, kept for one line per reason at exit. */
+/** What was chosen but could not be instrumented or followed, kept for one line per reason at exit. */
 final class Omissions {
   private final Map<String, Set<String>> namesByReason = new LinkedHashMap<>();
 
-  synchronized void add(String reason, String name) {
+  void add(String reason, String name) {
+    keep(" was not traced, because " + reason, name);
+  }
+
+  /** For a span that ended when its method returned, and so too early. */
+  void addUnfollowed(String reason, String name) {
+    keep(" was not followed to its end, because " + reason, name);
+  }
+
+  private synchronized void keep(String reason, String name) {
     if (!namesByReason.containsKey(reason)) {
       namesByReason.put(reason, new LinkedHashSet<String>());
     }
@@ -19,7 +28,7 @@ final class Omissions {
   synchronized void report(Warnings warnings) {
     for (Map.Entry<String, Set<String>> entry : namesByReason.entrySet()) {
       int others = entry.getValue().size() - 1;
-      warnings.warn(entry.getValue().iterator().next() + " was not traced, because " + entry.getKey()
+      warnings.warn(entry.getValue().iterator().next() + entry.getKey()
           + (others > 0 ? "; nor were " + others + " more" : ""));
     }
   }

@@ -1,8 +1,10 @@
 package io.extraesdk.agent.internal;
 
-import io.extraesdk.Tracer;
+import io.extraesdk.internal.Backend;
 import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.Calls;
+import io.extraesdk.internal.Category;
+import io.extraesdk.internal.ThreadState;
 import io.extraesdk.internal.VirtualThreads;
 
 /**
@@ -14,81 +16,101 @@ final class RecordingSites implements Sites.Factory {
   private static final long FIRST_ADDRESS = 0x4A00_0000_0000_0000L;
 
   @Override
-  public Site region(String name, String file, int line) {
-    return new Region(name, file, line);
+  public Site region(Sites.Label label) {
+    return new Region(label);
   }
 
   @Override
-  public Site userFunction(int number, String name, String file, int line) {
-    return new UserFunction(FIRST_ADDRESS + number, name, file, line);
+  public Site userFunction(int number, Sites.Label label) {
+    return new UserFunction(FIRST_ADDRESS + number, label);
   }
 
   @Override
   public Site exception(String className) {
-    Region region = new Region("new " + className, "", 0);
+    Region region = new Region(new Sites.Label(null, "new " + className, "", 0));
     return Backends.isNative() ? new NewException(region) : region;
   }
 
-  private static final class Region implements Site {
-    private final String name;
-    private final String file;
-    private final int line;
+  /** Like a Scope, it keeps {@code Tracer.attribute} from the region around a call that is not recorded. */
+  private static final class Region extends Site {
+    private static final int RECORDED = 1;
+    /** The entry's higher bits are then the thread's former state. */
+    private static final int CHANGED_STATE = 2;
+    private static final int STATE_SHIFT = 2;
+
+    private final Sites.Label label;
+    private final Category category;
     private int region;
 
-    Region(String name, String file, int line) {
-      this.name = name;
-      this.file = file;
-      this.line = line;
+    Region(Sites.Label label) {
+      this.label = label;
+      category = Category.named(label.category());
     }
 
     @Override
-    public boolean enter() {
-      if (region == 0) {
-        region = Calls.defineRegion(name, file, line);
+    int enter() {
+      boolean isOn = Backends.isOpen() && (category == null || category.isOn());
+      if (!isOn && !Backends.isStarted()) {
+        return 0;
       }
-      return Calls.enter(region);
+      long[] state = ThreadState.current();
+      if (isOn && region == 0) {
+        region = Calls.defineRegion(label.category(), label.name(), label.file(), label.line());
+      }
+      int entry = isOn && Backends.get().enter(VirtualThreads.track(), Backend.NOW, 0, region) ? RECORDED : 0;
+      // No call follows, so a StackOverflowError cannot lose a region that has begun.
+      int former = (int) state[ThreadState.IS_SKIPPING];
+      int wanted = entry == RECORDED ? 0 : 1;
+      if (former == wanted) {
+        return entry;
+      }
+      state[ThreadState.IS_SKIPPING] = wanted;
+      return entry | CHANGED_STATE | former << STATE_SHIFT;
     }
 
     @Override
-    public void leave() {
-      Calls.leave(region);
+    void leave(int entry) {
+      if ((entry & RECORDED) != 0) {
+        Backends.get().leave(VirtualThreads.track(), Backend.NOW, 0, region);
+      }
+      if ((entry & CHANGED_STATE) != 0) {
+        ThreadState.current()[ThreadState.IS_SKIPPING] = entry >> STATE_SHIFT;
+      }
     }
   }
 
-  private static final class UserFunction implements Site {
+  private static final class UserFunction extends Site {
     private final long address;
-    private final String name;
-    private final String file;
-    private final int line;
+    private final Sites.Label label;
+    private final Category category;
     private boolean isDefined;
 
-    UserFunction(long address, String name, String file, int line) {
+    UserFunction(long address, Sites.Label label) {
       this.address = address;
-      this.name = name;
-      this.file = file;
-      this.line = line;
+      this.label = label;
+      category = Category.named(label.category());
     }
 
     @Override
-    public boolean enter() {
-      if (!Tracer.isRecording()) {
-        return false;
+    int enter() {
+      if (!Backends.isOpen() || category != null && !category.isOn()) {
+        return 0;
       }
       if (!isDefined) {
-        Backends.get().defineFunction(address, name, file, line);
+        Backends.get().defineFunction(address, label.name(), label.file(), label.line());
         isDefined = true;
       }
-      return Backends.get().setFunction(VirtualThreads.track(), address);
+      return Backends.get().setFunction(VirtualThreads.track(), address) ? 1 : 0;
     }
 
     @Override
-    public void leave() {
+    void leave(int entry) {
       Backends.get().setFunction(VirtualThreads.track(), 0);
     }
   }
 
   /** Extrae's type has no room for the exception's class, so a region of the same extent names it. */
-  private static final class NewException implements Site {
+  private static final class NewException extends Site {
     private final Region region;
 
     NewException(Region region) {
@@ -96,25 +118,27 @@ final class RecordingSites implements Sites.Factory {
     }
 
     @Override
-    public boolean enter() {
-      if (!region.enter()) {
-        return false;
+    int enter() {
+      int entry = region.enter();
+      if ((entry & Region.RECORDED) != 0) {
+        // A state belongs to a thread of the system, which a virtual thread may leave at any time.
+        if (!VirtualThreads.isCurrent()) {
+          Jvm.pushOthersState();
+        }
+        Jvm.setException(VirtualThreads.track(), 1);
       }
-      // A state belongs to a thread of the system, which a virtual thread may leave at any time.
-      if (!VirtualThreads.isCurrent()) {
-        Jvm.pushOthersState();
-      }
-      Jvm.setException(VirtualThreads.track(), 1);
-      return true;
+      return entry;
     }
 
     @Override
-    public void leave() {
-      Jvm.setException(VirtualThreads.track(), 0);
-      if (!VirtualThreads.isCurrent()) {
-        Jvm.popState();
+    void leave(int entry) {
+      if ((entry & Region.RECORDED) != 0) {
+        Jvm.setException(VirtualThreads.track(), 0);
+        if (!VirtualThreads.isCurrent()) {
+          Jvm.popState();
+        }
       }
-      region.leave();
+      region.leave(entry);
     }
   }
 }

@@ -12,8 +12,8 @@ final class Selection {
   static final String TRACED = "Lio/extraesdk/Traced;";
   private static final int MAX_NAMED = 10;
 
-  /** How a method is recorded. */
-  enum Kind { NONE, REGION, USER_FUNCTION }
+  /** How a method is recorded. The last two are spans, which {@link Weaver} tells from regions by the signature. */
+  enum Kind { NONE, REGION, USER_FUNCTION, FUTURE, SUSPEND_FUNCTION }
 
   private final List<MethodPattern> included;
   private final List<MethodPattern> excluded;

@@ -9,47 +9,93 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Sites {
   /** Makes the sites that record. */
   interface Factory {
-    Site region(String name, String file, int line);
+    Site region(Label label);
 
-    Site userFunction(int number, String name, String file, int line);
+    Site userFunction(int number, Label label);
 
     Site exception(String className);
   }
 
+  /** What the trace says about a method. */
+  static final class Label {
+    private final String category;
+    private final String name;
+    private final String file;
+    private final int line;
+
+    /** {@code category} may be null. */
+    Label(String category, String name, String file, int line) {
+      this.category = category;
+      this.name = name;
+      this.file = file;
+      this.line = line;
+    }
+
+    String category() {
+      return category;
+    }
+
+    String name() {
+      return name;
+    }
+
+    String file() {
+      return file;
+    }
+
+    int line() {
+      return line;
+    }
+  }
+
   private final Factory factory;
   private final Map<String, Integer> numbers = new HashMap<>();
-  private final Map<String, Site> exceptions = new ConcurrentHashMap<>();
+  private final Map<String, Integer> exceptions = new ConcurrentHashMap<>();
+  private final Map<Integer, SpanSite> spans = new ConcurrentHashMap<>();
   private volatile Site[] table = new Site[256];
+  private int count = Hook.NO_SITE + 1;
 
   Sites(Factory factory) {
     this.factory = factory;
   }
 
-  synchronized int add(Selection.Kind kind, String name, String file, int line) {
-    String key = kind + "\0" + name + '\0' + file + '\0' + line;
-    Integer known = numbers.get(key);
-    if (known != null) {
-      return known;
+  synchronized int add(Selection.Kind kind, Label label) {
+    String key = kind + "\0" + label.category + '\0' + label.name + '\0' + label.file + '\0' + label.line;
+    Integer number = numbers.get(key);
+    if (number == null) {
+      if (kind == Selection.Kind.REGION || kind == Selection.Kind.USER_FUNCTION) {
+        number = append(kind == Selection.Kind.REGION ? factory.region(label) : factory.userFunction(count, label));
+      } else {
+        number = spans.size();
+        spans.put(number, new SpanSite(label, kind == Selection.Kind.FUTURE));
+      }
+      numbers.put(key, number);
     }
-    int number = numbers.size();
-    Site[] sites = number < table.length ? table : Arrays.copyOf(table, 2 * number);
-    sites[number] = kind == Selection.Kind.REGION
-        ? factory.region(name, file, line) : factory.userFunction(number, name, file, line);
-    table = sites; // publishes the entry
-    numbers.put(key, number);
     return number;
   }
 
+  /** Null for {@link Hook#NO_SITE}. */
   Site get(int number) {
     return table[number];
   }
 
-  Site ofException(String className) {
-    Site site = exceptions.get(className);
-    if (site == null) {
-      site = factory.exception(className);
-      exceptions.put(className, site);
+  SpanSite getSpan(int number) {
+    return spans.get(number);
+  }
+
+  int ofException(String className) {
+    Integer number = exceptions.get(className);
+    if (number == null) {
+      number = append(factory.exception(className));
+      exceptions.put(className, number);
     }
-    return site;
+    return number;
+  }
+
+  private synchronized int append(Site site) {
+    Site[] sites = count < table.length ? table : Arrays.copyOf(table, 2 * count);
+    sites[count] = site;
+    table = sites; // publishes the entry
+    return count++;
   }
 }

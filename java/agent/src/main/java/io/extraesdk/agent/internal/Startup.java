@@ -25,6 +25,7 @@ public final class Startup {
    * prints an assertion. The JDK's are those that reading a ByteBuffer may need, in one release or another.
    */
   private static final String[] LOADED_EARLY = {"io.extraesdk.internal.VirtualThreads",
+      "io.extraesdk.internal.ThreadState", "io.extraesdk.internal.Category",
       "jdk.internal.misc.ScopedMemoryAccess$Scope$ScopedAccessError",
       "jdk.internal.misc.ScopedMemoryAccess$ScopedAccessError", "jdk.internal.foreign.MemorySessionImpl"};
 
@@ -60,13 +61,14 @@ public final class Startup {
 
   private static void instrument(Options options, Instrumentation instrumentation)
       throws IOException, ReflectiveOperationException {
-    loadEarly();
+    loadEarly(LOADED_EARLY);
     Selection selection = new Selection(options, listedFunctions(options));
     Omissions omissions = new Omissions();
     Sites sites = new Sites(new RecordingSites());
-    OpenCalls calls = new OpenCalls(sites);
-    BootHook hook = new BootHook(calls, instrumentation);
-    watch(options, new ExitReport(selection, omissions, calls, hook, STDERR));
+    MethodCalls calls = new MethodCalls(sites, Backends.isNative());
+    BootHook hook = new BootHook(instrumentation);
+    hook.call("connect", calls, calls, calls, new SpanCalls(sites, hook, omissions, instrumentation));
+    watch(options, new ExitReport(selection, omissions, hook, STDERR));
     boolean showsExceptions = options.isOn("exceptions");
     instrumentation.addTransformer(new Transformer(selection, sites, hook, omissions, showsExceptions), true);
     if (showsExceptions) {
@@ -92,8 +94,9 @@ public final class Startup {
     }
   }
 
-  private static void loadEarly() {
-    for (String name : LOADED_EARLY) {
+  /** Takes classes that recording would otherwise load on a stack that may be full. */
+  static void loadEarly(String... names) {
+    for (String name : names) {
       try {
         Class.forName(name);
       } catch (ClassNotFoundException notInThisJdk) {

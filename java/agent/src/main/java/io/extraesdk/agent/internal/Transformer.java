@@ -1,6 +1,7 @@
 package io.extraesdk.agent.internal;
 
 import java.lang.instrument.ClassFileTransformer;
+import java.lang.reflect.Field;
 import java.security.ProtectionDomain;
 import org.objectweb.asm.ClassReader;
 
@@ -13,6 +14,7 @@ final class Transformer implements ClassFileTransformer {
   private final ClassLoader ownLoader = Transformer.class.getClassLoader();
   private final Selection selection;
   private final Weaver weaver;
+  private final LibraryWeaver libraries = new LibraryWeaver(BootHook.NAME);
   private final BootHook hook;
   private final Omissions omissions;
   private final boolean showsExceptions;
@@ -34,11 +36,31 @@ final class Transformer implements ClassFileTransformer {
       return null;
     }
     try {
-      return isThrowable ? weaver.weaveThrowable(bytes) : weaveIfChosen(loader, name, bytes);
+      if (isThrowable) {
+        return libraries.weaveThrowable(bytes);
+      }
+      byte[] chosen = weaveIfChosen(loader, name, bytes);
+      return takesFrameField(loader, name, redefined) ? libraries.weaveFrame(chosen != null ? chosen : bytes) : chosen;
     } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
       omissions.add("its class file could not be rewritten (" + failure + ")", String.valueOf(name).replace('/', '.'));
       return null;
     }
+  }
+
+  // Kotlin's base class may load before any suspend function. Once it has loaded, its fields must stay as they are.
+  private boolean takesFrameField(ClassLoader loader, String name, Class<?> redefined) {
+    if (name == null || !name.endsWith(Frames.TYPE) || !hook.isVisibleFrom(loader)) {
+      return false;
+    }
+    if (redefined == null || !redefined.getName().equals(name.replace('/', '.'))) {
+      return true;
+    }
+    for (Field field : redefined.getDeclaredFields()) {
+      if (field.getName().equals(Frames.FIELD)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private byte[] weaveIfChosen(ClassLoader loader, String givenName, byte[] bytes) {

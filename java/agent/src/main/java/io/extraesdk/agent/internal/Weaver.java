@@ -11,9 +11,11 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Rewrites class files. It adds no member, so reflection and serialization see no change. */
+/** Rewrites the classes that have chosen methods. It adds no member, so reflection and serialization see no change. */
 final class Weaver {
   private final Selection selection;
   private final Sites sites;
@@ -44,17 +46,6 @@ final class Weaver {
     }
   }
 
-  byte[] weaveThrowable(byte[] classFile) {
-    ClassReader reader = new ClassReader(classFile);
-    ClassNode type = parse(reader);
-    for (MethodNode method : type.methods) {
-      if (method.name.equals("<init>")) {
-        new MethodWrapper(method, hook, type.version).wrapAsException();
-      }
-    }
-    return write(reader, type);
-  }
-
   private boolean wrapChosen(ClassNode type, Set<String> tooLarge) {
     AnnotationNode onType = chosenAmong(type.visibleAnnotations, type.invisibleAnnotations);
     boolean hasChanged = false;
@@ -71,7 +62,8 @@ final class Weaver {
     AnnotationNode own = chosenAmong(method.visibleAnnotations, method.invisibleAnnotations);
     boolean inherits = onType != null && (method.access & Opcodes.ACC_SYNTHETIC) == 0
         && !method.name.equals("<clinit>");
-    Selection.Kind kind = selection.kindOf(className, method.name, own != null || inherits);
+    boolean isAnnotated = (own != null || inherits) && !isKotlinForwarder(type, method);
+    Selection.Kind kind = selection.kindOf(className, method.name, isAnnotated);
     if (kind == Selection.Kind.NONE) {
       return false;
     }
@@ -80,15 +72,49 @@ final class Weaver {
       omissions.add("it has no single call of super or this", className + '.' + method.name);
       return false;
     }
-    String name = givenName(own, givenName(onType, className) + '.' + method.name);
-    wrapper.wrapAsSite(sites.add(kind, name, sourceOf(type), wrapper.firstLine()));
+    Sites.Label label = new Sites.Label(given(own, "category", given(onType, "category", null)),
+        given(own, "value", given(onType, "value", className) + '.' + method.name), sourceOf(type),
+        wrapper.firstLine());
+    boolean mayBeSpan = isAnnotated && kind == Selection.Kind.REGION;
+    if (mayBeSpan && SuspendFunction.isOne(method)) {
+      wrapper.wrapAsSuspendFunction(sites.add(Selection.Kind.SUSPEND_FUNCTION, label));
+    } else if (mayBeSpan && returnsFuture(method)) {
+      wrapper.wrapAsFuture(sites.add(Selection.Kind.FUTURE, label));
+    } else {
+      wrapper.wrapAsSite(sites.add(kind, label));
+    }
     return true;
+  }
+
+  private static boolean returnsFuture(MethodNode method) {
+    return method.desc.endsWith(")Ljava/util/concurrent/CompletableFuture;")
+        || method.desc.endsWith(")Ljava/util/concurrent/CompletionStage;");
   }
 
   private static boolean isWorthTracing(MethodNode method) {
     boolean isGlue = (method.access & (Opcodes.ACC_SYNTHETIC | Opcodes.ACC_BRIDGE)) != 0
         && !method.name.startsWith("lambda$");
     return method.instructions.size() > 0 && !isGlue && !isEmptyFinalizer(method);
+  }
+
+  /**
+   * Kotlin copies annotations to the methods that it writes for JvmOverloads, JvmStatic and delegation. Those call
+   * their namesake without a line number, and tracing them would show each call twice.
+   */
+  private static boolean isKotlinForwarder(ClassNode type, MethodNode method) {
+    if (type.sourceFile == null || !type.sourceFile.endsWith(".kt")) {
+      return false;
+    }
+    for (AbstractInsnNode node : method.instructions) {
+      if (node instanceof LineNumberNode) {
+        return false;
+      }
+      String callee = node instanceof MethodInsnNode ? ((MethodInsnNode) node).name : "";
+      if (callee.equals(method.name) || callee.equals(method.name + "$default")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   // The JVM ignores an empty one. With code in it, every instance would have to be finalized.
@@ -103,7 +129,7 @@ final class Weaver {
     return first.getOpcode() == Opcodes.RETURN;
   }
 
-  /** Prefers the SDK's annotation, which can carry a name. */
+  /** Prefers the SDK's annotation, which can carry a name and a category. */
   private AnnotationNode chosenAmong(List<AnnotationNode> visible, List<AnnotationNode> invisible) {
     List<AnnotationNode> annotations = visible == null ? new ArrayList<AnnotationNode>() : new ArrayList<>(visible);
     if (invisible != null) {
@@ -119,12 +145,12 @@ final class Weaver {
     return chosen;
   }
 
-  private static String givenName(AnnotationNode annotation, String otherwise) {
+  private static String given(AnnotationNode annotation, String element, String otherwise) {
     if (annotation == null || !annotation.desc.equals(Selection.TRACED) || annotation.values == null) {
       return otherwise;
     }
     for (int index = 0; index < annotation.values.size(); index += 2) {
-      if (annotation.values.get(index).equals("value") && !annotation.values.get(index + 1).equals("")) {
+      if (annotation.values.get(index).equals(element) && !annotation.values.get(index + 1).equals("")) {
         return annotation.values.get(index + 1).toString();
       }
     }
@@ -140,14 +166,14 @@ final class Weaver {
     return type.sourceFile == null ? "" : type.name.substring(0, type.name.lastIndexOf('/') + 1) + type.sourceFile;
   }
 
-  private static ClassNode parse(ClassReader reader) {
+  static ClassNode parse(ClassReader reader) {
     ClassNode type = new ClassNode();
     reader.accept(type, ClassReader.EXPAND_FRAMES);
     return type;
   }
 
   // Starting from the reader keeps the constant pool's order, on which attributes unknown to ASM rely.
-  private static byte[] write(ClassReader reader, ClassNode type) {
+  static byte[] write(ClassReader reader, ClassNode type) {
     ClassWriter writer = new ClassWriter(reader, 0);
     type.accept(writer);
     return writer.toByteArray();

@@ -115,14 +115,16 @@ class WeaverTest implements Opcodes, Sites.Factory {
   }
 
   @Test
-  void aCallerClosesWhatItsCalleeCouldNot() {
-    Sites sites = new Sites(this);
-    OpenCalls open = new OpenCalls(sites);
-    int outer = open.applyAsInt(sites.add(Selection.Kind.REGION, "outer", "", 0));
-    open.applyAsInt(sites.add(Selection.Kind.REGION, "inner", "", 0));
-    open.accept(outer);
-    open.accept(outer);
-    assertEquals(asList("+outer", "+inner", "-inner", "-outer"), calls);
+  void aReturnThatThrowsLeavesOnce() throws Exception {
+    begin(V1_8);
+    method("run", "(Ljava/lang/Object;)V", code -> {
+      code.visitVarInsn(ALOAD, 0);
+      code.visitInsn(MONITORENTER); // never released, so the return fails
+      code.visitInsn(RETURN);
+    });
+    Class<?> made = load();
+    assertThrows(InvocationTargetException.class, () -> made.getMethod("run", Object.class).invoke(null, this));
+    assertEquals(asList("+Made.run", "-Made.run"), calls);
   }
 
   private static void padded(MethodVisitor code, int size) {
@@ -152,8 +154,8 @@ class WeaverTest implements Opcodes, Sites.Factory {
 
   private byte[] weave() {
     Sites sites = new Sites(this);
-    OpenCalls open = new OpenCalls(sites);
-    Hook.connect(open, open, open);
+    MethodCalls methods = new MethodCalls(sites, true);
+    Hook.connect(methods, methods, methods, null);
     Omissions omissions = new Omissions();
     Selection selection = new Selection(new Options("include=Made"), Collections.emptyList());
     Weaver weaver = new Weaver(selection, sites, Type.getInternalName(Hook.class), omissions);
@@ -172,27 +174,28 @@ class WeaverTest implements Opcodes, Sites.Factory {
   }
 
   @Override
-  public Site region(String name, String file, int line) {
+  public Site region(Sites.Label label) {
     return new Site() {
       @Override
-      public boolean enter() {
-        return calls.add("+" + name);
+      int enter() {
+        calls.add("+" + label.name());
+        return 1;
       }
 
       @Override
-      public void leave() {
-        calls.add("-" + name);
+      void leave(int entry) {
+        calls.add("-" + label.name());
       }
     };
   }
 
   @Override
-  public Site userFunction(int number, String name, String file, int line) {
-    return region(name, file, line);
+  public Site userFunction(int number, Sites.Label label) {
+    return region(label);
   }
 
   @Override
   public Site exception(String className) {
-    return region(className, "", 0);
+    return region(new Sites.Label(null, className, "", 0));
   }
 }

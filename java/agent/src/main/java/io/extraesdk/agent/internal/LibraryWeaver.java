@@ -1,0 +1,136 @@
+package io.extraesdk.agent.internal;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Rewrites the classes of the JDK and of Kotlin that tell the agent of exceptions, completions and resumptions. */
+final class LibraryWeaver {
+  private static final String TAKES_OBJECT = "(Ljava/lang/Object;)V";
+  private static final String EXECUTOR = "Ljava/util/concurrent/Executor;";
+  /** All that give a result to a CompletableFuture that another thread may have. */
+  private static final List<String> COMPLETING = Arrays.asList("internalComplete", "completeNull", "completeValue",
+      "completeThrowable", "completeRelay", "obtrudeValue", "obtrudeException");
+
+  private final String hook;
+
+  LibraryWeaver(String hook) {
+    this.hook = hook;
+  }
+
+  byte[] weaveThrowable(byte[] classFile) {
+    ClassReader reader = new ClassReader(classFile);
+    ClassNode type = Weaver.parse(reader);
+    for (MethodNode method : type.methods) {
+      if (method.name.equals("<init>")) {
+        new MethodWrapper(method, hook, type.version).wrapAsException();
+      }
+    }
+    return Weaver.write(reader, type);
+  }
+
+  /** Null if the class lacks one of the methods. The others are copied unparsed, since the program is waiting. */
+  byte[] weaveCompletableFuture(byte[] classFile) {
+    ClassReader reader = new ClassReader(classFile);
+    ClassWriter writer = new ClassWriter(reader, 0);
+    List<String> found = new ArrayList<>();
+    reader.accept(new ClassVisitor(Opcodes.ASM9, writer) {
+      @Override
+      public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+        MethodVisitor method = super.visitMethod(access, name, descriptor, signature, thrown);
+        if (!COMPLETING.contains(name) || (access & Opcodes.ACC_STATIC) != 0) {
+          return method;
+        }
+        found.add(name);
+        return new Completing(method);
+      }
+    }, 0);
+    return found.containsAll(COMPLETING) ? writer.toByteArray() : null;
+  }
+
+  /** Takes the base class of CompletableFuture's dependent stages. */
+  byte[] weaveStage(byte[] classFile) {
+    ClassReader reader = new ClassReader(classFile);
+    ClassNode type = Weaver.parse(reader);
+    for (MethodNode method : type.methods) {
+      if (method.name.equals("<init>") && method.desc.startsWith('(' + EXECUTOR)) {
+        method.instructions.insert(MethodWrapper.listOf(new VarInsnNode(Opcodes.ALOAD, 1),
+            new MethodInsnNode(Opcodes.INVOKESTATIC, hook, "stage", '(' + EXECUTOR + ')' + EXECUTOR, false),
+            new VarInsnNode(Opcodes.ASTORE, 1)));
+      }
+    }
+    return Weaver.write(reader, type);
+  }
+
+  /** Takes Kotlin's BaseContinuationImpl, and adds the field {@link Frames#FIELD}. */
+  byte[] weaveFrame(byte[] classFile) {
+    ClassReader reader = new ClassReader(classFile);
+    ClassNode type = Weaver.parse(reader);
+    // Serialization ignores a private transient field, even for the class's version.
+    type.visitField(Opcodes.ACC_PRIVATE | Opcodes.ACC_TRANSIENT | Opcodes.ACC_SYNTHETIC, Frames.FIELD,
+        "Ljava/lang/Object;", null, null);
+    for (MethodNode method : type.methods) {
+      if (method.name.equals("<init>")) {
+        method.instructions.insert(Prologue.endOf(method), MethodWrapper.listOf(new VarInsnNode(Opcodes.ALOAD, 0),
+            new MethodInsnNode(Opcodes.INVOKESTATIC, hook, "created", TAKES_OBJECT, false)));
+      } else if (method.name.equals("resumeWith")) {
+        new MethodWrapper(method, hook, type.version).wrapAsResumptions(resumptionsIn(method));
+      }
+    }
+    return Weaver.write(reader, type);
+  }
+
+  private static List<AbstractInsnNode> resumptionsIn(MethodNode method) {
+    List<AbstractInsnNode> calls = new ArrayList<>();
+    for (AbstractInsnNode node : method.instructions) {
+      String callee = node instanceof MethodInsnNode ? ((MethodInsnNode) node).name : "";
+      if (callee.equals("invokeSuspend") || callee.equals("resumeWith")) {
+        calls.add(node);
+      }
+    }
+    return calls;
+  }
+
+  private final class Completing extends MethodVisitor {
+    Completing(MethodVisitor next) {
+      super(Opcodes.ASM9, next);
+    }
+
+    @Override
+    public void visitInsn(int opcode) {
+      if (opcode == Opcodes.IRETURN || opcode == Opcodes.RETURN) {
+        callHook();
+      }
+      super.visitInsn(opcode);
+    }
+
+    // The two that obtrude run the dependent stages themselves.
+    @Override
+    public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+      if (name.equals("postComplete")) {
+        callHook();
+      }
+      super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+    }
+
+    @Override
+    public void visitMaxs(int maxStack, int maxLocals) {
+      super.visitMaxs(maxStack + 1, maxLocals);
+    }
+
+    private void callHook() {
+      super.visitVarInsn(Opcodes.ALOAD, 0);
+      super.visitMethodInsn(Opcodes.INVOKESTATIC, hook, "completed", TAKES_OBJECT, false);
+    }
+  }
+}
