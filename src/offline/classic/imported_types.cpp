@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "offline/classic/keys.h"
 #include "offline/classic/reserved.h"
 #include "offline/classic/workflow.h"
+#include "offline/io/text_store.h"
 #include "shared/format/mpi_calls.h"
 #include "shared/format/named_types.h"
 #include "shared/format/shmem_calls.h"
@@ -94,6 +96,15 @@ uint32_t ImportedTypes::add_key(std::string name, model::ValueType value_type, u
   return number;
 }
 
+uint32_t ImportedTypes::add_own_key(std::string name, model::ValueType value_type, uint32_t number,
+                                    bool lasts) {
+  const uint32_t described = lasts ? format::kRegionType : format::kMarkType;
+  types_.known.try_emplace(number,
+                           own_key_type(number).value_or(key_type(std::move(name), value_type, described)));
+  if (types_.texts == nullptr) types_.texts = std::make_shared<io::TextStore>();
+  return number;
+}
+
 uint32_t ImportedTypes::add_hardware_counter(EventType type) {
   const uint32_t first =
       type.is_increase ? format::kFirstNativeCounterType : format::kFirstAbsoluteCounterType;
@@ -109,6 +120,7 @@ uint32_t ImportedTypes::add_slices(uint32_t number, const char* name, const char
 }
 
 int64_t ImportedTypes::label(uint32_t type, const std::string& text) {
+  if (types_[type].is_key) return types_.texts->share(type, text);
   const auto [entry, is_new] = values_[type].try_emplace(text);
   if (!is_new) return entry->second;
   std::map<int64_t, std::string>& labels = types_.known[type].values;

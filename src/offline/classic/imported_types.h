@@ -26,8 +26,10 @@ class ImportedTypes {
   // These give a free number if `number` is 0. The first facts about a number stand.
   uint32_t add(EventType type, uint32_t number = 0);
   uint32_t add_key(std::string name, model::ValueType value_type, uint32_t number = 0);
+  // For a key as in keys.h, of regions if it lasts and otherwise of marks.
+  uint32_t add_own_key(std::string name, model::ValueType value_type, uint32_t number, bool lasts);
   uint32_t add_hardware_counter(EventType type);
-  // Equal texts get one value.
+  // Equal texts get one value, but those of a key only if they came lately.
   int64_t label(uint32_t type, const std::string& text);
   // For a value that is given. Call it before label() is asked about the type.
   void name(Event event, const std::string& text);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace extrae::classic {
 
@@ -24,6 +25,12 @@ constexpr auto kOwnKeys = std::to_array<OwnKey>({
 });
 
 }  // namespace
+
+int64_t real_of_fixed_point(int64_t value, uint32_t decimals) {
+  double power = 1;
+  for (; decimals > 0; --decimals) power *= 10;
+  return std::bit_cast<int64_t>(static_cast<double>(value) / power);
+}
 
 EventType key_type(std::string name, model::ValueType value_type, uint32_t described) {
   EventType type{.name = std::move(name), .values = {}, .shape = Shape::kCounter};

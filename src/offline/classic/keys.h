@@ -20,6 +20,8 @@ inline constexpr uint32_t kFiberNameKey = format::kSpanWorkType + 6;
 
 // In a .prv it follows a real value that the decimals of its type have changed, and has the double's bits.
 inline constexpr uint32_t kExactRealType = format::kSpanWorkType + 7;
+// The bits of the double that a .prv's value stands for without that.
+int64_t real_of_fixed_point(int64_t value, uint32_t decimals);
 
 // `described` is the type of regions, of work or of marks, or kAnyType.
 EventType key_type(std::string name, model::ValueType value_type, uint32_t described);

@@ -39,6 +39,7 @@ std::string note_on(const EventType& type) {
   for (const auto& [word, flag] : kFlagWords) {
     if (type.*flag) words += fmt::format(" {}", word);
   }
+  if (type.is_key && type.is_real) words += " real";
   for (const auto& [word, other] : kTypeWords) {
     if (type.*other != 0) words += fmt::format(" {} {}", word, type.*other);
   }
@@ -56,6 +57,7 @@ void read_note(const std::string& note, EventType& type) {
     for (const auto& [name, other] : kTypeWords) {
       if (word == name) words >> type.*other;
     }
+    if (word == "real") type.is_real = type.is_key;
     if (word == "unit") std::getline(words >> std::ws, type.unit);
   }
 }
@@ -68,6 +70,14 @@ EventType notes_on(const std::map<uint32_t, EventType>& types) {
     if (std::string note = note_on(type); !note.empty()) notes.values[number] = std::move(note);
   }
   return notes;
+}
+
+bool is_noted_as_key(const std::map<uint32_t, EventType>& types, uint32_t type) {
+  const auto notes = types.find(kNoteType);
+  if (notes == types.end() || !notes->second.values.contains(type)) return false;
+  EventType noted;
+  read_note(notes->second.values.at(type), noted);
+  return noted.is_key;
 }
 
 bool complete_pcf_types(std::map<uint32_t, EventType>& types) {

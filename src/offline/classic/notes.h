@@ -11,6 +11,8 @@ inline constexpr uint32_t kNoteType = 40000903;
 
 // It has no values if there is nothing to say.
 EventType notes_on(const std::map<uint32_t, EventType>& types);
+bool is_noted_as_key(const std::map<uint32_t, EventType>& types, uint32_t type);
+
 // Replaces the notes of a .pcf by what they say, and adds what follows from Extrae's numbers and labels.
 // Returns whether it had notes, as ours have.
 bool complete_pcf_types(std::map<uint32_t, EventType>& types);

@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "offline/classic/keys.h"
 #include "offline/model/open_slices.h"
 
 namespace extrae::readers::otf2 {
@@ -101,7 +102,8 @@ class LocationReader {
       } else if (metric.is_total) {
         value.unsigned_int -= std::exchange(totals_[metric.type].unsigned_int, values[index].unsigned_int);
       }
-      add(reading_.records.next_position(now), Kind::kMetric, {metric.type, value.signed_int});
+      add(reading_.records.next_position(now), own(OwnAttribute::kUnmeasured) ? Kind::kReset : Kind::kMetric,
+          {metric.type, value.signed_int});
       if (metric.sized_collective != model::Pattern::kNone && value.signed_int >= 0)
         traffic.size_collective(metric.sized_collective, value.unsigned_int);
     }
@@ -212,6 +214,8 @@ class LocationReader {
   }
 
   void add(Position position, Kind kind, classic::Event event, uint32_t index = 0) {
+    if (kind == Kind::kAttribute && event.type == classic::kSpanKey)
+      reading_.header.topology.threads[thread_].holds_spans = true;
     reading_.records.add(Step{position, event.value, event.type, thread_, kind, index});
   }
 

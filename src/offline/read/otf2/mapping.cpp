@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "offline/classic/reserved.h"
+#include "offline/io/escapes.h"
 #include "offline/read/otf2/tau.h"
 
 namespace extrae::readers::otf2 {
@@ -228,8 +229,12 @@ uint32_t Mapping::type_of(Use use, uint32_t id, ValueType value_type) {
   if (use == Use::kAttribute ? attribute == nullptr : parameter == nullptr) {
     ++undefined;
   } else if (use == Use::kAttribute) {
-    entry->second = types_.add_key(definitions_.text(attribute->name), value_type,
-                                   own_type(definitions_, attribute->description));
+    const std::string& name = definitions_.text(attribute->name);
+    const std::string& description = definitions_.text(attribute->description);
+    const uint32_t number = own_type(definitions_, attribute->description);
+    entry->second = number != 0 && description.find(", a key of ") != std::string::npos
+                        ? types_.add_own_key(name, value_type, number, description.ends_with("calls"))
+                        : types_.add_key(name, value_type, number);
   } else if (use == Use::kParameter) {
     entry->second = types_.add_key(definitions_.text(*parameter), value_type);
   } else {
@@ -245,8 +250,10 @@ std::optional<classic::Event> Mapping::event_of(Use use, uint32_t id, Value valu
   if (std::holds_alternative<std::monostate>(decoded)) return std::nullopt;
   const uint32_t type = type_of(use, id, static_cast<ValueType>(decoded.index()));
   if (type == 0) return std::nullopt;
-  if (const auto* text = std::get_if<std::string>(&decoded))
+  if (const auto* text = std::get_if<std::string>(&decoded)) {
+    if (types_[type].is_key) return classic::Event{type, types_.label(type, io::unescaped(*text))};
     return text->empty() ? std::nullopt : std::optional(classic::Event{type, types_.label(type, *text)});
+  }
   if (const auto* real = std::get_if<double>(&decoded))
     return classic::Event{type, std::bit_cast<int64_t>(*real)};
   return classic::Event{type, std::get<int64_t>(decoded)};

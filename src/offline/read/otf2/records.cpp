@@ -16,12 +16,12 @@ class StepPlayer {
     const model::Location location{step.thread};
     const double real = classic::real_value(step.value);
     if (step.kind == Step::Kind::kAttribute) {
-      const model::Key& key = definitions_.key(use);
-      if (key.value_type == model::ValueType::kText)
-        attributes_.push_back({&key, model::Label{&key, step.value}});
-      if (key.value_type == model::ValueType::kInteger) attributes_.push_back({&key, step.value});
-      if (key.value_type == model::ValueType::kReal && std::isfinite(real))
-        attributes_.push_back({&key, real});
+      if (definitions_.key(use).value_type != model::ValueType::kReal || std::isfinite(real))
+        attributes_.push_back(definitions_.attribute(use, step.value));
+      return;
+    }
+    if (step.kind == Step::Kind::kReset) {
+      sink_.reset_metric(location, time, definitions_.metric(use));
       return;
     }
     if (step.kind == Step::Kind::kMetric) {

@@ -21,7 +21,16 @@ struct Position {
 
 struct Step {
   // Attributes belong to the step of another kind that has their position.
-  enum class Kind : uint8_t { kAttribute, kBegin, kAnnotation, kEnd, kUnmeasuredEnd, kInstant, kMetric };
+  enum class Kind : uint8_t {
+    kAttribute,
+    kBegin,
+    kAnnotation,
+    kEnd,
+    kUnmeasuredEnd,
+    kInstant,
+    kMetric,
+    kReset
+  };
 
   Position position;
   int64_t value;

@@ -6,6 +6,8 @@
 #include <charconv>
 #include <set>
 
+#include "offline/classic/notes.h"
+
 namespace extrae::readers::otf2 {
 namespace {
 
@@ -98,6 +100,7 @@ std::map<uint64_t, uint32_t> add_threads(const Definitions& definitions, model::
     topology.nodes[task.node].cpus += task.thread_count;
     topology.tasks.push_back(std::move(task));
   }
+  if (definitions.is_ours()) classic::read_packed_row_names(topology);
   for (const uint64_t location : own_counters)
     threads[location] = static_cast<uint32_t>(location % topology.threads.size());
   return threads;

@@ -13,6 +13,7 @@ namespace extrae::readers::paraver {
 struct Pcf {
   std::map<uint32_t, classic::EventType> types;
   std::map<uint32_t, model::StateKind> states;
+  std::shared_ptr<io::TextStore> texts;  // as in classic::Types
 };
 
 Pcf read_pcf(const std::filesystem::path& path, io::Findings& findings);

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <utility>
 
 #include "offline/classic/decoder.h"
+#include "offline/classic/keys.h"
 #include "offline/classic/notes.h"
 #include "offline/classic/reserved.h"
 #include "offline/io/line_reader.h"
@@ -110,6 +112,8 @@ class ParaverTrace final : public classic::Trace {
     if (const fs::path pcf = companion_of(path, ".pcf"); is_there(pcf, "types and values", findings))
       labels = read_pcf(pcf, findings);
     types_.known = std::move(labels.types);
+    types_.texts = std::move(labels.texts);
+    has_keys_ = std::ranges::any_of(types_.known, [](const auto& entry) { return entry.second.is_key; });
     header_.states = std::move(labels.states);
     if (const fs::path row = companion_of(path, ".row"); is_there(row, "threads and nodes", findings))
       read_row(row, numbering_, header_.topology, findings);
@@ -117,7 +121,11 @@ class ParaverTrace final : public classic::Trace {
     if (header_.states.empty()) header_.states = model::standard_states();
 
     survey(flaws);
-    if (classic::complete_pcf_types(types_.known)) classic::drop_default_names(header_.topology);
+    if (classic::complete_pcf_types(types_.known)) {
+      classic::drop_default_names(header_.topology);
+      classic::read_packed_row_names(header_.topology);
+    }
+    take_decimals_of_keys();
     types_.apply(overrides, header_);
     header_.is_workflow = types_.known.contains(format::kWorkflowTaskType);
     flaws.report(findings);
@@ -159,8 +167,35 @@ class ParaverTrace final : public classic::Trace {
   }
 
  private:
-  static void play(const Record& record, classic::Sink& sink) {
-    if (record.kind == LineKind::kEvents) sink.events(record.location, record.time, record.events);
+  void take_decimals_of_keys() {
+    for (auto& [number, type] : types_.known) {
+      if (type.is_real) decimals_of_keys_[number] = std::exchange(type.decimals, 0);
+    }
+    header_.has_reals = !decimals_of_keys_.empty();
+    if (header_.has_reals) types_.known.erase(classic::kExactRealType);
+  }
+
+  std::span<const classic::Event> with_reals(std::span<const classic::Event> events) {
+    converted_.clear();
+    bool follows_real = false;
+    for (classic::Event event : events) {
+      if (std::exchange(follows_real, false) && event.type == classic::kExactRealType) {
+        if (std::isfinite(classic::real_value(event.value))) converted_.back().value = event.value;
+        continue;
+      }
+      if (const auto key = decimals_of_keys_.find(event.type); key != decimals_of_keys_.end()) {
+        event.value = classic::real_of_fixed_point(event.value, key->second);
+        follows_real = true;
+      }
+      converted_.push_back(event);
+    }
+    return converted_;
+  }
+
+  void play(const Record& record, classic::Sink& sink) {
+    if (record.kind == LineKind::kEvents)
+      sink.events(record.location, record.time,
+                  decimals_of_keys_.empty() ? record.events : with_reals(record.events));
     if (record.kind == LineKind::kState) sink.state(record.state);
     if (record.kind == LineKind::kMessage) sink.arrow(record.message);
   }
@@ -209,6 +244,10 @@ class ParaverTrace final : public classic::Trace {
     if (record.kind == LineKind::kMessage) ++header_.message_count;
     if (record.kind != LineKind::kEvents) return;
     for (const auto& [type, value] : record.events) {
+      if (has_keys_ && (types_[type].is_key || type == classic::kExactRealType)) {
+        if (type == classic::kSpanKey) header_.topology.threads[record.location.thread].holds_spans = true;
+        continue;
+      }
       if (classic::origin_of(type) != model::Origin::kTracer) {
         ++header_.event_count;
         continue;
@@ -227,6 +266,9 @@ class ParaverTrace final : public classic::Trace {
   io::LineReader lines_;
   model::Header header_;
   classic::Types types_;
+  bool has_keys_ = false;
+  std::map<uint32_t, uint32_t> decimals_of_keys_;  // by type, of those with real values
+  std::vector<classic::Event> converted_;
   Numbering numbering_;
   LateLines late_lines_{size_t{16} << 20};
   uint64_t record_count_ = 0;

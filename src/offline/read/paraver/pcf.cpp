@@ -3,6 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "offline/classic/notes.h"
+#include "offline/io/escapes.h"
+#include "offline/io/text_store.h"
 #include "offline/read/paraver/flaws.h"
 #include "offline/read/paraver/label_files.h"
 #include "offline/read/paraver/scanner.h"
@@ -50,6 +53,7 @@ class PcfReader {
     uint64_t number = 0;
     if (!scanner.take_whole_number(number)) return false;
     if (!word.empty()) return word == "PRECISION" && set_precision(number);
+    if (block_ == Block::kValues && store_text(number, scanner.rest())) return true;
     enforce(kLabelLimit, labels_ += block_ == Block::kValues ? types_.size() : 1, lines_);
     switch (block_) {
       case Block::kStates: return name_state(number, scanner.rest());
@@ -83,7 +87,17 @@ class PcfReader {
     if (!scanner.take_whole_number(number) || !fits_32_bits(number)) return false;
     classic::EventType& type = pcf_.types[static_cast<uint32_t>(number)];
     if (!scanner.at_end()) type.name = io::as_utf8(scanner.rest());
+    last_type_ = static_cast<uint32_t>(number);
+    type.is_key = classic::is_noted_as_key(pcf_.types, last_type_);
     types_.push_back(&type);
+    return true;
+  }
+
+  // We write the labels of a key in order, from 1.
+  bool store_text(uint64_t value, std::string_view label) {
+    if (types_.size() != 1 || !types_.front()->is_key || value != uint64_t{pcf_.texts->count(last_type_)} + 1)
+      return false;
+    pcf_.texts->append(last_type_, io::unescaped_line(io::as_utf8(label)));
     return true;
   }
 
@@ -117,6 +131,7 @@ class PcfReader {
   Block block_ = Block::kNone;
   std::vector<classic::EventType*> types_;
   std::map<int64_t, std::string> values_;
+  uint32_t last_type_ = 0;
   uint32_t decimals_ = 0;
   uint64_t labels_ = 0;
 };
@@ -126,6 +141,7 @@ class PcfReader {
 Pcf read_pcf(const std::filesystem::path& path, io::Findings& findings) {
   Flaws flaws;
   Pcf pcf;
+  pcf.texts = std::make_shared<io::TextStore>();
   PcfReader(path, pcf).read(flaws);
   flaws.report(findings);
   io::warn_unless_utf8(io::LineReader(path, kLongestLabelLine), findings);

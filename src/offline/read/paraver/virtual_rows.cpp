@@ -58,8 +58,8 @@ class VirtualRows final : public classic::Trace {
       const classic::Event* change = switch_in(events);
       if (change == nullptr) return;
       switches.add({location.thread, time, switches.size(), change->value});
-      trace.header_.event_count -= std::ranges::count_if(events, [](classic::Event event) {
-        return classic::origin_of(event.type) != model::Origin::kTracer;
+      trace.header_.event_count -= std::ranges::count_if(events, [&](classic::Event event) {
+        return classic::origin_of(event.type) != model::Origin::kTracer && !trace.types()[event.type].is_key;
       });
       if (change->value == 0) return;
       trace.not_created_.try_emplace({trace.task_of(location.thread), change->value},

@@ -46,6 +46,9 @@ class GlobalDefinitions {
   void write(std::span<const uint64_t> event_counts) {
     define(OTF2_GlobalDefWriter_WriteClockProperties, 1'000'000'000, 0, header_.duration,
            header_.start_wall_ns != 0 ? header_.start_wall_ns : OTF2_UNDEFINED_TIMESTAMP);
+    string("");
+    for (uint32_t number = 1; number <= references_.texts().count(); ++number)
+      string(references_.texts().text(number));
     for (const std::string& text : references_.strings()) string(text);
     write_paradigms();
     write_attribute(kValueAttribute, "Value", "The value of a slice that has no label of its own");
@@ -90,8 +93,10 @@ class GlobalDefinitions {
       OTF2_Type value_type =
           key.value_type == model::ValueType::kReal || key.decimals > 0 ? OTF2_TYPE_DOUBLE : OTF2_TYPE_INT64;
       if (key.value_type == model::ValueType::kText) value_type = OTF2_TYPE_STRING;
-      write_attribute(++number, key.identifier.empty() ? key.name_with_unit() : key.identifier,
-                      fmt::format("Event type {}", key.id), value_type);
+      std::string description = fmt::format("Event type {}", key.id);
+      if (key.replaces) description += key.lasts ? ", a key of calls" : ", a key of moments";
+      write_attribute(++number, key.identifier.empty() ? key.name_with_unit() : key.identifier, description,
+                      value_type);
     }
   }
 
@@ -424,6 +429,7 @@ uint64_t largest_definition(const model::Header& header, const References& refer
   const auto allow = [&](size_t size) { largest = std::max(largest, size); };
   for (const auto& [id, type] : references.types())
     allow(2 * type.known->name.size() + type.known->unit.size());
+  allow(references.texts().longest());
   for (const std::string& text : references.strings()) allow(text.size());
   for (const Region& region : references.regions()) {
     allow(region.type->known->name.size() + region.label.size());

@@ -35,7 +35,11 @@ std::string References::name_of(const Type& type) const {
 
 std::vector<std::string> References::region_names() const {
   std::unordered_map<std::string_view, size_t> uses_of_label;
-  for (const Region& region : regions_) ++uses_of_label[region.label];
+  // Work is named after its span, whose own name must stay as it is.
+  const auto is_work = [](const Region& region) {
+    return region.region.role().action == model::Action::kSpanWork;
+  };
+  for (const Region& region : regions_) uses_of_label[region.label] += is_work(region) ? 0 : 1;
 
   std::vector<std::string> names;
   names.reserve(regions_.size());  // so that the views in `taken` stay valid
@@ -44,8 +48,8 @@ std::vector<std::string> References::region_names() const {
   for (const Region& region : regions_) {
     std::string wanted = region.label;
     const bool names_its_type = region.label == name_of(*region.type);
-    if (!names_its_type &&
-        (uses_of_label[region.label] > 1 || region.type->known->origin == model::Origin::kTracer)) {
+    if (!names_its_type && (uses_of_label[region.label] > 1 || is_work(region) ||
+                            region.type->known->origin == model::Origin::kTracer)) {
       wanted = fmt::format("{}: {}", name_of(*region.type), region.label);
     }
     std::string name = wanted;
@@ -93,14 +97,6 @@ uint32_t References::string_of_state(uint32_t state) {
   return entry->second;
 }
 
-std::optional<uint32_t> References::string_of_text(const std::string& text) {
-  constexpr size_t kBytesOfString = 150;
-  if (const auto known = text_strings_.find(text); known != text_strings_.end()) return known->second;
-  if (text_bytes_ > kMostTextBytes) return std::nullopt;
-  text_bytes_ += 2 * text.size() + kBytesOfString;
-  return text_strings_[text] = add_string(text);
-}
-
 uint32_t References::add_label(const Type& type, std::string text, int64_t value) {
   if (type.is_parameter || type.known->kind == Kind::kKey) return add_string(std::move(text));
   regions_.push_back({&type, std::move(text), {&type.category(), value}});
@@ -109,7 +105,7 @@ uint32_t References::add_label(const Type& type, std::string text, int64_t value
 
 uint32_t References::add_string(std::string text) {
   strings_.push_back(std::move(text));
-  return static_cast<uint32_t>(strings_.size() - 1);
+  return texts_.count() + static_cast<uint32_t>(strings_.size());
 }
 
 }  // namespace extrae::writers::otf2

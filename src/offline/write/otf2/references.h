@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "offline/model/trace.h"
+#include "offline/write/otf2/texts.h"
 
 namespace extrae::writers::otf2 {
 
@@ -47,7 +48,6 @@ class References {
  public:
   // Readers hold every definition in memory, and so do we. A type may count iterations.
   static constexpr size_t kMostUnlabelledValues = 10'000;
-  static constexpr size_t kMostTextBytes = size_t{32} << 20;
 
   explicit References(model::Trace& trace) : trace_(trace) {}
 
@@ -75,10 +75,12 @@ class References {
   bool define_label(Type& type, int64_t value);
   uint32_t shared_label_of(Type& type);
   uint32_t string_of_state(uint32_t state);
-  // Empty if there is no room.
-  std::optional<uint32_t> string_of_text(const std::string& text);
+  // They must be pooled before any other string is asked for.
+  Texts& texts() { return texts_; }
+  const Texts& texts() const { return texts_; }
 
-  // These are in order of number. The parameters follow kStateParameter, and the keys kUnmeasuredAttribute.
+  // These are in order of number. The strings follow the texts, the parameters kStateParameter, and the keys
+  // kUnmeasuredAttribute.
   const std::vector<std::string>& strings() const { return strings_; }
   const std::vector<Region>& regions() const { return regions_; }
   const std::vector<const Type*>& metrics() const { return metrics_; }
@@ -100,10 +102,9 @@ class References {
   std::array<Type*, 64> recent_types_{};  // nearly every event would search the map twice
   std::unordered_map<std::string, uint32_t> uses_of_type_name_;
   std::map<uint32_t, uint32_t> state_strings_;
-  std::unordered_map<std::string, uint32_t> text_strings_;
-  size_t text_bytes_ = 0;
+  Texts texts_;
   size_t unlabelled_values_ = 0;
-  std::vector<std::string> strings_{""};
+  std::vector<std::string> strings_;
   std::vector<Region> regions_;
   std::vector<const Type*> metrics_;
   std::vector<const Type*> parameters_;

@@ -43,6 +43,10 @@ class Surveyor final : public InstantOrder::Listener {
     use(metric, 0, {});
   }
 
+  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override {
+    this->metric(location, time, metric, int64_t{0});
+  }
+
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override {
     reach(location, time);
@@ -66,7 +70,6 @@ class Surveyor final : public InstantOrder::Listener {
   std::vector<uint64_t> activity;
   Crossings crossings;
   FirstUses first_uses;
-  uint64_t dropped_texts = 0;
 
  private:
   // What is still gathered at the end crosses nothing, since nothing stays open.
@@ -80,9 +83,7 @@ class Surveyor final : public InstantOrder::Listener {
       if (key == &model::unmeasured_key()) continue;  // it is written as kUnmeasuredAttribute
       const auto* label = std::get_if<model::Label>(&value);
       first_uses.add(references_.type(*key), label != nullptr ? label->id : 0, time_);
-      if (const auto* text = std::get_if<std::string>(&value);
-          text != nullptr && !references_.string_of_text(*text))
-        ++dropped_texts;
+      if (const auto* text = std::get_if<std::string>(&value)) references_.texts().note(*key, *text);
     }
   }
 
@@ -173,6 +174,7 @@ std::vector<uint64_t> survey(model::Trace& trace, const Share& share, References
   trace.replay(surveyor);
 
   gather_from_team(references, surveyor.crossings, share.team());
+  references.texts().pool(share.team());
   references.name_types();
   const std::vector<const Type*> parameters = choose_parameters(surveyor.crossings, references);
   surveyor.first_uses.define_all(references, share.team());
@@ -181,11 +183,6 @@ std::vector<uint64_t> survey(model::Trace& trace, const Share& share, References
         fmt::format("{}: OTF2 regions must nest, so slices that cross others are string parameters: {} {}",
                     output, parameters.size() == 1 ? "type" : "types", listed(parameters, references)));
   }
-  findings.warn_of(
-      output + ": left out ", surveyor.dropped_texts, "attribute",
-      fmt::format(
-          " whose text is beyond the first {} MiB of different ones, since readers hold them all in memory",
-          References::kMostTextBytes >> 20));
   return std::move(surveyor.activity);
 }
 

@@ -22,12 +22,12 @@ class Translator final : public InstantOrder::Listener {
 
   void begin(const model::Slice& slice) override {
     reach(slice.begin);
-    order_.add_begin(slice, slice.attributes);
+    order_.add_begin(slice, with_strings(slice.attributes));
   }
 
   void end(const model::Slice& slice, const model::End& end) override {
     reach(end.time);
-    order_.add_end(slice, end, slice.later_attributes());
+    order_.add_end(slice, end, with_strings(slice.later_attributes()));
   }
 
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
@@ -43,11 +43,19 @@ class Translator final : public InstantOrder::Listener {
                 .type = type});
   }
 
+  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override {
+    reach(time);
+    add_attribute(files_.counters_of(location.thread), kUnmeasuredAttribute,
+                  static_cast<int64_t>(Unmeasured::kLacksAnEnd));
+    const bool is_real = metric.value_type == model::ValueType::kReal;
+    this->metric(location, time, metric, is_real ? model::Number(0.0) : int64_t{0});
+  }
+
   // A parameter, which needs no end.
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override {
     reach(time);
-    take({location.thread, false, region, 0, 0, 0, nullptr}, attributes);
+    take({location.thread, false, region, 0, 0, 0, nullptr}, with_strings(attributes));
   }
 
   // The survey has gathered the states and arrows.
@@ -70,6 +78,21 @@ class Translator final : public InstantOrder::Listener {
     }
   }
 
+  // Each text becomes the number of its string here, since the order of an instant may change later.
+  model::Attributes with_strings(model::Attributes attributes) {
+    if (attributes.empty()) [[likely]]
+      return attributes;
+    numbered_.clear();
+    for (const model::Attribute& attribute : attributes) {
+      if (std::holds_alternative<std::string>(attribute.value)) {
+        numbered_.push_back({attribute.key, int64_t{references_.texts().next_string()}});
+      } else {
+        numbered_.push_back(attribute);
+      }
+    }
+    return numbered_;
+  }
+
   void add(uint32_t thread, const model::Attribute& attribute) {
     Type& key = references_.type(*attribute.key);
     Record record{
@@ -77,10 +100,8 @@ class Translator final : public InstantOrder::Listener {
     const auto* integer = std::get_if<int64_t>(&attribute.value);
     if (const auto* label = std::get_if<model::Label>(&attribute.value)) {
       record.value = references_.label_of(key, label->id).definition;
-    } else if (const auto* text = std::get_if<std::string>(&attribute.value)) {
-      const std::optional<uint32_t> string = references_.string_of_text(*text);
-      if (!string) return;
-      record.value = *string;
+    } else if (integer != nullptr && attribute.key->value_type == model::ValueType::kText) {
+      record.value = *integer;
     } else if (integer != nullptr && attribute.key->decimals == 0) {
       record.value = *integer;
       record.type = OTF2_TYPE_INT64;
@@ -142,6 +163,7 @@ class Translator final : public InstantOrder::Listener {
   SpanEnds::Reader span_ends_;
   InstantOrder order_{*this};
   std::vector<std::map<uint64_t, int64_t>> open_states_;  // by thread and span: their strings
+  std::vector<model::Attribute> numbered_;
   uint64_t time_ = UINT64_MAX;
 };
 

@@ -14,8 +14,8 @@ namespace extrae::writers::paraver {
 
 using Decimals = std::map<uint32_t, uint32_t>;  // by type
 
-// For each type of real numbers, the fewest that keep its values exact, within 15 digits for the largest.
-// It replays the trace if there is such a type.
+// For each type of real numbers, the fewest that keep its values exact, within 15 digits for the largest, or
+// 18 in a key. It replays the trace if there is such a type.
 Decimals choose_decimals(classic::Trace& trace);
 
 // Reports what the whole team had to round, under the name `output`.

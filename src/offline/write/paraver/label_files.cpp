@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "offline/classic/keys.h"
 #include "offline/classic/notes.h"
 #include "offline/classic/reserved.h"
 #include "offline/io/escapes.h"
@@ -62,11 +63,13 @@ void write_type(uint32_t number, const classic::EventType& type, uint32_t decima
   }
 }
 
+// They follow the type's other labels.
 void write_texts(uint32_t number, const classic::Types& types, io::OutputFile& file) {
+  const classic::EventType& type = types[number];
+  std::string_view heading = type.values.empty() ? "VALUES\n" : "";
   for (int64_t value = 1; const std::optional<std::string> text = types.text_of({number, value}); ++value) {
-    if (value == 1 && types[number].values.empty()) file.write("VALUES\n");
-    file.write(fmt::format("{}      {}\n", value,
-                           types[number].is_key ? io::escaped_for_line(*text) : io::as_one_line(*text)));
+    const std::string label = type.is_key ? io::escaped_for_line(*text) : io::as_one_line(*text);
+    if (!label.empty()) file.write(fmt::format("{}{}      {}\n", std::exchange(heading, ""), value, label));
   }
 }
 
@@ -140,6 +143,8 @@ void write_pcf(const model::Header& header, const classic::Types& types, const D
     write_type(classic::kNoteType, notes, 0, file);
   // After the notes, so that our reader knows not to keep their labels in memory.
   write_types(true);
+  if (std::ranges::any_of(decimals, [&](const auto& entry) { return types[entry.first].is_key; }))
+    write_type(classic::kExactRealType, {.name = "Bits of the real number before", .values = {}}, 0, file);
   file.write("\n");
 }
 

@@ -77,7 +77,8 @@ void Tracks::add_thread(const model::Thread& thread, uint32_t pid, uint32_t inde
   }));
   // Perfetto draws a thread's own children beside it, mixed with those of other threads. A group keeps them
   // together.
-  parents_[row] = add(row, {TrackKind::kGroup, name, 0, thread.is_virtual ? "A virtual thread" : ""});
+  parents_[row] = add(
+      row, {TrackKind::kGroup, name, 0, thread.is_virtual && !thread.holds_spans ? "A virtual thread" : ""});
 }
 
 TrackId Tracks::add(uint32_t thread, const ChildTrack& track) {

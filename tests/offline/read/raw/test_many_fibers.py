@@ -1,4 +1,4 @@
-"""Beyond 100,000 fibers they share rows in every output, with true figures and in flat memory."""
+"""Beyond 64 named fibers they share rows in every output, with true figures and in flat memory."""
 
 import json
 import os
@@ -34,26 +34,25 @@ def tables_of(sandbox, source):
     return tables, {row["region"]: row for row in tables["regions"]["rows"]}
 
 
-def test_a_hundred_thousand_have_a_row_each(sandbox, record):
-    tables, regions = tables_of(sandbox, record(100_000))
-    assert tables["summary"]["rows"][0]["threads"] == 100_001
-    assert regions["request"]["threads"] == 100_000
+def test_a_few_have_a_row_each(sandbox, record):
+    tables, regions = tables_of(sandbox, record(64))
+    assert tables["summary"]["rows"][0]["threads"] == 65
+    assert regions["request"]["threads"] == 64
     assert regions["request"]["imbalance_percent"] > 0
     assert all(row["receiver_name"].startswith("request-") for row in tables["thread-comm"]["rows"])
     assert "share" not in json.dumps([table["notes"] for table in tables.values()])
 
 
 def test_no_figure_is_that_of_the_shared_rows(sandbox, record):
-    tables, regions = tables_of(sandbox, record(100_001))
+    tables, regions = tables_of(sandbox, record(65))
     summary = tables["summary"]
-    assert (summary["rows"][0]["threads"], summary["rows"][0]["messages"]) == (100_002, 100_001)
-    assert "100001 tracks share" in json.dumps(summary["parts"]["findings"])
-    assert [regions["request"][name] for name in ("calls", "threads", "imbalance_percent")] == [100_001, None, None]
+    assert (summary["rows"][0]["threads"], summary["rows"][0]["messages"]) == (66, 65)
+    assert [regions["request"][name] for name in ("calls", "threads", "imbalance_percent")] == [65, None, None]
     assert regions["serve"]["threads"] == 1
     assert any("no count of threads" in note for note in tables["regions"]["notes"])
     # A phase does not last until the next fiber of its row begins one.
-    assert [regions["answered"][name] for name in ("calls", "inclusive_ns", "max_ns")] == [100_001, 0, None]
-    assert "100002 threads" in sandbox.run("extrae", "merge", 100_001, "-o", "t.pftrace").stdout
+    assert [regions["answered"][name] for name in ("calls", "inclusive_ns", "max_ns")] == [65, 0, None]
+    assert "66 threads" in sandbox.run("extrae", "merge", 65, "-o", "t.pftrace").stdout
 
 
 def test_memory_does_not_grow_with_those_that_have_ended(sandbox, record):

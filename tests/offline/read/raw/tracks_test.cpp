@@ -141,7 +141,7 @@ TEST_CASE("inner records that are cut short, nested or unknown are counted") {
   CHECK_HAS(trace.merger_said, "left out 1 record of kinds");
 }
 
-TEST_CASE("when rows are short, fibers take turns and named tracks keep theirs") {
+TEST_CASE("fibers take turns on rows, and other tracks keep theirs") {
   SyntheticFile file = file_with_regions();
   file.span(1, 2, 1000, 1001);
   for (int64_t fiber = 0; fiber < 100; ++fiber)
@@ -150,11 +150,23 @@ TEST_CASE("when rows are short, fibers take turns and named tracks keep theirs")
   file.save(sandbox.directory());
   const CollectedTrace trace(sandbox.directory(), {.sort_memory = 512}, 10);
   std::map<uint32_t, Values> rows;
-  for (const CollectedTrace::Event& event : trace.events()) rows[event.thread].push_back(event.value);
+  for (const CollectedTrace::Event& event : trace.events()) {
+    if (event.type == kRegionType) rows[event.thread].push_back(event.value);
+  }
   Values turns;
   for (int turn = 0; turn < 50; ++turn) turns.insert(turns.end(), {1, 0});
   CHECK(rows == std::map<uint32_t, Values>{{1, {2, 0}}, {2, turns}, {3, turns}});
-  CHECK_HAS(trace.findings().all().at(0).text, "101 tracks share 3 rows: those whose lives do not overlap");
+  CHECK(trace.findings().all().empty());
+}
+
+TEST_CASE("when rows are short, other tracks take turns too") {
+  SyntheticFile file = file_with_regions();
+  for (int64_t track = 1; track <= 100; ++track) file.span(track, 1, 1000 + 10 * track, 1015 + 10 * track);
+  const Sandbox sandbox;
+  file.save(sandbox.directory());
+  const CollectedTrace trace(sandbox.directory(), {}, 10);
+  CHECK(std::ranges::max(trace.events(), {}, &CollectedTrace::Event::thread).thread == 2);
+  CHECK_HAS(trace.findings().all().at(0).text, "100 tracks share 2 rows: those whose lives do not overlap");
 }
 
 TEST_CASE("arrows reach the rows of fibers that share them, however little fits in memory") {
@@ -178,13 +190,13 @@ TEST_CASE("arrows reach the rows of fibers that share them, however little fits 
   file.save(sandbox.directory());
   const CollectedTrace trace(sandbox.directory(), {.sort_memory = 4096}, 10);
   std::map<uint64_t, uint32_t> rows;
-  for (const CollectedTrace::Event& event : trace.events()) rows[event.value] = event.thread;
+  for (const CollectedTrace::Event& event : trace.events()) rows.try_emplace(event.value, event.thread);
   CHECK(rows.size() == kFibers);
   CHECK(rows[100] != rows[103]);
   CHECK(std::ranges::count_if(trace.messages(), [&](const extrae::model::Arrow& arrow) {
           return arrow.sender.thread == rows[arrow.size] && arrow.receiver.thread == rows[arrow.size + 3];
         }) == kFibers - 3);
-  CHECK_HAS(trace.findings().all().at(0).text, "10000 tracks share 2 rows");
+  CHECK(std::ranges::max(trace.events(), {}, &CollectedTrace::Event::thread).thread == 2);
 }
 
 TEST_CASE("a hundred thousand fibers that live at once double up on Paraver's rows") {
