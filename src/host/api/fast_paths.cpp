@@ -181,8 +181,6 @@ int try_events(unsigned count, extrae_type_t type1, extrae_value_t value1, extra
 
 int try_enter(extrae_region_t region) {
   const Path path = path_to_begin(region);
-  // The leave of an excluded region records nothing either, but that of one in a category would.
-  if (path == Path::kNone) return runtime::is_excluded(region) ? 1 : 0;
   return path == Path::kFast && try_edge<true>(runtime::read_gate(), Tag::kEnter, region) ? 1 : 0;
 }
 

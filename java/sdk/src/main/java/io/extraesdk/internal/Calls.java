@@ -39,15 +39,6 @@ public final class Calls {
         values[count - 1]);
   }
 
-  /** Returns whether it was recorded. Only then call {@link #leave}. */
-  public static boolean enter(int region) {
-    return Backends.isOpen() && Backends.get().enter(VirtualThreads.track(), Backend.NOW, 0, region);
-  }
-
-  public static void leave(int region) {
-    Backends.get().leave(VirtualThreads.track(), Backend.NOW, 0, region);
-  }
-
   public static void message(boolean isSend, int partner, int tag, long size, long id) {
     if (Backends.isOpen()) {
       Backends.get().message(VirtualThreads.track(), Backend.NOW, 0, isSend, partner, tag, size, id);
@@ -59,10 +50,6 @@ public final class Calls {
     boolean isLoaded = Backends.isLoaded();
     int number = Backends.definer().defineRegion(category, name, file, line);
     return isLoaded ? number : 0;
-  }
-
-  public static int defineRegion(String name, String file, int line) {
-    return defineRegion(null, name, file, line);
   }
 
   /** For a call with unusable arguments: warns while tracing. */
