@@ -26,8 +26,8 @@ endif()
 # Extrae keeps pyextrae here, so this is where its users' scripts look.
 set(packages ${PROJECT_BINARY_DIR}/libexec)
 
-add_library(extrae_python_objects OBJECT native/arguments.cpp native/control.cpp native/here.cpp native/module.cpp
-  native/records.cpp native/region.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} native/*.cpp)
+add_library(extrae_python_objects OBJECT ${sources})
 target_compile_definitions(extrae_python_objects PRIVATE Py_LIMITED_API=0x030A0000 PY_SSIZE_T_CLEAN)
 target_include_directories(extrae_python_objects SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
 target_link_libraries(extrae_python_objects PUBLIC extrae)

@@ -18,6 +18,7 @@ FOUND = extrae.Counter("Primes found")
 
 @extrae.traced
 def count_primes(numbers: range) -> int:
+    extrae.attribute("first", numbers.start)
     return sum(all(number % divisor for divisor in range(2, math.isqrt(number) + 1)) for number in numbers)
 
 
@@ -27,7 +28,7 @@ def main() -> None:
         blocks = [range(max(start, 2), start + 5000) for start in range(0, 40000, 5000)]
         PHASE.set(Phase.SEARCH)
         total = 0
-        with extrae.region("pool"), multiprocessing.Pool(2) as pool:
+        with extrae.region("pool", blocks=len(blocks)), multiprocessing.Pool(2) as pool:
             for count in pool.imap_unordered(count_primes, blocks):
                 total += count
                 FOUND.set(total)

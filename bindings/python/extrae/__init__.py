@@ -4,11 +4,14 @@ Nothing is recorded unless the environment asks for it, as with EXTRAE_OUTPUT=ru
 An argument of the wrong type raises TypeError. A failure of tracing is reported on stderr, and never raises.
 """
 
-from . import _exit, _native, _rows
+import os as _os
+
+from . import _exit, _native, _rows, _values
 from ._decorators import handoff, traced
-from ._native import Region, event, is_recording, pause, region, resume
+from ._native import Region, attribute, event, is_recording, pause, region, resume
 from ._records import ANY_PARTNER, Counter, EnumType, EventType, begin_flow, end_flow, events, mark, receive, send
-from ._session import Session, set_task
+from ._session import Session, enable, set_task
+from ._spans import Span, current_span, span
 from ._track import Track
 
 __version__: str = _native.VERSION
@@ -19,8 +22,12 @@ __all__ = [
     "EventType",
     "Region",
     "Session",
+    "Span",
     "Track",
+    "attribute",
     "begin_flow",
+    "current_span",
+    "enable",
     "end_flow",
     "event",
     "events",
@@ -33,10 +40,13 @@ __all__ = [
     "resume",
     "send",
     "set_task",
+    "span",
     "traced",
 ]
 
-_native.set_row_functions(_rows.name_of_thread, _rows.track_of_task)
+_native.set_row_functions(_rows.name_of_thread, _rows.row_of_task)
+_native.set_value_function(_values.make_plain)
+_os.register_at_fork(after_in_child=_native.forget_task)
 _exit.watch()
 if _native.is_started():
     from . import _children

@@ -3,10 +3,12 @@
 import functools
 import inspect
 import sys
+import time
+import types
 from collections.abc import AsyncGenerator, Callable, Generator
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
-from . import _native
+from . import _native, _same_signature, _spans
 from ._native import Region, begin_call, end_call
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -14,34 +16,58 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def traced(function: F) -> F:
     """A decorator: each call is a region with the function's qualified name, file and line."""
-    return _decorate(_region_for(function), function)
+    return decorate(_region_for(function), function)
 
 
 def handoff(function: F, name: str | None = None) -> F:
-    """For work that another thread or task will do: an arrow from here to its first call, which is a region."""
-    region = _region_for(function, name)
-    return _decorate(_Arrival(region, _native.begin_flow_at(None)), function)
+    """For work that another thread or task will do: each call is a region, and works for the current span.
+
+    The first call gets an arrow from here, and the time since as `queued_ns`.
+    """
+    return _decorate(_Bracket(_Task.begin, _Task(_region_for(function, name)), _Task.end), function)
 
 
-def decorator_for(region: Region) -> Callable[[F], F]:
-    return functools.partial(_decorate, region)
+def decorate(region: Region, function: F) -> F:
+    return _decorate(_Bracket(begin_call, region, end_call), function)
 
 
-class _Arrival:
-    def __init__(self, region: Region, flow: int) -> None:
+class _Bracket(NamedTuple):
+    """What a wrapper does around a call. Unlike a shared context manager, it need not look up which call ends."""
+
+    begin: Callable[[Any], Any]  # takes the subject
+    subject: Any
+    end: Callable[[Any], object]  # takes what `begin` gave
+
+
+class _Task:
+    def __init__(self, region: Region) -> None:
         self._region = region
-        self._flows = [flow]
+        self._span = _spans.current_span()
+        self._submissions = [(_native.begin_flow_at(None), time.monotonic_ns())]  # pop() finds the first call
 
-    def __enter__(self) -> None:
-        self._region.__enter__()
+    def begin(self) -> tuple[object, _spans.Work | None]:
         try:
-            flow = self._flows.pop()
+            flow, submitted = self._submissions.pop()
         except IndexError:
-            return
-        _native.end_flow_at(None, flow)
+            flow, submitted = 0, None
+        queued = None if submitted is None else time.monotonic_ns() - submitted
+        work = None if self._span is _spans.NO_SPAN else self._span.enter()
+        if work is not None:
+            work.__enter__()
+        try:
+            call = begin_call(self._region) if queued is None else _native.begin_task(self._region, queued)
+            _native.end_flow_at(None, flow)
+        except BaseException:
+            self.end((None, work))
+            raise
+        return call, work
 
-    def __exit__(self, *_: object) -> None:
-        self._region.__exit__(None, None, None)
+    @staticmethod
+    def end(entry: tuple[object, _spans.Work | None]) -> None:
+        call, work = entry
+        end_call(call)
+        if work is not None:
+            work.__exit__()
 
 
 def _region_for(function: Callable[..., Any], name: str | None = None) -> Region:
@@ -52,62 +78,83 @@ def _region_for(function: Callable[..., Any], name: str | None = None) -> Region
     return Region(name) if code is None else Region(name, code.co_filename, code.co_firstlineno)
 
 
-def _decorate(region: Region | _Arrival, function: F) -> F:
+def _decorate(bracket: _Bracket, function: F) -> F:
     if isinstance(function, staticmethod | classmethod):
-        return cast(F, type(function)(_decorate(region, function.__func__)))
+        return cast(F, type(function)(_decorate(bracket, function.__func__)))
     if not callable(function) or isinstance(function, type):
         raise TypeError(f"expected a function, not {function!r}")
-    wrap: Callable[[Region | _Arrival, Any], Callable[..., Any]] = _around_call
+    wrap: Callable[[_Bracket, Any], Callable[..., Any]] = _around_call
     if inspect.iscoroutinefunction(function):
         wrap = _around_coroutine
     elif inspect.isgeneratorfunction(function):
         wrap = _around_steps
     elif inspect.isasyncgenfunction(function):
         wrap = _around_async_steps
-    return cast(F, functools.update_wrapper(wrap(region, function), function))
+    return cast(F, functools.update_wrapper(wrap(bracket, function), function))
 
 
-def _around_call(region: Region | _Arrival, function: Callable[..., Any]) -> Callable[..., Any]:
+def _around_call(bracket: _Bracket, function: Callable[..., Any]) -> Callable[..., Any]:
+    begin, subject, end = bracket
+    if begin is begin_call and (faster := _same_signature.wrap(subject, function)):
+        return faster
+
     def wrapper(*arguments: Any, **keywords: Any) -> Any:
-        with region:
-            return function(*arguments, **keywords)
-
-    if not isinstance(region, Region):
-        return wrapper
-
-    # A Region that is entered again must look up who enters, which would slow down recursion.
-    def direct_wrapper(*arguments: Any, **keywords: Any) -> Any:
-        entry = begin_call(region)
+        entry = begin(subject)
         try:
             return function(*arguments, **keywords)
         finally:
-            end_call(region, entry)
-
-    return direct_wrapper
-
-
-def _around_coroutine(region: Region | _Arrival, function: Callable[..., Any]) -> Callable[..., Any]:
-    async def wrapper(*arguments: Any, **keywords: Any) -> Any:
-        with region:
-            return await function(*arguments, **keywords)
+            end(entry)
 
     return wrapper
 
 
-def _around_steps(region: Region | _Arrival, function: Callable[..., Any]) -> Callable[..., Any]:
+def _around_coroutine(bracket: _Bracket, function: Callable[..., Any]) -> Callable[..., Any]:
+    begin, subject, end = bracket
+
+    async def wrapper(*arguments: Any, **keywords: Any) -> Any:
+        if _native.would_record_on_thread():
+            return await _on_own_row(function, _call_on_row(bracket, function, arguments, keywords))
+        entry = begin(subject)
+        try:
+            return await function(*arguments, **keywords)
+        finally:
+            end(entry)
+
+    return wrapper
+
+
+async def _call_on_row(bracket: _Bracket, function: Callable[..., Any], arguments: Any, keywords: Any) -> Any:
+    entry = bracket.begin(bracket.subject)
+    try:
+        return await function(*arguments, **keywords)
+    finally:
+        bracket.end(entry)
+
+
+@types.coroutine
+def _on_own_row(function: Callable[..., Any], coroutine: Any) -> Generator[Any, Any, Any]:
+    """For a coroutine that is in no asyncio task, as under Trio. On its thread's row it would overlap others."""
+    row = _native.new_row(str(getattr(function, "__qualname__", "coroutine")))
+    steps = _around_steps(_Bracket(_native.switch_row, row, _native.switch_row), lambda: coroutine)
+    return (yield from steps())
+
+
+def _around_steps(bracket: _Bracket, function: Callable[..., Any]) -> Callable[..., Any]:
     """The region is open only while the generator runs, or it would overlap its consumer's regions."""
+    begin, subject, end = bracket
 
     def wrapper(*arguments: Any, **keywords: Any) -> Generator[Any, Any, Any]:
         generator = function(*arguments, **keywords)
         step, given = generator.send, None
         while True:
+            entry = begin(subject)
             try:
-                with region:
-                    item = [step(given)]
-            except StopIteration as end:
-                return end.value
+                item = [step(given)]
+            except StopIteration as stop:
+                return stop.value
             finally:
                 given = None
+                end(entry)
             try:
                 # Out of a list, so that we do not keep it alive.
                 step, given = generator.send, (yield item.pop())
@@ -117,16 +164,20 @@ def _around_steps(region: Region | _Arrival, function: Callable[..., Any]) -> Ca
     return wrapper
 
 
-def _around_async_steps(region: Region | _Arrival, function: Callable[..., Any]) -> Callable[..., Any]:
+def _around_async_steps(bracket: _Bracket, function: Callable[..., Any]) -> Callable[..., Any]:
+    begin, subject, end = bracket
+
     async def wrapper(*arguments: Any, **keywords: Any) -> AsyncGenerator[Any, Any]:
         generator = function(*arguments, **keywords)
         step = _first_step(generator)
         while True:
+            entry = begin(subject)
             try:
-                with region:
-                    item = [await step]
+                item = [await step]
             except StopAsyncIteration:
                 return
+            finally:
+                end(entry)
             try:
                 step = generator.asend((yield item.pop()))
             except BaseException as error:

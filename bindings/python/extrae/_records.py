@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Generic, SupportsFloat, SupportsIndex, TypeVar
 
 from . import _native
+from ._values import BY_NAME, take
 
 E = TypeVar("E", bound=enum.Enum)
 _FIRST_NAMED_TYPE = 1_000_000_000
@@ -97,9 +98,9 @@ def events(*pairs: tuple[SupportsIndex, SupportsIndex]) -> None:
     _native.events_at(None, tuple(kind for kind, _ in pairs), tuple(value for _, value in pairs))
 
 
-def mark(text: str) -> None:
+def mark(text: str = BY_NAME, /, **attributes: object) -> None:
     """A moment with a text."""
-    _native.mark_at(None, text)
+    _native.mark_at(None, take("text", text, attributes) if text is BY_NAME else text, attributes)
 
 
 def send(partner: int | None, tag: int = 0, size: int = 0, id: int = 0) -> None:

@@ -1,29 +1,17 @@
 """The rows of threads and asyncio tasks. The extension calls these functions."""
 
-import itertools
 import sys
 import threading
 import weakref
+from typing import Any
 
 from . import _native
 
-# Fiber tracks, in a range that the ids of Java's virtual threads do not reach.
-_new_tracks = itertools.count(0xC000_0000_0000_0000)
-_tracks: "weakref.WeakKeyDictionary[object, int]" = weakref.WeakKeyDictionary()
-
-
-class _Named(threading.local):
-    def __init__(self) -> None:
-        self.tracks: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
-
-
-# The tasks of this thread that have given their names to this recording.
-_named = _Named()
+_rows: "weakref.WeakKeyDictionary[object, object]" = weakref.WeakKeyDictionary()
 
 
 def name_of_thread() -> str:
     """Called once for each thread and recording."""
-    _named.tracks.clear()
     thread = threading.current_thread()
     if type(thread).__name__ == "_DummyThread":  # Python did not start it
         # Linux has /proc/thread-self only from 3.17 on.
@@ -36,13 +24,8 @@ def name_of_thread() -> str:
     return thread.name
 
 
-def track_of_task() -> int:
-    """Called while an event loop is running. Its callbacks belong to no task, and get 0."""
-    task = sys.modules["asyncio"].current_task()
-    if task is None:
-        return 0
-    track = _named.tracks.get(task)
-    if track is None:
-        track = _named.tracks[task] = _tracks.setdefault(task, next(_new_tracks))
-        _native.name_track(track, task.get_name())
-    return track
+def row_of_task(task: Any) -> object:
+    row = _rows.get(task)
+    if row is None:
+        row = _rows[task] = _native.new_row(task.get_name())
+    return row

@@ -46,6 +46,11 @@ def _encoded(value: Setting) -> bytes:
     return b"%d" % value if isinstance(value, int) else os.fsencode(value)
 
 
+def enable(category: str, is_enabled: bool = True) -> None:
+    """Switches a category's regions on or off, for all threads and over EXTRAE_CATEGORIES."""
+    _native.enable(category, bool(is_enabled))
+
+
 def set_task(task: int, count: int = 0) -> None:
     """Gives this process its task id, from 0, which orders the rows and addresses messages. `count` is of all tasks."""
     _native.set_task(task, count)

@@ -1,10 +1,11 @@
 """Rows with the caller's times."""
 
-from typing import Literal, SupportsFloat, SupportsIndex
+from typing import Any, Literal, SupportsFloat, SupportsIndex
 
 from . import _native
 from ._native import Region
 from ._records import Counter
+from ._values import BY_NAME, take
 
 _NOW = 0
 _CLOCKS = {"monotonic": 1, "wall": 2}
@@ -22,20 +23,27 @@ class Track:
             raise ValueError(f"the clock must be 'monotonic' or 'wall', not {clock!r}")
         self._clock = _CLOCKS[clock]
         self._track = _native.define_track(name)
+        self._open: dict[int, int] = {}  # recorded beginnings less ends, by region
 
     def _at(self, time_ns: int | None) -> tuple[int, int, int]:
         return (self._track, 0, _NOW) if time_ns is None else (self._track, time_ns, self._clock)
 
-    def span(self, region: Region, begin_ns: int, end_ns: int) -> None:
+    def span(
+        self, region: Region = BY_NAME, begin_ns: int = BY_NAME, end_ns: int = BY_NAME, /, **attributes: object
+    ) -> None:
         """A whole region. Spans nest rightly in whatever order they are recorded, so prefer this to separate ends."""
-        _native.span_at((self._track, begin_ns, self._clock), _native.number_of(region), end_ns)
+        region = take("region", region, attributes)
+        begin_ns, end_ns = take("begin_ns", begin_ns, attributes), take("end_ns", end_ns, attributes)
+        _native.span_at((self._track, begin_ns, self._clock), region, end_ns, attributes)
 
-    def enter(self, region: Region, time_ns: int | None = None) -> None:
-        _native.enter_at(self._at(time_ns), _native.number_of(region))
+    def enter(self, region: Region = BY_NAME, time_ns: int | None = None, /, **attributes: Any) -> None:
+        region = take("region", region, attributes)
+        place = self._at(attributes.pop("time_ns", None) if time_ns is None else time_ns)
+        _native.enter_at(place, region, attributes, self._open)
 
     def leave(self, region: Region, time_ns: int | None = None) -> None:
         """It is recorded even during a pause."""
-        _native.leave_at(self._at(time_ns), _native.number_of(region))
+        _native.leave_at(self._at(time_ns), region, self._open)
 
     def event(self, type: SupportsIndex, value: SupportsIndex, time_ns: int | None = None) -> None:
         _native.event_at(self._at(time_ns), type, value)
@@ -45,8 +53,9 @@ class Track:
             raise TypeError(f"expected a Counter, not {type(counter)!r}")
         _native.count_at(self._at(time_ns), counter.number, value)
 
-    def mark(self, text: str, time_ns: int | None = None) -> None:
-        _native.mark_at(self._at(time_ns), text)
+    def mark(self, text: str = BY_NAME, time_ns: int | None = None, /, **attributes: Any) -> None:
+        text = take("text", text, attributes)
+        _native.mark_at(self._at(attributes.pop("time_ns", None) if time_ns is None else time_ns), text, attributes)
 
     def send(self, partner: int | None, tag: int = 0, size: int = 0, id: int = 0, time_ns: int | None = None) -> None:
         _native.send_at(self._at(time_ns), partner, tag, size, id)

@@ -1,13 +1,29 @@
 #include "arguments.h"
 
+#include <charconv>
 #include <cstring>
+#include <string_view>
 
 namespace extrae::python {
 
-bool is_string(PyObject* object) {
-  if (PyUnicode_CheckExact(object) || PyUnicode_Check(object)) return true;
+bool is_other_string(PyObject* object) {
+  if (PyUnicode_Check(object)) return true;
   PyErr_Format(PyExc_TypeError, "expected a str, not %R", Py_TYPE(object));
   return false;
+}
+
+int minor_version() {
+  const std::string_view version = Py_GetVersion();
+  int minor = 0;
+  std::from_chars(version.begin() + version.find('.') + 1, version.end(), minor);
+  return minor;
+}
+
+bool forgive_error() {
+  if (PyErr_Occurred() == nullptr) return true;
+  if (PyErr_ExceptionMatches(PyExc_Exception) == 0) return false;
+  PyErr_Clear();
+  return true;
 }
 
 Text::Text(PyObject* string) {

@@ -24,6 +24,8 @@ class Text {
   explicit Text(PyObject* string);
   // Null if an exception was raised.
   const char* get() const { return text_; }
+  // What holds the bytes, or null if the string does.
+  PyObject* copy() const { return escaped_.get(); }
 
  private:
   const char* text_ = nullptr;
@@ -31,7 +33,18 @@ class Text {
 };
 
 // Raises TypeError if it is not.
-bool is_string(PyObject* object);
+bool is_other_string(PyObject* object);
+inline bool is_string(PyObject* object) { return PyUnicode_CheckExact(object) || is_other_string(object); }
+
+// A failure of ours, such as a RecursionError, must not become the program's. False if the exception is an
+// interruption, such as KeyboardInterrupt, and so stays.
+bool forgive_error();
+
+// Such as 11 in Python 3.11.
+int minor_version();
+
+// A hash of an address, for a table of up to 65,536 entries.
+inline size_t spread(uint64_t address) { return address * 0x9E37'79B9'7F4A'7C15 >> 48; }
 
 // Converts one call's numbers, and remembers the first failure.
 class Numbers {
@@ -85,6 +98,12 @@ inline PyObject* none_unless_raised() { return PyErr_Occurred() != nullptr ? nul
 
 using Arguments = std::span<PyObject* const>;
 
+// The detour is how a compiler is told that the cast is meant.
+template <typename Function>
+PyCFunction as_method(Function* function) {
+  return reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(function));
+}
+
 // An entry of a method table, for a function of exactly `Count` positional arguments.
 template <PyObject* (*Function)(PyObject*, Arguments), Py_ssize_t Count>
 PyMethodDef method(const char* name, const char* documentation = nullptr) {
@@ -92,9 +111,7 @@ PyMethodDef method(const char* name, const char* documentation = nullptr) {
     if (count != Count) return PyErr_Format(PyExc_TypeError, "expected %zd arguments, got %zd", Count, count);
     return Function(self, {arguments, Count});
   };
-  // The detour is how a compiler is told that the cast is meant.
-  return {name, reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(checked)), METH_FASTCALL,
-          documentation};
+  return {name, as_method(checked), METH_FASTCALL, documentation};
 }
 
 }  // namespace extrae::python

@@ -117,6 +117,12 @@ PyObject* set_task(PyObject* /*module*/, Arguments arguments) {
   return none_unless_raised();
 }
 
+PyObject* enable(PyObject* /*module*/, Arguments arguments) {
+  const Text category(arguments[0]);
+  if (category.get() != nullptr) Extrae_enable(category.get(), arguments[1] == Py_True ? 1 : 0);
+  return none_unless_raised();
+}
+
 template <auto Define>
 PyObject* define_by_name(PyObject* /*module*/, Arguments arguments) {
   const Text name(arguments[0]);
@@ -195,7 +201,7 @@ bool add_control(PyObject* module) {
       method<apply_settings, 0>("apply_settings"),
       method<warn, 1>("warn"),
       method<set_task, 2>("set_task"),
-      method<set_row_functions, 2>("set_row_functions"),
+      method<enable, 2>("enable"),
       method<define_by_name<Extrae_define_type>, 1>("define_type"),
       method<define_by_name<Extrae_define_track>, 1>("define_track"),
       method<define_type_as, 3>("define_type_as"),

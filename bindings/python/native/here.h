@@ -1,5 +1,5 @@
-// Whose row the running Python code records on: its asyncio task's, or else its thread's. The GIL guards all
-// state of this extension.
+// Whose row the running Python code records on: its asyncio task's, a coroutine's that has one of its own, or
+// else its thread's. The GIL guards all state of this extension.
 #pragma once
 
 #include "arguments.h"
@@ -9,14 +9,37 @@ namespace extrae::python {
 // Set when the module is imported.
 inline constinit const extrae_interface_t* runtime = nullptr;
 
-inline bool is_closed() { return __atomic_load_n(runtime->gate, __ATOMIC_RELAXED) == EXTRAE_GATE_CLOSED; }
+inline bool is_closed(const uint32_t* gate = runtime->gate) {
+  return __atomic_load_n(gate, __ATOMIC_RELAXED) == EXTRAE_GATE_CLOSED;
+}
+// It is true during a pause too.
+inline bool has_started() { return !is_closed(runtime->started_gate); }
 
-// Takes the functions of extrae._rows: one that names the thread, and one that gives the task's track.
-PyObject* set_row_functions(PyObject* module, Arguments functions);
+struct Call;
 
-// These run Python code, and return false if it was interrupted, as by KeyboardInterrupt.
+struct Row {
+  PyObject base;
+  extrae_track_t track;  // 0 for a thread
+  Call* innermost;
+  PyObject* name;  // of a track
+  // Changes whenever a thread gives its name to a recording. A track that has another number gives its own.
+  uint64_t naming;
+  // The rest is a thread's.
+  Row* coroutine;       // the one that it runs now
+  PyObject* last_task;  // a weak reference
+  const PyObject* address_of_last_task;
+  Row* row_of_last_task;
+};
+
+// These run Python code, and return null or false if it was interrupted, as by KeyboardInterrupt.
+
+// The result is borrowed. It lasts at least as long as the thread, the task or the coroutine's step.
+Row* find_row();
+Row* find_thread();
+// Call one of these before a record.
 bool name_thread_if_new();
-// Names the row too. The track is 0 outside a task.
+bool name_if_new(Row& row);
+// Finds the row and names it.
 bool find_here(extrae_place_t& place);
 
 }  // namespace extrae::python

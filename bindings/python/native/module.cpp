@@ -1,4 +1,6 @@
 // extrae._native, whose functions extrae/_native.pyi lists.
+#include <initializer_list>
+
 #include "extrae/version.h"
 #include "here.h"
 #include "parts.h"
@@ -13,8 +15,11 @@ PyMODINIT_FUNC PyInit__native() {  // NOLINT(readability-identifier-naming,*-res
   static PyModuleDef definition{
       PyModuleDef_HEAD_INIT, "extrae._native", nullptr, -1, nullptr, nullptr, nullptr, nullptr, nullptr};
   Owned module(PyModule_Create(&definition));
-  const bool is_whole = module && add_control(module.get()) && add_records(module.get()) &&
-                        add_regions(module.get()) &&
-                        PyModule_AddStringConstant(module.get(), "VERSION", EXTRAE_SDK_VERSION) == 0;
+  if (!module) return nullptr;
+  for (const auto add :
+       {add_attributes, add_calls, add_control, add_records, add_regions, add_rows, add_spans}) {
+    if (!add(module.get())) return nullptr;
+  }
+  const bool is_whole = PyModule_AddStringConstant(module.get(), "VERSION", EXTRAE_SDK_VERSION) == 0;
   return is_whole ? module.release() : nullptr;
 }

@@ -5,6 +5,7 @@
 #include "extrae/extrae.h"
 #include "here.h"
 #include "parts.h"
+#include "region.h"
 
 namespace extrae::python {
 namespace {
@@ -93,7 +94,10 @@ PyObject* mark_at(PyObject* /*module*/, Arguments arguments) {
   if (text.get() == nullptr) return nullptr;
   Numbers numbers;
   extrae_place_t place{};
-  if (find_place(arguments[0], numbers, place)) Extrae_mark_at(&place, text.get());
+  Attributes attributes;
+  if (find_place(arguments[0], numbers, place) && attributes.add_dict(arguments[2])) {
+    Extrae_mark_with(&place, text.get(), attributes.data(), attributes.size());
+  }
   return none_unless_raised();
 }
 
@@ -125,22 +129,59 @@ PyObject* end_flow_at(PyObject* /*module*/, Arguments arguments) {
   return none_unless_raised();
 }
 
-// From a region's number, and the end of the span.
+// From a Region, the end of the span and a dict of attributes.
 PyObject* span_at(PyObject* /*module*/, Arguments arguments) {
+  Region* region = as_region(arguments[1]);
+  if (region == nullptr) return nullptr;
   Numbers numbers;
-  const extrae_region_t region = numbers.unsigned32(arguments[1]);
   const int64_t end = numbers.signed64(arguments[2]);
   extrae_place_t place{};
-  if (find_place(arguments[0], numbers, place)) Extrae_span_at(&place, region, end);
+  Attributes attributes;
+  if (find_place(arguments[0], numbers, place) && !is_closed(region->gate) && prepare(*region, attributes) &&
+      attributes.add_dict(arguments[3])) {
+    Extrae_span_at(&place, region->number, end);
+    if (attributes.size() != 0) Extrae_attributes_at(&place, attributes.data(), attributes.size());
+  }
   return none_unless_raised();
 }
 
-template <auto Record, bool IsClosing>
-PyObject* region_end_at(PyObject* /*module*/, Arguments arguments) {
+// Changes a track's count of a region's beginnings less its ends, and returns what it was. Only regions with
+// a category are counted.
+long count_open(PyObject* counts, const Region& region, long change) {
+  const Owned key(region.category != nullptr ? PyLong_FromUnsignedLong(region.number) : nullptr);
+  if (!key) return 0;
+  PyObject* known = PyDict_GetItem(counts, key.get());
+  const long before = known != nullptr ? PyLong_AsLong(known) : 0;
+  if (const Owned after{PyLong_FromLong(before + change)}) PyDict_SetItem(counts, key.get(), after.get());
+  return before;
+}
+
+// From a Region, a dict of attributes and the track's counts.
+PyObject* enter_at(PyObject* /*module*/, Arguments arguments) {
+  Region* region = as_region(arguments[1]);
+  if (region == nullptr) return nullptr;
   Numbers numbers;
-  const extrae_region_t region = numbers.unsigned32(arguments[1]);
   extrae_place_t place{};
-  if (find_place(arguments[0], numbers, place, IsClosing)) Record(&place, region);
+  Attributes attributes;
+  if (find_place(arguments[0], numbers, place) && !is_closed(region->gate) && prepare(*region, attributes) &&
+      attributes.add_dict(arguments[2]) && Extrae_enter_at(&place, region->number) != 0) {
+    if (attributes.size() != 0) Extrae_attributes_at(&place, attributes.data(), attributes.size());
+    count_open(arguments[3], *region, 1);
+  }
+  return none_unless_raised();
+}
+
+// From a Region and the track's counts. While its category is off, it ends only what has begun.
+PyObject* leave_at(PyObject* /*module*/, Arguments arguments) {
+  Region* region = as_region(arguments[1]);
+  if (region == nullptr) return nullptr;
+  Numbers numbers;
+  extrae_place_t place{};
+  if (!find_place(arguments[0], numbers, place, true) || !define(*region)) return none_unless_raised();
+  if (region->category == nullptr || !is_closed(region->gate) || count_open(arguments[2], *region, 0) > 0) {
+    Extrae_leave_at(&place, region->number);
+    count_open(arguments[2], *region, -1);
+  }
   return none_unless_raised();
 }
 
@@ -154,14 +195,14 @@ bool add_records(PyObject* module) {
       method<events_at<false>, 3>("events_at"),
       method<events_at<true>, 3>("events_and_counters_at"),
       method<count_at, 3>("count_at"),
-      method<mark_at, 2>("mark_at"),
+      method<mark_at, 3>("mark_at"),
       method<message_at<Extrae_send_at>, 5>("send_at"),
       method<message_at<Extrae_receive_at>, 5>("receive_at"),
       method<begin_flow_at, 1>("begin_flow_at"),
       method<end_flow_at, 2>("end_flow_at"),
-      method<span_at, 3>("span_at"),
-      method<region_end_at<Extrae_enter_at, false>, 2>("enter_at"),
-      method<region_end_at<Extrae_leave_at, true>, 2>("leave_at"),
+      method<span_at, 4>("span_at"),
+      method<enter_at, 4>("enter_at"),
+      method<leave_at, 3>("leave_at"),
       PyMethodDef{},
   };
   return PyModule_AddFunctions(module, methods.data()) == 0;

@@ -14,6 +14,7 @@ SAMPLE = SOURCE / "samples/python/primes.py"
 PACKAGES = str(BUILD / "libexec")
 # One extension serves every version, so another interpreter needs no other build.
 PYTHON = os.environ.get("TEST_PYTHON", sys.executable)
+OUR_KEYS = ("span", "for_span", "queued_ns", "fiber", "CPU time")
 
 
 def run(sandbox, program, *arguments, status=0, **variables):
@@ -31,6 +32,15 @@ def regions(found):
     return [(found.threads[each.thread], each.name, each.depth) for each in found.slices if each.type == "Region"]
 
 
+def described(found):
+    """The name and the program's own attributes of each call and span, in order of beginning."""
+    return [
+        (each.name, {key: value for key, value in found.arguments.get(index, {}).items() if key not in OUR_KEYS})
+        for index, each in enumerate(found.slices)
+        if each.type == "Region"
+    ]
+
+
 def values(found, name):
     return [each.value for each in found.counters if each.type == name]
 
@@ -42,6 +52,8 @@ def check_sample(result, directory):
     assert len(searches) == 8
     assert all("PoolWorker" in row for row in searches)
     assert [each.name for each in found.slices if each.type == "Phase"] == ["SPLIT", "SEARCH"]
+    blocks = sorted(attributes["first"] for name, attributes in described(found) if name == "count_primes")
+    assert blocks == [2, *range(5000, 40000, 5000)]
     assert values(found, "Primes found")[-1] == 4203
     assert found.sources["count_primes"][0].endswith("primes.py")
     assert "count_primes" in paraver_reader.read(directory / "primes.prv").labels.values()

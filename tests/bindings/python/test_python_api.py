@@ -195,7 +195,9 @@ def test_wrong_types_raise_whether_or_not_tracing_is_on(sandbox, variables):
         for call in '''event(1, 2.0); event("1", 2); event(1); events((1, None)); mark(b"x"); region(3); Region(None)
             Counter("c").set("1"); Counter("c", 3); EventType("t").label(1, 2); EnumType(int); send("0"); traced(3)
             Track("t").span("name", 1, 2); Track("t").mark("m", 1.5); end_flow(None); Session(3); Session(dir=None)
-            region("r")(int)'''.replace("\\n", ";").split(";"):
+            region("r")(int); attribute(1, 2); span(3); span("s").attribute(None, 1); Region("r", category=1)
+            enable(None); mark(); Track("t").span(Region("r"), 1); region(name="r")
+            Region("r")(len, key=1)'''.replace("\\n", ";").split(";"):
             try: eval(call.strip())
             except TypeError: continue
             raise SystemExit(call)
