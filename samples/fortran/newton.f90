@@ -15,11 +15,12 @@ program newton
   root = 1
   do iteration = 1, 4
     call extrae_enter(step)
+    call extrae_attribute("iteration", iteration)
     root = (root + 2 / root) / 2
     call extrae_real_event(estimate, root)
     call extrae_leave(step)
   end do
-  call extrae_mark("converged")
+  call extrae_mark("converged", "root", root)
 
   call extrae_event(phase, 2)
   print "(f8.6)", root

@@ -3,6 +3,7 @@
 import shutil
 
 import paraver_reader
+import perfetto_reader
 import pytest
 from consumers import SOURCE
 
@@ -65,6 +66,25 @@ def test_the_module_takes_fortran_strings(installed, prefix, mangling, level):
     assert [len(values_of(trace, number)) for name, number in numbers.items() if name.startswith("Heat")] == [1]
     assert [trace.labels[60000900, value] for value in values_of(trace, 60000900)] == ["Padded name", "End"]
     assert trace.threads == ["Solver"]
+
+
+@pytest.mark.parametrize("level", ["-fcheck=all", "-O2"])
+def test_attributes_spans_and_categories(installed, prefix, level):
+    sources = (prefix / "include/extrae_module.f90", PROGRAMS / "attributes.f90")
+    installed.run("gfortran", *STRICT, level, *sources, f"-L{prefix}/lib", "-lextrae")
+    (installed / "filter").write_text("SCOREP_REGION_NAMES_BEGIN\nEXCLUDE filtered\nSCOREP_REGION_NAMES_END\n")
+    installed.run(installed / "a.out")
+    settings = {"EXTRAE_OUTPUT": "out.pftrace", "EXTRAE_CATEGORIES": "-io", "EXTRAE_FILTER": "filter"}
+    assert installed.run(installed / "a.out", **settings).stderr == ""
+    found = perfetto_reader.read(installed / "out.pftrace")
+    slices = [(n, each.name) for n, each in enumerate(found.slices) if each.type in ("Region", "Work for span")]
+    *calls, first, second, work, part = ((name, found.arguments[n]) for n, name in slices)
+    step = {"short": -1, "long": 5_000_000_000, "float": 0.5, "double": 0.1, "logical": 1, "last": 0}
+    step |= {"padded": "Padded text", "made": "text!", "part": "add"}
+    assert calls == [("step", step), *(("request", {"depth": n}) for n in range(20, 0, -1)), ("flush", {"bytes": 8})]
+    assert found.mark_arguments == [{"text": "Padded text", "count": 2, "other": "b", "real": 1.5}]
+    assert (first[1]["id"], second[1]["id"], second[1]["entered"]) == (1, "two", 1)
+    assert work[1]["for_span"] == part[1]["for_span"] == second[1]["span"]
 
 
 def test_the_sample_builds_with_cmake(installed, prefix):
