@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <stdexcept>
@@ -103,15 +104,26 @@ void warn_if_in_use(const std::string& raw_path) {
 
 }  // namespace
 
+Wrapped::Wrapped(const Record& outer, const Record& inner) : tag_(outer.tag), text_(inner.text) {
+  const bool has_payload = static_cast<unsigned>(inner.tag) >= format::kFirstPayloadTag;
+  const uint64_t head =
+      format::head_word(inner.tag, 0, has_payload ? inner.fields.size() + inner.text.size() : inner.operand);
+  for (const std::span<const std::byte> part : {outer.fields, format::bytes_of(head), inner.fields}) {
+    fields_.insert(fields_.end(), part.begin(), part.end());
+  }
+}
+
 ScriptRecording::ScriptRecording(const config::Settings& settings, uint32_t task, uint32_t rows)
     : state_file_(open_locked(state_path_for_init(), O_CREAT)) {
   warn_if_in_use(load_state());
   // If what follows fails, later events must not go to the earlier recording.
   if (!state_file_.truncate(0)) throw std::runtime_error("cannot empty " + state_file_.name().native());
+  fs::remove(open_calls_path());
   create_raw_file(settings, task);
   state_ = {.path_size = raw_file_->name().native().size()};
   write_text(state_file_, kStateSize, raw_file_->name().native() + "\n");
-  for (uint32_t row = 0; row < rows; ++row) append(format::kFirstThreadStream + row, nullptr);
+  for (uint32_t row = 0; row < rows; ++row)
+    append(format::kFirstThreadStream + row, nullptr, header_.start.ticks);
 }
 
 ScriptRecording::ScriptRecording() : state_file_(open_locked(existing_state_path())) {
@@ -133,8 +145,29 @@ ScriptRecording::ScriptRecording() : state_file_(open_locked(existing_state_path
   if (size > state_.size) raw_file_->truncate(state_.size);  // a writer was killed
 }
 
+// The clock is read under the lock, so that times rise with the sequence.
+void ScriptRecording::define(const Record& record) {
+  append(format::kDefinitionStream, &record, platform::monotonic_ns());
+}
+
+uint64_t ScriptRecording::add(uint32_t row, const Record& record) {
+  last_time_ = 0;
+  add_beside(row, record);
+  return last_time_;
+}
+
+void ScriptRecording::add_beside(uint32_t row, const Record& record) {
+  if (last_time_ == 0) last_time_ = platform::monotonic_ns();
+  append(format::kFirstThreadStream + row, &record, last_time_);
+}
+
+OpenCalls& ScriptRecording::open_calls() {
+  return open_calls_ ? *open_calls_ : open_calls_.emplace(OpenCalls::load(open_calls_path()));
+}
+
 std::string ScriptRecording::finish() {
   end_at(platform::monotonic_ns());
+  fs::remove(open_calls_path());
   fs::remove(state_file_.name());
   return raw_file_->name().native();
 }
@@ -206,24 +239,22 @@ void ScriptRecording::create_raw_file(const config::Settings& settings, uint32_t
   }
 }
 
-void ScriptRecording::append(uint32_t stream, const Record* record) {
+void ScriptRecording::append(uint32_t stream, const Record* record, uint64_t time) {
   const uint64_t sequence = next_sequence(stream);
   if (sequence >= UINT32_MAX) throw std::runtime_error("a row has room for no more records; run init");
-  // Under the lock, so that times rise with the sequence.
-  const uint64_t now = record != nullptr ? platform::monotonic_ns() : header_.start.ticks;
   format::ChunkHeader first{};
   first.version = format::kVersion;
   first.slot_kib = format::kSmallSlotSize / 1024;
   first.stream = stream;
   first.sequence = static_cast<uint32_t>(sequence);
   first.os_thread = header_.pid;
-  first.base_ticks = now;
+  first.base_ticks = time;
   if (stream != format::kDefinitionStream) first.context.row = stream - format::kFirstThreadStream;
 
   std::array<format::ChunkHeader, format::kSmallSlotSize / sizeof first> slot{};
   format::ChunkBuilder builder;
   builder.start(slot.data(), first);
-  if (record != nullptr) builder.add(now, record->tag, record->operand, record->fields, record->text);
+  if (record != nullptr) builder.add(time, record->tag, record->operand, record->fields, record->text);
   slot[0].checksum = format::chunk_checksum(slot[0], format::published_records(slot[0]));
   const auto chunk = std::as_bytes(std::span(slot)).first(sizeof first + slot[0].length);
   try {
@@ -234,16 +265,16 @@ void ScriptRecording::append(uint32_t stream, const Record* record) {
     load_state();
     raw_file_->truncate(state_.size);
     ++header_.status.lost;
-    end_at(now);
+    end_at(time);
     throw;
   }
-  end_at(now);
+  end_at(time);
 }
 
 void ScriptRecording::end_at(uint64_t ticks) {
   format::FileStatus& status = header_.status;
   status.chunks = state_.chunks;
-  status.end_ticks = ticks;
+  status.end_ticks = std::max(status.end_ticks, ticks);
   status.end_wall_ns = platform::wall_ns();
   status.checksum = format::status_checksum(status);
   raw_file_->write(offsetof(format::FileHeader, status), format::bytes_of(status));

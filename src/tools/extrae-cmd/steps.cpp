@@ -3,10 +3,11 @@
 #include <memory>
 #include <optional>
 
+#include "shared/config/category_choice.h"
 #include "shared/format/catalogue.h"
-#include "shared/format/checksum.h"
 #include "shared/format/chunk_builder.h"
 #include "shared/format/payloads.h"
+#include "tools/extrae-cmd/calls.h"
 #include "tools/extrae-cmd/script_recording.h"
 #include "tools/extrae-cmd/write_outputs.h"
 
@@ -23,6 +24,7 @@ struct Verb {
   std::string_view parameters;
   std::string_view meaning;
   void (*take)(const Step& step, Recording& recording);
+  bool takes_category = false;
 };
 
 namespace {
@@ -37,9 +39,9 @@ std::unique_ptr<config::Settings> read_settings() {
   return settings;
 }
 
-// Calls share no table of regions, so the number follows from the name.
-uint32_t region_of(const Step& step) {
-  return static_cast<uint32_t>(format::hash(step.text) % INT32_MAX) + 1;
+template <void (*Take)(const Step&, ScriptRecording&)>
+void with_recording(const Step& step, Recording& recording) {
+  Take(step, opened(recording));
 }
 
 void init(const Step& step, Recording& recording) {
@@ -58,19 +60,10 @@ void fini(const Step& /*step*/, Recording& recording) {
   write_outputs(*read_settings(), header, raw_file);
 }
 
-void enter(const Step& step, Recording& recording) {
-  const format::Region region{region_of(step), 0, 0, 0, 0};
-  opened(recording).define({Tag::kRegion, 0, bytes_of(region), step.text});
-  opened(recording).add(first_number(step), {Tag::kEnter, region.region});
-}
-
-void leave(const Step& step, Recording& recording) {
-  opened(recording).add(first_number(step), {Tag::kLeave, region_of(step)});
-}
-
 void mark(const Step& step, Recording& recording) {
   opened(recording).add(first_number(step),
                         {Tag::kText, 0, bytes_of(format::Text{format::kMarkType}), step.text});
+  add_attributes(opened(recording), {first_number(step), Record{Tag::kOfMark}}, step.attributes);
 }
 
 void name_type(const Step& step, Recording& recording) {
@@ -90,9 +83,18 @@ constexpr auto kVerbs = std::to_array<Verb>({
     {"init", "TASK NTHREADS", "Start a recording, as this task and with this many rows", init},
     {"emit", "THREAD TYPE VALUE", "From now on TYPE has VALUE on that row; by convention 0 ends it", emit},
     {"fini", "", "End the recording, and write EXTRAE_OUTPUT", fini},
-    {"enter", "THREAD NAME", "Begin a region; regions nest", enter},
-    {"leave", "THREAD NAME", "End it", leave},
-    {"mark", "THREAD TEXT", "A moment with a text", mark},
+    {"enter", "THREAD NAME [KEY=VALUE]...", "Begin a region; regions nest", with_recording<enter_region>,
+     true},
+    {"leave", "THREAD NAME [KEY=VALUE]...", "End it", with_recording<leave_region>},
+    {"attribute", "THREAD KEY=VALUE...", "Add attributes to the row's innermost region or entered span",
+     with_recording<describe_innermost>},
+    {"mark", "THREAD TEXT [KEY=VALUE]...", "A moment with a text", mark},
+    {"begin-span", "ID NAME [KEY=VALUE]...", "Begin a span, which may overlap others; ID is any text",
+     with_recording<begin_span>, true},
+    {"span-attribute", "ID KEY=VALUE...", "Add attributes to it", with_recording<describe_span>},
+    {"end-span", "ID [KEY=VALUE]...", "End it, from any shell", with_recording<end_span>},
+    {"enter-span", "THREAD ID", "From now on that row works for the span", with_recording<enter_span>},
+    {"leave-span", "THREAD ID", "It no longer does", with_recording<leave_span>},
     {"name-type", "TYPE NAME", "Name an event type", name_type},
     {"name-value", "TYPE VALUE NAME", "Name one of its values", name_value},
     {"name-thread", "THREAD NAME", "Name a row", name_thread},
@@ -113,26 +115,69 @@ uint64_t parse_number(const Verb& verb, std::string_view parameter, std::string_
                    std::to_string(most) + ", not '" + std::string(word) + "'");
 }
 
+using Words = std::span<char* const>;
+
+std::string_view take_word(Words& words) {
+  const std::string_view word = words.front();
+  words = words.subspan(1);
+  return word;
+}
+
+void parse_attributes(Step& step, Words& words) {
+  while (!words.empty() && is_attribute(words.front())) {
+    const std::string word = words.front();
+    if (step.attributes.emplace_back(parse_attribute(take_word(words))).key.empty()) {
+      throw UsageError(std::string(step.verb->name) + ": '" + word + "' has no key before its equals sign");
+    }
+  }
+}
+
+Step parse_verb(Words& words) {
+  const std::string name(take_word(words));
+  const auto* verb = std::ranges::find(kVerbs, name, &Verb::name);
+  if (verb == kVerbs.end()) {
+    throw UsageError("'" + name + "' is not a verb" +
+                     (is_attribute(name) ? ", and follows none that takes attributes" : "") +
+                     "; see extrae-cmd --help");
+  }
+  const auto misuse = [&] { return UsageError(name + " takes " + std::string(verb->parameters)); };
+  Step step{verb};
+  for (std::string_view rest = verb->parameters; !rest.empty();) {
+    const std::string_view parameter = config::take_item(rest, ' ');
+    if (is_attribute(parameter)) {
+      parse_attributes(step, words);
+      if (step.attributes.empty() && !parameter.starts_with('[')) throw misuse();
+    } else if (words.empty()) {
+      throw misuse();
+    } else if (parameter == "ID") {
+      step.id = take_word(words);
+    } else if (parameter == "NAME" || parameter == "TEXT") {
+      step.text = platform::cut_to(take_word(words), format::kMaxTextSize);
+    } else {
+      step.numbers.push_back(parse_number(*verb, parameter, take_word(words)));
+    }
+  }
+  return step;
+}
+
+Step parse_step(Words& words) {
+  if (std::string_view(words.front()) != "in") return parse_verb(words);
+  constexpr const char* kMisuse = "in takes CATEGORY, and then enter or begin-span";
+  if (words.size() < 3) throw UsageError(kMisuse);
+  const std::string_view category = words[1];
+  words = words.subspan(2);
+  Step step = parse_verb(words);
+  if (!step.verb->takes_category) throw UsageError(kMisuse);
+  step.category = platform::cut_to(category, config::kLongestCategory);
+  return step;
+}
+
 }  // namespace
 
 std::vector<Step> parse_steps(std::span<char* const> words) {
   if (words.empty()) throw UsageError("name what to do\n" + usage());
   std::vector<Step> steps;
-  for (auto word = words.begin(); word != words.end();) {
-    const std::string name = *word++;
-    const auto* verb = std::ranges::find(kVerbs, name, &Verb::name);
-    if (verb == kVerbs.end()) throw UsageError("'" + name + "' is not a verb; see extrae-cmd --help");
-    Step& step = steps.emplace_back(Step{verb});
-    for (std::string_view rest = verb->parameters; !rest.empty(); ++word) {
-      const std::string_view parameter = config::take_item(rest, ' ');
-      if (word == words.end()) throw UsageError(name + " takes " + std::string(verb->parameters));
-      if (parameter == "NAME" || parameter == "TEXT") {
-        step.text = platform::cut_to(*word, format::kMaxTextSize);
-      } else {
-        step.numbers.push_back(parse_number(*verb, parameter, *word));
-      }
-    }
-  }
+  while (!words.empty()) steps.push_back(parse_step(words));
   return steps;
 }
 
@@ -147,10 +192,12 @@ std::string usage() {
       "Records events from a shell script. Tasks and threads count from 0.\n";
   for (const Verb& verb : kVerbs) {
     std::string call = "\n  " + std::string(verb.name) + " " + std::string(verb.parameters);
-    call.resize(32, ' ');
+    call.resize(40, ' ');
     text.append(call).append(verb.meaning);
   }
-  return text;
+  return text +
+         "\n\n`in CATEGORY` before enter or begin-span gives it a category, for EXTRAE_CATEGORIES.\n"
+         "In KEY=VALUE, a VALUE that is written as a number would be is one. KEY:=VALUE is always a text.";
 }
 
 }  // namespace extrae::shell

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/extrae-cmd/attributes.h"
+
 namespace extrae::shell {
 
 class UsageError : public std::runtime_error {
@@ -21,6 +23,9 @@ struct Step {
   const Verb* verb;
   std::vector<uint64_t> numbers{};
   std::string_view text{};
+  std::string_view id{};  // of a span
+  std::string_view category{};
+  std::vector<Attribute> attributes{};
 };
 
 std::vector<Step> parse_steps(std::span<char* const> words);

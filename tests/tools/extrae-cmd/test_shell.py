@@ -1,6 +1,7 @@
 """extrae-cmd, from an install."""
 
 import paraver_reader
+import perfetto_reader
 import pytest
 from consumers import SOURCE
 
@@ -18,6 +19,14 @@ def merged(sandbox, source="TRACE.mpits"):
 
 def pairs(trace, event_type=1000):
     return [(event.thread, event.value) for event in trace.events if event.type == event_type]
+
+
+def described(sandbox, text, **variables):
+    """The names and attributes of a script's slices, and those of its marks."""
+    assert script(sandbox, text + "\nextrae-cmd fini", EXTRAE_OUTPUT="t.pftrace", **variables).stderr == ""
+    found = perfetto_reader.read(sandbox / "t.pftrace")
+    slices = [(n, each.name) for n, each in enumerate(found.slices) if each.type in ("Region", "Work for span")]
+    return [(name, found.arguments.get(n, {})) for n, name in slices], found.mark_arguments
 
 
 def test_the_sample(installed):
@@ -42,6 +51,59 @@ def test_threads_pick_rows_and_values_keep_64_bits(installed, on):
     assert trace.labels[1000, -5] == "fini"
     assert len(trace.threads) == 3
     assert [event.value for event in trace.events if event.type in {40000001, 1000}][-1] == 0
+
+
+def test_a_value_is_a_number_only_if_it_reads_back_the_same(installed):
+    numbers = {"7": 7, "-5": -5, "0": 0, "0.25": 0.25, "-1.5e-07": -1.5e-7, str(2**63 - 1): 2**63 - 1}
+    texts = ["007", "+1", "-0", "1.10", "1.0", "1e5", "0x10", "nan", "inf", str(2**63), "", "1 ", "a=b", "fini"]
+    words = " ".join(f"'k{n}={text}'" for n, text in enumerate([*numbers, *texts]))
+    text = f"""extrae-cmd init 0 1 enter 0 a=b {words} forced:=7 twice=1
+               extrae-cmd enter 0 inner leave 0 inner status=0; extrae-cmd attribute 0 twice=again
+               long=$(seq -s, 9999); extrae-cmd mark 0 m one=$long two=$long three=$long n=1 leave 0 a=b"""
+    (outer, inner), (mark,) = described(installed, text)
+    expected = {f"k{n}": value for n, value in enumerate([*numbers.values(), *texts])}
+    assert (outer, inner) == (("a=b", expected | {"forced": "7", "twice": "again"}), ("inner", {"status": 0}))
+    long = ",".join(map(str, range(1, 10000)))[:8000]
+    assert mark == {"one": long, "two": long, "three": long, "n": 1}
+
+
+def test_spans_end_in_other_jobs_and_rows_work_for_them(installed):
+    text = """extrae-cmd init 0 1
+              for id in 1 2 3; do extrae-cmd begin-span "job $id" job id=$id; done
+              for id in 1 2 3; do
+                (extrae-cmd enter-span $id "job $id" attribute $id entered=1 enter $id step attribute $id of=$id
+                 extrae-cmd leave $id step span-attribute "job $id" size=8 end-span "job $id" status=0
+                 extrae-cmd leave-span $id "job $id") &
+              done; wait"""
+    slices, _ = described(installed, text)
+    spans = [{"id": id, "entered": 1, "size": 8, "status": 0, "span": id} for id in (1, 2, 3)]
+    assert slices[:3] == [("job", each) for each in spans]
+    works = [[("job", {"for_span": id}), ("step", {"of": id})] for id in (1, 2, 3)]
+    assert sorted([slices[n : n + 2] for n in (3, 5, 7)], key=str) == works
+    assert not list(installed.directory.glob("extrae-cmd.*"))
+
+
+def test_a_category_that_is_off_leaves_out_its_regions_with_their_attributes(installed):
+    text = """extrae-cmd init 0 2 enter 0 outer enter 1 other
+              extrae-cmd in io enter 0 flush wrong=1; extrae-cmd attribute 0 wrong=2 attribute 1 right=1
+              extrae-cmd in net enter 0 flush; extrae-cmd attribute 0 right=2 enter 0 plain leave 0 plain leave 0 flush
+              EXTRAE_CATEGORIES=io extrae-cmd leave 0 flush wrong=3 attribute 0 right=3
+              extrae-cmd in io begin-span s s enter-span 0 s attribute 0 wrong=4 leave-span 0 s end-span s wrong=5
+              extrae-cmd leave 0 outer leave 1 other"""
+    slices, _ = described(installed, text, EXTRAE_CATEGORIES="-io")
+    assert slices == [("outer", {"right": 3}), ("other", {"right": 1}), ("flush", {"right": 2}), ("plain", {})]
+
+
+def test_the_id_of_a_span_must_be_open_or_free(installed):
+    script(installed, "extrae-cmd init 0 1 begin-span old job init 0 1 begin-span a job")
+    for words, message in (
+        ("begin-span a job", "'a' is open already"),
+        ("end-span old", "no span with the id 'old' is open"),
+        ("leave-span 0 a", "row 0 has not entered"),
+        ("end-span a begin-span a job end-span a end-span a", "no span with the id 'a' is open"),
+    ):
+        assert message in installed.run("extrae-cmd", *words.split(), status=1).stderr
+    assert described(installed, "true")[0] == [("job", {"span": 1}), ("job", {"span": 2})]
 
 
 def test_background_jobs_lose_nothing_and_a_killed_script_needs_no_fini(installed):
@@ -83,6 +145,10 @@ def test_an_event_that_cannot_be_written_is_counted(installed):
         ("emit -1 1000 1", "THREAD must be"),
         ("init 0 0", "NTHREADS must be"),
         ("emit 0 1000", "emit takes THREAD TYPE VALUE"),
+        ("attribute 0 fini", "attribute takes THREAD KEY=VALUE..."),
+        ("enter 0 a :=1", "':=1' has no key"),
+        ("emit 0 1 1 a=1", "follows none that takes attributes"),
+        ("in io mark 0 a", "in takes CATEGORY, and then enter or begin-span"),
         ("emitt", "'emitt' is not a verb"),
     ],
 )
@@ -94,6 +160,11 @@ def test_wrong_usage_does_nothing(installed, words, message):
 def test_emit_needs_an_open_recording(installed):
     assert "run init first" in installed.run("extrae-cmd", "emit", 0, 1, 1, status=1).stderr
     assert "run init first" in script(installed, "extrae-cmd init 0 1 fini emit 0 1 1", status=1).stderr
+
+
+def test_only_fini_writes_the_output(installed):
+    assert script(installed, "extrae-cmd init 0 1 enter 0 a; true", EXTRAE_OUTPUT="out.prv").stderr == ""
+    assert not (installed / "out.prv").exists()
 
 
 def test_an_output_that_fails_is_a_failure(installed):
