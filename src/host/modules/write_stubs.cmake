@@ -14,6 +14,8 @@ list(TRANSFORM symbols REPLACE "\n(.*) [TW] " [[
 static void* after_\1(void) { return dlsym(RTLD_NEXT, "\1")@ }
 void stub_\1(void) __asm__("\1") __attribute__((ifunc("after_\1")))@
 ]])
+# This listing does not tell thread-local data from other data, and the linker insists on the difference.
+list(TRANSFORM symbols REPLACE "\n(Extrae_innermost_call_) [DB] " "__thread unsigned \\1@\n")
 list(TRANSFORM symbols REPLACE "\n(.*) [DRB] " "const void* const \\1 = 0@\n")
 list(REMOVE_DUPLICATES symbols)
 list(JOIN symbols "" source)
