@@ -8,9 +8,10 @@ extrae_module(runtime IN_HOST
   USES extrae_format extrae_platform extrae_config extrae_fold extrae_rules)
 extrae_uses_tls(abandoned_call.cpp controls.cpp exit_hooks.cpp lifecycle.cpp recorder.cpp run_hooks.cpp
   thread_binding.cpp)
-set(once ending.cpp java_flags.cpp lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp recording_end.cpp
-  recording_files.cpp run_plan.cpp session_settings.cpp recording_properties.cpp)
-extrae_runs_rarely(categories.cpp fork_wipe.cpp lifecycle.cpp region_filter.cpp ${once})
+set(once ending.cpp java_flags.cpp recording_end.cpp recording_files.cpp session_settings.cpp recording_properties.cpp)
+# extrae-cmd links these. In one object with those above they would bring the constructor that starts a run.
+set(planning lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp run_plan.cpp)
+extrae_runs_rarely(categories.cpp fork_wipe.cpp lifecycle.cpp region_filter.cpp ${once} ${planning})
 # Most of their time goes to the system calls around the process lock, or to those that write.
 extrae_runs_rarely(abandoned_call.cpp buffer_plan.cpp data_file.cpp definition_log.cpp definitions.cpp exit_hooks.cpp
   identity.cpp process.cpp process_definitions.cpp process_pauses.cpp recording.cpp recording_buffers.cpp
