@@ -59,7 +59,8 @@ def test_the_names_of_the_agents_and_the_plugins_options():
 def stubs():
     """Native callables have no signature of their own."""
     names = {}
-    exec("from __future__ import annotations\n" + (BUILD / "libexec/extrae/_native.pyi").read_text(), names)
+    text = (BUILD / "libexec/extrae/_native.pyi").read_text().replace("@overload", "")  # the last one stays
+    exec("from __future__ import annotations\n" + text, names)
     return names
 
 
