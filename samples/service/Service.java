@@ -26,8 +26,8 @@ import java.util.concurrent.Future;
  * JDK 21 or later.
  *
  * <pre>
- * java -cp $EXTRAE_HOME/share/java/extrae-sdk.jar -Dextrae.output=service.extrae Service.java [SLOW_ID]
- * extrae report service.extrae
+ * java -cp $EXTRAE_HOME/share/java/extrae-sdk.jar -Dextrae.output=service.prv Service.java [SLOW_ID]
+ * extrae report service.prv
  * </pre>
  *
  * <p>The remainder of an id by 3 picks the way: 0 a pool of threads, 1 futures, and 2 a virtual thread.

@@ -87,6 +87,15 @@ def test_a_category_that_is_off_records_neither_its_calls_nor_their_attributes(s
     assert [trace.owner(task) for task in trace.named("task")] == [None, send]
 
 
+def test_calls_that_a_filter_excludes_record_no_attributes(sandbox, deliver):
+    (sandbox / "filter").write_text("*.weigh;*.send -- 0\n")
+    deliver("categories", EXTRAE_FILTER="filter")
+    trace = Spans(sandbox / "a.pftrace")
+    assert [call.attributes for call in trace.named("caller")] == [{}, {}]
+    assert [call.attributes for call in trace.named("shop.Deliveries$Depot.load")] == [{"load": 1}] * 2
+    assert not trace.spans
+
+
 def test_spans_end_during_a_pause_and_after_a_stack_overflow(sandbox, deliver):
     deliver("pauses", "overflow", flags=["-Xss400k"])
     trace = Spans(sandbox / "a.pftrace")
