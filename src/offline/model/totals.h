@@ -12,6 +12,7 @@
 #include "offline/model/bounded_map.h"
 #include "offline/model/definitions.h"
 #include "offline/model/histogram.h"
+#include "offline/model/slow_calls.h"
 
 namespace extrae::model {
 
@@ -269,6 +270,7 @@ struct Caveats {
 
 struct Totals {
   BoundedMap<Region, RegionTotals> regions{65'536};
+  std::vector<SlowCalls> slow_calls;  // by index in `regions`; it may end early
   BoundedMap<IndexPair, ThreadRegionTotals> thread_regions{kMillion};  // by thread and index in `regions`
   BoundedMap<IndexPair, PathTotals> paths{250'000};  // by parent, or kNoPath, and index in `regions`
   BoundedMap<const Metric*, MetricTotals> metrics{65'536};

@@ -98,6 +98,11 @@ CLI::App& add_report(CLI::App& app, std::vector<std::string>& inputs, ReportRequ
   verb.add_option("--limit", request.limit, "The most rows of a table; 0 is all")
       ->type_name("ROWS")
       ->check(CLI::NonNegativeNumber.description(""));
+  verb.add_option("--by", request.by, "Split the table regions by this attribute")->type_name("KEY");
+  verb.add_option("--calls", request.calls,
+                  "How many calls of each region the table slowest has; 5 by default")
+      ->type_name("COUNT")
+      ->check(CLI::Range(size_t{1}, size_t{1'000'000}).description(""));
   verb.add_option("--from", request.from, "Count only what comes after this, such as 1.5s or 20%")
       ->type_name("TIME");
   verb.add_option("--to", request.to, "Count only what comes before this")->type_name("TIME");
@@ -123,6 +128,9 @@ CLI::App& add_filter(CLI::App& app, std::vector<std::string>& inputs, FilterRequ
            "Keep the regions with such a name. May be repeated");
   add_list(verb, "--exclude-regions", request.choice.excluded_regions, "PATTERN",
            "Drop the regions with such a name. May be repeated");
+  add_list(
+      verb, "--where", request.choice.conditions, "CONDITION",
+      "Keep the calls with such an attribute, as in id=42, and all that belongs to them. May be repeated");
   verb.add_option("--min-duration", request.min_duration, "Drop shorter regions, such as 10us")
       ->type_name("TIME");
   verb.add_option("--rules", request.choice.rules, "Drop the regions that this filter file excludes")

@@ -16,7 +16,8 @@ namespace {
 bool asks_to_cut(const FilterRequest& request) {
   return !(request.from + request.to + request.min_duration + request.choice.rules).empty() ||
          !request.tasks.empty() || !request.choice.types.empty() || !request.choice.excluded_types.empty() ||
-         !request.choice.regions.empty() || !request.choice.excluded_regions.empty();
+         !request.choice.regions.empty() || !request.choice.excluded_regions.empty() ||
+         !request.choice.conditions.empty();
 }
 
 filter::Choice choice_of(const FilterRequest& request) {
@@ -42,7 +43,8 @@ void cut(const std::vector<std::string>& inputs, const FilterRequest& request, i
   if (request.conversion.outputs.empty())
     throw UsageError("name a trace to write with -o, or a filter file with --generate");
   if (!asks_to_cut(request))
-    throw UsageError("say what to keep, such as with --from, --tasks or --regions; see extrae filter --help");
+    throw UsageError(
+        "say what to keep, such as with --from, --tasks, --regions or --where; see extrae filter --help");
   const filter::Choice choice = choice_of(request);
   check_outputs(request.conversion.outputs);
   for (const std::string& output : request.conversion.outputs) protect_traces(inputs, output);

@@ -19,16 +19,18 @@ constexpr size_t kRowsOnATerminal = 50;
 constexpr size_t kSummaryWidth = 100;
 
 std::vector<report::Table> tables_of_stretch(model::Trace& trace, const std::vector<std::string>& names,
-                                             const filter::Choice& choice, io::Findings& findings) {
+                                             const filter::Choice& choice, report::Options options,
+                                             io::Findings& findings) {
   const model::Header& header = trace.header();
   if (header.is_profile)
     throw UsageError("cannot follow --from or --to: a profile keeps totals and no timeline");
   require_times(header, "follow --from or --to");
   if (filter::window_of(choice, header.duration).is_whole())
-    return report::make_tables(trace, names, findings);
+    return report::make_tables(trace, names, findings, options);
   filter::FilteredTrace cut(trace, choice, findings);
   const report::Stretch stretch{cut.window(), cut};
-  std::vector<report::Table> tables = report::make_tables(trace, names, findings, SIZE_MAX, &stretch);
+  options.stretch = &stretch;
+  std::vector<report::Table> tables = report::make_tables(trace, names, findings, options);
   for (report::Table& table : tables) {
     table.notes.insert(
         table.notes.begin(),
@@ -44,7 +46,9 @@ std::vector<report::Table> read_tables(const std::vector<std::string>& inputs, c
   for (const std::string& name : request.tables) {
     if (std::ranges::find(names, name) == names.end()) names.push_back(name);
   }
-  if (names.empty()) names.emplace_back("summary");
+  if (names.empty()) names.emplace_back(request.by ? "regions" : "summary");
+  if (request.by && std::ranges::count(names, "regions") == 0)
+    throw UsageError("--by splits the table regions; add --table regions");
   filter::Choice choice{.is_for_totals = true};
   if (request.from) choice.from.emplace(*request.from, "--from");
   if (request.to) choice.to.emplace(*request.to, "--to");
@@ -56,14 +60,17 @@ std::vector<report::Table> read_tables(const std::vector<std::string>& inputs, c
       readers::open_input(inputs, conversion.input, progress, findings);
   progress.name_replays("adding up");
   model::Trace& trace = input->trace({});
-  return choice.from || choice.to ? tables_of_stretch(trace, names, choice, findings)
-                                  : report::make_tables(trace, names, findings);
+  if (request.by && trace.header().is_profile)
+    throw UsageError("cannot follow --by: a profile keeps totals and no attributes");
+  const report::Options options{.slow_calls = request.calls.value_or(report::kSlowCalls), .by = request.by};
+  return choice.from || choice.to ? tables_of_stretch(trace, names, choice, options, findings)
+                                  : report::make_tables(trace, names, findings, options);
 }
 
 size_t text_width(const ReportRequest& request) {
   winsize size{};
   if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) return size.ws_col;
-  return request.tables.empty() ? kSummaryWidth : SIZE_MAX;
+  return request.tables.empty() && !request.by ? kSummaryWidth : SIZE_MAX;
 }
 
 // On one screen, what the summary says need not be said again.

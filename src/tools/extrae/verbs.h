@@ -47,6 +47,8 @@ struct ReportRequest {
   std::vector<classic::ShapeChoice> shapes;
   std::optional<std::string> from;
   std::optional<std::string> to;
+  std::optional<std::string> by;  // an attribute
+  std::optional<size_t> calls;    // of each region, among the slowest
 };
 
 // The values as they were typed; empty where an option is absent.

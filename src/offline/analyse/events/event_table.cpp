@@ -1,4 +1,6 @@
 // The table of classic events: what a .prv of the trace has, by type and value.
+#include <utility>
+
 #include "offline/analyse/tables/tables.h"
 #include "offline/classic/encoder.h"
 #include "offline/classic/reserved.h"
@@ -16,11 +18,15 @@ class ValueCounter final : public classic::Sink {
   void events(model::Location location, uint64_t time, std::span<const classic::Event> events) override {
     if (window_.is_over_at(time)) return;
     bool follows_beginning = false;
+    bool follows_unmeasured = false;
     for (const classic::Event& event : events) {
+      const bool may_reset = std::exchange(follows_unmeasured, event.type == classic::kUnmeasured.type);
       const uint32_t index = totals_.types.index_of(event.type);
       if (index == uses_.size()) describe(event.type, totals_.types[index]);
       Use& use = uses_[index];
       model::EventTotals::OfType& type = totals_.types[index];
+      // The 0 with which a fiber leaves a shared row is no value of its counter.
+      if (use.is_key || (may_reset && use.shape == Shape::kCounter && event.value == 0)) continue;
       if (type.lists_values) add_value(location.thread, time, event, index);
       if (time < window_.from) continue;
       ++type.count;
@@ -53,7 +59,8 @@ class ValueCounter final : public classic::Sink {
     Shape shape = Shape::kCounter;
     bool is_real = false;
     bool describes = false;
-    uint64_t ends = 0;  // the 0 that comes with the end of a slice is no figure of it
+    bool is_key = false;  // its events repeat an outer call's value where an inner one ends
+    uint64_t ends = 0;    // the 0 that comes with the end of a slice is no figure of it
     uint32_t distinct_values = 0;
   };
 
@@ -65,7 +72,8 @@ class ValueCounter final : public classic::Sink {
 
   void describe(uint32_t number, model::EventTotals::OfType& type) {
     const Shape shape = types_.shape_of(number);
-    uses_.push_back({shape, types_[number].is_real, classic::attribute_rule(number, types_).lasts});
+    uses_.push_back({shape, types_[number].is_real, classic::attribute_rule(number, types_).lasts,
+                     types_[number].is_key});
     type.lists_values = shape != Shape::kCounter || !types_.is_described(number);
   }
 

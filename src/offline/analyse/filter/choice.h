@@ -58,7 +58,8 @@ struct Choice {
   std::vector<std::string> excluded_types{};
   std::vector<std::string> regions{};
   std::vector<std::string> excluded_regions{};
-  std::string rules{};  // the path of a filter file
+  std::vector<std::string> conditions{};  // on attributes
+  std::string rules{};                    // the path of a filter file
   bool keeps_states = true;
   bool keeps_messages = true;
   // The result is added up and not drawn, and the sums of adjacent windows must give the whole's. So no level

@@ -19,7 +19,8 @@ struct Counts {
   uint64_t stray_ends = 0;
   uint64_t lost_targets = 0;
   uint64_t events_outside = 0;
-  uint64_t longest_reach = 0;  // of an increase, back before the window
+  uint64_t meeting_conditions = 0;  // slices and instants that were kept
+  uint64_t longest_reach = 0;       // of an increase, back before the window
 };
 
 class Cutter final : public model::Sink {
@@ -32,6 +33,7 @@ class Cutter final : public model::Sink {
   void stray_end(model::Location location, uint64_t time, const model::Category& category) override;
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
               const model::Number& value) override;
+  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override;
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override;
   void sample(model::Location location, uint64_t time, model::Region function,
@@ -70,6 +72,8 @@ class Cutter final : public model::Sink {
   Match match_of(model::Region region);
   bool has_chosen_name(model::Region region, const model::Slice* process);
   bool has_chosen_type(const model::Category& category, model::Attributes attributes);
+  bool keeps_instant(model::Location location, uint64_t time, model::Region region,
+                     model::Attributes attributes);
   bool keeps(const model::Slice& slice, const model::Slice* process);
   void keep(const model::Slice& slice);
   model::Attributes kept_attributes(uint32_t thread, const model::Category& category, model::Attributes all,
@@ -91,6 +95,7 @@ class Cutter final : public model::Sink {
   TargetRanks targets_;
   Phase phase_;
   std::optional<LongRegions::Reader> long_regions_;
+  std::optional<attributes::Inheritance::Reader> conditions_met_;
   model::PerSlice<Decision> decisions_;
   const model::Slice* process_ = nullptr;  // a workflow's, whose decision is that of the task that follows
   std::map<std::pair<uint32_t, uint32_t>, Level> levels_;       // before the window, by thread and id

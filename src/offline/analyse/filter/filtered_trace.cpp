@@ -65,6 +65,7 @@ FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Find
   Plan& plan = *plan_;
   plan.numbers = select_tasks(choice.tasks, header_);
   if (!choice.rules.empty()) plan.rules.emplace(choice.rules, plan.input, findings);
+  if (!choice.conditions.empty()) plan.conditions.emplace(choice.conditions, input);
   if (const uint64_t least = choice.min_duration ? choice.min_duration->within(plan.input.duration) : 0) {
     LongRegionFinder finder(plan.window, least, plan.long_regions.emplace(kSortMemory));
     input.replay(finder);
@@ -80,6 +81,9 @@ FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Find
   check_patterns(plan.types.wanted(), plan.types.unwanted(), "event type of the trace", findings);
   check_patterns(plan.wanted_regions, plan.unwanted_regions, "region of the chosen tasks, types and time",
                  findings);
+  if (plan.conditions && counts.meeting_conditions == 0)
+    throw NothingLeft(fmt::format("no call or mark of the chosen tasks, types and time matches '{}'",
+                                  fmt::join(choice.conditions, "' and '")));
   findings.note_of("closed ", counts.left_open, "slice", " still open at the end of the trace");
   findings.warn_of("left out ", counts.stray_ends, "end", " with no beginning");
   if (choice.is_for_totals) {

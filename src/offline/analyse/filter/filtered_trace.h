@@ -14,8 +14,8 @@ struct Plan;
 
 class FilteredTrace final : public model::Trace {
  public:
-  // It replays the input once or twice, for the header's counts. The input and the choice must outlive it.
-  // Throws Refusal and NothingLeft.
+  // It replays the input up to three times, for the header's counts. The input and the choice must outlive
+  // it. Throws Refusal and NothingLeft.
   FilteredTrace(model::Trace& input, const Choice& choice, io::Findings& findings);
   ~FilteredTrace() override;
 

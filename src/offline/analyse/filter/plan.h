@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "offline/analyse/filter/choice.h"
+#include "offline/analyse/filter/conditions.h"
 #include "offline/analyse/filter/name_patterns.h"
 #include "offline/analyse/filter/region_rules.h"
 #include "offline/analyse/filter/task_selection.h"
@@ -26,6 +27,7 @@ struct Plan {
   NamePatterns unwanted_regions{choice.excluded_regions};
   Renumbering numbers{};
   std::optional<RegionRules> rules{};
+  std::optional<Conditions> conditions{};
   std::optional<LongRegions> long_regions{};
   // By communicator and in order, the collectives of which some task's part is dropped. The first replay
   // finds them.

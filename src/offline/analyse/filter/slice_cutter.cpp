@@ -26,6 +26,7 @@ Cutter::Cutter(Plan& plan, model::Sink& sink)
       targets_(plan.input.topology, plan.numbers),
       phase_(plan.window.from > 0 ? Phase::kBefore : Phase::kInside) {
   if (plan.long_regions) long_regions_.emplace(*plan.long_regions);
+  if (plan.conditions) conditions_met_.emplace(plan.conditions->inheritance());
   if (plan.rules) plan.rules->forget_calls();
 }
 
@@ -66,6 +67,7 @@ bool Cutter::keeps(const model::Slice& slice, const model::Slice* process) {
   if (!has_type || phase_ == Phase::kAfter || moved(slice.location).thread == kDropped) return false;
   if (is_tracers(slice)) return true;
   bool is_kept = has_chosen_name(slice.region, process);
+  if (conditions_met_ && !plan_.conditions->are_all(conditions_met_->of(slice))) is_kept = false;
   if (plan_.rules && slice.category().is_filterable) {
     bool& drops_callees = decisions_[slice].drops_callees;
     drops_callees = slice.caller != nullptr && decisions_[*slice.caller].drops_callees;
@@ -111,12 +113,14 @@ model::Attributes Cutter::kept_attributes(const model::Slice& slice, size_t firs
 void Cutter::keep(const model::Slice& slice) {
   decisions_[slice].kept = &slice;
   if (phase_ != Phase::kInside) return;
+  counts_.meeting_conditions += as_region(slice);
   output_.begin(moved(slice.location), slice.begin - std::min(slice.begin, plan_.window.from), slice.region,
                 kept_attributes(slice, 0));
 }
 
 void Cutter::begin(const model::Slice& slice) {
   seen_.begin(slice);
+  if (conditions_met_) conditions_met_->begin(slice);
   const bool is_task = slice.category().role.action == model::Action::kWorkflowTask;
   const model::Slice* process =
       is_task && slice.outer == process_ ? std::exchange(process_, nullptr) : nullptr;
@@ -149,6 +153,7 @@ void Cutter::annotate(const model::Slice& slice, model::Location location, uint6
 void Cutter::end(const model::Slice& slice, const model::End& end) {
   seen_.end(slice, end);
   reach(end.time);
+  if (conditions_met_) conditions_met_->end(slice, end);
   if (std::exchange(decisions_[slice].kept, nullptr) == nullptr || phase_ != Phase::kInside) return;
   const bool was_left_open = end.cause == model::End::Cause::kEndOfTrace;
   // A process that crashed has no end, and must not be given one.
@@ -191,11 +196,30 @@ void Cutter::metric(model::Location location, uint64_t time, const model::Metric
   }
 }
 
+void Cutter::reset_metric(model::Location location, uint64_t time, const model::Metric& metric) {
+  reach(time);
+  levels_.erase({location.thread, metric.id});
+  if (is_chosen(plan_.types.of(metric)) && passes(location, time))
+    sink_.reset_metric(moved(location), time - plan_.window.from, metric);
+}
+
+bool Cutter::keeps_instant(model::Location location, uint64_t time, model::Region region,
+                           model::Attributes attributes) {
+  if (!has_chosen_type(*region.category, attributes) || !passes(location, time)) return false;
+  if (!conditions_met_ || region.category->origin == model::Origin::kTracer) return true;
+  const Conditions& conditions = *plan_.conditions;
+  if (!conditions.are_all(conditions.met_by(region, attributes) |
+                          conditions_met_->on_thread(location.thread)))
+    return false;
+  ++counts_.meeting_conditions;
+  return true;
+}
+
 void Cutter::instant(model::Location location, uint64_t time, model::Region region,
                      model::Attributes attributes) {
   seen_.instant(location, time, region, attributes);
   reach(time);
-  if (has_chosen_type(*region.category, attributes) && passes(location, time))
+  if (keeps_instant(location, time, region, attributes))
     sink_.instant(moved(location), time - plan_.window.from, region,
                   kept_attributes(location.thread, *region.category, attributes));
 }
@@ -204,7 +228,7 @@ void Cutter::sample(model::Location location, uint64_t time, model::Region funct
                     model::Attributes stack) {
   seen_.instant(location, time, function, stack);
   reach(time);
-  if (has_chosen_type(*function.category, stack) && passes(location, time))
+  if (keeps_instant(location, time, function, stack))
     sink_.sample(moved(location), time - plan_.window.from, function,
                  kept_attributes(location.thread, *function.category, stack));
 }
@@ -261,7 +285,7 @@ void Cutter::finish() {
 bool Cutter::keeps_call(const model::Operation& operation) {
   const model::Slice* call = output_.innermost(moved({operation.thread}).thread, *operation.call.category);
   if (call != nullptr && call->begin == operation.begin - plan_.window.from) return true;
-  return operation.begin == operation.end && !long_regions_ &&
+  return operation.begin == operation.end && !long_regions_ && !conditions_met_ &&
          is_chosen(plan_.types.of(*operation.call.category)) && has_chosen_name(operation.call, nullptr);
 }
 

@@ -38,8 +38,9 @@ std::string human_number(Number number, Unit unit) {
   if (unit == Unit::kPercent) return fmt::format("{:.1f}%", real);
   if (unit == Unit::kNanoseconds)
     return (real < 0 ? "-" : "") + human_time(static_cast<uint64_t>(std::min(std::abs(real), 1.8e19)));
+  if (unit == Unit::kIdentifier) return fmt::format("{}", number);
   if constexpr (std::is_integral_v<Number>) {
-    return unit == Unit::kIdentifier ? std::to_string(number) : with_commas(std::to_string(number));
+    return with_commas(std::to_string(number));
   } else {
     return human_real(real);
   }
@@ -75,6 +76,7 @@ std::string human_text(const Cell& cell, Unit unit) {
 
 std::string human_heading(const Column& column) {
   std::string heading = column.name;
+  if (column.style == Style::kAttribute) return heading;
   for (const auto& [suffix, shown] : {std::pair<std::string_view, const char*>("_ns", ""),
                                       {"_percent", ""},
                                       {"_bytes", ""},

@@ -30,7 +30,7 @@ void begin_table(const Table& table, std::string& text) {
   for (const std::vector<Cell>& row : table.rows) {
     Json object = Json::object();
     for (size_t index = 0; index < row.size(); ++index)
-      object[table.columns[index].name] = json_of(row[index]);
+      object[io::as_utf8(table.columns[index].name)] = json_of(row[index]);
     text.append(&row == table.rows.data() ? "\n" : ",\n").append(text_of(object));
   }
   text += ']';

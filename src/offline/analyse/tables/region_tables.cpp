@@ -1,17 +1,16 @@
 // Regions, flat and as a tree.
+#include "offline/analyse/tables/region_split.h"
 #include "offline/analyse/tables/tables.h"
 #include "offline/analyse/totals/region_collector.h"
 
 namespace extrae::report {
 namespace {
 
-constexpr const char* kNoRegions =
-    "The trace has no regions. A type whose values have no labels needs --slices or --nested.";
-
 struct Spread {
   uint64_t threads = 0;
   uint64_t most = 0;  // on one of them
   bool has_shared_row = false;
+  bool has_no_thread = false;  // as a span, or as a workflow's process
 };
 
 std::vector<Spread> spreads_of(const TableInput& input) {
@@ -20,8 +19,9 @@ std::vector<Spread> spreads_of(const TableInput& input) {
   for (uint32_t index = 1; index < totals.thread_regions.end(); ++index) {
     const auto [thread, region] = totals.thread_regions.key(index);
     Spread& spread = spreads[region];
-    if (input.header.topology.threads[thread].count > 1 || input.header.is_workflow_row(thread))
-      spread.has_shared_row = true;
+    const model::Thread& row = input.header.topology.threads[thread];
+    if (row.count > 1) spread.has_shared_row = true;
+    if (row.holds_spans || input.header.is_workflow_row(thread)) spread.has_no_thread = true;
     ++spread.threads;
     spread.most = std::max(spread.most, totals.thread_regions[index].inclusive);
   }
@@ -33,31 +33,47 @@ double time_of_all_threads(const TableInput& input) {
   double time = 0;
   for (uint32_t index = 0; index < input.totals.threads.size(); ++index) {
     const model::ThreadTimes& thread = input.totals.threads[index];
-    if (!input.header.is_workflow_row(index))
+    if (!input.header.is_workflow_row(index) && !input.header.topology.threads[index].holds_spans)
       time += static_cast<double>(std::max(thread.alive, thread.in_regions));
   }
   return time;
 }
 
-// A workflow's process runs on no thread, and so has no share of their time.
-Cell share_of(const TableInput& input, uint32_t region, uint64_t time, double all_time) {
-  const bool is_process =
-      region != kOther && input.totals.regions.key(region).role().action == model::Action::kWorkflowProcess;
-  return is_process ? Cell() : percentage(static_cast<double>(time), all_time);
+Cell share_of(const Spread& spread, uint64_t time, double all_time) {
+  return spread.has_no_thread ? Cell() : percentage(static_cast<double>(time), all_time);
 }
 
-// The region's name and its type's.
+// The region's name, with --by the value, and its type's name.
 std::vector<Cell> names_of(const TableInput& input, uint32_t region) {
-  if (region == kOther) return {kOtherName, Cell()};
-  const model::Region& known = input.totals.regions.key(region);
-  return {known.name(), known.category->name};
+  model::Region known = input.totals.regions.key(region);
+  std::vector<Cell> names{kOtherName, Cell()};
+  if (input.split != nullptr) {
+    const RegionSplit::Row& row = input.split->rows[known.id];
+    known = row.region;
+    names.insert(names.begin() + 1, row.value);
+  }
+  if (known.category != nullptr) {
+    names.front() = known.name();
+    names.back() = known.category->name;
+  }
+  return names;
 }
 
-// The middle of what the readings allow, if that is within 5% of the inclusive time either way.
-Cell cpu_time_of(const model::RegionTotals& region) {
-  const uint64_t on_cpu = std::min(region.on_cpu, region.inclusive);
-  const uint64_t unknown = region.inclusive - on_cpu - std::min(region.off_cpu, region.inclusive - on_cpu);
-  return region.inclusive > 0 && unknown <= region.inclusive / 10 ? Cell(on_cpu + unknown / 2) : Cell();
+void add_key_column(const RegionSplit& split, Table& table) {
+  const bool is_taken = std::ranges::count(table.columns, split.key, &Column::name) > 0;
+  const bool has_text = std::ranges::any_of(
+      split.rows, [](const RegionSplit::Row& row) { return std::holds_alternative<std::string>(row.value); });
+  table.columns.insert(table.columns.begin() + 1,
+                       {(is_taken ? "attribute_" : "") + split.key,
+                        has_text ? Unit::kText : Unit::kIdentifier, Style::kAttribute});
+  table.title = "Regions for each " + split.key + ", by exclusive time";
+  if (split.has_other_values) {
+    table.notes.push_back(
+        "The " + std::to_string(RegionSplit::kMostRows) +
+        " pairs of region and value with the most inclusive time have rows. A region's other "
+        "values are together in " +
+        kOtherName + ".");
+  }
 }
 
 Cell percentile_of(const model::RegionTotals& region, unsigned percent) {
@@ -85,6 +101,7 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
                {"threads", Unit::kCount},
                {"imbalance_percent", Unit::kPercent},
                {"cpu_ns", Unit::kNanoseconds}}};
+  if (input.split != nullptr) add_key_column(*input.split, table);
   const auto& regions = input.totals.regions;
   std::vector<uint32_t> order = heaviest_first(
       regions, [&](uint32_t index) { return std::pair(regions[index].exclusive, regions[index].inclusive); });
@@ -107,20 +124,21 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
     const Spread& spread = spreads[index];
     const double mean =
         static_cast<double>(region.inclusive) / static_cast<double>(std::max<uint64_t>(spread.threads, 1));
-    const bool knows_threads = region.knows_its_threads && !spread.has_shared_row;
+    const bool knows_threads = region.knows_its_threads && !spread.has_shared_row && !spread.has_no_thread;
     std::vector<Cell>& row = table.rows.emplace_back(names_of(input, index));
     const auto if_measured = [&](uint64_t duration) {
       return region.calls.count > 0 ? Cell(duration) : Cell();
     };
-    row.insert(row.end(), {region.calls.count + region.unmeasured_calls, region.inclusive, region.exclusive,
-                           share_of(input, index, region.exclusive, all_time), if_measured(region.calls.min),
-                           if_measured(region.calls.mean()), percentile_of(region, 50),
-                           percentile_of(region, 90), percentile_of(region, 99),
-                           if_measured(region.calls.max), knows_threads ? Cell(spread.threads) : Cell(),
-                           knows_threads && spread.threads > 1
-                               ? percentage(static_cast<double>(spread.most) - mean, mean)
-                               : Cell(),
-                           cpu_time_of(region)});
+    row.insert(
+        row.end(),
+        {region.calls.count + region.unmeasured_calls, region.inclusive, region.exclusive,
+         share_of(spread, region.exclusive, all_time), if_measured(region.calls.min),
+         if_measured(region.calls.mean()), percentile_of(region, 50), percentile_of(region, 90),
+         percentile_of(region, 99), if_measured(region.calls.max),
+         knows_threads ? Cell(spread.threads) : Cell(),
+         knows_threads && spread.threads > 1 ? percentage(static_cast<double>(spread.most) - mean, mean)
+                                             : Cell(),
+         cpu_time_within({region.inclusive, region.on_cpu, region.off_cpu}, region.inclusive)});
   }
   if (table.rows.empty()) table.notes.emplace_back(kNoRegions);
   note_overflow(regions, "regions", table);
@@ -182,13 +200,14 @@ Table tree_table(const TableInput& input) {
       pending.emplace_back(children[path][child], depth);
   };
   const double all_time = time_of_all_threads(input);
+  const std::vector<Spread> spreads = spreads_of(input);
   bool is_at_the_limit = false;
   for (descend(root, 0); !pending.empty();) {
     const auto [path, depth] = pending.back();
     pending.pop_back();
     std::vector<Cell>& row = table.rows.emplace_back(names_of(input, paths.key(path).second));
     row.insert(row.end(), {depth, paths[path].calls, inclusive[path], paths[path].exclusive,
-                           share_of(input, paths.key(path).second, inclusive[path], all_time)});
+                           share_of(spreads[paths.key(path).second], inclusive[path], all_time)});
     table.weights.push_back(inclusive[path]);
     is_at_the_limit = is_at_the_limit || depth + 1 == RegionCollector::kDeepestPath;
     descend(path, depth + 1);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "offline/analyse/critical_path/critical_path.h"
+#include "offline/analyse/tables/region_split.h"
 #include "offline/analyse/tables/tables.h"
 #include "offline/analyse/totals/collect.h"
 
@@ -18,8 +19,9 @@ struct Kind {
 };
 
 constexpr auto kKinds = std::to_array<Kind>({
-    {"summary", summary_table, Needs{.regions = true, .locks = true}, true},
+    {"summary", summary_table, Needs{.regions = true, .locks = true, .slow_calls = kSlowCalls}, true},
     {"regions", region_table, Needs{.regions = true, .percentiles = true}},
+    {"slowest", slowest_table, Needs{.regions = true, .slow_calls = kSlowCalls}},
     {"tree", tree_table, Needs{.regions = true, .paths = true}},
     {"samples", sample_table},
     {"events", event_table, std::nullopt},
@@ -43,12 +45,13 @@ const Kind& kind_of(const std::string& name) {
 }
 
 // Nothing if no table is made from totals.
-std::optional<Needs> needs_of(std::span<const std::string> names) {
+std::optional<Needs> needs_of(std::span<const std::string> names, const Options& options) {
   std::optional<Needs> all;
   for (const std::string& name : names) {
     const Kind& kind = kind_of(name);
-    if (!kind.needs) continue;
+    if (!kind.needs || (options.by && name == "regions")) continue;
     Needs& needs = all ? *all : all.emplace();
+    if (kind.needs->slow_calls > 0) needs.slow_calls = options.slow_calls;
     for (const auto part : {&Needs::regions, &Needs::percentiles, &Needs::paths, &Needs::locks,
                             &Needs::thread_pairs, &Needs::calls}) {
       needs.*part = needs.*part || (*kind.needs).*part;
@@ -61,9 +64,12 @@ void add_profile_notes(const TableInput& input, Table& table) {
   const auto note = [&](std::string_view name, const char* text) {
     if (table.name == name) table.notes.emplace_back(text);
   };
-  if (table.name == "thread-comm" || table.name == "critical-path") table.notes.clear();
+  if (table.name == "thread-comm" || table.name == "critical-path" || table.name == "slowest")
+    table.notes.clear();
   note("thread-comm",
        "A profile does not know both threads of a message. The table comm has the traffic between tasks.");
+  note("slowest",
+       "A profile keeps totals and no single calls. The table regions has the longest time of each region.");
   note("critical-path", "A profile has no order of events, and so no critical path.");
   if (table.rows.empty()) return;
   note("summary", "This is a profile: it has totals, and no timeline.");
@@ -121,24 +127,46 @@ std::vector<std::string> table_names() {
 }
 
 std::vector<Table> make_tables(model::Trace& trace, std::span<const std::string> names,
-                               io::Findings& findings, size_t wanted_rows, const Stretch* stretch) {
-  const std::optional<Needs> needs = needs_of(names);
+                               io::Findings& findings, const Options& options) {
+  const Stretch* stretch = options.stretch;
+  const std::optional<Needs> needs = needs_of(names, options);
   model::Trace& shown = stretch != nullptr ? stretch->cut : trace;
   const model::Window window = stretch != nullptr ? stretch->window : model::Window();
   const model::Header& header = shown.header();
+  // The repairs are reported once.
+  io::Findings repeated;
+  std::optional<RegionSplit> split;
+  if (options.by) split = split_regions(shown, *options.by, needs && needs->regions ? repeated : findings);
   const Totals totals =
       needs || header.is_profile ? collect(shown, needs.value_or(Needs()), findings) : Totals();
   const std::optional<Totals> whole_totals =
       stretch != nullptr ? whole_totals_for(names, trace, window) : std::nullopt;
-  const TableInput input{shown,       header, totals, findings,
-                         wanted_rows, window, trace,  whole_totals ? *whole_totals : totals};
+  const TableInput input{shown,
+                         header,
+                         totals,
+                         findings,
+                         options.wanted_rows,
+                         window,
+                         trace,
+                         whole_totals ? *whole_totals : totals};
   std::vector<Table> tables;
   for (const std::string& name : names) {
-    tables.push_back(kind_of(name).make(input));
+    if (split && name == "regions") {
+      tables.push_back(region_table({.trace = shown,
+                                     .header = header,
+                                     .totals = split->totals,
+                                     .findings = findings,
+                                     .wanted_rows = options.wanted_rows,
+                                     .split = &*split}));
+    } else {
+      tables.push_back(kind_of(name).make(input));
+    }
     if (header.is_workflow) add_workflow_notes(tables.back());
     if (header.is_profile) {
       add_profile_notes(input, tables.back());
-    } else if (count_threads(header.topology) > header.topology.threads.size()) {
+    } else if (std::ranges::any_of(header.topology.threads, [](const model::Thread& row) {
+                 return row.count > 1 && !row.holds_spans;
+               })) {
       add_sharing_notes(tables.back());
     }
   }

@@ -1,6 +1,7 @@
 // The tables that answer questions about a trace, each made while it streams past.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,11 +21,19 @@ struct Stretch {
   model::Trace& cut;  // the trace, cut to the window
 };
 
+inline constexpr size_t kSlowCalls = 5;
+
+struct Options {
+  size_t wanted_rows = SIZE_MAX;  // a table may leave further rows unmade
+  const Stretch* stretch = nullptr;
+  size_t slow_calls = kSlowCalls;   // of each region
+  std::optional<std::string> by{};  // the attribute that splits "regions"
+};
+
 // In the order of `names`, which are among table_names(). The most important rows come first, unless a table
 // has weights. A table that the trace has nothing for has no rows, and a note. "comm" counts tasks from 1.
-// A table may leave its rows beyond `wanted_rows` unmade.
+// Throws filter::Refusal if no call has the attribute.
 std::vector<Table> make_tables(model::Trace& trace, std::span<const std::string> names,
-                               io::Findings& findings, size_t wanted_rows = SIZE_MAX,
-                               const Stretch* stretch = nullptr);
+                               io::Findings& findings, const Options& options = {});
 
 }  // namespace extrae::report

@@ -7,6 +7,7 @@ namespace extrae::report {
 namespace {
 
 constexpr size_t kMostRegions = 8;
+constexpr size_t kMostSlowCalls = 5;
 constexpr size_t kMostFunctions = 8;
 constexpr size_t kMostProcesses = 12;
 constexpr size_t kMostOfOthers = 4;
@@ -106,6 +107,10 @@ Table summary_table(const TableInput& input) {
   keep_columns(regions, {"region", "calls", "inclusive_ns", "exclusive_ns", "share_percent", "mean_ns",
                          "max_ns", "imbalance_percent", "cpu_ns"});
   add_part(std::move(regions), kMostRegions, summary);
+  Table slowest = outlier_table(input, kMostSlowCalls);
+  keep_columns(slowest, {"region", "start_ns", "duration_ns", "open_ns", "usual_ns", "cpu_ns", "thread",
+                         "attributes", "cause_calls", "share_percent", "cause", "cause_attributes"});
+  add_part(std::move(slowest), kMostSlowCalls, summary);
   add_part(sample_table(input), kMostFunctions, summary);
   Table locks = lock_table(input);
   keep_columns(locks, {"lock", "count", "wait_ns", "site", "holder"});

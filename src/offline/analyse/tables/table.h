@@ -13,9 +13,16 @@ namespace extrae::report {
 // How a column is shown to people. Files for programs get the plain numbers. A percentage is out of 100.
 enum class Unit : uint8_t { kText, kIdentifier, kCount, kNanoseconds, kBytes, kPercent, kNumber };
 
+enum class Style : uint8_t {
+  kPlain,
+  kWhole,      // its texts are never shortened, and in text each has a line of its own under its row
+  kAttribute,  // its name is a user's key, and is its heading as it is
+};
+
 struct Column {
   std::string name;  // as in CSV, such as "total_ns"
   Unit unit = Unit::kText;
+  Style style = Style::kPlain;
 };
 
 // Empty where there is no value.

@@ -13,6 +13,8 @@
 
 namespace extrae::report {
 
+struct RegionSplit;
+
 // With --from or --to, the first three are of the cut trace, whose time 0 is `window.from`. A table that must
 // know what came before or after takes the whole. Every moment in a table is a time of the whole.
 struct TableInput {
@@ -24,10 +26,12 @@ struct TableInput {
   model::Window window{};
   model::Trace& whole = trace;
   const Totals& whole_totals = totals;  // only for a table that asks for them in report.cpp
+  const RegionSplit* split = nullptr;   // with --by
 };
 
 Table summary_table(const TableInput& input);
 Table region_table(const TableInput& input);
+Table slowest_table(const TableInput& input);
 Table tree_table(const TableInput& input);
 Table sample_table(const TableInput& input);
 Table event_table(const TableInput& input);
@@ -44,8 +48,12 @@ Table process_table(const TableInput& input);
 Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(const model::Category&));
 Table task_pair_table(const TableInput& input, size_t most_rows);
 Table counter_table(const TableInput& input);
+// The slowest calls that stand out from their regions' others.
+Table outlier_table(const TableInput& input, size_t most_rows);
 
 inline constexpr const char* kOtherName = "(other)";
+inline constexpr const char* kNoRegions =
+    "The trace has no regions. A type whose values have no labels needs --slices or --nested.";
 
 // The indexes of a map, heaviest first. kOther is among them if it is in use.
 template <typename Key, typename Value, typename Weight>
@@ -75,6 +83,13 @@ inline void note_of(const char* before, uint64_t count, const char* noun, const 
 
 // Empty if the whole is 0.
 inline Cell percentage(double part, double whole) { return whole > 0 ? Cell(100 * (part / whole)) : Cell(); }
+
+// The middle of what the readings allow, if that is within 5% of `whole` either way.
+inline Cell cpu_time_within(const model::CpuBounds& cpu, uint64_t whole) {
+  const uint64_t on_cpu = std::min(cpu.on_cpu, cpu.time);
+  const uint64_t unknown = cpu.time - on_cpu - std::min(cpu.off_cpu, cpu.time - on_cpu);
+  return cpu.time > 0 && unknown <= whole / 10 ? Cell(on_cpu + unknown / 2) : Cell();
+}
 
 // The least, the mean, the most and the sum.
 void add_statistics(const model::MetricTotals& sums, bool is_real, uint32_t decimals, std::vector<Cell>& row);

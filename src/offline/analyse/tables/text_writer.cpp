@@ -92,13 +92,17 @@ std::vector<ShownColumn> columns_of(const Table& table) {
   std::vector<ShownColumn> columns;
   for (size_t index = 0; index < table.columns.size(); ++index) {
     const auto is_empty = [&](const auto& row) { return std::holds_alternative<std::monostate>(row[index]); };
-    if (index == table.depth_column || std::ranges::all_of(table.rows, is_empty)) continue;
     const Column& column = table.columns[index];
+    if (index == table.depth_column || column.style == Style::kWhole ||
+        std::ranges::all_of(table.rows, is_empty))
+      continue;
     ShownColumn& shown =
-        columns.emplace_back(ShownColumn{{human_heading(column)}, 0, column.unit == Unit::kText});
+        columns.emplace_back(ShownColumn{{printable(human_heading(column))}, 0, column.unit == Unit::kText});
     for (const std::vector<Cell>& row : table.rows) {
-      shown.cells.push_back((index == 0 ? indentation_of(table, row) : "") +
-                            printable(human_text(row[index], column.unit)));
+      shown.cells.push_back(
+          (index == 0 ? indentation_of(table, row) : "") +
+          printable(
+              human_text(row[index], column.style == Style::kAttribute ? Unit::kIdentifier : column.unit)));
     }
     for (const std::string& cell : shown.cells) shown.width = std::max(shown.width, width_of(cell));
   }
@@ -140,12 +144,26 @@ void add_line(const std::vector<ShownColumn>& columns, size_t line, std::string&
   text += '\n';
 }
 
+void add_whole_cells(const Table& table, const std::vector<Cell>& row, std::string& text) {
+  for (size_t index = 0; index < row.size(); ++index) {
+    const auto* cell = std::get_if<std::string>(&row[index]);
+    if (cell == nullptr || table.columns[index].style != Style::kWhole) continue;
+    text.append(3 * kGap, ' ')
+        .append(human_heading(table.columns[index]))
+        .append(": ")
+        .append(printable(*cell)) += '\n';
+  }
+}
+
 void add_table(const Table& table, size_t width, std::string& text) {
   if (!text.empty()) text += '\n';
   text.append(printable(table.title)) += '\n';
   std::vector<ShownColumn> columns = columns_of(table);
   narrow(columns, width);
-  for (size_t line = 0; !columns.empty() && line <= table.rows.size(); ++line) add_line(columns, line, text);
+  for (size_t line = 0; !columns.empty() && line <= table.rows.size(); ++line) {
+    add_line(columns, line, text);
+    if (line > 0) add_whole_cells(table, table.rows[line - 1], text);
+  }
   for (const std::string& note : table.notes) text.append(kGap, ' ').append(printable(note)) += '\n';
 }
 

@@ -5,6 +5,7 @@
 #include "offline/analyse/totals/process_collector.h"
 #include "offline/analyse/totals/region_collector.h"
 #include "offline/analyse/totals/sample_collector.h"
+#include "offline/analyse/totals/slow_call_collector.h"
 #include "offline/analyse/totals/state_collector.h"
 
 namespace extrae::report {
@@ -18,6 +19,7 @@ class Collector final : public model::Sink {
         needs_(needs),
         totals_(totals),
         regions_(header.topology.threads.size(), needs, totals),
+        slow_calls_(header.topology, needs.slow_calls, totals),
         states_(header, needs.stretch, totals),
         calls_(header.topology, needs, totals),
         locks_(header.topology, totals),
@@ -25,23 +27,24 @@ class Collector final : public model::Sink {
         processes_(totals),
         lives_until_(header.topology.threads.size()) {}
 
-  // Most slices are only regions, and cost no more than the last call.
   void begin(const model::Slice& slice) override {
     const model::Category& category = slice.category();
-    if (category.paradigm != model::Paradigm::kNone || category.role.action != model::Action::kNone) {
+    const model::Region region = needs_.renaming != nullptr ? needs_.renaming->begin(slice) : slice.region;
+    const uint32_t index = takes_region(slice) ? regions_.begin(slice, region) : kOther;
+    if (needs_.slow_calls > 0) slow_calls_.begin(slice, index);
+    if (category.paradigm != model::Paradigm::kNone || category.role.action != model::Action::kNone)
       begin_call(slice);
-    } else if (takes_region(slice)) {
-      regions_.begin(slice);
-    }
+  }
+
+  void annotate(const model::Slice& slice, model::Location /*location*/, uint64_t time) override {
+    if (needs_.slow_calls > 0) slow_calls_.annotate(slice, time);
   }
 
   void end(const model::Slice& slice, const model::End& end) override {
     if (end.cause == model::End::Cause::kEndOfTrace) [[unlikely]] {
       end_left_open(slice, end);
-    } else if (is_workflow_ || slice.category().paradigm != model::Paradigm::kNone) {
-      end_call(slice, end);
-    } else if (takes_region(slice)) {
-      regions_.end(slice, end);
+    } else {
+      end_slice(slice, end);
     }
   }
 
@@ -94,14 +97,19 @@ class Collector final : public model::Sink {
 
   [[gnu::noinline]] void begin_call(const model::Slice& slice) {
     if (slice.category().origin == model::Origin::kLibrary) totals_.note(slice.category());
-    if (takes_region(slice)) regions_.begin(slice);
     if (CallCollector::takes(slice.category())) calls_.begin(slice);
     if (needs_.locks && LockCollector::takes(slice.category())) locks_.begin(slice);
     states_.begin_call(slice);
   }
 
-  [[gnu::noinline]] void end_call(const model::Slice& slice, const model::End& end) {
+  [[gnu::always_inline]] void end_slice(const model::Slice& slice, const model::End& end) {
+    if (needs_.renaming != nullptr) needs_.renaming->end(slice, end);
     if (takes_region(slice)) regions_.end(slice, end);
+    if (needs_.slow_calls > 0) slow_calls_.end(slice, end);
+    if (is_workflow_ || slice.category().paradigm != model::Paradigm::kNone) end_call(slice, end);
+  }
+
+  [[gnu::noinline]] void end_call(const model::Slice& slice, const model::End& end) {
     if (is_workflow_) processes_.end(slice, end);
     if (CallCollector::takes(slice.category())) calls_.end(slice, end);
     if (needs_.locks && LockCollector::takes(slice.category())) locks_.end(slice, end);
@@ -116,17 +124,14 @@ class Collector final : public model::Sink {
     uint64_t& until = lives_until_[slice.location.thread];
     if (!waits || until == 0) until = end.time;  // so that no slice around this one ends before it
     end.time = until = std::min(std::max(until, slice.begin), end.time);
-    if (is_workflow_ || paradigm != model::Paradigm::kNone) {
-      end_call(slice, end);
-    } else if (takes_region(slice)) {
-      regions_.end(slice, end);
-    }
+    end_slice(slice, end);
   }
 
   [[gnu::noinline]] void add_time(uint32_t thread, uint64_t time, model::Metric::Meaning meaning,
                                   uint64_t amount) {
     if (meaning == model::Metric::Meaning::kCpuTime) {
-      regions_.add_cpu_time(thread, time, amount);
+      const format::CpuInterval interval = regions_.add_cpu_time(thread, time, amount);
+      if (needs_.slow_calls > 0) slow_calls_.add_reading(thread, time, interval);
       states_.add_cpu_time(thread, time, amount);
     }
     if (meaning == model::Metric::Meaning::kFailedPollTime) states_.add_failed_polls(thread, time, amount);
@@ -137,6 +142,7 @@ class Collector final : public model::Sink {
   Needs needs_;
   Totals& totals_;
   RegionCollector regions_;
+  SlowCallCollector slow_calls_;
   StateCollector states_;
   CallCollector calls_;
   LockCollector locks_;
@@ -162,6 +168,7 @@ Totals collect(model::Trace& trace, const Needs& needs, io::Findings& findings) 
     }
     return totals;
   }
+  if (needs.renaming != nullptr) totals.regions = decltype(totals.regions)(RegionRenaming::kMostRenamed);
   Collector collector(header, needs, totals);
   const model::Repairs repairs = trace.replay(collector);
   collector.finish(header.duration);

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "shared/format/cpu_interval.h"
-
 namespace extrae::report {
 
 void CpuCollector::list(Thread& thread, uint32_t pair) {
@@ -17,7 +15,7 @@ void CpuCollector::end_whole_intervals(Thread& thread, uint32_t pair) {
   parts_[pair].time -= thread.read_at;
 }
 
-void CpuCollector::add_reading(uint32_t thread, uint64_t time, uint64_t increase) {
+format::CpuInterval CpuCollector::add_reading(uint32_t thread, uint64_t time, uint64_t increase) {
   constexpr uint64_t kMostExcess = format::kCoarsestCpuClockMs * 1'000'000;
   Thread& own = threads_[thread];
   const uint64_t length = time - std::exchange(own.read_at, time);
@@ -39,6 +37,7 @@ void CpuCollector::add_reading(uint32_t thread, uint64_t time, uint64_t increase
     region_of(pair).on_cpu += interval.on_cpu(part) - (is_open ? own.on_cpu : 0);
     region_of(pair).off_cpu += interval.off_cpu(part) - (is_open ? own.off_cpu : 0);
   }
+  return interval;
 }
 
 }  // namespace extrae::report

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "offline/analyse/totals/collect.h"
+#include "shared/format/cpu_interval.h"
 
 namespace extrae::report {
 
@@ -26,8 +27,8 @@ class CpuCollector {
     parts_[pair].time += time;
   }
 
-  // A value of a metric that means CPU time.
-  void add_reading(uint32_t thread, uint64_t time, uint64_t increase);
+  // A value of a metric that means CPU time. It returns the interval that this ends.
+  format::CpuInterval add_reading(uint32_t thread, uint64_t time, uint64_t increase);
 
  private:
   // Of a region on a thread, in the current interval. One that is open and not listed fills whole intervals.

@@ -17,18 +17,26 @@ void RegionCollector::extend_path(Thread& thread, Call& call) {
   call.level = ++thread.levels;
 }
 
-void RegionCollector::begin(const model::Slice& slice) {
+uint32_t RegionCollector::begin(const model::Slice& slice, model::Region region) {
   Thread& thread = threads_[slice.location.thread];
   pass_time(thread, slice.begin);
   Call& call = calls_.add(slice);
-  thread.region = call.region = totals_.regions.index_of(slice.region);
-  call.thread_region = totals_.thread_regions.index_of({slice.location.thread, call.region});
+  const uint64_t number = slice.location.thread;
+  Recent& recent = recent_[(static_cast<uint64_t>(region.id) + 33 * number) % recent_.size()];
+  if (recent.region != region || recent.thread != number) [[unlikely]] {
+    const uint32_t index = totals_.regions.index_of(region);
+    recent = {region, slice.location.thread, index,
+              totals_.thread_regions.index_of({slice.location.thread, index})};
+  }
+  thread.region = call.region = recent.index;
+  call.thread_region = recent.thread_region;
   call.level = 0;
   if (totals_.thread_regions[call.thread_region].open_calls++ == 0 && call.thread_region != kOther)
     cpu_.begin(slice.location.thread, call.thread_region, slice.begin);
-  if (!needs_.paths || thread.levels == kDeepestPath) return;
+  if (!needs_.paths || thread.levels == kDeepestPath) return call.region;
   extend_path(thread, call);
   ++totals_.paths[call.path].calls;
+  return call.region;
 }
 
 void RegionCollector::end(const model::Slice& slice, const model::End& end) {

@@ -2,6 +2,8 @@
 // path is all of them. So one that outlives the region around it goes on under a shorter path.
 #pragma once
 
+#include <array>
+
 #include "offline/analyse/totals/collect.h"
 #include "offline/analyse/totals/cpu_collector.h"
 
@@ -14,11 +16,12 @@ class RegionCollector {
   RegionCollector(size_t threads, const Needs& needs, Totals& totals)
       : needs_(needs), totals_(totals), threads_(threads), cpu_(threads, totals) {}
 
-  // These take the slices of the categories that hold regions.
-  void begin(const model::Slice& slice);
+  // These take the slices of the categories that hold regions. The first counts it under `region`, and
+  // returns the index of that.
+  uint32_t begin(const model::Slice& slice, model::Region region);
   void end(const model::Slice& slice, const model::End& end);
-  void add_cpu_time(uint32_t thread, uint64_t time, uint64_t increase) {
-    cpu_.add_reading(thread, time, increase);
+  format::CpuInterval add_cpu_time(uint32_t thread, uint64_t time, uint64_t increase) {
+    return cpu_.add_reading(thread, time, increase);
   }
   void finish();
 
@@ -29,6 +32,14 @@ class RegionCollector {
     uint32_t thread_region;
     uint32_t path;
     uint32_t level;  // in the path, from 1; 0 if it lies deeper
+  };
+
+  // It saves the two look-ups that a call's beginning would otherwise wait for.
+  struct Recent {
+    model::Region region;
+    uint32_t thread = 0;
+    uint32_t index = 0;
+    uint32_t thread_region = 0;
   };
 
   struct Thread {
@@ -47,6 +58,7 @@ class RegionCollector {
   std::vector<Thread> threads_;
   model::PerSlice<Call> calls_;
   CpuCollector cpu_;
+  std::array<Recent, 512> recent_{};
 };
 
 }  // namespace extrae::report

@@ -84,7 +84,7 @@ void write_html(model::Trace& trace, const std::filesystem::path& path, io::Find
   const html::Bytes outline = html::outline_of(
       trace.header(), path.stem().string(),
       report::make_tables(passes, report::table_names(), trace.header().is_profile ? findings : repeated,
-                          html::kMostTableRows),
+                          {.wanted_rows = html::kMostTableRows}),
       findings, passes.types, passes.counts);
 
   // What an item takes depends on its names and attributes, so a page may need another try.

@@ -1,0 +1,233 @@
+"""The table of the slowest calls, and its top in the summary."""
+
+import csv
+import io
+import random
+import signal
+
+import pytest
+from described_calls import US, call, record, save
+from paraver_reader import CPU_TIME
+from reports import MadeUp, pick, report, rows
+
+REGION, PHASE = 60000900, 1000
+MS = 1_000_000
+CAUSE = ("cause", "cause_calls", "cause_time_ns", "cause_attributes")
+
+
+def slowest(sandbox, source, *options):
+    """The slowest call of each region."""
+    table = report(sandbox, source, "slowest", options=options)["slowest"]
+    return {row["region"]: row for row in reversed(table["rows"])}
+
+
+def cause_of(row):
+    return tuple(row[column] for column in CAUSE)
+
+
+def test_each_region_has_its_slowest_calls_longest_first(sandbox):
+    lengths = random.Random(1).sample(range(1, 1000), 200)
+    calls = [call("ab"[n % 2], 1000 * n, 1000 * n + length, n=n) for n, length in enumerate(lengths)]
+    source = save(sandbox, *calls)
+    for options, count in (((), 5), (("--calls", "40"), 40)):
+        kept = sorted(sorted(lengths[::2])[-count:] + sorted(lengths[1::2])[-count:], reverse=True)
+        expected = [(lengths.index(length) * MS, length * US, f"n={lengths.index(length)}") for length in kept]
+        assert rows(sandbox, source, "slowest", "start_ns", "duration_ns", "attributes", options=options) == expected
+    usual = (sum(lengths[::2]) - max(lengths[::2])) * US / 99
+    assert slowest(sandbox, source)["a"]["usual_ns"] == pytest.approx(usual, abs=1)
+
+
+def test_the_cause_is_the_deepest_callee_that_dominates(sandbox):
+    source = save(
+        sandbox,
+        call("request", 0, 1000, id=7),
+        call("parse", 0, 50),
+        call("handler", 100, 1000),
+        call("query", 110, 900, sql="q"),
+        call("read", 120, 420, fd=3),
+        call("read", 420, 820, fd=4),
+    )
+    found = slowest(sandbox, source)
+    assert cause_of(found["request"]) == ("read", 2, 700 * US, "query.sql=q fd=4")
+    assert found["request"]["share_percent"] == 70
+    assert found["read"]["attributes"] == "fd=4 query.sql=q request.id=7"
+    assert cause_of(found["parse"]) == ("(own time)", None, 50 * US, None)
+
+
+def test_many_short_calls_outweigh_a_long_one_and_are_not_looked_into(sandbox):
+    calls = [call("step", 0, 1000), call("write", 0, 300), call("other", 2000, 3000), call("row", 2000, 2400)]
+    for begin in range(300, 1000, 10):
+        calls += [call("row", begin, begin + 9), call("cell", begin + 1, begin + 8)]
+    found = slowest(sandbox, save(sandbox, *calls))
+    assert cause_of(found["step"]) == ("row", 70, 630 * US, None)
+    assert cause_of(found["other"]) == ("(own time)", None, 600 * US, None)
+
+
+def test_the_way_down_may_lead_through_calls_that_are_usual_for_their_regions(sandbox):
+    calls = [call(name, n * 1000, n * 1000 + 900) for n in range(12) for name in [("handler", "query")[n % 2]]]
+    calls += [call("request", 20_000, 20_100), call("handler", 20_001, 20_099), call("query", 20_002, 20_098)]
+    assert cause_of(slowest(sandbox, save(sandbox, *calls))["request"]) == ("query", 1, 96 * US, None)
+
+
+def test_a_heavy_callee_is_found_among_hundreds(sandbox):
+    calls = [call(f"f{n}" if n % 3 else "heavy", 10 * n, 10 * n + 9) for n in range(600)]
+    found = slowest(sandbox, save(sandbox, call("main", 0, 6000), *calls))
+    assert cause_of(found["main"]) == ("heavy", 200, 1800 * US, None)
+
+
+def test_callees_that_overlap_share_no_time(sandbox):
+    trace = MadeUp()
+    trace.define(REGION, "Region", {1: "outer", 2: "first"})
+    trace.define(PHASE, "Phase", {1: "second"})
+    trace.slice(0, 0, 100, REGION, 1)
+    trace.slice(0, 1, 40, REGION, 2)
+    trace.slice(0, 10, 45, PHASE, 1)
+    found = slowest(sandbox, trace.write(sandbox, 100))
+    assert cause_of(found["outer"]) == ("(own time)", None, 56, None)
+    assert cause_of(found["first"]) == ("second", 1, 30, None)
+
+
+def test_cpu_time_is_given_as_far_as_the_readings_make_it_certain(sandbox):
+    trace = MadeUp()
+    trace.define(REGION, "Region", {1: "busy", 2: "asleep", 3: "unclear", 4: "unread"})
+    for time, value in ((0, 0), (50, 50), (101, 51), (201, 1), (300, 50)):
+        trace.events(0, time * MS, (CPU_TIME, value * MS))
+    for number, (begin, end) in enumerate(((10, 100), (102, 200), (210, 250), (300, 400)), 1):
+        trace.slice(0, begin * MS, end * MS, REGION, number)
+    found = slowest(sandbox, trace.write(sandbox, 400 * MS))
+    assert {name: (row["cpu_ns"], row["cause"]) for name, row in found.items()} == {
+        "busy": (90 * MS, "(own time, mostly on CPU)"),
+        "asleep": (MS // 2, "(own time, mostly off CPU)"),
+        "unclear": (None, "(own time)"),
+        "unread": (None, "(own time)"),
+    }
+
+
+def test_a_stretch_gives_times_of_the_whole_and_no_duration_to_what_it_cuts(sandbox):
+    source = save(sandbox, call("cut", 0, 500), call("inside", 600, 700), call("outside", 900, 1000))
+    found = rows(
+        sandbox,
+        source,
+        "slowest",
+        "region",
+        "start_ns",
+        "duration_ns",
+        "open_ns",
+        options=("--from", "20%", "--to", "80%"),
+    )
+    assert found == [("cut", 200 * US, None, 300 * US), ("inside", 600 * US, 100 * US, None)]
+
+
+def test_attributes_are_unambiguous_and_harmless(sandbox):
+    values = {"=a b": 'x=1 y="2"\\', "n": 2**63 - 1, "dt": 1e-7, "digits": "12", "empty": "", "e": "\x1b[2J\n"}
+    source = save(sandbox, call("a", 0, 1, **values))
+    expected = r'"=a b"="x=1 y=\"2\"\\" n=9223372036854775807 dt=1e-07 digits="12" empty="" e="\u001b[2J\n"'
+    assert f"attributes: {expected}\n" in sandbox.run("extrae", "report", source, "--table", "slowest").stdout
+    source = save(sandbox, call("a", 0, 1, **{"@sum": 1}))
+    printed = sandbox.run("extrae", "report", source, "--table", "slowest", "--format", "csv").stdout
+    assert next(csv.DictReader(io.StringIO(printed)))["attributes"] == "'@sum=1"
+
+
+def test_the_summary_names_the_planted_request_once_and_whole(sandbox):
+    sql = "select " + ", ".join(f"column{n}" for n in range(100)) + " from orders"
+    calls, time = [call("main", 0, 10**7), call("start-up", 0, 10**6)], 10**6
+    for number in range(2000):
+        length = 50_000 if number == 1742 else 100 + number % 7
+        calls += [call("dispatch", time, time + length + 6), call("request", time + 1, time + length + 5, id=number)]
+        calls += [call("query", time + 3, time + length + 3, sql=sql if number == 1742 else "select 1")]
+        time += length + 10
+    # Greater delays, of which nothing is known.
+    calls += [call("idle", n * 10**5, n * 10**5 + (90_000 if n < 9 else 1), thread=2) for n in range(90)]
+    source = save(sandbox, *calls)
+    top = report(sandbox, source)["summary"]["parts"]["slowest"]
+    assert (
+        pick(top, "region", "attributes", "cause")
+        == [("request", "id=1742", "query")] + [("idle", None, "(own time)")] * 4
+    )
+    assert f'id=1742\n      cause attributes: sql="{sql}"\n' in sandbox.run("extrae", "report", source).stdout
+
+
+def test_where_nothing_stands_out_the_summary_has_only_calls_with_attributes(sandbox):
+    steps = [call("step", 100 * n, 100 * n + 90 + n) for n in range(9)]
+    assert "slowest" not in report(sandbox, save(sandbox, call("main", 0, 900), *steps))["summary"]["parts"]
+    top = report(sandbox, save(sandbox, call("main", 0, 900, size=30), *steps))["summary"]["parts"]["slowest"]
+    assert pick(top, "region", "attributes") == [("main", "size=30")]
+
+
+def test_a_profile_says_why_it_has_none(sandbox):
+    sandbox.environment["EXTRAE_MODE"] = "profile"
+    source = record(sandbox, "with region('a', n=1): pass")
+    table = report(sandbox, source, "slowest")["slowest"]
+    assert table["rows"] == []
+    assert "no single calls" in table["notes"][0]
+    assert "no attributes" in sandbox.run("extrae", "report", source, "--by", "n", status=2).stderr
+
+
+def test_a_span_is_explained_by_the_work_for_it_on_all_threads(sandbox):
+    source = record(
+        sandbox,
+        """
+        span = Span("parallel")
+        threads = [threading.Thread(target=span.query, args=(f"q{n}", 0.2 if n == 2 else 0.1)) for n in range(4)]
+        [thread.start() for thread in threads], [thread.join() for thread in threads]
+        span.describe(id=1)
+        span.end()
+
+        span = Span("queued")
+        began = time.monotonic_ns()
+        time.sleep(0.15)
+        with span.work(), region("task", queued_ns=time.monotonic_ns() - began):
+            span.end()
+
+        span = Span("waiting")
+        with span.work():
+            pass
+        time.sleep(0.15)
+        span.end()
+
+        span = Span("whole", id=2)
+        with span.work():
+            part = Span("part")
+        with part.work(), region("fetch", url="u"):
+            time.sleep(0.15)
+            part.end(), span.end()
+            attribute("status", 200)
+
+        span = Span("computing")
+        with span.work(), span.work():
+            began = time.thread_time_ns()
+            while time.thread_time_ns() - began < 100e6:
+                pass
+            span.describe(spent=time.thread_time_ns() - began)
+        span.end()
+        """,
+    )
+    found = slowest(sandbox, source)
+    assert all(row["share_percent"] <= 100 for row in found.values())
+    assert (found["parallel"]["cause"], found["parallel"]["cause_calls"]) == ("query", 4)
+    assert found["parallel"]["cause_time_ns"] >= found["query"]["duration_ns"]
+    assert found["query"]["attributes"] == found["parallel"]["cause_attributes"] + " parallel.id=1"
+    assert (found["queued"]["cause"], found["waiting"]["cause"]) == ("(queued)", "(no work for it)")
+    assert (found["whole"]["cause"], found["whole"]["cause_attributes"]) == ("fetch", "url=u status=200")
+    assert found["fetch"]["attributes"] == "url=u status=200 whole.id=2"
+    computing = found["computing"]
+    spent = int(computing["attributes"].removeprefix("spent="))
+    assert computing["cpu_ns"] == pytest.approx(spent, abs=computing["duration_ns"] / 20 + 10 * MS)
+    assert computing["cause"].startswith("(own time")
+
+
+def test_a_call_that_was_open_at_a_kill_has_a_lower_bound(sandbox):
+    program = """
+        for number in range(3):
+            span = Span("request", id=number)
+            with span.work(), region("query", sql=f"q{number}"):
+                if number == 2:
+                    time.sleep(0.2)
+                    event(1000, 1)
+                    os.kill(os.getpid(), 9)
+            span.end()
+        """
+    top = report(sandbox, record(sandbox, program, status=-signal.SIGKILL))["summary"]["parts"]["slowest"]
+    assert pick(top, "attributes", "duration_ns", "cause_attributes")[0] == ("id=2", None, "sql=q2")
+    assert top["rows"][0]["open_ns"] >= 199 * MS
+    assert "at least" in top["notes"][0]
