@@ -29,6 +29,16 @@ class Bytes {
       data_ += static_cast<char>(std::bit_cast<uint64_t>(value) >> shift);
   }
 
+  // As number() does, but one that a double would round is a 3, and then its digits.
+  void integer(int64_t value) {
+    if (std::abs(static_cast<double>(value)) < 0x1p53) {
+      number(static_cast<double>(value));
+    } else {
+      natural(3);
+      text(std::to_string(value));
+    }
+  }
+
   void text(std::string_view text) {
     natural(text.size());
     data_ += text;

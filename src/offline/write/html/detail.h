@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "offline/write/html/lines.h"
+#include "offline/write/html/longest_slices.h"
 
 namespace extrae::writers::html {
 
@@ -23,7 +24,10 @@ struct Detail {
 class ItemCounts final : public LineSink {
  public:
   void add_line(LinePlace /*place*/) override { lines_.emplace_back(); }
-  void slice(uint32_t line, const Slice& slice) override { count(line, slice.begin, slice.end); }
+  void slice(uint32_t line, const Slice& slice) override {
+    count(line, slice.begin, slice.end);
+    if (!slice.attributes.empty()) longest_.add(line, slice);
+  }
   void sample(uint32_t line, uint64_t time, double /*value*/) override { count(line, time, time); }
   void arrow(const model::Arrow& /*message*/) override { ++arrows_; }
 
@@ -31,6 +35,7 @@ class ItemCounts final : public LineSink {
   uint64_t items_of(uint32_t line) const { return lines_.at(line).items; }
   uint64_t items() const;
   uint64_t arrows() const { return arrows_; }
+  const LongestSlices& longest() const { return longest_; }
 
   // The finest that keeps at most so many items, or else one for each line.
   Detail finest_within(uint64_t most_items) const;
@@ -49,6 +54,7 @@ class ItemCounts final : public LineSink {
   std::vector<Line> lines_;
   std::array<uint64_t, PreviousItem::kNever + 1> joined_at_{};  // by level
   uint64_t arrows_ = 0;
+  LongestSlices longest_;
 };
 
 }  // namespace extrae::writers::html

@@ -94,7 +94,8 @@ void write_html(model::Trace& trace, const std::filesystem::path& path, io::Find
     html::Bytes data = outline;
     encoder.finish(data);
     const html::PageFile page(data.view());
-    const bool can_shrink = encoder.items() <= budget.items && budget.items > kLeastBudget.items;
+    const bool can_shrink =
+        encoder.items() <= budget.items + encoder.items_beyond_budget() && budget.items > kLeastBudget.items;
     if (encoder.bare_slices() > 0 && can_shrink) {
       const auto described = static_cast<double>(encoder.described_slices());
       const double share = 0.9 * described / (described + static_cast<double>(encoder.bare_slices()));

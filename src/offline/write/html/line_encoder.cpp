@@ -27,7 +27,7 @@ void LineEncoder::add_line(LinePlace place) {
 }
 
 inline LineEncoder::Pending& LineEncoder::extend(Line& line, uint64_t begin, uint64_t end) {
-  if (line.last.follow(begin, end) > line.level) {
+  if (line.last.follow(begin, end) > line.level || line.pending.count == 0) {
     write_pending(line);
     line.pending.begin = begin;
   }
@@ -38,7 +38,11 @@ inline LineEncoder::Pending& LineEncoder::extend(Line& line, uint64_t begin, uin
 
 void LineEncoder::slice(uint32_t number, const Slice& slice) {
   Line& line = lines_[number];
+  const bool is_longest = !slice.attributes.empty() && counts_.longest().has(number, slice);
+  if (is_longest || line.pending.is_longest) write_pending(line);
   Pending& pending = extend(line, slice.begin, slice.end);
+  pending.is_longest = is_longest;
+  longest_slices_ += is_longest ? 1 : 0;
   pending.names.add(slice.name, line.shape == Shape::kInstants ? 1 : slice.end - slice.begin);
   if (pending.count == 1) pending.attributes.assign(slice.attributes.begin(), slice.attributes.end());
 }
@@ -52,7 +56,8 @@ void LineEncoder::sample(uint32_t number, uint64_t time, double value) {
 
 void LineEncoder::write_slice(Line& line) {
   std::vector<model::Attribute>& attributes = line.pending.attributes;
-  if (!attributes.empty() && attribute_bytes_ + names_.text_bytes() > kMostAttributeBytes) {
+  if (!attributes.empty() && !line.pending.is_longest &&
+      attribute_bytes_ + names_.text_bytes() > kMostAttributeBytes) {
     attributes.clear();
     ++bare_slices_;
   }
@@ -67,7 +72,11 @@ void LineEncoder::write_slice(Line& line) {
     const uint32_t type = types_.of(*key).index;
     line.bytes.natural(type);
     if (const auto* integer = std::get_if<int64_t>(&value)) {
-      line.bytes.number(key->real(*integer));
+      if (key->decimals == 0) {
+        line.bytes.integer(*integer);
+      } else {
+        line.bytes.number(key->real(*integer));
+      }
     } else if (const auto* real = std::get_if<double>(&value)) {
       line.bytes.number(*real);
     } else if (const auto* label = std::get_if<model::Label>(&value)) {

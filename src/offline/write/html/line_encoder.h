@@ -30,6 +30,8 @@ class LineEncoder final : public LineSink {
 
   const Detail& detail() const { return detail_; }
   uint64_t items() const { return items_; }
+  // At most so many of them are there only to keep the longest slices apart.
+  uint64_t items_beyond_budget() const { return 2 * longest_slices_; }
   uint64_t arrows() const { return arrows_.size(); }
   // Of the slices that it keeps with attributes, how many there was memory for, and how many went without.
   uint64_t described_slices() const { return described_slices_; }
@@ -43,6 +45,7 @@ class LineEncoder final : public LineSink {
     uint64_t end = 0;
     Tally names{};
     std::vector<model::Attribute> attributes{};  // of the first
+    bool is_longest = false;                     // it stays alone, with its attributes
     double low = 0;
     double high = 0;
     double last = 0;
@@ -74,6 +77,7 @@ class LineEncoder final : public LineSink {
   size_t attribute_bytes_ = 0;
   uint64_t described_slices_ = 0;
   uint64_t bare_slices_ = 0;
+  uint64_t longest_slices_ = 0;
   uint64_t parts_ = 0;  // a slice has one, and a summary one for each of its names
 };
 

@@ -12,8 +12,10 @@
 
 namespace extrae::writers::html {
 
+inline constexpr size_t kMostBytesOfName = 2000;
+
 // Valid UTF-8, cut to a length that a tooltip can hold.
-std::string page_text(std::string_view text, size_t most_bytes = 2000);
+std::string page_text(std::string_view text, size_t most_bytes = kMostBytesOfName);
 
 class Names {
  public:
@@ -30,6 +32,7 @@ class Names {
   void write(Bytes& bytes) const;
 
  private:
+  // The text is as page_text gives it.
   uint64_t add(uint32_t type, std::string_view text, const model::SourceLine* source);
 
   const model::Header& header_;

@@ -15,6 +15,8 @@ namespace {
 using nlohmann::json;
 
 constexpr size_t kMostBytesOfCell = 500;
+// What the cells that must be whole may take beyond that, in one table.
+constexpr size_t kRoomForWholeCells = 2'000'000;
 constexpr size_t kMostGroups = 64;
 
 const char* name_of(report::Unit unit) {
@@ -30,11 +32,11 @@ const char* name_of(report::Unit unit) {
   return "";
 }
 
-json json_of(const report::Cell& cell) {
+json json_of(const report::Cell& cell, size_t most_bytes = kMostBytesOfCell) {
   return std::visit(
-      []<typename Value>(const Value& value) -> json {
+      [&]<typename Value>(const Value& value) -> json {
         if constexpr (std::is_same_v<Value, std::string>) {
-          return page_text(value, kMostBytesOfCell);
+          return page_text(value, most_bytes);
         } else if constexpr (std::is_same_v<Value, std::monostate>) {
           return nullptr;
         } else if constexpr (std::is_integral_v<Value>) {
@@ -59,11 +61,19 @@ json json_of(const report::Table& table, size_t all_rows) {
   }
   if (table.depth_column) result["depthColumn"] = *table.depth_column;
   for (const report::Column& column : table.columns)
-    result["columns"].push_back(
-        {{"heading", page_text(report::human_heading(column))}, {"unit", name_of(column.unit)}});
+    result["columns"].push_back({{"heading", page_text(report::human_heading(column))},
+                                 {"unit", name_of(column.unit)},
+                                 {"isWhole", column.style == report::Style::kWhole}});
+  size_t room = kRoomForWholeCells;
   for (const auto& row : table.rows) {
     json& cells = result["rows"].emplace_back(json::array());
-    for (const report::Cell& cell : row) cells.push_back(json_of(cell));
+    for (size_t index = 0; index < row.size(); ++index) {
+      const auto* text = std::get_if<std::string>(&row[index]);
+      const bool is_whole =
+          table.columns[index].style == report::Style::kWhole && text != nullptr && text->size() <= room;
+      if (is_whole) room -= text->size();
+      cells.push_back(json_of(row[index], is_whole ? SIZE_MAX : kMostBytesOfCell));
+    }
   }
   return result;
 }

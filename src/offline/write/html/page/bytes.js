@@ -29,6 +29,13 @@ export class Reader {
     return new DataView(this.bytes.buffer).getFloat64(this.offset - 8, true);
   }
 
+  /** A number, or the digits of an integer that a double would round. */
+  quantity() {
+    if (this.bytes[this.offset] !== 3) return this.number();
+    this.offset++;
+    return this.text();
+  }
+
   text() {
     const size = this.natural();
     this.offset += size;

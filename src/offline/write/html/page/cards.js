@@ -70,6 +70,33 @@ function summaryCard(timeline, { line, item }) {
 }
 
 /**
+ * The program's numbers may be ids, so their digits are not grouped.
+ * @param {Trace} trace
+ * @param {Attribute} attribute
+ */
+function attributeText({ names }, { type, value }) {
+  if (type.shape !== "counter") return names[Number(value)].label || (type.role ? '""' : "");
+  const isPlain = typeof value === "string" || (type.role !== "" && type.unit === "");
+  return isPlain ? `${value} ${type.unit}`.trim() : exactQuantity(value, type.unit);
+}
+
+/**
+ * Its own, and then those of the spans that it belongs to.
+ * @param {Trace} trace
+ * @param {number} item
+ */
+function attributeFacts(trace, item) {
+  const { items, names, spans } = trace;
+  const facts = items.attributesOf(item).map((each) => [each.type.name, attributeText(trace, each)]);
+  for (const span of spans.around(item)) {
+    for (const each of items.attributesOf(span).filter(({ type }) => type.role === "program")) {
+      facts.push([`${names[items.nameOf(span)].label}.${each.type.name}`, attributeText(trace, each)]);
+    }
+  }
+  return facts;
+}
+
+/**
  * @param {Timeline} timeline
  * @param {Picked} picked
  */
@@ -85,18 +112,12 @@ export function itemCard(timeline, picked) {
     ["From", exactTime(begin)],
     ["To", exactTime(end)],
   ];
-  const attributes = items
-    .attributesOf(item)
-    .map(({ type, value }) => [
-      type.name,
-      type.shape === "counter" ? exactQuantity(value, type.unit) : names[value].label,
-    ]);
   return card(
     [swatch(timeline.colouring.ofName[items.nameOf(item)]), label],
     [
       ...(type.shape === "instants" ? [["At", exactTime(begin)]] : span),
       ["Source", source],
-      ...attributes,
+      ...attributeFacts(timeline.trace, item),
       ["Type", type.name],
       ["Row", rowOf(timeline, line.thread)],
     ],

@@ -65,16 +65,17 @@ export class Items {
 
   /** @param {Reader} reader */
   #readAttributes(reader) {
+    /** @type {Attribute[]} */
     const attributes = [];
     for (let left = reader.natural(); left > 0; left--) {
       const type = this.types[reader.natural()];
-      attributes.push({ type, value: type.shape === "counter" ? reader.number() : reader.natural() });
+      attributes.push({ type, value: type.shape === "counter" ? reader.quantity() : reader.natural() });
     }
     return attributes;
   }
 
   /**
-   * A value is a quantity if its type is a counter, and otherwise the number of a name.
+   * They are decoded anew each time.
    * @param {number} item
    */
   attributesOf(item) {

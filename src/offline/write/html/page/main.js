@@ -87,6 +87,24 @@ function connectTheme(changed) {
   set(preference.matches);
 }
 
+/**
+ * Shows a call of a table, and selects it unless it is in a summary.
+ * @param {Timeline} timeline
+ * @param {{ start: number, length: number }} call
+ */
+function showCall(timeline, { start, length }) {
+  const { items, lines } = timeline.trace;
+  byId("tabs").querySelector("button")?.click();
+  timeline.view.centre(start + length / 2, 1.25 * length);
+  for (const line of lines.filter(({ type }) => type.shape === "slices")) {
+    const item = items.begunBy(line, start);
+    if (item < line.first || items.begin[item] !== start || items.end[item] !== start + length) continue;
+    // The rows have their sizes only once they are in view.
+    requestAnimationFrame(() => timeline.reveal({ line, item }));
+    return;
+  }
+}
+
 async function openTrace() {
   try {
     const data = byId("data");
@@ -115,6 +133,7 @@ async function start() {
   connectControls(timeline);
   connectPointer(timeline);
   connectSearch(timeline);
+  addEventListener("showcall", (event) => timeline && showCall(timeline, /** @type {CustomEvent} */ (event).detail));
 }
 
 start();

@@ -5,13 +5,61 @@ import { exactNumber } from "./format.js";
 import { firstWhere } from "./items.js";
 import { OTHER_NAMES } from "./trace.js";
 
+/**
+ * Whether a text has the query in it, in any case, or is all of one in quotes.
+ * @param {string} query
+ * @returns {(name: Name) => boolean}
+ */
+function textTest(query) {
+  const whole = /^"(.*)"$/s.exec(query)?.[1];
+  if (whole === undefined) {
+    const piece = query.toLowerCase();
+    return ({ label, source }) => `${label}\n${source}`.toLowerCase().includes(piece);
+  }
+  // The tables write quotes and line breaks with a backslash.
+  const unescaped = whole.replace(/\\(["\\nrt])/g, (_, letter) => '"\\\n\r\t'['"\\nrt'.indexOf(letter)]);
+  return ({ label }) => asTyped(label) === whole || label === unescaped;
+}
+
+/**
+ * A number must be equal, since a part of one means nothing.
+ * @param {string} query
+ * @param {number | string} value
+ */
+function isNumber(query, value) {
+  return typeof value === "string" ? value === query : value === Number(query) && query.trim() !== "";
+}
+
+/**
+ * @param {Trace} trace
+ * @param {string} query
+ * @param {Uint8Array} isFitting By name.
+ * @returns {(attribute: Attribute, item: number) => boolean}
+ */
+function attributeTest({ items, names }, query, isFitting) {
+  const [, key, wanted] = /^([^=]+?) *= *(.*)$/s.exec(query) ?? [];
+  const lowerKey = key?.toLowerCase();
+  const fits = textTest(wanted ?? "");
+  /** @type {(type: Type, item: number) => boolean} */
+  const hasKey = ({ name }, item) =>
+    lowerKey === name.toLowerCase() || (key.endsWith(name) && key === `${names[items.nameOf(item)].label}.${name}`);
+  return ({ type, value }, item) => {
+    const isText = type.shape !== "counter";
+    const isOfSpan = type.role === "span" || type.role === "forSpan";
+    if (isText ? isFitting[Number(value)] : !isOfSpan && isNumber(query, value)) return true;
+    if (key === undefined || !hasKey(type, item)) return false;
+    return isText ? fits(names[Number(value)]) : wanted === "" || isNumber(wanted, value);
+  };
+}
+
 export class Highlighting {
   /**
    * @param {Trace} trace
    * @param {Uint8Array} colours By name.
-   * @param {string} query Part of a text, in any case, or a whole label in quotes.
+   * @param {string} query Part of a text, a whole one in quotes, a number, or any of these after "key=".
    */
-  constructor({ items, names }, colours, query) {
+  constructor(trace, colours, query) {
+    const { items, names, spans } = trace;
     this.items = items;
     this.colours = colours;
     this.isSearching = query !== "";
@@ -21,16 +69,14 @@ export class Highlighting {
     this.matches = [];
     if (!this.isSearching) return;
 
-    const whole = /^"(.*)"$/s.exec(query)?.[1];
-    const piece = query.toLowerCase();
-    /** @param {Name} name */
-    const fits = ({ label, source }) =>
-      whole === undefined ? `${label}\n${source}`.toLowerCase().includes(piece) : asTyped(label) === whole;
+    const fits = textTest(query);
     const isFitting = Uint8Array.from(names, (name, number) => Number(number !== OTHER_NAMES && fits(name)));
-    /** @param {{ type: Type, value: number }} attribute */
-    const isFittingText = ({ type, value }) => type.shape !== "counter" && isFitting[value] === 1;
+    const isWanted = attributeTest(trace, query, isFitting);
+    /** @type {Set<number>} */
+    const found = new Set();
     for (let item = 0; item < items.size; item++) {
-      const isFound = items.attributesAt[item] !== 0 && items.attributesOf(item).some(isFittingText);
+      const isFound = items.attributesAt[item] !== 0 && items.attributesOf(item).some((each) => isWanted(each, item));
+      if (isFound) found.add(item);
       let hasMatch = false;
       for (let part = items.firstPart[item]; part < items.firstPart[item + 1]; part++) {
         if (!isFound && !isFitting[items.partName[part]]) continue;
@@ -38,6 +84,10 @@ export class Highlighting {
         hasMatch = true;
       }
       if (hasMatch) this.matches.push(item);
+    }
+    // What belongs to a span that was found stays bright, and is not counted.
+    for (const item of found.size > 0 ? spans.members() : []) {
+      if (spans.around(item).some((span) => found.has(span))) this.isMatch[items.firstPart[item]] = 1;
     }
   }
 

@@ -69,13 +69,28 @@ function shownColumns({ columns, rows, depthColumn }) {
  * @param {number} column
  */
 function tableCell({ columns, depthColumn }, cells, column) {
-  const [cell, { unit }] = [cells[column], columns[column]];
+  const [cell, { unit, isWhole }] = [cells[column], columns[column]];
   const data = element("td", unit === "text" ? "text" : "", cellText(cell, unit));
+  if (isWhole) data.classList.add("whole");
   if (cell !== null) data.title = unit === "ns" || unit === "bytes" ? `${cell} ${unit}` : String(cell);
   if (column === 0 && depthColumn !== undefined) {
     data.style.textIndent = `${Math.min(Number(cells[depthColumn]), DEEPEST_INDENT)}em`;
   }
   return data;
+}
+
+/**
+ * A slow call's name leads to its place on the timeline.
+ * @param {Table} table
+ * @param {Cell[]} cells
+ * @param {HTMLElement} name
+ */
+function linkToCall({ columns }, cells, name) {
+  const valueOf = (/** @type {string} */ wanted) => cells[columns.findIndex(({ heading }) => heading === wanted)];
+  const [start, length] = [Number(valueOf("start")), Number(valueOf("duration") ?? valueOf("open"))];
+  const link = element("button", "link", ...name.childNodes);
+  link.addEventListener("click", () => dispatchEvent(new CustomEvent("showcall", { detail: { start, length } })));
+  name.append(link);
 }
 
 /** @param {Table} table */
@@ -93,7 +108,12 @@ function sortableTable(table) {
       ? sortedRows(table, (a, b) => compareCells(a[sortedBy], b[sortedBy], unit, direction))
       : table.rows;
     const rows = all.filter((cells) => cells.join("\n").toLowerCase().includes(piece));
-    const cellsOf = (/** @type {Cell[]} */ cells) => columns.map((column) => tableCell(table, cells, column));
+    /** @param {Cell[]} cells */
+    function cellsOf(cells) {
+      const made = columns.map((column) => tableCell(table, cells, column));
+      if (table.name === "slowest") linkToCall(table, cells, made[0]);
+      return made;
+    }
     body.replaceChildren(...rows.slice(0, limit).map((cells) => element("tr", "", ...cellsOf(cells))));
     more.hidden = rows.length <= limit;
     more.textContent = `Show all ${exactNumber(rows.length)} rows`;

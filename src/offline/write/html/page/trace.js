@@ -1,6 +1,7 @@
 // The trace as the page holds it, decoded from what ../html.cpp writes.
 import { Reader } from "./bytes.js";
 import { Items } from "./items.js";
+import { Spans } from "./spans.js";
 
 /** In a summary, all names but the main ones. */
 export const OTHER_NAMES = 0;
@@ -88,6 +89,7 @@ export class Trace {
     this.lines = [];
     /** Those that have tracks, in their order. */
     this.types = this.#readLines(reader, types);
+    this.spans = new Spans(this.items, this.lines, types);
     this.arrows = readArrows(reader);
     /** On busy lines, what is shorter may be summarised. */
     this.resolution = 2 ** reader.natural();

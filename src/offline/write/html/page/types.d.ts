@@ -22,6 +22,8 @@ interface TypeDefinition {
   isSinceLast: boolean;
   isMinor: boolean;
   isDescribed: boolean;
+  /** Of a key: the number of a span, that of the span which a slice belongs to, or one that the program chose. */
+  role: "span" | "forSpan" | "program" | "";
 }
 
 /** With what its tracks share among all threads. */
@@ -32,6 +34,12 @@ interface Type extends TypeDefinition {
   /** A counter's scale, which includes 0. */
   low: number;
   high: number;
+}
+
+/** The value is a quantity if its type is a counter, and otherwise the number of a name. */
+interface Attribute {
+  type: Type;
+  value: number | string;
 }
 
 interface Name {
@@ -102,7 +110,7 @@ type Cell = string | number | null;
 interface Table {
   name: string;
   title: string;
-  columns: { heading: string; unit: string }[];
+  columns: { heading: string; unit: string; isWhole: boolean }[];
   rows: Cell[][];
   allRows: number;
   notes: string[];
