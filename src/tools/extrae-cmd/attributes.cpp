@@ -1,8 +1,8 @@
 #include "tools/extrae-cmd/attributes.h"
 
-#include <fmt/format.h>
-
+#include <array>
 #include <charconv>
+#include <cmath>
 
 #include "shared/format/attributes.h"
 #include "shared/format/checksum.h"
@@ -12,11 +12,21 @@
 namespace extrae::shell {
 namespace {
 
+std::string as_shown(int64_t number) { return std::to_string(number); }
+
+// As the tables write it.
+std::string as_shown(double number) {
+  const bool is_fixed = std::abs(number) >= 1e-4 && std::abs(number) < 1e16;
+  const auto form = is_fixed ? std::chars_format::fixed : std::chars_format::scientific;
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number, form).ptr};
+}
+
 template <typename Number>
 std::optional<Number> exact_number(std::string_view text) {
   Number number{};
   std::from_chars(text.begin(), text.end(), number);
-  return fmt::to_string(number) == text ? std::optional(number) : std::nullopt;
+  return as_shown(number) == text ? std::optional(number) : std::nullopt;
 }
 
 // Calls share no table of keys, so the number follows from the name.

@@ -55,7 +55,24 @@ def test_threads_pick_rows_and_values_keep_64_bits(installed, on):
 
 def test_a_value_is_a_number_only_if_it_reads_back_the_same(installed):
     numbers = {"7": 7, "-5": -5, "0": 0, "0.25": 0.25, "-1.5e-07": -1.5e-7, str(2**63 - 1): 2**63 - 1}
-    texts = ["007", "+1", "-0", "1.10", "1.0", "1e5", "0x10", "nan", "inf", str(2**63), "", "1 ", "a=b", "fini"]
+    texts = [
+        "007",
+        "+1",
+        "-0",
+        "1.10",
+        "1.0",
+        "0.0",
+        "0.00001",
+        "1e5",
+        "0x10",
+        "nan",
+        "inf",
+        str(2**63),
+        "",
+        "1 ",
+        "a=b",
+        "fini",
+    ]
     words = " ".join(f"'k{n}={text}'" for n, text in enumerate([*numbers, *texts]))
     text = f"""extrae-cmd init 0 1 enter 0 a=b {words} forced:=7 twice=1
                extrae-cmd enter 0 inner leave 0 inner status=0; extrae-cmd attribute 0 twice=again
