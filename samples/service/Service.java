@@ -26,7 +26,7 @@ import java.util.concurrent.Future;
  * JDK 21 or later.
  *
  * <pre>
- * java -cp $EXTRAE_HOME/share/java/extrae-sdk.jar -Dextrae.output=service.prv Service.java [SLOW_ID]
+ * java -cp $EXTRAE_HOME/share/java/extrae-sdk.jar -Dextrae.output=service.prv Service.java [SLOW_ID...]
  * extrae report service.prv
  * </pre>
  *
@@ -39,11 +39,11 @@ public final class Service {
   private static final Region QUERY = Region.named("database", "query");
   private static final Region RENDER = Region.named("render");
 
-  private final int slowId;
+  private final List<String> slowIds;
   private final ExecutorService workers = Tracer.wrap("task", Executors.newFixedThreadPool(4));
 
-  private Service(int slowId) {
-    this.slowId = slowId;
+  private Service(List<String> slowIds) {
+    this.slowIds = slowIds;
   }
 
   /** A request that stays on its thread, virtual or not, is a region. */
@@ -67,10 +67,10 @@ public final class Service {
 
   /** Stands for a database, which has no index for one of the queries. */
   private int query(int id) {
-    String sql = id == slowId ? "SELECT * FROM orders WHERE note LIKE '%gift%'"
-        : "SELECT * FROM orders WHERE customer = " + id % 500;
+    boolean isSlow = slowIds.contains(Integer.toString(id));
+    String sql = "SELECT * FROM orders WHERE customer = " + id % 500 + (isSlow ? " OR note LIKE '%gift%'" : "");
     try (Scope scope = QUERY.enter().attribute("sql", sql)) {
-      Thread.sleep(id == slowId ? 1000 : 1);
+      Thread.sleep(isSlow ? 2000 : 1);
       int rows = id % 7;
       scope.attribute("rows", rows);
       return rows;
@@ -120,7 +120,7 @@ public final class Service {
 
   public static void main(String[] arguments) throws Exception {
     System.setProperty("sun.net.httpserver.nodelay", "true");
-    Service service = new Service(arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1729);
+    Service service = new Service(arguments.length > 0 ? List.of(arguments) : List.of("1729"));
     ExecutorService pool = Executors.newFixedThreadPool(4);
     ExecutorService virtual = Executors.newVirtualThreadPerTaskExecutor();
     List<HttpServer> servers = List.of(

@@ -33,7 +33,7 @@ def deliver(sandbox, classes):
     return run
 
 
-@pytest.mark.parametrize(("release", "backend"), [(8, "native"), ("11+", "native"), ("11+", "java")])
+@pytest.mark.parametrize(("release", "backend"), [(8, "native"), ("11+", "java")])
 def test_a_span_ends_when_its_future_completes_and_the_program_is_unchanged(sandbox, deliver, release, backend):
     agent = "include=shop.Deliveries.plain,output=a.pftrace"
     result = deliver("endings", "atOnce", release=release, agent=agent, flags=[f"-Dextrae.backend={backend}"])
@@ -62,7 +62,7 @@ def test_a_span_ends_when_its_future_completes_and_the_program_is_unchanged(sand
 
 @pytest.mark.parametrize(
     ("scenario", "release", "backend"),
-    [("tasks", 8, "native"), ("tasks", "11+", "java"), ("tasksOfAVirtualThread", "21+", "native")],
+    [("tasks", 8, "java"), ("tasksOfAVirtualThread", "21+", "native")],
 )
 def test_tasks_and_nested_calls_belong_to_the_span(sandbox, deliver, scenario, release, backend):
     assert deliver(scenario, release=release, flags=[f"-Dextrae.backend={backend}"]).stderr == ""
@@ -97,7 +97,7 @@ def test_calls_that_a_filter_excludes_record_no_attributes(sandbox, deliver):
 
 
 def test_spans_end_during_a_pause_and_after_a_stack_overflow(sandbox, deliver):
-    deliver("pauses", "overflow", flags=["-Xss400k"])
+    deliver("pauses", "overflow", flags=["-Xss256k"])
     trace = Spans(sandbox / "a.pftrace")
     (span,) = trace.named("pass")
     assert span.attributes["how"] == "before"

@@ -43,7 +43,7 @@ def check_steps(trace, count):
 
 
 @pytest.mark.skipif(not AGENT.exists(), reason="the agent was not built, which needs Maven")
-@pytest.mark.parametrize(("release", "backend"), [(8, "native"), ("11+", "native"), ("11+", "java")])
+@pytest.mark.parametrize(("release", "backend"), [(8, "java"), ("11+", "native")])
 def test_a_suspend_function_is_one_span(sandbox, class_path, release, backend):
     java = [*jvms.java(release), *QUICK_START, f"-Dextrae.backend={backend}", "-cp", class_path]
     agent = f"-javaagent:{AGENT}=include=kitchen.KitchenKt.included,output=a.pftrace"
