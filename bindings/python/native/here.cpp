@@ -22,8 +22,8 @@ constinit PyObject* get_running_loop = nullptr;
 // Its C function and first argument, if it is one: every record asks it.
 constinit PyCFunction get_running_loop_in_c = nullptr;
 constinit PyObject* its_module = nullptr;
-// Before 3.12 asking for the running loop makes a system call. There this is the dict of each loop's running
-// task, which usually gives the answer.
+// Before 3.14, the dict of each loop's running task. It usually gives the answer, and sooner than asking for
+// the running loop, which before 3.12 makes a system call.
 constinit PyObject* running_tasks = nullptr;
 
 // The thread that asked last. Ids are not used again, and its state keeps the row alive.
@@ -66,7 +66,7 @@ bool has_asyncio() {
   current_task = PyObject_GetAttrString(asyncio, "current_task");
   if (current_task != nullptr) get_running_loop = PyObject_GetAttrString(asyncio, "_get_running_loop");
   if (get_running_loop == nullptr) return false;
-  if (minor_version() < 12) {
+  if (minor_version() < 14) {
     const Owned tasks(PyObject_GetAttrString(asyncio, "tasks"));
     Owned running(tasks ? PyObject_GetAttrString(tasks.get(), "_current_tasks") : nullptr);
     if (running && PyDict_Check(running.get())) running_tasks = running.release();
