@@ -11,6 +11,7 @@ SAMPLES = HERE.parents[2] / "samples"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
 FOREIGN = ["-DVTRACE", "-DSCOREP_USER_ENABLE"]
 C, CXX = ["-std=c99"], ["-x", "c++", "-std=c++17"]
+CXX20 = ["-x", "c++", "-std=c++20"]
 
 
 def driver(family, language):
@@ -195,3 +196,92 @@ def test_a_jump_into_a_scope_does_not_compile(sandbox, prefix, family):
     compiled('switch (kind) { case 0: { EXTRAE_SCOPE("read"); if (kind) goto out; } case 1: break; } out:;', 0)
     assert "jump" in compiled('switch (kind) { case 0:; EXTRAE_SCOPE("read"); break; case 1: break; }', 1)
     assert "jump" in compiled('if (kind) goto out; EXTRAE_BEGIN(read, "read"); out: EXTRAE_END(read);', 1)
+
+
+def calls_with_attributes(trace):
+    regions = [(index, each) for index, each in enumerate(trace.slices) if each.type == "Region"]
+    return [(each.name, trace.arguments.get(index, {})) for index, each in regions]
+
+
+def span_worked_for(trace, region):
+    """The span of the work that the slice is in, or None."""
+    for index, work in enumerate(trace.slices):
+        is_around = work.thread == region.thread and work.begin <= region.begin and region.end <= work.end
+        if work.type == "Work for span" and is_around:
+            return trace.arguments[index]["for_span"]
+    return None
+
+
+@everywhere
+def test_every_macro_takes_attributes(sandbox, build, family, language):
+    build(family, language, HERE / "every_attribute.c", "-O1")
+    assert sandbox.run(sandbox / "app").stdout == "0"
+    (sandbox / "rules").write_text("SCOREP_REGION_NAMES_BEGIN EXCLUDE filtered SCOREP_REGION_NAMES_END\n")
+    result = sandbox.run(sandbox / "app", EXTRAE_OUTPUT="out.pftrace", EXTRAE_CATEGORIES="-off", EXTRAE_FILTER="rules")
+    assert (result.stdout, result.stderr) == ("7", "")
+    trace = perfetto_reader.read(sandbox / "out.pftrace")
+    types = {"least": -(2**63), "most": 2**63 - 1, "beyond": str(2**64 - 1), "size": 8, "bits": 5, "enum": 3}
+    types |= {"volatile": -2, "float": 0.5, "long": 0.25, "buffer": "abc", "empty": ""}
+    assert calls_with_attributes(trace) == [
+        *[("every_macro", {"n": 1}), ("scope", {"n": 2, "text": "dynamic"}), ("dynamic", {"n": -1, "more": 4})],
+        *[("pair", {"n": 5}), ("grouped", {"n": 6}), ("types", types)],
+        *[("outer", {"right": 2}), ("inner", {"right": 1}), ("before", {"right": 3})],
+    ]
+    assert trace.mark_arguments == [{"n": 7}]
+
+
+@pytest.mark.parametrize(("family", "language"), [("gcc", C), ("clang", CXX)], ids=["c", "c++"])
+def test_disabled_attributes_vanish(sandbox, build, family, language):
+    build(family, language, HERE / "every_attribute.c", "-DEXTRAE_DISABLE", library=False)
+    assert sandbox.run(sandbox / "app", EXTRAE_ON="1").stdout == "0"
+    assert "extrae" not in symbols(sandbox, "app")
+
+
+@pytest.mark.parametrize("family", ["gcc", "clang"])
+def test_the_classes_and_a_coroutine(sandbox, build, family):
+    build(family, CXX20, HERE / "spans.cpp")
+    assert sandbox.run(sandbox / "app", EXTRAE_OUTPUT="out.pftrace").stderr == ""
+    trace = perfetto_reader.read(sandbox / "out.pftrace")
+    found = calls_with_attributes(trace)
+    types = {"constant": 1, "size": 7, "level": 200, "full": "ab", "wide": str(-(2**63) - 1), "temporary": "t" * 40}
+    types |= {"view": "cut", "path": "/a/b", "empty": ""}
+    assert found[:4] == [
+        *[("types", types), ("outer", {"last": 2, "recorded": 1})],
+        *[("flush", {"turn": 0}), ("flush", {"turn": 2})],
+    ]
+    named = dict(found)
+    request = named["request"]["span"]
+    assert named["request"] == {"span": request, "id": 1, "status": "ok"}
+    assert (named["part"]["for_span"], named["query"], named["idle"]) == (request, {"rows": 5}, {"in span": 0})
+    begin = {each.name: each.begin for each in trace.slices if each.type == "Region"}
+    assert 0 < named["task"]["queued_ns"] < 2 * (begin["task"] - begin["request"])
+
+    ids = {each["span"]: each["id"] for name, each in found if name in ("request", "served")}
+    regions = [each for each in trace.slices if each.name in ("query", "parse", "idle", "render")]
+    assert [(each.name, ids.get(span_worked_for(trace, each))) for each in regions] == [
+        *[("query", 1), ("parse", 1), ("parse", 2), ("idle", None), ("render", 1), ("render", 2)]
+    ]
+    assert len({each.thread for each in regions if each.name == "render"}) == 2
+    assert [each for name, each in found if name == "render"] == [{"id": 1, "rows": 9}, {"id": 2, "rows": 9}]
+
+
+def test_disabled_spans_need_no_library(sandbox, build):
+    build("gcc", CXX20, HERE / "spans.cpp", "-DEXTRAE_DISABLE", "-pthread", library=False)
+    sandbox.run(sandbox / "app", EXTRAE_OUTPUT="out.pftrace")
+    assert not (sandbox / "out.pftrace").exists()
+
+
+@pytest.mark.parametrize(
+    ("language", "body", "complaint"),
+    [
+        (C, 'static char key[8]; EXTRAE_SCOPE("a", key, name);', "expected"),
+        (C, 'EXTRAE_SCOPE("a", name);', "needs a value"),
+        (C, "EXTRAE_FUNCTION(name);", "PAIRS_OR_NOTHING"),
+        (CXX, "EXTRAE_ATTRIBUTE(name, 1);", "constant"),
+        (CXX, 'EXTRAE_SCOPE_IN(name, "a");', "constant"),
+    ],
+)
+def test_what_would_be_remembered_or_lost_does_not_compile(sandbox, prefix, language, body, complaint):
+    (sandbox / "f.c").write_text(f"#include <extrae/macros.h>\nvoid f(const char* name) {{ {body} }}\n")
+    command = [driver("gcc", language), *STRICT, *language, f"-I{prefix}/include", "-fsyntax-only", "f.c"]
+    assert complaint in sandbox.run(*command, status=1, LC_ALL="C").stderr
