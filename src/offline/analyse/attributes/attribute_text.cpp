@@ -66,7 +66,10 @@ std::vector<model::Attribute> descriptions_among(model::Attributes all) {
 void append_pairs(model::Attributes all, std::string_view owner, std::string& text) {
   const std::string prefix = owner.empty() ? "" : std::string(owner) + ".";
   for (const model::Attribute& attribute : all) {
-    if (attribute.key->meaning == model::Key::Meaning::kFiber) continue;
+    const model::Key::Meaning meaning = attribute.key->meaning;
+    if (meaning == model::Key::Meaning::kFiber ||
+        (meaning == model::Key::Meaning::kQueuedTime && !owner.empty()))
+      continue;
     const Value value = value_of(attribute);
     const auto* words = std::get_if<std::string>(&value);
     text += fmt::format("{}{}={}", text.empty() ? "" : " ", as_word(prefix + name_of(*attribute.key)),

@@ -32,8 +32,8 @@ std::string plain_text(const Value& value);
 // Those that describe the call.
 std::vector<model::Attribute> descriptions_among(model::Attributes all);
 
-// As in `id=7 sql="select 1"`, after what `text` has. With an owner, as in `request.id=7`. The fiber is left
-// out, since it stands for the thread.
+// As in `id=7 sql="select 1"`, after what `text` has. With an owner, as in `request.id=7`. It leaves out the
+// fiber, which stands for the thread, and an owner's time queued, which says nothing of another call.
 void append_pairs(model::Attributes all, std::string_view owner, std::string& text);
 // The text that append_pairs gives in quotes. Nothing if it is not in quotes.
 std::optional<std::string> unquoted(std::string_view text);

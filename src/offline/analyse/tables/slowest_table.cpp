@@ -14,6 +14,7 @@ struct Candidate {
   const SlowCall* call;
   const model::RegionTotals* region;
   std::optional<uint64_t> usual;  // the mean of the region's other measured calls
+  uint64_t weight = 0;            // for the summary
 
   uint64_t excess() const { return call->length - std::min(call->length, usual.value_or(0)); }
 };
@@ -156,9 +157,9 @@ bool is_described(const SlowCall& call) {
 
 bool stands_out(const Candidate& candidate, uint64_t duration) {
   constexpr uint64_t kMillisecond = 1'000'000;
-  if (!candidate.usual || candidate.excess() <= *candidate.usual / 2 ||
-      candidate.excess() < std::min(kMillisecond, duration / 100))
-    return false;
+  if (!candidate.usual || candidate.excess() <= std::min(kMillisecond, duration / 100)) return false;
+  if (has_programs_attribute(candidate.call->own.get())) return true;
+  if (candidate.excess() <= *candidate.usual / 2) return false;
   if (is_described(*candidate.call)) return true;
   // It is usual for a thread to wait long for work, and for the outermost call of a recursion to be long.
   const model::Action action = candidate.call->region.role().action;
@@ -184,6 +185,31 @@ std::vector<Candidate> one_for_each_cause(std::span<const Candidate> longest_fir
   return chosen;
 }
 
+// A call counts for less with each like it before it. Otherwise the requests that waited behind a slow one
+// would take the place of its query.
+std::vector<Candidate> most_telling(std::vector<Candidate> all, size_t most_rows) {
+  const auto by_delay = [](const Candidate& each) {
+    return std::pair(each.usual.has_value(), each.excess());
+  };
+  std::ranges::stable_sort(all, std::greater(), by_delay);
+  std::map<std::tuple<const model::RegionTotals*, Cause::Kind, int64_t>, uint64_t> alike;
+  for (Candidate& each : all)
+    each.weight = each.excess() / ++alike[{each.region, each.call->cause.kind, each.call->cause.region.id}];
+  std::ranges::stable_sort(all, std::greater(), [](const Candidate& each) {
+    return std::tuple(each.usual.has_value(), is_described(*each.call), each.weight);
+  });
+  if (all.size() > most_rows) {
+    // Calls with attributes come first, but leave a row to a greater delay that has none.
+    const auto others = std::span(all).subspan(most_rows - 1);
+    others.front() = *std::ranges::max_element(others, {}, &Candidate::weight);
+    all.resize(most_rows);
+  }
+  std::ranges::stable_sort(all, std::greater(), [&](const Candidate& each) {
+    return std::pair(is_described(*each.call), by_delay(each));
+  });
+  return all;
+}
+
 }  // namespace
 
 Table slowest_table(const TableInput& input) {
@@ -205,19 +231,9 @@ Table outlier_table(const TableInput& input, size_t most_rows) {
     const bool is_unfinished = !each.usual && !each.call->is_measured;
     return (!has_outliers || is_unfinished) && has_programs_attribute(each.call->own.get());
   });
-  chosen = one_for_each_cause(chosen);
-  std::ranges::stable_sort(chosen, std::greater(), [&](const Candidate& each) {
-    return std::tuple(each.usual.has_value(), is_described(*each.call), each.excess());
-  });
-  // Calls with attributes come first, but leave a row to a greater delay that has none.
-  if (chosen.size() > most_rows) {
-    const auto others = std::span(chosen).subspan(most_rows - 1);
-    others.front() = *std::ranges::max_element(others, {}, &Candidate::excess);
-    chosen.resize(most_rows);
-  }
+  chosen = most_telling(one_for_each_cause(chosen), most_rows);
   Table table = table_of(input, chosen);
-  table.title =
-      has_outliers ? "Slowest calls, by their time above the usual" : "Slowest calls with attributes";
+  table.title = has_outliers ? "Slow calls that stand out" : "Slowest calls with attributes";
   return table;
 }
 

@@ -21,7 +21,7 @@ void Callees::add(model::Region region, uint64_t time, Visit visit) {
 
 model::Cause Callees::cause_beside(model::Cause rival) const {
   using model::Cause;
-  constexpr uint32_t kMostSteps = 4;
+  constexpr uint32_t kMostSteps = 8;
   const std::span all = std::span(all_).first(count_);
   const auto heaviest = std::ranges::max_element(all, {}, &Callee::time);
   if (heaviest == all.end() || heaviest->time == 0 || heaviest->time < rival.time) return rival;

@@ -11,7 +11,10 @@ namespace {
 using nlohmann::json;
 
 const char* role_of(const model::Definition* definition) {
-  if (definition == nullptr || definition->kind != model::Definition::Kind::kKey) return "";
+  if (definition == nullptr || definition->kind == model::Definition::Kind::kMetric) return "";
+  if (definition->kind == model::Definition::Kind::kCategory)
+    return static_cast<const model::Category*>(definition)->role.action == model::Action::kSpanWork ? "work"
+                                                                                                    : "";
   const auto& key = static_cast<const model::Key&>(*definition);
   if (key.meaning == model::Key::Meaning::kSpan) return "span";
   if (key.meaning == model::Key::Meaning::kForSpan) return "forSpan";
@@ -26,18 +29,16 @@ json json_of(const Type& type) {
                              ? static_cast<const model::Category*>(known)
                              : nullptr;
   const bool is_described = category != nullptr && category->is_described;
-  return {
-      {"name", known != nullptr ? page_text(known->name) : "State"},
-      {"number", known != nullptr ? known->id : 0},
-      {"shape", kShapes.at(static_cast<size_t>(type.shape))},
-      {"unit", known != nullptr ? page_text(known->unit) : ""},
-      {"leads", is_described || (category != nullptr && (is_communication(category->paradigm) ||
-                                                         category->role.action == model::Action::kSpanWork))},
-      {"isSinceLast", known != nullptr && known->kind == Kind::kMetric &&
-                          static_cast<const model::Metric*>(known)->is_increase},
-      {"isMinor", known != nullptr && known->is_minor},
-      {"isDescribed", is_described},
-      {"role", role_of(known)}};
+  return {{"name", known != nullptr ? page_text(known->name) : "State"},
+          {"number", known != nullptr ? known->id : 0},
+          {"shape", kShapes.at(static_cast<size_t>(type.shape))},
+          {"unit", known != nullptr ? page_text(known->unit) : ""},
+          {"leads", is_described || (category != nullptr && is_communication(category->paradigm))},
+          {"isSinceLast", known != nullptr && known->kind == Kind::kMetric &&
+                              static_cast<const model::Metric*>(known)->is_increase},
+          {"isMinor", known != nullptr && known->is_minor},
+          {"isDescribed", is_described},
+          {"role", role_of(known)}};
 }
 
 void write_rows(const model::Topology& topology, Bytes& bytes) {

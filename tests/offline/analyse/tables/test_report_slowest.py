@@ -147,6 +147,15 @@ def test_the_summary_names_the_planted_request_once_and_whole(sandbox):
     assert f'id=1742\n      cause attributes: sql="{sql}"\n' in sandbox.run("extrae", "report", source).stdout
 
 
+def test_requests_that_waited_behind_a_slow_query_leave_it_a_row(sandbox):
+    calls = [call(name, 100 * n, 100 * n + 10, id=n) for n in range(100) for name in [("request", "query")[n % 2]]]
+    calls += [call("request", 20_000, 71_000 + n, thread=2 + n, id=n) for n in range(10)]
+    top = report(sandbox, save(sandbox, *calls, call("query", 20_000, 60_000, sql="slow")))["summary"]["parts"][
+        "slowest"
+    ]
+    assert ("query", "sql=slow") in pick(top, "region", "attributes")
+
+
 def test_where_nothing_stands_out_the_summary_has_only_calls_with_attributes(sandbox):
     steps = [call("step", 100 * n, 100 * n + 90 + n) for n in range(9)]
     assert "slowest" not in report(sandbox, save(sandbox, call("main", 0, 900), *steps))["summary"]["parts"]

@@ -56,6 +56,9 @@ def test_work_shows_the_attributes_of_its_span(sandbox, convert):
     number = select(viewer, "id=42")["span"]
     assert search(viewer, "id=42") == "1 match"
     assert select(viewer, f"for_span={number}").items() >= {"title": "request", "request.id": "42"}.items()
+    swatches = viewer.page.locator("#legend").get_by_title("request", exact=True).locator(".swatch")
+    work, span = swatches.evaluate_all("(all) => all.map((swatch) => getComputedStyle(swatch).backgroundColor)")
+    assert work == span
 
 
 def test_the_slowest_calls_keep_their_attributes_among_too_many_texts(sandbox, convert):

@@ -120,7 +120,7 @@ export class Colouring {
     /** @type {Map<number, { name: number, length: number }>} */
     const causes = new Map();
     for (const line of states.lines) {
-      const [calls] = line.thread.lines;
+      const calls = line.thread.lines.find(({ type }) => type.role !== "work") ?? line;
       if (calls.type.shape !== "slices" || calls.type.isDescribed || !calls.type.isShown) continue;
       for (let item = line.first; item < line.end; item++) {
         const length = items.end[item] - items.begin[item];
@@ -153,13 +153,28 @@ export class Colouring {
     return next - first;
   }
 
+  /**
+   * Work has the colour of its span, whose name it has.
+   * @param {Type} work
+   */
+  #followSpans(work) {
+    const regions = this.trace.types.filter((type) => type !== work && type.shape === "slices");
+    const entries = regions.flatMap((type) => this.entries.get(type) ?? []);
+    const colours = new Map(entries.map(({ label, names }) => [label, this.ofName[names[0]]]));
+    for (const { label, names } of this.entries.get(work) ?? []) {
+      for (const name of names) this.ofName[name] = colours.get(label) ?? this.ofName[name];
+    }
+  }
+
   /** Each type goes on in the palette where the one above stopped, so that neighbours differ if they can. */
   assign() {
     const { types } = this.trace;
     let first = 0;
     for (const type of [...types.filter((each) => each.isShown), ...types.filter((each) => !each.isShown)]) {
-      first += Math.min(this.#assignFrom(type, first), HUES - 3);
+      const taken = Math.min(this.#assignFrom(type, first), HUES - 3);
+      if (type.role !== "work") first += taken;
     }
+    for (const type of types.filter(({ role }) => role === "work")) this.#followSpans(type);
     for (const [name, parent] of this.parentOf) this.ofName[name] = this.ofName[parent];
   }
 }

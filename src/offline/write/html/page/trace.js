@@ -70,7 +70,7 @@ function readArrows(reader) {
 function rankOf(type) {
   if (type.isMinor) return 6;
   if (type.isSinceLast) return 5;
-  return type.leads ? 0 : 1 + ["slices", "states", "instants", "counter"].indexOf(type.shape);
+  return type.leads || type.role === "work" ? 0 : 1 + ["slices", "states", "instants", "counter"].indexOf(type.shape);
 }
 
 export class Trace {

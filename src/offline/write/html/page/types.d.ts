@@ -22,8 +22,8 @@ interface TypeDefinition {
   isSinceLast: boolean;
   isMinor: boolean;
   isDescribed: boolean;
-  /** Of a key: the number of a span, that of the span which a slice belongs to, or one that the program chose. */
-  role: "span" | "forSpan" | "program" | "";
+  /** Work for spans; or a key with a span's number, with that of a slice's span, or with the program's values. */
+  role: "work" | "span" | "forSpan" | "program" | "";
 }
 
 /** With what its tracks share among all threads. */
