@@ -28,7 +28,10 @@ final class MethodCalls implements IntUnaryOperator, ToIntFunction<Throwable>, I
     if (site == null) {
       return 0;
     }
-    return site.isLinked() ? tokenOf(number, site.enter()) : enterAsOwnWork(number, null);
+    if (site.isLinked()) {
+      return tokenOf(number, site.enter());
+    }
+    return sites.isStarted() ? enterAsOwnWork(number, null) : 0;
   }
 
   @Override

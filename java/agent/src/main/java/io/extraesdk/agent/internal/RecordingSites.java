@@ -31,6 +31,12 @@ final class RecordingSites implements Sites.Factory {
     return Backends.isNative() ? new NewException(region) : region;
   }
 
+  @Override
+  public boolean isStarted() {
+    // Only the first notices a run that another copy of the SDK has started in Java alone.
+    return Backends.isOpen() || Backends.isStarted();
+  }
+
   /** Like a Scope, it keeps {@code Tracer.attribute} from the region around a call that is not recorded. */
   private static final class Region extends Site {
     private static final int RECORDED = 1;

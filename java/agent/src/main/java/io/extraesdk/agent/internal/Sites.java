@@ -14,6 +14,9 @@ final class Sites {
     Site userFunction(int number, Label label);
 
     Site exception(String className);
+
+    /** False while none of them has anything to do. */
+    boolean isStarted();
   }
 
   /** What the trace says about a method. */
@@ -72,6 +75,10 @@ final class Sites {
       numbers.put(key, number);
     }
     return number;
+  }
+
+  boolean isStarted() {
+    return factory.isStarted();
   }
 
   /** Null for {@link Hook#NO_SITE}. */

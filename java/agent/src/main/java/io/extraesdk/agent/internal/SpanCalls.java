@@ -1,7 +1,6 @@
 package io.extraesdk.agent.internal;
 
 import io.extraesdk.Span;
-import io.extraesdk.internal.Backends;
 import java.lang.instrument.Instrumentation;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -25,7 +24,7 @@ final class SpanCalls implements IntFunction<Object> {
 
   @Override
   public Object apply(int number) {
-    OwnWork own = Backends.isStarted() ? OwnWork.begin() : null;
+    OwnWork own = sites.isStarted() ? OwnWork.begin() : null;
     if (own == null) {
       return null;
     }

@@ -198,4 +198,9 @@ class WeaverTest implements Opcodes, Sites.Factory {
   public Site exception(String className) {
     return region(new Sites.Label(null, className, "", 0));
   }
+
+  @Override
+  public boolean isStarted() {
+    return true;
+  }
 }
