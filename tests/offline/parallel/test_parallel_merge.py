@@ -1,6 +1,7 @@
 """A merge on several ranks gives what one process gives, and is spread only when every rank runs it."""
 
 import gzip
+import re
 import shutil
 import sys
 import zlib
@@ -93,6 +94,24 @@ def test_the_same_values_get_regions_when_there_are_too_many(sandbox, mpirun):
     assert "ADDITIONAL ATTRIBUTES" in expected["a.otf2"]
     mpirun(2, *command)
     assert differing(take(sandbox), expected) == []
+
+
+def test_attributes_stay_with_their_calls(sandbox, mpirun):
+    flags = [f"-I{SUPPORT.parents[1]}/include", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-lextrae"]
+    sandbox.run("cc", SUPPORT.parent / "offline/read/raw/queries.c", *flags, "-o", "server")
+    sandbox.run(sandbox / "server", 400, EXTRAE_ON="1", EXTRAE_DIR="raw", EXTRAE_BUFFER_SIZE="1000")
+    command = ["extrae", "merge", "raw", *outputs("out/a.otf2", "out/b.prv")]
+
+    def take_without_string_numbers():
+        """Each rank numbers the texts of its own tasks."""
+        files = take(sandbox)
+        return [files["b.prv"], files["b.pcf"], re.sub(r'" <\d+>', '"', files["a.otf2"])]
+
+    sandbox.run(*command)
+    expected = take_without_string_numbers()
+    assert expected[2].count("from orders") == 800
+    mpirun(3, *command)
+    assert take_without_string_numbers() == expected
 
 
 def test_mpimpi2prv_merges_a_real_run_as_compss_calls_it(sandbox, mpirun):

@@ -280,15 +280,20 @@ class ParaverInput final : public model::Input {
   explicit ParaverInput(std::shared_ptr<classic::Trace> file) : file_(std::move(file)) {}
 
   model::Trace& trace(const model::View& view) override {
-    if (view.rows != model::Rows::kEverything) return decoded_.emplace(file_);
-    if (everything_ == nullptr) everything_ = with_virtual_rows(file_);
-    return decoded_.emplace(everything_);
+    if (view.rows != model::Rows::kEverything) return as_written_.emplace(file_);
+    if (everything_ == nullptr) {
+      std::vector<classic::VirtualRow> added;
+      auto decoded = std::make_unique<classic::DecodedTrace>(with_virtual_rows(file_, added));
+      auto packing = classic::plan_packing(*decoded, added);
+      everything_ = classic::packed(std::move(decoded), std::move(packing));
+    }
+    return *everything_;
   }
 
  private:
   std::shared_ptr<classic::Trace> file_;
-  std::shared_ptr<classic::Trace> everything_;
-  std::optional<classic::DecodedTrace> decoded_;
+  std::optional<classic::DecodedTrace> as_written_;
+  std::unique_ptr<model::Trace> everything_;
 };
 
 }  // namespace

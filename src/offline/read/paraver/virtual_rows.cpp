@@ -42,6 +42,13 @@ class VirtualRows final : public classic::Trace {
   const model::Header& header() const override { return header_; }
   const classic::Types& types() const override { return source_->types(); }
 
+  std::vector<classic::VirtualRow> added_rows() const {
+    std::vector<classic::VirtualRow> rows;
+    rows.reserve(not_created_.size());
+    for (const auto& [key, state] : not_created_) rows.push_back({state.location.thread, key.second - 1});
+    return rows;
+  }
+
   void replay(classic::Sink& sink) override {
     for (const auto& [key, state] : not_created_) {
       if (state.end > 0) sink.state(state);
@@ -166,9 +173,12 @@ class VirtualRows final : public classic::Trace {
 
 }  // namespace
 
-std::shared_ptr<classic::Trace> with_virtual_rows(std::shared_ptr<classic::Trace> thread_view) {
+std::shared_ptr<classic::Trace> with_virtual_rows(std::shared_ptr<classic::Trace> thread_view,
+                                                  std::vector<classic::VirtualRow>& added) {
   if (!thread_view->types().known.contains(format::kVirtualThreadType)) return thread_view;
-  return std::make_shared<VirtualRows>(std::move(thread_view));
+  auto trace = std::make_shared<VirtualRows>(std::move(thread_view));
+  added = trace->added_rows();
+  return trace;
 }
 
 }  // namespace extrae::readers::paraver

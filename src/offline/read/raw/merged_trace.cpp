@@ -43,7 +43,8 @@ struct MergedTrace::Parts {
   model::Header header{};
   classic::Types types{};
   bool has_replayed = false;
-  std::optional<classic::DecodedTrace> decoded{};
+  std::optional<std::shared_ptr<const classic::RowPacking>> packing{};  // once it is planned for the layout
+  std::unique_ptr<model::Trace> decoded{};
 };
 
 namespace {
@@ -204,7 +205,13 @@ MergedTrace::~MergedTrace() = default;
 
 model::Trace& MergedTrace::trace(const model::View& view) {
   set_view(view);
-  return parts_->decoded.emplace(std::shared_ptr<classic::Trace>(std::shared_ptr<void>(), this));
+  Parts& parts = *parts_;
+  auto decoded =
+      std::make_unique<classic::DecodedTrace>(std::shared_ptr<classic::Trace>(std::shared_ptr<void>(), this));
+  if (!parts.packing && parts.layout != nullptr)
+    parts.packing = classic::plan_packing(*decoded, parts.layout->virtual_rows());
+  parts.decoded = classic::packed(std::move(decoded), parts.packing.value_or(nullptr));
+  return *parts.decoded;
 }
 
 std::unique_ptr<model::Trace> MergedTrace::share(Division division, io::Team& team) {
@@ -218,7 +225,9 @@ std::unique_ptr<model::Trace> MergedTrace::share(Division division, io::Team& te
     Division division;
     io::Team& team;
   };
-  return std::make_unique<classic::DecodedTrace>(std::make_shared<Share>(*this, division, team));
+  return classic::packed(
+      std::make_unique<classic::DecodedTrace>(std::make_shared<Share>(*this, division, team)),
+      parts_->packing.value_or(nullptr));
 }
 
 void MergedTrace::set_view(const model::View& view) {
@@ -235,6 +244,7 @@ void MergedTrace::set_view(const model::View& view) {
 
   parts.view = view;
   parts.layout = nullptr;
+  parts.packing.reset();
   parts.header.topology = {};
   const auto take_survey = [&parts](io::Findings& findings) {
     parts.survey = nullptr;

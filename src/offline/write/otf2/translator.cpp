@@ -80,8 +80,10 @@ class Translator final : public InstantOrder::Listener {
 
   // Each text becomes the number of its string here, since the order of an instant may change later.
   model::Attributes with_strings(model::Attributes attributes) {
-    if (attributes.empty()) [[likely]]
-      return attributes;
+    return attributes.empty() ? attributes : number_texts(attributes);
+  }
+
+  [[gnu::noinline]] model::Attributes number_texts(model::Attributes attributes) {
     numbered_.clear();
     for (const model::Attribute& attribute : attributes) {
       if (std::holds_alternative<std::string>(attribute.value)) {

@@ -12,7 +12,7 @@ import otf2_reader
 import paraver_reader
 import perfetto_reader
 import pytest
-from conftest import SUPPORT
+from conftest import BUILD, SUPPORT
 from reports import report
 
 MS = 10**6
@@ -317,6 +317,22 @@ def journal_until_now(sandbox, tasks, begin):
     now = time.time_ns() // MS - begin + 1
     lines = [(task, f"T ({task})", "COMPLETED", {"submit": 0, "start": 1, "complete": now}) for task in tasks]
     return journal(lines, now, begin, sandbox / "work")
+
+
+def test_the_attributes_and_spans_of_a_task_join_the_workflow(sandbox):
+    begin = time.time_ns() // MS - 5000
+    flags = [f"-I{SUPPORT.parents[1]}/include", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-lextrae"]
+    sandbox.run("cc", SUPPORT.parent / "offline/read/raw/queries.c", *flags, "-o", "server")
+    directory = sandbox / f"work/{hash_of(1)}/.extrae"
+    directory.mkdir(parents=True)
+    sandbox.run(sandbox / "server", 2, EXTRAE_ON="1", EXTRAE_DIR=str(directory))
+    convert(sandbox, journal_until_now(sandbox, [1], begin), "o.prv", "o.pftrace")
+    sandbox.run("extrae", "convert", "o.prv", "-o", "back.pftrace")
+    for name in ("o.pftrace", "back.pftrace"):
+        calls = perfetto_reader.read(sandbox / name).arguments.values()
+        queries = sorted((call["id"], call["rows"], call["cost"], call["sql"]) for call in calls if "sql" in call)
+        assert queries == [(id_, id_, id_ / 8, f"select '{id_}'\nfrom orders") for id_ in range(4)]
+        assert sorted(call["id"] for call in calls if "span" in call) == [0, 1, 2, 3]
 
 
 def test_programs_join_their_tasks_on_one_clock(sandbox):

@@ -358,6 +358,25 @@ TEST_CASE("fibers that share a row are named on their outermost slices, and leav
                           row + "m 3 fiber=7", "named: n 4"});
 }
 
+TEST_CASE("more than 64 of Extrae's virtual threads share rows in the same way") {
+  SyntheticFile file = file_with_keys();
+  add(file, 1000, {mark("own")});
+  Texts expected{"own 0"};
+  const std::string row = "Virtual threads 1 (65 in turn): ";
+  for (uint32_t id = 0; id < 65; ++id) {
+    const uint64_t time = 10 * id + 1;
+    file.resume(1, 1000 + time, 500 - id);
+    add(file, 1001 + time, {enter(1), small(kId, id), {Tag::kEvent, 1000, packed(uint64_t{5})}});
+    add(file, 1002 + time, {leave(1)});
+    file.record(1, 1003 + time, Tag::kSuspend, 0);
+    expected.push_back(row + "a " + std::to_string(time + 1) + "-" + std::to_string(time + 2) +
+                       " fiber=" + std::to_string(500 - id) + " id=" + std::to_string(id));
+    expected.push_back(row + "level 5 at " + std::to_string(time + 1));
+    expected.push_back(row + "reset at " + std::to_string(time + 3));
+  }
+  check_everywhere(file, expected);
+}
+
 TEST_CASE("named fibers share rows once a process has more than 64") {
   for (const uint64_t count : {64, 65}) {
     SyntheticFile file = file_with_keys();

@@ -27,6 +27,7 @@ StreamPlayer::StreamPlayer(ReplayContext& replay, const Source& source, const St
       task_(source.task),
       thread_(thread_number(source, stream.id)),
       follows_values_(!source.gaps.empty() || has_waits(replay.definitions)),
+      last_prepared_tag_(replay.has_attributes ? format::Tag::kOfMark : kChunkStart),
       clock_(clock_for(source)),
       phase_(begins_with_run(source, stream) ? Phase::kFirstReading : Phase::kRecords),
       cursor_(replay.store, stream, replay.buffer_size) {
@@ -88,9 +89,8 @@ bool StreamPlayer::play_until(uint64_t limit) {
     }
     // The same steps as in the survey, so that both passes give a record the same time.
     latest_ticks_ = std::max(latest_ticks_, cursor_.record().ticks);
-    if (const format::Tag tag = cursor_.record().tag;
-        tag != format::Tag::kEvent && tag != format::Tag::kEnter && tag != format::Tag::kLeave) [[unlikely]] {
-      if (!prepare_other()) continue;
+    if (cursor_.record().tag <= last_prepared_tag_) [[unlikely]] {
+      if (!prepare_record()) continue;
     }
     const uint64_t next_time = clock_.advance_to(latest_ticks_);
     if (next_time != time_) flush_events();
@@ -160,7 +160,7 @@ void StreamPlayer::add_cpu_time(uint64_t cpu_ns) {
 }
 
 // Before the time moves on to the cursor's record. False for an attribute, which has no time of its own.
-[[gnu::noinline]] bool StreamPlayer::prepare_other() {
+[[gnu::noinline]] bool StreamPlayer::prepare_record() {
   const format::Tag tag = cursor_.record().tag;
   if (follows_gap(cursor_)) {
     cut_at_gap();

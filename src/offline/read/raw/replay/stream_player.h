@@ -60,7 +60,7 @@ class StreamPlayer {
   template <typename AddEvents>
   void add_elsewhere(model::Location location, AddEvents add_events);
   void add_program_event(const Record& record);
-  bool prepare_other();
+  bool prepare_record();
   void play_other();
   void take_attributes_ahead();
   void play_attribute(const Record& record);
@@ -88,6 +88,7 @@ class StreamPlayer {
   uint32_t task_;
   uint32_t thread_;
   bool follows_values_;
+  format::Tag last_prepared_tag_;  // so that a trace without attributes pays one comparison for them
   StreamClock clock_;
   uint64_t latest_ticks_ = 0;
   uint64_t time_ = 0;

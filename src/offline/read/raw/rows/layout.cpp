@@ -151,6 +151,15 @@ model::Location Layout::locate(uint32_t task, uint32_t stream, const format::Thr
                  survey_.threads.find(cpu_timeline_key(task, stream, context))});
 }
 
+std::vector<classic::VirtualRow> Layout::virtual_rows() const {
+  std::vector<classic::VirtualRow> rows;
+  for (TimelineId id = 0; id < survey_.threads.size(); ++id) {
+    const TimelineKey& key = survey_.threads[id].key;
+    if (key.kind == TimelineKind::kVirtualThread) rows.push_back({row_of_timeline_[id], key.id});
+  }
+  return rows;
+}
+
 std::vector<model::State> Layout::not_created_states(uint64_t duration) const {
   std::vector<model::State> states;
   for (const auto& [row, time, cpu] : row_starts_) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "offline/classic/packed_rows.h"
 #include "offline/classic/trace.h"
 #include "offline/io/findings.h"
 #include "offline/read/raw/rows/row_plan.h"
@@ -34,6 +35,8 @@ class Layout {
   }
   uint32_t track_positions() const { return tracks_.positions; }
 
+  // Those of Extrae's virtual threads, in the view that has them beside the threads'.
+  std::vector<classic::VirtualRow> virtual_rows() const;
   size_t track_row_count() const { return track_row_count_; }
   bool packs_fibers() const { return tracks_.packs_fibers; }
   // Because of the view's limits.

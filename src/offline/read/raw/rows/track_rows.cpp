@@ -6,12 +6,13 @@
 #include <functional>
 #include <map>
 #include <numeric>
-#include <queue>
 #include <tuple>
 
 #include "offline/classic/notes.h"
+#include "offline/classic/packed_rows.h"
 #include "offline/io/findings.h"
 #include "offline/io/text.h"
+#include "offline/model/turns.h"
 #include "shared/format/attributes.h"
 #include "shared/format/payloads.h"
 
@@ -49,32 +50,23 @@ struct NumberedTimeline {
   }
 };
 
-template <typename Item>
-using LeastFirst = std::priority_queue<Item, std::vector<Item>, std::greater<>>;
-
-// In order of beginning, each timeline joins the first series of its group that is free, if any is. So the
-// later rows are used only while many overlap.
 void add_shared_series(const io::SpillSorter<NumberedTimeline>& sorted, std::vector<Series>& series,
                        TrackRows& plan) {
-  LeastFirst<std::pair<int64_t, uint32_t>> ends;
-  LeastFirst<uint32_t> free;
+  model::Turns<int64_t> turns;
+  auto first_of_group = static_cast<uint32_t>(series.size());
   for (io::SpillSorter<NumberedTimeline>::Reader reader(sorted); reader.peek() != nullptr; reader.pop()) {
     const auto& [timeline, id, kind] = *reader.peek();
-    if (!ends.empty() && series.back().group() != std::pair(timeline.track.task, kind)) {
-      ends = {};
-      free = {};
+    if (!series.empty() && series.back().group() != std::pair(timeline.track.task, kind)) {
+      turns = {};
+      first_of_group = static_cast<uint32_t>(series.size());
     }
-    for (; !ends.empty() && ends.top().first < timeline.first; ends.pop()) free.push(ends.top().second);
-    auto number = static_cast<uint32_t>(series.size());
-    if (free.empty()) {
+    const uint32_t number = first_of_group + turns.take(timeline.first, timeline.last);
+    if (number == series.size()) {
       series.push_back({timeline.track, timeline.overlap, kind});
     } else {
-      number = free.top();
-      free.pop();
       ++series[number].count;
     }
     plan.series_of_timeline.edit(id) = number;
-    ends.emplace(timeline.last, number);
   }
 }
 
@@ -92,7 +84,7 @@ std::vector<Series> make_series(const Tracks& tracks, uint64_t max_rows, size_t 
   const auto has_own_row = [&](const TrackTimeline& timeline) {
     if (!is_fiber(timeline.track.id)) return !plan.is_short_of_rows || others <= max_rows / 2;
     return !plan.is_short_of_rows && timeline.is_named &&
-           named_fibers[timeline.track.task] <= kMostUnsharedFibers;
+           named_fibers[timeline.track.task] <= classic::kMostUnsharedFibers;
   };
   std::vector<Series> series;
   io::SpillSorter<NumberedTimeline> sharing(sort_memory);

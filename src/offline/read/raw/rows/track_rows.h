@@ -13,9 +13,6 @@
 
 namespace extrae::raw {
 
-// A task with more named fibers than this packs them like the others.
-inline constexpr uint32_t kMostUnsharedFibers = 64;
-
 struct TrackPlace {
   uint32_t row = 0;
   uint32_t position = 0;
