@@ -225,7 +225,7 @@ class EncodedTrace final : public Trace, private model::Sink {
 
 }  // namespace
 
-std::shared_ptr<Trace> events_of(model::Trace& trace, io::Findings& /*findings*/) {
+std::shared_ptr<Trace> events_of(model::Trace& trace) {
   if (Trace* own = trace.classic_events()) return {std::shared_ptr<void>(), own};
   return std::make_shared<EncodedTrace>(trace);
 }

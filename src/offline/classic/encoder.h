@@ -7,7 +7,7 @@
 
 namespace extrae::classic {
 
-// Those that it was decoded from, or else its records encoded. Both arguments must outlive the result.
-std::shared_ptr<Trace> events_of(model::Trace& trace, io::Findings& findings);
+// Those that it was decoded from, or else its records encoded. The argument must outlive the result.
+std::shared_ptr<Trace> events_of(model::Trace& trace);
 
 }  // namespace extrae::classic

@@ -57,8 +57,8 @@ class Discarder final : public classic::Sink {
               std::span<const classic::Event> /*all*/) override {}
 };
 
-void print_trace(model::Input& input, io::Findings& findings) {
-  const std::shared_ptr<classic::Trace> trace = classic::events_of(input.trace({}), findings);
+void print_trace(model::Input& input) {
+  const std::shared_ptr<classic::Trace> trace = classic::events_of(input.trace({}));
   require_times(trace->header(), "print its records");
   Discarder first_pass;  // for the types
   trace->replay(first_pass);
@@ -70,6 +70,9 @@ void print_trace(model::Input& input, io::Findings& findings) {
     fmt::print("type {} name={}\n", number, raw::quoted_text(type.name));
     for (const auto& [value, name] : type.values)
       fmt::print("  value {} name={}\n", value, raw::quoted_text(name));
+    for (int64_t value = 1; const std::optional<std::string> text = trace->types().text_of({number, value});
+         ++value)
+      fmt::print("  value {} name={}\n", value, raw::quoted_text(*text));
   }
   fmt::print("records\n");
   RecordPrinter printer;
@@ -81,7 +84,7 @@ void print_trace(model::Input& input, io::Findings& findings) {
 // Shows what is stored, before any correction: times in raw files are ticks since the start of each process.
 int dump(const std::vector<std::string>& inputs, io::Findings& findings) {
   if (std::ranges::any_of(inputs, readers::is_whole_trace)) {
-    print_trace(*readers::open_input(inputs, {}, io::unwatched(), findings), findings);
+    print_trace(*readers::open_input(inputs, {}, io::unwatched(), findings));
     return kDone;
   }
   for (raw::Run& application : raw::find_applications(inputs, findings)) {

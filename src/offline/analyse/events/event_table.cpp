@@ -173,10 +173,11 @@ Table table_of_events(const classic::Types& known, const model::EventTotals& tot
     if (!types[type].lists_values) continue;
     for (const uint32_t index : values_by_type[number]) {
       const int64_t value = values.key(index).value;
-      const auto label = facts.values.find(value);
-      add_row({uint64_t{number}, value, label != facts.values.end() ? Cell(label->second) : Cell(),
-               values[index].count, shape != classic::Shape::kInstant ? Cell(values[index].time) : Cell(),
-               name});
+      const auto given = facts.values.find(value);
+      const std::optional<std::string> label =
+          given != facts.values.end() ? given->second : known.text_of({number, value});
+      add_row({uint64_t{number}, value, label ? Cell(*label) : Cell(), values[index].count,
+               shape != classic::Shape::kInstant ? Cell(values[index].time) : Cell(), name});
     }
   }
 
@@ -192,7 +193,7 @@ Table table_of_events(const classic::Types& known, const model::EventTotals& tot
 }  // namespace
 
 Table event_table(const TableInput& input) {
-  const std::shared_ptr<classic::Trace> events = classic::events_of(input.whole, input.findings);
+  const std::shared_ptr<classic::Trace> events = classic::events_of(input.whole);
   if (input.header.is_profile)
     return table_of_events(events->types(), input.totals.events, input.wanted_rows);
   return table_of_events(events->types(), count_events(*events, input.window), input.wanted_rows);

@@ -44,9 +44,9 @@ void write_paraver(model::Trace& trace, model::Trace& share, io::Team& team,
   // The leader's share comes last, so it cannot follow the head at once.
   std::optional<io::OutputFile> last_part;
   io::OutputFile& part = team.leads() && team.size() > 1 ? last_part.emplace(prv_path) : prv;
-  const std::shared_ptr<classic::Trace> events = classic::events_of(trace, findings);
+  const std::shared_ptr<classic::Trace> events = classic::events_of(trace);
   const paraver::Decimals decimals = paraver::choose_decimals(*events);
-  paraver::replay_in_fixed_point(*(&share == &trace ? events : classic::events_of(share, findings)), decimals,
+  paraver::replay_in_fixed_point(*(&share == &trace ? events : classic::events_of(share)), decimals,
                                  *paraver::make_record_writer(header.topology, part), prv_path.string(), team,
                                  findings);
   const io::PendingPath* joint = team.leads() ? prv.finish() : nullptr;
