@@ -31,13 +31,17 @@ def fibers(sandbox, name, outputs):
 def test_a_region_that_changes_carrier_is_one_interval(sandbox, output, reader):
     assert fibers(sandbox, "changeCarriers", output).stderr == ""
     trace = reader.read(sandbox / output)
-    numbers = {each.thread: each.value for each in trace.counters if each.type == "Type 1000"}
-    assert sorted(numbers.values()) == list(range(1, 21))
-    for row, number in numbers.items():
-        assert re.fullmatch(r"Virtual thread #\d+" if number % 2 else f"named {number}", trace.threads[row])
-        regions = sorted((each.depth, each.name) for each in trace.slices if each.thread == row)
-        assert regions == [(0, "request"), (1, "wait")]
-    assert sorted((each.sender, each.receiver) for each in arrows(trace)) == [(0, row) for row in sorted(numbers)]
+    counters = [each for each in trace.counters if each.type == "Type 1000" and each.value != 0]
+    assert sorted(each.value for each in counters) == list(range(1, 21))
+    for row, _, time, number in counters:
+        unnamed = r"Virtual thread #\d+|Virtual threads \d+ \(\d+ in turn\)"
+        assert re.fullmatch(unnamed if number % 2 else f"named {number}", trace.threads[row])
+        around = [each for each in trace.slices if each.thread == row and each.begin <= time <= each.end]
+        assert sorted((each.depth, each.name) for each in around) == [(0, "request"), (1, "wait")]
+    assert sum(each.type == "Region" for each in trace.slices) == 40
+    assert sorted((each.sender, each.receiver) for each in arrows(trace)) == sorted(
+        (0, each.thread) for each in counters
+    )
 
 
 def test_extraes_virtual_threads_follow_a_jdk_virtual_thread(sandbox):
