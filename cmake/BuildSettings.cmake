@@ -144,6 +144,12 @@ function(extrae_runs_rarely)
   set_property(SOURCE ${ARGN} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
+# For sources in the host that run often, but gain nothing from the copies that -O3 makes. The runtime has a size limit.
+function(extrae_optimise_without_growth)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  set_property(SOURCE ${ARGN} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+
 # Zig's compiler refuses these options. Its own libraries have hidden symbols, and it links only what is needed.
 include(CheckLinkerFlag)
 set(EXTRAE_OWN_SYMBOLS_FIRST LINKER:--exclude-libs,ALL,--as-needed,-Bsymbolic-functions)

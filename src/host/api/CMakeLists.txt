@@ -7,7 +7,8 @@ extrae_runs_in_host(extrae_api)
 extrae_use_host_headers(extrae_api)
 set_source_files_properties(exit.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 extrae_uses_tls(attributes.cpp events.cpp fast_paths.cpp module_calls.cpp spans.cpp track_scopes.cpp)
-extrae_runs_rarely(function_settings.cpp labels.cpp module_files.cpp)
+extrae_runs_rarely(control.cpp function_settings.cpp labels.cpp module_files.cpp)
+extrae_optimise_without_growth(places.cpp spans.cpp)
 
 set(entry_points $<TARGET_OBJECTS:extrae_api> $<TARGET_OBJECTS:extrae_fortran_routines>)
 
@@ -29,6 +30,10 @@ target_include_directories(extrae INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_BINARY_DIR}/include>" $<INSTALL_INTERFACE:include>)
 set_target_properties(extrae PROPERTIES SOVERSION 1)
 extrae_host_library(extrae ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# Some toolchains add the older table of symbols too, which glibc has not needed since 2.5.
+if(NOT EXTRAE_IS_MUSL)
+  target_link_options(extrae PRIVATE LINKER:--hash-style=gnu)
+endif()
 install(TARGETS extrae EXPORT ExtraeTargets LIBRARY DESTINATION lib)
 
 # The archive holds one prelinked object with only the API global. So the load and exit hooks come along

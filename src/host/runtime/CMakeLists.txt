@@ -14,8 +14,9 @@ set(planning lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp run_pl
 extrae_runs_rarely(categories.cpp fork_wipe.cpp lifecycle.cpp region_filter.cpp ${once} ${planning})
 # Most of their time goes to the system calls around the process lock, or to those that write.
 extrae_runs_rarely(abandoned_call.cpp buffer_plan.cpp data_file.cpp definition_log.cpp definitions.cpp exit_hooks.cpp
-  identity.cpp process.cpp process_definitions.cpp process_pauses.cpp recording.cpp recording_buffers.cpp
-  recording_profile.cpp slot_chain.cpp slot_pool.cpp thread_binding.cpp)
+  identity.cpp process.cpp process_definitions.cpp process_pauses.cpp profiler.cpp recording.cpp recording_buffers.cpp
+  recording_profile.cpp run_hooks.cpp slot_chain.cpp slot_pool.cpp thread_binding.cpp)
+extrae_optimise_without_growth(controls.cpp loaded_code.cpp recorder.cpp)
 extrae_compile_by_folder(extrae_runtime ${once})
 # Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.
 if(EXTRAE_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -19,5 +19,5 @@ else()
 endif()
 set(once absent_modules.cpp category_choice.cpp ignored.cpp misspellings.cpp output_names.cpp parent_run.cpp
   settings.cpp values.cpp xml_settings.cpp)
-extrae_runs_rarely(xml_file_expat.cpp ${once})
+extrae_runs_rarely(value_store.cpp xml_file_expat.cpp ${once})
 extrae_compile_by_folder(extrae_config ${once})

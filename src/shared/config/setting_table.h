@@ -40,12 +40,23 @@ struct SettingInfo {
   std::string_view default_value;
   // "a/b" is the element's text, or for a switch whether it is enabled. "a/b@c" is an attribute.
   std::string_view xml;
+  std::string_view choices;  // with '|' between them
+};
+
+// The same with what it means. Only the command needs that, so the runtime is linked without these.
+struct SettingRow {
+  const char* name;
+  const char* variable;
+  Kind kind;
+  int rules;
+  std::string_view default_value;
+  std::string_view xml;
   std::string_view meaning;
-  std::string_view choices{};  // with '|' between them
+  std::string_view choices{};
 };
 
 // clang-format off
-inline constexpr auto kSettings = std::to_array<SettingInfo>({
+inline constexpr auto kSettingRows = std::to_array<SettingRow>({
     {"output", "EXTRAE_OUTPUT", Kind::kText, kPlain, "", "", "Record, and write these traces at `Fini` or exit. Separate several with commas"},
     {"on", "EXTRAE_ON", Kind::kStrictSwitch, kXmlDecides | kRunDecides, "", "@enabled", "`1` records raw files. `0` hides the line that says that tracing is off"},
     {"mode", "EXTRAE_MODE", Kind::kChoice, kPlain, "trace", "", "`profile` keeps only totals, in space that does not grow with the run", "trace|profile"},
@@ -147,6 +158,16 @@ inline constexpr auto kSettings = std::to_array<SettingInfo>({
 });
 // clang-format on
 
+inline constexpr auto kSettings = [] {
+  std::array<SettingInfo, kSettingRows.size()> settings{};
+  std::ranges::transform(kSettingRows, settings.begin(), [](const SettingRow& row) {
+    // A null pointer needs no relocation.
+    const std::string_view xml = row.xml.empty() ? std::string_view() : row.xml;
+    return SettingInfo{row.name, row.variable, row.kind, row.rules, row.default_value, xml, row.choices};
+  });
+  return settings;
+}();
+
 // The size of the table if there is none of that name.
 constexpr uint8_t row_of(std::string_view name) {
   const auto has_name = [name](const SettingInfo& entry) { return name == entry.name; };
@@ -201,6 +222,9 @@ enum class Setting : uint8_t {
 constexpr const SettingInfo& info(Setting setting) { return kSettings[static_cast<size_t>(setting)]; }
 constexpr Setting setting_of(const SettingInfo& entry) {
   return static_cast<Setting>(&entry - kSettings.data());
+}
+constexpr std::string_view meaning_of(const SettingInfo& entry) {
+  return kSettingRows[static_cast<size_t>(setting_of(entry))].meaning;
 }
 constexpr bool has_rule(const SettingInfo& entry, Rule rule) { return (entry.rules & rule) != 0; }
 

@@ -10,5 +10,5 @@ extrae_module(platform IN_HOST
   USES Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(extrae_platform PRIVATE extrae_with_rapidjson)
 extrae_uses_tls(host_guard.cpp)
-extrae_runs_rarely(diagnostics.cpp environment.cpp exec.cpp file_system.cpp guarded_file.cpp launch.cpp node_facts.cpp
-  other_threads.cpp process_facts.cpp)
+extrae_runs_rarely(diagnostics.cpp environment.cpp exec.cpp file_system.cpp guarded_file.cpp launch.cpp
+  loaded_object.cpp node_facts.cpp other_threads.cpp process_facts.cpp unicode.cpp)

@@ -94,7 +94,7 @@ std::string write_element(const Element& element, const std::string& indent,
     const std::string_view attribute = attribute_of(*entry);
     if (attribute == "enabled") continue;
     comments += fmt::format("{}<!-- {}{}{}. -->\n", indent, attribute, attribute.empty() ? "" : ": ",
-                            as_comment(entry->meaning));
+                            as_comment(config::meaning_of(*entry)));
     if (!attribute.empty()) {
       attributes += fmt::format(R"( {}="{}")", attribute, xml_default(*entry));
     } else if (entry->kind != Kind::kSwitch) {
@@ -156,7 +156,7 @@ std::string reference_tables() {
     page += fmt::format("| `{}`{} | {}{} | {} | {} | {} |\n", entry.variable,
                         has_rule(entry, config::kXmlDecides) ? " †" : "",
                         has_rule(entry, config::kInverted) ? "not " : "", in_code(entry.xml), form_of(entry),
-                        in_code(readable_value(entry, entry.default_value)), entry.meaning);
+                        in_code(readable_value(entry, entry.default_value)), config::meaning_of(entry));
   }
   return page;
 }

@@ -74,7 +74,7 @@ void print_settings() {
   for (const config::SettingInfo& entry : config::kSettings) {
     const config::Topic& topic = topic_of(entry);
     if (&entry == &config::kSettings[topic.first_row]) fmt::print(".SS {}\n", roff(topic.title));
-    fmt::print(".TP\n.B {}\n{}.\n", entry.variable, roff(entry.meaning));
+    fmt::print(".TP\n.B {}\n{}.\n", entry.variable, roff(config::meaning_of(entry)));
     if (!entry.choices.empty()) fmt::print("One of \\fB{}\\fR.\n", roff(entry.choices));
     if (!entry.default_value.empty()) {
       fmt::print("The default is \\fB{}\\fR.\n", roff(readable_value(entry, entry.default_value)));

@@ -102,7 +102,7 @@ std::string pane_of(const config::Topic& topic) {
     if (&topic_of(entry) != &topic || std::ranges::count(kFixedSettings, entry.name) > 0) continue;
     const bool turns_off = entry.kind == Kind::kSwitch && entry.default_value == "1";
     options += option(fmt::format("{}{}", entry.name, turns_off ? ": off" : ""), entry.variable,
-                      std::string(entry.meaning), field_of(entry));
+                      std::string(config::meaning_of(entry)), field_of(entry));
   }
   return pane(topic.title, options);
 }
