@@ -1,5 +1,5 @@
-# find_package(Extrae) gives Extrae::extrae, Extrae::extrae_static and, if Java was built, Extrae_JAR. A project that
-# has enabled Fortran also gets Extrae::fortran and Extrae::fortran_static.
+# find_package(Extrae) gives Extrae::extrae, Extrae::extrae_static, Extrae::tracy and, if Java was built, Extrae_JAR. A
+# project that has enabled Fortran also gets Extrae::fortran and Extrae::fortran_static.
 
 # Links are resolved first: where /lib leads to /usr/lib, the prefix is not /.
 get_filename_component(Extrae_PREFIX "${CMAKE_CURRENT_LIST_DIR}" REALPATH)

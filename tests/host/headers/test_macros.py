@@ -267,6 +267,61 @@ def test_the_classes_and_a_coroutine(sandbox, build, family):
 
 def test_disabled_spans_need_no_library(sandbox, build):
     build("gcc", CXX20, HERE / "spans.cpp", "-DEXTRAE_DISABLE", "-pthread", library=False)
+
+
+def build_for_tracy(build, prefix, family, language, source, *options, library=True):
+    build(family, language, HERE / "tracy" / source, f"-I{prefix}/include/extrae/compat", *options, library=library)
+
+
+def calls(trace):
+    named = [(index, each) for index, each in enumerate(trace.slices) if each.type == "Region"]
+    return [(trace.threads[each.thread], each.name, trace.arguments.get(index, {})) for index, each in named]
+
+
+@pytest.mark.parametrize(("family", "standard"), [("gcc", "c++17"), ("clang", "c++11")])
+def test_tracys_macros_record(sandbox, build, prefix, family, standard):
+    build_for_tracy(
+        build, prefix, family, ["-x", "c++", f"-std={standard}"], "zones.cpp", "-DTRACY_ENABLE", "-DTRACY_FIBERS"
+    )
+    assert sandbox.run(sandbox / "app").stdout == "0"
+    trace = traced(sandbox)
+    found = calls(trace)
+    update = next(name for _, name, _ in found if "World::update" in name)
+    assert found == [
+        *(
+            call
+            for number in (1, 2)
+            for call in [
+                ("Frame", "Frame", {"frame": number}),
+                ("app", update, {"value": number, "text": "first", "text2": "second"}),
+                ("app", "physics", {"value": str(2**64 - 1), "name": f"body {number}"}),
+            ]
+        ),
+        ("app", "made 1", {}),
+        ("job", "on a fiber", {}),
+        ("app", "Wait for the world", {"held_in": "hold"}),
+    ]
+    assert [mark.text for mark in trace.marks] == ["made", "literal"]
+    assert (values(trace, "Bodies"), values(trace, "Energy")) == ([1, 2, 7], [0.5, 0.5])
+    assert {trace.threads[each.thread] for each in trace.counters if each.type == "Bodies"} == {"Plots"}
+    assert "Holder" in trace.threads
+
+
+@pytest.mark.parametrize("family", ["gcc", "clang"])
+def test_tracys_c_macros_record(sandbox, build, prefix, family):
+    build_for_tracy(build, prefix, family, C, "zones.c", "-DTRACY_ENABLE")
+    trace = traced(sandbox)
+    assert calls(trace) == [
+        ("app", "main", {"text": "one", "text2": "two"}),
+        ("app", "inner", {"text": "own", "value": 5}),
+        ("Load", "Load", {"frame": 1}),
+    ]
+    assert ([mark.text for mark in trace.marks], values(trace, "Items")) == (["hello"], [3])
+
+
+@pytest.mark.parametrize(("language", "source"), [(C, "zones.c"), (CXX, "zones.cpp")])
+def test_tracys_macros_need_no_library_unless_they_are_enabled(sandbox, build, prefix, language, source):
+    build_for_tracy(build, prefix, "gcc", language, source, "-Wno-unused-parameter", "-pthread", library=False)
     sandbox.run(sandbox / "app", EXTRAE_OUTPUT="out.pftrace")
     assert not (sandbox / "out.pftrace").exists()
 
@@ -285,3 +340,10 @@ def test_what_would_be_remembered_or_lost_does_not_compile(sandbox, prefix, lang
     (sandbox / "f.c").write_text(f"#include <extrae/macros.h>\nvoid f(const char* name) {{ {body} }}\n")
     command = [driver("gcc", language), *STRICT, *language, f"-I{prefix}/include", "-fsyntax-only", "f.c"]
     assert complaint in sandbox.run(*command, status=1, LC_ALL="C").stderr
+
+
+def test_one_report_names_the_solvers_slow_step(sandbox, build):
+    build("gcc", CXX, SAMPLES / "solver/solver.cpp", "-O1")
+    sandbox.run("extrae", "run", "-o", "solver.prv", "--", "./solver")
+    lines = sandbox.run("extrae", "report", "solver.prv").stdout.splitlines()
+    assert any("step" in line and "cycle=317 dt=2500" in line for line in lines), lines
