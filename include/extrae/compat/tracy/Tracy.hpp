@@ -14,6 +14,7 @@
 
 namespace tracy {
 enum class PlotFormatType : unsigned char { Number, Memory, Percentage };
+enum class MessageSeverity : unsigned char { Trace, Debug, Info, Warning, Error, Fatal };
 }  // namespace tracy
 
 #define TracyConcat(left, right) EXTRAE_TRACY_JOIN_(left, right)
@@ -25,6 +26,9 @@ enum class PlotFormatType : unsigned char { Number, Memory, Percentage };
 #endif
 #ifndef TracyLine
 #define TracyLine __LINE__
+#endif
+#ifndef TRACY_CALLSTACK
+#define TRACY_CALLSTACK 0
 #endif
 #define TracyNoop EXTRAE_TRACY_IGNORE_(0)
 
@@ -106,6 +110,8 @@ enum class PlotFormatType : unsigned char { Number, Memory, Percentage };
 #define TracyMessageLS(text, depth) TracyMessageLC(text, depth)
 #define TracyMessageCS(text, size, color, depth) TracyMessageC(text, size, EXTRAE_TRACY_BESIDE_(depth, color))
 #define TracyMessageLCS(text, color, depth) TracyMessageLC(text, EXTRAE_TRACY_BESIDE_(depth, color))
+#define TracyLogString(severity, color, depth, ...) \
+  EXTRAE_TRACY_((EXTRAE_TRACY_IGNORE_(severity, color, depth), ::tracy::log_(__VA_ARGS__)))
 #define TracyAppInfo(text, size) TracyMessage(text, size)
 
 #define TracyFiberEnter(name) EXTRAE_TRACY_FIBERS_(extrae_tracy_enter_fiber_(name))

@@ -112,6 +112,9 @@ class ScopedZone {
   unsigned values_ = 0;
 };
 
+inline void log_(const char* text) { extrae_tracy_mark_(text); }
+inline void log_(size_t size, const char* text) { extrae_tracy_message_(text, size); }
+
 template <typename Number>
 void plot_(const char* name, Number value) {
   if (std::is_floating_point<Number>::value) {
