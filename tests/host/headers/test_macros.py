@@ -1,5 +1,6 @@
 """The public headers, used as programs use them: against an install, with both compilers and strict warnings."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -293,13 +294,13 @@ def test_tracys_macros_record(sandbox, build, prefix, family, standard):
             for number in (1, 2)
             for call in [
                 ("Frame", "Frame", {"frame": number}),
-                ("app", update, {"value": number, "text": "first", "text2": "second"}),
-                ("app", "physics", {"value": str(2**64 - 1), "name": f"body {number}"}),
+                ("Thread 1", update, {"value": number, "text": "first", "text2": "second"}),
+                ("Thread 1", "physics", {"value": str(2**64 - 1), "name": f"body {number}"}),
             ]
         ),
-        ("app", "made 1", {}),
+        ("Thread 1", "made 1", {}),
         ("job", "on a fiber", {}),
-        ("app", "Wait for the world", {"held_in": "hold"}),
+        ("Thread 1", "Wait for the world", {"held_in": "hold"}),
     ]
     assert [mark.text for mark in trace.marks] == ["made", "literal"]
     assert (values(trace, "Bodies"), values(trace, "Energy")) == ([1, 2, 7], [0.5, 0.5])
@@ -312,8 +313,8 @@ def test_tracys_c_macros_record(sandbox, build, prefix, family):
     build_for_tracy(build, prefix, family, C, "zones.c", "-DTRACY_ENABLE")
     trace = traced(sandbox)
     assert calls(trace) == [
-        ("app", "main", {"text": "one", "text2": "two"}),
-        ("app", "inner", {"text": "own", "value": 5}),
+        ("Thread 1", "main", {"text": "one", "text2": "two"}),
+        ("Thread 1", "inner", {"text": "own", "value": 5}),
         ("Load", "Load", {"frame": 1}),
     ]
     assert ([mark.text for mark in trace.marks], values(trace, "Items")) == (["hello"], [3])
@@ -344,6 +345,6 @@ def test_what_would_be_remembered_or_lost_does_not_compile(sandbox, prefix, lang
 
 def test_one_report_names_the_solvers_slow_step(sandbox, build):
     build("gcc", CXX, SAMPLES / "solver/solver.cpp", "-O1")
-    sandbox.run("extrae", "run", "-o", "solver.prv", "--", "./solver")
-    lines = sandbox.run("extrae", "report", "solver.prv").stdout.splitlines()
-    assert any("step" in line and "cycle=317 dt=2500" in line for line in lines), lines
+    sandbox.run("extrae", "run", "-o", "solver.prv", "--", "./app")
+    report = sandbox.run("extrae", "report", "solver.prv").stdout
+    assert re.search(r"  step .* solve\n +attributes: cycle=317 dt=2500\n +cause attributes: .*sweeps=\d{5}", report)

@@ -15,6 +15,8 @@
 namespace tracy {
 enum class PlotFormatType : unsigned char { Number, Memory, Percentage };
 enum class MessageSeverity : unsigned char { Trace, Debug, Info, Warning, Error, Fatal };
+inline void StartupProfiler() {}
+inline void ShutdownProfiler() {}
 }  // namespace tracy
 
 #define TracyConcat(left, right) EXTRAE_TRACY_JOIN_(left, right)

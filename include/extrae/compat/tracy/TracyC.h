@@ -112,6 +112,8 @@ EXTRAE_TRACY_INLINE_ void extrae_tracy_next_value_(TracyCZoneCtx zone, uint64_t 
 #define TracyCLockAfterTryLock(...) EXTRAE_TRACY_C_IGNORE_(__VA_ARGS__)
 #define TracyCLockMark(...) EXTRAE_TRACY_C_IGNORE_(__VA_ARGS__)
 #define TracyCLockCustomName(...) EXTRAE_TRACY_C_IGNORE_(__VA_ARGS__)
+#define ___tracy_startup_profiler() ((void)0)
+#define ___tracy_shutdown_profiler() ((void)0)
 #define TracyCLockAnnounce(lock) EXTRAE_TRACY_((lock) = NULL;)
 
 #endif
