@@ -71,8 +71,8 @@ bool Condition::is_met_by(const attributes::Value& value) const {
   if (relation_[0] == '=') return equals(value);
   if (relation_[0] == '!') return !equals(value);
   const std::partial_ordering order = compared(value);
-  return std::is_eq(order) ? relation_.ends_with('=')
-                           : (relation_[0] == '<' ? std::is_lt(order) : std::is_gt(order));
+  if (std::is_eq(order)) return relation_.ends_with('=');
+  return relation_[0] == '<' ? std::is_lt(order) : std::is_gt(order);
 }
 
 Conditions::Conditions(const std::vector<std::string>& texts, model::Trace& trace) {
@@ -96,7 +96,8 @@ Conditions::Conditions(const std::vector<std::string>& texts, model::Trace& trac
     ever_met |= met;
     return met;
   };
-  inheritance_.emplace(trace, evaluate, [](uint64_t own, uint64_t inherited) { return own | inherited; });
+  inheritance_ = std::make_unique<attributes::Inheritance>(
+      trace, evaluate, [](uint64_t own, uint64_t inherited) { return own | inherited; });
   for (size_t index = 0; index < conditions_.size(); ++index) {
     if ((with_key >> index & 1) == 0)
       throw NothingLeft(names.lack_of(conditions_[index].key(), "call or mark"));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,7 +44,7 @@ class Conditions {
 
  private:
   std::vector<Condition> conditions_;
-  std::optional<attributes::Inheritance> inheritance_;
+  std::unique_ptr<attributes::Inheritance> inheritance_;
 };
 
 }  // namespace extrae::filter

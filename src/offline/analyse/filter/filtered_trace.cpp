@@ -65,7 +65,7 @@ FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Find
   Plan& plan = *plan_;
   plan.numbers = select_tasks(choice.tasks, header_);
   if (!choice.rules.empty()) plan.rules.emplace(choice.rules, plan.input, findings);
-  if (!choice.conditions.empty()) plan.conditions.emplace(choice.conditions, input);
+  if (!choice.conditions.empty()) plan.conditions = std::make_unique<Conditions>(choice.conditions, input);
   if (const uint64_t least = choice.min_duration ? choice.min_duration->within(plan.input.duration) : 0) {
     LongRegionFinder finder(plan.window, least, plan.long_regions.emplace(kSortMemory));
     input.replay(finder);

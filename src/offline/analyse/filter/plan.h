@@ -1,6 +1,7 @@
 // A choice worked out for one trace. Every replay follows it, and so gives the same records.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -27,7 +28,7 @@ struct Plan {
   NamePatterns unwanted_regions{choice.excluded_regions};
   Renumbering numbers{};
   std::optional<RegionRules> rules{};
-  std::optional<Conditions> conditions{};
+  std::unique_ptr<Conditions> conditions{};
   std::optional<LongRegions> long_regions{};
   // By communicator and in order, the collectives of which some task's part is dropped. The first replay
   // finds them.

@@ -10,6 +10,7 @@ struct Spread {
   uint64_t threads = 0;
   uint64_t most = 0;  // on one of them
   bool has_shared_row = false;
+  bool has_spans = false;
   bool has_no_thread = false;  // as a span, or as a workflow's process
 };
 
@@ -20,6 +21,7 @@ std::vector<Spread> spreads_of(const TableInput& input) {
     const auto [thread, region] = totals.thread_regions.key(index);
     Spread& spread = spreads[region];
     const model::Thread& row = input.header.topology.threads[thread];
+    if (row.holds_spans) spread.has_spans = true;
     if (row.count > 1) spread.has_shared_row = true;
     if (row.holds_spans || input.header.is_workflow_row(thread)) spread.has_no_thread = true;
     ++spread.threads;
@@ -114,6 +116,7 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
   }
   const std::vector<Spread> spreads = spreads_of(input);
   uint64_t unmeasured_calls = 0;
+  bool has_spans = false;
   for (const uint32_t index : order) {
     const model::RegionTotals& region = regions[index];
     unmeasured_calls += region.unmeasured_calls;
@@ -122,6 +125,7 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
       continue;
     }
     const Spread& spread = spreads[index];
+    has_spans = has_spans || spread.has_spans;
     const double mean =
         static_cast<double>(region.inclusive) / static_cast<double>(std::max<uint64_t>(spread.threads, 1));
     const bool knows_threads = region.knows_its_threads && !spread.has_shared_row && !spread.has_no_thread;
@@ -141,6 +145,8 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
          cpu_time_within({region.inclusive, region.on_cpu, region.off_cpu}, region.inclusive)});
   }
   if (table.rows.empty()) table.notes.emplace_back(kNoRegions);
+  if (has_spans)
+    table.notes.emplace_back("A span runs on no thread, so its region has no share and no CPU time here.");
   note_overflow(regions, "regions", table);
   note_of("The times of a call leave out ", unmeasured_calls, "call",
           " whose beginning or end the trace lacks, or cannot tell from another's.", table);

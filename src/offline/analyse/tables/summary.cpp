@@ -77,6 +77,15 @@ Table failures_among(Table processes) {
   return processes;
 }
 
+// Flows within a task, such as an executor's, are none.
+bool has_traffic(const Totals& totals) {
+  const auto& pairs = totals.task_pairs;
+  for (uint32_t index = 1; index < pairs.end(); ++index) {
+    if (pairs.key(index).first != pairs.key(index).second || pairs[index].all.bytes > 0) return true;
+  }
+  return pairs.has_overflowed();
+}
+
 Table findings_table(const io::Findings& findings) {
   Table table{"findings", "Losses, repairs and notes", {{"kind"}, {"text"}}};
   for (const auto& [severity, kind] : {std::pair(io::Severity::kDamage, "damage"),
@@ -119,7 +128,7 @@ Table summary_table(const TableInput& input) {
 
   Table pairs = task_pair_table(input, kMostOfOthers);
   keep_columns(pairs, {"sender", "receiver", "count", "bytes", "sender_name", "receiver_name"});
-  add_part(std::move(pairs), kMostOfOthers, summary);
+  if (has_traffic(input.totals)) add_part(std::move(pairs), kMostOfOthers, summary);
   if (input.whole_totals.is_parallel && !input.header.is_workflow) {
     Table efficiency = efficiency_table(input);
     keep_columns(efficiency, {"scope", "parallel_efficiency_percent", "load_balance_percent",

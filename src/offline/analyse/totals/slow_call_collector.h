@@ -2,6 +2,8 @@
 // so each adds up its callees. span_collector.cpp has the part that follows spans.
 #pragma once
 
+#include <algorithm>
+
 #include "offline/analyse/attributes/attribute_text.h"
 #include "offline/analyse/attributes/span_map.h"
 #include "offline/analyse/totals/call_cpu.h"
@@ -77,10 +79,8 @@ class SlowCallCollector {
   bool is_span(const model::Slice& slice) { return calls_[slice].links && calls_[slice].links->span; }
   OfRegion& region_of(const model::Slice& slice) { return regions_[calls_[slice].region]; }
   static bool has_description(const model::Slice& slice) {
-    for (const model::Attribute& attribute : slice.attributes) {
-      if (attributes::describes_call(*attribute.key)) return true;
-    }
-    return false;
+    return std::ranges::any_of(
+        slice.attributes, [](const model::Attribute& each) { return attributes::describes_call(*each.key); });
   }
 
   static void replace_longest(Visit& longest, const Call& call);

@@ -33,14 +33,14 @@ void SpanTimes::begin_callee(const model::Slice& callee, uint64_t time) {
   pass_time(time);
   auto open = std::ranges::find(open_, callee.region, &OpenRegion::region);
   if (open == open_.end()) open = open_.insert(open, {callee.region, time, {}});
-  open->calls.push_back(&callee);
+  open->calls[callee.number] = &callee;
 }
 
 void SpanTimes::end_callee(const model::Slice& callee, uint64_t time, Visit visit) {
   pass_time(time);
   const auto open = std::ranges::find(open_, callee.region, &OpenRegion::region);
   callees_.add(callee.region, time - std::exchange(open->since, time), std::move(visit));
-  open->calls.erase(std::ranges::find(open->calls, &callee));
+  open->calls.erase(callee.number);
   if (open->calls.empty()) open_.erase(open);
 }
 
@@ -57,7 +57,9 @@ void SpanTimes::add_queued(uint64_t since) {
 
 std::vector<const model::Slice*> SpanTimes::open_callees() const {
   std::vector<const model::Slice*> all;
-  for (const OpenRegion& open : open_) all.insert(all.end(), open.calls.begin(), open.calls.end());
+  for (const OpenRegion& open : open_) {
+    for (const auto& [number, call] : open.calls) all.push_back(call);
+  }
   return all;
 }
 

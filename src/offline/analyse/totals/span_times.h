@@ -2,6 +2,7 @@
 // threads are in that, so no share passes the whole.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "offline/analyse/totals/callees.h"
@@ -29,8 +30,8 @@ class SpanTimes {
  private:
   struct OpenRegion {
     model::Region region;
-    uint64_t since;  // the time before it has been given to the region
-    std::vector<const model::Slice*> calls;
+    uint64_t since;                                 // the time before it has been given to the region
+    std::map<uint64_t, const model::Slice*> calls;  // by number
   };
 
   struct Gap {

@@ -225,6 +225,20 @@ def test_a_span_is_explained_by_the_work_for_it_on_all_threads(sandbox):
     assert computing["cause"].startswith("(own time")
 
 
+def test_spans_and_flows_are_not_the_threads_time_or_traffic(sandbox):
+    program = """
+        spans = [Span("request") for _ in range(9)]
+        send(0, 1, 0), receive(0, 1, 0)
+        spans[0].query("q", 0.05)
+        [span.end() for span in spans]
+        """
+    tables = report(sandbox, record(sandbox, program), "summary", "regions")
+    request, query = tables["regions"]["rows"]
+    assert (request["calls"], request["share_percent"], request["threads"]) == (9, None, None)
+    assert query["share_percent"] >= 100 * query["exclusive_ns"] / tables["summary"]["rows"][0]["duration_ns"] - 0.01
+    assert "comm" not in tables["summary"]["parts"]
+
+
 def test_a_call_that_was_open_at_a_kill_has_a_lower_bound(sandbox):
     program = """
         for number in range(3):
