@@ -5,7 +5,7 @@
 
 namespace extrae::report {
 
-uint32_t Callees::make_room() {
+[[gnu::noinline]] uint32_t Callees::make_room() {
   if (count_ == kMost)
     return static_cast<uint32_t>(std::ranges::min_element(all_, {}, &Callee::time) - all_.begin());
   all_.resize(++room_);

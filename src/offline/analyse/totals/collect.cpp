@@ -27,7 +27,8 @@ class Collector final : public model::Sink {
         processes_(totals),
         lives_until_(header.topology.threads.size()) {}
 
-  void begin(const model::Slice& slice) override {
+  // Most slices are only regions, for which calls to the collectors would take longer than the work.
+  [[gnu::flatten]] void begin(const model::Slice& slice) override {
     const model::Category& category = slice.category();
     const model::Region region = needs_.renaming != nullptr ? needs_.renaming->begin(slice) : slice.region;
     const uint32_t index = takes_region(slice) ? regions_.begin(slice, region) : kOther;
@@ -40,7 +41,7 @@ class Collector final : public model::Sink {
     if (needs_.slow_calls > 0) slow_calls_.annotate(slice, time);
   }
 
-  void end(const model::Slice& slice, const model::End& end) override {
+  [[gnu::flatten]] void end(const model::Slice& slice, const model::End& end) override {
     if (end.cause == model::End::Cause::kEndOfTrace) [[unlikely]] {
       end_left_open(slice, end);
     } else {

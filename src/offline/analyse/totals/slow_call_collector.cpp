@@ -33,7 +33,7 @@ SlowCallCollector::Links& SlowCallCollector::links_of(const model::Slice& slice)
   return *links;
 }
 
-void SlowCallCollector::replace_longest(Visit& longest, const Call& call) {
+[[gnu::noinline]] void SlowCallCollector::replace_longest(Visit& longest, const Call& call) {
   longest.attributes = nullptr;
   longest.cause = call.callees.cause_beside({});
 }

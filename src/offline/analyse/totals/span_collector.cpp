@@ -6,7 +6,7 @@
 
 namespace extrae::report {
 
-void SlowCallCollector::link(const model::Slice& slice) {
+[[gnu::noinline]] void SlowCallCollector::link(const model::Slice& slice) {
   using Meaning = model::Key::Meaning;
   if (const auto* number = model::find_attribute<int64_t>(slice.attributes, Meaning::kSpan)) {
     begin_span(slice, *number);

@@ -12,7 +12,7 @@ HOSTILE = '</script><img src=x onerror=alert(1)>\n"a" & \\b'
 
 def search(viewer, query):
     viewer.page.fill("#search", query)
-    return viewer.text("#matches")
+    return viewer.page.text_content("#matches")
 
 
 def select(viewer, query):
