@@ -20,7 +20,7 @@ inline namespace EXTRAE_NAMESPACE_ {
 template <typename Awaitable>
 class [[nodiscard]] Across {
  public:
-  Across(Work& work, Awaitable&& awaitable)
+  Across(SpanWork& work, Awaitable&& awaitable)
       : work_(work), awaiter_(awaiter_of(std::forward<Awaitable>(awaitable))) {}
 
   bool await_ready() { return awaiter_.await_ready(); }
@@ -47,14 +47,14 @@ class [[nodiscard]] Across {
     }
   }
 
-  Work& work_;
+  SpanWork& work_;
   decltype(awaiter_of(std::declval<Awaitable>())) awaiter_;
   bool must_enter_ = false;
 };
 
 // Awaits the same as `awaitable`. If that suspends, the work is left before and entered again after.
 template <typename Awaitable>
-Across<Awaitable> across(Work& work, Awaitable&& awaitable) {
+Across<Awaitable> across(SpanWork& work, Awaitable&& awaitable) {
   return {work, std::forward<Awaitable>(awaitable)};
 }
 

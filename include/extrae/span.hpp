@@ -18,12 +18,12 @@ namespace extrae {
 inline namespace EXTRAE_NAMESPACE_ {
 
 // While it lives, the calling thread works for a span, and the regions that it enters belong to that span.
-class [[nodiscard]] Work {
+class [[nodiscard]] SpanWork {
  public:
-  explicit Work(extrae_span_t span) noexcept : span_(span) { enter(); }
-  ~Work() { leave(); }
-  Work(const Work&) = delete;
-  Work& operator=(const Work&) = delete;
+  explicit SpanWork(extrae_span_t span) noexcept : span_(span) { enter(); }
+  ~SpanWork() { leave(); }
+  SpanWork(const SpanWork&) = delete;
+  SpanWork& operator=(const SpanWork&) = delete;
 
   // For around a suspension: leave on one thread, and enter again on any. Each does nothing a second time.
   void leave() noexcept { EXTRAE_CALL_(if (work_.span != 0) Extrae_leave_span(std::exchange(work_, {}))); }
@@ -37,22 +37,22 @@ class [[nodiscard]] Work {
 
 // What SpanRef::wrap gives. It can be copied, or called as a constant, if the callable can.
 template <typename Callable>
-class Task {
+class WrappedTask {
  public:
   // Region 0 is none.
-  Task(extrae_span_t span, extrae_region_t region, Callable callable)
+  WrappedTask(extrae_span_t span, extrae_region_t region, Callable callable)
       : callable_(std::move(callable)), span_(span), region_(region), made_ns_(region != 0 ? now_ns() : 0) {}
 
   template <typename... Arguments, typename Same = Callable>
   std::invoke_result_t<Same&, Arguments...> operator()(Arguments&&... arguments) {
-    const Work work(span_);
+    const SpanWork work(span_);
     const Scope scope = begin();
     return callable_(std::forward<Arguments>(arguments)...);
   }
   template <typename... Arguments, typename Same = Callable,
             typename = std::enable_if_t<std::is_invocable_v<const Same&, Arguments...>>>
   decltype(auto) operator()(Arguments&&... arguments) const {
-    const Work work(span_);
+    const SpanWork work(span_);
     const Scope scope = begin();
     return callable_(std::forward<Arguments>(arguments)...);
   }
@@ -96,7 +96,7 @@ class SpanRef {
     return *this;
   }
 
-  Work enter() const noexcept { return Work(id_); }
+  SpanWork enter() const noexcept { return SpanWork(id_); }
 
   // For a pool: calling the result works for this span, in a region with the time since this call as
   // queued_ns.
@@ -119,7 +119,7 @@ class SpanRef {
 
   template <typename Callable>
   auto task(extrae_region_t region, Callable&& callable) const {
-    return Task<std::decay_t<Callable>>(id_, region, std::forward<Callable>(callable));
+    return WrappedTask<std::decay_t<Callable>>(id_, region, std::forward<Callable>(callable));
   }
 
   extrae_span_t id_ = 0;

@@ -1,6 +1,7 @@
 #include "host/api/attribute_records.h"
 
 #include <array>
+#include <utility>
 
 #include "shared/platform/text.h"
 
@@ -48,7 +49,7 @@ std::byte* put_attributes(std::byte* at, const std::byte* end, uint64_t offset, 
   const size_t wrapping = size_of_place(subject) + size_of_call(subject);
   for (const extrae_attribute_t& attribute : attributes) {
     if (!has_value(attribute)) continue;
-    if (static_cast<size_t>(end - at) < wrapping) return nullptr;
+    if (std::cmp_less(end - at, wrapping)) return nullptr;
     std::byte* after = put_attribute(at + wrapping, end, wrapping == 0 ? offset : 0, attribute);
     if (after == nullptr) return nullptr;
     wrap(at, offset, subject, after - at - wrapping);

@@ -115,10 +115,10 @@ uint32_t define_key(std::string_view name) {
     define(process, Tag::kKey, bytes_of(format::Key{kSharedKey}), {"(too many keys)"});
     return kSharedKey;
   }
-  const uint32_t key = format::kFirstProgramKey + key_count++;
-  define(process, Tag::kKey, bytes_of(format::Key{key}), {name});
-  keys.find_or_add(hash, key);
-  return key;
+  const uint32_t number = format::kFirstProgramKey + key_count++;
+  define(process, Tag::kKey, bytes_of(format::Key{number}), {name});
+  keys.find_or_add(hash, number);
+  return number;
 }
 
 uint32_t define_category_number(std::string_view name) {

@@ -8,8 +8,9 @@ namespace extrae::runtime {
 constinit thread_local ThreadState this_thread;
 
 static_assert(offsetof(ThreadState, innermost_call) == 0);
-// NOLINTNEXTLINE(readability-identifier-naming): it is declared in extrae/detail/scopes.h
+// NOLINTBEGIN(readability-identifier-naming): extrae/detail/scopes.h declares it
 extern "C" [[gnu::visibility("default"),
              gnu::alias("_ZN6extrae7runtime11this_threadE")]] __thread uint32_t Extrae_innermost_call_;
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace extrae::runtime

@@ -59,7 +59,7 @@ Calls calls();
 inline constexpr unsigned kTypes = 4;
 
 // 32 bytes that the compiler knows nothing about.
-inline const std::string kText = "select * from orders where id=42";
+inline const std::string query = "select * from orders where id=42";
 
 // Four types in turn, with values that count up or that fill 64 bits at random. No value is 0.
 template <typename Event>

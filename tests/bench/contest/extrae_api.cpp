@@ -20,11 +20,11 @@ contest::Calls calls_with_attributes(const contest::Lifecycle& on) {
     benchmark::ClobberMemory();  // as the work in it would
   };
   const auto span = [](uint64_t) {
-    static const extrae::Region kRequest("request");
-    const extrae::Span whole(kRequest);
+    static const extrae::Region request("request");
+    const extrae::Span whole(request);
   };
   return {{"scope with integer", {on, [](uint64_t count) { EXTRAE_SCOPE("work", "n", count); }}},
-          {"scope with text", {on, [](uint64_t) { EXTRAE_SCOPE("work", "sql", contest::kText); }}},
+          {"scope with text", {on, [](uint64_t) { EXTRAE_SCOPE("work", "sql", contest::query); }}},
           {"scope, tracing off", {{}, in_io}},
           {"scope, category disabled", {{start_without_io, Extrae_fini}, in_io}},
           {"span", {on, span}}};

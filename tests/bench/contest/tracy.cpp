@@ -15,7 +15,7 @@ contest::Calls contest::calls() {
   };
   const auto with_text = [](uint64_t) {
     ZoneScopedN("work");
-    ZoneText(kText.data(), kText.size());
+    ZoneText(query.data(), query.size());
   };
   all.insert({{"scope with integer", {{}, with_value}}, {"scope with text", {{}, with_text}}});
   return all;
