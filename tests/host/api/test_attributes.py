@@ -33,7 +33,8 @@ def categories(trace, name="call"):
 
 def table(sandbox, name):
     report = sandbox.run("extrae", "report", ".", "--table", name, "--format", "csv")
-    return list(csv.DictReader(report.stdout.splitlines())), report.stderr
+    warnings = [line for line in report.stderr.splitlines() if not line.startswith("extrae: info:")]
+    return list(csv.DictReader(report.stdout.splitlines())), warnings
 
 
 @pytest.mark.parametrize("clock", ["auto", "monotonic"], ids=["fast paths", "slow paths"])
@@ -96,7 +97,7 @@ def test_a_switch_never_parts_the_ends_of_a_call(sandbox, program):
     recorded = int(sandbox.run(program, "switched", EXTRAE_ON="1").stdout)
     rows, warnings = table(sandbox, "regions")
     assert 0 < recorded < 8000
-    assert (warnings, [(row["region"], int(row["calls"])) for row in rows]) == ("", [("flush", recorded)])
+    assert (warnings, [(row["region"], int(row["calls"])) for row in rows]) == ([], [("flush", recorded)])
 
 
 def test_what_is_meant_for_a_skipped_call_goes_to_no_other(sandbox, program):
@@ -120,4 +121,4 @@ def test_a_profile_counts_spans_and_scopes_on_tracks(sandbox, program, case, sta
     rows, warnings = table(sandbox, "tree")
     paths = {(row["region"], int(row["depth"])): int(row["calls"]) for row in rows}
     assert paths == dict.fromkeys((("request", 0), ("query", 0), ("fiber", 0), ("step", 1)), 3000)
-    assert status != 0 or warnings == ""
+    assert status != 0 or warnings == []
