@@ -1,6 +1,7 @@
 #include "offline/classic/types.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "offline/classic/reserved.h"
 #include "offline/io/text_store.h"
@@ -21,7 +22,7 @@ std::string Types::name_of(uint32_t type) const {
 std::optional<std::string> Types::text_of(Event event) const {
   if (texts == nullptr || event.value < 1) return std::nullopt;
   const uint32_t group = texts->count(event.type) > 0 ? event.type : (*this)[event.type].copy_of;
-  if (group == 0 || event.value > texts->count(group)) return std::nullopt;
+  if (group == 0 || std::cmp_greater(event.value, texts->count(group))) return std::nullopt;
   return texts->text(group, static_cast<uint32_t>(event.value));
 }
 

@@ -54,7 +54,7 @@ class Keys {
   };
   struct Hash {
     size_t operator()(const Use& use) const noexcept {
-      return (uint64_t{use.source} << 32 | use.key) * 0x9E3779B97F4A7C15U + use.described * 4 +
+      return (uint64_t{use.source} << 32 | use.key) * 0x9E3779B97F4A7C15U + uint64_t{use.described} * 4 +
              use.value_type;
     }
   };

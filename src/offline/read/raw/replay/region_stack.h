@@ -97,7 +97,7 @@ class RegionStack {
     return {found != open_.rend() && found->call != 0 ? &*found : nullptr};
   }
   Found find_call(uint32_t region, uint32_t call) const {
-    const auto found = std::find_if(open_.rbegin(), open_.rend(), [&](const OpenRegion& open) {
+    const auto found = std::ranges::find_if(open_.rbegin(), open_.rend(), [&](const OpenRegion& open) {
       return open.region == region && open.call == call;
     });
     if (found == open_.rend() || call == 0) return {};

@@ -108,7 +108,7 @@ class Surveyor {
     uint64_t events = 0;
     Gaps gaps;
     const uint32_t first_text = survey_.texts.values.size();
-    previous_.reset();
+    previous_ = {};
     // Most records need only be counted: regions too, unless some stand for states.
     const bool has_calls = definitions_.regions.has_calls();
     const auto is_plain = [&, has_calls](Tag tag, uint32_t operand) {
@@ -122,7 +122,7 @@ class Surveyor {
       if (follows_gap(cursor)) [[unlikely]] {
         const uint64_t begin = latest_ticks == 0 ? source.start : clock.advance_to(latest_ticks);
         calls.close_all(begin);
-        previous_.reset();
+        previous_ = {};
         gaps.add(begin, clock.advance_to(std::max(latest_ticks, record.ticks)));
       }
       latest_ticks = std::max(latest_ticks, record.ticks);
@@ -250,9 +250,11 @@ class Surveyor {
     record.tag = record.tag == Tag::kTrackEnter ? Tag::kEnter : Tag::kLeaveCall;
     if (!selected_track_) {
       ++malformed_;
-    } else if (const std::optional<TrackRecord> made = track_record(record, source, 0)) {
-      add_to_track(*made, track_key(source, *selected_track_), static_cast<int64_t>(now), now);
+      return;
     }
+    const TrackKey track = track_key(source, *selected_track_);
+    if (const std::optional<TrackRecord> made = track_record(record, source, 0))
+      add_to_track(*made, track, static_cast<int64_t>(now), now);
   }
 
   // An attribute for a mark or a placed span must be sorted directly after it, whatever other threads did.
@@ -261,12 +263,12 @@ class Surveyor {
     record.track = track;
     record.time = time;
     record.recorded = now;
-    const bool follows = previous_ && previous_->track == track;
-    if (record.kind == Kind::kMarkAttribute && !(follows && previous_->kind == Kind::kMark)) return;
+    const bool follows = previous_.track == track;
+    if (record.kind == Kind::kMarkAttribute && (!follows || previous_.kind != Kind::kMark)) return;
     if (record.kind == Kind::kMarkAttribute || (record.kind == Kind::kAttribute && follows &&
-                                                previous_->kind == Kind::kSpan && previous_->time == time)) {
-      record.time = previous_->time;
-      record.recorded = previous_->recorded;
+                                                previous_.kind == Kind::kSpan && previous_.time == time)) {
+      record.time = previous_.time;
+      record.recorded = previous_.recorded;
     } else {
       previous_ = record;
     }
@@ -375,7 +377,7 @@ class Surveyor {
   MessageMatcher matcher_;
   // Of the current stream.
   std::optional<uint64_t> selected_track_;
-  std::optional<TrackRecord> previous_;
+  TrackRecord previous_;
 
   uint64_t malformed_ = 0;
   uint64_t malformed_attributes_ = 0;
