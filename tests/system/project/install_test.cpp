@@ -13,16 +13,17 @@ void install_and_move(const Sandbox& sandbox) {
 TEST_CASE("the libraries export exactly what the headers declare, the Fortran routines and exit") {
   const Sandbox sandbox;
   sandbox.succeed(R"(
-    cc -E -P -I"$SOURCE/include" -include extrae/legacy.h "$SOURCE/include/extrae/interface.h" |
+    cc -E -P -I"$SOURCE/include" -include extrae/legacy.h -include extrae/detail/scopes.h \
+        "$SOURCE/include/extrae/interface.h" |
       grep -oE '\b(Extrae|[A-Z]+trace)_\w+' | sort -u >in_c
     for routine in init fini flush is_initialized shutdown restart set_options get_version {,n}event{,andcounters} \
         define_event_type user_function{,_at_level} function_from_address change_num_threads counters \
         {next,previous}_hwc_set tracing_mode; do
       for name in {extrae,mpitrace,ompitrace,omptrace,seqtrace}_$routine; do printf '%s\n' ${name}{,_,__} ${name^^}; done
-    done | sort - in_c <(echo exit) >declared
+    done | sort - in_c <(printf '%s\n' exit Extrae_fortran_{enter,leave}) >declared
     nm -D --defined-only -j "$BUILD/lib/libextrae.so" | sort | diff declared -
     nm -g --defined-only -j "$BUILD/lib/libextrae.a" | grep -vE '^$|:$' | sort | diff declared -)");
-  CHECK(count_lines(sandbox.read("in_c")) == 197);
+  CHECK(count_lines(sandbox.read("in_c")) == 218);
 }
 
 TEST_CASE("the runtime is small and needs only the C library") {
