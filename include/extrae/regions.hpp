@@ -72,7 +72,7 @@ class [[nodiscard]] Scope {
   [[gnu::always_inline]] void end() noexcept { EXTRAE_CALL_(extrae_end_scope_(&handle_)); }
 
  private:
-  extrae_handle_t_ handle_{0, 0};
+  mutable extrae_handle_t_ handle_{0, 0};  // or gcc keeps a constant scope in memory
 };
 
 }  // namespace EXTRAE_NAMESPACE_

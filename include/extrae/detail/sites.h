@@ -128,7 +128,7 @@ EXTRAE_ALWAYS_INLINE_ extrae_handle_t_ extrae_begin_scope_(extrae_region_t regio
 
 EXTRAE_ALWAYS_INLINE_ void extrae_end_scope_(extrae_handle_t_* handle) {
   if (handle->scope == 0) return;
-  if (EXTRAE_LIKELY_(handle->region != 0)) {
+  if (handle->region != 0) {
     Extrae_end_scope(handle->region, handle->scope);
   } else {
     extrae_end_skipped_(&Extrae_innermost_call_, handle->scope);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 enum color { RED = 3 };
-struct flags {
+struct Flags {
   unsigned low : 3;
 };
 
@@ -28,7 +28,7 @@ static void every_macro(const char* text) {
 }
 
 static void every_type(void) {
-  const struct flags flags = {5};
+  const struct Flags flags = {5};
   char buffer[8] = "abc";
   const char* none = NULL;
   const enum color color = RED;
