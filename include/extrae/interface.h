@@ -223,7 +223,9 @@ typedef struct extrae_interface {
   /* Extrae_scope_attributes. Region 0 is the innermost open one, whatever the scope. Signal-safe. */
   void (*attributes_on)(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
                         const extrae_attribute_t* attributes, unsigned count);
-  /* The same for one value, as fast paths alone. They return 0 to send the caller to attributes_on. */
+  /* The same for one value, as fast paths alone. They return 0 to send the caller to attributes_on. For
+   * the thread's innermost scope, if `region` names it, they are a part of its beginning and read no clock.
+   */
   int (*try_integer_attribute)(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
                                extrae_key_t key, int64_t value);
   int (*try_real_attribute)(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,

@@ -20,42 +20,36 @@ constinit thread_local uint32_t skipped_span = 0;
   return is_recorded(scope) && !runtime::is_excluded(region);
 }
 
-// On its own thread an attribute follows its region in the stream, so it needs no time. But where the kernel
-// does not wipe a child's gate, only the time shows that a fork may have happened.
-template <typename Write>
-[[gnu::always_inline]] inline bool try_untimed(uint32_t gate, Write write) {
-  return !runtime::must_check_for_fork() &&
-         runtime::try_record<false>(gate, [&](format::ChunkBuilder& chunk) __attribute__((always_inline)) {
-           return chunk.try_write_untimed(write);
-         });
-}
-
 [[gnu::noinline]] bool try_attributes(uint32_t gate, const Subject& subject, Attributes attributes) {
-  const auto write = [&](std::byte* at, const std::byte* end, uint64_t offset) {
-    return put_attributes(at, end, offset, subject, attributes);
-  };
-  if (subject.track == 0) return try_untimed(gate, write);
   return runtime::try_record<false>(gate, [&](format::ChunkBuilder& chunk) {
-    if (chunk.selected_track() != subject.track) runtime::follow_other_threads();
-    return chunk.try_write(platform::read_cpu_counter(), write);
+    if (subject.track != 0 && chunk.selected_track() != subject.track) runtime::follow_other_threads();
+    return chunk.try_write(platform::read_cpu_counter(),
+                           [&](std::byte* at, const std::byte* end, uint64_t offset) {
+                             return put_attributes(at, end, offset, subject, attributes);
+                           });
   });
 }
 
-// True if nothing is left to do.
+// True if nothing is left to do. One that comes with the beginning of the innermost scope needs no time. But
+// where the kernel does not wipe a child's gate, only the time shows that a fork may have happened.
 [[gnu::always_inline]] inline bool try_attribute(extrae_track_t track, extrae_region_t region,
-                                                 extrae_scope_t scope, const extrae_attribute_t& attribute) {
+                                                 extrae_scope_t scope, const extrae_attribute_t& attribute,
+                                                 bool is_with_beginning) {
   const uint32_t gate = runtime::read_gate();
   Subject subject;
   if (gate == runtime::kClosed || !has_value(attribute) || !find_subject(track, region, scope, subject))
     return true;
-  if (track != 0 || subject.call.region != 0) {
+  if (subject.track != 0 || subject.call.region != 0) {
     // Copies, so that the usual case keeps both in registers.
     const extrae_attribute_t copy = attribute;
     return try_attributes(gate, Subject(subject), {&copy, 1});
   }
   const auto write = [&](std::byte* at, const std::byte* end, uint64_t offset)
                          __attribute__((always_inline)) { return put_attribute(at, end, offset, attribute); };
-  return try_untimed(gate, write);
+  return runtime::try_record<false>(gate, [&](format::ChunkBuilder& chunk) __attribute__((always_inline)) {
+    const bool needs_time = !is_with_beginning || runtime::must_check_for_fork();
+    return chunk.try_write(needs_time ? platform::read_cpu_counter() : chunk.base_reading(), write);
+  });
 }
 
 [[gnu::noinline]] void add_attributes(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
@@ -65,7 +59,7 @@ template <typename Write>
   if (gate == runtime::kClosed || all.empty() || !find_subject(track, region, scope, subject) ||
       try_attributes(gate, subject, all))
     return;
-  if (track != 0) runtime::follow_other_threads();
+  if (subject.track != 0) runtime::follow_other_threads();
   if (auto recorder = runtime::Recorder::for_content(all.size())) write_attributes(recorder, subject, all);
 }
 
@@ -73,23 +67,23 @@ template <typename Write>
 
 void attributes_on(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
                    const extrae_attribute_t* attributes, unsigned count) {
-  if (count != 1 || attributes == nullptr || try_any_attribute(track, region, scope, *attributes) == 0)
+  if (count != 1 || attributes == nullptr || try_any_attribute(track, region, scope, *attributes, false) == 0)
     add_attributes(track, region, scope, attributes_in(attributes, count));
 }
 
 int try_integer_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
                           extrae_key_t key, int64_t value) {
-  return try_attribute(track, region, scope, integer_attribute(key, value)) ? 1 : 0;
+  return try_attribute(track, region, scope, integer_attribute(key, value), region != 0) ? 1 : 0;
 }
 
 int try_text_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope, extrae_key_t key,
                        const char* text, size_t size) {
-  return try_attribute(track, region, scope, text_attribute(key, text, size)) ? 1 : 0;
+  return try_attribute(track, region, scope, text_attribute(key, text, size), region != 0) ? 1 : 0;
 }
 
 [[gnu::noinline]] int try_any_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
-                                        const extrae_attribute_t& attribute) {
-  return try_attribute(track, region, scope, attribute) ? 1 : 0;
+                                        const extrae_attribute_t& attribute, bool is_with_beginning) {
+  return try_attribute(track, region, scope, attribute, is_with_beginning) ? 1 : 0;
 }
 
 uint32_t& last_skipped_span() { return skipped_span; }
@@ -101,7 +95,7 @@ namespace api = extrae::api;
 extern "C" {
 
 void Extrae_integer_attribute(extrae_key_t key, int64_t value) {
-  if (api::try_attribute(0, 0, 0, api::integer_attribute(key, value))) return;
+  if (api::try_attribute(0, 0, 0, api::integer_attribute(key, value), false)) return;
   const extrae_attribute_t attribute = api::integer_attribute(key, value);
   api::attributes_on(0, 0, 0, &attribute, 1);
 }

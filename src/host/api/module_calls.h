@@ -34,7 +34,7 @@ int try_real_attribute(extrae_track_t track, extrae_region_t region, extrae_scop
 int try_text_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope, extrae_key_t key,
                        const char* text, size_t size);
 int try_any_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
-                      const extrae_attribute_t& attribute);
+                      const extrae_attribute_t& attribute, bool is_with_beginning);
 void attributes_at_time(const extrae_place_t& place, const extrae_attribute_t* attributes, unsigned count);
 // A hash of the place of the calling thread's last Extrae_span_at, if that was not recorded.
 uint32_t& last_skipped_span();

@@ -12,7 +12,7 @@ extrae_attribute_t real_attribute(extrae_key_t key, double value) {
 
 int extrae::api::try_real_attribute(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
                                     extrae_key_t key, double value) {
-  return try_any_attribute(track, region, scope, real_attribute(key, value));
+  return try_any_attribute(track, region, scope, real_attribute(key, value), region != 0);
 }
 
 extern "C" void Extrae_real_attribute(extrae_key_t key, double value) {

@@ -162,11 +162,8 @@ class ChunkBuilder {
     return true;
   }
 
-  // The same for records whose time means nothing.
-  template <typename Write>
-  [[gnu::always_inline]] bool try_write_untimed(Write write) {
-    return try_write(base_reading_, write);
-  }
+  // The reading for records whose time means nothing.
+  uint64_t base_reading() const { return base_reading_; }
 
   // A record of one word at the time of now(), and after it records whose time means nothing.
   // write(at, end) is otherwise as above.

@@ -79,6 +79,32 @@ static void numbers(void) {
   Extrae_end_scope(region("nothing"), scope);
 }
 
+/* Gives an attribute after a mark, in every way that is not a part of a beginning. */
+static void late(void) {
+  const extrae_interface_t* runtime = Extrae_get_interface();
+  const extrae_key_t key = Extrae_define_key("n");
+  const extrae_attribute_t list[] = {integer("n", 1), text("t", "a", 1)};
+  const extrae_region_t call = region("call");
+  const extrae_scope_t scope = Extrae_begin_scope(call);
+  for (int way = 0; way < 9; ++way) {
+    if (way == 8) Extrae_enter(region("inner"));
+    Extrae_mark("before");
+    switch (way) {
+      case 0: Extrae_integer_attribute(key, 1); break;
+      case 1: Extrae_real_attribute(key, 0.5); break;
+      case 2: Extrae_text_attribute(key, "a"); break;
+      case 3: Extrae_attributes_at(NULL, list, 2); break;
+      case 4: Extrae_scope_attributes(call, scope, list, 1); break;
+      case 5: runtime->try_integer_attribute(0, 0, 0, key, 1); break;
+      case 6: runtime->try_real_attribute(0, 0, 0, key, 0.5); break;
+      case 7: runtime->try_text_attribute(0, 0, 0, key, "a", 1); break;
+      default: runtime->try_integer_attribute(0, call, scope, key, 1); break;
+    }
+  }
+  Extrae_leave(region("inner"));
+  Extrae_end_scope(call, scope);
+}
+
 static long peak_kib(void) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
@@ -248,11 +274,17 @@ int main(int argc, char** argv) {
   const struct {
     const char* name;
     void (*run)(void);
-  } cases[] = {{"texts", texts},       {"numbers", numbers},
-               {"killed", killed},     {"chosen", chosen},
-               {"forked", forked},     {"sessions", sessions},
-               {"switched", switched}, {"skipped", skipped},
-               {"requests", requests}, {"requests, killed", requests_then_killed}};
+  } cases[] = {{"texts", texts},
+               {"numbers", numbers},
+               {"killed", killed},
+               {"chosen", chosen},
+               {"forked", forked},
+               {"sessions", sessions},
+               {"switched", switched},
+               {"skipped", skipped},
+               {"late", late},
+               {"requests", requests},
+               {"requests, killed", requests_then_killed}};
   for (size_t index = 0; argc == 2 && index < sizeof cases / sizeof *cases; ++index) {
     if (strcmp(argv[1], cases[index].name) != 0) continue;
     cases[index].run();

@@ -57,6 +57,14 @@ def test_numbers_on_both_sides_of_the_short_form_and_of_the_last_key(sandbox, pr
     assert attributes(trace, "nothing") == [{}]
 
 
+def test_a_late_attribute_has_a_time_of_its_own(sandbox, program):
+    sandbox.run(program, "late", EXTRAE_ON="1")
+    lines = sandbox.run("extrae", "dump", ".").stdout.splitlines()
+    times = [int(line.split()[0]) for line in lines if '"before"' in line or "_attribute " in line]
+    assert len(times) == 19
+    assert times == sorted(times)
+
+
 @pytest.mark.parametrize("is_circular", [False, True], ids=["whole", "circular"])
 def test_texts_take_no_memory_and_survive_a_kill(sandbox, program, is_circular):
     ring = {"EXTRAE_CIRCULAR_BUFFER": "1", "EXTRAE_BUFFER_BYTES": "64K"} if is_circular else {}
