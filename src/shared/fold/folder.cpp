@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "shared/fold/cpu_time.h"
+#include "shared/format/attributes.h"
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
 
@@ -25,6 +26,9 @@ bool is_attribute(Tag tag) {
          tag == Tag::kTextAttribute || tag == Tag::kOfCall || tag == Tag::kOfMark;
 }
 bool is_threads(const Timeline& timeline) { return timeline.open.kind <= TimelineKind::kChosenRow; }
+bool is_span(const Timeline& timeline) {
+  return timeline.open.kind == TimelineKind::kTrack && format::is_span(timeline.open.id);
+}
 
 // The caller's own times have nothing to do with ticks.
 uint64_t end_of(const Timeline& timeline, uint64_t ticks) {
@@ -128,6 +132,8 @@ inline void Folder::close_region(Timeline& timeline, Frame& frame, uint64_t time
 
 // If a call of the region was ended before its time, this is that call's leave.
 [[gnu::cold]] void Folder::count_stray_leave(const Timeline& timeline, uint32_t region) {
+  // A span may have begun before a fork or in an earlier session, or be ended twice.
+  if (is_span(timeline)) return;
   table_.count(Fault::kStrayLeave);
   const RegionMeaning meaning = meanings_.region(region);
   const uint32_t value = table_.find({TotalKind::kValue, timeline.open.row, meaning.type, 0, meaning.value});
@@ -321,7 +327,8 @@ Timeline& Folder::shared_timeline(TimelineKind kind, uint64_t id) {
       ++track_rows_;
     }
   }
-  if (timeline.open.row == 0) timeline.open.row = row_for(RowKind::kVirtualThreads, 0, unit);
+  if (timeline.open.row == 0)
+    timeline.open.row = row_for(is_span(timeline) ? RowKind::kSpans : RowKind::kVirtualThreads, 0, unit);
   return timeline;
 }
 

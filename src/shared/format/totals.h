@@ -54,7 +54,7 @@ enum class TotalKind : uint32_t {
 };
 
 // The type of a kRow, whose value is the chosen row or the track.
-enum class RowKind : uint32_t { kThread, kChosen, kTrack, kVirtualThreads, kEndedThreads };
+enum class RowKind : uint32_t { kThread, kChosen, kTrack, kVirtualThreads, kEndedThreads, kSpans };
 // The type of a kFault.
 enum class Fault : uint32_t {
   kStrayLeave,

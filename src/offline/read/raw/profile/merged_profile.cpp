@@ -6,6 +6,7 @@
 #include "offline/read/raw/profile/profile_calls.h"
 #include "offline/read/raw/profile/profile_regions.h"
 #include "offline/read/raw/replay/region_stack.h"
+#include "shared/format/attributes.h"
 #include "shared/format/payloads.h"
 
 namespace extrae::raw {
@@ -19,10 +20,12 @@ using format::TotalKind;
 // The rows of many threads are laid out as tracks that come last.
 constexpr uint64_t kEndedThreadsTrack = format::kFiberTrackBit - 1;
 constexpr uint64_t kVirtualThreadsTrack = UINT64_MAX;
+constexpr uint64_t kSpansTrack = format::span_track(0, 0);
 
 RowKind kind_of(const Total& row) { return static_cast<RowKind>(row.key.type); }
 
 TrackKey track_of(const Source& source, const Total& row) {
+  if (kind_of(row) == RowKind::kSpans) return {.task = source.task, .id = kSpansTrack};
   const uint64_t pool = kind_of(row) == RowKind::kEndedThreads ? kEndedThreadsTrack : kVirtualThreadsTrack;
   return {.task = source.task, .id = kind_of(row) == RowKind::kTrack ? row.key.value : pool};
 }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "offline/read/raw/replay/overlaps.h"
+#include "shared/format/catalogue.h"
+#include "shared/format/code_addresses.h"
 
 namespace extrae::raw {
 
@@ -53,7 +55,11 @@ void ProfileRegions::add_numbers(const Total& total) {
   usage.was_counter = usage.was_counter || was(Use::kCounter);
   if (use.shape == Shape::kNested)
     usage.is_misjudged |= was(Use::kCounter, Use::kUndescribed, Use::kSideSlices, Use::kSlices);
-  if (use.shape == Shape::kSlices) usage.is_misjudged |= was(Use::kCounter, Use::kSideNested, Use::kNested);
+  // A thread has one routine, so it is all the same whether those are taken to nest.
+  const bool is_routine =
+      type == format::kThreadRoutineType || type == format::kThreadRoutineType + format::kLineTypeOffset;
+  if (use.shape == Shape::kSlices && !is_routine)
+    usage.is_misjudged |= was(Use::kCounter, Use::kSideNested, Use::kNested);
 }
 
 // `node` starts as the parent's. What is no region here gives its time to the one around it.
