@@ -52,6 +52,8 @@ class Cutter final : public model::Sink {
   struct Decision {
     const model::Slice* kept = nullptr;
     bool drops_callees = false;
+    // Those that it had before the window. The slice's own may be newer by the time the window is opened.
+    std::vector<model::Attribute> early_attributes{};
   };
 
   struct Match {
@@ -76,9 +78,10 @@ class Cutter final : public model::Sink {
                      model::Attributes attributes);
   bool keeps(const model::Slice& slice, const model::Slice* process);
   void keep(const model::Slice& slice);
+  void begin_output(const model::Slice& slice, model::Attributes attributes);
   model::Attributes kept_attributes(uint32_t thread, const model::Category& category, model::Attributes all,
                                     size_t first = 0);
-  model::Attributes kept_attributes(const model::Slice& slice, size_t first);
+  model::Attributes kept_attributes(const model::Slice& slice, model::Attributes all, size_t first);
   std::vector<const model::Slice*> kept_slices();
   void open_window();
   void close_window();

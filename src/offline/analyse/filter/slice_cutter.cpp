@@ -97,9 +97,9 @@ model::Attributes Cutter::kept_attributes(uint32_t thread, const model::Category
 }
 
 // In totals, the bytes of a call belong to the window in which it began.
-model::Attributes Cutter::kept_attributes(const model::Slice& slice, size_t first) {
+model::Attributes Cutter::kept_attributes(const model::Slice& slice, model::Attributes all, size_t first) {
   using Meaning = model::Key::Meaning;
-  kept_attributes(slice.location.thread, slice.category(), slice.attributes, first);
+  kept_attributes(slice.location.thread, slice.category(), all, first);
   if (plan_.choice.is_for_totals && slice.begin < plan_.window.from) {
     std::erase_if(attributes_, [](const model::Attribute& attribute) {
       const Meaning meaning = attribute.key->meaning;
@@ -112,10 +112,14 @@ model::Attributes Cutter::kept_attributes(const model::Slice& slice, size_t firs
 
 void Cutter::keep(const model::Slice& slice) {
   decisions_[slice].kept = &slice;
-  if (phase_ != Phase::kInside) return;
+  if (phase_ == Phase::kBefore) decisions_[slice].early_attributes = slice.attributes;
+  if (phase_ == Phase::kInside) begin_output(slice, slice.attributes);
+}
+
+void Cutter::begin_output(const model::Slice& slice, model::Attributes attributes) {
   counts_.meeting_conditions += as_region(slice);
   output_.begin(moved(slice.location), slice.begin - std::min(slice.begin, plan_.window.from), slice.region,
-                kept_attributes(slice, 0));
+                kept_attributes(slice, attributes, 0));
 }
 
 void Cutter::begin(const model::Slice& slice) {
@@ -142,11 +146,14 @@ void Cutter::begin(const model::Slice& slice) {
 
 void Cutter::annotate(const model::Slice& slice, model::Location location, uint64_t time) {
   seen_.annotate(slice, location, time);
-  // A slice that the window opens has this attribute from the start.
-  const bool was_inside = phase_ == Phase::kInside;
   reach(time);
-  if (decisions_[slice].kept == nullptr || !was_inside) return;
-  for (const model::Attribute& attribute : kept_attributes(slice, slice.attributes.size() - 1))
+  if (decisions_[slice].kept == nullptr) return;
+  if (phase_ == Phase::kBefore) {
+    model::add_attribute(decisions_[slice].early_attributes, slice.attributes.back());
+    return;
+  }
+  for (const model::Attribute& attribute :
+       kept_attributes(slice, slice.attributes, slice.attributes.size() - 1))
     output_.annotate(moved(location), time - plan_.window.from, slice.category(), attribute);
 }
 
@@ -250,7 +257,7 @@ void Cutter::open_window() {
     sink_.metric(level.location, 0, *level.metric, level.value);
   for (const model::Slice* slice : kept_slices()) {
     if (slice->begin < plan_.window.from) counts_.clipped += as_region(*slice);
-    keep(*slice);
+    begin_output(*slice, decisions_[*slice].early_attributes);
   }
 }
 

@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 #include <limits>
 #include <sstream>
@@ -239,7 +240,7 @@ TEST_CASE(
   CHECK(shown(trace, "id").starts_with("2@2 3@4 3@4 0@4"));
 }
 
-TEST_CASE("attributes stay with their enter or mark when a buffer is written between them") {
+TEST_CASE("a mark's attributes and ours stay with it when a buffer is written between them") {
   SyntheticFile file = file_with_keys();
   const auto flush = [&](uint64_t ticks) {
     file.end_chunk(1);
@@ -253,8 +254,39 @@ TEST_CASE("attributes stay with their enter or mark when a buffer is written bet
   flush(1005);
   add(file, 1006, {of_mark(text(kSql, "third"))});
   add(file, 1007, {enter(2), text(kSql, "fourth")});
-  add(file, 1008, {leave(2), leave(1)});
-  check_everywhere(file, {"a 1-8 sql='first' id='second'", "m 4 sql='third'", "b 7-8 sql='fourth'"});
+  flush(1008);
+  add(file, 1009, {small(format::kQueuedKey, 70), text(kId, "fifth")});
+  add(file, 1010, {leave(2), leave(1)});
+  check_everywhere(file, {"a 1-10 sql='first' | id='second'", "m 4 sql='third'",
+                          "b 7-10 sql='fourth' queued_ns=70 | id='fifth'"});
+}
+
+TEST_CASE("a cut has the values that calls had by its end") {
+  SyntheticFile file = file_with_keys();
+  file.name_track(1, "Jobs");
+  file.name_track(2, "Device");
+  file.span(2, 5, 1000, 1001);
+  const std::array tracks{uint64_t{1}, uint64_t{2}, span_track(1, 1)};
+  const auto add_to_all = [&](uint64_t ticks, const std::vector<Given>& records) {
+    add(file, ticks, records);
+    for (uint32_t index = 0; index < tracks.size(); ++index)
+      add_on(file, tracks[index], ticks, records, 2 + index);
+  };
+  add_to_all(1001, {enter(1), text(kSql, "early")});
+  add_to_all(1050, {text(kSql, "late")});
+  add_to_all(1060, {leave(1)});
+  const Sandbox sandbox;
+  file.save(sandbox.directory());
+  sandbox.succeed("extrae merge . -o out/t.prv");
+  for (const std::string input : {".", "out/t.prv"}) {
+    for (const std::string window : {"--to 40ns", "--from 20ns --to 40ns", "--from 20ns"}) {
+      sandbox.succeed(std::string("extrae filter -o out/cut.prv ").append(input).append(" ").append(window));
+      const Texts lines = listed(sandbox.directory() / "out/cut.prv");
+      const char* value = window.ends_with("40ns") ? "sql='early'" : "| sql='late'";
+      const auto has_value = [&](const std::string& line) { return line.find(value) != std::string::npos; };
+      CHECK_MESSAGE(std::ranges::count_if(lines, has_value) == 4, input, window);
+    }
+  }
 }
 
 TEST_CASE("keys are known by their names, whatever their numbers in each process") {
@@ -290,9 +322,9 @@ TEST_CASE("a virtual thread's attributes go with it from thread to thread") {
   const PrvFile trace = check_everywhere(
       sandbox, {"c 1-11 | sql=7", "Virtual thread 4: a 3-9 id=5 | sql=8", "Virtual thread 4: b 4-8 | id=6"});
   CHECK(shown(trace, "id", 0) == "5@3 0@5");
-  CHECK(shown(trace, "id", 1) == "5@6 6@6 5@8 0@9");
+  CHECK(shown(trace, "id", 1) == "5@6 6@7 5@8 0@9");
   const PrvFile by_task = sandbox.merge("--task-view");
-  CHECK(shown(by_task, "id", 0) == "5@3 6@6 5@8 0@9");
+  CHECK(shown(by_task, "id", 0) == "5@3 6@7 5@8 0@9");
 }
 
 TEST_CASE("attributes reach regions, placed spans and marks on tracks") {
@@ -315,8 +347,8 @@ TEST_CASE("attributes reach regions, placed spans and marks on tracks") {
   file.place(2, 1009, text(kSql, "placed").inner());
   file.place(2, 1010, leave(5).inner());
   const PrvFile trace =
-      check_everywhere(file, {"Jobs: a 1-6 id=1 | sql='outer'", "Jobs: b 3-5 | id=2", "Jobs: m 4 id=~0.5",
-                              "Device: c 1-7 id=3", "Device: d 1-6 id=4", "Device: e 8-10 sql='placed'"});
+      check_everywhere(file, {"Jobs: a 1-6 | id=1 sql='outer'", "Jobs: b 3-5 | id=2", "Jobs: m 4 id=~0.5",
+                              "Device: c 1-7 id=3", "Device: d 1-6 id=4", "Device: e 8-10 | sql='placed'"});
   CHECK(trace.row_names.size() == 4);
 }
 

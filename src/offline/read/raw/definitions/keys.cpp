@@ -93,6 +93,8 @@ std::optional<GivenAttribute> attribute_in(Definitions& definitions, const Sourc
 
 uint32_t attributed_type() { return format::kRegionType; }
 
+bool is_work_type(uint32_t type) { return type == format::kSpanWorkType; }
+
 bool takes_attributes(classic::Event event) {
   return event.value != 0 && (event.type == format::kRegionType || event.type == format::kSpanWorkType ||
                               event.type == format::kMarkType);

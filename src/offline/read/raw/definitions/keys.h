@@ -69,6 +69,7 @@ std::optional<GivenAttribute> attribute_in(Definitions& definitions, const Sourc
 
 // The type of the regions that take attributes.
 uint32_t attributed_type();
+bool is_work_type(uint32_t type);
 // Whether the attributes that follow the event are its own.
 bool takes_attributes(classic::Event event);
 

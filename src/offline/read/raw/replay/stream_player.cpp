@@ -3,6 +3,7 @@
 #include <ranges>
 #include <utility>
 
+#include "offline/classic/keys.h"
 #include "offline/classic/reserved.h"
 #include "offline/read/raw/definitions/bookkeeping.h"
 #include "offline/read/raw/definitions/call_attributes.h"
@@ -159,7 +160,7 @@ void StreamPlayer::add_cpu_time(uint64_t cpu_ns) {
   flush_events();
 }
 
-// Before the time moves on to the cursor's record. False for an attribute, which has no time of its own.
+// Before the time moves on to the cursor's record. False for a mark's attribute, which has the mark's time.
 [[gnu::noinline]] bool StreamPlayer::prepare_record() {
   const format::Tag tag = cursor_.record().tag;
   if (follows_gap(cursor_)) {
@@ -167,16 +168,21 @@ void StreamPlayer::add_cpu_time(uint64_t cpu_ns) {
   } else if (replay_.has_attributes && is_tracers(tag) && attributes_taken_ahead_ == 0) {
     take_attributes_ahead();
   }
-  return !is_attribute(tag);
+  return tag != format::Tag::kOfMark;
 }
 
-// The tracer may write a buffer between an enter or a mark and its attributes, which must stay with it.
+// The tracer may write a buffer between a mark and its attributes, or between an enter and ours, which must
+// stay with it. The program's attributes of a call may have been given much later, so they keep their times.
 void StreamPlayer::take_attributes_ahead() {
   const auto is_passed = [](format::Tag tag) { return is_tracers(tag) || is_attribute(tag); };
   const std::optional<format::Tag> next = cursor_.next_tag();
   if ((next && !is_passed(*next)) || std::ranges::none_of(replay_.pending_events, takes_attributes)) return;
   for (Cursor ahead = cursor_; ahead.next() && is_passed(ahead.record().tag) && !follows_gap(ahead);) {
     if (!is_attribute(ahead.record().tag)) continue;
+    const std::optional<GivenAttribute> given = attribute_in(replay_.definitions, source_, ahead.record());
+    if (given && given->target != GivenAttribute::Target::kMark &&
+        classic::own_key_meaning(given->event.type) == model::Key::Meaning::kNone)
+      return;
     play_attribute(ahead.record());
     ++attributes_taken_ahead_;
   }
@@ -234,7 +240,7 @@ void StreamPlayer::play_other() {
         add(event);
       break;
     case format::Tag::kCpuClock: add_cpu_time(record.value); break;
-    case format::Tag::kLeaveCall: leave(record.operand, static_cast<uint32_t>(record.value)); break;
+    case format::Tag::kLeaveCall: leave_call(record); break;
     case format::Tag::kCollective:
     case format::Tag::kTransfer: play_mpi_operation(); break;
     case format::Tag::kRealEvent:
@@ -286,6 +292,16 @@ void StreamPlayer::play_mpi_operation() {
   }
   leave_on_virtual_thread(region, call, stack->second);
   if (stack->second.empty()) state.virtual_regions.erase(stack);
+}
+
+// Like a span, the work for it may have begun before a fork or in an earlier session, which is no fault.
+void StreamPlayer::leave_call(const Record& record) {
+  uint64_t& stray_leaves = replay_.state.repairs.stray_leaves;
+  const uint64_t before = stray_leaves;
+  leave(record.operand, static_cast<uint32_t>(record.value));
+  if (stray_leaves == before) return;
+  const Regions::Meaning* meaning = replay_.definitions.regions.find(source_, record.operand);
+  if (meaning != nullptr && is_work_type(meaning->event.type)) stray_leaves = before;
 }
 
 void StreamPlayer::leave_on_virtual_thread(uint32_t region, uint32_t call, RegionStack& stack) {

@@ -67,6 +67,7 @@ class StreamPlayer {
   void play_mpi_operation();
   void enter(const Record& record);
   void leave(uint32_t region, uint32_t call);
+  void leave_call(const Record& record);
   void leave_on_virtual_thread(uint32_t region, uint32_t call, RegionStack& stack);
   void note_overlap(uint32_t region);
   void cut_on_virtual_thread(const OpenRegion& region);

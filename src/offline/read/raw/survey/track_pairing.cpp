@@ -82,9 +82,9 @@ void Tracks::Pairing::take_all(Records& records, int64_t task_end) {
 }
 
 void Tracks::Pairing::take(const TrackRecord& record) {
-  const bool follows_beginning = std::exchange(next_of_beginning_, std::nullopt) == record.order;
+  const bool follows_placed = std::exchange(next_of_placed_, std::nullopt) == record.order;
   if (is_for_call(record.kind)) {
-    take_attribute(record, follows_beginning);
+    take_attribute(record, follows_placed);
     return;
   }
   if (record.kind == Kind::kLeave && format::is_span(track_.id) && stack_.empty()) return;
@@ -103,8 +103,7 @@ void Tracks::Pairing::take(const TrackRecord& record) {
       latest_ = {id_, record.subject, now_, record.value, record.order + 1};
       spans_.add(*latest_);
       if (const auto fiber = fiber_event()) add_to_placed(*latest_, *fiber);
-      next_of_beginning_ = record.order + 1;
-      begins_placed_ = true;
+      next_of_placed_ = record.order + 1;
       break;
     default: break;
   }
@@ -126,12 +125,11 @@ void Tracks::Pairing::take_event(const TrackRecord& record) {
   }
 }
 
-void Tracks::Pairing::take_attribute(const TrackRecord& record, bool follows_beginning) {
+void Tracks::Pairing::take_attribute(const TrackRecord& record, bool follows_placed) {
   const classic::Event event{record.subject, record.value};
-  if (follows_beginning && begins_placed_ && record.kind == Kind::kAttribute && latest_ &&
-      latest_->begin == now_) {
+  if (follows_placed && record.kind == Kind::kAttribute && latest_ && latest_->begin == now_) {
     add_to_placed(*latest_, event);
-    next_of_beginning_ = record.order + 1;
+    next_of_placed_ = record.order + 1;
     return;
   }
   const auto [open, calls_inside] = record.kind == Kind::kAttribute
@@ -139,13 +137,12 @@ void Tracks::Pairing::take_attribute(const TrackRecord& record, bool follows_beg
                                         : stack_.find_call(record.call.region, record.call.call);
   if (open == nullptr) return;
   if (has_spans_) {
-    replace(unplaced_[open - stack_.open().data()].attributes, event);
+    Unplaced& unplaced = unplaced_[open - stack_.open().data()];
+    replace(now_ > open->begin ? unplaced.late_attributes : unplaced.attributes, event);
     return;
   }
-  const bool is_at_beginning = follows_beginning && open == &stack_.open().back();
-  if (is_at_beginning) next_of_beginning_ = record.order + 1;
   if (calls_inside > 0) emit(outer_call_event(calls_inside));
-  tracks_.emit(id_, is_at_beginning ? open->begin : now_, event);
+  emit(event);
 }
 
 void Tracks::Pairing::enter(const TrackRecord& record) {
@@ -155,8 +152,6 @@ void Tracks::Pairing::enter(const TrackRecord& record) {
                 .type = event.type,
                 .begin = now_,
                 .call = static_cast<uint32_t>(record.value)});
-  next_of_beginning_ = record.order + 1;
-  begins_placed_ = false;
   if (has_spans_) {
     unplaced_.push_back({record.order + 1});
     if (const auto fiber = fiber_event(); fiber && is_outermost)
@@ -189,6 +184,8 @@ void Tracks::Pairing::close(const OpenRegion& open, bool is_measured) {
   const Span span{id_, open.region, open.begin, now_, unplaced_.back().order, is_measured};
   spans_.add(span);
   for (const classic::Event& attribute : unplaced_.back().attributes) add_to_placed(span, attribute);
+  for (const classic::Event& attribute : unplaced_.back().late_attributes)
+    attributes_.add({span, attribute, attributes_.size(), true, true});
   unplaced_.pop_back();
 }
 

@@ -25,6 +25,7 @@ class Tracks::Pairing {
   struct Unplaced {
     uint64_t order;
     std::vector<classic::Event> attributes{};
+    std::vector<classic::Event> late_attributes{};
   };
 
   bool has_more(const Records& records) const {
@@ -33,7 +34,7 @@ class Tracks::Pairing {
   void take_preamble(Records& records);
   void take(const TrackRecord& record);
   void take_event(const TrackRecord& record);
-  void take_attribute(const TrackRecord& record, bool follows_beginning);
+  void take_attribute(const TrackRecord& record, bool follows_placed);
   void enter(const TrackRecord& record);
   void leave(const TrackRecord& record);
   void close(const OpenRegion& open, bool is_measured);
@@ -62,9 +63,8 @@ class Tracks::Pairing {
   TrackRecord last_;
   int64_t now_ = 0;
   std::optional<Span> latest_;
-  // The order of the record that would directly follow the latest enter or span and its attributes.
-  std::optional<uint64_t> next_of_beginning_;
-  bool begins_placed_ = false;  // that was a span
+  // The order of the record that would directly follow the latest placed span and its attributes.
+  std::optional<uint64_t> next_of_placed_;
 };
 
 }  // namespace extrae::raw

@@ -110,6 +110,8 @@ void Tracks::stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, D
   const auto close_until = [&](int64_t time) {
     for (auto& [timeline, open] : stacks) {
       for (; !open.empty() && open.back().end <= time; open.pop_back()) {
+        for (const classic::Event& event : open.back().late_attributes)
+          emit(timeline, open.back().end, event);
         if (!open.back().is_measured) emit(timeline, open.back().end, classic::kUnmeasured);
         emit(timeline, open.back().end, {definitions.regions.event_of(open.back().region).type, 0});
         for (const uint32_t type : open.back().attribute_types) emit(timeline, open.back().end, {type, 0});
@@ -120,10 +122,14 @@ void Tracks::stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, D
     Span span = *spans.peek();
     close_until(span.begin);
     SpanStack& stack = stack_for(span, stacks);
-    stack.open.push_back({span, {}});
+    stack.open.push_back({span, {}, {}});
     emit(stack.timeline, span.begin, definitions.regions.event_of(span.region));
     for (; attributes.peek() != nullptr && attributes.peek()->span.order == span.order; attributes.pop()) {
       const classic::Event event = attributes.peek()->event;
+      if (attributes.peek()->is_late) {
+        stack.open.back().late_attributes.push_back(event);
+        continue;
+      }
       emit(stack.timeline, span.begin, event, false,
            event.type == classic::kFiberIdKey || event.type == classic::kFiberNameKey);
       if (!attributes.peek()->is_key) stack.open.back().attribute_types.push_back(event.type);

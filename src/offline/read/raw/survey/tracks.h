@@ -149,12 +149,14 @@ class Tracks {
     classic::Event event;
     uint64_t order;
     bool is_key;
+    bool is_late = false;  // it was given after the beginning, and is written at the end
     friend bool operator<(const Attribute& left, const Attribute& right) {
       return std::tie(left.span, left.order) < std::tie(right.span, right.order);
     }
   };
   struct OpenSpan : Span {
     std::vector<uint32_t> attribute_types;  // those that are no keys
+    std::vector<classic::Event> late_attributes;
   };
   struct SpanStack {
     TimelineId timeline;
