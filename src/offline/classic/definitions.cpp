@@ -1,5 +1,6 @@
 #include "offline/classic/definitions.h"
 
+#include "offline/classic/keys.h"
 #include "offline/classic/reserved.h"
 #include "shared/format/type_ranges.h"
 #include "shared/symbols/system_code.h"
@@ -158,6 +159,7 @@ const model::Key& Definitions::add_key(Use& use) {
   key.replaces = use.is_key;
   if (const uint32_t original = types_[use.type].copy_of; use.is_key && original != 0)
     key.origin = origin_of(original);
+  if (use.is_key && key.is_programs() && is_own_key_name(key.name)) key.identifier = "attribute_" + key.name;
   if (key.meaning == model::Key::Meaning::kCaller && format::is_sample_type(use.type))
     restore_long_names(key);
   if (key.meaning == model::Key::Meaning::kCallerLine && format::is_caller_type(use.type)) {

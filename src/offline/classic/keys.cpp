@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "offline/model/open_slices.h"
+
 namespace extrae::classic {
 
 namespace {
@@ -52,6 +54,11 @@ std::optional<EventType> own_key_type(uint32_t type) {
 model::Key::Meaning own_key_meaning(uint32_t type) {
   const auto* key = std::ranges::find(kOwnKeys, type, &OwnKey::type);
   return key != kOwnKeys.end() ? key->meaning : model::Key::Meaning::kNone;
+}
+
+bool is_own_key_name(std::string_view name) {
+  return name == model::unmeasured_key().name ||
+         std::ranges::any_of(kOwnKeys, [&](const OwnKey& key) { return name == key.name; });
 }
 
 bool key_lasts(const EventType& key) {

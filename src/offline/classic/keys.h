@@ -29,6 +29,7 @@ EventType key_type(std::string name, model::ValueType value_type, uint32_t descr
 // Empty unless it is one of the keys above.
 std::optional<EventType> own_key_type(uint32_t type);
 model::Key::Meaning own_key_meaning(uint32_t type);
+bool is_own_key_name(std::string_view name);
 
 // Whether its values return where their slices end.
 bool key_lasts(const EventType& key);

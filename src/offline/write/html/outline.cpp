@@ -21,6 +21,12 @@ const char* role_of(const model::Definition* definition) {
   return key.is_programs() ? "program" : "";
 }
 
+const std::string& name_of(const model::Definition& definition) {
+  if (definition.kind != model::Definition::Kind::kKey) return definition.name;
+  const auto& key = static_cast<const model::Key&>(definition);
+  return key.replaces && !key.identifier.empty() ? key.identifier : key.name;
+}
+
 json json_of(const Type& type) {
   using Kind = model::Definition::Kind;
   constexpr std::array kShapes{"states", "slices", "instants", "counter"};
@@ -29,7 +35,7 @@ json json_of(const Type& type) {
                              ? static_cast<const model::Category*>(known)
                              : nullptr;
   const bool is_described = category != nullptr && category->is_described;
-  return {{"name", known != nullptr ? page_text(known->name) : "State"},
+  return {{"name", known != nullptr ? page_text(name_of(*known)) : "State"},
           {"number", known != nullptr ? known->id : 0},
           {"shape", kShapes.at(static_cast<size_t>(type.shape))},
           {"unit", known != nullptr ? page_text(known->unit) : ""},

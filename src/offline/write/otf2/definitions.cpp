@@ -95,8 +95,10 @@ class GlobalDefinitions {
       if (key.value_type == model::ValueType::kText) value_type = OTF2_TYPE_STRING;
       std::string description = fmt::format("Event type {}", key.id);
       if (key.replaces) description += key.lasts ? ", a key of calls" : ", a key of moments";
-      write_attribute(++number, key.identifier.empty() ? key.name_with_unit() : key.identifier, description,
-                      value_type);
+      // Our reader tells the program's keys from ours by their descriptions.
+      write_attribute(++number,
+                      key.identifier.empty() || key.replaces ? key.name_with_unit() : key.identifier,
+                      description, value_type);
     }
   }
 

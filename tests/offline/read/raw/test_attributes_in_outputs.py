@@ -4,6 +4,7 @@ import json
 import sys
 from pathlib import Path
 
+import described_calls
 import otf2_reader
 import paraver_reader
 import perfetto_reader
@@ -127,3 +128,22 @@ def test_memory_does_not_grow_with_the_texts(sandbox):
     assert peak_kib(3000) + 4096 > peak_kib(10_000)
     for name in ("t.pcf", "t.def", "t.pftrace"):
         assert (sandbox / name).read_bytes().count(b"from orders") == 10_000
+
+
+def test_a_key_that_is_named_like_one_of_ours_keeps_its_value(sandbox):
+    described_calls.record(sandbox, "Span('request', span=99, fiber=3).end()")
+    sandbox.run("extrae", "merge", ".", "-o", "t.otf2")
+    for source in (".", "t.otf2"):
+        sandbox.run("extrae", "convert", source, "-o", "t.pftrace")
+        (call,) = calls_of(perfetto_reader.read(sandbox / "t.pftrace"), "request")
+        assert call == {"span": 1, "attribute_span": 99, "attribute_fiber": 3}
+
+
+def test_a_profile_has_no_doubts_about_a_thread_routine_whose_types_are_registered(sandbox):
+    sandbox.environment["EXTRAE_MODE"] = "profile"
+    program = """
+        lib.Extrae_register_codelocation_type(60000020, 60000120, b"routine", b"line")
+        for address in (4096, 0):
+            event(60000020, address), event(60000120, address)
+        """
+    assert "was in use before" not in sandbox.run("extrae", "report", described_calls.record(sandbox, program)).stderr

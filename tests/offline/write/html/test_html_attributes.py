@@ -48,12 +48,14 @@ def test_attributes_are_shown_exactly_and_found(sandbox, convert):
 def test_work_shows_the_attributes_of_its_span(sandbox, convert):
     program = """
         for number in (41, 42):
-            span = Span("request", id=number)
+            span = Span("request", id=number, span=99)
             on_thread(lambda: span.query(f"q{number}"))
             span.end()
         """
     viewer = convert(record(sandbox, program))
-    number = select(viewer, "id=42")["span"]
+    card = select(viewer, "id=42")
+    number = card["span"]
+    assert card["attribute_span"] == "99"
     assert search(viewer, "id=42") == "1 match"
     assert select(viewer, f"for_span={number}").items() >= {"title": "request", "request.id": "42"}.items()
     swatches = viewer.page.locator("#legend").get_by_title("request", exact=True).locator(".swatch")
