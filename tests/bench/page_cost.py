@@ -64,7 +64,7 @@ def main(build: Path) -> None:
     print("| Trace | Page | Writing it | Writing `.pftrace` | Opening | A frame: median, worst |")
     print("|---" * 6 + "|")
     with headless_browser() as browser:
-        for rows, fibers in (("8 threads", 0), ("100,000 fibers", 100_000)):
+        for rows, fibers in (("8 threads", 0), ("100,000 fibers that are alive at once", 100_000)):
             command = [build / "tests/bench/busy_rows", str(fibers)]
             subprocess.run(command, env=os.environ | {"EXTRAE_DIR": "raw"}, check=True)
             measure(build, browser, f"20 M events and 1 M arrows on {rows}", "raw")
