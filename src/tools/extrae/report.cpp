@@ -62,7 +62,9 @@ std::vector<report::Table> read_tables(const std::vector<std::string>& inputs, c
   model::Trace& trace = input->trace({});
   if (request.by && trace.header().is_profile)
     throw UsageError("cannot follow --by: a profile keeps totals and no attributes");
-  const report::Options options{.slow_calls = request.calls.value_or(report::kSlowCalls), .by = request.by};
+  const report::Options options{.slow_calls = request.calls.value_or(report::kSlowCalls),
+                                .by = request.by,
+                                .has_plain_numbers = request.format != "text"};
   return choice.from || choice.to ? tables_of_stretch(trace, names, choice, options, findings)
                                   : report::make_tables(trace, names, findings, options);
 }

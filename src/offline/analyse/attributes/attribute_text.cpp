@@ -67,9 +67,7 @@ void append_pairs(model::Attributes all, std::string_view owner, std::string& te
   const std::string prefix = owner.empty() ? "" : std::string(owner) + ".";
   for (const model::Attribute& attribute : all) {
     const model::Key::Meaning meaning = attribute.key->meaning;
-    if (meaning == model::Key::Meaning::kFiber ||
-        (meaning == model::Key::Meaning::kQueuedTime && !owner.empty()))
-      continue;
+    if (meaning == model::Key::Meaning::kFiber || meaning == model::Key::Meaning::kQueuedTime) continue;
     const Value value = value_of(attribute);
     const auto* words = std::get_if<std::string>(&value);
     text += fmt::format("{}{}={}", text.empty() ? "" : " ", as_word(prefix + name_of(*attribute.key)),

@@ -33,7 +33,7 @@ std::string plain_text(const Value& value);
 std::vector<model::Attribute> descriptions_among(model::Attributes all);
 
 // As in `id=7 sql="select 1"`, after what `text` has. With an owner, as in `request.id=7`. It leaves out the
-// fiber, which stands for the thread, and an owner's time queued, which says nothing of another call.
+// fiber, which stands for the thread, and the time queued.
 void append_pairs(model::Attributes all, std::string_view owner, std::string& text);
 // The text that append_pairs gives in quotes. Nothing if it is not in quotes.
 std::optional<std::string> unquoted(std::string_view text);

@@ -21,6 +21,15 @@ class Inheritance {
     bool operator<(const Entry& other) const { return slice < other.slice; }
   };
 
+  // Slices of one time come in any order, so a span must be known before its own does.
+  struct SpanEntry {
+    Entry entry;
+    uint64_t begin = 0;
+    uint32_t thread = 0;
+
+    bool operator<(const SpanEntry& other) const { return entry < other.entry; }
+  };
+
  public:
   using Combine = uint64_t (*)(uint64_t own, uint64_t inherited);
   // It gives 0 for none. It also sees the instants, whose values it has to find again later.
@@ -51,10 +60,15 @@ class Inheritance {
     struct Span {
       uint64_t value = 0;
       int64_t parent = 0;
+      uint64_t begin = 0;
     };
+
+    void begin_spans(uint64_t time);
 
     Combine combine_;
     io::SpillSorter<Entry>::Reader entries_;
+    io::SpillSorter<SpanEntry>::Reader span_entries_;
+    std::vector<SpanEntry> beginning_;
     model::PerSlice<Open> open_;
     SpanMap<Span> spans_;
     std::vector<uint64_t> on_threads_;
@@ -66,6 +80,7 @@ class Inheritance {
   const model::Topology& topology_;
   Combine combine_;
   io::SpillSorter<Entry> entries_{size_t{8} << 20};
+  io::SpillSorter<SpanEntry> span_entries_{size_t{4} << 20};
 };
 
 }  // namespace extrae::attributes

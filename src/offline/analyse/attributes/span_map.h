@@ -16,13 +16,15 @@ class SpanMap {
   SpanMap(const model::Topology& topology, size_t most_ended)
       : topology_(topology), most_ended_(most_ended) {}
 
-  // In each of these, the slice gives the task in which the number counts.
-  void begin(const model::Slice& slice, int64_t number, Data data) {
-    entries_[id_of(slice, number)] = {std::move(data), slice.number};
-  }
+  // A span's number counts within the task of the thread.
+  using Id = std::pair<uint32_t, int64_t>;
+  Id id_of(uint32_t thread, int64_t number) const { return {topology_.threads[thread].task, number}; }
+
+  // `slice` is the number of the span's slice.
+  void begin(Id id, uint64_t slice, Data data) { entries_[id] = {std::move(data), slice}; }
 
   void end(const model::Slice& slice, int64_t number) {
-    ended_.emplace_back(id_of(slice, number), slice.number);
+    ended_.emplace_back(id_of(slice.location.thread, number), slice.number);
     if (ended_.size() <= most_ended_) return;
     const auto entry = entries_.find(ended_.front().first);
     // A later span may have its number by now.
@@ -31,22 +33,16 @@ class SpanMap {
   }
 
   // Null if there is none.
-  const Data* find(const model::Slice& slice, int64_t number) const {
-    const auto entry = entries_.find(id_of(slice, number));
+  const Data* find(Id id) const {
+    const auto entry = entries_.find(id);
     return entry != entries_.end() ? &entry->second.data : nullptr;
   }
 
  private:
-  using Id = std::pair<uint32_t, int64_t>;
-
   struct Entry {
     Data data;
     uint64_t slice;
   };
-
-  Id id_of(const model::Slice& slice, int64_t number) const {
-    return {topology_.threads[slice.location.thread].task, number};
-  }
 
   const model::Topology& topology_;
   size_t most_ended_;

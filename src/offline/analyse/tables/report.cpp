@@ -19,9 +19,10 @@ struct Kind {
 };
 
 constexpr auto kKinds = std::to_array<Kind>({
-    {"summary", summary_table, Needs{.regions = true, .locks = true, .slow_calls = kSlowCalls}, true},
+    {"summary", summary_table,
+     Needs{.regions = true, .percentiles = true, .locks = true, .slow_calls = kSlowCalls}, true},
     {"regions", region_table, Needs{.regions = true, .percentiles = true}},
-    {"slowest", slowest_table, Needs{.regions = true, .slow_calls = kSlowCalls}},
+    {"slowest", slowest_table, Needs{.regions = true, .percentiles = true, .slow_calls = kSlowCalls}},
     {"tree", tree_table, Needs{.regions = true, .paths = true}},
     {"samples", sample_table},
     {"events", event_table, std::nullopt},
@@ -148,7 +149,8 @@ std::vector<Table> make_tables(model::Trace& trace, std::span<const std::string>
                          options.wanted_rows,
                          window,
                          trace,
-                         whole_totals ? *whole_totals : totals};
+                         whole_totals ? *whole_totals : totals,
+                         options.has_plain_numbers};
   std::vector<Table> tables;
   for (const std::string& name : names) {
     if (split && name == "regions") {

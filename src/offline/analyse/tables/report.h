@@ -28,6 +28,7 @@ struct Options {
   const Stretch* stretch = nullptr;
   size_t slow_calls = kSlowCalls;   // of each region
   std::optional<std::string> by{};  // the attribute that splits "regions"
+  bool has_plain_numbers = false;   // also within texts, since a program will read them
 };
 
 // In the order of `names`, which are among table_names(). The most important rows come first, unless a table

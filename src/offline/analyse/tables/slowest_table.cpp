@@ -2,6 +2,7 @@
 #include <map>
 
 #include "offline/analyse/attributes/attribute_text.h"
+#include "offline/analyse/tables/human.h"
 #include "offline/analyse/tables/tables.h"
 
 namespace extrae::report {
@@ -13,7 +14,7 @@ using model::SlowCall;
 struct Candidate {
   const SlowCall* call;
   const model::RegionTotals* region;
-  std::optional<uint64_t> usual;  // the mean of the region's other measured calls
+  std::optional<uint64_t> usual;  // the median of the region's measured calls, if it has others
   uint64_t weight = 0;            // for the summary
 
   uint64_t excess() const { return call->length - std::min(call->length, usual.value_or(0)); }
@@ -25,12 +26,12 @@ std::vector<Candidate> candidates_of(const Totals& totals) {
   for (uint32_t index = 0; index < totals.slow_calls.size(); ++index) {
     const auto& [measured, unmeasured] = totals.slow_calls[index];
     const model::RegionTotals& region = totals.regions[index];
+    std::optional<uint64_t> median;
+    if (index != kOther && !region.histogram.empty())
+      median = std::clamp(region.histogram.percentile(50), region.calls.min, region.calls.max);
     const auto add = [&](const SlowCall& call) {
-      Durations others = region.calls;
-      others.count -= call.is_measured ? 1 : 0;
-      others.sum -= call.is_measured ? call.length : 0;
-      const bool has_usual = others.count > 0 && index != kOther;
-      all.push_back({&call, &region, has_usual ? std::optional(others.mean()) : std::nullopt});
+      const bool has_others = region.calls.count > (call.is_measured ? 1U : 0U);
+      all.push_back({&call, &region, has_others ? median : std::nullopt});
     };
     uint64_t least = measured.size() < region.calls.count ? UINT64_MAX : 0;
     for (const SlowCall& call : measured) {
@@ -49,19 +50,30 @@ std::vector<Candidate> candidates_of(const Totals& totals) {
 
 Cell text_or_none(std::string text) { return text.empty() ? Cell() : Cell(std::move(text)); }
 
-Cell attributes_of(const SlowCall& call) {
+void append_queued(const TableInput& input, const model::CallAttributes& call, std::string& text) {
+  const auto* queued = model::find_attribute<int64_t>(call.attributes, model::Key::Meaning::kQueuedTime);
+  if (queued == nullptr) return;
+  std::string pair = input.has_plain_numbers || *queued < 0 ? "queued_ns=" + std::to_string(*queued)
+                                                            : "queued=" + human_time(*queued);
+  std::erase(pair, ' ');
+  text += (text.empty() ? "" : " ") + pair;
+}
+
+Cell attributes_of(const TableInput& input, const SlowCall& call) {
   std::string text;
   if (call.own != nullptr) attributes::append_pairs(call.own->attributes, "", text);
   for (const auto& outer : call.around)
     attributes::append_pairs(outer->attributes, outer->region.name(), text);
+  if (call.own != nullptr) append_queued(input, *call.own, text);
   return text_or_none(std::move(text));
 }
 
-Cell attributes_of(const Cause& cause) {
+Cell attributes_of(const TableInput& input, const Cause& cause) {
   std::string text;
   for (const Cause::Step* step = cause.steps.get(); step != nullptr; step = step->next.get()) {
     const bool is_cause = step->next == nullptr && step->call->region == cause.region;
     attributes::append_pairs(step->call->attributes, is_cause ? "" : step->call->region.name(), text);
+    if (is_cause) append_queued(input, *step->call, text);
   }
   return text_or_none(std::move(text));
 }
@@ -85,7 +97,7 @@ std::string cause_name(const SlowCall& call) {
   const Cause& cause = call.cause;
   if (cause.kind == Cause::Kind::kCallee) return cause.region.name();
   if (cause.kind == Cause::Kind::kQueued) return "(queued)";
-  if (cause.kind == Cause::Kind::kNoWork) return "(no work for it)";
+  if (cause.kind == Cause::Kind::kNoWork) return "(no recorded work)";
   // The readings are of the whole call, so as much as possible of them is taken to be the callees'.
   const uint64_t beyond = call.cpu->time - std::min(call.cpu->time, cause.time) + cause.time / 2;
   if (call.cpu->on_cpu > beyond) return "(own time, mostly on CPU)";
@@ -130,9 +142,9 @@ Table table_of(const TableInput& input, std::span<const Candidate> candidates) {
          candidate.usual ? Cell(*candidate.usual) : Cell(), cpu_time_of(call),
          has_thread ? Cell(threads[call.thread]) : Cell(),
          text_or_none(has_thread ? thread_name_of(call, header.topology.threads[call.thread]) : ""),
-         attributes_of(call), cause.kind == Cause::Kind::kCallee ? Cell(cause.calls) : Cell(), cause.time,
-         percentage(static_cast<double>(cause.time), static_cast<double>(call.length)), cause_name(call),
-         attributes_of(cause)});
+         attributes_of(input, call), cause.kind == Cause::Kind::kCallee ? Cell(cause.calls) : Cell(),
+         cause.time, percentage(static_cast<double>(cause.time), static_cast<double>(call.length)),
+         cause_name(call), attributes_of(input, cause)});
   }
   note_of("The trace lacks the beginning or the end of ", unmeasured, "call",
           ". One that a kill or a cut ended lasted at least its time open.", table);
@@ -155,9 +167,13 @@ bool is_described(const SlowCall& call) {
          });
 }
 
-bool stands_out(const Candidate& candidate, uint64_t duration) {
+bool is_noticeable(const Candidate& candidate, uint64_t duration) {
   constexpr uint64_t kMillisecond = 1'000'000;
-  if (!candidate.usual || candidate.excess() <= std::min(kMillisecond, duration / 100)) return false;
+  return candidate.excess() > std::min(kMillisecond, duration / 100);
+}
+
+bool stands_out(const Candidate& candidate, uint64_t duration) {
+  if (!candidate.usual || !is_noticeable(candidate, duration)) return false;
   if (has_programs_attribute(candidate.call->own.get())) return true;
   if (candidate.excess() <= *candidate.usual / 2) return false;
   if (is_described(*candidate.call)) return true;
@@ -229,7 +245,8 @@ Table outlier_table(const TableInput& input, size_t most_rows) {
   // Where all are alike, or a kill ended the first, a user still wants to know which calls they were.
   std::ranges::copy_if(all, std::back_inserter(chosen), [&](const Candidate& each) {
     const bool is_unfinished = !each.usual && !each.call->is_measured;
-    return (!has_outliers || is_unfinished) && has_programs_attribute(each.call->own.get());
+    return (!has_outliers || (is_unfinished && is_noticeable(each, input.header.duration))) &&
+           has_programs_attribute(each.call->own.get());
   });
   chosen = most_telling(one_for_each_cause(chosen), most_rows);
   Table table = table_of(input, chosen);

@@ -26,7 +26,8 @@ struct TableInput {
   model::Window window{};
   model::Trace& whole = trace;
   const Totals& whole_totals = totals;  // only for a table that asks for them in report.cpp
-  const RegionSplit* split = nullptr;   // with --by
+  bool has_plain_numbers = false;
+  const RegionSplit* split = nullptr;  // with --by
 };
 
 Table summary_table(const TableInput& input);

@@ -65,7 +65,6 @@ SlowCallCollector::Links& SlowCallCollector::links_of(const model::Slice& slice)
 
 // They are filled in when it ends.
 SlowCallCollector::SharedAttributes SlowCallCollector::attributes_of(const model::Slice& slice) {
-  if (!is_span(slice) && !region_of(slice).has_attributes && !has_description(slice)) return nullptr;
   std::shared_ptr<model::CallAttributes>& shared = links_of(slice).attributes;
   if (shared == nullptr)
     shared = std::make_shared<model::CallAttributes>(model::CallAttributes{slice.region, {}});
@@ -75,7 +74,9 @@ SlowCallCollector::SharedAttributes SlowCallCollector::attributes_of(const model
 // NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it
 Visit SlowCallCollector::visit_of(const model::Slice& slice, uint64_t time, uint32_t depth) {
   constexpr uint32_t kMostDepth = 64;
-  Visit visit{time - std::min(time, slice.begin), slice.number, attributes_of(slice)};
+  Visit visit{time - std::min(time, slice.begin), slice.number};
+  // One that is still open may get its first attribute later.
+  if (depth > 0 || is_likely_described(slice)) visit.attributes = attributes_of(slice);
   if (depth == kMostDepth) return visit;
   const Call& call = calls_[slice];
   const auto own_time_beside = [&](uint64_t in_callees) {
@@ -124,12 +125,14 @@ void SlowCallCollector::keep(const model::Slice& slice, const model::End& end, c
 std::vector<SlowCallCollector::SharedAttributes> SlowCallCollector::attributes_around(
     const model::Slice& slice) {
   constexpr uint32_t kMostLevels = 256;
+  constexpr size_t kMostUnlikely = 16;  // any of them may still get an attribute
   if (is_span(slice)) {
     const std::vector<SharedAttributes>& all = calls_[slice].links->span->attributes;
     return {all.begin() + 1, all.end()};
   }
   std::vector<SharedAttributes> around;
   uint32_t levels = 0;
+  size_t likely = 0;
   for (const model::Slice* outer = slice.outer; outer != nullptr && levels++ < kMostLevels;
        outer = outer->outer) {
     if (is_work(*outer)) {
@@ -137,8 +140,13 @@ std::vector<SlowCallCollector::SharedAttributes> SlowCallCollector::attributes_a
         around.insert(around.end(), span->attributes.begin(), span->attributes.end());
       break;
     }
-    if (around.size() == kMostAround || !outer->category().holds_regions) continue;
-    if (SharedAttributes shared = attributes_of(*outer)) around.push_back(std::move(shared));
+    if (likely == kMostAround || !outer->category().holds_regions) continue;
+    if (is_likely_described(*outer)) {
+      ++likely;
+    } else if (around.size() - likely == kMostUnlikely) {
+      continue;
+    }
+    around.push_back(attributes_of(*outer));
   }
   return around;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 
 #include "offline/analyse/attributes/attribute_text.h"
 #include "offline/analyse/attributes/span_map.h"
@@ -50,7 +51,7 @@ class SlowCallCollector {
     std::shared_ptr<model::CallAttributes> attributes;
     std::shared_ptr<Span> span;       // that it is
     std::shared_ptr<Span> callee_of;  // as a part, or as a region directly inside the work
-    std::shared_ptr<Span> works_for;  // null also for work whose span is not known
+    std::shared_ptr<Span> works_for;
     bool is_work = false;
   };
 
@@ -91,10 +92,17 @@ class SlowCallCollector {
   // These two take it as ending at that time, with all that is open inside it.
   Visit visit_of(const model::Slice& slice, uint64_t time, uint32_t depth = 0);
   model::Cause cause_of_span(const Span& span, uint64_t time, uint32_t depth);
+  // Whether it has attributes, or other calls of its region had some.
+  bool is_likely_described(const model::Slice& slice) {
+    return is_span(slice) || region_of(slice).has_attributes || has_description(slice);
+  }
   SharedAttributes attributes_of(const model::Slice& slice);
 
   void link(const model::Slice& slice);
   void follow(const model::Slice& slice, const model::Attribute& attribute, uint64_t time);
+  std::shared_ptr<Span>& expected(const model::Slice& slice, int64_t number, uint64_t time);
+  std::shared_ptr<Span> span_for(const model::Slice& slice, int64_t number, uint64_t time);
+  void pass_attributes(const Span& whole, Span& part, size_t levels);
   void begin_span(const model::Slice& slice, int64_t number);
   void begin_part(const model::Slice& slice, int64_t parent, uint64_t time);
   void begin_work(const model::Slice& slice, int64_t span, uint64_t time);
@@ -111,6 +119,10 @@ class SlowCallCollector {
   std::vector<Work> works_;                     // likewise
   size_t open_works_ = 0;
   attributes::SpanMap<std::shared_ptr<Span>> spans_;
+  // Slices of one time come in any order. These are the spans that were named at `expected_at_`, and had not
+  // begun.
+  std::map<decltype(spans_)::Id, std::shared_ptr<Span>> expected_;
+  uint64_t expected_at_ = 0;
   CallCpu cpu_;
 };
 

@@ -41,31 +41,58 @@ void SlowCallCollector::follow(const model::Slice& slice, const model::Attribute
   }
 }
 
+std::shared_ptr<SlowCallCollector::Span>& SlowCallCollector::expected(const model::Slice& slice,
+                                                                      int64_t number, uint64_t time) {
+  if (std::exchange(expected_at_, time) != time) expected_.clear();
+  std::shared_ptr<Span>& span = expected_[spans_.id_of(slice.location.thread, number)];
+  if (span == nullptr) span = std::make_shared<Span>(Span{number, {}, std::make_unique<SpanTimes>(time)});
+  return span;
+}
+
+std::shared_ptr<SlowCallCollector::Span> SlowCallCollector::span_for(const model::Slice& slice,
+                                                                     int64_t number, uint64_t time) {
+  const std::shared_ptr<Span>* known = spans_.find(spans_.id_of(slice.location.thread, number));
+  return known != nullptr ? *known : expected(slice, number, time);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): `levels` bounds it
+void SlowCallCollector::pass_attributes(const Span& whole, Span& part, size_t levels) {
+  part.attributes.resize(1);
+  for (const SharedAttributes& shared : whole.attributes) {
+    if (part.attributes.size() <= kMostAround) part.attributes.push_back(shared);
+  }
+  if (levels == kMostAround) return;
+  for (const model::Slice* callee : part.times->open_callees()) {
+    if (is_span(*callee)) pass_attributes(part, *calls_[*callee].links->span, levels + 1);
+  }
+}
+
 void SlowCallCollector::begin_span(const model::Slice& slice, int64_t number) {
-  const auto span = std::make_shared<Span>(Span{number, {}, std::make_unique<SpanTimes>(slice)});
+  const std::shared_ptr<Span> span = std::move(expected(slice, number, slice.begin));
+  span->times->set_slice(slice.number);
   links_of(slice).span = span;
   span->attributes.push_back(attributes_of(slice));
-  spans_.begin(slice, number, span);
+  spans_.begin(spans_.id_of(slice.location.thread, number), slice.number, span);
+  for (const model::Slice* callee : span->times->open_callees()) {
+    if (is_span(*callee)) pass_attributes(*span, *calls_[*callee].links->span, 1);
+  }
 }
 
 void SlowCallCollector::begin_part(const model::Slice& slice, int64_t parent, uint64_t time) {
   Links& links = links_of(slice);
-  const std::shared_ptr<Span>* whole = spans_.find(slice, parent);
-  if (whole == nullptr || *whole == links.span || links.callee_of != nullptr) return;
-  links.span->attributes.resize(1);
-  for (const SharedAttributes& shared : (*whole)->attributes) {
-    if (links.span->attributes.size() <= kMostAround) links.span->attributes.push_back(shared);
-  }
-  if ((*whole)->times == nullptr) return;
-  links.callee_of = links.span->parent = *whole;
-  (*whole)->times->begin_callee(slice, time);
+  const std::shared_ptr<Span> whole = span_for(slice, parent, time);
+  if (whole == links.span || links.callee_of != nullptr) return;
+  pass_attributes(*whole, *links.span, 1);
+  if (whole->times == nullptr) return;
+  links.callee_of = links.span->parent = whole;
+  whole->times->begin_callee(slice, time);
 }
 
 void SlowCallCollector::begin_work(const model::Slice& slice, int64_t span, uint64_t time) {
   Links& links = links_of(slice);
   links.is_work = true;
   ++open_works_;
-  if (const std::shared_ptr<Span>* known = spans_.find(slice, span)) links.works_for = *known;
+  links.works_for = span_for(slice, span, time);
   // A task's region may lie around its work as well as inside it.
   const bool is_first_of_task = works_[slice.location.thread].span == nullptr && slice.outer != nullptr;
   switch_work(slice.location.thread, time, links.works_for);

@@ -12,7 +12,10 @@ namespace extrae::report {
 
 class SpanTimes {
  public:
-  explicit SpanTimes(const model::Slice& span) : slice_(span.number), since_(span.begin) {}
+  explicit SpanTimes(uint64_t begin) : since_(begin) {}
+
+  // The number of the span's own slice.
+  void set_slice(uint64_t slice) { slice_ = slice; }
 
   // A thread begins or ends working for it.
   void begin_work(uint64_t time);
@@ -41,7 +44,7 @@ class SpanTimes {
 
   void pass_time(uint64_t time);
 
-  uint64_t slice_;
+  uint64_t slice_ = 0;
   uint64_t since_;
   uint32_t workers_ = 0;
   uint64_t own_ = 0;

@@ -139,11 +139,14 @@ void add_up(ReplayState& replay, io::Team& team) {
 
 void report(const ReplayState& replay, const classic::Types& types, io::Findings& findings) {
   std::set<std::string> names;
+  std::set<std::string> span_names;
   for (const auto& [type, value] : replay.repairs.overlapping) {
     const auto label = types[type].values.find(value);
-    names.insert(label != types[type].values.end() ? label->second : types.name_of(type));
+    (is_work_type(type) ? span_names : names)
+        .insert(label != types[type].values.end() ? label->second : types.name_of(type));
   }
   report_overlaps(names, findings);
+  report_overlapping_work(span_names, findings);
   report_repairs(replay.repairs, findings);
   findings.warn_of("rounded ", replay.rounded_integers + replay.rounded_on_tracks, "integer",
                    " beyond 2^53 in types that also have real values");

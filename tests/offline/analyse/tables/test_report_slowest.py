@@ -33,8 +33,14 @@ def test_each_region_has_its_slowest_calls_longest_first(sandbox):
         kept = sorted(sorted(lengths[::2])[-count:] + sorted(lengths[1::2])[-count:], reverse=True)
         expected = [(lengths.index(length) * MS, length * US, f"n={lengths.index(length)}") for length in kept]
         assert rows(sandbox, source, "slowest", "start_ns", "duration_ns", "attributes", options=options) == expected
-    usual = (sum(lengths[::2]) - max(lengths[::2])) * US / 99
-    assert slowest(sandbox, source)["a"]["usual_ns"] == pytest.approx(usual, abs=1)
+    assert slowest(sandbox, source)["a"]["usual_ns"] == pytest.approx(sorted(lengths[::2])[49] * US, rel=0.02)
+
+
+def test_one_slow_call_does_not_change_the_usual_time_of_the_others(sandbox):
+    source = save(sandbox, *(call("a", 100 * n, 100 * n + 10) for n in range(9)), call("a", 1000, 9000))
+    assert [usual for (usual,) in rows(sandbox, source, "slowest", "usual_ns")] == pytest.approx(
+        [10 * US] * 5, rel=0.02
+    )
 
 
 def test_the_cause_is_the_deepest_callee_that_dominates(sandbox):
@@ -216,7 +222,7 @@ def test_a_span_is_explained_by_the_work_for_it_on_all_threads(sandbox):
     assert (found["parallel"]["cause"], found["parallel"]["cause_calls"]) == ("query", 4)
     assert found["parallel"]["cause_time_ns"] >= found["query"]["duration_ns"]
     assert found["query"]["attributes"] == found["parallel"]["cause_attributes"] + " parallel.id=1"
-    assert (found["queued"]["cause"], found["waiting"]["cause"]) == ("(queued)", "(no work for it)")
+    assert (found["queued"]["cause"], found["waiting"]["cause"]) == ("(queued)", "(no recorded work)")
     assert (found["whole"]["cause"], found["whole"]["cause_attributes"]) == ("fetch", "url=u status=200")
     assert found["fetch"]["attributes"] == "url=u status=200 whole.id=2"
     computing = found["computing"]
@@ -225,7 +231,91 @@ def test_a_span_is_explained_by_the_work_for_it_on_all_threads(sandbox):
     assert computing["cause"].startswith("(own time")
 
 
-def test_spans_and_flows_are_not_the_threads_time_or_traffic(sandbox):
+@pytest.mark.parametrize("source", [".", "cut.prv", "cut.otf2"])
+def test_spans_that_are_open_at_the_start_of_a_cut_keep_their_work(sandbox, source):
+    program = """
+        spans = [Span("earlier"), Span("earlier"), Span("request", id=7)]
+        for name in ("part", "detail"):
+            spans.pop(0).end()  # so that a part takes a row before its whole's
+            with spans[-1].work():
+                spans.append(Span(name))
+        spans[-1].query("q", 0.05 + 3 * (time.monotonic() - BEGAN))
+        [span.end() for span in reversed(spans)]
+        """
+    record(sandbox, "\n        BEGAN = time.monotonic()" + program)
+    query = slowest(sandbox, ".")["query"]
+    window = ("--from", f"{query['start_ns'] + MS}ns", "--to", f"{query['start_ns'] + 11 * MS}ns")
+    if source != ".":
+        sandbox.run("extrae", "filter", ".", "-o", source, *window)
+        window = ()
+    found = slowest(sandbox, source, *window)
+    assert {cause_of(found[name]) for name in ("request", "part", "detail")} == {("query", 1, 10 * MS, "sql=q")}
+    assert found["query"]["attributes"] == "sql=q request.id=7"
+    assert ("query", 7) in rows(sandbox, source, "regions", "region", "id", options=("--by", "id", *window))
+    sandbox.run("extrae", "filter", source, "-o", "one.prv", "--where", "id=7", *window)
+    assert set(slowest(sandbox, "one.prv")) == {"request", "part", "detail", "query"}
+
+
+def test_a_late_attribute_of_a_first_call_reaches_the_calls_inside_it(sandbox):
+    program = """
+        span = Span("request")
+        with span.work(), region("step"):
+            with region("inner"):
+                pass
+            time.sleep(0.02 + 3 * (time.monotonic() - BEGAN))
+            span.end()
+            attribute("ok", 1)
+        """
+    found = slowest(sandbox, record(sandbox, "\n        BEGAN = time.monotonic()" + program))
+    assert found["inner"]["attributes"] == "step.ok=1"
+    assert found["request"]["cause_attributes"] == "ok=1"
+
+
+def test_the_time_queued_comes_last_and_is_a_duration_in_text(sandbox):
+    source = record(sandbox, "with Span('request', id=7).work(), region('task', queued_ns=1_200_000, n=1): pass")
+    assert slowest(sandbox, source)["task"]["attributes"] == "n=1 request.id=7 queued_ns=1200000"
+    assert "n=1 request.id=7 queued=1.20ms\n" in sandbox.run("extrae", "report", source, "--table", "slowest").stdout
+
+
+def test_a_call_that_is_barely_in_a_stretch_does_not_stand_out(sandbox):
+    calls = [call("step", 1000 * n, 1000 * n + (50_000 if n == 9 else 10), n=n) for n in range(1, 10)]
+    source = save(sandbox, call("start", 0, 501, id=1), *calls, call("last", 60_000, 60_001))
+    top = report(sandbox, source, options=("--from", "500us"))["summary"]["parts"]["slowest"]
+    assert pick(top, "region", "attributes") == [("step", "n=9")]
+
+
+def test_work_that_overlaps_is_not_said_to_spoil_its_spans(sandbox):
+    program = """
+        spans = [Span("request"), Span("request")]
+        works = [lib.Extrae_enter_span(span.id) for span in spans]
+        [lib.Extrae_leave_span(work) for work in works]
+        [span.end() for span in spans]
+        """
+    said = sandbox.run("extrae", "report", record(sandbox, program)).stderr
+    assert 'the work for "request" does not nest' in said
+    assert "no duration" not in said
+
+
+@pytest.mark.parametrize("mode", ["trace", "profile"])
+def test_a_child_may_end_its_parents_span_and_work(sandbox, mode):
+    sandbox.environment["EXTRAE_MODE"] = mode
+    program = """
+        span = Span("request")
+        with span.work():
+            child = os.fork()
+        span.end()
+        with region("after"):
+            pass
+        os.wait() if child else os._exit(0)
+        """
+    source = record(sandbox, program)
+    assert "warning" not in sandbox.run("extrae", "report", source).stderr
+    assert dict(rows(sandbox, source, "regions", "region", "calls")) == {"request": 1, "after": 2}
+
+
+@pytest.mark.parametrize("mode", ["trace", "profile"])
+def test_spans_and_flows_are_not_the_threads_time_or_traffic(sandbox, mode):
+    sandbox.environment["EXTRAE_MODE"] = mode
     program = """
         spans = [Span("request") for _ in range(9)]
         send(0, 1, 0), receive(0, 1, 0)
@@ -236,6 +326,7 @@ def test_spans_and_flows_are_not_the_threads_time_or_traffic(sandbox):
     request, query = tables["regions"]["rows"]
     assert (request["calls"], request["share_percent"], request["threads"]) == (9, None, None)
     assert query["share_percent"] >= 100 * query["exclusive_ns"] / tables["summary"]["rows"][0]["duration_ns"] - 0.01
+    assert tables["summary"]["rows"][0]["threads"] == 1
     assert "comm" not in tables["summary"]["parts"]
 
 

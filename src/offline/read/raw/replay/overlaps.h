@@ -1,4 +1,4 @@
-// The warning about regions whose calls did not nest.
+// The warnings about regions whose calls did not nest.
 #pragma once
 
 #include <set>
@@ -9,5 +9,7 @@
 namespace extrae::raw {
 
 void report_overlaps(const std::set<std::string>& region_names, io::Findings& findings);
+// It takes the names of the spans.
+void report_overlapping_work(const std::set<std::string>& span_names, io::Findings& findings);
 
 }  // namespace extrae::raw
