@@ -306,7 +306,8 @@ def test_a_child_may_end_its_parents_span_and_work(sandbox, mode):
         span.end()
         with region("after"):
             pass
-        os.wait() if child else os._exit(0)
+        if child:
+            os.wait()
         """
     source = record(sandbox, program)
     assert "warning" not in sandbox.run("extrae", "report", source).stderr
