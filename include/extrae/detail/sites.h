@@ -91,11 +91,6 @@ EXTRAE_INLINE_ int extrae_category_is_on_(extrae_category_site_t_* category) {
   return EXTRAE_IS_OPEN_(gate);
 }
 
-/* The region if it was entered, or else 0. */
-EXTRAE_INLINE_ extrae_region_t extrae_enter_scope_(extrae_region_t region) {
-  return Extrae_enter(region) != 0 ? region : 0;
-}
-
 EXTRAE_INLINE_ extrae_handle_t_ extrae_handle_of_(extrae_region_t region, extrae_scope_t scope) {
   const extrae_handle_t_ handle = {region, scope};
   return handle;

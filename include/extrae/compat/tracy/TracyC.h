@@ -24,12 +24,12 @@ EXTRAE_TRACY_INLINE_ unsigned extrae_tracy_count_(TracyCZoneCtx zone, int kind) 
 }
 
 EXTRAE_TRACY_INLINE_ void extrae_tracy_next_text_(TracyCZoneCtx zone, const char* text, size_t size) {
-  if (zone.scope != 0)
+  if (zone.active != 0)
     extrae_tracy_text_(zone, EXTRAE_TRACY_TEXT_, extrae_tracy_count_(zone, EXTRAE_TRACY_TEXT_), text, size);
 }
 
 EXTRAE_TRACY_INLINE_ void extrae_tracy_next_value_(TracyCZoneCtx zone, uint64_t value) {
-  if (zone.scope != 0) extrae_tracy_value_(zone, extrae_tracy_count_(zone, EXTRAE_TRACY_VALUE_), value);
+  if (zone.active != 0) extrae_tracy_value_(zone, extrae_tracy_count_(zone, EXTRAE_TRACY_VALUE_), value);
 }
 #endif
 

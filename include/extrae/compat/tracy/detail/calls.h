@@ -21,6 +21,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "../../../detail/scopes.h"
 #include "../../../extrae.h"
 #include "../../../interface.h"
 
@@ -143,14 +144,17 @@ typedef struct extrae_tracy_zone_ {
   int active; /* programs read it by this name */
 } extrae_tracy_zone_t_;
 
-/* Region 0 gives a zone that records nothing. */
+/* Region 0 gives a zone that records nothing, and takes the attributes that are meant for it. */
 EXTRAE_TRACY_INLINE_ extrae_tracy_zone_t_ extrae_tracy_begin_(extrae_region_t region) {
   extrae_tracy_zone_t_ zone = {0, 0, region, 0};
-  if (region == 0) return zone;
+  if (region == 0 && !EXTRAE_IS_STARTED_()) return zone;
   zone.track = EXTRAE_TRACY_TRACK_;
-  zone.scope = zone.track == 0 ? Extrae_begin_scope(region)
-                               : Extrae_get_interface()->begin_scope_on(zone.track, region);
+  if (region != 0) {
+    zone.scope = zone.track == 0 ? Extrae_begin_scope(region)
+                                 : Extrae_get_interface()->begin_scope_on(zone.track, region);
+  }
   zone.active = zone.scope != 0;
+  if (!zone.active && zone.track == 0) zone.scope = Extrae_skip_scope();
   return zone;
 }
 
@@ -196,7 +200,7 @@ EXTRAE_TRACY_INLINE_ void extrae_tracy_add_(extrae_tracy_zone_t_ zone, const ext
 EXTRAE_TRACY_INLINE_ void extrae_tracy_text_(extrae_tracy_zone_t_ zone, int kind, unsigned earlier,
                                              const char* text, size_t size) {
   extrae_attribute_t attribute = {0, EXTRAE_TEXT, {0}, size};
-  if (zone.scope == 0) return;
+  if (!zone.active) return;
   attribute.key = extrae_tracy_key_(kind, earlier);
   attribute.value.text = text;
   extrae_tracy_add_(zone, &attribute);
@@ -205,7 +209,7 @@ EXTRAE_TRACY_INLINE_ void extrae_tracy_text_(extrae_tracy_zone_t_ zone, int kind
 EXTRAE_TRACY_INLINE_ void extrae_tracy_value_(extrae_tracy_zone_t_ zone, unsigned earlier, uint64_t value) {
   extrae_attribute_t attribute = {0, EXTRAE_INTEGER, {EXTRAE_TRACY_CAST_(int64_t, value)}, 0};
   char digits[24];
-  if (zone.scope == 0) return;
+  if (!zone.active) return;
   attribute.key = extrae_tracy_key_(EXTRAE_TRACY_VALUE_, earlier);
   if (attribute.value.integer < 0) {
     attribute.type = EXTRAE_TEXT;

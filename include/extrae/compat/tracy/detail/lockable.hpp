@@ -46,17 +46,17 @@ class Lockable {
    public:
     explicit Wait(Lockable& lockable) : zone_(extrae_tracy_begin_(lockable.region())) {
       const SourceLocationData* holder = lockable.mark_.load(std::memory_order_relaxed);
-      if (holder != nullptr && zone_.scope != 0) {
+      if (holder != nullptr && zone_.active != 0) {
         extrae_attribute_t function = {
             Extrae_define_key("held_in"), EXTRAE_TEXT, {0}, strlen(holder->function)};
         function.value.text = holder->function;
         extrae_tracy_add_(zone_, &function);
       }
       const unsigned synchronization = 5;  // Paraver's state
-      if (zone_.scope != 0) Extrae_get_interface()->push_state(synchronization);
+      if (zone_.active != 0) Extrae_get_interface()->push_state(synchronization);
     }
     ~Wait() {
-      if (zone_.scope != 0) Extrae_get_interface()->pop_state();
+      if (zone_.active != 0) Extrae_get_interface()->pop_state();
       extrae_tracy_end_(zone_);
     }
     Wait(const Wait&) = delete;

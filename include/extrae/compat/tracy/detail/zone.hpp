@@ -51,7 +51,7 @@ class ScopedZone {
   }
   void Value(uint64_t value) { extrae_tracy_value_(zone_, values_++, value); }
   void Color(uint32_t /*color*/) const {}
-  bool IsActive() const { return zone_.scope != 0; }
+  bool IsActive() const { return zone_.active != 0; }
 
   __attribute__((format(printf, 2, 3))) void TextFmt(const char* format, ...) {
     va_list arguments;
