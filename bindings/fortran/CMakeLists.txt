@@ -1,8 +1,7 @@
 # The routines are part of the runtime. The module ships as source, since each compiler has its own .mod format.
-add_library(extrae_fortran_routines OBJECT regions.cpp routines.cpp)
+add_library(extrae_fortran_routines OBJECT routines.cpp)
 target_include_directories(extrae_fortran_routines PRIVATE ${PROJECT_SOURCE_DIR}/include)
 extrae_runs_in_host(extrae_fortran_routines)
-extrae_uses_tls(regions.cpp)
 
 # The constants come from the C header, so the two cannot disagree. The lines suit fixed form and free form.
 set(c_header ${PROJECT_SOURCE_DIR}/include/extrae/types.h)

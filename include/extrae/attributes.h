@@ -36,7 +36,8 @@ typedef struct extrae_attribute {
 
 /* The calls from here to the categories are signal-safe. A key that is given again replaces its value. */
 
-/* For the innermost open region of the calling thread. */
+/* For the innermost open region of the calling thread, or for the span that it works for if that is nearer.
+ */
 EXTRAE_API EXTRAE_HOT_ void Extrae_integer_attribute(extrae_key_t key, int64_t value);
 EXTRAE_API EXTRAE_HOT_ void Extrae_real_attribute(extrae_key_t key, double value);
 EXTRAE_API EXTRAE_HOT_ void Extrae_text_attribute(extrae_key_t key, const char* text);
@@ -64,7 +65,7 @@ EXTRAE_API void Extrae_mark_with(const extrae_place_t* place, const char* text,
 
 /* ---- Spans: calls that overlap freely and end on any thread, such as requests ---- */
 
-typedef uint64_t extrae_span_t; /* 0 if nothing was recorded; the calls below then do nothing */
+typedef uint64_t extrae_span_t; /* 0 if nothing was recorded; the calls below then record nothing */
 
 /* `parent` is the span that this one is a part of: usually Extrae_current_span(), or else 0. */
 EXTRAE_API extrae_span_t Extrae_begin_span(extrae_region_t region, extrae_span_t parent,
@@ -78,7 +79,7 @@ EXTRAE_API void Extrae_end_span(extrae_span_t span);
 typedef struct extrae_work {
   extrae_span_t span;
   extrae_span_t outer;
-  extrae_scope_t scope;
+  extrae_scope_t scope; /* not for programs */
 } extrae_work_t;
 
 /* Any number of threads may work for a span, also at once. The first is not signal-safe. */

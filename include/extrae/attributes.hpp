@@ -19,7 +19,7 @@ class Key {
   extrae_key_t number_ = 0;
 };
 
-// For the innermost open region of the calling thread.
+// For the innermost open region of the calling thread, or for the span that it works for if that is nearer.
 template <typename Name, typename Value>
 void attribute(const Name& key, const Value& value) noexcept {
   EXTRAE_CALL_(if (extrae_takes_attributes_()) detail::add({detail::attribute_of(Key(key).number(), value)}));

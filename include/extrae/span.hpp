@@ -26,9 +26,11 @@ class [[nodiscard]] SpanWork {
   SpanWork& operator=(const SpanWork&) = delete;
 
   // For around a suspension: leave on one thread, and enter again on any. Each does nothing a second time.
-  void leave() noexcept { EXTRAE_CALL_(if (work_.span != 0) Extrae_leave_span(std::exchange(work_, {}))); }
-  void enter() noexcept { EXTRAE_CALL_(if (span_ != 0 && work_.span == 0) work_ = Extrae_enter_span(span_)); }
-  bool is_entered() const noexcept { return work_.span != 0; }
+  void leave() noexcept { EXTRAE_CALL_(if (is_entered()) Extrae_leave_span(std::exchange(work_, {}))); }
+  void enter() noexcept {
+    EXTRAE_CALL_(if (!is_entered() && (span_ != 0 || EXTRAE_IS_STARTED_())) work_ = Extrae_enter_span(span_));
+  }
+  bool is_entered() const noexcept { return work_.span != 0 || work_.scope != 0; }
 
  private:
   extrae_span_t span_;

@@ -43,9 +43,9 @@ EXTRAE_INLINE_ extrae_scope_t extrae_skip_(uint32_t* innermost) {
   return outer << 32 | EXTRAE_SKIPPED_;
 }
 
-/* It may end out of turn, or on another thread. */
+/* It may end out of turn, or on another thread. A scope that began inside it must then not bring it back. */
 EXTRAE_INLINE_ void extrae_end_skipped_(uint32_t* innermost, extrae_scope_t scope) {
-  if (*innermost == EXTRAE_SKIPPED_) *innermost = EXTRAE_CAST_(uint32_t, scope >> 32);
+  *innermost = *innermost == EXTRAE_SKIPPED_ ? EXTRAE_CAST_(uint32_t, scope >> 32) : 0;
 }
 
 #endif

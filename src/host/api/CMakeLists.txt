@@ -1,14 +1,15 @@
 add_library(extrae_api OBJECT attribute_records.cpp attributes.cpp control.cpp events.cpp exit.cpp fast_paths.cpp
-  function_settings.cpp labels.cpp module_calls.cpp places.cpp real_attributes.cpp spans.cpp track_scopes.cpp)
+  fortran_regions.cpp function_settings.cpp labels.cpp module_calls.cpp places.cpp real_attributes.cpp spans.cpp
+  track_scopes.cpp)
 # Again, since the linker exports nothing from the runtime's archive.
 target_sources(extrae_api PRIVATE ../runtime/this_thread.cpp)
 target_link_libraries(extrae_api PRIVATE extrae_runtime)
 extrae_runs_in_host(extrae_api)
 extrae_use_host_headers(extrae_api)
 set_source_files_properties(exit.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-extrae_uses_tls(attributes.cpp events.cpp fast_paths.cpp module_calls.cpp spans.cpp track_scopes.cpp)
+extrae_uses_tls(attributes.cpp events.cpp fast_paths.cpp fortran_regions.cpp module_calls.cpp spans.cpp track_scopes.cpp)
 extrae_runs_rarely(control.cpp function_settings.cpp labels.cpp module_files.cpp)
-extrae_optimise_without_growth(places.cpp spans.cpp)
+extrae_optimise_without_growth(fortran_regions.cpp places.cpp spans.cpp)
 
 set(entry_points $<TARGET_OBJECTS:extrae_api> $<TARGET_OBJECTS:extrae_fortran_routines>)
 

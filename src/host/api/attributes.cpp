@@ -10,18 +10,34 @@ namespace {
 
 constinit thread_local uint32_t skipped_span = 0;
 
-// False if the attributes have no subject that was recorded. Region 0 stands for the innermost.
+// Whether the subject is the calling thread's innermost open region, and that was recorded.
+[[gnu::always_inline]] inline bool is_innermost(extrae_region_t region, extrae_scope_t scope) {
+  const uint32_t innermost = runtime::address_of_this_thread()->innermost_call;
+  if (region != 0) return innermost == call_of(scope) && is_recorded(scope);
+  return innermost != EXTRAE_SKIPPED_ && innermost != runtime::kAtWork && innermost != runtime::kNoneRecorded;
+}
+
+// False if the attributes have no subject that was recorded. Region 0 stands for the innermost, or for the
+// span that the thread works for if that is nearer.
 [[gnu::always_inline]] inline bool find_subject(extrae_track_t track, extrae_region_t region,
                                                 extrae_scope_t scope, Subject& subject) {
-  const uint32_t innermost = track == 0 ? runtime::address_of_this_thread()->innermost_call : 0;
+  const runtime::ThreadState& thread = *runtime::address_of_this_thread();
+  const uint32_t innermost = track == 0 ? thread.innermost_call : 0;
   subject.track = track;
-  if (region == 0) return innermost != EXTRAE_SKIPPED_;
+  if (region == 0 && innermost == runtime::kAtWork) [[unlikely]] {
+    subject.track = thread.current_span;
+    return !runtime::is_excluded(format::span_region(subject.track));
+  }
+  if (region == 0) return track != 0 || is_innermost(0, 0);
   if (innermost != call_of(scope)) subject.call = {region, call_of(scope)};
   return is_recorded(scope) && !runtime::is_excluded(region);
 }
 
-[[gnu::noinline]] bool try_attributes(uint32_t gate, const Subject& subject, Attributes attributes) {
-  return runtime::try_record<false>(gate, [&](format::ChunkBuilder& chunk) {
+// These two return true if nothing is left to do.
+[[gnu::noinline]] bool try_attributes(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
+                                      Attributes attributes, Subject& subject) {
+  if (!find_subject(track, region, scope, subject)) return true;
+  return runtime::try_record<false>(runtime::read_gate(), [&](format::ChunkBuilder& chunk) {
     if (subject.track != 0 && chunk.selected_track() != subject.track) runtime::follow_other_threads();
     return chunk.try_write(platform::read_cpu_counter(),
                            [&](std::byte* at, const std::byte* end, uint64_t offset) {
@@ -30,19 +46,18 @@ constinit thread_local uint32_t skipped_span = 0;
   });
 }
 
-// True if nothing is left to do. One that comes with the beginning of the innermost scope needs no time. But
-// where the kernel does not wipe a child's gate, only the time shows that a fork may have happened.
+// One that comes with the beginning of the innermost scope needs no time. But where the kernel does not wipe
+// a child's gate, only the time shows that a fork may have happened.
 [[gnu::always_inline]] inline bool try_attribute(extrae_track_t track, extrae_region_t region,
                                                  extrae_scope_t scope, const extrae_attribute_t& attribute,
                                                  bool is_with_beginning) {
   const uint32_t gate = runtime::read_gate();
-  Subject subject;
-  if (gate == runtime::kClosed || !has_value(attribute) || !find_subject(track, region, scope, subject))
-    return true;
-  if (subject.track != 0 || subject.call.region != 0) {
-    // Copies, so that the usual case keeps both in registers.
+  if (gate == runtime::kClosed || !has_value(attribute)) return true;
+  if (track != 0 || !is_innermost(region, scope)) {
+    // A copy, so that the usual case keeps it in registers.
     const extrae_attribute_t copy = attribute;
-    return try_attributes(gate, Subject(subject), {&copy, 1});
+    Subject subject;
+    return try_attributes(track, region, scope, {&copy, 1}, subject);
   }
   const auto write = [&](std::byte* at, const std::byte* end, uint64_t offset)
                          __attribute__((always_inline)) { return put_attribute(at, end, offset, attribute); };
@@ -54,11 +69,8 @@ constinit thread_local uint32_t skipped_span = 0;
 
 [[gnu::noinline]] void add_attributes(extrae_track_t track, extrae_region_t region, extrae_scope_t scope,
                                       Attributes all) {
-  const uint32_t gate = runtime::read_gate();
   Subject subject;
-  if (gate == runtime::kClosed || all.empty() || !find_subject(track, region, scope, subject) ||
-      try_attributes(gate, subject, all))
-    return;
+  if (runtime::is_closed() || all.empty() || try_attributes(track, region, scope, all, subject)) return;
   if (subject.track != 0) runtime::follow_other_threads();
   if (auto recorder = runtime::Recorder::for_content(all.size())) write_attributes(recorder, subject, all);
 }

@@ -157,7 +157,7 @@ template <bool NeedsName>
   } else {
     // The order of the scopes that stay open is now in doubt, so each of them will name its call too.
     recorder.record(Tag::kLeaveCall, region, extrae::format::bytes_of(uint64_t{api::call_of(scope)}));
-    innermost = 0;
+    if (innermost != EXTRAE_SKIPPED_) innermost = 0;
   }
   api::add_counters(recorder, EXTRAE_HWC_OPTION);
 }

@@ -119,18 +119,28 @@ void Extrae_end_span(extrae_span_t span) {
   if (!is_done) api::end_slowly(span);
 }
 
+// As in a scope, the upper half of the work's scope keeps the innermost call from before it.
 extrae_work_t Extrae_enter_span(extrae_span_t span) {
-  if (!format::is_span(span)) return {};
-  const extrae_span_t outer = std::exchange(runtime::address_of_this_thread()->current_span, span);
-  return {span, outer, api::enter_span_on(0, span)};
+  if (!format::is_span(span))
+    return {0, 0, runtime::read_epoch() != runtime::kClosed ? Extrae_skip_scope() : 0};
+  runtime::ThreadState& thread = *runtime::address_of_this_thread();
+  const extrae_span_t outer = std::exchange(thread.current_span, span);
+  const extrae_scope_t call = api::enter_span_on(0, span);
+  return {span, outer, call | uint64_t{std::exchange(thread.innermost_call, runtime::kAtWork)} << 32};
 }
 
 void Extrae_leave_span(extrae_work_t work) {
-  if (work.span == 0) return;
-  api::leave_span_on(0, work.span, work.scope);
-  // Work that ends out of turn, or on another thread, must not make its outer span current there.
-  extrae_span_t& current = runtime::address_of_this_thread()->current_span;
-  if (current == work.span) current = work.outer;
+  if (work.span == 0 && work.scope == 0) return;
+  runtime::ThreadState& thread = *runtime::address_of_this_thread();
+  if (work.span != 0) {
+    api::leave_span_on(0, work.span, work.scope);
+    // Work that ends out of turn, or on another thread, must not make its outer span current there.
+    if (thread.current_span != work.span) return;
+    thread.current_span = work.outer;
+  }
+  uint32_t& innermost = thread.innermost_call;
+  const bool is_in_turn = innermost == (work.span != 0 ? runtime::kAtWork : EXTRAE_SKIPPED_);
+  if (innermost != runtime::kNoneRecorded) innermost = is_in_turn ? api::outer_call_of(work.scope) : 0;
 }
 
 extrae_span_t Extrae_current_span() { return runtime::address_of_this_thread()->current_span; }

@@ -12,6 +12,7 @@
 
 #include "host/runtime/buffer_plan.h"
 #include "host/runtime/data_file.h"
+#include "host/runtime/skipped_regions.h"
 #include "host/runtime/slot_chain.h"
 #include "host/runtime/slot_pool.h"
 #include "host/runtime/tick_clock.h"
@@ -43,6 +44,7 @@ struct Stream {
   uint32_t unwatched_thread = 0;
   Stream* previous = nullptr;
   Stream* next = nullptr;
+  SkippedRegions skipped_regions;
 };
 
 class Recording {

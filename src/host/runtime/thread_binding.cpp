@@ -4,6 +4,7 @@
 
 #include <cerrno>
 
+#include "extrae/detail/scopes.h"
 #include "host/runtime/cpu_clock.h"
 #include "host/runtime/definitions.h"
 #include "host/runtime/gate.h"
@@ -66,7 +67,7 @@ bool attach(ThreadState& thread, const LockedProcess& process, Recording& record
   }
   thread.recording_number = process->recording_number();
   thread.recording = &recording;
-  thread.innermost_call = 0;
+  if (EXTRAE_IS_RECORDED_(thread.innermost_call)) thread.innermost_call = 0;
   thread.stream = recording.attach(thread.stream_id, thread.next_sequence, ticks, thread.context);
   if (thread.stream == nullptr) {
     platform::warn_of_error("cannot allocate", "a thread's buffer", ENOMEM, "its events are counted as lost");

@@ -13,6 +13,11 @@ namespace extrae::runtime {
 inline constexpr uint32_t kSlowOnly = UINT32_MAX;
 inline constexpr uint32_t kBusy = UINT32_MAX - 1;
 
+// Values of `innermost_call` beside EXTRAE_SKIPPED_. The work for `current_span` is nearer than any region:
+inline constexpr uint32_t kAtWork = 0x20000000;
+// Regions were skipped before the thread had a stream, so none that is open was recorded:
+inline constexpr uint32_t kNoneRecorded = 0x10000000;
+
 // One call of a function, as a walk of the stack finds it.
 struct CallFrame {
   const void* address = nullptr;  // the canonical frame address
@@ -22,8 +27,8 @@ struct CallFrame {
 // Trivial and small: it needs no constructor, and fits the loader's reserve even under dlopen. It holds no
 // memory of its own, so a thread that vanishes leaves nothing dangling.
 struct ThreadState {
-  // The id of the latest scope that is open, or EXTRAE_SKIPPED_, or 0 if none has begun since one ended out
-  // of turn. Each plain enter inside it adds 1. It comes first, since programs know it as
+  // The id of the latest scope that is open, or one of the values above, or 0 if none has begun since one
+  // ended out of turn. Each plain enter inside it adds 1. It comes first, since programs know it as
   // Extrae_innermost_call_.
   uint32_t innermost_call = 0;
   // Equal to the gate while the fast path may be taken, so one comparison covers a new epoch, a missing

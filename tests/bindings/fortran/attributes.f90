@@ -14,6 +14,14 @@ program attributes
   filtered = extrae_define_region("filtered")
   request = extrae_define_region("request")
 
+  ! The thread has recorded nothing yet.
+  call extrae_enter(flush)
+  work = extrae_enter_span(unused)
+  call extrae_enter(flush)
+  call extrae_attribute("wrong", 0)
+  call extrae_leave(flush)
+  call extrae_leave_span(work)
+
   call extrae_enter(step)
   call extrae_attribute("short ", -1_int32)
   call extrae_attribute("long", 5000000000_int64)
@@ -42,8 +50,12 @@ program attributes
   call extrae_leave(flush)
   call extrae_attribute("wrong", 3)
   call extrae_leave(flush)
+  work = extrae_enter_span(unused)
+  call extrae_attribute("wrong", 6)
+  call extrae_leave_span(work)
   call extrae_attribute("last", .false.)
   call extrae_leave(step)
+  call extrae_leave(flush)
   call extrae_mark("done", "text", trim(padded), "count", 2, "other", "b", "real", 1.5)
 
   first = extrae_begin_span(request)
@@ -54,6 +66,7 @@ program attributes
   work = extrae_enter_span(second)
   part = extrae_begin_span(step)
   call extrae_attribute(extrae_current_span(), "entered", 1)
+  call extrae_attribute("nearest", 1)
   call extrae_leave_span(work)
   call extrae_end_span(second)
   call extrae_end_span(part)

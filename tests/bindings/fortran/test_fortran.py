@@ -83,7 +83,7 @@ def test_attributes_spans_and_categories(installed, prefix, level):
     step |= {"padded": "Padded text", "made": "text!", "part": "add"}
     assert calls == [("step", step), *(("request", {"depth": n}) for n in range(20, 0, -1)), ("flush", {"bytes": 8})]
     assert found.mark_arguments == [{"text": "Padded text", "count": 2, "other": "b", "real": 1.5}]
-    assert (first[1]["id"], second[1]["id"], second[1]["entered"]) == (1, "two", 1)
+    assert (first[1]["id"], second[1]["id"], second[1]["entered"], second[1]["nearest"]) == (1, "two", 1, 1)
     assert work[1]["for_span"] == part[1]["for_span"] == second[1]["span"]
 
 

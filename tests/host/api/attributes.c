@@ -227,6 +227,72 @@ static void skipped(void) {
   Extrae_mark_with(&place, "placed", &right, 1);
 }
 
+static void* give_in_work(void* span) {
+  const extrae_work_t work = Extrae_enter_span(*(extrae_span_t*)span);
+  Extrae_text_attribute(Extrae_define_key("thread"), "first");
+  Extrae_text_attribute(Extrae_define_key("thread"), "second");
+  Extrae_leave_span(work);
+  return NULL;
+}
+
+static void give(const char* key) { Extrae_integer_attribute(Extrae_define_key(key), 1); }
+
+static void at_work(void) {
+  const extrae_scope_t loop = Extrae_begin_scope(region("loop"));
+  const extrae_scope_t accept = Extrae_begin_scope(region("accept"));
+  extrae_span_t request = Extrae_begin_span(region("request"), 0, NULL, 0);
+  const extrae_span_t part = Extrae_begin_span(region("part"), request, NULL, 0);
+  const extrae_attribute_t named = integer("named", 1);
+  extrae_work_t work = Extrae_enter_span(request);
+  give("first");
+  Extrae_scope_attributes(region("accept"), accept, &named, 1);
+  Extrae_enter(region("query"));
+  give("in query");
+  extrae_work_t inner = Extrae_enter_span(part);
+  give("in part");
+  Extrae_leave_span(inner);
+  give("after part");
+  Extrae_leave(region("query"));
+  inner = Extrae_enter_span(0);
+  give("wrong");
+  Extrae_leave_span(inner);
+  give("last");
+  Extrae_leave_span(work);
+  Extrae_end_scope(region("accept"), accept);
+  give("between");
+
+  Extrae_shutdown();
+  work = Extrae_enter_span(request);
+  Extrae_restart();
+  give("after pause");
+  Extrae_leave_span(work);
+  pthread_t thread;
+  pthread_create(&thread, NULL, give_in_work, &request);
+  pthread_join(thread, NULL);
+  Extrae_end_span(part);
+  Extrae_end_span(request);
+  give("last");
+  Extrae_end_scope(region("loop"), loop);
+}
+
+static void out_of_turn(void) {
+  const extrae_scope_t outer = Extrae_begin_scope(region("outer"));
+  extrae_scope_t recorded = Extrae_begin_scope(region("call"));
+  extrae_scope_t hidden = Extrae_skip_scope();
+  Extrae_end_scope(region("call"), recorded);
+  give("wrong");
+  Extrae_end_scope(0, hidden);
+  give("first");
+
+  hidden = Extrae_skip_scope();
+  recorded = Extrae_begin_scope(region("call"));
+  Extrae_end_scope(0, hidden);
+  give("own");
+  Extrae_end_scope(region("call"), recorded);
+  give("second");
+  Extrae_end_scope(region("outer"), outer);
+}
+
 static extrae_span_t spans[SPANS];
 static extrae_scope_t scopes[SPANS];
 
@@ -283,6 +349,8 @@ int main(int argc, char** argv) {
                {"switched", switched},
                {"skipped", skipped},
                {"late", late},
+               {"at work", at_work},
+               {"out of turn", out_of_turn},
                {"requests", requests},
                {"requests, killed", requests_then_killed}};
   for (size_t index = 0; argc == 2 && index < sizeof cases / sizeof *cases; ++index) {

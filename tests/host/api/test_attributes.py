@@ -115,6 +115,25 @@ def test_what_is_meant_for_a_skipped_call_goes_to_no_other(sandbox, program):
     assert trace.mark_arguments == [{"n": 4}]
 
 
+def test_a_skipped_call_and_a_recorded_one_may_end_out_of_turn(sandbox, program):
+    trace = traced(sandbox, program, "out of turn")
+    assert attributes(trace, "outer") == [{"first": 1, "second": 1}]
+    assert attributes(trace, "call") == [{}, {"own": 1}]
+
+
+@pytest.mark.parametrize("clock", ["auto", "monotonic"], ids=["fast paths", "slow paths"])
+def test_an_attribute_goes_to_the_span_if_that_is_nearer_than_a_region(sandbox, program, clock):
+    trace = traced(sandbox, program, "at work", EXTRAE_CLOCK=clock)
+    expected = {
+        "loop": {"between": 1, "last": 1},
+        "accept": {"named": 1},
+        "request": {"first": 1, "last": 1, "after pause": 1, "thread": "second"},
+        "query": {"in query": 1, "after part": 1},
+        "part": {"in part": 1},
+    }
+    assert {name: attributes(trace, name, without=("span", "fiber", "for_span"))[0] for name in expected} == expected
+
+
 def test_spans_have_numbers_of_their_own_which_their_work_names(sandbox, program):
     trace = traced(sandbox, program, "requests")
     ids = {each["span"]: each["id"] for each in attributes(trace, "request", without=())}
