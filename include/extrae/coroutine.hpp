@@ -1,9 +1,16 @@
 // For C++20 coroutines, whose work for a span must stop while they are suspended.
 //
+//   Task<Rows> query(extrae::SpanRef span = extrae::current_span()) {   // the caller's span
+//     auto work = span.enter();
+//     co_return co_await extrae::across(work, socket.read());           // it may resume on another thread
+//   }
+//
 //   extrae::Span span("request");
 //   auto work = span.enter();
-//   auto rows = co_await extrae::across(work, query());   // it may resume on another thread
-//   EXTRAE_SCOPE("render");                               // this belongs to the span
+//   auto rows = co_await extrae::across(work, query());
+//   EXTRAE_SCOPE("render");                                             // this belongs to the span
+//
+// Each coroutine enters the span itself, since the one that awaits it cannot tell when it runs.
 #ifndef EXTRAE_SDK_COROUTINE_HPP
 #define EXTRAE_SDK_COROUTINE_HPP
 
@@ -29,7 +36,17 @@ class [[nodiscard]] Across {
   auto await_suspend(std::coroutine_handle<Promise> coroutine) {
     must_enter_ = work_.is_entered();
     work_.leave();
+#ifdef __cpp_exceptions
+    try {
+      return awaiter_.await_suspend(coroutine);
+    } catch (...) {
+      // The coroutine goes on, and await_resume is not called.
+      if (must_enter_) work_.enter();
+      throw;
+    }
+#else
     return awaiter_.await_suspend(coroutine);
+#endif
   }
   decltype(auto) await_resume() {
     if (must_enter_) work_.enter();

@@ -3,6 +3,7 @@
 #include <extrae/extrae.hpp>
 #include <filesystem>
 #include <memory>
+#include <new>
 #include <string>
 #include <thread>
 #include <utility>
@@ -36,6 +37,16 @@ void categories() {
     extrae::attribute(turn, index);
     outer.attribute(std::string("last"), index).attribute("recorded", scope.is_recorded());
   }
+}
+
+void unrecorded_span() {
+  EXTRAE_SCOPE("loop");
+  extrae::enable("background", false);
+  const extrae::Span span(extrae::Region::in("background", "compact"));
+  auto work = span.enter();
+  EXTRAE_ATTRIBUTE("wrong", 1);
+  work.leave();
+  EXTRAE_ATTRIBUTE("right", 1);
 }
 
 void pool() {
@@ -73,7 +84,49 @@ struct Parked {
   Awaiter operator co_await() const { return {{}, place}; }
   std::coroutine_handle<>* place;
 };
+
+struct Refused : std::suspend_always {
+  void await_suspend(std::coroutine_handle<> /*coroutine*/) const { throw std::bad_alloc(); }
+};
+
+// It starts when it is awaited, and both ways are symmetric transfers.
+struct Lazy : std::suspend_always {
+  struct promise_type {
+    struct Return : std::suspend_always {
+      std::coroutine_handle<> await_suspend(std::coroutine_handle<promise_type> ended) const noexcept {
+        return ended.promise().caller;
+      }
+    };
+    Lazy get_return_object() { return {{}, std::coroutine_handle<promise_type>::from_promise(*this)}; }
+    std::suspend_always initial_suspend() { return {}; }
+    Return final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() {}
+    std::coroutine_handle<> caller;
+  };
+  std::coroutine_handle<> await_suspend(std::coroutine_handle<> caller) const {
+    coroutine.promise().caller = caller;
+    return coroutine;
+  }
+  void await_resume() const { coroutine.destroy(); }
+  std::coroutine_handle<promise_type> coroutine;
+};
 // NOLINTEND(readability-identifier-naming, readability-convert-member-functions-to-static)
+
+// NOLINTNEXTLINE(misc-no-recursion)
+Lazy descend(int depth, std::coroutine_handle<>* place, extrae::SpanRef span = extrae::current_span()) {
+  auto work = span.enter();
+  {
+    EXTRAE_SCOPE("down");
+  }
+  if (depth > 1) {
+    co_await extrae::across(work, descend(depth - 1, place));
+  } else {
+    const int rows = co_await extrae::across(work, Parked{place});
+    EXTRAE_ATTRIBUTE("rows", rows);
+  }
+  EXTRAE_SCOPE("up");
+}
 
 Detached serve(int id, std::coroutine_handle<>* place) {
   extrae::Span span("served");
@@ -83,8 +136,13 @@ Detached serve(int id, std::coroutine_handle<>* place) {
   {
     EXTRAE_SCOPE("parse", "id", id);
   }
-  const int rows = co_await extrae::across(work, Parked{place});
-  EXTRAE_SCOPE("render", "id", id, "rows", rows);
+  co_await extrae::across(work, descend(3, place));
+  try {
+    co_await extrae::across(work, Refused());
+  } catch (const std::bad_alloc&) {
+    EXTRAE_ATTRIBUTE("refused", true);
+  }
+  EXTRAE_SCOPE("render", "id", id);
 }
 
 void coroutines() {
@@ -107,6 +165,7 @@ void coroutines() {}
 int main() {
   every_type();
   categories();
+  unrecorded_span();
   pool();
   coroutines();
 }

@@ -258,12 +258,17 @@ def test_the_classes_and_a_coroutine(sandbox, build, family):
     assert 0 < named["task"]["queued_ns"] < 2 * (begin["task"] - begin["request"])
 
     ids = {each["span"]: each["id"] for name, each in found if name in ("request", "served")}
-    regions = [each for each in trace.slices if each.name in ("query", "parse", "idle", "render")]
+    down, up = ["parse", "down", "down", "down"], ["up", "up", "up", "render"]
+    regions = [each for each in trace.slices if each.name in ("query", "idle", *down, *up)]
     assert [(each.name, ids.get(span_worked_for(trace, each))) for each in regions] == [
-        *[("query", 1), ("parse", 1), ("parse", 2), ("idle", None), ("render", 1), ("render", 2)]
+        ("query", 1),
+        *((name, number) for number in (1, 2) for name in down),
+        ("idle", None),
+        *((name, number) for number in (1, 2) for name in up),
     ]
     assert len({each.thread for each in regions if each.name == "render"}) == 2
-    assert [each for name, each in found if name == "render"] == [{"id": 1, "rows": 9}, {"id": 2, "rows": 9}]
+    assert [(each["rows"], each["refused"]) for name, each in found if name == "served"] == [(9, 1)] * 2
+    assert named["loop"] == {"right": 1}
 
 
 def test_disabled_spans_need_no_library(sandbox, build):
@@ -318,6 +323,15 @@ def test_tracys_c_macros_record(sandbox, build, prefix, family):
         ("Load", "Load", {"frame": 1}),
     ]
     assert ([mark.text for mark in trace.marks], values(trace, "Items")) == (["hello"], [3])
+
+
+@pytest.mark.parametrize("language", [C, CXX], ids=["c", "c++"])
+def test_other_tools_unrecorded_regions_take_their_attributes_with_them(sandbox, build, prefix, language):
+    build_for_tracy(build, prefix, "gcc", language, "unrecorded.c", "-DTRACY_ENABLE", *FOREIGN)
+    (sandbox / "rules").write_text("SCOREP_REGION_NAMES_BEGIN EXCLUDE filtered SCOREP_REGION_NAMES_END\n")
+    assert sandbox.run(sandbox / "app", EXTRAE_OUTPUT="out.pftrace", EXTRAE_FILTER="rules").stderr == ""
+    trace = perfetto_reader.read(sandbox / "out.pftrace")
+    assert calls_with_attributes(trace) == [("outer", {"right": 1}), ("inner", {"right": 2})]
 
 
 @pytest.mark.parametrize(("language", "source"), [(C, "zones.c"), (CXX, "zones.cpp")])
