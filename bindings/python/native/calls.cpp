@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "extrae/detail/scopes.h"
 #include "free_list.h"
 #include "objects.h"
 #include "parts.h"
@@ -49,7 +50,7 @@ void begin_work(Call& call, const Row& row, extrae_span_t span) {
   if (span == 0 || span == call.works_for) return;
   call.work = row.track == 0 ? Extrae_enter_span(span)
                              : extrae_work_t{span, 0, runtime->enter_span_on(row.track, span)};
-  if (call.work.scope != 0) call.works_for = span;
+  if (EXTRAE_IS_RECORDED_(call.work.scope)) call.works_for = span;
 }
 
 void end_work(const Call& call) {
