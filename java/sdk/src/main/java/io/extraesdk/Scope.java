@@ -64,22 +64,33 @@ public final class Scope implements AutoCloseable {
     return attribute(key, value ? 1 : 0);
   }
 
-  /** The same for a text, which is copied. Null records nothing. */
-  public Scope attribute(String key, CharSequence value) {
-    return attribute(key, (Object) value);
+  /** The same for the shortest decimal that is this float, so that 0.1f reads 0.1. */
+  public Scope attribute(String key, float value) {
+    return isRecording() ? attribute(key, Attributes.widen(value)) : this;
   }
 
-  /** The same for a value that is computed only if it will be recorded. */
-  public Scope attribute(String key, Supplier<?> value) {
-    return attribute(key, (Object) value);
+  /** The same for a text of one character. */
+  public Scope attribute(String key, char value) {
+    return isRecording() ? attribute(key, (Object) value) : this;
   }
 
-  /** The same for a boxed value, or else for the object's {@code toString}, which is called only if it is needed. */
+  /**
+   * The same for a text, which is copied, for a boxed value, or else for the object's {@code toString}, which is called
+   * only if it is needed. Null records nothing.
+   */
   public Scope attribute(String key, Object value) {
     if (isRecording()) {
       Attributes.put(track, region, call, key, value);
     }
     return this;
+  }
+
+  /**
+   * The same for a value that is computed only if it will be recorded. It is no overload, since the compiler would
+   * choose that for the result of any generic method.
+   */
+  public Scope lazyAttribute(String key, Supplier<?> value) {
+    return attribute(key, value);
   }
 
   /** Leaves the region, or stops working for the span. */

@@ -3,7 +3,8 @@ package io.extraesdk;
 import io.extraesdk.internal.Attributes;
 import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.CurrentSpan;
-import io.extraesdk.internal.VirtualThreads;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -53,24 +54,34 @@ public final class Span implements AutoCloseable {
   static final class Work {
     private final Span span;
     private final Object[] entry;
-    private long track;
-    private long scope;
+    private final long[] slice;
+    private List<long[]> interrupted = Collections.emptyList();
 
     Work(Span span, AtomicLong current) {
       this.span = span;
-      entry = CurrentSpan.entryFor(current);
+      slice = CurrentSpan.sliceFor(idOf(span.handle));
+      entry = CurrentSpan.entryFor(current, slice);
     }
 
     Span span() {
       return span;
     }
 
+    void enter() {
+      if (span != NOT_RECORDED && idOf(span.handle) == 0) {
+        interrupted = CurrentSpan.interruptSlices();
+      }
+      CurrentSpan.beginSlice(slice);
+      CurrentSpan.enter(entry);
+    }
+
     void leave() {
-      long ending = scope;
-      scope = 0;
+      List<long[]> resumed = interrupted;
+      interrupted = Collections.emptyList();
       CurrentSpan.leave(entry);
-      if (ending != 0) {
-        Backends.get().leaveSpan(track, idOf(span.handle), ending);
+      CurrentSpan.finishSlice(slice);
+      for (int index = resumed.size() - 1; index >= 0; index--) {
+        CurrentSpan.beginSlice(resumed.get(index));
       }
     }
   }
@@ -83,6 +94,11 @@ public final class Span implements AutoCloseable {
   public static Span current() {
     AtomicLong handle = Backends.isLoaded() && Backends.isStarted() ? CurrentSpan.get() : null;
     return handle == null ? NONE : handle instanceof OwnHandle ? ((OwnHandle) handle).span : new Span(handle);
+  }
+
+  /** Records nothing. Entering it sets the current span aside, for work that has nothing to do with that. */
+  public static Span none() {
+    return NONE;
   }
 
   /** Whether an attribute would be recorded: the span was, it has not ended, and tracing is not paused. */
@@ -111,22 +127,33 @@ public final class Span implements AutoCloseable {
     return attribute(key, value ? 1 : 0);
   }
 
-  /** The same for a text, which is copied. Null records nothing. */
-  public Span attribute(String key, CharSequence value) {
-    return attribute(key, (Object) value);
+  /** The same for the shortest decimal that is this float, so that 0.1f reads 0.1. */
+  public Span attribute(String key, float value) {
+    return isRecording() ? attribute(key, Attributes.widen(value)) : this;
   }
 
-  /** The same for a value that is computed only if it will be recorded. */
-  public Span attribute(String key, Supplier<?> value) {
-    return attribute(key, (Object) value);
+  /** The same for a text of one character. */
+  public Span attribute(String key, char value) {
+    return isRecording() ? attribute(key, (Object) value) : this;
   }
 
-  /** The same for a boxed value, or else for the object's {@code toString}, which is called only if it is needed. */
+  /**
+   * The same for a text, which is copied, for a boxed value, or else for the object's {@code toString}, which is called
+   * only if it is needed. Null records nothing.
+   */
   public Span attribute(String key, Object value) {
     if (isRecording()) {
       Attributes.put(idOf(handle), 0, 0, key, value);
     }
     return this;
+  }
+
+  /**
+   * The same for a value that is computed only if it will be recorded. It is no overload, since the compiler would
+   * choose that for the result of any generic method.
+   */
+  public Span lazyAttribute(String key, Supplier<?> value) {
+    return attribute(key, value);
   }
 
   /** Ends it, on any thread and also during a pause. Later calls do nothing. */
@@ -170,16 +197,12 @@ public final class Span implements AutoCloseable {
     long id = idOf(handle);
     AtomicLong outer = id == 0 ? CurrentSpan.get() : null;
     if (id == 0 && outer == null) {
-      return Scope.NOT_RECORDED;
+      return Region.skip();
     }
     // The outer span seems to have ended, so that it gets no attribute that was meant for this one.
     Work work = new Work(this, this == NOT_RECORDED ? new AtomicLong(outer.get() & Long.MAX_VALUE) : handle);
     Scope scope = new Scope(work, id);
-    if (id != 0 && Backends.isOpen()) {
-      work.track = VirtualThreads.track();
-      work.scope = Backends.get().enterSpan(work.track, id);
-    }
-    CurrentSpan.enter(work.entry);
+    work.enter();
     return scope;
   }
 

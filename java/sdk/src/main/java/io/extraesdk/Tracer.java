@@ -132,14 +132,14 @@ public final class Tracer implements AutoCloseable {
   }
 
   /**
-   * Stores an integer with the calling thread's innermost open region. If that is not recorded, nor is the attribute. A
-   * key that is given again replaces its value.
+   * Stores an integer with the calling thread's innermost open region, or with the span that it has entered since. If
+   * that is not recorded, nor is the attribute. A key that is given again replaces its value.
    */
   public static void attribute(String key, long value) {
     long innermost = innermost();
     if (innermost == 0) {
       Attributes.put(VirtualThreads.track(), 0, 0, key, value);
-    } else if (innermost == ThreadState.IN_SPANS_METHOD) {
+    } else if (innermost == ThreadState.IN_SPAN) {
       Span.current().attribute(key, value);
     }
   }
@@ -149,7 +149,7 @@ public final class Tracer implements AutoCloseable {
     long innermost = innermost();
     if (innermost == 0) {
       Attributes.put(VirtualThreads.track(), 0, 0, key, value);
-    } else if (innermost == ThreadState.IN_SPANS_METHOD) {
+    } else if (innermost == ThreadState.IN_SPAN) {
       Span.current().attribute(key, value);
     }
   }
@@ -159,24 +159,39 @@ public final class Tracer implements AutoCloseable {
     attribute(key, value ? 1 : 0);
   }
 
-  /** The same for a text, which is copied. Null records nothing. */
-  public static void attribute(String key, CharSequence value) {
-    attribute(key, (Object) value);
+  /** The same for the shortest decimal that is this float, so that 0.1f reads 0.1. */
+  public static void attribute(String key, float value) {
+    if (isRecording()) {
+      attribute(key, Attributes.widen(value));
+    }
   }
 
-  /** The same for a value that is computed only while recording. */
-  public static void attribute(String key, Supplier<?> value) {
-    attribute(key, (Object) value);
+  /** The same for a text of one character. */
+  public static void attribute(String key, char value) {
+    if (isRecording()) {
+      attribute(key, (Object) value);
+    }
   }
 
-  /** The same for a boxed value, or else for the object's {@code toString}, which is called only while recording. */
+  /**
+   * The same for a text, which is copied, for a boxed value, or else for the object's {@code toString}, which is called
+   * only if it is needed. Null records nothing.
+   */
   public static void attribute(String key, Object value) {
     long innermost = innermost();
     if (innermost == 0) {
       Attributes.put(VirtualThreads.track(), 0, 0, key, value);
-    } else if (innermost == ThreadState.IN_SPANS_METHOD) {
+    } else if (innermost == ThreadState.IN_SPAN) {
       Span.current().attribute(key, value);
     }
+  }
+
+  /**
+   * The same for a value that is computed only if it will be recorded. It is no overload, since the compiler would
+   * choose that for the result of any generic method.
+   */
+  public static void lazyAttribute(String key, Supplier<?> value) {
+    attribute(key, value);
   }
 
   /** A moment with a text. */
@@ -197,6 +212,20 @@ public final class Tracer implements AutoCloseable {
   public static void mark(String text, String key, double value) {
     if (Backends.isOpen()) {
       Attributes.mark(text, key, Attributes.REAL, Double.doubleToRawLongBits(value));
+    }
+  }
+
+  /** The same for the shortest decimal that is this float. */
+  public static void mark(String text, String key, float value) {
+    if (Backends.isOpen()) {
+      mark(text, key, Attributes.widen(value));
+    }
+  }
+
+  /** The same for a text of one character. */
+  public static void mark(String text, String key, char value) {
+    if (Backends.isOpen()) {
+      mark(text, key, (Object) value);
     }
   }
 
@@ -311,12 +340,12 @@ public final class Tracer implements AutoCloseable {
   }
 
   /** As for an {@code ExecutorService}. A task is queued from when it is due, and one that repeats has no span. */
-  public static ScheduledExecutorService wrap(ScheduledExecutorService service) {
-    return wrap(DEFAULT_TASK_NAME, service);
+  public static ScheduledExecutorService wrapScheduled(ScheduledExecutorService service) {
+    return wrapScheduled(DEFAULT_TASK_NAME, service);
   }
 
   /** The same, with a name for the tasks' regions. */
-  public static ScheduledExecutorService wrap(String name, ScheduledExecutorService service) {
+  public static ScheduledExecutorService wrapScheduled(String name, ScheduledExecutorService service) {
     return service == null ? null : new TracedScheduledExecutorService(Region.named(name), service);
   }
 

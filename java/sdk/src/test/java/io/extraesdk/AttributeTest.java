@@ -25,7 +25,7 @@ class AttributeTest {
     Recorded.Call call = Recorded.by(directory, () -> Tracer.region("query")
         .attribute("least", Long.MIN_VALUE).attribute("real", 0.25).attribute("yes", true).attribute("text", "7")
         .attribute("builder", new StringBuilder("built")).attribute("boxed", Integer.valueOf(-3))
-        .attribute("lazy", () -> 1.5f).attribute("enum", TimeUnit.DAYS).attribute("huge", BigInteger.TEN.pow(19))
+        .lazyAttribute("lazy", () -> 1.5f).attribute("enum", TimeUnit.DAYS).attribute("huge", BigInteger.TEN.pow(19))
         .attribute("nan", Double.NaN).attribute("low", Double.NEGATIVE_INFINITY).attribute("none", (String) null)
         .attribute("empty", "").attribute(null, 1).attribute("again", 1).attribute("again", "replaced").close())
         .call("query");
@@ -34,6 +34,29 @@ class AttributeTest {
     assertEquals("7", call.get("text"));
     assertEquals(-3L, call.get("boxed"));
     assertEquals(1.5, call.get("lazy"));
+  }
+
+  @Test
+  void charactersFloatsAndGenericResultsReadAsInTheSource() throws Throwable {
+    Recorded trace = Recorded.by(directory, () -> {
+      try (Scope scope = Tracer.region("call").attribute("char", 'x').attribute("float", 0.1f).attribute("no", null)) {
+        Tracer.attribute("generic", cast("text"));
+        Tracer.attribute("boxed", Float.valueOf(-3.3f));
+        Tracer.attribute("tiny", 1.1e-30f);
+        Tracer.attribute("third", 1f / 3);
+        Tracer.attribute("large", 1.7e20f);
+        Tracer.mark("a", "char", 'y');
+        Tracer.mark("b", "float", 0.7f);
+      }
+    });
+    assertEquals("[call{boxed=-3.3, char=x, float=0.1, generic=text, large=1.7E20, third=0.33333334, tiny=1.1E-30}]",
+        trace.regions());
+    assertEquals("[a{char=y}, b{float=0.7}]", trace.calls("Mark").toString());
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T> T cast(Object value) {
+    return (T) value;
   }
 
   @Test
@@ -139,8 +162,14 @@ class AttributeTest {
     Supplier<String> failing = () -> {
       throw new IllegalStateException();
     };
+    Object broken = new Object() {
+      @Override
+      public String toString() {
+        throw new NoClassDefFoundError();
+      }
+    };
     Recorded trace = Recorded.by(directory, () -> {
-      try (Scope scope = Tracer.region("call").attribute("failed", failing)) {
+      try (Scope scope = Tracer.region("call").lazyAttribute("failed", failing).attribute("broken", broken)) {
         Supplier<Integer> recording = () -> {
           Tracer.attribute("nested", new StringBuilder("text"));
           return 2;

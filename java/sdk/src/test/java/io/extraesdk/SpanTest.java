@@ -88,16 +88,70 @@ class SpanTest {
 
   @Test
   void aSpanThatIsLeftOutOfTurnIsNotCurrentAgain() throws Throwable {
-    Recorded.by(directory, () -> {
-      try (Span first = Tracer.span("first"); Span second = Tracer.span("second")) {
+    assertEquals("[loop{b=2}, first, second{a=1}]", Recorded.by(directory, () -> {
+      try (Scope loop = Tracer.region("loop");
+          Span first = Tracer.span("first");
+          Span second = Tracer.span("second")) {
         Scope outer = first.enter();
         Scope inner = second.enter();
         outer.close();
         assertSame(second, Span.current());
+        Tracer.attribute("a", 1);
         inner.close();
         assertFalse(Span.current().isRecording());
+        Tracer.attribute("b", 2);
+      }
+    }).regions());
+  }
+
+  @Test
+  void anAttributeDirectlyInsideWorkGoesToTheSpanOrNowhere() throws Throwable {
+    Tracer.enable("quiet", false);
+    assertEquals("[loop{after=3}, request{id=1}, query{rows=2}]", Recorded.by(directory, () -> {
+      try (Scope loop = Tracer.region("loop")) {
+        try (Scope off = Tracer.span("quiet", "off").enter()) {
+          Tracer.attribute("lost", 1);
+        }
+        try (Span span = Tracer.span("request"); Scope work = span.enter()) {
+          try (Scope query = Tracer.region("query")) {
+            Tracer.attribute("rows", 2);
+          }
+          try (Scope off = Tracer.span("quiet", "off").enter()) {
+            Tracer.attribute("lost", 2);
+          }
+          Tracer.attribute("id", 1);
+        }
+        Tracer.attribute("after", 3);
+      }
+    }).regions());
+  }
+
+  @Test
+  void workForNoSpanInterruptsTheWorkAroundIt() throws Throwable {
+    Recorded trace = Recorded.by(directory, () -> {
+      try (Span span = Tracer.span("request");
+          Scope work = span.enter();
+          Scope again = span.enter()) {
+        try (Scope none = Span.none().enter()) {
+          Tracer.attribute("lost", 1);
+          Tracer.region("unrelated").close();
+        }
+        Tracer.region("own").close();
       }
     });
+    assertEquals("[request, unrelated, own]", trace.regions());
+    assertEquals(0, trace.calls(WORK).stream().filter(work -> work.isAround(trace.call("unrelated"))).count());
+    assertEquals(2, trace.calls(WORK).stream().filter(work -> work.isAround(trace.call("own"))).count());
+  }
+
+  @Test
+  void theProgramsKeysDoNotReplaceThoseOfTheSdk() throws Throwable {
+    Recorded.Call call = Recorded.by(directory, () -> Tracer.span("request").attribute("span", "mine")
+        .attribute("for_span", 5).end()).call("request");
+    assertEquals("mine", call.get("attribute_span"));
+    assertEquals(5L, call.get("attribute_for_span"));
+    assertTrue(call.get("span") instanceof Long);
+    assertNull(call.get("for_span"));
   }
 
   @Test
@@ -161,7 +215,7 @@ class SpanTest {
   void aWrappedExecutorCarriesTheSpanAndGivesTheTimeQueued() throws Throwable {
     long[] bounds = new long[2];
     Recorded trace = Recorded.by(directory, () -> {
-      ExecutorService pool = Tracer.wrap("job", (ExecutorService) worker);
+      ExecutorService pool = Tracer.wrap("job", worker);
       CountDownLatch blocker = new CountDownLatch(1);
       worker.submit(() -> blocker.await(1, TimeUnit.HOURS));
       long before = System.nanoTime();
@@ -188,7 +242,7 @@ class SpanTest {
   void aScheduledTaskIsQueuedFromWhenItIsDue() throws Throwable {
     long[] most = new long[1];
     Recorded trace = Recorded.by(directory, () -> {
-      ScheduledExecutorService pool = Tracer.wrap("job", worker);
+      ScheduledExecutorService pool = Tracer.wrapScheduled("job", worker);
       try (Span span = Tracer.span("request"); Scope scope = span.enter()) {
         long due = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(30);
         assertSame(span, pool.schedule(Span::current, 30, TimeUnit.MILLISECONDS).get());

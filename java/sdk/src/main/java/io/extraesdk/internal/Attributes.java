@@ -26,6 +26,7 @@ public final class Attributes {
 
   // One more than a back end keeps, so that its cut does not fall inside a pair of surrogates.
   private static final int MOST_CHARACTERS = 8001;
+  private static final int MOST_EXACT_POWER = 22; // of ten, in a double
   private static final int FIRST_CAPACITY = 128;
   private static final int MOST_KEPT_CAPACITY = 16_384;
   private static final ConcurrentHashMap<String, Key> KEYS = new ConcurrentHashMap<>();
@@ -80,6 +81,23 @@ public final class Attributes {
       }
     }
     mark(text, packed);
+  }
+
+  /** The double nearest to the shortest decimal that is this float. Only extreme magnitudes allocate. */
+  public static double widen(float value) {
+    if (value == 0 || !Float.isFinite(value)) {
+      return value;
+    }
+    // Rounding to six digits also finds every shorter decimal, and nine always suffice.
+    int decimals = 5 - (int) Math.floor(Math.log10(Math.abs(value)));
+    for (; Math.abs(decimals) <= MOST_EXACT_POWER; decimals++) {
+      double scale = Math.pow(10, Math.abs(decimals));
+      double rounded = decimals >= 0 ? Math.rint(value * scale) / scale : Math.rint(value / scale) * scale;
+      if ((float) rounded == value) {
+        return rounded;
+      }
+    }
+    return Double.parseDouble(Float.toString(value));
   }
 
   /** For when another back end has taken over. */
@@ -141,7 +159,10 @@ public final class Attributes {
     int start = buffer.position();
     try {
       return packValue(buffer, key, value instanceof Supplier ? ((Supplier<?>) value).get() : value);
-    } catch (Exception | StackOverflowError failure) {
+    } catch (Throwable failure) {
+      if (failure instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
       ((Buffer) buffer).position(start);
       Calls.refuse("the value of an attribute threw " + failure.getClass().getName() + "; it is left out");
       return buffer;
@@ -156,7 +177,11 @@ public final class Attributes {
       return packNumber(buffer, key, INTEGER, ((Number) value).longValue());
     }
     if (value instanceof Double || value instanceof Float) {
-      return packNumber(buffer, key, REAL, Double.doubleToRawLongBits(((Number) value).doubleValue()));
+      double real = value instanceof Float ? widen((Float) value) : (Double) value;
+      return packNumber(buffer, key, REAL, Double.doubleToRawLongBits(real));
+    }
+    if (value instanceof Character) {
+      return begin(buffer, key, TEXT, 2).put((char) 1).put((Character) value);
     }
     CharSequence text = value == null || value instanceof CharSequence ? (CharSequence) value : value.toString();
     if (text == null) {

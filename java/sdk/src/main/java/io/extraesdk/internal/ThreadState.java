@@ -7,8 +7,8 @@ package io.extraesdk.internal;
 public final class ThreadState {
   /** 1 while the innermost region is one that is not recorded. Whoever changes it puts the old value back. */
   public static final int IS_SKIPPING = 0;
-  /** Its value in the body of a method that the agent shows as a span, where attributes go to that span. */
-  public static final int IN_SPANS_METHOD = 2;
+  /** Its value while no region is open inside the work for a span, so that attributes go to that span. */
+  public static final int IN_SPAN = 2;
   /** For which recording and name a virtual thread has named its track. */
   static final int NAMING = 1;
 

@@ -9,6 +9,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * before it, so this lets a wrapped executor see the span that was current when the stage was added.
  */
 final class StageExecutor implements Executor {
+  private static final AtomicLong NO_SPAN = new AtomicLong();
+
   private final Executor executor;
   private final AtomicLong span;
 
@@ -19,12 +21,16 @@ final class StageExecutor implements Executor {
 
   static Executor around(Executor executor) {
     AtomicLong span = CurrentSpan.get();
-    return span != null ? new StageExecutor(executor, span) : executor;
+    return new StageExecutor(executor, span != null ? span : NO_SPAN);
   }
 
   @Override
   public void execute(Runnable stage) {
-    Object[] entry = CurrentSpan.entryFor(span);
+    if (span == NO_SPAN && CurrentSpan.get() == null) {
+      executor.execute(stage);
+      return;
+    }
+    Object[] entry = CurrentSpan.entryFor(span, null);
     CurrentSpan.enter(entry);
     try {
       executor.execute(stage);

@@ -1,8 +1,8 @@
 package io.extraesdk.agent.internal;
 
 import io.extraesdk.Scope;
+import io.extraesdk.Span;
 import io.extraesdk.internal.CurrentSpan;
-import io.extraesdk.internal.ThreadState;
 import java.util.function.BiConsumer;
 
 /** A stretch of a thread's work for a {@link SpanCall}. It is a token of {@link Hook#finish}, which ends it. */
@@ -10,8 +10,6 @@ class Work implements BiConsumer<Object, Throwable> {
   private static final ThreadLocal<Work> INNERMOST = new ThreadLocal<>();
 
   private final Work outer = INNERMOST.get();
-  private final long[] state = ThreadState.current();
-  private final long formerState = state[ThreadState.IS_SKIPPING];
   private SpanCall call;
   private Scope scope;
   private Object current;
@@ -22,12 +20,12 @@ class Work implements BiConsumer<Object, Throwable> {
     return work != null && work.current == CurrentSpan.get() ? work.call : null;
   }
 
+  /** With null the thread works for no span. */
   final void enter(SpanCall entered) {
     call = entered;
-    scope = entered.span().enter();
+    scope = (entered != null ? entered.span() : Span.none()).enter();
     current = CurrentSpan.get();
     INNERMOST.set(this);
-    state[ThreadState.IS_SKIPPING] = ThreadState.IN_SPANS_METHOD;
   }
 
   /** What the coroutines that are made from now on belong to. */
@@ -37,7 +35,6 @@ class Work implements BiConsumer<Object, Throwable> {
 
   @Override
   public void accept(Object result, Throwable failure) {
-    state[ThreadState.IS_SKIPPING] = formerState;
     INNERMOST.set(outer);
     scope.close();
   }

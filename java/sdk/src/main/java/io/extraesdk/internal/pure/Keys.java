@@ -16,6 +16,9 @@ final class Keys {
   static final int FIBER = 4;
   static final int FIRST_OF_THE_PROGRAM = 5;
 
+  // A viewer keeps one value for each name, so the program's keys of these names get a prefix.
+  private static final List<String> OWN_NAMES = Arrays.asList("for_span", "queued_ns", "span", "fiber", "unmeasured");
+
   private final List<String> names = new ArrayList<>(Arrays.asList("", "for_span", "queued_ns", "span", "fiber"));
   private final Map<String, Integer> numbers = new HashMap<>();
 
@@ -26,7 +29,7 @@ final class Keys {
     }
     String kept = hasRoom ? name : "(too many keys)";
     if (!numbers.containsKey(kept)) {
-      names.add(kept);
+      names.add(OWN_NAMES.contains(kept) ? "attribute_" + kept : kept);
       numbers.put(kept, names.size() - 1);
     }
     return numbers.get(kept);
