@@ -76,6 +76,24 @@ def test_tasks_and_nested_calls_belong_to_the_span(sandbox, deliver, scenario, r
     assert "id" not in trace.named("caller")[0].attributes
 
 
+@pytest.mark.parametrize(("release", "backend"), [(8, "native"), ("11+", "java")])
+def test_a_stage_works_for_the_span_that_added_it(sandbox, deliver, release, backend):
+    result = deliver("stages", release=release, flags=[f"-Dextrae.backend={backend}"])
+    assert (result.stdout, result.stderr) == ("open1\n", "")
+    trace = Spans(sandbox / "a.pftrace")
+    (gate,), (opener,) = trace.named("gate", id=1, seen="open1"), trace.named("opener", id=2)
+    assert [trace.owner(call) for name in ("pass", "combine", "recover") for call in trace.named(name)] == [gate] * 4
+    assert [trace.owner(call) for call in trace.named("unrelated") + trace.named("task")] == [None] * 3
+    assert [trace.owner(call) for call in trace.named("own")] == [opener]
+
+
+def test_calls_that_wait_for_one_future_do_not_fill_the_heap(deliver):
+    result = deliver("sharedForLong", agent="exceptions=off", flags=["-Xmx12m", "-XX:+UseSerialGC"], EXTRAE_ON="1")
+    assert result.stdout == "true\n"
+    assert "pass was not followed to its end, because too many calls were waiting" in result.stderr
+    assert "nor were" not in result.stderr, "another future found no room"
+
+
 def test_a_category_that_is_off_records_neither_its_calls_nor_their_attributes(sandbox, deliver):
     deliver("categories", EXTRAE_CATEGORIES="-depot")
     trace = Spans(sandbox / "a.pftrace")

@@ -52,9 +52,9 @@ def test_a_suspend_function_is_one_span(sandbox, class_path, release, backend):
     trace = Spans(sandbox / "a.pftrace")
 
     counts = {"order": 50, "bake": 100, "direct": 1, "countdown": 4, "tail": 4, "innerTail": 4, "fail": 2}
-    counts |= {"open": 2, "private": 1, "default": 1, "around": 1, "future": 1}
+    counts |= {"open": 2, "private": 1, "default": 1, "around": 1, "future": 1, "host": 1}
     assert Counter(span.name for span in trace.spans.values()) == counts
-    check_steps(trace, 50 * 9 + 4)
+    check_steps(trace, 50 * 9 + 8)
     for bake in trace.named("bake"):
         order = trace.owner(bake)
         assert (order.name, order.attributes["id"]) == ("order", bake.attributes["id"])

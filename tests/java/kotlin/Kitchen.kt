@@ -77,6 +77,21 @@ suspend fun around() {
 @Traced("future")
 fun future(): CompletableFuture<Unit> = CoroutineScope(right).future { yield(); step("future") }
 
+@Traced("host")
+suspend fun host(gate: CompletableDeferred<Int>, steps: Iterator<Unit>) {
+    gate.complete(1)
+    runBlocking { yield(); step("host") }
+    steps.next()
+}
+
+/** Other coroutines run inside a traced function. Only the generator does so on its behalf. */
+suspend fun guests() = coroutineScope {
+    val gate = CompletableDeferred<Int>()
+    launch(Dispatchers.Unconfined) { gate.await(); Tracer.attribute("stray", 1); step("") }
+    launch { Tracer.attribute("stray", 2); step("") }
+    host(gate, iterator { yield(step("host")) })
+}
+
 interface Recipe {
     @Traced("default")
     suspend fun follow(gate: Deferred<Int>): Int = gate.await() + 1
@@ -140,6 +155,7 @@ fun main() {
         included()
         step("")
     }
+    runBlocking { guests() }
     callFromOutside("tail")
     callFromOutside("fail")
     future().join()

@@ -97,6 +97,23 @@ public final class Deliveries {
     return CompletableFuture.supplyAsync(() -> work("wrap", id), POOL);
   }
 
+  @Traced("gate")
+  static CompletableFuture<String> gate(CompletableFuture<String> source) {
+    Tracer.attribute("id", 1);
+    return pass("first", source).thenCompose(text -> pass("second", CompletableFuture.completedFuture(text)))
+        .thenCombine(source, (text, same) -> text + work("combine", 1))
+        .thenApply(text -> text.substring(9)).exceptionally(failure -> "open" + work("recover", 1))
+        .whenComplete((text, failure) -> Tracer.attribute("seen", text)).toCompletableFuture();
+  }
+
+  @Traced("opener")
+  static CompletableFuture<String> opener(CompletableFuture<String> source) {
+    Tracer.attribute("id", 2);
+    source.complete("open");
+    work("own", 2);
+    return source;
+  }
+
   static CompletableFuture<String> plain(CompletableFuture<String> future) {
     return future;
   }
@@ -189,6 +206,26 @@ public final class Deliveries {
     Thread thread = ((ThreadFactory) factory).newThread(Deliveries::tasks);
     thread.start();
     thread.join();
+  }
+
+  public static void stages() {
+    CompletableFuture<String> source = new CompletableFuture<>();
+    CompletableFuture<String> gated = gate(source);
+    source.thenRun(() -> Tracer.attribute("id", work("unrelated", 3)));
+    CompletableFuture<Void> apart = source.thenAcceptAsync(text -> work("unrelated", 4), POOL);
+    opener(source);
+    apart.join();
+    System.out.println(gated.join());
+  }
+
+  public static void sharedForLong() {
+    CompletableFuture<String> shared = new CompletableFuture<>();
+    for (int count = 0; count < 200_000; count++) {
+      pass(null, shared);
+    }
+    CompletableFuture<String> other = new CompletableFuture<>();
+    gate(other);
+    System.out.println(other.complete(""));
   }
 
   public static void categories() {

@@ -19,6 +19,7 @@ final class Frames implements Consumer<Object>, BiFunction<Object, Object, Objec
   static final String FIELD = "extrae$call";
 
   private static final String TYPE_NAME = TYPE.replace('/', '.');
+  private static final String GENERATOR_NAME = "kotlin.coroutines.jvm.internal.RestrictedContinuationImpl";
 
   private final Instrumentation instrumentation;
   /** Null for a class that is no frame, or that loaded before the agent. */
@@ -39,7 +40,7 @@ final class Frames implements Consumer<Object>, BiFunction<Object, Object, Objec
     }
   };
 
-  /** A call whose result a frame waits for. With tail calls there are several. */
+  /** A call whose result a frame waits for. With tail calls there are several, as many as were on the stack. */
   private static final class Awaited {
     private final SpanCall call;
     private final Object previous;
@@ -66,7 +67,7 @@ final class Frames implements Consumer<Object>, BiFunction<Object, Object, Objec
       Access.write(field, continuation, new Awaited(call, Access.read(field, continuation)));
       return continuation;
     }
-    return isFrame(continuation.getClass()) ? null : ForeignContinuation.around(continuation, call, this);
+    return inherits(continuation.getClass(), TYPE_NAME) ? null : ForeignContinuation.around(continuation, call, this);
   }
 
   /** The call has given its result without suspending. */
@@ -102,16 +103,23 @@ final class Frames implements Consumer<Object>, BiFunction<Object, Object, Objec
       held = ((Awaited) held).previous;
       Access.write(field, continuation, held);
     }
-    if (held == null || ((SpanCall) held).hasEnded()) {
+    SpanCall call = held != null && !((SpanCall) held).hasEnded() ? (SpanCall) held : null;
+    // A span of the program's own stays current, since an element of the coroutine's context may have entered it.
+    if (call == null && (field == null || Work.currentCall() == null || isGenerator(continuation))) {
       return null;
     }
     Work work = new Work();
-    work.enter((SpanCall) held);
+    work.enter(call);
     return work;
   }
 
-  private static boolean isFrame(Class<?> type) {
-    return type != null && (type.getName().endsWith(TYPE_NAME) || isFrame(type.getSuperclass()));
+  // The body of a sequence runs for whoever asks for the next element.
+  private static boolean isGenerator(Object frame) {
+    return inherits(frame.getClass(), GENERATOR_NAME);
+  }
+
+  private static boolean inherits(Class<?> type, String name) {
+    return type != null && (type.getName().endsWith(name) || inherits(type.getSuperclass(), name));
   }
 
   private Field find(Class<?> type, String name) {

@@ -23,9 +23,13 @@ import java.util.function.UnaryOperator;
  */
 final class Futures implements Consumer<Object>, UnaryOperator<Executor> {
   private static final String FUTURE = "java/util/concurrent/CompletableFuture";
+  private static final int BYTES_OF_A_CALL = 200;
+  // They may take a 16th of the heap, and one future that never completes leaves room for the others.
+  private static final long MOST_CALLS = Math.min(Runtime.getRuntime().maxMemory() / 16 / BYTES_OF_A_CALL, 1 << 30);
+  private static final long MOST_CALLS_OF_A_FUTURE = MOST_CALLS / 4;
 
   private final ConcurrentHashMap<Key, Waiting> waiting = new ConcurrentHashMap<>();
-  // Never below the map's size, which the map's own count may be for a moment.
+  // Of the calls in the map, or for a moment more.
   private final AtomicInteger count = new AtomicInteger();
   private final ReferenceQueue<Object> collected = new ReferenceQueue<>();
   private Field result;
@@ -57,6 +61,7 @@ final class Futures implements Consumer<Object>, UnaryOperator<Executor> {
   private static final class Waiting {
     private final SpanCall call;
     private Waiting next;
+    private int length;
 
     Waiting(SpanCall call) {
       this.call = call;
@@ -75,27 +80,26 @@ final class Futures implements Consumer<Object>, UnaryOperator<Executor> {
     }
   }
 
-  /** For a stage that {@link #follow} has refused. */
-  static String whyNot(Object stage) {
-    return stage instanceof CompletableFuture ? "the agent could not change CompletableFuture"
-        : "its result, a " + stage.getClass().getName() + ", is no CompletableFuture";
-  }
-
-  /** Ends the call when the stage completes, or now if it has. Returns false if it cannot be followed. */
-  boolean follow(Object stage, SpanCall call) {
-    if (!isWoven || !(stage instanceof CompletableFuture)) {
-      return false;
+  /** Ends the call when the stage completes, or now if it has. Returns null, or why it cannot be followed. */
+  String follow(Object stage, SpanCall call) {
+    if (!(stage instanceof CompletableFuture)) {
+      return "its result, a " + stage.getClass().getName() + ", is no CompletableFuture";
+    }
+    if (!isWoven) {
+      return "the agent could not change CompletableFuture";
     }
     if (Access.read(result, stage) != null) {
       call.end(failureOf(stage));
-      return true;
+      return null;
     }
     for (Reference<?> key = collected.poll(); key != null; key = collected.poll()) {
       remove(key);
     }
-    add(new Key(stage, collected), new Waiting(call));
+    if (!add(new Key(stage, collected), new Waiting(call))) {
+      return "too many calls were waiting for their futures; a larger heap has room for more";
+    }
     accept(stage); // it may have completed meanwhile
-    return true;
+    return null;
   }
 
   @Override
@@ -124,24 +128,25 @@ final class Futures implements Consumer<Object>, UnaryOperator<Executor> {
     return Class.forName(CompletableFuture.class.getName() + '$' + name);
   }
 
-  private void add(Key key, Waiting added) {
-    count.incrementAndGet();
-    while (true) {
+  private boolean add(Key key, Waiting added) {
+    boolean hasRoom = count.incrementAndGet() <= MOST_CALLS;
+    while (hasRoom) {
       added.next = waiting.get(key);
-      if (added.next == null && waiting.putIfAbsent(key, added) == null) {
-        return;
-      }
-      if (added.next != null && waiting.replace(key, added.next, added)) {
-        count.decrementAndGet();
-        return;
+      added.length = added.next != null ? added.next.length + 1 : 1;
+      hasRoom = added.length <= MOST_CALLS_OF_A_FUTURE;
+      if (hasRoom
+          && (added.next == null ? waiting.putIfAbsent(key, added) == null : waiting.replace(key, added.next, added))) {
+        return true;
       }
     }
+    count.decrementAndGet();
+    return false;
   }
 
   private Waiting remove(Object key) {
     Waiting removed = waiting.remove(key);
     if (removed != null) {
-      count.decrementAndGet();
+      count.addAndGet(-removed.length);
     }
     return removed;
   }

@@ -28,6 +28,7 @@ public final class Hook {
   // Null until the first method that returns a future, or the first span, is called.
   private static volatile Consumer<Object> completions;
   private static volatile UnaryOperator<Executor> executors;
+  private static volatile BiFunction<Object, Boolean, Object> functions;
   private static volatile Consumer<Object> creations;
   private static volatile BiFunction<Object, Object, Object> resumptions;
   // A plain field, because there may be no room for a call. Races can only make it too low.
@@ -43,7 +44,9 @@ public final class Hook {
     spans = onSpan;
   }
 
-  public static void connectFutures(Consumer<Object> onCompletion, UnaryOperator<Executor> onStage) {
+  public static void connectFutures(Consumer<Object> onCompletion, UnaryOperator<Executor> onStage,
+      BiFunction<Object, Boolean, Object> onFunction) {
+    functions = onFunction;
     executors = onStage;
     completions = onCompletion;
   }
@@ -138,6 +141,15 @@ public final class Hook {
       return executor != null && executors != null ? executors.apply(executor) : executor;
     } catch (VirtualMachineError | LinkageError noRoom) {
       return executor;
+    }
+  }
+
+  /** The same for the stage's function. */
+  public static Object stageFunction(Object function, boolean isBiFunction) {
+    try {
+      return function != null && functions != null ? functions.apply(function, isBiFunction) : function;
+    } catch (VirtualMachineError | LinkageError noRoom) {
+      return function;
     }
   }
 

@@ -8,6 +8,7 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -18,6 +19,9 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class LibraryWeaver {
   private static final String TAKES_OBJECT = "(Ljava/lang/Object;)V";
   private static final String EXECUTOR = "Ljava/util/concurrent/Executor;";
+  private static final String BI_FUNCTION = "java/util/function/BiFunction";
+  private static final List<String> FUNCTIONS = Arrays.asList("java/lang/Runnable", "java/util/function/Function",
+      "java/util/function/Consumer", "java/util/function/BiConsumer", BI_FUNCTION);
   /** All that give a result to a CompletableFuture that another thread may have. */
   private static final List<String> COMPLETING = Arrays.asList("internalComplete", "completeNull", "completeValue",
       "completeThrowable", "completeRelay", "obtrudeValue", "obtrudeException");
@@ -48,6 +52,9 @@ final class LibraryWeaver {
       @Override
       public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
         MethodVisitor method = super.visitMethod(access, name, descriptor, signature, thrown);
+        if (name.endsWith("Stage") || name.endsWith("Now")) {
+          return new AddingStage(method);
+        }
         if (!COMPLETING.contains(name) || (access & Opcodes.ACC_STATIC) != 0) {
           return method;
         }
@@ -99,6 +106,33 @@ final class LibraryWeaver {
       }
     }
     return calls;
+  }
+
+  /** Passes the function, which is the last argument of a dependent stage's constructor, through the hook. */
+  private final class AddingStage extends MethodVisitor {
+    AddingStage(MethodVisitor next) {
+      super(Opcodes.ASM9, next);
+    }
+
+    @Override
+    public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+      if (name.equals("<init>") && !owner.contains("$Async") && descriptor.contains(";)")) {
+        Type[] arguments = Type.getArgumentTypes(descriptor);
+        String function = arguments[arguments.length - 1].getInternalName();
+        if (FUNCTIONS.contains(function)) {
+          super.visitInsn(function.equals(BI_FUNCTION) ? Opcodes.ICONST_1 : Opcodes.ICONST_0);
+          super.visitMethodInsn(Opcodes.INVOKESTATIC, hook, "stageFunction", "(Ljava/lang/Object;Z)Ljava/lang/Object;",
+              false);
+          super.visitTypeInsn(Opcodes.CHECKCAST, function);
+        }
+      }
+      super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+    }
+
+    @Override
+    public void visitMaxs(int maxStack, int maxLocals) {
+      super.visitMaxs(maxStack + 1, maxLocals);
+    }
   }
 
   private final class Completing extends MethodVisitor {

@@ -2,6 +2,7 @@ package io.extraesdk.agent.internal;
 
 import io.extraesdk.Span;
 import java.lang.instrument.Instrumentation;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
@@ -49,9 +50,18 @@ final class SpanCalls implements IntFunction<Object> {
       frames = made;
     }
     if (site.returnsFuture() && futures == null) {
+      Startup.loadEarly("io.extraesdk.agent.internal.StageFunction$OfTwo",
+          "io.extraesdk.agent.internal.StageFunction$Other", "io.extraesdk.agent.internal.StageExecutor");
       Futures made = new Futures(instrumentation);
-      hook.call("connectFutures", made, made);
+      hook.call("connectFutures", made, made, new StageFunctions());
       futures = made;
+    }
+  }
+
+  private static final class StageFunctions implements BiFunction<Object, Boolean, Object> {
+    @Override
+    public Object apply(Object function, Boolean isBiFunction) {
+      return StageFunction.around(function, isBiFunction);
     }
   }
 
@@ -93,9 +103,12 @@ final class SpanCalls implements IntFunction<Object> {
           frames.stopAwaiting(caller, call);
         }
         call.end(failure);
-      } else if (site.returnsFuture() && !futures.follow(result, call)) {
-        giveUp(Futures.whyNot(result));
-      } else if (!site.returnsFuture() && !isAwaited) {
+      } else if (site.returnsFuture()) {
+        String refusal = futures.follow(result, call);
+        if (refusal != null) {
+          giveUp(refusal);
+        }
+      } else if (!isAwaited) {
         giveUp("the agent cannot reach its continuation; give this agent before any that uses Kotlin");
       }
     }
