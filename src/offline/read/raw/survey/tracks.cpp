@@ -103,19 +103,21 @@ void Tracks::finish(Definitions& definitions, std::span<const uint64_t> ends_of_
   events_.finish();
 }
 
+void Tracks::close_span(TimelineId timeline, const OpenSpan& span, Definitions& definitions) {
+  for (const classic::Event& event : span.late_attributes) emit(timeline, span.end, event);
+  if (!span.is_measured) emit(timeline, span.end, classic::kUnmeasured);
+  emit(timeline, span.end, {definitions.regions.event_of(span.region).type, 0});
+  for (const uint32_t type : span.attribute_types) emit(timeline, span.end, {type, 0});
+}
+
 // Takes the spans of one timeline. A span does not include its end, so one that begins there follows it.
 void Tracks::stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions) {
   const TimelineId id = spans.peek()->timeline;
   std::vector<SpanStack> stacks{{id, {}}};
   const auto close_until = [&](int64_t time) {
     for (auto& [timeline, open] : stacks) {
-      for (; !open.empty() && open.back().end <= time; open.pop_back()) {
-        for (const classic::Event& event : open.back().late_attributes)
-          emit(timeline, open.back().end, event);
-        if (!open.back().is_measured) emit(timeline, open.back().end, classic::kUnmeasured);
-        emit(timeline, open.back().end, {definitions.regions.event_of(open.back().region).type, 0});
-        for (const uint32_t type : open.back().attribute_types) emit(timeline, open.back().end, {type, 0});
-      }
+      for (; !open.empty() && open.back().end <= time; open.pop_back())
+        close_span(timeline, open.back(), definitions);
     }
   };
   for (; spans.peek() != nullptr && spans.peek()->timeline == id; spans.pop()) {

@@ -171,6 +171,7 @@ class Tracks {
   void reach(TimelineId id, int64_t time);
   void emit(TimelineId timeline, int64_t time, classic::Event event, bool is_integer = false,
             bool needs_shared_row = false);
+  void close_span(TimelineId timeline, const OpenSpan& span, Definitions& definitions);
   void stack_spans(Spans::Reader& spans, Attributes::Reader& attributes, Definitions& definitions);
   SpanStack& stack_for(Span& span, std::vector<SpanStack>& stacks);
 
