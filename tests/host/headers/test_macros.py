@@ -240,7 +240,7 @@ def test_disabled_attributes_vanish(sandbox, build, family, language):
 
 @pytest.mark.parametrize("family", ["gcc", "clang"])
 def test_the_classes_and_a_coroutine(sandbox, build, family):
-    build(family, CXX20, HERE / "spans.cpp")
+    build(family, CXX20, HERE / "span_classes.cpp")
     assert sandbox.run(sandbox / "app", EXTRAE_OUTPUT="out.pftrace").stderr == ""
     trace = perfetto_reader.read(sandbox / "out.pftrace")
     found = calls_with_attributes(trace)
@@ -272,7 +272,7 @@ def test_the_classes_and_a_coroutine(sandbox, build, family):
 
 
 def test_disabled_spans_need_no_library(sandbox, build):
-    build("gcc", CXX20, HERE / "spans.cpp", "-DEXTRAE_DISABLE", "-pthread", library=False)
+    build("gcc", CXX20, HERE / "span_classes.cpp", "-DEXTRAE_DISABLE", "-pthread", library=False)
 
 
 def build_for_tracy(build, prefix, family, language, source, *options, library=True):
