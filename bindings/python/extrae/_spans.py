@@ -16,11 +16,11 @@ class Span:
 
     __slots__ = ("__weakref__", "_blocks", "_handle", "_open", "_works_for")
 
-    def __init__(self, _handle: int = 0, _parent: int = 0, /) -> None:
+    def __init__(self, _handle: int = 0, _parent: "Span | None" = None, /) -> None:
         self._handle = _handle
-        # What is done for a span that is not recorded belongs to the span around it.
-        self._works_for = _handle or _parent
         self._open = [_handle] if _handle else []  # pop() lets only one thread end it
+        # What is done for a span that is not recorded belongs to the span around it.
+        self._works_for: list[int] = self._open if _handle or _parent is None else _parent._works_for
         self._blocks: list[Work] = []
 
     def attribute(self, key: str, value: object, /) -> "Span":
@@ -66,11 +66,15 @@ class Span:
 class Work:
     """One block that works for a span. The extension reads `works_for`, and calls attribute()."""
 
-    __slots__ = ("_call", "_outer", "_was_left_out_of_turn", "span", "works_for")
+    __slots__ = ("_call", "_outer", "_was_left_out_of_turn", "span")
 
     def __init__(self, span: Span) -> None:
         self.span = span
-        self.works_for = span._works_for
+
+    @property
+    def works_for(self) -> int:
+        """0 once the span has ended: a task that it started may go on to serve others."""
+        return sum(self.span._works_for)
 
     def attribute(self, key: str, value: object) -> None:
         self.span.attribute(key, value)
@@ -107,7 +111,7 @@ def span(name: str | Region, /, **attributes: object) -> Span:
     handle = _native.begin_span(name if isinstance(name, Region) else _region_named(name), parent, attributes)
     if handle:
         _native.follow_work(_current.get)
-    return Span(handle, parent)
+    return Span(handle, None if outer is None else outer.span)
 
 
 def current_span() -> Span:

@@ -131,3 +131,26 @@ def test_decorated_coroutines_outside_asyncio_have_true_durations(sandbox):
     assert said == ""
     totals = rows(sandbox, "t.prv", "regions", "calls", "min_ns")
     assert [(calls, shortest > 19_000_000) for calls, shortest in totals] == [(3, True)] * 2
+
+
+def test_a_task_that_outlives_its_span_no_longer_works_for_it(sandbox):
+    found = trace(
+        sandbox,
+        """
+        import asyncio, extrae
+        async def serve(requests):
+            for _ in range(2):
+                id, reply = await requests.get()
+                with extrae.region("query", of=id): pass
+                reply.set_result(None)
+        async def main():
+            requests, server = asyncio.Queue(), None
+            for id in (1, 2):
+                with extrae.span("request", id=id):
+                    server = server or asyncio.create_task(serve(requests))
+                    requests.put_nowait((id, reply := asyncio.Future()))
+                    await reply
+        asyncio.run(main())
+        """,
+    )
+    assert owners(found) == [(1, 1), (2, None)]

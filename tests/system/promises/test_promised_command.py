@@ -39,7 +39,8 @@ def test_verbs_and_flags(sandbox):
         for verb in names.split(", "):
             offered |= {(f"extrae {verb}", flag) for flag in flags_in(sandbox.run("extrae", verb, "--help").stdout)}
     offered |= {("mpi2prv", flag) for flag in flags_of_mpi2prv(sandbox)}
-    for line in re.findall(r"^  ([a-z][-a-z]*(?: [A-Z]+)*)  ", sandbox.run("extrae-cmd", "--help").stdout, re.M):
+    steps = sandbox.run("extrae-cmd", "--help").stdout
+    for line in re.findall(r"^  ([a-z][-a-z]*(?: [A-Z]+)*)(?: \[?KEY=VALUE]?\.\.\.)?  ", steps, re.M):
         verb, *arguments = line.split()
         offered.add(("extrae-cmd", f"{verb}/{len(arguments)}"))
     if (BUILD / "bin/extraej").exists():

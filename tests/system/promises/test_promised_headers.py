@@ -79,7 +79,9 @@ def test_prototypes_layouts_and_values(installed, prefix):
     twins = [node["name"] for node in nodes if TWIN.match(node["name"])]
     stems = [TWIN.sub("", name) for name in twins]
     offered |= {("also declared with the four old prefixes", stem) for stem in stems if stems.count(stem) == 4}
-    Promises("c", "The public C headers, on a 64-bit system.").hold(offered)
+    variadic = [entry for key, entry in offered if key == "macros" and entry.endswith("...)")]
+    implied = {("macros", entry.replace("...", rest)) for entry in variadic for rest in ("", "_")}
+    Promises("c", "The public C headers, on a 64-bit system.").hold(offered, implied)
 
 
 @pytest.mark.parametrize("options", [["-std=c++17"], ["-std=c++20", "-DEXTRAE_DISABLE", "-fsyntax-only"]])

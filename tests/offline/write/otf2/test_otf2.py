@@ -282,9 +282,10 @@ def test_too_much_overtaking_is_reported(sandbox):
 
 def test_more_locations_than_descriptors(sandbox):
     sandbox.record("""
-        for thread in range(1, 301):
-            lib.Extrae_resume_virtual_thread(thread)
-            nevent(*((1, thread * 1000 + step) for step in range(400)))
+        for steps in (range(399), [399]):  # so that all are alive at once, and none shares a row
+            for thread in range(1, 301):
+                lib.Extrae_resume_virtual_thread(thread)
+                nevent(*((1, thread * 1000 + step) for step in steps))
     """)
     sandbox.run("bash", "-c", "ulimit -n 64; extrae convert . -o t.otf2")
     archive = otf2_reader.read(sandbox / "t.otf2")
@@ -367,7 +368,7 @@ def test_a_full_disk_leaves_nothing(sandbox, free_pages):
 
 
 def test_termination_leaves_nothing(sandbox):
-    sandbox.record("for thread in range(1, 20000): lib.Extrae_resume_virtual_thread(thread); event(1, 1)")
+    sandbox.record("for thread in [*range(1, 20000)] * 2: lib.Extrae_resume_virtual_thread(thread); event(1, 1)")
     command = ["extrae", "convert", ".", "-o", "out/t.otf2"]
     with subprocess.Popen(command, cwd=sandbox.directory, env=sandbox.environment) as process:
         while process.poll() is None and not any(sandbox.directory.glob("out/.*/*/500.evt")):
