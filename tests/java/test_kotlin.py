@@ -19,7 +19,9 @@ pytestmark = pytest.mark.skipif(not KOTLIN.exists(), reason="there is no Kotlin,
 @pytest.fixture(scope="module")
 def class_path(tmp_path_factory):
     directory = tmp_path_factory.mktemp("kotlin")
-    (example,) = re.findall(r"```kotlin\n(import .*?)```", (jvms.SOURCE / "docs/java-agent.md").read_text(), re.DOTALL)
+    (example,) = re.findall(
+        r"```kotlin[^\n]*\n(import .*?)```", (jvms.SOURCE / "docs/java-agent.md").read_text(), re.DOTALL
+    )
     (directory / "Example.kt").write_text(f"package manual\n{example}")
     jars = KOTLIN.read_text().split(":")
     libraries = ":".join([str(jvms.JAR), *(jar for jar in jars if re.search(r"/kotlin-stdlib/|/kotlinx-", jar))])

@@ -41,7 +41,14 @@ CPP_FRAME = """struct Solver {
 %s"""
 JAVA_FRAME = """import es.bsc.cepbatools.extrae.Wrapper;
 import io.extraesdk.*;
+import java.util.concurrent.*;
 public class Main {
+  static long id = 7;
+  static String sql = "select 1", key = "orders";
+  static String explain(Object of) { return ""; }
+  static String query(long id) { return ""; }
+  static String render(String rows) { return rows; }
+  static int run(String sql) { return 1; }
   static void load() {}
   static void work() { Tracer.event(1, 1); }
   public static void main(String[] arguments) {\n%s}
