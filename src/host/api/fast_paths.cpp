@@ -199,7 +199,10 @@ extrae_scope_t try_begin_scope_with(extrae_region_t region, const extrae_attribu
 
 extern "C" {
 
-void Extrae_event(extrae_type_t type, extrae_value_t value) { runtime::record_event(type, value); }
+// Its test of the gate then lies within one cache line.
+[[gnu::aligned(32)]] void Extrae_event(extrae_type_t type, extrae_value_t value) {
+  runtime::record_event(type, value);
+}
 
 void Extrae_event2(extrae_type_t type1, extrae_value_t value1, extrae_type_t type2, extrae_value_t value2) {
   record_events(2, std::array{type1, type2}.data(), std::array{value1, value2}.data());
