@@ -87,10 +87,6 @@ class Decoder final : public Sink {
   void play(Use& use, int64_t value, bool is_measured, model::Attributes attributes) {
     if (use.shape == Shape::kCounter) {
       const model::Metric& metric = definitions_.metric(use);
-      if (!is_measured && value == 0) {
-        if (!metric.is_increase) sink_.reset_metric(location_, time_, metric);
-        return;
-      }
       const bool is_real = metric.value_type == model::ValueType::kReal;
       sink_.metric(location_, time_, metric, is_real ? model::Number(real_value(value)) : value);
       return;

@@ -189,12 +189,6 @@ class EncodedTrace final : public Trace, private model::Sink {
     add(metric, std::visit([](auto number) { return std::bit_cast<int64_t>(number); }, value));
   }
 
-  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override {
-    move_to(location, time);
-    add_unmeasured();
-    add(metric, 0);
-  }
-
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override {
     move_to(location, time);

@@ -110,66 +110,52 @@ class Mover final : public model::Sink {
       : places_(packing.places), sink_(sink), slices_(packing.header.topology.threads.size(), sink) {}
 
   void begin(const model::Slice& slice) override {
-    const model::Location location = reach(slice.location, slice.begin);
+    const model::Location location = moved(slice.location);
     slices_.begin(location, slice.begin, slice.region,
                   named(slice.location, slice.category(), slice.attributes));
   }
   void annotate(const model::Slice& slice, model::Location location, uint64_t time) override {
-    slices_.annotate(reach(location, time), time, slice.category(), slice.attributes.back());
+    slices_.annotate(moved(location), time, slice.category(), slice.attributes.back());
   }
   void end(const model::Slice& slice, const model::End& end) override {
     if (end.cause != model::End::Cause::kEndOfTrace)
-      slices_.end(slice.category(), {reach(end.location, end.time), end.time, end.is_measured, end.cause});
+      slices_.end(slice.category(), {moved(end.location), end.time, end.is_measured, end.cause});
   }
   void stray_end(model::Location location, uint64_t time, const model::Category& category) override {
-    sink_.stray_end(reach(location, time), time, category);
+    sink_.stray_end(moved(location), time, category);
   }
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
               const model::Number& value) override {
-    sink_.metric(reach(location, time), time, metric, value);
-    const Place& place = places_[location.thread];
-    if (place.id && metric.origin == model::Origin::kProgram && !metric.is_increase)
-      levels_[{place.last, place.row, metric.id}] = &metric;
-  }
-  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override {
-    sink_.reset_metric(reach(location, time), time, metric);
+    sink_.metric(moved(location), time, metric, value);
   }
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override {
-    sink_.instant(reach(location, time), time, region, named(location, *region.category, attributes));
+    sink_.instant(moved(location), time, region, named(location, *region.category, attributes));
   }
   void sample(model::Location location, uint64_t time, model::Region function,
               model::Attributes stack) override {
-    sink_.sample(reach(location, time), time, function, stack);
+    sink_.sample(moved(location), time, function, stack);
   }
   void state(const model::State& state) override {
     if (state.state != model::kNotCreatedState || !places_[state.location.thread].follows_another)
-      sink_.state({reach(state.location, state.begin), state.begin, state.end, state.state});
+      sink_.state({moved(state.location), state.begin, state.end, state.state});
   }
   void arrow(const model::Arrow& original) override {
     model::Arrow arrow = original;
-    arrow.sender = reach(arrow.sender, arrow.departed);
+    arrow.sender = moved(arrow.sender);
     arrow.receiver.thread = places_[arrow.receiver.thread].row;
     sink_.arrow(arrow);
   }
   void operation(const model::Operation& original) override {
     model::Operation operation = original;
-    operation.thread = reach({operation.thread}, operation.end).thread;
+    operation.thread = moved({operation.thread}).thread;
     sink_.operation(operation);
   }
 
-  void finish(uint64_t duration) {
-    reach({}, UINT64_MAX);
-    slices_.finish(duration);
-  }
+  void finish(uint64_t duration) { slices_.finish(duration); }
 
  private:
-  // Takes back the levels of those that have ended by then, and returns where the location has gone.
-  model::Location reach(model::Location location, uint64_t time) {
-    for (; !levels_.empty() && levels_.begin()->first[0] < time; levels_.erase(levels_.begin())) {
-      const auto& [place, metric] = *levels_.begin();
-      sink_.reset_metric({static_cast<uint32_t>(place[1])}, place[0], *metric);
-    }
+  model::Location moved(model::Location location) const {
     return {places_[location.thread].row, location.cpu};
   }
 
@@ -187,8 +173,6 @@ class Mover final : public model::Sink {
   const std::vector<Place>& places_;
   model::Sink& sink_;
   model::OpenSlices slices_;
-  std::map<std::array<uint64_t, 3>, const model::Metric*>
-      levels_;  // by the end of the life, the row and the id
   std::vector<model::Attribute> attributes_;
 };
 

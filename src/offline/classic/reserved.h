@@ -6,8 +6,7 @@
 
 namespace extrae::classic {
 
-// It comes just before an event that ends a slice whose true beginning or end was not recorded, or
-// before the 0 that takes back the counter of a fiber whose row goes to another.
+// It comes just before an event that ends a slice whose true beginning or end was not recorded.
 inline constexpr Event kUnmeasured{format::kUnmeasuredType, 1};
 
 // It is a counter, like those of lost records, so that no reader takes it for one of the program's marks.

@@ -115,8 +115,6 @@ class Sink {
 
   virtual void metric(Location /*location*/, uint64_t /*time*/, const Metric& /*metric*/,
                       const Number& /*value*/) {}
-  // The fiber that set the level has left the row to others. Viewers draw 0 from here, which is no value.
-  virtual void reset_metric(Location /*location*/, uint64_t /*time*/, const Metric& /*metric*/) {}
   virtual void instant(Location /*location*/, uint64_t /*time*/, Region /*region*/,
                        Attributes /*attributes*/) {}
   // The function that was running, with its line and its callers as attributes.

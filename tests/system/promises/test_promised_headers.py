@@ -74,7 +74,8 @@ def test_prototypes_layouts_and_values(installed, prefix):
     lines = [f'printf("{key}|{entry}\\n", (long long)({value}));' for key, entry, value in facts]
     (installed / "facts.c").write_text("\n".join([PREAMBLE, "#include <stdio.h>", "int main(void) {", *lines, "}"]))
     installed.run("cc", "-w", "facts.c", f"-L{prefix}/lib", "-lextrae", "-o", "facts")
-    offered = {tuple(line.split("|")) for line in installed.run(installed / "facts").stdout.splitlines()}
+    printed = re.sub(r" \(unnamed at .*\)", "", installed.run(installed / "facts").stdout)
+    offered = {tuple(line.split("|")) for line in printed.splitlines()}
     # An old name has its twin's type by definition.
     twins = [node["name"] for node in nodes if TWIN.match(node["name"])]
     stems = [TWIN.sub("", name) for name in twins]

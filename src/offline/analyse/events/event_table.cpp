@@ -18,15 +18,12 @@ class ValueCounter final : public classic::Sink {
   void events(model::Location location, uint64_t time, std::span<const classic::Event> events) override {
     if (window_.is_over_at(time)) return;
     bool follows_beginning = false;
-    bool follows_unmeasured = false;
     for (const classic::Event& event : events) {
-      const bool may_reset = std::exchange(follows_unmeasured, event.type == classic::kUnmeasured.type);
       const uint32_t index = totals_.types.index_of(event.type);
       if (index == uses_.size()) describe(event.type, totals_.types[index]);
       Use& use = uses_[index];
       model::EventTotals::OfType& type = totals_.types[index];
-      // The 0 with which a fiber leaves a shared row is no value of its counter.
-      if (use.is_key || (may_reset && use.shape == Shape::kCounter && event.value == 0)) continue;
+      if (use.is_key) continue;
       if (type.lists_values) add_value(location.thread, time, event, index);
       if (time < window_.from) continue;
       ++type.count;
@@ -130,6 +127,13 @@ std::map<uint64_t, std::vector<uint32_t>> heaviest_values_by_type(const model::E
   return indexes;
 }
 
+Cell label_of(const classic::Types& known, classic::Event event) {
+  const auto& labels = known[event.type].values;
+  const auto given = labels.find(event.value);
+  const std::optional<std::string> label = given != labels.end() ? given->second : known.text_of(event);
+  return label ? Cell(*label) : Cell();
+}
+
 Table table_of_events(const classic::Types& known, const model::EventTotals& totals, size_t wanted_rows) {
   Table table{"events",
               "Events, by type and value",
@@ -173,10 +177,7 @@ Table table_of_events(const classic::Types& known, const model::EventTotals& tot
     if (!types[type].lists_values) continue;
     for (const uint32_t index : values_by_type[number]) {
       const int64_t value = values.key(index).value;
-      const auto given = facts.values.find(value);
-      const std::optional<std::string> label =
-          given != facts.values.end() ? given->second : known.text_of({number, value});
-      add_row({uint64_t{number}, value, label ? Cell(*label) : Cell(), values[index].count,
+      add_row({uint64_t{number}, value, label_of(known, {number, value}), values[index].count,
                shape != classic::Shape::kInstant ? Cell(values[index].time) : Cell(), name});
     }
   }

@@ -33,7 +33,6 @@ class Cutter final : public model::Sink {
   void stray_end(model::Location location, uint64_t time, const model::Category& category) override;
   void metric(model::Location location, uint64_t time, const model::Metric& metric,
               const model::Number& value) override;
-  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override;
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override;
   void sample(model::Location location, uint64_t time, model::Region function,

@@ -203,13 +203,6 @@ void Cutter::metric(model::Location location, uint64_t time, const model::Metric
   }
 }
 
-void Cutter::reset_metric(model::Location location, uint64_t time, const model::Metric& metric) {
-  reach(time);
-  levels_.erase({location.thread, metric.id});
-  if (is_chosen(plan_.types.of(metric)) && passes(location, time))
-    sink_.reset_metric(moved(location), time - plan_.window.from, metric);
-}
-
 bool Cutter::keeps_instant(model::Location location, uint64_t time, model::Region region,
                            model::Attributes attributes) {
   if (!has_chosen_type(*region.category, attributes) || !passes(location, time)) return false;

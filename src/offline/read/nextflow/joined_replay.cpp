@@ -30,9 +30,6 @@ class Joiner final : public model::Sink {
               const model::Number& value) override {
     sink_.metric(moved(location), reach(time), metric, value);
   }
-  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override {
-    sink_.reset_metric(moved(location), reach(time), metric);
-  }
 
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override {

@@ -102,8 +102,7 @@ class LocationReader {
       } else if (metric.is_total) {
         value.unsigned_int -= std::exchange(totals_[metric.type].unsigned_int, values[index].unsigned_int);
       }
-      add(reading_.records.next_position(now), own(OwnAttribute::kUnmeasured) ? Kind::kReset : Kind::kMetric,
-          {metric.type, value.signed_int});
+      add(reading_.records.next_position(now), Kind::kMetric, {metric.type, value.signed_int});
       if (metric.sized_collective != model::Pattern::kNone && value.signed_int >= 0)
         traffic.size_collective(metric.sized_collective, value.unsigned_int);
     }

@@ -20,10 +20,6 @@ class StepPlayer {
         attributes_.push_back(definitions_.attribute(use, step.value));
       return;
     }
-    if (step.kind == Step::Kind::kReset) {
-      sink_.reset_metric(location, time, definitions_.metric(use));
-      return;
-    }
     if (step.kind == Step::Kind::kMetric) {
       const model::Metric& metric = definitions_.metric(use);
       const bool is_real = metric.value_type == model::ValueType::kReal;

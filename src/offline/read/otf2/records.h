@@ -21,16 +21,7 @@ struct Position {
 
 struct Step {
   // Attributes belong to the step of another kind that has their position.
-  enum class Kind : uint8_t {
-    kAttribute,
-    kBegin,
-    kAnnotation,
-    kEnd,
-    kUnmeasuredEnd,
-    kInstant,
-    kMetric,
-    kReset
-  };
+  enum class Kind : uint8_t { kAttribute, kBegin, kAnnotation, kEnd, kUnmeasuredEnd, kInstant, kMetric };
 
   Position position;
   int64_t value;

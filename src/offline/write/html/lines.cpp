@@ -53,11 +53,6 @@ class LineRouter final : public model::Sink {
                   integer != nullptr ? metric.real(*integer) : std::get<double>(value));
   }
 
-  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override {
-    also_.reset_metric(location, time, metric);
-    lines_.sample(line_of(tracks_.index_of({location.thread, types_.of(metric).index}), 0).number, time, 0);
-  }
-
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override {
     also_.instant(location, time, region, attributes);

@@ -43,10 +43,6 @@ class Surveyor final : public InstantOrder::Listener {
     use(metric, 0, {});
   }
 
-  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override {
-    this->metric(location, time, metric, int64_t{0});
-  }
-
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override {
     reach(location, time);

@@ -43,14 +43,6 @@ class Translator final : public InstantOrder::Listener {
                 .type = type});
   }
 
-  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override {
-    reach(time);
-    add_attribute(files_.counters_of(location.thread), kUnmeasuredAttribute,
-                  static_cast<int64_t>(Unmeasured::kLacksAnEnd));
-    const bool is_real = metric.value_type == model::ValueType::kReal;
-    this->metric(location, time, metric, is_real ? model::Number(0.0) : int64_t{0});
-  }
-
   // A parameter, which needs no end.
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override {

@@ -70,10 +70,6 @@ class Timeline final : public model::Sink {
     events_.set_counter(by_place_[track_of(location.thread, metric)].id, time, metric, value);
   }
 
-  void reset_metric(model::Location location, uint64_t time, const model::Metric& metric) override {
-    this->metric(location, time, metric, int64_t{0});
-  }
-
   void instant(model::Location location, uint64_t time, model::Region region,
                model::Attributes attributes) override {
     const TrackId track = by_place_[track_of(location.thread, *region.category)].id;

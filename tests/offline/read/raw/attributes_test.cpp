@@ -88,9 +88,6 @@ class Lister final : public model::Sink {
       add(location, "level " + std::to_string(std::get<int64_t>(value)) + " at " + std::to_string(time), {},
           0);
   }
-  void reset_metric(model::Location location, uint64_t time, const model::Metric& /*metric*/) override {
-    add(location, "reset at " + std::to_string(time), {}, 0);
-  }
 
   std::multiset<std::string> lines;
 
@@ -377,7 +374,8 @@ TEST_CASE("spans share rows of their own, and work is named after them") {
   }
 }
 
-TEST_CASE("fibers that share a row are named on their outermost slices, and leave no level behind") {
+TEST_CASE(
+    "fibers that share a row are named on their outermost slices, and get no value that was not recorded") {
   SyntheticFile file = file_with_keys();
   const Given level{Tag::kEvent, 1000, packed(uint64_t{5})};
   add_on(file, kFiberTrackBit, 1001, {enter(1), enter(2), level});
@@ -386,8 +384,8 @@ TEST_CASE("fibers that share a row are named on their outermost slices, and leav
   file.name_track(kFiberTrackBit | 8, "named");
   add_on(file, kFiberTrackBit | 8, 1004, {mark("n")});
   const std::string row = "Virtual threads 1 (2 in turn): ";
-  check_everywhere(file, {row + "a 1-2 fiber=0", row + "b 1-2", row + "level 5 at 1", row + "reset at 2",
-                          row + "m 3 fiber=7", "named: n 4"});
+  check_everywhere(
+      file, {row + "a 1-2 fiber=0", row + "b 1-2", row + "level 5 at 1", row + "m 3 fiber=7", "named: n 4"});
 }
 
 TEST_CASE("more than 64 of Extrae's virtual threads share rows in the same way") {
@@ -404,7 +402,6 @@ TEST_CASE("more than 64 of Extrae's virtual threads share rows in the same way")
     expected.push_back(row + "a " + std::to_string(time + 1) + "-" + std::to_string(time + 2) +
                        " fiber=" + std::to_string(500 - id) + " id=" + std::to_string(id));
     expected.push_back(row + "level 5 at " + std::to_string(time + 1));
-    expected.push_back(row + "reset at " + std::to_string(time + 3));
   }
   check_everywhere(file, expected);
 }

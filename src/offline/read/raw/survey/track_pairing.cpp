@@ -117,12 +117,9 @@ void Tracks::Pairing::take_event(const TrackRecord& record) {
     return;
   }
   tracks_.emit(id_, now_, event, record.kind == Kind::kInteger);
-  if (record.kind == Kind::kInteger && values_.apply(definitions_, event)) {
-    if (event.value != 0 && !describes && stack_.empty()) name_fiber();
-  } else if (classic::origin_of(event.type) == model::Origin::kProgram && !describes) {
-    std::erase(counters_, event.type);
-    if (event.value != 0) counters_.push_back(event.type);
-  }
+  if (record.kind == Kind::kInteger && values_.apply(definitions_, event) && event.value != 0 && !describes &&
+      stack_.empty())
+    name_fiber();
 }
 
 void Tracks::Pairing::take_attribute(const TrackRecord& record, bool follows_placed) {
@@ -205,12 +202,10 @@ void Tracks::Pairing::finish(int64_t task_end) {
   cut_at_gap(time_before_gap(find_gaps(tracks_.gaps_of_tasks_, track_.task), last_, UINT64_MAX), INT64_MAX);
   now_ = std::max(tracks_.timelines_[id_].last, task_end);
   stack_.close_all(tracks_.repairs_, [&](const OpenRegion& open) { close(open, false); });
-  const auto take_back = [&](uint32_t type) {
+  values_.close_all([&](uint32_t type) {
     for (const classic::Event event : {classic::kUnmeasured, classic::Event{type, 0}})
       tracks_.emit(id_, tracks_.timelines_[id_].last, event, false, true);
-  };
-  values_.close_all(take_back);
-  std::ranges::for_each(counters_, take_back);
+  });
 }
 
 void Tracks::Pairing::add_to_placed(const Span& span, classic::Event event, bool is_key) {

@@ -59,7 +59,6 @@ class Tracks::Pairing {
   RegionStack stack_;
   std::vector<Unplaced> unplaced_;  // as the stack, if it has spans
   OpenValues values_;
-  std::vector<uint32_t> counters_;  // the types whose last value is not 0
   TrackRecord last_;
   int64_t now_ = 0;
   std::optional<Span> latest_;
