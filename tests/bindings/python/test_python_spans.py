@@ -154,3 +154,19 @@ def test_a_task_that_outlives_its_span_no_longer_works_for_it(sandbox):
         """,
     )
     assert owners(found) == [(1, 1), (2, None)]
+
+
+def test_spans_that_never_end_leave_the_slow_one_in_the_summary(sandbox):
+    run(
+        sandbox,
+        """
+        import extrae, time
+        for id in range(20):
+            span = extrae.span("request", id=id)
+            if id == 15: time.sleep(0.2)
+            if id >= 8: span.end()
+        time.sleep(0.3)
+        """,
+        EXTRAE_OUTPUT="t.prv",
+    )
+    assert "attributes: id=15\n" in sandbox.run("extrae", "report", "t.prv").stdout

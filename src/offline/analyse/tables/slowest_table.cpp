@@ -226,6 +226,16 @@ std::vector<Candidate> most_telling(std::vector<Candidate> all, size_t most_rows
   return all;
 }
 
+// Calls that never end are all as long as the rest of the trace, and would hide one that was really slow.
+void leave_room_for_measured(std::vector<Candidate>& all) {
+  constexpr size_t kMostUnmeasured = 2;
+  if (std::ranges::none_of(all, [](const Candidate& each) { return each.call->is_measured; })) return;
+  std::map<const model::RegionTotals*, size_t> unmeasured;
+  std::erase_if(all, [&](const Candidate& each) {
+    return !each.call->is_measured && ++unmeasured[each.region] > kMostUnmeasured;
+  });
+}
+
 }  // namespace
 
 Table slowest_table(const TableInput& input) {
@@ -248,7 +258,9 @@ Table outlier_table(const TableInput& input, size_t most_rows) {
     return (!has_outliers || (is_unfinished && is_noticeable(each, input.header.duration))) &&
            has_programs_attribute(each.call->own.get());
   });
-  chosen = most_telling(one_for_each_cause(chosen), most_rows);
+  chosen = one_for_each_cause(chosen);
+  leave_room_for_measured(chosen);
+  chosen = most_telling(chosen, most_rows);
   Table table = table_of(input, chosen);
   table.title = has_outliers ? "Slow calls that stand out" : "Slowest calls with attributes";
   return table;
