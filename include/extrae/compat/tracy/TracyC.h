@@ -16,19 +16,19 @@ typedef struct extrae_tracy_counts_ {
 } extrae_tracy_counts_t_;
 EXTRAE_TRACY_SHARED_(__thread extrae_tracy_counts_t_ extrae_tracy_counts_of_thread_[32]);
 
-EXTRAE_TRACY_INLINE_ unsigned extrae_tracy_count_(TracyCZoneCtx zone, int kind) {
+EXTRAE_INLINE_ unsigned extrae_tracy_count_(TracyCZoneCtx zone, int kind) {
   const extrae_tracy_counts_t_ none = {zone.scope, {0, 0}};
   extrae_tracy_counts_t_* const counts = &extrae_tracy_counts_of_thread_[zone.region % 32];
   if (counts->scope != zone.scope) *counts = none;
   return counts->of_kind[kind]++;
 }
 
-EXTRAE_TRACY_INLINE_ void extrae_tracy_next_text_(TracyCZoneCtx zone, const char* text, size_t size) {
+EXTRAE_INLINE_ void extrae_tracy_next_text_(TracyCZoneCtx zone, const char* text, size_t size) {
   if (zone.active != 0)
     extrae_tracy_text_(zone, EXTRAE_TRACY_TEXT_, extrae_tracy_count_(zone, EXTRAE_TRACY_TEXT_), text, size);
 }
 
-EXTRAE_TRACY_INLINE_ void extrae_tracy_next_value_(TracyCZoneCtx zone, uint64_t value) {
+EXTRAE_INLINE_ void extrae_tracy_next_value_(TracyCZoneCtx zone, uint64_t value) {
   if (zone.active != 0) extrae_tracy_value_(zone, extrae_tracy_count_(zone, EXTRAE_TRACY_VALUE_), value);
 }
 #endif
@@ -59,7 +59,7 @@ EXTRAE_TRACY_INLINE_ void extrae_tracy_next_value_(TracyCZoneCtx zone, uint64_t 
 #define TracyCFrameMarkEnd(name) EXTRAE_TRACY_(extrae_tracy_frame_(name, 0);)
 
 #define TracyCPlot(name, value) EXTRAE_TRACY_(extrae_tracy_plot_real_(name, value);)
-#define TracyCPlotF(name, value) TracyCPlot(name, EXTRAE_TRACY_CAST_(double, value))
+#define TracyCPlotF(name, value) TracyCPlot(name, EXTRAE_CAST_(double, value))
 #define TracyCPlotI(name, value) EXTRAE_TRACY_(extrae_tracy_plot_integer_(name, value);)
 
 #define TracyCMessage(text, size) EXTRAE_TRACY_(extrae_tracy_message_(text, size);)

@@ -25,14 +25,6 @@
 #include "../../../extrae.h"
 #include "../../../interface.h"
 
-#ifdef __cplusplus
-#define EXTRAE_TRACY_INLINE_ inline
-#define EXTRAE_TRACY_CAST_(type, value) static_cast<type>(value)
-#else
-#define EXTRAE_TRACY_INLINE_ static inline
-#define EXTRAE_TRACY_CAST_(type, value) ((type)(value))
-#endif
-
 /* One variable for the whole program. Racing threads store the same, so relaxed accesses do. */
 #define EXTRAE_TRACY_SHARED_(declaration) \
   extern declaration;                     \
@@ -45,21 +37,19 @@
 /* Declares `copy` as the text with a NUL. */
 #define EXTRAE_TRACY_TERMINATE_(copy, text, size)                                                   \
   const size_t copy##_size = (size) < EXTRAE_TRACY_MOST_BYTES_ ? (size) : EXTRAE_TRACY_MOST_BYTES_; \
-  char* const copy = EXTRAE_TRACY_CAST_(char*, __builtin_alloca(copy##_size + 1));                  \
+  char* const copy = EXTRAE_CAST_(char*, __builtin_alloca(copy##_size + 1));                        \
   if (copy##_size > 0) memcpy(copy, text, copy##_size);                                             \
   (copy)[copy##_size] = '\0'
 
-EXTRAE_TRACY_INLINE_ int extrae_tracy_is_on_(void) {
-  return EXTRAE_TRACY_LOAD_(*Extrae_gate) != EXTRAE_GATE_CLOSED;
-}
+EXTRAE_INLINE_ int extrae_tracy_is_on_(void) { return EXTRAE_IS_OPEN_(Extrae_gate); }
 
-EXTRAE_TRACY_INLINE_ int extrae_tracy_ignore_(int first, ...) { return first; }
+EXTRAE_INLINE_ int extrae_tracy_ignore_(int first, ...) { return first; }
 
 /* Never 0. */
-EXTRAE_TRACY_INLINE_ uint64_t extrae_tracy_hash_(const char* name) {
+EXTRAE_INLINE_ uint64_t extrae_tracy_hash_(const char* name) {
   uint64_t hash = 1;
   for (; *name != '\0'; ++name) {
-    hash = (hash + EXTRAE_TRACY_CAST_(unsigned char, *name)) * UINT64_C(0x9E3779B97F4A7C15);
+    hash = (hash + EXTRAE_CAST_(unsigned char, *name)) * UINT64_C(0x9E3779B97F4A7C15);
     hash ^= hash >> 29;
   }
   return hash | UINT64_C(1) << 63;
@@ -69,41 +59,41 @@ EXTRAE_TRACY_INLINE_ uint64_t extrae_tracy_hash_(const char* name) {
 
 EXTRAE_TRACY_SHARED_(uint64_t extrae_tracy_names_[1024]);
 
-EXTRAE_TRACY_INLINE_ uint32_t extrae_tracy_recall_(uint64_t hash) {
+EXTRAE_INLINE_ uint32_t extrae_tracy_recall_(uint64_t hash) {
   const uint64_t entry = EXTRAE_TRACY_LOAD_(extrae_tracy_names_[hash % 1024]);
-  return entry >> 32 == hash >> 32 ? EXTRAE_TRACY_CAST_(uint32_t, entry) : 0;
+  return entry >> 32 == hash >> 32 ? EXTRAE_CAST_(uint32_t, entry) : 0;
 }
 
-EXTRAE_TRACY_INLINE_ uint32_t extrae_tracy_remember_(uint64_t hash, uint32_t number) {
+EXTRAE_INLINE_ uint32_t extrae_tracy_remember_(uint64_t hash, uint32_t number) {
   EXTRAE_TRACY_STORE_(extrae_tracy_names_[hash % 1024], hash >> 32 << 32 | number);
   return number;
 }
 
 /* A plot is one graph, whichever threads add to it. */
-EXTRAE_TRACY_INLINE_ extrae_place_t extrae_tracy_plots_(void) {
+EXTRAE_INLINE_ extrae_place_t extrae_tracy_plots_(void) {
   static extrae_track_t track;
   extrae_place_t place = {EXTRAE_TRACY_LOAD_(track), 0, EXTRAE_CLOCK_NOW};
   if (place.track == 0) EXTRAE_TRACY_STORE_(track, place.track = Extrae_define_track("Plots"));
   return place;
 }
 
-EXTRAE_TRACY_INLINE_ extrae_type_t extrae_tracy_counter_(const char* name) {
+EXTRAE_INLINE_ extrae_type_t extrae_tracy_counter_(const char* name) {
   const uint64_t hash = extrae_tracy_hash_(name);
   const extrae_type_t known = extrae_tracy_recall_(hash);
   return known != 0 ? known : extrae_tracy_remember_(hash, Extrae_define_counter(name, ""));
 }
 
-EXTRAE_TRACY_INLINE_ void extrae_tracy_plot_real_(const char* name, double value) {
+EXTRAE_INLINE_ void extrae_tracy_plot_real_(const char* name, double value) {
   if (extrae_tracy_is_on_()) {
     const extrae_place_t place = extrae_tracy_plots_();
     Extrae_real_event_at(&place, extrae_tracy_counter_(name), value);
   }
 }
 
-EXTRAE_TRACY_INLINE_ void extrae_tracy_plot_integer_(const char* name, int64_t value) {
+EXTRAE_INLINE_ void extrae_tracy_plot_integer_(const char* name, int64_t value) {
   if (extrae_tracy_is_on_()) {
     const extrae_place_t place = extrae_tracy_plots_();
-    Extrae_event_at(&place, extrae_tracy_counter_(name), EXTRAE_TRACY_CAST_(extrae_value_t, value));
+    Extrae_event_at(&place, extrae_tracy_counter_(name), EXTRAE_CAST_(extrae_value_t, value));
   }
 }
 
@@ -145,7 +135,7 @@ typedef struct extrae_tracy_zone_ {
 } extrae_tracy_zone_t_;
 
 /* Region 0 gives a zone that records nothing, and takes the attributes that are meant for it. */
-EXTRAE_TRACY_INLINE_ extrae_tracy_zone_t_ extrae_tracy_begin_(extrae_region_t region) {
+EXTRAE_INLINE_ extrae_tracy_zone_t_ extrae_tracy_begin_(extrae_region_t region) {
   extrae_tracy_zone_t_ zone = {0, 0, region, 0};
   if (region == 0 && !EXTRAE_IS_STARTED_()) return zone;
   zone.track = EXTRAE_TRACY_TRACK_;
@@ -158,7 +148,7 @@ EXTRAE_TRACY_INLINE_ extrae_tracy_zone_t_ extrae_tracy_begin_(extrae_region_t re
   return zone;
 }
 
-EXTRAE_TRACY_INLINE_ void extrae_tracy_end_(extrae_tracy_zone_t_ zone) {
+EXTRAE_INLINE_ void extrae_tracy_end_(extrae_tracy_zone_t_ zone) {
   if (zone.scope == 0) return;
   if (zone.track == 0) {
     Extrae_end_scope(zone.region, zone.scope);
@@ -167,8 +157,8 @@ EXTRAE_TRACY_INLINE_ void extrae_tracy_end_(extrae_tracy_zone_t_ zone) {
   }
 }
 
-EXTRAE_TRACY_INLINE_ extrae_region_t extrae_tracy_region_(extrae_region_t* site, const char* name,
-                                                          const char* file, unsigned line) {
+EXTRAE_INLINE_ extrae_region_t extrae_tracy_region_(extrae_region_t* site, const char* name, const char* file,
+                                                    unsigned line) {
   extrae_region_t region = EXTRAE_TRACY_LOAD_(*site);
   if (region == 0) EXTRAE_TRACY_STORE_(*site, region = Extrae_define_region(name, file, line));
   return region;
@@ -177,7 +167,7 @@ EXTRAE_TRACY_INLINE_ extrae_region_t extrae_tracy_region_(extrae_region_t* site,
 enum { EXTRAE_TRACY_TEXT_, EXTRAE_TRACY_VALUE_, EXTRAE_TRACY_NAME_, EXTRAE_TRACY_MOST_KEYS_ = 32 };
 
 /* Tracy keeps all texts and values of a zone, so each gets a key of its own: text, text2, text3. */
-EXTRAE_TRACY_INLINE_ extrae_key_t extrae_tracy_key_(int kind, unsigned earlier) {
+EXTRAE_INLINE_ extrae_key_t extrae_tracy_key_(int kind, unsigned earlier) {
   static extrae_key_t keys[3][EXTRAE_TRACY_MOST_KEYS_];
   static const char* const names[3] = {"text", "value", "name"};
   const unsigned index = earlier < EXTRAE_TRACY_MOST_KEYS_ ? earlier : EXTRAE_TRACY_MOST_KEYS_ - 1;
@@ -189,7 +179,7 @@ EXTRAE_TRACY_INLINE_ extrae_key_t extrae_tracy_key_(int kind, unsigned earlier) 
   return key;
 }
 
-EXTRAE_TRACY_INLINE_ void extrae_tracy_add_(extrae_tracy_zone_t_ zone, const extrae_attribute_t* attribute) {
+EXTRAE_INLINE_ void extrae_tracy_add_(extrae_tracy_zone_t_ zone, const extrae_attribute_t* attribute) {
   if (zone.track == 0) {
     Extrae_scope_attributes(zone.region, zone.scope, attribute, 1);
   } else {
@@ -197,8 +187,8 @@ EXTRAE_TRACY_INLINE_ void extrae_tracy_add_(extrae_tracy_zone_t_ zone, const ext
   }
 }
 
-EXTRAE_TRACY_INLINE_ void extrae_tracy_text_(extrae_tracy_zone_t_ zone, int kind, unsigned earlier,
-                                             const char* text, size_t size) {
+EXTRAE_INLINE_ void extrae_tracy_text_(extrae_tracy_zone_t_ zone, int kind, unsigned earlier,
+                                       const char* text, size_t size) {
   extrae_attribute_t attribute = {0, EXTRAE_TEXT, {0}, size};
   if (!zone.active) return;
   attribute.key = extrae_tracy_key_(kind, earlier);
@@ -206,22 +196,22 @@ EXTRAE_TRACY_INLINE_ void extrae_tracy_text_(extrae_tracy_zone_t_ zone, int kind
   extrae_tracy_add_(zone, &attribute);
 }
 
-EXTRAE_TRACY_INLINE_ void extrae_tracy_value_(extrae_tracy_zone_t_ zone, unsigned earlier, uint64_t value) {
-  extrae_attribute_t attribute = {0, EXTRAE_INTEGER, {EXTRAE_TRACY_CAST_(int64_t, value)}, 0};
+EXTRAE_INLINE_ void extrae_tracy_value_(extrae_tracy_zone_t_ zone, unsigned earlier, uint64_t value) {
+  extrae_attribute_t attribute = {0, EXTRAE_INTEGER, {EXTRAE_CAST_(int64_t, value)}, 0};
   char digits[24];
   if (!zone.active) return;
   attribute.key = extrae_tracy_key_(EXTRAE_TRACY_VALUE_, earlier);
   if (attribute.value.integer < 0) {
     attribute.type = EXTRAE_TEXT;
     attribute.value.text = digits;
-    attribute.size = EXTRAE_TRACY_CAST_(size_t, snprintf(digits, sizeof digits, "%" PRIu64, value));
+    attribute.size = EXTRAE_CAST_(size_t, snprintf(digits, sizeof digits, "%" PRIu64, value));
   }
   extrae_tracy_add_(zone, &attribute);
 }
 
 /* ---- Messages and names of threads ---- */
 
-EXTRAE_TRACY_INLINE_ void extrae_tracy_mark_(const char* text) {
+EXTRAE_INLINE_ void extrae_tracy_mark_(const char* text) {
   if (extrae_tracy_is_on_()) {
     const extrae_place_t place = {EXTRAE_TRACY_TRACK_, 0, EXTRAE_CLOCK_NOW};
     Extrae_mark_at(&place, text);
@@ -235,7 +225,7 @@ __attribute__((noinline, unused)) static void extrae_tracy_message_(const char* 
   }
 }
 
-EXTRAE_TRACY_INLINE_ void extrae_tracy_name_thread_(const char* name) {
+EXTRAE_INLINE_ void extrae_tracy_name_thread_(const char* name) {
   Extrae_get_interface()->name_this_thread(name);
 }
 
@@ -252,8 +242,7 @@ typedef struct extrae_tracy_frames_ {
 EXTRAE_TRACY_SHARED_(extrae_tracy_frames_t_ extrae_tracy_frame_sets_[256]);
 
 /* It also counts while nothing is recorded, so that a frame's number is the program's own. */
-EXTRAE_TRACY_INLINE_ void extrae_tracy_mark_frame_(extrae_tracy_frames_t_* frames, const char* name,
-                                                   int begins) {
+EXTRAE_INLINE_ void extrae_tracy_mark_frame_(extrae_tracy_frames_t_* frames, const char* name, int begins) {
   extrae_place_t place = {EXTRAE_TRACY_LOAD_(frames->track), 0, EXTRAE_CLOCK_NOW};
   extrae_attribute_t number = {0, EXTRAE_INTEGER, {0}, 0};
   extrae_region_t region = 0;
@@ -275,7 +264,7 @@ EXTRAE_TRACY_INLINE_ void extrae_tracy_mark_frame_(extrae_tracy_frames_t_* frame
 }
 
 /* Ends the set's open frame, and may begin the next. */
-EXTRAE_TRACY_INLINE_ void extrae_tracy_frame_(const char* given_name, int begins) {
+EXTRAE_INLINE_ void extrae_tracy_frame_(const char* given_name, int begins) {
   const char* const name = given_name ? given_name : "Frame";
   const uint64_t hash = extrae_tracy_hash_(name);
   unsigned tries = 0;
