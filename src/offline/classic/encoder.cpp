@@ -127,11 +127,6 @@ class EncodedTrace final : public Trace, private model::Sink {
     }
   }
 
-  void add_unmeasured() {
-    types_.known.try_emplace(kUnmeasured.type, unmeasured_type());
-    record_.push_back(kUnmeasured);
-  }
-
   void flush() {
     if (!record_.empty()) sink_->events(location_, time_, record_);
     record_.clear();
@@ -164,7 +159,8 @@ class EncodedTrace final : public Trace, private model::Sink {
     if (end.cause == model::End::Cause::kEndOfTrace) return;
     move_to(end.location, end.time);
     if (!end.is_measured) {
-      add_unmeasured();
+      types_.known.try_emplace(kUnmeasured.type, unmeasured_type());
+      record_.push_back(kUnmeasured);
     } else if (end.cause == model::End::Cause::kReplaced) {
       replaced_ = record_.size();
     }

@@ -1,7 +1,6 @@
 #include "offline/classic/packed_rows.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <optional>
 #include <utility>
