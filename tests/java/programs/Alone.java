@@ -7,8 +7,6 @@ import io.extraesdk.Scope;
 import io.extraesdk.Tracer;
 import io.extraesdk.Track;
 import java.io.File;
-import java.lang.ref.WeakReference;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
@@ -288,16 +286,7 @@ public final class Alone {
   }
 
   public static void unloads() throws Exception {
-    URLClassLoader loader = Loading.newLoader();
-    loader.loadClass("Loading").getMethod("startsLate").invoke(null);
-    loader.close();
-    WeakReference<ClassLoader> reference = new WeakReference<>(loader);
-    loader = null;
-    for (int attempt = 0; attempt < 200 && reference.get() != null; attempt++) {
-      System.gc();
-      Thread.sleep(20);
-    }
-    System.out.print(reference.get() == null);
+    Loading.printWhetherUnloaded("Loading", "startsLate");
   }
 
   public static void churn() throws Exception {

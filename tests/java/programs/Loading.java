@@ -9,6 +9,7 @@ import io.extraesdk.Tracer;
 import io.extraesdk.Track;
 import java.io.File;
 import java.io.FileOutputStream;
+import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -136,6 +137,20 @@ public final class Loading {
   public static void nativeFirst() {
     System.load(System.getProperty("library"));
     work();
+  }
+
+  /** Calls the method in a class loader of its own, and prints whether that can then be collected. */
+  static void printWhetherUnloaded(String type, String method) throws Exception {
+    URLClassLoader loader = newLoader();
+    loader.loadClass(type).getMethod(method).invoke(null);
+    loader.close();
+    WeakReference<ClassLoader> reference = new WeakReference<>(loader);
+    loader = null;
+    for (int attempt = 0; attempt < 200 && reference.get() != null; attempt++) {
+      System.gc();
+      Thread.sleep(20);
+    }
+    System.out.print(reference.get() == null);
   }
 
   public static void javaFirst() {

@@ -3,8 +3,6 @@ import io.extraesdk.Region;
 import io.extraesdk.Scope;
 import io.extraesdk.Span;
 import io.extraesdk.Tracer;
-import java.lang.ref.WeakReference;
-import java.net.URLClassLoader;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -110,16 +108,7 @@ public final class Requests {
   }
 
   public static void unloads() throws Exception {
-    URLClassLoader loader = Loading.newLoader();
-    loader.loadClass("Requests").getMethod("leavesASpanOpen").invoke(null);
-    loader.close();
-    WeakReference<ClassLoader> reference = new WeakReference<>(loader);
-    loader = null;
-    for (int attempt = 0; attempt < 200 && reference.get() != null; attempt++) {
-      System.gc();
-      Thread.sleep(20);
-    }
-    System.out.print(reference.get() == null);
+    Loading.printWhetherUnloaded("Requests", "leavesASpanOpen");
   }
 
   public static void leavesASpanOpen() {

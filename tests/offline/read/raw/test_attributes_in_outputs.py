@@ -10,13 +10,9 @@ import paraver_reader
 import perfetto_reader
 import pytest
 from conftest import BUILD
+from peak_memory import PEAK
 
 HERE = Path(__file__).parent
-PEAK = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 
 
 @pytest.fixture

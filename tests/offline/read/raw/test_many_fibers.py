@@ -6,14 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from peak_memory import PEAK
 
 BUILD = Path(os.environ["TEST_BUILD_DIR"])
 HERE = Path(__file__).parent
-PEAK = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 
 
 @pytest.fixture
