@@ -28,6 +28,10 @@ EXTRAE_API int Extrae_start(const extrae_setting_t* settings, unsigned count);
 /* Writes the session's outputs, with the whole run so far. Tracing goes on if anything else had asked for it.
  * Returns 0 if the session is 0, or an output could not be written. */
 EXTRAE_API int Extrae_stop(int session);
+/* Writes the last `last_ns` nanoseconds of the run to `output`, or with 0 all that is kept, while recording
+ * goes on. Only the caller waits. Returns 0 if nothing is being recorded, or the output could not be written.
+ */
+EXTRAE_API int Extrae_snapshot(const char* output, uint64_t last_ns);
 /* 0 while tracing is off or paused. Signal-safe. */
 EXTRAE_API int Extrae_is_recording(void);
 /* The same with no call: the word is EXTRAE_GATE_CLOSED then. Read it with a relaxed atomic load. */

@@ -80,6 +80,11 @@ inline constexpr auto kSettingRows = std::to_array<SettingRow>({
     {"file_size", "EXTRAE_FILE_SIZE", Kind::kNumber, kXmlDecides, "", "storage/size", "A process stops recording when its raw file has this many MiB"},
     {"minimum_time", "EXTRAE_MINIMUM_TIME", Kind::kTime, kXmlDecides, "", "others/minimum-time", "Record for at least this long, whatever the size of the file"},
 
+    {"max_size", "EXTRAE_MAX_SIZE", Kind::kBytes, kPlain, "", "", "Keep the newest part of a process's recording, in raw files of at most this size"},
+    {"max_age", "EXTRAE_MAX_AGE", Kind::kTime, kPlain, "", "", "Keep only this much of its time"},
+    {"snapshot_on", "EXTRAE_SNAPSHOT_ON", Kind::kText, kPlain, "", "", "Save the moments around a slow region or span, such as `request>50ms`. Separate several with commas"},
+    {"snapshot_count", "EXTRAE_SNAPSHOT_COUNT", Kind::kNumber, kPlain, "10", "", "How many of those snapshots are kept: the slowest"},
+
     {"buffer_size", "EXTRAE_BUFFER_SIZE", Kind::kNumber, kXmlDecides, "", "buffer/size", "Events that each thread's buffer holds, at 16 bytes each"},
     {"buffer_bytes", "EXTRAE_BUFFER_BYTES", Kind::kBytes, kPlain, "", "", "The same in bytes"},
     {"thread_buffer_bytes", "EXTRAE_THREAD_BUFFER_BYTES", Kind::kBytes, kPlain, "", "", "Another size for all threads but the first"},
@@ -197,6 +202,10 @@ enum class Setting : uint8_t {
   kCommandPrefix = row_of("cmd_prefix"),
   kFileSize = row_of("file_size"),
   kMinimumTime = row_of("minimum_time"),
+  kMaxSize = row_of("max_size"),
+  kMaxAge = row_of("max_age"),
+  kSnapshotOn = row_of("snapshot_on"),
+  kSnapshotCount = row_of("snapshot_count"),
   kBufferEvents = row_of("buffer_size"),
   kBufferBytes = row_of("buffer_bytes"),
   kThreadBufferBytes = row_of("thread_buffer_bytes"),
@@ -243,6 +252,7 @@ struct Topic {
 inline constexpr auto kTopics = std::to_array<Topic>({
     {"Starting", row_of("output")},
     {"Raw files", row_of("program_name")},
+    {"Leaving it on", row_of("max_size")},
     {"Buffers", row_of("buffer_size")},
     {"Merging", row_of("merge")},
     {"User functions", row_of("functions")},

@@ -31,7 +31,7 @@ struct MergedTrace::Parts {
   Options options;
   io::Progress& progress;
   io::Findings& findings;
-  ChunkStore store{};
+  ChunkStore store;
   std::vector<Source> sources{};
   std::vector<TaskPlan> tasks{};
   Definitions definitions{};
@@ -156,23 +156,16 @@ void report(const ReplayState& replay, const classic::Types& types, io::Findings
 
 MergedTrace::MergedTrace(const std::vector<Run>& applications, const Options& options, io::Progress& progress,
                          io::Findings& findings)
-    : parts_(std::make_unique<Parts>(options, progress, findings)) {
+    : MergedTrace(index_run(applications, progress, findings), options, progress, findings) {}
+
+MergedTrace::MergedTrace(IndexedRun run, const Options& options, io::Progress& progress,
+                         io::Findings& findings)
+    : parts_(std::make_unique<Parts>(options, progress, findings, std::move(run.store))) {
   Parts& parts = *parts_;
-  uint64_t bytes = 0;
-  for (const Run& files : applications) {
-    for (const RawFile& file : files) bytes += file.size;
-  }
-  progress.begin("verifying", bytes);
-  for (uint32_t application = 0; application < applications.size(); ++application) {
-    std::map<uint64_t, uint64_t> last_start_ns;  // by process
-    for (const RawFile& file : applications[application]) {
-      uint64_t& last = last_start_ns[file.process_key];
-      last = std::max(last, file.start.monotonic_ns);
-    }
-    for (const RawFile& file : applications[application]) {
-      const bool has_successor = file.start.monotonic_ns < last_start_ns[file.process_key];
+  for (uint32_t application = 0; application < run.applications.size(); ++application) {
+    for (FileIndex& index : run.applications[application]) {
       Source& source = parts.sources.emplace_back();
-      source.index = index_file(file, parts.store, findings, progress, has_successor);
+      source.index = std::move(index);
       source.application = application;
     }
   }

@@ -8,7 +8,7 @@
 
 #include "offline/classic/trace.h"
 #include "offline/io/progress.h"
-#include "offline/read/raw/files/runs.h"
+#include "offline/read/raw/files/indexed_run.h"
 #include "offline/read/raw/options.h"
 
 namespace extrae::raw {
@@ -19,6 +19,7 @@ class MergedTrace final : public model::Input, public classic::Trace {
   // `applications` is as from find_applications. `progress` and `findings` must outlive the trace.
   MergedTrace(const std::vector<Run>& applications, const Options& options, io::Progress& progress,
               io::Findings& findings);
+  MergedTrace(IndexedRun run, const Options& options, io::Progress& progress, io::Findings& findings);
   ~MergedTrace() override;
 
   // Call it before anything else. Another view may change the header's topology, and the types.

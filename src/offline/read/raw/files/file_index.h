@@ -24,12 +24,21 @@ struct TotalsIndex {
   bool is_whole = false;
 };
 
+// The stretch of a recording that is to be read, in its ticks. Its chunks may hold more.
+struct Kept {
+  uint64_t complete_from = 0;  // earlier records of any stream may be missing
+  uint64_t from = 0;           // not before `complete_from`
+  uint64_t until = UINT64_MAX;
+  uint64_t max_age_ns = 0;  // if not 0, `from` is at most this long before the recording's end
+};
+
 struct FileIndex {
   RawFile file;
   StreamIndex definitions;
   std::vector<StreamIndex> threads;  // by id; in a profile, what was in their slots
   std::vector<TotalsIndex> totals{};
   bool was_running = false;
+  Kept kept{};
 };
 
 // Verifies every chunk, and reports damage, losses and how the process ended. `has_successor` says that the

@@ -1,0 +1,23 @@
+// A run whose chunks have been found and verified. Merges, snapshots and run files all start from one.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "offline/read/raw/files/file_index.h"
+#include "offline/read/raw/files/runs.h"
+
+namespace extrae::raw {
+
+struct IndexedRun {
+  ChunkStore store;
+  std::vector<std::vector<FileIndex>> applications;
+  // By name, what a run file holds beside the records, such as a workflow's journal.
+  std::map<std::string, std::string> attachments;
+};
+
+// `applications` is as from find_applications.
+IndexedRun index_run(const std::vector<Run>& applications, io::Progress& progress, io::Findings& findings);
+
+}  // namespace extrae::raw
