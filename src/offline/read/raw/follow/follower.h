@@ -1,0 +1,50 @@
+// Follows the processes that record into a directory, from outside them, and reports their calls.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <set>
+#include <vector>
+
+#include "offline/read/raw/follow/listener.h"
+
+namespace extrae::raw {
+
+class FollowedProcess;
+
+class Follower {
+ public:
+  // Of each file, a poll reads at most the newest `most_unread` bytes that are new, and only the names in the
+  // rest. So a small number starts near the present. Passing over records later on is a Loss.
+  Follower(std::filesystem::path directory, CallListener& listener, uint64_t most_unread);
+  ~Follower();
+
+  // Reports what was recorded before it began. Throws if the directory cannot be read.
+  void poll();
+
+  // As of the last poll.
+  void for_each_open_call(const std::function<void(const RawFile&, const FollowedCall&)>& visit) const;
+
+  struct Process {
+    const RawFile* file;
+    uint64_t bytes_read;     // of records, in all polls
+    uint64_t room;           // the bytes that a bounded recording keeps, or 0 without a bound
+    uint64_t kept_since_ns;  // since 1970: what is older has been overwritten. 0 if nothing has
+    uint64_t max_age_ns;     // 0 without such a limit
+  };
+  // Those that have not ended. The result is valid until the next poll.
+  std::vector<Process> processes() const;
+
+ private:
+  void find_new_files();
+
+  std::filesystem::path directory_;
+  CallListener& listener_;
+  uint64_t most_unread_;
+  std::set<std::filesystem::path> seen_;  // those of the directory's files that were offered
+  std::vector<std::unique_ptr<FollowedProcess>> processes_;
+};
+
+}  // namespace extrae::raw
