@@ -133,8 +133,7 @@ void to_otf2([[maybe_unused]] model::Trace& trace, [[maybe_unused]] io::Findings
 }
 
 void to_filter(model::Trace& trace, io::Findings& findings) {
-  const filter::Choice choice{.from = filter::Time("20%", ""),
-                              .to = filter::Time("80%", ""),
+  const filter::Choice choice{.times = {filter::Moment("20%", ""), filter::Moment("80%", "")},
                               .min_duration = filter::Time("1%", ""),
                               .excluded_regions = {"*o*"}};
   try {

@@ -88,6 +88,15 @@ void add_format(CLI::App& verb, std::string& format, const std::vector<std::stri
   verb.add_option("--format", format, "How to print it")->type_name("FORMAT")->check(CLI::IsMember(choices));
 }
 
+// `action` is what the verb does with the stretch, such as "Keep".
+void add_times(CLI::App& verb, filter::TimeOptions& times, const std::string& action) {
+  verb.add_option("--from", times.from, action + " what comes after this, such as 1.5s, 20% or 14:03:10")
+      ->type_name("TIME");
+  verb.add_option("--to", times.to, action + " what comes before this")->type_name("TIME");
+  verb.add_option("--last", times.last, action + " this much before the end or --to, such as 30s")
+      ->type_name("TIME");
+}
+
 CLI::App& add_report(CLI::App& app, std::vector<std::string>& inputs, ReportRequest& request) {
   CLI::App& verb = *app.add_subcommand("report", "Print a summary of a trace, or tables");
   add_inputs(verb, inputs);
@@ -103,9 +112,7 @@ CLI::App& add_report(CLI::App& app, std::vector<std::string>& inputs, ReportRequ
                   "How many calls of each region the table slowest has; 5 by default")
       ->type_name("COUNT")
       ->check(CLI::Range(size_t{1}, size_t{1'000'000}).description(""));
-  verb.add_option("--from", request.from, "Count only what comes after this, such as 1.5s or 20%")
-      ->type_name("TIME");
-  verb.add_option("--to", request.to, "Count only what comes before this")->type_name("TIME");
+  add_times(verb, request.times, "Count only");
   add_shapes(verb, request.shapes);
   return verb;
 }
@@ -114,9 +121,7 @@ CLI::App& add_filter(CLI::App& app, std::vector<std::string>& inputs, FilterRequ
   CLI::App& verb = *app.add_subcommand("filter", "Cut a trace down, or write a filter file for the next run");
   add_inputs(verb, inputs);
   add_conversion(verb, request.conversion);
-  verb.add_option("--from", request.from, "Keep what comes after this, such as 1.5s or 20%")
-      ->type_name("TIME");
-  verb.add_option("--to", request.to, "Keep what comes before this")->type_name("TIME");
+  add_times(verb, request.times, "Keep");
   add_list(verb, "--tasks", request.tasks, "TASKS", "Keep these tasks, counted from 1, such as 1,4-7")
       ->delimiter(',');
   add_list(verb, "--types", request.choice.types, "TYPES", "Keep these event types, by number, range or name")
@@ -283,8 +288,8 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   config_verb.add_flag("--ptp", config_request.wants_ptp_tool,
                        "Write a tool definition for Eclipse PTP to FILE, or to stdout");
 
-  CLI::App& info_verb =
-      *app.add_subcommand("info", "Describe this build and this machine, or where a trace was recorded");
+  CLI::App& info_verb = *app.add_subcommand(
+      "info", "Describe this build and this machine, or when and where a trace was recorded");
   info_verb.add_option("INPUT", inputs, "A trace whose nodes, bindings and topologies to print")
       ->type_name("");
   add_run_option(info_verb);

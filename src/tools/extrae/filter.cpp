@@ -14,16 +14,16 @@ namespace extrae::cli {
 namespace {
 
 bool asks_to_cut(const FilterRequest& request) {
-  return !(request.from + request.to + request.min_duration + request.choice.rules).empty() ||
-         !request.tasks.empty() || !request.choice.types.empty() || !request.choice.excluded_types.empty() ||
+  return !filter::parse_times(request.times).empty() ||
+         !(request.min_duration + request.choice.rules).empty() || !request.tasks.empty() ||
+         !request.choice.types.empty() || !request.choice.excluded_types.empty() ||
          !request.choice.regions.empty() || !request.choice.excluded_regions.empty() ||
          !request.choice.conditions.empty();
 }
 
 filter::Choice choice_of(const FilterRequest& request) {
   filter::Choice choice = request.choice;
-  if (!request.from.empty()) choice.from.emplace(request.from, "--from");
-  if (!request.to.empty()) choice.to.emplace(request.to, "--to");
+  choice.times = filter::parse_times(request.times);
   if (!request.min_duration.empty()) choice.min_duration.emplace(request.min_duration, "--min-duration");
   for (const std::string& text : request.tasks) {
     const std::optional<filter::Range> range = filter::parse_range(text);

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "offline/io/dates.h"
 #include "offline/open/inputs.h"
 #include "tools/extrae/info/info.h"
 #include "tools/extrae/libraries.h"
@@ -31,11 +32,30 @@ std::vector<report::Table> tables_of_this_machine() {
       info::nodes_table(here), info::hardware_table(), info::tasks_table(here), std::move(variables));
 }
 
+// In a form that --from and --to take.
+report::Table time_table(const model::Header& header) {
+  report::Table table{
+      "time", "When it was recorded", {{"start"}, {"end"}, {"duration_ns", report::Unit::kNanoseconds}}};
+  const filter::Extent extent = filter::extent_of(header);
+  if (extent.start_wall_ns == 0 || !header.has_times) {
+    table.notes.emplace_back("The trace does not say when it began.");
+    return table;
+  }
+  const std::string start = io::local_date_text(extent.start_wall_ns);
+  if (extent.has_exact_start) {
+    table.rows.push_back(
+        {start, io::local_date_text(extent.start_wall_ns + extent.duration), extent.duration});
+  } else {
+    table.rows.push_back({start.substr(0, start.rfind(':')), {}, extent.duration});
+  }
+  return table;
+}
+
 std::vector<report::Table> tables_of_trace(const std::vector<std::string>& inputs, io::Findings& findings) {
   ProgressBar progress;
   const std::unique_ptr<model::Input> input = readers::open_input(inputs, {}, progress, findings);
   const model::Header& header = input->trace({}).header();
-  return list_of(info::nodes_table(header.topology), info::tasks_table(header.topology),
+  return list_of(time_table(header), info::nodes_table(header.topology), info::tasks_table(header.topology),
                  info::grids_table(header.mpi), info::coordinates_table(header.mpi));
 }
 

@@ -23,9 +23,9 @@ std::vector<report::Table> tables_of_stretch(model::Trace& trace, const std::vec
                                              io::Findings& findings) {
   const model::Header& header = trace.header();
   if (header.is_profile)
-    throw UsageError("cannot follow --from or --to: a profile keeps totals and no timeline");
-  require_times(header, "follow --from or --to");
-  if (filter::window_of(choice, header.duration).is_whole())
+    throw UsageError("cannot follow --from, --to or --last: a profile keeps totals and no timeline");
+  require_times(header, "follow --from, --to or --last");
+  if (filter::window_of(choice.times, filter::extent_of(header)).is_whole())
     return report::make_tables(trace, names, findings, options);
   filter::FilteredTrace cut(trace, choice, findings);
   const report::Stretch stretch{cut.window(), cut};
@@ -49,9 +49,7 @@ std::vector<report::Table> read_tables(const std::vector<std::string>& inputs, c
   if (names.empty()) names.emplace_back(request.by ? "regions" : "summary");
   if (request.by && std::ranges::count(names, "regions") == 0)
     throw UsageError("--by splits the table regions; add --table regions");
-  filter::Choice choice{.is_for_totals = true};
-  if (request.from) choice.from.emplace(*request.from, "--from");
-  if (request.to) choice.to.emplace(*request.to, "--to");
+  const filter::Choice choice{.times = filter::parse_times(request.times), .is_for_totals = true};
   ProgressBar progress;
   Conversion conversion;
   apply_merge_settings(*read_quiet_settings(), conversion);
@@ -65,8 +63,8 @@ std::vector<report::Table> read_tables(const std::vector<std::string>& inputs, c
   const report::Options options{.slow_calls = request.calls.value_or(report::kSlowCalls),
                                 .by = request.by,
                                 .has_plain_numbers = request.format != "text"};
-  return choice.from || choice.to ? tables_of_stretch(trace, names, choice, options, findings)
-                                  : report::make_tables(trace, names, findings, options);
+  return !choice.times.empty() ? tables_of_stretch(trace, names, choice, options, findings)
+                               : report::make_tables(trace, names, findings, options);
 }
 
 size_t text_width(const ReportRequest& request) {

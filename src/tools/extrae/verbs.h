@@ -45,8 +45,7 @@ struct ReportRequest {
   std::string format = "text";
   std::optional<size_t> limit;  // of rows in a table; 0 is all
   std::vector<classic::ShapeChoice> shapes;
-  std::optional<std::string> from;
-  std::optional<std::string> to;
+  filter::TimeOptions times;
   std::optional<std::string> by;  // an attribute
   std::optional<size_t> calls;    // of each region, among the slowest
 };
@@ -54,8 +53,7 @@ struct ReportRequest {
 // The values as they were typed; empty where an option is absent.
 struct FilterRequest {
   Conversion conversion;
-  std::string from;
-  std::string to;
+  filter::TimeOptions times;
   std::string min_duration;
   std::vector<std::string> tasks;
   filter::Choice choice;  // with the lists and the rules, which need no parsing

@@ -6,8 +6,11 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
+#include "offline/analyse/filter/wall_time.h"
+#include "offline/model/trace.h"
 #include "offline/model/window.h"
 
 namespace extrae::filter {
@@ -26,14 +29,57 @@ class NothingLeft : public std::logic_error {
 // Nanoseconds, or a share of the trace's duration.
 class Time {
  public:
-  // "1.5s", "200us" or "20%". `option` is for the refusal.
+  // "1.5s", "1h 30m" or "20%". `option` is for the refusal.
   Time(std::string_view text, std::string_view option);
+  static std::optional<Time> parse(std::string_view text);
   uint64_t within(uint64_t duration) const;
 
  private:
+  Time() = default;
+
   long double amount_ = 0;
   bool is_share_ = false;
 };
+
+// When a trace began, and how long it lasts.
+struct Extent {
+  uint64_t start_wall_ns = 0;  // 0 if unknown
+  uint64_t duration = 0;
+  bool has_exact_start = true;  // otherwise only its minute is known
+};
+
+Extent extent_of(const model::Header& header);
+
+// A Time from the trace's start, or a WallTime.
+class Moment {
+ public:
+  Moment(std::string_view text, std::string_view option);
+  // From the trace's start. A time of day is the latest one before `limit`, if there is one. Throws Refusal.
+  uint64_t within(const Extent& extent, uint64_t limit = UINT64_MAX) const;
+
+ private:
+  std::string spelling_;  // with its option
+  std::variant<Time, WallTime> time_;
+};
+
+// What --from, --to and --last ask for. With none of them, it is the whole trace.
+struct Times {
+  std::optional<Moment> from{};
+  std::optional<Moment> to{};
+  std::optional<Time> last{};  // before `to`
+
+  bool empty() const { return !from && !to && !last; }
+};
+
+// The same as they were typed.
+struct TimeOptions {
+  std::optional<std::string> from;
+  std::optional<std::string> to;
+  std::optional<std::string> last;
+};
+
+// Throws Refusal.
+Times parse_times(const TimeOptions& options);
 
 // To the nanosecond and with no exponent, as in "0.00002 s".
 std::string in_seconds(uint64_t time);
@@ -50,8 +96,7 @@ double parse_share(std::string_view text);
 
 // Empty members choose everything.
 struct Choice {
-  std::optional<Time> from{};
-  std::optional<Time> to{};
+  Times times{};
   std::optional<Time> min_duration{};
   std::vector<Range> tasks{};        // counted from 1
   std::vector<std::string> types{};  // numbers, ranges or patterns of names
@@ -69,6 +114,7 @@ struct Choice {
 
 using model::Window;
 
-Window window_of(const Choice& choice, uint64_t duration);
+// From the start of the trace. Throws Refusal.
+Window window_of(const Times& times, const Extent& extent);
 
 }  // namespace extrae::filter

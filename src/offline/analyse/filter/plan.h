@@ -22,7 +22,7 @@ struct Plan {
   const model::Header& input;
   const Choice& choice;
 
-  const Window window = window_of(choice, input.duration);
+  const Window window = window_of(choice.times, extent_of(input));
   TypeLists types{choice};
   NamePatterns wanted_regions{choice.regions};
   NamePatterns unwanted_regions{choice.excluded_regions};

@@ -7,6 +7,7 @@
 #include <span>
 
 #include <charconv>
+#include "offline/io/dates.h"
 #include "offline/io/text.h"
 
 namespace extrae::readers::nextflow {
@@ -48,33 +49,9 @@ std::optional<int64_t> rounded(double number, int64_t most) {
   return std::llround(number);
 }
 
-int64_t zone_offset_at(time_t moment) {
-  tm local{};
-  return localtime_r(&moment, &local) != nullptr ? local.tm_gmtoff : 0;
-}
-
-// `shown` is what a local clock shows, as if it were UTC. mktime would pick either of two such moments.
 Date local_date(time_t shown) {
-  constexpr time_t kDay = 86400;
-  const int64_t before = zone_offset_at(shown - kDay);
-  const int64_t after = zone_offset_at(shown + kDay);
-  const bool may_be_after = before != after && zone_offset_at(shown - after) == after;
-  if (may_be_after && zone_offset_at(shown - before) != before) return {(shown - after) * 1000, 0, true};
-  return {(shown - before) * 1000, may_be_after ? static_cast<int32_t>((before - after) * 1000) : 0, true};
-}
-
-// Seconds east of Greenwich, from Z, UTC, +01, +0100 or +01:00. Only newer C libraries read those with
-// strptime.
-std::optional<int64_t> parse_zone(std::string_view text) {
-  if (text == "Z" || text == "UTC") return 0;
-  if (!text.starts_with('+') && !text.starts_with('-')) return std::nullopt;
-  std::string digits(text.substr(1));
-  if (digits.size() == 5 && digits[2] == ':') digits.erase(2, 1);
-  if (digits.size() == 2) digits += "00";
-  if (digits.size() != 4 || digits.find_first_not_of("0123456789") != std::string::npos || digits[2] > '5')
-    return std::nullopt;
-  const int64_t number = std::stoi(digits);
-  return (text[0] == '-' ? -60 : 60) * (number / 100 * 60 + number % 100);
+  const io::LocalMoments moments = io::local_moments(shown);
+  return {moments.first * 1000, static_cast<int32_t>((moments.last - moments.first) * 1000), true};
 }
 
 // The year comes first, or last after dots. With slashes, day and month could be either way round.
@@ -87,7 +64,7 @@ std::optional<Date> parse_calendar(const std::string& whole) {
     std::string_view rest = after_minute;
     const std::optional<double> seconds = take_decimal(rest);
     const bool has_milliseconds = rest.data() - after_minute > 2;
-    const std::optional<int64_t> zone = parse_zone(io::trimmed(rest));
+    const std::optional<int64_t> zone = io::parse_zone(io::trimmed(rest));
     if (!seconds || *seconds >= 61 || (!zone && !rest.empty())) break;
     Date result = zone ? Date{(timegm(&date) - *zone) * 1000} : local_date(timegm(&date));
     result.moment += std::llround(*seconds * 1000);
