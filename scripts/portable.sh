@@ -77,10 +77,10 @@ install_libraries() {
   rm -rf "$prefix"
   unpack_packages "$prefix" "$platform" libxxhash-dev libfmt-dev libspdlog-dev libcli11-dev libprotozero-dev \
     nlohmann-json3-dev rapidjson-dev libexpat1-dev zlib1g-dev libdeflate-dev libopen-trace-format2-dev libpython3.11-dev \
-    libopenmpi-dev libmpich-dev libpapi-dev libhwloc-dev libunwind-dev
+    libzstd-dev libopenmpi-dev libmpich-dev libpapi-dev libhwloc-dev libunwind-dev
   local own=$processor-linux-gnu
   cp -a "$prefix/usr/include/$own/." "$prefix/usr/include"
-  mv "$prefix/usr/lib/$own"/lib{z,deflate,expat,open-trace-format2}.a "$prefix/usr/lib"
+  mv "$prefix/usr/lib/$own"/lib{z,deflate,zstd,expat,open-trace-format2}.a "$prefix/usr/lib"
   if [[ $platform == *musl ]]; then
     unpack_packages "$prefix" "$platform" musl
     install_packages patchelf

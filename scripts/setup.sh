@@ -37,7 +37,7 @@ install_packages() {
 install_build_packages() {
   local packages=(g++ cmake make ninja-build libxxhash-dev libfmt-dev libspdlog-dev libcli11-dev libprotozero-dev
     nlohmann-json3-dev rapidjson-dev libexpat1-dev zlib1g-dev libdeflate-dev libopen-trace-format2-dev pkg-config
-    python3-dev)
+    libzstd-dev python3-dev)
   command -v javac >/dev/null || packages+=(default-jdk-headless)
   install_packages "${packages[@]}" "$@"
 }

@@ -24,7 +24,8 @@ if(NOT EXTRAE_HAS_OTF2)
   list(FILTER sources EXCLUDE REGEX "/otf2/")
 endif()
 extrae_module(offline SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_sources.cpp
-  USES extrae_fold extrae_io extrae_rules extrae_with_json extrae_with_protozero extrae_with_rapidjson ${CMAKE_DL_LIBS})
+  USES extrae_fold extrae_io extrae_rules extrae_with_json extrae_with_protozero extrae_with_rapidjson extrae_with_zstd
+    ${CMAKE_DL_LIBS})
 extrae_use_offline_headers(extrae_offline)
 set(seldom_run ${sources})
 list(FILTER seldom_run INCLUDE REGEX "^(analyse/(critical_path|tables)|open|read/nextflow|read/raw/(clocks|profile|rows))/")

@@ -32,6 +32,8 @@ std::vector<Layer> layers() {
       {"offline/classic", {"shared", "offline/io", "offline/model", "fmt"}},
       {"offline/read/chrome", {"shared", "offline/io", "offline/model", "fmt", "rapidjson"}},
       {"offline/read/otf2", {"offline/io", "offline/model", "offline/classic", "fmt", "otf2"}},
+      {"offline/read/raw/run_file",
+       {"shared", "offline/io", "offline/read/raw", "fmt", "protozero", "zstd.h"}},
       {"offline/read", {"shared", "offline/io", "offline/model", "offline/classic", "fmt"}},
       {"offline/open", {"offline/io", "offline/model", "offline/read", "fmt"}},
       {"offline/analyse/events", {"offline/classic", "offline/analyse/tables"}},
@@ -56,7 +58,8 @@ bool is_governed(const std::string& directive, const std::string& header) {
   const std::set<std::string> system_folders{"sys", "linux", "gnu"};
   const size_t slash = header.find('/');
   if (slash == std::string::npos)
-    return std::set<std::string>{"xxhash.h", "expat.h", "jni.h", "Python.h", "zlib.h", "libdeflate.h"}
+    return std::set<std::string>{"xxhash.h", "expat.h",      "jni.h", "Python.h",
+                                 "zlib.h",   "libdeflate.h", "zstd.h"}
         .contains(header);
   return directive.find('"') != std::string::npos || !system_folders.contains(header.substr(0, slash));
 }

@@ -32,7 +32,7 @@ def test_one_archive_has_portable_binaries_for_every_platform(tmp_path, archive)
     for platform in PLATFORMS:
         check_binaries(natives / platform, platform)
     notices = {path.stem for path in natives.parent.glob("licenses/*")}
-    assert {"expat", "fmt", "libc++", "libdeflate", "musl", "otf2", "xxhash", "zlib"} <= notices
+    assert {"expat", "fmt", "libc++", "libdeflate", "musl", "otf2", "xxhash", "zlib", "zstd"} <= notices
 
 
 @pytest.mark.parametrize("platform", PLATFORMS)

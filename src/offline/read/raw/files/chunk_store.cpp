@@ -15,8 +15,13 @@ ChunkRef ChunkStore::add_copy(const format::ChunkHeader& header, std::span<const
   return {.offset = offset, .source = kCopies, .length = static_cast<uint32_t>(records.size())};
 }
 
+ChunkRef ChunkStore::add_decoded(std::span<const std::byte> chunks, const std::string& origin) {
+  origin_of_decoded_ = origin;
+  return {.offset = copies_.append(chunks), .source = kDecoded, .length = 0};
+}
+
 void ChunkStore::read(const ChunkRef& chunk, uint64_t position, std::span<std::byte> buffer) {
-  if (is_copy(chunk)) {
+  if (is_copy(chunk) || chunk.source == kDecoded) {
     copies_.read(chunk.offset + position, buffer);
     return;
   }
@@ -32,6 +37,7 @@ void ChunkStore::read(const ChunkRef& chunk, uint64_t position, std::span<std::b
 
 std::string ChunkStore::describe(const ChunkRef& chunk) const {
   if (is_copy(chunk)) return "a live file";
+  if (chunk.source == kDecoded) return origin_of_decoded_;
   return paths_[chunk.source] + " at offset " + std::to_string(chunk.offset);
 }
 

@@ -20,12 +20,15 @@ struct ChunkRef {
 };
 
 inline constexpr uint32_t kCopies = UINT32_MAX;
+inline constexpr uint32_t kDecoded = UINT32_MAX - 1;
 inline bool is_copy(const ChunkRef& chunk) { return chunk.source == kCopies; }
 
 class ChunkStore {
  public:
   uint32_t add_file(std::string path);
   ChunkRef add_copy(const format::ChunkHeader& header, std::span<const std::byte> records);
+  // Chunks from the run file `origin`, one after another. Returns the place of the first, without its length.
+  ChunkRef add_decoded(std::span<const std::byte> chunks, const std::string& origin);
 
   // `position` counts from the chunk's header.
   void read(const ChunkRef& chunk, uint64_t position, std::span<std::byte> buffer);
@@ -39,6 +42,7 @@ class ChunkStore {
   std::vector<std::string> paths_;
   std::vector<std::pair<uint32_t, io::File>> open_files_;  // the last used comes first
   io::ScratchFile copies_;
+  std::string origin_of_decoded_;
 };
 
 }  // namespace extrae::raw

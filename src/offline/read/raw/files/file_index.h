@@ -32,6 +32,12 @@ struct Kept {
   uint64_t max_age_ns = 0;  // if not 0, `from` is at most this long before the recording's end
 };
 
+// In ticks. Records of any stream may be missing in it, since a block of a run file was damaged.
+struct LostStretch {
+  uint64_t from = 0;
+  uint64_t until = 0;
+};
+
 struct FileIndex {
   RawFile file;
   StreamIndex definitions;
@@ -39,6 +45,7 @@ struct FileIndex {
   std::vector<TotalsIndex> totals{};
   bool was_running = false;
   Kept kept{};
+  std::vector<LostStretch> lost{};
 };
 
 // Verifies every chunk, and reports damage, losses and how the process ended. `has_successor` says that the

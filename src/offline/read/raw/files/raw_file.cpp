@@ -92,6 +92,7 @@ std::string describe_process(const RawFile& file) {
 }
 
 std::optional<LiveFile> open_live_file(const RawFile& file) {
+  if (file.is_in_run_file) return std::nullopt;
   const fs::path beside = fs::path(file.path).replace_extension(format::kLiveExtension);
   // Another merge may move it between the first two tries.
   for (const fs::path& path : {beside, fs::path(file.live_directory) / beside.filename(), beside}) {
@@ -134,6 +135,7 @@ void move_live_file_beside(const RawFile& file) {
 // The data file's lock is seen from other hosts. The live file's outlasts a program that closes our
 // descriptors.
 bool is_in_use(const RawFile& file) {
+  if (file.is_in_run_file) return false;
   try {
     if (io::File::open(file.path).is_locked_by_another()) return true;
   } catch (const io::Error&) {
@@ -148,6 +150,7 @@ fs::path lock_path_of(const RawFile& file) {
 }
 
 void remove_raw_file(const RawFile& file) {
+  if (file.is_in_run_file) return;
   if (const std::optional<LiveFile> live = open_live_file(file)) fs::remove(live->path);
   fs::remove(file.path);
   const fs::path directory = fs::path(file.path).parent_path();

@@ -36,6 +36,7 @@ struct RawFile {
   std::string program;
   std::string live_directory;
   bool is_profile = false;
+  bool is_in_run_file = false;  // its paths are then only for messages, and are never opened
 };
 
 // Throws if it is not a raw file that this release can read.

@@ -45,6 +45,12 @@ class Surveyor {
     if (first == streams.end() || first->id != source.first_stream)
       streams.insert(first, {.id = source.first_stream, .os_thread = file.pid, .chunks = {}});
     source.gaps = source.virtual_thread_gaps = {};
+    for (const LostStretch& lost : source.index.lost) {
+      const uint64_t from = time_of(source, lost.from);
+      const uint64_t until = std::max(from, time_of(source, lost.until));
+      source.gaps.add(from, until);
+      source.virtual_thread_gaps.add(from, until);
+    }
     if (source.names_tracks) read_fiber_names(source);
     std::vector<ThreadTracker> present_at_the_end;
     for (const StreamIndex& stream : streams) {
