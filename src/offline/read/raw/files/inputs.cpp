@@ -37,15 +37,6 @@ void add_raw_files_in(const fs::path& directory, Paths& paths, Paths* sets) {
   if (error) throw io::Error("cannot read " + directory.string() + ": " + error.message());
 }
 
-Paths raw_files_in(const fs::path& directory) {
-  Paths paths;
-  Paths sets;
-  add_raw_files_in(directory, paths, &sets);
-  for (const fs::path& set : sets) add_raw_files_in(set, paths, nullptr);
-  std::ranges::sort(paths);
-  return paths;
-}
-
 // Another job may remove its files between the listing of a directory and their reading.
 enum class IfMissing : uint8_t { kReport, kSkip };
 
@@ -125,6 +116,15 @@ void add_input(const std::string& input, std::vector<Run>& applications, io::Fin
 }
 
 }  // namespace
+
+Paths raw_files_in(const fs::path& directory) {
+  Paths paths;
+  Paths sets;
+  add_raw_files_in(directory, paths, &sets);
+  for (const fs::path& set : sets) add_raw_files_in(set, paths, nullptr);
+  std::ranges::sort(paths);
+  return paths;
+}
 
 Run read_whole_directory(const fs::path& directory, io::Findings& findings) {
   const Headers headers = read_headers(raw_files_in(directory), IfMissing::kSkip);

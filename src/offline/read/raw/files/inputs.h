@@ -15,6 +15,9 @@ namespace extrae::raw {
 // give themselves; "--" starts another application. Throws if nothing is usable.
 std::vector<Run> find_applications(const std::vector<std::string>& inputs, io::Findings& findings);
 
+// Those in it and in its set-* directories, sorted. Throws if it cannot be read.
+std::vector<std::filesystem::path> raw_files_in(const std::filesystem::path& directory);
+
 // For a directory that holds the files of one job alone, whatever their runs. May be empty.
 Run read_whole_directory(const std::filesystem::path& directory, io::Findings& findings);
 

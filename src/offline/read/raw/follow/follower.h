@@ -23,16 +23,17 @@ class Follower {
 
   // Reports what was recorded before it began. Throws if the directory cannot be read.
   void poll();
+  // The parts of a poll, for a caller that knows when there are new files.
+  void add(const std::filesystem::path& path);
+  void poll_known();
 
   // As of the last poll.
   void for_each_open_call(const std::function<void(const RawFile&, const FollowedCall&)>& visit) const;
 
   struct Process {
     const RawFile* file;
-    uint64_t bytes_read;     // of records, in all polls
-    uint64_t room;           // the bytes that a bounded recording keeps, or 0 without a bound
-    uint64_t kept_since_ns;  // since 1970: what is older has been overwritten. 0 if nothing has
-    uint64_t max_age_ns;     // 0 without such a limit
+    uint64_t bytes_written;  // to its data file so far, with those that were overwritten
+    uint64_t kept_since_ns;  // since 1970: what is older may have been overwritten. 0 if nothing has
   };
   // Those that have not ended. The result is valid until the next poll.
   std::vector<Process> processes() const;
@@ -44,7 +45,11 @@ class Follower {
   CallListener& listener_;
   uint64_t most_unread_;
   std::set<std::filesystem::path> seen_;  // those of the directory's files that were offered
+  std::vector<std::byte> buffer_;
   std::vector<std::unique_ptr<FollowedProcess>> processes_;
 };
+
+// Whether its monotonic clock is ours.
+bool is_from_this_host(const RawFile& file);
 
 }  // namespace extrae::raw

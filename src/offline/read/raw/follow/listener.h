@@ -41,6 +41,8 @@ class CallListener {
   virtual void finished(const RawFile& file, const FollowedCall& call) = 0;
   // Calls that were open have been forgotten, and others may be missing. At most once for a kind in a poll.
   virtual void lost(const RawFile& file, Loss loss) = 0;
+  // A file in the directory is not a raw file that can be read.
+  virtual void cannot_follow(std::string_view /*problem*/) {}
   // The last that is heard of a file. The calls in `open` never finished.
   virtual void ended(const RawFile& file, std::span<const FollowedCall> open) = 0;
 };

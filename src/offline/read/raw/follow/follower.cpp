@@ -1,0 +1,59 @@
+#include "offline/read/raw/follow/follower.h"
+
+#include <utility>
+
+#include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/follow/followed_process.h"
+
+namespace extrae::raw {
+
+Follower::Follower(std::filesystem::path directory, CallListener& listener, uint64_t most_unread)
+    : directory_(std::move(directory)), listener_(listener), most_unread_(most_unread) {}
+
+Follower::~Follower() = default;
+
+void Follower::add(const std::filesystem::path& path) {
+  try {
+    RawFile file = read_raw_header(path);
+    if (!file.is_profile && listener_.follows(file))
+      processes_.push_back(
+          std::make_unique<FollowedProcess>(std::move(file), listener_, most_unread_, buffer_));
+  } catch (const io::Error& error) {
+    if (std::error_code ignored; std::filesystem::exists(path, ignored))
+      listener_.cannot_follow(error.what());
+  }
+}
+
+void Follower::find_new_files() {
+  std::set<std::filesystem::path> present;
+  for (const std::filesystem::path& path : raw_files_in(directory_)) {
+    if (!seen_.contains(path)) add(path);
+    present.insert(present.end(), path);
+  }
+  seen_ = std::move(present);
+}
+
+void Follower::poll() {
+  find_new_files();
+  poll_known();
+}
+
+void Follower::poll_known() {
+  std::erase_if(processes_, [](const std::unique_ptr<FollowedProcess>& process) { return !process->poll(); });
+}
+
+void Follower::for_each_open_call(
+    const std::function<void(const RawFile&, const FollowedCall&)>& visit) const {
+  for (const auto& process : processes_)
+    process->visit_open_calls([&](const FollowedCall& call) { visit(process->file(), call); });
+}
+
+std::vector<Follower::Process> Follower::processes() const {
+  std::vector<Process> all;
+  all.reserve(processes_.size());
+  for (const auto& process : processes_)
+    all.push_back({&process->file(), process->position(), process->kept_since_ns()});
+  return all;
+}
+
+}  // namespace extrae::raw
