@@ -115,6 +115,12 @@ std::unique_ptr<model::Input> open_input(const std::vector<raw::Run>& applicatio
   return std::make_unique<raw::MergedTrace>(applications, with_labels(options, findings), progress, findings);
 }
 
+std::unique_ptr<model::Input> open_input(raw::IndexedRun run, const Options& options, io::Progress& progress,
+                                         io::Findings& findings) {
+  return std::make_unique<raw::MergedTrace>(std::move(run), with_labels(options, findings), progress,
+                                            findings);
+}
+
 std::string summary_of(const model::Header& header) {
   return fmt::format("{}{}, {}, {}, {}, {:.3f} s", header.is_profile ? "a profile of " : "",
                      io::counted(header.topology.tasks.size(), "task"),

@@ -5,6 +5,7 @@
 
 #include "offline/io/progress.h"
 #include "offline/model/input.h"
+#include "offline/read/raw/files/indexed_run.h"
 #include "offline/read/raw/files/inputs.h"
 #include "offline/read/raw/options.h"
 
@@ -29,6 +30,8 @@ std::unique_ptr<model::Input> open_input(const std::vector<std::string>& inputs,
                                          io::Progress& progress, io::Findings& findings);
 std::unique_ptr<model::Input> open_input(const std::vector<raw::Run>& applications, const Options& options,
                                          io::Progress& progress, io::Findings& findings);
+std::unique_ptr<model::Input> open_input(raw::IndexedRun run, const Options& options, io::Progress& progress,
+                                         io::Findings& findings);
 
 // "2 tasks, 5 threads, 120 events, 3 messages, 0.25 s"
 std::string summary_of(const model::Header& header);

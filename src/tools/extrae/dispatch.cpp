@@ -147,6 +147,17 @@ CLI::App& add_filter(CLI::App& app, std::vector<std::string>& inputs, FilterRequ
   return verb;
 }
 
+CLI::App& add_snapshot(CLI::App& app, std::vector<std::string>& inputs, SnapshotRequest& request) {
+  CLI::App& verb = *app.add_subcommand("snapshot", "Save the newest part of a program that goes on running");
+  add_run_option(verb);
+  verb.add_option("INPUT", inputs, "The directory of its raw files, or one .mpit file of the run")
+      ->required()
+      ->type_name("");
+  add_conversion(verb, request.conversion);
+  add_times(verb, request.times, "Keep");
+  return verb;
+}
+
 // Only for the help: the parser never sees a compiler's arguments.
 void add_compiler(CLI::App& app, const std::string& name, const std::string& variable) {
   CLI::App& verb =
@@ -262,6 +273,8 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   const CLI::App& report_verb = add_report(app, inputs, report_request);
   FilterRequest filter_request;
   const CLI::App& filter_verb = add_filter(app, inputs, filter_request);
+  SnapshotRequest snapshot_request;
+  const CLI::App& snapshot_verb = add_snapshot(app, inputs, snapshot_request);
 
   CLI::App& check_verb = *app.add_subcommand("check", "Verify an input; status 1 if it is damaged");
   add_inputs(check_verb, inputs);
@@ -324,6 +337,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   if (merge_verb) return merge(inputs, conversion, findings);
   if (report_verb) return print_report(inputs, report_request, findings);
   if (filter_verb) return filter_trace(inputs, filter_request, findings);
+  if (snapshot_verb) return snapshot(inputs, snapshot_request, findings);
   if (check_verb) return check(inputs, findings);
   if (dump_verb) return dump(inputs, findings);
   if (config_verb) return configuration(config_request, findings);

@@ -67,12 +67,7 @@ void wait_for_exit(const raw::RawFile& own) {
 void write_session_outputs(const FinishRequest& request, io::Findings& findings) {
   const raw::RawFile own = raw::read_raw_header(request.own_file);
   io::Findings found;
-  std::vector<raw::Run> runs = raw::list_runs(request.own_file.parent_path(), found);
-  std::erase_if(runs, [&](const raw::Run& run) {
-    return std::ranges::count(run, own.file_id, &raw::RawFile::file_id) == 0;
-  });
-  if (runs.empty()) throw io::Error("cannot find " + own.path + " in its directory");
-  write_outputs(runs, request.conversion, found);
+  write_outputs(std::vector<raw::Run>{raw::run_with(request.own_file)}, request.conversion, found);
   found.drop_lone_explanations();
   if (has_ended_in_order(own) || found.has_failure()) findings = std::move(found);
 }

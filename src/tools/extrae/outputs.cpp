@@ -217,6 +217,13 @@ std::string write_outputs(const std::vector<raw::Run>& applications, const Conve
                     conversion, progress, findings);
 }
 
+std::string write_outputs(raw::IndexedRun run, const Conversion& conversion, io::Findings& findings) {
+  io::PendingPath::clean_up_on_signals();
+  ProgressBar progress;
+  return write_each(*readers::open_input(std::move(run), conversion.input, progress, findings), team(),
+                    conversion, progress, findings);
+}
+
 std::string write_outputs(const std::vector<std::string>& inputs, const Conversion& conversion,
                           io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();

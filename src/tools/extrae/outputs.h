@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "offline/read/raw/files/runs.h"
+#include "offline/read/raw/files/indexed_run.h"
 #include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
@@ -25,6 +25,7 @@ std::vector<std::string> split_outputs(std::string_view setting);
 // are failures in `findings`.
 std::string write_outputs(const std::vector<raw::Run>& applications, const Conversion& conversion,
                           io::Findings& findings);
+std::string write_outputs(raw::IndexedRun run, const Conversion& conversion, io::Findings& findings);
 std::string write_outputs(const std::vector<std::string>& inputs, const Conversion& conversion,
                           io::Findings& findings);
 

@@ -61,6 +61,11 @@ struct FilterRequest {
   std::string share;
 };
 
+struct SnapshotRequest {
+  Conversion conversion;
+  filter::TimeOptions times;
+};
+
 struct ConfigRequest {
   std::string file;
   bool only_checks = false;
@@ -74,6 +79,7 @@ int print_report(const std::vector<std::string>& inputs, const ReportRequest& re
                  io::Findings& findings);
 int filter_trace(const std::vector<std::string>& inputs, const FilterRequest& request,
                  io::Findings& findings);
+int snapshot(const std::vector<std::string>& inputs, SnapshotRequest request, io::Findings& findings);
 int check(const std::vector<std::string>& inputs, io::Findings& findings);
 int dump(const std::vector<std::string>& inputs, io::Findings& findings);
 int run(const RunRequest& request, io::Findings& findings);

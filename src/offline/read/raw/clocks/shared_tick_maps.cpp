@@ -63,7 +63,7 @@ void assign_tick_maps(std::vector<Source*> sources, io::Findings& findings) {
   std::map<TickSource, Group> groups;
   for (Source* source : sources) {
     const RawFile& file = source->index.file;
-    if (file.tick_source != TickSource::kCpuCounter && file.tick_source != TickSource::kRawClock) {
+    if (!needs_anchors(file.tick_source)) {
       source->tick_map = identity_map;
     } else if (source->has_corrected_ticks) {
       Group alone;

@@ -4,6 +4,12 @@ namespace extrae::raw {
 
 using format::ClockAnchor;
 
+ClockAnchor nearest_anchor(std::span<const ClockAnchor> anchors, uint64_t ticks) {
+  return std::ranges::min(anchors, {}, [ticks](const ClockAnchor& anchor) {
+    return std::max(anchor.ticks, ticks) - std::min(anchor.ticks, ticks);
+  });
+}
+
 // Each anchor is off by some tens of nanoseconds, so a line between close ones would have a wrong slope.
 TickMap::TickMap(std::vector<ClockAnchor> anchors) {
   constexpr uint64_t kLeastDistanceNs = 50'000'000;

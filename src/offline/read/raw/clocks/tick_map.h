@@ -4,11 +4,20 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "shared/format/file_header.h"
 
 namespace extrae::raw {
+
+// Otherwise ticks are nanoseconds of the monotonic clock.
+constexpr bool needs_anchors(format::TickSource source) {
+  return source == format::TickSource::kCpuCounter || source == format::TickSource::kRawClock;
+}
+
+// There must be one.
+format::ClockAnchor nearest_anchor(std::span<const format::ClockAnchor> anchors, uint64_t ticks);
 
 class TickMap {
  public:

@@ -162,7 +162,7 @@ void report_ending(const RawFile& file, bool has_live_file, bool was_running, io
   if (file.has_damaged_status) {
     findings.damage(file.path + " has a damaged status, so its task id and its losses are unknown");
   } else if (was_running) {
-    findings.warn(process + " is still running; the trace has its events so far");
+    findings.warn(process + kStillRunning);
   } else if (has_live_file) {
     // It may just as well have left by exec or _exit.
     findings.explain(process + " did not end normally; its buffers were recovered");

@@ -26,10 +26,11 @@ struct TotalsIndex {
 
 // The stretch of a recording that is to be read, in its ticks. Its chunks may hold more.
 struct Kept {
-  uint64_t complete_from = 0;  // earlier records of any stream may be missing
-  uint64_t from = 0;           // not before `complete_from`
-  uint64_t until = UINT64_MAX;
-  uint64_t max_age_ns = 0;  // if not 0, `from` is at most this long before the recording's end
+  uint64_t complete_from = 0;   // earlier records of any stream may be missing
+  uint64_t from = 0;            // not before `complete_from`
+  uint64_t until = UINT64_MAX;  // the first tick that is left out
+  uint64_t max_age_ns = 0;      // if not 0, `from` is at most this long before the recording's end
+  bool is_restated = false;     // a cut has put back the beginnings of what was open at `complete_from`
 };
 
 // In ticks. Records of any stream may be missing in it, since a block of a run file was damaged.
@@ -47,6 +48,17 @@ struct FileIndex {
   Kept kept{};
   std::vector<LostStretch> lost{};
 };
+
+// Whether the stretch leaves out the recording's beginning, and its end.
+inline bool starts_late(const FileIndex& index) { return index.kept.from > index.file.start.ticks; }
+inline bool ends_early(const FileIndex& index) { return index.kept.until != UINT64_MAX; }
+inline bool is_cut(const FileIndex& index) { return starts_late(index) || ends_early(index); }
+inline uint64_t first_ticks(const FileIndex& index) {
+  return starts_late(index) ? index.kept.from : index.file.start.ticks;
+}
+
+// The end of a warning that a snapshot does not need.
+inline constexpr const char* kStillRunning = " is still running; the trace has its events so far";
 
 // Verifies every chunk, and reports damage, losses and how the process ended. `has_successor` says that the
 // process went on in a later file, as after exec.

@@ -144,6 +144,15 @@ std::vector<Run> list_runs(const std::string& input, io::Findings& findings) {
   return split_into_runs(std::move(headers.files));
 }
 
+Run run_with(const fs::path& data_file) {
+  const RawFile own = read_raw_header(data_file);
+  io::Findings of_any_job;
+  for (Run& run : list_runs(fs::absolute(data_file).parent_path(), of_any_job)) {
+    if (std::ranges::count(run, own.file_id, &RawFile::file_id) > 0) return std::move(run);
+  }
+  throw io::Error("cannot find " + own.path + " in its directory");
+}
+
 std::vector<Run> find_applications(const std::vector<std::string>& inputs, io::Findings& findings) {
   std::vector<Run> applications(1);
   for (const std::string& input : inputs) {

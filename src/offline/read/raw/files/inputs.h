@@ -24,4 +24,7 @@ Run read_whole_directory(const std::filesystem::path& directory, io::Findings& f
 // All runs of a directory or a list, the latest last. Files that cannot be read are reported and left out.
 std::vector<Run> list_runs(const std::string& input, io::Findings& findings);
 
+// The run that a data file is in, among those of its directory.
+Run run_with(const std::filesystem::path& data_file);
+
 }  // namespace extrae::raw

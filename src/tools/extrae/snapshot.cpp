@@ -1,0 +1,104 @@
+#include "tools/extrae/snapshot.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <ranges>
+
+#include "offline/read/raw/cut/run_times.h"
+#include "offline/read/raw/files/inputs.h"
+#include "shared/config/output_names.h"
+#include "shared/platform/clock.h"
+#include "tools/extrae/merge_settings.h"
+#include "tools/extrae/outputs.h"
+#include "tools/extrae/progress_bar.h"
+
+namespace extrae::cli {
+namespace {
+
+using Chooser = std::function<model::Window(const raw::RunTimes&)>;
+
+raw::IndexedRun index_so_far(const std::vector<raw::Run>& applications, io::Findings& findings) {
+  const raw::Moment moment = raw::Moment::now();
+  ProgressBar progress;
+  raw::IndexedRun run = raw::index_run(applications, progress, findings);
+  raw::end_running_processes(run, moment);
+  findings.drop_if([](const io::Finding& finding) { return finding.text.ends_with(raw::kStillRunning); });
+  return run;
+}
+
+// Without `choose` it keeps everything.
+std::string save(raw::IndexedRun run, const Chooser& choose, const Conversion& conversion,
+                 io::Findings& findings) {
+  if (choose) {
+    for (const raw::FileIndex& index : run.applications | std::views::join) {
+      if (!index.file.is_profile) continue;
+      throw UsageError("cannot keep a stretch of time: " + describe_process(index.file) +
+                       " runs with EXTRAE_MODE=profile, which keeps totals and no timeline; without --last, "
+                       "--from and --to, a snapshot has the totals so far");
+    }
+    raw::RunTimes times(run);
+    const model::Window window = choose(times);
+    std::move(times).keep(window.from, window.to);
+  }
+  return write_outputs(std::move(run), conversion, findings);
+}
+
+Chooser chooser_for(const filter::Times& asked) {
+  if (asked.empty()) return nullptr;
+  return [&asked](const raw::RunTimes& times) {
+    return filter::window_of(asked, {.start_wall_ns = times.start_wall_ns(), .duration = times.duration()});
+  };
+}
+
+std::vector<raw::Run> run_to_save(const std::vector<std::string>& inputs, io::Findings& findings) {
+  const std::string& input = inputs.front();
+  if (inputs.size() > 1 || !input.ends_with(format::kDataExtension))
+    return raw::find_applications(inputs, findings);
+  return {raw::run_with(input)};
+}
+
+std::string name_for_now() {
+  platform::Path name;
+  config::expand_names("snapshot-%t.extrae", {0, "", platform::wall_ns()}, name);
+  return name.c_str();
+}
+
+}  // namespace
+
+std::string save_snapshot(const std::vector<raw::Run>& applications, WallStretch stretch,
+                          const Conversion& conversion, io::Findings& findings) {
+  const auto choose = [stretch](const raw::RunTimes& times) {
+    return model::Window{stretch.from_ns > 0 ? times.time_at_wall(stretch.from_ns) : 0,
+                         stretch.to_ns < UINT64_MAX ? times.time_at_wall(stretch.to_ns) : UINT64_MAX};
+  };
+  const bool is_all = stretch.from_ns == 0 && stretch.to_ns == UINT64_MAX;
+  return save(index_so_far(applications, findings), is_all ? Chooser() : choose, conversion, findings);
+}
+
+std::string save_stretch(raw::IndexedRun run, const filter::Times& times, const Conversion& conversion,
+                         io::Findings& findings) {
+  return save(std::move(run), chooser_for(times), conversion, findings);
+}
+
+int snapshot(const std::vector<std::string>& inputs, SnapshotRequest request, io::Findings& findings) {
+  Conversion& conversion = request.conversion;
+  apply_merge_settings(*read_quiet_settings(), conversion);
+  if (conversion.outputs.empty()) {
+    conversion.outputs = {name_for_now()};
+    conversion.overwrites = false;
+  }
+  check_outputs(conversion.outputs);
+  try {
+    const filter::Times times = filter::parse_times(request.times);
+    const std::string written =
+        save_stretch(index_so_far(run_to_save(inputs, findings), findings), times, conversion, findings);
+    if (!written.empty()) fmt::print("{}\n", written);
+  } catch (const filter::Refusal& refusal) {
+    throw UsageError(refusal.what());
+  }
+  return kDone;
+}
+
+}  // namespace extrae::cli
