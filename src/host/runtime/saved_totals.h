@@ -28,7 +28,7 @@ class SavedTotals final : public fold::RecordSink {
   void give_back();
 
  private:
-  // Enough for the largest table, with as many calls open.
+  // Enough for the largest table, with all its buckets and as many calls open.
   static constexpr size_t kMostParts = 16384;
 
   void start_part();

@@ -85,6 +85,11 @@ struct RegionTotals {
   uint64_t off_cpu = 0;
   Histogram histogram;            // may be empty
   bool knows_its_threads = true;  // false if `thread_regions` had no room for one
+
+  std::optional<uint64_t> percentile(unsigned percent) const {
+    const std::optional<uint64_t> middle = histogram.percentile(percent, calls.count);
+    return middle ? std::optional(std::min(std::max(*middle, calls.min), calls.max)) : std::nullopt;
+  }
 };
 
 struct ThreadRegionTotals {

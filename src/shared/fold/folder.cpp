@@ -17,7 +17,7 @@ using format::TimelineKind;
 
 namespace {
 
-constexpr size_t kBytesForEachTotal = 288;
+constexpr size_t kBytesForEachTotal = 288 + 24 * Buckets::kForEachTotal;
 constexpr size_t kFixedBytes = size_t{128} * 1024;
 
 bool is_resumed(const format::ThreadContext& context) { return context.mount == format::Mount::kResumed; }

@@ -33,6 +33,7 @@ bool Folder::load(const format::Record& record) {
       return table_.load(total);
     }
     case Tag::kMarkText: return table_.load_text(record.rest);
+    case Tag::kBuckets: return table_.buckets().load(record.rest, table_.end());
     case Tag::kOpenTimeline: {
       const auto open = fields_of<format::OpenTimeline>(record);
       if (open.row == 0 || open.row >= table_.end()) return false;

@@ -10,6 +10,8 @@ namespace {
 
 constexpr size_t kCellsForEach = 3;
 
+static_assert(format::kMostTotals + Table::kSpare <= UINT32_MAX >> format::BucketCount::kTotalShift);
+
 // In sixteenths. What a thread's other totals depend on has room to the last.
 uint32_t share_for(TotalKind kind) {
   switch (kind) {
@@ -65,7 +67,8 @@ Table::Table(Arena& arena, uint32_t capacity)
     : capacity_(capacity),
       cells_(arena.take<uint32_t>(std::bit_ceil((capacity + kSpare + 1) * kCellsForEach))),
       totals_(arena.take<Total>(capacity + kSpare + 1)),
-      texts_(arena.take<std::byte>(kTextBytes)) {}
+      texts_(arena.take<std::byte>(kTextBytes)),
+      buckets_(arena, capacity) {}
 
 void Table::place(uint32_t index) {
   size_t cell = hash_of(totals_[index].key) >> shift_;
@@ -142,12 +145,15 @@ void Table::absorb(Table& other) {
     add_all(totals_[target], total);
     moved_to[index] = target;
   }
+  for (const format::BucketCount& each : other.buckets_.all())
+    buckets_.add({format::BucketCount::key_of(moved_to[each.total()], each.bucket()), each.count});
 }
 
 void Table::save(RecordSink& sink) const {
   for (const Total& total : std::span(totals_ + 1, end_ - 1))
     sink.add(format::Tag::kTotal, format::bytes_of(total));
   for_each_text([&](std::span<const std::byte> text) { sink.add(format::Tag::kMarkText, text); });
+  buckets_.save(sink);
 }
 
 bool Table::load(const Total& total) {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "shared/fold/arena.h"
+#include "shared/fold/buckets.h"
 #include "shared/fold/record_sink.h"
 #include "shared/format/totals.h"
 
@@ -64,6 +65,10 @@ class Table {
   // One past the last index.
   uint32_t end() const { return end_; }
 
+  // Of the measured calls of each kValue.
+  Buckets& buckets() { return buckets_; }
+  const Buckets& buckets() const { return buckets_; }
+
   // The value that stands for a mark's text; 0 if there is no room for it.
   uint64_t keep_text(std::span<const std::byte> text);
   // Calls visit(bytes) for each.
@@ -108,6 +113,7 @@ class Table {
   uint32_t* cells_;  // only as many are used as the totals need, so that a small table touches few pages
   Total* totals_;
   std::byte* texts_;  // each ends with a NUL
+  Buckets buckets_;
 };
 
 // The value of a mark that has this text.

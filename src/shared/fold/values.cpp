@@ -167,6 +167,7 @@ void Values::close(Timeline& timeline, Frame& frame, uint64_t time, bool is_meas
   Total& total = table_[frame.placement.value];
   if (is_measured) [[likely]] {
     add_duration(total, duration);
+    table_.buckets().count(frame.placement.value, duration);
   } else {
     ++table_.of({TotalKind::kUnmeasured, frame.placement.value}).count;
   }

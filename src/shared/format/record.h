@@ -64,6 +64,7 @@ enum class Tag : uint8_t {
   kStanding = 79,
   kPauseClock = 80,
   kFolded = 81,
+  kBuckets = 82,
   kSkippedEnds = 90,
   kTextAttribute = 91,
   kOfCall = 92,

@@ -81,6 +81,7 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
        {"states_left_out"}, {"is_present"}}}, sizeof(Standing)},
     {Tag::kPauseClock, "pause_clock", "", {{{"paused", kU64}, {"since", kU64}}}, sizeof(PauseClock)},
     {Tag::kFolded, "folded", "", {{{"stream"}, {"sequence"}, {"records"}}}, sizeof(Folded)},
+    {Tag::kBuckets, "buckets", "", {{{"counts", kU32List}}}},
     {Tag::kClockAnchor, "clock_anchor", "", {{{"ticks", kU64}, {"monotonic_ns", kU64}, {"wall_ns", kU64}}}, sizeof(ClockAnchor)},
     {Tag::kTypeLabel, "type_label", "", {{{"type"}, {"name", kText}}}, sizeof(TypeLabel)},
     {Tag::kValueLabel, "value_label", "", {{{"value", kI64}, {"type"}, {"reserved"}, {"label", kText}}}, sizeof(ValueLabel)},

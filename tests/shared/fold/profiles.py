@@ -12,8 +12,9 @@ SOURCE = Path(__file__).parents[3]
 WITH_RUNTIME = (f"-I{SOURCE}/include", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-lextrae", "-pthread")
 PROFILE = {"EXTRAE_ON": "1", "EXTRAE_MODE": "profile"}
 TABLES = "summary,regions,tree,events,comm,sites,ops,efficiency,states"
-# A profile has no percentiles, and looser bounds on CPU time.
-INEXACT = ("p50_ns", "p90_ns", "p99_ns", "cpu_ns")
+PERCENTILES = ("p50_ns", "p90_ns", "p99_ns")
+# A profile has looser bounds on CPU time.
+INEXACT = ("cpu_ns",)
 
 
 def compiled(name, tmp_path_factory, *options):

@@ -5,11 +5,24 @@ import re
 import pytest
 from jvms import CLASS_PATH, JAR, java
 from mpi_jobs import Mpi
-from profiles import BUILD, PROFILE, SOURCE, WITH_RUNTIME, assert_agree, both, by_region, compiled, report, rows
+from profiles import (
+    BUILD,
+    PERCENTILES,
+    PROFILE,
+    SOURCE,
+    WITH_RUNTIME,
+    assert_agree,
+    both,
+    by_region,
+    compiled,
+    report,
+    rows,
+)
 
 # What differs between two runs under the real clock.
 TIMES = (
     *("duration_ns", "inclusive_ns", "exclusive_ns", "total_ns", "min_ns", "mean_ns", "max_ns"),
+    *PERCENTILES,
     *("share_percent", "imbalance_percent", "bandwidth_mb_per_s"),
 )
 # What needs a row for every thread.
@@ -51,6 +64,7 @@ def test_every_time_and_count_is_the_same(sandbox, scripted, features, seed):
     trace, profile = scripted_runs(sandbox, scripted, features, seed)
     assert len(rows(trace, "tree")) > 100
     assert_agree(trace, profile)
+    assert by_region(profile, "p50_ns")["solve"] < by_region(profile, "p99_ns")["solve"]
     assert repairs(profile) == repairs(trace)
     assert int(re.search(r"folded stream=1 sequence=(\d+)", sandbox.run("extrae", "dump", "profile").stdout)[1]) >= 2
 

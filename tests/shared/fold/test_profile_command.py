@@ -37,6 +37,7 @@ def test_the_page_has_the_tables_and_no_timeline(sandbox, work, open_page):
     assert "This is a profile" in page.text("#sheet")
     page.open_tab("Regions")
     assert sorted(page.table("Region", "Calls")) == [("inner 0", "40,000"), ("outer", "40,000")]
+    assert [bool(re.fullmatch(r"[\d.]+\s\w?s", row[0])) for row in page.table("P99")] == [True, True]
 
 
 def test_run_refuses_a_timeline_or_an_unknown_mode_before_it_starts(sandbox, work):
@@ -80,10 +81,8 @@ def test_whatever_needs_a_timeline_says_so_and_leaves_the_raw_files(sandbox, wor
 def test_each_table_says_what_a_profile_lacks(sandbox, work):
     sandbox.run(*work, **PROFILE)
     tables = report(sandbox, ".", tables="regions,thread-comm,critical-path")[0]
-    assert {row["p50_ns"] for row in tables["regions"]["rows"]} == {None}
-    assert [(len(table["rows"]), table["notes"][0][:9]) for table in tables.values()] == [
-        (n, "A profile") for n in (2, 0, 0)
-    ]
+    assert tables.pop("regions")["notes"] == []
+    assert [(table["rows"], table["notes"][0][:9]) for table in tables.values()] == [([], "A profile")] * 2
     for layout in ("text", "csv"):
         result = sandbox.run("extrae", "report", ".", "--table", "critical-path", "--format", layout)
         assert "no critical path" in result.stdout + result.stderr

@@ -105,6 +105,11 @@ def test_totals(sandbox, stored, name):
     assert sorted(traffic) == [(1, 1, 1, 0), (1, 2, 1, 64), (2, 1, 1, 128)]
 
 
+def test_a_profile_without_buckets_has_empty_percentiles(sandbox, stored):
+    found = rows(sandbox, stored / "profile", "regions", "region", "p50_ns", "p99_ns", "max_ns")
+    assert ("kernel", None, None, 1_500_000) in found
+
+
 def test_mpi_calls_messages_and_collectives(sandbox, stored):
     trace = merged(sandbox, stored / "mpi")
     expected = ["Init", "Comm_rank", "Comm_size", "Sendrecv_replace", "Sendrecv_replace", "Reduce", "Finalize"]

@@ -80,7 +80,8 @@ std::string human_heading(const Column& column) {
   for (const auto& [suffix, shown] : {std::pair<std::string_view, const char*>("_ns", ""),
                                       {"_percent", ""},
                                       {"_bytes", ""},
-                                      {"_mb_per_s", " MB/s"}}) {
+                                      {"_mb_per_s", " MB/s"},
+                                      {"_per_s", "/s"}}) {
     if (heading.ends_with(suffix)) heading.replace(heading.size() - suffix.size(), suffix.size(), shown);
   }
   std::ranges::replace(heading, '_', ' ');

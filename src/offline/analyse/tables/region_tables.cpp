@@ -79,8 +79,8 @@ void add_key_column(const RegionSplit& split, Table& table) {
 }
 
 Cell percentile_of(const model::RegionTotals& region, unsigned percent) {
-  if (region.histogram.empty()) return {};
-  return std::clamp(region.histogram.percentile(percent), region.calls.min, region.calls.max);
+  const std::optional<uint64_t> duration = region.percentile(percent);
+  return duration ? Cell(*duration) : Cell();
 }
 
 }  // namespace

@@ -61,6 +61,15 @@ std::optional<Needs> needs_of(std::span<const std::string> names, const Options&
   return all;
 }
 
+bool lacks_percentiles(const Totals& totals) {
+  for (uint32_t index = 0; index < totals.regions.end(); ++index) {
+    const model::RegionTotals& region = totals.regions[index];
+    if (region.calls.count > 0 && !(region.percentile(50) && region.percentile(90) && region.percentile(99)))
+      return true;
+  }
+  return false;
+}
+
 void add_profile_notes(const TableInput& input, Table& table) {
   const auto note = [&](std::string_view name, const char* text) {
     if (table.name == name) table.notes.emplace_back(text);
@@ -74,7 +83,12 @@ void add_profile_notes(const TableInput& input, Table& table) {
   note("critical-path", "A profile has no order of events, and so no critical path.");
   if (table.rows.empty()) return;
   note("summary", "This is a profile: it has totals, and no timeline.");
-  note("regions", "A profile has no percentiles.");
+  if (table.name == "regions" && lacks_percentiles(input.totals)) {
+    note(
+        "regions",
+        "A percentile is empty where the profile did not keep enough durations: it is of an earlier release, "
+        "or needs a higher EXTRAE_PROFILE_ENTRIES.");
+  }
   note("ops", "In a profile, a collective has the times of its slowest member.");
   if (!std::ranges::all_of(input.header.topology.threads, &model::Thread::count))
     note("summary", "A profile does not count virtual threads, so it has no count of threads.");

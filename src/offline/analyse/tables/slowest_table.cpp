@@ -26,9 +26,7 @@ std::vector<Candidate> candidates_of(const Totals& totals) {
   for (uint32_t index = 0; index < totals.slow_calls.size(); ++index) {
     const auto& [measured, unmeasured] = totals.slow_calls[index];
     const model::RegionTotals& region = totals.regions[index];
-    std::optional<uint64_t> median;
-    if (index != kOther && !region.histogram.empty())
-      median = std::clamp(region.histogram.percentile(50), region.calls.min, region.calls.max);
+    const std::optional<uint64_t> median = index != kOther ? region.percentile(50) : std::nullopt;
     const auto add = [&](const SlowCall& call) {
       const bool has_others = region.calls.count > (call.is_measured ? 1U : 0U);
       all.push_back({&call, &region, has_others ? median : std::nullopt});

@@ -37,6 +37,7 @@ class ProfileEvents {
   // Indexes count from 1.
   uint32_t end() const { return table_.totals.end(); }
   Total total(uint32_t index) const;
+  std::span<const format::BucketCount> buckets() const { return table_.totals.buckets().all(); }
   // What it counts; for a site, each caller and its line, from the nearest. An event of type 0 stands for
   // those that found no room. Valid until the next call.
   std::span<const classic::Event> of(const Total& total);

@@ -101,6 +101,8 @@ void ProfileRegions::add_region(const Total& total, classic::Event event, const 
   model::Durations measured = total.durations();
   measured.count -= unmeasured;
   if (measured.count > 0) region.calls.add(measured);
+  for (const format::BucketCount& each : details.buckets)
+    region.histogram.add_bucket(each.bucket(), each.count, total.ns_per_tick);
   region.unmeasured_calls += unmeasured;
   add_to(region.inclusive, total.ns(total.second));
   add_to(region.on_cpu, details.on_cpu);
@@ -132,6 +134,7 @@ void ProfileRegions::add_detail(const Total& total, Details& of_parent) {
 void ProfileRegions::add(ProfileEvents& table) {
   std::vector<Node> nodes(table.end());
   std::vector<Details> details(table.end());
+  for (const format::BucketCount& each : table.buckets()) details[each.total()].buckets.push_back(each);
   for (uint32_t index = 1; index < table.end(); ++index) {
     const Total total = table.total(index);
     const TotalKind kind = total.key.kind;

@@ -35,6 +35,7 @@ class ProfileRegions {
     uint64_t on_cpu = 0;
     uint64_t off_cpu = 0;
     bool overlaps = false;
+    std::vector<format::BucketCount> buckets;
   };
 
   static void add_detail(const Total& total, Details& of_parent);
