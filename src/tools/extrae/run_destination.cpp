@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "offline/io/file.h"
+#include "offline/read/raw/files/running.h"
 #include "shared/config/output_names.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/outputs.h"
@@ -65,7 +66,8 @@ std::vector<std::string> outputs_for(const RunRequest& request, const config::Se
 }
 
 fs::path make_directory_beside(const std::string& output) {
-  std::string name = known_directory_of(output) / fs::path(output).filename().concat(".raw-XXXXXX");
+  std::string name = known_directory_of(output) /
+                     fs::path(output).filename().concat(raw::kRunDirectoryInfix).concat("XXXXXX");
   if (mkdtemp(name.data()) == nullptr) io::throw_system_error("cannot create", name);
   return name;
 }
