@@ -204,7 +204,10 @@ void write_definitions(const uint64_t* words, size_t count, int is_lasting) {
                             if (is_lasting != 0) {
                               process->define(tag, operand, rest);
                             } else if (runtime::Recording* recording = process->recording()) {
-                              recording->define(process->clock().now(), tag, operand, rest);
+                              // A module that does not have a label remembered gives it again in each epoch.
+                              using enum runtime::Recording::Renewal;
+                              recording->define(process->clock().now(), tag, operand, rest,
+                                                tag == format::Tag::kValueLabel ? kEachEpoch : kNone);
                             }
                           });
 }

@@ -11,7 +11,6 @@ namespace {
 using config::Setting;
 
 constexpr uint64_t kLargestEvent = 2 * format::kWordSize;
-constexpr uint64_t kDefaultCircularEvents = 500'000;  // as in Extrae
 constexpr uint64_t kSmallestVampirBuffer = uint64_t{100} * 1024;
 
 uint64_t bytes_in(const config::Settings& settings, Setting setting) {
@@ -25,11 +24,10 @@ uint64_t bytes_in(const config::Settings& settings, Setting setting) {
 
 BufferPlan plan_buffers(const config::Settings& settings) {
   if (settings.profiles()) return {};
-  BufferPlan plan{.is_circular = settings.is_on(Setting::kCircularBuffer)};
+  BufferPlan plan;
   const Setting for_all =
       settings.strongest({Setting::kBufferBytes, Setting::kBufferEvents, Setting::kVampirBuffer});
   uint64_t size = bytes_in(settings, for_all);
-  if (size == 0 && plan.is_circular) size = kDefaultCircularEvents * kLargestEvent;
   if (for_all == Setting::kVampirBuffer) size = std::max(size, kSmallestVampirBuffer);
   plan.first_thread_alone = plan.first_thread = plan.other_threads = size;
 

@@ -14,7 +14,6 @@ struct BufferPlan {
   uint64_t first_thread_alone = 0;
   uint64_t first_thread = 0;
   uint64_t other_threads = 0;
-  bool is_circular = false;
 };
 
 BufferPlan plan_buffers(const config::Settings& settings);

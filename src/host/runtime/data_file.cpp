@@ -21,14 +21,15 @@ int DataFile::create(const platform::Path& directory, std::string_view stem) {
   return error;
 }
 
-int DataFile::write_header(format::FileHeader& header) {
+int DataFile::write_header(format::FileHeader& header, const Bound& bound, const TickClock& clock) {
   header.magic = format::kDataMagic;
-  header.version = format::kVersion;
+  header.version = bound.exists() ? format::kBoundedVersion : format::kVersion;
   header.size = sizeof header;
   header.status.checksum = format::status_checksum(header.status);
   header.checksum = format::file_header_checksum(format::bytes_of(header));
   size_ = sizeof header;
-  const int error = file_.write_at(0, format::bytes_of(header));
+  int error = file_.write_at(0, format::bytes_of(header));
+  if (error == 0 && bound.exists()) error = ring_.open(file_, bound, clock);
   return error != 0 ? error : file_.rename(path_);
 }
 
@@ -41,6 +42,16 @@ bool DataFile::restore(platform::Path& directory) {
   if (error != 0)
     platform::warn_of_error("cannot bring back the removed", path_, error, "its events are lost");
   return error == 0;
+}
+
+int DataFile::write_at_end(const format::ChunkHeader& header, std::span<const std::byte> records) {
+  const uint64_t size = sizeof header + records.size();
+  const uint64_t offset = size_.fetch_add(size, std::memory_order_relaxed);
+  const int error = file_.write_at(offset, format::bytes_of(header), records);
+  // Unless another thread has reserved past it, the range can be used again. If not, it stays a hole.
+  if (uint64_t end = offset + size; error != 0)
+    size_.compare_exchange_strong(end, offset, std::memory_order_relaxed);
+  return error;
 }
 
 bool DataFile::append(format::ChunkHeader& slot) {
@@ -59,16 +70,12 @@ bool DataFile::append(format::ChunkHeader& slot) {
                              .checksum = 0};
   header.checksum = format::chunk_checksum(header, records);
 
-  const uint64_t size = sizeof header + records.size();
-  const uint64_t offset = size_.fetch_add(size, std::memory_order_relaxed);
-  const int error = file_.write_at(offset, format::bytes_of(header), records);
+  const int error = ring_.is_open() ? ring_.write(header, records) : write_at_end(header, records);
   if (error == 0) {
+    if (ring_.is_open()) size_.fetch_add(sizeof header + records.size(), std::memory_order_relaxed);
     chunk_count_.fetch_add(1, std::memory_order_relaxed);
     return true;
   }
-  // Unless another thread has reserved past it, the range can be used again. If not, it stays a hole.
-  uint64_t end = offset + size;
-  size_.compare_exchange_strong(end, offset, std::memory_order_relaxed);
   platform::warn_of_error("cannot write", path(), error,
                           "the program runs on, and events that cannot be stored are counted as lost");
   return false;

@@ -53,7 +53,7 @@ DefinitionLog::Block* DefinitionLog::block_with_room_for(size_t size) {
 DefinitionLog::Outcome DefinitionLog::add(Tag tag, uint32_t operand, Bytes payload) {
   bool* is_stored = is_stored_.find_or_add(hash_of(tag, operand, payload));
   if (is_stored == nullptr) return Outcome::kNoMemory;
-  if (*is_stored) return Outcome::kRepeat;
+  if (*is_stored) return Outcome::kRemembered;
 
   const uint64_t head = head_of(tag, operand, payload);
   Block* block = block_with_room_for(format::record_size(head));
@@ -68,13 +68,25 @@ DefinitionLog::Outcome DefinitionLog::add(Tag tag, uint32_t operand, Bytes paylo
   return Outcome::kRemembered;
 }
 
+bool DefinitionLog::has(Tag tag, uint32_t operand, Bytes payload) const {
+  return is_stored_.get(hash_of(tag, operand, payload));
+}
+
+bool DefinitionLog::is_last_name(Tag tag, Bytes payload) const {
+  return last_names_.get(hash_of_subject(tag, payload)) == hash_of(tag, 0, payload);
+}
+
+void DefinitionLog::forget_last_name(Tag tag, Bytes payload) {
+  constexpr uint64_t kOfNoName = 2;  // hashes are odd
+  const uint64_t subject = hash_of_subject(tag, payload);
+  if (last_names_.get(subject) != 0) *last_names_.find_or_add(subject) = kOfNoName;
+}
+
 DefinitionLog::Outcome DefinitionLog::rename(Tag tag, Bytes payload) {
   uint64_t* last_name = last_names_.find_or_add(hash_of_subject(tag, payload));
-  const uint64_t hash = hash_of(tag, 0, payload);
-  if (last_name != nullptr && *last_name == hash) return Outcome::kRepeat;
   if (last_name == nullptr || add(tag, 0, payload) == Outcome::kNoMemory) return Outcome::kNoMemory;
   std::atomic_signal_fence(std::memory_order_release);
-  *last_name = hash;
+  *last_name = hash_of(tag, 0, payload);
   return Outcome::kRemembered;
 }
 

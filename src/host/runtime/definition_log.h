@@ -17,10 +17,15 @@ namespace extrae::runtime {
 
 class DefinitionLog {
  public:
-  enum class Outcome : uint8_t { kRemembered, kRepeat, kNoMemory };
+  enum class Outcome : uint8_t { kRemembered, kNotRemembered, kNoMemory };
+  // Adding a definition again changes nothing.
   Outcome add(format::Tag tag, uint32_t operand, std::span<const std::byte> payload);
-  // For a `track` or a `row_name`, whose last name stands. It is a repeat only if that is the name already.
+  bool has(format::Tag tag, uint32_t operand, std::span<const std::byte> payload) const;
+  // For a `track` or a `row_name`, whose last name stands.
   Outcome rename(format::Tag tag, std::span<const std::byte> payload);
+  // For when the subject gets a name that is not remembered.
+  void forget_last_name(format::Tag tag, std::span<const std::byte> payload);
+  bool is_last_name(format::Tag tag, std::span<const std::byte> payload) const;
 
   // Calls visit(tag, operand, payload) in the order of definition, without the names that were replaced.
   template <typename Visitor>

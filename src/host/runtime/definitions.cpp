@@ -61,8 +61,12 @@ void define(const LockedProcess& process, Tag tag, std::span<const std::byte> fi
 
 uint32_t define_named_type(const LockedProcess& process, format::NamedType type, std::string_view name,
                            std::string_view unit) {
-  type.type = format::claim_number(type, within_limit(unit),
-                                   [](uint32_t number) { return type_owners.find_or_add(number); });
+  // A type that a bounded recording has no room for is not remembered.
+  const bool has_room = process->has_room_for_handle(0);
+  format::TypeOwner copy{};
+  type.type = format::claim_number(type, within_limit(unit), [&](uint32_t number) {
+    return has_room ? type_owners.find_or_add(number) : &(copy = type_owners.get(number));
+  });
   define(process, Tag::kNamedType, bytes_of(type), {name, unit});
   define(process, Tag::kTypeLabel, bytes_of(format::TypeLabel{type.type}), {name});
   return type.type;
@@ -76,12 +80,16 @@ uint32_t define_region(format::Region region, std::string_view name, std::string
   if (const uint32_t known = regions.get(key)) return known;
   const LockedProcess process;
   if (const uint32_t known = regions.get(key)) return known;
-  const bool has_room = region_count < kMostRegions && regions.make_room();
+  const size_t size = encode(bytes_of(region), {name, file, group}).size();
+  const bool fits_bound = process->has_room_for_handle(size);
+  const bool has_room = fits_bound && region_count < kMostRegions && regions.make_room();
   if (has_room) {
     region.region = ++region_count;
   } else {
-    platform::warn({"there is room for ", platform::decimal(kMostRegions),
-                    " regions; later ones share one name. Put what varies in an attribute"});
+    if (fits_bound) {
+      platform::warn({"there is room for ", platform::decimal(kMostRegions),
+                      " regions; later ones share one name. Put what varies in an attribute"});
+    }
     region = {kMostRegions + 1, 0, 0, 0, 0};
     name = "(too many regions)";
     file = group = {};
@@ -104,14 +112,17 @@ uint32_t define_work_region(uint32_t span_region) {
 }
 
 uint32_t define_key(std::string_view name) {
-  constexpr uint32_t kSharedKey = format::kFirstProgramKey + format::kMostKeys;
+  using format::kSharedKey;
   const uint64_t hash = format::hash(name) | 1;
   if (const uint32_t known = keys.get(hash)) return known;
   const LockedProcess process;
   if (const uint32_t known = keys.get(hash)) return known;
-  if (key_count == format::kMostKeys || !keys.make_room()) {
-    platform::warn({"there is room for ", platform::decimal(format::kMostKeys),
-                    " keys of attributes; later ones share one name. Put what varies in the value"});
+  const bool fits_bound = process->has_room_for_handle(sizeof(format::Key) + within_limit(name).size());
+  if (!fits_bound || key_count == format::kMostKeys || !keys.make_room()) {
+    if (fits_bound) {
+      platform::warn({"there is room for ", platform::decimal(format::kMostKeys),
+                      " keys of attributes; later ones share one name. Put what varies in the value"});
+    }
     define(process, Tag::kKey, bytes_of(format::Key{kSharedKey}), {"(too many keys)"});
     return kSharedKey;
   }
@@ -147,8 +158,8 @@ void define_row_name(const LockedProcess& process, uint32_t row, std::string_vie
   }
 }
 
-void define_thread_name(const LockedProcess& process, uint32_t stream_id, std::string_view name) {
-  define_here(process, Tag::kThreadName, encode(bytes_of(format::Name{stream_id}), {name}));
+void define_thread_name(const LockedProcess& process, Stream& stream, std::string_view name) {
+  process->recording_if_open()->name_thread(stream, encode(bytes_of(format::Name{stream.id}), {name}));
 }
 
 }  // namespace extrae::runtime

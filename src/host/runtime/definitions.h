@@ -34,6 +34,7 @@ uint32_t define_category_number(std::string_view name);
 
 // The last name wins, and a name given while tracing goes into the open recording alone.
 void define_row_name(const LockedProcess& process, uint32_t row, std::string_view name);
-void define_thread_name(const LockedProcess& process, uint32_t stream_id, std::string_view name);
+// The stream is of the open recording.
+void define_thread_name(const LockedProcess& process, Stream& stream, std::string_view name);
 
 }  // namespace extrae::runtime

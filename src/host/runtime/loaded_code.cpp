@@ -96,10 +96,14 @@ DefinedCode* entry_for(CodeTable<Size>& table, const LoadedObject& object, uint6
   DefinedCode* entry =
       platform::is_permanent(*object) ? entry_for(permanent_code, *object, identity) : nullptr;
   if (entry == nullptr) entry = entry_for(unloadable, *object, identity);
-  if (entry == nullptr || entry->recording != process->recording_number())
-    recording->define(recording->clock().now(), format::Tag::kModule, 0, definition_of(*object));
+  bool is_kept = true;  // or it is defined again in the next epoch
+  if (entry == nullptr || entry->recording != process->recording_number()) {
+    const std::span<const std::byte> definition = definition_of(*object);
+    is_kept = recording->would_keep(format::Tag::kModule, definition);
+    recording->define(recording->clock().now(), format::Tag::kModule, 0, definition);
+  }
   if (entry == nullptr) return;
-  entry->recording = process->recording_number();
+  entry->recording = is_kept ? process->recording_number() : 0;
   entry->epoch.store(read_epoch(), std::memory_order_release);
 }
 

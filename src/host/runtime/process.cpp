@@ -14,7 +14,6 @@
 #include "host/runtime/merge_job.h"
 #include "host/runtime/region_filter.h"
 #include "shared/format/payloads.h"
-#include "shared/format/totals.h"
 #include "shared/platform/environment.h"
 
 namespace extrae::runtime {
@@ -42,7 +41,10 @@ LockedProcess::LockedProcess() {
   }
 }
 
-LockedProcess::~LockedProcess() { fork_wiped.process_lock.unlock(); }
+LockedProcess::~LockedProcess() {
+  the_process.follow_blocks();  // any definition may have begun one
+  fork_wiped.process_lock.unlock();
+}
 
 Process* LockedProcess::operator->() const { return &the_process; }
 
@@ -77,6 +79,7 @@ void Process::adopt_after_fork() {
   first_thread_ = static_cast<uint32_t>(pid_);
   is_first_stream_taken_ = false;
   later_threads_ = 0;
+  reuses_stream_ids_ = false;
   has_parent_task_ = has_task_;
   parent_task_ = task_;
   lineage_.after_fork();
@@ -252,8 +255,14 @@ Recording* Process::recording() {
 
 uint32_t Process::new_stream_id() {
   if (is_first_stream_taken_ || first_thread_ != platform::this_thread_id()) {
-    // A profile may outlast the numbers, whose upper half is for its totals.
-    later_threads_ = later_threads_ % (format::kTotalsBit - 1 - format::kFirstThreadStream) + 1;
+    // A long run may outlast the numbers. It then reuses their upper half, since the threads that live
+    // longest are mostly the first.
+    do {
+      if (format::kFirstThreadStream + ++later_threads_ == format::kExpiringDefinitionStream) {
+        later_threads_ /= 2;
+        reuses_stream_ids_ = true;
+      }
+    } while (reuses_stream_ids_ && recording_->has_stream(format::kFirstThreadStream + later_threads_));
     return format::kFirstThreadStream + later_threads_;
   }
   is_first_stream_taken_ = true;

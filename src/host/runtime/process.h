@@ -48,6 +48,8 @@ class Process {
   void poll_control_file();
   // Stops recording for the rest of this run if the raw file is large enough.
   void enforce_size_limit();
+  // Does what a new block of a bounded recording calls for, if there is one.
+  void follow_blocks();
   // Sends every thread through its slow path once.
   void start_epoch();
 
@@ -60,10 +62,14 @@ class Process {
   uint32_t incarnation() const { return incarnation_; }
 
   const TickClock& clock() const { return clock_; }
+  // Only while a recording is open.
   uint32_t new_stream_id();
   bool is_default_name(std::string_view thread_name) const { return thread_name == default_thread_name_; }
 
-  // Goes into this recording and every later one.
+  // False if a bounded recording has no room left for a region, key or type with so many bytes.
+  bool has_room_for_handle(size_t payload_size);
+  // Goes into this recording and every later one. One that a bounded recording does not keep for good is not
+  // remembered either.
   void define(format::Tag tag, uint32_t operand, std::span<const std::byte> payload);
   // The same for a `track` or a `row_name`, which replaces the name that was given before.
   void rename(format::Tag tag, std::span<const std::byte> payload);
@@ -90,6 +96,7 @@ class Process {
   void record_pause_so_far();
   void write_definitions_so_far();
   void follow_categories() const;
+  bool is_to_be_remembered(format::Tag tag, std::span<const std::byte> payload);
   void write_definition(DefinitionLog::Outcome outcome, format::Tag tag, uint32_t operand,
                         std::span<const std::byte> payload);
   uint32_t claimed_task() const;
@@ -108,6 +115,7 @@ class Process {
   Recording* recording_ = nullptr;
   uint32_t first_thread_ = 0;  // its kernel id
   bool is_first_stream_taken_ = false;
+  bool reuses_stream_ids_ = false;
   uint32_t later_threads_ = 0;
   bool has_task_ = false;
   bool has_parent_task_ = false;

@@ -47,20 +47,34 @@ void Process::write_definitions_so_far() {
   });
 }
 
+bool Process::has_room_for_handle(size_t payload_size) {
+  return recording() == nullptr || recording_->has_room_for_handle(payload_size);
+}
+
+bool Process::is_to_be_remembered(Tag tag, std::span<const std::byte> payload) {
+  return recording_ == nullptr || recording_->would_keep(tag, payload);
+}
+
 // These two open the files first, or the new definition would be written twice.
 void Process::define(Tag tag, uint32_t operand, std::span<const std::byte> payload) {
   recording();
-  write_definition(definitions_.add(tag, operand, payload), tag, operand, payload);
+  if (definitions_.has(tag, operand, payload)) return;
+  write_definition(is_to_be_remembered(tag, payload) ? definitions_.add(tag, operand, payload)
+                                                     : DefinitionLog::Outcome::kNotRemembered,
+                   tag, operand, payload);
 }
 
 void Process::rename(Tag tag, std::span<const std::byte> payload) {
   recording();
-  write_definition(definitions_.rename(tag, payload), tag, 0, payload);
+  if (definitions_.is_last_name(tag, payload)) return;
+  const bool is_remembered = is_to_be_remembered(tag, payload);
+  if (!is_remembered) definitions_.forget_last_name(tag, payload);
+  write_definition(is_remembered ? definitions_.rename(tag, payload) : DefinitionLog::Outcome::kNotRemembered,
+                   tag, 0, payload);
 }
 
 void Process::write_definition(DefinitionLog::Outcome outcome, Tag tag, uint32_t operand,
                                std::span<const std::byte> payload) {
-  if (outcome == DefinitionLog::Outcome::kRepeat) return;
   if (recording_ != nullptr) write_unless_excluded(*recording_, clock_.now(), tag, operand, payload);
   if (outcome == DefinitionLog::Outcome::kNoMemory && settings_.asks_for_tracing())
     platform::warn({"there is no memory to remember a label, so later sessions and forked children lack it"});

@@ -62,6 +62,11 @@ void poll_control_file_if_due() {
   if (next_poll != 0 && platform::monotonic_ns() >= next_poll) LockedProcess()->poll_control_file();
 }
 
+// Bindings name their threads and fibers again in each epoch, so a block has the names that it needs.
+void Process::follow_blocks() {
+  if (recording_ != nullptr && recording_->follow_blocks()) start_epoch();
+}
+
 void Process::enforce_size_limit() {
   if (recording_ == nullptr || is_full_ || !recording_->is_at_size_limit()) return;
   is_full_ = true;

@@ -96,7 +96,11 @@ Recorder::~Recorder() {
     ticks_ = flush_ended_;
     record_usage(false);
   }
-  const bool may_go_fast = stream_ != nullptr && thread_.recording->clock().uses_counter() &&
+  if (stream_ != nullptr && stream_->has_private_slot) [[unlikely]] {
+    write_through();
+  }
+  const bool may_go_fast = stream_ != nullptr && !stream_->has_private_slot &&
+                           thread_.recording->clock().uses_counter() &&
                            row_callback.load(std::memory_order_acquire) == nullptr;
   if (must_check_for_fork() && may_go_fast) [[unlikely]] {
     stream_->chunk.refuse_after(ticks_ + thread_.recording->ticks_per_ms() / kForkChecksPerMs);
@@ -123,6 +127,7 @@ inline void Recorder::follow_row(uint32_t row) {
   if (recording.anchor_is_due(ticks_)) {
     const platform::HostGuard guard;
     recording.add_anchor_unless_busy();
+    if (recording.has_new_block()) LockedProcess()->follow_blocks();
   }
 }
 
@@ -160,7 +165,13 @@ inline void Recorder::follow_row(uint32_t row) {
     if (flush_began_ == 0) flush_began_ = began;
     flush_ended_ = recording.clock().now();
   }
+  if (recording.has_new_block()) LockedProcess()->follow_blocks();
   if (recording.is_at_size_limit()) LockedProcess()->enforce_size_limit();
+}
+
+// It is not shown as a flush, since every call has one.
+[[gnu::noinline]] void Recorder::write_through() {
+  if (stream_->chunk.slot()->length > 0) rotate(ticks_, Recording::Cause::kAsked);
 }
 
 void Recorder::event_slowly(uint32_t type, uint64_t value) {
@@ -185,7 +196,10 @@ void record_event_slowly(uint32_t type, uint64_t value) {
 
 bool thread_needs_name() {
   const uint32_t epoch = read_epoch();
-  return epoch != kClosed && (this_thread.bound_epoch != epoch || !this_thread.has_given_name);
+  const ThreadState& thread = this_thread;
+  // Another call may have bound the thread since the epoch began.
+  return epoch != kClosed && (thread.bound_epoch != epoch || !thread.has_given_name ||
+                              thread.stream == nullptr || thread.stream->named_in_epoch != epoch);
 }
 
 void record_event_of_named_thread(void* context, void (*name_thread)(void*), uint32_t type,
@@ -225,7 +239,9 @@ void name_this_thread(std::string_view name) {
   const auto recorder = Recorder::for_past(true, 0);
   if (!recorder) return;
   this_thread.has_given_name = true;
-  define_thread_name(LockedProcess(), this_thread.stream_id, name);
+  this_thread.stream->named_in_epoch = this_thread.bound_epoch;
+  if (const LockedProcess process; is_this_thread_bound(process))
+    define_thread_name(process, *this_thread.stream, name);
 }
 
 }  // namespace extrae::runtime

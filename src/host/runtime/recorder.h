@@ -84,6 +84,7 @@ class Recorder {
   void record_at(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> rest = {},
                  std::string_view text = {});
   void rotate(uint64_t ticks, Recording::Cause cause);
+  void write_through();
   void follow_row(uint32_t row);
   void check_clock();
   void take_readings();

@@ -33,6 +33,8 @@ Stream* Recording::attach(uint32_t stream_id, uint32_t sequence, uint64_t ticks,
   auto* stream = platform::create_in_pages<Stream>();
   if (stream == nullptr) return nullptr;
   ChunkHeader* slot = slots_.take_small();
+  stream->has_private_slot = slot == nullptr;
+  if (slot == nullptr) slot = take_private_slot();
   if (slot == nullptr) {
     platform::free_pages(stream, sizeof *stream);
     return nullptr;
@@ -50,6 +52,7 @@ Stream* Recording::attach(uint32_t stream_id, uint32_t sequence, uint64_t ticks,
     platform::free_pages(stream, sizeof *stream);
     return nullptr;
   }
+  note_slots_taken();
   if (stream_id != format::kFirstThreadStream) has_other_threads_ = true;
   stream->next = streams_;
   if (streams_ != nullptr) streams_->previous = stream;
@@ -62,6 +65,7 @@ uint32_t Recording::detach(Stream* stream) {
   uint32_t sequence = 0;
   {
     const Holding holding(lock_);
+    if (!is_over_) restate_name(*stream, data_.ring().newest());
     write_new_definitions();
     if (!is_over_ && profiler_ != nullptr) {
       sequence = end_profile_of(*stream);
@@ -69,17 +73,25 @@ uint32_t Recording::detach(Stream* stream) {
       const ChunkHeader next = write_out(stream->slots);
       if (next.lost > 0) publish_status();
       sequence = next.sequence;
-      for (size_t rank = 0; rank < stream->slots.size(); ++rank)
-        slots_.give_back(stream->slots.oldest_first(rank));
+      for (size_t index = 0; index < stream->slots.size() && !stream->has_private_slot; ++index)
+        slots_.give_back(stream->slots.at(index));
     }
     (stream->previous != nullptr ? stream->previous->next : streams_) = stream->next;
     if (stream->next != nullptr) stream->next->previous = stream->previous;
   }
   platform::destroy_in_pages(stream->profile);
+  if (stream->has_private_slot) platform::free_pages(stream->slots.current(), format::kSmallSlotSize);
   stream->slots.release();
   platform::free_pages(stream, sizeof *stream);
   release();
   return sequence;
+}
+
+bool Recording::has_stream(uint32_t id) {
+  const Holding holding(lock_);
+  const Stream* stream = streams_;
+  while (stream != nullptr && stream->id != id) stream = stream->next;
+  return stream != nullptr;
 }
 
 void Recording::release_streams_of_ended_threads() {
@@ -99,28 +111,35 @@ void Recording::release_streams_of_ended_threads() {
 }
 
 // On failure the chunk stays in its slot: the first labels are worth more than the latest.
-bool Recording::rotate_definitions() {
-  ChunkHeader* slot = definitions_.chunk.slot();
+bool Recording::rotate_definitions(format::ChunkBuilder& chunk) {
+  ChunkHeader* slot = chunk.slot();
   if (!data_.append(*slot)) return false;
   ChunkHeader next = *slot;
   ++next.sequence;
-  definitions_.chunk.start(slot, next);
+  // One record can move the time base by only some months.
+  if (bound_.exists()) next.base_ticks = clock_.now();
+  chunk.start(slot, next);
+  if (&chunk == &definitions_) written_definitions_ = 0;
   return true;
 }
 
 bool Recording::add_definition(uint64_t ticks, format::Tag tag, uint32_t operand,
-                               std::span<const std::byte> payload) {
+                               std::span<const std::byte> payload, Renewal renewal) {
   has_new_definitions_ = true;
-  return definitions_.chunk.add(ticks, tag, operand, payload) ||
-         (rotate_definitions() && definitions_.chunk.add(ticks, tag, operand, payload));
+  const bool expires =
+      bound_.exists() && (renewal == Renewal::kEachEpoch || !shares_.take_room(tag, payload));
+  format::ChunkBuilder& chunk = expires ? expiring_definitions_ : definitions_;
+  return chunk.add(ticks, tag, operand, payload) ||
+         (rotate_definitions(chunk) && chunk.add(ticks, tag, operand, payload));
 }
 
-void Recording::define(uint64_t ticks, format::Tag tag, uint32_t operand,
-                       std::span<const std::byte> payload) {
+void Recording::define(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload,
+                       Renewal renewal) {
   const Holding holding(lock_);
   if (is_over_ || (profiler_ != nullptr && !profiler_->define(streams_, ticks, tag, operand, payload)))
     return;
-  if (!add_definition(ticks, tag, operand, payload)) {
+  if (tag == format::Tag::kPause || tag == format::Tag::kRestart) is_paused_ = tag == format::Tag::kPause;
+  if (!add_definition(ticks, tag, operand, payload, renewal)) {
     ++lost_;
     publish_status();
   }
@@ -129,7 +148,17 @@ void Recording::define(uint64_t ticks, format::Tag tag, uint32_t operand,
 // This comes before a thread's records are written, so that the data file has their anchors and labels even
 // if the live file is lost.
 void Recording::write_new_definitions() {
-  if (has_new_definitions_ && !is_over_ && rotate_definitions()) has_new_definitions_ = false;
+  if (!has_new_definitions_ || is_over_) return;
+  if (!bound_.exists()) {
+    has_new_definitions_ = !rotate_definitions(definitions_);
+    return;
+  }
+  // A lasting chunk is written over itself until it is full, or headers would fill the lasting blocks.
+  ChunkHeader& lasting = *definitions_.slot();
+  if (lasting.length != written_definitions_ && data_.append(lasting)) written_definitions_ = lasting.length;
+  const bool has_expiring =
+      expiring_definitions_.slot()->length > 0 && !rotate_definitions(expiring_definitions_);
+  has_new_definitions_ = has_expiring || lasting.length != written_definitions_;
 }
 
 void Recording::flush_definitions() {
@@ -166,6 +195,7 @@ void Recording::add_anchor() {
 void Recording::add_anchor_unless_busy() {
   if (!lock_.try_lock()) return;
   if (!is_over_) add_anchor();
+  if (!is_over_ && bound_.exists()) data_.ring().follow_age();
   lock_.unlock();
 }
 
@@ -244,6 +274,7 @@ void Recording::release() {
   if (holders_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
   platform::destroy_in_pages(profiler_);
   slots_.unmap();
+  data_.ring().release();
   platform::free_pages(this, sizeof *this);
 }
 

@@ -10,8 +10,10 @@
 #include <cstdint>
 #include <span>
 
+#include "host/runtime/bound.h"
 #include "host/runtime/buffer_plan.h"
 #include "host/runtime/data_file.h"
+#include "host/runtime/lasting_shares.h"
 #include "host/runtime/skipped_regions.h"
 #include "host/runtime/slot_chain.h"
 #include "host/runtime/slot_pool.h"
@@ -39,12 +41,17 @@ struct Stream {
   uint32_t id = format::kDefinitionStream;
   platform::FutexLock lock;
   bool is_held_for_ending = false;
+  bool has_private_slot = false;  // the live file had no room, so each call writes its records out
+  uint32_t named_in_epoch = 0;
   ThreadProfile* profile = nullptr;  // in profile mode
   // The id of its thread, if nothing will detach it when that ends. The process lock guards it.
   uint32_t unwatched_thread = 0;
   Stream* previous = nullptr;
   Stream* next = nullptr;
   SkippedRegions skipped_regions;
+  // In a bounded recording, the payload of its `thread_name`, and the newest block when that was last stated.
+  uint64_t named_in_block = 0;
+  platform::FixedText<1024> name;
 };
 
 class Recording {
@@ -66,7 +73,23 @@ class Recording {
   bool rotate(Stream& stream, uint64_t ticks, const format::ThreadContext& context, Cause cause);
   bool is_at_size_limit() const;
 
-  void define(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload = {});
+  // In a bounded recording a definition lasts if its share has room, and otherwise expires with the records
+  // of its time. The caller of one that is renewed gives it again in each epoch in which it is needed.
+  enum class Renewal : uint8_t { kNone, kEachEpoch };
+  void define(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload = {},
+              Renewal renewal = Renewal::kNone);
+  bool would_keep(format::Tag tag, std::span<const std::byte> payload);
+  bool has_room_for_handle(size_t payload_size);
+  void name_thread(Stream& stream, std::span<const std::byte> payload);
+
+  // After a block is begun, what still holds must be stated again, and a new epoch must begin. The second
+  // method does the former, and is true if the latter is due.
+  bool has_new_block() const {
+    return data_.ring().newest() != restated_block_.load(std::memory_order_relaxed);
+  }
+  bool follow_blocks();
+
+  bool has_stream(uint32_t id);
   // Hold the process lock.
   void define_node_properties(uint64_t ticks);
 
@@ -126,8 +149,14 @@ class Recording {
   format::ChunkHeader move_to_next_slot(SlotChain& slots);
   format::ChunkHeader write_out(SlotChain& slots);
   void enlarge_only_slot(SlotChain& slots);
-  bool add_definition(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload);
-  bool rotate_definitions();
+  format::ChunkHeader* take_private_slot() const;
+  void leave_private_slot(Stream& stream);
+  void note_slots_taken();
+  void restate(uint64_t room_for_names);
+  uint64_t restate_name(Stream& stream, uint64_t block);
+  bool add_definition(uint64_t ticks, format::Tag tag, uint32_t operand, std::span<const std::byte> payload,
+                      Renewal renewal = Renewal::kNone);
+  bool rotate_definitions(format::ChunkBuilder& chunk);
   void write_new_definitions();
   void flush_definitions();
   void add_anchor();
@@ -142,13 +171,15 @@ class Recording {
   bool with_every_lock(Work work);
   void add_last_cpu_readings();
   void write_end();
-  bool write_copy_of_buffers();
+  bool write_last_definitions();
+  bool write_copy_of_buffers(bool includes_threads);
   uint64_t position_of_threads() const;
   uint64_t position_of_files() const;
   void release();
 
   TickClock clock_;
   BufferPlan plan_;
+  Bound bound_;
   Profiler* profiler_ = nullptr;  // null when it is a trace
   uint64_t size_limit_ = 0;       // 0 if there is none
   uint64_t minimum_time_ns_ = 0;
@@ -160,6 +191,7 @@ class Recording {
   std::atomic<bool> has_other_threads_{false};     // a hint
   std::atomic<bool> has_new_definitions_{false};   // a hint; set with the lock held
   std::atomic<uint64_t> next_anchor_{0};           // a hint: it orders nothing
+  std::atomic<uint64_t> restated_block_{0};        // a hint; set with the lock held
   std::atomic<bool> is_over_{false};  // set with every lock held, or where no other thread exists
   std::atomic<uint64_t> lost_{0};     // added to under any stream's lock
   std::atomic<uint32_t> holders_{1};  // attached streams and the process; see release()
@@ -172,7 +204,12 @@ class Recording {
   bool has_saved_buffers_ = false;
   uint64_t saved_position_ = 0;
   uint64_t saved_own_position_ = 0;
-  Stream definitions_;
+  format::ChunkBuilder definitions_;
+  // For a bounded recording.
+  format::ChunkBuilder expiring_definitions_;
+  LastingShares shares_;
+  uint32_t written_definitions_ = 0;  // how much of the slot of `definitions_` the data file has
+  bool is_paused_ = false;
   Stream* streams_ = nullptr;
   format::FileHeader header_{};
   DataFile data_;

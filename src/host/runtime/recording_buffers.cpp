@@ -1,4 +1,4 @@
-// What becomes of a thread's full slot: it is kept, written out, folded or overwritten.
+// What becomes of a thread's full slot: it is kept, written out or folded.
 #include "host/runtime/recording.h"
 #include "shared/platform/clock.h"
 
@@ -13,14 +13,12 @@ uint64_t Recording::capacity_of(const Stream& stream) const {
 
 // Null if the buffer has its size, or cannot grow.
 ChunkHeader* Recording::take_extra_slot(Stream& stream) {
-  const size_t size = stream.slots.next_slot_size(capacity_of(stream), plan_.is_circular);
+  const size_t size = stream.slots.next_slot_size(capacity_of(stream));
   if (size == 0 || !stream.slots.prepare_to_add()) return nullptr;
   const platform::Holding holding(lock_);
   if (is_over_) return nullptr;
   if (size == format::kSmallSlotSize) return slots_.take_small();
-  ChunkHeader* slot = slots_.take_large(SlotPool::Quota::kUnlimited);
-  // Any other buffer is just written out sooner.
-  return slot == nullptr && plan_.is_circular ? slots_.take_small() : slot;
+  return slots_.take_large(SlotPool::Quota::kUnlimited);
 }
 
 // These two return the header for the stream's next chunk.
@@ -28,48 +26,45 @@ ChunkHeader Recording::move_to_next_slot(SlotChain& slots) {
   ChunkHeader next = *slots.current();
   ++next.sequence;
   next.lost = 0;
-  if (!plan_.is_circular) unwritten_bytes_ += next.length;
+  unwritten_bytes_ += next.length;
   slots.advance();
-  if (ChunkHeader& overwritten = *slots.current(); overwritten.length > 0) {
-    // Before the slot is emptied, so that a kill never finds a gap without its explanation.
-    ChunkHeader& oldest = slots.size() > 1 ? *slots.oldest_first(0) : next;
-    oldest.lost = (overwritten.lost | format::kOverwritten) +
-                  format::count_content(format::published_records(overwritten));
-  }
   return next;
 }
 
 // A dropped chunk gives up its sequence number, so that a gap in the numbers never hides damage to the file.
 ChunkHeader Recording::write_out(SlotChain& slots) {
   ChunkHeader next = *slots.current();
-  bool is_first = true;
-  for (size_t rank = 0; rank < slots.size(); ++rank) {
-    ChunkHeader& slot = *slots.oldest_first(rank);
-    const bool is_current = &slot == slots.current();
-    if (!is_current && slot.length == 0) continue;
-    if (!is_first) {
+  for (size_t index = 0; index < slots.used(); ++index) {
+    ChunkHeader& slot = *slots.at(index);
+    if (index > 0) {
       slot.sequence = next.sequence;
       slot.lost = next.lost;
     }
-    is_first = false;
     const bool is_written = data_.append(slot);
     const uint64_t dropped = is_written ? 0 : format::count_content(format::published_records(slot));
     next.sequence = slot.sequence + (is_written ? 1 : 0);
     next.lost = is_written ? 0 : slot.lost + dropped;
     lost_ += dropped;
-    if (!is_current && !plan_.is_circular) unwritten_bytes_ -= slot.length;
+    if (&slot != slots.current()) unwritten_bytes_ -= slot.length;
     slot.length = 0;
   }
   slots.rewind();
   return next;
 }
 
+void Recording::note_slots_taken() {
+  constexpr uint64_t kOwnSlots = 3;  // the live file's header, and the two definition streams
+  data_.ring().allow_for_slots(std::max(slots_.peak_size(), kOwnSlots * format::kSmallSlotSize) -
+                               kOwnSlots * format::kSmallSlotSize);
+}
+
 void Recording::enlarge_only_slot(SlotChain& slots) {
   // Never waits: sealing takes the two locks in the other order.
-  if (size_t{slots.current()->slot_kib} * 1024 == format::kLargeSlotSize || !lock_.try_lock()) return;
+  if (size_t{slots.current()->slot_kib} * 1024 == bound_.large_slot_size || !lock_.try_lock()) return;
   if (ChunkHeader* larger = slots_.take_large(SlotPool::Quota::kLimited)) {
     slots_.give_back(slots.current());
     slots.start_with(larger);
+    note_slots_taken();
   }
   lock_.unlock();
 }
@@ -81,7 +76,7 @@ bool Recording::rotate(Stream& stream, uint64_t ticks, const format::ThreadConte
   const bool must_lock = !is_over_;
   ChunkHeader* extra = must_lock && is_full ? take_extra_slot(stream) : nullptr;
   if (must_lock && profiler_ != nullptr) fold(stream);
-  const bool empties_buffer = !is_full || (!plan_.is_circular && extra == nullptr && slots.is_at_last_slot());
+  const bool empties_buffer = !is_full || (extra == nullptr && slots.is_at_last_slot());
   if (must_lock && empties_buffer) flush_definitions();
   if (must_lock) stream.lock.lock();
 
@@ -97,14 +92,16 @@ bool Recording::rotate(Stream& stream, uint64_t ticks, const format::ThreadConte
     } else {
       next = has_written ? write_out(slots) : move_to_next_slot(slots);
     }
-    if (is_full && slots.size() == 1 && capacity_of(stream) == 0) enlarge_only_slot(slots);
+    if (stream.has_private_slot) {
+      leave_private_slot(stream);
+    } else if (is_full && slots.size() == 1 && capacity_of(stream) == 0) {
+      enlarge_only_slot(slots);
+    }
     next.slot_kib = slots.current()->slot_kib;
   }
   next.base_ticks = ticks;
   next.context = context;
   stream.chunk.start(slots.current(), next);
-  // Any chunk may become the oldest, and so needs a reading of the CPU clock near its start.
-  if (plan_.is_circular) stream.chunk.set_deadline(0);
 
   if (must_lock) stream.lock.unlock();
   if (has_written && next.lost > 0) count_lost(0);

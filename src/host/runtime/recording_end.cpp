@@ -48,22 +48,25 @@ bool Recording::write_trace() {
   bool all_are_written = true;
   for (const Stream* stream = streams_; stream != nullptr; stream = stream->next) {
     const SlotChain& slots = stream->slots;
-    for (size_t rank = 0; rank < slots.size(); ++rank) {
-      ChunkHeader& slot = *slots.oldest_first(rank);
-      if (&slot == slots.current() || slot.length > 0)
-        all_are_written = write_last_chunk(slot) && all_are_written;
-    }
+    for (size_t index = 0; index < slots.used(); ++index)
+      all_are_written = write_last_chunk(*slots.at(index)) && all_are_written;
   }
   return all_are_written;
 }
 
-// The buffers stay in use, so what cannot be written is not lost yet. Totals and circular buffers are left
-// out: a copy of them would be counted again when they change.
-bool Recording::write_copy_of_buffers() {
+bool Recording::write_last_definitions() {
+  restate(kNoLimit);
+  const bool has_lasting = write_last_chunk(*definitions_.slot());
+  return (!bound_.exists() || write_last_chunk(*expiring_definitions_.slot())) && has_lasting;
+}
+
+// The buffers stay in use, so what cannot be written is not lost yet. Totals are left out: a copy of them
+// would be counted again when they change.
+bool Recording::write_copy_of_buffers(bool includes_threads) {
   const uint64_t lost = lost_;
   add_anchor();
-  const bool has_threads = profiler_ == nullptr && !plan_.is_circular && write_trace();
-  const bool has_definitions = write_last_chunk(*definitions_.chunk.slot());
+  const bool has_threads = profiler_ == nullptr && includes_threads && write_trace();
+  const bool has_definitions = write_last_definitions();
   return lost_.exchange(lost) == lost && has_threads && has_definitions;
 }
 
@@ -78,7 +81,7 @@ void Recording::add_last_cpu_readings() {
 }
 
 void Recording::write_end() {
-  header_.status.chunks = data_.chunk_count();
+  header_.status.chunks = bound_.exists() ? data_.ring().end_position() : data_.chunk_count();
   header_.status.end_ticks = clock_.now();
   header_.status.end_wall_ns = platform::wall_ns();
   publish_status();
@@ -89,7 +92,7 @@ void Recording::seal() {
     bool all_are_written = profiler_ != nullptr ? write_profile() : write_trace();
     add_last_cpu_readings();
     add_anchor();
-    all_are_written = write_last_chunk(*definitions_.chunk.slot()) && all_are_written;
+    all_are_written = write_last_definitions() && all_are_written;
     write_end();
     data_.close();
     slots_.close(!all_are_written);
@@ -104,7 +107,7 @@ void Recording::restore_if_removed() {
     if (!data_.restore(raw_directory_)) return;
     add_to_list();
     const uint64_t chunks = data_.chunk_count();
-    write_copy_of_buffers();  // the live file has probably gone too
+    write_copy_of_buffers(true);  // the live file has probably gone too
     data_.reset_chunk_count(chunks);
   });
 }
@@ -116,7 +119,10 @@ uint64_t Recording::position_of_threads() const {
   return position;
 }
 
-uint64_t Recording::position_of_files() const { return data_.size() + definitions_.chunk.slot()->length; }
+uint64_t Recording::position_of_files() const {
+  return data_.bytes_written() + definitions_.slot()->length +
+         (bound_.exists() ? expiring_definitions_.slot()->length : 0);
+}
 
 void Recording::save(const Stream* own) {
   is_saved_ = with_every_lock([&] {
@@ -125,7 +131,8 @@ void Recording::save(const Stream* own) {
     saved_own_position_ = position_of(own);
     add_last_cpu_readings();
     const uint64_t chunks = data_.chunk_count();
-    has_saved_buffers_ = write_copy_of_buffers();
+    // A size has room for all the buffers once, and a second copy could drop everything else.
+    has_saved_buffers_ = write_copy_of_buffers(!bound_.is_by_size());
     write_end();
     data_.reset_chunk_count(chunks);
     saved_position_ += position_of_files();

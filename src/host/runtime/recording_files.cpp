@@ -41,7 +41,9 @@ Recording* Recording::open(const config::Settings& settings, const RunPlan& plan
   }
   recording->clock_ = clock;
   recording->header_ = identity;
-  recording->plan_ = plan_buffers(settings);
+  const BufferPlan buffers = plan_buffers(settings);
+  recording->bound_ = plan_bound(settings, buffers.first_thread_alone);
+  if (!recording->bound_.is_by_size()) recording->plan_ = buffers;
   recording->size_limit_ = std::min<uint64_t>(settings.number(Setting::kFileSize), UINT32_MAX) * 1024 * 1024;
   recording->minimum_time_ns_ = settings.number(Setting::kMinimumTime);
   if (const int error = recording->create_files(settings, plan)) {
@@ -86,19 +88,26 @@ int Recording::create_files(const config::Settings& settings, const RunPlan& pla
   }
   if (error != 0) return error;
 
+  slots_.limit_to(bound_.live_size, bound_.large_slot_size);
   const int live_error = open_live_file(settings, plan.directory(), stem);
   format::ChunkHeader* slot = slots_.take_small();
   if (settings.profiles())
     profiler_ =
         Profiler::create(settings.number(Setting::kProfileEntries), slots_, clock_, header_.start.ticks);
   if (slot == nullptr || (profiler_ == nullptr && settings.profiles())) return ENOMEM;
-  error = data_.write_header(header_);
+  if (bound_.exists()) {
+    format::ChunkHeader* other = slots_.take_small();  // of the same slab
+    expiring_definitions_.start(other,
+                                first_header(other, format::kExpiringDefinitionStream, header_.start.ticks));
+    shares_.start_with(bound_.shares);
+  }
+  error = data_.write_header(header_, bound_, clock_);
   if (error != 0) return error;
   if (live_error != 0) {
     platform::warn_of_error("cannot keep crash-safe buffers for", raw_directory_, live_error,
                             "events may be lost");
   }
-  definitions_.chunk.start(slot, first_header(slot, format::kDefinitionStream, header_.start.ticks));
+  definitions_.start(slot, first_header(slot, format::kDefinitionStream, header_.start.ticks));
   add_to_list();
   return 0;
 }

@@ -17,8 +17,7 @@ using format::ChunkHeader;
 using format::kLargeSlotSize;
 using format::kSmallSlotSize;
 
-// Slabs double between these sizes: multiples of any page size, and few mappings for many threads.
-constexpr size_t kFirstSlabSize = size_t{64} * 1024;
+// Slabs double up to this size, so that many threads need few mappings.
 constexpr size_t kLargestSlabSize = size_t{2} * 1024 * 1024;
 // Bounds memory when thousands of threads are busy. The rest just flush more often.
 constexpr size_t kMostLargeSlots = 256;
@@ -28,12 +27,17 @@ ChunkHeader*& next_free(ChunkHeader* slot) { return *reinterpret_cast<ChunkHeade
 
 }  // namespace
 
+void SlotPool::limit_to(uint64_t size, size_t large_slot_size) {
+  size_limit_ = size;
+  large_slot_size_ = large_slot_size;
+}
+
 int SlotPool::open(const platform::Path& directory, std::string_view stem, uint64_t file_id,
                    bool is_private) {
   int error = file_.create({directory, "/", stem, format::kLiveExtension}, is_private ? 0600 : 0666);
   if (error == 0) {
     file_.mark_in_use();
-    error = add_slab(small_, kFirstSlabSize, true);
+    error = add_slab(small_, kSmallestSlab, true);
   }
   if (error != 0) {
     file_.remove();
@@ -65,6 +69,13 @@ int SlotPool::add_slab(SizeClass& size_class, size_t size, bool in_file) {
   return 0;
 }
 
+// A multiple of `least`. 0 if that would take the class past `limit`, or the pool past its own.
+size_t SlotPool::next_slab_size(const SizeClass& size_class, size_t least, uint64_t limit) const {
+  const uint64_t room =
+      std::min(limit - size_class.total_size, size_limit_ - small_.total_size - large_.total_size);
+  return std::min<uint64_t>(std::clamp(size_class.total_size, least, kLargestSlabSize), room) / least * least;
+}
+
 ChunkHeader* SlotPool::take(SizeClass& size_class, size_t slot_size) {
   ChunkHeader* slot = size_class.first_free;
   if (slot != nullptr) {
@@ -74,6 +85,7 @@ ChunkHeader* SlotPool::take(SizeClass& size_class, size_t slot_size) {
     slot->slot_kib = static_cast<uint16_t>(slot_size / 1024);
     size_class.unused += slot_size;
     size_class.unused_size -= slot_size;
+    peak_size_.store(peak_size() + slot_size, std::memory_order_relaxed);
   }
   return slot;
 }
@@ -81,7 +93,8 @@ ChunkHeader* SlotPool::take(SizeClass& size_class, size_t slot_size) {
 ChunkHeader* SlotPool::take_small() {
   const platform::Holding holding(lock_);
   if (ChunkHeader* slot = take(small_, kSmallSlotSize)) return slot;
-  const size_t size = std::clamp(small_.total_size, kFirstSlabSize, kLargestSlabSize);
+  const size_t size = next_slab_size(small_, kSmallestSlab, size_limit_);
+  if (size == 0) return nullptr;
   const int error = file_size_ > 0 ? add_slab(small_, size, true) : 0;
   if (error != 0) {
     platform::warn_of_error("cannot grow", file_.path(), error, "events may be lost");
@@ -92,19 +105,20 @@ ChunkHeader* SlotPool::take_small() {
 
 ChunkHeader* SlotPool::take_large(Quota quota) {
   const platform::Holding holding(lock_);
-  if (ChunkHeader* slot = take(large_, kLargeSlotSize)) return slot;
+  if (ChunkHeader* slot = take(large_, large_slot_size_)) return slot;
+  if (large_slot_size_ == kSmallSlotSize) return nullptr;
   if (quota == Quota::kLimited && large_.total_size >= kMostLargeSlots * kLargeSlotSize) return nullptr;
-  large_is_exhausted_ =
-      large_is_exhausted_ ||
-      add_slab(large_, std::clamp(large_.total_size, kLargeSlotSize, kLargestSlabSize), file_size_ > 0) != 0;
-  return take(large_, kLargeSlotSize);
+  // Most of a limited pool is left to small slots, since every thread needs one.
+  const size_t size = next_slab_size(large_, std::max(large_slot_size_, kSmallestSlab), size_limit_ / 4);
+  large_is_exhausted_ = large_is_exhausted_ || size == 0 || add_slab(large_, size, file_size_ > 0) != 0;
+  return take(large_, large_slot_size_);
 }
 
 void SlotPool::give_back(ChunkHeader* slot) {
   const platform::Holding holding(lock_);
   slot->length = 0;
   std::atomic_signal_fence(std::memory_order_seq_cst);  // a kill must not find the link among records
-  SizeClass& size_class = size_t{slot->slot_kib} * 1024 == kLargeSlotSize ? large_ : small_;
+  SizeClass& size_class = size_t{slot->slot_kib} * 1024 == kSmallSlotSize ? small_ : large_;
   next_free(slot) = size_class.first_free;
   size_class.first_free = slot;
 }

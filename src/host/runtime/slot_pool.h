@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -15,8 +16,13 @@
 
 namespace extrae::runtime {
 
+// A multiple of any page size.
+inline constexpr size_t kSmallestSlab = size_t{64} * 1024;
+
 class SlotPool {
  public:
+  // Before anything else. `size` is a multiple of kSmallestSlab, and `large_slot_size` a power of two.
+  void limit_to(uint64_t size, size_t large_slot_size);
   // An errno, or 0. It may be tried with one directory after another.
   int open(const platform::Path& directory, std::string_view stem, uint64_t file_id, bool is_private);
 
@@ -26,6 +32,9 @@ class SlotPool {
   enum class Quota : uint8_t { kLimited, kUnlimited };
   format::ChunkHeader* take_large(Quota quota);
   void give_back(format::ChunkHeader* slot);
+
+  // The most that was in use at once.
+  uint64_t peak_size() const { return peak_size_.load(std::memory_order_relaxed); }
 
   bool survives_a_crash(const format::ChunkHeader* slot) const;
 
@@ -53,12 +62,16 @@ class SlotPool {
   };
 
   int add_slab(SizeClass& size_class, size_t size, bool in_file);
-  static format::ChunkHeader* take(SizeClass& size_class, size_t slot_size);
+  size_t next_slab_size(const SizeClass& size_class, size_t least, uint64_t limit) const;
+  format::ChunkHeader* take(SizeClass& size_class, size_t slot_size);
 
   platform::FutexLock lock_;
   platform::GuardedFile file_;
   format::LiveHeader* header_ = nullptr;
   uint64_t file_size_ = 0;
+  uint64_t size_limit_ = UINT64_MAX;
+  size_t large_slot_size_ = format::kLargeSlotSize;
+  std::atomic<uint64_t> peak_size_{0};  // a hint
   SizeClass small_;
   SizeClass large_;
   bool large_is_exhausted_ = false;

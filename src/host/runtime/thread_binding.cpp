@@ -134,7 +134,7 @@ void note_system_thread_name(const LockedProcess& process) {
   const ThreadState& thread = this_thread;
   if (thread.has_given_name || !is_this_thread_bound(process)) return;
   const platform::ThreadName name = platform::this_thread_name();
-  if (!process->is_default_name(name)) define_thread_name(process, thread.stream_id, name);
+  if (!process->is_default_name(name)) define_thread_name(process, *thread.stream, name);
 }
 
 }  // namespace extrae::runtime

@@ -30,6 +30,7 @@ enum Rule : uint8_t {
   kInverted = 4,    // an XML sets it to 1 unless its element is enabled
   kPerSet = 8,      // one item for each set of counters, with ';' between them
   kInputFile = 16,  // a child in another directory reads its parent's
+  kIsBound = 32,    // unlike in Extrae's settings, a fraction counts, and m is minutes
 };
 
 struct SettingInfo {
@@ -80,8 +81,8 @@ inline constexpr auto kSettingRows = std::to_array<SettingRow>({
     {"file_size", "EXTRAE_FILE_SIZE", Kind::kNumber, kXmlDecides, "", "storage/size", "A process stops recording when its raw file has this many MiB"},
     {"minimum_time", "EXTRAE_MINIMUM_TIME", Kind::kTime, kXmlDecides, "", "others/minimum-time", "Record for at least this long, whatever the size of the file"},
 
-    {"max_size", "EXTRAE_MAX_SIZE", Kind::kBytes, kPlain, "", "", "Keep the newest part of a process's recording, in raw files of at most this size"},
-    {"max_age", "EXTRAE_MAX_AGE", Kind::kTime, kPlain, "", "", "Keep only this much of its time"},
+    {"max_size", "EXTRAE_MAX_SIZE", Kind::kBytes, kIsBound, "", "", "Keep the newest part of a process's recording, in raw files of at most this size"},
+    {"max_age", "EXTRAE_MAX_AGE", Kind::kTime, kIsBound, "", "", "Keep only this much of its time. Here `10m` is ten minutes"},
     {"snapshot_on", "EXTRAE_SNAPSHOT_ON", Kind::kText, kPlain, "", "", "Save the moments around a slow region or span, such as `request>50ms`. Separate several with commas"},
     {"snapshot_count", "EXTRAE_SNAPSHOT_COUNT", Kind::kNumber, kPlain, "10", "", "How many of those snapshots are kept: the slowest"},
 
@@ -90,7 +91,7 @@ inline constexpr auto kSettingRows = std::to_array<SettingRow>({
     {"thread_buffer_bytes", "EXTRAE_THREAD_BUFFER_BYTES", Kind::kBytes, kPlain, "", "", "Another size for all threads but the first"},
     {"vt_buffer_size", "VT_BUFFER_SIZE", Kind::kBytes, kPlain, "", "", "VampirTrace's: the first thread's buffer. Alone, it gives others 10% each, and the first then 70%"},
     {"vt_thread_buffer_size", "VT_THREAD_BUFFER_SIZE", Kind::kBytes, kPlain, "", "", "VampirTrace's: each other thread's buffer"},
-    {"circular_buffer", "EXTRAE_CIRCULAR_BUFFER", Kind::kSwitch, kXmlDecides, "0", "buffer/circular", "A full buffer overwrites its oldest events"},
+    {"circular_buffer", "EXTRAE_CIRCULAR_BUFFER", Kind::kSwitch, kXmlDecides, "0", "buffer/circular", "Keep the newest records of the process: at least as many bytes as the buffer size"},
     {"profile_entries", "EXTRAE_PROFILE_ENTRIES", Kind::kNumber, kPlain, "16384", "", "In profile mode, the totals that each thread has room for; from 256 to 1048576"},
 
     {"merge", "EXTRAE_MERGE", Kind::kSwitch, kPlain, "0", "merge", "Write a Paraver trace at the end, if no output is set"},

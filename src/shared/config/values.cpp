@@ -18,10 +18,11 @@ constexpr auto kNoUnits = std::to_array<Unit>({{"", 1}});
 // clang-format off
 constexpr auto kTimeUnits = std::to_array<Unit>({
     {"", kSecond}, {"n", 1}, {"ns", 1}, {"u", 1000}, {"us", 1000}, {"m", 1'000'000}, {"ms", 1'000'000},
-    {"s", kSecond}, {"M", 60 * kSecond}, {"H", 3600 * kSecond}, {"D", 86400 * kSecond}});
+    {"s", kSecond}, {"M", 60 * kSecond}, {"min", 60 * kSecond}, {"H", 3600 * kSecond}, {"D", 86400 * kSecond}});
 constexpr auto kByteUnits = std::to_array<Unit>({
     {"", 1}, {"B", 1}, {"K", 1U << 10}, {"KB", 1U << 10}, {"KiB", 1U << 10}, {"M", 1U << 20}, {"MB", 1U << 20},
-    {"MiB", 1U << 20}, {"G", 1U << 30}, {"GB", 1U << 30}, {"GiB", 1U << 30}});
+    {"MiB", 1U << 20}, {"G", 1U << 30}, {"GB", 1U << 30}, {"GiB", 1U << 30},
+    {"T", 1ULL << 40}, {"TB", 1ULL << 40}, {"TiB", 1ULL << 40}});
 // clang-format on
 
 std::string_view take_while(std::string_view& text, std::string_view characters) {
@@ -59,22 +60,33 @@ const Unit* find_unit(std::span<const Unit> units, std::string_view suffix) {
   return found == units.end() ? nullptr : &*found;
 }
 
-Reading append_quantity(std::string_view text, Kind kind, std::span<const Unit> units, Value& stored) {
+// What the digits after a point are worth, rounded down.
+uint64_t fraction_of(uint64_t factor, std::string_view digits) {
+  uint64_t part = 0;
+  for (; !digits.empty(); digits.remove_suffix(1)) part = (part + (digits.back() - '0') * factor) / 10;
+  return part;
+}
+
+Reading append_quantity(std::string_view text, const SettingInfo& entry, std::span<const Unit> units,
+                        Value& stored) {
+  const bool is_time = entry.kind == Kind::kTime;
+  const bool is_bound = has_rule(entry, kIsBound);
   const std::string_view digits = take_while(text, kDigits);
-  bool has_fraction = false;
-  if (kind == Kind::kTime && text.starts_with('.')) {
+  std::string_view fraction;
+  if ((is_time || is_bound) && text.starts_with('.')) {
     text.remove_prefix(1);
-    has_fraction = take_while(text, kDigits).find_first_not_of('0') != std::string_view::npos;
+    fraction = take_while(text, kDigits);
   }
-  const Unit* unit = find_unit(units, trimmed(text));
+  const Unit* unit = find_unit(units, is_bound && trimmed(text) == "m" ? "M" : trimmed(text));
   uint64_t number = 0;
   if (unit == nullptr || std::from_chars(digits.begin(), digits.end(), number).ec != std::errc() ||
       number > INT64_MAX / unit->factor) {
     return Reading::kNonsense;
   }
-  const Reading reading =
-      append(stored, {platform::decimal(number * unit->factor), kind == Kind::kTime ? "ns" : ""});
-  return reading == Reading::kExact && has_fraction ? Reading::kFractionCut : reading;
+  number = number * unit->factor + (is_bound ? fraction_of(unit->factor, fraction) : 0);
+  const Reading reading = append(stored, {platform::decimal(number), is_time ? "ns" : ""});
+  const bool is_cut = !is_bound && fraction.find_first_not_of('0') != std::string_view::npos;
+  return reading == Reading::kExact && is_cut ? Reading::kFractionCut : reading;
 }
 
 Reading append_names(std::string_view text, Value& stored) {
@@ -114,9 +126,9 @@ Reading append_item(const SettingInfo& entry, std::string_view text, Value& stor
     case Kind::kSwitch: return append_switch(text, stored);
     case Kind::kStrictSwitch: return append_choice(text, "1|0", stored);
     case Kind::kChoice: return append_choice(text, entry.choices, stored);
-    case Kind::kNumber: return append_quantity(text, entry.kind, kNoUnits, stored);
-    case Kind::kBytes: return append_quantity(text, entry.kind, kByteUnits, stored);
-    case Kind::kTime: return append_quantity(text, entry.kind, kTimeUnits, stored);
+    case Kind::kNumber: return append_quantity(text, entry, kNoUnits, stored);
+    case Kind::kBytes: return append_quantity(text, entry, kByteUnits, stored);
+    case Kind::kTime: return append_quantity(text, entry, kTimeUnits, stored);
     case Kind::kNames: return append_names(text, stored);
     case Kind::kRanges: return append_ranges(text, stored);
   }

@@ -10,6 +10,7 @@ inline constexpr uint32_t kForSpanKey = 1;  // the number of the span that a sli
 inline constexpr uint32_t kQueuedKey = 2;   // how many ns a task waited in an executor
 inline constexpr uint32_t kFirstProgramKey = 8;
 inline constexpr uint32_t kMostKeys = 4000;
+inline constexpr uint32_t kSharedKey = kFirstProgramKey + kMostKeys;  // of those that found no room
 
 // The operand of a kSmallAttribute.
 inline constexpr unsigned kSmallValueBits = 24;

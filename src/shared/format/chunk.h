@@ -28,7 +28,8 @@ struct ThreadContext {
   bool operator==(const ThreadContext&) const = default;
 };
 
-// In `lost`: a circular buffer overwrote those records, and the sequence numbers skip their chunks.
+// In `lost`, in files of earlier releases: a thread's circular buffer overwrote those records, and the
+// sequence numbers skip their chunks.
 inline constexpr uint64_t kOverwritten = uint64_t{1} << 63;
 
 struct ChunkHeader {

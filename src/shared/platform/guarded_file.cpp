@@ -126,6 +126,23 @@ int GuardedFile::reserve_and_map(uint64_t offset, size_t size, void*& mapping) {
   return error;
 }
 
+int GuardedFile::reserve(uint64_t offset, uint64_t size) {
+  // Not posix_fallocate, which would fall back on writing to every block.
+  if (fallocate(usable_descriptor(), 0, static_cast<off_t>(offset), static_cast<off_t>(size)) == 0) return 0;
+  const int error = errno;
+  withdraw_signal_for(error);
+  return error == ENOSPC || error == EDQUOT || error == EFBIG ? error : 0;
+}
+
+void GuardedFile::discard(uint64_t offset, uint64_t size) {
+  fallocate(usable_descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
+            static_cast<off_t>(size));
+}
+
+void GuardedFile::truncate(uint64_t size) {
+  if (ftruncate(usable_descriptor(), static_cast<off_t>(size)) != 0) withdraw_signal_for(errno);
+}
+
 void GuardedFile::mark_in_use() {
   is_marked_in_use_ = true;
   flock(usable_descriptor(), LOCK_EX | LOCK_NB);

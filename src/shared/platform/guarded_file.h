@@ -29,6 +29,12 @@ class GuardedFile {
   // Gives the range real blocks, so that storing into it cannot find the disk full, and maps it shared.
   int reserve_and_map(uint64_t offset, size_t size, void*& mapping);
 
+  // The same without a mapping. It does nothing where the file system cannot do that.
+  int reserve(uint64_t offset, uint64_t size);
+  // These give blocks back, where they can.
+  void discard(uint64_t offset, uint64_t size);
+  void truncate(uint64_t size);
+
   // Takes a lock that tells other processes that the file is in use. Its mappings keep the lock alive.
   void mark_in_use();
   // Closing is not enough where a fork on another thread has copied the descriptor.

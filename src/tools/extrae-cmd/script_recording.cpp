@@ -195,6 +195,10 @@ uint64_t ScriptRecording::next_sequence(uint32_t stream) {
 }
 
 void ScriptRecording::create_raw_file(const config::Settings& settings, uint32_t task) {
+  for (const config::Setting bound : {config::Setting::kMaxSize, config::Setting::kMaxAge}) {
+    if (settings.number(bound) != 0)
+      platform::warn({"ignoring ", settings.source_of(bound), ": all records of a script are kept"});
+  }
   runtime::Lineage lineage;
   lineage.discover();
   lineage.describe(header_);

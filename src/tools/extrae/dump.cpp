@@ -92,6 +92,10 @@ int dump(const std::vector<std::string>& inputs, io::Findings& findings) {
       raw::ChunkStore store;
       const raw::FileIndex index = raw::index_file(std::move(file), store, findings);
       print_header(index.file);
+      if (index.kept.complete_from != 0) {
+        fmt::print("  complete_from={}\n",
+                   static_cast<int64_t>(index.kept.complete_from - index.file.start.ticks));
+      }
       fmt::print("definitions\n");
       print_records(store, index.definitions, index.file.start.ticks);
       for (const raw::StreamIndex& stream : index.threads) {

@@ -109,7 +109,7 @@ bool OutputLock::has_whole(const raw::RawFile& file) const {
 }
 
 bool OutputLock::has_current(const raw::RawFile& file) const {
-  return has_whole(file) && sizes_.at(file.file_id) == file.size;
+  return has_whole(file) && sizes_.at(file.file_id) == extent_of(file);
 }
 
 void OutputLock::announce(const raw::Run& run, const std::vector<std::string>& outputs) const {
@@ -122,7 +122,7 @@ void OutputLock::remember(const raw::Run& run, const raw::Run& ended, const std:
                           bool is_whole) {
   sizes_.clear();
   for (const raw::RawFile& file : run) sizes_[file.file_id] = 0;
-  for (const raw::RawFile& file : ended) sizes_[file.file_id] = file.size;
+  for (const raw::RawFile& file : ended) sizes_[file.file_id] = extent_of(file);
   outputs_ = outputs;
   written_ns_ = cli::written_ns(outputs.front());
   is_whole_ = is_whole;

@@ -32,16 +32,6 @@ std::span<const std::byte> whole_records(std::span<const std::byte> records) {
   return records.first(end);
 }
 
-FoundChunk found(const ChunkHeader& header, ChunkRef ref, bool is_verified) {
-  return {ref,
-          header.base_ticks,
-          header.stream,
-          header.sequence,
-          header.os_thread,
-          is_verified,
-          follows_overwritten(header) ? std::optional(records_missing_before(header)) : std::nullopt};
-}
-
 // Reads a file forwards through a buffer that holds any chunk.
 class Window {
  public:
@@ -92,6 +82,23 @@ bool is_same_chunk(const ChunkHeader& left, const ChunkHeader& right) {
 
 }  // namespace
 
+FoundChunk found_chunk(const ChunkHeader& header, ChunkRef ref, bool is_verified) {
+  return {ref,
+          header.base_ticks,
+          header.stream,
+          header.sequence,
+          header.os_thread,
+          is_verified,
+          follows_overwritten(header) ? std::optional(records_missing_before(header)) : std::nullopt};
+}
+
+std::optional<ChunkHeader> whole_chunk_at(std::span<const std::byte> bytes) {
+  if (bytes.size() < sizeof(ChunkHeader)) return std::nullopt;
+  const ChunkHeader header = header_in(bytes.first(sizeof(ChunkHeader)));
+  if (!is_plausible(header) || header.length > bytes.size() - sizeof header) return std::nullopt;
+  return header;
+}
+
 void scan_data_file(const io::File& file, uint32_t source, ChunkScan& scan, io::Progress& progress) {
   Window window(file);
   bool is_in_bad_range = false;
@@ -105,7 +112,7 @@ void scan_data_file(const io::File& file, uint32_t source, ChunkScan& scan, io::
       const auto bytes = window.at(offset, sizeof header + header.length);
       const auto records = bytes.subspan(std::min(bytes.size(), sizeof header));
       if (records.size() == header.length && header.checksum == format::chunk_checksum(header, records)) {
-        scan.chunks.push_back(found(header, {offset, source, header.length}, true));
+        scan.chunks.push_back(found_chunk(header, {offset, source, header.length}, true));
         is_in_bad_range = false;
         offset += bytes.size();
         progress.advance(bytes.size());
@@ -113,7 +120,7 @@ void scan_data_file(const io::File& file, uint32_t source, ChunkScan& scan, io::
       }
       if (!records.empty() && records.size() < header.length) {
         const auto length = static_cast<uint32_t>(whole_records(records).size());
-        scan.chunks.push_back(found(header, {offset, source, length}, false));
+        scan.chunks.push_back(found_chunk(header, {offset, source, length}, false));
       }
       scan.bad_ranges.push_back({offset, true, header.stream, header.sequence});
       is_in_bad_range = true;
@@ -125,10 +132,10 @@ void scan_data_file(const io::File& file, uint32_t source, ChunkScan& scan, io::
   }
 }
 
-void scan_live_file(const io::File& file, ChunkStore& store, ChunkScan& scan) {
+void scan_live_file(const io::File& file, ChunkStore& store, ChunkScan& scan, uint64_t end) {
   std::vector<std::byte> buffer;
-  const uint64_t file_size = file.size();
-  for (uint64_t offset = format::kSmallSlotSize; offset < file_size;) {
+  end = std::min(end, file.size());
+  for (uint64_t offset = format::kSmallSlotSize; offset < end;) {
     const ChunkHeader before = read_slot_header(file, offset);
     if (!is_plausible(before)) {
       offset += format::kSmallSlotSize;
@@ -142,7 +149,7 @@ void scan_live_file(const io::File& file, ChunkStore& store, ChunkScan& scan) {
       buffer.resize(file.read_some(offset + sizeof header, buffer));
       if (is_same_chunk(before, header) && is_same_chunk(header, read_slot_header(file, offset))) {
         const auto records = whole_records(buffer);
-        scan.chunks.push_back(found(header, store.add_copy(header, records), false));
+        scan.chunks.push_back(found_chunk(header, store.add_copy(header, records), false));
         if (records.size() < header.length) scan.has_damaged_live_file = true;
       }
     }

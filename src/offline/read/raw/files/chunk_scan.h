@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "offline/io/file.h"
@@ -36,10 +37,15 @@ struct ChunkScan {
   bool has_damaged_live_file = false;
 };
 
+FoundChunk found_chunk(const format::ChunkHeader& header, ChunkRef ref, bool is_verified);
+
+// The header, if `bytes` begin with a plausible one and have all its records. Its checksum is not verified.
+std::optional<format::ChunkHeader> whole_chunk_at(std::span<const std::byte> bytes);
+
 void scan_data_file(const io::File& file, uint32_t source, ChunkScan& scan, io::Progress& progress);
 
 // Safe while the process runs, if the data file is scanned afterwards: a chunk that leaves its slot
-// meanwhile is there by then.
-void scan_live_file(const io::File& file, ChunkStore& store, ChunkScan& scan);
+// meanwhile is there by then. Slots from `end` on are left out.
+void scan_live_file(const io::File& file, ChunkStore& store, ChunkScan& scan, uint64_t end = UINT64_MAX);
 
 }  // namespace extrae::raw

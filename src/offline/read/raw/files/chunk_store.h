@@ -1,5 +1,5 @@
 // Where chunks are read from: any number of raw files through a few descriptors, and copies of the chunks
-// that were found in live files, which may change or vanish at any moment.
+// that were found in live files and in a running process's blocks, which may change or vanish at any moment.
 #pragma once
 
 #include <cstdint>
@@ -29,6 +29,8 @@ class ChunkStore {
   ChunkRef add_copy(const format::ChunkHeader& header, std::span<const std::byte> records);
   // Chunks from the run file `origin`, one after another. Returns the place of the first, without its length.
   ChunkRef add_decoded(std::span<const std::byte> chunks, const std::string& origin);
+  // For bytes that hold whole chunks. Returns their offset among the copies.
+  uint64_t add_copies(std::span<const std::byte> bytes) { return copies_.append(bytes); }
 
   // `position` counts from the chunk's header.
   void read(const ChunkRef& chunk, uint64_t position, std::span<std::byte> buffer);

@@ -7,7 +7,9 @@
 #include <optional>
 #include <tuple>
 
+#include "offline/read/raw/files/block_scan.h"
 #include "offline/read/raw/files/chunk_scan.h"
+#include "shared/format/block.h"
 #include "shared/format/record.h"
 #include "shared/format/totals.h"
 
@@ -124,11 +126,22 @@ bool is_made_good(const BadRange& range, const std::vector<FoundChunk>& chunks) 
   return range.has_header && !copies.empty() && is_whole(copies.front());
 }
 
-void report_damage(const RawFile& file, const ChunkScan& scan, uint64_t whole, io::Findings& findings) {
-  uint64_t missing = count_gaps(scan.chunks, file.is_profile);
-  if (has_ended_in_order(file) && file.status.chunks > whole) {
-    missing = std::max(missing, file.status.chunks - whole);
+bool is_definition(const FoundChunk& chunk) { return chunk.stream == format::kDefinitionStream; }
+
+// The least number, going by how many the process says that it wrote.
+uint64_t count_missing(const RawFile& file, const std::vector<FoundChunk>& chunks, const BlockScan& blocks) {
+  if (file.is_bounded) {
+    const uint64_t lasting = std::ranges::count_if(chunks, is_definition);
+    return blocks.missing_blocks + std::max(blocks.lasting_chunks, lasting) - lasting;
   }
+  const uint64_t whole = std::ranges::count_if(chunks, is_whole);
+  return has_ended_in_order(file) ? std::max(file.status.chunks, whole) - whole : 0;
+}
+
+void report_damage(const RawFile& file, const ChunkScan& scan, const BlockScan& blocks,
+                   io::Findings& findings) {
+  const uint64_t missing =
+      std::max(count_gaps(scan.chunks, file.is_profile), count_missing(file, scan.chunks, blocks));
   const auto bad = std::ranges::find_if(
       scan.bad_ranges, [&](const BadRange& range) { return !is_made_good(range, scan.chunks); });
   if (bad != scan.bad_ranges.end()) {
@@ -178,23 +191,34 @@ void report_ending(const RawFile& file, bool has_live_file, bool was_running, io
 }  // namespace
 
 FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io::Progress& progress,
-                     bool has_successor) {
+                     bool has_successor, uint64_t earliest_wall_ns) {
   ChunkScan scan;
   const bool was_running = is_in_use(file);
   const std::optional<LiveFile> live = open_live_file(file);
-  if (live) scan_live_file(live->file, store, scan);
+  if (live && !file.is_bounded) scan_live_file(live->file, store, scan);
 
   const io::File data = io::File::open(file.path);
   read_status(data, file);
+  BlockScan blocks;
+  if (file.is_bounded) {
+    blocks = scan_blocks({file, data, live ? &live->file : nullptr, was_running, earliest_wall_ns}, store,
+                         scan, progress);
+  } else {
+    scan_data_file(data, store.add_file(file.path), scan, progress);
+  }
   scan.has_damaged_live_file = scan.has_damaged_live_file || (live && live->is_cut_short);
-  scan_data_file(data, store.add_file(file.path), scan, progress);
+  if (blocks.was_overtaken) {
+    findings.warn(
+        describe_process(file) +
+        " overwrites its records faster than they can be read, so some are missing; it needs a larger bound");
+  }
 
   keep_best_copies(scan.chunks);
   drop_overwritten(scan.chunks);
   // The header may have been lost.
   file.is_profile = file.is_profile || std::ranges::any_of(scan.chunks, holds_totals);
   // Writes in progress look like damage.
-  if (!was_running) report_damage(file, scan, std::ranges::count_if(scan.chunks, is_whole), findings);
+  if (!was_running) report_damage(file, scan, blocks, findings);
   const bool has_left_by_exec = has_successor && live && !was_running && !file.has_damaged_status;
   if (!has_ended_in_order(file) && !has_left_by_exec)
     report_ending(file, live.has_value(), was_running, findings);
@@ -205,9 +229,11 @@ FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings, io
                   .definitions = {},
                   .threads = {},
                   .totals = index_totals({first_totals, scan.chunks.end()}, store),
-                  .was_running = was_running};
+                  .was_running = was_running,
+                  .kept = blocks.kept};
   for (const FoundChunk& chunk : std::span(scan.chunks.begin(), first_totals)) {
-    if (chunk.stream == format::kDefinitionStream) {
+    if (is_definition(chunk) ||
+        (index.file.is_bounded && chunk.stream == format::kExpiringDefinitionStream)) {
       index.definitions.chunks.push_back(chunk.ref);
       continue;
     }

@@ -61,8 +61,10 @@ inline uint64_t first_ticks(const FileIndex& index) {
 inline constexpr const char* kStillRunning = " is still running; the trace has its events so far";
 
 // Verifies every chunk, and reports damage, losses and how the process ended. `has_successor` says that the
-// process went on in a later file, as after exec.
+// process went on in a later file, as after exec. Of a bounded recording, blocks that are not needed from
+// `earliest_wall_ns` on are left out.
 FileIndex index_file(RawFile file, ChunkStore& store, io::Findings& findings,
-                     io::Progress& progress = io::unwatched(), bool has_successor = false);
+                     io::Progress& progress = io::unwatched(), bool has_successor = false,
+                     uint64_t earliest_wall_ns = 0);
 
 }  // namespace extrae::raw

@@ -4,7 +4,8 @@
 
 namespace extrae::raw {
 
-IndexedRun index_run(const std::vector<Run>& applications, io::Progress& progress, io::Findings& findings) {
+IndexedRun index_run(const std::vector<Run>& applications, io::Progress& progress, io::Findings& findings,
+                     uint64_t earliest_wall_ns) {
   uint64_t bytes = 0;
   for (const Run& files : applications) {
     for (const RawFile& file : files) bytes += file.size;
@@ -20,7 +21,7 @@ IndexedRun index_run(const std::vector<Run>& applications, io::Progress& progres
     std::vector<FileIndex>& indexes = run.applications.emplace_back();
     for (const RawFile& file : files) {
       const bool has_successor = file.start.monotonic_ns < last_start_ns[file.process_key];
-      indexes.push_back(index_file(file, run.store, findings, progress, has_successor));
+      indexes.push_back(index_file(file, run.store, findings, progress, has_successor, earliest_wall_ns));
     }
   }
   return run;

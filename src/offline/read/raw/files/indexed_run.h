@@ -17,7 +17,8 @@ struct IndexedRun {
   std::map<std::string, std::string> attachments;
 };
 
-// `applications` is as from find_applications.
-IndexedRun index_run(const std::vector<Run>& applications, io::Progress& progress, io::Findings& findings);
+// `applications` is as from find_applications. What is older than `earliest_wall_ns` may be left out.
+IndexedRun index_run(const std::vector<Run>& applications, io::Progress& progress, io::Findings& findings,
+                     uint64_t earliest_wall_ns = 0);
 
 }  // namespace extrae::raw

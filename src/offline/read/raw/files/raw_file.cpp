@@ -8,6 +8,7 @@
 #include "offline/io/findings.h"
 #include "offline/io/pending_path.h"
 #include "offline/io/text.h"
+#include "shared/format/block.h"
 #include "shared/format/checksum.h"
 #include "shared/format/output_lock.h"
 
@@ -29,10 +30,10 @@ format::FileHeader read_checked_header(const io::File& data, const fs::path& pat
     refuse("is not a raw file of this SDK (those of BSC Extrae need its own mpi2prv)");
   }
   if (size < sizeof header) refuse("is cut short inside its header");
-  if (header.version > format::kVersion) {
+  if (header.version > format::kBoundedVersion) {
     refuse(
         fmt::format("has raw format version {}, but this release reads up to version {}; use a newer release",
-                    header.version, format::kVersion));
+                    header.version, format::kBoundedVersion));
   }
   if (header.version == 0 || header.size != sizeof header ||
       header.checksum != format::file_header_checksum(io::writable_bytes_of(header))) {
@@ -66,7 +67,8 @@ RawFile read_raw_header(const fs::path& path) {
                .host = io::as_one_line(terminated_text(header.host)),
                .program = io::as_one_line(terminated_text(header.program)),
                .live_directory = terminated_text(header.live_directory),
-               .is_profile = header.mode == format::Mode::kProfile};
+               .is_profile = header.mode == format::Mode::kProfile,
+               .is_bounded = header.version == format::kBoundedVersion};
   read_status(data, file);
   return file;
 }

@@ -36,6 +36,7 @@ struct RawFile {
   std::string program;
   std::string live_directory;
   bool is_profile = false;
+  bool is_bounded = false;      // so that it is made of blocks
   bool is_in_run_file = false;  // its paths are then only for messages, and are never opened
 };
 
@@ -46,6 +47,11 @@ RawFile read_raw_header(const std::filesystem::path& path);
 void read_status(const io::File& data, RawFile& file);
 
 inline bool has_ended_in_order(const RawFile& file) { return file.status.end_ticks != 0; }
+
+// It grows whenever the process has written more and ended in order again, even if the file does not.
+inline uint64_t extent_of(const RawFile& file) {
+  return file.size + (file.is_bounded ? file.status.chunks : 0);
+}
 
 // The EXTRAE_PROGRAM_NAME that it was made with.
 std::string prefix_of(const RawFile& file);

@@ -2,6 +2,7 @@
 
 #include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/files/file_index.h"
+#include "shared/format/block.h"
 #include "shared/format/checksum.h"
 
 namespace extrae::raw {
@@ -10,11 +11,11 @@ namespace {
 // Looking no further than this lets another program's large file be refused at once.
 struct Beginning {
   format::FileHeader header;
-  format::ChunkHeader first_chunk;
+  format::ChunkHeader first_chunk;  // or block
 };
 
 bool is_newer(const format::FileHeader& header) {
-  return header.magic == format::kDataMagic && header.version > format::kVersion;
+  return header.magic == format::kDataMagic && header.version > format::kBoundedVersion;
 }
 
 format::LiveHeader live_header_beside(std::filesystem::path path) {
@@ -24,7 +25,7 @@ format::LiveHeader live_header_beside(std::filesystem::path path) {
   return header;
 }
 
-// The first anchor was taken as the files opened, just before the first event.
+// The first anchor was taken as the files opened, just before the first event, or in the oldest block.
 bool recover_clock(RawFile& file) {
   ChunkStore store;
   io::Findings reported_later;
@@ -48,11 +49,13 @@ std::optional<RawFile> salvage_raw_file(const std::filesystem::path& path) {
     data.read_some(0, io::writable_bytes_of(beginning));
     const format::LiveHeader live = live_header_beside(path);
     const bool has_live_file = live.magic == format::kLiveMagic;
-    if (is_newer(beginning.header) || (!has_live_file && beginning.first_chunk.magic != format::kChunkMagic))
-      return std::nullopt;
+    const bool is_bounded = beginning.first_chunk.magic == format::kBlockMagic;
+    const bool has_chunks = is_bounded || beginning.first_chunk.magic == format::kChunkMagic;
+    if (is_newer(beginning.header) || (!has_live_file && !has_chunks)) return std::nullopt;
 
     RawFile file;
     file.path = path;
+    file.is_bounded = is_bounded;
     read_status(data, file);
     // With a clock of its own it is aligned by the wall clock, like another host.
     file.clock_domain = file.process_key = file.family_key = format::hash(path.filename().native());
