@@ -76,10 +76,13 @@ void nextflow(std::string_view input) {
   save("trace.txt", input);
   if (!readers::is_nextflow_file("trace.txt")) throw io::Error("not a file of Nextflow's");
   io::Findings findings;
-  std::unique_ptr<readers::nextflow::Run> run = readers::read_nextflow("trace.txt", findings);
+  std::unique_ptr<readers::nextflow::Run> run = readers::parse_nextflow(
+      readers::read_nextflow_text("trace.txt", findings), {.path = "trace.txt"}, findings);
   // An input must not lead out of the scratch directory.
   for (readers::nextflow::Task& task : run->tasks) task.texts[readers::nextflow::kWorkDirectory] = "work";
-  readers::nextflow::JoinedTrace joined(std::move(run), {}, io::unwatched(), findings);
+  readers::nextflow::JoinedTrace joined(std::move(run), std::make_shared<raw::IndexedRun>(),
+                                        readers::nextflow::Inside::kInWorkDirectories, {}, io::unwatched(),
+                                        findings);
   consume(joined.trace({}), choice_for(input));
 }
 

@@ -24,9 +24,10 @@ void warn_of_timelines(std::string_view outputs) {
   while (!outputs.empty()) {
     const std::string_view output = config::take_output(outputs);
     if (output.empty() || config::can_show_profile(output)) continue;
-    platform::warn({output,
-                    " will not be written: EXTRAE_MODE=profile keeps totals, for NAME.html, NAME.folded or "
-                    "`extrae report`"});
+    platform::warn(
+        {output,
+         " will not be written: EXTRAE_MODE=profile keeps totals, for NAME.html, NAME.folded, NAME.extrae or "
+         "`extrae report`"});
   }
 }
 

@@ -13,8 +13,6 @@ tm local_parts(time_t moment) {
   return localtime_r(&moment, &parts) != nullptr ? parts : tm{};
 }
 
-int64_t zone_offset_at(time_t moment) { return local_parts(moment).tm_gmtoff; }
-
 }  // namespace
 
 // Only newer C libraries read these with strptime.
@@ -30,12 +28,32 @@ std::optional<int64_t> parse_zone(std::string_view text) {
   return (text[0] == '-' ? -60 : 60) * (number / 100 * 60 + number % 100);
 }
 
-LocalMoments local_moments(int64_t shown) {
+int64_t Zone::offset_at(int64_t moment) {
+  if (is_given_) {
+    const auto later = offsets_.upper_bound(moment);
+    return (later == offsets_.begin() ? later : std::prev(later))->second;
+  }
+  // Clocks change only on a quarter of an hour.
+  constexpr int64_t kQuarter = 900;
+  const auto [entry, is_new] = offsets_.try_emplace(moment - moment % kQuarter);
+  if (is_new) entry->second = local_parts(moment).tm_gmtoff;
+  return entry->second;
+}
+
+Zone::Offsets Zone::changes() const {
+  Offsets changes;
+  for (const auto& [moment, offset] : offsets_) {
+    if (changes.empty() || changes.rbegin()->second != offset) changes.emplace(moment, offset);
+  }
+  return changes;
+}
+
+LocalMoments Zone::moments_of(int64_t shown) {
   constexpr int64_t kDay = 86400;
-  const int64_t before = zone_offset_at(shown - kDay);
-  const int64_t after = zone_offset_at(shown + kDay);
-  const bool may_be_after = before != after && zone_offset_at(shown - after) == after;
-  if (may_be_after && zone_offset_at(shown - before) != before) return {shown - after, shown - after};
+  const int64_t before = offset_at(shown - kDay);
+  const int64_t after = offset_at(shown + kDay);
+  const bool may_be_after = before != after && offset_at(shown - after) == after;
+  if (may_be_after && offset_at(shown - before) != before) return {shown - after, shown - after};
   return {shown - before, shown - (may_be_after ? after : before)};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,8 +18,25 @@ struct LocalMoments {
   int64_t last;
 };
 
-// When the local clock shows what a clock in Greenwich shows at `shown`.
-LocalMoments local_moments(int64_t shown);
+// The local time zone. It remembers what it has looked up, so that another machine can read the same dates.
+class Zone {
+ public:
+  using Offsets = std::map<int64_t, int64_t>;  // in seconds east of Greenwich, from each moment on
+
+  Zone() = default;
+  // From changes(). With none, it is this machine's.
+  explicit Zone(Offsets changes) : offsets_(std::move(changes)), is_given_(!offsets_.empty()) {}
+
+  // When its clock shows what a clock in Greenwich shows at `shown`.
+  LocalMoments moments_of(int64_t shown);
+  Offsets changes() const;
+
+ private:
+  int64_t offset_at(int64_t moment);
+
+  Offsets offsets_;
+  bool is_given_ = false;
+};
 
 // "2026-12-31 14:03:10.250000 +0100"
 std::string local_date_text(uint64_t wall_ns);

@@ -7,7 +7,7 @@
 
 namespace extrae::io {
 
-InputFile::InputFile(const std::filesystem::path& path) : file_(File::open(path)) {
+InputFile::InputFile(File file) : file_(std::move(file)) {
   constexpr int kGzipFraming = 16;
   std::array<std::byte, 2> start{};
   file_.read_some(0, start);

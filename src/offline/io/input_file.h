@@ -14,7 +14,8 @@ namespace extrae::io {
 
 class InputFile {
  public:
-  explicit InputFile(const std::filesystem::path& path);
+  explicit InputFile(const std::filesystem::path& path) : InputFile(File::open(path)) {}
+  explicit InputFile(File file);
   ~InputFile();
 
   // Appends `size` bytes to `text`, unless the data ends first. False if none were left.

@@ -34,7 +34,8 @@ void LineReader::rewind() {
   position_ = buffer_.size() - text->size();
 }
 
-void warn_unless_utf8(LineReader lines, Findings& findings) {
+void warn_unless_utf8(LineReader& lines, Findings& findings) {
+  lines.rewind();
   for (std::string_view line; lines.next(line);) {
     if (platform::is_utf8(line)) continue;
     findings.warn(lines.place() + ": the line is not UTF-8, so some letters show as bytes; save it as UTF-8");

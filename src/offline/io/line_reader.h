@@ -17,7 +17,8 @@ class LineReader {
  public:
   // A longer line than `max_line_size` is an Error, as is UTF-16.
   LineReader(const std::filesystem::path& path, size_t max_line_size)
-      : input_(path), max_line_size_(max_line_size) {
+      : LineReader(File::open(path), max_line_size) {}
+  LineReader(File file, size_t max_line_size) : input_(std::move(file)), max_line_size_(max_line_size) {
     rewind();
   }
 
@@ -45,7 +46,7 @@ class LineReader {
   bool line_had_ending_ = true;
 };
 
-// Names the first line that is not.
-void warn_unless_utf8(LineReader lines, Findings& findings);
+// Reads them from the start, and names the first line that is not.
+void warn_unless_utf8(LineReader& lines, Findings& findings);
 
 }  // namespace extrae::io

@@ -4,12 +4,14 @@
 
 #include <array>
 
+#include "offline/open/labels.h"
 #include "offline/read/chrome/chrome.h"
-#include "offline/read/nextflow/joined_trace.h"
 #include "offline/read/nextflow/nextflow.h"
+#include "offline/read/nextflow/saved_workflow.h"
 #include "offline/read/otf2/otf2.h"
-#include "offline/read/paraver/label_files.h"
 #include "offline/read/paraver/paraver.h"
+#include "offline/read/raw/files/attachments.h"
+#include "offline/read/raw/run_file/run_file.h"
 
 namespace extrae::readers {
 namespace {
@@ -18,7 +20,7 @@ namespace fs = std::filesystem;
 
 struct Request {
   const fs::path& path;
-  const raw::Options& options;
+  const Options& options;
   io::Progress& progress;
   io::Findings& findings;
 };
@@ -27,6 +29,7 @@ struct InputFormat {
   bool (*recognises)(const fs::path&);
   std::unique_ptr<model::Input> (*open)(const Request&);
   bool declares_shapes = false;
+  bool has_records = false;
 };
 
 bool is_file_named(const fs::path& path, std::initializer_list<std::string_view> endings) {
@@ -49,17 +52,40 @@ std::unique_ptr<model::Input> open_otf2(const Request& from) {
 }
 #endif
 
+std::unique_ptr<model::Input> open_paraver(const Request& from) {
+  classic::Overrides overrides = from.options.merge.overrides;
+  add_labels(from.options.labels, overrides, from.findings);
+  return read_paraver(from.path, overrides, from.progress, from.findings);
+}
+
+std::unique_ptr<model::Input> open_run_file(const Request& from) {
+  return std::make_unique<RecordedRun>(open_run({from.path}, from.progress, from.findings), from.options,
+                                       from.progress, from.findings);
+}
+
+std::unique_ptr<model::Input> open_workflow(const Request& from) {
+  return std::make_unique<RecordedRun>(from.path, from.options, from.progress, from.findings);
+}
+
+bool is_only_for_viewing(const fs::path& path) {
+  return is_file_named(path, {".html", ".pftrace", ".folded"}) && fs::exists(path);
+}
+
+[[noreturn]] void refuse_view(const std::string& input) {
+  const std::string run_file = run_file_beside(input);
+  throw io::Error(fmt::format("cannot read {}, which is only for viewing; {}", input,
+                              raw::is_run_file(run_file)
+                                  ? "read the run file beside it, " + run_file
+                                  : "read its raw files or a run file. `extrae run` leaves one, and any run "
+                                    "or merge writes one if NAME.extrae is among its outputs"));
+}
+
 constexpr auto kInputFormats = std::to_array<InputFormat>({
-    {[](const fs::path& path) { return is_file_named(path, {".prv", ".prv.gz"}); },
-     [](const Request& from) {
-       return read_paraver(from.path, from.options.overrides, from.progress, from.findings);
-     }},
+    {raw::is_run_file, open_run_file, false, true},
+    {[](const fs::path& path) { return is_file_named(path, {".prv", ".prv.gz"}); }, open_paraver},
     {[](const fs::path& path) { return is_file_named(path, {".otf2"}); }, open_otf2, true},
     {[](const fs::path& path) { return path.extension() != ".mpit" && is_nextflow_file(path); },
-     [](const Request& from) -> std::unique_ptr<model::Input> {
-       return std::make_unique<nextflow::JoinedTrace>(read_nextflow(from.path, from.findings), from.options,
-                                                      from.progress, from.findings);
-     }},
+     open_workflow, false, true},
     {[](const fs::path& path) {
        return is_file_named(path, {".json", ".json.gz"}) || begins_as_chrome_trace(path);
      },
@@ -71,54 +97,57 @@ const InputFormat* input_format_of(const std::string& input) {
   for (const InputFormat& format : kInputFormats) {
     if (format.recognises(input)) return &format;
   }
+  if (is_only_for_viewing(input)) refuse_view(input);
   return nullptr;
 }
 
-raw::Options with_labels(const Options& options, io::Findings& findings) {
-  raw::Options whole = options.merge;
-  whole.takes_profiles = true;
-  if (options.labels.empty()) return whole;
-  io::Findings flaws;
-  try {
-    paraver::Pcf labels = paraver::read_pcf(options.labels, flaws);
-    whole.overrides.labels = std::move(labels.types);
-    whole.overrides.states = std::move(labels.states);
-  } catch (const io::Error& error) {
-    findings.warn(std::string("EXTRAE_LABELS is ignored: ") + error.what());
+const InputFormat* input_format_of(const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs) {
+    const InputFormat* format = input_format_of(input);
+    if (format == nullptr) continue;
+    if (inputs.size() > 1)
+      throw UsageError(input + " is a whole trace, and cannot be joined with other inputs");
+    return format;
   }
-  // Not as damage, which would be taken for the input's.
-  for (const io::Finding& flaw : flaws.all()) findings.warn(flaw.text);
-  return whole;
+  return nullptr;
 }
 
 }  // namespace
 
 bool is_whole_trace(const std::string& input) { return input_format_of(input) != nullptr; }
 
+bool has_records(const std::string& input) {
+  const InputFormat* format = input_format_of(input);
+  return format == nullptr || format->has_records;
+}
+
+raw::IndexedRun open_run(const std::vector<std::string>& inputs, io::Progress& progress,
+                         io::Findings& findings) {
+  if (input_format_of(inputs) == nullptr)
+    return raw::index_run(raw::find_applications(inputs, findings), progress, findings);
+  const std::string& input = inputs.front();
+  if (!raw::is_run_file(input)) throw UsageError(input + " is neither raw files nor a run file");
+  io::Findings found;
+  raw::IndexedRun run = raw::read_run_file(input, progress, found);
+  // Even without its names it must not open the files that it speaks of.
+  run.attachments.try_emplace(raw::kNamesAttachment);
+  run.findings = std::move(found);
+  if (nextflow::has_workflow(run)) return run;
+  for (const io::Finding& finding : run.findings.all()) findings.add(finding);
+  std::erase_if(run.applications, [](const auto& files) { return files.empty(); });
+  if (run.applications.empty()) throw io::Error(input + " has neither a process nor a workflow");
+  return run;
+}
+
 std::unique_ptr<model::Input> open_input(const std::vector<std::string>& inputs, const Options& options,
                                          io::Progress& progress, io::Findings& findings) {
-  for (const std::string& input : inputs) {
-    const InputFormat* format = input_format_of(input);
-    if (format == nullptr) continue;
-    if (inputs.size() > 1)
-      throw UsageError(input + " is a whole trace, and cannot be joined with other inputs");
-    if (format->declares_shapes && !options.merge.overrides.shapes.empty())
-      findings.warn("--slices, --nested and --counters are ignored, since " + input +
-                    " says what its types are");
-    return format->open({input, with_labels(options, findings), progress, findings});
-  }
-  return open_input(raw::find_applications(inputs, findings), options, progress, findings);
-}
-
-std::unique_ptr<model::Input> open_input(const std::vector<raw::Run>& applications, const Options& options,
-                                         io::Progress& progress, io::Findings& findings) {
-  return std::make_unique<raw::MergedTrace>(applications, with_labels(options, findings), progress, findings);
-}
-
-std::unique_ptr<model::Input> open_input(raw::IndexedRun run, const Options& options, io::Progress& progress,
-                                         io::Findings& findings) {
-  return std::make_unique<raw::MergedTrace>(std::move(run), with_labels(options, findings), progress,
-                                            findings);
+  const InputFormat* format = input_format_of(inputs);
+  if (format == nullptr)
+    return std::make_unique<RecordedRun>(open_run(inputs, progress, findings), options, progress, findings);
+  if (format->declares_shapes && !options.merge.overrides.shapes.empty())
+    findings.warn("--slices, --nested and --counters are ignored, since " + inputs.front() +
+                  " says what its types are");
+  return format->open({inputs.front(), options, progress, findings});
 }
 
 std::string summary_of(const model::Header& header) {

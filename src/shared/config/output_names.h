@@ -19,7 +19,7 @@ void expand_names(std::string_view names, const NameFacts& facts, platform::Path
 
 // Whether its format needs only totals.
 constexpr bool can_show_profile(std::string_view output) {
-  return output.ends_with(".html") || output.ends_with(".folded");
+  return output.ends_with(".html") || output.ends_with(".folded") || output.ends_with(".extrae");
 }
 
 }  // namespace extrae::config

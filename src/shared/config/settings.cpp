@@ -162,7 +162,7 @@ void Settings::name_outputs(std::string_view program, platform::Path& outputs) c
   if (name.empty()) name = platform::after_last(program, '/');
   if (name.empty()) name = "EXTRAE_Paraver_Trace";
   const bool has_format =
-      std::ranges::any_of(std::array{".prv", ".prv.gz", ".pftrace", ".otf2", ".html", ".folded"},
+      std::ranges::any_of(std::array{".prv", ".prv.gz", ".pftrace", ".otf2", ".html", ".folded", ".extrae"},
                           [name](const char* ending) { return name.ends_with(ending); });
   outputs.assign({name, has_format ? "" : default_extension()});
 }

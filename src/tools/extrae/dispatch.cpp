@@ -46,7 +46,8 @@ CLI::Option* add_conversion(CLI::App& verb, Conversion& conversion) {
   add_shapes(verb, conversion.input.merge.overrides.shapes);
   return verb
       .add_option("-o,--output", conversion.outputs,
-                  "A trace to write; the extension picks the format. May be repeated")
+                  "A trace to write: .html, .pftrace, .prv[.gz], .otf2, .folded, or .extrae for the whole "
+                  "run. May be repeated")
       ->allow_extra_args(false)
       ->type_name("OUT");
 }
@@ -72,7 +73,8 @@ void follow_run_option(const CLI::App& verb, std::vector<std::string>& inputs, i
 void add_inputs(CLI::App& verb, std::vector<std::string>& inputs) {
   add_run_option(verb);
   verb.add_option("INPUT", inputs,
-                  "A directory or .mpits list (its latest run), .mpit files, a .prv[.gz] or .otf2, Chrome's "
+                  "A directory or .mpits list (its latest run), .mpit files, an .extrae, .prv[.gz] or .otf2, "
+                  "Chrome's "
                   ".json[.gz], or Nextflow's trace")
       ->required()
       ->type_name("");
@@ -246,6 +248,8 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   CLI::App& run_verb = *app.add_subcommand("run", "Trace a command and its children, even if they crash");
   add_conversion(run_verb, run_request.conversion);
   run_verb.add_flag("--keep-raw", run_request.keep_raw, "Keep the raw files");
+  run_verb.add_flag("--no-run-file", run_request.omits_run_file,
+                    "Leave no NAME.extrae in place of the raw files");
   add_list(run_verb, "--with", run_request.modules, "MODULES",
            "Instrumentation to load into the command, such as mpi,openmp")
       ->delimiter(',');
@@ -283,7 +287,9 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
 
   std::string directory;
   CLI::App& runs_verb = *app.add_subcommand("runs", "List the runs whose raw files are in a directory");
-  runs_verb.add_option("INPUT", directory, "A directory or a .mpits list")->required()->type_name("");
+  runs_verb.add_option("INPUT", directory, "A directory, a .mpits list or an .extrae")
+      ->required()
+      ->type_name("");
   add_format(runs_verb, format, {"text", "csv", "json"});
 
   ConfigRequest config_request;

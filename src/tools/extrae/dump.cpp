@@ -1,10 +1,14 @@
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "offline/classic/encoder.h"
 #include "offline/open/inputs.h"
+#include "offline/read/nextflow/saved_workflow.h"
 #include "offline/read/raw/files/cursor.h"
 #include "offline/read/raw/files/inputs.h"
 #include "offline/read/raw/files/record_text.h"
+#include "offline/read/raw/run_file/run_file.h"
 #include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
@@ -30,6 +34,23 @@ void print_records(raw::ChunkStore& store, const raw::StreamIndex& stream, uint6
     } else {
       fmt::print("  {:>12} {}\n", ticks, raw::record_text(record));
     }
+  }
+}
+
+void print_file(raw::ChunkStore& store, const raw::FileIndex& index) {
+  print_header(index.file);
+  if (index.kept.complete_from != 0)
+    fmt::print("  complete_from={}\n",
+               static_cast<int64_t>(index.kept.complete_from - index.file.start.ticks));
+  fmt::print("definitions\n");
+  print_records(store, index.definitions, index.file.start.ticks);
+  for (const raw::StreamIndex& stream : index.threads) {
+    fmt::print("stream {} os_thread={}\n", stream.id, stream.os_thread);
+    print_records(store, stream, index.file.start.ticks);
+  }
+  for (const raw::TotalsIndex& table : index.totals) {
+    fmt::print("totals of stream {} os_thread={}\n", table.parts.id, table.parts.os_thread);
+    print_records(store, table.parts, index.file.start.ticks);
   }
 }
 
@@ -83,28 +104,21 @@ void print_trace(model::Input& input) {
 
 // Shows what is stored, before any correction: times in raw files are ticks since the start of each process.
 int dump(const std::vector<std::string>& inputs, io::Findings& findings) {
-  if (std::ranges::any_of(inputs, readers::is_whole_trace)) {
+  if (std::ranges::any_of(inputs, raw::is_run_file)) {
+    raw::IndexedRun run = readers::open_run(inputs, io::unwatched(), findings);
+    if (readers::nextflow::has_workflow(run)) {
+      readers::RecordedRun workflow(std::move(run), {}, io::unwatched(), findings);
+      print_trace(workflow);
+    } else {
+      for (const raw::FileIndex& index : run.applications | std::views::join) print_file(run.store, index);
+    }
+  } else if (std::ranges::any_of(inputs, readers::is_whole_trace)) {
     print_trace(*readers::open_input(inputs, {}, io::unwatched(), findings));
-    return kDone;
-  }
-  for (raw::Run& application : raw::find_applications(inputs, findings)) {
-    for (raw::RawFile& file : application) {
-      raw::ChunkStore store;
-      const raw::FileIndex index = raw::index_file(std::move(file), store, findings);
-      print_header(index.file);
-      if (index.kept.complete_from != 0) {
-        fmt::print("  complete_from={}\n",
-                   static_cast<int64_t>(index.kept.complete_from - index.file.start.ticks));
-      }
-      fmt::print("definitions\n");
-      print_records(store, index.definitions, index.file.start.ticks);
-      for (const raw::StreamIndex& stream : index.threads) {
-        fmt::print("stream {} os_thread={}\n", stream.id, stream.os_thread);
-        print_records(store, stream, index.file.start.ticks);
-      }
-      for (const raw::TotalsIndex& table : index.totals) {
-        fmt::print("totals of stream {} os_thread={}\n", table.parts.id, table.parts.os_thread);
-        print_records(store, table.parts, index.file.start.ticks);
+  } else {
+    for (raw::Run& application : raw::find_applications(inputs, findings)) {
+      for (raw::RawFile& file : application) {
+        raw::ChunkStore store;
+        print_file(store, raw::index_file(std::move(file), store, findings));
       }
     }
   }

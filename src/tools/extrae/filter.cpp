@@ -1,24 +1,32 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <functional>
+
 #include "offline/analyse/filter/filter_file.h"
 #include "offline/analyse/filter/filtered_trace.h"
 #include "offline/io/output_file.h"
 #include "offline/open/inputs.h"
+#include "offline/read/raw/run_file/run_file.h"
 #include "tools/extrae/merge_settings.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/progress_bar.h"
+#include "tools/extrae/snapshot.h"
 #include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
 namespace {
 
-bool asks_to_cut(const FilterRequest& request) {
-  return !filter::parse_times(request.times).empty() ||
-         !(request.min_duration + request.choice.rules).empty() || !request.tasks.empty() ||
+bool asks_for_more_than_times(const FilterRequest& request) {
+  return !(request.min_duration + request.choice.rules).empty() || !request.tasks.empty() ||
          !request.choice.types.empty() || !request.choice.excluded_types.empty() ||
          !request.choice.regions.empty() || !request.choice.excluded_regions.empty() ||
          !request.choice.conditions.empty();
+}
+
+bool asks_to_cut(const FilterRequest& request) {
+  return !filter::parse_times(request.times).empty() || asks_for_more_than_times(request);
 }
 
 filter::Choice choice_of(const FilterRequest& request) {
@@ -39,6 +47,29 @@ void protect_traces(const std::vector<std::string>& inputs, const std::string& o
   for (const std::string& input : inputs) protect_inputs(files_of(input), output);
 }
 
+// A run file stores records as they were made, and only a stretch of time can be cut from those.
+void cut_records(const std::vector<std::string>& inputs, const FilterRequest& request,
+                 const Conversion& conversion, io::Findings& findings) {
+  const std::string& output = conversion.outputs.front();
+  if (asks_for_more_than_times(request)) {
+    throw UsageError("cannot write " + output +
+                     ": a run file has all the records of its time, so only --from, --to and --last can cut "
+                     "it; write another format");
+  }
+  for (const std::string& input : inputs) {
+    if (!readers::is_whole_trace(input) || raw::is_run_file(input)) continue;
+    throw UsageError(fmt::format(
+        "cannot write {}: only raw files and run files can be cut into a run file, and {} is neither", output,
+        input));
+  }
+  const auto open = [&] {
+    ProgressBar progress;
+    return readers::open_run(inputs, progress, findings);
+  };
+  const std::string written = save_stretch(open(), filter::parse_times(request.times), conversion, findings);
+  if (!written.empty()) fmt::print("{}\n", written);
+}
+
 void cut(const std::vector<std::string>& inputs, const FilterRequest& request, io::Findings& findings) {
   if (request.conversion.outputs.empty())
     throw UsageError("name a trace to write with -o, or a filter file with --generate");
@@ -52,6 +83,18 @@ void cut(const std::vector<std::string>& inputs, const FilterRequest& request, i
   std::string share_kept;
   Conversion conversion = request.conversion;
   apply_merge_settings(*read_quiet_settings(), conversion);
+  if (std::ranges::any_of(conversion.outputs, names_run_file)) {
+    Conversion to_run_files = conversion;
+    std::erase_if(to_run_files.outputs, std::not_fn(names_run_file));
+    std::erase_if(conversion.outputs, names_run_file);
+    // What is found in the input is told once, with the other outputs.
+    io::Findings found;
+    cut_records(inputs, request, to_run_files, conversion.outputs.empty() ? findings : found);
+    if (conversion.outputs.empty()) return;
+    for (const io::Finding& finding : found.all()) {
+      if (finding.severity == io::Severity::kFailure) findings.add(finding);
+    }
+  }
   conversion.reduce = [&](model::Trace& input, io::Findings& found) {
     auto filtered = std::make_unique<filter::FilteredTrace>(input, choice, found);
     if (share_kept.empty()) share_kept = filtered->share_kept();

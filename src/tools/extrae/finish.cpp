@@ -83,7 +83,10 @@ void write_descendants_outputs(const FinishRequest& request, io::Findings& findi
   conversion.has_final_names = false;
   io::Findings of_any_job;
   for (const raw::Run& run : raw::list_runs(request.lock_path.parent_path(), of_any_job)) {
-    if (std::ranges::all_of(run, needs_us)) write_outputs(std::vector<raw::Run>{run}, conversion, findings);
+    if (!std::ranges::all_of(run, needs_us)) continue;
+    io::Findings of_this_run;
+    write_outputs(std::vector<raw::Run>{run}, conversion, of_this_run);
+    for (const io::Finding& finding : of_this_run.all()) findings.add(finding);
   }
   findings.drop_lone_explanations();
 }

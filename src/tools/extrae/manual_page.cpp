@@ -105,8 +105,9 @@ int print_manual_page(const Outline& outline) {
       "usage.\n"
       "\\fBextrae run\\fR returns the status of its command.\n",
       kDone, kFailed, kWrongUsage);
-  fmt::print(".SH EXAMPLES\n.nf\n{}\n{}\n.fi\n", roff("extrae run -o app.prv -o app.pftrace -- ./app input"),
-             roff("EXTRAE_ON=1 ./app && extrae merge . -o app.prv.gz"));
+  fmt::print(
+      ".SH EXAMPLES\n.nf\n{}\n{}\n{}\n.fi\n", roff("extrae run -o app.prv -o app.pftrace -- ./app input"),
+      roff("extrae report app.extrae --last 30s"), roff("EXTRAE_ON=1 ./app && extrae merge . -o app.prv.gz"));
   return kDone;
 }
 

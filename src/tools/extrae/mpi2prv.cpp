@@ -6,7 +6,9 @@
 #include <array>
 #include <cstdlib>
 #include <unordered_map>
+#include <utility>
 
+#include "offline/read/nextflow/saved_workflow.h"
 #include "offline/read/raw/files/file_list.h"
 #include "offline/read/raw/files/inputs.h"
 #include "offline/read/raw/files/removal.h"
@@ -22,8 +24,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kHelp =
     R"(Usage: mpi2prv [-f LIST.mpits] [FILE.mpit ...] [-- more inputs] [-o NAME.prv] [flags]
-Merges raw files into a Paraver trace. It takes the flags of Extrae's mpi2prv; `extrae merge` does the same job.
-As mpimpi2prv, started by mpirun, it divides the work among the ranks.
+Merges raw files, or one NAME.extrae, into a Paraver trace. It takes the flags of Extrae's mpi2prv;
+`extrae merge` does the same job. As mpimpi2prv, started by mpirun, it divides the work among the ranks.
 
   -f LIST                  the latest run in a list (also -f-relative, -f-absolute)
   --                       what follows is another application
@@ -147,22 +149,35 @@ std::string output_name(const Request& request, const raw::RawFile& first_file) 
 }
 
 // Processes that claim no task id, as Python's do, become an application each.
-std::vector<raw::Run> with_processes_apart(std::vector<raw::Run> applications) {
-  const auto claims_an_id = [](const raw::RawFile& file) { return file.status.task != format::kNoTask; };
-  std::vector<raw::Run> parted;
-  for (raw::Run& files : applications) {
+void set_processes_apart(std::vector<std::vector<raw::FileIndex>>& applications) {
+  const auto claims_an_id = [](const raw::FileIndex& index) {
+    return index.file.status.task != format::kNoTask;
+  };
+  for (std::vector<raw::FileIndex>& files : std::exchange(applications, {})) {
     if (std::ranges::any_of(files, claims_an_id)) {
-      parted.push_back(std::move(files));
+      applications.push_back(std::move(files));
       continue;
     }
     std::unordered_map<uint64_t, size_t> place_of_process;
-    for (raw::RawFile& file : files) {
-      const auto [place, is_new] = place_of_process.try_emplace(file.process_key, parted.size());
-      if (is_new) parted.emplace_back();
-      parted[place->second].push_back(std::move(file));
+    for (raw::FileIndex& index : files) {
+      const auto [place, is_new] = place_of_process.try_emplace(index.file.process_key, applications.size());
+      if (is_new) applications.emplace_back();
+      applications[place->second].push_back(std::move(index));
     }
   }
-  return parted;
+}
+
+// `raw_files` stays empty for a run file.
+raw::IndexedRun open_inputs(const std::vector<std::string>& inputs, std::vector<raw::Run>& raw_files,
+                            io::Findings& findings) {
+  if (std::ranges::none_of(inputs, readers::is_whole_trace)) {
+    raw_files = raw::find_applications(inputs, findings);
+    return index_for_outputs(raw_files, findings);
+  }
+  raw::IndexedRun run = readers::open_run(inputs, io::unwatched(), findings);
+  if (readers::nextflow::has_workflow(run))
+    throw UsageError(inputs.front() + " holds a workflow; convert it with `extrae merge`");
+  return run;
 }
 
 }  // namespace
@@ -174,26 +189,28 @@ int mpi2prv(const std::vector<std::string>& arguments, io::Findings& findings) {
     return kDone;
   }
   if (request.inputs.empty()) throw UsageError("no input; usual is: mpi2prv -f TRACE.mpits -o NAME.prv");
-  std::vector<raw::Run> applications = raw::find_applications(request.inputs, findings);
+  std::vector<raw::Run> applications;
+  raw::IndexedRun run = open_inputs(request.inputs, applications, findings);
   if (request.is_for_compss) {
     // Its tools parse the numbers out of each row's name, take a task's first row for the main thread, and
     // tell Python's processes by their application.
     findings.note("for COMPSs' tools, rows have numbers for names; -no-compss keeps the threads' names");
     request.conversion.input.merge.names_rows = false;
     request.conversion.input.merge.skips_launchers = true;
-    applications = with_processes_apart(std::move(applications));
+    set_processes_apart(run.applications);
   }
-  request.conversion.outputs = {output_name(request, applications.front().front())};
+  request.conversion.outputs = {output_name(request, run.applications.front().front().file)};
   request.conversion.input.labels = read_quiet_settings()->text(config::Setting::kLabels);
   if (request.dumps && team().leads()) {
     io::Findings repeated;
     dump(request.inputs, repeated);
   }
   check_outputs(request.conversion.outputs);
-  const std::string written = write_outputs(applications, request.conversion, findings);
+  const std::string written = write_outputs(std::move(run), request.conversion, findings);
   if (findings.has_failure()) return kFailed;
   fmt::print("{}\n", written);
-  if (!request.keeps_raw && team().leads()) raw::remove_merged(applications, findings);
+  if (!request.keeps_raw && !applications.empty() && team().leads())
+    raw::remove_merged(applications, findings);
   return kDone;
 }
 

@@ -9,6 +9,7 @@
 #include "offline/io/pending_path.h"
 #include "offline/open/inputs.h"
 #include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/run_file/run_file.h"
 #include "offline/write/folded/folded.h"
 #include "offline/write/html/html.h"
 #include "offline/write/otf2/otf2.h"
@@ -36,7 +37,7 @@ struct OutputFormat {
   std::string_view extension;
   bool is_paraver;                          // which has two views of virtual threads, and a limit on rows
   std::optional<model::Division> division;  // without one, rank 0 writes it
-  void (*write)(const WriterInput&, const fs::path&, io::Findings&);
+  void (*write)(const WriterInput&, const fs::path&, io::Findings&);  // null for a run file
   void (*check)(const fs::path&) = nullptr;
   uint32_t max_track_rows = model::kAnyNumberOfRows;
 };
@@ -74,6 +75,7 @@ constexpr auto kOutputFormats = std::to_array<OutputFormat>({
     {".pftrace", false, std::nullopt, write_perfetto},
     {".html", false, std::nullopt, write_html},
     {".folded", false, std::nullopt, write_folded},
+    {raw::kRunFileExtension, false, std::nullopt, nullptr},
 #ifdef EXTRAE_HAS_OTF2
     {".otf2", false, model::Division::kByTask, write_otf2, writers::otf2::check_replaceable,
      writers::kMostOtf2TrackRows},
@@ -141,8 +143,12 @@ std::string prepare_and_write(model::Input& input, std::string& output, const Co
   output = final_name(output, trace.header(), conversion);
   check_output(output);
   if (trace.header().is_profile) check_outputs_of_profile({output});
-  require_times(trace.header(), "write " + output);
   protect_inputs({trace.header().origin, conversion.input.labels}, output);
+  if (names_run_file(output)) {
+    if (team().leads()) dynamic_cast<readers::RecordedRun&>(input).save(output);
+    return readers::summary_of(input, trace.header());
+  }
+  require_times(trace.header(), "write " + output);
   progress.name_replays("filtering");
   const std::unique_ptr<model::Trace> reduced = conversion.reduce ? conversion.reduce(trace, once) : nullptr;
   progress.name_replays("writing " + fs::path(output).filename().string());
@@ -173,7 +179,27 @@ std::string write_each(model::Input& input, io::Team& writers, const Conversion&
       findings.fail(error.what());
     }
   }
-  return written.empty() ? "" : fmt::format("{}: {}", fmt::join(written, ", "), summary);
+  if (written.empty()) return "";
+  if (conversion.afterwards) conversion.afterwards(input, written);
+  return fmt::format("{}: {}", fmt::join(written, ", "), summary);
+}
+
+readers::Options options_for(const Conversion& conversion) {
+  readers::Options options = conversion.input;
+  options.will_be_saved = options.will_be_saved || std::ranges::any_of(conversion.outputs, names_run_file);
+  return options;
+}
+
+void check_sources_of_run_files(const std::vector<std::string>& inputs,
+                                const std::vector<std::string>& outputs) {
+  const auto output = std::ranges::find_if(outputs, names_run_file);
+  if (output == outputs.end()) return;
+  const auto input = std::ranges::find_if_not(inputs, readers::has_records);
+  if (input == inputs.end()) return;
+  throw UsageError(
+      fmt::format("cannot write {}: a run file holds a run's raw records, and {} has none; make it from raw "
+                  "files, a Nextflow run or another run file",
+                  *output, *input));
 }
 
 }  // namespace
@@ -181,6 +207,8 @@ std::string write_each(model::Input& input, io::Team& writers, const Conversion&
 void check_outputs(const std::vector<std::string>& outputs) {
   for (const std::string& output : outputs) check_output(output);
 }
+
+bool names_run_file(const std::string& output) { return output.ends_with(raw::kRunFileExtension); }
 
 std::vector<std::string> output_extensions() {
   std::vector<std::string> extensions(kOutputFormats.size());
@@ -191,9 +219,10 @@ std::vector<std::string> output_extensions() {
 void check_outputs_of_profile(const std::vector<std::string>& outputs) {
   for (const std::string& output : outputs) {
     if (config::can_show_profile(format_of(output).extension)) continue;
-    throw UsageError("cannot write " + output +
-                     ": EXTRAE_MODE=profile keeps totals and no timeline; write NAME.html or NAME.folded, or "
-                     "use `extrae report`");
+    throw UsageError(
+        "cannot write " + output +
+        ": EXTRAE_MODE=profile keeps totals and no timeline; write NAME.html, NAME.folded or NAME.extrae, or "
+        "use `extrae report`");
   }
 }
 
@@ -206,22 +235,25 @@ std::vector<std::string> split_outputs(std::string_view setting) {
   return outputs;
 }
 
-std::string write_outputs(const std::vector<raw::Run>& applications, const Conversion& conversion,
-                          io::Findings& findings) {
+raw::IndexedRun index_for_outputs(const std::vector<raw::Run>& applications, io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();
   for (const raw::Run& files : applications) std::ranges::for_each(files, raw::move_live_file_beside);
   // Each rank then finds the live files that were on the others' hosts.
   team().meet();
   ProgressBar progress;
-  return write_each(*readers::open_input(applications, conversion.input, progress, findings), team(),
-                    conversion, progress, findings);
+  return raw::index_run(applications, progress, findings);
+}
+
+std::string write_outputs(const std::vector<raw::Run>& applications, const Conversion& conversion,
+                          io::Findings& findings) {
+  return write_outputs(index_for_outputs(applications, findings), conversion, findings);
 }
 
 std::string write_outputs(raw::IndexedRun run, const Conversion& conversion, io::Findings& findings) {
   io::PendingPath::clean_up_on_signals();
   ProgressBar progress;
-  return write_each(*readers::open_input(std::move(run), conversion.input, progress, findings), team(),
-                    conversion, progress, findings);
+  readers::RecordedRun input(std::move(run), options_for(conversion), progress, findings);
+  return write_each(input, team(), conversion, progress, findings);
 }
 
 std::string write_outputs(const std::vector<std::string>& inputs, const Conversion& conversion,
@@ -229,10 +261,12 @@ std::string write_outputs(const std::vector<std::string>& inputs, const Conversi
   io::PendingPath::clean_up_on_signals();
   if (std::ranges::none_of(inputs, readers::is_whole_trace))
     return write_outputs(raw::find_applications(inputs, findings), conversion, findings);
-  if (!team().leads()) return "";
+  check_sources_of_run_files(inputs, conversion.outputs);
+  const bool is_divided = raw::is_run_file(inputs.front());
+  if (!is_divided && !team().leads()) return "";
   ProgressBar progress;
-  return write_each(*readers::open_input(inputs, conversion.input, progress, findings), io::alone(),
-                    conversion, progress, findings);
+  return write_each(*readers::open_input(inputs, options_for(conversion), progress, findings),
+                    is_divided ? team() : io::alone(), conversion, progress, findings);
 }
 
 }  // namespace extrae::cli

@@ -15,11 +15,17 @@ void check_outputs(const std::vector<std::string>& outputs);
 // The same for one that needs a timeline.
 void check_outputs_of_profile(const std::vector<std::string>& outputs);
 
+// Whether the extension picks a run file.
+bool names_run_file(const std::string& output);
+
 // Those of the formats that this build writes.
 std::vector<std::string> output_extensions();
 
 // The files in a value of EXTRAE_OUTPUT.
 std::vector<std::string> split_outputs(std::string_view setting);
+
+// As raw::index_run, once the live files of dead processes are beside their data files. Every rank calls it.
+raw::IndexedRun index_for_outputs(const std::vector<raw::Run>& applications, io::Findings& findings);
 
 // These return the names of the outputs that were written and the summary, or nothing if none was. The others
 // are failures in `findings`.

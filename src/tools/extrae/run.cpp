@@ -13,6 +13,7 @@
 #include "shared/platform/environment.h"
 #include "shared/platform/shell_word.h"
 #include "tools/extrae/child_process.h"
+#include "tools/extrae/left_run_file.h"
 #include "tools/extrae/libraries.h"
 #include "tools/extrae/merge_settings.h"
 #include "tools/extrae/output_names.h"
@@ -155,8 +156,19 @@ int run(const RunRequest& request, io::Findings& findings) {
 
   environment.merge(environment_for(directory, scratch, run_id));
   forward_to_other_hosts(request.command, environment);
-  if (conversion.overwrites) set_aside_earlier(outputs);
+  const bool has_run_file_output = std::ranges::any_of(outputs, names_run_file);
+  const bool adds_run_file = !outputs.empty() && !has_run_file_output && !request.keep_raw &&
+                             !request.omits_run_file && (is_ours || !settings->is_on(Setting::kKeepRaw));
+  if (conversion.overwrites) set_aside_earlier(outputs, adds_run_file);
   const uint64_t start_ns = platform::wall_ns();
+  std::string run_file;
+  conversion.input.will_be_saved = adds_run_file;
+  if (adds_run_file || has_run_file_output) {
+    conversion.afterwards = [&](model::Input& input, const std::vector<std::string>& written) {
+      run_file = leave_run_file(dynamic_cast<readers::RecordedRun&>(input), written, conversion.overwrites,
+                                start_ns, findings);
+    };
+  }
   const CommandResult result = run_command(request.command, environment);
   if (!result.error.empty())
     findings.fail(fmt::format("cannot run {}: {}", request.command.front(), result.error));
@@ -176,8 +188,8 @@ int run(const RunRequest& request, io::Findings& findings) {
       if (is_profile) adapt_default_output(request, *settings, conversion.outputs);
       spare_other_runs(files, start_ns, conversion, findings);
       write_trace(files, conversion, directory, result.status, findings);
-      // A profile's are small, and no output of it can be read again.
-      keeps_raw = keeps_raw || findings.has_failure() || is_profile;
+      // No other output of a profile can be read again.
+      keeps_raw = keeps_raw || findings.has_failure() || (run_file.empty() && (adds_run_file || is_profile));
     }
     keeps_raw = keeps_raw || findings.has_damage();
     if (!keeps_raw) clean_up(files, is_ours ? directory : fs::path(), *settings, findings);
@@ -185,10 +197,13 @@ int run(const RunRequest& request, io::Findings& findings) {
     findings.fail(error.what());
     keeps_raw = true;
   }
-  if (is_profile) {
-    findings.note("for the tables as text, CSV or JSON: extrae report " + as_shell_word(directory));
-  } else if (keeps_raw) {
+  if (keeps_raw && !(is_profile && run_file.empty()))
     findings.note("the raw files are in " + directory.string());
+  if (is_profile) {
+    findings.note("for the tables as text, CSV or JSON: extrae report " +
+                  as_shell_word(run_file.empty() ? directory : fs::path(run_file)));
+  } else if (adds_run_file && !run_file.empty()) {
+    findings.note("the whole run is in " + run_file + ", for `extrae report` and other formats");
   }
   return result.status;
 }

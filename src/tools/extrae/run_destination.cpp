@@ -9,6 +9,7 @@
 #include "offline/io/file.h"
 #include "offline/read/raw/files/running.h"
 #include "shared/config/output_names.h"
+#include "tools/extrae/left_run_file.h"
 #include "tools/extrae/output_names.h"
 #include "tools/extrae/outputs.h"
 
@@ -72,7 +73,8 @@ fs::path make_directory_beside(const std::string& output) {
   return name;
 }
 
-void set_aside_earlier(const std::vector<std::string>& outputs) {
+void set_aside_earlier(const std::vector<std::string>& outputs, bool with_run_file) {
+  if (with_run_file) set_aside_run_file(name_with(outputs.front(), 0, 0));
   for (const std::string& output : outputs) set_aside(name_with(output, 0, 0));
 }
 

@@ -17,6 +17,6 @@ std::vector<std::string> outputs_for(const RunRequest& request, const config::Se
 std::filesystem::path make_directory_beside(const std::string& output);
 
 // So that a failed run leaves no earlier trace under these names.
-void set_aside_earlier(const std::vector<std::string>& outputs);
+void set_aside_earlier(const std::vector<std::string>& outputs, bool with_run_file);
 
 }  // namespace extrae::cli

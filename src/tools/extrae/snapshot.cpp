@@ -6,11 +6,13 @@
 #include <functional>
 #include <ranges>
 
+#include "offline/read/nextflow/saved_workflow.h"
 #include "offline/read/raw/cut/run_times.h"
 #include "offline/read/raw/files/inputs.h"
 #include "shared/config/output_names.h"
 #include "shared/platform/clock.h"
 #include "tools/extrae/merge_settings.h"
+#include "tools/extrae/output_names.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/progress_bar.h"
 
@@ -24,7 +26,8 @@ raw::IndexedRun index_so_far(const std::vector<raw::Run>& applications, io::Find
   ProgressBar progress;
   raw::IndexedRun run = raw::index_run(applications, progress, findings);
   raw::end_running_processes(run, moment);
-  findings.drop_if([](const io::Finding& finding) { return finding.text.ends_with(raw::kStillRunning); });
+  for (io::Findings* found : {&findings, &run.findings})
+    found->drop_if([](const io::Finding& finding) { return finding.text.ends_with(raw::kStillRunning); });
   return run;
 }
 
@@ -32,6 +35,10 @@ raw::IndexedRun index_so_far(const std::vector<raw::Run>& applications, io::Find
 std::string save(raw::IndexedRun run, const Chooser& choose, const Conversion& conversion,
                  io::Findings& findings) {
   if (choose) {
+    if (readers::nextflow::has_workflow(run))
+      throw UsageError(
+          "cannot keep a stretch of a workflow's records, since its journal is kept whole; `extrae filter` "
+          "cuts it for any other format");
     for (const raw::FileIndex& index : run.applications | std::views::join) {
       if (!index.file.is_profile) continue;
       throw UsageError("cannot keep a stretch of time: " + describe_process(index.file) +
@@ -57,6 +64,13 @@ std::vector<raw::Run> run_to_save(const std::vector<std::string>& inputs, io::Fi
   if (inputs.size() > 1 || !input.ends_with(format::kDataExtension))
     return raw::find_applications(inputs, findings);
   return {raw::run_with(input)};
+}
+
+raw::IndexedRun open_so_far(const std::vector<std::string>& inputs, io::Findings& findings) {
+  if (std::ranges::none_of(inputs, readers::is_whole_trace))
+    return index_so_far(run_to_save(inputs, findings), findings);
+  ProgressBar progress;
+  return readers::open_run(inputs, progress, findings);
 }
 
 std::string name_for_now() {
@@ -90,10 +104,10 @@ int snapshot(const std::vector<std::string>& inputs, SnapshotRequest request, io
     conversion.overwrites = false;
   }
   check_outputs(conversion.outputs);
+  for (const std::string& output : conversion.outputs) protect_inputs({inputs.begin(), inputs.end()}, output);
   try {
     const filter::Times times = filter::parse_times(request.times);
-    const std::string written =
-        save_stretch(index_so_far(run_to_save(inputs, findings), findings), times, conversion, findings);
+    const std::string written = save_stretch(open_so_far(inputs, findings), times, conversion, findings);
     if (!written.empty()) fmt::print("{}\n", written);
   } catch (const filter::Refusal& refusal) {
     throw UsageError(refusal.what());

@@ -30,12 +30,15 @@ struct Conversion {
   bool overwrites = true;        // otherwise an output that exists gets a number
   // If set, gives what is written in the trace's place. It is asked for each output, whose rows may differ.
   std::function<std::unique_ptr<model::Trace>(model::Trace&, io::Findings&)> reduce{};
+  // If set, it gets the input and the names of the outputs, once some have been written.
+  std::function<void(model::Input&, const std::vector<std::string>&)> afterwards{};
 };
 
 struct RunRequest {
   std::vector<std::string> command;
   Conversion conversion;
   bool keep_raw = false;
+  bool omits_run_file = false;
   bool preloads = false;
   std::vector<std::string> modules;
 };

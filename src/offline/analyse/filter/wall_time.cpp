@@ -100,7 +100,7 @@ std::optional<uint64_t> WallTime::latest_within(uint64_t first_ns, uint64_t last
   for (int64_t day = latest_day; day >= day_.value_or(latest_day - 3); --day) {
     const int64_t shown = day * kDaySeconds + second_;
     const io::LocalMoments moments =
-        zone_ ? io::LocalMoments{shown - *zone_, shown - *zone_} : io::local_moments(shown);
+        zone_ ? io::LocalMoments{shown - *zone_, shown - *zone_} : io::Zone().moments_of(shown);
     for (const int64_t second : {moments.last, moments.first}) {
       const int64_t moment = second * kSecondNs + nanosecond_;
       if (moment >= first && moment <= last) return moment;

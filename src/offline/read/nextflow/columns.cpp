@@ -74,8 +74,8 @@ std::optional<int64_t> parse_number(Kind kind, std::string_view value) {
   }
 }
 
-bool store_date(uint8_t slot, std::string_view value, Task& task) {
-  const std::optional<Date> date = parse_date(value);
+bool store_date(uint8_t slot, std::string_view value, io::Zone& zone, Task& task) {
+  const std::optional<Date> date = parse_date(value, zone);
   if (!date) return false;
   task.numbers[slot] = date->moment;
   task.has_local_dates = task.has_local_dates || date->is_local;
@@ -84,7 +84,7 @@ bool store_date(uint8_t slot, std::string_view value, Task& task) {
   return true;
 }
 
-bool store_one(const Column& column, std::string_view value, Task& task) {
+bool store_one(const Column& column, std::string_view value, io::Zone& zone, Task& task) {
   if (column.kind == Kind::kStatus) {
     const std::optional<Status> status = parse_status(value);
     task.status = status.value_or(task.status);
@@ -94,7 +94,7 @@ bool store_one(const Column& column, std::string_view value, Task& task) {
     task.texts[column.slot] = value;
     return true;
   }
-  if (column.kind == Kind::kMoment) return store_date(column.slot, value, task);
+  if (column.kind == Kind::kMoment) return store_date(column.slot, value, zone, task);
   const std::optional<int64_t> number = parse_number(column.kind, value);
   if (number && column.slot == kDuration) task.duration_rounding = rounding_of(value, *number);
   if (number) task.numbers[column.slot] = number;
@@ -155,8 +155,8 @@ bool fits(const Column& column, std::string_view value) {
   return !is_number(column.kind) || parse_number(column.kind, value).has_value();
 }
 
-void store(std::span<const Column> columns, std::span<const std::string> values, size_t line, Task& task,
-           Flaws& flaws) {
+void store(std::span<const Column> columns, std::span<const std::string> values, size_t line, io::Zone& zone,
+           Task& task, Flaws& flaws) {
   std::string_view realtime;
   bool has_usage = false;
   for (size_t index = 0; index < columns.size(); ++index) {
@@ -165,7 +165,7 @@ void store(std::span<const Column> columns, std::span<const std::string> values,
     if (is_missing(column, value)) continue;
     has_usage = has_usage || column.is_usage;
     if (column.kind == Kind::kTime && column.slot == kRealtime) realtime = value;
-    if (column.slot != kUnused && !store_one(column, value, task)) flaws.add_value(line, column, value);
+    if (column.slot != kUnused && !store_one(column, value, zone, task)) flaws.add_value(line, column, value);
   }
   if (realtime.empty()) return;
   task.has_timed_script =

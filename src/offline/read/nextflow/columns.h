@@ -54,8 +54,8 @@ class Flaws {
 };
 
 // A missing value leaves the task's field as it is.
-void store(std::span<const Column> columns, std::span<const std::string> values, size_t line, Task& task,
-           Flaws& flaws);
+void store(std::span<const Column> columns, std::span<const std::string> values, size_t line, io::Zone& zone,
+           Task& task, Flaws& flaws);
 
 // The line of a trace file that names its columns, which also gives away the separator.
 struct Heading {

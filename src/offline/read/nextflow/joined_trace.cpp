@@ -3,15 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "offline/io/text.h"
+#include "offline/read/nextflow/saved_workflow.h"
 #include "offline/read/raw/files/inputs.h"
 
 namespace extrae::readers::nextflow {
 namespace {
 
 namespace fs = std::filesystem;
+using Applications = std::vector<std::vector<raw::FileIndex>>;
 
 std::vector<Job> jobs_among(const std::vector<Placement>& placements) {
   std::vector<Job> jobs;
@@ -57,6 +60,43 @@ std::vector<raw::Run> find_runs(std::vector<Job>& jobs, io::Findings& findings) 
   return runs;
 }
 
+void index_work_directories(std::vector<Job> jobs, raw::IndexedRun& recorded, io::Progress& progress) {
+  const std::vector<raw::Run> runs = find_runs(jobs, recorded.findings);
+  if (!runs.empty()) raw::begin_indexing(runs, progress);
+  for (size_t index = 0; index < runs.size(); ++index) {
+    try {
+      recorded.applications.push_back(
+          raw::index_application(runs[index], recorded.store, progress, recorded.findings));
+      attach_work_directory(jobs[index].directory, recorded);
+    } catch (const std::runtime_error& error) {
+      recorded.findings.warn(fmt::format("left out what ran inside {}: {}", jobs[index].name, error.what()));
+    }
+  }
+}
+
+// Keeps the jobs that have an application, and returns those.
+Applications applications_of(std::vector<Job>& jobs, const raw::IndexedRun& recorded,
+                             io::Findings& findings) {
+  std::multimap<std::string_view, size_t> unclaimed;
+  for (const std::string_view directory : attached_work_directories(recorded))
+    unclaimed.emplace(directory, unclaimed.size());
+  Applications applications;
+  size_t claimed = 0;
+  for (Job& job : std::exchange(jobs, {})) {
+    const auto found = unclaimed.find(job.directory.native());
+    if (found == unclaimed.end()) continue;
+    const std::vector<raw::FileIndex>& files = recorded.applications[found->second];
+    unclaimed.erase(found);
+    ++claimed;
+    if (files.empty()) continue;
+    applications.push_back(files);
+    jobs.push_back(std::move(job));
+  }
+  findings.warn_of("left out what ran inside ", recorded.applications.size() - claimed, "task",
+                   " that the journal does not have");
+  return applications;
+}
+
 // The workflow becomes the first task and the first application.
 void make_room(model::Mpi& mpi) {
   for (std::vector<uint32_t>& group : mpi.groups) {
@@ -72,24 +112,27 @@ void make_room(model::Mpi& mpi) {
 
 }  // namespace
 
-JoinedTrace::JoinedTrace(std::unique_ptr<Run> run, raw::Options options, io::Progress& progress,
-                         io::Findings& findings)
+JoinedTrace::JoinedTrace(std::unique_ptr<Run> run, const std::shared_ptr<raw::IndexedRun>& recorded,
+                         Inside inside, raw::Options options, io::Progress& progress, io::Findings& findings)
     : workflow_(std::move(run), findings),
       jobs_(workflow_.header().has_times ? jobs_among(workflow_.placements()) : std::vector<Job>()),
       findings_(findings) {
   // The barriers of different jobs have nothing to do with each other.
   options.use_barriers = false;
   options.takes_profiles = false;
-  merge_jobs(find_runs(jobs_, findings), options, progress);
+  if (inside == Inside::kInWorkDirectories) index_work_directories(jobs_, *recorded, progress);
+  for (const io::Finding& finding : recorded->findings.all()) findings.add(finding);
+  merge_jobs(recorded, options, progress);
 }
 
 // If they fail together, each is tried alone to find those at fault.
-void JoinedTrace::merge_jobs(std::vector<raw::Run> runs, const raw::Options& options,
+void JoinedTrace::merge_jobs(const std::shared_ptr<raw::IndexedRun>& recorded, const raw::Options& options,
                              io::Progress& progress) {
-  const auto failure_of = [&](const std::vector<raw::Run>& some) -> std::optional<std::string> {
+  Applications runs = applications_of(jobs_, *recorded, findings_);
+  const auto failure_of = [&](const Applications& some) -> std::optional<std::string> {
     try {
       inside_findings_ = {};
-      inside_ = std::make_unique<raw::MergedTrace>(some, options, progress, inside_findings_);
+      inside_ = std::make_unique<raw::MergedTrace>(recorded, some, options, progress, inside_findings_);
       inside_->trace({});
       return std::nullopt;
     } catch (const std::runtime_error& error) {
@@ -98,7 +141,7 @@ void JoinedTrace::merge_jobs(std::vector<raw::Run> runs, const raw::Options& opt
     }
   };
   if (runs.empty() || !failure_of(runs)) return;
-  std::vector<raw::Run> usable;
+  Applications usable;
   std::vector<Job> jobs = std::exchange(jobs_, {});
   for (size_t index = 0; index < runs.size(); ++index) {
     if (const auto failure = failure_of({runs[index]})) {

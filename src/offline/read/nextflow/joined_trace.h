@@ -25,11 +25,16 @@ struct Job {
   const Placement* placement;
 };
 
+// Where the records of the programs inside the tasks are.
+enum class Inside : uint8_t { kInWorkDirectories, kInTheRun };
+
 // NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces with defaults
 class JoinedTrace final : public model::Input, private model::Trace {
  public:
-  // Raw files that cannot be used cost only themselves. `progress` and `findings` must outlive it.
-  JoinedTrace(std::unique_ptr<Run> run, raw::Options options, io::Progress& progress, io::Findings& findings);
+  // Raw files are added to `recorded`. Those that cannot be used cost only themselves. `progress` and
+  // `findings` must outlive it.
+  JoinedTrace(std::unique_ptr<Run> run, const std::shared_ptr<raw::IndexedRun>& recorded, Inside inside,
+              raw::Options options, io::Progress& progress, io::Findings& findings);
 
   model::Trace& trace(const model::View& view) override;
   // In the engine's terms: its tasks are not those of the topology.
@@ -39,7 +44,8 @@ class JoinedTrace final : public model::Input, private model::Trace {
   const model::Header& header() const override { return header_; }
   model::Repairs replay(model::Sink& sink) override;
 
-  void merge_jobs(std::vector<raw::Run> runs, const raw::Options& options, io::Progress& progress);
+  void merge_jobs(const std::shared_ptr<raw::IndexedRun>& recorded, const raw::Options& options,
+                  io::Progress& progress);
   void pass_on_findings();
   void join_headers();
   void join_topologies();

@@ -85,13 +85,13 @@ class JournalReader {
   // is later than the line itself was stamped before the step.
   void add_fields(const std::vector<std::string>& values, size_t number, Task& task) {
     if (lost_time_ == 0) {
-      store(columns_, values, number, task, flaws_);
+      store(columns_, values, number, run_.zone, task, flaws_);
       return;
     }
     constexpr std::array kMoments{kSubmit, kStart, kComplete, kSeen};
     const auto known = task.numbers;
     for (const Number field : kMoments) task.numbers[field].reset();
-    store(columns_, values, number, task, flaws_);
+    store(columns_, values, number, run_.zone, task, flaws_);
     const int64_t seen = task.numbers[kSeen].value_or(INT64_MAX);
     for (const Number field : kMoments) {
       std::optional<int64_t>& moment = task.numbers[field];

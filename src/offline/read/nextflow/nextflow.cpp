@@ -22,7 +22,9 @@ std::string decoded(std::string bytes) {
   return bytes;
 }
 
-std::string read_whole(const std::filesystem::path& path, io::Findings& findings) {
+}  // namespace
+
+std::string read_nextflow_text(const std::filesystem::path& path, io::Findings& findings) {
   constexpr size_t kMostBytes = size_t{1} << 30;
   io::InputFile input(path);
   std::string text;
@@ -39,11 +41,9 @@ std::string read_whole(const std::filesystem::path& path, io::Findings& findings
   return text;
 }
 
-}  // namespace
-
-std::unique_ptr<nextflow::Run> read_nextflow(const std::filesystem::path& path, io::Findings& findings) {
-  auto run = std::make_unique<nextflow::Run>(nextflow::Run{.path = path.string()});
-  const std::string text = read_whole(path, findings);
+std::unique_ptr<nextflow::Run> parse_nextflow(std::string_view text, nextflow::Run start,
+                                              io::Findings& findings) {
+  auto run = std::make_unique<nextflow::Run>(std::move(start));
   if (!platform::is_utf8(text))
     findings.warn(run->path +
                   " is neither UTF-8 nor UTF-16, so some letters show as bytes; save it as UTF-8");

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "offline/io/dates.h"
 #include "offline/io/findings.h"
 #include "offline/model/workflow.h"
 
@@ -67,6 +68,7 @@ struct Task {
 
 struct Run {
   std::string path;
+  io::Zone zone{};  // of its local dates
   std::string name{};
   std::string host{};
   std::optional<int64_t> begin{};

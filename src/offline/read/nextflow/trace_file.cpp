@@ -171,7 +171,7 @@ void read_trace_file(std::string_view text, Run& run, io::Findings& findings) {
     if (line.find_first_not_of(blanks) == std::string_view::npos || line == heading->line) {
       platform::take_item(rest, '\n');
     } else if (const std::vector<std::string> values = rows.take_row(rest); !values.empty()) {
-      store(heading->columns, values, number, add_task(run), flaws);
+      store(heading->columns, values, number, run.zone, add_task(run), flaws);
     } else {
       flaws.add_line(number);
     }

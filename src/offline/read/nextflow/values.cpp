@@ -49,13 +49,13 @@ std::optional<int64_t> rounded(double number, int64_t most) {
   return std::llround(number);
 }
 
-Date local_date(time_t shown) {
-  const io::LocalMoments moments = io::local_moments(shown);
+Date local_date(time_t shown, io::Zone& local) {
+  const io::LocalMoments moments = local.moments_of(shown);
   return {moments.first * 1000, static_cast<int32_t>((moments.last - moments.first) * 1000), true};
 }
 
 // The year comes first, or last after dots. With slashes, day and month could be either way round.
-std::optional<Date> parse_calendar(const std::string& whole) {
+std::optional<Date> parse_calendar(const std::string& whole, io::Zone& local) {
   for (const char* form :
        {"%Y-%m-%d %H:%M:", "%Y-%m-%dT%H:%M:", "%d.%m.%Y %H:%M:", "%Y/%m/%d %H:%M:", "%Y.%m.%d %H:%M:"}) {
     tm date{};
@@ -66,7 +66,7 @@ std::optional<Date> parse_calendar(const std::string& whole) {
     const bool has_milliseconds = rest.data() - after_minute > 2;
     const std::optional<int64_t> zone = io::parse_zone(io::trimmed(rest));
     if (!seconds || *seconds >= 61 || (!zone && !rest.empty())) break;
-    Date result = zone ? Date{(timegm(&date) - *zone) * 1000} : local_date(timegm(&date));
+    Date result = zone ? Date{(timegm(&date) - *zone) * 1000} : local_date(timegm(&date), local);
     result.moment += std::llround(*seconds * 1000);
     result.has_milliseconds = has_milliseconds;
     return result;
@@ -88,14 +88,15 @@ std::optional<int64_t> parse_integer(std::string_view text) {
   return platform::parse_number(text, number) ? std::optional(number) : std::nullopt;
 }
 
-std::optional<Date> parse_date(std::string_view text) {
+std::optional<Date> parse_date(std::string_view text, io::Zone& local) {
   const std::optional<int64_t> raw = parse_integer(text);
-  const std::optional<Date> date = raw ? Date{*raw} : parse_calendar(std::string(text));
+  const std::optional<Date> date = raw ? Date{*raw} : parse_calendar(std::string(text), local);
   return date && date->moment >= 0 && date->moment <= kLatestMoment ? date : std::nullopt;
 }
 
 std::optional<int64_t> parse_moment(std::string_view text) {
-  const std::optional<Date> date = parse_date(text);
+  io::Zone local;
+  const std::optional<Date> date = parse_date(text, local);
   return date ? std::optional(date->moment) : std::nullopt;
 }
 

@@ -19,7 +19,7 @@ struct Date {
 };
 
 std::optional<int64_t> parse_integer(std::string_view text);
-std::optional<Date> parse_date(std::string_view text);
+std::optional<Date> parse_date(std::string_view text, io::Zone& local);
 std::optional<int64_t> parse_moment(std::string_view text);
 std::optional<int64_t> parse_milliseconds(std::string_view text);
 // The most by which the engine has rounded a duration that it spelt so.

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "offline/classic/trace.h"
+#include "offline/io/file.h"
 #include "offline/io/findings.h"
 #include "offline/read/paraver/header_line.h"
 
@@ -16,7 +17,7 @@ struct Pcf {
   std::shared_ptr<io::TextStore> texts;  // as in classic::Types
 };
 
-Pcf read_pcf(const std::filesystem::path& path, io::Findings& findings);
+Pcf read_pcf(io::File file, io::Findings& findings);
 
 // The .row file: for each level, such as THREAD or NODE, a heading and then one name a line.
 void read_row(const std::filesystem::path& path, const Numbering& numbering, model::Topology& topology,

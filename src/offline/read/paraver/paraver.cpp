@@ -110,7 +110,7 @@ class ParaverTrace final : public classic::Trace {
     // These come before the long pass, so that a refusal is quick.
     Pcf labels;
     if (const fs::path pcf = companion_of(path, ".pcf"); is_there(pcf, "types and values", findings))
-      labels = read_pcf(pcf, findings);
+      labels = read_pcf(io::File::open(pcf), findings);
     types_.known = std::move(labels.types);
     types_.texts = std::move(labels.texts);
     has_keys_ = std::ranges::any_of(types_.known, [](const auto& entry) { return entry.second.is_key; });

@@ -29,7 +29,7 @@ Block block_headed(std::string_view heading) {
 
 class PcfReader {
  public:
-  PcfReader(const std::filesystem::path& path, Pcf& pcf) : lines_(path, kLongestLabelLine), pcf_(pcf) {}
+  PcfReader(io::LineReader& lines, Pcf& pcf) : lines_(lines), pcf_(pcf) {}
 
   void read(Flaws& flaws) {
     for (std::string_view line; lines_.next(line);) {
@@ -126,7 +126,7 @@ class PcfReader {
     decimals_ = 0;
   }
 
-  io::LineReader lines_;
+  io::LineReader& lines_;
   Pcf& pcf_;
   Block block_ = Block::kNone;
   std::vector<classic::EventType*> types_;
@@ -138,13 +138,14 @@ class PcfReader {
 
 }  // namespace
 
-Pcf read_pcf(const std::filesystem::path& path, io::Findings& findings) {
+Pcf read_pcf(io::File file, io::Findings& findings) {
+  io::LineReader lines(std::move(file), kLongestLabelLine);
   Flaws flaws;
   Pcf pcf;
   pcf.texts = std::make_shared<io::TextStore>();
-  PcfReader(path, pcf).read(flaws);
+  PcfReader(lines, pcf).read(flaws);
   flaws.report(findings);
-  io::warn_unless_utf8(io::LineReader(path, kLongestLabelLine), findings);
+  io::warn_unless_utf8(lines, findings);
   return pcf;
 }
 

@@ -80,7 +80,8 @@ void read_row(const std::filesystem::path& path, const Numbering& numbering, mod
     }
   }
   flaws.report(findings);
-  io::warn_unless_utf8(io::LineReader(path, kLongestLabelLine), findings);
+  io::LineReader again(path, kLongestLabelLine);
+  io::warn_unless_utf8(again, findings);
 }
 
 }  // namespace extrae::readers::paraver

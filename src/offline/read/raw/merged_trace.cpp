@@ -31,7 +31,8 @@ struct MergedTrace::Parts {
   Options options;
   io::Progress& progress;
   io::Findings& findings;
-  ChunkStore store;
+  std::shared_ptr<IndexedRun> run;
+  ChunkStore& store = run->store;
   std::vector<Source> sources{};
   std::vector<TaskPlan> tasks{};
   Definitions definitions{};
@@ -160,10 +161,15 @@ MergedTrace::MergedTrace(const std::vector<Run>& applications, const Options& op
 
 MergedTrace::MergedTrace(IndexedRun run, const Options& options, io::Progress& progress,
                          io::Findings& findings)
-    : parts_(std::make_unique<Parts>(options, progress, findings, std::move(run.store))) {
+    : MergedTrace(std::make_shared<IndexedRun>(std::move(run.store)), std::move(run.applications), options,
+                  progress, findings) {}
+
+MergedTrace::MergedTrace(std::shared_ptr<IndexedRun> run, std::vector<std::vector<FileIndex>> applications,
+                         const Options& options, io::Progress& progress, io::Findings& findings)
+    : parts_(std::make_unique<Parts>(options, progress, findings, std::move(run))) {
   Parts& parts = *parts_;
-  for (uint32_t application = 0; application < run.applications.size(); ++application) {
-    for (FileIndex& index : run.applications[application]) {
+  for (uint32_t application = 0; application < applications.size(); ++application) {
+    for (FileIndex& index : applications[application]) {
       Source& source = parts.sources.emplace_back();
       source.index = std::move(index);
       source.application = application;

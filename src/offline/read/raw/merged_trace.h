@@ -20,6 +20,9 @@ class MergedTrace final : public model::Input, public classic::Trace {
   MergedTrace(const std::vector<Run>& applications, const Options& options, io::Progress& progress,
               io::Findings& findings);
   MergedTrace(IndexedRun run, const Options& options, io::Progress& progress, io::Findings& findings);
+  // Of some or all of the applications of a run that others use too.
+  MergedTrace(std::shared_ptr<IndexedRun> run, std::vector<std::vector<FileIndex>> applications,
+              const Options& options, io::Progress& progress, io::Findings& findings);
   ~MergedTrace() override;
 
   // Call it before anything else. Another view may change the header's topology, and the types.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "offline/classic/types.h"
@@ -10,6 +11,8 @@
 namespace extrae::raw {
 
 using model::Rows;
+
+class AddressNames;
 
 struct Options {
   // Align hosts by the offsets that MPI measured, or at the barrier of Extrae_init when all have one, instead
@@ -26,6 +29,8 @@ struct Options {
   bool skips_launchers = false;
   // A copy of the traced program, which is preferred to the file that ran. May be empty.
   std::string program{};
+  // Where the names of addresses come from. If it is null, the merge asks the binaries by itself.
+  std::shared_ptr<AddressNames> names{};
   classic::Overrides overrides{};
 };
 

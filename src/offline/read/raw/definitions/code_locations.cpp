@@ -32,7 +32,8 @@ CodeLocations::CodeLocations() {
 
 void CodeLocations::configure(const Options& options) {
   translates_ = options.translates_addresses;
-  code_.prefer_program(options.program);
+  code_.take_names_from(options.names != nullptr ? options.names
+                                                 : std::make_shared<AddressNames>(options.program));
 }
 
 void CodeLocations::add_type(uint32_t type, TypeUse use) {

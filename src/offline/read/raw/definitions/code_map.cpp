@@ -35,10 +35,9 @@ CodeMap::Place CodeMap::place_of(uint32_t raw_file, uint64_t address, uint64_t t
   return place;
 }
 
-symbols::Binary& CodeMap::binary_of(uint32_t number) {
+BinaryNames& CodeMap::binary_of(uint32_t number) {
   File& file = files_[number];
-  if (file.binary == nullptr)
-    file.binary = std::make_unique<symbols::Binary>(file.path, file.build_id, program_);
+  if (file.binary == nullptr) file.binary = &names_->of(file.path, file.build_id);
   return *file.binary;
 }
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "offline/io/findings.h"
-#include "offline/read/raw/definitions/binary.h"
+#include "offline/read/raw/definitions/address_names.h"
 #include "offline/read/raw/files/cursor.h"
 
 namespace extrae::raw {
@@ -25,13 +25,13 @@ class CodeMap {
     uint64_t address;  // in the file, or without one in the process
   };
 
-  void prefer_program(std::string path) { program_ = std::move(path); }
+  void take_names_from(std::shared_ptr<AddressNames> names) { names_ = std::move(names); }
   void add_module(uint32_t raw_file, const Record& record);
 
   Place place_of(uint32_t raw_file, uint64_t address, uint64_t ticks) const;
   // Whether it lies in the runtime, one of its modules or the JNI shim.
   bool is_in_tracer(Place place) const { return place.file != kNoFile && files_[place.file].is_tracers; }
-  // As Binary's. It opens the file on first use.
+  // As Binary's.
   std::vector<symbols::Location> locate(Place place, symbols::AddressKind kind);
   // As Binary's, or else as spell() gives it.
   std::string variable_at(Place place);
@@ -54,12 +54,12 @@ class CodeMap {
     std::string path;
     std::string build_id;
     bool is_tracers;
-    std::unique_ptr<symbols::Binary> binary{};
+    BinaryNames* binary = nullptr;  // once it has been asked
   };
 
-  symbols::Binary& binary_of(uint32_t number);
+  BinaryNames& binary_of(uint32_t number);
 
-  std::string program_;
+  std::shared_ptr<AddressNames> names_ = std::make_shared<AddressNames>("");
   std::vector<std::vector<Module>> modules_;  // by raw file, in order of time
   std::vector<File> files_;
   std::map<std::pair<std::string, std::string>, uint32_t> file_numbers_;

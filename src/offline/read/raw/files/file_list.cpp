@@ -40,10 +40,10 @@ std::vector<Paths> read_list(const fs::path& list, io::Findings& findings) {
       applications.back().push_back(locate(path, list));
     } else if (applications.front().empty() && list.extension() != format::kListExtension) {
       // Scripts give lists any name, so only the content tells that this is something else.
-      throw io::Error(
-          "cannot read " + list.string() +
-          ": an input is a directory, a .mpits list, a .mpit file, a .prv[.gz] or .json[.gz] trace or a "
-          "Nextflow trace file");
+      throw io::Error("cannot read " + list.string() +
+                      ": an input is a directory, a .mpits list, a .mpit file, an .extrae run file, a "
+                      ".prv[.gz] or .json[.gz] trace or a "
+                      "Nextflow trace file");
     } else {
       findings.damage(lines.place() + ": the line names no .mpit file");
     }

@@ -15,10 +15,17 @@ struct IndexedRun {
   std::vector<std::vector<FileIndex>> applications;
   // By name, what a run file holds beside the records, such as a workflow's journal.
   std::map<std::string, std::string> attachments;
+  // What was found in the raw files, such as a killed process. A run file tells it to every reader.
+  io::Findings findings{};
 };
 
 // `applications` is as from find_applications. What is older than `earliest_wall_ns` may be left out.
 IndexedRun index_run(const std::vector<Run>& applications, io::Progress& progress, io::Findings& findings,
                      uint64_t earliest_wall_ns = 0);
+// One application, whose chunks go to a store that may have others.
+std::vector<FileIndex> index_application(const Run& files, ChunkStore& store, io::Progress& progress,
+                                         io::Findings& findings, uint64_t earliest_wall_ns = 0);
+// Tells `progress` how much those calls will read.
+void begin_indexing(const std::vector<Run>& applications, io::Progress& progress);
 
 }  // namespace extrae::raw

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <unordered_set>
 
 #include "offline/read/raw/files/file_list.h"
 #include "offline/read/raw/files/salvage.h"
+#include "offline/read/raw/run_file/run_file.h"
 
 namespace extrae::raw {
 namespace {
@@ -107,6 +109,19 @@ std::vector<Paths> paths_in(const std::string& input, io::Findings& findings) {
   return read_list(input, findings);
 }
 
+// Empty unless the input is a directory with run files.
+std::string hint_at_run_files(const fs::path& input) {
+  std::set<fs::path> paths;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(input, ignored)) {
+    if (entry.path().extension() == kRunFileExtension && entry.is_regular_file(ignored))
+      paths.insert(entry.path());
+  }
+  if (paths.empty()) return "";
+  return (paths.size() == 1 ? "; name its run file, " : "; name one of its run files, such as ") +
+         paths.begin()->lexically_normal().string();
+}
+
 void add_input(const std::string& input, std::vector<Run>& applications, io::Findings& findings) {
   const std::vector<Paths> paths = paths_in(input, findings);
   for (const Paths& of_application : paths) {
@@ -124,6 +139,10 @@ Paths raw_files_in(const fs::path& directory) {
   for (const fs::path& set : sets) add_raw_files_in(set, paths, nullptr);
   std::ranges::sort(paths);
   return paths;
+}
+
+void refuse_input_without_files(const std::string& input) {
+  throw io::Error("found no usable raw file in " + input + hint_at_run_files(input));
 }
 
 Run read_whole_directory(const fs::path& directory, io::Findings& findings) {
@@ -170,7 +189,8 @@ std::vector<Run> find_applications(const std::vector<std::string>& inputs, io::F
   }
   std::erase_if(applications, [](const Run& files) { return files.empty(); });
   if (applications.empty()) {
-    throw io::Error("found no usable raw file in " + (inputs.size() == 1 ? inputs.front() : "the inputs"));
+    if (inputs.size() == 1) refuse_input_without_files(inputs.front());
+    throw io::Error("found no usable raw file in the inputs");
   }
   return applications;
 }

@@ -18,6 +18,9 @@ std::vector<Run> find_applications(const std::vector<std::string>& inputs, io::F
 // Those in it and in its set-* directories, sorted. Throws if it cannot be read.
 std::vector<std::filesystem::path> raw_files_in(const std::filesystem::path& directory);
 
+// Throws io::Error. It names a run file that the directory has in their place.
+[[noreturn]] void refuse_input_without_files(const std::string& input);
+
 // For a directory that holds the files of one job alone, whatever their runs. May be empty.
 Run read_whole_directory(const std::filesystem::path& directory, io::Findings& findings);
 

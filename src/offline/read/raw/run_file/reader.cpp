@@ -197,7 +197,10 @@ class Reader {
 bool is_run_file(const std::filesystem::path& path) {
   std::error_code unreadable;
   if (!std::filesystem::is_regular_file(path, unreadable)) return false;
-  if (path.extension() == kRunFileExtension) return true;
+  return path.extension() == kRunFileExtension || begins_as_run_file(path);
+}
+
+bool begins_as_run_file(const std::filesystem::path& path) {
   std::array<char, run_file::kMagic.size()> magic{};
   try {
     io::File::open(path).read_some(0, io::writable_bytes_of(magic));

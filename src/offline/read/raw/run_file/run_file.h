@@ -12,6 +12,7 @@ inline constexpr std::string_view kRunFileExtension = ".extrae";
 
 // Whether it is a regular file that has the extension or begins as a run file does.
 bool is_run_file(const std::filesystem::path& path);
+bool begins_as_run_file(const std::filesystem::path& path);
 
 // The file appears whole or not at all. Every reader will be told `of_indexing` again.
 void write_run_file(IndexedRun& run, const io::Findings& of_indexing, const std::filesystem::path& path,
