@@ -71,13 +71,18 @@ bool is_only_for_viewing(const fs::path& path) {
   return is_file_named(path, {".html", ".pftrace", ".folded"}) && fs::exists(path);
 }
 
+// A run with EXTRAE_OUTPUT leaves its raw files, and any run file of an earlier `extrae run` stays.
 [[noreturn]] void refuse_view(const std::string& input) {
   const std::string run_file = run_file_beside(input);
-  throw io::Error(fmt::format("cannot read {}, which is only for viewing; {}", input,
-                              raw::is_run_file(run_file)
-                                  ? "read the run file beside it, " + run_file
-                                  : "read its raw files or a run file. `extrae run` leaves one, and any run "
-                                    "or merge writes one if NAME.extrae is among its outputs"));
+  const fs::path list = fs::path(input).replace_filename("TRACE.mpits");
+  std::string advice =
+      "read its raw files or a run file. `extrae run` leaves one, and any run or merge writes one if "
+      "NAME.extrae is among its outputs";
+  std::error_code is_missing;
+  if (fs::exists(list)) advice = "read the raw files beside it, through " + list.string();
+  if (raw::is_run_file(run_file) && fs::last_write_time(run_file) >= fs::last_write_time(list, is_missing))
+    advice = "read the run file beside it, " + run_file;
+  throw io::Error(fmt::format("cannot read {}, which is only for viewing; {}", input, advice));
 }
 
 constexpr auto kInputFormats = std::to_array<InputFormat>({

@@ -79,12 +79,16 @@ void RecordedRun::save(const std::filesystem::path& path) {
   raw::write_run_file(*run_, in_the_past(run_->findings), path, progress_);
 }
 
-std::string run_file_beside(const std::string& output) {
+std::string stem_of_output(const std::string& output) {
   std::filesystem::path path = output;
   for (const char* two_extensions : {".prv.gz", ".samples.folded", ".regions.folded"}) {
     if (output.ends_with(two_extensions)) path.replace_extension();
   }
-  return path.replace_extension(raw::kRunFileExtension);
+  return path.replace_extension();
+}
+
+std::string run_file_beside(const std::string& output) {
+  return stem_of_output(output).append(raw::kRunFileExtension);
 }
 
 }  // namespace extrae::readers

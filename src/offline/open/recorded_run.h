@@ -43,7 +43,8 @@ class RecordedRun final : public model::Input {
   std::unique_ptr<model::Input> merged_;
 };
 
-// "out/app.extrae" for "out/app.prv.gz".
+// For "out/app.prv.gz", these give "out/app" and "out/app.extrae".
+std::string stem_of_output(const std::string& output);
 std::string run_file_beside(const std::string& output);
 
 }  // namespace extrae::readers

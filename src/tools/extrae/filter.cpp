@@ -82,6 +82,7 @@ void cut(const std::vector<std::string>& inputs, const FilterRequest& request, i
 
   std::string share_kept;
   Conversion conversion = request.conversion;
+  conversion.sources = inputs;
   apply_merge_settings(*read_quiet_settings(), conversion);
   if (std::ranges::any_of(conversion.outputs, names_run_file)) {
     Conversion to_run_files = conversion;

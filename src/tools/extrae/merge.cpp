@@ -22,6 +22,7 @@ int merge(const std::vector<std::string>& inputs, Conversion conversion, io::Fin
     for (const std::string& output : conversion.outputs) {
       if (conversion.overwrites) protect_inputs({inputs.begin(), inputs.end()}, output);
     }
+    conversion.sources = inputs;
     written = write_outputs(inputs, conversion, findings);
   } else {
     const std::vector<raw::Run> applications = raw::find_applications(inputs, findings);

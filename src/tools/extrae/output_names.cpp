@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "offline/io/pending_path.h"
+#include "offline/open/recorded_run.h"
 #include "shared/config/output_names.h"
 #include "shared/platform/file_system.h"
 #include "tools/extrae/verbs.h"
@@ -31,11 +32,8 @@ std::string expanded_name(const std::string& output, const model::Header& header
 }
 
 std::string unused_name(const std::string& output) {
-  std::string extension = fs::path(output).extension();
-  for (const char* whole : {".prv.gz", ".samples.folded", ".regions.folded"}) {
-    if (output.ends_with(whole)) extension = whole;
-  }
-  const std::string stem = output.substr(0, output.size() - extension.size());
+  const std::string stem = readers::stem_of_output(output);
+  const std::string extension = output.substr(stem.size());
   std::string name = output;
   for (int copy = 1; fs::exists(name); ++copy) name = fmt::format("{}.{:04}{}", stem, copy, extension);
   return name;

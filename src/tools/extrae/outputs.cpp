@@ -144,6 +144,7 @@ std::string prepare_and_write(model::Input& input, std::string& output, const Co
   check_output(output);
   if (trace.header().is_profile) check_outputs_of_profile({output});
   protect_inputs({trace.header().origin, conversion.input.labels}, output);
+  protect_inputs({conversion.sources.begin(), conversion.sources.end()}, output);
   if (names_run_file(output)) {
     if (team().leads()) dynamic_cast<readers::RecordedRun&>(input).save(output);
     return readers::summary_of(input, trace.header());

@@ -107,12 +107,13 @@ void return_to(const fs::path& working_directory, const std::vector<std::string>
   fs::current_path(working_directory, is_missing);
 }
 
-void write_trace(const raw::Run& files, const Conversion& conversion, const fs::path& directory, int status,
-                 io::Findings& findings) {
+// Returns what write_outputs does.
+std::string write_trace(const raw::Run& files, const Conversion& conversion, const fs::path& directory,
+                        int status, io::Findings& findings) {
   io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " + directory.string());
-  const std::string written = write_outputs(std::vector<raw::Run>{files}, conversion, findings);
+  std::string written = write_outputs(std::vector<raw::Run>{files}, conversion, findings);
   if (status == 0) findings.drop_lone_explanations();
-  if (!written.empty()) findings.note("wrote " + written);
+  return written;
 }
 
 // `own_directory` is empty if the user chose the directory.
@@ -187,7 +188,9 @@ int run(const RunRequest& request, io::Findings& findings) {
       is_profile = std::ranges::any_of(files, &raw::RawFile::is_profile);
       if (is_profile) adapt_default_output(request, *settings, conversion.outputs);
       spare_other_runs(files, start_ns, conversion, findings);
-      write_trace(files, conversion, directory, result.status, findings);
+      std::string written = write_trace(files, conversion, directory, result.status, findings);
+      if (adds_run_file && !run_file.empty()) written += "; the whole run is in " + run_file;
+      if (!written.empty()) findings.note("wrote " + written);
       // No other output of a profile can be read again.
       keeps_raw = keeps_raw || findings.has_failure() || (run_file.empty() && (adds_run_file || is_profile));
     }
@@ -202,8 +205,6 @@ int run(const RunRequest& request, io::Findings& findings) {
   if (is_profile) {
     findings.note("for the tables as text, CSV or JSON: extrae report " +
                   as_shell_word(run_file.empty() ? directory : fs::path(run_file)));
-  } else if (adds_run_file && !run_file.empty()) {
-    findings.note("the whole run is in " + run_file + ", for `extrae report` and other formats");
   }
   return result.status;
 }

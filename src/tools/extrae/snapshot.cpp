@@ -104,6 +104,7 @@ int snapshot(const std::vector<std::string>& inputs, SnapshotRequest request, io
     conversion.overwrites = false;
   }
   check_outputs(conversion.outputs);
+  conversion.sources = inputs;
   for (const std::string& output : conversion.outputs) protect_inputs({inputs.begin(), inputs.end()}, output);
   try {
     const filter::Times times = filter::parse_times(request.times);

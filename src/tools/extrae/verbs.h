@@ -26,8 +26,9 @@ struct Conversion {
   std::vector<std::string> outputs;
   model::Rows paraver_rows = model::Rows::kThreads;
   readers::Options input{};
-  bool has_final_names = false;  // otherwise the placeholders in `outputs` are still to be replaced
-  bool overwrites = true;        // otherwise an output that exists gets a number
+  bool has_final_names = false;        // otherwise the placeholders in `outputs` are still to be replaced
+  bool overwrites = true;              // otherwise an output that exists gets a number
+  std::vector<std::string> sources{};  // files that no output may replace, whatever its placeholders become
   // If set, gives what is written in the trace's place. It is asked for each output, whose rows may differ.
   std::function<std::unique_ptr<model::Trace>(model::Trace&, io::Findings&)> reduce{};
   // If set, it gets the input and the names of the outputs, once some have been written.

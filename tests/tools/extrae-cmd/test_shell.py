@@ -216,4 +216,10 @@ def test_a_script_and_its_programs_are_one_trace_under_run(installed, prefix, fl
     text = "extrae-cmd init 0 1 emit 0 1000 7; ./a.out; cd /; extrae-cmd emit 0 1000 8"
     installed.run("extrae", "run", *flags, "-o", "out.prv", "sh", "-ec", text)
     assert pairs(paraver_reader.read(installed / "out.prv")) == [(0, 7), (1, 1), (1, 2), (1, 0), (0, 8)]
-    assert {path.name for path in installed.directory.iterdir()} == {"a.out", "out.prv", "out.pcf", "out.row"}
+    assert {path.name for path in installed.directory.iterdir()} == {
+        "a.out",
+        "out.extrae",
+        "out.prv",
+        "out.pcf",
+        "out.row",
+    }

@@ -10,7 +10,7 @@
 
 using namespace test;
 
-TEST_CASE("run traces a command and its children and leaves only the outputs") {
+TEST_CASE("run traces a command and its children and leaves only the outputs and a run file") {
   const Sandbox sandbox;
   const Result result = sandbox.run(
       "extrae run -o a.prv -o b.prv -- sh -c 'echo hello; scenario mark 1; cd /; scenario mark 2; exit 5'");
@@ -18,7 +18,7 @@ TEST_CASE("run traces a command and its children and leaves only the outputs") {
   CHECK(result.out == "hello\n");
   CHECK_HAS(result.err, "wrote a.prv, b.prv: 2 tasks, 2 threads, 2 events");
   CHECK(values_of(sandbox.load("b.prv"), 1000) == Values{1, 2});
-  CHECK(sandbox.succeed("echo $(ls -A)").out == "a.pcf a.prv a.row b.pcf b.prv b.row\n");
+  CHECK(sandbox.succeed("echo $(ls -A)").out == "a.extrae a.pcf a.prv a.row b.pcf b.prv b.row\n");
 }
 
 TEST_CASE("run passes the command's words on untouched") {
