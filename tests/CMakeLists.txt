@@ -29,7 +29,7 @@ add_subdirectory(system/campaign)
 
 file(GLOB_RECURSE python_cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 # These are slow or need a GPU, and have scripts of their own.
-list(FILTER python_cases EXCLUDE REGEX "^(system/applications|system/packaging|system/release|host/modules/cuda)/")
+list(FILTER python_cases EXCLUDE REGEX "^(system/applications|system/packaging|system/release|system/soak|host/modules/cuda)/")
 
 if(EXTRAE_HAS_JAVA)
   include(UseJava)
