@@ -102,7 +102,7 @@ typedef struct extrae_interface {
   /* Copies the value in force and a NUL; 4096 bytes are enough. Empty for an unknown name. */
   void (*get_setting)(const char* name, char* value, size_t size);
 
-  /* Non-zero if outputs are asked for, and there is no `extrae` command beside the library. */
+  /* Non-zero if the settings ask for traces, and there is no `extrae` command beside the library. */
   int (*lacks_command)(void);
   /* Opens that executable file and uses it as the command, so the caller may delete it. */
   void (*adopt_command)(const char* path);
@@ -242,6 +242,8 @@ typedef struct extrae_interface {
   const uint32_t* started_gate;
   /* A word that is null at first. Java's shims in several class loaders keep there what they share. */
   void** java_state;
+  /* Non-zero if the `extrae` command is beside the library, or was adopted. A snapshot needs it. */
+  int (*has_command)(void);
 } extrae_interface_t;
 
 EXTRAE_API const extrae_interface_t* Extrae_get_interface(void);

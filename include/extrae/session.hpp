@@ -1,8 +1,10 @@
-// Starting, pausing and stopping.
+// Starting, pausing, saving and stopping.
 #ifndef EXTRAE_SDK_SESSION_HPP
 #define EXTRAE_SDK_SESSION_HPP
 
 #include <array>
+#include <chrono>
+#include <cstdint>
 #include <initializer_list>
 
 #include "detail/calls.hpp"
@@ -13,6 +15,23 @@ inline namespace EXTRAE_NAMESPACE_ {
 inline void pause() noexcept { EXTRAE_CALL_(Extrae_shutdown()); }
 inline void resume() noexcept { EXTRAE_CALL_(Extrae_restart()); }
 inline void flush() noexcept { EXTRAE_CALL_(Extrae_flush()); }
+
+// Writes all that is kept of the run, while recording goes on. Only the caller waits. False if tracing is
+// off, or the output could not be written.
+inline bool snapshot(const Text& output) noexcept {
+  EXTRAE_CALL_(if (Extrae_snapshot(output.c_str(), 0) != 0) return true);
+  return false;
+}
+
+// The same for its newest part, as in extrae::snapshot("slow.html", 30s).
+template <typename Number, typename Period>
+bool snapshot(const Text& output, std::chrono::duration<Number, Period> last) noexcept {
+  const double given = std::chrono::duration<double, std::nano>(last).count();
+  // It must not overflow, nor become the 0 that stands for everything.
+  const auto last_ns = static_cast<uint64_t>(given > 9e18 ? 9e18 : given > 1 ? given : 1);
+  EXTRAE_CALL_(if (Extrae_snapshot(output.c_str(), last_ns) != 0) return true);
+  return false;
+}
 
 // Records whatever the environment says, for as long as it lives.
 //

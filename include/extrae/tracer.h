@@ -29,8 +29,7 @@ EXTRAE_API int Extrae_start(const extrae_setting_t* settings, unsigned count);
  * Returns 0 if the session is 0, or an output could not be written. */
 EXTRAE_API int Extrae_stop(int session);
 /* Writes the last `last_ns` nanoseconds of the run to `output`, or with 0 all that is kept, while recording
- * goes on. Only the caller waits. Returns 0 if nothing is being recorded, or the output could not be written.
- */
+ * goes on. Only the caller waits. Returns 0 if tracing is off, or the output could not be written. */
 EXTRAE_API int Extrae_snapshot(const char* output, uint64_t last_ns);
 /* 0 while tracing is off or paused. Signal-safe. */
 EXTRAE_API int Extrae_is_recording(void);

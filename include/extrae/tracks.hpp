@@ -2,7 +2,9 @@
 #ifndef EXTRAE_SDK_TRACKS_HPP
 #define EXTRAE_SDK_TRACKS_HPP
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 #include "events.hpp"
 #include "regions.hpp"
@@ -58,7 +60,14 @@ class Flow {
 // A row that belongs to no thread. Times are the caller's, from std::chrono's steady_clock or system_clock.
 class Track {
  public:
-  explicit Track(const Text& name) noexcept { EXTRAE_CALL_(id_ = Extrae_define_track(name.c_str())); }
+  explicit Track(const Text& name) noexcept {
+    EXTRAE_CALL_({
+      epoch_ = __atomic_load_n(Extrae_gate, __ATOMIC_RELAXED);
+      id_ = Extrae_define_track(name.c_str());
+      const std::string_view text = name.c_str() != nullptr ? name.c_str() : "";
+      if (text.size() < name_.size()) text.copy(name_.data(), text.size());
+    })
+  }
 
   template <typename Time>
   void span(Region region, Time begin, Time end) const noexcept {
@@ -79,6 +88,7 @@ class Track {
   // For the C API's other calls that take a place.
   template <typename Time>
   extrae_place_t place(Time time) const noexcept {
+    EXTRAE_CALL_(name_if_new());
     using Period = typename Time::period;
     const auto ticks = time.time_since_epoch().count();
     return {id_, static_cast<int64_t>(static_cast<long double>(ticks) * (1e9L * Period::num / Period::den)),
@@ -86,7 +96,18 @@ class Track {
   }
 
  private:
+  // A bounded recording may drop the name with the records of its time, and the gate then changes.
+  void name_if_new() const noexcept {
+    const uint32_t epoch = __atomic_load_n(Extrae_gate, __ATOMIC_RELAXED);
+    if (epoch == __atomic_load_n(&epoch_, __ATOMIC_RELAXED) || epoch == EXTRAE_GATE_CLOSED) return;
+    if (name_[0] != '\0') Extrae_name_track(id_, name_.data());
+    __atomic_store_n(&epoch_, epoch, __ATOMIC_RELAXED);
+  }
+
   extrae_track_t id_ = 0;
+  mutable uint32_t epoch_ = 0;  // in which it last gave its name; threads may race, since twice is harmless
+  std::array<char, 116>
+      name_{};  // not a string, so that a static track outlives every thread; empty if too long
 };
 
 }  // namespace EXTRAE_NAMESPACE_

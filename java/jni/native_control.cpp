@@ -58,6 +58,8 @@ NATIVE_METHOD(jboolean, lacksCommand, JNIEnv*, jclass) {
   return static_cast<jboolean>(runtime.lacks_command());
 }
 
+NATIVE_METHOD(jboolean, hasCommand, JNIEnv*, jclass) { return static_cast<jboolean>(runtime.has_command()); }
+
 NATIVE_METHOD(void, adoptCommand, JNIEnv* env, jclass, jstring path) {
   Utf8 buffer;
   if (const char* text = buffer.convert(env, path)) runtime.adopt_command(text);
@@ -107,6 +109,10 @@ NATIVE_METHOD(jint, start, JNIEnv* env, jclass, jobjectArray names_and_values) {
 
 NATIVE_METHOD(jboolean, stop, JNIEnv*, jclass, jint session) {
   return static_cast<jboolean>(Extrae_stop(session));
+}
+
+NATIVE_METHOD(jboolean, snapshot, JNIEnv* env, jclass, jstring output, jlong last_ns) {
+  return static_cast<jboolean>(Extrae_snapshot(Utf8().convert(env, output), last_ns));
 }
 
 NATIVE_METHOD(void, flush, JNIEnv* env, jclass) {

@@ -62,8 +62,10 @@ class _InternedNames:
 class PerfettoTrace:
     """`slices`, `states` and `messages` are in order of beginning, and `counters` in order of time."""
 
-    def __init__(self, trace):
+    def __init__(self, trace, lacks_rows=False):
         reject_unknown_fields(trace)
+        self._lacks_rows = lacks_rows
+        self._last_tid = 0
         self.processes = {}  # names by pid
         self.threads = []  # names
         self.pid_of_thread = []
@@ -104,7 +106,9 @@ class PerfettoTrace:
         elif descriptor.HasField("thread"):
             role, thread = "thread", len(self.threads)
             assert descriptor.thread.pid in self.processes, "a thread comes before its process"
-            assert descriptor.thread.tid == thread + 1, "a tid is not its row's number"
+            assert descriptor.thread.tid > self._last_tid, "tids do not rise"
+            assert descriptor.thread.tid == thread + 1 or self._lacks_rows, "a tid is not its row's number"
+            self._last_tid = descriptor.thread.tid
             self.threads.append(descriptor.thread.thread_name)
             self.pid_of_thread.append(descriptor.thread.pid)
         else:
@@ -205,5 +209,6 @@ def _role_of(descriptor, parent):
     return {"State": "states", "Messages": "messages"}[descriptor.name]
 
 
-def read(path):
-    return PerfettoTrace(Trace.FromString(Path(path).read_bytes()))
+def read(path, *, lacks_rows=False):
+    """A trace that Java alone has cut may lack the rows of earlier threads."""
+    return PerfettoTrace(Trace.FromString(Path(path).read_bytes()), lacks_rows)

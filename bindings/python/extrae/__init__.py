@@ -10,7 +10,7 @@ from . import _exit, _native, _rows, _values
 from ._decorators import handoff, traced
 from ._native import Region, attribute, event, is_recording, pause, region, resume
 from ._records import ANY_PARTNER, Counter, EnumType, EventType, begin_flow, end_flow, events, mark, receive, send
-from ._session import Session, enable, set_task
+from ._session import Session, enable, set_task, snapshot
 from ._spans import Span, current_span, span
 from ._track import Track
 
@@ -40,6 +40,7 @@ __all__ = [
     "resume",
     "send",
     "set_task",
+    "snapshot",
     "span",
     "traced",
 ]

@@ -1,4 +1,4 @@
-"""Starting and stopping in code."""
+"""Starting, saving and stopping in code."""
 
 import os
 
@@ -44,6 +44,16 @@ class Session:
 
 def _encoded(value: Setting) -> bytes:
     return b"%d" % value if isinstance(value, int) else os.fsencode(value)
+
+
+def snapshot(output: str | os.PathLike[str], seconds: float | None = None) -> bool:
+    """Writes the newest seconds of the run, or all that is kept, while recording goes on.
+
+    Only the calling thread waits; on an event loop, use asyncio.to_thread. Returns False if tracing is off, or the
+    output could not be written.
+    """
+    last_ns = 0 if seconds is None else int(max(1.0, min(seconds * 1e9, 9e18)))
+    return _native.snapshot(os.fsencode(output), last_ns)
 
 
 def enable(category: str, is_enabled: bool = True) -> None:

@@ -22,11 +22,20 @@ class Track:
         if clock not in _CLOCKS:
             raise ValueError(f"the clock must be 'monotonic' or 'wall', not {clock!r}")
         self._clock = _CLOCKS[clock]
+        self._name = name
+        self._epoch = _native.epoch()
         self._track = _native.define_track(name)
         self._open: dict[int, int] = {}  # recorded beginnings less ends, by region
 
+    def _named(self) -> int:
+        """A bounded recording may drop the name with the records of its time."""
+        if (epoch := _native.epoch()) != self._epoch:
+            _native.name_track(self._track, self._name)
+            self._epoch = epoch
+        return self._track
+
     def _at(self, time_ns: int | None) -> tuple[int, int, int]:
-        return (self._track, 0, _NOW) if time_ns is None else (self._track, time_ns, self._clock)
+        return (self._named(), 0, _NOW) if time_ns is None else (self._named(), time_ns, self._clock)
 
     def span(
         self, region: Region = BY_NAME, begin_ns: int = BY_NAME, end_ns: int = BY_NAME, /, **attributes: object
@@ -34,7 +43,7 @@ class Track:
         """A whole region. Spans nest rightly in whatever order they are recorded, so prefer this to separate ends."""
         region = take("region", region, attributes)
         begin_ns, end_ns = take("begin_ns", begin_ns, attributes), take("end_ns", end_ns, attributes)
-        _native.span_at((self._track, begin_ns, self._clock), region, end_ns, attributes)
+        _native.span_at((self._named(), begin_ns, self._clock), region, end_ns, attributes)
 
     def enter(self, region: Region = BY_NAME, time_ns: int | None = None, /, **attributes: Any) -> None:
         region = take("region", region, attributes)

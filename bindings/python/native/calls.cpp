@@ -181,6 +181,7 @@ void end_call(Call& call) {
   if (row->track == 0) {
     Extrae_end_scope(call.region, call.scope);
   } else {
+    if (call.scope != 0) name_track_if_new(*row);
     runtime->end_scope_on(row->track, call.region, call.scope);
   }
   if (call.work.span != 0) end_work(call);

@@ -41,6 +41,14 @@ PyObject* stop(PyObject* /*module*/, Arguments arguments) {
   return PyBool_FromLong(without_gil([session] { return Extrae_stop(session); }));
 }
 
+PyObject* snapshot(PyObject* /*module*/, Arguments arguments) {
+  const char* output = nullptr;
+  unsigned long long last_ns = 0;
+  if (PyArg_Parse(arguments[0], "y", &output) == 0 || PyArg_Parse(arguments[1], "K", &last_ns) == 0)
+    return nullptr;
+  return PyBool_FromLong(without_gil([=] { return Extrae_snapshot(output, last_ns); }));
+}
+
 PyObject* end_run(PyObject* /*module*/, Arguments /*none*/) {
   return PyBool_FromLong(without_gil(runtime->end_run));
 }
@@ -65,6 +73,8 @@ PyObject* is_started(PyObject* /*module*/, Arguments /*none*/) {
 PyObject* is_recording(PyObject* /*module*/, Arguments /*none*/) {
   return PyBool_FromLong(Extrae_is_recording());
 }
+
+PyObject* epoch(PyObject* /*module*/, Arguments /*none*/) { return PyLong_FromUnsignedLong(read_epoch()); }
 
 PyObject* get_setting(PyObject* /*module*/, Arguments arguments) {
   const Text name(arguments[0]);
@@ -189,12 +199,14 @@ bool add_control(PyObject* module) {
   static std::array methods{
       method<start, 1>("start"),
       method<stop, 1>("stop"),
+      method<snapshot, 2>("snapshot"),
       method<end_run, 0>("end_run"),
       method<hold_until_exit, 0>("hold_until_exit"),
       method<on_named_thread<Extrae_shutdown>, 0>("pause", "Stop recording on all threads, until resume()."),
       method<on_named_thread<Extrae_restart>, 0>("resume", "Record again after pause()."),
       method<is_started, 0>("is_started"),
       method<is_recording, 0>("is_recording", "False while tracing is off or paused."),
+      method<epoch, 0>("epoch"),
       method<get_setting, 1>("get_setting"),
       method<read_function_list, 1>("read_function_list"),
       method<set_setting, 2>("set_setting"),

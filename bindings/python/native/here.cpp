@@ -10,7 +10,6 @@ namespace {
 
 // Fiber tracks, in a range that the ids of Java's virtual threads and of spans do not reach.
 constinit extrae_track_t next_track = 0xC000'0000'0000'0000;
-constinit uint64_t last_naming = 0;
 
 constinit PyTypeObject* row_type = nullptr;
 constinit PyObject* name_of_thread = nullptr;
@@ -52,7 +51,6 @@ void destroy(PyObject* self) {
     const Owned created(PyType_GenericAlloc(row_type, 0));
     if (!created || PyDict_SetItem(state, key, created.get()) != 0) return nullptr;
     row = created.get();
-    as_row(row)->naming = ++last_naming;
   }
   last_thread = id;
   return row_of_last_thread = as_row(row);
@@ -114,23 +112,11 @@ bool runs_last_task(const Row& thread) {
 }
 
 [[gnu::noinline]] bool name_thread() {
-  Row* thread = find_thread();
-  if (thread == nullptr) return false;
-  thread->naming = ++last_naming;
   const Owned name(PyObject_CallNoArgs(name_of_thread));
   if (name) {
     const Text text(name.get());
     if (text.get() != nullptr) runtime->name_this_thread(text.get());
   }
-  return forgive_error();
-}
-
-[[gnu::noinline]] bool name_track_if_new(Row& row) {
-  const Row* thread = find_thread();
-  if (thread == nullptr) return false;
-  if (std::exchange(row.naming, thread->naming) == thread->naming) return true;
-  const Text name(row.name);
-  if (name.get() != nullptr) Extrae_name_track(row.track, name.get());
   return forgive_error();
 }
 
@@ -154,11 +140,12 @@ PyObject* forget_task(PyObject* /*module*/, Arguments /*none*/) {
 }
 
 PyObject* new_row(PyObject* /*module*/, Arguments arguments) {
-  if (!is_string(arguments[0])) return nullptr;
-  Row* row = as_row(PyType_GenericAlloc(row_type, 0));
+  const Text text(arguments[0]);
+  Owned name(text.get() != nullptr ? PyBytes_FromString(text.get()) : nullptr);
+  Row* row = name ? as_row(PyType_GenericAlloc(row_type, 0)) : nullptr;
   if (row == nullptr) return nullptr;
   row->track = next_track++;
-  row->name = Py_NewRef(arguments[0]);
+  row->name = name.release();
   return as_object(row);
 }
 
@@ -200,7 +187,11 @@ Row* find_row() {
 
 bool name_thread_if_new() { return runtime->thread_needs_name() == 0 || name_thread(); }
 
-bool name_if_new(Row& row) { return name_thread_if_new() && (row.track == 0 || name_track_if_new(row)); }
+bool name_if_new(Row& row) {
+  if (!name_thread_if_new()) return false;
+  if (row.track != 0) name_track_if_new(row);
+  return true;
+}
 
 bool find_here(extrae_place_t& place) {
   Row* row = find_row();

@@ -21,15 +21,22 @@ struct Row {
   PyObject base;
   extrae_track_t track;  // 0 for a thread
   Call* innermost;
-  PyObject* name;  // of a track
-  // Changes whenever a thread gives its name to a recording. A track that has another number gives its own.
-  uint64_t naming;
+  PyObject* name;  // of a track, as bytes
+  uint32_t epoch;  // in which the track last gave its name
   // The rest is a thread's.
   Row* coroutine;       // the one that it runs now
   PyObject* last_task;  // a weak reference
   const PyObject* address_of_last_task;
   Row* row_of_last_task;
 };
+
+// It changes with each recording, and as a bounded one drops its oldest part, with the names in that.
+inline uint32_t read_epoch() { return __atomic_load_n(runtime->started_gate, __ATOMIC_RELAXED); }
+
+inline void name_track_if_new(Row& row) {
+  if (const uint32_t epoch = read_epoch(); std::exchange(row.epoch, epoch) != epoch)
+    Extrae_name_track(row.track, PyBytes_AsString(row.name));
+}
 
 // These run Python code, and return null or false if it was interrupted, as by KeyboardInterrupt.
 

@@ -190,6 +190,11 @@ constexpr extrae_interface_t kInterface{
     .category_gates = runtime::fork_wiped.category_gates.data(),
     .started_gate = &runtime::fork_wiped.epoch,
     .java_state = &java_state,
+    .has_command =
+        [] {
+          const LockedProcess process;
+          return runtime::has_command() ? 1 : 0;
+        },
 };
 
 }  // namespace
@@ -216,6 +221,10 @@ int Extrae_start(const extrae_setting_t* settings, unsigned count) {
 }
 
 int Extrae_stop(int session) { return runtime::stop_session(session) ? 1 : 0; }
+
+int Extrae_snapshot(const char* output, uint64_t last_ns) {
+  return runtime::save_snapshot(output != nullptr ? output : "", last_ns) ? 1 : 0;
+}
 
 void Extrae_enable(const char* category, int is_enabled) {
   if (category != nullptr) LockedProcess()->enable_category(category, is_enabled != 0);

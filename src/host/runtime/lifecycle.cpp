@@ -198,9 +198,24 @@ bool stop_session(int id) {
   return merge(jobs);
 }
 
+bool save_snapshot(const char* outputs, uint64_t last_ns) {
+  if (!LockedProcess()->is_started()) return false;
+  collect_late_records();
+  ask_task_callbacks_if_new();
+  MergeJob* job = nullptr;
+  // A forked child has no files of its own until it needs them.
+  if (const LockedProcess process; process->recording() != nullptr) {
+    note_system_thread_name(process);
+    job = process->prepare_outputs(outputs);
+  }
+  return run_snapshot(job, last_ns);
+}
+
 bool lacks_command() {
   const LockedProcess process;
-  return (process->settings().merges_at_end() || sessions.has_outputs()) && !has_command();
+  const config::Settings& settings = process->settings();
+  const bool watches = !settings.text(config::Setting::kSnapshotOn).empty();
+  return (settings.merges_at_end() || sessions.has_outputs() || watches) && !has_command();
 }
 
 bool end_run_now() {

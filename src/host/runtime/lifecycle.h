@@ -18,6 +18,8 @@ void fini(unsigned front_end);
 int start_session(std::span<const extrae_setting_t> given);
 // Writes the session's outputs, from the live files if the run goes on. False if one could not be written.
 bool stop_session(int id);
+// Saves the newest part of the run, which goes on. False if tracing is off, or it could not be written.
+bool save_snapshot(const char* outputs, uint64_t last_ns);
 // Whoever holds it.
 bool end_run_now();
 
@@ -26,7 +28,7 @@ bool end_run_now();
 MergeJob* stop_run();
 MergeJob* save_run();
 
-// Whether outputs are asked for, and a binding should offer the command that it carries.
+// Whether outputs or snapshots are asked for, and a binding should offer the command that it carries.
 bool lacks_command();
 
 // Whether the end of the run would write traces, and an end that leaves that to another process.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "host/runtime/merge_command.h"
+#include "shared/platform/clock.h"
 #include "shared/platform/diagnostics.h"
 #include "shared/platform/host_guard.h"
 #include "shared/platform/pages.h"
@@ -10,6 +11,8 @@
 
 namespace extrae::runtime {
 namespace {
+
+constexpr const char* kNoCommand = ": cannot start the extrae command (put it on PATH, or set EXTRAE_HOME)";
 
 // In the order that tools/extrae/finish.h gives.
 auto arguments_of(const MergeJob& job, const char* when) {
@@ -33,8 +36,7 @@ void report_failure(MergeJob& job, bool has_started) {
   platform::Messages& directory = job.messages;
   directory.assign({});
   platform::append_shell_word(job.result_directory, directory);
-  platform::warn({"could not write all of ", job.outputs,
-                  has_started ? "" : ": cannot start the extrae command (put it on PATH, or set EXTRAE_HOME)",
+  platform::warn({"could not write all of ", job.outputs, has_started ? "" : kNoCommand,
                   "; the raw files are kept for: extrae merge ", directory, " -o OUTPUT"});
   job.messages.assign({});
 }
@@ -92,6 +94,22 @@ void run_detached(MergeJob* jobs, Later when) {
     const auto arguments = arguments_of(*job, when == Later::kAtOnce ? "detached" : "after-exit");
     if (!platform::launch_detached({arguments.data(), job->command_file})) report_failure(*job, false);
   }
+}
+
+bool run_snapshot(MergeJob* job, uint64_t last_ns) {
+  if (job == nullptr) return false;
+  const uint64_t now = platform::wall_ns();
+  platform::FixedText<48> when;
+  when.assign({"snapshot=", platform::decimal(last_ns != 0 && last_ns < now ? now - last_ns : 0)});
+  const platform::LaunchResult result =
+      platform::launch_and_wait({arguments_of(*job, when.c_str()).data(), job->command_file}, job->messages);
+  platform::relay(job->messages);
+  if (result == platform::LaunchResult::kNotStarted) {
+    const platform::QuietSection quiet;
+    platform::warn({"could not write a snapshot", kNoCommand});
+  }
+  discard(job);
+  return result == platform::LaunchResult::kSucceeded;
 }
 
 void discard(MergeJob* jobs) {

@@ -44,6 +44,9 @@ enum class Later : uint8_t { kAtOnce, kAfterExit };
 // Starts them in processes that outlive this one. After the exit, they write only if there are new records.
 void run_detached(MergeJob* jobs, Later when);
 
+// Saves the newest part of the run to one job's outputs, waits for that, and frees the job. 0 is all of it.
+bool run_snapshot(MergeJob* job, uint64_t last_ns);
+
 // Frees them.
 void discard(MergeJob* jobs);
 

@@ -169,7 +169,7 @@ std::string ScriptRecording::finish() {
   end_at(platform::monotonic_ns());
   fs::remove(open_calls_path());
   fs::remove(state_file_.name());
-  return raw_file_->name().native();
+  return path();
 }
 
 std::string ScriptRecording::load_state() {

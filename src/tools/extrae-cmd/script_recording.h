@@ -59,6 +59,7 @@ class ScriptRecording {
 
   // Returns the raw file's path.
   std::string finish();
+  std::string path() const { return raw_file_->name().native(); }
   const format::FileHeader& header() const { return header_; }
 
  private:

@@ -60,6 +60,13 @@ void fini(const Step& /*step*/, Recording& recording) {
   write_outputs(*read_settings(), header, raw_file);
 }
 
+void snapshot(const Step& step, Recording& recording) {
+  const std::string raw_file = opened(recording).path();
+  const format::FileHeader header = opened(recording).header();
+  recording.reset();  // so that other jobs of the script need not wait
+  write_snapshot(*read_settings(), header, raw_file, step.text, step.numbers.at(0) * 1'000'000'000);
+}
+
 void mark(const Step& step, Recording& recording) {
   opened(recording).add(first_number(step),
                         {Tag::kText, 0, bytes_of(format::Text{format::kMarkType}), step.text});
@@ -83,6 +90,8 @@ constexpr auto kVerbs = std::to_array<Verb>({
     {"init", "TASK NTHREADS", "Start a recording, as this task and with this many rows", init},
     {"emit", "THREAD TYPE VALUE", "From now on TYPE has VALUE on that row; by convention 0 ends it", emit},
     {"fini", "", "End the recording, and write EXTRAE_OUTPUT", fini},
+    {"snapshot", "OUTPUT SECONDS", "Write the newest seconds of the recording, or with 0 all of it",
+     snapshot},
     {"enter", "THREAD NAME [KEY=VALUE]...", "Begin a region; regions nest", with_recording<enter_region>,
      true},
     {"leave", "THREAD NAME [KEY=VALUE]...", "End it", with_recording<leave_region>},
@@ -151,7 +160,7 @@ Step parse_verb(Words& words) {
       throw misuse();
     } else if (parameter == "ID") {
       step.id = take_word(words);
-    } else if (parameter == "NAME" || parameter == "TEXT") {
+    } else if (parameter == "NAME" || parameter == "TEXT" || parameter == "OUTPUT") {
       step.text = platform::cut_to(take_word(words), format::kMaxTextSize);
     } else {
       step.numbers.push_back(parse_number(*verb, parameter, take_word(words)));

@@ -12,16 +12,20 @@
 #include "tools/extrae/merge_settings.h"
 #include "tools/extrae/outputs.h"
 #include "tools/extrae/progress_bar.h"
+#include "tools/extrae/snapshot.h"
 
 namespace extrae::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kSnapshot = "snapshot=";
+
 FinishRequest parse(std::span<const std::string> words) {
   constexpr size_t kFixedWords = 8;
   if (words.size() < kFixedWords) throw UsageError("finish is for the runtime; use extrae merge");
-  FinishRequest request{.is_waited_for = words[0] == "now",
+  const bool is_snapshot = words[0].starts_with(kSnapshot);
+  FinishRequest request{.is_waited_for = words[0] == "now" || is_snapshot,
                         .follows_exit = words[0] == "after-exit",
                         .own_file = words[1],
                         .lock_path = words[2],
@@ -38,7 +42,8 @@ FinishRequest parse(std::span<const std::string> words) {
   const auto resolve = [directory = fs::path(words[7])](std::string& path) {
     if (!path.empty()) path = (directory / path).lexically_normal();
   };
-  std::ranges::for_each(conversion.outputs, resolve);
+  // A snapshot is named from the directory that its caller is in now, which is ours.
+  if (!is_snapshot) std::ranges::for_each(conversion.outputs, resolve);
   resolve(conversion.input.labels);
   resolve(conversion.input.merge.program);
   fs::path escaped;
@@ -72,6 +77,14 @@ void write_session_outputs(const FinishRequest& request, io::Findings& findings)
   if (has_ended_in_order(own) || found.has_failure()) findings = std::move(found);
 }
 
+// The program hears only of a failure, since it may take any number of them.
+void write_snapshot(const FinishRequest& request, uint64_t from_ns, io::Findings& findings) {
+  check_outputs(request.conversion.outputs);
+  io::Findings found;
+  save_snapshot({raw::run_with(request.own_file)}, {.from_ns = from_ns}, request.conversion, found);
+  if (found.has_failure()) findings = std::move(found);
+}
+
 // Those that were killed or left by _exit, as a pool's workers do, could not write theirs.
 void write_descendants_outputs(const FinishRequest& request, io::Findings& findings) {
   const auto needs_us = [&](const raw::RawFile& file) {
@@ -97,6 +110,10 @@ int finish(std::span<const std::string> words, io::Findings& findings) {
   const FinishRequest request = parse(words);
   if (request.is_waited_for) end_with_the_process();
   ProgressBar::use_standard_output();
+  if (words[0].starts_with(kSnapshot)) {
+    write_snapshot(request, config::number_in(words[0].substr(kSnapshot.size())), findings);
+    return kDone;
+  }
   bool has_late_records = false;
   if (request.follows_exit) {
     if (request.own_file.empty()) return kDone;

@@ -99,6 +99,7 @@ int compile(bool is_cxx, std::vector<std::string> arguments);
 // The hidden verb that a traced process starts for its outputs. It takes the words after the verb:
 //   extrae finish now|detached|after-exit FILE LOCK DESCENT founder|descendant OUTPUTS PATTERNS DIRECTORY
 //   NAME=VALUE...
+// For a snapshot, the first word is snapshot=FROM, in nanoseconds since 1970.
 int finish(std::span<const std::string> words, io::Findings& findings);
 
 // Throws "cannot `job`: ..." for an input that says only how long things took.

@@ -66,6 +66,7 @@ def test_the_module_takes_fortran_strings(installed, prefix, mangling, level):
     assert [len(values_of(trace, number)) for name, number in numbers.items() if name.startswith("Heat")] == [1]
     assert [trace.labels[60000900, value] for value in values_of(trace, 60000900)] == ["Padded name", "End"]
     assert trace.threads == ["Solver"]
+    assert values_of(paraver_reader.read(installed / "so far.prv"), numbers["Padded"]) == [1, 2, 5]
 
 
 @pytest.mark.parametrize("level", ["-fcheck=all", "-O2"])

@@ -34,6 +34,10 @@ program texts
   call extrae_real_event(extrae_define_counter("Heat ", "K "), 2.0)
   call extrae_enter(extrae_define_region(padded, "texts.f90", 33), done)
   if (done) call extrae_leave(extrae_define_region(padded, "texts.f90", 33))
+  call extrae_snapshot("so far.prv  ", 3600, done)
+  if (.not. done) error stop 4
   call extrae_stop(done)
   if (.not. done) error stop 3
+  call extrae_snapshot("off.prv", written=done)
+  if (done) error stop 5
 end program

@@ -29,6 +29,15 @@ def described(sandbox, text, **variables):
     return [(name, found.arguments.get(n, {})) for n, name in slices], found.mark_arguments
 
 
+def test_a_snapshot_leaves_the_recording_open(installed):
+    steps = "init 0 1 emit 0 1000 1 snapshot first.prv 0 emit 0 1000 2 snapshot second.prv 3600 emit 0 1000 3 fini"
+    assert installed.run("extrae-cmd", *steps.split()).stderr == ""
+    assert pairs(paraver_reader.read(installed / "first.prv")) == [(0, 1)]
+    assert pairs(paraver_reader.read(installed / "second.prv")) == [(0, 1), (0, 2)]
+    assert pairs(merged(installed)) == [(0, 1), (0, 2), (0, 3)]
+    assert "not written" in installed.run("extrae-cmd", "init", 0, 1, "snapshot", "no.format", 0, status=1).stderr
+
+
 def test_the_sample(installed):
     assert installed.run(SOURCE / "samples/shell/compress.sh", EXTRAE_OUTPUT="out.prv").stderr == ""
     trace = paraver_reader.read(installed / "out.prv")

@@ -118,7 +118,7 @@ inline void ShutdownProfiler() {}
 
 #define TracyFiberEnter(name) EXTRAE_TRACY_FIBERS_(extrae_tracy_enter_fiber_(name))
 #define TracyFiberEnterHint(name, group) TracyFiberEnter(EXTRAE_TRACY_BESIDE_(group, name))
-#define TracyFiberLeave EXTRAE_TRACY_FIBERS_(static_cast<void>(EXTRAE_TRACY_TRACK_ = 0))
+#define TracyFiberLeave EXTRAE_TRACY_FIBERS_(extrae_tracy_enter_fiber_(nullptr))
 
 #define TracyIsConnected EXTRAE_TRACY_OR_((extrae_tracy_is_on_() != 0), false)
 #define TracyIsStarted EXTRAE_TRACY_OR_(true, false)

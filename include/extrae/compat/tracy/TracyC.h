@@ -74,7 +74,7 @@ EXTRAE_INLINE_ void extrae_tracy_next_value_(TracyCZoneCtx zone, uint64_t value)
 #define TracyCAppInfo(text, size) TracyCMessage(text, size)
 
 #define TracyCFiberEnter(name) EXTRAE_TRACY_FIBERS_(extrae_tracy_enter_fiber_(name);)
-#define TracyCFiberLeave EXTRAE_TRACY_FIBERS_(EXTRAE_TRACY_TRACK_ = 0;)
+#define TracyCFiberLeave EXTRAE_TRACY_FIBERS_(extrae_tracy_enter_fiber_(EXTRAE_NULL_);)
 #define TracyCSetThreadName(name) EXTRAE_TRACY_(extrae_tracy_name_thread_(name);)
 #define TracyCIsConnected EXTRAE_TRACY_OR_(extrae_tracy_is_on_(), 0)
 #define TracyCIsStarted EXTRAE_TRACY_OR_(1, 0)

@@ -98,27 +98,46 @@ EXTRAE_INLINE_ void extrae_tracy_plot_integer_(const char* name, int64_t value) 
 }
 
 #ifdef TRACY_FIBERS
-EXTRAE_TRACY_SHARED_(__thread extrae_track_t extrae_tracy_fiber_);
+typedef struct extrae_tracy_fiber_ {
+  const char* name;
+  uint32_t epoch; /* in which it last gave that name */
+} extrae_tracy_fiber_t_;
+EXTRAE_TRACY_SHARED_(__thread extrae_tracy_fiber_t_ extrae_tracy_thread_fiber_);
 
 /* Not inlined, or a fiber that has moved might use the address of its earlier thread's variable. */
-__attribute__((noinline, unused)) static extrae_track_t* extrae_tracy_current_fiber_(void) {
+__attribute__((noinline, unused)) static extrae_tracy_fiber_t_* extrae_tracy_current_fiber_(void) {
   __asm__ __volatile__("");
-  return &extrae_tracy_fiber_;
+  return &extrae_tracy_thread_fiber_;
 }
-#define EXTRAE_TRACY_TRACK_ (*extrae_tracy_current_fiber_())
 
-/* As in Tracy, the address of the name tells fibers apart. */
-__attribute__((unused)) static void extrae_tracy_enter_fiber_(const char* name) {
+/* The thread's fiber, or 0. It gives its name once for each value of the gate, since a bounded recording
+ * drops names with the records of their time. */
+__attribute__((noinline, unused)) static extrae_track_t extrae_tracy_named_fiber_(void) {
+  extrae_tracy_fiber_t_* const fiber = extrae_tracy_current_fiber_();
+  const uint32_t epoch = EXTRAE_TRACY_LOAD_(*Extrae_gate);
   uintptr_t address = 0;
   uint64_t hash = 0;
-  const uint32_t recording = EXTRAE_TRACY_LOAD_(*Extrae_gate);
-  memcpy(&address, &name, sizeof address);
-  EXTRAE_TRACY_TRACK_ = address | EXTRAE_FIBER_TRACK(0);
-  if (recording == EXTRAE_GATE_CLOSED) return;
-  hash = extrae_tracy_hash_(name) + address * UINT64_C(0x9E3779B97F4A7C15);
-  if (extrae_tracy_recall_(hash) == recording) return;
-  Extrae_name_track(EXTRAE_TRACY_TRACK_, name);
-  extrae_tracy_remember_(hash, recording);
+  if (!fiber->name) return 0;
+  /* As in Tracy, the address of the name tells fibers apart. */
+  memcpy(&address, &fiber->name, sizeof address);
+  if (epoch != fiber->epoch && epoch != EXTRAE_GATE_CLOSED) {
+    fiber->epoch = epoch;
+    hash = extrae_tracy_hash_(fiber->name) + address * UINT64_C(0x9E3779B97F4A7C15);
+    if (extrae_tracy_recall_(hash) != epoch) {
+      Extrae_name_track(address | EXTRAE_FIBER_TRACK(0), fiber->name);
+      extrae_tracy_remember_(hash, epoch);
+    }
+  }
+  return address | EXTRAE_FIBER_TRACK(0);
+}
+#define EXTRAE_TRACY_TRACK_ extrae_tracy_named_fiber_()
+
+/* Null leaves it. */
+EXTRAE_INLINE_ void extrae_tracy_enter_fiber_(const char* name) {
+  extrae_tracy_fiber_t_* const fiber = extrae_tracy_current_fiber_();
+  fiber->name = name;
+  fiber->epoch = 0;
+  extrae_tracy_named_fiber_();
 }
 #define EXTRAE_TRACY_FIBERS_(...) __VA_ARGS__
 #else
@@ -153,6 +172,9 @@ EXTRAE_INLINE_ void extrae_tracy_end_(extrae_tracy_zone_t_ zone) {
   if (zone.track == 0) {
     Extrae_end_scope(zone.region, zone.scope);
   } else {
+#ifdef TRACY_FIBERS
+    extrae_tracy_named_fiber_();
+#endif
     Extrae_get_interface()->end_scope_on(zone.track, zone.region, zone.scope);
   }
 }

@@ -1,5 +1,6 @@
 package io.extraesdk;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,8 +19,7 @@ public final class Options {
    * Windows, any other format becomes a {@code .pftrace}.
    */
   public Options output(String file) {
-    String earlier = settings.get("output");
-    return file == null ? this : set("output", earlier == null ? file : earlier + "," + file);
+    return append("output", file);
   }
 
   /** Where the raw files go, from which a trace can be made even after a crash. By default, the working directory. */
@@ -30,6 +30,26 @@ public final class Options {
   /** Processes that share this text, and the directory, make one trace. */
   public Options runId(String id) {
     return set("run_id", id);
+  }
+
+  /** Keeps only the newest part of the recording, in files of at most that many bytes together. */
+  public Options maxSize(long bytes) {
+    return set("max_size", Long.toString(bytes));
+  }
+
+  /** Keeps only that much of the recording's time, in whole milliseconds. */
+  public Options maxAge(Duration age) {
+    return age == null ? this : set("max_age", millisOf(age) + "ms");
+  }
+
+  /** Adds a rule such as {@code request>50ms}, which saves the moments around each slower region or span. */
+  public Options snapshotOn(String rule) {
+    return append("snapshot_on", rule);
+  }
+
+  /** How many of those snapshots are kept: the slowest. */
+  public Options snapshotCount(int count) {
+    return set("snapshot_count", Integer.toString(count));
   }
 
   /** Any setting, by the name of its system property without {@code extrae.}, such as {@code clock}. */
@@ -45,5 +65,15 @@ public final class Options {
       words.add(setting.getValue());
     }
     return words.toArray(new String[0]);
+  }
+
+  private Options append(String name, String item) {
+    String earlier = settings.get(name);
+    return item == null ? this : set(name, earlier == null ? item : earlier + "," + item);
+  }
+
+  // A cast to long saturates where toMillis would throw.
+  private static long millisOf(Duration time) {
+    return (long) Math.ceil(time.getSeconds() * 1e3 + time.getNano() / 1e6);
   }
 }

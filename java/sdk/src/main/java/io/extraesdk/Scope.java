@@ -104,6 +104,9 @@ public final class Scope implements AutoCloseable {
       isOpen = false;
       if (ending != 0) {
         Backends.get().endScope(where, region, ending);
+        if (where != 0) {
+          VirtualThreads.track(thread); // a bounded recording may have dropped its name meanwhile
+        }
       }
     } else if (work != null) {
       call = 0;

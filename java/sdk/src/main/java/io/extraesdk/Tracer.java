@@ -4,8 +4,10 @@ import io.extraesdk.internal.Attributes;
 import io.extraesdk.internal.Backend;
 import io.extraesdk.internal.Backends;
 import io.extraesdk.internal.Calls;
+import io.extraesdk.internal.Snapshot;
 import io.extraesdk.internal.ThreadState;
 import io.extraesdk.internal.VirtualThreads;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -99,6 +101,21 @@ public final class Tracer implements AutoCloseable {
     if (Backends.isLoaded()) {
       Backends.get().flush();
     }
+  }
+
+  /**
+   * Writes all that is kept of the run, while recording goes on. The extension picks the format, as in
+   * {@link Options#output}. Only the calling thread waits, and an interrupt does not end that.
+   *
+   * @return false if tracing is off, or the output could not be written
+   */
+  public static boolean snapshot(String output) {
+    return snapshot(output, null);
+  }
+
+  /** The same for its newest part. Null is all that is kept. */
+  public static boolean snapshot(String output, Duration last) {
+    return (Backends.isOpen() || Backends.isStarted()) && Snapshot.save(output, last);
   }
 
   /** Enters a region. It looks the name up; a {@link Region} in a field spares that. */

@@ -38,7 +38,7 @@ public interface Backend extends Definer {
   /** Returns those that were offered first, so that all copies of the SDK use the same. */
   ThreadLocal<?>[] shareThreadLocals(ThreadLocal<?>[] offered);
 
-  /** Changes with each new recording. */
+  /** Changes with each new recording, and as a bounded one drops its oldest part. Tracks are then named again. */
   int epoch();
 
   /** Starts tracing if the settings ask for it at load. Each copy of the SDK calls it once. */
@@ -52,6 +52,9 @@ public interface Backend extends Definer {
   int start(String[] namesAndValues);
 
   boolean stop(int session);
+
+  /** With 0, all that is kept. It may take long. */
+  boolean snapshot(String output, long lastNanos);
 
   void pause();
 

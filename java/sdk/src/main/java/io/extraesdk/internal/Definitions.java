@@ -9,10 +9,14 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Keeps definitions in Java: until a back end is loaded, and for the one that has no runtime. Types and tracks get the
- * numbers that the runtime would give them, so a program may keep those.
+ * numbers that the runtime would give them, so a program may keep those. It remembers no more than fits its part of the
+ * heap, however many names a program makes up.
  */
 public class Definitions implements Definer {
   private static final int MOST_REGIONS = 250_000;
+  // A Track gives its name again to each recording, so later ones need no place here.
+  private static final int MOST_TRACKS = 4096;
+  private static final int BYTES_OF_AN_ENTRY = 160;
   private static final int FIRST_NAMED_TYPE = 1_000_000_000;
   private static final int NAMED_TYPE_COUNT = 1_000_000_000;
   private static final int EVENT_TYPE_SEED = 0;
@@ -25,11 +29,32 @@ public class Definitions implements Definer {
   private final Map<Long, String> tracks = new LinkedHashMap<>();
   private final Map<Long, Code> functions = new LinkedHashMap<>();
   private final ThreadLocal<Integer> rows = new ThreadLocal<>();
+  private final Room forCode = new Room(8);
+  private final Room forLabels = new Room(32);
   private Integer task;
   private Integer taskCount;
   private Integer options;
   // It gets the calls of threads that were on their way here while it was being loaded.
   private Definer successor;
+
+  /** A part of the heap. */
+  private static final class Room {
+    private long bytes;
+
+    Room(int parts) {
+      bytes = Runtime.getRuntime().maxMemory() / parts;
+    }
+
+    /** False from the first entry on that does not fit. */
+    boolean take(int characters) {
+      bytes -= BYTES_OF_AN_ENTRY + 2L * characters;
+      return !isFull();
+    }
+
+    boolean isFull() {
+      return bytes < 0;
+    }
+  }
 
   /** A region or a function. */
   public static final class Code {
@@ -185,7 +210,9 @@ public class Definitions implements Definer {
     }
     String text = orEmpty(name, "a track was given null for its name");
     long track = Xxh3.hash(text, 0) >>> 1 | 1;
-    tracks.put(track, text);
+    if (tracks.size() < MOST_TRACKS) {
+      tracks.put(track, text);
+    }
     return track;
   }
 
@@ -195,7 +222,10 @@ public class Definitions implements Definer {
       successor.defineFunction(address, name, file, line);
     } else {
       String problem = "a function address was registered with a null name or file; it has none";
-      functions.putIfAbsent(address, new Code(null, orEmpty(name, problem), orEmpty(file, problem), line));
+      Code code = new Code(null, orEmpty(name, problem), orEmpty(file, problem), line);
+      if (!functions.containsKey(address) && take(forCode, code.name.length() + code.file.length())) {
+        functions.put(address, code);
+      }
     }
   }
 
@@ -267,12 +297,14 @@ public class Definitions implements Definer {
     Type type = types.get(number);
     if (type == null) {
       type = new Type();
-      types.put(number, type);
+      if (take(forLabels, BYTES_OF_AN_ENTRY)) {
+        types.put(number, type);
+      }
     }
     return type;
   }
 
-  /** Null for a track that was not defined by name. */
+  /** Null for a track that was not among the first to be defined by name. */
   public final synchronized String trackName(long track) {
     return tracks.get(track);
   }
@@ -312,6 +344,9 @@ public class Definitions implements Definer {
     if (options != null) {
       backend.setOptions(options);
     }
+    if (forLabels.isFull()) {
+      backend.refuse("too many labels for this heap were defined before tracing started, so later ones are left out");
+    }
     successor = backend;
     regionNumbers.clear();
     regions.clear();
@@ -347,13 +382,17 @@ public class Definitions implements Definer {
     if (successor != null) {
       return successor.defineRegion(code.category, code.name, code.file, code.line);
     }
-    if (regions.size() < MOST_REGIONS && regionNumbers.putIfAbsent(code, regions.size() + 1) == null) {
-      regions.add(code);
+    if (regionNumbers.containsKey(code)) {
+      return regionNumbers.get(code);
     }
-    if (!regionNumbers.containsKey(code)) {
+    if (regions.size() == MOST_REGIONS) {
       refuse("there is room for 250000 regions; later ones share one name. Put what varies in an attribute");
+    } else if (take(forCode, code.name.length() + code.file.length())) {
+      regions.add(code);
+      regionNumbers.put(code, regions.size());
+      return regions.size();
     }
-    return regionNumbers.getOrDefault(code, MOST_REGIONS + 1);
+    return MOST_REGIONS + 1;
   }
 
   private int defineByName(String name, int seed, String unit) {
@@ -385,11 +424,21 @@ public class Definitions implements Definer {
     }
   }
 
-  private static void label(Type type, long value, String label) {
+  private void label(Type type, long value, String label) {
     if (label != null) {
-      type.labels.putIfAbsent(value, label);
+      if (!type.labels.containsKey(value) && take(forLabels, label.length())) {
+        type.labels.put(value, label);
+      }
       type.hasSlices |= value != 0;
     }
+  }
+
+  private boolean take(Room room, int characters) {
+    if (!room.take(characters)) {
+      refuse("there are too many names and labels for this heap, so later ones are left out."
+          + " Put what varies in an attribute");
+    }
+    return !room.isFull();
   }
 
   private boolean isUsable(int number) {

@@ -37,8 +37,15 @@ final class Loader {
   }
 
   /** Hands the bundled command to the runtime if it will need it. The runtime keeps it open, so no file stays. */
-  static synchronized void offerCommand() {
-    if (!Native.lacksCommand()) {
+  static void offerCommand() {
+    if (Native.lacksCommand()) {
+      provideCommand();
+    }
+  }
+
+  /** The same, whatever the settings ask for. */
+  static synchronized void provideCommand() {
+    if (Native.hasCommand()) {
       return;
     }
     try {
@@ -56,7 +63,7 @@ final class Loader {
   private static boolean adoptCommandIn(File parent) {
     try (Unpacked files = new Unpacked(parent)) {
       Native.adoptCommand(files.add(Bundle.COMMAND).getPath());
-      return !Native.lacksCommand();
+      return Native.hasCommand();
     } catch (IOException | RuntimeException unusable) {
       return false;
     }

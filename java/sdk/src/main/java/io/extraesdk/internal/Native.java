@@ -18,6 +18,8 @@ final class Native {
 
   static native boolean lacksCommand();
 
+  static native boolean hasCommand();
+
   static native void adoptCommand(String path);
 
   static native byte[] setting(String name);
@@ -31,6 +33,8 @@ final class Native {
   static native int start(String[] namesAndValues);
 
   static native boolean stop(int session);
+
+  static native boolean snapshot(String output, long lastNanos);
 
   static native void flush();
 

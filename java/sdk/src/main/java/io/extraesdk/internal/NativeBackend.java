@@ -169,6 +169,12 @@ final class NativeBackend implements Backend {
   }
 
   @Override
+  public boolean snapshot(String output, long lastNanos) {
+    Loader.provideCommand();
+    return Native.snapshot(output, lastNanos);
+  }
+
+  @Override
   public void pause() {
     WrapperNatives.Shutdown();
   }

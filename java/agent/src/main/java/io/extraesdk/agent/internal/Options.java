@@ -1,6 +1,7 @@
 package io.extraesdk.agent.internal;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,13 +11,19 @@ import java.util.Set;
 
 /** The text after {@code -javaagent:extrae-agent.jar=}. An option that makes no sense is noted and ignored. */
 final class Options {
+  /** The options that set the property {@code extrae.NAME}, and may have several values. */
+  private static final List<String> LIST_SETTINGS = Arrays.asList("output", "snapshot_on");
+  /** Those with one value. The last stands. */
+  private static final List<String> SINGLE_SETTINGS = Arrays.asList("max_size", "max_age", "snapshot_count");
+
+  private final Map<String, String> settings = new HashMap<>();
   private final Map<String, List<String>> lists = new HashMap<>();
   private final Map<String, Boolean> switches = new HashMap<>();
   private final Set<String> given = new HashSet<>();
   private final List<String> problems = new ArrayList<>();
 
   Options(String text) {
-    for (String name : new String[] {"include", "exclude", "annotation", "list", "output"}) {
+    for (String name : new String[] {"include", "exclude", "annotation", "list"}) {
       lists.put(name, new ArrayList<String>());
     }
     switches.put("gc", true);
@@ -33,6 +40,11 @@ final class Options {
 
   List<String> problems() {
     return problems;
+  }
+
+  /** The SDK's settings that were given, by name. */
+  Map<String, String> settings() {
+    return settings;
   }
 
   List<String> values(String name) {
@@ -57,14 +69,19 @@ final class Options {
       given.add(name);
       return readSwitch(name, equals < 0 ? "on" : value);
     }
-    if (!lists.containsKey(name)) {
-      return "write NAME=VALUE, where NAME is include, exclude, annotation, list, output, gc, exceptions, threads"
-          + " or always; repeat NAME to give several values";
+    if (!lists.containsKey(name) && !LIST_SETTINGS.contains(name) && !SINGLE_SETTINGS.contains(name)) {
+      return "write NAME=VALUE, where NAME is include, exclude, annotation, list, output, max_size, max_age,"
+          + " snapshot_on, snapshot_count, gc, exceptions, threads or always; repeat NAME to give several values";
     }
     if (value.isEmpty()) {
       return "it needs a value";
     }
-    lists.get(name).add(value);
+    if (lists.containsKey(name)) {
+      lists.get(name).add(value);
+    } else {
+      boolean follows = LIST_SETTINGS.contains(name) && settings.containsKey(name);
+      settings.put(name, follows ? settings.get(name) + "," + value : value);
+    }
     return null;
   }
 

@@ -51,6 +51,11 @@ final class Sites {
     }
   }
 
+  // As many as there is room for regions. A program may generate classes without end.
+  static final int MOST = 250_000;
+  private static final int MOST_EXCEPTIONS = 10_000;
+  private static final String ANY_EXCEPTION = Throwable.class.getName();
+
   private final Factory factory;
   private final Map<String, Integer> numbers = new HashMap<>();
   private final Map<String, Integer> exceptions = new ConcurrentHashMap<>();
@@ -62,10 +67,14 @@ final class Sites {
     this.factory = factory;
   }
 
+  /** Returns -1 if there is no room. */
   synchronized int add(Selection.Kind kind, Label label) {
     String key = kind + "\0" + label.category + '\0' + label.name + '\0' + label.file + '\0' + label.line;
     Integer number = numbers.get(key);
     if (number == null) {
+      if (numbers.size() == MOST) {
+        return -1;
+      }
       if (kind == Selection.Kind.REGION || kind == Selection.Kind.USER_FUNCTION) {
         number = append(kind == Selection.Kind.REGION ? factory.region(label) : factory.userFunction(count, label));
       } else {
@@ -93,6 +102,9 @@ final class Sites {
   int ofException(String className) {
     Integer number = exceptions.get(className);
     if (number == null) {
+      if (exceptions.size() >= MOST_EXCEPTIONS && !className.equals(ANY_EXCEPTION)) {
+        return ofException(ANY_EXCEPTION);
+      }
       number = append(factory.exception(className));
       exceptions.put(className, number);
     }

@@ -10,6 +10,7 @@ import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /** Puts the agent's parts together, inside its private class loader. */
 public final class Startup {
@@ -35,8 +36,8 @@ public final class Startup {
       throws IOException, ReflectiveOperationException {
     Options options = new Options(text);
     // The SDK reads its properties as it loads, so even warnings wait until after this.
-    if (!options.values("output").isEmpty()) {
-      System.setProperty("extrae.output", String.join(",", options.values("output")));
+    for (Map.Entry<String, String> setting : options.settings().entrySet()) {
+      System.setProperty("extrae." + setting.getKey(), setting.getValue());
     }
     for (String problem : options.problems()) {
       STDERR.warn(problem);

@@ -75,15 +75,21 @@ final class Weaver {
     Sites.Label label = new Sites.Label(given(own, "category", given(onType, "category", null)),
         given(own, "value", given(onType, "value", className) + '.' + method.name), sourceOf(type),
         wrapper.firstLine());
-    boolean mayBeSpan = isAnnotated && kind == Selection.Kind.REGION;
-    if (mayBeSpan && SuspendFunction.isOne(method)) {
-      wrapper.wrapAsSuspendFunction(sites.add(Selection.Kind.SUSPEND_FUNCTION, label));
-    } else if (mayBeSpan && returnsFuture(method)) {
-      wrapper.wrapAsFuture(sites.add(Selection.Kind.FUTURE, label));
-    } else {
-      wrapper.wrapAsSite(sites.add(kind, label));
+    if (isAnnotated && kind == Selection.Kind.REGION) {
+      kind = SuspendFunction.isOne(method) ? Selection.Kind.SUSPEND_FUNCTION
+          : returnsFuture(method) ? Selection.Kind.FUTURE : kind;
     }
-    return true;
+    int site = sites.add(kind, label);
+    if (site < 0) {
+      omissions.add("there is room for " + Sites.MOST + " methods", className + '.' + method.name);
+    } else if (kind == Selection.Kind.SUSPEND_FUNCTION) {
+      wrapper.wrapAsSuspendFunction(site);
+    } else if (kind == Selection.Kind.FUTURE) {
+      wrapper.wrapAsFuture(site);
+    } else {
+      wrapper.wrapAsSite(site);
+    }
+    return site >= 0;
   }
 
   private static boolean returnsFuture(MethodNode method) {

@@ -9,7 +9,8 @@ import java.util.Map;
 
 /**
  * Pairs the ends of flows, and of messages within the process. They come through different rings, and so in either
- * order. An end waits here for the other, since half an arrow is not drawn.
+ * order. An end waits here for the other, since half an arrow is not drawn. If a cut drops its track
+ * meanwhile, the arrow is left out.
  */
 final class Arrows {
   private static final int BYTES_OF_AN_END = 256;
@@ -17,6 +18,7 @@ final class Arrows {
   private static final long FIRST_MESSAGE = 1L << 62;
 
   private final Events events;
+  private final Timeline timeline;
   private final int mostWaiting = Memory.shareOfHeap(32 << 20) / BYTES_OF_AN_END;
   private final Map<Long, End> flows = new LinkedHashMap<>();
   // By tag and id.
@@ -28,11 +30,11 @@ final class Arrows {
 
   private static final class End {
     private final boolean isBeginning;
-    private final int track;
+    private final long track;
     private final long time;
     private final long size;
 
-    End(boolean isBeginning, int track, long time, long size) {
+    End(boolean isBeginning, long track, long time, long size) {
       this.isBeginning = isBeginning;
       this.track = track;
       this.time = time;
@@ -40,13 +42,17 @@ final class Arrows {
     }
   }
 
-  Arrows(Events events) {
+  Arrows(Events events, Timeline timeline) {
     this.events = events;
+    this.timeline = timeline;
   }
 
-  void addFlowEnd(boolean isBeginning, int track, long time, long flow) {
+  void addFlowEnd(boolean isBeginning, long track, long time, long flow) {
     End end = new End(isBeginning, track, time, 0);
     End other = flows.remove(flow);
+    if (other != null && !timeline.has(other.track)) {
+      return;
+    }
     if (other != null && other.isBeginning != isBeginning) {
       End first = isBeginning ? end : other;
       writeFlowEnd(first, first.time, flow);
@@ -60,17 +66,22 @@ final class Arrows {
     if (flows.size() > mostWaiting) {
       // A long queue of tasks still gets its arrows, since the viewer pairs the ends by their id.
       Map.Entry<Long, End> eldest = TrackRows.removeEldest(flows);
-      writeFlowEnd(eldest.getValue(), eldest.getValue().time, eldest.getKey());
+      if (timeline.has(eldest.getValue().track)) {
+        writeFlowEnd(eldest.getValue(), eldest.getValue().time, eldest.getKey());
+      }
       lastFlowWrittenAlone = Math.max(lastFlowWrittenAlone, eldest.getKey());
     }
   }
 
-  void addMessageEnd(boolean isSend, int track, long time, int tag, long id, long size) {
+  void addMessageEnd(boolean isSend, long track, long time, int tag, long id, long size) {
     End end = new End(isSend, track, time, size);
     List<Long> key = Arrays.asList((long) tag, id);
     ArrayDeque<End> queue = messages.get(key);
     if (queue != null && queue.getFirst().isBeginning != isSend) {
       End other = takeFirst(key);
+      if (!timeline.has(other.track)) {
+        return;
+      }
       End send = isSend ? end : other;
       lastMessage++;
       writeMessageEnd(send, send, tag);

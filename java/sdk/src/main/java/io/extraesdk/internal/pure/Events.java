@@ -25,12 +25,12 @@ final class Events {
   }
 
   /** Any event with at most a name. On a {@link PerfettoTrack}, call {@link #list} before it. */
-  void add(int type, int track, long time, int name) {
+  void add(int type, long track, long time, int name) {
     packets.addPlainEvent(time, type, track, name);
   }
 
   /** The same with attributes, which may be null. */
-  void add(int type, int track, long time, int name, Annotations annotations) {
+  void add(int type, long track, long time, int name, Annotations annotations) {
     if (annotations == null) {
       add(type, track, time, name);
       return;
@@ -120,7 +120,7 @@ final class Events {
   }
 
   /** Begins a moment or a slice, to which the caller may add before it calls {@link #finish}. */
-  int start(int type, int track, long time, String text) {
+  int start(int type, long track, long time, String text) {
     int name = names.of(text);
     int event = packets.beginEvent(time, type, track);
     packets.number(Schema.EVENT_NAME, name);

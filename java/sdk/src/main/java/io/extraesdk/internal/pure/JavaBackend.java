@@ -17,10 +17,10 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Records in Java alone, and writes a {@code .pftrace} as it goes. */
 public final class JavaBackend extends Definitions implements Backend {
   // A program may close its class loader before the trace is finished, or first need one of these on a full stack.
-  private static final Class<?>[] LOADED_EARLY = {Annotations.class, Arrows.class, Definitions.class, Events.class,
-      FunctionList.class, LateLabels.class, PerfettoTrack.class, ProcessFacts.class, Records.class, Row.class,
-      Run.class, SpanIds.class, Stderr.class, Texts.class, TimedRegions.class, Timeline.class, TypeUse.class,
-      Xxh3.class};
+  private static final Class<?>[] LOADED_EARLY = {Annotations.class, Arrows.class, Cut.class, Definitions.class,
+      Events.class, FunctionList.class, LateLabels.class, Page.class, PerfettoTrack.class, ProcessFacts.class,
+      Records.class, Row.class, Run.class, SpanIds.class, Stderr.class, Texts.class, TimedRegions.class, Timeline.class,
+      TypeUse.class, Xxh3.class};
 
   private final Lifecycle lifecycle;
   private final AtomicLong lastFlow = new AtomicLong();
@@ -106,6 +106,11 @@ public final class JavaBackend extends Definitions implements Backend {
   }
 
   @Override
+  public boolean snapshot(String output, long lastNanos) {
+    return lifecycle.snapshot(output, lastNanos);
+  }
+
+  @Override
   public void pause() {
     setPaused(true);
   }
@@ -150,6 +155,15 @@ public final class JavaBackend extends Definitions implements Backend {
   public void defineValue(int type, long value, String label) {
     super.defineValue(type, value, label);
     lifecycle.afterDefinition();
+  }
+
+  @Override
+  public long defineTrack(String name) {
+    long track = super.defineTrack(name);
+    if (name != null && trackName(track) == null) {
+      nameTrack(track, name);
+    }
+    return track;
   }
 
   @Override

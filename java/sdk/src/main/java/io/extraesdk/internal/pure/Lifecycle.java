@@ -31,7 +31,7 @@ final class Lifecycle {
   private final List<File> outputsAtEnd = new ArrayList<>();
   private volatile Run run;
   private volatile int epoch;
-  private RunSettings settings;
+  private volatile RunSettings settings;
   private File current;
   private Thread hook;
   private int lastSession;
@@ -91,6 +91,23 @@ final class Lifecycle {
     return !holders.containsKey(session) || release(session);
   }
 
+  /** It needs no lock. */
+  boolean snapshot(String names, long lastNanos) {
+    Run saved = run;
+    if (saved == null) {
+      return false;
+    }
+    List<File> outputs = settings.snapshotOutputs(names, reason);
+    if (outputs.isEmpty()) {
+      Stderr.warn("a snapshot needs the name of its output");
+    }
+    boolean hasSucceeded = !outputs.isEmpty();
+    for (File output : outputs) {
+      hasSucceeded &= saved.snapshot(output, lastNanos);
+    }
+    return hasSucceeded;
+  }
+
   /** A label that a shutdown hook defines may be the last thing that happens. */
   void afterDefinition() {
     Run exiting = run;
@@ -119,7 +136,7 @@ final class Lifecycle {
     try {
       // The runtime would add the records after a second Init to the first trace, so that is not replaced.
       file = TraceFile.claim(outputs.get(0), given.replaces() && (holder != SETTINGS || epoch == 0));
-      Run started = new Run(backend, backend.keys(), file, mostBytes);
+      Run started = new Run(backend, backend.keys(), file, mostBytes, given.bound());
       watchExit(started);
       given.report(reason, !isExpected);
       backend.categories().choose(given.categories());

@@ -106,7 +106,8 @@ final class Names {
     return ANNOTATIONS.length + key;
   }
 
-  private void clear() {
+  /** From here on, no packet needs an earlier one for its names. */
+  void clear() {
     texts.clear();
     Arrays.fill(regions, 0);
     Arrays.fill(marks, 0);

@@ -20,7 +20,7 @@ final class Packets {
   static final int VARINT = 0;
   static final int FIXED64 = 1;
   private static final int LENGTH_FIRST = 2;
-  private static final int MOST_PLAIN_BYTES = 40 + LEAST_PADDING;
+  private static final int MOST_PLAIN_BYTES = 44 + LEAST_PADDING;
   // After the time: the event's key, room for its length, the type's key, room for the type, and the track's key.
   private static final long PLAIN_MIDDLE = (Schema.TRACK_EVENT << 3 | LENGTH_FIRST) << 8 | Schema.EVENT_TYPE << 3 << 24
       | (long) Schema.EVENT_TRACK << 3 << 40;
@@ -87,7 +87,7 @@ final class Packets {
    * Adds a packet with an event that has nothing but the value of a counter, the name of a slice or a moment as
    * {@link Names} numbers it, or neither. Most of a trace is these, so they are put together from whole words.
    */
-  void addPlainEvent(long time, int type, int track, long value) {
+  void addPlainEvent(long time, int type, long track, long value) {
     int start = size;
     if (start + MOST_PLAIN_BYTES > bytes.length || roomAfter(start) < MOST_PLAIN_BYTES) {
       start = startPlainEventSlowly();
@@ -115,7 +115,7 @@ final class Packets {
   }
 
   /** Begins a packet with any other event, and returns what {@link #endEvent} needs. */
-  int beginEvent(long time, int type, int track) {
+  int beginEvent(long time, int type, long track) {
     beginPacket();
     number(Schema.TIMESTAMP, time);
     number(Schema.SEQUENCE_FLAGS, Schema.NEEDS_INTERNED_DATA);

@@ -9,7 +9,7 @@ final class PerfettoTrack {
 
   private static final long[] NO_CALLS = {};
 
-  private final int id;
+  private final long id;
   private final TypeUse use;
   private final boolean isCounter;
   // What each open slice will be ended by, outermost first. Slices that are only counted have no entry.
@@ -22,13 +22,13 @@ final class PerfettoTrack {
   private boolean isListed;
 
   /** The use is null unless it shows the program's events. */
-  PerfettoTrack(int id, TypeUse use, boolean isCounter) {
+  PerfettoTrack(long id, TypeUse use, boolean isCounter) {
     this.id = id;
     this.use = use;
     this.isCounter = isCounter;
   }
 
-  int id() {
+  long id() {
     return id;
   }
 

@@ -19,7 +19,7 @@ final class Row {
   private final boolean isVirtual;
   private final SharedRows pool;
   private String name;
-  private int group;
+  private long group;
   // A hash table with open addressing, since a map would box the key of every record.
   private long[] keys = new long[2];
   private PerfettoTrack[] tracks = new PerfettoTrack[2];
@@ -30,6 +30,7 @@ final class Row {
   private Annotations ofNextMark;
   private long latest;
   private boolean isClosed;
+  private int cuts;
 
   Row(String name, boolean isVirtual) {
     this.name = name;
@@ -90,11 +91,11 @@ final class Row {
   }
 
   /** The track that holds its tracks, or 0 before it is written. */
-  int group() {
+  long group() {
     return group;
   }
 
-  void setGroup(int track) {
+  void setGroup(long track) {
     group = track;
   }
 
@@ -119,6 +120,30 @@ final class Row {
     store(key, track);
     regions = key == REGIONS ? track : regions;
     return track;
+  }
+
+  /** How many cuts of the trace it has followed. */
+  int cuts() {
+    return cuts;
+  }
+
+  /** Forgets the tracks that the latest cut has dropped, so that they are described anew. None has an open slice. */
+  void follow(Cut cut, int count) {
+    Row fresh = new Row(name, isVirtual);
+    for (int index = 0; index < keys.length; index++) {
+      if (tracks[index] != null && cut.has(tracks[index].id())) {
+        fresh.put(keys[index], tracks[index]);
+      }
+    }
+    if (timedRegions != null) {
+      timedRegions.follow(cut);
+    }
+    group = cut.has(group) ? group : 0;
+    keys = fresh.keys;
+    tracks = fresh.tracks;
+    trackCount = fresh.trackCount;
+    regions = fresh.regions;
+    cuts = count;
   }
 
   boolean isOpen(long key) {

@@ -32,6 +32,7 @@ final class Run {
 
   private final Definitions definitions;
   private final long mostBytes;
+  private final Bound bound;
   private final Packets packets = new Packets(1, 0);
   private final Timeline timeline;
   private final Rings rings = new Rings(this);
@@ -47,14 +48,16 @@ final class Run {
   private volatile boolean mayHaveLost;
 
   /** It records no more once the file has {@code mostBytes}. */
-  Run(Definitions definitions, Keys keys, TraceFile file, long mostBytes) {
+  Run(Definitions definitions, Keys keys, TraceFile file, long mostBytes, Bound bound) {
     this.definitions = definitions;
     this.file = file;
     this.mostBytes = mostBytes;
+    this.bound = bound;
     timeline = new Timeline(definitions, keys, packets, new Runnable() {
       @Override
       public void run() {
         write(false);
+        keepWithinBound(false);
       }
     });
     writer = new Thread(Copies.systemGroup(), null, "extrae-writer") {
@@ -148,11 +151,39 @@ final class Run {
       if (!hasFailed && !isShortOfMemory) {
         addLateLabels();
         write(true);
+        keepWithinBound(true);
       }
     } catch (IOException | RuntimeException | Error failure) {
       fail(failure);
     }
     return !hasFailed && !isShortOfMemory;
+  }
+
+  /** Writes what was recorded in that time, or with 0 all that is kept. */
+  boolean snapshot(File output, long lastNanos) {
+    return snapshotFrom(output, lastNanos != 0 ? timeline.now() - lastNanos : 0);
+  }
+
+  private synchronized boolean snapshotFrom(File output, long time) {
+    if (output.equals(file.path()) || mirrors.containsKey(output) || !save() || isOver) {
+      Stderr.warn("cannot write the snapshot " + output + ": it is the trace itself, or that cannot go on");
+      return false;
+    }
+    long startOfNames;
+    try {
+      startOfNames = prepareCut();
+    } catch (RuntimeException | Error failure) {
+      fail(failure);
+      return false;
+    }
+    try (TraceFile copy = TraceFile.claim(output, true)) {
+      long first = time > 0 ? Cut.placeOf(file, time, timeline.now()) : 0;
+      copy(new Cut(file, Math.min(first, startOfNames), null), copy);
+      return true;
+    } catch (IOException | SecurityException | OutOfMemoryError failure) {
+      Stderr.warn("cannot write the snapshot " + output + ": " + failure.getMessage());
+      return false;
+    }
   }
 
   /** Copies the file as it stands. */
@@ -221,6 +252,7 @@ final class Run {
       if (writes) {
         timeline.release();
         write(false);
+        keepWithinBound(false);
       }
       isShortOfMemory = false;
       if (mayHaveLost) {
@@ -292,7 +324,7 @@ final class Run {
     timeline.events().unsettleAll();
     write(true);
     LateLabels labels = new LateLabels(++lastSequence, outdated, definitions);
-    File scratch = new File(file.path().getCanonicalPath() + ".labels" + TraceFile.EXTENSION);
+    File scratch = scratchFile();
     try (TraceFile copy = TraceFile.claim(scratch, true)) {
       scratch = copy.path();
       labels.copy(file, copy, timeline.now());
@@ -310,6 +342,58 @@ final class Run {
     for (TypeUse use : outdated) {
       timeline.replace(use, labels.rewritten(use));
     }
+    mirrorAnew();
+  }
+
+  // The same way, the newest part takes the file's place.
+  private void keepWithinBound(boolean isSaved) {
+    if (isOver || !bound.isDue(file, isSaved) || !file.path().isFile()) {
+      return;
+    }
+    long startOfNames = prepareCut();
+    try {
+      Cut cut = bound.chooseCut(file, startOfNames, timeline);
+      File scratch = scratchFile();
+      try (TraceFile copy = TraceFile.claim(scratch, true)) {
+        scratch = copy.path();
+        copy(cut, copy);
+        file.replaceWith(copy);
+        timeline.follow(cut);
+      } finally {
+        packets.restartAt(file.size());
+        scratch.delete();
+      }
+      mirrorAnew();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  // Returns where the file has the names that later packets need. A cut must not come after that.
+  private long prepareCut() {
+    timeline.events().unsettleAll();
+    long startOfNames = packets.offset();
+    timeline.clearNames();
+    write(true);
+    return startOfNames;
+  }
+
+  private void copy(Cut cut, TraceFile to) throws IOException {
+    cut.copyTo(to);
+    try {
+      packets.restartAt(to.size());
+      timeline.events().writeEnds(timeline.now(), Collections.<TypeUse>emptyList());
+      to.append(packets, 0);
+    } finally {
+      packets.restartAt(file.size());
+    }
+  }
+
+  private File scratchFile() throws IOException {
+    return new File(file.path().getCanonicalPath() + ".new" + TraceFile.EXTENSION);
+  }
+
+  private void mirrorAnew() throws IOException {
     for (TraceFile mirror : mirrors.values()) {
       mirror.clear();
     }

@@ -14,17 +14,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The settings as Java alone follows them. It collects what it cannot follow, for one line. */
 final class RunSettings {
   // Those that are followed, and those that ask for nothing.
   private static final List<String> KNOWN = Arrays.asList("on", "output", "dir", "final_dir", "program_name",
       "file_size", "overwrite", "skip_auto_library_initialize", "functions", Settings.BACKEND, "home", "parent_run",
-      "categories", "config_file", "run_dir", "run_id", "native_tmpdir", "native.tmpdir", "native.dir");
+      "categories", "config_file", "run_dir", "run_id", "native_tmpdir", "native.tmpdir", "native.dir", "max_size",
+      "max_age", "snapshot_on", "snapshot_count");
+  // The runtime's units for a bound, from shared/config/values.cpp.
+  private static final String SIZE = "(?i)(\\d+(?:\\.\\d*)?)\\s*(|B|[KMGT](?:i?B)?)";
+  private static final String TIME = "(?i)(\\d+(?:\\.\\d*)?)\\s*(|[num]s?|min|[shd])";
 
   private final Map<String, String> options = new LinkedHashMap<>();
   private final List<String> notes = new ArrayList<>();
-  private final Instant start = Instant.now();
+  private Instant start = Instant.now();
 
   /** The arguments are a session's options. */
   RunSettings(String... namesAndValues) {
@@ -62,6 +68,24 @@ final class RunSettings {
     return Long.MAX_VALUE;
   }
 
+  Bound bound() {
+    long bytes = quantity("max_size", SIZE, "a size such as 4096, 64K or 32M");
+    if (bytes < Bound.LEAST_BYTES) {
+      notes.add("max_size is raised to the least that works, 1M");
+    }
+    long age = quantity("max_age", TIME, "a time such as 500us, 20ms, 3s or 10M");
+    return new Bound(Math.max(bytes, Bound.LEAST_BYTES), age);
+  }
+
+  /** Those of a snapshot of the run that has these settings. It may be called on any thread. */
+  List<File> snapshotOutputs(String list, String reason) {
+    RunSettings own = new RunSettings();
+    own.start = start;
+    List<File> outputs = own.parse(list);
+    own.report(reason, false);
+    return outputs;
+  }
+
   /** Those of a run that starts. There is at least one. */
   List<File> outputs() {
     List<File> outputs = parse(get("output"));
@@ -73,6 +97,9 @@ final class RunSettings {
     }
     if (!get("config_file").isEmpty()) {
       notes.add("of " + get("config_file") + ", only the enabled of <trace> is read");
+    }
+    if (!get("snapshot_on").isEmpty()) {
+      notes.add("snapshot_on is ignored, since it needs the native library");
     }
     noteIgnored(Settings.given(), KNOWN);
     noteIgnoredOptions(KNOWN);
@@ -105,6 +132,30 @@ final class RunSettings {
 
   private String get(String name) {
     return options.containsKey(name) ? options.get(name) : Settings.get(name);
+  }
+
+  // The largest number if there is no limit.
+  private long quantity(String name, String form, String example) {
+    if (get(name).isEmpty()) {
+      return Long.MAX_VALUE;
+    }
+    Matcher parts = Pattern.compile(form).matcher(get(name));
+    if (!parts.matches()) {
+      notes.add(name + "=" + get(name) + " is ignored: it must be " + example);
+      return Long.MAX_VALUE;
+    }
+    String unit = parts.group(2).toLowerCase(Locale.ROOT);
+    long number = (long) (Double.parseDouble(parts.group(1)) * (form.equals(SIZE) ? bytesIn(unit) : nanosIn(unit)));
+    return number != 0 ? number : Long.MAX_VALUE;
+  }
+
+  private static long bytesIn(String unit) {
+    return 1L << 10 * "bkmgt".indexOf((unit + "b").charAt(0));
+  }
+
+  private static double nanosIn(String unit) {
+    double[] nanos = {1, 1e3, 60e9, 1e9, 3600e9, 86_400e9};
+    return unit.equals("ms") ? 1e6 : nanos["numshd".indexOf((unit + "s").charAt(0))];
   }
 
   private boolean isOn(String name, boolean byDefault) {

@@ -21,14 +21,14 @@ final class TimedRegions {
   private static final class Level {
     private static final int MOST_TIMES = 2 * 64;
 
-    private final int track;
+    private final long track;
     private long[] times = new long[2];
     private int count;
     private long latestEnd;
     private long forgottenBegin = Long.MAX_VALUE;
     private long forgottenEnd;
 
-    Level(int track) {
+    Level(long track) {
       this.track = track;
     }
 
@@ -69,7 +69,7 @@ final class TimedRegions {
   }
 
   /** Returns the track for a span. */
-  int place(long begin, long end, Row row, Tracks tracks) {
+  long place(long begin, long end, Row row, Tracks tracks) {
     for (Level level : levels) {
       if (level.accepts(begin, end)) {
         level.add(begin, end);
@@ -85,6 +85,15 @@ final class TimedRegions {
       nextReplaced = (nextReplaced + 1) % MOST_LEVELS;
     }
     return level.track;
+  }
+
+  /** Forgets the tracks that it has dropped. */
+  void follow(Cut cut) {
+    for (int index = levels.size() - 1; index >= 0; index--) {
+      if (!cut.has(levels.get(index).track)) {
+        levels.remove(index);
+      }
+    }
   }
 
   /** Keeps a leave that came while nothing was open, since its enter may follow. */

@@ -19,8 +19,9 @@ import java.util.concurrent.TimeUnit;
  * <p>A record that finds the heap full is taken again later, so each step allocates before it changes anything.
  */
 final class Timeline {
+  static final int WRITE_BYTES = 128 * 1024;
+
   private static final long FARTHEST_NANOS = TimeUnit.DAYS.toNanos(366);
-  private static final int WRITE_BYTES = 128 * 1024;
   private static final int MOST_TYPES = 16_384;
   private static final int MOST_HELD = 8192;
   private static final int ANY_TASK = -2;
@@ -40,6 +41,8 @@ final class Timeline {
   private final Map<Integer, TypeUse> uses = new HashMap<>();
   private final List<Held> held = new ArrayList<>();
   private final long wallOfNanoTimeZero;
+  private Cut lastCut;
+  private int cuts;
 
   /** A span or a labelled value with a time of its own. Those that come together are sorted, the outer span first. */
   private static final class Held implements Comparable<Held> {
@@ -78,7 +81,7 @@ final class Timeline {
     names = new Names(packets);
     tracks = new Tracks(packets, definitions);
     events = new Events(packets, names);
-    arrows = new Arrows(events);
+    arrows = new Arrows(events, this);
     trackRows = new TrackRows(definitions, this);
     Instant.now(); // loads its classes, which would otherwise come between the two readings
     long nanoTime = System.nanoTime();
@@ -92,6 +95,27 @@ final class Timeline {
 
   Events events() {
     return events;
+  }
+
+  /** Makes the packets that follow independent of the names in earlier ones. */
+  void clearNames() {
+    names.clear();
+  }
+
+  /** Null before the first. */
+  Cut lastCut() {
+    return lastCut;
+  }
+
+  /** The trace is now what that has kept. Each row follows it at its next record. */
+  void follow(Cut cut) {
+    lastCut = cut;
+    cuts++;
+  }
+
+  /** False if a cut has dropped that track of Perfetto's. */
+  boolean has(long track) {
+    return lastCut == null || lastCut.has(track);
   }
 
   /**
@@ -124,6 +148,7 @@ final class Timeline {
     int kind = Records.kind(head);
     int operand = Records.operand(head);
     Row row = track == 0 ? source.row() : trackRows.of(track, isAttribute ? Long.MAX_VALUE : time);
+    followCuts(row);
     if (kind == Records.BEGIN_SCOPE) {
       enter(track, row, time, operand, source.idOf(position));
     } else if (kind == Records.END_SCOPE) {
@@ -151,9 +176,13 @@ final class Timeline {
     Collections.sort(held);
     Collections.reverse(held);
     for (int last = held.size() - 1; last >= 0; held.remove(last--)) {
+      if (packets.size() >= WRITE_BYTES) {
+        write.run();
+      }
       Held record = held.get(last);
+      followCuts(record.row);
       if (record.kind == Records.SPAN) {
-        int track = record.row.timedRegions().place(record.time, record.value, record.row, tracks);
+        long track = record.row.timedRegions().place(record.time, record.value, record.row, tracks);
         events.add(Schema.SLICE_BEGIN, track, record.time, names.ofRegion(record.operand, definitions));
         events.add(Schema.SLICE_END, track, record.value, 0);
       } else {
@@ -187,6 +216,12 @@ final class Timeline {
   void replace(TypeUse outdated, TypeUse rewritten) {
     outdated.retire();
     uses.put(rewritten.number(), rewritten);
+  }
+
+  private void followCuts(Row row) {
+    if (row.cuts() != cuts) {
+      row.follow(lastCut, cuts);
+    }
   }
 
   private void addRarer(long[] ring, int at, Row row, long time) {

@@ -68,6 +68,10 @@ final class TraceFile implements Closeable {
     return size;
   }
 
+  long sizeWithTail() {
+    return sizeWithTail;
+  }
+
   /** Takes the packets, of which the first {@code lasting} bytes stay. A failure leaves the trace as it was. */
   void append(Packets packets, int lasting) throws IOException {
     // Padding covers the rest of a longer tail before that is cut off, so that a kill leaves no end twice.
@@ -114,6 +118,18 @@ final class TraceFile implements Closeable {
       file.setLength(other.sizeWithTail);
     }
     takeSizes(other);
+  }
+
+  /** Adds another's lasting packets from that place on. That and this one's end must be the starts of pages. */
+  void appendFrom(TraceFile other, long start) throws IOException {
+    byte[] bytes = new byte[16 * Packets.PAGE];
+    for (long offset = start; offset < other.size; offset += bytes.length) {
+      int count = (int) Math.min(bytes.length, other.size - offset);
+      other.read(offset, bytes, count);
+      write(size, bytes, count);
+      size += count;
+    }
+    sizeWithTail = size;
   }
 
   void clear() throws IOException {

@@ -9,6 +9,9 @@ final class Tracks {
   /** What the description of a type's track starts with, before the number. */
   static final String TYPE_DESCRIPTION = "Event type ";
 
+  /** The id of the process's track. */
+  static final long PROCESS = 1;
+
   // Extrae's numbers, which the command shows too.
   private static final int REGION_TYPE = 60000900;
   private static final int MARK_TYPE = 60000901;
@@ -22,8 +25,8 @@ final class Tracks {
   private final Definitions definitions;
   private final String process = process();
   private boolean hasProcess;
-  private int lastTrack;
-  private int rowCount;
+  private long lastTrack;
+  private long rowCount;
 
   Tracks(Packets packets, Definitions definitions) {
     this.packets = packets;
@@ -37,8 +40,8 @@ final class Tracks {
   }
 
   /** A new track for such a key. Those of a row's regions are drawn as one. */
-  int add(Row row, long key) {
-    int group = groupOf(row);
+  long add(Row row, long key) {
+    long group = groupOf(row);
     int descriptor = beginDescriptor(packets, ++lastTrack);
     if (key == Row.MESSAGES) {
       describeChild(packets, group, "Messages", MESSAGE_RANK);
@@ -54,11 +57,11 @@ final class Tracks {
   }
 
   PerfettoTrack add(Row row, TypeUse use) {
-    int group = groupOf(row);
+    long group = groupOf(row);
     return describe(packets, ++lastTrack, group, use);
   }
 
-  static PerfettoTrack describe(Packets packets, int id, int group, TypeUse use) {
+  static PerfettoTrack describe(Packets packets, long id, long group, TypeUse use) {
     PerfettoTrack track = new PerfettoTrack(id, use, use.chooseCounter());
     int descriptor = beginDescriptor(packets, id);
     describeType(packets, group, use.name(), use.number());
@@ -75,7 +78,7 @@ final class Tracks {
     return track;
   }
 
-  private int groupOf(Row row) {
+  private long groupOf(Row row) {
     if (row.group() != 0) {
       return row.group();
     }
@@ -86,7 +89,7 @@ final class Tracks {
     int descriptor = beginDescriptor(packets, ++lastTrack);
     int thread = packets.begin(Schema.TRACK_THREAD);
     packets.number(Schema.PID, PID);
-    packets.number(Schema.TID, rowCount + 1);
+    packets.number(Schema.TID, rowCount % Integer.MAX_VALUE + 1);
     packets.text(Schema.THREAD_NAME, name, MOST_NAME_BYTES);
     packets.end(thread);
     endDescriptor(packets, descriptor);
@@ -119,19 +122,19 @@ final class Tracks {
     hasProcess = true;
   }
 
-  private static void describeType(Packets packets, int group, String name, int type) {
+  private static void describeType(Packets packets, long group, String name, int type) {
     long number = Integer.toUnsignedLong(type);
     describeChild(packets, group, name, (int) Math.min(number + MESSAGE_RANK + 1, Integer.MAX_VALUE));
     packets.text(Schema.TRACK_DESCRIPTION, TYPE_DESCRIPTION + number, MOST_NAME_BYTES);
   }
 
-  private static void describeChild(Packets packets, int parent, String name, int rank) {
+  private static void describeChild(Packets packets, long parent, String name, int rank) {
     packets.number(Schema.TRACK_PARENT, parent);
     packets.text(Schema.TRACK_NAME, name, MOST_NAME_BYTES);
     packets.number(Schema.TRACK_RANK, rank);
   }
 
-  private static int beginDescriptor(Packets packets, int track) {
+  private static int beginDescriptor(Packets packets, long track) {
     packets.beginPacket();
     int descriptor = packets.begin(Schema.TRACK_DESCRIPTOR);
     packets.number(Schema.TRACK_UUID, track);
