@@ -64,6 +64,7 @@ class Folder {
   uint64_t now() const { return standing_.now; }
   bool is_present() const { return standing_.is_present != 0; }
   const Table& table() const { return table_; }
+  const Timelines& timelines() const { return timelines_; }
 
   void save(RecordSink& sink) const;
   // The saved records, in order. False for one that makes no sense, which changes nothing.

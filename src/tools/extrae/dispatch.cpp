@@ -11,6 +11,7 @@
 #include "shared/platform/text.h"
 #include "tools/extrae/outline.h"
 #include "tools/extrae/ranks.h"
+#include "tools/extrae/top/top.h"
 #include "tools/extrae/verbs.h"
 
 namespace extrae::cli {
@@ -160,6 +161,33 @@ CLI::App& add_snapshot(CLI::App& app, std::vector<std::string>& inputs, Snapshot
   return verb;
 }
 
+CLI::App& add_top(CLI::App& app, std::vector<std::string>& inputs, TopRequest& request) {
+  CLI::App& verb = *app.add_subcommand("top", "Follow a running program's regions over the last seconds");
+  add_run_option(verb);
+  verb.add_option("INPUT", inputs, "The directory in which it records, or the output that it will write")
+      ->required()
+      ->expected(1)
+      ->allow_extra_args(false)
+      ->type_name("");
+  verb.add_option("--last", request.last, "The length of the stretch; 10s by default")->type_name("TIME");
+  verb.add_option("--interval", request.interval, "The time between tables; 1s by default")
+      ->type_name("TIME");
+  verb.add_option("--sort", request.order, "What comes first; the greatest share by default")
+      ->type_name("ORDER")
+      ->check(CLI::IsMember(top_orders()));
+  add_format(verb, request.format, {"text", "csv", "json"});
+  verb.add_option("--limit", request.limit, "The most rows of a table; 0 is all")
+      ->type_name("ROWS")
+      ->check(CLI::NonNegativeNumber.description(""));
+  CLI::Option* count = verb.add_option("--count", request.count, "Print so many tables, and end")
+                           ->type_name("TABLES")
+                           ->check(CLI::PositiveNumber.description(""));
+  verb.add_flag_callback(
+          "--once", [&request] { request.count = 1; }, "Print one table, and end")
+      ->excludes(count);
+  return verb;
+}
+
 // Only for the help: the parser never sees a compiler's arguments.
 void add_compiler(CLI::App& app, const std::string& name, const std::string& variable) {
   CLI::App& verb =
@@ -279,6 +307,8 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   const CLI::App& filter_verb = add_filter(app, inputs, filter_request);
   SnapshotRequest snapshot_request;
   const CLI::App& snapshot_verb = add_snapshot(app, inputs, snapshot_request);
+  TopRequest top_request;
+  const CLI::App& top_verb = add_top(app, inputs, top_request);
 
   CLI::App& check_verb = *app.add_subcommand("check", "Verify an input; status 1 if it is damaged");
   add_inputs(check_verb, inputs);
@@ -344,6 +374,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   if (report_verb) return print_report(inputs, report_request, findings);
   if (filter_verb) return filter_trace(inputs, filter_request, findings);
   if (snapshot_verb) return snapshot(inputs, snapshot_request, findings);
+  if (top_verb) return top(inputs, top_request, findings);
   if (check_verb) return check(inputs, findings);
   if (dump_verb) return dump(inputs, findings);
   if (config_verb) return configuration(config_request, findings);

@@ -10,8 +10,10 @@
 
 namespace extrae::cli {
 
-// As "text", "csv" or "json". A reader that has had enough, such as head, is no failure.
-void print_tables(std::span<const report::Table> tables, std::string_view format, size_t width = SIZE_MAX);
+// False if the reader has had enough, as head does, which is no failure.
+bool print_text(std::string_view text);
+// The same, as "text", "csv" or "json".
+bool print_tables(std::span<const report::Table> tables, std::string_view format, size_t width = SIZE_MAX);
 
 // Each finding is one line, whatever the names and paths in it hold.
 void tell(const io::Findings& findings);

@@ -110,20 +110,19 @@ std::vector<ShownColumn> columns_of(const Table& table) {
 }
 
 // Text at the end of a line may run over, since that moves no other column.
-void narrow(std::vector<ShownColumn>& columns, size_t width) {
-  constexpr size_t kNarrowest = 28;
+void narrow(std::vector<ShownColumn>& columns, size_t width, size_t narrowest) {
   constexpr size_t kWidest = 200;
   size_t total = 0;
   std::vector<size_t*> widths;
   for (ShownColumn& column : columns) {
-    if (column.is_text && &column == &columns.back()) column.width = std::min(column.width, kNarrowest);
+    if (column.is_text && &column == &columns.back()) column.width = std::min(column.width, narrowest);
     column.width = std::min(column.width, kWidest);
     if (column.is_text) widths.push_back(&column.width);
     total += kGap + column.width;
   }
   for (; total > width && !widths.empty(); --total) {
     size_t& widest = *std::ranges::max(widths, {}, [](const size_t* each) { return *each; });
-    if (widest <= kNarrowest) return;
+    if (widest <= narrowest) return;
     --widest;
   }
 }
@@ -155,11 +154,11 @@ void add_whole_cells(const Table& table, const std::vector<Cell>& row, std::stri
   }
 }
 
-void add_table(const Table& table, size_t width, std::string& text) {
+void add_table(const Table& table, size_t width, size_t narrowest, std::string& text) {
   if (!text.empty()) text += '\n';
   text.append(printable(table.title)) += '\n';
   std::vector<ShownColumn> columns = columns_of(table);
-  narrow(columns, width);
+  narrow(columns, width, narrowest);
   for (size_t line = 0; !columns.empty() && line <= table.rows.size(); ++line) {
     add_line(columns, line, text);
     if (line > 0) add_whole_cells(table, table.rows[line - 1], text);
@@ -169,13 +168,15 @@ void add_table(const Table& table, size_t width, std::string& text) {
 
 }  // namespace
 
-std::string as_text(std::span<const Table> tables, size_t width) {
+std::string as_text(std::span<const Table> tables, size_t width, size_t narrowest_name) {
   std::string text;
   for (const Table& table : tables) {
-    add_table(table, width, text);
-    for (const Table& part : table.parts) add_table(part, width, text);
+    add_table(table, width, narrowest_name, text);
+    for (const Table& part : table.parts) add_table(part, width, narrowest_name, text);
   }
   return text;
 }
+
+std::string within_width(std::string_view line, size_t width) { return shortened(line, width); }
 
 }  // namespace extrae::report

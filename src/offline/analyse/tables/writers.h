@@ -8,8 +8,10 @@
 
 namespace extrae::report {
 
-// Long names are shortened, as far as they stay of use, for lines to fit `width`. Empty columns are left out.
-std::string as_text(std::span<const Table> tables, size_t width);
+// Long names are shortened, down to `narrowest_name`, for lines to fit `width`. Empty columns are left out.
+std::string as_text(std::span<const Table> tables, size_t width, size_t narrowest_name = 28);
+// A line of that, shortened if it takes more columns of a terminal.
+std::string within_width(std::string_view line, size_t width);
 
 // Each table has its line of names, and an empty line separates them. Parts and notes are left out.
 std::string as_csv(std::span<const Table> tables);

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
+#include <utility>
 
 #include "shared/format/checksum.h"
 #include "shared/format/file_header.h"
 #include "shared/format/record.h"
+#include "shared/format/totals.h"
 
 namespace extrae::raw {
 namespace {
@@ -80,6 +83,38 @@ bool is_same_chunk(const ChunkHeader& left, const ChunkHeader& right) {
          left.base_ticks == right.base_ticks && left.lost == right.lost && left.length <= right.length;
 }
 
+// A read is not atomic. Only between two others that agree with it is a header known not to be torn, and the
+// records known to be that chunk's.
+void copy_slot(const io::File& file, uint64_t offset, const ChunkHeader& before,
+               std::vector<std::byte>& buffer, ChunkStore& store, ChunkScan& scan) {
+  const ChunkHeader header = read_slot_header(file, offset);
+  if (!is_plausible(header) || header.length == 0) return;
+  buffer.resize(header.length);
+  buffer.resize(file.read_some(offset + sizeof header, buffer));
+  if (!is_same_chunk(before, header) || !is_same_chunk(header, read_slot_header(file, offset))) return;
+  const auto records = whole_records(buffer);
+  scan.chunks.push_back(found_chunk(header, store.add_copy(header, records), false));
+  if (records.size() < header.length) scan.has_damaged_live_file = true;
+}
+
+// A busy thread saves its table every millisecond. So its parts are read together, and again if that happened
+// meanwhile.
+void copy_table(const io::File& file, std::span<const uint64_t> offsets, std::vector<std::byte>& buffer,
+                ChunkStore& store, ChunkScan& scan) {
+  constexpr int kAttempts = 4;
+  const auto sum_of_sequences = [&] {
+    uint64_t sum = 0;
+    for (const uint64_t offset : offsets) sum += read_slot_header(file, offset).sequence;
+    return sum;
+  };
+  uint64_t before = sum_of_sequences();
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    for (const uint64_t offset : offsets)
+      copy_slot(file, offset, read_slot_header(file, offset), buffer, store, scan);
+    if (const uint64_t after = sum_of_sequences(); std::exchange(before, after) == after) return;
+  }
+}
+
 }  // namespace
 
 FoundChunk found_chunk(const ChunkHeader& header, ChunkRef ref, bool is_verified) {
@@ -134,27 +169,22 @@ void scan_data_file(const io::File& file, uint32_t source, ChunkScan& scan, io::
 
 void scan_live_file(const io::File& file, ChunkStore& store, ChunkScan& scan, uint64_t end) {
   std::vector<std::byte> buffer;
+  std::map<uint32_t, std::vector<uint64_t>> tables;  // the offsets of a profile's slots, by stream
   end = std::min(end, file.size());
   for (uint64_t offset = format::kSmallSlotSize; offset < end;) {
-    const ChunkHeader before = read_slot_header(file, offset);
-    if (!is_plausible(before)) {
+    const ChunkHeader header = read_slot_header(file, offset);
+    if (!is_plausible(header)) {
       offset += format::kSmallSlotSize;
       continue;
     }
-    // A read is not atomic. Only between two others that agree with it is a header known not to be torn,
-    // and the records known to be that chunk's.
-    const ChunkHeader header = read_slot_header(file, offset);
-    if (is_plausible(header) && header.length > 0) {
-      buffer.resize(header.length);
-      buffer.resize(file.read_some(offset + sizeof header, buffer));
-      if (is_same_chunk(before, header) && is_same_chunk(header, read_slot_header(file, offset))) {
-        const auto records = whole_records(buffer);
-        scan.chunks.push_back(found_chunk(header, store.add_copy(header, records), false));
-        if (records.size() < header.length) scan.has_damaged_live_file = true;
-      }
+    if ((header.stream & format::kTotalsBit) != 0) {
+      tables[header.stream].push_back(offset);
+    } else {
+      copy_slot(file, offset, header, buffer, store, scan);
     }
-    offset += size_t{before.slot_kib} * 1024;
+    offset += size_t{header.slot_kib} * 1024;
   }
+  for (const auto& [stream, offsets] : tables) copy_table(file, offsets, buffer, store, scan);
 }
 
 }  // namespace extrae::raw

@@ -24,6 +24,10 @@ void CallPairing::define(const Record& record) {
 bool CallPairing::take(CallStack& stack, const Edge& edge, bool is_span) {
   const Callee callee = edge.callee;
   if (edge.is_enter) {
+    if (callee.type != 0 && !names_.nests(callee.type)) {
+      if (const std::optional<TickCall> previous = stack.leave_type(callee.type, edge.ticks))
+        finish(*previous);
+    }
     const uint32_t number = names_.number_of(callee);
     // An event's end does not say whose it is, so all calls inside a wanted one must be counted.
     if (number == FollowedNames::kRefused && (callee.type == 0 || !stack.has_type(callee.type))) return true;
@@ -82,7 +86,7 @@ void CallPairing::lose(Loss loss, uint64_t until_ticks) {
   tracks_.clear();
   open_on_tracks_ = 0;
   if (until_ticks == kUntilNow) {
-    misses_until_now_ = true;
+    misses_until_now_ = has_missed_until_now_ = true;
     held_.clear();
   } else {
     missing_until_ = std::max(missing_until_, until_ticks);
@@ -149,8 +153,12 @@ void CallPairing::forget_oldest_tracks() {
   });
 }
 
-void CallPairing::tell_losses(bool is_silent) {
-  if (is_silent) losses_ &= ~(1U << static_cast<unsigned>(Loss::kOvertaken));
+void CallPairing::tell_losses(bool is_first_poll) {
+  constexpr unsigned kOvertakenBit = 1U << static_cast<unsigned>(Loss::kOvertaken);
+  if (is_first_poll && (losses_ & kOvertakenBit) != 0) {
+    losses_ &= ~kOvertakenBit;
+    listener_.starts_late(file_, has_missed_until_now_ ? UINT64_MAX : clock_.wall_ns(missing_until_));
+  }
   for (const Loss loss : {Loss::kOvertaken, Loss::kMissing, Loss::kTooManyOpen}) {
     if ((losses_ >> static_cast<unsigned>(loss) & 1) != 0) listener_.lost(file_, loss);
   }

@@ -43,7 +43,7 @@ class CallPairing {
   void end_pass(bool is_complete, bool is_last);
   bool has_waiting() const { return !held_.empty() || !unnamed_.empty(); }
   // Tells the listener of the losses since the last call.
-  void tell_losses(bool is_silent);
+  void tell_losses(bool is_first_poll);
 
   using Visit = std::function<void(const FollowedCall&)>;
   void visit_open(const CallStack& stack, uint64_t now, const Visit& visit);
@@ -79,6 +79,7 @@ class CallPairing {
   uint64_t settled_until_ = 0;  // every edge before one that is this old has come, once a pass is complete
   uint64_t missing_until_ = 0;
   bool misses_until_now_ = false;
+  bool has_missed_until_now_ = false;  // in any pass
   std::unordered_map<uint64_t, Track> tracks_;
   size_t open_on_tracks_ = 0;
 

@@ -37,11 +37,28 @@ bool DataTail::read_plain(bool is_last) {
   Range range{.end = file_.size()};
   if (range.end > offset_ && range.end - offset_ > most_unread_) {
     range.threads_from = range.end - most_unread_;
-    sink_.skip(kUntilNow);
+    walk(offset_, {.end = range.threads_from, .threads_from = range.threads_from});
+    sink_.skip(end_of_gap(range.end));
   }
   const bool is_complete = read_range(range, is_last);
   position_ = offset_;
   return is_complete;
+}
+
+// Chunks of definitions are filled one after another. So the first record of the third from here is later
+// than the writing of the first, and than all records in the chunks before that.
+uint64_t DataTail::end_of_gap(uint64_t file_end) {
+  uint64_t offset = offset_;
+  for (int seen = 0; const std::optional<ChunkHeader> header = header_at(offset, file_end);) {
+    if (holds_definitions(header->stream) && header->length > 0 && ++seen == 3) {
+      uint64_t head = 0;
+      file_.read_some(offset + sizeof *header, io::writable_bytes_of(head));
+      const bool is_advance = format::tag_of(head) == static_cast<unsigned>(format::Tag::kAdvance);
+      return header->base_ticks + (is_advance ? format::advance_of(head) : format::offset_of(head));
+    }
+    offset += sizeof *header + header->length;
+  }
+  return kUntilNow;
 }
 
 std::optional<BlockHeader> DataTail::block_header_at(uint64_t offset) const {

@@ -60,6 +60,7 @@ class DataTail {
   };
 
   bool read_plain(bool is_last);
+  uint64_t end_of_gap(uint64_t file_end);
   void read_blocks();
   void read_lasting_block(uint64_t offset, uint32_t size);
   std::map<uint64_t, Block> find_blocks();

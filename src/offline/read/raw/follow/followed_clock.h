@@ -25,6 +25,7 @@ class FollowedClock {
   }
 
   bool knows_rate() const { return knows_rate_; }
+  double ns_per_tick() const { return ns_per_tick_; }
   uint64_t duration_ns(uint64_t ticks) const { return rounded(static_cast<double>(ticks) * ns_per_tick_); }
   uint64_t duration_ticks(uint64_t ns) const { return rounded(static_cast<double>(ns) / ns_per_tick_); }
   uint64_t wall_ns(uint64_t ticks) const {

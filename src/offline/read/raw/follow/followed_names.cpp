@@ -6,6 +6,7 @@
 #include "shared/format/attributes.h"
 #include "shared/format/code_addresses.h"
 #include "shared/format/payloads.h"
+#include "shared/format/type_ranges.h"
 
 namespace extrae::raw {
 namespace {
@@ -14,18 +15,22 @@ namespace {
 constexpr size_t kMostNames = size_t{1} << format::kSpanRegionBits;
 constexpr size_t kMostModules = 4096;
 
+// As in a report. The others describe the tracer, a thread or another call.
+bool may_hold_calls(uint32_t type) {
+  return type != format::kThreadRoutineType && !is_in(format::kBookkeepingTypes, type) &&
+         !is_in(format::kAttributeTypes, type);
+}
+
 }  // namespace
 
 void FollowedNames::define(const Record& record) {
   switch (record.tag) {
     case format::Tag::kRegion: define_region(record); break;
     case format::Tag::kStackedType:
-      if (stacked_types_.size() < kMostNames) stacked_types_.insert(record.operand);
+      if (may_hold_calls(record.operand) && stacked_types_.size() < kMostNames)
+        stacked_types_.insert(record.operand);
       break;
-    case format::Tag::kValueLabel:
-      if (const auto label = fields_of<format::ValueLabel>(record); label.value != 0)
-        remember({label.type, label.value}, ask(text_of(record, sizeof label)));
-      break;
+    case format::Tag::kValueLabel: define_label(record); break;
     case format::Tag::kFunctionAddress: {
       const auto function = fields_of<format::FunctionAddress>(record);
       remember({format::kUserFunctionType, function.address}, ask(text_of(record, sizeof function)));
@@ -36,6 +41,14 @@ void FollowedNames::define(const Record& record) {
       break;
     default: break;
   }
+}
+
+void FollowedNames::define_label(const Record& record) {
+  const auto label = fields_of<format::ValueLabel>(record);
+  if (label.value == 0 || !may_hold_calls(label.type)) return;
+  const std::string_view name = text_of(record, sizeof label);
+  remember({label.type, label.value}, ask(name));
+  if (!name.empty() && labelled_types_.size() < kMostNames) labelled_types_.insert(label.type);
 }
 
 // The work for a span is no call of it.
@@ -73,7 +86,11 @@ uint32_t FollowedNames::number_of_unnamed(Callee callee) {
 uint32_t FollowedNames::type_of_calls(uint32_t event_type) const {
   if (event_type == format::kFunctionWithLineType || event_type == format::kUserFunctionType)
     return format::kUserFunctionType;
-  return stacked_types_.contains(event_type) ? event_type : 0;
+  return stacked_types_.contains(event_type) || labelled_types_.contains(event_type) ? event_type : 0;
+}
+
+bool FollowedNames::nests(uint32_t type) const {
+  return type == format::kUserFunctionType || stacked_types_.contains(type);
 }
 
 }  // namespace extrae::raw

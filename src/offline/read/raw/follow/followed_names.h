@@ -1,5 +1,5 @@
 // The listener's numbers for what a followed process has defined: regions, user functions, and the labelled
-// values of stacked types.
+// values of event types.
 #pragma once
 
 #include <cstdint>
@@ -39,16 +39,20 @@ class FollowedNames {
 
   // The type in a Callee for such events, or 0 if they begin no calls.
   uint32_t type_of_calls(uint32_t event_type) const;
+  // Otherwise each call of the type ends the one before.
+  bool nests(uint32_t type) const;
 
  private:
   uint32_t ask(std::string_view name) { return listener_.number_of(name).value_or(kRefused); }
   uint32_t remember(Callee callee, uint32_t number);
+  void define_label(const Record& record);
   void define_region(const Record& record);
 
   CallListener& listener_;
   std::vector<uint32_t> regions_;
   std::map<Callee, uint32_t> values_;
   std::set<uint32_t> stacked_types_;
+  std::set<uint32_t> labelled_types_;
   CodeMap code_;
   size_t modules_ = 0;
 };

@@ -20,6 +20,8 @@ class FollowedProcess final : private RecordSink {
 
   const RawFile& file() const { return file_; }
   uint64_t position() const { return records_.data().position(); }
+  bool is_at_size_limit() const { return pairing_.is_at_size_limit(); }
+  bool is_behind() const { return is_behind_; }
   uint64_t kept_since_ns() const {
     const uint64_t ticks = records_.data().kept_since_ticks();
     return ticks != 0 ? pairing_.clock().wall_ns(ticks) : 0;
@@ -42,6 +44,7 @@ class FollowedProcess final : private RecordSink {
   RecordTail records_;
   bool shares_our_clock_;
   bool is_first_poll_ = true;
+  bool is_behind_ = false;
   uint64_t latest_ticks_ = 0;
   uint64_t read_until_ = 0;  // in ticks: the process still ran then, and all that is older has been read
 };

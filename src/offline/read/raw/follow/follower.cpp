@@ -15,9 +15,12 @@ Follower::~Follower() = default;
 void Follower::add(const std::filesystem::path& path) {
   try {
     RawFile file = read_raw_header(path);
-    if (!file.is_profile && listener_.follows(file))
+    if (file.is_profile) {
+      listener_.found_profile(file);
+    } else if (listener_.follows(file)) {
       processes_.push_back(
           std::make_unique<FollowedProcess>(std::move(file), listener_, most_unread_, buffer_));
+    }
   } catch (const io::Error& error) {
     if (std::error_code ignored; std::filesystem::exists(path, ignored))
       listener_.cannot_follow(error.what());
@@ -52,7 +55,8 @@ std::vector<Follower::Process> Follower::processes() const {
   std::vector<Process> all;
   all.reserve(processes_.size());
   for (const auto& process : processes_)
-    all.push_back({&process->file(), process->position(), process->kept_since_ns()});
+    all.push_back({&process->file(), process->position(), process->kept_since_ns(),
+                   process->is_at_size_limit(), process->is_behind()});
   return all;
 }
 

@@ -34,6 +34,8 @@ class Follower {
     const RawFile* file;
     uint64_t bytes_written;  // to its data file so far, with those that were overwritten
     uint64_t kept_since_ns;  // since 1970: what is older may have been overwritten. 0 if nothing has
+    bool is_at_size_limit;   // it records no more
+    bool is_behind;          // the last poll stopped at a chunk that was being written
   };
   // Those that have not ended. The result is valid until the next poll.
   std::vector<Process> processes() const;

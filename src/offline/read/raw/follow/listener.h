@@ -32,8 +32,12 @@ class CallListener {
   virtual ~CallListener() = default;
 
   // Asked once for each raw file that is found, whether or not its process still runs. Profiles have no
-  // calls, and are not offered.
+  // calls, and go to `found_profile` instead.
   virtual bool follows(const RawFile& file) = 0;
+  virtual void found_profile(const RawFile& /*file*/) {}
+  // The first poll of a file has not read all of it. Calls that began before this time may be missing; it is
+  // all ones if that is only known to be past.
+  virtual void starts_late(const RawFile& /*file*/, uint64_t /*complete_since_ns*/) {}
   // The listener's number for a region, or none to be spared its calls. A name may be asked for many times.
   // It is the user's text, and may hold any bytes.
   virtual std::optional<uint32_t> number_of(std::string_view name) = 0;

@@ -74,6 +74,16 @@ class Remainder {
   format::ThreadContext context_;
 };
 
+std::vector<FoldedTable::Open> open_calls_in(const fold::Folder& folder) {
+  std::vector<FoldedTable::Open> open;
+  for (const fold::Timeline& timeline : folder.timelines()) {
+    if (timeline.open.kind == format::TimelineKind::kPlacedTrack) continue;
+    for (const fold::Frame* frame = timeline.tops[0]; frame != nullptr; frame = frame->below)
+      open.push_back({frame->placement.value, frame->open.begin});
+  }
+  return open;
+}
+
 class Refolder {
  public:
   Refolder(ChunkStore& store, const Source& source, uint64_t end_ticks, uint64_t run_end_ticks,
@@ -245,8 +255,9 @@ class Refolder {
 
   void finish(fold::Folder& folder, const StreamIndex& owner) {
     has_first_thread_ = has_first_thread_ || owner.id == source_.first_stream;
+    std::vector<FoldedTable::Open> open = open_calls_in(folder);
     folder.finish(end_ticks_, run_end_ticks_, pauses_at(end_ticks_));
-    visit_({folder.table(), owner, regions_});
+    visit_({folder.table(), owner, regions_, std::move(open)});
   }
 
   ChunkStore& store_;

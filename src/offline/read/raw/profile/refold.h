@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <unordered_map>
+#include <vector>
 
 #include "offline/io/findings.h"
 #include "offline/read/raw/files/chunk_store.h"
@@ -14,9 +15,15 @@
 namespace extrae::raw {
 
 struct FoldedTable {
+  struct Open {
+    uint32_t total;  // of its value
+    uint64_t begin_ticks;
+  };
+
   const fold::Table& totals;
   const StreamIndex& owner;                               // its id is 0 for the process's table
   const std::unordered_map<uint64_t, uint32_t>& regions;  // by the value that the totals give them
+  std::vector<Open> open;  // the calls that were ended for these totals, except those at a caller's times
 };
 
 // Of its last record, or of its orderly end.
