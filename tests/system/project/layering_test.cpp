@@ -115,8 +115,9 @@ TEST_CASE("every include follows the layers") {
 TEST_CASE("only the code for classic events knows Paraver's numbers") {
   // Raw files hold classic events, and so do the tables of a profile.
   const std::vector<std::string> knowing{
-      "offline/classic",        "offline/read/paraver",         "offline/write/paraver",
-      "offline/analyse/events", "offline/read/raw/definitions", "offline/read/raw/profile"};
+      "offline/classic",         "offline/read/paraver",         "offline/write/paraver",
+      "offline/analyse/events",  "offline/read/raw/definitions", "offline/read/raw/follow",
+      "offline/read/raw/profile"};
   const std::set<std::string> tables{"shared/format/catalogue.h", "shared/format/type_ranges.h",
                                      "shared/format/code_addresses.h", "shared/format/call_patterns.h"};
   const std::regex number(R"(format::k\w+Type\b|\b[3-8][0-9]{7}\b)");
