@@ -39,7 +39,7 @@ TEST_CASE("the XML's merge can spare earlier traces and remove the raw files") {
   write_xml(sandbox, "<merge enabled='yes' overwrite='no' keep-mpits='no'>a.prv</merge>");
   CHECK(sandbox.succeed(std::string(kWithXml) + "; " + kWithXml).err == "");
   sandbox.succeed("EXTRAE_CONFIG_FILE=extrae.xml extrae run scenario configured; rm *.pcf *.row");
-  CHECK(files_in(sandbox) == "a.0001.prv a.0002.prv a.prv extrae.xml\n");
+  CHECK(files_in(sandbox) == "a.0001.prv a.0002.extrae a.0002.prv a.prv extrae.xml\n");
 }
 
 TEST_CASE("run removes raw files from a chosen directory only if asked") {

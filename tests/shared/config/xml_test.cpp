@@ -173,7 +173,7 @@ TEST_CASE("extrae run finds the raw files and writes its own outputs whatever th
        {"EXTRAE_CONFIG_FILE=extrae.xml extrae run -o out.prv scenario configured",
         "extrae run -o out.prv env EXTRAE_CONFIG_FILE=extrae.xml scenario configured"}) {
     CHECK(sandbox.succeed("rm -f out.*; " + command + "; ls | xargs").out ==
-          "extrae.xml out.pcf out.prv out.row\n");
+          "extrae.xml out.extrae out.pcf out.prv out.row\n");
     CHECK(values_of(sandbox.load("out.prv"), 1000) == Values{1, 2, 3});
   }
 }

@@ -86,6 +86,12 @@ def test_it_replaces_neither_another_kind_of_file_nor_that_of_a_run_at_the_same_
     assert (values(app, "u.extrae"), values(app, "u.0001.extrae")) == ([3, 103], [2, 102])
 
 
+def test_it_is_as_private_as_the_output(app):
+    (app / "t.pftrace").touch(0o600)
+    run(app, "-o", "t.pftrace", "./app", 1)
+    assert (app / "t.extrae").stat().st_mode & 0o777 == 0o600
+
+
 def test_run_keeps_the_raw_files_if_it_cannot_write_one(app):
     (app / "t.extrae").symlink_to("app/inside")
     said = run(app, "-o", "t.pftrace", "./app", 1)
