@@ -107,13 +107,38 @@ void return_to(const fs::path& working_directory, const std::vector<std::string>
   fs::current_path(working_directory, is_missing);
 }
 
-// Returns what write_outputs does.
-std::string write_trace(const raw::Run& files, const Conversion& conversion, const fs::path& directory,
+// Returns the name of the run file, or nothing if none was written.
+std::string write_trace(const raw::Run& files, Conversion conversion, bool adds_run_file, uint64_t start_ns,
                         int status, io::Findings& findings) {
-  io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " + directory.string());
+  std::string run_file;
+  if (adds_run_file || std::ranges::any_of(conversion.outputs, names_run_file)) {
+    conversion.input.will_be_saved = true;
+    conversion.afterwards = [&](model::Input& input, const std::vector<std::string>& written) {
+      run_file = leave_run_file(dynamic_cast<readers::RecordedRun&>(input), written, conversion.overwrites,
+                                start_ns, findings);
+    };
+  }
   std::string written = write_outputs(std::vector<raw::Run>{files}, conversion, findings);
   if (status == 0) findings.drop_lone_explanations();
-  return written;
+  if (adds_run_file && !run_file.empty()) written += "; the whole run is in " + run_file;
+  if (!written.empty()) findings.note("wrote " + written);
+  return run_file;
+}
+
+bool needs_run_file(const RunRequest& request, const std::vector<std::string>& outputs,
+                    const config::Settings& settings, bool is_ours) {
+  const bool removes_raw =
+      !outputs.empty() && !request.keep_raw && (is_ours || !settings.is_on(Setting::kKeepRaw));
+  return removes_raw && !request.omits_run_file && std::ranges::none_of(outputs, names_run_file);
+}
+
+void tell_what_to_read(const fs::path& directory, const fs::path& run_file, bool keeps_raw, bool is_profile,
+                       io::Findings& findings) {
+  if (keeps_raw && !(is_profile && run_file.empty()))
+    findings.note("the raw files are in " + directory.string());
+  if (!is_profile) return;
+  findings.note("for the tables as text, CSV or JSON: extrae report " +
+                as_shell_word(run_file.empty() ? directory : run_file));
 }
 
 // `own_directory` is empty if the user chose the directory.
@@ -157,19 +182,9 @@ int run(const RunRequest& request, io::Findings& findings) {
 
   environment.merge(environment_for(directory, scratch, run_id));
   forward_to_other_hosts(request.command, environment);
-  const bool has_run_file_output = std::ranges::any_of(outputs, names_run_file);
-  const bool adds_run_file = !outputs.empty() && !has_run_file_output && !request.keep_raw &&
-                             !request.omits_run_file && (is_ours || !settings->is_on(Setting::kKeepRaw));
+  const bool adds_run_file = needs_run_file(request, outputs, *settings, is_ours);
   if (conversion.overwrites) set_aside_earlier(outputs, adds_run_file);
   const uint64_t start_ns = platform::wall_ns();
-  std::string run_file;
-  conversion.input.will_be_saved = adds_run_file;
-  if (adds_run_file || has_run_file_output) {
-    conversion.afterwards = [&](model::Input& input, const std::vector<std::string>& written) {
-      run_file = leave_run_file(dynamic_cast<readers::RecordedRun&>(input), written, conversion.overwrites,
-                                start_ns, findings);
-    };
-  }
   const CommandResult result = run_command(request.command, environment);
   if (!result.error.empty())
     findings.fail(fmt::format("cannot run {}: {}", request.command.front(), result.error));
@@ -177,6 +192,7 @@ int run(const RunRequest& request, io::Findings& findings) {
 
   bool keeps_raw = request.keep_raw;
   bool is_profile = false;
+  std::string run_file;
   try {
     const raw::Run files = files_of_command(directory, is_ours, run_id, findings);
     if (result.has_left_children)
@@ -188,9 +204,9 @@ int run(const RunRequest& request, io::Findings& findings) {
       is_profile = std::ranges::any_of(files, &raw::RawFile::is_profile);
       if (is_profile) adapt_default_output(request, *settings, conversion.outputs);
       spare_other_runs(files, start_ns, conversion, findings);
-      std::string written = write_trace(files, conversion, directory, result.status, findings);
-      if (adds_run_file && !run_file.empty()) written += "; the whole run is in " + run_file;
-      if (!written.empty()) findings.note("wrote " + written);
+      io::PendingPath::say_when_interrupted("extrae: interrupted; the raw files are in " +
+                                            directory.string());
+      run_file = write_trace(files, conversion, adds_run_file, start_ns, result.status, findings);
       // No other output of a profile can be read again.
       keeps_raw = keeps_raw || findings.has_failure() || (run_file.empty() && (adds_run_file || is_profile));
     }
@@ -200,12 +216,7 @@ int run(const RunRequest& request, io::Findings& findings) {
     findings.fail(error.what());
     keeps_raw = true;
   }
-  if (keeps_raw && !(is_profile && run_file.empty()))
-    findings.note("the raw files are in " + directory.string());
-  if (is_profile) {
-    findings.note("for the tables as text, CSV or JSON: extrae report " +
-                  as_shell_word(run_file.empty() ? directory : fs::path(run_file)));
-  }
+  tell_what_to_read(directory, run_file, keeps_raw, is_profile, findings);
   return result.status;
 }
 
