@@ -10,7 +10,7 @@ from profiles import SOURCE, WITH_RUNTIME
 
 COMPILE = (
     *("c++", "-std=c++17", "-Wall", "-Wextra", "-Wconversion", "-Werror", "-DTRACY_ENABLE", "-DTRACY_FIBERS"),
-    *(f"-I{SOURCE}/include/extrae/compat", Path(__file__).with_name("always_on.cpp"), "-o", "app"),
+    *(f"-I{SOURCE}/include/extrae/compat", Path(__file__).parent / "tracy/always_on.cpp", "-o", "app"),
 )
 
 
