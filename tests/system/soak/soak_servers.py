@@ -28,6 +28,13 @@ def status_of(pid, field):
     return next(int(line.split()[1]) for line in lines if line.startswith(field))
 
 
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
 def cpu_seconds_of(pid):
     """With that of the children that it has waited for."""
     return sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15])) / 100
@@ -41,6 +48,7 @@ class Server:
         self.directory = sandbox / name
         self.directory.mkdir()
         self.log = sandbox / f"{name}.log"
+        self.watcher = None  # its process id
         self.answered = []
         self.failures = []
         self.to_plant = []  # the milliseconds that the next requests take
@@ -69,16 +77,17 @@ class Server:
         return size_of(path for path in self.directory.glob("set-0/*") if path.suffix in (".mpit", ".live"))
 
     def snapshots(self):
-        return sorted(self.directory.rglob("snapshot-*.extrae"))
+        return sorted(self.directory.glob("snapshot-*.extrae"))
 
-    def watchers(self):
-        """The ids of the commands that name this server's files."""
-        found = []
+    def find_watcher(self):
+        """It is the `extrae watch` that has this server's files open, and is no fork of another."""
+        found = set()
         for process in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                if bytes(self.directory) + b"/set-0/" in (process / "cmdline").read_bytes():
-                    found.append(int(process.name))
-        return found
+                is_watcher = (process / "comm").read_text() == "extrae-watch\n"
+                if is_watcher and any(self.directory in each.readlink().parents for each in process.glob("fd/*")):
+                    found.add((int(process.name), status_of(process.name, "PPid")))
+        (self.watcher,) = [pid for pid, parent in found if parent not in dict(found)]
 
     def live_heap(self):
         self.process.stdin.write(b"\n")

@@ -12,7 +12,7 @@ from pathlib import Path
 import jvms
 import pytest
 from conftest import Sandbox, environment_of
-from soak_servers import RATE, Server, cpu_seconds_of, size_of, status_of
+from soak_servers import RATE, Server, cpu_seconds_of, is_alive, size_of, status_of
 
 HERE = Path(__file__).parent
 SECONDS = int(os.environ.get("TEST_SOAK_SECONDS", "1200"))
@@ -72,7 +72,7 @@ class Soak:
             self.servers = start_servers(sandbox, prefix, stack)
             self._run(random.Random(SEED))
         deadline = time.monotonic() + 300
-        while any(server.watchers() for server in self.servers.values()):
+        while any(is_alive(server.watcher) for server in self.servers.values()):
             assert time.monotonic() < deadline, "a watcher has outlived its server"
             time.sleep(0.1)
 
@@ -104,15 +104,16 @@ class Soak:
         for name, server in self.servers.items():
             self.series[name, "raw files"].append((now, server.raw_bytes()))
             self.series[name, "server's memory"].append((now, status_of(server.process.pid, "VmRSS") << 10))
-            if watchers := server.watchers():
-                self.series[name, "watcher's memory"].append((now, status_of(min(watchers), "VmRSS") << 10))
+            if server.watcher is None:
+                server.find_watcher()
+            self.series[name, "watcher's memory"].append((now, status_of(server.watcher, "VmRSS") << 10))
 
     def _measure_heap(self, now):
         self.series["java", "live heap"].append((now, self.servers["java"].live_heap()))
 
     def _measure_cpu(self, _):
         for name, server in self.servers.items():
-            self.cpu_seconds[name] = [cpu_seconds_of(pid) for pid in (server.process.pid, *server.watchers()[:1])]
+            self.cpu_seconds[name] = [cpu_seconds_of(pid) for pid in (server.process.pid, server.watcher)]
 
     def _look(self, _):
         for name, server in self.servers.items():
@@ -120,10 +121,8 @@ class Soak:
             output = f"{name}-{len(self.looks[name])}.extrae"
             self.sandbox.run("extrae", "snapshot", name, "-o", output, "--last", "10s")
             seconds = time.monotonic() - newest.sent
-            self.looks[name].append((newest, seconds, output, self.sandbox.run("extrae", "top", name, *TOP).stdout))
-
-
-TOP = ("--once",)
+            top = self.sandbox.run("extrae", "top", name, "--once").stdout
+            self.looks[name].append((newest, seconds, output, top))
 
 
 @pytest.fixture(scope="module")
@@ -181,9 +180,8 @@ def test_the_slowest_requests_are_in_the_snapshots(soak, name):
         f"{len(snapshots)} snapshots of {size_of(snapshots) / MIB:.1f} MiB have {len(saved)} of {len(planted)} planted",
     )
     assert len(planted) == len(PLANTED_MILLISECONDS) > 0
-    # A new one is written before the one that it replaces is removed.
-    assert len(snapshots) <= SNAPSHOT_COUNT
-    assert soak.most_snapshots[name] <= SNAPSHOT_COUNT + 1
+    assert max(len(snapshots), soak.most_snapshots[name]) <= SNAPSHOT_COUNT
+    assert not (server.directory / "snapshots.log").exists()
     # The machine may have made others slow too, which then rightly take the last places.
     for request in planted:
         slower = sum(each.answered - each.sent >= request.milliseconds / 1000 for each in server.answered)
