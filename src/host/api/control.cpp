@@ -120,6 +120,7 @@ constexpr extrae_interface_t kInterface{
         [](const char* path) {
           const LockedProcess process;
           runtime::adopt_command(path);
+          process->watch();
         },
     .try_event = [](extrae_type_t, extrae_value_t) { return 0; },
     .try_events = api::try_events,

@@ -6,10 +6,12 @@ extrae_module(runtime IN_HOST
           process_pauses.cpp profiler.cpp recorder.cpp recording.cpp recording_buffers.cpp recording_end.cpp
           recording_files.cpp recording_profile.cpp recording_properties.cpp region_filter.cpp run_hooks.cpp run_plan.cpp
           saved_totals.cpp session_settings.cpp slot_chain.cpp slot_pool.cpp this_thread.cpp thread_binding.cpp
+          watcher.cpp
   USES extrae_format extrae_platform extrae_config extrae_fold extrae_rules)
 extrae_uses_tls(abandoned_call.cpp controls.cpp exit_hooks.cpp lifecycle.cpp recorder.cpp run_hooks.cpp
   thread_binding.cpp)
-set(once ending.cpp java_flags.cpp recording_end.cpp recording_files.cpp session_settings.cpp recording_properties.cpp)
+set(once ending.cpp java_flags.cpp recording_end.cpp recording_files.cpp session_settings.cpp recording_properties.cpp
+  watcher.cpp)
 # extrae-cmd links these. In one object with those above they would bring the constructor that starts a run.
 set(planning lineage.cpp merge_command.cpp merge_job.cpp output_claim.cpp run_plan.cpp)
 extrae_runs_rarely(categories.cpp fork_wipe.cpp lifecycle.cpp region_filter.cpp ${once} ${planning})

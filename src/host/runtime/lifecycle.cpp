@@ -15,6 +15,7 @@
 #include "host/runtime/session_list.h"
 #include "host/runtime/session_settings.h"
 #include "host/runtime/thread_binding.h"
+#include "host/runtime/watcher.h"
 #include "shared/platform/diagnostics.h"
 
 namespace extrae::runtime {
@@ -64,6 +65,15 @@ MergeJob* stop_process(const LockedProcess& process, Session* stopping) {
   return one_after_another(jobs, process->stop());
 }
 
+MergeJob* save_process(const LockedProcess& process) {
+  note_system_thread_name(process);
+  MergeJob* jobs = process->prepare_run_outputs();
+  for (const Session* session = sessions.first(); session != nullptr; session = session->next)
+    jobs = one_after_another(prepare_session(process, *session, run_outputs(process)), jobs);
+  if (Recording* recording = process->recording_if_open()) recording->save(stream_of_this_thread(process));
+  return jobs;
+}
+
 void collect_last_records() {
   collect_late_records();
   if (auto recorder = Recorder::if_bound()) recorder.flush();
@@ -93,17 +103,14 @@ MergeJob* stop_run() {
   collect_last_records();
   MergeJob* jobs = stop_process(LockedProcess(), nullptr);
   tell_modules();
+  wait_for_snapshots();
   return jobs;
 }
 
 MergeJob* save_run() {
   collect_last_records();
-  const LockedProcess process;
-  note_system_thread_name(process);
-  MergeJob* jobs = process->prepare_run_outputs();
-  for (const Session* session = sessions.first(); session != nullptr; session = session->next)
-    jobs = one_after_another(prepare_session(process, *session, run_outputs(process)), jobs);
-  if (Recording* recording = process->recording_if_open()) recording->save(stream_of_this_thread(process));
+  MergeJob* jobs = save_process(LockedProcess());
+  wait_for_snapshots();
   return jobs;
 }
 
@@ -195,6 +202,7 @@ bool stop_session(int id) {
     }
   }
   tell_modules();
+  wait_for_snapshots();
   return merge(jobs);
 }
 
@@ -215,6 +223,7 @@ bool lacks_command() {
   const LockedProcess process;
   const config::Settings& settings = process->settings();
   const bool watches = !settings.text(config::Setting::kSnapshotOn).empty();
+  expect_command(!watches);
   return (settings.merges_at_end() || sessions.has_outputs() || watches) && !has_command();
 }
 

@@ -13,6 +13,7 @@
 #include "host/runtime/java_flags.h"
 #include "host/runtime/merge_job.h"
 #include "host/runtime/region_filter.h"
+#include "host/runtime/watcher.h"
 #include "shared/format/payloads.h"
 #include "shared/platform/environment.h"
 
@@ -126,6 +127,7 @@ void Process::start() {
   } else if (settings_.origin(config::Setting::kOutput) == config::Origin::kProperty) {
     set_aside(settings_.text(config::Setting::kOutput));
   }
+  watch();
   poll_control_file();
 }
 
@@ -169,6 +171,7 @@ MergeJob* Process::stop() {
 
 MergeJob* Process::prepare_run_outputs() {
   if (recording_ != nullptr && settings_.is_under_run()) recording_->restore_if_removed();
+  if (recording_ != nullptr) note_end_for_watcher(settings_, plan_, recording_);
   if (!is_started_ || !settings_.merges_at_end()) return nullptr;
   if (!is_planned_) plan_run();
   if (recording_ != nullptr) {
@@ -181,7 +184,9 @@ MergeJob* Process::prepare_run_outputs() {
                                    (plan_.has_outputs_for_each_process()
                                         ? access(plan_.raw_directory().c_str(), F_OK) == 0
                                         : OutputClaim::was_active_since(plan_.lock_path(), start_.wall_ns));
-  return has_traced_children ? prepare_merge(settings_, plan_, "", plan_.outputs()) : nullptr;
+  if (!has_traced_children) return nullptr;
+  note_end_for_watcher(settings_, plan_, nullptr);
+  return prepare_merge(settings_, plan_, "", plan_.outputs());
 }
 
 MergeJob* Process::prepare_outputs(std::string_view outputs) {
@@ -250,7 +255,12 @@ Recording* Process::recording() {
   }
   record_pause_so_far();
   write_definitions_so_far();
+  watch();
   return recording_;
+}
+
+void Process::watch() {
+  if (recording_ != nullptr) start_watching(settings_, plan_, *recording_);
 }
 
 uint32_t Process::new_stream_id() {

@@ -56,6 +56,8 @@ class Process {
   // Opens the files if need be. Null when tracing is off.
   Recording* recording();
   Recording* recording_if_open() { return recording_; }
+  // Has the open recording watched for slow calls, if the settings ask for that.
+  void watch();
   // Counts recordings, so that a thread can tell a new one from an old one at the same address.
   uint32_t recording_number() const { return recording_number_; }
   // Counts forks: streams from before the last one are the parent's.

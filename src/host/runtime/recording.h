@@ -136,6 +136,7 @@ class Recording {
   uint64_t ticks_at(uint64_t monotonic_ns) const;
   const TickClock& clock() const { return clock_; }
   const platform::Path& data_path() const { return data_.path(); }
+  uint64_t file_id() const { return header_.file_id; }
 
  private:
   int create_files(const config::Settings& settings, const RunPlan& plan);

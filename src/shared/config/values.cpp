@@ -135,7 +135,35 @@ Reading append_item(const SettingInfo& entry, std::string_view text, Value& stor
   return append(stored, {text});
 }
 
+// It must have a unit, since a bare number would be seconds.
+bool read_limit(std::string_view text, uint64_t& limit_ns) {
+  uint64_t number = 0;
+  const std::string_view digits = take_while(text, kDigits);
+  if (text.starts_with('.')) text.remove_prefix(1);
+  const std::string_view fraction = take_while(text, kDigits);
+  const Unit* unit = text.empty() ? nullptr : find_unit(kTimeUnits, trimmed(text));
+  if (unit == nullptr || !platform::parse_number(digits, number) || number > INT64_MAX / 4 / unit->factor)
+    return false;
+  limit_ns = number * unit->factor;
+  uint64_t place = unit->factor;
+  for (const char digit : fraction) limit_ns += (place /= 10) * static_cast<uint64_t>(digit - '0');
+  return true;
+}
+
 }  // namespace
+
+SnapshotRule take_snapshot_rule(std::string_view& list) {
+  for (size_t end = 0;; ++end) {
+    end = std::min(list.find(',', end), list.size());
+    SnapshotRule rule{.text = trimmed({list.data(), end})};
+    const bool has_limit = read_limit(trimmed(platform::after_last(rule.text, '>')), rule.limit_ns);
+    if (has_limit) rule.name = trimmed(platform::before_last(rule.text, '>'));
+    if (has_limit || end == list.size() || rule.text.find_first_of("<([") == std::string_view::npos) {
+      list.remove_prefix(std::min(end + 1, list.size()));
+      return rule;
+    }
+  }
+}
 
 bool equals_in_any_case(std::string_view left, std::string_view right) {
   return std::ranges::equal(left, right, {}, platform::in_lower_case, platform::in_lower_case);

@@ -22,6 +22,16 @@ bool equals_in_any_case(std::string_view left, std::string_view right);
 // others.
 std::string_view take_output(std::string_view& list);
 
+struct SnapshotRule {
+  std::string_view text;
+  std::string_view name{};  // empty if the text is no rule
+  uint64_t limit_ns = 0;
+};
+
+// As take_item for a list such as "request>50ms, f<int, int>(char)>1.5s". A comma in brackets does not
+// separate.
+SnapshotRule take_snapshot_rule(std::string_view& list);
+
 enum class Reading : uint8_t { kExact, kFractionCut, kTooLong, kNonsense };
 
 Reading normalise(const SettingInfo& entry, std::string_view text, Value& stored);

@@ -6,9 +6,9 @@ endif()
 extrae_module(platform IN_HOST
   SOURCES clock.cpp corrected_counter.cpp diagnostics.cpp environment.cpp exec.cpp file_system.cpp fixed_text.cpp
           futex_lock.cpp guarded_file.cpp host_guard.cpp launch.cpp loaded_object.cpp node_facts.cpp other_threads.cpp
-          process_facts.cpp unicode.cpp ${c_library}
+          process_facts.cpp unicode.cpp watcher_socket.cpp ${c_library}
   USES Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(extrae_platform PRIVATE extrae_with_rapidjson)
 extrae_uses_tls(host_guard.cpp)
 extrae_runs_rarely(diagnostics.cpp environment.cpp exec.cpp file_system.cpp guarded_file.cpp launch.cpp
-  loaded_object.cpp node_facts.cpp other_threads.cpp process_facts.cpp unicode.cpp)
+  loaded_object.cpp node_facts.cpp other_threads.cpp process_facts.cpp unicode.cpp watcher_socket.cpp)

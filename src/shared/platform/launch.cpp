@@ -23,6 +23,7 @@
 #include "shared/platform/host_guard.h"
 #include "shared/platform/newer_kernels.h"
 #include "shared/platform/pages.h"
+#include "shared/platform/process_facts.h"
 
 namespace extrae::platform {
 namespace {
@@ -38,6 +39,7 @@ struct Launcher {
   int messages = -1;  // its stderr, or -1 if it is to be detached
   pid_t program = 0;  // 0 if it did not start
   bool has_exec_failed = false;
+  bool stays = false;  // as the parent of a detached program
   // The launcher shares the thread's errno, so the thread waits for this to be 0. The kernel also clears it.
   std::atomic<pid_t> is_starting{1};
   alignas(16) std::array<char, size_t{128} * 1024> stack;
@@ -121,11 +123,30 @@ int run_launcher(void* argument) {
   return wait_for_success(launcher.program) ? 0 : 1;
 }
 
+// Every orphan becomes the child of process 1, so there the launcher stays as the program's parent. It sleeps
+// until it is killed, and holds nothing of the host's but its memory.
+int run_lasting_launcher(void* argument) {
+  Launcher& launcher = *static_cast<Launcher*>(argument);
+  syscall(SYS_set_tid_address, &launcher.is_starting);
+  const std::array<uint64_t, 4> leave_no_zombies{reinterpret_cast<uintptr_t>(SIG_IGN)};
+  syscall(SYS_rt_sigaction, long{SIGCHLD}, leave_no_zombies.data(), nullptr, sizeof(uint64_t));
+  spawn(launcher);
+  close_descriptors_from(0);
+  syscall(SYS_chdir, "/");
+  syscall(SYS_setsid);
+  launcher.is_starting = 0;
+  syscall(SYS_futex, &launcher.is_starting, long{FUTEX_WAKE}, 1L);
+  for (const uint64_t all_signals = UINT64_MAX;;)
+    syscall(SYS_rt_sigsuspend, &all_signals, sizeof all_signals);
+}
+
 // Returns the process whose end tells that of the program, or 0.
 pid_t start(Launcher& launcher) {
   const HostGuard guard;  // none of the host's handlers may run in the launcher
-  const pid_t clone = start_clone(run_launcher, launcher.stack.data() + launcher.stack.size(),
-                                  CLONE_VM | CLONE_FS | CLONE_FILES, &launcher);
+  char* const stack = launcher.stack.data() + launcher.stack.size();
+  const pid_t clone = launcher.stays
+                          ? start_clone(run_lasting_launcher, stack, CLONE_VM, &launcher)
+                          : start_clone(run_launcher, stack, CLONE_VM | CLONE_FS | CLONE_FILES, &launcher);
   if (clone < 0) {
     spawn(launcher);  // emulators allow only the usual kinds of clone
     return launcher.messages >= 0 ? launcher.program : 0;
@@ -134,15 +155,33 @@ pid_t start(Launcher& launcher) {
   return clone;
 }
 
-LaunchResult launch(const Command& command, int messages) {
+// The earlier one's program has ended, or will with the last process that it serves.
+void replace_lasting_launcher(pid_t process, Launcher* launcher) {
+  constinit static pid_t earlier_process = 0;
+  constinit static Launcher* earlier = nullptr;
+  if (earlier != nullptr && syscall(SYS_kill, long{earlier_process}, long{SIGKILL}) == 0) {
+    wait_for_success(earlier_process);
+    free_pages(earlier, sizeof *earlier);
+  }
+  earlier_process = process;
+  earlier = launcher;
+}
+
+LaunchResult launch(const Command& command, int messages, int companions_output = -1) {
   auto* launcher = create_in_pages<Launcher>();
   if (launcher == nullptr) return LaunchResult::kNotStarted;
+  launcher->progress = companions_output;
+  launcher->stays = companions_output >= 0 && this_process_id() == 1;
   launcher->command = command;
   launcher->messages = messages;
   launcher->environment = program_environment();
   if (messages >= 0 && has_standard_error() && isatty(STDERR_FILENO) != 0) launcher->progress = STDERR_FILENO;
   const char* name = command.program_file >= 0 ? "/proc/self/fd/0" : command.arguments[0];
   const pid_t child = find_program(name, launcher->file) == 0 ? start(*launcher) : 0;
+  if (launcher->stays && child != 0) {
+    replace_lasting_launcher(child, launcher);
+    return launcher->program != 0 ? LaunchResult::kSucceeded : LaunchResult::kNotStarted;
+  }
   LaunchResult result =
       child == 0 || wait_for_success(child) ? LaunchResult::kSucceeded : LaunchResult::kFailed;
   if (launcher->program == 0) result = LaunchResult::kNotStarted;
@@ -176,6 +215,17 @@ LaunchResult launch_and_wait(const Command& command, Messages& messages) {
 bool launch_detached(const Command& command) {
   const QuietSection quiet;
   return launch(command, -1) == LaunchResult::kSucceeded;
+}
+
+// A subreaper would adopt the program, and so is none for that moment.
+bool launch_companion(const Command& command, int descriptor) {
+  const QuietSection quiet;
+  int is_subreaper = 0;
+  syscall(SYS_prctl, long{PR_GET_CHILD_SUBREAPER}, &is_subreaper, 0L, 0L, 0L);
+  if (is_subreaper != 0) syscall(SYS_prctl, long{PR_SET_CHILD_SUBREAPER}, 0L, 0L, 0L, 0L);
+  const LaunchResult result = launch(command, -1, descriptor);
+  if (is_subreaper != 0) syscall(SYS_prctl, long{PR_SET_CHILD_SUBREAPER}, 1L, 0L, 0L, 0L);
+  return result == LaunchResult::kSucceeded;
 }
 
 }  // namespace extrae::platform

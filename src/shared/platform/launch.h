@@ -28,4 +28,8 @@ LaunchResult launch_and_wait(const Command& command, Messages& messages);
 // The program goes on in a session of its own, and what it prints is discarded. False if it did not start.
 bool launch_detached(const Command& command);
 
+// The same for one that runs as long as the host does, with `descriptor` as its stdout. The caller serialises
+// the calls.
+bool launch_companion(const Command& command, int descriptor);
+
 }  // namespace extrae::platform

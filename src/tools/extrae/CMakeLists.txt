@@ -1,6 +1,6 @@
 add_subdirectory(info)
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp top/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp top/*.cpp watch/*.cpp)
 add_executable(extrae_cli ${sources})
 target_link_libraries(extrae_cli PRIVATE extrae_config extrae_info extrae_offline extrae_parallel extrae_with_CLI11
   extrae_with_spdlog)

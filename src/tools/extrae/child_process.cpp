@@ -157,7 +157,8 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
 }
 
 CommandResult run_command(const std::vector<std::string>& command,
-                          const std::map<std::string, std::string>& environment) {
+                          const std::map<std::string, std::string>& environment,
+                          const std::function<void()>& after_end) {
   const sigset_t signals = set_of({SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM});
   sigset_t original_mask;
   pthread_sigmask(SIG_BLOCK, &signals, &original_mask);
@@ -181,6 +182,7 @@ CommandResult run_command(const std::vector<std::string>& command,
   if (error == 0) {
     result.status = wait_and_relay(child, signals, *group);
     group.reset();
+    after_end();
     result.has_left_children = has_lasting_children();
   } else {
     result = {error == ENOENT ? 127 : 126, false, std::generic_category().message(error)};

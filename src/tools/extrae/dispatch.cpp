@@ -267,6 +267,7 @@ int dispatch(int argc, char** argv, io::Findings& findings) {
   const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
   if (asks_to_compile(words)) return compile(words[0] == "c++", {words.begin() + 1, words.end()});
   if (!words.empty() && words[0] == "finish") return finish(std::span(words).subspan(1), findings);
+  if (!words.empty() && words[0] == "watch") return watch();
 
   CLI::App app("Records what threads, processes and tasks did, and writes it as a timeline.", "extrae");
   app.set_version_flag("--version", "extrae " EXTRAE_SDK_VERSION " (user API of Extrae " EXTRAE_VERSION ")");

@@ -21,6 +21,7 @@
 #include "tools/extrae/remote_ranks.h"
 #include "tools/extrae/run_destination.h"
 #include "tools/extrae/verbs.h"
+#include "tools/extrae/watch/under_run.h"
 
 namespace extrae::cli {
 namespace {
@@ -185,10 +186,12 @@ int run(const RunRequest& request, io::Findings& findings) {
   const bool adds_run_file = needs_run_file(request, outputs, *settings, is_ours);
   if (conversion.overwrites) set_aside_earlier(outputs, adds_run_file);
   const uint64_t start_ns = platform::wall_ns();
-  const CommandResult result = run_command(request.command, environment);
+  const CommandResult result =
+      run_command(request.command, environment, [&] { await_snapshots(directory, run_id); });
   if (!result.error.empty())
     findings.fail(fmt::format("cannot run {}: {}", request.command.front(), result.error));
   if (outputs.empty()) return result.status;
+  if (is_ours) move_snapshots_up(directory, settings->number(Setting::kSnapshotCount), findings);
 
   bool keeps_raw = request.keep_raw;
   bool is_profile = false;

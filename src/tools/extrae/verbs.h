@@ -102,6 +102,10 @@ int compile(bool is_cxx, std::vector<std::string> arguments);
 // For a snapshot, the first word is snapshot=FROM, in nanoseconds since 1970.
 int finish(std::span<const std::string> words, io::Findings& findings);
 
+// The hidden verb that saves the snapshots of slow calls. Its stdout is the socket of
+// platform/watcher_socket.h.
+int watch();
+
 // Throws "cannot `job`: ..." for an input that says only how long things took.
 void require_times(const model::Header& header, const std::string& job);
 
