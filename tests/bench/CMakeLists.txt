@@ -3,6 +3,9 @@ add_subdirectory(contest EXCLUDE_FROM_ALL)
 add_executable(profile_cost profile_cost.cpp)
 target_link_libraries(profile_cost PRIVATE extrae extrae_platform)
 
+add_executable(watch_cost watch_cost.cpp)
+target_link_libraries(watch_cost PRIVATE extrae extrae_platform)
+
 add_executable(footprint footprint.cpp)
 target_link_libraries(footprint PRIVATE extrae extrae_platform)
 
