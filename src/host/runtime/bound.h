@@ -27,6 +27,10 @@ struct Bound {
   ShareSizes shares{};
 
   bool exists() const { return block_size != 0; }
+  // Of records, about the least that are kept. 0 if the size is not bounded.
+  uint64_t kept_size() const {
+    return most_blocks != kNoLimit ? most_blocks * block_size / 4 * 3 : circular_size;
+  }
   bool is_by_size() const { return most_blocks != kNoLimit || circular_size != 0; }
 };
 

@@ -137,6 +137,7 @@ class Recording {
   const TickClock& clock() const { return clock_; }
   const platform::Path& data_path() const { return data_.path(); }
   uint64_t file_id() const { return header_.file_id; }
+  const Bound& bound() const { return bound_; }
 
  private:
   int create_files(const config::Settings& settings, const RunPlan& plan);

@@ -78,11 +78,11 @@ void expect_command(bool is_expected) { expects_command = is_expected; }
 void start_watching(const config::Settings& settings, const RunPlan& plan, const Recording& recording) {
   if (watch.file_id == recording.file_id() || !has_rules(settings)) return;
   find_watcher(settings, plan);
+  const auto kept_size = platform::decimal(recording.bound().kept_size());
   watch_request.assign({});
-  for (const std::string_view word :
-       platform::TextParts{"watch", recording.data_path(), plan.result_directory(),
-                           settings.text(Setting::kSnapshotOn), settings.text(Setting::kSnapshotCount),
-                           settings.text(Setting::kMaxSize), settings.text(Setting::kMaxAge)}) {
+  for (const std::string_view word : platform::TextParts{
+           "watch", recording.data_path(), plan.result_directory(), settings.text(Setting::kSnapshotOn),
+           settings.text(Setting::kSnapshotCount), kept_size, settings.text(Setting::kMaxAge)}) {
     watch_request.append({word, {"", 1}});
   }
   int listener = -1;

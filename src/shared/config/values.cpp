@@ -144,9 +144,7 @@ bool read_limit(std::string_view text, uint64_t& limit_ns) {
   const Unit* unit = text.empty() ? nullptr : find_unit(kTimeUnits, trimmed(text));
   if (unit == nullptr || !platform::parse_number(digits, number) || number > INT64_MAX / 4 / unit->factor)
     return false;
-  limit_ns = number * unit->factor;
-  uint64_t place = unit->factor;
-  for (const char digit : fraction) limit_ns += (place /= 10) * static_cast<uint64_t>(digit - '0');
+  limit_ns = number * unit->factor + fraction_of(unit->factor, fraction);
   return true;
 }
 

@@ -3,7 +3,7 @@
 // taken for it.
 //
 // A request is one message of words that each end with a NUL:
-//   watch FILE DIRECTORY RULES COUNT MAX_SIZE MAX_AGE
+//   watch FILE DIRECTORY RULES COUNT KEPT_BYTES MAX_AGE
 //   end FILE_ID
 // `end` is answered with lines for the user, or a NUL as a sign of life, until the watcher hangs up.
 #pragma once

@@ -4,12 +4,13 @@ import io.extraesdk.Tracer;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** For test_slow_requests.py: requests on virtual threads, of which one is slow. An argument makes it wait for a kill. */
+/** For test_slow_requests.py: requests on virtual threads, of which one is slow. With an argument it awaits a kill. */
 public final class SlowRequests {
   private SlowRequests() {}
 
   public static void main(String[] arguments) throws Exception {
-    ExecutorService threads = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    ExecutorService threads =
+        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
     for (int id = 0; id < 200; id++) {
       int number = id;
       Span span = Tracer.span("request").attribute("id", id);

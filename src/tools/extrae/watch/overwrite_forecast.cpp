@@ -5,9 +5,9 @@
 
 namespace extrae::cli {
 
-// Records have more than half of a bound, so after a quarter there is about as long again to save them.
+// After half of what is kept, there is about as long again to save it.
 void OverwriteForecast::update(std::span<const raw::Follower::Process> processes, uint64_t now_ns) {
-  const uint64_t safe_bytes = max_size_ != 0 ? max_size_ / 4 : UINT64_MAX;
+  const uint64_t safe_bytes = kept_size_ != 0 ? kept_size_ / 2 : UINT64_MAX;
   at_risk_until_ns_ = max_age_ns_ != 0 ? now_ns - std::min(now_ns, max_age_ns_ / 2) : 0;
   longest_pause_ns_ = max_age_ns_ != 0 ? max_age_ns_ / 8 : UINT64_MAX;
   std::map<uint64_t, History> earlier = std::exchange(histories_, {});
@@ -18,7 +18,7 @@ void OverwriteForecast::update(std::span<const raw::Follower::Process> processes
     std::deque<Mark>& marks = history.marks;
     if (marks.empty()) marks.push_back(history.latest = {process.file->start.wall_ns, 0});
     const Mark before = std::exchange(history.latest, now);
-    if (max_size_ == 0) continue;
+    if (kept_size_ == 0) continue;
     if (now.bytes - marks.back().bytes > safe_bytes / 32) marks.push_back(now);
     while (marks.size() > 1 && now.bytes - marks.front().bytes > safe_bytes) marks.pop_front();
     if (marks.front().bytes > 0) at_risk_until_ns_ = std::max(at_risk_until_ns_, marks.front().time_ns);

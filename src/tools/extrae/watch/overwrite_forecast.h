@@ -13,7 +13,8 @@ namespace extrae::cli {
 class OverwriteForecast {
  public:
   // 0 stands for no such bound.
-  OverwriteForecast(uint64_t max_size, uint64_t max_age_ns) : max_size_(max_size), max_age_ns_(max_age_ns) {}
+  OverwriteForecast(uint64_t kept_size, uint64_t max_age_ns)
+      : kept_size_(kept_size), max_age_ns_(max_age_ns) {}
 
   // After each poll. Times are since 1970.
   void update(std::span<const raw::Follower::Process> processes, uint64_t now_ns);
@@ -39,7 +40,7 @@ class OverwriteForecast {
     uint64_t kept_since_ns = 0;
   };
 
-  uint64_t max_size_;
+  uint64_t kept_size_;
   uint64_t max_age_ns_;
   std::map<uint64_t, History> histories_;  // by the file's id
   uint64_t at_risk_until_ns_ = 0;

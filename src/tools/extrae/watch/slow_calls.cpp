@@ -23,7 +23,7 @@ SlowCalls::SlowCalls(const WatchSettings& settings)
     : log_(settings.directory),
       kept_(settings.directory, settings.count),
       pending_(kept_),
-      forecast_(settings.max_size, settings.max_age_ns),
+      forecast_(settings.kept_size, settings.max_age_ns),
       saver_(kept_, pending_, forecast_, log_),
       follower_(settings.directory, *this, kMostUnread) {
   for (std::string_view list = settings.rules; !list.empty();) {

@@ -20,7 +20,7 @@ struct WatchSettings {
   std::string directory;
   std::string rules;
   uint64_t count = 0;
-  uint64_t max_size = 0;
+  uint64_t kept_size = 0;
   uint64_t max_age_ns = 0;
   auto operator<=>(const WatchSettings&) const = default;
 };

@@ -99,10 +99,8 @@ def test_rules(box, program, rules, name, expected):
 @pytest.mark.parametrize("rule", ["request", "request>50", ">5ms", "request<5ms", "request>-1ms", "request>fast"])
 def test_a_bad_rule_is_said_once_and_the_others_hold(box, program, rule):
     said = box.run(program, *far_apart(30), "start|", EXTRAE_SNAPSHOT_ON=f"req*>1ms,{rule}").stderr
-    assert (
-        said
-        == f"extrae: EXTRAE_SNAPSHOT_ON: ignoring '{rule}'; a rule is a name and a time with its unit, such as request>50ms\n"
-    )
+    advice = "a rule is a name and a time with its unit, such as request>50ms"
+    assert said == f"extrae: EXTRAE_SNAPSHOT_ON: ignoring '{rule}'; {advice}\n"
     assert lengths(box) == [30]
 
 

@@ -15,14 +15,6 @@ namespace {
 
 using format::ChunkHeader;
 
-bool is_plausible(const ChunkHeader& header) {
-  const size_t slot_size = size_t{header.slot_kib} * 1024;
-  return header.magic == format::kChunkMagic && header.version == format::kVersion &&
-         slot_size >= format::kSmallSlotSize && slot_size <= format::kLargeSlotSize &&
-         slot_size % format::kSmallSlotSize == 0 && header.length <= slot_size - sizeof header &&
-         header.length % format::kWordSize == 0;
-}
-
 std::span<const std::byte> whole_records(std::span<const std::byte> records) {
   size_t end = 0;
   while (records.size() - end >= format::kWordSize) {
@@ -116,6 +108,14 @@ void copy_table(const io::File& file, std::span<const uint64_t> offsets, std::ve
 }
 
 }  // namespace
+
+bool is_plausible(const ChunkHeader& header) {
+  const size_t slot_size = size_t{header.slot_kib} * 1024;
+  return header.magic == format::kChunkMagic && header.version == format::kVersion &&
+         slot_size >= format::kSmallSlotSize && slot_size <= format::kLargeSlotSize &&
+         slot_size % format::kSmallSlotSize == 0 && header.length <= slot_size - sizeof header &&
+         header.length % format::kWordSize == 0;
+}
 
 FoundChunk found_chunk(const ChunkHeader& header, ChunkRef ref, bool is_verified) {
   return {ref,

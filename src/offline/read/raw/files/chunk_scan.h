@@ -39,6 +39,9 @@ struct ChunkScan {
 
 FoundChunk found_chunk(const format::ChunkHeader& header, ChunkRef ref, bool is_verified);
 
+// Whether a chunk or a slot could have this header.
+bool is_plausible(const format::ChunkHeader& header);
+
 // The header, if `bytes` begin with a plausible one and have all its records. Its checksum is not verified.
 std::optional<format::ChunkHeader> whole_chunk_at(std::span<const std::byte> bytes);
 

@@ -13,6 +13,22 @@ constexpr size_t kMostHeld = size_t{1} << 19;
 constexpr size_t kMostOnTracks = size_t{1} << 17;
 constexpr size_t kMostUnnamed = size_t{1} << 16;
 
+// Of those with an open call or of those without, whichever are more. True in the first case.
+bool forget_older_half(auto& tracks) {
+  const auto open = std::ranges::count_if(tracks, [](const auto& entry) { return entry.second.is_open(); });
+  const bool takes_open = 2 * open > std::ssize(tracks);
+  std::vector<uint64_t> times;
+  for (const auto& [id, track] : tracks) {
+    if (track.is_open() == takes_open) times.push_back(track.latest);
+  }
+  const auto middle = times.begin() + std::ssize(times) / 2;
+  std::ranges::nth_element(times, middle);
+  std::erase_if(tracks, [&](const auto& entry) {
+    return entry.second.is_open() == takes_open && entry.second.latest <= *middle;
+  });
+  return takes_open;
+}
+
 }  // namespace
 
 void CallPairing::define(const Record& record) {
@@ -21,7 +37,7 @@ void CallPairing::define(const Record& record) {
   names_.define(record);
 }
 
-bool CallPairing::take(CallStack& stack, const Edge& edge, bool is_span) {
+bool CallPairing::take(CallStack& stack, const Edge& edge) {
   const Callee callee = edge.callee;
   if (edge.is_enter) {
     if (callee.type != 0 && !names_.nests(callee.type)) {
@@ -31,8 +47,7 @@ bool CallPairing::take(CallStack& stack, const Edge& edge, bool is_span) {
     const uint32_t number = names_.number_of(callee);
     // An event's end does not say whose it is, so all calls inside a wanted one must be counted.
     if (number == FollowedNames::kRefused && (callee.type == 0 || !stack.has_type(callee.type))) return true;
-    if (!stack.enter(
-            {.callee = callee, .number = number, .is_span = is_span, .id = ++calls_, .begin = edge.ticks}))
+    if (!stack.enter({.callee = callee, .number = number, .id = ++calls_, .begin = edge.ticks}))
       note(Loss::kTooManyOpen);
     return true;
   }
@@ -77,6 +92,10 @@ FollowedCall CallPairing::in_ns(const TickCall& call) const {
 void CallPairing::take_on_track(uint64_t track, const Edge& edge, uint64_t recorded) {
   if (held_.size() == kMostHeld) lose(Loss::kOvertaken, kUntilNow);
   if (misses_until_now_) return;
+  if (format::is_span(track) && edge.callee == Callee{0, format::span_region(track)}) {
+    if (recorded > missing_until_) take_on_span(track, edge);
+    return;
+  }
   held_.push_back({recorded, track, edge});
   latest_held_ = std::max(latest_held_, recorded);
 }
@@ -84,6 +103,7 @@ void CallPairing::take_on_track(uint64_t track, const Edge& edge, uint64_t recor
 void CallPairing::lose(Loss loss, uint64_t until_ticks) {
   note(loss);
   tracks_.clear();
+  spans_.clear();
   open_on_tracks_ = 0;
   if (until_ticks == kUntilNow) {
     misses_until_now_ = has_missed_until_now_ = true;
@@ -117,40 +137,48 @@ void CallPairing::end_pass(bool is_complete, bool is_last) {
   unnamed_before_pass_ = unnamed_.size();
 }
 
+// A span has one call, so its two edges may come in any order.
+void CallPairing::take_on_span(uint64_t span, const Edge& edge) {
+  const auto [entry, is_new] = spans_.try_emplace(span, edge.ticks, edge.is_enter ? ++calls_ : 0);
+  const Span first = entry->second;
+  if (is_new) {
+    if (spans_.size() > kMostOnTracks && forget_older_half(spans_)) note(Loss::kTooManyOpen);
+  } else if (edge.is_enter != first.is_open()) {
+    spans_.erase(entry);
+    finish(edge.is_enter ? call_of(span, {edge.ticks, ++calls_}, first.latest)
+                         : call_of(span, first, edge.ticks));
+  }
+}
+
+TickCall CallPairing::call_of(uint64_t span, Span begun, uint64_t end) const {
+  const uint32_t region = format::span_region(span);
+  return {.callee = {0, region},
+          .number = names_.number_of_region(region),
+          .is_span = true,
+          .id = begun.id,
+          .begin = begun.latest,
+          .end = std::max(end, begun.latest)};
+}
+
 void CallPairing::play(const Held& held) {
   if (held.recorded <= missing_until_) return;
-  const auto [entry, is_new] = tracks_.try_emplace(held.track);
+  const auto entry = tracks_.try_emplace(held.track).first;
   Track& track = entry->second;
-  const bool is_span = format::is_span(held.track);
   open_on_tracks_ -= track.stack.open().size();
   // A track that has had an end without a beginning is kept, in case that beginning comes too late.
-  bool is_in_order = held.edge.ticks >= track.latest && (is_new || !is_span || !held.edge.is_enter);
+  bool is_in_order = held.edge.ticks >= track.latest;
   if (is_in_order) {
     track.latest = held.edge.ticks;
-    is_in_order = take(track.stack, held.edge, is_span);
+    is_in_order = take(track.stack, held.edge);
   } else {
     track.stack.clear();
   }
   open_on_tracks_ += track.stack.open().size();
-  if (is_in_order && track.stack.open().empty()) tracks_.erase(entry);
-  if (std::max(tracks_.size(), open_on_tracks_) > kMostOnTracks) forget_oldest_tracks();
-}
-
-void CallPairing::forget_oldest_tracks() {
-  std::vector<uint64_t> times;
-  times.reserve(tracks_.size());
-  for (const auto& [id, track] : tracks_) times.push_back(track.latest);
-  const auto middle = times.begin() + std::ssize(times) / 2;
-  std::ranges::nth_element(times, middle);
-  // Those with nothing open go first.
-  const bool drops_calls = open_on_tracks_ > kMostOnTracks / 2;
-  std::erase_if(tracks_, [&](const auto& entry) {
-    const size_t open = entry.second.stack.open().size();
-    if (open > 0 && (!drops_calls || entry.second.latest > *middle)) return false;
-    if (open > 0) note(Loss::kTooManyOpen);
-    open_on_tracks_ -= open;
-    return true;
-  });
+  if (is_in_order && !track.is_open()) tracks_.erase(entry);
+  if (std::max(tracks_.size(), open_on_tracks_) <= kMostOnTracks) return;
+  if (forget_older_half(tracks_)) note(Loss::kTooManyOpen);
+  open_on_tracks_ = 0;
+  for (const auto& [id, each] : tracks_) open_on_tracks_ += each.stack.open().size();
 }
 
 void CallPairing::tell_losses(bool is_first_poll) {
@@ -179,6 +207,10 @@ void CallPairing::visit_open(const CallStack& stack, uint64_t now, const Visit& 
 
 void CallPairing::visit_open_on_tracks(uint64_t now, const Visit& visit) {
   for (const auto& [id, track] : tracks_) visit_open(track.stack, now, visit);
+  for (const auto& [id, span] : spans_) {
+    const TickCall call = call_of(id, span, now);
+    if (span.is_open() && call.number < FollowedNames::kUnknown && clock_.knows_rate()) visit(in_ns(call));
+  }
 }
 
 }  // namespace extrae::raw

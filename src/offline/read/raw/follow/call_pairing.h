@@ -30,7 +30,7 @@ class CallPairing {
   bool is_at_size_limit() const { return is_at_size_limit_; }
 
   // False for an end that has no beginning.
-  bool take(CallStack& stack, const Edge& edge, bool is_span = false);
+  bool take(CallStack& stack, const Edge& edge);
   // Any thread may write to a track, so its edges wait until they can be put in order. An edge at a time of
   // the caller's was `recorded` later.
   void take_on_track(uint64_t track, const Edge& edge, uint64_t recorded);
@@ -58,10 +58,17 @@ class CallPairing {
   struct Track {
     CallStack stack;
     uint64_t latest = 0;  // the time of its last edge
+    bool is_open() const { return !stack.open().empty(); }
+  };
+  struct Span {
+    uint64_t latest;  // the time of the one edge that has come
+    uint64_t id;      // of its call; 0 if that edge is its end
+    bool is_open() const { return id != 0; }
   };
 
   void play(const Held& held);
-  void forget_oldest_tracks();
+  void take_on_span(uint64_t span, const Edge& edge);
+  TickCall call_of(uint64_t span, Span begun, uint64_t end) const;
   void finish(TickCall call);
   FollowedCall in_ns(const TickCall& call) const;
   void note(Loss loss) { losses_ |= 1U << static_cast<unsigned>(loss); }
@@ -82,6 +89,7 @@ class CallPairing {
   bool has_missed_until_now_ = false;  // in any pass
   std::unordered_map<uint64_t, Track> tracks_;
   size_t open_on_tracks_ = 0;
+  std::unordered_map<uint64_t, Span> spans_;
 
   std::vector<TickCall> unnamed_;  // finished, and waiting for a definition
   size_t unnamed_before_pass_ = 0;

@@ -4,28 +4,22 @@
 #include <cstring>
 #include <utility>
 
+#include "offline/read/raw/files/block_table.h"
+#include "offline/read/raw/files/chunk_scan.h"
 #include "shared/format/checksum.h"
-#include "shared/format/chunk_builder.h"
+#include "shared/format/record.h"
 
 namespace extrae::raw {
 
 using format::BlockHeader;
 using format::ChunkHeader;
 
-bool may_be_chunk(const ChunkHeader& header) {
-  const size_t slot_size = size_t{header.slot_kib} * 1024;
-  return header.magic == format::kChunkMagic && header.version == format::kVersion &&
-         slot_size >= format::kSmallSlotSize && slot_size <= format::kLargeSlotSize &&
-         slot_size % format::kSmallSlotSize == 0 && header.length <= slot_size - sizeof header &&
-         header.length % format::kWordSize == 0;
-}
-
-DataTail::DataTail(io::File file, uint64_t most_unread, std::vector<std::byte>& buffer, Sink& sink)
-    : file_(std::move(file)), most_unread_(most_unread), buffer_(buffer), sink_(sink) {
-  uint32_t version = 0;
-  file_.read_some(offsetof(format::FileHeader, version), io::writable_bytes_of(version));
-  is_bounded_ = version == format::kBoundedVersion;
-}
+DataTail::DataTail(const RawFile& file, uint64_t most_unread, std::vector<std::byte>& buffer, Sink& sink)
+    : file_(io::File::open(file.path)),
+      most_unread_(most_unread),
+      buffer_(buffer),
+      sink_(sink),
+      is_bounded_(file.is_bounded) {}
 
 bool DataTail::read(bool is_last) {
   if (!is_bounded_) return read_plain(is_last);
@@ -61,15 +55,6 @@ uint64_t DataTail::end_of_gap(uint64_t file_end) {
   return kUntilNow;
 }
 
-std::optional<BlockHeader> DataTail::block_header_at(uint64_t offset) const {
-  BlockHeader header{};
-  file_.read_some(offset, io::writable_bytes_of(header));
-  const bool is_valid =
-      header.magic == format::kBlockMagic && header.size >= format::kSmallSlotSize &&
-      header.checksum == format::hash(format::bytes_of(header).first(offsetof(BlockHeader, checksum)));
-  return is_valid ? std::optional(header) : std::nullopt;
-}
-
 // The last chunk of such a block is written again as it grows.
 void DataTail::read_lasting_block(uint64_t offset, uint32_t size) {
   const uint64_t first = offset + sizeof(BlockHeader);
@@ -80,41 +65,28 @@ void DataTail::read_lasting_block(uint64_t offset, uint32_t size) {
   if (const uint64_t chunk = walk(read.end, {.end = offset + size}); chunk != 0) read.last_chunk = chunk;
 }
 
-// By number. Those that hold lasting definitions are read at once.
-std::map<uint64_t, DataTail::Block> DataTail::find_blocks() {
-  std::map<uint64_t, Block> blocks;
-  const uint64_t file_size = file_.size();
-  const std::optional<BlockHeader> first = block_header_at(sizeof(format::FileHeader));
-  for (uint64_t offset = sizeof(format::FileHeader); first && offset < file_size; offset += first->size) {
-    const std::optional<BlockHeader> header = block_header_at(offset);
-    if (!header || header->size != first->size) continue;
-    if (header->number == format::kLastingBlock) {
-      read_lasting_block(offset, header->size);
-    } else {
-      blocks.try_emplace(header->number, offset, *header);
-    }
-  }
-  return blocks;
-}
-
 // Chunks are written one at a time, so the first that is not whole is the end so far.
 void DataTail::read_blocks() {
-  const std::map<uint64_t, Block> blocks = find_blocks();
-  if (blocks.empty()) return;
-  const BlockHeader& newest = blocks.rbegin()->second.header;
-  if (const auto oldest = blocks.lower_bound(newest.first_kept); oldest != blocks.end() && oldest->first > 1)
-    kept_since_ticks_ = oldest->second.header.begin_ticks;
-  const uint64_t first_wanted = newest.number - std::min(newest.number, most_unread_ / newest.size + 1);
+  BlockTable table = read_block_table(file_);
+  // The headers are not read at one moment, so a block may have been begun just behind the reading.
+  if (!table.kept.empty() && table.newest() - table.first_kept >= table.kept.size())
+    table = read_block_table(file_);
+  for (const Block& block : table.lasting) read_lasting_block(block.offset, table.block_size);
+  // The oldest block is kept only for its names.
+  if (const auto second = table.kept.upper_bound(table.first_kept);
+      table.first_kept > 1 && second != table.kept.end())
+    kept_since_ticks_ = second->second.header.value_or(BlockHeader()).begin_ticks;
   bool has_gap = false;
-  for (auto entry = blocks.lower_bound(block_number_); entry != blocks.end(); ++entry) {
-    const auto& [start, header] = entry->second;
+  for (auto entry = table.kept.lower_bound(block_number_); entry != table.kept.end(); ++entry) {
+    const uint64_t start = entry->second.offset;
+    const BlockHeader header = entry->second.header.value_or(BlockHeader());
     if (header.number != block_number_) {
       has_gap = has_gap || header.number != block_number_ + 1 || header.previous_length != read_of_block_;
       block_number_ = header.number;
       read_of_block_ = 0;
     }
     Range range{.end = start + header.size, .block_number = header.number};
-    if (header.number < first_wanted) {
+    if (table.newest() - header.number > most_unread_ / table.block_size + 1) {
       range.threads_from = range.end;
       has_gap = true;
     } else if (std::exchange(has_gap, false)) {
@@ -173,7 +145,7 @@ std::optional<ChunkHeader> DataTail::header_at(uint64_t offset, uint64_t end) {
   const std::span<const std::byte> bytes = bytes_at(offset, sizeof header, end);
   if (bytes.empty()) return std::nullopt;
   std::memcpy(static_cast<void*>(&header), bytes.data(), sizeof header);
-  return may_be_chunk(header) && offset + sizeof header + header.length <= end ? std::optional(header)
+  return is_plausible(header) && offset + sizeof header + header.length <= end ? std::optional(header)
                                                                                : std::nullopt;
 }
 

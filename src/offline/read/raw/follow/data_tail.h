@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "offline/io/file.h"
+#include "offline/read/raw/files/raw_file.h"
 #include "offline/read/raw/follow/patience.h"
 #include "shared/format/block.h"
 #include "shared/format/chunk.h"
@@ -33,7 +34,7 @@ class DataTail {
   };
 
   // `buffer` may be shared with others.
-  DataTail(io::File file, uint64_t most_unread, std::vector<std::byte>& buffer, Sink& sink);
+  DataTail(const RawFile& file, uint64_t most_unread, std::vector<std::byte>& buffer, Sink& sink);
 
   // False if it stopped at a chunk that is still being written. `is_last` says that none is.
   bool read(bool is_last);
@@ -54,17 +55,11 @@ class DataTail {
     uint64_t last_chunk;
     uint64_t end;
   };
-  struct Block {
-    uint64_t offset;
-    format::BlockHeader header;
-  };
 
   bool read_plain(bool is_last);
   uint64_t end_of_gap(uint64_t file_end);
   void read_blocks();
   void read_lasting_block(uint64_t offset, uint32_t size);
-  std::map<uint64_t, Block> find_blocks();
-  std::optional<format::BlockHeader> block_header_at(uint64_t offset) const;
   bool read_range(const Range& range, bool is_last);
   uint64_t walk(uint64_t& offset, const Range& range);
   bool find_next_chunk(const Range& range);
@@ -77,7 +72,7 @@ class DataTail {
   uint64_t most_unread_;
   std::vector<std::byte>& buffer_;
   Sink& sink_;
-  bool is_bounded_ = false;
+  bool is_bounded_;
   uint64_t buffered_from_ = 0;
   size_t buffered_ = 0;
   uint64_t position_ = 0;
@@ -92,8 +87,5 @@ class DataTail {
   uint64_t kept_since_ticks_ = 0;
   std::map<uint64_t, Lasting> lasting_;  // what has been read of each such block, by its offset
 };
-
-// Whether a chunk or a slot could have this header.
-bool may_be_chunk(const format::ChunkHeader& header);
 
 }  // namespace extrae::raw

@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "offline/read/raw/files/chunk_scan.h"
+
 namespace extrae::raw {
 
 using format::ChunkHeader;
@@ -20,7 +22,7 @@ ChunkHeader slot_header(const io::File& file, uint64_t offset) {
 int32_t chunks_between(uint32_t from, uint32_t to) { return static_cast<int32_t>(to - from); }
 
 bool has_only_grown(const ChunkHeader& earlier, const ChunkHeader& later) {
-  return may_be_chunk(later) && earlier.stream == later.stream && earlier.sequence == later.sequence &&
+  return is_plausible(later) && earlier.stream == later.stream && earlier.sequence == later.sequence &&
          earlier.base_ticks == later.base_ticks && earlier.lost == later.lost &&
          earlier.length <= later.length;
 }
@@ -29,10 +31,7 @@ bool has_only_grown(const ChunkHeader& earlier, const ChunkHeader& later) {
 
 RecordTail::RecordTail(const RawFile& file, uint64_t most_unread, std::vector<std::byte>& buffer,
                        RecordSink& sink)
-    : buffer_(buffer),
-      sink_(sink),
-      live_(open_live_file(file)),
-      data_(io::File::open(file.path), most_unread, buffer, *this) {}
+    : buffer_(buffer), sink_(sink), live_(open_live_file(file)), data_(file, most_unread, buffer, *this) {}
 
 // The slots are listed first: the chunks before theirs are then in the data file when that is read.
 bool RecordTail::read(bool is_last) {
@@ -58,7 +57,7 @@ void RecordTail::find_slots() {
   for (uint64_t offset = format::kSmallSlotSize; offset < size;) {
     const ChunkHeader header =
         slot_header(live_->file, offset);  // NOLINT(bugprone-unchecked-optional-access)
-    const bool is_slot = may_be_chunk(header);
+    const bool is_slot = is_plausible(header);
     if (is_slot && header.length > 0) {
       slots_.push_back({offset, header});
       if (const auto known = streams_.find(header.stream); known != streams_.end())
