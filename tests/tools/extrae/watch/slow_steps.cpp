@@ -74,7 +74,7 @@ bool has_snapshot(const std::string& part) {
 // Until there is a snapshot with that in its name, it fills so many KiB every 10 ms.
 void await(const Values& values) {
   for (int turn = 0; !has_snapshot(values[1]); ++turn) {
-    if (turn == 6000) std::abort();
+    if (turn == 3000) std::abort();
     if (values.size() > 2) fill({"", values[2]});
     sleep_ms("10");
   }
@@ -92,8 +92,8 @@ void read_line(const Values& /*values*/) {
 }
 
 void start(const Values& values) {
-  const extrae_setting_t setting{"snapshot_on", values[1].c_str()};
-  session = Extrae_start(&setting, 1);
+  const extrae_setting_t setting{"snapshot_on", values.back().c_str()};
+  session = Extrae_start(&setting, values.size() - 1);
 }
 
 }  // namespace

@@ -48,7 +48,9 @@ def lengths(box):
 
 
 def far_apart(*milliseconds):
-    return [f"placed|request|{-5000 * index - 1000}|{1000 * each}" for index, each in enumerate(milliseconds)]
+    """Calls of exactly those lengths, which share no snapshot."""
+    steps = [f"placed|request|{300 * index}|{1000 * each}" for index, each in enumerate(milliseconds)]
+    return ["placed|-|0|0", f"sleep|{300 * len(steps) - 200}", *steps]
 
 
 def can(*probe):
@@ -72,7 +74,7 @@ def test_a_snapshot_has_the_slow_call_and_what_all_threads_did_around_it(box, pr
 
 def test_close_calls_share_one_that_exists_before_the_raw_files_are_deleted(box, program):
     steps = ["call|request|1|30", "other|beside|2|1", "call|request|3|400", "call|request|4|30"]
-    assert box.run(program, *steps, EXTRAE_OUTPUT="t.prv", EXTRAE_KEEP_RAW="0").stderr == ""
+    assert box.run(program, *steps, EXTRAE_OUTPUT="t.prv", EXTRAE_KEEP_MPITS="0").stderr == ""
     assert not (box / "set-0").exists()
     path = snapshots(box.directory)[0][3]
     assert sorted(ids_of(box, path, "request")) == [1, 3, 4]
@@ -92,13 +94,13 @@ def test_close_calls_share_one_that_exists_before_the_raw_files_are_deleted(box,
     ],
 )
 def test_rules(box, program, rules, name, expected):
-    assert box.run(program, f"placed|{name}|-10|5000", EXTRAE_SNAPSHOT_ON=rules).stderr == ""
+    assert box.run(program, "placed|-|0|0", "sleep|6", f"placed|{name}|0|5000", EXTRAE_SNAPSHOT_ON=rules).stderr == ""
     assert [each[:2] for each in snapshots(box.directory)] == ([(5.0, expected)] if expected else [])
 
 
 @pytest.mark.parametrize("rule", ["request", "request>50", ">5ms", "request<5ms", "request>-1ms", "request>fast"])
 def test_a_bad_rule_is_said_once_and_the_others_hold(box, program, rule):
-    said = box.run(program, *far_apart(30), "start|", EXTRAE_SNAPSHOT_ON=f"req*>1ms,{rule}").stderr
+    said = box.run(program, *far_apart(30), "start", EXTRAE_SNAPSHOT_ON=f"req*>1ms,{rule}").stderr
     advice = "a rule is a name and a time with its unit, such as request>50ms"
     assert said == f"extrae: EXTRAE_SNAPSHOT_ON: ignoring '{rule}'; {advice}\n"
     assert lengths(box) == [30]
@@ -126,14 +128,15 @@ def test_the_slowest_are_kept_across_restarts_and_other_files_are_left(box, prog
     assert all(other.exists() for other in others)
 
 
-def test_a_storm_is_saved_at_a_limited_rate_and_its_slowest_first(box, program):
-    box.environment["EXTRAE_SNAPSHOT_COUNT"] = "5"
-    process = start(box, program, *far_apart(900, *range(21, 600)), "read")
+def test_a_storm_is_saved_at_a_limited_rate_and_its_slowest_are_kept(box, program):
+    box.environment["EXTRAE_SNAPSHOT_COUNT"] = "3"
+    storm = [f"placed|request|{index % 4 * 300}|{21000 + index}" for index in range(2000)]
+    process = start(box, program, *far_apart(40, 70, 50, 60), *storm, "read")
     wait_until(lambda: len(lengths(box)) > 1)
     first, second = (path.stat().st_mtime for *_, path in snapshots(box.directory)[:2])
     assert abs(second - first) > 0.95
     assert process.communicate("\n") == ("", "")
-    assert lengths(box) == [900, 599, 598, 597, 596]
+    assert lengths(box) == [70, 60, 50]
 
 
 def test_a_call_that_waits_its_turn_is_saved_before_it_is_overwritten(box, program):
@@ -247,7 +250,7 @@ def test_a_full_disk_is_said_at_the_end(box, program):
         fill_disk() { until [[ -s ../said ]]; do sleep 0.01; done; cat /dev/zero >full 2>../refusal || echo; }
         mount -t tmpfs -o size=4M none disk
         cd disk
-        fill_disk | "$0" 'fill|1' read 'call|request|1|30' >../said
+        fill_disk | "$0" 'fill|1' read 'call|request|1|30' 'await|.log' >../said
     """
     (box / "disk").mkdir()
     said = box.run("unshare", "-rm", "bash", "-ec", script, program).stderr
