@@ -4,7 +4,6 @@
 
 #include <cerrno>
 #include <ctime>
-#include <utility>
 
 #include "host/runtime/merge_command.h"
 #include "host/runtime/process.h"
@@ -102,7 +101,8 @@ void note_end_for_watcher(const config::Settings& settings, const RunPlan& plan,
   if (recording == nullptr) {
     watch.file_id = 0;
     find_watcher(settings, plan);
-  } else if (std::exchange(expects_command, false)) {
+  } else {
+    expects_command = false;
     start_watching(settings, plan, *recording);
   }
   if (watch.is_awaited || (recording != nullptr && watch.file_id != recording->file_id())) return;

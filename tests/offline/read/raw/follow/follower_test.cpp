@@ -12,6 +12,7 @@
 
 #include "offline/read/raw/merged_regions.h"
 #include "shared/format/attributes.h"
+#include "shared/format/catalogue.h"
 #include "support/scenario.h"
 
 using namespace test;
