@@ -55,7 +55,9 @@ bool FollowedProcess::poll() {
   try {
     is_running = records_.is_in_use();
     read_status(records_.data().file(), file_);
-    const bool is_complete = read(!is_running) && (!pairing_.has_waiting() || read(!is_running));
+    bool is_complete = read(!is_running);
+    if (!is_complete) is_complete = read(!is_running);
+    if (is_complete && pairing_.has_waiting()) is_complete = read(!is_running);
     is_behind_ = !is_complete;
     if (is_complete && is_running) read_until_ = pairing_.clock().ticks_at(clock, now_ns);
   } catch (const io::Error&) {

@@ -37,6 +37,8 @@ RecordTail::RecordTail(const RawFile& file, uint64_t most_unread, std::vector<st
 bool RecordTail::read(bool is_last) {
   ++pass_;
   has_changed_slot_ = false;
+  unknown_before_ = std::exchange(unknown_, {});
+  std::ranges::sort(unknown_before_);
   find_slots();
   const bool is_data_behind = !data_.read(is_last);
   bool is_complete = !is_data_behind;
@@ -86,8 +88,13 @@ bool RecordTail::read_slots_of_stream(std::span<const Slot> slots, bool is_data_
       if (ahead < 0 && slot.header.base_ticks <= stream.base_ticks) continue;
       const bool is_unchanged = slots.size() == 1 && taken_of(slot.header) >= slot.header.length;
       if (is_unchanged) continue;
-    } else if (slot.header.sequence > 0 && is_data_behind) {
-      return false;
+    } else if (slot.header.sequence > 0 && !is_last && !holds_definitions(slot.header.stream)) {
+      // The chunk before it may have been begun in a slot that had already been looked at.
+      const bool was_seen = std::ranges::binary_search(unknown_before_, slot.header.stream);
+      if (!was_seen || is_data_behind) {
+        unknown_.push_back(slot.header.stream);
+        return false;
+      }
     }
     has_read_previous = read_slot(slot, follows_whole);
     has_changed_slot_ = has_changed_slot_ || !has_read_previous;

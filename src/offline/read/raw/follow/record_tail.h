@@ -71,6 +71,10 @@ class RecordTail final : private DataTail::Sink {
   DataTail data_;
   std::vector<Slot> slots_;
   std::unordered_map<uint32_t, Stream> streams_;
+  // Streams whose first known slot is not their first, and that wait for that reason, in this pass and the
+  // last.
+  std::vector<uint32_t> unknown_;
+  std::vector<uint32_t> unknown_before_;
   uint64_t pass_ = 0;
   uint64_t last_skip_ = 0;  // the pass
   bool has_changed_slot_ = false;
