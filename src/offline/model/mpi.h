@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "offline/model/definitions.h"
@@ -32,6 +33,10 @@ struct Mpi {
   // Tasks in order of rank, without those that the trace lacks.
   std::vector<std::vector<uint32_t>> groups;
   std::vector<MpiCommunicator> communicators;
+  // In a stretch of a run, how many of a task's first calls of a collective lack another member's part. By
+  // task, the attribute that names the group, and the call's id.
+  using UnpairedCalls = std::map<std::tuple<uint32_t, int64_t, int64_t>, uint64_t>;
+  UnpairedCalls unpaired_calls{};
 };
 
 // One thread's part in a collective, or a one-sided transfer that it began.

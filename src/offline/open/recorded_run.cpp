@@ -4,6 +4,7 @@
 #include "offline/read/nextflow/joined_trace.h"
 #include "offline/read/nextflow/nextflow.h"
 #include "offline/read/nextflow/saved_workflow.h"
+#include "offline/read/raw/cut/cut.h"
 #include "offline/read/raw/definitions/address_names.h"
 #include "offline/read/raw/files/attachments.h"
 #include "offline/read/raw/run_file/run_file.h"
@@ -28,6 +29,7 @@ io::Findings in_the_past(const io::Findings& findings) {
 RecordedRun::RecordedRun(raw::IndexedRun run, const Options& options, io::Progress& progress,
                          io::Findings& findings)
     : run_(std::make_shared<raw::IndexedRun>(std::move(run))), progress_(progress) {
+  raw::cut(*run_);
   set_options(options, findings);
   merged_ = merge(options_, findings);
 }

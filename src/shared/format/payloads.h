@@ -75,6 +75,15 @@ struct Collective {
   uint64_t received;
 };
 
+// Those that a cut has left out, before its stretch or after it.
+struct SkippedCollectives {
+  uint32_t operation;
+  uint32_t communicator;
+  uint64_t count;
+  uint32_t is_after;
+  uint32_t reserved = 0;
+};
+
 struct Transfer {
   uint32_t operation;
   uint32_t communicator;

@@ -69,6 +69,7 @@ enum class Tag : uint8_t {
   kTextAttribute = 91,
   kOfCall = 92,
   kOfMark = 93,
+  kSkippedCollectives = 94,
   kClockAnchor = 96,
   kTypeLabel = 97,
   kValueLabel = 98,
@@ -135,7 +136,8 @@ constexpr bool is_content(unsigned tag) {
   return tag >= static_cast<unsigned>(Tag::kPushState) && tag != static_cast<unsigned>(Tag::kResume) &&
          tag != static_cast<unsigned>(Tag::kClockAnchor) && tag != static_cast<unsigned>(Tag::kCounterStep) &&
          tag != static_cast<unsigned>(Tag::kSkippedEnds) && tag != static_cast<unsigned>(Tag::kCpuClock) &&
-         tag != static_cast<unsigned>(Tag::kSelectTrack);
+         tag != static_cast<unsigned>(Tag::kSelectTrack) &&
+         tag != static_cast<unsigned>(Tag::kSkippedCollectives);
 }
 
 // What a kLeaveCall knows its enter by. It is never 0.

@@ -58,6 +58,8 @@ constexpr auto kSchemas = std::to_array<RecordSchema>({
     {Tag::kCollective, "collective", "",
      {{{"operation"}, {"communicator"}, {"root"}, {"group_size"}, {"block_size", kU64}, {"sent", kU64},
        {"received", kU64}}}, sizeof(Collective)},
+    {Tag::kSkippedCollectives, "skipped_collectives", "",
+     {{{"operation"}, {"communicator"}, {"count", kU64}, {"is_after"}, {"reserved"}}}, sizeof(SkippedCollectives)},
     {Tag::kTransfer, "transfer", "",
      {{{"operation"}, {"communicator"}, {"target"}, {"window"}, {"sent", kU64}, {"received", kU64}}}, sizeof(Transfer)},
     {Tag::kCallStack, "call_stack", "", {{{"type"}, {"first_level"}, {"addresses", kU64List}}}},

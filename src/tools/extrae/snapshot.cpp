@@ -9,6 +9,7 @@
 #include "offline/read/nextflow/saved_workflow.h"
 #include "offline/read/raw/cut/run_times.h"
 #include "offline/read/raw/files/inputs.h"
+#include "offline/read/raw/files/running.h"
 #include "shared/config/output_names.h"
 #include "shared/platform/clock.h"
 #include "tools/extrae/merge_settings.h"
@@ -55,15 +56,26 @@ std::string save(raw::IndexedRun run, const Chooser& choose, const Conversion& c
 Chooser chooser_for(const filter::Times& asked) {
   if (asked.empty()) return nullptr;
   return [&asked](const raw::RunTimes& times) {
-    return filter::window_of(asked, {.start_wall_ns = times.start_wall_ns(), .duration = times.duration()});
+    // As the wall clock is now, the stretch began its length before its end.
+    const uint64_t end = times.end_wall_ns();
+    return filter::window_of(
+        asked, {.start_wall_ns = times.start_wall_ns(),
+                .duration = times.duration(),
+                .least_wall_ns = end - std::min(end, times.duration()),
+                .most_wall_ns = end,
+                .time_at_wall = [&times](uint64_t wall_ns) { return times.time_at_wall(wall_ns); }});
   };
 }
 
 std::vector<raw::Run> run_to_save(const std::vector<std::string>& inputs, io::Findings& findings) {
-  const std::string& input = inputs.front();
-  if (inputs.size() > 1 || !input.ends_with(format::kDataExtension))
-    return raw::find_applications(inputs, findings);
-  return {raw::run_with(input)};
+  if (inputs.size() > 1) return raw::find_applications(inputs, findings);
+  if (inputs.front().ends_with(format::kDataExtension)) return {raw::run_with(inputs.front())};
+  const std::string place = raw::place_of_running(inputs.front());
+  io::Findings found;
+  raw::Run running = std::filesystem::is_directory(place) ? raw::running_run_in(place, found) : raw::Run();
+  if (running.empty()) return raw::find_applications({place}, findings);
+  for (const io::Finding& finding : found.all()) findings.add(finding);
+  return {std::move(running)};
 }
 
 raw::IndexedRun open_so_far(const std::vector<std::string>& inputs, io::Findings& findings) {

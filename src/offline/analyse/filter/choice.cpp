@@ -107,9 +107,11 @@ uint64_t Moment::within(const Extent& extent, uint64_t limit) const {
         fmt::format("cannot follow {}: the trace {}; give a time from its start, such as 1.5s", spelling_,
                     start == 0 ? "does not say when it began" : "has only the minute in which it began"));
   }
-  const uint64_t end = start + std::min(extent.duration, UINT64_MAX - start);
+  const uint64_t end = std::max(start + std::min(extent.duration, UINT64_MAX - start), extent.most_wall_ns);
   for (const uint64_t last : {start + std::min(limit, end - start), end}) {
-    if (const auto moment = std::get<WallTime>(time_).latest_within(start, last)) return *moment - start;
+    if (const auto moment =
+            std::get<WallTime>(time_).latest_within(std::min(start, extent.least_wall_ns), last))
+      return extent.time_at_wall ? extent.time_at_wall(*moment) : *moment - start;
   }
   throw Refusal(fmt::format("{} is outside the trace, which lasts from {} to {}", spelling_,
                             io::local_date_text(start), io::local_date_text(end)));

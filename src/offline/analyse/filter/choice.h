@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -46,6 +47,10 @@ struct Extent {
   uint64_t start_wall_ns = 0;  // 0 if unknown
   uint64_t duration = 0;
   bool has_exact_start = true;  // otherwise only its minute is known
+  // Where the wall clock may have been set meanwhile: what it showed, and the time at which it showed that.
+  uint64_t least_wall_ns = UINT64_MAX;
+  uint64_t most_wall_ns = 0;
+  std::function<uint64_t(uint64_t wall_ns)> time_at_wall{};
 };
 
 Extent extent_of(const model::Header& header);

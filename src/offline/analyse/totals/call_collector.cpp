@@ -7,14 +7,15 @@
 
 namespace extrae::report {
 
-CallCollector::CallCollector(const model::Topology& topology, const Needs& needs, Totals& totals)
-    : topology_(topology),
+CallCollector::CallCollector(const model::Header& header, const Needs& needs, Totals& totals)
+    : topology_(header.topology),
       needs_(needs),
       totals_(totals),
-      groups_(topology),
+      groups_(topology_),
       collectives_(totals),
-      threads_(topology.threads.size()),
-      first_threads_(first_threads(topology)) {}
+      unpaired_calls_(header.mpi.unpaired_calls),
+      threads_(topology_.threads.size()),
+      first_threads_(first_threads(topology_)) {}
 
 CallCollector::Thread& CallCollector::thread_at(uint32_t thread) {
   if (threads_[thread] == nullptr) threads_[thread] = std::make_unique<Thread>();
@@ -185,6 +186,12 @@ void CallCollector::count_oldest_call(uint32_t thread) {
   if (is_collective(pattern) &&
       (call.group || call.site.call.category->paradigm != model::Paradigm::kShmem)) {
     const uint32_t task = topology_.threads[thread].task;
+    const auto unpaired = unpaired_calls_.find({task, call.group.value_or(-1), call.site.call.id});
+    if (unpaired != unpaired_calls_.end() && unpaired->second > 0) {
+      --unpaired->second;
+      totals_.caveats.unmeasured_operations += is_inside ? 1 : 0;
+      return;
+    }
     collectives_.add(call.site.call, groups_.of(task, call.group),
                      {task, duration, call.sent, call.received, is_measured, is_inside});
   }

@@ -16,7 +16,7 @@ namespace extrae::report {
 
 class CallCollector {
  public:
-  CallCollector(const model::Topology& topology, const Needs& needs, Totals& totals);
+  CallCollector(const model::Header& header, const Needs& needs, Totals& totals);
 
   // Those of communication, I/O and the heap.
   static bool takes(const model::Category& category) {
@@ -72,6 +72,7 @@ class CallCollector {
   Totals& totals_;
   Groups groups_;
   CollectiveMatcher collectives_;
+  model::Mpi::UnpairedCalls unpaired_calls_;      // that are still to come
   std::vector<std::unique_ptr<Thread>> threads_;  // null until it is needed
   std::vector<uint32_t> first_threads_;           // by task
   size_t arrivals_ = 0;

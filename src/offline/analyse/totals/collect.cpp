@@ -21,7 +21,7 @@ class Collector final : public model::Sink {
         regions_(header.topology.threads.size(), needs, totals),
         slow_calls_(header.topology, needs.slow_calls, totals),
         states_(header, needs.stretch, totals),
-        calls_(header.topology, needs, totals),
+        calls_(header, needs, totals),
         locks_(header.topology, totals),
         samples_(needs, totals),
         processes_(totals),

@@ -8,6 +8,7 @@
 
 #include "offline/io/text.h"
 #include "offline/read/nextflow/saved_workflow.h"
+#include "offline/read/raw/cut/cut.h"
 #include "offline/read/raw/files/inputs.h"
 
 namespace extrae::readers::nextflow {
@@ -72,6 +73,7 @@ void index_work_directories(std::vector<Job> jobs, raw::IndexedRun& recorded, io
       recorded.findings.warn(fmt::format("left out what ran inside {}: {}", jobs[index].name, error.what()));
     }
   }
+  raw::cut(recorded);
 }
 
 // Keeps the jobs that have an application, and returns those.

@@ -1,5 +1,7 @@
 #include "offline/read/raw/merged_trace.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <functional>
 #include <map>
@@ -8,9 +10,11 @@
 #include "offline/classic/decoder.h"
 #include "offline/classic/keys.h"
 #include "offline/classic/reserved.h"
+#include "offline/io/dates.h"
 #include "offline/model/states.h"
 #include "offline/read/raw/clocks/causality.h"
 #include "offline/read/raw/clocks/clock_alignment.h"
+#include "offline/read/raw/cut/cut.h"
 #include "offline/read/raw/definitions/bookkeeping.h"
 #include "offline/read/raw/definitions/call_attributes.h"
 #include "offline/read/raw/definitions/thread_routines.h"
@@ -91,6 +95,21 @@ bool shift_origin(const Survey& survey, std::vector<Source>& sources, model::Hea
   return shift > 0;
 }
 
+void note_stretch(const std::vector<Source>& sources, const model::Header& header, io::Findings& findings) {
+  constexpr uint64_t kSameStart = 1'000'000;
+  const bool has_later_start = std::ranges::any_of(
+      sources, [](const Source& source) { return starts_late(source.index) && source.start > kSameStart; });
+  findings.note(fmt::format("this is a stretch of the run: {:.3f} s from {}{}",
+                            static_cast<double>(header.duration) / 1e9,
+                            io::local_date_text(header.start_wall_ns),
+                            has_later_start ? ", of which some processes have kept only the end" : ""));
+}
+
+IndexedRun after_cut(IndexedRun run) {
+  cut(run);
+  return run;
+}
+
 bool is_profile(const Source& source) { return source.index.file.is_profile; }
 
 [[noreturn]] void refuse_timeline(const std::vector<Source>& sources) {
@@ -157,7 +176,7 @@ void report(const ReplayState& replay, const classic::Types& types, io::Findings
 
 MergedTrace::MergedTrace(const std::vector<Run>& applications, const Options& options, io::Progress& progress,
                          io::Findings& findings)
-    : MergedTrace(index_run(applications, progress, findings), options, progress, findings) {}
+    : MergedTrace(after_cut(index_run(applications, progress, findings)), options, progress, findings) {}
 
 MergedTrace::MergedTrace(IndexedRun run, const Options& options, io::Progress& progress,
                          io::Findings& findings)
@@ -258,6 +277,7 @@ void MergedTrace::set_view(const model::View& view) {
   if (is_first && shift_hosts(*parts.survey, parts.tasks, parts.sources, parts.findings))
     take_survey(repeated);
   if (is_first && shift_origin(*parts.survey, parts.sources, parts.header)) take_survey(repeated);
+  if (auto& collectives = parts.survey->cut_collectives) collectives->finish(parts.sources, parts.header.mpi);
   parts.layout = std::make_unique<Layout>(*parts.survey, parts.store, parts.tasks, parts.sources, view,
                                           parts.options, parts.header.topology, parts.findings);
   parts.definitions.communicators.list_for_paraver(parts.header.topology);
@@ -275,6 +295,7 @@ void MergedTrace::set_view(const model::View& view) {
       std::ranges::any_of(parts.types.known, [](const auto& entry) { return entry.second.is_real; });
   parts.header.event_count = parts.survey->events;
   parts.header.message_count = parts.survey->messages.size();
+  if (has_cut(parts.sources)) note_stretch(parts.sources, parts.header, parts.findings);
   parts.findings.warn_of("left out ", parts.definitions.unknown_records + parts.survey->unknown_records,
                          "record", " of kinds that this release does not show; `extrae dump` prints them");
 }
@@ -316,11 +337,15 @@ void MergedTrace::replay_share(classic::Sink& sink, Division division, io::Team&
   std::optional<CallAttributes> attributes;
   if (std::ranges::any_of(types().known, [](const auto& entry) { return entry.second.is_key; }))
     attributes.emplace(types(), header().topology, filtered);
-  classic::Sink& output = attributes ? *attributes : filtered;
+  classic::Sink& with_attributes = attributes ? *attributes : filtered;
+  std::optional<StretchEdges> edges;
+  if (has_cut(parts_->sources)) edges.emplace(parts_->sources, types(), header().topology, with_attributes);
+  classic::Sink& output = edges ? *edges : with_attributes;
   if (range.first == 0) filter.open();
   parts_->progress.begin_replay(bytes_of_streams(parts_->sources));
   ReplayState state{.virtual_regions = {},
-                    .repairs = team.leads() ? parts_->survey->tracks.repairs() : RegionRepairs()};
+                    .repairs = team.leads() ? parts_->survey->tracks.repairs() : RegionRepairs(),
+                    .edges = edges ? &*edges : nullptr};
   SurveyedRecords surveyed_records({*parts_->survey, *parts_->layout, parts_->type_copies,
                                     parts_->definitions, parts_->sources, parts_->header, parts_->view.rows},
                                    state, output);
@@ -344,6 +369,7 @@ void MergedTrace::replay_share(classic::Sink& sink, Division division, io::Team&
   playback.play_until(range.last);
   surveyed_records.emit_before(range.last);
   if (division == Division::kByTask) add_up(state, team);
+  if (std::ranges::any_of(parts_->sources, ends_early, &Source::index)) state.repairs.closed_at_the_end = 0;
   if (!std::exchange(parts_->has_replayed, true)) report(state, parts_->types, parts_->findings);
 }
 

@@ -19,6 +19,7 @@ class MergedTrace final : public model::Input, public classic::Trace {
   // `applications` is as from find_applications. `progress` and `findings` must outlive the trace.
   MergedTrace(const std::vector<Run>& applications, const Options& options, io::Progress& progress,
               io::Findings& findings);
+  // For these two, the run must have been through cut().
   MergedTrace(IndexedRun run, const Options& options, io::Progress& progress, io::Findings& findings);
   // Of some or all of the applications of a run that others use too.
   MergedTrace(std::shared_ptr<IndexedRun> run, std::vector<std::vector<FileIndex>> applications,

@@ -1,6 +1,7 @@
 // One raw file, or a thread of it that is a task of its own, with what the merger has worked out about it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -60,6 +61,8 @@ struct Source {
 
   // From align_clocks.
   std::shared_ptr<const TickMap> tick_map;
+  format::ClockAnchor
+      first_anchor{};  // the nearest to `start`, since the wall clock may have been set before
   int64_t offset_ns = 0;
   uint64_t start = 0;
   // From the survey.
@@ -67,6 +70,10 @@ struct Source {
   Gaps gaps;                 // of all its streams
   Gaps virtual_thread_gaps;  // of those that have worked for a virtual thread
 };
+
+inline bool has_cut(const std::vector<Source>& sources) {
+  return std::ranges::any_of(sources, [](const Source& source) { return is_cut(source.index); });
+}
 
 inline uint32_t thread_number(const Source& source, uint32_t stream) {
   const auto other = source.thread_numbers.find(stream);

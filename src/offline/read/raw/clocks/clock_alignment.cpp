@@ -1,6 +1,7 @@
 #include "offline/read/raw/clocks/clock_alignment.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <optional>
@@ -18,19 +19,11 @@ constexpr double kLargestDrift = 0.1;
 // The sources that share a monotonic clock: one boot of one host.
 using Domain = std::vector<Source*>;
 
-int64_t bounded(uint64_t ns) {
-  return static_cast<int64_t>(std::min<uint64_t>(ns, StreamClock::kLargestTime));
-}
-
 int64_t local_time(const Source& source, uint64_t ticks) {
-  return bounded(StreamClock(*source.tick_map, 0, 0).advance_to(ticks));
+  return bounded_time(StreamClock(*source.tick_map, 0, 0).advance_to(ticks));
 }
 
-// What to add to the domain's clock to get the wall clock.
-int64_t wall_offset(const Domain& domain) {
-  const format::ClockAnchor& start = domain.front()->index.file.start;
-  return bounded(start.wall_ns) - bounded(start.monotonic_ns);
-}
+int64_t wall_offset(const Domain& domain) { return raw::wall_offset(domain.front()->first_anchor); }
 
 // Negative if no process of the domain passed a barrier.
 int64_t last_barrier_exit(const Domain& domain) {
@@ -157,7 +150,13 @@ void apply_measured_clocks(std::vector<Source>& sources, const std::vector<TaskP
 uint64_t align_clocks(std::vector<Source>& sources, const std::vector<TaskPlan>& tasks,
                       const Options& options, io::Findings& findings) {
   std::map<uint64_t, Domain> domains;
-  for (Source& source : sources) domains[source.index.file.clock_domain].push_back(&source);
+  for (Source& source : sources) {
+    domains[source.index.file.clock_domain].push_back(&source);
+    source.first_anchor = source.index.file.start;
+    if (!starts_late(source.index) || source.anchors.empty()) continue;
+    const std::array anchors{source.first_anchor, nearest_anchor(source.anchors, source.index.kept.from)};
+    source.first_anchor = nearest_anchor(anchors, source.index.kept.from);
+  }
   for (const auto& [id, domain] : domains) assign_tick_maps(domain, findings);
 
   const bool by_barrier = options.use_barriers && std::ranges::all_of(domains, [](const auto& entry) {
@@ -175,11 +174,11 @@ uint64_t align_clocks(std::vector<Source>& sources, const std::vector<TaskPlan>&
   int64_t origin = INT64_MAX;
   for (Source& source : sources) {
     source.offset_ns = std::clamp(offsets[source.index.file.clock_domain], -kLargestOffset, kLargestOffset);
-    origin = std::min(origin, local_time(source, source.index.file.start.ticks) + source.offset_ns);
+    origin = std::min(origin, local_time(source, first_ticks(source.index)) + source.offset_ns);
   }
   for (Source& source : sources) {
     source.offset_ns -= origin;
-    source.start = time_of(source, source.index.file.start.ticks);
+    source.start = time_of(source, first_ticks(source.index));
   }
   return static_cast<uint64_t>(std::max<int64_t>(origin + wall_offset(reference), 0));
 }

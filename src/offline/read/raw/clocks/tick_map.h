@@ -84,4 +84,14 @@ class StreamClock {
   int64_t now_;
 };
 
+// A few of these can be added, whatever a damaged file says.
+inline int64_t bounded_time(uint64_t ns) {
+  return static_cast<int64_t>(std::min<uint64_t>(ns, StreamClock::kLargestTime));
+}
+
+// What to add to the monotonic clock to get the wall clock.
+inline int64_t wall_offset(const format::ClockAnchor& anchor) {
+  return bounded_time(anchor.wall_ns) - bounded_time(anchor.monotonic_ns);
+}
+
 }  // namespace extrae::raw

@@ -18,8 +18,7 @@ ProcessClock::ProcessClock(ChunkStore& store, const FileIndex& index) : anchors_
 }
 
 int64_t ProcessClock::monotonic_at(uint64_t ticks) const {
-  const uint64_t time = StreamClock(map_, 0, 0).advance_to(ticks);
-  return static_cast<int64_t>(std::min<uint64_t>(time, StreamClock::kLargestTime));
+  return bounded_time(StreamClock(map_, 0, 0).advance_to(ticks));
 }
 
 uint64_t ProcessClock::ticks_at(int64_t monotonic_ns) const {

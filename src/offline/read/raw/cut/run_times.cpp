@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <ranges>
+#include <utility>
 
 #include "offline/read/raw/files/cursor.h"
 #include "shared/format/checksum.h"
@@ -13,15 +15,6 @@ namespace extrae::raw {
 namespace {
 
 using format::ClockAnchor;
-
-// Beyond any real clock, and low enough that a few of them can be added.
-int64_t bounded(uint64_t ns) {
-  return static_cast<int64_t>(std::min<uint64_t>(ns, StreamClock::kLargestTime));
-}
-
-int64_t wall_offset(const ClockAnchor& anchor) {
-  return bounded(anchor.wall_ns) - bounded(anchor.monotonic_ns);
-}
 
 uint64_t end_ticks(ChunkStore& store, const FileIndex& index, const ProcessClock& clock) {
   if (index.kept.until != UINT64_MAX) return index.kept.until;
@@ -48,8 +41,8 @@ void end_running_processes(IndexedRun& run, const Moment& moment) {
     const ProcessClock clock(run.store, index);
     const uint64_t until =
         clock.ticks_at(index.file.clock_domain == moment.clock_domain
-                           ? bounded(moment.monotonic_ns)
-                           : bounded(moment.wall_ns) - wall_offset(clock.anchors().back()));
+                           ? bounded_time(moment.monotonic_ns)
+                           : bounded_time(moment.wall_ns) - wall_offset(clock.anchors().back()));
     if (!has_ended_in_order(index.file) || until < index.file.status.end_ticks)
       index.kept.until = std::min(index.kept.until, until);
   }
@@ -61,7 +54,8 @@ void apply_max_ages(IndexedRun& run) {
     kept.from = std::max(kept.from, kept.complete_from);
     if (kept.max_age_ns == 0) continue;
     const ProcessClock clock(run.store, index);
-    const int64_t oldest = clock.monotonic_at(end_ticks(run.store, index, clock)) - bounded(kept.max_age_ns);
+    const int64_t oldest =
+        clock.monotonic_at(end_ticks(run.store, index, clock)) - bounded_time(kept.max_age_ns);
     if (oldest > clock.monotonic_at(index.file.start.ticks))
       kept.from = std::max(kept.from, clock.ticks_at(oldest));
     kept.max_age_ns = 0;
@@ -78,7 +72,9 @@ RunTimes::RunTimes(IndexedRun& run) : run_(run) {
         offsets.try_emplace(index.file.clock_domain, wall_offset(nearest_anchor(clock.anchors(), first)))
             .first->second;
     const int64_t begin = clock.monotonic_at(first) + offset;
-    const int64_t end = clock.monotonic_at(end_ticks(run.store, index, clock)) + offset;
+    const uint64_t last = end_ticks(run.store, index, clock);
+    const int64_t end = clock.monotonic_at(last) + offset;
+    end_wall_ = std::max(end_wall_, end - offset + wall_offset(nearest_anchor(clock.anchors(), last)));
     processes_.push_back({std::move(clock), offset, begin, end});
     origin_ = std::min(origin_, begin);
     end_ = std::max({end_, origin_, end});
@@ -88,28 +84,30 @@ RunTimes::RunTimes(IndexedRun& run) : run_(run) {
 
 uint64_t RunTimes::start_wall_ns() const { return std::max<int64_t>(origin_, 0); }
 
+uint64_t RunTimes::end_wall_ns() const { return end_wall_; }
+
 uint64_t RunTimes::time_at_wall(uint64_t wall_ns) const {
   int64_t least_distance = INT64_MAX;
   int64_t time = 0;
   for (const Process& process : processes_) {
     for (const ClockAnchor& anchor : process.clock.anchors()) {
-      const int64_t distance = bounded(wall_ns) - bounded(anchor.wall_ns);
+      const int64_t distance = bounded_time(wall_ns) - bounded_time(anchor.wall_ns);
       if (std::abs(distance) > least_distance) continue;
       least_distance = std::abs(distance);
-      time = bounded(anchor.monotonic_ns) + process.offset + distance;
+      time = bounded_time(anchor.monotonic_ns) + process.offset + distance;
     }
   }
   return time > origin_ ? static_cast<uint64_t>(time) - origin_ : 0;
 }
 
 void RunTimes::keep(uint64_t from, uint64_t to) && {
-  const int64_t first = origin_ + bounded(std::min(from, duration()));
-  const int64_t last = to < duration() ? origin_ + bounded(to) : INT64_MAX;
+  const int64_t first = origin_ + bounded_time(std::min(from, duration()));
+  const int64_t last = to < duration() ? origin_ + bounded_time(to) : INT64_MAX;
   auto process = processes_.begin();
   for (std::vector<FileIndex>& files : run_.applications) {
     for (FileIndex& index : std::exchange(files, {})) {
       const auto& [clock, offset, begin, end] = *process++;
-      if (end < begin || (end <= first && from > 0) || begin >= last) continue;
+      if (end < begin || end < first || begin >= last) continue;
       if (first > begin) index.kept.from = clock.ticks_at(first - offset);
       if (last < end) index.kept.until = clock.ticks_at(last - offset);
       files.push_back(std::move(index));

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <vector>
 
 #include "offline/read/raw/cut/process_clock.h"
@@ -31,6 +30,7 @@ class RunTimes {
   explicit RunTimes(IndexedRun& run);
 
   uint64_t start_wall_ns() const;
+  uint64_t end_wall_ns() const;
   uint64_t duration() const { return end_ - origin_; }
   // By the nearest anchor, since the wall clock may have been set. 0 if it is before the start.
   uint64_t time_at_wall(uint64_t wall_ns) const;
@@ -50,6 +50,7 @@ class RunTimes {
   std::vector<Process> processes_;  // as the run's files
   int64_t origin_ = INT64_MAX;
   int64_t end_ = INT64_MIN;
+  int64_t end_wall_ = 0;
 };
 
 }  // namespace extrae::raw

@@ -94,7 +94,7 @@ void read_definitions(ChunkStore& store, Source& source, Definitions& definition
   for (Cursor cursor(store, source.index.definitions); cursor.next();) {
     const Record& record = cursor.record();
     if (record.tag == kChunkStart) continue;
-    source.last_definition_ticks = record.ticks;
+    source.last_definition_ticks = std::max(source.last_definition_ticks, record.ticks);
     switch (record.tag) {
       case Tag::kClockAnchor: source.anchors.push_back(fields_of<format::ClockAnchor>(record)); break;
       case Tag::kCounterStep: source.has_corrected_ticks = true; break;

@@ -53,8 +53,8 @@ ValueKind ValueKinds::of(uint32_t type) const {
                                                                       : ValueKind::kLevel;
 }
 
-ValueKind ValueKinds::of_stack(uint32_t type) {
-  return type == format::kSampleType ? ValueKind::kInstant : ValueKind::kDetail;
-}
+bool ValueKinds::is_sample(uint32_t type) { return type == format::kSampleType; }
+
+uint32_t ValueKinds::communicator_type() { return format::kCommunicatorType; }
 
 }  // namespace extrae::raw

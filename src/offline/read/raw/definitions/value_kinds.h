@@ -23,7 +23,10 @@ class ValueKinds {
 
   // Types and regions have the numbers of the file.
   ValueKind of(uint32_t type) const;
-  static ValueKind of_stack(uint32_t type);
+  // Otherwise a `call_stack` of that type is a detail.
+  static bool is_sample(uint32_t type);
+  // That of the detail that names an MPI call's communicator.
+  static uint32_t communicator_type();
   bool takes_attributes(uint32_t region) const { return !typed_regions_.contains(region); }
 
  private:

@@ -54,26 +54,34 @@ using End = MessageMatcher::End;
 constexpr int64_t kMostSkipped = int64_t{1} << 40;
 
 bool involves(const MessageMatcher::Tasks& tasks, const MessageKey& key) {
+  if (key.sender == format::kAnyTask && !is_of_mpi(key)) return !tasks.empty();
   return tasks.contains({key.application, key.sender}) || tasks.contains({key.application, key.receiver});
 }
 
-// Where a circular buffer took the first ends of a key, both sides still end with the same message.
+// Where the first ends of a key were overwritten, both sides still end with the same message.
 class TailAligner {
  public:
   TailAligner(const io::SpillSorter<End>& sends, const io::SpillSorter<End>& receives,
-              const MessageMatcher::Tasks& overwritten, const MessageMatcher::Tasks& unfinished)
-      : overwritten_(overwritten), unfinished_(unfinished) {
+              const MessageMatcher::Tasks& overwritten, const MessageMatcher::Tasks& unfinished,
+              const MessageMatcher::Tasks& ending_early)
+      : overwritten_(overwritten), unfinished_(unfinished), ending_early_(ending_early) {
     if (!overwritten.empty()) ahead_.emplace(EndQueue(sends), EndQueue(receives));
   }
 
   // Call it with the first key of the two queues. True if it may have dropped ends, which it does once for a
   // key.
   bool align(const MessageKey& key, EndQueue& sends, EndQueue& receives) {
-    if (!ahead_ || aligned_ == key || !is_of_mpi(key) || !involves(overwritten_, key)) return false;
+    if (!ahead_ || aligned_ == key || key.communicator == format::kFlowCommunicator ||
+        !involves(overwritten_, key))
+      return false;
     aligned_ = key;
     const uint64_t sent = ahead_->first.drop(key);
     const uint64_t received = ahead_->second.drop(key);
-    const uint64_t pairs = involves(unfinished_, key) ? 0 : std::min(sent, received);
+    // A cut counts only MPI's ends after its stretch. The program's own ids seldom come twice.
+    const bool has_last = !involves(unfinished_, key) && (is_of_mpi(key) || !involves(ending_early_, key));
+    const bool is_unique =
+        !is_of_mpi(key) && sent == 1 && received == 1 && sends.front()->time <= receives.front()->time;
+    const uint64_t pairs = has_last || is_unique ? std::min(sent, received) : 0;
     sends.drop(key, sent - pairs);
     receives.drop(key, received - pairs);
     unpaired_ += std::min(sent, received) - pairs;
@@ -81,14 +89,15 @@ class TailAligner {
   }
 
   void report(io::Findings& findings) const {
-    findings.warn_of("left out ", unpaired_, "MPI message",
-                     " whose ends cannot be paired: a circular buffer lost the first ones, and a rank died "
-                     "before the last");
+    findings.note_of("drew no arrow for ", unpaired_, "message",
+                     " whose ends cannot be paired, since the first ones were overwritten and a process has "
+                     "not reached its last");
   }
 
  private:
   const MessageMatcher::Tasks& overwritten_;
   const MessageMatcher::Tasks& unfinished_;
+  const MessageMatcher::Tasks& ending_early_;
   std::optional<std::pair<EndQueue, EndQueue>> ahead_;  // they count a key's sends and receives
   std::optional<MessageKey> aligned_;
   uint64_t unpaired_ = 0;
@@ -134,12 +143,14 @@ class Pairing {
     ends.pop(ends.left());
   }
 
-  void report(io::Findings& findings) const {
-    lone_sends_.report("send", "receive", findings);
-    lone_receives_.report("receive", "send", findings);
+  // In a stretch of a run, the other end may lie outside.
+  void report(bool is_cut, io::Findings& findings) const {
+    if (!is_cut) lone_sends_.report("send", "receive", findings);
+    if (!is_cut) lone_receives_.report("receive", "send", findings);
     findings.warn_of("drew ", unequal_, "MPI message",
                      " whose two ends differ in size; unless the receives were truncated, the trace lacks an "
                      "earlier end with the same ranks and tag, and these arrows are shifted");
+    if (is_cut) return;
     findings.note_of("drew no arrow for ", half_recorded_, "MPI message",
                      " of which only one end was recorded, as across a pause");
     findings.note_of("drew no arrow for ", lone_sends_.flows(), "flow",
@@ -156,6 +167,13 @@ class Pairing {
 };
 
 }  // namespace
+
+void MessageMatcher::note_recording(uint32_t application, uint32_t address, const FileIndex& index) {
+  if (index.kept.complete_from > 0) overwritten_.emplace(application, address);
+  if (!has_ended_in_order(index.file)) unfinished_.emplace(application, address);
+  if (ends_early(index)) ending_early_.emplace(application, address);
+  is_cut_ = is_cut_ || is_cut(index);
+}
 
 void MessageMatcher::add(bool is_send, End end) {
   end.order = ++last_order_;
@@ -182,7 +200,7 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
   if (!wildcards_.empty()) receives_ = resolve_wildcards(sends_, receives_, wildcards_, sort_memory_);
   EndQueue sends(sends_);
   EndQueue receives(receives_);
-  TailAligner aligner(sends_, receives_, overwritten_, unfinished_);
+  TailAligner aligner(sends_, receives_, overwritten_, unfinished_, ending_early_);
   Pairing pairing;
   while (sends.front() != nullptr || receives.front() != nullptr) {
     const bool is_send_first = receives.front() == nullptr ||
@@ -196,7 +214,7 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
     }
   }
   messages.finish();
-  pairing.report(findings);
+  pairing.report(is_cut_, findings);
   aligner.report(findings);
 }
 

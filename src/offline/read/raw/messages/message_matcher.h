@@ -75,8 +75,8 @@ class MessageMatcher {
   void note_overwritten(uint32_t application, uint32_t address) {
     overwritten_.emplace(application, address);
   }
-  // The task died, so its last ends may have no partners.
-  void note_unfinished(uint32_t application, uint32_t address) { unfinished_.emplace(application, address); }
+  // Takes note of the ends that the task's file lacks, at its start or at its end.
+  void note_recording(uint32_t application, uint32_t address, const FileIndex& index);
 
   // Reports ends without a partner.
   void match(io::SpillSorter<MatchedMessage>& messages, io::Findings& findings) &&;
@@ -88,7 +88,9 @@ class MessageMatcher {
   std::vector<End> wildcards_;
   uint64_t last_order_ = 0;
   Tasks overwritten_;
-  Tasks unfinished_;
+  Tasks unfinished_;  // their last ends may have no partners
+  Tasks ending_early_;
+  bool is_cut_ = false;
 };
 
 }  // namespace extrae::raw

@@ -45,7 +45,7 @@ StreamPlayer::StreamPlayer(ReplayContext& replay, const Source& source, const St
 [[gnu::noinline]] void StreamPlayer::play_first_reading() {
   location_ = replay_.layout.locate(task_, thread_, {});
   cpu_readings_.move_to(replay_.surveyed_records.own_row_of(task_, thread_, {}));
-  add_cpu_time(source_.cpu_ns_at_start.value_or(0));
+  add_cpu_time({source_.index.file.start.ticks, source_.cpu_ns_at_start.value_or(0)});
   time_ = clock_.advance_to(latest_ticks_);
   phase_ = Phase::kRecords;
 }
@@ -63,7 +63,7 @@ StreamPlayer::StreamPlayer(ReplayContext& replay, const Source& source, const St
   }
   if (phase_ == Phase::kLastReading) {
     if (last_reading_ && time_ > limit) return true;
-    if (last_reading_) add_cpu_time(last_reading_->cpu_ns);
+    if (last_reading_) add_cpu_time(*last_reading_);
     cpu_readings_.move_to(nullptr);
     phase_ = Phase::kClosing;
     if (!begin_closing()) return false;
@@ -152,8 +152,8 @@ void StreamPlayer::add_elsewhere(model::Location location, AddEvents add_events)
 }
 
 // It is a record of its own, so that the program's records are the same with and without it.
-void StreamPlayer::add_cpu_time(uint64_t cpu_ns) {
-  const std::optional<int64_t> value = cpu_readings_.take(cpu_ns);
+void StreamPlayer::add_cpu_time(CpuReading reading) {
+  const std::optional<int64_t> value = cpu_readings_.take(source_, reading);
   if (!value) return;
   flush_events();
   add(cpu_time_event(*value));
@@ -239,7 +239,7 @@ void StreamPlayer::play_other() {
            replay_.definitions.code_locations.events_of_stack(source_.number, record))
         add(event);
       break;
-    case format::Tag::kCpuClock: add_cpu_time(record.value); break;
+    case format::Tag::kCpuClock: add_cpu_time({record.ticks, record.value}); break;
     case format::Tag::kLeaveCall: leave_call(record); break;
     case format::Tag::kCollective:
     case format::Tag::kTransfer: play_mpi_operation(); break;
@@ -254,7 +254,9 @@ void StreamPlayer::play_other() {
 // An operation began with the innermost region, if that is a call on this row.
 void StreamPlayer::play_mpi_operation() {
   auto operation = mpi_operation(replay_.definitions.communicators, task_, cursor_.record());
-  if (!operation) return;
+  if (!operation || (operation->is_collective &&
+                     !replay_.surveyed_records.is_next_collective_whole(task_, operation->communicator)))
+    return;
   const auto& stacks = replay_.state.virtual_regions;
   const auto carried = context_.mount == format::Mount::kResumed ? stacks.find(stack_owner()) : stacks.end();
   const auto open = (carried != stacks.end() ? carried->second : regions_).open();

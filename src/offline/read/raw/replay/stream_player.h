@@ -54,7 +54,7 @@ class StreamPlayer {
 
   void play_first_reading();
   bool play_end(uint64_t limit);
-  void add_cpu_time(uint64_t cpu_ns);
+  void add_cpu_time(CpuReading reading);
   void add(classic::Event event);
   void add_and_stack(classic::Event event);
   template <typename AddEvents>

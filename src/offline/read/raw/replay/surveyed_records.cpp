@@ -27,7 +27,8 @@ SurveyedRecords::SurveyedRecords(const Prepared& prepared, ReplayState& replay_s
   for (const Source& source : prepared.sources) {
     boundaries_.push_back({source.start, &source, false});
     // A process that died has no event for its end, which is how it shows.
-    if (has_ended_in_order(source.index.file)) boundaries_.push_back({source.end, &source, true});
+    if (has_ended_in_order(source.index.file) || ends_early(source.index))
+      boundaries_.push_back({source.end, &source, true});
   }
   std::ranges::stable_sort(boundaries_, {}, &ProcessBoundary::time);
   std::ranges::reverse(boundaries_);
@@ -42,6 +43,11 @@ RowVisits* SurveyedRecords::own_row_of(uint32_t task, uint32_t thread, const for
   const bool is_own =
       layout_.shows_states_of(timelines) && !prepared_.header.topology.threads[row].is_virtual;
   return is_own ? &replay_state_.visits[row] : nullptr;
+}
+
+bool SurveyedRecords::is_next_collective_whole(uint32_t task, uint32_t communicator) {
+  const std::optional<CutCollectives>& cut = prepared_.survey.cut_collectives;
+  return !cut || cut->is_whole(task, communicator, replay_state_.collectives[{task, communicator}]++);
 }
 
 const StateSpan* SurveyedRecords::next_state() const {
@@ -76,7 +82,9 @@ void SurveyedRecords::emit_due(uint64_t time) {
     if (next_due_ > time || next_due_ == UINT64_MAX) return;
 
     if (end_due == next_due_) {
-      close_virtual_regions(task_ends_.back().second, task_ends_.back().first);
+      const auto [end, task] = task_ends_.back();
+      close_virtual_regions(task, end);
+      if (replay_state_.edges != nullptr) replay_state_.edges->end_task(task, end);
       task_ends_.pop_back();
     } else if (message != nullptr && message_due == next_due_) {
       emit_message(*message);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "offline/classic/trace.h"
+#include "offline/read/raw/definitions/stretch_edges.h"
 #include "offline/read/raw/definitions/type_copies.h"
 #include "offline/read/raw/replay/cpu_readings.h"
 #include "offline/read/raw/replay/region_stack.h"
@@ -24,6 +25,9 @@ struct ReplayState {
   uint64_t rounded_integers = 0;
   uint64_t rounded_on_tracks = 0;
   std::vector<RowVisits> visits{};  // by row
+  // Of a cut run; the counts are by task and communicator.
+  StretchEdges* edges = nullptr;
+  std::map<std::pair<uint32_t, uint32_t>, uint64_t> collectives{};
 };
 
 // What the survey and the layout have made of the input.
@@ -48,6 +52,9 @@ class SurveyedRecords {
 
   // Null unless the row of a thread in that context shows the thread itself.
   RowVisits* own_row_of(uint32_t task, uint32_t thread, const format::ThreadContext& context);
+
+  // Call it for each of a task's collectives. False if a cut has left out another member's part.
+  bool is_next_collective_whole(uint32_t task, uint32_t communicator);
 
   // Between these two nothing is due, so streams may be played out of order.
   void hold() { next_due_ = UINT64_MAX; }

@@ -148,10 +148,11 @@ void find_parents(std::vector<Source>& sources) {
 
 std::vector<TaskPlan> assign_tasks(std::vector<Source>& sources, io::Findings& findings) {
   std::vector<TaskPlan> tasks;
+  const bool is_stretch = has_cut(sources);  // some processes may lie outside it
   for (uint32_t application = 0; application <= sources.back().application; ++application) {
     const uint32_t declared = declared_tasks(sources, application);
     std::map<uint32_t, TaskPlan> placed = place(group_by_process(sources, application), declared, findings);
-    report_missing(placed, declared, findings);
+    if (!is_stretch) report_missing(placed, declared, findings);
     append_application(std::move(placed), tasks, findings);
   }
   for (uint32_t task = 0; task < tasks.size(); ++task) {

@@ -39,7 +39,7 @@ class ManifestCoder {
   void code(BlockFacts& block) { all(block.file, block.first_ticks, block.last_ticks, block.records); }
   void code(StreamIndex& stream) { all(stream.id, stream.os_thread, stream.first_ticks); }
   void code(TotalsIndex& table) { all(table.parts, table.is_whole); }
-  void code(Kept& kept) { all(kept.complete_from, kept.from, kept.until, kept.max_age_ns); }
+  void code(Kept& kept) { all(kept.complete_from, kept.from, kept.until, kept.max_age_ns, kept.is_restated); }
   void code(LostStretch& lost) { all(lost.from, lost.until); }
   void code(format::ClockAnchor& anchor) { all(anchor.ticks, anchor.monotonic_ns, anchor.wall_ns); }
 

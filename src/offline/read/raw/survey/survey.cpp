@@ -23,6 +23,21 @@ bool is_mpi_message(const Record& record) {
   return communicator != format::kUserCommunicator && communicator != format::kFlowCommunicator;
 }
 
+// Of a flow, or of one of the program's own messages.
+template <typename Fields>
+MessageKey key_of(const Fields& end, bool is_send, const Source& source, const TaskPlan& task) {
+  // Two processes may claim one address, and their flows must not mix.
+  uint32_t self = end.communicator == format::kFlowCommunicator ? source.task : task.address;
+  if (end.partner == format::kAnyTask) self = format::kAnyTask;
+  const uint32_t partner = end.partner == format::kOwnTask ? self : end.partner;
+  return {.application = task.application,
+          .communicator = end.communicator,
+          .sender = is_send ? self : partner,
+          .receiver = is_send ? partner : self,
+          .id = end.id,
+          .tag = end.tag};
+}
+
 class Surveyor {
  public:
   Surveyor(ChunkStore& store, Definitions& definitions, Rows view, const Options& options,
@@ -38,7 +53,8 @@ class Surveyor {
     const RawFile& file = source.index.file;
     source.end =
         time_of(source, has_ended_in_order(file) ? file.status.end_ticks : source.last_definition_ticks);
-    if (!has_ended_in_order(file)) matcher_.note_unfinished(task.application, task.address);
+    if (ends_early(source.index)) source.end = time_of(source, source.index.kept.until);
+    matcher_.note_recording(task.application, task.address, source.index);
 
     std::vector<StreamIndex>& streams = source.index.threads;
     const auto first = std::ranges::lower_bound(streams, source.first_stream, {}, &StreamIndex::id);
@@ -61,7 +77,8 @@ class Surveyor {
     }
     for (ThreadTracker& thread_tracker : present_at_the_end) thread_tracker.leave(source.end);
     if (source.size_limit_ticks) source.gaps.add(time_of(source, *source.size_limit_ticks), source.end);
-    if (!source.gaps.empty()) survey_.built_in_types.insert(classic::kUnmeasured.type);
+    if (!source.gaps.empty() || is_cut(source.index))
+      survey_.built_in_types.insert(classic::kUnmeasured.type);
     if (source.cpu_ns_at_start || !source.last_cpu_readings.empty())
       survey_.built_in_types.insert(cpu_time_event(0).type);
     survey_.tracks.add_gaps_of_task(source.task, source.gaps);
@@ -123,8 +140,16 @@ class Surveyor {
       if (tag == Tag::kEnter) region_meaning(definitions_, source, operand);  // for its labels
       return tag == Tag::kEnter || tag == Tag::kLeave;
     };
+    // What a cut has restated is no event of the stretch.
+    const uint64_t earlier_events = survey_.events;
+    bool is_opening = starts_late(source.index) && stream.first_ticks < source.index.kept.from;
     for (Cursor cursor(store_, stream); cursor.next();) {
       const Record& record = cursor.record();
+      if (is_opening && record.ticks >= source.index.kept.from) [[unlikely]] {
+        is_opening = false;
+        survey_.events = earlier_events;
+        events = 0;
+      }
       if (follows_gap(cursor)) [[unlikely]] {
         const uint64_t begin = latest_ticks == 0 ? source.start : clock.advance_to(latest_ticks);
         calls.close_all(begin);
@@ -149,7 +174,7 @@ class Surveyor {
     calls.finish();
     if (survey_.texts.values.size() > first_text)
       survey_.texts.first_values[{source.number, stream.id}] = first_text;
-    survey_.events += events;
+    survey_.events = is_opening ? earlier_events : survey_.events + events;
     source.gaps.add(gaps);
     if (thread_tracker.context().mount != format::Mount::kNever) source.virtual_thread_gaps.add(gaps);
     survey_.tracks.end_stream(source.task, gaps);
@@ -199,8 +224,17 @@ class Surveyor {
           ++without_communicator_;
         }
         break;
-      case Tag::kSkippedEnds: calls.add_skipped_ends(record); break;
-      case Tag::kCollective:
+      case Tag::kSkippedEnds:
+        if (const auto ends = fields_of<format::SkippedEnds>(record);
+            ends.communicator == format::kUserCommunicator) {
+          matcher_.skip(ends.is_send != 0, {key_of(ends, ends.is_send != 0, source, task), 0, 0, 0, 0, {}},
+                        ends.count);
+        } else {
+          calls.add_skipped_ends(record);
+        }
+        break;
+      case Tag::kSkippedCollectives: count_collectives(source, record); break;
+      case Tag::kCollective: count_collectives(source, record); [[fallthrough]];
       case Tag::kTransfer:
         if (!mpi_operation(definitions_.communicators, source.task, record)) ++without_communicator_;
         break;
@@ -362,17 +396,12 @@ class Surveyor {
                        TimelinePair timelines) {
     const auto end = fields_of<format::MessageEnd>(record);
     const bool is_send = record.tag == Tag::kSend;
-    // Two processes may claim one address, and their flows must not mix.
-    uint32_t self = end.communicator == format::kFlowCommunicator ? source.task : task.address;
-    if (end.partner == format::kAnyTask) self = format::kAnyTask;
-    const uint32_t partner = end.partner == format::kOwnTask ? self : end.partner;
-    const MessageKey key{.application = task.application,
-                         .communicator = end.communicator,
-                         .sender = is_send ? self : partner,
-                         .receiver = is_send ? partner : self,
-                         .id = end.id,
-                         .tag = end.tag};
-    matcher_.add(is_send, {key, time, time, time, end.size, timelines});
+    matcher_.add(is_send, {key_of(end, is_send, source, task), time, time, time, end.size, timelines});
+  }
+
+  void count_collectives(const Source& source, const Record& record) {
+    if (survey_.cut_collectives)
+      survey_.cut_collectives->count(definitions_.communicators, source.task, record);
   }
 
   ChunkStore& store_;
@@ -418,6 +447,7 @@ Survey survey(ChunkStore& store, std::vector<Source>& sources, const std::vector
               Definitions& definitions, Rows view, const Options& options, io::Progress& progress,
               io::Findings& findings) {
   Survey result = empty_survey(tasks.size(), options);
+  if (has_cut(sources)) result.cut_collectives.emplace();
   progress.begin("reading", bytes_of_streams(sources));
   Surveyor surveyor(store, definitions, view, options, progress, result);
   for (Source& source : sources) surveyor.read(source, tasks[source.task]);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <tuple>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "offline/io/progress.h"
 #include "offline/io/spill_sorter.h"
 #include "offline/read/raw/definitions/definitions.h"
+#include "offline/read/raw/messages/cut_collectives.h"
 #include "offline/read/raw/messages/message_matcher.h"
 #include "offline/read/raw/options.h"
 #include "offline/read/raw/rows/tasks.h"
@@ -39,6 +41,7 @@ struct Survey {
   std::set<uint32_t> built_in_types;
   std::vector<uint64_t> ends_of_tasks{};
   AttributeTexts texts{};
+  std::optional<CutCollectives> cut_collectives{};  // only of a cut run
   bool has_virtual_threads = false;
   uint64_t unknown_records = 0;
   uint64_t events = 0;  // the program's own

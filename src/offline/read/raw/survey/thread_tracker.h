@@ -12,6 +12,9 @@ namespace extrae::raw {
 
 class ThreadTracker {
  public:
+  // Nothing is shown for it. A cut pushes it in the place of a state that is not known.
+  static constexpr uint32_t kNoState = UINT32_MAX;
+
   ThreadTracker(Survey& survey, const Source& source, const StreamIndex& stream, Rows view);
 
   // Also brings back a thread that has left: its destructors may still record.
@@ -31,8 +34,6 @@ class ThreadTracker {
   TimelinePair timelines() const { return timelines_; }
 
  private:
-  static constexpr uint32_t kNoState = UINT32_MAX;
-
   struct StackedState {
     uint32_t state;
     uint64_t order;
