@@ -5,7 +5,7 @@
  *   enter    the region, so many times over; leave: the reverse
  *   span     a span that never ends; fiber: the same for a call on that fiber
  *   phase    the value NUMBER of a type with labels, where 0 ends it
- *   child    a child process makes so many calls, and stays until the input ends */
+ *   child    a child process makes so many calls, and stays until this one ends */
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -79,7 +79,7 @@ int main(void) {
     if (forks) prctl(PR_SET_PDEATHSIG, SIGKILL);
     obey(line, number, rest + 1);
     if (write(STDOUT_FILENO, "\n", 1) != 1) return 1;
-    while (forks) pause();
+    if (forks) return pause();
   }
   return 0;
 }

@@ -51,8 +51,10 @@ void FollowedProfile::add_table(const FoldedTable& table, uint64_t end_ticks) {
         total.key.kind == TotalKind::kValue ? number_of(total.key) : FollowedNames::kRefused;
     if (number >= FollowedNames::kUnknown) continue;
     const format::TotalKey& row = table.totals[total.key.parent].key;
-    sums_of[index] = sums_.index_of({number, row.type == static_cast<uint32_t>(format::RowKind::kSpans),
-                                     row.detail == format::kInNanoseconds});
+    const bool is_span = row.type == static_cast<uint32_t>(format::RowKind::kSpans);
+    const bool is_in_ns = row.detail == format::kInNanoseconds;
+    sums_of[index] =
+        sums_.index_of({number, static_cast<uint16_t>(is_span), static_cast<uint16_t>(is_in_ns)});
     Sums& sums = sums_[sums_of[index]];
     sums.calls.now += total.count;
     sums.time.now += total.second;
