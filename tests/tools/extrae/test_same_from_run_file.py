@@ -65,7 +65,7 @@ def results(sandbox, source, is_profile=False, **variables):
     return found
 
 
-def check_same(sandbox, source, *gone, is_profile=False, **variables):
+def check_same(sandbox, source, *gone, is_profile=False, without=None, **variables):
     """Saves run.extrae, deletes `source` and `gone`, and compares. Only the raw files get the variables."""
     expected = results(sandbox, source, is_profile, **variables)
     sandbox.run("extrae", "merge", source, "-o", "run.extrae", **variables)
@@ -73,7 +73,7 @@ def check_same(sandbox, source, *gone, is_profile=False, **variables):
     found = results(sandbox, "run.extrae", is_profile)
     assert found.keys() == expected.keys()
     for name, result in expected.items():
-        assert found[name] == result, name
+        assert name == (without,) or found[name] == result, name
 
 
 @pytest.mark.parametrize("ending", [[], ["killed"]])
@@ -154,6 +154,21 @@ def test_labels_are_kept_and_the_reader_chooses_the_rest(sandbox):
     sandbox.run("extrae", "merge", "numbers.extrae", "-o", "t.prv", **numbers)
     assert (sandbox / "t.prv").read_bytes() == (sandbox / "numbers.prv").read_bytes()
     assert rows(sandbox, "numbers.extrae", "regions", "region") == [("work",)]
+
+
+def test_a_bounded_recording_that_has_dropped_its_start(sandbox):
+    build(
+        sandbox,
+        """int main(void) {
+      for (int i = 1; i <= 100000; ++i) { Extrae_user_function(1); Extrae_event(1000, i); Extrae_user_function(0); }
+    }""",
+    )
+    sandbox.run("./app", EXTRAE_ON="1", EXTRAE_DIR="raw", EXTRAE_MAX_SIZE="1M")
+    # Raw files still hold records from before their stretch, which only dump shows.
+    check_same(sandbox, "raw", "app", without="dump")
+    ((name, calls),) = rows(sandbox, "run.extrae", "regions", "region", "calls")
+    assert name == "main"
+    assert 0 < calls < 100000
 
 
 def test_raw_files_that_were_missing_stay_damage(sandbox):
