@@ -6,6 +6,9 @@ target_link_libraries(profile_cost PRIVATE extrae extrae_platform)
 add_executable(watch_cost watch_cost.cpp)
 target_link_libraries(watch_cost PRIVATE extrae extrae_platform)
 
+add_executable(bound_cost bound_cost.cpp)
+target_link_libraries(bound_cost PRIVATE extrae)
+
 add_executable(footprint footprint.cpp)
 target_link_libraries(footprint PRIVATE extrae extrae_platform)
 

@@ -1,7 +1,7 @@
 // A run's raw files as one short input, so that a change to it survives the checksums.
 //
-// It is a series of records. Two kinds that the format does not use begin a file and a chunk, and carry their
-// headers. A chunk's length and all checksums are added to the true ones, so 0 makes them right.
+// It is a series of records. Kinds that the format does not use begin a file, a block and a chunk, and carry
+// their headers. The lengths in them and all checksums are added to the true ones, so 0 makes them right.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +14,7 @@ namespace fuzz {
 
 // Its payload is the header up to the program's name, and then the mode.
 inline constexpr unsigned kFileTag = 125;
+inline constexpr unsigned kBlockTag = 124;
 inline constexpr unsigned kChunkTag = 126;
 inline constexpr unsigned kLiveChunkTag = 127;
 

@@ -25,8 +25,8 @@ def run_on_frozen_disk(sandbox, *options):
     probe = "mkdir disk; truncate -s 128M image; mkfs.ext4 -q image; unshare -m mount -o loop image disk"
     if subprocess.run(["sh", "-ec", probe], cwd=sandbox.directory, env=sandbox.environment, check=False).returncode:
         pytest.skip("cannot mount a file system of our own, which needs root")
-    # A circular buffer is never written out, so what meets the frozen disk is a store into the live file.
-    options += ("-Dextrae.circular_buffer=1", "-Dextrae.buffer_size=4000")
+    # A buffer is seldom written out, so what nearly always meets the frozen disk is a store into the live file.
+    options += ("-Dextrae.max_size=32M",)
     command = [*java("21+"), *options, "-cp", CLASS_PATH, "-Dextrae.on=1", "-Dextrae.dir=disk", "Stalls", "disk"]
     result = sandbox.run("unshare", "-m", "sh", "-ec", ON_OWN_DISK, "sh", *command)
     assert result.stdout == "collected while the writer waited"

@@ -103,6 +103,8 @@ int BlockRing::take_free_block(uint32_t& index) {
     blocks_ = {larger, count};
   }
   index = first_free_;
+  // A process that records little must take little disk.
+  if (newest() == 0) return 0;
   const int error = file_->reserve(offset_of(index), bound_->block_size);
   if (error == 0 || kept_count() < kFewestKept) return 0;
   platform::warn_of_error("cannot grow", file_->path(), error, "less of the recording is kept");

@@ -194,6 +194,10 @@ int main(int word_count, char** words) {
   if (strcmp(words[1], "burst") == 0) burst();
   if (strcmp(words[1], "forks") == 0) forks();
   if (strcmp(words[1], "running") == 0) running();
+  if (strcmp(words[1], "removed") == 0) {
+    hoarders();
+    return system("rm -r set-0");
+  }
   checkpoint();
   if (word_count > 3) raise(SIGKILL);
   return 0;

@@ -4,6 +4,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -100,8 +101,14 @@ static void unfinished(void) {
   usleep(30000);
 }
 
-static void overwrite(void) {
-  for (int count = 0; count < 50000; ++count) Extrae_event(kFiller, 1);
+/* What the thread's buffer holds cannot be written. */
+static void lose_buffer(void) {
+  struct rlimit limit;
+  getrlimit(RLIMIT_FSIZE, &limit);
+  const struct rlimit none = {0, limit.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &none);
+  for (int count = 0; count < 3000; ++count) Extrae_event(kFiller, 1);
+  setrlimit(RLIMIT_FSIZE, &limit);
 }
 
 static extrae_place_t place;
@@ -115,13 +122,13 @@ static void* end_and_begin(void* must_begin) {
   Extrae_event_at(&place, 1000, 0);
   usleep(100000);
   if (must_begin != NULL) Extrae_enter_at(&place, job);
-  overwrite();
+  lose_buffer();
   Extrae_mark_at(&place, "kept");
   return NULL;
 }
 
-/* Every job is short, and its end is overwritten in another thread's ring. */
-static void ring(const char* where, int has_second_job) {
+/* Every job is short, and its end is lost with another thread's buffer. */
+static void lost_end(const char* where, int has_second_job) {
   pthread_t thread;
   place.track = strcmp(where, "fiber") == 0 ? EXTRAE_FIBER_TRACK(1) : Extrae_define_track("track");
   job = Extrae_define_region("job", NULL, 0);
@@ -136,8 +143,8 @@ static void ring(const char* where, int has_second_job) {
   if (has_second_job) Extrae_leave_at(&place, job);
 }
 
-/* The end of one job and the beginning of the next are overwritten between two flushes. */
-static void flushed_ring(void) {
+/* The end of one job and the beginning of the next are lost. */
+static void lost_between(void) {
   job = Extrae_define_region("job", NULL, 0);
   Extrae_define_value(1000, 1, "phase");
   Extrae_enter(job);
@@ -147,7 +154,7 @@ static void flushed_ring(void) {
   Extrae_leave(job);
   usleep(100000);
   Extrae_enter(job);
-  overwrite();
+  lose_buffer();
   Extrae_leave(job);
 }
 
@@ -156,7 +163,7 @@ int main(int count, char** words) {
   if (strcmp(words[1], "timeouts") == 0) timeouts(words[2]);
   if (strcmp(words[1], "pauses") == 0) pauses();
   if (strcmp(words[1], "unfinished") == 0) unfinished();
-  if (strcmp(words[1], "ring") == 0) ring(words[2], count > 3);
-  if (strcmp(words[1], "flushed_ring") == 0) flushed_ring();
+  if (strcmp(words[1], "lost_end") == 0) lost_end(words[2], count > 3);
+  if (strcmp(words[1], "lost_between") == 0) lost_between();
   return 0;
 }

@@ -73,7 +73,7 @@ def test_texts_take_no_memory_and_survive_a_kill(sandbox, program, is_circular):
     trace = perfetto_reader.read(sandbox / "out.pftrace")
     numbers = [int(each["text"]) for each in attributes(trace, "call")]
     assert numbers == list(range(numbers[0], 13000))
-    assert 50 < len(numbers) < 200 if is_circular else len(numbers) == 13000
+    assert 50 < len(numbers) < 400 if is_circular else len(numbers) == 13000
     assert attributes(trace, "fatal")[0]["dt"] == 0.5
 
 

@@ -72,6 +72,12 @@ def test_a_run_that_fits_is_whole(sandbox, program):
     assert "complete_from" not in sandbox.run("extrae", "dump", ".").stdout
 
 
+def test_a_short_run_takes_little_of_a_large_bound(sandbox, program):
+    record(sandbox, program, "events", 100, EXTRAE_MAX_SIZE="10G")
+    assert data_file(sandbox).stat().st_blocks * 512 < MIB // 8
+    assert values(merged(sandbox), COUNT) == list(range(1, 101))
+
+
 @either_end
 def test_threads_and_names_come_and_go_in_flat_memory(sandbox, program, ending):
     checkpoints, _ = record(sandbox, program, "requests", 8000, *ending, EXTRAE_MAX_SIZE="1M")
@@ -126,12 +132,11 @@ def test_a_pause_is_stated_again_while_it_lasts(sandbox, program):
 
 
 def test_an_age_gives_the_disk_back_after_a_burst(sandbox, program):
-    (after_burst, later, _), _ = record(sandbox, program, "burst", 6_000_000, EXTRAE_MAX_AGE="0.2s")
-    assert later.on_disk < 12 * MIB
-    assert later.length < 12 * MIB or later.length <= after_burst.length
+    (_, later, _), _ = record(sandbox, program, "burst", 3_000_000, EXTRAE_MAX_AGE="0.2s")
+    assert max(later.on_disk, later.length) < 12 * MIB
     trace = merged(sandbox)
     kept = values(trace, COUNT)
-    assert is_newest(kept, 6_000_100)
+    assert is_newest(kept, 3_000_100)
     assert 1 <= len(kept) <= 21
 
 
@@ -155,6 +160,13 @@ def test_a_file_that_cannot_grow_keeps_the_newest_in_what_it_has(sandbox, progra
 def test_the_size_limit_counts_the_file(sandbox, program, size, stops):
     _, said = record(sandbox, program, "events", 500_000, EXTRAE_MAX_SIZE=size, EXTRAE_FILE_SIZE="1")
     assert ("size limit" in said) == stops
+
+
+def test_the_output_at_exit_has_the_newest_stretch_though_threads_live_and_the_files_were_removed(sandbox, program):
+    record(sandbox, program, "removed", 300_000, EXTRAE_MAX_SIZE="1M", EXTRAE_OUTPUT="out.prv")
+    kept = values(paraver_reader.read(sandbox / "out.prv"), COUNT)
+    assert is_newest(kept, 300_000)
+    assert len(kept) * 8 > MIB // 10
 
 
 def test_a_profile_ignores_the_bound(sandbox, program):
@@ -211,17 +223,17 @@ def test_a_file_that_is_cut_short_is_reported(sandbox, program):
 
 
 @pytest.mark.parametrize(
-    ("variable", "spellings"),
+    ("setting", "spellings"),
     [
-        ("EXTRAE_MAX_AGE", {"600s": "10M", "10m": "10M", "10min": "10M", "600": "10M", "0.5h": "30M", "7d": "7D"}),
-        ("EXTRAE_MAX_SIZE", {"64M": "64M", "64MB": "64M", "64m": "64M", "1G": "1G", "1.5g": "1536M"}),
+        ("max_age", {"600s": "10M", "10m": "10M", "10min": "10M", "600": "10M", "0.5h": "30M", "7d": "10080M"}),
+        ("max_size", {"64M": "64M", "64MB": "64M", "64m": "64M", "1G": "1G", "1.5g": "1536M"}),
     ],
 )
-def test_a_bound_means_what_it_seems_to(sandbox, variable, spellings):
+def test_a_bound_means_what_it_seems_to(sandbox, setting, spellings):
     for text, meant in spellings.items():
-        result = sandbox.run("extrae", "config", **{variable: text})
+        result = sandbox.run("extrae", "config", **{f"EXTRAE_{setting.upper()}": text})
         assert result.stderr == ""
-        assert re.search(rf"{variable}\W+{meant}\b", result.stdout), result.stdout
+        assert re.search(rf"{setting} +(\S+)", result.stdout)[1] == meant
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,8 @@ import pytest
 from c_programs import compiled
 from reports import pick, report, rows
 
-REGION, FUNCTION, OVERWRITTEN, UNMEASURED = 60000900, 60000019, 40000901, 40000902
+REGION, FUNCTION, LOST, UNMEASURED = 60000900, 60000019, 40000900, 40000902
 DURATIONS = ("min_ns", "mean_ns", "max_ns")
-RING = {"EXTRAE_ON": "1", "EXTRAE_CIRCULAR_BUFFER": "1", "EXTRAE_BUFFER_SIZE": "1000"}
 
 
 @pytest.fixture(scope="module")
@@ -77,17 +76,17 @@ def test_the_same_in_a_profile(sandbox, program):
 @pytest.mark.parametrize(
     ("arguments", "jobs"),
     [
-        (["ring", "fiber"], 2),
-        (["ring", "track"], 2),
-        (["ring", "fiber", "and a second job"], 2),
-        (["ring", "track", "and a second job"], 2),
-        (["flushed_ring"], 1),
+        (["lost_end", "fiber"], 2),
+        (["lost_end", "track"], 2),
+        (["lost_end", "fiber", "and a second job"], 2),
+        (["lost_end", "track", "and a second job"], 2),
+        (["lost_between"], 1),
     ],
 )
-def test_a_slice_whose_end_was_overwritten_is_not_stretched(sandbox, program, arguments, jobs):
-    sandbox.run(program, *arguments, **RING)
+def test_a_slice_whose_end_was_lost_is_not_stretched(sandbox, program, arguments, jobs):
+    sandbox.run(program, *arguments, EXTRAE_ON="1")
     sandbox.run("extrae", "merge", ".", "-o", "t.prv")
-    gap_end = next(event.time for event in paraver_reader.read(sandbox / "t.prv").events if event.type == OVERWRITTEN)
+    gap_end = next(event.time for event in paraver_reader.read(sandbox / "t.prv").events if event.type == LOST)
     for source in (".", "t.prv"):
         table = rows(sandbox, source, "regions", "region", "calls", "max_ns", "inclusive_ns")
         assert sorted(row[:3] for row in table) == [("job", jobs, None), ("phase", 1, None)]

@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <csignal>
-#include <numeric>
-#include <random>
 #include <thread>
 
 #include "extrae/tracer.h"
 #include "shared/config/configured.h"
-#include "support/progress.h"
 #include "support/scenario.h"
 
 using namespace test;
@@ -17,7 +14,6 @@ namespace {
 
 constexpr int64_t kFlushType = 40000003;
 constexpr int64_t kLostType = 40000900;
-constexpr int64_t kOverwrittenType = 40000901;
 
 // How many events the row had recorded when it first wrote its buffer; 0 if it never had to.
 int64_t events_before_flush(const PrvFile& trace, size_t row) {
@@ -92,73 +88,22 @@ TEST_CASE("with a large buffer and no room in the file every event is kept or co
   CHECK(!values_of(trace, kLostType).empty());
 }
 
-TEST_CASE("a circular buffer keeps the newest events and says how many it overwrote") {
+TEST_CASE("a circular buffer keeps at least its size of the newest records of the process") {
   for (const int64_t size : {1000, 140'000}) {
     const Sandbox sandbox;
-    const int64_t count = size * 3 + 20'000;
-    sandbox.succeed("EXTRAE_ON=1 EXTRAE_CIRCULAR_BUFFER=1 EXTRAE_BUFFER_SIZE=" + std::to_string(size) +
-                    " scenario fill_buffers " + std::to_string(count));
+    const int64_t count = size * 3 + 50'000;
+    write_xml(sandbox, "<buffer enabled='yes'><size enabled='yes'>" + std::to_string(size) +
+                           "</size><circular enabled='yes'/></buffer>");
+    sandbox.succeed("EXTRAE_CONFIG_FILE=extrae.xml scenario fill_buffers " + std::to_string(count) +
+                    " flush");
     const PrvFile trace = sandbox.merge();
-    int64_t overwritten = 0;
-    for (const size_t row : {0, 1}) {
-      const Values kept = values_of(trace, 1000 + static_cast<int64_t>(row));
-      REQUIRE(std::ssize(kept) >= 2 * size);  // these take 8 bytes each
-      CHECK(kept == range(kept.front(), count));
-      CHECK(values_of(trace, kOverwrittenType, row) == Values{kept.front() - 1});
-      overwritten += kept.front() - 1;
-    }
-    CHECK_HAS(trace.merger_said, "overwrote its " + std::to_string(overwritten) + " oldest records");
-    CHECK(count_lines(trace.merger_said) == 1);
+    const Values kept = values_of(trace, 1000);
+    REQUIRE(std::ssize(kept) >= 2 * size);  // these take 8 bytes each
+    CHECK(std::ssize(kept) < 2 * count);
+    CHECK(kept == range(kept.front(), 2 * count));
+    CHECK(values_of(trace, 1001).empty());
     CHECK(trace.type_names.at(1000) == "Count");
     sandbox.succeed("extrae check .; extrae merge . -o out.pftrace");
-  }
-}
-
-TEST_CASE("a flush saves what a circular buffer holds") {
-  const Sandbox sandbox;
-  write_xml(sandbox,
-            "<buffer enabled='yes'><size enabled='yes'>1000</size><circular enabled='yes'/></buffer>");
-  sandbox.succeed("EXTRAE_CONFIG_FILE=extrae.xml scenario fill_buffers 20000 flush; extrae check .");
-  const PrvFile trace = sandbox.merge();
-  const Values kept = values_of(trace, 1000);
-  const Values gaps = values_of(trace, kOverwrittenType, 0);
-  CHECK(std::ranges::includes(kept, range(19'001, 20'000)));
-  CHECK(std::ranges::includes(kept, range(39'001, 40'000)));
-  CHECK(gaps.size() == 2);
-  CHECK(std::accumulate(gaps.begin(), gaps.end(), std::ssize(kept)) == 40'000);
-}
-
-// MICROSECONDS
-TRACED_PROGRAM(circle_until_killed) {
-  Progress& progress = map_progress();
-  for (unsigned thread = 0; thread < progress.events.size(); ++thread) {
-    std::thread([&progress, thread] {
-      for (int64_t value = 1;; progress.events.at(thread) = value++) Extrae_event(1000 + thread, value);
-    }).detach();
-  }
-  while (std::ranges::any_of(progress.events, [](int64_t count) { return count < 10'000; })) usleep(100);
-  usleep(std::stoi(arguments.at(0)));
-  kill(getpid(), SIGKILL);
-}
-
-TEST_CASE("after a kill a circular buffer has the last events, and accounts for all the others") {
-  std::mt19937 random(1);
-  for (int round = 0; round < 15; ++round) {
-    const Sandbox sandbox;
-    sandbox.run("EXTRAE_ON=1 EXTRAE_CIRCULAR_BUFFER=1 EXTRAE_BUFFER_SIZE=1000 scenario circle_until_killed " +
-                std::to_string(random() % 2000));
-    sandbox.succeed("extrae check .");
-    const PrvFile trace = sandbox.merge();
-    const Progress& progress = map_progress(sandbox.directory());
-    for (unsigned thread = 0; thread < progress.events.size(); ++thread) {
-      const Values kept = values_of(trace, 1000 + thread);
-      REQUIRE(kept.size() >= 1000);
-      CHECK(kept == range(kept.front(), kept.back()));
-      const int64_t unreturned = kept.back() - progress.events.at(thread);
-      CHECK((unreturned == 0 || unreturned == 1));
-      const size_t row = events_of(trace, 1000 + thread).front().row;
-      CHECK(values_of(trace, kOverwrittenType, row) == Values{kept.front() - 1});
-    }
   }
 }
 

@@ -1,4 +1,4 @@
-target_sources(extrae_tests PRIVATE judge.cpp round.cpp writers.cpp)
+target_sources(extrae_tests PRIVATE judge.cpp round.cpp stretch.cpp writers.cpp)
 
 add_executable(unloading_host unloading_host.cpp)
 target_include_directories(unloading_host PRIVATE ../..)

@@ -69,6 +69,25 @@ TEST_CASE("campaign: disk-full-recording") {
   });
 }
 
+// The disk is full from some time after the recording has three blocks, and before it has them all.
+TEST_CASE("campaign: disk-full-bounded") {
+  if (!can_mount()) return;
+  play("disk-full-bounded", campaign_size() / 8, [](Round& round) {
+    constexpr int64_t kSteps = 100'000;
+    const int64_t filling = round.between(30'000, 40'000);
+    const std::string program =
+        "scenario write_while_the_disk_fills " + round.shapes("enf") +
+        words({kSteps, filling, round.between(0, 100'000), round.between(filling, 2 * kSteps)});
+    const Result result =
+        round.run(on_small_disk(16'384, "EXTRAE_ON=1 EXTRAE_MAX_SIZE=1900K EXTRAE_DIR=small " + program +
+                                            "; rm -f small/ballast; cp -r small/* ."));
+    demand(result.out.empty() && count_lines(result.err) <= 1,
+           "the program said: " + result.out + result.err);
+    if (!result.err.empty()) round.count("met the full disk");
+    judge_trace(round, Promise::kNewest);
+  });
+}
+
 TEST_CASE("campaign: disk-full-merging") {
   if (!can_mount()) return;
   Texts formats{"prv", "prv.gz", "pftrace", "html"};

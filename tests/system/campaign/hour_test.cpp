@@ -10,6 +10,7 @@
 #include "support/progress.h"
 #include "support/scenario.h"
 #include "system/campaign/judge.h"
+#include "system/campaign/stretch.h"
 #include "system/campaign/writers.h"
 
 using namespace test;
@@ -56,9 +57,8 @@ TRACED_PROGRAM(write_for_long) {
 
 TEST_CASE("campaign: hour") {
   play("hour", 3, [](Round& round) {
-    const std::array<std::string, 3> names{"trace", "circular", "profile"};
-    const std::array<std::string, 3> settings{"", "EXTRAE_CIRCULAR_BUFFER=1 EXTRAE_BUFFER_BYTES=256K ",
-                                              "EXTRAE_MODE=profile "};
+    const std::array<std::string, 3> names{"trace", "bounded", "profile"};
+    const std::array<std::string, 3> settings{"", "EXTRAE_MAX_SIZE=2M ", "EXTRAE_MODE=profile "};
     const size_t mode = (round.number() - 1) % names.size();
     // The least lets every buffer reach its size in the first tenth.
     const int64_t events = kEventsInAnHour * std::clamp<int64_t>(campaign_size(), 10, kFullSize) / kFullSize;
@@ -74,5 +74,6 @@ TEST_CASE("campaign: hour") {
     const int64_t on_disk = std::stoll(round.run("du -sk set-0").out);
     demand(on_disk <= 2048 + (mode == 0 ? events * 81 / 10 / 1024 : 0), "KiB on disk:" + words({on_disk}));
     judge_totals(round, mode == 1 ? Promise::kNewest : Promise::kExact);
+    if (mode == 1) demand_bound_of(round, 2 << 20);
   });
 }

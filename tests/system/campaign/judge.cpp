@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "system/campaign/ledger.h"
+#include "system/campaign/stretch.h"
 
 namespace test {
 namespace {
@@ -58,7 +59,7 @@ void demand_no_surprise(const std::string& said, Promise promise) {
     const auto has = [&](const char* part) { return line.find(part) != std::string::npos; };
     demand(has("info: closed ") || has("info: regions: ") ||
                (is_killed(promise) && has("its buffers were recovered")) ||
-               (promise == Promise::kNewest && has("had a circular buffer")) ||
+               (promise == Promise::kNewest && has("info: ")) ||
                (promise == Promise::kKeptOrCounted && has(") lost ")),
            "the command said: " + line);
   }
@@ -79,6 +80,20 @@ struct Found {
   int64_t enters = 0;
 };
 
+// A writer whose threads have all ended may have nothing left in the files.
+void judge_newest(const std::string& writer, const Calls& calls, const Found& found,
+                  const StoredValues& stored) {
+  if (stored.last > 0)
+    demand_count(writer + ", last stored value", stored.last, calls.steps, calls.steps + 1);
+  // An output may begin with the value that stood before the stretch.
+  demand_count(writer + ", events", found.count, stored.count_in_stretch, stored.count_in_stretch + 1);
+  if (found.count > 0) demand_count(writer + ", last value", found.last, stored.last, stored.last);
+  if (calls.shape == kRegion)
+    demand_count(writer + ", regions", found.enters, found.count - 1, found.count + 2);
+  if (calls.shape == kPair)
+    demand_count(writer + ", second events", found.pairs, found.count - 1, found.count + 1);
+}
+
 // Returns how many records are missing, where the promise allows that.
 int64_t judge_writer(const std::string& writer, Promise promise, const Calls& calls, const Found& found) {
   const bool is_cut_off = promise == Promise::kCutOff;
@@ -91,7 +106,7 @@ int64_t judge_writer(const std::string& writer, Promise promise, const Calls& ca
                  is_cut_off ? found.last : std::max(calls.enters, found.last),
                  std::min(calls.enters, found.last) + unreturned);
   }
-  if (promise == Promise::kNewest || promise == Promise::kKeptOrCounted) {
+  if (promise == Promise::kKeptOrCounted) {
     const int64_t made = std::max(found.last, calls.steps);
     return made - found.count + (calls.shape == kPair ? made - found.pairs : 0);
   }
@@ -107,18 +122,23 @@ void judge_counts(Round& round, Promise promise, const std::vector<Calls>& ledge
   int64_t missing = 0;
   int64_t may_be_open = 0;
   bool has_unreturned = false;
+  std::map<int64_t, StoredValues> stored;
+  if (promise == Promise::kNewest) stored = read_stretch(round);
   for (size_t number = 0; number < ledger.size(); ++number) {
     const Calls& calls = ledger[number];
     const Found& found = all_found[number];
-    missing += judge_writer(name_of(number), promise, calls, found);
-    if (calls.shape == kRegion && (promise == Promise::kCutOff || found.enters > calls.leaves)) ++may_be_open;
+    if (promise == Promise::kNewest) {
+      judge_newest(name_of(number), calls, found, stored[kFirstStepType + static_cast<int64_t>(number)]);
+    } else {
+      missing += judge_writer(name_of(number), promise, calls, found);
+    }
+    if (calls.shape == kRegion &&
+        (promise == Promise::kCutOff || promise == Promise::kNewest || found.enters > calls.leaves))
+      ++may_be_open;
     has_unreturned = has_unreturned || found.last > calls.steps || found.enters > calls.enters;
     round.count("events", found.count + found.pairs + found.enters);
   }
-  // The second event of a call that was cut off may be absent without having been overwritten.
-  const auto torn = is_killed(promise) ? std::ranges::count(ledger, int64_t{kPair}, &Calls::shape) : 0;
-  const int64_t admitted = sum_after(said, ") lost ") + sum_after(said, "overwrote its ");
-  demand_count("records said to be lost", admitted, std::max<int64_t>(missing - torn, 0), missing);
+  demand_count("records said to be lost", sum_after(said, ") lost "), missing, missing);
   demand_count("regions left open", sum_after(said, "info: closed "), 0, may_be_open);
   demand_no_surprise(said, promise);
   if (promise == Promise::kKeptOrCounted) round.count("lost and counted", missing);
@@ -173,7 +193,9 @@ void judge_trace(Round& round, Promise promise) {
       if (label == name_of(number)) found.enters = std::ranges::count(by_type[kRegionType], value);
     }
     const int64_t labels = promise == Promise::kCutOff ? found.last / 64 - 1 : ledger[number].labels;
-    for (int64_t value = 1; ledger[number].shape == kLabels && value <= labels; ++value)
+    const int64_t first_label =
+        promise == Promise::kNewest ? (values.empty() ? labels : values.front() / 64) + 1 : 1;
+    for (int64_t value = first_label; ledger[number].shape == kLabels && value <= labels; ++value)
       demand(trace.labels[kFirstStepType + offset].contains(value), name_of(number) + " lacks a label");
   }
   judge_counts(round, promise, ledger, all_found, said);

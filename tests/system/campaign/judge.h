@@ -12,7 +12,7 @@ enum class Promise {
   kExact,         // every step is there
   kKilled,        // every call that returned is there, and perhaps the one that did not
   kCutOff,        // every step from before the end of the run is there, and later ones without a gap
-  kNewest,        // as kKilled, but the oldest are overwritten, and counted exactly
+  kNewest,        // as kKilled, from the beginning of the stretch that a bounded recording has kept
   kKeptOrCounted  // the merger's count of lost records is exactly what is missing
 };
 

@@ -9,6 +9,7 @@
 #include "support/progress.h"
 #include "support/scenario.h"
 #include "system/campaign/judge.h"
+#include "system/campaign/stretch.h"
 #include "system/campaign/writers.h"
 
 using namespace test;
@@ -31,6 +32,7 @@ struct Mode {
   std::string shapes;
   void (*judge)(Round&, Promise);
   Promise promise;
+  std::function<void(Round&)> judge_size = [](Round&) {};
 };
 
 Mode choose_mode(Round& round, const std::string& all_shapes, const std::string& profile_shapes) {
@@ -38,11 +40,19 @@ Mode choose_mode(Round& round, const std::string& all_shapes, const std::string&
     case 3:
       round.count("in profile mode");
       return {"EXTRAE_MODE=profile ", round.shapes(profile_shapes), judge_totals, Promise::kKilled};
+    case 2: {
+      round.count("with a bound");
+      const int64_t size = round.between(1 << 20, 3 << 19);
+      return {round.buffer_settings() + "EXTRAE_MAX_SIZE=" + std::to_string(size) + " ",
+              round.shapes(all_shapes), judge_trace, Promise::kNewest,
+              [size](Round& played) { demand_bound_of(played, size); }};
+    }
     case 4: {
-      round.count("with circular buffers");
-      const std::string size = round.one_of({"16K", "48K", "300K"});
-      return {"EXTRAE_CIRCULAR_BUFFER=1 EXTRAE_BUFFER_BYTES=" + size + " ", round.shapes("en"), judge_trace,
-              Promise::kNewest};
+      round.count("with a circular buffer");
+      const int64_t size = round.of_any_magnitude(16'000, 300'000);
+      return {"EXTRAE_CIRCULAR_BUFFER=1 EXTRAE_BUFFER_BYTES=" + std::to_string(size) + " ",
+              round.shapes(all_shapes), judge_trace, Promise::kNewest,
+              [size](Round& played) { demand_stretch_of(played, size); }};
     }
     default: return {round.buffer_settings(), round.shapes(all_shapes), judge_trace, Promise::kKilled};
   }
@@ -85,6 +95,7 @@ TEST_CASE("campaign: kill-c") {
         mode.variables + "EXTRAE_ON=1 scenario write_until_killed " + mode.shapes + words({step, delay}),
         128 + SIGKILL);
     mode.judge(round, mode.promise);
+    mode.judge_size(round);
   });
 }
 
@@ -97,9 +108,7 @@ TEST_CASE("campaign: kill-jvm") {
     // The newest also has virtual threads, so it gets more turns.
     const int64_t any = round.between(0, std::ssize(javas) - 1);
     const auto& [release, java] = round.one_in(3) ? *javas.rbegin() : *std::next(javas.begin(), any);
-    std::string way = release >= 21 ? round.one_of({"jni", "virtual"}) : "jni";
-    // A circular buffer is a carrier's, where one virtual thread overwrites another's newest events.
-    if (way == "virtual" && mode.promise == Promise::kNewest) way = "jni";
+    const std::string way = release >= 21 ? round.one_of({"jni", "virtual"}) : "jni";
     round.count("on JDK " + std::to_string(release));
     if (way == "virtual") round.count("on virtual threads");
     const std::string options = std::string(release >= 21 ? " --enable-native-access=ALL-UNNAMED" : "") +
@@ -110,6 +119,7 @@ TEST_CASE("campaign: kill-jvm") {
                   " >due & read -t 200 <due && kill -9 $! || kill $!; wait $!",
               128 + SIGKILL);
     mode.judge(round, mode.promise);
+    mode.judge_size(round);
   });
   if (javas.rbegin()->first < 21) std::cout << "SKIPPED: kills on virtual threads need JDK 21 or later\n";
 }

@@ -28,6 +28,13 @@ def merged(sandbox, source, *options):
     return paraver_reader.read(sandbox / "out.prv")
 
 
+def test_a_circular_buffer_of_each_thread(sandbox):
+    said = sandbox.run("extrae", "merge", STORED / "1/circular", "-o", "out.prv").stderr
+    assert "overwrote its 4068 oldest records" in said
+    trace = paraver_reader.read(sandbox / "out.prv")
+    assert (values(trace, 0, 40000901), values(trace, 0, 1000)) == ([4068], list(range(4069, 6201)))
+
+
 def test_this_build_writes_a_stored_version(sandbox):
     sandbox.record("event(1, 1)")
     (file,) = sandbox.directory.glob("set-0/*.mpit")
