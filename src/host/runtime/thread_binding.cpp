@@ -105,6 +105,8 @@ bool bind_this_thread(uint64_t& opening_began) {
     if (recording == nullptr || !attach(thread, process, *recording, began)) return false;
     if (must_open) opening_began = began;
   }
+  // A bounded recording may come to begin with this epoch, and then needs a reading of the CPU clock in it.
+  thread.stream->chunk.set_deadline(0);
   thread.bound_epoch = read_epoch();
   return true;
 }

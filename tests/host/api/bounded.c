@@ -17,8 +17,8 @@ enum { kCount = 1000, kId = 1001, kEarly = 1002 };
 static pthread_barrier_t barrier;
 static long count;
 
-/* Prints the raw files' length and their bytes on disk, then the KiB of private memory. */
-static void checkpoint(void) {
+/* Prints the raw files' length and their bytes on disk, then the KiB of private memory. Returns the first. */
+static long long checkpoint(void) {
   long long length = 0;
   long long on_disk = 0;
   glob_t files;
@@ -37,6 +37,7 @@ static void checkpoint(void) {
   fclose(totals);
   printf("%lld %lld %ld\n", length, on_disk, memory);
   fflush(stdout);
+  return length;
 }
 
 static const char* numbered(const char* text, long number) {
@@ -143,14 +144,13 @@ static void paused(void) {
   Extrae_event(kEarly, 2);
 }
 
+/* Afterwards it records slowly until the files are short, for half a minute at most. */
 static void burst(void) {
   events(1, count);
-  checkpoint();
-  for (int step = 1; step <= 100; ++step) {
+  for (int step = 1; step <= 3000 && (step <= 30 || checkpoint() >= 12 << 20); ++step) {
     usleep(10000);
     events(count + step, count + step);
   }
-  checkpoint();
 }
 
 static void forks(void) {

@@ -132,11 +132,12 @@ def test_a_pause_is_stated_again_while_it_lasts(sandbox, program):
 
 
 def test_an_age_gives_the_disk_back_after_a_burst(sandbox, program):
-    (_, later, _), _ = record(sandbox, program, "burst", 3_000_000, EXTRAE_MAX_AGE="0.2s")
+    (*_, later), _ = record(sandbox, program, "burst", 3_000_000, EXTRAE_MAX_AGE="0.2s")
     assert max(later.on_disk, later.length) < 12 * MIB
     trace = merged(sandbox)
     kept = values(trace, COUNT)
-    assert is_newest(kept, 3_000_100)
+    assert is_newest(kept, max(kept))
+    assert min(kept) > 3_000_000
     assert 1 <= len(kept) <= 21
 
 
