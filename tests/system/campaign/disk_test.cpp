@@ -76,10 +76,10 @@ TEST_CASE("campaign: disk-full-bounded") {
     constexpr int64_t kSteps = 100'000;
     const int64_t filling = round.between(30'000, 40'000);
     const std::string program =
-        "scenario write_while_the_disk_fills " + round.shapes("enf") +
+        "scenario write_while_the_disk_fills n" + round.shapes("enf") +
         words({kSteps, filling, round.between(0, 100'000), round.between(filling, 2 * kSteps)});
     const Result result =
-        round.run(on_small_disk(16'384, "EXTRAE_ON=1 EXTRAE_MAX_SIZE=1900K EXTRAE_DIR=small " + program +
+        round.run(on_small_disk(16'384, "EXTRAE_ON=1 EXTRAE_MAX_SIZE=8M EXTRAE_DIR=small " + program +
                                             "; rm -f small/ballast; cp -r small/* ."));
     demand(result.out.empty() && count_lines(result.err) <= 1,
            "the program said: " + result.out + result.err);

@@ -58,6 +58,9 @@ Mode choose_mode(Round& round, const std::string& all_shapes, const std::string&
   }
 }
 
+// A bounded recording should mostly have dropped something.
+int64_t least_step(const Mode& mode) { return mode.promise == Promise::kNewest ? 15'000 : 1000; }
+
 // The JDKs of tests/java/jvms.py, by release.
 std::map<int, std::string> installed_javas() {
   std::istringstream lines(Sandbox()
@@ -89,7 +92,7 @@ TEST_CASE("campaign: kill-c") {
   play("kill-c", campaign_size(), [](Round& round) {
     const Mode mode = choose_mode(round, "enrlft", "enrft");
     const bool is_early = round.one_in(10);
-    const int64_t step = is_early ? 0 : round.of_any_magnitude(1000, 80'000);
+    const int64_t step = is_early ? 0 : round.of_any_magnitude(least_step(mode), 80'000);
     const int64_t delay = round.between(1, is_early ? 2'000'000 : 300'000);
     round.run(
         mode.variables + "EXTRAE_ON=1 scenario write_until_killed " + mode.shapes + words({step, delay}),
@@ -115,7 +118,7 @@ TEST_CASE("campaign: kill-jvm") {
                                 (round.one_in(4) ? "" : " -XX:TieredStopAtLevel=1") + " -XX:-UsePerfData";
     round.run("mkfifo due; " + mode.variables + "EXTRAE_ON=1 '" + java + "'" + options +
                   R"( -cp "$BUILD/lib/javatrace.jar:$BUILD/tests/scenarios.jar" Writers )" + way + " " +
-                  mode.shapes + words({round.of_any_magnitude(1000, 60'000)}) +
+                  mode.shapes + words({round.of_any_magnitude(least_step(mode), 60'000)}) +
                   " >due & read -t 200 <due && kill -9 $! || kill $!; wait $!",
               128 + SIGKILL);
     mode.judge(round, mode.promise);
