@@ -91,8 +91,8 @@ def test_nor_do_ends_that_a_circular_buffer_lost(sandbox, mpi, scenarios):
     run = ("extrae", "run", "--with", "mpi", "-o", "out.prv", "--", *mpi.launcher(2), scenarios, "many")
     assert "differ in size" not in sandbox.run(*run, **variables).stderr
     sizes = [message.size for message in paraver_reader.read(sandbox / "out.prv").messages]
-    assert 100 < len(sizes) < 3000
-    assert sizes == [1 + step % 251 for step in range(3000 - len(sizes), 3000)]
+    assert 100 < len(sizes) < 9000
+    assert sizes == [1 + step % 251 for step in range(9000 - len(sizes), 9000)]
 
 
 @under_one_mpi

@@ -261,7 +261,7 @@ static void pause_in_flight(void) {
 
 /* The sender records more, and so loses more to a circular buffer. */
 static void many(void) {
-  for (int step = 0; step < 3000; ++step) {
+  for (int step = 0; step < 9000; ++step) {
     if (me == 0) Extrae_event(1001, step);
     if (me == 0) send_to(1 + step % 251, 1, 1, WORLD);
     if (me == 1) take(0, 1, WORLD);
