@@ -13,6 +13,7 @@
 #include "offline/read/raw/files/file_list.h"
 #include "offline/read/raw/files/inputs.h"
 #include "offline/read/raw/files/record_text.h"
+#include "offline/read/raw/follow/follower.h"
 #include "shared/format/checksum.h"
 
 namespace fuzz {
@@ -39,10 +40,22 @@ void dump(const raw::RawFile& file) {
   }
 }
 
+class AnyCalls : public raw::CallListener {
+  bool follows(const raw::RawFile& /*file*/) override { return true; }
+  std::optional<uint32_t> number_of(std::string_view name) override { return name.size(); }
+  void finished(const raw::RawFile& /*file*/, const raw::FollowedCall& call) override {
+    require(call.self_ns <= call.duration_ns, "a call's own time is a part of it");
+  }
+  void lost(const raw::RawFile& /*file*/, raw::Loss /*loss*/) override {}
+  void ended(const raw::RawFile& /*file*/, std::span<const raw::FollowedCall> /*open*/) override {}
+};
+
 }  // namespace
 
 void raw(std::string_view input) {
   save_raw_files(input);
+  AnyCalls calls;
+  raw::Follower(".", calls, UINT32_MAX).poll();
   io::Findings findings;
   const std::vector<raw::Run> applications = raw::find_applications({"."}, findings);
   raw::MergedTrace opened(applications, {.takes_profiles = true}, io::unwatched(), findings);

@@ -159,7 +159,10 @@ pid_t start(Launcher& launcher) {
 void replace_lasting_launcher(pid_t process, Launcher* launcher) {
   constinit static pid_t earlier_process = 0;
   constinit static Launcher* earlier = nullptr;
-  if (earlier != nullptr && syscall(SYS_kill, long{earlier_process}, long{SIGKILL}) == 0) {
+  // After a fork into another namespace, the id is not that of a launcher.
+  const bool is_there = earlier != nullptr && syscall(SYS_wait4, long{earlier_process}, nullptr,
+                                                      static_cast<long>(WNOHANG | __WCLONE), nullptr) == 0;
+  if (is_there && syscall(SYS_kill, long{earlier_process}, long{SIGKILL}) == 0) {
     wait_for_success(earlier_process);
     free_pages(earlier, sizeof *earlier);
   }

@@ -167,11 +167,23 @@ def test_a_hanging_call_is_saved_and_then_replaced_by_all_of_it(box, program):
 
 
 def test_a_hanging_call_is_saved_before_its_beginning_is_overwritten(box, program):
-    later = ["fill|1000", "sleep|30"] * 12
-    box.run(program, "enter|request|7", "await|over-|64", *later, "leave|request", EXTRAE_MAX_SIZE="8M")
+    steps = [
+        "enter|request|7",
+        "sleep|30",
+        "fill|3000",
+        "await|over-",
+        "read",
+        "fill|4000",
+        "sleep|700",
+        "leave|request",
+    ]
+    process = start(box, program, *steps, EXTRAE_MAX_SIZE="8M")
+    (so_far,) = lengths(box)
+    assert so_far < 2020
+    assert process.communicate("\n") == ("", "")
     ((milliseconds, _, is_unfinished, path),) = snapshots(box.directory)
     assert is_unfinished
-    assert milliseconds > 360
+    assert milliseconds > so_far + 700
     assert ids_of(box, path, "request") == [7]
 
 

@@ -4,17 +4,15 @@
 #include <utility>
 
 #include "offline/io/findings.h"
+#include "offline/read/raw/cut/run_times.h"
 #include "offline/read/raw/follow/follower.h"
-#include "shared/format/checksum.h"
 #include "shared/platform/clock.h"
-#include "shared/platform/process_facts.h"
 
 namespace extrae::raw {
 
 bool is_from_this_host(const RawFile& file) {
-  static const uint64_t own_domain =
-      format::hash(platform::boot_id(), format::hash(platform::clock_offsets()));
-  return file.clock_domain == own_domain || platform::boot_id().empty();
+  static const uint64_t own_domain = Moment::now().clock_domain;
+  return file.clock_domain == own_domain;
 }
 
 FollowedProcess::FollowedProcess(RawFile file, CallListener& listener, uint64_t most_unread,
