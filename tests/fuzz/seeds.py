@@ -110,7 +110,7 @@ def recordings(place):
         "threads": (["./scripted", 1, 25, "tvkf"], {"EXTRAE_CLOCK": "system"}),
         "rows": (["./scripted", 2, 40, "rcl"], {"EXTRAE_CLOCK": "system"}),
         "killed": (["./scripted", 3, 60, "vk9"], {"EXTRAE_CLOCK": "system"}),
-        "bounded": (["./scripted", 4, 40, "tv9"], {"EXTRAE_MAX_SIZE": "1M", "EXTRAE_MAX_AGE": "1h"}),
+        "bounded": (["./scripted", 4, 40, "tv"], {"EXTRAE_MAX_SIZE": "1M", "EXTRAE_MAX_AGE": "1h"}),
         "modules": (["cat", TESTS / "pytest.ini"], preloading("io", "pthread") | {"EXTRAE_IO_CALLER": "1-2"}),
     }
     if (BUILD / "lib/libextrae_mpi_mpich.so").exists():

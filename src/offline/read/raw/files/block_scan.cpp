@@ -87,9 +87,8 @@ class BlockScanner {
   // The bytes that its chunks take, if a later block tells; otherwise 0.
   uint64_t final_length(const Block& block) const {
     const auto next = table_.kept.find(block.number + 1);
-    const bool is_told =
-        block.number != format::kLastingBlock && next != table_.kept.end() && next->second.header;
-    return is_told ? next->second.header->previous_length : 0;
+    if (block.number == format::kLastingBlock || next == table_.kept.end()) return 0;
+    return next->second.header.value_or(BlockHeader{}).previous_length;
   }
 
   // A process may write more after its end in order.
