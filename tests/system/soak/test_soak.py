@@ -20,10 +20,11 @@ BOUND = int(os.environ.get("TEST_SOAK_MIB", "64")) << 20
 SEED = int(os.environ.get("TEST_SOAK_SEED", "1"))
 MIB = 1 << 20
 SNAPSHOT_COUNT = 10
-BYTES_OF_A_STEP = 32
+# About. A virtual thread's records also name its track.
+BYTES_OF_A_STEP = {"java": 70, "c++": 28}
 # The bound is reached in this time, and everything must be flat from twice that on.
 FILLING_SECONDS = min(120, SECONDS / 6)
-STEPS = int(BOUND / (FILLING_SECONDS * RATE * BYTES_OF_A_STEP))
+STEPS = {name: max(1, int(BOUND / (FILLING_SECONDS * RATE * size))) for name, size in BYTES_OF_A_STEP.items()}
 # Far slower than a busy machine makes a request. There are more than snapshots are kept, if there is time.
 PLANTED_MILLISECONDS = range(2000, 2000 + 500 * min(15, SECONDS // 20), 500)
 each_server = pytest.mark.parametrize("name", ["java", "c++"])
@@ -52,7 +53,7 @@ def start_servers(sandbox, prefix, stack):
     variables = {"EXTRAE_ON": "1", "EXTRAE_MAX_SIZE": str(BOUND), "EXTRAE_SNAPSHOT_ON": "request>1s"}
     servers = {}
     for name, command in commands.items():
-        servers[name] = Server(sandbox, name, command, variables, STEPS)
+        servers[name] = Server(sandbox, name, command, variables, STEPS[name])
         stack.callback(servers[name].kill)
         servers[name].start_load()
     return servers
@@ -131,7 +132,7 @@ def soak(tmp_path_factory, request):
     prefix = Path(given).resolve() if given else request.getfixturevalue("prefix")
     sandbox = Sandbox(tmp_path_factory.mktemp("soak"))
     sandbox.environment = environment_of(sandbox, prefix)
-    print(f"\n{SECONDS} s, a bound of {BOUND // MIB} MiB, {STEPS + 1} regions a request, seed {SEED}")
+    print(f"\n{SECONDS} s, a bound of {BOUND // MIB} MiB, steps of a request {STEPS}, seed {SEED}")
     return Soak(sandbox, prefix)
 
 
@@ -211,5 +212,5 @@ def test_the_kill_leaves_the_newest_requests_without_a_hole(soak, name):
     say(name, f"after the kill, the last {len(due)} requests are there, which is {due[-1].answered - start:.0f} s")
     assert [each.id for each in due if each.id not in found] == []
     assert [each.id for each in due if found[each.id]["thread_name"] != f"request-{each.id}"] == []
-    assert len(due) * STEPS * BYTES_OF_A_STEP > BOUND / 4
+    assert len(due) * STEPS[name] * BYTES_OF_A_STEP[name] > BOUND / 3
     assert len(due) < len(answered) / 2, "the recording has not gone round"
