@@ -82,7 +82,7 @@ void start_watching(const config::Settings& settings, const RunPlan& plan, const
   for (const std::string_view word : platform::TextParts{
            "watch", recording.data_path(), plan.result_directory(), settings.text(Setting::kSnapshotOn),
            settings.text(Setting::kSnapshotCount), kept_size, settings.text(Setting::kMaxAge)}) {
-    watch_request.append({word, {"", 1}});
+    watch_request.append({word, {&platform::kWordEnd, 1}});
   }
   int listener = -1;
   const int connection = connect_or_listen(listener);

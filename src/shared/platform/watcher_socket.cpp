@@ -79,7 +79,7 @@ bool wait_for_watcher(int connection, uint64_t file_id) {
   constexpr int kPatienceMs = 30'000;
   pollfd answer{.fd = connection, .events = POLLIN, .revents = 0};
   FixedText<1024> text;
-  text.assign({{"end", 4}, decimal(file_id)});
+  text.assign({"end", {&kWordEnd, 1}, decimal(file_id)});
   ssize_t size = send(connection, text.c_str(), std::string_view(text).size() + 1, MSG_NOSIGNAL);
   while (size > 0) {
     const int ready = poll(&answer, 1, kPatienceMs);

@@ -16,6 +16,8 @@
 
 namespace extrae::platform {
 
+inline constexpr char kWordEnd = '\0';
+
 struct WatcherAddress {
   FixedText<40> name;
   uid_t user = 0;

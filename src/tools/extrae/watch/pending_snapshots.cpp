@@ -62,11 +62,11 @@ void PendingSnapshots::read_directory(const SnapshotName* in_progress) {
   drop_those_without_place();
 }
 
-void PendingSnapshots::add(PendingSnapshot snapshot) {
-  const uint64_t duration_ns = snapshot.name.duration_ns;
-  const auto joined = std::ranges::find_if(all_, [&](PendingSnapshot& each) { return join(each, snapshot); });
+void PendingSnapshots::add(PendingSnapshot added) {
+  const uint64_t duration_ns = added.name.duration_ns;
+  const auto joined = std::ranges::find_if(all_, [&](PendingSnapshot& each) { return join(each, added); });
   if (joined == all_.end()) {
-    all_.push_back(std::move(snapshot));
+    all_.push_back(std::move(added));
   } else if (joined->name.duration_ns != duration_ns) {
     return;
   }

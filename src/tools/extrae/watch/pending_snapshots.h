@@ -44,7 +44,7 @@ class PendingSnapshots {
   void read_directory(const SnapshotName* in_progress);
 
   // It joins one that is near in time, if there is one.
-  void add(PendingSnapshot snapshot);
+  void add(PendingSnapshot added);
   // For an open call that has now finished.
   void withdraw(uint64_t file_id, uint64_t call_id);
   void make_final(uint64_t file_id);

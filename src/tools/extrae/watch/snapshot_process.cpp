@@ -60,7 +60,7 @@ SnapshotProcess::SnapshotProcess(const fs::path& raw_file, WallStretch stretch, 
 
 SnapshotProcess::~SnapshotProcess() { close(problems_); }
 
-std::optional<SnapshotProcess::Result> SnapshotProcess::result() {
+std::optional<SnapshotProcess::Result> SnapshotProcess::result() const {
   std::array<char, PIPE_BUF> text{};
   const ssize_t size = read(problems_, text.data(), text.size());
   if (size < 0) return std::nullopt;

@@ -27,7 +27,7 @@ class SnapshotProcess {
     uint64_t cpu_ns;
   };
   // None while it runs.
-  std::optional<Result> result();
+  std::optional<Result> result() const;
 
   // It becomes readable as the process ends.
   int descriptor() const { return problems_; }

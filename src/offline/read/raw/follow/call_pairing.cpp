@@ -126,11 +126,11 @@ void CallPairing::end_pass(bool is_complete, bool is_last) {
   }
   settled_until_ = latest_held_;
 
-  const size_t overdue = is_last ? unnamed_.size() : (is_complete ? unnamed_before_pass_ : 0);
+  const size_t overdue = is_complete ? unnamed_before_pass_ : 0;
   std::vector<TickCall> calls = std::exchange(unnamed_, {});
   for (size_t index = 0; index < calls.size(); ++index) {
     TickCall& call = calls[index];
-    if (index < overdue && names_.number_of(call.callee) == FollowedNames::kUnknown)
+    if ((is_last || index < overdue) && names_.number_of(call.callee) == FollowedNames::kUnknown)
       call.number = names_.number_of_unnamed(call.callee);
     finish(call);
   }

@@ -31,7 +31,7 @@ class CallStack {
   bool enter(TickCall call) {
     const bool has_room = open_.size() < kDeepest;
     if (!has_room) open_.erase(open_.begin(), open_.begin() + kDeepest / 2);
-    call.is_recursive = std::any_of(open_.rbegin(), open_.rend(), [&](const TickCall& outer) {
+    call.is_recursive = std::ranges::any_of(open_.rbegin(), open_.rend(), [&](const TickCall& outer) {
       return outer.callee == call.callee ||
              (outer.number == call.number && call.number < FollowedNames::kUnknown);
     });
@@ -43,10 +43,11 @@ class CallStack {
   // does.
   std::optional<TickCall> leave_region(uint32_t region, uint32_t call, uint64_t ticks) {
     const auto is_of_region = [&](const TickCall& open) { return open.callee == Callee{0, region}; };
-    const auto innermost = std::find_if(open_.rbegin(), open_.rend(), is_of_region);
-    const auto own = call == 0 ? innermost : std::find_if(innermost, open_.rend(), [&](const TickCall& open) {
-      return is_of_region(open) && format::call_id(open.begin) == call;
-    });
+    const auto innermost = std::ranges::find_if(open_.rbegin(), open_.rend(), is_of_region);
+    const auto own =
+        call == 0 ? innermost : std::ranges::find_if(innermost, open_.rend(), [&](const TickCall& open) {
+          return is_of_region(open) && format::call_id(open.begin) == call;
+        });
     if (own == open_.rend()) return std::nullopt;
     const auto inside = own.base();
     const size_t depth = std::prev(inside) - open_.begin();
@@ -74,8 +75,8 @@ class CallStack {
   static constexpr size_t kDeepest = 4096;
 
   std::vector<TickCall>::const_reverse_iterator find_type(uint32_t type) const {
-    return std::find_if(open_.rbegin(), open_.rend(),
-                        [&](const TickCall& open) { return open.callee.type == type; });
+    return std::ranges::find_if(open_.rbegin(), open_.rend(),
+                                [&](const TickCall& open) { return open.callee.type == type; });
   }
 
   TickCall take(size_t depth, uint64_t ticks) {

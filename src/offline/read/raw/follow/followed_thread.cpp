@@ -1,6 +1,7 @@
 #include "offline/read/raw/follow/followed_thread.h"
 
 #include <cstring>
+#include <utility>
 
 #include "shared/format/checksum.h"
 #include "shared/format/chunk_builder.h"
@@ -60,7 +61,7 @@ bool FollowedThread::take(std::span<const std::byte> records, CallPairing& pairi
       continue;
 
     const size_t size = format::record_size(head) - format::kWordSize;
-    if (kind == 0 || size > static_cast<size_t>(end - body)) return false;
+    if (kind == 0 || std::cmp_greater(size, end - body)) return false;
     next += size;
     if (tag == Tag::kAdvance) {
       base_ticks_ += format::advance_of(head);

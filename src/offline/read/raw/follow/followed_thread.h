@@ -21,7 +21,7 @@ class FollowedThread {
 
  private:
   void take_record(const Record& record, CallPairing& pairing);
-  void take_for_track(const Record& outer, CallPairing& pairing);
+  static void take_for_track(const Record& outer, CallPairing& pairing);
   void take_edge(const Edge& edge, CallPairing& pairing);
 
   uint64_t base_ticks_ = 0;

@@ -72,6 +72,12 @@ void RecordTail::find_slots() {
   });
 }
 
+// The chunk before it may have been begun in a slot that had already been looked at.
+bool RecordTail::may_begin_with(const ChunkHeader& header, bool is_data_behind) const {
+  return header.sequence == 0 || holds_definitions(header.stream) ||
+         (!is_data_behind && std::ranges::binary_search(unknown_before_, header.stream));
+}
+
 // False if a chunk before them has yet to come. A buffer whose size was chosen has several.
 bool RecordTail::read_slots_of_stream(std::span<const Slot> slots, bool is_data_behind, bool is_last) {
   bool has_read_previous = false;
@@ -88,13 +94,9 @@ bool RecordTail::read_slots_of_stream(std::span<const Slot> slots, bool is_data_
       if (ahead < 0 && slot.header.base_ticks <= stream.base_ticks) continue;
       const bool is_unchanged = slots.size() == 1 && taken_of(slot.header) >= slot.header.length;
       if (is_unchanged) continue;
-    } else if (slot.header.sequence > 0 && !is_last && !holds_definitions(slot.header.stream)) {
-      // The chunk before it may have been begun in a slot that had already been looked at.
-      const bool was_seen = std::ranges::binary_search(unknown_before_, slot.header.stream);
-      if (!was_seen || is_data_behind) {
-        unknown_.push_back(slot.header.stream);
-        return false;
-      }
+    } else if (!is_last && !may_begin_with(slot.header, is_data_behind)) {
+      unknown_.push_back(slot.header.stream);
+      return false;
     }
     has_read_previous = read_slot(slot, follows_whole);
     has_changed_slot_ = has_changed_slot_ || !has_read_previous;

@@ -59,6 +59,7 @@ class RecordTail final : private DataTail::Sink {
   void skip(uint64_t until_ticks) override;
 
   void find_slots();
+  bool may_begin_with(const format::ChunkHeader& header, bool is_data_behind) const;
   bool read_slots_of_stream(std::span<const Slot> slots, bool is_data_behind, bool is_last);
   bool read_slot(const Slot& slot, bool follows_whole);
   uint32_t taken_of(const format::ChunkHeader& header) const;

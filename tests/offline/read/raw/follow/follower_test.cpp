@@ -189,6 +189,7 @@ TRACED_PROGRAM(followed_server) {
   Follower follower(".", heard, UINT32_MAX);
   std::atomic<int> serving{3};
   std::vector<std::jthread> servers;
+  servers.reserve(3);
   for (int count = 0; count < 3; ++count) {
     servers.emplace_back([&] {
       serve(100);
