@@ -12,7 +12,7 @@ CallCollector::CallCollector(const model::Header& header, const Needs& needs, To
       needs_(needs),
       totals_(totals),
       groups_(topology_),
-      collectives_(totals),
+      collectives_(totals, !header.mpi.unpaired_calls.empty()),
       unpaired_calls_(header.mpi.unpaired_calls),
       threads_(topology_.threads.size()),
       first_threads_(first_threads(topology_)) {}

@@ -25,7 +25,8 @@ class CollectiveMatcher {
     bool is_inside;  // at least in part, of the window that counts
   };
 
-  explicit CollectiveMatcher(Totals& totals) : totals_(totals) {}
+  // In a stretch of a run, a member that lacks its call makes it later.
+  CollectiveMatcher(Totals& totals, bool is_stretch) : totals_(totals), is_stretch_(is_stretch) {}
 
   void add(model::Region call, const Group& group, const Part& part) {
     Series& series = series_[{&group, call.category->id, call.id}];
@@ -91,13 +92,14 @@ class CollectiveMatcher {
 
   void count_oldest(Series& series) {
     const Collective& collective = series.waiting.front();
-    if (collective.is_measured) {
+    const bool is_cut = is_stretch_ && collective.members < series.group->tasks.size();
+    if (collective.is_measured && !is_cut) {
       totals_.operations.of({series.call, series.group->size, block_size(series, collective)})
           .add(collective.duration);
     } else if (collective.is_inside) {
       ++totals_.caveats.unmeasured_operations;
     }
-    if (collective.is_inside && collective.members < series.group->size)
+    if (collective.is_inside && !is_cut && collective.members < series.group->size)
       ++totals_.caveats.partial_collectives;
     series.waiting.pop_front();
     ++series.counted;
@@ -105,6 +107,7 @@ class CollectiveMatcher {
   }
 
   Totals& totals_;
+  bool is_stretch_;
   std::map<std::tuple<const Group*, uint32_t, int64_t>, Series> series_;
   size_t waiting_ = 0;
 };

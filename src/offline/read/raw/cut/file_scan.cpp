@@ -1,8 +1,11 @@
 #include "offline/read/raw/cut/file_scan.h"
 
 #include <algorithm>
+#include <map>
 #include <memory>
+#include <utility>
 
+#include "offline/read/raw/cut/early_calls.h"
 #include "offline/read/raw/definitions/bookkeeping.h"
 
 namespace extrae::raw {
@@ -61,17 +64,27 @@ class StreamScan {
   bool scan_until(uint64_t limit) {
     do {
       const Tag tag = cursor_.record().tag;
-      const bool is_shared = sieve_.place.context != format::ThreadContext() || is_for_track(tag);
+      const bool is_shared =
+          sieve_.place.is_resumed() || sieve_.place.context.row != format::kNoRow || is_for_track(tag);
+      if (!is_shared && !file_.lost && ticks() < file_.edges.from &&
+          early_calls_.take(cursor_.record(), ticks())) {
+        sieve_.place.ticks = ticks();
+        continue;
+      }
+      flush_early_calls();
       if (is_shared && ticks() > limit) return true;
       if (tag == kChunkStart) begin_chunk();
       take_record();
     } while (cursor_.next());
+    flush_early_calls();
     end_chunk();
     finish();
     return false;
   }
 
  private:
+  void flush_early_calls() { early_calls_.flush(file_.thinner, thread_.start->thinned, sieve_.place); }
+
   void begin_chunk() {
     if (next_chunk_ > 0) end_chunk();
     ++next_chunk_;
@@ -181,6 +194,7 @@ class StreamScan {
   Cursor cursor_;
   Sieve sieve_;
   ScannedThread thread_;
+  EarlyCalls early_calls_{file_.kinds};
   bool has_earlier_records_ = false;
   bool has_moved_later_ = false;
 

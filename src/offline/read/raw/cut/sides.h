@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "offline/read/raw/cut/process_clock.h"
 #include "offline/read/raw/cut/saved_record.h"

@@ -64,9 +64,8 @@ void CutCollectives::finish(const std::vector<Source>& sources, model::Mpi& mpi)
   }
   for (auto& [call, members] : by_call_) {
     align(members);
-    for (const auto& [task, counts] : members) {
-      if (counts.first > 0) mpi.unpaired_calls[{task, call.first, call.second}] = counts.first;
-    }
+    for (const auto& [task, counts] : members)
+      mpi.unpaired_calls[{task, call.first, call.second}] = counts.first;
   }
 }
 

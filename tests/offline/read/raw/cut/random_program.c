@@ -112,7 +112,7 @@ static void place_span(void) {
 /* Each has its number as its size, which both ends give. */
 static void send_or_receive(void) {
   static uint64_t sent, received;
-  if (messages > 0 && below(2) == 0) {
+  if (messages > below(8)) {
     --messages;
     Extrae_receive(EXTRAE_COMM_PARTNER_MYSELF, 1, ++received, 7);
   } else {

@@ -44,7 +44,7 @@ def figures(sandbox, source, times=()):
     tables = report(sandbox, source, "regions", "states", "events", options=times)
     by_id = report(sandbox, source, "regions", options=["--by", "id", *times])["regions"]
     states = Counter()
-    for state, time in pick(tables["states"], "state", "time_ns"):
+    for state, time in pick(tables["states"], "label", "total_ns"):
         states[state] += time if state != "Not created" else 0
     return {
         "regions": set(pick(tables["regions"], "region", *REGION_COLUMNS)),
@@ -85,10 +85,11 @@ def test_cutting_again_changes_nothing_and_can_narrow(sandbox, program):
     times = times_of(sandbox, 0.3, 0.8)
     sandbox.run("extrae", "snapshot", ".", *times, "-o", "once.extrae", "-o", "once.prv")
     sandbox.run("extrae", "snapshot", "once.extrae", "-o", "twice.extrae")
-    others = [word for name in ("twice.prv", "t.pftrace", "t.otf2", "t.html", "t.folded") for word in ("-o", name)]
+    others = [word for name in ("twice.prv", "t.pftrace", "t.html", "t.folded") for word in ("-o", name)]
     assert_one_note(sandbox.run("extrae", "merge", "twice.extrae", *others))
     assert (sandbox / "once.prv").read_text() == (sandbox / "twice.prv").read_text()
     perfetto_reader.read(sandbox / "t.pftrace")
+    assert "warning" not in sandbox.run("extrae", "merge", "twice.extrae", "-o", "t.otf2").stderr
     otf2_reader.validate(sandbox / "t.otf2")
 
     sandbox.run("extrae", "snapshot", "once.extrae", "--last", "40%", "-o", "end.extrae")
@@ -106,7 +107,7 @@ def test_a_bounded_run_has_the_calls_that_the_program_made(sandbox, program, see
     assert 1000 < marks < int(steps) * 0.9
 
     # The stretch may begin between a step's mark and its call.
-    regions = {row["region"]: row for row in tables["regions"]["rows"] if row["type"] == 60000900}
+    regions = {row["region"]: row for row in tables["regions"]["rows"] if row["type"] == "Region"}
     found = {name: row["calls"] for name, row in regions.items() if name != "kernel"}
     first_steps = (int(steps) - marks, int(steps) - marks + 1)
     assert found in [Counter(name for name, _, last in calls if last >= first) for first in first_steps]
