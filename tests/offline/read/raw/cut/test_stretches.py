@@ -57,7 +57,7 @@ def figures(sandbox, source, times=()):
 def assert_paired(trace):
     """An arrow has the size that its receive gives, and the n-th send has the size n."""
     sizes = [message.size for message in sorted(trace.messages, key=lambda each: each.sent) if message.tag == 1]
-    assert sizes == list(range(sizes[0], sizes[0] + len(sizes))) if sizes else True
+    assert sizes == list(range(sizes[0], sizes[0] + len(sizes)))
     return sizes
 
 
