@@ -1,4 +1,4 @@
-add_library(fuzz_targets OBJECT consumers.cpp raw_input.cpp setting_targets.cpp targets.cpp trace_targets.cpp)
+add_library(fuzz_targets OBJECT consumers.cpp raw_input.cpp run_file_input.cpp setting_targets.cpp targets.cpp trace_targets.cpp)
 target_include_directories(fuzz_targets PUBLIC ..)
 target_link_libraries(fuzz_targets PUBLIC extrae_config extrae_offline)
 target_compile_options(fuzz_targets PRIVATE -O1)

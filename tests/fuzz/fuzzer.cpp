@@ -29,7 +29,8 @@ size_t LLVMFuzzerMutate(char* data, size_t size, size_t most);
                                                               unsigned seed) {
   std::mt19937_64 random(seed);
   const bool is_raw = target().name == "raw";
-  if (target().name == "elf" || random() % (is_raw ? 10 : 2) == 0) return LLVMFuzzerMutate(data, size, most);
+  if (target().name == "elf" || target().name == "run_file" || random() % (is_raw ? 10 : 2) == 0)
+    return LLVMFuzzerMutate(data, size, most);
   return (is_raw ? fuzz::mutate_records : fuzz::mutate_lines)({data, size}, random).copy(data, most);
 }
 }

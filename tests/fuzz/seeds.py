@@ -17,6 +17,7 @@ from conftest import BUILD, Sandbox  # noqa: E402
 from mpi_jobs import Mpi  # noqa: E402
 from profiles import WITH_RUNTIME  # noqa: E402
 from raw_inputs import input_of_run  # noqa: E402
+from run_files import unpacked  # noqa: E402
 
 NEXTFLOW_TRACE = """\
 task_id\thash\tname\ttag\tstatus\texit\tsubmit\tduration\trealtime\t%cpu\tpeak_rss\tscript\tworkdir
@@ -131,6 +132,10 @@ def seeds(place):
     """Yields a target, a name and the content."""
     for name in recordings(place):
         yield "raw", name, input_of_run(place / name)
+        place.run("extrae", "merge", name, "-o", "out.extrae")
+        yield "run_file", name, unpacked(place / "out.extrae")
+        if name == "tangled":
+            yield "run_file", "stored", (place / "out.extrae").read_bytes()
         if name in ("tangled", "mpi-trace"):
             place.run("extrae", "merge", name, "-o", "out.prv")
             yield "paraver", name, b"\f".join((place / f"out.{part}").read_bytes() for part in ("prv", "pcf", "row"))

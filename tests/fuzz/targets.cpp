@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr auto kTargets = std::to_array<Target>({{"raw", raw},
+                                                 {"run_file", run_file},
                                                  {"list", list},
                                                  {"paraver", paraver},
                                                  {"nextflow", nextflow},

@@ -27,6 +27,7 @@ inline constexpr char kFileSeparator = '\f';
 std::string_view take_file(std::string_view& input);
 
 void raw(std::string_view input);
+void run_file(std::string_view input);
 void list(std::string_view input);
 void paraver(std::string_view input);
 void nextflow(std::string_view input);

@@ -6,7 +6,7 @@ import pytest
 from conftest import BUILD
 from seeds import write_seeds
 
-TARGETS = ["raw", "list", "paraver", "nextflow", "chrome", "rules", "settings", "elf"]
+TARGETS = ["raw", "run_file", "list", "paraver", "nextflow", "chrome", "rules", "settings", "elf"]
 SHT_SYMTAB = 2
 
 

@@ -3,8 +3,10 @@
 
 #include "fuzz/consumers.h"
 #include "fuzz/raw_input.h"
+#include "fuzz/run_file_input.h"
 #include "fuzz/targets.h"
 #include "offline/io/text.h"
+#include "offline/open/inputs.h"
 #include "offline/read/chrome/chrome.h"
 #include "offline/read/nextflow/joined_trace.h"
 #include "offline/read/nextflow/nextflow.h"
@@ -50,6 +52,16 @@ class AnyCalls : public raw::CallListener {
   void ended(const raw::RawFile& /*file*/, std::span<const raw::FollowedCall> /*open*/) override {}
 };
 
+// In small blocks, so that there are outlines.
+void store_and_read(const std::vector<raw::Run>& applications) {
+  io::Findings findings;
+  raw::IndexedRun run = raw::index_run(applications, io::unwatched(), findings);
+  raw::write_run_file(run, {}, "out.extrae", io::unwatched(), 4096);
+  io::Findings of_file;
+  raw::read_run_file("out.extrae", io::unwatched(), of_file);
+  require(of_file.all().empty(), "a run file of ours reads back whole");
+}
+
 }  // namespace
 
 void raw(std::string_view input) {
@@ -65,6 +77,17 @@ void raw(std::string_view input) {
     consume(opened.trace({static_cast<model::Rows>(view), 65535}), choice);
   }
   if (choice < 0 || choice / 18 % 8 == 0) dump(applications.front().front());
+  if (choice < 0 || choice / 18 % 8 == 1) store_and_read(applications);
+}
+
+void run_file(std::string_view input) {
+  save("in.extrae", run_file_of(input));
+  const int choice = choice_for(input);
+  raw::WindowRequest last_half{
+      [](const model::Header& whole) { return model::Window{whole.duration / 2, whole.duration}; }};
+  io::Findings findings;
+  const readers::Options options{.window = choice / 6 % 2 == 1 ? &last_half : nullptr};
+  consume(readers::open_input({"in.extrae"}, options, io::unwatched(), findings)->trace({}), choice);
 }
 
 void list(std::string_view input) {

@@ -59,8 +59,13 @@ std::unique_ptr<model::Input> open_paraver(const Request& from) {
 }
 
 std::unique_ptr<model::Input> open_run_file(const Request& from) {
-  return std::make_unique<RecordedRun>(open_run({from.path}, from.progress, from.findings), from.options,
-                                       from.progress, from.findings);
+  raw::WindowRequest* const window = from.options.will_be_saved ? nullptr : from.options.window;
+  raw::BlockChoice needs;
+  if (window != nullptr)
+    needs = raw::blocks_for_window(from.path, from.options.merge, window->window_of, from.progress);
+  raw::IndexedRun run = open_run({from.path}, from.progress, from.findings, needs);
+  if (window != nullptr) window->events_left_out = run.events_left_out;
+  return std::make_unique<RecordedRun>(std::move(run), from.options, from.progress, from.findings);
 }
 
 std::unique_ptr<model::Input> open_workflow(const Request& from) {
@@ -127,13 +132,13 @@ bool has_records(const std::string& input) {
 }
 
 raw::IndexedRun open_run(const std::vector<std::string>& inputs, io::Progress& progress,
-                         io::Findings& findings) {
+                         io::Findings& findings, const raw::BlockChoice& needs) {
   if (input_format_of(inputs) == nullptr)
     return raw::index_run(raw::find_applications(inputs, findings), progress, findings);
   const std::string& input = inputs.front();
   if (!raw::is_run_file(input)) throw UsageError(input + " is neither raw files nor a run file");
   io::Findings found;
-  raw::IndexedRun run = raw::read_run_file(input, progress, found);
+  raw::IndexedRun run = raw::read_run_file(input, progress, found, needs);
   // Even without its names it must not open the files that it speaks of.
   run.attachments.try_emplace(raw::kNamesAttachment);
   run.findings = std::move(found);

@@ -26,7 +26,7 @@ bool has_records(const std::string& input);
 // Raw files or a run file. Throws UsageError for anything else. A workflow's findings are told when it is
 // merged, and all others now.
 raw::IndexedRun open_run(const std::vector<std::string>& inputs, io::Progress& progress,
-                         io::Findings& findings);
+                         io::Findings& findings, const raw::BlockChoice& needs = {});
 
 // `progress` and `findings` must outlive the result. Raw files may be a profile.
 std::unique_ptr<model::Input> open_input(const std::vector<std::string>& inputs, const Options& options,

@@ -7,6 +7,7 @@
 
 #include "offline/read/raw/files/indexed_run.h"
 #include "offline/read/raw/options.h"
+#include "offline/read/raw/run_file/window.h"
 
 namespace extrae::readers {
 
@@ -14,6 +15,7 @@ struct Options {
   raw::Options merge{};        // with what the user says about the types of any classic events
   std::string labels{};        // a file in .pcf syntax; if it cannot be read, that costs only its labels
   bool will_be_saved = false;  // otherwise a workflow's journal is not kept in memory
+  raw::WindowRequest* window = nullptr;  // lets a run file be read in part
 };
 
 // `progress` and `findings` must outlive it.

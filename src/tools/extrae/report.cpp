@@ -54,6 +54,9 @@ std::vector<report::Table> read_tables(const std::vector<std::string>& inputs, c
   Conversion conversion;
   apply_merge_settings(*read_quiet_settings(), conversion);
   conversion.input.merge.overrides.shapes = request.shapes;
+  raw::WindowRequest window{
+      [&](const model::Header& whole) { return window_of(choice.times, filter::extent_of(whole)); }};
+  if (!choice.times.empty()) conversion.input.window = &window;
   const std::unique_ptr<model::Input> input =
       readers::open_input(inputs, conversion.input, progress, findings);
   progress.name_replays("adding up");

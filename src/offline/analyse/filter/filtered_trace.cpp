@@ -59,7 +59,8 @@ std::string share_of(uint64_t kept, uint64_t all, const std::string& noun) {
 
 }  // namespace
 
-FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Findings& findings)
+FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Findings& findings,
+                             uint64_t events_not_read)
     : input_(input), plan_(new Plan{input.header(), choice}), header_(input.header()) {
   constexpr size_t kSortMemory = size_t{8} * 1024 * 1024;
   Plan& plan = *plan_;
@@ -102,7 +103,7 @@ FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Find
   header_.message_count = counts.messages;
   header_.is_workflow = header_.is_workflow && plan.numbers.tasks.front() != kDropped;
   header_.is_cut = true;
-  share_kept_ = "kept " + share_of(written.count(), cutter.events_seen(), "event");
+  share_kept_ = "kept " + share_of(written.count(), cutter.events_seen() + events_not_read, "event");
   if (plan.input.message_count > 0)
     share_kept_ += " and " + share_of(counts.messages, plan.input.message_count, "message");
 }

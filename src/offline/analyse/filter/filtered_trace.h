@@ -15,8 +15,9 @@ struct Plan;
 class FilteredTrace final : public model::Trace {
  public:
   // It replays the input up to three times, for the header's counts. The input and the choice must outlive
-  // it. Throws Refusal and NothingLeft.
-  FilteredTrace(model::Trace& input, const Choice& choice, io::Findings& findings);
+  // it. Throws Refusal and NothingLeft. `events_not_read` are outside the window, and count for share_kept().
+  FilteredTrace(model::Trace& input, const Choice& choice, io::Findings& findings,
+                uint64_t events_not_read = 0);
   ~FilteredTrace() override;
 
   const model::Header& header() const override { return header_; }

@@ -315,6 +315,8 @@ std::optional<uint64_t> MergedTrace::start_of(uint32_t task) const {
   return parts_->sources[plan.sources.front()].start;
 }
 
+const std::vector<Source>& MergedTrace::sources() const { return parts_->sources; }
+
 void MergedTrace::replay(classic::Sink& sink) { replay_share(sink, Division::kByTask, io::alone()); }
 
 void MergedTrace::replay_share(classic::Sink& sink, Division division, io::Team& team) {

@@ -13,6 +13,8 @@
 
 namespace extrae::raw {
 
+struct Source;
+
 // NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces with defaults
 class MergedTrace final : public model::Input, public classic::Trace {
  public:
@@ -33,6 +35,8 @@ class MergedTrace final : public model::Input, public classic::Trace {
   const classic::Types& types() const override;
   // When the process of a task began; nothing if it is an empty row.
   std::optional<uint64_t> start_of(uint32_t task) const;
+  // Their times are final once there is a trace.
+  const std::vector<Source>& sources() const;
   void replay(classic::Sink& sink) override;
   void read_totals(classic::Definitions& definitions, model::Totals& totals, io::Findings& findings) override;
 

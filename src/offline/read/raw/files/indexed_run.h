@@ -17,6 +17,7 @@ struct IndexedRun {
   std::map<std::string, std::string> attachments;
   // What was found in the raw files, such as a killed process. A run file tells it to every reader.
   io::Findings findings{};
+  uint64_t events_left_out = 0;  // by outlines, if only a window of a run file was read
 };
 
 // `applications` is as from find_applications. What is older than `earliest_wall_ns` may be left out.

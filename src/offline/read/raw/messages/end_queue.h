@@ -21,7 +21,10 @@ class EndQueue {
   // How many ends the front still stands for.
   uint64_t left() const { return left_; }
 
+  uint64_t popped() const { return popped_; }
+
   void pop(uint64_t count) {
+    popped_ += count;
     left_ -= count;
     advance();
   }
@@ -58,6 +61,7 @@ class EndQueue {
   End front_{};
   uint64_t left_ = 0;
   uint64_t owed_ = 0;
+  uint64_t popped_ = 0;
 };
 
 }  // namespace extrae::raw

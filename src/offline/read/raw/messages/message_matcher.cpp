@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "offline/read/raw/messages/end_queue.h"
+#include "offline/read/raw/messages/gap_aligner.h"
 #include "offline/read/raw/messages/wildcard_receives.h"
 #include "shared/format/payloads.h"
 
@@ -194,6 +195,11 @@ void MessageMatcher::skip(bool is_send, End end, int64_t count) {
   }
 }
 
+void MessageMatcher::note_lost(uint32_t application, uint32_t address, uint64_t begin, uint64_t end) {
+  auto& times = lost_.try_emplace({application, address}, begin, end).first->second;
+  times = {std::min(times.first, begin), std::max(times.second, end)};
+}
+
 void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findings& findings) && {
   sends_.finish();
   receives_.finish();
@@ -201,11 +207,13 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
   EndQueue sends(sends_);
   EndQueue receives(receives_);
   TailAligner aligner(sends_, receives_, overwritten_, unfinished_, ending_early_);
+  GapAligner gap_aligner(sends_, receives_, lost_, unfinished_);
   Pairing pairing;
   while (sends.front() != nullptr || receives.front() != nullptr) {
     const bool is_send_first = receives.front() == nullptr ||
                                (sends.front() != nullptr && sends.front()->key < receives.front()->key);
     const MessageKey key = (is_send_first ? sends : receives).front()->key;
+    if (is_of_mpi(key) && gap_aligner.align(key, sends, receives)) continue;
     if (aligner.align(key, sends, receives)) continue;
     if (!is_send_first && sends.front() != nullptr && sends.front()->key == key) {
       pairing.pair(sends, receives, messages);
@@ -216,6 +224,7 @@ void MessageMatcher::match(io::SpillSorter<MatchedMessage>& messages, io::Findin
   messages.finish();
   pairing.report(is_cut_, findings);
   aligner.report(findings);
+  gap_aligner.report(findings);
 }
 
 }  // namespace extrae::raw

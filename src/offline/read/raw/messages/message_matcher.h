@@ -4,6 +4,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -62,6 +63,8 @@ class MessageMatcher {
   };
 
   using Tasks = std::set<std::pair<uint32_t, uint32_t>>;  // by application and address
+  // By task, from the beginning of its first lost stretch to the end of its last.
+  using LostTimes = std::map<Tasks::value_type, std::pair<uint64_t, uint64_t>>;
 
   explicit MessageMatcher(size_t sort_memory)
       : sort_memory_(sort_memory), sends_(sort_memory), receives_(sort_memory) {}
@@ -77,6 +80,8 @@ class MessageMatcher {
   }
   // Takes note of the ends that the task's file lacks, at its start or at its end.
   void note_recording(uint32_t application, uint32_t address, const FileIndex& index);
+  // Any of its ends between the two times may be missing.
+  void note_lost(uint32_t application, uint32_t address, uint64_t begin, uint64_t end);
 
   // Reports ends without a partner.
   void match(io::SpillSorter<MatchedMessage>& messages, io::Findings& findings) &&;
@@ -91,6 +96,7 @@ class MessageMatcher {
   Tasks unfinished_;  // their last ends may have no partners
   Tasks ending_early_;
   bool is_cut_ = false;
+  LostTimes lost_;
 };
 
 }  // namespace extrae::raw

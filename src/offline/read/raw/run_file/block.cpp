@@ -19,7 +19,7 @@ class ChunkCoder {
  public:
   explicit ChunkCoder(Coder& coder) : coder_(coder), records_(coder) {}
 
-  size_t code_count(size_t count) { return coder_.number(kRecordColumns, count); }
+  uint64_t code_count(uint64_t count) { return coder_.number(kRecordColumns, count); }
 
   void code_entry(Entry& entry) {
     column_ = kRecordColumns;
@@ -97,6 +97,7 @@ class ChunkCoder {
 Content encode_block(Block block) {
   ColumnWriter columns(kColumns);
   ChunkCoder coder(columns);
+  coder.code_count(block.events_left_out);
   coder.code_count(block.entries.size());
   size_t weight = 0;
   std::span<uint64_t> words = block.words;
@@ -113,7 +114,8 @@ Block decode_block(std::string_view content, size_t allowance) {
   ColumnReader columns(kColumns, content);
   ChunkCoder coder(columns);
   Block block;
-  for (size_t left = coder.code_count(0); left > 0; --left) {
+  block.events_left_out = coder.code_count(0);
+  for (uint64_t left = coder.code_count(0); left > 0; --left) {
     Entry& entry = block.entries.emplace_back();
     coder.code_entry(entry);
     require(weight_of(entry) <= allowance && entry.length % format::kWordSize == 0 &&

@@ -47,7 +47,8 @@ inline size_t weight_of(const Entry& entry) { return 512 + size_t{entry.length};
 
 struct Block {
   std::vector<Entry> entries;
-  std::vector<uint64_t> words;  // each chunk's header and records, as in a raw file
+  std::vector<uint64_t> words;   // each chunk's header and records, as in a raw file
+  uint64_t events_left_out = 0;  // by an outline
 };
 
 Content encode_block(Block block);

@@ -7,8 +7,6 @@
 namespace extrae::raw::run_file {
 namespace {
 
-constexpr size_t kBlockWeight = size_t{2} * 1024 * 1024;
-
 class Planner {
  public:
   Planner(ChunkStore& store, io::Progress& progress) : store_(store), progress_(progress) {}
@@ -56,11 +54,12 @@ class Planner {
 };
 
 // Keeps their order, and begins a block wherever `group_of` changes.
-void fill_blocks(const PlannedBlock& chunks, const auto& group_of, std::vector<PlannedBlock>& blocks) {
-  size_t weight = kBlockWeight;
+void fill_blocks(const PlannedBlock& chunks, size_t block_weight, const auto& group_of,
+                 std::vector<PlannedBlock>& blocks) {
+  size_t weight = block_weight;
   for (const PlannedChunk& chunk : chunks) {
     weight += weight_of(chunk.entry);
-    if (weight > kBlockWeight || group_of(chunk) != group_of(blocks.back().back())) {
+    if (weight > block_weight || group_of(chunk) != group_of(blocks.back().back())) {
       blocks.emplace_back();
       weight = weight_of(chunk.entry);
     }
@@ -70,19 +69,19 @@ void fill_blocks(const PlannedBlock& chunks, const auto& group_of, std::vector<P
 
 // A quiet thread's chunk may last for the whole run. Among short ones it would make their block meet every
 // window, so chunks that last much longer than the average block are grouped by their duration.
-void fill_by_time(PlannedBlock chunks, std::vector<PlannedBlock>& blocks) {
+void fill_by_time(PlannedBlock chunks, size_t block_weight, std::vector<PlannedBlock>& blocks) {
   const BlockFacts all = facts_of(chunks);
   size_t weight = 0;
   for (const PlannedChunk& chunk : chunks) weight += weight_of(chunk.entry);
   const uint64_t average =
-      std::max<uint64_t>((all.last_ticks - all.first_ticks) / (weight / kBlockWeight + 1), 1);
+      std::max<uint64_t>((all.last_ticks - all.first_ticks) / (weight / block_weight + 1), 1);
   const auto group_of = [average](const PlannedChunk& chunk) {
     return std::bit_width((chunk.last_ticks - chunk.first_ticks) / average) / 2;
   };
   std::ranges::stable_sort(
       chunks, {}, [&](const PlannedChunk& chunk) { return std::pair(group_of(chunk), chunk.first_ticks); });
   const size_t first = blocks.size();
-  fill_blocks(chunks, group_of, blocks);
+  fill_blocks(chunks, block_weight, group_of, blocks);
   // The chunks of one stream predict each other.
   for (PlannedBlock& block : std::span(blocks).subspan(first)) {
     std::ranges::sort(block, {}, [](const PlannedChunk& chunk) {
@@ -93,7 +92,7 @@ void fill_by_time(PlannedBlock chunks, std::vector<PlannedBlock>& blocks) {
 
 }  // namespace
 
-BlockPlan plan_blocks(IndexedRun& run, io::Progress& progress) {
+BlockPlan plan_blocks(IndexedRun& run, size_t block_weight, io::Progress& progress) {
   BlockPlan plan;
   Planner planner(run.store, progress);
   PlannedBlock definitions;
@@ -105,11 +104,11 @@ BlockPlan plan_blocks(IndexedRun& run, io::Progress& progress) {
         planner.add_stream(file, kFirstTotalsList + table, index.totals[table].parts, definitions);
       PlannedBlock records;
       for (const StreamIndex& thread : index.threads) planner.add_stream(file, kThreadList, thread, records);
-      fill_by_time(std::move(records), plan.records);
+      fill_by_time(std::move(records), block_weight, plan.records);
       ++file;
     }
   }
-  fill_blocks(definitions, [](const PlannedChunk&) { return 0; }, plan.definitions);
+  fill_blocks(definitions, block_weight, [](const PlannedChunk&) { return 0; }, plan.definitions);
   return plan;
 }
 

@@ -25,7 +25,7 @@ struct BlockPlan {
 };
 
 // Reads every chunk once.
-BlockPlan plan_blocks(IndexedRun& run, io::Progress& progress);
+BlockPlan plan_blocks(IndexedRun& run, size_t block_weight, io::Progress& progress);
 
 BlockFacts facts_of(const PlannedBlock& planned);
 Block load_block(ChunkStore& store, const PlannedBlock& planned);

@@ -6,6 +6,16 @@
 namespace extrae::raw::run_file {
 namespace {
 
+// A field that is added to one of these must be coded below, in a new version of the format.
+[[maybe_unused]] void count_fields(const FileIndex& index) {
+  [[maybe_unused]] const auto& [file, definitions, threads, totals, was_running, kept, lost] = index;
+  [[maybe_unused]] const auto& [complete_from, from, until, max_age_ns, is_restated] = kept;
+  [[maybe_unused]] const auto& [path, size, status, has_damaged_status, file_id, run_id, process_key,
+                                family_key, clock_domain, outputs_key, descent_id, overlap_id, is_founder,
+                                ancestor_keys, start, tick_source, pid, parent_pid, fork_depth, host, program,
+                                live_directory, is_profile, is_bounded, is_in_run_file] = file;
+}
+
 template <typename Coder>
 class ManifestCoder {
  public:
@@ -52,7 +62,8 @@ class ManifestCoder {
     all(file.path, file.size, file.status, file.has_damaged_status, file.file_id, file.run_id,
         file.process_key, file.family_key, file.clock_domain, file.outputs_key, file.descent_id,
         file.overlap_id, file.is_founder, file.ancestor_keys, file.start, file.tick_source, file.pid,
-        file.parent_pid, file.fork_depth, file.host, file.program, file.live_directory, file.is_profile);
+        file.parent_pid, file.fork_depth, file.host, file.program, file.live_directory, file.is_profile,
+        file.is_bounded);
   }
 
   void code(FileIndex& index) {

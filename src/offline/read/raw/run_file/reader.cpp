@@ -23,6 +23,11 @@ struct Outcome {
   std::optional<uint64_t> bad_offset;  // of a copy that is damaged or missing
 };
 
+size_t count_of_copies(Kind kind) {
+  if (kind == Kind::kOutline) return 0;  // not every block has one
+  return kind == Kind::kRecords ? 1 : 2;
+}
+
 class Reader {
  public:
   explicit Reader(const std::filesystem::path& path) : file_(io::File::open(path)), name_(path.string()) {
@@ -34,7 +39,7 @@ class Reader {
     for (const Part& part : scan.parts) copies_[{part.header.kind, part.header.number}].push_back(part);
   }
 
-  IndexedRun read(io::Progress& progress, io::Findings& findings) {
+  IndexedRun read(const BlockChoice& needs, io::Progress& progress, io::Findings& findings) {
     progress.begin("unpacking", file_.size());
     Manifest manifest = read_manifest();
     run_.applications = std::move(manifest.applications);
@@ -43,7 +48,7 @@ class Reader {
     }
     read_attachments(manifest.attachments);
     read_definitions(manifest.definition_blocks);
-    read_records(manifest.blocks, progress);
+    read_records(manifest.blocks, needs, progress);
     assemble_streams(std::move(chunks_), files_, run_.store);
     for (io::Finding& finding : manifest.findings) findings.add(std::move(finding));
     report(findings);
@@ -69,8 +74,7 @@ class Reader {
         outcome.bad_offset = outcome.bad_offset.value_or(part.offset);
       }
     }
-    if (!outcome.bad_offset && copies.size() < (kind == Kind::kRecords ? 1 : 2))
-      outcome.bad_offset = file_.size();
+    if (!outcome.bad_offset && copies.size() < count_of_copies(kind)) outcome.bad_offset = file_.size();
     return outcome;
   }
 
@@ -127,7 +131,22 @@ class Reader {
     });
   }
 
+  // The outline serves for a block that is not needed, and is otherwise only verified.
+  Outcome<Block> read_block_or_outline(uint32_t number, bool is_needed) const {
+    Outcome<Block> outline;
+    if (!is_needed) outline = read_block(Kind::kOutline, number);
+    if (outline.value) return outline;
+    Outcome<Block> block = read_block(Kind::kRecords, number);
+    for (const Part& part : copies_of(Kind::kOutline, number)) {
+      if (!block.bad_offset && (outline.bad_offset || !read_stored(file_, part)))
+        block.bad_offset = part.offset;
+    }
+    return block;
+  }
+
   void add_chunks(const Block& block) {
+    if (block.entries.empty()) return;
+    run_.events_left_out += block.events_left_out;
     ChunkRef ref = run_.store.add_decoded(std::as_bytes(std::span(block.words)), name_);
     for (const Entry& entry : block.entries) {
       ref.length = entry.length;
@@ -148,7 +167,7 @@ class Reader {
     if (found < count) losses_.push_back(io::counted(count - found, "block") + " of names and totals");
   }
 
-  void read_records(const std::vector<BlockFacts>& blocks, io::Progress& progress) {
+  void read_records(const std::vector<BlockFacts>& blocks, const BlockChoice& needs, io::Progress& progress) {
     uint64_t lost_blocks = 0;
     uint64_t lost_records = 0;
     const auto take_block = [&](std::pair<uint32_t, Outcome<Block>> read) {
@@ -160,7 +179,9 @@ class Reader {
     };
     io::OrderedJobs<std::pair<uint32_t, Outcome<Block>>> jobs(take_block);
     for (uint32_t number = 0; number < blocks.size(); ++number) {
-      const auto job = [this, number] { return std::pair(number, read_block(Kind::kRecords, number)); };
+      const BlockFacts& facts = blocks[number];
+      const bool is_needed = !needs || needs(*files_[facts.file], facts.first_ticks, facts.last_ticks);
+      const auto job = [=, this] { return std::pair(number, read_block_or_outline(number, is_needed)); };
       if (const std::span<const Part> copies = copies_of(Kind::kRecords, number); copies.empty()) {
         take_block(job());
       } else {
@@ -210,8 +231,9 @@ bool begins_as_run_file(const std::filesystem::path& path) {
   return magic == run_file::kMagic;
 }
 
-IndexedRun read_run_file(const std::filesystem::path& path, io::Progress& progress, io::Findings& findings) {
-  return run_file::Reader(path).read(progress, findings);
+IndexedRun read_run_file(const std::filesystem::path& path, io::Progress& progress, io::Findings& findings,
+                         const BlockChoice& needs) {
+  return run_file::Reader(path).read(needs, progress, findings);
 }
 
 }  // namespace extrae::raw

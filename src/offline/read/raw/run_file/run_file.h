@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 #include "offline/read/raw/files/indexed_run.h"
@@ -14,11 +15,18 @@ inline constexpr std::string_view kRunFileExtension = ".extrae";
 bool is_run_file(const std::filesystem::path& path);
 bool begins_as_run_file(const std::filesystem::path& path);
 
+// About how much a block holds, in bytes of raw chunks.
+inline constexpr size_t kBlockWeight = size_t{2} * 1024 * 1024;
+
 // The file appears whole or not at all. Every reader will be told `of_indexing` again.
 void write_run_file(IndexedRun& run, const io::Findings& of_indexing, const std::filesystem::path& path,
-                    io::Progress& progress);
+                    io::Progress& progress, size_t block_weight = kBlockWeight);
 
-// Reports the stored findings, then the file's own damage. Throws if nothing of it can be used.
-IndexedRun read_run_file(const std::filesystem::path& path, io::Progress& progress, io::Findings& findings);
+// Whether a block is needed, by its file and its ticks. See window.h.
+using BlockChoice = std::function<bool(const FileIndex& index, uint64_t first_ticks, uint64_t last_ticks)>;
+
+// Reports the stored findings, then the damage in what it has read. Throws if nothing can be used.
+IndexedRun read_run_file(const std::filesystem::path& path, io::Progress& progress, io::Findings& findings,
+                         const BlockChoice& needs = {});
 
 }  // namespace extrae::raw

@@ -1,6 +1,7 @@
 #include "offline/io/ordered_jobs.h"
 #include "offline/io/output_file.h"
 #include "offline/read/raw/run_file/block_plan.h"
+#include "offline/read/raw/run_file/outline.h"
 #include "offline/read/raw/run_file/run_file.h"
 #include "shared/format/checksum.h"
 
@@ -51,10 +52,13 @@ class PartWriter {
     }
   }
 
-  void add_block(Kind kind, Block block) {
+  void add_block(Kind kind, Block block, std::optional<Block> outline = std::nullopt) {
     for (const Entry& entry : block.entries) progress_.advance(entry.length);
-    jobs_.add([header = next_header(kind), block = std::move(block)]() mutable {
-      return pack_part(header, encode_block(std::move(block)));
+    jobs_.add([header = next_header(kind), block = std::move(block), outline = std::move(outline)]() mutable {
+      std::string parts = pack_part(header, encode_block(std::move(block)));
+      if (!outline) return parts;
+      header.kind = Kind::kOutline;
+      return parts + pack_part(header, encode_block(std::move(*outline)));
     });
   }
 
@@ -89,10 +93,10 @@ class PartWriter {
 }  // namespace run_file
 
 void write_run_file(IndexedRun& run, const io::Findings& of_indexing, const std::filesystem::path& path,
-                    io::Progress& progress) {
+                    io::Progress& progress, size_t block_weight) {
   using run_file::Kind;
   progress.begin("packing", 2 * run_file::bytes_of_chunks(run));
-  const run_file::BlockPlan plan = run_file::plan_blocks(run, progress);
+  const run_file::BlockPlan plan = run_file::plan_blocks(run, block_weight, progress);
   const std::string manifest = encode_manifest(run_file::manifest_of(run, of_indexing, plan));
   run_file::PartWriter parts(path, format::hash(manifest), progress);
   parts.add_text(Kind::kManifest, manifest, run_file::kManifestWeight);
@@ -100,7 +104,13 @@ void write_run_file(IndexedRun& run, const io::Findings& of_indexing, const std:
     parts.add_block(Kind::kDefinitions, load_block(run.store, block));
   for (const auto& [name, text] : run.attachments) parts.add_text(Kind::kAttachment, text, 1);
   parts.end_repeated_parts();
-  for (const auto& block : plan.records) parts.add_block(Kind::kRecords, load_block(run.store, block));
+  run_file::Outliner outliner(run);
+  for (const run_file::PlannedBlock& planned : plan.records) {
+    run_file::Block block = load_block(run.store, planned);
+    std::optional<run_file::Block> outline;
+    if (plan.records.size() > 1) outline = outliner.outline_of(block);
+    parts.add_block(Kind::kRecords, std::move(block), std::move(outline));
+  }
   parts.finish();
 }
 

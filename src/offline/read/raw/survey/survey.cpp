@@ -66,6 +66,8 @@ class Surveyor {
       const uint64_t until = std::max(from, time_of(source, lost.until));
       source.gaps.add(from, until);
       source.virtual_thread_gaps.add(from, until);
+      survey_.tracks.add_lost_stretch(source.task, from, until);
+      matcher_.note_lost(task.application, task.address, from, until);
     }
     if (source.names_tracks) read_fiber_names(source);
     std::vector<ThreadTracker> present_at_the_end;

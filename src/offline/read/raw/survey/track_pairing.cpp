@@ -64,6 +64,7 @@ void Tracks::Pairing::take_all(Records& records, int64_t task_end) {
   tracks_.has_fibers_ = tracks_.has_fibers_ || is_fiber(track_.id);
   const Gaps& gaps = is_fiber(track_.id) ? find_gaps(tracks_.gaps_of_fibers_, track_.task)
                                          : find_gaps(tracks_.gaps_of_tracks_, track_);
+  const Gaps& lost = find_gaps(tracks_.lost_, track_.task);
   for (; has_more(records); records.pop()) {
     const TrackRecord& record = *records.peek();
     if (record.kind == Kind::kReference) {
@@ -73,7 +74,10 @@ void Tracks::Pairing::take_all(Records& records, int64_t task_end) {
       continue;
     }
     // A program's span has one call, so an end that comes is its own.
-    if (!format::is_span(track_.id)) cut_at_gap(time_before_gap(gaps, last_, record.recorded), record.time);
+    if (!format::is_span(track_.id)) {
+      cut_at_gap(time_before_gap(gaps, last_, record.recorded), record.time);
+      cut_at_gap(time_before_gap(lost, last_, record.recorded), record.time);
+    }
     last_ = record;
     now_ = record.time;
     take(record);

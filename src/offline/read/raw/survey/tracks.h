@@ -114,6 +114,8 @@ class Tracks {
   void end_stream(uint32_t task, const Gaps& gaps);
   // A region that is never left may have ended in a gap of any stream.
   void add_gaps_of_task(uint32_t task, const Gaps& gaps);
+  // Any track of the task may lack records in it.
+  void add_lost_stretch(uint32_t task, uint64_t begin, uint64_t end) { lost_[task].add(begin, end); }
   // Call once. Regions that are never left end with their task.
   void finish(Definitions& definitions, std::span<const uint64_t> ends_of_tasks);
 
@@ -185,6 +187,7 @@ class Tracks {
   std::map<TrackKey, Gaps> gaps_of_tracks_;
   std::map<uint32_t, Gaps> gaps_of_fibers_;  // by task
   std::map<uint32_t, Gaps> gaps_of_tasks_;
+  std::map<uint32_t, Gaps> lost_;
   std::unique_ptr<io::SpillSorter<TrackRecord>> records_;
   io::SpillSorter<TrackEvent> events_;
   io::SpillArray<TrackTimeline> timelines_;
