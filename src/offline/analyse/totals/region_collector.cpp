@@ -43,6 +43,7 @@ void RegionCollector::end(const model::Slice& slice, const model::End& end) {
   Thread& thread = threads_[slice.location.thread];
   pass_time(thread, end.time);
   const model::Slice* innermost = nearest_region(end.innermost);
+  if (innermost == &slice) innermost = nearest_region(slice.outer);  // what outlives it is no region
   thread.region = innermost != nullptr ? calls_[*innermost].region : kNoPath;
 
   const Call& call = calls_[slice];
