@@ -145,6 +145,10 @@ def seeds(place):
     for name, separator in (("tabs", "\t"), ("commas", ","), ("spaces", " ")):
         yield "nextflow", name, NEXTFLOW_TRACE.replace("\t", separator)
     yield "nextflow", "journal", JOURNAL
+    (place / "journal").write_text(JOURNAL)
+    (place / "labels.pcf").write_text(OTHER_TOOLS_TRACE.split("\f")[1])
+    place.run("extrae", "merge", "journal", "-o", "workflow.extrae", EXTRAE_LABELS="labels.pcf")
+    yield "run_file", "workflow", unpacked(place / "workflow.extrae")
     yield "nextflow", "wide", JOURNAL.encode("utf-16")
     yield "chrome", "array", CHROME_EVENTS
     yield "chrome", "object", '{"traceEvents":' + CHROME_EVENTS + '{}],"beginningOfTime":1700000000000000}'

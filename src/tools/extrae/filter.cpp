@@ -99,7 +99,8 @@ void cut(const std::vector<std::string>& inputs, const FilterRequest& request, i
   raw::WindowRequest window{
       [&](const model::Header& whole) { return window_of(choice.times, filter::extent_of(whole)); }};
   // Rules may count a function's calls from the start, and a value inherits from calls that have ended.
-  if (!choice.times.empty() && choice.rules.empty() && choice.conditions.empty()) conversion.input.window = &window;
+  if (!choice.times.empty() && choice.rules.empty() && choice.conditions.empty())
+    conversion.input.window = &window;
   conversion.reduce = [&](model::Trace& input, io::Findings& found) {
     auto filtered = std::make_unique<filter::FilteredTrace>(input, choice, found, window.events_left_out);
     if (share_kept.empty()) share_kept = filtered->share_kept();

@@ -273,3 +273,14 @@ def test_very_deep_stacks(sandbox):
     )
     assert pick(tables["tree"], "depth", "exclusive_ns")[-1] == (255, whole - 2 * 255)
     assert "256 levels" in tables["tree"]["notes"][0]
+
+
+def test_a_region_that_ends_inside_the_tracers_own_slice_has_no_time_after_its_end(sandbox):
+    trace = MadeUp()
+    trace.define(1000, "Phase", {1: "solve"})
+    trace.define(40000003, "Flushing Traces", {1: "Begin"})
+    trace.slice(0, 0, 10, 1000, 1)
+    trace.slice(0, 5, 20, 40000003, 1)
+    trace.slice(0, 25, 30, 1000, 1)
+    trace.write(sandbox, 30)
+    assert rows(sandbox, "t.prv", "tree", "region", "exclusive_ns") == [("solve", 15)]

@@ -53,7 +53,8 @@ class RandomProcess {
     for (int turn = 0; turn < 200; ++turn) {
       stream_ = 1 + below(threads_.size());
       for (uint32_t left = below(300); left > 0; --left) add_common();
-      for (uint32_t left = below(2) == 0 ? 0 : below(8); left > 0; --left) below(3) == 0 ? add_common() : add_rare();
+      for (uint32_t left = below(2) == 0 ? 0 : below(8); left > 0; --left)
+        below(3) == 0 ? add_common() : add_rare();
       if (below(4) == 0) file_.end_chunk(stream_);
     }
     file_.save(directory);
