@@ -10,7 +10,7 @@ import paraver_reader
 import perfetto_reader
 import pytest
 from mpi_jobs import arrows, calls, values
-from reports import rows
+from reports import report, rows
 
 STORED = Path(__file__).parent / "stored"
 PHASE, WIDE, SEQUENCE, CLOCK, STACKED, PAUSED, CHILD = range(1000, 1007)
@@ -142,3 +142,11 @@ def test_the_plugins_journal(sandbox):
     trace = merged(sandbox, journal)
     assert {"make (1)", "make (2)", "gather"} <= set(trace.labels.values())
     assert len(trace.messages) == 2
+
+
+@pytest.mark.parametrize("name", ["trace", "profile", "mpi"])
+def test_run_files_have_the_content_of_their_raw_files(sandbox, name):
+    """Made from stored/1 with `extrae merge NAME -o version-1-NAME.extrae`."""
+    tables = ("regions", "tree", "events", "comm", "ops", "states")
+    run_file = STORED / f"version-1-{name}.extrae"
+    assert report(sandbox, run_file, *tables) == report(sandbox, STORED / "1" / name, *tables)

@@ -21,7 +21,8 @@ def serve(sandbox, requests, calls):
 @pytest.mark.skipif(not AGENT.exists(), reason="the agent was not built, which needs Maven")
 def test_javac_takes_at_most_two_bytes_an_event(sandbox):
     (sandbox / "Hello.java").write_text('class Hello { String greet(int n) { return "Hello " + n; } }')
-    sandbox.run("javac", f"-J-javaagent:{AGENT}=include=com.sun.tools.javac.*,output=run.extrae", "Hello.java")
+    sandbox.run("javac", f"-J-javaagent:{AGENT}=include=com.sun.tools.javac.*", "Hello.java", EXTRAE_ON="1")
+    sandbox.run("extrae", "merge", ".", "-o", "run.extrae")
     ((events,),) = rows(sandbox, "run.extrae", "summary", "events")
     assert events > 500_000
     assert (sandbox / "run.extrae").stat().st_size <= 2 * events
@@ -39,7 +40,7 @@ def test_a_window_is_read_without_the_other_blocks(sandbox):
     parts = parts_of(packed)
     blocks = [part for part in parts if part.kind == RECORDS]
     assert len(blocks) >= 4
-    assert len([part for part in parts if part.kind == OUTLINE]) == len(blocks)
+    assert sum(len(part.stored) for part in parts if part.kind == OUTLINE) < packed.stat().st_size / 20
     damaged = bytearray(packed.read_bytes())
     damaged[blocks[0].offset + 100] ^= 1
     packed.write_bytes(damaged)
