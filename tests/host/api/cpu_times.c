@@ -121,6 +121,7 @@ static void paused(void) {
 static void overwritten(void) {
   compute(25000);
   for (int count = 0; count < 100000; ++count) EXTRAE_EVENT(1, count);
+  compute(2000); /* so that a reading is among the records that are kept */
   MEASURED("long last", compute(15000), usleep(15000));
 }
 

@@ -18,17 +18,11 @@ class EarlyCalls {
   // For a record of the thread's own timeline, at the time `ticks`. False if it must go to the Thinner, after
   // flush().
   bool take(const Record& record, uint64_t ticks) {
-    using format::Tag;
-    if (record.tag == Tag::kEnter) {
+    if (is_leave(record.tag)) return !enters_.empty() && leave(record, ticks);
+    if (record.tag == format::Tag::kEnter) {
       enters_.push_back(held_.size());
       left_at_.reset();
-    } else if (enters_.empty()) {
-      return false;
-    } else if (is_leave(record.tag)) {
-      return leave(record, ticks);
-    } else if (held_.size() - enters_.back() == kMostAttributes ||
-               (record.tag != Tag::kSmallAttribute && record.tag != Tag::kIntegerAttribute) ||
-               !kinds_.takes_attributes(held_[enters_.back()].operand)) {
+    } else if (!can_hold(record.tag)) {
       return false;
     }
     held_.push_back({record.tag, record.operand, record.ticks, record.value, ticks});
@@ -55,6 +49,13 @@ class EarlyCalls {
     uint64_t value;
     uint64_t time;
   };
+
+  // The attributes that have no payload.
+  bool can_hold(format::Tag tag) const {
+    return (tag == format::Tag::kSmallAttribute || tag == format::Tag::kIntegerAttribute) &&
+           !enters_.empty() && held_.size() - enters_.back() < kMostAttributes &&
+           kinds_.takes_attributes(held_[enters_.back()].operand);
+  }
 
   bool leave(const Record& record, uint64_t ticks) {
     const Held& enter = held_[enters_.back()];

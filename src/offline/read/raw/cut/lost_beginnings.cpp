@@ -18,6 +18,14 @@ bool LostBeginnings::leave(RegionStack& open, const Record& record) {
   return true;
 }
 
+void LostBeginnings::count_states(Thread& thread, const Record& record, bool shows_loss) {
+  if (record.tag == Tag::kPushState || record.tag == Tag::kOverheadBegin) ++thread.open_states;
+  if (record.tag == Tag::kPopState || record.tag == Tag::kOverheadEnd) {
+    if (thread.open_states == 0 && shows_loss) ++thread.lost_states;
+    if (thread.open_states > 0) --thread.open_states;
+  }
+}
+
 void LostBeginnings::add(Thread& thread, const format::ThreadContext& earlier, const Place& place,
                          const Record& record, Side side) {
   const bool is_complete = place.ticks >= complete_from_;
@@ -32,11 +40,7 @@ void LostBeginnings::add(Thread& thread, const format::ThreadContext& earlier, c
     suspended_at_[earlier.virtual_thread] = place.ticks;
   }
   const bool shows_loss = thread.lacks_start && side != Side::kBefore;
-  if (record.tag == Tag::kPushState || record.tag == Tag::kOverheadBegin) ++thread.open_states;
-  if (record.tag == Tag::kPopState || record.tag == Tag::kOverheadEnd) {
-    if (thread.open_states == 0 && shows_loss) ++thread.lost_states;
-    if (thread.open_states > 0) --thread.open_states;
-  }
+  count_states(thread, record, shows_loss);
   if (record.tag == Tag::kCollective && thread.open.empty() && shows_loss)
     thread.communicator = fields_of<format::Collective>(record).communicator;
   if (record.tag != Tag::kEnter && !is_leave(record.tag)) return;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "offline/read/raw/cut/saved_record.h"
@@ -45,6 +46,7 @@ class LostBeginnings {
  private:
   void add_to_shared(const SharedTimeline& timeline, const Record& record, Side side);
   void add_to_span(uint64_t span, const Record& record, Side side);
+  static void count_states(Thread& thread, const Record& record, bool shows_loss);
   static bool leave(RegionStack& open, const Record& record);
 
   uint64_t complete_from_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <ranges>
 
 #include "offline/read/raw/survey/thread_tracker.h"
@@ -42,6 +43,7 @@ class Openings {
 
     const ScannedThread* host = unowned_.empty() && scan_.placed.empty() ? nullptr : &find_host();
     std::vector<StreamIndex> streams;
+    streams.reserve(scan_.threads.size());
     for (ScannedThread& thread : scan_.threads) streams.push_back(with_opening(thread, &thread == host));
     return streams;
   }
@@ -115,19 +117,23 @@ class Openings {
     }
     append_in_order(std::move(certain), records);
     if (!is_alive || records.empty()) return false;
+    give_to_streams(timeline, std::move(records),
+                    carrier != carriers_.end() ? std::optional(carrier->second) : std::nullopt);
+    return true;
+  }
 
+  void give_to_streams(const SharedTimeline& timeline, Records records, std::optional<uint32_t> carrier) {
     for (SavedRecord& record : records) {
       if (timeline.kind == Kind::kChosenRow) {
         on_rows_[record.place.stream].push_back(std::move(record));
-      } else if (carrier != carriers_.end()) {
-        carried_[carrier->second].push_back(std::move(record));
+      } else if (carrier) {
+        carried_[*carrier].push_back(std::move(record));
       } else {
         record.place.context.row = format::kNoRow;
         if (timeline.kind == Kind::kTrack) record.place.context = {};
         unowned_.push_back(std::move(record));
       }
     }
-    return true;
   }
 
   Records own_records(ScannedThread& thread) {
