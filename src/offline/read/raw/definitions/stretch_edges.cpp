@@ -41,6 +41,12 @@ StretchEdges::Slices& StretchEdges::slices_of(model::Location location, Task& ta
   return found != row.end() ? *found : row.emplace_back(Slices{type, location.cpu});
 }
 
+void StretchEdges::end_slice(Slices& slices, bool is_at_end, bool is_switch) {
+  const bool is_marked = is_switch || (!record_.empty() && record_.back().type == classic::kUnmeasured.type);
+  if ((slices.depth == slices.early || is_at_end) && !is_marked) record_.push_back(classic::kUnmeasured);
+  slices.early = std::min(slices.early, --slices.depth);
+}
+
 void StretchEdges::events(model::Location location, uint64_t time, std::span<const classic::Event> events) {
   Task& task = tasks_[topology_.threads[location.thread].task];
   const bool is_at_start = std::ranges::count(task.starts, time) > 0;
@@ -53,13 +59,7 @@ void StretchEdges::events(model::Location location, uint64_t time, std::span<con
       Slices& slices = slices_of(location, task, event.type);
       // Its beginning was overwritten, and with it its value.
       if (event.value == 0 && slices.depth == 0 && use.nests && !task.starts.empty()) continue;
-      if (slices.depth > 0 && (event.value == 0 || !use.nests)) {
-        const bool is_marked =
-            is_switch || (!record_.empty() && record_.back().type == classic::kUnmeasured.type);
-        if ((slices.depth == slices.early || is_at_end) && !is_marked)
-          record_.push_back(classic::kUnmeasured);
-        slices.early = std::min(slices.early, --slices.depth);
-      }
+      if (slices.depth > 0 && (event.value == 0 || !use.nests)) end_slice(slices, is_at_end, is_switch);
       if (event.value != 0) ++slices.depth;
       if (is_at_start) slices.early = slices.depth;
     }

@@ -8,6 +8,7 @@
 
 #include "offline/classic/trace.h"
 #include "offline/read/raw/source.h"
+#include "shared/format/record.h"
 
 namespace extrae::raw {
 
@@ -48,6 +49,7 @@ class StretchEdges final : public classic::Sink {
   };
 
   Use use_of(uint32_t type);
+  void end_slice(Slices& slices, bool is_at_end, bool is_switch);
   Slices& slices_of(model::Location location, Task& task, uint32_t type);
 
   const classic::Types& types_;

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "offline/read/raw/files/file_index.h"
+#include "shared/format/decoded.h"
 
 namespace extrae::raw {
 
@@ -30,6 +31,8 @@ class ValueKinds {
   bool takes_attributes(uint32_t region) const { return !typed_regions_.contains(region); }
 
  private:
+  void define(const format::Record& record);
+
   std::unordered_set<uint32_t> stacked_;
   std::unordered_set<uint32_t> labelled_;
   std::unordered_set<uint32_t> counters_;

@@ -38,6 +38,30 @@ MessageKey key_of(const Fields& end, bool is_send, const Source& source, const T
           .tag = end.tag};
 }
 
+// What a cut has restated at the start of a stream is no event of the stretch.
+class Opening {
+ public:
+  Opening(const FileIndex& index, const StreamIndex& stream, uint64_t events)
+      : is_open_(starts_late(index) && stream.first_ticks < index.kept.from),
+        end_(index.kept.from),
+        earlier_events_(events) {}
+
+  // At the first record of the stretch, it takes back what was counted.
+  void pass(uint64_t ticks, uint64_t& all_events, uint64_t& own_events) {
+    if (!is_open_ || ticks < end_) [[likely]] {
+      return;
+    }
+    is_open_ = false;
+    all_events = earlier_events_;
+    own_events = 0;
+  }
+
+ private:
+  bool is_open_;
+  uint64_t end_;
+  uint64_t earlier_events_;
+};
+
 class Surveyor {
  public:
   Surveyor(ChunkStore& store, Definitions& definitions, Rows view, const Options& options,
@@ -142,16 +166,10 @@ class Surveyor {
       if (tag == Tag::kEnter) region_meaning(definitions_, source, operand);  // for its labels
       return tag == Tag::kEnter || tag == Tag::kLeave;
     };
-    // What a cut has restated is no event of the stretch.
-    const uint64_t earlier_events = survey_.events;
-    bool is_opening = starts_late(source.index) && stream.first_ticks < source.index.kept.from;
+    Opening opening(source.index, stream, survey_.events);
     for (Cursor cursor(store_, stream); cursor.next();) {
       const Record& record = cursor.record();
-      if (is_opening && record.ticks >= source.index.kept.from) [[unlikely]] {
-        is_opening = false;
-        survey_.events = earlier_events;
-        events = 0;
-      }
+      opening.pass(record.ticks, survey_.events, events);
       if (follows_gap(cursor)) [[unlikely]] {
         const uint64_t begin = latest_ticks == 0 ? source.start : clock.advance_to(latest_ticks);
         calls.close_all(begin);
@@ -176,7 +194,8 @@ class Surveyor {
     calls.finish();
     if (survey_.texts.values.size() > first_text)
       survey_.texts.first_values[{source.number, stream.id}] = first_text;
-    survey_.events = is_opening ? earlier_events : survey_.events + events;
+    opening.pass(UINT64_MAX, survey_.events, events);
+    survey_.events += events;
     source.gaps.add(gaps);
     if (thread_tracker.context().mount != format::Mount::kNever) source.virtual_thread_gaps.add(gaps);
     survey_.tracks.end_stream(source.task, gaps);

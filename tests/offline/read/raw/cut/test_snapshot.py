@@ -54,6 +54,9 @@ def test_the_last_moments_have_what_is_open_and_nothing_earlier(sandbox, server,
     trace = paraver_reader.read(sandbox / "t.prv")
     assert [(each.time, each.value) for each in trace.events if trace.type_names[each.type] == "queue"] == [(0, 42)]
     assert len(trace.threads) == 4
+    # Only the calls of "serve" have their ends in it.
+    calls = found.get("serve", {"calls": 0})["calls"]
+    assert 2 * calls - 2 <= report(sandbox, saved, "summary")["summary"]["rows"][0]["events"] <= 2 * calls
     assert "early" in sandbox.run("extrae", "dump", "all.extrae").stdout
     assert "early" not in sandbox.run("extrae", "dump", saved).stdout
 
