@@ -56,7 +56,8 @@ std::vector<report::Table> read_tables(const std::vector<std::string>& inputs, c
   conversion.input.merge.overrides.shapes = request.shapes;
   raw::WindowRequest window{
       [&](const model::Header& whole) { return window_of(choice.times, filter::extent_of(whole)); }};
-  if (!choice.times.empty()) conversion.input.window = &window;
+  // Which values the table of events lists, and in which order, depends on the whole trace.
+  if (!choice.times.empty() && std::ranges::count(names, "events") == 0) conversion.input.window = &window;
   const std::unique_ptr<model::Input> input =
       readers::open_input(inputs, conversion.input, progress, findings);
   progress.name_replays("adding up");

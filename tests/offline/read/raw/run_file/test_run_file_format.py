@@ -47,7 +47,7 @@ def test_a_window_is_read_without_the_other_blocks(sandbox):
 
     def results(source):
         last = ("--last", "1us")
-        tables = report(sandbox, source, "summary", "regions", "slowest", "tree", "events", options=("--from", "99.9%"))
+        tables = report(sandbox, source, "summary", "regions", "slowest", "tree", options=("--from", "99.9%"))
         said = sandbox.run("extrae", "filter", source, "--from", "99.9%", "-o", "out.prv")
         by_rows = report(sandbox, source, "regions", "states", options=last)
         return tables, by_rows, said.stdout, said.stderr, (sandbox / "out.prv").read_text()

@@ -196,8 +196,9 @@ std::string results_of(raw::IndexedRun run, const filter::Choice& choice, model:
   std::string text = cut.share_kept() + "\n";
   if (choice.is_for_totals) {
     const report::Stretch stretch{cut.window(), cut};
-    for (const report::Table& table :
-         report::make_tables(whole, report::table_names(), findings, {.stretch = &stretch}))
+    std::vector<std::string> names = report::table_names();
+    std::erase(names, "events");  // it is made from the whole file
+    for (const report::Table& table : report::make_tables(whole, names, findings, {.stretch = &stretch}))
       print(table, text);
   } else {
     writers::write_paraver(cut, cut, io::alone(), output, findings);
