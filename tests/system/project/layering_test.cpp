@@ -33,7 +33,8 @@ std::vector<Layer> layers() {
       {"offline/read/chrome", {"shared", "offline/io", "offline/model", "fmt", "rapidjson"}},
       {"offline/read/otf2", {"offline/io", "offline/model", "offline/classic", "fmt", "otf2"}},
       {"offline/read/raw/run_file",
-       {"shared", "offline/io", "offline/read/raw", "fmt", "protozero", "zstd.h"}},
+       {"shared", "offline/io", "offline/model", "offline/classic", "offline/read/raw", "fmt", "protozero",
+        "zstd.h"}},
       {"offline/read", {"shared", "offline/io", "offline/model", "offline/classic", "fmt", "protozero"}},
       {"offline/open", {"offline/io", "offline/model", "offline/classic", "offline/read", "fmt"}},
       {"offline/analyse/events", {"offline/classic", "offline/analyse/tables"}},
@@ -114,10 +115,14 @@ TEST_CASE("every include follows the layers") {
 
 TEST_CASE("only the code for classic events knows Paraver's numbers") {
   // Raw files hold classic events, and so do the tables of a profile.
-  const std::vector<std::string> knowing{
-      "offline/classic",         "offline/read/paraver",         "offline/write/paraver",
-      "offline/analyse/events",  "offline/read/raw/definitions", "offline/read/raw/follow",
-      "offline/read/raw/profile"};
+  const std::vector<std::string> knowing{"offline/classic",
+                                         "offline/read/paraver",
+                                         "offline/write/paraver",
+                                         "offline/analyse/events",
+                                         "offline/read/raw/definitions",
+                                         "offline/read/raw/follow",
+                                         "offline/read/raw/profile",
+                                         "offline/read/raw/run_file/record_choice.cpp"};
   const std::set<std::string> tables{"shared/format/catalogue.h", "shared/format/type_ranges.h",
                                      "shared/format/code_addresses.h", "shared/format/call_patterns.h"};
   const std::regex number(R"(format::k\w+Type\b|\b[3-8][0-9]{7}\b)");

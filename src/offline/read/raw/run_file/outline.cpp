@@ -5,7 +5,6 @@
 
 #include "offline/read/raw/run_file/columns.h"
 #include "offline/read/raw/run_file/record_choice.h"
-#include "shared/format/code_addresses.h"
 
 namespace extrae::raw::run_file {
 namespace {
@@ -38,12 +37,6 @@ void for_each_record(uint64_t base_ticks, std::span<const uint64_t> words, auto 
     visit(words.first(size), record);
     words = words.subspan(size);
   }
-}
-
-// As in Header::event_count.
-uint64_t events_in(const Record& record) {
-  if (is_attribute(record.tag)) return 0;
-  return record.tag == Tag::kEvent && record.operand == format::kFunctionWithLineType ? 2 : 1;
 }
 
 void add_chunk(Entry entry, std::span<const uint64_t> chunk, RecordChoice& choice, Block& outline) {

@@ -29,6 +29,11 @@ bool draws_warning(const Record& event) {
 
 }  // namespace
 
+uint64_t events_in(const Record& record) {
+  if (is_attribute(record.tag)) return 0;
+  return record.tag == Tag::kEvent && record.operand == format::kFunctionWithLineType ? 2 : 1;
+}
+
 void RecordChoice::begin_chunk(const format::ChunkHeader& header) {
   is_kept_.assign(1, 1);
   latest_ = kKept;

@@ -12,6 +12,9 @@
 
 namespace extrae::raw::run_file {
 
+// As Header::event_count counts one that may be left out.
+uint64_t events_in(const Record& record);
+
 class RecordChoice {
  public:
   using Group = uint32_t;
