@@ -123,4 +123,4 @@ def test_java_alone_says_once_what_it_cannot_follow_of_the_agents_options(sandbo
     )
     (said,) = sandbox.run(*command("snapshotsOfLoaders", ALONE, agent)).stderr.splitlines()
     assert re.search(r"snapshot_on is ignored, since it needs the native library; max_size is raised .* 1M; ", said)
-    assert said.endswith("max_age=soon is ignored: it must be a time such as 500us, 20ms, 3s or 10M")
+    assert said.endswith("using 10m for max_age=soon: it must be a time such as 500us, 20ms, 3s or 10M")

@@ -1,5 +1,5 @@
 extrae_module(runtime IN_HOST
-  SOURCES abandoned_call.cpp block_ring.cpp bound.cpp lasting_shares.cpp recording_bound.cpp
+  SOURCES abandoned_call.cpp block_ring.cpp bound.cpp ended_recordings.cpp lasting_shares.cpp recording_bound.cpp
           buffer_plan.cpp categories.cpp controls.cpp data_file.cpp definition_log.cpp definitions.cpp
           ending.cpp exit_hooks.cpp fork_wipe.cpp identity.cpp java_flags.cpp lifecycle.cpp lineage.cpp loaded_code.cpp
           merge_command.cpp merge_job.cpp module_files_none.cpp output_claim.cpp process.cpp process_definitions.cpp
@@ -19,7 +19,7 @@ extrae_runs_rarely(categories.cpp fork_wipe.cpp lifecycle.cpp region_filter.cpp 
 extrae_runs_rarely(abandoned_call.cpp buffer_plan.cpp data_file.cpp definition_log.cpp definitions.cpp exit_hooks.cpp
   identity.cpp process.cpp process_definitions.cpp process_pauses.cpp profiler.cpp recording.cpp recording_buffers.cpp
   recording_profile.cpp run_hooks.cpp slot_chain.cpp slot_pool.cpp thread_binding.cpp)
-extrae_runs_rarely(block_ring.cpp bound.cpp lasting_shares.cpp recording_bound.cpp)
+extrae_runs_rarely(block_ring.cpp bound.cpp ended_recordings.cpp lasting_shares.cpp recording_bound.cpp)
 extrae_optimise_without_growth(controls.cpp loaded_code.cpp recorder.cpp)
 extrae_compile_by_folder(extrae_runtime ${once})
 # Its fences are for readers in other processes, which ThreadSanitizer does not see anyway.

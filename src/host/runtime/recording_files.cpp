@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "host/runtime/ended_recordings.h"
 #include "host/runtime/profiler.h"
 #include "host/runtime/recording.h"
 #include "host/runtime/run_hooks.h"
@@ -81,6 +82,9 @@ int Recording::create_files(const config::Settings& settings, const RunPlan& pla
                     platform::decimal(header_.file_id % 1'000'000'000'000, 12)})) {
     return ENAMETOOLONG;
   }
+  // First, since the disk may be full.
+  if (bound_.exists() && header_.status.task == format::kNoTask)
+    remove_ended_recordings(settings, list_path_, raw_directory_, header_.host.data());
   int error = ENOENT;
   // Another job's merge may remove the directory while it is empty.
   for (int attempt = 0; attempt < 10 && error == ENOENT; ++attempt) {

@@ -83,6 +83,7 @@ inline constexpr auto kSettingRows = std::to_array<SettingRow>({
 
     {"max_size", "EXTRAE_MAX_SIZE", Kind::kBytes, kIsBound, "", "", "Keep the newest part of a process's recording, in raw files of at most this size"},
     {"max_age", "EXTRAE_MAX_AGE", Kind::kTime, kIsBound, "", "", "Keep only this much of its time. Here `10m` is ten minutes"},
+    {"keep_ended", "EXTRAE_KEEP_ENDED", Kind::kNumber, kPlain, "16", "", "With either bound, the directory keeps the raw files of at least so many processes that have ended"},
     {"snapshot_on", "EXTRAE_SNAPSHOT_ON", Kind::kText, kPlain, "", "", "Save the moments around a slow region or span, such as `request>50ms`. Separate several with commas"},
     {"snapshot_count", "EXTRAE_SNAPSHOT_COUNT", Kind::kNumber, kPlain, "10", "", "How many of those snapshots are kept: the slowest"},
 
@@ -205,6 +206,7 @@ enum class Setting : uint8_t {
   kMinimumTime = row_of("minimum_time"),
   kMaxSize = row_of("max_size"),
   kMaxAge = row_of("max_age"),
+  kKeepEnded = row_of("keep_ended"),
   kSnapshotOn = row_of("snapshot_on"),
   kSnapshotCount = row_of("snapshot_count"),
   kBufferEvents = row_of("buffer_size"),

@@ -33,6 +33,12 @@ bool Settings::accept(const SettingInfo& entry, std::string_view value, std::str
       return true;
     case Reading::kTooLong: report({"ignoring ", subject, ": it is longer than 4095 bytes"}); break;
     case Reading::kNonsense:
+      // Without its bound, a service would fill the disk.
+      if (has_rule(entry, kIsBound)) {
+        const std::string_view usual = entry.kind == Kind::kTime ? "10m" : "64M";
+        report({"using ", usual, " for ", subject, "=", value, ": it must be ", expected_form(entry.kind)});
+        return normalise(entry, usual, scratch_) == Reading::kExact;
+      }
       report({"ignoring ", subject, "=", value, ": it must be ", expected_form(entry.kind), entry.choices});
       break;
   }

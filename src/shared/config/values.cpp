@@ -22,7 +22,8 @@ constexpr auto kTimeUnits = std::to_array<Unit>({
 constexpr auto kByteUnits = std::to_array<Unit>({
     {"", 1}, {"B", 1}, {"K", 1U << 10}, {"KB", 1U << 10}, {"KiB", 1U << 10}, {"M", 1U << 20}, {"MB", 1U << 20},
     {"MiB", 1U << 20}, {"G", 1U << 30}, {"GB", 1U << 30}, {"GiB", 1U << 30},
-    {"T", 1ULL << 40}, {"TB", 1ULL << 40}, {"TiB", 1ULL << 40}});
+    {"T", 1ULL << 40}, {"TB", 1ULL << 40}, {"TiB", 1ULL << 40},
+    {"Ki", 1U << 10}, {"Mi", 1U << 20}, {"Gi", 1U << 30}, {"Ti", 1ULL << 40}});
 // clang-format on
 
 std::string_view take_while(std::string_view& text, std::string_view characters) {

@@ -1,5 +1,6 @@
 """EXTRAE_MAX_SIZE and EXTRAE_MAX_AGE: the files and memory stay within the bound, and the newest stretch is whole."""
 
+import os
 import random
 import re
 import signal
@@ -227,7 +228,7 @@ def test_a_file_that_is_cut_short_is_reported(sandbox, program):
     ("setting", "spellings"),
     [
         ("max_age", {"600s": "10M", "10m": "10M", "10min": "10M", "600": "10M", "0.5h": "30M", "7d": "10080M"}),
-        ("max_size", {"64M": "64M", "64MB": "64M", "64m": "64M", "1G": "1G", "1.5g": "1536M"}),
+        ("max_size", {"64M": "64M", "64MB": "64M", "64m": "64M", "64Mi": "64M", "1G": "1G", "1.5g": "1536M"}),
     ],
 )
 def test_a_bound_means_what_it_seems_to(sandbox, setting, spellings):
@@ -247,3 +248,45 @@ def test_a_bound_means_what_it_seems_to(sandbox, setting, spellings):
 )
 def test_a_mistyped_bound_is_reported(sandbox, program, variables, warning):
     assert warning in record(sandbox, program, "events", 10, **variables)[1]
+    assert struct.unpack_from("<I", data_file(sandbox).read_bytes(), 8) == (2,)  # the version with a bound
+
+
+def start_again(sandbox, program, *arguments, **variables):
+    """Returns the name of the new raw files. Those before are made older, since file times are coarse."""
+    before = set(sandbox.directory.glob("set-0/*"))
+    for path in before:
+        os.utime(path, (0, path.stat().st_mtime - 1))
+    record(sandbox, program, "events", *arguments, **variables)
+    (stem,) = {path.stem for path in set(sandbox.directory.glob("set-0/*")) - before}
+    return stem
+
+
+def recordings_left(sandbox):
+    stems = {path.stem for path in sandbox.directory.glob("set-0/*")}
+    assert set(re.findall(r"set-0/(.*)\.mpit", (sandbox / "TRACE.mpits").read_text())) == stems
+    return stems
+
+
+@either_end
+@pytest.mark.parametrize("bound", [{"EXTRAE_MAX_SIZE": "1M"}, {"EXTRAE_MAX_AGE": "0.5s"}], ids=["size", "age"])
+def test_restarts_leave_only_the_newest_recordings(sandbox, program, bound, ending):
+    stems = [start_again(sandbox, program, 200_000, *ending, EXTRAE_KEEP_ENDED="2", **bound) for _ in range(6)]
+    assert recordings_left(sandbox) == set(stems[-3:])
+    assert values(merged(sandbox), COUNT)[-1] == 200_000
+
+
+def test_many_small_recordings_share_the_room_of_one(sandbox, program):
+    stems = [start_again(sandbox, program, 10, EXTRAE_KEEP_ENDED="1", EXTRAE_MAX_SIZE="64M") for _ in range(20)]
+    assert recordings_left(sandbox) == set(stems[-17:])
+
+
+def test_recordings_that_go_on_or_have_no_bound_are_never_deleted(sandbox, program):
+    bound = {"EXTRAE_MAX_SIZE": "1M", "EXTRAE_KEEP_ENDED": "0"}
+    environment = sandbox.environment | {"EXTRAE_ON": "1"} | bound
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([program, "running", "1000"], cwd=sandbox.directory, env=environment, **pipes) as process:
+        process.stdout.readline()
+        staying = {data_file(sandbox).stem, start_again(sandbox, program, 10)}
+        start_again(sandbox, program, 10, **bound)
+        staying.add(start_again(sandbox, program, 10, **bound))
+        assert recordings_left(sandbox) == staying

@@ -12,9 +12,16 @@ namespace {
 using raw::FollowedCall;
 using raw::RawFile;
 
-// Of each process in each poll. It bounds the time that the start takes, and the use of a processor.
+// Of each process in each poll. It bounds the use of a processor.
 constexpr uint64_t kMostUnread = uint64_t{8} << 20;
+// Of all running processes at the start, to find the calls that have long been stuck.
+constexpr uint64_t kMostAtStart = uint64_t{128} << 20;
 constexpr size_t kMostRegionNames = 65'536;
+
+raw::ReadLimits limits_for(const raw::Run& run) {
+  const uint64_t running = std::ranges::count_if(run, raw::is_in_use);
+  return {std::max(kMostAtStart / std::max<uint64_t>(running, 1), kMostUnread), kMostUnread};
+}
 
 uint64_t row_key(uint32_t region, bool is_span) { return uint64_t{region} << 1 | (is_span ? 1 : 0); }
 
@@ -29,7 +36,7 @@ FollowedRun::FollowedRun(const raw::Run& run, uint64_t length_ns)
       names_{"(other)"},
       numbers_{{names_.front(), 0}},
       recent_(length_ns, refreshed_ns_),
-      follower_(directory_, *this, kMostUnread) {}
+      follower_(directory_, *this, limits_for(run)) {}
 
 bool FollowedRun::is_of_the_run(const RawFile& file) const {
   const auto has = [](const raw::Run& run, uint64_t id) {

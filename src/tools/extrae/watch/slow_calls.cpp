@@ -25,7 +25,7 @@ SlowCalls::SlowCalls(const WatchSettings& settings)
       pending_(kept_),
       forecast_(settings.kept_size, settings.max_age_ns),
       saver_(kept_, pending_, forecast_, log_),
-      follower_(settings.directory, *this, kMostUnread) {
+      follower_(settings.directory, *this, {kMostUnread, kMostUnread}) {
   for (std::string_view list = settings.rules; !list.empty();) {
     const config::SnapshotRule rule = config::take_snapshot_rule(list);
     if (!rule.name.empty()) rules_.push_back({filter::NamePatterns({std::string(rule.name)}), rule.limit_ns});

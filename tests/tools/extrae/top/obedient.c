@@ -2,6 +2,7 @@
  *
  *   placed   one whole region on a track, NUMBER ns long and ending now
  *   calls    so many calls; threads: the same, each on a new thread; spans: so many spans
+ *   fibers   so many calls on a fiber
  *   enter    the region, so many times over; leave: the reverse
  *   span     a span that never ends; fiber: the same for a call on that fiber
  *   phase    the value NUMBER of a type with labels, where 0 ends it
@@ -39,6 +40,10 @@ static void repeat(const char* verb, extrae_region_t region) {
     Extrae_leave(region);
   } else if (strcmp(verb, "spans") == 0) {
     Extrae_end_span(Extrae_begin_span(region, 0, NULL, 0));
+  } else if (strcmp(verb, "fibers") == 0) {
+    const extrae_place_t place = {.track = EXTRAE_FIBER_TRACK(1000)};
+    Extrae_enter_at(&place, region);
+    Extrae_leave_at(&place, region);
   } else if (strcmp(verb, "threads") == 0) {
     pthread_create(&thread, NULL, call, &region);
     pthread_join(thread, NULL);

@@ -83,9 +83,18 @@ def test_a_trace_gives_the_past_at_once_and_a_profile_only_what_is_new(stage, sa
     assert once(sandbox, "profile")["rows"] == {}
 
 
+@pytest.mark.parametrize("settings", [{}, {"EXTRAE_MAX_SIZE": "64M"}], ids=["trace", "bounded"])
+def test_calls_that_got_stuck_long_before_it_started_show(stage, sandbox, settings):
+    program = stage.program(**settings)
+    program.do("span 1 request", "enter 1 stuck", "fiber 5 task", "calls 700000 flood", "fibers 400000 visit")
+    table = once(sandbox, ".")
+    assert [cell(table, name, "open") for name in ("request", "stuck", "task")] == [1, 1, 1]
+    assert not cell(table, "visit", "open")
+
+
 def test_on_a_large_recording_it_starts_near_the_present_and_says_so(stage, sandbox):
     program = stage.program()
-    program.do("calls 700000 flood")
+    program.do("calls 8500000 flood")
     # Each of these writes a chunk of definitions, which tells how late the part that is passed over can be.
     for index in range(4):
         program.do(f"threads 1 marker {index}")

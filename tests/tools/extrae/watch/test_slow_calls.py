@@ -237,6 +237,13 @@ def test_the_program_gets_no_child_and_no_signal(box, program, role):
     assert len(lengths(box)) == 2
 
 
+def test_process_1_waits_for_the_slow_calls_from_before_its_exec(box, program):
+    wrapper = ["unshare", "-rpf", "--mount-proc"]
+    can(*wrapper, "true")
+    box.run(*wrapper, program, "call|request|1|300", "exec", "fill|1", EXTRAE_SNAPSHOT_ON="request>200ms")
+    assert kinds(box) == [("request", False)]
+
+
 def test_a_watcher_that_was_overtaken_or_killed_says_so(box, program):
     steps = ["enter|request|1", "fill|300", "sleep|200", "read", "leave|request", "fill|9000", "read"]
     process = start(box, program, *steps, EXTRAE_MAX_SIZE="2M", EXTRAE_SNAPSHOT_ON="request>1H")

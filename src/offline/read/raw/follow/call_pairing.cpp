@@ -90,7 +90,7 @@ FollowedCall CallPairing::in_ns(const TickCall& call) const {
 }
 
 void CallPairing::take_on_track(uint64_t track, const Edge& edge, uint64_t recorded) {
-  if (held_.size() == kMostHeld) lose(Loss::kOvertaken, kUntilNow);
+  if (held_.size() == kMostHeld) play_older_half();
   if (misses_until_now_) return;
   if (format::is_span(track) && edge.callee == Callee{0, format::span_region(track)}) {
     if (recorded > missing_until_) take_on_span(track, edge);
@@ -98,6 +98,16 @@ void CallPairing::take_on_track(uint64_t track, const Edge& edge, uint64_t recor
   }
   held_.push_back({recorded, track, edge});
   latest_held_ = std::max(latest_held_, recorded);
+}
+
+// Edges before them may be yet to come, so calls may be lost. Those that stay open are still known.
+void CallPairing::play_older_half() {
+  note(Loss::kOvertaken);
+  std::ranges::stable_sort(held_, {}, &Held::recorded);
+  const auto end = held_.begin() + kMostHeld / 2;
+  std::for_each(held_.begin(), end, [this](const Held& held) { play(held); });
+  played_early_until_ = std::max(played_early_until_, std::prev(end)->recorded);
+  held_.erase(held_.begin(), end);
 }
 
 void CallPairing::lose(Loss loss, uint64_t until_ticks) {
@@ -162,6 +172,7 @@ TickCall CallPairing::call_of(uint64_t span, Span begun, uint64_t end) const {
 
 void CallPairing::play(const Held& held) {
   if (held.recorded <= missing_until_) return;
+  if (held.edge.is_enter && held.recorded < played_early_until_) return;  // its end may have been played
   const auto entry = tracks_.try_emplace(held.track).first;
   Track& track = entry->second;
   open_on_tracks_ -= track.stack.open().size();
@@ -185,7 +196,9 @@ void CallPairing::tell_losses(bool is_first_poll) {
   constexpr unsigned kOvertakenBit = 1U << static_cast<unsigned>(Loss::kOvertaken);
   if (is_first_poll && (losses_ & kOvertakenBit) != 0) {
     losses_ &= ~kOvertakenBit;
-    listener_.starts_late(file_, has_missed_until_now_ ? UINT64_MAX : clock_.wall_ns(missing_until_));
+    listener_.starts_late(file_, has_missed_until_now_
+                                     ? UINT64_MAX
+                                     : clock_.wall_ns(std::max(missing_until_, played_early_until_)));
   }
   for (const Loss loss : {Loss::kOvertaken, Loss::kMissing, Loss::kTooManyOpen}) {
     if ((losses_ >> static_cast<unsigned>(loss) & 1) != 0) listener_.lost(file_, loss);

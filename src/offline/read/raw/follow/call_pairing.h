@@ -66,6 +66,7 @@ class CallPairing {
     bool is_open() const { return id != 0; }
   };
 
+  void play_older_half();
   void play(const Held& held);
   void take_on_span(uint64_t span, const Edge& edge);
   TickCall call_of(uint64_t span, Span begun, uint64_t end) const;
@@ -82,6 +83,7 @@ class CallPairing {
   unsigned losses_ = 0;  // a bit for each kind
 
   std::vector<Held> held_;
+  uint64_t played_early_until_ = 0;
   uint64_t latest_held_ = 0;
   uint64_t settled_until_ = 0;  // every edge before one that is this old has come, once a pass is complete
   uint64_t missing_until_ = 0;

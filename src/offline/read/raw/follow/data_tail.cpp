@@ -14,17 +14,20 @@ namespace extrae::raw {
 using format::BlockHeader;
 using format::ChunkHeader;
 
-DataTail::DataTail(const RawFile& file, uint64_t most_unread, std::vector<std::byte>& buffer, Sink& sink)
+DataTail::DataTail(const RawFile& file, ReadLimits limits, std::vector<std::byte>& buffer, Sink& sink)
     : file_(io::File::open(file.path)),
-      most_unread_(most_unread),
+      most_unread_(limits.first),
+      later_limit_(limits.later),
       buffer_(buffer),
       sink_(sink),
       is_bounded_(file.is_bounded) {}
 
 bool DataTail::read(bool is_last) {
-  if (!is_bounded_) return read_plain(is_last);
-  read_blocks();
-  return true;
+  const uint64_t before = position_;
+  if (is_bounded_) read_blocks();
+  const bool is_complete = is_bounded_ || read_plain(is_last);
+  most_unread_ = std::max(later_limit_, std::min(position_ - before, most_unread_) / 2);
+  return is_complete;
 }
 
 bool DataTail::read_plain(bool is_last) {

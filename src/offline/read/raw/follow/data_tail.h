@@ -9,6 +9,7 @@
 
 #include "offline/io/file.h"
 #include "offline/read/raw/files/raw_file.h"
+#include "offline/read/raw/follow/listener.h"
 #include "offline/read/raw/follow/patience.h"
 #include "shared/format/block.h"
 #include "shared/format/chunk.h"
@@ -34,7 +35,7 @@ class DataTail {
   };
 
   // `buffer` may be shared with others.
-  DataTail(const RawFile& file, uint64_t most_unread, std::vector<std::byte>& buffer, Sink& sink);
+  DataTail(const RawFile& file, ReadLimits limits, std::vector<std::byte>& buffer, Sink& sink);
 
   // False if it stopped at a chunk that is still being written. `is_last` says that none is.
   bool read(bool is_last);
@@ -69,7 +70,8 @@ class DataTail {
   std::span<const std::byte> bytes_at(uint64_t offset, size_t size, uint64_t end);
 
   io::File file_;
-  uint64_t most_unread_;
+  uint64_t most_unread_;  // in the next read
+  uint64_t later_limit_;
   std::vector<std::byte>& buffer_;
   Sink& sink_;
   bool is_bounded_;

@@ -15,12 +15,12 @@ bool is_from_this_host(const RawFile& file) {
   return file.clock_domain == own_domain;
 }
 
-FollowedProcess::FollowedProcess(RawFile file, CallListener& listener, uint64_t most_unread,
+FollowedProcess::FollowedProcess(RawFile file, CallListener& listener, ReadLimits limits,
                                  std::vector<std::byte>& buffer)
     : file_(std::move(file)),
       listener_(listener),
       pairing_(file_, listener),
-      records_(file_, most_unread, buffer, *this),
+      records_(file_, limits, buffer, *this),
       shares_our_clock_(is_from_this_host(file_)) {}
 
 void FollowedProcess::take(const format::ChunkHeader& header, std::span<const std::byte> records,
@@ -40,6 +40,12 @@ bool FollowedProcess::has_open_calls(uint32_t stream) const {
   return thread != threads_.end() && !thread->second.stack().open().empty();
 }
 
+// After process 1 has called exec, the watcher's parent still has its old memory, and so its live file.
+void FollowedProcess::note_later_file(const RawFile& later) {
+  if (file_.pid == 1 && later.process_key == file_.process_key && later.start.wall_ns > file_.start.wall_ns)
+    is_replaced_ = true;
+}
+
 bool FollowedProcess::read(bool is_last) {
   const bool is_complete = records_.read(is_last);
   pairing_.end_pass(is_complete, is_last);
@@ -51,7 +57,7 @@ bool FollowedProcess::poll() {
   const uint64_t now_ns = shares_our_clock_ ? platform::monotonic_ns() : platform::wall_ns();
   bool is_running = false;
   try {
-    is_running = records_.is_in_use();
+    is_running = !is_replaced_ && records_.is_in_use();
     read_status(records_.data().file(), file_);
     bool is_complete = read(!is_running);
     if (!is_complete) is_complete = read(!is_running);

@@ -12,11 +12,13 @@ namespace extrae::raw {
 
 class FollowedProcess final : private RecordSink {
  public:
-  FollowedProcess(RawFile file, CallListener& listener, uint64_t most_unread, std::vector<std::byte>& buffer);
+  FollowedProcess(RawFile file, CallListener& listener, ReadLimits limits, std::vector<std::byte>& buffer);
 
   // False once it has told the listener of the end.
   bool poll();
   void visit_open_calls(const CallPairing::Visit& visit);
+
+  void note_later_file(const RawFile& later);
 
   const RawFile& file() const { return file_; }
   uint64_t position() const { return records_.data().position(); }
@@ -44,6 +46,7 @@ class FollowedProcess final : private RecordSink {
   RecordTail records_;
   bool shares_our_clock_;
   bool is_first_poll_ = true;
+  bool is_replaced_ = false;
   bool is_behind_ = false;
   uint64_t latest_ticks_ = 0;
   uint64_t read_until_ = 0;  // in ticks: the process still ran then, and all that is older has been read

@@ -7,8 +7,8 @@
 
 namespace extrae::raw {
 
-Follower::Follower(std::filesystem::path directory, CallListener& listener, uint64_t most_unread)
-    : directory_(std::move(directory)), listener_(listener), most_unread_(most_unread) {}
+Follower::Follower(std::filesystem::path directory, CallListener& listener, ReadLimits limits)
+    : directory_(std::move(directory)), listener_(listener), limits_(limits) {}
 
 Follower::~Follower() = default;
 
@@ -18,8 +18,8 @@ void Follower::add(const std::filesystem::path& path) {
     if (file.is_profile) {
       listener_.found_profile(file);
     } else if (listener_.follows(file)) {
-      processes_.push_back(
-          std::make_unique<FollowedProcess>(std::move(file), listener_, most_unread_, buffer_));
+      for (const auto& process : processes_) process->note_later_file(file);
+      processes_.push_back(std::make_unique<FollowedProcess>(std::move(file), listener_, limits_, buffer_));
     }
   } catch (const io::Error& error) {
     if (std::error_code ignored; std::filesystem::exists(path, ignored))

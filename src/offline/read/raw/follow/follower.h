@@ -16,9 +16,8 @@ class FollowedProcess;
 
 class Follower {
  public:
-  // Of each file, a poll reads at most the newest `most_unread` bytes that are new, and only the names in the
-  // rest. So a small number starts near the present. Passing over records later on is a Loss.
-  Follower(std::filesystem::path directory, CallListener& listener, uint64_t most_unread);
+  // Passing over records after the first poll is a Loss.
+  Follower(std::filesystem::path directory, CallListener& listener, ReadLimits limits);
   ~Follower();
 
   // Reports what was recorded before it began. Throws if the directory cannot be read.
@@ -45,7 +44,7 @@ class Follower {
 
   std::filesystem::path directory_;
   CallListener& listener_;
-  uint64_t most_unread_;
+  ReadLimits limits_;
   std::set<std::filesystem::path> seen_;  // those of the directory's files that were offered
   std::vector<std::byte> buffer_;
   std::vector<std::unique_ptr<FollowedProcess>> processes_;

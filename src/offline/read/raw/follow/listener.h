@@ -10,6 +10,12 @@
 
 namespace extrae::raw {
 
+// How many of the newest bytes of a data file a read takes at most. Of the rest it takes only the names.
+struct ReadLimits {
+  uint64_t first;
+  uint64_t later;  // or half of what the last read took, so that it can catch up after a long one
+};
+
 // Regions that the listener has refused do not count in `self_ns`.
 struct FollowedCall {
   uint32_t region = 0;        // as from CallListener::number_of

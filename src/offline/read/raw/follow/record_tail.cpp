@@ -29,9 +29,9 @@ bool has_only_grown(const ChunkHeader& earlier, const ChunkHeader& later) {
 
 }  // namespace
 
-RecordTail::RecordTail(const RawFile& file, uint64_t most_unread, std::vector<std::byte>& buffer,
+RecordTail::RecordTail(const RawFile& file, ReadLimits limits, std::vector<std::byte>& buffer,
                        RecordSink& sink)
-    : buffer_(buffer), sink_(sink), live_(open_live_file(file)), data_(file, most_unread, buffer, *this) {}
+    : buffer_(buffer), sink_(sink), live_(open_live_file(file)), data_(file, limits, buffer, *this) {}
 
 // The slots are listed first: the chunks before theirs are then in the data file when that is read.
 bool RecordTail::read(bool is_last) {

@@ -29,7 +29,7 @@ class RecordSink {
 
 class RecordTail final : private DataTail::Sink {
  public:
-  RecordTail(const RawFile& file, uint64_t most_unread, std::vector<std::byte>& buffer, RecordSink& sink);
+  RecordTail(const RawFile& file, ReadLimits limits, std::vector<std::byte>& buffer, RecordSink& sink);
 
   // True if it has now given all that was recorded before the call. `is_last` says that no more will come.
   bool read(bool is_last);

@@ -64,7 +64,7 @@ Heard follow(SyntheticFile& file, uint64_t most_unread = UINT32_MAX) {
   const Sandbox sandbox;
   file.save(sandbox.directory());
   Heard heard;
-  Follower(sandbox.directory(), heard, most_unread).poll();
+  Follower(sandbox.directory(), heard, {most_unread, most_unread}).poll();
   return heard;
 }
 
@@ -168,7 +168,7 @@ TEST_CASE("a follower gives only true calls from a file that grows, is damaged o
     const int holder = open(path.c_str(), O_WRONLY | O_TRUNC);
     REQUIRE(flock(holder, LOCK_EX) == 0);
     Heard heard;
-    Follower follower(sandbox.directory(), heard, UINT32_MAX);
+    Follower follower(sandbox.directory(), heard, {UINT32_MAX, UINT32_MAX});
     for (size_t size = whole.size() - records; size < bytes.size(); follower.poll()) {
       size = std::min(size + random() % 900, bytes.size());
       REQUIRE(pwrite(holder, bytes.data(), size, 0) > 0);
@@ -186,7 +186,7 @@ TEST_CASE("a follower gives only true calls from a file that grows, is damaged o
 
 TRACED_PROGRAM(followed_server) {
   Heard heard;
-  Follower follower(".", heard, UINT32_MAX);
+  Follower follower(".", heard, {UINT32_MAX, UINT32_MAX});
   std::atomic<int> serving{3};
   std::vector<std::jthread> servers;
   servers.reserve(3);
@@ -217,7 +217,7 @@ TEST_CASE("a follower gives each call of a running process once") {
 // The end of one call and the beginning of the next are overwritten between two polls.
 TRACED_PROGRAM(overtaken_follower) {
   Heard heard;
-  Follower follower(".", heard, UINT32_MAX);
+  Follower follower(".", heard, {UINT32_MAX, UINT32_MAX});
   const extrae_region_t region = Extrae_define_region("cut", "", 0);
   const extrae_place_t fiber{EXTRAE_FIBER_TRACK(1), 0, EXTRAE_CLOCK_NOW};
   const auto on_both = [&](auto record) {

@@ -23,9 +23,9 @@ final class RunSettings {
   private static final List<String> KNOWN = Arrays.asList("on", "output", "dir", "final_dir", "program_name",
       "file_size", "overwrite", "skip_auto_library_initialize", "functions", Settings.BACKEND, "home", "parent_run",
       "categories", "config_file", "run_dir", "run_id", "native_tmpdir", "native.tmpdir", "native.dir", "max_size",
-      "max_age", "snapshot_on", "snapshot_count");
+      "max_age", "keep_ended", "snapshot_on", "snapshot_count");
   // The runtime's units for a bound, from shared/config/values.cpp.
-  private static final String SIZE = "(?i)(\\d+(?:\\.\\d*)?)\\s*(|B|[KMGT](?:i?B)?)";
+  private static final String SIZE = "(?i)(\\d+(?:\\.\\d*)?)\\s*(|B|[KMGT]i?B?)";
   private static final String TIME = "(?i)(\\d+(?:\\.\\d*)?)\\s*(|[num]s?|min|[shd])";
 
   private final Map<String, String> options = new LinkedHashMap<>();
@@ -69,11 +69,11 @@ final class RunSettings {
   }
 
   Bound bound() {
-    long bytes = quantity("max_size", SIZE, "a size such as 4096, 64K or 32M");
+    long bytes = quantity("max_size", SIZE, "64M", "a size such as 4096, 64K or 32M");
     if (bytes < Bound.LEAST_BYTES) {
       notes.add("max_size is raised to the least that works, 1M");
     }
-    long age = quantity("max_age", TIME, "a time such as 500us, 20ms, 3s or 10M");
+    long age = quantity("max_age", TIME, "10m", "a time such as 500us, 20ms, 3s or 10M");
     return new Bound(Math.max(bytes, Bound.LEAST_BYTES), age);
   }
 
@@ -134,15 +134,15 @@ final class RunSettings {
     return options.containsKey(name) ? options.get(name) : Settings.get(name);
   }
 
-  // The largest number if there is no limit.
-  private long quantity(String name, String form, String example) {
+  // The largest number if there is no limit. A mistyped one must not let a service fill the disk.
+  private long quantity(String name, String form, String usual, String example) {
     if (get(name).isEmpty()) {
       return Long.MAX_VALUE;
     }
     Matcher parts = Pattern.compile(form).matcher(get(name));
     if (!parts.matches()) {
-      notes.add(name + "=" + get(name) + " is ignored: it must be " + example);
-      return Long.MAX_VALUE;
+      notes.add("using " + usual + " for " + name + "=" + get(name) + ": it must be " + example);
+      parts.reset(usual).matches();
     }
     String unit = parts.group(2).toLowerCase(Locale.ROOT);
     long number = (long) (Double.parseDouble(parts.group(1)) * (form.equals(SIZE) ? bytesIn(unit) : nanosIn(unit)));
