@@ -15,7 +15,7 @@ constexpr std::string_view kMagic(run_file::kMagic.data(), run_file::kMagic.size
 // From the last header, since a false size may make one part cover the next.
 std::string with_valid_checksums(std::string file) {
   run_file::PartHeader header;
-  const auto header_bytes = reinterpret_cast<char*>(&header);
+  auto* const header_bytes = reinterpret_cast<char*>(&header);
   for (size_t at = file.rfind(kMagic); at != std::string::npos;
        at = at == 0 ? std::string::npos : file.rfind(kMagic, at - 1)) {
     if (file.copy(header_bytes, sizeof header, at) < sizeof header) continue;

@@ -31,7 +31,7 @@ size_t count_of_copies(Kind kind) {
 class Reader {
  public:
   explicit Reader(const std::filesystem::path& path) : file_(io::File::open(path)), name_(path.string()) {
-    PartScan scan = find_parts(file_);
+    const PartScan scan = find_parts(file_);
     if (scan.parts.empty())
       throw io::Error(name_ +
                       (file_.size() == 0 ? " is empty" : " is not a run file, or nothing is left of it"));
@@ -171,7 +171,10 @@ class Reader {
     uint64_t lost_blocks = 0;
     uint64_t lost_records = 0;
     const auto take_block = [&](std::pair<uint32_t, Outcome<Block>> read) {
-      if (const std::optional<Block> block = take(std::move(read.second))) return add_chunks(*block);
+      if (const std::optional<Block> block = take(std::move(read.second))) {
+        add_chunks(*block);
+        return;
+      }
       const BlockFacts& facts = blocks[read.first];
       files_[facts.file]->lost.push_back({facts.first_ticks, facts.last_ticks});
       ++lost_blocks;

@@ -15,17 +15,15 @@ namespace extrae::raw::run_file {
 
 inline constexpr size_t kColumnsOfAKind = 8;
 
-enum RecordColumn : uint8_t {
-  kShapes,  // tags and operands, whose sequences repeat
-  kLowTimes,
-  kHighTimes,
-  kAdvances,
-  kCalls,
-  kTexts,
-  kValues,                              // by series
-  kFields = kValues + kColumnsOfAKind,  // by their place in a payload
-  kRecordColumns = kFields + kColumnsOfAKind,
-};
+inline constexpr size_t kShapes = 0;  // tags and operands, whose sequences repeat
+inline constexpr size_t kLowTimes = 1;
+inline constexpr size_t kHighTimes = 2;
+inline constexpr size_t kAdvances = 3;
+inline constexpr size_t kCalls = 4;
+inline constexpr size_t kTexts = 5;
+inline constexpr size_t kValues = 6;                          // by series
+inline constexpr size_t kFields = kValues + kColumnsOfAKind;  // by their place in a payload
+inline constexpr size_t kRecordColumns = kFields + kColumnsOfAKind;
 
 template <typename Coder>
 class RecordCoder {

@@ -89,7 +89,10 @@ class RandomProcess {
   void leave() {
     const auto [number, id] = thread().calls.back();
     thread().calls.pop_back();
-    if (number >= kStacked) return event(number, 0);
+    if (number >= kStacked) {
+      event(number, 0);
+      return;
+    }
     below(2) == 0 ? add(Tag::kLeave, number) : add(Tag::kLeaveCall, number, packed(uint64_t{id}));
   }
 
@@ -98,9 +101,10 @@ class RandomProcess {
     if (calls.empty() || calls.back().number > 8) return;
     const Call& call = calls.back();
     switch (below(3)) {
-      case 0: return add(Tag::kSmallAttribute, format::small_attribute(kKey, below(4)));
+      case 0: add(Tag::kSmallAttribute, format::small_attribute(kKey, below(4))); return;
       case 1:
-        return add(Tag::kTextAttribute, 0, packed(kKey + 1) + std::to_string(now_ / 400'000 + below(2)));
+        add(Tag::kTextAttribute, 0, packed(kKey + 1) + std::to_string(now_ / 400'000 + below(2)));
+        return;
       default:
         add(Tag::kOfCall, 0,
             packed(format::OfCall{call.number, call.id}) +
@@ -111,14 +115,17 @@ class RandomProcess {
   void add_common() {
     constexpr auto kOthers = std::to_array({kStacked, format::kFunctionWithLineType, kWorkRegion});
     switch (below(24)) {
-      case 0: return event(below(2) == 0 ? kCounter : kCycles, below(100));
-      case 1: return event(kPhase, below(4));
+      case 0: event(below(2) == 0 ? kCounter : kCycles, below(100)); return;
+      case 1: event(kPhase, below(4)); return;
       case 2:
-      case 3: return add_attribute();
-      case 4: return add(Tag::kText, 0, packed(format::kMarkType) + std::to_string(now_ / 700'000));
+      case 3: add_attribute(); return;
+      case 4: add(Tag::kText, 0, packed(format::kMarkType) + std::to_string(now_ / 700'000)); return;
       default: break;
     }
-    if (below(8) < thread().calls.size()) return leave();
+    if (below(8) < thread().calls.size()) {
+      leave();
+      return;
+    }
     enter(below(5) == 0 ? kOthers[below(kOthers.size())] : 1 + below(8));
   }
 
@@ -137,24 +144,27 @@ class RandomProcess {
   void add_rare() {
     Thread& own = thread();
     switch (below(16)) {
-      case 0: return add(Tag::kLeave, 1 + below(8));
-      case 1: return add(Tag::kLeaveCall, 1 + below(8), packed(uint64_t{format::call_id(5)}));
-      case 2: return add(Tag::kEnter, 9);  // it has no definition, and is never left
-      case 3: return enter(kWaitRegion);
-      case 4: return file_.message(stream_, tick(), task_ == 0 ? Tag::kSend : Tag::kReceive, 1 - task_, 0, 8);
-      case 5: return add(Tag::kPushState, 3);
-      case 6: return add(Tag::kPopState, 0);
-      case 7: return add_span_record();
-      case 8: return add(Tag::kIntegerAttribute, kKey, packed(uint64_t{below(4)}));
-      case 9: return add(Tag::kRealEvent, below(9) == 0 ? kCounter : kReal, packed(1.0 / below(9)));
-      case 10: return file_.event(stream_, now_ - below(900), kCounter, 1);
+      case 0: add(Tag::kLeave, 1 + below(8)); return;
+      case 1: add(Tag::kLeaveCall, 1 + below(8), packed(uint64_t{format::call_id(5)})); return;
+      case 2: add(Tag::kEnter, 9); return;  // it has no definition, and is never left
+      case 3: enter(kWaitRegion); return;
+      case 4:
+        file_.message(stream_, tick(), task_ == 0 ? Tag::kSend : Tag::kReceive, 1 - task_, 0, 8);
+        return;
+      case 5: add(Tag::kPushState, 3); return;
+      case 6: add(Tag::kPopState, 0); return;
+      case 7: add_span_record(); return;
+      case 8: add(Tag::kIntegerAttribute, kKey, packed(uint64_t{below(4)})); return;
+      case 9: add(Tag::kRealEvent, below(9) == 0 ? kCounter : kReal, packed(1.0 / below(9))); return;
+      case 10: file_.event(stream_, now_ - below(900), kCounter, 1); return;
       case 11:
-        return add(Tag::kOfMark, 0,
-                   test::inner_record(Tag::kSmallAttribute, format::small_attribute(kKey, 1)));
+        add(Tag::kOfMark, 0, test::inner_record(Tag::kSmallAttribute, format::small_attribute(kKey, 1)));
+        return;
       case 12:
         if (stream_ != threads_.size()) return;
         own.is_resumed = !own.is_resumed;
-        return own.is_resumed ? file_.resume(stream_, tick(), below(3)) : add(Tag::kSuspend, 0);
+        own.is_resumed ? file_.resume(stream_, tick(), below(3)) : add(Tag::kSuspend, 0);
+        return;
       default: add(Tag::kCpuClock, 1'000'000, packed(own.cpu_ns += below(20'000)));
     }
   }
