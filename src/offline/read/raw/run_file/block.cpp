@@ -19,7 +19,7 @@ class ChunkCoder {
  public:
   explicit ChunkCoder(Coder& coder) : coder_(coder), records_(coder) {}
 
-  uint64_t code_count(uint64_t count) { return coder_.number(kRecordColumns, count); }
+  uint64_t code_count(uint64_t value) { return coder_.number(kRecordColumns, value); }
 
   void code_entry(Entry& entry) {
     column_ = kRecordColumns;
