@@ -31,6 +31,12 @@ struct Ended {
   uint64_t parts;
 };
 
+// A fork on another thread may have copied the descriptor, and the lock would live on with it.
+void unlock_and_close(int descriptor) {
+  flock(descriptor, LOCK_UN);
+  close(descriptor);
+}
+
 class Removal {
  public:
   void start(const config::Settings& settings, std::string_view directory, std::string_view host) {
@@ -52,7 +58,7 @@ class Removal {
       next.line = list.subspan(line.data() - list.data(), line.size() + 1);
       if (lines <= kMostLines && read_header(next) && has_ended(next)) parts += ended_[count_++].parts;
     }
-    while (parts > kept_ * kPartsInBound) parts -= remove_oldest();
+    if (parts > kept_ * kPartsInBound) remove_unless_read(parts);
     return std::ranges::remove(list, '\0').begin() - list.begin();
   }
 
@@ -82,7 +88,7 @@ class Removal {
     const int live = open(live_.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (live >= 0) {
       const bool is_unused = flock(live, LOCK_SH | LOCK_NB) == 0 && fstat(live, &status_) == 0;
-      close(live);
+      unlock_and_close(live);
       if (!is_unused) return false;
       ended.written_ns = std::max(ended.written_ns, platform::modified_ns(status_));
       size += status_.st_size;
@@ -95,6 +101,17 @@ class Removal {
     const uint64_t parts = max_size_ != 0 ? size * kPartsInBound / max_size_ + 1 : 1;
     ended.parts = is_past_age ? kPartsInBound : std::min(parts, kPartsInBound);
     return true;
+  }
+
+  // A command that reads the files has a shared lock on their directory.
+  void remove_unless_read(uint64_t parts) {
+    data_.assign({directory_});
+    const int directory = open(data_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (directory < 0) return;
+    if (flock(directory, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {
+      while (parts > kept_ * kPartsInBound) parts -= remove_oldest();
+    }
+    unlock_and_close(directory);
   }
 
   // Returns its parts.
@@ -143,8 +160,7 @@ void remove_ended_recordings(const config::Settings& settings, const platform::P
       platform::free_pages(pages, sizeof(Removal) + size);
     }
   }
-  flock(file, LOCK_UN);  // a fork on another thread may have copied the descriptor
-  close(file);
+  unlock_and_close(file);
 }
 
 }  // namespace extrae::runtime

@@ -280,6 +280,19 @@ def test_many_small_recordings_share_the_room_of_one(sandbox, program):
     assert recordings_left(sandbox) == set(stems[-17:])
 
 
+def test_nothing_is_deleted_while_a_command_reads_it(sandbox, program):
+    bound = {"EXTRAE_MAX_SIZE": "1M", "EXTRAE_KEEP_ENDED": "0"}
+    read = start_again(sandbox, program, 200_000, **bound)
+    command = ["extrae", "dump", "."]
+    with subprocess.Popen(command, cwd=sandbox.directory, env=sandbox.environment, stdout=subprocess.PIPE) as reader:
+        reader.stdout.readline()
+        start_again(sandbox, program, 10, **bound)
+        assert read in recordings_left(sandbox)
+        reader.stdout.read()
+    last = start_again(sandbox, program, 10, **bound)
+    assert recordings_left(sandbox) == {last}
+
+
 def test_recordings_that_go_on_or_have_no_bound_are_never_deleted(sandbox, program):
     bound = {"EXTRAE_MAX_SIZE": "1M", "EXTRAE_KEEP_ENDED": "0"}
     environment = sandbox.environment | {"EXTRAE_ON": "1"} | bound

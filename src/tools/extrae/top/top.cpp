@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "offline/open/inputs.h"
+#include "offline/read/raw/files/held_directories.h"
 #include "offline/read/raw/files/inputs.h"
 #include "offline/read/raw/files/running.h"
 #include "tools/extrae/messages.h"
@@ -146,6 +147,7 @@ int top(const std::vector<std::string>& inputs, const TopRequest& request, io::F
 
   FollowedRun run(run_to_follow(inputs, findings), length.count());
   tell(std::exchange(findings, {}));
+  raw::release_held_directories();
   Pace pace(run, interval);
   if (view.is_for_people && request.count == 0 && Terminal::is_available()) {
     show_on_screen(pace, view);

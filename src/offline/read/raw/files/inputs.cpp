@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "offline/read/raw/files/file_list.h"
+#include "offline/read/raw/files/held_directories.h"
 #include "offline/read/raw/files/salvage.h"
 #include "offline/read/raw/run_file/run_file.h"
 
@@ -42,11 +43,18 @@ void add_raw_files_in(const fs::path& directory, Paths& paths, Paths* sets) {
 // Another job may remove its files between the listing of a directory and their reading.
 enum class IfMissing : uint8_t { kReport, kSkip };
 
+RawFile read_header_of_file_that_stays(const fs::path& path) {
+  RawFile file = read_raw_header(path);
+  if (!file.is_bounded) return file;
+  hold_directory(fs::absolute(path).parent_path());
+  return read_raw_header(path);  // it may have been deleted just before
+}
+
 Headers read_headers(const Paths& paths, IfMissing if_missing) {
   Headers headers;
   for (const fs::path& path : paths) {
     try {
-      headers.files.push_back(read_raw_header(path));
+      headers.files.push_back(read_header_of_file_that_stays(path));
     } catch (const io::Error& error) {
       if (std::error_code ignored;
           if_missing == IfMissing::kSkip && !fs::exists(fs::symlink_status(path, ignored)))
