@@ -13,6 +13,7 @@
 #include "shared/platform/environment.h"
 #include "shared/platform/shell_word.h"
 #include "tools/extrae/child_process.h"
+#include "tools/extrae/left_directories.h"
 #include "tools/extrae/left_run_file.h"
 #include "tools/extrae/libraries.h"
 #include "tools/extrae/merge_settings.h"
@@ -176,6 +177,7 @@ int run(const RunRequest& request, io::Findings& findings) {
                        settings->origin(settings->result_directory_setting()) < config::Origin::kEnvironment;
   const fs::path working_directory = fs::current_path();
   const fs::path directory = raw_directory_for(outputs, *settings, is_ours);
+  if (is_ours) remove_left_directories(directory, *settings, findings);
   const std::string_view scratch = is_ours ? "" : settings->scratch_directory();
   std::random_device random;
   std::string run_id(settings->text(Setting::kRunId));

@@ -280,6 +280,22 @@ def test_many_small_recordings_share_the_room_of_one(sandbox, program):
     assert recordings_left(sandbox) == set(stems[-17:])
 
 
+def test_extrae_run_keeps_only_the_newest_directories_that_it_left(sandbox, program):
+    def run_again(output, **variables):
+        before = set(sandbox.directory.glob("*.raw-*"))
+        for each in before:
+            os.utime(each / "set-0", (0, (each / "set-0").stat().st_mtime - 1))
+        sandbox.run("extrae", "run", "--keep-raw", "-o", output, program, "events", 10, **variables)
+        (left,) = set(sandbox.directory.glob("*.raw-*")) - before
+        return left
+
+    bound = {"EXTRAE_MAX_SIZE": "1M", "EXTRAE_KEEP_ENDED": "2"}
+    (sandbox / "set-0").mkdir()  # the program measures it
+    staying = {run_again("t.prv"), run_again("u.prv", **bound)}
+    left = [run_again("t.prv", **bound) for _ in range(5)]
+    assert set(sandbox.directory.glob("*.raw-*")) == staying | set(left[-3:])
+
+
 def test_nothing_is_deleted_while_a_command_reads_it(sandbox, program):
     bound = {"EXTRAE_MAX_SIZE": "1M", "EXTRAE_KEEP_ENDED": "0"}
     read = start_again(sandbox, program, 200_000, **bound)
