@@ -285,12 +285,13 @@ def test_extrae_run_keeps_only_the_newest_directories_that_it_left(sandbox, prog
         before = set(sandbox.directory.glob("*.raw-*"))
         for each in before:
             os.utime(each / "set-0", (0, (each / "set-0").stat().st_mtime - 1))
-        sandbox.run("extrae", "run", "--keep-raw", "-o", output, program, "events", 10, **variables)
+        # The program looks for its raw files in its working directory.
+        command = ("sh", "-c", 'cd "$EXTRAE_RUN_DIR"; exec "$0" events 10', program)
+        sandbox.run("extrae", "run", "--keep-raw", "-o", output, "--", *command, **variables)
         (left,) = set(sandbox.directory.glob("*.raw-*")) - before
         return left
 
     bound = {"EXTRAE_MAX_SIZE": "1M", "EXTRAE_KEEP_ENDED": "2"}
-    (sandbox / "set-0").mkdir()  # the program measures it
     staying = {run_again("t.prv"), run_again("u.prv", **bound)}
     left = [run_again("t.prv", **bound) for _ in range(5)]
     assert set(sandbox.directory.glob("*.raw-*")) == staying | set(left[-3:])
