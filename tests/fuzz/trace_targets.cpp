@@ -67,7 +67,7 @@ void store_and_read(const std::vector<raw::Run>& applications) {
 void raw(std::string_view input) {
   save_raw_files(input);
   AnyCalls calls;
-  raw::Follower(".", calls, UINT32_MAX).poll();
+  raw::Follower(".", calls, {UINT32_MAX, UINT32_MAX}).poll();
   io::Findings findings;
   const std::vector<raw::Run> applications = raw::find_applications({"."}, findings);
   raw::MergedTrace opened(applications, {.takes_profiles = true}, io::unwatched(), findings);
