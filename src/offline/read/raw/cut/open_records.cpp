@@ -6,10 +6,12 @@
 namespace extrae::raw {
 
 void OpenRecord::describe(Detail detail) {
+  // More than a program can give, with each key in each kind of value. It bounds the search.
+  constexpr size_t kMostDetails = size_t{4} * format::kMostKeys;
   const auto earlier = std::ranges::find(details, detail.key, &Detail::key);
   if (earlier != details.end()) {
     *earlier = std::move(detail);
-  } else {
+  } else if (details.size() < kMostDetails) {
     details.push_back(std::move(detail));
   }
 }

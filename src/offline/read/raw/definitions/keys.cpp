@@ -1,5 +1,6 @@
 #include "offline/read/raw/definitions/keys.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -86,6 +87,8 @@ std::optional<GivenAttribute> attribute_in(Definitions& definitions, const Sourc
     }
     default: return std::nullopt;
   }
+  // No process defines a higher key, and a call's attributes are searched one by one.
+  key = std::min(key, format::kSharedKey);
   given.event.type = definitions.keys.type_of(definitions, source, key,
                                               given.text ? ValueType::kText : value_type, described);
   return given.event.type != 0 ? std::optional(given) : std::nullopt;
