@@ -76,16 +76,28 @@ bool is_only_for_viewing(const fs::path& path) {
   return is_file_named(path, {".html", ".pftrace", ".folded"}) && fs::exists(path);
 }
 
+// `extrae run` numbers its run file if the name is taken. Empty if there is none.
+std::string newest_run_file_beside(const std::string& output) {
+  std::string newest;
+  std::string name = run_file_beside(output);
+  for (int copy = 1; fs::exists(name); name = numbered_name(run_file_beside(output), copy++)) {
+    if (raw::begins_as_run_file(name) &&
+        (newest.empty() || fs::last_write_time(name) >= fs::last_write_time(newest)))
+      newest = name;
+  }
+  return newest;
+}
+
 // A run with EXTRAE_OUTPUT leaves its raw files, and any run file of an earlier `extrae run` stays.
 [[noreturn]] void refuse_view(const std::string& input) {
-  const std::string run_file = run_file_beside(input);
+  const std::string run_file = newest_run_file_beside(input);
   const fs::path list = fs::path(input).replace_filename("TRACE.mpits");
   std::string advice =
       "read its raw files or a run file. `extrae run` leaves one, and any run or merge writes one if "
       "NAME.extrae is among its outputs";
   std::error_code is_missing;
   if (fs::exists(list)) advice = "read the raw files beside it, through " + list.string();
-  if (raw::is_run_file(run_file) && fs::last_write_time(run_file) >= fs::last_write_time(list, is_missing))
+  if (!run_file.empty() && fs::last_write_time(run_file) >= fs::last_write_time(list, is_missing))
     advice = "read the run file beside it, " + run_file;
   throw io::Error(fmt::format("cannot read {}, which is only for viewing; {}", input, advice));
 }
@@ -104,6 +116,8 @@ constexpr auto kInputFormats = std::to_array<InputFormat>({
 
 // Null if it is raw files.
 const InputFormat* input_format_of(const std::string& input) {
+  if (is_file_named(input, {".gz", raw::kRunFileExtension}) && raw::is_gzipped_run_file(input))
+    throw io::Error("cannot read " + input + ": it is a run file packed with gzip; unpack it first");
   for (const InputFormat& format : kInputFormats) {
     if (format.recognises(input)) return &format;
   }

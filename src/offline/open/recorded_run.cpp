@@ -1,5 +1,7 @@
 #include "offline/open/recorded_run.h"
 
+#include <fmt/format.h>
+
 #include "offline/open/labels.h"
 #include "offline/read/nextflow/joined_trace.h"
 #include "offline/read/nextflow/nextflow.h"
@@ -12,10 +14,11 @@
 namespace extrae::readers {
 namespace {
 
-// A run file may be read long after its process has ended.
+// A run file may be read long after its process has ended. Damage that cost nothing is mended by saving.
 io::Findings in_the_past(const io::Findings& findings) {
   io::Findings past;
   for (io::Finding finding : findings.all()) {
+    if (finding.text.ends_with(raw::kNothingLost)) continue;
     if (finding.text.ends_with(raw::kStillRunning))
       finding.text.replace(finding.text.rfind(raw::kStillRunning), std::string::npos,
                            " was still running when its events were saved");
@@ -87,6 +90,11 @@ std::string stem_of_output(const std::string& output) {
     if (output.ends_with(two_extensions)) path.replace_extension();
   }
   return path.replace_extension();
+}
+
+std::string numbered_name(const std::string& output, int copy) {
+  const std::string stem = stem_of_output(output);
+  return fmt::format("{}.{:04}{}", stem, copy, output.substr(stem.size()));
 }
 
 std::string run_file_beside(const std::string& output) {

@@ -48,5 +48,7 @@ class RecordedRun final : public model::Input {
 // For "out/app.prv.gz", these give "out/app" and "out/app.extrae".
 std::string stem_of_output(const std::string& output);
 std::string run_file_beside(const std::string& output);
+// For the second copy of it, "out/app.0002.prv.gz".
+std::string numbered_name(const std::string& output, int copy);
 
 }  // namespace extrae::readers

@@ -32,10 +32,8 @@ std::string expanded_name(const std::string& output, const model::Header& header
 }
 
 std::string unused_name(const std::string& output) {
-  const std::string stem = readers::stem_of_output(output);
-  const std::string extension = output.substr(stem.size());
   std::string name = output;
-  for (int copy = 1; fs::exists(name); ++copy) name = fmt::format("{}.{:04}{}", stem, copy, extension);
+  for (int copy = 1; fs::exists(name); ++copy) name = readers::numbered_name(output, copy);
   return name;
 }
 

@@ -1,5 +1,6 @@
 """Where run files are written, and what the verbs say of them."""
 
+import gzip
 import json
 import re
 
@@ -82,6 +83,7 @@ def test_it_replaces_neither_another_kind_of_file_nor_that_of_a_run_at_the_same_
     (app / "t.extrae").write_text("my notes")
     assert "the whole run is in t.0001.extrae" in run(app, "-o", "t.pftrace", "./app", 1)
     assert (app / "t.extrae").read_text() == "my notes"
+    assert "beside it, t.0001.extrae" in app.run("extrae", "report", "t.pftrace", status=1).stderr
     run(app, "-o", "u.pftrace", "./app", 2, "env -i $(which extrae) run -o u.folded ./app 3")
     assert (values(app, "u.extrae"), values(app, "u.0001.extrae")) == ([3, 103], [2, 102])
 
@@ -120,6 +122,21 @@ def test_it_is_one_run_under_any_name(app):
     )
     assert rows(app, "attachment.prv", "summary", "events", options=["--run", "1"]) == [(2,)]
     assert "holds 1 run" in app.run("extrae", "check", "attachment.prv", "--run", "2", status=2).stderr
+
+
+def test_saving_it_again_mends_damage_that_cost_nothing(app):
+    run(app, "-o", "t.extrae", "./app", 1)
+    (app / "t.extrae").write_bytes((app / "t.extrae").read_bytes()[:-10])
+    assert "nothing of the run is lost" in app.run("extrae", "check", "t.extrae", status=1).stderr
+    app.run("extrae", "merge", "t.extrae", "-o", "mended.extrae")
+    assert app.run("extrae", "check", "mended.extrae").stderr == ""
+
+
+def test_one_that_was_packed_says_so(app):
+    run(app, "-o", "t.extrae", "./app", 1)
+    for name in ("t.extrae.gz", "packed.extrae"):
+        (app / name).write_bytes(gzip.compress((app / "t.extrae").read_bytes()))
+        assert "a run file packed with gzip; unpack it" in app.run("extrae", "report", name, status=1).stderr
 
 
 def test_filter_and_snapshot_keep_a_stretch_of_its_time(app):

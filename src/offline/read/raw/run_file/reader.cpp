@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "offline/io/input_file.h"
 #include "offline/io/ordered_jobs.h"
 #include "offline/io/text.h"
 #include "offline/read/raw/run_file/columns.h"
@@ -201,7 +202,7 @@ class Reader {
     if (!bad_offset_ && losses_.empty()) return;
     findings.damage(fmt::format(
         "{} is damaged or cut short at offset {}{}", name_, bad_offset_.value_or(file_.size()),
-        losses_.empty() ? ", but nothing of the run is lost"
+        losses_.empty() ? kNothingLost
                         : fmt::format(": it has lost {}; the rest is used", fmt::join(losses_, " and "))));
   }
 
@@ -232,6 +233,17 @@ bool begins_as_run_file(const std::filesystem::path& path) {
     return false;  // whoever opens it next says why
   }
   return magic == run_file::kMagic;
+}
+
+bool is_gzipped_run_file(const std::filesystem::path& path) {
+  std::string start;
+  try {
+    io::InputFile file(path);
+    if (file.is_packed()) file.append_to(start, run_file::kMagic.size());
+  } catch (const io::Error&) {
+    return false;
+  }
+  return std::ranges::equal(start, run_file::kMagic);
 }
 
 IndexedRun read_run_file(const std::filesystem::path& path, io::Progress& progress, io::Findings& findings,

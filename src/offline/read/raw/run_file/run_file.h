@@ -14,6 +14,10 @@ inline constexpr std::string_view kRunFileExtension = ".extrae";
 // Whether it is a regular file that has the extension or begins as a run file does.
 bool is_run_file(const std::filesystem::path& path);
 bool begins_as_run_file(const std::filesystem::path& path);
+bool is_gzipped_run_file(const std::filesystem::path& path);
+
+// The end of the report of damage that has cost only a second copy or an outline.
+inline constexpr const char* kNothingLost = ", but nothing of the run is lost";
 
 // About how much a block holds, in bytes of raw chunks.
 inline constexpr size_t kBlockWeight = size_t{2} * 1024 * 1024;
