@@ -30,6 +30,8 @@ struct Header {
   bool has_reals = false;    // some metric or key may have real values
   // If not, the input says only how long things took, and their places in time are made up.
   bool has_times = true;
+  // Before this, a bound has overwritten the records of some processes and not those of others.
+  uint64_t complete_from = 0;
 
   // A workflow's tasks are drawn on the rows of the first task, which are no threads.
   bool is_workflow_row(uint32_t thread) const { return is_workflow && topology.threads[thread].task == 0; }

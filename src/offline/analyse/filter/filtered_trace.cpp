@@ -99,6 +99,7 @@ FilteredTrace::FilteredTrace(model::Trace& input, const Choice& choice, io::Find
 
   if (header_.start_wall_ns != 0) header_.start_wall_ns += plan.window.from;
   header_.duration = plan.window.to - plan.window.from;
+  header_.complete_from = plan.window.clamp(header_.complete_from) - plan.window.from;
   header_.event_count = choice.is_for_totals ? cutter.events_seen() - counts.events_outside : written.count();
   header_.message_count = counts.messages;
   header_.is_workflow = header_.is_workflow && plan.numbers.tasks.front() != kDropped;

@@ -71,6 +71,54 @@ void add_efficiency_notes(const Workers& workers, size_t scope, Table& table) {
                           " more than others, which counts as not useful.");
 }
 
+void add_efficiency(const TableInput& input, Table& table) {
+  const Workers workers = find_workers(input.whole.header(), input.whole_totals, input.window);
+  const size_t scope = input.window.is_whole() ? kWholeRun : kWithinMpi;
+  // Those threads may have worked meanwhile. Beside MPI or OpenMP they are taken for helpers.
+  if (!input.whole_totals.is_parallel && workers.unmeasured[scope] > workers.runtime[scope] / 10) {
+    table.notes.push_back(
+        "There is no figure, since the CPU time of " + human_time(workers.unmeasured[scope]) +
+        " of the threads' time is not known, as after a kill or at the edges of a stretch.");
+    return;
+  }
+  if (input.window.is_whole()) {
+    const bool is_shmem = input.totals.outer_library == model::Paradigm::kShmem;
+    add_efficiency_row(input, workers, kWholeRun, "whole run", table);
+    add_efficiency_row(input, workers, kWithinMpi,
+                       is_shmem ? "shmem_init to shmem_finalize" : "MPI_Init to MPI_Finalize", table);
+  } else {
+    add_efficiency_row(input, workers, kWithinMpi, "stretch", table);
+  }
+  if (table.rows.empty()) {
+    table.notes.emplace_back("No thread is known to have worked, by its CPU time or by recorded waits.");
+  } else {
+    add_efficiency_notes(workers, scope, table);
+    if (!input.whole_totals.is_parallel &&
+        std::ranges::none_of(input.whole_totals.threads, &model::ThreadTimes::cpu_span))
+      table.notes.emplace_back(
+          "The trace has no CPU times, so these are upper bounds: a wait that it did not record counts as "
+          "useful.");
+  }
+}
+
+// Earlier, a process whose records were overwritten would count as idle.
+void add_efficiency_from(uint64_t complete_from, const TableInput& input, Table& table) {
+  model::Window window = input.window;
+  window.from = complete_from;
+  io::Findings repeated;
+  const Totals totals = collect(input.whole, {.stretch = window}, repeated);
+  table.notes.push_back("It counts from " + human_time(complete_from) +
+                        " on, since some processes have not kept what came before.");
+  add_efficiency({.trace = input.trace,
+                  .header = input.header,
+                  .totals = input.totals,
+                  .findings = input.findings,
+                  .window = window,
+                  .whole = input.whole,
+                  .whole_totals = totals},
+                 table);
+}
+
 }  // namespace
 
 Table efficiency_table(const TableInput& input) {
@@ -97,32 +145,13 @@ Table efficiency_table(const TableInput& input) {
         "CPU.");
     return table;
   }
-  const Workers workers = find_workers(input.whole.header(), input.whole_totals, input.window);
-  const size_t scope = input.window.is_whole() ? kWholeRun : kWithinMpi;
-  // Those threads may have worked meanwhile. Beside MPI or OpenMP they are taken for helpers.
-  if (!input.whole_totals.is_parallel && workers.unmeasured[scope] > workers.runtime[scope] / 10) {
-    table.notes.push_back(
-        "There is no figure, since the CPU time of " + human_time(workers.unmeasured[scope]) +
-        " of the threads' time is not known, as after a kill or at the edges of a stretch.");
-    return table;
-  }
-  if (input.window.is_whole()) {
-    const bool is_shmem = input.totals.outer_library == model::Paradigm::kShmem;
-    add_efficiency_row(input, workers, kWholeRun, "whole run", table);
-    add_efficiency_row(input, workers, kWithinMpi,
-                       is_shmem ? "shmem_init to shmem_finalize" : "MPI_Init to MPI_Finalize", table);
+  const uint64_t complete_from = input.whole.header().complete_from;
+  if (complete_from <= input.window.from) {
+    add_efficiency(input, table);
+  } else if (complete_from < std::min(input.window.to, input.whole.header().duration)) {
+    add_efficiency_from(complete_from, input, table);
   } else {
-    add_efficiency_row(input, workers, kWithinMpi, "stretch", table);
-  }
-  if (table.rows.empty()) {
-    table.notes.emplace_back("No thread is known to have worked, by its CPU time or by recorded waits.");
-  } else {
-    add_efficiency_notes(workers, scope, table);
-    if (!input.whole_totals.is_parallel &&
-        std::ranges::none_of(input.whole_totals.threads, &model::ThreadTimes::cpu_span))
-      table.notes.emplace_back(
-          "The trace has no CPU times, so these are upper bounds: a wait that it did not record counts as "
-          "useful.");
+    table.notes.emplace_back("There is no figure, since some processes have not kept this stretch.");
   }
   return table;
 }

@@ -129,24 +129,25 @@ Table region_table(const TableInput& input, size_t most_rows, bool (*is_wanted)(
     const double mean =
         static_cast<double>(region.inclusive) / static_cast<double>(std::max<uint64_t>(spread.threads, 1));
     const bool knows_threads = region.knows_its_threads && !spread.has_shared_row && !spread.has_no_thread;
+    const bool has_imbalance = knows_threads && spread.threads > 1 && input.header.complete_from == 0;
     std::vector<Cell>& row = table.rows.emplace_back(names_of(input, index));
     const auto if_measured = [&](uint64_t duration) {
       return region.calls.count > 0 ? Cell(duration) : Cell();
     };
-    row.insert(
-        row.end(),
-        {region.calls.count + region.unmeasured_calls, region.inclusive, region.exclusive,
-         share_of(spread, region.exclusive, all_time), if_measured(region.calls.min),
-         if_measured(region.calls.mean()), percentile_of(region, 50), percentile_of(region, 90),
-         percentile_of(region, 99), if_measured(region.calls.max),
-         knows_threads ? Cell(spread.threads) : Cell(),
-         knows_threads && spread.threads > 1 ? percentage(static_cast<double>(spread.most) - mean, mean)
-                                             : Cell(),
-         cpu_time_within({region.inclusive, region.on_cpu, region.off_cpu}, region.inclusive)});
+    row.insert(row.end(),
+               {region.calls.count + region.unmeasured_calls, region.inclusive, region.exclusive,
+                share_of(spread, region.exclusive, all_time), if_measured(region.calls.min),
+                if_measured(region.calls.mean()), percentile_of(region, 50), percentile_of(region, 90),
+                percentile_of(region, 99), if_measured(region.calls.max),
+                knows_threads ? Cell(spread.threads) : Cell(),
+                has_imbalance ? percentage(static_cast<double>(spread.most) - mean, mean) : Cell(),
+                cpu_time_within({region.inclusive, region.on_cpu, region.off_cpu}, region.inclusive)});
   }
   if (table.rows.empty()) table.notes.emplace_back(kNoRegions);
   if (has_spans)
     table.notes.emplace_back("A span runs on no thread, so its region has no share and no CPU time here.");
+  if (input.header.complete_from > 0 && !table.rows.empty())
+    table.notes.emplace_back("The processes have kept different stretches, so regions have no imbalance.");
   note_overflow(regions, "regions", table);
   note_of("The times of a call leave out ", unmeasured_calls, "call",
           " whose beginning or end the trace lacks, or cannot tell from another's.", table);

@@ -185,6 +185,7 @@ void JoinedTrace::join_headers() {
   parts_.inside_delay = inside.start_wall_ns - header_.start_wall_ns;
   header_.duration =
       std::max(outside.duration + parts_.workflow_delay, inside.duration + parts_.inside_delay);
+  if (inside.complete_from > 0) header_.complete_from += parts_.inside_delay;
   header_.event_count += outside.event_count;
   header_.message_count += outside.message_count;
   header_.is_workflow = true;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <utility>
@@ -95,14 +96,24 @@ bool shift_origin(const Survey& survey, std::vector<Source>& sources, model::Hea
   return shift > 0;
 }
 
-void note_stretch(const std::vector<Source>& sources, const model::Header& header, io::Findings& findings) {
+uint64_t complete_from(const std::vector<Source>& sources) {
   constexpr uint64_t kSameStart = 1'000'000;
-  const bool has_later_start = std::ranges::any_of(
-      sources, [](const Source& source) { return starts_late(source.index) && source.start > kSameStart; });
-  findings.note(fmt::format("this is a stretch of the run: {:.3f} s from {}{}",
-                            static_cast<double>(header.duration) / 1e9,
-                            io::local_date_text(header.start_wall_ns),
-                            has_later_start ? ", of which some processes have kept only the end" : ""));
+  uint64_t latest = 0;
+  for (const Source& source : sources) {
+    if (starts_late(source.index)) latest = std::max(latest, source.start);
+  }
+  return latest > kSameStart ? latest : 0;
+}
+
+void note_stretch(const model::Header& header, io::Findings& findings) {
+  std::string text =
+      fmt::format("this is a stretch of the run: {:.3f} s from {}",
+                  static_cast<double>(header.duration) / 1e9, io::local_date_text(header.start_wall_ns));
+  if (header.complete_from > 0) {
+    text += fmt::format(", of which some processes have kept only the end; all are complete from {:.3f} s on",
+                        std::ceil(static_cast<double>(header.complete_from) / 1e6) / 1e3);
+  }
+  findings.note(text);
 }
 
 IndexedRun after_cut(IndexedRun run) {
@@ -295,7 +306,8 @@ void MergedTrace::set_view(const model::View& view) {
       std::ranges::any_of(parts.types.known, [](const auto& entry) { return entry.second.is_real; });
   parts.header.event_count = parts.survey->events;
   parts.header.message_count = parts.survey->messages.size();
-  if (has_cut(parts.sources)) note_stretch(parts.sources, parts.header, parts.findings);
+  parts.header.complete_from = complete_from(parts.sources);
+  if (has_cut(parts.sources)) note_stretch(parts.header, parts.findings);
   parts.findings.warn_of("left out ", parts.definitions.unknown_records + parts.survey->unknown_records,
                          "record", " of kinds that this release does not show; `extrae dump` prints them");
 }

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import pytest
 from conftest import Sandbox
 from mpi_jobs import Mpi
 from profiles import WITH_RUNTIME
-from reports import pick, report
+from reports import NOT_CREATED, pick, report
 
 HERE = Path(__file__).parent
 LEVEL = 102
@@ -120,6 +121,43 @@ def test_a_bounded_run_has_the_calls_that_the_program_made(sandbox, program, see
     assert "warning" not in sandbox.run("extrae", "merge", ".", "-o", "t.prv", "-o", "t.extrae").stderr
     assert len(assert_paired(paraver_reader.read(sandbox / "t.prv"))) > 50
     assert figures(sandbox, "t.extrae") == figures(sandbox, ".")
+
+
+def test_processes_are_compared_only_where_all_have_kept_their_records(sandbox):
+    sandbox.run("cc", HERE / "two_paces.c", *WITH_RUNTIME, "-o", "two_paces")
+    said = sandbox.run("extrae", "run", "-o", "t.extrae", "-o", "t.prv", "./two_paces", EXTRAE_MAX_SIZE="1M").stderr
+    states = paraver_reader.read(sandbox / "t.prv").states
+    complete = max(state.end for state in states if state.begin == 0 and state.state == NOT_CREATED)
+    assert 0 <= float(re.search(r"all are complete from (\S+) s on", said)[1]) * 1e9 - complete <= 1e6
+
+    whole = report(sandbox, "t.extrae", "efficiency", "regions")
+    common = report(sandbox, "t.extrae", "efficiency", "regions", options=["--from", f"{complete}ns"])
+    assert whole["efficiency"]["rows"] == common["efficiency"]["rows"] != []
+    assert pick(whole["regions"], "threads", "imbalance_percent") == [(2, None)]
+    assert common["regions"]["rows"][0]["imbalance_percent"] is not None
+    early = report(sandbox, "t.extrae", "efficiency", options=["--to", f"{complete}ns"])["efficiency"]
+    assert early["rows"] == []
+
+
+def test_keys_that_no_process_can_define_count_as_one(sandbox):
+    (sandbox / "keys.c").write_text(
+        """#include <extrae/attributes.h>
+        #include <extrae/extrae.h>
+        #include <unistd.h>
+        int main(void) {
+          Extrae_init();
+          Extrae_enter(Extrae_define_region("open", NULL, 0));
+          for (int key = 5001; key <= 25000; ++key) Extrae_integer_attribute(key, key);
+          usleep(20000);
+        }"""
+    )
+    sandbox.run("cc", "keys.c", *WITH_RUNTIME, "-o", "keys")
+    sandbox.run("./keys", **EXACT)
+    sandbox.run("extrae", "snapshot", ".", "--last", "10ms", "-o", "end.extrae")
+    assert sandbox.run("extrae", "dump", "end.extrae").stdout.count("integer_attribute") == 1
+    for source in (".", "end.extrae"):
+        (call,) = report(sandbox, source, "slowest")["slowest"]["rows"]
+        assert re.findall(r"=(\d+)", call["attributes"]) == ["25000"]
 
 
 def test_messages_and_collectives_keep_their_partners(sandbox):
