@@ -1,5 +1,6 @@
 """The Fortran routines, the include files and the module, from an install."""
 
+import re
 import shutil
 
 import paraver_reader
@@ -96,3 +97,15 @@ def test_the_sample_builds_with_cmake(installed, prefix):
     assert [trace.labels[1000, value] for value in values_of(trace, 1000)] == ["Solve", "Report", "End"]
     assert [trace.labels[60000900, value] for value in values_of(trace, 60000900)] == ["Newton step", "End"] * 4
     assert trace.labels[60000901, values_of(trace, 60000901)[0]] == "converged"
+
+
+def test_the_module_passes_as_many_arguments_as_the_c_functions_take(installed, prefix):
+    def counts(declarations):
+        found = re.findall(r"\b(Extrae_\w+) ?\(([^()]*)\)", declarations)
+        return {name: 0 if given in ("", "void") else given.count(",") + 1 for name, given in found}
+
+    module = installed.run("gfortran", "-fc-prototypes", "-fsyntax-only", prefix / "include/extrae_module.f90")
+    in_fortran = {name: count for name, count in counts(module.stdout).items() if "_fortran_" not in name}
+    in_c = counts(installed.run("cc", "-E", "-P", prefix / "include/extrae/interface.h").stdout)
+    assert "Extrae_stop" in in_fortran
+    assert in_fortran == {name: in_c[name] for name in in_fortran}

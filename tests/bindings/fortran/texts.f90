@@ -38,6 +38,9 @@ program texts
   if (.not. done) error stop 4
   call extrae_stop(done)
   if (.not. done) error stop 3
+  if (extrae_is_recording()) error stop 6
   call extrae_snapshot("off.prv", written=done)
   if (done) error stop 5
+  call extrae_stop(done)
+  if (done) error stop 7
 end program

@@ -23,7 +23,7 @@ TEST_CASE("the libraries export exactly what the headers declare, the Fortran ro
     done | sort - in_c <(printf '%s\n' exit Extrae_fortran_{enter,leave}) >declared
     nm -D --defined-only -j "$BUILD/lib/libextrae.so" | sort | diff declared -
     nm -g --defined-only -j "$BUILD/lib/libextrae.a" | grep -vE '^$|:$' | sort | diff declared -)");
-  CHECK(count_lines(sandbox.read("in_c")) == 218);
+  CHECK(count_lines(sandbox.read("in_c")) == 219);
 }
 
 TEST_CASE("the runtime is small and needs only the C library") {
