@@ -106,6 +106,9 @@ def test_the_module_passes_as_many_arguments_as_the_c_functions_take(installed, 
 
     module = installed.run("gfortran", "-fc-prototypes", "-fsyntax-only", prefix / "include/extrae_module.f90")
     in_fortran = {name: count for name, count in counts(module.stdout).items() if "_fortran_" not in name}
-    in_c = counts(installed.run("cc", "-E", "-P", prefix / "include/extrae/interface.h").stdout)
+    headers = prefix / "include/extrae"
+    in_c = counts(
+        installed.run("cc", "-E", "-P", "-include", "extrae.h", "-I", headers, headers / "interface.h").stdout
+    )
     assert "Extrae_stop" in in_fortran
     assert in_fortran == {name: in_c[name] for name in in_fortran}

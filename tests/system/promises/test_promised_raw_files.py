@@ -35,6 +35,19 @@ def test_a_circular_buffer_of_each_thread(sandbox):
     assert (values(trace, 0, 40000901), values(trace, 0, 1000)) == ([4068], list(range(4069, 6201)))
 
 
+def test_a_killed_bounded_recording_of_version_2(sandbox):
+    """Made by stored/record_bounded.c under EXTRAE_MAX_SIZE=1M."""
+    sandbox.run("tar", "-xf", STORED / "version-2-bounded.tar.xz")
+    assert sandbox.run("extrae", "check", "bounded").stdout.startswith("sound")
+    sandbox.run("extrae", "merge", "bounded", "-o", "out.prv")
+    trace = paraver_reader.read(sandbox / "out.prv")
+    (key,) = (number for number, name in trace.type_names.items() if name == "id")
+    ids = values(trace, 0, key)
+    assert ids == list(range(100_001 - len(ids), 100_001))
+    assert len(ids) >= 23_976
+    assert rows(sandbox, "bounded", "regions", "region", "calls") == [("request", 23_977)]
+
+
 def test_this_build_writes_a_stored_version(sandbox):
     sandbox.record("event(1, 1)")
     (file,) = sandbox.directory.glob("set-0/*.mpit")
