@@ -33,7 +33,9 @@ RecordTail::RecordTail(const RawFile& file, ReadLimits limits, std::vector<std::
                        RecordSink& sink)
     : buffer_(buffer), sink_(sink), live_(open_live_file(file)), data_(file, limits, buffer, *this) {}
 
-// The slots are listed first: the chunks before theirs are then in the data file when that is read.
+// The slots are listed first: the chunks before theirs are then in the data file when that is read. Threads
+// are read only as far as they were listed, and definitions to their end, so that names come before their
+// use.
 bool RecordTail::read(bool is_last) {
   ++pass_;
   has_changed_slot_ = false;
@@ -47,6 +49,8 @@ bool RecordTail::read(bool is_last) {
     const auto end =
         std::ranges::find_if(rest, [&](const Slot& slot) { return slot.header.stream != stream; });
     is_complete = read_slots_of_stream({rest.begin(), end}, is_data_behind, is_last) && is_complete;
+    if (holds_definitions(stream) && std::exchange(has_changed_slot_, false))
+      is_complete = data_.read(is_last) && is_complete;
     rest = {end, rest.end()};
   }
   if (has_changed_slot_) is_complete = data_.read(is_last) && is_complete;
@@ -60,7 +64,7 @@ void RecordTail::find_slots() {
     const ChunkHeader header =
         slot_header(live_->file, offset);  // NOLINT(bugprone-unchecked-optional-access)
     const bool is_slot = is_plausible(header);
-    if (is_slot && header.length > 0) {
+    if (is_slot && (header.length > 0 || holds_definitions(header.stream))) {
       slots_.push_back({offset, header});
       if (const auto known = streams_.find(header.stream); known != streams_.end())
         known->second.slot_pass = pass_;
@@ -82,6 +86,7 @@ bool RecordTail::may_begin_with(const ChunkHeader& header, bool is_data_behind) 
 bool RecordTail::read_slots_of_stream(std::span<const Slot> slots, bool is_data_behind, bool is_last) {
   bool has_read_previous = false;
   for (const Slot& slot : slots) {
+    const bool reads_to_end = &slot != &slots.back() || holds_definitions(slot.header.stream);
     const auto known = streams_.find(slot.header.stream);
     bool follows_whole = has_read_previous;
     if (known != streams_.end()) {
@@ -92,13 +97,13 @@ bool RecordTail::read_slots_of_stream(std::span<const Slot> slots, bool is_data_
       const bool may_wait = !is_last && last_skip_ != pass_ && !holds_definitions(slot.header.stream);
       if (!is_next && may_wait && !stream.patience.is_over()) return false;
       if (ahead < 0 && slot.header.base_ticks <= stream.base_ticks) continue;
-      const bool is_unchanged = slots.size() == 1 && taken_of(slot.header) >= slot.header.length;
+      const bool is_unchanged = !reads_to_end && taken_of(slot.header) >= slot.header.length;
       if (is_unchanged) continue;
     } else if (!is_last && !may_begin_with(slot.header, is_data_behind)) {
       unknown_.push_back(slot.header.stream);
       return false;
     }
-    has_read_previous = read_slot(slot, follows_whole);
+    has_read_previous = read_slot(slot, follows_whole, reads_to_end);
     has_changed_slot_ = has_changed_slot_ || !has_read_previous;
     if (!has_read_previous) break;
   }
@@ -107,10 +112,12 @@ bool RecordTail::read_slots_of_stream(std::span<const Slot> slots, bool is_data_
 
 // A read is not atomic. Only between two others that agree with it is a header known not to be torn, and the
 // records known to be that chunk's.
-bool RecordTail::read_slot(const Slot& slot, bool follows_whole) {
+bool RecordTail::read_slot(const Slot& slot, bool follows_whole, bool reads_to_end) {
   const io::File& file = live_->file;  // NOLINT(bugprone-unchecked-optional-access)
-  const ChunkHeader header = slot_header(file, slot.offset);
+  ChunkHeader header = slot_header(file, slot.offset);
   if (!has_only_grown(slot.header, header)) return false;
+  if (!reads_to_end) header.length = slot.header.length;
+  if (header.length == 0) return true;
   const uint32_t taken = std::min(taken_of(header), header.length);
   if (buffer_.size() < header.length) buffer_.resize(header.length);
   const std::span<std::byte> records = std::span(buffer_).first(header.length - taken);

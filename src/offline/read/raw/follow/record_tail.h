@@ -61,7 +61,7 @@ class RecordTail final : private DataTail::Sink {
   void find_slots();
   bool may_begin_with(const format::ChunkHeader& header, bool is_data_behind) const;
   bool read_slots_of_stream(std::span<const Slot> slots, bool is_data_behind, bool is_last);
-  bool read_slot(const Slot& slot, bool follows_whole);
+  bool read_slot(const Slot& slot, bool follows_whole, bool reads_to_end);
   uint32_t taken_of(const format::ChunkHeader& header) const;
   void give(const format::ChunkHeader& header, std::span<const std::byte> new_records, bool follows_whole);
   bool drop_ended_streams(bool is_last);
