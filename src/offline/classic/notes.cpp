@@ -12,6 +12,7 @@
 namespace extrae::classic {
 namespace {
 
+constexpr std::string_view kCompleteWord = "complete ";
 constexpr std::array kShapeWords{"slices", "nested", "instants", "counter"};
 constexpr auto kFlagWords =
     std::to_array<std::pair<const char*, bool EventType::*>>({{"literal", &EventType::has_literal_labels},
@@ -64,12 +65,20 @@ void read_note(const std::string& note, EventType& type) {
 
 }  // namespace
 
-EventType notes_on(const std::map<uint32_t, EventType>& types) {
+EventType notes_on(const std::map<uint32_t, EventType>& types, uint64_t complete_from) {
   EventType notes{.name = "How to read each event type", .values = {}, .is_built_in = true};
   for (const auto& [number, type] : types) {
     if (std::string note = note_on(type); !note.empty()) notes.values[number] = std::move(note);
   }
+  if (complete_from != 0) notes.values[kNoteType] = fmt::format("{}{}", kCompleteWord, complete_from);
   return notes;
+}
+
+uint64_t noted_complete_from(const std::map<uint32_t, EventType>& types) {
+  const auto notes = types.find(kNoteType);
+  if (notes == types.end() || !notes->second.values.contains(kNoteType)) return 0;
+  const std::string& note = notes->second.values.at(kNoteType);
+  return note.starts_with(kCompleteWord) ? std::strtoull(&note[kCompleteWord.size()], nullptr, 10) : 0;
 }
 
 bool is_noted_as_key(const std::map<uint32_t, EventType>& types, uint32_t type) {
@@ -84,6 +93,7 @@ bool complete_pcf_types(std::map<uint32_t, EventType>& types) {
   const auto notes = types.extract(kNoteType);
   const bool has_notes = !notes.empty();
   if (has_notes) {
+    notes.mapped().values.erase(kNoteType);
     for (const auto& [number, note] : notes.mapped().values)
       read_note(note, types[static_cast<uint32_t>(number)]);
   }

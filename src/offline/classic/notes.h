@@ -9,8 +9,9 @@ namespace extrae::classic {
 
 inline constexpr uint32_t kNoteType = 40000903;
 
-// It has no values if there is nothing to say.
-EventType notes_on(const std::map<uint32_t, EventType>& types);
+// It has no values if there is nothing to say. `complete_from` is as in model::Header.
+EventType notes_on(const std::map<uint32_t, EventType>& types, uint64_t complete_from);
+uint64_t noted_complete_from(const std::map<uint32_t, EventType>& types);
 bool is_noted_as_key(const std::map<uint32_t, EventType>& types, uint32_t type);
 
 // Replaces the notes of a .pcf by what they say, and adds what follows from Extrae's numbers and labels.

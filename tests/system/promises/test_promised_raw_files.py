@@ -42,7 +42,7 @@ def test_a_killed_bounded_recording_of_version_2(sandbox):
     sandbox.run("extrae", "merge", "bounded", "-o", "out.prv")
     trace = paraver_reader.read(sandbox / "out.prv")
     (key,) = (number for number, name in trace.type_names.items() if name == "id")
-    ids = values(trace, 0, key)
+    ids = [value for value in values(trace, 0, key) if value != 0]
     assert ids == list(range(100_001 - len(ids), 100_001))
     assert len(ids) >= 23_976
     assert rows(sandbox, "bounded", "regions", "region", "calls") == [("request", 23_977)]

@@ -46,6 +46,21 @@ bool is_whole(const fs::path& path, size_t spare_bytes = 0) {
   return ending.find("\2\1") != std::string::npos;
 }
 
+// 0 if there is none. Asking for one that is absent would count as an error.
+uint64_t number_in_property(OTF2_Reader* reader, const char* name) {
+  uint32_t count = 0;
+  char** names = nullptr;
+  if (OTF2_Reader_GetPropertyNames(reader, &count, &names) != OTF2_SUCCESS) return 0;
+  const std::unique_ptr<void, void (*)(void*)> owned_names(static_cast<void*>(names), std::free);
+  char* value = nullptr;
+  if (std::ranges::count(std::span(names, count), std::string_view(name)) == 0 ||
+      OTF2_Reader_GetProperty(reader, name, &value) != OTF2_SUCCESS) {
+    return 0;
+  }
+  const std::unique_ptr<char, void (*)(void*)> owned_value(value, std::free);
+  return std::strtoull(value, nullptr, 10);
+}
+
 }  // namespace
 
 void Archive::check(OTF2_ErrorCode code) {
@@ -105,6 +120,8 @@ void Archive::read_definitions(const OTF2_GlobalDefReaderCallbacks* callbacks, v
     if (creator == "extrae") creator_ = Creator::kExtrae;
     if (creator.starts_with("Score-P")) creator_ = Creator::kScoreP;
     if (creator == "TAU") creator_ = Creator::kTau;
+    if (creator_ == Creator::kExtrae)
+      complete_from_ = number_in_property(reader.get(), "EXTRAE::COMPLETE_FROM_NS");
 
     if (!is_whole(path.replace_extension(".def"))) throw Flaw("it is cut short");
     const uint64_t size = fs::file_size(path);

@@ -30,6 +30,7 @@ class Archive {
 
   const std::filesystem::path& anchor() const { return anchor_; }
   Creator creator() const { return creator_; }
+  uint64_t complete_from() const { return complete_from_; }  // as in model::Header
   // 0 if it is missing.
   uint64_t size_of_events(uint64_t location) const;
 
@@ -64,6 +65,7 @@ class Archive {
   static inline std::exception_ptr thrown_in_callback;
   std::filesystem::path anchor_;
   Creator creator_ = Creator::kOther;
+  uint64_t complete_from_ = 0;
   Handle batch_{nullptr, OTF2_Reader_Close};
   size_t batch_size_ = 0;
   bool is_in_local_definitions_ = false;

@@ -43,6 +43,7 @@ class ArchiveTrace final : public model::Trace {
     const std::string name = header_.origin.string();
     Archive archive(header_.origin);
     Definitions definitions(archive);
+    header_.complete_from = archive.complete_from();
     if (definitions.creator == Creator::kTau) tau::complete_regions(definitions);
     const std::map<uint64_t, uint32_t> threads = add_threads(definitions, header_.topology);
     Communicators communicators(definitions, threads, header_);

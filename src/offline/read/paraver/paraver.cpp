@@ -121,6 +121,7 @@ class ParaverTrace final : public classic::Trace {
     if (header_.states.empty()) header_.states = model::standard_states();
 
     survey(flaws);
+    header_.complete_from = classic::noted_complete_from(types_.known);
     if (classic::complete_pcf_types(types_.known)) {
       classic::drop_default_names(header_.topology);
       classic::read_packed_row_names(header_.topology);

@@ -25,6 +25,9 @@ class Archive {
   uint64_t close_location(OTF2_EvtWriter* writer);
 
   OTF2_GlobalDefWriter* definition_writer() { return checked(OTF2_Archive_GetGlobalDefWriter(handle_)); }
+  void set_property(const char* name, const std::string& value) {
+    check(OTF2_Archive_SetProperty(handle_, name, value.c_str(), false));
+  }
   void close();
 
   // The library reports some failures only to its callback, so these also look there.

@@ -28,6 +28,8 @@ void write_archive(const otf2::ArchivePaths& paths, model::Trace& trace, const o
   repairs.report(output, findings);
   if (share.team().leads())
     otf2::write_definitions(archive, trace.header(), references, communicators, event_counts);
+  if (const uint64_t complete_from = trace.header().complete_from)
+    archive.set_property("EXTRAE::COMPLETE_FROM_NS", std::to_string(complete_from));
   archive.close();
 }
 

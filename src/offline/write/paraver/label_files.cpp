@@ -139,7 +139,8 @@ void write_pcf(const model::Header& header, const classic::Types& types, const D
   };
   write_types(false);
   if (!types.known.contains(classic::kRegionLineType)) write_region_lines(types[format::kRegionType], file);
-  if (const classic::EventType notes = classic::notes_on(types.known); !notes.values.empty())
+  if (const classic::EventType notes = classic::notes_on(types.known, header.complete_from);
+      !notes.values.empty())
     write_type(classic::kNoteType, notes, 0, file);
   // After the notes, so that our reader knows not to keep their labels in memory.
   write_types(true);

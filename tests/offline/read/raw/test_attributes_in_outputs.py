@@ -83,8 +83,11 @@ def test_no_attribute_goes_to_another_call_where_a_buffer_ends(sandbox, record, 
     trace = perfetto_reader.read(sandbox / "t.pftrace")
     queries = calls_of(trace, "query")
     assert 0 < len(queries) < 4000 if circular == "1" else len(queries) == 4000
-    assert all(call == query(call["id"]) for call in queries)
-    assert all(call.keys() == {"dialect"} for call in calls_of(trace, "parse"))
+    # The bound may cut through a call, which then lacks what was overwritten.
+    for call in queries:
+        assert ("unmeasured" in call and circular == "1") or call == query(call["id"])
+    assert sum("unmeasured" in call for call in queries) <= 2
+    assert all(call.keys() == {"dialect"} for call in calls_of(trace, "parse") if "unmeasured" not in call)
     assert all(each.keys() == {"id"} for each in trace.mark_arguments)
 
 

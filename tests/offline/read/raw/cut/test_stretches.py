@@ -137,6 +137,12 @@ def test_processes_are_compared_only_where_all_have_kept_their_records(sandbox):
     assert common["regions"]["rows"][0]["imbalance_percent"] is not None
     early = report(sandbox, "t.extrae", "efficiency", options=["--to", f"{complete}ns"])["efficiency"]
     assert early["rows"] == []
+    sandbox.run("extrae", "merge", "t.extrae", "-o", "t.otf2")
+    for output in ("t.prv", "t.otf2"):
+        stored = report(sandbox, output, "efficiency", "regions")
+        assert stored["efficiency"]["notes"][0] == whole["efficiency"]["notes"][0]
+        assert pick(stored["regions"], "imbalance_percent") == [(None,)]
+    assert report(sandbox, "t.prv", "efficiency")["efficiency"] == whole["efficiency"]
 
 
 def test_keys_that_no_process_can_define_count_as_one(sandbox):
