@@ -1,4 +1,4 @@
-// What EXTRAE_SNAPSHOT_ON costs a recording thread, and what its watcher takes. Run it in an empty directory.
+// What EXTRAE_SNAPSHOT_ON costs a recording thread, and what its watcher takes.
 #include <unistd.h>
 
 #include <algorithm>
@@ -51,21 +51,21 @@ std::string text_of(const fs::path& path) {
 class Run {
  public:
   explicit Run(const char* rules) {
-    const std::string mark = "watch-cost-" + std::to_string(extrae::platform::random_number());
-    setenv("TZ", mark.c_str(), 1);  // NOLINT(concurrency-mt-unsafe): there is no other thread yet
-    const std::array<extrae_setting_t, 2> settings{{{"max_size", "64M"}, {"snapshot_on", rules}}};
+    setenv("TZ", mark_.c_str(), 1);  // NOLINT(concurrency-mt-unsafe): there is no other thread yet
+    const std::array<extrae_setting_t, 3> settings{
+        {{"dir", mark_.c_str()}, {"max_size", "64M"}, {"snapshot_on", rules}}};
     session_ = Extrae_start(settings.data(), settings.size());
     std::this_thread::sleep_for(100ms);
     for (const fs::directory_entry& entry : fs::directory_iterator("/proc")) {
       if (text_of(entry.path() / "comm") == "extrae-watch\n" &&
-          text_of(entry.path() / "environ").find(mark) != std::string::npos)
+          text_of(entry.path() / "environ").find(mark_) != std::string::npos)
         watcher_ = entry.path();
     }
     if (*rules != '\0' && watcher_.empty()) std::abort();
   }
   ~Run() {
     Extrae_stop(session_);
-    for (const fs::directory_entry& entry : fs::directory_iterator(".")) fs::remove_all(entry.path());
+    fs::remove_all(mark_);
     while (!watcher_.empty() && !text_of(watcher_ / "cmdline").empty()) std::this_thread::sleep_for(1ms);
   }
   Run(const Run&) = delete;
@@ -85,6 +85,8 @@ class Run {
   }
 
  private:
+  // Also the name of its directory.
+  std::string mark_ = "watch-cost-" + std::to_string(extrae::platform::random_number());
   int session_ = 0;
   fs::path watcher_;
 };
