@@ -33,7 +33,9 @@ static long long checkpoint(void) {
   char line[256];
   long memory = 0;
   FILE* totals = fopen("/proc/self/smaps_rollup", "r");
-  while (fgets(line, sizeof line, totals) != NULL) sscanf(line, "Anonymous: %ld", &memory);
+  while (fgets(line, sizeof line, totals) != NULL) {
+    if (strncmp(line, "Anonymous:", 10) == 0) memory = strtol(line + 10, NULL, 10);
+  }
   fclose(totals);
   printf("%lld %lld %ld\n", length, on_disk, memory);
   fflush(stdout);
@@ -52,6 +54,7 @@ static void events(long first, long last) {
 
 static pthread_t start(void* (*work)(void*), long number) {
   pthread_t thread;
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): a thread takes its number so */
   if (pthread_create(&thread, NULL, work, (void*)number) != 0) abort();
   return thread;
 }
@@ -184,7 +187,7 @@ static void running(void) {
 /* SCENE COUNT [kill] */
 int main(int word_count, char** words) {
   if (word_count < 3) return 2;
-  count = atol(words[2]);
+  count = strtol(words[2], NULL, 10);
   if (strcmp(words[1], "events") == 0) events(1, count);
   if (strcmp(words[1], "requests") == 0) requests();
   if (strcmp(words[1], "crowd") == 0) crowd();

@@ -1,7 +1,6 @@
 /* random_program SEED STEPS [pauses]: threads come and go, and take turns at random steps. Each step has a
  * mark before it. Prints a line "region first_step last_step" for each call, and at last the number of steps.
  */
-#define _POSIX_C_SOURCE 200809L
 #include <extrae/attributes.h>
 #include <extrae/extrae.h>
 #include <extrae/interface.h>
@@ -111,7 +110,8 @@ static void place_span(void) {
 
 /* Each has its number as its size, which both ends give. */
 static void send_or_receive(void) {
-  static uint64_t sent, received;
+  static uint64_t sent;
+  static uint64_t received;
   if (messages > below(8)) {
     --messages;
     Extrae_receive(EXTRAE_COMM_PARTNER_MYSELF, 1, ++received, 7);
@@ -225,8 +225,8 @@ static void end_all(int index) {
 }
 
 int main(int argc, char** argv) {
-  seed = (unsigned)atoi(argv[1]);
-  steps = atol(argv[2]);
+  seed = (unsigned)strtoul(argv[1], NULL, 10);
+  steps = strtol(argv[2], NULL, 10);
   has_pauses = argc > 3;
   Extrae_init();
   Extrae_register_stacked_type(kStacked);

@@ -14,6 +14,7 @@
 static atomic_int wall_step, is_over;
 static pthread_barrier_t all_in;
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the header's names are reserved */
 int clock_gettime(clockid_t clock, struct timespec* time) {
   const int status = (int)syscall(SYS_clock_gettime, clock, time);
   if (clock == CLOCK_REALTIME) time->tv_sec += wall_step;
@@ -55,7 +56,9 @@ static void* come_and_go(void* unused) {
 int main(int argc, char** argv) {
   (void)argv;
   Extrae_init();
-  pthread_t early, stuck, server;
+  pthread_t early;
+  pthread_t stuck;
+  pthread_t server;
   pthread_create(&early, NULL, come_and_go, NULL);
   pthread_join(early, NULL);
   pthread_barrier_init(&all_in, NULL, 3);
