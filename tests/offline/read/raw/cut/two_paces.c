@@ -9,7 +9,7 @@ static void work(int events) {
   const extrae_region_t region = Extrae_define_region("work", NULL, 0);
   Extrae_enter(region);
   for (int event = 1; event <= events; ++event) Extrae_event(1000, event);
-  for (volatile int step = 0; step < 200000; ++step) continue;
+  for (volatile int step = 0; step < 1000000; ++step) continue;
   Extrae_leave(region);
 }
 
@@ -17,7 +17,7 @@ int main(void) {
   Extrae_init();
   const pid_t child = fork();
   if (child == 0) {
-    for (int call = 0; call < 600; ++call) work(1000);
+    for (int call = 0; call < 200; ++call) work(1000);
     exit(0);
   }
   while (waitpid(child, NULL, WNOHANG) == 0) work(0);
