@@ -42,7 +42,7 @@ void dump(const raw::RawFile& file) {
   }
 }
 
-class AnyCalls : public raw::CallListener {
+struct AnyCalls : raw::CallListener {
   bool follows(const raw::RawFile& /*file*/) override { return true; }
   std::optional<uint32_t> number_of(std::string_view name) override { return name.size(); }
   void finished(const raw::RawFile& /*file*/, const raw::FollowedCall& call) override {

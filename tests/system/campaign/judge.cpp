@@ -162,6 +162,15 @@ size_t column(const std::vector<std::string>& heading, const char* name) {
   return std::ranges::find(heading, name) - heading.begin();
 }
 
+void judge_order(const Values& values, const Calls& calls, size_t number, Promise promise) {
+  if (values.empty()) return;
+  demand(values.front() >= 1 && values.back() <= calls.steps + 1 &&
+             std::ranges::adjacent_find(values, std::greater_equal()) == values.end(),
+         name_of(number) + " has values that are doubled, changed or out of order");
+  demand(promise == Promise::kKeptOrCounted || values.back() - values.front() + 1 == std::ssize(values),
+         name_of(number) + " has a gap");
+}
+
 }  // namespace
 
 void judge_trace(Round& round, Promise promise) {
@@ -179,14 +188,8 @@ void judge_trace(Round& round, Promise promise) {
     const Values& values = by_type[kFirstStepType + offset];
     Values& pairs = by_type[kFirstPairType + offset];
     for (int64_t& value : pairs) value -= kPairOffset;
-    for (const Values* each : {&values, static_cast<const Values*>(&pairs)}) {
-      if (each->empty()) continue;
-      demand(each->front() >= 1 && each->back() <= ledger[number].steps + 1 &&
-                 std::ranges::adjacent_find(*each, std::greater_equal()) == each->end(),
-             name_of(number) + " has values that are doubled, changed or out of order");
-      demand(promise == Promise::kKeptOrCounted || each->back() - each->front() + 1 == std::ssize(*each),
-             name_of(number) + " has a gap");
-    }
+    judge_order(values, ledger[number], number, promise);
+    judge_order(pairs, ledger[number], number, promise);
     Found& found = all_found[number];
     found = {std::ssize(values), values.empty() ? 0 : values.back(), std::ssize(pairs)};
     for (const auto& [value, label] : trace.labels[kRegionType]) {

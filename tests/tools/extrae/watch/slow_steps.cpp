@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
@@ -64,11 +65,11 @@ void fill(const Values& values) {
 }
 
 bool has_snapshot(const std::string& part) {
-  for (const auto& entry : std::filesystem::directory_iterator(".")) {
+  const std::filesystem::directory_iterator entries(".");
+  return std::any_of(begin(entries), end(entries), [&](const auto& entry) {
     const std::string name = entry.path().filename();
-    if (name.starts_with("snapshot") && name.find(part) != std::string::npos) return true;
-  }
-  return false;
+    return name.starts_with("snapshot") && name.find(part) != std::string::npos;
+  });
 }
 
 // Until there is a snapshot with that in its name, it fills so many KiB every 10 ms.
@@ -93,7 +94,7 @@ void read_line(const Values& /*values*/) {
 
 void start(const Values& values) {
   const extrae_setting_t setting{"snapshot_on", values.back().c_str()};
-  session = Extrae_start(&setting, values.size() - 1);
+  session = Extrae_start(&setting, static_cast<unsigned>(values.size() - 1));
 }
 
 }  // namespace
