@@ -38,6 +38,13 @@ def test_a_snapshot_leaves_the_recording_open(installed):
     assert "not written" in installed.run("extrae-cmd", "init", 0, 1, "snapshot", "no.format", 0, status=1).stderr
 
 
+def test_a_call_that_began_before_a_snapshot_keeps_its_attributes(installed):
+    script(installed, "extrae-cmd init 0 1 enter 0 copy files=3 bytes=70; sleep 0.02; extrae-cmd fini")
+    installed.run("extrae", "snapshot", ".", "--last", "10ms", "-o", "end.pftrace")
+    found = perfetto_reader.read(installed / "end.pftrace")
+    assert {"files": 3, "bytes": 70, "unmeasured": 1} in found.arguments.values()
+
+
 def test_the_sample(installed):
     assert installed.run(SOURCE / "samples/shell/compress.sh", EXTRAE_OUTPUT="out.prv").stderr == ""
     trace = paraver_reader.read(installed / "out.prv")

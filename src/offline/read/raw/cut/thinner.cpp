@@ -18,7 +18,7 @@ uint64_t key_of_attribute(const Record& attribute) {
     return key_with_tag(Tag::kIntegerAttribute, format::small_key(attribute.operand));
   const bool has_text = attribute.tag == Tag::kTextAttribute;
   const uint32_t key = has_text ? fields_of<format::Key>(attribute).key : attribute.operand;
-  return key_with_tag(attribute.tag, std::min(key, format::kSharedKey));
+  return key_with_tag(attribute.tag, key);
 }
 
 }  // namespace

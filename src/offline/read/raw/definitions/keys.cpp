@@ -1,6 +1,5 @@
 #include "offline/read/raw/definitions/keys.h"
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -20,6 +19,8 @@ void Keys::define(const Source& source, uint32_t key, std::string_view name) {
 
 uint32_t Keys::type_of(Definitions& definitions, const Source& source, uint32_t key, ValueType value_type,
                        uint32_t described) {
+  // A call's attributes are searched one by one. Only extrae-cmd has higher keys, and it names them.
+  if (key > format::kSharedKey && !names_.contains({source.number, key})) key = format::kSharedKey;
   const auto [entry, is_new] =
       types_.try_emplace({source.number, key, static_cast<uint32_t>(value_type), described});
   if (is_new) entry->second = add_type(definitions, source, key, value_type, described);
@@ -87,8 +88,6 @@ std::optional<GivenAttribute> attribute_in(Definitions& definitions, const Sourc
     }
     default: return std::nullopt;
   }
-  // No process defines a higher key, and a call's attributes are searched one by one.
-  key = std::min(key, format::kSharedKey);
   given.event.type = definitions.keys.type_of(definitions, source, key,
                                               given.text ? ValueType::kText : value_type, described);
   return given.event.type != 0 ? std::optional(given) : std::nullopt;

@@ -147,7 +147,7 @@ def test_processes_are_compared_only_where_all_have_kept_their_records(sandbox):
     assert report(sandbox, "t.prv", "efficiency")["efficiency"] == whole["efficiency"]
 
 
-def test_keys_that_no_process_can_define_count_as_one(sandbox):
+def test_undefined_keys_beyond_a_program_s_count_as_one(sandbox):
     (sandbox / "keys.c").write_text(
         """#include <extrae/attributes.h>
         #include <extrae/extrae.h>
@@ -155,17 +155,16 @@ def test_keys_that_no_process_can_define_count_as_one(sandbox):
         int main(void) {
           Extrae_init();
           Extrae_enter(Extrae_define_region("open", NULL, 0));
-          for (int key = 5001; key <= 25000; ++key) Extrae_integer_attribute(key, key);
+          for (int key = 5001; key <= 15000; ++key) Extrae_integer_attribute(key, key);
           usleep(20000);
         }"""
     )
     sandbox.run("cc", "keys.c", *WITH_RUNTIME, "-o", "keys")
     sandbox.run("./keys", **EXACT)
     sandbox.run("extrae", "snapshot", ".", "--last", "10ms", "-o", "end.extrae")
-    assert sandbox.run("extrae", "dump", "end.extrae").stdout.count("integer_attribute") == 1
     for source in (".", "end.extrae"):
         (call,) = report(sandbox, source, "slowest")["slowest"]["rows"]
-        assert re.findall(r"=(\d+)", call["attributes"]) == ["25000"]
+        assert re.findall(r"=(\d+)", call["attributes"]) == ["15000"]
 
 
 def test_messages_and_collectives_keep_their_partners(sandbox):
