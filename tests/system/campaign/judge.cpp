@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <sstream>
+#include <utility>
 
 #include "system/campaign/ledger.h"
 #include "system/campaign/stretch.h"
@@ -181,7 +182,13 @@ void judge_trace(Round& round, Promise promise) {
   PrvFile trace = round.sandbox().load("merged.prv");
 
   std::map<int64_t, Values> by_type;
-  for (const PrvFile::Event& event : trace.events) by_type[event.type].push_back(event.value);
+  // Where virtual threads take turns on a row, the merge ends the labelled value that each has left open.
+  constexpr int64_t kUnmeasuredType = 40000902;
+  int64_t previous_type = 0;
+  for (const PrvFile::Event& event : trace.events) {
+    const bool is_added_end = std::exchange(previous_type, event.type) == kUnmeasuredType && event.value == 0;
+    if (!is_added_end) by_type[event.type].push_back(event.value);
+  }
   std::vector<Found> all_found(ledger.size());
   for (size_t number = 0; number < ledger.size(); ++number) {
     const auto offset = static_cast<int64_t>(number);
