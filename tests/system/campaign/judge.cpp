@@ -163,6 +163,18 @@ size_t column(const std::vector<std::string>& heading, const char* name) {
   return std::ranges::find(heading, name) - heading.begin();
 }
 
+std::map<int64_t, Values> values_by_type(const PrvFile& trace) {
+  std::map<int64_t, Values> by_type;
+  // Where virtual threads take turns on a row, the merge ends the labelled value that each has left open.
+  constexpr int64_t kUnmeasuredType = 40000902;
+  int64_t previous_type = 0;
+  for (const PrvFile::Event& event : trace.events) {
+    const bool is_added_end = std::exchange(previous_type, event.type) == kUnmeasuredType && event.value == 0;
+    if (!is_added_end) by_type[event.type].push_back(event.value);
+  }
+  return by_type;
+}
+
 void judge_order(const Values& values, const Calls& calls, size_t number, Promise promise) {
   if (values.empty()) return;
   demand(values.front() >= 1 && values.back() <= calls.steps + 1 &&
@@ -181,14 +193,7 @@ void judge_trace(Round& round, Promise promise) {
       round.run(round.sandbox().has("merged.prv") ? "extrae check ." : "extrae merge . -o merged.prv").err;
   PrvFile trace = round.sandbox().load("merged.prv");
 
-  std::map<int64_t, Values> by_type;
-  // Where virtual threads take turns on a row, the merge ends the labelled value that each has left open.
-  constexpr int64_t kUnmeasuredType = 40000902;
-  int64_t previous_type = 0;
-  for (const PrvFile::Event& event : trace.events) {
-    const bool is_added_end = std::exchange(previous_type, event.type) == kUnmeasuredType && event.value == 0;
-    if (!is_added_end) by_type[event.type].push_back(event.value);
-  }
+  std::map<int64_t, Values> by_type = values_by_type(trace);
   std::vector<Found> all_found(ledger.size());
   for (size_t number = 0; number < ledger.size(); ++number) {
     const auto offset = static_cast<int64_t>(number);
